@@ -11,6 +11,7 @@ use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture, S
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
 use aws_smithy_runtime_api::client::result::ConnectorError;
 use aws_smithy_runtime_api::http::StatusCode;
+use dynoxide::actions::transact_write_items::TransactWriteItemsRequest;
 use dynoxide::{Database, DynoxideError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -87,7 +88,11 @@ impl Engine {
             "Query" => run(body, |request| database.query(request)),
             "Scan" => run(body, |request| database.scan(request)),
             "TransactGetItems" => run(body, |request| database.transact_get_items(request)),
-            "TransactWriteItems" => run(body, |request| database.transact_write_items(request)),
+            // dynoxide goes through ten minutes of tokens on every transaction, which slows a busy process. Receipts
+            // and write conditions already stop a repeat.
+            "TransactWriteItems" => run(body, |request| {
+                database.transact_write_items(TransactWriteItemsRequest { client_request_token: None, ..request })
+            }),
             "UpdateItem" => run(body, |request| database.update_item(request)),
             "UpdateTimeToLive" => run(body, |request| database.update_time_to_live(request)),
             _ => Err(DynoxideError::ValidationException(format!("{operation} is not served here"))),
