@@ -581,16 +581,6 @@ Resources:
         Variables:
           SLOTKEEPER_MAIL_TOPICS: !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:${AWS::StackName}-mail-
       Events:
-        # The stream only wakes it. What to send, and in which order, is read from the log.
-        Changes:
-          Type: DynamoDB
-          Properties:
-            Stream: !GetAtt AuditTable.StreamArn
-            StartingPosition: TRIM_HORIZON
-            BatchSize: 1000
-            FilterCriteria:
-              Filters:
-                - Pattern: '{"dynamodb": {"Keys": {"sk": {"S": [{"prefix": "changes#"}]}}}}'
         EveryMinute:
           Type: Schedule
           Properties: {Schedule: rate(1 minute), Input: "{}"}
@@ -599,6 +589,9 @@ Resources:
             - Effect: Allow
               Action: dynamodb:Query
               Resource: !GetAtt AuditTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:DescribeStream, dynamodb:GetRecords, dynamodb:GetShardIterator, dynamodb:ListStreams]
+              Resource: !Sub ${AuditTable.Arn}/stream/*
             - Effect: Allow
               Action: [dynamodb:Query, dynamodb:BatchGetItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -630,6 +623,19 @@ Resources:
               Action: [sns:CreateTopic, sns:DeleteTopic, sns:Subscribe, sns:Publish]
               Resource: !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:${AWS::StackName}-mail-*
 
+  # The stream only wakes it: what to send, and in which order, is read from the log. As one of the function's Events,
+  # this would come with leave to read every stream in the account.
+  NotifyOnChange:
+    Type: AWS::Lambda::EventSourceMapping
+    Properties:
+      FunctionName: !Ref NotifyFunction
+      EventSourceArn: !GetAtt AuditTable.StreamArn
+      StartingPosition: TRIM_HORIZON
+      BatchSize: 1000
+      FilterCriteria:
+        Filters:
+          - Pattern: '{"dynamodb": {"Keys": {"sk": {"S": [{"prefix": "changes#"}]}}}}'
+
   CalendarFunction:
     Type: AWS::Serverless::Function
     Metadata:
@@ -642,6 +648,9 @@ Resources:
             - Effect: Allow
               Action: dynamodb:Query
               Resource: !GetAtt AuditTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["#warm-up"]
             - Effect: Allow
               Action: [dynamodb:Query, dynamodb:BatchGetItem]
               Resource: !GetAtt DiaryTable.Arn

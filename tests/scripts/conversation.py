@@ -1,4 +1,4 @@
-"""A working day through all ten tools, held by the official Python MCP client against any running endpoint.
+"""A working day through the tools, held by the official Python MCP client against any running endpoint.
 
 The client checks every result against its tool's output schema.
 """

@@ -14,7 +14,7 @@ from conversation import Json, same
 from stack import NAME, Stack
 
 READS = {"Query", "GetItem", "BatchGetItem", "ConditionCheckItem"}
-# Lambda's poller uses these, and no key applies to them. SAM grants them to a function that a stream wakes.
+# Lambda's poller uses these, and no key applies to them.
 STREAM = {"DescribeStream", "GetRecords", "GetShardIterator", "ListStreams"}
 
 
@@ -131,7 +131,8 @@ def grants(stack: Stack) -> Iterator[Access]:
 
 def check(stack: Stack, used: set[Access]) -> None:
     every = set(grants(stack))
-    same({it.function for it in every if it.action in STREAM}, {"notify"})
+    audit = stack.tables()["AuditTable"]
+    same({(it.function, it.table) for it in every if it.action in STREAM}, {("notify", f"{audit}/stream/*")})
     granted = {it for it in every if it.action not in STREAM}
     same({it.function for it in used}, set(stack.roles()))
     missing = sorted(use for use in used if not any(grant.covers(use) for grant in granted))
@@ -145,6 +146,5 @@ def check(stack: Stack, used: set[Access]) -> None:
     # A notice is only given up on after a day.
     idle = [grant for grant in idle if (grant.function, grant.key) != ("notify", "*#failed")]
     assert not idle, "Granted, and never used:\n" + "\n".join(map(str, idle))
-    audit = stack.tables()["AuditTable"]
     same({it.function for it in granted if it.key == "*" and it.table != audit}, {"staff", "checkpoint"})
     print(f"The roles grant the {len(used)} kinds of access that were seen, and no other shelf.")

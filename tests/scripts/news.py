@@ -13,6 +13,20 @@ import httpx2
 from conversation import BUSINESS, PHONE, Json, book, call, connect, done, same
 from stack import NAME, Stack
 
+ADDRESS = "desk@example.com"
+
+
+def topics(stack: Stack) -> list[str]:
+    subscriptions = stack.client("sns").list_subscriptions()["Subscriptions"]
+    return [it["TopicArn"] for it in subscriptions if it["Endpoint"] == ADDRESS]
+
+
+def await_topics(stack: Stack, count: int) -> None:
+    deadline = time.monotonic() + 30
+    while len(topics(stack)) != count and time.monotonic() < deadline:
+        time.sleep(0.5)
+    same(len(topics(stack)), count)
+
 
 def hear_back(stack: Stack) -> None:
     events: queue.Queue[Json] = queue.Queue()
@@ -29,10 +43,6 @@ def hear_back(stack: Stack) -> None:
     def staff(action: str, **fields: object) -> Json:
         return done(stack.staff({"action": action, "business": BUSINESS["id"], **fields}))
 
-    def topics() -> list[str]:
-        subscriptions = stack.client("sns").list_subscriptions()["Subscriptions"]
-        return [it["TopicArn"] for it in subscriptions if it["Endpoint"] == "desk@example.com"]
-
     async def converse(key: str, mail_id: str) -> None:
         async with connect(stack.url("McpUrl"), key, caller=PHONE) as client:
             day = date.fromisoformat(done(await call(client, "list_services"))["today"]) + timedelta(days=1)
@@ -43,7 +53,7 @@ def hear_back(stack: Stack) -> None:
             same((created["type"], created["data"]["customer"]["phone"]), ("booking.created", PHONE))
 
             # The emulator sends no e-mail, so a queue listens in on the address's topic.
-            (topic,) = topics()
+            (topic,) = topics(stack)
             assert topic.endswith(f"{NAME}-mail-aurora-{mail_id}"), topic
             sqs = stack.client("sqs")
             inbox = sqs.create_queue(QueueName="inbox")["QueueUrl"]
@@ -67,16 +77,13 @@ def hear_back(stack: Stack) -> None:
         threading.Thread(target=receiver.serve_forever, daemon=True).start()
         staff("apply", config=BUSINESS | {"waitlist": True})
         webhook = staff("add_webhook", url=f"http://127.0.0.1:{receiver.server_port}/")["webhook_id"]
-        mail = staff("add_email", address="desk@example.com")["webhook_id"]
+        mail = staff("add_email", address=ADDRESS)["webhook_id"]
         asyncio.run(converse(staff("create_key", role="customer")["key"], mail))
         same([it["last_error"] for it in staff("webhooks")["webhooks"]], [None, None])
         for it in (webhook, mail):
             staff("remove_webhook", webhook_id=it)
         receiver.shutdown()
-    deadline = time.monotonic() + 30
-    while topics() and time.monotonic() < deadline:
-        time.sleep(0.5)
-    same(topics(), [])
+    await_topics(stack, 0)
     assert "FunctionError" not in stack.client("lambda").invoke(FunctionName=f"{NAME}-notify", Payload="{}")
 
     feed = stack.url("McpUrl").removesuffix("/mcp") + staff("create_feed")["path"]

@@ -216,6 +216,18 @@ def tamper_and_restore(stack: Stack) -> None:
     same([(it["by"], it["reason"]) for it in restarts], [("Ana", "Restored")])
 
 
+def reconnect_the_stream(stack: Stack) -> None:
+    table = ("--table-name", stack.tables()["AuditTable"])
+    keys_only = ("--stream-specification", "StreamEnabled=true,StreamViewType=KEYS_ONLY")
+    stream = stack.aws("dynamodb", "update-table", *table, *keys_only)["TableDescription"]["LatestStreamArn"]
+    source = ("--event-source-arn", stream, "--starting-position", "TRIM_HORIZON")
+    changes = {"dynamodb": {"Keys": {"sk": {"S": [{"prefix": "changes#"}]}}}}
+    only = ("--filter-criteria", json.dumps({"Filters": [{"Pattern": json.dumps(changes)}]}))
+    stack.aws("lambda", "create-event-source-mapping", "--function-name", f"{NAME}-notify", *source, *only)
+    stack.slotkeeper(*AURORA, "add-email", news.ADDRESS)
+    news.await_topics(stack, 1)
+
+
 def remove(stack: Stack) -> None:
     tables, bucket = stack.tables(), stack.resources("S3::Bucket")["CheckpointBucket"]
     stack.sam("delete", "--stack-name", NAME, "--no-prompts")
@@ -245,7 +257,8 @@ def main() -> None:
                 keep_a_checkpoint,
             )
         leading_keys.check(stack, used)
-        take(denials.roles_are_confined, confine_staff_to_a_business, upgrade, tamper_and_restore, remove)
+        take(denials.roles_are_confined, confine_staff_to_a_business, upgrade)
+        take(tamper_and_restore, reconnect_the_stream, remove)
 
 
 if __name__ == "__main__":
