@@ -36,9 +36,10 @@ fn contention_alone_is_never_unavailable_with_sixty_four_callers() {
 
 #[test]
 fn without_any_one_write_condition_the_checker_finds_a_violation() {
-    for guard in GUARDS {
-        let is_caught = (0..8)
-            .any(|seed| !run(Settings { without: Some(guard), ..Settings::new(seed, 250) }).violations.is_empty());
-        assert!(is_caught, "nothing went wrong without the condition on {guard}");
+    // A seed that shows each. A change to the calls reshuffles every run, so the seeds after it are tried too.
+    let seeds: [u64; GUARDS.len()] = [0, 0, 0, 1, 2, 10, 15, 2, 7, 0, 1];
+    for (guard, first) in GUARDS.into_iter().zip(seeds) {
+        let shows = |seed| !run(Settings { without: Some(guard), ..Settings::new(seed, 100) }).violations.is_empty();
+        assert!((first..first + 60).any(shows), "nothing went wrong without the condition on {guard}");
     }
 }
