@@ -5,8 +5,9 @@ use std::time::Duration;
 use aws_sdk_lambda::config::retry::RetryConfig;
 use aws_sdk_lambda::config::timeout::TimeoutConfig;
 use aws_sdk_lambda::error::ProvideErrorMetadata;
+use aws_sdk_lambda::types::InvocationType;
 use futures::future::BoxFuture;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, WARM_UP_TIME};
 use slotkeeper_tools::Tool;
 use slotkeeper_tools::call::{Call, Office, Reply};
 
@@ -40,6 +41,12 @@ impl Lambda {
         let timeouts = TimeoutConfig::builder().operation_timeout(Duration::from_secs(25)).build();
         let config = aws_sdk_lambda::config::Builder::from(aws).retry_config(retry).timeout_config(timeouts);
         Self { client: aws_sdk_lambda::Client::from_conf(config.build()), stack }
+    }
+
+    /// Opens the connection with a dry run, which runs no tool, so that the first caller does not wait for it.
+    pub async fn warm_up(&self) {
+        let request = self.client.invoke().function_name(function_name(&self.stack, slotkeeper_tools::ALL[0]));
+        let _ = tokio::time::timeout(WARM_UP_TIME, request.invocation_type(InvocationType::DryRun).send()).await;
     }
 }
 

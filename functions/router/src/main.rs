@@ -5,7 +5,9 @@ use slotkeeper_runtime::{Error, setting};
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
     let (aws, office) = slotkeeper_runtime::start().await?;
-    let router = &Router::new(office, Lambda::new(&aws, setting("SLOTKEEPER_STACK")?), slotkeeper_runtime::receivers());
+    let tools = Lambda::new(&aws, setting("SLOTKEEPER_STACK")?);
+    tools.warm_up().await;
+    let router = &Router::new(office, tools, slotkeeper_runtime::receivers());
     let answer = |request: Request| async move { Ok::<_, Error>(router.answer(request, Hosts::Any).await) };
     lambda_http::run(service_fn(answer)).await
 }

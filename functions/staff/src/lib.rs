@@ -4,6 +4,7 @@ mod actions;
 mod cursor;
 mod request;
 mod tool;
+mod typed;
 mod view;
 
 pub use actions::import::{MOST_ROWS, RowOutcome, RowResult};

@@ -6,7 +6,7 @@ use slotkeeper_staff::{Invocation, StaffFunction};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
-    let (aws, office) = slotkeeper_runtime::start().await?;
+    let (aws, office) = slotkeeper_runtime::start_with_phones().await?;
     let staff = &StaffFunction::new(
         office,
         Vault::at(&setting("SLOTKEEPER_CHECKPOINTS")?, &aws),

@@ -1,9 +1,9 @@
 //! The business file on disk: TOML, with mistakes reported by line.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use slotkeeper_rules::file::Mistake;
 use slotkeeper_rules::refusal::Refusal;
@@ -13,6 +13,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::backend::Backend;
 use crate::output;
+use crate::text::{line_of, read_file};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Sample {
@@ -41,30 +42,8 @@ pub fn init(file: &Path, sample: Sample) -> Result<()> {
     output::say(&format!("Wrote {0}. Edit it, then run: slotkeeper apply {0}", file.display()))
 }
 
-/// Reads UTF-8, or UTF-16 with a byte-order mark, from a file of up to `most_mib` MiB.
-pub fn read_text(file: &Path, most_mib: u64) -> Result<String> {
-    let (mut bytes, most) = (vec![], most_mib << 20);
-    let read = std::fs::File::open(file).and_then(|opened| opened.take(most + 1).read_to_end(&mut bytes));
-    if read.with_context(|| format!("cannot read {}", file.display()))? as u64 > most {
-        bail!("{} is over the limit of {most_mib} MiB", file.display());
-    }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if malformed {
-        let line = line_of(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
-        bail!(
-            "{}, line {line}: this is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, \"CSV UTF-8\")",
-            file.display()
-        );
-    }
-    Ok(text.into_owned())
-}
-
-pub fn line_of(text: &str, offset: usize) -> usize {
-    text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
-}
-
 pub async fn apply(backend: &Backend, file: &Path, create: bool) -> Result<Reply> {
-    let text = read_text(file, 1)?;
+    let text = read_file(file, 1)?;
     let (mut reply, offset) = match DeTable::parse(&text) {
         Ok(table) => {
             let root = DeValue::Table(table.into_inner());

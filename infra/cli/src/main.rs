@@ -6,14 +6,18 @@ mod backend;
 mod business_file;
 mod connect;
 mod doctor;
+mod log;
 mod output;
 mod pages;
+mod port;
 mod report;
 mod serve;
 mod sheet;
+mod stdio;
 mod table;
+mod text;
 
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -28,7 +32,7 @@ use crate::args::{Args, Command};
 use crate::backend::Backend;
 
 /// Lambda's own limit on a payload.
-const MOST_PAYLOAD_BYTES: u64 = 6 * 1024 * 1024;
+const MOST_PAYLOAD_MIB: u64 = 6;
 
 #[tokio::main]
 async fn main() -> ExitCode {
@@ -67,18 +71,12 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
             connect::connect(&backend.await?, &client, url, role).await.map(|()| true)
         }
         Command::Doctor(doctor) => doctor::examine(&doctor, options.json).await,
-        Command::Stdio { role, staff } => serve::stdio(backend.await?, role, staff).await.map(|()| true),
+        Command::Stdio { role, staff } => stdio::serve(backend.await?, role, staff).await.map(|()| true),
         Command::Invoke => {
-            let mut payload = vec![];
-            std::io::stdin()
-                .take(MOST_PAYLOAD_BYTES + 1)
-                .read_to_end(&mut payload)
-                .context("cannot read the payload")?;
-            let refuse = |why: String| Reply::refusal(&Refusal::BadInput(why));
-            let reply = match serde_json::from_slice(payload.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&payload)) {
-                _ if payload.len() as u64 > MOST_PAYLOAD_BYTES => refuse("The payload is over 6 MiB.".into()),
+            let text = text::read(std::io::stdin(), "The payload", MOST_PAYLOAD_MIB);
+            let reply = match text.and_then(|text| serde_json::from_str(&text).context("The payload is not JSON")) {
                 Ok(payload) => backend.await?.invoke(payload).await?,
-                Err(error) => refuse(format!("The payload is not JSON: {error}.")),
+                Err(error) => Reply::refusal(&Refusal::BadInput(format!("{error:#}."))),
             };
             report::show("invoke", &reply, true).map(|()| reply.is_ok())
         }
@@ -87,11 +85,11 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
         Command::Export { file, from, to } => {
             sheet::export(&backend.await?, file.as_deref(), from, to).await.map(|()| true)
         }
-        Command::Verify { checkpoint } => show("verify", action::verify(&backend.await?, checkpoint.as_deref()).await?),
-        Command::Checkpoint { restart } => show("checkpoint", action::checkpoint(&backend.await?, restart).await?),
+        Command::Verify { checkpoint } => show("verify", log::verify(&backend.await?, checkpoint.as_deref()).await?),
+        Command::Checkpoint { restart } => show("checkpoint", log::checkpoint(&backend.await?, restart).await?),
         Command::Action(action::Action::Audit { booking_id, from, to, raw: true }) => {
             let payload = json!({"action": "audit", "booking_id": booking_id, "from": from, "to": to, "raw": true});
-            action::export_log(&backend.await?, payload).await.map(|()| true)
+            log::export(&backend.await?, payload).await.map(|()| true)
         }
         Command::Action(action) => {
             let payload = serde_json::to_value(&action)?;

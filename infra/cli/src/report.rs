@@ -184,7 +184,7 @@ fn describe(action: &str, reply: &Value) -> Result<String> {
 }
 
 fn verified(reply: &Value) -> String {
-    let mut lines = vec![format!("The log is whole and the diary agrees with it: {} entries.", reply["entries"])];
+    let mut lines = vec![format!("The log is whole and the diary agrees with it. Entries: {}.", reply["entries"])];
     lines.push(match reply["against"].as_str() {
         Some(at) => format!("It passes through the checkpoint of {at}."),
         None => "There is no checkpoint yet, so a cut or recomputed log could not have been seen.".into(),

@@ -1,40 +1,24 @@
-//! The MCP endpoint on this machine, over HTTP or standard input and output.
+//! The MCP endpoint on this machine, with the work that AWS does by itself for a deployment.
 
-use std::net::Ipv4Addr;
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, bail};
 use axum::extract::Request;
 use axum::http::Uri;
 use axum::routing::get;
-use serde_json::{Value, json};
+use serde_json::json;
 use slotkeeper_checkpoint::Order;
 use slotkeeper_notify::{Mail, Notifier};
 use slotkeeper_router::{Hosts, Router};
-use slotkeeper_rules::access::Role;
 use slotkeeper_rules::endpoint::Receivers;
-use slotkeeper_rules::refusal::Refusal;
-use slotkeeper_staff::CALL_TOOL;
-use slotkeeper_tools::call::{Reply, World};
-use tokio::net::TcpListener;
+use slotkeeper_tools::call::World;
 
 use crate::backend::{Backend, Local, Place, accepted};
 use crate::business_file::Sample;
 use crate::output::{complain, say};
+use crate::port::{listen, run};
 
 pub const PORT: u16 = 8787;
-
-pub async fn listen(port: u16) -> Result<TcpListener> {
-    TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-        .await
-        .with_context(|| format!("cannot listen on port {port}; try --port"))
-}
-
-/// Serves until Ctrl-C, and then lets the requests in hand finish.
-pub async fn run(listener: TcpListener, app: axum::Router) -> Result<()> {
-    Ok(axum::serve(listener, app).with_graceful_shutdown(async { drop(tokio::signal::ctrl_c().await) }).await?)
-}
 
 pub async fn http(backend: Backend, port: u16) -> Result<()> {
     let Place::Here(local) = &backend.place else { bail!("a deployment serves MCP itself") };
@@ -126,23 +110,4 @@ For other clients: slotkeeper connect CLIENT
 Then ask: \"Book a haircut next Wednesday morning for Carla Dias, +55 11 95555-0100.\"",
         folder = local.folder.display()
     ))
-}
-
-pub async fn stdio(mut backend: Backend, role: Role, staff: Option<String>) -> Result<()> {
-    let business = backend.business().await?;
-    role.holder(&business, staff.as_deref())?;
-    // Pinned, so that adding a second business does not break a client that is running.
-    backend.options.business = Some(business.id.to_string());
-    backend.options.by.get_or_insert("stdio".into());
-    let call = move |tool: String, arguments: Value| {
-        let payload = json!({"action": CALL_TOOL, "role": role, "staff": staff, "tool": tool, "arguments": arguments});
-        let backend = backend.clone();
-        Box::pin(async move {
-            backend.invoke(payload).await.unwrap_or_else(|error| {
-                complain(&format!("{error:#}"));
-                Reply::refusal(&Refusal::Unavailable)
-            })
-        }) as _
-    };
-    slotkeeper_router::serve_stdio(role, business.waitlist, Arc::new(call)).await.map_err(|error| anyhow!(error))
 }

@@ -9,12 +9,12 @@ use axum::http::{HeaderMap, StatusCode, header};
 use slotkeeper_embedded::{Answer, Engine, operation};
 
 use crate::output::say;
-use crate::serve;
+use crate::port::{listen, run};
 
 pub async fn serve(port: u16) -> Result<()> {
     let engine = Engine::in_memory()?;
     engine.store().await?;
-    let listener = serve::listen(port).await?;
+    let listener = listen(port).await?;
     say(&format!("Serving empty tables at http://{}", listener.local_addr()?))?;
     let answer = move |headers: HeaderMap, body: Bytes| async move {
         // Only a web page sends an Origin.
@@ -25,5 +25,5 @@ pub async fn serve(port: u16) -> Result<()> {
         let Answer(status, body) = engine.answer(operation(target), &body);
         (StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR), body)
     };
-    serve::run(listener, axum::Router::new().fallback(answer).layer(DefaultBodyLimit::max(16 << 20))).await
+    run(listener, axum::Router::new().fallback(answer).layer(DefaultBodyLimit::max(16 << 20))).await
 }

@@ -32,7 +32,7 @@ export async function verify(status) {
     }
     cursor = reply.cursor;
     const caveat = reply.against ? "" : " There is no checkpoint yet to hold it against.";
-    const whole = `The log is whole, and the diary agrees with it: ${reply.entries} entries.${caveat}`;
+    const whole = `The log is whole, and the diary agrees with it. Entries: ${reply.entries}.${caveat}`;
     fill(status, cursor ? quiet(`Checked ${reply.entries} entries…`) : h("p", { className: "notice good" }, whole));
     if (!cursor) return reply;
   }

@@ -7,7 +7,7 @@ use crate::business::{Business, Service, Staff};
 use crate::diary::SessionKey;
 use crate::hours::Weekday;
 use crate::id::StaffId;
-use crate::time::{Interval, minutes};
+use crate::time::{DAY, Interval, minutes};
 use crate::typed::Time;
 
 #[derive(Debug)]
@@ -34,7 +34,7 @@ impl TryFrom<String> for StartTime {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let minute = Time::parse(&text).ok().map(Time::minute).filter(|minute| *minute < 24 * 60);
+        let minute = Time::parse(&text).ok().map(Time::minute).filter(|minute| *minute < DAY);
         minute.map(Self).ok_or_else(|| format!("{text:?} is not a time such as \"18:00\""))
     }
 }

@@ -6,10 +6,8 @@ use std::fmt;
 use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime};
 use serde::{Deserialize, Serialize};
 
-use crate::time::{Dates, Interval, Zone, minutes};
+use crate::time::{DAY, Dates, Interval, Zone, hh_mm, minutes};
 use crate::typed;
-
-const DAY: u32 = 24 * 60;
 
 /// One unbroken spell of being open, in minutes from the midnight before it opens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -37,7 +35,7 @@ impl TryFrom<String> for Stretch {
 impl fmt::Display for Stretch {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let closes = if self.closes > DAY { self.closes - DAY } else { self.closes };
-        write!(out, "{:02}:{:02}-{:02}:{:02}", self.opens / 60, self.opens % 60, closes / 60, closes % 60)
+        write!(out, "{}-{}", hh_mm(self.opens), hh_mm(closes))
     }
 }
 

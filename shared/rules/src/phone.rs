@@ -18,10 +18,19 @@ impl TryFrom<String> for Country {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let region = Region::from_code(&text.trim().to_uppercase()).ok();
-        let known = region.filter(|region| PHONE_NUMBER_UTIL.get_country_code_for_region(*region).is_some());
-        known.map(Self).ok_or_else(|| format!("{text:?} is not a two-letter country code such as \"BR\" or \"GB\""))
+        Region::from_code(&text.trim().to_uppercase()).map(Self).map_err(|_| no_country(&text))
     }
+}
+
+impl Country {
+    /// Any two letters read as a country. This loads the numbering plans, to see whether it has one.
+    pub(crate) fn check(self) -> Result<(), String> {
+        PHONE_NUMBER_UTIL.get_country_code_for_region(self.0).map(drop).ok_or_else(|| no_country(&self.0.to_string()))
+    }
+}
+
+fn no_country(text: &str) -> String {
+    format!("{text:?} is not a two-letter country code such as \"BR\" or \"GB\"")
 }
 
 /// A number in E.164 form. Two are equal when they reach the same person.

@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use chrono::{NaiveDate, NaiveDateTime, Timelike};
+use chrono::{NaiveDate, NaiveDateTime};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::availability::{Availability, Day, check_notice};
 use crate::plan::Plan;
 use crate::refusal::Refusal;
-use crate::time::{Dates, Instant, Zone};
+use crate::time::{DAY, Dates, Instant, Zone, minute_of};
 use crate::typed::Time;
 use crate::wish::Wish;
 
@@ -17,7 +17,7 @@ pub const MOST_ALTERNATIVES: usize = 3;
 
 /// Bounds on the start time, in minutes after midnight.
 pub type Window = RangeInclusive<u32>;
-pub const ALL_DAY: Window = 0..=24 * 60;
+pub const ALL_DAY: Window = 0..=DAY;
 
 /// Reads the arguments `after` and `before`.
 pub fn window(after: Option<&str>, before: Option<&str>, date: NaiveDate, zone: &Zone) -> Result<Window, Refusal> {
@@ -57,7 +57,7 @@ impl Availability<'_> {
     pub fn slots(&self, wish: &Wish, date: NaiveDate, window: &Window) -> Result<Vec<Slot>, Shortage> {
         let day = Day::new(*self, wish, date);
         let open = day.starts();
-        let wanted: Vec<_> = open.iter().filter(|(at, _)| window.contains(&(at.hour() * 60 + at.minute()))).collect();
+        let wanted: Vec<_> = open.iter().filter(|(at, _)| window.contains(&minute_of(*at))).collect();
         let slots: Vec<Slot> = wanted.iter().filter_map(|(wall, _)| day.slot(*wall)).collect();
         if !slots.is_empty() {
             return Ok(slots);

@@ -1,10 +1,24 @@
 //! Instants, intervals, and the one place that turns wall time into instants and back.
 
-use chrono::{DateTime, Days, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta, Utc};
+use std::collections::BTreeSet;
+
+use chrono::{DateTime, Days, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta, Timelike, Utc};
 use jiff::tz::{TimeZone, TimeZoneDatabase};
 use serde::{Deserialize, Serialize};
 
 pub type Instant = DateTime<Utc>;
+
+/// The minutes of a day on the clock.
+pub const DAY: u32 = 24 * 60;
+
+/// Minutes after midnight, as HH:MM.
+pub fn hh_mm(minute: u32) -> String {
+    format!("{:02}:{:02}", minute / 60, minute % 60)
+}
+
+pub fn minute_of(wall: NaiveDateTime) -> u32 {
+    wall.hour() * 60 + wall.minute()
+}
 
 pub fn minutes(count: u32) -> TimeDelta {
     TimeDelta::minutes(count.into())
@@ -59,6 +73,13 @@ pub struct Dates {
 impl Dates {
     pub fn single(date: NaiveDate) -> Self {
         Self { first: date, last: date }
+    }
+
+    /// The unbroken runs that `dates` fall into.
+    pub fn runs(dates: &BTreeSet<NaiveDate>) -> Vec<Self> {
+        let dates: Vec<NaiveDate> = dates.iter().copied().collect();
+        let runs = dates.chunk_by(|date, next| date.succ_opt() == Some(*next));
+        runs.map(|run| Self { first: run[0], last: run[run.len() - 1] }).collect()
     }
 
     pub fn widened(self, before: u64, after: u64) -> Self {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use chrono::{FixedOffset, NaiveDate, NaiveDateTime, NaiveTime};
 
 use crate::refusal::Refusal;
-use crate::time::{Zone, minutes};
+use crate::time::{DAY, Zone, hh_mm, minutes};
 
 /// Reads YYYY-MM-DD and nothing else, since 03/04 is ambiguous.
 pub fn date(text: &str) -> Result<NaiveDate, Refusal> {
@@ -69,7 +69,7 @@ impl Time {
 
 impl fmt::Display for Time {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{:02}:{:02}", self.minute / 60, self.minute % 60)?;
+        out.write_str(&hh_mm(self.minute))?;
         self.offset.map_or(Ok(()), |offset| offset.fmt(out))
     }
 }
@@ -107,5 +107,5 @@ fn minute_of_day(text: &str) -> Option<u32> {
         None => hour,
     };
     let total = hour * 60 + minute;
-    (total <= 24 * 60 && parts.all(|seconds| number(seconds) == Some(0))).then_some(total)
+    (total <= DAY && parts.all(|seconds| number(seconds) == Some(0))).then_some(total)
 }

@@ -1,6 +1,6 @@
 //! Customers who would like a time that is not free.
 
-use chrono::{NaiveDate, Timelike};
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::availability::Availability;
@@ -11,7 +11,7 @@ use crate::name::fold;
 use crate::phone::Phone;
 use crate::refusal::Refusal;
 use crate::search::Window;
-use crate::time::Instant;
+use crate::time::{Instant, hh_mm, minute_of};
 use crate::wish::Wish;
 
 /// For one phone, in each pool.
@@ -35,11 +35,11 @@ impl Hope {
     /// The free starts that fit it, as HH:MM. None, for a customer who has since got such a time.
     pub fn times(&self, given: &Availability, wish: &Wish) -> Vec<String> {
         let mut booked = wish.customer.iter().flat_map(Customer::starts).map(|start| given.business.zone.wall(start));
-        if booked.any(|at| at.date() == self.date && self.window.contains(&(at.hour() * 60 + at.minute()))) {
+        if booked.any(|at| at.date() == self.date && self.window.contains(&minute_of(at))) {
             return vec![];
         }
         let slots = given.slots(wish, self.date, &self.window).unwrap_or_default();
-        slots.iter().map(|slot| slot.wall.format("%H:%M").to_string()).collect()
+        slots.iter().map(|slot| hh_mm(minute_of(slot.wall))).collect()
     }
 }
 

@@ -29,7 +29,6 @@ pub async fn start() -> Result<(SdkConfig, Office), Error> {
     let json = tracing_subscriber::fmt::layer().json().flatten_event(true).with_span_list(false);
     tracing_subscriber::registry().with(json).with(own_lines).init();
 
-    let phones = tokio::task::spawn_blocking(Phone::warm_up);
     let tables = Tables {
         diary: setting("SLOTKEEPER_DIARY_TABLE")?,
         audit: setting("SLOTKEEPER_AUDIT_TABLE")?,
@@ -38,14 +37,21 @@ pub async fn start() -> Result<(SdkConfig, Office), Error> {
     let aws = aws_config::load_defaults(sdk_behaviour()).await;
     let store = Store::new((&aws).into(), tables);
     store.warm_up().await;
-    phones.await?;
     Ok((aws, Office { store, world: World::real() }))
+}
+
+/// As [`start`], for a function that reads phone numbers. Their plans load meanwhile.
+pub async fn start_with_phones() -> Result<(SdkConfig, Office), Error> {
+    let phones = tokio::task::spawn_blocking(Phone::warm_up);
+    let started = start().await?;
+    phones.await?;
+    Ok(started)
 }
 
 /// The whole of a tool's function.
 #[tokio::main(flavor = "current_thread")]
 pub async fn serve(tool: &Tool) -> Result<(), Error> {
-    let (_, office) = &start().await?;
+    let (_, office) = &start_with_phones().await?;
     let answer =
         |event: LambdaEvent<Call>| async move { Ok::<_, Error>(office.run(&tool.handler, &event.payload).await) };
     lambda_runtime::run(service_fn(answer)).await

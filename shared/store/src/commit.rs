@@ -83,7 +83,11 @@ impl Books<'_> {
         if commit.writes.changes_anything() && !commit.writes.items.contains_key(&Place::setup()) {
             actions.push(self.check_setup(commit.setup)?);
         }
+        self.transact(actions, logged).await
+    }
 
+    /// The first `logged` actions are the receipts and the entries.
+    pub(crate) async fn transact(&self, actions: Vec<TransactWriteItem>, logged: usize) -> Result<(), Rejection> {
         let Err(error) = self.store.client.transact_write_items().set_transact_items(Some(actions)).send().await else {
             return Ok(());
         };
@@ -150,8 +154,7 @@ impl Books<'_> {
     }
 }
 
-/// Reads the reasons for a cancelled transaction, whose first `logged` actions were the receipts and the entries.
-pub(crate) fn rejection(reasons: &[CancellationReason], logged: usize) -> Rejection {
+fn rejection(reasons: &[CancellationReason], logged: usize) -> Rejection {
     let failed = |reason: &CancellationReason| reason.code() == Some("ConditionalCheckFailed");
     // Only receipts ask for the item that stood in their way.
     if let Some(receipt) = reasons.iter().find_map(|reason| reason.item.clone()) {

@@ -120,10 +120,8 @@ impl<'a> Ledger<'a> {
         let phones = needs.phones.iter().map(Place::visits);
         let phones: BTreeSet<Place> = phones.filter(|place| !self.visits.contains_key(place)).collect();
 
-        let ordered: Vec<NaiveDate> = days.iter().copied().collect();
-        let runs = ordered.chunk_by(|day, next| day.succ_opt() == Some(*next)).map(|run| {
-            let range = self.books.shelf(Shelf::Days).between(run[0], past(run[run.len() - 1]));
-            self.books.store.query(range, usize::MAX)
+        let runs = Dates::runs(&days).into_iter().map(|run| {
+            self.books.store.query(self.books.shelf(Shelf::Days).between(run.first, past(run.last)), usize::MAX)
         });
         let (day_items, visit_items) = futures::try_join!(try_join_all(runs), self.books.get_many(phones.clone()))?;
 

@@ -2,11 +2,13 @@
 
 mod bookings;
 mod commit;
+mod due;
 mod fault;
 mod item;
 mod keys;
 mod ledger;
 mod log;
+mod meter;
 mod note;
 mod post;
 mod read;
@@ -18,13 +20,14 @@ mod waitlist;
 
 pub use bookings::{Page, Position};
 pub use commit::{Commit, Rejection};
+pub use due::Due;
 pub use fault::Fault;
 pub use item::Stored;
-pub use keys::Meter;
 pub use ledger::{Ledger, Needs, Writes};
 pub use log::{LogFilter, Logged};
+pub use meter::Meter;
 pub use note::Note;
-pub use post::{Due, Failed, MOST_RESENT, Outbox, Queued};
+pub use post::{Failed, MOST_RESENT, Outbox, Queued};
 pub use scratch::Receipt;
 pub use setup::Setup;
 pub use tables::Tables;
@@ -35,6 +38,9 @@ use aws_sdk_dynamodb::config::retry::RetryConfig;
 use aws_sdk_dynamodb::config::timeout::TimeoutConfig;
 use aws_sdk_dynamodb::config::{BehaviorVersion, Builder};
 use slotkeeper_rules::id::BusinessId;
+
+/// How long a function waits to open a connection during Init, which Lambda ends after ten seconds.
+pub const WARM_UP_TIME: Duration = Duration::from_secs(2);
 
 /// Pinned, so that a new SDK does not change retries or timeouts unnoticed.
 pub fn sdk_behaviour() -> BehaviorVersion {
@@ -59,7 +65,7 @@ impl Store {
     /// Opens the connection with a request that every function may make, so that the first caller does not wait for it.
     pub async fn warm_up(&self) {
         let request = self.query(read::Range::whole(&self.tables.audit, "#warm-up".into()), 1);
-        let _ = tokio::time::timeout(Duration::from_secs(2), request).await;
+        let _ = tokio::time::timeout(WARM_UP_TIME, request).await;
     }
 
     pub fn of<'a>(&'a self, business: &'a BusinessId) -> Books<'a> {

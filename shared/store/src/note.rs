@@ -1,11 +1,9 @@
 //! Items of the scratch table that several writers share: each write is conditional on the version that was read.
 
-use aws_sdk_dynamodb::operation::transact_write_items::TransactWriteItemsError;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use slotkeeper_rules::time::Instant;
 
-use crate::commit::rejection;
 use crate::item::{Item, Place};
 use crate::ledger::Write;
 use crate::{Books, Fault, Rejection};
@@ -45,18 +43,11 @@ impl Books<'_> {
     /// All or none of `writes`, with no log entry. False if another writer came first.
     pub(crate) async fn write_notes(&self, writes: Vec<(Place, Write)>) -> Result<bool, Fault> {
         let actions = writes.iter().map(|(place, write)| self.write_item(place, write, 0)).collect::<Result<_, _>>()?;
-        let Err(error) = self.store.client.transact_write_items().set_transact_items(Some(actions)).send().await else {
-            return Ok(true);
-        };
-        match error.as_service_error() {
-            Some(TransactWriteItemsError::TransactionCanceledException(it)) => {
-                match rejection(it.cancellation_reasons(), 0) {
-                    Rejection::Stale => Ok(false),
-                    Rejection::Fault(fault) => Err(fault),
-                    _ => Err(Fault::passing("a transaction was contended")),
-                }
-            }
-            _ => Err(error.into()),
+        match self.transact(actions, 0).await {
+            Ok(()) => Ok(true),
+            Err(Rejection::Stale) => Ok(false),
+            Err(Rejection::Fault(fault)) => Err(fault),
+            Err(_) => Err(Fault::passing("a transaction was contended")),
         }
     }
 }

@@ -1,21 +1,17 @@
-//! The outbox: numbered notices, how far each endpoint has come through them, and when there is next work to do.
+//! The outbox: numbered notices, and how far each endpoint has come through them.
 
-use aws_sdk_dynamodb::types::AttributeValue;
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::Head;
 use slotkeeper_rules::endpoint::Endpoint;
-use slotkeeper_rules::id::{BusinessId, EndpointId};
+use slotkeeper_rules::id::EndpointId;
 use slotkeeper_rules::notice::{Delivery, Notice};
 use slotkeeper_rules::time::Instant;
 
-use crate::item::{FORMAT, Item, Place, Shelf, Stored, past, sortable};
+use crate::item::{Item, Place, Shelf, Stored, past};
 use crate::ledger::Write;
-use crate::read::Range;
-use crate::{Books, Fault, Note, Store};
+use crate::{Books, Fault, Note};
 
-/// Like the registry, it belongs to no business. One query then tells that an idle deployment has nothing to do.
-const DUE: &str = "#due";
 const KEPT_FOR: TimeDelta = TimeDelta::days(90);
 /// So that an item stays far below DynamoDB's 400 KB.
 const NOTICES_PER_ITEM: usize = 50;
@@ -119,50 +115,5 @@ impl Books<'_> {
     pub async fn failures(&self, endpoint: &EndpointId, limit: usize) -> Result<Vec<Failed>, Fault> {
         let items = self.store.query(self.shelf(Shelf::Failed).between(endpoint, past(endpoint)), limit).await?;
         items.iter().map(Item::value).collect()
-    }
-}
-
-/// A promise to look at a business. It stands until that has been done, so a crash loses nothing.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Due {
-    pub business: BusinessId,
-    key: String,
-}
-
-impl Due {
-    /// Two with the same business, time and `tag` are one.
-    pub fn new(business: BusinessId, at: Instant, tag: &str) -> Self {
-        Self { key: format!("{}#{business}#{tag}", sortable(at)), business }
-    }
-}
-
-impl Store {
-    pub async fn promise(&self, due: &Due) -> Result<(), Fault> {
-        let item = Item {
-            pk: DUE.into(),
-            sk: due.key.clone(),
-            format: FORMAT,
-            data: serde_json::to_string(due)?,
-            ..Item::default()
-        };
-        self.client
-            .put_item()
-            .table_name(&self.tables.scratch)
-            .set_item(Some(serde_dynamo::to_item(item)?))
-            .send()
-            .await?;
-        Ok(())
-    }
-
-    pub async fn due(&self, now: Instant) -> Result<Vec<Due>, Fault> {
-        let range = Range::whole(&self.tables.scratch, DUE.into()).between("0", past(sortable(now)));
-        self.query(range, usize::MAX).await?.iter().map(Item::value).collect()
-    }
-
-    pub async fn keep_promise(&self, due: &Due) -> Result<(), Fault> {
-        let request =
-            self.client.delete_item().table_name(&self.tables.scratch).key("pk", AttributeValue::S(DUE.into()));
-        request.key("sk", AttributeValue::S(due.key.clone())).send().await?;
-        Ok(())
     }
 }

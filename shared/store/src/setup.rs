@@ -14,7 +14,7 @@ use crate::item::{Place, Stored};
 use crate::read::Range;
 use crate::{Books, Fault, Store};
 
-/// The one partition that belongs to no business. No id can start with `#`.
+/// It belongs to no business. No id can start with `#`.
 pub(crate) const REGISTRY: &str = "#businesses";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

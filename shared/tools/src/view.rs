@@ -8,11 +8,11 @@ use slotkeeper_rules::hours::Weekday;
 use slotkeeper_rules::id::BookingId;
 use slotkeeper_rules::plan::{Plan, Segment};
 use slotkeeper_rules::status::Status;
-use slotkeeper_rules::time::{Instant, Zone};
+use slotkeeper_rules::time::{Instant, Zone, hh_mm, minute_of};
 use slotkeeper_rules::waitlist::Waiter;
 
 pub fn clock(wall: NaiveDateTime) -> String {
-    wall.format("%H:%M").to_string()
+    hh_mm(minute_of(wall))
 }
 
 pub fn stamp(instant: Instant, zone: &Zone) -> String {
@@ -140,8 +140,7 @@ pub struct Wish {
 
 impl Wish {
     pub fn of(Waiter { id, hope, .. }: &Waiter) -> Self {
-        let [after, before] =
-            [hope.window.start(), hope.window.end()].map(|it| format!("{:02}:{:02}", it / 60, it % 60));
+        let (after, before) = (hh_mm(*hope.window.start()), hh_mm(*hope.window.end()));
         let (service_id, extra_services, staff_id) =
             (hope.service.clone(), hope.extra_services.clone(), hope.staff.clone());
         Self { id: id.to_string(), service_id, extra_services, staff_id, date: hope.date.into(), after, before }

@@ -1,12 +1,12 @@
 //! The template and the console events keep up with the code.
 
-use serde_json::json;
-use slotkeeper_tests::shop::*;
-
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
+use serde_json::json;
 use slotkeeper_router::function_name;
 use slotkeeper_staff::{ACTIONS, CALL_TOOL};
+use slotkeeper_tests::shop::*;
 
 fn at_root(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -27,6 +27,17 @@ fn every_tool_has_a_binary_and_a_function_that_the_router_may_invoke() {
         assert!(router.contains(&format!("!GetAtt {resource}.Arn")), "{binary}");
     }
     assert_eq!(router.matches("Function.Arn").count(), slotkeeper_tools::ALL.len());
+}
+
+#[test]
+fn the_tool_functions_do_not_depend_on_what_only_other_programs_need() {
+    let arguments = ["tree", "--frozen", "-p", "slotkeeper-tool-functions", "--edges", "normal", "--prefix", "none"];
+    let tree = String::from_utf8(Command::new(env!("CARGO")).args(arguments).output().unwrap().stdout).unwrap();
+    let has = |name: &&str| tree.lines().any(|line| line.starts_with(&format!("{name} v")));
+    assert!(has(&"aws-sdk-dynamodb"));
+    let others =
+        ["aws-sdk-lambda", "aws-sdk-s3", "aws-sdk-sns", "dynoxide-rs", "lambda_http", "regex", "reqwest", "rmcp"];
+    assert_eq!(others.into_iter().find(has), None);
 }
 
 #[tokio::test]

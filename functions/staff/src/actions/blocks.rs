@@ -15,6 +15,8 @@ use slotkeeper_store::Needs;
 use slotkeeper_tools::call::{Failure, Operation, Reach, Turn};
 use slotkeeper_tools::view::clock;
 
+use crate::typed::span_from_today;
+
 #[derive(Serialize)]
 pub struct BlockView {
     block_id: BlockId,
@@ -137,7 +139,7 @@ impl Operation for Blocks {
     type Output = BlockList;
 
     async fn decide(self, turn: &mut Turn<'_>) -> Result<BlockList, Failure> {
-        let claims = turn.books.blocks(super::span_from_today(turn, self.from.as_deref(), self.to.as_deref())?).await?;
+        let claims = turn.books.blocks(span_from_today(turn, self.from.as_deref(), self.to.as_deref())?).await?;
         let view = |claim| match claim {
             Claim { resource: Resource::Staff(staff), hold: Hold { owner: Owner::Block(id), during, .. } } => {
                 Some(BlockView::of(id, staff, during, turn.business))

@@ -20,6 +20,7 @@ use slotkeeper_store::Needs;
 use slotkeeper_tools::call::{Failure, Operation, Reach, Turn};
 
 use crate::cursor::Cursor;
+use crate::typed::wall;
 use crate::view::{Occurrence, StaffBooking};
 
 const MOST_OCCURRENCES: u64 = 104;
@@ -92,7 +93,7 @@ impl Operation for Book {
     type Output = Booked;
 
     async fn decide(self, turn: &mut Turn<'_>) -> Result<Booked, Failure> {
-        let wall = super::bookings::wall(turn.business, &self.date, &self.time)?;
+        let wall = wall(turn.business, &self.date, &self.time)?;
         let phone = self.customer_phone.as_ref().map(|phone| Phone::parse(phone, turn.business.country)).transpose()?;
         check_customer_name(&self.customer_name)?;
         let mut wish = Wish::new(turn.business, &self.service, &self.extra_services, self.staff.as_deref())?;

@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use slotkeeper_rules::availability::{Availability, Terms, days_needed};
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::file::{self, MOST_BYTES, Mistake};
+use slotkeeper_rules::file::{self, Mistake};
 use slotkeeper_rules::id::{BookingId, BusinessId};
 use slotkeeper_rules::refusal::Refusal;
 use slotkeeper_rules::time::Dates;
 use slotkeeper_store::Needs;
 use slotkeeper_tools::call::{Failure, Operation, Reach, Turn};
+
+use crate::typed::span_from_today;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Apply {
@@ -32,19 +34,16 @@ impl Operation for Apply {
     type Output = Applied;
 
     async fn decide(self, turn: &mut Turn<'_>) -> Result<Applied, Failure> {
-        let mistake = |path, message: String| Err(Refusal::BadConfig(Mistake::at(path, message)).into());
-        if self.config.to_string().len() > MOST_BYTES {
-            return mistake("", format!("it is over {} KiB as JSON", MOST_BYTES / 1024));
-        }
-        let business = file::read(&self.config).map_err(Refusal::BadConfig)?;
+        let business = file::read_new(&self.config).map_err(Refusal::BadConfig)?;
         if business.currency != turn.business.currency && turn.books.has_bookings().await? {
             let (old, new) = (turn.business.currency.code(), business.currency.code());
-            return mistake("currency", format!("it cannot become {new}, as there are bookings in {old}"));
+            let why = format!("it cannot become {new}, as there are bookings in {old}");
+            return Err(Refusal::BadConfig(Mistake::at("currency", why)).into());
         }
 
         let mut upcoming = vec![];
         let keep = |booking: Booking| upcoming.extend(Some(booking).filter(|booking| booking.is_upcoming(turn.now)));
-        turn.books.walk_agenda(super::span_from_today(turn, None, None)?, keep).await?;
+        turn.books.walk_agenda(span_from_today(turn, None, None)?, keep).await?;
         if let (Some(first), Some(last)) = (upcoming.first(), upcoming.last()) {
             let dates =
                 Dates { first: business.zone.date(first.plan.start()), last: business.zone.date(last.plan.start()) };

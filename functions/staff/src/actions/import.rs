@@ -1,9 +1,8 @@
 //! Bringing in rows of a diary that was kept elsewhere, under the same rules as `book`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use futures::future::try_join_all;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::Event;
@@ -74,13 +73,11 @@ impl Known {
             phones: active().filter_map(|row| row.phone.clone()).collect(),
         };
         let (books, zone) = (turn.books, &turn.business.zone);
-        let dates: Vec<_> = rows.iter().map(|row| row.wall.date()).collect::<BTreeSet<_>>().into_iter().collect();
-        let runs = dates.chunk_by(|date, next| date.succ_opt() == Some(*next));
-        let spans: Vec<_> = runs.map(|run| zone.span(Dates { first: run[0], last: run[run.len() - 1] })).collect();
-        let runs = spans.into_iter().map(|span| async move {
+        let dates = rows.iter().map(|row| row.wall.date()).collect();
+        let runs = Dates::runs(&dates).into_iter().map(|run| async move {
             let mut made = vec![];
             let keep = |booking: Booking| made.extend(Some(booking).filter(|booking| booking.origin.is_none()));
-            books.walk_agenda(span, keep).await.map(|()| made)
+            books.walk_agenda(zone.span(run), keep).await.map(|()| made)
         });
         let (found, made, ()) = futures::try_join!(books.bookings(&ids), try_join_all(runs), turn.ledger.load(needs))?;
         let ids = ids.into_iter().map(|id| (id.clone(), found.get(&id).map(|it| it.value.clone()))).collect();

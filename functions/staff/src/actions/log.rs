@@ -12,6 +12,7 @@ use tokio::time::Instant;
 
 use crate::WORK_SLICE;
 use crate::cursor::Cursor;
+use crate::typed::span;
 
 /// About 10,000 entries, so that a long check shows progress.
 const PAGES_PER_CALL: usize = 40;
@@ -55,7 +56,7 @@ impl Operation for Audit {
     type Output = Entries;
 
     async fn decide(self, turn: &mut Turn<'_>) -> Result<Entries, Failure> {
-        let during = super::span(turn, self.from.as_deref(), self.to.as_deref())?;
+        let during = span(turn, self.from.as_deref(), self.to.as_deref())?;
         let booking = self.booking_id.map(|id| BookingId::parse(&id).ok_or(Refusal::NoBooking)).transpose()?;
         let after = self.cursor.as_ref().map(|cursor| &cursor.0);
         let page = turn

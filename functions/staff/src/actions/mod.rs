@@ -5,6 +5,7 @@ mod book;
 mod bookings;
 mod business;
 mod cancel;
+mod change;
 mod day;
 mod endpoints;
 mod erase;
@@ -18,9 +19,7 @@ pub mod row;
 pub use business::Apply;
 
 use slotkeeper_rules::refusal::Refusal;
-use slotkeeper_rules::time::{Dates, Interval};
-use slotkeeper_rules::typed;
-use slotkeeper_tools::call::{Handler, Reply, Turn};
+use slotkeeper_tools::call::{Handler, Reply};
 
 /// How many bookings or log entries a listing gives at a time.
 const PAGE: usize = 200;
@@ -40,9 +39,9 @@ pub static ACTIONS: &[&Handler] = &[
     &Handler::of::<requests::Approve>(),
     &Handler::of::<requests::Reject>(),
     &Handler::of::<book::Book>(),
-    &Handler::of::<bookings::Move>(),
+    &Handler::of::<change::Move>(),
     &Handler::of::<cancel::Cancel>(),
-    &Handler::of::<bookings::SetStatus>(),
+    &Handler::of::<change::SetStatus>(),
     &Handler::of::<blocks::BlockTime>(),
     &Handler::of::<blocks::Blocks>(),
     &Handler::of::<blocks::Unblock>(),
@@ -72,19 +71,4 @@ pub fn list(unknown: &str) -> Reply {
     let mut reply = Reply::refusal(&Refusal::BadInput(message));
     reply.0["actions"] = names.into();
     reply
-}
-
-/// The time from the start of the date `from` to the end of `to`, where an end that is left out is open.
-fn span(turn: &Turn, from: Option<&str>, to: Option<&str>) -> Result<Interval, Refusal> {
-    let first = from.map_or(Ok(*typed::DIARY_DATES.start()), typed::diary_date)?;
-    let last = to.map_or(Ok(*typed::DIARY_DATES.end()), typed::diary_date)?;
-    if last < first {
-        return Err(Refusal::BadInput(format!("\"to\" ({last}) is before \"from\" ({first}).")));
-    }
-    Ok(turn.business.zone.span(Dates { first, last }))
-}
-
-/// As [`span`], but from today unless `from` says otherwise.
-fn span_from_today(turn: &Turn, from: Option<&str>, to: Option<&str>) -> Result<Interval, Refusal> {
-    span(turn, Some(from.unwrap_or(&turn.business.zone.date(turn.now).to_string())), to)
 }

@@ -21,7 +21,7 @@ use slotkeeper_rules::time::minutes;
 use slotkeeper_rules::wish::{Leg, Wish};
 use slotkeeper_tools::call::{Failure, Turn};
 
-use super::bookings::{price, wall};
+use crate::typed::{price, wall};
 
 /// For a visit of several services, `service` joins them with `+`. So may `staff`, `price` and the minutes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -6,48 +6,20 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{Next, from_fn};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use rust_embed::Embed;
 use slotkeeper_rules::audit::Digest;
 use slotkeeper_rules::id;
 
 use crate::output::say;
-use crate::serve;
+use crate::port::{listen, run};
 
-macro_rules! files {
-    ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("../../web/", $name)))),*] };
-}
-
-const FILES: &[(&str, &str)] = &files![
-    "api.js",
-    "calendar.css",
-    "calendar.js",
-    "console.js",
-    "customers.js",
-    "demo.css",
-    "demo.html",
-    "demo.js",
-    "desk.html",
-    "desk.js",
-    "dialog.js",
-    "dom.js",
-    "forms.js",
-    "icon.svg",
-    "log.js",
-    "scenes.js",
-    "stage.js",
-    "style.css",
-    "waiting.js",
-];
-
-const TYPES: [(&str, &str); 4] = [
-    (".html", "text/html; charset=utf-8"),
-    (".js", "text/javascript"),
-    (".css", "text/css"),
-    (".svg", "image/svg+xml"),
-];
+#[derive(Embed)]
+#[folder = "web"]
+struct Web;
 
 /// Serves `page` at `/`, and `routes` to those who have the token.
 pub async fn serve(page: &str, port: u16, routes: axum::Router) -> Result<()> {
-    let listener = serve::listen(port).await?;
+    let listener = listen(port).await?;
     let (port, token) = (listener.local_addr()?.port(), id::secret(&mut rand::rng()));
     // The token is printed rather than handed to a browser, whose command line other users could read. As a fragment
     // it stays out of requests and their logs.
@@ -59,12 +31,11 @@ pub async fn serve(page: &str, port: u16, routes: axum::Router) -> Result<()> {
         async move { if has_token { next.run(request).await } else { StatusCode::UNAUTHORIZED.into_response() } }
     };
     let mut app = routes.layer(from_fn(check_token));
-    for (name, content) in FILES {
-        let kind = TYPES.iter().find(|(ending, _)| name.ends_with(ending)).map_or("text/plain", |(_, kind)| kind);
-        let path = if *name == page { "/".into() } else { format!("/{name}") };
-        app = app.route(&path, get(move || async move { ([(header::CONTENT_TYPE, kind)], *content) }));
+    for (name, file) in Web::iter().filter_map(|name| Web::get(&name).map(|file| (name, file))) {
+        let answer = ([(header::CONTENT_TYPE, file.metadata.mimetype().to_owned())], file.data);
+        app = app.route(&format!("/{}", if name == page { "" } else { &name }), get(async || answer));
     }
-    serve::run(listener, app.layer(from_fn(move |request, next| keep_to_own_origin(port, request, next)))).await
+    run(listener, app.layer(from_fn(move |request, next| keep_to_own_origin(port, request, next)))).await
 }
 
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {

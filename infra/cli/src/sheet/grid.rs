@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail};
 use csv::StringRecord;
 use slotkeeper_rules::name::fold;
 
-use crate::business_file::line_of;
+use crate::text::line_of;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down a title or an export's details may push the header.

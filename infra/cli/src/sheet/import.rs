@@ -12,8 +12,8 @@ use super::grid::Grid;
 use super::prices::Mark;
 use super::rows::{self, BadRow, NumberedRow};
 use crate::backend::{Backend, accepted};
-use crate::business_file::read_text;
 use crate::output::{Progress, complain};
+use crate::text::read_file;
 
 const MOST_MIB: u64 = 32;
 /// A little more than one transaction takes.
@@ -45,7 +45,7 @@ struct Tally {
 }
 
 pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
-    let text = read_text(&import.file, MOST_MIB)?;
+    let text = read_file(&import.file, MOST_MIB)?;
     let business = backend.business().await?;
     let read = || -> Result<_> {
         let grid = Grid::read(text)?;

@@ -26,7 +26,7 @@ use crate::time::Zone;
 use crate::typed;
 
 /// As JSON. The file is one DynamoDB item, and travels with every call.
-pub const MOST_BYTES: usize = 256 * 1024;
+const MOST_BYTES: usize = 256 * 1024;
 pub const MOST_STAFF: usize = 200;
 pub const MOST_SERVICES: usize = 500;
 pub const MOST_RESOURCES: usize = 200;
@@ -81,6 +81,16 @@ struct File {
     resources: Vec<RoomEntry>,
     services: Vec<ServiceEntry>,
     staff: Vec<StaffEntry>,
+}
+
+/// As [`read`], for a file that is about to be stored. It adds the checks that are too slow to repeat on every call.
+pub fn read_new(config: &Value) -> Result<Business, Mistake> {
+    if config.to_string().len() > MOST_BYTES {
+        return Err(Mistake::at("", format!("it is over {} KiB as JSON", MOST_BYTES / 1024)));
+    }
+    let business = read(config)?;
+    business.country.check().map_err(|why| Mistake::at("country", why))?;
+    Ok(business)
 }
 
 /// Fails on the first mistake.

@@ -4,8 +4,8 @@ use super::Mistake;
 use crate::business::{Business, Service};
 use crate::class::Session;
 use crate::hours::{Week, Weekday};
+use crate::time::{DAY, hh_mm};
 
-const DAY: u32 = 24 * 60;
 const WEEK: u32 = 7 * DAY;
 
 /// A session, in minutes after Monday's midnight.
@@ -24,8 +24,8 @@ impl Booked<'_> {
     }
 
     fn mistake(&self, why: &str) -> Mistake {
-        let (day, time) = (self.session.day.name(), self.session.time.0);
-        Mistake::at(&self.path, format!("{} on {day} at {:02}:{:02} {why}", self.service.name, time / 60, time % 60))
+        let (day, time) = (self.session.day.name(), hh_mm(self.session.time.0));
+        Mistake::at(&self.path, format!("{} on {day} at {time} {why}", self.service.name))
     }
 }
 

@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 
-use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::business::{self, Business, Rules};
 use slotkeeper_rules::hours::{DayHours, Weekday, is_off};
+use slotkeeper_rules::time::hh_mm;
 
 use crate::call::{Failure, Operation, Reach, Turn};
 use crate::{Effect, Tool, view};
@@ -73,7 +73,7 @@ impl Service {
             staff().map(|staff| (staff, staff.terms(service))).filter(|(_, it)| *it != (service.length, service.price));
         let sessions = service.class.iter().flat_map(|class| &class.sessions).map(|session| Session {
             weekday: session.day.name(),
-            time: view::clock(session.on(NaiveDate::default())),
+            time: hh_mm(session.time.0),
             staff: staff().filter(|staff| staff.id == session.staff).map(|staff| staff.name.as_str()).collect(),
         });
         Self {

@@ -1,0 +1,32 @@
+//! MCP on standard input and output. It calls tools through the staff function, and so needs no key.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use serde_json::{Value, json};
+use slotkeeper_rules::access::Role;
+use slotkeeper_rules::refusal::Refusal;
+use slotkeeper_staff::CALL_TOOL;
+use slotkeeper_tools::call::Reply;
+
+use crate::backend::Backend;
+use crate::output::complain;
+
+pub async fn serve(mut backend: Backend, role: Role, staff: Option<String>) -> Result<()> {
+    let business = backend.business().await?;
+    role.holder(&business, staff.as_deref())?;
+    // Pinned, so that adding a second business does not break a client that is running.
+    backend.options.business = Some(business.id.to_string());
+    backend.options.by.get_or_insert("stdio".into());
+    let call = move |tool: String, arguments: Value| {
+        let payload = json!({"action": CALL_TOOL, "role": role, "staff": staff, "tool": tool, "arguments": arguments});
+        let backend = backend.clone();
+        Box::pin(async move {
+            backend.invoke(payload).await.unwrap_or_else(|error| {
+                complain(&format!("{error:#}"));
+                Reply::refusal(&Refusal::Unavailable)
+            })
+        }) as _
+    };
+    slotkeeper_router::serve_stdio(role, business.waitlist, Arc::new(call)).await.map_err(|error| anyhow!(error))
+}
