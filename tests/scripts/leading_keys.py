@@ -56,7 +56,7 @@ def recording(stack: Stack) -> Iterator[set[Access]]:
 
     class Proxy(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
-            body = self.rfile.read(int(self.headers["Content-Length"]))
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             is_invoke = self.path.endswith("/invocations")
             if not is_invoke:
                 requests.append((self.headers["X-Amz-User-Agent"], self.headers["X-Amz-Target"], body))
@@ -65,7 +65,7 @@ def recording(stack: Stack) -> Iterator[set[Access]]:
                 reply = emulator.getresponse()
                 content = reply.read()
             self.send_response(reply.status)
-            self.send_header("Content-Type", reply.headers["Content-Type"])
+            self.send_header("Content-Type", reply.headers.get("Content-Type", "application/json"))
             if is_invoke and (stack.loses_replies or "X-Amz-Function-Error" in reply.headers):
                 self.send_header("X-Amz-Function-Error", "Unhandled")
             self.send_header("Content-Length", str(len(content)))
