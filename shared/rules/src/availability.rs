@@ -143,7 +143,9 @@ impl<'a> Day<'a> {
 
     /// Those who can begin a visit at `start`. If any can do all of it, only they.
     fn leads(&self, start: Instant, demands: Demands) -> Vec<&Worker<'a>> {
-        let candidates = || self.crew.workers.iter().filter(|worker| self.may_lead(worker.staff, start));
+        let may_begin = |it: &&Worker| self.may_lead(it.staff, start) && self.crew.may_begin(it, start, demands);
+        let able: Vec<_> = self.crew.workers.iter().filter(may_begin).collect();
+        let candidates = || able.iter().copied();
         let alone: Vec<_> = candidates().filter(|worker| self.crew.can_do_alone(worker, start, demands)).collect();
         if !alone.is_empty() || self.wish.legs().len() == 1 {
             return alone;

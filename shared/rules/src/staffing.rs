@@ -12,7 +12,7 @@ use crate::hours::Opening;
 use crate::id::{RoomId, StaffId};
 use crate::occupancy::Occupancy;
 use crate::plan::hands_on;
-use crate::time::{Dates, Instant, Interval};
+use crate::time::{Dates, Instant, Interval, minutes};
 use crate::wish::{Leg, Offer, Wish};
 
 /// What is asked of those who do a visit.
@@ -88,6 +88,11 @@ impl<'a> Crew<'a> {
         let service = self.legs[0].service;
         let seats = service.class.as_ref()?.seats;
         Some(seats.saturating_sub(worker.time.seats_taken(&SessionKey::new(&service.id, &worker.staff.id, start))))
+    }
+
+    /// A quick test, which spares trying every way of sharing a visit with someone who is busy in its first minute.
+    pub fn may_begin(&self, worker: &Worker, start: Instant, demands: Demands) -> bool {
+        self.legs.len() == 1 || !demands.free || worker.time.has_room(Interval::lasting(start, minutes(1)), None)
     }
 
     /// Whether `worker` can do the whole visit.
