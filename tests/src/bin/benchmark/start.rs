@@ -118,7 +118,7 @@ pub async fn measure() {
         let (time, mib) = (median(name), runs.iter().map(|(_, mib)| *mib).fold(0.0, f64::max));
         println!("| {name} | {time:.1?} | {:.2} | {mib:.1} | {:.1} |", time.div_duration_f64(median(BARE)), size(name));
     }
-    for name in ["router", "staff", "notify", "calendar", "checkpoint"].map(|name| format!("slotkeeper-{name}")) {
+    for name in ["-router", "-staff", "-notify", "-calendar", "-checkpoint", ""].map(|it| format!("slotkeeper{it}")) {
         println!("| {name} | | | | {:.1} |", size(&name));
     }
 }
