@@ -625,7 +625,7 @@ Resources:
 
   # The stream only wakes it: what to send, and in which order, is read from the log. As one of the function's Events,
   # this would come with leave to read every stream in the account.
-  NotifyOnChange:
+  NotifyFunctionChanges:
     Type: AWS::Lambda::EventSourceMapping
     Properties:
       FunctionName: !Ref NotifyFunction
