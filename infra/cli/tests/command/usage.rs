@@ -86,3 +86,18 @@ fn an_erased_customer_is_gone_from_the_database_file() {
     assert!(!desk.read("data/slotkeeper.db").contains("Carla"));
     desk.ok(&["verify"]);
 }
+
+#[test]
+fn a_payload_is_read_as_a_shell_sends_it_or_refused_with_the_cause() {
+    let desk = Desk::salon();
+    let invoke = |payload: Vec<u8>| {
+        desk.write("payload", payload);
+        let input = std::fs::File::open(desk.0.path().join("payload")).unwrap();
+        String::from_utf8(desk.command(&["invoke"]).stdin(input).output().unwrap().stdout).unwrap()
+    };
+    let marked = "\u{feff}{\"action\": \"config\"}\r\n";
+    assert!(invoke(marked.into()).contains("Studio Aurora"));
+    assert!(invoke(marked.encode_utf16().flat_map(u16::to_le_bytes).collect()).contains("Studio Aurora"));
+    assert!(invoke("{".into()).contains("The payload is not JSON"));
+    assert!(invoke(vec![b' '; (6 << 20) + 1]).contains("limit of 6 MiB"));
+}
