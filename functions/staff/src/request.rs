@@ -96,9 +96,10 @@ impl Request {
                 _ if applies => None,
                 [] => return Err(Refusal::NotFound("business yet. Apply a business file first".into()).into()),
                 _ => {
-                    return Err(
-                        Refusal::BadInput("There are several businesses. Name one in \"business\".".into()).into()
-                    );
+                    return Err(Refusal::BadInput(
+                        "There are several businesses. Name one in \"business\" (--business).".into(),
+                    )
+                    .into());
                 }
             },
         };

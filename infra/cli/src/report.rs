@@ -135,7 +135,7 @@ fn describe(action: &str, reply: &Value) -> Result<String> {
         shown => format!("Made {}. Keep this {secret}, as it is not shown again:\n{shown}", field(id)),
     };
     Ok(match action {
-        "apply" => format!("Applied to {}.{}", field("business"), conflicts("no longer fit the file")),
+        "apply" => format!("Applied to {}.{}", field("business"), conflicts("do not fit the file")),
         "config" => to_toml(&reply["config"])?,
         "create_key" => once("key_id", "key"),
         "add_webhook" => once("webhook_id", "secret"),

@@ -105,7 +105,7 @@ Claude Code
 Claude Desktop
 {desktop}
 
-For other clients: slotkeeper connect CLIENT
+For other clients: slotkeeper --data \"{folder}\" connect CLIENT
 
 Then ask: \"Book a haircut next Wednesday morning for Carla Dias, +55 11 95555-0100.\"",
         folder = local.folder.display()
