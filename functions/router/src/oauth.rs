@@ -1,7 +1,7 @@
 //! Checking an access token against its issuer's published keys.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use jsonwebtoken::jwk::Jwk;
@@ -11,6 +11,7 @@ use serde_json::Value;
 use slotkeeper_outbound::Outbound;
 use slotkeeper_rules::endpoint::Receivers;
 use slotkeeper_store::Fault;
+use tokio::sync::OnceCell;
 use tokio::time::Instant;
 use url::Url;
 
@@ -39,7 +40,7 @@ type Fetched = (Instant, Arc<Vec<Jwk>>);
 pub struct Issuers {
     receivers: Receivers,
     /// Made at first use: loading the root certificates would slow every cold start.
-    outbound: OnceLock<Outbound>,
+    outbound: OnceCell<Outbound>,
     keys: Mutex<BTreeMap<String, Fetched>>,
 }
 
@@ -58,7 +59,7 @@ pub fn metadata_urls(issuer: &str) -> Vec<String> {
 
 impl Issuers {
     pub fn new(receivers: Receivers) -> Self {
-        Self { receivers, outbound: OnceLock::new(), keys: Mutex::default() }
+        Self { receivers, outbound: OnceCell::new(), keys: Mutex::default() }
     }
 
     /// `None` for a token that is not good. Fails only if the issuer cannot be asked.
@@ -94,8 +95,8 @@ impl Issuers {
     }
 
     async fn fetch(&self, issuer: &str) -> Result<Vec<Jwk>, String> {
-        let outbound = self.outbound.get().cloned().map_or_else(|| Outbound::new(self.receivers), Ok);
-        let outbound = outbound.map(|made| self.outbound.get_or_init(|| made)).map_err(|fault| fault.detail)?;
+        let outbound = self.outbound.get_or_try_init(async || Outbound::new(self.receivers)).await;
+        let outbound = outbound.map_err(|fault| fault.detail)?;
         let get = async |url: &str| {
             serde_json::from_slice::<Value>(&outbound.get(url).await?).map_err(|error| error.to_string())
         };

@@ -78,8 +78,8 @@ pub enum Command {
     },
     /// Make a key for a client, and print the settings to paste into it
     Connect {
-        #[arg(value_parser = crate::connect::known)]
-        client: String,
+        #[arg(value_parser = crate::connect::client)]
+        client: crate::connect::Client,
         /// The endpoint's address [default: that of `serve`]
         #[arg(long)]
         url: Option<String>,

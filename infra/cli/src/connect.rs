@@ -12,7 +12,7 @@ struct Catalogue {
     clients: Vec<Client>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Client {
     id: String,
     name: String,
@@ -24,11 +24,6 @@ pub fn client(id: &str) -> Result<Client> {
     let Catalogue { clients } = toml::from_str(include_str!("../clients.toml"))?;
     let ids = clients.iter().map(|client| client.id.as_str()).collect::<Vec<_>>().join(", ");
     clients.into_iter().find(|client| client.id == id.to_lowercase()).with_context(|| format!("choose from: {ids}"))
-}
-
-/// For the command line, where an unknown client is wrong usage.
-pub fn known(id: &str) -> Result<String> {
-    client(id).map(|client| client.id)
 }
 
 impl Client {
@@ -50,8 +45,8 @@ impl Client {
     }
 }
 
-pub async fn connect(backend: &Backend, id: &str, url: Option<String>, role: Option<String>) -> Result<()> {
-    let (client, business) = (client(id)?, backend.business().await?);
+pub async fn connect(backend: &Backend, client: &Client, url: Option<String>, role: Option<String>) -> Result<()> {
+    let business = backend.business().await?;
     let needs_url = client.settings.contains("url}") && backend.options.stack.is_some();
     ensure!(url.is_some() || !needs_url, "give the stack's McpUrl output as --url");
     ensure!(role.is_none() || client.role.is_some(), "{} takes no key, so --role does not apply", client.name);

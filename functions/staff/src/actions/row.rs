@@ -177,7 +177,8 @@ impl<'a> Wanted<'a> {
     pub fn repeats(&self, made: &Booking) -> bool {
         let is_off = |status| matches!(status, Status::Cancelled | Status::Rejected);
         let services = made.plan.segments().map(|segment| &segment.service_id);
-        (made.origin.is_none() && self.row.own_id().is_none() && made.plan.promised == self.wall)
+        self.row.own_id().is_none()
+            && made.plan.promised == self.wall
             && is_off(made.status) == is_off(self.status())
             && services.eq(self.wish.legs().iter().map(|leg| &leg.service.id))
             && self.wish.admits(&made.plan)
