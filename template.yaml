@@ -623,7 +623,7 @@ Resources:
               Action: [sns:CreateTopic, sns:DeleteTopic, sns:Subscribe, sns:Publish]
               Resource: !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:${AWS::StackName}-mail-*
 
-  # The stream only wakes it: what to send, and in which order, is read from the log. As one of the function's Events,
+  # The stream only wakes the notify function, which reads what to send from the log. As one of the function's Events,
   # this would come with leave to read every stream in the account.
   NotifyFunctionChanges:
     Type: AWS::Lambda::EventSourceMapping
