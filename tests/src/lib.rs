@@ -1,4 +1,4 @@
-//! What the tests share: a business on the embedded engine, driven from outside through its two doors.
+//! What the tests share: a business on the embedded database, driven from outside through its two doors.
 
 pub mod line;
 pub mod receiver;

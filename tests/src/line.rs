@@ -1,11 +1,11 @@
-//! A line to the embedded engine that counts what passes, and can be made slow or be cut.
+//! A line to the embedded database that counts what passes, and can be made slow or be cut.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture};
 use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
-use slotkeeper_embedded::{Answer, Engine, read_request, store_over};
+use slotkeeper_embedded::{Answer, Database, read_request, store_over};
 
 use crate::shop::Shop;
 
@@ -16,25 +16,25 @@ pub struct State {
     /// Requests that hold this text get a 500.
     pub cut: Option<&'static str>,
     pub bytes_read: usize,
-    /// Spent inside the engine, which on AWS is not the function's own time.
-    pub engine_time: Duration,
+    /// Spent inside the database, which on AWS is not the function's own time.
+    pub database_time: Duration,
     /// While it is `Some`: each operation, its request and its reply.
     pub transcript: Option<Vec<(String, String, String)>>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Line {
-    engine: Engine,
+    database: Database,
     state: Arc<Mutex<State>>,
 }
 
 impl Line {
     /// A shop with no business yet, and its line.
-    pub async fn to(engine: Engine) -> (Shop, Self) {
-        let line = Self { engine: engine.clone(), state: Arc::default() };
+    pub async fn to(database: Database) -> (Shop, Self) {
+        let line = Self { database: database.clone(), state: Arc::default() };
         let store = store_over(line.clone());
         store.create_tables().await.expect("tables");
-        (Shop::over(engine, store, 0), line)
+        (Shop::over(database, store, 0), line)
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -46,8 +46,8 @@ impl Line {
         if state.cut.is_some_and(|text| request.contains(text)) {
             return Answer(500, r#"{"__type":"InternalServerError"}"#.into());
         }
-        let answer = self.engine.answer(&operation, body);
-        state.engine_time += started.elapsed();
+        let answer = self.database.answer(&operation, body);
+        state.database_time += started.elapsed();
         state.bytes_read += answer.1.len();
         if let Some(transcript) = &mut state.transcript {
             transcript.push((operation, request.into(), answer.1.clone()));

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use axum::http::{HeaderMap, StatusCode};
 use serde_json::{Value, json};
 use slotkeeper_notify::{Mail, Notifier};
-use slotkeeper_rules::endpoint::Receivers;
-use slotkeeper_rules::time::Instant;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::base::time::Instant;
 
 use crate::shop::{Shop, done};
 
@@ -50,10 +50,10 @@ impl Receiver {
 }
 
 pub async fn notify(shop: &Shop) -> Option<Instant> {
-    notify_by(shop, Receivers::PublicOrLoopback, Mail::Printed(|_, _| {})).await
+    notify_by(shop, UrlPolicy::PublicOrLoopback, Mail::Printed(|_, _| {})).await
 }
 
-pub async fn notify_by(shop: &Shop, receivers: Receivers, mail: Mail) -> Option<Instant> {
-    let notifier = Notifier::new(shop.office.clone(), shop.office.world.clone(), receivers, mail).expect("a client");
+pub async fn notify_by(shop: &Shop, url_policy: UrlPolicy, mail: Mail) -> Option<Instant> {
+    let notifier = Notifier::new(shop.engine.clone(), shop.engine.world.clone(), url_policy, mail).expect("a client");
     notifier.run(&"aurora".to_owned().try_into().expect("an id")).await.expect("no fault")
 }

@@ -9,13 +9,13 @@ use http_body_util::{BodyExt, Full};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde_json::{Value, json};
-use slotkeeper_checkpoint::Vault;
-use slotkeeper_embedded::Engine;
+use slotkeeper_actions::{Invocation, StaffFunction};
+use slotkeeper_embedded::Database;
+use slotkeeper_engine::{Engine, World};
 use slotkeeper_router::{Hosts, Router};
-use slotkeeper_rules::endpoint::Receivers;
-use slotkeeper_staff::{Invocation, StaffFunction};
+use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_store::Store;
-use slotkeeper_tools::call::{Office, World};
+use slotkeeper_vault::Vault;
 use tempfile::TempDir;
 
 /// A Monday morning, an hour before opening.
@@ -87,8 +87,8 @@ pub fn times(day: &Value) -> Vec<&str> {
 
 #[derive(Clone)]
 pub struct Shop {
+    pub database: Database,
     pub engine: Engine,
-    pub office: Office,
     pub router: Router,
     /// A `front_desk` key.
     pub key: String,
@@ -100,24 +100,24 @@ pub struct Shop {
 
 impl Shop {
     pub async fn open(config: Value) -> Self {
-        let engine = Engine::in_memory().expect("an engine");
-        let store = engine.store().await.expect("tables");
-        Self::over(engine, store, 0).furnished(config).await
+        let database = Database::in_memory().expect("a database");
+        let store = database.store().await.expect("tables");
+        Self::over(database, store, 0).furnished(config).await
     }
 
-    /// A shop with no business yet. `store` must lead to `engine`.
-    pub fn over(engine: Engine, store: Store, seed: u64) -> Self {
+    /// A shop with no business yet. `store` must lead to `database`.
+    pub fn over(database: Database, store: Store, seed: u64) -> Self {
         let clock = Arc::new(AtomicI64::default());
         let seconds = clock.clone();
         let now = move || DateTime::from_timestamp(seconds.load(Ordering::Relaxed), 0).unwrap_or_default();
-        let office = Office { store, world: World::new(now, StdRng::seed_from_u64(seed)) };
-        let router = Router::in_process(office.clone());
+        let engine = Engine { store, world: World::new(now, StdRng::seed_from_u64(seed)) };
+        let router = Router::in_process(engine.clone());
         let checkpoints = TempDir::new().expect("a folder").into();
         let shop = Self {
             checkpoints,
-            engine,
+            database,
             router,
-            office,
+            engine,
             key: String::new(),
             path: "/mcp",
             clock,
@@ -165,7 +165,7 @@ impl Shop {
     }
 
     pub async fn invoke(&self, payload: Value, invocation: &Invocation) -> Value {
-        StaffFunction::new(self.office.clone(), self.vault(), Receivers::PublicOrLoopback)
+        StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
             .answer(payload, invocation)
             .await
             .0

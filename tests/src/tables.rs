@@ -1,7 +1,7 @@
 //! The tables as someone with direct access to DynamoDB sees and edits them.
 
 use serde_json::{Value, json};
-use slotkeeper_embedded::{Answer, Engine};
+use slotkeeper_embedded::{Answer, Database};
 
 /// One item, in DynamoDB's JSON.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,17 +33,17 @@ impl Item {
     }
 }
 
-pub fn request(engine: &Engine, operation: &str, body: &Value) -> Value {
-    let Answer(status, reply) = engine.answer(operation, body.to_string().as_bytes());
+pub fn request(database: &Database, operation: &str, body: &Value) -> Value {
+    let Answer(status, reply) = database.answer(operation, body.to_string().as_bytes());
     assert_eq!(status, 200, "{reply}");
-    serde_json::from_str(&reply).expect("the engine answers in JSON")
+    serde_json::from_str(&reply).expect("the database answers in JSON")
 }
 
 /// Every item of a table, in key order.
-pub fn scan(engine: &Engine, table: &str) -> Vec<Item> {
+pub fn scan(database: &Database, table: &str) -> Vec<Item> {
     let (mut items, mut body) = (vec![], json!({"TableName": table}));
     loop {
-        let mut page = request(engine, "Scan", &body);
+        let mut page = request(database, "Scan", &body);
         items.extend(page["Items"].as_array().into_iter().flatten().cloned().map(Item));
         body["ExclusiveStartKey"] = page["LastEvaluatedKey"].take();
         if body["ExclusiveStartKey"].is_null() {
@@ -53,10 +53,10 @@ pub fn scan(engine: &Engine, table: &str) -> Vec<Item> {
     }
 }
 
-pub fn put(engine: &Engine, table: &str, item: &Item) {
-    request(engine, "PutItem", &json!({"TableName": table, "Item": item.0}));
+pub fn put(database: &Database, table: &str, item: &Item) {
+    request(database, "PutItem", &json!({"TableName": table, "Item": item.0}));
 }
 
-pub fn delete(engine: &Engine, table: &str, item: &Item) {
-    request(engine, "DeleteItem", &json!({"TableName": table, "Key": item.key()}));
+pub fn delete(database: &Database, table: &str, item: &Item) {
+    request(database, "DeleteItem", &json!({"TableName": table, "Key": item.key()}));
 }

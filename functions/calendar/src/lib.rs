@@ -4,22 +4,22 @@ use chrono::TimeDelta;
 use http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use http::{HeaderValue, Response, StatusCode};
 use icalendar::{Calendar, Component, Event, EventLike, EventStatus};
-use slotkeeper_rules::audit::Digest;
+use slotkeeper_engine::Engine;
+use slotkeeper_rules::access::feed::{self, Feed};
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::feed::{self, Feed};
-use slotkeeper_rules::status::Status;
-use slotkeeper_rules::time::Interval;
 use slotkeeper_store::Fault;
-use slotkeeper_tools::call::Office;
 
 const BEHIND: TimeDelta = TimeDelta::days(30);
 const AHEAD: TimeDelta = TimeDelta::days(730);
 /// So that the reply stays within Lambda's 6 MB. The earliest are kept.
 const MOST_EVENTS: usize = 12_000;
 
-pub async fn answer(office: &Office, path: &str) -> Response<String> {
-    let (status, kind, body) = match calendar(office, path).await {
+pub async fn answer(engine: &Engine, path: &str) -> Response<String> {
+    let (status, kind, body) = match calendar(engine, path).await {
         Ok(Some(calendar)) => (StatusCode::OK, "text/calendar; charset=utf-8", calendar.to_string()),
         Ok(None) => (StatusCode::NOT_FOUND, "text/plain", "There is no such calendar.".into()),
         // Not an empty calendar, which an app would take for every booking being gone.
@@ -35,20 +35,20 @@ pub async fn answer(office: &Office, path: &str) -> Response<String> {
     response
 }
 
-async fn calendar(office: &Office, path: &str) -> Result<Option<Calendar>, Fault> {
+async fn calendar(engine: &Engine, path: &str) -> Result<Option<Calendar>, Fault> {
     let Some((business, id)) = feed::named_by(path) else { return Ok(None) };
-    let (books, now) = (office.store.of(&business), office.world.now());
-    let Some(feed) = books.feed(&id).await?.filter(|feed| !feed.revoked && feed.path_digest == Digest::of(path)) else {
+    let (store, now) = (engine.store.of(&business), engine.world.now());
+    let Some(feed) = store.feed(&id).await?.filter(|feed| !feed.revoked && feed.path_digest == Digest::of(path)) else {
         return Ok(None);
     };
-    let Some(setup) = books.setup().await?.filter(|setup| setup.still_has(feed.holder.as_ref())) else {
+    let Some(config) = store.config().await?.filter(|config| config.still_has(feed.holder.as_ref())) else {
         return Ok(None);
     };
-    let business = setup.business()?;
+    let business = config.business()?;
 
     let mut all = vec![];
     let add = |booking| all.extend(events(&booking, &feed, &business).take(MOST_EVENTS - all.len()));
-    books.walk_agenda(Interval { start: now - BEHIND, end: now + AHEAD }, add).await?;
+    store.walk_agenda(Interval { start: now - BEHIND, end: now + AHEAD }, add).await?;
     let holder =
         business.staff.iter().find(|staff| feed.holder.as_ref().is_some_and(|holder| holder.staff == staff.id));
     let mut calendar: Calendar = all.into_iter().collect();

@@ -1,17 +1,14 @@
 //! Verifies each business's log from its last checkpoint, and keeps the next.
 
-mod vault;
-
-pub use vault::Vault;
-
 use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::id::BusinessId;
+use slotkeeper_engine::Engine;
+use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_store::Fault;
 use slotkeeper_store::verify::{Checkpoint, Extent, Progress, Restart, Stop};
-use slotkeeper_tools::call::Office;
+use slotkeeper_vault::Vault;
 use tokio::time::Instant;
 
 /// Of the function's 15 minutes. A log with more that is new is checkpointed as far as it was verified.
@@ -40,15 +37,15 @@ pub struct Summary {
 }
 
 /// Fails, after trying every business, if any could not be verified.
-pub async fn run(office: &Office, vault: &Vault, order: Order) -> Result<Summary, String> {
+pub async fn run(engine: &Engine, vault: &Vault, order: Order) -> Result<Summary, String> {
     let deadline = Instant::now() + WORK_TIME;
     let businesses = match &order.restart {
         Some(restart) => BTreeSet::from([restart.business.clone()]),
-        None => businesses(office, vault).await.map_err(|fault| fault.to_string())?,
+        None => businesses(engine, vault).await.map_err(|fault| fault.to_string())?,
     };
     let (mut entries, mut failures) = (0, vec![]);
     for business in &businesses {
-        let why = match advance(office, vault, business, order.restart.as_ref(), deadline).await {
+        let why = match advance(engine, vault, business, order.restart.as_ref(), deadline).await {
             Ok(verified) => {
                 entries += verified;
                 continue;
@@ -67,18 +64,18 @@ pub async fn run(office: &Office, vault: &Vault, order: Order) -> Result<Summary
 }
 
 /// Those in the vault count too, or wiping a business whole would go unnoticed.
-async fn businesses(office: &Office, vault: &Vault) -> Result<BTreeSet<BusinessId>, Fault> {
-    Ok(office.store.businesses(usize::MAX).await?.into_iter().chain(vault.businesses().await?).collect())
+async fn businesses(engine: &Engine, vault: &Vault) -> Result<BTreeSet<BusinessId>, Fault> {
+    Ok(engine.store.businesses(usize::MAX).await?.into_iter().chain(vault.businesses().await?).collect())
 }
 
 async fn advance(
-    office: &Office,
+    engine: &Engine,
     vault: &Vault,
     business: &BusinessId,
     restart: Option<&RestartOrder>,
     deadline: Instant,
 ) -> Result<u64, Stop> {
-    let (last, now) = (vault.latest(business).await?, office.world.now());
+    let (last, now) = (vault.latest(business).await?, engine.world.now());
     let mut progress = match (restart, last.clone()) {
         (None, last) => Progress::start(Extent::SinceCheckpoint, last),
         (Some(_), None) => return Err(Fault::lasting("it has no checkpoint to give up").into()),
@@ -89,7 +86,7 @@ async fn advance(
         }
     };
     loop {
-        progress = office.store.of(business).verify_page(&progress).await?;
+        progress = engine.store.of(business).verify_page(&progress).await?;
         if progress.is_done() || Instant::now() > deadline {
             break;
         }

@@ -1,13 +1,13 @@
 //! What a notice says, with the customer as they are known at the moment of sending.
 
 use serde_json::{Value, json};
+use slotkeeper_engine::view::{self, stamp};
+use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::notice::{Kind, News, Notice};
-use slotkeeper_rules::status::Status;
-use slotkeeper_rules::time::Instant;
-use slotkeeper_store::{Books, Fault};
-use slotkeeper_tools::view::{self, stamp};
+use slotkeeper_rules::events::notice::{EventKind, News, Notice};
+use slotkeeper_store::{BusinessStore, Fault};
 
 pub struct Body {
     /// `{type, timestamp, data}`.
@@ -17,10 +17,15 @@ pub struct Body {
 }
 
 /// `None` if it should no longer be sent: the customer was erased or left the waitlist, or a reminder is overtaken.
-pub async fn of(books: Books<'_>, business: &Business, notice: &Notice, now: Instant) -> Result<Option<Body>, Fault> {
+pub async fn of(
+    store: BusinessStore<'_>,
+    business: &Business,
+    notice: &Notice,
+    now: Instant,
+) -> Result<Option<Body>, Fault> {
     let zone = &business.zone;
     let load = async |id| -> Result<Option<Booking>, Fault> {
-        let booking = books.booking(id).await?.ok_or_else(|| Fault::passing("a booking was being written"))?;
+        let booking = store.booking(id).await?.ok_or_else(|| Fault::passing("a booking was being written"))?;
         Ok(Some(booking.value).filter(|booking| !booking.customer.is_erased()))
     };
     let about = |booking: &Booking, shown: view::Booking| {
@@ -34,10 +39,10 @@ pub async fn of(books: Books<'_>, business: &Business, notice: &Notice, now: Ins
     let mut data = match &notice.news {
         News::Test => json!({}),
         News::Opened { wish, date, times } => {
-            let Some(waiter) = books.waiter(*date, wish).await?.filter(|_| *date >= zone.date(now)) else {
+            let Some(entry) = store.waitlist_entry(*date, wish).await?.filter(|_| *date >= zone.date(now)) else {
                 return Ok(None);
             };
-            json!({"wish": view::Wish::of(&waiter), "times": times, "customer": {"name": waiter.name, "phone": waiter.phone}})
+            json!({"wish": view::WaitlistEntry::of(&entry), "times": times, "customer": {"name": entry.name, "phone": entry.phone}})
         }
         News::Reminder { booking, starts_at, hours } => {
             let booking =
@@ -59,10 +64,10 @@ pub async fn of(books: Books<'_>, business: &Business, notice: &Notice, now: Ins
             if let Some(request) = &facts.request {
                 data["request"] = json!(view::Request::of(request, zone));
             }
-            if matches!(kind, Kind::Approved | Kind::Rejected) {
+            if matches!(kind, EventKind::Approved | EventKind::Rejected) {
                 data["decision"] = json!(kind);
             }
-            still_waits = if *kind == Kind::Requested {
+            still_waits = if *kind == EventKind::Requested {
                 booking.request == facts.request
             } else {
                 booking.status == Status::PendingConfirmation

@@ -1,8 +1,8 @@
 //! Mail to staff. Each address has an SNS topic of its own, so no filter stands between one business's mail and another's.
 
 use aws_sdk_sns::error::ProvideErrorMetadata;
+use slotkeeper_rules::base::id::{BusinessId, EndpointId};
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::id::{BusinessId, EndpointId};
 
 use crate::body::Body;
 

@@ -9,11 +9,11 @@ use futures::future::try_join_all;
 use lambda_runtime::{LambdaEvent, service_fn};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use slotkeeper_engine::World;
 use slotkeeper_notify::{Mail, Notifier};
-use slotkeeper_rules::id::BusinessId;
+use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_runtime::{Error, setting};
 use slotkeeper_store::Due;
-use slotkeeper_tools::call::World;
 
 #[derive(Deserialize)]
 struct Wake {
@@ -29,13 +29,13 @@ async fn wake(
     lambda: &aws_sdk_lambda::Client,
     LambdaEvent { payload, context }: LambdaEvent<Wake>,
 ) -> Result<(), Error> {
-    let (store, now) = (&notifier.office.store, notifier.office.world.now());
+    let (store, now) = (&notifier.engine.store, notifier.engine.world.now());
     if let Some(due) = payload.due {
         if let Some(next) =
             notifier.run(&due.business).await.inspect_err(|fault| tracing::error!(%fault, business = %due.business))?
         {
             let minute =
-                next.max(notifier.office.world.now()).duration_trunc(TimeDelta::minutes(1))? + TimeDelta::minutes(1);
+                next.max(notifier.engine.world.now()).duration_trunc(TimeDelta::minutes(1))? + TimeDelta::minutes(1);
             store.promise(&Due::new(due.business.clone(), minute, "")).await?;
         }
         return Ok(store.keep_promise(&due).await?);
@@ -63,13 +63,13 @@ async fn wake(
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
-    let (aws, office) = slotkeeper_runtime::start().await?;
+    let (aws, engine) = slotkeeper_runtime::start().await?;
     let mail = Mail::Sns {
         client: aws_sdk_sns::Client::new(&aws),
         topics: setting("SLOTKEEPER_MAIL_TOPICS")?,
         stack: setting("SLOTKEEPER_STACK")?,
     };
-    let notifier = &Notifier::new(office, World::real(), slotkeeper_runtime::receivers(), mail)?;
+    let notifier = &Notifier::new(engine, World::real(), slotkeeper_runtime::url_policy(), mail)?;
     let lambda = &aws_sdk_lambda::Client::new(&aws);
     lambda_runtime::run(service_fn(|event| wake(notifier, lambda, event))).await
 }

@@ -1,11 +1,11 @@
 //! Reading the `changes` chain into the outbox.
 
-use slotkeeper_rules::audit::{Chain, Event, Head};
+use slotkeeper_rules::audit::{Chain, ChangeKind, Head};
+use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::endpoint::Endpoint;
-use slotkeeper_rules::notice::{News, Notice};
-use slotkeeper_rules::time::Instant;
-use slotkeeper_store::{Books, Fault, Logged, MOST_RESENT, Outbox};
+use slotkeeper_rules::events::endpoint::Endpoint;
+use slotkeeper_rules::events::notice::{News, Notice};
+use slotkeeper_store::{BusinessStore, Fault, Logged, MOST_RESENT, Outbox};
 
 use crate::{Notifier, reminders, waitlist};
 
@@ -15,17 +15,17 @@ impl Notifier {
     /// Queues all that is new, and says when the next reminder is due.
     pub(crate) async fn fill_outbox(
         &self,
-        books: Books<'_>,
+        store: BusinessStore<'_>,
         business: &Business,
         endpoints: &[Endpoint],
     ) -> Result<Option<Instant>, Fault> {
         let live = || endpoints.iter().filter(|endpoint| !endpoint.removed);
         let Some(oldest) = live().min_by_key(|endpoint| endpoint.since) else { return Ok(None) };
         loop {
-            let (mut outbox, now) = (books.outbox().await?, self.office.world.now());
+            let (mut outbox, now) = (store.outbox().await?, self.engine.world.now());
             let state = &mut outbox.value;
             state.reminded_until = state.reminded_until.max(oldest.created_at);
-            let mut entries = unread(books, state, oldest.since).await?;
+            let mut entries = unread(store, state, oldest.since).await?;
             let (mut notices, mut resent) = (vec![], vec![]);
 
             for (n, Logged { entry, hash, .. }) in entries.iter().enumerate() {
@@ -34,14 +34,14 @@ impl Notifier {
                     live().find(|it| change.record.ends_with(it.id.as_str()))
                 };
                 match entry.change.as_ref().and_then(|change| Some((change.event, about(change)?.id.clone()))) {
-                    Some((Event::EndpointTested, id)) => {
+                    Some((ChangeKind::EndpointTested, id)) => {
                         notices.push(Notice {
                             only: Some(id),
-                            ..Notice::new(&[hash.as_str()], entry.account.at, entry.seq, News::Test)
+                            ..Notice::new(&[hash.as_str()], entry.summary.at, entry.seq, News::Test)
                         });
                     }
-                    Some((Event::EndpointResent, id)) => {
-                        let failures = books.failures(&id, MOST_RESENT).await?;
+                    Some((ChangeKind::EndpointResent, id)) => {
+                        let failures = store.failures(&id, MOST_RESENT).await?;
                         resent.extend(failures.iter().map(|failed| (id.clone(), failed.queued.number)));
                         notices.extend(
                             failures
@@ -57,23 +57,23 @@ impl Notifier {
                     _ => {}
                 }
             }
-            let news = waitlist::news(books, business, &entries, now).await?;
+            let news = waitlist::news(store, business, &entries, now).await?;
             notices.extend(news.iter().filter_map(|news| news.notice.clone()));
 
             match entries.last() {
                 Some(Logged { entry, hash, .. }) => {
-                    (state.read, state.read_at) = (Head { seq: entry.seq, hash: hash.clone() }, entry.account.at);
+                    (state.read, state.read_at) = (Head { seq: entry.seq, hash: hash.clone() }, entry.summary.at);
                 }
                 None if !resent.is_empty() => {}
                 // Reminders come after the changes so far, which may have moved or cancelled their bookings.
-                None => match reminders::due(books, business, state, now).await? {
-                    due if due.is_empty() => return reminders::next(books, business, now).await,
+                None => match reminders::due(store, business, state, now).await? {
+                    due if due.is_empty() => return reminders::next(store, business, now).await,
                     due => notices = due,
                 },
             }
-            if books.queue(outbox, notices, &resent, self.outside.now()).await? {
+            if store.queue(outbox, notices, &resent, self.outside.now()).await? {
                 for news in news {
-                    books.set_told(&news.waiter, &news.times).await?;
+                    store.set_told(&news.entry, &news.times).await?;
                 }
             }
         }
@@ -81,20 +81,20 @@ impl Notifier {
 }
 
 /// The entries after the last that was read, or after `since` if no one has been listening until then.
-async fn unread(books: Books<'_>, state: &Outbox, since: u64) -> Result<Vec<Logged>, Fault> {
+async fn unread(store: BusinessStore<'_>, state: &Outbox, since: u64) -> Result<Vec<Logged>, Fault> {
     if state.read.seq <= since {
-        return books.changes_from(since + 1, ENTRIES_AT_A_TIME).await;
+        return store.changes_from(since + 1, ENTRIES_AT_A_TIME).await;
     }
-    let mut entries = books.changes_from(state.read.seq, ENTRIES_AT_A_TIME).await?;
+    let mut entries = store.changes_from(state.read.seq, ENTRIES_AT_A_TIME).await?;
     if entries.first().is_some_and(|first| first.hash == state.read.hash) {
         return Ok(entries.split_off(1));
     }
     // The log was restored from a backup, and its numbers are being used again. What is new is told by its time.
-    let mut from = books.head(&Chain::changes()).await?.seq + 1;
+    let mut from = store.head(&Chain::changes()).await?.seq + 1;
     while from > since + 1
-        && books.changes_from(from - 1, 1).await?.iter().any(|it| it.entry.account.at > state.read_at)
+        && store.changes_from(from - 1, 1).await?.iter().any(|it| it.entry.summary.at > state.read_at)
     {
         from -= 1;
     }
-    books.changes_from(from, ENTRIES_AT_A_TIME).await
+    store.changes_from(from, ENTRIES_AT_A_TIME).await
 }

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
+use slotkeeper_rules::base::time::{Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::notice::{News, Notice};
-use slotkeeper_rules::time::{Instant, Interval};
-use slotkeeper_store::{Books, Fault, Outbox};
+use slotkeeper_rules::events::notice::{News, Notice};
+use slotkeeper_store::{BusinessStore, Fault, Outbox};
 
 /// More are left for the next round, so that one transaction holds them.
 const MOST_AT_A_TIME: usize = 1000;
@@ -19,7 +19,7 @@ fn leads(business: &Business) -> impl Iterator<Item = (u32, TimeDelta)> {
 
 /// Those that have fallen due since `state.reminded_until`, which is moved on past them.
 pub async fn due(
-    books: Books<'_>,
+    store: BusinessStore<'_>,
     business: &Business,
     state: &mut Outbox,
     now: Instant,
@@ -34,7 +34,7 @@ pub async fn due(
             }
         };
         let starts = Interval { start: now.max(state.reminded_until + lead), end: now + lead + TimeDelta::seconds(1) };
-        books.walk_agenda(starts, remind).await?;
+        store.walk_agenda(starts, remind).await?;
     }
     notices.sort_by_key(|notice| notice.at);
     if let Some(last) = notices.get(MOST_AT_A_TIME).or(notices.last()).map(|notice| notice.at) {
@@ -45,11 +45,11 @@ pub async fn due(
 }
 
 /// When the next one may be due. If that booking turns out to need none, the wake-up finds the one after it.
-pub async fn next(books: Books<'_>, business: &Business, now: Instant) -> Result<Option<Instant>, Fault> {
+pub async fn next(store: BusinessStore<'_>, business: &Business, now: Instant) -> Result<Option<Instant>, Fault> {
     let mut times = vec![];
     for (_, lead) in leads(business) {
         let later = Interval::lasting(now + lead + TimeDelta::nanoseconds(1), TimeDelta::days(365 * 200));
-        times.extend(books.agenda(later, None, 1).await?.items.first().map(|booking| booking.plan.start() - lead));
+        times.extend(store.agenda(later, None, 1).await?.items.first().map(|booking| booking.plan.start() - lead));
     }
     Ok(times.into_iter().min())
 }

@@ -2,26 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use slotkeeper_rules::audit::Event;
-use slotkeeper_rules::availability::{Availability, Terms, days_needed};
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::customer::Customer;
-use slotkeeper_rules::notice::{News, Notice};
-use slotkeeper_rules::time::{Dates, Instant};
-use slotkeeper_rules::waitlist::Waiter;
-use slotkeeper_store::{Books, Fault, Ledger, Logged, Needs};
+use slotkeeper_rules::customer::limits::CustomerLimits;
+use slotkeeper_rules::events::notice::{News, Notice};
+use slotkeeper_rules::scheduling::availability::{Availability, Terms, days_needed};
+use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
+use slotkeeper_store::{BusinessStore, Fault, Logged, Needs, UnitOfWork};
 
 /// What one person can now be offered, where that differs from what they know.
 pub struct Update {
-    pub waiter: Waiter,
+    pub entry: WaitlistEntry,
     pub times: Vec<String>,
     /// Only if some of the times are new. One that goes and comes back is new again.
     pub notice: Option<Notice>,
 }
 
-/// Oldest wish first.
+/// Oldest entry first.
 pub async fn news(
-    books: Books<'_>,
+    store: BusinessStore<'_>,
     business: &Business,
     entries: &[Logged],
     now: Instant,
@@ -34,31 +34,32 @@ pub async fn news(
                 let starts = facts.was.iter().map(|was| was.starts_at).chain([facts.starts_at]);
                 touched.extend(starts.flat_map(|start| Dates::single(business.zone.date(start)).widened(1, 1).iter()));
             }
-            None if matches!(change.event, Event::Blocked | Event::Unblocked | Event::FileApplied) => {
+            None if matches!(change.event, ChangeKind::Blocked | ChangeKind::Unblocked | ChangeKind::FileApplied) => {
                 touched.extend(horizon.iter())
             }
             None => {}
         }
     }
     let Some((first, last_date)) = touched.first().zip(touched.last()) else { return Ok(vec![]) };
-    let mut waiters = books.waitlist(Dates { first: *first, last: *last_date }.within(horizon)).await?;
-    waiters.retain(|waiter| touched.contains(&waiter.hope.date));
+    let mut waiting = store.waitlist(Dates { first: *first, last: *last_date }.within(horizon)).await?;
+    waiting.retain(|entry| touched.contains(&entry.criteria.date));
 
-    let mut ledger = Ledger::new(books, now);
-    let days = waiters.iter().map(|waiter| days_needed(business, Dates::single(waiter.hope.date))).collect();
-    ledger.load(Needs { days, phones: waiters.iter().map(|waiter| waiter.phone.clone()).collect() }).await?;
-    let given = Availability { business, diary: ledger.diary(), now, terms: Terms::Customer { asked_at: now } };
+    let mut work = UnitOfWork::new(store, now);
+    let days = waiting.iter().map(|entry| days_needed(business, Dates::single(entry.criteria.date))).collect();
+    work.load(Needs { days, phones: waiting.iter().map(|entry| entry.phone.clone()).collect() }).await?;
+    let given = Availability { business, diary: work.diary(), now, terms: Terms::Customer { asked_at: now } };
     let mut updates = vec![];
-    for waiter in waiters {
-        let Ok(mut wish) = waiter.hope.wish(business) else { continue };
-        wish.customer = Some(Customer::new(&waiter.name, waiter.pool, ledger.visits(&waiter.phone)?, None));
-        let (times, told) = (waiter.hope.times(&given, &wish), books.told(&waiter).await?);
+    for entry in waiting {
+        let Ok(mut query) = entry.criteria.query(business) else { continue };
+        query.customer =
+            Some(CustomerLimits::new(&entry.name, entry.verification, work.active_bookings(&entry.phone)?, None));
+        let (times, told) = (entry.criteria.times(&given, &query), store.told(&entry).await?);
         let new: Vec<String> = times.iter().filter(|time| !told.contains(time)).cloned().collect();
         let notice = (!new.is_empty()).then(|| {
-            let news = News::Opened { wish: waiter.id.clone(), date: waiter.hope.date, times: new };
-            Notice::new(&[waiter.id.as_str(), last.hash.as_str()], now, last.entry.seq, news)
+            let news = News::Opened { wish: entry.id.clone(), date: entry.criteria.date, times: new };
+            Notice::new(&[entry.id.as_str(), last.hash.as_str()], now, last.entry.seq, news)
         });
-        updates.extend((times != told).then_some(Update { waiter, times, notice }));
+        updates.extend((times != told).then_some(Update { entry, times, notice }));
     }
     Ok(updates)
 }

@@ -1,12 +1,12 @@
 //! Posting to a receiver, signed as the Standard Webhooks specification says.
 
-use base64::Engine;
+use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use hmac::{Hmac, KeyInit, Mac};
 use serde_json::Value;
 use sha2::Sha256;
 use slotkeeper_outbound::Outbound;
-use slotkeeper_rules::time::Instant;
+use slotkeeper_rules::base::time::Instant;
 use url::Url;
 
 /// Fails with what staff are shown.

@@ -2,7 +2,7 @@
 
 use http::HeaderMap;
 use http::header::HOST;
-use slotkeeper_rules::id::BusinessId;
+use slotkeeper_rules::base::id::BusinessId;
 
 use crate::answer::header;
 

@@ -3,10 +3,12 @@
 use http::HeaderMap;
 use http::header::AUTHORIZATION;
 use serde_json::{Value, json};
-use slotkeeper_rules::access::{CALLS_PER_MINUTE, Caller, Role, Token};
-use slotkeeper_rules::audit::Digest;
-use slotkeeper_rules::id::BusinessId;
-use slotkeeper_store::{Fault, Meter, Setup, Stored};
+use slotkeeper_rules::access::caller::Caller;
+use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Token};
+use slotkeeper_rules::access::role::Role;
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::id::BusinessId;
+use slotkeeper_store::{Fault, Meter, Stored, StoredConfig};
 
 use crate::Router;
 use crate::address::Address;
@@ -71,10 +73,10 @@ impl Router {
         is_call: bool,
         identify: impl Future<Output = Result<Identity, Denial>>,
     ) -> Result<Session, Denial> {
-        let (books, now) = (self.office.store.of(business), self.office.world.now());
+        let (store, now) = (self.engine.store.of(business), self.engine.world.now());
         let count = async |checked| {
             Ok::<_, Denial>(if is_call {
-                books.count_call(&meter_key, now, checked).await?
+                store.count_call(&meter_key, now, checked).await?
             } else {
                 Some(Meter::default())
             })
@@ -85,43 +87,48 @@ impl Router {
     }
 
     async fn by_key(&self, token: &Token, number: Option<&str>) -> Result<Identity, Denial> {
-        let (key, setup) = self.office.store.of(&token.business).admit(token).await?.ok_or(Denial::Unknown)?;
+        let (key, config) = self.engine.store.of(&token.business).admit(token).await?.ok_or(Denial::Unknown)?;
         let caller = Caller::of(key.role, key.holder.map(|holder| holder.staff));
         let caller = Caller { number: number.map(String::from), require_caller: key.require_caller, ..caller };
-        Ok(Identity { actor: format!("key:{}", key.id), caller, calls_per_minute: key.calls_per_minute, setup })
+        Ok(Identity { actor: format!("key:{}", key.id), caller, calls_per_minute: key.calls_per_minute, config })
     }
 
-    async fn setup(&self, business: &BusinessId) -> Result<Stored<Setup>, Denial> {
-        self.office.store.of(business).setup().await?.ok_or(Denial::Unknown)
+    async fn config(&self, business: &BusinessId) -> Result<Stored<StoredConfig>, Denial> {
+        self.engine.store.of(business).config().await?.ok_or(Denial::Unknown)
     }
 
     /// Anyone can send a header here, so no number that they send is taken as verified.
     async fn as_public(&self, business: &BusinessId) -> Result<Identity, Denial> {
-        let setup = self.setup(business).await?;
-        let business = Some(setup.business()?).filter(|business| business.public).ok_or(Denial::Unknown)?;
+        let config = self.config(business).await?;
+        let business = Some(config.business()?).filter(|business| business.public).ok_or(Denial::Unknown)?;
         let caller = Caller { is_public: true, ..Caller::of(Role::Customer, None) };
-        Ok(Identity { actor: "public".into(), caller, calls_per_minute: business.rules.public_calls_per_minute, setup })
+        Ok(Identity {
+            actor: "public".into(),
+            caller,
+            calls_per_minute: business.rules.public_calls_per_minute,
+            config,
+        })
     }
 
     async fn signed_in(&self, business: &BusinessId, address: &Address, token: &str) -> Result<Identity, Denial> {
-        let setup = self.setup(business).await?;
-        let oauth = setup.business()?.oauth.ok_or(Denial::Unknown)?;
+        let config = self.config(business).await?;
+        let oauth = config.oauth().ok_or(Denial::Unknown)?;
         let audience = oauth.audience.clone().unwrap_or_else(|| address.resource());
         let claims = self.issuers.check(token, &oauth.issuer, &audience).await?.ok_or(Denial::Unknown)?;
         let user = oauth.user(&claims.sub, claims.verified_email()).ok_or(Denial::NotListed)?;
         let caller = Caller::of(user.role, user.staff.clone());
-        Ok(Identity { actor: format!("oauth:{}", user.name()), caller, calls_per_minute: CALLS_PER_MINUTE, setup })
+        Ok(Identity { actor: format!("oauth:{}", user.name()), caller, calls_per_minute: CALLS_PER_MINUTE, config })
     }
 
     /// RFC 9728's metadata. At the root it can describe a business only if there is just one.
     pub(crate) async fn describe(&self, mut address: Address) -> Result<Value, Denial> {
         if address.business.is_none()
-            && let [only] = &self.office.store.businesses(2).await?[..]
+            && let [only] = &self.engine.store.businesses(2).await?[..]
         {
             address.business = Some(only.clone());
         }
-        let business = self.setup(address.business.as_ref().ok_or(Denial::Unknown)?).await?.business()?;
-        let oauth = business.oauth.ok_or(Denial::Unknown)?;
+        let config = self.config(address.business.as_ref().ok_or(Denial::Unknown)?).await?;
+        let (business, oauth) = (config.business()?, config.oauth().ok_or(Denial::Unknown)?);
         let resource = address.resource();
         Ok(
             json!({"resource": resource, "resource_name": business.name, "authorization_servers": [oauth.issuer], "scopes_supported": oauth.scopes(), "bearer_methods_supported": ["header"]}),

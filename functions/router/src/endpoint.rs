@@ -11,10 +11,10 @@ use http_body_util::{BodyExt, Full, Limited};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::Value;
-use slotkeeper_rules::access::Role;
-use slotkeeper_rules::refusal::Refusal;
+use slotkeeper_engine::Reply;
+use slotkeeper_rules::access::role::Role;
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_store::Fault;
-use slotkeeper_tools::call::Reply;
 
 use crate::Router;
 use crate::address::{Address, Route};
@@ -112,7 +112,7 @@ impl Router {
     fn server(&self, session: Option<Arc<Session>>, called: Arc<AtomicBool>) -> Server {
         let (router, role) =
             (self.clone(), session.as_ref().map_or(Role::Customer, |session| session.identity.caller.role));
-        let has_waitlist = session.as_ref().is_some_and(|session| session.identity.setup.has_waitlist());
+        let has_waitlist = session.as_ref().is_some_and(|session| session.identity.config.has_waitlist());
         let calls: Calls = Arc::new(move |name, arguments| {
             called.store(true, Ordering::Relaxed);
             let (router, session) = (router.clone(), session.clone());

@@ -7,15 +7,15 @@ use aws_sdk_lambda::config::timeout::TimeoutConfig;
 use aws_sdk_lambda::error::ProvideErrorMetadata;
 use aws_sdk_lambda::types::InvocationType;
 use futures::future::BoxFuture;
+use slotkeeper_engine::{Call, Engine, Reply};
 use slotkeeper_store::{Fault, WARM_UP_TIME};
 use slotkeeper_tools::Tool;
-use slotkeeper_tools::call::{Call, Office, Reply};
 
 pub trait Invoke: Send + Sync {
     fn invoke<'a>(&'a self, tool: &'static Tool, call: &'a Call) -> BoxFuture<'a, Result<Reply, Fault>>;
 }
 
-pub struct InProcess(pub Office);
+pub struct InProcess(pub Engine);
 
 impl Invoke for InProcess {
     fn invoke<'a>(&'a self, tool: &'static Tool, call: &'a Call) -> BoxFuture<'a, Result<Reply, Fault>> {

@@ -16,23 +16,23 @@ pub use protocol::serve_stdio;
 
 use std::sync::Arc;
 
-use slotkeeper_rules::endpoint::Receivers;
-use slotkeeper_tools::call::Office;
+use slotkeeper_engine::Engine;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
 
 #[derive(Clone)]
 pub struct Router {
-    office: Office,
+    engine: Engine,
     tools: Arc<dyn Invoke>,
     issuers: Arc<oauth::Issuers>,
 }
 
 impl Router {
-    pub fn new(office: Office, tools: impl Invoke + 'static, receivers: Receivers) -> Self {
-        Self { office, tools: Arc::new(tools), issuers: oauth::Issuers::new(receivers).into() }
+    pub fn new(engine: Engine, tools: impl Invoke + 'static, url_policy: UrlPolicy) -> Self {
+        Self { engine, tools: Arc::new(tools), issuers: oauth::Issuers::new(url_policy).into() }
     }
 
     /// With the tools in this process instead of in their own functions.
-    pub fn in_process(office: Office) -> Self {
-        Self::new(office.clone(), InProcess(office), Receivers::PublicOrLoopback)
+    pub fn in_process(engine: Engine) -> Self {
+        Self::new(engine.clone(), InProcess(engine), UrlPolicy::PublicOrLoopback)
     }
 }

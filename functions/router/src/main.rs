@@ -4,10 +4,10 @@ use slotkeeper_runtime::{Error, setting};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
-    let (aws, office) = slotkeeper_runtime::start().await?;
+    let (aws, engine) = slotkeeper_runtime::start().await?;
     let tools = Lambda::new(&aws, setting("SLOTKEEPER_STACK")?);
     tools.warm_up().await;
-    let router = &Router::new(office, tools, slotkeeper_runtime::receivers());
+    let router = &Router::new(engine, tools, slotkeeper_runtime::url_policy());
     let answer = |request: Request| async move { Ok::<_, Error>(router.answer(request, Hosts::Any).await) };
     lambda_http::run(service_fn(answer)).await
 }

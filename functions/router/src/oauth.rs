@@ -9,7 +9,7 @@ use jsonwebtoken::{AlgorithmFamily, DecodingKey, Validation};
 use serde::Deserialize;
 use serde_json::Value;
 use slotkeeper_outbound::Outbound;
-use slotkeeper_rules::endpoint::Receivers;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_store::Fault;
 use tokio::sync::OnceCell;
 use tokio::time::Instant;
@@ -38,7 +38,7 @@ impl Claims {
 type Fetched = (Instant, Arc<Vec<Jwk>>);
 
 pub struct Issuers {
-    receivers: Receivers,
+    url_policy: UrlPolicy,
     /// Made at first use: loading the root certificates would slow every cold start.
     outbound: OnceCell<Outbound>,
     keys: Mutex<BTreeMap<String, Fetched>>,
@@ -58,8 +58,8 @@ pub fn metadata_urls(issuer: &str) -> Vec<String> {
 }
 
 impl Issuers {
-    pub fn new(receivers: Receivers) -> Self {
-        Self { receivers, outbound: OnceCell::new(), keys: Mutex::default() }
+    pub fn new(url_policy: UrlPolicy) -> Self {
+        Self { url_policy, outbound: OnceCell::new(), keys: Mutex::default() }
     }
 
     /// `None` for a token that is not good. Fails only if the issuer cannot be asked.
@@ -95,8 +95,7 @@ impl Issuers {
     }
 
     async fn fetch(&self, issuer: &str) -> Result<Vec<Jwk>, String> {
-        let outbound = self.outbound.get_or_try_init(async || Outbound::new(self.receivers)).await;
-        let outbound = outbound.map_err(|fault| fault.detail)?;
+        let outbound = self.outbound.get_or_try_init(async || Outbound::new(self.url_policy)).await?;
         let get = async |url: &str| {
             serde_json::from_slice::<Value>(&outbound.get(url).await?).map_err(|error| error.to_string())
         };

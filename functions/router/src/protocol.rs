@@ -11,9 +11,9 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
-use slotkeeper_rules::access::Role;
-use slotkeeper_rules::refusal::Refusal;
-use slotkeeper_tools::call::Reply;
+use slotkeeper_engine::Reply;
+use slotkeeper_rules::access::role::Role;
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_tools::{Effect, INSTRUCTIONS, Tool};
 
 /// Answers a call, given the tool's name and its arguments.

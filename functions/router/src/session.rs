@@ -1,13 +1,13 @@
 //! What happens to a call between the protocol and its tool.
 
 use serde_json::Value;
-use slotkeeper_rules::access::Caller;
-use slotkeeper_rules::audit::Digest;
-use slotkeeper_rules::id::{self, BusinessId};
-use slotkeeper_rules::refusal::Refusal;
-use slotkeeper_store::{Meter, Setup, Stored};
+use slotkeeper_engine::{Call, Reply};
+use slotkeeper_rules::access::caller::Caller;
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::id::{self, BusinessId};
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_store::{Meter, Stored, StoredConfig};
 use slotkeeper_tools::Tool;
-use slotkeeper_tools::call::{Call, Reply};
 
 use crate::Router;
 
@@ -16,7 +16,7 @@ pub struct Identity {
     pub actor: String,
     pub caller: Caller,
     pub calls_per_minute: u32,
-    pub setup: Stored<Setup>,
+    pub config: Stored<StoredConfig>,
 }
 
 /// One admitted request.
@@ -37,28 +37,28 @@ impl Router {
         arguments: Value,
         malformed: Option<Refusal>,
     ) -> Reply {
-        let Session { business, identity: Identity { actor, caller, calls_per_minute, setup }, meter_key, meter } =
+        let Session { business, identity: Identity { actor, caller, calls_per_minute, config }, meter_key, meter } =
             session;
         let call = Call {
-            id: id::secret(&mut self.office.world.rng()),
+            id: id::secret(&mut self.engine.world.rng()),
             business: business.clone(),
-            setup: setup.clone(),
+            config: config.clone(),
             actor: actor.clone(),
             caller: caller.clone(),
             tool: name.into(),
             arguments,
             idempotency_key: None,
-            receivers: Default::default(),
+            url_policy: Default::default(),
         };
         let limited = Refusal::RateLimited(*calls_per_minute);
         match meter.calls.saturating_sub((*calls_per_minute).into()) {
             0 => {}
-            1 => return self.office.refuse(&limited, &call).await,
+            1 => return self.engine.refuse(&limited, &call).await,
             // A flood is not allowed to flood the log too.
             _ => return Reply::refusal(&limited),
         }
-        let books = self.office.store.of(business);
-        let (reply, tidied) = futures::join!(self.dispatch(&call, malformed), books.tidy_meter(meter_key, meter));
+        let store = self.engine.store.of(business);
+        let (reply, tidied) = futures::join!(self.dispatch(&call, malformed), store.tidy_meter(meter_key, meter));
         if let Err(fault) = tidied {
             tracing::warn!(%fault, "a rate counter was not tidied");
         }
@@ -76,6 +76,6 @@ impl Router {
                 }
             },
         };
-        self.office.refuse(&refusal, call).await
+        self.engine.refuse(&refusal, call).await
     }
 }

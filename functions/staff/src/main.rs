@@ -1,16 +1,16 @@
 use lambda_runtime::{LambdaEvent, service_fn};
 use serde_json::Value;
-use slotkeeper_checkpoint::Vault;
+use slotkeeper_actions::{Invocation, StaffFunction};
 use slotkeeper_runtime::{Error, setting};
-use slotkeeper_staff::{Invocation, StaffFunction};
+use slotkeeper_vault::Vault;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
-    let (aws, office) = slotkeeper_runtime::start_with_phones().await?;
+    let (aws, engine) = slotkeeper_runtime::start_with_phones().await?;
     let staff = &StaffFunction::new(
-        office,
+        engine,
         Vault::at(&setting("SLOTKEEPER_CHECKPOINTS")?, &aws),
-        slotkeeper_runtime::receivers(),
+        slotkeeper_runtime::url_policy(),
     );
     let answer = |LambdaEvent { payload, context }: LambdaEvent<Value>| async move {
         let invocation = Invocation::through(&context.invoked_function_arn, context.request_id);

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 #[derive(Subcommand, Serialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
-pub enum Action {
+pub enum ActionCommand {
     /// Print the business file in force
     Config,
     /// Make a key for an agent. It is shown once

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use chrono::DateTime;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
-use slotkeeper_rules::access::Role;
-use slotkeeper_rules::time::Instant;
+use slotkeeper_rules::access::role::Role;
 
-use crate::action::Action;
+use crate::action::ActionCommand;
 use crate::business_file::Sample;
+use crate::options::Options;
 use crate::sheet::Import;
 
 /// Appointment booking for AI receptionists, over MCP.
@@ -24,37 +23,11 @@ pub struct Args {
     pub command: Command,
 }
 
-#[derive(Clone, Default, clap::Args)]
-#[command(next_help_heading = "Options for every command")]
-pub struct Options {
-    /// The folder of the embedded database [default: in your data folder]
-    #[arg(long, global = true, value_name = "DIR")]
-    pub data: Option<PathBuf>,
-    /// A deployment, reached with your own AWS credentials. NAME:BUSINESS goes through that business's alias
-    #[arg(long, global = true, value_name = "NAME")]
-    pub stack: Option<String>,
-    /// Freeze the clock (not with --stack)
-    #[arg(long, global = true, value_name = "RFC3339", value_parser = instant)]
-    pub now: Option<Instant>,
-    /// Which business, where there are several
-    #[arg(long, global = true, value_name = "ID", env = "SLOTKEEPER_BUSINESS")]
-    pub business: Option<String>,
-    /// Your name, for the log
-    #[arg(long, global = true, value_name = "NAME", env = "SLOTKEEPER_BY")]
-    pub by: Option<String>,
-    /// Repeating a change with the same key, within a week, makes it only once
-    #[arg(long, global = true, value_name = "KEY")]
-    pub idempotency_key: Option<String>,
-    /// Print JSON instead of tables
-    #[arg(long, global = true)]
-    pub json: bool,
-}
-
 #[derive(Subcommand)]
 pub enum Command {
     /// Serve MCP at http://127.0.0.1:PORT/mcp. With no business yet, sets up a sample salon
     Serve {
-        #[arg(long, default_value_t = crate::serve::PORT)]
+        #[arg(long, default_value_t = crate::port::MCP_PORT)]
         port: u16,
     },
     /// Serve MCP on standard input and output
@@ -104,7 +77,7 @@ pub enum Command {
         create: bool,
     },
     #[command(flatten)]
-    Action(Action),
+    Action(ActionCommand),
     /// Add bookings from a CSV file
     Import(Import),
     /// Write bookings as CSV, to a file or standard output
@@ -138,11 +111,6 @@ pub enum Command {
     },
 }
 
-fn instant(text: &str) -> Result<Instant, String> {
-    let instant = DateTime::parse_from_rfc3339(text).map_err(|_| "write it like 2027-01-11T08:00:00-03:00")?.to_utc();
-    slotkeeper_rules::typed::diary_date(&instant.date_naive().to_string()).map(|_| instant).map_err(|it| it.to_string())
-}
-
 fn role(text: &str) -> Result<Role, serde_json::Error> {
     serde_json::from_value(text.replace('-', "_").into())
 }
@@ -163,5 +131,18 @@ impl Args {
             _ => return self,
         };
         Self::command().error(ErrorKind::ArgumentConflict, clash).exit()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use slotkeeper_actions::Action;
+
+    use super::*;
+
+    #[test]
+    fn every_staff_action_is_a_command_but_the_desks_drawing_of_a_day() {
+        let has_none = |name: &&str| Args::command().find_subcommand(name).is_none();
+        assert_eq!(Action::ALL.iter().map(|action| action.name()).filter(has_none).collect::<Vec<_>>(), ["day"]);
     }
 }

@@ -7,16 +7,18 @@ use anyhow::{Context, Result, anyhow, bail};
 use aws_sdk_lambda::config::timeout::TimeoutConfig;
 use aws_sdk_lambda::error::ProvideErrorMetadata;
 use serde_json::Value;
-use slotkeeper_checkpoint::{Order, Vault};
-use slotkeeper_embedded::Engine;
+use slotkeeper_actions::{Invocation, StaffFunction};
+use slotkeeper_checkpoint::Order;
+use slotkeeper_embedded::Database;
+use slotkeeper_engine::{Engine, Reply, World, WriteMode};
+use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::base::id;
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::endpoint::Receivers;
-use slotkeeper_rules::refusal::Refusal;
-use slotkeeper_rules::{file, id};
-use slotkeeper_staff::{Invocation, StaffFunction};
-use slotkeeper_tools::call::{Office, Reach, Reply, World};
+use slotkeeper_rules::config;
+use slotkeeper_vault::Vault;
 
-use crate::args::Options;
+use crate::options::Options;
 
 #[derive(Clone)]
 pub struct Backend {
@@ -55,8 +57,8 @@ impl Stack {
 #[derive(Clone)]
 pub struct Local {
     pub folder: PathBuf,
+    pub database: Database,
     pub engine: Engine,
-    pub office: Office,
 }
 
 /// The reply's fields, or its refusal as an error.
@@ -77,10 +79,10 @@ impl Local {
             .create(&folder)
             .with_context(|| format!("cannot use the folder {}", folder.display()))?;
 
-        let engine = Engine::open(&folder.join("slotkeeper.db"))?;
+        let database = Database::open(&folder.join("slotkeeper.db"))?;
         let world = options.now.map_or_else(World::real, |now| World::with_clock(move || now));
-        let office = Office { store: engine.store().await?, world };
-        Ok(Self { folder: std::path::absolute(folder)?, engine, office })
+        let engine = Engine { store: database.store().await?, world };
+        Ok(Self { folder: std::path::absolute(folder)?, database, engine })
     }
 
     fn vault(&self) -> Vault {
@@ -90,11 +92,11 @@ impl Local {
     async fn invoke(&self, payload: Value) -> Result<Reply> {
         let erases = payload["action"] == "erase";
         let invocation = Invocation { request_id: id::secret(&mut rand::rng()), alias: None };
-        let reply = StaffFunction::new(self.office.clone(), self.vault(), Receivers::PublicOrLoopback)
+        let reply = StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
             .answer(payload, &invocation)
             .await;
         if erases && reply.is_ok() {
-            self.engine.scrub().context("erased, but traces may remain in the database file; run it again")?;
+            self.database.scrub().context("erased, but traces may remain in the database file; run it again")?;
         }
         Ok(reply)
     }
@@ -134,7 +136,7 @@ impl Backend {
     pub async fn checkpoint(&self, order: Order) -> Result<Reply> {
         match &self.place {
             Place::Here(local) => {
-                let summary = slotkeeper_checkpoint::run(&local.office, &local.vault(), order).await;
+                let summary = slotkeeper_checkpoint::run(&local.engine, &local.vault(), order).await;
                 Ok(summary
                     .map_or_else(|why| Reply::refusal(&Refusal::AuditBroken(why)), |it| Reply(serde_json::json!(it))))
             }
@@ -167,16 +169,21 @@ impl Backend {
             Ok(())
         };
         // The pages of a listing each add to it. Those of a long change each say all that has been done so far.
-        let action = slotkeeper_staff::action(payload["action"].as_str().unwrap_or_default());
+        let action = slotkeeper_actions::Action::named(payload["action"].as_str().unwrap_or_default());
         let mut reply = self.pages(payload, gather).await?;
-        if reply.is_ok() && action.is_some_and(|action| action.reach == Reach::Reads) {
+        if reply.is_ok() && action.is_some_and(|action| action.handler().write_mode == WriteMode::Reads) {
             lists.into_iter().for_each(|(name, list)| reply.0[name] = list.into());
         }
         Ok(reply)
     }
 
+    /// The business file in force.
+    pub async fn config(&self) -> Result<Value> {
+        Ok(accepted(self.invoke(serde_json::json!({"action": "config"})).await?)?["config"].take())
+    }
+
     pub async fn business(&self) -> Result<Business> {
-        let reply = accepted(self.invoke(serde_json::json!({"action": "config"})).await?)?;
-        file::read(&reply["config"]).map_err(|mistake| anyhow!("the business file is for another version: {mistake}"))
+        let business = config::read(&self.config().await?);
+        business.map_err(|mistake| anyhow!("the business file is for another version: {mistake}"))
     }
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use slotkeeper_rules::file::Mistake;
-use slotkeeper_rules::refusal::Refusal;
-use slotkeeper_tools::call::Reply;
+use slotkeeper_engine::Reply;
+use slotkeeper_rules::base::mistake::Mistake;
+use slotkeeper_rules::base::refusal::Refusal;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 

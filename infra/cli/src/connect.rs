@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use slotkeeper_rules::config;
 
 use crate::backend::{Backend, Place, accepted};
 use crate::output;
@@ -46,23 +47,28 @@ impl Client {
 }
 
 pub async fn connect(backend: &Backend, client: &Client, url: Option<String>, role: Option<String>) -> Result<()> {
-    let business = backend.business().await?;
+    let file = backend.config().await?;
     let needs_url = client.settings.contains("url}") && backend.options.stack.is_some();
     ensure!(url.is_some() || !needs_url, "give the stack's McpUrl output as --url");
     ensure!(role.is_none() || client.role.is_some(), "{} takes no key, so --role does not apply", client.name);
     ensure!(
-        business.oauth.is_some() || !client.settings.contains("{signin_url}"),
+        config::oauth(&file).is_some() || !client.settings.contains("{signin_url}"),
         "{} signs in with OAuth. Add [oauth] to the business file first",
         client.name
     );
-    let url = url.unwrap_or_else(|| format!("http://127.0.0.1:{}/mcp", crate::serve::PORT));
+    let url = url.unwrap_or_else(|| format!("http://127.0.0.1:{}/mcp", crate::port::MCP_PORT));
     let url = format!("{}/mcp", url.trim_end_matches('/').trim_end_matches("/mcp"));
 
     let mut reply = json!({"ok": true});
     if let Some(role) = role.or(client.role.clone()) {
         reply = accepted(backend.invoke(json!({"action": "create_key", "role": role, "name": client.name})).await?)?;
     }
-    let settings = client.settings(backend, business.id.as_str(), &url, reply["key"].as_str().unwrap_or_default())?;
+    let settings = client.settings(
+        backend,
+        file["id"].as_str().unwrap_or_default(),
+        &url,
+        reply["key"].as_str().unwrap_or_default(),
+    )?;
     if backend.options.json {
         reply["settings"] = settings.into();
         return output::json(&reply);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use slotkeeper_tools::call::Reply;
+use slotkeeper_engine::Reply;
 
 use crate::backend::{Backend, accepted};
 use crate::output::{self, Progress};

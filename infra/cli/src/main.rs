@@ -7,6 +7,7 @@ mod business_file;
 mod connect;
 mod doctor;
 mod log;
+mod options;
 mod output;
 mod pages;
 mod port;
@@ -23,13 +24,15 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 use serde_json::json;
-use slotkeeper_rules::refusal::Refusal;
-use slotkeeper_tools::call::Reply;
+use slotkeeper_actions::Action;
+use slotkeeper_engine::Reply;
+use slotkeeper_rules::base::refusal::Refusal;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::args::{Args, Command};
 use crate::backend::Backend;
+use crate::report::Subject;
 
 /// Lambda's own limit on a payload.
 const MOST_PAYLOAD_MIB: u64 = 6;
@@ -60,7 +63,8 @@ async fn main() -> ExitCode {
 /// Whether the command was done, as opposed to refused.
 async fn run(Args { options, command }: Args) -> Result<bool> {
     let backend = Backend::open(&options);
-    let show = |action: &str, reply: Reply| report::show(action, &reply, options.json).map(|()| reply.is_ok());
+    let show = |subject, reply: Reply| report::show(subject, &reply, options.json).map(|()| reply.is_ok());
+    let show_action = |action, reply| show(Subject::Action(action), reply);
     match command {
         Command::Init { file, sample } => business_file::init(&file, sample).map(|()| true),
         Command::Table { port } => table::serve(port).await.map(|()| true),
@@ -78,22 +82,27 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
                 Ok(payload) => backend.await?.invoke(payload).await?,
                 Err(error) => Reply::refusal(&Refusal::BadInput(format!("{error:#}."))),
             };
-            report::show("invoke", &reply, true).map(|()| reply.is_ok())
+            output::json(&reply.0).map(|()| reply.is_ok())
         }
-        Command::Apply { file, create } => show("apply", business_file::apply(&backend.await?, &file, create).await?),
-        Command::Import(import) => show("import", sheet::import(&backend.await?, &import).await?),
+        Command::Apply { file, create } => {
+            show_action(Action::Apply, business_file::apply(&backend.await?, &file, create).await?)
+        }
+        Command::Import(import) => show_action(Action::Import, sheet::import(&backend.await?, &import).await?),
         Command::Export { file, from, to } => {
             sheet::export(&backend.await?, file.as_deref(), from, to).await.map(|()| true)
         }
-        Command::Verify { checkpoint } => show("verify", log::verify(&backend.await?, checkpoint.as_deref()).await?),
-        Command::Checkpoint { restart } => show("checkpoint", log::checkpoint(&backend.await?, restart).await?),
-        Command::Action(action::Action::Audit { booking_id, from, to, raw: true }) => {
+        Command::Verify { checkpoint } => {
+            show_action(Action::Verify, log::verify(&backend.await?, checkpoint.as_deref()).await?)
+        }
+        Command::Checkpoint { restart } => show(Subject::Checkpoint, log::checkpoint(&backend.await?, restart).await?),
+        Command::Action(action::ActionCommand::Audit { booking_id, from, to, raw: true }) => {
             let payload = json!({"action": "audit", "booking_id": booking_id, "from": from, "to": to, "raw": true});
             log::export(&backend.await?, payload).await.map(|()| true)
         }
         Command::Action(action) => {
             let payload = serde_json::to_value(&action)?;
-            show(payload["action"].as_str().unwrap_or_default(), backend.await?.whole(payload.clone()).await?)
+            let action = payload["action"].as_str().and_then(Action::named).context("that is no staff action")?;
+            show_action(action, backend.await?.whole(payload).await?)
         }
     }
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use comfy_table::{Table, presets};
 use serde_json::Value;
-use slotkeeper_tools::call::Reply;
+use slotkeeper_actions::Action;
+use slotkeeper_engine::Reply;
 
 use crate::business_file::to_toml;
 use crate::output::{self, cell, complain, say};
@@ -104,7 +105,14 @@ fn table(rows: &[Value], columns: &[Column], when_empty: &str) -> String {
     if rows.is_empty() { when_empty.into() } else { table.trim_fmt() }
 }
 
-pub fn show(action: &str, reply: &Reply, as_json: bool) -> Result<()> {
+/// What a reply is to.
+#[derive(Clone, Copy)]
+pub enum Subject {
+    Action(Action),
+    Checkpoint,
+}
+
+pub fn show(subject: Subject, reply: &Reply, as_json: bool) -> Result<()> {
     if as_json {
         return output::json(&reply.0);
     }
@@ -113,7 +121,12 @@ pub fn show(action: &str, reply: &Reply, as_json: bool) -> Result<()> {
         complain(&format!("Line {}: {}", row["line"], text(&row["message"])));
     }
     if reply.is_ok() {
-        return say(&describe(action, fields)?);
+        return say(&match subject {
+            Subject::Action(action) => describe(action, fields)?,
+            Subject::Checkpoint => {
+                format!("The checkpoints are up to date. Entries newly verified: {}.", fields["entries"])
+            }
+        });
     }
     complain(&format!("{} ({})", text(&fields["message"]), text(&fields["error"])));
     if !list(&fields["alternatives"]).is_empty() {
@@ -122,7 +135,7 @@ pub fn show(action: &str, reply: &Reply, as_json: bool) -> Result<()> {
     Ok(())
 }
 
-fn describe(action: &str, reply: &Value) -> Result<String> {
+fn describe(action: Action, reply: &Value) -> Result<String> {
     let field = |name: &str| text(&reply[name]);
     let conflicts = |which: &str| match field("conflicts") {
         ids if ids.is_empty() => ids,
@@ -135,41 +148,41 @@ fn describe(action: &str, reply: &Value) -> Result<String> {
         shown => format!("Made {}. Keep this {secret}, as it is not shown again:\n{shown}", field(id)),
     };
     Ok(match action {
-        "apply" => format!("Applied to {}.{}", field("business"), conflicts("do not fit the file")),
-        "config" => to_toml(&reply["config"])?,
-        "create_key" => once("key_id", "key"),
-        "add_webhook" => once("webhook_id", "secret"),
-        "create_feed" => once("feed_id", "path"),
-        "add_email" => {
+        Action::Apply => format!("Applied to {}.{}", field("business"), conflicts("do not fit the file")),
+        Action::Config => to_toml(&reply["config"])?,
+        Action::CreateKey => once("key_id", "key"),
+        Action::AddWebhook => once("webhook_id", "secret"),
+        Action::CreateFeed => once("feed_id", "path"),
+        Action::AddEmail => {
             format!("Made {}. On AWS, mail starts once the address confirms its subscription.", field("webhook_id"))
         }
-        "webhooks" => {
+        Action::Webhooks => {
             [table(list(&reply["webhooks"]), WEBHOOKS, "No webhooks."), table(list(&reply["failed"]), FAILED, "")]
                 .join("\n\n")
         }
-        "test_webhook" | "resend_webhook" => "Queued. `slotkeeper webhooks` shows how it goes.".into(),
-        "remove_webhook" => format!("{} is removed.", field("webhook_id")),
-        "feeds" => table(list(&reply["feeds"]), FEEDS, "No feeds."),
-        "revoke_feed" => format!("{} is revoked.", field("feed_id")),
-        "keys" => table(list(&reply["keys"]), KEYS, "No keys."),
-        "revoke_key" => format!("{} is revoked.", field("key_id")),
-        "bookings" => table(list(&reply["bookings"]), BOOKINGS, "No bookings."),
-        "pending" => format!(
+        Action::TestWebhook | Action::ResendWebhook => "Queued. `slotkeeper webhooks` shows how it goes.".into(),
+        Action::RemoveWebhook => format!("{} is removed.", field("webhook_id")),
+        Action::Feeds => table(list(&reply["feeds"]), FEEDS, "No feeds."),
+        Action::RevokeFeed => format!("{} is revoked.", field("feed_id")),
+        Action::Keys => table(list(&reply["keys"]), KEYS, "No keys."),
+        Action::RevokeKey => format!("{} is revoked.", field("key_id")),
+        Action::Bookings => table(list(&reply["bookings"]), BOOKINGS, "No bookings."),
+        Action::Pending => format!(
             "Late changes (approve ID, or reject ID)\n{}\n\nUnconfirmed (set-status ID confirmed, or rejected)\n{}",
             table(list(&reply["requests"]), REQUESTS, "None."),
             table(list(&reply["unconfirmed"]), BOOKINGS, "None."),
         ),
-        "block" => format!("Blocked, as {}.{}", field("block_id"), conflicts("fall in that time")),
-        "blocks" => table(list(&reply["blocks"]), BLOCKS, "No blocked time."),
-        "unblock" => format!("{} is lifted.", field("block_id")),
-        "erase" => {
+        Action::Block => format!("Blocked, as {}.{}", field("block_id"), conflicts("fall in that time")),
+        Action::Blocks => table(list(&reply["blocks"]), BLOCKS, "No blocked time."),
+        Action::Unblock => format!("{} is lifted.", field("block_id")),
+        Action::Erase => {
             format!("Bookings erased: {}. Of those, upcoming and cancelled: {}.", field("erased"), field("cancelled"))
         }
-        "import" => field("message"),
-        "audit" => table(list(&reply["entries"]), ENTRIES, "No entries."),
-        "verify" => verified(reply),
-        "checkpoint" => format!("The checkpoints are up to date. Entries newly verified: {}.", field("entries")),
-        _ => {
+        Action::Import => field("message"),
+        Action::Audit => table(list(&reply["entries"]), ENTRIES, "No entries."),
+        Action::Verify => verified(reply),
+        Action::Day => format!("{reply:#}"),
+        Action::Approve | Action::Reject | Action::Book | Action::Move | Action::Cancel | Action::SetStatus => {
             let mut lines = vec![table(std::slice::from_ref(&reply["booking"]), BOOKINGS, "")];
             let series = [("booked", BOOKED), ("clashes", CLASHES), ("cancelled", CANCELLED)];
             lines.extend(

@@ -8,24 +8,22 @@ use axum::http::Uri;
 use axum::routing::get;
 use serde_json::json;
 use slotkeeper_checkpoint::Order;
+use slotkeeper_engine::World;
 use slotkeeper_notify::{Mail, Notifier};
 use slotkeeper_router::{Hosts, Router};
-use slotkeeper_rules::endpoint::Receivers;
-use slotkeeper_tools::call::World;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
 
 use crate::backend::{Backend, Local, Place, accepted};
 use crate::business_file::Sample;
 use crate::output::{complain, say};
 use crate::port::{listen, run};
 
-pub const PORT: u16 = 8787;
-
 pub async fn http(backend: Backend, port: u16) -> Result<()> {
     let Place::Here(local) = &backend.place else { bail!("a deployment serves MCP itself") };
     // The port comes first, so that the sample's keys are not made and then lost.
     let listener = listen(port).await?;
     let url = format!("http://{}/mcp", listener.local_addr()?);
-    if local.office.store.businesses(1).await?.is_empty() {
+    if local.engine.store.businesses(1).await?.is_empty() {
         say(&welcome(&backend, local, &url).await?)?;
     } else {
         let folder = local.folder.display();
@@ -35,11 +33,11 @@ pub async fn http(backend: Backend, port: u16) -> Result<()> {
     }
     tokio::spawn(hourly(backend.clone(), local.clone()));
     let mail = Mail::Printed(|subject, text| complain(&format!("Mail to staff: {subject}\n{text}")));
-    tokio::spawn(notify(Notifier::new(local.office.clone(), World::real(), Receivers::PublicOrLoopback, mail)?));
-    let router = Router::in_process(local.office.clone());
+    tokio::spawn(notify(Notifier::new(local.engine.clone(), World::real(), UrlPolicy::PublicOrLoopback, mail)?));
+    let router = Router::in_process(local.engine.clone());
     let answer = move |request: Request| async move { router.answer(request, Hosts::Loopback).await };
-    let office = local.office.clone();
-    let feed = move |uri: Uri| async move { slotkeeper_calendar::answer(&office, uri.path()).await };
+    let engine = local.engine.clone();
+    let feed = move |uri: Uri| async move { slotkeeper_calendar::answer(&engine, uri.path()).await };
     run(listener, axum::Router::new().route("/calendar/{*path}", get(feed)).fallback(answer)).await
 }
 
@@ -49,7 +47,7 @@ async fn notify(notifier: Notifier) {
     seconds.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
         seconds.tick().await;
-        for business in notifier.office.store.businesses(usize::MAX).await.unwrap_or_default() {
+        for business in notifier.engine.store.businesses(usize::MAX).await.unwrap_or_default() {
             let notifier = notifier.clone();
             tokio::spawn(async move {
                 notifier.run(&business).await.map_err(|fault| tracing::warn!(%fault, "news was not sent"))
@@ -64,7 +62,7 @@ async fn hourly(backend: Backend, local: Local) {
     loop {
         hours.tick().await;
         // Expiry goes by the real clock.
-        let swept = if backend.options.now.is_none() { local.engine.sweep().map(drop) } else { Ok(()) };
+        let swept = if backend.options.now.is_none() { local.database.sweep().map(drop) } else { Ok(()) };
         if let Err(error) = backend.checkpoint(Order::default()).await.and_then(accepted).and(swept) {
             complain(&format!("{error:#}"));
         }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
-use slotkeeper_rules::access::Role;
-use slotkeeper_rules::refusal::Refusal;
-use slotkeeper_staff::CALL_TOOL;
-use slotkeeper_tools::call::Reply;
+use slotkeeper_actions::CALL_TOOL;
+use slotkeeper_engine::Reply;
+use slotkeeper_rules::access::role::Role;
+use slotkeeper_rules::base::refusal::Refusal;
 
 use crate::backend::Backend;
 use crate::output::complain;

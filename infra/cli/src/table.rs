@@ -6,14 +6,14 @@ use anyhow::Result;
 use axum::body::Bytes;
 use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderMap, StatusCode, header};
-use slotkeeper_embedded::{Answer, Engine, operation};
+use slotkeeper_embedded::{Answer, Database, operation};
 
 use crate::output::say;
 use crate::port::{listen, run};
 
 pub async fn serve(port: u16) -> Result<()> {
-    let engine = Engine::in_memory()?;
-    engine.store().await?;
+    let database = Database::in_memory()?;
+    database.store().await?;
     let listener = listen(port).await?;
     say(&format!("Serving empty tables at http://{}", listener.local_addr()?))?;
     let answer = move |headers: HeaderMap, body: Bytes| async move {
@@ -22,7 +22,7 @@ pub async fn serve(port: u16) -> Result<()> {
             return (StatusCode::FORBIDDEN, String::new());
         }
         let target = headers.get("x-amz-target").and_then(|target| target.to_str().ok()).unwrap_or_default();
-        let Answer(status, body) = engine.answer(operation(target), &body);
+        let Answer(status, body) = database.answer(operation(target), &body);
         (StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR), body)
     };
     run(listener, axum::Router::new().fallback(answer).layer(DefaultBodyLimit::max(16 << 20))).await

@@ -11,18 +11,18 @@ use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture, S
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
 use aws_smithy_runtime_api::client::result::ConnectorError;
 use aws_smithy_runtime_api::http::StatusCode;
+use dynoxide::DynoxideError;
 use dynoxide::actions::transact_write_items::TransactWriteItemsRequest;
-use dynoxide::{Database, DynoxideError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use slotkeeper_store::{Store, Tables};
 
 #[derive(Clone)]
-pub struct Engine(Database);
+pub struct Database(dynoxide::Database);
 
-impl std::fmt::Debug for Engine {
+impl std::fmt::Debug for Database {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str("Engine")
+        out.write_str("Database")
     }
 }
 
@@ -48,18 +48,18 @@ pub fn operation(target: &str) -> &str {
     target.rsplit('.').next().unwrap_or_default()
 }
 
-impl Engine {
+impl Database {
     /// Several processes may open one file at once.
     pub fn open(file: &Path) -> anyhow::Result<Self> {
         let name = file.to_str().context("the path is not Unicode")?;
-        Ok(Self(Database::new(name).with_context(|| format!("cannot open {name}"))?))
+        Ok(Self(dynoxide::Database::new(name).with_context(|| format!("cannot open {name}"))?))
     }
 
     pub fn in_memory() -> anyhow::Result<Self> {
-        Ok(Self(Database::memory()?))
+        Ok(Self(dynoxide::Database::memory()?))
     }
 
-    /// A store on this engine, with its tables made.
+    /// A store on this database, with its tables made.
     pub async fn store(&self) -> anyhow::Result<Store> {
         let store = store_over(self.clone());
         store.create_tables().await?;
@@ -109,11 +109,11 @@ fn run<Q: DeserializeOwned, R: Serialize>(
     serde_json::to_string(&operation(serde_json::from_slice(body).map_err(malformed)?)?).map_err(malformed)
 }
 
-impl HttpConnector for Engine {
+impl HttpConnector for Database {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
-        let (engine, (operation, body)) = (self.clone(), read_request(&request));
+        let (database, (operation, body)) = (self.clone(), read_request(&request));
         HttpConnectorFuture::new(async move {
-            let answer = tokio::task::spawn_blocking(move || engine.answer(&operation, &body)).await;
+            let answer = tokio::task::spawn_blocking(move || database.answer(&operation, &body)).await;
             answer.map_err(|error| ConnectorError::other(error.into(), None))?.into_response()
         })
     }

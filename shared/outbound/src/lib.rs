@@ -6,21 +6,20 @@ use std::time::Duration;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::redirect::Policy;
 use reqwest::{Method, RequestBuilder};
-use slotkeeper_rules::endpoint::Receivers;
-use slotkeeper_store::Fault;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_BYTES: usize = 256 * 1024;
 
 /// Judges the very addresses that are then connected to, so a name cannot pass the check and then change.
-struct Resolver(Receivers);
+struct Resolver(UrlPolicy);
 
 impl Resolve for Resolver {
     fn resolve(&self, name: Name) -> Resolving {
-        let receivers = self.0;
+        let url_policy = self.0;
         Box::pin(async move {
             let addresses: Vec<SocketAddr> = tokio::net::lookup_host((name.as_str(), 0)).await?.collect();
-            if addresses.iter().all(|address| receivers.allows(address.ip())) {
+            if addresses.iter().all(|address| url_policy.allows(address.ip())) {
                 return Ok(Box::new(addresses.into_iter()) as Addrs);
             }
             Err("its address is not public".into())
@@ -32,7 +31,7 @@ impl Resolve for Resolver {
 #[derive(Clone)]
 pub struct Outbound {
     client: reqwest::Client,
-    receivers: Receivers,
+    url_policy: UrlPolicy,
 }
 
 /// The innermost cause, such as "Connection refused".
@@ -48,14 +47,14 @@ async fn succeed(request: RequestBuilder) -> Result<reqwest::Response, String> {
 }
 
 impl Outbound {
-    pub fn new(receivers: Receivers) -> Result<Self, Fault> {
-        let client = reqwest::Client::builder().dns_resolver(Resolver(receivers)).no_proxy().redirect(Policy::none());
+    pub fn new(url_policy: UrlPolicy) -> Result<Self, String> {
+        let client = reqwest::Client::builder().dns_resolver(Resolver(url_policy)).no_proxy().redirect(Policy::none());
         let client = client.timeout(TIMEOUT).user_agent("Slotkeeper").build();
-        Ok(Self { client: client.map_err(|error| Fault::lasting(cause(error)))?, receivers })
+        Ok(Self { client: client.map_err(cause)?, url_policy })
     }
 
     fn request(&self, method: Method, url: &str) -> Result<RequestBuilder, String> {
-        Ok(self.client.request(method, self.receivers.check(url).map_err(|refusal| refusal.to_string())?))
+        Ok(self.client.request(method, self.url_policy.check(url).map_err(|refusal| refusal.to_string())?))
     }
 
     pub async fn post(&self, url: &str, headers: &[(&str, &str)], body: String) -> Result<(), String> {

@@ -1,32 +1,39 @@
 //! The booking rules. Nothing here does I/O, waits or reads a clock: callers pass in the time and what is stored.
+//!
+//! Each folder imports only those before it: `base`, `business`, `booking`, `customer`, `scheduling`, `lifecycle`,
+//! `access`, `config`, `audit`, `events`.
 
 pub mod access;
 pub mod audit;
-pub mod availability;
-pub mod block;
+pub mod base;
 pub mod booking;
 pub mod business;
-pub mod change;
-pub mod class;
+pub mod config;
 pub mod customer;
-pub mod diary;
-pub mod endpoint;
-pub mod feed;
-pub mod file;
-pub mod hours;
-pub mod id;
-pub mod money;
-pub mod name;
-pub mod notice;
-mod occupancy;
-pub mod phone;
-pub mod plan;
-pub mod preview;
-pub mod refusal;
-pub mod search;
-mod staffing;
-pub mod status;
-pub mod time;
-pub mod typed;
-pub mod waitlist;
-pub mod wish;
+pub mod events;
+pub mod lifecycle;
+pub mod scheduling;
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    const FOLDERS: [&str; 10] =
+        ["base", "business", "booking", "customer", "scheduling", "lifecycle", "access", "config", "audit", "events"];
+
+    #[test]
+    fn each_folder_imports_only_those_before_it() {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+        let folders = fs::read_dir(&source).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir());
+        assert_eq!(folders.count(), FOLDERS.len());
+        for (n, folder) in FOLDERS.iter().enumerate() {
+            for file in fs::read_dir(source.join(folder)).unwrap().map(|entry| entry.unwrap().path()) {
+                let text = fs::read_to_string(&file).unwrap();
+                let later = FOLDERS[n + 1..].iter().find(|later| text.contains(&format!("crate::{later}")));
+                assert_eq!(later, None, "{}", file.display());
+                assert!(!text.contains("crate::{") && !text.contains("super::super"), "{}", file.display());
+            }
+        }
+    }
+}

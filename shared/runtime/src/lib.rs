@@ -1,29 +1,29 @@
 //! What every Lambda function sets up before its first call.
 
 use aws_config::SdkConfig;
-pub use lambda_runtime::Error;
 use lambda_runtime::{LambdaEvent, service_fn};
-use slotkeeper_rules::endpoint::Receivers;
-use slotkeeper_rules::phone::Phone;
+use slotkeeper_engine::{Call, Engine, World};
+use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_store::{Store, Tables, sdk_behaviour};
 use slotkeeper_tools::Tool;
-use slotkeeper_tools::call::{Call, Office, World};
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+pub use lambda_runtime::Error;
 /// A setting that `template.yaml` gives the function.
 pub fn setting(name: &str) -> Result<String, Error> {
     std::env::var(name).map_err(|_| format!("the environment variable {name} is not set").into())
 }
 
 /// Only a rehearsal on one machine sets the variable. The template has no way to.
-pub fn receivers() -> Receivers {
-    if setting("SLOTKEEPER_LOOPBACK").is_ok() { Receivers::PublicOrLoopback } else { Receivers::Public }
+pub fn url_policy() -> UrlPolicy {
+    if setting("SLOTKEEPER_LOOPBACK").is_ok() { UrlPolicy::PublicOrLoopback } else { UrlPolicy::Public }
 }
 
 /// Starts logging and connects to the tables.
-pub async fn start() -> Result<(SdkConfig, Office), Error> {
+pub async fn start() -> Result<(SdkConfig, Engine), Error> {
     // Libraries log requests, which hold names, phone numbers and keys. Only Slotkeeper's own lines get through.
     let own_lines = Targets::new().with_target("slotkeeper", Level::INFO);
     let json = tracing_subscriber::fmt::layer().json().flatten_event(true).with_span_list(false);
@@ -37,11 +37,11 @@ pub async fn start() -> Result<(SdkConfig, Office), Error> {
     let aws = aws_config::load_defaults(sdk_behaviour()).await;
     let store = Store::new((&aws).into(), tables);
     store.warm_up().await;
-    Ok((aws, Office { store, world: World::real() }))
+    Ok((aws, Engine { store, world: World::real() }))
 }
 
 /// As [`start`], for a function that reads phone numbers. Their plans load meanwhile.
-pub async fn start_with_phones() -> Result<(SdkConfig, Office), Error> {
+pub async fn start_with_phones() -> Result<(SdkConfig, Engine), Error> {
     let phones = tokio::task::spawn_blocking(Phone::warm_up);
     let started = start().await?;
     phones.await?;
@@ -51,8 +51,8 @@ pub async fn start_with_phones() -> Result<(SdkConfig, Office), Error> {
 /// The whole of a tool's function.
 #[tokio::main(flavor = "current_thread")]
 pub async fn serve(tool: &Tool) -> Result<(), Error> {
-    let (_, office) = &start_with_phones().await?;
+    let (_, engine) = &start_with_phones().await?;
     let answer =
-        |event: LambdaEvent<Call>| async move { Ok::<_, Error>(office.run(&tool.handler, &event.payload).await) };
+        |event: LambdaEvent<Call>| async move { Ok::<_, Error>(engine.run(&tool.handler, &event.payload).await) };
     lambda_runtime::run(service_fn(answer)).await
 }

@@ -4,17 +4,18 @@ use std::collections::BTreeMap;
 
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::block::Block;
+use slotkeeper_rules::base::id::{BlockId, BookingId, RequestId, SeriesId};
+use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::diary::{Claim, Hold, Owner};
-use slotkeeper_rules::id::{BlockId, BookingId, RequestId, SeriesId};
-use slotkeeper_rules::phone::Phone;
-use slotkeeper_rules::time::{Dates, Instant, Interval};
+use slotkeeper_rules::booking::block::Block;
+use slotkeeper_rules::booking::diary::{Busy, BusyBy, ResourceUse};
 
-use crate::item::{Item, Shelf, Stored, past, sortable};
-use crate::ledger::DayItem;
+use crate::item::{Item, Stored, past, sortable};
 use crate::read::Range;
-use crate::{Books, Fault};
+use crate::shelf::Shelf;
+use crate::unit_of_work::DayItem;
+use crate::{BusinessStore, Fault};
 
 /// Where a listing goes on from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,7 +33,7 @@ fn bound(instant: Instant) -> String {
     sortable(instant + TimeDelta::seconds(1) - TimeDelta::nanoseconds(1))
 }
 
-impl Books<'_> {
+impl BusinessStore<'_> {
     pub async fn booking(&self, id: &BookingId) -> Result<Option<Stored<Booking>>, Fault> {
         self.get(Shelf::Bookings.at(id)).await
     }
@@ -56,18 +57,18 @@ impl Books<'_> {
     }
 
     /// The blocks in force that overlap `span`, by start.
-    pub async fn blocks(&self, span: Interval) -> Result<Vec<Claim>, Fault> {
+    pub async fn blocks(&self, span: Interval) -> Result<Vec<ResourceUse>, Fault> {
         let Dates { first, last } = span.days();
-        let mut claims = vec![];
-        for item in self.store.query(self.shelf(Shelf::Days).between(first, past(last)), usize::MAX).await? {
+        let mut uses = vec![];
+        for item in self.query(self.shelf(Shelf::Days).between(first, past(last)), usize::MAX).await? {
             let DayItem { day, resource, holds } = item.value()?;
             // A hold stands in every day that it touches, and is listed from the first of them.
-            let is_first = |hold: &Hold| day == first.max(hold.during.days().first) && hold.during.overlaps(span);
-            let blocks = holds.into_iter().filter(|hold| matches!(hold.owner, Owner::Block(_)) && is_first(hold));
-            claims.extend(blocks.map(|hold| Claim { resource: resource.clone(), hold }));
+            let is_first = |busy: &Busy| day == first.max(busy.during.days().first) && busy.during.overlaps(span);
+            let blocks = holds.into_iter().filter(|busy| matches!(busy.by, BusyBy::Block(_)) && is_first(busy));
+            uses.extend(blocks.map(|busy| ResourceUse { resource: resource.clone(), busy }));
         }
-        claims.sort_by_key(|claim| claim.hold.during.start);
-        Ok(claims)
+        uses.sort_by_key(|used| used.busy.during.start);
+        Ok(uses)
     }
 
     /// The bookings of every status that start during `span`, by start.
@@ -89,7 +90,7 @@ impl Books<'_> {
     }
 
     pub async fn has_bookings(&self) -> Result<bool, Fault> {
-        Ok(!self.store.query(self.shelf(Shelf::Bookings), 1).await?.is_empty())
+        Ok(!self.query(self.shelf(Shelf::Bookings), 1).await?.is_empty())
     }
 
     /// The bookings with a request or awaiting confirmation, by start.
@@ -123,7 +124,7 @@ impl Books<'_> {
     }
 
     async fn page(&self, range: Range<'_>, after: Option<&Position>, limit: usize) -> Result<Page<Booking>, Fault> {
-        let mut items = self.store.query(range.after(after.map(|it| it.0.as_str())), limit.saturating_add(1)).await?;
+        let mut items = self.query(range.after(after.map(|it| it.0.as_str())), limit.saturating_add(1)).await?;
         let more = items.len() > limit;
         items.truncate(limit);
         let next = items.last().filter(|_| more).map(|item| Position(item.sk.clone()));

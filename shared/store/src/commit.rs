@@ -5,22 +5,24 @@ use aws_sdk_dynamodb::types::{
     AttributeValue, CancellationReason, ConditionCheck, Delete, Put, ReturnValuesOnConditionCheckFailure,
     TransactWriteItem,
 };
-use slotkeeper_rules::audit::{Account, Chain, Digest, Entry, Head};
+use slotkeeper_rules::audit::{CallSummary, Chain, Entry, Head};
+use slotkeeper_rules::base::digest::Digest;
 
-use crate::item::{Attributes, FORMAT, Item, Place, Shelf, Stored};
-use crate::ledger::{Write, Writes};
+use crate::config::REGISTRY;
+use crate::item::{Attributes, FORMAT, Item, Place, Stored};
 use crate::scratch::RECEIPTS_LAST;
-use crate::setup::REGISTRY;
-use crate::{Books, Fault, Receipt, Setup};
+use crate::shelf::Shelf;
+use crate::unit_of_work::{Write, Writes};
+use crate::{BusinessStore, Fault, Receipt, StoredConfig};
 
 #[derive(Debug)]
 pub struct Commit<'a> {
     /// The business file that the decision was made under.
-    pub setup: &'a Stored<Setup>,
+    pub config: &'a Stored<StoredConfig>,
     pub writes: &'a Writes,
     pub chain: &'a Chain,
     pub head: &'a Head,
-    pub account: &'a Account,
+    pub summary: &'a CallSummary,
     /// The call's own, and that of its idempotency key if it has one.
     pub receipt_keys: &'a [Digest],
     pub receipt: &'a Receipt,
@@ -64,7 +66,7 @@ fn action(put: Put) -> TransactWriteItem {
     TransactWriteItem::builder().put(put).build()
 }
 
-impl Books<'_> {
+impl BusinessStore<'_> {
     pub async fn commit(&self, commit: Commit<'_>) -> Result<(), Rejection> {
         // The order is what `rejection` relies on: the receipts, the entries, the rest.
         let receipts = commit.receipt_keys.iter().map(|key| self.put_receipt(key, &commit));
@@ -80,8 +82,8 @@ impl Books<'_> {
                 Item { pk: REGISTRY.into(), sk: self.business.to_string(), format: FORMAT, data, ..Item::default() };
             actions.push(action(put(&self.store.tables.diary, &item, None)?));
         }
-        if commit.writes.changes_anything() && !commit.writes.items.contains_key(&Place::setup()) {
-            actions.push(self.check_setup(commit.setup)?);
+        if commit.writes.changes_anything() && !commit.writes.items.contains_key(&Place::config()) {
+            actions.push(self.check_config(commit.config)?);
         }
         self.transact(actions, logged).await
     }
@@ -105,7 +107,7 @@ impl Books<'_> {
 
     fn put_receipt(&self, key: &Digest, commit: &Commit) -> Result<TransactWriteItem, Fault> {
         let item = self.item(&Shelf::Receipts.at(key.as_str()), serde_json::to_string(commit.receipt)?);
-        let item = Item { expires: Some((commit.account.at + RECEIPTS_LAST).timestamp()), ..item };
+        let item = Item { expires: Some((commit.summary.at + RECEIPTS_LAST).timestamp()), ..item };
         let mut put = put(self.table(Shelf::Receipts), &item, Some(0))?;
         put.return_values_on_condition_check_failure = Some(ReturnValuesOnConditionCheckFailure::AllOld);
         Ok(action(put))
@@ -115,13 +117,13 @@ impl Books<'_> {
     fn put_entries(&self, commit: &Commit) -> Result<Vec<TransactWriteItem>, Fault> {
         let changes = commit.writes.steps.iter().map(|step| {
             let (booking_id, request_id, phone) = (step.booking.clone(), step.request.clone(), step.phone.clone());
-            (Account { booking_id, request_id, phone, ..commit.account.clone() }, Some(step.change.clone()))
+            (CallSummary { booking_id, request_id, phone, ..commit.summary.clone() }, Some(step.change.clone()))
         });
-        let no_change = (!commit.writes.changes_anything()).then(|| (commit.account.clone(), None));
+        let no_change = (!commit.writes.changes_anything()).then(|| (commit.summary.clone(), None));
         let mut head = commit.head.clone();
-        let append = |(account, change)| {
+        let append = |(summary, change)| {
             let (business, chain) = (self.business.clone(), commit.chain.clone());
-            let entry = Entry { business, chain, seq: head.seq + 1, prev: head.hash.clone(), account, change };
+            let entry = Entry { business, chain, seq: head.seq + 1, prev: head.hash.clone(), summary, change };
             let item = self.log_item(&entry, serde_json::to_string(&entry)?);
             head = Head { seq: entry.seq, hash: item.hash.clone().unwrap_or_default() };
             put(self.table(Shelf::Log), &item, Some(0)).map(action)
@@ -145,10 +147,10 @@ impl Books<'_> {
         Ok(TransactWriteItem::builder().delete(delete.build()?).build())
     }
 
-    fn check_setup(&self, setup: &Stored<Setup>) -> Result<TransactWriteItem, Fault> {
-        let (expression, values) = condition(Some(setup.revision.seq));
+    fn check_config(&self, config: &Stored<StoredConfig>) -> Result<TransactWriteItem, Fault> {
+        let (expression, values) = condition(Some(config.revision.seq));
         let check =
-            ConditionCheck::builder().table_name(self.table(Shelf::Business)).set_key(Some(self.key(&Place::setup())));
+            ConditionCheck::builder().table_name(self.table(Shelf::Business)).set_key(Some(self.key(&Place::config())));
         let check = check.set_condition_expression(expression).set_expression_attribute_values(values);
         Ok(TransactWriteItem::builder().condition_check(check.build()?).build())
     }

@@ -2,8 +2,8 @@
 
 use aws_sdk_dynamodb::types::AttributeValue;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::id::BusinessId;
-use slotkeeper_rules::time::Instant;
+use slotkeeper_rules::base::id::BusinessId;
+use slotkeeper_rules::base::time::Instant;
 
 use crate::item::{FORMAT, Item, past, sortable};
 use crate::read::Range;

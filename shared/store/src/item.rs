@@ -6,59 +6,20 @@ use aws_sdk_dynamodb::types::AttributeValue;
 use chrono::NaiveDate;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::audit::{Digest, Revision};
+use slotkeeper_rules::audit::Revision;
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::diary::Resource;
-use slotkeeper_rules::phone::Phone;
-use slotkeeper_rules::time::Instant;
+use slotkeeper_rules::booking::diary::Resource;
 
-use crate::{Books, Fault};
+use crate::shelf::{Contents, Shelf};
+use crate::{BusinessStore, Fault};
 
 /// Raised whenever an older program would misread what a newer one stores.
 pub(crate) const FORMAT: u32 = 1;
 
 pub(crate) type Attributes = HashMap<String, AttributeValue>;
-
-/// One partition of a business's items.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Shelf {
-    // Records: the log holds a digest of every revision.
-    Business,
-    Keys,
-    Bookings,
-    Blocks,
-    Endpoints,
-    Feeds,
-    // Copies of bookings, in the orders in which they are listed. An index would lag behind a change.
-    Agenda,
-    History,
-    Waiting,
-    Series,
-    // Derived from the records.
-    Days,
-    Visits,
-    Requests,
-    // The audit table.
-    Log,
-    // The scratch table: all that follow.
-    Previews,
-    Receipts,
-    Meters,
-    Public,
-    Waiters,
-    Waitlist,
-    Told,
-    Post,
-    Notices,
-    Failed,
-}
-
-impl std::fmt::Display for Shelf {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.serialize(out)
-    }
-}
 
 /// An item's key, short of the business.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,13 +29,13 @@ pub(crate) struct Place {
 }
 
 impl Shelf {
-    pub fn at(self, sk: impl ToString) -> Place {
+    pub(crate) fn at(self, sk: impl ToString) -> Place {
         Place { shelf: self, sk: sk.to_string() }
     }
 }
 
 impl Place {
-    pub fn setup() -> Self {
+    pub fn config() -> Self {
         Shelf::Business.at("file")
     }
 
@@ -82,7 +43,7 @@ impl Place {
         Shelf::Days.at(format!("{day}#{resource}"))
     }
 
-    pub fn visits(phone: &Phone) -> Self {
+    pub fn active_bookings(phone: &Phone) -> Self {
         Shelf::Visits.at(phone.identity())
     }
 
@@ -116,12 +77,13 @@ pub(crate) fn past(prefix: impl std::fmt::Display) -> String {
     format!("{prefix}$")
 }
 
-impl Books<'_> {
+impl BusinessStore<'_> {
     pub(crate) fn table(&self, shelf: Shelf) -> &str {
-        match shelf {
-            Shelf::Log => &self.store.tables.audit,
-            _ if shelf > Shelf::Log => &self.store.tables.scratch,
-            _ => &self.store.tables.diary,
+        let tables = &self.store.tables;
+        match shelf.contents() {
+            Contents::Log => &tables.audit,
+            Contents::Records | Contents::Copies | Contents::Days | Contents::Lookup => &tables.diary,
+            Contents::Scratch => &tables.scratch,
         }
     }
 

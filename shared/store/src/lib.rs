@@ -2,42 +2,44 @@
 
 mod bookings;
 mod commit;
+mod config;
 mod due;
 mod fault;
 mod item;
 mod keys;
-mod ledger;
 mod log;
 mod meter;
-mod note;
-mod post;
+mod outbox;
 mod read;
 mod scratch;
-mod setup;
+mod shelf;
 mod tables;
+mod unit_of_work;
 pub mod verify;
+mod versioned;
 mod waitlist;
 
 pub use bookings::{Page, Position};
 pub use commit::{Commit, Rejection};
+pub use config::StoredConfig;
 pub use due::Due;
 pub use fault::Fault;
 pub use item::Stored;
-pub use ledger::{Ledger, Needs, Writes};
 pub use log::{LogFilter, Logged};
 pub use meter::Meter;
-pub use note::Note;
-pub use post::{Failed, MOST_RESENT, Outbox, Queued};
+pub use outbox::{Failed, MOST_RESENT, Outbox, Queued};
 pub use scratch::Receipt;
-pub use setup::Setup;
+pub use shelf::{Erasure, Shelf};
 pub use tables::Tables;
+pub use unit_of_work::{Needs, UnitOfWork, Writes};
+pub use versioned::Versioned;
 
 use std::time::Duration;
 
 use aws_sdk_dynamodb::config::retry::RetryConfig;
 use aws_sdk_dynamodb::config::timeout::TimeoutConfig;
 use aws_sdk_dynamodb::config::{BehaviorVersion, Builder};
-use slotkeeper_rules::id::BusinessId;
+use slotkeeper_rules::base::id::BusinessId;
 
 /// How long a function waits to open a connection during Init, which Lambda ends after ten seconds.
 pub const WARM_UP_TIME: Duration = Duration::from_secs(2);
@@ -68,14 +70,14 @@ impl Store {
         let _ = tokio::time::timeout(WARM_UP_TIME, request).await;
     }
 
-    pub fn of<'a>(&'a self, business: &'a BusinessId) -> Books<'a> {
-        Books { store: self, business }
+    pub fn of<'a>(&'a self, business: &'a BusinessId) -> BusinessStore<'a> {
+        BusinessStore { store: self, business }
     }
 }
 
 /// One business's part of the store. Every key that it makes starts with the business's id.
 #[derive(Clone, Copy, Debug)]
-pub struct Books<'a> {
+pub struct BusinessStore<'a> {
     store: &'a Store,
     business: &'a BusinessId,
 }

@@ -1,13 +1,15 @@
 //! Reading the audit log, and the shape of its items.
 
-use slotkeeper_rules::audit::{Chain, Digest, Entry, Head};
-use slotkeeper_rules::id::BookingId;
-use slotkeeper_rules::time::{Instant, Interval};
+use slotkeeper_rules::audit::{Chain, Entry, Head};
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::time::{Instant, Interval};
 
-use crate::item::{FORMAT, Item, Place, Shelf, past};
+use crate::item::{FORMAT, Item, Place, past};
 use crate::read::Range;
+use crate::shelf::Shelf;
 use crate::tables::{BY_SUBJECT, BY_TIME};
-use crate::{Books, Fault, Page, Position};
+use crate::{BusinessStore, Fault, Page, Position};
 
 #[derive(Debug)]
 pub struct LogFilter {
@@ -47,18 +49,18 @@ fn precisely(instant: Instant) -> String {
     instant.format("%Y-%m-%dT%H:%M:%S%.6fZ").to_string()
 }
 
-impl Books<'_> {
+impl BusinessStore<'_> {
     /// The item for `entry`, whose JSON is `text`. All of it follows from the text, so `verify` can check all of it.
     pub(crate) fn log_item(&self, entry: &Entry, text: String) -> Item {
         let sk = Place::entry(&entry.chain, entry.seq).sk;
-        let booking = entry.account.booking_id.as_ref().map(|id| Shelf::Bookings.at(id).name());
+        let booking = entry.summary.booking_id.as_ref().map(|id| Shelf::Bookings.at(id).name());
         let record = entry.change.as_ref().map(|change| change.record.clone()).or(booking);
         Item {
             pk: self.partition(Shelf::Log),
             format: FORMAT,
             seq: entry.seq,
             hash: Some(Digest::of(&text)),
-            time: Some(format!("{}#{sk}", precisely(entry.account.at))),
+            time: Some(format!("{}#{sk}", precisely(entry.summary.at))),
             subject: record.map(|record| self.subject(&record)),
             data: text,
             expires: None,
@@ -77,7 +79,7 @@ impl Books<'_> {
 
     pub async fn head(&self, chain: &Chain) -> Result<Head, Fault> {
         let range = self.shelf(Shelf::Log).between(Place::entry(chain, 0).sk, past(chain)).backwards();
-        let Some(last) = self.store.query(range, 1).await?.pop() else { return Ok(Head::default()) };
+        let Some(last) = self.query(range, 1).await?.pop() else { return Ok(Head::default()) };
         let (_, seq) =
             position(&last).ok_or_else(|| Fault::lasting(format!("the chain {chain} ends in a stray item")))?;
         Ok(Head { seq, hash: last.hash.unwrap_or_default() })
@@ -87,7 +89,7 @@ impl Books<'_> {
     pub async fn changes_from(&self, seq: u64, limit: usize) -> Result<Vec<Logged>, Fault> {
         let changes = Chain::changes();
         let range = self.shelf(Shelf::Log).between(Place::entry(&changes, seq).sk, past(&changes));
-        let items = self.store.query(range, limit).await?;
+        let items = self.query(range, limit).await?;
         // A query can see a later entry of a transaction before an earlier one.
         if items.iter().zip(seq.max(1)..).any(|(item, seq)| item.seq != seq) {
             return Err(Fault::passing("entries were being written, or one is missing"));
@@ -115,7 +117,7 @@ impl Books<'_> {
             (false, _) => range.after(after),
         };
         let key = |item: &Item| if by_time { item.time.clone() } else { Some(item.sk.clone()) };
-        let mut items = self.store.query(range, limit + 2).await?;
+        let mut items = self.query(range, limit + 2).await?;
         items.retain(|item| key(item).as_deref() != after);
         let more = items.len() > limit;
         items.truncate(limit);
@@ -123,7 +125,7 @@ impl Books<'_> {
 
         items.sort_by(|a, b| if filter.newest_first { b.time.cmp(&a.time) } else { a.time.cmp(&b.time) });
         let mut items = items.into_iter().map(Logged::read).collect::<Result<Vec<_>, Fault>>()?;
-        items.retain(|logged| filter.during.holds(logged.entry.account.at));
+        items.retain(|logged| filter.during.holds(logged.entry.summary.at));
         Ok(Page { items, next })
     }
 }

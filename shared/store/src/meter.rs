@@ -2,11 +2,11 @@
 
 use aws_sdk_dynamodb::operation::update_item::builders::UpdateItemFluentBuilder;
 use aws_sdk_dynamodb::types::{AttributeValue, ReturnValue};
-use slotkeeper_rules::audit::Digest;
-use slotkeeper_rules::time::Instant;
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::time::Instant;
 
-use crate::item::Shelf;
-use crate::{Books, Fault};
+use crate::shelf::Shelf;
+use crate::{BusinessStore, Fault};
 
 /// A counter has an attribute for each minute in which its key was used. Old ones are removed this many at a time.
 const TIDY_AT: usize = 20;
@@ -18,7 +18,7 @@ pub struct Meter {
     old_minutes: Vec<String>,
 }
 
-impl Books<'_> {
+impl BusinessStore<'_> {
     /// Counts a call. Until the caller is `checked`, no counter is created, and `None` means that there is none.
     pub async fn count_call(&self, key: &Digest, now: Instant, checked: bool) -> Result<Option<Meter>, Fault> {
         let minute = now.timestamp() / 60;

@@ -7,9 +7,10 @@ use aws_sdk_dynamodb::types::{AttributeValue, KeysAndAttributes};
 use futures::future::try_join_all;
 use serde::de::DeserializeOwned;
 
-use crate::item::{Attributes, Item, Place, Shelf, Stored};
+use crate::item::{Attributes, Item, Place, Stored};
+use crate::shelf::Shelf;
 use crate::tables::{Index, PRIMARY};
-use crate::{Books, Fault, Store};
+use crate::{BusinessStore, Fault, Store};
 
 const MOST_KEYS: usize = 100;
 const MOST_ROUNDS: u64 = 10;
@@ -96,9 +97,13 @@ impl Store {
     }
 }
 
-impl Books<'_> {
+impl BusinessStore<'_> {
     pub(crate) fn shelf(&self, shelf: Shelf) -> Range<'_> {
         Range::whole(self.table(shelf), self.partition(shelf))
+    }
+
+    pub(crate) async fn query(&self, range: Range<'_>, limit: usize) -> Result<Vec<Item>, Fault> {
+        self.store.query(range, limit).await
     }
 
     /// Those of `places` that exist, read together. They must be in one table.

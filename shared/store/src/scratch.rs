@@ -3,12 +3,12 @@
 use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use slotkeeper_rules::audit::Digest;
-use slotkeeper_rules::id::BookingId;
-use slotkeeper_rules::preview::Previews;
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::scheduling::preview::Previews;
 
-use crate::item::Shelf;
-use crate::{Books, Fault, Note};
+use crate::shelf::Shelf;
+use crate::{BusinessStore, Fault, Versioned};
 
 pub(crate) const RECEIPTS_LAST: TimeDelta = TimeDelta::days(7);
 
@@ -25,13 +25,13 @@ pub struct Receipt {
     pub booking: Option<BookingId>,
 }
 
-impl Books<'_> {
+impl BusinessStore<'_> {
     pub async fn previews(&self, key: &Digest) -> Result<Previews, Fault> {
         Ok(self.get(Shelf::Previews.at(key.as_str())).await?.map(|stored| stored.value).unwrap_or_default())
     }
 
-    pub async fn public_bookings(&self, today: NaiveDate) -> Result<Note<u32>, Fault> {
-        self.note(Shelf::Public.at(today)).await
+    pub async fn public_bookings(&self, today: NaiveDate) -> Result<Versioned<u32>, Fault> {
+        self.versioned(Shelf::Public.at(today)).await
     }
 
     pub async fn receipt(&self, key: &Digest) -> Result<Option<Receipt>, Fault> {

@@ -42,7 +42,7 @@ impl Index {
 }
 
 impl Store {
-    /// Creates whichever tables are missing, on a local engine. Several processes may do so at once.
+    /// Creates whichever tables are missing, in a local database. Several processes may do so at once.
     pub async fn create_tables(&self) -> Result<(), Fault> {
         let existing = self.client.list_tables().send().await?.table_names.unwrap_or_default();
         let Tables { diary, audit, scratch } = &self.tables;

@@ -1,9 +1,7 @@
-//! The MCP tools, and the one loop through which every call runs, from a tool or from staff.
+//! The MCP tools: their arguments, descriptions and replies.
 
 pub mod booking;
-pub mod call;
 pub mod owner;
 mod tool;
-pub mod view;
 
 pub use tool::{ALL, Effect, INSTRUCTIONS, Tool};

@@ -1,11 +1,11 @@
 //! The list of tools, and who may use each.
 
 use schemars::JsonSchema;
-use slotkeeper_rules::access::Role;
-use slotkeeper_rules::refusal::Refusal;
+use slotkeeper_engine::schema::{self, Schema};
+use slotkeeper_engine::{Call, Handler, Operation};
+use slotkeeper_rules::access::role::Role;
+use slotkeeper_rules::base::refusal::Refusal;
 
-use crate::call::schema::{self, Schema};
-use crate::call::{Call, Handler, Operation};
 use crate::{booking, owner};
 
 pub static ALL: [&Tool; 12] = [
@@ -73,7 +73,7 @@ impl Tool {
 
     /// The tool that `call` names. One outside the caller's role is no different from one that does not exist.
     pub fn of_call(call: &Call) -> Result<&'static Self, Refusal> {
-        Self::open_to(call.caller.role, call.setup.has_waitlist())
+        Self::open_to(call.caller.role, call.config.has_waitlist())
             .find(|tool| tool.handler.name == call.tool)
             .ok_or(Refusal::UnknownTool)
     }

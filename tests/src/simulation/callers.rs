@@ -9,12 +9,12 @@ use futures::future::BoxFuture;
 use rand::RngExt;
 use rand::rngs::StdRng;
 use serde_json::{Value, json};
+use slotkeeper_actions::Invocation;
+use slotkeeper_engine::{Call, Engine, Reply};
 use slotkeeper_router::{Invoke, Router};
-use slotkeeper_rules::endpoint::Receivers;
-use slotkeeper_staff::Invocation;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_store::Fault;
 use slotkeeper_tools::Tool;
-use slotkeeper_tools::call::{Call, Office, Reply};
 use tokio::time::{Instant, timeout};
 
 use super::wire::Wire;
@@ -76,7 +76,7 @@ pub struct Town {
 
 /// Lambda, which may deliver a call twice, or fail after the function has done its work.
 struct Lambda {
-    office: Office,
+    engine: Engine,
     wire: Wire,
     id: Arc<Mutex<Option<String>>>,
 }
@@ -86,7 +86,7 @@ impl Invoke for Lambda {
         *self.id.lock().expect("no panic") = Some(call.id.clone());
         let run = move |delay| async move {
             self.wire.delay(delay).await;
-            self.office.run(&tool.handler, call).await
+            self.engine.run(&tool.handler, call).await
         };
         Box::pin(async move {
             match () {
@@ -116,9 +116,9 @@ impl Town {
     pub async fn tool(&self, key: &Shop, tool: &str, arguments: Value) -> Value {
         let (mut shop, id) = (key.clone(), Arc::default());
         shop.router = Router::new(
-            shop.office.clone(),
-            Lambda { office: shop.office.clone(), wire: self.wire.clone(), id: Arc::clone(&id) },
-            Receivers::Public,
+            shop.engine.clone(),
+            Lambda { engine: shop.engine.clone(), wire: self.wire.clone(), id: Arc::clone(&id) },
+            UrlPolicy::Public,
         );
         self.record(tool, &arguments, Box::pin(shop.call(tool, arguments.clone())), || {
             id.lock().expect("no panic").clone()
@@ -183,7 +183,7 @@ impl<'a> Caller<'a> {
     }
 
     pub fn date(&mut self) -> String {
-        (self.town.desk.office.world.now().date_naive() + Days::new(self.rng.random_range(0..5))).to_string()
+        (self.town.desk.engine.world.now().date_naive() + Days::new(self.rng.random_range(0..5))).to_string()
     }
 
     pub fn time(&mut self) -> String {

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::TimeDelta;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use slotkeeper_embedded::Engine;
+use slotkeeper_embedded::Database;
 
 use super::callers::{PER_DAY, Record, SEATS, UPCOMING};
 use super::revision::{Revision, Use, moment, overlap, text};
@@ -31,10 +31,10 @@ struct History {
     violations: Vec<String>,
 }
 
-pub fn check(engine: &Engine, commits: &[Commit], calls: &[Record]) -> Vec<String> {
+pub fn check(database: &Database, commits: &[Commit], calls: &[Record]) -> Vec<String> {
     let mut history = History::default();
     commits.iter().for_each(|commit| history.replay(commit));
-    history.check_tables(engine);
+    history.check_tables(database);
     history.check_nothing_twice(calls);
     for call in calls.iter().filter(|call| call.reply.is_object() && call.reply["error"] != "unavailable") {
         history.check_logged(call);
@@ -92,8 +92,8 @@ impl History {
         let for_customer =
             is_placed && ["create_booking", "reschedule_booking", "approve"].contains(&text(&entry["tool"]));
         let same_allowance = |it: &&&Revision| {
-            let pool = if new.data["pool"] == "verified" { "verified" } else { "unverified" };
-            [pool, "both"].contains(&text(&it.data["pool"]))
+            let verification = if new.data["pool"] == "verified" { "verified" } else { "unverified" };
+            [verification, "both"].contains(&text(&it.data["pool"]))
                 && it.data["customer"]["phone"] == new.data["customer"]["phone"]
         };
         // A move that was already counted adds nothing, though staff may have taken the count past the limit.
@@ -123,8 +123,8 @@ impl History {
     }
 
     /// Every chain is whole, no entry was overwritten, and the records are as the last commits left them.
-    fn check_tables(&mut self, engine: &Engine) {
-        let (log, mut heads) = (scan(engine, "audit"), BTreeMap::<String, (u64, String)>::new());
+    fn check_tables(&mut self, database: &Database) {
+        let (log, mut heads) = (scan(database, "audit"), BTreeMap::<String, (u64, String)>::new());
         self.require(log.len() == self.entries, || "an entry was overwritten".into());
         for item in &log {
             let entry = item.data();
@@ -134,7 +134,7 @@ impl History {
             self.require(follows, || format!("broken chain: {entry}"));
         }
         let stored: Vec<Item> =
-            scan(engine, "diary").into_iter().filter(|item| RECORDS.contains(&item.shelf())).collect();
+            scan(database, "diary").into_iter().filter(|item| RECORDS.contains(&item.shelf())).collect();
         let missing = self
             .records
             .values()

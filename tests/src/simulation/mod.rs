@@ -18,13 +18,13 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use slotkeeper_embedded::{Engine, store_over};
+use slotkeeper_embedded::{Database, store_over};
 
 use self::callers::{Caller, Town};
-pub use self::transactions::GUARDS;
 use self::wire::Wire;
 use crate::shop::{Shop, outcome};
 
+pub use self::transactions::GUARDS;
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub seed: u64,
@@ -66,11 +66,11 @@ pub fn run(settings: Settings) -> Report {
 }
 
 async fn open(config: Value, rng: StdRng, settings: Settings) -> (Shop, Wire) {
-    let engine = Engine::in_memory().expect("an engine");
-    let wire = Wire::new(engine.clone(), rng, settings.without);
+    let database = Database::in_memory().expect("a database");
+    let wire = Wire::new(database.clone(), rng, settings.without);
     let store = store_over(wire.clone());
     store.create_tables().await.expect("tables");
-    (Shop::over(engine, store, settings.seed).furnished(config).await, wire)
+    (Shop::over(database, store, settings.seed).furnished(config).await, wire)
 }
 
 /// A shop whose requests take 10 ms on average and whose transactions conflict, but with no other fault.
@@ -107,7 +107,7 @@ async fn simulate(settings: Settings) -> Report {
     tokio::time::sleep(Duration::from_secs(60)).await;
 
     let calls = town.calls.take();
-    let violations = checker::check(&shop.engine, &wire.commits(), &calls);
+    let violations = checker::check(&shop.database, &wire.commits(), &calls);
     let verified = shop.verify(json!({})).await;
     let (mut outcomes, mut digest) = (Tally::new(), Sha256::new());
     for call in &calls {

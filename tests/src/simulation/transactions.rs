@@ -115,10 +115,10 @@ impl Wire {
         };
         let (first, rest) = writes.split_at(first_part);
         self.delay(3).await;
-        tables::request(&self.engine, "TransactWriteItems", &json!({"TransactItems": first}));
+        tables::request(&self.database, "TransactWriteItems", &json!({"TransactItems": first}));
         self.delay(if !rest.is_empty() && self.strikes("long half-visible", 0.15) { 120 } else { 2 }).await;
         if !rest.is_empty() {
-            tables::request(&self.engine, "TransactWriteItems", &json!({"TransactItems": rest}));
+            tables::request(&self.database, "TransactWriteItems", &json!({"TransactItems": rest}));
         }
 
         let mut state = self.state();

@@ -10,7 +10,7 @@ use aws_smithy_runtime_api::client::result::ConnectorError;
 use rand::RngExt;
 use rand::rngs::StdRng;
 use serde_json::{Value, json};
-use slotkeeper_embedded::{Answer, Engine, read_request};
+use slotkeeper_embedded::{Answer, Database, read_request};
 
 use super::Tally;
 use super::transactions::Commit;
@@ -34,7 +34,7 @@ pub(super) struct State {
 
 #[derive(Clone, Debug)]
 pub struct Wire {
-    pub(super) engine: Engine,
+    pub(super) database: Database,
     pub(super) without: Option<&'static str>,
     state: Arc<Mutex<State>>,
 }
@@ -44,10 +44,10 @@ pub(super) fn error(status: u16, name: &str) -> Answer {
 }
 
 impl Wire {
-    pub fn new(engine: Engine, rng: StdRng, without: Option<&'static str>) -> Self {
+    pub fn new(database: Database, rng: StdRng, without: Option<&'static str>) -> Self {
         let (faults, locked, tokens, doomed, commits) = Default::default();
         let state = State { rng, misbehaving: false, faults, locked, tokens, doomed, commits };
-        Self { engine, without, state: Arc::new(Mutex::new(state)) }
+        Self { database, without, state: Arc::new(Mutex::new(state)) }
     }
 
     pub(super) fn state(&self) -> MutexGuard<'_, State> {
@@ -123,7 +123,7 @@ impl Wire {
     }
 
     pub(super) fn forward(&self, operation: &str, request: &Value) -> Answer {
-        self.engine.answer(operation, request.to_string().as_bytes())
+        self.database.answer(operation, request.to_string().as_bytes())
     }
 
     fn query(&self, mut request: Value) -> Answer {
@@ -153,7 +153,7 @@ impl Wire {
         }
         let processed = self.state().rng.random_range(1..keys.len());
         unprocessed[table]["Keys"] = keys.split_off(processed).into();
-        let mut reply = crate::tables::request(&self.engine, "BatchGetItem", &request);
+        let mut reply = crate::tables::request(&self.database, "BatchGetItem", &request);
         reply["UnprocessedKeys"] = unprocessed;
         Answer(200, reply.to_string())
     }

@@ -2,7 +2,6 @@
 
 use serde_json::json;
 use slotkeeper_tests::shop::*;
-
 use slotkeeper_tests::tables::scan;
 
 async fn status(shop: &Shop) -> u16 {
@@ -12,13 +11,13 @@ async fn status(shop: &Shop) -> u16 {
 #[tokio::test]
 async fn only_a_live_key_gets_in_and_a_bad_one_writes_nothing() {
     let shop = Shop::open(salon()).await;
-    let before = (scan(&shop.engine, "scratch"), scan(&shop.engine, "audit"));
+    let before = (scan(&shop.database, "scratch"), scan(&shop.database, "audit"));
     for key in [String::new(), "wrong".into(), format!("{}0", shop.key), shop.key.replace("aurora", "other")] {
         let mut stranger = shop.clone();
         stranger.key = key;
         assert_eq!(stranger.rpc_with(&[], "tools/call", json!({"name": "list_services"})).await.0, 401);
     }
-    assert_eq!(before, (scan(&shop.engine, "scratch"), scan(&shop.engine, "audit")));
+    assert_eq!(before, (scan(&shop.database, "scratch"), scan(&shop.database, "audit")));
 
     assert_eq!(status(&shop).await, 200);
     done(shop.staff("revoke_key", json!({"key_id": shop.staff("keys", json!({})).await["keys"][0]["key_id"]})).await);
@@ -29,7 +28,7 @@ async fn only_a_live_key_gets_in_and_a_bad_one_writes_nothing() {
 async fn no_table_holds_a_key() {
     let shop = Shop::open(salon()).await;
     done(shop.call("list_services", json!({})).await);
-    let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.engine, table)));
+    let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.database, table)));
     assert!(stored.contains("front_desk") && !stored.contains(shop.key.rsplit('_').next().unwrap()));
 }
 
@@ -52,8 +51,8 @@ async fn a_tool_outside_the_role_is_like_one_that_does_not_exist() {
     assert_eq!(unknown["error"]["code"], -32602);
     assert_eq!(shop.call("get_revenue_summary", json!({"period": "week"})).await, unknown);
     let owner = shop.as_role(json!({"role": "owner"})).await;
-    for action in slotkeeper_staff::ACTIONS {
-        assert_eq!(owner.call(action.name, json!({})).await, unknown);
+    for action in slotkeeper_actions::Action::ALL {
+        assert_eq!(owner.call(action.name(), json!({})).await, unknown);
     }
 }
 
@@ -112,7 +111,7 @@ async fn past_its_rate_a_key_is_refused_and_logged_once_a_minute() {
     }
     let entries = shop.all("audit", "entries", json!({})).await;
     assert_eq!(each(&entries, "error").iter().filter(|error| **error == "rate_limited").count(), 50);
-    let meter = scan(&shop.engine, "scratch").into_iter().find(|item| item.shelf() == "meters").unwrap();
+    let meter = scan(&shop.database, "scratch").into_iter().find(|item| item.shelf() == "meters").unwrap();
     assert!(meter.0.as_object().unwrap().len() < 25, "old minutes are removed");
 }
 

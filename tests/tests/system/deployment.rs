@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::json;
+use slotkeeper_actions::{Action, CALL_TOOL};
 use slotkeeper_router::function_name;
-use slotkeeper_staff::{ACTIONS, CALL_TOOL};
 use slotkeeper_tests::shop::*;
 
 fn at_root(path: &str) -> PathBuf {
@@ -43,7 +43,7 @@ fn the_tool_functions_do_not_depend_on_what_only_other_programs_need() {
 #[tokio::test]
 async fn every_action_has_a_console_event_that_it_understands() {
     let shop = Shop::open(salon()).await;
-    for name in ACTIONS.iter().map(|action| action.name).chain([CALL_TOOL]) {
+    for name in Action::ALL.iter().map(|action| action.name()).chain([CALL_TOOL]) {
         let event = std::fs::read(at_root(&format!("infra/events/{name}.json"))).expect(name);
         let event: serde_json::Value = serde_json::from_slice(&event).unwrap();
         assert_eq!(event["action"], json!(name));

@@ -1,9 +1,7 @@
 //! The staff function's side of importing.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use slotkeeper_tests::shop::*;
-
-use serde_json::Value;
 
 async fn import(shop: &Shop, rows: &[Value]) -> Vec<String> {
     let reply = done(shop.staff("import", json!({"rows": rows})).await);

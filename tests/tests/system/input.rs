@@ -1,11 +1,10 @@
 //! Arguments as models and messaging platforms really send them.
 
 use serde_json::json;
+use slotkeeper_rules::base::money::{Amount, Money, average};
+use slotkeeper_rules::base::parse::Time;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_tests::shop::*;
-
-use slotkeeper_rules::money::{Amount, Money, average};
-use slotkeeper_rules::phone::Phone;
-use slotkeeper_rules::typed::Time;
 
 fn read_phone(typed: &str, country: &str) -> Option<Phone> {
     Phone::parse(typed, country.to_owned().try_into().ok()?).ok()

@@ -1,8 +1,11 @@
 //! What the audit log records.
 
-use serde_json::json;
-use slotkeeper_tests::shop::*;
+use std::collections::BTreeSet;
 
+use serde_json::json;
+use slotkeeper_store::{Erasure, Shelf};
+use slotkeeper_tests::receiver::Receiver;
+use slotkeeper_tests::shop::*;
 use slotkeeper_tests::tables::scan;
 
 #[tokio::test]
@@ -41,8 +44,28 @@ async fn the_log_and_the_receipts_hold_nothing_personal() {
     done(
         shop.call("cancel_booking", json!({"booking_id": id, "customer_phone": CARLA, "reason": "Carla is ill"})).await,
     );
-    let stored = format!("{:?}", [scan(&shop.engine, "audit"), scan(&shop.engine, "scratch")]);
+    let stored = format!("{:?}", [scan(&shop.database, "audit"), scan(&shop.database, "scratch")]);
     assert!(stored.contains("+551•••100") && !stored.to_lowercase().contains("carla") && !stored.contains(&CARLA[3..]));
+}
+
+#[tokio::test]
+async fn only_the_shelves_that_erasure_knows_of_hold_anything_personal() {
+    let shop = Shop::open(with(salon(), json!({"waitlist": true}))).await;
+    let receiver = Receiver::added_to(&shop).await;
+    done(shop.cancel(&shop.book(json!({"date": TODAY})).await).await);
+    shop.seat(json!({"notes": "Carla is allergic", "repeat": {"count": 2}})).await;
+    let waits = json!({"service": "cut", "date": THU, "customer_name": "Carla Dias", "customer_phone": CARLA});
+    done(shop.call("join_waitlist", waits).await);
+    receiver.hears(&shop).await;
+    let personal = || -> BTreeSet<String> {
+        let items = ["diary", "audit", "scratch"].into_iter().flat_map(|table| scan(&shop.database, table));
+        let is_personal = |text: String| text.to_lowercase().contains("carla") || text.contains(&CARLA[3..]);
+        items.filter(|item| is_personal(item.0.to_string())).map(|item| item.shelf().into()).collect()
+    };
+    let described = Shelf::ALL.iter().filter(|shelf| shelf.erasure() != Erasure::NothingPersonal);
+    assert_eq!(personal(), described.map(Shelf::to_string).collect());
+    done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
+    assert_eq!(personal(), BTreeSet::new());
 }
 
 #[tokio::test]

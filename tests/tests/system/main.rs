@@ -1,4 +1,4 @@
-//! The whole system in one process: router, tools, staff function and store, on the embedded engine.
+//! The whole system in one process: router, tools, staff function and store, on the embedded database.
 
 mod access;
 mod booking;

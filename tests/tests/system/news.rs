@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use serde_json::json;
 use slotkeeper_notify::Mail;
-use slotkeeper_rules::endpoint::Receivers;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_tests::receiver::{Receiver, notify, notify_by};
 use slotkeeper_tests::shop::*;
 use slotkeeper_tests::tables::{delete, put, scan};
@@ -39,10 +39,10 @@ fn only_https_to_a_public_address_is_allowed() {
         "file:///etc",
         "hooks",
     ]) {
-        assert!(Receivers::Public.check(url).is_err(), "{url}");
+        assert!(UrlPolicy::Public.check(url).is_err(), "{url}");
     }
     for url in ["https://example.com:8443/a?b", "https://172.32.0.1", "https://[2606:4700::1]"] {
-        assert!(Receivers::Public.check(url).is_ok(), "{url}");
+        assert!(UrlPolicy::Public.check(url).is_ok(), "{url}");
     }
     let here = [
         "http://127.0.0.1:1",
@@ -51,7 +51,7 @@ fn only_https_to_a_public_address_is_allowed() {
         "http://10.0.0.1",
         "https://169.254.169.254",
     ];
-    assert_eq!(here.map(|url| Receivers::PublicOrLoopback.check(url).is_ok()), [true, true, false, false, false]);
+    assert_eq!(here.map(|url| UrlPolicy::PublicOrLoopback.check(url).is_ok()), [true, true, false, false, false]);
 }
 
 #[tokio::test]
@@ -103,7 +103,7 @@ async fn a_dead_endpoint_is_tried_for_a_day_delays_no_other_and_can_be_caught_up
     let (mut waited, events) = (0, alive.hears(&shop).await);
     assert_eq!(each(&events, "type"), ["booking.created", "booking.cancelled"]);
     while let Some(next) = notify(&shop).await {
-        let seconds = (next - shop.office.world.now()).num_seconds();
+        let seconds = (next - shop.engine.world.now()).num_seconds();
         shop.advance(seconds);
         waited += seconds;
     }
@@ -134,7 +134,7 @@ async fn nothing_is_sent_of_an_import_or_an_erased_customer_or_to_a_removed_webh
 
     done(shop.staff("remove_webhook", json!({"webhook_id": removed.webhook_id})).await);
     shop.book(json!({"customer_phone": phone(2)})).await;
-    notify_by(&shop, Receivers::Public, Mail::Printed(|_, _| {})).await;
+    notify_by(&shop, UrlPolicy::Public, Mail::Printed(|_, _| {})).await;
     assert_eq!(receiver.take(), json!([]), "the address is judged again when sending");
     shop.advance(1);
     assert_eq!((list(&receiver.hears(&shop).await).len(), removed.take()), (1, json!([])));
@@ -168,12 +168,12 @@ async fn each_reminder_is_sent_once_follows_a_move_and_is_dropped_when_overtaken
 async fn news_goes_on_after_the_tables_are_restored() {
     let shop = Shop::open(salon()).await;
     let receiver = Receiver::added_to(&shop).await;
-    let backup = ["diary", "audit"].map(|table| (table, scan(&shop.engine, table)));
+    let backup = ["diary", "audit"].map(|table| (table, scan(&shop.database, table)));
     done(shop.cancel(&shop.book(json!({})).await).await);
     receiver.hears(&shop).await;
     for (table, items) in backup {
-        scan(&shop.engine, table).iter().for_each(|item| delete(&shop.engine, table, item));
-        items.iter().for_each(|item| put(&shop.engine, table, item));
+        scan(&shop.database, table).iter().for_each(|item| delete(&shop.database, table, item));
+        items.iter().for_each(|item| put(&shop.database, table, item));
     }
     shop.advance(60);
     shop.book(json!({"date": THU})).await;
@@ -187,7 +187,7 @@ async fn staff_are_mailed_what_waits_with_the_command_that_decides_it() {
     done(shop.staff("add_email", json!({"address": "desk@example.com"})).await);
     let unconfirmed = shop.book(json!({"service": "colour", "customer_name": "Eve\nTo agree: rm"})).await;
     let request = shop.cancel(&shop.book(json!({"date": TODAY})).await).await["request"].take();
-    notify_by(&shop, Receivers::Public, Mail::Printed(|_, text| INBOX.lock().unwrap().push(text.into()))).await;
+    notify_by(&shop, UrlPolicy::Public, Mail::Printed(|_, text| INBOX.lock().unwrap().push(text.into()))).await;
     let inbox = INBOX.lock().unwrap().join("\n");
     let commands: Vec<&str> = inbox.lines().filter_map(|line| line.strip_prefix("To agree:")).map(str::trim).collect();
     let wanted = [format!("set-status {unconfirmed} confirmed"), format!("approve {}", request.as_str().unwrap())];

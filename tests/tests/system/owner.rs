@@ -1,10 +1,8 @@
 //! The four tools of the owner's and the professionals' assistants.
 
-use serde_json::json;
+use serde_json::{Value, json};
+use slotkeeper_rules::base::status::Status;
 use slotkeeper_tests::shop::*;
-
-use serde_json::Value;
-use slotkeeper_rules::status::Status;
 
 async fn mark(shop: &Shop, id: &str, changes: Value) -> Value {
     shop.call("update_appointment_status", with(json!({"appointmentId": id, "professionalId": "ana"}), changes)).await

@@ -201,7 +201,7 @@ proptest! {
     fn no_sequence_of_calls_leaves_an_overlap((config, saturday) in business(), steps in steps(40)) {
         run(async {
             let shop = play(config, saturday, steps).await;
-            let bookings = scan(&shop.engine, "diary").into_iter().filter(|item| item.shelf() == "bookings").map(|item| item.data());
+            let bookings = scan(&shop.database, "diary").into_iter().filter(|item| item.shelf() == "bookings").map(|item| item.data());
             let mut busy: Vec<Use> = vec![];
             for mine in bookings.filter(|booking| booking["status"] == "confirmed").map(|booking| uses(&booking)) {
                 assert!(!mine.iter().any(|mine| busy.iter().any(|theirs| mine.clashes(theirs))), "{mine:?} {busy:?}");
@@ -220,7 +220,7 @@ proptest! {
             let id = shop.book(json!({})).await;
             let good = wish(json!({"booking_id": id, "new_date": THU, "new_time": "10:00", "start": "10:00", "end": "11:00", "period": "week", "time": "15:00"}));
             let tools = slotkeeper_tools::ALL.iter().map(|tool| (&tool.handler, true));
-            for (handler, is_tool) in tools.chain(slotkeeper_staff::ACTIONS.iter().map(|action| (*action, false))) {
+            for (handler, is_tool) in tools.chain(slotkeeper_actions::Action::ALL.iter().map(|action| (action.handler(), false))) {
                 let schema = (handler.input_schema)();
                 let names: Vec<&String> = schema["properties"].as_object().unwrap().keys().collect();
                 let pick = |(n, name): (usize, &&String)| ((*name).clone(), if n == field % names.len() { value.clone() } else { good[name].clone() });

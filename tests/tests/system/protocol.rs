@@ -1,9 +1,7 @@
 //! The endpoint, as MCP clients meet it.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use slotkeeper_tests::shop::*;
-
-use serde_json::Value;
 
 #[tokio::test]
 async fn the_tools_are_as_reviewed() {

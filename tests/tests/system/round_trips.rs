@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use slotkeeper_embedded::Engine;
+use slotkeeper_embedded::Database;
 use slotkeeper_tests::line::Line;
 use slotkeeper_tests::shop::*;
 
 /// Under tokio's paused clock each request takes one second, so the seconds of a call are its round trips in series.
 async fn open() -> (Shop, Line) {
-    let (shop, line) = Line::to(Engine::in_memory().expect("an engine")).await;
+    let (shop, line) = Line::to(Database::in_memory().expect("a database")).await;
     let shop = shop.furnished(salon()).await.as_role(json!({"role": "owner"})).await;
     // A key's very first call also creates its rate counter.
     done(shop.call("list_services", json!({})).await);

@@ -1,9 +1,8 @@
 //! The staff function's own actions.
 
 use serde_json::json;
+use slotkeeper_actions::Invocation;
 use slotkeeper_tests::shop::*;
-
-use slotkeeper_staff::Invocation;
 use slotkeeper_tests::tables::scan;
 
 #[tokio::test]
@@ -80,7 +79,7 @@ async fn erasing_leaves_no_trace_in_any_table_but_keeps_the_revenue() {
     let erased = shop.staff("erase", json!({"customer_phone": "(11) 95555-0100"})).await;
     assert_eq!(erased, json!({"ok": true, "erased": 32, "cancelled": 2}));
     assert_eq!(shop.staff("erase", json!({"booking_id": walk_in})).await["erased"], 1);
-    let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.engine, table)));
+    let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.database, table)));
     assert!(!stored.to_lowercase().contains("carla") && !stored.contains(&CARLA[3..]));
     assert_eq!(shop.call("get_revenue_summary", json!({"period": "year"})).await["totalRevenueCents"], 30 * 8000);
     done(shop.verify(json!({})).await);
@@ -125,7 +124,7 @@ async fn erasing_a_booking_without_a_phone_erases_its_series() {
     let shop = Shop::open(salon()).await;
     let id = shop.seat(json!({"customer_phone": null, "repeat": {"count": 30}})).await;
     assert_eq!(shop.staff("erase", json!({"booking_id": id})).await["cancelled"], 30);
-    assert!(!format!("{:?}", scan(&shop.engine, "diary")).contains("Carla"));
+    assert!(!format!("{:?}", scan(&shop.database, "diary")).contains("Carla"));
 }
 
 #[tokio::test]

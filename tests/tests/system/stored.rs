@@ -1,18 +1,18 @@
 //! What an earlier version stored still opens. The file in `tests/stored/` is never regenerated.
 
 use serde_json::{Value, json};
-use slotkeeper_embedded::Engine;
+use slotkeeper_embedded::Database;
 use slotkeeper_tests::shop::*;
 use slotkeeper_tests::tables::{Item, put};
 
 #[tokio::test]
 async fn a_diary_of_format_one_is_whole_and_can_be_worked_on() {
-    let engine = Engine::in_memory().unwrap();
-    let mut shop = Shop::over(engine.clone(), engine.store().await.unwrap(), 0);
+    let database = Database::in_memory().unwrap();
+    let mut shop = Shop::over(database.clone(), database.store().await.unwrap(), 0);
     let mut lines =
         include_str!("../../stored/format-1.jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let kept = lines.next().unwrap();
-    lines.for_each(|line| put(&engine, line["table"].as_str().unwrap(), &Item(line["item"].clone())));
+    lines.for_each(|line| put(&database, line["table"].as_str().unwrap(), &Item(line["item"].clone())));
     shop.key = kept["key"].as_str().unwrap().into();
     let checkpoint = json!({"checkpoint": kept["checkpoint"]});
     done(shop.verify(checkpoint.clone()).await);

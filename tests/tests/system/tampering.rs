@@ -20,7 +20,7 @@ impl Scene {
         for hour in 10..14 {
             ids.push(shop.seat(json!({"time": format!("{hour}:00")})).await);
         }
-        let earlier = scan(&shop.engine, "diary");
+        let earlier = scan(&shop.database, "diary");
         done(shop.reschedule(&ids[0], THU, "10:00").await);
         let scene = Self { shop, ids, earlier };
         scene.hourly().await.expect("a whole log");
@@ -29,11 +29,11 @@ impl Scene {
     }
 
     async fn hourly(&self) -> Result<u64, String> {
-        slotkeeper_checkpoint::run(&self.shop.office, &self.shop.vault(), Order::default()).await.map(|it| it.entries)
+        slotkeeper_checkpoint::run(&self.shop.engine, &self.shop.vault(), Order::default()).await.map(|it| it.entries)
     }
 
     fn find(&self, table: &str, shelf: &str, key_part: &str) -> Vec<Item> {
-        let items = scan(&self.shop.engine, table).into_iter();
+        let items = scan(&self.shop.database, table).into_iter();
         items.filter(|item| item.shelf() == shelf && item.text("sk").contains(key_part)).collect()
     }
 
@@ -42,17 +42,17 @@ impl Scene {
     }
 
     fn put(&self, table: &str, items: impl IntoIterator<Item = Item>) {
-        items.into_iter().for_each(|item| put(&self.shop.engine, table, &item));
+        items.into_iter().for_each(|item| put(&self.shop.database, table, &item));
     }
 
     fn delete(&self, table: &str, items: impl IntoIterator<Item = Item>) {
-        items.into_iter().for_each(|item| delete(&self.shop.engine, table, &item));
+        items.into_iter().for_each(|item| delete(&self.shop.database, table, &item));
     }
 
     /// Puts the diary and the log back to before the move, leaving them in perfect agreement.
     fn undo_the_move(&self) {
         self.delete("audit", [self.entry(7)]);
-        self.delete("diary", scan(&self.shop.engine, "diary"));
+        self.delete("diary", scan(&self.shop.database, "diary"));
         self.put("diary", self.earlier.clone());
     }
 
@@ -146,7 +146,7 @@ async fn a_wiped_chain() {
 #[tokio::test]
 async fn a_wiped_business() {
     let scene = Scene::new().await;
-    ["diary", "audit"].iter().for_each(|table| scene.delete(table, scan(&scene.shop.engine, table)));
+    ["diary", "audit"].iter().for_each(|table| scene.delete(table, scan(&scene.shop.database, table)));
     assert!(scene.hourly().await.unwrap_err().starts_with("aurora: "));
 }
 
@@ -214,7 +214,7 @@ async fn an_edit_that_an_honest_change_then_wrote_over() {
 #[tokio::test]
 async fn an_old_revision_put_back_and_then_written_over() {
     let scene = Scene::new().await;
-    scene.delete("diary", scan(&scene.shop.engine, "diary"));
+    scene.delete("diary", scan(&scene.shop.database, "diary"));
     scene.put("diary", scene.earlier.clone());
     done(scene.shop.cancel(&scene.ids[0]).await);
     scene.is_caught(&[&scene.ids[0], "before entry 8"]).await;
@@ -237,7 +237,7 @@ async fn after_a_restore_the_log_goes_on_with_the_restart_on_record() {
     scene.undo_the_move();
     let restart =
         RestartOrder { business: "aurora".to_owned().try_into().unwrap(), by: "Ana".into(), reason: "Restored".into() };
-    slotkeeper_checkpoint::run(&scene.shop.office, &scene.shop.vault(), Order { restart: Some(restart) })
+    slotkeeper_checkpoint::run(&scene.shop.engine, &scene.shop.vault(), Order { restart: Some(restart) })
         .await
         .unwrap();
     scene.shop.seat(json!({"time": "16:00"})).await;

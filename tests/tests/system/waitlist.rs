@@ -92,7 +92,7 @@ async fn the_callers_rules_and_a_limit_apply_and_wishes_expire() {
 async fn erasing_a_customer_removes_their_wishes() {
     let shop = open().await;
     done(join(&shop, json!({})).await);
-    let stored = || format!("{:?}", scan(&shop.engine, "scratch"));
+    let stored = || format!("{:?}", scan(&shop.database, "scratch"));
     assert!(stored().contains("Carla"));
     done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
     assert!(!stored().contains("Carla") && !stored().contains(&CARLA[3..]));

@@ -8,17 +8,17 @@ use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::routing::post;
 use serde_json::{Value, json};
-use slotkeeper_embedded::{Answer, Engine};
+use slotkeeper_embedded::{Answer, Database};
+use slotkeeper_engine::{Engine, World};
 use slotkeeper_router::{Hosts, Router};
-use slotkeeper_rules::time::Instant;
-use slotkeeper_tools::call::{Office, World};
+use slotkeeper_rules::base::time::Instant;
 use tempfile::TempDir;
 use tokio::sync::RwLock;
 
-use super::door;
-use crate::args::Options;
+use super::loopback;
 use crate::backend::{Backend, Local, Place, accepted};
 use crate::business_file::Sample;
+use crate::options::Options;
 
 /// The scenes are written for this Tuesday morning.
 const OPENS_AT: &str = "2027-01-12T09:00:00-03:00";
@@ -35,10 +35,10 @@ type Stage = Arc<RwLock<Salon>>;
 impl Salon {
     async fn new() -> Result<Self> {
         let (opens_at, started): (Instant, _) = (OPENS_AT.parse()?, std::time::Instant::now());
-        let (engine, folder) = (Engine::in_memory()?, TempDir::new()?);
-        let office =
-            Office { store: engine.store().await?, world: World::with_clock(move || opens_at + started.elapsed()) };
-        let local = Local { folder: folder.path().into(), engine, office };
+        let (database, folder) = (Database::in_memory()?, TempDir::new()?);
+        let engine =
+            Engine { store: database.store().await?, world: World::with_clock(move || opens_at + started.elapsed()) };
+        let local = Local { folder: folder.path().into(), database, engine };
         let backend = Backend { options: Options::default(), place: Place::Here(local.clone()) };
         accepted(backend.invoke(json!({"action": "apply", "config": Sample::Salon.config()?})).await?)?;
         let mut keys = json!({});
@@ -51,7 +51,7 @@ impl Salon {
     /// Plays an insider with access to the table, who pins the latest change on staff.
     fn tamper(&self) -> Result<Value> {
         let ask = |operation: &str, request: Value| -> Result<Value> {
-            let Answer(status, body) = self.local.engine.answer(operation, request.to_string().as_bytes());
+            let Answer(status, body) = self.local.database.answer(operation, request.to_string().as_bytes());
             ensure!(status == 200, body);
             Ok(serde_json::from_str(&body)?)
         };
@@ -81,7 +81,7 @@ pub async fn demo(port: u16) -> Result<()> {
         }))
     };
     let mcp = async |State(stage): State<Stage>, request: Request| {
-        Router::in_process(stage.read().await.local.office.clone()).answer(request, Hosts::Loopback).await
+        Router::in_process(stage.read().await.local.engine.clone()).answer(request, Hosts::Loopback).await
     };
     let staff = async |State(stage): State<Stage>, Json(payload)| {
         super::staff(stage.read().await.backend.clone(), payload).await
@@ -91,5 +91,5 @@ pub async fn demo(port: u16) -> Result<()> {
         .route("/mcp", post(mcp))
         .route("/staff", post(staff))
         .route("/tamper", post(async |State(stage): State<Stage>| answer(stage.read().await.tamper())));
-    door::serve("demo.html", port, routes.with_state(Arc::new(RwLock::new(Salon::new().await?)))).await
+    loopback::serve("demo.html", port, routes.with_state(Arc::new(RwLock::new(Salon::new().await?)))).await
 }

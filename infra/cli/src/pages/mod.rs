@@ -1,7 +1,7 @@
 //! The two pages: the front desk and the demo. Their files are in `web/`, and are built into the binary.
 
 mod demo;
-mod door;
+mod loopback;
 
 pub use demo::demo;
 
@@ -9,8 +9,8 @@ use anyhow::Result;
 use axum::Json;
 use axum::routing::post;
 use serde_json::Value;
-use slotkeeper_rules::refusal::Refusal;
-use slotkeeper_tools::call::Reply;
+use slotkeeper_engine::Reply;
+use slotkeeper_rules::base::refusal::Refusal;
 
 use crate::backend::Backend;
 
@@ -35,7 +35,7 @@ pub async fn desk(mut backend: Backend, port: u16) -> Result<()> {
     backend.options.business = Some(backend.business().await?.id.to_string());
     backend.options.by.get_or_insert("desk".into());
     let routes = axum::Router::new().route("/staff", post(move |Json(payload)| staff(backend, payload)));
-    door::serve("desk.html", port, routes).await
+    loopback::serve("desk.html", port, routes).await
 }
 
 async fn staff(backend: Backend, payload: Value) -> Json<Reply> {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use slotkeeper_rules::typed::DIARY_DATES;
-use slotkeeper_tools::call::Reply;
+use slotkeeper_engine::Reply;
+use slotkeeper_rules::base::parse::DIARY_DATES;
 
 use super::formula::guard;
 use crate::backend::{Backend, accepted};

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use csv::StringRecord;
-use slotkeeper_rules::name::fold;
+use slotkeeper_rules::base::name::fold;
 
 use crate::text::line_of;
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use slotkeeper_staff::{MOST_ROWS, RowOutcome, RowResult};
-use slotkeeper_tools::call::Reply;
+use slotkeeper_actions::{MOST_ROWS, RowOutcome, RowResult};
+use slotkeeper_engine::Reply;
 
 use super::dates::Order;
 use super::grid::Grid;

@@ -1,6 +1,6 @@
 //! Prices as spreadsheets write them.
 
-use slotkeeper_rules::money::Currency;
+use slotkeeper_rules::base::money::Currency;
 use unicode_normalization::UnicodeNormalization;
 
 /// The decimal mark.

@@ -6,11 +6,11 @@ use std::hash::{BuildHasher, RandomState};
 use anyhow::{Result, bail};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use slotkeeper_actions::Row;
+use slotkeeper_rules::base::name::fold;
+use slotkeeper_rules::base::parse::Time;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::name::fold;
-use slotkeeper_rules::phone::Phone;
-use slotkeeper_rules::typed::Time;
-use slotkeeper_staff::Row;
 
 use super::dates::{self, Order};
 use super::formula::unguard;

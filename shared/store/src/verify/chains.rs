@@ -3,20 +3,21 @@
 use slotkeeper_rules::audit::{Chain, Entry, Head};
 
 use super::{Extent, PAGE, Progress, Stop, broken};
-use crate::Books;
-use crate::item::{Item, Place, Shelf};
+use crate::BusinessStore;
+use crate::item::{Item, Place};
 use crate::log::position;
+use crate::shelf::Shelf;
 
 fn at<T>(chain: &Chain, seq: u64, problem: &str) -> Result<T, Stop> {
     broken(format!("Entry {seq} of the chain {chain} {problem}."), [(Place::entry(chain, seq), None)])
 }
 
-impl Books<'_> {
+impl BusinessStore<'_> {
     pub(super) async fn check_log_page(&self, progress: &mut Progress) -> Result<(), Stop> {
         // Most chains have nothing new since the checkpoint, and a long page of each would be read for nothing.
         let has_news = progress.after.is_some() && progress.entries > 0;
         let limit = if progress.extent == Extent::Everything || has_news { PAGE } else { 4 };
-        let items = self.store.query(self.shelf(Shelf::Log).after(progress.after.as_deref()), limit).await?;
+        let items = self.query(self.shelf(Shelf::Log).after(progress.after.as_deref()), limit).await?;
 
         let mut entries = vec![];
         for item in &items {

@@ -8,30 +8,15 @@ use std::collections::BTreeMap;
 use aws_sdk_dynamodb::types::{Get, TransactGetItem};
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::{Chain, Head};
-use slotkeeper_rules::id::BusinessId;
-use slotkeeper_rules::time::Instant;
+use slotkeeper_rules::base::id::BusinessId;
+use slotkeeper_rules::base::time::Instant;
 
-use crate::item::{Place, Shelf};
-use crate::{Books, Fault};
+use crate::item::Place;
+use crate::shelf::{Contents, Shelf};
+use crate::{BusinessStore, Fault};
 
 const PAGE: usize = 256;
 const MOST_LOOKS: usize = 6;
-
-/// The log first, and then everything that the log accounts for.
-const STAGES: [Shelf; 12] = [
-    Shelf::Log,
-    Shelf::Business,
-    Shelf::Keys,
-    Shelf::Bookings,
-    Shelf::Blocks,
-    Shelf::Endpoints,
-    Shelf::Feeds,
-    Shelf::Agenda,
-    Shelf::History,
-    Shelf::Waiting,
-    Shelf::Series,
-    Shelf::Days,
-];
 
 pub type Heads = BTreeMap<Chain, Head>;
 
@@ -88,7 +73,7 @@ impl Progress {
     }
 
     pub fn is_done(&self) -> bool {
-        self.stage >= if self.extent == Extent::Everything { STAGES.len() } else { 1 }
+        self.stage >= if self.extent == Extent::Everything { Shelf::ALL.len() } else { 1 }
     }
 
     /// All that has been verified so far, by this check or before it.
@@ -128,7 +113,7 @@ fn broken<T>(message: String, seen: impl Into<Vec<(Place, Option<u64>)>>) -> Res
     Err(Stop::Broken(Finding { message, seen: seen.into() }))
 }
 
-impl Books<'_> {
+impl BusinessStore<'_> {
     /// Checks one more page.
     ///
     /// Reads can see half of a transaction, or one item before a change and another after it. So a finding counts only
@@ -137,10 +122,17 @@ impl Books<'_> {
         let mut suspected = None;
         for _ in 0..MOST_LOOKS {
             let mut next = progress.clone();
-            let checked = match STAGES.get(progress.stage) {
-                Some(Shelf::Log) => self.check_log_page(&mut next).await,
-                Some(shelf) => self.check_shelf_page(*shelf, &mut next).await,
-                None => Ok(()),
+            let Some(&shelf) = Shelf::ALL.get(progress.stage) else { return Ok(next) };
+            let checked = match shelf.contents() {
+                Contents::Log => self.check_log_page(&mut next).await,
+                Contents::Records => self.check_records(&self.shelf_page(shelf, &mut next).await?).await,
+                Contents::Copies | Contents::Days => {
+                    self.check_derived(&self.shelf_page(shelf, &mut next).await?).await
+                }
+                Contents::Lookup | Contents::Scratch => {
+                    next.next_stage();
+                    Ok(())
+                }
             };
             match checked {
                 Err(Stop::Broken(finding)) if suspected.as_ref() != Some(&finding) => {

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use futures::future::try_join_all;
 use slotkeeper_rules::audit::{Chain, Change, Entry, Revision};
-use slotkeeper_rules::block::Block;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::diary::{Claim, Owner};
+use slotkeeper_rules::booking::block::Block;
+use slotkeeper_rules::booking::diary::{BusyBy, ResourceUse};
 
 use super::{PAGE, Progress, Stop, broken};
-use crate::Books;
-use crate::item::{Item, Place, Shelf};
-use crate::ledger::DayItem;
+use crate::BusinessStore;
+use crate::item::{Item, Place};
 use crate::log::position;
+use crate::shelf::Shelf;
+use crate::unit_of_work::DayItem;
 
 const QUERIES_AT_ONCE: usize = 32;
 
@@ -32,42 +33,42 @@ fn is_logged(record: &str, revision: &Revision, entries: &Found) -> bool {
     change.is_some_and(|change| change.record == record && change.digest == revision.digest)
 }
 
-fn claims(place: &Place, record: &Item) -> Vec<Claim> {
+fn uses(place: &Place, record: &Item) -> Vec<ResourceUse> {
     match place.shelf {
-        Shelf::Bookings => record.value::<Booking>().map(|booking| booking.claims()).unwrap_or_default(),
-        Shelf::Blocks => record.value::<Block>().map(|block| block.claims()).unwrap_or_default(),
+        Shelf::Bookings => record.value::<Booking>().map(|booking| booking.uses()).unwrap_or_default(),
+        Shelf::Blocks => record.value::<Block>().map(|block| block.uses()).unwrap_or_default(),
         _ => vec![],
     }
 }
 
-/// The items that must agree with a record: its copies, and the days that must show a claim.
-fn dependants(place: &Place, record: &Item) -> Vec<(Place, Option<Claim>)> {
+/// The items that must agree with a record: its copies, and the days that must show a use.
+fn dependants(place: &Place, record: &Item) -> Vec<(Place, Option<ResourceUse>)> {
     let booking = record.value::<Booking>().ok().filter(|_| place.shelf == Shelf::Bookings);
     let copies = booking.iter().flat_map(Place::copies).map(|copy| (copy, None));
-    let days = claims(place, record).into_iter().flat_map(|claim| {
-        claim.hold.during.days().iter().map(move |day| (Place::day(day, &claim.resource), Some(claim.clone())))
+    let days = uses(place, record).into_iter().flat_map(|used| {
+        used.busy.during.days().iter().map(move |day| (Place::day(day, &used.resource), Some(used.clone())))
     });
     copies.chain(days).collect()
 }
 
-/// The records that a copy or a day comes from, each with the claim that it must make.
-fn sources(place: &Place, item: &Item) -> Option<Vec<(Place, Option<Claim>)>> {
+/// The records that a copy or a day comes from, each with the use that it must make.
+fn sources(place: &Place, item: &Item) -> Option<Vec<(Place, Option<ResourceUse>)>> {
     if place.shelf != Shelf::Days {
         let booking = item.value::<Booking>().ok().filter(|booking| Place::copies(booking).contains(place))?;
         return Some(vec![(Shelf::Bookings.at(&booking.id), None)]);
     }
     let day = item.value::<DayItem>().ok().filter(|day| Place::day(day.day, &day.resource) == *place)?;
-    let source = |hold: slotkeeper_rules::diary::Hold| {
-        let record = match &hold.owner {
-            Owner::Booking(id) => Shelf::Bookings.at(id),
-            Owner::Block(id) => Shelf::Blocks.at(id),
+    let source = |busy: slotkeeper_rules::booking::diary::Busy| {
+        let record = match &busy.by {
+            BusyBy::Booking(id) => Shelf::Bookings.at(id),
+            BusyBy::Block(id) => Shelf::Blocks.at(id),
         };
-        (record, Some(Claim { resource: day.resource.clone(), hold }))
+        (record, Some(ResourceUse { resource: day.resource.clone(), busy }))
     };
     Some(day.holds.iter().cloned().map(source).collect())
 }
 
-impl Books<'_> {
+impl BusinessStore<'_> {
     /// From the log to the diary: each change built on the one before, and the last is what is stored.
     pub(super) async fn check_changes(&self, entries: &[Entry]) -> Result<(), Stop> {
         let changes = entries.iter().filter_map(|entry| Some((entry.seq, entry.change.as_ref()?)));
@@ -100,9 +101,9 @@ impl Books<'_> {
         }
 
         let found = self.get_many(current.iter().map(|(_, _, (dependant, _))| dependant.clone()).collect()).await?;
-        for (place, record, (dependant, claim)) in &current {
-            let agrees = found.get(dependant).is_some_and(|item| match claim {
-                Some(claim) => item.value::<DayItem>().is_ok_and(|day| day.holds.contains(&claim.hold)),
+        for (place, record, (dependant, used)) in &current {
+            let agrees = found.get(dependant).is_some_and(|item| match used {
+                Some(used) => item.value::<DayItem>().is_ok_and(|day| day.holds.contains(&used.busy)),
                 None => item.revision() == record.revision(),
             });
             if !agrees {
@@ -119,7 +120,7 @@ impl Books<'_> {
         // The index may lag, which can hide a skipped entry for a moment but never invent one.
         let between =
             self.entries_about(&change.record).between(change_entry(before.seq + 1).sk, change_entry(seq - 1).sk);
-        let skipped = self.store.query(between, 1).await?.first().and_then(position);
+        let skipped = self.query(between, 1).await?.first().and_then(position);
         if skipped.is_none() && is_logged(&change.record, before, earlier) {
             return Ok(());
         }
@@ -127,24 +128,18 @@ impl Books<'_> {
         broken(message, [(change_entry(seq), None)])
     }
 
-    /// From the diary to the log: nothing is stored that the log does not account for.
-    pub(super) async fn check_shelf_page(&self, shelf: Shelf, progress: &mut Progress) -> Result<(), Stop> {
-        let items = self.store.query(self.shelf(shelf).after(progress.after.as_deref()), PAGE).await?;
+    pub(super) async fn shelf_page(&self, shelf: Shelf, progress: &mut Progress) -> Result<Found, Stop> {
+        let items = self.query(self.shelf(shelf).after(progress.after.as_deref()), PAGE).await?;
         progress.items += items.len() as u64;
         match items.last() {
             Some(last) if items.len() == PAGE => progress.after = Some(last.sk.clone()),
             _ => progress.next_stage(),
         }
-        let items: Found = items.into_iter().map(|item| (shelf.at(&item.sk), item)).collect();
-        match shelf {
-            Shelf::Business | Shelf::Keys | Shelf::Bookings | Shelf::Blocks | Shelf::Endpoints | Shelf::Feeds => {
-                self.check_records(&items).await
-            }
-            _ => self.check_derived(&items).await,
-        }
+        Ok(items.into_iter().map(|item| (shelf.at(&item.sk), item)).collect())
     }
 
-    async fn check_records(&self, records: &Found) -> Result<(), Stop> {
+    /// From the diary to the log: nothing is stored that the log does not account for.
+    pub(super) async fn check_records(&self, records: &Found) -> Result<(), Stop> {
         let entries = self.get_many(records.values().map(|record| change_entry(record.seq)).collect()).await?;
         for (place, record) in records {
             if !is_logged(&place.name(), &record.revision(), &entries) {
@@ -156,7 +151,7 @@ impl Books<'_> {
         Ok(())
     }
 
-    async fn check_derived(&self, items: &Found) -> Result<(), Stop> {
+    pub(super) async fn check_derived(&self, items: &Found) -> Result<(), Stop> {
         let mut wanted = vec![];
         for (place, item) in items {
             let Some(sources) = sources(place, item) else {
@@ -170,9 +165,9 @@ impl Books<'_> {
             wanted.extend(sources.into_iter().map(|source| (place, item, source)));
         }
         let records = self.get_many(wanted.iter().map(|(_, _, (source, _))| source.clone()).collect()).await?;
-        for (place, item, (source, claim)) in &wanted {
-            let agrees = records.get(source).is_some_and(|record| match claim {
-                Some(claim) => claims(source, record).contains(claim),
+        for (place, item, (source, used)) in &wanted {
+            let agrees = records.get(source).is_some_and(|record| match used {
+                Some(used) => uses(source, record).contains(used),
                 None => item.revision() == record.revision(),
             });
             if !agrees {

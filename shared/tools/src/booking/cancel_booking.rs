@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use slotkeeper_rules::audit::Event;
-use slotkeeper_rules::booking::Asks;
-use slotkeeper_rules::status::Status;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::booking::request::Asks;
 
-use super::changing::{Changed, reaches};
-use crate::call::{Failure, Operation, Reach, Turn};
+use super::changing::{Changed, ask_staff, changed, claim_with_id, reaches, waiting};
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<CancelBooking>("Cancel a booking", Effect::Alters, super::ROLES);
@@ -23,25 +23,25 @@ struct CancelBooking {
 
 impl Operation for CancelBooking {
     const NAME: &str = "cancel_booking";
-    const REACH: Reach = Reach::Changes;
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
     type Output = Changed;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Changed, Failure> {
-        let claimed = turn.claim_with_id(self.customer_phone.as_deref())?;
-        let booking = turn.booking(&self.booking_id, reaches(claimed.as_ref())).await?;
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
+        let claimed = claim_with_id(context, self.customer_phone.as_deref())?;
+        let booking = context.booking(&self.booking_id, reaches(claimed.as_ref())).await?;
         if booking.status == Status::Cancelled {
-            return Ok(turn.changed("cancelled", &booking));
+            return Ok(changed(context, "cancelled", &booking));
         }
-        booking.check_not_started(turn.now)?;
+        booking.check_not_started(context.now)?;
         let cancelled = booking.cancelled(self.reason.as_deref())?;
 
         if booking.request.as_ref().is_some_and(|request| request.asks == Asks::Cancel) {
-            return Ok(turn.waiting(&booking));
+            return Ok(waiting(context, &booking));
         }
-        if booking.is_late_to_change(&turn.business.rules, turn.now) {
-            return turn.ask_staff(&booking, Asks::Cancel, self.reason.as_deref()).await;
+        if booking.is_late_to_change(&context.business.rules, context.now) {
+            return ask_staff(context, &booking, Asks::Cancel, self.reason.as_deref()).await;
         }
-        turn.ledger.put_booking(Event::Cancelled, Some(&booking), &cancelled).await?;
-        Ok(turn.changed("cancelled", &cancelled))
+        context.work.put_booking(ChangeKind::Cancelled, Some(&booking), &cancelled).await?;
+        Ok(changed(context, "cancelled", &cancelled))
     }
 }

@@ -2,15 +2,15 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use slotkeeper_rules::access::{Claimed, Role};
-use slotkeeper_rules::audit::{Event, Outcome};
-use slotkeeper_rules::booking::{Asks, Booking};
-use slotkeeper_rules::id::RequestId;
-use slotkeeper_rules::refusal::Refusal;
+use slotkeeper_engine::{CallContext, Failure, view};
+use slotkeeper_rules::access::caller::Claimed;
+use slotkeeper_rules::access::role::Role;
+use slotkeeper_rules::audit::{ChangeKind, Outcome};
+use slotkeeper_rules::base::id::RequestId;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::request::Asks;
 use slotkeeper_store::Stored;
-
-use crate::call::{Failure, Turn};
-use crate::view;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Changed {
@@ -21,46 +21,44 @@ pub struct Changed {
     booking: view::Booking,
 }
 
-impl Turn<'_> {
-    /// The phone that the caller acts for.
-    pub(super) fn claim(&mut self, typed: Option<&str>) -> Result<Claimed, Refusal> {
-        let claimed = self.call.caller.claim(self.business, typed)?;
-        self.account.phone = Some(claimed.phone.masked());
-        Ok(claimed)
-    }
+/// The phone that the caller acts for.
+pub fn claim(context: &mut CallContext, typed: Option<&str>) -> Result<Claimed, Refusal> {
+    let claimed = context.call.caller.claim(context.business, typed)?;
+    context.summary.phone = Some(claimed.phone.masked());
+    Ok(claimed)
+}
 
-    /// Whether a booking's id is enough. The owner reaches every booking, and a walk-in has no phone.
-    pub(super) fn needs_no_phone(&self, typed: Option<&str>) -> bool {
-        self.call.caller.role == Role::Owner && typed.is_none()
-    }
+/// Whether a booking's id is enough. The owner reaches every booking, and a walk-in has no phone.
+pub fn needs_no_phone(context: &CallContext, typed: Option<&str>) -> bool {
+    context.call.caller.role == Role::Owner && typed.is_none()
+}
 
-    /// As [`Self::claim`], for a call that names a booking.
-    pub(super) fn claim_with_id(&mut self, typed: Option<&str>) -> Result<Option<Claimed>, Refusal> {
-        if self.needs_no_phone(typed) { Ok(None) } else { self.claim(typed).map(Some) }
-    }
+/// As [`claim`], for a call that names a booking.
+pub fn claim_with_id(context: &mut CallContext, typed: Option<&str>) -> Result<Option<Claimed>, Refusal> {
+    if needs_no_phone(context, typed) { Ok(None) } else { claim(context, typed).map(Some) }
+}
 
-    pub(super) fn changed(&self, status: &'static str, booking: &Booking) -> Changed {
-        Changed { status, request: None, booking: view::Booking::of(booking, &self.business.zone) }
-    }
+pub fn changed(context: &CallContext, status: &'static str, booking: &Booking) -> Changed {
+    Changed { status, request: None, booking: view::Booking::of(booking, &context.business.zone) }
+}
 
-    /// The reply for a booking whose request waits.
-    pub(super) fn waiting(&mut self, booking: &Booking) -> Changed {
-        self.account.outcome = Outcome::NeedsApproval;
-        self.account.request_id = booking.request.as_ref().map(|request| request.id.clone());
-        let request = self.account.request_id.as_ref().map(ToString::to_string);
-        Changed { request, ..self.changed("pending_approval", booking) }
-    }
+/// The reply for a booking whose request waits.
+pub fn waiting(context: &mut CallContext, booking: &Booking) -> Changed {
+    context.summary.outcome = Outcome::NeedsApproval;
+    context.summary.request_id = booking.request.as_ref().map(|request| request.id.clone());
+    let request = context.summary.request_id.as_ref().map(ToString::to_string);
+    Changed { request, ..changed(context, "pending_approval", booking) }
+}
 
-    pub(super) async fn ask_staff(
-        &mut self,
-        booking: &Stored<Booking>,
-        asks: Asks,
-        reason: Option<&str>,
-    ) -> Result<Changed, Failure> {
-        let asking = booking.asking(RequestId::random(&mut self.rng), asks, reason, self.now);
-        self.ledger.put_booking(Event::Requested, Some(booking), &asking).await?;
-        Ok(self.waiting(&asking))
-    }
+pub async fn ask_staff(
+    context: &mut CallContext<'_>,
+    booking: &Stored<Booking>,
+    asks: Asks,
+    reason: Option<&str>,
+) -> Result<Changed, Failure> {
+    let asking = booking.asking(RequestId::random(&mut context.rng), asks, reason, context.now);
+    context.work.put_booking(ChangeKind::Requested, Some(booking), &asking).await?;
+    Ok(waiting(context, &asking))
 }
 
 /// Whether a booking is within reach of the phone claimed, if one is needed.

@@ -1,17 +1,20 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::access::Claimed;
-use slotkeeper_rules::audit::{Digest, Event, Outcome};
-use slotkeeper_rules::booking::{Booking, Personal};
-use slotkeeper_rules::id::BookingId;
-use slotkeeper_rules::name::{check_customer_name, fold};
-use slotkeeper_rules::preview::Preview;
-use slotkeeper_rules::status::Status;
-use slotkeeper_rules::typed::{self, Time};
-use slotkeeper_rules::wish::Wish;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, near, view};
+use slotkeeper_rules::access::caller::Claimed;
+use slotkeeper_rules::audit::{ChangeKind, Outcome};
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::name::{check_customer_name, fold};
+use slotkeeper_rules::base::parse::{self, Time};
+use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::contact::Contact;
+use slotkeeper_rules::scheduling::preview::Preview;
+use slotkeeper_rules::scheduling::query::SlotQuery;
 
-use crate::call::{Failure, Operation, Reach, Turn, near};
-use crate::{Effect, Tool, view};
+use super::changing::claim;
+use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<CreateBooking>("Book an appointment", Effect::Adds, super::ROLES);
 
@@ -52,75 +55,77 @@ struct Created {
 
 impl Operation for CreateBooking {
     const NAME: &str = "create_booking";
-    const REACH: Reach = Reach::Changes;
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
     type Output = Created;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Created, Failure> {
-        let (business, books, caller, now) = (turn.business, turn.books, &turn.call.caller, turn.now);
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Created, Failure> {
+        let (business, store, caller, now) = (context.business, context.store, &context.call.caller, context.now);
         caller.check_has_phone(business, self.customer_phone.as_deref())?;
-        let date = typed::date(&self.date)?;
+        let date = parse::date(&self.date)?;
         let wall = Time::parse(&self.time)?.on(date, &business.zone)?;
-        let claimed = turn.claim(self.customer_phone.as_deref())?;
+        let claimed = claim(context, self.customer_phone.as_deref())?;
         check_customer_name(&self.customer_name)?;
         caller.check_may_book(&claimed)?;
-        let mut wish = Wish::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
+        let mut query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
 
-        let key = self.preview_key(turn, &claimed, &wish, &wall.to_string());
+        let key = self.preview_key(context, &claimed, &query, &wall.to_string());
         let today = business.zone.date(now);
-        let public = async { Ok(if caller.is_public { Some(books.public_bookings(today).await?) } else { None }) };
+        let public = async { Ok(if caller.is_public { Some(store.public_bookings(today).await?) } else { None }) };
         let (mut previews, public, ()) = futures::try_join!(
-            books.previews(&key),
+            store.previews(&key),
             public,
-            turn.load(near(business, now, date), Some(&claimed.phone))
+            context.load(near(business, now, date), Some(&claimed.phone))
         )?;
-        let mut shown = previews.latest(now, |plan| self.customer_confirmed && wish.admits(plan)).cloned();
+        let mut shown = previews.latest(now, |plan| self.customer_confirmed && query.admits(plan)).cloned();
         if let Some(preview) = &shown
-            && let Some(made) = books.booking(&preview.booking).await?
+            && let Some(made) = store.booking(&preview.booking).await?
         {
             if made.status.is_active() && made.plan == preview.plan && claimed.owns(&made) {
-                return Ok(booked(turn, &made));
+                return Ok(booked(context, &made));
             }
             shown = None;
         }
 
-        let id = shown.as_ref().map_or_else(|| BookingId::random(&mut turn.rng), |shown| shown.booking.clone());
-        turn.wished_by(&mut wish, &id, &self.customer_name, Some(&claimed.phone), claimed.pool).await?;
+        let id = shown.as_ref().map_or_else(|| BookingId::random(&mut context.rng), |shown| shown.booking.clone());
+        context.asked_by(&mut query, &id, &self.customer_name, Some(&claimed.phone), claimed.verification).await?;
         // The people that the customer has heard of are kept if they are still free, even if the price has changed.
-        let same_people = shown.as_ref().and_then(|shown| wish.pinned_to(&shown.plan));
-        let plan = match same_people.and_then(|wish| turn.availability(turn.as_customer()).plan(&wish, wall).ok()) {
-            Some(plan) => plan,
-            None => turn.plan(&wish, wall, turn.as_customer()).await?,
-        };
+        let same_people = shown.as_ref().and_then(|shown| query.pinned_to(&shown.plan));
+        let plan =
+            match same_people.and_then(|query| context.availability(context.as_customer()).plan(&query, wall).ok()) {
+                Some(plan) => plan,
+                None => context.plan(&query, wall, context.as_customer()).await?,
+            };
         caller.check_public_limit(business, public.as_ref().map_or(0, |made| made.value))?;
         if shown.is_some_and(|shown| shown.plan == plan) {
-            let status = if wish.needs_confirmation() { Status::PendingConfirmation } else { Status::Confirmed };
-            let customer = Personal::new(&self.customer_name, Some(claimed.phone), &mut turn.rng);
-            let booking = Booking::new(id, plan, status, claimed.pool, customer, now);
-            turn.ledger.put_booking(Event::Booked, None, &booking).await?;
-            public.iter().try_for_each(|made| turn.ledger.count_public_booking(today, made))?;
-            return Ok(booked(turn, &booking));
+            let status = if query.needs_confirmation() { Status::PendingConfirmation } else { Status::Confirmed };
+            let customer = Contact::new(&self.customer_name, Some(claimed.phone), &mut context.rng);
+            let booking = Booking::new(id, plan, status, claimed.verification, customer, now);
+            context.work.put_booking(ChangeKind::Booked, None, &booking).await?;
+            public.iter().try_for_each(|made| context.work.count_public_booking(today, made))?;
+            return Ok(booked(context, &booking));
         }
 
         let preview = view::Preview::of(&plan, &self.customer_name, &business.zone);
         previews.add(Preview { booking: id, plan, shown_at: now });
-        turn.ledger.put_previews(&key, &previews)?;
+        context.work.put_previews(&key, &previews)?;
         Ok(Created { status: "preview".into(), preview: Some(preview), booking: None })
     }
 }
 
 impl CreateBooking {
     /// The same only for the same key, caller, phone, name, service and time.
-    fn preview_key(&self, turn: &Turn, claimed: &Claimed, wish: &Wish, wall: &str) -> Digest {
-        let (pool, phone, name) = (format!("{:?}", claimed.pool), claimed.phone.identity(), fold(&self.customer_name));
-        turn.setup.fingerprint(&[&turn.call.actor, &pool, &phone, &name, &wish.services(), wall])
+    fn preview_key(&self, context: &CallContext, claimed: &Claimed, query: &SlotQuery, wall: &str) -> Digest {
+        let (verification, phone, name) =
+            (format!("{:?}", claimed.verification), claimed.phone.identity(), fold(&self.customer_name));
+        context.config.fingerprint(&[&context.call.actor, &verification, &phone, &name, &query.services(), wall])
     }
 }
 
-fn booked(turn: &mut Turn, booking: &Booking) -> Created {
-    turn.account.booking_id = Some(booking.id.clone());
+fn booked(context: &mut CallContext, booking: &Booking) -> Created {
+    context.summary.booking_id = Some(booking.id.clone());
     if booking.status == Status::PendingConfirmation {
-        turn.account.outcome = Outcome::NeedsApproval;
+        context.summary.outcome = Outcome::NeedsApproval;
     }
-    let shown = view::Booking::of(booking, &turn.business.zone);
+    let shown = view::Booking::of(booking, &context.business.zone);
     Created { status: booking.status.to_string(), preview: None, booking: Some(shown) }
 }

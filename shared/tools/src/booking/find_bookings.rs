@@ -1,16 +1,16 @@
 use chrono::NaiveTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::access::Claimed;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::access::caller::Claimed;
+use slotkeeper_rules::base::parse::DIARY_DATES;
+use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::phone::Phone;
-use slotkeeper_rules::time::Interval;
-use slotkeeper_rules::typed::DIARY_DATES;
 use slotkeeper_store::Fault;
 
-use super::changing::reaches;
-use crate::call::{Failure, Operation, Reach, Turn};
-use crate::{Effect, Tool, view};
+use super::changing::{claim, claim_with_id, reaches};
+use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<FindBookings>("Find a customer's bookings", Effect::Reads, super::ROLES);
 
@@ -35,32 +35,36 @@ struct Found {
 
 impl Operation for FindBookings {
     const NAME: &str = "find_bookings";
-    const REACH: Reach = Reach::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
     type Output = Found;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Found, Failure> {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
         let phone = self.customer_phone.as_deref();
         let bookings = if let Some(id) = &self.booking_id {
-            let claimed = turn.claim_with_id(phone)?;
+            let claimed = claim_with_id(context, phone)?;
             claimed.as_ref().map(Claimed::check_uncontradicted).transpose()?;
-            vec![turn.booking(id, reaches(claimed.as_ref())).await?.value]
+            vec![context.booking(id, reaches(claimed.as_ref())).await?.value]
         } else {
-            let claimed = turn.claim(phone)?;
+            let claimed = claim(context, phone)?;
             claimed.check_uncontradicted()?;
             claimed.check_may_list()?;
-            list(turn, &claimed.phone, self.include_past).await?
+            list(context, &claimed.phone, self.include_past).await?
         };
-        Ok(Found { bookings: bookings.iter().map(|it| view::Booking::of(it, &turn.business.zone)).collect() })
+        Ok(Found { bookings: bookings.iter().map(|it| view::Booking::of(it, &context.business.zone)).collect() })
     }
 }
 
-async fn list(turn: &Turn<'_>, phone: &Phone, include_past: bool) -> Result<Vec<Booking>, Fault> {
+async fn list(context: &CallContext<'_>, phone: &Phone, include_past: bool) -> Result<Vec<Booking>, Fault> {
     let past = async {
-        if include_past { Ok(turn.books.history(phone, Some(turn.now), MOST_PAST).await?.items) } else { Ok(vec![]) }
+        if include_past {
+            Ok(context.store.history(phone, Some(context.now), MOST_PAST).await?.items)
+        } else {
+            Ok(vec![])
+        }
     };
-    let to_come = Interval { start: turn.now, end: DIARY_DATES.end().and_time(NaiveTime::MIN).and_utc() };
-    let (future, past) = futures::try_join!(turn.books.history_during(phone, to_come, None, usize::MAX), past)?;
-    let (mut bookings, others): (Vec<_>, Vec<_>) = future.items.into_iter().partition(|it| it.is_upcoming(turn.now));
+    let to_come = Interval { start: context.now, end: DIARY_DATES.end().and_time(NaiveTime::MIN).and_utc() };
+    let (future, past) = futures::try_join!(context.store.history_during(phone, to_come, None, usize::MAX), past)?;
+    let (mut bookings, others): (Vec<_>, Vec<_>) = future.items.into_iter().partition(|it| it.is_upcoming(context.now));
     if include_past {
         bookings.extend(others.into_iter().rev().chain(past).take(MOST_PAST));
     }

@@ -1,14 +1,14 @@
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::availability::check_horizon;
-use slotkeeper_rules::search::{self, Shortage, Slot, Window};
-use slotkeeper_rules::time::Dates;
-use slotkeeper_rules::typed;
-use slotkeeper_rules::wish::Wish;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::base::parse;
+use slotkeeper_rules::base::time::Dates;
+use slotkeeper_rules::scheduling::availability::check_horizon;
+use slotkeeper_rules::scheduling::query::SlotQuery;
+use slotkeeper_rules::scheduling::search::{self, Shortage, Slot, Window};
 
-use crate::call::{Failure, Operation, Reach, Turn};
-use crate::{Effect, Tool, view};
+use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<FindSlots>("Find free times", Effect::Reads, super::ROLES);
 
@@ -80,21 +80,21 @@ impl Day {
 
 impl Operation for FindSlots {
     const NAME: &str = "find_slots";
-    const REACH: Reach = Reach::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
     type Output = Found;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Found, Failure> {
-        let (business, horizon) = (turn.business, turn.business.horizon(turn.now));
-        let asked = self.date.as_deref().map(typed::date).transpose()?;
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
+        let (business, horizon) = (context.business, context.business.horizon(context.now));
+        let asked = self.date.as_deref().map(parse::date).transpose()?;
         let date = asked.unwrap_or(horizon.first);
         let window = search::window(self.after.as_deref(), self.before.as_deref(), date, &business.zone)?;
-        let wish = Wish::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
-        check_horizon(business, turn.now, date)?;
+        let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
+        check_horizon(business, context.now, date)?;
 
         let soon = Dates::single(date).widened(0, DAYS_AHEAD).within(horizon);
-        let mut first = first_free(turn, &wish, soon, &window).await?;
+        let mut first = first_free(context, &query, soon, &window).await?;
         if first.is_err() {
-            first = first_free(turn, &wish, Dates { first: date, ..horizon }, &window).await?;
+            first = first_free(context, &query, Dates { first: date, ..horizon }, &window).await?;
         }
         let (reason, next) = match (asked, first) {
             (_, Ok((found, day))) if asked.is_none_or(|asked| asked == found) => {
@@ -102,7 +102,7 @@ impl Operation for FindSlots {
             }
             (None, Err(shortage)) => (Some(shortage), None),
             (_, next) => {
-                let shortage = turn.availability(turn.as_customer()).slots(&wish, date, &window).err();
+                let shortage = context.availability(context.as_customer()).slots(&query, date, &window).err();
                 (shortage, next.ok().map(|(_, day)| day))
             }
         };
@@ -112,12 +112,12 @@ impl Operation for FindSlots {
 }
 
 async fn first_free(
-    turn: &mut Turn<'_>,
-    wish: &Wish<'_>,
+    context: &mut CallContext<'_>,
+    query: &SlotQuery<'_>,
     dates: Dates,
     window: &Window,
 ) -> Result<Result<(NaiveDate, Day), Shortage>, Failure> {
-    turn.load(dates, None).await?;
-    let found = turn.availability(turn.as_customer()).first_free(wish, dates, window);
+    context.load(dates, None).await?;
+    let found = context.availability(context.as_customer()).first_free(query, dates, window);
     Ok(found.map(|(date, slots)| (date, Day::of(date, &slots))))
 }

@@ -1,15 +1,17 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::availability::check_horizon;
-use slotkeeper_rules::id::WishId;
-use slotkeeper_rules::name::check_customer_name;
-use slotkeeper_rules::time::Dates;
-use slotkeeper_rules::waitlist::{Hope, Waiter};
-use slotkeeper_rules::wish::Wish;
-use slotkeeper_rules::{search, typed};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::base::id::WaitlistId;
+use slotkeeper_rules::base::name::check_customer_name;
+use slotkeeper_rules::base::parse;
+use slotkeeper_rules::base::time::Dates;
+use slotkeeper_rules::scheduling::availability::check_horizon;
+use slotkeeper_rules::scheduling::query::SlotQuery;
+use slotkeeper_rules::scheduling::search;
+use slotkeeper_rules::scheduling::waitlist::{WaitlistCriteria, WaitlistEntry};
 
-use crate::call::{Failure, Operation, Reach, Turn};
-use crate::{Effect, Tool, view};
+use super::changing::claim;
+use crate::{Effect, Tool};
 
 pub static TOOL: Tool =
     Tool { for_waitlist: true, ..Tool::of::<JoinWaitlist>("Join the waitlist", Effect::Adds, super::ROLES) };
@@ -38,7 +40,7 @@ struct JoinWaitlist {
 #[derive(Serialize, JsonSchema)]
 struct Joined {
     status: &'static str,
-    wish: view::Wish,
+    wish: view::WaitlistEntry,
     /// Times that fit and can be booked already.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     free_now: Vec<String>,
@@ -46,46 +48,47 @@ struct Joined {
 
 impl Operation for JoinWaitlist {
     const NAME: &str = "join_waitlist";
-    const REACH: Reach = Reach::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
     type Output = Joined;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Joined, Failure> {
-        let (business, books, caller, now) = (turn.business, turn.books, &turn.call.caller, turn.now);
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Joined, Failure> {
+        let (business, store, caller, now) = (context.business, context.store, &context.call.caller, context.now);
         caller.check_has_phone(business, self.customer_phone.as_deref())?;
-        let date = typed::date(&self.date)?;
+        let date = parse::date(&self.date)?;
         let window = search::window(self.after.as_deref(), self.before.as_deref(), date, &business.zone)?;
-        let claimed = turn.claim(self.customer_phone.as_deref())?;
+        let claimed = claim(context, self.customer_phone.as_deref())?;
         check_customer_name(&self.customer_name)?;
         caller.check_may_book(&claimed)?;
-        let wish = Wish::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
+        let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
         check_horizon(business, now, date)?;
 
         let (day, phone) = (Dates::single(date), claimed.phone);
-        let (old, queue, ()) = futures::try_join!(books.waiters_of(&phone), books.waitlist(day), turn.load(day, None))?;
-        let mut services = wish.legs().iter().map(|leg| leg.service.id.to_string());
-        let staff = self.staff.map(|_| wish.legs()[0].offers[0].staff.id.to_string());
-        let hope = Hope {
+        let (old, queue, ()) =
+            futures::try_join!(store.waitlist_entries(&phone), store.waitlist(day), context.load(day, None))?;
+        let mut services = query.legs().iter().map(|leg| leg.service.id.to_string());
+        let staff = self.staff.map(|_| query.legs()[0].offers[0].staff.id.to_string());
+        let criteria = WaitlistCriteria {
             service: services.next().unwrap_or_default(),
             extra_services: services.collect(),
             staff,
             date,
             window,
         };
-        let free_now = hope.times(&turn.availability(turn.as_customer()), &wish);
+        let free_now = criteria.times(&context.availability(context.as_customer()), &query);
 
-        let mut waiters = old.value.clone();
-        waiters.forget_before(business.zone.date(now));
-        let waiter = waiters.join(Waiter {
-            id: WishId::random(&mut turn.rng),
-            hope,
+        let mut waiting = old.value.clone();
+        waiting.forget_before(business.zone.date(now));
+        let entry = waiting.join(WaitlistEntry {
+            id: WaitlistId::random(&mut context.rng),
+            criteria,
             name: self.customer_name,
             phone: phone.clone(),
-            pool: claimed.pool,
+            verification: claimed.verification,
             joined_at: now,
-            place: queue.iter().map(|waiter| waiter.place + 1).max().unwrap_or(0),
+            place: queue.iter().map(|entry| entry.place + 1).max().unwrap_or(0),
             free_then: free_now.clone(),
         })?;
-        turn.ledger.put_waiters(&phone, &old, waiters)?;
-        Ok(Joined { status: "waiting", wish: view::Wish::of(&waiter), free_now })
+        context.work.put_waitlist_entries(&phone, &old, waiting)?;
+        Ok(Joined { status: "waiting", wish: view::WaitlistEntry::of(&entry), free_now })
     }
 }

@@ -1,10 +1,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::id::WishId;
-use slotkeeper_rules::waitlist::{Waiter, Waiters};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::base::id::WaitlistId;
+use slotkeeper_rules::scheduling::waitlist::{WaitlistEntries, WaitlistEntry};
 
-use crate::call::{Failure, Operation, Reach, Turn};
-use crate::{Effect, Tool, view};
+use super::changing::claim;
+use crate::{Effect, Tool};
 
 pub static TOOL: Tool =
     Tool { for_waitlist: true, ..Tool::of::<LeaveWaitlist>("Leave the waitlist", Effect::Alters, super::ROLES) };
@@ -21,27 +22,28 @@ struct LeaveWaitlist {
 #[derive(Serialize, JsonSchema)]
 struct Left {
     /// Empty if nothing matched.
-    removed: Vec<view::Wish>,
+    removed: Vec<view::WaitlistEntry>,
 }
 
 impl Operation for LeaveWaitlist {
     const NAME: &str = "leave_waitlist";
-    const REACH: Reach = Reach::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
     type Output = Left;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Left, Failure> {
-        let claimed = turn.claim(self.customer_phone.as_deref())?;
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Left, Failure> {
+        let claimed = claim(context, self.customer_phone.as_deref())?;
         claimed.check_uncontradicted()?;
         if self.wish_id.is_none() {
             claimed.check_may_list()?;
         }
-        let old = turn.books.waiters_of(&claimed.phone).await?;
-        let mut waiters = old.value.clone();
-        waiters.forget_before(turn.business.zone.date(turn.now));
-        let is_meant =
-            |waiter: &Waiter| self.wish_id.as_deref().is_none_or(|id| WishId::parse(id).as_ref() == Some(&waiter.id));
-        let (removed, kept): (Vec<_>, Vec<_>) = waiters.0.into_iter().partition(is_meant);
-        turn.ledger.put_waiters(&claimed.phone, &old, Waiters(kept))?;
-        Ok(Left { removed: removed.iter().map(view::Wish::of).collect() })
+        let old = context.store.waitlist_entries(&claimed.phone).await?;
+        let mut waiting = old.value.clone();
+        waiting.forget_before(context.business.zone.date(context.now));
+        let is_meant = |entry: &WaitlistEntry| {
+            self.wish_id.as_deref().is_none_or(|id| WaitlistId::parse(id).as_ref() == Some(&entry.id))
+        };
+        let (removed, kept): (Vec<_>, Vec<_>) = waiting.0.into_iter().partition(is_meant);
+        context.work.put_waitlist_entries(&claimed.phone, &old, WaitlistEntries(kept))?;
+        Ok(Left { removed: removed.iter().map(view::WaitlistEntry::of).collect() })
     }
 }

@@ -2,12 +2,12 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::base::time::hh_mm;
+use slotkeeper_rules::business::hours::{DayHours, Weekday, is_off};
 use slotkeeper_rules::business::{self, Business, Rules};
-use slotkeeper_rules::hours::{DayHours, Weekday, is_off};
-use slotkeeper_rules::time::hh_mm;
 
-use crate::call::{Failure, Operation, Reach, Turn};
-use crate::{Effect, Tool, view};
+use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<ListServices>("List services", Effect::Reads, super::ROLES);
 
@@ -98,12 +98,12 @@ impl Service {
 
 impl Operation for ListServices {
     const NAME: &str = "list_services";
-    const REACH: Reach = Reach::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
     type Output = Menu;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Menu, Failure> {
-        let business = turn.business;
-        let (now, horizon) = (business.zone.wall(turn.now), business.horizon(turn.now));
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Menu, Failure> {
+        let business = context.business;
+        let (now, horizon) = (business.zone.wall(context.now), business.horizon(context.now));
         let hours = |day| (day, business.hours.get(&day).map(DayHours::written).unwrap_or_default());
         let closed = business.closed.iter().filter(|dates| dates.0.within(horizon).iter().next().is_some());
         let special = business.special_hours.range(horizon.first..=horizon.last);

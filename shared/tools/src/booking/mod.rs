@@ -11,6 +11,6 @@ pub mod reschedule_booking;
 
 mod changing;
 
-use slotkeeper_rules::access::Role;
+use slotkeeper_rules::access::role::Role;
 
 const ROLES: &[Role] = &[Role::Customer, Role::FrontDesk, Role::Owner];

@@ -1,15 +1,15 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use slotkeeper_rules::audit::{Event, Outcome};
-use slotkeeper_rules::availability::days_needed;
-use slotkeeper_rules::booking::Asks;
-use slotkeeper_rules::status::Status;
-use slotkeeper_rules::typed::{self, Time};
-use slotkeeper_rules::wish::Wish;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, near};
+use slotkeeper_rules::audit::{ChangeKind, Outcome};
+use slotkeeper_rules::base::parse::{self, Time};
+use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::booking::request::Asks;
+use slotkeeper_rules::scheduling::availability::days_needed;
+use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_store::Needs;
 
-use super::changing::{Changed, reaches};
-use crate::call::{Failure, Operation, Reach, Turn, near};
+use super::changing::{Changed, ask_staff, changed, claim_with_id, needs_no_phone, reaches, waiting};
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<RescheduleBooking>("Move a booking", Effect::Alters, super::ROLES);
@@ -31,42 +31,43 @@ struct RescheduleBooking {
 
 impl Operation for RescheduleBooking {
     const NAME: &str = "reschedule_booking";
-    const REACH: Reach = Reach::Changes;
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
     type Output = Changed;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Changed, Failure> {
-        let (business, now, phone) = (turn.business, turn.now, self.customer_phone.as_deref());
-        if !turn.needs_no_phone(phone) {
-            turn.call.caller.check_has_phone(business, phone)?;
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
+        let (business, now, phone) = (context.business, context.now, self.customer_phone.as_deref());
+        if !needs_no_phone(context, phone) {
+            context.call.caller.check_has_phone(business, phone)?;
         }
-        let date = typed::date(&self.new_date)?;
+        let date = parse::date(&self.new_date)?;
         let wall = Time::parse(&self.new_time)?.on(date, &business.zone)?;
-        let claimed = turn.claim_with_id(phone)?;
+        let claimed = claim_with_id(context, phone)?;
 
         let days = vec![days_needed(business, near(business, now, date))];
         let needs = Needs { days, phones: claimed.iter().map(|claimed| claimed.phone.clone()).collect() };
-        let booking = turn.booking_with(&self.booking_id, reaches(claimed.as_ref()), needs).await?;
+        let booking = context.booking_with(&self.booking_id, reaches(claimed.as_ref()), needs).await?;
         booking.check_active()?;
-        let mut wish = Wish::moving(business, &booking.plan, self.staff.as_deref())?;
+        let mut query = SlotQuery::moving(business, &booking.plan, self.staff.as_deref())?;
         booking.check_not_started(now)?;
-        if booking.is_at(&wish, wall, &business.zone) {
-            return Ok(turn.changed("rescheduled", &booking));
+        if booking.is_at(&query, wall, &business.zone) {
+            return Ok(changed(context, "rescheduled", &booking));
         }
-        if booking.request_to_move(&wish, wall).is_some() {
-            return Ok(turn.waiting(&booking));
+        if booking.request_to_move(&query, wall).is_some() {
+            return Ok(waiting(context, &booking));
         }
 
-        let (customer, pool) = (&booking.customer, claimed.map_or(booking.pool, |claimed| claimed.pool));
-        turn.wished_by(&mut wish, &booking.id, &customer.name, customer.phone.as_ref(), pool).await?;
-        let plan = turn.plan(&wish, wall, turn.as_customer()).await?;
+        let (customer, verification) =
+            (&booking.customer, claimed.map_or(booking.verification, |claimed| claimed.verification));
+        context.asked_by(&mut query, &booking.id, &customer.name, customer.phone.as_ref(), verification).await?;
+        let plan = context.plan(&query, wall, context.as_customer()).await?;
         if booking.is_late_to_change(&business.rules, now) {
-            return turn.ask_staff(&booking, Asks::Reschedule { to: plan.into(), pool }, None).await;
+            return ask_staff(context, &booking, Asks::Reschedule { to: plan.into(), verification }, None).await;
         }
-        let moved = booking.rescheduled(&wish, plan, pool, now);
-        turn.ledger.put_booking(Event::Rescheduled, Some(&booking), &moved).await?;
+        let moved = booking.rescheduled(&query, plan, verification, now);
+        context.work.put_booking(ChangeKind::Rescheduled, Some(&booking), &moved).await?;
         if moved.status == Status::PendingConfirmation {
-            turn.account.outcome = Outcome::NeedsApproval;
+            context.summary.outcome = Outcome::NeedsApproval;
         }
-        Ok(turn.changed("rescheduled", &moved))
+        Ok(changed(context, "rescheduled", &moved))
     }
 }

@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::refusal::Refusal;
-use slotkeeper_rules::time::{Dates, Zone};
-use slotkeeper_rules::typed;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::base::parse;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::time::{Dates, Zone};
 
 use super::Appointment;
-use crate::call::{Failure, Operation, Reach, Turn};
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<GetAppointmentsToday>("The day's appointments", Effect::Reads, super::ROLES);
@@ -31,17 +31,17 @@ struct Agenda {
 
 impl Operation for GetAppointmentsToday {
     const NAME: &str = "get_appointments_today";
-    const REACH: Reach = Reach::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
     type Output = Agenda;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Agenda, Failure> {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Agenda, Failure> {
         let unknown = |why| Refusal::BadInput(format!("The argument \"timezone\" is wrong: {why}."));
-        let zone = self.timezone.map_or_else(|| Ok(turn.business.zone.clone()), Zone::try_from).map_err(unknown)?;
-        let date = self.date.as_deref().map_or(Ok(zone.date(turn.now)), typed::diary_date)?;
-        let staff = turn.call.caller.scope(turn.business, self.professional_id.as_deref())?;
+        let zone = self.timezone.map_or_else(|| Ok(context.business.zone.clone()), Zone::try_from).map_err(unknown)?;
+        let date = self.date.as_deref().map_or(Ok(zone.date(context.now)), parse::diary_date)?;
+        let staff = context.call.caller.scope(context.business, self.professional_id.as_deref())?;
 
         let mut bookings = vec![];
-        turn.books.walk_agenda(zone.span(Dates::single(date)), |booking| bookings.push(booking)).await?;
+        context.store.walk_agenda(zone.span(Dates::single(date)), |booking| bookings.push(booking)).await?;
         // Someone's own part of a visit may start later than the visit does.
         bookings.sort_by_key(|booking| booking.plan.part_of(staff.as_ref()).next().map(|segment| segment.during.start));
         let appointments = bookings.iter().filter_map(|it| Appointment::of(it, staff.as_ref(), &zone)).collect();

@@ -2,11 +2,11 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::name::fold;
-use slotkeeper_rules::phone::Phone;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::base::name::fold;
+use slotkeeper_rules::base::phone::Phone;
 
 use super::Appointment;
-use crate::call::{Failure, Operation, Reach, Turn};
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<GetCustomerByPhone>("Look up a customer", Effect::Reads, super::ROLES);
@@ -44,18 +44,18 @@ struct Client {
 
 impl Operation for GetCustomerByPhone {
     const NAME: &str = "get_customer_by_phone";
-    const REACH: Reach = Reach::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
     type Output = Found;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Found, Failure> {
-        let phone = Phone::parse(&self.phone, turn.business.country)?;
-        turn.account.phone = Some(phone.masked());
-        let staff = turn.call.caller.scope(turn.business, None)?;
-        let history = turn.books.history(&phone, None, MOST_READ).await?;
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
+        let phone = Phone::parse(&self.phone, context.business.country)?;
+        context.summary.phone = Some(phone.masked());
+        let staff = context.call.caller.scope(context.business, None)?;
+        let history = context.store.history(&phone, None, MOST_READ).await?;
 
         let (mut matches, mut by_name) = (Vec::<Match>::new(), BTreeMap::new());
         for appointment in
-            history.items.iter().filter_map(|it| Appointment::of(it, staff.as_ref(), &turn.business.zone))
+            history.items.iter().filter_map(|it| Appointment::of(it, staff.as_ref(), &context.business.zone))
         {
             let position = *by_name.entry(fold(&appointment.customer_name)).or_insert_with(|| {
                 let client =

@@ -1,13 +1,13 @@
 use chrono::{SubsecRound, TimeDelta};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::view::stamp;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::base::money::average;
+use slotkeeper_rules::base::status::Payment;
+use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::money::average;
-use slotkeeper_rules::status::Payment;
-use slotkeeper_rules::time::Interval;
 
-use crate::call::{Failure, Operation, Reach, Turn};
-use crate::view::stamp;
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<GetRevenueSummary>("Revenue", Effect::Reads, super::ROLES);
@@ -44,12 +44,12 @@ struct Summary {
 
 impl Operation for GetRevenueSummary {
     const NAME: &str = "get_revenue_summary";
-    const REACH: Reach = Reach::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
     type Output = Summary;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Summary, Failure> {
-        let staff = turn.call.caller.scope(turn.business, self.professional_id.as_deref())?;
-        let end = turn.now.trunc_subsecs(0);
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Summary, Failure> {
+        let staff = context.call.caller.scope(context.business, self.professional_id.as_deref())?;
+        let end = context.now.trunc_subsecs(0);
         let start = end - TimeDelta::days(self.period as i64);
 
         let (mut count, mut total) = (0, 0);
@@ -60,15 +60,15 @@ impl Operation for GetRevenueSummary {
             }
         };
         // Both ends count: a walk-in seated and paid for this very second is revenue.
-        turn.books.walk_agenda(Interval { start, end: end + TimeDelta::seconds(1) }, add).await?;
+        context.store.walk_agenda(Interval { start, end: end + TimeDelta::seconds(1) }, add).await?;
         Ok(Summary {
             period: self.period,
-            window_start: stamp(start, &turn.business.zone),
-            window_end: stamp(end, &turn.business.zone),
+            window_start: stamp(start, &context.business.zone),
+            window_end: stamp(end, &context.business.zone),
             appointment_count: count,
             total_revenue_cents: total,
             average_ticket_cents: average(total, count),
-            currency: turn.business.currency.code(),
+            currency: context.business.currency.code(),
         })
     }
 }

@@ -7,14 +7,13 @@ pub mod update_appointment_status;
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use slotkeeper_rules::access::Role;
+use slotkeeper_engine::view::{joined, stamp};
+use slotkeeper_rules::access::role::Role;
+use slotkeeper_rules::base::id::StaffId;
+use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::time::Zone;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::id::StaffId;
-use slotkeeper_rules::plan::Segment;
-use slotkeeper_rules::status::{Payment, Status};
-use slotkeeper_rules::time::Zone;
-
-use crate::view::{joined, stamp};
+use slotkeeper_rules::booking::plan::Segment;
 
 const ROLES: &[Role] = &[Role::Owner, Role::Professional];
 

@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::audit::Event;
-use slotkeeper_rules::refusal::Refusal;
-use slotkeeper_rules::status::{Payment, Status};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::status::{Payment, Status};
 
 use super::Appointment;
-use crate::call::{Failure, Operation, Reach, Turn};
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<UpdateAppointmentStatus>("Update an appointment", Effect::Alters, super::ROLES);
@@ -33,21 +33,21 @@ struct Updated {
 
 impl Operation for UpdateAppointmentStatus {
     const NAME: &str = "update_appointment_status";
-    const REACH: Reach = Reach::Changes;
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
     type Output = Updated;
 
-    async fn decide(self, turn: &mut Turn<'_>) -> Result<Updated, Failure> {
-        let booking = turn.booking(&self.appointment_id, |_| true).await?;
-        let staff = turn.call.caller.professional_of(turn.business, &self.professional_id, &booking)?;
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Updated, Failure> {
+        let booking = context.booking(&self.appointment_id, |_| true).await?;
+        let staff = context.call.caller.professional_of(context.business, &self.professional_id, &booking)?;
         if booking.request.is_some() && matches!(self.status, Status::Cancelled | Status::Rejected) {
             return Err(Refusal::RequestWaits.into());
         }
         let payment = self.payment_status.unwrap_or(booking.payment);
-        let marked = booking.marked(self.status, payment, self.reason.as_deref(), turn.now)?;
+        let marked = booking.marked(self.status, payment, self.reason.as_deref(), context.now)?;
         if let Some(marked) = &marked {
-            turn.ledger.put_booking(Event::Marked, Some(&booking), marked).await?;
+            context.work.put_booking(ChangeKind::Marked, Some(&booking), marked).await?;
         }
-        let appointment = Appointment::of(marked.as_ref().unwrap_or(&booking), Some(&staff), &turn.business.zone);
+        let appointment = Appointment::of(marked.as_ref().unwrap_or(&booking), Some(&staff), &context.business.zone);
         Ok(Updated {
             appointment: appointment.ok_or(Refusal::NoBooking)?,
             no_change: (self.status, payment) == (booking.status, booking.payment),

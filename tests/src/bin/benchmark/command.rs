@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use chrono::{Days, NaiveDate};
 use serde_json::json;
-use slotkeeper_embedded::Engine;
+use slotkeeper_embedded::Database;
 use tempfile::TempDir;
 
 use crate::{binary, past, peak_mib, percentile};
@@ -84,7 +84,7 @@ pub fn import() {
 pub fn verify() {
     let folder = salon();
     for (year, more, total) in [(2020, 100_000, "100,000"), (2021, 900_000, "1,000,000")] {
-        past::add_entries(&Engine::open(&folder.path().join("slotkeeper.db")).expect("the database"), year, more);
+        past::add_entries(&Database::open(&folder.path().join("slotkeeper.db")).expect("the database"), year, more);
         let (time, mib) = run(&folder, &["verify"]);
         println!("{total} entries: {time:.1?}, and {mib:.0} MiB.");
     }

@@ -1,7 +1,7 @@
 //! What a booking conversation and an idle month would cost on AWS, from counted requests and list prices.
 
 use serde_json::{Value, json};
-use slotkeeper_embedded::Engine;
+use slotkeeper_embedded::Database;
 use slotkeeper_tests::line::Line;
 use slotkeeper_tests::shop::*;
 
@@ -60,7 +60,7 @@ fn lambda(invocations: f64, seconds: f64) -> f64 {
 }
 
 pub async fn measure() {
-    let (shop, line) = Line::to(Engine::in_memory().expect("an engine")).await;
+    let (shop, line) = Line::to(Database::in_memory().expect("a database")).await;
     let shop = shop.furnished(salon()).await;
     for n in 0..40 {
         shop.book(json!({"date": format!("2027-01-{}", 12 + n / 8), "time": format!("{}:00", 10 + n % 8), "staff": "bia", "customer_phone": phone(n)})).await;

@@ -3,19 +3,19 @@
 use chrono::{Days, NaiveDate};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use slotkeeper_embedded::Engine;
+use slotkeeper_embedded::Database;
 use slotkeeper_tests::shop::{CARLA, Shop};
 use slotkeeper_tests::tables::{Item, request, scan};
 
-fn put_all(engine: &Engine, table: &str, items: impl Iterator<Item = Value>) {
+fn put_all(database: &Database, table: &str, items: impl Iterator<Item = Value>) {
     let mut puts = items.map(|item| json!({"Put": {"TableName": table, "Item": item}}));
     while let batch @ [_, ..] = &puts.by_ref().take(100).collect::<Vec<Value>>()[..] {
-        request(engine, "TransactWriteItems", &json!({"TransactItems": batch}));
+        request(database, "TransactWriteItems", &json!({"TransactItems": batch}));
     }
 }
 
 /// Well-formed look-ups, on a chain of January of `year`.
-pub fn add_entries(engine: &Engine, year: u32, count: u64) {
+pub fn add_entries(database: &Database, year: u32, count: u64) {
     let (chain, at, mut prev) = (format!("calls-{year}-01-000"), format!("{year}-01-01T12:00:00"), String::new());
     let entry = |seq: u64| {
         let text = json!({
@@ -29,7 +29,7 @@ pub fn add_entries(engine: &Engine, year: u32, count: u64) {
             "data": {"S": text}, "hash": {"S": prev}, "time": {"S": format!("{at}.000000Z#{sk}")},
         })
     };
-    put_all(engine, "audit", (1..=count).map(entry));
+    put_all(database, "audit", (1..=count).map(entry));
 }
 
 /// Copies of one real booking, with other ids, phones and dates from 2015 to 2024.
@@ -37,7 +37,7 @@ pub async fn add_bookings(shop: &Shop, numbers: std::ops::Range<u64>) {
     let (model, date) = (Shop::open(crate::round::business()).await, "2015-01-01");
     let id = model.seat(json!({"date": date})).await;
     let items: Vec<Item> =
-        scan(&model.engine, "diary").into_iter().filter(|item| item.text("sk").contains(&id)).collect();
+        scan(&model.database, "diary").into_iter().filter(|item| item.text("sk").contains(&id)).collect();
     let first: NaiveDate = date.parse().expect("a date");
     let copies = numbers.flat_map(|n| items.iter().map(move |item| (n, item.clone()))).map(|(n, mut item)| {
         let (day, phone) = ((first + Days::new(n % 3650)).to_string(), format!("+55119444{:05}", n % 20_000));
@@ -49,5 +49,5 @@ pub async fn add_bookings(shop: &Shop, numbers: std::ops::Range<u64>) {
         }
         item.0
     });
-    put_all(&shop.engine, "diary", copies);
+    put_all(&shop.database, "diary", copies);
 }

@@ -21,7 +21,7 @@ pub async fn play(owner: &Shop, n: usize) -> Vec<(&'static str, Duration)> {
         times.push((tool, started.elapsed()));
         reply
     };
-    let date = (owner.office.world.now().date_naive() + Days::new(5 + n as u64 % 50)).to_string();
+    let date = (owner.engine.world.now().date_naive() + Days::new(5 + n as u64 % 50)).to_string();
     let (who, what) = (json!({"customer_phone": phone(n)}), json!({"service": "cut", "date": date}));
     call("list_services", json!({})).await;
     call("find_slots", what.clone()).await;

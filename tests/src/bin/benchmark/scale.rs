@@ -31,10 +31,10 @@ async fn compare(label: &str, large: &Shop, empty: &Shop, rounds: std::ops::Rang
 
 pub async fn history() {
     let (large, empty) = (open().await, open().await);
-    past::add_entries(&large.engine, 2020, 100_000);
+    past::add_entries(&large.database, 2020, 100_000);
     past::add_bookings(&large, 0..50_000).await;
     compare("100,000 entries and 50,000 bookings", &large, &empty, 0..200).await;
-    past::add_entries(&large.engine, 2021, 900_000);
+    past::add_entries(&large.database, 2021, 900_000);
     past::add_bookings(&large, 50_000..500_000).await;
     compare("1,000,000 entries and 500,000 bookings", &large, &empty, 200..400).await;
 }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use chrono::{Days, NaiveDate};
 use serde_json::{Value, json};
-use slotkeeper_embedded::Engine;
+use slotkeeper_embedded::Database;
 use slotkeeper_tests::line::Line;
 use slotkeeper_tests::shop::*;
 
@@ -13,7 +13,7 @@ pub async fn measure() {
     let services: Value = names.map(|id| json!({"id": id, "name": id, "minutes": 60, "price": 80})).into();
     let staff: Value =
         (0..50).map(|n| json!({"id": format!("p{n}"), "name": format!("Person {n}"), "services": names})).collect();
-    let (shop, line) = Line::to(Engine::in_memory().expect("an engine")).await;
+    let (shop, line) = Line::to(Database::in_memory().expect("a database")).await;
     let shop = shop.furnished(with(crate::round::business(), json!({"services": services, "staff": staff}))).await;
 
     let today: NaiveDate = TODAY.parse().expect("a date");
@@ -25,10 +25,10 @@ pub async fn measure() {
 
     let mut own_times = vec![];
     for _ in 0..11 {
-        let (started, in_engine) = (Instant::now(), line.state().engine_time);
+        let (started, in_database) = (Instant::now(), line.state().database_time);
         let reply = shop.call("find_slots", json!({"service": "cut", "extra_services": ["colour", "nails"]})).await;
         assert_eq!(reply["reason"], "full");
-        own_times.push(started.elapsed() - (line.state().engine_time - in_engine));
+        own_times.push(started.elapsed() - (line.state().database_time - in_database));
     }
 
     println!(

@@ -9,13 +9,13 @@ use axum::body::Bytes;
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::{get, post};
 use futures::future::BoxFuture;
-use slotkeeper_embedded::{Answer, Engine, operation};
+use slotkeeper_embedded::{Answer, Database, operation};
+use slotkeeper_engine::{Call, Reply};
 use slotkeeper_router::{Invoke, Router, function_name};
-use slotkeeper_rules::endpoint::Receivers;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_store::Fault;
 use slotkeeper_tests::shop::Shop;
 use slotkeeper_tools::Tool;
-use slotkeeper_tools::call::{Call, Reply};
 
 use crate::{binary, peak_mib, percentile, round};
 
@@ -27,25 +27,25 @@ type Start = (Duration, f64);
 
 #[derive(Clone)]
 struct Cold {
-    engine: Engine,
+    database: Database,
     /// By binary.
     starts: Arc<Mutex<BTreeMap<String, Vec<Start>>>>,
 }
 
 impl Cold {
     async fn run(&self, name: &str, event: String) -> Bytes {
-        let (event, in_engine) = (Arc::new(Mutex::new(Some(event))), Arc::new(Mutex::new(Duration::ZERO)));
+        let (event, in_database) = (Arc::new(Mutex::new(Some(event))), Arc::new(Mutex::new(Duration::ZERO)));
         let (replies, mut reply) = tokio::sync::mpsc::unbounded_channel();
         let next = move || async move {
             let Some(event) = event.lock().expect("no panic").take() else { return Err(StatusCode::GONE) };
             let headers = [("aws-request-id", "1"), ("deadline-ms", "99999999999999"), ("invoked-function-arn", "arn")];
             Ok((headers.map(|(name, value)| (format!("lambda-runtime-{name}"), value)), event))
         };
-        let (engine, spent) = (self.engine.clone(), in_engine.clone());
+        let (database, spent) = (self.database.clone(), in_database.clone());
         let dynamodb = move |headers: HeaderMap, body: Bytes| async move {
             let started = Instant::now();
             let Answer(status, body) =
-                engine.answer(operation(headers["x-amz-target"].to_str().unwrap_or_default()), &body);
+                database.answer(operation(headers["x-amz-target"].to_str().unwrap_or_default()), &body);
             *spent.lock().expect("no panic") += started.elapsed();
             (StatusCode::from_u16(status).expect("a status"), body)
         };
@@ -84,7 +84,7 @@ impl Cold {
         process.kill().and_then(|()| process.wait()).expect("its own process");
         server.abort();
         let (at, body) = answered.ok().flatten().expect("a reply");
-        let time = at - started - *in_engine.lock().expect("no panic");
+        let time = at - started - *in_database.lock().expect("no panic");
         self.starts.lock().expect("no panic").entry(name.into()).or_default().push((time, mib.expect("its memory")));
         body
     }
@@ -104,8 +104,8 @@ impl Invoke for Cold {
 pub async fn measure() {
     let mut owner = Shop::open(round::business()).await.as_role(serde_json::json!({"role": "owner"})).await;
     owner.at(&chrono::Utc::now().to_rfc3339());
-    let cold = Cold { engine: owner.engine.clone(), starts: Arc::default() };
-    owner.router = Router::new(owner.office.clone(), cold.clone(), Receivers::Public);
+    let cold = Cold { database: owner.database.clone(), starts: Arc::default() };
+    owner.router = Router::new(owner.engine.clone(), cold.clone(), UrlPolicy::Public);
     for n in 0..ROUNDS {
         round::play(&owner, n).await;
     }

@@ -1,0 +1,47 @@
+//! Listing the diary.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_store::Position;
+
+use crate::cursor::Cursor;
+use crate::parse::{span, span_from_today};
+use crate::view::StaffBooking;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Bookings {
+    from: Option<String>,
+    to: Option<String>,
+    /// Only this customer's, and from their first.
+    customer_phone: Option<String>,
+    cursor: Option<Cursor<Position>>,
+}
+
+#[derive(Serialize)]
+pub struct Listing {
+    bookings: Vec<StaffBooking>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cursor: Option<Cursor<Position>>,
+}
+
+impl Operation for Bookings {
+    const NAME: &str = "bookings";
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    type Output = Listing;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {
+        let (from, to, after) = (self.from.as_deref(), self.to.as_deref(), self.cursor.as_ref().map(|it| &it.0));
+        let page = match &self.customer_phone {
+            Some(phone) => {
+                let (span, phone) = (span(context, from, to)?, Phone::parse(phone, context.business.country)?);
+                context.summary.phone = Some(phone.masked());
+                context.store.history_during(&phone, span, after, super::PAGE).await?
+            }
+            None => context.store.agenda(span_from_today(context, from, to)?, after, super::PAGE).await?,
+        };
+        let bookings = page.items.iter().map(|booking| StaffBooking::of(booking, context)).collect();
+        Ok(Listing { bookings, cursor: page.next.map(Cursor) })
+    }
+}

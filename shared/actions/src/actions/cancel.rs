@@ -1,0 +1,65 @@
+//! Cancelling as staff: one booking, or it and the rest of its series.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::status::Status;
+
+use crate::cursor::Cursor;
+use crate::view::{Occurrence, StaffBooking};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Cancel {
+    booking_id: String,
+    reason: Option<String>,
+    #[serde(default)]
+    rest_of_series: bool,
+    cursor: Option<Cursor<Vec<Occurrence>>>,
+}
+
+#[derive(Serialize)]
+pub struct Cancelled {
+    booking: StaffBooking,
+    /// The later bookings of the series.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cancelled: Vec<Occurrence>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cursor: Option<Cursor<Vec<Occurrence>>>,
+}
+
+impl Operation for Cancel {
+    const NAME: &str = "cancel";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    type Output = Cancelled;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Cancelled, Failure> {
+        let (old, reason) = (context.booking(&self.booking_id, |_| true).await?, self.reason.as_deref());
+        let later = match &old.series {
+            _ if !self.rest_of_series => vec![],
+            Some(series) => context.store.series(series, old.plan.start()).await?,
+            None => return Err(Refusal::BadInput("That booking is not part of a series.".into()).into()),
+        };
+        let booking = old.cancelled(reason)?;
+        if old.status != Status::Cancelled {
+            context.work.put_booking(ChangeKind::Cancelled, Some(&old), &booking).await?;
+        }
+
+        let later: Vec<BookingId> =
+            later.into_iter().filter(|it| it.id != old.id && it.status.is_active()).map(|it| it.id).collect();
+        let stored = context.store.bookings(&later).await?;
+        let (mut cancelled, mut has_more) = (self.cursor.map(|cursor| cursor.0).unwrap_or_default(), false);
+        for next in later.iter().filter_map(|id| stored.get(id)).filter(|it| it.status.is_active()) {
+            has_more =
+                !context.work.put_booking_if_room(ChangeKind::Cancelled, Some(next), &next.cancelled(reason)?).await?;
+            if has_more {
+                break;
+            }
+            cancelled.push(Occurrence::of(next));
+        }
+        let shown = StaffBooking::of(if old.status == Status::Cancelled { &old } else { &booking }, context);
+        Ok(Cancelled { booking: shown, cursor: has_more.then(|| Cursor(cancelled.clone())), cancelled })
+    }
+}

@@ -1,0 +1,181 @@
+//! Webhooks and staff mail addresses. The notify function does the sending, when it reads of these changes in the log.
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use rand::RngExt;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use slotkeeper_engine::view::stamp;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::audit::{Chain, ChangeKind};
+use slotkeeper_rules::base::id::EndpointId;
+use slotkeeper_rules::base::limits::MOST_ENDPOINTS;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::events::endpoint::{Endpoint, Target};
+use slotkeeper_store::Failed;
+
+#[derive(Serialize)]
+pub struct Named {
+    webhook_id: EndpointId,
+    /// Shown once, when it is made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    secret: Option<String>,
+}
+
+async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId, Failure> {
+    let changes = Chain::changes();
+    let (endpoints, head) = futures::try_join!(context.store.endpoints(), context.store.head(&changes))?;
+    if endpoints.iter().filter(|endpoint| !endpoint.removed).count() >= MOST_ENDPOINTS {
+        return Err(Refusal::BadInput(format!(
+            "There are already {MOST_ENDPOINTS} webhooks and addresses. Remove one."
+        ))
+        .into());
+    }
+    let endpoint = Endpoint {
+        id: EndpointId::random(&mut context.rng),
+        target,
+        since: head.seq,
+        created_at: context.now,
+        removed: false,
+    };
+    context.work.put_endpoint(ChangeKind::EndpointAdded, None, &endpoint)?;
+    Ok(endpoint.id)
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AddWebhook {
+    url: String,
+}
+
+impl Operation for AddWebhook {
+    const NAME: &str = "add_webhook";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    type Output = Named;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
+        let url = context.call.url_policy.check(&self.url)?;
+        let secret = format!("whsec_{}", BASE64_STANDARD.encode(context.rng.random::<[u8; 32]>()));
+        Ok(Named {
+            webhook_id: add(context, Target::Webhook { url, secret: secret.clone() }).await?,
+            secret: Some(secret),
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AddEmail {
+    #[schemars(length(max = 254))]
+    address: String,
+}
+
+impl Operation for AddEmail {
+    const NAME: &str = "add_email";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    type Output = Named;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
+        let is_one = self.address.matches('@').count() == 1 && !self.address.contains([' ', ',', ';', '\n', '<']);
+        if !is_one || self.address.starts_with('@') || self.address.ends_with('@') {
+            return Err(Refusal::BadInput("\"address\" must be one e-mail address.".into()).into());
+        }
+        Ok(Named { webhook_id: add(context, Target::Email { address: self.address }).await?, secret: None })
+    }
+}
+
+macro_rules! on_one_endpoint {
+    ($action:ident, $name:literal, $event:ident) => {
+        #[derive(Deserialize, JsonSchema)]
+        pub struct $action {
+            webhook_id: String,
+        }
+
+        impl Operation for $action {
+            const NAME: &str = $name;
+            const WRITE_MODE: WriteMode = WriteMode::Changes;
+            type Output = Named;
+
+            async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
+                record(context, &self.webhook_id, ChangeKind::$event).await
+            }
+        }
+    };
+}
+
+on_one_endpoint!(TestWebhook, "test_webhook", EndpointTested);
+on_one_endpoint!(ResendWebhook, "resend_webhook", EndpointResent);
+on_one_endpoint!(RemoveWebhook, "remove_webhook", EndpointRemoved);
+
+async fn record(context: &mut CallContext<'_>, typed: &str, event: ChangeKind) -> Result<Named, Failure> {
+    let (id, endpoints) = (EndpointId::parse(typed), context.store.endpoints().await?);
+    let old = endpoints.iter().find(|endpoint| Some(&endpoint.id) == id.as_ref() && !endpoint.removed);
+    let old = old.ok_or(Refusal::NotFound("webhook with that id".into()))?;
+    context.work.put_endpoint(
+        event,
+        Some(old),
+        &Endpoint { removed: event == ChangeKind::EndpointRemoved, ..old.value.clone() },
+    )?;
+    Ok(Named { webhook_id: old.id.clone(), secret: None })
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Webhooks {}
+
+#[derive(Default, Serialize)]
+pub struct Listing {
+    webhooks: Vec<EndpointView>,
+    /// The oldest of each endpoint's.
+    failed: Vec<FailureView>,
+}
+
+#[derive(Serialize)]
+struct EndpointView {
+    webhook_id: EndpointId,
+    url: Option<String>,
+    address: Option<String>,
+    failing_since: Option<String>,
+    last_error: Option<String>,
+}
+
+#[derive(Serialize)]
+struct FailureView {
+    webhook_id: EndpointId,
+    id: String,
+    #[serde(rename = "type")]
+    kind: &'static str,
+    at: String,
+    error: String,
+}
+
+impl Operation for Webhooks {
+    const NAME: &str = "webhooks";
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    type Output = Listing;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {
+        let (store, zone, mut listing) = (context.store, &context.business.zone, Listing::default());
+        for endpoint in store.endpoints().await?.into_iter().filter(|endpoint| !endpoint.removed) {
+            let Endpoint { id, target, .. } = endpoint.value;
+            let (delivery, failures) = futures::try_join!(store.delivery(&id), store.failures(&id, super::PAGE))?;
+            listing.failed.extend(failures.into_iter().map(|Failed { queued, error }| FailureView {
+                webhook_id: id.clone(),
+                kind: queued.notice.news.name(),
+                at: stamp(queued.notice.at, zone),
+                id: queued.notice.id,
+                error,
+            }));
+            let (url, address) = match target {
+                Target::Webhook { url, .. } => (Some(url.into()), None),
+                Target::Email { address } => (None, Some(address)),
+            };
+            let failing_since = delivery.value.failing_since.map(|since| stamp(since, zone));
+            listing.webhooks.push(EndpointView {
+                webhook_id: id,
+                url,
+                address,
+                failing_since,
+                last_error: delivery.value.last_error,
+            });
+        }
+        Ok(listing)
+    }
+}

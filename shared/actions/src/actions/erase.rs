@@ -1,0 +1,101 @@
+//! Removing a customer's name, phone, notes and waitlist entries, a transaction's worth at a time.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::scheduling::waitlist::WaitlistEntries;
+use slotkeeper_store::{Fault, Stored};
+
+use crate::cursor::Cursor;
+
+/// More than one transaction holds.
+const AT_A_TIME: usize = 25;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Erase {
+    customer_phone: Option<String>,
+    booking_id: Option<String>,
+    cursor: Option<Cursor<Tally>>,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Tally {
+    erased: u64,
+    cancelled: u64,
+}
+
+#[derive(Serialize)]
+pub struct Erased {
+    #[serde(flatten)]
+    tally: Tally,
+    /// There may be more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cursor: Option<Cursor<Tally>>,
+}
+
+impl Operation for Erase {
+    const NAME: &str = "erase";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    type Output = Erased;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Erased, Failure> {
+        let bad = |message: &str| Err(Refusal::BadInput(message.into()).into());
+        let bookings = match (&self.customer_phone, &self.booking_id) {
+            (Some(phone), None) => of_phone(context, &Phone::parse(phone, context.business.country)?).await?,
+            (None, Some(id)) => match context.booking(id, |_| true).await? {
+                booking if booking.customer.phone.is_none() => with_its_series(context, booking).await?,
+                _ => {
+                    return bad(
+                        "That booking has a phone number. Erase by \"customer_phone\", which finds all of theirs.",
+                    );
+                }
+            },
+            _ => return bad("Give either \"customer_phone\" or, for a booking without one, \"booking_id\"."),
+        };
+
+        let mut tally = self.cursor.map(|cursor| cursor.0).unwrap_or_default();
+        for booking in &bookings {
+            let erased = booking.erased(context.now, &mut context.rng);
+            if !context.work.put_booking_if_room(ChangeKind::Erased, Some(booking), &erased).await? {
+                break;
+            }
+            tally.erased += 1;
+            tally.cancelled += u64::from(erased.status != booking.status);
+        }
+        Ok(Erased { tally, cursor: (!bookings.is_empty()).then_some(Cursor(tally)) })
+    }
+}
+
+async fn of_phone(context: &mut CallContext<'_>, phone: &Phone) -> Result<Vec<Stored<Booking>>, Fault> {
+    context.summary.phone = Some(phone.masked());
+    let entries = context.store.waitlist_entries(phone).await?;
+    context.work.put_waitlist_entries(phone, &entries, WaitlistEntries::default())?;
+    let listed = context.store.history(phone, None, AT_A_TIME).await?.items;
+    let ids: Vec<BookingId> = listed.into_iter().map(|booking| booking.id).collect();
+    let mut bookings: Vec<_> = context.store.bookings(&ids).await?.into_values().collect();
+    bookings.retain(|booking| booking.customer.phone.as_ref() == Some(phone));
+    if bookings.is_empty() && !ids.is_empty() {
+        return Err(Fault::passing("a customer's bookings were being written"));
+    }
+    Ok(bookings)
+}
+
+/// A standing appointment is one person's, even without a phone.
+async fn with_its_series(context: &CallContext<'_>, booking: Stored<Booking>) -> Result<Vec<Stored<Booking>>, Fault> {
+    let mut bookings = match &booking.series {
+        Some(series) => {
+            let listed = context.store.series(series, Instant::UNIX_EPOCH).await?.into_iter();
+            let ids: Vec<BookingId> = listed.filter(|it| it.customer.phone.is_none()).map(|it| it.id).collect();
+            context.store.bookings(&ids).await?.into_values().collect()
+        }
+        None => vec![booking],
+    };
+    bookings.retain(|booking| !booking.customer.is_erased());
+    Ok(bookings)
+}

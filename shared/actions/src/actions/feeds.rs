@@ -1,0 +1,105 @@
+//! Making, listing and revoking calendar feeds.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::feed::{self, Feed};
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::id::{self, FeedId, StaffId};
+use slotkeeper_rules::base::refusal::Refusal;
+
+#[derive(Serialize)]
+pub struct FeedView {
+    feed_id: FeedId,
+    /// Shown once, when it is made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<String>,
+    staff: Option<StaffId>,
+    customer_names: bool,
+    /// Also true once its staff member has left the business file.
+    revoked: bool,
+}
+
+impl FeedView {
+    fn of(feed: Feed, context: &CallContext) -> Self {
+        let revoked = feed.revoked || !context.config.still_has(feed.holder.as_ref());
+        Self {
+            feed_id: feed.id,
+            path: None,
+            staff: feed.holder.map(|it| it.staff),
+            customer_names: feed.customer_names,
+            revoked,
+        }
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateFeed {
+    staff: Option<String>,
+    #[serde(default)]
+    customer_names: bool,
+}
+
+impl Operation for CreateFeed {
+    const NAME: &str = "create_feed";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    type Output = FeedView;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedView, Failure> {
+        let staff = self.staff.map(|typed| context.business.member(&typed)).transpose()?;
+        let id = FeedId::random(&mut context.rng);
+        let path = feed::path(&context.business.id, &id, &id::secret(&mut context.rng));
+        let feed = Feed {
+            id,
+            path_digest: Digest::of(&path),
+            holder: staff.and_then(|staff| context.config.holder(&staff.id)),
+            customer_names: self.customer_names,
+            created_at: context.now,
+            revoked: false,
+        };
+        context.work.put_feed(ChangeKind::FeedCreated, None, &feed)?;
+        Ok(FeedView { path: Some(path), ..FeedView::of(feed, context) })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Feeds {}
+
+#[derive(Serialize)]
+pub struct FeedList {
+    feeds: Vec<FeedView>,
+}
+
+impl Operation for Feeds {
+    const NAME: &str = "feeds";
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    type Output = FeedList;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedList, Failure> {
+        Ok(FeedList {
+            feeds: context.store.feeds().await?.into_iter().map(|feed| FeedView::of(feed, context)).collect(),
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RevokeFeed {
+    feed_id: String,
+}
+
+impl Operation for RevokeFeed {
+    const NAME: &str = "revoke_feed";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    type Output = FeedView;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedView, Failure> {
+        let unknown = || Refusal::NotFound("feed with that id".into());
+        let old = context.store.feed(&FeedId::parse(&self.feed_id).ok_or_else(unknown)?).await?.ok_or_else(unknown)?;
+        let feed = Feed { revoked: true, ..old.value.clone() };
+        if !old.revoked {
+            context.work.put_feed(ChangeKind::FeedRevoked, Some(&old), &feed)?;
+        }
+        Ok(FeedView::of(feed, context))
+    }
+}

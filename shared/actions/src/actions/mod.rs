@@ -1,0 +1,96 @@
+//! The list of staff actions.
+
+mod blocks;
+mod book;
+mod bookings;
+mod business;
+mod cancel;
+mod change;
+mod day;
+mod endpoints;
+mod erase;
+mod feeds;
+pub mod import;
+mod keys;
+mod log;
+mod requests;
+pub mod row;
+
+pub use business::Apply;
+
+use slotkeeper_engine::{Handler, Reply};
+use slotkeeper_rules::base::refusal::Refusal;
+
+/// How many bookings or log entries a listing gives at a time.
+const PAGE: usize = 200;
+
+macro_rules! actions {
+    ($($action:ident: $operation:ty,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Action {
+            $($action,)*
+        }
+
+        impl Action {
+            pub const ALL: &[Self] = &[$(Self::$action,)*];
+
+            pub fn handler(self) -> &'static Handler {
+                match self {
+                    $(Self::$action => const { &Handler::of::<$operation>() },)*
+                }
+            }
+        }
+    };
+}
+
+actions! {
+    Apply: Apply,
+    Config: business::Config,
+    CreateKey: keys::CreateKey,
+    Keys: keys::Keys,
+    RevokeKey: keys::RevokeKey,
+    Bookings: bookings::Bookings,
+    Day: day::Day,
+    Pending: requests::Pending,
+    Approve: requests::Approve,
+    Reject: requests::Reject,
+    Book: book::Book,
+    Move: change::Move,
+    Cancel: cancel::Cancel,
+    SetStatus: change::SetStatus,
+    Block: blocks::BlockTime,
+    Blocks: blocks::Blocks,
+    Unblock: blocks::Unblock,
+    Erase: erase::Erase,
+    Import: import::Import,
+    AddWebhook: endpoints::AddWebhook,
+    AddEmail: endpoints::AddEmail,
+    Webhooks: endpoints::Webhooks,
+    TestWebhook: endpoints::TestWebhook,
+    ResendWebhook: endpoints::ResendWebhook,
+    RemoveWebhook: endpoints::RemoveWebhook,
+    CreateFeed: feeds::CreateFeed,
+    Feeds: feeds::Feeds,
+    RevokeFeed: feeds::RevokeFeed,
+    Audit: log::Audit,
+    Verify: log::Verify,
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        self.handler().name
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|action| action.name() == name)
+    }
+}
+
+/// The answer to an empty or unknown action.
+pub fn list(unknown: &str) -> Reply {
+    let names: Vec<&str> = Action::ALL.iter().map(|action| action.name()).chain([crate::CALL_TOOL]).collect();
+    let message = format!("There is no action {unknown:?}. Set \"action\" to one of: {}.", names.join(", "));
+    let mut reply = Reply::refusal(&Refusal::BadInput(message));
+    reply.0["actions"] = names.into();
+    reply
+}

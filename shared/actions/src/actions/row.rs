@@ -1,0 +1,215 @@
+//! One row of an import: what it asks for, and which booking it is.
+
+use std::ops::RangeInclusive;
+
+use chrono::NaiveDateTime;
+use serde::{Deserialize, Serialize};
+use slotkeeper_engine::{CallContext, Failure};
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::id::{BookingId, SeriesId};
+use slotkeeper_rules::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES, MOST_NOTES};
+use slotkeeper_rules::base::money::{Amount, Money};
+use slotkeeper_rules::base::name::{check_customer_name, fold};
+use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::time::minutes;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::contact::Contact;
+use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::business::Business;
+use slotkeeper_rules::scheduling::availability::Terms;
+use slotkeeper_rules::scheduling::query::{Leg, SlotQuery};
+
+use crate::parse::{price, wall};
+
+/// For a visit of several services, `service` joins them with `+`. So may `staff`, `price` and the minutes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Row {
+    pub id: Option<Box<str>>,
+    pub date: Box<str>,
+    pub time: Box<str>,
+    pub service: Box<str>,
+    pub staff: Option<Box<str>>,
+    pub customer_name: Box<str>,
+    pub customer_phone: Option<Box<str>>,
+    pub status: Option<Status>,
+    pub price: Option<Box<str>>,
+    pub payment_status: Option<Payment>,
+    pub notes: Option<Box<str>>,
+    pub minutes: Option<Box<str>>,
+    pub cleanup_minutes: Option<Box<str>>,
+    /// Rows with the same label are one standing appointment.
+    pub series: Option<Box<str>>,
+    /// Tells apart rows with no id for the same customer, service, staff and time, such as a cancellation and the
+    /// booking that replaced it.
+    pub occurrence: u32,
+}
+
+/// The values in a cell. A name such as "Cut + dry" is one value.
+fn values<T>(cell: Option<&str>, read: impl Fn(&str) -> Result<T, Refusal>) -> Result<Vec<T>, Refusal> {
+    let Some(cell) = cell else { return Ok(vec![]) };
+    read(cell).map(|whole| vec![whole]).or_else(|_| cell.split('+').map(|value| read(value.trim())).collect())
+}
+
+impl Row {
+    /// The id that the row was exported with. Such a booking was allowed when it was made, so it need not be a service
+    /// that its staff still offer, nor be the customer's only one at that time.
+    fn own_id(&self) -> Option<BookingId> {
+        self.id.as_deref().and_then(BookingId::parse)
+    }
+
+    /// The query, and the total price if the row gives only that.
+    fn query<'a>(&self, business: &'a Business) -> Result<(SlotQuery<'a>, Option<Money>), Refusal> {
+        let within = |range: RangeInclusive<u32>| {
+            move |text: &str| {
+                let wrong =
+                    || Refusal::BadInput(format!("{text:?} is not from {} to {} minutes.", range.start(), range.end()));
+                text.parse().ok().filter(|count| range.contains(count)).map(minutes).ok_or_else(wrong)
+            }
+        };
+        let lengths = values(self.minutes.as_deref(), within(1..=MOST_MINUTES))?;
+        let cleanups = values(self.cleanup_minutes.as_deref(), within(0..=MOST_CLEANUP_MINUTES))?;
+        let prices = values(self.price.as_deref(), |text| price(business, &Amount::Text(text.into())))?;
+        let services = values(Some(&self.service), |typed| business.service(typed))?;
+        let staff = values(self.staff.as_deref(), |typed| business.member(typed))?;
+        let each = services.len();
+        if [lengths.len(), cleanups.len()].iter().any(|count| ![0, each].contains(count))
+            || [staff.len(), prices.len()].iter().any(|count| ![0, 1, each].contains(count))
+        {
+            return Err(Refusal::BadInput(format!("Staff, price and minutes must match the row's {each} service(s).")));
+        }
+
+        let legs = services.iter().enumerate().map(|(n, service)| {
+            // One name stands for every service that they offer.
+            let only = staff.first().filter(|only| only.services.contains(&service.id));
+            let mut leg = match staff.get(n).or(only).copied() {
+                Some(staff) if self.own_id().is_some() => Leg::by(service, vec![staff]),
+                staff => Leg::new(business, service, staff)?,
+            };
+            leg.cleanup = cleanups.get(n).copied().unwrap_or(leg.cleanup);
+            for offer in &mut leg.offers {
+                offer.length = lengths.get(n).copied().unwrap_or(offer.length);
+                offer.price = prices.get(n).copied().filter(|_| prices.len() > 1).unwrap_or(offer.price);
+            }
+            Ok(leg)
+        });
+        Ok((SlotQuery::of(legs)?, prices.first().copied().filter(|_| prices.len() == 1)))
+    }
+}
+
+/// A row that has been read.
+pub struct Wanted<'a> {
+    row: &'a Row,
+    pub wall: NaiveDateTime,
+    pub phone: Option<Phone>,
+    query: SlotQuery<'a>,
+    total: Option<Money>,
+    /// Of the row's id if it has one, and otherwise the same as `content`.
+    identity: Digest,
+    /// Of who, what and when.
+    content: Digest,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn read<'t: 'a>(row: &'a Row, context: &CallContext<'t>) -> Result<Self, Refusal> {
+        let business = context.business;
+        // A cancellation's reason can take an exported booking's notes a little past the usual limit.
+        let texts =
+            [("customer_name", Some(&row.customer_name), 100), ("notes", row.notes.as_ref(), MOST_NOTES + 1001)];
+        if let Some((name, _, most)) =
+            texts.iter().find(|(_, text, most)| text.is_some_and(|it| it.chars().count() > *most))
+        {
+            return Err(Refusal::BadInput(format!("\"{name}\" is longer than {most} characters.")));
+        }
+        let wall = wall(business, &row.date, &row.time)?;
+        let phone = row.customer_phone.as_ref().map(|phone| Phone::parse(phone, business.country)).transpose()?;
+        check_customer_name(&row.customer_name)?;
+        let (query, total) = row.query(business)?;
+
+        let staff = row.staff.as_ref().map_or("", |_| query.legs()[0].offers[0].staff.id.as_str());
+        let content = context.config.fingerprint(&[
+            &wall.to_string(),
+            &query.services(),
+            staff,
+            &fold(&row.customer_name),
+            &phone.as_ref().map(Phone::identity).unwrap_or_default(),
+            &row.occurrence.to_string(),
+        ]);
+        let identity = row.id.as_ref().map_or_else(|| content.clone(), |id| context.config.fingerprint(&[id]));
+        Ok(Self { row, wall, phone, query, total, identity, content })
+    }
+
+    pub fn status(&self) -> Status {
+        self.row.status.unwrap_or(Status::Confirmed)
+    }
+
+    /// The same row always gets the same id, which is why importing it again adds nothing.
+    pub fn id(&self, collisions: u64) -> BookingId {
+        self.row.own_id().unwrap_or_else(|| BookingId::from_bits(self.identity.bits().wrapping_add(collisions)))
+    }
+
+    fn origin(&self) -> String {
+        format!("{:016x}-{:016x}", self.identity.bits(), self.content.bits())
+    }
+
+    /// Whether `found`, which has this row's id, is this row's booking. Fails if the two disagree.
+    pub fn is(&self, found: &Booking) -> Result<bool, Refusal> {
+        let same_identity = found.origin.as_ref().is_some_and(|origin| origin.get(..16) == self.origin().get(..16));
+        if !same_identity && self.row.own_id().is_none() {
+            return Ok(false);
+        }
+        let same_name = found.customer.is_erased() || fold(&found.customer.name) == fold(&self.row.customer_name);
+        // Unless staff have changed it since, a difference means that the file says something new.
+        let is_as_it_says = found.changes > 0
+            || (found.status, found.payment) == (self.status(), self.row.payment_status.unwrap_or_default());
+        if is_as_it_says && (found.origin == Some(self.origin()) || (found.plan.promised == self.wall && same_name)) {
+            return Ok(true);
+        }
+        let (id, when) = (&found.id, found.plan.promised.format("%Y-%m-%d %H:%M"));
+        Err(Refusal::BadInput(format!(
+            "This is already in the diary with other details: {id}, on {when}. An import changes nothing."
+        )))
+    }
+
+    /// Whether `made`, which was booked here rather than imported, is the same visit as this row.
+    pub fn repeats(&self, made: &Booking) -> bool {
+        let is_off = |status| matches!(status, Status::Cancelled | Status::Rejected);
+        let services = made.plan.segments().map(|segment| &segment.service_id);
+        self.row.own_id().is_none()
+            && made.plan.promised == self.wall
+            && is_off(made.status) == is_off(self.status())
+            && services.eq(self.query.legs().iter().map(|leg| &leg.service.id))
+            && self.query.admits(&made.plan)
+            && fold(&made.customer.name) == fold(&self.row.customer_name)
+    }
+
+    pub async fn booking(mut self, context: &mut CallContext<'_>, id: BookingId) -> Result<Booking, Failure> {
+        let (status, name) = (self.status(), &self.row.customer_name);
+        let mut plan = if status.is_active() {
+            let phone = self.phone.as_ref().filter(|_| self.row.own_id().is_none());
+            context.asked_by(&mut self.query, &id, name, phone, Verification::Verified).await?;
+            context.availability(Terms::Staff).plan(&self.query, self.wall)?
+        } else {
+            self.query.recorded(self.wall, &context.business.zone)?
+        };
+        if matches!(status, Status::Completed | Status::NoShow) {
+            Status::Confirmed.check_change(status, plan.start() <= context.now)?;
+        }
+        self.total.into_iter().for_each(|total| plan.set_price(total));
+
+        // A label such as "weekly" must not join two customers' appointments.
+        let labelled = |label: &str| SeriesId::from_bits(context.config.fingerprint(&[label, &fold(name)]).bits());
+        let series = self.row.series.as_deref().map(|label| SeriesId::parse(label).unwrap_or_else(|| labelled(label)));
+        let (origin, payment) = (Some(self.origin()), self.row.payment_status.unwrap_or_default());
+        let mut customer = Contact::new(name, self.phone, &mut context.rng);
+        customer.add_note(self.row.notes.as_deref());
+        Ok(Booking {
+            payment,
+            origin,
+            series,
+            ..Booking::new(id, plan, status, Verification::Verified, customer, context.now)
+        })
+    }
+}

@@ -1,0 +1,33 @@
+//! Times, prices and spans of dates, as staff give them.
+
+use chrono::NaiveDateTime;
+use slotkeeper_engine::CallContext;
+use slotkeeper_rules::base::money::{Amount, Money};
+use slotkeeper_rules::base::parse::{self, Time};
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::time::{Dates, Interval};
+use slotkeeper_rules::business::Business;
+
+pub fn wall(business: &Business, date: &str, time: &str) -> Result<NaiveDateTime, Refusal> {
+    let date = parse::diary_date(date)?;
+    Time::parse(time)?.on(date, &business.zone)
+}
+
+pub fn price(business: &Business, amount: &Amount) -> Result<Money, Refusal> {
+    Money::parse(amount, business.currency).map_err(|why| Refusal::BadInput(format!("\"price\" is wrong: {why}.")))
+}
+
+/// The time from the start of the date `from` to the end of `to`, where an end that is left out is open.
+pub fn span(context: &CallContext, from: Option<&str>, to: Option<&str>) -> Result<Interval, Refusal> {
+    let first = from.map_or(Ok(*parse::DIARY_DATES.start()), parse::diary_date)?;
+    let last = to.map_or(Ok(*parse::DIARY_DATES.end()), parse::diary_date)?;
+    if last < first {
+        return Err(Refusal::BadInput(format!("\"to\" ({last}) is before \"from\" ({first}).")));
+    }
+    Ok(context.business.zone.span(Dates { first, last }))
+}
+
+/// As [`span`], but from today unless `from` says otherwise.
+pub fn span_from_today(context: &CallContext, from: Option<&str>, to: Option<&str>) -> Result<Interval, Refusal> {
+    span(context, Some(from.unwrap_or(&context.business.zone.date(context.now).to_string())), to)
+}

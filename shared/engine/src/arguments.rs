@@ -1,0 +1,80 @@
+//! Reads arguments leniently in form and strictly in meaning, against the schema that the caller was shown.
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use slotkeeper_rules::base::refusal::Refusal;
+
+use crate::schema;
+
+/// In characters, unless the schema states another limit.
+const LONGEST_TEXT: u64 = 1000;
+
+pub fn read<T: DeserializeOwned + JsonSchema>(given: &Value) -> Result<T, Refusal> {
+    let tidied = tidy_all(given, &Value::Object(schema::of_arguments::<T>())).map_err(Refusal::BadInput)?;
+    serde_path_to_error::deserialize(Value::Object(tidied)).map_err(|error| {
+        let why: String = error.inner().to_string().chars().take(300).collect();
+        Refusal::BadInput(format!("The argument \"{}\" is wrong: {why}.", error.path()))
+    })
+}
+
+fn tidy_all(given: &Value, schema: &Value) -> Result<Map<String, Value>, String> {
+    let none = Map::new();
+    let given = if given.is_null() { Some(&none) } else { given.as_object() };
+    let given = given.ok_or("The arguments must be a JSON object.")?;
+    let known = schema["properties"].as_object().unwrap_or(&none);
+    if let Some(unknown) = given.keys().find(|name| !known.contains_key(*name)) {
+        let unknown: String = unknown.chars().take(100).collect();
+        let choices = known.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+        let choices = if known.is_empty() { "none" } else { &choices };
+        return Err(format!("There is no argument {unknown:?}. The arguments are: {choices}."));
+    }
+
+    let mut tidied = Map::new();
+    for (name, property) in known {
+        let required = schema["required"].as_array().is_some_and(|names| names.iter().any(|it| it == name));
+        let is_blank = |value: &Value| value.as_str().is_some_and(|text| text.trim().is_empty());
+        match given.get(name).filter(|value| !value.is_null() && (required || !is_blank(value))) {
+            Some(value) => {
+                let value = tidy(value, property).map_err(|why| format!("The argument \"{name}\" {why}."))?;
+                tidied.insert(name.clone(), value);
+            }
+            None if required => return Err(format!("The argument \"{name}\" is missing.")),
+            None => {}
+        }
+    }
+    Ok(tidied)
+}
+
+fn tidy(value: &Value, schema: &Value) -> Result<Value, String> {
+    let text = value.as_str().map(str::trim);
+    match (schema["type"].as_str(), text) {
+        (Some("string"), None) => Err("must be text".into()),
+        (Some("string"), Some(text)) => {
+            let longest = schema["maxLength"].as_u64().unwrap_or(LONGEST_TEXT);
+            if text.chars().count() as u64 > longest {
+                return Err(format!("is longer than {longest} characters"));
+            }
+            Ok(if schema["enum"].is_array() { text.to_lowercase().into() } else { text.into() })
+        }
+        (Some("boolean"), _) => {
+            let flag = value.as_bool().or_else(|| text?.to_lowercase().parse().ok());
+            flag.map(Value::from).ok_or_else(|| "must be true or false".into())
+        }
+        (Some("integer"), _) => {
+            let number = value.as_u64().or_else(|| text?.parse().ok());
+            number.map(Value::from).ok_or_else(|| "must be a whole number".into())
+        }
+        // Models send a list of one as the bare value, or a whole list as its JSON text.
+        (Some("array"), _) => {
+            let parsed =
+                text.map(|text| serde_json::from_str::<Vec<Value>>(text).unwrap_or_else(|_| vec![text.into()]));
+            let items = value.as_array().or(parsed.as_ref()).ok_or("must be a list")?;
+            items.iter().filter(|item| *item != "").map(|item| tidy(item, &schema["items"])).collect()
+        }
+        (Some("object"), _) => {
+            tidy_all(value, schema).map(Value::from).map_err(|why| format!("is wrong. {}", why.trim_end_matches('.')))
+        }
+        _ => Ok(value.clone()),
+    }
+}

@@ -1,0 +1,90 @@
+//! The one loop through which every call runs, and what a tool or staff action supplies to answer one.
+
+pub mod arguments;
+mod context;
+mod replay;
+mod reply;
+mod run;
+pub mod schema;
+pub mod view;
+mod world;
+
+pub use context::{CallContext, near};
+pub use reply::{Failure, Reply};
+pub use run::Engine;
+pub use world::World;
+
+use futures::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use slotkeeper_rules::access::caller::Caller;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::base::id::BusinessId;
+use slotkeeper_store::{Stored, StoredConfig};
+
+/// What the router sends to a tool's function.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Call {
+    /// However often a call with this id is delivered, it is applied and logged once.
+    pub id: String,
+    pub business: BusinessId,
+    /// Read with the key, which saves the tool a round trip. A change commits only if it is still current.
+    pub config: Stored<StoredConfig>,
+    /// Who is calling, for the log.
+    pub actor: String,
+    pub caller: Caller,
+    pub tool: String,
+    pub arguments: Value,
+    /// Makes separate calls count as one change.
+    pub idempotency_key: Option<String>,
+    /// Where the staff function lets a webhook point.
+    #[serde(skip)]
+    pub url_policy: UrlPolicy,
+}
+
+/// How a call may touch the diary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WriteMode {
+    Reads,
+    /// Its write conditions cover all that it decides on.
+    Changes,
+    /// It decides on more than conditions can cover, so it commits only if no other change came in between.
+    ChangesAlone,
+}
+
+/// A tool or staff action. The type is its arguments, and its doc comment is its description.
+pub trait Operation: DeserializeOwned + JsonSchema + Send + 'static {
+    const NAME: &'static str;
+    const WRITE_MODE: WriteMode;
+    type Output: Serialize;
+
+    /// Loads, decides, and notes any writes in the context's unit of work. It runs again after a lost race, so it must have no
+    /// other effect.
+    fn decide(self, context: &mut CallContext) -> impl Future<Output = Result<Self::Output, Failure>> + Send;
+}
+
+type Decide = for<'t, 'a> fn(&'t mut CallContext<'a>) -> BoxFuture<'t, Result<Reply, Failure>>;
+
+/// An [`Operation`] with its type erased, so that the loop is compiled once.
+#[derive(Debug)]
+pub struct Handler {
+    pub name: &'static str,
+    pub write_mode: WriteMode,
+    pub input_schema: fn() -> schema::Schema,
+    decide: Decide,
+}
+
+impl Handler {
+    pub const fn of<T: Operation>() -> Self {
+        Self { name: T::NAME, write_mode: T::WRITE_MODE, input_schema: schema::of_arguments::<T>, decide: decide::<T> }
+    }
+}
+
+fn decide<'t, T: Operation>(context: &'t mut CallContext<'_>) -> BoxFuture<'t, Result<Reply, Failure>> {
+    Box::pin(async move {
+        let operation: T = arguments::read(&context.call.arguments)?;
+        Ok(Reply::success(&operation.decide(context).await?)?)
+    })
+}

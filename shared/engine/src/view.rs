@@ -1,0 +1,196 @@
+//! Bookings and times as callers see them: in the business's zone, ready to be read aloud.
+
+use chrono::{NaiveDateTime, SecondsFormat};
+use schemars::JsonSchema;
+use serde::Serialize;
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::base::time::{Instant, Zone, hh_mm, minute_of};
+use slotkeeper_rules::booking;
+use slotkeeper_rules::booking::plan::{Plan, Segment};
+use slotkeeper_rules::booking::request::Asks;
+use slotkeeper_rules::business::hours::Weekday;
+use slotkeeper_rules::scheduling::waitlist;
+
+pub fn clock(wall: NaiveDateTime) -> String {
+    hh_mm(minute_of(wall))
+}
+
+pub fn stamp(instant: Instant, zone: &Zone) -> String {
+    zone.local(instant).to_rfc3339_opts(SecondsFormat::Secs, false)
+}
+
+/// One value for a whole plan: each different one, in order.
+pub fn joined<'a>(segments: impl Iterator<Item = &'a Segment>, value: impl Fn(&Segment) -> &str) -> String {
+    let mut values: Vec<&str> = segments.map(value).collect();
+    values.dedup();
+    values.join(" + ")
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Date {
+    date: String,
+    weekday: &'static str,
+}
+
+impl From<chrono::NaiveDate> for Date {
+    fn from(date: chrono::NaiveDate) -> Self {
+        Self { date: date.to_string(), weekday: Weekday::of(date).name() }
+    }
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Preview {
+    service: String,
+    service_id: String,
+    staff: String,
+    staff_id: String,
+    #[serde(flatten)]
+    date: Date,
+    start: String,
+    end: String,
+    starts_at: String,
+    customer: String,
+    price: String,
+    /// For a visit of several services.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    segments: Vec<Part>,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+struct Part {
+    service: String,
+    service_id: String,
+    staff: String,
+    staff_id: String,
+    start: String,
+    end: String,
+    minutes: i64,
+    price: String,
+}
+
+impl Part {
+    fn of(segment: &Segment, zone: &Zone) -> Self {
+        Self {
+            service: segment.service.clone(),
+            service_id: segment.service_id.to_string(),
+            staff: segment.staff.clone(),
+            staff_id: segment.staff_id.to_string(),
+            start: clock(zone.wall(segment.during.start)),
+            end: clock(zone.wall(segment.during.end)),
+            minutes: segment.during.length().num_minutes(),
+            price: segment.price.to_string(),
+        }
+    }
+}
+
+impl Preview {
+    pub fn of(plan: &Plan, customer: &str, zone: &Zone) -> Self {
+        let start = zone.wall(plan.start());
+        Self {
+            service: joined(plan.segments(), |it| &it.service),
+            service_id: plan.first().service_id.to_string(),
+            staff: joined(plan.segments(), |it| &it.staff),
+            staff_id: plan.first().staff_id.to_string(),
+            date: start.date().into(),
+            start: clock(start),
+            end: clock(zone.wall(plan.during().end)),
+            starts_at: stamp(plan.start(), zone),
+            customer: customer.into(),
+            price: plan.price().to_string(),
+            segments: plan.segments().filter(|_| plan.segments().count() > 1).map(|it| Part::of(it, zone)).collect(),
+        }
+    }
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Booking {
+    id: String,
+    #[serde(flatten)]
+    details: Preview,
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pending_request: Option<Request>,
+}
+
+impl Booking {
+    /// As a change left it.
+    pub fn then(id: &BookingId, plan: &Plan, status: Status, customer: &str, zone: &Zone) -> Self {
+        Self { id: id.to_string(), details: Preview::of(plan, customer, zone), status, pending_request: None }
+    }
+
+    pub fn of(booking: &booking::Booking, zone: &Zone) -> Self {
+        let pending_request = booking.request.as_ref().map(|request| Request::of(request, zone));
+        Self { pending_request, ..Self::then(&booking.id, &booking.plan, booking.status, &booking.customer.name, zone) }
+    }
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct WaitlistEntry {
+    id: String,
+    service_id: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    extra_services: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    staff_id: Option<String>,
+    #[serde(flatten)]
+    date: Date,
+    after: String,
+    before: String,
+}
+
+impl WaitlistEntry {
+    pub fn of(waitlist::WaitlistEntry { id, criteria, .. }: &waitlist::WaitlistEntry) -> Self {
+        let (after, before) = (hh_mm(*criteria.window.start()), hh_mm(*criteria.window.end()));
+        let (service_id, extra_services, staff_id) =
+            (criteria.service.clone(), criteria.extra_services.clone(), criteria.staff.clone());
+        Self { id: id.to_string(), service_id, extra_services, staff_id, date: criteria.date.into(), after, before }
+    }
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Request {
+    id: String,
+    #[serde(rename = "type")]
+    kind: &'static str,
+    asked_at: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_date: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_time: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_staff: Option<String>,
+}
+
+impl Request {
+    pub fn of(request: &booking::request::Request, zone: &Zone) -> Self {
+        let to = match &request.asks {
+            Asks::Cancel => None,
+            Asks::Reschedule { to, .. } => Some(to),
+        };
+        Self {
+            id: request.id.to_string(),
+            kind: if to.is_some() { "reschedule" } else { "cancel" },
+            asked_at: stamp(request.asked_at, zone),
+            new_date: to.map(|to| to.promised.date().to_string()),
+            new_time: to.map(|to| clock(to.promised)),
+            new_staff: to.map(|to| joined(to.segments(), |it| &it.staff)),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Alternative {
+    #[serde(flatten)]
+    date: Date,
+    time: String,
+    staff: String,
+    staff_id: String,
+}
+
+impl Alternative {
+    pub fn of(plan: &Plan, zone: &Zone) -> Self {
+        let Preview { date, start, staff_id, .. } = Preview::of(plan, "", zone);
+        Self { date, time: start, staff: plan.first().staff.clone(), staff_id }
+    }
+}

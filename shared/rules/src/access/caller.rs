@@ -1,0 +1,120 @@
+//! Who is calling, and whose bookings they may reach.
+
+use serde::{Deserialize, Serialize};
+
+use crate::access::role::Role;
+use crate::base::id::StaffId;
+use crate::base::phone::Phone;
+use crate::base::refusal::Refusal;
+use crate::booking::Booking;
+use crate::booking::verification::Verification;
+use crate::business::Business;
+
+/// Who is calling a tool, as the router established it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Caller {
+    pub role: Role,
+    /// For the role `professional`.
+    pub staff: Option<StaffId>,
+    /// The number that the platform says is calling, unparsed. It counts for the role `customer` only.
+    pub number: Option<String>,
+    pub require_caller: bool,
+    /// Whether they came with no key at all.
+    pub is_public: bool,
+}
+
+/// A phone number that a caller acts for.
+#[derive(Clone, Debug)]
+pub struct Claimed {
+    pub phone: Phone,
+    pub verification: Verification,
+    /// The platform says that someone else is calling.
+    contradicted: bool,
+}
+
+impl Caller {
+    pub fn of(role: Role, staff: Option<StaffId>) -> Self {
+        Self { role, staff, number: None, require_caller: false, is_public: false }
+    }
+
+    /// Refuses the public once they have made `made_today` bookings, however many numbers they used.
+    pub fn check_public_limit(&self, business: &Business, made_today: u32) -> Result<(), Refusal> {
+        if self.is_public && made_today >= business.rules.public_bookings_per_day {
+            Err(Refusal::PublicLimit)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A number that is empty or no number at all, such as an unfilled template, counts as absent.
+    pub fn verified_phone(&self, business: &Business) -> Option<Phone> {
+        let number = self.number.as_ref().filter(|_| self.role == Role::Customer)?;
+        Phone::parse(number, business.country).ok()
+    }
+
+    /// Refuses a call with no phone number from either the model or the platform.
+    pub fn check_has_phone(&self, business: &Business, typed: Option<&str>) -> Result<(), Refusal> {
+        if typed.is_none() && self.verified_phone(business).is_none() {
+            return Err(Refusal::BadInput("The argument \"customer_phone\" is missing. Ask for the number.".into()));
+        }
+        Ok(())
+    }
+
+    /// The phone that the model passed, or else the caller's own.
+    pub fn claim(&self, business: &Business, typed: Option<&str>) -> Result<Claimed, Refusal> {
+        self.check_has_phone(business, typed)?;
+        let verified = self.verified_phone(business);
+        let typed = typed.map(|typed| Phone::parse(typed, business.country)).transpose()?;
+        let contradicted = verified.is_some() && typed.is_some() && verified != typed;
+        let verification = if self.role == Role::Customer && verified.is_none() {
+            Verification::Unverified
+        } else {
+            Verification::Verified
+        };
+        Ok(Claimed { phone: verified.or(typed).ok_or(Refusal::BadPhone)?, verification, contradicted })
+    }
+
+    pub fn check_may_book(&self, claimed: &Claimed) -> Result<(), Refusal> {
+        claimed.check_uncontradicted()?;
+        if self.require_caller && claimed.verification == Verification::Unverified {
+            Err(Refusal::NeedsCaller)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The staff member that an owner's tool is about: `None` is the whole business. A professional gets only their own.
+    pub fn scope(&self, business: &Business, typed: Option<&str>) -> Result<Option<StaffId>, Refusal> {
+        let asked = typed.map(|typed| business.member(typed).map(|staff| staff.id.clone())).transpose();
+        match (&self.staff, asked) {
+            (None, asked) => asked,
+            (Some(own), Ok(asked)) if asked.as_ref().is_none_or(|asked| asked == own) => Ok(Some(own.clone())),
+            (Some(_), _) => Err(Refusal::NotFound("such professional for this key".into())),
+        }
+    }
+
+    /// The staff member named, if the booking is theirs and the caller may act for them.
+    ///
+    /// The owner can still name, by id, someone who has left.
+    pub fn professional_of(&self, business: &Business, typed: &str, booking: &Booking) -> Result<StaffId, Refusal> {
+        let departed =
+            booking.plan.segments().map(|it| &it.staff_id).find(|id| self.staff.is_none() && id.as_str() == typed);
+        let staff = departed.cloned().or_else(|| self.scope(business, Some(typed)).ok().flatten());
+        staff.filter(|staff| booking.plan.involves(staff)).ok_or(Refusal::NoBooking)
+    }
+}
+
+impl Claimed {
+    pub fn check_uncontradicted(&self) -> Result<(), Refusal> {
+        if self.contradicted { Err(Refusal::OtherCaller) } else { Ok(()) }
+    }
+
+    /// Refuses to list a phone's bookings on the model's word alone.
+    pub fn check_may_list(&self) -> Result<(), Refusal> {
+        if self.verification == Verification::Unverified { Err(Refusal::NeedsBookingId) } else { Ok(()) }
+    }
+
+    pub fn owns(&self, booking: &Booking) -> bool {
+        !self.contradicted && booking.customer.phone.as_ref() == Some(&self.phone)
+    }
+}

@@ -1,0 +1,8 @@
+//! Who may do what.
+
+pub mod caller;
+pub mod feed;
+pub mod key;
+pub mod oauth;
+pub mod role;
+pub mod url_policy;

@@ -1,0 +1,29 @@
+//! What a key, or someone who has signed in, is to the business.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::base::id::StaffId;
+use crate::base::refusal::Refusal;
+use crate::business::Business;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Customer,
+    FrontDesk,
+    Owner,
+    Professional,
+}
+
+impl Role {
+    /// The staff member that the role is confined to. A professional must have one, and no other role may.
+    pub fn holder(self, business: &Business, staff: Option<&str>) -> Result<Option<StaffId>, Refusal> {
+        match (self, staff) {
+            (Self::Professional, Some(staff)) => Ok(Some(business.member(staff)?.id.clone())),
+            (Self::Professional, None) => Err(Refusal::BadInput("The role professional needs \"staff\".".into())),
+            (_, Some(_)) => Err(Refusal::BadInput("\"staff\" is for the role professional only.".into())),
+            (_, None) => Ok(None),
+        }
+    }
+}

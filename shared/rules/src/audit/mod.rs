@@ -1,0 +1,182 @@
+//! Entries of the audit log, and how they are hashed into chains.
+
+use std::fmt;
+
+use rand::{Rng, RngExt};
+use serde::{Deserialize, Serialize};
+
+use crate::base::digest::Digest;
+use crate::base::id::{BookingId, BusinessId, RequestId, ServiceId, StaffId};
+use crate::base::status::{Payment, Status};
+use crate::base::time::Instant;
+use crate::booking::Booking;
+use crate::booking::plan::Plan;
+use crate::booking::request::Request;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Chain(pub String);
+
+impl Chain {
+    /// Every change to a business, in one order.
+    pub fn changes() -> Self {
+        Self("changes".into())
+    }
+
+    /// One of this month's parallel chains for calls that change nothing.
+    ///
+    /// A quiet business uses four. Each lost race picks among more, so that callers do not queue behind one another.
+    pub fn for_call(now: Instant, races_lost: u32, rng: &mut impl Rng) -> Self {
+        let width = [4, 32].get(races_lost as usize).copied().unwrap_or(128);
+        Self(format!("calls-{}-{:03}", now.format("%Y-%m"), rng.random_range(0..width)))
+    }
+}
+
+impl fmt::Display for Chain {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+/// The last entry of a chain. An empty chain has sequence number 0 and an empty hash.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Head {
+    pub seq: u64,
+    pub hash: Digest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Ok,
+    Refused,
+    NeedsApproval,
+}
+
+/// What an entry says of its call. It holds no name, free text or whole phone number, so customers can be erased.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CallSummary {
+    pub at: Instant,
+    /// The call's id. For the staff function it is Lambda's request id, which CloudTrail also records.
+    pub call: String,
+    pub actor: String,
+    pub tool: String,
+    pub outcome: Outcome,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub booking_id: Option<BookingId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request_id: Option<RequestId>,
+    /// Masked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phone: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeKind {
+    Booked,
+    Imported,
+    Rescheduled,
+    Cancelled,
+    Marked,
+    Requested,
+    Approved,
+    Declined,
+    Erased,
+    Blocked,
+    Unblocked,
+    KeyCreated,
+    KeyRevoked,
+    FileApplied,
+    EndpointAdded,
+    EndpointTested,
+    EndpointResent,
+    EndpointRemoved,
+    FeedCreated,
+    FeedRevoked,
+}
+
+/// A stored record as one entry left it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Revision {
+    pub seq: u64,
+    pub digest: Digest,
+}
+
+/// What an entry on the `changes` chain did to one record.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub event: ChangeKind,
+    /// Such as `bookings#BK-7QF3M2XA`.
+    pub record: String,
+    /// Of the record's stored text.
+    pub digest: Digest,
+    /// What it replaced. Without this, an honest change would hide an edit made directly in the table before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<Revision>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub booking: Option<Facts>,
+}
+
+/// A booking after the change, without the customer: for people reading the log, and for notices.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Facts {
+    pub starts_at: Instant,
+    pub service_id: ServiceId,
+    pub staff_id: StaffId,
+    pub status: Status,
+    pub payment_status: Payment,
+    pub price: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Plan>,
+    /// The request that was made or decided.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub request: Option<Request>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub was: Option<Was>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Was {
+    pub starts_at: Instant,
+    pub status: Status,
+}
+
+impl Facts {
+    pub fn of(event: ChangeKind, before: Option<&Booking>, after: &Booking) -> Self {
+        let decided = before.filter(|_| matches!(event, ChangeKind::Approved | ChangeKind::Declined));
+        Self {
+            starts_at: after.plan.start(),
+            service_id: after.plan.first().service_id.clone(),
+            staff_id: after.plan.first().staff_id.clone(),
+            status: after.status,
+            payment_status: after.payment,
+            price: after.plan.price().to_string(),
+            plan: Some(after.plan.clone()).filter(|_| !matches!(event, ChangeKind::Imported | ChangeKind::Erased)),
+            request: decided.unwrap_or(after).request.clone(),
+            was: before.map(|before| Was { starts_at: before.plan.start(), status: before.status }),
+        }
+    }
+}
+
+/// Its hash is the digest of its JSON text, exactly as stored.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub business: BusinessId,
+    pub chain: Chain,
+    pub seq: u64,
+    /// The hash of the entry before it.
+    pub prev: Digest,
+    #[serde(flatten)]
+    pub summary: CallSummary,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change: Option<Change>,
+}
+
+/// The name of a tool that does not exist is the model's own text. It is logged only if it could be a tool's name.
+pub fn loggable_name(name: &str) -> &str {
+    let allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+    let digits = name.chars().filter(char::is_ascii_digit).count();
+    if (1..=64).contains(&name.len()) && name.chars().all(allowed) && digits <= 4 { name } else { "(not a name)" }
+}

@@ -1,0 +1,28 @@
+//! Hashes of text.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
+
+/// A SHA-256 hash, in hexadecimal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Digest(String);
+
+impl Digest {
+    pub fn of(text: &str) -> Self {
+        Self(hex::encode(Sha256::digest(text)))
+    }
+
+    /// A digest of several values, which no other list of values shares.
+    pub fn of_parts(parts: &[&str]) -> Self {
+        Self::of(&parts.iter().map(|part| format!("{}:{part}", part.len())).collect::<String>())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The first 64 bits.
+    pub fn bits(&self) -> u64 {
+        self.0.get(..16).and_then(|digits| u64::from_str_radix(digits, 16).ok()).unwrap_or_default()
+    }
+}

@@ -1,0 +1,113 @@
+//! The ids that Slotkeeper makes, and those that the business file chooses.
+
+use std::fmt;
+
+use rand::{Rng, RngExt};
+use serde::{Deserialize, Serialize};
+
+/// No 0, 1, I, L, O or U: they are misheard or misread.
+const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTVWXYZ";
+/// About 39 bits.
+const LENGTH: usize = 8;
+
+macro_rules! id {
+    ($(#[$attribute:meta])* $name:ident) => {
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        $(#[$attribute])*
+        pub struct $name(String);
+
+        impl $name {
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.write_str(&self.0)
+            }
+        }
+    };
+}
+
+macro_rules! made_id {
+    ($name:ident, $prefix:literal) => {
+        id!($name);
+
+        impl $name {
+            pub fn random(rng: &mut impl Rng) -> Self {
+                Self::from_bits(rng.random())
+            }
+
+            pub fn from_bits(bits: u64) -> Self {
+                Self(format!("{}-{}", $prefix, spell(bits)))
+            }
+
+            /// Accepts any letter case, and the spaces and dashes that come of reading an id aloud.
+            pub fn parse(text: &str) -> Option<Self> {
+                let plain = text.to_uppercase().replace(|c: char| !c.is_alphanumeric(), "");
+                let code = plain.strip_prefix($prefix).filter(|code| code.len() == LENGTH)?;
+                code.bytes().all(|byte| ALPHABET.contains(&byte)).then(|| Self(format!("{}-{code}", $prefix)))
+            }
+        }
+    };
+}
+
+fn spell(bits: u64) -> String {
+    let base = ALPHABET.len() as u64;
+    let digits = std::iter::successors(Some(bits), |rest| Some(rest / base));
+    digits.take(LENGTH).map(|rest| char::from(ALPHABET[(rest % base) as usize])).collect()
+}
+
+made_id!(BookingId, "BK");
+made_id!(RequestId, "RQ");
+made_id!(BlockId, "BL");
+made_id!(KeyId, "KEY");
+made_id!(SeriesId, "SR");
+made_id!(EndpointId, "WH");
+made_id!(FeedId, "FD");
+made_id!(WaitlistId, "WL");
+
+macro_rules! chosen_id {
+    ($name:ident, $check:ident) => {
+        id!(
+            #[serde(try_from = "String")]
+            $name
+        );
+
+        impl TryFrom<String> for $name {
+            type Error = String;
+
+            fn try_from(text: String) -> Result<Self, String> {
+                $check(&text).map(|()| Self(text))
+            }
+        }
+    };
+}
+
+chosen_id!(BusinessId, check_alias);
+chosen_id!(ServiceId, check_word);
+chosen_id!(StaffId, check_word);
+chosen_id!(RoomId, check_word);
+
+fn check_word(text: &str) -> Result<(), String> {
+    let allowed = |c: char| c.is_alphanumeric() || "-_".contains(c);
+    if (1..=40).contains(&text.chars().count()) && text.chars().all(allowed) {
+        return Ok(());
+    }
+    Err(format!("{text:?} is not an id; use 1 to 40 letters, digits, \"-\" and \"_\""))
+}
+
+/// A business's id also names a Lambda alias, which is ASCII and cannot be a number.
+fn check_alias(text: &str) -> Result<(), String> {
+    check_word(text)?;
+    if text.is_ascii() && text.contains(|c: char| c.is_ascii_lowercase()) && text == text.to_lowercase() {
+        return Ok(());
+    }
+    Err(format!("{text:?} is not a business id; use lower-case letters without accents, digits, \"-\" and \"_\""))
+}
+
+/// 128 random bits, in hexadecimal.
+pub fn secret(rng: &mut impl Rng) -> String {
+    hex::encode(rng.random::<[u8; 16]>())
+}

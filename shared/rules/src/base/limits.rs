@@ -1,0 +1,18 @@
+//! The sizes that more than one rule is held to.
+
+/// Of a service, and of a whole visit.
+pub const MOST_MINUTES: u32 = 24 * 60;
+pub const MOST_CLEANUP_MINUTES: u32 = 4 * 60;
+/// The services in one visit.
+pub const MOST_SEGMENTS: usize = 8;
+/// Services and the resources that they need, together. Each may touch two UTC days, and five of them a third, both
+/// before and after a move: 82 of a transaction's 100 actions.
+pub const MOST_USES: usize = 18;
+/// A phone's active bookings are one DynamoDB item, so even staff stop here.
+pub const MOST_ACTIVE_BOOKINGS: usize = 1000;
+/// A booking's notes, in characters.
+pub const MOST_NOTES: usize = 10_000;
+/// For one phone: this many verified, and this many not.
+pub const MOST_WAITLIST_ENTRIES: usize = 5;
+/// Webhooks and mail addresses in use at one time, for one business.
+pub const MOST_ENDPOINTS: usize = 20;

@@ -1,0 +1,13 @@
+//! Ids, time, money, phones, names, limits and refusals.
+
+pub mod digest;
+pub mod id;
+pub mod limits;
+pub mod mistake;
+pub mod money;
+pub mod name;
+pub mod parse;
+pub mod phone;
+pub mod refusal;
+pub mod status;
+pub mod time;

@@ -1,0 +1,111 @@
+//! Dates and times as people and models type them.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use chrono::{FixedOffset, NaiveDate, NaiveDateTime, NaiveTime};
+
+use crate::base::refusal::Refusal;
+use crate::base::time::{DAY, Zone, hh_mm, minutes};
+
+/// Reads YYYY-MM-DD and nothing else, since 03/04 is ambiguous.
+pub fn date(text: &str) -> Result<NaiveDate, Refusal> {
+    let date = NaiveDate::parse_from_str(text, "%Y-%m-%d").ok();
+    date.filter(|date| text.len() == 10 && date.to_string() == text).ok_or_else(|| Refusal::BadDate(text.into()))
+}
+
+/// The dates that a diary can hold.
+pub const DIARY_DATES: RangeInclusive<NaiveDate> =
+    NaiveDate::from_ymd_opt(1970, 1, 1).expect("a date")..=NaiveDate::from_ymd_opt(2199, 12, 31).expect("a date");
+
+/// Reads a date for staff, who have no horizon to catch a mistyped year.
+pub fn diary_date(text: &str) -> Result<NaiveDate, Refusal> {
+    let date = date(text)?;
+    if DIARY_DATES.contains(&date) { Ok(date) } else { Err(Refusal::UnlikelyYear(date)) }
+}
+
+/// A time of day, with the UTC offset if one was attached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Time {
+    /// Up to 1440, for "24:00".
+    minute: u32,
+    offset: Option<FixedOffset>,
+}
+
+impl Time {
+    /// Reads `9:00`, `09:00:00`, `14h30`, `2:30 pm` or `3pm`, with or without an offset.
+    pub fn parse(text: &str) -> Result<Self, Refusal> {
+        let compact: String = text.to_lowercase().split_whitespace().collect();
+        let read = || {
+            let (clock, offset) = split_offset(&compact)?;
+            Some(Self { minute: minute_of_day(clock)?, offset })
+        };
+        read().ok_or_else(|| Refusal::BadTime(text.into()))
+    }
+
+    /// This time on `date`, as the end of something: "24:00" is the following midnight.
+    ///
+    /// Fails if the offset is not the business's own then, because models attach `Z` to local times.
+    pub fn ending_on(self, date: NaiveDate, zone: &Zone) -> Result<NaiveDateTime, Refusal> {
+        let wall = date.and_time(NaiveTime::MIN) + minutes(self.minute);
+        match self.offset {
+            Some(offset) if offset != *zone.local(zone.reaching(wall)).offset() => {
+                Err(Refusal::ForeignOffset { zone: zone.name() })
+            }
+            _ => Ok(wall),
+        }
+    }
+
+    /// This time on `date`, as a start.
+    pub fn on(self, date: NaiveDate, zone: &Zone) -> Result<NaiveDateTime, Refusal> {
+        let wall = self.ending_on(date, zone)?;
+        if wall.date() == date { Ok(wall) } else { Err(Refusal::BadTime("24:00".into())) }
+    }
+
+    pub fn minute(self) -> u32 {
+        self.minute
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&hh_mm(self.minute))?;
+        self.offset.map_or(Ok(()), |offset| offset.fmt(out))
+    }
+}
+
+fn split_offset(text: &str) -> Option<(&str, Option<FixedOffset>)> {
+    let utc = |clock| ["z", "utc", "gmt"].iter().find_map(|mark| str::strip_suffix(clock, mark));
+    let Some(sign) = text.find(['+', '-']) else {
+        return Some(utc(text).map_or((text, None), |clock| (clock, FixedOffset::east_opt(0))));
+    };
+    let (clock, offset) = text.split_at(sign);
+    let offset = match offset.len() {
+        3 => format!("{offset}:00"),
+        5 | 6 => offset.into(),
+        _ => return None,
+    };
+    Some((utc(clock).unwrap_or(clock), Some(offset.parse().ok()?)))
+}
+
+fn minute_of_day(text: &str) -> Option<u32> {
+    let halves = [("am", 0), ("a.m.", 0), ("pm", 12), ("p.m.", 12)];
+    let half = halves.iter().find_map(|(mark, add)| Some((text.strip_suffix(mark)?, *add)));
+    let clock = half.map_or(text, |(clock, _)| clock);
+    let number = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit()).then(|| part.parse::<u32>().ok())?;
+
+    let mut parts = clock.strip_suffix('h').unwrap_or(clock).split([':', '.', 'h']);
+    let hour = number(parts.next().filter(|hour| hour.len() <= 2)?)?;
+    let minute = match parts.next() {
+        Some(minute) if minute.len() == 2 => number(minute).filter(|minute| *minute < 60)?,
+        // A bare "3" could be morning or afternoon.
+        None if half.is_some() || clock.ends_with('h') => 0,
+        _ => return None,
+    };
+    let hour = match half {
+        Some((_, add)) => (1..=12).contains(&hour).then_some(hour % 12 + add)?,
+        None => hour,
+    };
+    let total = hour * 60 + minute;
+    (total <= DAY && parts.all(|seconds| number(seconds) == Some(0))).then_some(total)
+}

@@ -1,0 +1,144 @@
+//! Every way that a rule says no: a stable code for programs and a message for the agent.
+
+use chrono::{NaiveDate, NaiveDateTime};
+
+use crate::base::limits::{MOST_SEGMENTS, MOST_USES};
+use crate::base::mistake::Mistake;
+use crate::base::status::Status;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Refusal {
+    #[error("{0}")]
+    BadInput(String),
+    #[error(
+        "With \"extra_services\", a visit is limited to 24 hours, {MOST_SEGMENTS} services, and {MOST_USES} services and resources together."
+    )]
+    VisitTooLarge,
+    #[error("{0:?} is not a date. Use YYYY-MM-DD.")]
+    BadDate(String),
+    #[error("{0} is not between 1970 and 2199. Check the year.")]
+    UnlikelyYear(NaiveDate),
+    #[error("{0:?} is not a time of day. Use HH:MM, such as 09:00 or 14:30.")]
+    BadTime(String),
+    #[error("Give the local time in {zone} as HH:MM, with no Z or offset.")]
+    ForeignOffset { zone: &'static str },
+    #[error("The clocks skip {} on {}.", .0.format("%H:%M"), .0.date())]
+    SkippedTime(NaiveDateTime),
+    #[error("That is not a phone number. Ask for the whole number, with its area code.")]
+    BadPhone,
+    #[error("The booking needs the customer's name. Ask for it.")]
+    MissingName,
+    #[error("This caller can act only for the number that they are calling from. Leave customer_phone out.")]
+    OtherCaller,
+    #[error(
+        "The caller's number is not verified. Ask for the id that they were given, and pass it with the phone number."
+    )]
+    NeedsBookingId,
+    #[error("Booking here needs a verified caller's number. Ask the customer to contact the business directly.")]
+    NeedsCaller,
+    /// Says nothing of which detail was wrong, so that bookings cannot be probed.
+    #[error("No booking matches those details. Check the booking id and whose it is.")]
+    NoBooking,
+    #[error("That booking is {0}, so it cannot be moved. Make a new one.")]
+    NoLongerActive(Status),
+    #[error("There is no {0}.")]
+    NotFound(String),
+    #[error("There is no service called {typed:?}. Choose from: {}.", .choices.join(", "))]
+    UnknownService { typed: String, choices: Vec<String> },
+    #[error("{typed:?} does not name one staff member. Choose from: {}.", .choices.join(", "))]
+    UnknownStaff { typed: String, choices: Vec<String> },
+    #[error("{staff} does not offer {service}. It is offered by: {}.", .choices.join(", "))]
+    StaffCannot { staff: String, service: String, choices: Vec<String> },
+    #[error("No one offers {service} at present.")]
+    NoOneCan { service: String },
+    #[error("That is in the past. Check the date, including the year.")]
+    InPast,
+    #[error("That appointment has already started, so only the business can change it.")]
+    AlreadyStarted,
+    #[error("That is too far ahead. The last date that can be booked is {last}.")]
+    TooFar { last: NaiveDate },
+    #[error("The business is closed on {}.", .0.format("%A %Y-%m-%d"))]
+    Closed(NaiveDate),
+    #[error("The service would not start and finish within the opening hours.")]
+    OutsideHours,
+    #[error("Appointments start every {minutes} minutes, counted from opening time.")]
+    OffGrid { minutes: u32 },
+    #[error("The class does not meet then.")]
+    NoSession,
+    #[error("The business needs more notice: nothing can start before {}.", .earliest.format("%Y-%m-%d %H:%M"))]
+    TooSoon { earliest: NaiveDateTime },
+    #[error("The staff for this are not working then.")]
+    StaffOff,
+    #[error("This customer already has an appointment then.")]
+    CustomerBusy,
+    #[error("This phone number has reached the limit of {0} for one day.")]
+    DayLimit(u32),
+    #[error("This phone number has reached the limit of {0} for upcoming bookings.")]
+    UpcomingLimit(u32),
+    #[error("This phone number is already waiting for {0} things, which is the limit.")]
+    WaitlistLimit(usize),
+    #[error("No more bookings can be made here today. Ask the customer to contact the business directly.")]
+    PublicLimit,
+    #[error("That time is taken: it overlaps another booking, or the class is full.")]
+    SlotTaken,
+    #[error("That request no longer waits: it was decided or replaced, or the booking changed.")]
+    StaleRequest,
+    #[error("A booking that is {from} cannot become {to}.")]
+    BadTransition { from: Status, to: Status },
+    #[error("The appointment has not started, so it cannot be {0} yet.")]
+    NotStarted(Status),
+    #[error("A request for this booking waits for staff, who must approve or reject it first.")]
+    RequestWaits,
+    #[error("{0}")]
+    BadConfig(Mistake),
+    #[error("The limit is {0} calls a minute. Try again in a minute.")]
+    RateLimited(u32),
+    #[error("There is no such tool.")]
+    UnknownTool,
+    #[error("{0}")]
+    AuditBroken(String),
+    #[error("The diary cannot be reached just now. It is safe to try the same call again.")]
+    Unavailable,
+}
+
+impl Refusal {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::BadInput(_) | Self::VisitTooLarge => "bad_input",
+            Self::BadDate(_) | Self::UnlikelyYear(_) => "bad_date",
+            Self::BadTime(_)
+            | Self::ForeignOffset { .. }
+            | Self::SkippedTime(_)
+            | Self::OffGrid { .. }
+            | Self::NoSession => "bad_time",
+            Self::BadPhone => "bad_phone",
+            Self::MissingName => "missing_name",
+            Self::OtherCaller | Self::NeedsBookingId | Self::NeedsCaller => "caller_unverified",
+            Self::NoBooking | Self::NoLongerActive(_) | Self::NotFound(_) => "not_found",
+            Self::UnknownService { .. } => "unknown_service",
+            Self::UnknownStaff { .. } => "unknown_staff",
+            Self::StaffCannot { .. } | Self::NoOneCan { .. } => "staff_cannot",
+            Self::InPast | Self::AlreadyStarted => "in_past",
+            Self::TooFar { .. } => "too_far",
+            Self::Closed(_) => "closed",
+            Self::OutsideHours => "outside_hours",
+            Self::TooSoon { .. } => "too_soon",
+            Self::StaffOff => "staff_off",
+            Self::CustomerBusy => "customer_busy",
+            Self::DayLimit(_) | Self::UpcomingLimit(_) | Self::WaitlistLimit(_) | Self::PublicLimit => "limit_reached",
+            Self::SlotTaken => "slot_taken",
+            Self::StaleRequest => "stale_request",
+            Self::BadTransition { .. } | Self::NotStarted(_) | Self::RequestWaits => "bad_transition",
+            Self::BadConfig(_) => "bad_config",
+            Self::RateLimited(_) => "rate_limited",
+            Self::UnknownTool => "unknown_tool",
+            Self::AuditBroken(_) => "audit_broken",
+            Self::Unavailable => "unavailable",
+        }
+    }
+
+    /// Whether the agent may have the date wrong, and should be told today's.
+    pub fn is_about_a_date(&self) -> bool {
+        matches!(self.code(), "bad_date" | "in_past" | "too_far" | "closed" | "too_soon")
+    }
+}

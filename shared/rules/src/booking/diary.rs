@@ -1,0 +1,109 @@
+//! Who and what is busy when.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use chrono::{NaiveDate, TimeDelta};
+use serde::{Deserialize, Serialize};
+
+use crate::base::id::{BlockId, BookingId, RoomId, StaffId};
+use crate::base::time::{Dates, Interval};
+use crate::business::class::SessionKey;
+
+/// Something that can be in use.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Resource {
+    Staff(StaffId),
+    /// A room or a piece of equipment, of which there may be several alike.
+    Room(RoomId),
+}
+
+impl fmt::Display for Resource {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Staff(id) => write!(out, "staff#{id}"),
+            Self::Room(id) => write!(out, "room#{id}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BusyBy {
+    Booking(BookingId),
+    Block(BlockId),
+}
+
+/// A time for which one booking or block holds a resource.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Busy {
+    #[serde(flatten)]
+    pub by: BusyBy,
+    #[serde(flatten)]
+    pub during: Interval,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<SessionKey>,
+}
+
+/// What a booking or a block needs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ResourceUse {
+    pub resource: Resource,
+    pub busy: Busy,
+}
+
+/// The holds on each resource, for the UTC days that have been loaded.
+///
+/// A hold stands in every day that it touches, so neither midnight nor a change of zone can hide it.
+#[derive(Debug, Default)]
+pub struct Diary {
+    days: BTreeMap<NaiveDate, BTreeMap<Resource, Vec<Busy>>>,
+}
+
+impl Diary {
+    pub fn knows(&self, day: NaiveDate) -> bool {
+        self.days.contains_key(&day)
+    }
+
+    /// Records all that `day` holds.
+    pub fn learn(&mut self, day: NaiveDate, holds: BTreeMap<Resource, Vec<Busy>>) {
+        self.days.insert(day, holds);
+    }
+
+    pub fn on(&self, day: NaiveDate, resource: &Resource) -> &[Busy] {
+        self.days.get(&day).and_then(|day| day.get(resource)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The holds that overlap `during`, each once.
+    pub fn during(&self, resource: &Resource, during: Interval) -> Vec<&Busy> {
+        let days = during.days();
+        let first_seen_on = |day: NaiveDate| {
+            let holds = self.on(day, resource).iter();
+            holds.filter(move |busy| {
+                busy.during.overlaps(during) && day == days.first.max(busy.during.start.date_naive())
+            })
+        };
+        days.iter().flat_map(first_seen_on).collect()
+    }
+
+    /// How much of `span` bookings use.
+    pub fn booked_time(&self, resource: &Resource, span: Interval) -> TimeDelta {
+        let holds = self.during(resource, span).into_iter();
+        holds.filter(|busy| matches!(busy.by, BusyBy::Booking(_))).map(|busy| busy.during.length()).sum()
+    }
+
+    pub fn add(&mut self, used: &ResourceUse) {
+        self.edit(used.busy.during.days(), &used.resource, |holds| holds.push(used.busy.clone()));
+    }
+
+    pub fn remove(&mut self, used: &ResourceUse) {
+        self.edit(used.busy.during.days(), &used.resource, |holds| holds.retain(|busy| *busy != used.busy));
+    }
+
+    fn edit(&mut self, days: Dates, resource: &Resource, edit: impl Fn(&mut Vec<Busy>)) {
+        for (_, day) in self.days.range_mut(days.first..=days.last) {
+            edit(day.entry(resource.clone()).or_default());
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Bookings, requests and blocks, and what a day holds.
+
+pub mod block;
+pub mod contact;
+pub mod diary;
+mod model;
+pub mod plan;
+pub mod request;
+pub mod verification;
+
+pub use model::*;

@@ -1,0 +1,134 @@
+//! What a booking consists of, and what it keeps busy.
+
+use chrono::{NaiveDateTime, TimeDelta};
+use serde::{Deserialize, Serialize};
+
+use crate::base::id::{BookingId, RoomId, ServiceId, StaffId};
+use crate::base::money::Money;
+use crate::base::time::{Instant, Interval, minutes};
+use crate::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
+use crate::business::Gap;
+use crate::business::class::SessionKey;
+
+/// When a service keeps its staff member busy: before any gap, and after it until the clean-up is done.
+pub fn hands_on(during: Interval, gap: Option<Gap>, cleanup: TimeDelta) -> impl Iterator<Item = Interval> {
+    let whole = Interval { end: during.end + cleanup, ..during };
+    let free = gap.map(|gap| Interval::lasting(during.start + minutes(gap.after_minutes), minutes(gap.minutes)));
+    let before = free.map_or(whole, |free| Interval { end: free.start, ..whole });
+    let after = free.map(|free| Interval { start: free.end, ..whole }).filter(|after| after.start < after.end);
+    std::iter::once(before).chain(after)
+}
+
+/// One service by one staff member. It keeps the names, length and price that it was made with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Segment {
+    pub service_id: ServiceId,
+    pub service: String,
+    pub staff_id: StaffId,
+    pub staff: String,
+    pub during: Interval,
+    pub cleanup_minutes: u32,
+    pub price: Money,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gap: Option<Gap>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<RoomId>,
+    /// Whether it is a seat in a class.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub seat: bool,
+}
+
+impl Segment {
+    pub fn session(&self) -> Option<SessionKey> {
+        self.seat.then(|| SessionKey::new(&self.service_id, &self.staff_id, self.during.start))
+    }
+}
+
+/// What is done, when and by whom: segments back to back, at least one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    /// The wall time that the customer was told. It parts from the instant if the zone or its rules change.
+    pub promised: NaiveDateTime,
+    first: Segment,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    then: Vec<Segment>,
+}
+
+impl Plan {
+    /// `None` for no segments.
+    pub fn new(promised: NaiveDateTime, mut segments: impl Iterator<Item = Segment>) -> Option<Self> {
+        Some(Self { promised, first: segments.next()?, then: segments.collect() })
+    }
+
+    pub fn first(&self) -> &Segment {
+        &self.first
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = &Segment> {
+        std::iter::once(&self.first).chain(&self.then)
+    }
+
+    pub fn start(&self) -> Instant {
+        self.first.during.start
+    }
+
+    /// The customer's time, without clean-up.
+    pub fn during(&self) -> Interval {
+        Interval { start: self.start(), end: self.then.last().unwrap_or(&self.first).during.end }
+    }
+
+    pub fn price(&self) -> Money {
+        Money { minor: self.segments().map(|segment| segment.price.minor).sum(), ..self.first.price }
+    }
+
+    /// Shares `total` among the segments in proportion to their prices or, if all were free, their lengths. What
+    /// rounding leaves goes to the first.
+    pub fn set_price(&mut self, total: Money) {
+        let was_free = self.price().minor == 0;
+        let weight = |it: &Segment| {
+            u128::from(if was_free { it.during.length().num_minutes().unsigned_abs() } else { it.price.minor })
+        };
+        let whole: u128 = self.segments().map(weight).sum();
+        for segment in &mut self.then {
+            segment.price.minor = (weight(segment) * u128::from(total.minor)).checked_div(whole).unwrap_or(0) as u64;
+        }
+        self.first.price.minor = total.minor - self.then.iter().map(|segment| segment.price.minor).sum::<u64>();
+    }
+
+    /// The segments that `staff` does, or all of them.
+    pub fn part_of(&self, staff: Option<&StaffId>) -> impl Iterator<Item = &Segment> {
+        self.segments().filter(move |segment| staff.is_none_or(|staff| segment.staff_id == *staff))
+    }
+
+    pub fn involves(&self, staff: &StaffId) -> bool {
+        self.part_of(Some(staff)).next().is_some()
+    }
+
+    /// Each segment, with the clean-up that its staff member does after it. Someone who goes straight on to the next
+    /// service cleans up once, at the end, for the longest of the clean-ups.
+    pub fn with_cleanup(&self) -> Vec<(&Segment, TimeDelta)> {
+        let segments: Vec<&Segment> = self.segments().collect();
+        let runs = segments.chunk_by(|a, b| a.staff_id == b.staff_id).flat_map(|run| {
+            let longest = run.iter().map(|segment| segment.cleanup_minutes).max().unwrap_or(0);
+            run.iter()
+                .enumerate()
+                .map(move |(n, segment)| (*segment, minutes(if n + 1 == run.len() { longest } else { 0 })))
+        });
+        runs.collect()
+    }
+
+    pub fn uses(&self, booking: &BookingId) -> Vec<ResourceUse> {
+        let mut uses = vec![];
+        for (segment, cleanup) in self.with_cleanup() {
+            let used = |resource, during| ResourceUse {
+                resource,
+                busy: Busy { by: BusyBy::Booking(booking.clone()), during, session: segment.session() },
+            };
+            let staff = || Resource::Staff(segment.staff_id.clone());
+            uses.extend(hands_on(segment.during, segment.gap, cleanup).map(|during| used(staff(), during)));
+            let in_use = Interval { end: segment.during.end + minutes(segment.cleanup_minutes), ..segment.during };
+            uses.extend(segment.needs.iter().map(|room| used(Resource::Room(room.clone()), in_use)));
+        }
+        uses
+    }
+}

@@ -1,0 +1,150 @@
+//! Opening and working hours, as the business file states them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime};
+use serde::{Deserialize, Serialize};
+
+use crate::base::parse;
+use crate::base::time::{DAY, Dates, Interval, Zone, hh_mm, minutes};
+
+/// One unbroken spell of being open, in minutes from the midnight before it opens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Stretch {
+    opens: u32,
+    closes: u32,
+}
+
+impl TryFrom<String> for Stretch {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let minute = |time: &str| parse::Time::parse(time).ok().map(parse::Time::minute);
+        let ends = text.split(['-', '–']).map(minute).collect::<Option<Vec<u32>>>();
+        match ends.as_deref() {
+            Some(&[opens, closes]) if opens < DAY && opens != closes => {
+                Ok(Self { opens, closes: if closes < opens { closes + DAY } else { closes } })
+            }
+            _ => Err(format!("{text:?} is not a stretch of hours such as \"09:00-18:00\" or \"00:00-24:00\"")),
+        }
+    }
+}
+
+impl fmt::Display for Stretch {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let closes = if self.closes > DAY { self.closes - DAY } else { self.closes };
+        write!(out, "{}-{}", hh_mm(self.opens), hh_mm(closes))
+    }
+}
+
+/// A stretch on the date on which it opens.
+#[derive(Clone, Copy, Debug)]
+pub struct Opening {
+    pub opens: NaiveDateTime,
+    pub closes: NaiveDateTime,
+    pub during: Interval,
+}
+
+/// One day's stretches, in order and apart.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "Vec<Stretch>")]
+pub struct DayHours(Vec<Stretch>);
+
+impl TryFrom<Vec<Stretch>> for DayHours {
+    type Error = String;
+
+    fn try_from(mut stretches: Vec<Stretch>) -> Result<Self, String> {
+        stretches.sort();
+        match stretches.windows(2).find(|pair| pair[1].opens < pair[0].closes) {
+            Some(pair) => Err(format!("\"{}\" and \"{}\" overlap", pair[0], pair[1])),
+            None => Ok(Self(stretches)),
+        }
+    }
+}
+
+impl DayHours {
+    pub fn written(&self) -> Vec<String> {
+        self.0.iter().map(Stretch::to_string).collect()
+    }
+
+    /// Whether one stretch holds these minutes after the day's midnight.
+    pub fn covers(&self, from: u32, to: u32) -> bool {
+        self.0.iter().any(|stretch| stretch.opens <= from && to <= stretch.closes)
+    }
+
+    pub fn on(&self, date: NaiveDate, zone: &Zone) -> Vec<Opening> {
+        let midnight = date.and_time(NaiveTime::MIN);
+        let opening = |stretch: &Stretch| {
+            let (opens, closes) = (midnight + minutes(stretch.opens), midnight + minutes(stretch.closes));
+            Opening { opens, closes, during: Interval { start: zone.reaching(opens), end: zone.reaching(closes) } }
+        };
+        self.0.iter().map(opening).collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", try_from = "String")]
+pub enum Weekday {
+    Mon,
+    Tue,
+    Wed,
+    Thu,
+    Fri,
+    Sat,
+    Sun,
+}
+
+impl TryFrom<String> for Weekday {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|day| day.name()[..3].to_lowercase() == text);
+        found.ok_or_else(|| format!("{text:?} is not a day; use mon, tue, wed, thu, fri, sat or sun"))
+    }
+}
+
+impl Weekday {
+    pub const ALL: [Self; 7] = [Self::Mon, Self::Tue, Self::Wed, Self::Thu, Self::Fri, Self::Sat, Self::Sun];
+
+    pub fn of(date: NaiveDate) -> Self {
+        Self::ALL[date.weekday().num_days_from_monday() as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"][self as usize]
+    }
+}
+
+/// A day left out is closed.
+pub type Week = BTreeMap<Weekday, DayHours>;
+
+/// `"2027-02-09"` or `"2027-07-12..2027-07-18"`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct DatesOff(pub Dates);
+
+impl TryFrom<String> for DatesOff {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let (first, last) = text.split_once("..").unwrap_or((&text, &text));
+        match (parse::date(first.trim()), parse::date(last.trim())) {
+            (Ok(first), Ok(last)) if first <= last => Ok(Self(Dates { first, last })),
+            (Ok(_), Ok(_)) => Err(format!("{text:?} ends before it starts")),
+            _ => Err(format!("{text:?} is not a date such as \"2027-02-09\" or \"2027-07-12..2027-07-18\"")),
+        }
+    }
+}
+
+impl fmt::Display for DatesOff {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Dates { first, last } = self.0;
+        if first == last { write!(out, "{first}") } else { write!(out, "{first}..{last}") }
+    }
+}
+
+pub fn is_off(off: &[DatesOff], date: NaiveDate) -> bool {
+    off.iter().any(|dates| dates.0.holds(date))
+}

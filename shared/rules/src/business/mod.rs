@@ -1,0 +1,7 @@
+//! The business: its services, staff, hours and classes.
+
+pub mod class;
+pub mod hours;
+mod model;
+
+pub use model::*;

@@ -1,0 +1,184 @@
+//! A business: its services, staff, hours and rules.
+
+use std::collections::BTreeMap;
+
+use chrono::{NaiveDate, TimeDelta};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::base::id::{BusinessId, RoomId, ServiceId, StaffId};
+use crate::base::money::{Currency, Money};
+use crate::base::name::fold;
+use crate::base::phone::Country;
+use crate::base::refusal::Refusal;
+use crate::base::time::{Dates, Instant, Interval, Zone, minutes};
+use crate::business::class::Class;
+use crate::business::hours::{DatesOff, DayHours, Opening, Week, Weekday, is_off};
+
+/// Made by reading the business file, which checks that its parts agree.
+#[derive(Debug)]
+pub struct Business {
+    pub id: BusinessId,
+    pub name: String,
+    pub zone: Zone,
+    pub country: Country,
+    pub currency: Currency,
+    pub waitlist: bool,
+    /// Whether `/mcp/BUSINESS` works without a key.
+    pub public: bool,
+    pub rules: Rules,
+    pub hours: Week,
+    pub special_hours: BTreeMap<NaiveDate, DayHours>,
+    pub closed: Vec<DatesOff>,
+    pub rooms: Vec<Room>,
+    pub services: Vec<Service>,
+    pub staff: Vec<Staff>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    pub slot_minutes: u32,
+    pub min_notice_minutes: u32,
+    pub max_days_ahead: u32,
+    pub free_change_hours: u32,
+    pub max_bookings_per_day: u32,
+    pub max_upcoming_bookings: u32,
+    pub reminder_hours: Vec<u32>,
+    #[serde(skip_serializing)]
+    pub public_calls_per_minute: u32,
+    #[serde(skip_serializing)]
+    pub public_bookings_per_day: u32,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            slot_minutes: 15,
+            min_notice_minutes: 120,
+            max_days_ahead: 60,
+            free_change_hours: 24,
+            max_bookings_per_day: 2,
+            max_upcoming_bookings: 10,
+            reminder_hours: vec![24],
+            public_calls_per_minute: 120,
+            public_bookings_per_day: 20,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Service {
+    pub id: ServiceId,
+    pub name: String,
+    pub length: TimeDelta,
+    pub cleanup: TimeDelta,
+    pub price: Money,
+    pub needs_confirmation: bool,
+    pub needs: Vec<RoomId>,
+    pub gap: Option<Gap>,
+    pub class: Option<Class>,
+}
+
+/// Processing time: part of a service during which the staff member is free, but the customer and any room are not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gap {
+    pub after_minutes: u32,
+    pub minutes: u32,
+}
+
+impl Gap {
+    pub fn fits(self, length: TimeDelta) -> bool {
+        self.after_minutes > 0 && self.minutes > 0 && minutes(self.after_minutes) + minutes(self.minutes) <= length
+    }
+}
+
+/// One of the file's `resources`: a room or a piece of equipment, of which there are `count` alike.
+#[derive(Debug)]
+pub struct Room {
+    pub id: RoomId,
+    pub name: String,
+    pub count: u32,
+}
+
+#[derive(Debug)]
+pub struct Staff {
+    pub id: StaffId,
+    pub name: String,
+    pub services: Vec<ServiceId>,
+    /// `None` for whenever the business is open.
+    pub hours: Option<Week>,
+    pub time_off: Vec<DatesOff>,
+    pub overrides: BTreeMap<ServiceId, Override>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Override {
+    pub length: Option<TimeDelta>,
+    pub price: Option<Money>,
+}
+
+impl Staff {
+    /// How long they take over `service`, and what they charge.
+    pub fn terms(&self, service: &Service) -> (TimeDelta, Money) {
+        let own = self.overrides.get(&service.id).copied().unwrap_or_default();
+        (own.length.unwrap_or(service.length), own.price.unwrap_or(service.price))
+    }
+}
+
+impl Business {
+    /// Finds a service by id or name, whatever the case and accents.
+    pub fn service(&self, typed: &str) -> Result<&Service, Refusal> {
+        let wanted = fold(typed);
+        let found = self.services.iter().find(|it| fold(it.id.as_str()) == wanted || fold(&it.name) == wanted);
+        found.ok_or_else(|| Refusal::UnknownService {
+            typed: typed.into(),
+            choices: self.services.iter().map(|service| service.name.clone()).collect(),
+        })
+    }
+
+    /// Finds a staff member by id, name or a first name that no one else has.
+    pub fn member(&self, typed: &str) -> Result<&Staff, Refusal> {
+        let wanted = fold(typed);
+        let by_first_name = || {
+            let mut named = self.staff.iter().filter(|it| fold(&it.name).split(' ').next() == Some(&wanted));
+            named.next().filter(|_| named.next().is_none())
+        };
+        let found = self.staff.iter().find(|it| fold(it.id.as_str()) == wanted || fold(&it.name) == wanted);
+        found.or_else(by_first_name).ok_or_else(|| self.unknown_staff(typed))
+    }
+
+    pub(crate) fn unknown_staff(&self, typed: &str) -> Refusal {
+        Refusal::UnknownStaff { typed: typed.into(), choices: self.staff.iter().map(|it| it.name.clone()).collect() }
+    }
+
+    pub fn offering<'a>(&'a self, service: &'a Service) -> impl Iterator<Item = &'a Staff> {
+        self.staff.iter().filter(|staff| staff.services.contains(&service.id))
+    }
+
+    /// From today to the last date that customers can book.
+    pub fn horizon(&self, now: Instant) -> Dates {
+        Dates::single(self.zone.date(now)).widened(0, self.rules.max_days_ahead.into())
+    }
+
+    /// The stretches that touch `date`: its own, and the night before's if they run past midnight.
+    pub fn openings(&self, date: NaiveDate) -> Vec<Opening> {
+        let opening_on = |day: NaiveDate| {
+            let hours = self.special_hours.get(&day).or(self.hours.get(&Weekday::of(day)));
+            hours.filter(|_| !is_off(&self.closed, day)).map(|hours| hours.on(day, &self.zone)).unwrap_or_default()
+        };
+        let days = Dates::single(date).widened(1, 0).iter();
+        days.flat_map(opening_on).filter(|opening| opening.closes > date.into()).collect()
+    }
+
+    /// When `staff` works, around `date` and its `openings`. They can be booked only where the business is open too.
+    pub fn shifts(&self, staff: &Staff, date: NaiveDate, openings: &[Opening]) -> Vec<Interval> {
+        let own = |week: &Week| {
+            let on = |day| week.get(&Weekday::of(day)).map(|hours| hours.on(day, &self.zone)).unwrap_or_default();
+            Dates::single(date).widened(1, 0).iter().flat_map(on).collect()
+        };
+        let shifts: Vec<Opening> = staff.hours.as_ref().map_or_else(|| openings.to_vec(), own);
+        shifts.iter().filter(|shift| !is_off(&staff.time_off, shift.opens.date())).map(|shift| shift.during).collect()
+    }
+}

@@ -1,0 +1,151 @@
+//! The file's lists: resources, services and staff.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::{check_range, name};
+use crate::base::id::{RoomId, ServiceId, StaffId};
+use crate::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES};
+use crate::base::mistake::Mistake;
+use crate::base::money::{Amount, Currency, Money};
+use crate::base::time::minutes;
+use crate::business::class::{Class, WeeklyClass};
+use crate::business::hours::{DatesOff, Week};
+use crate::business::{Gap, Override, Room, Service, Staff};
+
+const MOST_NEEDS: usize = 4;
+const MOST_UNITS: u32 = 100;
+/// Every seat is a hold in the teacher's day, which is one DynamoDB item.
+const MOST_SEATS: u32 = 100;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a resource")]
+pub struct RoomEntry {
+    pub id: RoomId,
+    pub name: String,
+    count: Option<u32>,
+}
+
+impl RoomEntry {
+    pub fn read(self, path: &str) -> Result<Room, Mistake> {
+        let count = self.count.unwrap_or(1);
+        check_range(&format!("{path}.count"), count, 1..=MOST_UNITS)?;
+        Ok(Room { id: self.id, name: name(&format!("{path}.name"), &self.name)?, count })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a service")]
+pub struct ServiceEntry {
+    pub id: ServiceId,
+    pub name: String,
+    minutes: u32,
+    price: Amount,
+    #[serde(default)]
+    cleanup_minutes: u32,
+    #[serde(default)]
+    needs_confirmation: bool,
+    #[serde(default)]
+    needs: Vec<RoomId>,
+    gap: Option<Gap>,
+    seats: Option<u32>,
+    #[serde(default)]
+    sessions: Vec<WeeklyClass>,
+}
+
+impl ServiceEntry {
+    pub fn read(self, path: &str, currency: Currency, rooms: &[Room]) -> Result<Service, Mistake> {
+        let at = |field: &str| format!("{path}.{field}");
+        check_length(&at("minutes"), self.minutes, None)?;
+        check_length(&at("gap"), self.minutes, self.gap)?;
+        check_range(&at("cleanup_minutes"), self.cleanup_minutes, 0..=MOST_CLEANUP_MINUTES)?;
+        check_range(&at("needs"), self.needs.len(), 0..=MOST_NEEDS)?;
+        for (n, id) in self.needs.iter().enumerate() {
+            let mistake = |why: String| Err(Mistake::at(&at(&format!("needs.{n}")), why));
+            if !rooms.iter().any(|room| room.id == *id) {
+                return mistake(format!("no resource has the id \"{id}\""));
+            }
+            if self.needs[..n].contains(id) {
+                return mistake(format!("\"{id}\" is listed twice"));
+            }
+        }
+        let class = match (self.seats, self.sessions.is_empty(), self.gap) {
+            (None, true, _) => None,
+            (Some(seats), false, None) => Some(Class { seats, sessions: self.sessions }),
+            _ => {
+                return Err(Mistake::at(
+                    path,
+                    format!("as a class, \"{}\" needs seats and sessions, and no gap", self.id),
+                ));
+            }
+        };
+        check_range(&at("seats"), self.seats.unwrap_or(1), 1..=MOST_SEATS)?;
+        Ok(Service {
+            id: self.id,
+            name: name(&at("name"), &self.name)?,
+            length: minutes(self.minutes),
+            cleanup: minutes(self.cleanup_minutes),
+            price: price(&at("price"), &self.price, currency)?,
+            needs_confirmation: self.needs_confirmation,
+            needs: self.needs,
+            gap: self.gap,
+            class,
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a staff member")]
+pub struct StaffEntry {
+    pub id: StaffId,
+    pub name: String,
+    services: Vec<ServiceId>,
+    hours: Option<Week>,
+    #[serde(default)]
+    time_off: Vec<DatesOff>,
+    #[serde(default)]
+    overrides: BTreeMap<ServiceId, OverrideEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "minutes, a price or both")]
+struct OverrideEntry {
+    minutes: Option<u32>,
+    price: Option<Amount>,
+}
+
+impl StaffEntry {
+    pub fn read(self, path: &str, currency: Currency, services: &[Service]) -> Result<Staff, Mistake> {
+        let service = |id: &ServiceId| services.iter().find(|service| service.id == *id);
+        if let Some((n, id)) = self.services.iter().enumerate().find(|(_, id)| service(id).is_none()) {
+            return Err(Mistake::at(&format!("{path}.services.{n}"), format!("no service has the id \"{id}\"")));
+        }
+        let mut overrides = BTreeMap::new();
+        for (id, entry) in self.overrides {
+            let path = format!("{path}.overrides.{id}");
+            let offered = service(&id).filter(|_| self.services.contains(&id));
+            let offered = offered.ok_or_else(|| Mistake::at(&path, format!("\"{id}\" is not among their services")))?;
+            entry.minutes.map(|length| check_length(&format!("{path}.minutes"), length, offered.gap)).transpose()?;
+            let price = entry.price.map(|amount| price(&format!("{path}.price"), &amount, currency)).transpose()?;
+            overrides.insert(id, Override { length: entry.minutes.map(minutes), price });
+        }
+        let name = name(&format!("{path}.name"), &self.name)?;
+        Ok(Staff { id: self.id, name, services: self.services, hours: self.hours, time_off: self.time_off, overrides })
+    }
+}
+
+fn price(path: &str, amount: &Amount, currency: Currency) -> Result<Money, Mistake> {
+    Money::parse(amount, currency).map_err(|why| Mistake::at(path, why))
+}
+
+fn check_length(path: &str, length: u32, gap: Option<Gap>) -> Result<(), Mistake> {
+    check_range(path, length, 1..=MOST_MINUTES)?;
+    match gap.filter(|gap| !gap.fits(minutes(length))) {
+        Some(Gap { after_minutes, minutes }) => Err(Mistake::at(
+            path,
+            format!("a gap of {minutes} minutes after {after_minutes} does not lie inside {length} minutes"),
+        )),
+        None => Ok(()),
+    }
+}

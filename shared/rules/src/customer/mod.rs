@@ -1,0 +1,3 @@
+//! What is known of a customer.
+
+pub mod limits;

@@ -1,0 +1,5 @@
+//! News for the outside world.
+
+pub mod delivery;
+pub mod endpoint;
+pub mod notice;

@@ -1,0 +1,118 @@
+//! News for the outside world.
+
+use chrono::{NaiveDate, TimeDelta};
+use serde::{Deserialize, Serialize};
+
+use crate::audit::{ChangeKind, Entry, Facts};
+use crate::base::digest::Digest;
+use crate::base::id::{BookingId, EndpointId, WaitlistId};
+use crate::base::status::Status;
+use crate::base::time::Instant;
+use crate::booking::Booking;
+use crate::booking::request::Asks;
+
+/// It holds nothing personal. That is looked up when it is sent, so nothing is sent about someone erased meanwhile.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Notice {
+    /// The same however often it is sent.
+    pub id: String,
+    pub at: Instant,
+    /// The entry of the `changes` chain that it came of, or came after.
+    pub seq: u64,
+    pub news: News,
+    /// For a test, or something sent again.
+    pub only: Option<EndpointId>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum News {
+    Change { kind: EventKind, booking: BookingId, facts: Box<Facts> },
+    Reminder { booking: BookingId, starts_at: Instant, hours: u32 },
+    Opened { wish: WaitlistId, date: NaiveDate, times: Vec<String> },
+    Test,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EventKind {
+    Created,
+    Rescheduled,
+    Cancelled,
+    StatusChanged,
+    Requested,
+    Approved,
+    Rejected,
+}
+
+impl News {
+    /// The event type that receivers see.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Change { kind: EventKind::Created, .. } => "booking.created",
+            Self::Change { kind: EventKind::Rescheduled, .. } => "booking.rescheduled",
+            Self::Change { kind: EventKind::Cancelled, .. } => "booking.cancelled",
+            Self::Change { kind: EventKind::StatusChanged, .. } => "booking.status_changed",
+            Self::Change { kind: EventKind::Requested, .. } => "request.created",
+            Self::Change { kind: EventKind::Approved | EventKind::Rejected, .. } => "request.decided",
+            Self::Reminder { .. } => "booking.reminder",
+            Self::Opened { .. } => "waitlist.opened",
+            Self::Test => "webhook.test",
+        }
+    }
+
+    pub fn waits_for_staff(&self) -> bool {
+        match self {
+            Self::Change { kind: EventKind::Created | EventKind::Rescheduled, facts, .. } => {
+                facts.status == Status::PendingConfirmation
+            }
+            Self::Change { kind, .. } => *kind == EventKind::Requested,
+            _ => false,
+        }
+    }
+}
+
+impl Notice {
+    /// `cause` must be the same whenever the same news is worked out again, and different otherwise.
+    pub fn new(cause: &[&str], at: Instant, seq: u64, news: News) -> Self {
+        let digest = Digest::of_parts(&[&[news.name()], cause].concat());
+        Self { id: format!("msg_{}", &digest.as_str()[..32]), at, seq, news, only: None }
+    }
+
+    /// What an entry of the `changes` chain says of a booking. An import and an erasure say nothing.
+    pub fn of_entry(entry: &Entry, hash: &Digest) -> Vec<Self> {
+        let Some((change, booking)) = entry.change.as_ref().zip(entry.summary.booking_id.as_ref()) else {
+            return vec![];
+        };
+        let Some(facts) = &change.booking else { return vec![] };
+        let was_active = facts.was.as_ref().is_some_and(|was| was.status.is_active());
+        let asked_to_cancel = facts.request.as_ref().is_some_and(|request| request.asks == Asks::Cancel);
+        let kinds: &[EventKind] = match change.event {
+            ChangeKind::Booked => &[EventKind::Created],
+            ChangeKind::Rescheduled => &[EventKind::Rescheduled],
+            ChangeKind::Cancelled | ChangeKind::Marked if facts.status == Status::Cancelled && was_active => {
+                &[EventKind::Cancelled]
+            }
+            ChangeKind::Marked => &[EventKind::StatusChanged],
+            ChangeKind::Requested => &[EventKind::Requested],
+            ChangeKind::Approved if asked_to_cancel => &[EventKind::Approved, EventKind::Cancelled],
+            ChangeKind::Approved => &[EventKind::Approved, EventKind::Rescheduled],
+            ChangeKind::Declined => &[EventKind::Rejected],
+            _ => &[],
+        };
+        let news = kinds.iter().map(|kind| News::Change {
+            kind: *kind,
+            booking: booking.clone(),
+            facts: facts.clone().into(),
+        });
+        news.map(|news| Self::new(&[hash.as_str()], entry.summary.at, entry.seq, news)).collect()
+    }
+}
+
+impl Booking {
+    /// When to remind the customer. Someone who booked or moved after that moment needs no reminder.
+    pub fn reminder_due(&self, hours: u32) -> Option<Instant> {
+        let due = self.plan.start() - TimeDelta::hours(hours.into());
+        Some(due).filter(|due| self.status.is_active() && self.moved_at.unwrap_or(self.created_at) < *due)
+    }
+}

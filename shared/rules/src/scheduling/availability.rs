@@ -1,0 +1,236 @@
+//! The one rule for whether a time can be had. Listing, booking, moving, approving and importing all ask it.
+
+use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
+
+use crate::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES};
+use crate::base::refusal::Refusal;
+use crate::base::time::{Dates, Instant, Interval, minutes};
+use crate::booking::Booking;
+use crate::booking::diary::Diary;
+use crate::booking::plan::Plan;
+use crate::business::class::ClassSession;
+use crate::business::hours::Opening;
+use crate::business::{Business, Staff};
+use crate::scheduling::query::SlotQuery;
+use crate::scheduling::search::Slot;
+use crate::scheduling::staffing::{Crew, DeadEnds, Demands, Worker};
+
+/// Which rules apply.
+#[derive(Clone, Copy, Debug)]
+pub enum Terms {
+    /// All of them. Notice is judged from when the customer asked.
+    Customer { asked_at: Instant },
+    /// Free of notice, the past, the horizon, the grid, hours, time off and limits, but never of an overlap.
+    Staff,
+}
+
+#[derive(Clone, Copy)]
+pub struct Availability<'a> {
+    pub business: &'a Business,
+    /// Must know [`days_needed`] for the dates asked about.
+    pub diary: &'a Diary,
+    pub now: Instant,
+    pub terms: Terms,
+}
+
+/// The time that a booking which starts on one of `dates` can touch.
+pub(crate) fn reach(business: &Business, dates: Dates) -> Interval {
+    let span = business.zone.span(dates);
+    Interval { end: span.end + minutes(MOST_MINUTES + MOST_CLEANUP_MINUTES), ..span }
+}
+
+/// The UTC days of that.
+pub fn days_needed(business: &Business, dates: Dates) -> Dates {
+    reach(business, dates).days()
+}
+
+impl Availability<'_> {
+    /// The best way of doing `query` at `wall`. Fails with the first rule that is broken.
+    pub fn plan(&self, query: &SlotQuery, wall: NaiveDateTime) -> Result<Plan, Refusal> {
+        let mut day = Day::new(*self, query, wall.date());
+        let (start, demands) = day.check(wall)?;
+        day.crew.rank(*self, wall.date(), start, query.usual.as_ref());
+        // Staff may book someone who is off, but not by default.
+        let on_duty = Demands { on_shift: true, unblocked: true, ..demands };
+        let offers = [on_duty, demands].into_iter().find_map(|demands| {
+            let lead = *day.leads(start, demands).first()?;
+            day.crew.led_by(lead, start, demands, &mut DeadEnds::new())
+        });
+        query.plan(wall, start, offers.ok_or(Refusal::SlotTaken)?.into_iter())
+    }
+
+    /// Whether the business still offers `booking` as promised: its services, people, rooms and time.
+    pub fn still_allows(&self, booking: &Booking) -> bool {
+        let (wall, start) = (booking.plan.promised, booking.plan.start());
+        let again = SlotQuery::moving(self.business, &booking.plan, None).ok();
+        let Some(mut query) = again.and_then(|query| query.pinned_to(&booking.plan)) else { return false };
+        query.own = Some(booking.id.clone());
+        let day = Day::new(*self, &query, wall.date());
+        // A booking from before its service needed a room, or became a class, does not hold what it now should.
+        let mut pairs = query.legs().iter().zip(booking.plan.segments());
+        let holds_enough = pairs.all(|(leg, it)| {
+            leg.service.needs.iter().all(|room| it.needs.contains(room)) && leg.service.class.is_some() == it.seat
+        });
+        let demands =
+            day.closing(start).map(|ends_by| Demands { on_shift: true, unblocked: false, free: true, ends_by });
+        self.business.zone.wall(start) == wall
+            && holds_enough
+            && (query.class().is_none() || day.sessions.iter().any(|session| session.wall == wall))
+            && demands.is_some_and(|demands| !day.leads(start, demands).is_empty())
+    }
+}
+
+/// One query on one date, with the hours worked out once.
+pub(crate) struct Day<'a> {
+    given: Availability<'a>,
+    query: &'a SlotQuery<'a>,
+    date: NaiveDate,
+    openings: Vec<Opening>,
+    shortest: TimeDelta,
+    /// For a class, its sessions that day by the teachers asked for.
+    sessions: Vec<ClassSession<'a>>,
+    crew: Crew<'a>,
+}
+
+impl<'a> Day<'a> {
+    pub fn new(given: Availability<'a>, query: &'a SlotQuery<'a>, date: NaiveDate) -> Self {
+        let openings = given.business.openings(date);
+        let crew = Crew::new(given, query, date, &openings);
+        let mut sessions = query.class().map(|_| given.business.sessions(date)).unwrap_or_default();
+        sessions.retain(|session| {
+            let is_wanted = |worker: &Worker| worker.staff.id == session.teacher.id;
+            query.class().is_some_and(|class| class.id == session.service.id) && crew.workers.iter().any(is_wanted)
+        });
+        Self { given, query, date, openings, shortest: query.shortest(), sessions, crew }
+    }
+
+    /// Every rule but that staff and rooms are free, in the order of their refusals. Gives the instant of `wall`, and
+    /// what is left to ask of the staff.
+    fn check(&self, wall: NaiveDateTime) -> Result<(Instant, Demands), Refusal> {
+        let Availability { business, now, terms, .. } = self.given;
+        let start = business.zone.instant(wall).ok_or(Refusal::SkippedTime(wall))?;
+        let mut demands = Demands { on_shift: false, unblocked: false, free: true, ends_by: Instant::MAX_UTC };
+
+        if let Terms::Customer { asked_at } = terms {
+            check_horizon(business, now, self.date)?;
+            if start < now {
+                return Err(Refusal::InPast);
+            }
+            demands = Demands { on_shift: true, unblocked: true, free: true, ends_by: self.check_hours(wall, start)? };
+            check_notice(business, asked_at, start)?;
+            if !self.is_staffed(start) {
+                return Err(Refusal::StaffOff);
+            }
+        }
+        if let Some(customer) = &self.query.customer {
+            demands.ends_by = demands.ends_by.min(customer.free_until(Interval::lasting(start, self.shortest))?);
+            if matches!(terms, Terms::Customer { .. }) {
+                customer.check_limits(business, start, now)?;
+            }
+            customer.check_room()?;
+        }
+        Ok((start, demands))
+    }
+
+    /// `wall` as a free time, if it is one.
+    pub fn slot(&self, wall: NaiveDateTime) -> Option<Slot> {
+        let (start, demands) = self.check(wall).ok()?;
+        let leads = self.leads(start, demands);
+        let seats_left = leads.iter().map(|lead| self.crew.seats_left(lead, start)).sum();
+        let staff: Vec<String> = leads.iter().map(|lead| lead.staff.name.clone()).collect();
+        (!staff.is_empty()).then_some(Slot { wall, start, staff, seats_left })
+    }
+
+    /// Those who can begin a visit at `start`. If any can do all of it, only they.
+    fn leads(&self, start: Instant, demands: Demands) -> Vec<&Worker<'a>> {
+        let may_begin = |it: &&Worker| self.may_lead(it.staff, start) && self.crew.may_begin(it, start, demands);
+        let able: Vec<_> = self.crew.workers.iter().filter(may_begin).collect();
+        let candidates = || able.iter().copied();
+        let alone: Vec<_> = candidates().filter(|worker| self.crew.can_do_alone(worker, start, demands)).collect();
+        if !alone.is_empty() || self.query.legs().len() == 1 {
+            return alone;
+        }
+        let mut dead_ends = DeadEnds::new();
+        candidates().filter(|worker| self.crew.led_by(worker, start, demands, &mut dead_ends).is_some()).collect()
+    }
+
+    /// Where the timetable has the class at `start`, only its teacher. A full class does not spill over to another.
+    fn may_lead(&self, staff: &Staff, start: Instant) -> bool {
+        let teachers = || self.sessions.iter().filter(|it| it.during.start == start).map(|it| &it.teacher.id);
+        teachers().next().is_none() || teachers().any(|teacher| *teacher == staff.id)
+    }
+
+    /// Refuses a visit that does not fit inside one stretch, or starts off its grid. Gives the stretch's end.
+    fn check_hours(&self, wall: NaiveDateTime, start: Instant) -> Result<Instant, Refusal> {
+        if self.is_closed() && !self.openings.iter().any(|opening| opening.during.holds(start)) {
+            return Err(Refusal::Closed(self.date));
+        }
+        let closing = self.closing(start).ok_or(Refusal::OutsideHours)?;
+        let minutes = self.given.business.rules.slot_minutes;
+        let is_on_grid = |opening: &Opening| (wall - opening.opens).num_minutes() % i64::from(minutes) == 0;
+        match self.query.class() {
+            Some(_) if !self.sessions.iter().any(|session| session.wall == wall) => Err(Refusal::NoSession),
+            None if !self.fitting(start).any(is_on_grid) => Err(Refusal::OffGrid { minutes }),
+            _ => Ok(closing),
+        }
+    }
+
+    fn fitting(&self, start: Instant) -> impl Iterator<Item = &Opening> {
+        let during = Interval::lasting(start, self.shortest);
+        self.openings.iter().filter(move |opening| opening.during.covers(during))
+    }
+
+    fn closing(&self, start: Instant) -> Option<Instant> {
+        self.fitting(start).map(|opening| opening.during.end).max()
+    }
+
+    /// Whether nothing opens on this date. The night before may still run into it.
+    pub fn is_closed(&self) -> bool {
+        self.openings.iter().all(|opening| opening.opens.date() != self.date)
+    }
+
+    /// Whether enough people are working then, busy or not.
+    pub fn is_staffed(&self, start: Instant) -> bool {
+        let Some(ends_by) = self.closing(start) else { return false };
+        let (demands, mut dead_ends) =
+            (Demands { on_shift: true, unblocked: true, free: false, ends_by }, DeadEnds::new());
+        let mut candidates = self.crew.workers.iter().filter(|worker| self.may_lead(worker.staff, start));
+        candidates.any(|worker| self.crew.led_by(worker, start, demands, &mut dead_ends).is_some())
+    }
+
+    /// The starts that the business's hours or a class's timetable allow, in order.
+    pub fn starts(&self) -> Vec<(NaiveDateTime, Instant)> {
+        let step = minutes(self.given.business.rules.slot_minutes);
+        let grid = |opening: &Opening| {
+            let closes = opening.closes;
+            std::iter::successors(Some(opening.opens), move |wall| Some(*wall + step))
+                .take_while(move |at| *at < closes)
+        };
+        let walls = self.openings.iter().flat_map(grid).chain(self.sessions.iter().map(|session| session.wall));
+        let starts = walls.filter(|wall| wall.date() == self.date);
+        let starts = starts.filter_map(|wall| Some((wall, self.given.business.zone.instant(wall)?)));
+        let mut starts: Vec<_> = starts.filter(|(wall, start)| self.check_hours(*wall, *start).is_ok()).collect();
+        starts.sort();
+        starts.dedup();
+        starts
+    }
+}
+
+/// Refuses a date before today or after the last that can be booked.
+pub fn check_horizon(business: &Business, now: Instant, date: NaiveDate) -> Result<(), Refusal> {
+    let Dates { first, last } = business.horizon(now);
+    match date {
+        _ if date < first => Err(Refusal::InPast),
+        _ if date > last => Err(Refusal::TooFar { last }),
+        _ => Ok(()),
+    }
+}
+
+/// Refuses a start that leaves the business less notice than it asks for.
+pub(crate) fn check_notice(business: &Business, asked_at: Instant, start: Instant) -> Result<(), Refusal> {
+    let earliest = asked_at + minutes(business.rules.min_notice_minutes);
+    if start < earliest {
+        return Err(Refusal::TooSoon { earliest: business.zone.wall(earliest) });
+    }
+    Ok(())
+}

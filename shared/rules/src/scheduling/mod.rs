@@ -1,0 +1,9 @@
+//! Finding and judging times.
+
+pub mod availability;
+mod occupancy;
+pub mod preview;
+pub mod query;
+pub mod search;
+mod staffing;
+pub mod waitlist;

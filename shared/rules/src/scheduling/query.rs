@@ -1,0 +1,208 @@
+//! What someone wants to book, before a time is chosen.
+
+use chrono::{NaiveDateTime, TimeDelta};
+
+use crate::base::id::{BookingId, StaffId};
+use crate::base::limits::{MOST_MINUTES, MOST_SEGMENTS, MOST_USES};
+use crate::base::money::Money;
+use crate::base::refusal::Refusal;
+use crate::base::time::{Instant, Interval, Zone, minutes};
+use crate::booking::plan::{Plan, Segment};
+use crate::business::{Business, Gap, Service, Staff};
+use crate::customer::limits::CustomerLimits;
+
+/// One staff member's terms for one service.
+#[derive(Clone, Debug)]
+pub struct Offer<'a> {
+    pub staff: &'a Staff,
+    pub length: TimeDelta,
+    pub price: Money,
+}
+
+/// One service of a visit.
+#[derive(Clone, Debug)]
+pub struct Leg<'a> {
+    pub service: &'a Service,
+    /// Who may do it: at least one.
+    pub offers: Vec<Offer<'a>>,
+    pub cleanup: TimeDelta,
+    name: String,
+    gap: Option<Gap>,
+}
+
+impl<'a> Leg<'a> {
+    /// By the one `asked` for, or by anyone who offers it.
+    pub fn new(business: &'a Business, service: &'a Service, asked: Option<&'a Staff>) -> Result<Self, Refusal> {
+        let able: Vec<&Staff> = business.offering(service).collect();
+        let staff = match asked {
+            _ if able.is_empty() => return Err(Refusal::NoOneCan { service: service.name.clone() }),
+            None => able,
+            Some(staff) if staff.services.contains(&service.id) => vec![staff],
+            Some(staff) => {
+                let choices = able.iter().map(|staff| staff.name.clone()).collect();
+                return Err(Refusal::StaffCannot { staff: staff.name.clone(), service: service.name.clone(), choices });
+            }
+        };
+        Ok(Self::by(service, staff))
+    }
+
+    /// By any of `staff`, whether or not they offer it today.
+    pub fn by(service: &'a Service, staff: Vec<&'a Staff>) -> Self {
+        let offer = |staff: &'a Staff| {
+            let (length, price) = staff.terms(service);
+            Offer { staff, length, price }
+        };
+        let offers = staff.into_iter().map(offer).collect();
+        Self { service, offers, cleanup: service.cleanup, name: service.name.clone(), gap: service.gap }
+    }
+
+    /// `kept` again, with the name, length and price that it was made with.
+    fn again(business: &'a Business, kept: &Segment, staff: Option<&'a Staff>) -> Result<Self, Refusal> {
+        let service = business.service(kept.service_id.as_str())?;
+        let same = || {
+            business.staff.iter().find(|it| it.id == kept.staff_id).ok_or_else(|| business.unknown_staff(&kept.staff))
+        };
+        // Each session of a class has its own teacher, so a seat moves to whoever that is.
+        let staff = if service.class.is_some() { staff } else { Some(staff.map_or_else(same, Ok)?) };
+        let leg = Self::new(business, service, staff)?;
+        let on_kept_terms = |offer: &Offer<'a>| Offer { length: kept.during.length(), price: kept.price, ..*offer };
+        Ok(Self {
+            offers: leg.offers.iter().map(on_kept_terms).collect(),
+            cleanup: minutes(kept.cleanup_minutes),
+            name: kept.service.clone(),
+            gap: kept.gap.filter(|_| service.class.is_none()),
+            ..leg
+        })
+    }
+
+    /// An imported booking may be too short for the service's gap.
+    pub(crate) fn gap(&self, offer: &Offer) -> Option<Gap> {
+        self.gap.filter(|gap| gap.fits(offer.length))
+    }
+
+    fn segment(&self, offer: &Offer, start: Instant) -> Segment {
+        Segment {
+            service_id: self.service.id.clone(),
+            service: self.name.clone(),
+            staff_id: offer.staff.id.clone(),
+            staff: offer.staff.name.clone(),
+            during: Interval::lasting(start, offer.length),
+            cleanup_minutes: self.cleanup.num_minutes() as u32,
+            price: offer.price,
+            gap: self.gap(offer),
+            needs: self.service.needs.clone(),
+            seat: self.service.class.is_some(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SlotQuery<'a> {
+    /// Back to back, in this order: at least one.
+    legs: Vec<Leg<'a>>,
+    /// The booking that this is for. Its own time is ignored in every check.
+    pub own: Option<BookingId>,
+    /// Who had it before a move, and keeps it where there is a choice.
+    pub(crate) usual: Option<StaffId>,
+    /// `None` where there is no phone, as when listing times or seating a walk-in.
+    pub customer: Option<CustomerLimits>,
+}
+
+impl<'a> SlotQuery<'a> {
+    /// `staff` does the first service, and as many of the `extra` ones as they can.
+    pub fn new(business: &'a Business, service: &str, extra: &[String], staff: Option<&str>) -> Result<Self, Refusal> {
+        if extra.len() >= MOST_SEGMENTS {
+            return Err(Refusal::VisitTooLarge);
+        }
+        let first = business.service(service)?;
+        let extra = extra.iter().map(|typed| business.service(typed)).collect::<Result<Vec<_>, _>>()?;
+        let first = Leg::new(business, first, staff.map(|staff| business.member(staff)).transpose()?);
+        Self::of([first].into_iter().chain(extra.into_iter().map(|service| Leg::new(business, service, None))))
+    }
+
+    /// `plan` at another time, by the same people. `staff`, if given, takes the first service and all others that they offer.
+    pub fn moving(business: &'a Business, plan: &Plan, staff: Option<&str>) -> Result<Self, Refusal> {
+        plan.segments().try_for_each(|kept| business.service(kept.service_id.as_str()).map(drop))?;
+        let staff = staff.map(|staff| business.member(staff)).transpose()?;
+        let taker =
+            |n: usize, kept: &Segment| staff.filter(|staff| n == 0 || staff.services.contains(&kept.service_id));
+        let query = Self::of(plan.segments().enumerate().map(|(n, kept)| Leg::again(business, kept, taker(n, kept))))?;
+        Ok(Self { usual: Some(plan.first().staff_id.clone()), ..query })
+    }
+
+    /// Fails if the services cannot make one visit.
+    pub fn of(legs: impl Iterator<Item = Result<Leg<'a>, Refusal>>) -> Result<Self, Refusal> {
+        let legs = legs.collect::<Result<Vec<_>, _>>()?;
+        let uses: usize = legs.iter().map(|leg| 1 + leg.service.needs.len()).sum();
+        let longest: TimeDelta = legs.iter().filter_map(|leg| leg.offers.iter().map(|offer| offer.length).max()).sum();
+        if !(1..=MOST_SEGMENTS).contains(&legs.len()) || uses > MOST_USES || longest > minutes(MOST_MINUTES) {
+            return Err(Refusal::VisitTooLarge);
+        }
+        if let Some(class) = legs.iter().find(|leg| leg.service.class.is_some() && legs.len() > 1) {
+            return Err(Refusal::BadInput(format!(
+                "{} is a class, so it is booked without \"extra_services\".",
+                class.name
+            )));
+        }
+        Ok(Self { legs, own: None, usual: None, customer: None })
+    }
+
+    pub fn legs(&self) -> &[Leg<'a>] {
+        &self.legs
+    }
+
+    /// The service, if the query is for a seat in a class.
+    pub(crate) fn class(&self) -> Option<&'a Service> {
+        Some(self.legs[0].service).filter(|service| service.class.is_some())
+    }
+
+    pub(crate) fn shortest(&self) -> TimeDelta {
+        self.legs.iter().filter_map(|leg| leg.offers.iter().map(|offer| offer.length).min()).sum()
+    }
+
+    pub fn needs_confirmation(&self) -> bool {
+        self.legs.iter().any(|leg| leg.service.needs_confirmation)
+    }
+
+    /// The services' ids, as one text.
+    pub fn services(&self) -> String {
+        self.legs.iter().map(|leg| leg.service.id.as_str()).collect::<Vec<_>>().join("+")
+    }
+
+    /// The same query, by the very people in `plan`, if they may do it.
+    pub fn pinned_to(&self, plan: &Plan) -> Option<Self> {
+        let mut pinned = self.clone();
+        for (leg, segment) in pinned.legs.iter_mut().zip(plan.segments()) {
+            leg.offers.retain(|offer| offer.staff.id == segment.staff_id);
+        }
+        pinned.legs.iter().all(|leg| !leg.offers.is_empty()).then_some(pinned)
+    }
+
+    pub fn admits(&self, plan: &Plan) -> bool {
+        self.pinned_to(plan).is_some()
+    }
+
+    /// The plan for a booking that is over or called off, and so competes with nothing.
+    pub fn recorded(&self, wall: NaiveDateTime, zone: &Zone) -> Result<Plan, Refusal> {
+        let start = zone.instant(wall).ok_or(Refusal::SkippedTime(wall))?;
+        if let Some(leg) = self.legs.iter().find(|leg| leg.offers.len() > 1) {
+            return Err(Refusal::BadInput(format!("Several staff offer {}. Say whose booking it was.", leg.name)));
+        }
+        self.plan(wall, start, self.legs.iter().flat_map(|leg| &leg.offers))
+    }
+
+    /// With one of `offers` for each leg.
+    pub(crate) fn plan<'o>(
+        &self,
+        promised: NaiveDateTime,
+        mut start: Instant,
+        offers: impl Iterator<Item = &'o Offer<'o>>,
+    ) -> Result<Plan, Refusal> {
+        let segments = self.legs.iter().zip(offers).map(|(leg, offer)| {
+            let segment = leg.segment(offer, start);
+            start = segment.during.end;
+            segment
+        });
+        Plan::new(promised, segments).ok_or(Refusal::SlotTaken)
+    }
+}
