@@ -144,6 +144,32 @@ test("the day refreshes by itself, and staff block, cancel and change day", asyn
   await shoot(page, "error");
 });
 
+test("a stale dialog changes nothing, a rule set aside is shown, and a slip is undone", async (t) => {
+  const { book, staff, start } = salon(t);
+  const booking_id = book("haircut", "09:00", "ana", "Carla Dias", CARLA);
+  const page = await open(t, (await start("desk")).url);
+  const dialog = page.getByRole("dialog");
+
+  await card(page, "Carla").click();
+  staff("move", { booking_id, new_date: TODAY, new_time: "09:15" });
+  await press(dialog, "No-show");
+  await dialog.getByText("has changed since then").waitFor();
+  await press(dialog, "Close");
+  await card(page, "09:15").click();
+  await press(dialog, "No-show");
+  await card(page, "no-show").click();
+  await press(dialog, "Undo");
+  await card(page, "no-show").waitFor({ state: "detached" });
+
+  await card(page, "Carla").click();
+  await press(dialog, "Move…");
+  await dialog.getByLabel("Time").fill("19:00");
+  await press(dialog, "Move");
+  await dialog.getByText("within the opening hours").waitFor();
+  const [{ start: time, status }] = staff("bookings").bookings;
+  assert.deepEqual([time, status], ["19:00", "confirmed"]);
+});
+
 test("twelve staff and 150 bookings are drawn with none over another", async (t) => {
   const { folder, run, staff, start } = shop(t);
   const names = "Ana Bia Caio Dani Edu Fabi Gabi Hugo Iara João Kátia Léo".split(" ");

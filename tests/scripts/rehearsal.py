@@ -74,7 +74,10 @@ def services(stack: Stack, key: str) -> Json:
 def take_the_rarer_paths(stack: Stack) -> None:
     """The ones on which a function touches a shelf that the working day leaves alone."""
     service = BUSINESS["services"][0] | {"needs_confirmation": True}
-    done(stack.staff({"action": "apply", "config": BUSINESS | {"services": [service]}}))
+    senior = {"id": "bia", "name": "Bia Rocha", "services": ["haircut"], "overrides": {"haircut": {"price": 200}}}
+    lists = {"services": [service], "staff": [*BUSINESS["staff"], senior]}
+    done(stack.staff({"action": "apply", "config": BUSINESS | lists}))
+    customer = stack.slotkeeper(*AURORA, "create-key", "--role", "customer")["key"]
     key = stack.slotkeeper(*AURORA, "create-key", "--role", "owner")["key"]
     today = date.fromisoformat(services(stack, key)["today"])
     soon, later = today + timedelta(days=2), today + timedelta(days=30)
@@ -83,7 +86,7 @@ def take_the_rarer_paths(stack: Stack) -> None:
         async with connect(stack.url("McpUrl"), key, caller=PHONE) as client:
 
             async def seat(day: date) -> str:
-                booking = await book(client, day, "12:00", customer_phone=PHONE)
+                booking = await book(client, day, "12:00", customer_phone=PHONE, staff="ana")
                 same(booking["status"], "pending_confirmation")
                 return str(booking["id"])
 
@@ -103,7 +106,8 @@ def take_the_rarer_paths(stack: Stack) -> None:
             await mark(await seat(later), "rejected")
 
             standing = {"service": "haircut", "date": str(later), "time": "09:00", "customer_name": "Rui Melo"}
-            series = stack.staff({"action": "book", "business": "aurora", **standing, "repeat": {"count": 3}})
+            thrice = {"staff": "ana", "repeat": {"count": 3}}
+            series = stack.staff({"action": "book", "business": "aurora", **standing, **thrice})
             first, second, third = (it["id"] for it in done(series)["booked"])
             await move(first, later + timedelta(days=2))
             done(await call(client, "cancel_booking", booking_id=second))
@@ -117,7 +121,14 @@ def take_the_rarer_paths(stack: Stack) -> None:
 
             booking = await seat(soon)
             await mark(booking, "confirmed")
-            same((await move(booking, later))["status"], "pending_approval")
+
+        # A late move to someone dearer is previewed, then waits, and is then withdrawn.
+        async with connect(stack.url("McpUrl"), customer, caller=PHONE) as client:
+            dearer = {"booking_id": booking, "new_date": str(later), "new_time": "16:00", "staff": "bia"}
+            for wanted in ("preview", "pending_approval"):
+                same((await call(client, "reschedule_booking", **dearer, customer_confirmed=True))["status"], wanted)
+            kept = await call(client, "reschedule_booking", booking_id=booking, new_date=str(soon), new_time="12:00")
+            assert "pending_request" not in done(kept)["booking"]
 
     asyncio.run(converse())
 

@@ -5,15 +5,17 @@ use slotkeeper_engine::view::{self, stamp};
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::request::Request;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::events::notice::{EventKind, News, Notice};
+use slotkeeper_rules::events::notice::{News, Notice};
+use slotkeeper_rules::lifecycle::EventKind;
 use slotkeeper_store::{BusinessStore, Fault};
 
 pub struct Body {
     /// `{type, timestamp, data}`.
     pub json: Value,
-    /// Whether staff have yet to decide what it is about.
-    pub still_waits: bool,
+    /// The booking's revision now, if staff have yet to decide what the notice is about.
+    pub waits_at: Option<u32>,
 }
 
 /// `None` if it should no longer be sent: the customer was erased or left the waitlist, or a reminder is overtaken.
@@ -35,7 +37,7 @@ pub async fn of(
         data
     };
 
-    let mut still_waits = false;
+    let mut waits_at = None;
     let mut data = match &notice.news {
         News::Test => json!({}),
         News::Opened { wish, date, times } => {
@@ -64,20 +66,31 @@ pub async fn of(
             if let Some(request) = &facts.request {
                 data["request"] = json!(view::Request::of(request, zone));
             }
-            if matches!(kind, EventKind::Approved | EventKind::Rejected) {
+            if kind.ends_a_request() {
                 data["decision"] = json!(kind);
             }
-            still_waits = if *kind == EventKind::Requested {
-                booking.request == facts.request
+            if facts.late {
+                data["booking"]["late"] = true.into();
+            }
+            if let Some(by) = facts.by {
+                data["by"] = json!(by);
+            }
+            if let Some(reason) = facts.revision.and_then(|revision| booking.customer.reason_for(revision)) {
+                data["reason"] = reason.into();
+            }
+            let id = |request: &Option<Request>| request.as_ref().map(|request| request.id.clone());
+            let still_waits = if *kind == EventKind::Requested {
+                id(&booking.request) == id(&facts.request)
             } else {
-                booking.status == Status::PendingConfirmation
+                booking.status == Status::PendingConfirmation && booking.plan.is_placed_like(plan)
             };
+            waits_at = still_waits.then(|| booking.revision());
             data
         }
     };
     data["business"] = json!({"id": business.id, "name": business.name});
     Ok(Some(Body {
         json: json!({"type": notice.news.name(), "timestamp": stamp(notice.at, zone), "data": data}),
-        still_waits,
+        waits_at,
     }))
 }

@@ -64,7 +64,7 @@ fn letter(business: &Business, body: &Body, command: &str) -> Option<(String, St
         _ if booking.is_empty() => {
             return Some(("Slotkeeper: a test".into(), format!("Mail from {} arrives here.", business.name)));
         }
-        _ if !body.still_waits => return None,
+        _ if body.waits_at.is_none() => return None,
         "cancel" if body.json["type"] == "request.created" => "A customer asks to cancel".into(),
         "reschedule" if body.json["type"] == "request.created" => {
             format!("A customer asks to move to {} at {}", field("/request/new_date"), field("/request/new_time"))
@@ -74,8 +74,8 @@ fn letter(business: &Business, body: &Body, command: &str) -> Option<(String, St
     let (asks, yes, no) = if asks.is_empty() {
         (
             "A booking awaits confirmation".into(),
-            format!("set-status {booking} confirmed"),
-            format!("set-status {booking} rejected"),
+            format!("set-status {booking} confirmed --if-revision {}", body.waits_at?),
+            format!("set-status {booking} rejected --if-revision {}", body.waits_at?),
         )
     } else {
         (asks, format!("approve {request}"), format!("reject {request}"))

@@ -46,14 +46,17 @@ pub async fn news(
 
     let mut work = UnitOfWork::new(store, now);
     let days = waiting.iter().map(|entry| days_needed(business, Dates::single(entry.criteria.date))).collect();
-    work.load(Needs { days, phones: waiting.iter().map(|entry| entry.phone.clone()).collect() }).await?;
-    let given = Availability { business, diary: work.diary(), now, terms: Terms::Customer { asked_at: now } };
+    work.load(Needs { days, phones: waiting.iter().map(|entry| entry.phone.clone()).collect(), ..Needs::default() })
+        .await?;
+    let given = Availability { business, diary: work.diary(), now, terms: Terms::Customer };
     let mut updates = vec![];
     for entry in waiting {
-        let Ok(mut query) = entry.criteria.query(business) else { continue };
-        query.customer =
-            Some(CustomerLimits::new(&entry.name, entry.verification, work.active_bookings(&entry.phone)?, None));
-        let (times, told) = (entry.criteria.times(&given, &query), store.told(&entry).await?);
+        let customer = CustomerLimits::new(&entry.name, entry.verification, work.active_bookings(&entry.phone)?, None);
+        let that_day: Vec<_> =
+            customer.bookings(business.zone.span(Dates::single(entry.criteria.date))).cloned().collect();
+        let (booked, told) = futures::try_join!(store.bookings(&that_day), store.told(&entry))?;
+        let has_it = booked.values().any(|booking| entry.criteria.are_met_by(booking, business));
+        let times = if has_it { vec![] } else { entry.criteria.times(&given, customer) };
         let new: Vec<String> = times.iter().filter(|time| !told.contains(time)).cloned().collect();
         let notice = (!new.is_empty()).then(|| {
             let news = News::Opened { wish: entry.id.clone(), date: entry.criteria.date, times: new };

@@ -3,7 +3,7 @@
 use http::HeaderMap;
 use http::header::AUTHORIZATION;
 use serde_json::{Value, json};
-use slotkeeper_rules::access::caller::Caller;
+use slotkeeper_rules::access::caller::{Caller, Entrance};
 use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Token};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::digest::Digest;
@@ -101,7 +101,7 @@ impl Router {
     async fn as_public(&self, business: &BusinessId) -> Result<Identity, Denial> {
         let config = self.config(business).await?;
         let business = Some(config.business()?).filter(|business| business.public).ok_or(Denial::Unknown)?;
-        let caller = Caller { is_public: true, ..Caller::of(Role::Customer, None) };
+        let caller = Caller { entrance: Entrance::Public, ..Caller::of(Role::Customer, None) };
         Ok(Identity {
             actor: "public".into(),
             caller,

@@ -59,7 +59,7 @@ pub enum ActionCommand {
         customer_name: String,
         #[arg(long = "phone", value_name = "PHONE")]
         customer_phone: Option<String>,
-        /// [default: anyone free]
+        /// One person, or one for each service: "ana + cleo" [default: anyone at work and free]
         #[arg(long)]
         staff: Option<String>,
         #[arg(long)]
@@ -68,6 +68,9 @@ pub enum ActionCommand {
         #[arg(long = "and", value_name = "SERVICE")]
         extra_services: Vec<String>,
         #[command(flatten)]
+        #[serde(flatten)]
+        strict: Strict,
+        #[command(flatten)]
         repeat: Option<Repeat>,
     },
     /// Move a booking
@@ -75,9 +78,18 @@ pub enum ActionCommand {
         booking_id: String,
         new_date: String,
         new_time: String,
-        /// [default: the same person]
+        /// One person, or one for each service: "ana + cleo" [default: the same people]
         #[arg(long)]
         staff: Option<String>,
+        /// [default: the price that was agreed]
+        #[arg(long)]
+        price: Option<String>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        seen: Seen,
+        #[command(flatten)]
+        #[serde(flatten)]
+        strict: Strict,
     },
     /// Cancel a booking
     Cancel {
@@ -87,12 +99,15 @@ pub enum ActionCommand {
         /// Also cancel the later bookings of its series
         #[arg(long)]
         rest_of_series: bool,
+        #[command(flatten)]
+        #[serde(flatten)]
+        seen: Seen,
     },
     /// Set a booking's status, payment status or price
     #[command(alias = "set_status")]
     SetStatus {
         booking_id: String,
-        /// confirmed, rejected, cancelled, completed or no_show
+        /// confirmed (which also undoes any other), rejected, cancelled, completed or no_show
         #[arg(required_unless_present_any = ["payment_status", "price"])]
         status: Option<String>,
         /// none, authorized, captured or refunded
@@ -101,6 +116,12 @@ pub enum ActionCommand {
         /// What was really charged
         #[arg(long)]
         price: Option<String>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        seen: Seen,
+        #[command(flatten)]
+        #[serde(flatten)]
+        strict: Strict,
     },
     /// Stop offering part of someone's day
     Block { staff: String, date: String, start: String, end: String },
@@ -181,4 +202,18 @@ pub struct Repeat {
     /// [default: 1]
     #[arg(long, value_name = "N", requires = "count")]
     every_weeks: Option<u32>,
+}
+
+#[derive(clap::Args, Serialize)]
+pub struct Seen {
+    /// Do it only if the booking is still at this revision
+    #[arg(long, value_name = "N")]
+    if_revision: Option<u32>,
+}
+
+#[derive(clap::Args, Serialize)]
+pub struct Strict {
+    /// Refuse, instead of warning, if the business is closed, the person is off or the day has passed
+    #[arg(long)]
+    strict: bool,
 }

@@ -183,7 +183,7 @@ impl Backend {
     }
 
     pub async fn business(&self) -> Result<Business> {
-        let business = config::read(&self.config().await?);
+        let business = config::read_stored(&self.config().await?);
         business.map_err(|mistake| anyhow!("the business file is for another version: {mistake}"))
     }
 }

@@ -23,12 +23,14 @@ const BOOKINGS: &[Column] = &[
     ("Phone", &["/phone"]),
     ("Price", &["/price"]),
     ("Status", &["/status", "/pending_request/id"]),
+    ("Late", &["/late"]),
     ("Payment", &["/payment_status"]),
+    ("Revision", &["/revision"]),
     ("Notes", &["/notes"]),
 ];
 const REQUESTS: &[Column] = &[
     ("Request", &["/id"]),
-    ("Asks to", &["/type", "/new_date", "/new_time", "/new_staff"]),
+    ("Asks to", &["/type", "/new_date", "/new_time", "/new_staff", "/new_price"]),
     ("Booking", &["/booking/id"]),
     ("Now at", &["/booking/date", "/booking/start"]),
     ("Service", &["/booking/service"]),
@@ -119,6 +121,9 @@ pub fn show(subject: Subject, reply: &Reply, as_json: bool) -> Result<()> {
     let Reply(fields) = reply;
     for row in list(&fields["bad_rows"]) {
         complain(&format!("Line {}: {}", row["line"], text(&row["message"])));
+    }
+    for warning in list(&fields["warnings"]) {
+        complain(&format!("Warning: {} ({})", text(&warning["message"]), text(&warning["code"])));
     }
     if reply.is_ok() {
         return say(&match subject {

@@ -13,6 +13,12 @@ import { clock, h, quiet, words } from "./dom.js";
 /** Cancelled and rejected bookings hold no time, and would only hide those that do. */
 const GONE = ["cancelled", "rejected"];
 
+/**
+ * A no-show stays on the class's list, but gives up the seat.
+ * @type {(attending: Booking[]) => number}
+ */
+export const seatsTaken = (attending) => attending.filter(({ status }) => status !== "no_show").length;
+
 /** @type {<T extends HTMLElement>(element: T, during: Minutes) => T} */
 function placed(element, [from, to]) {
   element.style.setProperty("--from", String(from));
@@ -71,7 +77,7 @@ function classCard(session, column, sheet, { onClass }) {
       disabled: !onClass,
     },
     h("span", {}, h("time", {}, clock(session.during[0])), h("strong", {}, session.service)),
-    h("span", {}, `${attending.length} of ${session.seats} seats`),
+    h("span", {}, `${seatsTaken(attending)} of ${session.seats} seats`),
   );
   element.onclick = () => onClass?.(column, session, attending);
   return element;

@@ -32,7 +32,15 @@ export function customerView(onBooking) {
         booking.service,
         booking.staff,
         booking.price,
-        h("span", {}, badge(booking.status), " ", booking.payment_status === "captured" && badge("captured")),
+        h(
+          "span",
+          {},
+          badge(booking.status),
+          " ",
+          booking.late && badge("late"),
+          " ",
+          booking.payment_status === "captured" && badge("captured"),
+        ),
       ]);
     const headings = ["When", "Customer", "Service", "With", "Price", "Status"];
     fill(results, rows.length ? table(headings, rows) : quiet("That number has no bookings."));

@@ -5,7 +5,7 @@ import { button, fill, h, problem, quiet, spoken } from "./dom.js";
 
 /**
  * @param {string} title
- * @param {() => unknown} after Called once an action has succeeded.
+ * @param {() => unknown} after Called once the diary is known to have changed.
  */
 export function dialog(title, after) {
   const [form, outcome] = [h("form"), h("div", { className: "outcome" })];
@@ -17,15 +17,19 @@ export function dialog(title, after) {
   /** @type {(action: string, fields: object) => Promise<void>} */
   async function act(action, fields) {
     const idempotency_key = `${opened} ${action} ${JSON.stringify(fields).slice(0, 800)}`;
-    /** @type {Reply<{conflicts?: string[], clashes?: {date: string, message: string}[]}>} */
+    /** @type {Reply<Warned & {conflicts?: string[], clashes?: {date: string, message: string}[]}>} */
     const reply = await staff(action, { ...fields, idempotency_key });
     if (!reply.ok) {
       const free = reply.alternatives?.map(({ date, time, staff }) => `${spoken(date)} ${time} with ${staff}`);
-      return fill(outcome, problem(reply.message), free?.[0] && quiet(`Free nearby: ${free.join("; ")}.`));
+      fill(outcome, problem(reply.message), free?.[0] && quiet(`Free nearby: ${free.join("; ")}.`));
+      // What is behind the dialog is out of date too.
+      if (reply.error === "stale_request") await after();
+      return;
     }
     const kept = reply.conflicts?.map((id) => `${id} falls in that time, and was kept.`) ?? [];
     const missed = reply.clashes?.map(({ date, message }) => `${spoken(date)} was not booked. ${message}`) ?? [];
-    const notices = [...kept, ...missed].map((text) => h("p", { className: "notice", role: "alert" }, text));
+    const warned = reply.warnings?.map(({ message }) => message) ?? [];
+    const notices = [...warned, ...kept, ...missed].map((text) => h("p", { className: "notice", role: "alert" }, text));
     if (notices.length) show(["Done, but:", ...notices], []);
     else close();
     await after();

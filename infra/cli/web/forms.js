@@ -1,5 +1,6 @@
 // What staff do from the diary: seat a walk-in, block time, and change a booking.
 
+import { seatsTaken } from "./calendar.js";
 import { dialog } from "./dialog.js";
 import { badge, button, clock, field, fill, h, options, quiet, spoken } from "./dom.js";
 
@@ -94,15 +95,15 @@ export function classDetails(desk, column, { service, service_id, during, seats 
   );
   const add = instead(() => walkIn(desk, column.staff_id, clock(during[0]), service_id));
   show(
-    [quiet(`With ${column.name}. ${attending.length} of ${seats} seats are taken.`), ...people],
-    [attending.length < seats && button("Add someone", add, { className: "primary" })],
+    [quiet(`With ${column.name}. ${seatsTaken(attending)} of ${seats} seats are taken.`), ...people],
+    [seatsTaken(attending) < seats && button("Add someone", add, { className: "primary" })],
   );
 }
 
 /** @type {(desk: Desk, booking: Booking) => void} */
 export function bookingDetails({ sheet, refresh, showLog }, booking) {
   const { show, ask, act, close } = dialog(booking.customer, refresh);
-  const which = { booking_id: booking.id };
+  const which = { booking_id: booking.id, if_revision: booking.revision };
   /** @type {(label: string, status: string) => HTMLElement} */
   const mark = (label, status) => button(label, () => act("set_status", { ...which, status }));
 
@@ -145,8 +146,12 @@ export function bookingDetails({ sheet, refresh, showLog }, booking) {
     ["When", `${spoken(booking.date)}, ${booking.start} to ${booking.end}`],
     ["Phone", booking.phone],
     ["Price", h("span", {}, booking.price, " ", badge(booking.payment_status ?? "none"))],
-    ["Status", badge(status)],
-    ["Waiting", booking.pending_request && `A request to ${booking.pending_request.type}. Any change here drops it.`],
+    ["Status", h("span", {}, badge(status), " ", booking.late && badge("late"))],
+    [
+      "Waiting",
+      booking.pending_request &&
+        `A request to ${booking.pending_request.type}. Moving, cancelling or closing the booking ends it.`,
+    ],
     ["Notes", booking.notes],
     ["Booking", h("span", {}, h("code", {}, booking.id), " ", button("History", history, { className: "link" }))],
   ];
@@ -157,6 +162,7 @@ export function bookingDetails({ sheet, refresh, showLog }, booking) {
       status === "pending_confirmation" && mark("Confirm", "confirmed"),
       hasStarted && ["confirmed", "no_show"].includes(status) && mark("Completed", "completed"),
       hasStarted && ["confirmed", "completed"].includes(status) && mark("No-show", "no_show"),
+      !isActive && mark("Undo", "confirmed"),
       booking.payment_status !== "captured" && button("Paid…", pay),
       isActive && button("Move…", move),
       isActive && button("Cancel booking…", cancel, { className: "danger" }),

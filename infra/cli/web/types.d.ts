@@ -3,6 +3,7 @@
 type Refusal = { ok: false; error: string; message: string; alternatives?: Alternative[] };
 type Reply<T = object> = ({ ok: true } & T) | Refusal;
 type Alternative = { date: string; weekday: string; time: string; staff: string; staff_id: string };
+type Warned = { warnings?: { code: string; message: string }[] };
 type Minutes = [number, number];
 type Child = Node | string | false | null | undefined;
 
@@ -19,6 +20,8 @@ interface Booking {
   customer: string;
   price: string;
   status: string;
+  revision?: number;
+  late?: boolean;
   phone?: string | null;
   payment_status?: string;
   notes?: string;
@@ -34,6 +37,7 @@ interface LateRequest {
   new_date?: string;
   new_time?: string;
   new_staff?: string;
+  new_price?: string;
   reason?: string;
   booking: Booking;
 }

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use slotkeeper_engine::{Call, Engine, Failure, arguments};
 use slotkeeper_rules::access::caller::Caller;
-use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::id::{self, BusinessId};
 use slotkeeper_rules::base::mistake::Mistake;
@@ -65,7 +64,7 @@ impl Request {
             business,
             config,
             actor: self.by.map_or("staff".into(), |name| format!("staff:{name}")),
-            caller: Caller::of(Role::Owner, None),
+            caller: Caller::staff(),
             tool: self.action,
             arguments: self.arguments,
             idempotency_key: self.idempotency_key,
@@ -115,7 +114,7 @@ impl Request {
 
     async fn new_business(&self, engine: &Engine) -> Result<(BusinessId, Stored<StoredConfig>), Failure> {
         let apply: crate::actions::Apply = arguments::read(&self.arguments)?;
-        let id = config::read(&apply.config).map_err(Refusal::BadConfig)?.id;
+        let id = config::read_new(&apply.config).map_err(Refusal::BadConfig)?.id;
         // Otherwise a mistyped id would quietly start an empty diary beside the real one.
         if !apply.create && !engine.store.businesses(1).await?.is_empty() {
             let message =

@@ -9,16 +9,20 @@ use slotkeeper_rules::base::id::{BookingId, SeriesId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::status::Payment;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::lifecycle::Transition;
 
 #[derive(Serialize)]
 pub struct StaffBooking {
     #[serde(flatten)]
     shown: view::Booking,
+    revision: u32,
     minutes: i64,
     /// For each service.
     cleanup_minutes: Vec<u32>,
     phone: Option<Phone>,
     payment_status: Payment,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    late: bool,
     #[serde(skip_serializing_if = "String::is_empty")]
     notes: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,6 +38,8 @@ impl StaffBooking {
             context.business.rooms.iter().filter(|room| booking.plan.segments().any(|it| it.needs.contains(&room.id)));
         Self {
             shown: view::Booking::of(booking, &context.business.zone),
+            revision: booking.revision(),
+            late: booking.late,
             minutes: booking.plan.during().length().num_minutes(),
             cleanup_minutes: booking.plan.segments().map(|segment| segment.cleanup_minutes).collect(),
             phone: booking.customer.phone.clone(),
@@ -45,15 +51,29 @@ impl StaffBooking {
     }
 }
 
+/// A rule that staff have set aside.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Warning {
+    code: String,
+    message: String,
+}
+
+impl Warning {
+    pub fn all(transition: &Transition) -> Vec<Self> {
+        transition.warnings().iter().map(|it| Self { code: it.code().into(), message: it.to_string() }).collect()
+    }
+}
+
 /// The reply of an action on one booking.
 #[derive(Serialize)]
 pub struct OneBooking {
     booking: StaffBooking,
+    warnings: Vec<Warning>,
 }
 
 impl OneBooking {
-    pub fn of(booking: &Booking, context: &CallContext) -> Self {
-        Self { booking: StaffBooking::of(booking, context) }
+    pub fn of(transition: &Transition, context: &CallContext) -> Self {
+        Self { booking: StaffBooking::of(transition.booking(), context), warnings: Warning::all(transition) }
     }
 }
 

@@ -1,17 +1,21 @@
 //! The one loop through which every call runs, and what a tool or staff action supplies to answer one.
 
 pub mod arguments;
+mod confirming;
 mod context;
 mod replay;
 mod reply;
 mod run;
 pub mod schema;
+mod steps;
 pub mod view;
 mod world;
 
-pub use context::{CallContext, near};
+pub use confirming::Confirmed;
+pub use context::CallContext;
 pub use reply::{Failure, Reply};
 pub use run::Engine;
+pub use steps::Decided;
 pub use world::World;
 
 use futures::future::BoxFuture;
@@ -20,6 +24,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use slotkeeper_rules::access::caller::Caller;
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_store::{Stored, StoredConfig};
@@ -58,10 +63,13 @@ pub enum WriteMode {
 pub trait Operation: DeserializeOwned + JsonSchema + Send + 'static {
     const NAME: &'static str;
     const WRITE_MODE: WriteMode;
+    const ALLOWED: Allowed;
+    /// False for the calls that mend a stored file. If it cannot be read, they get a blank business.
+    const NEEDS_FILE: bool = true;
     type Output: Serialize;
 
-    /// Loads, decides, and notes any writes in the context's unit of work. It runs again after a lost race, so it must have no
-    /// other effect.
+    /// Loads, decides, and notes any writes in the context's unit of work. It runs again after a lost race,
+    /// so it must have no other effect.
     fn decide(self, context: &mut CallContext) -> impl Future<Output = Result<Self::Output, Failure>> + Send;
 }
 
@@ -72,13 +80,22 @@ type Decide = for<'t, 'a> fn(&'t mut CallContext<'a>) -> BoxFuture<'t, Result<Re
 pub struct Handler {
     pub name: &'static str,
     pub write_mode: WriteMode,
+    pub allowed: Allowed,
+    needs_file: bool,
     pub input_schema: fn() -> schema::Schema,
     decide: Decide,
 }
 
 impl Handler {
     pub const fn of<T: Operation>() -> Self {
-        Self { name: T::NAME, write_mode: T::WRITE_MODE, input_schema: schema::of_arguments::<T>, decide: decide::<T> }
+        Self {
+            name: T::NAME,
+            write_mode: T::WRITE_MODE,
+            allowed: T::ALLOWED,
+            needs_file: T::NEEDS_FILE,
+            input_schema: schema::of_arguments::<T>,
+            decide: decide::<T>,
+        }
     }
 }
 

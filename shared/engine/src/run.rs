@@ -7,6 +7,7 @@ use rand::rngs::StdRng;
 use slotkeeper_rules::audit::{CallSummary, Chain, Head, Outcome, loggable_name};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::config;
 use slotkeeper_store::{BusinessStore, Commit, Fault, Receipt, Rejection, Store, Stored, StoredConfig, Writes};
 use tokio::time::{Instant, sleep};
 use tracing::Instrument;
@@ -34,6 +35,9 @@ enum Task<'a> {
 
 impl Engine {
     pub async fn run(&self, handler: &Handler, call: &Call) -> Reply {
+        if !handler.allowed.admits(&call.caller) {
+            return self.refuse(&Refusal::UnknownTool, call).await;
+        }
         self.answer(Task::Decide(handler), call).await
     }
 
@@ -163,7 +167,11 @@ impl<'a> Run<'a> {
     }
 
     async fn decide(&mut self) -> Result<Decision, Fault> {
-        let business = self.config.business()?;
+        let needs_file = matches!(self.task, Task::Decide(handler) if handler.needs_file);
+        let business = match self.config.business() {
+            Err(fault) if !needs_file => config::blank(&self.call.business).map_err(|_| fault)?,
+            business => business?,
+        };
         let mut context = CallContext::new(self.call, &self.config, &business, self.store, self.world);
         let decided = match (self.task, self.earlier_change().await?) {
             (Task::Refuse(refusal), _) => Err(refusal.clone().into()),

@@ -142,8 +142,11 @@ pub struct WaitlistEntry {
 impl WaitlistEntry {
     pub fn of(waitlist::WaitlistEntry { id, criteria, .. }: &waitlist::WaitlistEntry) -> Self {
         let (after, before) = (hh_mm(*criteria.window.start()), hh_mm(*criteria.window.end()));
-        let (service_id, extra_services, staff_id) =
-            (criteria.service.clone(), criteria.extra_services.clone(), criteria.staff.clone());
+        let (service_id, extra_services, staff_id) = (
+            criteria.service.to_string(),
+            criteria.extra_services.iter().map(ToString::to_string).collect(),
+            criteria.staff.as_ref().map(ToString::to_string),
+        );
         Self { id: id.to_string(), service_id, extra_services, staff_id, date: criteria.date.into(), after, before }
     }
 }
@@ -160,6 +163,8 @@ pub struct Request {
     new_time: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     new_staff: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_price: Option<String>,
 }
 
 impl Request {
@@ -174,6 +179,7 @@ impl Request {
             asked_at: stamp(request.asked_at, zone),
             new_date: to.map(|to| to.promised.date().to_string()),
             new_time: to.map(|to| clock(to.promised)),
+            new_price: to.map(|to| to.price().to_string()),
             new_staff: to.map(|to| joined(to.segments(), |it| &it.staff)),
         }
     }

@@ -43,7 +43,9 @@ impl StoredConfig {
     }
 
     pub fn business(&self) -> Result<Business, Fault> {
-        config::read(&self.file).map_err(|mistake| Fault::lasting(format!("the stored file is invalid: {mistake}")))
+        config::read_stored(&self.file).map_err(|mistake| {
+            Fault::lasting(format!("the stored file cannot be read, and must be applied again: {mistake}"))
+        })
     }
 
     pub fn oauth(&self) -> Option<OAuth> {

@@ -17,6 +17,7 @@ use slotkeeper_rules::booking::block::Block;
 use slotkeeper_rules::booking::diary::{Busy, Diary, Resource, ResourceUse};
 use slotkeeper_rules::customer::limits::ActiveBookings;
 use slotkeeper_rules::events::endpoint::Endpoint;
+use slotkeeper_rules::lifecycle::Transition;
 use slotkeeper_rules::scheduling::preview::{self, Previews};
 
 use crate::item::{Place, Stored, past};
@@ -40,6 +41,8 @@ pub struct Needs {
     /// UTC days.
     pub days: Vec<Dates>,
     pub phones: Vec<Phone>,
+    /// Days that only a write would need. They are read if that adds no round trip.
+    pub days_to_write: Vec<Dates>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -57,7 +60,7 @@ pub(crate) struct Write {
 
 /// One change to one record, which gets one log entry.
 #[derive(Clone, Debug)]
-pub(crate) struct Step {
+pub(crate) struct EntryDraft {
     pub change: Change,
     pub booking: Option<BookingId>,
     pub request: Option<RequestId>,
@@ -68,7 +71,7 @@ pub(crate) struct Step {
 #[derive(Clone, Debug, Default)]
 pub struct Writes {
     pub(crate) items: BTreeMap<Place, Write>,
-    pub(crate) steps: Vec<Step>,
+    pub(crate) steps: Vec<EntryDraft>,
     pub(crate) registers: bool,
 }
 
@@ -119,10 +122,16 @@ impl<'a> UnitOfWork<'a> {
 
     /// Reads whatever of `needs` has not been read yet.
     pub async fn load(&mut self, needs: Needs) -> Result<(), Fault> {
-        let days = needs.days.iter().flat_map(|dates| dates.iter());
-        let days: BTreeSet<NaiveDate> = days.filter(|day| !self.diary.knows(*day)).collect();
+        let unread = |days: &[Dates]| -> BTreeSet<NaiveDate> {
+            days.iter().flat_map(|dates| dates.iter()).filter(|day| !self.diary.knows(*day)).collect()
+        };
+        let mut days = unread(&needs.days);
         let phones = needs.phones.iter().map(Place::active_bookings);
         let phones: BTreeSet<Place> = phones.filter(|place| !self.active_bookings.contains_key(place)).collect();
+
+        if !days.is_empty() || !phones.is_empty() {
+            days.extend(unread(&needs.days_to_write));
+        }
 
         let runs = Dates::runs(&days)
             .into_iter()
@@ -145,12 +154,9 @@ impl<'a> UnitOfWork<'a> {
     }
 
     /// Stores a new booking, or a new state of one, with its copies, its holds and its phone's active bookings.
-    pub async fn put_booking(
-        &mut self,
-        event: ChangeKind,
-        old: Option<&Stored<Booking>>,
-        new: &Booking,
-    ) -> Result<(), Fault> {
+    pub async fn put_booking(&mut self, old: Option<&Stored<Booking>>, transition: &Transition) -> Result<(), Fault> {
+        let Some(event) = transition.step().map(ChangeKind::from) else { return Ok(()) };
+        let new = transition.booking();
         let before = old.map(|old| &old.value);
         let active = |it: &Booking| {
             it.status.is_active().then(|| (it.customer.phone.clone(), it.plan.during(), it.verification))
@@ -171,22 +177,22 @@ impl<'a> UnitOfWork<'a> {
         }
 
         let mut step = self.put_record(event, Shelf::Bookings.at(&new.id), old, data);
-        step.change.booking = Some(Facts::of(event, before, new));
+        step.change.booking = Some(Facts::of(before, transition));
         let request = new.request.as_ref().or(before.and_then(|before| before.request.as_ref()));
         let (booking, request) = (Some(new.id.clone()), request.map(|request| request.id.clone()));
-        self.writes.steps.push(Step { booking, request, phone: phone.map(Phone::masked), ..step });
+        self.writes.steps.push(EntryDraft { booking, request, phone: phone.map(Phone::masked), ..step });
         Ok(())
     }
 
     /// As [`Self::put_booking`], unless the transaction is full. Then nothing more may be put.
+    #[expect(clippy::disallowed_methods)]
     pub async fn put_booking_if_room(
         &mut self,
-        event: ChangeKind,
         old: Option<&Stored<Booking>>,
-        new: &Booking,
+        transition: &Transition,
     ) -> Result<bool, Fault> {
         let so_far = self.writes.clone();
-        self.put_booking(event, old, new).await?;
+        self.put_booking(old, transition).await?;
         let fits = self.writes.items.len() + self.writes.steps.len() <= MOST_ACTIONS;
         if !fits {
             self.writes = so_far;
@@ -198,7 +204,7 @@ impl<'a> UnitOfWork<'a> {
     pub async fn suppose(&mut self, booking: &Booking) -> Result<(), Fault> {
         let (uses, phone) = (booking.uses(), booking.customer.phone.as_ref().filter(|_| booking.status.is_active()));
         let days = uses.iter().map(|used| used.busy.during.days()).collect();
-        self.load(Needs { days, phones: phone.into_iter().cloned().collect() }).await?;
+        self.load(Needs { days, phones: phone.into_iter().cloned().collect(), ..Needs::default() }).await?;
         uses.iter().for_each(|used| self.diary.add(used));
         if let Some(active_bookings) =
             phone.and_then(|phone| self.active_bookings.get_mut(&Place::active_bookings(phone)))
@@ -266,12 +272,12 @@ impl<'a> UnitOfWork<'a> {
         Ok(())
     }
 
-    fn put_record<T>(&mut self, event: ChangeKind, place: Place, old: Option<&Stored<T>>, data: String) -> Step {
+    fn put_record<T>(&mut self, event: ChangeKind, place: Place, old: Option<&Stored<T>>, data: String) -> EntryDraft {
         let before = old.map(|old| old.revision.clone());
         let seq = before.as_ref().map_or(0, |before| before.seq);
         let change = Change { event, record: place.name(), digest: Digest::of(&data), before, booking: None };
         self.write(place, Some(data), Some(seq));
-        Step { change, booking: None, request: None, phone: None }
+        EntryDraft { change, booking: None, request: None, phone: None }
     }
 
     async fn replace_uses(
@@ -282,7 +288,7 @@ impl<'a> UnitOfWork<'a> {
     ) -> Result<(), Fault> {
         let (old, new) = if old == new { (vec![], vec![]) } else { (old, new) };
         let days = old.iter().chain(&new).map(|used| used.busy.during.days()).collect();
-        self.load(Needs { days, phones: phone.into_iter().cloned().collect() }).await?;
+        self.load(Needs { days, phones: phone.into_iter().cloned().collect(), ..Needs::default() }).await?;
         old.iter().for_each(|used| self.diary.remove(used));
         new.iter().for_each(|used| self.diary.add(used));
         for used in old.iter().chain(&new) {

@@ -44,23 +44,17 @@ pub struct Tool {
     pub handler: Handler,
     pub title: &'static str,
     pub effect: Effect,
-    pub roles: &'static [Role],
     /// Whether it exists only for a business with a waitlist.
     pub for_waitlist: bool,
     pub output_schema: fn() -> Schema,
 }
 
 impl Tool {
-    pub(crate) const fn of<T: Operation<Output: JsonSchema>>(
-        title: &'static str,
-        effect: Effect,
-        roles: &'static [Role],
-    ) -> Self {
+    pub(crate) const fn of<T: Operation<Output: JsonSchema>>(title: &'static str, effect: Effect) -> Self {
         Self {
             handler: Handler::of::<T>(),
             title,
             effect,
-            roles,
             for_waitlist: false,
             output_schema: schema::of_reply::<T::Output>,
         }
@@ -68,7 +62,8 @@ impl Tool {
 
     /// The tools that `role` may call.
     pub fn open_to(role: Role, has_waitlist: bool) -> impl Iterator<Item = &'static Self> {
-        ALL.into_iter().filter(move |tool| tool.roles.contains(&role) && (has_waitlist || !tool.for_waitlist))
+        ALL.into_iter()
+            .filter(move |tool| tool.handler.allowed.admits_role(role) && (has_waitlist || !tool.for_waitlist))
     }
 
     /// The tool that `call` names. One outside the caller's role is no different from one that does not exist.

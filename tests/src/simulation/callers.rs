@@ -28,7 +28,9 @@ const DAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 /// Small, so that callers collide, and open across midnight in UTC.
 pub fn business(closed: &[String]) -> Value {
     let hours: Value = DAYS.map(|day| (day, ["18:00-23:00"])).into_iter().collect();
-    let rules = json!({"slot_minutes": 30, "free_change_hours": 36, "max_bookings_per_day": PER_DAY, "max_upcoming_bookings": UPCOMING, "public_calls_per_minute": 1000});
+    // Staff close one day after another, so both rules get their turn.
+    let late_cancel = if closed.iter().any(|date| date.ends_with('4')) { "allow" } else { "ask" };
+    let rules = json!({"slot_minutes": 30, "free_change_hours": 36, "late_cancel": late_cancel, "max_bookings_per_day": PER_DAY, "max_upcoming_bookings": UPCOMING, "public_calls_per_minute": 1000});
     let sessions: Value = DAYS.map(|day| json!({"day": day, "time": "22:00", "staff": "bia"})).into();
     let gap = json!({"after_minutes": 30, "minutes": 30});
     let services = json!([

@@ -9,10 +9,9 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use slotkeeper_embedded::Database;
 
-use super::callers::{PER_DAY, Record, SEATS, UPCOMING};
+use super::callers::Record;
 use super::revision::{Revision, Use, moment, overlap, text};
 use super::transactions::Commit;
-use crate::shop::list;
 use crate::tables::{Item, scan};
 
 const RECORDS: [&str; 4] = ["bookings", "blocks", "keys", "business"];
@@ -20,9 +19,9 @@ const RECORDS: [&str; 4] = ["bookings", "blocks", "keys", "business"];
 const BULK: [&str; 4] = ["import", "erase", "book", "cancel"];
 
 #[derive(Default)]
-struct History {
+pub(super) struct History {
     /// By the name that the log gives each record, oldest first.
-    records: BTreeMap<String, Vec<Revision>>,
+    pub records: BTreeMap<String, Vec<Revision>>,
     /// By call id: the entries of each transaction that logged it.
     logged: BTreeMap<String, Vec<Vec<Value>>>,
     entries: usize,
@@ -40,6 +39,7 @@ pub fn check(database: &Database, commits: &[Commit], calls: &[Record]) -> Vec<S
         history.check_logged(call);
         history.check_acknowledged(call);
         history.check_refusal(call);
+        history.check_consent(call);
     }
     history.violations
 }
@@ -49,7 +49,7 @@ impl History {
         self.violations.extend((!holds).then(violation));
     }
 
-    fn current(&self, name: &str) -> Option<&Revision> {
+    pub fn current(&self, name: &str) -> Option<&Revision> {
         self.records.get(name)?.last()
     }
 
@@ -67,7 +67,7 @@ impl History {
             let revisions = self.records.entry(name.clone()).or_default();
             revisions.iter_mut().last().into_iter().for_each(|last| last.until = Some(commit.ended));
             revisions.push(Revision { item: item.clone(), data: item.data(), from: commit.began, until: None });
-            let broken = self.broken_rules(&name, &entry);
+            let broken = [self.broken_rules(&name, &entry), self.broken_steps(&name, &entry)].concat();
             self.violations.extend(broken.iter().map(|rule| format!("{rule}: {entry}")));
         }
         for leg in commit.legs.iter().filter(|leg| ["waiters", "public"].contains(&leg.item.shelf())) {
@@ -75,51 +75,6 @@ impl History {
             self.require(leg.kind == "Delete" || leg.item.seq() == last + 1, || format!("lost update: {leg:?}"));
         }
         self.logged.entry(text(&entries[0]["call"]).into()).or_default().push(entries);
-    }
-
-    /// The rules that the newest revision of a booking breaks, among all bookings as they stood when it committed.
-    fn broken_rules(&self, name: &str, entry: &Value) -> Vec<&'static str> {
-        let mut revisions = self.records[name].iter().rev();
-        let (Some(new), old) =
-            (revisions.next().filter(|it| it.item.shelf() == "bookings" && it.is_active()), revisions.next())
-        else {
-            return vec![];
-        };
-        let others = self.records.iter().filter(|(other, _)| *other != name && other.starts_with("bookings#"));
-        let others: Vec<&Revision> = others.filter_map(|(_, it)| it.last()).filter(|other| other.is_active()).collect();
-
-        let is_placed = old.is_none_or(|old| old.uses() != new.uses());
-        let for_customer =
-            is_placed && ["create_booking", "reschedule_booking", "approve"].contains(&text(&entry["tool"]));
-        let same_allowance = |it: &&&Revision| {
-            let verification = if new.data["pool"] == "verified" { "verified" } else { "unverified" };
-            [verification, "both"].contains(&text(&it.data["pool"]))
-                && it.data["customer"]["phone"] == new.data["customer"]["phone"]
-        };
-        // A move that was already counted adds nothing, though staff may have taken the count past the limit.
-        let is_over = |limit: usize, counts: &dyn Fn(&Revision) -> bool| {
-            let was_counted = old.is_some_and(|old| same_allowance(&&old) && counts(old));
-            for_customer
-                && !was_counted
-                && others.iter().filter(same_allowance).filter(|it| counts(it)).count() >= limit
-        };
-        let closed = self.current("business#file").map_or(&[][..], |file| list(&file.data["config"]["closed"]));
-        let (mine, theirs) = (new.uses(), others.iter().flat_map(|other| other.uses()).collect::<Vec<_>>());
-        let class = Some(Use::class(new.date())).filter(|class| class.span.1 > moment(text(&entry["at"])));
-        let classes: Vec<Use> = class.into_iter().filter(|_| !closed.iter().any(|date| date == new.date())).collect();
-        let rules = [
-            ("overlap", mine.iter().any(|mine| theirs.iter().any(|theirs| mine.clashes(theirs)))),
-            (
-                "more than the seats",
-                mine.iter().any(|mine| mine.is_seat && theirs.iter().filter(|it| *it == mine).count() >= SEATS),
-            ),
-            ("over a class", is_placed && mine.iter().any(|mine| classes.iter().any(|class| mine.clashes(class)))),
-            ("revived", old.is_some_and(|old| !old.is_active())),
-            ("over the day's limit", is_over(PER_DAY, &|it| it.date() == new.date())),
-            ("over the upcoming limit", is_over(UPCOMING, &|it| it.start() > moment(text(&entry["at"])))),
-            ("on a closed day", for_customer && closed.iter().any(|date| date == new.date())),
-        ];
-        rules.iter().filter(|(_, is_broken)| *is_broken).map(|(rule, _)| *rule).collect()
     }
 
     /// Every chain is whole, no entry was overwritten, and the records are as the last commits left them.
@@ -198,18 +153,32 @@ impl History {
         self.require(present, || format!("acknowledged but absent: {call:?}"));
     }
 
+    /// Staff change only the revision that they name, and a customer's price changes only with their yes.
+    fn check_consent(&mut self, call: &Record) {
+        for entry in self.entries_of(call).iter().filter(|entry| entry["change"]["before"].is_object()) {
+            let revisions = &self.records[text(&entry["change"]["record"])];
+            let Some([old, new]) = revisions.windows(2).find(|pair| pair[1].item.seq() == entry["seq"]) else {
+                continue;
+            };
+            let was_seen = call.arguments["if_revision"].as_u64().is_none_or(|seen| old.data["changes"] == seen - 1);
+            let was_agreed = call.tool != "reschedule_booking"
+                || old.price() == new.price()
+                || call.arguments["customer_confirmed"] == true;
+            self.require(was_seen && was_agreed, || format!("changed without consent: {call:?}"));
+        }
+    }
+
     /// `slot_taken` needs something in the way at some time during the call. For a plain haircut, that is something
     /// for each staff member who could have done it.
     fn check_refusal(&mut self, call: &Record) {
-        if call.reply["error"] != "slot_taken" || call.tool == "approve" {
+        if call.reply["error"] != "slot_taken" || ["approve", "set_status"].contains(&call.tool.as_str()) {
             return;
         }
         let asked = &call.arguments;
         let field = |name: &str| text(asked.get(name).unwrap_or(&asked[format!("new_{name}")]));
         let start = moment(&format!("{}T{}:00-03:00", field("date"), field("time")));
-        let was_there = |it: &&Revision| {
-            it.is_active() && it.from <= call.ended && it.until.is_none_or(|until| until >= call.began)
-        };
+        let was_there =
+            |it: &&Revision| it.holds() && it.from <= call.ended && it.until.is_none_or(|until| until >= call.began);
         let others =
             self.records.values().flatten().filter(was_there).filter(|it| it.data["id"] != asked["booking_id"]);
         let mut uses: Vec<Use> = others.flat_map(Revision::uses).collect();

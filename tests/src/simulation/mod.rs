@@ -6,6 +6,7 @@
 mod callers;
 mod checker;
 pub mod revision;
+mod rules;
 mod staff;
 mod transactions;
 mod visitors;

@@ -87,6 +87,28 @@ impl Revision {
         ["confirmed", "pending_confirmation"].contains(&text(&self.data["status"])) || self.data["lifted"] == false
     }
 
+    /// Whether it keeps anyone busy.
+    pub fn holds(&self) -> bool {
+        self.is_active() || self.data["keeps_seat"] == true
+    }
+
+    pub fn is_for_the_same_person(&self, other: &Self) -> bool {
+        ["name", "phone"].iter().all(|field| self.data["customer"][field] == other.data["customer"][field])
+    }
+
+    /// The customer's time.
+    pub fn span(&self) -> Span {
+        (
+            self.start(),
+            span(&list(&self.data["plan"]["then"]).last().unwrap_or(&self.data["plan"]["first"])["during"]).1,
+        )
+    }
+
+    pub fn price(&self) -> u64 {
+        let segments = [&self.data["plan"]["first"]].into_iter().chain(list(&self.data["plan"]["then"]));
+        segments.filter_map(|segment| segment["price"]["minor"].as_u64()).sum()
+    }
+
     pub fn uses(&self) -> Vec<Use> {
         uses(&self.data)
     }

@@ -15,16 +15,44 @@ impl Caller<'_> {
         row
     }
 
+    /// Seats a pupil in a class that has met, and changes its mind about whether they came.
+    async fn take_the_register(&mut self) -> Value {
+        let seat =
+            json!({"service": "yoga", "staff": "bia", "date": "2027-01-10", "time": "22:00", "customer_name": "Pupil"});
+        let mut reply = self.town.staff("book", seat).await;
+        for status in [self.pick(&["completed", "no_show"]), self.pick(&["completed", "confirmed"]), "no_show"] {
+            reply =
+                self.town.staff("set_status", json!({"booking_id": reply["booking"]["id"], "status": status})).await;
+        }
+        reply
+    }
+
     pub async fn as_staff(&mut self) {
         let (town, (id, phone)) = (self.town, self.booking());
         let twice = async |action, fields: Value| {
             futures::join!(town.staff(action, fields.clone()), town.staff(action, fields)).0
         };
-        match self.rng.random_range(0..21) {
+        match self.rng.random_range(0..27) {
             0 | 1 => {
                 town.staff("book", with(self.wish(), json!({"customer_phone": self.pick(&[phone, Value::Null])}))).await
             }
-            2 => town.staff("move", self.new_time(&id)).await,
+            2 => {
+                let how = json!({"staff": self.pick(&[None, Some("ana"), Some("bia + bia")]), "strict": self.rng.random_bool(0.3), "if_revision": self.pick(&[None, Some(1), Some(2)])});
+                town.staff("move", with(self.new_time(&id), how)).await
+            }
+            21 | 22 => {
+                let cancelled = town.staff("cancel", json!({"booking_id": id})).await;
+                let undo =
+                    json!({"booking_id": id, "status": "confirmed", "if_revision": cancelled["booking"]["revision"]});
+                twice("set_status", undo).await
+            }
+            23 | 24 => self.take_the_register().await,
+            25 => {
+                let standing = json!({"customer_name": format!("Standing {}", town.unique()), "customer_phone": null, "repeat": {"count": 3}});
+                let standing = with(self.wish(), standing);
+                town.staff("book", standing.clone()).await;
+                town.staff("book", standing).await
+            }
             3 | 4 => town.staff("cancel", json!({"booking_id": id})).await,
             5 => town.staff("set_status", json!({"booking_id": id, "price": self.rng.random_range(1..100)})).await,
             6..=8 => {
@@ -33,7 +61,7 @@ impl Caller<'_> {
                 twice(self.pick(&["approve", "approve", "reject"]), json!({"request_id": request["id"]})).await
             }
             9 | 10 => {
-                let block = json!({"staff": self.pick(&["ana", "bia"]), "date": self.date(), "start": self.time(), "end": "22:00"});
+                let block = json!({"staff": self.pick(&["ana", "bia"]), "date": self.date(), "start": self.time(), "end": self.pick(&["22:00", "23:00"])});
                 twice("unblock", json!({"block_id": town.staff("block", block).await["block_id"]})).await
             }
             11 | 12 => {

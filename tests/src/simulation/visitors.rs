@@ -11,12 +11,26 @@ impl Caller<'_> {
     pub async fn as_agent(&mut self) {
         let (town, (id, phone)) = (self.town, self.booking());
         let (key, owner) = (self.key(&phone), &town.owner);
-        match self.rng.random_range(0..17) {
+        match self.rng.random_range(0..21) {
             0..=4 => return self.book().await,
             5..=7 => {
                 town.tool(&key, "reschedule_booking", with(self.new_time(&id), json!({"customer_phone": phone}))).await
             }
             8..=10 => town.tool(&key, "cancel_booking", json!({"booking_id": id, "customer_phone": phone})).await,
+            17 => {
+                let booking =
+                    town.tool(&key, "cancel_booking", json!({"booking_id": id, "customer_phone": phone})).await;
+                let own_time = json!({"booking_id": id, "customer_phone": phone, "new_date": booking["booking"]["date"], "new_time": booking["booking"]["start"]});
+                town.tool(self.pick(&[&key, &key, owner]), "reschedule_booking", own_time).await
+            }
+            18 | 19 => {
+                let to =
+                    with(self.new_time(&id), json!({"customer_phone": phone, "staff": self.pick(&["ana", "bia"])}));
+                town.tool(&key, "reschedule_booking", to.clone()).await;
+                town.tool(&key, "reschedule_booking", with(to, json!({"customer_confirmed": true}))).await
+            }
+            20 if self.rng.random() => town.tool(owner, "reschedule_booking", self.new_time(&id)).await,
+            20 => town.tool(owner, "cancel_booking", json!({"booking_id": id})).await,
             11 => town.tool(&key, "find_slots", json!({"service": "cut", "date": self.date()})).await,
             12 => town.tool(&key, "find_bookings", json!({"customer_phone": phone, "include_past": true})).await,
             13 | 14 => {

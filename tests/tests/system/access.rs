@@ -1,6 +1,10 @@
 //! Keys, roles, callers and rates.
 
 use serde_json::json;
+use slotkeeper_actions::Action;
+use slotkeeper_engine::Call;
+use slotkeeper_rules::access::caller::Caller;
+use slotkeeper_rules::access::role::Role;
 use slotkeeper_tests::shop::*;
 use slotkeeper_tests::tables::scan;
 
@@ -122,4 +126,31 @@ async fn a_booking_moved_without_a_caller_is_still_the_customers() {
     done(shop.as_role(json!({"role": "customer"})).await.reschedule(&id, WED, "11:00").await);
     assert_eq!(outcome(&shop.ask(json!({"time": "11:00", "staff": "bia"})).await), "customer_busy");
     assert_eq!(outcome(&shop.ask(json!({"date": THU})).await), "limit_reached");
+}
+
+#[tokio::test]
+async fn the_loop_itself_refuses_whoever_an_operation_does_not_allow() {
+    let shop = Shop::open(salon()).await;
+    let business = "aurora".to_owned().try_into().unwrap();
+    let config = shop.engine.store.of(&business).config().await.unwrap().unwrap();
+    let revenue = &slotkeeper_tools::owner::get_revenue_summary::TOOL.handler;
+    let cases = [
+        (Action::Keys.handler(), Caller::staff(), None),
+        (Action::Keys.handler(), Caller::of(Role::Owner, None), Some("unknown_tool")),
+        (revenue, Caller::of(Role::FrontDesk, None), Some("unknown_tool")),
+    ];
+    for (n, (handler, caller, wanted)) in cases.into_iter().enumerate() {
+        let call = Call {
+            id: n.to_string(),
+            business: business.clone(),
+            config: config.clone(),
+            actor: "test".into(),
+            caller,
+            tool: handler.name.into(),
+            arguments: json!({}),
+            idempotency_key: None,
+            url_policy: Default::default(),
+        };
+        assert_eq!(shop.engine.run(handler, &call).await.error(), wanted);
+    }
 }

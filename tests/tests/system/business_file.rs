@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use slotkeeper_tests::shop::*;
+use slotkeeper_tests::tables::{put, scan};
 
 #[tokio::test]
 async fn a_mistake_is_named_and_changes_nothing() {
@@ -70,4 +71,40 @@ async fn a_new_file_names_the_upcoming_bookings_that_it_breaks() {
         assert_eq!(shop.staff("apply", json!({"config": config})).await["conflicts"], json!([id]), "{place}");
     }
     assert_eq!(shop.staff("apply", json!({"config": salon()})).await["conflicts"], json!([]));
+}
+
+#[tokio::test]
+async fn a_stored_service_id_is_never_taken_for_another_services_name() {
+    let shop = Shop::open(salon()).await;
+    let id = shop.book(json!({})).await;
+    let mut config = salon();
+    config["services"][0] = json!({"id": "trim", "name": "Cut", "minutes": 15, "price": 10});
+    config["staff"] = json!([{"id": "ana", "name": "Ana Lima", "services": ["trim"]}]);
+    assert_eq!(shop.staff("apply", json!({"config": config})).await["conflicts"], json!([id]));
+    assert_eq!(outcome(&shop.reschedule(&id, THU, "10:00").await), "unknown_service");
+}
+
+#[tokio::test]
+async fn a_file_that_another_version_stored_never_locks_out_apply_or_config() {
+    let mut newer = with(
+        salon(),
+        json!({"about": "Parking", "rules": {"late_cancel": "charge", "quiet": 1, "max_days_ahead": 900}, "oauth": {"new": 1}}),
+    );
+    for n in 0..3 {
+        newer["services"][n]["description"] = "New".into();
+    }
+    newer["staff"][1]["name"] = "Ana Lima".into();
+    for (file, to_agents) in [(newer, "preview"), (with(salon(), json!({"time_zone": "Mars/Olympus"})), "unavailable")]
+    {
+        let shop = Shop::open(salon()).await;
+        let mut item = scan(&shop.database, "diary").into_iter().find(|item| item.shelf() == "business").unwrap();
+        item.set("data", &with(item.data(), json!({"config": file})).to_string());
+        put(&shop.database, "diary", &item);
+
+        assert_eq!(outcome(&shop.ask(json!({})).await), to_agents);
+        assert_eq!(shop.staff("config", json!({})).await["config"], file);
+        assert_eq!(outcome(&shop.staff("apply", json!({"config": file})).await), "bad_config");
+        done(shop.staff("apply", json!({"config": salon()})).await);
+        shop.book(json!({})).await;
+    }
 }

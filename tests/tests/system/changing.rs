@@ -43,7 +43,7 @@ async fn exactly_a_day_ahead_is_free_and_a_second_later_waits() {
 }
 
 #[tokio::test]
-async fn a_booking_has_one_request_and_any_other_change_makes_it_stale() {
+async fn a_booking_has_one_request_and_a_move_makes_it_stale() {
     let shop = Shop::open(salon()).await;
     let id = shop.book(json!({"date": TODAY, "time": "15:00"})).await;
     let cancel = shop.cancel(&id).await["request"].take();

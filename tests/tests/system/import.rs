@@ -58,3 +58,18 @@ async fn a_visit_is_not_counted_twice_and_a_row_that_says_something_new_is_not_d
     assert_eq!(import(&shop, &rows.map(wish)).await, ["present", "added"]);
     assert_eq!(import(&shop, &[wish(json!({"date": "2027-01-06", "status": "completed"}))]).await, ["bad_input"]);
 }
+
+#[tokio::test]
+async fn namesakes_are_told_apart_by_phone() {
+    let shop = Shop::open(salon()).await;
+    shop.seat(json!({})).await;
+    let row = |phone: Value| wish(json!({"staff": null, "customer_phone": phone, "series": "weekly"}));
+    assert_eq!(
+        import(&shop, &[row(CARLA.into()), row(Value::Null), row(phone(1).into())]).await,
+        ["present", "present", "added"]
+    );
+    assert_eq!(import(&shop, &[with(row(phone(2).into()), json!({"date": THU}))]).await, ["added"]);
+    let bookings = shop.all("bookings", "bookings", json!({})).await;
+    let series: Vec<&str> = each(&bookings, "series_id").into_iter().filter(|id| !id.is_empty()).collect();
+    assert_ne!(series[0], series[1]);
+}

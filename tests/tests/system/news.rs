@@ -190,6 +190,9 @@ async fn staff_are_mailed_what_waits_with_the_command_that_decides_it() {
     notify_by(&shop, UrlPolicy::Public, Mail::Printed(|_, text| INBOX.lock().unwrap().push(text.into()))).await;
     let inbox = INBOX.lock().unwrap().join("\n");
     let commands: Vec<&str> = inbox.lines().filter_map(|line| line.strip_prefix("To agree:")).map(str::trim).collect();
-    let wanted = [format!("set-status {unconfirmed} confirmed"), format!("approve {}", request.as_str().unwrap())];
+    let wanted = [
+        format!("set-status {unconfirmed} confirmed --if-revision 1"),
+        format!("approve {}", request.as_str().unwrap()),
+    ];
     assert_eq!(commands, wanted.map(|action| format!("slotkeeper --business aurora {action}")));
 }

@@ -24,13 +24,14 @@ fn only_these_changes_of_status_are_allowed() {
 
 #[tokio::test]
 async fn a_payment_is_a_change_and_repeating_it_is_not() {
-    let owner = Shop::open(salon()).await.as_role(json!({"role": "owner"})).await;
+    let shop = Shop::open(salon()).await;
+    let owner = shop.as_role(json!({"role": "owner"})).await;
     let id = owner.book(json!({"date": TODAY})).await;
     let deposit = json!({"status": "confirmed", "paymentStatus": "authorized", "reason": "Card held"});
     let (first, second) = (mark(&owner, &id, deposit.clone()).await, mark(&owner, &id, deposit).await);
     assert_eq!([&first["noChange"], &second["noChange"]], [false, true]);
     assert_eq!((&first["appointment"], &second["appointment"]["notes"]), (&second["appointment"], &json!("Card held")));
-    done(owner.call("cancel_booking", json!({"booking_id": id})).await);
+    done(shop.cancel(&id).await);
     let noted = mark(&owner, &id, json!({"status": "confirmed", "reason": "Allergic"})).await;
     assert_eq!((&noted["noChange"], &noted["appointment"]["notes"]), (&json!(true), &json!("Card held\nAllergic")));
     assert_eq!(outcome(&mark(&owner, &id, json!({"status": "cancelled"})).await), "bad_transition");

@@ -53,7 +53,7 @@ async fn costs(shop: &Shop, line: &Line, date: &str) -> Vec<(&'static str, u64, 
 async fn a_look_up_takes_three_round_trips_and_a_change_four() {
     let (shop, line) = open().await;
     let trips: Vec<u64> = costs(&shop, &line, WED).await.iter().map(|(_, trips, _)| *trips).collect();
-    assert_eq!(trips, [3, 3, 3, 4, 3, 3, 3, 3, 4, 3, 4, 3]);
+    assert_eq!(trips, [3, 3, 3, 4, 3, 3, 3, 3, 4, 4, 4, 3]);
 }
 
 #[tokio::test(start_paused = true)]

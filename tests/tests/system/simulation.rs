@@ -14,7 +14,16 @@ fn the_guarantees_hold_under_faults() {
     }
     let faults = ["transaction conflict", "throttling", "500", "every reply lost", "duplicated invoke", "caller died"];
     let reads = ["stale read", "long half-visible", "lagging index", "unprocessed keys", "short page"];
-    let outcomes = ["confirmed", "rescheduled", "cancelled", "pending_approval", "slot_taken", "limit_reached"];
+    let outcomes = [
+        "confirmed",
+        "rescheduled",
+        "cancelled",
+        "pending_approval",
+        "slot_taken",
+        "limit_reached",
+        "stale_request",
+        "bad_transition",
+    ];
     for wanted in faults.iter().chain(&reads).chain(&outcomes) {
         assert!(seen.contains(*wanted), "the runs never came to {wanted}");
     }

@@ -72,7 +72,8 @@ async fn erasing_leaves_no_trace_in_any_table_but_keeps_the_revenue() {
     }
     shop.book(json!({"customer_name": "Carla's son"})).await;
     let late = shop.book(json!({"date": TODAY})).await;
-    done(shop.call("cancel_booking", json!({"booking_id": late, "reason": "Carla is ill"})).await);
+    let carla = shop.as_role(json!({"role": "customer"})).await.called_from(CARLA);
+    done(carla.call("cancel_booking", json!({"booking_id": late, "reason": "Carla is ill"})).await);
     let walk_in = shop.seat(json!({"date": THU, "customer_phone": null})).await;
 
     assert_eq!(outcome(&shop.staff("erase", json!({"booking_id": late})).await), "bad_input");

@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 use slotkeeper_embedded::Database;
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::events::notice::Notice;
 use slotkeeper_tests::shop::*;
 use slotkeeper_tests::tables::{Item, put};
 
@@ -27,4 +29,17 @@ async fn a_diary_of_format_one_is_whole_and_can_be_worked_on() {
     let approved = shop.staff("approve", json!({"request_id": bookings[5]["pending_request"]["id"]})).await;
     assert_eq!(approved["booking"]["starts_at"], "2027-01-13T11:00:00-03:00");
     done(shop.verify(checkpoint).await);
+}
+
+#[test]
+fn news_that_format_one_left_unsent_is_still_read_from_its_log() {
+    let lines =
+        include_str!("../../stored/format-1.jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let entries = lines.filter(|line| line["table"] == "audit").map(|mut line| Item(line["item"].take()).data());
+    let notices =
+        entries.flat_map(|entry| Notice::of_entry(&serde_json::from_value(entry).unwrap(), &Digest::default()));
+    assert_eq!(
+        notices.map(|notice| notice.news.name()).collect::<Vec<_>>(),
+        ["booking.created", "booking.created", "request.created"]
+    );
 }

@@ -108,3 +108,15 @@ async fn someone_who_has_got_such_a_time_hears_no_more() {
     done(shop.staff("cancel", json!({"booking_id": others})).await);
     assert_eq!(told(&receiver.hears(&shop).await).len(), 0);
 }
+
+#[tokio::test]
+async fn another_booking_that_day_rules_out_only_its_own_time() {
+    let shop = Shop::open(with(salon(), json!({"waitlist": true, "rules": {"max_bookings_per_day": 1}}))).await;
+    let receiver = Receiver::added_to(&shop).await;
+    let others = shop.book(json!({"time": "11:00", "customer_phone": phone(1)})).await;
+    shop.book(json!({"service": "nails", "staff": "bia"})).await;
+    assert_eq!(join(&shop, json!({"after": "09:00", "before": "11:00"})).await["free_now"], json!(["09:00"]));
+    done(shop.staff("cancel", json!({"booking_id": others})).await);
+    let events = receiver.hears(&shop).await;
+    assert_eq!(list(&events).last().unwrap()["data"]["times"], json!(["10:45", "11:00"]));
+}

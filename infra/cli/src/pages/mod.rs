@@ -9,26 +9,12 @@ use anyhow::Result;
 use axum::Json;
 use axum::routing::post;
 use serde_json::Value;
+use slotkeeper_actions::Action;
 use slotkeeper_engine::Reply;
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::refusal::Refusal;
 
 use crate::backend::Backend;
-
-/// What the pages need. Keys, the business file and erasure stay with the command.
-const ACTIONS: [&str; 12] = [
-    "day",
-    "bookings",
-    "approve",
-    "reject",
-    "book",
-    "move",
-    "cancel",
-    "set_status",
-    "block",
-    "unblock",
-    "audit",
-    "verify",
-];
 
 pub async fn desk(mut backend: Backend, port: u16) -> Result<()> {
     // Wrong credentials or a missing business show here, and not as a broken page.
@@ -39,7 +25,8 @@ pub async fn desk(mut backend: Backend, port: u16) -> Result<()> {
 }
 
 async fn staff(backend: Backend, payload: Value) -> Json<Reply> {
-    if !ACTIONS.iter().any(|action| payload["action"] == *action) {
+    let action = payload["action"].as_str().and_then(Action::named);
+    if action.is_none_or(|action| action.handler().allowed != Allowed::Desk) {
         return Json(Reply::refusal(&Refusal::BadInput("That cannot be done from this page.".into())));
     }
     Json(backend.invoke(payload).await.unwrap_or_else(|error| {

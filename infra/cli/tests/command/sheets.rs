@@ -61,7 +61,7 @@ fn an_export_imports_as_the_same_diary_and_formulas_stay_text() {
             "@home\nline two",
         ]);
     }
-    old.ok(&["book", "colour", "2027-01-14", "09:00", "--and", "manicure", "--name", "Lia", "--count", "2"]);
+    old.ok(&["book", "colour", "2027-01-16", "09:00", "--and", "manicure", "--name", "Lia", "--count", "2"]);
     new.write("business.toml", new.read("business.toml").replace("minutes = 60", "minutes = 75"));
     new.write(
         "business.toml",
@@ -112,7 +112,14 @@ fn bad_rows_are_reported_by_line_and_by_default_nothing_is_imported() {
     ];
     desk.write("diary.csv", format!("{HEADER}\n{}", rows.join("\n")));
     let said = desk.refused(&["import", "diary.csv"]);
-    let reasons = ["overlaps", "\"perm\"", "5.51196E+12", "--dates day-first", "more cells", "repeats line 5"];
+    let reasons = [
+        "Ana Lima is busy with an earlier row from 10:00 to 11:10",
+        "\"perm\"",
+        "5.51196E+12",
+        "--dates day-first",
+        "more cells",
+        "repeats line 5",
+    ];
     for ((said, reason), line) in said.lines().zip(reasons).zip(5..) {
         assert!(said.starts_with(&format!("Line {line}: ")) && said.contains(reason), "{said}");
     }

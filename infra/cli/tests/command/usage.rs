@@ -101,3 +101,16 @@ fn a_payload_is_read_as_a_shell_sends_it_or_refused_with_the_cause() {
     assert!(invoke("{".into()).contains("The payload is not JSON"));
     assert!(invoke(vec![b' '; (6 << 20) + 1]).contains("limit of 6 MiB"));
 }
+
+#[test]
+fn a_rule_that_staff_set_aside_is_printed_and_a_stale_revision_is_refused() {
+    let desk = Desk::salon();
+    let sunday = ["book", "haircut", "2027-01-17", "10:00", "--name", "Lia", "--staff", "ana"];
+    assert!(desk.refused(&[&sunday[..], &["--strict"]].concat()).ends_with("(closed)\n"));
+    assert_eq!(desk.run(&sunday).err, "Warning: The business is closed on Sunday 2027-01-17. (closed)\n");
+
+    let id = desk.json(&["bookings"])["bookings"][0]["id"].take();
+    let id = id.as_str().unwrap();
+    assert!(desk.ok(&["move", id, "2027-01-13", "10:00", "--price", "60", "--if-revision", "1"]).contains("60.00 BRL"));
+    assert!(desk.refused(&["cancel", id, "--if-revision", "1"]).contains("revision 2"));
+}

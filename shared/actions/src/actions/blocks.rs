@@ -5,11 +5,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::view::clock;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{BlockId, BookingId, StaffId};
 use slotkeeper_rules::base::parse::{self, Time};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Interval;
+use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::block::Block;
 use slotkeeper_rules::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
 use slotkeeper_rules::business::Business;
@@ -71,6 +73,7 @@ impl BlockTime {
 impl Operation for BlockTime {
     const NAME: &str = "block";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Desk;
     type Output = Blocked;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Blocked, Failure> {
@@ -88,7 +91,8 @@ impl Operation for BlockTime {
         }
         // A hold includes clean-up, which may run into blocked time.
         let mut conflicts: Vec<_> = context.store.bookings(&booked).await?.into_values().collect();
-        conflicts.retain(|booking| booking.plan.part_of(Some(&staff)).any(|segment| segment.during.overlaps(during)));
+        let is_inside = |booking: &Booking| booking.plan.part_of(Some(&staff)).any(|it| it.during.overlaps(during));
+        conflicts.retain(|booking| booking.status.is_active() && is_inside(booking));
         conflicts.sort_by_key(|booking| booking.plan.start());
 
         let id = same_block.clone().unwrap_or_else(|| BlockId::random(&mut context.rng));
@@ -109,6 +113,7 @@ pub struct Unblock {
 impl Operation for Unblock {
     const NAME: &str = "unblock";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Desk;
     type Output = Blocked;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Blocked, Failure> {
@@ -139,6 +144,7 @@ pub struct BlockList {
 impl Operation for Blocks {
     const NAME: &str = "blocks";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = BlockList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<BlockList, Failure> {

@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::lifecycle::Command;
 
 use crate::cursor::Cursor;
 use crate::view::{Occurrence, StaffBooking};
@@ -17,6 +17,7 @@ pub struct Cancel {
     reason: Option<String>,
     #[serde(default)]
     rest_of_series: bool,
+    if_revision: Option<u32>,
     cursor: Option<Cursor<Vec<Occurrence>>>,
 }
 
@@ -33,33 +34,34 @@ pub struct Cancelled {
 impl Operation for Cancel {
     const NAME: &str = "cancel";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Desk;
     type Output = Cancelled;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Cancelled, Failure> {
-        let (old, reason) = (context.booking(&self.booking_id, |_| true).await?, self.reason.as_deref());
+        let old = context.booking(&self.booking_id, |_| true).await?;
+        // A later round finds the booking as the first round left it.
+        old.check_revision(self.if_revision.filter(|_| self.cursor.is_none()))?;
+        let cancel = Command::Cancel { reason: self.reason.as_deref() };
         let later = match &old.series {
             _ if !self.rest_of_series => vec![],
             Some(series) => context.store.series(series, old.plan.start()).await?,
             None => return Err(Refusal::BadInput("That booking is not part of a series.".into()).into()),
         };
-        let booking = old.cancelled(reason)?;
-        if old.status != Status::Cancelled {
-            context.work.put_booking(ChangeKind::Cancelled, Some(&old), &booking).await?;
-        }
+        let first = context.change(&old, cancel).await?;
 
         let later: Vec<BookingId> =
             later.into_iter().filter(|it| it.id != old.id && it.status.is_active()).map(|it| it.id).collect();
         let stored = context.store.bookings(&later).await?;
         let (mut cancelled, mut has_more) = (self.cursor.map(|cursor| cursor.0).unwrap_or_default(), false);
         for next in later.iter().filter_map(|id| stored.get(id)).filter(|it| it.status.is_active()) {
-            has_more =
-                !context.work.put_booking_if_room(ChangeKind::Cancelled, Some(next), &next.cancelled(reason)?).await?;
+            let decided = context.decide(next, cancel).await?;
+            has_more = !context.save_if_room(&decided).await?;
             if has_more {
                 break;
             }
             cancelled.push(Occurrence::of(next));
         }
-        let shown = StaffBooking::of(if old.status == Status::Cancelled { &old } else { &booking }, context);
+        let shown = StaffBooking::of(first.booking(), context);
         Ok(Cancelled { booking: shown, cursor: has_more.then(|| Cursor(cancelled.clone())), cancelled })
     }
 }

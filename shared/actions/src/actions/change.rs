@@ -3,30 +3,14 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::Amount;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::{Payment, Status};
-use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::scheduling::availability::Terms;
-use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_store::Stored;
+use slotkeeper_rules::lifecycle::{Amendment, Command, Mark};
 
 use crate::parse::{price, wall};
 use crate::view::OneBooking;
-
-/// Stores `new` if there is one, and replies with the booking as it then stands.
-async fn save(
-    context: &mut CallContext<'_>,
-    event: ChangeKind,
-    old: &Stored<Booking>,
-    new: Option<Booking>,
-) -> Result<OneBooking, Failure> {
-    if let Some(new) = &new {
-        context.work.put_booking(event, Some(old), new).await?;
-    }
-    Ok(OneBooking::of(new.as_ref().unwrap_or(old), context))
-}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Move {
@@ -34,27 +18,24 @@ pub struct Move {
     new_date: String,
     new_time: String,
     staff: Option<String>,
+    #[schemars(with = "Option<serde_json::Value>")]
+    price: Option<Amount>,
+    if_revision: Option<u32>,
+    #[serde(default)]
+    strict: bool,
 }
 
 impl Operation for Move {
     const NAME: &str = "move";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Desk;
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
         let wall = wall(context.business, &self.new_date, &self.new_time)?;
-        let booking = context.booking(&self.booking_id, |_| true).await?;
-        booking.check_active()?;
-        let mut query = SlotQuery::moving(context.business, &booking.plan, self.staff.as_deref())?;
-        if booking.is_at(&query, wall, &context.business.zone) {
-            return Ok(OneBooking::of(&booking, context));
-        }
-        let customer = &booking.customer;
-        context
-            .asked_by(&mut query, &booking.id, &customer.name, customer.phone.as_ref(), booking.verification)
-            .await?;
-        let moved = booking.moved(context.plan(&query, wall, Terms::Staff).await?, context.now);
-        save(context, ChangeKind::Rescheduled, &booking, Some(moved)).await
+        let price = self.price.map(|amount| price(context.business, &amount)).transpose()?;
+        let amendment = Amendment { wall, staff: self.staff.as_deref(), price, strict: self.strict };
+        change(context, &self.booking_id, self.if_revision, Command::Amend(amendment)).await
     }
 }
 
@@ -65,11 +46,15 @@ pub struct SetStatus {
     payment_status: Option<Payment>,
     #[schemars(with = "Option<serde_json::Value>")]
     price: Option<Amount>,
+    if_revision: Option<u32>,
+    #[serde(default)]
+    strict: bool,
 }
 
 impl Operation for SetStatus {
     const NAME: &str = "set_status";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Desk;
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
@@ -77,12 +62,18 @@ impl Operation for SetStatus {
             return Err(Refusal::BadInput("Give \"status\", \"payment_status\" or \"price\".".into()).into());
         }
         let price = self.price.map(|amount| price(context.business, &amount)).transpose()?;
-        let booking = context.booking(&self.booking_id, |_| true).await?;
-        let (status, payment) = (self.status.unwrap_or(booking.status), self.payment_status.unwrap_or(booking.payment));
-        let mut marked = booking.marked(status, payment, None, context.now)?;
-        if let Some(price) = price.filter(|price| *price != booking.plan.price()) {
-            marked.get_or_insert_with(|| booking.revised()).plan.set_price(price);
-        }
-        save(context, ChangeKind::Marked, &booking, marked).await
+        let mark = Mark { status: self.status, payment: self.payment_status, price, reason: None, strict: self.strict };
+        change(context, &self.booking_id, self.if_revision, Command::Mark(mark)).await
     }
+}
+
+async fn change(
+    context: &mut CallContext<'_>,
+    id: &str,
+    seen: Option<u32>,
+    command: Command<'_>,
+) -> Result<OneBooking, Failure> {
+    let booking = context.booking(id, |_| true).await?;
+    booking.check_revision(seen)?;
+    Ok(OneBooking::of(&context.change(&booking, command).await?, context))
 }

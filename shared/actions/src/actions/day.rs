@@ -7,12 +7,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::view::clock;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{BlockId, BookingId, ServiceId, StaffId};
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
+use slotkeeper_rules::booking::diary::{BusyBy, Resource};
 use slotkeeper_rules::booking::plan::{Segment, hands_on};
+use slotkeeper_rules::business::class::SessionKey;
 use slotkeeper_rules::business::hours::Weekday;
 
 use super::requests::{Pending, Waiting};
@@ -65,6 +67,8 @@ struct Class {
     during: Minutes,
     seats: u32,
     booking_ids: Vec<BookingId>,
+    #[serde(skip)]
+    key: SessionKey,
 }
 
 /// One segment of a booking or, where it has a gap, the part before or after that.
@@ -90,9 +94,8 @@ impl Column {
         cleanup: TimeDelta,
         place: impl Fn(Interval) -> Option<Minutes>,
     ) {
-        let is_its_class =
-            |class: &&mut Class| class.service_id == segment.service_id && Some(class.during) == place(segment.during);
-        if let Some(class) = self.classes.iter_mut().find(is_its_class).filter(|_| segment.seat) {
+        let session = segment.session();
+        if let Some(class) = self.classes.iter_mut().find(|class| Some(&class.key) == session.as_ref()) {
             return class.booking_ids.push(booking.clone());
         }
         let parts: Vec<Interval> = hands_on(segment.during, segment.gap, TimeDelta::zero()).collect();
@@ -112,6 +115,7 @@ impl Column {
 impl Operation for Day {
     const NAME: &str = "day";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::Desk;
     type Output = Sheet;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Sheet, Failure> {
@@ -125,28 +129,35 @@ impl Operation for Day {
         let mut found: Vec<Booking> = vec![];
         let keep = |booking: Booking| found.extend(Some(booking).filter(|it| it.plan.during().overlaps(span)));
         let agenda = store.walk_agenda(zone.span(Dates::single(date).widened(1, 0)), keep);
-        let (blocks, ()) = futures::try_join!(store.blocks(span), agenda)?;
+        futures::try_join!(context.load(Dates::single(date), None), agenda)?;
+        let diary = context.work.diary();
 
         let openings = business.openings(date);
         let mut columns: Vec<Column> = vec![];
         for staff in &business.staff {
-            let shifts = business.shifts(staff, date, &openings);
+            let shifts = business.rota(staff, date, &openings).shifts;
             let both = shifts.iter().flat_map(|shift| openings.iter().map(|opening| shift.within(opening.during)));
-            columns.push(Column::new(&staff.id, &staff.name, both.filter_map(place).collect()));
-        }
-        for used in blocks {
-            if let ResourceUse { resource: Resource::Staff(staff), busy: Busy { by: BusyBy::Block(id), during, .. } } =
-                used
-                && let Some(column) = columns.iter_mut().find(|column| column.staff_id == staff)
-            {
-                column.blocks.extend(place(during).map(|minutes| (id, minutes)));
+            let mut column = Column::new(&staff.id, &staff.name, both.filter_map(place).collect());
+            for busy in diary.during(&Resource::Staff(staff.id.clone()), span) {
+                if let BusyBy::Block(id) = &busy.by {
+                    column.blocks.extend(place(busy.during).map(|minutes| (id.clone(), minutes)));
+                }
             }
+            column.blocks.sort_by_key(|(_, minutes)| *minutes);
+            columns.push(column);
         }
-        for session in business.sessions(date).iter().filter(|session| session.takes_place) {
+        for session in diary.sessions(business, date) {
             let column = columns.iter_mut().find(|column| column.staff_id == session.teacher.id);
             if let (Some(column), Some(class), Some(during)) = (column, &session.service.class, place(session.during)) {
                 let (service_id, service) = (session.service.id.clone(), session.service.name.clone());
-                column.classes.push(Class { service_id, service, during, seats: class.seats, booking_ids: vec![] });
+                column.classes.push(Class {
+                    service_id,
+                    service,
+                    during,
+                    seats: class.seats,
+                    booking_ids: vec![],
+                    key: session.key(),
+                });
             }
         }
         for booking in &found {

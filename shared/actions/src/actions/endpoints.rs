@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::{Chain, ChangeKind};
 use slotkeeper_rules::base::id::EndpointId;
 use slotkeeper_rules::base::limits::MOST_ENDPOINTS;
@@ -50,6 +51,7 @@ pub struct AddWebhook {
 impl Operation for AddWebhook {
     const NAME: &str = "add_webhook";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = Named;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
@@ -71,6 +73,7 @@ pub struct AddEmail {
 impl Operation for AddEmail {
     const NAME: &str = "add_email";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = Named;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
@@ -92,6 +95,7 @@ macro_rules! on_one_endpoint {
         impl Operation for $action {
             const NAME: &str = $name;
             const WRITE_MODE: WriteMode = WriteMode::Changes;
+            const ALLOWED: Allowed = Allowed::Staff;
             type Output = Named;
 
             async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
@@ -149,6 +153,7 @@ struct FailureView {
 impl Operation for Webhooks {
     const NAME: &str = "webhooks";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = Listing;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {

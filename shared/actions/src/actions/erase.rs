@@ -3,12 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::lifecycle::Command;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntries;
 use slotkeeper_store::{Fault, Stored};
 
@@ -42,6 +43,7 @@ pub struct Erased {
 impl Operation for Erase {
     const NAME: &str = "erase";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = Erased;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Erased, Failure> {
@@ -61,12 +63,12 @@ impl Operation for Erase {
 
         let mut tally = self.cursor.map(|cursor| cursor.0).unwrap_or_default();
         for booking in &bookings {
-            let erased = booking.erased(context.now, &mut context.rng);
-            if !context.work.put_booking_if_room(ChangeKind::Erased, Some(booking), &erased).await? {
+            let erased = context.decide(booking, Command::Erase).await?;
+            if !context.save_if_room(&erased).await? {
                 break;
             }
             tally.erased += 1;
-            tally.cancelled += u64::from(erased.status != booking.status);
+            tally.cancelled += u64::from(erased.booking().status != booking.status);
         }
         Ok(Erased { tally, cursor: (!bookings.is_empty()).then_some(Cursor(tally)) })
     }

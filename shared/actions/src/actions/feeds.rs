@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::feed::{self, Feed};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{self, FeedId, StaffId};
@@ -44,6 +45,7 @@ pub struct CreateFeed {
 impl Operation for CreateFeed {
     const NAME: &str = "create_feed";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = FeedView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedView, Failure> {
@@ -74,6 +76,7 @@ pub struct FeedList {
 impl Operation for Feeds {
     const NAME: &str = "feeds";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = FeedList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedList, Failure> {
@@ -91,6 +94,7 @@ pub struct RevokeFeed {
 impl Operation for RevokeFeed {
     const NAME: &str = "revoke_feed";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = FeedView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedView, Failure> {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use futures::future::try_join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_engine::{CallContext, Decided, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Dates;
@@ -71,6 +71,7 @@ impl Known {
         let needs = Needs {
             days: active().map(|row| days_needed(context.business, Dates::single(row.wall.date()))).collect(),
             phones: active().filter_map(|row| row.phone.clone()).collect(),
+            ..Needs::default()
         };
         let (store, zone) = (context.store, &context.business.zone);
         let dates = rows.iter().map(|row| row.wall.date()).collect();
@@ -85,7 +86,11 @@ impl Known {
     }
 
     /// The booking to add for `row`, or `None` if it is there already.
-    async fn admit(&mut self, context: &mut CallContext<'_>, row: Wanted<'_>) -> Result<Option<Booking>, Failure> {
+    async fn admit<'r, 'c: 'r>(
+        &mut self,
+        context: &mut CallContext<'c>,
+        row: Wanted<'r>,
+    ) -> Result<Option<Decided>, Failure> {
         let mut collisions = 0;
         loop {
             let id = row.id(collisions);
@@ -97,9 +102,10 @@ impl Known {
                 Some(_) => collisions += 1,
                 None if self.made_here.iter().any(|made| row.repeats(made)) => return Ok(None),
                 None => {
-                    let booking = row.booking(context, id.clone()).await?;
-                    self.ids.insert(id, Some(booking.clone()));
-                    return Ok(Some(booking));
+                    let new = row.into_new(context, id.clone());
+                    let decided = context.decide_new(new).await?;
+                    self.ids.insert(id, Some(decided.booking().clone()));
+                    return Ok(Some(decided));
                 }
             }
         }
@@ -109,6 +115,7 @@ impl Known {
 impl Operation for Import {
     const NAME: &str = "import";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = Imported;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Imported, Failure> {
@@ -130,21 +137,22 @@ impl Operation for Import {
                 Err(refusal) => Err(refusal.into()),
             };
             let (outcome, refusal) = match booking {
-                Ok(Some(booking)) if self.dry_run => {
-                    context.work.suppose(&booking).await?;
-                    supposed.extend(Some(booking).filter(|booking| booking.status.is_active()));
+                Ok(Some(decided)) if self.dry_run => {
+                    context.work.suppose(decided.booking()).await?;
+                    supposed.extend(Some(decided.booking()).filter(|booking| !booking.uses().is_empty()).cloned());
                     (RowOutcome::Added, None)
                 }
-                Ok(Some(booking)) if context.work.put_booking_if_room(ChangeKind::Imported, None, &booking).await? => {
-                    (RowOutcome::Added, None)
-                }
+                Ok(Some(decided)) if context.save_if_room(&decided).await? => (RowOutcome::Added, None),
                 Ok(Some(_)) => break,
                 Ok(None) => (RowOutcome::Present, None),
                 Err(Failure::Refused(refusal, _)) => (RowOutcome::Refused, Some(refusal)),
                 Err(fault) => return Err(fault),
             };
             let error = refusal.as_ref().map(|refusal| refusal.code().into());
-            results.push(RowResult { outcome, error, message: refusal.map(|refusal| refusal.to_string()) });
+            // A booking that is only supposed has no id that staff could look up.
+            let unnamed = |message: String, it: &Booking| message.replace(it.id.as_str(), "an earlier row");
+            let message = refusal.map(|refusal| supposed.iter().fold(refusal.to_string(), unnamed));
+            results.push(RowResult { outcome, error, message });
         }
 
         // Later rows start on the last date or after it.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Key, Token};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::digest::Digest;
@@ -59,6 +60,7 @@ pub struct CreateKey {
 impl Operation for CreateKey {
     const NAME: &str = "create_key";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = KeyView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<KeyView, Failure> {
@@ -95,6 +97,7 @@ pub struct KeyList {
 impl Operation for Keys {
     const NAME: &str = "keys";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = KeyList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<KeyList, Failure> {
@@ -112,6 +115,7 @@ pub struct RevokeKey {
 impl Operation for RevokeKey {
     const NAME: &str = "revoke_key";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = KeyView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<KeyView, Failure> {

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::Entry;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BookingId;
@@ -54,6 +55,7 @@ struct EntryView {
 impl Operation for Audit {
     const NAME: &str = "audit";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::Desk;
     type Output = Entries;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Entries, Failure> {
@@ -101,6 +103,7 @@ pub struct Verified {
 impl Operation for Verify {
     const NAME: &str = "verify";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::Desk;
     type Output = Verified;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Verified, Failure> {

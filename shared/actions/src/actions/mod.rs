@@ -15,6 +15,7 @@ mod keys;
 mod log;
 mod requests;
 pub mod row;
+mod series;
 
 pub use business::Apply;
 

@@ -3,14 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
-use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::RequestId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::request::{Asks, Request};
-use slotkeeper_rules::scheduling::availability::Terms;
-use slotkeeper_rules::scheduling::query::SlotQuery;
+use slotkeeper_rules::lifecycle::Command;
 use slotkeeper_store::{Position, Stored};
 
 use crate::cursor::Cursor;
@@ -41,6 +39,7 @@ struct RequestView {
 impl Operation for Pending {
     const NAME: &str = "pending";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::Staff;
     type Output = Waiting;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Waiting, Failure> {
@@ -62,13 +61,13 @@ impl Operation for Pending {
     }
 }
 
-/// The request with the id typed and its booking, if it still waits.
-async fn waiting(context: &mut CallContext<'_>, typed: &str) -> Result<(Request, Stored<Booking>), Failure> {
+/// The request with the id typed, and its booking.
+async fn find(context: &mut CallContext<'_>, typed: &str) -> Result<(RequestId, Stored<Booking>), Failure> {
     let unknown = || Refusal::NotFound("request with that id".into());
     let id = RequestId::parse(typed).ok_or_else(unknown)?;
     let booking = context.store.booking_of(&id).await?.ok_or_else(unknown)?;
     (context.summary.booking_id, context.summary.request_id) = (Some(booking.id.clone()), Some(id.clone()));
-    Ok((booking.request.clone().filter(|request| request.id == id).ok_or(Refusal::StaleRequest)?, booking))
+    Ok((id, booking))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -79,28 +78,12 @@ pub struct Approve {
 impl Operation for Approve {
     const NAME: &str = "approve";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Desk;
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
-        let (Request { asked_at, asks, .. }, booking) = waiting(context, &self.request_id).await?;
-        let customer = &booking.customer;
-        let changed = match asks {
-            Asks::Cancel => booking.cancelled(customer.request_reason.as_deref())?,
-            Asks::Reschedule { to, verification } => {
-                let mut query = SlotQuery::moving(context.business, &to, None)?;
-                context
-                    .asked_by(&mut query, &booking.id, &customer.name, customer.phone.as_ref(), verification)
-                    .await?;
-                booking.rescheduled(
-                    &query,
-                    context.plan(&query, to.promised, Terms::Customer { asked_at }).await?,
-                    verification,
-                    context.now,
-                )
-            }
-        };
-        context.work.put_booking(ChangeKind::Approved, Some(&booking), &changed).await?;
-        Ok(OneBooking::of(&changed, context))
+        let (id, booking) = find(context, &self.request_id).await?;
+        Ok(OneBooking::of(&context.change(&booking, Command::Approve(&id)).await?, context))
     }
 }
 
@@ -112,12 +95,11 @@ pub struct Reject {
 impl Operation for Reject {
     const NAME: &str = "reject";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Desk;
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
-        let (_, booking) = waiting(context, &self.request_id).await?;
-        let kept = booking.revised();
-        context.work.put_booking(ChangeKind::Declined, Some(&booking), &kept).await?;
-        Ok(OneBooking::of(&kept, context))
+        let (id, booking) = find(context, &self.request_id).await?;
+        Ok(OneBooking::of(&context.change(&booking, Command::Reject(&id)).await?, context))
     }
 }

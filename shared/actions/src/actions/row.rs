@@ -4,22 +4,22 @@ use std::ops::RangeInclusive;
 
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::{CallContext, Failure};
+use slotkeeper_engine::CallContext;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{BookingId, SeriesId};
 use slotkeeper_rules::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES, MOST_NOTES};
 use slotkeeper_rules::base::money::{Amount, Money};
 use slotkeeper_rules::base::name::{check_customer_name, fold};
+use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::base::time::minutes;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
-use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::scheduling::availability::Terms;
-use slotkeeper_rules::scheduling::query::{Leg, SlotQuery};
+use slotkeeper_rules::lifecycle::{ImportedRow, NewBooking, Source};
+use slotkeeper_rules::scheduling::query::{Leg, SlotQuery, assigned};
 
 use crate::parse::{price, wall};
 
@@ -47,15 +47,9 @@ pub struct Row {
     pub occurrence: u32,
 }
 
-/// The values in a cell. A name such as "Cut + dry" is one value.
-fn values<T>(cell: Option<&str>, read: impl Fn(&str) -> Result<T, Refusal>) -> Result<Vec<T>, Refusal> {
-    let Some(cell) = cell else { return Ok(vec![]) };
-    read(cell).map(|whole| vec![whole]).or_else(|_| cell.split('+').map(|value| read(value.trim())).collect())
-}
-
 impl Row {
     /// The id that the row was exported with. Such a booking was allowed when it was made, so it need not be a service
-    /// that its staff still offer, nor be the customer's only one at that time.
+    /// that its staff still offer.
     fn own_id(&self) -> Option<BookingId> {
         self.id.as_deref().and_then(BookingId::parse)
     }
@@ -69,22 +63,20 @@ impl Row {
                 text.parse().ok().filter(|count| range.contains(count)).map(minutes).ok_or_else(wrong)
             }
         };
-        let lengths = values(self.minutes.as_deref(), within(1..=MOST_MINUTES))?;
-        let cleanups = values(self.cleanup_minutes.as_deref(), within(0..=MOST_CLEANUP_MINUTES))?;
-        let prices = values(self.price.as_deref(), |text| price(business, &Amount::Text(text.into())))?;
-        let services = values(Some(&self.service), |typed| business.service(typed))?;
-        let staff = values(self.staff.as_deref(), |typed| business.member(typed))?;
+        let lengths = parse::joined(self.minutes.as_deref(), within(1..=MOST_MINUTES))?;
+        let cleanups = parse::joined(self.cleanup_minutes.as_deref(), within(0..=MOST_CLEANUP_MINUTES))?;
+        let prices = parse::joined(self.price.as_deref(), |text| price(business, &Amount::Text(text.into())))?;
+        let services = parse::joined(Some(&self.service), |typed| business.service(typed))?;
+        let staff = assigned(business, &services, self.staff.as_deref())?;
         let each = services.len();
         if [lengths.len(), cleanups.len()].iter().any(|count| ![0, each].contains(count))
-            || [staff.len(), prices.len()].iter().any(|count| ![0, 1, each].contains(count))
+            || ![0, 1, each].contains(&prices.len())
         {
-            return Err(Refusal::BadInput(format!("Staff, price and minutes must match the row's {each} service(s).")));
+            return Err(Refusal::BadInput(format!("Price and minutes must match the row's {each} service(s).")));
         }
 
         let legs = services.iter().enumerate().map(|(n, service)| {
-            // One name stands for every service that they offer.
-            let only = staff.first().filter(|only| only.services.contains(&service.id));
-            let mut leg = match staff.get(n).or(only).copied() {
+            let mut leg = match staff[n] {
                 Some(staff) if self.own_id().is_some() => Leg::by(service, vec![staff]),
                 staff => Leg::new(business, service, staff)?,
             };
@@ -160,7 +152,7 @@ impl<'a> Wanted<'a> {
         if !same_identity && self.row.own_id().is_none() {
             return Ok(false);
         }
-        let same_name = found.customer.is_erased() || fold(&found.customer.name) == fold(&self.row.customer_name);
+        let same_name = found.customer.is_erased() || self.is_for(found);
         // Unless staff have changed it since, a difference means that the file says something new.
         let is_as_it_says = found.changes > 0
             || (found.status, found.payment) == (self.status(), self.row.payment_status.unwrap_or_default());
@@ -175,41 +167,34 @@ impl<'a> Wanted<'a> {
 
     /// Whether `made`, which was booked here rather than imported, is the same visit as this row.
     pub fn repeats(&self, made: &Booking) -> bool {
-        let is_off = |status| matches!(status, Status::Cancelled | Status::Rejected);
-        let services = made.plan.segments().map(|segment| &segment.service_id);
         self.row.own_id().is_none()
             && made.plan.promised == self.wall
-            && is_off(made.status) == is_off(self.status())
-            && services.eq(self.query.legs().iter().map(|leg| &leg.service.id))
-            && self.query.admits(&made.plan)
-            && fold(&made.customer.name) == fold(&self.row.customer_name)
+            && made.status.is_called_off() == self.status().is_called_off()
+            && self.query.describes(&made.plan)
+            && self.is_for(made)
     }
 
-    pub async fn booking(mut self, context: &mut CallContext<'_>, id: BookingId) -> Result<Booking, Failure> {
-        let (status, name) = (self.status(), &self.row.customer_name);
-        let mut plan = if status.is_active() {
-            let phone = self.phone.as_ref().filter(|_| self.row.own_id().is_none());
-            context.asked_by(&mut self.query, &id, name, phone, Verification::Verified).await?;
-            context.availability(Terms::Staff).plan(&self.query, self.wall)?
-        } else {
-            self.query.recorded(self.wall, &context.business.zone)?
-        };
-        if matches!(status, Status::Completed | Status::NoShow) {
-            Status::Confirmed.check_change(status, plan.start() <= context.now)?;
-        }
-        self.total.into_iter().for_each(|total| plan.set_price(total));
+    fn is_for(&self, booking: &Booking) -> bool {
+        booking.customer.could_be(&self.row.customer_name, self.phone.as_ref())
+    }
 
+    pub fn into_new(self, context: &mut CallContext, id: BookingId) -> NewBooking<'a> {
+        let (name, phone) = (fold(&self.row.customer_name), self.phone.as_ref().map(Phone::identity));
         // A label such as "weekly" must not join two customers' appointments.
-        let labelled = |label: &str| SeriesId::from_bits(context.config.fingerprint(&[label, &fold(name)]).bits());
-        let series = self.row.series.as_deref().map(|label| SeriesId::parse(label).unwrap_or_else(|| labelled(label)));
-        let (origin, payment) = (Some(self.origin()), self.row.payment_status.unwrap_or_default());
-        let mut customer = Contact::new(name, self.phone, &mut context.rng);
+        let labelled = |label: &str| {
+            let parts: Vec<&str> = [label, &name].into_iter().chain(phone.as_deref()).collect();
+            SeriesId::from_bits(context.config.fingerprint(&parts).bits())
+        };
+        let row = ImportedRow {
+            status: self.status(),
+            payment: self.row.payment_status.unwrap_or_default(),
+            price: self.total,
+            series: self.row.series.as_deref().map(|label| SeriesId::parse(label).unwrap_or_else(|| labelled(label))),
+            fingerprint: self.origin(),
+            was_exported: self.row.own_id().is_some(),
+        };
+        let mut customer = Contact::new(&self.row.customer_name, self.phone, &mut context.rng);
         customer.add_note(self.row.notes.as_deref());
-        Ok(Booking {
-            payment,
-            origin,
-            series,
-            ..Booking::new(id, plan, status, Verification::Verified, customer, context.now)
-        })
+        NewBooking { id, query: self.query, wall: self.wall, customer, source: Source::Import(row), strict: false }
     }
 }

@@ -9,6 +9,7 @@ use crate::base::refusal::Refusal;
 use crate::booking::Booking;
 use crate::booking::verification::Verification;
 use crate::business::Business;
+use crate::lifecycle::Actor;
 
 /// Who is calling a tool, as the router established it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,8 +20,17 @@ pub struct Caller {
     /// The number that the platform says is calling, unparsed. It counts for the role `customer` only.
     pub number: Option<String>,
     pub require_caller: bool,
-    /// Whether they came with no key at all.
-    pub is_public: bool,
+    pub entrance: Entrance,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Entrance {
+    /// With a key or a sign-in, or as a role that staff have taken on.
+    Role,
+    /// With no key at all.
+    Public,
+    /// Through the staff function. Their role then means nothing.
+    Staff,
 }
 
 /// A phone number that a caller acts for.
@@ -34,12 +44,29 @@ pub struct Claimed {
 
 impl Caller {
     pub fn of(role: Role, staff: Option<StaffId>) -> Self {
-        Self { role, staff, number: None, require_caller: false, is_public: false }
+        Self { role, staff, number: None, require_caller: false, entrance: Entrance::Role }
+    }
+
+    pub fn staff() -> Self {
+        Self { entrance: Entrance::Staff, ..Self::of(Role::Owner, None) }
+    }
+
+    pub fn actor(&self, business: &Business) -> Actor {
+        match self.role {
+            _ if self.entrance == Entrance::Staff => Actor::Staff,
+            Role::Owner | Role::Professional => Actor::Owner,
+            Role::Customer | Role::FrontDesk => Actor::Customer(self.verification(business)),
+        }
+    }
+
+    fn verification(&self, business: &Business) -> Verification {
+        let is_vouched_for = self.role != Role::Customer || self.verified_phone(business).is_some();
+        if is_vouched_for { Verification::Verified } else { Verification::Unverified }
     }
 
     /// Refuses the public once they have made `made_today` bookings, however many numbers they used.
     pub fn check_public_limit(&self, business: &Business, made_today: u32) -> Result<(), Refusal> {
-        if self.is_public && made_today >= business.rules.public_bookings_per_day {
+        if self.entrance == Entrance::Public && made_today >= business.rules.public_bookings_per_day {
             Err(Refusal::PublicLimit)
         } else {
             Ok(())
@@ -66,11 +93,7 @@ impl Caller {
         let verified = self.verified_phone(business);
         let typed = typed.map(|typed| Phone::parse(typed, business.country)).transpose()?;
         let contradicted = verified.is_some() && typed.is_some() && verified != typed;
-        let verification = if self.role == Role::Customer && verified.is_none() {
-            Verification::Unverified
-        } else {
-            Verification::Verified
-        };
+        let verification = self.verification(business);
         Ok(Claimed { phone: verified.or(typed).ok_or(Refusal::BadPhone)?, verification, contradicted })
     }
 

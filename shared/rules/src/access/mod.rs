@@ -4,5 +4,6 @@ pub mod caller;
 pub mod feed;
 pub mod key;
 pub mod oauth;
+pub mod permission;
 pub mod role;
 pub mod url_policy;

@@ -12,6 +12,7 @@ use crate::base::time::Instant;
 use crate::booking::Booking;
 use crate::booking::plan::Plan;
 use crate::booking::request::Request;
+use crate::lifecycle::{By, Event, Step, Transition};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Chain(pub String);
@@ -81,6 +82,7 @@ pub enum ChangeKind {
     Cancelled,
     Marked,
     Requested,
+    Withdrawn,
     Approved,
     Declined,
     Erased,
@@ -95,6 +97,23 @@ pub enum ChangeKind {
     EndpointRemoved,
     FeedCreated,
     FeedRevoked,
+}
+
+impl From<Step> for ChangeKind {
+    fn from(step: Step) -> Self {
+        match step {
+            Step::Booked => Self::Booked,
+            Step::Imported => Self::Imported,
+            Step::Rescheduled => Self::Rescheduled,
+            Step::Cancelled => Self::Cancelled,
+            Step::Marked => Self::Marked,
+            Step::Requested => Self::Requested,
+            Step::Withdrawn => Self::Withdrawn,
+            Step::Approved => Self::Approved,
+            Step::Declined => Self::Declined,
+            Step::Erased => Self::Erased,
+        }
+    }
 }
 
 /// A stored record as one entry left it.
@@ -130,11 +149,20 @@ pub struct Facts {
     pub price: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
-    /// The request that was made or decided.
+    /// In a notice, the request that its event is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Request>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub was: Option<Was>,
+    /// `None` in an entry from before steps stated their events.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub by: Option<By>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<Event>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<u32>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -144,8 +172,8 @@ pub struct Was {
 }
 
 impl Facts {
-    pub fn of(event: ChangeKind, before: Option<&Booking>, after: &Booking) -> Self {
-        let decided = before.filter(|_| matches!(event, ChangeKind::Approved | ChangeKind::Declined));
+    pub fn of(before: Option<&Booking>, transition: &Transition) -> Self {
+        let after = transition.booking();
         Self {
             starts_at: after.plan.start(),
             service_id: after.plan.first().service_id.clone(),
@@ -153,8 +181,12 @@ impl Facts {
             status: after.status,
             payment_status: after.payment,
             price: after.plan.price().to_string(),
-            plan: Some(after.plan.clone()).filter(|_| !matches!(event, ChangeKind::Imported | ChangeKind::Erased)),
-            request: decided.unwrap_or(after).request.clone(),
+            plan: Some(after.plan.clone()).filter(|_| !transition.events().is_empty()),
+            request: None,
+            by: Some(transition.by()),
+            events: transition.events().to_vec(),
+            revision: Some(after.revision()),
+            late: after.late,
             was: before.map(|before| Was { starts_at: before.plan.start(), status: before.status }),
         }
     }

@@ -24,6 +24,12 @@ pub fn diary_date(text: &str) -> Result<NaiveDate, Refusal> {
     if DIARY_DATES.contains(&date) { Ok(date) } else { Err(Refusal::UnlikelyYear(date)) }
 }
 
+/// One value, or several joined by `+`. A name such as "Cut + dry" is one value.
+pub fn joined<T>(text: Option<&str>, read: impl Fn(&str) -> Result<T, Refusal>) -> Result<Vec<T>, Refusal> {
+    let Some(text) = text else { return Ok(vec![]) };
+    read(text).map(|whole| vec![whole]).or_else(|_| text.split('+').map(|value| read(value.trim())).collect())
+}
+
 /// A time of day, with the UTC offset if one was attached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Time {

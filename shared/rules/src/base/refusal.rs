@@ -53,6 +53,8 @@ pub enum Refusal {
     NoOneCan { service: String },
     #[error("That is in the past. Check the date, including the year.")]
     InPast,
+    #[error("{0} is before today.")]
+    EarlierDay(NaiveDate),
     #[error("That appointment has already started, so only the business can change it.")]
     AlreadyStarted,
     #[error("That is too far ahead. The last date that can be booked is {last}.")]
@@ -69,6 +71,14 @@ pub enum Refusal {
     TooSoon { earliest: NaiveDateTime },
     #[error("The staff for this are not working then.")]
     StaffOff,
+    #[error("No one who offers this is at work then. To book someone all the same, name them.")]
+    NoOneAtWork,
+    #[error("{0} has time off on {1}.")]
+    TimeOff(String, NaiveDate),
+    #[error("{0} is not working then.")]
+    OffShift(String),
+    #[error("That time is blocked for {0}.")]
+    Blocked(String),
     #[error("This customer already has an appointment then.")]
     CustomerBusy,
     #[error("This phone number has reached the limit of {0} for one day.")]
@@ -79,8 +89,13 @@ pub enum Refusal {
     WaitlistLimit(usize),
     #[error("No more bookings can be made here today. Ask the customer to contact the business directly.")]
     PublicLimit,
-    #[error("That time is taken: it overlaps another booking, or the class is full.")]
-    SlotTaken,
+    /// With a sentence on each thing in the way, for staff. Others get none: a booking's id is a key to it.
+    #[error("That time is taken.{}", .0.iter().map(|it| format!(" {it}")).collect::<String>())]
+    SlotTaken(Vec<String>),
+    #[error("That class is full.")]
+    ClassFull,
+    #[error("The booking has changed since then, and is now at revision {0}. Look at it again.")]
+    StaleRevision(u32),
     #[error("That request no longer waits: it was decided or replaced, or the booking changed.")]
     StaleRequest,
     #[error("A booking that is {from} cannot become {to}.")]
@@ -118,16 +133,18 @@ impl Refusal {
             Self::UnknownService { .. } => "unknown_service",
             Self::UnknownStaff { .. } => "unknown_staff",
             Self::StaffCannot { .. } | Self::NoOneCan { .. } => "staff_cannot",
-            Self::InPast | Self::AlreadyStarted => "in_past",
+            Self::InPast | Self::EarlierDay(_) | Self::AlreadyStarted => "in_past",
             Self::TooFar { .. } => "too_far",
             Self::Closed(_) => "closed",
             Self::OutsideHours => "outside_hours",
             Self::TooSoon { .. } => "too_soon",
-            Self::StaffOff => "staff_off",
+            Self::StaffOff | Self::NoOneAtWork | Self::TimeOff(..) | Self::OffShift(_) | Self::Blocked(_) => {
+                "staff_off"
+            }
             Self::CustomerBusy => "customer_busy",
             Self::DayLimit(_) | Self::UpcomingLimit(_) | Self::WaitlistLimit(_) | Self::PublicLimit => "limit_reached",
-            Self::SlotTaken => "slot_taken",
-            Self::StaleRequest => "stale_request",
+            Self::SlotTaken(_) | Self::ClassFull => "slot_taken",
+            Self::StaleRequest | Self::StaleRevision(_) => "stale_request",
             Self::BadTransition { .. } | Self::NotStarted(_) | Self::RequestWaits => "bad_transition",
             Self::BadConfig(_) => "bad_config",
             Self::RateLimited(_) => "rate_limited",

@@ -19,9 +19,14 @@ pub enum Status {
 }
 
 impl Status {
-    /// Only active bookings block time and count toward limits.
+    /// Only active bookings count toward limits, and only they and a pupil who came hold time.
     pub fn is_active(self) -> bool {
         matches!(self, Self::PendingConfirmation | Self::Confirmed)
+    }
+
+    /// As opposed to standing, having taken place or having been missed.
+    pub fn is_called_off(self) -> bool {
+        matches!(self, Self::Cancelled | Self::Rejected)
     }
 
     pub fn check_change(self, to: Self, started: bool) -> Result<(), Refusal> {

@@ -5,7 +5,11 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::id;
+use crate::base::name::fold;
 use crate::base::phone::Phone;
+
+/// A booking is one DynamoDB item, and is copied several times in one transaction.
+const REASONS_KEPT: usize = 10;
 
 /// All that erasing a customer removes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,19 +21,44 @@ pub struct Contact {
     /// Why the customer asked for the change that waits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request_reason: Option<String>,
+    /// The reasons given for the latest changes, each with the revision that it led to. Events quote them from here,
+    /// as the log may hold no one's words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    reasons: Vec<(u32, String)>,
     /// The log holds digests of the booking. Once this is gone, no guess at a name can be tested against them.
-    pub(crate) salt: String,
+    salt: String,
 }
 
 impl Contact {
     pub const ERASED: &str = "(erased)";
 
     pub fn new(name: &str, phone: Option<Phone>, rng: &mut impl Rng) -> Self {
-        Self { name: name.nfc().collect(), phone, notes: String::new(), request_reason: None, salt: id::secret(rng) }
+        Self {
+            name: name.nfc().collect(),
+            phone,
+            notes: String::new(),
+            request_reason: None,
+            reasons: vec![],
+            salt: id::secret(rng),
+        }
     }
 
     pub fn is_erased(&self) -> bool {
         self.name == Self::ERASED && self.phone.is_none() && self.notes.is_empty()
+    }
+
+    /// Whether these could be one person: the same name, and no two different numbers.
+    pub fn could_be(&self, name: &str, phone: Option<&Phone>) -> bool {
+        fold(&self.name) == fold(name) && self.phone.as_ref().zip(phone).is_none_or(|(own, other)| own == other)
+    }
+
+    pub fn reason_for(&self, revision: u32) -> Option<&str> {
+        self.reasons.iter().find(|(led_to, _)| *led_to == revision).map(|(_, reason)| reason.as_str())
+    }
+
+    pub(crate) fn keep_reason(&mut self, revision: u32, reason: &str) {
+        self.reasons.push((revision, reason.nfc().collect()));
+        self.reasons.drain(..self.reasons.len().saturating_sub(REASONS_KEPT));
     }
 
     pub fn has_note(&self, note: &str) -> bool {

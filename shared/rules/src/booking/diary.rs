@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BlockId, BookingId, RoomId, StaffId};
 use crate::base::time::{Dates, Interval};
-use crate::business::class::SessionKey;
+use crate::business::Business;
+use crate::business::class::{ClassSession, SessionKey};
 
 /// Something that can be in use.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -85,6 +86,17 @@ impl Diary {
             })
         };
         days.iter().flat_map(first_seen_on).collect()
+    }
+
+    pub fn is_blocked(&self, staff: &StaffId, during: Interval) -> bool {
+        self.during(&Resource::Staff(staff.clone()), during).iter().any(|busy| matches!(busy.by, BusyBy::Block(_)))
+    }
+
+    /// The classes that take place on `date`: the business is open, and the teacher is neither off nor blocked.
+    pub fn sessions<'a>(&self, business: &'a Business, date: NaiveDate) -> Vec<ClassSession<'a>> {
+        let mut sessions = business.sessions(date);
+        sessions.retain(|session| session.takes_place && !self.is_blocked(&session.teacher.id, session.during));
+        sessions
     }
 
     /// How much of `span` bookings use.

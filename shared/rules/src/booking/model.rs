@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BookingId, SeriesId};
+use crate::base::refusal::Refusal;
 use crate::base::status::{Payment, Status};
 use crate::base::time::Instant;
 use crate::booking::contact::Contact;
@@ -34,30 +35,25 @@ pub struct Booking {
     /// How many times it has changed.
     #[serde(default)]
     pub changes: u32,
+    /// The customer cancelled inside the late window, where the business allows that.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
+    /// A pupil who is marked completed is still in the class.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub keeps_seat: bool,
 }
 
 impl Booking {
-    pub fn new(
-        id: BookingId,
-        plan: Plan,
-        status: Status,
-        verification: Verification,
-        customer: Contact,
-        now: Instant,
-    ) -> Self {
-        Self {
-            id,
-            plan,
-            status,
-            payment: Payment::None,
-            verification,
-            customer,
-            request: None,
-            origin: None,
-            series: None,
-            created_at: now,
-            moved_at: None,
-            changes: 0,
+    /// What staff quote to act only on the state that they saw. It counts from 1.
+    pub fn revision(&self) -> u32 {
+        self.changes + 1
+    }
+
+    pub fn check_revision(&self, seen: Option<u32>) -> Result<(), Refusal> {
+        if seen.is_none_or(|seen| seen == self.revision()) {
+            Ok(())
+        } else {
+            Err(Refusal::StaleRevision(self.revision()))
         }
     }
 
@@ -75,12 +71,6 @@ impl Booking {
     }
 
     pub fn uses(&self) -> Vec<ResourceUse> {
-        if self.status.is_active() { self.plan.uses(&self.id) } else { vec![] }
-    }
-
-    /// A copy to change. Any change makes a waiting request stale.
-    pub fn revised(&self) -> Self {
-        let customer = Contact { request_reason: None, ..self.customer.clone() };
-        Self { request: None, customer, changes: self.changes + 1, ..self.clone() }
+        if self.status.is_active() || self.keeps_seat { self.plan.uses(&self.id) } else { vec![] }
     }
 }

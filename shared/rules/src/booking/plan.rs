@@ -95,6 +95,18 @@ impl Plan {
         self.first.price.minor = total.minor - self.then.iter().map(|segment| segment.price.minor).sum::<u64>();
     }
 
+    /// Takes each segment's price from `agreed`, a plan of the same services.
+    pub(crate) fn keep_prices(&mut self, agreed: &Self) {
+        let segments = std::iter::once(&mut self.first).chain(&mut self.then);
+        segments.zip(agreed.segments()).for_each(|(segment, agreed)| segment.price = agreed.price);
+    }
+
+    /// Whether the same people would do it at the same times.
+    pub fn is_placed_like(&self, other: &Self) -> bool {
+        let place = |it: &Segment| (it.staff_id.clone(), it.during);
+        self.segments().map(place).eq(other.segments().map(place))
+    }
+
     /// The segments that `staff` does, or all of them.
     pub fn part_of(&self, staff: Option<&StaffId>) -> impl Iterator<Item = &Segment> {
         self.segments().filter(move |segment| staff.is_none_or(|staff| segment.staff_id == *staff))
@@ -117,18 +129,23 @@ impl Plan {
         runs.collect()
     }
 
-    pub fn uses(&self, booking: &BookingId) -> Vec<ResourceUse> {
-        let mut uses = vec![];
+    /// Each person and room that it keeps busy, when, and for which session if it is a seat.
+    pub(crate) fn needs(&self) -> Vec<(Resource, Interval, Option<SessionKey>)> {
+        let mut needs = vec![];
         for (segment, cleanup) in self.with_cleanup() {
-            let used = |resource, during| ResourceUse {
-                resource,
-                busy: Busy { by: BusyBy::Booking(booking.clone()), during, session: segment.session() },
-            };
-            let staff = || Resource::Staff(segment.staff_id.clone());
-            uses.extend(hands_on(segment.during, segment.gap, cleanup).map(|during| used(staff(), during)));
+            let staff = |during| (Resource::Staff(segment.staff_id.clone()), during, segment.session());
+            needs.extend(hands_on(segment.during, segment.gap, cleanup).map(staff));
             let in_use = Interval { end: segment.during.end + minutes(segment.cleanup_minutes), ..segment.during };
-            uses.extend(segment.needs.iter().map(|room| used(Resource::Room(room.clone()), in_use)));
+            needs.extend(segment.needs.iter().map(|room| (Resource::Room(room.clone()), in_use, segment.session())));
         }
-        uses
+        needs
+    }
+
+    pub fn uses(&self, booking: &BookingId) -> Vec<ResourceUse> {
+        let used = |(resource, during, session)| ResourceUse {
+            resource,
+            busy: Busy { by: BusyBy::Booking(booking.clone()), during, session },
+        };
+        self.needs().into_iter().map(used).collect()
     }
 }

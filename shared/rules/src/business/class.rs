@@ -61,8 +61,8 @@ pub struct ClassSession<'a> {
     pub teacher: &'a Staff,
     pub wall: NaiveDateTime,
     pub during: Interval,
-    /// False if the business is closed or the teacher is off.
-    pub takes_place: bool,
+    /// False if the business is closed or the teacher is off. The diary knows of blocks too.
+    pub(crate) takes_place: bool,
 }
 
 impl ClassSession<'_> {
@@ -83,11 +83,11 @@ impl Business {
             classes.flat_map(|(service, class)| class.sessions.iter().map(move |session| (service, session)));
         let sessions =
             sessions.filter(|(_, session)| session.day == Weekday::of(date)).filter_map(|(service, session)| {
-                let (teacher, wall) = (self.staff.iter().find(|staff| staff.id == session.staff)?, session.on(date));
+                let (teacher, wall) = (self.member_by_id(&session.staff)?, session.on(date));
                 let during = Interval::lasting(self.zone.instant(wall)?, teacher.terms(service).0);
                 let openings = self.openings(date);
                 let takes_place = openings.iter().any(|opening| opening.during.covers(during))
-                    && self.shifts(teacher, date, &openings).iter().any(|shift| shift.covers(during));
+                    && self.rota(teacher, date, &openings).covers(during);
                 Some(ClassSession { service, teacher, wall, during, takes_place })
             });
         sessions.collect()

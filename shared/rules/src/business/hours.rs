@@ -65,6 +65,10 @@ impl TryFrom<Vec<Stretch>> for DayHours {
 }
 
 impl DayHours {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn written(&self) -> Vec<String> {
         self.0.iter().map(Stretch::to_string).collect()
     }

@@ -3,5 +3,6 @@
 pub mod class;
 pub mod hours;
 mod model;
+pub mod rota;
 
 pub use model::*;

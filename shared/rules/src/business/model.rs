@@ -11,7 +11,7 @@ use crate::base::money::{Currency, Money};
 use crate::base::name::fold;
 use crate::base::phone::Country;
 use crate::base::refusal::Refusal;
-use crate::base::time::{Dates, Instant, Interval, Zone, minutes};
+use crate::base::time::{Dates, Instant, Zone, minutes};
 use crate::business::class::Class;
 use crate::business::hours::{DatesOff, DayHours, Opening, Week, Weekday, is_off};
 
@@ -42,6 +42,8 @@ pub struct Rules {
     pub min_notice_minutes: u32,
     pub max_days_ahead: u32,
     pub free_change_hours: u32,
+    pub grace_minutes: u32,
+    pub late_cancel: LateCancel,
     pub max_bookings_per_day: u32,
     pub max_upcoming_bookings: u32,
     pub reminder_hours: Vec<u32>,
@@ -51,6 +53,14 @@ pub struct Rules {
     pub public_bookings_per_day: u32,
 }
 
+// What becomes of a customer's cancellation inside the late window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum LateCancel {
+    Ask,
+    Allow,
+}
+
 impl Default for Rules {
     fn default() -> Self {
         Self {
@@ -58,6 +68,8 @@ impl Default for Rules {
             min_notice_minutes: 120,
             max_days_ahead: 60,
             free_change_hours: 24,
+            grace_minutes: 0,
+            late_cancel: LateCancel::Ask,
             max_bookings_per_day: 2,
             max_upcoming_bookings: 10,
             reminder_hours: vec![24],
@@ -132,10 +144,23 @@ impl Business {
     pub fn service(&self, typed: &str) -> Result<&Service, Refusal> {
         let wanted = fold(typed);
         let found = self.services.iter().find(|it| fold(it.id.as_str()) == wanted || fold(&it.name) == wanted);
-        found.ok_or_else(|| Refusal::UnknownService {
+        found.ok_or_else(|| self.unknown_service(typed))
+    }
+
+    /// For an id that was stored, which no other service's name may stand in for.
+    pub fn service_by_id(&self, id: &ServiceId) -> Option<&Service> {
+        self.services.iter().find(|service| service.id == *id)
+    }
+
+    pub fn member_by_id(&self, id: &StaffId) -> Option<&Staff> {
+        self.staff.iter().find(|staff| staff.id == *id)
+    }
+
+    pub(crate) fn unknown_service(&self, typed: &str) -> Refusal {
+        Refusal::UnknownService {
             typed: typed.into(),
-            choices: self.services.iter().map(|service| service.name.clone()).collect(),
-        })
+            choices: self.services.iter().map(|it| it.name.clone()).collect(),
+        }
     }
 
     /// Finds a staff member by id, name or a first name that no one else has.
@@ -170,15 +195,5 @@ impl Business {
         };
         let days = Dates::single(date).widened(1, 0).iter();
         days.flat_map(opening_on).filter(|opening| opening.closes > date.into()).collect()
-    }
-
-    /// When `staff` works, around `date` and its `openings`. They can be booked only where the business is open too.
-    pub fn shifts(&self, staff: &Staff, date: NaiveDate, openings: &[Opening]) -> Vec<Interval> {
-        let own = |week: &Week| {
-            let on = |day| week.get(&Weekday::of(day)).map(|hours| hours.on(day, &self.zone)).unwrap_or_default();
-            Dates::single(date).widened(1, 0).iter().flat_map(on).collect()
-        };
-        let shifts: Vec<Opening> = staff.hours.as_ref().map_or_else(|| openings.to_vec(), own);
-        shifts.iter().filter(|shift| !is_off(&staff.time_off, shift.opens.date())).map(|shift| shift.during).collect()
     }
 }

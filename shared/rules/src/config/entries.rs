@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{check_range, name};
+use super::check_range;
 use crate::base::id::{RoomId, ServiceId, StaffId};
 use crate::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES};
 use crate::base::mistake::Mistake;
@@ -28,10 +28,12 @@ pub struct RoomEntry {
 }
 
 impl RoomEntry {
-    pub fn read(self, path: &str) -> Result<Room, Mistake> {
-        let count = self.count.unwrap_or(1);
-        check_range(&format!("{path}.count"), count, 1..=MOST_UNITS)?;
-        Ok(Room { id: self.id, name: name(&format!("{path}.name"), &self.name)?, count })
+    pub fn check(&self, path: &str) -> Result<(), Mistake> {
+        check_range(&format!("{path}.count"), self.count.unwrap_or(1), 1..=MOST_UNITS)
+    }
+
+    pub fn build(self) -> Room {
+        Room { id: self.id, name: self.name.trim().into(), count: self.count.unwrap_or(1) }
     }
 }
 
@@ -55,7 +57,7 @@ pub struct ServiceEntry {
 }
 
 impl ServiceEntry {
-    pub fn read(self, path: &str, currency: Currency, rooms: &[Room]) -> Result<Service, Mistake> {
+    pub fn check(&self, path: &str, rooms: &[RoomEntry]) -> Result<(), Mistake> {
         let at = |field: &str| format!("{path}.{field}");
         check_length(&at("minutes"), self.minutes, None)?;
         check_length(&at("gap"), self.minutes, self.gap)?;
@@ -70,27 +72,23 @@ impl ServiceEntry {
                 return mistake(format!("\"{id}\" is listed twice"));
             }
         }
-        let class = match (self.seats, self.sessions.is_empty(), self.gap) {
-            (None, true, _) => None,
-            (Some(seats), false, None) => Some(Class { seats, sessions: self.sessions }),
-            _ => {
-                return Err(Mistake::at(
-                    path,
-                    format!("as a class, \"{}\" needs seats and sessions, and no gap", self.id),
-                ));
-            }
-        };
-        check_range(&at("seats"), self.seats.unwrap_or(1), 1..=MOST_SEATS)?;
+        if !matches!((self.seats, self.sessions.is_empty(), self.gap), (None, true, _) | (Some(_), false, None)) {
+            return Err(Mistake::at(path, format!("as a class, \"{}\" needs seats and sessions, and no gap", self.id)));
+        }
+        check_range(&at("seats"), self.seats.unwrap_or(1), 1..=MOST_SEATS)
+    }
+
+    pub fn build(self, path: &str, currency: Currency) -> Result<Service, Mistake> {
         Ok(Service {
             id: self.id,
-            name: name(&at("name"), &self.name)?,
+            name: self.name.trim().into(),
             length: minutes(self.minutes),
             cleanup: minutes(self.cleanup_minutes),
-            price: price(&at("price"), &self.price, currency)?,
+            price: price(&format!("{path}.price"), &self.price, currency)?,
             needs_confirmation: self.needs_confirmation,
             needs: self.needs,
             gap: self.gap,
-            class,
+            class: self.seats.map(|seats| Class { seats, sessions: self.sessions }),
         })
     }
 }
@@ -116,21 +114,28 @@ struct OverrideEntry {
 }
 
 impl StaffEntry {
-    pub fn read(self, path: &str, currency: Currency, services: &[Service]) -> Result<Staff, Mistake> {
+    pub fn check(&self, path: &str, services: &[ServiceEntry]) -> Result<(), Mistake> {
         let service = |id: &ServiceId| services.iter().find(|service| service.id == *id);
         if let Some((n, id)) = self.services.iter().enumerate().find(|(_, id)| service(id).is_none()) {
             return Err(Mistake::at(&format!("{path}.services.{n}"), format!("no service has the id \"{id}\"")));
         }
+        for (id, entry) in &self.overrides {
+            let path = format!("{path}.overrides.{id}");
+            let offered = service(id).filter(|_| self.services.contains(id));
+            let offered = offered.ok_or_else(|| Mistake::at(&path, format!("\"{id}\" is not among their services")))?;
+            entry.minutes.map(|length| check_length(&format!("{path}.minutes"), length, offered.gap)).transpose()?;
+        }
+        Ok(())
+    }
+
+    pub fn build(self, path: &str, currency: Currency) -> Result<Staff, Mistake> {
         let mut overrides = BTreeMap::new();
         for (id, entry) in self.overrides {
             let path = format!("{path}.overrides.{id}");
-            let offered = service(&id).filter(|_| self.services.contains(&id));
-            let offered = offered.ok_or_else(|| Mistake::at(&path, format!("\"{id}\" is not among their services")))?;
-            entry.minutes.map(|length| check_length(&format!("{path}.minutes"), length, offered.gap)).transpose()?;
             let price = entry.price.map(|amount| price(&format!("{path}.price"), &amount, currency)).transpose()?;
             overrides.insert(id, Override { length: entry.minutes.map(minutes), price });
         }
-        let name = name(&format!("{path}.name"), &self.name)?;
+        let name = self.name.trim().into();
         Ok(Staff { id: self.id, name, services: self.services, hours: self.hours, time_off: self.time_off, overrides })
     }
 }

@@ -3,12 +3,13 @@
 mod entries;
 mod timetable;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use serde_path_to_error::Segment;
 
 use self::entries::{RoomEntry, ServiceEntry, StaffEntry};
@@ -56,77 +57,130 @@ struct File {
     staff: Vec<StaffEntry>,
 }
 
-/// As [`read`], for a file that is about to be stored. It adds the checks that are too slow to repeat on every call.
+/// Reads a file that is about to be stored. Fails on the first mistake.
 pub fn read_new(config: &Value) -> Result<Business, Mistake> {
     if config.to_string().len() > MOST_BYTES {
         return Err(Mistake::at("", format!("it is over {} KiB as JSON", MOST_BYTES / 1024)));
     }
-    let business = read(config)?;
-    business.country.check().map_err(|why| Mistake::at("country", why))?;
-    Ok(business)
-}
-
-/// Fails on the first mistake.
-pub fn read(config: &Value) -> Result<Business, Mistake> {
-    let file: File = serde_path_to_error::deserialize(config).map_err(|error| {
-        let step = |step: &Segment| match step {
-            Segment::Seq { index } => index.to_string(),
-            other => other.to_string(),
-        };
-        Mistake {
-            path: error.path().iter().map(step).collect(),
-            message: error.inner().to_string().replace("expected u32", "expected a whole number"),
-        }
-    })?;
-    check_rules(&file.rules)?;
-    check_range("services", file.services.len(), 1..=MOST_SERVICES)?;
-    check_range("staff", file.staff.len(), 1..=MOST_STAFF)?;
-    check_range("resources", file.resources.len(), 0..=MOST_RESOURCES)?;
-    check_distinct("resources", file.resources.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
-    check_distinct("services", file.services.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
-    check_distinct("staff", file.staff.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
-
-    let special = |(date, hours): (String, DayHours)| match parse::date(&date) {
-        Ok(date) => Ok((date, hours)),
-        Err(_) => Err(Mistake { message: format!("{date:?} is not a date"), path: vec!["special_hours".into(), date] }),
-    };
-    let rooms = each("resources", file.resources, RoomEntry::read)?;
-    let services = each("services", file.services, |entry, path| entry.read(path, file.currency, &rooms))?;
-    let business = Business {
-        id: file.id,
-        name: name("name", &file.name)?,
-        zone: file.time_zone,
-        country: file.country,
-        currency: file.currency,
-        waitlist: file.waitlist,
-        public: file.public,
-        rules: file.rules,
-        hours: file.hours,
-        special_hours: file.special_hours.into_iter().map(special).collect::<Result<_, _>>()?,
-        closed: file.closed,
-        staff: each("staff", file.staff, |entry, path| entry.read(path, file.currency, &services))?,
-        services,
-        rooms,
-    };
-    file.oauth.iter().try_for_each(|oauth| oauth.check(&business))?;
+    let mut file = File::parse(config)?;
+    file.check()?;
+    let oauth = file.oauth.take();
+    let business = file.build()?;
+    oauth.iter().try_for_each(|oauth| oauth.check(&business))?;
     timetable::check(&business).map(|()| business)
 }
 
-/// Who may sign in, by a file that [`read`] accepts.
+/// Reads a file that was stored, perhaps by another version. It passed that version's checks, so none is run again,
+/// and a key or a choice that this version does not know is passed over.
+pub fn read_stored(config: &Value) -> Result<Business, Mistake> {
+    let mut config = Cow::Borrowed(config);
+    loop {
+        let mistake = match File::parse(&config) {
+            Ok(file) => return file.build(),
+            Err(mistake) => mistake,
+        };
+        let unknown = match &mistake.path[..] {
+            [first, ..] if first == "oauth" => &mistake.path[..1],
+            path if ["unknown field", "unknown variant"].iter().any(|it| mistake.message.starts_with(it)) => path,
+            _ => &[],
+        };
+        if !remove(config.to_mut(), unknown) {
+            return Err(mistake);
+        }
+    }
+}
+
+/// A business with nothing in it, for the calls that must be answered even if the stored file cannot be read.
+pub fn blank(id: &BusinessId) -> Result<Business, Mistake> {
+    read_stored(
+        &json!({"id": id, "name": id, "time_zone": "UTC", "country": "US", "currency": "USD", "hours": {}, "services": [], "staff": []}),
+    )
+}
+
+/// Whether anything was at `path`. A position in a list stands for every position.
+fn remove(value: &mut Value, path: &[String]) -> bool {
+    match (value, path) {
+        (Value::Object(fields), [key]) => fields.shift_remove(key).is_some(),
+        (Value::Object(fields), [key, rest @ ..]) => fields.get_mut(key).is_some_and(|inner| remove(inner, rest)),
+        (Value::Array(items), [_, rest @ ..]) => items.iter_mut().fold(false, |any, item| any | remove(item, rest)),
+        _ => false,
+    }
+}
+
+impl File {
+    fn parse(config: &Value) -> Result<Self, Mistake> {
+        serde_path_to_error::deserialize(config).map_err(|error| {
+            let step = |step: &Segment| match step {
+                Segment::Seq { index } => index.to_string(),
+                other => other.to_string(),
+            };
+            Mistake {
+                path: error.path().iter().map(step).collect(),
+                message: error.inner().to_string().replace("expected u32", "expected a whole number"),
+            }
+        })
+    }
+
+    fn check(&self) -> Result<(), Mistake> {
+        check_name("name", &self.name)?;
+        self.country.check().map_err(|why| Mistake::at("country", why))?;
+        check_rules(&self.rules)?;
+        check_range("services", self.services.len(), 1..=MOST_SERVICES)?;
+        check_range("staff", self.staff.len(), 1..=MOST_STAFF)?;
+        check_range("resources", self.resources.len(), 0..=MOST_RESOURCES)?;
+        check_named("resources", self.resources.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
+        check_named("services", self.services.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
+        check_named("staff", self.staff.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
+        each("resources", &self.resources, RoomEntry::check)?;
+        each("services", &self.services, |entry, path| entry.check(path, &self.resources))?;
+        each("staff", &self.staff, |entry, path| entry.check(path, &self.services)).map(drop)
+    }
+
+    fn build(self) -> Result<Business, Mistake> {
+        let special = |(date, hours): (String, DayHours)| match parse::date(&date) {
+            Ok(date) => Ok((date, hours)),
+            Err(_) => {
+                Err(Mistake { message: format!("{date:?} is not a date"), path: vec!["special_hours".into(), date] })
+            }
+        };
+        Ok(Business {
+            id: self.id,
+            name: self.name.trim().into(),
+            zone: self.time_zone,
+            country: self.country,
+            currency: self.currency,
+            waitlist: self.waitlist,
+            public: self.public,
+            rules: Rules { slot_minutes: self.rules.slot_minutes.max(1), ..self.rules },
+            hours: self.hours,
+            special_hours: self.special_hours.into_iter().map(special).collect::<Result<_, _>>()?,
+            closed: self.closed,
+            rooms: self.resources.into_iter().map(RoomEntry::build).collect(),
+            services: each("services", self.services, |entry, path| entry.build(path, self.currency))?,
+            staff: each("staff", self.staff, |entry, path| entry.build(path, self.currency))?,
+        })
+    }
+}
+
+/// Who may sign in, by a stored file. If any of that part is unknown to this version, no one may.
 pub fn oauth(config: &Value) -> Option<OAuth> {
     OAuth::deserialize(&config["oauth"]).ok()
 }
 
-fn each<E, T>(list: &str, entries: Vec<E>, read: impl Fn(E, &str) -> Result<T, Mistake>) -> Result<Vec<T>, Mistake> {
+fn each<E, T>(
+    list: &str,
+    entries: impl IntoIterator<Item = E>,
+    read: impl Fn(E, &str) -> Result<T, Mistake>,
+) -> Result<Vec<T>, Mistake> {
     entries.into_iter().enumerate().map(|(n, entry)| read(entry, &format!("{list}.{n}"))).collect()
 }
 
-fn name(path: &str, text: &str) -> Result<String, Mistake> {
+fn check_name(path: &str, text: &str) -> Result<(), Mistake> {
     let name = text.trim();
     if fold(name).is_empty() || name.chars().count() > 100 || name.contains(char::is_control) {
         return Err(Mistake::at(path, format!("{text:?} is not a name of 1 to 100 characters on one line")));
     }
-    Ok(name.into())
+    Ok(())
 }
 
 fn check_rules(rules: &Rules) -> Result<(), Mistake> {
@@ -135,6 +189,7 @@ fn check_rules(rules: &Rules) -> Result<(), Mistake> {
     check_range("rules.min_notice_minutes", rules.min_notice_minutes, 0..=365 * 24 * 60)?;
     check_range("rules.max_days_ahead", rules.max_days_ahead, 0..=730)?;
     check_range("rules.free_change_hours", rules.free_change_hours, 0..=730 * 24)?;
+    check_range("rules.grace_minutes", rules.grace_minutes, 0..=7 * 24 * 60)?;
     check_range("rules.reminder_hours", rules.reminder_hours.len(), 0..=5)?;
     rules.reminder_hours.iter().try_for_each(|hours| check_range("rules.reminder_hours", *hours, 1..=30 * 24))?;
     check_range("rules.public_calls_per_minute", rules.public_calls_per_minute, 1..=1_000_000)?;
@@ -150,9 +205,10 @@ fn check_range<N: PartialOrd + fmt::Display>(path: &str, value: N, range: RangeI
 }
 
 /// Agents pick by id or by name, so no id or name may also be another entry's.
-fn check_distinct<'a>(list: &str, entries: impl Iterator<Item = (&'a str, &'a str)>) -> Result<(), Mistake> {
+fn check_named<'a>(list: &str, entries: impl Iterator<Item = (&'a str, &'a str)>) -> Result<(), Mistake> {
     let mut taken = BTreeSet::new();
     for (n, (id, name)) in entries.enumerate() {
+        check_name(&format!("{list}.{n}.name"), name)?;
         if let Some((field, text)) = [("id", id), ("name", name)].iter().find(|(_, text)| taken.contains(&fold(text))) {
             let message = format!("{text:?} is already the id or name of another entry");
             return Err(Mistake::at(&format!("{list}.{n}.{field}"), message));

@@ -27,6 +27,8 @@ struct ActiveBooking {
 pub struct ActiveBookings(Vec<ActiveBooking>);
 
 impl ActiveBookings {
+    pub const NONE: Self = Self(vec![]);
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -51,60 +53,62 @@ impl ActiveBookings {
     }
 }
 
-/// The person who wants a time.
+/// The person who wants a time, and what else their phone has booked.
 #[derive(Clone, Debug)]
 pub struct CustomerLimits {
     person: String,
+    /// Of the bookings that count toward their limits.
     verification: Verification,
-    /// The other bookings in their pool.
+    is_limited: bool,
     others: Vec<ActiveBooking>,
-    /// The booking being moved, if it already counts in their pool.
+    /// The booking being moved.
     own: Option<ActiveBooking>,
 }
 
 impl CustomerLimits {
-    pub fn new(
-        name: &str,
-        verification: Verification,
-        active_bookings: &ActiveBookings,
-        own: Option<&BookingId>,
-    ) -> Self {
+    pub fn new(name: &str, verification: Verification, active: &ActiveBookings, own: Option<&BookingId>) -> Self {
         let verification = if verification == Verification::Both { Verification::Verified } else { verification };
-        let pooled = active_bookings
-            .0
-            .iter()
-            .filter(|active| [verification, Verification::Both].contains(&active.verification))
-            .cloned();
-        let (mut own, others): (Vec<ActiveBooking>, Vec<ActiveBooking>) =
-            pooled.partition(|active| Some(&active.booking) == own);
-        Self { person: fold(name), verification, others, own: own.pop() }
+        let (mut own, others): (Vec<_>, Vec<_>) = active.0.iter().cloned().partition(|it| Some(&it.booking) == own);
+        Self { person: fold(name), verification, is_limited: true, others, own: own.pop() }
     }
 
-    /// Refuses to put one person in two places at once, and otherwise says when they are next due somewhere. An
-    /// unverified caller is told nothing of other bookings.
-    pub fn free_until(&self, during: Interval) -> Result<Instant, Refusal> {
-        let own = self
-            .others
-            .iter()
-            .filter(|active| self.verification == Verification::Verified && active.person == self.person);
-        let next = own.filter(|active| active.during.end > during.start).map(|active| active.during.start).min();
+    /// For someone who is only told of times, and may give up another booking to take one.
+    pub fn unlimited(self) -> Self {
+        Self { is_limited: false, ..self }
+    }
+
+    fn counts(&self, active: &ActiveBooking) -> bool {
+        [self.verification, Verification::Both].contains(&active.verification)
+    }
+
+    /// Refuses to put one person in two places at once, and otherwise says when they are next due somewhere.
+    ///
+    /// The business goes by every booking. A verified caller is not held up by what a stranger booked in her name, and
+    /// an unverified one is told nothing of other bookings.
+    pub fn free_until(&self, during: Interval, for_the_business: bool) -> Result<Instant, Refusal> {
+        let is_seen =
+            |it: &ActiveBooking| for_the_business || (self.verification == Verification::Verified && self.counts(it));
+        let own = self.others.iter().filter(|it| it.person == self.person && is_seen(it));
+        let next = own.filter(|it| it.during.end > during.start).map(|it| it.during.start).min();
         Some(next.unwrap_or(Instant::MAX_UTC)).filter(|next| during.end <= *next).ok_or(Refusal::CustomerBusy)
     }
 
     /// Refuses a booking that would raise a count past its limit. A move that raises neither is always allowed.
     pub fn check_limits(&self, business: &Business, start: Instant, now: Instant) -> Result<(), Refusal> {
         let (rules, date) = (&business.rules, business.zone.date(start));
-        if self.exceeds(rules.max_upcoming_bookings, |active| active.during.start > now) {
+        if self.exceeds(rules.max_upcoming_bookings, |it| it.during.start > now) {
             return Err(Refusal::UpcomingLimit(rules.max_upcoming_bookings));
         }
-        if self.exceeds(rules.max_bookings_per_day, |active| business.zone.date(active.during.start) == date) {
+        if self.exceeds(rules.max_bookings_per_day, |it| business.zone.date(it.during.start) == date) {
             return Err(Refusal::DayLimit(rules.max_bookings_per_day));
         }
         Ok(())
     }
 
-    pub fn starts(&self) -> impl Iterator<Item = Instant> {
-        self.others.iter().filter(|active| active.person == self.person).map(|active| active.during.start)
+    /// This person's bookings that start during `span`.
+    pub fn bookings(&self, span: Interval) -> impl Iterator<Item = &BookingId> {
+        let own = self.others.iter().filter(|it| it.person == self.person && self.counts(it));
+        own.filter(move |it| span.holds(it.during.start)).map(|it| &it.booking)
     }
 
     /// The one limit that staff are held to.
@@ -113,7 +117,10 @@ impl CustomerLimits {
         if self.exceeds(most, |_| true) { Err(Refusal::UpcomingLimit(most)) } else { Ok(()) }
     }
 
-    fn exceeds(&self, limit: u32, counts: impl Fn(&ActiveBooking) -> bool) -> bool {
-        !self.own.as_ref().is_some_and(&counts) && self.others.iter().filter(|it| counts(it)).count() >= limit as usize
+    fn exceeds(&self, limit: u32, is_meant: impl Fn(&ActiveBooking) -> bool) -> bool {
+        let counts = |it: &&ActiveBooking| self.counts(it) && is_meant(it);
+        self.is_limited
+            && !self.own.iter().any(|own| counts(&own))
+            && self.others.iter().filter(counts).count() >= limit as usize
     }
 }

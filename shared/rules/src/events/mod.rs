@@ -2,4 +2,5 @@
 
 pub mod delivery;
 pub mod endpoint;
+mod format_1;
 pub mod notice;

@@ -3,13 +3,14 @@
 use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 
-use crate::audit::{ChangeKind, Entry, Facts};
+use crate::audit::{Entry, Facts};
 use crate::base::digest::Digest;
 use crate::base::id::{BookingId, EndpointId, WaitlistId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::booking::Booking;
-use crate::booking::request::Asks;
+use crate::events::format_1;
+use crate::lifecycle::{Event, EventKind};
 
 /// It holds nothing personal. That is looked up when it is sent, so nothing is sent about someone erased meanwhile.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -33,18 +34,6 @@ pub enum News {
     Test,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum EventKind {
-    Created,
-    Rescheduled,
-    Cancelled,
-    StatusChanged,
-    Requested,
-    Approved,
-    Rejected,
-}
-
 impl News {
     /// The event type that receivers see.
     pub fn name(&self) -> &'static str {
@@ -54,7 +43,10 @@ impl News {
             Self::Change { kind: EventKind::Cancelled, .. } => "booking.cancelled",
             Self::Change { kind: EventKind::StatusChanged, .. } => "booking.status_changed",
             Self::Change { kind: EventKind::Requested, .. } => "request.created",
-            Self::Change { kind: EventKind::Approved | EventKind::Rejected, .. } => "request.decided",
+            Self::Change {
+                kind: EventKind::Approved | EventKind::Rejected | EventKind::Withdrawn | EventKind::Superseded,
+                ..
+            } => "request.decided",
             Self::Reminder { .. } => "booking.reminder",
             Self::Opened { .. } => "waitlist.opened",
             Self::Test => "webhook.test",
@@ -79,31 +71,17 @@ impl Notice {
         Self { id: format!("msg_{}", &digest.as_str()[..32]), at, seq, news, only: None }
     }
 
-    /// What an entry of the `changes` chain says of a booking. An import and an erasure say nothing.
+    /// What an entry of the `changes` chain says of a booking.
     pub fn of_entry(entry: &Entry, hash: &Digest) -> Vec<Self> {
         let Some((change, booking)) = entry.change.as_ref().zip(entry.summary.booking_id.as_ref()) else {
             return vec![];
         };
         let Some(facts) = &change.booking else { return vec![] };
-        let was_active = facts.was.as_ref().is_some_and(|was| was.status.is_active());
-        let asked_to_cancel = facts.request.as_ref().is_some_and(|request| request.asks == Asks::Cancel);
-        let kinds: &[EventKind] = match change.event {
-            ChangeKind::Booked => &[EventKind::Created],
-            ChangeKind::Rescheduled => &[EventKind::Rescheduled],
-            ChangeKind::Cancelled | ChangeKind::Marked if facts.status == Status::Cancelled && was_active => {
-                &[EventKind::Cancelled]
-            }
-            ChangeKind::Marked => &[EventKind::StatusChanged],
-            ChangeKind::Requested => &[EventKind::Requested],
-            ChangeKind::Approved if asked_to_cancel => &[EventKind::Approved, EventKind::Cancelled],
-            ChangeKind::Approved => &[EventKind::Approved, EventKind::Rescheduled],
-            ChangeKind::Declined => &[EventKind::Rejected],
-            _ => &[],
-        };
-        let news = kinds.iter().map(|kind| News::Change {
-            kind: *kind,
+        let events = if facts.by.is_some() { facts.events.clone() } else { format_1::events(change.event, facts) };
+        let news = events.into_iter().map(|Event { kind, request }| News::Change {
+            kind,
             booking: booking.clone(),
-            facts: facts.clone().into(),
+            facts: Facts { request, events: vec![], ..facts.clone() }.into(),
         });
         news.map(|news| Self::new(&[hash.as_str()], entry.summary.at, entry.seq, news)).collect()
     }

@@ -1,100 +1,132 @@
-//! Moving, cancelling and marking a booking, and when that must wait for staff.
+//! The life of a booking. Each step is written once, here, and every tool and action goes through it.
+//!
+//! A step takes a booking, an actor and a command, and gives the booking as it then is, with the events that happened.
 
-use chrono::{NaiveDateTime, TimeDelta};
+mod actor;
+mod amend;
+mod create;
+mod request;
+mod status;
+#[cfg(test)]
+mod tests;
+mod transition;
+
+pub use actor::{Actor, By};
+pub use amend::Amendment;
+pub use create::{ImportedRow, NewBooking, Source};
+pub use status::Mark;
+pub use transition::{Event, EventKind, Step, Transition};
+
+use chrono::{NaiveDate, NaiveDateTime};
 use rand::Rng;
 
-use crate::base::id::RequestId;
-use crate::base::limits::MOST_NOTES;
+use crate::base::id::{BookingId, RequestId};
 use crate::base::refusal::Refusal;
-use crate::base::status::{Payment, Status};
-use crate::base::time::{Instant, Zone};
+use crate::base::time::Instant;
 use crate::booking::Booking;
 use crate::booking::contact::Contact;
+use crate::booking::diary::Diary;
 use crate::booking::plan::Plan;
-use crate::booking::request::{Asks, Request};
+use crate::booking::request::Asks;
 use crate::booking::verification::Verification;
-use crate::business::Rules;
+use crate::business::Business;
+use crate::customer::limits::{ActiveBookings, CustomerLimits};
+use crate::scheduling::availability::{Availability, Terms};
 use crate::scheduling::query::SlotQuery;
 
-impl Booking {
-    /// Whether a customer's change comes so close to the appointment that staff must agree to it.
-    pub fn is_late_to_change(&self, rules: &Rules, now: Instant) -> bool {
-        self.plan.start() - now < TimeDelta::hours(rules.free_change_hours.into())
-    }
+/// What is asked of a booking that exists.
+#[derive(Clone, Copy, Debug)]
+pub enum Command<'a> {
+    /// To its own time, this withdraws a request.
+    Amend(Amendment<'a>),
+    Cancel {
+        reason: Option<&'a str>,
+    },
+    Mark(Mark<'a>),
+    Approve(&'a RequestId),
+    Reject(&'a RequestId),
+    Erase,
+}
 
-    pub fn check_active(&self) -> Result<(), Refusal> {
-        if self.status.is_active() { Ok(()) } else { Err(Refusal::NoLongerActive(self.status)) }
-    }
-
-    pub fn check_not_started(&self, now: Instant) -> Result<(), Refusal> {
-        if self.has_started(now) { Err(Refusal::AlreadyStarted) } else { Ok(()) }
-    }
-
-    /// Whether the booking is already where a move would put it.
-    pub fn is_at(&self, query: &SlotQuery, wall: NaiveDateTime, zone: &Zone) -> bool {
-        self.plan.promised == wall && zone.wall(self.plan.start()) == wall && query.admits(&self.plan)
-    }
-
-    /// The waiting request, if it is for this very move.
-    pub fn request_to_move(&self, query: &SlotQuery, wall: NaiveDateTime) -> Option<&Request> {
-        let same = |to: &Plan| to.promised == wall && query.admits(to);
-        self.request.as_ref().filter(|request| matches!(&request.asks, Asks::Reschedule { to, .. } if same(to)))
-    }
-
-    /// The booking as it is, with a request that replaces any other.
-    pub fn asking(&self, id: RequestId, asks: Asks, reason: Option<&str>, now: Instant) -> Self {
-        let mut booking = self.revised();
-        booking.request = Some(Request { id, asked_at: now, asks });
-        booking.customer.request_reason = reason.map(String::from);
-        booking
-    }
-
-    pub fn moved(&self, plan: Plan, now: Instant) -> Self {
-        Self { plan, moved_at: Some(now), ..self.revised() }
-    }
-
-    /// Moved at the customer's wish. A service that needs confirmation needs it again.
-    pub fn rescheduled(&self, query: &SlotQuery, plan: Plan, verification: Verification, now: Instant) -> Self {
-        let status = if query.needs_confirmation() { Status::PendingConfirmation } else { self.status };
-        Self { verification: self.verification.moved_by(verification), status, ..self.moved(plan, now) }
-    }
-
-    /// Fails unless the booking is active.
-    pub fn cancelled(&self, reason: Option<&str>) -> Result<Self, Refusal> {
-        self.status.check_change(Status::Cancelled, false)?;
-        let mut booking = Self { status: Status::Cancelled, ..self.revised() };
-        booking.customer.add_note(reason);
-        Ok(booking)
-    }
-
-    /// With a new status, payment status or note, or `None` if it has them already.
-    pub fn marked(
-        &self,
-        status: Status,
-        payment: Payment,
-        note: Option<&str>,
-        now: Instant,
-    ) -> Result<Option<Self>, Refusal> {
-        self.status.check_change(status, self.has_started(now))?;
-        let mut booking = Self { status, payment, ..self.revised() };
-        if (status, payment) == (self.status, self.payment) {
-            if note.is_none_or(|note| self.customer.has_note(note)) {
-                return Ok(None);
+impl Command<'_> {
+    /// The date whose diary the step goes by, if any.
+    pub fn date(&self, booking: &Booking, business: &Business) -> Option<NaiveDate> {
+        match (self, booking.request.as_ref().map(|request| &request.asks)) {
+            (Self::Amend(amendment), _) => Some(amendment.wall.date()),
+            (Self::Approve(_), Some(Asks::Reschedule { to, .. })) => Some(to.promised.date()),
+            (Self::Mark(mark), _) if mark.status.is_some_and(|status| status != booking.status) => {
+                Some(business.zone.date(booking.plan.start()))
             }
-            // A note alone changes nothing that a waiting request is about.
-            booking = Self { changes: booking.changes, ..self.clone() };
+            _ => None,
         }
-        booking.customer.add_note(note);
-        if note.is_some() && booking.customer.notes.chars().count() > MOST_NOTES {
-            let message = format!("The notes would pass {MOST_NOTES} characters. Leave \"reason\" out.");
-            return Err(Refusal::BadInput(message));
+    }
+}
+
+/// A step that was refused.
+#[derive(Debug)]
+pub struct Refused<'b> {
+    pub refusal: Refusal,
+    /// What was wanted, where another time might do.
+    pub wanted: Option<Box<(SlotQuery<'b>, NaiveDateTime)>>,
+}
+
+impl From<Refusal> for Refused<'_> {
+    fn from(refusal: Refusal) -> Self {
+        Self { refusal, wanted: None }
+    }
+}
+
+/// All that a step goes by.
+#[derive(Clone, Copy)]
+pub struct Lifecycle<'b, 'd> {
+    pub business: &'b Business,
+    pub diary: &'d Diary,
+    pub now: Instant,
+    pub actor: Actor,
+    /// What the customer's phone has booked. Empty for a booking without one.
+    pub customer: &'d ActiveBookings,
+}
+
+impl<'b> Lifecycle<'b, '_> {
+    pub fn apply(&self, booking: &Booking, command: Command, rng: &mut impl Rng) -> Result<Transition, Refused<'b>> {
+        match command {
+            Command::Amend(amendment) => self.amend(booking, amendment, rng),
+            Command::Cancel { reason } => Ok(self.cancel(booking, reason, rng)?),
+            Command::Mark(mark) => Ok(self.mark(booking, mark)?),
+            Command::Approve(id) => self.approve(booking, id),
+            Command::Reject(id) => Ok(self.reject(booking, id)?),
+            Command::Erase => Ok(self.erase(booking, rng)?),
         }
-        Ok(Some(booking))
     }
 
-    /// Without the customer, and cancelled if it is still to come. What was charged stays.
-    pub fn erased(&self, now: Instant, rng: &mut impl Rng) -> Self {
-        let status = if self.is_upcoming(now) { Status::Cancelled } else { self.status };
-        Self { status, customer: Contact::new(Contact::ERASED, None, rng), ..self.revised() }
+    fn availability(&self, terms: Terms) -> Availability<'_> {
+        Availability { business: self.business, diary: self.diary, now: self.now, terms }
+    }
+
+    /// `None` for someone with no phone, who cannot be told from a namesake.
+    fn limits(&self, id: &BookingId, contact: &Contact, verification: Verification) -> Option<CustomerLimits> {
+        contact.phone.as_ref().map(|_| CustomerLimits::new(&contact.name, verification, self.customer, Some(id)))
+    }
+
+    /// The best way of doing `query` at `wall`, for the booking `id` and its `customer`.
+    fn place(
+        &self,
+        mut query: SlotQuery<'b>,
+        wall: NaiveDateTime,
+        terms: Terms,
+        id: &BookingId,
+        customer: Option<CustomerLimits>,
+    ) -> Result<Plan, Refused<'b>> {
+        (query.own, query.customer) = (Some(id.clone()), customer);
+        self.availability(terms).plan(&query, wall).map_err(|refusal| {
+            let wanted = (!matches!(refusal, Refusal::UpcomingLimit(_))).then(|| Box::new((query, wall)));
+            Refused { refusal, wanted }
+        })
+    }
+
+    /// The rules that staff set aside with `plan`. If they asked to be `strict`, the first is a refusal.
+    fn warnings(&self, plan: &Plan, strict: bool) -> Result<Vec<Refusal>, Refusal> {
+        let warnings = if self.actor == Actor::Staff { self.availability(Terms::Staff).warnings(plan) } else { vec![] };
+        warnings.first().filter(|_| strict).cloned().map_or(Ok(warnings), Err)
     }
 }

@@ -13,15 +13,28 @@ use crate::business::hours::Opening;
 use crate::business::{Business, Staff};
 use crate::scheduling::query::SlotQuery;
 use crate::scheduling::search::Slot;
-use crate::scheduling::staffing::{Crew, DeadEnds, Demands, Worker};
+use crate::scheduling::staffing::{Crew, DeadEnds, Demands, Duty, Worker};
+
+/// Of the people who could have had a time that is taken, this many are accounted for.
+const MOST_EXPLAINED: usize = 5;
 
 /// Which rules apply.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Terms {
-    /// All of them. Notice is judged from when the customer asked.
-    Customer { asked_at: Instant },
+    /// All of them.
+    Customer,
+    /// All of them, as staff apply them for a customer. Notice is judged from when the customer asked.
+    OnBehalf { asked_at: Instant },
+    /// All but notice.
+    Owner,
     /// Free of notice, the past, the horizon, the grid, hours, time off and limits, but never of an overlap.
     Staff,
+}
+
+impl Terms {
+    pub(crate) fn are_for_staff(self) -> bool {
+        matches!(self, Self::OnBehalf { .. } | Self::Staff)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -46,17 +59,34 @@ pub fn days_needed(business: &Business, dates: Dates) -> Dates {
 
 impl Availability<'_> {
     /// The best way of doing `query` at `wall`. Fails with the first rule that is broken.
-    pub fn plan(&self, query: &SlotQuery, wall: NaiveDateTime) -> Result<Plan, Refusal> {
+    pub(crate) fn plan(&self, query: &SlotQuery, wall: NaiveDateTime) -> Result<Plan, Refusal> {
         let mut day = Day::new(*self, query, wall.date());
         let (start, demands) = day.check(wall)?;
         day.crew.rank(*self, wall.date(), start, query.usual.as_ref());
-        // Staff may book someone who is off, but not by default.
-        let on_duty = Demands { on_shift: true, unblocked: true, ..demands };
-        let offers = [on_duty, demands].into_iter().find_map(|demands| {
-            let lead = *day.leads(start, demands).first()?;
-            day.crew.led_by(lead, start, demands, &mut DeadEnds::new())
-        });
-        query.plan(wall, start, offers.ok_or(Refusal::SlotTaken)?.into_iter())
+        // Of those whom staff could give it to, someone whose shift holds all of it comes first.
+        let on_shift = Some(Demands { duty: Duty::OnShift, ..demands }).filter(|_| self.terms == Terms::Staff);
+        if let Some(plan) = on_shift.into_iter().chain([demands]).find_map(|it| day.plans(wall, start, it).next()) {
+            return Ok(plan);
+        }
+        let busy: Vec<Plan> = day.plans(wall, start, Demands { free: false, ..demands }).take(MOST_EXPLAINED).collect();
+        if busy.is_empty() && self.terms == Terms::Staff {
+            return Err(Refusal::NoOneAtWork);
+        }
+        Err(self.taken(&busy, query.own.as_ref()))
+    }
+
+    /// Refuses a start that leaves the business less notice than it asks for.
+    pub(crate) fn check_notice(&self, start: Instant) -> Result<(), Refusal> {
+        let notice = minutes(self.business.rules.min_notice_minutes);
+        let earliest = match self.terms {
+            Terms::Customer => self.now + notice,
+            Terms::OnBehalf { asked_at } => asked_at + notice,
+            Terms::Owner | Terms::Staff => self.now,
+        };
+        if start < earliest {
+            return Err(Refusal::TooSoon { earliest: self.business.zone.wall(earliest) });
+        }
+        Ok(())
     }
 
     /// Whether the business still offers `booking` as promised: its services, people, rooms and time.
@@ -72,7 +102,7 @@ impl Availability<'_> {
             leg.service.needs.iter().all(|room| it.needs.contains(room)) && leg.service.class.is_some() == it.seat
         });
         let demands =
-            day.closing(start).map(|ends_by| Demands { on_shift: true, unblocked: false, free: true, ends_by });
+            day.closing(start).map(|ends_by| Demands { duty: Duty::OnShiftEvenIfBlocked, free: true, ends_by });
         self.business.zone.wall(start) == wall
             && holds_enough
             && (query.class().is_none() || day.sessions.iter().any(|session| session.wall == wall))
@@ -109,22 +139,24 @@ impl<'a> Day<'a> {
     fn check(&self, wall: NaiveDateTime) -> Result<(Instant, Demands), Refusal> {
         let Availability { business, now, terms, .. } = self.given;
         let start = business.zone.instant(wall).ok_or(Refusal::SkippedTime(wall))?;
-        let mut demands = Demands { on_shift: false, unblocked: false, free: true, ends_by: Instant::MAX_UTC };
+        let mut demands = Demands { duty: Duty::AtWorkOrNamed, free: true, ends_by: Instant::MAX_UTC };
 
-        if let Terms::Customer { asked_at } = terms {
+        if terms != Terms::Staff {
             check_horizon(business, now, self.date)?;
             if start < now {
                 return Err(Refusal::InPast);
             }
-            demands = Demands { on_shift: true, unblocked: true, free: true, ends_by: self.check_hours(wall, start)? };
-            check_notice(business, asked_at, start)?;
+            demands = Demands { duty: Duty::OnShift, free: true, ends_by: self.check_hours(wall, start)? };
+            self.given.check_notice(start)?;
             if !self.is_staffed(start) {
                 return Err(Refusal::StaffOff);
             }
         }
         if let Some(customer) = &self.query.customer {
-            demands.ends_by = demands.ends_by.min(customer.free_until(Interval::lasting(start, self.shortest))?);
-            if matches!(terms, Terms::Customer { .. }) {
+            demands.ends_by = demands
+                .ends_by
+                .min(customer.free_until(Interval::lasting(start, self.shortest), terms != Terms::Customer)?);
+            if terms != Terms::Staff {
                 customer.check_limits(business, start, now)?;
             }
             customer.check_room()?;
@@ -139,6 +171,14 @@ impl<'a> Day<'a> {
         let seats_left = leads.iter().map(|lead| self.crew.seats_left(lead, start)).sum();
         let staff: Vec<String> = leads.iter().map(|lead| lead.staff.name.clone()).collect();
         (!staff.is_empty()).then_some(Slot { wall, start, staff, seats_left })
+    }
+
+    /// A way of doing it for each person who can begin it, best first.
+    fn plans(&self, wall: NaiveDateTime, start: Instant, demands: Demands) -> impl Iterator<Item = Plan> {
+        self.leads(start, demands).into_iter().filter_map(move |lead| {
+            let offers = self.crew.led_by(lead, start, demands, &mut DeadEnds::new())?;
+            self.query.plan(wall, start, offers.into_iter()).ok()
+        })
     }
 
     /// Those who can begin a visit at `start`. If any can do all of it, only they.
@@ -162,10 +202,7 @@ impl<'a> Day<'a> {
 
     /// Refuses a visit that does not fit inside one stretch, or starts off its grid. Gives the stretch's end.
     fn check_hours(&self, wall: NaiveDateTime, start: Instant) -> Result<Instant, Refusal> {
-        if self.is_closed() && !self.openings.iter().any(|opening| opening.during.holds(start)) {
-            return Err(Refusal::Closed(self.date));
-        }
-        let closing = self.closing(start).ok_or(Refusal::OutsideHours)?;
+        let closing = check_open(&self.openings, self.date, Interval::lasting(start, self.shortest))?;
         let minutes = self.given.business.rules.slot_minutes;
         let is_on_grid = |opening: &Opening| (wall - opening.opens).num_minutes() % i64::from(minutes) == 0;
         match self.query.class() {
@@ -181,19 +218,17 @@ impl<'a> Day<'a> {
     }
 
     fn closing(&self, start: Instant) -> Option<Instant> {
-        self.fitting(start).map(|opening| opening.during.end).max()
+        check_open(&self.openings, self.date, Interval::lasting(start, self.shortest)).ok()
     }
 
-    /// Whether nothing opens on this date. The night before may still run into it.
     pub fn is_closed(&self) -> bool {
-        self.openings.iter().all(|opening| opening.opens.date() != self.date)
+        is_closed(&self.openings, self.date)
     }
 
     /// Whether enough people are working then, busy or not.
     pub fn is_staffed(&self, start: Instant) -> bool {
         let Some(ends_by) = self.closing(start) else { return false };
-        let (demands, mut dead_ends) =
-            (Demands { on_shift: true, unblocked: true, free: false, ends_by }, DeadEnds::new());
+        let (demands, mut dead_ends) = (Demands { duty: Duty::OnShift, free: false, ends_by }, DeadEnds::new());
         let mut candidates = self.crew.workers.iter().filter(|worker| self.may_lead(worker.staff, start));
         candidates.any(|worker| self.crew.led_by(worker, start, demands, &mut dead_ends).is_some())
     }
@@ -226,11 +261,16 @@ pub fn check_horizon(business: &Business, now: Instant, date: NaiveDate) -> Resu
     }
 }
 
-/// Refuses a start that leaves the business less notice than it asks for.
-pub(crate) fn check_notice(business: &Business, asked_at: Instant, start: Instant) -> Result<(), Refusal> {
-    let earliest = asked_at + minutes(business.rules.min_notice_minutes);
-    if start < earliest {
-        return Err(Refusal::TooSoon { earliest: business.zone.wall(earliest) });
+/// Whether nothing opens on `date`. The night before may still run into it.
+fn is_closed(openings: &[Opening], date: NaiveDate) -> bool {
+    openings.iter().all(|opening| opening.opens.date() != date)
+}
+
+/// Refuses a visit that does not fit inside one of `date`'s `openings`. Gives that one's end.
+pub(crate) fn check_open(openings: &[Opening], date: NaiveDate, during: Interval) -> Result<Instant, Refusal> {
+    if is_closed(openings, date) && !openings.iter().any(|opening| opening.during.holds(during.start)) {
+        return Err(Refusal::Closed(date));
     }
-    Ok(())
+    let fitting = openings.iter().filter(|opening| opening.during.covers(during));
+    fitting.map(|opening| opening.during.end).max().ok_or(Refusal::OutsideHours)
 }

@@ -1,6 +1,7 @@
 //! Finding and judging times.
 
 pub mod availability;
+mod obstacles;
 mod occupancy;
 pub mod preview;
 pub mod query;

@@ -1,13 +1,17 @@
 //! How full one resource is: what is booked, and the classes that will take it even if no one has booked yet.
 
+use chrono::NaiveDate;
+
 use crate::base::id::BookingId;
-use crate::base::time::Interval;
+use crate::base::time::{Dates, Interval};
 use crate::booking::diary::{BusyBy, Diary, Resource};
+use crate::business::Business;
 use crate::business::class::{ClassSession, SessionKey};
+use crate::scheduling::availability::{Availability, reach};
 
 /// Everyone in one session of a class is a single user.
 #[derive(Debug, PartialEq)]
-enum User<'a> {
+pub(crate) enum User<'a> {
     Booking(&'a BookingId),
     Session(SessionKey),
 }
@@ -22,11 +26,33 @@ pub(crate) struct Occupancy<'a> {
     blocks: Vec<Interval>,
 }
 
-impl<'a> Occupancy<'a> {
-    /// Around `span`, leaving out the booking `own`.
-    pub fn of(diary: &'a Diary, resource: &Resource, capacity: u32, span: Interval, own: Option<&BookingId>) -> Self {
+/// What stands around one date.
+pub(crate) struct Surroundings<'a> {
+    business: &'a Business,
+    diary: &'a Diary,
+    span: Interval,
+    sessions: Vec<ClassSession<'a>>,
+    /// The booking whose own time does not count.
+    own: Option<&'a BookingId>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn of(given: Availability<'a>, date: NaiveDate, own: Option<&'a BookingId>) -> Self {
+        let Availability { business, diary, now, .. } = given;
+        let sessions = Dates::single(date).widened(2, 2).iter().flat_map(|day| diary.sessions(business, day));
+        // A session that is over holds only what was really booked, so that today's timetable does not refuse history.
+        let sessions = sessions.filter(|session| session.with_cleanup().end > now).collect();
+        Self { business, diary, span: reach(business, Dates::single(date)), sessions, own }
+    }
+
+    pub fn occupancy(&self, resource: &Resource) -> Occupancy<'a> {
+        let Self { business, diary, span, own, .. } = *self;
+        let capacity = match resource {
+            Resource::Staff(_) => 1,
+            Resource::Room(id) => business.rooms.iter().find(|room| room.id == *id).map_or(1, |room| room.count),
+        };
         let is_known = span.days().iter().all(|day| diary.knows(day));
-        let mut occupancy = Self { is_known, capacity: capacity as usize, ..Self::default() };
+        let mut occupancy = Occupancy { is_known, capacity: capacity as usize, ..Occupancy::default() };
         for busy in diary.during(resource, span) {
             match &busy.by {
                 BusyBy::Block(_) => occupancy.blocks.push(busy.during),
@@ -37,14 +63,16 @@ impl<'a> Occupancy<'a> {
                 }
             }
         }
+        let reserving = self.sessions.iter().filter(|session| match resource {
+            Resource::Staff(id) => session.teacher.id == *id,
+            Resource::Room(id) => session.service.needs.contains(id),
+        });
+        occupancy.uses.extend(reserving.map(|session| (session.with_cleanup(), User::Session(session.key()))));
         occupancy
     }
+}
 
-    pub fn reserved_for<'m>(mut self, sessions: impl Iterator<Item = &'m ClassSession<'m>>) -> Self {
-        self.uses.extend(sessions.map(|session| (session.with_cleanup(), User::Session(session.key()))));
-        self
-    }
-
+impl<'a> Occupancy<'a> {
     pub fn is_blocked(&self, during: Interval) -> bool {
         self.blocks.iter().any(|block| block.overlaps(during))
     }
@@ -53,10 +81,19 @@ impl<'a> Occupancy<'a> {
         self.seats.iter().filter(|seat| **seat == session).count() as u32
     }
 
+    /// Whoever uses it during that time, other than `session`.
+    pub fn others(
+        &self,
+        during: Interval,
+        session: Option<&SessionKey>,
+    ) -> impl Iterator<Item = &(Interval, User<'a>)> {
+        let is_other = move |user: &User| !matches!(user, User::Session(key) if Some(key) == session);
+        self.uses.iter().filter(move |(busy, user)| busy.overlaps(during) && is_other(user))
+    }
+
     /// Whether one more user fits throughout `during`. Joining `session` adds none.
     pub fn has_room(&self, during: Interval, session: Option<&SessionKey>) -> bool {
-        let is_other = |user: &User| !matches!(user, User::Session(key) if Some(key) == session);
-        let others = || self.uses.iter().filter(|(busy, user)| busy.overlaps(during) && is_other(user));
+        let others = || self.others(during, session);
         // Use is highest at the start, or at a moment when someone else begins.
         let is_full_at = |moment| {
             let mut users: Vec<&User> = vec![];

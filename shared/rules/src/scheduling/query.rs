@@ -5,6 +5,7 @@ use chrono::{NaiveDateTime, TimeDelta};
 use crate::base::id::{BookingId, StaffId};
 use crate::base::limits::{MOST_MINUTES, MOST_SEGMENTS, MOST_USES};
 use crate::base::money::Money;
+use crate::base::parse;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Instant, Interval, Zone, minutes};
 use crate::booking::plan::{Plan, Segment};
@@ -26,6 +27,8 @@ pub struct Leg<'a> {
     /// Who may do it: at least one.
     pub offers: Vec<Offer<'a>>,
     pub cleanup: TimeDelta,
+    /// Whether someone was asked for, as opposed to anyone.
+    pub(crate) is_named: bool,
     name: String,
     gap: Option<Gap>,
 }
@@ -43,7 +46,7 @@ impl<'a> Leg<'a> {
                 return Err(Refusal::StaffCannot { staff: staff.name.clone(), service: service.name.clone(), choices });
             }
         };
-        Ok(Self::by(service, staff))
+        Ok(Self { is_named: asked.is_some(), ..Self::by(service, staff) })
     }
 
     /// By any of `staff`, whether or not they offer it today.
@@ -53,26 +56,33 @@ impl<'a> Leg<'a> {
             Offer { staff, length, price }
         };
         let offers = staff.into_iter().map(offer).collect();
-        Self { service, offers, cleanup: service.cleanup, name: service.name.clone(), gap: service.gap }
+        Self { service, offers, cleanup: service.cleanup, is_named: true, name: service.name.clone(), gap: service.gap }
     }
 
-    /// `kept` again, with the name, length and price that it was made with.
-    fn again(business: &'a Business, kept: &Segment, staff: Option<&'a Staff>) -> Result<Self, Refusal> {
-        let service = business.service(kept.service_id.as_str())?;
-        let same = || {
-            business.staff.iter().find(|it| it.id == kept.staff_id).ok_or_else(|| business.unknown_staff(&kept.staff))
-        };
+    /// `kept` again, by `staff` or else by the same person.
+    ///
+    /// The same person keeps the length and price that were agreed. Another takes their own length, and their own
+    /// price if it differs from the first person's. A seat takes its session's length.
+    fn again(
+        business: &'a Business,
+        service: &'a Service,
+        kept: &Segment,
+        staff: Option<&'a Staff>,
+    ) -> Result<Self, Refusal> {
+        let usual = business.member_by_id(&kept.staff_id);
         // Each session of a class has its own teacher, so a seat moves to whoever that is.
-        let staff = if service.class.is_some() { staff } else { Some(staff.map_or_else(same, Ok)?) };
-        let leg = Self::new(business, service, staff)?;
-        let on_kept_terms = |offer: &Offer<'a>| Offer { length: kept.during.length(), price: kept.price, ..*offer };
-        Ok(Self {
-            offers: leg.offers.iter().map(on_kept_terms).collect(),
-            cleanup: minutes(kept.cleanup_minutes),
-            name: kept.service.clone(),
-            gap: kept.gap.filter(|_| service.class.is_none()),
-            ..leg
-        })
+        let is_seat = service.class.is_some();
+        let staff =
+            if is_seat { staff } else { Some(staff.or(usual).ok_or_else(|| business.unknown_staff(&kept.staff))?) };
+        let mut leg = Self { name: kept.service.clone(), ..Self::new(business, service, staff)? };
+
+        let usual_price = usual.map_or(service.price, |usual| usual.terms(service).1);
+        leg.offers.iter_mut().filter(|offer| offer.price == usual_price).for_each(|offer| offer.price = kept.price);
+        if !is_seat && leg.offers[0].staff.id == kept.staff_id {
+            (leg.offers[0].length, leg.cleanup, leg.gap) =
+                (kept.during.length(), minutes(kept.cleanup_minutes), kept.gap);
+        }
+        Ok(leg)
     }
 
     /// An imported booking may be too short for the service's gap.
@@ -96,37 +106,78 @@ impl<'a> Leg<'a> {
     }
 }
 
+fn typed_services<'a>(business: &'a Business, first: &str, extra: &[String]) -> Result<Vec<&'a Service>, Refusal> {
+    if extra.len() >= MOST_SEGMENTS {
+        return Err(Refusal::VisitTooLarge);
+    }
+    std::iter::once(first).chain(extra.iter().map(String::as_str)).map(|typed| business.service(typed)).collect()
+}
+
+/// Who `typed` names for each of `services`. "ana + cleo" names a person for each. One name stands for the first
+/// service, and for every other that they offer.
+pub fn assigned<'a>(
+    business: &'a Business,
+    services: &[&Service],
+    typed: Option<&str>,
+) -> Result<Vec<Option<&'a Staff>>, Refusal> {
+    let named = parse::joined(typed, |typed| business.member(typed))?;
+    if named.len() > 1 && named.len() != services.len() {
+        let (people, services) = (named.len(), services.len());
+        return Err(Refusal::BadInput(format!(
+            "\"staff\" names {people} people for {services} service(s). Name one, or one for each."
+        )));
+    }
+    let offering = |service: &Service| named.first().filter(|only| only.services.contains(&service.id));
+    Ok(services.iter().enumerate().map(|(n, service)| named.get(n).or(offering(service)).copied()).collect())
+}
+
 #[derive(Clone, Debug)]
 pub struct SlotQuery<'a> {
     /// Back to back, in this order: at least one.
     legs: Vec<Leg<'a>>,
     /// The booking that this is for. Its own time is ignored in every check.
-    pub own: Option<BookingId>,
+    pub(crate) own: Option<BookingId>,
     /// Who had it before a move, and keeps it where there is a choice.
     pub(crate) usual: Option<StaffId>,
     /// `None` where there is no phone, as when listing times or seating a walk-in.
-    pub customer: Option<CustomerLimits>,
+    pub(crate) customer: Option<CustomerLimits>,
 }
 
 impl<'a> SlotQuery<'a> {
-    /// `staff` does the first service, and as many of the `extra` ones as they can.
+    /// As a customer asks: `staff` does the first service, and as many of the `extra` ones as they can.
     pub fn new(business: &'a Business, service: &str, extra: &[String], staff: Option<&str>) -> Result<Self, Refusal> {
-        if extra.len() >= MOST_SEGMENTS {
-            return Err(Refusal::VisitTooLarge);
-        }
-        let first = business.service(service)?;
-        let extra = extra.iter().map(|typed| business.service(typed)).collect::<Result<Vec<_>, _>>()?;
-        let first = Leg::new(business, first, staff.map(|staff| business.member(staff)).transpose()?);
-        Self::of([first].into_iter().chain(extra.into_iter().map(|service| Leg::new(business, service, None))))
+        let services = typed_services(business, service, extra)?;
+        Self::led_by(business, &services, staff.map(|staff| business.member(staff)).transpose()?)
     }
 
-    /// `plan` at another time, by the same people. `staff`, if given, takes the first service and all others that they offer.
-    pub fn moving(business: &'a Business, plan: &Plan, staff: Option<&str>) -> Result<Self, Refusal> {
-        plan.segments().try_for_each(|kept| business.service(kept.service_id.as_str()).map(drop))?;
-        let staff = staff.map(|staff| business.member(staff)).transpose()?;
-        let taker =
-            |n: usize, kept: &Segment| staff.filter(|staff| n == 0 || staff.services.contains(&kept.service_id));
-        let query = Self::of(plan.segments().enumerate().map(|(n, kept)| Leg::again(business, kept, taker(n, kept))))?;
+    pub(crate) fn led_by(
+        business: &'a Business,
+        services: &[&'a Service],
+        lead: Option<&'a Staff>,
+    ) -> Result<Self, Refusal> {
+        Self::of(services.iter().enumerate().map(|(n, service)| Leg::new(business, service, lead.filter(|_| n == 0))))
+    }
+
+    /// As staff book: `staff` is read by [`assigned`].
+    pub fn assigned(
+        business: &'a Business,
+        service: &str,
+        extra: &[String],
+        staff: Option<&str>,
+    ) -> Result<Self, Refusal> {
+        let services = typed_services(business, service, extra)?;
+        let staff = assigned(business, &services, staff)?;
+        Self::of(services.iter().zip(staff).map(|(service, staff)| Leg::new(business, service, staff)))
+    }
+
+    /// `plan` at another time. What `staff` does not [assign](assigned) stays with whoever has it.
+    pub(crate) fn moving(business: &'a Business, plan: &Plan, staff: Option<&str>) -> Result<Self, Refusal> {
+        let service = |kept: &Segment| {
+            business.service_by_id(&kept.service_id).ok_or_else(|| business.unknown_service(kept.service_id.as_str()))
+        };
+        let services = plan.segments().map(service).collect::<Result<Vec<_>, _>>()?;
+        let legs = plan.segments().zip(&services).zip(assigned(business, &services, staff)?);
+        let query = Self::of(legs.map(|((kept, service), staff)| Leg::again(business, service, kept, staff)))?;
         Ok(Self { usual: Some(plan.first().staff_id.clone()), ..query })
     }
 
@@ -169,11 +220,18 @@ impl<'a> SlotQuery<'a> {
         self.legs.iter().map(|leg| leg.service.id.as_str()).collect::<Vec<_>>().join("+")
     }
 
+    /// Whether `plan` has these services, by people whom this query allows.
+    pub fn describes(&self, plan: &Plan) -> bool {
+        plan.segments().map(|segment| &segment.service_id).eq(self.legs.iter().map(|leg| &leg.service.id))
+            && self.admits(plan)
+    }
+
     /// The same query, by the very people in `plan`, if they may do it.
     pub fn pinned_to(&self, plan: &Plan) -> Option<Self> {
         let mut pinned = self.clone();
         for (leg, segment) in pinned.legs.iter_mut().zip(plan.segments()) {
             leg.offers.retain(|offer| offer.staff.id == segment.staff_id);
+            leg.is_named = true;
         }
         pinned.legs.iter().all(|leg| !leg.offers.is_empty()).then_some(pinned)
     }
@@ -183,7 +241,7 @@ impl<'a> SlotQuery<'a> {
     }
 
     /// The plan for a booking that is over or called off, and so competes with nothing.
-    pub fn recorded(&self, wall: NaiveDateTime, zone: &Zone) -> Result<Plan, Refusal> {
+    pub(crate) fn recorded(&self, wall: NaiveDateTime, zone: &Zone) -> Result<Plan, Refusal> {
         let start = zone.instant(wall).ok_or(Refusal::SkippedTime(wall))?;
         if let Some(leg) = self.legs.iter().find(|leg| leg.offers.len() > 1) {
             return Err(Refusal::BadInput(format!("Several staff offer {}. Say whose booking it was.", leg.name)));
@@ -203,6 +261,6 @@ impl<'a> SlotQuery<'a> {
             start = segment.during.end;
             segment
         });
-        Plan::new(promised, segments).ok_or(Refusal::SlotTaken)
+        Plan::new(promised, segments).ok_or(Refusal::SlotTaken(vec![]))
     }
 }

@@ -10,7 +10,7 @@ use crate::base::parse::Time;
 use crate::base::refusal::Refusal;
 use crate::base::time::{DAY, Dates, Instant, Zone, minute_of};
 use crate::booking::plan::Plan;
-use crate::scheduling::availability::{Availability, Day, check_notice};
+use crate::scheduling::availability::{Availability, Day};
 use crate::scheduling::query::SlotQuery;
 
 pub const MOST_ALTERNATIVES: usize = 3;
@@ -65,7 +65,7 @@ impl Availability<'_> {
 
         let last_staffed = wanted.iter().rev().map(|(_, start)| *start).find(|start| day.is_staffed(*start));
         Err(match last_staffed {
-            Some(start) if check_notice(self.business, self.now, start).is_ok() => Shortage::Full,
+            Some(start) if self.check_notice(start).is_ok() => Shortage::Full,
             _ if day.is_closed() => Shortage::Closed,
             Some(_) => Shortage::TooSoon,
             None if open.is_empty() => Shortage::OutsideHours,

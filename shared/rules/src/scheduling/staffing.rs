@@ -9,18 +9,26 @@ use crate::base::time::{Dates, Instant, Interval, minutes};
 use crate::booking::diary::Resource;
 use crate::booking::plan::hands_on;
 use crate::business::Staff;
-use crate::business::class::{ClassSession, SessionKey};
+use crate::business::class::SessionKey;
 use crate::business::hours::Opening;
-use crate::scheduling::availability::{Availability, reach};
-use crate::scheduling::occupancy::Occupancy;
+use crate::business::rota::Rota;
+use crate::scheduling::availability::Availability;
+use crate::scheduling::occupancy::{Occupancy, Surroundings};
 use crate::scheduling::query::{Leg, Offer, SlotQuery};
+
+/// When someone may be given work. Clean-up may run past the end of a shift, or into blocked time.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Duty {
+    OnShift,
+    OnShiftEvenIfBlocked,
+    /// At any time if they were asked for by name, and otherwise unless they are off or blocked.
+    AtWorkOrNamed,
+}
 
 /// What is asked of those who do a visit.
 #[derive(Clone, Copy)]
 pub(crate) struct Demands {
-    /// That it lies within their shifts. Clean-up may run past the end of one, or into blocked time.
-    pub on_shift: bool,
-    pub unblocked: bool,
+    pub duty: Duty,
     /// That they, the rooms and a seat are free.
     pub free: bool,
     /// When the stretch closes or the customer is due elsewhere.
@@ -31,8 +39,20 @@ pub(crate) struct Worker<'a> {
     pub staff: &'a Staff,
     /// Their terms for each leg that they may do.
     offers: Vec<Option<&'a Offer<'a>>>,
-    shifts: Vec<Interval>,
+    rota: Rota<'a>,
     time: Occupancy<'a>,
+}
+
+impl Worker<'_> {
+    fn is_on(&self, duty: Duty, leg: &Leg, during: Interval) -> bool {
+        match duty {
+            Duty::OnShift => self.rota.covers(during) && !self.time.is_blocked(during),
+            Duty::OnShiftEvenIfBlocked => self.rota.covers(during),
+            Duty::AtWorkOrNamed => {
+                leg.is_named || (self.rota.check_at_work(during).is_ok() && !self.time.is_blocked(during))
+            }
+        }
+    }
 }
 
 /// Everyone and everything that one query could use on one date.
@@ -48,11 +68,8 @@ pub(crate) type DeadEnds = BTreeSet<(usize, Instant)>;
 
 impl<'a> Crew<'a> {
     pub fn new(given: Availability<'a>, query: &'a SlotQuery<'a>, date: NaiveDate, openings: &[Opening]) -> Self {
-        let Availability { business, diary, now, .. } = given;
-        let (span, own, legs) = (reach(business, Dates::single(date)), query.own.as_ref(), query.legs());
-        // A session that is over holds only what was really booked, so that today's timetable does not refuse history.
-        let sessions = Dates::single(date).widened(2, 2).iter().flat_map(|day| business.sessions(day));
-        let sessions: Vec<ClassSession> = sessions.filter(|it| it.takes_place && it.with_cleanup().end > now).collect();
+        let (business, legs) = (given.business, query.legs());
+        let around = Surroundings::of(given, date, query.own.as_ref());
 
         let mut offers = BTreeMap::<_, Vec<_>>::new();
         for (n, offer) in legs.iter().enumerate().flat_map(|(n, leg)| leg.offers.iter().map(move |offer| (n, offer))) {
@@ -60,15 +77,11 @@ impl<'a> Crew<'a> {
         }
         let workers = business.staff.iter().filter_map(|staff| {
             let offers = offers.remove(&staff.id)?;
-            let time = Occupancy::of(diary, &Resource::Staff(staff.id.clone()), 1, span, own);
-            let time = time.reserved_for(sessions.iter().filter(|session| session.teacher.id == staff.id));
-            Some(Worker { staff, offers, shifts: business.shifts(staff, date, openings), time })
+            let time = around.occupancy(&Resource::Staff(staff.id.clone()));
+            Some(Worker { staff, offers, rota: business.rota(staff, date, openings), time })
         });
         let needed = business.rooms.iter().filter(|room| legs.iter().any(|leg| leg.service.needs.contains(&room.id)));
-        let rooms = needed.map(|room| {
-            let time = Occupancy::of(diary, &Resource::Room(room.id.clone()), room.count, span, own);
-            (&room.id, time.reserved_for(sessions.iter().filter(|session| session.service.needs.contains(&room.id))))
-        });
+        let rooms = needed.map(|room| (&room.id, around.occupancy(&Resource::Room(room.id.clone()))));
         Self { legs, workers: workers.collect(), rooms: rooms.collect() }
     }
 
@@ -156,8 +169,7 @@ impl<'a> Crew<'a> {
             longest_cleanup = longest_cleanup.max(leg.cleanup);
             let cleanup = if n == last { longest_cleanup } else { TimeDelta::zero() };
             let suits = during.end <= demands.ends_by
-                && (!demands.on_shift || worker.shifts.iter().any(|shift| shift.covers(during)))
-                && !(demands.unblocked && worker.time.is_blocked(during))
+                && worker.is_on(demands.duty, leg, during)
                 && (!demands.free || self.is_free(worker, leg, offer, during, cleanup));
             start = suits.then_some(during.end)?;
         }

@@ -3,14 +3,15 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::base::id::WaitlistId;
+use crate::base::id::{ServiceId, StaffId, WaitlistId};
 use crate::base::limits::MOST_WAITLIST_ENTRIES;
 use crate::base::name::fold;
 use crate::base::phone::Phone;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Instant, hh_mm, minute_of};
+use crate::booking::Booking;
 use crate::booking::verification::Verification;
-use crate::business::Business;
+use crate::business::{Business, Service};
 use crate::customer::limits::CustomerLimits;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::query::SlotQuery;
@@ -19,26 +20,46 @@ use crate::scheduling::search::Window;
 /// What someone is waiting for. It holds no time for them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WaitlistCriteria {
-    pub service: String,
-    pub extra_services: Vec<String>,
-    pub staff: Option<String>,
+    pub service: ServiceId,
+    pub extra_services: Vec<ServiceId>,
+    pub staff: Option<StaffId>,
     pub date: NaiveDate,
     pub window: Window,
 }
 
 impl WaitlistCriteria {
-    pub fn query<'a>(&self, business: &'a Business) -> Result<SlotQuery<'a>, Refusal> {
-        SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())
+    pub fn of(query: &SlotQuery, date: NaiveDate, window: Window) -> Self {
+        let (first, extra) = (&query.legs()[0], &query.legs()[1..]);
+        Self {
+            service: first.service.id.clone(),
+            extra_services: extra.iter().map(|leg| leg.service.id.clone()).collect(),
+            staff: first.is_named.then(|| first.offers[0].staff.id.clone()),
+            date,
+            window,
+        }
     }
 
-    /// The free starts that fit it, as HH:MM. None, for a customer who has since got such a time.
-    pub fn times(&self, given: &Availability, query: &SlotQuery) -> Vec<String> {
-        let mut booked =
-            query.customer.iter().flat_map(CustomerLimits::starts).map(|start| given.business.zone.wall(start));
-        if booked.any(|at| at.date() == self.date && self.window.contains(&minute_of(at))) {
-            return vec![];
-        }
-        let slots = given.slots(query, self.date, &self.window).unwrap_or_default();
+    /// `None` if the business no longer has the services or the person.
+    fn query<'a>(&self, business: &'a Business) -> Option<SlotQuery<'a>> {
+        let ids = std::iter::once(&self.service).chain(&self.extra_services);
+        let services: Vec<&Service> = ids.map(|id| business.service_by_id(id)).collect::<Option<_>>()?;
+        let lead = self.staff.as_ref().map(|id| business.member_by_id(id).ok_or(())).transpose().ok()?;
+        SlotQuery::led_by(business, &services, lead).ok()
+    }
+
+    /// Whether `booking` is what they were waiting for.
+    pub fn are_met_by(&self, booking: &Booking, business: &Business) -> bool {
+        let start = business.zone.wall(booking.plan.start());
+        start.date() == self.date
+            && self.window.contains(&minute_of(start))
+            && self.query(business).is_some_and(|query| query.describes(&booking.plan))
+    }
+
+    /// The free starts that fit, and at which `customer` is not busy, as HH:MM.
+    pub fn times(&self, given: &Availability, customer: CustomerLimits) -> Vec<String> {
+        let Some(mut query) = self.query(given.business) else { return vec![] };
+        query.customer = Some(customer.unlimited());
+        let slots = given.slots(&query, self.date, &self.window).unwrap_or_default();
         slots.iter().map(|slot| hh_mm(minute_of(slot.wall))).collect()
     }
 }

@@ -1,16 +1,13 @@
-//! What finding, moving and cancelling share: whose booking it is, and the late change that waits for staff.
+//! What finding, moving and cancelling share: whose booking it is, and the reply.
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use slotkeeper_engine::{CallContext, Failure, view};
+use slotkeeper_engine::{CallContext, view};
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::access::role::Role;
-use slotkeeper_rules::audit::{ChangeKind, Outcome};
-use slotkeeper_rules::base::id::RequestId;
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::time::Zone;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::request::Asks;
-use slotkeeper_store::Stored;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Changed {
@@ -19,6 +16,22 @@ pub struct Changed {
     #[serde(skip_serializing_if = "Option::is_none")]
     request: Option<String>,
     booking: view::Booking,
+}
+
+impl Changed {
+    /// `status` is for a change that went through. Any change that does ends a request, so one that waits is this one.
+    pub fn of(status: &'static str, booking: &Booking, zone: &Zone) -> Self {
+        let request = booking.request.as_ref().map(|request| request.id.to_string());
+        Self {
+            status: if request.is_some() { "pending_approval" } else { status },
+            request,
+            booking: view::Booking::of(booking, zone),
+        }
+    }
+
+    pub fn not_yet(booking: &Booking, zone: &Zone) -> Self {
+        Self { status: "preview", request: None, booking: view::Booking::of(booking, zone) }
+    }
 }
 
 /// The phone that the caller acts for.
@@ -36,29 +49,6 @@ pub fn needs_no_phone(context: &CallContext, typed: Option<&str>) -> bool {
 /// As [`claim`], for a call that names a booking.
 pub fn claim_with_id(context: &mut CallContext, typed: Option<&str>) -> Result<Option<Claimed>, Refusal> {
     if needs_no_phone(context, typed) { Ok(None) } else { claim(context, typed).map(Some) }
-}
-
-pub fn changed(context: &CallContext, status: &'static str, booking: &Booking) -> Changed {
-    Changed { status, request: None, booking: view::Booking::of(booking, &context.business.zone) }
-}
-
-/// The reply for a booking whose request waits.
-pub fn waiting(context: &mut CallContext, booking: &Booking) -> Changed {
-    context.summary.outcome = Outcome::NeedsApproval;
-    context.summary.request_id = booking.request.as_ref().map(|request| request.id.clone());
-    let request = context.summary.request_id.as_ref().map(ToString::to_string);
-    Changed { request, ..changed(context, "pending_approval", booking) }
-}
-
-pub async fn ask_staff(
-    context: &mut CallContext<'_>,
-    booking: &Stored<Booking>,
-    asks: Asks,
-    reason: Option<&str>,
-) -> Result<Changed, Failure> {
-    let asking = booking.asking(RequestId::random(&mut context.rng), asks, reason, context.now);
-    context.work.put_booking(ChangeKind::Requested, Some(booking), &asking).await?;
-    Ok(waiting(context, &asking))
 }
 
 /// Whether a booking is within reach of the phone claimed, if one is needed.

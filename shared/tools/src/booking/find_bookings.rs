@@ -3,6 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::caller::Claimed;
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::parse::DIARY_DATES;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Interval;
@@ -12,7 +13,7 @@ use slotkeeper_store::Fault;
 use super::changing::{claim, claim_with_id, reaches};
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool = Tool::of::<FindBookings>("Find a customer's bookings", Effect::Reads, super::ROLES);
+pub static TOOL: Tool = Tool::of::<FindBookings>("Find a customer's bookings", Effect::Reads);
 
 const MOST_PAST: usize = 20;
 
@@ -36,6 +37,7 @@ struct Found {
 impl Operation for FindBookings {
     const NAME: &str = "find_bookings";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = super::ALLOWED;
     type Output = Found;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {

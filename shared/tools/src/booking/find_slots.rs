@@ -2,6 +2,7 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::scheduling::availability::check_horizon;
@@ -10,7 +11,7 @@ use slotkeeper_rules::scheduling::search::{self, Shortage, Slot, Window};
 
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool = Tool::of::<FindSlots>("Find free times", Effect::Reads, super::ROLES);
+pub static TOOL: Tool = Tool::of::<FindSlots>("Find free times", Effect::Reads);
 
 /// The days after the one asked about that are read with it, since the next free time is usually among them.
 const DAYS_AHEAD: u64 = 3;
@@ -81,6 +82,7 @@ impl Day {
 impl Operation for FindSlots {
     const NAME: &str = "find_slots";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = super::ALLOWED;
     type Output = Found;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
@@ -102,7 +104,7 @@ impl Operation for FindSlots {
             }
             (None, Err(shortage)) => (Some(shortage), None),
             (_, next) => {
-                let shortage = context.availability(context.as_customer()).slots(&query, date, &window).err();
+                let shortage = context.availability(context.actor().terms()).slots(&query, date, &window).err();
                 (shortage, next.ok().map(|(_, day)| day))
             }
         };
@@ -118,6 +120,6 @@ async fn first_free(
     window: &Window,
 ) -> Result<Result<(NaiveDate, Day), Shortage>, Failure> {
     context.load(dates, None).await?;
-    let found = context.availability(context.as_customer()).first_free(query, dates, window);
+    let found = context.availability(context.actor().terms()).first_free(query, dates, window);
     Ok(found.map(|(date, slots)| (date, Day::of(date, &slots))))
 }

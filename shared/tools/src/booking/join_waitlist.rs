@@ -1,11 +1,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::WaitlistId;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::Dates;
-use slotkeeper_rules::scheduling::availability::check_horizon;
+use slotkeeper_rules::customer::limits::CustomerLimits;
+use slotkeeper_rules::scheduling::availability::{Terms, check_horizon};
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_rules::scheduling::search;
 use slotkeeper_rules::scheduling::waitlist::{WaitlistCriteria, WaitlistEntry};
@@ -13,8 +15,7 @@ use slotkeeper_rules::scheduling::waitlist::{WaitlistCriteria, WaitlistEntry};
 use super::changing::claim;
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool =
-    Tool { for_waitlist: true, ..Tool::of::<JoinWaitlist>("Join the waitlist", Effect::Adds, super::ROLES) };
+pub static TOOL: Tool = Tool { for_waitlist: true, ..Tool::of::<JoinWaitlist>("Join the waitlist", Effect::Adds) };
 
 /// When a day is full: the customer gets a message if a time opens. It books and holds nothing. Give them the id.
 #[derive(Deserialize, JsonSchema)]
@@ -49,6 +50,7 @@ struct Joined {
 impl Operation for JoinWaitlist {
     const NAME: &str = "join_waitlist";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = super::ALLOWED;
     type Output = Joined;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Joined, Failure> {
@@ -64,17 +66,11 @@ impl Operation for JoinWaitlist {
 
         let (day, phone) = (Dates::single(date), claimed.phone);
         let (old, queue, ()) =
-            futures::try_join!(store.waitlist_entries(&phone), store.waitlist(day), context.load(day, None))?;
-        let mut services = query.legs().iter().map(|leg| leg.service.id.to_string());
-        let staff = self.staff.map(|_| query.legs()[0].offers[0].staff.id.to_string());
-        let criteria = WaitlistCriteria {
-            service: services.next().unwrap_or_default(),
-            extra_services: services.collect(),
-            staff,
-            date,
-            window,
-        };
-        let free_now = criteria.times(&context.availability(context.as_customer()), &query);
+            futures::try_join!(store.waitlist_entries(&phone), store.waitlist(day), context.load(day, Some(&phone)))?;
+        let criteria = WaitlistCriteria::of(&query, date, window);
+        let booked = context.work.active_bookings(&phone)?;
+        let customer = CustomerLimits::new(&self.customer_name, claimed.verification, booked, None);
+        let free_now = criteria.times(&context.availability(Terms::Customer), customer);
 
         let mut waiting = old.value.clone();
         waiting.forget_before(business.zone.date(now));

@@ -1,14 +1,14 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::WaitlistId;
 use slotkeeper_rules::scheduling::waitlist::{WaitlistEntries, WaitlistEntry};
 
 use super::changing::claim;
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool =
-    Tool { for_waitlist: true, ..Tool::of::<LeaveWaitlist>("Leave the waitlist", Effect::Alters, super::ROLES) };
+pub static TOOL: Tool = Tool { for_waitlist: true, ..Tool::of::<LeaveWaitlist>("Leave the waitlist", Effect::Alters) };
 
 /// Stops the messages for one wish, or for all of a customer's.
 #[derive(Deserialize, JsonSchema)]
@@ -28,6 +28,7 @@ struct Left {
 impl Operation for LeaveWaitlist {
     const NAME: &str = "leave_waitlist";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = super::ALLOWED;
     type Output = Left;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Left, Failure> {

@@ -3,13 +3,14 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::time::hh_mm;
 use slotkeeper_rules::business::hours::{DayHours, Weekday, is_off};
 use slotkeeper_rules::business::{self, Business, Rules};
 
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool = Tool::of::<ListServices>("List services", Effect::Reads, super::ROLES);
+pub static TOOL: Tool = Tool::of::<ListServices>("List services", Effect::Reads);
 
 /// Call first. Gives today's date, the services with their length, price and staff, the opening hours and the rules.
 #[derive(Deserialize, JsonSchema)]
@@ -99,6 +100,7 @@ impl Service {
 impl Operation for ListServices {
     const NAME: &str = "list_services";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = super::ALLOWED;
     type Output = Menu;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Menu, Failure> {

@@ -11,6 +11,7 @@ pub mod reschedule_booking;
 
 mod changing;
 
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
 
-const ROLES: &[Role] = &[Role::Customer, Role::FrontDesk, Role::Owner];
+const ALLOWED: Allowed = Allowed::Roles(&[Role::Customer, Role::FrontDesk, Role::Owner]);

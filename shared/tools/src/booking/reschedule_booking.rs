@@ -1,21 +1,19 @@
 use schemars::JsonSchema;
-use serde::Deserialize;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, near};
-use slotkeeper_rules::audit::{ChangeKind, Outcome};
+use serde::{Deserialize, Serialize};
+use slotkeeper_engine::{CallContext, Confirmed, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::parse::{self, Time};
-use slotkeeper_rules::base::status::Status;
-use slotkeeper_rules::booking::request::Asks;
-use slotkeeper_rules::scheduling::availability::days_needed;
-use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_store::Needs;
+use slotkeeper_rules::lifecycle::Amendment;
 
-use super::changing::{Changed, ask_staff, changed, claim_with_id, needs_no_phone, reaches, waiting};
+use super::changing::{Changed, claim_with_id, needs_no_phone};
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool = Tool::of::<RescheduleBooking>("Move a booking", Effect::Alters, super::ROLES);
+pub static TOOL: Tool = Tool::of::<RescheduleBooking>("Move a booking", Effect::Alters);
 
 /// Moves a booking at once, so agree the new time with the customer first. Close to the appointment it returns
-/// pending_approval instead: the old time stands until staff agree.
+/// pending_approval instead: the old time stands until staff agree. If the price would change it returns a preview: when
+/// the customer agrees, call again with customer_confirmed true. Moving a booking to its own time withdraws its
+/// pending_request.
 #[derive(Deserialize, JsonSchema)]
 struct RescheduleBooking {
     booking_id: String,
@@ -27,15 +25,28 @@ struct RescheduleBooking {
     new_time: String,
     /// Id or name. Leave out to keep the same person.
     staff: Option<String>,
+    /// True only after the customer has agreed to a preview.
+    #[serde(default)]
+    customer_confirmed: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Moved {
+    #[serde(flatten)]
+    changed: Changed,
+    /// Nothing has changed yet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preview: Option<view::Preview>,
 }
 
 impl Operation for RescheduleBooking {
     const NAME: &str = "reschedule_booking";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    type Output = Changed;
+    const ALLOWED: Allowed = super::ALLOWED;
+    type Output = Moved;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
-        let (business, now, phone) = (context.business, context.now, self.customer_phone.as_deref());
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Moved, Failure> {
+        let (business, phone) = (context.business, self.customer_phone.as_deref());
         if !needs_no_phone(context, phone) {
             context.call.caller.check_has_phone(business, phone)?;
         }
@@ -43,31 +54,16 @@ impl Operation for RescheduleBooking {
         let wall = Time::parse(&self.new_time)?.on(date, &business.zone)?;
         let claimed = claim_with_id(context, phone)?;
 
-        let days = vec![days_needed(business, near(business, now, date))];
-        let needs = Needs { days, phones: claimed.iter().map(|claimed| claimed.phone.clone()).collect() };
-        let booking = context.booking_with(&self.booking_id, reaches(claimed.as_ref()), needs).await?;
-        booking.check_active()?;
-        let mut query = SlotQuery::moving(business, &booking.plan, self.staff.as_deref())?;
-        booking.check_not_started(now)?;
-        if booking.is_at(&query, wall, &business.zone) {
-            return Ok(changed(context, "rescheduled", &booking));
-        }
-        if booking.request_to_move(&query, wall).is_some() {
-            return Ok(waiting(context, &booking));
-        }
-
-        let (customer, verification) =
-            (&booking.customer, claimed.map_or(booking.verification, |claimed| claimed.verification));
-        context.asked_by(&mut query, &booking.id, &customer.name, customer.phone.as_ref(), verification).await?;
-        let plan = context.plan(&query, wall, context.as_customer()).await?;
-        if booking.is_late_to_change(&business.rules, now) {
-            return ask_staff(context, &booking, Asks::Reschedule { to: plan.into(), verification }, None).await;
-        }
-        let moved = booking.rescheduled(&query, plan, verification, now);
-        context.work.put_booking(ChangeKind::Rescheduled, Some(&booking), &moved).await?;
-        if moved.status == Status::PendingConfirmation {
-            context.summary.outcome = Outcome::NeedsApproval;
-        }
-        Ok(changed(context, "rescheduled", &moved))
+        let amendment = Amendment { wall, staff: self.staff.as_deref(), price: None, strict: false };
+        let moved = context.move_if_confirmed(&self.booking_id, claimed.as_ref(), amendment, self.customer_confirmed);
+        Ok(match moved.await? {
+            (_, Confirmed::Done(booking)) => {
+                Moved { changed: Changed::of("rescheduled", &booking, &business.zone), preview: None }
+            }
+            (booking, Confirmed::NotYet(plan)) => Moved {
+                changed: Changed::not_yet(&booking, &business.zone),
+                preview: Some(view::Preview::of(&plan, &booking.customer.name, &business.zone)),
+            },
+        })
     }
 }

@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::{Dates, Zone};
@@ -8,7 +9,7 @@ use slotkeeper_rules::base::time::{Dates, Zone};
 use super::Appointment;
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool = Tool::of::<GetAppointmentsToday>("The day's appointments", Effect::Reads, super::ROLES);
+pub static TOOL: Tool = Tool::of::<GetAppointmentsToday>("The day's appointments", Effect::Reads);
 
 /// The appointments that start today, or on another date, in order and whatever their status.
 #[derive(Deserialize, JsonSchema)]
@@ -32,6 +33,7 @@ struct Agenda {
 impl Operation for GetAppointmentsToday {
     const NAME: &str = "get_appointments_today";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = super::ALLOWED;
     type Output = Agenda;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Agenda, Failure> {

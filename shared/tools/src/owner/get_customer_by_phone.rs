@@ -3,13 +3,14 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::base::phone::Phone;
 
 use super::Appointment;
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool = Tool::of::<GetCustomerByPhone>("Look up a customer", Effect::Reads, super::ROLES);
+pub static TOOL: Tool = Tool::of::<GetCustomerByPhone>("Look up a customer", Effect::Reads);
 
 const LATEST: usize = 5;
 /// Twenty years of weekly visits.
@@ -45,6 +46,7 @@ struct Client {
 impl Operation for GetCustomerByPhone {
     const NAME: &str = "get_customer_by_phone";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = super::ALLOWED;
     type Output = Found;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {

@@ -3,6 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::average;
 use slotkeeper_rules::base::status::Payment;
 use slotkeeper_rules::base::time::Interval;
@@ -10,7 +11,7 @@ use slotkeeper_rules::booking::Booking;
 
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool = Tool::of::<GetRevenueSummary>("Revenue", Effect::Reads, super::ROLES);
+pub static TOOL: Tool = Tool::of::<GetRevenueSummary>("Revenue", Effect::Reads);
 
 /// What was paid for the appointments of the last 7, 30 or 365 days, in the currency's minor units. Only those whose
 /// paymentStatus is captured count.
@@ -45,6 +46,7 @@ struct Summary {
 impl Operation for GetRevenueSummary {
     const NAME: &str = "get_revenue_summary";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = super::ALLOWED;
     type Output = Summary;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Summary, Failure> {

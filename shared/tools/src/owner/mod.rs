@@ -8,6 +8,7 @@ pub mod update_appointment_status;
 use schemars::JsonSchema;
 use serde::Serialize;
 use slotkeeper_engine::view::{joined, stamp};
+use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::status::{Payment, Status};
@@ -15,7 +16,7 @@ use slotkeeper_rules::base::time::Zone;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Segment;
 
-const ROLES: &[Role] = &[Role::Owner, Role::Professional];
+const ALLOWED: Allowed = Allowed::Roles(&[Role::Owner, Role::Professional]);
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -37,6 +38,9 @@ struct Appointment {
     price_cents: u64,
     #[serde(skip_serializing_if = "String::is_empty")]
     notes: String,
+    /// The customer cancelled at short notice.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    late: bool,
 }
 
 impl Appointment {
@@ -58,6 +62,7 @@ impl Appointment {
             professional_id: first.staff_id.to_string(),
             price_cents: part.iter().map(|segment| segment.price.minor).sum(),
             notes: booking.customer.notes.clone(),
+            late: booking.late,
         })
     }
 }

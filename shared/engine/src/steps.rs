@@ -1,0 +1,155 @@
+//! Taking a step in a booking's life: load what it rests on, ask the lifecycle, and write. Nothing else writes a booking.
+
+use std::ops::Deref;
+
+use chrono::{NaiveDate, NaiveDateTime};
+use rand::SeedableRng;
+use slotkeeper_rules::audit::Outcome;
+use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::base::time::Dates;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::customer::limits::ActiveBookings;
+use slotkeeper_rules::lifecycle::{Actor, By, Command, Lifecycle, NewBooking, Refused, Step, Transition};
+use slotkeeper_rules::scheduling::availability::{Terms, days_needed};
+use slotkeeper_rules::scheduling::query::SlotQuery;
+use slotkeeper_rules::scheduling::search::MOST_ALTERNATIVES;
+use slotkeeper_store::{Fault, Needs, Stored};
+
+use crate::view::Alternative;
+use crate::{CallContext, Failure};
+
+/// A step that the lifecycle allows, and that has yet to be saved.
+pub struct Decided {
+    old: Option<Stored<Booking>>,
+    transition: Transition,
+}
+
+impl Deref for Decided {
+    type Target = Transition;
+
+    fn deref(&self) -> &Transition {
+        &self.transition
+    }
+}
+
+impl<'a> CallContext<'a> {
+    pub async fn create<'q>(&mut self, new: NewBooking<'q>) -> Result<Transition, Failure>
+    where
+        'a: 'q,
+    {
+        let decided = self.decide_new(new).await?;
+        Ok(self.save(decided).await?)
+    }
+
+    pub async fn change(&mut self, booking: &Stored<Booking>, command: Command<'_>) -> Result<Transition, Failure> {
+        let decided = self.decide(booking, command).await?;
+        Ok(self.save(decided).await?)
+    }
+
+    pub async fn decide_new<'q>(&mut self, new: NewBooking<'q>) -> Result<Decided, Failure>
+    where
+        'a: 'q,
+    {
+        let is_history = new.is_history(self.business, self.now);
+        let phone = new.customer.phone.clone().filter(|_| !is_history);
+        if !is_history {
+            self.work.load(self.needs(Some(new.wall.date()), phone.as_ref())).await?;
+        }
+        let outcome = self.lifecycle(phone.as_ref())?.create(new);
+        Ok(Decided { old: None, transition: self.or_alternatives(outcome).await? })
+    }
+
+    pub async fn decide(&mut self, booking: &Stored<Booking>, command: Command<'_>) -> Result<Decided, Failure> {
+        let phone = booking.customer.phone.as_ref();
+        let days_to_write = booking.uses().iter().map(|used| used.busy.during.days()).collect();
+        let mut needs = self.needs(None, phone);
+        if let Some(date) = command.date(booking, self.business) {
+            // A mark is about the booking's own date, however far that is from those that can be booked.
+            let dates = if matches!(command, Command::Mark(_)) { Dates::single(date) } else { self.dates_for(date) };
+            needs.days.push(days_needed(self.business, dates));
+        }
+        self.work.load(Needs { days_to_write, ..needs }).await?;
+        let mut rng = self.rng.fork();
+        let outcome = self.lifecycle(phone)?.apply(booking, command, &mut rng);
+        Ok(Decided { old: Some(booking.clone()), transition: self.or_alternatives(outcome).await? })
+    }
+
+    #[expect(clippy::disallowed_methods)]
+    pub async fn save(&mut self, Decided { old, transition }: Decided) -> Result<Transition, Fault> {
+        self.work.put_booking(old.as_ref(), &transition).await?;
+        let booking = transition.booking();
+        let is_placed = matches!(transition.step(), Some(Step::Booked | Step::Rescheduled));
+        let asked = booking.request.as_ref().filter(|_| transition.by() == By::Customer);
+        let is_unconfirmed = is_placed && booking.status == Status::PendingConfirmation && transition.by() != By::Staff;
+        if asked.is_some() || is_unconfirmed {
+            (self.summary.outcome, self.summary.request_id) = (Outcome::NeedsApproval, asked.map(|it| it.id.clone()));
+        }
+        Ok(transition)
+    }
+
+    /// For a change to many bookings. False if the transaction is full, and then nothing more may be saved.
+    #[expect(clippy::disallowed_methods)]
+    pub async fn save_if_room(&mut self, decided: &Decided) -> Result<bool, Fault> {
+        self.work.put_booking_if_room(decided.old.as_ref(), &decided.transition).await
+    }
+
+    /// What it takes to judge a start on `date`, by `phone`.
+    pub(crate) fn needs(&self, date: Option<NaiveDate>, phone: Option<&Phone>) -> Needs {
+        let days = date.map(|date| days_needed(self.business, self.dates_for(date)));
+        Needs { days: Vec::from_iter(days), phones: Vec::from_iter(phone.cloned()), ..Needs::default() }
+    }
+
+    /// Staff may book any date. For others, the nearest that can be booked usually hold the alternatives too.
+    fn dates_for(&self, date: NaiveDate) -> Dates {
+        if self.actor() == Actor::Staff { Dates::single(date) } else { self.near(date) }
+    }
+
+    fn near(&self, date: NaiveDate) -> Dates {
+        let horizon = self.business.horizon(self.now);
+        Dates::single(date.clamp(horizon.first, horizon.last)).widened(2, 2).within(horizon)
+    }
+
+    fn lifecycle(&self, phone: Option<&Phone>) -> Result<Lifecycle<'a, '_>, Fault> {
+        static NONE: ActiveBookings = ActiveBookings::NONE;
+        let customer = phone.map_or(Ok(&NONE), |phone| self.work.active_bookings(phone))?;
+        Ok(Lifecycle {
+            business: self.business,
+            diary: self.work.diary(),
+            now: self.now,
+            actor: self.actor(),
+            customer,
+        })
+    }
+
+    async fn or_alternatives(&mut self, outcome: Result<Transition, Refused<'_>>) -> Result<Transition, Failure> {
+        match outcome {
+            Ok(transition) => Ok(transition),
+            Err(Refused { refusal, wanted: None }) => Err(refusal.into()),
+            Err(Refused { refusal, wanted: Some(wanted) }) => {
+                Err(Failure::Refused(refusal, Some(self.alternatives(&wanted.0, wanted.1).await?)))
+            }
+        }
+    }
+
+    /// Looks near `wall` first, and over the whole horizon only if that cannot settle which three are nearest.
+    async fn alternatives(&mut self, query: &SlotQuery<'_>, wall: NaiveDateTime) -> Result<Vec<Alternative>, Fault> {
+        let (zone, horizon) = (&self.business.zone, self.business.horizon(self.now));
+        // Staff are offered the times that break no rule.
+        let terms =
+            if self.actor() == Actor::Staff { Terms::OnBehalf { asked_at: self.now } } else { self.actor().terms() };
+        let (target, nearby) = (zone.reaching(wall), self.near(wall.date()));
+        self.load(nearby, None).await?;
+        let mut found = self.availability(terms).alternatives(query, target, nearby);
+
+        let searched = zone.span(nearby);
+        let edges = [(nearby.first > horizon.first, searched.start), (nearby.last < horizon.last, searched.end)];
+        let unsearched_from = edges.iter().filter(|(more, _)| *more).map(|(_, edge)| (*edge - target).abs()).min();
+        let furthest = found.get(MOST_ALTERNATIVES - 1).map(|plan| (plan.start() - target).abs());
+        if unsearched_from.is_some_and(|edge| furthest.is_none_or(|furthest| furthest > edge)) {
+            self.load(horizon, None).await?;
+            found = self.availability(terms).alternatives(query, target, horizon);
+        }
+        Ok(found.iter().map(|plan| Alternative::of(plan, zone)).collect())
+    }
+}

@@ -1,0 +1,27 @@
+//! Who may call a tool or a staff action.
+
+use crate::access::caller::{Caller, Entrance};
+use crate::access::role::Role;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Allowed {
+    /// A tool, for assistants with one of these roles.
+    Roles(&'static [Role]),
+    /// A staff action that the front desk's page may take too.
+    Desk,
+    /// A staff action that stays with the staff function and the command, as keys, the file and erasure do.
+    Staff,
+}
+
+impl Allowed {
+    pub fn admits_role(self, role: Role) -> bool {
+        matches!(self, Self::Roles(roles) if roles.contains(&role))
+    }
+
+    pub fn admits(self, caller: &Caller) -> bool {
+        match caller.entrance {
+            Entrance::Role | Entrance::Public => self.admits_role(caller.role),
+            Entrance::Staff => matches!(self, Self::Desk | Self::Staff),
+        }
+    }
+}

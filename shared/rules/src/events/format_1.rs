@@ -1,0 +1,22 @@
+//! Entries of format 1 may not state their events, and a stored log may hold some whose news is still unsent.
+
+use crate::audit::{ChangeKind, Facts};
+use crate::base::status::Status;
+use crate::lifecycle::{Event, EventKind};
+
+pub(super) fn events(change: ChangeKind, facts: &Facts) -> Vec<Event> {
+    let was_active = facts.was.as_ref().is_some_and(|was| was.status.is_active());
+    let is_cancelled = facts.status == Status::Cancelled && was_active;
+    let kinds: &[EventKind] = match change {
+        ChangeKind::Booked => &[EventKind::Created],
+        ChangeKind::Rescheduled => &[EventKind::Rescheduled],
+        ChangeKind::Cancelled | ChangeKind::Marked if is_cancelled => &[EventKind::Cancelled],
+        ChangeKind::Marked => &[EventKind::StatusChanged],
+        ChangeKind::Requested => &[EventKind::Requested],
+        ChangeKind::Approved if is_cancelled => &[EventKind::Approved, EventKind::Cancelled],
+        ChangeKind::Approved => &[EventKind::Approved, EventKind::Rescheduled],
+        ChangeKind::Declined => &[EventKind::Rejected],
+        _ => &[],
+    };
+    kinds.iter().map(|kind| Event { kind: *kind, request: facts.request.clone() }).collect()
+}

@@ -1,0 +1,47 @@
+//! Who takes a step, which settles the rules that it is held to.
+
+use serde::{Deserialize, Serialize};
+
+use crate::booking::verification::Verification;
+use crate::scheduling::availability::Terms;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Actor {
+    /// Also a `front_desk` key, which acts for one.
+    Customer(Verification),
+    /// The owner's or a professional's assistant: free of notice and the late window, but it decides no request.
+    Owner,
+    Staff,
+}
+
+/// An actor, as events name it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum By {
+    Customer,
+    Owner,
+    Staff,
+}
+
+impl Actor {
+    pub fn by(self) -> By {
+        match self {
+            Self::Customer(_) => By::Customer,
+            Self::Owner => By::Owner,
+            Self::Staff => By::Staff,
+        }
+    }
+
+    pub fn terms(self) -> Terms {
+        match self {
+            Self::Customer(_) => Terms::Customer,
+            Self::Owner => Terms::Owner,
+            Self::Staff => Terms::Staff,
+        }
+    }
+
+    /// Of a caller who acts for a customer. The business needs no one to vouch for it.
+    pub(super) fn verification(self) -> Option<Verification> {
+        if let Self::Customer(verification) = self { Some(verification) } else { None }
+    }
+}

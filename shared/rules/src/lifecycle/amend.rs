@@ -1,0 +1,88 @@
+//! Moving a booking to another time or person.
+
+use chrono::NaiveDateTime;
+use rand::Rng;
+
+use super::transition::Draft;
+use super::{Actor, EventKind, Lifecycle, Refused, Step, Transition};
+use crate::base::money::Money;
+use crate::base::refusal::Refusal;
+use crate::base::status::Status;
+use crate::booking::Booking;
+use crate::booking::plan::Plan;
+use crate::booking::request::Asks;
+use crate::booking::verification::Verification;
+use crate::scheduling::query::SlotQuery;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Amendment<'a> {
+    pub wall: NaiveDateTime,
+    /// As typed. `None` keeps the same people.
+    pub staff: Option<&'a str>,
+    /// Staff's new price for the whole visit. Without one, their move keeps what was agreed.
+    pub price: Option<Money>,
+    /// Whether a rule that staff are free of refuses it all the same.
+    pub strict: bool,
+}
+
+impl<'b> Lifecycle<'b, '_> {
+    pub(super) fn amend(
+        &self,
+        booking: &Booking,
+        amendment: Amendment,
+        rng: &mut impl Rng,
+    ) -> Result<Transition, Refused<'b>> {
+        let Amendment { wall, staff, price, strict } = amendment;
+        if !booking.status.is_active() {
+            return Err(Refusal::NoLongerActive(booking.status).into());
+        }
+        let query = SlotQuery::moving(self.business, &booking.plan, staff);
+        let is_at = |plan: &Plan| {
+            let has_the_people = query.as_ref().map_or(staff.is_none(), |query| query.admits(plan));
+            plan.promised == wall && self.business.zone.wall(plan.start()) == wall && has_the_people
+        };
+        let mut draft = Draft::of(booking, self.actor);
+        if is_at(&booking.plan) {
+            self.check_not_started(booking)?;
+            draft.end_request(EventKind::Withdrawn)?;
+            draft.set_price(price);
+            let step = if draft.has_events() { Step::Withdrawn } else { Step::Marked };
+            return Ok(draft.finish(step, None));
+        }
+        let asked_before =
+            booking.request.as_ref().is_some_and(|it| matches!(&it.asks, Asks::Reschedule { to, .. } if is_at(to)));
+        let (query, is_late) = (query?, self.is_late(booking));
+        self.check_not_started(booking)?;
+        if is_late && asked_before {
+            return Ok(draft.finish(Step::Requested, None));
+        }
+
+        draft.end_request(EventKind::Superseded)?;
+        let verification = self.actor.verification().unwrap_or(booking.verification);
+        let needs_confirmation = query.needs_confirmation();
+        let limits = self.limits(&booking.id, &booking.customer, verification);
+        let mut plan = self.place(query, wall, self.actor.terms(), &booking.id, limits)?;
+        if is_late {
+            draft.ask(self.request(Asks::Reschedule { to: plan.into(), verification }, rng), None)?;
+            return Ok(draft.finish(Step::Requested, None));
+        }
+
+        draft.warnings = self.warnings(&plan, strict)?;
+        if self.actor == Actor::Staff {
+            plan.keep_prices(&booking.plan);
+        } else if needs_confirmation {
+            draft.booking.status = Status::PendingConfirmation;
+        }
+        self.move_to(&mut draft, plan, self.actor.verification());
+        draft.set_price(price);
+        Ok(draft.finish(Step::Rescheduled, None))
+    }
+
+    /// `asker` is the caller who wanted it, if it was not the business.
+    pub(super) fn move_to(&self, draft: &mut Draft, plan: Plan, asker: Option<Verification>) {
+        let booking = &mut draft.booking;
+        (booking.plan, booking.moved_at) = (plan, Some(self.now));
+        booking.verification = asker.map_or(booking.verification, |asker| booking.verification.moved_by(asker));
+        draft.happened(EventKind::Rescheduled);
+    }
+}

@@ -1,0 +1,122 @@
+//! Making a booking: for a caller, at the desk, as one date of a series, or from a row of an import.
+
+use chrono::NaiveDateTime;
+
+use super::{Actor, Lifecycle, Refused, Step, Transition};
+use crate::base::id::{BookingId, SeriesId};
+use crate::base::money::Money;
+use crate::base::refusal::Refusal;
+use crate::base::status::{Payment, Status};
+use crate::base::time::Instant;
+use crate::booking::Booking;
+use crate::booking::contact::Contact;
+use crate::booking::plan::Plan;
+use crate::booking::verification::Verification;
+use crate::business::Business;
+use crate::scheduling::query::SlotQuery;
+
+pub struct NewBooking<'b> {
+    pub id: BookingId,
+    pub query: SlotQuery<'b>,
+    pub wall: NaiveDateTime,
+    pub customer: Contact,
+    pub source: Source,
+    /// Whether a rule that staff are free of refuses it all the same.
+    pub strict: bool,
+}
+
+pub enum Source {
+    /// The people in a plan that was `shown` to the customer are kept if they are still free.
+    Single {
+        shown: Option<Box<Plan>>,
+    },
+    Series(SeriesId),
+    Import(ImportedRow),
+}
+
+/// What a row says beyond who, what and when.
+pub struct ImportedRow {
+    pub status: Status,
+    pub payment: Payment,
+    /// Of the whole visit.
+    pub price: Option<Money>,
+    pub series: Option<SeriesId>,
+    pub fingerprint: String,
+    /// Such a booking was allowed when it was made, so it need not be the customer's only one at that time.
+    pub was_exported: bool,
+}
+
+impl NewBooking<'_> {
+    /// Whether it is over or called off, so that neither the diary nor the customer's other bookings bear on it.
+    pub fn is_history(&self, business: &Business, now: Instant) -> bool {
+        let Source::Import(row) = &self.source else { return false };
+        let is_in_class =
+            self.query.class().is_some() && business.zone.reaching(self.wall) + self.query.shortest() > now;
+        !(row.status.is_active() || (row.status == Status::Completed && is_in_class))
+    }
+}
+
+impl<'b> Lifecycle<'b, '_> {
+    pub fn create(&self, new: NewBooking<'b>) -> Result<Transition, Refused<'b>> {
+        let may_keep_seat = !new.is_history(self.business, self.now);
+        let NewBooking { id, query, wall, customer, source, strict } = new;
+        let verification = self.actor.verification().unwrap_or(Verification::Verified);
+        let limits = self.limits(&id, &customer, verification);
+        let place = |query, limits| self.place(query, wall, self.actor.terms(), &id, limits);
+        let waits = query.needs_confirmation() && self.actor != Actor::Staff;
+        let booking = |plan| Booking {
+            id: id.clone(),
+            plan,
+            status: if waits { Status::PendingConfirmation } else { Status::Confirmed },
+            payment: Payment::None,
+            verification,
+            customer,
+            request: None,
+            origin: None,
+            series: None,
+            created_at: self.now,
+            moved_at: None,
+            changes: 0,
+            late: false,
+            keeps_seat: false,
+        };
+
+        match source {
+            Source::Single { shown } => {
+                let same_people = shown.and_then(|shown| place(query.pinned_to(&shown)?, limits.clone()).ok());
+                let plan = same_people.map_or_else(|| place(query, limits), Ok)?;
+                let warnings = self.warnings(&plan, strict)?;
+                Ok(Transition::creating(booking(plan), Step::Booked, self.actor, warnings))
+            }
+            Source::Series(series) => {
+                let plan = place(query, limits).map_err(|refused| refused.refusal)?;
+                let warnings = self.warnings(&plan, strict)?;
+                // Whoever books a series has looked at its hour, but not at each of its dates.
+                let is_about_the_date =
+                    |it: &&Refusal| matches!(it, Refusal::Closed(_) | Refusal::TimeOff(..) | Refusal::Blocked(_));
+                warnings.iter().find(is_about_the_date).map_or(Ok(()), |clash| Err(clash.clone()))?;
+                Ok(Transition::creating(
+                    Booking { series: Some(series), ..booking(plan) },
+                    Step::Booked,
+                    self.actor,
+                    warnings,
+                ))
+            }
+            Source::Import(ImportedRow { status, payment, price, series, fingerprint, was_exported }) => {
+                let mut plan = if status.is_active() {
+                    place(query, limits.filter(|_| !was_exported)).map_err(|refused| refused.refusal)?
+                } else {
+                    query.recorded(wall, &self.business.zone)?
+                };
+                if matches!(status, Status::Completed | Status::NoShow) {
+                    Status::Confirmed.check_change(status, plan.start() <= self.now)?;
+                }
+                price.into_iter().for_each(|price| plan.set_price(price));
+                let keeps_seat = status == Status::Completed && may_keep_seat && self.has_free_seat(&plan, &id);
+                let booking =
+                    Booking { status, payment, series, origin: Some(fingerprint), keeps_seat, ..booking(plan) };
+                Ok(Transition::creating(booking, Step::Imported, self.actor, vec![]))
+            }
+        }
+    }
+}

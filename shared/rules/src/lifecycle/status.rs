@@ -1,0 +1,139 @@
+//! Cancelling, confirming, marking and erasing a booking.
+
+use rand::Rng;
+
+use super::transition::Draft;
+use super::{Actor, EventKind, Lifecycle, Step, Transition};
+use crate::base::id::BookingId;
+use crate::base::limits::MOST_NOTES;
+use crate::base::money::Money;
+use crate::base::refusal::Refusal;
+use crate::base::status::{Payment, Status};
+use crate::booking::Booking;
+use crate::booking::contact::Contact;
+use crate::booking::plan::Plan;
+use crate::booking::request::Asks;
+use crate::business::LateCancel;
+use crate::scheduling::availability::Terms;
+
+/// What the business records of a booking. Whatever is left out stays as it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Mark<'a> {
+    pub status: Option<Status>,
+    pub payment: Option<Payment>,
+    pub price: Option<Money>,
+    /// It is added to the notes.
+    pub reason: Option<&'a str>,
+    /// Whether a rule that staff are free of refuses a confirmation all the same.
+    pub strict: bool,
+}
+
+impl Lifecycle<'_, '_> {
+    pub(super) fn cancel(
+        &self,
+        booking: &Booking,
+        reason: Option<&str>,
+        rng: &mut impl Rng,
+    ) -> Result<Transition, Refusal> {
+        let mut draft = Draft::of(booking, self.actor);
+        if booking.status == Status::Cancelled {
+            return Ok(draft.finish(Step::Cancelled, None));
+        }
+        self.check_not_started(booking)?;
+        // Notes that are merely full never stand in a cancellation's way.
+        check_notes(&booking.customer, reason)?;
+        let is_late = self.is_late(booking) && booking.status.is_active();
+        if is_late && self.business.rules.late_cancel == LateCancel::Ask {
+            if booking.request.as_ref().is_none_or(|request| request.asks != Asks::Cancel) {
+                draft.ask(self.request(Asks::Cancel, rng), reason)?;
+            }
+            return Ok(draft.finish(Step::Requested, reason));
+        }
+        self.call_off(&mut draft)?;
+        draft.booking.late = is_late;
+        draft.booking.customer.add_note(reason);
+        Ok(draft.finish(Step::Cancelled, reason))
+    }
+
+    pub(super) fn mark(&self, booking: &Booking, mark: Mark) -> Result<Transition, Refusal> {
+        let (mut draft, status) = (Draft::of(booking, self.actor), mark.status.filter(|it| *it != booking.status));
+        match status {
+            None => {}
+            Some(Status::Cancelled) => self.call_off(&mut draft)?,
+            Some(Status::Confirmed) => self.confirm(&mut draft, mark.strict)?,
+            Some(status) => self.close(&mut draft, status)?,
+        }
+        draft.booking.payment = mark.payment.unwrap_or(booking.payment);
+        if status.is_none() && draft.booking.payment != booking.payment {
+            draft.happened(EventKind::StatusChanged);
+        }
+        draft.set_price(mark.price);
+        // A repeated call does not repeat its note.
+        let note = mark.reason.filter(|note| draft.has_events() || !booking.customer.has_note(note));
+        draft.booking.customer.add_note(note);
+        check_notes(&draft.booking.customer, note)?;
+        Ok(draft.finish(if status == Some(Status::Cancelled) { Step::Cancelled } else { Step::Marked }, note))
+    }
+
+    /// Takes away the customer, and cancels the booking if it is still to come. What was charged stays.
+    pub(super) fn erase(&self, booking: &Booking, rng: &mut impl Rng) -> Result<Transition, Refusal> {
+        let mut draft = Draft::of(booking, self.actor);
+        draft.end_request(EventKind::Superseded)?;
+        if booking.is_upcoming(self.now) {
+            self.call_off(&mut draft)?;
+        }
+        draft.booking.customer = Contact::new(Contact::ERASED, None, rng);
+        Ok(draft.finish(Step::Erased, None))
+    }
+
+    pub(super) fn call_off(&self, draft: &mut Draft) -> Result<(), Refusal> {
+        draft.booking.status.check_change(Status::Cancelled, false)?;
+        draft.end_request(EventKind::Superseded)?;
+        draft.booking.status = Status::Cancelled;
+        draft.happened(EventKind::Cancelled);
+        Ok(())
+    }
+
+    /// Accepts a booking that waits. For staff, it also undoes any other status, if the time is still free.
+    pub(super) fn confirm(&self, draft: &mut Draft, strict: bool) -> Result<(), Refusal> {
+        let booking = &mut draft.booking;
+        if self.actor == Actor::Staff && !booking.status.is_active() {
+            if let Some(limits) = self.limits(&booking.id, &booking.customer, booking.verification) {
+                limits.free_until(booking.plan.during(), true)?;
+                limits.check_room()?;
+            }
+            self.availability(Terms::Staff).check_free(&booking.plan, &booking.id)?;
+        } else {
+            booking.status.check_change(Status::Confirmed, false)?;
+        }
+        (booking.status, booking.late, booking.keeps_seat) = (Status::Confirmed, false, false);
+        draft.warnings = self.warnings(&booking.plan, strict)?;
+        draft.happened(EventKind::StatusChanged);
+        Ok(())
+    }
+
+    /// As completed, a no-show or rejected.
+    fn close(&self, draft: &mut Draft, status: Status) -> Result<(), Refusal> {
+        draft.booking.status.check_change(status, draft.booking.has_started(self.now))?;
+        draft.end_request(EventKind::Superseded)?;
+        let booking = &mut draft.booking;
+        // A no-show who turns up after all may find that the seat has gone.
+        let has_seat =
+            booking.plan.first().seat && (booking.status.is_active() || self.has_free_seat(&booking.plan, &booking.id));
+        (booking.status, booking.keeps_seat) = (status, status == Status::Completed && has_seat);
+        draft.happened(EventKind::StatusChanged);
+        Ok(())
+    }
+
+    pub(super) fn has_free_seat(&self, plan: &Plan, id: &BookingId) -> bool {
+        plan.first().seat && self.availability(Terms::Staff).check_free(plan, id).is_ok()
+    }
+}
+
+/// Refuses a `reason` if the notes are past their limit.
+fn check_notes(customer: &Contact, reason: Option<&str>) -> Result<(), Refusal> {
+    if reason.is_some() && customer.notes.chars().count() > MOST_NOTES {
+        return Err(Refusal::BadInput(format!("The notes would pass {MOST_NOTES} characters. Leave \"reason\" out.")));
+    }
+    Ok(())
+}

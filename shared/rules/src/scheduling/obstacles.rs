@@ -1,0 +1,88 @@
+//! What stands against a plan: whatever has its time, and the rules that only staff may set aside.
+
+use std::collections::BTreeSet;
+
+use crate::base::id::BookingId;
+use crate::base::refusal::Refusal;
+use crate::base::time::{hh_mm, minute_of};
+use crate::booking::diary::Resource;
+use crate::booking::plan::Plan;
+use crate::scheduling::availability::{Availability, check_open};
+use crate::scheduling::occupancy::{Surroundings, User};
+
+impl Availability<'_> {
+    /// Refuses `plan` unless its people, rooms and seat are free. The booking `own` is not in its own way.
+    pub(crate) fn check_free(&self, plan: &Plan, own: &BookingId) -> Result<(), Refusal> {
+        if self.is_full(plan, Some(own)) || self.obstacle(plan, Some(own)).is_some() {
+            return Err(self.taken(std::slice::from_ref(plan), Some(own)));
+        }
+        Ok(())
+    }
+
+    /// Why none of `plans` can be had.
+    pub(crate) fn taken(&self, plans: &[Plan], own: Option<&BookingId>) -> Refusal {
+        if !plans.is_empty() && plans.iter().all(|plan| self.is_full(plan, own)) {
+            return Refusal::ClassFull;
+        }
+        let told = plans.iter().filter(|_| self.terms.are_for_staff());
+        let obstacles: BTreeSet<String> = told.filter_map(|plan| self.obstacle(plan, own)).collect();
+        Refusal::SlotTaken(obstacles.into_iter().collect())
+    }
+
+    /// The rules that `plan` breaks and that staff are free of, in the order of refusals.
+    pub(crate) fn warnings(&self, plan: &Plan) -> Vec<Refusal> {
+        let (business, date) = (self.business, self.business.zone.date(plan.start()));
+        let openings = business.openings(date);
+        let mut warnings = Vec::from_iter((date < business.zone.date(self.now)).then_some(Refusal::EarlierDay(date)));
+        warnings.extend(check_open(&openings, date, plan.during()).err());
+        for segment in plan.segments() {
+            let Some(staff) = business.member_by_id(&segment.staff_id) else { continue };
+            let is_blocked = self.diary.is_blocked(&staff.id, segment.during);
+            let blocked = is_blocked.then(|| Refusal::Blocked(staff.name.clone()));
+            let off = blocked.or_else(|| business.rota(staff, date, &openings).check_at_work(segment.during).err());
+            warnings.extend(off.filter(|off| !warnings.contains(off)));
+        }
+        warnings
+    }
+
+    fn around<'s>(&'s self, plan: &Plan, own: Option<&'s BookingId>) -> Surroundings<'s> {
+        Surroundings::of(*self, self.business.zone.date(plan.start()), own)
+    }
+
+    fn is_full(&self, plan: &Plan, own: Option<&BookingId>) -> bool {
+        let seat = plan.first();
+        let class = self.business.service_by_id(&seat.service_id).and_then(|service| service.class.as_ref());
+        class.zip(seat.session()).is_some_and(|(class, session)| {
+            let teacher = self.around(plan, own).occupancy(&Resource::Staff(seat.staff_id.clone()));
+            teacher.seats_taken(&session) >= class.seats
+        })
+    }
+
+    /// The first person or room that `plan` needs and cannot have, as a sentence.
+    fn obstacle(&self, plan: &Plan, own: Option<&BookingId>) -> Option<String> {
+        let (business, around) = (self.business, self.around(plan, own));
+        let (resource, during, session) = plan
+            .needs()
+            .into_iter()
+            .find(|(resource, during, session)| !around.occupancy(resource).has_room(*during, session.as_ref()))?;
+        let what = match &resource {
+            Resource::Staff(id) => {
+                format!("{} is busy with", business.member_by_id(id).map_or(id.as_str(), |it| &it.name))
+            }
+            Resource::Room(id) => {
+                let room = business.rooms.iter().find(|room| room.id == *id);
+                format!("{} is in use for", room.map_or(id.as_str(), |room| &room.name))
+            }
+        };
+        let clock = |instant| hh_mm(minute_of(business.zone.wall(instant)));
+        let occupancy = around.occupancy(&resource);
+        let user = occupancy.others(during, session.as_ref()).next().map(|(busy, user)| {
+            let user = match user {
+                User::Booking(id) => id.as_str(),
+                User::Session(_) => "a class",
+            };
+            format!("{user} from {} to {}", clock(busy.start), clock(busy.end))
+        });
+        Some(format!("{what} {}.", user.as_deref().unwrap_or("something else")))
+    }
+}

@@ -1,0 +1,85 @@
+//! The booking rules as the checker states them, to judge each revision of a booking as it commits.
+
+use serde_json::Value;
+
+use super::callers::{PER_DAY, SEATS, UPCOMING};
+use super::checker::History;
+use super::revision::{Revision, Use, moment, overlap, text};
+use crate::shop::list;
+
+impl History {
+    /// The rules that the newest revision of a booking breaks, among all bookings as they stood when it committed.
+    pub fn broken_rules(&self, name: &str, entry: &Value) -> Vec<&'static str> {
+        let mut revisions = self.records[name].iter().rev();
+        let (Some(new), old) =
+            (revisions.next().filter(|it| it.item.shelf() == "bookings" && it.holds()), revisions.next())
+        else {
+            return vec![];
+        };
+        let others = self.records.iter().filter(|(other, _)| *other != name && other.starts_with("bookings#"));
+        let others: Vec<&Revision> = others.filter_map(|(_, it)| it.last()).filter(|other| other.holds()).collect();
+
+        let is_placed = old.is_none_or(|old| !old.holds() || old.uses() != new.uses());
+        let by = text(&entry["change"]["booking"]["by"]);
+        let for_customer =
+            is_placed && ["create_booking", "reschedule_booking", "approve"].contains(&text(&entry["tool"]));
+        let same_allowance = |it: &&&Revision| {
+            let verification = if new.data["pool"] == "verified" { "verified" } else { "unverified" };
+            [verification, "both"].contains(&text(&it.data["pool"]))
+                && it.data["customer"]["phone"] == new.data["customer"]["phone"]
+        };
+        // A move that was already counted adds nothing, though staff may have taken the count past the limit.
+        let is_over = |limit: usize, counts: &dyn Fn(&Revision) -> bool| {
+            let was_counted = old.is_some_and(|old| same_allowance(&&old) && counts(old));
+            for_customer
+                && !was_counted
+                && others.iter().filter(same_allowance).filter(|it| counts(it)).count() >= limit
+        };
+        let closed = self.current("business#file").map_or(&[][..], |file| list(&file.data["config"]["closed"]));
+        let (mine, theirs) = (new.uses(), others.iter().flat_map(|other| other.uses()).collect::<Vec<_>>());
+        let class = Some(Use::class(new.date())).filter(|class| class.span.1 > moment(text(&entry["at"])));
+        let blocks =
+            self.records.iter().filter(|(name, _)| name.starts_with("blocks#")).filter_map(|(_, it)| it.last());
+        let blocked: Vec<Use> = blocks.filter(|block| block.is_active()).flat_map(Revision::uses).collect();
+        let is_on =
+            |class: &Use| !closed.iter().any(|date| date == new.date()) && !blocked.iter().any(|it| it.clashes(class));
+        let classes: Vec<Use> = class.into_iter().filter(is_on).collect();
+        let twins = || others.iter().filter(|other| is_placed && other.is_for_the_same_person(new));
+        let has_phone = new.data["customer"]["phone"].is_string();
+        let is_standing = old.is_none() && text(&new.data["customer"]["name"]).starts_with("Standing");
+        broken([
+            ("overlap", mine.iter().any(|mine| theirs.iter().any(|theirs| mine.clashes(theirs)))),
+            (
+                "more than the seats",
+                mine.iter().any(|mine| mine.is_seat && theirs.iter().filter(|it| *it == mine).count() >= SEATS),
+            ),
+            ("over a class", is_placed && mine.iter().any(|mine| classes.iter().any(|class| mine.clashes(class)))),
+            ("revived", old.is_some_and(|old| !old.holds()) && entry["tool"] != "set_status"),
+            ("in two chairs", by != "customer" && has_phone && twins().any(|it| overlap(it.span(), new.span()))),
+            ("a date of a series twice", is_standing && twins().any(|it| it.span().0 == new.span().0)),
+            ("over the day's limit", is_over(PER_DAY, &|it| it.date() == new.date())),
+            ("over the upcoming limit", is_over(UPCOMING, &|it| it.start() > moment(text(&entry["at"])))),
+            ("on a closed day", for_customer && closed.iter().any(|date| date == new.date())),
+        ])
+    }
+
+    /// The same for what the step did to the booking's request.
+    pub fn broken_steps(&self, name: &str, entry: &Value) -> Vec<&'static str> {
+        let [.., old, new] = &self.records[name][..] else { return vec![] };
+        let (request, facts) = (&old.data["request"]["id"], &entry["change"]["booking"]);
+        let has_ended = !request.is_null() && new.data["request"]["id"] != *request;
+        let ends_it = |event: &Value| {
+            event["request"]["id"] == *request
+                && ["approved", "rejected", "withdrawn", "superseded"].contains(&text(&event["kind"]))
+        };
+        broken([
+            ("a request's end was misreported", has_ended != list(&facts["events"]).iter().any(ends_it)),
+            ("the owner ended a request", has_ended && facts["by"] == "owner"),
+            ("a request outlived its booking", !new.data["request"].is_null() && !new.is_active()),
+        ])
+    }
+}
+
+fn broken<const N: usize>(rules: [(&'static str, bool); N]) -> Vec<&'static str> {
+    rules.into_iter().filter(|(_, is_broken)| *is_broken).map(|(rule, _)| rule).collect()
+}
