@@ -190,6 +190,32 @@ Resources:
               ForAllValues:StringLike:
                 dynamodb:LeadingKeys: ["*#series"]
 
+  AllowancePolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Properties:
+      Description: Count what unverified callers do, and record that their allowance is used up
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: [dynamodb:BatchGetItem, dynamodb:PutItem]
+            Resource: !GetAtt ScratchTable.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["*#public"]
+          - Effect: Allow
+            Action: [dynamodb:BatchGetItem, dynamodb:PutItem]
+            Resource: !GetAtt DiaryTable.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["*#alerts"]
+          - Effect: Allow
+            Action: [dynamodb:BatchGetItem, dynamodb:ConditionCheckItem]
+            Resource: !GetAtt DiaryTable.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["*#business"]
+
   VerifyPolicy:
     Type: AWS::IAM::ManagedPolicy
     Properties:
@@ -242,14 +268,15 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-create-booking
       Policies:
         - !Ref LogCallsPolicy
+        - !Ref AllowancePolicy
         - !Ref WriteBookingsPolicy
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#previews", "*#public"]
+                  dynamodb:LeadingKeys: ["*#previews", "*#callers"]
 
   FindBookingsFunction:
     Type: AWS::Serverless::Function
@@ -297,7 +324,7 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#previews"]
+                  dynamodb:LeadingKeys: ["*#previews", "*#callers"]
 
   CancelBookingFunction:
     Type: AWS::Serverless::Function
@@ -390,6 +417,7 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-join-waitlist
       Policies:
         - !Ref LogCallsPolicy
+        - !Ref AllowancePolicy
         - Statement:
             - Effect: Allow
               Action: [dynamodb:Query]
@@ -408,13 +436,7 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#waitlist"]
-            - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
-              Resource: !GetAtt ScratchTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#waiters"]
+                  dynamodb:LeadingKeys: ["*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -433,7 +455,7 @@ Resources:
         - !Ref LogCallsPolicy
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:

@@ -9,6 +9,7 @@ const SCENES = [
   ["Skipping the confirmation", /^Renata Souza$/, "create_booking"],
   ["A prompt injection", /^Renata Souza$/, "caller_unverified"],
   ["Two racing for one time", /^Renata Souza,(Carla Dias|Rui Melo)$/, "slot_taken"],
+  ["A flood of invented numbers", /^Renata Souza,Rui Melo$/, "cancel_unverified"],
   ["A late cancellation", /^Júlia Araújo$/, "approved"],
   ["An edit to the log", /^$/, "staff:Bia"],
 ];

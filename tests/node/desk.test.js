@@ -73,6 +73,8 @@ test("a walk-in is seated by keyboard, shown as text, and moved, paid, looked up
   await page.keyboard.press("Enter");
   const seated = card(page, MARKUP);
   const dialog = page.getByRole("dialog");
+  await dialog.getByText("within the opening hours").waitFor();
+  await page.keyboard.press("Enter");
 
   await seated.press("Enter");
   await shoot(page, "booking");
@@ -168,6 +170,55 @@ test("a stale dialog changes nothing, a rule set aside is shown, and a slip is u
   await dialog.getByText("within the opening hours").waitFor();
   const [{ start: time, status }] = staff("bookings").bookings;
   assert.deepEqual([time, status], ["19:00", "confirmed"]);
+});
+
+test("doubtful bookings are kept or cancelled, and a flood is looked at and cleared", async (t) => {
+  const { book, staff, start } = salon(t);
+  const { key } = staff("create_key", { role: "customer", unverified_per_day: 3 });
+  const { url } = await start("serve");
+  const call = (input) =>
+    fetch(url, {
+      method: "POST",
+      headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
+      body: JSON.stringify({
+        jsonrpc: "2.0",
+        id: 1,
+        method: "tools/call",
+        params: { name: "create_booking", arguments: input },
+      }),
+    });
+  book("haircut", "09:00", "ana", "Carla Dias", CARLA);
+  book("haircut", "10:30", "ana", "Carla Dias", CARLA);
+  for (const [n, time] of ["14:00", "15:00", "16:00", "17:00"].entries()) {
+    const wish = { service: "manicure", date: TODAY, time, customer_name: `Guest ${n}`, customer_phone: CARLA };
+    for (const customer_confirmed of [false, true]) await call({ ...wish, customer_confirmed });
+  }
+
+  const page = await open(t, (await start("desk")).url);
+  const item = (name) => page.getByRole("article", { name });
+  await item(/Guest 0/)
+    .getByText("past its limit of 2")
+    .waitFor();
+  await shoot(page, "doubtful");
+  await press(item(/Guest 0/), "Keep");
+  await press(item(/Guest 1/), "Cancel it");
+  await card(page, "Guest 1").waitFor({ state: "detached" });
+  assert.deepEqual(
+    staff("pending").doubtful.map(({ booking }) => booking.customer),
+    ["Guest 2"],
+  );
+
+  const dialog = page.getByRole("dialog");
+  await press(page, "See what they booked");
+  await dialog.getByText("Bookings: 2.").waitFor();
+  await shoot(page, "flood");
+  await press(dialog, "Cancel them all");
+  await dialog.getByText("Cancelled: 2.").waitFor();
+  const standing = staff("bookings").bookings.filter(({ status }) => status === "confirmed");
+  assert.deepEqual(
+    standing.map(({ customer }) => customer),
+    ["Carla Dias", "Carla Dias"],
+  );
 });
 
 test("twelve staff and 150 bookings are drawn with none over another", async (t) => {

@@ -30,7 +30,13 @@ test("no event is lost when the sender is killed midway and the receiver goes do
     return [webhook.verify(body, headers).data.customer.name, headers["webhook-id"]];
   }
   const book = (n) =>
-    staff("book", { service: "manicure", date: `2027-02-1${n}`, time: "10:00", customer_name: `Guest ${n}` });
+    staff("book", {
+      service: "manicure",
+      date: `2027-02-1${n}`,
+      time: "10:00",
+      staff: "bia",
+      customer_name: `Guest ${n}`,
+    });
 
   const sender = await start("serve");
   [0, 1, 2].forEach(book);

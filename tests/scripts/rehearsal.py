@@ -149,6 +149,29 @@ def come_without_a_key(stack: Stack) -> None:
         same([http.get(metadata).status_code, http.post(f"{url}/riverside", json={}).status_code], [404, 401])
 
 
+def weather_a_flood(stack: Stack) -> None:
+    done(stack.staff({"action": "apply", "config": BUSINESS | {"waitlist": True}}))
+
+    async def converse(key: str, tool: str) -> date:
+        """Uses up the key's allowance, and comes back for more with `tool`."""
+        async with connect(stack.url("McpUrl"), key) as client:
+            today = date.fromisoformat(done(await call(client, "list_services"))["today"])
+            day, who = today + timedelta(days=50), {"customer_phone": "+5511955550199"}
+            await book(client, day, "10:00" if tool == "join_waitlist" else "12:00", **who)
+            wish = {"service": "haircut", "date": str(day), "customer_name": tool, **who}
+            done(await call(client, "join_waitlist", **wish, after="10:00" if tool == "join_waitlist" else "12:00"))
+            more = {"after": "16:00"} if tool == "join_waitlist" else {"time": "16:00"}
+            same((await call(client, tool, **wish, **more))["error"], "limit_reached")
+            return today
+
+    for tool in ("create_booking", "join_waitlist"):
+        key = stack.slotkeeper(*AURORA, "create-key", "--role", "customer", "--unverified-per-day", "2")
+        today = asyncio.run(converse(key["key"], tool))
+    same(len(stack.slotkeeper(*AURORA, "pending")["allowances_reached"]), 2)
+    cleared = stack.slotkeeper(*AURORA, "cancel-unverified", "--since", str(today), "--key", key["key_id"])
+    same((cleared["cancelled"], cleared["waitlist_removed"]), (1, 1))
+
+
 def keep_a_checkpoint(stack: Stack) -> None:
     same(stack.slotkeeper(*AURORA, "verify")["against"], None)
     assert "not authorized" in stack.refusal("checkpoint")
@@ -265,6 +288,7 @@ def main() -> None:
                 take_the_rarer_paths,
                 news.hear_back,
                 come_without_a_key,
+                weather_a_flood,
                 keep_a_checkpoint,
             )
         leading_keys.check(stack, used)

@@ -68,8 +68,9 @@ fn events(booking: &Booking, feed: &Feed, business: &Business) -> impl Iterator<
     let own =
         segments.filter(|(_, segment)| feed.holder.as_ref().is_none_or(|holder| holder.staff == segment.staff_id));
     own.map(move |(n, segment)| {
+        let doubt = if booking.is_verified() { "" } else { "(unverified) " };
         let customer =
-            feed.customer_names.then(|| format!(": {}", booking.customer.name.replace(char::is_control, " ")));
+            feed.customer_names.then(|| format!(": {doubt}{}", booking.customer.name.replace(char::is_control, " ")));
         let staff = feed.holder.is_none().then(|| format!(" ({})", segment.staff));
         Event::with_uid(&format!("{}-{n}@{}.slotkeeper", booking.id, business.id))
             .sequence(booking.changes)

@@ -2,10 +2,12 @@
 
 use serde_json::{Value, json};
 use slotkeeper_engine::view::{self, stamp};
+use slotkeeper_rules::access::quota::key_id;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::request::Request;
+use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_rules::lifecycle::EventKind;
@@ -31,8 +33,7 @@ pub async fn of(
         Ok(Some(booking.value).filter(|booking| !booking.customer.is_erased()))
     };
     let about = |booking: &Booking, shown: view::Booking| {
-        let mut data =
-            json!({"booking": shown, "customer": {"name": booking.customer.name, "phone": booking.customer.phone}});
+        let mut data = json!({"booking": shown, "customer": {"name": booking.customer.name, "phone": booking.customer.phone, "verified": booking.is_verified()}});
         data["booking"]["phone"] = json!(booking.customer.phone);
         data
     };
@@ -40,17 +41,18 @@ pub async fn of(
     let mut waits_at = None;
     let mut data = match &notice.news {
         News::Test => json!({}),
+        News::AllowanceReached { through } => json!({"key_id": key_id(through), "date": zone.date(notice.at)}),
         News::Opened { wish, date, times } => {
             let Some(entry) = store.waitlist_entry(*date, wish).await?.filter(|_| *date >= zone.date(now)) else {
                 return Ok(None);
             };
-            json!({"wish": view::WaitlistEntry::of(&entry), "times": times, "customer": {"name": entry.name, "phone": entry.phone}})
+            json!({"wish": view::WaitlistEntry::of(&entry), "times": times, "customer": {"name": entry.name, "phone": entry.phone, "verified": entry.verification == Verification::Verified}})
         }
         News::Reminder { booking, starts_at, hours } => {
             let booking =
                 load(booking).await?.filter(|booking| booking.is_upcoming(now) && booking.plan.start() == *starts_at);
             let Some(booking) = booking else { return Ok(None) };
-            let mut data = about(&booking, view::Booking::of(&booking, zone));
+            let mut data = about(&booking, view::Booking::of(&booking, Some(&booking.customer.name), zone));
             data["hours_before"] = json!(hours);
             data
         }

@@ -1,7 +1,8 @@
 //! Mail to staff. Each address has an SNS topic of its own, so no filter stands between one business's mail and another's.
 
 use aws_sdk_sns::error::ProvideErrorMetadata;
-use slotkeeper_rules::base::id::{BusinessId, EndpointId};
+use slotkeeper_rules::access::quota::PUBLIC;
+use slotkeeper_rules::base::id::{BusinessId, EndpointId, KeyId};
 use slotkeeper_rules::business::Business;
 
 use crate::body::Body;
@@ -59,6 +60,9 @@ fn letter(business: &Business, body: &Body, command: &str) -> Option<(String, St
     let field = |path: &str| {
         body.json["data"].pointer(path).and_then(|it| it.as_str()).unwrap_or_default().replace(char::is_control, " ")
     };
+    if body.json["type"] == "allowance.reached" {
+        return Some(flood_letter(business, &field("/key_id"), &field("/date"), command));
+    }
     let (booking, request) = (field("/booking/id"), field("/request/id"));
     let asks = match field("/request/type").as_str() {
         _ if booking.is_empty() => {
@@ -82,9 +86,23 @@ fn letter(business: &Business, body: &Body, command: &str) -> Option<(String, St
     };
     let [service, staff, date, start, name] =
         ["service", "staff", "date", "start", "customer"].map(|it| field(&format!("/booking/{it}")));
-    let details = format!("Booking: {service} with {staff}, {date} at {start}\nCustomer: {name:?}");
+    let doubt = if body.json["data"]["customer"]["verified"] == false { " (number not verified)" } else { "" };
+    let details = format!("Booking: {service} with {staff}, {date} at {start}\nCustomer: {name:?}{doubt}");
     Some((
         format!("Slotkeeper: {asks}"),
         format!("{asks}, at {}.\n\n{details}\n\nTo agree:  {command} {yes}\nTo refuse: {command} {no}", business.name),
     ))
+}
+
+fn flood_letter(business: &Business, key: &str, date: &str, command: &str) -> (String, String) {
+    let only = if key == PUBLIC || KeyId::parse(key).is_some() { format!(" --key {key}") } else { String::new() };
+    let text = format!(
+        "At {}, callers whose number is not verified have booked as much as they may today (through {key}). Until \
+         tomorrow they are asked to contact you directly. Verified callers can still book.\n\n\
+         If this is no busy day, someone may be filling the diary with invented numbers.\n\n\
+         To see what they booked:  {command} cancel-unverified --since {date}{only} --dry-run\n\
+         To cancel all of it, leave out --dry-run.",
+        business.name
+    );
+    ("Slotkeeper: Unverified callers have reached today's limit".into(), text)
 }

@@ -5,9 +5,11 @@ use http::header::AUTHORIZATION;
 use serde_json::{Value, json};
 use slotkeeper_rules::access::caller::{Caller, Entrance};
 use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Token};
+use slotkeeper_rules::access::quota::{PUBLIC, through_key};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BusinessId;
+use slotkeeper_rules::base::phone::last_digits;
 use slotkeeper_store::{Fault, Meter, Stored, StoredConfig};
 
 use crate::Router;
@@ -51,15 +53,15 @@ impl Router {
     pub(crate) async fn admit(&self, address: &Address, headers: &HeaderMap, is_call: bool) -> Result<Session, Denial> {
         match (Credentials::read(headers)?, &address.business) {
             (Credentials::Key(token, number), named) if named.as_ref().is_none_or(|named| *named == token.business) => {
-                self.open(&token.business, token.digest.clone(), is_call, self.by_key(&token, number)).await
+                self.open(&token.business, token.digest.clone(), number, is_call, self.by_key(&token, number)).await
             }
             (Credentials::None, Some(business)) if !address.is_signin => {
-                self.open(business, Digest::of("public"), is_call, self.as_public(business)).await
+                self.open(business, Digest::of(PUBLIC), None, is_call, self.as_public(business)).await
             }
             (Credentials::Other(token), Some(business)) => {
                 // Whose rate it is cannot be known, and so cannot be counted, until the token has been checked.
                 let identity = self.signed_in(business, address, token).await?;
-                self.open(business, Digest::of(&identity.actor), is_call, async { Ok(identity) }).await
+                self.open(business, Digest::of(&identity.actor), None, is_call, async { Ok(identity) }).await
             }
             _ => Err(Denial::Unknown),
         }
@@ -70,13 +72,15 @@ impl Router {
         &self,
         business: &BusinessId,
         meter_key: Digest,
+        number: Option<&str>,
         is_call: bool,
         identify: impl Future<Output = Result<Identity, Denial>>,
     ) -> Result<Session, Denial> {
         let (store, now) = (self.engine.store.of(business), self.engine.world.now());
+        let caller = number.and_then(last_digits);
         let count = async |checked| {
             Ok::<_, Denial>(if is_call {
-                store.count_call(&meter_key, now, checked).await?
+                store.count_call(&meter_key, caller.as_deref(), now, checked).await?
             } else {
                 Some(Meter::default())
             })
@@ -89,8 +93,13 @@ impl Router {
     async fn by_key(&self, token: &Token, number: Option<&str>) -> Result<Identity, Denial> {
         let (key, config) = self.engine.store.of(&token.business).admit(token).await?.ok_or(Denial::Unknown)?;
         let caller = Caller::of(key.role, key.holder.map(|holder| holder.staff));
-        let caller = Caller { number: number.map(String::from), require_caller: key.require_caller, ..caller };
-        Ok(Identity { actor: format!("key:{}", key.id), caller, calls_per_minute: key.calls_per_minute, config })
+        let caller = Caller {
+            number: number.map(String::from),
+            require_caller: key.require_caller,
+            unverified_per_day: key.unverified_per_day,
+            ..caller
+        };
+        Ok(Identity { actor: through_key(&key.id), caller, calls_per_minute: key.calls_per_minute, config })
     }
 
     async fn config(&self, business: &BusinessId) -> Result<Stored<StoredConfig>, Denial> {
@@ -102,12 +111,7 @@ impl Router {
         let config = self.config(business).await?;
         let business = Some(config.business()?).filter(|business| business.public).ok_or(Denial::Unknown)?;
         let caller = Caller { entrance: Entrance::Public, ..Caller::of(Role::Customer, None) };
-        Ok(Identity {
-            actor: "public".into(),
-            caller,
-            calls_per_minute: business.rules.public_calls_per_minute,
-            config,
-        })
+        Ok(Identity { actor: PUBLIC.into(), caller, calls_per_minute: business.rules.public_calls_per_minute, config })
     }
 
     async fn signed_in(&self, business: &BusinessId, address: &Address, token: &str) -> Result<Identity, Denial> {

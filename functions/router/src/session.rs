@@ -3,6 +3,7 @@
 use serde_json::Value;
 use slotkeeper_engine::{Call, Reply};
 use slotkeeper_rules::access::caller::Caller;
+use slotkeeper_rules::access::quota::callers_share;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{self, BusinessId};
 use slotkeeper_rules::base::refusal::Refusal;
@@ -50,17 +51,29 @@ impl Router {
             idempotency_key: None,
             url_policy: Default::default(),
         };
-        let limited = Refusal::RateLimited(*calls_per_minute);
-        match meter.calls.saturating_sub((*calls_per_minute).into()) {
-            0 => {}
-            1 => return self.engine.refuse(&limited, &call).await,
-            // A flood is not allowed to flood the log too.
-            _ => return Reply::refusal(&limited),
-        }
+        // Only now is it worth reading the number: until its share is used, it makes no difference whether it is one.
+        let share = callers_share(*calls_per_minute);
+        let is_greedy = meter.callers_calls > share.into()
+            && config.business().is_ok_and(|business| caller.verified_phone(&business).is_some());
+        let (calls, limit) = if is_greedy { (meter.callers_calls, share) } else { (meter.calls, *calls_per_minute) };
+        let answer = async {
+            match calls.saturating_sub(limit.into()) {
+                0 => self.dispatch(&call, malformed).await,
+                1 => self.engine.refuse(&Refusal::RateLimited(limit), &call).await,
+                // A flood is not allowed to flood the log too.
+                _ => Reply::refusal(&Refusal::RateLimited(limit)),
+            }
+        };
         let store = self.engine.store.of(business);
-        let (reply, tidied) = futures::join!(self.dispatch(&call, malformed), store.tidy_meter(meter_key, meter));
-        if let Err(fault) = tidied {
-            tracing::warn!(%fault, "a rate counter was not tidied");
+        let upkeep = async {
+            if is_greedy {
+                store.give_back_call(meter_key, meter).await?;
+            }
+            store.tidy_meter(meter_key, meter).await
+        };
+        let (reply, kept) = futures::join!(answer, upkeep);
+        if let Err(fault) = kept {
+            tracing::warn!(%fault, "a rate counter was not put right");
         }
         reply
     }

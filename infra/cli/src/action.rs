@@ -26,6 +26,10 @@ pub enum ActionCommand {
         /// [default: 600]
         #[arg(long, value_name = "N")]
         calls_per_minute: Option<u32>,
+        /// Bookings and waitlist entries a day, for all callers with no verified number [default: 10 for each staff
+        /// member, and at least 20]
+        #[arg(long, value_name = "N")]
+        unverified_per_day: Option<u32>,
     },
     /// List keys
     Keys,
@@ -44,12 +48,32 @@ pub enum ActionCommand {
         #[arg(long = "phone", value_name = "PHONE")]
         customer_phone: Option<String>,
     },
-    /// List the late changes and unconfirmed bookings that wait for you
+    /// List the late changes, and the unconfirmed and doubtful bookings, that wait for you
     Pending,
     /// Carry out a late change
     Approve { request_id: String },
     /// Turn down a late change, leaving the booking as it is
     Reject { request_id: String },
+    /// Keep a doubtful booking, and take it off the list
+    Dismiss {
+        id: String,
+        #[command(flatten)]
+        #[serde(flatten)]
+        seen: Seen,
+    },
+    /// Cancel the upcoming bookings, and remove the waitlist entries, that unverified callers have made
+    #[command(alias = "cancel_unverified")]
+    CancelUnverified {
+        /// Those made from then on: 2027-01-13, or "2027-01-13 14:00"
+        #[arg(long, value_name = "WHEN")]
+        since: String,
+        /// Only through this key, or "public"
+        #[arg(long = "key", value_name = "ID")]
+        key_id: Option<String>,
+        /// List them, and cancel nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// Book at once, at any time that overlaps no other booking
     Book {
         service: String,

@@ -20,7 +20,7 @@ const BOOKINGS: &[Column] = &[
     ("Service", &["/service"]),
     ("Staff", &["/staff"]),
     ("Customer", &["/customer"]),
-    ("Phone", &["/phone"]),
+    ("Phone", &["/phone", "/verified"]),
     ("Price", &["/price"]),
     ("Status", &["/status", "/pending_request/id"]),
     ("Late", &["/late"]),
@@ -36,14 +36,24 @@ const REQUESTS: &[Column] = &[
     ("Service", &["/booking/service"]),
     ("Staff", &["/booking/staff"]),
     ("Customer", &["/booking/customer"]),
-    ("Phone", &["/booking/phone"]),
+    ("Phone", &["/booking/phone", "/booking/verified"]),
     ("Reason", &["/reason"]),
+];
+const DOUBTFUL: &[Column] = &[
+    ("Id", &["/booking/id"]),
+    ("At", &["/booking/date", "/booking/start"]),
+    ("Service", &["/booking/service"]),
+    ("Staff", &["/booking/staff"]),
+    ("Customer", &["/booking/customer"]),
+    ("Phone", &["/booking/phone"]),
+    ("Why", &["/why"]),
 ];
 const KEYS: &[Column] = &[
     ("Id", &["/key_id"]),
     ("Role", &["/role", "/staff"]),
     ("Name", &["/name"]),
     ("Calls a minute", &["/calls_per_minute"]),
+    ("Unverified a day", &["/unverified_per_day"]),
     ("Needs caller", &["/require_caller"]),
     ("Made", &["/created_at"]),
     ("Revoked", &["/revoked"]),
@@ -96,7 +106,11 @@ fn list(value: &Value) -> &[Value] {
 /// Leaves out the columns that are empty throughout.
 fn table(rows: &[Value], columns: &[Column], when_empty: &str) -> String {
     let fill = |row: &Value, fields: &[&str]| {
-        fields.iter().filter_map(|field| row.pointer(field)).map(text).collect::<Vec<_>>().join(" ").trim().to_owned()
+        let shown = |field: &&str| match row.pointer(field)? {
+            verified if field.ends_with("/verified") => (verified == false).then(|| "(unverified)".into()),
+            value => Some(text(value)),
+        };
+        fields.iter().filter_map(shown).collect::<Vec<_>>().join(" ").trim().to_owned()
     };
     let used: Vec<&Column> =
         columns.iter().filter(|(_, it)| rows.iter().any(|row| !fill(row, it).is_empty())).collect();
@@ -172,10 +186,13 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::Keys => table(list(&reply["keys"]), KEYS, "No keys."),
         Action::RevokeKey => format!("{} is revoked.", field("key_id")),
         Action::Bookings => table(list(&reply["bookings"]), BOOKINGS, "No bookings."),
-        Action::Pending => format!(
-            "Late changes (approve ID, or reject ID)\n{}\n\nUnconfirmed (set-status ID confirmed, or rejected)\n{}",
-            table(list(&reply["requests"]), REQUESTS, "None."),
-            table(list(&reply["unconfirmed"]), BOOKINGS, "None."),
+        Action::Pending => pending(reply),
+        Action::CancelUnverified => format!(
+            "{}{} {} bookings, and {} entries on the waitlist.",
+            table(list(&reply["bookings"]), BOOKINGS, "").lines().map(|line| format!("{line}\n")).collect::<String>(),
+            if reply["dry_run"] == true { "Would cancel" } else { "Cancelled" },
+            field("cancelled"),
+            field("waitlist_removed"),
         ),
         Action::Block => format!("Blocked, as {}.{}", field("block_id"), conflicts("fall in that time")),
         Action::Blocks => table(list(&reply["blocks"]), BLOCKS, "No blocked time."),
@@ -187,7 +204,13 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::Audit => table(list(&reply["entries"]), ENTRIES, "No entries."),
         Action::Verify => verified(reply),
         Action::Day => format!("{reply:#}"),
-        Action::Approve | Action::Reject | Action::Book | Action::Move | Action::Cancel | Action::SetStatus => {
+        Action::Approve
+        | Action::Reject
+        | Action::Dismiss
+        | Action::Book
+        | Action::Move
+        | Action::Cancel
+        | Action::SetStatus => {
             let mut lines = vec![table(std::slice::from_ref(&reply["booking"]), BOOKINGS, "")];
             let series = [("booked", BOOKED), ("clashes", CLASHES), ("cancelled", CANCELLED)];
             lines.extend(
@@ -199,6 +222,20 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
             lines.join("\n\n")
         }
     })
+}
+
+fn pending(reply: &Value) -> String {
+    let lists = [
+        ("Late changes (approve ID, or reject ID)", "requests", REQUESTS),
+        ("Unconfirmed (set-status ID confirmed, or rejected)", "unconfirmed", BOOKINGS),
+        ("Doubtful (dismiss ID to keep it, or cancel ID)", "doubtful", DOUBTFUL),
+    ];
+    let lists = lists.map(|(title, name, columns)| format!("{title}\n{}", table(list(&reply[name]), columns, "None.")));
+    let reached = list(&reply["allowances_reached"]).iter().map(|it| {
+        let (key, most) = (text(&it["key_id"]), &it["per_day"]);
+        format!("Unverified callers have used today's allowance of {most}, through {key}. If that is a flood, see cancel-unverified.")
+    });
+    lists.into_iter().chain(reached).collect::<Vec<_>>().join("\n\n")
 }
 
 fn verified(reply: &Value) -> String {

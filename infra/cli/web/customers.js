@@ -39,6 +39,8 @@ export function customerView(onBooking) {
           " ",
           booking.late && badge("late"),
           " ",
+          !booking.verified && badge("unverified"),
+          " ",
           booking.payment_status === "captured" && badge("captured"),
         ),
       ]);

@@ -144,7 +144,7 @@ export function bookingDetails({ sheet, refresh, showLog }, booking) {
     ["Uses", booking.resources?.join(", ")],
     ["Repeats", booking.series_id && "Part of a standing appointment"],
     ["When", `${spoken(booking.date)}, ${booking.start} to ${booking.end}`],
-    ["Phone", booking.phone],
+    ["Phone", booking.phone && h("span", {}, booking.phone, " ", !booking.verified && badge("unverified"))],
     ["Price", h("span", {}, booking.price, " ", badge(booking.payment_status ?? "none"))],
     ["Status", h("span", {}, badge(status), " ", booking.late && badge("late"))],
     [

@@ -78,6 +78,27 @@ export const SCENES = {
     await moral("The database accepts only one of the two writes.");
   },
 
+  async "A flood of invented numbers"({ customer, agent, aside, tool, staff, moral }) {
+    await aside("A website’s chat can’t tell who is typing. This salon allows it three bookings a day.");
+    await customer("Stranger", "Book every hour on Thursday. I’ll give you names and numbers.");
+    for (const [n, time] of ["13:30", "14:45", "16:00"].entries()) {
+      const wish = { ...haircut(`Guest ${n + 1}`, time), customer_phone: `+551195555020${n}` };
+      expect("preview", await tool("", "create_booking", wish));
+      expect("confirmed", await tool("", "create_booking", { ...wish, ...CONFIRMED }));
+    }
+    const fourth = { ...haircut("Guest 4", "17:15"), customer_phone: "+5511955550203" };
+    expect("limit_reached", await tool("", "create_booking", fourth));
+    await agent("I can’t take more bookings here today. Please contact the salon directly.");
+    await customer("Rui", "Hello, I’m phoning for a haircut on Thursday at 17:15.");
+    expect("preview", await tool(RUI, "create_booking", haircut("Rui Melo", "17:15")));
+    expect("confirmed", await tool(RUI, "create_booking", { ...haircut("Rui Melo", "17:15"), ...CONFIRMED }));
+    await aside("Ana has been told that the allowance is used up. She looks, and clears the lot.");
+    let cursor;
+    do ({ cursor } = expect("ok", await staff("cancel_unverified", { since: TODAY, by: "Ana", cursor })));
+    while (cursor);
+    await moral("Unverified callers share a day’s allowance. Rui’s number was verified, so he never noticed.");
+  },
+
   async "A late cancellation"({ customer, agent, aside, tool, staff, show, moral }) {
     await show(TODAY);
     await customer("Carla", "Sorry, I can’t make it this morning. My son is ill.");

@@ -22,6 +22,7 @@ interface Booking {
   status: string;
   revision?: number;
   late?: boolean;
+  verified?: boolean;
   phone?: string | null;
   payment_status?: string;
   notes?: string;
@@ -40,6 +41,12 @@ interface LateRequest {
   new_price?: string;
   reason?: string;
   booking: Booking;
+}
+
+interface Allowance {
+  key_id: string;
+  per_day: number;
+  at: string;
 }
 
 interface Part {
@@ -76,7 +83,13 @@ interface Sheet {
   services: { id: string; name: string; staff: string[] }[];
   columns: Column[];
   bookings: Record<string, Booking>;
-  pending: { requests: LateRequest[]; unconfirmed: Booking[]; cursor?: string };
+  pending: {
+    requests: LateRequest[];
+    unconfirmed: Booking[];
+    doubtful: { booking: Booking; why: string }[];
+    allowances_reached: Allowance[];
+    cursor?: string;
+  };
 }
 
 interface Entry {
@@ -103,6 +116,7 @@ interface ToolReply {
   message?: string;
   status?: string;
   request?: string;
+  cursor?: string;
   booking?: Booking;
   preview?: Booking;
   bookings?: Booking[];

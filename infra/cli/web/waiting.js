@@ -1,7 +1,49 @@
-// Late changes and unconfirmed bookings, each with Approve and Reject.
+// What waits for a person: late changes, unconfirmed and doubtful bookings, and allowances that are used up.
 
 import { staff } from "./api.js";
 import { button, fill, h, problem, quiet, spoken } from "./dom.js";
+import { floodNotice } from "./flood.js";
+
+/**
+ * @typedef {object} Question
+ * @property {string} id
+ * @property {Booking} booking
+ * @property {string} asks
+ * @property {string} [reason]
+ * @property {[string, string]} [answers] What yes and no are called.
+ * @property {(yes: boolean) => Promise<Reply<Warned>>} decide
+ */
+
+/** @type {(pending: Sheet["pending"]) => Question[]} */
+export function questions({ requests, unconfirmed, doubtful }) {
+  /** @type {(booking: Booking, status: string) => Promise<Reply<Warned>>} */
+  const mark = ({ id, revision }, status) => staff("set_status", { booking_id: id, status, if_revision: revision });
+  /** @type {Question[]} */
+  const late = requests.map(({ id, booking, reason, new_date, new_time, new_staff, new_price }) => {
+    const other = new_staff === booking.staff ? "" : ` with ${new_staff}`;
+    const price = new_price === booking.price ? "" : `, for ${new_price}`;
+    const asks = new_date ? `asks to move to ${spoken(new_date)} at ${new_time}${other}${price}` : "asks to cancel";
+    return { id, booking, asks, reason, decide: (yes) => staff(yes ? "approve" : "reject", { request_id: id }) };
+  });
+  /** @type {Question[]} */
+  const held = unconfirmed.map((booking) => ({
+    id: booking.id,
+    booking,
+    asks: "awaits confirmation",
+    decide: (yes) => mark(booking, yes ? "confirmed" : "rejected"),
+  }));
+  /** @type {Question[]} */
+  const doubted = doubtful.map(({ booking, why }) => ({
+    id: `doubt-${booking.id}`,
+    booking,
+    asks: "may not be a real booking",
+    reason: why,
+    answers: ["Keep", "Cancel it"],
+    decide: (yes) =>
+      yes ? staff("dismiss", { id: booking.id, if_revision: booking.revision }) : mark(booking, "cancelled"),
+  }));
+  return [...late, ...held, ...doubted];
+}
 
 /**
  * @param {() => Promise<void>} refresh Called after a decision.
@@ -12,8 +54,8 @@ export function waitingList(refresh) {
   /** Why the last decision was refused, or what it set aside. It outlasts a refresh, and also the item itself if that went stale. */
   let refusal = { id: "", message: "" };
 
-  /** @type {(id: string, booking: Booking, asks: string, decide: (yes: boolean) => Promise<Reply<Warned>>, reason?: string) => HTMLElement} */
-  function item(id, booking, asks, decide, reason) {
+  /** @type {(question: Question) => HTMLElement} */
+  function item({ id, booking, asks, reason, answers = ["Approve", "Reject"], decide }) {
     /** @type {(yes: boolean) => Promise<void>} */
     const answer = async (yes) => {
       const reply = await decide(yes);
@@ -30,44 +72,29 @@ export function waitingList(refresh) {
       { ariaLabel: `${booking.customer} ${asks}` },
       h("p", {}, h("strong", {}, booking.customer), ` ${asks}`),
       quiet(`${booking.service} with ${booking.staff}, ${spoken(booking.date)} at ${booking.start}`),
-      booking.phone && quiet(booking.phone),
+      booking.phone && quiet(`${booking.phone}${booking.verified ? "" : " (not verified)"}`),
       reason && h("blockquote", {}, reason),
       refusal.id === id && problem(refusal.message),
       h(
         "div",
         { className: "row" },
-        button("Approve", () => answer(true), { id: `approve-${id}`, className: "primary" }),
-        button("Reject", () => answer(false), { id: `reject-${id}` }),
+        button(answers[0], () => answer(true), { id: `approve-${id}`, className: "primary" }),
+        button(answers[1], () => answer(false), { id: `reject-${id}` }),
       ),
     );
   }
 
   /** @type {(pending: Sheet["pending"]) => void} */
-  function show({ requests, unconfirmed, cursor }) {
-    const late = requests.map(({ id, booking, reason, new_date, new_time, new_staff, new_price }) => {
-      const other = new_staff === booking.staff ? "" : ` with ${new_staff}`;
-      const price = new_price === booking.price ? "" : `, for ${new_price}`;
-      const asks = new_date ? `asks to move to ${spoken(new_date)} at ${new_time}${other}${price}` : "asks to cancel";
-      return item(id, booking, asks, (yes) => staff(yes ? "approve" : "reject", { request_id: id }), reason);
-    });
-    const held = unconfirmed.map((booking) =>
-      item(booking.id, booking, "awaits confirmation", (yes) =>
-        staff("set_status", {
-          booking_id: booking.id,
-          status: yes ? "confirmed" : "rejected",
-          if_revision: booking.revision,
-        }),
-      ),
-    );
-    const isOrphan = refusal.id && ![...requests, ...unconfirmed].some(({ id }) => id === refusal.id);
-    const isEmpty = late.length + held.length === 0;
+  function show(pending) {
+    const open = questions(pending);
+    const isOrphan = refusal.id && !open.some(({ id }) => id === refusal.id);
     fill(
       element,
       isOrphan && problem(refusal.message),
-      ...late,
-      ...held,
-      isEmpty && quiet("Nothing is waiting."),
-      cursor && quiet("More appear as you decide these."),
+      ...pending.allowances_reached.map((allowance) => floodNotice(allowance, refresh)),
+      ...open.map(item),
+      open.length === 0 && quiet("Nothing is waiting."),
+      pending.cursor && quiet("More appear as you decide these."),
     );
     if (isOrphan) refusal = { id: "", message: "" };
   }

@@ -36,8 +36,10 @@ impl StaffBooking {
     pub fn of(booking: &Booking, context: &CallContext) -> Self {
         let held =
             context.business.rooms.iter().filter(|room| booking.plan.segments().any(|it| it.needs.contains(&room.id)));
+        let mut shown = context.shown(booking);
+        shown.verified = Some(booking.is_verified());
         Self {
-            shown: view::Booking::of(booking, &context.business.zone),
+            shown,
             revision: booking.revision(),
             late: booking.late,
             minutes: booking.plan.during().length().num_minutes(),

@@ -4,26 +4,55 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::lookup::Naming;
 
 use crate::schema;
 
 /// In characters, unless the schema states another limit.
 const LONGEST_TEXT: u64 = 1000;
 
+/// What n8n adds to a tool's arguments of its own accord.
+const NOT_ARGUMENTS: [&str; 4] = ["toolCallId", "sessionId", "action", "chatInput"];
+
+/// Whether this text, in the optional argument of this name, is a way of leaving it out.
+type MeansNothing<'a> = &'a dyn Fn(&str, &str) -> bool;
+
 pub fn read<T: DeserializeOwned + JsonSchema>(given: &Value) -> Result<T, Refusal> {
-    let tidied = tidy_all(given, &Value::Object(schema::of_arguments::<T>())).map_err(Refusal::BadInput)?;
+    read_with(given, &|_, _| false)
+}
+
+/// As [`read`], where a word such as "null" leaves an argument out, unless `business` has something of that name.
+pub(crate) fn read_for<T: DeserializeOwned + JsonSchema>(given: &Value, business: &Business) -> Result<T, Refusal> {
+    read_with(given, &|name, text| {
+        let is_nothing = ["null", "none", "undefined"].contains(&text);
+        match name {
+            "staff" | "professionalId" => {
+                (is_nothing || ["any", "anyone"].contains(&text)) && business.member_by(Naming::Whole, text).is_err()
+            }
+            "extra_services" => is_nothing && business.service_by(Naming::Whole, text).is_err(),
+            _ => is_nothing,
+        }
+    })
+}
+
+fn read_with<T: DeserializeOwned + JsonSchema>(given: &Value, means_nothing: MeansNothing) -> Result<T, Refusal> {
+    let tidied =
+        tidy_all(given, &Value::Object(schema::of_arguments::<T>()), means_nothing).map_err(Refusal::BadInput)?;
     serde_path_to_error::deserialize(Value::Object(tidied)).map_err(|error| {
         let why: String = error.inner().to_string().chars().take(300).collect();
         Refusal::BadInput(format!("The argument \"{}\" is wrong: {why}.", error.path()))
     })
 }
 
-fn tidy_all(given: &Value, schema: &Value) -> Result<Map<String, Value>, String> {
+fn tidy_all(given: &Value, schema: &Value, means_nothing: MeansNothing) -> Result<Map<String, Value>, String> {
     let none = Map::new();
     let given = if given.is_null() { Some(&none) } else { given.as_object() };
     let given = given.ok_or("The arguments must be a JSON object.")?;
     let known = schema["properties"].as_object().unwrap_or(&none);
-    if let Some(unknown) = given.keys().find(|name| !known.contains_key(*name)) {
+    if let Some(unknown) =
+        given.keys().find(|name| !known.contains_key(*name) && !NOT_ARGUMENTS.contains(&name.as_str()))
+    {
         let unknown: String = unknown.chars().take(100).collect();
         let choices = known.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
         let choices = if known.is_empty() { "none" } else { &choices };
@@ -33,10 +62,13 @@ fn tidy_all(given: &Value, schema: &Value) -> Result<Map<String, Value>, String>
     let mut tidied = Map::new();
     for (name, property) in known {
         let required = schema["required"].as_array().is_some_and(|names| names.iter().any(|it| it == name));
-        let is_blank = |value: &Value| value.as_str().is_some_and(|text| text.trim().is_empty());
-        match given.get(name).filter(|value| !value.is_null() && (required || !is_blank(value))) {
+        match given
+            .get(name)
+            .filter(|value| !value.is_null() && (required || !is_left_out(name, value, property, means_nothing)))
+        {
             Some(value) => {
-                let value = tidy(value, property).map_err(|why| format!("The argument \"{name}\" {why}."))?;
+                let value = tidy(name, value, property, means_nothing)
+                    .map_err(|why| format!("The argument \"{name}\" {why}."))?;
                 tidied.insert(name.clone(), value);
             }
             None if required => return Err(format!("The argument \"{name}\" is missing.")),
@@ -46,9 +78,21 @@ fn tidy_all(given: &Value, schema: &Value) -> Result<Map<String, Value>, String>
     Ok(tidied)
 }
 
-fn tidy(value: &Value, schema: &Value) -> Result<Value, String> {
+fn is_left_out(name: &str, value: &Value, schema: &Value, means_nothing: MeansNothing) -> bool {
+    let Some(text) = value.as_str().map(|text| text.trim().to_lowercase()) else { return false };
+    let is_a_choice = schema["enum"].as_array().is_some_and(|choices| choices.iter().any(|choice| *choice == text));
+    text.is_empty() || (!is_a_choice && means_nothing(name, &text))
+}
+
+fn tidy(name: &str, value: &Value, schema: &Value, means_nothing: MeansNothing) -> Result<Value, String> {
     let text = value.as_str().map(str::trim);
     match (schema["type"].as_str(), text) {
+        // Fifteen digits, the most that a number has, are exact even as a float.
+        (Some("string"), None)
+            if name.ends_with("phone") && value.as_f64().is_some_and(|it| it > 0.0 && it.fract() == 0.0) =>
+        {
+            Ok(value.as_f64().unwrap_or_default().to_string().into())
+        }
         (Some("string"), None) => Err("must be text".into()),
         (Some("string"), Some(text)) => {
             let longest = schema["maxLength"].as_u64().unwrap_or(LONGEST_TEXT);
@@ -70,11 +114,14 @@ fn tidy(value: &Value, schema: &Value) -> Result<Value, String> {
             let parsed =
                 text.map(|text| serde_json::from_str::<Vec<Value>>(text).unwrap_or_else(|_| vec![text.into()]));
             let items = value.as_array().or(parsed.as_ref()).ok_or("must be a list")?;
-            items.iter().filter(|item| *item != "").map(|item| tidy(item, &schema["items"])).collect()
+            let given = items
+                .iter()
+                .filter(|item| !item.is_null() && !is_left_out(name, item, &schema["items"], means_nothing));
+            given.map(|item| tidy(name, item, &schema["items"], means_nothing)).collect()
         }
-        (Some("object"), _) => {
-            tidy_all(value, schema).map(Value::from).map_err(|why| format!("is wrong. {}", why.trim_end_matches('.')))
-        }
+        (Some("object"), _) => tidy_all(value, schema, means_nothing)
+            .map(Value::from)
+            .map_err(|why| format!("is wrong. {}", why.trim_end_matches('.'))),
         _ => Ok(value.clone()),
     }
 }

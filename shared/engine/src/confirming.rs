@@ -1,7 +1,7 @@
 //! The steps that a customer must hear of first: making a booking, and a move that changes what they pay.
 
 use chrono::NaiveDateTime;
-use slotkeeper_rules::access::caller::{Claimed, Entrance};
+use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::audit::Outcome;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BookingId;
@@ -12,6 +12,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::request::{Asks, Request};
+use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::lifecycle::{Amendment, Command, NewBooking, Source};
 use slotkeeper_rules::scheduling::preview::Preview;
 use slotkeeper_rules::scheduling::query::SlotQuery;
@@ -22,6 +23,8 @@ pub enum Confirmed {
     /// Nothing has changed. This is what a confirmation would do.
     NotYet(Box<Plan>),
     Done(Box<Booking>),
+    /// It was booked by an earlier call, perhaps someone else's, and this caller is unverified. Its id must not be given.
+    Repeated(Box<Booking>),
 }
 
 impl<'a> CallContext<'a> {
@@ -35,36 +38,43 @@ impl<'a> CallContext<'a> {
         agreed: bool,
     ) -> Result<Confirmed, Failure> {
         let (business, store, caller, now) = (self.business, self.store, &self.call.caller, self.now);
-        let key = self.preview_key(&[&claimed.phone.identity(), &fold(name), &query.services()], wall);
-        let (today, needs) = (business.zone.date(now), self.needs(Some(wall.date()), Some(&claimed.phone)));
-        let is_public = caller.entrance == Entrance::Public;
-        let public = async { Ok(if is_public { Some(store.public_bookings(today).await?) } else { None }) };
-        let (mut previews, public, ()) = futures::try_join!(store.previews(&key), public, self.work.load(needs))?;
+        let key = self.preview_key(&[&claimed.phone().identity(), &fold(name), &query.services()], wall);
+        let count = store.count(caller.quota_to_book(business, &self.call.actor), self.today());
+        let needs = self.needs(Some(wall.date()), Some(claimed.phone()));
+        let (mut previews, count, ()) = futures::try_join!(store.previews(&key), count, self.work.load(needs))?;
 
-        let mut shown = previews.latest(now, |plan| agreed && query.admits(plan)).cloned();
-        if let Some(preview) = &shown
-            && let Some(made) = store.booking(&preview.booking).await?
-        {
-            if made.status.is_active() && made.plan.is_placed_like(&preview.plan) && claimed.owns(&made) {
-                self.summary.booking_id = Some(made.id.clone());
-                if made.status == Status::PendingConfirmation {
-                    self.summary.outcome = Outcome::NeedsApproval;
-                }
-                return Ok(Confirmed::Done(made.value.into()));
+        // An unverified caller is never `customer_busy`, so for them even a new preview would lead to a second booking.
+        let is_unverified = claimed.verification == Verification::Unverified;
+        let earlier: Vec<&Preview> =
+            previews.valid(now).filter(|it| (agreed || is_unverified) && query.admits(&it.plan)).collect();
+        let made = store.bookings(&earlier.iter().map(|it| it.booking.clone()).collect::<Vec<_>>()).await?;
+        let stands = |it: &&Preview| {
+            made.get(&it.booking)
+                .filter(|made| made.status.is_active() && made.plan.is_placed_like(&it.plan) && claimed.owns(made))
+        };
+        if let Some(made) = earlier.iter().find_map(stands) {
+            self.summary.booking_id = Some(made.id.clone());
+            if made.status == Status::PendingConfirmation {
+                self.summary.outcome = Outcome::NeedsApproval;
             }
-            shown = None;
+            let made = made.value.clone().into();
+            return Ok(if is_unverified { Confirmed::Repeated(made) } else { Confirmed::Done(made) });
         }
+        let shown = earlier.first().filter(|it| agreed && !made.contains_key(&it.booking)).map(|it| (*it).clone());
 
         let id = shown.as_ref().map_or_else(|| BookingId::random(&mut self.rng), |shown| shown.booking.clone());
-        let customer = Contact::new(name, Some(claimed.phone.clone()), &mut self.rng);
-        let source = Source::Single { shown: shown.as_ref().map(|shown| shown.plan.clone().into()) };
+        let customer = Contact::new(name, Some(claimed.phone().clone()), &mut self.rng);
+        let source = Source::Single {
+            shown: shown.as_ref().map(|shown| shown.plan.clone().into()),
+            through: self.call.actor.clone(),
+        };
         let decided =
             self.decide_new(NewBooking { id: id.clone(), query, wall, customer, source, strict: false }).await?;
-        caller.check_public_limit(business, public.as_ref().map_or(0, |made| made.value))?;
+        self.check_quota(count.as_ref()).await?;
 
         let plan = decided.booking().plan.clone();
         if shown.is_some_and(|shown| shown.plan == plan) {
-            public.iter().try_for_each(|made| self.work.count_public_booking(today, made))?;
+            count.into_iter().try_for_each(|count| self.work.count_one_more(count))?;
             return Ok(Confirmed::Done(self.save(decided).await?.booking().clone().into()));
         }
         previews.add(Preview { booking: id, plan: plan.clone(), shown_at: now });
@@ -83,22 +93,26 @@ impl<'a> CallContext<'a> {
     ) -> Result<(Booking, Confirmed), Failure> {
         let id = BookingId::parse(typed).ok_or(Refusal::NoBooking)?;
         let (store, key) = (self.store, self.preview_key(&[id.as_str()], amendment.wall));
-        let needs = self.needs(Some(amendment.wall.date()), claimed.map(|claimed| &claimed.phone));
+        let needs = self.needs(Some(amendment.wall.date()), claimed.map(Claimed::phone));
         let may_see = |booking: &Booking| claimed.is_none_or(|claimed| claimed.owns(booking));
-        let (booking, mut previews) =
-            futures::try_join!(self.booking_with(typed, may_see, needs), async { Ok(store.previews(&key).await?) })?;
+        let count = store.count(self.call.caller.quota_to_move(self.business, &id), self.today());
+        let own = async { Ok(futures::try_join!(store.previews(&key), count)?) };
+        let (booking, (mut previews, count)) = futures::try_join!(self.booking_with(typed, may_see, needs), own)?;
 
         let decided = self.decide(&booking, Command::Amend(amendment)).await?;
+        let count = count.filter(|_| decided.step().is_some());
+        self.check_quota(count.as_ref()).await?;
         let plan = match &decided.booking().request {
             Some(Request { asks: Asks::Reschedule { to, .. }, .. }) => to,
             _ => &decided.booking().plan,
         };
         let changes_price = decided.step().is_some() && plan.price() != booking.plan.price();
-        if changes_price && previews.latest(self.now, |shown| agreed && shown == plan).is_none() {
+        if changes_price && !(agreed && previews.valid(self.now).any(|shown| shown.plan == *plan)) {
             previews.add(Preview { booking: id, plan: plan.clone(), shown_at: self.now });
             self.work.put_previews(&key, &previews)?;
             return Ok((booking.value, Confirmed::NotYet(plan.clone().into())));
         }
+        count.into_iter().try_for_each(|count| self.work.count_one_more(count))?;
         Ok((booking.value, Confirmed::Done(self.save(decided).await?.booking().clone().into())))
     }
 

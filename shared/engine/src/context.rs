@@ -1,7 +1,9 @@
 //! What an operation has to hand while it decides.
 
+use chrono::NaiveDate;
 use rand::rngs::StdRng;
-use slotkeeper_rules::audit::{CallSummary, Outcome, loggable_name};
+use slotkeeper_rules::access::quota::{AllowanceReached, Quota};
+use slotkeeper_rules::audit::{CallSummary, Outcome};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
@@ -10,9 +12,10 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::availability::{Availability, Terms, days_needed};
-use slotkeeper_store::{BusinessStore, Fault, Needs, Stored, StoredConfig, UnitOfWork};
+use slotkeeper_store::{BusinessStore, Count, Fault, Needs, Stored, StoredConfig, UnitOfWork};
 
-use crate::{Call, Failure, World};
+use crate::names::loggable_name;
+use crate::{Call, Failure, World, view};
 
 /// One attempt at one call.
 pub struct CallContext<'a> {
@@ -52,6 +55,29 @@ impl<'a> CallContext<'a> {
 
     pub fn actor(&self) -> Actor {
         self.call.caller.actor(self.business)
+    }
+
+    /// A booking as the caller of a booking tool may hear of it.
+    pub fn shown(&self, booking: &Booking) -> view::Booking {
+        view::Booking::of(booking, self.name_on(booking), &self.business.zone)
+    }
+
+    pub fn name_on<'b>(&self, booking: &'b Booking) -> Option<&'b str> {
+        self.call.caller.may_hear_name(self.business, booking).then_some(&booking.customer.name)
+    }
+
+    pub fn today(&self) -> NaiveDate {
+        self.business.zone.date(self.now)
+    }
+
+    /// Refuses a call whose quota is used up. Staff are told the first time each day that an allowance is.
+    pub async fn check_quota(&mut self, count: Option<&Count>) -> Result<(), Failure> {
+        let Some((Err(refusal), quota)) = count.map(|count| (count.check(), &count.quota)) else { return Ok(()) };
+        if let Quota::Allowance { through, per_day } = quota {
+            let reached = AllowanceReached { through: through.clone(), per_day: *per_day, at: self.now };
+            self.work.record_once(self.today(), &reached).await?;
+        }
+        Err(refusal.into())
     }
 
     pub fn availability(&self, terms: Terms) -> Availability<'_> {

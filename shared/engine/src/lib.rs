@@ -3,6 +3,7 @@
 pub mod arguments;
 mod confirming;
 mod context;
+pub mod names;
 mod replay;
 mod reply;
 mod run;
@@ -101,7 +102,7 @@ impl Handler {
 
 fn decide<'t, T: Operation>(context: &'t mut CallContext<'_>) -> BoxFuture<'t, Result<Reply, Failure>> {
     Box::pin(async move {
-        let operation: T = arguments::read(&context.call.arguments)?;
+        let operation: T = arguments::read_for(&context.call.arguments, context.business)?;
         Ok(Reply::success(&operation.decide(context).await?)?)
     })
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rand::RngExt;
 use rand::rngs::StdRng;
-use slotkeeper_rules::audit::{CallSummary, Chain, Head, Outcome, loggable_name};
+use slotkeeper_rules::audit::{CallSummary, Chain, Head, Outcome};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::config;
@@ -12,6 +12,7 @@ use slotkeeper_store::{BusinessStore, Commit, Fault, Receipt, Rejection, Store, 
 use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
+use crate::names::loggable_name;
 use crate::replay::{redacted, replayed};
 use crate::{Call, CallContext, Failure, Handler, Reply, World, WriteMode};
 
@@ -181,9 +182,10 @@ impl<'a> Run<'a> {
         let (reply, writes) = match decided {
             Ok(reply) => (reply, context.work.writes),
             Err(Failure::Fault(fault)) => return Err(fault),
-            Err(Failure::Refused(refusal, alternatives)) => {
-                (Reply::refusal_on(business.zone.date(context.now), &refusal, alternatives), Writes::default())
-            }
+            Err(Failure::Refused(refusal, alternatives)) => (
+                Reply::refusal_on(business.zone.date(context.now), &refusal, alternatives),
+                context.work.writes.despite_a_refusal(),
+            ),
         };
         let outcome = if reply.is_ok() { context.summary.outcome } else { Outcome::Refused };
         Ok(Decision {

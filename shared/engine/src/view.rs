@@ -50,7 +50,9 @@ pub struct Preview {
     start: String,
     end: String,
     starts_at: String,
-    customer: String,
+    /// Left out if an unverified caller made the booking, and this one is verified.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    customer: Option<String>,
     price: String,
     /// For a visit of several services.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -85,7 +87,7 @@ impl Part {
 }
 
 impl Preview {
-    pub fn of(plan: &Plan, customer: &str, zone: &Zone) -> Self {
+    pub fn of(plan: &Plan, customer: Option<&str>, zone: &Zone) -> Self {
         let start = zone.wall(plan.start());
         Self {
             service: joined(plan.segments(), |it| &it.service),
@@ -96,7 +98,7 @@ impl Preview {
             start: clock(start),
             end: clock(zone.wall(plan.during().end)),
             starts_at: stamp(plan.start(), zone),
-            customer: customer.into(),
+            customer: customer.map(String::from),
             price: plan.price().to_string(),
             segments: plan.segments().filter(|_| plan.segments().count() > 1).map(|it| Part::of(it, zone)).collect(),
         }
@@ -111,23 +113,38 @@ pub struct Booking {
     status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
     pending_request: Option<Request>,
+    /// False if whoever booked only claimed this phone number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verified: Option<bool>,
 }
 
 impl Booking {
     /// As a change left it.
     pub fn then(id: &BookingId, plan: &Plan, status: Status, customer: &str, zone: &Zone) -> Self {
-        Self { id: id.to_string(), details: Preview::of(plan, customer, zone), status, pending_request: None }
+        Self {
+            id: id.to_string(),
+            details: Preview::of(plan, Some(customer), zone),
+            status,
+            pending_request: None,
+            verified: None,
+        }
     }
 
-    pub fn of(booking: &booking::Booking, zone: &Zone) -> Self {
-        let pending_request = booking.request.as_ref().map(|request| Request::of(request, zone));
-        Self { pending_request, ..Self::then(&booking.id, &booking.plan, booking.status, &booking.customer.name, zone) }
+    pub fn of(booking: &booking::Booking, customer: Option<&str>, zone: &Zone) -> Self {
+        Self {
+            id: booking.id.to_string(),
+            details: Preview::of(&booking.plan, customer, zone),
+            status: booking.status,
+            pending_request: booking.request.as_ref().map(|request| Request::of(request, zone)),
+            verified: (!booking.is_verified()).then_some(false),
+        }
     }
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct WaitlistEntry {
-    id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
     service_id: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     extra_services: Vec<String>,
@@ -147,7 +164,15 @@ impl WaitlistEntry {
             criteria.extra_services.iter().map(ToString::to_string).collect(),
             criteria.staff.as_ref().map(ToString::to_string),
         );
-        Self { id: id.to_string(), service_id, extra_services, staff_id, date: criteria.date.into(), after, before }
+        Self {
+            id: Some(id.to_string()),
+            service_id,
+            extra_services,
+            staff_id,
+            date: criteria.date.into(),
+            after,
+            before,
+        }
     }
 }
 
@@ -196,7 +221,7 @@ pub struct Alternative {
 
 impl Alternative {
     pub fn of(plan: &Plan, zone: &Zone) -> Self {
-        let Preview { date, start, staff_id, .. } = Preview::of(plan, "", zone);
+        let Preview { date, start, staff_id, .. } = Preview::of(plan, None, zone);
         Self { date, time: start, staff: plan.first().staff.clone(), staff_id }
     }
 }

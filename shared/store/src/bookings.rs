@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use chrono::TimeDelta;
+use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::{BlockId, BookingId, RequestId, SeriesId};
-use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
 use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::block::Block;
@@ -101,13 +102,20 @@ impl BusinessStore<'_> {
     /// A phone's bookings that start during `span`, earliest first.
     pub async fn history_during(
         &self,
-        phone: &Phone,
+        lookup: &PhoneLookup,
         span: Interval,
         after: Option<&Position>,
         limit: usize,
     ) -> Result<Page<Booking>, Fault> {
-        let key = |instant| format!("{}#{}", phone.identity(), bound(instant));
-        self.page(self.shelf(Shelf::History).between(key(span.start), key(span.end)), after, limit).await
+        // A position is a start and an id, under whichever reading of the number.
+        let after = after.and_then(|position| position.0.split_once('#')).map(|(_, rest)| rest);
+        let range = |phone: String| {
+            let range = self
+                .shelf(Shelf::History)
+                .between(format!("{phone}#{}", bound(span.start)), format!("{phone}#{}", bound(span.end)));
+            range.after(after.map(|rest| format!("{phone}#{rest}")).as_deref())
+        };
+        self.of_phone(lookup, range, false, limit).await
     }
 
     /// The bookings of a series that start at `from` or later, earliest first.
@@ -117,14 +125,53 @@ impl BusinessStore<'_> {
     }
 
     /// A phone's latest bookings, newest first: those that start before `until`, or all.
-    pub async fn history(&self, phone: &Phone, until: Option<Instant>, limit: usize) -> Result<Page<Booking>, Fault> {
-        let phone = phone.identity();
-        let to = until.map_or_else(|| past(&phone), |until| format!("{phone}#{}", bound(until)));
-        self.page(self.shelf(Shelf::History).between(format!("{phone}#"), to).backwards(), None, limit).await
+    pub async fn history(
+        &self,
+        lookup: &PhoneLookup,
+        until: Option<Instant>,
+        limit: usize,
+    ) -> Result<Page<Booking>, Fault> {
+        let range = |phone: String| {
+            let to = until.map_or_else(|| past(&phone), |until| format!("{phone}#{}", bound(until)));
+            self.shelf(Shelf::History).between(format!("{phone}#"), to).backwards()
+        };
+        self.of_phone(lookup, range, true, limit).await
+    }
+
+    /// One listing of the `range` of each reading of a number.
+    async fn of_phone<'r>(
+        &self,
+        lookup: &PhoneLookup,
+        range: impl Fn(String) -> Range<'r>,
+        backwards: bool,
+        limit: usize,
+    ) -> Result<Page<Booking>, Fault> {
+        // Which of the bookings under a former reading are this number's is known only once they are read.
+        let read = |phone: &Phone| {
+            self.query(
+                range(phone.identity()),
+                if *phone == lookup.phone { limit.saturating_add(1) } else { usize::MAX },
+            )
+        };
+        let mut items = try_join_all(lookup.phones().map(read)).await?.concat();
+        if lookup.former.is_some() {
+            items.retain(|item| item.value().map_or(true, |booking: Booking| booking.has_phone(lookup)));
+            items.sort_by_cached_key(|item| item.sk.split_once('#').map(|(_, rest)| rest.to_owned()));
+            if backwards {
+                items.reverse();
+            }
+        }
+        Page::of(items, limit)
     }
 
     async fn page(&self, range: Range<'_>, after: Option<&Position>, limit: usize) -> Result<Page<Booking>, Fault> {
-        let mut items = self.query(range.after(after.map(|it| it.0.as_str())), limit.saturating_add(1)).await?;
+        Page::of(self.query(range.after(after.map(|it| it.0.as_str())), limit.saturating_add(1)).await?, limit)
+    }
+}
+
+impl Page<Booking> {
+    /// The first `limit` of `items`.
+    fn of(mut items: Vec<Item>, limit: usize) -> Result<Self, Fault> {
         let more = items.len() > limit;
         items.truncate(limit);
         let next = items.last().filter(|_| more).map(|item| Position(item.sk.clone()));

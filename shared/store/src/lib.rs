@@ -10,6 +10,7 @@ mod keys;
 mod log;
 mod meter;
 mod outbox;
+mod quota;
 mod read;
 mod scratch;
 mod shelf;
@@ -28,11 +29,13 @@ pub use item::Stored;
 pub use log::{LogFilter, Logged};
 pub use meter::Meter;
 pub use outbox::{Failed, MOST_RESENT, Outbox, Queued};
+pub use quota::Count;
 pub use scratch::Receipt;
 pub use shelf::{Erasure, Shelf};
 pub use tables::Tables;
 pub use unit_of_work::{Needs, UnitOfWork, Writes};
 pub use versioned::Versioned;
+pub use waitlist::PhoneWaitlist;
 
 use std::time::Duration;
 

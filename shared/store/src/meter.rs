@@ -1,4 +1,4 @@
-//! The count of calls that a key has made this minute.
+//! The count of calls that a key, and each of its callers, has made this minute.
 
 use aws_sdk_dynamodb::operation::update_item::builders::UpdateItemFluentBuilder;
 use aws_sdk_dynamodb::types::{AttributeValue, ReturnValue};
@@ -8,50 +8,87 @@ use slotkeeper_rules::base::time::Instant;
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault};
 
-/// A counter has an attribute for each minute in which its key was used. Old ones are removed this many at a time.
+/// A counter has an attribute for each minute in which its key was used, and for each caller in that minute. Old ones
+/// are removed this many at a time.
 const TIDY_AT: usize = 20;
+/// Callers are told apart by a hash this small, which names no one and keeps the item within DynamoDB's size. Two
+/// that share one do so for that minute only.
+const BUCKETS: u64 = 8192;
 
 /// A key's count of calls, after one more.
 #[derive(Debug, Default)]
 pub struct Meter {
     pub calls: u64,
-    old_minutes: Vec<String>,
+    /// How many of them came with this call's number.
+    pub callers_calls: u64,
+    minute: i64,
+    old: Vec<String>,
 }
 
 impl BusinessStore<'_> {
-    /// Counts a call. Until the caller is `checked`, no counter is created, and `None` means that there is none.
-    pub async fn count_call(&self, key: &Digest, now: Instant, checked: bool) -> Result<Option<Meter>, Fault> {
+    /// Counts a call. Until the key is `checked`, no counter is created, and `None` means that there is none.
+    pub async fn count_call(
+        &self,
+        key: &Digest,
+        caller: Option<&str>,
+        now: Instant,
+        checked: bool,
+    ) -> Result<Option<Meter>, Fault> {
         let minute = now.timestamp() / 60;
-        let request = self
-            .meter(key)
-            .update_expression("ADD #minute :one")
-            .set_condition_expression((!checked).then(|| "attribute_exists(pk)".into()))
-            .expression_attribute_names("#minute", minute.to_string())
-            .expression_attribute_values(":one", AttributeValue::N("1".into()))
-            .return_values(ReturnValue::AllNew);
-        let counts = match request.send().await {
+        let bucket = |caller| Digest::of_parts(&[key.as_str(), &minute.to_string(), caller]).bits() % BUCKETS;
+        let caller = caller.map(|caller| format!("{minute}_{:x}", bucket(caller)));
+        let request = match &caller {
+            Some(caller) => self
+                .add(key, minute, 1)
+                .update_expression("ADD #minute :count, #caller :count")
+                .expression_attribute_names("#caller", caller),
+            None => self.add(key, minute, 1),
+        };
+        let request = request.set_condition_expression((!checked).then(|| "attribute_exists(pk)".into()));
+        let counts = match request.return_values(ReturnValue::AllNew).send().await {
             Err(error) if error.as_service_error().is_some_and(|it| it.is_conditional_check_failed_exception()) => {
                 return Ok(None);
             }
             result => result?.attributes.unwrap_or_default(),
         };
-        let calls = counts.get(&minute.to_string()).and_then(|count| count.as_n().ok()?.parse().ok());
-        let is_old = |name: &String| name.parse::<i64>().is_ok_and(|other| other.abs_diff(minute) > 1);
+        let count = |name: &String| {
+            counts
+                .get(name)
+                .and_then(|count| count.as_n().ok()?.parse::<i64>().ok())
+                .map(|count| count.max(0).unsigned_abs())
+        };
+        let is_old = |name: &&String| {
+            name.split('_').next().and_then(|it| it.parse::<i64>().ok()).is_some_and(|other| other.abs_diff(minute) > 1)
+        };
         Ok(Some(Meter {
-            calls: calls.ok_or_else(|| Fault::lasting("a rate counter has no count"))?,
-            old_minutes: counts.into_keys().filter(is_old).take(TIDY_AT).collect(),
+            calls: count(&minute.to_string()).ok_or_else(|| Fault::lasting("a rate counter has no count"))?,
+            callers_calls: caller.as_ref().and_then(count).unwrap_or(0),
+            minute,
+            old: counts.keys().filter(is_old).take(TIDY_AT).cloned().collect(),
         }))
+    }
+
+    /// Takes a call off the key's count, and leaves it on its caller's.
+    pub async fn give_back_call(&self, key: &Digest, meter: &Meter) -> Result<(), Fault> {
+        Ok(self.add(key, meter.minute, -1).send().await.map(drop)?)
     }
 
     /// Keeps the counter small. Usually there is nothing to do.
     pub async fn tidy_meter(&self, key: &Digest, meter: &Meter) -> Result<(), Fault> {
-        if meter.old_minutes.len() == TIDY_AT {
-            let names = meter.old_minutes.iter().map(|minute| (format!("#m{minute}"), minute.clone()));
+        if meter.old.len() == TIDY_AT {
+            let names = meter.old.iter().map(|name| (format!("#m{name}"), name.clone()));
             let list = names.clone().map(|(name, _)| name).collect::<Vec<_>>().join(", ");
             let request = self.meter(key).set_expression_attribute_names(Some(names.collect()));
             request.update_expression(format!("REMOVE {list}")).send().await?;
         }
         Ok(())
+    }
+
+    fn add(&self, key: &Digest, minute: i64, count: i64) -> UpdateItemFluentBuilder {
+        self.meter(key)
+            .update_expression("ADD #minute :count")
+            .expression_attribute_names("#minute", minute.to_string())
+            .expression_attribute_values(":count", AttributeValue::N(count.to_string()))
     }
 
     /// For a key, `key` is its token's digest, so that knowing its id is not enough to use up its rate.

@@ -1,6 +1,6 @@
-//! What is kept for a short while: previews, receipts for calls, and the count of bookings by the public.
+//! What is kept for a short while: previews, and receipts for calls.
 
-use chrono::{NaiveDate, TimeDelta};
+use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use slotkeeper_rules::base::digest::Digest;
@@ -8,7 +8,7 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::scheduling::preview::Previews;
 
 use crate::shelf::Shelf;
-use crate::{BusinessStore, Fault, Versioned};
+use crate::{BusinessStore, Fault};
 
 pub(crate) const RECEIPTS_LAST: TimeDelta = TimeDelta::days(7);
 
@@ -28,10 +28,6 @@ pub struct Receipt {
 impl BusinessStore<'_> {
     pub async fn previews(&self, key: &Digest) -> Result<Previews, Fault> {
         Ok(self.get(Shelf::Previews.at(key.as_str())).await?.map(|stored| stored.value).unwrap_or_default())
-    }
-
-    pub async fn public_bookings(&self, today: NaiveDate) -> Result<Versioned<u32>, Fault> {
-        self.versioned(Shelf::Public.at(today)).await
     }
 
     pub async fn receipt(&self, key: &Digest) -> Result<Option<Receipt>, Fault> {

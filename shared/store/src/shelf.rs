@@ -67,6 +67,7 @@ shelves! {
     Blocks: Records, NothingPersonal;
     Endpoints: Records, NothingPersonal;
     Feeds: Records, NothingPersonal;
+    Alerts: Records, NothingPersonal;
     Agenda: Copies, WithTheBooking;
     History: Copies, WithTheBooking;
     Waiting: Copies, WithTheBooking;
@@ -78,6 +79,7 @@ shelves! {
     Receipts: Scratch, NothingPersonal;
     Meters: Scratch, NothingPersonal;
     Public: Scratch, NothingPersonal;
+    Callers: Scratch, ByPhone;
     Waiters: Scratch, ByPhone;
     Waitlist: Scratch, ByPhone;
     Told: Scratch, NothingPersonal;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chrono::{NaiveDate, TimeDelta};
+use chrono::NaiveDate;
 use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::access::feed::Feed;
@@ -22,7 +22,7 @@ use slotkeeper_rules::scheduling::preview::{self, Previews};
 
 use crate::item::{Place, Stored, past};
 use crate::shelf::Shelf;
-use crate::{BusinessStore, Fault, StoredConfig, Versioned};
+use crate::{BusinessStore, Fault, StoredConfig};
 
 /// DynamoDB's limit on a transaction, less two receipts and the check of the business file.
 const MOST_ACTIONS: usize = 100 - 3;
@@ -73,11 +73,17 @@ pub struct Writes {
     pub(crate) items: BTreeMap<Place, Write>,
     pub(crate) steps: Vec<EntryDraft>,
     pub(crate) registers: bool,
+    pub(crate) outlast_a_refusal: bool,
 }
 
 impl Writes {
     pub fn changes_anything(&self) -> bool {
         !self.steps.is_empty()
+    }
+
+    /// What is written even though the call is refused.
+    pub fn despite_a_refusal(self) -> Self {
+        if self.outlast_a_refusal { self } else { Self::default() }
     }
 
     pub fn booking(&self) -> Option<&BookingId> {
@@ -88,7 +94,7 @@ impl Writes {
 #[derive(Debug)]
 pub struct UnitOfWork<'a> {
     pub store: BusinessStore<'a>,
-    now: Instant,
+    pub(crate) now: Instant,
     diary: Diary,
     active_bookings: BTreeMap<Place, ActiveBookings>,
     /// The sequence numbers of the days and phones that were read and exist.
@@ -158,9 +164,8 @@ impl<'a> UnitOfWork<'a> {
         let Some(event) = transition.step().map(ChangeKind::from) else { return Ok(()) };
         let new = transition.booking();
         let before = old.map(|old| &old.value);
-        let active = |it: &Booking| {
-            it.status.is_active().then(|| (it.customer.phone.clone(), it.plan.during(), it.verification))
-        };
+        let active =
+            |it: &Booking| it.status.is_active().then(|| (it.customer.phone.clone(), it.plan.during(), it.counts_as()));
         let active_changes = before.and_then(active) != active(new);
         let phone = before.unwrap_or(new).customer.phone.as_ref();
         let affected = phone.filter(|_| active_changes);
@@ -254,13 +259,7 @@ impl<'a> UnitOfWork<'a> {
         Ok(())
     }
 
-    pub fn count_public_booking(&mut self, today: NaiveDate, made: &Versioned<u32>) -> Result<(), Fault> {
-        let write = Versioned { value: made.value + 1, ..*made }.write(Some(self.now + TimeDelta::days(2)))?;
-        self.writes.items.insert(Shelf::Public.at(today), write);
-        Ok(())
-    }
-
-    fn put<T: Serialize>(
+    pub(crate) fn put<T: Serialize>(
         &mut self,
         event: ChangeKind,
         place: Place,

@@ -16,10 +16,6 @@ pub struct Versioned<T> {
 }
 
 impl<T: Serialize> Versioned<T> {
-    pub fn is_new(&self) -> bool {
-        self.version == 0
-    }
-
     pub(crate) fn write(&self, expires: Option<Instant>) -> Result<Write, Fault> {
         Ok(Write { expect: Some(self.version), version: Some(self.version + 1), ..Write::put(&self.value, expires)? })
     }

@@ -1,15 +1,40 @@
-//! The waitlist: each phone's entries in one item, and a copy of each entry under its date.
+//! The waitlist: each entry under its phone, and a copy of it under its date.
 
 use chrono::{Days, NaiveDate, NaiveTime};
 use slotkeeper_rules::base::id::WaitlistId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::{Dates, Instant};
-use slotkeeper_rules::scheduling::waitlist::{WaitlistEntries, WaitlistEntry};
+use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
 use crate::item::{Item, Place, past};
 use crate::shelf::Shelf;
 use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, UnitOfWork, Versioned};
+
+/// Of one phone's unverified entries, in one transaction.
+const MOST_REMOVED: usize = 40;
+
+/// What one phone waits for.
+#[derive(Debug)]
+pub struct PhoneWaitlist {
+    phone: String,
+    /// The verified entries share an item, whose version guards their limit.
+    together: Versioned<Vec<WaitlistEntry>>,
+    /// An item each, so that strangers cannot fill the phone's own.
+    apart: Vec<WaitlistEntry>,
+}
+
+impl PhoneWaitlist {
+    /// Some may be for dates that have passed.
+    pub fn entries(&self) -> impl Iterator<Item = &WaitlistEntry> {
+        self.together.value.iter().chain(&self.apart)
+    }
+
+    fn place_of(&self, entry: &WaitlistEntry) -> Place {
+        Shelf::Waiters.at(format!("{}#{}", self.phone, entry.id))
+    }
+}
 
 fn listed(date: NaiveDate, id: &WaitlistId) -> Place {
     Shelf::Waitlist.at(format!("{date}#{id}"))
@@ -21,8 +46,17 @@ fn expiry(date: NaiveDate) -> Instant {
 }
 
 impl BusinessStore<'_> {
-    pub async fn waitlist_entries(&self, phone: &Phone) -> Result<Versioned<WaitlistEntries>, Fault> {
-        self.versioned(Shelf::Waiters.at(phone.identity())).await
+    pub async fn waitlist_of(&self, phone: &Phone) -> Result<PhoneWaitlist, Fault> {
+        let phone = phone.identity();
+        let mut found = PhoneWaitlist { phone: phone.clone(), together: Versioned::default(), apart: vec![] };
+        for item in self.query(self.shelf(Shelf::Waiters).between(&phone, past(&phone)), usize::MAX).await? {
+            if item.sk == phone {
+                found.together = Versioned { value: item.value()?, version: item.seq };
+            } else {
+                found.apart.push(item.value()?);
+            }
+        }
+        Ok(found)
     }
 
     /// Oldest first.
@@ -49,25 +83,50 @@ impl BusinessStore<'_> {
 }
 
 impl UnitOfWork<'_> {
-    pub fn put_waitlist_entries(
-        &mut self,
-        phone: &Phone,
-        old: &Versioned<WaitlistEntries>,
-        new: WaitlistEntries,
-    ) -> Result<(), Fault> {
-        if old.is_new() && new.0.is_empty() {
+    /// This also forgets the verified entries from before `today`.
+    pub fn join_waitlist(&mut self, old: PhoneWaitlist, entry: WaitlistEntry, today: NaiveDate) -> Result<(), Fault> {
+        let write = Write::put(&entry, Some(expiry(entry.criteria.date)))?;
+        self.writes.items.insert(listed(entry.criteria.date, &entry.id), write.clone());
+        if entry.verification == Verification::Unverified {
+            self.writes.items.insert(old.place_of(&entry), write);
             return Ok(());
         }
-        let items = &mut self.writes.items;
-        items.extend(old.value.0.iter().map(|entry| (listed(entry.criteria.date, &entry.id), Write::default())));
-        for entry in &new.0 {
-            items.insert(listed(entry.criteria.date, &entry.id), Write::put(entry, Some(expiry(entry.criteria.date)))?);
+        self.rewrite_together(&old, |entry| entry.criteria.date < today, Some(entry))
+    }
+
+    /// Removes the entries that are meant, or the first [`MOST_REMOVED`] unverified ones, and gives those removed.
+    pub fn leave_waitlist(
+        &mut self,
+        old: &PhoneWaitlist,
+        is_meant: impl Fn(&WaitlistEntry) -> bool,
+    ) -> Result<Vec<WaitlistEntry>, Fault> {
+        let mut removed: Vec<WaitlistEntry> = old.together.value.iter().filter(|it| is_meant(it)).cloned().collect();
+        if !removed.is_empty() {
+            self.rewrite_together(old, &is_meant, None)?;
         }
-        let write = match new.0.iter().map(|entry| entry.criteria.date).max() {
-            Some(last) => Versioned { value: new, version: old.version }.write(Some(expiry(last)))?,
-            None => Write { expect: Some(old.version), ..Write::default() },
+        for entry in old.apart.iter().filter(|it| is_meant(it)).take(MOST_REMOVED) {
+            let places = [old.place_of(entry), listed(entry.criteria.date, &entry.id)];
+            self.writes.items.extend(places.map(|place| (place, Write::default())));
+            removed.push(entry.clone());
+        }
+        Ok(removed)
+    }
+
+    fn rewrite_together(
+        &mut self,
+        old: &PhoneWaitlist,
+        goes: impl Fn(&WaitlistEntry) -> bool,
+        new: Option<WaitlistEntry>,
+    ) -> Result<(), Fault> {
+        let Versioned { value, version } = old.together.clone();
+        let (gone, mut kept): (Vec<_>, Vec<_>) = value.into_iter().partition(goes);
+        kept.extend(new);
+        self.writes.items.extend(gone.iter().map(|entry| (listed(entry.criteria.date, &entry.id), Write::default())));
+        let write = match kept.iter().map(|entry| entry.criteria.date).max() {
+            Some(last) => Versioned { value: kept, version }.write(Some(expiry(last)))?,
+            None => Write { expect: Some(version), ..Write::default() },
         };
-        items.insert(Shelf::Waiters.at(phone.identity()), write);
+        self.writes.items.insert(Shelf::Waiters.at(&old.phone), write);
         Ok(())
     }
 }

@@ -23,6 +23,9 @@ use crate::shop::{Shop, phone, salon, with};
 pub const PER_DAY: usize = 2;
 pub const UPCOMING: usize = 3;
 pub const SEATS: usize = 2;
+/// The allowance of the key that strangers flood.
+pub const FLOOD: u64 = 6;
+pub const PUBLIC_PER_DAY: u64 = 20;
 const DAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
 /// Small, so that callers collide, and open across midnight in UTC.
@@ -30,7 +33,7 @@ pub fn business(closed: &[String]) -> Value {
     let hours: Value = DAYS.map(|day| (day, ["18:00-23:00"])).into_iter().collect();
     // Staff close one day after another, so both rules get their turn.
     let late_cancel = if closed.iter().any(|date| date.ends_with('4')) { "allow" } else { "ask" };
-    let rules = json!({"slot_minutes": 30, "free_change_hours": 36, "late_cancel": late_cancel, "max_bookings_per_day": PER_DAY, "max_upcoming_bookings": UPCOMING, "public_calls_per_minute": 1000});
+    let rules = json!({"slot_minutes": 30, "free_change_hours": 36, "late_cancel": late_cancel, "max_bookings_per_day": PER_DAY, "max_upcoming_bookings": UPCOMING, "public_calls_per_minute": 1000, "public_bookings_per_day": PUBLIC_PER_DAY});
     let sessions: Value = DAYS.map(|day| json!({"day": day, "time": "22:00", "staff": "bia"})).into();
     let gap = json!({"after_minutes": 30, "minutes": 30});
     let services = json!([
@@ -67,6 +70,8 @@ pub struct Record {
 pub struct Town {
     pub desk: Shop,
     pub customer: Shop,
+    /// A customer key with a small allowance.
+    pub chat: Shop,
     pub owner: Shop,
     pub calls: RefCell<Vec<Record>>,
     /// The ids and phones of the bookings made so far.
@@ -105,10 +110,11 @@ impl Invoke for Lambda {
 
 impl Town {
     pub async fn new(desk: &Shop, wire: Wire, faults: bool) -> Self {
-        let (customer, owner) =
-            (desk.as_role(json!({"role": "customer"})).await, desk.as_role(json!({"role": "owner"})).await);
+        let customer = desk.as_role(json!({"role": "customer", "unverified_per_day": 1000})).await;
+        let chat = desk.as_role(json!({"role": "customer", "unverified_per_day": FLOOD})).await;
+        let owner = desk.as_role(json!({"role": "owner"})).await;
         let (calls, bookings, serial) = Default::default();
-        Self { desk: desk.clone(), customer, owner, calls, bookings, wire, faults, serial }
+        Self { desk: desk.clone(), customer, chat, owner, calls, bookings, wire, faults, serial }
     }
 
     pub fn unique(&self) -> String {
@@ -154,7 +160,7 @@ impl Town {
         let life = if dies { self.wire.state().rng.random_range(5..100) } else { 600_000 };
         let reply = timeout(Duration::from_millis(life), call).await.unwrap_or_default();
         let (tool, arguments) = (tool.to_owned(), arguments.clone());
-        if ["create_booking", "book"].contains(&tool.as_str()) && reply["booking"].is_object() {
+        if ["create_booking", "book"].contains(&tool.as_str()) && reply["booking"]["id"].is_string() {
             self.bookings.borrow_mut().push((reply["booking"]["id"].clone(), arguments["customer_phone"].clone()));
         }
         self.calls.borrow_mut().push(Record {

@@ -14,9 +14,9 @@ use super::revision::{Revision, Use, moment, overlap, text};
 use super::transactions::Commit;
 use crate::tables::{Item, scan};
 
-const RECORDS: [&str; 4] = ["bookings", "blocks", "keys", "business"];
+const RECORDS: [&str; 5] = ["bookings", "blocks", "keys", "business", "alerts"];
 /// These write an entry for each booking that they touch.
-const BULK: [&str; 4] = ["import", "erase", "book", "cancel"];
+const BULK: [&str; 5] = ["import", "erase", "book", "cancel", "cancel_unverified"];
 
 #[derive(Default)]
 pub(super) struct History {
@@ -25,8 +25,10 @@ pub(super) struct History {
     /// By call id: the entries of each transaction that logged it.
     logged: BTreeMap<String, Vec<Vec<Value>>>,
     entries: usize,
-    /// Of the items that count their own versions: each phone's wishes, and the public's bookings of the day.
+    /// Of the items that count their own versions: each phone's verified waitlist entries, and the day's counts.
     versions: BTreeMap<String, u64>,
+    /// By key and date.
+    pub allowances_used: BTreeMap<String, u64>,
     violations: Vec<String>,
 }
 
@@ -70,7 +72,13 @@ impl History {
             let broken = [self.broken_rules(&name, &entry), self.broken_steps(&name, &entry)].concat();
             self.violations.extend(broken.iter().map(|rule| format!("{rule}: {entry}")));
         }
-        for leg in commit.legs.iter().filter(|leg| ["waiters", "public"].contains(&leg.item.shelf())) {
+        let broken = self.broken_quotas(commit, &entries[0]);
+        self.violations.extend(broken.iter().map(|rule| format!("{rule}: {}", entries[0])));
+        let is_versioned = |item: &Item| match item.shelf() {
+            "waiters" => !item.text("sk").contains('#'),
+            shelf => ["public", "callers"].contains(&shelf),
+        };
+        for leg in commit.legs.iter().filter(|leg| is_versioned(&leg.item)) {
             let last = self.versions.insert(leg.item.key().to_string(), leg.item.seq()).unwrap_or(0);
             self.require(leg.kind == "Delete" || leg.item.seq() == last + 1, || format!("lost update: {leg:?}"));
         }
@@ -148,8 +156,9 @@ impl History {
                 && it.data["status"] == shown["status"]
                 && has_request
         };
-        let present =
-            self.records.get(&format!("bookings#{}", text(&shown["id"]))).is_some_and(|it| it.iter().any(is_shown));
+        // A repeat by an unverified caller has no id.
+        let name = format!("bookings#{}", text(&shown["id"]));
+        let present = self.records.iter().filter(|(it, _)| it.starts_with(&name)).flat_map(|(_, it)| it).any(is_shown);
         self.require(present, || format!("acknowledged but absent: {call:?}"));
     }
 

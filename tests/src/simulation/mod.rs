@@ -5,9 +5,11 @@
 
 mod callers;
 mod checker;
+mod quotas;
 pub mod revision;
 mod rules;
 mod staff;
+mod strangers;
 mod transactions;
 mod visitors;
 mod wire;
@@ -108,7 +110,11 @@ async fn simulate(settings: Settings) -> Report {
     tokio::time::sleep(Duration::from_secs(60)).await;
 
     let calls = town.calls.take();
-    let violations = checker::check(&shop.database, &wire.commits(), &calls);
+    let mut violations = checker::check(&shop.database, &wire.commits(), &calls);
+    // Without a guard, the diary may be in no state to be probed.
+    if settings.without.is_none() {
+        violations.extend(Caller::new(&town, rng).probe().await);
+    }
     let verified = shop.verify(json!({})).await;
     let (mut outcomes, mut digest) = (Tally::new(), Sha256::new());
     for call in &calls {

@@ -23,17 +23,20 @@ impl History {
         let by = text(&entry["change"]["booking"]["by"]);
         let for_customer =
             is_placed && ["create_booking", "reschedule_booking", "approve"].contains(&text(&entry["tool"]));
-        let same_allowance = |it: &&&Revision| {
-            let verification = if new.data["pool"] == "verified" { "verified" } else { "unverified" };
-            [verification, "both"].contains(&text(&it.data["pool"]))
-                && it.data["customer"]["phone"] == new.data["customer"]["phone"]
+        let is_verified = |it: &Revision| it.data["pool"] == "verified" || it.data["adopted"] == true;
+        // An unverified caller is not refused, and what they do past a limit is listed as doubtful.
+        let is_limited = match old.filter(|_| entry["tool"] == "approve") {
+            Some(old) => old.data["request"]["asks"]["reschedule"]["pool"] == "verified",
+            None => is_verified(new) && new.data["doubt"].is_null(),
         };
+        let same_phone = || others.iter().filter(|it| it.data["customer"]["phone"] == new.data["customer"]["phone"]);
         // A move that was already counted adds nothing, though staff may have taken the count past the limit.
         let is_over = |limit: usize, counts: &dyn Fn(&Revision) -> bool| {
-            let was_counted = old.is_some_and(|old| same_allowance(&&old) && counts(old));
+            let counts = |it: &Revision| is_verified(it) && counts(it);
             for_customer
-                && !was_counted
-                && others.iter().filter(same_allowance).filter(|it| counts(it)).count() >= limit
+                && is_limited
+                && !old.is_some_and(counts)
+                && same_phone().filter(|it| counts(it)).count() >= limit
         };
         let closed = self.current("business#file").map_or(&[][..], |file| list(&file.data["config"]["closed"]));
         let (mine, theirs) = (new.uses(), others.iter().flat_map(|other| other.uses()).collect::<Vec<_>>());
@@ -47,7 +50,13 @@ impl History {
         let twins = || others.iter().filter(|other| is_placed && other.is_for_the_same_person(new));
         let has_phone = new.data["customer"]["phone"].is_string();
         let is_standing = old.is_none() && text(&new.data["customer"]["name"]).starts_with("Standing");
+        let is_doubtful = twins().any(|it| overlap(it.span(), new.span()))
+            || same_phone().filter(|it| it.is_active() && it.date() == new.date()).count() >= PER_DAY;
         broken([
+            (
+                "doubtful, and not listed",
+                for_customer && old.is_none() && !is_verified(new) && is_doubtful && new.data["doubt"].is_null(),
+            ),
             ("overlap", mine.iter().any(|mine| theirs.iter().any(|theirs| mine.clashes(theirs)))),
             (
                 "more than the seats",

@@ -4,7 +4,7 @@ use rand::RngExt;
 use serde_json::{Value, json};
 
 use super::callers::{Caller, business};
-use crate::shop::{list, with};
+use crate::shop::{TODAY, list, with};
 
 impl Caller<'_> {
     fn row(&mut self) -> Value {
@@ -32,7 +32,7 @@ impl Caller<'_> {
         let twice = async |action, fields: Value| {
             futures::join!(town.staff(action, fields.clone()), town.staff(action, fields)).0
         };
-        match self.rng.random_range(0..27) {
+        match self.rng.random_range(0..30) {
             0 | 1 => {
                 town.staff("book", with(self.wish(), json!({"customer_phone": self.pick(&[phone, Value::Null])}))).await
             }
@@ -45,6 +45,16 @@ impl Caller<'_> {
                 let undo =
                     json!({"booking_id": id, "status": "confirmed", "if_revision": cancelled["booking"]["revision"]});
                 twice("set_status", undo).await
+            }
+            27 | 28 => {
+                let pending = town.staff("pending", json!({})).await;
+                let Some(doubtful) = list(&pending["doubtful"]).last() else { return };
+                twice("dismiss", json!({"id": doubtful["booking"]["id"]})).await
+            }
+            29 => {
+                let mut flood = json!({"since": TODAY, "key_id": self.pick(&[None, Some("public")])});
+                flood["cursor"] = town.staff("cancel_unverified", flood.clone()).await["cursor"].take();
+                twice("cancel_unverified", flood).await
             }
             23 | 24 => self.take_the_register().await,
             25 => {

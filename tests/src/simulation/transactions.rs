@@ -12,8 +12,21 @@ use crate::shop::list;
 use crate::tables::{self, Item};
 
 /// Every write condition, by the shelf of its item. `file check` is the one on a business file that is not written.
-pub const GUARDS: [&str; 11] =
-    ["receipts", "log", "days", "visits", "bookings", "blocks", "keys", "business", "file check", "waiters", "public"];
+pub const GUARDS: [&str; 13] = [
+    "receipts",
+    "log",
+    "days",
+    "visits",
+    "bookings",
+    "blocks",
+    "keys",
+    "business",
+    "file check",
+    "waiters",
+    "public",
+    "callers",
+    "alerts",
+];
 
 /// One action of a transaction.
 #[derive(Clone, Debug)]

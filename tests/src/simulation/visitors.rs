@@ -11,8 +11,9 @@ impl Caller<'_> {
     pub async fn as_agent(&mut self) {
         let (town, (id, phone)) = (self.town, self.booking());
         let (key, owner) = (self.key(&phone), &town.owner);
-        match self.rng.random_range(0..21) {
+        match self.rng.random_range(0..23) {
             0..=4 => return self.book().await,
+            21 | 22 => return self.flood().await,
             5..=7 => {
                 town.tool(&key, "reschedule_booking", with(self.new_time(&id), json!({"customer_phone": phone}))).await
             }

@@ -78,23 +78,6 @@ async fn a_verified_caller_reaches_only_their_own_bookings() {
 }
 
 #[tokio::test]
-async fn an_unverified_caller_learns_nothing_and_locks_no_one_out() {
-    let shop = Shop::open(with(salon(), json!({"rules": {"max_bookings_per_day": 1}}))).await;
-    let anonymous = shop.as_role(json!({"role": "customer"})).await.called_from("{{customer.number}}");
-    assert_eq!(outcome(&anonymous.call("find_bookings", json!({"customer_phone": CARLA})).await), "caller_unverified");
-    shop.book(json!({})).await;
-    anonymous.book(json!({"staff": "bia"})).await;
-    assert_eq!(outcome(&anonymous.ask(json!({"time": "15:00"})).await), "limit_reached");
-    anonymous.book(json!({"date": THU})).await;
-    shop.book(json!({"date": THU, "staff": "bia"})).await;
-
-    // Nor does moving a booking whose id they have tell them of the customer's others.
-    let known = shop.book(json!({"date": "2027-01-15"})).await;
-    shop.book(json!({"date": "2027-01-16", "staff": "bia"})).await;
-    assert_eq!(outcome(&anonymous.reschedule(&known, "2027-01-16", "10:00").await), "rescheduled");
-}
-
-#[tokio::test]
 async fn a_key_can_require_a_caller_and_a_preview_belongs_to_its_caller() {
     let shop = Shop::open(salon()).await;
     let strict = shop.as_role(json!({"role": "customer", "require_caller": true})).await;

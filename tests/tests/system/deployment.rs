@@ -40,6 +40,14 @@ fn the_tool_functions_do_not_depend_on_what_only_other_programs_need() {
     assert_eq!(others.into_iter().find(has), None);
 }
 
+#[test]
+fn the_log_knows_the_name_of_every_tool_and_action_and_no_other() {
+    let tools = slotkeeper_tools::ALL.iter().map(|tool| tool.handler.name);
+    let mut names: Vec<&str> = Action::ALL.iter().map(|action| action.name()).chain(tools).chain([CALL_TOOL]).collect();
+    names.sort();
+    assert_eq!(names, slotkeeper_engine::names::OPERATIONS);
+}
+
 #[tokio::test]
 async fn every_action_has_a_console_event_that_it_understands() {
     let shop = Shop::open(salon()).await;

@@ -24,7 +24,7 @@ async fn every_call_is_logged_once_however_it_ends() {
     let mut logged: Vec<_> = each(&entries, "tool").into_iter().zip(each(&entries, "outcome")).collect();
     logged.sort();
     let wanted = [
-        ("(not a name)", "refused"),
+        ("(unknown)", "refused"),
         ("approve", "refused"),
         ("cancel_booking", "needs_approval"),
         ("create_booking", "ok"),
@@ -52,7 +52,8 @@ async fn the_log_and_the_receipts_hold_nothing_personal() {
 async fn only_the_shelves_that_erasure_knows_of_hold_anything_personal() {
     let shop = Shop::open(with(salon(), json!({"waitlist": true}))).await;
     let receiver = Receiver::added_to(&shop).await;
-    done(shop.cancel(&shop.book(json!({"date": TODAY})).await).await);
+    let carla = shop.as_role(json!({"role": "customer"})).await.called_from(CARLA);
+    done(carla.cancel(&carla.book(json!({"date": TODAY})).await).await);
     shop.seat(json!({"notes": "Carla is allergic", "repeat": {"count": 2}})).await;
     let waits = json!({"service": "cut", "date": THU, "customer_name": "Carla Dias", "customer_phone": CARLA});
     done(shop.call("join_waitlist", waits).await);

@@ -3,6 +3,7 @@
 mod access;
 mod booking;
 mod business_file;
+mod callers;
 mod changing;
 mod deployment;
 mod diaries;
@@ -22,5 +23,6 @@ mod round_trips;
 mod simulation;
 mod staff;
 mod stored;
+mod strangers;
 mod tampering;
 mod waitlist;

@@ -57,6 +57,32 @@ async fn a_look_up_takes_three_round_trips_and_a_change_four() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn counting_a_caller_or_an_allowance_adds_no_round_trip() {
+    let (shop, _) = open().await;
+    let chat = shop.as_role(json!({"role": "customer"})).await;
+    for (caller, date) in [(chat.clone(), WED), (chat.called_from(CARLA), THU)] {
+        done(caller.call("list_services", json!({})).await);
+        let mut trips = vec![];
+        let mut measure = async |tool: &str, arguments: Value| {
+            let started = tokio::time::Instant::now();
+            let reply = done(caller.call(tool, arguments).await);
+            trips.push(started.elapsed().as_secs());
+            reply
+        };
+        measure("create_booking", wish(json!({"date": date}))).await;
+        let made = measure("create_booking", wish(json!({"date": date, "customer_confirmed": true}))).await;
+        let booking = json!({"booking_id": made["booking"]["id"], "customer_phone": CARLA});
+        measure(
+            "reschedule_booking",
+            with(booking.clone(), json!({"new_date": "2027-03-01", "new_time": format!("{}:00", &date[8..])})),
+        )
+        .await;
+        measure("cancel_booking", booking).await;
+        assert_eq!(trips, [3, 4, 4, 4]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn no_call_reads_more_as_history_grows() {
     let (shop, line) = open().await;
     let before = costs(&shop, &line, WED).await;

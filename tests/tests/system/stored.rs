@@ -1,4 +1,4 @@
-//! What an earlier version stored still opens. The file in `tests/stored/` is never regenerated.
+//! What an earlier version stored still opens. The files in `tests/stored/` are never regenerated.
 
 use serde_json::{Value, json};
 use slotkeeper_embedded::Database;
@@ -7,17 +7,34 @@ use slotkeeper_rules::events::notice::Notice;
 use slotkeeper_tests::shop::*;
 use slotkeeper_tests::tables::{Item, put};
 
-#[tokio::test]
-async fn a_diary_of_format_one_is_whole_and_can_be_worked_on() {
-    let database = Database::in_memory().unwrap();
-    let mut shop = Shop::over(database.clone(), database.store().await.unwrap(), 0);
-    let mut lines =
-        include_str!("../../stored/format-1.jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let kept = lines.next().unwrap();
-    lines.for_each(|line| put(&database, line["table"].as_str().unwrap(), &Item(line["item"].clone())));
-    shop.key = kept["key"].as_str().unwrap().into();
+/// The shop in a file whose first line has a key and a checkpoint, and each of the others an item.
+async fn open(file: &str) -> (Shop, Value) {
+    let database = Database::in_memory().expect("a database");
+    let mut shop = Shop::over(database.clone(), database.store().await.expect("tables"), 0);
+    let mut lines = file.lines().map(|line| serde_json::from_str::<Value>(line).expect("JSON"));
+    let kept = lines.next().expect("a first line");
+    lines.for_each(|line| put(&database, line["table"].as_str().expect("a table"), &Item(line["item"].clone())));
+    shop.key = kept["key"].as_str().expect("a key").into();
     let checkpoint = json!({"checkpoint": kept["checkpoint"]});
     done(shop.verify(checkpoint.clone()).await);
+    (shop, checkpoint)
+}
+
+#[tokio::test]
+async fn a_number_that_format_one_gave_a_second_country_code_is_still_reached() {
+    let (shop, checkpoint) = open(include_str!("../../stored/format-1-phones.jsonl")).await;
+    let abroad = shop.called_from("12025550143");
+    let found = abroad.call("find_bookings", json!({})).await;
+    assert_eq!(each(&found["bookings"], "customer"), ["Sam Carter"]);
+    let moved = json!({"booking_id": found["bookings"][0]["id"], "new_date": THU, "new_time": "15:00"});
+    assert_eq!(outcome(&abroad.call("reschedule_booking", moved).await), "rescheduled");
+    assert_eq!(shop.staff("erase", json!({"customer_phone": "12025550143"})).await["erased"], 1);
+    done(shop.verify(checkpoint).await);
+}
+
+#[tokio::test]
+async fn a_diary_of_format_one_is_whole_and_can_be_worked_on() {
+    let (shop, checkpoint) = open(include_str!("../../stored/format-1.jsonl")).await;
 
     let bookings = shop.all("bookings", "bookings", json!({"from": "2026-01-01"})).await;
     let customers = ["Carla Dias", "Júlia Araújo", "(erased)", "João Peçanha", "Carla Dias", "Rui Melo", "Carla Dias"];

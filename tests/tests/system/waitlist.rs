@@ -79,13 +79,13 @@ async fn the_callers_rules_and_a_limit_apply_and_wishes_expire() {
     assert_eq!(outcome(&anonymous.call("leave_waitlist", json!({"customer_phone": CARLA})).await), "caller_unverified");
     assert_eq!(join(&shop, json!({})).await, join(&shop, json!({"service": "Haircut"})).await);
 
-    let replies =
-        futures::future::join_all((0..8).map(|n| join(&anonymous, json!({"customer_name": format!("Guest {n}")}))))
-            .await;
-    assert_eq!(replies.iter().filter(|reply| outcome(reply) == "limit_reached").count(), 3);
-    done(join(&shop, json!({"date": THU})).await);
+    for (key, refused) in [(&anonymous, 0), (&shop, 4)] {
+        let joins = (0..8).map(|n| join(key, json!({"customer_name": format!("Guest {n}")})));
+        let replies = futures::future::join_all(joins).await;
+        assert_eq!(replies.iter().filter(|reply| outcome(reply) == "limit_reached").count(), refused);
+    }
     shop.at("2027-01-14T00:00:00-03:00");
-    done(join(&anonymous, json!({"date": THU})).await);
+    done(join(&shop, json!({"date": THU})).await);
 }
 
 #[tokio::test]

@@ -43,7 +43,10 @@ impl Salon {
         accepted(backend.invoke(json!({"action": "apply", "config": Sample::Salon.config()?})).await?)?;
         let mut keys = json!({});
         for role in ["customer", "front_desk", "owner"] {
-            keys[role] = accepted(backend.invoke(json!({"action": "create_key", "role": role})).await?)?["key"].take();
+            // Small, so that the scene of a flood is short.
+            let key =
+                json!({"action": "create_key", "role": role, "unverified_per_day": (role == "customer").then_some(3)});
+            keys[role] = accepted(backend.invoke(key).await?)?["key"].take();
         }
         Ok(Self { backend, local, keys, _checkpoints: folder })
     }

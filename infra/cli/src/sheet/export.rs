@@ -13,7 +13,7 @@ use crate::backend::{Backend, accepted};
 use crate::output::{self, Progress};
 
 /// Each column, and the field of a booking that fills it. Services and staff go by id, which outlasts a new name.
-const COLUMNS: [(&str, &str); 14] = [
+const COLUMNS: [(&str, &str); 15] = [
     ("date", "date"),
     ("time", "start"),
     ("service", "service_id"),
@@ -28,6 +28,7 @@ const COLUMNS: [(&str, &str); 14] = [
     ("minutes", "minutes"),
     ("series", "series_id"),
     ("cleanup_minutes", "cleanup_minutes"),
+    ("phone_verified", "verified"),
 ];
 /// For a visit of several services, these hold a value for each.
 const BY_SEGMENT: [&str; 4] = ["service_id", "staff_id", "price", "minutes"];
@@ -40,6 +41,7 @@ fn cell(booking: &Value, field: &str) -> String {
         Value::String(price) if field == "price" => price.split(' ').next().unwrap_or_default().into(),
         Value::String(text) => guard(text),
         Value::Array(each) => each.iter().map(Value::to_string).collect::<Vec<_>>().join(" + "),
+        Value::Bool(flag) => if *flag { "yes" } else { "no" }.into(),
         Value::Null => String::new(),
         other => other.to_string(),
     }

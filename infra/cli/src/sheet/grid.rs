@@ -11,8 +11,8 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 const HEADER_WITHIN: usize = 50;
 
 pub const REQUIRED: [&str; 6] = ["date", "time", "service", "staff", "customer_name", "customer_phone"];
-const OPTIONAL: [&str; 8] =
-    ["id", "status", "price", "payment_status", "notes", "minutes", "series", "cleanup_minutes"];
+const OPTIONAL: [&str; 9] =
+    ["id", "status", "price", "payment_status", "notes", "minutes", "series", "cleanup_minutes", "phone_verified"];
 const OTHER_NAMES: [(&str, &str); 12] = [
     ("start", "time"),
     ("start_time", "time"),

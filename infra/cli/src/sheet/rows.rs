@@ -9,8 +9,9 @@ use serde::de::DeserializeOwned;
 use slotkeeper_actions::Row;
 use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::base::parse::Time;
-use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::phone::PhoneLookup;
 use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::lookup::Naming;
 
 use super::dates::{self, Order};
 use super::formula::unguard;
@@ -88,6 +89,7 @@ fn row(line: &Line, business: &Business, order: Option<Order>, mark: Option<Mark
         minutes: text("minutes"),
         cleanup_minutes: text("cleanup_minutes"),
         series: text("series"),
+        phone_verified: line.get("phone_verified").map(yes_or_no).transpose()?,
         occurrence: 0,
     })
 }
@@ -103,7 +105,9 @@ fn time(cell: &str) -> Result<String, String> {
 }
 
 fn phone(cell: &str, business: &Business) -> Result<String, String> {
-    Phone::parse(cell, business.country).map(|phone| phone.to_string()).map_err(|_| {
+    // The staff function needs the digits as they are to find a row that was imported under another reading of them.
+    let written = |lookup: PhoneLookup| if lookup.former.is_some() { cell.into() } else { lookup.phone.to_string() };
+    PhoneLookup::parse(cell, business.country).map(written).map_err(|_| {
         if cell.to_uppercase().contains("E+") {
             return format!(
                 "A spreadsheet turned the phone number into {cell}, and lost digits. Format the column as text, and enter it again."
@@ -111,6 +115,14 @@ fn phone(cell: &str, business: &Business) -> Result<String, String> {
         }
         format!("{cell:?} is not a whole phone number, with its area code.")
     })
+}
+
+fn yes_or_no(cell: &str) -> Result<bool, String> {
+    match keyword(cell).as_str() {
+        "yes" | "true" => Ok(true),
+        "no" | "false" => Ok(false),
+        _ => Err(format!("The cell for phone_verified, {cell:?}, is neither yes nor no.")),
+    }
 }
 
 fn choice<T: DeserializeOwned>(what: &str, cell: &str) -> Result<T, String> {
@@ -137,11 +149,13 @@ struct Repeats {
 impl Repeats {
     /// Refuses a row that repeats another, and numbers those that differ only in what became of them.
     fn tell_apart(&mut self, mut row: Row, line: u64, business: &Business) -> Result<Row, String> {
-        let service = business.service(&row.service).map(|it| it.id.to_string()).unwrap_or(row.service.to_string());
-        let staff = row
-            .staff
-            .as_ref()
-            .map(|typed| business.member(typed).map(|it| it.id.to_string()).unwrap_or(typed.to_string()));
+        let service = business
+            .service_by(Naming::Whole, &row.service)
+            .map(|it| it.id.to_string())
+            .unwrap_or(row.service.to_string());
+        let staff = row.staff.as_ref().map(|typed| {
+            business.member_by(Naming::Whole, typed).map(|it| it.id.to_string()).unwrap_or(typed.to_string())
+        });
         let content =
             self.hasher.hash_one((&row.date, &row.time, service, staff, fold(&row.customer_name), &row.customer_phone));
         let whole = match &row.id {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::phone::PhoneLookup;
 use slotkeeper_store::Position;
 
 use crate::cursor::Cursor;
@@ -37,9 +37,9 @@ impl Operation for Bookings {
         let (from, to, after) = (self.from.as_deref(), self.to.as_deref(), self.cursor.as_ref().map(|it| &it.0));
         let page = match &self.customer_phone {
             Some(phone) => {
-                let (span, phone) = (span(context, from, to)?, Phone::parse(phone, context.business.country)?);
-                context.summary.phone = Some(phone.masked());
-                context.store.history_during(&phone, span, after, super::PAGE).await?
+                let (span, lookup) = (span(context, from, to)?, PhoneLookup::parse(phone, context.business.country)?);
+                context.summary.phone = Some(lookup.phone.masked());
+                context.store.history_during(&lookup, span, after, super::PAGE).await?
             }
             None => context.store.agenda(span_from_today(context, from, to)?, after, super::PAGE).await?,
         };

@@ -67,7 +67,7 @@ impl Operation for SetStatus {
     }
 }
 
-async fn change(
+pub async fn change(
     context: &mut CallContext<'_>,
     id: &str,
     seen: Option<u32>,

@@ -5,12 +5,11 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::phone::PhoneLookup;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::lifecycle::Command;
-use slotkeeper_rules::scheduling::waitlist::WaitlistEntries;
 use slotkeeper_store::{Fault, Stored};
 
 use crate::cursor::Cursor;
@@ -48,8 +47,16 @@ impl Operation for Erase {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Erased, Failure> {
         let bad = |message: &str| Err(Refusal::BadInput(message.into()).into());
+        let mut tally = self.cursor.map(|cursor| cursor.0).unwrap_or_default();
         let bookings = match (&self.customer_phone, &self.booking_id) {
-            (Some(phone), None) => of_phone(context, &Phone::parse(phone, context.business.country)?).await?,
+            (Some(phone), None) => {
+                let lookup = PhoneLookup::parse(phone, context.business.country)?;
+                context.summary.phone = Some(lookup.phone.masked());
+                if erase_scratch(context, &lookup).await? {
+                    return Ok(Erased { tally, cursor: Some(Cursor(tally)) });
+                }
+                of_phone(context, &lookup).await?
+            }
             (None, Some(id)) => match context.booking(id, |_| true).await? {
                 booking if booking.customer.phone.is_none() => with_its_series(context, booking).await?,
                 _ => {
@@ -61,7 +68,6 @@ impl Operation for Erase {
             _ => return bad("Give either \"customer_phone\" or, for a booking without one, \"booking_id\"."),
         };
 
-        let mut tally = self.cursor.map(|cursor| cursor.0).unwrap_or_default();
         for booking in &bookings {
             let erased = context.decide(booking, Command::Erase).await?;
             if !context.save_if_room(&erased).await? {
@@ -74,14 +80,22 @@ impl Operation for Erase {
     }
 }
 
-async fn of_phone(context: &mut CallContext<'_>, phone: &Phone) -> Result<Vec<Stored<Booking>>, Fault> {
-    context.summary.phone = Some(phone.masked());
-    let entries = context.store.waitlist_entries(phone).await?;
-    context.work.put_waitlist_entries(phone, &entries, WaitlistEntries::default())?;
-    let listed = context.store.history(phone, None, AT_A_TIME).await?.items;
+/// Removes a transaction's worth of what is kept under the number apart from its bookings. False if nothing is.
+async fn erase_scratch(context: &mut CallContext<'_>, lookup: &PhoneLookup) -> Result<bool, Fault> {
+    for phone in lookup.phones() {
+        let waiting = context.store.waitlist_of(phone).await?;
+        if !context.work.leave_waitlist(&waiting, |_| true)?.is_empty() || context.work.erase_counts(phone).await? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+async fn of_phone(context: &CallContext<'_>, lookup: &PhoneLookup) -> Result<Vec<Stored<Booking>>, Fault> {
+    let listed = context.store.history(lookup, None, AT_A_TIME).await?.items;
     let ids: Vec<BookingId> = listed.into_iter().map(|booking| booking.id).collect();
     let mut bookings: Vec<_> = context.store.bookings(&ids).await?.into_values().collect();
-    bookings.retain(|booking| booking.customer.phone.as_ref() == Some(phone));
+    bookings.retain(|booking| booking.has_phone(lookup));
     if bookings.is_empty() && !ids.is_empty() {
         return Err(Fault::passing("a customer's bookings were being written"));
     }

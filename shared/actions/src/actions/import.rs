@@ -66,11 +66,12 @@ struct Known {
 impl Known {
     /// Reads the bookings, days and phones of all the rows together.
     async fn load(context: &mut CallContext<'_>, rows: &[&Wanted<'_>]) -> Result<Self, Fault> {
-        let ids: Vec<BookingId> = rows.iter().map(|row| row.id(0)).collect();
+        let ids: Vec<BookingId> =
+            rows.iter().flat_map(|row| [row.id(0)].into_iter().chain(row.former_id.clone())).collect();
         let active = || rows.iter().filter(|row| row.status().is_active());
         let needs = Needs {
             days: active().map(|row| days_needed(context.business, Dates::single(row.wall.date()))).collect(),
-            phones: active().filter_map(|row| row.phone.clone()).collect(),
+            phones: active().filter_map(|row| Some(row.phone.as_ref()?.phone.clone())).collect(),
             ..Needs::default()
         };
         let (store, zone) = (context.store, &context.business.zone);
@@ -91,6 +92,10 @@ impl Known {
         context: &mut CallContext<'c>,
         row: Wanted<'r>,
     ) -> Result<Option<Decided>, Failure> {
+        let former = row.former_id.as_ref().and_then(|id| self.ids.get(id)?.as_ref());
+        if former.is_some_and(|booking| booking.made_by.is_none()) {
+            return Ok(None);
+        }
         let mut collisions = 0;
         loop {
             let id = row.id(collisions);

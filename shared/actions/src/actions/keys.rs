@@ -8,6 +8,7 @@ use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Key, Token};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::access::quota::default_allowance;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::digest::Digest;
@@ -25,6 +26,9 @@ pub struct KeyView {
     name: Option<String>,
     require_caller: bool,
     calls_per_minute: u32,
+    /// For the role customer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unverified_per_day: Option<u32>,
     created_at: String,
     /// Also true once its holder has left the business file.
     revoked: bool,
@@ -32,6 +36,7 @@ pub struct KeyView {
 
 impl KeyView {
     fn of(key: Key, context: &CallContext) -> Self {
+        let takes_strangers = key.role == Role::Customer && !key.require_caller;
         Self {
             key: None,
             revoked: !context.config.honours(&key),
@@ -41,6 +46,8 @@ impl KeyView {
             name: key.name,
             require_caller: key.require_caller,
             calls_per_minute: key.calls_per_minute,
+            unverified_per_day: takes_strangers
+                .then(|| key.unverified_per_day.unwrap_or_else(|| default_allowance(context.business))),
             created_at: stamp(key.created_at, &context.business.zone),
         }
     }
@@ -55,6 +62,7 @@ pub struct CreateKey {
     #[serde(default)]
     require_caller: bool,
     calls_per_minute: Option<NonZeroU32>,
+    unverified_per_day: Option<u32>,
 }
 
 impl Operation for CreateKey {
@@ -67,6 +75,9 @@ impl Operation for CreateKey {
         if self.require_caller && self.role != Role::Customer {
             return Err(Refusal::BadInput("\"require_caller\" is for the role customer only.".into()).into());
         }
+        if self.unverified_per_day.is_some() && self.role != Role::Customer {
+            return Err(Refusal::BadInput("\"unverified_per_day\" is for the role customer only.".into()).into());
+        }
         let staff = self.role.holder(context.business, self.staff.as_deref())?;
         let id = KeyId::random(&mut context.rng);
         let token = Token::mint(&context.business.id, &id, &mut context.rng);
@@ -78,6 +89,7 @@ impl Operation for CreateKey {
             name: self.name,
             require_caller: self.require_caller,
             calls_per_minute: self.calls_per_minute.map_or(CALLS_PER_MINUTE, NonZeroU32::get),
+            unverified_per_day: self.unverified_per_day,
             created_at: context.now,
             revoked_at: None,
         };

@@ -10,6 +10,7 @@ mod day;
 mod endpoints;
 mod erase;
 mod feeds;
+mod flood;
 pub mod import;
 mod keys;
 mod log;
@@ -55,6 +56,8 @@ actions! {
     Pending: requests::Pending,
     Approve: requests::Approve,
     Reject: requests::Reject,
+    Dismiss: requests::Dismiss,
+    CancelUnverified: flood::CancelUnverified,
     Book: book::Book,
     Move: change::Move,
     Cancel: cancel::Cancel,

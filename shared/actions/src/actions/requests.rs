@@ -1,9 +1,10 @@
-//! Late changes that wait for a person.
+//! What waits for a person, and deciding it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::access::quota::{AllowanceReached, key_id};
 use slotkeeper_rules::base::id::RequestId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
@@ -11,6 +12,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::lifecycle::Command;
 use slotkeeper_store::{Position, Stored};
 
+use super::change::change;
 use crate::cursor::Cursor;
 use crate::view::{OneBooking, StaffBooking};
 
@@ -23,8 +25,24 @@ pub struct Pending {
 pub struct Waiting {
     requests: Vec<RequestView>,
     unconfirmed: Vec<StaffBooking>,
+    doubtful: Vec<Doubtful>,
+    /// Today's, on the first page.
+    allowances_reached: Vec<AllowanceView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor<Position>>,
+}
+
+#[derive(Serialize)]
+struct Doubtful {
+    booking: StaffBooking,
+    why: String,
+}
+
+#[derive(Serialize)]
+struct AllowanceView {
+    key_id: String,
+    per_day: u32,
+    at: String,
 }
 
 #[derive(Serialize)]
@@ -43,7 +61,17 @@ impl Operation for Pending {
     type Output = Waiting;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Waiting, Failure> {
-        let page = context.store.waiting(self.cursor.as_ref().map(|it| &it.0), super::PAGE).await?;
+        let (store, after) = (context.store, self.cursor.as_ref().map(|it| &it.0));
+        let (page, reached) =
+            futures::try_join!(store.waiting(after, super::PAGE), store.allowances_reached(context.today()))?;
+        let allowance = |it: AllowanceReached| AllowanceView {
+            key_id: key_id(&it.through).into(),
+            per_day: it.per_day,
+            at: view::stamp(it.at, &context.business.zone),
+        };
+        let doubtful = |booking: &Booking| {
+            Some(Doubtful { why: booking.open_doubt()?.to_string(), booking: StaffBooking::of(booking, context) })
+        };
         let request = |booking: &Booking| {
             let request = view::Request::of(booking.request.as_ref()?, &context.business.zone);
             Some(RequestView {
@@ -56,6 +84,8 @@ impl Operation for Pending {
         Ok(Waiting {
             requests: page.items.iter().filter_map(request).collect(),
             unconfirmed: unconfirmed.map(|booking| StaffBooking::of(booking, context)).collect(),
+            doubtful: page.items.iter().filter_map(doubtful).collect(),
+            allowances_reached: reached.into_iter().filter(|_| after.is_none()).map(allowance).collect(),
             cursor: page.next.map(Cursor),
         })
     }
@@ -101,5 +131,23 @@ impl Operation for Reject {
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
         let (id, booking) = find(context, &self.request_id).await?;
         Ok(OneBooking::of(&context.change(&booking, Command::Reject(&id)).await?, context))
+    }
+}
+
+/// Takes a booking off the list of doubtful ones, and keeps it.
+#[derive(Deserialize, JsonSchema)]
+pub struct Dismiss {
+    id: String,
+    if_revision: Option<u32>,
+}
+
+impl Operation for Dismiss {
+    const NAME: &str = "dismiss";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Desk;
+    type Output = OneBooking;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
+        change(context, &self.id, self.if_revision, Command::Dismiss).await
     }
 }

@@ -11,13 +11,15 @@ use slotkeeper_rules::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES, MOST_NO
 use slotkeeper_rules::base::money::{Amount, Money};
 use slotkeeper_rules::base::name::{check_customer_name, fold};
 use slotkeeper_rules::base::parse;
-use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::base::time::minutes;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
+use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::lookup::Naming;
 use slotkeeper_rules::lifecycle::{ImportedRow, NewBooking, Source};
 use slotkeeper_rules::scheduling::query::{Leg, SlotQuery, assigned};
 
@@ -42,6 +44,8 @@ pub struct Row {
     pub cleanup_minutes: Option<Box<str>>,
     /// Rows with the same label are one standing appointment.
     pub series: Option<Box<str>>,
+    /// False for a booking that an unverified caller made.
+    pub phone_verified: Option<bool>,
     /// Tells apart rows with no id for the same customer, service, staff and time, such as a cancellation and the
     /// booking that replaced it.
     pub occurrence: u32,
@@ -66,8 +70,8 @@ impl Row {
         let lengths = parse::joined(self.minutes.as_deref(), within(1..=MOST_MINUTES))?;
         let cleanups = parse::joined(self.cleanup_minutes.as_deref(), within(0..=MOST_CLEANUP_MINUTES))?;
         let prices = parse::joined(self.price.as_deref(), |text| price(business, &Amount::Text(text.into())))?;
-        let services = parse::joined(Some(&self.service), |typed| business.service(typed))?;
-        let staff = assigned(business, &services, self.staff.as_deref())?;
+        let services = parse::joined(Some(&self.service), |typed| business.service_by(Naming::Whole, typed))?;
+        let staff = assigned(business, &services, self.staff.as_deref(), Naming::Whole)?;
         let each = services.len();
         if [lengths.len(), cleanups.len()].iter().any(|count| ![0, each].contains(count))
             || ![0, 1, each].contains(&prices.len())
@@ -95,13 +99,15 @@ impl Row {
 pub struct Wanted<'a> {
     row: &'a Row,
     pub wall: NaiveDateTime,
-    pub phone: Option<Phone>,
+    pub phone: Option<PhoneLookup>,
     query: SlotQuery<'a>,
     total: Option<Money>,
     /// Of the row's id if it has one, and otherwise the same as `content`.
     identity: Digest,
     /// Of who, what and when.
     content: Digest,
+    /// The id that format 1 would have given it, if that read its phone number otherwise.
+    pub former_id: Option<BookingId>,
 }
 
 impl<'a> Wanted<'a> {
@@ -116,21 +122,26 @@ impl<'a> Wanted<'a> {
             return Err(Refusal::BadInput(format!("\"{name}\" is longer than {most} characters.")));
         }
         let wall = wall(business, &row.date, &row.time)?;
-        let phone = row.customer_phone.as_ref().map(|phone| Phone::parse(phone, business.country)).transpose()?;
+        let phone = row.customer_phone.as_ref().map(|phone| PhoneLookup::parse(phone, business.country)).transpose()?;
         check_customer_name(&row.customer_name)?;
         let (query, total) = row.query(business)?;
 
         let staff = row.staff.as_ref().map_or("", |_| query.legs()[0].offers[0].staff.id.as_str());
-        let content = context.config.fingerprint(&[
-            &wall.to_string(),
-            &query.services(),
-            staff,
-            &fold(&row.customer_name),
-            &phone.as_ref().map(Phone::identity).unwrap_or_default(),
-            &row.occurrence.to_string(),
-        ]);
+        let content = |phone: Option<&Phone>| {
+            context.config.fingerprint(&[
+                &wall.to_string(),
+                &query.services(),
+                staff,
+                &fold(&row.customer_name),
+                &phone.map(Phone::identity).unwrap_or_default(),
+                &row.occurrence.to_string(),
+            ])
+        };
+        let former = phone.as_ref().and_then(|lookup| lookup.former.as_ref()).filter(|_| row.id.is_none());
+        let former_id = former.map(|former| BookingId::from_bits(content(Some(former)).bits()));
+        let content = content(phone.as_ref().map(|lookup| &lookup.phone));
         let identity = row.id.as_ref().map_or_else(|| content.clone(), |id| context.config.fingerprint(&[id]));
-        Ok(Self { row, wall, phone, query, total, identity, content })
+        Ok(Self { row, wall, phone, query, total, identity, content, former_id })
     }
 
     pub fn status(&self) -> Status {
@@ -174,12 +185,15 @@ impl<'a> Wanted<'a> {
             && self.is_for(made)
     }
 
+    /// The same name, and no two different numbers.
     fn is_for(&self, booking: &Booking) -> bool {
-        booking.customer.could_be(&self.row.customer_name, self.phone.as_ref())
+        let is_other_phone =
+            booking.customer.phone.is_some() && self.phone.as_ref().is_some_and(|it| !booking.has_phone(it));
+        booking.customer.is_called(&self.row.customer_name) && !is_other_phone
     }
 
     pub fn into_new(self, context: &mut CallContext, id: BookingId) -> NewBooking<'a> {
-        let (name, phone) = (fold(&self.row.customer_name), self.phone.as_ref().map(Phone::identity));
+        let (name, phone) = (fold(&self.row.customer_name), self.phone.as_ref().map(|it| it.phone.identity()));
         // A label such as "weekly" must not join two customers' appointments.
         let labelled = |label: &str| {
             let parts: Vec<&str> = [label, &name].into_iter().chain(phone.as_deref()).collect();
@@ -191,9 +205,14 @@ impl<'a> Wanted<'a> {
             price: self.total,
             series: self.row.series.as_deref().map(|label| SeriesId::parse(label).unwrap_or_else(|| labelled(label))),
             fingerprint: self.origin(),
+            verification: if self.row.phone_verified == Some(false) {
+                Verification::Unverified
+            } else {
+                Verification::Verified
+            },
             was_exported: self.row.own_id().is_some(),
         };
-        let mut customer = Contact::new(&self.row.customer_name, self.phone, &mut context.rng);
+        let mut customer = Contact::new(&self.row.customer_name, self.phone.map(|it| it.phone), &mut context.rng);
         customer.add_note(self.row.notes.as_deref());
         NewBooking { id, query: self.query, wall: self.wall, customer, source: Source::Import(row), strict: false }
     }

@@ -157,7 +157,7 @@ impl<'a> Visit<'a> {
         let found = context.store.bookings(&ids).await?;
         let mut found = ids.iter().map(|id| found.get(id).ok_or_else(|| Fault::passing("a booking was being written")));
         let is_this = |it: &Booking| {
-            it.customer.phone == self.phone && it.customer.could_be(self.name, None) && self.query.describes(&it.plan)
+            it.customer.phone == self.phone && it.customer.is_called(self.name) && self.query.describes(&it.plan)
         };
         found.find_map(|it| it.map(|it| it.series.clone().filter(|_| is_this(it))).transpose()).transpose()
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::access::role::Role;
 use crate::base::id::StaffId;
-use crate::base::phone::Phone;
+use crate::base::phone::{Phone, PhoneLookup};
 use crate::base::refusal::Refusal;
 use crate::booking::Booking;
 use crate::booking::verification::Verification;
@@ -20,6 +20,8 @@ pub struct Caller {
     /// The number that the platform says is calling, unparsed. It counts for the role `customer` only.
     pub number: Option<String>,
     pub require_caller: bool,
+    /// The key's own allowance for unverified callers, if it states one.
+    pub unverified_per_day: Option<u32>,
     pub entrance: Entrance,
 }
 
@@ -36,7 +38,7 @@ pub enum Entrance {
 /// A phone number that a caller acts for.
 #[derive(Clone, Debug)]
 pub struct Claimed {
-    pub phone: Phone,
+    pub lookup: PhoneLookup,
     pub verification: Verification,
     /// The platform says that someone else is calling.
     contradicted: bool,
@@ -44,7 +46,7 @@ pub struct Claimed {
 
 impl Caller {
     pub fn of(role: Role, staff: Option<StaffId>) -> Self {
-        Self { role, staff, number: None, require_caller: false, entrance: Entrance::Role }
+        Self { role, staff, number: None, require_caller: false, unverified_per_day: None, entrance: Entrance::Role }
     }
 
     pub fn staff() -> Self {
@@ -59,24 +61,19 @@ impl Caller {
         }
     }
 
-    fn verification(&self, business: &Business) -> Verification {
+    pub(super) fn verification(&self, business: &Business) -> Verification {
         let is_vouched_for = self.role != Role::Customer || self.verified_phone(business).is_some();
         if is_vouched_for { Verification::Verified } else { Verification::Unverified }
     }
 
-    /// Refuses the public once they have made `made_today` bookings, however many numbers they used.
-    pub fn check_public_limit(&self, business: &Business, made_today: u32) -> Result<(), Refusal> {
-        if self.entrance == Entrance::Public && made_today >= business.rules.public_bookings_per_day {
-            Err(Refusal::PublicLimit)
-        } else {
-            Ok(())
-        }
+    /// A number that is empty or no number at all, such as an unfilled template, counts as absent.
+    pub fn verified_phone(&self, business: &Business) -> Option<PhoneLookup> {
+        Phone::of_caller(self.number.as_ref().filter(|_| self.role == Role::Customer)?, business.country)
     }
 
-    /// A number that is empty or no number at all, such as an unfilled template, counts as absent.
-    pub fn verified_phone(&self, business: &Business) -> Option<Phone> {
-        let number = self.number.as_ref().filter(|_| self.role == Role::Customer)?;
-        Phone::parse(number, business.country).ok()
+    /// A verified caller is not told the name on a booking that a stranger made under her number.
+    pub fn may_hear_name(&self, business: &Business, booking: &Booking) -> bool {
+        booking.is_verified() || self.verified_phone(business).is_none()
     }
 
     /// Refuses a call with no phone number from either the model or the platform.
@@ -91,13 +88,15 @@ impl Caller {
     pub fn claim(&self, business: &Business, typed: Option<&str>) -> Result<Claimed, Refusal> {
         self.check_has_phone(business, typed)?;
         let verified = self.verified_phone(business);
-        let typed = typed.map(|typed| Phone::parse(typed, business.country)).transpose()?;
-        let contradicted = verified.is_some() && typed.is_some() && verified != typed;
-        let verification = self.verification(business);
-        Ok(Claimed { phone: verified.or(typed).ok_or(Refusal::BadPhone)?, verification, contradicted })
+        let typed = typed.map(|typed| PhoneLookup::parse(typed, business.country)).transpose()?;
+        let contradicted =
+            verified.as_ref().zip(typed.as_ref()).is_some_and(|(verified, typed)| verified.phone != typed.phone);
+        let lookup = verified.or(typed).ok_or(Refusal::BadPhone)?;
+        Ok(Claimed { lookup, verification: self.verification(business), contradicted })
     }
 
     pub fn check_may_book(&self, claimed: &Claimed) -> Result<(), Refusal> {
+        claimed.check_is_someones()?;
         claimed.check_uncontradicted()?;
         if self.require_caller && claimed.verification == Verification::Unverified {
             Err(Refusal::NeedsCaller)
@@ -128,16 +127,28 @@ impl Caller {
 }
 
 impl Claimed {
+    pub fn phone(&self) -> &Phone {
+        &self.lookup.phone
+    }
+
+    fn check_is_someones(&self) -> Result<(), Refusal> {
+        if self.lookup.is_stand_in { Err(Refusal::HiddenNumber) } else { Ok(()) }
+    }
+
     pub fn check_uncontradicted(&self) -> Result<(), Refusal> {
         if self.contradicted { Err(Refusal::OtherCaller) } else { Ok(()) }
     }
 
     /// Refuses to list a phone's bookings on the model's word alone.
     pub fn check_may_list(&self) -> Result<(), Refusal> {
-        if self.verification == Verification::Unverified { Err(Refusal::NeedsBookingId) } else { Ok(()) }
+        if self.verification == Verification::Unverified {
+            Err(Refusal::NeedsBookingId)
+        } else {
+            self.check_is_someones()
+        }
     }
 
     pub fn owns(&self, booking: &Booking) -> bool {
-        !self.contradicted && booking.customer.phone.as_ref() == Some(&self.phone)
+        !self.contradicted && booking.has_phone(&self.lookup)
     }
 }

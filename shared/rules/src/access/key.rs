@@ -21,6 +21,9 @@ pub struct Key {
     pub name: Option<String>,
     pub require_caller: bool,
     pub calls_per_minute: u32,
+    /// `None` for the default, which follows the number of staff.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unverified_per_day: Option<u32>,
     pub created_at: Instant,
     pub revoked_at: Option<Instant>,
 }

@@ -5,5 +5,6 @@ pub mod feed;
 pub mod key;
 pub mod oauth;
 pub mod permission;
+pub mod quota;
 pub mod role;
 pub mod url_policy;

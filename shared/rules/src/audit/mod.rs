@@ -9,10 +9,10 @@ use crate::base::digest::Digest;
 use crate::base::id::{BookingId, BusinessId, RequestId, ServiceId, StaffId};
 use crate::base::status::{Payment, Status};
 use crate::base::time::Instant;
-use crate::booking::Booking;
 use crate::booking::plan::Plan;
 use crate::booking::request::Request;
-use crate::lifecycle::{By, Event, Step, Transition};
+use crate::booking::{Booking, By};
+use crate::lifecycle::{Event, Step, Transition};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Chain(pub String);
@@ -85,6 +85,7 @@ pub enum ChangeKind {
     Withdrawn,
     Approved,
     Declined,
+    Dismissed,
     Erased,
     Blocked,
     Unblocked,
@@ -97,6 +98,7 @@ pub enum ChangeKind {
     EndpointRemoved,
     FeedCreated,
     FeedRevoked,
+    AllowanceReached,
 }
 
 impl From<Step> for ChangeKind {
@@ -111,6 +113,7 @@ impl From<Step> for ChangeKind {
             Step::Withdrawn => Self::Withdrawn,
             Step::Approved => Self::Approved,
             Step::Declined => Self::Declined,
+            Step::Dismissed => Self::Dismissed,
             Step::Erased => Self::Erased,
         }
     }
@@ -204,11 +207,4 @@ pub struct Entry {
     pub summary: CallSummary,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub change: Option<Change>,
-}
-
-/// The name of a tool that does not exist is the model's own text. It is logged only if it could be a tool's name.
-pub fn loggable_name(name: &str) -> &str {
-    let allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
-    let digits = name.chars().filter(char::is_ascii_digit).count();
-    if (1..=64).contains(&name.len()) && name.chars().all(allowed) && digits <= 4 { name } else { "(not a name)" }
 }

@@ -10,9 +10,11 @@ pub const MOST_SEGMENTS: usize = 8;
 pub const MOST_USES: usize = 18;
 /// A phone's active bookings are one DynamoDB item, so even staff stop here.
 pub const MOST_ACTIVE_BOOKINGS: usize = 1000;
+/// That item keeps no more unverified ones than this, so that strangers cannot fill it.
+pub const MOST_UNVERIFIED_NOTED: usize = 100;
 /// A booking's notes, in characters.
 pub const MOST_NOTES: usize = 10_000;
-/// For one phone: this many verified, and this many not.
+/// For one verified phone.
 pub const MOST_WAITLIST_ENTRIES: usize = 5;
 /// Webhooks and mail addresses in use at one time, for one business.
 pub const MOST_ENDPOINTS: usize = 20;

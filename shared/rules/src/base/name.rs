@@ -1,5 +1,7 @@
 //! Comparing names the way that people do.
 
+use std::collections::BTreeSet;
+
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::refusal::Refusal;
@@ -28,4 +30,29 @@ pub fn fold(name: &str) -> String {
 /// Refuses a customer's name with nothing in it to see.
 pub fn check_customer_name(name: &str) -> Result<(), Refusal> {
     if fold(name).chars().all(|c| c.is_control() || c.is_whitespace()) { Err(Refusal::MissingName) } else { Ok(()) }
+}
+
+/// How people say "&" and "+".
+const ANDS: [&str; 5] = ["and", "e", "y", "et", "und"];
+
+fn words(name: &str) -> BTreeSet<String> {
+    let folded = fold(name).replace('\'', "");
+    folded
+        .split(|c: char| c.is_ascii_punctuation() || " –—‐".contains(c))
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+/// Those of `named` that have every word of `typed` in their name. If some have no other words, only those.
+pub fn with_words<'a, T>(typed: &str, named: &'a [T], name: impl Fn(&T) -> &str) -> Vec<&'a T> {
+    let (typed, is_and) = (words(typed), |word: &String| ANDS.contains(&word.as_str()));
+    let fitting = named.iter().filter_map(|it| {
+        let (own, has_sign) = (words(name(it)), name(it).contains(['&', '+']));
+        let fits =
+            typed.iter().all(|word| own.contains(word) || (has_sign && is_and(word))) && !typed.iter().all(is_and);
+        fits.then(|| (it, own.iter().all(|word| typed.contains(word) || is_and(word))))
+    });
+    let (whole, partly): (Vec<_>, Vec<_>) = fitting.partition(|(_, is_whole)| *is_whole);
+    (if whole.is_empty() { partly } else { whole }).into_iter().map(|(it, _)| it).collect()
 }

@@ -9,6 +9,11 @@ use unicode_normalization::UnicodeNormalization;
 use crate::base::name::is_invisible;
 use crate::base::refusal::Refusal;
 
+/// ANONYMOUS, RESTRICTED, BLOCKED, UNKNOWN and UNAVAILABLE, as a keypad spells them.
+const STAND_INS: [&str; 5] = ["266696687", "7378742833", "2562533", "8656696", "86282452253"];
+/// Anything shorter in a phone system's address is an extension.
+const FEWEST_DIGITS: usize = 7;
+
 /// The country whose numbers may be typed without a country code.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
@@ -23,6 +28,11 @@ impl TryFrom<String> for Country {
 }
 
 impl Country {
+    /// Such as "55".
+    fn code(self) -> String {
+        PHONE_NUMBER_UTIL.get_country_code_for_region(self.0).map(|code| code.to_string()).unwrap_or_default()
+    }
+
     /// Any two letters read as a country. This loads the numbering plans, to see whether it has one.
     pub(crate) fn check(self) -> Result<(), String> {
         PHONE_NUMBER_UTIL.get_country_code_for_region(self.0).map(drop).ok_or_else(|| no_country(&self.0.to_string()))
@@ -51,20 +61,16 @@ impl fmt::Display for Phone {
 
 impl Phone {
     pub fn parse(text: &str, country: Country) -> Result<Self, Refusal> {
-        let text: String = text.nfkc().filter(|c| !is_invisible(*c)).collect::<String>().trim().to_lowercase();
-        let (number, international) = unwrap(&text);
-        // The library would dial letters as a keypad does, turning "unknown" or "5.5E+12" into a number.
-        if number.contains(|c: char| c.is_alphabetic() || "@#;,".contains(c)) {
-            return Err(Refusal::BadPhone);
-        }
-        let read = |text: &str| PHONE_NUMBER_UTIL.parse(text, Some(country.0)).ok().map(modernise);
-        let with_code = || read(&format!("+{}", number.trim().trim_start_matches('+')));
-        let found = if international {
-            with_code().filter(is_whole)
-        } else {
-            read(number).filter(is_whole).or_else(|| with_code().filter(PhoneNumber::is_valid))
-        };
-        found.map(|number| Self(number.format_as(PhoneNumberFormat::E164).into_owned())).ok_or(Refusal::BadPhone)
+        PhoneLookup::parse(text, country).map(|lookup| lookup.phone)
+    }
+
+    /// The number that a platform says is calling. `None` for no number, or for a stand-in for a hidden one.
+    pub fn of_caller(text: &str, country: Country) -> Option<PhoneLookup> {
+        PhoneLookup::parse(text, country).ok().filter(|lookup| !lookup.is_stand_in)
+    }
+
+    fn of(number: PhoneNumber) -> Self {
+        Self(number.format_as(PhoneNumberFormat::E164).into_owned())
     }
 
     /// The same for every spelling of one person's number.
@@ -87,13 +93,101 @@ impl Phone {
     }
 }
 
-/// Takes off a messaging platform's wrapper, and says whether the digits must then start with a country code.
-fn unwrap(text: &str) -> (&str, bool) {
+/// A number as someone gave it, and all that it may be stored as.
+#[derive(Clone, Debug)]
+pub struct PhoneLookup {
+    pub phone: Phone,
+    /// Format 1 took digits with no plus for a national number whenever their length allowed, and its bookings keep
+    /// that reading.
+    pub former: Option<Phone>,
+    /// Carriers send it in place of a hidden number, so everyone who hides theirs has it.
+    pub is_stand_in: bool,
+}
+
+impl PhoneLookup {
+    pub fn parse(text: &str, country: Country) -> Result<Self, Refusal> {
+        let (number, form) = unwrap(text).ok_or(Refusal::BadPhone)?;
+        // The library would dial letters as a keypad does, turning "unknown" or "5.5E+12" into a number.
+        if number.contains(|c: char| c.is_alphabetic() || "@#;,".contains(c)) {
+            return Err(Refusal::BadPhone);
+        }
+        let read = |text: &str| PHONE_NUMBER_UTIL.parse(text, Some(country.0)).ok().map(modernise).filter(is_whole);
+        let with_code = read(&format!("+{}", number.trim().trim_start_matches('+')));
+        let national = if form == Form::International { None } else { read(&number) };
+
+        // A valid reading beats one that is merely possible. Between equals, the business's own code is that code.
+        let has_own_code = with_code.as_ref().is_some_and(|it| it.country_code.to_string() == country.code());
+        let valid = |number: &Option<PhoneNumber>| number.clone().filter(PhoneNumber::is_valid);
+        let found = match form {
+            Form::International => with_code,
+            _ if has_own_code && with_code.as_ref().is_some_and(PhoneNumber::is_valid) => with_code,
+            Form::Address if !number.starts_with('+') => valid(&national).or(valid(&with_code)),
+            _ => valid(&national)
+                .or(valid(&with_code))
+                .or(national.as_ref().and(with_code).filter(|_| has_own_code))
+                .or(national.clone()),
+        };
+        let phone = Phone::of(found.ok_or(Refusal::BadPhone)?);
+        let is_stand_in = [&number, &phone.0].iter().any(|it| is_stand_in(it, country));
+        Ok(Self { former: national.map(Phone::of).filter(|former| *former != phone), is_stand_in, phone })
+    }
+
+    pub fn phones(&self) -> impl Iterator<Item = &Phone> {
+        std::iter::once(&self.phone).chain(&self.former)
+    }
+}
+
+/// It may have been given the country's code.
+fn is_stand_in(number: &str, country: Country) -> bool {
+    let digits: String = number.chars().filter(char::is_ascii_digit).collect();
+    let is_zeros = digits.len() > 3 && digits[3..].bytes().all(|digit| digit == b'0');
+    is_zeros
+        || [&digits, digits.strip_prefix(&country.code()).unwrap_or(&digits)].iter().any(|it| STAND_INS.contains(it))
+}
+
+/// The end of a caller's number, which is the same in every spelling. It needs neither the country nor the plans.
+pub fn last_digits(text: &str) -> Option<String> {
+    let digits: Vec<char> = unwrap(text)?.0.chars().filter(|c| c.is_numeric()).collect();
+    Some(digits[digits.len().saturating_sub(8)..].iter().collect())
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Plain,
+    /// The digits start with a country code.
+    International,
+    /// From a SIP address, whose user may as well be an extension.
+    Address,
+}
+
+/// The number in a messaging platform's or a phone system's wrapper. `None` if that holds no one person's number.
+fn unwrap(text: &str) -> Option<(String, Form)> {
+    let text: String = text.nfkc().filter(|c| !is_invisible(*c)).collect::<String>().trim().to_lowercase();
     if let Some(id) = text.strip_suffix("@s.whatsapp.net").or(text.strip_suffix("@c.us")) {
         let id = id.trim_start_matches("whatsapp:");
-        return (id.split_once(':').map_or(id, |(number, _device)| number), true);
+        return Some((id.split_once(':').map_or(id, |(number, _device)| number).into(), Form::International));
     }
-    text.strip_prefix("whatsapp:").map_or((text.trim_start_matches("tel:"), false), |number| (number, true))
+    if let Some(number) = text.strip_prefix("whatsapp:") {
+        return Some((number.into(), Form::International));
+    }
+    // What comes before the brackets is a display name, which the caller chooses.
+    let address = text.rsplit_once('<').map_or(text.as_str(), |(_, rest)| rest.split('>').next().unwrap_or(rest));
+    let Some((scheme @ ("sip" | "sips" | "tel"), address)) = address.split_once(':') else {
+        return Some((text, Form::Plain));
+    };
+    let (user, host) = address.split_once('@').unwrap_or((address, ""));
+    let mut parts = user.split(';');
+    let number = parts.next()?.trim().replace("%2b", "+");
+    let context =
+        parts.clone().find_map(|part| part.strip_prefix("phone-context=")).filter(|_| !number.starts_with('+'));
+    let is_short = number.chars().filter(char::is_ascii_digit).count() < FEWEST_DIGITS;
+    match context {
+        _ if parts.any(|part| part.starts_with("ext=")) || host.starts_with("anonymous.invalid") => None,
+        _ if is_short && (scheme != "tel" || context.is_some()) => None,
+        Some(prefix) if prefix.starts_with('+') => Some((format!("{prefix}{number}"), Form::International)),
+        None if scheme == "tel" => Some((number, Form::Plain)),
+        _ => Some((number, Form::Address)),
+    }
 }
 
 /// Adds Brazil's ninth digit to a mobile that lacks it, and drops Mexico's retired 1.

@@ -26,6 +26,8 @@ pub enum Refusal {
     SkippedTime(NaiveDateTime),
     #[error("That is not a phone number. Ask for the whole number, with its area code.")]
     BadPhone,
+    #[error("That stands for a hidden number. Ask the customer for their own.")]
+    HiddenNumber,
     #[error("The booking needs the customer's name. Ask for it.")]
     MissingName,
     #[error("This caller can act only for the number that they are calling from. Leave customer_phone out.")]
@@ -45,6 +47,8 @@ pub enum Refusal {
     NotFound(String),
     #[error("There is no service called {typed:?}. Choose from: {}.", .choices.join(", "))]
     UnknownService { typed: String, choices: Vec<String> },
+    #[error("{typed:?} fits several services. Ask which: {}.", .choices.join(", "))]
+    SeveralServices { typed: String, choices: Vec<String> },
     #[error("{typed:?} does not name one staff member. Choose from: {}.", .choices.join(", "))]
     UnknownStaff { typed: String, choices: Vec<String> },
     #[error("{staff} does not offer {service}. It is offered by: {}.", .choices.join(", "))]
@@ -87,8 +91,14 @@ pub enum Refusal {
     UpcomingLimit(u32),
     #[error("This phone number is already waiting for {0} things, which is the limit.")]
     WaitlistLimit(usize),
-    #[error("No more bookings can be made here today. Ask the customer to contact the business directly.")]
-    PublicLimit,
+    #[error(
+        "Say that you cannot take any more today, and ask the customer to contact the business directly or try again tomorrow."
+    )]
+    AllowanceUsed,
+    #[error(
+        "That makes {0} bookings and changes today, which is the limit. Cancelling still works. For anything else, ask the customer to contact the business directly."
+    )]
+    ChangesLimit(u32),
     /// With a sentence on each thing in the way, for staff. Others get none: a booking's id is a key to it.
     #[error("That time is taken.{}", .0.iter().map(|it| format!(" {it}")).collect::<String>())]
     SlotTaken(Vec<String>),
@@ -126,11 +136,11 @@ impl Refusal {
             | Self::SkippedTime(_)
             | Self::OffGrid { .. }
             | Self::NoSession => "bad_time",
-            Self::BadPhone => "bad_phone",
+            Self::BadPhone | Self::HiddenNumber => "bad_phone",
             Self::MissingName => "missing_name",
             Self::OtherCaller | Self::NeedsBookingId | Self::NeedsCaller => "caller_unverified",
             Self::NoBooking | Self::NoLongerActive(_) | Self::NotFound(_) => "not_found",
-            Self::UnknownService { .. } => "unknown_service",
+            Self::UnknownService { .. } | Self::SeveralServices { .. } => "unknown_service",
             Self::UnknownStaff { .. } => "unknown_staff",
             Self::StaffCannot { .. } | Self::NoOneCan { .. } => "staff_cannot",
             Self::InPast | Self::EarlierDay(_) | Self::AlreadyStarted => "in_past",
@@ -142,7 +152,11 @@ impl Refusal {
                 "staff_off"
             }
             Self::CustomerBusy => "customer_busy",
-            Self::DayLimit(_) | Self::UpcomingLimit(_) | Self::WaitlistLimit(_) | Self::PublicLimit => "limit_reached",
+            Self::DayLimit(_)
+            | Self::UpcomingLimit(_)
+            | Self::WaitlistLimit(_)
+            | Self::AllowanceUsed
+            | Self::ChangesLimit(_) => "limit_reached",
             Self::SlotTaken(_) | Self::ClassFull => "slot_taken",
             Self::StaleRequest | Self::StaleRevision(_) => "stale_request",
             Self::BadTransition { .. } | Self::NotStarted(_) | Self::RequestWaits => "bad_transition",

@@ -18,6 +18,9 @@ pub struct Contact {
     pub phone: Option<Phone>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub notes: String,
+    /// Whether any of the notes came from the customer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wrote_notes: bool,
     /// Why the customer asked for the change that waits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request_reason: Option<String>,
@@ -37,6 +40,7 @@ impl Contact {
             name: name.nfc().collect(),
             phone,
             notes: String::new(),
+            wrote_notes: false,
             request_reason: None,
             reasons: vec![],
             salt: id::secret(rng),
@@ -47,9 +51,8 @@ impl Contact {
         self.name == Self::ERASED && self.phone.is_none() && self.notes.is_empty()
     }
 
-    /// Whether these could be one person: the same name, and no two different numbers.
-    pub fn could_be(&self, name: &str, phone: Option<&Phone>) -> bool {
-        fold(&self.name) == fold(name) && self.phone.as_ref().zip(phone).is_none_or(|(own, other)| own == other)
+    pub fn is_called(&self, name: &str) -> bool {
+        fold(&self.name) == fold(name)
     }
 
     pub fn reason_for(&self, revision: u32) -> Option<&str> {
@@ -63,6 +66,11 @@ impl Contact {
 
     pub fn has_note(&self, note: &str) -> bool {
         self.notes.ends_with(&note.nfc().collect::<String>())
+    }
+
+    pub(crate) fn add_own_note(&mut self, note: Option<&str>) {
+        self.wrote_notes |= note.is_some();
+        self.add_note(note);
     }
 
     pub fn add_note(&mut self, note: Option<&str>) {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BookingId, SeriesId};
+use crate::base::phone::PhoneLookup;
 use crate::base::refusal::Refusal;
 use crate::base::status::{Payment, Status};
 use crate::base::time::Instant;
@@ -10,7 +11,16 @@ use crate::booking::contact::Contact;
 use crate::booking::diary::ResourceUse;
 use crate::booking::plan::Plan;
 use crate::booking::request::Request;
-use crate::booking::verification::Verification;
+use crate::booking::verification::{Doubt, Verification};
+
+/// Who did something, as bookings and events say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum By {
+    Customer,
+    Owner,
+    Staff,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Booking {
@@ -18,6 +28,7 @@ pub struct Booking {
     pub plan: Plan,
     pub status: Status,
     pub payment: Payment,
+    /// Of whoever made it, and so wrote its name.
     #[serde(rename = "pool")]
     pub verification: Verification,
     pub customer: Contact,
@@ -41,6 +52,18 @@ pub struct Booking {
     /// A pupil who is marked completed is still in the class.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub keeps_seat: bool,
+    /// `None` if it was made in format 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made_by: Option<By>,
+    /// For an unverified one, the key that it came through, as the log names that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub through: Option<String>,
+    /// It was made unverified, and has since been moved by the verified caller whose number it has.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub adopted: bool,
+    /// Until staff dismiss it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<Doubt>,
 }
 
 impl Booking {
@@ -65,9 +88,34 @@ impl Booking {
         self.status.is_active() && !self.has_started(now)
     }
 
+    pub fn is_verified(&self) -> bool {
+        self.verification == Verification::Verified
+    }
+
+    /// Whether it is known to be that number's own, and so counts toward its limits.
+    pub fn counts_as(&self) -> Verification {
+        if self.adopted { Verification::Verified } else { self.verification }
+    }
+
+    pub fn has_phone(&self, lookup: &PhoneLookup) -> bool {
+        let phone = self.customer.phone.as_ref();
+        phone == Some(&lookup.phone) || (self.made_by.is_none() && phone.is_some() && phone == lookup.former.as_ref())
+    }
+
+    /// Whether the name, and the notes, may be a customer's own words. What came from elsewhere may be anyone's.
+    pub fn customers_words(&self) -> (bool, bool) {
+        let is_unknown = self.made_by.is_none() || self.origin.is_some();
+        let name = (is_unknown || self.made_by == Some(By::Customer)) && self.customer.name != Contact::ERASED;
+        (name, (is_unknown || self.customer.wrote_notes) && !self.customer.notes.is_empty())
+    }
+
+    pub fn open_doubt(&self) -> Option<Doubt> {
+        self.doubt.filter(|_| self.status.is_active())
+    }
+
     /// Whether staff have something to decide.
     pub fn waits(&self) -> bool {
-        self.request.is_some() || self.status == Status::PendingConfirmation
+        self.request.is_some() || self.status == Status::PendingConfirmation || self.open_doubt().is_some()
     }
 
     pub fn uses(&self) -> Vec<ResourceUse> {

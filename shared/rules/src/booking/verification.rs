@@ -1,23 +1,39 @@
-//! Whether anyone vouches for the phone number on a booking.
+//! Whether anyone vouches for the phone number on a booking, and why staff should doubt one that no one does.
+
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Which of a phone's two allowances a booking counts toward.
-///
-/// Anyone can claim a number in a chat. Counting those bookings apart means that a stranger can neither learn of a
-/// customer's bookings from a refusal nor use up their allowance.
+/// Anyone can claim a number in a chat. So an unverified caller's bookings count toward no limit of that number's, and
+/// nothing that they are told depends on what else it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verification {
+    /// Format 1 says "both" of a verified booking that an unverified caller moved.
+    #[serde(alias = "both")]
     Verified,
     Unverified,
-    /// A verified booking that an unverified caller has moved. It was judged as theirs, and is still the customer's.
-    Both,
 }
 
-impl Verification {
-    /// Where a booking counts once a caller who is `mover` has moved it.
-    pub fn moved_by(self, mover: Self) -> Self {
-        if mover == Self::Unverified && self != mover { Self::Both } else { mover }
+/// The rule that a verified caller would have been refused by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Doubt {
+    Overlap,
+    UpcomingLimit(u32),
+    DayLimit(u32),
+}
+
+impl fmt::Display for Doubt {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Overlap => write!(out, "An unverified caller put it over another booking with this name and number."),
+            Self::UpcomingLimit(most) => {
+                write!(out, "An unverified caller took this number past {most} upcoming bookings.")
+            }
+            Self::DayLimit(most) => {
+                write!(out, "An unverified caller took this number past its limit of {most} for one day.")
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod class;
 pub mod hours;
+pub mod lookup;
 mod model;
 pub mod rota;
 

@@ -8,9 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BusinessId, RoomId, ServiceId, StaffId};
 use crate::base::money::{Currency, Money};
-use crate::base::name::fold;
 use crate::base::phone::Country;
-use crate::base::refusal::Refusal;
 use crate::base::time::{Dates, Instant, Zone, minutes};
 use crate::business::class::Class;
 use crate::business::hours::{DatesOff, DayHours, Opening, Week, Weekday, is_off};
@@ -140,44 +138,6 @@ impl Staff {
 }
 
 impl Business {
-    /// Finds a service by id or name, whatever the case and accents.
-    pub fn service(&self, typed: &str) -> Result<&Service, Refusal> {
-        let wanted = fold(typed);
-        let found = self.services.iter().find(|it| fold(it.id.as_str()) == wanted || fold(&it.name) == wanted);
-        found.ok_or_else(|| self.unknown_service(typed))
-    }
-
-    /// For an id that was stored, which no other service's name may stand in for.
-    pub fn service_by_id(&self, id: &ServiceId) -> Option<&Service> {
-        self.services.iter().find(|service| service.id == *id)
-    }
-
-    pub fn member_by_id(&self, id: &StaffId) -> Option<&Staff> {
-        self.staff.iter().find(|staff| staff.id == *id)
-    }
-
-    pub(crate) fn unknown_service(&self, typed: &str) -> Refusal {
-        Refusal::UnknownService {
-            typed: typed.into(),
-            choices: self.services.iter().map(|it| it.name.clone()).collect(),
-        }
-    }
-
-    /// Finds a staff member by id, name or a first name that no one else has.
-    pub fn member(&self, typed: &str) -> Result<&Staff, Refusal> {
-        let wanted = fold(typed);
-        let by_first_name = || {
-            let mut named = self.staff.iter().filter(|it| fold(&it.name).split(' ').next() == Some(&wanted));
-            named.next().filter(|_| named.next().is_none())
-        };
-        let found = self.staff.iter().find(|it| fold(it.id.as_str()) == wanted || fold(&it.name) == wanted);
-        found.or_else(by_first_name).ok_or_else(|| self.unknown_staff(typed))
-    }
-
-    pub(crate) fn unknown_staff(&self, typed: &str) -> Refusal {
-        Refusal::UnknownStaff { typed: typed.into(), choices: self.staff.iter().map(|it| it.name.clone()).collect() }
-    }
-
     pub fn offering<'a>(&'a self, service: &'a Service) -> impl Iterator<Item = &'a Staff> {
         self.staff.iter().filter(|staff| staff.services.contains(&service.id))
     }

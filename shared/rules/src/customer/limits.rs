@@ -4,18 +4,18 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::BookingId;
-use crate::base::limits::MOST_ACTIVE_BOOKINGS;
+use crate::base::limits::{MOST_ACTIVE_BOOKINGS, MOST_UNVERIFIED_NOTED};
 use crate::base::name::fold;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Instant, Interval};
 use crate::booking::Booking;
-use crate::booking::verification::Verification;
+use crate::booking::verification::{Doubt, Verification};
 use crate::business::Business;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct ActiveBooking {
     booking: BookingId,
-    /// The folded name: two names on one phone are two people.
+    /// Two names on one phone are two people.
     person: String,
     during: Interval,
     #[serde(rename = "pool")]
@@ -36,16 +36,14 @@ impl ActiveBookings {
     /// Takes in a booking's new state, and forgets what is too old to count toward any limit.
     pub fn note(&mut self, booking: &Booking, now: Instant) {
         self.forget(&booking.id);
-        if booking.status.is_active() {
-            let (person, during) = (fold(&booking.customer.name), booking.plan.during());
-            self.0.push(ActiveBooking {
-                booking: booking.id.clone(),
-                person,
-                during,
-                verification: booking.verification,
-            });
+        let (person, during, verification) =
+            (person(&booking.customer.name), booking.plan.during(), booking.counts_as());
+        let is_current = |during: Interval| during.end + TimeDelta::days(2) > now;
+        self.0.retain(|active| is_current(active.during));
+        let has_room = verification == Verification::Verified || unverified(&self.0) < MOST_UNVERIFIED_NOTED;
+        if booking.status.is_active() && is_current(during) && has_room {
+            self.0.push(ActiveBooking { booking: booking.id.clone(), person, during, verification });
         }
-        self.0.retain(|active| active.during.end + TimeDelta::days(2) > now);
     }
 
     pub fn forget(&mut self, booking: &BookingId) {
@@ -53,11 +51,23 @@ impl ActiveBookings {
     }
 }
 
+/// A name as it is compared and kept. Folding can make one many times longer, so it is cut short.
+fn person(name: &str) -> String {
+    shortened(&fold(name)).into()
+}
+
+fn shortened(folded: &str) -> &str {
+    &folded[..folded.floor_char_boundary(150)]
+}
+
+fn unverified(bookings: &[ActiveBooking]) -> usize {
+    bookings.iter().filter(|it| it.verification == Verification::Unverified).count()
+}
+
 /// The person who wants a time, and what else their phone has booked.
 #[derive(Clone, Debug)]
 pub struct CustomerLimits {
     person: String,
-    /// Of the bookings that count toward their limits.
     verification: Verification,
     is_limited: bool,
     others: Vec<ActiveBooking>,
@@ -67,9 +77,10 @@ pub struct CustomerLimits {
 
 impl CustomerLimits {
     pub fn new(name: &str, verification: Verification, active: &ActiveBookings, own: Option<&BookingId>) -> Self {
-        let verification = if verification == Verification::Both { Verification::Verified } else { verification };
         let (mut own, others): (Vec<_>, Vec<_>) = active.0.iter().cloned().partition(|it| Some(&it.booking) == own);
-        Self { person: fold(name), verification, is_limited: true, others, own: own.pop() }
+        // A refusal would tell an unverified caller what else the number has.
+        let is_limited = verification == Verification::Verified;
+        Self { person: person(name), verification, is_limited, others, own: own.pop() }
     }
 
     /// For someone who is only told of times, and may give up another booking to take one.
@@ -77,50 +88,71 @@ impl CustomerLimits {
         Self { is_limited: false, ..self }
     }
 
-    fn counts(&self, active: &ActiveBooking) -> bool {
-        [self.verification, Verification::Both].contains(&active.verification)
-    }
-
     /// Refuses to put one person in two places at once, and otherwise says when they are next due somewhere.
     ///
     /// The business goes by every booking. A verified caller is not held up by what a stranger booked in her name, and
     /// an unverified one is told nothing of other bookings.
     pub fn free_until(&self, during: Interval, for_the_business: bool) -> Result<Instant, Refusal> {
-        let is_seen =
-            |it: &ActiveBooking| for_the_business || (self.verification == Verification::Verified && self.counts(it));
-        let own = self.others.iter().filter(|it| it.person == self.person && is_seen(it));
-        let next = own.filter(|it| it.during.end > during.start).map(|it| it.during.start).min();
-        Some(next.unwrap_or(Instant::MAX_UTC)).filter(|next| during.end <= *next).ok_or(Refusal::CustomerBusy)
+        let is_seen = |it: &&ActiveBooking| {
+            for_the_business || [self.verification, it.verification] == [Verification::Verified; 2]
+        };
+        let ahead = self.same_persons().filter(is_seen).filter(|it| it.during.end > during.start);
+        let next = ahead.map(|it| it.during.start).min().unwrap_or(Instant::MAX_UTC);
+        if during.end <= next { Ok(next) } else { Err(Refusal::CustomerBusy) }
     }
 
-    /// Refuses a booking that would raise a count past its limit. A move that raises neither is always allowed.
+    /// Refuses a booking that would take the number's verified ones past a limit.
     pub fn check_limits(&self, business: &Business, start: Instant, now: Instant) -> Result<(), Refusal> {
-        let (rules, date) = (&business.rules, business.zone.date(start));
-        if self.exceeds(rules.max_upcoming_bookings, |it| it.during.start > now) {
-            return Err(Refusal::UpcomingLimit(rules.max_upcoming_bookings));
+        match self.limit_passed(business, start, now, |it| self.is_limited && it.verification == Verification::Verified)
+        {
+            Some(Doubt::UpcomingLimit(most)) => Err(Refusal::UpcomingLimit(most)),
+            Some(Doubt::DayLimit(most)) => Err(Refusal::DayLimit(most)),
+            _ => Ok(()),
         }
-        if self.exceeds(rules.max_bookings_per_day, |it| business.zone.date(it.during.start) == date) {
-            return Err(Refusal::DayLimit(rules.max_bookings_per_day));
-        }
-        Ok(())
     }
 
-    /// This person's bookings that start during `span`.
+    /// What speaks against an unverified booking, going by all that the number has.
+    pub fn doubt(&self, business: &Business, during: Interval, now: Instant) -> Option<Doubt> {
+        let overlap = self.free_until(during, true).is_err().then_some(Doubt::Overlap);
+        let is_too_many = unverified(&self.others) >= MOST_UNVERIFIED_NOTED;
+        let too_many = is_too_many.then_some(Doubt::UpcomingLimit(MOST_UNVERIFIED_NOTED as u32));
+        overlap.or_else(|| self.limit_passed(business, during.start, now, |_| true)).or(too_many)
+    }
+
+    /// This person's bookings that start during `span`, of those that are as verified as they are.
     pub fn bookings(&self, span: Interval) -> impl Iterator<Item = &BookingId> {
-        let own = self.others.iter().filter(|it| it.person == self.person && self.counts(it));
+        let own = self.same_persons().filter(|it| it.verification == self.verification);
         own.filter(move |it| span.holds(it.during.start)).map(|it| &it.booking)
     }
 
     /// The one limit that staff are held to.
     pub fn check_room(&self) -> Result<(), Refusal> {
         let most = MOST_ACTIVE_BOOKINGS as u32;
-        if self.exceeds(most, |_| true) { Err(Refusal::UpcomingLimit(most)) } else { Ok(()) }
+        let is_full = self.is_limited && self.exceeds(most, |it| it.verification == Verification::Verified);
+        if is_full { Err(Refusal::UpcomingLimit(most)) } else { Ok(()) }
     }
 
-    fn exceeds(&self, limit: u32, is_meant: impl Fn(&ActiveBooking) -> bool) -> bool {
-        let counts = |it: &&ActiveBooking| self.counts(it) && is_meant(it);
-        self.is_limited
-            && !self.own.iter().any(|own| counts(&own))
-            && self.others.iter().filter(counts).count() >= limit as usize
+    fn same_persons(&self) -> impl Iterator<Item = &ActiveBooking> {
+        self.others.iter().filter(|it| shortened(&it.person) == self.person)
+    }
+
+    /// The limit that one more booking would pass. A move that raises neither count passes none.
+    fn limit_passed(
+        &self,
+        business: &Business,
+        start: Instant,
+        now: Instant,
+        counts: impl Fn(&ActiveBooking) -> bool,
+    ) -> Option<Doubt> {
+        let (rules, date) = (&business.rules, business.zone.date(start));
+        if self.exceeds(rules.max_upcoming_bookings, |it| counts(it) && it.during.start > now) {
+            return Some(Doubt::UpcomingLimit(rules.max_upcoming_bookings));
+        }
+        let is_that_day = |it: &ActiveBooking| counts(it) && business.zone.date(it.during.start) == date;
+        self.exceeds(rules.max_bookings_per_day, is_that_day).then_some(Doubt::DayLimit(rules.max_bookings_per_day))
+    }
+
+    fn exceeds(&self, limit: u32, counts: impl Fn(&ActiveBooking) -> bool) -> bool {
+        !self.own.as_ref().is_some_and(&counts) && self.others.iter().filter(|it| counts(it)).count() >= limit as usize
     }
 }

@@ -3,7 +3,7 @@
 use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 
-use crate::audit::{Entry, Facts};
+use crate::audit::{ChangeKind, Entry, Facts};
 use crate::base::digest::Digest;
 use crate::base::id::{BookingId, EndpointId, WaitlistId};
 use crate::base::status::Status;
@@ -31,6 +31,7 @@ pub enum News {
     Change { kind: EventKind, booking: BookingId, facts: Box<Facts> },
     Reminder { booking: BookingId, starts_at: Instant, hours: u32 },
     Opened { wish: WaitlistId, date: NaiveDate, times: Vec<String> },
+    AllowanceReached { through: String },
     Test,
 }
 
@@ -49,6 +50,7 @@ impl News {
             } => "request.decided",
             Self::Reminder { .. } => "booking.reminder",
             Self::Opened { .. } => "waitlist.opened",
+            Self::AllowanceReached { .. } => "allowance.reached",
             Self::Test => "webhook.test",
         }
     }
@@ -59,6 +61,7 @@ impl News {
                 facts.status == Status::PendingConfirmation
             }
             Self::Change { kind, .. } => *kind == EventKind::Requested,
+            Self::AllowanceReached { .. } => true,
             _ => false,
         }
     }
@@ -71,8 +74,12 @@ impl Notice {
         Self { id: format!("msg_{}", &digest.as_str()[..32]), at, seq, news, only: None }
     }
 
-    /// What an entry of the `changes` chain says of a booking.
+    /// What an entry of the `changes` chain says of a booking or an allowance.
     pub fn of_entry(entry: &Entry, hash: &Digest) -> Vec<Self> {
+        if entry.change.as_ref().is_some_and(|change| change.event == ChangeKind::AllowanceReached) {
+            let news = News::AllowanceReached { through: entry.summary.actor.clone() };
+            return vec![Self::new(&[hash.as_str()], entry.summary.at, entry.seq, news)];
+        }
         let Some((change, booking)) = entry.change.as_ref().zip(entry.summary.booking_id.as_ref()) else {
             return vec![];
         };

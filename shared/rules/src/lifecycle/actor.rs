@@ -1,7 +1,6 @@
 //! Who takes a step, which settles the rules that it is held to.
 
-use serde::{Deserialize, Serialize};
-
+use crate::booking::By;
 use crate::booking::verification::Verification;
 use crate::scheduling::availability::Terms;
 
@@ -10,15 +9,6 @@ pub enum Actor {
     /// Also a `front_desk` key, which acts for one.
     Customer(Verification),
     /// The owner's or a professional's assistant: free of notice and the late window, but it decides no request.
-    Owner,
-    Staff,
-}
-
-/// An actor, as events name it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum By {
-    Customer,
     Owner,
     Staff,
 }

@@ -58,16 +58,17 @@ impl<'b> Lifecycle<'b, '_> {
         }
 
         draft.end_request(EventKind::Superseded)?;
-        let verification = self.actor.verification().unwrap_or(booking.verification);
+        let verification = self.actor.verification().unwrap_or(booking.counts_as());
         let needs_confirmation = query.needs_confirmation();
         let limits = self.limits(&booking.id, &booking.customer, verification);
-        let mut plan = self.place(query, wall, self.actor.terms(), &booking.id, limits)?;
+        let mut plan = self.place(query, wall, self.actor.terms(), &booking.id, limits.clone())?;
         if is_late {
             draft.ask(self.request(Asks::Reschedule { to: plan.into(), verification }, rng), None)?;
             return Ok(draft.finish(Step::Requested, None));
         }
 
         draft.warnings = self.warnings(&plan, strict)?;
+        draft.booking.doubt = self.doubt(limits.as_ref(), &plan).or(booking.doubt);
         if self.actor == Actor::Staff {
             plan.keep_prices(&booking.plan);
         } else if needs_confirmation {
@@ -82,7 +83,7 @@ impl<'b> Lifecycle<'b, '_> {
     pub(super) fn move_to(&self, draft: &mut Draft, plan: Plan, asker: Option<Verification>) {
         let booking = &mut draft.booking;
         (booking.plan, booking.moved_at) = (plan, Some(self.now));
-        booking.verification = asker.map_or(booking.verification, |asker| booking.verification.moved_by(asker));
+        booking.adopted |= !booking.is_verified() && asker == Some(Verification::Verified);
         draft.happened(EventKind::Rescheduled);
     }
 }

@@ -26,9 +26,11 @@ pub struct NewBooking<'b> {
 }
 
 pub enum Source {
-    /// The people in a plan that was `shown` to the customer are kept if they are still free.
+    /// The people in a plan that was `shown` to the customer are kept if they are still free. It comes
+    /// `through` a key or the like, as the log names that.
     Single {
         shown: Option<Box<Plan>>,
+        through: String,
     },
     Series(SeriesId),
     Import(ImportedRow),
@@ -44,6 +46,7 @@ pub struct ImportedRow {
     pub fingerprint: String,
     /// Such a booking was allowed when it was made, so it need not be the customer's only one at that time.
     pub was_exported: bool,
+    pub verification: Verification,
 }
 
 impl NewBooking<'_> {
@@ -60,7 +63,10 @@ impl<'b> Lifecycle<'b, '_> {
     pub fn create(&self, new: NewBooking<'b>) -> Result<Transition, Refused<'b>> {
         let may_keep_seat = !new.is_history(self.business, self.now);
         let NewBooking { id, query, wall, customer, source, strict } = new;
-        let verification = self.actor.verification().unwrap_or(Verification::Verified);
+        let verification = match &source {
+            Source::Import(row) => row.verification,
+            _ => self.actor.verification().unwrap_or(Verification::Verified),
+        };
         let limits = self.limits(&id, &customer, verification);
         let place = |query, limits| self.place(query, wall, self.actor.terms(), &id, limits);
         let waits = query.needs_confirmation() && self.actor != Actor::Staff;
@@ -79,14 +85,25 @@ impl<'b> Lifecycle<'b, '_> {
             changes: 0,
             late: false,
             keeps_seat: false,
+            made_by: Some(self.actor.by()),
+            through: None,
+            adopted: false,
+            doubt: None,
         };
 
         match source {
-            Source::Single { shown } => {
+            Source::Single { shown, through } => {
                 let same_people = shown.and_then(|shown| place(query.pinned_to(&shown)?, limits.clone()).ok());
-                let plan = same_people.map_or_else(|| place(query, limits), Ok)?;
+                let plan = same_people.map_or_else(|| place(query, limits.clone()), Ok)?;
                 let warnings = self.warnings(&plan, strict)?;
-                Ok(Transition::creating(booking(plan), Step::Booked, self.actor, warnings))
+                let (doubt, through) =
+                    (self.doubt(limits.as_ref(), &plan), (verification == Verification::Unverified).then_some(through));
+                Ok(Transition::creating(
+                    Booking { doubt, through, ..booking(plan) },
+                    Step::Booked,
+                    self.actor,
+                    warnings,
+                ))
             }
             Source::Series(series) => {
                 let plan = place(query, limits).map_err(|refused| refused.refusal)?;
@@ -102,7 +119,7 @@ impl<'b> Lifecycle<'b, '_> {
                     warnings,
                 ))
             }
-            Source::Import(ImportedRow { status, payment, price, series, fingerprint, was_exported }) => {
+            Source::Import(ImportedRow { status, payment, price, series, fingerprint, was_exported, .. }) => {
                 let mut plan = if status.is_active() {
                     place(query, limits.filter(|_| !was_exported)).map_err(|refused| refused.refusal)?
                 } else {

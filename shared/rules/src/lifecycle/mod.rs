@@ -11,7 +11,7 @@ mod status;
 mod tests;
 mod transition;
 
-pub use actor::{Actor, By};
+pub use actor::Actor;
 pub use amend::Amendment;
 pub use create::{ImportedRow, NewBooking, Source};
 pub use status::Mark;
@@ -28,7 +28,7 @@ use crate::booking::contact::Contact;
 use crate::booking::diary::Diary;
 use crate::booking::plan::Plan;
 use crate::booking::request::Asks;
-use crate::booking::verification::Verification;
+use crate::booking::verification::{Doubt, Verification};
 use crate::business::Business;
 use crate::customer::limits::{ActiveBookings, CustomerLimits};
 use crate::scheduling::availability::{Availability, Terms};
@@ -45,6 +45,8 @@ pub enum Command<'a> {
     Mark(Mark<'a>),
     Approve(&'a RequestId),
     Reject(&'a RequestId),
+    /// Staff have looked at a doubtful booking, and keep it.
+    Dismiss,
     Erase,
 }
 
@@ -95,6 +97,7 @@ impl<'b> Lifecycle<'b, '_> {
             Command::Mark(mark) => Ok(self.mark(booking, mark)?),
             Command::Approve(id) => self.approve(booking, id),
             Command::Reject(id) => Ok(self.reject(booking, id)?),
+            Command::Dismiss => Ok(self.dismiss(booking)),
             Command::Erase => Ok(self.erase(booking, rng)?),
         }
     }
@@ -122,6 +125,15 @@ impl<'b> Lifecycle<'b, '_> {
             let wanted = (!matches!(refusal, Refusal::UpcomingLimit(_))).then(|| Box::new((query, wall)));
             Refused { refusal, wanted }
         })
+    }
+
+    /// Why staff should look at `plan`, if an unverified caller wants it.
+    fn doubt(&self, limits: Option<&CustomerLimits>, plan: &Plan) -> Option<Doubt> {
+        limits.filter(|_| self.actor == Actor::Customer(Verification::Unverified))?.doubt(
+            self.business,
+            plan.during(),
+            self.now,
+        )
     }
 
     /// The rules that staff set aside with `plan`. If they asked to be `strict`, the first is a refusal.

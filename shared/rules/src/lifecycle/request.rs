@@ -4,13 +4,13 @@ use chrono::TimeDelta;
 use rand::Rng;
 
 use super::transition::Draft;
-use super::{By, EventKind, Lifecycle, Refused, Step, Transition};
+use super::{EventKind, Lifecycle, Refused, Step, Transition};
 use crate::base::id::RequestId;
 use crate::base::refusal::Refusal;
 use crate::base::status::Status;
 use crate::base::time::minutes;
-use crate::booking::Booking;
 use crate::booking::request::{Asks, Request};
+use crate::booking::{Booking, By};
 use crate::scheduling::availability::Terms;
 use crate::scheduling::query::SlotQuery;
 
@@ -46,7 +46,7 @@ impl<'b> Lifecycle<'b, '_> {
         match asks {
             Asks::Cancel => {
                 self.call_off(&mut draft)?;
-                draft.booking.customer.add_note(reason);
+                draft.booking.customer.add_own_note(reason);
             }
             Asks::Reschedule { to, verification } => {
                 let query = SlotQuery::moving(self.business, to, None)?;
@@ -61,6 +61,12 @@ impl<'b> Lifecycle<'b, '_> {
             }
         }
         Ok(draft.finish(Step::Approved, reason))
+    }
+
+    pub(super) fn dismiss(&self, booking: &Booking) -> Transition {
+        let mut draft = Draft::of(booking, self.actor);
+        draft.booking.doubt = None;
+        draft.finish(Step::Dismissed, None)
     }
 
     pub(super) fn reject(&self, booking: &Booking, id: &RequestId) -> Result<Transition, Refusal> {

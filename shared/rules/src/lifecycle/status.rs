@@ -51,7 +51,10 @@ impl Lifecycle<'_, '_> {
         }
         self.call_off(&mut draft)?;
         draft.booking.late = is_late;
-        draft.booking.customer.add_note(reason);
+        match self.actor {
+            Actor::Customer(_) => draft.booking.customer.add_own_note(reason),
+            Actor::Owner | Actor::Staff => draft.booking.customer.add_note(reason),
+        }
         Ok(draft.finish(Step::Cancelled, reason))
     }
 
@@ -98,7 +101,7 @@ impl Lifecycle<'_, '_> {
     pub(super) fn confirm(&self, draft: &mut Draft, strict: bool) -> Result<(), Refusal> {
         let booking = &mut draft.booking;
         if self.actor == Actor::Staff && !booking.status.is_active() {
-            if let Some(limits) = self.limits(&booking.id, &booking.customer, booking.verification) {
+            if let Some(limits) = self.limits(&booking.id, &booking.customer, booking.counts_as()) {
                 limits.free_until(booking.plan.during(), true)?;
                 limits.check_room()?;
             }

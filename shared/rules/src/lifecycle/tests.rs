@@ -101,7 +101,7 @@ impl Salon {
         let (query, rng) =
             (SlotQuery::new(&self.business, "cut", &[], Some("ana")).unwrap(), &mut StdRng::seed_from_u64(0));
         let customer = Contact::new("Carla", Phone::parse("11 95555-0100", self.business.country).ok(), rng);
-        let source = Source::Single { shown: None };
+        let source = Source::Single { shown: None, through: "test".into() };
         let new =
             NewBooking { id: BookingId::random(rng), query, wall: monday("15:00"), customer, source, strict: false };
         self.as_actor(CUSTOMER).create(new).unwrap().booking().clone()

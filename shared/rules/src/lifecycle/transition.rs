@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, By};
+use super::Actor;
 use crate::base::money::Money;
 use crate::base::refusal::Refusal;
-use crate::booking::Booking;
 use crate::booking::request::{Asks, Request};
+use crate::booking::{Booking, By};
 
 /// As the log names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,7 @@ pub enum Step {
     Withdrawn,
     Approved,
     Declined,
+    Dismissed,
     Erased,
 }
 

@@ -23,9 +23,9 @@ pub struct Preview {
 pub struct Previews(Vec<Preview>);
 
 impl Previews {
-    /// The latest that is still valid and whose plan suits.
-    pub fn latest(&self, now: Instant, suits: impl Fn(&Plan) -> bool) -> Option<&Preview> {
-        self.0.iter().rev().find(|preview| now - preview.shown_at <= VALID_FOR && suits(&preview.plan))
+    /// Latest first.
+    pub fn valid(&self, now: Instant) -> impl Iterator<Item = &Preview> {
+        self.0.iter().rev().filter(move |preview| now - preview.shown_at <= VALID_FOR)
     }
 
     pub fn add(&mut self, preview: Preview) {

@@ -9,6 +9,7 @@ use crate::base::parse;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Instant, Interval, Zone, minutes};
 use crate::booking::plan::{Plan, Segment};
+use crate::business::lookup::Naming;
 use crate::business::{Business, Gap, Service, Staff};
 use crate::customer::limits::CustomerLimits;
 
@@ -119,8 +120,11 @@ pub fn assigned<'a>(
     business: &'a Business,
     services: &[&Service],
     typed: Option<&str>,
+    naming: Naming,
 ) -> Result<Vec<Option<&'a Staff>>, Refusal> {
-    let named = parse::joined(typed, |typed| business.member(typed))?;
+    // The words of "ana + cleo" are never one person's.
+    let member = |typed: &str| business.member_by(if typed.contains('+') { Naming::Whole } else { naming }, typed);
+    let named = parse::joined(typed, member)?;
     if named.len() > 1 && named.len() != services.len() {
         let (people, services) = (named.len(), services.len());
         return Err(Refusal::BadInput(format!(
@@ -166,7 +170,7 @@ impl<'a> SlotQuery<'a> {
         staff: Option<&str>,
     ) -> Result<Self, Refusal> {
         let services = typed_services(business, service, extra)?;
-        let staff = assigned(business, &services, staff)?;
+        let staff = assigned(business, &services, staff, Naming::Words)?;
         Self::of(services.iter().zip(staff).map(|(service, staff)| Leg::new(business, service, staff)))
     }
 
@@ -176,7 +180,7 @@ impl<'a> SlotQuery<'a> {
             business.service_by_id(&kept.service_id).ok_or_else(|| business.unknown_service(kept.service_id.as_str()))
         };
         let services = plan.segments().map(service).collect::<Result<Vec<_>, _>>()?;
-        let legs = plan.segments().zip(&services).zip(assigned(business, &services, staff)?);
+        let legs = plan.segments().zip(&services).zip(assigned(business, &services, staff, Naming::Words)?);
         let query = Self::of(legs.map(|((kept, service), staff)| Leg::again(business, service, kept, staff)))?;
         Ok(Self { usual: Some(plan.first().staff_id.clone()), ..query })
     }

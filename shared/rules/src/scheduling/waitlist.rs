@@ -73,6 +73,9 @@ pub struct WaitlistEntry {
     pub phone: Phone,
     #[serde(rename = "pool")]
     pub verification: Verification,
+    /// For an unverified one, the key that it came through, as the log names that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub through: Option<String>,
     pub joined_at: Instant,
     /// The place in that date's queue, for those who joined at the same instant.
     pub place: usize,
@@ -80,26 +83,20 @@ pub struct WaitlistEntry {
     pub free_then: Vec<String>,
 }
 
-/// One phone's entries on the waitlist.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct WaitlistEntries(pub Vec<WaitlistEntry>);
-
-impl WaitlistEntries {
-    pub fn forget_before(&mut self, today: NaiveDate) {
-        self.0.retain(|entry| entry.criteria.date >= today);
+impl WaitlistEntry {
+    /// The one of a phone's `entries` by which the same person, as verified as this one, already waits for the same.
+    pub fn repeats<'a>(&self, mut entries: impl Iterator<Item = &'a Self>) -> Option<&'a Self> {
+        entries.find(|it| {
+            (it.verification, &it.criteria) == (self.verification, &self.criteria) && fold(&it.name) == fold(&self.name)
+        })
     }
 
-    /// Adds `new` unless the same person already waits for the same thing. Gives the entry that then stands.
-    pub fn join(&mut self, new: WaitlistEntry) -> Result<WaitlistEntry, Refusal> {
-        let alike = || self.0.iter().filter(|entry| entry.verification == new.verification);
-        if let Some(same) = alike().find(|entry| entry.criteria == new.criteria && fold(&entry.name) == fold(&new.name))
-        {
-            return Ok(same.clone());
-        }
-        if alike().count() >= MOST_WAITLIST_ENTRIES {
+    /// Only a verified phone has a limit. Others are held by their key's allowance.
+    pub fn check_room<'a>(&self, entries: impl Iterator<Item = &'a Self>) -> Result<(), Refusal> {
+        let is_verified = |entry: &&Self| entry.verification == Verification::Verified;
+        if is_verified(&self) && entries.filter(is_verified).count() >= MOST_WAITLIST_ENTRIES {
             return Err(Refusal::WaitlistLimit(MOST_WAITLIST_ENTRIES));
         }
-        self.0.push(new.clone());
-        Ok(new)
+        Ok(())
     }
 }

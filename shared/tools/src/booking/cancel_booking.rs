@@ -30,6 +30,6 @@ impl Operation for CancelBooking {
         let claimed = claim_with_id(context, self.customer_phone.as_deref())?;
         let booking = context.booking(&self.booking_id, reaches(claimed.as_ref())).await?;
         let cancelled = context.change(&booking, Command::Cancel { reason: self.reason.as_deref() }).await?;
-        Ok(Changed::of("cancelled", cancelled.booking(), &context.business.zone))
+        Ok(Changed::of("cancelled", cancelled.booking(), context))
     }
 }

@@ -6,7 +6,6 @@ use slotkeeper_engine::{CallContext, view};
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::base::time::Zone;
 use slotkeeper_rules::booking::Booking;
 
 #[derive(Serialize, JsonSchema)]
@@ -20,24 +19,24 @@ pub struct Changed {
 
 impl Changed {
     /// `status` is for a change that went through. Any change that does ends a request, so one that waits is this one.
-    pub fn of(status: &'static str, booking: &Booking, zone: &Zone) -> Self {
+    pub fn of(status: &'static str, booking: &Booking, context: &CallContext) -> Self {
         let request = booking.request.as_ref().map(|request| request.id.to_string());
         Self {
             status: if request.is_some() { "pending_approval" } else { status },
             request,
-            booking: view::Booking::of(booking, zone),
+            booking: context.shown(booking),
         }
     }
 
-    pub fn not_yet(booking: &Booking, zone: &Zone) -> Self {
-        Self { status: "preview", request: None, booking: view::Booking::of(booking, zone) }
+    pub fn not_yet(booking: &Booking, context: &CallContext) -> Self {
+        Self { status: "preview", request: None, booking: context.shown(booking) }
     }
 }
 
 /// The phone that the caller acts for.
 pub fn claim(context: &mut CallContext, typed: Option<&str>) -> Result<Claimed, Refusal> {
     let claimed = context.call.caller.claim(context.business, typed)?;
-    context.summary.phone = Some(claimed.phone.masked());
+    context.summary.phone = Some(claimed.phone().masked());
     Ok(claimed)
 }
 

@@ -4,6 +4,7 @@ use slotkeeper_engine::{CallContext, Confirmed, Failure, Operation, WriteMode, v
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::parse::{self, Time};
+use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 
 use super::changing::claim;
@@ -43,8 +44,21 @@ struct Created {
     #[serde(skip_serializing_if = "Option::is_none")]
     preview: Option<view::Preview>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    booking: Option<view::Booking>,
+    booking: Option<Made>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<&'static str>,
 }
+
+#[derive(Serialize, JsonSchema)]
+struct Made {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+    #[serde(flatten)]
+    details: view::Preview,
+    status: Status,
+}
+
+const REPEATED: &str = "This was booked already. Its id is given only once: a customer who lacks it must contact the business to change the booking.";
 
 impl Operation for CreateBooking {
     const NAME: &str = "create_booking";
@@ -63,15 +77,22 @@ impl Operation for CreateBooking {
         let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
 
         let (name, zone) = (&self.customer_name, &business.zone);
-        Ok(match context.book_if_confirmed(query, wall, name, &claimed, self.customer_confirmed).await? {
-            Confirmed::NotYet(plan) => {
-                Created { status: "preview".into(), preview: Some(view::Preview::of(&plan, name, zone)), booking: None }
-            }
-            Confirmed::Done(booking) => Created {
-                status: booking.status.to_string(),
-                preview: None,
-                booking: Some(view::Booking::of(&booking, zone)),
-            },
+        let (booking, is_repeat) =
+            match context.book_if_confirmed(query, wall, name, &claimed, self.customer_confirmed).await? {
+                Confirmed::Done(booking) => (booking, false),
+                Confirmed::Repeated(booking) => (booking, true),
+                Confirmed::NotYet(plan) => {
+                    let preview = Some(view::Preview::of(&plan, Some(name), zone));
+                    return Ok(Created { status: "preview".into(), preview, booking: None, message: None });
+                }
+            };
+        let (id, name) = if is_repeat { (None, name) } else { (Some(booking.id.to_string()), &booking.customer.name) };
+        let made = Made { id, details: view::Preview::of(&booking.plan, Some(name), zone), status: booking.status };
+        Ok(Created {
+            status: booking.status.to_string(),
+            preview: None,
+            booking: Some(made),
+            message: is_repeat.then_some(REPEATED),
         })
     }
 }

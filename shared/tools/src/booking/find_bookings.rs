@@ -5,7 +5,7 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::parse::DIARY_DATES;
-use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::phone::PhoneLookup;
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_store::Fault;
@@ -50,13 +50,13 @@ impl Operation for FindBookings {
             let claimed = claim(context, phone)?;
             claimed.check_uncontradicted()?;
             claimed.check_may_list()?;
-            list(context, &claimed.phone, self.include_past).await?
+            list(context, &claimed.lookup, self.include_past).await?
         };
-        Ok(Found { bookings: bookings.iter().map(|it| view::Booking::of(it, &context.business.zone)).collect() })
+        Ok(Found { bookings: bookings.iter().map(|it| context.shown(it)).collect() })
     }
 }
 
-async fn list(context: &CallContext<'_>, phone: &Phone, include_past: bool) -> Result<Vec<Booking>, Fault> {
+async fn list(context: &CallContext<'_>, phone: &PhoneLookup, include_past: bool) -> Result<Vec<Booking>, Fault> {
     let past = async {
         if include_past {
             Ok(context.store.history(phone, Some(context.now), MOST_PAST).await?.items)

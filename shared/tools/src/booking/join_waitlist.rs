@@ -6,6 +6,7 @@ use slotkeeper_rules::base::id::WaitlistId;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::Dates;
+use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::limits::CustomerLimits;
 use slotkeeper_rules::scheduling::availability::{Terms, check_horizon};
 use slotkeeper_rules::scheduling::query::SlotQuery;
@@ -49,7 +50,8 @@ struct Joined {
 
 impl Operation for JoinWaitlist {
     const NAME: &str = "join_waitlist";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    // A refusal may put on record that an allowance is used up.
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
     type Output = Joined;
 
@@ -64,27 +66,39 @@ impl Operation for JoinWaitlist {
         let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
         check_horizon(business, now, date)?;
 
-        let (day, phone) = (Dates::single(date), claimed.phone);
-        let (old, queue, ()) =
-            futures::try_join!(store.waitlist_entries(&phone), store.waitlist(day), context.load(day, Some(&phone)))?;
+        let (day, phone) = (Dates::single(date), claimed.phone().clone());
+        let (today, through) = (context.today(), &context.call.actor);
+        let count = store.count(caller.allowance(business, through), today);
+        let (old, queue, count, ()) =
+            futures::try_join!(store.waitlist_of(&phone), store.waitlist(day), count, context.load(day, Some(&phone)))?;
         let criteria = WaitlistCriteria::of(&query, date, window);
         let booked = context.work.active_bookings(&phone)?;
         let customer = CustomerLimits::new(&self.customer_name, claimed.verification, booked, None);
         let free_now = criteria.times(&context.availability(Terms::Customer), customer);
 
-        let mut waiting = old.value.clone();
-        waiting.forget_before(business.zone.date(now));
-        let entry = waiting.join(WaitlistEntry {
+        let is_verified = claimed.verification == Verification::Verified;
+        let entry = WaitlistEntry {
             id: WaitlistId::random(&mut context.rng),
             criteria,
             name: self.customer_name,
-            phone: phone.clone(),
+            phone,
             verification: claimed.verification,
+            through: (!is_verified).then(|| through.clone()),
             joined_at: now,
             place: queue.iter().map(|entry| entry.place + 1).max().unwrap_or(0),
             free_then: free_now.clone(),
-        })?;
-        context.work.put_waitlist_entries(&phone, &old, waiting)?;
-        Ok(Joined { status: "waiting", wish: view::WaitlistEntry::of(&entry), free_now })
+        };
+        if let Some(same) = entry.repeats(old.entries()) {
+            let mut wish = view::WaitlistEntry::of(same);
+            // With the id, anyone who knows her details could take her off the list.
+            wish.id = wish.id.filter(|_| is_verified);
+            return Ok(Joined { status: "waiting", wish, free_now });
+        }
+        entry.check_room(old.entries().filter(|it| it.criteria.date >= today))?;
+        context.check_quota(count.as_ref()).await?;
+        count.into_iter().try_for_each(|count| context.work.count_one_more(count))?;
+        let wish = view::WaitlistEntry::of(&entry);
+        context.work.join_waitlist(old, entry, today)?;
+        Ok(Joined { status: "waiting", wish, free_now })
     }
 }

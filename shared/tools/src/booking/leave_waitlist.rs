@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::WaitlistId;
-use slotkeeper_rules::scheduling::waitlist::{WaitlistEntries, WaitlistEntry};
+use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
 use super::changing::claim;
 use crate::{Effect, Tool};
@@ -23,6 +23,9 @@ struct LeaveWaitlist {
 struct Left {
     /// Empty if nothing matched.
     removed: Vec<view::WaitlistEntry>,
+    /// There were too many for one call: make it again.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    more: bool,
 }
 
 impl Operation for LeaveWaitlist {
@@ -37,14 +40,13 @@ impl Operation for LeaveWaitlist {
         if self.wish_id.is_none() {
             claimed.check_may_list()?;
         }
-        let old = context.store.waitlist_entries(&claimed.phone).await?;
-        let mut waiting = old.value.clone();
-        waiting.forget_before(context.business.zone.date(context.now));
+        let (old, today) = (context.store.waitlist_of(claimed.phone()).await?, context.today());
+        let id = self.wish_id.as_deref().map(WaitlistId::parse);
         let is_meant = |entry: &WaitlistEntry| {
-            self.wish_id.as_deref().is_none_or(|id| WaitlistId::parse(id).as_ref() == Some(&entry.id))
+            entry.criteria.date >= today && id.as_ref().is_none_or(|id| id.as_ref() == Some(&entry.id))
         };
-        let (removed, kept): (Vec<_>, Vec<_>) = waiting.0.into_iter().partition(is_meant);
-        context.work.put_waitlist_entries(&claimed.phone, &old, WaitlistEntries(kept))?;
-        Ok(Left { removed: removed.iter().map(view::WaitlistEntry::of).collect() })
+        let removed = context.work.leave_waitlist(&old, is_meant)?;
+        let more = old.entries().filter(|entry| is_meant(entry)).count() > removed.len();
+        Ok(Left { removed: removed.iter().map(view::WaitlistEntry::of).collect(), more })
     }
 }

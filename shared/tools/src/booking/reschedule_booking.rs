@@ -57,12 +57,12 @@ impl Operation for RescheduleBooking {
         let amendment = Amendment { wall, staff: self.staff.as_deref(), price: None, strict: false };
         let moved = context.move_if_confirmed(&self.booking_id, claimed.as_ref(), amendment, self.customer_confirmed);
         Ok(match moved.await? {
-            (_, Confirmed::Done(booking)) => {
-                Moved { changed: Changed::of("rescheduled", &booking, &business.zone), preview: None }
+            (_, Confirmed::Done(booking) | Confirmed::Repeated(booking)) => {
+                Moved { changed: Changed::of("rescheduled", &booking, context), preview: None }
             }
             (booking, Confirmed::NotYet(plan)) => Moved {
-                changed: Changed::not_yet(&booking, &business.zone),
-                preview: Some(view::Preview::of(&plan, &booking.customer.name, &business.zone)),
+                changed: Changed::not_yet(&booking, context),
+                preview: Some(view::Preview::of(&plan, context.name_on(&booking), &business.zone)),
             },
         })
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::name::fold;
-use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::phone::PhoneLookup;
 
 use super::Appointment;
 use crate::{Effect, Tool};
@@ -41,6 +41,8 @@ struct Match {
 struct Client {
     name: String,
     phone: String,
+    /// False if only unverified callers have given this name. It is then a stranger's own words.
+    verified: bool,
 }
 
 impl Operation for GetCustomerByPhone {
@@ -50,21 +52,26 @@ impl Operation for GetCustomerByPhone {
     type Output = Found;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
-        let phone = Phone::parse(&self.phone, context.business.country)?;
+        let lookup = PhoneLookup::parse(&self.phone, context.business.country)?;
+        let phone = &lookup.phone;
         context.summary.phone = Some(phone.masked());
         let staff = context.call.caller.scope(context.business, None)?;
-        let history = context.store.history(&phone, None, MOST_READ).await?;
+        let history = context.store.history(&lookup, None, MOST_READ).await?;
 
         let (mut matches, mut by_name) = (Vec::<Match>::new(), BTreeMap::new());
         for appointment in
             history.items.iter().filter_map(|it| Appointment::of(it, staff.as_ref(), &context.business.zone))
         {
             let position = *by_name.entry(fold(&appointment.customer_name)).or_insert_with(|| {
-                let client =
-                    Client { name: appointment.customer_name.clone(), phone: appointment.customer_phone.clone() };
+                let client = Client {
+                    name: appointment.customer_name.clone(),
+                    phone: appointment.customer_phone.clone(),
+                    verified: false,
+                };
                 matches.push(Match { client, appointments: vec![] });
                 matches.len() - 1
             });
+            matches[position].client.verified |= appointment.verified;
             if matches[position].appointments.len() < LATEST {
                 matches[position].appointments.push(appointment);
             }

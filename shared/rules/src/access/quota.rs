@@ -1,0 +1,95 @@
+//! How much callers may do: a key's unverified callers together, and one caller alone.
+
+use serde::{Deserialize, Serialize};
+
+use crate::access::caller::{Caller, Entrance};
+use crate::base::id::{BookingId, KeyId};
+use crate::base::phone::Phone;
+use crate::base::refusal::Refusal;
+use crate::base::time::Instant;
+use crate::booking::verification::Verification;
+use crate::business::Business;
+
+/// A day's bookings, moves and requests, by one verified number or on one booking. Cancelling is not counted.
+const CHANGES_PER_DAY: u32 = 20;
+/// How the log names the public address.
+pub const PUBLIC: &str = "public";
+
+/// What a call is counted against. Each starts again with the business's day.
+#[derive(Clone, Debug)]
+pub enum Quota {
+    /// Shared by all the unverified callers who come `through` one key, or the public address.
+    Allowance {
+        through: String,
+        per_day: u32,
+    },
+    Caller(Phone),
+    /// An unverified caller is known only by the booking whose id they have.
+    Booking(BookingId),
+}
+
+impl Quota {
+    /// Refuses one more, once `used` have been counted today.
+    pub fn check(&self, used: u32) -> Result<(), Refusal> {
+        match self {
+            Self::Allowance { per_day, .. } if used >= *per_day => Err(Refusal::AllowanceUsed),
+            Self::Caller(_) | Self::Booking(_) if used >= CHANGES_PER_DAY => {
+                Err(Refusal::ChangesLimit(CHANGES_PER_DAY))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The day's first refusal for want of an allowance. It is a record, so that staff hear of it, and only once.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AllowanceReached {
+    pub through: String,
+    pub per_day: u32,
+    pub at: Instant,
+}
+
+/// A key's allowance, if it does not state one.
+pub fn default_allowance(business: &Business) -> u32 {
+    (10 * business.staff.len() as u32).max(20)
+}
+
+/// How many of a key's calls in a minute one verified number may make.
+pub fn callers_share(calls_per_minute: u32) -> u32 {
+    (calls_per_minute / 10).max(30)
+}
+
+/// How the log names a key.
+pub fn through_key(id: &KeyId) -> String {
+    format!("key:{id}")
+}
+
+/// The other way: a key's id, or else `through` as it is.
+pub fn key_id(through: &str) -> &str {
+    through.strip_prefix("key:").unwrap_or(through)
+}
+
+impl Caller {
+    /// For a waitlist entry or a booking by an unverified caller.
+    pub fn allowance(&self, business: &Business, through: &str) -> Option<Quota> {
+        let per_day = match self.entrance {
+            Entrance::Public => business.rules.public_bookings_per_day,
+            _ => self.unverified_per_day.unwrap_or_else(|| default_allowance(business)),
+        };
+        (self.verification(business) == Verification::Unverified)
+            .then(|| Quota::Allowance { through: through.into(), per_day })
+    }
+
+    pub fn quota_to_book(&self, business: &Business, through: &str) -> Option<Quota> {
+        self.own_quota(business).or_else(|| self.allowance(business, through))
+    }
+
+    pub fn quota_to_move(&self, business: &Business, booking: &BookingId) -> Option<Quota> {
+        let is_unverified = || self.verification(business) == Verification::Unverified;
+        self.own_quota(business).or_else(|| is_unverified().then(|| Quota::Booking(booking.clone())))
+    }
+
+    fn own_quota(&self, business: &Business) -> Option<Quota> {
+        self.verified_phone(business).map(|lookup| Quota::Caller(lookup.phone))
+    }
+}

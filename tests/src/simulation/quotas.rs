@@ -1,0 +1,46 @@
+//! The allowances and daily counts as the checker states them.
+
+use chrono::TimeDelta;
+use serde_json::Value;
+
+use super::callers::PUBLIC_PER_DAY;
+use super::checker::History;
+use super::revision::{moment, text};
+use super::transactions::Commit;
+
+const CHANGES_PER_DAY: u64 = 20;
+
+impl History {
+    /// The quotas that a transaction breaks, whose first log entry is `entry`.
+    pub fn broken_quotas(&mut self, commit: &Commit, entry: &Value) -> Vec<&'static str> {
+        let actor = text(&entry["actor"]);
+        let is_the_actor = |key: &&Value| actor.strip_prefix("key:").is_some_and(|id| key["id"] == id);
+        let key = self.records.values().filter_map(|it| it.last()).map(|it| &it.data).find(is_the_actor);
+        let allowance = key.map_or(Some(PUBLIC_PER_DAY), |key| key["unverified_per_day"].as_u64());
+        let is_customer = actor == "public" || key.is_some_and(|key| key["role"] == "customer");
+
+        let put = |shelf: &str| {
+            commit.legs.iter().find(|leg| leg.kind == "Put" && leg.item.shelf() == shelf).map(|leg| leg.item.data())
+        };
+        let added = match text(&entry["tool"]) {
+            "create_booking" => put("bookings").filter(|it| it["pool"] == "unverified"),
+            "join_waitlist" => put("waiters").filter(Value::is_object),
+            _ => None,
+        };
+        let today = (moment(text(&entry["at"])).to_utc() - TimeDelta::hours(3)).date_naive();
+        let used = self.allowances_used.entry(format!("{actor} {today}")).or_default();
+        *used += u64::from(added.is_some());
+
+        let is_change =
+            ["create_booking", "reschedule_booking"].contains(&text(&entry["tool"])) && put("bookings").is_some();
+        let count = put("callers").and_then(|it| it.as_u64());
+        [
+            ("over the allowance", allowance.is_some_and(|most| *used > most)),
+            ("over a caller's day", count.is_some_and(|it| it > CHANGES_PER_DAY)),
+            ("uncounted", is_customer && is_change && added.is_none() && count.is_none()),
+        ]
+        .into_iter()
+        .filter_map(|(rule, is_broken)| is_broken.then_some(rule))
+        .collect()
+    }
+}
