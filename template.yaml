@@ -9,13 +9,14 @@ Parameters:
     AllowedValues: [arm64, x86_64]
   RequestsPerSecond:
     Type: Number
-    Default: 25
+    Default: 10
     MinValue: 1
-    Description: For the whole endpoint. A call holds two of the account's concurrent Lambda executions.
+    Description: For the whole endpoint. Raise it with RequestBurst.
   RequestBurst:
     Type: Number
-    Default: 64
+    Default: 4
     MinValue: 1
+    Description: A call holds two of the account's concurrent Lambda executions, and a new account may have only 10.
   LogRetentionDays:
     Type: Number
     Default: 30
@@ -611,6 +612,8 @@ Resources:
     Properties:
       FunctionName: !Sub ${AWS::StackName}-notify
       Timeout: 300
+      # The function keeps its own promises to try again, and spaces them out.
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 120}
       Environment:
         Variables:
           SLOTKEEPER_MAIL_TOPICS: !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:${AWS::StackName}-mail-
@@ -637,13 +640,13 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#waitlist", "*#failed"]
+                  dynamodb:LeadingKeys: ["*#waitlist", "*#failed", "*#conflicts"]
             - Effect: Allow
               Action: [dynamodb:Query, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["#due", "*#post", "*#notices", "*#told"]
+                  dynamodb:LeadingKeys: ["#due", "*#post", "*#notices", "*#held", "*#told"]
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -654,7 +657,7 @@ Resources:
               Action: lambda:InvokeFunction
               Resource: !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:${AWS::StackName}-notify
             - Effect: Allow
-              Action: [sns:CreateTopic, sns:DeleteTopic, sns:Subscribe, sns:Publish]
+              Action: [sns:CreateTopic, sns:DeleteTopic, sns:Subscribe, sns:ListSubscriptionsByTopic, sns:Publish]
               Resource: !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:${AWS::StackName}-mail-*
 
   # The stream only wakes the notify function, which reads what to send from the log. As one of the function's Events,
@@ -796,6 +799,15 @@ Resources:
       MetricTransformations:
         - {MetricNamespace: Slotkeeper, MetricName: !Sub "${AWS::StackName}-errors", MetricValue: "1"}
 
+  # A function that times out or crashes logs nothing itself. Lambda does, as plain text.
+  CrashFilter:
+    Type: AWS::Logs::MetricFilter
+    Properties:
+      LogGroupName: !Ref LogGroup
+      FilterPattern: '?"Task timed out" ?"Status: timeout" ?"Status: error" ?"Runtime.ExitError"'
+      MetricTransformations:
+        - {MetricNamespace: Slotkeeper, MetricName: !Sub "${AWS::StackName}-errors", MetricValue: "1"}
+
   CheckpointAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -814,7 +826,7 @@ Resources:
   ErrorAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A call was answered "unavailable". The log group has the cause, at level ERROR.
+      AlarmDescription: A call was answered "unavailable", news could not be sent, or a function crashed. The log group has the cause.
       Namespace: Slotkeeper
       MetricName: !Sub ${AWS::StackName}-errors
       Statistic: Sum

@@ -118,7 +118,7 @@ test("the day refreshes by itself, and staff block, cancel and change day", asyn
   const desk = await start("desk");
   const page = await open(t, desk.url);
   await page.getByText("Break").first().waitFor();
-  const id = book("haircut", "15:00", "ana", "Carla Dias");
+  book("haircut", "15:00", "ana", "Carla Dias", CARLA);
   await page.clock.fastForward(10_000);
   await page.getByText("Clean-up").waitFor();
 
@@ -127,8 +127,10 @@ test("the day refreshes by itself, and staff block, cancel and change day", asyn
   await dialog.getByLabel("From").fill("14:00");
   await dialog.getByLabel("To", { exact: true }).fill("18:00");
   await press(dialog, "Block");
-  await dialog.getByText(id).waitFor();
+  await dialog.getByText(`Carla Dias, ${CARLA}, is booked at 15:00.`).waitFor();
   await press(dialog, "Close");
+  await press(page.getByRole("article", { name: /no longer works/ }), "Keep");
+  await page.getByText("Nothing is waiting.").waitFor();
   await card(page, "Carla").click();
   await press(dialog, "Cancel booking…");
   await press(dialog, "Cancel it");

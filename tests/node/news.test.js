@@ -50,7 +50,7 @@ test("no event is lost when the sender is killed midway and the receiver goes do
   book(4);
   receiver.listen(port, "127.0.0.1");
 
-  const rest = [await next(), await next(), await next(), await next()];
+  const rest = [await next(), await next(), await next(), await next()].sort();
   assert.deepEqual(rest[0], unanswered, "the same event, with the same id");
   assert.deepEqual(
     rest.map(([name]) => name),

@@ -8,6 +8,8 @@ from conversation import Json, same
 from stack import ADMIN, NAME, Identity, Stack, policy
 
 BOOKING_WRITERS = {"create-booking", "reschedule-booking", "cancel-booking", "update-appointment-status", "staff"}
+# It records a used-up allowance in the diary. The emulator ignores the keys that confine it to that: see leading_keys.
+DIARY_WRITERS = BOOKING_WRITERS | {"join-waitlist"}
 
 
 def assume(stack: Stack, role: str) -> Identity:
@@ -72,9 +74,9 @@ def roles_are_confined(stack: Stack) -> None:
 
     for way, request in writes(tables["DiaryTable"], "bookings").items():
         found = allowed("dynamodb", *request)
-        assert "admin" in found and found - {"admin"} <= BOOKING_WRITERS, (way, found)
+        assert "admin" in found and found - {"admin"} <= DIARY_WRITERS, (way, found)
         if way.startswith("put"):
-            same(found, BOOKING_WRITERS | {"admin"})
+            same(found, DIARY_WRITERS | {"admin"})
 
     # IAM cannot tell a put that appends from one that overwrites. The checkpoints are there for that.
     for way, request in writes(tables["AuditTable"], "log").items():

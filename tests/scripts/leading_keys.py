@@ -143,8 +143,8 @@ def check(stack: Stack, used: set[Access]) -> None:
         return it._replace(action="read" if it.action in READS else "write")
 
     idle = sorted(grant for grant in granted if not any(broadly(grant).covers(broadly(use)) for use in used))
-    # A notice is only given up on after a day.
-    idle = [grant for grant in idle if (grant.function, grant.key) != ("notify", "*#failed")]
+    # A notice is only given up on after a day, and a reminder, which reads the conflicts, takes an hour to fall due.
+    idle = [grant for grant in idle if grant.function != "notify" or grant.key not in ("*#failed", "*#conflicts")]
     assert not idle, "Granted, and never used:\n" + "\n".join(map(str, idle))
     same({it.function for it in granted if it.key == "*" and it.table != audit}, {"staff", "checkpoint"})
     print(f"The roles grant the {len(used)} kinds of access that were seen, and no other shelf.")

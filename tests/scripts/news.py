@@ -5,6 +5,7 @@ import json
 import queue
 import threading
 import time
+from collections.abc import Callable
 from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -21,11 +22,15 @@ def topics(stack: Stack) -> list[str]:
     return [it["TopicArn"] for it in subscriptions if it["Endpoint"] == ADDRESS]
 
 
-def await_topics(stack: Stack, count: int) -> None:
+def await_value(read: Callable[[], object], wanted: object) -> None:
     deadline = time.monotonic() + 30
-    while len(topics(stack)) != count and time.monotonic() < deadline:
+    while read() != wanted and time.monotonic() < deadline:
         time.sleep(0.5)
-    same(len(topics(stack)), count)
+    same(read(), wanted)
+
+
+def await_topics(stack: Stack, count: int) -> None:
+    await_value(lambda: len(topics(stack)), count)
 
 
 def hear_back(stack: Stack) -> None:
@@ -33,8 +38,9 @@ def hear_back(stack: Stack) -> None:
 
     class Receiver(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
-            events.put(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(204)
+            event = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            events.put(event)
+            self.send_response(400 if event["type"] == "webhook.test" else 204)
             self.end_headers()
 
         def log_message(self, format: str, *args: object) -> None:
@@ -79,7 +85,11 @@ def hear_back(stack: Stack) -> None:
         webhook = staff("add_webhook", url=f"http://127.0.0.1:{receiver.server_port}/")["webhook_id"]
         mail = staff("add_email", address=ADDRESS)["webhook_id"]
         asyncio.run(converse(staff("create_key", role="customer")["key"], mail))
-        same([it["last_error"] for it in staff("webhooks")["webhooks"]], [None, None])
+        listed = {it["webhook_id"]: (it["last_error"], it["confirmed"]) for it in staff("webhooks")["webhooks"]}
+        same(listed, {webhook: (None, None), mail: (None, True)})
+        staff("test_webhook", webhook_id=webhook)
+        same(events.get(timeout=60)["type"], "webhook.test")
+        await_value(lambda: sum(it["held"] for it in staff("webhooks")["webhooks"]), 1)
         for it in (webhook, mail):
             staff("remove_webhook", webhook_id=it)
         receiver.shutdown()

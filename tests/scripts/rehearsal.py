@@ -9,6 +9,7 @@ import json
 import time
 from collections.abc import Callable
 from datetime import date, timedelta
+from pathlib import Path
 
 import httpx2
 
@@ -34,7 +35,11 @@ def build(stack: Stack) -> None:
     quickly = {"SAM_BUILD_MODE": "debug", "CARGO_LAMBDA_COMPILER": "cargo"}
     stack.sam("build", "--build-dir", str(stack.folder / "build"), "--parameter-overrides", X86, **quickly)
     same({file.name for file in stack.folder.glob("build/*/*")}, {"bootstrap"})
+    sign_ins = (b"portal.sso", b"CreateOAuth2Token")
+    tool = (stack.folder / "build" / "FindSlotsFunction" / "bootstrap").read_bytes()
+    same([it in tool for it in sign_ins], [False, False])
     stack.run("cargo", "build", "--locked", "--bin", "slotkeeper")
+    same([it in Path(SLOTKEEPER).read_bytes() for it in sign_ins], [True, True])
 
 
 def deploy(stack: Stack, parameter: str = X86) -> None:

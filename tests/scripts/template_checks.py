@@ -35,6 +35,10 @@ def check() -> None:
     limits = {"ThrottlingRateLimit": {"Ref": "RequestsPerSecond"}, "ThrottlingBurstLimit": {"Ref": "RequestBurst"}}
     same(of_type("ApiGatewayV2::Stage")["ApiStage"]["DefaultRouteSettings"], limits)
 
+    # A whole burst, each with its router and its tool, leaves a new account two executions for staff and news.
+    assert 2 * parameters["RequestBurst"]["Default"] <= 10 - 2
+    same(of_type("Serverless::Function")["NotifyFunction"]["EventInvokeConfig"]["MaximumRetryAttempts"], 0)
+
     tables, buckets = of_type("DynamoDB::Table"), of_type("S3::Bucket")
     for name in tables | buckets:
         same(
@@ -59,8 +63,9 @@ def check() -> None:
         same(alarm["AlarmActions"], [{"Ref": "AlarmTopic"}])
     same(alarms["CheckpointAlarm"]["Dimensions"], [{"Name": "FunctionName", "Value": {"Ref": "CheckpointFunction"}}])
     same(alarms["CheckpointAlarm"]["TreatMissingData"], "breaching")
-    (metric,) = of_type("Logs::MetricFilter")["ErrorFilter"]["MetricTransformations"]
-    same(
-        (alarms["ErrorAlarm"]["Namespace"], alarms["ErrorAlarm"]["MetricName"]),
-        (metric["MetricNamespace"], metric["MetricName"]),
-    )
+    for name in ("ErrorFilter", "CrashFilter"):
+        (metric,) = of_type("Logs::MetricFilter")[name]["MetricTransformations"]
+        same(
+            (alarms["ErrorAlarm"]["Namespace"], alarms["ErrorAlarm"]["MetricName"]),
+            (metric["MetricNamespace"], metric["MetricName"]),
+        )

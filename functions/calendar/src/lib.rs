@@ -1,5 +1,7 @@
 //! The diary as iCalendar, for whoever has a feed's secret path.
 
+use std::collections::VecDeque;
+
 use chrono::TimeDelta;
 use http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use http::{HeaderValue, Response, StatusCode};
@@ -15,7 +17,7 @@ use slotkeeper_store::Fault;
 
 const BEHIND: TimeDelta = TimeDelta::days(30);
 const AHEAD: TimeDelta = TimeDelta::days(730);
-/// So that the reply stays within Lambda's 6 MB. The earliest are kept.
+/// So that the reply stays within Lambda's 6 MB. The past goes first, from the oldest on, and then what was called off.
 const MOST_EVENTS: usize = 12_000;
 
 pub async fn answer(engine: &Engine, path: &str) -> Response<String> {
@@ -46,12 +48,23 @@ async fn calendar(engine: &Engine, path: &str) -> Result<Option<Calendar>, Fault
     };
     let business = config.business()?;
 
-    let mut all = vec![];
-    let add = |booking| all.extend(events(&booking, &feed, &business).take(MOST_EVENTS - all.len()));
+    let (mut past, mut coming, mut called_off) = (VecDeque::new(), vec![], vec![]);
+    let add = |booking: Booking| {
+        let events = events(&booking, &feed, &business);
+        if booking.plan.during().end <= now {
+            past.extend(events);
+            past.drain(..past.len().saturating_sub(MOST_EVENTS));
+        } else {
+            let list = if booking.status.is_called_off() { &mut called_off } else { &mut coming };
+            list.extend(events.take(MOST_EVENTS - list.len()));
+        }
+    };
     store.walk_agenda(Interval { start: now - BEHIND, end: now + AHEAD }, add).await?;
+    coming.extend(called_off.into_iter().take(MOST_EVENTS - coming.len()));
+    let all = past.split_off(past.len().saturating_sub(MOST_EVENTS - coming.len())).into_iter().chain(coming);
     let holder =
         business.staff.iter().find(|staff| feed.holder.as_ref().is_some_and(|holder| holder.staff == staff.id));
-    let mut calendar: Calendar = all.into_iter().collect();
+    let mut calendar: Calendar = all.collect();
     calendar.name(&holder.map_or(business.name.clone(), |staff| format!("{} at {}", staff.name, business.name)));
     calendar.ttl(&TimeDelta::minutes(30));
     Ok(Some(calendar))

@@ -6,12 +6,15 @@ use slotkeeper_rules::access::quota::key_id;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::request::Request;
+use slotkeeper_rules::booking::request::{Asks, Request};
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::notice::{News, Notice};
+use slotkeeper_rules::events::reminders::ReminderTimes;
 use slotkeeper_rules::lifecycle::EventKind;
-use slotkeeper_store::{BusinessStore, Fault};
+use slotkeeper_store::{BusinessStore, Fault, UnitOfWork};
+
+use crate::waitlist;
 
 pub struct Body {
     /// `{type, timestamp, data}`.
@@ -20,17 +23,50 @@ pub struct Body {
     pub waits_at: Option<u32>,
 }
 
-/// `None` if it should no longer be sent: the customer was erased or left the waitlist, or a reminder is overtaken.
+/// What is to become of a notice, as things now stand.
+pub enum Verdict {
+    Send(Body),
+    /// Until then, or until the diary changes.
+    Wait(Instant),
+    /// With what staff are shown.
+    Drop(&'static str),
+}
+
+const ERASED: Verdict = Verdict::Drop("The customer was erased.");
+
+/// `None` if the reminder is to be sent now.
+async fn against_reminding(
+    store: BusinessStore<'_>,
+    business: &Business,
+    booking: &Booking,
+    hours: u32,
+    now: Instant,
+) -> Result<Option<Verdict>, Fault> {
+    let all = ReminderTimes::of(business).all(booking, &business.zone);
+    if all.iter().any(|later| later.hours < hours && later.due <= now) && !booking.has_started(now) {
+        return Ok(Some(Verdict::Drop("A later reminder was due.")));
+    }
+    let asks_to_cancel = booking.request.as_ref().is_some_and(|request| request.asks == Asks::Cancel);
+    let is_unsettled = asks_to_cancel
+        || booking.status == Status::PendingConfirmation
+        || !UnitOfWork::new(store, now).conflicts(business, |id| *id == booking.id).await?.is_empty();
+    let (start, quiet) = (booking.plan.start(), business.rules.quiet_hours.around(now, &business.zone));
+    Ok(match () {
+        _ if booking.has_started(now) => Some(Verdict::Drop("The appointment started before it could be sent.")),
+        _ if is_unsettled => Some(Verdict::Wait(start)),
+        _ => quiet.map(|quiet| Verdict::Wait(quiet.end.min(start))),
+    })
+}
+
 pub async fn of(
     store: BusinessStore<'_>,
     business: &Business,
     notice: &Notice,
     now: Instant,
-) -> Result<Option<Body>, Fault> {
+) -> Result<Verdict, Fault> {
     let zone = &business.zone;
-    let load = async |id| -> Result<Option<Booking>, Fault> {
-        let booking = store.booking(id).await?.ok_or_else(|| Fault::passing("a booking was being written"))?;
-        Ok(Some(booking.value).filter(|booking| !booking.customer.is_erased()))
+    let load = async |id| -> Result<Booking, Fault> {
+        Ok(store.booking(id).await?.ok_or_else(|| Fault::passing("a booking was being written"))?.value)
     };
     let about = |booking: &Booking, shown: view::Booking| {
         let mut data = json!({"booking": shown, "customer": {"name": booking.customer.name, "phone": booking.customer.phone, "verified": booking.is_verified()}});
@@ -43,21 +79,40 @@ pub async fn of(
         News::Test => json!({}),
         News::AllowanceReached { through } => json!({"key_id": key_id(through), "date": zone.date(notice.at)}),
         News::Opened { wish, date, times } => {
-            let Some(entry) = store.waitlist_entry(*date, wish).await?.filter(|_| *date >= zone.date(now)) else {
-                return Ok(None);
+            let Some(entry) = store.waitlist_entry(*date, wish).await? else {
+                return Ok(Verdict::Drop("The customer is no longer on the waitlist."));
             };
+            let free = waitlist::free_for(&mut UnitOfWork::new(store, now), business, &entry, now).await?;
+            let times: Vec<&String> = times.iter().filter(|time| free.contains(time)).collect();
+            if times.is_empty() {
+                return Ok(Verdict::Drop("The time had passed or been taken."));
+            }
+            if let Some(quiet) = business.rules.quiet_hours.around(now, zone) {
+                return Ok(Verdict::Wait(quiet.end));
+            }
             json!({"wish": view::WaitlistEntry::of(&entry), "times": times, "customer": {"name": entry.name, "phone": entry.phone, "verified": entry.verification == Verification::Verified}})
         }
         News::Reminder { booking, starts_at, hours } => {
-            let booking =
-                load(booking).await?.filter(|booking| booking.is_upcoming(now) && booking.plan.start() == *starts_at);
-            let Some(booking) = booking else { return Ok(None) };
+            let booking = load(booking).await?;
+            if booking.customer.is_erased() {
+                return Ok(ERASED);
+            }
+            if !booking.status.is_active() || booking.plan.start() != *starts_at {
+                return Ok(Verdict::Drop("The booking had changed."));
+            }
+            if let Some(verdict) = against_reminding(store, business, &booking, *hours, now).await? {
+                return Ok(verdict);
+            }
             let mut data = about(&booking, view::Booking::of(&booking, Some(&booking.customer.name), zone));
             data["hours_before"] = json!(hours);
             data
         }
         News::Change { kind, booking, facts } => {
-            let Some(booking) = load(booking).await? else { return Ok(None) };
+            let booking = load(booking).await?;
+            // A receiver that keeps its own diary must still hear that the time is free.
+            if booking.customer.is_erased() && *kind != EventKind::Cancelled {
+                return Ok(ERASED);
+            }
             let plan = facts.plan.as_ref().unwrap_or(&booking.plan);
             let mut data =
                 about(&booking, view::Booking::then(&booking.id, plan, facts.status, &booking.customer.name, zone));
@@ -91,7 +146,7 @@ pub async fn of(
         }
     };
     data["business"] = json!({"id": business.id, "name": business.name});
-    Ok(Some(Body {
+    Ok(Verdict::Send(Body {
         json: json!({"type": notice.news.name(), "timestamp": stamp(notice.at, zone), "data": data}),
         waits_at,
     }))

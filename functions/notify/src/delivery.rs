@@ -1,18 +1,51 @@
-//! Taking one endpoint through the outbox, in order. Each endpoint goes at its own pace.
+//! Taking one endpoint through the outbox. A notice that cannot go yet is set aside, and holds up only its own booking.
+
+use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
+use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::events::delivery::Delivery;
+use slotkeeper_rules::events::delivery::{Held, Unsent};
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
-use slotkeeper_store::{BusinessStore, Failed, Fault, Versioned};
+use slotkeeper_rules::events::notice::News;
+use slotkeeper_store::{BusinessStore, Failed, Fate, Fault, Sending};
 
-use crate::{Notifier, body, webhook};
+use crate::body::{self, Body, Verdict};
+use crate::{Notifier, webhook};
 
 /// How long a sender has an endpoint to itself: longer than one request may take. After a crash, the next waits it out.
 const LEASE: TimeDelta = TimeDelta::seconds(15);
 /// Of the function's five minutes.
 const WORK_TIME: TimeDelta = TimeDelta::minutes(4);
+
+/// One sender's turn at one endpoint.
+struct Round<'a> {
+    notifier: &'a Notifier,
+    store: BusinessStore<'a>,
+    business: &'a Business,
+    endpoint: &'a Endpoint,
+    sending: Sending,
+    started: Instant,
+    held_up: BTreeSet<BookingId>,
+    /// For each outage since the last answer, how often its notice had been tried before.
+    outages: Vec<u32>,
+    /// When there will be more to do.
+    next: Option<Instant>,
+}
+
+/// Why a round ends early.
+enum Stop {
+    /// Another sender has taken over, or time is up.
+    Lost,
+    Fault(Fault),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
 
 impl Notifier {
     /// Says when to come back, if anything is left.
@@ -22,72 +55,151 @@ impl Notifier {
         business: &Business,
         endpoint: &Endpoint,
     ) -> Result<Option<Instant>, Fault> {
-        let (id, started) = (&endpoint.id, self.outside.now());
-        let mut delivery = store.delivery(id).await?;
-        self.open_or_close(store, business, endpoint, &mut delivery).await?;
-        if endpoint.removed || delivery.value.resume_at.is_some_and(|at| at > started) {
-            return Ok(delivery.value.resume_at.filter(|_| !endpoint.removed));
+        let (sending, started) = (store.sending(&endpoint.id).await?, self.outside.now());
+        if let Some(resume_at) = sending.delivery.value.resume_at.filter(|at| *at > started) {
+            return Ok(Some(resume_at));
         }
-        // Whoever takes over may die too, so losing a race is a reason to look again later.
-        let later = || Ok(Some(self.outside.now() + LEASE));
-        loop {
-            let queue = store.notices_after(delivery.value.sent, self.outside.now()).await?;
-            let Some(last) = queue.last().map(|queued| queued.number) else { return Ok(None) };
-            for queued in queue.into_iter().filter(|queued| endpoint.wants(&queued.notice)) {
-                let Some(body) = body::of(store, business, &queued.notice, self.engine.world.now()).await? else {
-                    continue;
-                };
-                delivery.value.resume_at = Some(self.outside.now() + LEASE);
-                if self.outside.now() > started + WORK_TIME || !store.save_delivery(id, &mut delivery, None).await? {
-                    return later();
-                }
-                let sent = match &endpoint.target {
-                    Target::Webhook { url, secret } => {
-                        webhook::post(&self.outbound, url, secret, &queued.notice.id, &body.json, self.outside.now())
-                            .await
-                    }
-                    Target::Email { .. } => self.mail.send(business, id, &body).await,
-                };
-                let Err(error) = sent else {
-                    delivery.value.succeeded(queued.number);
-                    continue;
-                };
-                tracing::warn!(business = %business.id, endpoint = %id, error, "a notice was not delivered");
-                let gave_up = delivery.value.failed(queued.number, queued.queued_at, &error, self.outside.now());
-                if !store.save_delivery(id, &mut delivery, gave_up.then_some(Failed { queued, error })).await? {
-                    return later();
-                }
-                if !gave_up {
-                    return Ok(delivery.value.resume_at);
+        let (held_up, outages, next) = Default::default();
+        let mut round = Round { notifier: self, store, business, endpoint, sending, started, held_up, outages, next };
+        match round.run().await {
+            Ok(()) => Ok(round.sending.delivery.value.resume_at.or(round.next)),
+            // Whoever takes over may die too, so that is a reason to look again later.
+            Err(Stop::Lost) => Ok(Some(self.outside.now() + LEASE)),
+            Err(Stop::Fault(fault)) => Err(fault),
+        }
+    }
+}
+
+impl Round<'_> {
+    async fn run(&mut self) -> Result<(), Stop> {
+        let Self { notifier, store, business, endpoint, .. } = *self;
+        if let Target::Email { address } = &endpoint.target {
+            let delivery = &mut self.sending.delivery.value;
+            match notifier.subscribe(business, endpoint, address, delivery).await {
+                Ok(next) => self.next = next,
+                Err(error) => {
+                    tracing::warn!(business = %business.id, endpoint = %endpoint.id, error, "an address was not set up");
+                    delivery.failed(&error, self.started);
+                    delivery.rest(TimeDelta::hours(1), self.started);
+                    return self.save().await;
                 }
             }
+        }
+        let held = if endpoint.removed { vec![] } else { store.held(&endpoint.id).await? };
+        for held in held {
+            self.take(held, true).await?;
+        }
+        loop {
+            let (delivery, now) = (&mut self.sending.delivery.value, notifier.outside.now());
+            if self.outages.len() > 1 {
+                delivery.rest(TimeDelta::minutes(1), now);
+                return self.save().await;
+            }
             // Letting go before looking again means that a notice queued meanwhile is seen here, or by its own run.
-            (delivery.value.sent, delivery.value.attempts, delivery.value.resume_at) = (last, 0, None);
-            if !store.save_delivery(id, &mut delivery, None).await? {
-                return later();
+            let sent = delivery.sent;
+            delivery.resume_at = None;
+            self.save().await?;
+            let fresh = if endpoint.removed { vec![] } else { store.notices_after(sent, now).await? };
+            if fresh.is_empty() {
+                return Ok(());
+            }
+            for queued in fresh {
+                let number = queued.number;
+                if self.outages.len() > 1 {
+                    break;
+                }
+                if endpoint.wants(&queued.notice) {
+                    self.take(Held { queued, attempts: 0, retry_at: None }, false).await?;
+                }
+                self.sending.delivery.value.sent = number;
             }
         }
     }
 
-    /// An address has an SNS topic for as long as it is in use.
-    async fn open_or_close(
-        &self,
-        store: BusinessStore<'_>,
-        business: &Business,
-        endpoint: &Endpoint,
-        delivery: &mut Versioned<Delivery>,
-    ) -> Result<(), Fault> {
-        let Target::Email { address } = &endpoint.target else { return Ok(()) };
-        if delivery.value.is_open != endpoint.removed {
-            return Ok(());
+    /// Sends it, sets it aside, or lists it as not delivered.
+    async fn take(&mut self, mut notice: Held, was_held: bool) -> Result<(), Stop> {
+        if self.sending.is_full() {
+            self.save().await?;
         }
-        let done = self.mail.subscribe(&business.id, &endpoint.id, Some(address).filter(|_| !endpoint.removed)).await;
-        delivery.value.is_open ^= done.is_ok();
-        delivery.value.last_error = done.as_ref().err().cloned();
-        match (store.save_delivery(&endpoint.id, delivery, None).await?, done) {
-            (true, Ok(())) => Ok(()),
-            (false, _) => Err(Fault::passing("another run was setting up an address")),
-            (_, Err(error)) => Err(Fault::lasting(error)),
+        let attempts = notice.attempts;
+        if self.is_done_with(&mut notice).await? {
+            if was_held {
+                self.sending.release(notice.queued.number);
+            }
+        } else {
+            self.held_up.extend(notice.queued.notice.news.holds_up().cloned());
+            if !was_held || notice.attempts > attempts {
+                self.sending.hold(&notice)?;
+            }
         }
+        Ok(())
+    }
+
+    async fn is_done_with(&mut self, held: &mut Held) -> Result<bool, Stop> {
+        let (now, notice) = (self.notifier.outside.now(), &held.queued.notice);
+        if let Some(retry_at) = held.retry_at.filter(|at| *at > now) {
+            return Ok(self.come_back(retry_at));
+        }
+        // After one outage, a notice that has been tried less tells whether that was the endpoint's or the notice's.
+        if self.outages.len() > 1 || self.outages.iter().any(|tried| held.attempts >= (*tried).max(1)) {
+            return Ok(self.come_back(now + TimeDelta::seconds(1)));
+        }
+        let (fate, error) = match body::of(self.store, self.business, notice, self.notifier.engine.world.now()).await? {
+            Verdict::Drop(why) => (Fate::Dropped, why.into()),
+            Verdict::Wait(until) => return Ok(self.come_back(until)),
+            Verdict::Send(_) if notice.news.booking().is_some_and(|id| self.held_up.contains(id)) => return Ok(false),
+            Verdict::Send(body) => match self.send(held, &body).await? {
+                Ok(()) => return Ok(true),
+                Err(error) if held.failed(self.notifier.outside.now()) => (Fate::GivenUp, error),
+                Err(_) => return Ok(held.retry_at.is_some_and(|at| self.come_back(at))),
+            },
+        };
+        self.sending.list(fate, &Failed { queued: held.queued.clone(), error }, now)?;
+        Ok(true)
+    }
+
+    /// One attempt, under the lease. The inner error is the endpoint's.
+    async fn send(&mut self, held: &Held, body: &Body) -> Result<Result<(), String>, Stop> {
+        let Self { notifier, business, endpoint, .. } = *self;
+        let (notice, now) = (&held.queued.notice, notifier.outside.now());
+        if now > self.started + WORK_TIME {
+            self.save().await?;
+            return Err(Stop::Lost);
+        }
+        self.sending.delivery.value.resume_at = Some(now + LEASE);
+        if !self.store.claim(&mut self.sending).await? {
+            return Err(Stop::Lost);
+        }
+        let delivery = &mut self.sending.delivery.value;
+        let sent = match &endpoint.target {
+            Target::Webhook { url, secret } => {
+                webhook::post(&notifier.outbound, url, secret, &notice.id, &body.json, now).await
+            }
+            Target::Email { address } => {
+                let asks = (matches!(notice.news, News::Test) && held.attempts == 0).then_some(address.as_str());
+                notifier.send_mail(business, endpoint, body, asks, delivery).await
+            }
+        };
+        match &sent {
+            Err(Unsent { is_outage: true, .. }) => self.outages.push(held.attempts),
+            _ => self.outages.clear(),
+        }
+        let Err(Unsent { error, .. }) = sent else {
+            delivery.succeeded();
+            return Ok(Ok(()));
+        };
+        tracing::warn!(business = %business.id, endpoint = %endpoint.id, error, "a notice was not delivered");
+        delivery.failed(&error, now);
+        Ok(Err(error))
+    }
+
+    /// Always false: the notice is not done with.
+    fn come_back(&mut self, at: Instant) -> bool {
+        self.next = Some(self.next.map_or(at, |next| next.min(at)));
+        false
+    }
+
+    async fn save(&mut self) -> Result<(), Stop> {
+        if self.store.save_sending(&mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
     }
 }

@@ -1,4 +1,4 @@
-//! Turns a business's changes and reminders into numbered notices, and delivers those to each endpoint in order.
+//! Turns a business's changes and reminders into numbered notices, and delivers those to each endpoint.
 //!
 //! Any number of runs may overlap, and any may die: every step is a conditional write.
 
@@ -7,6 +7,8 @@ mod delivery;
 mod mail;
 mod outbox;
 mod reminders;
+mod schedule;
+mod subscription;
 mod waitlist;
 mod webhook;
 

@@ -7,6 +7,9 @@ use slotkeeper_rules::business::Business;
 
 use crate::body::Body;
 
+/// Between two mails to one address. SNS suspends a subscription that gets over ten a second.
+const PACE: std::time::Duration = std::time::Duration::from_millis(250);
+
 #[derive(Clone)]
 pub enum Mail {
     /// `topics` is the ARN that each topic's starts with.
@@ -26,7 +29,7 @@ impl Mail {
         &self,
         business: &BusinessId,
         endpoint: &EndpointId,
-        address: Option<&String>,
+        address: Option<&str>,
     ) -> Result<(), String> {
         let Self::Sns { client, topics, .. } = self else { return Ok(()) };
         let topic = format!("{topics}{business}-{endpoint}");
@@ -35,6 +38,14 @@ impl Mail {
         };
         client.create_topic().set_name(topic.rsplit(':').next().map(String::from)).send().await.map_err(why)?;
         client.subscribe().topic_arn(topic).protocol("email").endpoint(address).send().await.map(drop).map_err(why)
+    }
+
+    pub(crate) async fn is_confirmed(&self, business: &BusinessId, endpoint: &EndpointId) -> Result<bool, String> {
+        let Self::Sns { client, topics, .. } = self else { return Ok(true) };
+        let request = client.list_subscriptions_by_topic().topic_arn(format!("{topics}{business}-{endpoint}"));
+        // In place of its ARN, one that is not in force has "PendingConfirmation" or "Deleted".
+        let listed = request.send().await.map_err(why)?;
+        Ok(listed.subscriptions().iter().any(|it| it.subscription_arn().is_some_and(|arn| arn.starts_with("arn:"))))
     }
 
     pub(crate) async fn send(&self, business: &Business, endpoint: &EndpointId, body: &Body) -> Result<(), String> {
@@ -48,6 +59,7 @@ impl Mail {
             Self::Sns { client, topics, .. } => {
                 let request = client.publish().topic_arn(format!("{topics}{}-{endpoint}", business.id));
                 request.subject(subject).message(text).send().await.map_err(why)?;
+                tokio::time::sleep(PACE).await;
             }
         }
         Ok(())

@@ -5,9 +5,10 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::endpoint::Endpoint;
 use slotkeeper_rules::events::notice::{News, Notice};
-use slotkeeper_store::{BusinessStore, Fault, Logged, MOST_RESENT, Outbox};
+use slotkeeper_store::{BusinessStore, Fate, Fault, Logged, MOST_RESENT, Outbox};
 
-use crate::{Notifier, reminders, waitlist};
+use crate::reminders::{self, Reminders};
+use crate::{Notifier, waitlist};
 
 const ENTRIES_AT_A_TIME: usize = 100;
 
@@ -41,7 +42,7 @@ impl Notifier {
                         });
                     }
                     Some((ChangeKind::EndpointResent, id)) => {
-                        let failures = store.failures(&id, MOST_RESENT).await?;
+                        let failures = store.undelivered(Fate::GivenUp, &id, MOST_RESENT).await?;
                         resent.extend(failures.iter().map(|failed| (id.clone(), failed.queued.number)));
                         notices.extend(
                             failures
@@ -66,9 +67,9 @@ impl Notifier {
                 }
                 None if !resent.is_empty() => {}
                 // Reminders come after the changes so far, which may have moved or cancelled their bookings.
-                None => match reminders::due(store, business, state, now).await? {
-                    due if due.is_empty() => return reminders::next(store, business, now).await,
-                    due => notices = due,
+                None => match reminders::find(store, business, state, now).await? {
+                    Reminders::Next(next) => return Ok(next),
+                    Reminders::Due(due) => notices = due,
                 },
             }
             if store.queue(outbox, notices, &resent, self.outside.now()).await? {

@@ -1,55 +1,69 @@
 //! Reminders are read off the agenda when they fall due, so they follow a move and need no cancelling.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use chrono::TimeDelta;
 use slotkeeper_rules::base::time::{Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::quiet::QuietHours;
 use slotkeeper_rules::events::notice::{News, Notice};
+use slotkeeper_rules::events::reminders::{Reminder, ReminderTimes};
 use slotkeeper_store::{BusinessStore, Fault, Outbox};
 
 /// More are left for the next round, so that one transaction holds them.
 const MOST_AT_A_TIME: usize = 1000;
 
-fn leads(business: &Business) -> impl Iterator<Item = (u32, TimeDelta)> {
-    let hours: BTreeSet<u32> = business.rules.reminder_hours.iter().copied().collect();
-    hours.into_iter().map(|hours| (hours, TimeDelta::hours(hours.into())))
+pub enum Reminders {
+    /// These have fallen due, and the outbox has been moved on past them. If the rules are new, there may be none.
+    Due(Vec<Notice>),
+    /// When the next may be due. If that booking turns out to need none, the wake-up finds the one after it.
+    Next(Option<Instant>),
 }
 
-/// Those that have fallen due since `state.reminded_until`, which is moved on past them.
-pub async fn due(
+pub async fn find(
     store: BusinessStore<'_>,
     business: &Business,
     state: &mut Outbox,
     now: Instant,
-) -> Result<Vec<Notice>, Fault> {
+) -> Result<Reminders, Fault> {
+    let (times, zone, since) = (ReminderTimes::of(business), &business.zone, state.reminded_until);
+    let before =
+        state.reminded_by.clone().unwrap_or_else(|| ReminderTimes { quiet: QuietHours::NONE, ..times.clone() });
+    let (mut near, mut next) = (BTreeMap::new(), vec![]);
+    for &hours in &times.hours {
+        let (lead, slack) = (TimeDelta::hours(hours.into()), times.slack());
+        // New rules may have put any upcoming booking's reminder in the past.
+        let start = if before == times { since + lead - slack } else { now.min(since + lead - slack) };
+        let starts = Interval { start, end: now + lead + slack };
+        let later = Interval::lasting(starts.end, TimeDelta::days(365 * 200));
+        let keep = |booking: Booking| _ = near.insert(booking.id.clone(), booking);
+        let ((), first) = futures::try_join!(store.walk_agenda(starts, keep), store.agenda(later, None, 1))?;
+        next.extend(first.items.first().map(|booking| times.due(booking.plan.start(), hours, zone)));
+    }
+
     let mut notices = vec![];
-    for (hours, lead) in leads(business) {
-        let remind = |booking: Booking| {
-            if let Some(due) = booking.reminder_due(hours).filter(|due| state.reminded_until < *due && *due <= now) {
-                let news = News::Reminder { booking: booking.id.clone(), starts_at: booking.plan.start(), hours };
-                let cause = format!("{} {hours} {due} {:?}", booking.id, booking.moved_at);
-                notices.push(Notice::new(&[business.id.as_str(), &cause], due, state.read.seq, news));
-            }
-        };
-        let starts = Interval { start: now.max(state.reminded_until + lead), end: now + lead + TimeDelta::seconds(1) };
-        store.walk_agenda(starts, remind).await?;
+    for booking in near.values() {
+        next.extend(times.all(booking, zone).iter().map(|it| it.due).filter(|due| *due > now));
+        // Under new rules, only what is still to come is caught up with.
+        let due = times.fallen_due(&before, booking, [since, now], zone).into_iter();
+        notices.extend(due.filter(|_| before == times || !booking.has_started(now)).map(|Reminder { hours, due }| {
+            let (starts_at, lead) = (booking.plan.start(), TimeDelta::hours(hours.into()));
+            let cause = format!("{} {hours} {} {:?}", booking.id, starts_at - lead, booking.moved_at);
+            let news = News::Reminder { booking: booking.id.clone(), starts_at, hours };
+            Notice::new(&[business.id.as_str(), &cause], due, state.read.seq, news)
+        }));
     }
     notices.sort_by_key(|notice| notice.at);
-    if let Some(last) = notices.get(MOST_AT_A_TIME).or(notices.last()).map(|notice| notice.at) {
-        notices.retain(|notice| notice.at <= last);
-        state.reminded_until = last;
+    match notices.get(MOST_AT_A_TIME).map(|notice| notice.at).filter(|last| *last < now) {
+        Some(last) => {
+            notices.retain(|notice| notice.at <= last);
+            state.reminded_until = last;
+        }
+        None if notices.is_empty() && state.reminded_by.as_ref() == Some(&times) => {
+            return Ok(Reminders::Next(next.into_iter().min()));
+        }
+        None => (state.reminded_until, state.reminded_by) = (since.max(now), Some(times)),
     }
-    Ok(notices)
-}
-
-/// When the next one may be due. If that booking turns out to need none, the wake-up finds the one after it.
-pub async fn next(store: BusinessStore<'_>, business: &Business, now: Instant) -> Result<Option<Instant>, Fault> {
-    let mut times = vec![];
-    for (_, lead) in leads(business) {
-        let later = Interval::lasting(now + lead + TimeDelta::nanoseconds(1), TimeDelta::days(365 * 200));
-        times.extend(store.agenda(later, None, 1).await?.items.first().map(|booking| booking.plan.start() - lead));
-    }
-    Ok(times.into_iter().min())
+    Ok(Reminders::Due(notices))
 }

@@ -48,15 +48,9 @@ pub async fn news(
     let days = waiting.iter().map(|entry| days_needed(business, Dates::single(entry.criteria.date))).collect();
     work.load(Needs { days, phones: waiting.iter().map(|entry| entry.phone.clone()).collect(), ..Needs::default() })
         .await?;
-    let given = Availability { business, diary: work.diary(), now, terms: Terms::Customer };
     let mut updates = vec![];
     for entry in waiting {
-        let customer = CustomerLimits::new(&entry.name, entry.verification, work.active_bookings(&entry.phone)?, None);
-        let that_day: Vec<_> =
-            customer.bookings(business.zone.span(Dates::single(entry.criteria.date))).cloned().collect();
-        let (booked, told) = futures::try_join!(store.bookings(&that_day), store.told(&entry))?;
-        let has_it = booked.values().any(|booking| entry.criteria.are_met_by(booking, business));
-        let times = if has_it { vec![] } else { entry.criteria.times(&given, customer) };
+        let (times, told) = futures::try_join!(free_for(&mut work, business, &entry, now), store.told(&entry))?;
         let new: Vec<String> = times.iter().filter(|time| !told.contains(time)).cloned().collect();
         let notice = (!new.is_empty()).then(|| {
             let news = News::Opened { wish: entry.id.clone(), date: entry.criteria.date, times: new };
@@ -65,4 +59,22 @@ pub async fn news(
         updates.extend((times != told).then_some(Update { entry, times, notice }));
     }
     Ok(updates)
+}
+
+/// The times that `entry` could be offered now. None, once its customer has booked what they waited for.
+pub async fn free_for(
+    work: &mut UnitOfWork<'_>,
+    business: &Business,
+    entry: &WaitlistEntry,
+    now: Instant,
+) -> Result<Vec<String>, Fault> {
+    let date = Dates::single(entry.criteria.date);
+    work.load(Needs { days: vec![days_needed(business, date)], phones: vec![entry.phone.clone()], ..Needs::default() })
+        .await?;
+    let customer = CustomerLimits::new(&entry.name, entry.verification, work.active_bookings(&entry.phone)?, None);
+    let that_day: Vec<_> = customer.bookings(business.zone.span(date)).cloned().collect();
+    let booked = work.store.bookings(&that_day).await?;
+    let has_it = booked.values().any(|booking| entry.criteria.are_met_by(booking, business));
+    let given = Availability { business, diary: work.diary(), now, terms: Terms::Customer };
+    Ok(if has_it { vec![] } else { entry.criteria.times(&given, customer) })
 }

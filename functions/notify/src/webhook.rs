@@ -7,9 +7,9 @@ use serde_json::Value;
 use sha2::Sha256;
 use slotkeeper_outbound::Outbound;
 use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::events::delivery::Unsent;
 use url::Url;
 
-/// Fails with what staff are shown.
 pub async fn post(
     outbound: &Outbound,
     url: &Url,
@@ -17,10 +17,12 @@ pub async fn post(
     id: &str,
     body: &Value,
     now: Instant,
-) -> Result<(), String> {
+) -> Result<(), Unsent> {
     let (body, timestamp) = (body.to_string(), now.timestamp().to_string());
+    let down = |error| Unsent { error, is_outage: true };
     let key = BASE64_STANDARD.decode(secret.trim_start_matches("whsec_")).ok();
-    let mac = key.and_then(|key| Hmac::<Sha256>::new_from_slice(&key).ok()).ok_or("its secret is malformed")?;
+    let mac = key.and_then(|key| Hmac::<Sha256>::new_from_slice(&key).ok());
+    let mac = mac.ok_or_else(|| down("its secret is malformed".into()))?;
     let signature =
         BASE64_STANDARD.encode(mac.chain_update(format!("{id}.{timestamp}.{body}")).finalize().into_bytes());
     let headers = [
@@ -29,5 +31,10 @@ pub async fn post(
         ("webhook-timestamp", &timestamp),
         ("webhook-signature", &format!("v1,{signature}")),
     ];
-    outbound.post(url.as_str(), &headers, body).await
+    match outbound.post(url.as_str(), &headers, body).await.map_err(down)? {
+        status if status.is_success() => Ok(()),
+        status => {
+            Err(Unsent { error: format!("HTTP {status}"), is_outage: matches!(status.as_u16(), 429 | 502..=504) })
+        }
+    }
 }

@@ -48,13 +48,13 @@ pub enum ActionCommand {
         #[arg(long = "phone", value_name = "PHONE")]
         customer_phone: Option<String>,
     },
-    /// List the late changes, and the unconfirmed and doubtful bookings, that wait for you
+    /// List what waits for you: late changes, and bookings that are unconfirmed, doubtful or in conflict
     Pending,
     /// Carry out a late change
     Approve { request_id: String },
     /// Turn down a late change, leaving the booking as it is
     Reject { request_id: String },
-    /// Keep a doubtful booking, and take it off the list
+    /// Keep a booking that is doubtful or in conflict, and take it off the list
     Dismiss {
         id: String,
         #[command(flatten)]

@@ -19,6 +19,7 @@ use slotkeeper_rules::config;
 use slotkeeper_vault::Vault;
 
 use crate::options::Options;
+use crate::output::complain;
 
 #[derive(Clone)]
 pub struct Backend {
@@ -79,9 +80,9 @@ impl Local {
             .create(&folder)
             .with_context(|| format!("cannot use the folder {}", folder.display()))?;
 
-        let database = Database::open(&folder.join("slotkeeper.db"))?;
+        let (database, store) = Database::open(&folder.join("slotkeeper.db")).await?;
         let world = options.now.map_or_else(World::real, |now| World::with_clock(move || now));
-        let engine = Engine { store: database.store().await?, world };
+        let engine = Engine { store, world };
         Ok(Self { folder: std::path::absolute(folder)?, database, engine })
     }
 
@@ -89,8 +90,18 @@ impl Local {
         Vault::Folder(self.folder.join("checkpoints"))
     }
 
+    fn mend_indexes(&self) -> Result<()> {
+        if self.database.mend_indexes()? {
+            complain("The log's indexes had been edited, and were rebuilt from the log itself.");
+        }
+        Ok(())
+    }
+
     async fn invoke(&self, payload: Value) -> Result<Reply> {
         let erases = payload["action"] == "erase";
+        if ["audit", "verify"].iter().any(|it| payload["action"] == *it) && payload["cursor"].is_null() {
+            self.mend_indexes()?;
+        }
         let invocation = Invocation { request_id: id::secret(&mut rand::rng()), alias: None };
         let reply = StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
             .answer(payload, &invocation)
@@ -136,6 +147,7 @@ impl Backend {
     pub async fn checkpoint(&self, order: Order) -> Result<Reply> {
         match &self.place {
             Place::Here(local) => {
+                local.mend_indexes()?;
                 let summary = slotkeeper_checkpoint::run(&local.engine, &local.vault(), order).await;
                 Ok(summary
                     .map_or_else(|why| Reply::refusal(&Refusal::AuditBroken(why)), |it| Reply(serde_json::json!(it))))

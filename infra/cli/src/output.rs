@@ -16,7 +16,8 @@ pub fn cell(text: &str) -> String {
     text.replace(['\n', '\r', '\t'], " ").replace(is_unsafe, "\u{fffd}")
 }
 
-fn lines(text: &str) -> String {
+/// The same for text that keeps its line breaks.
+pub fn lines(text: &str) -> String {
     text.lines().map(cell).collect::<Vec<_>>().join("\n")
 }
 

@@ -39,7 +39,7 @@ const REQUESTS: &[Column] = &[
     ("Phone", &["/booking/phone", "/booking/verified"]),
     ("Reason", &["/reason"]),
 ];
-const DOUBTFUL: &[Column] = &[
+const FLAGGED: &[Column] = &[
     ("Id", &["/booking/id"]),
     ("At", &["/booking/date", "/booking/start"]),
     ("Service", &["/booking/service"]),
@@ -77,11 +77,15 @@ const ENTRIES: &[Column] = &[
 const WEBHOOKS: &[Column] = &[
     ("Id", &["/webhook_id"]),
     ("Sends to", &["/url", "/address"]),
+    ("Confirmed", &["/confirmed"]),
+    ("Held", &["/held"]),
     ("Failing since", &["/failing_since"]),
     ("Last error", &["/last_error"]),
 ];
 const FAILED: &[Column] =
-    &[("Given up on", &["/type", "/id"]), ("Of", &["/at"]), ("For", &["/webhook_id"]), ("Why", &["/error"])];
+    &[("Given up on", &["/type", "/about", "/id"]), ("Of", &["/at"]), ("For", &["/webhook_id"]), ("Why", &["/error"])];
+const DROPPED: &[Column] =
+    &[("Dropped", &["/type", "/about"]), ("Of", &["/at"]), ("For", &["/webhook_id"]), ("Why", &["/error"])];
 const FEEDS: &[Column] =
     &[("Id", &["/feed_id"]), ("Staff", &["/staff"]), ("Shows names", &["/customer_names"]), ("Revoked", &["/revoked"])];
 const BOOKED: &[Column] = &[("Booked", &["/date"]), ("Id", &["/id"])];
@@ -108,6 +112,7 @@ fn table(rows: &[Value], columns: &[Column], when_empty: &str) -> String {
     let fill = |row: &Value, fields: &[&str]| {
         let shown = |field: &&str| match row.pointer(field)? {
             verified if field.ends_with("/verified") => (verified == false).then(|| "(unverified)".into()),
+            Value::Bool(false) if *field == "/confirmed" => Some("not yet".into()),
             value => Some(text(value)),
         };
         fields.iter().filter_map(shown).collect::<Vec<_>>().join(" ").trim().to_owned()
@@ -158,7 +163,11 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
     let field = |name: &str| text(&reply[name]);
     let conflicts = |which: &str| match field("conflicts") {
         ids if ids.is_empty() => ids,
-        ids => format!("\nThese bookings {which}, and were kept: {ids}"),
+        ids => format!(
+            "\nBookings that {which}: {}. They are kept, and wait in `slotkeeper pending`.\n{}",
+            list(&reply["conflicts"]).len(),
+            table(list(&reply["conflicting"]), FLAGGED, &ids)
+        ),
     };
     let once = |id: &str, secret: &str| match field(secret) {
         shown if shown.is_empty() => {
@@ -175,10 +184,12 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::AddEmail => {
             format!("Made {}. On AWS, mail starts once the address confirms its subscription.", field("webhook_id"))
         }
-        Action::Webhooks => {
-            [table(list(&reply["webhooks"]), WEBHOOKS, "No webhooks."), table(list(&reply["failed"]), FAILED, "")]
-                .join("\n\n")
-        }
+        Action::Webhooks => [
+            table(list(&reply["webhooks"]), WEBHOOKS, "No webhooks."),
+            table(list(&reply["failed"]), FAILED, ""),
+            table(list(&reply["dropped"]), DROPPED, ""),
+        ]
+        .join("\n\n"),
         Action::TestWebhook | Action::ResendWebhook => "Queued. `slotkeeper webhooks` shows how it goes.".into(),
         Action::RemoveWebhook => format!("{} is removed.", field("webhook_id")),
         Action::Feeds => table(list(&reply["feeds"]), FEEDS, "No feeds."),
@@ -196,7 +207,7 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         ),
         Action::Block => format!("Blocked, as {}.{}", field("block_id"), conflicts("fall in that time")),
         Action::Blocks => table(list(&reply["blocks"]), BLOCKS, "No blocked time."),
-        Action::Unblock => format!("{} is lifted.", field("block_id")),
+        Action::Unblock => format!("{} is lifted.{}", field("block_id"), conflicts("are now in conflict")),
         Action::Erase => {
             format!("Bookings erased: {}. Of those, upcoming and cancelled: {}.", field("erased"), field("cancelled"))
         }
@@ -228,7 +239,8 @@ fn pending(reply: &Value) -> String {
     let lists = [
         ("Late changes (approve ID, or reject ID)", "requests", REQUESTS),
         ("Unconfirmed (set-status ID confirmed, or rejected)", "unconfirmed", BOOKINGS),
-        ("Doubtful (dismiss ID to keep it, or cancel ID)", "doubtful", DOUBTFUL),
+        ("Doubtful (dismiss ID to keep it, or cancel ID)", "doubtful", FLAGGED),
+        ("In conflict (move or cancel it, or dismiss ID to keep it)", "conflicts", FLAGGED),
     ];
     let lists = lists.map(|(title, name, columns)| format!("{title}\n{}", table(list(&reply[name]), columns, "None.")));
     let reached = list(&reply["allowances_reached"]).iter().map(|it| {

@@ -17,7 +17,7 @@ export function dialog(title, after) {
   /** @type {(action: string, fields: object) => Promise<void>} */
   async function act(action, fields) {
     const idempotency_key = `${opened} ${action} ${JSON.stringify(fields).slice(0, 800)}`;
-    /** @type {Reply<Warned & {conflicts?: string[], clashes?: {date: string, message: string}[]}>} */
+    /** @type {Reply<Warned & {conflicting?: Flagged[], clashes?: {date: string, message: string}[]}>} */
     const reply = await staff(action, { ...fields, idempotency_key });
     if (!reply.ok) {
       const free = reply.alternatives?.map(({ date, time, staff }) => `${spoken(date)} ${time} with ${staff}`);
@@ -26,7 +26,10 @@ export function dialog(title, after) {
       if (reply.error === "stale_request") await after();
       return;
     }
-    const kept = reply.conflicts?.map((id) => `${id} falls in that time, and was kept.`) ?? [];
+    /** @type {(flagged: Flagged) => string} */
+    const inTheWay = ({ booking: { customer, phone, start } }) =>
+      `${customer}${phone ? `, ${phone},` : ""} is booked at ${start}. That was kept, and waits for you.`;
+    const kept = reply.conflicting?.map(inTheWay) ?? [];
     const missed = reply.clashes?.map(({ date, message }) => `${spoken(date)} was not booked. ${message}`) ?? [];
     const warned = reply.warnings?.map(({ message }) => message) ?? [];
     const notices = [...warned, ...kept, ...missed].map((text) => h("p", { className: "notice", role: "alert" }, text));

@@ -4,6 +4,7 @@ type Refusal = { ok: false; error: string; message: string; alternatives?: Alter
 type Reply<T = object> = ({ ok: true } & T) | Refusal;
 type Alternative = { date: string; weekday: string; time: string; staff: string; staff_id: string };
 type Warned = { warnings?: { code: string; message: string }[] };
+type Flagged = { booking: Booking; why: string };
 type Minutes = [number, number];
 type Child = Node | string | false | null | undefined;
 
@@ -86,7 +87,8 @@ interface Sheet {
   pending: {
     requests: LateRequest[];
     unconfirmed: Booking[];
-    doubtful: { booking: Booking; why: string }[];
+    doubtful: Flagged[];
+    conflicts: Flagged[];
     allowances_reached: Allowance[];
     cursor?: string;
   };

@@ -1,4 +1,4 @@
-// What waits for a person: late changes, unconfirmed and doubtful bookings, and allowances that are used up.
+// What waits for a person: late changes, bookings that are unconfirmed, doubtful or in conflict, and floods.
 
 import { staff } from "./api.js";
 import { button, fill, h, problem, quiet, spoken } from "./dom.js";
@@ -15,7 +15,7 @@ import { floodNotice } from "./flood.js";
  */
 
 /** @type {(pending: Sheet["pending"]) => Question[]} */
-export function questions({ requests, unconfirmed, doubtful }) {
+export function questions({ requests, unconfirmed, doubtful, conflicts }) {
   /** @type {(booking: Booking, status: string) => Promise<Reply<Warned>>} */
   const mark = ({ id, revision }, status) => staff("set_status", { booking_id: id, status, if_revision: revision });
   /** @type {Question[]} */
@@ -32,17 +32,25 @@ export function questions({ requests, unconfirmed, doubtful }) {
     asks: "awaits confirmation",
     decide: (yes) => mark(booking, yes ? "confirmed" : "rejected"),
   }));
-  /** @type {Question[]} */
-  const doubted = doubtful.map(({ booking, why }) => ({
-    id: `doubt-${booking.id}`,
-    booking,
-    asks: "may not be a real booking",
-    reason: why,
-    answers: ["Keep", "Cancel it"],
-    decide: (yes) =>
-      yes ? staff("dismiss", { id: booking.id, if_revision: booking.revision }) : mark(booking, "cancelled"),
-  }));
-  return [...late, ...held, ...doubted];
+  /** @type {(kind: string, asks: string) => (flagged: Flagged) => Question} */
+  const keepOrCancel =
+    (kind, asks) =>
+    ({ booking, why }) => ({
+      id: `${kind}-${booking.id}`,
+      booking,
+      asks,
+      reason: why,
+      answers: ["Keep", "Cancel it"],
+      decide: (yes) =>
+        yes ? staff("dismiss", { id: booking.id, if_revision: booking.revision }) : mark(booking, "cancelled"),
+    });
+  const doubted = doubtful.map(keepOrCancel("doubt", "may not be a real booking"));
+  return [
+    ...late,
+    ...held,
+    ...doubted,
+    ...conflicts.map(keepOrCancel("conflict", "is booked at a time that no longer works")),
+  ];
 }
 
 /**

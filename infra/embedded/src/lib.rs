@@ -3,9 +3,11 @@
 //! The real SDK and the real store talk to it through an HTTP client that never opens a port. dynoxide's own server
 //! has no authentication and answers any web page, so no diary should sit behind it.
 
-use std::path::Path;
+mod file;
 
-use anyhow::Context;
+use std::path::Path;
+use std::sync::Arc;
+
 use aws_sdk_dynamodb::config::{Builder, Credentials, Region};
 use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture, SharedHttpConnector, http_client_fn};
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
@@ -15,10 +17,14 @@ use dynoxide::DynoxideError;
 use dynoxide::actions::transact_write_items::TransactWriteItemsRequest;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use slotkeeper_store::{Store, Tables};
+use slotkeeper_store::{DISK_FULL, Store, Tables};
 
 #[derive(Clone)]
-pub struct Database(dynoxide::Database);
+pub struct Database {
+    tables: dynoxide::Database,
+    /// `None` if it is in memory.
+    file: Option<Arc<Path>>,
+}
 
 impl std::fmt::Debug for Database {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
@@ -49,14 +55,8 @@ pub fn operation(target: &str) -> &str {
 }
 
 impl Database {
-    /// Several processes may open one file at once.
-    pub fn open(file: &Path) -> anyhow::Result<Self> {
-        let name = file.to_str().context("the path is not Unicode")?;
-        Ok(Self(dynoxide::Database::new(name).with_context(|| format!("cannot open {name}"))?))
-    }
-
     pub fn in_memory() -> anyhow::Result<Self> {
-        Ok(Self(dynoxide::Database::memory()?))
+        Ok(Self { tables: dynoxide::Database::memory()?, file: None })
     }
 
     /// A store on this database, with its tables made.
@@ -68,17 +68,12 @@ impl Database {
 
     /// Deletes what has expired, as DynamoDB does by itself.
     pub fn sweep(&self) -> anyhow::Result<usize> {
-        Ok(self.0.sweep_ttl()?)
-    }
-
-    /// Rewrites the file, since SQLite otherwise leaves deleted text in its free pages.
-    pub fn scrub(&self) -> anyhow::Result<()> {
-        Ok(self.0.vacuum()?)
+        Ok(self.tables.sweep_ttl()?)
     }
 
     /// Runs one request. It blocks while another thread or process is writing.
     pub fn answer(&self, operation: &str, body: &[u8]) -> Answer {
-        let database = &self.0;
+        let database = &self.tables;
         let answered = match operation {
             "BatchGetItem" => run(body, |request| database.batch_get_item(request)),
             "CreateTable" => run(body, |request| database.create_table(request)),
@@ -97,7 +92,13 @@ impl Database {
             "UpdateTimeToLive" => run(body, |request| database.update_time_to_live(request)),
             _ => Err(DynoxideError::ValidationException(format!("{operation} is not served here"))),
         };
-        answered.map_or_else(|error| Answer(error.status_code(), error.to_json()), |body| Answer(200, body))
+        match answered {
+            Ok(body) => Answer(200, body),
+            Err(error) if file::is_disk_full(&error) => {
+                Answer(400, serde_json::json!({"__type": DISK_FULL, "message": "the disk is full"}).to_string())
+            }
+            Err(error) => Answer(error.status_code(), error.to_json()),
+        }
     }
 }
 

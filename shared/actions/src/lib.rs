@@ -18,7 +18,6 @@ use std::time::Duration;
 use serde_json::Value;
 use slotkeeper_engine::{Call, Engine, Failure, Handler, Reply, WriteMode};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
-use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_vault::Vault;
 use tokio::time::Instant;
 
@@ -45,7 +44,7 @@ impl StaffFunction {
             Err(Failure::Refused(refusal, _)) => Reply::refusal(&refusal),
             Err(Failure::Fault(fault)) => {
                 tracing::error!(%fault, id = invocation.request_id, "unavailable");
-                Reply::refusal(&Refusal::Unavailable)
+                Reply::refusal(&fault.refusal())
             }
         }
     }

@@ -116,7 +116,8 @@ impl Request {
         let apply: crate::actions::Apply = arguments::read(&self.arguments)?;
         let id = config::read_new(&apply.config).map_err(Refusal::BadConfig)?.id;
         // Otherwise a mistyped id would quietly start an empty diary beside the real one.
-        if !apply.create && !engine.store.businesses(1).await?.is_empty() {
+        // Another first `apply` may have stored this very business meanwhile.
+        if !apply.create && engine.store.businesses(1).await?.iter().any(|other| *other != id) {
             let message =
                 format!("there is no business \"{id}\"; to add it beside the others, set \"create\" (--create)");
             return Err(Refusal::BadConfig(Mistake::at("id", message)).into());

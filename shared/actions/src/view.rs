@@ -9,7 +9,9 @@ use slotkeeper_rules::base::id::{BookingId, SeriesId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::status::Payment;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::lifecycle::Transition;
+use slotkeeper_store::InConflict;
 
 #[derive(Serialize)]
 pub struct StaffBooking {
@@ -89,5 +91,39 @@ pub struct Occurrence {
 impl Occurrence {
     pub fn of(booking: &Booking) -> Self {
         Self { id: booking.id.clone(), date: booking.plan.promised.date() }
+    }
+}
+
+/// A booking that staff should look at.
+#[derive(Serialize)]
+pub struct Flagged {
+    pub booking: StaffBooking,
+    pub why: String,
+}
+
+impl Flagged {
+    /// The earliest of them, as many as a reply holds.
+    pub fn conflicts(found: &[InConflict], context: &CallContext) -> Vec<Self> {
+        const MOST: usize = 500;
+        let why = |open: &[Conflict]| open.iter().map(Conflict::to_string).collect::<Vec<_>>().join(" ");
+        found
+            .iter()
+            .take(MOST)
+            .map(|(booking, open)| Self { booking: StaffBooking::of(booking, context), why: why(open) })
+            .collect()
+    }
+}
+
+/// The bookings that a change is in conflict with. They are kept.
+#[derive(Serialize)]
+pub struct Conflicts {
+    conflicts: Vec<BookingId>,
+    conflicting: Vec<Flagged>,
+}
+
+impl Conflicts {
+    pub fn of(found: &[InConflict], context: &CallContext) -> Self {
+        let conflicts = found.iter().map(|(booking, _)| booking.id.clone()).collect();
+        Self { conflicts, conflicting: Flagged::conflicts(found, context) }
     }
 }

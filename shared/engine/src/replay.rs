@@ -9,8 +9,8 @@ use crate::Reply;
 /// Where a change's reply shows its booking.
 const BOOKING: [&str; 2] = ["booking", "appointment"];
 
-/// Shown once only.
-const SECRETS: [&str; 3] = ["key", "secret", "path"];
+/// Shown once only: secrets, and the customers of many bookings.
+const NOT_KEPT: [&str; 4] = ["key", "secret", "path", "conflicting"];
 
 fn personal(field: &str) -> Option<fn(&Contact) -> Option<String>> {
     match field {
@@ -36,7 +36,7 @@ pub fn redacted(reply: &Reply) -> Value {
     let mut reply = reply.0.clone();
     fill(&mut reply, None);
     if let Some(fields) = reply.as_object_mut() {
-        fields.retain(|name, _| !SECRETS.contains(&name.as_str()));
+        fields.retain(|name, _| !NOT_KEPT.contains(&name.as_str()));
     }
     reply
 }

@@ -52,13 +52,14 @@ impl Engine {
             tracing::info_span!("call", id = call.id, business = %call.business, tool = loggable_name(&call.tool));
         let work = async {
             let mut reply = Run::new(self, task, call, PATIENCE).finish().await;
+            let mut refusal = Refusal::Unavailable;
             if let Err(fault) = &reply {
                 tracing::error!(%fault, "unavailable");
+                refusal = fault.refusal();
                 // The receipt of this entry also stops a write still in flight, or shows that it landed after all.
-                reply =
-                    Run::new(self, Task::Refuse(&Refusal::Unavailable), call, Duration::from_secs(2)).finish().await;
+                reply = Run::new(self, Task::Refuse(&refusal), call, Duration::from_secs(2)).finish().await;
             }
-            let reply = reply.unwrap_or_else(|_| Reply::refusal(&Refusal::Unavailable));
+            let reply = reply.unwrap_or_else(|_| Reply::refusal(&refusal));
             tracing::info!(outcome = reply.error().unwrap_or("ok"), "answered");
             reply
         };

@@ -41,11 +41,6 @@ pub fn cause(error: reqwest::Error) -> String {
     causes.last().map(ToString::to_string).unwrap_or_default()
 }
 
-async fn succeed(request: RequestBuilder) -> Result<reqwest::Response, String> {
-    let response = request.send().await.map_err(cause)?;
-    if response.status().is_success() { Ok(response) } else { Err(format!("HTTP {}", response.status())) }
-}
-
 impl Outbound {
     pub fn new(url_policy: UrlPolicy) -> Result<Self, String> {
         let client = reqwest::Client::builder().dns_resolver(Resolver(url_policy)).no_proxy().redirect(Policy::none());
@@ -57,13 +52,17 @@ impl Outbound {
         Ok(self.client.request(method, self.url_policy.check(url).map_err(|refusal| refusal.to_string())?))
     }
 
-    pub async fn post(&self, url: &str, headers: &[(&str, &str)], body: String) -> Result<(), String> {
+    pub async fn post(&self, url: &str, headers: &[(&str, &str)], body: String) -> Result<reqwest::StatusCode, String> {
         let request = self.request(Method::POST, url)?.body(body);
-        succeed(headers.iter().fold(request, |request, (name, value)| request.header(*name, *value))).await.map(drop)
+        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        Ok(request.send().await.map_err(cause)?.status())
     }
 
     pub async fn get(&self, url: &str) -> Result<Vec<u8>, String> {
-        let (mut response, mut body) = (succeed(self.request(Method::GET, url)?).await?, vec![]);
+        let (mut response, mut body) = (self.request(Method::GET, url)?.send().await.map_err(cause)?, vec![]);
+        if !response.status().is_success() {
+            return Err(format!("HTTP {}", response.status()));
+        }
         while let Some(chunk) = response.chunk().await.map_err(cause)? {
             body.extend_from_slice(&chunk);
             if body.len() > MOST_BYTES {

@@ -1,17 +1,21 @@
 //! What every Lambda function sets up before its first call.
 
+mod aws;
+
 use aws_config::SdkConfig;
 use lambda_runtime::{LambdaEvent, service_fn};
 use slotkeeper_engine::{Call, Engine, World};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_store::{Store, Tables, sdk_behaviour};
+use slotkeeper_store::{Store, Tables};
 use slotkeeper_tools::Tool;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+pub use aws::config as sdk_config;
 pub use lambda_runtime::Error;
+
 /// A setting that `template.yaml` gives the function.
 pub fn setting(name: &str) -> Result<String, Error> {
     std::env::var(name).map_err(|_| format!("the environment variable {name} is not set").into())
@@ -34,7 +38,7 @@ pub async fn start() -> Result<(SdkConfig, Engine), Error> {
         audit: setting("SLOTKEEPER_AUDIT_TABLE")?,
         scratch: setting("SLOTKEEPER_SCRATCH_TABLE")?,
     };
-    let aws = aws_config::load_defaults(sdk_behaviour()).await;
+    let aws = aws::config()?;
     let store = Store::new((&aws).into(), tables);
     store.warm_up().await;
     Ok((aws, Engine { store, world: World::real() }))

@@ -11,6 +11,7 @@ use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::block::Block;
 use slotkeeper_rules::booking::diary::{Busy, BusyBy, ResourceUse};
+use slotkeeper_rules::booking::plan::Plan;
 
 use crate::item::{Item, Stored, past, sortable};
 use crate::read::Range;
@@ -88,6 +89,12 @@ impl BusinessStore<'_> {
                 return Ok(());
             }
         }
+    }
+
+    /// Where the rows of erased bookings had put them during `span`, for those that had moved since.
+    pub async fn erased_rows(&self, span: Interval) -> Result<Vec<Plan>, Fault> {
+        let range = self.shelf(Shelf::Erased).between(bound(span.start), bound(span.end));
+        self.query(range, usize::MAX).await?.iter().map(Item::value).collect()
     }
 
     pub async fn has_bookings(&self) -> Result<bool, Fault> {

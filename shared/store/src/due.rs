@@ -16,13 +16,19 @@ const DUE: &str = "#due";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Due {
     pub business: BusinessId,
+    /// The runs that have been started for it and have not ended well.
+    #[serde(default)]
+    pub attempts: u32,
+    /// The invocation that made it.
+    #[serde(default)]
+    by: String,
     key: String,
 }
 
 impl Due {
-    /// Two with the same business, time and `tag` are one.
-    pub fn new(business: BusinessId, at: Instant, tag: &str) -> Self {
-        Self { key: format!("{}#{business}#{tag}", sortable(at)), business }
+    /// It takes the place of any other for the same business and time.
+    pub fn new(business: BusinessId, at: Instant, attempts: u32, by: &str) -> Self {
+        Self { key: format!("{}#{business}", sortable(at)), business, attempts, by: by.into() }
     }
 }
 
@@ -49,10 +55,19 @@ impl Store {
         self.query(range, usize::MAX).await?.iter().map(Item::value).collect()
     }
 
+    /// Takes away `due`, unless another has taken its place: that one may be for a later change.
     pub async fn keep_promise(&self, due: &Due) -> Result<(), Fault> {
-        let request =
-            self.client.delete_item().table_name(&self.tables.scratch).key("pk", AttributeValue::S(DUE.into()));
-        request.key("sk", AttributeValue::S(due.key.clone())).send().await?;
-        Ok(())
+        let text = |text: &str| AttributeValue::S(text.into());
+        let request = self.client.delete_item().table_name(&self.tables.scratch).key("pk", text(DUE));
+        let request = request.key("sk", text(&due.key)).condition_expression("contains(#data, :by)");
+        let request = request.expression_attribute_names("#data", "data");
+        // Each holds its own key, if it names no invocation.
+        let by = if due.by.is_empty() { &due.key } else { &due.by };
+        match request.expression_attribute_values(":by", text(by)).send().await {
+            Err(error) if error.as_service_error().is_some_and(|it| it.is_conditional_check_failed_exception()) => {
+                Ok(())
+            }
+            kept => Ok(kept.map(drop)?),
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The database failing, as opposed to a rule refusing.
 
 use aws_sdk_dynamodb::error::{BuildError, DisplayErrorContext, ProvideErrorMetadata, SdkError};
+use slotkeeper_rules::base::refusal::Refusal;
 
 /// For the function's log only. It quotes no stored data, which may be personal.
 #[derive(Debug, thiserror::Error)]
@@ -19,7 +20,15 @@ impl Fault {
     pub fn passing(detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), transient: true }
     }
+
+    /// What the caller is told.
+    pub fn refusal(&self) -> Refusal {
+        if self.detail.starts_with(DISK_FULL) { Refusal::DiskFull } else { Refusal::Unavailable }
+    }
 }
+
+/// The code of an error that only the embedded database gives.
+pub const DISK_FULL: &str = "DiskFull";
 
 const BUSY: [&str; 6] = [
     "ProvisionedThroughputExceededException",

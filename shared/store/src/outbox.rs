@@ -1,20 +1,22 @@
-//! The outbox: numbered notices, and how far each endpoint has come through them.
+//! The outbox: a business's notices, numbered.
 
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::Head;
 use slotkeeper_rules::base::id::EndpointId;
 use slotkeeper_rules::base::time::Instant;
-use slotkeeper_rules::events::delivery::Delivery;
+use slotkeeper_rules::events::delivery::Queued;
 use slotkeeper_rules::events::endpoint::Endpoint;
 use slotkeeper_rules::events::notice::Notice;
+use slotkeeper_rules::events::reminders::ReminderTimes;
 
-use crate::item::{Item, Place, Stored, past};
+use crate::delivery::Fate;
+use crate::item::{Item, Stored};
 use crate::shelf::Shelf;
 use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Versioned};
 
-const KEPT_FOR: TimeDelta = TimeDelta::days(90);
+pub(crate) const KEPT_FOR: TimeDelta = TimeDelta::days(90);
 /// So that an item stays far below DynamoDB's 400 KB.
 const NOTICES_PER_ITEM: usize = 50;
 /// In one transaction, beside the notices.
@@ -27,25 +29,10 @@ pub struct Outbox {
     pub read: Head,
     pub read_at: Instant,
     pub reminded_until: Instant,
+    /// The rules by which it came that far.
+    #[serde(default)]
+    pub reminded_by: Option<ReminderTimes>,
     queued: u64,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Queued {
-    pub number: u64,
-    pub queued_at: Instant,
-    pub notice: Notice,
-}
-
-/// A notice that was given up on.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Failed {
-    pub queued: Queued,
-    pub error: String,
-}
-
-fn failure(endpoint: &EndpointId, number: u64) -> Place {
-    Shelf::Failed.at(format!("{endpoint}#{number:012}"))
 }
 
 impl BusinessStore<'_> {
@@ -66,7 +53,8 @@ impl BusinessStore<'_> {
         resent: &[(EndpointId, u64)],
         now: Instant,
     ) -> Result<bool, Fault> {
-        let mut writes: Vec<_> = resent.iter().map(|(id, number)| (failure(id, *number), Write::default())).collect();
+        let mut writes: Vec<_> =
+            resent.iter().map(|(id, number)| (Fate::GivenUp.place(id, *number), Write::default())).collect();
         for batch in notices.chunks(NOTICES_PER_ITEM) {
             let number = |notice: &Notice| {
                 outbox.value.queued += 1;
@@ -92,30 +80,5 @@ impl BusinessStore<'_> {
         let follows = queued.first().is_none_or(|first| first.number == number + 1) || is_expired;
         let unbroken = queued.chunk_by(|a, b| a.number + 1 == b.number).next().unwrap_or_default();
         if follows { Ok(unbroken.to_vec()) } else { Err(Fault::passing("notices were being written")) }
-    }
-
-    pub async fn delivery(&self, endpoint: &EndpointId) -> Result<Versioned<Delivery>, Fault> {
-        self.versioned(Shelf::Post.at(endpoint)).await
-    }
-
-    /// False if another sender has taken over.
-    pub async fn save_delivery(
-        &self,
-        endpoint: &EndpointId,
-        delivery: &mut Versioned<Delivery>,
-        failed: Option<Failed>,
-    ) -> Result<bool, Fault> {
-        let mut writes = vec![(Shelf::Post.at(endpoint), delivery.write(None)?)];
-        if let Some(failed) = failed {
-            writes.push((failure(endpoint, failed.queued.number), Write::put(&failed, None)?));
-        }
-        delivery.version += 1;
-        self.write_versioned(writes).await
-    }
-
-    /// Oldest first.
-    pub async fn failures(&self, endpoint: &EndpointId, limit: usize) -> Result<Vec<Failed>, Fault> {
-        let items = self.query(self.shelf(Shelf::Failed).between(endpoint, past(endpoint)), limit).await?;
-        items.iter().map(Item::value).collect()
     }
 }

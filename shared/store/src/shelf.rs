@@ -75,6 +75,8 @@ shelves! {
     Days: Days, NothingPersonal;
     Visits: Lookup, WithTheBooking;
     Requests: Lookup, NothingPersonal;
+    Erased: Lookup, NothingPersonal;
+    Conflicts: Scratch, NothingPersonal;
     Previews: Scratch, NothingPersonal;
     Receipts: Scratch, NothingPersonal;
     Meters: Scratch, NothingPersonal;
@@ -85,6 +87,7 @@ shelves! {
     Told: Scratch, NothingPersonal;
     Post: Scratch, NothingPersonal;
     Notices: Scratch, NothingPersonal;
+    Held: Scratch, NothingPersonal;
     Failed: Scratch, NothingPersonal;
 }
 

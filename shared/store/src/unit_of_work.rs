@@ -20,7 +20,7 @@ use slotkeeper_rules::events::endpoint::Endpoint;
 use slotkeeper_rules::lifecycle::Transition;
 use slotkeeper_rules::scheduling::preview::{self, Previews};
 
-use crate::item::{Place, Stored, past};
+use crate::item::{Place, Stored, past, sortable};
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault, StoredConfig};
 
@@ -179,6 +179,11 @@ impl<'a> UnitOfWork<'a> {
         Place::copies(new).into_iter().for_each(|place| self.write(place, Some(data.clone()), None));
         if let (ChangeKind::Requested, Some(request)) = (event, &new.request) {
             self.write(Shelf::Requests.at(&request.id), Some(serde_json::to_string(&new.id)?), None);
+        }
+
+        if let (ChangeKind::Erased, Some(plan)) = (event, &new.imported_as) {
+            let place = Shelf::Erased.at(format!("{}#{}", sortable(plan.start()), new.id));
+            self.write(place, Some(serde_json::to_string(plan)?), None);
         }
 
         let mut step = self.put_record(event, Shelf::Bookings.at(&new.id), old, data);

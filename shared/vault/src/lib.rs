@@ -31,7 +31,11 @@ fn found<T>(result: std::io::Result<T>) -> Result<Option<T>, Fault> {
 }
 
 fn replace(folder: &Path, name: &str, text: &[u8]) -> std::io::Result<()> {
-    std::fs::create_dir_all(folder)?;
+    let mut create = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut create, 0o700);
+    create.recursive(true).create(folder)?;
+    // It is readable by its owner alone.
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(text)?;
     file.as_file().sync_all()?;

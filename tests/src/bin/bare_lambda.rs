@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
-    let dynamodb = &aws_sdk_dynamodb::Client::new(&aws_config::load_defaults(slotkeeper_store::sdk_behaviour()).await);
+    let dynamodb = &aws_sdk_dynamodb::Client::new(&slotkeeper_runtime::sdk_config()?);
     let answer = |_: LambdaEvent<Value>| async move {
         dynamodb.list_tables().send().await?;
         Ok::<_, Error>(json!({"ok": true}))

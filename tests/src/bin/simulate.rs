@@ -13,10 +13,18 @@ struct Args {
     /// The first seed. To replay a failure, give its seed and `--seeds 1`
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Instead, find for each write condition the first seed whose short run shows its absence
+    #[arg(long)]
+    guards: bool,
 }
 
 fn main() -> ExitCode {
     let args = Args::parse();
+    if args.guards {
+        let first = |guard| (args.seed..args.seed + args.seeds).find(|seed| simulation::shows_absence(guard, *seed));
+        simulation::GUARDS.into_iter().for_each(|guard| println!("{guard}: {:?}", first(guard)));
+        return ExitCode::SUCCESS;
+    }
     let (mut calls, mut failed, mut faults, mut outcomes) = (0, 0, Tally::new(), Tally::new());
     for seed in args.seed..args.seed + args.seeds {
         let report = simulation::run(Settings::new(seed, CALLS_PER_SEED));

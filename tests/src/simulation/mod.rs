@@ -28,6 +28,7 @@ use self::wire::Wire;
 use crate::shop::{Shop, outcome};
 
 pub use self::transactions::GUARDS;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub seed: u64,
@@ -66,6 +67,11 @@ pub fn run(settings: Settings) -> Report {
     fastrand::seed(settings.seed);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
     runtime.expect("a runtime").block_on(simulate(settings))
+}
+
+/// Whether the checker finds a violation in a short run without `guard`.
+pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
+    !run(Settings { without: Some(guard), ..Settings::new(seed, 100) }).violations.is_empty()
 }
 
 async fn open(config: Value, rng: StdRng, settings: Settings) -> (Shop, Wire) {

@@ -48,8 +48,10 @@ impl Caller<'_> {
             }
             27 | 28 => {
                 let pending = town.staff("pending", json!({})).await;
-                let Some(doubtful) = list(&pending["doubtful"]).last() else { return };
-                twice("dismiss", json!({"id": doubtful["booking"]["id"]})).await
+                let Some(flagged) = list(&pending["conflicts"]).last().or(list(&pending["doubtful"]).last()) else {
+                    return;
+                };
+                twice("dismiss", json!({"id": flagged["booking"]["id"]})).await
             }
             29 => {
                 let mut flood = json!({"since": TODAY, "key_id": self.pick(&[None, Some("public")])});

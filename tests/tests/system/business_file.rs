@@ -62,7 +62,7 @@ async fn a_new_file_names_the_upcoming_bookings_that_it_breaks() {
     let changes = [
         ("/hours/wed", json!(["10:30-18:00"])),
         ("/staff/0/services", json!(["colour"])),
-        ("/staff/0/id", json!("anna")),
+        ("/staff/0", json!({"id": "cleo", "name": "Cleo", "services": ["cut"]})),
         ("/staff/0", with(salon()["staff"][0].take(), json!({"time_off": ["2027-01-01..2027-01-31"]}))),
     ];
     for (place, value) in changes {

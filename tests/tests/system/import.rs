@@ -33,9 +33,10 @@ async fn a_row_is_not_added_again_after_its_booking_was_moved_or_erased() {
     assert_eq!(import(&shop, &rows).await, ["added", "added"]);
     let id = shop.all("bookings", "bookings", json!({})).await[0]["id"].take();
     done(shop.staff("move", json!({"booking_id": id, "new_date": WED, "new_time": "15:00"})).await);
-    done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
     assert_eq!(import(&shop, &rows).await, ["present", "present"]);
     assert_eq!(import(&shop, &[wish(json!({"id": "17", "customer_name": "Rui"}))]).await, ["bad_input"]);
+    done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
+    assert_eq!(import(&shop, &rows).await, ["erased", "erased"]);
 }
 
 #[tokio::test]
@@ -72,4 +73,26 @@ async fn namesakes_are_told_apart_by_phone() {
     let bookings = shop.all("bookings", "bookings", json!({})).await;
     let series: Vec<&str> = each(&bookings, "series_id").into_iter().filter(|id| !id.is_empty()).collect();
     assert_ne!(series[0], series[1]);
+}
+
+#[tokio::test]
+async fn a_row_at_the_time_of_an_erased_booking_is_left_out_whoever_it_names() {
+    let shop = Shop::open(salon()).await;
+    let times = ["09:00", "11:00", "13:00"];
+    shop.import(times[..2].iter().map(|time| wish(json!({"time": time}))).collect()).await;
+    shop.book(json!({"time": "13:00", "date": THU})).await;
+    let moved = shop.staff("bookings", json!({"from": WED})).await["bookings"][1]["id"].take();
+    done(shop.staff("move", json!({"booking_id": moved, "new_date": "2027-01-20", "new_time": "10:00"})).await);
+    done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
+
+    for (name, dry_run) in [("Carla Dias", true), ("Someone Else", true), ("Carla Dias", false)] {
+        let rows = [WED, WED, THU]
+            .into_iter()
+            .zip(times)
+            .map(|(date, time)| wish(json!({"date": date, "time": time, "customer_name": name})));
+        let reply = shop.staff("import", json!({"rows": rows.collect::<Vec<_>>(), "dry_run": dry_run})).await;
+        assert_eq!(each(&reply["results"], "outcome"), ["erased"; 3], "{name}");
+    }
+    shop.import(vec![wish(json!({"time": "09:00", "staff": "bia", "customer_name": "Rui"}))]).await;
+    done(shop.verify(json!({})).await);
 }

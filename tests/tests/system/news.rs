@@ -124,13 +124,15 @@ async fn a_dead_endpoint_is_tried_for_a_day_delays_no_other_and_can_be_caught_up
 }
 
 #[tokio::test]
-async fn nothing_is_sent_of_an_import_or_an_erased_customer_or_to_a_removed_webhook() {
+async fn nothing_is_sent_of_an_import_or_to_a_removed_webhook_and_of_an_erasure_only_its_cancellation() {
     let shop = Shop::open(salon()).await;
     let (receiver, removed) = (Receiver::added_to(&shop).await, Receiver::added_to(&shop).await);
     shop.import(vec![wish(json!({"date": TODAY, "customer_phone": phone(1)}))]).await;
     shop.book(json!({})).await;
     done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
-    assert_eq!(receiver.hears(&shop).await, json!([]));
+    let events = receiver.hears(&shop).await;
+    assert_eq!((each(&events, "type"), removed.take()), (vec!["booking.cancelled"], events.clone()));
+    assert!(!events.to_string().contains("Carla") && !events.to_string().contains(&CARLA[3..]));
 
     done(shop.staff("remove_webhook", json!({"webhook_id": removed.webhook_id})).await);
     shop.book(json!({"customer_phone": phone(2)})).await;
@@ -162,6 +164,27 @@ async fn each_reminder_is_sent_once_follows_a_move_and_is_dropped_when_overtaken
             .collect();
         assert_eq!(heard, Vec::from_iter(hours.map(|hours| (json!(moved), json!(hours)))), "{time}");
     }
+}
+
+#[tokio::test]
+async fn a_busy_feed_is_cut_from_the_past() {
+    let shop = Shop::open(salon()).await;
+    let path = shop.staff("create_feed", json!({})).await["path"].take();
+    let (oldest, coming) = (shop.seat(json!({"date": "2027-01-04"})).await, shop.seat(json!({})).await);
+    let visit = json!({"date": "2027-01-05", "extra_services": vec!["cut"; 7]});
+    let id = shop.seat(visit).await;
+    // Copies of one visit of eight services stand in for a busy month.
+    let mut copy =
+        scan(&shop.database, "diary").into_iter().find(|it| it.shelf() == "agenda" && it.data()["id"] == id).unwrap();
+    for n in 0..1500 {
+        copy.set("sk", &format!("2027-01-05T13:00:00Z#{n}"));
+        put(&shop.database, "diary", &copy);
+    }
+    let feed = slotkeeper_calendar::answer(&shop.engine, path.as_str().unwrap()).await.into_body();
+    assert_eq!(
+        (feed.matches("BEGIN:VEVENT").count(), feed.contains(&coming), feed.contains(&oldest)),
+        (12_000, true, false)
+    );
 }
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use slotkeeper_tests::simulation::{GUARDS, Settings, run};
+use slotkeeper_tests::simulation::{GUARDS, Settings, run, shows_absence};
 
 #[test]
 fn the_guarantees_hold_under_faults() {
@@ -45,10 +45,10 @@ fn contention_alone_is_never_unavailable_with_sixty_four_callers() {
 
 #[test]
 fn without_any_one_write_condition_the_checker_finds_a_violation() {
-    // A seed that shows each. A change to the calls reshuffles every run, so the seeds after it are tried too.
+    // From `simulate --guards`. A change to the calls reshuffles every run, so the seeds after each are tried too.
     let seeds: [u64; GUARDS.len()] = [0, 0, 0, 2, 1, 15, 2, 4, 1, 0, 0, 33, 56];
     for (guard, first) in GUARDS.into_iter().zip(seeds) {
-        let shows = |seed| !run(Settings { without: Some(guard), ..Settings::new(seed, 100) }).violations.is_empty();
+        let shows = |seed| shows_absence(guard, seed);
         assert!((first..first + 60).any(shows), "nothing went wrong without the condition on {guard}");
     }
 }

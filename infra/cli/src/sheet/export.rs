@@ -39,12 +39,21 @@ fn cell(booking: &Value, field: &str) -> String {
     }
     match &booking[field] {
         Value::String(price) if field == "price" => price.split(' ').next().unwrap_or_default().into(),
-        Value::String(text) => guard(text),
+        Value::String(text) => guard(&output::lines(text)),
         Value::Array(each) => each.iter().map(Value::to_string).collect::<Vec<_>>().join(" + "),
         Value::Bool(flag) => if *flag { "yes" } else { "no" }.into(),
         Value::Null => String::new(),
         other => other.to_string(),
     }
+}
+
+/// All of it or nothing, and readable by its owner alone.
+fn create(file: &Path, text: &str) -> std::io::Result<()> {
+    let mut whole = tempfile::NamedTempFile::new_in(std::path::absolute(file)?.parent().unwrap_or(file))?;
+    // Without the byte-order mark, Excel misreads accents.
+    write!(whole.as_file_mut(), "\u{feff}{text}")?;
+    whole.as_file().sync_all()?;
+    Ok(whole.persist_noclobber(file).map(drop)?)
 }
 
 pub async fn export(backend: &Backend, file: Option<&Path>, from: Option<String>, to: Option<String>) -> Result<()> {
@@ -64,9 +73,7 @@ pub async fn export(backend: &Backend, file: Option<&Path>, from: Option<String>
     // Nothing is written until all is read, so a failure leaves no half of a diary that looks whole.
     let text = String::from_utf8(sheet.into_inner()?)?;
     let Some(file) = file else { return output::exactly(text.trim_end_matches('\n')) };
-    // Without the byte-order mark, Excel misreads accents.
-    let written = std::fs::File::create_new(file).and_then(|mut file| write!(file, "\u{feff}{text}"));
-    written.with_context(|| format!("cannot create {}", file.display()))?;
+    create(file, &text).with_context(|| format!("cannot create {}", file.display()))?;
     if backend.options.json {
         return output::json(&json!({"ok": true, "bookings": count}));
     }

@@ -1,6 +1,6 @@
 //! Finding the table in a CSV file as people save it: its separator, its header and its rows.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use csv::StringRecord;
 use slotkeeper_rules::base::name::fold;
 
@@ -9,6 +9,12 @@ use crate::text::line_of;
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// How far down a title or an export's details may push the header.
 const HEADER_WITHIN: usize = 50;
+/// Longer than any notes that can be stored.
+const MOST_CELL_BYTES: usize = 50_000;
+/// As many as a spreadsheet has.
+const MOST_COLUMNS: usize = 16_384;
+/// Longer than any heading, status or other word that is looked for.
+const MOST_KEYWORD_BYTES: usize = 200;
 
 pub const REQUIRED: [&str; 6] = ["date", "time", "service", "staff", "customer_name", "customer_phone"];
 const OPTIONAL: [&str; 9] =
@@ -30,18 +36,28 @@ const OTHER_NAMES: [(&str, &str); 12] = [
 
 /// Lower case, with `_` between words.
 pub fn keyword(text: &str) -> String {
+    let text = &text[..text.floor_char_boundary(MOST_KEYWORD_BYTES)];
     fold(&text.replace(|c: char| !c.is_alphanumeric() && c.is_ascii(), " ")).replace(' ', "_")
 }
 
 /// The column that each heading stands for. Another name for a column counts only where its own is absent.
 fn columns(headings: &StringRecord) -> Vec<Option<&'static str>> {
-    let squeezed = |text: &str| keyword(text).replace('_', "");
-    let own = |heading: &str| REQUIRED.into_iter().chain(OPTIONAL).find(|name| squeezed(name) == squeezed(heading));
-    let named: Vec<&str> = headings.iter().filter_map(own).collect();
-    let other = |heading: &str| {
-        OTHER_NAMES.iter().find(|(it, name)| squeezed(it) == squeezed(heading) && !named.contains(name))
-    };
-    headings.iter().map(|heading| own(heading).or_else(|| other(heading).map(|(_, name)| *name))).collect()
+    let squeezed: Vec<String> = headings.iter().take(MOST_COLUMNS).map(|it| keyword(it).replace('_', "")).collect();
+    let is = |name: &str, heading: &str| name.bytes().filter(|byte| *byte != b'_').eq(heading.bytes());
+    let own = |heading: &String| REQUIRED.into_iter().chain(OPTIONAL).find(|name| is(name, heading));
+    let named: Vec<&str> = squeezed.iter().filter_map(own).collect();
+    let other = |heading: &str| OTHER_NAMES.iter().find(|(it, name)| is(it, heading) && !named.contains(name));
+    squeezed.iter().map(|heading| own(heading).or_else(|| other(heading).map(|(_, name)| *name))).collect()
+}
+
+fn check_size(row: &StringRecord) -> Result<()> {
+    let line = row.position().map_or(0, csv::Position::line);
+    ensure!(row.len() <= MOST_COLUMNS, "line {line} is over the limit of {MOST_COLUMNS} cells");
+    ensure!(
+        row.iter().all(|it| it.len() <= MOST_CELL_BYTES),
+        "line {line} has a cell over the limit of {MOST_CELL_BYTES} bytes"
+    );
+    Ok(())
 }
 
 fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
@@ -75,6 +91,7 @@ impl Grid {
         let found = SEPARATORS.iter().rev().filter_map(|separator| Some((header(&text, *separator)?.0, *separator)));
         let (_, separator) = found.max_by_key(|(known, _)| *known).context("it is empty")?;
         let text = align_quotes(&text, separator.into())?;
+        records(&text, separator).try_for_each(|row| check_size(&row))?;
         let (_, headings) = header(&text, separator).context("it is empty")?;
 
         let columns = columns(&headings);

@@ -41,6 +41,8 @@ pub struct Import {
 #[derive(Default)]
 struct Tally {
     present: usize,
+    /// Their lines.
+    erased: Vec<u64>,
     bad: Vec<BadRow>,
 }
 
@@ -56,7 +58,7 @@ pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
     };
     let (mut rows, bad) = read().with_context(|| format!("cannot import {}", import.file.display()))?;
 
-    let mut tally = Tally { present: 0, bad };
+    let mut tally = Tally { bad, ..Tally::default() };
     send(backend, &mut rows, true, &mut tally).await?;
     let writes = !import.dry_run && (tally.bad.is_empty() || import.skip_bad_rows);
     if writes {
@@ -64,7 +66,8 @@ pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
         sent.context("the import stopped part of the way; run it again to add the rest")?;
     }
 
-    let Tally { present, mut bad } = tally;
+    let Tally { present, mut erased, mut bad } = tally;
+    erased.sort_unstable();
     bad.sort_by_key(|row| row.line);
     let (new, counts) = (rows.len(), format!("Already in the diary: {present}. Bad rows: {}.", bad.len()));
     let message = match () {
@@ -74,6 +77,14 @@ pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
     };
     let mut reply = json!({"ok": bad.is_empty(), "message": message, "new": new, "present": present});
     reply["added"] = if writes { new } else { 0 }.into();
+    if !erased.is_empty() {
+        let lines = erased.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
+        let message = format!(
+            "These lines are left out, as a booking at that time was erased and they may be that customer's: {lines}. \
+             Add any that is someone else's with `slotkeeper book`."
+        );
+        (reply["warnings"], reply["erased_lines"]) = (json!([{"code": "erased", "message": message}]), json!(erased));
+    }
     if !bad.is_empty() {
         (reply["error"], reply["bad_rows"]) = ("bad_input".into(), json!(bad));
     }
@@ -101,6 +112,7 @@ async fn send(backend: &Backend, rows: &mut Vec<NumberedRow>, dry_run: bool, tal
             match outcome {
                 RowOutcome::Added => {}
                 RowOutcome::Present => tally.present += 1,
+                RowOutcome::Erased => tally.erased.push(*line),
                 RowOutcome::Refused => tally.bad.push(BadRow { line: *line, message: message.unwrap_or_default() }),
             }
             added.push(outcome == RowOutcome::Added);

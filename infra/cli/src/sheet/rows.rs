@@ -74,7 +74,7 @@ fn row(line: &Line, business: &Business, order: Option<Order>, mark: Option<Mark
         cell.split(" + ").map(|it| prices::read(it, mark, business.currency)).collect::<Result<Vec<_>, _>>()
     };
     let price = line.get("price").map(each_price).transpose()?;
-    Ok(Row {
+    let row = Row {
         date: dates::read(&needed("date")?, order)?.to_string().into(),
         time: time(&needed("time")?)?.into(),
         service: needed("service")?,
@@ -91,7 +91,8 @@ fn row(line: &Line, business: &Business, order: Option<Order>, mark: Option<Mark
         series: text("series"),
         phone_verified: line.get("phone_verified").map(yes_or_no).transpose()?,
         occurrence: 0,
-    })
+    };
+    row.check_lengths().map(|()| row).map_err(|refusal| refusal.to_string())
 }
 
 /// As HH:MM, which sorts, with any offset kept for the staff function to judge.

@@ -1,6 +1,7 @@
 //! The `slotkeeper` command, run as a user runs it.
 
 mod clients;
+mod files;
 mod sheets;
 mod usage;
 

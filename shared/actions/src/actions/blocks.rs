@@ -7,17 +7,19 @@ use slotkeeper_engine::view::clock;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
-use slotkeeper_rules::base::id::{BlockId, BookingId, StaffId};
+use slotkeeper_rules::base::id::{BlockId, StaffId};
 use slotkeeper_rules::base::parse::{self, Time};
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::base::time::Interval;
+use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::block::Block;
+use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
 use slotkeeper_rules::business::Business;
-use slotkeeper_store::Needs;
+use slotkeeper_store::{Fault, InConflict, Needs};
 
 use crate::parse::span_from_today;
+use crate::view::Conflicts;
 
 #[derive(Serialize)]
 pub struct BlockView {
@@ -47,8 +49,8 @@ pub struct BlockTime {
 pub struct Blocked {
     #[serde(flatten)]
     block: BlockView,
-    /// The bookings in the blocked time. They are kept.
-    conflicts: Vec<BookingId>,
+    #[serde(flatten)]
+    conflicts: Conflicts,
 }
 
 impl BlockTime {
@@ -81,28 +83,49 @@ impl Operation for BlockTime {
         let staff = context.business.member(&self.staff)?.id.clone();
         context.work.load(Needs { days: vec![during.days()], ..Needs::default() }).await?;
 
-        let (mut same_block, mut booked) = (None, vec![]);
-        for busy in context.work.diary().during(&Resource::Staff(staff.clone()), during) {
-            match &busy.by {
-                BusyBy::Block(id) if busy.during == during => same_block = Some(id.clone()),
-                BusyBy::Block(_) => {}
-                BusyBy::Booking(id) => booked.push(id.clone()),
+        let (diary, resource) = (context.work.diary(), Resource::Staff(staff.clone()));
+        let same = diary.during(&resource, during).into_iter().find_map(|busy| match &busy.by {
+            BusyBy::Block(id) if busy.during == during => Some(id.clone()),
+            _ => None,
+        });
+        let id = same.clone().unwrap_or_else(|| BlockId::random(&mut context.rng));
+        let block = Block { id, staff, during, lifted: false };
+        if same.is_none() {
+            if during.days().iter().any(|day| diary.is_crowded(day, &resource, None)) {
+                return Err(Refusal::DayCrowded.into());
             }
-        }
-        // A hold includes clean-up, which may run into blocked time.
-        let mut conflicts: Vec<_> = context.store.bookings(&booked).await?.into_values().collect();
-        let is_inside = |booking: &Booking| booking.plan.part_of(Some(&staff)).any(|it| it.during.overlaps(during));
-        conflicts.retain(|booking| booking.status.is_active() && is_inside(booking));
-        conflicts.sort_by_key(|booking| booking.plan.start());
-
-        let id = same_block.clone().unwrap_or_else(|| BlockId::random(&mut context.rng));
-        if same_block.is_none() {
-            let block = Block { id: id.clone(), staff: staff.clone(), during, lifted: false };
             context.work.put_block(ChangeKind::Blocked, None, &block).await?;
         }
-        let conflicts = conflicts.into_iter().map(|booking| booking.value.id).collect();
-        Ok(Blocked { block: BlockView::of(id, staff, during, context.business), conflicts })
+
+        // One that is under way is shown too, though it is too late for it to wait.
+        let mut inside = bookings_during(context, &[resource], during).await?;
+        inside.retain(|it| {
+            it.status.is_active() && it.plan.part_of(Some(&block.staff)).any(|it| it.during.overlaps(during))
+        });
+        let found = inside.into_iter().map(|booking| (booking, vec![Conflict::Blocked(block.id.clone())])).collect();
+        Blocked::noting(block, found, context)
     }
+}
+
+impl Blocked {
+    fn noting(block: Block, mut found: Vec<InConflict>, context: &mut CallContext) -> Result<Self, Failure> {
+        found.sort_by_key(|(booking, _)| booking.plan.start());
+        context.work.note_conflicts(&format!("{}#{}", block.id, block.lifted), &found)?;
+        let block = BlockView::of(block.id, block.staff, block.during, context.business);
+        Ok(Self { block, conflicts: Conflicts::of(&found, context) })
+    }
+}
+
+/// The bookings that hold one of `resources` at some time `during`.
+async fn bookings_during(
+    context: &mut CallContext<'_>,
+    resources: &[Resource],
+    during: Interval,
+) -> Result<Vec<Booking>, Fault> {
+    context.work.load(Needs { days: vec![during.days()], ..Needs::default() }).await?;
+    let holds = resources.iter().flat_map(|resource| context.work.diary().during(resource, during));
+    let ids = holds.filter_map(|busy| if let BusyBy::Booking(id) = &busy.by { Some(id.clone()) } else { None });
+    Ok(context.store.bookings(&ids.collect::<Vec<_>>()).await?.into_values().map(|stored| stored.value).collect())
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -120,13 +143,23 @@ impl Operation for Unblock {
         let unknown = || Refusal::NotFound("block with that id".into());
         let id = BlockId::parse(&self.block_id).ok_or_else(unknown)?;
         let old = context.store.block(&id).await?.ok_or_else(unknown)?;
+        let (lifted, business) = (Block { lifted: true, ..old.value.clone() }, context.business);
         if !old.lifted {
-            context
-                .work
-                .put_block(ChangeKind::Unblocked, Some(&old), &Block { lifted: true, ..old.value.clone() })
-                .await?;
+            context.work.put_block(ChangeKind::Unblocked, Some(&old), &lifted).await?;
         }
-        Ok(Blocked { block: BlockView::of(id, old.staff.clone(), old.during, context.business), conflicts: vec![] })
+
+        // A class that the block had called off is on again, and its teacher or rooms may have been given away.
+        let mut in_the_way = vec![];
+        let dates = Dates::single(business.zone.date(old.during.start)).widened(1, 1);
+        for session in dates.iter().flat_map(|date| business.sessions(date)) {
+            if session.teacher.id == old.staff && session.during.overlaps(old.during) {
+                let rooms = session.service.needs.iter().cloned().map(Resource::Room);
+                let resources: Vec<_> = rooms.chain([Resource::Staff(old.staff.clone())]).collect();
+                in_the_way.extend(bookings_during(context, &resources, session.with_cleanup()).await?);
+            }
+        }
+        let found = context.work.judge(business, in_the_way).await?;
+        Blocked::noting(lifted, found, context)
     }
 }
 

@@ -1,21 +1,25 @@
 //! Applying and reading the business file.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::id::{BookingId, BusinessId};
+use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::mistake::Mistake;
 use slotkeeper_rules::base::money::Currency;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::base::time::{Dates, Interval};
+use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::conflict::Conflict;
+use slotkeeper_rules::booking::diary::{Resource, ResourceUse};
+use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config;
-use slotkeeper_rules::scheduling::availability::{Availability, Terms, days_needed};
-use slotkeeper_store::Needs;
 
 use crate::parse::span;
+use crate::view::Conflicts;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Apply {
@@ -27,7 +31,8 @@ pub struct Apply {
 #[derive(Serialize)]
 pub struct Applied {
     business: BusinessId,
-    conflicts: Vec<BookingId>,
+    #[serde(flatten)]
+    conflicts: Conflicts,
 }
 
 impl Operation for Apply {
@@ -49,21 +54,35 @@ impl Operation for Apply {
             return Err(Refusal::BadConfig(Mistake::at("currency", why)).into());
         }
 
-        let mut upcoming = vec![];
+        let (mut upcoming, ahead) = (vec![], Interval { start: context.now, ..span(context, None, None)? });
         let keep = |booking: Booking| upcoming.extend(Some(booking).filter(|booking| booking.is_upcoming(context.now)));
-        context.store.walk_agenda(Interval { start: context.now, ..span(context, None, None)? }, keep).await?;
-        if let (Some(first), Some(last)) = (upcoming.first(), upcoming.last()) {
-            let dates =
-                Dates { first: business.zone.date(first.plan.start()), last: business.zone.date(last.plan.start()) };
-            context.work.load(Needs { days: vec![days_needed(&business, dates)], ..Needs::default() }).await?;
-        }
-        let judge = Availability { business: &business, ..context.availability(Terms::Staff) };
-        let conflicts = upcoming.into_iter().filter(|booking| !judge.still_allows(booking)).map(|it| it.id).collect();
-        if context.config.is_new() || context.config.file != self.config {
+        let ((), blocks) = futures::try_join!(context.store.walk_agenda(ahead, keep), context.store.blocks(ahead))?;
+        check_ids_kept(context.business, &business, &upcoming, blocks).map_err(Refusal::BadConfig)?;
+
+        let mut found = context.work.judge(&business, upcoming).await?;
+        let is_changed = context.config.is_new() || context.config.file != self.config;
+        // A call that changes nothing may overtake one that does, so it keeps its findings apart.
+        context.work.note_conflicts(if is_changed { "file" } else { "same-file" }, &found)?;
+        if is_changed {
             context.work.put_config(context.config, &context.config.replaced(self.config, &business))?;
         }
-        Ok(Applied { business: business.id, conflicts })
+        found.retain(|(_, open)| !open.iter().all(|conflict| matches!(conflict, Conflict::Blocked(_))));
+        Ok(Applied { business: business.id, conflicts: Conflicts::of(&found, context) })
     }
+}
+
+fn check_ids_kept(
+    old: &Business,
+    new: &Business,
+    upcoming: &[Booking],
+    blocks: Vec<ResourceUse>,
+) -> Result<(), Mistake> {
+    let mut held: BTreeMap<Resource, Option<&str>> = blocks.into_iter().map(|used| (used.resource, None)).collect();
+    for segment in upcoming.iter().flat_map(|booking| booking.plan.segments()) {
+        held.insert(Resource::Staff(segment.staff_id.clone()), Some(&segment.staff));
+        held.extend(segment.needs.iter().map(|room| (Resource::Room(room.clone()), None)));
+    }
+    held.iter().try_for_each(|(resource, name)| config::check_ids_kept(old, new, resource, *name))
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -9,11 +9,11 @@ use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::{Chain, ChangeKind};
-use slotkeeper_rules::base::id::EndpointId;
+use slotkeeper_rules::base::id::{BookingId, EndpointId};
 use slotkeeper_rules::base::limits::MOST_ENDPOINTS;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
-use slotkeeper_store::Failed;
+use slotkeeper_store::{Failed, Fate, Sending};
 
 #[derive(Serialize)]
 pub struct Named {
@@ -129,6 +129,8 @@ pub struct Listing {
     webhooks: Vec<EndpointView>,
     /// The oldest of each endpoint's.
     failed: Vec<FailureView>,
+    /// The latest of each endpoint's.
+    dropped: Vec<FailureView>,
 }
 
 #[derive(Serialize)]
@@ -136,6 +138,10 @@ struct EndpointView {
     webhook_id: EndpointId,
     url: Option<String>,
     address: Option<String>,
+    /// For an address.
+    confirmed: Option<bool>,
+    /// The events that wait for a retry, for the morning or for staff.
+    held: usize,
     failing_since: Option<String>,
     last_error: Option<String>,
 }
@@ -146,6 +152,8 @@ struct FailureView {
     id: String,
     #[serde(rename = "type")]
     kind: &'static str,
+    /// The booking, if it is about one.
+    about: Option<BookingId>,
     at: String,
     error: String,
 }
@@ -160,14 +168,23 @@ impl Operation for Webhooks {
         let (store, zone, mut listing) = (context.store, &context.business.zone, Listing::default());
         for endpoint in store.endpoints().await?.into_iter().filter(|endpoint| !endpoint.removed) {
             let Endpoint { id, target, .. } = endpoint.value;
-            let (delivery, failures) = futures::try_join!(store.delivery(&id), store.failures(&id, super::PAGE))?;
-            listing.failed.extend(failures.into_iter().map(|Failed { queued, error }| FailureView {
+            let undelivered = |fate| store.undelivered(fate, &id, super::PAGE);
+            let (Sending { delivery, .. }, held, failed, dropped) = futures::try_join!(
+                store.sending(&id),
+                store.held(&id),
+                undelivered(Fate::GivenUp),
+                undelivered(Fate::Dropped)
+            )?;
+            let view = |Failed { queued, error }| FailureView {
                 webhook_id: id.clone(),
                 kind: queued.notice.news.name(),
+                about: queued.notice.news.booking().cloned(),
                 at: stamp(queued.notice.at, zone),
                 id: queued.notice.id,
                 error,
-            }));
+            };
+            listing.failed.extend(failed.into_iter().map(view));
+            listing.dropped.extend(dropped.into_iter().map(view));
             let (url, address) = match target {
                 Target::Webhook { url, .. } => (Some(url.into()), None),
                 Target::Email { address } => (None, Some(address)),
@@ -175,6 +192,8 @@ impl Operation for Webhooks {
             let failing_since = delivery.value.failing_since.map(|since| stamp(since, zone));
             listing.webhooks.push(EndpointView {
                 webhook_id: id,
+                confirmed: address.as_ref().map(|_| delivery.value.is_confirmed),
+                held: held.len(),
                 url,
                 address,
                 failing_since,

@@ -11,6 +11,7 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_store::{Fault, Needs};
 
@@ -36,6 +37,8 @@ pub struct Import {
 pub enum RowOutcome {
     Added,
     Present,
+    /// A booking at its time was erased, and it may be that customer's.
+    Erased,
     Refused,
 }
 
@@ -61,6 +64,14 @@ struct Known {
     ids: BTreeMap<BookingId, Option<Booking>>,
     /// What was booked here, and not imported, on the rows' dates.
     made_here: Vec<Booking>,
+    /// Where erased bookings are on those dates, and where their rows had put them.
+    erased: Vec<Plan>,
+}
+
+enum Admission {
+    New(Box<Decided>),
+    Present,
+    Erased,
 }
 
 impl Known {
@@ -77,24 +88,31 @@ impl Known {
         let (store, zone) = (context.store, &context.business.zone);
         let dates = rows.iter().map(|row| row.wall.date()).collect();
         let runs = Dates::runs(&dates).into_iter().map(|run| async move {
-            let mut made = vec![];
-            let keep = |booking: Booking| made.extend(Some(booking).filter(|booking| booking.origin.is_none()));
-            store.walk_agenda(zone.span(run), keep).await.map(|()| made)
+            let (mut made, mut erased) = (vec![], vec![]);
+            let keep = |booking: Booking| match booking.origin {
+                _ if booking.customer.is_erased() => erased.push(booking.plan),
+                None => made.push(booking),
+                Some(_) => {}
+            };
+            let ((), moved) =
+                futures::try_join!(store.walk_agenda(zone.span(run), keep), store.erased_rows(zone.span(run)))?;
+            Ok::<_, Fault>((made, [erased, moved].concat()))
         });
         let (found, made, ()) = futures::try_join!(store.bookings(&ids), try_join_all(runs), context.work.load(needs))?;
         let ids = ids.into_iter().map(|id| (id.clone(), found.get(&id).map(|it| it.value.clone()))).collect();
-        Ok(Self { ids, made_here: made.concat() })
+        let (made, erased): (Vec<_>, Vec<_>) = made.into_iter().unzip();
+        Ok(Self { ids, made_here: made.concat(), erased: erased.concat() })
     }
 
-    /// The booking to add for `row`, or `None` if it is there already.
+    /// The answer for an erased booking goes by its time alone, so that it confirms no guess at whose it was.
     async fn admit<'r, 'c: 'r>(
         &mut self,
         context: &mut CallContext<'c>,
         row: Wanted<'r>,
-    ) -> Result<Option<Decided>, Failure> {
+    ) -> Result<Admission, Failure> {
         let former = row.former_id.as_ref().and_then(|id| self.ids.get(id)?.as_ref());
-        if former.is_some_and(|booking| booking.made_by.is_none()) {
-            return Ok(None);
+        if let Some(found) = former.filter(|booking| booking.made_by.is_none()) {
+            return Ok(if found.customer.is_erased() { Admission::Erased } else { Admission::Present });
         }
         let mut collisions = 0;
         loop {
@@ -103,14 +121,16 @@ impl Known {
                 self.ids.insert(id.clone(), context.store.booking(&id).await?.map(|stored| stored.value));
             }
             match &self.ids[&id] {
-                Some(found) if row.is(found)? => return Ok(None),
+                Some(found) if found.customer.is_erased() && !row.is_exported() => return Ok(Admission::Erased),
+                Some(found) if row.is(found)? => return Ok(Admission::Present),
                 Some(_) => collisions += 1,
-                None if self.made_here.iter().any(|made| row.repeats(made)) => return Ok(None),
+                None if self.made_here.iter().any(|made| row.repeats(made)) => return Ok(Admission::Present),
+                None if self.erased.iter().any(|plan| row.may_be(plan)) => return Ok(Admission::Erased),
                 None => {
                     let new = row.into_new(context, id.clone());
                     let decided = context.decide_new(new).await?;
                     self.ids.insert(id, Some(decided.booking().clone()));
-                    return Ok(Some(decided));
+                    return Ok(Admission::New(decided.into()));
                 }
             }
         }
@@ -142,14 +162,15 @@ impl Operation for Import {
                 Err(refusal) => Err(refusal.into()),
             };
             let (outcome, refusal) = match booking {
-                Ok(Some(decided)) if self.dry_run => {
+                Ok(Admission::New(decided)) if self.dry_run => {
                     context.work.suppose(decided.booking()).await?;
                     supposed.extend(Some(decided.booking()).filter(|booking| !booking.uses().is_empty()).cloned());
                     (RowOutcome::Added, None)
                 }
-                Ok(Some(decided)) if context.save_if_room(&decided).await? => (RowOutcome::Added, None),
-                Ok(Some(_)) => break,
-                Ok(None) => (RowOutcome::Present, None),
+                Ok(Admission::New(decided)) if context.save_if_room(&decided).await? => (RowOutcome::Added, None),
+                Ok(Admission::New(_)) => break,
+                Ok(Admission::Present) => (RowOutcome::Present, None),
+                Ok(Admission::Erased) => (RowOutcome::Erased, None),
                 Err(Failure::Refused(refusal, _)) => (RowOutcome::Refused, Some(refusal)),
                 Err(fault) => return Err(fault),
             };

@@ -14,7 +14,7 @@ use slotkeeper_store::{Position, Stored};
 
 use super::change::change;
 use crate::cursor::Cursor;
-use crate::view::{OneBooking, StaffBooking};
+use crate::view::{Flagged, OneBooking, StaffBooking};
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Pending {
@@ -25,17 +25,13 @@ pub struct Pending {
 pub struct Waiting {
     requests: Vec<RequestView>,
     unconfirmed: Vec<StaffBooking>,
-    doubtful: Vec<Doubtful>,
+    doubtful: Vec<Flagged>,
+    /// On the first page.
+    conflicts: Vec<Flagged>,
     /// Today's, on the first page.
     allowances_reached: Vec<AllowanceView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor<Position>>,
-}
-
-#[derive(Serialize)]
-struct Doubtful {
-    booking: StaffBooking,
-    why: String,
 }
 
 #[derive(Serialize)]
@@ -62,15 +58,18 @@ impl Operation for Pending {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Waiting, Failure> {
         let (store, after) = (context.store, self.cursor.as_ref().map(|it| &it.0));
-        let (page, reached) =
-            futures::try_join!(store.waiting(after, super::PAGE), store.allowances_reached(context.today()))?;
+        let (page, reached, conflicts) = futures::try_join!(
+            store.waiting(after, super::PAGE),
+            store.allowances_reached(context.today()),
+            context.work.conflicts(context.business, |_| after.is_none()),
+        )?;
         let allowance = |it: AllowanceReached| AllowanceView {
             key_id: key_id(&it.through).into(),
             per_day: it.per_day,
             at: view::stamp(it.at, &context.business.zone),
         };
         let doubtful = |booking: &Booking| {
-            Some(Doubtful { why: booking.open_doubt()?.to_string(), booking: StaffBooking::of(booking, context) })
+            Some(Flagged { why: booking.open_doubt()?.to_string(), booking: StaffBooking::of(booking, context) })
         };
         let request = |booking: &Booking| {
             let request = view::Request::of(booking.request.as_ref()?, &context.business.zone);
@@ -85,6 +84,7 @@ impl Operation for Pending {
             requests: page.items.iter().filter_map(request).collect(),
             unconfirmed: unconfirmed.map(|booking| StaffBooking::of(booking, context)).collect(),
             doubtful: page.items.iter().filter_map(doubtful).collect(),
+            conflicts: Flagged::conflicts(&conflicts, context),
             allowances_reached: reached.into_iter().filter(|_| after.is_none()).map(allowance).collect(),
             cursor: page.next.map(Cursor),
         })
@@ -134,7 +134,7 @@ impl Operation for Reject {
     }
 }
 
-/// Takes a booking off the list of doubtful ones, and keeps it.
+/// Keeps a booking that is doubtful or in conflict, and takes it off those lists.
 #[derive(Deserialize, JsonSchema)]
 pub struct Dismiss {
     id: String,

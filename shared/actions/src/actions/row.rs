@@ -17,6 +17,7 @@ use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::base::time::minutes;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
+use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
@@ -56,6 +57,31 @@ impl Row {
     /// that its staff still offer.
     fn own_id(&self) -> Option<BookingId> {
         self.id.as_deref().and_then(BookingId::parse)
+    }
+
+    pub fn check_lengths(&self) -> Result<(), Refusal> {
+        let texts = [
+            ("customer_name", Some(&self.customer_name), 100),
+            // A cancellation's reason can take an exported booking's notes a little past the usual limit.
+            ("notes", self.notes.as_ref(), MOST_NOTES + 1001),
+        ];
+        let others = [
+            ("id", self.id.as_ref()),
+            ("date", Some(&self.date)),
+            ("time", Some(&self.time)),
+            ("service", Some(&self.service)),
+            ("staff", self.staff.as_ref()),
+            ("customer_phone", self.customer_phone.as_ref()),
+            ("price", self.price.as_ref()),
+            ("minutes", self.minutes.as_ref()),
+            ("cleanup_minutes", self.cleanup_minutes.as_ref()),
+            ("series", self.series.as_ref()),
+        ];
+        let mut texts = texts.into_iter().chain(others.map(|(name, text)| (name, text, 1000)));
+        match texts.find(|(_, text, most)| text.is_some_and(|it| it.chars().nth(*most).is_some())) {
+            Some((name, _, most)) => Err(Refusal::BadInput(format!("\"{name}\" is longer than {most} characters."))),
+            None => Ok(()),
+        }
     }
 
     /// The query, and the total price if the row gives only that.
@@ -113,14 +139,7 @@ pub struct Wanted<'a> {
 impl<'a> Wanted<'a> {
     pub fn read<'t: 'a>(row: &'a Row, context: &CallContext<'t>) -> Result<Self, Refusal> {
         let business = context.business;
-        // A cancellation's reason can take an exported booking's notes a little past the usual limit.
-        let texts =
-            [("customer_name", Some(&row.customer_name), 100), ("notes", row.notes.as_ref(), MOST_NOTES + 1001)];
-        if let Some((name, _, most)) =
-            texts.iter().find(|(_, text, most)| text.is_some_and(|it| it.chars().count() > *most))
-        {
-            return Err(Refusal::BadInput(format!("\"{name}\" is longer than {most} characters.")));
-        }
+        row.check_lengths()?;
         let wall = wall(business, &row.date, &row.time)?;
         let phone = row.customer_phone.as_ref().map(|phone| PhoneLookup::parse(phone, business.country)).transpose()?;
         check_customer_name(&row.customer_name)?;
@@ -163,11 +182,15 @@ impl<'a> Wanted<'a> {
         if !same_identity && self.row.own_id().is_none() {
             return Ok(false);
         }
-        let same_name = found.customer.is_erased() || self.is_for(found);
+        if found.customer.is_erased() {
+            return Ok(true);
+        }
         // Unless staff have changed it since, a difference means that the file says something new.
         let is_as_it_says = found.changes > 0
             || (found.status, found.payment) == (self.status(), self.row.payment_status.unwrap_or_default());
-        if is_as_it_says && (found.origin == Some(self.origin()) || (found.plan.promised == self.wall && same_name)) {
+        if is_as_it_says
+            && (found.origin == Some(self.origin()) || (found.plan.promised == self.wall && self.is_for(found)))
+        {
             return Ok(true);
         }
         let (id, when) = (&found.id, found.plan.promised.format("%Y-%m-%d %H:%M"));
@@ -178,11 +201,16 @@ impl<'a> Wanted<'a> {
 
     /// Whether `made`, which was booked here rather than imported, is the same visit as this row.
     pub fn repeats(&self, made: &Booking) -> bool {
-        self.row.own_id().is_none()
-            && made.plan.promised == self.wall
-            && made.status.is_called_off() == self.status().is_called_off()
-            && self.query.describes(&made.plan)
-            && self.is_for(made)
+        self.may_be(&made.plan) && made.status.is_called_off() == self.status().is_called_off() && self.is_for(made)
+    }
+
+    /// Whether it has the time, services and staff of `plan`, and no id that says it is another booking.
+    pub fn may_be(&self, plan: &Plan) -> bool {
+        !self.is_exported() && plan.promised == self.wall && self.query.describes(plan)
+    }
+
+    pub fn is_exported(&self) -> bool {
+        self.row.own_id().is_some()
     }
 
     /// The same name, and no two different numbers.
@@ -199,6 +227,7 @@ impl<'a> Wanted<'a> {
             let parts: Vec<&str> = [label, &name].into_iter().chain(phone.as_deref()).collect();
             SeriesId::from_bits(context.config.fingerprint(&parts).bits())
         };
+        let was_exported = self.is_exported();
         let row = ImportedRow {
             status: self.status(),
             payment: self.row.payment_status.unwrap_or_default(),
@@ -210,7 +239,7 @@ impl<'a> Wanted<'a> {
             } else {
                 Verification::Verified
             },
-            was_exported: self.row.own_id().is_some(),
+            was_exported,
         };
         let mut customer = Contact::new(&self.row.customer_name, self.phone.map(|it| it.phone), &mut context.rng);
         customer.add_note(self.row.notes.as_deref());

@@ -18,3 +18,5 @@ pub const MOST_NOTES: usize = 10_000;
 pub const MOST_WAITLIST_ENTRIES: usize = 5;
 /// Webhooks and mail addresses in use at one time, for one business.
 pub const MOST_ENDPOINTS: usize = 20;
+/// The bookings and blocks of one person or resource on one UTC day, which are one DynamoDB item.
+pub const MOST_HOLDS: usize = 2000;

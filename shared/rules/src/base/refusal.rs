@@ -2,7 +2,7 @@
 
 use chrono::{NaiveDate, NaiveDateTime};
 
-use crate::base::limits::{MOST_SEGMENTS, MOST_USES};
+use crate::base::limits::{MOST_HOLDS, MOST_SEGMENTS, MOST_USES};
 use crate::base::mistake::Mistake;
 use crate::base::status::Status;
 
@@ -102,6 +102,8 @@ pub enum Refusal {
     /// With a sentence on each thing in the way, for staff. Others get none: a booking's id is a key to it.
     #[error("That time is taken.{}", .0.iter().map(|it| format!(" {it}")).collect::<String>())]
     SlotTaken(Vec<String>),
+    #[error("One person or resource can have {MOST_HOLDS} bookings and blocks in a day, and that day has them.")]
+    DayCrowded,
     #[error("That class is full.")]
     ClassFull,
     #[error("The booking has changed since then, and is now at revision {0}. Look at it again.")]
@@ -124,6 +126,8 @@ pub enum Refusal {
     AuditBroken(String),
     #[error("The diary cannot be reached just now. It is safe to try the same call again.")]
     Unavailable,
+    #[error("The disk that holds the diary is full. Free some space, and try again.")]
+    DiskFull,
 }
 
 impl Refusal {
@@ -156,6 +160,7 @@ impl Refusal {
             | Self::UpcomingLimit(_)
             | Self::WaitlistLimit(_)
             | Self::AllowanceUsed
+            | Self::DayCrowded
             | Self::ChangesLimit(_) => "limit_reached",
             Self::SlotTaken(_) | Self::ClassFull => "slot_taken",
             Self::StaleRequest | Self::StaleRevision(_) => "stale_request",
@@ -164,7 +169,7 @@ impl Refusal {
             Self::RateLimited(_) => "rate_limited",
             Self::UnknownTool => "unknown_tool",
             Self::AuditBroken(_) => "audit_broken",
-            Self::Unavailable => "unavailable",
+            Self::Unavailable | Self::DiskFull => "unavailable",
         }
     }
 

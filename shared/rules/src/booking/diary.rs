@@ -1,12 +1,13 @@
 //! Who and what is busy when.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BlockId, BookingId, RoomId, StaffId};
+use crate::base::limits::MOST_HOLDS;
 use crate::base::time::{Dates, Interval};
 use crate::business::Business;
 use crate::business::class::{ClassSession, SessionKey};
@@ -45,6 +46,17 @@ pub struct Busy {
     pub during: Interval,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub session: Option<SessionKey>,
+}
+
+impl Busy {
+    pub fn is_by(&self, booking: Option<&BookingId>) -> bool {
+        matches!(&self.by, BusyBy::Booking(id) if Some(id) == booking)
+    }
+
+    /// How many it counts as toward [`MOST_HOLDS`], each of which has 180 bytes of the item.
+    fn weight(&self) -> usize {
+        (100 + self.session.as_ref().map_or(0, SessionKey::bytes)).div_ceil(180)
+    }
 }
 
 /// What a booking or a block needs.
@@ -86,6 +98,18 @@ impl Diary {
             })
         };
         days.iter().flat_map(first_seen_on).collect()
+    }
+
+    /// Whether `day` can take no more holds on `resource`, leaving aside those of the booking `own`.
+    pub fn is_crowded(&self, day: NaiveDate, resource: &Resource, own: Option<&BookingId>) -> bool {
+        self.on(day, resource).iter().filter(|busy| !busy.is_by(own)).map(Busy::weight).sum::<usize>() >= MOST_HOLDS
+    }
+
+    /// The holds on all staff, past and present, that overlap `during`.
+    pub fn of_staff(&self, during: Interval) -> impl Iterator<Item = &Busy> {
+        let resources = during.days().iter().filter_map(|day| self.days.get(&day)).flat_map(BTreeMap::keys);
+        let staff: BTreeSet<&Resource> = resources.filter(|it| matches!(it, Resource::Staff(_))).collect();
+        staff.into_iter().flat_map(move |staff| self.during(staff, during))
     }
 
     pub fn is_blocked(&self, staff: &StaffId, during: Interval) -> bool {

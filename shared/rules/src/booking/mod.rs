@@ -1,6 +1,7 @@
 //! Bookings, requests and blocks, and what a day holds.
 
 pub mod block;
+pub mod conflict;
 pub mod contact;
 pub mod diary;
 mod model;

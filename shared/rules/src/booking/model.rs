@@ -7,6 +7,7 @@ use crate::base::phone::PhoneLookup;
 use crate::base::refusal::Refusal;
 use crate::base::status::{Payment, Status};
 use crate::base::time::Instant;
+use crate::booking::conflict::Conflict;
 use crate::booking::contact::Contact;
 use crate::booking::diary::ResourceUse;
 use crate::booking::plan::Plan;
@@ -34,7 +35,7 @@ pub struct Booking {
     pub customer: Contact,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Request>,
-    /// For an imported booking, a fingerprint of its row.
+    /// For an imported booking, a fingerprint of its row. Erasure leaves it empty.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
     /// For a standing appointment.
@@ -64,6 +65,12 @@ pub struct Booking {
     /// Until staff dismiss it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Doubt>,
+    /// The conflicts that staff chose when they placed it, or have dismissed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted: Vec<Conflict>,
+    /// For an imported booking that has moved, where its row put it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub imported_as: Option<Box<Plan>>,
 }
 
 impl Booking {

@@ -45,12 +45,21 @@ impl WeeklyClass {
 }
 
 /// Names a [`ClassSession`]. Its seats share the teacher and the room.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SessionKey(String);
 
 impl SessionKey {
     pub fn new(service: &ServiceId, teacher: &StaffId, start: Instant) -> Self {
         Self(format!("{service}#{teacher}#{}", start.timestamp()))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The same whoever teaches it.
+    pub fn class_and_start(&self) -> String {
+        self.0.split('#').step_by(2).collect::<Vec<_>>().join("#")
     }
 }
 
@@ -78,6 +87,7 @@ impl ClassSession<'_> {
 impl Business {
     /// What the timetable has on `date`.
     pub fn sessions(&self, date: NaiveDate) -> Vec<ClassSession<'_>> {
+        let openings = self.openings(date);
         let classes = self.services.iter().filter_map(|service| Some((service, service.class.as_ref()?)));
         let sessions =
             classes.flat_map(|(service, class)| class.sessions.iter().map(move |session| (service, session)));
@@ -85,7 +95,6 @@ impl Business {
             sessions.filter(|(_, session)| session.day == Weekday::of(date)).filter_map(|(service, session)| {
                 let (teacher, wall) = (self.member_by_id(&session.staff)?, session.on(date));
                 let during = Interval::lasting(self.zone.instant(wall)?, teacher.terms(service).0);
-                let openings = self.openings(date);
                 let takes_place = openings.iter().any(|opening| opening.during.covers(during))
                     && self.rota(teacher, date, &openings).covers(during);
                 Some(ClassSession { service, teacher, wall, during, takes_place })

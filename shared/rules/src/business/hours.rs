@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime};
+use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 
 use crate::base::parse;
@@ -29,6 +29,44 @@ impl TryFrom<String> for Stretch {
             }
             _ => Err(format!("{text:?} is not a stretch of hours such as \"09:00-18:00\" or \"00:00-24:00\"")),
         }
+    }
+}
+
+impl Stretch {
+    pub(super) fn length(self) -> TimeDelta {
+        minutes(self.closes - self.opens)
+    }
+
+    pub(super) fn on(self, date: NaiveDate, zone: &Zone) -> Opening {
+        let midnight = date.and_time(NaiveTime::MIN);
+        let (opens, closes) = (midnight + minutes(self.opens), midnight + minutes(self.closes));
+        Opening { opens, closes, during: Interval { start: zone.reaching(opens), end: zone.reaching(closes) } }
+    }
+
+    /// Refuses `text` if its closing hour, as written, could be the afternoon's.
+    pub(crate) fn check_unambiguous(text: &str) -> Result<(), String> {
+        const NOON: u32 = DAY / 2;
+        let Ok(read) = Self::try_from(text.to_owned()) else { return Ok(()) };
+        // The hours that are written with neither a leading zero nor am or pm.
+        let bare =
+            text.split(['-', '–']).map(str::trim).map(|time| !time.starts_with('0') && !time.contains(['m', 'M']));
+        let [is_opening_bare, is_closing_bare] = bare.collect::<Vec<_>>()[..] else { return Ok(()) };
+        let (opens, closes) = (read.opens, read.closes % DAY);
+        // "09:00-11:00" is a morning, and no one writes 24:00 for noon.
+        let is_unlikely = (60..10 * 60).contains(&closes) || (read.closes > DAY && closes <= NOON);
+        if !is_closing_bare || !is_unlikely || closes + NOON <= opens {
+            return Ok(());
+        }
+        let opens_later = is_opening_bare && opens < closes.min(6 * 60);
+        let later = Self { opens: opens + if opens_later { NOON } else { 0 }, closes: closes + NOON };
+        let marked = if closes < 10 * 60 {
+            ""
+        } else if closes < NOON {
+            "am"
+        } else {
+            "pm"
+        };
+        Err(format!("{text:?} can be read two ways; write \"{later}\" or \"{read}{marked}\""))
     }
 }
 
@@ -79,12 +117,7 @@ impl DayHours {
     }
 
     pub fn on(&self, date: NaiveDate, zone: &Zone) -> Vec<Opening> {
-        let midnight = date.and_time(NaiveTime::MIN);
-        let opening = |stretch: &Stretch| {
-            let (opens, closes) = (midnight + minutes(stretch.opens), midnight + minutes(stretch.closes));
-            Opening { opens, closes, during: Interval { start: zone.reaching(opens), end: zone.reaching(closes) } }
-        };
-        self.0.iter().map(opening).collect()
+        self.0.iter().map(|stretch| stretch.on(date, zone)).collect()
     }
 }
 

@@ -4,6 +4,7 @@ pub mod class;
 pub mod hours;
 pub mod lookup;
 mod model;
+pub mod quiet;
 pub mod rota;
 
 pub use model::*;

@@ -12,6 +12,7 @@ use crate::base::phone::Country;
 use crate::base::time::{Dates, Instant, Zone, minutes};
 use crate::business::class::Class;
 use crate::business::hours::{DatesOff, DayHours, Opening, Week, Weekday, is_off};
+use crate::business::quiet::QuietHours;
 
 /// Made by reading the business file, which checks that its parts agree.
 #[derive(Debug)]
@@ -46,6 +47,9 @@ pub struct Rules {
     pub max_upcoming_bookings: u32,
     pub reminder_hours: Vec<u32>,
     #[serde(skip_serializing)]
+    #[schemars(skip)]
+    pub quiet_hours: QuietHours,
+    #[serde(skip_serializing)]
     pub public_calls_per_minute: u32,
     #[serde(skip_serializing)]
     pub public_bookings_per_day: u32,
@@ -71,6 +75,7 @@ impl Default for Rules {
             max_bookings_per_day: 2,
             max_upcoming_bookings: 10,
             reminder_hours: vec![24],
+            quiet_hours: QuietHours::default(),
             public_calls_per_minute: 120,
             public_bookings_per_day: 20,
         }

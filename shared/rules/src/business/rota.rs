@@ -10,6 +10,7 @@ use crate::business::{Business, Staff};
 /// One person's working time around one date.
 pub struct Rota<'a> {
     business: &'a Business,
+    openings: Vec<Opening>,
     staff: &'a Staff,
     date: NaiveDate,
     /// Customers can book them only where the business is open too.
@@ -25,7 +26,13 @@ impl Business {
         };
         let shifts: Vec<Opening> = staff.hours.as_ref().map_or_else(|| openings.to_vec(), own);
         let worked = shifts.iter().filter(|shift| !is_off(&staff.time_off, shift.opens.date()));
-        Rota { business: self, staff, date, shifts: worked.map(|shift| shift.during).collect() }
+        Rota {
+            business: self,
+            openings: openings.to_vec(),
+            staff,
+            date,
+            shifts: worked.map(|shift| shift.during).collect(),
+        }
     }
 }
 
@@ -40,19 +47,18 @@ impl Rota<'_> {
         if self.covers(during) {
             return Ok(());
         }
-        let mut openings = self.business.openings(self.date);
-        let holding = openings.iter().find(|opening| opening.during.holds(during.start));
+        let holding = self.openings.iter().find(|opening| opening.during.holds(during.start));
         let day = holding.map_or(self.date, |opening| opening.opens.date());
         if is_off(&self.staff.time_off, day) {
             return Err(Refusal::TimeOff(self.staff.name.clone(), day));
         }
         let Some(week) = &self.staff.hours else { return Ok(()) };
 
-        openings.retain(|opening| opening.opens.date() == day);
+        let openings = || self.openings.iter().filter(|opening| opening.opens.date() == day);
         let distance = |it: &Opening| (it.during.start - during.end).max(during.start - it.during.end).max(minutes(0));
-        let works = match openings.iter().map(distance).min() {
+        let works = match openings().map(distance).min() {
             Some(least) => {
-                let mut nearest = openings.iter().filter(|opening| distance(opening) == least);
+                let mut nearest = openings().filter(|opening| distance(opening) == least);
                 nearest.all(|opening| self.covers(nearest_part(opening.during, during)))
             }
             // On a weekday that is always closed, no one's hours say anything.

@@ -1,7 +1,10 @@
 //! Reads the business file, and says where a mistake in it is.
 
 mod entries;
+mod renaming;
 mod timetable;
+
+pub use renaming::check_ids_kept;
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,7 +25,7 @@ use crate::base::name::fold;
 use crate::base::parse;
 use crate::base::phone::Country;
 use crate::base::time::Zone;
-use crate::business::hours::{DatesOff, DayHours, Week};
+use crate::business::hours::{DatesOff, DayHours, Stretch, Week};
 use crate::business::{Business, Rules};
 
 /// As JSON. The file is one DynamoDB item, and travels with every call.
@@ -62,12 +65,27 @@ pub fn read_new(config: &Value) -> Result<Business, Mistake> {
     if config.to_string().len() > MOST_BYTES {
         return Err(Mistake::at("", format!("it is over {} KiB as JSON", MOST_BYTES / 1024)));
     }
+    check_hours(config)?;
     let mut file = File::parse(config)?;
     file.check()?;
     let oauth = file.oauth.take();
     let business = file.build()?;
     oauth.iter().try_for_each(|oauth| oauth.check(&business))?;
     timetable::check(&business).map(|()| business)
+}
+
+/// It goes by the text, as a stretch that has been read no longer shows how it was written.
+fn check_hours(config: &Value) -> Result<(), Mistake> {
+    let own = config["staff"].as_array().into_iter().flatten().enumerate();
+    let own = own.map(|(n, staff)| (format!("staff.{n}.hours"), &staff["hours"]));
+    for (path, days) in ["hours", "special_hours"].map(|name| (name.into(), &config[name])).into_iter().chain(own) {
+        for (day, stretches) in days.as_object().into_iter().flatten() {
+            for (n, text) in stretches.as_array().into_iter().flatten().filter_map(Value::as_str).enumerate() {
+                Stretch::check_unambiguous(text).map_err(|why| Mistake::at(&format!("{path}.{day}.{n}"), why))?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Reads a file that was stored, perhaps by another version. It passed that version's checks, so none is run again,

@@ -1,44 +1,82 @@
-//! How long to keep trying to deliver news.
+//! How long to keep trying to deliver news. Nothing here knows whether it goes by webhook or by mail.
 
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use crate::base::time::Instant;
-
-/// How sending to one endpoint stands.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Delivery {
-    /// The number of the last notice that is done with.
-    pub sent: u64,
-    /// The failed attempts at the next one.
-    pub attempts: u32,
-    /// No one may send before this: a sender is at work, or a retry is not due.
-    pub resume_at: Option<Instant>,
-    pub failing_since: Option<Instant>,
-    pub last_error: Option<String>,
-    /// For e-mail: whether its SNS topic exists.
-    pub is_open: bool,
-}
+use crate::events::notice::Notice;
 
 /// Before each further attempt, in seconds. The last goes on repeating.
 const BACKOFF: [i64; 8] = [1, 3, 10, 30, 120, 600, 1800, 3600];
 const PATIENCE: TimeDelta = TimeDelta::hours(24);
 const FEWEST_ATTEMPTS: u32 = 4;
 
+/// How long to wait after a failure that follows `earlier` ones.
+pub fn backoff(earlier: u32) -> TimeDelta {
+    TimeDelta::seconds(BACKOFF[(earlier as usize).min(BACKOFF.len() - 1)])
+}
+
+/// How sending to one endpoint stands.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Delivery {
+    /// The notices up to this number are done with, or [`Held`].
+    pub sent: u64,
+    /// How often in a row the endpoint as a whole has failed.
+    pub attempts: u32,
+    /// No one may send before this: a sender is at work, or the endpoint is being given a rest.
+    pub resume_at: Option<Instant>,
+    pub failing_since: Option<Instant>,
+    pub last_error: Option<String>,
+    /// For e-mail: whether its SNS topic exists, when the address was last asked to confirm, and whether it has.
+    pub is_open: bool,
+    pub asked_at: Option<Instant>,
+    pub is_confirmed: bool,
+}
+
 impl Delivery {
-    pub fn succeeded(&mut self, number: u64) {
-        *self = Self { sent: number, is_open: self.is_open, ..Self::default() };
+    pub fn succeeded(&mut self) {
+        (self.attempts, self.failing_since, self.last_error) = (0, None, None);
     }
 
-    /// Notes a failure, and says whether the notice is now given up, so that those behind it get their turn.
-    pub fn failed(&mut self, number: u64, queued_at: Instant, error: &str, now: Instant) -> bool {
-        let failing_since = *self.failing_since.get_or_insert(now);
-        self.resume_at = Some(now + TimeDelta::seconds(BACKOFF[(self.attempts as usize).min(BACKOFF.len() - 1)]));
-        (self.attempts, self.last_error) = (self.attempts + 1, Some(error.into()));
-        let gives_up = self.attempts >= FEWEST_ATTEMPTS && now - failing_since.max(queued_at) >= PATIENCE;
-        if gives_up {
-            (self.sent, self.attempts, self.resume_at) = (number, 0, None);
-        }
-        gives_up
+    pub fn failed(&mut self, error: &str, now: Instant) {
+        (self.failing_since, self.last_error) = (self.failing_since.or(Some(now)), Some(error.into()));
+    }
+
+    /// Leaves the endpoint alone for a while, which grows up to `longest`.
+    pub fn rest(&mut self, longest: TimeDelta, now: Instant) {
+        (self.resume_at, self.attempts) = (Some(now + backoff(self.attempts).min(longest)), self.attempts + 1);
+    }
+}
+
+/// Why an attempt failed.
+#[derive(Debug)]
+pub struct Unsent {
+    /// What staff are shown.
+    pub error: String,
+    /// The endpoint seems to take nothing just now, as opposed to refusing this notice.
+    pub is_outage: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Queued {
+    pub number: u64,
+    pub queued_at: Instant,
+    pub notice: Notice,
+}
+
+/// A notice that one endpoint has set aside, so that those behind it can go on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Held {
+    pub queued: Queued,
+    pub attempts: u32,
+    pub retry_at: Option<Instant>,
+}
+
+impl Held {
+    /// Notes a failure, and says whether the notice is now given up.
+    pub fn failed(&mut self, now: Instant) -> bool {
+        (self.retry_at, self.attempts) = (Some(now + backoff(self.attempts)), self.attempts + 1);
+        self.attempts >= FEWEST_ATTEMPTS && now - self.queued.queued_at >= PATIENCE
     }
 }

@@ -4,3 +4,4 @@ pub mod delivery;
 pub mod endpoint;
 mod format_1;
 pub mod notice;
+pub mod reminders;

@@ -1,6 +1,6 @@
 //! News for the outside world.
 
-use chrono::{NaiveDate, TimeDelta};
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::audit::{ChangeKind, Entry, Facts};
@@ -8,11 +8,10 @@ use crate::base::digest::Digest;
 use crate::base::id::{BookingId, EndpointId, WaitlistId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
-use crate::booking::Booking;
 use crate::events::format_1;
 use crate::lifecycle::{Event, EventKind};
 
-/// It holds nothing personal. That is looked up when it is sent, so nothing is sent about someone erased meanwhile.
+/// It holds nothing personal. That is looked up when it is sent, so none is sent of someone erased meanwhile.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Notice {
     /// The same however often it is sent.
@@ -55,6 +54,18 @@ impl News {
         }
     }
 
+    pub fn booking(&self) -> Option<&BookingId> {
+        match self {
+            Self::Change { booking, .. } | Self::Reminder { booking, .. } => Some(booking),
+            Self::Opened { .. } | Self::AllowanceReached { .. } | Self::Test => None,
+        }
+    }
+
+    /// The booking whose later news must wait until this has been sent.
+    pub fn holds_up(&self) -> Option<&BookingId> {
+        self.booking().filter(|_| matches!(self, Self::Change { .. }))
+    }
+
     pub fn waits_for_staff(&self) -> bool {
         match self {
             Self::Change { kind: EventKind::Created | EventKind::Rescheduled, facts, .. } => {
@@ -91,13 +102,5 @@ impl Notice {
             facts: Facts { request, events: vec![], ..facts.clone() }.into(),
         });
         news.map(|news| Self::new(&[hash.as_str()], entry.summary.at, entry.seq, news)).collect()
-    }
-}
-
-impl Booking {
-    /// When to remind the customer. Someone who booked or moved after that moment needs no reminder.
-    pub fn reminder_due(&self, hours: u32) -> Option<Instant> {
-        let due = self.plan.start() - TimeDelta::hours(hours.into());
-        Some(due).filter(|due| self.status.is_active() && self.moved_at.unwrap_or(self.created_at) < *due)
     }
 }

@@ -9,9 +9,11 @@ use crate::base::money::Money;
 use crate::base::refusal::Refusal;
 use crate::base::status::Status;
 use crate::booking::Booking;
+use crate::booking::conflict::Conflict;
 use crate::booking::plan::Plan;
 use crate::booking::request::Asks;
 use crate::booking::verification::Verification;
+use crate::scheduling::availability::Terms;
 use crate::scheduling::query::SlotQuery;
 
 #[derive(Clone, Copy, Debug)]
@@ -45,8 +47,20 @@ impl<'b> Lifecycle<'b, '_> {
         if is_at(&booking.plan) {
             self.check_not_started(booking)?;
             draft.end_request(EventKind::Withdrawn)?;
+            let mut step = if draft.has_events() { Step::Withdrawn } else { Step::Marked };
+            let conflicts = self.availability(Terms::Staff).conflicts(&booking.id, &booking.plan);
+            if self.actor == Actor::Staff && conflicts.iter().any(Conflict::is_mended_in_place) {
+                let mut plan = self.place(query?, wall, Terms::Staff, &booking.id, None)?;
+                plan.keep_prices(&booking.plan);
+                // A room is no news for the customer, but another teacher is.
+                if plan.is_placed_like(&booking.plan) {
+                    draft.booking.plan = plan;
+                } else {
+                    (draft.warnings, step) = (self.warnings(&plan, strict)?, Step::Rescheduled);
+                    self.move_to(&mut draft, plan, None);
+                }
+            }
             draft.set_price(price);
-            let step = if draft.has_events() { Step::Withdrawn } else { Step::Marked };
             return Ok(draft.finish(step, None));
         }
         let asked_before =
@@ -82,6 +96,10 @@ impl<'b> Lifecycle<'b, '_> {
     /// `asker` is the caller who wanted it, if it was not the business.
     pub(super) fn move_to(&self, draft: &mut Draft, plan: Plan, asker: Option<Verification>) {
         let booking = &mut draft.booking;
+        if booking.origin.is_some() && booking.imported_as.is_none() {
+            booking.imported_as = Some(booking.plan.clone().into());
+        }
+        booking.accepted = self.chosen(&booking.id, &plan);
         (booking.plan, booking.moved_at) = (plan, Some(self.now));
         booking.adopted |= !booking.is_verified() && asker == Some(Verification::Verified);
         draft.happened(EventKind::Rescheduled);

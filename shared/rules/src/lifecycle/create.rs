@@ -70,8 +70,11 @@ impl<'b> Lifecycle<'b, '_> {
         let limits = self.limits(&id, &customer, verification);
         let place = |query, limits| self.place(query, wall, self.actor.terms(), &id, limits);
         let waits = query.needs_confirmation() && self.actor != Actor::Staff;
+        let is_active = !matches!(&source, Source::Import(row) if !row.status.is_active());
         let booking = |plan| Booking {
             id: id.clone(),
+            accepted: if is_active { self.chosen(&id, &plan) } else { vec![] },
+            imported_as: None,
             plan,
             status: if waits { Status::PendingConfirmation } else { Status::Confirmed },
             payment: Payment::None,

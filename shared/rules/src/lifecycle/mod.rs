@@ -24,6 +24,7 @@ use crate::base::id::{BookingId, RequestId};
 use crate::base::refusal::Refusal;
 use crate::base::time::Instant;
 use crate::booking::Booking;
+use crate::booking::conflict::Conflict;
 use crate::booking::contact::Contact;
 use crate::booking::diary::Diary;
 use crate::booking::plan::Plan;
@@ -45,7 +46,7 @@ pub enum Command<'a> {
     Mark(Mark<'a>),
     Approve(&'a RequestId),
     Reject(&'a RequestId),
-    /// Staff have looked at a doubtful booking, and keep it.
+    /// Staff have looked at a booking that is doubtful or in conflict, and keep it.
     Dismiss,
     Erase,
 }
@@ -56,6 +57,7 @@ impl Command<'_> {
         match (self, booking.request.as_ref().map(|request| &request.asks)) {
             (Self::Amend(amendment), _) => Some(amendment.wall.date()),
             (Self::Approve(_), Some(Asks::Reschedule { to, .. })) => Some(to.promised.date()),
+            (Self::Dismiss, _) => Some(business.zone.date(booking.plan.start())),
             (Self::Mark(mark), _) if mark.status.is_some_and(|status| status != booking.status) => {
                 Some(business.zone.date(booking.plan.start()))
             }
@@ -134,6 +136,13 @@ impl<'b> Lifecycle<'b, '_> {
             plan.during(),
             self.now,
         )
+    }
+
+    /// The conflicts that staff choose by putting the booking `id` where `plan` says.
+    fn chosen(&self, id: &BookingId, plan: &Plan) -> Vec<Conflict> {
+        let is_chosen = self.actor == Actor::Staff && plan.start() > self.now;
+        let conflicts = if is_chosen { self.availability(Terms::Staff).conflicts(id, plan) } else { vec![] };
+        conflicts.into_iter().filter(Conflict::is_about_the_time).collect()
     }
 
     /// The rules that staff set aside with `plan`. If they asked to be `strict`, the first is a refusal.

@@ -66,6 +66,7 @@ impl<'b> Lifecycle<'b, '_> {
     pub(super) fn dismiss(&self, booking: &Booking) -> Transition {
         let mut draft = Draft::of(booking, self.actor);
         draft.booking.doubt = None;
+        draft.booking.accepted.extend(self.availability(Terms::Staff).open_conflicts(booking));
         draft.finish(Step::Dismissed, None)
     }
 

@@ -86,6 +86,7 @@ impl Lifecycle<'_, '_> {
             self.call_off(&mut draft)?;
         }
         draft.booking.customer = Contact::new(Contact::ERASED, None, rng);
+        draft.booking.origin.iter_mut().for_each(String::clear);
         Ok(draft.finish(Step::Erased, None))
     }
 
@@ -106,6 +107,7 @@ impl Lifecycle<'_, '_> {
                 limits.check_room()?;
             }
             self.availability(Terms::Staff).check_free(&booking.plan, &booking.id)?;
+            booking.accepted = self.chosen(&booking.id, &booking.plan);
         } else {
             booking.status.check_change(Status::Confirmed, false)?;
         }

@@ -5,7 +5,6 @@ use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 use crate::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES};
 use crate::base::refusal::Refusal;
 use crate::base::time::{Dates, Instant, Interval, minutes};
-use crate::booking::Booking;
 use crate::booking::diary::Diary;
 use crate::booking::plan::Plan;
 use crate::business::class::ClassSession;
@@ -13,7 +12,7 @@ use crate::business::hours::Opening;
 use crate::business::{Business, Staff};
 use crate::scheduling::query::SlotQuery;
 use crate::scheduling::search::Slot;
-use crate::scheduling::staffing::{Crew, DeadEnds, Demands, Duty, Worker};
+use crate::scheduling::staffing::{Crew, Demands, Duty, Ways, Worker};
 
 /// Of the people who could have had a time that is taken, this many are accounted for.
 const MOST_EXPLAINED: usize = 5;
@@ -65,10 +64,10 @@ impl Availability<'_> {
         day.crew.rank(*self, wall.date(), start, query.usual.as_ref());
         // Of those whom staff could give it to, someone whose shift holds all of it comes first.
         let on_shift = Some(Demands { duty: Duty::OnShift, ..demands }).filter(|_| self.terms == Terms::Staff);
-        if let Some(plan) = on_shift.into_iter().chain([demands]).find_map(|it| day.plans(wall, start, it).next()) {
+        if let Some(plan) = on_shift.into_iter().chain([demands]).find_map(|it| day.plans(wall, start, it, 1).pop()) {
             return Ok(plan);
         }
-        let busy: Vec<Plan> = day.plans(wall, start, Demands { free: false, ..demands }).take(MOST_EXPLAINED).collect();
+        let busy = day.plans(wall, start, Demands { free: false, ..demands }, MOST_EXPLAINED);
         if busy.is_empty() && self.terms == Terms::Staff {
             return Err(Refusal::NoOneAtWork);
         }
@@ -88,26 +87,14 @@ impl Availability<'_> {
         }
         Ok(())
     }
+}
 
-    /// Whether the business still offers `booking` as promised: its services, people, rooms and time.
-    pub fn still_allows(&self, booking: &Booking) -> bool {
-        let (wall, start) = (booking.plan.promised, booking.plan.start());
-        let again = SlotQuery::moving(self.business, &booking.plan, None).ok();
-        let Some(mut query) = again.and_then(|query| query.pinned_to(&booking.plan)) else { return false };
-        query.own = Some(booking.id.clone());
-        let day = Day::new(*self, &query, wall.date());
-        // A booking from before its service needed a room, or became a class, does not hold what it now should.
-        let mut pairs = query.legs().iter().zip(booking.plan.segments());
-        let holds_enough = pairs.all(|(leg, it)| {
-            leg.service.needs.iter().all(|room| it.needs.contains(room)) && leg.service.class.is_some() == it.seat
-        });
-        let demands =
-            day.closing(start).map(|ends_by| Demands { duty: Duty::OnShiftEvenIfBlocked, free: true, ends_by });
-        self.business.zone.wall(start) == wall
-            && holds_enough
-            && (query.class().is_none() || day.sessions.iter().any(|session| session.wall == wall))
-            && demands.is_some_and(|demands| !day.leads(start, demands).is_empty())
-    }
+/// A time at which the hours let a visit start.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Start {
+    pub wall: NaiveDateTime,
+    at: Instant,
+    ends_by: Instant,
 }
 
 /// One query on one date, with the hours worked out once.
@@ -140,58 +127,86 @@ impl<'a> Day<'a> {
         let Availability { business, now, terms, .. } = self.given;
         let start = business.zone.instant(wall).ok_or(Refusal::SkippedTime(wall))?;
         let mut demands = Demands { duty: Duty::AtWorkOrNamed, free: true, ends_by: Instant::MAX_UTC };
-
         if terms != Terms::Staff {
             check_horizon(business, now, self.date)?;
             if start < now {
                 return Err(Refusal::InPast);
             }
-            demands = Demands { duty: Duty::OnShift, free: true, ends_by: self.check_hours(wall, start)? };
+            let closes = self.check_hours(wall, start)?;
             self.given.check_notice(start)?;
-            if !self.is_staffed(start) {
-                return Err(Refusal::StaffOff);
-            }
+            self.last_staffed(&[Start { wall, at: start, ends_by: closes }]).ok_or(Refusal::StaffOff)?;
+            demands = Demands { duty: Duty::OnShift, free: true, ends_by: closes };
         }
-        if let Some(customer) = &self.query.customer {
-            demands.ends_by = demands
-                .ends_by
-                .min(customer.free_until(Interval::lasting(start, self.shortest), terms != Terms::Customer)?);
-            if terms != Terms::Staff {
-                customer.check_limits(business, start, now)?;
-            }
-            customer.check_room()?;
-        }
+        demands.ends_by = demands.ends_by.min(self.customer_free_until(start)?);
+        self.check_limits(start)?;
         Ok((start, demands))
     }
 
-    /// `wall` as a free time, if it is one.
-    pub fn slot(&self, wall: NaiveDateTime) -> Option<Slot> {
-        let (start, demands) = self.check(wall).ok()?;
-        let leads = self.leads(start, demands);
-        let seats_left = leads.iter().map(|lead| self.crew.seats_left(lead, start)).sum();
-        let staff: Vec<String> = leads.iter().map(|lead| lead.staff.name.clone()).collect();
-        (!staff.is_empty()).then_some(Slot { wall, start, staff, seats_left })
+    fn customer_free_until(&self, start: Instant) -> Result<Instant, Refusal> {
+        let Some(customer) = &self.query.customer else { return Ok(Instant::MAX_UTC) };
+        customer.free_until(Interval::lasting(start, self.shortest), self.given.terms != Terms::Customer)
     }
 
-    /// A way of doing it for each person who can begin it, best first.
-    fn plans(&self, wall: NaiveDateTime, start: Instant, demands: Demands) -> impl Iterator<Item = Plan> {
-        self.leads(start, demands).into_iter().filter_map(move |lead| {
-            let offers = self.crew.led_by(lead, start, demands, &mut DeadEnds::new())?;
-            self.query.plan(wall, start, offers.into_iter()).ok()
+    /// The answer is the same for every start on one date.
+    fn check_limits(&self, start: Instant) -> Result<(), Refusal> {
+        let Some(customer) = &self.query.customer else { return Ok(()) };
+        if self.given.terms != Terms::Staff {
+            customer.check_limits(self.given.business, start, self.given.now)?;
+        }
+        customer.check_room()
+    }
+
+    /// Those of `starts` that are free.
+    pub fn slots(&self, starts: &[Start]) -> Vec<Slot> {
+        let Availability { business, now, .. } = self.given;
+        let is_allowed =
+            |first: &Start| check_horizon(business, now, self.date).and(self.check_limits(first.at)).is_ok();
+        if !starts.first().is_some_and(is_allowed) {
+            return vec![];
+        }
+        let timely = starts.iter().filter(|start| start.at >= now && self.given.check_notice(start.at).is_ok());
+        let bounded =
+            |it: &Start| Some(Start { ends_by: it.ends_by.min(self.customer_free_until(it.at).ok()?), ..*it });
+        let starts: Vec<Start> = timely.filter_map(bounded).collect();
+
+        let mut slots = vec![];
+        for (starts, ways) in self.ways_by_stretch(&starts, true) {
+            slots.extend(starts.iter().filter_map(|&Start { wall, at, .. }| {
+                let leads = Some(ways.leads(at)).filter(|leads| !leads.is_empty())?;
+                let seats_left = leads.iter().map(|lead| self.crew.seats_left(lead, at)).sum();
+                Some(Slot { wall, start: at, staff: leads.iter().map(|lead| lead.name.clone()).collect(), seats_left })
+            }));
+        }
+        slots
+    }
+
+    /// The last of `starts` at which enough people are working, busy or not.
+    pub fn last_staffed(&self, starts: &[Start]) -> Option<Instant> {
+        self.ways_by_stretch(starts, false).rev().find_map(|(starts, ways)| {
+            starts.iter().map(|start| start.at).rfind(|start| !ways.leads(*start).is_empty())
         })
     }
 
-    /// Those who can begin a visit at `start`. If any can do all of it, only they.
-    fn leads(&self, start: Instant, demands: Demands) -> Vec<&Worker<'a>> {
-        let may_begin = |it: &&Worker| self.may_lead(it.staff, start) && self.crew.may_begin(it, start, demands);
-        let able: Vec<_> = self.crew.workers.iter().filter(may_begin).collect();
-        let candidates = || able.iter().copied();
-        let alone: Vec<_> = candidates().filter(|worker| self.crew.can_do_alone(worker, start, demands)).collect();
-        if !alone.is_empty() || self.query.legs().len() == 1 {
-            return alone;
-        }
-        let mut dead_ends = DeadEnds::new();
-        candidates().filter(|worker| self.crew.led_by(worker, start, demands, &mut dead_ends).is_some()).collect()
+    /// Starts that must end by the same time are worked out together. A class's sessions each stand alone.
+    fn ways_by_stretch<'s>(
+        &self,
+        starts: &'s [Start],
+        free: bool,
+    ) -> impl DoubleEndedIterator<Item = (&'s [Start], Ways<'_, 'a>)> {
+        starts.chunk_by(|a, b| a.ends_by == b.ends_by && self.query.class().is_none()).map(move |starts| {
+            let (first, last) = (starts[0], starts[starts.len() - 1]);
+            let demands = Demands { duty: Duty::OnShift, free, ends_by: first.ends_by };
+            (starts, self.crew.ways([first.at, last.at], demands, |staff| self.may_lead(staff, first.at)))
+        })
+    }
+
+    /// A way of doing it for each of the `most` best people who can begin it.
+    fn plans(&self, wall: NaiveDateTime, start: Instant, demands: Demands, most: usize) -> Vec<Plan> {
+        let ways = self.crew.ways([start; 2], demands, |staff| self.may_lead(staff, start));
+        ways.offers(start)
+            .take(most)
+            .filter_map(|offers| self.query.plan(wall, start, offers.into_iter()).ok())
+            .collect()
     }
 
     /// Where the timetable has the class at `start`, only its teacher. A full class does not spill over to another.
@@ -217,24 +232,12 @@ impl<'a> Day<'a> {
         self.openings.iter().filter(move |opening| opening.during.covers(during))
     }
 
-    fn closing(&self, start: Instant) -> Option<Instant> {
-        check_open(&self.openings, self.date, Interval::lasting(start, self.shortest)).ok()
-    }
-
     pub fn is_closed(&self) -> bool {
         is_closed(&self.openings, self.date)
     }
 
-    /// Whether enough people are working then, busy or not.
-    pub fn is_staffed(&self, start: Instant) -> bool {
-        let Some(ends_by) = self.closing(start) else { return false };
-        let (demands, mut dead_ends) = (Demands { duty: Duty::OnShift, free: false, ends_by }, DeadEnds::new());
-        let mut candidates = self.crew.workers.iter().filter(|worker| self.may_lead(worker.staff, start));
-        candidates.any(|worker| self.crew.led_by(worker, start, demands, &mut dead_ends).is_some())
-    }
-
     /// The starts that the business's hours or a class's timetable allow, in order.
-    pub fn starts(&self) -> Vec<(NaiveDateTime, Instant)> {
+    pub fn starts(&self) -> Vec<Start> {
         let step = minutes(self.given.business.rules.slot_minutes);
         let grid = |opening: &Opening| {
             let closes = opening.closes;
@@ -243,8 +246,11 @@ impl<'a> Day<'a> {
         };
         let walls = self.openings.iter().flat_map(grid).chain(self.sessions.iter().map(|session| session.wall));
         let starts = walls.filter(|wall| wall.date() == self.date);
-        let starts = starts.filter_map(|wall| Some((wall, self.given.business.zone.instant(wall)?)));
-        let mut starts: Vec<_> = starts.filter(|(wall, start)| self.check_hours(*wall, *start).is_ok()).collect();
+        let start = |wall| {
+            let at = self.given.business.zone.instant(wall)?;
+            Some(Start { wall, at, ends_by: self.check_hours(wall, at).ok()? })
+        };
+        let mut starts: Vec<Start> = starts.filter_map(start).collect();
         starts.sort();
         starts.dedup();
         starts

@@ -1,6 +1,8 @@
 //! Finding and judging times.
 
 pub mod availability;
+mod conflicts;
+mod minutes;
 mod obstacles;
 mod occupancy;
 pub mod preview;

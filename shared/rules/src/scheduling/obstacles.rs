@@ -24,6 +24,9 @@ impl Availability<'_> {
         if !plans.is_empty() && plans.iter().all(|plan| self.is_full(plan, own)) {
             return Refusal::ClassFull;
         }
+        if !plans.is_empty() && plans.iter().all(|plan| self.is_crowded(plan, own)) {
+            return Refusal::DayCrowded;
+        }
         let told = plans.iter().filter(|_| self.terms.are_for_staff());
         let obstacles: BTreeSet<String> = told.filter_map(|plan| self.obstacle(plan, own)).collect();
         Refusal::SlotTaken(obstacles.into_iter().collect())
@@ -52,10 +55,15 @@ impl Availability<'_> {
     fn is_full(&self, plan: &Plan, own: Option<&BookingId>) -> bool {
         let seat = plan.first();
         let class = self.business.service_by_id(&seat.service_id).and_then(|service| service.class.as_ref());
-        class.zip(seat.session()).is_some_and(|(class, session)| {
-            let teacher = self.around(plan, own).occupancy(&Resource::Staff(seat.staff_id.clone()));
-            teacher.seats_taken(&session) >= class.seats
-        })
+        class
+            .zip(seat.session())
+            .is_some_and(|(class, session)| self.around(plan, own).seats_taken(&session) >= class.seats)
+    }
+
+    fn is_crowded(&self, plan: &Plan, own: Option<&BookingId>) -> bool {
+        plan.needs()
+            .iter()
+            .any(|(resource, during, _)| during.days().iter().any(|day| self.diary.is_crowded(day, resource, own)))
     }
 
     /// The first person or room that `plan` needs and cannot have, as a sentence.
@@ -64,7 +72,10 @@ impl Availability<'_> {
         let (resource, during, session) = plan
             .needs()
             .into_iter()
-            .find(|(resource, during, session)| !around.occupancy(resource).has_room(*during, session.as_ref()))?;
+            .map(|(resource, during, session)| (resource, during, session.map(|it| around.as_timetabled(&it))))
+            .find(|(resource, during, session)| {
+                !around.occupancy(resource).full(*during, session.as_ref()).is_empty()
+            })?;
         let what = match &resource {
             Resource::Staff(id) => {
                 format!("{} is busy with", business.member_by_id(id).map_or(id.as_str(), |it| &it.name))

@@ -1,6 +1,9 @@
 //! How full one resource is: what is booked, and the classes that will take it even if no one has booked yet.
 
-use chrono::NaiveDate;
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use chrono::{NaiveDate, NaiveTime, TimeDelta};
 
 use crate::base::id::BookingId;
 use crate::base::time::{Dates, Interval};
@@ -10,20 +13,21 @@ use crate::business::class::{ClassSession, SessionKey};
 use crate::scheduling::availability::{Availability, reach};
 
 /// Everyone in one session of a class is a single user.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum User<'a> {
     Booking(&'a BookingId),
     Session(SessionKey),
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Occupancy<'a> {
-    /// Whether the diary had been loaded. If not, nothing is taken to be free.
-    is_known: bool,
+    /// The time that it knows of.
+    pub span: Interval,
     capacity: usize,
     uses: Vec<(Interval, User<'a>)>,
-    seats: Vec<&'a SessionKey>,
-    blocks: Vec<Interval>,
+    /// The days that were not loaded, or can hold no more. Nothing in them is free.
+    shut: Vec<Interval>,
+    pub blocks: Vec<Interval>,
 }
 
 /// What stands around one date.
@@ -32,6 +36,10 @@ pub(crate) struct Surroundings<'a> {
     diary: &'a Diary,
     span: Interval,
     sessions: Vec<ClassSession<'a>>,
+    /// The keys of those, by their class and start.
+    timetabled: BTreeMap<String, Vec<SessionKey>>,
+    /// The seats that are taken, by class and start.
+    seats: OnceCell<BTreeMap<String, Vec<&'a SessionKey>>>,
     /// The booking whose own time does not count.
     own: Option<&'a BookingId>,
 }
@@ -41,8 +49,35 @@ impl<'a> Surroundings<'a> {
         let Availability { business, diary, now, .. } = given;
         let sessions = Dates::single(date).widened(2, 2).iter().flat_map(|day| diary.sessions(business, day));
         // A session that is over holds only what was really booked, so that today's timetable does not refuse history.
-        let sessions = sessions.filter(|session| session.with_cleanup().end > now).collect();
-        Self { business, diary, span: reach(business, Dates::single(date)), sessions, own }
+        let sessions: Vec<_> = sessions.filter(|session| session.with_cleanup().end > now).collect();
+        let mut timetabled = BTreeMap::<_, Vec<_>>::new();
+        for key in sessions.iter().map(ClassSession::key) {
+            timetabled.entry(key.class_and_start()).or_default().push(key);
+        }
+        let span = reach(business, Dates::single(date));
+        Self { business, diary, span, sessions, timetabled, seats: OnceCell::new(), own }
+    }
+
+    /// A session whose teacher the timetable has replaced is still the same session.
+    pub fn as_timetabled(&self, session: &SessionKey) -> SessionKey {
+        let listed = self.timetabled.get(&session.class_and_start()).filter(|listed| !listed.contains(session));
+        listed.and_then(|listed| listed.first()).unwrap_or(session).clone()
+    }
+
+    /// With those that were sold under a teacher whom the timetable no longer has then.
+    pub fn seats_taken(&self, session: &SessionKey) -> u32 {
+        let seats = self.seats.get_or_init(|| {
+            let mut seats = BTreeMap::<_, Vec<_>>::new();
+            let others = self.diary.of_staff(self.span).filter(|busy| !busy.is_by(self.own));
+            for key in others.filter_map(|busy| busy.session.as_ref()) {
+                seats.entry(key.class_and_start()).or_default().push(key);
+            }
+            seats
+        });
+        let (meeting, session) = (session.class_and_start(), self.as_timetabled(session));
+        let listed = self.timetabled.get(&meeting);
+        let is_in_it = |seat: &&&SessionKey| ***seat == session || listed.is_some_and(|listed| !listed.contains(seat));
+        seats.get(&meeting).into_iter().flatten().filter(is_in_it).count() as u32
     }
 
     pub fn occupancy(&self, resource: &Resource) -> Occupancy<'a> {
@@ -51,16 +86,15 @@ impl<'a> Surroundings<'a> {
             Resource::Staff(_) => 1,
             Resource::Room(id) => business.rooms.iter().find(|room| room.id == *id).map_or(1, |room| room.count),
         };
-        let is_known = span.days().iter().all(|day| diary.knows(day));
-        let mut occupancy = Occupancy { is_known, capacity: capacity as usize, ..Occupancy::default() };
-        for busy in diary.during(resource, span) {
-            match &busy.by {
-                BusyBy::Block(_) => occupancy.blocks.push(busy.during),
-                BusyBy::Booking(id) if Some(id) == own => {}
-                BusyBy::Booking(id) => {
-                    occupancy.uses.push((busy.during, busy.session.clone().map_or(User::Booking(id), User::Session)));
-                    occupancy.seats.extend(&busy.session);
-                }
+        let shut = span.days().iter().filter(|day| !diary.knows(*day) || diary.is_crowded(*day, resource, own));
+        let shut = shut.map(|day| Interval::lasting(day.and_time(NaiveTime::MIN).and_utc(), TimeDelta::days(1)));
+        let mut occupancy =
+            Occupancy { span, capacity: capacity as usize, shut: shut.collect(), uses: vec![], blocks: vec![] };
+        for busy in diary.during(resource, span).into_iter().filter(|busy| !busy.is_by(own)) {
+            match (&busy.by, &busy.session) {
+                (BusyBy::Block(_), _) => occupancy.blocks.push(busy.during),
+                (BusyBy::Booking(id), None) => occupancy.uses.push((busy.during, User::Booking(id))),
+                (_, Some(session)) => occupancy.uses.push((busy.during, User::Session(self.as_timetabled(session)))),
             }
         }
         let reserving = self.sessions.iter().filter(|session| match resource {
@@ -73,14 +107,6 @@ impl<'a> Surroundings<'a> {
 }
 
 impl<'a> Occupancy<'a> {
-    pub fn is_blocked(&self, during: Interval) -> bool {
-        self.blocks.iter().any(|block| block.overlaps(during))
-    }
-
-    pub fn seats_taken(&self, session: &SessionKey) -> u32 {
-        self.seats.iter().filter(|seat| **seat == session).count() as u32
-    }
-
     /// Whoever uses it during that time, other than `session`.
     pub fn others(
         &self,
@@ -91,19 +117,25 @@ impl<'a> Occupancy<'a> {
         self.uses.iter().filter(move |(busy, user)| busy.overlaps(during) && is_other(user))
     }
 
-    /// Whether one more user fits throughout `during`. Joining `session` adds none.
-    pub fn has_room(&self, during: Interval, session: Option<&SessionKey>) -> bool {
-        let others = || self.others(during, session);
-        // Use is highest at the start, or at a moment when someone else begins.
-        let is_full_at = |moment| {
-            let mut users: Vec<&User> = vec![];
-            for (_, user) in others().filter(|(busy, _)| busy.holds(moment)) {
-                if !users.contains(&user) {
-                    users.push(user);
-                }
+    /// The times that overlap `during` at which one more user does not fit. Joining `session` adds none.
+    pub fn full(&self, during: Interval, session: Option<&SessionKey>) -> Vec<Interval> {
+        let (mut full, others) = (self.shut.clone(), self.others(during, session));
+        if self.capacity == 1 {
+            full.extend(others.map(|(busy, _)| *busy));
+        } else {
+            let mut turns: Vec<_> =
+                others.flat_map(|(busy, user)| [(busy.start, 1, user), (busy.end, -1, user)]).collect();
+            turns.sort_unstable_by_key(|(at, ..)| *at);
+            // One user may hold it twice over, as when a visit's clean-up runs into its next service.
+            let (mut holds, mut users) = (BTreeMap::<&User, i32>::new(), 0);
+            for (&(start, change, user), &(end, ..)) in turns.iter().zip(turns.iter().skip(1)) {
+                let held = holds.entry(user).or_default();
+                users = users + usize::from(*held + change > 0) - usize::from(*held > 0);
+                *held += change;
+                full.extend((users >= self.capacity && start < end).then_some(Interval { start, end }));
             }
-            users.len() >= self.capacity
-        };
-        self.is_known && !others().any(|(busy, _)| self.capacity == 1 || is_full_at(busy.start.max(during.start)))
+        }
+        full.retain(|it| it.overlaps(during));
+        full
     }
 }

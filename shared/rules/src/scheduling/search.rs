@@ -57,19 +57,18 @@ impl Availability<'_> {
     pub fn slots(&self, query: &SlotQuery, date: NaiveDate, window: &Window) -> Result<Vec<Slot>, Shortage> {
         let day = Day::new(*self, query, date);
         let open = day.starts();
-        let wanted: Vec<_> = open.iter().filter(|(at, _)| window.contains(&minute_of(*at))).collect();
-        let slots: Vec<Slot> = wanted.iter().filter_map(|(wall, _)| day.slot(*wall)).collect();
+        let wanted: Vec<_> = open.iter().filter(|start| window.contains(&minute_of(start.wall))).copied().collect();
+        let slots = day.slots(&wanted);
         if !slots.is_empty() {
             return Ok(slots);
         }
 
-        let last_staffed = wanted.iter().rev().map(|(_, start)| *start).find(|start| day.is_staffed(*start));
-        Err(match last_staffed {
+        Err(match day.last_staffed(&wanted) {
             Some(start) if self.check_notice(start).is_ok() => Shortage::Full,
             _ if day.is_closed() => Shortage::Closed,
             Some(_) => Shortage::TooSoon,
             None if open.is_empty() => Shortage::OutsideHours,
-            None if wanted.is_empty() && open.iter().any(|(_, start)| day.is_staffed(*start)) => Shortage::OutsideHours,
+            None if wanted.is_empty() && day.last_staffed(&open).is_some() => Shortage::OutsideHours,
             None => Shortage::StaffOff,
         })
     }

@@ -1,10 +1,13 @@
-//! Who can do a visit that starts at a given moment: one person where possible, and otherwise several in turn.
+//! Who can do a visit: one person where possible, and otherwise several in turn.
+//!
+//! It is worked out from the last service back to the first, for all the starts of a stretch at once. So the work grows
+//! with the staff and with the square of the services, whatever the diary holds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use chrono::{NaiveDate, TimeDelta};
+use chrono::NaiveDate;
 
-use crate::base::id::{RoomId, StaffId};
+use crate::base::id::StaffId;
 use crate::base::time::{Dates, Instant, Interval, minutes};
 use crate::booking::diary::Resource;
 use crate::booking::plan::hands_on;
@@ -13,6 +16,7 @@ use crate::business::class::SessionKey;
 use crate::business::hours::Opening;
 use crate::business::rota::Rota;
 use crate::scheduling::availability::Availability;
+use crate::scheduling::minutes::Minutes;
 use crate::scheduling::occupancy::{Occupancy, Surroundings};
 use crate::scheduling::query::{Leg, Offer, SlotQuery};
 
@@ -20,13 +24,12 @@ use crate::scheduling::query::{Leg, Offer, SlotQuery};
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Duty {
     OnShift,
-    OnShiftEvenIfBlocked,
     /// At any time if they were asked for by name, and otherwise unless they are off or blocked.
     AtWorkOrNamed,
 }
 
 /// What is asked of those who do a visit.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Demands {
     pub duty: Duty,
     /// That they, the rooms and a seat are free.
@@ -43,35 +46,21 @@ pub(crate) struct Worker<'a> {
     time: Occupancy<'a>,
 }
 
-impl Worker<'_> {
-    fn is_on(&self, duty: Duty, leg: &Leg, during: Interval) -> bool {
-        match duty {
-            Duty::OnShift => self.rota.covers(during) && !self.time.is_blocked(during),
-            Duty::OnShiftEvenIfBlocked => self.rota.covers(during),
-            Duty::AtWorkOrNamed => {
-                leg.is_named || (self.rota.check_at_work(during).is_ok() && !self.time.is_blocked(during))
-            }
-        }
-    }
-}
-
 /// Everyone and everything that one query could use on one date.
 pub(crate) struct Crew<'a> {
     legs: &'a [Leg<'a>],
+    around: Surroundings<'a>,
     /// In the order of the business file, until [`Self::rank`].
     pub workers: Vec<Worker<'a>>,
-    rooms: BTreeMap<&'a RoomId, Occupancy<'a>>,
+    /// Those that each leg needs.
+    rooms: Vec<Vec<Occupancy<'a>>>,
 }
-
-/// A leg and its start, from which no way through the rest has been found.
-pub(crate) type DeadEnds = BTreeSet<(usize, Instant)>;
 
 impl<'a> Crew<'a> {
     pub fn new(given: Availability<'a>, query: &'a SlotQuery<'a>, date: NaiveDate, openings: &[Opening]) -> Self {
         let (business, legs) = (given.business, query.legs());
         let around = Surroundings::of(given, date, query.own.as_ref());
-
-        let mut offers = BTreeMap::<_, Vec<_>>::new();
+        let mut offers = std::collections::BTreeMap::<_, Vec<_>>::new();
         for (n, offer) in legs.iter().enumerate().flat_map(|(n, leg)| leg.offers.iter().map(move |offer| (n, offer))) {
             offers.entry(&offer.staff.id).or_insert_with(|| vec![None; legs.len()])[n] = Some(offer);
         }
@@ -80,109 +69,180 @@ impl<'a> Crew<'a> {
             let time = around.occupancy(&Resource::Staff(staff.id.clone()));
             Some(Worker { staff, offers, rota: business.rota(staff, date, openings), time })
         });
-        let needed = business.rooms.iter().filter(|room| legs.iter().any(|leg| leg.service.needs.contains(&room.id)));
-        let rooms = needed.map(|room| (&room.id, around.occupancy(&Resource::Room(room.id.clone()))));
-        Self { legs, workers: workers.collect(), rooms: rooms.collect() }
+        let needed =
+            |leg: &Leg| leg.service.needs.iter().map(|id| around.occupancy(&Resource::Room(id.clone()))).collect();
+        Self { legs, workers: workers.collect(), rooms: legs.iter().map(needed).collect(), around }
     }
 
     /// Puts first whoever already teaches this class then, or is `usual`. Next comes whoever offers the fewest services,
     /// which keeps those with rarer skills free, and then the least busy.
     pub fn rank(&mut self, given: Availability, date: NaiveDate, start: Instant, usual: Option<&StaffId>) {
-        let (span, service) = (given.business.zone.span(Dates::single(date)), &self.legs[0].service.id);
-        self.workers.sort_by_cached_key(|Worker { staff, time, .. }| {
-            let teaches = time.seats_taken(&SessionKey::new(service, &staff.id, start)) > 0;
+        let (span, service) = (given.business.zone.span(Dates::single(date)), self.legs[0].service);
+        self.workers.sort_by_cached_key(|Worker { staff, .. }| {
+            let teaches =
+                service.class.is_some() && self.around.seats_taken(&SessionKey::new(&service.id, &staff.id, start)) > 0;
             let booked = given.diary.booked_time(&Resource::Staff(staff.id.clone()), span);
             (!teaches, usual != Some(&staff.id), staff.services.len(), booked)
         });
     }
 
     /// `None` unless the query is for a class.
-    pub fn seats_left(&self, worker: &Worker, start: Instant) -> Option<u32> {
+    pub fn seats_left(&self, teacher: &Staff, start: Instant) -> Option<u32> {
+        let seats = self.legs[0].service.class.as_ref()?.seats;
+        Some(seats.saturating_sub(self.around.seats_taken(&self.session(teacher, start)?)))
+    }
+
+    fn session(&self, teacher: &Staff, start: Instant) -> Option<SessionKey> {
         let service = self.legs[0].service;
-        let seats = service.class.as_ref()?.seats;
-        Some(seats.saturating_sub(worker.time.seats_taken(&SessionKey::new(&service.id, &worker.staff.id, start))))
+        service.class.as_ref().map(|_| self.around.as_timetabled(&SessionKey::new(&service.id, &teacher.id, start)))
     }
 
-    /// A quick test, which spares trying every way of sharing a visit with someone who is busy in its first minute.
-    pub fn may_begin(&self, worker: &Worker, start: Instant, demands: Demands) -> bool {
-        self.legs.len() == 1 || !demands.free || worker.time.has_room(Interval::lasting(start, minutes(1)), None)
-    }
+    /// The ways of doing the visit from `first` to `last`, by those who are `wanted`. For a class, that is one start.
+    pub fn ways(&self, [first, last]: [Instant; 2], demands: Demands, wanted: impl Fn(&Staff) -> bool) -> Ways<'_, 'a> {
+        let frame = Frame { origin: first, demands };
+        let workers: Vec<&Worker> = self.workers.iter().filter(|worker| wanted(worker.staff)).collect();
+        let sessions: Vec<_> = workers.iter().map(|worker| self.session(worker.staff, first)).collect();
+        let idle = |(worker, session): (&&Worker, &Option<SessionKey>)| match self.seats_left(worker.staff, first) {
+            Some(0) if demands.free => Minutes::NONE,
+            _ => frame.free([&worker.time], session.as_ref()),
+        };
+        let idle: Vec<Minutes> = workers.iter().zip(&sessions).map(idle).collect();
 
-    /// Whether `worker` can do the whole visit.
-    pub fn can_do_alone(&self, worker: &Worker<'a>, start: Instant, demands: Demands) -> bool {
-        self.run_end(worker, 0..self.legs.len(), start, demands).is_some()
-    }
+        // When each leg could start at all.
+        let mut reach = 0..(last - first).num_minutes() + 1;
+        let reaches = self.legs.iter().map(|leg| {
+            let lengths = || leg.offers.iter().map(|offer| offer.length.num_minutes());
+            let next = reach.start + lengths().min().unwrap_or(0)..reach.end + lengths().max().unwrap_or(0);
+            std::mem::replace(&mut reach, next)
+        });
+        let reaches: Vec<Range<i64>> = reaches.collect();
 
-    /// An offer for each leg, with `lead` going first and as far as they can.
-    pub fn led_by(
-        &self,
-        lead: &Worker<'a>,
-        start: Instant,
-        demands: Demands,
-        dead_ends: &mut DeadEnds,
-    ) -> Option<Vec<&'a Offer<'a>>> {
-        (1..=self.legs.len()).rev().find_map(|until| self.going_on(lead, 0..until, start, demands, dead_ends))
-    }
-
-    /// `worker` does the legs `run`, and others do the rest.
-    fn going_on(
-        &self,
-        worker: &Worker<'a>,
-        run: std::ops::Range<usize>,
-        start: Instant,
-        demands: Demands,
-        dead_ends: &mut DeadEnds,
-    ) -> Option<Vec<&'a Offer<'a>>> {
-        let (next, end) = (run.end, self.run_end(worker, run.clone(), start, demands)?);
-        let own = worker.offers[run].iter().flatten().copied();
-        if next == self.legs.len() {
-            return Some(own.collect());
+        let mut runs: Vec<Vec<Vec<Minutes>>> = vec![vec![]; self.legs.len()];
+        let mut relieved = vec![Minutes::ALL; workers.len()];
+        for (n, leg) in self.legs.iter().enumerate().rev() {
+            let rooms = leg.service.class.is_none().then(|| frame.free(&self.rooms[n], None));
+            let runs_of = |(w, worker): (usize, &&Worker)| {
+                let Some(offer) = worker.offers[n] else { return vec![] };
+                let rooms = rooms.unwrap_or_else(|| frame.free(&self.rooms[n], sessions[w].as_ref()));
+                let may =
+                    frame.on_duty(worker, leg, offer, reaches[n].clone()) & frame.fitting(leg, offer, idle[w], rooms);
+                // Someone who goes straight on cleans up for every leg of the run at its end.
+                let cleans_up = idle[w].lasting(leg.cleanup.num_minutes());
+                let goes_on = runs.get(n + 1).map_or(&[][..], |next| &next[w]);
+                let rests = [&relieved[w]].into_iter().chain(goes_on).zip(worker.offers[n..].iter().flatten());
+                let mut length = 0;
+                let run = |(rest, last): (&Minutes, &&Offer)| {
+                    length += last.length.num_minutes();
+                    may & rest.earlier(offer.length.num_minutes()) & cleans_up.earlier(length)
+                };
+                rests.map(run).collect()
+            };
+            let from_here: Vec<Vec<Minutes>> = workers.iter().enumerate().map(runs_of).collect();
+            relieved = by_others(&from_here);
+            runs[n] = from_here;
         }
-        if dead_ends.contains(&(next, end)) {
-            return None;
-        }
-        let others = || self.workers.iter().filter(|other| other.staff.id != worker.staff.id);
-        let mut runs =
-            (next + 1..=self.legs.len()).rev().flat_map(|until| others().map(move |other| (other, next..until)));
-        let rest = runs.find_map(|(other, run)| self.going_on(other, run, end, demands, dead_ends));
-        // It is a dead end for everyone unless this worker, who was left out, could have taken over from another.
-        let could_go_on =
-            (next + 1..=self.legs.len()).any(|until| self.run_end(worker, next..until, end, demands).is_some());
-        if rest.is_none() && !could_go_on {
-            dead_ends.insert((next, end));
-        }
-        rest.map(|rest| own.chain(rest).collect())
+        Ways { origin: first, workers, runs }
+    }
+}
+
+/// For each worker, when someone else can begin one of their `runs`.
+fn by_others(runs: &[Vec<Minutes>]) -> Vec<Minutes> {
+    let begins: Vec<Minutes> = runs.iter().map(|own| own.iter().fold(Minutes::NONE, |any, run| any | *run)).collect();
+    let count = |(one, two): (Minutes, Minutes), own: &Minutes| (one | *own, two | (one & *own));
+    let (one, two) = begins.iter().fold((Minutes::NONE, Minutes::NONE), count);
+    begins.iter().map(|own| two | (one & !*own)).collect()
+}
+
+/// Turns times into the minutes after `origin`.
+#[derive(Clone, Copy)]
+struct Frame {
+    origin: Instant,
+    demands: Demands,
+}
+
+impl Frame {
+    fn minute(self, instant: Instant) -> i64 {
+        (instant.timestamp() - self.origin.timestamp()).div_euclid(60)
     }
 
-    /// When `worker` would finish the legs `run`, if they can do them from `start` and then clean up.
-    fn run_end(
-        &self,
-        worker: &Worker,
-        run: std::ops::Range<usize>,
-        mut start: Instant,
-        demands: Demands,
-    ) -> Option<Instant> {
-        let (last, mut longest_cleanup) = (run.end - 1, TimeDelta::zero());
-        for n in run {
-            let (leg, offer) = (&self.legs[n], worker.offers[n]?);
-            let during = Interval::lasting(start, offer.length);
-            longest_cleanup = longest_cleanup.max(leg.cleanup);
-            let cleanup = if n == last { longest_cleanup } else { TimeDelta::zero() };
-            let suits = during.end <= demands.ends_by
-                && worker.is_on(demands.duty, leg, during)
-                && (!demands.free || self.is_free(worker, leg, offer, during, cleanup));
-            start = suits.then_some(during.end)?;
-        }
-        Some(start)
+    fn outside(self, times: impl IntoIterator<Item = Interval>) -> Minutes {
+        !Minutes::of(times.into_iter().map(|it| self.minute(it.start)..self.minute(it.end)))
     }
 
-    fn is_free(&self, worker: &Worker, leg: &Leg, offer: &Offer, during: Interval, cleanup: TimeDelta) -> bool {
-        let service = leg.service;
-        let session = service.class.as_ref().map(|_| SessionKey::new(&service.id, &worker.staff.id, during.start));
-        let has_room =
-            |room: &Occupancy| room.has_room(Interval { end: during.end + leg.cleanup, ..during }, session.as_ref());
-        hands_on(during, leg.gap(offer), cleanup).all(|busy| worker.time.has_room(busy, session.as_ref()))
-            && service.needs.iter().all(|room| self.rooms.get(room).is_some_and(has_room))
-            && self.seats_left(worker, during.start) != Some(0)
+    /// When all of `resources` have room, if that is demanded.
+    fn free<'o>(self, resources: impl IntoIterator<Item = &'o Occupancy<'o>>, session: Option<&SessionKey>) -> Minutes {
+        let resources = resources.into_iter().filter(|_| self.demands.free);
+        self.outside(resources.flat_map(|it| it.full(Interval { start: self.origin, ..it.span }, session)))
+    }
+
+    /// The starts at which the leg finds its worker `idle` whenever it needs them, and its `rooms` free.
+    fn fitting(self, leg: &Leg, offer: &Offer, idle: Minutes, rooms: Minutes) -> Minutes {
+        let parts = hands_on(Interval::lasting(self.origin, offer.length), leg.gap(offer), minutes(0));
+        let has_rooms =
+            if rooms == Minutes::ALL { rooms } else { rooms.lasting((offer.length + leg.cleanup).num_minutes()) };
+        parts.fold(has_rooms, |starts, it| {
+            starts & idle.lasting(it.length().num_minutes()).earlier(self.minute(it.start))
+        })
+    }
+
+    /// Those of `starts` at which `worker` may be given the leg, and would finish in time.
+    fn on_duty(self, worker: &Worker, leg: &Leg, offer: &Offer, starts: Range<i64>) -> Minutes {
+        let length = offer.length.num_minutes();
+        let until = |end: Instant| starts.end.min(self.minute(end.min(self.demands.ends_by)) - length + 1);
+        let in_time = starts.start..until(Instant::MAX_UTC);
+        let at_work = match self.demands.duty {
+            Duty::AtWorkOrNamed if leg.is_named => return Minutes::of([in_time]),
+            Duty::AtWorkOrNamed => {
+                let during = |start: i64| Interval::lasting(self.origin + minutes(start as u32), offer.length);
+                Minutes::of(
+                    in_time.filter(|start| worker.rota.check_at_work(during(*start)).is_ok()).map(|it| it..it + 1),
+                )
+            }
+            Duty::OnShift => {
+                Minutes::of(worker.rota.shifts.iter().map(|shift| self.minute(shift.start)..until(shift.end)))
+            }
+        };
+        let blocked = worker.time.blocks.iter().map(|it| self.minute(it.start) - length + 1..self.minute(it.end));
+        at_work & !Minutes::of(blocked)
+    }
+}
+
+/// Every way of doing a visit, at each of some starts.
+pub(crate) struct Ways<'c, 'a> {
+    origin: Instant,
+    workers: Vec<&'c Worker<'a>>,
+    /// By leg, by worker and by how many further legs they do: when they can begin that, and others can do the rest.
+    runs: Vec<Vec<Vec<Minutes>>>,
+}
+
+impl<'a> Ways<'_, 'a> {
+    /// Those who can begin the visit at `start`, best first. If any can do all of it, only they.
+    pub fn leads(&self, start: Instant) -> Vec<&'a Staff> {
+        self.leading(start).into_iter().map(|w| self.workers[w].staff).collect()
+    }
+
+    /// For each of those, an offer for each leg. Everyone goes on as far as they can.
+    pub fn offers(&self, start: Instant) -> impl Iterator<Item = Vec<&'a Offer<'a>>> {
+        self.leading(start).into_iter().map(move |lead| {
+            let (mut offers, mut minute, mut last) = (vec![], (start - self.origin).num_minutes(), None);
+            while let Some(runs) = self.runs.get(offers.len()) {
+                let able = (0..runs.len()).filter(|w| last.map_or(*w == lead, |last| *w != last));
+                let longest = able.filter_map(|w| Some((w, runs[w].iter().rposition(|run| run.has(minute))?)));
+                let Some((w, further)) = longest.rev().max_by_key(|(_, further)| *further) else { break };
+                for offer in self.workers[w].offers[offers.len()..][..=further].iter().flatten() {
+                    minute += offer.length.num_minutes();
+                    offers.push(*offer);
+                }
+                last = Some(w);
+            }
+            offers
+        })
+    }
+
+    fn leading(&self, start: Instant) -> Vec<usize> {
+        let (minute, runs) = ((start - self.origin).num_minutes(), &self.runs[0]);
+        let able: Vec<usize> = (0..runs.len()).filter(|w| runs[*w].iter().any(|run| run.has(minute))).collect();
+        let does_all = |w: &usize| runs[*w].get(self.runs.len() - 1).is_some_and(|run| run.has(minute));
+        if able.iter().any(does_all) { able.into_iter().filter(does_all).collect() } else { able }
     }
 }

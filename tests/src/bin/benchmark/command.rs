@@ -84,8 +84,13 @@ pub fn import() {
 pub fn verify() {
     let folder = salon();
     for (year, more, total) in [(2020, 100_000, "100,000"), (2021, 900_000, "1,000,000")] {
-        past::add_entries(&Database::open(&folder.path().join("slotkeeper.db")).expect("the database"), year, more);
+        past::add_entries(&open(&folder.path().join("slotkeeper.db")), year, more);
         let (time, mib) = run(&folder, &["verify"]);
         println!("{total} entries: {time:.1?}, and {mib:.0} MiB.");
     }
+}
+
+fn open(file: &std::path::Path) -> Database {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime");
+    runtime.block_on(Database::open(file)).expect("the database").0
 }

@@ -1,0 +1,46 @@
+//! Why the business no longer allows a booking that it once took.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::id::BlockId;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum Conflict {
+    #[error("Its service is no longer in the business file.")]
+    ServiceGone,
+    #[error("Its staff member is no longer in the business file.")]
+    StaffGone,
+    #[error("Its staff member no longer offers the service.")]
+    NotOffered,
+    #[error("A change of time zone has moved it on the clock.")]
+    ClockMoved,
+    #[error("The business is closed that day.")]
+    Closed,
+    #[error("It is outside the opening hours.")]
+    OutsideHours,
+    #[error("Its staff member is not working then.")]
+    StaffOff,
+    #[error("That time is blocked, as {0}.")]
+    Blocked(BlockId),
+    #[error("The timetable has no such class then.")]
+    NoSession,
+    #[error("The class now has another teacher. Move it to the same time to make it theirs.")]
+    OtherTeacher,
+    #[error("Its service now needs a resource or a seat that it does not hold. Move it to the same time to take one.")]
+    HoldsTooLittle,
+    #[error("A class is in its way, or there are too few resources or seats.")]
+    Taken,
+}
+
+impl Conflict {
+    /// Whether it is about when the booking is, which staff are free to choose.
+    pub fn is_about_the_time(&self) -> bool {
+        matches!(self, Self::Closed | Self::OutsideHours | Self::StaffOff | Self::Blocked(_) | Self::NoSession)
+    }
+
+    /// Whether placing the booking anew at the same time would mend it.
+    pub(crate) fn is_mended_in_place(&self) -> bool {
+        matches!(self, Self::OtherTeacher | Self::HoldsTooLittle)
+    }
+}

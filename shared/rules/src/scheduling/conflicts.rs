@@ -1,0 +1,67 @@
+//! Judging a booking that exists by the business file and the blocks as they are now.
+
+use crate::base::id::BookingId;
+use crate::base::refusal::Refusal;
+use crate::booking::Booking;
+use crate::booking::conflict::Conflict;
+use crate::booking::diary::{BusyBy, Resource};
+use crate::booking::plan::{Plan, Segment};
+use crate::scheduling::availability::{Availability, check_open};
+
+impl Availability<'_> {
+    /// Those of an upcoming booking's conflicts that staff neither chose nor have dismissed.
+    pub fn open_conflicts(&self, booking: &Booking) -> Vec<Conflict> {
+        let mut conflicts =
+            if booking.is_upcoming(self.now) { self.conflicts(&booking.id, &booking.plan) } else { vec![] };
+        conflicts.retain(|conflict| !booking.accepted.contains(conflict));
+        conflicts
+    }
+
+    /// All that stands against `plan`, as the booking `own`.
+    pub(crate) fn conflicts(&self, own: &BookingId, plan: &Plan) -> Vec<Conflict> {
+        let (zone, start) = (&self.business.zone, plan.start());
+        let hours = check_open(&self.business.openings(zone.date(start)), zone.date(start), plan.during()).err();
+        let hours =
+            hours.map(|it| if matches!(it, Refusal::Closed(_)) { Conflict::Closed } else { Conflict::OutsideHours });
+        let clock = (zone.wall(start) != plan.promised).then_some(Conflict::ClockMoved);
+        let is_taken = matches!(self.check_free(plan, own), Err(Refusal::SlotTaken(_) | Refusal::ClassFull));
+        let parts = plan.segments().flat_map(|segment| self.of_segment(plan, segment));
+
+        let mut conflicts = vec![];
+        for conflict in clock.into_iter().chain(hours).chain(parts).chain(is_taken.then_some(Conflict::Taken)) {
+            conflicts.extend(Some(conflict).filter(|it| !conflicts.contains(it)));
+        }
+        conflicts
+    }
+
+    fn of_segment(&self, plan: &Plan, segment: &Segment) -> Vec<Conflict> {
+        let (business, date) = (self.business, self.business.zone.date(plan.start()));
+        let Some(service) = business.service_by_id(&segment.service_id) else { return vec![Conflict::ServiceGone] };
+        let mut conflicts = vec![];
+        if service.class.is_some() {
+            let mut sessions = business.sessions(date);
+            sessions.retain(|it| it.service.id == service.id && it.during.start == segment.during.start);
+            match sessions.iter().any(|session| session.teacher.id == segment.staff_id) {
+                true => {}
+                false if sessions.is_empty() => conflicts.push(Conflict::NoSession),
+                false => conflicts.push(Conflict::OtherTeacher),
+            }
+        }
+        if service.class.is_some() != segment.seat || service.needs.iter().any(|room| !segment.needs.contains(room)) {
+            conflicts.push(Conflict::HoldsTooLittle);
+        }
+        let Some(staff) = business.member_by_id(&segment.staff_id) else {
+            return [conflicts, vec![Conflict::StaffGone]].concat();
+        };
+        conflicts.extend((!staff.services.contains(&service.id)).then_some(Conflict::NotOffered));
+        let rota = business.rota(staff, date, &business.openings(date));
+        conflicts.extend(rota.check_at_work(segment.during).err().map(|_| Conflict::StaffOff));
+        // The customer's time only: clean-up may run into a block.
+        let holds = self.diary.during(&Resource::Staff(staff.id.clone()), segment.during);
+        conflicts.extend(holds.into_iter().filter_map(|busy| match &busy.by {
+            BusyBy::Block(id) => Some(Conflict::Blocked(id.clone())),
+            BusyBy::Booking(_) => None,
+        }));
+        conflicts
+    }
+}

@@ -1,0 +1,76 @@
+//! A set of minutes, so that every start of a day can be tried in one step.
+
+use std::ops::{BitAnd, BitOr, Not, Range};
+
+const WORDS: usize = 32;
+/// More than the longest stretch of hours, on a day when the clocks go back, and the longest clean-up after it.
+const CAPACITY: i64 = WORDS as i64 * 64;
+
+/// Counted from some instant, which is minute 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Minutes([u64; WORDS]);
+
+impl Minutes {
+    pub const NONE: Self = Self([0; WORDS]);
+    pub const ALL: Self = Self([u64::MAX; WORDS]);
+
+    /// What lies outside the capacity is left out.
+    pub fn of(ranges: impl IntoIterator<Item = Range<i64>>) -> Self {
+        let mut set = Self::NONE;
+        for range in ranges {
+            let (mut from, to) = (range.start.clamp(0, CAPACITY) as usize, range.end.clamp(0, CAPACITY) as usize);
+            while from < to {
+                let count = (to - from).min(64 - from % 64);
+                set.0[from / 64] |= u64::MAX >> (64 - count) << (from % 64);
+                from += count;
+            }
+        }
+        set
+    }
+
+    pub fn has(&self, minute: i64) -> bool {
+        (0..CAPACITY).contains(&minute) && self.0[minute as usize / 64] >> (minute % 64) & 1 == 1
+    }
+
+    /// The minutes that are `count` before one of these.
+    pub fn earlier(self, count: i64) -> Self {
+        let (words, bits) = (count.min(CAPACITY) as usize / 64, count % 64);
+        let mut padded = [0; WORDS + 1];
+        padded[..WORDS - words].copy_from_slice(&self.0[words..]);
+        Self(std::array::from_fn(|n| padded[n] >> bits | padded[n + 1] << 1 << (63 - bits)))
+    }
+
+    /// The minutes from which `count` in a row are among these.
+    pub fn lasting(self, count: i64) -> Self {
+        let (mut starts, mut covered) = (if count == 0 { Self::ALL } else { self }, 1);
+        while covered < count {
+            let step = covered.min(count - covered);
+            (starts, covered) = (starts & starts.earlier(step), covered + step);
+        }
+        starts
+    }
+}
+
+impl BitAnd for Minutes {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|n| self.0[n] & other.0[n]))
+    }
+}
+
+impl BitOr for Minutes {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|n| self.0[n] | other.0[n]))
+    }
+}
+
+impl Not for Minutes {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(self.0.map(|word| !word))
+    }
+}
