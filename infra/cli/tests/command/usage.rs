@@ -114,3 +114,31 @@ fn a_rule_that_staff_set_aside_is_printed_and_a_stale_revision_is_refused() {
     assert!(desk.ok(&["move", id, "2027-01-13", "10:00", "--price", "60", "--if-revision", "1"]).contains("60.00 BRL"));
     assert!(desk.refused(&["cancel", id, "--if-revision", "1"]).contains("revision 2"));
 }
+
+#[test]
+fn a_stack_is_reached_with_the_credentials_that_aws_login_left() {
+    use std::io::{BufRead, BufReader};
+    let (desk, lambda) = (Desk::empty(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
+    desk.write("config", "[default]\nregion = us-east-1\nlogin_session = arn:aws:iam::000000000000:user/ana\n");
+    let keys = serde_json::json!({"accessKeyId": "FROMLOGIN", "secretAccessKey": "local", "sessionToken": "local", "accountId": "0", "expiresAt": "2199-01-01T00:00:00Z"});
+    let token = serde_json::json!({"accessToken": keys, "tokenType": "aws_sigv4", "refreshToken": "local", "clientId": "local", "dpopKey": "local"});
+    // Named by the SHA-256 of the session.
+    desk.write("dcb950416492481fcd9c01bad2d1a715dd44979ed9eeb2b0de1cb3ea04c372cb.json", token.to_string());
+    let address = lambda.local_addr().unwrap();
+    let heard = std::thread::spawn(move || {
+        let lines = BufReader::new(lambda.accept().unwrap().0).lines().map_while(Result::ok);
+        lines.take_while(|line| !line.is_empty()).collect::<String>()
+    });
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_slotkeeper"));
+    command.current_dir(desk.0.path()).env_clear().args(["--stack", "salon", "pending"]);
+    command.envs([
+        ("AWS_CONFIG_FILE", "config"),
+        ("AWS_LOGIN_CACHE_DIRECTORY", "."),
+        ("HOME", "."),
+        ("AWS_EC2_METADATA_DISABLED", "true"),
+    ]);
+    let output = command.env("AWS_ENDPOINT_URL", format!("http://{address}")).output().unwrap();
+    // If the command never called, this ends the wait.
+    drop(std::net::TcpStream::connect(address));
+    assert!(heard.join().unwrap().contains("Credential=FROMLOGIN/"), "{output:?}");
+}
