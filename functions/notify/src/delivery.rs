@@ -86,6 +86,9 @@ impl Round<'_> {
             }
         }
         let held = if endpoint.removed { vec![] } else { store.held(&endpoint.id).await? };
+        // A reminder tells of the booking as it is now, so it goes after the news of how it came to be so.
+        let (mut reminders, held): (Vec<_>, Vec<_>) =
+            held.into_iter().partition(|it| matches!(it.queued.notice.news, News::Reminder { .. }));
         for held in held {
             self.take(held, true).await?;
         }
@@ -100,8 +103,11 @@ impl Round<'_> {
             delivery.resume_at = None;
             self.save().await?;
             let fresh = if endpoint.removed { vec![] } else { store.notices_after(sent, now).await? };
-            if fresh.is_empty() {
+            if fresh.is_empty() && reminders.is_empty() {
                 return Ok(());
+            }
+            for held in if fresh.is_empty() { std::mem::take(&mut reminders) } else { vec![] } {
+                self.take(held, true).await?;
             }
             for queued in fresh {
                 let number = queued.number;

@@ -68,6 +68,16 @@ async fn what_staff_booked_outside_the_hours_is_no_conflict_until_something_else
     assert_eq!(apply(&shop, json!({"name": "Aurora"})).await["conflicts"], json!([]));
     done(apply(&shop, with_staff(json!({"time_off": [WED]}))).await);
     assert_eq!(waiting(&shop).await, [late]);
+
+    let overrunning = shop.seat(json!({"date": THU, "time": "17:30"})).await;
+    assert_eq!(
+        apply(&shop, json!({"hours": {"wed": ["09:00-18:00"], "thu": ["10:00-18:00"]}})).await["conflicts"],
+        json!([])
+    );
+    let reply = apply(&shop, json!({"hours": {"wed": ["09:00-18:00"], "thu": ["09:00-12:00"]}})).await;
+    assert_eq!(reply["conflicts"], json!([overrunning]));
+    let stay = json!({"booking_id": overrunning, "new_date": THU, "new_time": "17:30", "strict": true});
+    assert_eq!(outcome(&shop.staff("move", stay).await), "outside_hours");
 }
 
 #[tokio::test]
@@ -77,15 +87,17 @@ async fn the_same_person_or_room_cannot_get_a_new_id_while_it_is_booked() {
     let renamed = [
         with_staff(json!({"id": "ana-lima"})),
         with_staff(json!({"id": "souza", "name": "Ana Souza"})),
+        with_staff(json!({"id": "lima", "name": "Dra. Ana Lima"})),
         with_room("blue", "Blue Room"),
     ];
     for changes in &renamed {
         let reply = apply(&shop, changes.clone()).await;
         assert!(outcome(&reply) == "bad_config" && reply["message"].to_string().contains("Keep the id"), "{reply}");
     }
-    done(apply(&shop, with_staff(json!({"name": "Ana Souza"}))).await);
+    done(apply(&shop, with_room("green", "Green room")).await);
+    done(apply(&shop, with_staff(json!({"name": "Dra. Ana Souza"}))).await);
     // Someone else may take her place, but she cannot come back under another id.
-    assert_eq!(apply(&shop, with_staff(json!({"id": "cleo", "name": "Cleo"}))).await["conflicts"], json!([id]));
+    assert_eq!(apply(&shop, with_staff(json!({"id": "cleo", "name": "Dra. Cleo"}))).await["conflicts"], json!([id]));
     assert_eq!(outcome(&apply(&shop, renamed[0].clone()).await), "bad_config");
     done(shop.staff("cancel", json!({"booking_id": id})).await);
     done(apply(&shop, renamed[0].clone()).await);
@@ -96,6 +108,8 @@ async fn a_new_teacher_takes_over_the_seats_that_were_sold() {
     let shop = Shop::open(with(salon(), with_class("ana"))).await;
     let seat = |n| json!({"service": "yoga", "staff": null, "customer_phone": phone(n)});
     let first = shop.book(seat(0)).await;
+    let renamed = serde_json::from_str(&with_class("bia").to_string().replace("\"yoga\"", "\"yoga2\"")).unwrap();
+    assert_eq!(outcome(&apply(&shop, renamed).await), "bad_config");
     done(apply(&shop, with_class("bia")).await);
     assert_eq!(shop.slots(json!({"service": "yoga", "staff": null})).await["slots"][0]["seats_left"], 1);
     shop.book(seat(1)).await;

@@ -91,7 +91,9 @@ async fn no_one_is_reminded_of_a_booking_that_waits_for_staff_until_they_keep_it
         ("dismiss", json!({"id": blocked})),
     ] {
         done(shop.staff(action, fields).await);
-        assert_eq!(reminded(&shop, &receiver, "12T15:00").await, [24], "{action}");
+        let events = receiver.hears(&shop).await;
+        let types = each(&events, "type");
+        assert_eq!(types.iter().position(|it| *it == "booking.reminder"), Some(types.len() - 1), "{action}");
     }
 }
 

@@ -16,7 +16,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::booking::diary::{Resource, ResourceUse};
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::config;
+use slotkeeper_rules::config::{self, List};
 
 use crate::parse::span;
 use crate::view::Conflicts;
@@ -57,7 +57,7 @@ impl Operation for Apply {
         let (mut upcoming, ahead) = (vec![], Interval { start: context.now, ..span(context, None, None)? });
         let keep = |booking: Booking| upcoming.extend(Some(booking).filter(|booking| booking.is_upcoming(context.now)));
         let ((), blocks) = futures::try_join!(context.store.walk_agenda(ahead, keep), context.store.blocks(ahead))?;
-        check_ids_kept(context.business, &business, &upcoming, blocks).map_err(Refusal::BadConfig)?;
+        check_ids_kept(context.business, &business, &upcoming, &blocks).map_err(Refusal::BadConfig)?;
 
         let mut found = context.work.judge(&business, upcoming).await?;
         let is_changed = context.config.is_new() || context.config.file != self.config;
@@ -71,18 +71,22 @@ impl Operation for Apply {
     }
 }
 
-fn check_ids_kept(
-    old: &Business,
-    new: &Business,
-    upcoming: &[Booking],
-    blocks: Vec<ResourceUse>,
-) -> Result<(), Mistake> {
-    let mut held: BTreeMap<Resource, Option<&str>> = blocks.into_iter().map(|used| (used.resource, None)).collect();
-    for segment in upcoming.iter().flat_map(|booking| booking.plan.segments()) {
-        held.insert(Resource::Staff(segment.staff_id.clone()), Some(&segment.staff));
-        held.extend(segment.needs.iter().map(|room| (Resource::Room(room.clone()), None)));
+fn check_ids_kept(old: &Business, new: &Business, upcoming: &[Booking], blocks: &[ResourceUse]) -> Result<(), Mistake> {
+    // The id of each that has something upcoming, with its name on a booking.
+    let mut held = BTreeMap::new();
+    for used in blocks {
+        if let Resource::Staff(id) = &used.resource {
+            held.insert((List::Staff, id.as_str()), None);
+        }
     }
-    held.iter().try_for_each(|(resource, name)| config::check_ids_kept(old, new, resource, *name))
+    for segment in upcoming.iter().flat_map(|booking| booking.plan.segments()) {
+        held.insert((List::Staff, segment.staff_id.as_str()), Some(segment.staff.as_str()));
+        held.extend(segment.needs.iter().map(|room| ((List::Resources, room.as_str()), None)));
+        held.extend(
+            segment.seat.then(|| ((List::Services, segment.service_id.as_str()), Some(segment.service.as_str()))),
+        );
+    }
+    held.into_iter().try_for_each(|((list, id), name)| config::check_ids_kept(old, new, list, id, name))
 }
 
 #[derive(Deserialize, JsonSchema)]

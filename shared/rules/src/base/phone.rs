@@ -13,6 +13,8 @@ use crate::base::refusal::Refusal;
 const STAND_INS: [&str; 5] = ["266696687", "7378742833", "2562533", "8656696", "86282452253"];
 /// Anything shorter in a phone system's address is an extension.
 const FEWEST_DIGITS: usize = 7;
+/// Of a number in any script, with its spaces and dashes. The library is slow to refuse a long text.
+const MOST_BYTES: usize = 100;
 
 /// The country whose numbers may be typed without a country code.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -108,7 +110,7 @@ impl PhoneLookup {
     pub fn parse(text: &str, country: Country) -> Result<Self, Refusal> {
         let (number, form) = unwrap(text).ok_or(Refusal::BadPhone)?;
         // The library would dial letters as a keypad does, turning "unknown" or "5.5E+12" into a number.
-        if number.contains(|c: char| c.is_alphabetic() || "@#;,".contains(c)) {
+        if number.len() > MOST_BYTES || number.contains(|c: char| c.is_alphabetic() || "@#;,".contains(c)) {
             return Err(Refusal::BadPhone);
         }
         let read = |text: &str| PHONE_NUMBER_UTIL.parse(text, Some(country.0)).ok().map(modernise).filter(is_whole);

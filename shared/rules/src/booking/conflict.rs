@@ -18,9 +18,11 @@ pub enum Conflict {
     #[error("The business is closed that day.")]
     Closed,
     #[error("It is outside the opening hours.")]
-    OutsideHours,
+    OutsideHours { minutes: i64 },
+    #[error("Its staff member has time off that day.")]
+    TimeOff,
     #[error("Its staff member is not working then.")]
-    StaffOff,
+    OffShift,
     #[error("That time is blocked, as {0}.")]
     Blocked(BlockId),
     #[error("The timetable has no such class then.")]
@@ -36,7 +38,24 @@ pub enum Conflict {
 impl Conflict {
     /// Whether it is about when the booking is, which staff are free to choose.
     pub fn is_about_the_time(&self) -> bool {
-        matches!(self, Self::Closed | Self::OutsideHours | Self::StaffOff | Self::Blocked(_) | Self::NoSession)
+        matches!(
+            self,
+            Self::Closed
+                | Self::OutsideHours { .. }
+                | Self::TimeOff
+                | Self::OffShift
+                | Self::Blocked(_)
+                | Self::NoSession
+        )
+    }
+
+    /// Whether staff, in accepting this, accepted `other` too.
+    pub(crate) fn covers(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::OutsideHours { minutes: accepted }, Self::OutsideHours { minutes }) => minutes <= accepted,
+            (Self::Closed, Self::OutsideHours { .. }) | (Self::TimeOff, Self::OffShift) => true,
+            _ => self == other,
+        }
     }
 
     /// Whether placing the booking anew at the same time would mend it.

@@ -4,7 +4,7 @@ mod entries;
 mod renaming;
 mod timetable;
 
-pub use renaming::check_ids_kept;
+pub use renaming::{List, check_ids_kept};
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};

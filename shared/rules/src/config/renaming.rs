@@ -1,33 +1,61 @@
-//! Bookings and blocks hold people and resources by id. Under a new id, the same one would look free.
+//! Bookings and blocks hold people, resources and seats by id. Under a new id, the same one would look free.
 
 use crate::base::mistake::Mistake;
 use crate::base::name::fold;
-use crate::booking::diary::Resource;
 use crate::business::Business;
 
-/// The ids and names in the list that `resource` belongs to.
-fn entries<'a>(business: &'a Business, resource: &Resource) -> Vec<(&'a str, &'a str)> {
-    match resource {
-        Resource::Staff(_) => business.staff.iter().map(|it| (it.id.as_str(), it.name.as_str())).collect(),
-        Resource::Room(_) => business.rooms.iter().map(|it| (it.id.as_str(), it.name.as_str())).collect(),
+const TITLES: [&str; 9] = ["dr", "dra", "prof", "mr", "mrs", "ms", "miss", "sr", "sra"];
+
+/// One of the file's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum List {
+    Staff,
+    Resources,
+    Services,
+}
+
+impl List {
+    /// Each entry's id and name.
+    fn of(self, business: &Business) -> Vec<(&str, &str)> {
+        match self {
+            Self::Staff => business.staff.iter().map(|it| (it.id.as_str(), it.name.as_str())).collect(),
+            Self::Resources => business.rooms.iter().map(|it| (it.id.as_str(), it.name.as_str())).collect(),
+            Self::Services => business.services.iter().map(|it| (it.id.as_str(), it.name.as_str())).collect(),
+        }
+    }
+
+    /// Whether one name has all the words of the other, or two people have one first name.
+    fn are_alike(self, a: &[String], b: &[String]) -> bool {
+        let is_within = |a: &[String], b: &[String]| !a.is_empty() && a.iter().all(|word| b.contains(word));
+        is_within(a, b) || is_within(b, a) || (self == Self::Staff && a.first() == b.first())
     }
 }
 
-/// Refuses a `new` file that seems to have `held`, which has something upcoming, under another id. `booked_as` is its
-/// name on a booking, for someone whom an earlier file took out.
-pub fn check_ids_kept(old: &Business, new: &Business, held: &Resource, booked_as: Option<&str>) -> Result<(), Mistake> {
-    let (list, id) = match held {
-        Resource::Staff(id) => ("staff", id.as_str()),
-        Resource::Room(id) => ("resources", id.as_str()),
-    };
-    let (before, after) = (entries(old, held), entries(new, held));
-    let name_in = |entries: &[(&str, &str)], id: &str| entries.iter().find(|it| it.0 == id).map(|it| fold(it.1));
-    let Some(name) = name_in(&before, id).or(booked_as.map(fold)) else { return Ok(()) };
-    // A first name, or a name such as "Room", says so only in the file that drops the old id.
+fn words(name: &str) -> Vec<String> {
+    let name = fold(name);
+    name.split([' ', '.']).filter(|word| !word.is_empty() && !TITLES.contains(word)).map(String::from).collect()
+}
+
+/// Refuses a `new` file that seems to have `id`, which has something upcoming, under another id. `booked_as` is its
+/// name on a booking, for one that an earlier file took out.
+pub fn check_ids_kept(
+    old: &Business,
+    new: &Business,
+    list: List,
+    id: &str,
+    booked_as: Option<&str>,
+) -> Result<(), Mistake> {
+    let (before, after) = (list.of(old), list.of(new));
+    let name_in = |entries: &[(&str, &str)], id: &str| entries.iter().find(|it| it.0 == id).map(|it| words(it.1));
+    let Some(name) = name_in(&before, id).or(booked_as.map(words)) else { return Ok(()) };
+    if name_in(&after, id).as_ref() == Some(&name) {
+        return Ok(());
+    }
+    // A likeness says so only in the file that drops the old id.
     let is_dropped = name_in(&before, id).is_some() && name_in(&after, id).is_none();
     let is_the_same = |(other_id, other): &(&str, &str)| {
-        let (other, was) = (fold(other), name_in(&before, other_id));
-        let is_alike = is_dropped && was.is_none() && other.split(' ').next() == name.split(' ').next();
+        let (other, was) = (words(other), name_in(&before, other_id));
+        let is_alike = is_dropped && was.is_none() && list.are_alike(&other, &name);
         *other_id != id && was.as_ref() != Some(&other) && (other == name || is_alike)
     };
     let Some(n) = after.iter().position(is_the_same) else { return Ok(()) };
@@ -36,5 +64,5 @@ pub fn check_ids_kept(old: &Business, new: &Business, held: &Resource, booked_as
          the id \"{id}\": the name can change freely. If the two are not the same, first move or cancel what \"{id}\" has",
         after[n].1
     );
-    Err(Mistake::at(&format!("{list}.{n}.id"), why))
+    Err(Mistake::at(&format!("{}.{n}.id", format!("{list:?}").to_lowercase()), why))
 }

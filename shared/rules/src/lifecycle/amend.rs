@@ -56,10 +56,11 @@ impl<'b> Lifecycle<'b, '_> {
                 if plan.is_placed_like(&booking.plan) {
                     draft.booking.plan = plan;
                 } else {
-                    (draft.warnings, step) = (self.warnings(&plan, strict)?, Step::Rescheduled);
+                    step = Step::Rescheduled;
                     self.move_to(&mut draft, plan, None);
                 }
             }
+            draft.warnings = self.warnings(&draft.booking.plan, strict)?;
             draft.set_price(price);
             return Ok(draft.finish(step, None));
         }

@@ -13,16 +13,19 @@ impl Availability<'_> {
     pub fn open_conflicts(&self, booking: &Booking) -> Vec<Conflict> {
         let mut conflicts =
             if booking.is_upcoming(self.now) { self.conflicts(&booking.id, &booking.plan) } else { vec![] };
-        conflicts.retain(|conflict| !booking.accepted.contains(conflict));
+        conflicts.retain(|conflict| !booking.accepted.iter().any(|accepted| accepted.covers(conflict)));
         conflicts
     }
 
     /// All that stands against `plan`, as the booking `own`.
     pub(crate) fn conflicts(&self, own: &BookingId, plan: &Plan) -> Vec<Conflict> {
         let (zone, start) = (&self.business.zone, plan.start());
-        let hours = check_open(&self.business.openings(zone.date(start)), zone.date(start), plan.during()).err();
-        let hours =
-            hours.map(|it| if matches!(it, Refusal::Closed(_)) { Conflict::Closed } else { Conflict::OutsideHours });
+        let (openings, during) = (self.business.openings(zone.date(start)), plan.during());
+        let inside: i64 = openings.iter().map(|it| it.during.within(during).length().num_minutes().max(0)).sum();
+        let hours = check_open(&openings, zone.date(start), during).err().map(|refusal| match refusal {
+            Refusal::Closed(_) => Conflict::Closed,
+            _ => Conflict::OutsideHours { minutes: during.length().num_minutes() - inside },
+        });
         let clock = (zone.wall(start) != plan.promised).then_some(Conflict::ClockMoved);
         let is_taken = matches!(self.check_free(plan, own), Err(Refusal::SlotTaken(_) | Refusal::ClassFull));
         let parts = plan.segments().flat_map(|segment| self.of_segment(plan, segment));
@@ -55,7 +58,10 @@ impl Availability<'_> {
         };
         conflicts.extend((!staff.services.contains(&service.id)).then_some(Conflict::NotOffered));
         let rota = business.rota(staff, date, &business.openings(date));
-        conflicts.extend(rota.check_at_work(segment.during).err().map(|_| Conflict::StaffOff));
+        conflicts.extend(rota.check_at_work(segment.during).err().map(|refusal| match refusal {
+            Refusal::TimeOff(..) => Conflict::TimeOff,
+            _ => Conflict::OffShift,
+        }));
         // The customer's time only: clean-up may run into a block.
         let holds = self.diary.during(&Resource::Staff(staff.id.clone()), segment.during);
         conflicts.extend(holds.into_iter().filter_map(|busy| match &busy.by {

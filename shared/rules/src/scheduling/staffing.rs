@@ -3,6 +3,7 @@
 //! It is worked out from the last service back to the first, for all the starts of a stretch at once. So the work grows
 //! with the staff and with the square of the services, whatever the diary holds.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use chrono::NaiveDate;
@@ -60,7 +61,7 @@ impl<'a> Crew<'a> {
     pub fn new(given: Availability<'a>, query: &'a SlotQuery<'a>, date: NaiveDate, openings: &[Opening]) -> Self {
         let (business, legs) = (given.business, query.legs());
         let around = Surroundings::of(given, date, query.own.as_ref());
-        let mut offers = std::collections::BTreeMap::<_, Vec<_>>::new();
+        let mut offers = BTreeMap::<_, Vec<_>>::new();
         for (n, offer) in legs.iter().enumerate().flat_map(|(n, leg)| leg.offers.iter().map(move |offer| (n, offer))) {
             offers.entry(&offer.staff.id).or_insert_with(|| vec![None; legs.len()])[n] = Some(offer);
         }
@@ -141,7 +142,8 @@ impl<'a> Crew<'a> {
             relieved = by_others(&from_here);
             runs[n] = from_here;
         }
-        Ways { origin: first, workers, runs }
+        let any = runs[0].iter().flatten().fold(Minutes::NONE, |any, run| any | *run);
+        Ways { origin: first, workers, runs, any }
     }
 }
 
@@ -213,6 +215,8 @@ pub(crate) struct Ways<'c, 'a> {
     workers: Vec<&'c Worker<'a>>,
     /// By leg, by worker and by how many further legs they do: when they can begin that, and others can do the rest.
     runs: Vec<Vec<Vec<Minutes>>>,
+    /// The starts that have a way at all.
+    any: Minutes,
 }
 
 impl<'a> Ways<'_, 'a> {
@@ -241,6 +245,9 @@ impl<'a> Ways<'_, 'a> {
 
     fn leading(&self, start: Instant) -> Vec<usize> {
         let (minute, runs) = ((start - self.origin).num_minutes(), &self.runs[0]);
+        if !self.any.has(minute) {
+            return vec![];
+        }
         let able: Vec<usize> = (0..runs.len()).filter(|w| runs[*w].iter().any(|run| run.has(minute))).collect();
         let does_all = |w: &usize| runs[*w].get(self.runs.len() - 1).is_some_and(|run| run.has(minute));
         if able.iter().any(does_all) { able.into_iter().filter(does_all).collect() } else { able }
