@@ -22,14 +22,14 @@ Staff = Callable[[Json], Json]
 PHONE = "+5511955550100"
 # "legacy" is the initialize handshake of 2025. The 2026 protocol has none.
 MODES = ("legacy", "2026-07-28")
-# Open every day, and with a late window of three days, so that the story holds on any date and at any hour.
+# Open every day, never quiet, and with a late window of three days, so that the story holds at any date and hour.
 BUSINESS: Json = {
     "id": "aurora",
     "name": "Studio Aurora",
     "time_zone": "America/Sao_Paulo",
     "country": "BR",
     "currency": "BRL",
-    "rules": {"free_change_hours": 72},
+    "rules": {"free_change_hours": 72, "quiet_hours": ""},
     "hours": {day: ["09:00-18:00"] for day in ("mon", "tue", "wed", "thu", "fri", "sat", "sun")},
     "services": [{"id": "haircut", "name": "Haircut", "minutes": 60, "price": 80}],
     "staff": [{"id": "ana", "name": "Ana Lima", "services": ["haircut"]}],

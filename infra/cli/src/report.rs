@@ -189,7 +189,9 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
             table(list(&reply["failed"]), FAILED, ""),
             table(list(&reply["dropped"]), DROPPED, ""),
         ]
-        .join("\n\n"),
+        .join("\n\n")
+        .trim_end()
+        .into(),
         Action::TestWebhook | Action::ResendWebhook => "Queued. `slotkeeper webhooks` shows how it goes.".into(),
         Action::RemoveWebhook => format!("{} is removed.", field("webhook_id")),
         Action::Feeds => table(list(&reply["feeds"]), FEEDS, "No feeds."),

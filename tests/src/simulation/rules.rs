@@ -29,7 +29,9 @@ impl History {
             Some(old) => old.data["request"]["asks"]["reschedule"]["pool"] == "verified",
             None => is_verified(new) && new.data["doubt"].is_null(),
         };
-        let same_phone = || others.iter().filter(|it| it.data["customer"]["phone"] == new.data["customer"]["phone"]);
+        let has_phone = new.data["customer"]["phone"].is_string();
+        let same_phone =
+            || others.iter().filter(|it| has_phone && it.data["customer"]["phone"] == new.data["customer"]["phone"]);
         // A move that was already counted adds nothing, though staff may have taken the count past the limit.
         let is_over = |limit: usize, counts: &dyn Fn(&Revision) -> bool| {
             let counts = |it: &Revision| is_verified(it) && counts(it);
@@ -48,7 +50,6 @@ impl History {
             |class: &Use| !closed.iter().any(|date| date == new.date()) && !blocked.iter().any(|it| it.clashes(class));
         let classes: Vec<Use> = class.into_iter().filter(is_on).collect();
         let twins = || others.iter().filter(|other| is_placed && other.is_for_the_same_person(new));
-        let has_phone = new.data["customer"]["phone"].is_string();
         let is_standing = old.is_none() && text(&new.data["customer"]["name"]).starts_with("Standing");
         let is_doubtful = twins().any(|it| overlap(it.span(), new.span()))
             || same_phone().filter(|it| it.is_active() && it.date() == new.date()).count() >= PER_DAY;
