@@ -142,7 +142,7 @@ Resources:
   WriteBookingsPolicy:
     Type: AWS::IAM::ManagedPolicy
     Properties:
-      Description: Read and write bookings, but not keys or the business file
+      Description: Read and write bookings, but not keys, the business file or who is barred
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -157,19 +157,25 @@ Resources:
             Resource: !GetAtt DiaryTable.Arn
             Condition:
               ForAllValues:StringLike:
-                dynamodb:LeadingKeys: ["*#business", "*#bookings", "*#visits"]
+                dynamodb:LeadingKeys: ["*#business", "*#bookings", "*#visits", "*#phones", "*#customers"]
           - Effect: Allow
             Action: [dynamodb:ConditionCheckItem]
             Resource: !GetAtt DiaryTable.Arn
             Condition:
               ForAllValues:StringLike:
-                dynamodb:LeadingKeys: ["*#business"]
+                dynamodb:LeadingKeys: ["*#business", "*#phones", "*#customers"]
           - Effect: Allow
             Action: [dynamodb:PutItem]
             Resource: !GetAtt DiaryTable.Arn
             Condition:
               ForAllValues:StringLike:
-                dynamodb:LeadingKeys: ["*#bookings", "*#agenda", "*#history", "*#waiting", "*#days", "*#visits"]
+                dynamodb:LeadingKeys: ["*#bookings", "*#agenda", "*#history", "*#waiting", "*#days", "*#visits", "*#customers"]
+          - Effect: Allow
+            Action: [dynamodb:PutItem]
+            Resource: !GetAtt ScratchTable.Arn
+            Condition:
+              ForAllValues:StringLike:
+                dynamodb:LeadingKeys: ["*#unmet"]
 
   AlterBookingsPolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -278,6 +284,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#previews", "*#callers"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:PutItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#terms"]
 
   FindBookingsFunction:
     Type: AWS::Serverless::Function
@@ -301,6 +313,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#bookings"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#waiters"]
 
   RescheduleBookingFunction:
     Type: AWS::Serverless::Function
@@ -379,6 +397,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#history"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#phones"]
 
   GetRevenueSummaryFunction:
     Type: AWS::Serverless::Function
@@ -409,6 +433,46 @@ Resources:
         - !Ref WriteBookingsPolicy
         - !Ref AlterBookingsPolicy
 
+  GetReportFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-get-report}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-get-report
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda", "*#blocks"]
+
+  FindCustomersFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-find-customers}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-find-customers
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#terms", "*#customers"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#customers", "*#phones", "*#bookings"]
+
   JoinWaitlistFunction:
     Type: AWS::Serverless::Function
     Metadata:
@@ -431,7 +495,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#visits"]
+                  dynamodb:LeadingKeys: ["*#visits", "*#phones"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
@@ -515,6 +579,8 @@ Resources:
                 - !GetAtt GetCustomerByPhoneFunction.Arn
                 - !GetAtt GetRevenueSummaryFunction.Arn
                 - !GetAtt UpdateAppointmentStatusFunction.Arn
+                - !GetAtt GetReportFunction.Arn
+                - !GetAtt FindCustomersFunction.Arn
 
   Api:
     Type: AWS::ApiGatewayV2::Api
@@ -634,7 +700,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#endpoints", "*#bookings", "*#agenda", "*#days", "*#visits"]
+                  dynamodb:LeadingKeys: ["*#business", "*#endpoints", "*#bookings", "*#agenda", "*#days", "*#visits", "*#phones"]
             - Effect: Allow
               Action: [dynamodb:Query, dynamodb:BatchGetItem]
               Resource: !GetAtt ScratchTable.Arn

@@ -59,7 +59,7 @@ await assert.rejects(connect("no-such-key"), { code: 401 });
 const carla = await connect(process.env.CUSTOMER_KEY, CARLA);
 const rui = await connect(process.env.CUSTOMER_KEY, RUI);
 const owner = await connect(process.env.OWNER_KEY);
-assert.deepEqual([carla.tools.length, owner.tools.length], [8, 12]);
+assert.deepEqual([carla.tools.length, owner.tools.length], [8, 14]);
 await assert.rejects(carla.call("get_revenue_summary", { period: "week" }), { code: -32602 });
 
 const { today } = await carla.call("list_services");
@@ -110,6 +110,12 @@ assert.deepEqual(
 await owner.refuses("bad_input", "get_revenue_summary", { period: "decade" });
 const revenue = await owner.call("get_revenue_summary", { period: "week" });
 assert.equal(revenue.totalRevenueCents, 0, "an appointment counts once it has started");
+await owner.refuses("bad_input", "get_report", { from: day.date, to: today });
+const report = await owner.call("get_report", { from: today, to: day.date, by: "staff" });
+assert.deepEqual([report.total.revenueCents, report.rows[0].bookedMinutes], [8000, 60]);
+await owner.refuses("bad_date", "find_customers", { notSeenSince: "spring" });
+const { customers } = await owner.call("find_customers", { query: "dias" });
+assert.equal(customers[0].nextBooking, `${day.date} 15:00`);
 
 // Carla cancels in good time, and Rui too late.
 assert.equal((await carla.call("cancel_booking", { booking_id: booking.id })).status, "cancelled");

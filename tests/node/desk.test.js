@@ -83,7 +83,7 @@ test("a walk-in is seated by keyboard, shown as text, and moved, paid, looked up
   await press(dialog, "Move");
   await card(page, "11:00").click();
   await press(dialog, "Paid…");
-  await dialog.getByLabel("Charged").fill("75");
+  await dialog.getByLabel("Received").fill("75");
   await press(dialog, "Mark paid");
   for (const [shown, next] of [
     ["paid", "No-show"],

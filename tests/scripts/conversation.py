@@ -110,6 +110,11 @@ async def as_owner(url: str, key: str, staff: Staff, mode: str, day: date) -> No
         matches = done(await call(client, "get_customer_by_phone", phone="(11) 95555-0100"))["matches"]
         same([match["client"]["name"] for match in matches], ["Carla Dias"])
         same(done(await call(client, "get_revenue_summary", period="week"))["totalRevenueCents"], before + 8000)
+        report = done(await call(client, "get_report", **{"from": str(day), "to": str(day)}, by="staff"))
+        same([(it["name"], it["revenueCents"]) for it in report["rows"]], [("Ana Lima", 8000)])
+        for query in ("carla", seated["id"], None):
+            found = done(await call(client, "find_customers", query=query))["customers"]
+            same([it["name"] for it in found], ["Carla Dias"])
 
 
 async def wait_and_leave(url: str, key: str) -> None:
@@ -142,7 +147,7 @@ async def working_day(url: str, staff: Staff, racers: int = 24) -> None:
     for days_ago, mode in enumerate(MODES, start=1):
         today = await as_customer(url, keys["customer"], staff, mode)
         await as_owner(url, keys["owner"], staff, mode, today - timedelta(days=days_ago))
-        print(f"All ten tools and an approval work in mode {mode}.")
+        print(f"All twelve tools and an approval work in mode {mode}.")
     day = today + timedelta(days=20)
     await race(url, keys["customer"], day, racers)
     same(len(done(staff({"action": "bookings", "from": str(day)}))["bookings"]), 1)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import httpx2
 
+import customers
 import denials
 import leading_keys
 import news
@@ -294,11 +295,12 @@ def main() -> None:
                 news.hear_back,
                 come_without_a_key,
                 weather_a_flood,
+                customers.mind_the_customers,
                 keep_a_checkpoint,
             )
         leading_keys.check(stack, used)
         take(denials.roles_are_confined, confine_staff_to_a_business, upgrade)
-        take(tamper_and_restore, reconnect_the_stream, remove)
+        take(tamper_and_restore, reconnect_the_stream, customers.upgrade_a_released_diary, remove)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 //! What a notice says, with the customer as they are known at the moment of sending.
 
 use serde_json::{Value, json};
+use slotkeeper_engine::personal::{self, Detail, Personal};
 use slotkeeper_engine::view::{self, stamp};
 use slotkeeper_rules::access::quota::key_id;
 use slotkeeper_rules::base::status::Status;
@@ -69,7 +70,7 @@ pub async fn of(
         Ok(store.booking(id).await?.ok_or_else(|| Fault::passing("a booking was being written"))?.value)
     };
     let about = |booking: &Booking, shown: view::Booking| {
-        let mut data = json!({"booking": shown, "customer": {"name": booking.customer.name, "phone": booking.customer.phone, "verified": booking.is_verified()}});
+        let mut data = json!({"booking": personal::shown(json!(shown)), "customer": {"name": booking.customer.name, "phone": booking.customer.phone, "verified": booking.is_verified()}});
         data["booking"]["phone"] = json!(booking.customer.phone);
         data
     };
@@ -103,7 +104,8 @@ pub async fn of(
             if let Some(verdict) = against_reminding(store, business, &booking, *hours, now).await? {
                 return Ok(verdict);
             }
-            let mut data = about(&booking, view::Booking::of(&booking, Some(&booking.customer.name), zone));
+            let mut data =
+                about(&booking, view::Booking::of(&booking, Some(Personal::on(&booking, Detail::Name)), zone));
             data["hours_before"] = json!(hours);
             data
         }
@@ -114,8 +116,7 @@ pub async fn of(
                 return Ok(ERASED);
             }
             let plan = facts.plan.as_ref().unwrap_or(&booking.plan);
-            let mut data =
-                about(&booking, view::Booking::then(&booking.id, plan, facts.status, &booking.customer.name, zone));
+            let mut data = about(&booking, view::Booking::then(&booking, plan, facts.status, zone));
             data["booking"]["payment_status"] = json!(facts.payment_status);
             if let Some(was) = &facts.was {
                 data["previous"] = json!({"starts_at": stamp(was.starts_at, zone), "status": was.status});

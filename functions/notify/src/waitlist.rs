@@ -61,7 +61,7 @@ pub async fn news(
     Ok(updates)
 }
 
-/// The times that `entry` could be offered now. None, once its customer has booked what they waited for.
+/// The times that `entry` could be offered now. None, once its customer has booked what they waited for or is barred.
 pub async fn free_for(
     work: &mut UnitOfWork<'_>,
     business: &Business,
@@ -71,10 +71,11 @@ pub async fn free_for(
     let date = Dates::single(entry.criteria.date);
     work.load(Needs { days: vec![days_needed(business, date)], phones: vec![entry.phone.clone()], ..Needs::default() })
         .await?;
-    let customer = CustomerLimits::new(&entry.name, entry.verification, work.active_bookings(&entry.phone)?, None);
+    let standing = work.standing_of_phone(&entry.phone)?;
+    let customer = CustomerLimits::new(&entry.name, entry.verification, standing.active, None);
     let that_day: Vec<_> = customer.bookings(business.zone.span(date)).cloned().collect();
     let booked = work.store.bookings(&that_day).await?;
     let has_it = booked.values().any(|booking| entry.criteria.are_met_by(booking, business));
     let given = Availability { business, diary: work.diary(), now, terms: Terms::Customer };
-    Ok(if has_it { vec![] } else { entry.criteria.times(&given, customer) })
+    Ok(if has_it || standing.is_barred { vec![] } else { entry.criteria.times(&given, customer) })
 }

@@ -1,7 +1,8 @@
 //! The commands that are a staff action with its fields as arguments.
 
 use clap::Subcommand;
-use serde::Serialize;
+use clap::builder::BoolishValueParser;
+use serde::{Serialize, Serializer};
 
 #[derive(Subcommand, Serialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
@@ -127,16 +128,19 @@ pub enum ActionCommand {
         #[serde(flatten)]
         seen: Seen,
     },
-    /// Set a booking's status, payment status or price
+    /// Set a booking's status, payment or price
     #[command(alias = "set_status")]
     SetStatus {
         booking_id: String,
         /// confirmed (which also undoes any other), rejected, cancelled, completed or no_show
-        #[arg(required_unless_present_any = ["payment_status", "price"])]
+        #[arg(required_unless_present_any = ["payment_status", "price", "paid"])]
         status: Option<String>,
         /// none, authorized, captured or refunded
         #[arg(long = "payment", value_name = "STATUS")]
         payment_status: Option<String>,
+        /// What was really received, which revenue counts in place of the price. It marks the payment captured
+        #[arg(long, value_name = "AMOUNT")]
+        paid: Option<String>,
         /// What was really charged
         #[arg(long)]
         price: Option<String>,
@@ -146,6 +150,56 @@ pub enum ActionCommand {
         #[command(flatten)]
         #[serde(flatten)]
         strict: Strict,
+    },
+    /// Correct a booking's name, number, length or notes
+    Edit {
+        booking_id: String,
+        #[arg(long = "name", value_name = "NAME")]
+        customer_name: Option<String>,
+        #[arg(long = "phone", value_name = "PHONE")]
+        customer_phone: Option<String>,
+        /// Take the number off
+        #[arg(long)]
+        no_phone: bool,
+        /// Of the whole visit
+        #[arg(long, value_name = "N")]
+        minutes: Option<u32>,
+        /// In place of those that it has. "" clears them
+        #[arg(long)]
+        notes: Option<String>,
+        #[command(flatten)]
+        #[serde(flatten)]
+        seen: Seen,
+        #[command(flatten)]
+        #[serde(flatten)]
+        strict: Strict,
+    },
+    /// Find customers by part of a name, a number or its last four digits, or a booking's id
+    Customers {
+        #[arg(required = true)]
+        #[serde(serialize_with = "spaced")]
+        query: Vec<String>,
+    },
+    /// Keep a note on a customer, or bar their number
+    #[command(alias = "set_customer")]
+    SetCustomer {
+        #[arg(value_name = "PHONE")]
+        customer_phone: String,
+        /// Whom the note is on, if several share the number or they are new
+        #[arg(long = "name", value_name = "NAME")]
+        customer_name: Option<String>,
+        /// For staff and the owner's assistant, in place of the last. "" clears it
+        #[arg(long)]
+        note: Option<String>,
+        /// Send the number's callers to staff. `--barred no` lifts it
+        #[arg(long, value_name = "yes|no", num_args = 0..=1, default_missing_value = "yes", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+        barred: Option<bool>,
+    },
+    /// List who is waiting for a time
+    Waitlist {
+        /// [default: from today on]
+        #[arg(long)]
+        date: Option<String>,
     },
     /// Stop offering part of someone's day
     Block { staff: String, date: String, start: String, end: String },
@@ -160,7 +214,7 @@ pub enum ActionCommand {
     },
     /// Undo a block
     Unblock { block_id: String },
-    /// Remove a customer's name, phone and notes for good, and cancel what is upcoming
+    /// Remove a customer's name, phone, notes and record for good, and cancel what is upcoming
     #[group(required = true, multiple = false)]
     Erase {
         #[arg(long = "phone", value_name = "PHONE")]
@@ -216,6 +270,12 @@ pub enum ActionCommand {
         #[arg(long)]
         raw: bool,
     },
+    /// Bring a diary from an earlier version up to date. On this machine, that happens by itself
+    Upgrade,
+}
+
+fn spaced<S: Serializer>(words: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+    words.join(" ").serialize(serializer)
 }
 
 #[derive(clap::Args, Serialize)]
@@ -237,7 +297,7 @@ pub struct Seen {
 
 #[derive(clap::Args, Serialize)]
 pub struct Strict {
-    /// Refuse, instead of warning, if the business is closed, the person is off or the day has passed
+    /// Refuse, instead of warning, if the business is closed, the person is off, the day has passed, or the customer is barred or needs something first
     #[arg(long)]
     strict: bool,
 }

@@ -78,6 +78,19 @@ pub enum Command {
     },
     #[command(flatten)]
     Action(ActionCommand),
+    /// Count bookings, no-shows, time and revenue
+    Report {
+        /// First date
+        from: String,
+        /// Last date
+        to: String,
+        /// A row for each
+        #[arg(long, value_parser = ["staff", "service", "month", "day"])]
+        per: Option<String>,
+        /// Only this person's work
+        #[arg(long)]
+        staff: Option<String>,
+    },
     /// Add bookings from a CSV file
     Import(Import),
     /// Write bookings as CSV, to a file or standard output

@@ -83,7 +83,23 @@ impl Local {
         let (database, store) = Database::open(&folder.join("slotkeeper.db")).await?;
         let world = options.now.map_or_else(World::real, |now| World::with_clock(move || now));
         let engine = Engine { store, world };
-        Ok(Self { folder: std::path::absolute(folder)?, database, engine })
+        let local = Self { folder: std::path::absolute(folder)?, database, engine };
+        // Whatever stops it, the diary must still open: for `verify`, not least.
+        if let Err(error) = local.upgrade().await {
+            complain(&format!("The diary could not be brought up to date: {error:#}"));
+        }
+        Ok(local)
+    }
+
+    async fn upgrade(&self) -> Result<()> {
+        for business in self.engine.store.businesses(usize::MAX).await? {
+            if self.engine.store.of(&business).config().await?.is_some_and(|it| it.check_upgraded().is_err()) {
+                complain(&format!("Making the customers' records of {business}. This happens once."));
+                let payload = serde_json::json!({"action": "upgrade", "business": business});
+                while accepted(self.invoke(payload.clone()).await?)?.get("cursor").is_some() {}
+            }
+        }
+        Ok(())
     }
 
     fn vault(&self) -> Vault {

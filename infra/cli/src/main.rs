@@ -4,6 +4,7 @@ mod action;
 mod args;
 mod backend;
 mod business_file;
+mod columns;
 mod connect;
 mod doctor;
 mod log;
@@ -24,7 +25,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 use serde_json::json;
-use slotkeeper_actions::Action;
+use slotkeeper_actions::{Action, CALL_TOOL};
 use slotkeeper_engine::Reply;
 use slotkeeper_rules::base::refusal::Refusal;
 use tracing_subscriber::filter::Targets;
@@ -86,6 +87,11 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
         }
         Command::Apply { file, create } => {
             show_action(Action::Apply, business_file::apply(&backend.await?, &file, create).await?)
+        }
+        Command::Report { from, to, per, staff } => {
+            let arguments = json!({"from": from, "to": to, "by": per, "professionalId": staff});
+            let payload = json!({"action": CALL_TOOL, "role": "owner", "tool": "get_report", "arguments": arguments});
+            show(Subject::Report, backend.await?.invoke(payload).await?)
         }
         Command::Import(import) => show_action(Action::Import, sheet::import(&backend.await?, &import).await?),
         Command::Export { file, from, to } => {

@@ -1,136 +1,21 @@
 //! The staff function's replies, as tables and sentences.
 
 use anyhow::Result;
-use comfy_table::{Table, presets};
 use serde_json::Value;
 use slotkeeper_actions::Action;
 use slotkeeper_engine::Reply;
+use slotkeeper_rules::base::money::Money;
 
 use crate::business_file::to_toml;
-use crate::output::{self, cell, complain, say};
-
-/// A heading, and the fields that fill its column.
-type Column = (&'static str, &'static [&'static str]);
-
-const BOOKINGS: &[Column] = &[
-    ("Id", &["/id"]),
-    ("Date", &["/date"]),
-    ("Start", &["/start"]),
-    ("End", &["/end"]),
-    ("Service", &["/service"]),
-    ("Staff", &["/staff"]),
-    ("Customer", &["/customer"]),
-    ("Phone", &["/phone", "/verified"]),
-    ("Price", &["/price"]),
-    ("Status", &["/status", "/pending_request/id"]),
-    ("Late", &["/late"]),
-    ("Payment", &["/payment_status"]),
-    ("Revision", &["/revision"]),
-    ("Notes", &["/notes"]),
-];
-const REQUESTS: &[Column] = &[
-    ("Request", &["/id"]),
-    ("Asks to", &["/type", "/new_date", "/new_time", "/new_staff", "/new_price"]),
-    ("Booking", &["/booking/id"]),
-    ("Now at", &["/booking/date", "/booking/start"]),
-    ("Service", &["/booking/service"]),
-    ("Staff", &["/booking/staff"]),
-    ("Customer", &["/booking/customer"]),
-    ("Phone", &["/booking/phone", "/booking/verified"]),
-    ("Reason", &["/reason"]),
-];
-const FLAGGED: &[Column] = &[
-    ("Id", &["/booking/id"]),
-    ("At", &["/booking/date", "/booking/start"]),
-    ("Service", &["/booking/service"]),
-    ("Staff", &["/booking/staff"]),
-    ("Customer", &["/booking/customer"]),
-    ("Phone", &["/booking/phone"]),
-    ("Why", &["/why"]),
-];
-const KEYS: &[Column] = &[
-    ("Id", &["/key_id"]),
-    ("Role", &["/role", "/staff"]),
-    ("Name", &["/name"]),
-    ("Calls a minute", &["/calls_per_minute"]),
-    ("Unverified a day", &["/unverified_per_day"]),
-    ("Needs caller", &["/require_caller"]),
-    ("Made", &["/created_at"]),
-    ("Revoked", &["/revoked"]),
-];
-const BLOCKS: &[Column] = &[
-    ("Id", &["/block_id"]),
-    ("Staff", &["/staff_id"]),
-    ("Date", &["/date"]),
-    ("Start", &["/start"]),
-    ("End", &["/end"]),
-];
-const ENTRIES: &[Column] = &[
-    ("At", &["/local_time"]),
-    ("Entry", &["/chain", "/seq"]),
-    ("Who", &["/actor"]),
-    ("Called", &["/tool"]),
-    ("Outcome", &["/outcome", "/error"]),
-    ("Change", &["/change/event"]),
-    ("About", &["/booking_id", "/request_id", "/phone"]),
-];
-const WEBHOOKS: &[Column] = &[
-    ("Id", &["/webhook_id"]),
-    ("Sends to", &["/url", "/address"]),
-    ("Confirmed", &["/confirmed"]),
-    ("Held", &["/held"]),
-    ("Failing since", &["/failing_since"]),
-    ("Last error", &["/last_error"]),
-];
-const FAILED: &[Column] =
-    &[("Given up on", &["/type", "/about", "/id"]), ("Of", &["/at"]), ("For", &["/webhook_id"]), ("Why", &["/error"])];
-const DROPPED: &[Column] =
-    &[("Dropped", &["/type", "/about"]), ("Of", &["/at"]), ("For", &["/webhook_id"]), ("Why", &["/error"])];
-const FEEDS: &[Column] =
-    &[("Id", &["/feed_id"]), ("Staff", &["/staff"]), ("Shows names", &["/customer_names"]), ("Revoked", &["/revoked"])];
-const BOOKED: &[Column] = &[("Booked", &["/date"]), ("Id", &["/id"])];
-const CANCELLED: &[Column] = &[("Cancelled", &["/date"]), ("Id", &["/id"])];
-const CLASHES: &[Column] = &[("Not booked", &["/date"]), ("Why", &["/message"])];
-const ALTERNATIVES: &[Column] = &[("Free instead", &["/weekday", "/date", "/time"]), ("Staff", &["/staff"])];
-
-fn text(value: &Value) -> String {
-    match value {
-        Value::Null | Value::Bool(false) => String::new(),
-        Value::Bool(true) => "yes".into(),
-        Value::String(text) => cell(text),
-        Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(", "),
-        other => other.to_string(),
-    }
-}
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// Leaves out the columns that are empty throughout.
-fn table(rows: &[Value], columns: &[Column], when_empty: &str) -> String {
-    let fill = |row: &Value, fields: &[&str]| {
-        let shown = |field: &&str| match row.pointer(field)? {
-            verified if field.ends_with("/verified") => (verified == false).then(|| "(unverified)".into()),
-            Value::Bool(false) if *field == "/confirmed" => Some("not yet".into()),
-            value => Some(text(value)),
-        };
-        fields.iter().filter_map(shown).collect::<Vec<_>>().join(" ").trim().to_owned()
-    };
-    let used: Vec<&Column> =
-        columns.iter().filter(|(_, it)| rows.iter().any(|row| !fill(row, it).is_empty())).collect();
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(used.iter().map(|(heading, _)| *heading));
-    table.add_rows(rows.iter().map(|row| used.iter().map(|(_, fields)| fill(row, fields)).collect::<Vec<_>>()));
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
-    if rows.is_empty() { when_empty.into() } else { table.trim_fmt() }
-}
+use crate::columns::*;
+use crate::output::{self, complain, say};
 
 /// What a reply is to.
 #[derive(Clone, Copy)]
 pub enum Subject {
     Action(Action),
     Checkpoint,
+    Report,
 }
 
 pub fn show(subject: Subject, reply: &Reply, as_json: bool) -> Result<()> {
@@ -147,6 +32,7 @@ pub fn show(subject: Subject, reply: &Reply, as_json: bool) -> Result<()> {
     if reply.is_ok() {
         return say(&match subject {
             Subject::Action(action) => describe(action, fields)?,
+            Subject::Report => figures(fields)?,
             Subject::Checkpoint => {
                 format!("The checkpoints are up to date. Entries newly verified: {}.", fields["entries"])
             }
@@ -199,6 +85,10 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::Keys => table(list(&reply["keys"]), KEYS, "No keys."),
         Action::RevokeKey => format!("{} is revoked.", field("key_id")),
         Action::Bookings => table(list(&reply["bookings"]), BOOKINGS, "No bookings."),
+        Action::Customers => customers(reply),
+        Action::SetCustomer => table(list(&reply["customers"]), CUSTOMERS, "Done."),
+        Action::Waitlist => table(list(&reply["waitlist"]), WAITLIST, "No one is waiting."),
+        Action::Upgrade => format!("The diary is up to date. Bookings gone through: {}.", field("bookings")),
         Action::Pending => pending(reply),
         Action::CancelUnverified => format!(
             "{}{} {} bookings, and {} entries on the waitlist.",
@@ -211,7 +101,12 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::Blocks => table(list(&reply["blocks"]), BLOCKS, "No blocked time."),
         Action::Unblock => format!("{} is lifted.{}", field("block_id"), conflicts("are now in conflict")),
         Action::Erase => {
-            format!("Bookings erased: {}. Of those, upcoming and cancelled: {}.", field("erased"), field("cancelled"))
+            let notes = if reply["notes"] == 0 { "" } else { " Staff's notes and any bar are gone too." };
+            format!(
+                "Bookings erased: {}. Of those, upcoming and cancelled: {}.{notes}",
+                field("erased"),
+                field("cancelled")
+            )
         }
         Action::Import => field("message"),
         Action::Audit => table(list(&reply["entries"]), ENTRIES, "No entries."),
@@ -223,6 +118,7 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         | Action::Book
         | Action::Move
         | Action::Cancel
+        | Action::Edit
         | Action::SetStatus => {
             let mut lines = vec![table(std::slice::from_ref(&reply["booking"]), BOOKINGS, "")];
             let series = [("booked", BOOKED), ("clashes", CLASHES), ("cancelled", CANCELLED)];
@@ -235,6 +131,26 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
             lines.join("\n\n")
         }
     })
+}
+
+fn customers(reply: &Value) -> String {
+    let (customers, total) = (list(&reply["customers"]), &reply["total"]);
+    let shown = table(customers, CUSTOMERS, "No one matches.");
+    if *total == customers.len() {
+        shown
+    } else {
+        format!("{shown}\nThese are {} of {total}. Give more of the name.", customers.len())
+    }
+}
+
+fn figures(reply: &Value) -> Result<String> {
+    let (currency, mut total) = (serde_json::from_value(reply["currency"].clone())?, reply["total"].clone());
+    total["name"] = "Total".into();
+    let mut rows = [list(&reply["rows"]), &[total]].concat();
+    for row in &mut rows {
+        row["revenue"] = Money { minor: row["revenueCents"].as_u64().unwrap_or_default(), currency }.to_string().into();
+    }
+    Ok(table(&rows, REPORT, ""))
 }
 
 fn pending(reply: &Value) -> String {

@@ -126,9 +126,9 @@ export function bookingDetails({ sheet, refresh, showLog }, booking) {
     ask([reason, scope], "Cancel it", "cancel", (entered) => ({ ...which, ...entered }));
   };
   const pay = () => {
-    const [amount, currency] = booking.price.split(" ");
-    const charged = input(`Charged, in ${currency}`, "price", { value: amount, inputMode: "decimal" });
-    ask([charged], "Mark paid", "set_status", ({ price }) => ({ ...which, price, payment_status: "captured" }));
+    const [amount, currency] = (booking.paid ?? booking.price).split(" ");
+    const received = input(`Received in all, in ${currency}`, "paid", { value: amount, inputMode: "decimal" });
+    ask([received], "Mark paid", "set_status", ({ paid }) => ({ ...which, paid }));
   };
   const history = () => {
     close();
@@ -146,6 +146,7 @@ export function bookingDetails({ sheet, refresh, showLog }, booking) {
     ["When", `${spoken(booking.date)}, ${booking.start} to ${booking.end}`],
     ["Phone", booking.phone && h("span", {}, booking.phone, " ", !booking.verified && badge("unverified"))],
     ["Price", h("span", {}, booking.price, " ", badge(booking.payment_status ?? "none"))],
+    ["Received", booking.paid],
     ["Status", h("span", {}, badge(status), " ", booking.late && badge("late"))],
     [
       "Waiting",
@@ -163,7 +164,7 @@ export function bookingDetails({ sheet, refresh, showLog }, booking) {
       hasStarted && ["confirmed", "no_show"].includes(status) && mark("Completed", "completed"),
       hasStarted && ["confirmed", "completed"].includes(status) && mark("No-show", "no_show"),
       !isActive && mark("Undo", "confirmed"),
-      booking.payment_status !== "captured" && button("Paid…", pay),
+      button("Paid…", pay),
       isActive && button("Move…", move),
       isActive && button("Cancel booking…", cancel, { className: "danger" }),
     ],

@@ -26,6 +26,7 @@ interface Booking {
   verified?: boolean;
   phone?: string | null;
   payment_status?: string;
+  paid?: string;
   notes?: string;
   series_id?: string;
   resources?: string[];

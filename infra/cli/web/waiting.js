@@ -44,7 +44,7 @@ export function questions({ requests, unconfirmed, doubtful, conflicts }) {
       decide: (yes) =>
         yes ? staff("dismiss", { id: booking.id, if_revision: booking.revision }) : mark(booking, "cancelled"),
     });
-  const doubted = doubtful.map(keepOrCancel("doubt", "may not be a real booking"));
+  const doubted = doubtful.map(keepOrCancel("doubt", "has a booking to check"));
   return [
     ...late,
     ...held,

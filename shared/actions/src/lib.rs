@@ -8,7 +8,7 @@ mod tool;
 mod view;
 
 pub use actions::Action;
-pub use actions::import::{MOST_ROWS, RowOutcome, RowResult};
+pub use actions::import::{MOST_ADDED, MOST_ROWS, RowOutcome, RowResult};
 pub use actions::row::Row;
 pub use request::Invocation;
 pub use tool::CALL_TOOL;
@@ -73,6 +73,10 @@ impl StaffFunction {
                     call.arguments["cursor"] = cursor.clone()
                 }
                 _ => return reply,
+            }
+            // Going on under a file that has been replaced would cost each round a second attempt.
+            if let Ok(Some(config)) = self.engine.store.of(&call.business).config().await {
+                call.config = config;
             }
             round += 1;
             call.id = format!("{}.{round}", first.id);

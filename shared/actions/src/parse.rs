@@ -13,8 +13,9 @@ pub fn wall(business: &Business, date: &str, time: &str) -> Result<NaiveDateTime
     Time::parse(time)?.on(date, &business.zone)
 }
 
-pub fn price(business: &Business, amount: &Amount) -> Result<Money, Refusal> {
-    Money::parse(amount, business.currency).map_err(|why| Refusal::BadInput(format!("\"price\" is wrong: {why}.")))
+/// The amount in the field `name`.
+pub fn money(business: &Business, name: &str, amount: &Amount) -> Result<Money, Refusal> {
+    Money::parse(amount, business.currency).map_err(|why| Refusal::BadInput(format!("\"{name}\" is wrong: {why}.")))
 }
 
 /// The time from the start of the date `from` to the end of `to`, where an end that is left out is open.

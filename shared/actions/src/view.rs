@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, view};
 use slotkeeper_rules::base::id::{BookingId, SeriesId};
-use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::status::Payment;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
@@ -21,12 +21,15 @@ pub struct StaffBooking {
     minutes: i64,
     /// For each service.
     cleanup_minutes: Vec<u32>,
-    phone: Option<Phone>,
+    phone: Option<Personal>,
     payment_status: Payment,
+    /// What was really received, where that was recorded apart from the price.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paid: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     late: bool,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    notes: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notes: Option<Personal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     series_id: Option<SeriesId>,
     /// The names of the rooms and equipment that it holds.
@@ -46,9 +49,10 @@ impl StaffBooking {
             late: booking.late,
             minutes: booking.plan.during().length().num_minutes(),
             cleanup_minutes: booking.plan.segments().map(|segment| segment.cleanup_minutes).collect(),
-            phone: booking.customer.phone.clone(),
+            phone: Personal::on(booking, Detail::Phone).unless_empty(),
             payment_status: booking.payment,
-            notes: booking.customer.notes.clone(),
+            paid: booking.paid.map(|paid| paid.to_string()),
+            notes: Personal::on(booking, Detail::Notes).unless_empty(),
             series_id: booking.series.clone(),
             resources: held.map(|room| room.name.clone()).collect(),
         }
@@ -118,12 +122,13 @@ impl Flagged {
 #[derive(Serialize)]
 pub struct Conflicts {
     conflicts: Vec<BookingId>,
-    conflicting: Vec<Flagged>,
+    /// It could be more than a receipt holds.
+    conflicting: Personal<Vec<Flagged>>,
 }
 
 impl Conflicts {
     pub fn of(found: &[InConflict], context: &CallContext) -> Self {
         let conflicts = found.iter().map(|(booking, _)| booking.id.clone()).collect();
-        Self { conflicts, conflicting: Flagged::conflicts(found, context) }
+        Self { conflicts, conflicting: Personal::once(Flagged::conflicts(found, context)) }
     }
 }

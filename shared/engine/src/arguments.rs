@@ -80,6 +80,10 @@ fn tidy_all(given: &Value, schema: &Value, means_nothing: MeansNothing) -> Resul
 
 fn is_left_out(name: &str, value: &Value, schema: &Value, means_nothing: MeansNothing) -> bool {
     let Some(text) = value.as_str().map(|text| text.trim().to_lowercase()) else { return false };
+    // Such an argument replaces a text, and an empty one clears it.
+    if schema["minLength"] == 0 {
+        return false;
+    }
     let is_a_choice = schema["enum"].as_array().is_some_and(|choices| choices.iter().any(|choice| *choice == text));
     text.is_empty() || (!is_a_choice && means_nothing(name, &text))
 }

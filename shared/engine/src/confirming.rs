@@ -11,8 +11,8 @@ use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::plan::Plan;
-use slotkeeper_rules::booking::request::{Asks, Request};
 use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::customer::person::Person;
 use slotkeeper_rules::lifecycle::{Amendment, Command, NewBooking, Source};
 use slotkeeper_rules::scheduling::preview::Preview;
 use slotkeeper_rules::scheduling::query::SlotQuery;
@@ -40,7 +40,9 @@ impl<'a> CallContext<'a> {
         let (business, store, caller, now) = (self.business, self.store, &self.call.caller, self.now);
         let key = self.preview_key(&[&claimed.phone().identity(), &fold(name), &query.services()], wall);
         let count = store.count(caller.quota_to_book(business, &self.call.actor), self.today());
-        let needs = self.needs(Some(wall.date()), Some(claimed.phone()));
+        let person = Person { name: name.into(), phone: Some(claimed.phone().clone()) };
+        let mut needs = self.needs_of(Some(wall.date()), Some(&person));
+        needs.people_to_add.extend(agreed.then_some(person));
         let (mut previews, count, ()) = futures::try_join!(store.previews(&key), count, self.work.load(needs))?;
 
         // An unverified caller is never `customer_busy`, so for them even a new preview would lead to a second booking.
@@ -102,10 +104,8 @@ impl<'a> CallContext<'a> {
         let decided = self.decide(&booking, Command::Amend(amendment)).await?;
         let count = count.filter(|_| decided.step().is_some());
         self.check_quota(count.as_ref()).await?;
-        let plan = match &decided.booking().request {
-            Some(Request { asks: Asks::Reschedule { to, .. }, .. }) => to,
-            _ => &decided.booking().plan,
-        };
+        let asked = decided.booking().request.as_ref().and_then(|request| request.asks.plan());
+        let plan = asked.unwrap_or(&decided.booking().plan);
         let changes_price = decided.step().is_some() && plan.price() != booking.plan.price();
         if changes_price && !(agreed && previews.valid(self.now).any(|shown| shown.plan == *plan)) {
             previews.add(Preview { booking: id, plan: plan.clone(), shown_at: self.now });

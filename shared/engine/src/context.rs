@@ -15,6 +15,7 @@ use slotkeeper_rules::scheduling::availability::{Availability, Terms, days_neede
 use slotkeeper_store::{BusinessStore, Count, Fault, Needs, Stored, StoredConfig, UnitOfWork};
 
 use crate::names::loggable_name;
+use crate::personal::{Detail, Personal};
 use crate::{Call, Failure, World, view};
 
 /// One attempt at one call.
@@ -62,8 +63,8 @@ impl<'a> CallContext<'a> {
         view::Booking::of(booking, self.name_on(booking), &self.business.zone)
     }
 
-    pub fn name_on<'b>(&self, booking: &'b Booking) -> Option<&'b str> {
-        self.call.caller.may_hear_name(self.business, booking).then_some(&booking.customer.name)
+    pub fn name_on(&self, booking: &Booking) -> Option<Personal> {
+        self.call.caller.may_hear_name(self.business, booking).then(|| Personal::on(booking, Detail::Name))
     }
 
     pub fn today(&self) -> NaiveDate {

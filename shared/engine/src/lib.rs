@@ -3,7 +3,9 @@
 pub mod arguments;
 mod confirming;
 mod context;
+pub mod customers;
 pub mod names;
+pub mod personal;
 mod replay;
 mod reply;
 mod run;

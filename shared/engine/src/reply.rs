@@ -33,7 +33,8 @@ impl From<Fault> for Failure {
 pub struct Reply(pub Value);
 
 impl Reply {
-    pub fn success(output: &impl Serialize) -> Result<Self, Fault> {
+    /// With what is personal still marked.
+    pub(crate) fn success(output: &impl Serialize) -> Result<Self, Fault> {
         let mut fields = Map::from_iter([("ok".into(), true.into())]);
         if let Value::Object(output) = serde_json::to_value(output)? {
             fields.extend(output);

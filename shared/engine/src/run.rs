@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use rand::RngExt;
 use rand::rngs::StdRng;
+use serde_json::Value;
 use slotkeeper_rules::audit::{CallSummary, Chain, Head, Outcome};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::refusal::Refusal;
@@ -13,7 +14,8 @@ use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
 use crate::names::loggable_name;
-use crate::replay::{redacted, replayed};
+use crate::personal::{blanked, shown};
+use crate::replay::replayed;
 use crate::{Call, CallContext, Failure, Handler, Reply, World, WriteMode};
 
 /// How long contention is waited out. The HTTP API gives up after 30 seconds.
@@ -71,6 +73,8 @@ impl Engine {
 /// A reply, and what must be stored before it is given.
 struct Decision {
     reply: Reply,
+    /// What the receipt keeps of it, if the call changes anything.
+    kept: Option<Value>,
     writes: Writes,
     summary: CallSummary,
 }
@@ -191,14 +195,15 @@ impl<'a> Run<'a> {
         let outcome = if reply.is_ok() { context.summary.outcome } else { Outcome::Refused };
         Ok(Decision {
             summary: CallSummary { outcome, error: reply.error().map(String::from), ..context.summary },
-            reply,
+            kept: writes.changes_anything().then(|| blanked(reply.0.clone())),
+            reply: Reply(shown(reply.0)),
             writes,
         })
     }
 
     /// Commits at `place`, or else at the present end of a suitable chain.
     async fn commit(&mut self, decision: &Decision, place: Option<(Chain, Head)>) -> Result<(), Rejection> {
-        let Decision { reply, writes, summary } = decision;
+        let Decision { reply, kept, writes, summary } = decision;
         let changing = writes.changes_anything();
         let (chain, head) = match place {
             Some(place) => place,
@@ -212,12 +217,8 @@ impl<'a> Run<'a> {
                 (chain, head)
             }
         };
-        let receipt = Receipt {
-            asked: self.asked(),
-            answered: self.answered(reply),
-            reply: changing.then(|| redacted(reply)),
-            booking: writes.booking().cloned(),
-        };
+        let receipt =
+            Receipt { asked: self.asked(), answered: self.answered(reply), reply: kept.clone(), booking: None };
         // A refusal does not use up an idempotency key.
         let mut receipt_keys = vec![Digest::of_parts(&["call", &self.call.id])];
         receipt_keys.extend(self.idempotency_key().filter(|_| changing));

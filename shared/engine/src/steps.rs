@@ -9,7 +9,8 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::{Booking, By};
-use slotkeeper_rules::customer::limits::ActiveBookings;
+use slotkeeper_rules::customer::Standing;
+use slotkeeper_rules::customer::person::Person;
 use slotkeeper_rules::lifecycle::{Actor, Command, Lifecycle, NewBooking, Refused, Step, Transition};
 use slotkeeper_rules::scheduling::availability::{Terms, days_needed};
 use slotkeeper_rules::scheduling::query::SlotQuery;
@@ -52,18 +53,19 @@ impl<'a> CallContext<'a> {
         'a: 'q,
     {
         let is_history = new.is_history(self.business, self.now);
-        let phone = new.customer.phone.clone().filter(|_| !is_history);
+        let person = Person::of(&new.customer).filter(|_| !is_history);
         if !is_history {
-            self.work.load(self.needs(Some(new.wall.date()), phone.as_ref())).await?;
+            let needs = self.needs_of(Some(new.wall.date()), person.as_ref());
+            self.work.load(Needs { people_to_add: needs.people.clone(), ..needs }).await?;
         }
-        let outcome = self.lifecycle(phone.as_ref())?.create(new);
+        let outcome = self.lifecycle(person.as_ref())?.create(new);
         Ok(Decided { old: None, transition: self.or_alternatives(outcome).await? })
     }
 
     pub async fn decide(&mut self, booking: &Stored<Booking>, command: Command<'_>) -> Result<Decided, Failure> {
-        let phone = booking.customer.phone.as_ref();
+        let person = command.person(booking);
         let days_to_write = booking.uses().iter().map(|used| used.busy.during.days()).collect();
-        let mut needs = self.needs(None, phone);
+        let mut needs = self.needs_of(None, person.as_ref());
         if let Some(date) = command.date(booking, self.business) {
             // A mark is about the booking's own date, however far that is from those that can be booked.
             let dates = if matches!(command, Command::Mark(_)) { Dates::single(date) } else { self.dates_for(date) };
@@ -71,13 +73,13 @@ impl<'a> CallContext<'a> {
         }
         self.work.load(Needs { days_to_write, ..needs }).await?;
         let mut rng = self.rng.fork();
-        let outcome = self.lifecycle(phone)?.apply(booking, command, &mut rng);
+        let outcome = self.lifecycle(person.as_ref())?.apply(booking, command, &mut rng);
         Ok(Decided { old: Some(booking.clone()), transition: self.or_alternatives(outcome).await? })
     }
 
     #[expect(clippy::disallowed_methods)]
     pub async fn save(&mut self, Decided { old, transition }: Decided) -> Result<Transition, Fault> {
-        self.work.put_booking(old.as_ref(), &transition).await?;
+        self.work.put_booking(self.business, old.as_ref(), &transition).await?;
         let booking = transition.booking();
         let is_placed = matches!(transition.step(), Some(Step::Booked | Step::Rescheduled));
         let asked = booking.request.as_ref().filter(|_| transition.by() == By::Customer);
@@ -91,13 +93,18 @@ impl<'a> CallContext<'a> {
     /// For a change to many bookings. False if the transaction is full, and then nothing more may be saved.
     #[expect(clippy::disallowed_methods)]
     pub async fn save_if_room(&mut self, decided: &Decided) -> Result<bool, Fault> {
-        self.work.put_booking_if_room(decided.old.as_ref(), &decided.transition).await
+        self.work.put_booking_if_room(self.business, decided.old.as_ref(), &decided.transition).await
     }
 
     /// What it takes to judge a start on `date`, by `phone`.
     pub(crate) fn needs(&self, date: Option<NaiveDate>, phone: Option<&Phone>) -> Needs {
         let days = date.map(|date| days_needed(self.business, self.dates_for(date)));
         Needs { days: Vec::from_iter(days), phones: Vec::from_iter(phone.cloned()), ..Needs::default() }
+    }
+
+    /// The same, with the person's own record.
+    pub(crate) fn needs_of(&self, date: Option<NaiveDate>, person: Option<&Person>) -> Needs {
+        Needs { people: Vec::from_iter(person.cloned()), ..self.needs(date, person.and_then(|it| it.phone.as_ref())) }
     }
 
     /// Staff may book any date. For others, the nearest that can be booked usually hold the alternatives too.
@@ -110,9 +117,8 @@ impl<'a> CallContext<'a> {
         Dates::single(date.clamp(horizon.first, horizon.last)).widened(2, 2).within(horizon)
     }
 
-    fn lifecycle(&self, phone: Option<&Phone>) -> Result<Lifecycle<'a, '_>, Fault> {
-        static NONE: ActiveBookings = ActiveBookings::NONE;
-        let customer = phone.map_or(Ok(&NONE), |phone| self.work.active_bookings(phone))?;
+    fn lifecycle(&self, person: Option<&Person>) -> Result<Lifecycle<'a, '_>, Fault> {
+        let customer = person.map_or(Ok(Standing::UNKNOWN), |person| self.work.standing(person))?;
         Ok(Lifecycle {
             business: self.business,
             diary: self.work.diary(),

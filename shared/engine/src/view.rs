@@ -3,14 +3,14 @@
 use chrono::{NaiveDateTime, SecondsFormat};
 use schemars::JsonSchema;
 use serde::Serialize;
-use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::{Instant, Zone, hh_mm, minute_of};
 use slotkeeper_rules::booking;
 use slotkeeper_rules::booking::plan::{Plan, Segment};
-use slotkeeper_rules::booking::request::Asks;
 use slotkeeper_rules::business::hours::Weekday;
 use slotkeeper_rules::scheduling::waitlist;
+
+use crate::personal::{Detail, Personal};
 
 pub fn clock(wall: NaiveDateTime) -> String {
     hh_mm(minute_of(wall))
@@ -52,7 +52,7 @@ pub struct Preview {
     starts_at: String,
     /// Left out if an unverified caller made the booking, and this one is verified.
     #[serde(skip_serializing_if = "Option::is_none")]
-    customer: Option<String>,
+    customer: Option<Personal>,
     price: String,
     /// For a visit of several services.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -87,7 +87,7 @@ impl Part {
 }
 
 impl Preview {
-    pub fn of(plan: &Plan, customer: Option<&str>, zone: &Zone) -> Self {
+    pub fn of(plan: &Plan, customer: Option<Personal>, zone: &Zone) -> Self {
         let start = zone.wall(plan.start());
         Self {
             service: joined(plan.segments(), |it| &it.service),
@@ -98,7 +98,7 @@ impl Preview {
             start: clock(start),
             end: clock(zone.wall(plan.during().end)),
             starts_at: stamp(plan.start(), zone),
-            customer: customer.map(String::from),
+            customer,
             price: plan.price().to_string(),
             segments: plan.segments().filter(|_| plan.segments().count() > 1).map(|it| Part::of(it, zone)).collect(),
         }
@@ -120,17 +120,17 @@ pub struct Booking {
 
 impl Booking {
     /// As a change left it.
-    pub fn then(id: &BookingId, plan: &Plan, status: Status, customer: &str, zone: &Zone) -> Self {
+    pub fn then(booking: &booking::Booking, plan: &Plan, status: Status, zone: &Zone) -> Self {
         Self {
-            id: id.to_string(),
-            details: Preview::of(plan, Some(customer), zone),
+            id: booking.id.to_string(),
+            details: Preview::of(plan, Some(Personal::on(booking, Detail::Name)), zone),
             status,
             pending_request: None,
             verified: None,
         }
     }
 
-    pub fn of(booking: &booking::Booking, customer: Option<&str>, zone: &Zone) -> Self {
+    pub fn of(booking: &booking::Booking, customer: Option<Personal>, zone: &Zone) -> Self {
         Self {
             id: booking.id.to_string(),
             details: Preview::of(&booking.plan, customer, zone),
@@ -194,13 +194,10 @@ pub struct Request {
 
 impl Request {
     pub fn of(request: &booking::request::Request, zone: &Zone) -> Self {
-        let to = match &request.asks {
-            Asks::Cancel => None,
-            Asks::Reschedule { to, .. } => Some(to),
-        };
+        let to = request.asks.plan();
         Self {
             id: request.id.to_string(),
-            kind: if to.is_some() { "reschedule" } else { "cancel" },
+            kind: request.asks.name(),
             asked_at: stamp(request.asked_at, zone),
             new_date: to.map(|to| to.promised.date().to_string()),
             new_time: to.map(|to| clock(to.promised)),

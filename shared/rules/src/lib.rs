@@ -1,7 +1,7 @@
 //! The booking rules. Nothing here does I/O, waits or reads a clock: callers pass in the time and what is stored.
 //!
 //! Each folder imports only those before it: `base`, `business`, `booking`, `customer`, `scheduling`, `lifecycle`,
-//! `access`, `config`, `audit`, `events`.
+//! `access`, `config`, `audit`, `events`, `report`.
 
 pub mod access;
 pub mod audit;
@@ -12,6 +12,7 @@ pub mod config;
 pub mod customer;
 pub mod events;
 pub mod lifecycle;
+pub mod report;
 pub mod scheduling;
 
 #[cfg(test)]
@@ -19,8 +20,19 @@ mod tests {
     use std::fs;
     use std::path::Path;
 
-    const FOLDERS: [&str; 10] =
-        ["base", "business", "booking", "customer", "scheduling", "lifecycle", "access", "config", "audit", "events"];
+    const FOLDERS: [&str; 11] = [
+        "base",
+        "business",
+        "booking",
+        "customer",
+        "scheduling",
+        "lifecycle",
+        "access",
+        "config",
+        "audit",
+        "events",
+        "report",
+    ];
 
     #[test]
     fn each_folder_imports_only_those_before_it() {

@@ -58,6 +58,11 @@ impl BusinessStore<'_> {
         self.get(Shelf::Blocks.at(id)).await
     }
 
+    /// Every block there has been, which over a long span is less to read than its days.
+    pub async fn all_blocks(&self) -> Result<Vec<Block>, Fault> {
+        self.query(self.shelf(Shelf::Blocks), usize::MAX).await?.iter().map(Item::value).collect()
+    }
+
     /// The blocks in force that overlap `span`, by start.
     pub async fn blocks(&self, span: Interval) -> Result<Vec<ResourceUse>, Fault> {
         let Dates { first, last } = span.days();

@@ -9,7 +9,7 @@ use slotkeeper_rules::audit::{CallSummary, Chain, Entry, Head};
 use slotkeeper_rules::base::digest::Digest;
 
 use crate::config::REGISTRY;
-use crate::item::{Attributes, FORMAT, Item, Place, Stored};
+use crate::item::{Attributes, FIRST_FORMAT, FORMAT, Item, Place, Stored};
 use crate::scratch::RECEIPTS_LAST;
 use crate::shelf::Shelf;
 use crate::unit_of_work::{Write, Writes};
@@ -78,12 +78,17 @@ impl BusinessStore<'_> {
         }
         if commit.writes.registers {
             let data = serde_json::to_string(self.business)?;
-            let item =
-                Item { pk: REGISTRY.into(), sk: self.business.to_string(), format: FORMAT, data, ..Item::default() };
+            let item = Item {
+                pk: REGISTRY.into(),
+                sk: self.business.to_string(),
+                format: FIRST_FORMAT,
+                data,
+                ..Item::default()
+            };
             actions.push(action(put(&self.store.tables.diary, &item, None)?));
         }
         if commit.writes.changes_anything() && !commit.writes.items.contains_key(&Place::config()) {
-            actions.push(self.check_config(commit.config)?);
+            actions.push(self.check(&Place::config(), Some(commit.config.revision.seq))?);
         }
         self.transact(actions, logged).await
     }
@@ -102,7 +107,8 @@ impl BusinessStore<'_> {
     }
 
     fn item(&self, place: &Place, data: String) -> Item {
-        Item { pk: self.partition(place.shelf), sk: place.sk.clone(), format: FORMAT, data, ..Item::default() }
+        let format = if place.shelf == Shelf::Business { FORMAT } else { FIRST_FORMAT };
+        Item { pk: self.partition(place.shelf), sk: place.sk.clone(), format, data, ..Item::default() }
     }
 
     fn put_receipt(&self, key: &Digest, commit: &Commit) -> Result<TransactWriteItem, Fault> {
@@ -132,6 +138,9 @@ impl BusinessStore<'_> {
     }
 
     pub(crate) fn write_item(&self, place: &Place, write: &Write, seq: u64) -> Result<TransactWriteItem, Fault> {
+        if write.only_checks {
+            return self.check(place, write.expect);
+        }
         let table = self.table(place.shelf);
         if let Some(data) = &write.data {
             let item = Item {
@@ -147,10 +156,9 @@ impl BusinessStore<'_> {
         Ok(TransactWriteItem::builder().delete(delete.build()?).build())
     }
 
-    fn check_config(&self, config: &Stored<StoredConfig>) -> Result<TransactWriteItem, Fault> {
-        let (expression, values) = condition(Some(config.revision.seq));
-        let check =
-            ConditionCheck::builder().table_name(self.table(Shelf::Business)).set_key(Some(self.key(&Place::config())));
+    fn check(&self, place: &Place, expect: Option<u64>) -> Result<TransactWriteItem, Fault> {
+        let (expression, values) = condition(expect);
+        let check = ConditionCheck::builder().table_name(self.table(place.shelf)).set_key(Some(self.key(place)));
         let check = check.set_condition_expression(expression).set_expression_attribute_values(values);
         Ok(TransactWriteItem::builder().condition_check(check.build()?).build())
     }

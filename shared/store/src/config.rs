@@ -8,6 +8,7 @@ use slotkeeper_rules::access::key::{Holder, Key};
 use slotkeeper_rules::access::oauth::OAuth;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{BusinessId, StaffId};
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config;
 
@@ -29,17 +30,24 @@ pub struct StoredConfig {
     joined: BTreeMap<StaffId, u64>,
     /// Makes the ids of imported bookings repeatable, yet not guessable.
     secret: String,
+    /// Whether every booking is in its customer's record. In a diary of format 1, that takes an upgrade.
+    #[serde(default)]
+    pub(crate) has_customers: bool,
 }
 
 impl StoredConfig {
     /// A business that has not been stored yet.
     pub fn unstored(file: Value, secret: String) -> Stored<Self> {
         let revision = slotkeeper_rules::audit::Revision { seq: 0, digest: Digest::default() };
-        Stored { value: Self { file, applied: 0, joined: BTreeMap::new(), secret }, revision }
+        Stored { value: Self { file, applied: 0, joined: BTreeMap::new(), secret, has_customers: true }, revision }
     }
 
     pub fn is_new(&self) -> bool {
         self.applied == 0
+    }
+
+    pub fn check_upgraded(&self) -> Result<(), Refusal> {
+        if self.has_customers { Ok(()) } else { Err(Refusal::NeedsUpgrade) }
     }
 
     pub fn business(&self) -> Result<Business, Fault> {
@@ -56,7 +64,7 @@ impl StoredConfig {
     pub fn replaced(&self, file: Value, business: &Business) -> Self {
         let applied = self.applied + 1;
         let joined = business.staff.iter().map(|it| (it.id.clone(), *self.joined.get(&it.id).unwrap_or(&applied)));
-        Self { file, applied, joined: joined.collect(), secret: self.secret.clone() }
+        Self { file, applied, joined: joined.collect(), ..self.clone() }
     }
 
     pub fn holder(&self, staff: &StaffId) -> Option<Holder> {

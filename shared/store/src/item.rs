@@ -12,12 +12,15 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::diary::Resource;
+use slotkeeper_rules::customer::person::CustomerKey;
 
 use crate::shelf::{Contents, Shelf};
 use crate::{BusinessStore, Fault};
 
 /// Raised whenever an older program would misread what a newer one stores.
-pub(crate) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 2;
+/// What every item but a business's own says. That one alone keeps an older program from the whole diary.
+pub(crate) const FIRST_FORMAT: u32 = 1;
 
 pub(crate) type Attributes = HashMap<String, AttributeValue>;
 
@@ -45,6 +48,14 @@ impl Place {
 
     pub fn active_bookings(phone: &Phone) -> Self {
         Shelf::Visits.at(phone.identity())
+    }
+
+    pub fn phone_record(phone: &Phone) -> Self {
+        Shelf::Phones.at(phone.identity())
+    }
+
+    pub fn customer(key: &CustomerKey) -> Self {
+        Shelf::Customers.at(key.as_str())
     }
 
     /// Where `booking` is listed.
@@ -82,7 +93,7 @@ impl BusinessStore<'_> {
         let tables = &self.store.tables;
         match shelf.contents() {
             Contents::Log => &tables.audit,
-            Contents::Records | Contents::Copies | Contents::Days | Contents::Lookup => &tables.diary,
+            Contents::Records | Contents::Copies | Contents::Derived | Contents::Lookup => &tables.diary,
             Contents::Scratch => &tables.scratch,
         }
     }
@@ -129,8 +140,11 @@ impl Item {
     }
 
     pub fn value<T: DeserializeOwned>(&self) -> Result<T, Fault> {
-        if self.format != FORMAT {
-            return Err(Fault::lasting(format!("an item of {} has format {}, not {FORMAT}", self.pk, self.format)));
+        if !(FIRST_FORMAT..=FORMAT).contains(&self.format) {
+            return Err(Fault::lasting(format!(
+                "an item of {} has format {}, and this program reads up to {FORMAT}",
+                self.pk, self.format
+            )));
         }
         Ok(serde_json::from_str(&self.data)?)
     }

@@ -5,7 +5,7 @@ use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::time::{Instant, Interval};
 
-use crate::item::{FORMAT, Item, Place, past};
+use crate::item::{FIRST_FORMAT, Item, Place, past};
 use crate::read::Range;
 use crate::shelf::Shelf;
 use crate::tables::{BY_SUBJECT, BY_TIME};
@@ -57,7 +57,7 @@ impl BusinessStore<'_> {
         let record = entry.change.as_ref().map(|change| change.record.clone()).or(booking);
         Item {
             pk: self.partition(Shelf::Log),
-            format: FORMAT,
+            format: FIRST_FORMAT,
             seq: entry.seq,
             hash: Some(Digest::of(&text)),
             time: Some(format!("{}#{sk}", precisely(entry.summary.at))),

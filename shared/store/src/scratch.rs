@@ -21,7 +21,8 @@ pub struct Receipt {
     pub answered: Digest,
     /// The reply to a call that changed something, without personal data or secrets.
     pub reply: Option<Value>,
-    /// Where that reply's personal data can be found.
+    /// In format 1, whose reply had the personal data of this one booking blanked.
+    #[serde(default, skip_serializing)]
     pub booking: Option<BookingId>,
 }
 

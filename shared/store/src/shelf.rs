@@ -11,10 +11,10 @@ pub(crate) enum Contents {
     Log,
     /// The log holds a digest of every revision.
     Records,
-    /// Bookings, in the orders in which they are listed. An index would lag behind a change.
+    /// Records, under the other keys that they are found by. An index would lag behind a change.
     Copies,
-    /// Who is busy, as bookings and blocks say.
-    Days,
+    /// Worked out from records, and compared with them in both directions.
+    Derived,
     /// Derived from bookings, and not compared with the log.
     Lookup,
     /// No part of the diary. Most of it expires.
@@ -27,7 +27,7 @@ pub enum Erasure {
     NothingPersonal,
     /// Storing the erased booking rewrites or removes the item.
     WithTheBooking,
-    /// It is found by the phone number, and removed.
+    /// It is found by the phone number, and removed or blanked.
     ByPhone,
 }
 
@@ -68,15 +68,20 @@ shelves! {
     Endpoints: Records, NothingPersonal;
     Feeds: Records, NothingPersonal;
     Alerts: Records, NothingPersonal;
+    PhoneRecords: Records, ByPhone;
     Agenda: Copies, WithTheBooking;
     History: Copies, WithTheBooking;
     Waiting: Copies, WithTheBooking;
     Series: Copies, WithTheBooking;
-    Days: Days, NothingPersonal;
+    Phones: Copies, ByPhone;
+    Days: Derived, NothingPersonal;
+    Customers: Derived, WithTheBooking;
+    Terms: Derived, WithTheBooking;
     Visits: Lookup, WithTheBooking;
     Requests: Lookup, NothingPersonal;
     Erased: Lookup, NothingPersonal;
     Conflicts: Scratch, NothingPersonal;
+    Unmet: Scratch, NothingPersonal;
     Previews: Scratch, NothingPersonal;
     Receipts: Scratch, NothingPersonal;
     Meters: Scratch, NothingPersonal;

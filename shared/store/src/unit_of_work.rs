@@ -7,20 +7,22 @@ use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::access::feed::Feed;
 use slotkeeper_rules::access::key::Key;
-use slotkeeper_rules::audit::{Change, ChangeKind, Facts};
+use slotkeeper_rules::audit::{Change, ChangeKind};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{BookingId, RequestId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::{Dates, Instant};
-use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::block::Block;
 use slotkeeper_rules::booking::diary::{Busy, Diary, Resource, ResourceUse};
 use slotkeeper_rules::customer::limits::ActiveBookings;
+use slotkeeper_rules::customer::person::Person;
+use slotkeeper_rules::customer::phone_record::PhoneRecord;
+use slotkeeper_rules::customer::record::Customer;
+use slotkeeper_rules::customer::search::Term;
 use slotkeeper_rules::events::endpoint::Endpoint;
-use slotkeeper_rules::lifecycle::Transition;
 use slotkeeper_rules::scheduling::preview::{self, Previews};
 
-use crate::item::{Place, Stored, past, sortable};
+use crate::item::{Item, Place, Stored, past};
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault, StoredConfig};
 
@@ -40,9 +42,14 @@ pub(crate) struct DayItem {
 pub struct Needs {
     /// UTC days.
     pub days: Vec<Dates>,
+    /// Their active bookings, and what staff have recorded of them.
     pub phones: Vec<Phone>,
+    /// Their records.
+    pub people: Vec<Person>,
     /// Days that only a write would need. They are read if that adds no round trip.
     pub days_to_write: Vec<Dates>,
+    /// Likewise, the terms that a search would find these people under.
+    pub people_to_add: Vec<Person>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,6 +63,8 @@ pub(crate) struct Write {
     /// For an item that counts its own versions.
     pub version: Option<u64>,
     pub expires: Option<Instant>,
+    /// The item is held to `expect`, and left as it is.
+    pub only_checks: bool,
 }
 
 /// One change to one record, which gets one log entry.
@@ -85,19 +94,18 @@ impl Writes {
     pub fn despite_a_refusal(self) -> Self {
         if self.outlast_a_refusal { self } else { Self::default() }
     }
-
-    pub fn booking(&self) -> Option<&BookingId> {
-        self.steps.first()?.booking.as_ref()
-    }
 }
 
 #[derive(Debug)]
 pub struct UnitOfWork<'a> {
     pub store: BusinessStore<'a>,
     pub(crate) now: Instant,
-    diary: Diary,
-    active_bookings: BTreeMap<Place, ActiveBookings>,
-    /// The sequence numbers of the days and phones that were read and exist.
+    pub(crate) diary: Diary,
+    pub(crate) active_bookings: BTreeMap<Place, ActiveBookings>,
+    pub(crate) phone_records: BTreeMap<Place, Option<Stored<PhoneRecord>>>,
+    pub(crate) customers: BTreeMap<Place, Option<Customer>>,
+    pub(crate) terms: BTreeMap<Place, Term>,
+    /// The sequence numbers of those that were read and exist.
     seen: BTreeMap<Place, u64>,
     pub writes: Writes,
 }
@@ -109,6 +117,9 @@ impl<'a> UnitOfWork<'a> {
             now,
             diary: Diary::default(),
             active_bookings: BTreeMap::new(),
+            phone_records: BTreeMap::new(),
+            customers: BTreeMap::new(),
+            terms: BTreeMap::new(),
             seen: BTreeMap::new(),
             writes: Writes::default(),
         }
@@ -132,17 +143,19 @@ impl<'a> UnitOfWork<'a> {
             days.iter().flat_map(|dates| dates.iter()).filter(|day| !self.diary.knows(*day)).collect()
         };
         let mut days = unread(&needs.days);
-        let phones = needs.phones.iter().map(Place::active_bookings);
-        let phones: BTreeSet<Place> = phones.filter(|place| !self.active_bookings.contains_key(place)).collect();
-
-        if !days.is_empty() || !phones.is_empty() {
+        let of_phones = needs.phones.iter().flat_map(|it| [Place::active_bookings(it), Place::phone_record(it)]);
+        let mut places: BTreeSet<Place> =
+            of_phones.chain(needs.people.iter().map(|it| Place::customer(&it.key()))).collect();
+        places.retain(|place| !self.has_read(place));
+        if !days.is_empty() || !places.is_empty() {
             days.extend(unread(&needs.days_to_write));
+            let terms = needs.people_to_add.iter().flat_map(Person::terms).map(|term| Shelf::Terms.at(term));
+            places.extend(terms.filter(|place| !self.has_read(place)));
         }
-
         let runs = Dates::runs(&days)
             .into_iter()
             .map(|run| self.store.query(self.store.shelf(Shelf::Days).between(run.first, past(run.last)), usize::MAX));
-        let (day_items, phone_items) = futures::try_join!(try_join_all(runs), self.store.get_many(phones.clone()))?;
+        let (day_items, items) = futures::try_join!(try_join_all(runs), self.store.get_many(places.clone()))?;
 
         let mut holds: BTreeMap<NaiveDate, BTreeMap<Resource, Vec<Busy>>> = BTreeMap::new();
         for item in day_items.iter().flatten() {
@@ -151,75 +164,30 @@ impl<'a> UnitOfWork<'a> {
             holds.entry(day.day).or_default().insert(day.resource, day.holds);
         }
         days.into_iter().for_each(|day| self.diary.learn(day, holds.remove(&day).unwrap_or_default()));
-        for place in phones {
-            let item = phone_items.get(&place);
-            self.seen.extend(item.map(|item| (place.clone(), item.seq)));
-            self.active_bookings.insert(place, item.map(|item| item.value()).transpose()?.unwrap_or_default());
-        }
-        Ok(())
+        places.into_iter().try_for_each(|place| self.learn(items.get(&place), place))
     }
 
-    /// Stores a new booking, or a new state of one, with its copies, its holds and its phone's active bookings.
-    pub async fn put_booking(&mut self, old: Option<&Stored<Booking>>, transition: &Transition) -> Result<(), Fault> {
-        let Some(event) = transition.step().map(ChangeKind::from) else { return Ok(()) };
-        let new = transition.booking();
-        let before = old.map(|old| &old.value);
-        let active =
-            |it: &Booking| it.status.is_active().then(|| (it.customer.phone.clone(), it.plan.during(), it.counts_as()));
-        let active_changes = before.and_then(active) != active(new);
-        let phone = before.unwrap_or(new).customer.phone.as_ref();
-        let affected = phone.filter(|_| active_changes);
-        self.replace_uses(before.map(Booking::uses).unwrap_or_default(), new.uses(), affected).await?;
-        if let Some(phone) = affected {
-            self.note_active(phone, new)?;
-        }
-
-        let data = serde_json::to_string(new)?;
-        before.into_iter().flat_map(Place::copies).for_each(|place| self.write(place, None, None));
-        Place::copies(new).into_iter().for_each(|place| self.write(place, Some(data.clone()), None));
-        if let (ChangeKind::Requested, Some(request)) = (event, &new.request) {
-            self.write(Shelf::Requests.at(&request.id), Some(serde_json::to_string(&new.id)?), None);
-        }
-
-        if let (ChangeKind::Erased, Some(plan)) = (event, &new.imported_as) {
-            let place = Shelf::Erased.at(format!("{}#{}", sortable(plan.start()), new.id));
-            self.write(place, Some(serde_json::to_string(plan)?), None);
-        }
-
-        let mut step = self.put_record(event, Shelf::Bookings.at(&new.id), old, data);
-        step.change.booking = Some(Facts::of(before, transition));
-        let request = new.request.as_ref().or(before.and_then(|before| before.request.as_ref()));
-        let (booking, request) = (Some(new.id.clone()), request.map(|request| request.id.clone()));
-        self.writes.steps.push(EntryDraft { booking, request, phone: phone.map(Phone::masked), ..step });
-        Ok(())
+    /// For a customer who turns out to come or go.
+    pub(crate) async fn load_terms(&mut self, terms: impl Iterator<Item = String>) -> Result<(), Fault> {
+        let places: BTreeSet<Place> = terms.map(|term| Shelf::Terms.at(term)).filter(|it| !self.has_read(it)).collect();
+        let items = self.store.get_many(places.clone()).await?;
+        places.into_iter().try_for_each(|place| self.learn(items.get(&place), place))
     }
 
-    /// As [`Self::put_booking`], unless the transaction is full. Then nothing more may be put.
-    #[expect(clippy::disallowed_methods)]
-    pub async fn put_booking_if_room(
-        &mut self,
-        old: Option<&Stored<Booking>>,
-        transition: &Transition,
-    ) -> Result<bool, Fault> {
-        let so_far = self.writes.clone();
-        self.put_booking(old, transition).await?;
-        let fits = self.writes.items.len() + self.writes.steps.len() <= MOST_ACTIONS;
-        if !fits {
-            self.writes = so_far;
-        }
-        Ok(fits)
+    fn has_read(&self, place: &Place) -> bool {
+        self.active_bookings.contains_key(place)
+            || self.phone_records.contains_key(place)
+            || self.customers.contains_key(place)
+            || self.terms.contains_key(place)
     }
 
-    /// Takes `booking` into account from here on without storing it, as a dry run does.
-    pub async fn suppose(&mut self, booking: &Booking) -> Result<(), Fault> {
-        let (uses, phone) = (booking.uses(), booking.customer.phone.as_ref().filter(|_| booking.status.is_active()));
-        let days = uses.iter().map(|used| used.busy.during.days()).collect();
-        self.load(Needs { days, phones: phone.into_iter().cloned().collect(), ..Needs::default() }).await?;
-        uses.iter().for_each(|used| self.diary.add(used));
-        if let Some(active_bookings) =
-            phone.and_then(|phone| self.active_bookings.get_mut(&Place::active_bookings(phone)))
-        {
-            active_bookings.note(booking, self.now);
+    fn learn(&mut self, item: Option<&Item>, place: Place) -> Result<(), Fault> {
+        self.seen.extend(item.map(|item| (place.clone(), item.seq)));
+        match place.shelf {
+            Shelf::Phones => _ = self.phone_records.insert(place, item.map(Item::stored).transpose()?),
+            Shelf::Customers => _ = self.customers.insert(place, item.map(Item::value).transpose()?),
+            Shelf::Terms => _ = self.terms.insert(place, item.map(Item::value).transpose()?.unwrap_or_default()),
+            _ => _ = self.active_bookings.insert(place, item.map(Item::value).transpose()?.unwrap_or_default()),
         }
         Ok(())
     }
@@ -230,7 +198,7 @@ impl<'a> UnitOfWork<'a> {
         old: Option<&Stored<Block>>,
         new: &Block,
     ) -> Result<(), Fault> {
-        self.replace_uses(old.map(|old| old.uses()).unwrap_or_default(), new.uses(), None).await?;
+        self.replace_uses(old.map(|old| old.uses()).unwrap_or_default(), new.uses(), Needs::default()).await?;
         self.put(event, Shelf::Blocks.at(&new.id), old, new)
     }
 
@@ -276,7 +244,13 @@ impl<'a> UnitOfWork<'a> {
         Ok(())
     }
 
-    fn put_record<T>(&mut self, event: ChangeKind, place: Place, old: Option<&Stored<T>>, data: String) -> EntryDraft {
+    pub(crate) fn put_record<T>(
+        &mut self,
+        event: ChangeKind,
+        place: Place,
+        old: Option<&Stored<T>>,
+        data: String,
+    ) -> EntryDraft {
         let before = old.map(|old| old.revision.clone());
         let seq = before.as_ref().map_or(0, |before| before.seq);
         let change = Change { event, record: place.name(), digest: Digest::of(&data), before, booking: None };
@@ -284,15 +258,16 @@ impl<'a> UnitOfWork<'a> {
         EntryDraft { change, booking: None, request: None, phone: None }
     }
 
-    async fn replace_uses(
+    /// It reads `more` in the same round trip as the days.
+    pub(crate) async fn replace_uses(
         &mut self,
         old: Vec<ResourceUse>,
         new: Vec<ResourceUse>,
-        phone: Option<&Phone>,
+        more: Needs,
     ) -> Result<(), Fault> {
         let (old, new) = if old == new { (vec![], vec![]) } else { (old, new) };
         let days = old.iter().chain(&new).map(|used| used.busy.during.days()).collect();
-        self.load(Needs { days, phones: phone.into_iter().cloned().collect(), ..Needs::default() }).await?;
+        self.load(Needs { days, ..more }).await?;
         old.iter().for_each(|used| self.diary.remove(used));
         new.iter().for_each(|used| self.diary.add(used));
         for used in old.iter().chain(&new) {
@@ -306,27 +281,28 @@ impl<'a> UnitOfWork<'a> {
         Ok(())
     }
 
-    fn note_active(&mut self, phone: &Phone, booking: &Booking) -> Result<(), Fault> {
-        let mut active_bookings = self.active_bookings(phone)?.clone();
-        match booking.customer.phone {
-            Some(_) => active_bookings.note(booking, self.now),
-            None => active_bookings.forget(&booking.id),
+    /// Goes back to the writes `so_far` unless they fit in a transaction, with `reserved` actions to spare.
+    pub(crate) fn keep_if_room(&mut self, so_far: Writes, reserved: usize) -> bool {
+        let fits = self.writes.items.len() + self.writes.steps.len() + reserved <= MOST_ACTIONS;
+        if !fits {
+            self.writes = so_far;
         }
-        self.write_derived(
-            Place::active_bookings(phone),
-            Some(&active_bookings).filter(|active_bookings| !active_bookings.is_empty()),
-        )?;
-        self.active_bookings.insert(Place::active_bookings(phone), active_bookings);
-        Ok(())
+        fits
     }
 
-    fn write_derived(&mut self, place: Place, value: Option<impl Serialize>) -> Result<(), Fault> {
+    /// Makes the commit conditional on an item that was read, and is not written.
+    pub(crate) fn check_unchanged(&mut self, place: Place) {
+        let expect = Some(self.seen.get(&place).copied().unwrap_or(0));
+        self.writes.items.entry(place).or_insert(Write { expect, only_checks: true, ..Write::default() });
+    }
+
+    pub(crate) fn write_derived(&mut self, place: Place, value: Option<impl Serialize>) -> Result<(), Fault> {
         let seq = self.seen.get(&place).copied().unwrap_or(0);
         self.write(place, value.map(|value| serde_json::to_string(&value)).transpose()?, Some(seq));
         Ok(())
     }
 
-    fn write(&mut self, place: Place, data: Option<String>, expect: Option<u64>) {
+    pub(crate) fn write(&mut self, place: Place, data: Option<String>, expect: Option<u64>) {
         self.writes.items.insert(place, Write { data, expect, step: self.writes.steps.len(), ..Write::default() });
     }
 }

@@ -8,7 +8,7 @@ use slotkeeper_rules::base::refusal::Refusal;
 
 use crate::{booking, owner};
 
-pub static ALL: [&Tool; 12] = [
+pub static ALL: [&Tool; 14] = [
     &booking::list_services::TOOL,
     &booking::find_slots::TOOL,
     &booking::create_booking::TOOL,
@@ -21,6 +21,8 @@ pub static ALL: [&Tool; 12] = [
     &owner::get_customer_by_phone::TOOL,
     &owner::get_revenue_summary::TOOL,
     &owner::update_appointment_status::TOOL,
+    &owner::get_report::TOOL,
+    &owner::find_customers::TOOL,
 ];
 
 pub const INSTRUCTIONS: &str = "\

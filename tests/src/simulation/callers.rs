@@ -22,6 +22,8 @@ use crate::shop::{Shop, phone, salon, with};
 
 pub const PER_DAY: usize = 2;
 pub const UPCOMING: usize = 3;
+/// How long before a tint its cut must be.
+pub const HOURS_BEFORE: i64 = 12;
 pub const SEATS: usize = 2;
 /// The allowance of the key that strangers flood.
 pub const FLOOD: u64 = 6;
@@ -40,10 +42,11 @@ pub fn business(closed: &[String]) -> Value {
         {"id": "cut", "name": "Cut", "minutes": 60, "price": 80},
         {"id": "colour", "name": "Colour", "minutes": 90, "price": 250, "needs_confirmation": true, "gap": gap, "needs": ["basin"]},
         {"id": "nails", "name": "Nails", "minutes": 45, "price": 45, "cleanup_minutes": 15, "needs": ["basin"]},
+        {"id": "tint", "name": "Tint", "minutes": 30, "price": 60, "requires": {"any_of": ["cut"], "hours_before": HOURS_BEFORE}},
         {"id": "yoga", "name": "Yoga", "minutes": 60, "price": 20, "seats": SEATS, "sessions": sessions},
     ]);
     let staff = json!([
-        {"id": "ana", "name": "Ana", "services": ["cut", "colour"], "overrides": {"cut": {"minutes": 30, "price": 99}}},
+        {"id": "ana", "name": "Ana", "services": ["cut", "colour", "tint"], "overrides": {"cut": {"minutes": 30, "price": 99}}},
         {"id": "bia", "name": "Bia", "services": ["cut", "nails", "yoga"]},
     ]);
     let lists = json!({"resources": [{"id": "basin", "name": "Basin"}], "services": services, "staff": staff});
@@ -76,7 +79,7 @@ pub struct Town {
     pub calls: RefCell<Vec<Record>>,
     /// The ids and phones of the bookings made so far.
     pub bookings: RefCell<Vec<(Value, Value)>>,
-    wire: Wire,
+    pub wire: Wire,
     faults: bool,
     serial: Cell<u64>,
 }
@@ -216,6 +219,7 @@ impl<'a> Caller<'a> {
         match self.rng.random_range(0..8) {
             0 => with(wish, json!({"service": "yoga", "staff": null, "time": "22:00"})),
             1 => with(wish, json!({"extra_services": [self.pick(&["cut", "nails"])]})),
+            2 if self.rng.random() => with(wish, json!({"service": "tint", "staff": "ana"})),
             _ => wish,
         }
     }

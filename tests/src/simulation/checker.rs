@@ -10,13 +10,13 @@ use sha2::{Digest, Sha256};
 use slotkeeper_embedded::Database;
 
 use super::callers::Record;
-use super::revision::{Revision, Use, moment, overlap, text};
+use super::revision::{Moment, Revision, Use, moment, overlap, text};
 use super::transactions::Commit;
 use crate::tables::{Item, scan};
 
-const RECORDS: [&str; 5] = ["bookings", "blocks", "keys", "business", "alerts"];
-/// These write an entry for each booking that they touch.
-const BULK: [&str; 5] = ["import", "erase", "book", "cancel", "cancel_unverified"];
+const RECORDS: [&str; 6] = ["bookings", "blocks", "keys", "business", "alerts", "phone_records"];
+/// These write an entry for each record that they touch.
+const BULK: [&str; 6] = ["import", "erase", "book", "cancel", "cancel_unverified", "upgrade"];
 
 #[derive(Default)]
 pub(super) struct History {
@@ -29,10 +29,14 @@ pub(super) struct History {
     versions: BTreeMap<String, u64>,
     /// By key and date.
     pub allowances_used: BTreeMap<String, u64>,
+    /// By their sort keys.
+    pub customers: BTreeMap<String, Value>,
+    pub terms: BTreeMap<String, Value>,
     violations: Vec<String>,
 }
 
-pub fn check(database: &Database, commits: &[Commit], calls: &[Record]) -> Vec<String> {
+/// `doubtful` is what staff were shown at the end, which was `now`.
+pub fn check(database: &Database, commits: &[Commit], calls: &[Record], doubtful: &Value, now: Moment) -> Vec<String> {
     let mut history = History::default();
     commits.iter().for_each(|commit| history.replay(commit));
     history.check_tables(database);
@@ -43,7 +47,7 @@ pub fn check(database: &Database, commits: &[Commit], calls: &[Record]) -> Vec<S
         history.check_refusal(call);
         history.check_consent(call);
     }
-    history.violations
+    [history.unlisted(doubtful, now), history.violations].concat()
 }
 
 impl History {
@@ -69,10 +73,20 @@ impl History {
             let revisions = self.records.entry(name.clone()).or_default();
             revisions.iter_mut().last().into_iter().for_each(|last| last.until = Some(commit.ended));
             revisions.push(Revision { item: item.clone(), data: item.data(), from: commit.began, until: None });
-            let broken = [self.broken_rules(&name, &entry), self.broken_steps(&name, &entry)].concat();
+            let broken = [
+                self.broken_rules(&name, &entry),
+                self.broken_steps(&name, &entry),
+                self.broken_standing(&name, &entry),
+            ]
+            .concat();
             self.violations.extend(broken.iter().map(|rule| format!("{rule}: {entry}")));
         }
-        let broken = self.broken_quotas(commit, &entries[0]);
+        for receipt in puts().filter(|item| item.shelf() == "receipts").map(|item| item.text("data")) {
+            self.require(!["Carla", "Davi", "+5511"].iter().any(|it| receipt.contains(it)), || {
+                format!("personal: {receipt}")
+            });
+        }
+        let broken = [self.broken_quotas(commit, &entries[0]), self.broken_records(commit)].concat();
         self.violations.extend(broken.iter().map(|rule| format!("{rule}: {}", entries[0])));
         let is_versioned = |item: &Item| match item.shelf() {
             "waiters" => !item.text("sk").contains('#'),
@@ -180,7 +194,7 @@ impl History {
     /// `slot_taken` needs something in the way at some time during the call. For a plain haircut, that is something
     /// for each staff member who could have done it.
     fn check_refusal(&mut self, call: &Record) {
-        if call.reply["error"] != "slot_taken" || ["approve", "set_status"].contains(&call.tool.as_str()) {
+        if call.reply["error"] != "slot_taken" || ["approve", "set_status", "edit"].contains(&call.tool.as_str()) {
             return;
         }
         let asked = &call.arguments;

@@ -5,12 +5,15 @@
 
 mod callers;
 mod checker;
+mod customers;
 mod quotas;
+mod records;
 pub mod revision;
 mod rules;
 mod staff;
 mod strangers;
 mod transactions;
+mod upgrade;
 mod visitors;
 mod wire;
 
@@ -74,23 +77,34 @@ pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
     !run(Settings { without: Some(guard), ..Settings::new(seed, 100) }).violations.is_empty()
 }
 
-async fn open(config: Value, rng: StdRng, settings: Settings) -> (Shop, Wire) {
+/// A shop with no business yet.
+async fn open(rng: StdRng, settings: Settings) -> (Shop, Wire) {
     let database = Database::in_memory().expect("a database");
     let wire = Wire::new(database.clone(), rng, settings.without);
     let store = store_over(wire.clone());
     store.create_tables().await.expect("tables");
-    (Shop::over(database, store, settings.seed).furnished(config).await, wire)
+    (Shop::over(database, store, settings.seed), wire)
 }
 
 /// A shop whose requests take 10 ms on average and whose transactions conflict, but with no other fault.
 pub async fn with_latency(config: Value, seed: u64) -> Shop {
-    open(config, StdRng::seed_from_u64(seed), Settings::new(seed, 0)).await.0
+    open(StdRng::seed_from_u64(seed), Settings::new(seed, 0)).await.0.furnished(config).await
 }
 
 async fn simulate(settings: Settings) -> Report {
     let mut rng = StdRng::seed_from_u64(settings.seed);
-    let (shop, wire) = open(callers::business(&[]), StdRng::from_rng(&mut rng), settings).await;
+    let (shop, wire) = open(StdRng::from_rng(&mut rng), settings).await;
+    let starts_in_format_1 = settings.seed % 3 == 2;
+    let shop = if starts_in_format_1 {
+        upgrade::in_format_1(shop).await
+    } else {
+        shop.furnished(callers::business(&[])).await
+    };
     let town = Town::new(&shop, wire.clone(), settings.faults).await;
+    let mut operator = Caller::new(&town, StdRng::from_rng(&mut rng));
+    if starts_in_format_1 {
+        operator.book_in_format_1().await;
+    }
 
     wire.misbehave(settings.faults);
     let errands = (0..settings.callers).map(|n| {
@@ -110,13 +124,14 @@ async fn simulate(settings: Settings) -> Report {
             shop.advance(40);
         }
     };
-    tokio::select! { biased; _ = futures::future::join_all(errands) => {}, () = clock => {} }
+    tokio::select! { biased; _ = futures::future::join(futures::future::join_all(errands), operator.upgrade()) => {}, () = clock => {} }
     wire.misbehave(false);
     // Lets the transactions of callers who died run to their end.
     tokio::time::sleep(Duration::from_secs(60)).await;
 
     let calls = town.calls.take();
-    let mut violations = checker::check(&shop.database, &wire.commits(), &calls);
+    let (doubtful, now) = (shop.all("pending", "doubtful", json!({})).await, shop.engine.world.now().fixed_offset());
+    let mut violations = checker::check(&shop.database, &wire.commits(), &calls, &doubtful, now);
     // Without a guard, the diary may be in no state to be probed.
     if settings.without.is_none() {
         violations.extend(Caller::new(&town, rng).probe().await);

@@ -104,9 +104,12 @@ impl Revision {
         )
     }
 
+    pub fn segments(&self) -> impl Iterator<Item = &Value> {
+        [&self.data["plan"]["first"]].into_iter().chain(list(&self.data["plan"]["then"]))
+    }
+
     pub fn price(&self) -> u64 {
-        let segments = [&self.data["plan"]["first"]].into_iter().chain(list(&self.data["plan"]["then"]));
-        segments.filter_map(|segment| segment["price"]["minor"].as_u64()).sum()
+        self.segments().filter_map(|segment| segment["price"]["minor"].as_u64()).sum()
     }
 
     pub fn uses(&self) -> Vec<Use> {

@@ -49,7 +49,8 @@ impl History {
         let is_on =
             |class: &Use| !closed.iter().any(|date| date == new.date()) && !blocked.iter().any(|it| it.clashes(class));
         let classes: Vec<Use> = class.into_iter().filter(is_on).collect();
-        let twins = || others.iter().filter(|other| is_placed && other.is_for_the_same_person(new));
+        let is_new_to_them = is_placed || old.is_some_and(|old| !old.is_for_the_same_person(new));
+        let twins = || others.iter().filter(|other| is_new_to_them && other.is_for_the_same_person(new));
         let is_standing = old.is_none() && text(&new.data["customer"]["name"]).starts_with("Standing");
         let is_doubtful = twins().any(|it| overlap(it.span(), new.span()))
             || same_phone().filter(|it| it.is_active() && it.date() == new.date()).count() >= PER_DAY;
@@ -90,6 +91,6 @@ impl History {
     }
 }
 
-fn broken<const N: usize>(rules: [(&'static str, bool); N]) -> Vec<&'static str> {
+pub fn broken<const N: usize>(rules: [(&'static str, bool); N]) -> Vec<&'static str> {
     rules.into_iter().filter(|(_, is_broken)| *is_broken).map(|(rule, _)| rule).collect()
 }

@@ -32,7 +32,7 @@ impl Caller<'_> {
         let twice = async |action, fields: Value| {
             futures::join!(town.staff(action, fields.clone()), town.staff(action, fields)).0
         };
-        match self.rng.random_range(0..30) {
+        match self.rng.random_range(0..36) {
             0 | 1 => {
                 town.staff("book", with(self.wish(), json!({"customer_phone": self.pick(&[phone, Value::Null])}))).await
             }
@@ -58,6 +58,7 @@ impl Caller<'_> {
                 flood["cursor"] = town.staff("cancel_unverified", flood.clone()).await["cursor"].take();
                 twice("cancel_unverified", flood).await
             }
+            30..=35 => self.mind_the_customers().await,
             23 | 24 => self.take_the_register().await,
             25 => {
                 let standing = json!({"customer_name": format!("Standing {}", town.unique()), "customer_phone": null, "repeat": {"count": 3}});

@@ -36,6 +36,8 @@ impl Caller<'_> {
             let other = if wish["staff"] == "ana" { "bia" } else { "ana" };
             let own = with(wish.clone(), json!({"service": "cut", "staff": other, "extra_services": null}));
             self.town.desk.staff("book", own).await;
+            let bar = json!({"customer_phone": wish["customer_phone"], "barred": n % 2 == 0});
+            done(self.town.desk.staff("set_customer", bar).await);
             let under_hers = converse(&self.town.desk, &wish, &to).await;
             let invented = with(wish.clone(), json!({"customer_phone": phone(2000 + n)}));
             let under_a_new_one = converse(&self.town.desk, &invented, &to).await;

@@ -11,8 +11,8 @@ use super::wire::{Wire, error};
 use crate::shop::list;
 use crate::tables::{self, Item};
 
-/// Every write condition, by the shelf of its item. `file check` is the one on a business file that is not written.
-pub const GUARDS: [&str; 13] = [
+/// Every write condition, by the shelf of its item. A `check` is one on an item that is not written.
+pub const GUARDS: [&str; 20] = [
     "receipts",
     "log",
     "days",
@@ -21,11 +21,18 @@ pub const GUARDS: [&str; 13] = [
     "blocks",
     "keys",
     "business",
-    "file check",
+    "business check",
     "waiters",
     "public",
     "callers",
     "alerts",
+    "customers",
+    "terms",
+    "phone_records",
+    "phones",
+    "phones check",
+    "customers check",
+    "bookings check",
 ];
 
 /// One action of a transaction.
@@ -55,9 +62,9 @@ impl Leg {
         format!("{} {}", self.table, self.item.key())
     }
 
-    fn guard(&self) -> Option<&str> {
-        let guard = if self.kind == "ConditionCheck" { "file check" } else { self.item.shelf() };
-        self.action.get("ConditionExpression").map(|_| guard)
+    fn guard(&self) -> Option<String> {
+        let check = if self.kind == "ConditionCheck" { " check" } else { "" };
+        self.action.get("ConditionExpression").map(|_| format!("{}{check}", self.item.shelf()))
     }
 
     fn check(&self) -> Value {
@@ -101,7 +108,10 @@ impl Wire {
     pub(super) async fn write(self, request: Value) -> Answer {
         let token = request["ClientRequestToken"].as_str().unwrap_or_default().to_owned();
         let finished = self.state().tokens.get(&token).copied();
-        let legs: Vec<Leg> = list(&request["TransactItems"]).iter().map(Leg::read).collect();
+        let mut legs: Vec<Leg> = list(&request["TransactItems"]).iter().map(Leg::read).collect();
+        if self.state().is_format_1 {
+            legs.retain(|leg| !["customers", "terms"].contains(&leg.item.shelf()));
+        }
         assert!(legs.len() <= 100, "a transaction of {} actions", legs.len());
         let refusal = match finished {
             Some(true) => return Answer(200, "{}".into()),
@@ -160,10 +170,10 @@ impl Wire {
 
     fn failed_conditions(&self, legs: &[Leg]) -> Option<Answer> {
         assert!(
-            legs.iter().filter_map(Leg::guard).all(|guard| GUARDS.contains(&guard)),
+            legs.iter().filter_map(Leg::guard).all(|guard| GUARDS.contains(&guard.as_str())),
             "a condition is missing from GUARDS"
         );
-        let is_checked = |leg: &&Leg| leg.guard().is_some() && leg.guard() != self.without;
+        let is_checked = |leg: &&Leg| leg.guard().is_some() && leg.guard().as_deref() != self.without;
         let checks: Vec<Value> = legs.iter().filter(is_checked).map(Leg::check).collect();
         let Answer(status, body) = self.forward("TransactWriteItems", &json!({"TransactItems": checks}));
         let answer: Value = serde_json::from_str(&body).expect("JSON");

@@ -11,9 +11,11 @@ impl Caller<'_> {
     pub async fn as_agent(&mut self) {
         let (town, (id, phone)) = (self.town, self.booking());
         let (key, owner) = (self.key(&phone), &town.owner);
-        match self.rng.random_range(0..23) {
+        match self.rng.random_range(0..26) {
             0..=4 => return self.book().await,
             21 | 22 => return self.flood().await,
+            23 | 24 => return self.book_while_barring().await,
+            25 => return self.book_while_losing_the_prerequisite().await,
             5..=7 => {
                 town.tool(&key, "reschedule_booking", with(self.new_time(&id), json!({"customer_phone": phone}))).await
             }
@@ -54,6 +56,8 @@ impl Caller<'_> {
                     ("list_services", json!({})),
                     ("get_appointments_today", json!({})),
                     ("get_customer_by_phone", json!({"phone": self.phone()})),
+                    ("find_customers", json!({"notSeenSince": "2027-01-01"})),
+                    ("get_report", json!({"from": "2027-01-10", "to": "2027-01-12", "by": "staff"})),
                     ("get_revenue_summary", json!({"period": "week"})),
                 ];
                 let (tool, arguments) = self.pick(&look_ups);

@@ -22,6 +22,8 @@ const ONE_WAY_MILLIS: u64 = 9;
 pub(super) struct State {
     pub rng: StdRng,
     misbehaving: bool,
+    /// While it is, customers' records and terms are not written.
+    pub is_format_1: bool,
     faults: Tally,
     /// The items that a transaction is in the middle of writing.
     pub locked: BTreeSet<String>,
@@ -46,7 +48,7 @@ pub(super) fn error(status: u16, name: &str) -> Answer {
 impl Wire {
     pub fn new(database: Database, rng: StdRng, without: Option<&'static str>) -> Self {
         let (faults, locked, tokens, doomed, commits) = Default::default();
-        let state = State { rng, misbehaving: false, faults, locked, tokens, doomed, commits };
+        let state = State { rng, misbehaving: false, is_format_1: false, faults, locked, tokens, doomed, commits };
         Self { database, without, state: Arc::new(Mutex::new(state)) }
     }
 

@@ -119,37 +119,6 @@ async fn each_professional_sees_and_earns_their_own_part() {
 }
 
 #[tokio::test]
-async fn the_largest_visit_can_be_moved_in_one_transaction() {
-    // Eight services and ten resources, all different, each running over midnight in UTC.
-    let needs = [vec![0, 1, 2, 3], vec![4, 5, 6, 7], vec![8, 9], vec![], vec![], vec![], vec![], vec![]];
-    let ids = |kind: &str, numbers: &[usize]| numbers.iter().map(|n| format!("{kind}{n}")).collect::<Vec<_>>();
-    let service = |n: usize| json!({"id": format!("s{n}"), "name": format!("Service {n}"), "minutes": 5, "cleanup_minutes": 240, "price": 1, "needs": ids("r", &needs[n])});
-    let lists = json!({
-        "resources": (0..10).map(|n| json!({"id": format!("r{n}"), "name": format!("Room {n}")})).collect::<Value>(),
-        "services": (0..8).map(service).collect::<Value>(),
-        "staff": (0..8).map(|n| json!({"id": format!("p{n}"), "name": format!("Person {n}"), "services": ids("s", &[n])})).collect::<Value>(),
-    });
-    let shop = Shop::open(with(salon(), lists)).await;
-    let visit =
-        json!({"service": "s0", "extra_services": ids("s", &[1, 2, 3, 4, 5, 6, 7]), "staff": null, "time": "20:00"});
-    let id = shop.seat(with(visit.clone(), json!({"repeat": {"count": 2}}))).await;
-    done(
-        shop.staff(
-            "move",
-            json!({"booking_id": id, "new_date": "2027-02-01", "new_time": "20:00", "idempotency_key": "k"}),
-        )
-        .await,
-    );
-    for extra in [&[1, 2, 3, 4, 5, 6, 7, 7][..], &[0, 0, 0]] {
-        assert_eq!(
-            outcome(&shop.ask(with(visit.clone(), json!({"extra_services": ids("s", extra)}))).await),
-            "bad_input"
-        );
-    }
-    done(shop.verify(json!({})).await);
-}
-
-#[tokio::test]
 async fn a_class_meets_only_at_its_sessions_and_holds_its_teacher_and_room_while_empty() {
     let shop = Shop::open(spa()).await;
     let yoga = json!({"service": "yoga", "staff": null});

@@ -57,6 +57,7 @@ async fn only_the_shelves_that_erasure_knows_of_hold_anything_personal() {
     shop.seat(json!({"notes": "Carla is allergic", "repeat": {"count": 2}})).await;
     let waits = json!({"service": "cut", "date": THU, "customer_name": "Carla Dias", "customer_phone": CARLA});
     done(shop.call("join_waitlist", waits).await);
+    done(shop.staff("set_customer", json!({"customer_phone": CARLA, "note": "Carla pays late", "barred": true})).await);
     receiver.hears(&shop).await;
     let personal = || -> BTreeSet<String> {
         let items = ["diary", "audit", "scratch"].into_iter().flat_map(|table| scan(&shop.database, table));

@@ -86,8 +86,10 @@ async fn counting_a_caller_or_an_allowance_adds_no_round_trip() {
 async fn no_call_reads_more_as_history_grows() {
     let (shop, line) = open().await;
     let before = costs(&shop, &line, WED).await;
+    // They are someone else's: a change does read its own customer's record.
     for n in 0..100 {
-        shop.seat(json!({"date": format!("2026-{:02}-{:02}", n / 25 + 1, n % 25 + 1)})).await;
+        shop.seat(json!({"date": format!("2026-{:02}-{:02}", n / 25 + 1, n % 25 + 1), "customer_phone": phone(2)}))
+            .await;
     }
     for ((tool, trips, bytes), (_, trips_after, bytes_after)) in before.into_iter().zip(costs(&shop, &line, THU).await)
     {

@@ -1,11 +1,13 @@
 //! What an earlier version stored still opens. The files in `tests/stored/` are never regenerated.
 
 use serde_json::{Value, json};
+use slotkeeper_actions::Action;
 use slotkeeper_embedded::Database;
+use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::events::notice::Notice;
 use slotkeeper_tests::shop::*;
-use slotkeeper_tests::tables::{Item, put};
+use slotkeeper_tests::tables::{Item, delete, put, scan};
 
 /// The shop in a file whose first line has a key and a checkpoint, and each of the others an item.
 async fn open(file: &str) -> (Shop, Value) {
@@ -46,6 +48,65 @@ async fn a_diary_of_format_one_is_whole_and_can_be_worked_on() {
     let approved = shop.staff("approve", json!({"request_id": bookings[5]["pending_request"]["id"]})).await;
     assert_eq!(approved["booking"]["starts_at"], "2027-01-13T11:00:00-03:00");
     done(shop.verify(checkpoint).await);
+}
+
+#[tokio::test]
+async fn until_the_upgrade_booking_works_and_what_needs_it_says_so() {
+    let (shop, checkpoint) = open(include_str!("../../stored/format-1.jsonl")).await;
+    let new = shop.book(json!({"service": "haircut", "date": "2027-01-20"})).await;
+    let mut file = shop.staff("config", json!({})).await["config"].take();
+    file["services"][0]["requires"] = json!({"any_of": ["haircut"]});
+    let owner = shop.as_role(json!({"role": "owner"})).await;
+    let needing = async || {
+        [
+            shop.staff("customers", json!({"query": "carla"})).await,
+            owner.call("find_customers", json!({})).await,
+            shop.staff("set_customer", json!({"customer_phone": phone(1), "barred": true})).await,
+            shop.staff("apply", json!({"config": file})).await,
+        ]
+    };
+    assert_eq!(needing().await.each_ref().map(outcome), ["needs_upgrade"; 4]);
+    done(shop.verify(checkpoint.clone()).await);
+    assert_eq!(shop.staff("upgrade", json!({})).await, json!({"ok": true, "bookings": 8}));
+    let [carla, everyone, ..] = needing().await.map(done);
+    let mut names = each(&everyone["customers"], "name");
+    names.sort();
+    assert_eq!(names, ["Carla Dias", "João Peçanha", "Júlia Araújo", "Rui Melo"]);
+    assert_eq!(shop.staff("customers", json!({"query": new})).await, carla);
+    let changes = async || shop.all("audit", "entries", json!({"changes_only": true})).await;
+    let logged = changes().await;
+    assert!(list(&logged).iter().any(|entry| entry["change"]["event"] == "upgraded"));
+    done(shop.staff("upgrade", json!({})).await);
+    assert_eq!(changes().await, logged);
+    done(shop.verify(checkpoint).await);
+}
+
+#[tokio::test]
+async fn an_upgrade_goes_on_where_it_stopped_and_the_diary_verifies_at_every_round() {
+    let (shop, checkpoint) = open(include_str!("../../stored/format-1.jsonl")).await;
+    let row = |n: usize| {
+        wish(
+            json!({"service": "haircut", "date": format!("2025-{:02}-{:02}", 1 + n / 25, 1 + n % 25), "status": "completed", "customer_name": "Old Friend", "customer_phone": phone(n % 40)}),
+        )
+    };
+    shop.import((0..120).map(row).collect()).await;
+    let made = scan(&shop.database, "diary").into_iter().filter(|item| ["customers", "terms"].contains(&item.shelf()));
+    made.for_each(|item| delete(&shop.database, "diary", &item));
+    let mut rounds = 0;
+    loop {
+        let config = shop.engine.store.of(&serde_json::from_value(json!("aurora")).unwrap()).config().await.unwrap();
+        let call = json!({"id": format!("round-{rounds}"), "business": "aurora", "config": config, "actor": "staff", "caller": Caller::staff(), "tool": "upgrade", "arguments": {}});
+        let reply = done(shop.engine.run(Action::Upgrade.handler(), &serde_json::from_value(call).unwrap()).await.0);
+        done(shop.verify(checkpoint.clone()).await);
+        if reply["cursor"].is_null() {
+            break;
+        }
+        assert_eq!(shop.staff("erase", json!({"customer_phone": phone(rounds)})).await["erased"], 3);
+        rounds += 1;
+    }
+    let found = shop.staff("customers", json!({"query": "old"})).await;
+    assert!(rounds >= 2 && list(&found["customers"]).iter().all(|customer| customer["visits"] == 3), "{rounds}");
+    assert_eq!(found["total"], 40 - rounds);
 }
 
 #[test]

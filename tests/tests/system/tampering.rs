@@ -81,6 +81,33 @@ fn rehashed(mut entry: Item) -> Item {
 }
 
 #[tokio::test]
+async fn a_customers_record_a_search_term_or_a_bar() {
+    let scene = Scene::new().await;
+    done(scene.shop.staff("set_customer", json!({"customer_phone": CARLA, "barred": true, "note": "Rude"})).await);
+    let key = scene.find("diary", "customers", "")[0].text("sk").to_owned();
+    for (shelf, part, from, to) in [
+        ("customers", "", "confirmed", "no_show"),
+        ("customers", "", "Carla", "Clara"),
+        ("customers", "", r#","is_noted":true"#, ""),
+        ("terms", "carla", key.as_str(), "0000000000000000"),
+        ("phones", "", "true", "false"),
+        ("phone_records", "", "Rude", "Kind"),
+    ] {
+        let item = scene.find("diary", shelf, part).remove(0);
+        scene.put("diary", [edited(item.clone(), from, to)]);
+        scene.is_caught(&[]).await;
+        scene.delete("diary", [item.clone()]);
+        scene.is_caught(&[shelf]).await;
+        let said = scene.shop.verify(json!({})).await.to_string().to_lowercase();
+        assert!(["carla", &key, &CARLA[3..]].iter().all(|personal| !said.contains(personal)), "{said}");
+        scene.put("diary", [item]);
+        done(scene.shop.verify(json!({})).await);
+    }
+    scene.put("diary", [edited(scene.find("diary", "terms", "carla").remove(0), "carla", "mallory")]);
+    scene.is_caught(&["terms"]).await;
+}
+
+#[tokio::test]
 async fn an_edited_entry() {
     let scene = Scene::new().await;
     let forged = edited(scene.entry(4), r#""actor":"staff""#, r#""actor":"someone else""#);

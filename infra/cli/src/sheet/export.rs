@@ -13,7 +13,7 @@ use crate::backend::{Backend, accepted};
 use crate::output::{self, Progress};
 
 /// Each column, and the field of a booking that fills it. Services and staff go by id, which outlasts a new name.
-const COLUMNS: [(&str, &str); 15] = [
+const COLUMNS: [(&str, &str); 16] = [
     ("date", "date"),
     ("time", "start"),
     ("service", "service_id"),
@@ -29,6 +29,7 @@ const COLUMNS: [(&str, &str); 15] = [
     ("series", "series_id"),
     ("cleanup_minutes", "cleanup_minutes"),
     ("phone_verified", "verified"),
+    ("amount_paid", "paid"),
 ];
 /// For a visit of several services, these hold a value for each.
 const BY_SEGMENT: [&str; 4] = ["service_id", "staff_id", "price", "minutes"];
@@ -38,7 +39,9 @@ fn cell(booking: &Value, field: &str) -> String {
         return segments.iter().map(|segment| cell(segment, field)).collect::<Vec<_>>().join(" + ");
     }
     match &booking[field] {
-        Value::String(price) if field == "price" => price.split(' ').next().unwrap_or_default().into(),
+        Value::String(price) if ["price", "paid"].contains(&field) => {
+            price.split(' ').next().unwrap_or_default().into()
+        }
         Value::String(text) => guard(&output::lines(text)),
         Value::Array(each) => each.iter().map(Value::to_string).collect::<Vec<_>>().join(" + "),
         Value::Bool(flag) => if *flag { "yes" } else { "no" }.into(),

@@ -17,8 +17,18 @@ const MOST_COLUMNS: usize = 16_384;
 const MOST_KEYWORD_BYTES: usize = 200;
 
 pub const REQUIRED: [&str; 6] = ["date", "time", "service", "staff", "customer_name", "customer_phone"];
-const OPTIONAL: [&str; 9] =
-    ["id", "status", "price", "payment_status", "notes", "minutes", "series", "cleanup_minutes", "phone_verified"];
+const OPTIONAL: [&str; 10] = [
+    "id",
+    "status",
+    "price",
+    "payment_status",
+    "notes",
+    "minutes",
+    "series",
+    "cleanup_minutes",
+    "phone_verified",
+    "amount_paid",
+];
 const OTHER_NAMES: [(&str, &str); 12] = [
     ("start", "time"),
     ("start_time", "time"),

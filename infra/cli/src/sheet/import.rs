@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use slotkeeper_actions::{MOST_ROWS, RowOutcome, RowResult};
+use slotkeeper_actions::{MOST_ADDED, MOST_ROWS, RowOutcome, RowResult};
 use slotkeeper_engine::Reply;
 
 use super::dates::Order;
@@ -16,8 +16,6 @@ use crate::output::{Progress, complain};
 use crate::text::read_file;
 
 const MOST_MIB: u64 = 32;
-/// A little more than one transaction takes.
-const ROWS_PER_WRITE: usize = 25;
 /// Of notes in one call, so that it stays within Lambda's 6 MB.
 const MOST_NOTE_BYTES: usize = 1 << 20;
 
@@ -97,7 +95,7 @@ async fn send(backend: &Backend, rows: &mut Vec<NumberedRow>, dry_run: bool, tal
     while added.len() < rows.len() {
         let (rest, mut note_bytes) = (&rows[added.len()..], 0);
         let batch =
-            rest.iter().map(|(_, row)| row).take(if dry_run { MOST_ROWS } else { ROWS_PER_WRITE }).take_while(|row| {
+            rest.iter().map(|(_, row)| row).take(if dry_run { MOST_ROWS } else { MOST_ADDED }).take_while(|row| {
                 let before = note_bytes;
                 note_bytes += row.notes.as_ref().map_or(0, |notes| notes.len());
                 before < MOST_NOTE_BYTES

@@ -42,7 +42,7 @@ pub fn read(
     }
     let column = |name| grid.lines().filter_map(move |line| line.get(name).map(String::from));
     let order = order.or_else(|| dates::order_shown(column("date")));
-    let mark = mark.or_else(|| prices::mark_shown(column("price"), business.currency));
+    let mark = mark.or_else(|| prices::mark_shown(column("price").chain(column("amount_paid")), business.currency));
 
     let (mut rows, mut bad, mut repeats) = (Vec::with_capacity(count), vec![], Repeats::default());
     for line in grid.lines().filter(|line| !is_totals(line)) {
@@ -85,6 +85,10 @@ fn row(line: &Line, business: &Business, order: Option<Order>, mark: Option<Mark
         status: line.get("status").map(|cell| choice("status", cell)).transpose()?,
         price: price.map(|prices| prices.join("+").into()),
         payment_status: line.get("payment_status").map(|cell| choice("payment status", cell)).transpose()?,
+        amount_paid: line
+            .get("amount_paid")
+            .map(|cell| prices::read(cell, mark, business.currency).map(Box::from))
+            .transpose()?,
         notes: text("notes"),
         minutes: text("minutes"),
         cleanup_minutes: text("cleanup_minutes"),

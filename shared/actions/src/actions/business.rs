@@ -45,6 +45,9 @@ impl Operation for Apply {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Applied, Failure> {
         let business = config::read_new(&self.config).map_err(Refusal::BadConfig)?;
+        if business.has_prerequisites() {
+            context.config.check_upgraded()?;
+        }
         let old = Currency::deserialize(&context.config.file["currency"]).ok().filter(|old| *old != business.currency);
         if let Some(old) = old
             && context.store.has_bookings().await?

@@ -1,15 +1,18 @@
-//! Moving and marking a booking, as staff.
+//! Moving, marking and correcting a booking, as staff.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::limits::MOST_NOTES;
 use slotkeeper_rules::base::money::Amount;
+use slotkeeper_rules::base::name::check_customer_name;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::{Payment, Status};
-use slotkeeper_rules::lifecycle::{Amendment, Command, Mark};
+use slotkeeper_rules::lifecycle::{Amendment, Command, Correction, Mark};
 
-use crate::parse::{price, wall};
+use crate::parse::{money, wall};
 use crate::view::OneBooking;
 
 #[derive(Deserialize, JsonSchema)]
@@ -33,7 +36,7 @@ impl Operation for Move {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
         let wall = wall(context.business, &self.new_date, &self.new_time)?;
-        let price = self.price.map(|amount| price(context.business, &amount)).transpose()?;
+        let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
         let amendment = Amendment { wall, staff: self.staff.as_deref(), price, strict: self.strict };
         change(context, &self.booking_id, self.if_revision, Command::Amend(amendment)).await
     }
@@ -44,6 +47,8 @@ pub struct SetStatus {
     booking_id: String,
     status: Option<Status>,
     payment_status: Option<Payment>,
+    #[schemars(with = "Option<serde_json::Value>")]
+    paid: Option<Amount>,
     #[schemars(with = "Option<serde_json::Value>")]
     price: Option<Amount>,
     if_revision: Option<u32>,
@@ -58,12 +63,56 @@ impl Operation for SetStatus {
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
-        if self.status.is_none() && self.payment_status.is_none() && self.price.is_none() {
-            return Err(Refusal::BadInput("Give \"status\", \"payment_status\" or \"price\".".into()).into());
+        if self.status.is_none() && self.payment_status.is_none() && self.price.is_none() && self.paid.is_none() {
+            return Err(Refusal::BadInput("Give \"status\", \"payment_status\", \"paid\" or \"price\".".into()).into());
         }
-        let price = self.price.map(|amount| price(context.business, &amount)).transpose()?;
-        let mark = Mark { status: self.status, payment: self.payment_status, price, reason: None, strict: self.strict };
+        let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
+        let paid = self.paid.map(|amount| money(context.business, "paid", &amount)).transpose()?;
+        let mark =
+            Mark { status: self.status, payment: self.payment_status, price, paid, reason: None, strict: self.strict };
         change(context, &self.booking_id, self.if_revision, Command::Mark(mark)).await
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Edit {
+    booking_id: String,
+    #[schemars(length(max = 100))]
+    customer_name: Option<String>,
+    customer_phone: Option<String>,
+    /// Takes the number off.
+    #[serde(default)]
+    no_phone: bool,
+    minutes: Option<u32>,
+    /// In place of those that it has. Empty clears them.
+    #[schemars(length(min = 0, max = MOST_NOTES))]
+    notes: Option<String>,
+    if_revision: Option<u32>,
+    #[serde(default)]
+    strict: bool,
+}
+
+impl Operation for Edit {
+    const NAME: &str = "edit";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Desk;
+    type Output = OneBooking;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
+        let bad = |message: &str| Err(Refusal::BadInput(message.into()).into());
+        let phone = self.customer_phone.map(|phone| Phone::parse(&phone, context.business.country)).transpose()?;
+        let phone = match (&phone, self.no_phone) {
+            (Some(_), true) => return bad("Give \"customer_phone\" or \"no_phone\", and not both."),
+            (None, false) => None,
+            (phone, _) => Some(phone.as_ref()),
+        };
+        let (name, minutes, notes) = (self.customer_name.as_deref(), self.minutes, self.notes.as_deref());
+        name.map(check_customer_name).transpose()?;
+        if name.is_none() && phone.is_none() && minutes.is_none() && notes.is_none() {
+            return bad("Give \"customer_name\", \"customer_phone\", \"minutes\" or \"notes\".");
+        }
+        let correction = Correction { name, phone, minutes, notes, strict: self.strict };
+        change(context, &self.booking_id, self.if_revision, Command::Edit(correction)).await
     }
 }
 

@@ -5,6 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use rand::RngExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
@@ -20,7 +21,7 @@ pub struct Named {
     webhook_id: EndpointId,
     /// Shown once, when it is made.
     #[serde(skip_serializing_if = "Option::is_none")]
-    secret: Option<String>,
+    secret: Option<Personal>,
 }
 
 async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId, Failure> {
@@ -59,7 +60,7 @@ impl Operation for AddWebhook {
         let secret = format!("whsec_{}", BASE64_STANDARD.encode(context.rng.random::<[u8; 32]>()));
         Ok(Named {
             webhook_id: add(context, Target::Webhook { url, secret: secret.clone() }).await?,
-            secret: Some(secret),
+            secret: Some(Personal::once(secret)),
         })
     }
 }

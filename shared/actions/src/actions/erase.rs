@@ -1,21 +1,24 @@
-//! Removing a customer's name, phone, notes and waitlist entries, a transaction's worth at a time.
+//! Removing a customer's name, phone, notes, record and waitlist entries, a transaction's worth at a time.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::phone::PhoneLookup;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::lifecycle::Command;
-use slotkeeper_store::{Fault, Stored};
+use slotkeeper_store::{Fault, Needs, Stored};
 
 use crate::cursor::Cursor;
 
 /// More than one transaction holds.
 const AT_A_TIME: usize = 25;
+/// Each may take a customer's record with it, and all its terms.
+const NOTES_AT_A_TIME: usize = 5;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Erase {
@@ -28,6 +31,8 @@ pub struct Erase {
 struct Tally {
     erased: u64,
     cancelled: u64,
+    /// Of staff's, a bar among them.
+    notes: usize,
 }
 
 #[derive(Serialize)]
@@ -52,7 +57,7 @@ impl Operation for Erase {
             (Some(phone), None) => {
                 let lookup = PhoneLookup::parse(phone, context.business.country)?;
                 context.summary.phone = Some(lookup.phone.masked());
-                if erase_scratch(context, &lookup).await? {
+                if erase_scratch(context, &lookup).await? || erase_notes(context, &lookup, &mut tally).await? {
                     return Ok(Erased { tally, cursor: Some(Cursor(tally)) });
                 }
                 of_phone(context, &lookup).await?
@@ -89,6 +94,15 @@ async fn erase_scratch(context: &mut CallContext<'_>, lookup: &PhoneLookup) -> R
         }
     }
     Ok(false)
+}
+
+/// Removes a transaction's worth of what staff have recorded of the number. False if they have nothing.
+async fn erase_notes(context: &mut CallContext<'_>, lookup: &PhoneLookup, tally: &mut Tally) -> Result<bool, Fault> {
+    context.work.load(Needs { phones: vec![lookup.phone.clone()], ..Needs::default() }).await?;
+    let Some(old) = context.work.phone_record(&lookup.phone)? else { return Ok(false) };
+    let new = old.value.clone().erased(NOTES_AT_A_TIME);
+    tally.notes += old.people().count() - new.people().count();
+    context.work.put_phone_record(ChangeKind::Erased, &lookup.phone, &new).await.map(|()| true)
 }
 
 async fn of_phone(context: &CallContext<'_>, lookup: &PhoneLookup) -> Result<Vec<Stored<Booking>>, Fault> {

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::feed::{self, Feed};
 use slotkeeper_rules::access::permission::Allowed;
@@ -15,7 +16,7 @@ pub struct FeedView {
     feed_id: FeedId,
     /// Shown once, when it is made.
     #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<String>,
+    path: Option<Personal>,
     staff: Option<StaffId>,
     customer_names: bool,
     /// Also true once its staff member has left the business file.
@@ -61,7 +62,7 @@ impl Operation for CreateFeed {
             revoked: false,
         };
         context.work.put_feed(ChangeKind::FeedCreated, None, &feed)?;
-        Ok(FeedView { path: Some(path), ..FeedView::of(feed, context) })
+        Ok(FeedView { path: Some(Personal::once(path)), ..FeedView::of(feed, context) })
     }
 }
 

@@ -19,6 +19,8 @@ use super::row::{Row, Wanted};
 
 /// In one call.
 pub const MOST_ROWS: usize = 500;
+/// More than one transaction takes.
+pub const MOST_ADDED: usize = 25;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Import {
@@ -83,6 +85,7 @@ impl Known {
         let needs = Needs {
             days: active().map(|row| days_needed(context.business, Dates::single(row.wall.date()))).collect(),
             phones: active().filter_map(|row| Some(row.phone.as_ref()?.phone.clone())).collect(),
+            people: active().map(|row| row.person()).collect(),
             ..Needs::default()
         };
         let (store, zone) = (context.store, &context.business.zone);
@@ -150,6 +153,9 @@ impl Operation for Import {
         let rows: Vec<_> = self.rows.iter().map(|row| Wanted::read(row, context)).collect();
         let last_date = rows.iter().flatten().map(|row| row.wall.date()).max();
         let mut known = Known::load(context, &rows.iter().flatten().collect::<Vec<_>>()).await?;
+        if !self.dry_run {
+            context.work.load_to_add(rows.iter().flatten().take(MOST_ADDED).map(Wanted::person).collect()).await?;
+        }
         let mut supposed = if self.dry_run { self.supposed } else { vec![] };
         for booking in &supposed {
             context.work.suppose(booking).await?;

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Key, Token};
@@ -19,7 +20,7 @@ use slotkeeper_rules::base::refusal::Refusal;
 pub struct KeyView {
     /// Shown once, when it is made.
     #[serde(skip_serializing_if = "Option::is_none")]
-    key: Option<String>,
+    key: Option<Personal>,
     key_id: KeyId,
     role: Role,
     staff: Option<StaffId>,
@@ -94,7 +95,7 @@ impl Operation for CreateKey {
             revoked_at: None,
         };
         context.work.put_key(ChangeKind::KeyCreated, None, &key)?;
-        Ok(KeyView { key: Some(token), ..KeyView::of(key, context) })
+        Ok(KeyView { key: Some(Personal::once(token)), ..KeyView::of(key, context) })
     }
 }
 

@@ -6,6 +6,7 @@ mod bookings;
 mod business;
 mod cancel;
 mod change;
+mod customers;
 mod day;
 mod endpoints;
 mod erase;
@@ -17,6 +18,8 @@ mod log;
 mod requests;
 pub mod row;
 mod series;
+mod upgrade;
+mod waitlist;
 
 pub use business::Apply;
 
@@ -62,6 +65,10 @@ actions! {
     Move: change::Move,
     Cancel: cancel::Cancel,
     SetStatus: change::SetStatus,
+    Edit: change::Edit,
+    Customers: customers::Customers,
+    SetCustomer: customers::SetCustomer,
+    Waitlist: waitlist::Waitlist,
     Block: blocks::BlockTime,
     Blocks: blocks::Blocks,
     Unblock: blocks::Unblock,
@@ -78,6 +85,7 @@ actions! {
     RevokeFeed: feeds::RevokeFeed,
     Audit: log::Audit,
     Verify: log::Verify,
+    Upgrade: upgrade::Upgrade,
 }
 
 impl Action {

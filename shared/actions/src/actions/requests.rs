@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::{AllowanceReached, key_id};
@@ -46,7 +47,7 @@ struct RequestView {
     #[serde(flatten)]
     request: view::Request,
     #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
+    reason: Option<Personal>,
     booking: StaffBooking,
 }
 
@@ -58,9 +59,10 @@ impl Operation for Pending {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Waiting, Failure> {
         let (store, after) = (context.store, self.cursor.as_ref().map(|it| &it.0));
-        let (page, reached, conflicts) = futures::try_join!(
+        let (page, reached, unmet, conflicts) = futures::try_join!(
             store.waiting(after, super::PAGE),
             store.allowances_reached(context.today()),
+            store.unmet(context.business, context.now),
             context.work.conflicts(context.business, |_| after.is_none()),
         )?;
         let allowance = |it: AllowanceReached| AllowanceView {
@@ -68,14 +70,20 @@ impl Operation for Pending {
             per_day: it.per_day,
             at: view::stamp(it.at, &context.business.zone),
         };
-        let doubtful = |booking: &Booking| {
-            Some(Flagged { why: booking.open_doubt()?.to_string(), booking: StaffBooking::of(booking, context) })
+        let doubts = page.items.iter().filter_map(|booking| Some((booking, booking.open_doubt()?.to_string())));
+        let unmet =
+            unmet.iter().filter(|_| after.is_none()).take(super::PAGE).map(|(it, lacks)| (it, lacks.to_string()));
+        let mut doubts: Vec<(&Booking, String)> = doubts.chain(unmet).collect();
+        doubts.sort_by_key(|(booking, _)| (booking.plan.start(), &booking.id));
+        let doubtful = |doubts: &[(&Booking, String)]| Flagged {
+            booking: StaffBooking::of(doubts[0].0, context),
+            why: doubts.iter().map(|(_, why)| why.as_str()).collect::<Vec<_>>().join(" "),
         };
         let request = |booking: &Booking| {
             let request = view::Request::of(booking.request.as_ref()?, &context.business.zone);
             Some(RequestView {
                 request,
-                reason: booking.customer.request_reason.clone(),
+                reason: Personal::on(booking, Detail::RequestReason).unless_empty(),
                 booking: StaffBooking::of(booking, context),
             })
         };
@@ -83,7 +91,7 @@ impl Operation for Pending {
         Ok(Waiting {
             requests: page.items.iter().filter_map(request).collect(),
             unconfirmed: unconfirmed.map(|booking| StaffBooking::of(booking, context)).collect(),
-            doubtful: page.items.iter().filter_map(doubtful).collect(),
+            doubtful: doubts.chunk_by(|a, b| a.0.id == b.0.id).map(doubtful).collect(),
             conflicts: Flagged::conflicts(&conflicts, context),
             allowances_reached: reached.into_iter().filter(|_| after.is_none()).map(allowance).collect(),
             cursor: page.next.map(Cursor),

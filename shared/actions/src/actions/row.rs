@@ -21,10 +21,11 @@ use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
+use slotkeeper_rules::customer::person::Person;
 use slotkeeper_rules::lifecycle::{ImportedRow, NewBooking, Source};
 use slotkeeper_rules::scheduling::query::{Leg, SlotQuery, assigned};
 
-use crate::parse::{price, wall};
+use crate::parse::{money, wall};
 
 /// For a visit of several services, `service` joins them with `+`. So may `staff`, `price` and the minutes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +41,8 @@ pub struct Row {
     pub status: Option<Status>,
     pub price: Option<Box<str>>,
     pub payment_status: Option<Payment>,
+    /// What was really received, if not the price.
+    pub amount_paid: Option<Box<str>>,
     pub notes: Option<Box<str>>,
     pub minutes: Option<Box<str>>,
     pub cleanup_minutes: Option<Box<str>>,
@@ -73,6 +76,7 @@ impl Row {
             ("staff", self.staff.as_ref()),
             ("customer_phone", self.customer_phone.as_ref()),
             ("price", self.price.as_ref()),
+            ("amount_paid", self.amount_paid.as_ref()),
             ("minutes", self.minutes.as_ref()),
             ("cleanup_minutes", self.cleanup_minutes.as_ref()),
             ("series", self.series.as_ref()),
@@ -95,7 +99,7 @@ impl Row {
         };
         let lengths = parse::joined(self.minutes.as_deref(), within(1..=MOST_MINUTES))?;
         let cleanups = parse::joined(self.cleanup_minutes.as_deref(), within(0..=MOST_CLEANUP_MINUTES))?;
-        let prices = parse::joined(self.price.as_deref(), |text| price(business, &Amount::Text(text.into())))?;
+        let prices = parse::joined(self.price.as_deref(), |text| money(business, "price", &Amount::Text(text.into())))?;
         let services = parse::joined(Some(&self.service), |typed| business.service_by(Naming::Whole, typed))?;
         let staff = assigned(business, &services, self.staff.as_deref(), Naming::Whole)?;
         let each = services.len();
@@ -128,6 +132,7 @@ pub struct Wanted<'a> {
     pub phone: Option<PhoneLookup>,
     query: SlotQuery<'a>,
     total: Option<Money>,
+    paid: Option<Money>,
     /// Of the row's id if it has one, and otherwise the same as `content`.
     identity: Digest,
     /// Of who, what and when.
@@ -145,6 +150,11 @@ impl<'a> Wanted<'a> {
         check_customer_name(&row.customer_name)?;
         let (query, total) = row.query(business)?;
 
+        let paid = row
+            .amount_paid
+            .as_ref()
+            .map(|it| money(business, "amount_paid", &Amount::Text(it.to_string())))
+            .transpose()?;
         let staff = row.staff.as_ref().map_or("", |_| query.legs()[0].offers[0].staff.id.as_str());
         let content = |phone: Option<&Phone>| {
             context.config.fingerprint(&[
@@ -160,11 +170,22 @@ impl<'a> Wanted<'a> {
         let former_id = former.map(|former| BookingId::from_bits(content(Some(former)).bits()));
         let content = content(phone.as_ref().map(|lookup| &lookup.phone));
         let identity = row.id.as_ref().map_or_else(|| content.clone(), |id| context.config.fingerprint(&[id]));
-        Ok(Self { row, wall, phone, query, total, identity, content, former_id })
+        Ok(Self { row, wall, phone, query, total, paid, identity, content, former_id })
     }
 
     pub fn status(&self) -> Status {
         self.row.status.unwrap_or(Status::Confirmed)
+    }
+
+    fn payment(&self) -> Payment {
+        self.row
+            .payment_status
+            .or(self.paid.filter(|paid| paid.minor > 0).map(|_| Payment::Captured))
+            .unwrap_or_default()
+    }
+
+    pub fn person(&self) -> Person {
+        Person { name: self.row.customer_name.to_string(), phone: self.phone.as_ref().map(|it| it.phone.clone()) }
     }
 
     /// The same row always gets the same id, which is why importing it again adds nothing.
@@ -186,8 +207,7 @@ impl<'a> Wanted<'a> {
             return Ok(true);
         }
         // Unless staff have changed it since, a difference means that the file says something new.
-        let is_as_it_says = found.changes > 0
-            || (found.status, found.payment) == (self.status(), self.row.payment_status.unwrap_or_default());
+        let is_as_it_says = found.changes > 0 || (found.status, found.payment) == (self.status(), self.payment());
         if is_as_it_says
             && (found.origin == Some(self.origin()) || (found.plan.promised == self.wall && self.is_for(found)))
         {
@@ -230,8 +250,9 @@ impl<'a> Wanted<'a> {
         let was_exported = self.is_exported();
         let row = ImportedRow {
             status: self.status(),
-            payment: self.row.payment_status.unwrap_or_default(),
+            payment: self.payment(),
             price: self.total,
+            paid: self.paid,
             series: self.row.series.as_deref().map(|label| SeriesId::parse(label).unwrap_or_else(|| labelled(label))),
             fingerprint: self.origin(),
             verification: if self.row.phone_verified == Some(false) {

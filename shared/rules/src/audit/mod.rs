@@ -81,6 +81,7 @@ pub enum ChangeKind {
     Rescheduled,
     Cancelled,
     Marked,
+    Edited,
     Requested,
     Withdrawn,
     Approved,
@@ -99,6 +100,8 @@ pub enum ChangeKind {
     FeedCreated,
     FeedRevoked,
     AllowanceReached,
+    CustomerSet,
+    Upgraded,
 }
 
 impl From<Step> for ChangeKind {
@@ -109,6 +112,7 @@ impl From<Step> for ChangeKind {
             Step::Rescheduled => Self::Rescheduled,
             Step::Cancelled => Self::Cancelled,
             Step::Marked => Self::Marked,
+            Step::Edited => Self::Edited,
             Step::Requested => Self::Requested,
             Step::Withdrawn => Self::Withdrawn,
             Step::Approved => Self::Approved,
@@ -151,6 +155,8 @@ pub struct Facts {
     pub payment_status: Payment,
     pub price: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paid: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<Plan>,
     /// In a notice, the request that its event is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -184,6 +190,7 @@ impl Facts {
             status: after.status,
             payment_status: after.payment,
             price: after.plan.price().to_string(),
+            paid: after.paid.map(|paid| paid.to_string()),
             plan: Some(after.plan.clone()).filter(|_| !transition.events().is_empty()),
             request: None,
             by: Some(transition.by()),

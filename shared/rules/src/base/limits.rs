@@ -14,6 +14,8 @@ pub const MOST_ACTIVE_BOOKINGS: usize = 1000;
 pub const MOST_UNVERIFIED_NOTED: usize = 100;
 /// A booking's notes, in characters.
 pub const MOST_NOTES: usize = 10_000;
+/// Of a name, the words that a search knows. Each is an item to write when a customer comes or goes.
+pub const MOST_WORDS: usize = 12;
 /// For one verified phone.
 pub const MOST_WAITLIST_ENTRIES: usize = 5;
 /// Webhooks and mail addresses in use at one time, for one business.

@@ -74,9 +74,16 @@ impl Money {
         if !extra.is_empty() && (fraction.len() == 3 || extra.contains(|c| c != '0')) {
             return Err(format!("the price {text} has too many decimals: {} has {decimals}", currency.code()));
         }
-        let minor = format!("{whole}{kept:0<decimals$}").parse().ok();
-        let minor = minor.filter(|minor| *minor < 10_u64.pow(MOST_DIGITS));
-        Ok(Self { minor: minor.ok_or_else(|| format!("the price {text} is too large"))?, currency })
+        let minor = format!("{whole}{kept:0<decimals$}").parse().unwrap_or(u64::MAX);
+        Self::of_minor(minor, currency).map_err(|_| format!("the price {text} is too large"))
+    }
+
+    pub fn of_minor(minor: u64, currency: Currency) -> Result<Self, String> {
+        if minor < 10_u64.pow(MOST_DIGITS) {
+            Ok(Self { minor, currency })
+        } else {
+            Err(format!("{minor} is too large"))
+        }
     }
 
     /// The amount alone: "45.50".

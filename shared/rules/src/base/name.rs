@@ -1,7 +1,5 @@
 //! Comparing names the way that people do.
 
-use std::collections::BTreeSet;
-
 use unicode_normalization::UnicodeNormalization;
 
 use crate::base::refusal::Refusal;
@@ -35,7 +33,8 @@ pub fn check_customer_name(name: &str) -> Result<(), Refusal> {
 /// How people say "&" and "+".
 const ANDS: [&str; 5] = ["and", "e", "y", "et", "und"];
 
-fn words(name: &str) -> BTreeSet<String> {
+/// Folded, and in their order.
+pub fn words(name: &str) -> Vec<String> {
     let folded = fold(name).replace('\'', "");
     folded
         .split(|c: char| c.is_ascii_punctuation() || " –—‐".contains(c))

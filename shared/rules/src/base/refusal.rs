@@ -38,6 +38,13 @@ pub enum Refusal {
     NeedsBookingId,
     #[error("Booking here needs a verified caller's number. Ask the customer to contact the business directly.")]
     NeedsCaller,
+    /// What a barred number is told.
+    #[error(
+        "Say politely that you cannot arrange this yourself, and ask the customer to contact the business directly. Give no reason."
+    )]
+    AskStaff,
+    #[error("This number is barred.")]
+    Barred,
     /// Says nothing of which detail was wrong, so that bookings cannot be probed.
     #[error("No booking matches those details. Check the booking id and whose it is.")]
     NoBooking,
@@ -63,6 +70,8 @@ pub enum Refusal {
     AlreadyStarted,
     #[error("That is too far ahead. The last date that can be booked is {last}.")]
     TooFar { last: NaiveDate },
+    #[error("{0}")]
+    NeedsFirst(String),
     #[error("The business is closed on {}.", .0.format("%A %Y-%m-%d"))]
     Closed(NaiveDate),
     #[error("The service would not start and finish within the opening hours.")]
@@ -118,6 +127,8 @@ pub enum Refusal {
     RequestWaits,
     #[error("{0}")]
     BadConfig(Mistake),
+    #[error("This needs the customers' records, which this diary does not have yet. Run `slotkeeper upgrade` once.")]
+    NeedsUpgrade,
     #[error("The limit is {0} calls a minute. Try again in a minute.")]
     RateLimited(u32),
     #[error("There is no such tool.")]
@@ -143,6 +154,9 @@ impl Refusal {
             Self::BadPhone | Self::HiddenNumber => "bad_phone",
             Self::MissingName => "missing_name",
             Self::OtherCaller | Self::NeedsBookingId | Self::NeedsCaller => "caller_unverified",
+            Self::AskStaff | Self::Barred => "ask_staff",
+            Self::NeedsFirst(_) => "needs_first",
+            Self::NeedsUpgrade => "needs_upgrade",
             Self::NoBooking | Self::NoLongerActive(_) | Self::NotFound(_) => "not_found",
             Self::UnknownService { .. } | Self::SeveralServices { .. } => "unknown_service",
             Self::UnknownStaff { .. } => "unknown_staff",

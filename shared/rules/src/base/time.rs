@@ -82,6 +82,15 @@ impl Dates {
         runs.map(|run| Self { first: run[0], last: run[run.len() - 1] }).collect()
     }
 
+    /// Into at most `parts` runs of about the same length.
+    pub fn split(self, parts: usize) -> Vec<Self> {
+        let dates: Vec<NaiveDate> = self.iter().collect();
+        dates
+            .chunks(dates.len().div_ceil(parts).max(1))
+            .map(|run| Self { first: run[0], last: run[run.len() - 1] })
+            .collect()
+    }
+
     pub fn widened(self, before: u64, after: u64) -> Self {
         Self { first: self.first - Days::new(before), last: self.last + Days::new(after) }
     }

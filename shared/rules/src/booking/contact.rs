@@ -64,6 +64,16 @@ impl Contact {
         self.reasons.drain(..self.reasons.len().saturating_sub(REASONS_KEPT));
     }
 
+    pub(crate) fn rename(&mut self, name: &str) {
+        self.name = name.nfc().collect();
+    }
+
+    /// What the customer wrote may be among the new notes too.
+    pub(crate) fn replace_notes(&mut self, notes: &str) {
+        self.notes = notes.nfc().collect();
+        self.wrote_notes &= !notes.is_empty();
+    }
+
     pub fn has_note(&self, note: &str) -> bool {
         self.notes.ends_with(&note.nfc().collect::<String>())
     }

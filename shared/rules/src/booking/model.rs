@@ -1,8 +1,11 @@
 //! A booking, as it is stored.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BookingId, SeriesId};
+use crate::base::money::Money;
 use crate::base::phone::PhoneLookup;
 use crate::base::refusal::Refusal;
 use crate::base::status::{Payment, Status};
@@ -29,6 +32,9 @@ pub struct Booking {
     pub plan: Plan,
     pub status: Status,
     pub payment: Payment,
+    /// What was really received, where that is recorded apart from the price.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub paid: Option<Money>,
     /// Of whoever made it, and so wrote its name.
     #[serde(rename = "pool")]
     pub verification: Verification,
@@ -68,6 +74,9 @@ pub struct Booking {
     /// The conflicts that staff chose when they placed it, or have dismissed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepted: Vec<Conflict>,
+    /// Staff let it stand without what its services require first.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub waived: bool,
     /// For an imported booking that has moved, where its row put it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub imported_as: Option<Box<Plan>>,
@@ -114,6 +123,13 @@ impl Booking {
         let is_unknown = self.made_by.is_none() || self.origin.is_some();
         let name = (is_unknown || self.made_by == Some(By::Customer)) && self.customer.name != Contact::ERASED;
         (name, (is_unknown || self.customer.wrote_notes) && !self.customer.notes.is_empty())
+    }
+
+    /// Its plan, with each price replaced by that service's share of the revenue. `None` until payment is captured.
+    pub fn as_paid(&self) -> Option<Cow<'_, Plan>> {
+        let mut plan = (self.payment == Payment::Captured).then_some(Cow::Borrowed(&self.plan))?;
+        self.paid.into_iter().for_each(|paid| plan.to_mut().set_price(paid));
+        Some(plan)
     }
 
     pub fn open_doubt(&self) -> Option<Doubt> {

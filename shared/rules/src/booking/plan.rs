@@ -4,7 +4,9 @@ use chrono::{NaiveDateTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BookingId, RoomId, ServiceId, StaffId};
+use crate::base::limits::MOST_MINUTES;
 use crate::base::money::Money;
+use crate::base::refusal::Refusal;
 use crate::base::time::{Instant, Interval, minutes};
 use crate::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
 use crate::business::Gap;
@@ -93,6 +95,23 @@ impl Plan {
             segment.price.minor = (weight(segment) * u128::from(total.minor)).checked_div(whole).unwrap_or(0) as u64;
         }
         self.first.price.minor = total.minor - self.then.iter().map(|segment| segment.price.minor).sum::<u64>();
+    }
+
+    /// Ends the visit `length` after its start, by making its last service longer or shorter.
+    pub(crate) fn set_length(&mut self, length: TimeDelta) -> Result<(), Refusal> {
+        let (start, last) = (self.start(), self.then.last_mut().unwrap_or(&mut self.first));
+        if last.seat {
+            return Err(Refusal::BadInput("A seat lasts as long as its class.".into()));
+        }
+        let least = (last.during.start - start).num_minutes() + 1;
+        if !(least..=MOST_MINUTES.into()).contains(&length.num_minutes()) {
+            return Err(Refusal::BadInput(format!(
+                "\"minutes\" must be from {least} to {MOST_MINUTES} for this booking."
+            )));
+        }
+        last.during.end = start + length;
+        last.gap = last.gap.filter(|gap| gap.fits(last.during.length()));
+        Ok(())
     }
 
     /// Takes each segment's price from `agreed`, a plan of the same services.

@@ -24,3 +24,14 @@ pub enum Asks {
         verification: Verification,
     },
 }
+
+impl Asks {
+    pub fn name(&self) -> &'static str {
+        if self.plan().is_some() { "reschedule" } else { "cancel" }
+    }
+
+    /// Where the booking would move to.
+    pub fn plan(&self) -> Option<&Plan> {
+        if let Self::Reschedule { to, .. } = self { Some(to) } else { None }
+    }
+}

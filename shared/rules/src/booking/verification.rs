@@ -19,6 +19,7 @@ pub enum Verification {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Doubt {
+    Barred,
     Overlap,
     UpcomingLimit(u32),
     DayLimit(u32),
@@ -27,6 +28,7 @@ pub enum Doubt {
 impl fmt::Display for Doubt {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Barred => write!(out, "An unverified caller booked it under a barred number."),
             Self::Overlap => write!(out, "An unverified caller put it over another booking with this name and number."),
             Self::UpcomingLimit(most) => {
                 write!(out, "An unverified caller took this number past {most} upcoming bookings.")

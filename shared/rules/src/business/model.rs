@@ -93,6 +93,19 @@ pub struct Service {
     pub needs: Vec<RoomId>,
     pub gap: Option<Gap>,
     pub class: Option<Class>,
+    pub requires: Option<Requires>,
+}
+
+// What someone must have had, or have booked, before a service.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Requires {
+    #[schemars(with = "Vec<String>")]
+    pub any_of: Vec<ServiceId>,
+    #[serde(default)]
+    pub hours_before: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within_days: Option<u32>,
 }
 
 /// Processing time: part of a service during which the staff member is free, but the customer and any room are not.
@@ -145,6 +158,10 @@ impl Staff {
 impl Business {
     pub fn offering<'a>(&'a self, service: &'a Service) -> impl Iterator<Item = &'a Staff> {
         self.staff.iter().filter(|staff| staff.services.contains(&service.id))
+    }
+
+    pub fn has_prerequisites(&self) -> bool {
+        self.services.iter().any(|service| service.requires.is_some())
     }
 
     /// From today to the last date that customers can book.

@@ -12,9 +12,10 @@ use crate::base::money::{Amount, Currency, Money};
 use crate::base::time::minutes;
 use crate::business::class::{Class, WeeklyClass};
 use crate::business::hours::{DatesOff, Week};
-use crate::business::{Gap, Override, Room, Service, Staff};
+use crate::business::{Gap, Override, Requires, Room, Service, Staff};
 
 const MOST_NEEDS: usize = 4;
+const MOST_PREREQUISITES: usize = 50;
 const MOST_UNITS: u32 = 100;
 /// Every seat is a hold in the teacher's day, which is one DynamoDB item.
 const MOST_SEATS: u32 = 100;
@@ -54,10 +55,11 @@ pub struct ServiceEntry {
     seats: Option<u32>,
     #[serde(default)]
     sessions: Vec<WeeklyClass>,
+    requires: Option<Requires>,
 }
 
 impl ServiceEntry {
-    pub fn check(&self, path: &str, rooms: &[RoomEntry]) -> Result<(), Mistake> {
+    pub fn check(&self, path: &str, rooms: &[RoomEntry], services: &[Self]) -> Result<(), Mistake> {
         let at = |field: &str| format!("{path}.{field}");
         check_length(&at("minutes"), self.minutes, None)?;
         check_length(&at("gap"), self.minutes, self.gap)?;
@@ -75,6 +77,7 @@ impl ServiceEntry {
         if !matches!((self.seats, self.sessions.is_empty(), self.gap), (None, true, _) | (Some(_), false, None)) {
             return Err(Mistake::at(path, format!("as a class, \"{}\" needs seats and sessions, and no gap", self.id)));
         }
+        self.requires.iter().try_for_each(|requires| check_requires(&at("requires"), requires, services))?;
         check_range(&at("seats"), self.seats.unwrap_or(1), 1..=MOST_SEATS)
     }
 
@@ -89,6 +92,7 @@ impl ServiceEntry {
             needs: self.needs,
             gap: self.gap,
             class: self.seats.map(|seats| Class { seats, sessions: self.sessions }),
+            requires: self.requires,
         })
     }
 }
@@ -116,9 +120,7 @@ struct OverrideEntry {
 impl StaffEntry {
     pub fn check(&self, path: &str, services: &[ServiceEntry]) -> Result<(), Mistake> {
         let service = |id: &ServiceId| services.iter().find(|service| service.id == *id);
-        if let Some((n, id)) = self.services.iter().enumerate().find(|(_, id)| service(id).is_none()) {
-            return Err(Mistake::at(&format!("{path}.services.{n}"), format!("no service has the id \"{id}\"")));
-        }
+        check_known(&format!("{path}.services"), &self.services, services)?;
         for (id, entry) in &self.overrides {
             let path = format!("{path}.overrides.{id}");
             let offered = service(id).filter(|_| self.services.contains(id));
@@ -138,6 +140,22 @@ impl StaffEntry {
         let name = self.name.trim().into();
         Ok(Staff { id: self.id, name, services: self.services, hours: self.hours, time_off: self.time_off, overrides })
     }
+}
+
+fn check_known(path: &str, ids: &[ServiceId], services: &[ServiceEntry]) -> Result<(), Mistake> {
+    match ids.iter().enumerate().find(|(_, id)| services.iter().all(|service| service.id != **id)) {
+        Some((n, id)) => Err(Mistake::at(&format!("{path}.{n}"), format!("no service has the id \"{id}\""))),
+        None => Ok(()),
+    }
+}
+
+fn check_requires(path: &str, requires: &Requires, services: &[ServiceEntry]) -> Result<(), Mistake> {
+    let Requires { any_of, hours_before, within_days } = requires;
+    check_range(&format!("{path}.any_of"), any_of.len(), 1..=MOST_PREREQUISITES)?;
+    check_known(&format!("{path}.any_of"), any_of, services)?;
+    check_range(&format!("{path}.hours_before"), *hours_before, 0..=365 * 24)?;
+    let possible = hours_before.div_ceil(24)..=10 * 365;
+    within_days.map_or(Ok(()), |days| check_range(&format!("{path}.within_days"), days, possible))
 }
 
 fn price(path: &str, amount: &Amount, currency: Currency) -> Result<Money, Mistake> {

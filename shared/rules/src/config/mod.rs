@@ -150,7 +150,7 @@ impl File {
         check_named("services", self.services.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
         check_named("staff", self.staff.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
         each("resources", &self.resources, RoomEntry::check)?;
-        each("services", &self.services, |entry, path| entry.check(path, &self.resources))?;
+        each("services", &self.services, |entry, path| entry.check(path, &self.resources, &self.services))?;
         each("staff", &self.staff, |entry, path| entry.check(path, &self.services)).map(drop)
     }
 

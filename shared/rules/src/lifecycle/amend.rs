@@ -60,7 +60,7 @@ impl<'b> Lifecycle<'b, '_> {
                     self.move_to(&mut draft, plan, None);
                 }
             }
-            draft.warnings = self.warnings(&draft.booking.plan, strict)?;
+            draft.warnings = self.warnings(&booking.id, &draft.booking.plan, strict)?;
             draft.set_price(price);
             return Ok(draft.finish(step, None));
         }
@@ -68,13 +68,14 @@ impl<'b> Lifecycle<'b, '_> {
             booking.request.as_ref().is_some_and(|it| matches!(&it.asks, Asks::Reschedule { to, .. } if is_at(to)));
         let (query, is_late) = (query?, self.is_late(booking));
         self.check_not_started(booking)?;
+        let query = self.admit(query, &booking.id, booking.waived)?;
         if is_late && asked_before {
             return Ok(draft.finish(Step::Requested, None));
         }
 
         draft.end_request(EventKind::Superseded)?;
         let verification = self.actor.verification().unwrap_or(booking.counts_as());
-        let needs_confirmation = query.needs_confirmation();
+        let must_wait = self.must_wait(&query);
         let limits = self.limits(&booking.id, &booking.customer, verification);
         let mut plan = self.place(query, wall, self.actor.terms(), &booking.id, limits.clone())?;
         if is_late {
@@ -82,11 +83,11 @@ impl<'b> Lifecycle<'b, '_> {
             return Ok(draft.finish(Step::Requested, None));
         }
 
-        draft.warnings = self.warnings(&plan, strict)?;
+        draft.warnings = self.warnings(&booking.id, &plan, strict)?;
         draft.booking.doubt = self.doubt(limits.as_ref(), &plan).or(booking.doubt);
         if self.actor == Actor::Staff {
             plan.keep_prices(&booking.plan);
-        } else if needs_confirmation {
+        } else if must_wait {
             draft.booking.status = Status::PendingConfirmation;
         }
         self.move_to(&mut draft, plan, self.actor.verification());

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDateTime;
 
-use super::{Actor, Lifecycle, Refused, Step, Transition};
+use super::{Lifecycle, Refused, Step, Transition};
 use crate::base::id::{BookingId, SeriesId};
 use crate::base::money::Money;
 use crate::base::refusal::Refusal;
@@ -42,6 +42,7 @@ pub struct ImportedRow {
     pub payment: Payment,
     /// Of the whole visit.
     pub price: Option<Money>,
+    pub paid: Option<Money>,
     pub series: Option<SeriesId>,
     pub fingerprint: String,
     /// Such a booking was allowed when it was made, so it need not be the customer's only one at that time.
@@ -63,13 +64,16 @@ impl<'b> Lifecycle<'b, '_> {
     pub fn create(&self, new: NewBooking<'b>) -> Result<Transition, Refused<'b>> {
         let may_keep_seat = !new.is_history(self.business, self.now);
         let NewBooking { id, query, wall, customer, source, strict } = new;
+        let query = self.admit(query, &id, false)?;
         let verification = match &source {
             Source::Import(row) => row.verification,
             _ => self.actor.verification().unwrap_or(Verification::Verified),
         };
         let limits = self.limits(&id, &customer, verification);
         let place = |query, limits| self.place(query, wall, self.actor.terms(), &id, limits);
-        let waits = query.needs_confirmation() && self.actor != Actor::Staff;
+        let waits = self.must_wait(&query);
+        // What an imported booking needed first was seen to where it was made.
+        let waived = matches!(source, Source::Import(_)) && query.has_prerequisites();
         let is_active = !matches!(&source, Source::Import(row) if !row.status.is_active());
         let booking = |plan| Booking {
             id: id.clone(),
@@ -78,6 +82,8 @@ impl<'b> Lifecycle<'b, '_> {
             plan,
             status: if waits { Status::PendingConfirmation } else { Status::Confirmed },
             payment: Payment::None,
+            paid: None,
+            waived,
             verification,
             customer,
             request: None,
@@ -98,7 +104,7 @@ impl<'b> Lifecycle<'b, '_> {
             Source::Single { shown, through } => {
                 let same_people = shown.and_then(|shown| place(query.pinned_to(&shown)?, limits.clone()).ok());
                 let plan = same_people.map_or_else(|| place(query, limits.clone()), Ok)?;
-                let warnings = self.warnings(&plan, strict)?;
+                let warnings = self.warnings(&id, &plan, strict)?;
                 let (doubt, through) =
                     (self.doubt(limits.as_ref(), &plan), (verification == Verification::Unverified).then_some(through));
                 Ok(Transition::creating(
@@ -110,7 +116,7 @@ impl<'b> Lifecycle<'b, '_> {
             }
             Source::Series(series) => {
                 let plan = place(query, limits).map_err(|refused| refused.refusal)?;
-                let warnings = self.warnings(&plan, strict)?;
+                let warnings = self.warnings(&id, &plan, strict)?;
                 // Whoever books a series has looked at its hour, but not at each of its dates.
                 let is_about_the_date =
                     |it: &&Refusal| matches!(it, Refusal::Closed(_) | Refusal::TimeOff(..) | Refusal::Blocked(_));
@@ -122,7 +128,7 @@ impl<'b> Lifecycle<'b, '_> {
                     warnings,
                 ))
             }
-            Source::Import(ImportedRow { status, payment, price, series, fingerprint, was_exported, .. }) => {
+            Source::Import(ImportedRow { status, payment, price, paid, series, fingerprint, was_exported, .. }) => {
                 let mut plan = if status.is_active() {
                     place(query, limits.filter(|_| !was_exported)).map_err(|refused| refused.refusal)?
                 } else {
@@ -134,7 +140,7 @@ impl<'b> Lifecycle<'b, '_> {
                 price.into_iter().for_each(|price| plan.set_price(price));
                 let keeps_seat = status == Status::Completed && may_keep_seat && self.has_free_seat(&plan, &id);
                 let booking =
-                    Booking { status, payment, series, origin: Some(fingerprint), keeps_seat, ..booking(plan) };
+                    Booking { status, payment, paid, series, origin: Some(fingerprint), keeps_seat, ..booking(plan) };
                 Ok(Transition::creating(booking, Step::Imported, self.actor, vec![]))
             }
         }

@@ -5,7 +5,9 @@
 mod actor;
 mod amend;
 mod create;
+mod edit;
 mod request;
+mod standing;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -14,6 +16,7 @@ mod transition;
 pub use actor::Actor;
 pub use amend::Amendment;
 pub use create::{ImportedRow, NewBooking, Source};
+pub use edit::Correction;
 pub use status::Mark;
 pub use transition::{Event, EventKind, Step, Transition};
 
@@ -29,9 +32,11 @@ use crate::booking::contact::Contact;
 use crate::booking::diary::Diary;
 use crate::booking::plan::Plan;
 use crate::booking::request::Asks;
-use crate::booking::verification::{Doubt, Verification};
+use crate::booking::verification::Verification;
 use crate::business::Business;
-use crate::customer::limits::{ActiveBookings, CustomerLimits};
+use crate::customer::Standing;
+use crate::customer::limits::CustomerLimits;
+use crate::customer::person::Person;
 use crate::scheduling::availability::{Availability, Terms};
 use crate::scheduling::query::SlotQuery;
 
@@ -44,6 +49,7 @@ pub enum Command<'a> {
         reason: Option<&'a str>,
     },
     Mark(Mark<'a>),
+    Edit(Correction<'a>),
     Approve(&'a RequestId),
     Reject(&'a RequestId),
     /// Staff have looked at a booking that is doubtful or in conflict, and keep it.
@@ -52,12 +58,20 @@ pub enum Command<'a> {
 }
 
 impl Command<'_> {
+    /// Whose standing the step goes by.
+    pub fn person(&self, booking: &Booking) -> Option<Person> {
+        match self {
+            Self::Edit(correction) => Person::of(&correction.of(&booking.customer)),
+            _ => Person::of(&booking.customer),
+        }
+    }
+
     /// The date whose diary the step goes by, if any.
     pub fn date(&self, booking: &Booking, business: &Business) -> Option<NaiveDate> {
         match (self, booking.request.as_ref().map(|request| &request.asks)) {
             (Self::Amend(amendment), _) => Some(amendment.wall.date()),
             (Self::Approve(_), Some(Asks::Reschedule { to, .. })) => Some(to.promised.date()),
-            (Self::Dismiss, _) => Some(business.zone.date(booking.plan.start())),
+            (Self::Dismiss | Self::Edit(_), _) => Some(business.zone.date(booking.plan.start())),
             (Self::Mark(mark), _) if mark.status.is_some_and(|status| status != booking.status) => {
                 Some(business.zone.date(booking.plan.start()))
             }
@@ -87,8 +101,7 @@ pub struct Lifecycle<'b, 'd> {
     pub diary: &'d Diary,
     pub now: Instant,
     pub actor: Actor,
-    /// What the customer's phone has booked. Empty for a booking without one.
-    pub customer: &'d ActiveBookings,
+    pub customer: Standing<'d>,
 }
 
 impl<'b> Lifecycle<'b, '_> {
@@ -97,6 +110,7 @@ impl<'b> Lifecycle<'b, '_> {
             Command::Amend(amendment) => self.amend(booking, amendment, rng),
             Command::Cancel { reason } => Ok(self.cancel(booking, reason, rng)?),
             Command::Mark(mark) => Ok(self.mark(booking, mark)?),
+            Command::Edit(correction) => Ok(self.edit(booking, correction)?),
             Command::Approve(id) => self.approve(booking, id),
             Command::Reject(id) => Ok(self.reject(booking, id)?),
             Command::Dismiss => Ok(self.dismiss(booking)),
@@ -110,7 +124,7 @@ impl<'b> Lifecycle<'b, '_> {
 
     /// `None` for someone with no phone, who cannot be told from a namesake.
     fn limits(&self, id: &BookingId, contact: &Contact, verification: Verification) -> Option<CustomerLimits> {
-        contact.phone.as_ref().map(|_| CustomerLimits::new(&contact.name, verification, self.customer, Some(id)))
+        contact.phone.as_ref().map(|_| CustomerLimits::new(&contact.name, verification, self.customer.active, Some(id)))
     }
 
     /// The best way of doing `query` at `wall`, for the booking `id` and its `customer`.
@@ -129,15 +143,6 @@ impl<'b> Lifecycle<'b, '_> {
         })
     }
 
-    /// Why staff should look at `plan`, if an unverified caller wants it.
-    fn doubt(&self, limits: Option<&CustomerLimits>, plan: &Plan) -> Option<Doubt> {
-        limits.filter(|_| self.actor == Actor::Customer(Verification::Unverified))?.doubt(
-            self.business,
-            plan.during(),
-            self.now,
-        )
-    }
-
     /// The conflicts that staff choose by putting the booking `id` where `plan` says.
     fn chosen(&self, id: &BookingId, plan: &Plan) -> Vec<Conflict> {
         let is_chosen = self.actor == Actor::Staff && plan.start() > self.now;
@@ -145,9 +150,13 @@ impl<'b> Lifecycle<'b, '_> {
         conflicts.into_iter().filter(Conflict::is_about_the_time).collect()
     }
 
-    /// The rules that staff set aside with `plan`. If they asked to be `strict`, the first is a refusal.
-    fn warnings(&self, plan: &Plan, strict: bool) -> Result<Vec<Refusal>, Refusal> {
-        let warnings = if self.actor == Actor::Staff { self.availability(Terms::Staff).warnings(plan) } else { vec![] };
+    /// The rules that staff set aside by putting the booking `id` where `plan` says. If they asked to be `strict`, the
+    /// first is a refusal.
+    fn warnings(&self, id: &BookingId, plan: &Plan, strict: bool) -> Result<Vec<Refusal>, Refusal> {
+        if self.actor != Actor::Staff {
+            return Ok(vec![]);
+        }
+        let warnings = [self.availability(Terms::Staff).warnings(plan), self.against_the_customer(id, plan)].concat();
         warnings.first().filter(|_| strict).cloned().map_or(Ok(warnings), Err)
     }
 }

@@ -54,6 +54,7 @@ impl<'b> Lifecycle<'b, '_> {
                 let mut plan =
                     self.place(query, to.promised, Terms::OnBehalf { asked_at: *asked_at }, &booking.id, limits)?;
                 plan.keep_prices(to);
+                draft.warnings = self.against_the_customer(&booking.id, &plan);
                 self.move_to(&mut draft, plan, Some(*verification));
                 if booking.status == Status::PendingConfirmation {
                     self.confirm(&mut draft, false)?;
@@ -66,6 +67,7 @@ impl<'b> Lifecycle<'b, '_> {
     pub(super) fn dismiss(&self, booking: &Booking) -> Transition {
         let mut draft = Draft::of(booking, self.actor);
         draft.booking.doubt = None;
+        draft.booking.waived |= self.check_prerequisites(&booking.id, &booking.plan).is_err();
         draft.booking.accepted.extend(self.availability(Terms::Staff).open_conflicts(booking));
         draft.finish(Step::Dismissed, None)
     }

@@ -22,6 +22,8 @@ pub struct Mark<'a> {
     pub status: Option<Status>,
     pub payment: Option<Payment>,
     pub price: Option<Money>,
+    /// What was really received. Unless `payment` says otherwise, it is captured.
+    pub paid: Option<Money>,
     /// It is added to the notes.
     pub reason: Option<&'a str>,
     /// Whether a rule that staff are free of refuses a confirmation all the same.
@@ -66,7 +68,8 @@ impl Lifecycle<'_, '_> {
             Some(Status::Confirmed) => self.confirm(&mut draft, mark.strict)?,
             Some(status) => self.close(&mut draft, status)?,
         }
-        draft.booking.payment = mark.payment.unwrap_or(booking.payment);
+        draft.booking.payment = mark.payment.or(mark.paid.map(|_| Payment::Captured)).unwrap_or(booking.payment);
+        draft.booking.paid = mark.paid.or(booking.paid.filter(|_| mark.payment != Some(Payment::None)));
         if status.is_none() && draft.booking.payment != booking.payment {
             draft.happened(EventKind::StatusChanged);
         }
@@ -102,19 +105,23 @@ impl Lifecycle<'_, '_> {
     pub(super) fn confirm(&self, draft: &mut Draft, strict: bool) -> Result<(), Refusal> {
         let booking = &mut draft.booking;
         if self.actor == Actor::Staff && !booking.status.is_active() {
-            if let Some(limits) = self.limits(&booking.id, &booking.customer, booking.counts_as()) {
-                limits.free_until(booking.plan.during(), true)?;
-                limits.check_room()?;
-            }
+            self.check_customer_free(booking)?;
             self.availability(Terms::Staff).check_free(&booking.plan, &booking.id)?;
             booking.accepted = self.chosen(&booking.id, &booking.plan);
         } else {
             booking.status.check_change(Status::Confirmed, false)?;
         }
         (booking.status, booking.late, booking.keeps_seat) = (Status::Confirmed, false, false);
-        draft.warnings = self.warnings(&booking.plan, strict)?;
+        draft.warnings = self.warnings(&booking.id, &booking.plan, strict)?;
         draft.happened(EventKind::StatusChanged);
         Ok(())
+    }
+
+    /// Refuses to put `booking` over another of its customer's, or on a phone that can hold no more.
+    pub(super) fn check_customer_free(&self, booking: &Booking) -> Result<(), Refusal> {
+        let Some(limits) = self.limits(&booking.id, &booking.customer, booking.counts_as()) else { return Ok(()) };
+        limits.free_until(booking.plan.during(), true)?;
+        limits.check_room()
     }
 
     /// As completed, a no-show or rejected.

@@ -80,6 +80,7 @@ impl Salon {
                 needs: vec![],
                 gap: None,
                 class: None,
+                requires: None,
             }],
             staff: vec![
                 staff("ana", Override::default()),
@@ -93,8 +94,7 @@ impl Salon {
     }
 
     fn as_actor(&self, actor: Actor) -> Lifecycle<'_, '_> {
-        static NONE: ActiveBookings = ActiveBookings::NONE;
-        Lifecycle { business: &self.business, diary: &self.diary, now: self.now, actor, customer: &NONE }
+        Lifecycle { business: &self.business, diary: &self.diary, now: self.now, actor, customer: Standing::UNKNOWN }
     }
 
     fn book(&self) -> Booking {

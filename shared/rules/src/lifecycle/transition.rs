@@ -16,6 +16,7 @@ pub enum Step {
     Rescheduled,
     Cancelled,
     Marked,
+    Edited,
     Requested,
     Withdrawn,
     Approved,
@@ -66,7 +67,8 @@ pub struct Transition {
 }
 
 impl Transition {
-    pub(super) fn creating(booking: Booking, step: Step, actor: Actor, warnings: Vec<Refusal>) -> Self {
+    pub(super) fn creating(mut booking: Booking, step: Step, actor: Actor, warnings: Vec<Refusal>) -> Self {
+        booking.waived |= waives(&warnings);
         // An import brings in what happened elsewhere.
         let created = (step == Step::Booked).then_some(Event { kind: EventKind::Created, request: None });
         Self { booking, step: Some(step), by: actor.by(), events: Vec::from_iter(created), warnings }
@@ -94,6 +96,11 @@ impl Transition {
     pub fn warnings(&self) -> &[Refusal] {
         &self.warnings
     }
+}
+
+/// Staff who are warned that something is needed first, and go ahead, are not asked again.
+fn waives(warnings: &[Refusal]) -> bool {
+    warnings.iter().any(|warning| matches!(warning, Refusal::NeedsFirst(_)))
 }
 
 /// A step under way.
@@ -153,6 +160,7 @@ impl<'a> Draft<'a> {
 
     pub fn finish(self, step: Step, reason: Option<&str>) -> Transition {
         let Self { before, actor, events, mut booking, warnings } = self;
+        booking.waived |= waives(&warnings);
         let step = (booking != *before).then_some(step);
         if step.is_some() {
             booking.changes += 1;

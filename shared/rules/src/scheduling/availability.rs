@@ -132,6 +132,7 @@ impl<'a> Day<'a> {
             if start < now {
                 return Err(Refusal::InPast);
             }
+            self.query.prerequisites.check(&business.zone, start)?;
             let closes = self.check_hours(wall, start)?;
             self.given.check_notice(start)?;
             self.last_staffed(&[Start { wall, at: start, ends_by: closes }]).ok_or(Refusal::StaffOff)?;
@@ -165,6 +166,7 @@ impl<'a> Day<'a> {
             return vec![];
         }
         let timely = starts.iter().filter(|start| start.at >= now && self.given.check_notice(start.at).is_ok());
+        let timely = timely.filter(|start| self.query.prerequisites.check(&business.zone, start.at).is_ok());
         let bounded =
             |it: &Start| Some(Start { ends_by: it.ends_by.min(self.customer_free_until(it.at).ok()?), ..*it });
         let starts: Vec<Start> = timely.filter_map(bounded).collect();

@@ -12,6 +12,7 @@ use crate::booking::plan::{Plan, Segment};
 use crate::business::lookup::Naming;
 use crate::business::{Business, Gap, Service, Staff};
 use crate::customer::limits::CustomerLimits;
+use crate::customer::prerequisites::Prerequisites;
 
 /// One staff member's terms for one service.
 #[derive(Clone, Debug)]
@@ -145,6 +146,8 @@ pub struct SlotQuery<'a> {
     pub(crate) usual: Option<StaffId>,
     /// `None` where there is no phone, as when listing times or seating a walk-in.
     pub(crate) customer: Option<CustomerLimits>,
+    /// Empty for whoever is not held to them.
+    pub(crate) prerequisites: Prerequisites,
 }
 
 impl<'a> SlotQuery<'a> {
@@ -199,7 +202,7 @@ impl<'a> SlotQuery<'a> {
                 class.name
             )));
         }
-        Ok(Self { legs, own: None, usual: None, customer: None })
+        Ok(Self { legs, own: None, usual: None, customer: None, prerequisites: Prerequisites::default() })
     }
 
     pub fn legs(&self) -> &[Leg<'a>] {
@@ -217,6 +220,10 @@ impl<'a> SlotQuery<'a> {
 
     pub fn needs_confirmation(&self) -> bool {
         self.legs.iter().any(|leg| leg.service.needs_confirmation)
+    }
+
+    pub(crate) fn has_prerequisites(&self) -> bool {
+        self.legs.iter().any(|leg| leg.service.requires.is_some())
     }
 
     /// The services' ids, as one text.

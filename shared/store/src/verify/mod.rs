@@ -1,6 +1,7 @@
 //! Checks that the log is whole and that the diary is what the log says, a page at a time.
 
 mod chains;
+mod links;
 mod records;
 
 use std::collections::BTreeMap;
@@ -126,7 +127,7 @@ impl BusinessStore<'_> {
             let checked = match shelf.contents() {
                 Contents::Log => self.check_log_page(&mut next).await,
                 Contents::Records => self.check_records(&self.shelf_page(shelf, &mut next).await?).await,
-                Contents::Copies | Contents::Days => {
+                Contents::Copies | Contents::Derived => {
                     self.check_derived(&self.shelf_page(shelf, &mut next).await?).await
                 }
                 Contents::Lookup | Contents::Scratch => {

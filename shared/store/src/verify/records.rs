@@ -4,16 +4,13 @@ use std::collections::BTreeMap;
 
 use futures::future::try_join_all;
 use slotkeeper_rules::audit::{Chain, Change, Entry, Revision};
-use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::block::Block;
-use slotkeeper_rules::booking::diary::{BusyBy, ResourceUse};
 
+use super::links::{dependants, sources};
 use super::{PAGE, Progress, Stop, broken};
-use crate::BusinessStore;
 use crate::item::{Item, Place};
 use crate::log::position;
-use crate::shelf::Shelf;
-use crate::unit_of_work::DayItem;
+use crate::shelf::{Contents, Shelf};
+use crate::{BusinessStore, StoredConfig};
 
 const QUERIES_AT_ONCE: usize = 32;
 
@@ -33,39 +30,9 @@ fn is_logged(record: &str, revision: &Revision, entries: &Found) -> bool {
     change.is_some_and(|change| change.record == record && change.digest == revision.digest)
 }
 
-fn uses(place: &Place, record: &Item) -> Vec<ResourceUse> {
-    match place.shelf {
-        Shelf::Bookings => record.value::<Booking>().map(|booking| booking.uses()).unwrap_or_default(),
-        Shelf::Blocks => record.value::<Block>().map(|block| block.uses()).unwrap_or_default(),
-        _ => vec![],
-    }
-}
-
-/// The items that must agree with a record: its copies, and the days that must show a use.
-fn dependants(place: &Place, record: &Item) -> Vec<(Place, Option<ResourceUse>)> {
-    let booking = record.value::<Booking>().ok().filter(|_| place.shelf == Shelf::Bookings);
-    let copies = booking.iter().flat_map(Place::copies).map(|copy| (copy, None));
-    let days = uses(place, record).into_iter().flat_map(|used| {
-        used.busy.during.days().iter().map(move |day| (Place::day(day, &used.resource), Some(used.clone())))
-    });
-    copies.chain(days).collect()
-}
-
-/// The records that a copy or a day comes from, each with the use that it must make.
-fn sources(place: &Place, item: &Item) -> Option<Vec<(Place, Option<ResourceUse>)>> {
-    if place.shelf != Shelf::Days {
-        let booking = item.value::<Booking>().ok().filter(|booking| Place::copies(booking).contains(place))?;
-        return Some(vec![(Shelf::Bookings.at(&booking.id), None)]);
-    }
-    let day = item.value::<DayItem>().ok().filter(|day| Place::day(day.day, &day.resource) == *place)?;
-    let source = |busy: slotkeeper_rules::booking::diary::Busy| {
-        let record = match &busy.by {
-            BusyBy::Booking(id) => Shelf::Bookings.at(id),
-            BusyBy::Block(id) => Shelf::Blocks.at(id),
-        };
-        (record, Some(ResourceUse { resource: day.resource.clone(), busy }))
-    };
-    Some(day.holds.iter().cloned().map(source).collect())
+/// An item as a finding names it. The keys of some hold a name or a number, or confirm a guess at one.
+fn named(place: &Place) -> String {
+    if place.shelf.contents() == Contents::Records { place.name() } else { format!("An item of {}", place.shelf) }
 }
 
 impl BusinessStore<'_> {
@@ -76,6 +43,9 @@ impl BusinessStore<'_> {
             changes.filter_map(|(seq, change)| Some((seq, change, Place::named(&change.record)?))).collect();
         let befores = changes.iter().filter_map(|(_, change, _)| Some(change_entry(change.before.as_ref()?.seq)));
         let places = changes.iter().map(|(_, _, place)| place.clone());
+        // Read first: the records that an upgrade makes are all there once this says so.
+        let config = self.get_many([Place::config()].into()).await?;
+        let has_customers = config.values().any(|item| item.value().is_ok_and(|it: StoredConfig| it.has_customers));
         let (earlier, records) = futures::try_join!(self.get_many(befores.collect()), self.get_many(places.collect()))?;
 
         let revised: Vec<_> =
@@ -90,7 +60,7 @@ impl BusinessStore<'_> {
             let problem = match records.get(place) {
                 Some(record) if record.seq > *seq => continue,
                 Some(record) if record.revision() == (Revision { seq: *seq, digest: change.digest.clone() }) => {
-                    current.extend(dependants(place, record).into_iter().map(|it| (place, record, it)));
+                    current.extend(dependants(place, record, has_customers).into_iter().map(|it| (place, record, it)));
                     continue;
                 }
                 Some(_) => "was edited",
@@ -101,12 +71,8 @@ impl BusinessStore<'_> {
         }
 
         let found = self.get_many(current.iter().map(|(_, _, (dependant, _))| dependant.clone()).collect()).await?;
-        for (place, record, (dependant, used)) in &current {
-            let agrees = found.get(dependant).is_some_and(|item| match used {
-                Some(used) => item.value::<DayItem>().is_ok_and(|day| day.holds.contains(&used.busy)),
-                None => item.revision() == record.revision(),
-            });
-            if !agrees {
+        for (place, record, (dependant, link)) in &current {
+            if !found.get(dependant).is_some_and(|item| link.holds(record, dependant, item)) {
                 let message =
                     format!("{} was edited or deleted directly in the table's {}.", place.name(), dependant.shelf);
                 return broken(message, [seen(place, &records), seen(dependant, &found)]);
@@ -156,22 +122,22 @@ impl BusinessStore<'_> {
         for (place, item) in items {
             let Some(sources) = sources(place, item) else {
                 // The key of a history item holds a phone number, so only its end is named.
-                let end = place.sk.rsplit('#').next().unwrap_or_default();
+                let end = place
+                    .sk
+                    .rsplit_once('#')
+                    .filter(|_| place.shelf != Shelf::Terms)
+                    .map(|(_, end)| format!(", for {end:?}"));
                 return broken(
-                    format!("The table's {} holds a stray item, for {end:?}.", place.shelf),
+                    format!("The table's {} holds a stray item{}.", place.shelf, end.unwrap_or_default()),
                     [seen(place, items)],
                 );
             };
             wanted.extend(sources.into_iter().map(|source| (place, item, source)));
         }
         let records = self.get_many(wanted.iter().map(|(_, _, (source, _))| source.clone()).collect()).await?;
-        for (place, item, (source, used)) in &wanted {
-            let agrees = records.get(source).is_some_and(|record| match used {
-                Some(used) => uses(source, record).contains(used),
-                None => item.revision() == record.revision(),
-            });
-            if !agrees {
-                let message = format!("{} was added or edited directly in the table's {}.", source.name(), place.shelf);
+        for (place, item, (source, link)) in &wanted {
+            if !records.get(source).is_some_and(|record| link.holds(item, source, record)) {
+                let message = format!("{} was added or edited directly in the table's {}.", named(source), place.shelf);
                 return broken(message, [seen(place, items), seen(source, &records)]);
             }
         }

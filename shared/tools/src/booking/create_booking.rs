@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, Confirmed, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::name::check_customer_name;
@@ -82,11 +83,15 @@ impl Operation for CreateBooking {
                 Confirmed::Done(booking) => (booking, false),
                 Confirmed::Repeated(booking) => (booking, true),
                 Confirmed::NotYet(plan) => {
-                    let preview = Some(view::Preview::of(&plan, Some(name), zone));
+                    let preview = Some(view::Preview::of(&plan, Some(Personal::once(name.clone())), zone));
                     return Ok(Created { status: "preview".into(), preview, booking: None, message: None });
                 }
             };
-        let (id, name) = if is_repeat { (None, name) } else { (Some(booking.id.to_string()), &booking.customer.name) };
+        let (id, name) = if is_repeat {
+            (None, Personal::once(name.clone()))
+        } else {
+            (Some(booking.id.to_string()), Personal::on(&booking, Detail::Name))
+        };
         let made = Made { id, details: view::Preview::of(&booking.plan, Some(name), zone), status: booking.status };
         Ok(Created {
             status: booking.status.to_string(),

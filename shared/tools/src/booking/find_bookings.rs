@@ -5,7 +5,7 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::parse::DIARY_DATES;
-use slotkeeper_rules::base::phone::PhoneLookup;
+use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_store::Fault;
@@ -16,6 +16,7 @@ use crate::{Effect, Tool};
 pub static TOOL: Tool = Tool::of::<FindBookings>("Find a customer's bookings", Effect::Reads);
 
 const MOST_PAST: usize = 20;
+const MOST_WAITING: usize = 10;
 
 /// A customer's upcoming bookings, earliest first, with the ids needed to move or cancel them.
 #[derive(Deserialize, JsonSchema)]
@@ -32,6 +33,9 @@ struct FindBookings {
 #[derive(Serialize, JsonSchema)]
 struct Found {
     bookings: Vec<view::Booking>,
+    /// What they are waiting for, earliest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    waitlist: Vec<view::WaitlistEntry>,
 }
 
 impl Operation for FindBookings {
@@ -42,17 +46,17 @@ impl Operation for FindBookings {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
         let phone = self.customer_phone.as_deref();
-        let bookings = if let Some(id) = &self.booking_id {
+        let (bookings, waitlist) = if let Some(id) = &self.booking_id {
             let claimed = claim_with_id(context, phone)?;
             claimed.as_ref().map(Claimed::check_uncontradicted).transpose()?;
-            vec![context.booking(id, reaches(claimed.as_ref())).await?.value]
+            (vec![context.booking(id, reaches(claimed.as_ref())).await?.value], vec![])
         } else {
             let claimed = claim(context, phone)?;
             claimed.check_uncontradicted()?;
             claimed.check_may_list()?;
-            list(context, &claimed.lookup, self.include_past).await?
+            futures::try_join!(list(context, &claimed.lookup, self.include_past), waiting(context, claimed.phone()))?
         };
-        Ok(Found { bookings: bookings.iter().map(|it| context.shown(it)).collect() })
+        Ok(Found { bookings: bookings.iter().map(|it| context.shown(it)).collect(), waitlist })
     }
 }
 
@@ -72,4 +76,16 @@ async fn list(context: &CallContext<'_>, phone: &PhoneLookup, include_past: bool
     }
     bookings.sort_by_key(|booking| booking.plan.start());
     Ok(bookings)
+}
+
+/// Her own come before any that a stranger made under her number.
+async fn waiting(context: &CallContext<'_>, phone: &Phone) -> Result<Vec<view::WaitlistEntry>, Fault> {
+    if !context.business.waitlist {
+        return Ok(vec![]);
+    }
+    let found = context.store.waitlist_of(phone).await?;
+    let mut entries: Vec<_> =
+        found.entries().filter(|it| it.criteria.date >= context.today()).take(MOST_WAITING).collect();
+    entries.sort_by_key(|entry| entry.criteria.date);
+    Ok(entries.into_iter().map(view::WaitlistEntry::of).collect())
 }

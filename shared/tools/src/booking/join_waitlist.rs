@@ -72,8 +72,9 @@ impl Operation for JoinWaitlist {
         let (old, queue, count, ()) =
             futures::try_join!(store.waitlist_of(&phone), store.waitlist(day), count, context.load(day, Some(&phone)))?;
         let criteria = WaitlistCriteria::of(&query, date, window);
-        let booked = context.work.active_bookings(&phone)?;
-        let customer = CustomerLimits::new(&self.customer_name, claimed.verification, booked, None);
+        let standing = context.work.standing_of_phone(&phone)?;
+        standing.check_not_barred(context.actor())?;
+        let customer = CustomerLimits::new(&self.customer_name, claimed.verification, standing.active, None);
         let free_now = criteria.times(&context.availability(Terms::Customer), customer);
 
         let is_verified = claimed.verification == Verification::Verified;

@@ -6,7 +6,7 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::time::hh_mm;
 use slotkeeper_rules::business::hours::{DayHours, Weekday, is_off};
-use slotkeeper_rules::business::{self, Business, Rules};
+use slotkeeper_rules::business::{self, Business, Requires, Rules};
 
 use crate::{Effect, Tool};
 
@@ -43,6 +43,9 @@ struct Service {
     staff: Vec<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     needs_confirmation: bool,
+    /// The customer must have had, or have booked, one of these first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    requires: Option<Requires>,
     /// Staff whose length or price differs.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     overrides: Vec<Override>,
@@ -84,6 +87,7 @@ impl Service {
             price: service.price.to_string(),
             staff: staff().map(|staff| staff.name.clone()).collect(),
             needs_confirmation: service.needs_confirmation,
+            requires: service.requires.clone(),
             overrides: overrides
                 .map(|(staff, (length, price))| Override {
                     staff: staff.name.clone(),

@@ -43,6 +43,11 @@ struct Client {
     phone: String,
     /// False if only unverified callers have given this name. It is then a stranger's own words.
     verified: bool,
+    /// From staff. Never tell it to the customer.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    note: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    barred: bool,
 }
 
 impl Operation for GetCustomerByPhone {
@@ -56,17 +61,21 @@ impl Operation for GetCustomerByPhone {
         let phone = &lookup.phone;
         context.summary.phone = Some(phone.masked());
         let staff = context.call.caller.scope(context.business, None)?;
-        let history = context.store.history(&lookup, None, MOST_READ).await?;
+        let phones = [phone];
+        let (history, records) =
+            futures::try_join!(context.store.history(&lookup, None, MOST_READ), context.store.phone_records(&phones))?;
+        let record = records.values().next();
 
         let (mut matches, mut by_name) = (Vec::<Match>::new(), BTreeMap::new());
-        for appointment in
-            history.items.iter().filter_map(|it| Appointment::of(it, staff.as_ref(), &context.business.zone))
-        {
-            let position = *by_name.entry(fold(&appointment.customer_name)).or_insert_with(|| {
+        for booking in &history.items {
+            let Some(appointment) = Appointment::of(booking, staff.as_ref(), &context.business.zone) else { continue };
+            let position = *by_name.entry(fold(&booking.customer.name)).or_insert_with(|| {
                 let client = Client {
-                    name: appointment.customer_name.clone(),
-                    phone: appointment.customer_phone.clone(),
+                    name: booking.customer.name.clone(),
+                    phone: booking.customer.phone.as_ref().unwrap_or(phone).to_string(),
                     verified: false,
+                    note: record.map(|record| record.note_on(&booking.customer.name)).unwrap_or_default(),
+                    barred: record.is_some_and(|record| record.is_barred),
                 };
                 matches.push(Match { client, appointments: vec![] });
                 matches.len() - 1

@@ -5,7 +5,6 @@ use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::average;
-use slotkeeper_rules::base::status::Payment;
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
 
@@ -56,8 +55,8 @@ impl Operation for GetRevenueSummary {
 
         let (mut count, mut total) = (0, 0);
         let add = |booking: Booking| {
-            let part = booking.plan.part_of(staff.as_ref()).map(|segment| segment.price.minor).reduce(|a, b| a + b);
-            if let Some(paid) = part.filter(|_| booking.payment == Payment::Captured) {
+            let Some(plan) = booking.as_paid() else { return };
+            if let Some(paid) = plan.part_of(staff.as_ref()).map(|segment| segment.price.minor).reduce(|a, b| a + b) {
                 (count, total) = (count + 1, total + paid);
             }
         };

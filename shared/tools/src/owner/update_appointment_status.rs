@@ -2,6 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::lifecycle::{Command, Mark};
@@ -23,6 +24,8 @@ struct UpdateAppointmentStatus {
     /// Added to the notes.
     reason: Option<String>,
     payment_status: Option<Payment>,
+    /// What was really received for the whole visit, if not its price, in the currency's minor units.
+    paid_cents: Option<u64>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -42,9 +45,14 @@ impl Operation for UpdateAppointmentStatus {
         let booking = context.booking(&self.appointment_id, |_| true).await?;
         let staff = context.call.caller.professional_of(context.business, &self.professional_id, &booking)?;
         let (status, payment) = (Some(self.status), self.payment_status);
-        let mark = Mark { status, payment, reason: self.reason.as_deref(), ..Mark::default() };
+        let paid = self.paid_cents.map(|minor| Money::of_minor(minor, context.business.currency)).transpose();
+        let paid = paid.map_err(|why| Refusal::BadInput(format!("\"paidCents\" is wrong: {why}.")))?;
+        let mark = Mark { status, payment, paid, reason: self.reason.as_deref(), ..Mark::default() };
         let marked = context.change(&booking, Command::Mark(mark)).await?;
         let appointment = Appointment::of(marked.booking(), Some(&staff), &context.business.zone);
-        Ok(Updated { appointment: appointment.ok_or(Refusal::NoBooking)?, no_change: marked.events().is_empty() })
+        Ok(Updated {
+            appointment: appointment.ok_or(Refusal::NoBooking)?,
+            no_change: marked.events().is_empty() && marked.booking().paid == booking.paid,
+        })
     }
 }

@@ -5,6 +5,7 @@
 mod command;
 mod cost;
 mod crowd;
+mod customers;
 mod past;
 mod round;
 mod scale;
@@ -23,6 +24,7 @@ enum Part {
     Cost,
     Crowd,
     Search,
+    Customers,
     Businesses,
     Import,
     Verify,
@@ -47,6 +49,7 @@ fn main() {
             Part::Cost => runtime.block_on(cost::measure()),
             Part::Crowd => runtime.block_on(crowd::measure()),
             Part::Search => runtime.block_on(search::measure()),
+            Part::Customers => runtime.block_on(customers::measure()),
             Part::Businesses => runtime.block_on(scale::businesses()),
             Part::Import => command::import(),
             Part::Verify => command::verify(),

@@ -36,6 +36,8 @@ pub async fn play(owner: &Shop, n: usize) -> Vec<(&'static str, Duration)> {
     call("get_appointments_today", json!({"date": date})).await;
     call("get_customer_by_phone", json!({"phone": phone(n)})).await;
     call("get_revenue_summary", json!({"period": "year"})).await;
+    call("get_report", json!({"from": "2027-01-01", "to": "2027-01-15", "by": "staff"})).await;
+    call("find_customers", json!({"query": phone(n)})).await;
     let paid =
         json!({"appointmentId": id, "professionalId": "ana", "status": "confirmed", "paymentStatus": "authorized"});
     call("update_appointment_status", paid).await;

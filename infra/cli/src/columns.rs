@@ -1,0 +1,153 @@
+//! The tables that replies are shown in.
+
+use comfy_table::{Table, presets};
+use serde_json::Value;
+
+use crate::output::cell;
+
+/// A heading, and the fields that fill its column.
+pub type Column = (&'static str, &'static [&'static str]);
+
+pub const BOOKINGS: &[Column] = &[
+    ("Id", &["/id"]),
+    ("Date", &["/date"]),
+    ("Start", &["/start"]),
+    ("End", &["/end"]),
+    ("Service", &["/service"]),
+    ("Staff", &["/staff"]),
+    ("Customer", &["/customer"]),
+    ("Phone", &["/phone", "/verified"]),
+    ("Price", &["/price"]),
+    ("Status", &["/status", "/pending_request/id"]),
+    ("Late", &["/late"]),
+    ("Payment", &["/payment_status", "/paid"]),
+    ("Revision", &["/revision"]),
+    ("Notes", &["/notes"]),
+];
+pub const REQUESTS: &[Column] = &[
+    ("Request", &["/id"]),
+    ("Asks to", &["/type", "/new_date", "/new_time", "/new_staff", "/new_price"]),
+    ("Booking", &["/booking/id"]),
+    ("Now at", &["/booking/date", "/booking/start"]),
+    ("Service", &["/booking/service"]),
+    ("Staff", &["/booking/staff"]),
+    ("Customer", &["/booking/customer"]),
+    ("Phone", &["/booking/phone", "/booking/verified"]),
+    ("Reason", &["/reason"]),
+];
+pub const FLAGGED: &[Column] = &[
+    ("Id", &["/booking/id"]),
+    ("At", &["/booking/date", "/booking/start"]),
+    ("Service", &["/booking/service"]),
+    ("Staff", &["/booking/staff"]),
+    ("Customer", &["/booking/customer"]),
+    ("Phone", &["/booking/phone"]),
+    ("Why", &["/why"]),
+];
+pub const CUSTOMERS: &[Column] = &[
+    ("Name", &["/name"]),
+    ("Phone", &["/phone", "/verified"]),
+    ("Barred", &["/barred"]),
+    ("Visits", &["/visits"]),
+    ("No-shows", &["/no_shows"]),
+    ("Last visit", &["/last_visit/date"]),
+    ("Next booking", &["/next_booking/date", "/next_booking/start", "/next_booking/id"]),
+    ("Note", &["/note"]),
+];
+pub const WAITLIST: &[Column] = &[
+    ("Date", &["/date"]),
+    ("From", &["/after"]),
+    ("To", &["/before"]),
+    ("Service", &["/service_id", "/extra_services"]),
+    ("Staff", &["/staff_id"]),
+    ("Customer", &["/customer"]),
+    ("Phone", &["/phone", "/verified"]),
+    ("Joined", &["/joined_at"]),
+];
+pub const REPORT: &[Column] = &[
+    ("", &["/name"]),
+    ("Bookings", &["/bookings"]),
+    ("Completed", &["/completed"]),
+    ("No-shows", &["/noShows"]),
+    ("Cancelled", &["/cancelled"]),
+    ("Minutes booked", &["/bookedMinutes"]),
+    ("Minutes open", &["/openMinutes"]),
+    ("Revenue", &["/revenue"]),
+];
+pub const KEYS: &[Column] = &[
+    ("Id", &["/key_id"]),
+    ("Role", &["/role", "/staff"]),
+    ("Name", &["/name"]),
+    ("Calls a minute", &["/calls_per_minute"]),
+    ("Unverified a day", &["/unverified_per_day"]),
+    ("Needs caller", &["/require_caller"]),
+    ("Made", &["/created_at"]),
+    ("Revoked", &["/revoked"]),
+];
+pub const BLOCKS: &[Column] = &[
+    ("Id", &["/block_id"]),
+    ("Staff", &["/staff_id"]),
+    ("Date", &["/date"]),
+    ("Start", &["/start"]),
+    ("End", &["/end"]),
+];
+pub const ENTRIES: &[Column] = &[
+    ("At", &["/local_time"]),
+    ("Entry", &["/chain", "/seq"]),
+    ("Who", &["/actor"]),
+    ("Called", &["/tool"]),
+    ("Outcome", &["/outcome", "/error"]),
+    ("Change", &["/change/event"]),
+    ("About", &["/booking_id", "/request_id", "/phone"]),
+];
+pub const WEBHOOKS: &[Column] = &[
+    ("Id", &["/webhook_id"]),
+    ("Sends to", &["/url", "/address"]),
+    ("Confirmed", &["/confirmed"]),
+    ("Held", &["/held"]),
+    ("Failing since", &["/failing_since"]),
+    ("Last error", &["/last_error"]),
+];
+pub const FAILED: &[Column] =
+    &[("Given up on", &["/type", "/about", "/id"]), ("Of", &["/at"]), ("For", &["/webhook_id"]), ("Why", &["/error"])];
+pub const DROPPED: &[Column] =
+    &[("Dropped", &["/type", "/about"]), ("Of", &["/at"]), ("For", &["/webhook_id"]), ("Why", &["/error"])];
+pub const FEEDS: &[Column] =
+    &[("Id", &["/feed_id"]), ("Staff", &["/staff"]), ("Shows names", &["/customer_names"]), ("Revoked", &["/revoked"])];
+pub const BOOKED: &[Column] = &[("Booked", &["/date"]), ("Id", &["/id"])];
+pub const CANCELLED: &[Column] = &[("Cancelled", &["/date"]), ("Id", &["/id"])];
+pub const CLASHES: &[Column] = &[("Not booked", &["/date"]), ("Why", &["/message"])];
+pub const ALTERNATIVES: &[Column] = &[("Free instead", &["/weekday", "/date", "/time"]), ("Staff", &["/staff"])];
+
+pub fn text(value: &Value) -> String {
+    match value {
+        Value::Null | Value::Bool(false) => String::new(),
+        Value::Bool(true) => "yes".into(),
+        Value::String(text) => cell(text),
+        Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}
+
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Leaves out the columns that are empty throughout.
+pub fn table(rows: &[Value], columns: &[Column], when_empty: &str) -> String {
+    let fill = |row: &Value, fields: &[&str]| {
+        let shown = |field: &&str| match row.pointer(field)? {
+            verified if field.ends_with("/verified") => (verified == false).then(|| "(unverified)".into()),
+            Value::Bool(false) if *field == "/confirmed" => Some("not yet".into()),
+            value => Some(text(value)),
+        };
+        fields.iter().filter_map(shown).collect::<Vec<_>>().join(" ").trim().to_owned()
+    };
+    let used: Vec<&Column> =
+        columns.iter().filter(|(_, it)| rows.iter().any(|row| !fill(row, it).is_empty())).collect();
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(used.iter().map(|(heading, _)| *heading));
+    table.add_rows(rows.iter().map(|row| used.iter().map(|(_, fields)| fill(row, fields)).collect::<Vec<_>>()));
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    if rows.is_empty() { when_empty.into() } else { table.trim_fmt() }
+}

@@ -1,0 +1,135 @@
+//! Finding customers, and keeping a note on them or barring their number.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use slotkeeper_engine::customers::{Match, Wanted};
+use slotkeeper_engine::personal::Personal;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::name::check_customer_name;
+use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::time::Zone;
+use slotkeeper_rules::customer::phone_record::PhoneRecord;
+use slotkeeper_rules::customer::record::Listed;
+use slotkeeper_rules::customer::search::Search;
+use slotkeeper_store::Needs;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Customers {
+    #[schemars(length(max = 100))]
+    query: String,
+}
+
+#[derive(Serialize)]
+pub struct Found {
+    total: usize,
+    customers: Personal<Vec<CustomerView>>,
+}
+
+#[derive(Serialize)]
+struct CustomerView {
+    name: String,
+    phone: Option<Phone>,
+    verified: bool,
+    note: String,
+    barred: bool,
+    visits: usize,
+    no_shows: usize,
+    last_visit: Option<Brief>,
+    next_booking: Option<Brief>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    truncated: bool,
+}
+
+#[derive(Serialize)]
+struct Brief {
+    id: BookingId,
+    date: String,
+    start: String,
+}
+
+impl CustomerView {
+    fn of(Match { person, summary, note, is_barred }: Match, zone: &Zone) -> Self {
+        let brief = |listed: Listed| {
+            let start = zone.wall(listed.start());
+            Brief { id: listed.id, date: start.date().to_string(), start: view::clock(start) }
+        };
+        Self {
+            name: person.name,
+            phone: person.phone,
+            verified: summary.is_verified,
+            note,
+            barred: is_barred,
+            visits: summary.visits,
+            no_shows: summary.no_shows,
+            last_visit: summary.last_visit.map(brief),
+            next_booking: summary.next_booking.map(brief),
+            truncated: !summary.is_whole,
+        }
+    }
+}
+
+impl Operation for Customers {
+    const NAME: &str = "customers";
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::Desk;
+    type Output = Found;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
+        let search = Some(Search::parse(&self.query, context.business.country)?);
+        let matches = context.customers(&Wanted { search, ..Wanted::default() }).await?;
+        Ok(Found { total: matches.total, customers: matches.shown(|it| CustomerView::of(it, &context.business.zone)) })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SetCustomer {
+    customer_phone: String,
+    /// Whom the note is on, of those who share the number.
+    #[schemars(length(max = 100))]
+    customer_name: Option<String>,
+    /// In place of the last. Empty clears it.
+    #[schemars(length(min = 0, max = 2000))]
+    note: Option<String>,
+    barred: Option<bool>,
+}
+
+#[derive(Serialize)]
+pub struct Set {
+    barred: bool,
+    /// Everyone who is known to use the number.
+    customers: Personal<Vec<CustomerView>>,
+}
+
+impl Operation for SetCustomer {
+    const NAME: &str = "set_customer";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Desk;
+    type Output = Set;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Set, Failure> {
+        let (phone, note) = (Phone::parse(&self.customer_phone, context.business.country)?, self.note.as_deref());
+        context.summary.phone = Some(phone.masked());
+        self.customer_name.as_deref().map(check_customer_name).transpose()?;
+        if self.customer_name.is_none() && note.is_none() && self.barred.is_none() {
+            return Err(
+                Refusal::BadInput("Give \"note\", \"barred\" or, to add someone, \"customer_name\".".into()).into()
+            );
+        }
+        let search = Some(Search::of_number(&phone));
+        let mut known = context.customers(&Wanted { search, ..Wanted::default() }).await?;
+        context.work.load(Needs { phones: vec![phone.clone()], ..Needs::default() }).await?;
+        let old = context.work.phone_record(&phone)?.map(|stored| stored.value.clone());
+        let mut record = old.unwrap_or_else(|| PhoneRecord::new(phone.clone(), &mut context.rng));
+        let users: Vec<&str> = known.first.iter().map(|it| it.person.name.as_str()).collect();
+        record.set(self.customer_name.as_deref(), note, &users)?;
+        record.is_barred = self.barred.unwrap_or(record.is_barred);
+        let record = record.settled();
+        context.work.put_phone_record(ChangeKind::CustomerSet, &phone, &record).await?;
+        known.update(&record);
+        Ok(Set { barred: record.is_barred, customers: known.shown(|it| CustomerView::of(it, &context.business.zone)) })
+    }
+}

@@ -1,0 +1,99 @@
+//! What a reply may show and a receipt may not keep: a customer's details, and secrets.
+//!
+//! [`Personal`] writes its value inside a mark. The caller gets the reply [`shown`], and the receipt keeps it [`blanked`].
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::contact::Contact;
+
+const MARK: &str = "$personal";
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Personal<T = String> {
+    #[serde(rename = "$personal")]
+    source: Option<Source>,
+    value: T,
+}
+
+/// Where a repeated reply finds the value again, as it then is.
+pub(crate) type Source = (BookingId, Detail);
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Detail {
+    Name,
+    Phone,
+    Notes,
+    RequestReason,
+}
+
+impl Detail {
+    pub(crate) fn of(self, contact: &Contact) -> String {
+        match self {
+            Self::Name => contact.name.clone(),
+            Self::Phone => contact.phone.as_ref().map(ToString::to_string).unwrap_or_default(),
+            Self::Notes => contact.notes.clone(),
+            Self::RequestReason => contact.request_reason.clone().unwrap_or_default(),
+        }
+    }
+}
+
+impl Personal {
+    pub fn on(booking: &Booking, detail: Detail) -> Self {
+        Self { value: detail.of(&booking.customer), source: Some((booking.id.clone(), detail)) }
+    }
+
+    pub fn unless_empty(self) -> Option<Self> {
+        (!self.value.is_empty()).then_some(self)
+    }
+}
+
+impl<T> Personal<T> {
+    /// A repeated reply leaves its field out.
+    pub fn once(value: T) -> Self {
+        Self { value, source: None }
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for Personal<T> {
+    fn schema_name() -> Cow<'static, str> {
+        T::schema_name()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        T::json_schema(generator)
+    }
+}
+
+/// Calls `visit` for each mark that is inside no other, and drops the fields that it makes null.
+pub(crate) fn each_mark(value: &mut Value, visit: &mut impl FnMut(Option<Source>, &mut Value)) {
+    match value {
+        Value::Object(fields) if fields.contains_key(MARK) => visit(Source::deserialize(&fields[MARK]).ok(), value),
+        Value::Object(fields) => fields.retain(|_, field| {
+            let was_null = field.is_null();
+            each_mark(field, visit);
+            was_null || !field.is_null()
+        }),
+        Value::Array(items) => items.iter_mut().for_each(|item| each_mark(item, visit)),
+        _ => {}
+    }
+}
+
+pub fn shown(mut marked: Value) -> Value {
+    each_mark(&mut marked, &mut |_, mark| *mark = shown(mark["value"].take()));
+    marked
+}
+
+pub(crate) fn blanked(mut marked: Value) -> Value {
+    each_mark(&mut marked, &mut |source, mark| *mark = source.map(blank).unwrap_or_default());
+    marked
+}
+
+pub(crate) fn blank(source: Source) -> Value {
+    json!({MARK: source})
+}

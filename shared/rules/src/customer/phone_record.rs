@@ -1,0 +1,99 @@
+//! What staff have recorded about a phone number: whether it is barred, and a note for each person on it.
+
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::base::id::{self, PhoneRecordId};
+use crate::base::name::fold;
+use crate::base::phone::Phone;
+use crate::base::refusal::Refusal;
+use crate::customer::person::Person;
+
+const MOST_NOTED: usize = 50;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PhoneRecord {
+    /// What the log calls it, as the log may hold nothing by which to know the number.
+    pub id: PhoneRecordId,
+    /// `None` once there is nothing to say of it.
+    pub phone: Option<Phone>,
+    pub is_barred: bool,
+    /// One with an empty name is about the number as a whole.
+    notes: Vec<Note>,
+    /// As a booking's: once this is gone, no guess can be tested against the log's digests.
+    salt: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Note {
+    name: String,
+    text: String,
+}
+
+impl PhoneRecord {
+    pub fn new(phone: Phone, rng: &mut impl Rng) -> Self {
+        let id = PhoneRecordId::random(rng);
+        Self { id, phone: Some(phone), is_barred: false, notes: vec![], salt: id::secret(rng) }
+    }
+
+    pub fn people(&self) -> impl Iterator<Item = Person> {
+        self.notes.iter().map(|note| Person { name: note.name.clone(), phone: self.phone.clone() })
+    }
+
+    /// The number's own note, and then that person's.
+    pub fn note_on(&self, name: &str) -> String {
+        let mut notes: Vec<&Note> =
+            ["", name].into_iter().filter_map(|name| self.position(name)).map(|n| &self.notes[n]).collect();
+        notes.dedup();
+        notes.iter().map(|note| note.text.as_str()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.notes.iter().position(|note| fold(&note.name) == fold(name))
+    }
+
+    /// Without a `name`, the note is on the only one of the number's `users`, or else on the number.
+    pub fn set(&mut self, name: Option<&str>, text: Option<&str>, users: &[&str]) -> Result<(), Refusal> {
+        match (name, text, users) {
+            (Some(name), ..) => self.set_note(name, text),
+            (None, None, _) => Ok(()),
+            (None, _, [only]) => self.set_note("", Some("")).and(self.set_note(only, text)),
+            (None, ..) => self.set_note("", text),
+        }
+    }
+
+    /// With no `text` it only makes the person known. An empty one takes back both that and their note.
+    fn set_note(&mut self, name: &str, text: Option<&str>) -> Result<(), Refusal> {
+        match (self.position(name), text) {
+            (Some(n), Some("")) => _ = self.notes.remove(n),
+            (Some(n), Some(text)) => self.notes[n].text = text.nfc().collect(),
+            (Some(_), None) | (None, Some("")) => {}
+            (None, _) if self.notes.len() >= MOST_NOTED => {
+                return Err(Refusal::BadInput(format!("One number can have notes on {MOST_NOTED} people.")));
+            }
+            (None, text) => {
+                self.notes.push(Note { name: name.nfc().collect(), text: text.unwrap_or_default().nfc().collect() })
+            }
+        }
+        Ok(())
+    }
+
+    /// As it is stored: a barred number has someone by whom to find it, and one with nothing to say is blank.
+    pub fn settled(mut self) -> Self {
+        self.notes.retain(|note| !note.name.is_empty() || !note.text.is_empty());
+        if self.is_barred && self.notes.is_empty() {
+            self.notes.push(Note { name: String::new(), text: String::new() });
+        }
+        if self.notes.is_empty() {
+            (self.phone, self.salt) = (None, String::new());
+        }
+        self
+    }
+
+    /// Without the bar, and without up to `most` of its people.
+    pub fn erased(mut self, most: usize) -> Self {
+        self.notes.truncate(self.notes.len().saturating_sub(most));
+        Self { is_barred: false, ..self }.settled()
+    }
+}

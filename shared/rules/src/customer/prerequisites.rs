@@ -1,0 +1,106 @@
+//! Services that need another first, as a colour needs a patch test.
+
+use std::collections::BTreeSet;
+
+use chrono::TimeDelta;
+
+use crate::base::id::{BookingId, ServiceId};
+use crate::base::refusal::Refusal;
+use crate::base::status::Status;
+use crate::base::time::{Instant, Zone};
+use crate::booking::plan::Plan;
+use crate::business::{Business, Requires, Service};
+use crate::customer::record::{Customer, Listed};
+
+/// What one visit needs first, and what its customer has of that.
+#[derive(Clone, Debug, Default)]
+pub struct Prerequisites(Vec<Need>);
+
+#[derive(Clone, Debug)]
+struct Need {
+    requires: Requires,
+    /// When the customer had, or will have, one of the services that will do.
+    had: Vec<Instant>,
+    refusal: Refusal,
+}
+
+impl Prerequisites {
+    /// For the booking `own`, of `services` in their order.
+    pub fn of<'s>(
+        business: &Business,
+        services: impl Iterator<Item = &'s ServiceId>,
+        own: &BookingId,
+        customer: Option<&Customer>,
+        now: Instant,
+    ) -> Self {
+        let services: Vec<&ServiceId> = services.collect();
+        let others = || customer.iter().flat_map(|it| &it.bookings).filter(|it| it.id != *own && counts(it, now));
+        let need = |(n, id): (usize, &&ServiceId)| {
+            let service = business.service_by_id(id)?;
+            let requires = service.requires.clone()?;
+            let is_in_the_visit = services[..n].iter().any(|earlier| requires.any_of.contains(earlier));
+            let had = others().flat_map(|it| &it.parts).filter(|part| requires.any_of.contains(&part.service));
+            let (had, refusal) = (had.map(|part| part.start).collect(), refusal(business, service, &requires));
+            (!is_in_the_visit || requires.hours_before > 0).then_some(Need { requires, had, refusal })
+        };
+        Self(services.iter().enumerate().filter_map(need).collect())
+    }
+
+    /// Refuses a visit that starts too soon after all that the customer has, or too long after.
+    pub fn check(&self, zone: &Zone, start: Instant) -> Result<(), Refusal> {
+        let is_met = |Need { requires, had, .. }: &&Need| {
+            had.iter().any(|had| {
+                *had < start
+                    && start - *had >= TimeDelta::hours(requires.hours_before.into())
+                    && requires
+                        .within_days
+                        .is_none_or(|days| (zone.date(start) - zone.date(*had)).num_days() <= days.into())
+            })
+        };
+        self.0.iter().find(|need| !is_met(need)).map_or(Ok(()), |need| Err(need.refusal.clone()))
+    }
+}
+
+/// As [`Prerequisites::check`], for the booking `own` as `plan` has it.
+pub fn check_plan(
+    business: &Business,
+    plan: &Plan,
+    own: &BookingId,
+    customer: Option<&Customer>,
+    now: Instant,
+) -> Result<(), Refusal> {
+    let services = plan.segments().map(|segment| &segment.service_id);
+    Prerequisites::of(business, services, own, customer, now).check(&business.zone, plan.start())
+}
+
+/// What a stranger has only asked for vouches for nothing.
+fn counts(listed: &Listed, now: Instant) -> bool {
+    matches!(listed.status, Status::Confirmed | Status::Completed) || (listed.is_upcoming(now) && !listed.unverified)
+}
+
+fn refusal(business: &Business, service: &Service, requires: &Requires) -> Refusal {
+    let others = requires.any_of.iter().filter(|id| **id != service.id).filter_map(|id| business.service_by_id(id));
+    let others = others.map(|it| it.name.as_str()).collect::<Vec<_>>().join(" or ");
+    let first = if others.is_empty() { format!("an earlier {}", service.name) } else { others };
+    let hours =
+        Some(requires.hours_before).filter(|hours| *hours > 0).map(|it| format!(", at least {it} hours before"));
+    let days = requires.within_days.map(|days| format!(", within {days} days"));
+    Refusal::NeedsFirst(format!(
+        "{} needs {first} first{}{}. This name and number have none that fits. Book that, or check the name that it was booked under.",
+        service.name,
+        hours.unwrap_or_default(),
+        days.unwrap_or_default(),
+    ))
+}
+
+impl Customer {
+    /// The upcoming bookings that lack what they need first, with their starts.
+    pub fn unmet(&self, business: &Business, now: Instant) -> BTreeSet<(BookingId, Instant)> {
+        let lacks = |it: &&Listed| {
+            let needs = Prerequisites::of(business, it.parts.iter().map(|part| &part.service), &it.id, Some(self), now);
+            needs.check(&business.zone, it.start()).is_err()
+        };
+        let judged = if business.has_prerequisites() { &self.bookings[..] } else { &[] };
+        judged.iter().filter(|it| it.is_upcoming(now)).filter(lacks).map(|it| (it.id.clone(), it.start())).collect()
+    }
+}

@@ -1,0 +1,150 @@
+//! A customer's record: each of their bookings, in brief.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::id::{BookingId, ServiceId, StaffId};
+use crate::base::status::Status;
+use crate::base::time::Instant;
+use crate::booking::Booking;
+use crate::booking::verification::Verification;
+use crate::customer::person::Person;
+
+/// A record is one DynamoDB item. This is about a thousand bookings.
+const MOST_BYTES: usize = 128 * 1024;
+
+/// It lists bookings and does not count them, so noting one twice does no harm, and any status can be undone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Customer {
+    pub person: Person,
+    pub bookings: Vec<Listed>,
+    /// How many more there was no room for.
+    #[serde(default)]
+    pub unlisted: u32,
+    /// Their number's [record](super::phone_record::PhoneRecord) names them, so they are known even with no booking.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_noted: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listed {
+    pub id: BookingId,
+    pub status: Status,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unverified: bool,
+    /// At least one.
+    pub parts: Vec<Part>,
+}
+
+/// One service of a visit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub service: ServiceId,
+    pub staff: StaffId,
+    pub start: Instant,
+}
+
+impl Listed {
+    pub fn of(booking: &Booking) -> Self {
+        let parts = booking.plan.segments().map(|it| Part {
+            service: it.service_id.clone(),
+            staff: it.staff_id.clone(),
+            start: it.during.start,
+        });
+        let unverified = booking.counts_as() == Verification::Unverified;
+        Self { id: booking.id.clone(), status: booking.status, unverified, parts: parts.collect() }
+    }
+
+    pub fn start(&self) -> Instant {
+        self.parts.first().map_or(Instant::UNIX_EPOCH, |part| part.start)
+    }
+
+    /// Many businesses mark only those who do not come.
+    fn is_a_visit(&self, now: Instant) -> bool {
+        matches!(self.status, Status::Completed | Status::Confirmed) && self.start() <= now
+    }
+
+    pub(super) fn is_upcoming(&self, now: Instant) -> bool {
+        self.status.is_active() && self.start() > now
+    }
+
+    fn bytes(&self) -> usize {
+        let part = |it: &Part| 57 + it.service.as_str().len() + it.staff.as_str().len();
+        64 + self.parts.iter().map(part).sum::<usize>()
+    }
+}
+
+/// What a customer's bookings come to.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    pub visits: usize,
+    pub no_shows: usize,
+    pub last_visit: Option<Listed>,
+    pub next_booking: Option<Listed>,
+    /// False if only unverified callers have given this name and number.
+    pub is_verified: bool,
+    /// False if some bookings were not counted, for want of room.
+    pub is_whole: bool,
+}
+
+impl Summary {
+    /// Whether they have been here, but not since then, and have nothing booked.
+    pub fn has_lapsed(&self, since: Instant) -> bool {
+        self.next_booking.is_none() && self.last_visit.as_ref().is_some_and(|visit| visit.start() < since)
+    }
+}
+
+impl Customer {
+    pub fn new(person: Person) -> Self {
+        Self { person, bookings: vec![], unlisted: 0, is_noted: false }
+    }
+
+    /// Such a record is not kept.
+    pub fn is_empty(&self) -> bool {
+        self.bookings.is_empty() && self.unlisted == 0 && !self.is_noted
+    }
+
+    pub fn listing(&self, id: &BookingId) -> Option<&Listed> {
+        self.bookings.iter().find(|listed| listed.id == *id)
+    }
+
+    /// Takes in a booking that was not theirs. Past the limit, what says least about them makes way.
+    pub fn add(&mut self, booking: &Booking, now: Instant) {
+        self.bookings.push(Listed::of(booking));
+        while self.bookings.iter().map(Listed::bytes).sum::<usize>() > MOST_BYTES {
+            let remoteness = |it: &Listed| (it.status.is_called_off(), it.unverified, (it.start() - now).abs());
+            let least = (0..self.bookings.len()).max_by_key(|n| remoteness(&self.bookings[*n]));
+            self.bookings.remove(least.unwrap_or_default());
+            self.unlisted += 1;
+        }
+    }
+
+    /// Takes in the new state of one of their bookings.
+    pub fn update(&mut self, booking: &Booking, now: Instant) {
+        if self.listing(&booking.id) != Some(&Listed::of(booking)) {
+            self.remove(&booking.id);
+            self.add(booking, now);
+        }
+    }
+
+    pub fn remove(&mut self, id: &BookingId) {
+        if self.listing(id).is_none() {
+            self.unlisted = self.unlisted.saturating_sub(1);
+        }
+        self.bookings.retain(|listed| listed.id != *id);
+    }
+
+    /// Of the bookings that `staff` has a part in, or of all. `None` if `staff` has had none.
+    pub fn summary(&self, staff: Option<&StaffId>, now: Instant) -> Option<Summary> {
+        let is_seen = |it: &&Listed| staff.is_none_or(|staff| it.parts.iter().any(|part| part.staff == *staff));
+        let seen = || self.bookings.iter().filter(is_seen);
+        let visits = || seen().filter(|it| it.is_a_visit(now));
+        (staff.is_none() || seen().next().is_some()).then(|| Summary {
+            visits: visits().count(),
+            no_shows: seen().filter(|it| it.status == Status::NoShow).count(),
+            last_visit: visits().max_by_key(|it| it.start()).cloned(),
+            next_booking: seen().filter(|it| it.is_upcoming(now)).min_by_key(|it| it.start()).cloned(),
+            is_verified: self.is_noted || seen().any(|it| !it.unverified),
+            is_whole: self.unlisted == 0,
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Finding customers by whatever staff remember of them.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::id::BookingId;
+use crate::base::limits::MOST_WORDS;
+use crate::base::name::{fold, words};
+use crate::base::phone::{Country, Phone, PhoneLookup};
+use crate::base::refusal::Refusal;
+use crate::customer::person::{CustomerKey, Person};
+
+/// Of a word, as a term.
+const MOST_BYTES: usize = 200;
+const FEWEST_DIGITS: usize = 4;
+/// A term is one DynamoDB item, and is rewritten for each new customer who has it.
+const MOST_PEOPLE: usize = 5000;
+
+/// Everyone who has one word in their name, or the same last four digits.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Term {
+    /// Oldest first.
+    pub people: Vec<CustomerKey>,
+    /// There was no room for some, so it narrows no search.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub overflowed: bool,
+}
+
+impl Term {
+    pub fn add(&mut self, key: &CustomerKey) {
+        self.remove(key);
+        self.overflowed |= self.people.len() >= MOST_PEOPLE;
+        if self.overflowed { self.people.clear() } else { self.people.push(key.clone()) }
+    }
+
+    pub fn remove(&mut self, key: &CustomerKey) {
+        self.people.retain(|it| it != key);
+    }
+
+    pub fn finds(&self, key: &CustomerKey) -> bool {
+        self.overflowed || self.people.contains(key)
+    }
+}
+
+/// Those of a name's words that count, each once.
+fn known_words(name: &str) -> BTreeSet<String> {
+    words(name).iter().take(MOST_WORDS).map(|word| word[..word.floor_char_boundary(MOST_BYTES)].to_owned()).collect()
+}
+
+/// No word has a `#`.
+fn last_digits(digits: &str) -> String {
+    format!("#{}", &digits[digits.len().saturating_sub(FEWEST_DIGITS)..])
+}
+
+impl Person {
+    /// What a search finds them under.
+    pub fn terms(&self) -> BTreeSet<String> {
+        known_words(&self.name).into_iter().chain(self.phone.iter().map(|it| last_digits(&it.identity()))).collect()
+    }
+}
+
+#[derive(Debug)]
+pub enum Search {
+    Booking(BookingId),
+    /// The end of a number, which may also read as a whole one.
+    Number {
+        digits: String,
+        whole: Vec<Phone>,
+    },
+    /// The start of a word each.
+    Name(BTreeSet<String>),
+}
+
+impl Search {
+    pub fn parse(typed: &str, country: Country) -> Result<Self, Refusal> {
+        if let Some(id) = BookingId::parse(typed) {
+            return Ok(Self::Booking(id));
+        }
+        let digits = words(typed).concat();
+        let is_digits = digits.len() >= FEWEST_DIGITS && digits.bytes().all(|it| it.is_ascii_digit());
+        match PhoneLookup::parse(typed, country) {
+            Ok(lookup) => {
+                let digits = if is_digits { digits } else { lookup.phone.identity() };
+                Ok(Self::Number { digits, whole: lookup.phones().cloned().collect() })
+            }
+            Err(_) if is_digits => Ok(Self::Number { digits, whole: vec![] }),
+            Err(_) if digits.is_empty() => {
+                Err(Refusal::BadInput("Give part of a name, a number or its last four digits, or a booking id.".into()))
+            }
+            Err(_) => Ok(Self::Name(known_words(typed))),
+        }
+    }
+
+    pub fn of_number(phone: &Phone) -> Self {
+        Self::Number { digits: phone.identity(), whole: vec![phone.clone()] }
+    }
+
+    /// Someone who fits has, for each of these, a term that starts with it.
+    pub fn prefixes(&self) -> Vec<String> {
+        match self {
+            Self::Booking(_) => vec![],
+            Self::Number { digits, .. } => vec![last_digits(digits)],
+            Self::Name(words) => words.iter().cloned().collect(),
+        }
+    }
+
+    pub fn fits(&self, person: &Person) -> bool {
+        match self {
+            Self::Booking(_) => true,
+            Self::Number { digits, whole } => person.phone.as_ref().is_some_and(|phone| {
+                whole.contains(phone) || [phone.to_string(), phone.identity()].iter().any(|it| it.ends_with(digits))
+            }),
+            Self::Name(starts) => {
+                let own = known_words(&person.name);
+                starts.iter().all(|start| own.iter().any(|word| word.starts_with(start)))
+            }
+        }
+    }
+
+    /// Whole words come before the starts of longer ones, and then it goes by the alphabet.
+    pub fn order(&self, person: &Person) -> impl Ord + use<> {
+        let whole =
+            if let Self::Name(starts) = self { starts.intersection(&known_words(&person.name)).count() } else { 0 };
+        (Reverse(whole), fold(&person.name))
+    }
+}
+
+/// Who may fit a search, going by the terms that start with each of its prefixes.
+pub struct Candidates {
+    /// Those with the most whole words first, and then the newest.
+    pub keys: Vec<CustomerKey>,
+    /// Whether every prefix narrowed them.
+    pub is_exact: bool,
+}
+
+impl Candidates {
+    /// `None` if no prefix narrows them, and everyone must be looked at.
+    pub fn of(found: &[(String, BTreeMap<String, Term>)]) -> Option<Self> {
+        let narrowing: Vec<_> = found.iter().filter(|(_, terms)| terms.values().all(|term| !term.overflowed)).collect();
+        // For each: by how many prefixes they were found, how many of those are whole words, and how new they are.
+        let mut tallies = BTreeMap::<&CustomerKey, (usize, usize, usize)>::new();
+        for (n, (prefix, terms)) in narrowing.iter().enumerate() {
+            for (word, term) in terms {
+                for (age, key) in term.people.iter().rev().enumerate() {
+                    let (prefixes, whole, _) = tallies.entry(key).or_insert((0, 0, age));
+                    *prefixes += usize::from(*prefixes == n);
+                    *whole += usize::from(word == prefix);
+                }
+            }
+        }
+        let mut fitting: Vec<_> =
+            tallies.into_iter().filter(|(_, (prefixes, ..))| *prefixes == narrowing.len()).collect();
+        fitting.sort_by_key(|(_, (_, whole, age))| (Reverse(*whole), *age));
+        let keys = fitting.into_iter().map(|(key, _)| key.clone()).collect();
+        (!narrowing.is_empty()).then_some(Self { keys, is_exact: narrowing.len() == found.len() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_term_that_overflows_finds_everyone_and_narrows_nothing() {
+        let key = |n: usize| Person { name: format!("Walk-in {n}"), phone: None }.key();
+        let mut walk = Term { people: (0..MOST_PEOPLE).map(key).collect(), overflowed: false };
+        assert!(!walk.finds(&key(MOST_PEOPLE)));
+        walk.add(&key(MOST_PEOPLE));
+        assert!(walk.finds(&key(MOST_PEOPLE)) && walk.finds(&key(7)));
+        let found = |word: &str, term: &Term| (word.to_owned(), [(word.to_owned(), term.clone())].into());
+        assert!(Candidates::of(&[found("walk", &walk)]).is_none());
+        let seven = Term { people: vec![key(7)], overflowed: false };
+        let narrowed = Candidates::of(&[found("walk", &walk), found("7", &seven)]).unwrap();
+        assert_eq!((narrowed.keys, narrowed.is_exact), (vec![key(7)], false));
+    }
+}

@@ -1,0 +1,76 @@
+//! Correcting whose a booking is, how long it takes, and its notes.
+
+use super::transition::Draft;
+use super::{Lifecycle, Step, Transition};
+use crate::base::phone::Phone;
+use crate::base::refusal::Refusal;
+use crate::base::time::minutes;
+use crate::booking::Booking;
+use crate::booking::contact::Contact;
+use crate::booking::request::{Asks, Request};
+use crate::booking::verification::Verification;
+use crate::customer::person::Person;
+use crate::scheduling::availability::Terms;
+
+/// Whatever is left out stays as it is.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Correction<'a> {
+    pub name: Option<&'a str>,
+    /// `Some(None)` takes the number off.
+    pub phone: Option<Option<&'a Phone>>,
+    /// Of the whole visit.
+    pub minutes: Option<u32>,
+    /// In place of those that it has.
+    pub notes: Option<&'a str>,
+    /// Whether a rule that staff are free of refuses it all the same.
+    pub strict: bool,
+}
+
+impl Correction<'_> {
+    pub(super) fn of(&self, contact: &Contact) -> Contact {
+        let mut contact = contact.clone();
+        self.name.into_iter().for_each(|name| contact.rename(name));
+        self.phone.into_iter().for_each(|phone| contact.phone = phone.cloned());
+        self.notes.into_iter().for_each(|notes| contact.replace_notes(notes));
+        contact
+    }
+}
+
+impl Lifecycle<'_, '_> {
+    pub(super) fn edit(&self, booking: &Booking, correction: Correction) -> Result<Transition, Refusal> {
+        let mut draft = Draft::of(booking, self.actor);
+        let new = &mut draft.booking;
+        new.customer = correction.of(&booking.customer);
+        let Some((was, is)) = Person::of(&booking.customer).zip(Person::of(&new.customer)) else {
+            return Err(Refusal::BadInput("An erased booking is no one's, and cannot be edited.".into()));
+        };
+        // Nothing is then left of what a stranger claimed.
+        if correction.name.is_some() && correction.phone.is_some() {
+            (new.verification, new.through, new.adopted) = (Verification::Verified, None, false);
+        }
+        let (old_length, is_anothers) = (booking.plan.during().length(), was.key() != is.key());
+        let length = correction.minutes.map(minutes).filter(|length| *length != old_length);
+        if let Some(length) = length {
+            new.plan.set_length(length)?;
+            if let Some(Request { asks: Asks::Reschedule { to, .. }, .. }) = &mut new.request
+                && to.during().length() == old_length
+            {
+                to.set_length(length)?;
+            }
+        }
+        if is_anothers {
+            (new.doubt, new.waived) = (None, false);
+        }
+        if new.status.is_active() && (is_anothers || length.is_some()) {
+            self.check_customer_free(new)?;
+            if length.is_some() {
+                self.availability(Terms::Staff).check_free(&new.plan, &new.id)?;
+                let old_conflicts = self.chosen(&booking.id, &booking.plan);
+                let chosen = self.chosen(&new.id, &new.plan);
+                new.accepted.extend(chosen.into_iter().filter(|conflict| !old_conflicts.contains(conflict)));
+            }
+            draft.warnings = self.warnings(&new.id, &new.plan, correction.strict)?;
+        }
+        Ok(draft.finish(Step::Edited, None))
+    }
+}

@@ -1,0 +1,173 @@
+//! What a span of dates came to: bookings, time and revenue, in all and by staff, service, month or day.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::NaiveDate;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::base::id::StaffId;
+use crate::base::name::fold;
+use crate::base::refusal::Refusal;
+use crate::base::status::Status;
+use crate::base::time::{Dates, Interval};
+use crate::booking::Booking;
+use crate::booking::block::Block;
+use crate::booking::plan::Segment;
+use crate::business::Business;
+use crate::business::class::SessionKey;
+
+const MOST_DAYS: i64 = 731;
+const MOST_DAYS_BY_DAY: i64 = 62;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Grouping {
+    Staff,
+    Service,
+    Month,
+    Day,
+}
+
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Figures {
+    /// Of every status.
+    bookings: u64,
+    completed: u64,
+    no_shows: u64,
+    /// With those that the business rejected.
+    cancelled: u64,
+    /// Staff's time on all but the cancelled. A class counts once.
+    booked_minutes: i64,
+    /// Working time less blocks, by today's hours.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    open_minutes: Option<i64>,
+    revenue_cents: u64,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Row {
+    name: String,
+    #[serde(flatten)]
+    figures: Figures,
+}
+
+pub struct Report<'a> {
+    business: &'a Business,
+    dates: Dates,
+    by: Option<Grouping>,
+    /// Whose work it is about. `None` is everyone's.
+    staff: Option<StaffId>,
+    total: Figures,
+    /// By id or date.
+    rows: BTreeMap<String, Row>,
+    /// Those whose time has been counted.
+    sessions: BTreeSet<SessionKey>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(
+        business: &'a Business,
+        dates: Dates,
+        by: Option<Grouping>,
+        staff: Option<StaffId>,
+    ) -> Result<Self, Refusal> {
+        let Dates { first, last } = dates;
+        let problem = match (last - first).num_days() + 1 {
+            ..=0 => format!("\"to\" ({last}) is before \"from\" ({first})."),
+            days if days > MOST_DAYS_BY_DAY && by == Some(Grouping::Day) => {
+                format!("A report by day covers up to {MOST_DAYS_BY_DAY} days. Ask for fewer, or by month.")
+            }
+            days if days > MOST_DAYS => "A report covers up to two years.".into(),
+            _ => {
+                let (total, rows, sessions) = Default::default();
+                return Ok(Self { business, dates, by, staff, total, rows, sessions });
+            }
+        };
+        Err(Refusal::BadInput(problem))
+    }
+
+    /// A visit counts once in the total, and once in each row that has a part of it.
+    pub fn add(&mut self, booking: &Booking) {
+        let (date, paid) = (self.business.zone.date(booking.plan.start()), booking.as_paid());
+        let (staff, mut counted) = (self.staff.clone(), vec![]);
+        for (n, segment) in paid.as_deref().unwrap_or(&booking.plan).part_of(staff.as_ref()).enumerate() {
+            let takes_time =
+                !booking.status.is_called_off() && segment.session().is_none_or(|it| self.sessions.insert(it));
+            let hands_on = segment.during.length().num_minutes() - segment.gap.map_or(0, |gap| i64::from(gap.minutes));
+            let count = |figures: &mut Figures, is_first: bool| {
+                figures.bookings += u64::from(is_first);
+                figures.completed += u64::from(is_first && booking.status == Status::Completed);
+                figures.no_shows += u64::from(is_first && booking.status == Status::NoShow);
+                figures.cancelled += u64::from(is_first && booking.status.is_called_off());
+                figures.booked_minutes += if takes_time { hands_on } else { 0 };
+                figures.revenue_cents += if paid.is_some() { segment.price.minor } else { 0 };
+            };
+            count(&mut self.total, n == 0);
+            if let Some((id, name)) = self.by.map(|by| self.row_of(by, segment, date)) {
+                let is_first = !counted.contains(&id);
+                count(self.row(id.clone(), name), is_first);
+                counted.push(id);
+            }
+        }
+    }
+
+    /// Its id, and its name: today's, unless the person or service has gone.
+    fn row_of(&self, by: Grouping, segment: &Segment, date: NaiveDate) -> (String, String) {
+        match by {
+            Grouping::Staff => {
+                let name = self.business.member_by_id(&segment.staff_id).map_or(&segment.staff, |it| &it.name);
+                (segment.staff_id.to_string(), name.clone())
+            }
+            Grouping::Service => {
+                let name = self.business.service_by_id(&segment.service_id).map_or(&segment.service, |it| &it.name);
+                (segment.service_id.to_string(), name.clone())
+            }
+            Grouping::Month | Grouping::Day => period(by, date),
+        }
+    }
+
+    fn row(&mut self, id: String, name: String) -> &mut Figures {
+        &mut self.rows.entry(id).or_insert(Row { name, figures: Figures::default() }).figures
+    }
+
+    /// Adds the working time, and gives the total and the rows, by name.
+    pub fn finish(mut self, blocks: &[Block]) -> (Figures, Vec<Row>) {
+        let (business, only) = (self.business, self.staff.clone());
+        for date in self.dates.iter() {
+            let (day, openings) = (business.zone.span(Dates::single(date)), business.openings(date));
+            let open: Vec<Interval> = openings.iter().map(|opening| opening.during.within(day)).collect();
+            let blocks: Vec<&Block> = blocks.iter().filter(|it| !it.lifted && it.during.overlaps(day)).collect();
+            for staff in business.staff.iter().filter(|staff| only.as_ref().is_none_or(|id| *id == staff.id)) {
+                let blocked: Vec<Interval> =
+                    blocks.iter().filter(|it| it.staff == staff.id).map(|it| it.during).collect();
+                let minutes = working_minutes(&open, &business.rota(staff, date, &openings).shifts, &blocked);
+                *self.total.open_minutes.get_or_insert(0) += minutes;
+                let (id, name) = match self.by {
+                    Some(Grouping::Staff) => (staff.id.to_string(), staff.name.clone()),
+                    Some(by @ (Grouping::Month | Grouping::Day)) => period(by, date),
+                    Some(Grouping::Service) | None => continue,
+                };
+                *self.row(id, name).open_minutes.get_or_insert(0) += minutes;
+            }
+        }
+        let mut rows: Vec<Row> = self.rows.into_values().collect();
+        rows.sort_by_cached_key(|row| fold(&row.name));
+        (self.total, rows)
+    }
+}
+
+fn period(by: Grouping, date: NaiveDate) -> (String, String) {
+    let name = date.format(if by == Grouping::Month { "%Y-%m" } else { "%Y-%m-%d" }).to_string();
+    (name.clone(), name)
+}
+
+/// The time that is both `open` and in a shift, and is not `blocked`. Any of them may overlap.
+fn working_minutes(open: &[Interval], shifts: &[Interval], blocked: &[Interval]) -> i64 {
+    let mut edges: Vec<_> = [open, shifts, blocked].concat().iter().flat_map(|it| [it.start, it.end]).collect();
+    edges.sort();
+    let holds = |intervals: &[Interval], at| intervals.iter().any(|it| it.holds(at));
+    let worked = edges.windows(2).filter(|it| holds(open, it[0]) && holds(shifts, it[0]) && !holds(blocked, it[0]));
+    worked.map(|it| (it[1] - it[0]).num_minutes()).sum()
+}

@@ -1,0 +1,136 @@
+//! Which items follow from which, and what it takes for two of them to agree.
+
+use std::collections::BTreeSet;
+
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::block::Block;
+use slotkeeper_rules::booking::diary::{Busy, BusyBy, ResourceUse};
+use slotkeeper_rules::customer::person::{CustomerKey, Person};
+use slotkeeper_rules::customer::phone_record::PhoneRecord;
+use slotkeeper_rules::customer::record::{Customer, Listed};
+use slotkeeper_rules::customer::search::Term;
+
+use crate::item::{Item, Place};
+use crate::shelf::Shelf;
+use crate::unit_of_work::DayItem;
+
+/// What one item says of another.
+pub(super) enum Link {
+    /// They are a record and its copy.
+    Same,
+    /// That day shows this use.
+    Shows(ResourceUse),
+    /// That booking or block makes this use.
+    Makes(ResourceUse),
+    /// That customer's record lists this booking.
+    Lists(Listed),
+    /// That booking is this customer's, and is as listed.
+    IsAs(CustomerKey, Listed),
+    /// That customer's record knows that their phone's names them.
+    IsNoted,
+    /// That phone's record names this customer.
+    Names(CustomerKey),
+    /// That term finds this customer.
+    Finds(CustomerKey),
+    /// That customer has this term.
+    Has(String),
+}
+
+impl Link {
+    /// Whether `other`, which is at `place`, bears out what `item` says of it.
+    pub fn holds(&self, item: &Item, place: &Place, other: &Item) -> bool {
+        match self {
+            Self::Same => item.revision() == other.revision(),
+            Self::Shows(used) => other.value().is_ok_and(|day: DayItem| day.holds.contains(&used.busy)),
+            Self::Makes(used) => uses(place, other).contains(used),
+            Self::Lists(listed) => other.value().is_ok_and(|customer: Customer| {
+                customer.listing(&listed.id).map_or(customer.unlisted > 0, |found| found == listed)
+            }),
+            Self::IsAs(key, listed) => other.value().is_ok_and(|booking: Booking| {
+                Listed::of(&booking) == *listed && Person::of(&booking.customer).is_some_and(|it| it.key() == *key)
+            }),
+            Self::IsNoted => other.value().is_ok_and(|customer: Customer| customer.is_noted),
+            Self::Names(key) => other.value().is_ok_and(|it: PhoneRecord| it.people().any(|it| it.key() == *key)),
+            Self::Finds(key) => other.value().is_ok_and(|term: Term| term.finds(key)),
+            Self::Has(term) => other.value().is_ok_and(|it: Customer| it.person.terms().contains(term)),
+        }
+    }
+}
+
+fn uses(place: &Place, record: &Item) -> Vec<ResourceUse> {
+    match place.shelf {
+        Shelf::Bookings => record.value::<Booking>().map(|booking| booking.uses()).unwrap_or_default(),
+        Shelf::Blocks => record.value::<Block>().map(|block| block.uses()).unwrap_or_default(),
+        _ => vec![],
+    }
+}
+
+/// The items that must follow from a record. A booking need be in its customer's only once the diary `has_customers`.
+pub(super) fn dependants(place: &Place, record: &Item, has_customers: bool) -> Vec<(Place, Link)> {
+    let mut links = vec![];
+    for used in uses(place, record) {
+        links.extend(
+            used.busy.during.days().iter().map(|day| (Place::day(day, &used.resource), Link::Shows(used.clone()))),
+        );
+    }
+    if place.shelf == Shelf::Bookings
+        && let Ok(booking) = record.value::<Booking>()
+    {
+        links.extend(Place::copies(&booking).into_iter().map(|copy| (copy, Link::Same)));
+        let person = Person::of(&booking.customer).filter(|_| has_customers);
+        links.extend(person.map(|it| (Place::customer(&it.key()), Link::Lists(Listed::of(&booking)))));
+    }
+    if place.shelf == Shelf::PhoneRecords
+        && let Ok(phone_record) = record.value::<PhoneRecord>()
+    {
+        links.extend(phone_record.phone.iter().map(|phone| (Place::phone_record(phone), Link::Same)));
+        links.extend(phone_record.people().map(|it| (Place::customer(&it.key()), Link::IsNoted)));
+    }
+    links
+}
+
+/// The items that must bear out a copy or a derived item. `None` if it does not belong where it is.
+pub(super) fn sources(place: &Place, item: &Item) -> Option<Vec<(Place, Link)>> {
+    match place.shelf {
+        Shelf::Days => {
+            let day = item.value::<DayItem>().ok().filter(|day| Place::day(day.day, &day.resource) == *place)?;
+            let source = |busy: Busy| {
+                let record = match &busy.by {
+                    BusyBy::Booking(id) => Shelf::Bookings.at(id),
+                    BusyBy::Block(id) => Shelf::Blocks.at(id),
+                };
+                (record, Link::Makes(ResourceUse { resource: day.resource.clone(), busy }))
+            };
+            Some(day.holds.iter().cloned().map(source).collect())
+        }
+        Shelf::Customers => of_customer(place, item.value().ok()?),
+        Shelf::Terms => {
+            let people = item.value::<Term>().ok()?.people;
+            Some(people.iter().map(|key| (Place::customer(key), Link::Has(place.sk.clone()))).collect())
+        }
+        Shelf::Phones => {
+            let record = item.value::<PhoneRecord>().ok()?;
+            (Place::phone_record(&record.phone?) == *place)
+                .then(|| vec![(Shelf::PhoneRecords.at(record.id), Link::Same)])
+        }
+        _ => {
+            let booking = item.value::<Booking>().ok().filter(|booking| Place::copies(booking).contains(place))?;
+            Some(vec![(Shelf::Bookings.at(&booking.id), Link::Same)])
+        }
+    }
+}
+
+fn of_customer(place: &Place, customer: Customer) -> Option<Vec<(Place, Link)>> {
+    let key = customer.person.key();
+    let ids: BTreeSet<_> = customer.bookings.iter().map(|listed| &listed.id).collect();
+    if Place::customer(&key) != *place || customer.is_empty() || ids.len() < customer.bookings.len() {
+        return None;
+    }
+    let mut links: Vec<_> =
+        customer.person.terms().iter().map(|it| (Shelf::Terms.at(it), Link::Finds(key.clone()))).collect();
+    if customer.is_noted {
+        links.push((Place::phone_record(customer.person.phone.as_ref()?), Link::Names(key.clone())));
+    }
+    links.extend(customer.bookings.into_iter().map(|it| (Shelf::Bookings.at(&it.id), Link::IsAs(key.clone(), it))));
+    Some(links)
+}
