@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, view};
 use slotkeeper_rules::base::id::{BookingId, SeriesId};
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Payment;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
@@ -68,7 +69,11 @@ pub struct Warning {
 
 impl Warning {
     pub fn all(transition: &Transition) -> Vec<Self> {
-        transition.warnings().iter().map(|it| Self { code: it.code().into(), message: it.to_string() }).collect()
+        transition.warnings().iter().map(Self::of).collect()
+    }
+
+    pub fn of(rule: &Refusal) -> Self {
+        Self { code: rule.code().into(), message: rule.to_string() }
     }
 }
 
@@ -76,7 +81,7 @@ impl Warning {
 #[derive(Serialize)]
 pub struct OneBooking {
     booking: StaffBooking,
-    warnings: Vec<Warning>,
+    pub warnings: Vec<Warning>,
 }
 
 impl OneBooking {

@@ -50,8 +50,9 @@ impl Matches {
         let summary = Summary { is_verified: true, is_whole: true, ..Summary::default() };
         let unseen = |person| Match { person, summary: summary.clone(), note: String::new(), is_barred: false };
         self.first.extend(new.into_iter().map(unseen));
+        self.first.retain(|it| it.summary.bookings > 0 || record.people().any(|noted| noted.key() == it.person.key()));
         let is_in_use = self.first.iter().any(|it| !it.person.name.is_empty());
-        self.first.retain(|it| !it.person.name.is_empty() || (!is_in_use && record.phone.is_some()));
+        self.first.retain(|it| !it.person.name.is_empty() || !is_in_use);
         for it in &mut self.first {
             (it.note, it.is_barred) = (record.note_on(&it.person.name), record.is_barred);
         }

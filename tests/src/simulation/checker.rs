@@ -16,7 +16,7 @@ use crate::tables::{Item, scan};
 
 const RECORDS: [&str; 6] = ["bookings", "blocks", "keys", "business", "alerts", "phone_records"];
 /// These write an entry for each record that they touch.
-const BULK: [&str; 6] = ["import", "erase", "book", "cancel", "cancel_unverified", "upgrade"];
+const BULK: [&str; 7] = ["edit", "import", "erase", "book", "cancel", "cancel_unverified", "upgrade"];
 
 #[derive(Default)]
 pub(super) struct History {

@@ -93,11 +93,11 @@ async fn a_note_is_on_a_person_or_else_on_the_number_and_no_agent_hears_it() {
     done(set(&shop, json!({"note": "Ring after six"})).await);
     assert_eq!(
         each(&customers(&shop, "dias").await, "note"),
-        ["Ring after six\nAllergic to PPD", "Ring after six\nnone"]
+        ["Ring after six / Allergic to PPD", "Ring after six / none"]
     );
     let owner = shop.as_role(json!({"role": "owner"})).await;
     let client = owner.call("get_customer_by_phone", json!({"phone": CARLA})).await["matches"][0]["client"].take();
-    assert_eq!(client["note"], "Ring after six\nAllergic to PPD");
+    assert_eq!(client["note"], "Ring after six / Allergic to PPD");
     let carla = shop.as_role(json!({"role": "customer"})).await.called_from(CARLA);
     let heard = [
         carla.call("list_services", json!({})).await,
@@ -105,7 +105,10 @@ async fn a_note_is_on_a_person_or_else_on_the_number_and_no_agent_hears_it() {
         carla.cancel(&id).await,
     ];
     assert!(!json!(heard).to_string().contains("PPD"));
-    done(set(&shop, json!({"customer_name": "nina dias", "note": ""})).await);
+    assert_eq!(
+        each(&set(&shop, json!({"customer_name": "nina dias", "note": ""})).await["customers"], "name"),
+        ["Carla Dias"]
+    );
     assert_eq!(each(&customers(&shop, "dias").await, "name"), ["Carla Dias"]);
     assert_eq!(outcome(&set(&shop, json!({})).await), "bad_input");
     done(shop.verify(json!({})).await);
@@ -145,6 +148,25 @@ async fn an_edit_moves_a_booking_to_another_customer_and_makes_no_overlap() {
     assert_eq!(edit(json!({"no_phone": true})).await["booking"]["phone"], Value::Null);
     done(shop.staff("erase", json!({"booking_id": id})).await);
     assert_eq!(outcome(&edit(json!({"customer_name": "Carla Dias"})).await), "bad_input");
+    done(shop.verify(json!({})).await);
+}
+
+#[tokio::test]
+async fn a_note_follows_a_corrected_customer_and_a_stranger_does_not_divert_it() {
+    let shop = Shop::open(salon()).await;
+    let id = shop.book(json!({"customer_name": "Karla Dias"})).await;
+    shop.as_role(json!({"role": "customer"})).await.book(json!({"customer_name": "Stranger", "date": THU})).await;
+    done(set(&shop, json!({"note": "Allergic", "barred": true})).await);
+    done(shop.staff("edit", json!({"booking_id": id, "customer_name": "Carla Dias"})).await);
+    assert_eq!(each(&customers(&shop, CARLA).await, "note"), ["Allergic", ""]);
+    let moved = shop.staff("edit", json!({"booking_id": id, "customer_phone": phone(1)})).await;
+    assert_eq!(each(&moved["warnings"], "code"), ["ask_staff"]);
+    let found = customers(&shop, "dias").await;
+    assert_eq!((each(&found, "phone"), each(&found, "note")), (vec![phone(1).as_str()], vec!["Allergic"]));
+    done(set(&shop, json!({"customer_phone": phone(2), "barred": true})).await);
+    let looked_up =
+        shop.as_role(json!({"role": "owner"})).await.call("get_customer_by_phone", json!({"phone": phone(2)})).await;
+    assert_eq!(looked_up["matches"][0]["client"]["barred"], true);
     done(shop.verify(json!({})).await);
 }
 

@@ -120,6 +120,7 @@ async fn staff_hear_when_a_booking_loses_its_prerequisite_until_it_is_back_or_wa
     let test = shop.book(json!({"service": "nails"})).await;
     let id = shop.book(colour(FRI, "15:00")).await;
     done(shop.cancel(&test).await);
+    done(shop.staff("edit", json!({"booking_id": id, "minutes": 45})).await);
     assert_eq!(doubtful(&shop).await, [id.as_str()]);
     let test = shop.book(json!({"service": "nails", "time": "11:00"})).await;
     assert!(doubtful(&shop).await.is_empty());
@@ -141,6 +142,9 @@ async fn an_unverified_callers_booking_waits_whatever_they_have_had_and_vouches_
     assert_eq!(each(&shop.all("pending", "unconfirmed", json!({})).await, "id"), [&untested, &tested]);
     assert_eq!(doubtful(&shop).await, [untested.as_str()]);
     assert_eq!(outcome(&shop.ask(colour("2027-01-20", "10:00")).await), "needs_first");
+    let by_assistant = json!({"appointmentId": untested, "professionalId": "ana", "status": "confirmed"});
+    let owner = shop.as_role(json!({"role": "owner"})).await;
+    assert_eq!(outcome(&owner.call("update_appointment_status", by_assistant).await), "needs_first");
     let confirmed = shop.staff("set_status", json!({"booking_id": untested, "status": "confirmed"})).await;
     assert_eq!((each(&confirmed["warnings"], "code"), doubtful(&shop).await), (vec!["needs_first"], vec![]));
     assert_eq!(chat.reschedule(&untested, WED, "12:00").await["booking"]["status"], "pending_confirmation");

@@ -56,6 +56,9 @@ async fn the_largest_move_and_the_largest_correction_leave_room_for_all_their_da
     assert_eq!(moved + 2 * MOST_DAYS, 99);
     let back = json!({"booking_id": id, "new_date": WED, "new_time": "20:00", "idempotency_key": "move"});
     assert!(beside_days(&line, shop.staff("move", back)).await + 2 * MOST_DAYS <= 100);
+    done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
+    let id = shop.seat(with(visit.clone(), json!({"repeat": {"count": 1}}))).await;
+    done(shop.staff("set_customer", json!({"customer_phone": CARLA, "note": "Goes with her"})).await);
     let edit = json!({"booking_id": id, "customer_name": name('b'), "customer_phone": phone(1), "minutes": 1440, "idempotency_key": "edit"});
     assert!(beside_days(&line, shop.staff("edit", edit)).await + MOST_DAYS + 5 <= 100);
     for extra in [&[1, 2, 3, 4, 5, 6, 7, 7][..], &[0, 0, 0]] {

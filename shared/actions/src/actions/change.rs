@@ -1,16 +1,13 @@
-//! Moving, marking and correcting a booking, as staff.
+//! Moving and marking a booking, as staff.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::limits::MOST_NOTES;
 use slotkeeper_rules::base::money::Amount;
-use slotkeeper_rules::base::name::check_customer_name;
-use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::{Payment, Status};
-use slotkeeper_rules::lifecycle::{Amendment, Command, Correction, Mark};
+use slotkeeper_rules::lifecycle::{Amendment, Command, Mark};
 
 use crate::parse::{money, wall};
 use crate::view::OneBooking;
@@ -71,48 +68,6 @@ impl Operation for SetStatus {
         let mark =
             Mark { status: self.status, payment: self.payment_status, price, paid, reason: None, strict: self.strict };
         change(context, &self.booking_id, self.if_revision, Command::Mark(mark)).await
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-pub struct Edit {
-    booking_id: String,
-    #[schemars(length(max = 100))]
-    customer_name: Option<String>,
-    customer_phone: Option<String>,
-    /// Takes the number off.
-    #[serde(default)]
-    no_phone: bool,
-    minutes: Option<u32>,
-    /// In place of those that it has. Empty clears them.
-    #[schemars(length(min = 0, max = MOST_NOTES))]
-    notes: Option<String>,
-    if_revision: Option<u32>,
-    #[serde(default)]
-    strict: bool,
-}
-
-impl Operation for Edit {
-    const NAME: &str = "edit";
-    const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
-    type Output = OneBooking;
-
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
-        let bad = |message: &str| Err(Refusal::BadInput(message.into()).into());
-        let phone = self.customer_phone.map(|phone| Phone::parse(&phone, context.business.country)).transpose()?;
-        let phone = match (&phone, self.no_phone) {
-            (Some(_), true) => return bad("Give \"customer_phone\" or \"no_phone\", and not both."),
-            (None, false) => None,
-            (phone, _) => Some(phone.as_ref()),
-        };
-        let (name, minutes, notes) = (self.customer_name.as_deref(), self.minutes, self.notes.as_deref());
-        name.map(check_customer_name).transpose()?;
-        if name.is_none() && phone.is_none() && minutes.is_none() && notes.is_none() {
-            return bad("Give \"customer_name\", \"customer_phone\", \"minutes\" or \"notes\".");
-        }
-        let correction = Correction { name, phone, minutes, notes, strict: self.strict };
-        change(context, &self.booking_id, self.if_revision, Command::Edit(correction)).await
     }
 }
 

@@ -124,7 +124,10 @@ impl Operation for SetCustomer {
         context.work.load(Needs { phones: vec![phone.clone()], ..Needs::default() }).await?;
         let old = context.work.phone_record(&phone)?.map(|stored| stored.value.clone());
         let mut record = old.unwrap_or_else(|| PhoneRecord::new(phone.clone(), &mut context.rng));
-        let users: Vec<&str> = known.first.iter().map(|it| it.person.name.as_str()).collect();
+        // A name that only a stranger has given makes no second user of the number.
+        let has_verified = known.first.iter().any(|it| it.summary.is_verified);
+        let users = known.first.iter().filter(|it| it.summary.is_verified == has_verified);
+        let users: Vec<&str> = users.map(|it| it.person.name.as_str()).collect();
         record.set(self.customer_name.as_deref(), note, &users)?;
         record.is_barred = self.barred.unwrap_or(record.is_barred);
         let record = record.settled();

@@ -8,6 +8,7 @@ mod cancel;
 mod change;
 mod customers;
 mod day;
+mod edit;
 mod endpoints;
 mod erase;
 mod feeds;
@@ -65,7 +66,7 @@ actions! {
     Move: change::Move,
     Cancel: cancel::Cancel,
     SetStatus: change::SetStatus,
-    Edit: change::Edit,
+    Edit: edit::Edit,
     Customers: customers::Customers,
     SetCustomer: customers::SetCustomer,
     Waitlist: waitlist::Waitlist,

@@ -45,6 +45,8 @@ pub enum Refusal {
     AskStaff,
     #[error("This number is barred.")]
     Barred,
+    #[error("The old number is barred, and a bar does not go with the booking.")]
+    OldNumberBarred,
     /// Says nothing of which detail was wrong, so that bookings cannot be probed.
     #[error("No booking matches those details. Check the booking id and whose it is.")]
     NoBooking,
@@ -154,7 +156,7 @@ impl Refusal {
             Self::BadPhone | Self::HiddenNumber => "bad_phone",
             Self::MissingName => "missing_name",
             Self::OtherCaller | Self::NeedsBookingId | Self::NeedsCaller => "caller_unverified",
-            Self::AskStaff | Self::Barred => "ask_staff",
+            Self::AskStaff | Self::Barred | Self::OldNumberBarred => "ask_staff",
             Self::NeedsFirst(_) => "needs_first",
             Self::NeedsUpgrade => "needs_upgrade",
             Self::NoBooking | Self::NoLongerActive(_) | Self::NotFound(_) => "not_found",

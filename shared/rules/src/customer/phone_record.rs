@@ -46,7 +46,7 @@ impl PhoneRecord {
         let mut notes: Vec<&Note> =
             ["", name].into_iter().filter_map(|name| self.position(name)).map(|n| &self.notes[n]).collect();
         notes.dedup();
-        notes.iter().map(|note| note.text.as_str()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+        notes.iter().map(|note| note.text.as_str()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" / ")
     }
 
     fn position(&self, name: &str) -> Option<usize> {
@@ -77,6 +77,18 @@ impl PhoneRecord {
             }
         }
         Ok(())
+    }
+
+    /// Forgets that person, and gives their own note if they were known.
+    pub fn take_note(&mut self, name: &str) -> Option<String> {
+        self.position(name).map(|n| self.notes.remove(n).text)
+    }
+
+    /// After whatever that person's note says already.
+    pub fn add_note(&mut self, name: &str, text: &str) -> Result<(), Refusal> {
+        let own = self.position(name).map(|n| self.notes[n].text.clone()).unwrap_or_default();
+        let both = [own.as_str(), text].into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" / ");
+        self.set_note(name, Some(both.as_str()).filter(|both| !both.is_empty()))
     }
 
     /// As it is stored: a barred number has someone by whom to find it, and one with nothing to say is blank.

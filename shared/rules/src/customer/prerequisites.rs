@@ -40,7 +40,8 @@ impl Prerequisites {
             let requires = service.requires.clone()?;
             let is_in_the_visit = services[..n].iter().any(|earlier| requires.any_of.contains(earlier));
             let had = others().flat_map(|it| &it.parts).filter(|part| requires.any_of.contains(&part.service));
-            let (had, refusal) = (had.map(|part| part.start).collect(), refusal(business, service, &requires));
+            let had: Vec<Instant> = had.map(|part| part.start).collect();
+            let refusal = refusal(business, service, &requires, !had.is_empty());
             (!is_in_the_visit || requires.hours_before > 0).then_some(Need { requires, had, refusal })
         };
         Self(services.iter().enumerate().filter_map(need).collect())
@@ -78,15 +79,20 @@ fn counts(listed: &Listed, now: Instant) -> bool {
     matches!(listed.status, Status::Confirmed | Status::Completed) || (listed.is_upcoming(now) && !listed.unverified)
 }
 
-fn refusal(business: &Business, service: &Service, requires: &Requires) -> Refusal {
+fn refusal(business: &Business, service: &Service, requires: &Requires, has_some: bool) -> Refusal {
     let others = requires.any_of.iter().filter(|id| **id != service.id).filter_map(|id| business.service_by_id(id));
     let others = others.map(|it| it.name.as_str()).collect::<Vec<_>>().join(" or ");
     let first = if others.is_empty() { format!("an earlier {}", service.name) } else { others };
     let hours =
         Some(requires.hours_before).filter(|hours| *hours > 0).map(|it| format!(", at least {it} hours before"));
     let days = requires.within_days.map(|days| format!(", within {days} days"));
+    let advice = if has_some {
+        "This customer's does not fit that time. Choose another time, or book it anew."
+    } else {
+        "This name and number have none. Book that, or check the name that it was booked under."
+    };
     Refusal::NeedsFirst(format!(
-        "{} needs {first} first{}{}. This name and number have none that fits. Book that, or check the name that it was booked under.",
+        "{} needs {first} first{}{}. {advice}",
         service.name,
         hours.unwrap_or_default(),
         days.unwrap_or_default(),

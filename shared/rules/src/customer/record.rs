@@ -76,6 +76,8 @@ impl Listed {
 /// What a customer's bookings come to.
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
+    /// Of every status.
+    pub bookings: usize,
     pub visits: usize,
     pub no_shows: usize,
     pub last_visit: Option<Listed>,
@@ -139,6 +141,7 @@ impl Customer {
         let seen = || self.bookings.iter().filter(is_seen);
         let visits = || seen().filter(|it| it.is_a_visit(now));
         (staff.is_none() || seen().next().is_some()).then(|| Summary {
+            bookings: seen().count(),
             visits: visits().count(),
             no_shows: seen().filter(|it| it.status == Status::NoShow).count(),
             last_visit: visits().max_by_key(|it| it.start()).cloned(),

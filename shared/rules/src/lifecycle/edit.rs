@@ -1,7 +1,7 @@
 //! Correcting whose a booking is, how long it takes, and its notes.
 
 use super::transition::Draft;
-use super::{Lifecycle, Step, Transition};
+use super::{Lifecycle, Step, Transition, unless_strict};
 use crate::base::phone::Phone;
 use crate::base::refusal::Refusal;
 use crate::base::time::minutes;
@@ -69,7 +69,11 @@ impl Lifecycle<'_, '_> {
                 let chosen = self.chosen(&new.id, &new.plan);
                 new.accepted.extend(chosen.into_iter().filter(|conflict| !old_conflicts.contains(conflict)));
             }
-            draft.warnings = self.warnings(&new.id, &new.plan, correction.strict)?;
+            // A new length says nothing of the customer, so it must not waive what they need first.
+            let of_time = length.map(|_| self.availability(Terms::Staff).warnings(&new.plan));
+            let of_customer = is_anothers.then(|| self.against_the_customer(&new.id, &new.plan));
+            draft.warnings =
+                unless_strict(of_time.into_iter().chain(of_customer).flatten().collect(), correction.strict)?;
         }
         Ok(draft.finish(Step::Edited, None))
     }

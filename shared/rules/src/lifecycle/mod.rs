@@ -150,13 +150,19 @@ impl<'b> Lifecycle<'b, '_> {
         conflicts.into_iter().filter(Conflict::is_about_the_time).collect()
     }
 
-    /// The rules that staff set aside by putting the booking `id` where `plan` says. If they asked to be `strict`, the
-    /// first is a refusal.
+    /// The rules that staff set aside by putting the booking `id` where `plan` says.
     fn warnings(&self, id: &BookingId, plan: &Plan, strict: bool) -> Result<Vec<Refusal>, Refusal> {
         if self.actor != Actor::Staff {
             return Ok(vec![]);
         }
-        let warnings = [self.availability(Terms::Staff).warnings(plan), self.against_the_customer(id, plan)].concat();
-        warnings.first().filter(|_| strict).cloned().map_or(Ok(warnings), Err)
+        unless_strict(
+            [self.availability(Terms::Staff).warnings(plan), self.against_the_customer(id, plan)].concat(),
+            strict,
+        )
     }
+}
+
+/// If staff asked to be `strict`, the first warning is a refusal.
+fn unless_strict(warnings: Vec<Refusal>, strict: bool) -> Result<Vec<Refusal>, Refusal> {
+    warnings.first().filter(|_| strict).cloned().map_or(Ok(warnings), Err)
 }

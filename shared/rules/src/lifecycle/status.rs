@@ -69,7 +69,7 @@ impl Lifecycle<'_, '_> {
             Some(status) => self.close(&mut draft, status)?,
         }
         draft.booking.payment = mark.payment.or(mark.paid.map(|_| Payment::Captured)).unwrap_or(booking.payment);
-        draft.booking.paid = mark.paid.or(booking.paid.filter(|_| mark.payment != Some(Payment::None)));
+        draft.booking.paid = mark.paid.or(booking.paid).filter(|_| mark.payment != Some(Payment::None));
         if status.is_none() && draft.booking.payment != booking.payment {
             draft.happened(EventKind::StatusChanged);
         }
@@ -110,6 +110,12 @@ impl Lifecycle<'_, '_> {
             booking.accepted = self.chosen(&booking.id, &booking.plan);
         } else {
             booking.status.check_change(Status::Confirmed, false)?;
+        }
+        // Only staff set these aside, and an unverified caller's booking has not been held to them yet.
+        if self.actor == Actor::Owner {
+            self.customer.check_not_barred(self.actor)?;
+            self.check_prerequisites(&booking.id, &booking.plan)
+                .or_else(|lacks| if booking.waived { Ok(()) } else { Err(lacks) })?;
         }
         (booking.status, booking.late, booking.keeps_seat) = (Status::Confirmed, false, false);
         draft.warnings = self.warnings(&booking.id, &booking.plan, strict)?;

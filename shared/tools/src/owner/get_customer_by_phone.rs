@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::name::fold;
-use slotkeeper_rules::base::phone::PhoneLookup;
+use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
+use slotkeeper_rules::customer::phone_record::PhoneRecord;
 
 use super::Appointment;
 use crate::{Effect, Tool};
@@ -66,23 +67,30 @@ impl Operation for GetCustomerByPhone {
             futures::try_join!(context.store.history(&lookup, None, MOST_READ), context.store.phone_records(&phones))?;
         let record = records.values().next();
 
+        let client = |name: &str, phone: &Phone, verified| Client {
+            name: name.into(),
+            phone: phone.to_string(),
+            verified,
+            note: record.map(|record| record.note_on(name)).unwrap_or_default(),
+            barred: record.is_some_and(|record| record.is_barred),
+        };
         let (mut matches, mut by_name) = (Vec::<Match>::new(), BTreeMap::new());
         for booking in &history.items {
             let Some(appointment) = Appointment::of(booking, staff.as_ref(), &context.business.zone) else { continue };
             let position = *by_name.entry(fold(&booking.customer.name)).or_insert_with(|| {
-                let client = Client {
-                    name: booking.customer.name.clone(),
-                    phone: booking.customer.phone.as_ref().unwrap_or(phone).to_string(),
-                    verified: false,
-                    note: record.map(|record| record.note_on(&booking.customer.name)).unwrap_or_default(),
-                    barred: record.is_some_and(|record| record.is_barred),
-                };
+                let client = client(&booking.customer.name, booking.customer.phone.as_ref().unwrap_or(phone), false);
                 matches.push(Match { client, appointments: vec![] });
                 matches.len() - 1
             });
             matches[position].client.verified |= appointment.verified;
             if matches[position].appointments.len() < LATEST {
                 matches[position].appointments.push(appointment);
+            }
+        }
+        // Those whom staff have noted or barred, and who have no booking.
+        for person in record.filter(|_| staff.is_none()).into_iter().flat_map(PhoneRecord::people) {
+            if !by_name.contains_key(&fold(&person.name)) && (!person.name.is_empty() || by_name.is_empty()) {
+                matches.push(Match { client: client(&person.name, phone, true), appointments: vec![] });
             }
         }
         Ok(Found { normalized: phone.to_string(), matches, truncated: history.next.is_some() })

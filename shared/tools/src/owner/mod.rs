@@ -43,7 +43,7 @@ struct Appointment {
     professional_id: String,
     /// In the currency's minor units.
     price_cents: u64,
-    /// What was really received for the whole visit, where that was recorded apart from the price.
+    /// What was really received for it, where that was recorded apart from the price.
     #[serde(skip_serializing_if = "Option::is_none")]
     paid_cents: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -105,7 +105,10 @@ impl Appointment {
                 .then(|| joined(booking.plan.segments(), |it| &it.service)),
             professional_id: first.staff_id.to_string(),
             price_cents: part.iter().map(|segment| segment.price.minor).sum(),
-            paid_cents: booking.paid.map(|paid| paid.minor),
+            paid_cents: booking
+                .paid
+                .and(booking.as_paid())
+                .map(|plan| plan.part_of(staff).map(|it| it.price.minor).sum()),
             notes: Personal::on(booking, Detail::Notes).unless_empty(),
             late: booking.late,
             pending_request: PendingRequest::of(booking, zone),
