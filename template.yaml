@@ -248,6 +248,13 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-list-services
       Policies:
         - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#history"]
 
   FindSlotsFunction:
     Type: AWS::Serverless::Function
@@ -265,6 +272,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#days"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#bookings", "*#visits", "*#phones"]
 
   CreateBookingFunction:
     Type: AWS::Serverless::Function
@@ -532,6 +545,42 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#waiters", "*#waitlist"]
 
+  LeaveMessageFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-leave-message}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-leave-message
+      Policies:
+        - !Ref LogCallsPolicy
+        - !Ref AllowancePolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#bookings"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#senders"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#messages", "*#inbox", "*#senders"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:PutItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#callers"]
+
   # The endpoint
 
   RouterFunction:
@@ -575,6 +624,7 @@ Resources:
                 - !GetAtt CancelBookingFunction.Arn
                 - !GetAtt JoinWaitlistFunction.Arn
                 - !GetAtt LeaveWaitlistFunction.Arn
+                - !GetAtt LeaveMessageFunction.Arn
                 - !GetAtt GetAppointmentsTodayFunction.Arn
                 - !GetAtt GetCustomerByPhoneFunction.Arn
                 - !GetAtt GetRevenueSummaryFunction.Arn
@@ -700,7 +750,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#endpoints", "*#bookings", "*#agenda", "*#days", "*#visits", "*#phones"]
+                  dynamodb:LeadingKeys: ["*#business", "*#endpoints", "*#bookings", "*#agenda", "*#days", "*#visits", "*#phones", "*#messages"]
             - Effect: Allow
               Action: [dynamodb:Query, dynamodb:BatchGetItem]
               Resource: !GetAtt ScratchTable.Arn

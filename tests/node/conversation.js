@@ -59,7 +59,7 @@ await assert.rejects(connect("no-such-key"), { code: 401 });
 const carla = await connect(process.env.CUSTOMER_KEY, CARLA);
 const rui = await connect(process.env.CUSTOMER_KEY, RUI);
 const owner = await connect(process.env.OWNER_KEY);
-assert.deepEqual([carla.tools.length, owner.tools.length], [8, 14]);
+assert.deepEqual([carla.tools.length, owner.tools.length], [9, 15]);
 await assert.rejects(carla.call("get_revenue_summary", { period: "week" }), { code: -32602 });
 
 const { today } = await carla.call("list_services");
@@ -82,6 +82,10 @@ await rui.refuses("in_past", "join_waitlist", { ...thatTime, date: inDays(-2), c
 const { wish } = await rui.call("join_waitlist", { ...thatTime, customer_name: "Rui Melo" });
 await owner.refuses("bad_phone", "leave_waitlist", { customer_phone: "12" });
 assert.deepEqual((await rui.call("leave_waitlist")).removed, [wish]);
+
+// Rui asks for a person.
+await rui.refuses("not_found", "leave_message", { text: "About that booking", booking_id: booking.id });
+assert.equal((await rui.call("leave_message", { text: "Please ring me" })).status, "received");
 
 // Carla moves.
 const move = { booking_id: booking.id, new_date: day.date };

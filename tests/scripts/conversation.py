@@ -80,9 +80,10 @@ async def as_customer(url: str, key: str, staff: Staff, mode: str) -> date:
         free = done(await call(client, "find_slots", service="haircut", date=str(later)))
         booking = await book(client, later, free["slots"][0]["times"][0])
         same(done(await call(client, "find_bookings"))["bookings"], [booking])
-        moved = await call(
-            client, "reschedule_booking", booking_id=booking["id"], new_date=str(later), new_time="15:00"
-        )
+        same(done(await call(client, "list_services"))["caller"]["next_booking"], booking)
+        days = done(await call(client, "find_slots", booking_id=booking["id"], date=str(later), until=str(later)))
+        same(days["days"][0]["first"], booking["start"])
+        moved = await call(client, "reschedule_booking", booking_id=booking["id"], new_time="15:00")
         same((moved["status"], moved["booking"]["start"]), ("rescheduled", "15:00"))
         same((await call(client, "cancel_booking", booking_id=booking["id"]))["status"], "cancelled")
 

@@ -8,8 +8,8 @@ from conversation import Json, same
 from stack import ADMIN, NAME, Identity, Stack, policy
 
 BOOKING_WRITERS = {"create-booking", "reschedule-booking", "cancel-booking", "update-appointment-status", "staff"}
-# It records a used-up allowance in the diary. The emulator ignores the keys that confine it to that: see leading_keys.
-DIARY_WRITERS = BOOKING_WRITERS | {"join-waitlist"}
+# They record a used-up allowance, or a message. The emulator ignores the keys that confine them: see leading_keys.
+DIARY_WRITERS = BOOKING_WRITERS | {"join-waitlist", "leave-message"}
 
 
 def assume(stack: Stack, role: str) -> Identity:

@@ -79,9 +79,13 @@ def hear_back(stack: Stack) -> None:
                 same([events.get(timeout=60)["type"] for _ in wanted], wanted)
                 same(len(done(await call(rui, "leave_waitlist"))["removed"]), 1)
 
+            done(await call(client, "leave_message", text="Thank you", booking_id=booking["id"]))
+            same(events.get(timeout=60)["data"]["message"]["text"], "Thank you")
+            staff("dismiss", id=staff("pending")["messages"][0]["id"])
+
     with HTTPServer(("127.0.0.1", 0), Receiver) as receiver:
         threading.Thread(target=receiver.serve_forever, daemon=True).start()
-        staff("apply", config=BUSINESS | {"waitlist": True})
+        staff("apply", config=BUSINESS | {"waitlist": True, "take_messages": True})
         webhook = staff("add_webhook", url=f"http://127.0.0.1:{receiver.server_port}/")["webhook_id"]
         mail = staff("add_email", address=ADDRESS)["webhook_id"]
         asyncio.run(converse(staff("create_key", role="customer")["key"], mail))

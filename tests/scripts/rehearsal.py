@@ -156,26 +156,31 @@ def come_without_a_key(stack: Stack) -> None:
 
 
 def weather_a_flood(stack: Stack) -> None:
-    done(stack.staff({"action": "apply", "config": BUSINESS | {"waitlist": True}}))
+    done(stack.staff({"action": "apply", "config": BUSINESS | {"waitlist": True, "take_messages": True}}))
 
-    async def converse(key: str, tool: str) -> date:
+    async def converse(key: str, tool: str, time: str) -> date:
         """Uses up the key's allowance, and comes back for more with `tool`."""
         async with connect(stack.url("McpUrl"), key) as client:
             today = date.fromisoformat(done(await call(client, "list_services"))["today"])
             day, who = today + timedelta(days=50), {"customer_phone": "+5511955550199"}
-            await book(client, day, "10:00" if tool == "join_waitlist" else "12:00", **who)
+            await book(client, day, time, **who)
             wish = {"service": "haircut", "date": str(day), "customer_name": tool, **who}
-            done(await call(client, "join_waitlist", **wish, after="10:00" if tool == "join_waitlist" else "12:00"))
-            more = {"after": "16:00"} if tool == "join_waitlist" else {"time": "16:00"}
-            same((await call(client, tool, **wish, **more))["error"], "limit_reached")
+            done(await call(client, "join_waitlist", **wish, after=time))
+            done(await call(client, "leave_message", text=tool, **who))
+            more = {
+                "create_booking": wish | {"time": "16:00"},
+                "join_waitlist": wish | {"after": "16:00"},
+                "leave_message": who | {"text": "Hello"},
+            }
+            same((await call(client, tool, **more[tool]))["error"], "limit_reached")
             return today
 
-    for tool in ("create_booking", "join_waitlist"):
-        key = stack.slotkeeper(*AURORA, "create-key", "--role", "customer", "--unverified-per-day", "2")
-        today = asyncio.run(converse(key["key"], tool))
-    same(len(stack.slotkeeper(*AURORA, "pending")["allowances_reached"]), 2)
+    for tool, hour in (("create_booking", "10:00"), ("join_waitlist", "12:00"), ("leave_message", "14:00")):
+        key = stack.slotkeeper(*AURORA, "create-key", "--role", "customer", "--unverified-per-day", "3")
+        today = asyncio.run(converse(key["key"], tool, hour))
+    same(len(stack.slotkeeper(*AURORA, "pending")["allowances_reached"]), 3)
     cleared = stack.slotkeeper(*AURORA, "cancel-unverified", "--since", str(today), "--key", key["key_id"])
-    same((cleared["cancelled"], cleared["waitlist_removed"]), (1, 1))
+    same([cleared[it] for it in ("cancelled", "waitlist_removed", "messages_dismissed")], [1, 1, 1])
 
 
 def keep_a_checkpoint(stack: Stack) -> None:

@@ -37,7 +37,7 @@ def invoke_staff(port: int, payload: Json) -> Json:
 def clients_work_with_a_waitlist(port: int) -> None:
     """Both SDKs and the conformance suite, at a business of their own."""
     url = f"http://127.0.0.1:{port}/mcp"
-    business = BUSINESS | {"id": "borealis", "waitlist": True}
+    business = BUSINESS | {"id": "borealis", "waitlist": True, "take_messages": True}
 
     def staff(action: str, **fields: object) -> Json:
         return done(invoke_staff(port, {"action": action, "business": business["id"], **fields}))

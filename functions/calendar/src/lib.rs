@@ -17,8 +17,10 @@ use slotkeeper_store::Fault;
 
 const BEHIND: TimeDelta = TimeDelta::days(30);
 const AHEAD: TimeDelta = TimeDelta::days(730);
-/// So that the reply stays within Lambda's 6 MB. The past goes first, from the oldest on, and then what was called off.
+/// With no address, so that the reply stays within Lambda's 6 MB. The past goes first, from the oldest on, and then what
+/// was called off.
 const MOST_EVENTS: usize = 12_000;
+const EVENT_BYTES: usize = 500;
 
 pub async fn answer(engine: &Engine, path: &str) -> Response<String> {
     let (status, kind, body) = match calendar(engine, path).await {
@@ -48,20 +50,22 @@ async fn calendar(engine: &Engine, path: &str) -> Result<Option<Calendar>, Fault
     };
     let business = config.business()?;
 
+    let location_bytes = business.about.address.as_ref().map_or(0, |address| 20 + address.len() * 5 / 4);
+    let most = MOST_EVENTS * EVENT_BYTES / (EVENT_BYTES + location_bytes);
     let (mut past, mut coming, mut called_off) = (VecDeque::new(), vec![], vec![]);
     let add = |booking: Booking| {
         let events = events(&booking, &feed, &business);
         if booking.plan.during().end <= now {
             past.extend(events);
-            past.drain(..past.len().saturating_sub(MOST_EVENTS));
+            past.drain(..past.len().saturating_sub(most));
         } else {
             let list = if booking.status.is_called_off() { &mut called_off } else { &mut coming };
-            list.extend(events.take(MOST_EVENTS - list.len()));
+            list.extend(events.take(most - list.len()));
         }
     };
     store.walk_agenda(Interval { start: now - BEHIND, end: now + AHEAD }, add).await?;
-    coming.extend(called_off.into_iter().take(MOST_EVENTS - coming.len()));
-    let all = past.split_off(past.len().saturating_sub(MOST_EVENTS - coming.len())).into_iter().chain(coming);
+    coming.extend(called_off.into_iter().take(most - coming.len()));
+    let all = past.split_off(past.len().saturating_sub(most - coming.len())).into_iter().chain(coming);
     let holder =
         business.staff.iter().find(|staff| feed.holder.as_ref().is_some_and(|holder| holder.staff == staff.id));
     let mut calendar: Calendar = all.collect();
@@ -85,7 +89,9 @@ fn events(booking: &Booking, feed: &Feed, business: &Business) -> impl Iterator<
         let customer =
             feed.customer_names.then(|| format!(": {doubt}{}", booking.customer.name.replace(char::is_control, " ")));
         let staff = feed.holder.is_none().then(|| format!(" ({})", segment.staff));
-        Event::with_uid(&format!("{}-{n}@{}.slotkeeper", booking.id, business.id))
+        let mut event = Event::with_uid(&format!("{}-{n}@{}.slotkeeper", booking.id, business.id));
+        business.about.address.iter().for_each(|address| _ = event.location(address));
+        event
             .sequence(booking.changes)
             .timestamp(booking.moved_at.unwrap_or(booking.created_at))
             .starts(segment.during.start)

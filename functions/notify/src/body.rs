@@ -10,6 +10,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::request::{Asks, Request};
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
+use slotkeeper_rules::customer::message::Words;
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_rules::events::reminders::ReminderTimes;
 use slotkeeper_rules::lifecycle::EventKind;
@@ -79,6 +80,19 @@ pub async fn of(
     let mut data = match &notice.news {
         News::Test => json!({}),
         News::AllowanceReached { through } => json!({"key_id": key_id(through), "date": zone.date(notice.at)}),
+        News::Message { id } => {
+            let message = store.message(id).await?.ok_or_else(|| Fault::passing("a message was being written"))?.value;
+            let Some(Words { name, phone, text, .. }) = &message.words else { return Ok(ERASED) };
+            let customer = json!({"name": name, "phone": phone, "verified": message.is_verified()});
+            let mut data = json!({"message": {"id": id, "text": text}, "customer": customer});
+            if let Some(id) = &message.booking {
+                let booking = load(id).await?;
+                let shown = view::Booking::of(&booking, Some(Personal::on(&booking, Detail::Name)), zone);
+                data["booking"] = about(&booking, shown)["booking"].take();
+            }
+            waits_at = (!message.is_dismissed).then_some(1);
+            data
+        }
         News::Opened { wish, date, times } => {
             let Some(entry) = store.waitlist_entry(*date, wish).await? else {
                 return Ok(Verdict::Drop("The customer is no longer on the waitlist."));
@@ -147,6 +161,9 @@ pub async fn of(
         }
     };
     data["business"] = json!({"id": business.id, "name": business.name});
+    for (name, fact) in [("address", &business.about.address), ("phone", &business.about.phone)] {
+        fact.iter().for_each(|fact| data["business"][name] = fact.as_str().into());
+    }
     Ok(Verdict::Send(Body {
         json: json!({"type": notice.news.name(), "timestamp": stamp(notice.at, zone), "data": data}),
         waits_at,

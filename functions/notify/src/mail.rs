@@ -75,6 +75,19 @@ fn letter(business: &Business, body: &Body, command: &str) -> Option<(String, St
     if body.json["type"] == "allowance.reached" {
         return Some(flood_letter(business, &field("/key_id"), &field("/date"), command));
     }
+    let doubt = if body.json["data"]["customer"]["verified"] == false { " (number not verified)" } else { "" };
+    let [service, staff, date, start, name] =
+        ["service", "staff", "date", "start", "customer"].map(|it| field(&format!("/booking/{it}")));
+    let about = if date.is_empty() { date } else { format!("Booking: {service} with {staff}, {date} at {start}\n") };
+    if body.json["type"] == "message.received" {
+        let [name, phone, text, id] = ["/customer/name", "/customer/phone", "/message/text", "/message/id"].map(field);
+        let from = if name.is_empty() { phone } else { format!("{name:?}, {phone}") };
+        let text = format!(
+            "A customer left a message, at {}.\n\n{about}From: {from}{doubt}\nIn their words: {text:?}\n\nOnce it is dealt with: {command} dismiss {id}",
+            business.name
+        );
+        return body.waits_at.map(|_| ("Slotkeeper: A customer left a message".into(), text));
+    }
     let (booking, request) = (field("/booking/id"), field("/request/id"));
     let asks = match field("/request/type").as_str() {
         _ if booking.is_empty() => {
@@ -96,10 +109,10 @@ fn letter(business: &Business, body: &Body, command: &str) -> Option<(String, St
     } else {
         (asks, format!("approve {request}"), format!("reject {request}"))
     };
-    let [service, staff, date, start, name] =
-        ["service", "staff", "date", "start", "customer"].map(|it| field(&format!("/booking/{it}")));
-    let doubt = if body.json["data"]["customer"]["verified"] == false { " (number not verified)" } else { "" };
-    let details = format!("Booking: {service} with {staff}, {date} at {start}\nCustomer: {name:?}{doubt}");
+    let details = match field("/request/new_service") {
+        new if new.is_empty() || new == service => format!("{about}Customer: {name:?}{doubt}"),
+        new => format!("{about}In its place: {new}, for {}\nCustomer: {name:?}{doubt}", field("/request/new_price")),
+    };
     Some((
         format!("Slotkeeper: {asks}"),
         format!("{asks}, at {}.\n\n{details}\n\nTo agree:  {command} {yes}\nTo refuse: {command} {no}", business.name),

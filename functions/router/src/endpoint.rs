@@ -15,6 +15,7 @@ use slotkeeper_engine::Reply;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_store::Fault;
+use slotkeeper_tools::Tool;
 
 use crate::Router;
 use crate::address::{Address, Route};
@@ -112,7 +113,7 @@ impl Router {
     fn server(&self, session: Option<Arc<Session>>, called: Arc<AtomicBool>) -> Server {
         let (router, role) =
             (self.clone(), session.as_ref().map_or(Role::Customer, |session| session.identity.caller.role));
-        let has_waitlist = session.as_ref().is_some_and(|session| session.identity.config.has_waitlist());
+        let tools = Tool::open_to(role, session.as_ref().map_or(&Value::Null, |it| &it.identity.config.file)).collect();
         let calls: Calls = Arc::new(move |name, arguments| {
             called.store(true, Ordering::Relaxed);
             let (router, session) = (router.clone(), session.clone());
@@ -123,7 +124,7 @@ impl Router {
                 }
             })
         });
-        Server { role, has_waitlist, calls }
+        Server { tools, calls }
     }
 }
 

@@ -13,6 +13,7 @@ pub use endpoint::Hosts;
 pub use invoke::{InProcess, Invoke, Lambda, function_name};
 pub use oauth::metadata_urls;
 pub use protocol::serve_stdio;
+pub use slotkeeper_tools::Tool;
 
 use std::sync::Arc;
 

@@ -11,7 +11,6 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 use slotkeeper_engine::Reply;
-use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_tools::{Effect, INSTRUCTIONS, Tool};
 
@@ -20,18 +19,16 @@ pub type Calls = Arc<dyn Fn(String, Value) -> BoxFuture<'static, Reply> + Send +
 
 #[derive(Clone)]
 pub struct Server {
-    pub role: Role,
-    pub has_waitlist: bool,
+    pub tools: Vec<&'static Tool>,
     pub calls: Calls,
 }
 
-/// Serves the tools of `role` on standard input and output, until input ends.
+/// Serves `tools` on standard input and output, until input ends.
 pub async fn serve_stdio(
-    role: Role,
-    has_waitlist: bool,
+    tools: Vec<&'static Tool>,
     calls: Calls,
 ) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-    match (Server { role, has_waitlist, calls }).serve(rmcp::transport::stdio()).await {
+    match (Server { tools, calls }).serve(rmcp::transport::stdio()).await {
         Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => {}
         running => drop(running?.waiting().await?),
     }
@@ -77,7 +74,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = Tool::open_to(self.role, self.has_waitlist).map(describe);
+        let tools = self.tools.iter().copied().map(describe);
         // The list depends on the key, so no shared cache may keep it.
         Ok(ListToolsResult::with_all_items(tools.collect()).with_cache_scope(CacheScope::Private).with_ttl_ms(300_000))
     }

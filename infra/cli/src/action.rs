@@ -49,20 +49,20 @@ pub enum ActionCommand {
         #[arg(long = "phone", value_name = "PHONE")]
         customer_phone: Option<String>,
     },
-    /// List what waits for you: late changes, and bookings that are unconfirmed, doubtful or in conflict
+    /// List what waits for you: late changes, messages, and bookings that are unconfirmed, doubtful or in conflict
     Pending,
     /// Carry out a late change
     Approve { request_id: String },
     /// Turn down a late change, leaving the booking as it is
     Reject { request_id: String },
-    /// Keep a booking that is doubtful or in conflict, and take it off the list
+    /// Keep a booking that is doubtful or in conflict, or be done with a message
     Dismiss {
         id: String,
         #[command(flatten)]
         #[serde(flatten)]
         seen: Seen,
     },
-    /// Cancel the upcoming bookings, and remove the waitlist entries, that unverified callers have made
+    /// Cancel the upcoming bookings, and remove the waitlist entries and messages, that unverified callers have made
     #[command(alias = "cancel_unverified")]
     CancelUnverified {
         /// Those made from then on: 2027-01-13, or "2027-01-13 14:00"
@@ -74,6 +74,35 @@ pub enum ActionCommand {
         /// List them, and cancel nothing
         #[arg(long)]
         dry_run: bool,
+    },
+    /// List free times, and suggest those that leave no awkward gap
+    #[command(alias = "find_slots")]
+    FindSlots {
+        #[arg(required_unless_present = "booking_id")]
+        service: Option<String>,
+        /// Another service in the same visit. May be repeated
+        #[arg(long = "and", value_name = "SERVICE")]
+        extra_services: Vec<String>,
+        /// [default: the first day with a free time]
+        #[arg(long)]
+        date: Option<String>,
+        /// Search every day up to this one
+        #[arg(long, value_name = "DATE")]
+        until: Option<String>,
+        /// Search only these days, such as thu,fri
+        #[arg(long, value_delimiter = ',')]
+        weekdays: Vec<String>,
+        #[arg(long)]
+        staff: Option<String>,
+        /// Earliest start
+        #[arg(long, value_name = "TIME")]
+        after: Option<String>,
+        /// Latest start
+        #[arg(long, value_name = "TIME")]
+        before: Option<String>,
+        /// For a move of this booking
+        #[arg(long = "booking", value_name = "ID")]
+        booking_id: Option<String>,
     },
     /// Book at once, at any time that overlaps no other booking
     Book {
@@ -98,11 +127,19 @@ pub enum ActionCommand {
         #[command(flatten)]
         repeat: Option<Repeat>,
     },
-    /// Move a booking
+    /// Move a booking, or change its services
     Move {
         booking_id: String,
-        new_date: String,
-        new_time: String,
+        /// [default: the same date]
+        new_date: Option<String>,
+        /// [default: the same time]
+        new_time: Option<String>,
+        /// In place of all its services
+        #[arg(long)]
+        service: Option<String>,
+        /// What follows the first service. May be repeated
+        #[arg(long = "and", value_name = "SERVICE")]
+        extra_services: Vec<String>,
         /// One person, or one for each service: "ana + cleo" [default: the same people]
         #[arg(long)]
         staff: Option<String>,

@@ -211,7 +211,10 @@ impl Backend {
     }
 
     pub async fn business(&self) -> Result<Business> {
-        let business = config::read_stored(&self.config().await?);
-        business.map_err(|mistake| anyhow!("the business file is for another version: {mistake}"))
+        read_business(&self.config().await?)
     }
+}
+
+pub fn read_business(file: &Value) -> Result<Business> {
+    config::read_stored(file).map_err(|mistake| anyhow!("the business file is for another version: {mistake}"))
 }

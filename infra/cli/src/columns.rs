@@ -26,7 +26,7 @@ pub const BOOKINGS: &[Column] = &[
 ];
 pub const REQUESTS: &[Column] = &[
     ("Request", &["/id"]),
-    ("Asks to", &["/type", "/new_date", "/new_time", "/new_staff", "/new_price"]),
+    ("Asks to", &["/type", "/new_date", "/new_time", "/new_service", "/new_staff", "/new_price"]),
     ("Booking", &["/booking/id"]),
     ("Now at", &["/booking/date", "/booking/start"]),
     ("Service", &["/booking/service"]),
@@ -74,6 +74,16 @@ pub const REPORT: &[Column] = &[
     ("Minutes open", &["/openMinutes"]),
     ("Revenue", &["/revenue"]),
 ];
+pub const MESSAGES: &[Column] = &[
+    ("Id", &["/id"]),
+    ("At", &["/at"]),
+    ("From", &["/customer", "/phone", "/verified"]),
+    ("About", &["/booking/id", "/booking/date", "/booking/start"]),
+    ("Message", &["/text"]),
+];
+pub const SUGGESTED: &[Column] = &[("Suggested", &["/weekday", "/date", "/time"]), ("Staff", &["/staff"])];
+pub const SLOTS: &[Column] = &[("Staff", &["/staff"]), ("Seats", &["/seats_left"]), ("Free at", &["/times"])];
+pub const FREE_DAYS: &[Column] = &[("Day", &["/weekday", "/date"]), ("First", &["/first"]), ("Last", &["/last"])];
 pub const KEYS: &[Column] = &[
     ("Id", &["/key_id"]),
     ("Role", &["/role", "/staff"]),

@@ -85,23 +85,30 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::Keys => table(list(&reply["keys"]), KEYS, "No keys."),
         Action::RevokeKey => format!("{} is revoked.", field("key_id")),
         Action::Bookings => table(list(&reply["bookings"]), BOOKINGS, "No bookings."),
+        Action::FindSlots => free_times(reply),
+        Action::Dismiss if reply["booking"].is_null() => format!("{} is dismissed.", field("message_id")),
         Action::Customers => customers(reply),
         Action::SetCustomer => table(list(&reply["customers"]), CUSTOMERS, "Done."),
         Action::Waitlist => table(list(&reply["waitlist"]), WAITLIST, "No one is waiting."),
         Action::Upgrade => format!("The diary is up to date. Bookings gone through: {}.", field("bookings")),
         Action::Pending => pending(reply),
         Action::CancelUnverified => format!(
-            "{}{} {} bookings, and {} entries on the waitlist.",
+            "{}{} {} bookings, {} entries on the waitlist and {} messages.",
             table(list(&reply["bookings"]), BOOKINGS, "").lines().map(|line| format!("{line}\n")).collect::<String>(),
             if reply["dry_run"] == true { "Would cancel" } else { "Cancelled" },
             field("cancelled"),
             field("waitlist_removed"),
+            field("messages_dismissed"),
         ),
         Action::Block => format!("Blocked, as {}.{}", field("block_id"), conflicts("fall in that time")),
         Action::Blocks => table(list(&reply["blocks"]), BLOCKS, "No blocked time."),
         Action::Unblock => format!("{} is lifted.{}", field("block_id"), conflicts("are now in conflict")),
         Action::Erase => {
-            let notes = if reply["notes"] == 0 { "" } else { " Staff's notes and any bar are gone too." };
+            let notes = if reply["notes"] == 0 && reply["messages"] == 0 {
+                ""
+            } else {
+                " Notes, messages and any bar are gone too."
+            };
             format!(
                 "Bookings erased: {}. Of those, upcoming and cancelled: {}.{notes}",
                 field("erased"),
@@ -133,6 +140,15 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
     })
 }
 
+fn free_times(reply: &Value) -> String {
+    let none = reply["reason"].as_str().map(|reason| format!("Nothing is free then ({reason})."));
+    let slots = reply.get("next").unwrap_or(reply);
+    let tables = [(&reply["suggested"], SUGGESTED), (&slots["slots"], SLOTS), (&reply["days"], FREE_DAYS)];
+    let tables =
+        tables.into_iter().filter(|(rows, _)| !list(rows).is_empty()).map(|(rows, it)| table(list(rows), it, ""));
+    none.into_iter().chain(tables).collect::<Vec<_>>().join("\n\n")
+}
+
 fn customers(reply: &Value) -> String {
     let (customers, total) = (list(&reply["customers"]), &reply["total"]);
     let shown = table(customers, CUSTOMERS, "No one matches.");
@@ -156,6 +172,7 @@ fn figures(reply: &Value) -> Result<String> {
 fn pending(reply: &Value) -> String {
     let lists = [
         ("Late changes (approve ID, or reject ID)", "requests", REQUESTS),
+        ("Messages (dismiss ID once it is dealt with)", "messages", MESSAGES),
         ("Unconfirmed (set-status ID confirmed, or rejected)", "unconfirmed", BOOKINGS),
         ("Doubtful (dismiss ID to keep it, or cancel ID)", "doubtful", FLAGGED),
         ("In conflict (move or cancel it, or dismiss ID to keep it)", "conflicts", FLAGGED),

@@ -6,15 +6,18 @@ use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 use slotkeeper_actions::CALL_TOOL;
 use slotkeeper_engine::Reply;
+use slotkeeper_router::Tool;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::refusal::Refusal;
 
-use crate::backend::Backend;
+use crate::backend::{Backend, read_business};
 use crate::output::complain;
 
 pub async fn serve(mut backend: Backend, role: Role, staff: Option<String>) -> Result<()> {
-    let business = backend.business().await?;
+    let file = backend.config().await?;
+    let business = read_business(&file)?;
     role.holder(&business, staff.as_deref())?;
+    let tools = Tool::open_to(role, &file).collect();
     // Pinned, so that adding a second business does not break a client that is running.
     backend.options.business = Some(business.id.to_string());
     backend.options.by.get_or_insert("stdio".into());
@@ -28,5 +31,5 @@ pub async fn serve(mut backend: Backend, role: Role, staff: Option<String>) -> R
             })
         }) as _
     };
-    slotkeeper_router::serve_stdio(role, business.waitlist, Arc::new(call)).await.map_err(|error| anyhow!(error))
+    slotkeeper_router::serve_stdio(tools, Arc::new(call)).await.map_err(|error| anyhow!(error))
 }

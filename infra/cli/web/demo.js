@@ -7,7 +7,7 @@ import { button, fill, h, problem, slot, spoken } from "./dom.js";
 import { entryTable, verify } from "./log.js";
 import { BOOKED, SCENES, THURSDAY } from "./scenes.js";
 import { stage } from "./stage.js";
-import { questions, waitingList } from "./waiting.js";
+import { waitingCount, waitingList } from "./waiting.js";
 
 const CONSOLE = "Call a tool by hand";
 const waiting = waitingList(refresh);
@@ -26,7 +26,7 @@ async function refresh(to = date) {
   if (!sheet.ok) return;
   fill(slot("date"), `The diary, ${spoken(date, { weekday: "long", day: "numeric", month: "long" })}`);
   waiting.show(sheet.pending);
-  slot("waiting").hidden = questions(sheet.pending).length + sheet.pending.allowances_reached.length === 0;
+  slot("waiting").hidden = waitingCount(sheet.pending) + sheet.pending.allowances_reached.length === 0;
 }
 
 /** @returns {Promise<Record<string, string>>} The new salon's keys. */

@@ -6,7 +6,7 @@ import { customerView } from "./customers.js";
 import { button, fill, h, problem, slot, spoken } from "./dom.js";
 import { blockedTime, blockTime, bookingDetails, classDetails, walkIn } from "./forms.js";
 import { logView } from "./log.js";
-import { questions, waitingList } from "./waiting.js";
+import { waitingCount, waitingList } from "./waiting.js";
 
 const REFRESH_MS = 10_000;
 
@@ -52,7 +52,7 @@ function draw(sheet) {
   const current = { sheet, refresh: afterChange, showLog: (booking) => show("Log", booking) };
   const isNewDay = desk?.sheet.date !== sheet.date;
   desk = current;
-  const count = questions(sheet.pending).length;
+  const count = waitingCount(sheet.pending);
   document.title = `${count ? `(${count}) ` : ""}${sheet.business} · Slotkeeper`;
   fill(slot("business"), sheet.business);
   fill(slot("count"), count > 0 && h("span", { className: "badge request" }, String(count)));

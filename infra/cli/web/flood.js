@@ -4,7 +4,7 @@ import { staff } from "./api.js";
 import { dialog } from "./dialog.js";
 import { button, field, fill, h, problem, quiet, spoken, table } from "./dom.js";
 
-/** @typedef {Reply<{cancelled: number, waitlist_removed: number, bookings?: Booking[], cursor?: string}>} Cleared */
+/** @typedef {Reply<{cancelled: number, waitlist_removed: number, messages_dismissed: number, bookings?: Booking[], cursor?: string}>} Cleared */
 
 /** @type {(allowance: Allowance, refresh: () => Promise<void>) => void} */
 function review({ key_id, at }, refresh) {
@@ -17,13 +17,13 @@ function review({ key_id, at }, refresh) {
     /** @type {Cleared} */
     const reply = await staff("cancel_unverified", { ...meant, dry_run: true });
     if (!reply.ok) return fill(found, problem(reply.message));
-    if (reply.cancelled + reply.waitlist_removed === 0)
+    if (reply.cancelled + reply.waitlist_removed + reply.messages_dismissed === 0)
       return fill(found, quiet("Nothing from that time still stands."));
     const rows = reply.bookings?.map((it) => [`${spoken(it.date)}, ${it.start}`, it.customer, it.phone]) ?? [];
     fill(
       found,
       quiet(
-        `Bookings: ${reply.cancelled}. Waitlist entries: ${reply.waitlist_removed}. Real customers may be among them.`,
+        `Bookings: ${reply.cancelled}. Waitlist entries: ${reply.waitlist_removed}. Messages: ${reply.messages_dismissed}. Real customers may be among them.`,
       ),
       button("Cancel them all", () => clear(meant), { className: "danger" }),
       table(["When", "Name", "Phone"], rows),

@@ -41,8 +41,19 @@ interface LateRequest {
   new_time?: string;
   new_staff?: string;
   new_price?: string;
+  new_service?: string;
   reason?: string;
   booking: Booking;
+}
+
+interface Message {
+  id: string;
+  at: string;
+  text: string;
+  customer: string | null;
+  phone: string;
+  verified: boolean;
+  booking?: Booking;
 }
 
 interface Allowance {
@@ -88,6 +99,7 @@ interface Sheet {
   pending: {
     requests: LateRequest[];
     unconfirmed: Booking[];
+    messages: Message[];
     doubtful: Flagged[];
     conflicts: Flagged[];
     allowances_reached: Allowance[];

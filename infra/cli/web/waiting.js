@@ -1,4 +1,4 @@
-// What waits for a person: late changes, bookings that are unconfirmed, doubtful or in conflict, and floods.
+// What waits for a person: late changes, messages, bookings that are unconfirmed, doubtful or in conflict, and floods.
 
 import { staff } from "./api.js";
 import { button, fill, h, problem, quiet, spoken } from "./dom.js";
@@ -15,14 +15,17 @@ import { floodNotice } from "./flood.js";
  */
 
 /** @type {(pending: Sheet["pending"]) => Question[]} */
-export function questions({ requests, unconfirmed, doubtful, conflicts }) {
+function questions({ requests, unconfirmed, doubtful, conflicts }) {
   /** @type {(booking: Booking, status: string) => Promise<Reply<Warned>>} */
   const mark = ({ id, revision }, status) => staff("set_status", { booking_id: id, status, if_revision: revision });
   /** @type {Question[]} */
-  const late = requests.map(({ id, booking, reason, new_date, new_time, new_staff, new_price }) => {
+  const late = requests.map(({ id, booking, reason, new_date, new_time, new_staff, new_price, new_service }) => {
+    const service = new_service === booking.service ? "" : `, as ${new_service}`;
     const other = new_staff === booking.staff ? "" : ` with ${new_staff}`;
     const price = new_price === booking.price ? "" : `, for ${new_price}`;
-    const asks = new_date ? `asks to move to ${spoken(new_date)} at ${new_time}${other}${price}` : "asks to cancel";
+    const asks = new_date
+      ? `asks to move to ${spoken(new_date)} at ${new_time}${other}${service}${price}`
+      : "asks to cancel";
     return { id, booking, asks, reason, decide: (yes) => staff(yes ? "approve" : "reject", { request_id: id }) };
   });
   /** @type {Question[]} */
@@ -52,6 +55,9 @@ export function questions({ requests, unconfirmed, doubtful, conflicts }) {
     ...conflicts.map(keepOrCancel("conflict", "is booked at a time that no longer works")),
   ];
 }
+
+/** @type {(pending: Sheet["pending"]) => number} */
+export const waitingCount = (pending) => questions(pending).length + pending.messages.length;
 
 /**
  * @param {() => Promise<void>} refresh Called after a decision.
@@ -92,6 +98,25 @@ export function waitingList(refresh) {
     );
   }
 
+  /** @type {(message: Message) => HTMLElement} */
+  function message({ id, at, text, customer, phone, verified, booking }) {
+    const from = customer ?? booking?.customer ?? "Someone";
+    const dismiss = async () => {
+      const reply = await staff("dismiss", { id });
+      refusal = reply.ok ? { id: "", message: "" } : { id, message: reply.message };
+      await refresh();
+    };
+    return h(
+      "article",
+      { ariaLabel: `${from} left a message` },
+      h("p", {}, h("strong", {}, from), ` left a message, ${spoken(at.slice(0, 10))} at ${at.slice(11, 16)}`),
+      booking && quiet(`${booking.service} with ${booking.staff}, ${spoken(booking.date)} at ${booking.start}`),
+      quiet(`${phone}${verified ? "" : " (not verified)"}`),
+      h("blockquote", {}, text),
+      h("div", { className: "row" }, button("Done", dismiss, { id: `dismiss-${id}` })),
+    );
+  }
+
   /** @type {(pending: Sheet["pending"]) => void} */
   function show(pending) {
     const open = questions(pending);
@@ -100,8 +125,9 @@ export function waitingList(refresh) {
       element,
       isOrphan && problem(refusal.message),
       ...pending.allowances_reached.map((allowance) => floodNotice(allowance, refresh)),
+      ...pending.messages.map(message),
       ...open.map(item),
-      open.length === 0 && quiet("Nothing is waiting."),
+      waitingCount(pending) === 0 && quiet("Nothing is waiting."),
       pending.cursor && quiet("More appear as you decide these."),
     );
     if (isOrphan) refusal = { id: "", message: "" };

@@ -1,21 +1,24 @@
 //! The one loop through which every call runs, and what a tool or staff action supplies to answer one.
 
 pub mod arguments;
-mod confirming;
+mod booking;
 mod context;
 pub mod customers;
+mod moving;
 pub mod names;
 pub mod personal;
 mod replay;
 mod reply;
 mod run;
 pub mod schema;
+pub mod search;
 mod steps;
 pub mod view;
 mod world;
 
-pub use confirming::Confirmed;
+pub use booking::{Booked, Party};
 pub use context::CallContext;
+pub use moving::Moved;
 pub use reply::{Failure, Reply};
 pub use run::Engine;
 pub use steps::Decided;

@@ -35,6 +35,7 @@ pub const OPERATIONS: &[&str] = &[
     "import",
     "join_waitlist",
     "keys",
+    "leave_message",
     "leave_waitlist",
     "list_services",
     "move",

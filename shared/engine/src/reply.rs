@@ -1,11 +1,12 @@
 //! What a caller gets back, and the ways that deciding can fail.
 
-use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::booking::By;
 use slotkeeper_store::Fault;
 
+use crate::CallContext;
 use crate::view::Alternative;
 
 #[derive(Debug)]
@@ -50,10 +51,14 @@ impl Reply {
         Self(reply)
     }
 
-    pub(super) fn refusal_on(today: NaiveDate, refusal: &Refusal, alternatives: Option<Vec<Alternative>>) -> Self {
+    /// With what helps the caller on.
+    pub(super) fn refusal_in(context: &CallContext, refusal: &Refusal, alternatives: Option<Vec<Alternative>>) -> Self {
         let Self(mut reply) = Self::refusal(refusal);
         if refusal.is_about_a_date() {
-            reply["today"] = today.to_string().into();
+            reply["today"] = context.today().to_string().into();
+        }
+        if refusal.needs_staff() && context.business.takes_messages && context.actor().by() == By::Customer {
+            reply["message"] = format!("{refusal} You can also offer leave_message, to pass this on to staff.").into();
         }
         if let Some(alternatives) = alternatives {
             reply["alternatives"] = serde_json::json!(alternatives);

@@ -187,10 +187,9 @@ impl<'a> Run<'a> {
         let (reply, writes) = match decided {
             Ok(reply) => (reply, context.work.writes),
             Err(Failure::Fault(fault)) => return Err(fault),
-            Err(Failure::Refused(refusal, alternatives)) => (
-                Reply::refusal_on(business.zone.date(context.now), &refusal, alternatives),
-                context.work.writes.despite_a_refusal(),
-            ),
+            Err(Failure::Refused(refusal, alternatives)) => {
+                (Reply::refusal_in(&context, &refusal, alternatives), context.work.writes.despite_a_refusal())
+            }
         };
         let outcome = if reply.is_ok() { context.summary.outcome } else { Outcome::Refused };
         Ok(Decision {

@@ -6,15 +6,16 @@ use chrono::{NaiveDate, NaiveDateTime};
 use rand::SeedableRng;
 use slotkeeper_rules::audit::Outcome;
 use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::{Booking, By};
 use slotkeeper_rules::customer::Standing;
 use slotkeeper_rules::customer::person::Person;
 use slotkeeper_rules::lifecycle::{Actor, Command, Lifecycle, NewBooking, Refused, Step, Transition};
+use slotkeeper_rules::scheduling::alternatives::Alternatives;
 use slotkeeper_rules::scheduling::availability::{Terms, days_needed};
 use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_rules::scheduling::search::MOST_ALTERNATIVES;
 use slotkeeper_store::{Fault, Needs, Stored};
 
 use crate::view::Alternative;
@@ -62,6 +63,35 @@ impl<'a> CallContext<'a> {
         Ok(Decided { old: None, transition: self.or_alternatives(outcome).await? })
     }
 
+    /// Each is judged as if those before it had been saved. Their days and records must have been loaded.
+    pub(crate) async fn decide_party(&mut self, mut party: Vec<NewBooking<'a>>) -> Result<Vec<Decided>, Failure> {
+        if party.len() == 1 {
+            return Ok(vec![self.decide_new(party.remove(0)).await?]);
+        }
+        let (before, mut decided) = (self.work.clone(), vec![]);
+        for new in &party {
+            match self.lifecycle(Person::of(&new.customer).as_ref())?.create(new.clone()) {
+                Ok(transition) => {
+                    self.work.suppose(transition.booking()).await?;
+                    decided.push(Decided { old: None, transition });
+                }
+                Err(Refused { refusal: refusal @ (Refusal::CustomerBusy | Refusal::NeedsFirst(_)), .. }) => {
+                    return Err(Refusal::For(new.customer.name.clone(), refusal.into()).into());
+                }
+                Err(Refused { refusal, wanted: None }) => return Err(refusal.into()),
+                Err(Refused { refusal, .. }) => {
+                    self.work = before;
+                    let query = self
+                        .lifecycle(Person::of(&party[0].customer).as_ref())?
+                        .party_query(&party[0], party.len() - 1)?;
+                    return Err(Failure::Refused(refusal, Some(self.alternatives(&query, new.wall).await?)));
+                }
+            }
+        }
+        self.work = before;
+        Ok(decided)
+    }
+
     pub async fn decide(&mut self, booking: &Stored<Booking>, command: Command<'_>) -> Result<Decided, Failure> {
         let person = command.person(booking);
         let days_to_write = booking.uses().iter().map(|used| used.busy.during.days()).collect();
@@ -80,6 +110,18 @@ impl<'a> CallContext<'a> {
     #[expect(clippy::disallowed_methods)]
     pub async fn save(&mut self, Decided { old, transition }: Decided) -> Result<Transition, Fault> {
         self.work.put_booking(self.business, old.as_ref(), &transition).await?;
+        self.note_outcome(&transition);
+        Ok(transition)
+    }
+
+    /// For a change to many bookings. False if the transaction is full, and then nothing more may be saved.
+    #[expect(clippy::disallowed_methods)]
+    pub async fn save_if_room(&mut self, decided: &Decided) -> Result<bool, Fault> {
+        self.note_outcome(decided);
+        self.work.put_booking_if_room(self.business, decided.old.as_ref(), &decided.transition).await
+    }
+
+    fn note_outcome(&mut self, transition: &Transition) {
         let booking = transition.booking();
         let is_placed = matches!(transition.step(), Some(Step::Booked | Step::Rescheduled));
         let asked = booking.request.as_ref().filter(|_| transition.by() == By::Customer);
@@ -87,13 +129,6 @@ impl<'a> CallContext<'a> {
         if asked.is_some() || is_unconfirmed {
             (self.summary.outcome, self.summary.request_id) = (Outcome::NeedsApproval, asked.map(|it| it.id.clone()));
         }
-        Ok(transition)
-    }
-
-    /// For a change to many bookings. False if the transaction is full, and then nothing more may be saved.
-    #[expect(clippy::disallowed_methods)]
-    pub async fn save_if_room(&mut self, decided: &Decided) -> Result<bool, Fault> {
-        self.work.put_booking_if_room(self.business, decided.old.as_ref(), &decided.transition).await
     }
 
     /// What it takes to judge a start on `date`, by `phone`.
@@ -138,24 +173,19 @@ impl<'a> CallContext<'a> {
         }
     }
 
-    /// Looks near `wall` first, and over the whole horizon only if that cannot settle which three are nearest.
+    /// Looks near `wall` first, and further only if that cannot settle them.
     async fn alternatives(&mut self, query: &SlotQuery<'_>, wall: NaiveDateTime) -> Result<Vec<Alternative>, Fault> {
-        let (zone, horizon) = (&self.business.zone, self.business.horizon(self.now));
         // Staff are offered the times that break no rule.
         let terms =
             if self.actor() == Actor::Staff { Terms::OnBehalf { asked_at: self.now } } else { self.actor().terms() };
-        let (target, nearby) = (zone.reaching(wall), self.near(wall.date()));
-        self.load(nearby, None).await?;
-        let mut found = self.availability(terms).alternatives(query, target, nearby);
-
-        let searched = zone.span(nearby);
-        let edges = [(nearby.first > horizon.first, searched.start), (nearby.last < horizon.last, searched.end)];
-        let unsearched_from = edges.iter().filter(|(more, _)| *more).map(|(_, edge)| (*edge - target).abs()).min();
-        let furthest = found.get(MOST_ALTERNATIVES - 1).map(|plan| (plan.start() - target).abs());
-        if unsearched_from.is_some_and(|edge| furthest.is_none_or(|furthest| furthest > edge)) {
-            self.load(horizon, None).await?;
-            found = self.availability(terms).alternatives(query, target, horizon);
+        let mut dates = self.near(wall.date());
+        loop {
+            self.load(dates, None).await?;
+            let Alternatives { plans, rest_on } = self.availability(terms).alternatives(query, wall, dates);
+            if rest_on.within(dates) == rest_on {
+                return Ok(plans.iter().map(Alternative::of).collect());
+            }
+            dates = rest_on;
         }
-        Ok(found.iter().map(|plan| Alternative::of(plan, zone)).collect())
     }
 }

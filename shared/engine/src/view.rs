@@ -3,6 +3,7 @@
 use chrono::{NaiveDateTime, SecondsFormat};
 use schemars::JsonSchema;
 use serde::Serialize;
+use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::{Instant, Zone, hh_mm, minute_of};
 use slotkeeper_rules::booking;
@@ -27,10 +28,10 @@ pub fn joined<'a>(segments: impl Iterator<Item = &'a Segment>, value: impl Fn(&S
     values.join(" + ")
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Date {
-    date: String,
-    weekday: &'static str,
+    pub date: String,
+    pub weekday: &'static str,
 }
 
 impl From<chrono::NaiveDate> for Date {
@@ -39,7 +40,7 @@ impl From<chrono::NaiveDate> for Date {
     }
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Preview {
     service: String,
     service_id: String,
@@ -59,7 +60,7 @@ pub struct Preview {
     segments: Vec<Part>,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 struct Part {
     service: String,
     service_id: String,
@@ -190,6 +191,8 @@ pub struct Request {
     new_staff: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     new_price: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_service: Option<String>,
 }
 
 impl Request {
@@ -202,12 +205,14 @@ impl Request {
             new_date: to.map(|to| to.promised.date().to_string()),
             new_time: to.map(|to| clock(to.promised)),
             new_price: to.map(|to| to.price().to_string()),
+            new_service: to.map(|to| joined(to.segments(), |it| &it.service)),
             new_staff: to.map(|to| joined(to.segments(), |it| &it.staff)),
         }
     }
 }
 
-#[derive(Debug, Serialize)]
+/// A time to offer, and with whom.
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Alternative {
     #[serde(flatten)]
     date: Date,
@@ -217,8 +222,11 @@ pub struct Alternative {
 }
 
 impl Alternative {
-    pub fn of(plan: &Plan, zone: &Zone) -> Self {
-        let Preview { date, start, staff_id, .. } = Preview::of(plan, None, zone);
-        Self { date, time: start, staff: plan.first().staff.clone(), staff_id }
+    pub fn at(wall: NaiveDateTime, staff_id: &StaffId, staff: &str) -> Self {
+        Self { date: wall.date().into(), time: clock(wall), staff: staff.into(), staff_id: staff_id.to_string() }
+    }
+
+    pub fn of(plan: &Plan) -> Self {
+        Self::at(plan.promised, &plan.first().staff_id, &plan.first().staff)
     }
 }

@@ -80,11 +80,6 @@ impl StoredConfig {
         holder.is_none_or(|holder| self.joined.get(&holder.staff) == Some(&holder.joined))
     }
 
-    /// Without reading the whole file, which the router has no other need to do.
-    pub fn has_waitlist(&self) -> bool {
-        self.file["waitlist"] == true
-    }
-
     pub fn fingerprint(&self, parts: &[&str]) -> Digest {
         Digest::of_parts(&[&[self.secret.as_str()], parts].concat())
     }

@@ -11,6 +11,7 @@ mod fault;
 mod item;
 mod keys;
 mod log;
+mod messages;
 mod meter;
 mod outbox;
 mod phone_records;

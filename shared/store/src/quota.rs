@@ -16,11 +16,18 @@ pub struct Count {
     pub quota: Quota,
     place: Place,
     used: Versioned<u32>,
+    /// What this call adds.
+    more: u32,
 }
 
 impl Count {
+    /// Each of a party takes from an allowance. To a caller's own changes, it is one.
+    pub fn for_party(self, size: usize) -> Self {
+        Self { more: if matches!(self.quota, Quota::Allowance { .. }) { size as u32 } else { 1 }, ..self }
+    }
+
     pub fn check(&self) -> Result<(), Refusal> {
-        self.quota.check(self.used.value)
+        self.quota.check(self.used.value + self.more)
     }
 }
 
@@ -35,9 +42,10 @@ impl BusinessStore<'_> {
             Quota::Allowance { through, .. } if through == PUBLIC => Shelf::Public.at(today),
             Quota::Allowance { through, .. } => Shelf::Public.at(format!("{today}#{through}")),
             Quota::Caller(phone) => Shelf::Callers.at(format!("{}#{today}", phone.identity())),
+            Quota::Messages(phone) => Shelf::Callers.at(format!("{}#{today}#messages", phone.identity())),
             Quota::Booking(id) => Shelf::Callers.at(format!("{id}#{today}")),
         };
-        Ok(Some(Count { used: self.versioned(place.clone()).await?, quota, place }))
+        Ok(Some(Count { used: self.versioned(place.clone()).await?, quota, place, more: 1 }))
     }
 
     pub async fn allowances_reached(&self, today: NaiveDate) -> Result<Vec<AllowanceReached>, Fault> {
@@ -51,8 +59,8 @@ impl BusinessStore<'_> {
 
 impl UnitOfWork<'_> {
     /// On condition that no one else has counted meanwhile.
-    pub fn count_one_more(&mut self, Count { place, used, .. }: Count) -> Result<(), Fault> {
-        let write = Versioned { value: used.value + 1, ..used }.write(Some(self.now + TimeDelta::days(2)))?;
+    pub fn add_to_count(&mut self, Count { place, used, more, .. }: Count) -> Result<(), Fault> {
+        let write = Versioned { value: used.value + more, ..used }.write(Some(self.now + TimeDelta::days(2)))?;
         self.writes.items.insert(place, write);
         Ok(())
     }

@@ -69,11 +69,14 @@ shelves! {
     Feeds: Records, NothingPersonal;
     Alerts: Records, NothingPersonal;
     PhoneRecords: Records, ByPhone;
+    Messages: Records, ByPhone;
     Agenda: Copies, WithTheBooking;
     History: Copies, WithTheBooking;
     Waiting: Copies, WithTheBooking;
     Series: Copies, WithTheBooking;
     Phones: Copies, ByPhone;
+    Inbox: Copies, ByPhone;
+    Senders: Copies, ByPhone;
     Days: Derived, NothingPersonal;
     Customers: Derived, WithTheBooking;
     Terms: Derived, WithTheBooking;

@@ -96,7 +96,7 @@ impl Writes {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct UnitOfWork<'a> {
     pub store: BusinessStore<'a>,
     pub(crate) now: Instant,

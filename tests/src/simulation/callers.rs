@@ -52,7 +52,7 @@ pub fn business(closed: &[String]) -> Value {
     let lists = json!({"resources": [{"id": "basin", "name": "Basin"}], "services": services, "staff": staff});
     with(
         with(salon(), lists),
-        json!({"hours": hours, "rules": rules, "closed": closed, "waitlist": true, "public": true}),
+        json!({"hours": hours, "rules": rules, "closed": closed, "waitlist": true, "take_messages": true, "public": true}),
     )
 }
 
@@ -80,6 +80,8 @@ pub struct Town {
     /// The ids and phones of the bookings made so far.
     pub bookings: RefCell<Vec<(Value, Value)>>,
     pub wire: Wire,
+    /// A bit for each kind of errand that is run.
+    pub errands: u64,
     faults: bool,
     serial: Cell<u64>,
 }
@@ -117,7 +119,7 @@ impl Town {
         let chat = desk.as_role(json!({"role": "customer", "unverified_per_day": FLOOD})).await;
         let owner = desk.as_role(json!({"role": "owner"})).await;
         let (calls, bookings, serial) = Default::default();
-        Self { desk: desk.clone(), customer, chat, owner, calls, bookings, wire, faults, serial }
+        Self { desk: desk.clone(), customer, chat, owner, calls, bookings, wire, errands: u64::MAX, faults, serial }
     }
 
     pub fn unique(&self) -> String {
@@ -191,6 +193,12 @@ impl<'a> Caller<'a> {
 
     pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.rng.random_range(0..choices.len())].clone()
+    }
+
+    /// One of `count` kinds. The first books, and is always among them.
+    pub fn errand(&mut self, count: u32) -> u32 {
+        let kinds: Vec<u32> = (0..count).filter(|kind| (self.town.errands | 1) >> kind & 1 == 1).collect();
+        self.pick(&kinds)
     }
 
     pub fn date(&mut self) -> String {

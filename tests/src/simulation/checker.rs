@@ -12,11 +12,12 @@ use slotkeeper_embedded::Database;
 use super::callers::Record;
 use super::revision::{Moment, Revision, Use, moment, overlap, text};
 use super::transactions::Commit;
+use crate::shop::list;
 use crate::tables::{Item, scan};
 
-const RECORDS: [&str; 6] = ["bookings", "blocks", "keys", "business", "alerts", "phone_records"];
+const RECORDS: [&str; 7] = ["messages", "bookings", "blocks", "keys", "business", "alerts", "phone_records"];
 /// These write an entry for each record that they touch.
-const BULK: [&str; 7] = ["edit", "import", "erase", "book", "cancel", "cancel_unverified", "upgrade"];
+const BULK: [&str; 8] = ["create_booking", "edit", "import", "erase", "book", "cancel", "cancel_unverified", "upgrade"];
 
 #[derive(Default)]
 pub(super) struct History {
@@ -156,6 +157,10 @@ impl History {
             || (entries.len() > 1 && records.len() == entries.len() && BULK.contains(&call.tool.as_str()));
         let agrees = entries.iter().all(|entry| entry["tool"] == call.tool && entry["error"] == call.reply["error"]);
         self.require(is_once && agrees, || format!("not logged once as answered: {call:?} {entries:?}"));
+        let booked = entries.iter().filter(|entry| entry["change"]["event"] == "booked").count();
+        let is_whole =
+            call.tool != "create_booking" || [0, 1 + list(&call.arguments["also_for"]).len()].contains(&booked);
+        self.require(is_whole, || format!("part of a party: {call:?}"));
         self.require(call.reply["error"] != "audit_broken", || format!("false alarm: {}", call.reply));
     }
 
@@ -198,6 +203,10 @@ impl History {
             return;
         }
         let asked = &call.arguments;
+        // What a party or a change of service needs is not in the arguments.
+        if asked["also_for"].is_array() || (asked["booking_id"].is_string() && asked["service"].is_string()) {
+            return;
+        }
         let field = |name: &str| text(asked.get(name).unwrap_or(&asked[format!("new_{name}")]));
         let start = moment(&format!("{}T{}:00-03:00", field("date"), field("time")));
         let was_there =

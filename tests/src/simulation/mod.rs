@@ -20,8 +20,8 @@ mod wire;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use rand::SeedableRng;
 use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use slotkeeper_embedded::{Database, store_over};
@@ -74,7 +74,7 @@ pub fn run(settings: Settings) -> Report {
 
 /// Whether the checker finds a violation in a short run without `guard`.
 pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
-    !run(Settings { without: Some(guard), ..Settings::new(seed, 100) }).violations.is_empty()
+    !run(Settings { without: Some(guard), ..Settings::new(seed, 60) }).violations.is_empty()
 }
 
 /// A shop with no business yet.
@@ -100,7 +100,11 @@ async fn simulate(settings: Settings) -> Report {
     } else {
         shop.furnished(callers::business(&[])).await
     };
-    let town = Town::new(&shop, wire.clone(), settings.faults).await;
+    let mut town = Town::new(&shop, wire.clone(), settings.faults).await;
+    // A short run with only a few kinds of errand meets their races far more often.
+    if settings.without.is_some() {
+        town.errands = rng.random::<u64>() & rng.random::<u64>();
+    }
     let mut operator = Caller::new(&town, StdRng::from_rng(&mut rng));
     if starts_in_format_1 {
         operator.book_in_format_1().await;
@@ -136,7 +140,7 @@ async fn simulate(settings: Settings) -> Report {
     if settings.without.is_none() {
         violations.extend(Caller::new(&town, rng).probe().await);
     }
-    let verified = shop.verify(json!({})).await;
+    let verified = if settings.without.is_none() { shop.verify(json!({})).await } else { Value::Null };
     let (mut outcomes, mut digest) = (Tally::new(), Sha256::new());
     for call in &calls {
         *outcomes.entry(outcome(&call.reply).into()).or_default() += 1;

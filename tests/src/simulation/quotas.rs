@@ -19,17 +19,23 @@ impl History {
         let allowance = key.map_or(Some(PUBLIC_PER_DAY), |key| key["unverified_per_day"].as_u64());
         let is_customer = actor == "public" || key.is_some_and(|key| key["role"] == "customer");
 
-        let put = |shelf: &str| {
-            commit.legs.iter().find(|leg| leg.kind == "Put" && leg.item.shelf() == shelf).map(|leg| leg.item.data())
+        let puts = |shelf: &'static str| {
+            commit
+                .legs
+                .iter()
+                .filter(move |leg| leg.kind == "Put" && leg.item.shelf() == shelf)
+                .map(|leg| leg.item.data())
         };
+        let put = |shelf| puts(shelf).next();
         let added = match text(&entry["tool"]) {
-            "create_booking" => put("bookings").filter(|it| it["pool"] == "unverified"),
-            "join_waitlist" => put("waiters").filter(Value::is_object),
-            _ => None,
+            "create_booking" => puts("bookings").filter(|it| it["pool"] == "unverified").count(),
+            "leave_message" => puts("messages").filter(|it| it["verification"] == "unverified").count(),
+            "join_waitlist" => puts("waiters").filter(Value::is_object).count(),
+            _ => 0,
         };
         let today = (moment(text(&entry["at"])).to_utc() - TimeDelta::hours(3)).date_naive();
         let used = self.allowances_used.entry(format!("{actor} {today}")).or_default();
-        *used += u64::from(added.is_some());
+        *used += added as u64;
 
         let is_change =
             ["create_booking", "reschedule_booking"].contains(&text(&entry["tool"])) && put("bookings").is_some();
@@ -37,7 +43,7 @@ impl History {
         [
             ("over the allowance", allowance.is_some_and(|most| *used > most)),
             ("over a caller's day", count.is_some_and(|it| it > CHANGES_PER_DAY)),
-            ("uncounted", is_customer && is_change && added.is_none() && count.is_none()),
+            ("uncounted", is_customer && is_change && added == 0 && count.is_none()),
         ]
         .into_iter()
         .filter_map(|(rule, is_broken)| is_broken.then_some(rule))

@@ -1,5 +1,7 @@
 //! The booking rules as the checker states them, to judge each revision of a booking as it commits.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::callers::{PER_DAY, SEATS, UPCOMING};
@@ -32,13 +34,16 @@ impl History {
         let has_phone = new.data["customer"]["phone"].is_string();
         let same_phone =
             || others.iter().filter(|it| has_phone && it.data["customer"]["phone"] == new.data["customer"]["phone"]);
+        // A party at one time counts once, and so joining one's own adds nothing.
+        let visit = |it: &Revision| (it.data.get("party").unwrap_or(&it.data["id"]).to_string(), it.start());
+        let reaches = |limit: usize, counts: &dyn Fn(&Revision) -> bool| {
+            let visits: BTreeSet<_> = same_phone().filter(|it| counts(it)).map(|it| visit(it)).collect();
+            visits.len() >= limit && !visits.contains(&visit(new))
+        };
         // A move that was already counted adds nothing, though staff may have taken the count past the limit.
         let is_over = |limit: usize, counts: &dyn Fn(&Revision) -> bool| {
             let counts = |it: &Revision| is_verified(it) && counts(it);
-            for_customer
-                && is_limited
-                && !old.is_some_and(counts)
-                && same_phone().filter(|it| counts(it)).count() >= limit
+            for_customer && is_limited && !old.is_some_and(counts) && reaches(limit, &counts)
         };
         let closed = self.current("business#file").map_or(&[][..], |file| list(&file.data["config"]["closed"]));
         let (mine, theirs) = (new.uses(), others.iter().flat_map(|other| other.uses()).collect::<Vec<_>>());
@@ -53,7 +58,7 @@ impl History {
         let twins = || others.iter().filter(|other| is_new_to_them && other.is_for_the_same_person(new));
         let is_standing = old.is_none() && text(&new.data["customer"]["name"]).starts_with("Standing");
         let is_doubtful = twins().any(|it| overlap(it.span(), new.span()))
-            || same_phone().filter(|it| it.is_active() && it.date() == new.date()).count() >= PER_DAY;
+            || reaches(PER_DAY, &|it| it.is_active() && it.date() == new.date());
         broken([
             (
                 "doubtful, and not listed",

@@ -32,7 +32,7 @@ impl Caller<'_> {
         let twice = async |action, fields: Value| {
             futures::join!(town.staff(action, fields.clone()), town.staff(action, fields)).0
         };
-        match self.rng.random_range(0..36) {
+        match self.errand(38) {
             0 | 1 => {
                 town.staff("book", with(self.wish(), json!({"customer_phone": self.pick(&[phone, Value::Null])}))).await
             }
@@ -59,6 +59,12 @@ impl Caller<'_> {
                 twice("cancel_unverified", flood).await
             }
             30..=35 => self.mind_the_customers().await,
+            36 | 37 => {
+                let message = json!({"text": town.unique(), "customer_name": "Carla", "customer_phone": self.phone()});
+                town.tool(&town.desk, "leave_message", message).await;
+                let pending = town.staff("pending", json!({})).await;
+                twice("dismiss", json!({"id": pending["messages"][0]["id"]})).await
+            }
             23 | 24 => self.take_the_register().await,
             25 => {
                 let standing = json!({"customer_name": format!("Standing {}", town.unique()), "customer_phone": null, "repeat": {"count": 3}});

@@ -20,6 +20,7 @@ impl Caller<'_> {
             let wish = with(self.wish(), json!({"customer_phone": number}));
             calls.push(match town.tool(&key, "create_booking", wish.clone()).await["status"].as_str() {
                 Some("preview") => ("create_booking", with(wish, json!({"customer_confirmed": true}))),
+                _ if self.rng.random() => ("leave_message", json!({"text": town.unique(), "customer_phone": number})),
                 _ => ("join_waitlist", waiting_for(&wish)),
             });
         }
@@ -65,6 +66,8 @@ async fn converse(desk: &Shop, wish: &Value, to: &Value) -> String {
         ("create_booking", confirmed),
         ("find_bookings", number.clone()),
         ("leave_waitlist", number.clone()),
+        ("leave_message", with(number.clone(), json!({"text": "Carla is late"}))),
+        ("list_services", json!({})),
     ] {
         replies.push(stranger.call(tool, arguments).await);
     }

@@ -12,7 +12,7 @@ use crate::shop::list;
 use crate::tables::{self, Item};
 
 /// Every write condition, by the shelf of its item. A `check` is one on an item that is not written.
-pub const GUARDS: [&str; 20] = [
+pub const GUARDS: [&str; 21] = [
     "receipts",
     "log",
     "days",
@@ -33,6 +33,7 @@ pub const GUARDS: [&str; 20] = [
     "phones check",
     "customers check",
     "bookings check",
+    "messages",
 ];
 
 /// One action of a transaction.

@@ -11,11 +11,21 @@ impl Caller<'_> {
     pub async fn as_agent(&mut self) {
         let (town, (id, phone)) = (self.town, self.booking());
         let (key, owner) = (self.key(&phone), &town.owner);
-        match self.rng.random_range(0..26) {
+        match self.errand(29) {
             0..=4 => return self.book().await,
             21 | 22 => return self.flood().await,
             23 | 24 => return self.book_while_barring().await,
             25 => return self.book_while_losing_the_prerequisite().await,
+            26 | 27 => {
+                let instead = json!({"booking_id": id, "customer_phone": phone, "service": self.pick(&["cut", "colour", "nails", "tint"])});
+                town.tool(&key, "find_slots", json!({"booking_id": id, "until": self.date()})).await;
+                town.tool(&key, "reschedule_booking", instead.clone()).await;
+                town.tool(&key, "reschedule_booking", with(instead, json!({"customer_confirmed": true}))).await
+            }
+            28 => {
+                let late = json!({"text": "Carla is late", "booking_id": id, "customer_phone": phone});
+                futures::join!(town.tool(&key, "leave_message", late.clone()), town.tool(&key, "leave_message", late)).0
+            }
             5..=7 => {
                 town.tool(&key, "reschedule_booking", with(self.new_time(&id), json!({"customer_phone": phone}))).await
             }
@@ -78,7 +88,10 @@ impl Caller<'_> {
         let (town, phone) = (self.town, json!(self.phone()));
         let (key, mut shown) = (self.key(&phone), vec![]);
         for _ in 0..self.rng.random_range(1..=3) {
-            let wish = with(self.wish(), json!({"customer_phone": phone}));
+            let mut wish = with(self.wish(), json!({"customer_phone": phone}));
+            if self.rng.random_bool(0.25) {
+                wish = with(wish, json!({"also_for": ["Nina"], "extra_services": null, "notes": "Carla's note"}));
+            }
             if town.tool(&key, "create_booking", wish.clone()).await["status"] == "preview" {
                 shown.push(with(wish, json!({"customer_confirmed": true})));
             }

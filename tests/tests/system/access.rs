@@ -55,7 +55,8 @@ async fn a_tool_outside_the_role_is_like_one_that_does_not_exist() {
     assert_eq!(unknown["error"]["code"], -32602);
     assert_eq!(shop.call("get_revenue_summary", json!({"period": "week"})).await, unknown);
     let owner = shop.as_role(json!({"role": "owner"})).await;
-    for action in slotkeeper_actions::Action::ALL {
+    // One name is both a tool's and an action's.
+    for action in slotkeeper_actions::Action::ALL.iter().filter(|action| action.name() != "find_slots") {
         assert_eq!(owner.call(action.name(), json!({})).await, unknown);
     }
 }

@@ -141,16 +141,24 @@ async fn notice_and_the_horizon_include_their_edges() {
 }
 
 #[tokio::test]
-async fn alternatives_are_the_nearest_that_this_customer_can_book() {
+async fn alternatives_are_the_nearest_that_this_customer_can_book_with_one_at_the_same_time_of_day() {
     let shop = Shop::open(with(salon(), json!({"closed": ["2027-01-20..2027-01-31"]}))).await;
     shop.book(json!({"customer_phone": phone(1)})).await;
     shop.book(json!({"time": "11:00", "staff": "bia"})).await;
-    assert_eq!(each(&shop.ask(json!({})).await["alternatives"], "time"), ["09:00", "12:00", "12:15"]);
-    assert_eq!(each(&shop.ask(json!({"date": "2027-01-27"})).await["alternatives"], "date"), ["2027-02-01"; 3]);
-    assert_eq!(
-        each(&shop.ask(json!({"date": "2027-01-24"})).await["alternatives"], "time"),
-        ["17:00", "16:45", "16:30"]
-    );
+    for (asked, wanted) in [
+        (json!({}), ["01-13 09:00", "01-13 12:00", "01-12 10:00"]),
+        (json!({"date": "2027-01-27"}), ["02-01 09:00", "02-01 10:00", "02-01 11:00"]),
+        (json!({"date": "2027-01-24"}), ["01-19 17:00", "01-19 16:00", "01-19 10:00"]),
+        (json!({"date": THU, "time": "22:00"}), ["01-14 17:00", "01-14 16:00", "01-14 15:00"]),
+    ] {
+        let offered = shop.ask(asked).await["alternatives"].take();
+        let offered = each(&offered, "date")
+            .into_iter()
+            .zip(each(&offered, "time"))
+            .map(|(date, time)| format!("{} {time}", &date[5..]))
+            .collect::<Vec<_>>();
+        assert_eq!(offered, wanted);
+    }
 }
 
 #[tokio::test]

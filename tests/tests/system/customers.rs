@@ -183,7 +183,7 @@ async fn erasure_takes_every_record_and_note_on_a_number_and_leaves_namesakes() 
         );
     }
     let erased = shop.staff("erase", json!({"customer_phone": CARLA, "idempotency_key": "once"})).await;
-    assert_eq!(erased, json!({"ok": true, "erased": 1, "cancelled": 1, "notes": 12}));
+    assert_eq!(erased, json!({"ok": true, "erased": 1, "cancelled": 1, "notes": 12, "messages": 0}));
     let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.database, table)));
     assert!(["zq", "arla", "#0100", &CARLA[3..]].iter().all(|it| !stored.contains(it)));
     assert_eq!(each(&customers(&shop, "dias").await, "name"), ["Rui Dias"]);

@@ -45,6 +45,7 @@ fn the_log_knows_the_name_of_every_tool_and_action_and_no_other() {
     let tools = slotkeeper_tools::ALL.iter().map(|tool| tool.handler.name);
     let mut names: Vec<&str> = Action::ALL.iter().map(|action| action.name()).chain(tools).chain([CALL_TOOL]).collect();
     names.sort();
+    names.dedup();
     assert_eq!(names, slotkeeper_engine::names::OPERATIONS);
 }
 

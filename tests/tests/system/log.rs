@@ -50,7 +50,7 @@ async fn the_log_and_the_receipts_hold_nothing_personal() {
 
 #[tokio::test]
 async fn only_the_shelves_that_erasure_knows_of_hold_anything_personal() {
-    let shop = Shop::open(with(salon(), json!({"waitlist": true}))).await;
+    let shop = Shop::open(with(salon(), json!({"waitlist": true, "take_messages": true}))).await;
     let receiver = Receiver::added_to(&shop).await;
     let carla = shop.as_role(json!({"role": "customer"})).await.called_from(CARLA);
     done(carla.cancel(&carla.book(json!({"date": TODAY})).await).await);
@@ -58,6 +58,7 @@ async fn only_the_shelves_that_erasure_knows_of_hold_anything_personal() {
     let waits = json!({"service": "cut", "date": THU, "customer_name": "Carla Dias", "customer_phone": CARLA});
     done(shop.call("join_waitlist", waits).await);
     done(shop.staff("set_customer", json!({"customer_phone": CARLA, "note": "Carla pays late", "barred": true})).await);
+    done(carla.call("leave_message", json!({"text": "Carla is late"})).await);
     receiver.hears(&shop).await;
     let personal = || -> BTreeSet<String> {
         let items = ["diary", "audit", "scratch"].into_iter().flat_map(|table| scan(&shop.database, table));

@@ -5,7 +5,10 @@ use slotkeeper_tests::shop::*;
 
 #[tokio::test]
 async fn the_tools_are_as_reviewed() {
-    let owner = Shop::open(with(salon(), json!({"waitlist": true}))).await.as_role(json!({"role": "owner"})).await;
+    let owner = Shop::open(with(salon(), json!({"waitlist": true, "take_messages": true})))
+        .await
+        .as_role(json!({"role": "owner"}))
+        .await;
     insta::assert_json_snapshot!(owner.rpc("tools/list", json!({})).await["result"]);
 }
 
@@ -18,7 +21,10 @@ async fn schemas_keep_to_what_every_client_accepts() {
         let properties = schema["properties"].as_object().into_iter().flat_map(|it| it.values());
         properties.chain(schema.get("items")).chain(schema.get("additionalProperties")).for_each(check);
     }
-    let owner = Shop::open(with(salon(), json!({"waitlist": true}))).await.as_role(json!({"role": "owner"})).await;
+    let owner = Shop::open(with(salon(), json!({"waitlist": true, "take_messages": true})))
+        .await
+        .as_role(json!({"role": "owner"}))
+        .await;
     let tools = owner.rpc("tools/list", json!({})).await["result"]["tools"].take();
     assert_eq!(list(&tools).len(), slotkeeper_tools::ALL.len());
     list(&tools).iter().flat_map(|tool| [&tool["inputSchema"], &tool["outputSchema"]]).for_each(check);
@@ -44,8 +50,8 @@ async fn each_protocol_version_is_agreed_to_and_needs_no_session() {
 #[tokio::test]
 async fn the_model_has_little_to_read() {
     let shop = Shop::open(salon()).await;
-    assert!(bytes_for_the_model(&shop.rpc("tools/list", json!({})).await["result"]["tools"]) < 5000);
-    assert!(shop.slots(json!({"staff": null})).await.to_string().len() < 600);
+    assert!(bytes_for_the_model(&shop.rpc("tools/list", json!({})).await["result"]["tools"]) < 5500);
+    assert!(shop.slots(json!({"staff": null})).await.to_string().len() < 700);
 }
 
 #[tokio::test]

@@ -34,6 +34,8 @@ async fn costs(shop: &Shop, line: &Line, date: &str) -> Vec<(&'static str, u64, 
     let id = measure("create_booking", wish(json!({"date": date, "customer_confirmed": true}))).await["booking"]["id"]
         .take();
     measure("create_booking", wish(json!({"date": date, "customer_phone": phone(1)}))).await;
+    measure("find_slots", json!({"service": "cut", "weekdays": ["thu"]})).await;
+    measure("find_slots", json!({"booking_id": id, "date": date})).await;
     measure("find_bookings", carla.clone()).await;
     measure("get_appointments_today", json!({"date": date})).await;
     measure("get_revenue_summary", json!({"period": "week"})).await;
@@ -53,7 +55,7 @@ async fn costs(shop: &Shop, line: &Line, date: &str) -> Vec<(&'static str, u64, 
 async fn a_look_up_takes_three_round_trips_and_a_change_four() {
     let (shop, line) = open().await;
     let trips: Vec<u64> = costs(&shop, &line, WED).await.iter().map(|(_, trips, _)| *trips).collect();
-    assert_eq!(trips, [3, 3, 3, 4, 3, 3, 3, 3, 4, 4, 4, 3]);
+    assert_eq!(trips, [3, 3, 3, 4, 3, 3, 3, 3, 3, 3, 4, 4, 4, 3]);
 }
 
 #[tokio::test(start_paused = true)]
@@ -78,7 +80,12 @@ async fn counting_a_caller_or_an_allowance_adds_no_round_trip() {
         )
         .await;
         measure("cancel_booking", booking).await;
-        assert_eq!(trips, [3, 4, 4, 4]);
+        measure("list_services", json!({})).await;
+        measure("find_slots", json!({"service": "cut"})).await;
+        let party = wish(json!({"date": date, "staff": null, "time": "15:00", "also_for": ["Nina"]}));
+        measure("create_booking", party.clone()).await;
+        measure("create_booking", with(party, json!({"customer_confirmed": true}))).await;
+        assert_eq!(trips, [3, 4, 4, 4, 3, 3, 3, 4]);
     }
 }
 

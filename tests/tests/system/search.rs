@@ -166,11 +166,16 @@ fn the_search_finds_what_trying_everyone_finds() {
             let leads = (0..4).filter(|who| ways.iter().any(|way| way[0] == *who && (!any_alone || is_alone(&way))));
             (*start, leads.map(|who| format!("p{who}")).collect::<Vec<_>>())
         };
-        let listed: Vec<_> = found.iter().map(|slot| (minute_of(slot.wall), slot.staff.clone())).collect();
+        let listed: Vec<_> = found
+            .iter()
+            .map(|slot| {
+                (minute_of(slot.wall), slot.leads.iter().map(|it| it.staff(&business).name.clone()).collect::<Vec<_>>())
+            })
+            .collect();
         assert_eq!(listed, wanted.iter().map(leads).collect::<Vec<_>>(), "seed {seed}");
 
         for (slot, (_, ways)) in found.iter().zip(&wanted).step_by(9) {
-            let plan = given.alternatives(&query, slot.start, Dates::single(midnight.date_naive())).remove(0);
+            let plan = given.alternatives(&query, slot.wall, Dates::single(midnight.date_naive())).plans.remove(0);
             let chosen: Vec<usize> = plan.segments().map(|it| it.staff[1..].parse().unwrap()).collect();
             assert!(plan.start() == slot.start && ways.contains(&chosen), "seed {seed}: {plan:?}");
         }

@@ -59,7 +59,11 @@ impl Operation for Book {
             Visit { query, name: &self.customer_name, phone, notes: self.notes.as_deref(), strict: self.strict };
 
         let Some(repeat) = self.repeat else {
-            let new = visit.at(wall, Source::Single { shown: None, through: context.call.actor.clone() }, context);
+            let new = visit.at(
+                wall,
+                Source::Single { shown: None, through: context.call.actor.clone(), party: None },
+                context,
+            );
             let booked = context.create(new).await?;
             let booking = StaffBooking::of(booked.booking(), context);
             return Ok(Booked { booking, warnings: Warning::all(&booked), series: None, cursor: None });

@@ -5,18 +5,23 @@ use serde::Deserialize;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::Amount;
+use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::lifecycle::{Amendment, Command, Mark};
+use slotkeeper_rules::scheduling::moving::NewServices;
 
-use crate::parse::{money, wall};
+use crate::parse::money;
 use crate::view::OneBooking;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Move {
     booking_id: String,
-    new_date: String,
-    new_time: String,
+    new_date: Option<String>,
+    new_time: Option<String>,
+    service: Option<String>,
+    #[serde(default)]
+    extra_services: Vec<String>,
     staff: Option<String>,
     #[schemars(with = "Option<serde_json::Value>")]
     price: Option<Amount>,
@@ -32,9 +37,12 @@ impl Operation for Move {
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
-        let wall = wall(context.business, &self.new_date, &self.new_time)?;
+        let date = self.new_date.as_deref().map(parse::diary_date).transpose()?;
+        let (time, services) =
+            (self.new_time.as_deref(), NewServices { first: self.service.as_deref(), extra: &self.extra_services });
+        let amendment = Amendment::parse(&context.business.zone, date, time, services, self.staff.as_deref())?;
         let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
-        let amendment = Amendment { wall, staff: self.staff.as_deref(), price, strict: self.strict };
+        let amendment = Amendment { price, strict: self.strict, ..amendment };
         change(context, &self.booking_id, self.if_revision, Command::Amend(amendment)).await
     }
 }

@@ -17,7 +17,7 @@ use slotkeeper_rules::booking::plan::{Segment, hands_on};
 use slotkeeper_rules::business::class::SessionKey;
 use slotkeeper_rules::business::hours::Weekday;
 
-use super::requests::{Pending, Waiting};
+use super::pending::{Pending, Waiting};
 use crate::view::StaffBooking;
 
 #[derive(Deserialize, JsonSchema)]

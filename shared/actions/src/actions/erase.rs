@@ -1,4 +1,4 @@
-//! Removing a customer's name, phone, notes, record and waitlist entries, a transaction's worth at a time.
+//! Removing a customer's name, phone, notes, record, messages and waitlist entries, a transaction's worth at a time.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,8 @@ use crate::cursor::Cursor;
 const AT_A_TIME: usize = 25;
 /// Each may take a customer's record with it, and all its terms.
 const NOTES_AT_A_TIME: usize = 5;
+/// Each takes four actions.
+pub const MESSAGES_AT_A_TIME: usize = 20;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Erase {
@@ -33,6 +35,7 @@ struct Tally {
     cancelled: u64,
     /// Of staff's, a bar among them.
     notes: usize,
+    messages: usize,
 }
 
 #[derive(Serialize)]
@@ -57,7 +60,10 @@ impl Operation for Erase {
             (Some(phone), None) => {
                 let lookup = PhoneLookup::parse(phone, context.business.country)?;
                 context.summary.phone = Some(lookup.phone.masked());
-                if erase_scratch(context, &lookup).await? || erase_notes(context, &lookup, &mut tally).await? {
+                if erase_scratch(context, &lookup).await?
+                    || erase_notes(context, &lookup, &mut tally).await?
+                    || erase_messages(context, &lookup, &mut tally).await?
+                {
                     return Ok(Erased { tally, cursor: Some(Cursor(tally)) });
                 }
                 of_phone(context, &lookup).await?
@@ -103,6 +109,14 @@ async fn erase_notes(context: &mut CallContext<'_>, lookup: &PhoneLookup, tally:
     let new = old.value.clone().erased(NOTES_AT_A_TIME);
     tally.notes += old.people().count() - new.people().count();
     context.work.put_phone_record(ChangeKind::Erased, &lookup.phone, &new).await.map(|()| true)
+}
+
+/// Likewise, their messages.
+async fn erase_messages(context: &mut CallContext<'_>, lookup: &PhoneLookup, tally: &mut Tally) -> Result<bool, Fault> {
+    let messages = context.store.messages_from(&lookup.phone, MESSAGES_AT_A_TIME).await?;
+    tally.messages += messages.len();
+    messages.iter().try_for_each(|old| context.work.put_message(ChangeKind::Erased, Some(old), &old.erased()))?;
+    Ok(!messages.is_empty())
 }
 
 async fn of_phone(context: &CallContext<'_>, lookup: &PhoneLookup) -> Result<Vec<Stored<Booking>>, Fault> {

@@ -1,4 +1,4 @@
-//! Clearing what unverified callers have booked and waited for, a transaction's worth at a time.
+//! Clearing what unverified callers have booked, waited for and said, a transaction's worth at a time.
 
 use chrono::DateTime;
 use schemars::JsonSchema;
@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::{PUBLIC, through_key};
+use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{BookingId, KeyId};
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::Refusal;
@@ -16,6 +17,7 @@ use slotkeeper_rules::lifecycle::Command;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 use slotkeeper_store::Fault;
 
+use super::erase::MESSAGES_AT_A_TIME;
 use crate::cursor::Cursor;
 use crate::parse::{span, wall};
 use crate::view::StaffBooking;
@@ -37,6 +39,7 @@ pub struct CancelUnverified {
 struct Tally {
     cancelled: usize,
     waitlist_removed: usize,
+    messages_dismissed: usize,
 }
 
 #[derive(Serialize)]
@@ -107,10 +110,15 @@ impl Operation for CancelUnverified {
         let keep = |booking: Booking| bookings.extend(Some(booking).filter(|it| flood.has_booking(it, now)));
         let agenda = store.walk_agenda(Interval { start: now, ..span(context, None, None)? }, keep);
         let waitlist = store.waitlist(Dates { first: context.today(), last: *parse::DIARY_DATES.end() });
-        let ((), mut entries) = futures::try_join!(agenda, waitlist)?;
+        let ((), mut entries, mut messages) = futures::try_join!(agenda, waitlist, store.inbox(usize::MAX))?;
+        messages.retain(|message| flood.has(message.verification, message.at, &message.through));
         entries.retain(|entry| flood.has_entry(entry));
         if self.dry_run {
-            let tally = Tally { cancelled: bookings.len(), waitlist_removed: entries.len() };
+            let tally = Tally {
+                cancelled: bookings.len(),
+                waitlist_removed: entries.len(),
+                messages_dismissed: messages.len(),
+            };
             let bookings = bookings.iter().take(super::PAGE).map(|it| StaffBooking::of(it, context)).collect();
             return Ok(Cleared { dry_run: true, tally, bookings, cursor: None });
         }
@@ -124,6 +132,11 @@ impl Operation for CancelUnverified {
                 0 => return Err(Fault::passing("a waitlist entry was being written").into()),
                 removed => tally.waitlist_removed += removed,
             }
+        } else if !messages.is_empty() {
+            for old in messages.iter().take(MESSAGES_AT_A_TIME) {
+                context.work.put_message(ChangeKind::Dismissed, Some(old), &old.dismissed())?;
+                tally.messages_dismissed += 1;
+            }
         } else {
             let ids: Vec<BookingId> = bookings.iter().take(AT_A_TIME).map(|booking| booking.id.clone()).collect();
             for booking in store.bookings(&ids).await?.values().filter(|it| flood.has_booking(it, now)) {
@@ -134,7 +147,7 @@ impl Operation for CancelUnverified {
                 tally.cancelled += 1;
             }
         }
-        let cursor = (!entries.is_empty() || !bookings.is_empty()).then_some(Cursor(tally));
+        let cursor = (!entries.is_empty() || !messages.is_empty() || !bookings.is_empty()).then_some(Cursor(tally));
         Ok(Cleared { dry_run: false, tally, bookings: vec![], cursor })
     }
 }

@@ -16,9 +16,11 @@ mod flood;
 pub mod import;
 mod keys;
 mod log;
+mod pending;
 mod requests;
 pub mod row;
 mod series;
+mod slots;
 mod upgrade;
 mod waitlist;
 
@@ -57,11 +59,12 @@ actions! {
     RevokeKey: keys::RevokeKey,
     Bookings: bookings::Bookings,
     Day: day::Day,
-    Pending: requests::Pending,
+    Pending: pending::Pending,
     Approve: requests::Approve,
     Reject: requests::Reject,
     Dismiss: requests::Dismiss,
     CancelUnverified: flood::CancelUnverified,
+    FindSlots: slots::FindSlots,
     Book: book::Book,
     Move: change::Move,
     Cancel: cancel::Cancel,

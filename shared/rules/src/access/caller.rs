@@ -131,7 +131,7 @@ impl Claimed {
         &self.lookup.phone
     }
 
-    fn check_is_someones(&self) -> Result<(), Refusal> {
+    pub fn check_is_someones(&self) -> Result<(), Refusal> {
         if self.lookup.is_stand_in { Err(Refusal::HiddenNumber) } else { Ok(()) }
     }
 

@@ -12,6 +12,7 @@ use crate::business::Business;
 
 /// A day's bookings, moves and requests, by one verified number or on one booking. Cancelling is not counted.
 const CHANGES_PER_DAY: u32 = 20;
+const MESSAGES_PER_DAY: u32 = 10;
 /// How the log names the public address.
 pub const PUBLIC: &str = "public";
 
@@ -24,16 +25,19 @@ pub enum Quota {
         per_day: u32,
     },
     Caller(Phone),
+    /// Apart from their changes, so that someone who has run out of those can still reach staff.
+    Messages(Phone),
     /// An unverified caller is known only by the booking whose id they have.
     Booking(BookingId),
 }
 
 impl Quota {
-    /// Refuses one more, once `used` have been counted today.
-    pub fn check(&self, used: u32) -> Result<(), Refusal> {
+    /// Refuses to let today's count reach `count`.
+    pub fn check(&self, count: u32) -> Result<(), Refusal> {
         match self {
-            Self::Allowance { per_day, .. } if used >= *per_day => Err(Refusal::AllowanceUsed),
-            Self::Caller(_) | Self::Booking(_) if used >= CHANGES_PER_DAY => {
+            Self::Allowance { per_day, .. } if count > *per_day => Err(Refusal::AllowanceUsed),
+            Self::Messages(_) if count > MESSAGES_PER_DAY => Err(Refusal::MessagesLimit(MESSAGES_PER_DAY)),
+            Self::Caller(_) | Self::Booking(_) if count > CHANGES_PER_DAY => {
                 Err(Refusal::ChangesLimit(CHANGES_PER_DAY))
             }
             _ => Ok(()),
@@ -70,7 +74,7 @@ pub fn key_id(through: &str) -> &str {
 }
 
 impl Caller {
-    /// For a waitlist entry or a booking by an unverified caller.
+    /// For a waitlist entry, a booking or a message by an unverified caller.
     pub fn allowance(&self, business: &Business, through: &str) -> Option<Quota> {
         let per_day = match self.entrance {
             Entrance::Public => business.rules.public_bookings_per_day,
@@ -82,6 +86,10 @@ impl Caller {
 
     pub fn quota_to_book(&self, business: &Business, through: &str) -> Option<Quota> {
         self.own_quota(business).or_else(|| self.allowance(business, through))
+    }
+
+    pub fn quota_to_leave_a_message(&self, business: &Business, through: &str) -> Option<Quota> {
+        self.verified_phone(business).map(|it| Quota::Messages(it.phone)).or_else(|| self.allowance(business, through))
     }
 
     pub fn quota_to_move(&self, business: &Business, booking: &BookingId) -> Option<Quota> {

@@ -101,6 +101,7 @@ pub enum ChangeKind {
     FeedRevoked,
     AllowanceReached,
     CustomerSet,
+    MessageLeft,
     Upgraded,
 }
 

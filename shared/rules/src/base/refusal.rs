@@ -127,6 +127,11 @@ pub enum Refusal {
     NotStarted(Status),
     #[error("A request for this booking waits for staff, who must approve or reject it first.")]
     RequestWaits,
+    /// About one of a party, by name.
+    #[error("For {0:?}: {1}")]
+    For(String, Box<Self>),
+    #[error("That makes {0} messages today, which is the limit. Ask the customer to contact the business directly.")]
+    MessagesLimit(u32),
     #[error("{0}")]
     BadConfig(Mistake),
     #[error("This needs the customers' records, which this diary does not have yet. Run `slotkeeper upgrade` once.")]
@@ -177,16 +182,34 @@ impl Refusal {
             | Self::WaitlistLimit(_)
             | Self::AllowanceUsed
             | Self::DayCrowded
+            | Self::MessagesLimit(_)
             | Self::ChangesLimit(_) => "limit_reached",
             Self::SlotTaken(_) | Self::ClassFull => "slot_taken",
             Self::StaleRequest | Self::StaleRevision(_) => "stale_request",
             Self::BadTransition { .. } | Self::NotStarted(_) | Self::RequestWaits => "bad_transition",
+            Self::For(_, refusal) => refusal.code(),
             Self::BadConfig(_) => "bad_config",
             Self::RateLimited(_) => "rate_limited",
             Self::UnknownTool => "unknown_tool",
             Self::AuditBroken(_) => "audit_broken",
             Self::Unavailable | Self::DiskFull => "unavailable",
         }
+    }
+
+    /// Whether only a person can help the customer further.
+    pub fn needs_staff(&self) -> bool {
+        matches!(
+            self,
+            Self::AskStaff
+                | Self::NeedsCaller
+                | Self::NeedsBookingId
+                | Self::NeedsFirst(_)
+                | Self::AlreadyStarted
+                | Self::NoOneCan { .. }
+                | Self::DayLimit(_)
+                | Self::UpcomingLimit(_)
+                | Self::ChangesLimit(_)
+        )
     }
 
     /// Whether the agent may have the date wrong, and should be told today's.

@@ -53,6 +53,18 @@ impl Interval {
         Self { start: self.start.max(other.start), end: self.end.min(other.end) }
     }
 
+    /// What is left of it, in order.
+    pub fn without(self, taken: &[Self]) -> Vec<Self> {
+        let mut taken: Vec<&Self> = taken.iter().filter(|it| it.overlaps(self)).collect();
+        taken.sort_by_key(|it| it.start);
+        let (mut left, mut start) = (vec![], self.start);
+        for it in taken {
+            left.push(Self { start, end: it.start });
+            start = start.max(it.end);
+        }
+        left.into_iter().chain([Self { start, ..self }]).filter(|it| it.start < it.end).collect()
+    }
+
     pub fn holds(self, instant: Instant) -> bool {
         self.start <= instant && instant < self.end
     }

@@ -69,7 +69,7 @@ pub struct ResourceUse {
 /// The holds on each resource, for the UTC days that have been loaded.
 ///
 /// A hold stands in every day that it touches, so neither midnight nor a change of zone can hide it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Diary {
     days: BTreeMap<NaiveDate, BTreeMap<Resource, Vec<Busy>>>,
 }

@@ -47,6 +47,9 @@ pub struct Booking {
     /// For a standing appointment.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub series: Option<SeriesId>,
+    /// The first of those that were booked together with it. At one time, they count as one toward their phone's limits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub party: Option<BookingId>,
     pub created_at: Instant,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moved_at: Option<Instant>,

@@ -114,10 +114,18 @@ impl Plan {
         Ok(())
     }
 
-    /// Takes each segment's price from `agreed`, a plan of the same services.
+    /// Takes the price of each service that `agreed` has too.
     pub(crate) fn keep_prices(&mut self, agreed: &Self) {
-        let segments = std::iter::once(&mut self.first).chain(&mut self.then);
-        segments.zip(agreed.segments()).for_each(|(segment, agreed)| segment.price = agreed.price);
+        let mut unused: Vec<&Segment> = agreed.segments().collect();
+        for segment in std::iter::once(&mut self.first).chain(&mut self.then) {
+            if let Some(same) = unused.iter().position(|agreed| agreed.service_id == segment.service_id) {
+                segment.price = unused.remove(same).price;
+            }
+        }
+    }
+
+    pub fn has_services_of(&self, other: &Self) -> bool {
+        self.segments().map(|it| &it.service_id).eq(other.segments().map(|it| &it.service_id))
     }
 
     /// Whether the same people would do it at the same times.

@@ -22,7 +22,9 @@ pub struct Business {
     pub zone: Zone,
     pub country: Country,
     pub currency: Currency,
+    pub about: About,
     pub waitlist: bool,
+    pub takes_messages: bool,
     /// Whether `/mcp/BUSINESS` works without a key.
     pub public: bool,
     pub rules: Rules,
@@ -32,6 +34,17 @@ pub struct Business {
     pub rooms: Vec<Room>,
     pub services: Vec<Service>,
     pub staff: Vec<Staff>,
+}
+
+// What callers ask about the business itself.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct About {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub address: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phone: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -86,6 +99,7 @@ impl Default for Rules {
 pub struct Service {
     pub id: ServiceId,
     pub name: String,
+    pub description: Option<String>,
     pub length: TimeDelta,
     pub cleanup: TimeDelta,
     pub price: Money,
@@ -134,6 +148,7 @@ pub struct Room {
 pub struct Staff {
     pub id: StaffId,
     pub name: String,
+    pub description: Option<String>,
     pub services: Vec<ServiceId>,
     /// `None` for whenever the business is open.
     pub hours: Option<Week>,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::check_range;
+use super::{check_range, check_text, text};
 use crate::base::id::{RoomId, ServiceId, StaffId};
 use crate::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES};
 use crate::base::mistake::Mistake;
@@ -14,6 +14,7 @@ use crate::business::class::{Class, WeeklyClass};
 use crate::business::hours::{DatesOff, Week};
 use crate::business::{Gap, Override, Requires, Room, Service, Staff};
 
+const MOST_DESCRIPTION: usize = 500;
 const MOST_NEEDS: usize = 4;
 const MOST_PREREQUISITES: usize = 50;
 const MOST_UNITS: u32 = 100;
@@ -43,6 +44,7 @@ impl RoomEntry {
 pub struct ServiceEntry {
     pub id: ServiceId,
     pub name: String,
+    description: Option<String>,
     minutes: u32,
     price: Amount,
     #[serde(default)]
@@ -61,6 +63,7 @@ pub struct ServiceEntry {
 impl ServiceEntry {
     pub fn check(&self, path: &str, rooms: &[RoomEntry], services: &[Self]) -> Result<(), Mistake> {
         let at = |field: &str| format!("{path}.{field}");
+        check_text(&at("description"), &self.description, MOST_DESCRIPTION)?;
         check_length(&at("minutes"), self.minutes, None)?;
         check_length(&at("gap"), self.minutes, self.gap)?;
         check_range(&at("cleanup_minutes"), self.cleanup_minutes, 0..=MOST_CLEANUP_MINUTES)?;
@@ -85,6 +88,7 @@ impl ServiceEntry {
         Ok(Service {
             id: self.id,
             name: self.name.trim().into(),
+            description: text(self.description),
             length: minutes(self.minutes),
             cleanup: minutes(self.cleanup_minutes),
             price: price(&format!("{path}.price"), &self.price, currency)?,
@@ -102,6 +106,7 @@ impl ServiceEntry {
 pub struct StaffEntry {
     pub id: StaffId,
     pub name: String,
+    description: Option<String>,
     services: Vec<ServiceId>,
     hours: Option<Week>,
     #[serde(default)]
@@ -120,6 +125,7 @@ struct OverrideEntry {
 impl StaffEntry {
     pub fn check(&self, path: &str, services: &[ServiceEntry]) -> Result<(), Mistake> {
         let service = |id: &ServiceId| services.iter().find(|service| service.id == *id);
+        check_text(&format!("{path}.description"), &self.description, MOST_DESCRIPTION)?;
         check_known(&format!("{path}.services"), &self.services, services)?;
         for (id, entry) in &self.overrides {
             let path = format!("{path}.overrides.{id}");
@@ -138,7 +144,15 @@ impl StaffEntry {
             overrides.insert(id, Override { length: entry.minutes.map(minutes), price });
         }
         let name = self.name.trim().into();
-        Ok(Staff { id: self.id, name, services: self.services, hours: self.hours, time_off: self.time_off, overrides })
+        Ok(Staff {
+            id: self.id,
+            name,
+            description: text(self.description),
+            services: self.services,
+            hours: self.hours,
+            time_off: self.time_off,
+            overrides,
+        })
     }
 }
 

@@ -26,7 +26,7 @@ use crate::base::parse;
 use crate::base::phone::Country;
 use crate::base::time::Zone;
 use crate::business::hours::{DatesOff, DayHours, Stretch, Week};
-use crate::business::{Business, Rules};
+use crate::business::{About, Business, Rules};
 
 /// As JSON. The file is one DynamoDB item, and travels with every call.
 const MOST_BYTES: usize = 256 * 1024;
@@ -42,6 +42,11 @@ struct File {
     time_zone: Zone,
     country: Country,
     currency: Currency,
+    address: Option<String>,
+    phone: Option<String>,
+    about: Option<String>,
+    #[serde(default)]
+    take_messages: bool,
     #[serde(default)]
     closed: Vec<DatesOff>,
     #[serde(default)]
@@ -141,6 +146,9 @@ impl File {
 
     fn check(&self) -> Result<(), Mistake> {
         check_name("name", &self.name)?;
+        check_text("address", &self.address, 200)?;
+        check_text("phone", &self.phone, 100)?;
+        check_text("about", &self.about, 2000)?;
         self.country.check().map_err(|why| Mistake::at("country", why))?;
         check_rules(&self.rules)?;
         check_range("services", self.services.len(), 1..=MOST_SERVICES)?;
@@ -167,7 +175,9 @@ impl File {
             zone: self.time_zone,
             country: self.country,
             currency: self.currency,
+            about: About { address: one_line(self.address), phone: one_line(self.phone), about: text(self.about) },
             waitlist: self.waitlist,
+            takes_messages: self.take_messages,
             public: self.public,
             rules: Rules { slot_minutes: self.rules.slot_minutes.max(1), ..self.rules },
             hours: self.hours,
@@ -199,6 +209,28 @@ fn check_name(path: &str, text: &str) -> Result<(), Mistake> {
         return Err(Mistake::at(path, format!("{text:?} is not a name of 1 to 100 characters on one line")));
     }
     Ok(())
+}
+
+fn check_text(path: &str, text: &Option<String>, most: usize) -> Result<(), Mistake> {
+    let text = text.as_deref().unwrap_or_default().trim();
+    match text.chars().count() {
+        count if count > most => Err(Mistake::at(path, format!("it has {count} characters, and the limit is {most}"))),
+        _ if text.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
+            Err(Mistake::at(path, "it has a control character"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `None` if it is blank.
+fn text(written: Option<String>) -> Option<String> {
+    written.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+fn one_line(written: Option<String>) -> Option<String> {
+    let lines =
+        |text: String| text.lines().map(|line| line.trim().trim_end_matches(',')).collect::<Vec<_>>().join(", ");
+    text(written).map(lines)
 }
 
 fn check_rules(rules: &Rules) -> Result<(), Mistake> {

@@ -1,5 +1,7 @@
 //! What one phone number has booked, and the limits on it.
 
+use std::collections::BTreeSet;
+
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +22,8 @@ struct ActiveBooking {
     during: Interval,
     #[serde(rename = "pool")]
     verification: Verification,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    party: Option<BookingId>,
 }
 
 /// One phone's active bookings, from yesterday onward.
@@ -42,8 +46,20 @@ impl ActiveBookings {
         self.0.retain(|active| is_current(active.during));
         let has_room = verification == Verification::Verified || unverified(&self.0) < MOST_UNVERIFIED_NOTED;
         if booking.status.is_active() && is_current(during) && has_room {
-            self.0.push(ActiveBooking { booking: booking.id.clone(), person, during, verification });
+            self.0.push(ActiveBooking {
+                booking: booking.id.clone(),
+                person,
+                during,
+                verification,
+                party: booking.party.clone(),
+            });
         }
+    }
+
+    /// When the number's own bookings are, but for `own`.
+    pub fn times(&self, own: Option<&BookingId>) -> Vec<Interval> {
+        let theirs = self.0.iter().filter(|it| it.verification == Verification::Verified && Some(&it.booking) != own);
+        theirs.map(|it| it.during).collect()
     }
 
     pub fn forget(&mut self, booking: &BookingId) {
@@ -73,6 +89,7 @@ pub struct CustomerLimits {
     others: Vec<ActiveBooking>,
     /// The booking being moved.
     own: Option<ActiveBooking>,
+    party: Option<BookingId>,
 }
 
 impl CustomerLimits {
@@ -80,7 +97,13 @@ impl CustomerLimits {
         let (mut own, others): (Vec<_>, Vec<_>) = active.0.iter().cloned().partition(|it| Some(&it.booking) == own);
         // A refusal would tell an unverified caller what else the number has.
         let is_limited = verification == Verification::Verified;
-        Self { person: person(name), verification, is_limited, others, own: own.pop() }
+        let party = own.last().and_then(|own: &ActiveBooking| own.party.clone());
+        Self { person: person(name), verification, is_limited, others, own: own.pop(), party }
+    }
+
+    /// For a new booking.
+    pub fn in_party(self, party: Option<BookingId>) -> Self {
+        Self { party, ..self }
     }
 
     /// For someone who is only told of times, and may give up another booking to take one.
@@ -128,7 +151,10 @@ impl CustomerLimits {
     /// The one limit that staff are held to.
     pub fn check_room(&self) -> Result<(), Refusal> {
         let most = MOST_ACTIVE_BOOKINGS as u32;
-        let is_full = self.is_limited && self.exceeds(most, |it| it.verification == Verification::Verified);
+        let is_verified = |it: &&ActiveBooking| it.verification == Verification::Verified;
+        let is_new = self.own.as_ref().filter(is_verified).is_none();
+        let is_full =
+            self.is_limited && is_new && self.others.iter().filter(is_verified).count() >= MOST_ACTIVE_BOOKINGS;
         if is_full { Err(Refusal::UpcomingLimit(most)) } else { Ok(()) }
     }
 
@@ -145,14 +171,19 @@ impl CustomerLimits {
         counts: impl Fn(&ActiveBooking) -> bool,
     ) -> Option<Doubt> {
         let (rules, date) = (&business.rules, business.zone.date(start));
-        if self.exceeds(rules.max_upcoming_bookings, |it| counts(it) && it.during.start > now) {
+        if self.exceeds(rules.max_upcoming_bookings, start, |it| counts(it) && it.during.start > now) {
             return Some(Doubt::UpcomingLimit(rules.max_upcoming_bookings));
         }
         let is_that_day = |it: &ActiveBooking| counts(it) && business.zone.date(it.during.start) == date;
-        self.exceeds(rules.max_bookings_per_day, is_that_day).then_some(Doubt::DayLimit(rules.max_bookings_per_day))
+        self.exceeds(rules.max_bookings_per_day, start, is_that_day)
+            .then_some(Doubt::DayLimit(rules.max_bookings_per_day))
     }
 
-    fn exceeds(&self, limit: u32, counts: impl Fn(&ActiveBooking) -> bool) -> bool {
-        !self.own.as_ref().is_some_and(&counts) && self.others.iter().filter(|it| counts(it)).count() >= limit as usize
+    fn exceeds(&self, limit: u32, start: Instant, counts: impl Fn(&ActiveBooking) -> bool) -> bool {
+        let counted = self.others.iter().filter(|it| counts(it));
+        let visits: BTreeSet<_> =
+            counted.map(|it| (it.party.as_ref().unwrap_or(&it.booking), it.during.start)).collect();
+        let joins_its_party = self.party.as_ref().is_some_and(|party| visits.contains(&(party, start)));
+        !self.own.as_ref().is_some_and(&counts) && !joins_its_party && visits.len() >= limit as usize
     }
 }

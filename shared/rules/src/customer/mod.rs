@@ -1,6 +1,7 @@
 //! What is known of a customer.
 
 pub mod limits;
+pub mod message;
 pub mod person;
 pub mod phone_record;
 pub mod prerequisites;

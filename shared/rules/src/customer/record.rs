@@ -59,7 +59,7 @@ impl Listed {
     }
 
     /// Many businesses mark only those who do not come.
-    fn is_a_visit(&self, now: Instant) -> bool {
+    pub fn is_a_visit(&self, now: Instant) -> bool {
         matches!(self.status, Status::Completed | Status::Confirmed) && self.start() <= now
     }
 

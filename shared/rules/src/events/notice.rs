@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::audit::{ChangeKind, Entry, Facts};
 use crate::base::digest::Digest;
-use crate::base::id::{BookingId, EndpointId, WaitlistId};
+use crate::base::id::{BookingId, EndpointId, MessageId, WaitlistId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::events::format_1;
@@ -31,6 +31,7 @@ pub enum News {
     Reminder { booking: BookingId, starts_at: Instant, hours: u32 },
     Opened { wish: WaitlistId, date: NaiveDate, times: Vec<String> },
     AllowanceReached { through: String },
+    Message { id: MessageId },
     Test,
 }
 
@@ -50,6 +51,7 @@ impl News {
             Self::Reminder { .. } => "booking.reminder",
             Self::Opened { .. } => "waitlist.opened",
             Self::AllowanceReached { .. } => "allowance.reached",
+            Self::Message { .. } => "message.received",
             Self::Test => "webhook.test",
         }
     }
@@ -57,7 +59,7 @@ impl News {
     pub fn booking(&self) -> Option<&BookingId> {
         match self {
             Self::Change { booking, .. } | Self::Reminder { booking, .. } => Some(booking),
-            Self::Opened { .. } | Self::AllowanceReached { .. } | Self::Test => None,
+            Self::Opened { .. } | Self::AllowanceReached { .. } | Self::Message { .. } | Self::Test => None,
         }
     }
 
@@ -72,7 +74,7 @@ impl News {
                 facts.status == Status::PendingConfirmation
             }
             Self::Change { kind, .. } => *kind == EventKind::Requested,
-            Self::AllowanceReached { .. } => true,
+            Self::AllowanceReached { .. } | Self::Message { .. } => true,
             _ => false,
         }
     }
@@ -85,10 +87,14 @@ impl Notice {
         Self { id: format!("msg_{}", &digest.as_str()[..32]), at, seq, news, only: None }
     }
 
-    /// What an entry of the `changes` chain says of a booking or an allowance.
+    /// What an entry of the `changes` chain says of a booking, a message or an allowance.
     pub fn of_entry(entry: &Entry, hash: &Digest) -> Vec<Self> {
-        if entry.change.as_ref().is_some_and(|change| change.event == ChangeKind::AllowanceReached) {
-            let news = News::AllowanceReached { through: entry.summary.actor.clone() };
+        let other = entry.change.as_ref().and_then(|change| match change.event {
+            ChangeKind::AllowanceReached => Some(News::AllowanceReached { through: entry.summary.actor.clone() }),
+            ChangeKind::MessageLeft => Some(News::Message { id: MessageId::parse(change.record.split_once('#')?.1)? }),
+            _ => None,
+        });
+        if let Some(news) = other {
             return vec![Self::new(&[hash.as_str()], entry.summary.at, entry.seq, news)];
         }
         let Some((change, booking)) = entry.change.as_ref().zip(entry.summary.booking_id.as_ref()) else {

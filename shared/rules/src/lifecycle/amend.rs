@@ -1,30 +1,58 @@
-//! Moving a booking to another time or person.
+//! Moving a booking to another time, person or service.
 
-use chrono::NaiveDateTime;
+use chrono::NaiveDate;
 use rand::Rng;
 
 use super::transition::Draft;
 use super::{Actor, EventKind, Lifecycle, Refused, Step, Transition};
 use crate::base::money::Money;
+use crate::base::parse::Time;
 use crate::base::refusal::Refusal;
 use crate::base::status::Status;
+use crate::base::time::Zone;
 use crate::booking::Booking;
 use crate::booking::conflict::Conflict;
 use crate::booking::plan::Plan;
 use crate::booking::request::Asks;
 use crate::booking::verification::Verification;
 use crate::scheduling::availability::Terms;
+use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
 
-#[derive(Clone, Copy, Debug)]
+/// Whatever is left out stays as it is.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Amendment<'a> {
-    pub wall: NaiveDateTime,
+    pub date: Option<NaiveDate>,
+    pub time: Option<Time>,
+    pub services: NewServices<'a>,
     /// As typed. `None` keeps the same people.
     pub staff: Option<&'a str>,
     /// Staff's new price for the whole visit. Without one, their move keeps what was agreed.
     pub price: Option<Money>,
     /// Whether a rule that staff are free of refuses it all the same.
     pub strict: bool,
+}
+
+impl<'a> Amendment<'a> {
+    /// Refuses one that says nothing, which would otherwise withdraw a request.
+    pub fn parse(
+        zone: &Zone,
+        date: Option<NaiveDate>,
+        time: Option<&str>,
+        services: NewServices<'a>,
+        staff: Option<&'a str>,
+    ) -> Result<Self, Refusal> {
+        let time = time.map(Time::parse).transpose()?;
+        date.zip(time).map(|(date, time)| time.on(date, zone)).transpose()?;
+        if date.is_none() && time.is_none() && !services.are_given() && staff.is_none() {
+            return Err(Refusal::BadInput("Give \"new_date\", \"new_time\", \"service\" or \"staff\".".into()));
+        }
+        Ok(Self { date, time, services, staff, ..Self::default() })
+    }
+
+    pub(super) fn date(&self, booking: &Booking) -> NaiveDate {
+        self.date.unwrap_or(booking.plan.promised.date())
+    }
 }
 
 impl<'b> Lifecycle<'b, '_> {
@@ -34,14 +62,17 @@ impl<'b> Lifecycle<'b, '_> {
         amendment: Amendment,
         rng: &mut impl Rng,
     ) -> Result<Transition, Refused<'b>> {
-        let Amendment { wall, staff, price, strict } = amendment;
+        let (Amendment { time, services, staff, price, strict, .. }, date) = (amendment, amendment.date(booking));
+        let wall =
+            time.map_or(Ok(date.and_time(booking.plan.promised.time())), |time| time.on(date, &self.business.zone))?;
         if !booking.status.is_active() {
             return Err(Refusal::NoLongerActive(booking.status).into());
         }
-        let query = SlotQuery::moving(self.business, &booking.plan, staff);
+        let query = SlotQuery::moving(self.business, &booking.id, &booking.plan, services, staff);
         let is_at = |plan: &Plan| {
-            let has_the_people = query.as_ref().map_or(staff.is_none(), |query| query.admits(plan));
-            plan.promised == wall && self.business.zone.wall(plan.start()) == wall && has_the_people
+            let is_as_asked =
+                query.as_ref().map_or(staff.is_none() && !services.are_given(), |query| query.describes(plan));
+            plan.promised == wall && self.business.zone.wall(plan.start()) == wall && is_as_asked
         };
         let mut draft = Draft::of(booking, self.actor);
         if is_at(&booking.plan) {
@@ -68,7 +99,8 @@ impl<'b> Lifecycle<'b, '_> {
             booking.request.as_ref().is_some_and(|it| matches!(&it.asks, Asks::Reschedule { to, .. } if is_at(to)));
         let (query, is_late) = (query?, self.is_late(booking));
         self.check_not_started(booking)?;
-        let query = self.admit(query, &booking.id, booking.waived)?;
+        let keeps_services = query.has_services_of(&booking.plan);
+        let query = self.admit(query, &booking.id, booking.waived && keeps_services)?;
         if is_late && asked_before {
             return Ok(draft.finish(Step::Requested, None));
         }
@@ -89,6 +121,8 @@ impl<'b> Lifecycle<'b, '_> {
             plan.keep_prices(&booking.plan);
         } else if must_wait {
             draft.booking.status = Status::PendingConfirmation;
+        } else if !keeps_services {
+            draft.booking.status = Status::Confirmed;
         }
         self.move_to(&mut draft, plan, self.actor.verification());
         draft.set_price(price);
@@ -101,6 +135,7 @@ impl<'b> Lifecycle<'b, '_> {
         if booking.origin.is_some() && booking.imported_as.is_none() {
             booking.imported_as = Some(booking.plan.clone().into());
         }
+        booking.waived &= plan.has_services_of(&booking.plan);
         booking.accepted = self.chosen(&booking.id, &plan);
         (booking.plan, booking.moved_at) = (plan, Some(self.now));
         booking.adopted |= !booking.is_verified() && asker == Some(Verification::Verified);

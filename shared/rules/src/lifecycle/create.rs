@@ -8,13 +8,14 @@ use crate::base::money::Money;
 use crate::base::refusal::Refusal;
 use crate::base::status::{Payment, Status};
 use crate::base::time::Instant;
-use crate::booking::Booking;
 use crate::booking::contact::Contact;
 use crate::booking::plan::Plan;
 use crate::booking::verification::Verification;
+use crate::booking::{Booking, By};
 use crate::business::Business;
 use crate::scheduling::query::SlotQuery;
 
+#[derive(Clone)]
 pub struct NewBooking<'b> {
     pub id: BookingId,
     pub query: SlotQuery<'b>,
@@ -25,18 +26,22 @@ pub struct NewBooking<'b> {
     pub strict: bool,
 }
 
+#[derive(Clone)]
 pub enum Source {
     /// The people in a plan that was `shown` to the customer are kept if they are still free. It comes
     /// `through` a key or the like, as the log names that.
     Single {
         shown: Option<Box<Plan>>,
         through: String,
+        /// The first of those who are booked together.
+        party: Option<BookingId>,
     },
     Series(SeriesId),
     Import(ImportedRow),
 }
 
 /// What a row says beyond who, what and when.
+#[derive(Clone)]
 pub struct ImportedRow {
     pub status: Status,
     pub payment: Payment,
@@ -61,9 +66,18 @@ impl NewBooking<'_> {
 }
 
 impl<'b> Lifecycle<'b, '_> {
+    /// What to search for, to find other times for `first` and their `companions`.
+    pub fn party_query(&self, first: &NewBooking<'b>, companions: usize) -> Result<SlotQuery<'b>, Refusal> {
+        let mut query = self.admit(first.query.clone(), &first.id, false)?;
+        let verification = self.actor.verification().unwrap_or(Verification::Verified);
+        (query.customer, query.companions) = (self.limits(&first.id, &first.customer, verification), companions);
+        Ok(query)
+    }
+
     pub fn create(&self, new: NewBooking<'b>) -> Result<Transition, Refused<'b>> {
         let may_keep_seat = !new.is_history(self.business, self.now);
-        let NewBooking { id, query, wall, customer, source, strict } = new;
+        let NewBooking { id, query, wall, mut customer, source, strict } = new;
+        customer.wrote_notes = self.actor.by() == By::Customer && !customer.notes.is_empty();
         let query = self.admit(query, &id, false)?;
         let verification = match &source {
             Source::Import(row) => row.verification,
@@ -89,6 +103,7 @@ impl<'b> Lifecycle<'b, '_> {
             request: None,
             origin: None,
             series: None,
+            party: None,
             created_at: self.now,
             moved_at: None,
             changes: 0,
@@ -101,14 +116,15 @@ impl<'b> Lifecycle<'b, '_> {
         };
 
         match source {
-            Source::Single { shown, through } => {
+            Source::Single { shown, through, party } => {
+                let limits = limits.map(|limits| limits.in_party(party.clone()));
                 let same_people = shown.and_then(|shown| place(query.pinned_to(&shown)?, limits.clone()).ok());
                 let plan = same_people.map_or_else(|| place(query, limits.clone()), Ok)?;
                 let warnings = self.warnings(&id, &plan, strict)?;
                 let (doubt, through) =
                     (self.doubt(limits.as_ref(), &plan), (verification == Verification::Unverified).then_some(through));
                 Ok(Transition::creating(
-                    Booking { doubt, through, ..booking(plan) },
+                    Booking { doubt, through, party, ..booking(plan) },
                     Step::Booked,
                     self.actor,
                     warnings,

@@ -69,7 +69,7 @@ impl Command<'_> {
     /// The date whose diary the step goes by, if any.
     pub fn date(&self, booking: &Booking, business: &Business) -> Option<NaiveDate> {
         match (self, booking.request.as_ref().map(|request| &request.asks)) {
-            (Self::Amend(amendment), _) => Some(amendment.wall.date()),
+            (Self::Amend(amendment), _) => Some(amendment.date(booking)),
             (Self::Approve(_), Some(Asks::Reschedule { to, .. })) => Some(to.promised.date()),
             (Self::Dismiss | Self::Edit(_), _) => Some(business.zone.date(booking.plan.start())),
             (Self::Mark(mark), _) if mark.status.is_some_and(|status| status != booking.status) => {

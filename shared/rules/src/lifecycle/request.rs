@@ -12,6 +12,7 @@ use crate::base::time::minutes;
 use crate::booking::request::{Asks, Request};
 use crate::booking::{Booking, By};
 use crate::scheduling::availability::Terms;
+use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
 
 impl<'b> Lifecycle<'b, '_> {
@@ -49,7 +50,7 @@ impl<'b> Lifecycle<'b, '_> {
                 draft.booking.customer.add_own_note(reason);
             }
             Asks::Reschedule { to, verification } => {
-                let query = SlotQuery::moving(self.business, to, None)?;
+                let query = SlotQuery::moving(self.business, &booking.id, to, NewServices::default(), None)?;
                 let limits = self.limits(&booking.id, &booking.customer, *verification);
                 let mut plan =
                     self.place(query, to.promised, Terms::OnBehalf { asked_at: *asked_at }, &booking.id, limits)?;

@@ -7,6 +7,7 @@ use serde_json::json;
 use super::EventKind::*;
 use super::*;
 use crate::base::money::{Amount, Money};
+use crate::base::parse::Time;
 use crate::base::phone::Phone;
 use crate::base::status::{Payment, Status};
 use crate::base::time::{Dates, minutes};
@@ -34,7 +35,7 @@ fn monday(time: &str) -> NaiveDateTime {
 }
 
 fn to<'a>(time: &str, staff: Option<&'a str>) -> Command<'a> {
-    Command::Amend(Amendment { wall: monday(time), staff, price: None, strict: false })
+    Command::Amend(Amendment { time: Time::parse(time).ok(), staff, ..Amendment::default() })
 }
 
 fn status(status: Status) -> Command<'static> {
@@ -53,6 +54,7 @@ impl Salon {
             id: read(json!(id)),
             name: id.into(),
             services: vec![cut()],
+            description: None,
             hours: None,
             time_off: vec![],
             overrides: [(cut(), own)].into(),
@@ -63,6 +65,8 @@ impl Salon {
             zone: read(json!("UTC")),
             country: read(json!("BR")),
             currency: read(json!("BRL")),
+            about: Default::default(),
+            takes_messages: false,
             waitlist: false,
             public: false,
             rules,
@@ -73,6 +77,7 @@ impl Salon {
             services: vec![Service {
                 id: cut(),
                 name: "Cut".into(),
+                description: None,
                 length: minutes(60),
                 cleanup: minutes(0),
                 price: brl(80),
@@ -101,7 +106,7 @@ impl Salon {
         let (query, rng) =
             (SlotQuery::new(&self.business, "cut", &[], Some("ana")).unwrap(), &mut StdRng::seed_from_u64(0));
         let customer = Contact::new("Carla", Phone::parse("11 95555-0100", self.business.country).ok(), rng);
-        let source = Source::Single { shown: None, through: "test".into() };
+        let source = Source::Single { shown: None, through: "test".into(), party: None };
         let new =
             NewBooking { id: BookingId::random(rng), query, wall: monday("15:00"), customer, source, strict: false };
         self.as_actor(CUSTOMER).create(new).unwrap().booking().clone()
@@ -185,8 +190,12 @@ fn another_person_takes_their_own_length_and_only_staff_keep_the_price() {
     let salon = Salon::new(Rules { free_change_hours: 0, ..Rules::default() });
     let discounted =
         salon.after(Actor::Staff, &salon.book(), Command::Mark(Mark { price: Some(brl(50)), ..Mark::default() }));
-    let priced =
-        Command::Amend(Amendment { wall: monday("16:00"), staff: Some("bia"), price: Some(brl(150)), strict: false });
+    let priced = Command::Amend(Amendment {
+        time: Time::parse("16:00").ok(),
+        staff: Some("bia"),
+        price: Some(brl(150)),
+        ..Amendment::default()
+    });
     let table = [
         (CUSTOMER, to("16:00", None), 60, 50),
         (CUSTOMER, to("16:00", Some("cid")), 60, 50),

@@ -74,14 +74,18 @@ impl Availability<'_> {
         Err(self.taken(&busy, query.own.as_ref()))
     }
 
-    /// Refuses a start that leaves the business less notice than it asks for.
-    pub(crate) fn check_notice(&self, start: Instant) -> Result<(), Refusal> {
+    /// The first start that leaves the business the notice that it asks for.
+    pub(crate) fn earliest(&self) -> Instant {
         let notice = minutes(self.business.rules.min_notice_minutes);
-        let earliest = match self.terms {
+        match self.terms {
             Terms::Customer => self.now + notice,
             Terms::OnBehalf { asked_at } => asked_at + notice,
             Terms::Owner | Terms::Staff => self.now,
-        };
+        }
+    }
+
+    pub(crate) fn check_notice(&self, start: Instant) -> Result<(), Refusal> {
+        let earliest = self.earliest();
         if start < earliest {
             return Err(Refusal::TooSoon { earliest: self.business.zone.wall(earliest) });
         }
@@ -175,8 +179,8 @@ impl<'a> Day<'a> {
         for (starts, ways) in self.ways_by_stretch(&starts, true) {
             slots.extend(starts.iter().filter_map(|&Start { wall, at, .. }| {
                 let leads = Some(ways.leads(at)).filter(|leads| !leads.is_empty())?;
-                let seats_left = leads.iter().map(|lead| self.crew.seats_left(lead, at)).sum();
-                Some(Slot { wall, start: at, staff: leads.iter().map(|lead| lead.name.clone()).collect(), seats_left })
+                let seats_left = leads.iter().map(|lead| self.crew.seats_left(lead.staff(business), at)).sum();
+                Some(Slot { wall, start: at, leads, seats_left })
             }));
         }
         slots

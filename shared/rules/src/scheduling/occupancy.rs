@@ -107,6 +107,12 @@ impl<'a> Surroundings<'a> {
 }
 
 impl<'a> Occupancy<'a> {
+    /// The times at which it has no room for `users` more at once.
+    pub fn short_of(mut self, users: usize) -> Vec<Interval> {
+        self.capacity = (self.capacity + 1).saturating_sub(users);
+        if self.capacity == 0 { vec![self.span] } else { self.full(self.span, None) }
+    }
+
     /// Whoever uses it during that time, other than `session`.
     pub fn others(
         &self,

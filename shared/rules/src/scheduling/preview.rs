@@ -7,6 +7,8 @@ use crate::base::id::BookingId;
 use crate::base::time::Instant;
 use crate::booking::plan::Plan;
 
+/// They share one DynamoDB item.
+const MOST_KEPT: usize = 20;
 pub const VALID_FOR: TimeDelta = TimeDelta::minutes(30);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,9 +18,26 @@ pub struct Preview {
     pub booking: BookingId,
     pub plan: Plan,
     pub shown_at: Instant,
+    /// The rest of a party.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub companions: Vec<(BookingId, Plan)>,
+    /// The notes themselves are someone's words, and are not kept here.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub had_notes: bool,
 }
 
-/// The previews shown to one key and caller for one customer, service and time: one for each choice of staff.
+impl Preview {
+    pub fn of(booking: BookingId, plan: Plan, shown_at: Instant) -> Self {
+        Self { booking, plan, shown_at, companions: vec![], had_notes: false }
+    }
+
+    /// Everyone's id and plan.
+    pub fn party(&self) -> impl Iterator<Item = (&BookingId, &Plan)> {
+        std::iter::once((&self.booking, &self.plan)).chain(self.companions.iter().map(|(id, plan)| (id, plan)))
+    }
+}
+
+/// The previews shown to one key and caller for one customer, service and time, or for moves of one booking.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Previews(Vec<Preview>);
 
@@ -29,8 +48,11 @@ impl Previews {
     }
 
     pub fn add(&mut self, preview: Preview) {
-        let staff = |plan: &Plan| plan.segments().map(|segment| segment.staff_id.clone()).collect::<Vec<_>>();
-        self.0.retain(|old| preview.shown_at - old.shown_at <= VALID_FOR && staff(&old.plan) != staff(&preview.plan));
+        let choice = |plan: &Plan| {
+            (plan.start(), plan.segments().map(|it| (it.service_id.clone(), it.staff_id.clone())).collect::<Vec<_>>())
+        };
+        self.0.retain(|old| preview.shown_at - old.shown_at <= VALID_FOR && choice(&old.plan) != choice(&preview.plan));
         self.0.push(preview);
+        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
     }
 }

@@ -65,7 +65,7 @@ impl<'a> Leg<'a> {
     ///
     /// The same person keeps the length and price that were agreed. Another takes their own length, and their own
     /// price if it differs from the first person's. A seat takes its session's length.
-    fn again(
+    pub(super) fn again(
         business: &'a Business,
         service: &'a Service,
         kept: &Segment,
@@ -108,7 +108,11 @@ impl<'a> Leg<'a> {
     }
 }
 
-fn typed_services<'a>(business: &'a Business, first: &str, extra: &[String]) -> Result<Vec<&'a Service>, Refusal> {
+pub(super) fn typed_services<'a>(
+    business: &'a Business,
+    first: &str,
+    extra: &[String],
+) -> Result<Vec<&'a Service>, Refusal> {
     if extra.len() >= MOST_SEGMENTS {
         return Err(Refusal::VisitTooLarge);
     }
@@ -148,6 +152,8 @@ pub struct SlotQuery<'a> {
     pub(crate) customer: Option<CustomerLimits>,
     /// Empty for whoever is not held to them.
     pub(crate) prerequisites: Prerequisites,
+    /// How many more want the same service at the same time. It bears on listing times only.
+    pub(crate) companions: usize,
 }
 
 impl<'a> SlotQuery<'a> {
@@ -177,17 +183,6 @@ impl<'a> SlotQuery<'a> {
         Self::of(services.iter().zip(staff).map(|(service, staff)| Leg::new(business, service, staff)))
     }
 
-    /// `plan` at another time. What `staff` does not [assign](assigned) stays with whoever has it.
-    pub(crate) fn moving(business: &'a Business, plan: &Plan, staff: Option<&str>) -> Result<Self, Refusal> {
-        let service = |kept: &Segment| {
-            business.service_by_id(&kept.service_id).ok_or_else(|| business.unknown_service(kept.service_id.as_str()))
-        };
-        let services = plan.segments().map(service).collect::<Result<Vec<_>, _>>()?;
-        let legs = plan.segments().zip(&services).zip(assigned(business, &services, staff, Naming::Words)?);
-        let query = Self::of(legs.map(|((kept, service), staff)| Leg::again(business, service, kept, staff)))?;
-        Ok(Self { usual: Some(plan.first().staff_id.clone()), ..query })
-    }
-
     /// Fails if the services cannot make one visit.
     pub fn of(legs: impl Iterator<Item = Result<Leg<'a>, Refusal>>) -> Result<Self, Refusal> {
         let legs = legs.collect::<Result<Vec<_>, _>>()?;
@@ -202,7 +197,20 @@ impl<'a> SlotQuery<'a> {
                 class.name
             )));
         }
-        Ok(Self { legs, own: None, usual: None, customer: None, prerequisites: Prerequisites::default() })
+        Ok(Self {
+            legs,
+            own: None,
+            usual: None,
+            customer: None,
+            prerequisites: Prerequisites::default(),
+            companions: 0,
+        })
+    }
+
+    /// For someone who comes along: with anyone or, for a class, with the same teacher.
+    pub fn for_a_companion(&self, business: &'a Business) -> Self {
+        let anyone = Self::led_by(business, &[self.legs[0].service], None).ok().filter(|_| self.class().is_none());
+        anyone.unwrap_or_else(|| self.clone())
     }
 
     pub fn legs(&self) -> &[Leg<'a>] {
@@ -233,8 +241,11 @@ impl<'a> SlotQuery<'a> {
 
     /// Whether `plan` has these services, by people whom this query allows.
     pub fn describes(&self, plan: &Plan) -> bool {
+        self.has_services_of(plan) && self.admits(plan)
+    }
+
+    pub(crate) fn has_services_of(&self, plan: &Plan) -> bool {
         plan.segments().map(|segment| &segment.service_id).eq(self.legs.iter().map(|leg| &leg.service.id))
-            && self.admits(plan)
     }
 
     /// The same query, by the very people in `plan`, if they may do it.

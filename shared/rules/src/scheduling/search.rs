@@ -1,19 +1,22 @@
-//! Looking for free times: a day's list, and the nearest alternatives to a time that cannot be had.
+//! Looking for free times: on one day, or on the first days that have any.
 
 use std::ops::RangeInclusive;
 
-use chrono::{NaiveDate, NaiveDateTime};
+use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::parse::Time;
 use crate::base::refusal::Refusal;
-use crate::base::time::{DAY, Dates, Instant, Zone, minute_of};
-use crate::booking::plan::Plan;
+use crate::base::time::{DAY, Instant, Zone, minute_of};
+use crate::business::{Business, Staff};
 use crate::scheduling::availability::{Availability, Day};
 use crate::scheduling::query::SlotQuery;
 
-pub const MOST_ALTERNATIVES: usize = 3;
+/// How many times are offered at once. A voice agent reads them out.
+pub const MOST_OFFERED: usize = 3;
+/// Two times that are nearer than this are hardly a choice.
+pub(super) const APART: TimeDelta = TimeDelta::hours(1);
 
 /// Bounds on the start time, in minutes after midnight.
 pub type Window = RangeInclusive<u32>;
@@ -36,9 +39,38 @@ pub fn window(after: Option<&str>, before: Option<&str>, date: NaiveDate, zone: 
 pub struct Slot {
     pub wall: NaiveDateTime,
     pub start: Instant,
-    /// The names of those who can do the visit or, if it takes several, begin it.
-    pub staff: Vec<String>,
+    /// Those who can do the visit or, if it takes several, begin it.
+    pub leads: Vec<Lead>,
     pub seats_left: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Lead {
+    /// In the business file's list of staff.
+    pub(super) position: usize,
+    /// How many of the services they would do, and how long those take them.
+    pub(super) legs: usize,
+    pub(super) length: TimeDelta,
+}
+
+impl Lead {
+    pub fn staff(self, business: &Business) -> &Staff {
+        &business.staff[self.position]
+    }
+}
+
+/// The days that a search has found so far.
+#[derive(Debug)]
+pub struct FreeDays {
+    pub days: Vec<(NaiveDate, Vec<Slot>)>,
+    /// Of the others, that of the one that came nearest to having a time.
+    pub shortage: Shortage,
+}
+
+impl Default for FreeDays {
+    fn default() -> Self {
+        Self { days: vec![], shortage: Shortage::Closed }
+    }
 }
 
 // Why a day has no free time, from the furthest from having one to the nearest.
@@ -58,7 +90,7 @@ impl Availability<'_> {
         let day = Day::new(*self, query, date);
         let open = day.starts();
         let wanted: Vec<_> = open.iter().filter(|start| window.contains(&minute_of(start.wall))).copied().collect();
-        let slots = day.slots(&wanted);
+        let slots = self.for_the_party(query, date, day.slots(&wanted));
         if !slots.is_empty() {
             return Ok(slots);
         }
@@ -73,42 +105,16 @@ impl Availability<'_> {
         })
     }
 
-    /// The first of `dates` with a free time. Otherwise the shortage on the day that came nearest to having one.
-    pub fn first_free(
-        &self,
-        query: &SlotQuery,
-        dates: Dates,
-        window: &Window,
-    ) -> Result<(NaiveDate, Vec<Slot>), Shortage> {
-        let mut nearest = Shortage::Closed;
-        for date in dates.iter() {
-            match self.slots(query, date, window) {
-                Ok(slots) => return Ok((date, slots)),
-                Err(shortage) => nearest = nearest.max(shortage),
-            }
-        }
-        Err(nearest)
-    }
-
-    /// The bookable times on `dates` that are nearest to `target`, nearest first.
-    pub fn alternatives(&self, query: &SlotQuery, target: Instant, dates: Dates) -> Vec<Plan> {
-        let distance = |instant: Instant| (instant - target).abs();
-        let least_distance = |date: NaiveDate| {
-            let span = self.business.zone.span(Dates::single(date));
-            distance(target.clamp(span.start, span.end))
-        };
-        let mut dates: Vec<NaiveDate> = dates.iter().collect();
-        dates.sort_by_cached_key(|date| least_distance(*date));
-
-        let mut nearest: Vec<Slot> = vec![];
+    /// Goes on through `dates` until `most` days with a free time have been `found`.
+    pub fn search(&self, query: &SlotQuery, dates: &[NaiveDate], window: &Window, most: usize, found: &mut FreeDays) {
         for date in dates {
-            if nearest.get(MOST_ALTERNATIVES - 1).is_some_and(|last| distance(last.start) < least_distance(date)) {
-                break;
+            if found.days.len() >= most {
+                return;
             }
-            nearest.extend(self.slots(query, date, &ALL_DAY).unwrap_or_default());
-            nearest.sort_by_key(|slot| (distance(slot.start), slot.start));
-            nearest.truncate(MOST_ALTERNATIVES);
+            match self.slots(query, *date, window) {
+                Ok(slots) => found.days.push((*date, slots)),
+                Err(shortage) => found.shortage = found.shortage.max(shortage),
+            }
         }
-        nearest.iter().filter_map(|slot| self.plan(query, slot.wall).ok()).collect()
     }
 }

@@ -20,6 +20,7 @@ use crate::scheduling::availability::Availability;
 use crate::scheduling::minutes::Minutes;
 use crate::scheduling::occupancy::{Occupancy, Surroundings};
 use crate::scheduling::query::{Leg, Offer, SlotQuery};
+use crate::scheduling::search::Lead;
 
 /// When someone may be given work. Clean-up may run past the end of a shift, or into blocked time.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +42,8 @@ pub(crate) struct Demands {
 
 pub(crate) struct Worker<'a> {
     pub staff: &'a Staff,
+    /// Their place in the business file.
+    position: usize,
     /// Their terms for each leg that they may do.
     offers: Vec<Option<&'a Offer<'a>>>,
     rota: Rota<'a>,
@@ -65,10 +68,10 @@ impl<'a> Crew<'a> {
         for (n, offer) in legs.iter().enumerate().flat_map(|(n, leg)| leg.offers.iter().map(move |offer| (n, offer))) {
             offers.entry(&offer.staff.id).or_insert_with(|| vec![None; legs.len()])[n] = Some(offer);
         }
-        let workers = business.staff.iter().filter_map(|staff| {
+        let workers = business.staff.iter().enumerate().filter_map(|(position, staff)| {
             let offers = offers.remove(&staff.id)?;
             let time = around.occupancy(&Resource::Staff(staff.id.clone()));
-            Some(Worker { staff, offers, rota: business.rota(staff, date, openings), time })
+            Some(Worker { staff, position, offers, rota: business.rota(staff, date, openings), time })
         });
         let needed =
             |leg: &Leg| leg.service.needs.iter().map(|id| around.occupancy(&Resource::Room(id.clone()))).collect();
@@ -221,8 +224,14 @@ pub(crate) struct Ways<'c, 'a> {
 
 impl<'a> Ways<'_, 'a> {
     /// Those who can begin the visit at `start`, best first. If any can do all of it, only they.
-    pub fn leads(&self, start: Instant) -> Vec<&'a Staff> {
-        self.leading(start).into_iter().map(|w| self.workers[w].staff).collect()
+    pub fn leads(&self, start: Instant) -> Vec<Lead> {
+        let minute = (start - self.origin).num_minutes();
+        let lead = |w: usize| {
+            let legs = 1 + self.runs[0][w].iter().rposition(|run| run.has(minute)).unwrap_or(0);
+            let length = self.workers[w].offers[..legs].iter().flatten().map(|offer| offer.length).sum();
+            Lead { position: self.workers[w].position, legs, length }
+        };
+        self.leading(start).into_iter().map(lead).collect()
     }
 
     /// For each of those, an offer for each leg. Everyone goes on as far as they can.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::block::Block;
 use slotkeeper_rules::booking::diary::{Busy, BusyBy, ResourceUse};
+use slotkeeper_rules::customer::message::Message;
 use slotkeeper_rules::customer::person::{CustomerKey, Person};
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::record::{Customer, Listed};
@@ -80,6 +81,11 @@ pub(super) fn dependants(place: &Place, record: &Item, has_customers: bool) -> V
         let person = Person::of(&booking.customer).filter(|_| has_customers);
         links.extend(person.map(|it| (Place::customer(&it.key()), Link::Lists(Listed::of(&booking)))));
     }
+    if place.shelf == Shelf::Messages
+        && let Ok(message) = record.value()
+    {
+        links.extend(Place::copies_of_message(&message).into_iter().map(|copy| (copy, Link::Same)));
+    }
     if place.shelf == Shelf::PhoneRecords
         && let Ok(phone_record) = record.value::<PhoneRecord>()
     {
@@ -107,6 +113,10 @@ pub(super) fn sources(place: &Place, item: &Item) -> Option<Vec<(Place, Link)>> 
         Shelf::Terms => {
             let people = item.value::<Term>().ok()?.people;
             Some(people.iter().map(|key| (Place::customer(key), Link::Has(place.sk.clone()))).collect())
+        }
+        Shelf::Inbox | Shelf::Senders => {
+            let message = item.value::<Message>().ok().filter(|it| Place::copies_of_message(it).contains(place))?;
+            Some(vec![(Shelf::Messages.at(message.id), Link::Same)])
         }
         Shelf::Phones => {
             let record = item.value::<PhoneRecord>().ok()?;

@@ -1,11 +1,17 @@
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::personal::{Detail, Personal};
-use slotkeeper_engine::{CallContext, Confirmed, Failure, Operation, WriteMode, view};
+use slotkeeper_engine::{Booked, CallContext, Failure, Operation, Party, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::name::check_customer_name;
+use slotkeeper_rules::base::name::{check_customer_name, fold};
 use slotkeeper_rules::base::parse::{self, Time};
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 
 use super::changing::claim;
@@ -31,6 +37,12 @@ struct CreateBooking {
     /// Who the appointment is for.
     #[schemars(length(max = 100))]
     customer_name: String,
+    /// Up to 3 more people's names, for the same service at the same time. Not with extra_services.
+    #[serde(default)]
+    #[schemars(inner(length(max = 100)))]
+    also_for: Vec<String>,
+    /// What the customer wants staff to know.
+    notes: Option<String>,
     /// Needed unless the platform supplies the caller's number.
     customer_phone: Option<String>,
     /// True only after the customer has agreed to the preview.
@@ -46,20 +58,44 @@ struct Created {
     preview: Option<view::Preview>,
     #[serde(skip_serializing_if = "Option::is_none")]
     booking: Option<Made>,
+    /// With also_for, everyone's. Each is then a booking of its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    party: Vec<Made>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'static str>,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 struct Made {
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<String>,
     #[serde(flatten)]
     details: view::Preview,
-    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
 }
 
 const REPEATED: &str = "This was booked already. Its id is given only once: a customer who lacks it must contact the business to change the booking.";
+
+const NOTES_NOT_ADDED: &str = "This was booked already, and these notes were not added to it.";
+const MOST_COMPANIONS: usize = 3;
+
+impl CreateBooking {
+    fn names(&self) -> Result<Vec<&str>, Refusal> {
+        let names: Vec<&str> = std::iter::once(&self.customer_name).chain(&self.also_for).map(String::as_str).collect();
+        let problem = match () {
+            _ if self.also_for.len() > MOST_COMPANIONS => format!("takes up to {MOST_COMPANIONS} names"),
+            _ if !self.also_for.is_empty() && !self.extra_services.is_empty() => {
+                "does not go with \"extra_services\"".into()
+            }
+            _ if names.iter().map(|name| fold(name)).collect::<BTreeSet<_>>().len() < names.len() => {
+                "needs a different name for each person, and not \"customer_name\" again".into()
+            }
+            _ => return names.iter().try_for_each(|name| check_customer_name(name)).map(|()| names.clone()),
+        };
+        Err(Refusal::BadInput(format!("The argument \"also_for\" {problem}.")))
+    }
+}
 
 impl Operation for CreateBooking {
     const NAME: &str = "create_booking";
@@ -73,31 +109,41 @@ impl Operation for CreateBooking {
         let date = parse::date(&self.date)?;
         let wall = Time::parse(&self.time)?.on(date, &business.zone)?;
         let claimed = claim(context, self.customer_phone.as_deref())?;
-        check_customer_name(&self.customer_name)?;
+        let names = self.names()?;
         caller.check_may_book(&claimed)?;
         let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
 
-        let (name, zone) = (&self.customer_name, &business.zone);
-        let (booking, is_repeat) =
-            match context.book_if_confirmed(query, wall, name, &claimed, self.customer_confirmed).await? {
-                Confirmed::Done(booking) => (booking, false),
-                Confirmed::Repeated(booking) => (booking, true),
-                Confirmed::NotYet(plan) => {
-                    let preview = Some(view::Preview::of(&plan, Some(Personal::once(name.clone())), zone));
-                    return Ok(Created { status: "preview".into(), preview, booking: None, message: None });
+        let party = Party { query, wall, names: names.clone(), claimed: &claimed, notes: self.notes.as_deref() };
+        // As this caller gave it, and with no id.
+        let as_asked = |n: usize, plan: &Plan, status| Made {
+            id: None,
+            details: view::Preview::of(plan, Some(Personal::once(names[n].into())), &business.zone),
+            status,
+        };
+        let in_full = |booking: &Booking| Made {
+            id: Some(booking.id.to_string()),
+            details: view::Preview::of(&booking.plan, Some(Personal::on(booking, Detail::Name)), &business.zone),
+            status: Some(booking.status),
+        };
+        let (mut party, message): (Vec<Made>, _) =
+            match context.book_if_confirmed(party, self.customer_confirmed).await? {
+                Booked::NotYet(plans) => {
+                    (plans.iter().enumerate().map(|(n, plan)| as_asked(n, plan, None)).collect(), None)
+                }
+                Booked::Now(made) => (made.iter().map(in_full).collect(), None),
+                Booked::Already(made) if claimed.verification == Verification::Unverified => (
+                    made.iter().enumerate().map(|(n, it)| as_asked(n, &it.plan, Some(it.status))).collect(),
+                    Some(REPEATED),
+                ),
+                Booked::Already(made) => {
+                    let has_new_notes = self.notes.as_ref().is_some_and(|notes| !made[0].customer.has_note(notes));
+                    (made.iter().map(in_full).collect(), has_new_notes.then_some(NOTES_NOT_ADDED))
                 }
             };
-        let (id, name) = if is_repeat {
-            (None, Personal::once(name.clone()))
-        } else {
-            (Some(booking.id.to_string()), Personal::on(&booking, Detail::Name))
-        };
-        let made = Made { id, details: view::Preview::of(&booking.plan, Some(name), zone), status: booking.status };
-        Ok(Created {
-            status: booking.status.to_string(),
-            preview: None,
-            booking: Some(made),
-            message: is_repeat.then_some(REPEATED),
+        let first = if party.len() == 1 { party.remove(0) } else { party[0].clone() };
+        Ok(match first.status {
+            Some(status) => Created { status: status.to_string(), preview: None, booking: Some(first), party, message },
+            None => Created { status: "preview".into(), preview: Some(first.details), booking: None, party, message },
         })
     }
 }

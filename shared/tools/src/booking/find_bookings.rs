@@ -60,7 +60,11 @@ impl Operation for FindBookings {
     }
 }
 
-async fn list(context: &CallContext<'_>, phone: &PhoneLookup, include_past: bool) -> Result<Vec<Booking>, Fault> {
+pub(super) async fn list(
+    context: &CallContext<'_>,
+    phone: &PhoneLookup,
+    include_past: bool,
+) -> Result<Vec<Booking>, Fault> {
     let past = async {
         if include_past {
             Ok(context.store.history(phone, Some(context.now), MOST_PAST).await?.items)

@@ -16,7 +16,8 @@ use slotkeeper_rules::scheduling::waitlist::{WaitlistCriteria, WaitlistEntry};
 use super::changing::claim;
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool = Tool { for_waitlist: true, ..Tool::of::<JoinWaitlist>("Join the waitlist", Effect::Adds) };
+pub static TOOL: Tool =
+    Tool { switch: Some("waitlist"), ..Tool::of::<JoinWaitlist>("Join the waitlist", Effect::Adds) };
 
 /// When a day is full: the customer gets a message if a time opens. It books and holds nothing. Give them the id.
 #[derive(Deserialize, JsonSchema)]
@@ -97,7 +98,7 @@ impl Operation for JoinWaitlist {
         }
         entry.check_room(old.entries().filter(|it| it.criteria.date >= today))?;
         context.check_quota(count.as_ref()).await?;
-        count.into_iter().try_for_each(|count| context.work.count_one_more(count))?;
+        count.into_iter().try_for_each(|count| context.work.add_to_count(count))?;
         let wish = view::WaitlistEntry::of(&entry);
         context.work.join_waitlist(old, entry, today)?;
         Ok(Joined { status: "waiting", wish, free_now })

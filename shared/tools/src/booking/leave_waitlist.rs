@@ -8,7 +8,8 @@ use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 use super::changing::claim;
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool = Tool { for_waitlist: true, ..Tool::of::<LeaveWaitlist>("Leave the waitlist", Effect::Alters) };
+pub static TOOL: Tool =
+    Tool { switch: Some("waitlist"), ..Tool::of::<LeaveWaitlist>("Leave the waitlist", Effect::Alters) };
 
 /// Stops the messages for one wish, or for all of a customer's.
 #[derive(Deserialize, JsonSchema)]

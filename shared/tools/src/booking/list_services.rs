@@ -6,24 +6,33 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::time::hh_mm;
 use slotkeeper_rules::business::hours::{DayHours, Weekday, is_off};
-use slotkeeper_rules::business::{self, Business, Requires, Rules};
+use slotkeeper_rules::business::{self, About, Business, Requires, Rules};
 
+use super::regular::Regular;
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<ListServices>("List services", Effect::Reads);
 
-/// Call first. Gives today's date, the services with their length, price and staff, the opening hours and the rules.
+/// Call first. Gives today's date, the services with their length, price and staff, the opening hours, the address and the rules, and
+/// who is calling if that is known.
 #[derive(Deserialize, JsonSchema)]
 struct ListServices {}
 
 #[derive(Serialize, JsonSchema)]
 struct Menu {
     business: String,
+    #[serde(flatten)]
+    about: About,
     today: String,
     weekday: &'static str,
     time_now: String,
     time_zone: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caller: Option<Regular>,
     services: Vec<Service>,
+    /// Those who have a description.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    staff: Vec<Described>,
     /// By weekday. An empty list means closed.
     #[schemars(with = "BTreeMap<String, Vec<String>>")]
     opening_hours: BTreeMap<Weekday, Vec<String>>,
@@ -38,6 +47,8 @@ struct Menu {
 struct Service {
     id: String,
     name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
     minutes: i64,
     price: String,
     staff: Vec<String>,
@@ -54,6 +65,12 @@ struct Service {
     seats: Option<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     sessions: Vec<Session>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Described {
+    name: String,
+    description: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -83,6 +100,7 @@ impl Service {
         Self {
             id: service.id.to_string(),
             name: service.name.clone(),
+            description: service.description.clone(),
             minutes: service.length.num_minutes(),
             price: service.price.to_string(),
             staff: staff().map(|staff| staff.name.clone()).collect(),
@@ -116,10 +134,17 @@ impl Operation for ListServices {
         let special = special.filter(|(date, _)| !is_off(&business.closed, **date));
         Ok(Menu {
             business: business.name.clone(),
+            about: business.about.clone(),
             today: now.date().to_string(),
             weekday: Weekday::of(now.date()).name(),
             time_now: view::clock(now),
             time_zone: business.zone.name(),
+            caller: Regular::calling(context).await?,
+            staff: business
+                .staff
+                .iter()
+                .filter_map(|it| Some(Described { name: it.name.clone(), description: it.description.clone()? }))
+                .collect(),
             services: business.services.iter().map(|service| Service::of(service, business)).collect(),
             opening_hours: Weekday::ALL.map(hours).into(),
             closed: closed.map(ToString::to_string).collect(),

@@ -1,17 +1,18 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::{CallContext, Confirmed, Failure, Operation, WriteMode, view};
+use slotkeeper_engine::{CallContext, Failure, Moved, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::parse::{self, Time};
+use slotkeeper_rules::base::parse;
 use slotkeeper_rules::lifecycle::Amendment;
+use slotkeeper_rules::scheduling::moving::NewServices;
 
 use super::changing::{Changed, claim_with_id, needs_no_phone};
 use crate::{Effect, Tool};
 
-pub static TOOL: Tool = Tool::of::<RescheduleBooking>("Move a booking", Effect::Alters);
+pub static TOOL: Tool = Tool::of::<RescheduleBooking>("Move or change a booking", Effect::Alters);
 
-/// Moves a booking at once, so agree the new time with the customer first. Close to the appointment it returns
-/// pending_approval instead: the old time stands until staff agree. If the price would change it returns a preview: when
+/// Changes a booking's time, person or service at once, so agree that with the customer first. Close to the appointment it returns
+/// pending_approval instead: it stands as it was until staff agree. If the price would change it returns a preview: when
 /// the customer agrees, call again with customer_confirmed true. Moving a booking to its own time withdraws its
 /// pending_request.
 #[derive(Deserialize, JsonSchema)]
@@ -19,10 +20,15 @@ struct RescheduleBooking {
     booking_id: String,
     /// Needed unless the platform supplies the caller's number.
     customer_phone: Option<String>,
-    /// YYYY-MM-DD.
-    new_date: String,
-    /// Local start time, HH:MM.
-    new_time: String,
+    /// YYYY-MM-DD. Leave out to keep the date.
+    new_date: Option<String>,
+    /// Local start time, HH:MM. Leave out to keep the time.
+    new_time: Option<String>,
+    /// Id or name. Replaces all of the booking's services.
+    service: Option<String>,
+    /// All that should follow the first service, in order.
+    #[serde(default)]
+    extra_services: Vec<String>,
     /// Id or name. Leave out to keep the same person.
     staff: Option<String>,
     /// True only after the customer has agreed to a preview.
@@ -31,7 +37,7 @@ struct RescheduleBooking {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Moved {
+struct Rescheduled {
     #[serde(flatten)]
     changed: Changed,
     /// Nothing has changed yet.
@@ -43,27 +49,27 @@ impl Operation for RescheduleBooking {
     const NAME: &str = "reschedule_booking";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
-    type Output = Moved;
+    type Output = Rescheduled;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Moved, Failure> {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Rescheduled, Failure> {
         let (business, phone) = (context.business, self.customer_phone.as_deref());
         if !needs_no_phone(context, phone) {
             context.call.caller.check_has_phone(business, phone)?;
         }
-        let date = parse::date(&self.new_date)?;
-        let wall = Time::parse(&self.new_time)?.on(date, &business.zone)?;
+        let date = self.new_date.as_deref().map(parse::date).transpose()?;
+        let (time, services) =
+            (self.new_time.as_deref(), NewServices { first: self.service.as_deref(), extra: &self.extra_services });
+        let amendment = Amendment::parse(&business.zone, date, time, services, self.staff.as_deref())?;
         let claimed = claim_with_id(context, phone)?;
 
-        let amendment = Amendment { wall, staff: self.staff.as_deref(), price: None, strict: false };
         let moved = context.move_if_confirmed(&self.booking_id, claimed.as_ref(), amendment, self.customer_confirmed);
-        Ok(match moved.await? {
-            (_, Confirmed::Done(booking) | Confirmed::Repeated(booking)) => {
-                Moved { changed: Changed::of("rescheduled", &booking, context), preview: None }
-            }
-            (booking, Confirmed::NotYet(plan)) => Moved {
-                changed: Changed::not_yet(&booking, context),
-                preview: Some(view::Preview::of(&plan, context.name_on(&booking), &business.zone)),
-            },
-        })
+        let Moved { booking, preview } = moved.await?;
+        let changed = if preview.is_some() {
+            Changed::not_yet(&booking, context)
+        } else {
+            Changed::of("rescheduled", &booking, context)
+        };
+        let preview = preview.map(|plan| view::Preview::of(&plan, context.name_on(&booking), &business.zone));
+        Ok(Rescheduled { changed, preview })
     }
 }

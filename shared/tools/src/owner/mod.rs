@@ -66,6 +66,8 @@ struct PendingRequest {
     #[serde(skip_serializing_if = "Option::is_none")]
     new_starts_at: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    new_service_name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<Personal>,
 }
 
@@ -77,6 +79,7 @@ impl PendingRequest {
             kind: request.asks.name(),
             asked_at: stamp(request.asked_at, zone),
             new_starts_at: request.asks.plan().map(|to| stamp(to.start(), zone)),
+            new_service_name: request.asks.plan().map(|to| joined(to.segments(), |it| &it.service)),
             reason: Personal::on(booking, Detail::RequestReason).unless_empty(),
         })
     }

@@ -6,6 +6,7 @@ mod command;
 mod cost;
 mod crowd;
 mod customers;
+mod filling;
 mod past;
 mod round;
 mod scale;
@@ -24,6 +25,7 @@ enum Part {
     Cost,
     Crowd,
     Search,
+    Filling,
     Customers,
     Businesses,
     Import,
@@ -49,6 +51,7 @@ fn main() {
             Part::Cost => runtime.block_on(cost::measure()),
             Part::Crowd => runtime.block_on(crowd::measure()),
             Part::Search => runtime.block_on(search::measure()),
+            Part::Filling => filling::measure(),
             Part::Customers => runtime.block_on(customers::measure()),
             Part::Businesses => runtime.block_on(scale::businesses()),
             Part::Import => command::import(),

@@ -9,7 +9,7 @@ use slotkeeper_tests::shop::*;
 pub fn business() -> Value {
     let hours: Value =
         ["mon", "tue", "wed", "thu", "fri", "sat", "sun"].map(|day| (day, ["09:00-18:00"])).into_iter().collect();
-    with(salon(), json!({"hours": hours, "waitlist": true}))
+    with(salon(), json!({"hours": hours, "waitlist": true, "take_messages": true}))
 }
 
 /// Each call's tool and time. It leaves nothing booked, and `n` tells its customer from other rounds'.
@@ -33,6 +33,7 @@ pub async fn play(owner: &Shop, n: usize) -> Vec<(&'static str, Duration)> {
         .await;
     call("join_waitlist", with(with(what, who.clone()), json!({"customer_name": "Carla Dias"}))).await;
     call("leave_waitlist", who.clone()).await;
+    call("leave_message", with(who.clone(), json!({"text": "Running late"}))).await;
     call("get_appointments_today", json!({"date": date})).await;
     call("get_customer_by_phone", json!({"phone": phone(n)})).await;
     call("get_revenue_summary", json!({"period": "year"})).await;

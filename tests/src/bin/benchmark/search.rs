@@ -55,6 +55,14 @@ async fn worst_visit() {
         )
     };
     shop.import((0..61 * 147).map(row).collect()).await;
+    let (started, in_database) = (Instant::now(), line.state().database_time);
+    let found =
+        done(shop.call("find_slots", json!({"service": "a", "extra_services": ["b"], "until": "2027-03-01"})).await);
+    let time = started.elapsed() - (line.state().database_time - in_database);
+    println!(
+        "Two of those services, with suggestions from {} days: {time:.0?} of the function's own time.",
+        list(&found["days"]).len()
+    );
     let time = median(&shop, &line, &names).await;
     println!(
         "Eight services, 50 staff, 61 days of one-minute slots: {time:.0?} of the function's own time (median of 11)."

@@ -1,0 +1,24 @@
+//! Looking for a time, as staff.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use slotkeeper_engine::search::{Found, SlotSearch};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::permission::Allowed;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct FindSlots {
+    #[serde(flatten)]
+    search: SlotSearch,
+}
+
+impl Operation for FindSlots {
+    const NAME: &str = "find_slots";
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::Desk;
+    type Output = Found;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
+        context.find_slots(&self.search).await
+    }
+}

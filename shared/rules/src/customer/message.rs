@@ -1,0 +1,59 @@
+//! What a caller has asked an agent to pass on to staff.
+
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::base::id::{self, BookingId, MessageId};
+use crate::base::phone::Phone;
+use crate::base::time::Instant;
+use crate::booking::verification::Verification;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Message {
+    pub id: MessageId,
+    pub at: Instant,
+    /// `None` once it is erased.
+    pub words: Option<Words>,
+    pub verification: Verification,
+    /// For an unverified one, the key that it came through, as the log names that.
+    pub through: Option<String>,
+    pub booking: Option<BookingId>,
+    pub is_dismissed: bool,
+}
+
+/// All that is the customer's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Words {
+    pub name: Option<String>,
+    pub phone: Phone,
+    pub text: String,
+    /// As a booking's: once this is gone, no guess can be tested against the log's digests.
+    salt: String,
+}
+
+impl Words {
+    pub fn new(name: Option<&str>, phone: Phone, text: &str, rng: &mut impl Rng) -> Self {
+        Self { name: name.map(|name| name.nfc().collect()), phone, text: text.nfc().collect(), salt: id::secret(rng) }
+    }
+}
+
+impl Message {
+    pub fn is_verified(&self) -> bool {
+        self.verification == Verification::Verified
+    }
+
+    /// Whether `earlier`, from the same number, says the same and still waits.
+    pub fn repeats(&self, earlier: &Self) -> bool {
+        let said = |it: &Self| (it.words.as_ref().map(|words| words.text.clone()), it.verification, it.booking.clone());
+        !earlier.is_dismissed && said(self) == said(earlier)
+    }
+
+    pub fn dismissed(&self) -> Self {
+        Self { is_dismissed: true, ..self.clone() }
+    }
+
+    pub fn erased(&self) -> Self {
+        Self { words: None, ..self.dismissed() }
+    }
+}

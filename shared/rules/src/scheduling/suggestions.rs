@@ -1,0 +1,161 @@
+//! Which free times to offer first: those that leave the least of a person's day unsellable.
+
+use std::collections::BTreeMap;
+
+use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
+
+use crate::base::time::{Instant, Interval};
+use crate::booking::diary::Resource;
+use crate::business::{Business, Staff};
+use crate::scheduling::availability::Availability;
+use crate::scheduling::occupancy::Surroundings;
+use crate::scheduling::query::SlotQuery;
+use crate::scheduling::search::{APART, Lead, MOST_OFFERED, Slot};
+
+/// What it costs, in minutes, that a stretch of free time is in two pieces, though each could be sold.
+const SPLIT: f64 = 10.0;
+/// A third time is left out if it loses this many minutes more than the best, as callers take what is offered.
+const TOLERATED: i64 = 15;
+/// A day, and the hour that the clocks may add to it.
+const LONGEST: usize = 25 * 60;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Suggestion {
+    pub wall: NaiveDateTime,
+    pub lead: Lead,
+    start: Instant,
+    /// The minutes that it makes unsellable. Filling an awkward gap makes it negative.
+    loss: i64,
+}
+
+/// By its length in minutes, how much of a gap is likely to go unsold, if each of a person's services is as likely to be
+/// asked for as any other.
+struct Waste(Vec<f64>);
+
+impl Waste {
+    fn of(business: &Business, staff: &Staff) -> Self {
+        let step = business.rules.slot_minutes as usize;
+        let services =
+            staff.services.iter().filter_map(|id| business.service_by_id(id)).filter(|it| it.class.is_none());
+        let lengths: Vec<usize> = services.map(|it| (staff.terms(it).0 + it.cleanup).num_minutes() as usize).collect();
+        let mut waste = vec![0.0; LONGEST + 1];
+        for gap in 1..=LONGEST {
+            let after = |length: &usize| match gap.checked_sub(*length) {
+                None => gap as f64,
+                // The next booking starts on the grid.
+                Some(left) => {
+                    let idle = (length.next_multiple_of(step) - length).min(left);
+                    idle as f64 + waste[left - idle]
+                }
+            };
+            waste[gap] = lengths.iter().map(after).sum::<f64>() / lengths.len().max(1) as f64;
+        }
+        Self(waste)
+    }
+}
+
+/// Unbroken free time of one person's.
+struct Gap {
+    during: Interval,
+    /// When its stretch of hours opens, which the grid counts from.
+    opens: Instant,
+}
+
+impl Gap {
+    /// What is likely to go unsold of the part from `start` to `end`.
+    fn waste(&self, start: Instant, end: Instant, waste: &Waste, step: u32) -> f64 {
+        let [from, to] = [start, end].map(|at| (at - self.opens).num_minutes().max(0) as usize);
+        let first = from.next_multiple_of(step as usize).min(to);
+        first.saturating_sub(from) as f64 + if to > first { SPLIT + waste.0[(to - first).min(LONGEST)] } else { 0.0 }
+    }
+}
+
+impl Availability<'_> {
+    /// The best of one day's `slots`, best first and not bunched together. None overlaps a time to `avoid`.
+    pub fn suggest(&self, query: &SlotQuery, date: NaiveDate, slots: &[Slot], avoid: &[Interval]) -> Vec<Suggestion> {
+        let mut chosen: Vec<Suggestion> = vec![];
+        for next in self.ranked(query, date, slots, avoid, &mut BTreeMap::new()) {
+            let is_good = chosen.len() < 2 || next.loss <= chosen[0].loss.max(0) + TOLERATED;
+            if chosen.len() < MOST_OFFERED && is_good && chosen.iter().all(|it| (it.start - next.start).abs() >= APART)
+            {
+                chosen.push(next);
+            }
+        }
+        chosen
+    }
+
+    /// The same over several days, with one from each.
+    pub fn suggest_days(
+        &self,
+        query: &SlotQuery,
+        days: &[(NaiveDate, Vec<Slot>)],
+        avoid: &[Interval],
+    ) -> Vec<Suggestion> {
+        let wastes = &mut BTreeMap::new();
+        let best =
+            days.iter().filter_map(|(date, slots)| self.ranked(query, *date, slots, avoid, wastes).first().copied());
+        let mut best: Vec<Suggestion> = best.collect();
+        best.sort_by_key(|it| it.loss);
+        best.into_iter().take(MOST_OFFERED).collect()
+    }
+
+    /// Each time with its best person. Between equals, the smaller gap goes first, and then the earlier time.
+    fn ranked(
+        &self,
+        query: &SlotQuery,
+        date: NaiveDate,
+        slots: &[Slot],
+        avoid: &[Interval],
+        wastes: &mut BTreeMap<usize, Waste>,
+    ) -> Vec<Suggestion> {
+        let (business, around) = (self.business, Surroundings::of(*self, date, query.own.as_ref()));
+        let (mut gaps, mut ranked, shortest) = (BTreeMap::new(), vec![], query.shortest());
+        for Slot { wall, start, leads, .. } in slots {
+            let is_free = |it: &&Lead| {
+                !avoid.iter().any(|busy| busy.overlaps(Interval::lasting(*start, it.length.max(shortest))))
+            };
+            let judged = leads.iter().filter(is_free).map(|lead| {
+                let staff = lead.staff(business);
+                let gaps = gaps.entry(lead.position).or_insert_with(|| self.gaps(staff, date, &around));
+                let waste = wastes.entry(lead.position).or_insert_with(|| Waste::of(business, staff));
+                let cleanup = query.legs()[..lead.legs].iter().map(|leg| leg.cleanup).max().unwrap_or_default();
+                let (loss, gap) = self.loss(Interval::lasting(*start, lead.length + cleanup), gaps, waste);
+                (
+                    (loss, gap, *start, staff.services.len()),
+                    Suggestion { wall: *wall, lead: *lead, start: *start, loss },
+                )
+            });
+            ranked.extend(judged.min_by_key(|(rank, _)| *rank));
+        }
+        ranked.sort_by_key(|(rank, _)| *rank);
+        ranked.into_iter().map(|(_, suggestion)| suggestion).collect()
+    }
+
+    /// With the length of the gap that it starts in. A seat is in none, as its class has the time already.
+    fn loss(&self, taken: Interval, gaps: &[Gap], waste: &Waste) -> (i64, TimeDelta) {
+        let Some(first) = gaps.iter().find(|gap| gap.during.holds(taken.start)) else { return (0, TimeDelta::zero()) };
+        let lost = |gap: &Gap| {
+            let Interval { start, end } = gap.during;
+            let waste = |start, end| gap.waste(start, end, waste, self.business.rules.slot_minutes);
+            waste(start, taken.start) + waste(taken.end, end) - waste(start, end)
+        };
+        // While a colour sets, its stylist may have someone else.
+        let loss: f64 = gaps.iter().filter(|gap| gap.during.overlaps(taken)).map(lost).sum();
+        (loss.round() as i64, first.during.length())
+    }
+
+    fn gaps(&self, staff: &Staff, date: NaiveDate, around: &Surroundings) -> Vec<Gap> {
+        let (openings, time) = (self.business.openings(date), around.occupancy(&Resource::Staff(staff.id.clone())));
+        let too_soon = Interval { start: Instant::UNIX_EPOCH, end: self.earliest() };
+        let taken = [time.full(time.span, None), time.blocks, vec![too_soon]].concat();
+        let mut gaps = vec![];
+        for shift in self.business.rota(staff, date, &openings).shifts {
+            for open in openings.iter().map(|opening| opening.during) {
+                gaps.extend(
+                    shift.within(open).without(&taken).into_iter().map(|during| Gap { during, opens: open.start }),
+                );
+            }
+        }
+        gaps
+    }
+}
