@@ -151,7 +151,7 @@ Resources:
             Resource: !GetAtt DiaryTable.Arn
             Condition:
               ForAllValues:StringLike:
-                dynamodb:LeadingKeys: ["*#days"]
+                dynamodb:LeadingKeys: ["*#days", "*#wide_blocks", "*#away"]
           - Effect: Allow
             Action: [dynamodb:BatchGetItem]
             Resource: !GetAtt DiaryTable.Arn
@@ -163,7 +163,7 @@ Resources:
             Resource: !GetAtt DiaryTable.Arn
             Condition:
               ForAllValues:StringLike:
-                dynamodb:LeadingKeys: ["*#business", "*#phones", "*#customers"]
+                dynamodb:LeadingKeys: ["*#business", "*#phones", "*#customers", "*#wide_blocks"]
           - Effect: Allow
             Action: [dynamodb:PutItem]
             Resource: !GetAtt DiaryTable.Arn
@@ -271,7 +271,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#days"]
+                  dynamodb:LeadingKeys: ["*#days", "*#wide_blocks", "*#away"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -392,7 +392,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#wide_blocks", "*#away"]
 
   GetCustomerByPhoneFunction:
     Type: AWS::Serverless::Function
@@ -486,6 +486,53 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#customers", "*#phones", "*#bookings"]
 
+  BlockTimeFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-block-time}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-block-time
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#days", "*#wide_blocks", "*#away"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#business", "*#blocks", "*#bookings"]
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#business"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#blocks", "*#days", "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#days"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
+
   JoinWaitlistFunction:
     Type: AWS::Serverless::Function
     Metadata:
@@ -502,7 +549,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#days"]
+                  dynamodb:LeadingKeys: ["*#days", "*#wide_blocks", "*#away"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -631,6 +678,7 @@ Resources:
                 - !GetAtt UpdateAppointmentStatusFunction.Arn
                 - !GetAtt GetReportFunction.Arn
                 - !GetAtt FindCustomersFunction.Arn
+                - !GetAtt BlockTimeFunction.Arn
 
   Api:
     Type: AWS::ApiGatewayV2::Api
@@ -750,13 +798,14 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#endpoints", "*#bookings", "*#agenda", "*#days", "*#visits", "*#phones", "*#messages"]
+                  dynamodb:LeadingKeys: ["*#business", "*#endpoints", "*#bookings", "*#agenda", "*#days", "*#wide_blocks", "*#away",
+                                         "*#visits", "*#phones", "*#messages", "*#calendars"]
             - Effect: Allow
               Action: [dynamodb:Query, dynamodb:BatchGetItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#waitlist", "*#failed", "*#conflicts"]
+                  dynamodb:LeadingKeys: ["*#waitlist", "*#failed", "*#conflicts", "*#calendar_status"]
             - Effect: Allow
               Action: [dynamodb:Query, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -833,6 +882,69 @@ Resources:
       Action: lambda:InvokeFunction
       Principal: apigateway.amazonaws.com
       SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*
+
+  # Staff's own calendars. It can write their times, and no booking.
+
+  SyncFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-sync}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-sync
+      Timeout: 280
+      MemorySize: 1024
+      # The next run is never far off.
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 120}
+      Events:
+        EveryFiveMinutes:
+          Type: Schedule
+          Properties: {Schedule: rate(5 minutes), Input: "{}"}
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["#businesses", "*#calendars", "*#agenda"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#business", "*#calendars"]
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#business"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#calendars", "*#away"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#away"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:PutItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#calendar_status"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
 
   # Checkpoints: what can write to the tables cannot write here, and what writes here cannot write to the tables.
 

@@ -59,7 +59,7 @@ await assert.rejects(connect("no-such-key"), { code: 401 });
 const carla = await connect(process.env.CUSTOMER_KEY, CARLA);
 const rui = await connect(process.env.CUSTOMER_KEY, RUI);
 const owner = await connect(process.env.OWNER_KEY);
-assert.deepEqual([carla.tools.length, owner.tools.length], [9, 15]);
+assert.deepEqual([carla.tools.length, owner.tools.length], [9, 16]);
 await assert.rejects(carla.call("get_revenue_summary", { period: "week" }), { code: -32602 });
 
 const { today } = await carla.call("list_services");
@@ -120,6 +120,13 @@ assert.deepEqual([report.total.revenueCents, report.rows[0].bookedMinutes], [800
 await owner.refuses("bad_date", "find_customers", { notSeenSince: "spring" });
 const { customers } = await owner.call("find_customers", { query: "dias" });
 assert.equal(customers[0].nextBooking, `${day.date} 15:00`);
+
+// The owner thinks of closing that afternoon.
+await owner.refuses("bad_input", "block_time", {});
+const { blockId, conflicts } = await owner.call("block_time", { date: day.date, start: "13:00" });
+assert.equal(conflicts[0].id, booking.id);
+assert.equal((await owner.call("get_appointments_today", { date: day.date })).blocks[0].blockId, blockId);
+await owner.call("block_time", { undo: blockId });
 
 // Carla cancels in good time, and Rui too late.
 assert.equal((await carla.call("cancel_booking", { booking_id: booking.id })).status, "cancelled");

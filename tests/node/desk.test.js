@@ -125,7 +125,7 @@ test("the day refreshes by itself, and staff block, cancel and change day", asyn
   const dialog = page.getByRole("dialog");
   await press(page, "Block time");
   await dialog.getByLabel("From").fill("14:00");
-  await dialog.getByLabel("To", { exact: true }).fill("18:00");
+  await dialog.getByLabel("To (optional)").fill("18:00");
   await press(dialog, "Block");
   await dialog.getByText(`Carla Dias, ${CARLA}, is booked at 15:00.`).waitFor();
   await press(dialog, "Close");
@@ -138,6 +138,15 @@ test("the day refreshes by itself, and staff block, cancel and change day", asyn
   await press(page, "Blocked");
   await press(dialog, "Unblock");
   await page.locator(".block").waitFor({ state: "detached" });
+
+  await press(page, "Block time");
+  await dialog.getByLabel("Who").selectOption("Everyone");
+  await dialog.getByLabel("Reason").fill("<b>Painters</b>");
+  await press(dialog, "Block");
+  await page.getByRole("button", { name: "<b>Painters</b>" }).nth(1).click();
+  await dialog.getByText(/^Everyone, /).waitFor();
+  await press(dialog, "Unblock");
+  await page.locator(".block").first().waitFor({ state: "detached" });
 
   await press(page, "Previous day");
   await press(page, "Previous day");

@@ -148,7 +148,7 @@ async def working_day(url: str, staff: Staff, racers: int = 24) -> None:
     for days_ago, mode in enumerate(MODES, start=1):
         today = await as_customer(url, keys["customer"], staff, mode)
         await as_owner(url, keys["owner"], staff, mode, today - timedelta(days=days_ago))
-        print(f"All twelve tools and an approval work in mode {mode}.")
+        print(f"The booking tools, the owner's look-ups and an approval work in mode {mode}.")
     day = today + timedelta(days=20)
     await race(url, keys["customer"], day, racers)
     same(len(done(staff({"action": "bookings", "from": str(day)}))["bookings"]), 1)

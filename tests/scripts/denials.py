@@ -8,8 +8,8 @@ from conversation import Json, same
 from stack import ADMIN, NAME, Identity, Stack, policy
 
 BOOKING_WRITERS = {"create-booking", "reschedule-booking", "cancel-booking", "update-appointment-status", "staff"}
-# They record a used-up allowance, or a message. The emulator ignores the keys that confine them: see leading_keys.
-DIARY_WRITERS = BOOKING_WRITERS | {"join-waitlist", "leave-message"}
+# They write other shelves of the diary. The emulator ignores the keys that confine them: see leading_keys.
+DIARY_WRITERS = BOOKING_WRITERS | {"join-waitlist", "leave-message", "block-time", "sync"}
 
 
 def assume(stack: Stack, role: str) -> Identity:

@@ -33,6 +33,22 @@ def await_topics(stack: Stack, count: int) -> None:
     await_value(lambda: len(topics(stack)), count)
 
 
+def listen_in(stack: Stack) -> str:
+    """The emulator sends no e-mail, so a queue takes what goes to the address's topic."""
+    (topic,), sqs = topics(stack), stack.client("sqs")
+    inbox: str = sqs.create_queue(QueueName=topic.rpartition(":")[2])["QueueUrl"]
+    arn = sqs.get_queue_attributes(QueueUrl=inbox, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
+    from_sns = {"Effect": "Allow", "Principal": "*", "Action": "sqs:SendMessage", "Resource": arn}
+    sqs.set_queue_attributes(QueueUrl=inbox, Attributes={"Policy": json.dumps({"Statement": [from_sns]})})
+    stack.client("sns").subscribe(TopicArn=topic, Protocol="sqs", Endpoint=arn)
+    return inbox
+
+
+def next_mail(stack: Stack, inbox: str) -> str:
+    (mail,) = stack.client("sqs").receive_message(QueueUrl=inbox, WaitTimeSeconds=20)["Messages"]
+    return str(mail["Body"])
+
+
 def hear_back(stack: Stack) -> None:
     events: queue.Queue[Json] = queue.Queue()
 
@@ -58,22 +74,14 @@ def hear_back(stack: Stack) -> None:
             print(f"A webhook arrived {time.monotonic() - started:.1f} s after its change.")
             same((created["type"], created["data"]["customer"]["phone"]), ("booking.created", PHONE))
 
-            # The emulator sends no e-mail, so a queue listens in on the address's topic.
-            (topic,) = topics(stack)
-            assert topic.endswith(f"{NAME}-mail-aurora-{mail_id}"), topic
-            sqs = stack.client("sqs")
-            inbox = sqs.create_queue(QueueName="inbox")["QueueUrl"]
-            arn = sqs.get_queue_attributes(QueueUrl=inbox, AttributeNames=["QueueArn"])["Attributes"]["QueueArn"]
-            from_sns = {"Effect": "Allow", "Principal": "*", "Action": "sqs:SendMessage", "Resource": arn}
-            sqs.set_queue_attributes(QueueUrl=inbox, Attributes={"Policy": json.dumps({"Statement": [from_sns]})})
-            stack.client("sns").subscribe(TopicArn=topic, Protocol="sqs", Endpoint=arn)
+            same([it.rpartition(":")[2] for it in topics(stack)], [f"{NAME}-mail-aurora-{mail_id}"])
+            inbox = listen_in(stack)
 
             async with connect(stack.url("McpUrl"), key, caller="+5511955550101") as rui:
                 wish = {"service": "haircut", "date": str(day), "after": "14:00", "before": "14:00"}
                 done(await call(rui, "join_waitlist", **wish, customer_name="Rui Melo"))
                 request = (await call(client, "cancel_booking", booking_id=booking["id"]))["request"]
-                (mail,) = sqs.receive_message(QueueUrl=inbox, WaitTimeSeconds=20)["Messages"]
-                assert f"slotkeeper --stack {NAME} --business aurora approve {request}" in mail["Body"], mail
+                assert f"slotkeeper --stack {NAME} --business aurora approve {request}" in next_mail(stack, inbox)
                 staff("approve", request_id=request)
                 wanted = ["request.created", "request.decided", "booking.cancelled", "waitlist.opened"]
                 same([events.get(timeout=60)["type"] for _ in wanted], wanted)

@@ -17,6 +17,7 @@ import customers
 import denials
 import leading_keys
 import news
+import rota
 import template_checks
 from conversation import BUSINESS, PHONE, Json, book, call, connect, done, same, working_day
 from processes import SLOTKEEPER
@@ -301,6 +302,7 @@ def main() -> None:
                 come_without_a_key,
                 weather_a_flood,
                 customers.mind_the_customers,
+                rota.work_the_rota,
                 keep_a_checkpoint,
             )
         leading_keys.check(stack, used)

@@ -58,6 +58,9 @@ def check() -> None:
 
     hourly = of_type("Serverless::Function")["CheckpointFunction"]["Events"]["Hourly"]
     same(hourly["Properties"], {"Schedule": "rate(1 hour)", "Input": "{}"})
+    syncs = of_type("Serverless::Function")["SyncFunction"]
+    same(syncs["Events"]["EveryFiveMinutes"]["Properties"], {"Schedule": "rate(5 minutes)", "Input": "{}"})
+    assert syncs["Timeout"] < 5 * 60, "two runs would overlap"
     alarms = of_type("CloudWatch::Alarm")
     for alarm in alarms.values():
         same(alarm["AlarmActions"], [{"Ref": "AlarmTopic"}])

@@ -86,7 +86,7 @@ async fn advance(
         }
     };
     loop {
-        progress = engine.store.of(business).verify_page(&progress).await?;
+        progress = engine.store.of(business).verify_page(&progress, engine.world.now()).await?;
         if progress.is_done() || Instant::now() > deadline {
             break;
         }

@@ -80,6 +80,14 @@ pub async fn of(
     let mut data = match &notice.news {
         News::Test => json!({}),
         News::AllowanceReached { through } => json!({"key_id": key_id(through), "date": zone.date(notice.at)}),
+        News::CalendarFailing { id } => {
+            let Some(calendar) = store.calendar(id).await?.filter(|calendar| calendar.is_failing) else {
+                return Ok(Verdict::Drop("The calendar could be read again, or was removed."));
+            };
+            let (status, staff) = (store.calendar_status(&calendar).await?, &calendar.holder.staff);
+            let name = business.member_by_id(staff).map_or(staff.as_str(), |it| &it.name);
+            json!({"calendar_id": id, "staff_id": staff, "staff": name, "read_at": stamp(status.read_at, zone), "error": status.error})
+        }
         News::Message { id } => {
             let message = store.message(id).await?.ok_or_else(|| Fault::passing("a message was being written"))?.value;
             let Some(Words { name, phone, text, .. }) = &message.words else { return Ok(ERASED) };
@@ -134,6 +142,10 @@ pub async fn of(
             data["booking"]["payment_status"] = json!(facts.payment_status);
             if let Some(was) = &facts.was {
                 data["previous"] = json!({"starts_at": stamp(was.starts_at, zone), "status": was.status});
+                if let Some(plan) = &was.plan {
+                    data["previous"]["service"] = view::joined(plan.segments(), |it| &it.service).into();
+                    data["previous"]["staff"] = view::joined(plan.segments(), |it| &it.staff).into();
+                }
             }
             if let Some(request) = &facts.request {
                 data["request"] = json!(view::Request::of(request, zone));

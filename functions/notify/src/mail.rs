@@ -75,6 +75,16 @@ fn letter(business: &Business, body: &Body, command: &str) -> Option<(String, St
     if body.json["type"] == "allowance.reached" {
         return Some(flood_letter(business, &field("/key_id"), &field("/date"), command));
     }
+    if body.json["type"] == "calendar.failing" {
+        let [staff, since, error, id] = ["/staff", "/read_at", "/error", "/calendar_id"].map(field);
+        let text = format!(
+            "At {}, {staff}'s own calendar has not been readable since {since}: {error}.\n\n\
+             The times that it had then are still kept free, but agents can book over anything added since. If its address has \
+             changed, add the new one, and then:\n\n{command} remove-calendar {id}",
+            business.name
+        );
+        return Some(("Slotkeeper: A calendar cannot be read".into(), text));
+    }
     let doubt = if body.json["data"]["customer"]["verified"] == false { " (number not verified)" } else { "" };
     let [service, staff, date, start, name] =
         ["service", "staff", "date", "start", "customer"].map(|it| field(&format!("/booking/{it}")));

@@ -11,6 +11,17 @@ use slotkeeper_rules::scheduling::availability::{Availability, Terms, days_neede
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 use slotkeeper_store::{BusinessStore, Fault, Logged, Needs, UnitOfWork};
 
+/// The changes that may open or take a time on any day.
+const ANY_DAY: [ChangeKind; 7] = [
+    ChangeKind::Blocked,
+    ChangeKind::Unblocked,
+    ChangeKind::FileApplied,
+    ChangeKind::SessionArranged,
+    ChangeKind::CalendarAdded,
+    ChangeKind::CalendarChanged,
+    ChangeKind::CalendarRemoved,
+];
+
 /// What one person can now be offered, where that differs from what they know.
 pub struct Update {
     pub entry: WaitlistEntry,
@@ -34,9 +45,7 @@ pub async fn news(
                 let starts = facts.was.iter().map(|was| was.starts_at).chain([facts.starts_at]);
                 touched.extend(starts.flat_map(|start| Dates::single(business.zone.date(start)).widened(1, 1).iter()));
             }
-            None if matches!(change.event, ChangeKind::Blocked | ChangeKind::Unblocked | ChangeKind::FileApplied) => {
-                touched.extend(horizon.iter())
-            }
+            None if ANY_DAY.contains(&change.event) => touched.extend(horizon.iter()),
             None => {}
         }
     }

@@ -238,8 +238,22 @@ pub enum ActionCommand {
         #[arg(long)]
         date: Option<String>,
     },
-    /// Stop offering part of someone's day
-    Block { staff: String, date: String, start: String, end: String },
+    /// Stop offering someone's time, or everyone's
+    Block {
+        /// A person, or "everyone"
+        staff: String,
+        date: String,
+        /// [default: the start of the day, or today now]
+        start: Option<String>,
+        /// [default: the end of the day]
+        end: Option<String>,
+        /// The same on each day up to this one
+        #[arg(long, value_name = "DATE")]
+        until: Option<String>,
+        /// For staff
+        #[arg(long)]
+        reason: Option<String>,
+    },
     /// List blocked time
     Blocks {
         /// First date [default: today]
@@ -251,6 +265,39 @@ pub enum ActionCommand {
     },
     /// Undo a block
     Unblock { block_id: String },
+    /// Give one session of a class another teacher, call it off, or put on an extra one
+    Session {
+        service: String,
+        date: String,
+        time: String,
+        /// Who is to teach it
+        #[arg(long, required_unless_present = "cancel")]
+        staff: Option<String>,
+        /// Call it off, and cancel its seats
+        #[arg(long, conflicts_with_all = ["staff", "add"])]
+        cancel: bool,
+        /// Put on a session that the timetable does not have
+        #[arg(long)]
+        add: bool,
+        /// Whose session is meant, where several teach the class at that time
+        #[arg(long)]
+        teacher: Option<String>,
+        /// It goes with each pupil's event
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Keep the busy times of someone's own calendar free
+    #[command(alias = "add_calendar")]
+    AddCalendar {
+        staff: String,
+        /// Its secret address, in iCal format
+        url: String,
+    },
+    /// List staff's own calendars, and when each was last read
+    Calendars,
+    /// Stop going by someone's own calendar
+    #[command(alias = "remove_calendar")]
+    RemoveCalendar { calendar_id: String },
     /// Remove a customer's name, phone, notes and record for good, and cancel what is upcoming
     #[group(required = true, multiple = false)]
     Erase {

@@ -78,7 +78,7 @@ pub const MESSAGES: &[Column] = &[
     ("Id", &["/id"]),
     ("At", &["/at"]),
     ("From", &["/customer", "/phone", "/verified"]),
-    ("About", &["/booking/id", "/booking/date", "/booking/start"]),
+    ("About", &["/booking/id", "/booking/customer", "/booking/date", "/booking/start"]),
     ("Message", &["/text"]),
 ];
 pub const SUGGESTED: &[Column] = &[("Suggested", &["/weekday", "/date", "/time"]), ("Staff", &["/staff"])];
@@ -98,8 +98,17 @@ pub const BLOCKS: &[Column] = &[
     ("Id", &["/block_id"]),
     ("Staff", &["/staff_id"]),
     ("Date", &["/date"]),
+    ("Until", &["/until"]),
     ("Start", &["/start"]),
     ("End", &["/end"]),
+    ("Reason", &["/reason"]),
+];
+pub const CALENDARS: &[Column] = &[
+    ("Id", &["/calendar_id"]),
+    ("Staff", &["/staff_id"]),
+    ("Last read", &["/read_at"]),
+    ("Minutes ago", &["/age_minutes"]),
+    ("Last error", &["/last_error"]),
 ];
 pub const ENTRIES: &[Column] = &[
     ("At", &["/local_time"]),
@@ -148,6 +157,7 @@ pub fn table(rows: &[Value], columns: &[Column], when_empty: &str) -> String {
     let fill = |row: &Value, fields: &[&str]| {
         let shown = |field: &&str| match row.pointer(field)? {
             verified if field.ends_with("/verified") => (verified == false).then(|| "(unverified)".into()),
+            Value::Null if *field == "/staff_id" && row["block_id"].is_string() => Some("everyone".into()),
             Value::Bool(false) if *field == "/confirmed" => Some("not yet".into()),
             value => Some(text(value)),
         };

@@ -103,6 +103,24 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::Block => format!("Blocked, as {}.{}", field("block_id"), conflicts("fall in that time")),
         Action::Blocks => table(list(&reply["blocks"]), BLOCKS, "No blocked time."),
         Action::Unblock => format!("{} is lifted.{}", field("block_id"), conflicts("are now in conflict")),
+        Action::Session => match field("teachers") {
+            none if none.is_empty() => format!("Called off. Seats cancelled: {}.", field("cancelled")),
+            teachers => format!(
+                "Taught by {teachers}. Pupils moved: {}. Seats cancelled: {}.",
+                field("moved"),
+                field("cancelled")
+            ),
+        },
+        Action::AddCalendar => {
+            format!(
+                "Added, as {}. Busy times ahead: {}.{}",
+                field("calendar_id"),
+                field("busy_times"),
+                conflicts("they cover")
+            )
+        }
+        Action::Calendars => table(list(&reply["calendars"]), CALENDARS, "No calendars."),
+        Action::RemoveCalendar => format!("{} is removed.", field("calendar_id")),
         Action::Erase => {
             let notes = if reply["notes"] == 0 && reply["messages"] == 0 {
                 ""
@@ -182,7 +200,10 @@ fn pending(reply: &Value) -> String {
         let (key, most) = (text(&it["key_id"]), &it["per_day"]);
         format!("Unverified callers have used today's allowance of {most}, through {key}. If that is a flood, see cancel-unverified.")
     });
-    lists.into_iter().chain(reached).collect::<Vec<_>>().join("\n\n")
+    let failing = list(&reply["calendars_failing"]);
+    let failing =
+        (!failing.is_empty()).then(|| format!("Calendars that cannot be read\n{}", table(failing, CALENDARS, "")));
+    lists.into_iter().chain(failing).chain(reached).collect::<Vec<_>>().join("\n\n")
 }
 
 fn verified(reply: &Value) -> String {

@@ -8,7 +8,7 @@ use axum::http::Uri;
 use axum::routing::get;
 use serde_json::json;
 use slotkeeper_checkpoint::Order;
-use slotkeeper_engine::World;
+use slotkeeper_engine::{Engine, World};
 use slotkeeper_notify::{Mail, Notifier};
 use slotkeeper_router::{Hosts, Router};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
@@ -32,6 +32,7 @@ pub async fn http(backend: Backend, port: u16) -> Result<()> {
         ))?;
     }
     tokio::spawn(hourly(backend.clone(), local.clone()));
+    tokio::spawn(read_calendars(local.engine.clone()));
     let mail = Mail::Printed(|subject, text| complain(&format!("Mail to staff: {subject}\n{text}")));
     tokio::spawn(notify(Notifier::new(local.engine.clone(), World::real(), UrlPolicy::PublicOrLoopback, mail)?));
     let router = Router::in_process(local.engine.clone());
@@ -53,6 +54,16 @@ async fn notify(notifier: Notifier) {
                 notifier.run(&business).await.map_err(|fault| tracing::warn!(%fault, "news was not sent"))
             });
         }
+    }
+}
+
+/// What a schedule does for a deployment.
+async fn read_calendars(engine: Engine) {
+    let mut turns = tokio::time::interval(Duration::from_secs(5 * 60));
+    turns.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+    loop {
+        turns.tick().await;
+        slotkeeper_sync::run(&engine, UrlPolicy::PublicOrLoopback).await;
     }
 }
 

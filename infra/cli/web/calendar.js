@@ -5,7 +5,7 @@ import { clock, h, quiet, words } from "./dom.js";
 /**
  * @typedef {object} Handlers
  * @property {(booking: Booking) => void} [onBooking]
- * @property {(column: Column, id: string, during: Minutes) => void} [onBlock]
+ * @property {(column: Column, block: Unavailable) => void} [onBlock]
  * @property {(column: Column, session: Class, attending: Booking[]) => void} [onClass]
  * @property {(column: Column, time: string) => void} [onFree]
  */
@@ -92,10 +92,16 @@ function track(column, sheet, firstMinute, minutes, handlers) {
     const next = working[n + 1]?.[0];
     if (next > during[1]) element.append(placed(h("div", { className: "break" }, "Break"), [during[1], next]));
   });
-  for (const [id, during] of column.blocks) {
-    const block = h("button", { type: "button", id, className: "block", disabled: !handlers.onBlock }, "Blocked");
-    block.onclick = () => handlers.onBlock?.(column, id, during);
-    element.append(placed(block, during));
+  for (const block of column.blocks) {
+    const [from, to] = [Math.max(block.during[0], firstMinute), Math.min(block.during[1], firstMinute + minutes)];
+    const looks = {
+      id: `block-${column.staff_id}-${block.id}-${from}`,
+      className: "block",
+      disabled: !handlers.onBlock,
+    };
+    const drawn = h("button", { type: "button", ...looks }, block.id ? (block.reason ?? "Blocked") : "Busy elsewhere");
+    drawn.onclick = () => handlers.onBlock?.(column, block);
+    if (from < to) element.append(placed(drawn, [from, to]));
   }
   const parts = column.parts.filter((part) => !GONE.includes(sheet.bookings[part.booking_id].status));
   for (const { item, lane, cluster } of lanes([...parts, ...column.classes])) {
@@ -122,10 +128,9 @@ function track(column, sheet, firstMinute, minutes, handlers) {
 
 /** @type {(sheet: Sheet, handlers?: Handlers) => HTMLElement} */
 export function calendar(sheet, handlers = {}) {
-  const drawn = sheet.columns.flatMap(({ working, blocks, parts, classes }) => [
+  const drawn = sheet.columns.flatMap(({ working, parts, classes }) => [
     ...classes.flatMap(({ during }) => during),
     ...working.flat(),
-    ...blocks.flatMap(([, during]) => during),
     ...parts.flatMap((part) => [...part.during, ...(part.cleanup ?? [])]),
   ]);
   if (drawn.length === 0) return h("div", { className: "empty" }, quiet("Closed, and nothing is booked."));

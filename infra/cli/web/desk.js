@@ -61,7 +61,7 @@ function draw(sheet) {
   waiting.show(sheet.pending);
   const drawn = calendar(sheet, {
     onBooking: (booking) => bookingDetails(current, booking),
-    onBlock: (column, id, during) => blockedTime(current, column, id, during),
+    onBlock: (column, block) => blockedTime(current, column, block),
     onClass: (column, session, attending) => classDetails(current, column, session, attending),
     onFree: (column, time) => walkIn(current, column.staff_id, time),
   });

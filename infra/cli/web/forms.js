@@ -57,19 +57,29 @@ export function walkIn({ sheet, refresh }, staffId = "", time = sheet.time_now, 
 /** @type {(desk: Desk) => void} */
 export function blockTime({ sheet, refresh }) {
   const controls = [
-    field("Who", h("select", { name: "staff" }, ...options(staffChoices(sheet)))),
+    field("Who", h("select", { name: "staff" }, ...options([...staffChoices(sheet), ["", "Everyone"]]))),
     input("Date", "date", { type: "date", value: sheet.date }),
-    input("From", "start", { type: "time" }),
-    input("To", "end", { type: "time" }),
+    input("From (optional)", "start", { type: "time", required: false }),
+    input("To (optional)", "end", { type: "time", required: false }),
+    input("Each day until (optional)", "until", { type: "date", required: false }),
+    input("Reason (optional)", "reason", { maxLength: 200, required: false }),
   ];
   dialog("Block time", refresh).ask(controls, "Block", "block");
 }
 
-/** @type {(desk: Desk, column: Column, id: string, during: Minutes) => void} */
-export function blockedTime({ refresh }, column, id, [from, to]) {
+/** @type {(desk: Desk, column: Column, block: Unavailable) => void} */
+export function blockedTime({ refresh }, column, { id, during: [from, to], everyone, dates, reason }) {
   const { show, act } = dialog("Blocked time", refresh);
   const lift = button("Unblock", () => act("unblock", { block_id: id }), { className: "primary" });
-  show([quiet(`${column.name}, ${clock(from)} to ${clock(to)}`)], [lift]);
+  const facts = [
+    `${everyone ? "Everyone" : column.name}, ${clock(from)} to ${clock(to)}`,
+    dates && `It is one block, from ${spoken(dates[0])} to ${spoken(dates[1])}.`,
+    id ? reason : "Their own calendar is busy then.",
+  ];
+  show(
+    facts.map((fact) => fact && quiet(fact)),
+    [id && lift],
+  );
 }
 
 /** @type {(desk: Desk, column: Column, session: Class, attending: Booking[]) => void} */

@@ -78,11 +78,20 @@ interface Class {
   booking_ids: string[];
 }
 
+/** Blocked time or, with no id, a time at which the person's own calendar is busy. */
+interface Unavailable {
+  id: string | null;
+  during: Minutes;
+  everyone: boolean;
+  dates: [string, string] | null;
+  reason: string | null;
+}
+
 interface Column {
   staff_id: string;
   name: string;
   working: Minutes[];
-  blocks: [string, Minutes][];
+  blocks: Unavailable[];
   parts: Part[];
   classes: Class[];
 }
@@ -102,6 +111,7 @@ interface Sheet {
     messages: Message[];
     doubtful: Flagged[];
     conflicts: Flagged[];
+    calendars_failing: { staff_id: string; read_at: string; last_error: string | null }[];
     allowances_reached: Allowance[];
     cursor?: string;
   };

@@ -125,6 +125,11 @@ export function waitingList(refresh) {
       element,
       isOrphan && problem(refusal.message),
       ...pending.allowances_reached.map((allowance) => floodNotice(allowance, refresh)),
+      ...pending.calendars_failing.map(({ staff_id, read_at, last_error }) =>
+        problem(
+          `The calendar of ${staff_id} has not been readable since ${spoken(read_at.slice(0, 10))} at ${read_at.slice(11, 16)}: ${last_error}.`,
+        ),
+      ),
       ...pending.messages.map(message),
       ...open.map(item),
       waitingCount(pending) === 0 && quiet("Nothing is waiting."),

@@ -1,6 +1,7 @@
 //! The one loop through which every call runs, and what a tool or staff action supplies to answer one.
 
 pub mod arguments;
+mod blocking;
 mod booking;
 mod context;
 pub mod customers;
@@ -16,6 +17,7 @@ mod steps;
 pub mod view;
 mod world;
 
+pub use blocking::Blocked;
 pub use booking::{Booked, Party};
 pub use context::CallContext;
 pub use moving::Moved;

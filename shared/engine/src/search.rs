@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Dates;
-use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::{Booking, By};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::hours::Weekday;
 use slotkeeper_rules::lifecycle::Actor;
@@ -126,6 +126,9 @@ impl SlotSearch {
         let (business, extra, staff) = (context.business, &self.extra_services, self.staff.as_deref());
         match (moved, self.service.as_deref()) {
             (Some(booking), _) if !booking.status.is_active() => Err(Refusal::NoLongerActive(booking.status)),
+            (Some(booking), _) if context.actor().by() == By::Customer && booking.has_started(context.now) => {
+                Err(Refusal::AlreadyStarted)
+            }
             (Some(it), first) => SlotQuery::moving(business, &it.id, &it.plan, NewServices { first, extra }, staff),
             (None, Some(service)) if context.actor() == Actor::Staff => {
                 SlotQuery::assigned(business, service, extra, staff)
@@ -159,6 +162,9 @@ impl CallContext<'_> {
         };
         let query = search.query(self, moved.as_ref())?;
         check_horizon(business, self.now, date)?;
+        if dates.is_empty() {
+            return Err(Refusal::BadInput("None of the dates to search is one of \"weekdays\".".into()).into());
+        }
 
         // Staff are shown what the owner is: every rule holds but notice.
         let terms = if self.actor() == Actor::Staff { Terms::Owner } else { self.actor().terms() };
@@ -171,7 +177,9 @@ impl CallContext<'_> {
         }
         let given = self.availability(terms);
         let booked = caller.as_ref().map(|caller| self.work.active_bookings(&caller.phone)).transpose()?;
-        let avoid = booked.map(|it| it.times(moved.as_ref().map(|booking| &booking.id))).unwrap_or_default();
+        let avoid = booked
+            .map(|it| it.times(business, moved.as_ref().map(|booking| &booking.id), self.now))
+            .unwrap_or_default();
         let offers = |suggested: Vec<Suggestion>| {
             let offer =
                 |it: Suggestion| Alternative::at(it.wall, &it.lead.staff(business).id, &it.lead.staff(business).name);

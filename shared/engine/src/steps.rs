@@ -81,6 +81,8 @@ impl<'a> CallContext<'a> {
                 Err(Refused { refusal, wanted: None }) => return Err(refusal.into()),
                 Err(Refused { refusal, .. }) => {
                     self.work = before;
+                    let is_short = !decided.is_empty() && refusal.code() == "slot_taken";
+                    let refusal = if is_short { Refusal::RoomFor(decided.len()) } else { refusal };
                     let query = self
                         .lifecycle(Person::of(&party[0].customer).as_ref())?
                         .party_query(&party[0], party.len() - 1)?;

@@ -1,15 +1,22 @@
-//! HTTP requests to addresses that a business chose: its webhooks, and its OAuth issuer.
+//! HTTP requests to addresses that a business chose: its webhooks, its OAuth issuer, and its staff's calendars.
 
 use std::net::SocketAddr;
 use std::time::Duration;
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use reqwest::header::{LOCATION, USER_AGENT};
 use reqwest::redirect::Policy;
-use reqwest::{Method, RequestBuilder};
+use reqwest::{Method, RequestBuilder, Response, Url};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
-const MOST_BYTES: usize = 256 * 1024;
+const MOST_BYTES: usize = 256 << 10;
+const CALENDAR_TIMEOUT: Duration = Duration::from_secs(20);
+const MOST_CALENDAR_BYTES: usize = 20 << 20;
+const MOST_REDIRECTS: usize = 5;
+/// Outlook gives a calendar only to what looks like a browser.
+const AS_A_BROWSER: &str =
+    "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0 Safari/537.36 Slotkeeper";
 
 /// Judges the very addresses that are then connected to, so a name cannot pass the check and then change.
 struct Resolver(UrlPolicy);
@@ -59,16 +66,42 @@ impl Outbound {
     }
 
     pub async fn get(&self, url: &str) -> Result<Vec<u8>, String> {
-        let (mut response, mut body) = (self.request(Method::GET, url)?.send().await.map_err(cause)?, vec![]);
-        if !response.status().is_success() {
-            return Err(format!("HTTP {}", response.status()));
-        }
-        while let Some(chunk) = response.chunk().await.map_err(cause)? {
-            body.extend_from_slice(&chunk);
-            if body.len() > MOST_BYTES {
-                return Err("the reply is over 256 KiB".into());
-            }
-        }
-        Ok(body)
+        body(self.request(Method::GET, url)?.send().await.map_err(cause)?, MOST_BYTES, "256 KiB").await
     }
+
+    /// Follows redirects, each of which is held to the same policy.
+    pub async fn get_calendar(&self, url: &Url) -> Result<Vec<u8>, String> {
+        let fetch = async {
+            let mut url = url.clone();
+            for _ in 0..=MOST_REDIRECTS {
+                let request = self.request(Method::GET, url.as_str())?.header(USER_AGENT, AS_A_BROWSER);
+                let response = request.timeout(CALENDAR_TIMEOUT).send().await.map_err(cause)?;
+                let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
+                let Some(location) = location.and_then(|location| url.join(location.to_str().ok()?).ok()) else {
+                    return body(response, MOST_CALENDAR_BYTES, "20 MiB").await;
+                };
+                url = self
+                    .url_policy
+                    .check_calendar(location.as_str())
+                    .map_err(|_| "it redirects to an address that is not allowed")?;
+            }
+            Err("it redirects too often".into())
+        };
+        tokio::time::timeout(CALENDAR_TIMEOUT, fetch).await.unwrap_or(Err("it took too long to answer".into()))
+    }
+}
+
+/// Of a success, if it has at most `most` bytes, which is called `limit`.
+async fn body(mut response: Response, most: usize, limit: &str) -> Result<Vec<u8>, String> {
+    if !response.status().is_success() {
+        return Err(format!("HTTP {}", response.status()));
+    }
+    let (stated, mut body) = (response.content_length().unwrap_or(0), vec![]);
+    while stated <= most as u64 && body.len() <= most {
+        match response.chunk().await.map_err(cause)? {
+            Some(chunk) => body.extend_from_slice(&chunk),
+            None => return Ok(body),
+        }
+    }
+    Err(format!("the reply is over {limit}"))
 }

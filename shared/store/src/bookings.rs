@@ -1,22 +1,19 @@
-//! Reading bookings and blocks: by id, by time, by phone, and those that wait for staff.
+//! Reading bookings: by id, by time, by phone, and those that wait for staff.
 
 use std::collections::BTreeMap;
 
 use chrono::TimeDelta;
 use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::base::id::{BlockId, BookingId, RequestId, SeriesId};
+use slotkeeper_rules::base::id::{BookingId, RequestId, SeriesId};
 use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
-use slotkeeper_rules::base::time::{Dates, Instant, Interval};
+use slotkeeper_rules::base::time::{Instant, Interval};
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::block::Block;
-use slotkeeper_rules::booking::diary::{Busy, BusyBy, ResourceUse};
 use slotkeeper_rules::booking::plan::Plan;
 
 use crate::item::{Item, Stored, past, sortable};
 use crate::read::Range;
 use crate::shelf::Shelf;
-use crate::unit_of_work::DayItem;
 use crate::{BusinessStore, Fault};
 
 /// Where a listing goes on from.
@@ -52,30 +49,6 @@ impl BusinessStore<'_> {
             Some(id) => self.booking(&id).await,
             None => Ok(None),
         }
-    }
-
-    pub async fn block(&self, id: &BlockId) -> Result<Option<Stored<Block>>, Fault> {
-        self.get(Shelf::Blocks.at(id)).await
-    }
-
-    /// Every block there has been, which over a long span is less to read than its days.
-    pub async fn all_blocks(&self) -> Result<Vec<Block>, Fault> {
-        self.query(self.shelf(Shelf::Blocks), usize::MAX).await?.iter().map(Item::value).collect()
-    }
-
-    /// The blocks in force that overlap `span`, by start.
-    pub async fn blocks(&self, span: Interval) -> Result<Vec<ResourceUse>, Fault> {
-        let Dates { first, last } = span.days();
-        let mut uses = vec![];
-        for item in self.query(self.shelf(Shelf::Days).between(first, past(last)), usize::MAX).await? {
-            let DayItem { day, resource, holds } = item.value()?;
-            // A hold stands in every day that it touches, and is listed from the first of them.
-            let is_first = |busy: &Busy| day == first.max(busy.during.days().first) && busy.during.overlaps(span);
-            let blocks = holds.into_iter().filter(|busy| matches!(busy.by, BusyBy::Block(_)) && is_first(busy));
-            uses.extend(blocks.map(|busy| ResourceUse { resource: resource.clone(), busy }));
-        }
-        uses.sort_by_key(|used| used.busy.during.start);
-        Ok(uses)
     }
 
     /// The bookings of every status that start during `span`, by start.

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::Revision;
 use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::id::CalendarId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
@@ -48,6 +49,14 @@ impl Place {
 
     pub fn active_bookings(phone: &Phone) -> Self {
         Shelf::Visits.at(phone.identity())
+    }
+
+    pub fn wide_blocks() -> Self {
+        Shelf::WideBlocks.at("all")
+    }
+
+    pub fn away(month: NaiveDate, calendar: &CalendarId) -> Self {
+        Shelf::Away.at(format!("{month}#{calendar}"))
     }
 
     pub fn phone_record(phone: &Phone) -> Self {

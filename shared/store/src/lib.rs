@@ -1,6 +1,8 @@
 //! Every DynamoDB key, item and write condition. `docs/design.md` lists the access patterns.
 
+mod blocks;
 mod bookings;
+mod calendars;
 mod commit;
 mod config;
 mod conflicts;
@@ -21,6 +23,7 @@ mod quota;
 mod read;
 mod scratch;
 mod search;
+mod sessions;
 mod shelf;
 mod tables;
 mod unit_of_work;
@@ -30,6 +33,7 @@ mod versioned;
 mod waitlist;
 
 pub use bookings::{Page, Position};
+pub use calendars::CalendarStatus;
 pub use commit::{Commit, Rejection};
 pub use config::StoredConfig;
 pub use conflicts::InConflict;

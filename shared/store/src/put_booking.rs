@@ -43,6 +43,10 @@ impl UnitOfWork<'_> {
         if let Some(phone) = new.customer.phone.as_ref().filter(|_| is_placed && transition.by() != By::Staff) {
             self.check_unchanged(Place::phone_record(phone));
         }
+        // Even staff's rests on the blocks, or a new one could miss it in listing its conflicts.
+        if is_placed || event == ChangeKind::Approved && new.status.is_active() {
+            self.check_unchanged(Place::wide_blocks());
+        }
         let data = serde_json::to_string(new)?;
         before.into_iter().flat_map(Place::copies).for_each(|place| self.write(place, None, None));
         Place::copies(new).into_iter().for_each(|place| self.write(place, Some(data.clone()), None));

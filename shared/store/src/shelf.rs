@@ -70,6 +70,8 @@ shelves! {
     Alerts: Records, NothingPersonal;
     PhoneRecords: Records, ByPhone;
     Messages: Records, ByPhone;
+    Sessions: Records, NothingPersonal;
+    Calendars: Records, NothingPersonal;
     Agenda: Copies, WithTheBooking;
     History: Copies, WithTheBooking;
     Waiting: Copies, WithTheBooking;
@@ -78,6 +80,8 @@ shelves! {
     Inbox: Copies, ByPhone;
     Senders: Copies, ByPhone;
     Days: Derived, NothingPersonal;
+    WideBlocks: Derived, NothingPersonal;
+    Away: Derived, NothingPersonal;
     Customers: Derived, WithTheBooking;
     Terms: Derived, WithTheBooking;
     Visits: Lookup, WithTheBooking;
@@ -85,6 +89,7 @@ shelves! {
     Erased: Lookup, NothingPersonal;
     Conflicts: Scratch, NothingPersonal;
     Unmet: Scratch, NothingPersonal;
+    CalendarStatus: Scratch, NothingPersonal;
     Previews: Scratch, NothingPersonal;
     Receipts: Scratch, NothingPersonal;
     Meters: Scratch, NothingPersonal;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::NaiveDate;
 use futures::future::try_join_all;
 use serde::{Deserialize, Serialize};
+use slotkeeper_rules::access::calendar::month_of;
 use slotkeeper_rules::access::feed::Feed;
 use slotkeeper_rules::access::key::Key;
 use slotkeeper_rules::audit::{Change, ChangeKind};
@@ -12,7 +13,6 @@ use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{BookingId, RequestId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::{Dates, Instant};
-use slotkeeper_rules::booking::block::Block;
 use slotkeeper_rules::booking::diary::{Busy, Diary, Resource, ResourceUse};
 use slotkeeper_rules::customer::limits::ActiveBookings;
 use slotkeeper_rules::customer::person::Person;
@@ -40,7 +40,7 @@ pub(crate) struct DayItem {
 /// What to read before deciding. It is all read at once.
 #[derive(Debug, Default)]
 pub struct Needs {
-    /// UTC days.
+    /// UTC days, with all that keeps anyone busy on them.
     pub days: Vec<Dates>,
     /// Their active bookings, and what staff have recorded of them.
     pub phones: Vec<Phone>,
@@ -101,6 +101,8 @@ pub struct UnitOfWork<'a> {
     pub store: BusinessStore<'a>,
     pub(crate) now: Instant,
     pub(crate) diary: Diary,
+    /// Those of the days that were read. Calendars' times come by the month, and the wide blocks with the first.
+    months: BTreeSet<NaiveDate>,
     pub(crate) active_bookings: BTreeMap<Place, ActiveBookings>,
     pub(crate) phone_records: BTreeMap<Place, Option<Stored<PhoneRecord>>>,
     pub(crate) customers: BTreeMap<Place, Option<Customer>>,
@@ -116,6 +118,7 @@ impl<'a> UnitOfWork<'a> {
             store,
             now,
             diary: Diary::default(),
+            months: BTreeSet::new(),
             active_bookings: BTreeMap::new(),
             phone_records: BTreeMap::new(),
             customers: BTreeMap::new(),
@@ -155,7 +158,26 @@ impl<'a> UnitOfWork<'a> {
         let runs = Dates::runs(&days)
             .into_iter()
             .map(|run| self.store.query(self.store.shelf(Shelf::Days).between(run.first, past(run.last)), usize::MAX));
-        let (day_items, items) = futures::try_join!(try_join_all(runs), self.store.get_many(places.clone()))?;
+        let months: BTreeSet<NaiveDate> =
+            days.iter().map(|day| month_of(*day)).filter(|it| !self.months.contains(it)).collect();
+        let wide = self
+            .store
+            .query(self.store.shelf(Shelf::WideBlocks), usize::from(self.months.is_empty() && !months.is_empty()));
+        let (day_items, wide, away, items) = futures::try_join!(
+            try_join_all(runs),
+            wide,
+            self.store.away(&months),
+            self.store.get_many(places.clone())
+        )?;
+
+        if let Some(item) = wide.first() {
+            self.seen.insert(Place::wide_blocks(), item.seq);
+            self.diary.wide = item.value()?;
+        }
+        for month in away {
+            self.diary.away.entry(month.staff.clone()).or_default().extend(month.times());
+        }
+        self.months.extend(months);
 
         let mut holds: BTreeMap<NaiveDate, BTreeMap<Resource, Vec<Busy>>> = BTreeMap::new();
         for item in day_items.iter().flatten() {
@@ -190,16 +212,6 @@ impl<'a> UnitOfWork<'a> {
             _ => _ = self.active_bookings.insert(place, item.map(Item::value).transpose()?.unwrap_or_default()),
         }
         Ok(())
-    }
-
-    pub async fn put_block(
-        &mut self,
-        event: ChangeKind,
-        old: Option<&Stored<Block>>,
-        new: &Block,
-    ) -> Result<(), Fault> {
-        self.replace_uses(old.map(|old| old.uses()).unwrap_or_default(), new.uses(), Needs::default()).await?;
-        self.put(event, Shelf::Blocks.at(&new.id), old, new)
     }
 
     pub fn put_key(&mut self, event: ChangeKind, old: Option<&Stored<Key>>, new: &Key) -> Result<(), Fault> {

@@ -9,7 +9,7 @@ use slotkeeper_rules::base::refusal::Refusal;
 
 use crate::{booking, owner};
 
-pub static ALL: [&Tool; 15] = [
+pub static ALL: [&Tool; 16] = [
     &booking::list_services::TOOL,
     &booking::find_slots::TOOL,
     &booking::create_booking::TOOL,
@@ -25,6 +25,7 @@ pub static ALL: [&Tool; 15] = [
     &owner::update_appointment_status::TOOL,
     &owner::get_report::TOOL,
     &owner::find_customers::TOOL,
+    &owner::block_time::TOOL,
 ];
 
 pub const INSTRUCTIONS: &str = "\

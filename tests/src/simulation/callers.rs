@@ -10,7 +10,7 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 use serde_json::{Value, json};
 use slotkeeper_actions::Invocation;
-use slotkeeper_engine::{Call, Engine, Reply};
+use slotkeeper_engine::{Call, Engine, Handler, Reply};
 use slotkeeper_router::{Invoke, Router};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_store::Fault;
@@ -25,6 +25,8 @@ pub const UPCOMING: usize = 3;
 /// How long before a tint its cut must be.
 pub const HOURS_BEFORE: i64 = 12;
 pub const SEATS: usize = 2;
+/// More than follow their teacher in one transaction.
+pub const SPIN_SEATS: usize = 28;
 /// The allowance of the key that strangers flood.
 pub const FLOOD: u64 = 6;
 pub const PUBLIC_PER_DAY: u64 = 20;
@@ -32,22 +34,23 @@ const DAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
 /// Small, so that callers collide, and open across midnight in UTC.
 pub fn business(closed: &[String]) -> Value {
-    let hours: Value = DAYS.map(|day| (day, ["18:00-23:00"])).into_iter().collect();
+    let hours: Value = DAYS.map(|day| (day, ["17:00-23:00"])).into_iter().collect();
     // Staff close one day after another, so both rules get their turn.
     let late_cancel = if closed.iter().any(|date| date.ends_with('4')) { "allow" } else { "ask" };
     let rules = json!({"slot_minutes": 30, "free_change_hours": 36, "late_cancel": late_cancel, "max_bookings_per_day": PER_DAY, "max_upcoming_bookings": UPCOMING, "public_calls_per_minute": 1000, "public_bookings_per_day": PUBLIC_PER_DAY});
-    let sessions: Value = DAYS.map(|day| json!({"day": day, "time": "22:00", "staff": "bia"})).into();
+    let daily = |time| DAYS.map(|day| json!({"day": day, "time": time, "staff": "bia"}));
     let gap = json!({"after_minutes": 30, "minutes": 30});
     let services = json!([
         {"id": "cut", "name": "Cut", "minutes": 60, "price": 80},
         {"id": "colour", "name": "Colour", "minutes": 90, "price": 250, "needs_confirmation": true, "gap": gap, "needs": ["basin"]},
         {"id": "nails", "name": "Nails", "minutes": 45, "price": 45, "cleanup_minutes": 15, "needs": ["basin"]},
         {"id": "tint", "name": "Tint", "minutes": 30, "price": 60, "requires": {"any_of": ["cut"], "hours_before": HOURS_BEFORE}},
-        {"id": "yoga", "name": "Yoga", "minutes": 60, "price": 20, "seats": SEATS, "sessions": sessions},
+        {"id": "yoga", "name": "Yoga", "minutes": 60, "price": 20, "seats": SEATS, "sessions": daily("22:00")},
+        {"id": "spin", "name": "Spin", "minutes": 60, "price": 20, "seats": SPIN_SEATS, "sessions": daily("17:00")},
     ]);
     let staff = json!([
-        {"id": "ana", "name": "Ana", "services": ["cut", "colour", "tint"], "overrides": {"cut": {"minutes": 30, "price": 99}}},
-        {"id": "bia", "name": "Bia", "services": ["cut", "nails", "yoga"]},
+        {"id": "ana", "name": "Ana", "services": ["cut", "colour", "tint", "yoga", "spin"], "overrides": {"cut": {"minutes": 30, "price": 99}}},
+        {"id": "bia", "name": "Bia", "services": ["cut", "nails", "yoga", "spin"]},
     ]);
     let lists = json!({"resources": [{"id": "basin", "name": "Basin"}], "services": services, "staff": staff});
     with(
@@ -151,6 +154,27 @@ impl Town {
             .await
         };
         if self.wire.strikes("duplicated invoke", 0.08) { futures::join!(send(1), send(100)).1 } else { send(1).await }
+    }
+
+    /// As a scheduled function makes it.
+    pub async fn run(&self, handler: &'static Handler, arguments: Value) -> Value {
+        let business = "aurora".to_owned().try_into().expect("an id");
+        let Ok(Some(config)) = self.desk.engine.store.of(&business).config().await else { return Value::Null };
+        let (id, tool, caller) =
+            (self.unique(), handler.name.into(), slotkeeper_rules::access::caller::Caller::staff());
+        let call = Call {
+            id,
+            business,
+            config,
+            actor: "sync".into(),
+            caller,
+            tool,
+            arguments,
+            idempotency_key: None,
+            url_policy: UrlPolicy::Public,
+        };
+        let reply = Box::pin(async { self.desk.engine.run(handler, &call).await.0 });
+        self.record(handler.name, &call.arguments, reply, || Some(call.id.clone())).await
     }
 
     async fn record(

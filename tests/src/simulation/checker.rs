@@ -15,9 +15,11 @@ use super::transactions::Commit;
 use crate::shop::list;
 use crate::tables::{Item, scan};
 
-const RECORDS: [&str; 7] = ["messages", "bookings", "blocks", "keys", "business", "alerts", "phone_records"];
+const RECORDS: [&str; 9] =
+    ["sessions", "calendars", "messages", "bookings", "blocks", "keys", "business", "alerts", "phone_records"];
 /// These write an entry for each record that they touch.
-const BULK: [&str; 8] = ["create_booking", "edit", "import", "erase", "book", "cancel", "cancel_unverified", "upgrade"];
+const BULK: [&str; 9] =
+    ["session", "create_booking", "edit", "import", "erase", "book", "cancel", "cancel_unverified", "upgrade"];
 
 #[derive(Default)]
 pub(super) struct History {
@@ -76,6 +78,7 @@ impl History {
             revisions.push(Revision { item: item.clone(), data: item.data(), from: commit.began, until: None });
             let broken = [
                 self.broken_rules(&name, &entry),
+                self.broken_timetable(&name, &entry),
                 self.broken_steps(&name, &entry),
                 self.broken_standing(&name, &entry),
             ]
@@ -199,7 +202,9 @@ impl History {
     /// `slot_taken` needs something in the way at some time during the call. For a plain haircut, that is something
     /// for each staff member who could have done it.
     fn check_refusal(&mut self, call: &Record) {
-        if call.reply["error"] != "slot_taken" || ["approve", "set_status", "edit"].contains(&call.tool.as_str()) {
+        if call.reply["error"] != "slot_taken"
+            || ["approve", "set_status", "edit", "session"].contains(&call.tool.as_str())
+        {
             return;
         }
         let asked = &call.arguments;
@@ -211,10 +216,14 @@ impl History {
         let start = moment(&format!("{}T{}:00-03:00", field("date"), field("time")));
         let was_there =
             |it: &&Revision| it.holds() && it.from <= call.ended && it.until.is_none_or(|until| until >= call.began);
-        let others =
-            self.records.values().flatten().filter(was_there).filter(|it| it.data["id"] != asked["booking_id"]);
+        let others = self
+            .records
+            .values()
+            .flatten()
+            .filter(was_there)
+            .filter(|it| it.data.get("id") != Some(&asked["booking_id"]));
         let mut uses: Vec<Use> = others.flat_map(Revision::uses).collect();
-        uses.extend(Some(Use::class(field("date"))).filter(|_| asked["service"] != "yoga"));
+        uses.extend(Use::classes(field("date")).into_iter().filter(|_| asked["service"] != "yoga"));
         let is_held = |who: Option<&str>, minutes| {
             let wanted = (start, start + TimeDelta::minutes(minutes));
             uses.iter().any(|it| who.is_none_or(|who| it.who == who) && overlap(it.span, wanted))

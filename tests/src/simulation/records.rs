@@ -19,7 +19,7 @@ fn who(contact: &Value) -> Who<'_> {
 }
 
 impl History {
-    fn latest<'a>(&'a self, shelf: &'a str) -> impl Iterator<Item = &'a Revision> {
+    pub fn latest<'a>(&'a self, shelf: &'a str) -> impl Iterator<Item = &'a Revision> {
         self.records.values().filter_map(|it| it.last()).filter(move |it| it.item.shelf() == shelf)
     }
 

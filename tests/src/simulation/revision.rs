@@ -39,10 +39,11 @@ pub struct Use {
 }
 
 impl Use {
-    /// The simulated business's nightly class.
-    pub fn class(date: &str) -> Self {
-        let at = |time| moment(&format!("{date}T{time}:00-03:00"));
-        Self { who: "bia".into(), span: (at("22:00"), at("23:00")), is_seat: true }
+    /// The simulated business's classes, as its file has them.
+    pub fn classes(date: &str) -> [Self; 2] {
+        let from =
+            |start: Moment| Self { who: "bia".into(), span: (start, start + TimeDelta::hours(1)), is_seat: true };
+        ["17:00", "22:00"].map(|time| from(moment(&format!("{date}T{time}:00-03:00"))))
     }
 
     pub fn clashes(&self, other: &Self) -> bool {
@@ -50,11 +51,26 @@ impl Use {
     }
 }
 
-/// All that a stored booking or block keeps busy.
+/// The simulation's blocks have the same start and end on each of their days.
+fn blocked(block: &Value) -> Vec<Use> {
+    let (start, end) = span(&block["during"]);
+    let days = (end - start).num_days();
+    let on = |day| (start + TimeDelta::days(day), end - TimeDelta::days(days - day));
+    let staff = ["ana", "bia"].into_iter().filter(|who| block["staff"].is_null() || block["staff"] == *who);
+    staff.flat_map(|who| (0..=days).map(move |day| Use { who: who.into(), span: on(day), is_seat: false })).collect()
+}
+
+/// All that a stored booking, block or arrangement of a class keeps busy.
 pub fn uses(record: &Value) -> Vec<Use> {
-    let Some(plan) = record.get("plan") else {
-        return vec![Use { who: text(&record["staff"]).into(), span: span(&record["during"]), is_seat: false }];
-    };
+    if let Some(teachers) = record["teachers"].as_object() {
+        let session = |(who, it): (&String, &Value)| Use {
+            who: who.clone(),
+            span: (moment(text(&record["start"])), moment(text(&it[1]))),
+            is_seat: true,
+        };
+        return teachers.iter().filter(|(_, it)| it[0] != "off").map(session).collect();
+    }
+    let Some(plan) = record.get("plan") else { return blocked(record) };
     let mut uses = vec![];
     for segment in [&plan["first"]].into_iter().chain(list(&plan["then"])) {
         let (start, end) = span(&segment["during"]);
@@ -89,7 +105,7 @@ impl Revision {
 
     /// Whether it keeps anyone busy.
     pub fn holds(&self) -> bool {
-        self.is_active() || self.data["keeps_seat"] == true
+        self.is_active() || self.data["keeps_seat"] == true || self.data["teachers"].is_object()
     }
 
     pub fn is_for_the_same_person(&self, other: &Self) -> bool {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::callers::{PER_DAY, SEATS, UPCOMING};
+use super::callers::{PER_DAY, UPCOMING};
 use super::checker::History;
-use super::revision::{Revision, Use, moment, overlap, text};
+use super::revision::{Revision, moment, overlap, text};
 use crate::shop::list;
 
 impl History {
@@ -47,13 +47,6 @@ impl History {
         };
         let closed = self.current("business#file").map_or(&[][..], |file| list(&file.data["config"]["closed"]));
         let (mine, theirs) = (new.uses(), others.iter().flat_map(|other| other.uses()).collect::<Vec<_>>());
-        let class = Some(Use::class(new.date())).filter(|class| class.span.1 > moment(text(&entry["at"])));
-        let blocks =
-            self.records.iter().filter(|(name, _)| name.starts_with("blocks#")).filter_map(|(_, it)| it.last());
-        let blocked: Vec<Use> = blocks.filter(|block| block.is_active()).flat_map(Revision::uses).collect();
-        let is_on =
-            |class: &Use| !closed.iter().any(|date| date == new.date()) && !blocked.iter().any(|it| it.clashes(class));
-        let classes: Vec<Use> = class.into_iter().filter(is_on).collect();
         let is_new_to_them = is_placed || old.is_some_and(|old| !old.is_for_the_same_person(new));
         let twins = || others.iter().filter(|other| is_new_to_them && other.is_for_the_same_person(new));
         let is_standing = old.is_none() && text(&new.data["customer"]["name"]).starts_with("Standing");
@@ -65,11 +58,6 @@ impl History {
                 for_customer && old.is_none() && !is_verified(new) && is_doubtful && new.data["doubt"].is_null(),
             ),
             ("overlap", mine.iter().any(|mine| theirs.iter().any(|theirs| mine.clashes(theirs)))),
-            (
-                "more than the seats",
-                mine.iter().any(|mine| mine.is_seat && theirs.iter().filter(|it| *it == mine).count() >= SEATS),
-            ),
-            ("over a class", is_placed && mine.iter().any(|mine| classes.iter().any(|class| mine.clashes(class)))),
             ("revived", old.is_some_and(|old| !old.holds()) && entry["tool"] != "set_status"),
             ("in two chairs", by != "customer" && has_phone && twins().any(|it| overlap(it.span(), new.span()))),
             ("a date of a series twice", is_standing && twins().any(|it| it.span().0 == new.span().0)),

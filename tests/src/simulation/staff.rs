@@ -32,7 +32,7 @@ impl Caller<'_> {
         let twice = async |action, fields: Value| {
             futures::join!(town.staff(action, fields.clone()), town.staff(action, fields)).0
         };
-        match self.errand(38) {
+        match self.errand(46) {
             0 | 1 => {
                 town.staff("book", with(self.wish(), json!({"customer_phone": self.pick(&[phone, Value::Null])}))).await
             }
@@ -65,6 +65,10 @@ impl Caller<'_> {
                 let pending = town.staff("pending", json!({})).await;
                 twice("dismiss", json!({"id": pending["messages"][0]["id"]})).await
             }
+            38..=40 => self.block_widely().await,
+            41..=43 => self.arrange_a_session().await,
+            44 if self.rng.random_bool(0.4) => self.arrange_a_full_class().await,
+            45 => self.follow_a_calendar().await,
             23 | 24 => self.take_the_register().await,
             25 => {
                 let standing = json!({"customer_name": format!("Standing {}", town.unique()), "customer_phone": null, "repeat": {"count": 3}});

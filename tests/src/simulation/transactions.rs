@@ -12,7 +12,7 @@ use crate::shop::list;
 use crate::tables::{self, Item};
 
 /// Every write condition, by the shelf of its item. A `check` is one on an item that is not written.
-pub const GUARDS: [&str; 21] = [
+pub const GUARDS: [&str; 25] = [
     "receipts",
     "log",
     "days",
@@ -34,6 +34,10 @@ pub const GUARDS: [&str; 21] = [
     "customers check",
     "bookings check",
     "messages",
+    "wide_blocks",
+    "wide_blocks check",
+    "sessions",
+    "calendars",
 ];
 
 /// One action of a transaction.

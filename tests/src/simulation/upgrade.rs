@@ -12,7 +12,7 @@ use crate::shop::{Shop, done, with};
 pub async fn in_format_1(shop: Shop) -> Shop {
     let mut file = business(&[]);
     file["services"][3] = with(file["services"][0].clone(), json!({"id": "other", "name": "Other"}));
-    file["staff"][0]["services"] = json!(["cut", "colour"]);
+    file["staff"][0]["services"] = json!(["cut", "colour", "yoga", "spin"]);
     let unstored = json!({"value": {"config": file, "applied": 0, "joined": {}, "secret": "0"}, "revision": {"seq": 0, "digest": ""}});
     let call = json!({"id": "first", "business": "aurora", "config": unstored, "actor": "staff", "caller": caller::Caller::staff(), "tool": "apply", "arguments": {"config": file}});
     let call: Call = serde_json::from_value(call).expect("a call");

@@ -1,6 +1,7 @@
 //! Finding, moving and cancelling a booking, in good time and late.
 
 use serde_json::json;
+use slotkeeper_tests::receiver::Receiver;
 use slotkeeper_tests::shop::*;
 
 #[tokio::test]
@@ -95,4 +96,55 @@ async fn include_past_adds_the_latest_twenty_others() {
     let all = shop.call("find_bookings", json!({"customer_phone": CARLA, "include_past": true})).await;
     let dates = each(&all["bookings"], "date");
     assert_eq!((dates.len(), dates[0], dates[19], dates[20]), (21, "2026-12-04", WED, THU));
+}
+
+#[tokio::test]
+async fn a_suggestion_for_a_visit_by_two_people_can_be_taken_with_its_staff_id() {
+    let shop = Shop::open(salon()).await;
+    let id = shop.seat(json!({"date": THU, "time": "15:00", "extra_services": ["cut"], "staff": "ana + bia"})).await;
+    shop.seat(json!({"date": THU, "customer_phone": null})).await;
+    let offer =
+        shop.call("find_slots", json!({"booking_id": id, "date": THU, "before": "09:00"})).await["suggested"][0].take();
+    let mut taken =
+        json!({"booking_id": id, "customer_phone": CARLA, "new_time": offer["time"], "staff": offer["staff_id"]});
+    for _ in 0..2 {
+        let moved = shop.call("reschedule_booking", taken.clone()).await;
+        assert_eq!(
+            (&moved["booking"]["start"], each(&moved["booking"]["segments"], "staff_id")),
+            (&json!("09:00"), vec!["ana", "bia"])
+        );
+    }
+    taken["new_time"].take();
+    assert_eq!(outcome(&shop.call("reschedule_booking", taken.clone()).await), "slot_taken");
+    assert_eq!(
+        shop.call("reschedule_booking", with(taken, json!({"new_time": "13:00"}))).await["booking"]["staff"],
+        "Ana Lima"
+    );
+}
+
+#[tokio::test]
+async fn another_service_at_the_same_time_needs_no_notice_and_leaves_what_was_paid() {
+    let shop = Shop::open(salon()).await;
+    let (id, receiver) = (shop.seat(json!({"date": TODAY, "time": "09:05"})).await, Receiver::added_to(&shop).await);
+    done(shop.staff("set_status", json!({"booking_id": id, "payment_status": "captured"})).await);
+    let instead = json!({"booking_id": id, "customer_phone": CARLA, "service": "colour", "customer_confirmed": true});
+    assert_eq!(outcome(&shop.call("reschedule_booking", instead.clone()).await), "preview");
+    let request = shop.call("reschedule_booking", instead).await["request"].take();
+    let changed = done(shop.staff("approve", json!({"request_id": request})).await)["booking"].take();
+    assert_eq!([&changed["start"], &changed["price"], &changed["paid"]], ["09:05", "250.00 BRL", "80.00 BRL"]);
+    let heard = receiver.hears(&shop).await;
+    let event = list(&heard).iter().find(|event| event["type"] == "booking.rescheduled").unwrap();
+    assert_eq!([&event["data"]["previous"]["service"], &event["data"]["booking"]["service"]], ["Haircut", "Coloração"]);
+}
+
+#[tokio::test]
+async fn a_caller_is_not_led_to_a_change_that_she_cannot_make() {
+    let shop = Shop::open(with(salon(), json!({"rules": {"max_bookings_per_day": 1}}))).await;
+    let carla = shop.as_role(json!({"role": "customer"})).await.called_from(CARLA);
+    let id = carla.book(json!({})).await;
+    assert_eq!(each(&carla.slots(json!({"until": THU})).await["suggested"], "date"), [THU]);
+    assert_eq!(carla.slots(json!({"booking_id": id})).await["suggested"][0]["date"], WED);
+    assert_eq!(outcome(&carla.slots(json!({"until": THU, "weekdays": ["mon"]})).await), "bad_input");
+    shop.at("2027-01-13T10:10:00-03:00");
+    assert_eq!(outcome(&carla.slots(json!({"booking_id": id})).await), "in_past");
 }

@@ -1,8 +1,10 @@
 //! The whole system in one process: router, tools, staff function and store, on the embedded database.
 
 mod access;
+mod blocks;
 mod booking;
 mod business_file;
+mod calendars;
 mod callers;
 mod changing;
 mod conflicts;
@@ -25,10 +27,12 @@ mod public;
 mod reminders;
 mod report;
 mod requests;
+mod rota;
 mod round_trips;
 mod schedule;
 mod search;
 mod services;
+mod sessions;
 mod simulation;
 mod staff;
 mod standing;

@@ -47,6 +47,10 @@ async fn a_message_is_sent_and_mailed_once_and_waits_until_it_is_dismissed() {
         done(shop.staff("dismiss", json!({"id": messages[0]["id"]})).await);
     }
     assert_eq!(waiting(&shop).await, json!([]));
+    for name in ["Carla", "Nina"] {
+        done(leave(&carla, json!({"customer_name": name})).await);
+    }
+    assert_eq!(list(&waiting(&shop).await).len(), 2);
     assert_eq!(
         outcome(&leave(&chat.called_from(&phone(1)), json!({"booking_id": id, "customer_phone": null})).await),
         "not_found"

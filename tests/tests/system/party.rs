@@ -71,6 +71,7 @@ async fn each_of_a_party_takes_from_the_allowance_and_a_seat() {
     assert_eq!(each(&chat.confirm(yoga.clone()).await["party"], "id"), ["", ""]);
     let full = shop.ask(with(yoga, json!({"customer_phone": phone(1)}))).await;
     assert_eq!((outcome(&full), &full["alternatives"][0]["date"]), ("slot_taken", &json!("2027-01-20")));
+    assert!(full["message"].as_str().unwrap().contains("only 1 of them"));
     assert_eq!(outcome(&book(&chat, with(two(), json!({"date": THU}))).await), "limit_reached");
     assert_eq!(outcome(&book(&chat, json!({"date": THU})).await), "confirmed");
     assert_eq!(shop.staff("pending", json!({})).await["doubtful"], json!([]));

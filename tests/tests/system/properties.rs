@@ -216,7 +216,7 @@ proptest! {
     #[test]
     fn any_value_in_any_argument_gets_an_answer(value in anything(), field in 0..12_usize) {
         run(async {
-            let shop = Shop::open(with(salon(), json!({"waitlist": true}))).await.as_role(json!({"role": "owner"})).await;
+            let shop = Shop::open(with(salon(), json!({"waitlist": true, "take_messages": true}))).await.as_role(json!({"role": "owner"})).await;
             let id = shop.book(json!({})).await;
             let good = wish(json!({"booking_id": id, "new_date": THU, "new_time": "10:00", "start": "10:00", "end": "11:00", "period": "week", "time": "15:00"}));
             let tools = slotkeeper_tools::ALL.iter().map(|tool| (&tool.handler, true));

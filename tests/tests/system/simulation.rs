@@ -49,7 +49,7 @@ fn contention_alone_is_never_unavailable_with_sixty_four_callers() {
 #[test]
 fn without_any_one_write_condition_the_checker_finds_a_violation() {
     // From `simulate --guards`. A change to the calls reshuffles every run, so the seeds after each are tried too.
-    let seeds: [u64; GUARDS.len()] = [0, 0, 0, 5, 4, 4, 2, 5, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0, 0];
+    let seeds: [u64; GUARDS.len()] = [0, 0, 0, 5, 4, 4, 2, 5, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
     for (guard, first) in GUARDS.into_iter().zip(seeds) {
         let shows = |seed| shows_absence(guard, seed);
         assert!((first..first + 60).any(shows), "nothing went wrong without the condition on {guard}");

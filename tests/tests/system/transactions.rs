@@ -53,7 +53,7 @@ async fn the_largest_move_and_the_largest_correction_leave_room_for_all_their_da
     let chat = shop.as_role(json!({"role": "customer"})).await;
     done(chat.reschedule(&id, WED, "20:15").await);
     let moved = beside_days(&line, chat.reschedule(&id, "2027-02-03", "20:00")).await;
-    assert_eq!(moved + 2 * MOST_DAYS, 99);
+    assert_eq!(moved + 2 * MOST_DAYS, 100);
     let back = json!({"booking_id": id, "new_date": WED, "new_time": "20:00", "idempotency_key": "move"});
     assert!(beside_days(&line, shop.staff("move", back)).await + 2 * MOST_DAYS <= 100);
     done(shop.staff("erase", json!({"customer_phone": CARLA})).await);

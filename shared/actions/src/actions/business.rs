@@ -13,8 +13,8 @@ use slotkeeper_rules::base::money::Currency;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::block::Block;
 use slotkeeper_rules::booking::conflict::Conflict;
-use slotkeeper_rules::booking::diary::{Resource, ResourceUse};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config::{self, List};
 
@@ -69,19 +69,16 @@ impl Operation for Apply {
         if is_changed {
             context.work.put_config(context.config, &context.config.replaced(self.config, &business))?;
         }
-        found.retain(|(_, open)| !open.iter().all(|conflict| matches!(conflict, Conflict::Blocked(_))));
+        found
+            .retain(|(_, open)| !open.iter().all(|conflict| matches!(conflict, Conflict::Blocked(_) | Conflict::Away)));
         Ok(Applied { business: business.id, conflicts: Conflicts::of(&found, context) })
     }
 }
 
-fn check_ids_kept(old: &Business, new: &Business, upcoming: &[Booking], blocks: &[ResourceUse]) -> Result<(), Mistake> {
+fn check_ids_kept(old: &Business, new: &Business, upcoming: &[Booking], blocks: &[Block]) -> Result<(), Mistake> {
     // The id of each that has something upcoming, with its name on a booking.
     let mut held = BTreeMap::new();
-    for used in blocks {
-        if let Resource::Staff(id) = &used.resource {
-            held.insert((List::Staff, id.as_str()), None);
-        }
-    }
+    held.extend(blocks.iter().flat_map(|block| &block.staff).map(|id| ((List::Staff, id.as_str()), None)));
     for segment in upcoming.iter().flat_map(|booking| booking.plan.segments()) {
         held.insert((List::Staff, segment.staff_id.as_str()), Some(segment.staff.as_str()));
         held.extend(segment.needs.iter().map(|room| ((List::Resources, room.as_str()), None)));

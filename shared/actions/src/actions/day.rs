@@ -12,7 +12,6 @@ use slotkeeper_rules::base::id::{BlockId, BookingId, ServiceId, StaffId};
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::diary::{BusyBy, Resource};
 use slotkeeper_rules::booking::plan::{Segment, hands_on};
 use slotkeeper_rules::business::class::SessionKey;
 use slotkeeper_rules::business::hours::Weekday;
@@ -54,9 +53,20 @@ struct Column {
     name: String,
     /// Where both they and the business have hours. What lies between is a break.
     working: Vec<Minutes>,
-    blocks: Vec<(BlockId, Minutes)>,
+    blocks: Vec<Unavailable>,
     parts: Vec<Part>,
     classes: Vec<Class>,
+}
+
+/// Blocked time or, with no id, a time at which the person's own calendar is busy.
+#[derive(Serialize)]
+struct Unavailable {
+    id: Option<BlockId>,
+    during: Minutes,
+    everyone: bool,
+    /// The first and last dates of one that covers several.
+    dates: Option<[NaiveDate; 2]>,
+    reason: Option<String>,
 }
 
 /// A session of a class, booked or not.
@@ -138,12 +148,18 @@ impl Operation for Day {
             let shifts = business.rota(staff, date, &openings).shifts;
             let both = shifts.iter().flat_map(|shift| openings.iter().map(|opening| shift.within(opening.during)));
             let mut column = Column::new(&staff.id, &staff.name, both.filter_map(place).collect());
-            for busy in diary.during(&Resource::Staff(staff.id.clone()), span) {
-                if let BusyBy::Block(id) = &busy.by {
-                    column.blocks.extend(place(busy.during).map(|minutes| (id.clone(), minutes)));
-                }
+            let blocks = diary.blocks(business, &staff.id, span).into_iter().map(|(id, time)| (Some(id), time));
+            for (id, time) in blocks.chain(diary.away(&staff.id, span).map(|time| (None, time))) {
+                let wide = id.and_then(|id| diary.wide.get(id));
+                column.blocks.extend(place(time).map(|during| Unavailable {
+                    id: id.cloned(),
+                    during,
+                    everyone: wide.is_some_and(|block| block.staff.is_none()),
+                    dates: wide.and_then(|block| block.daily).map(|daily| [daily.first, daily.until]),
+                    reason: wide.and_then(|block| block.reason.clone()),
+                }));
             }
-            column.blocks.sort_by_key(|(_, minutes)| *minutes);
+            column.blocks.sort_by_key(|block| block.during);
             columns.push(column);
         }
         for session in diary.sessions(business, date) {

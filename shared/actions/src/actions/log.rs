@@ -114,7 +114,7 @@ impl Operation for Verify {
         let start = || Progress::start(Extent::Everything, self.checkpoint);
         let (mut progress, deadline) = (self.cursor.map_or_else(start, |it| it.0), Instant::now() + WORK_SLICE);
         for _ in 0..PAGES_PER_CALL {
-            progress = context.store.verify_page(&progress).await.map_err(|stop| match stop {
+            progress = context.store.verify_page(&progress, context.now).await.map_err(|stop| match stop {
                 Stop::Broken(finding) => Refusal::AuditBroken(finding.message).into(),
                 Stop::Fault(fault) => Failure::Fault(fault),
             })?;

@@ -4,6 +4,7 @@ mod blocks;
 mod book;
 mod bookings;
 mod business;
+mod calendars;
 mod cancel;
 mod change;
 mod customers;
@@ -20,6 +21,7 @@ mod pending;
 mod requests;
 pub mod row;
 mod series;
+mod session;
 mod slots;
 mod upgrade;
 mod waitlist;
@@ -76,6 +78,10 @@ actions! {
     Block: blocks::BlockTime,
     Blocks: blocks::Blocks,
     Unblock: blocks::Unblock,
+    Session: session::Session,
+    AddCalendar: calendars::AddCalendar,
+    Calendars: calendars::Calendars,
+    RemoveCalendar: calendars::RemoveCalendar,
     Erase: erase::Erase,
     Import: import::Import,
     AddWebhook: endpoints::AddWebhook,

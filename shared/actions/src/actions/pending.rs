@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_rules::access::calendar::Calendar;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::{AllowanceReached, key_id};
 use slotkeeper_rules::base::id::MessageId;
@@ -13,6 +14,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::message::Message;
 use slotkeeper_store::{Fault, Position, Stored};
 
+use super::calendars::CalendarView;
 use crate::cursor::Cursor;
 use crate::view::{Flagged, StaffBooking};
 
@@ -30,6 +32,8 @@ pub struct Waiting {
     messages: Vec<MessageView>,
     /// On the first page.
     conflicts: Vec<Flagged>,
+    /// Those that have not been readable for an hour, on the first page.
+    calendars_failing: Vec<CalendarView>,
     /// Today's, on the first page.
     allowances_reached: Vec<AllowanceView>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -97,6 +101,9 @@ impl Operation for Pending {
             store.unmet(context.business, context.now),
             context.work.conflicts(context.business, |_| after.is_none()),
         )?;
+        let is_told = |calendar: &Calendar| calendar.is_failing && after.is_none();
+        let (messages, calendars_failing) =
+            futures::try_join!(messages(context, inbox), CalendarView::all(context, is_told))?;
         let allowance = |it: AllowanceReached| AllowanceView {
             key_id: key_id(&it.through).into(),
             per_day: it.per_day,
@@ -124,8 +131,9 @@ impl Operation for Pending {
             requests: page.items.iter().filter_map(request).collect(),
             unconfirmed: unconfirmed.map(|booking| StaffBooking::of(booking, context)).collect(),
             doubtful: doubts.chunk_by(|a, b| a.0.id == b.0.id).map(doubtful).collect(),
-            messages: messages(context, inbox).await?,
+            messages,
             conflicts: Flagged::conflicts(&conflicts, context),
+            calendars_failing,
             allowances_reached: reached.into_iter().filter(|_| after.is_none()).map(allowance).collect(),
             cursor: page.next.map(Cursor),
         })

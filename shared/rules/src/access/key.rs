@@ -29,7 +29,7 @@ pub struct Key {
 }
 
 /// The staff member whose key it is.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Holder {
     pub staff: StaffId,
     /// The revision of the business file that added them, so that a newcomer given the same id inherits no key.

@@ -1,5 +1,6 @@
 //! Who may do what.
 
+pub mod calendar;
 pub mod caller;
 pub mod feed;
 pub mod key;

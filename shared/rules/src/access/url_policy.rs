@@ -7,7 +7,7 @@ use url::{Host, Url};
 
 use crate::base::refusal::Refusal;
 
-/// Which receivers a webhook may have. Otherwise whoever adds one could make the function call into its own network.
+/// Where a webhook or a calendar may be. Otherwise whoever adds one could make the function call into its own network.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum UrlPolicy {
     /// HTTPS, at public addresses.
@@ -37,6 +37,16 @@ impl UrlPolicy {
             "https" => Ok(url),
             "http" if is_own => Ok(url),
             _ => Err(bad("it must start with https://")),
+        }
+    }
+
+    /// As [`Self::check`], where `webcal:` means HTTPS.
+    pub fn check_calendar(self, text: &str) -> Result<Url, Refusal> {
+        match text.split_once(':') {
+            Some((scheme, rest)) if ["webcal", "webcals"].contains(&scheme.to_lowercase().as_str()) => {
+                self.check(&format!("https:{rest}"))
+            }
+            _ => self.check(text),
         }
     }
 

@@ -102,6 +102,11 @@ pub enum ChangeKind {
     AllowanceReached,
     CustomerSet,
     MessageLeft,
+    SessionArranged,
+    CalendarAdded,
+    CalendarChanged,
+    CalendarFailing,
+    CalendarRemoved,
     Upgraded,
 }
 
@@ -179,6 +184,21 @@ pub struct Facts {
 pub struct Was {
     pub starts_at: Instant,
     pub status: Status,
+    /// If its services or people have changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Box<Plan>>,
+}
+
+impl Was {
+    fn of(before: &Booking, after: &Plan) -> Self {
+        let is_alike = before.plan.has_services_of(after)
+            && before.plan.segments().zip(after.segments()).all(|(a, b)| a.staff_id == b.staff_id);
+        Self {
+            starts_at: before.plan.start(),
+            status: before.status,
+            plan: (!is_alike).then(|| before.plan.clone().into()),
+        }
+    }
 }
 
 impl Facts {
@@ -198,7 +218,7 @@ impl Facts {
             events: transition.events().to_vec(),
             revision: Some(after.revision()),
             late: after.late,
-            was: before.map(|before| Was { starts_at: before.plan.start(), status: before.status }),
+            was: before.map(|before| Was::of(before, &after.plan)),
         }
     }
 }

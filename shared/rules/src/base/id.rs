@@ -67,6 +67,7 @@ made_id!(SeriesId, "SR");
 made_id!(EndpointId, "WH");
 made_id!(FeedId, "FD");
 made_id!(WaitlistId, "WL");
+made_id!(CalendarId, "CAL");
 made_id!(MessageId, "MS");
 made_id!(PhoneRecordId, "PH");
 

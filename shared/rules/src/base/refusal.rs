@@ -94,6 +94,8 @@ pub enum Refusal {
     OffShift(String),
     #[error("That time is blocked for {0}.")]
     Blocked(String),
+    #[error("{0}'s own calendar is busy then.")]
+    Away(String),
     #[error("This customer already has an appointment then.")]
     CustomerBusy,
     #[error("This phone number has reached the limit of {0} for one day.")]
@@ -115,6 +117,10 @@ pub enum Refusal {
     SlotTaken(Vec<String>),
     #[error("One person or resource can have {MOST_HOLDS} bookings and blocks in a day, and that day has them.")]
     DayCrowded,
+    #[error("There are already {0} blocks that are for everyone, last several days or have a reason. Lift some.")]
+    TooManyBlocks(usize),
+    #[error("There is room for only {0} of them at that time.")]
+    RoomFor(usize),
     #[error("That class is full.")]
     ClassFull,
     #[error("The booking has changed since then, and is now at revision {0}. Look at it again.")]
@@ -173,18 +179,22 @@ impl Refusal {
             Self::Closed(_) => "closed",
             Self::OutsideHours => "outside_hours",
             Self::TooSoon { .. } => "too_soon",
-            Self::StaffOff | Self::NoOneAtWork | Self::TimeOff(..) | Self::OffShift(_) | Self::Blocked(_) => {
-                "staff_off"
-            }
+            Self::StaffOff
+            | Self::NoOneAtWork
+            | Self::TimeOff(..)
+            | Self::OffShift(_)
+            | Self::Blocked(_)
+            | Self::Away(_) => "staff_off",
             Self::CustomerBusy => "customer_busy",
             Self::DayLimit(_)
             | Self::UpcomingLimit(_)
             | Self::WaitlistLimit(_)
             | Self::AllowanceUsed
             | Self::DayCrowded
+            | Self::TooManyBlocks(_)
             | Self::MessagesLimit(_)
             | Self::ChangesLimit(_) => "limit_reached",
-            Self::SlotTaken(_) | Self::ClassFull => "slot_taken",
+            Self::SlotTaken(_) | Self::RoomFor(_) | Self::ClassFull => "slot_taken",
             Self::StaleRequest | Self::StaleRevision(_) => "stale_request",
             Self::BadTransition { .. } | Self::NotStarted(_) | Self::RequestWaits => "bad_transition",
             Self::For(_, refusal) => refusal.code(),

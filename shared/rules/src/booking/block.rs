@@ -1,22 +1,169 @@
-//! Time that staff have taken out of someone's day.
+//! Time that has been taken out of someone's day, or everyone's.
 
+use chrono::{Days, DurationRound, NaiveDate, NaiveTime};
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BlockId, StaffId};
-use crate::base::time::Interval;
+use crate::base::parse::{self, Time};
+use crate::base::refusal::Refusal;
+use crate::base::time::{Dates, Instant, Interval, minutes};
 use crate::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
+use crate::business::Business;
+
+const MOST_DAYS: i64 = 366;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Block {
     pub id: BlockId,
-    pub staff: StaffId,
+    /// `None` for everyone, also those who join later.
+    pub staff: Option<StaffId>,
+    /// From its very start to its very end.
     pub during: Interval,
     pub lifted: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub daily: Option<Daily>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+/// The same times on the clock, on each of several dates.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Daily {
+    pub first: NaiveDate,
+    pub until: NaiveDate,
+    /// In minutes after midnight. `None` for the day's own start or end.
+    start: Option<u32>,
+    end: Option<u32>,
+}
+
+/// When a block is, as it was typed.
+#[derive(Clone, Copy, Debug)]
+pub struct BlockTimes<'a> {
+    pub date: &'a str,
+    pub until: Option<&'a str>,
+    pub start: Option<&'a str>,
+    pub end: Option<&'a str>,
+}
+
+impl Daily {
+    fn parse(typed: BlockTimes, business: &Business) -> Result<Self, Refusal> {
+        let (first, zone) = (parse::diary_date(typed.date)?, &business.zone);
+        let until = typed.until.map_or(Ok(first), parse::diary_date)?;
+        if !(0..MOST_DAYS).contains(&(until - first).num_days()) {
+            return Err(Refusal::BadInput("\"until\" must be from \"date\" to a year after it.".into()));
+        }
+        let (start, end) = (typed.start.map(Time::parse).transpose()?, typed.end.map(Time::parse).transpose()?);
+        let starts = start.map_or(Ok(first.into()), |start| start.on(first, zone))?;
+        let minute_of = |end: Time| {
+            // An earlier end means the next day only where that is likelier than a slip.
+            let next_day = end.ending_on(first + Days::new(1), zone).ok();
+            let is_open_late = business.openings(first).iter().any(|it| next_day.is_some_and(|end| end <= it.closes));
+            let ends = end.ending_on(first, zone)?;
+            let is_overnight =
+                (ends < starts && is_open_late) || (end.minute() == 0 && (ends < starts || start.is_none()));
+            Ok::<_, Refusal>(
+                (next_day.filter(|_| is_overnight).unwrap_or(ends) - first.and_time(NaiveTime::MIN)).num_minutes()
+                    as u32,
+            )
+        };
+        Ok(Self { first, until, start: start.map(Time::minute), end: end.map(minute_of).transpose()? })
+    }
+
+    /// A night that runs past midnight belongs to the day on which it opens.
+    pub fn on(self, date: NaiveDate, business: &Business) -> Interval {
+        let at = |minute: u32| business.zone.reaching(date.and_time(NaiveTime::MIN) + minutes(minute));
+        let day_ends = |day: NaiveDate| {
+            let own = business.openings(day).into_iter().filter(|it| it.opens.date() == day);
+            own.map(|it| it.during.end).fold(business.zone.span(Dates::single(day)).end, Instant::max)
+        };
+        Interval {
+            start: self.start.map_or_else(|| day_ends(date - Days::new(1)), at),
+            end: self.end.map_or_else(|| day_ends(date), at),
+        }
+    }
 }
 
 impl Block {
+    /// With no start, one for today begins `now`.
+    pub fn new(
+        id: BlockId,
+        staff: Option<StaffId>,
+        typed: BlockTimes,
+        reason: Option<String>,
+        business: &Business,
+        now: Instant,
+    ) -> Result<Self, Refusal> {
+        let daily = Daily::parse(typed, business)?;
+        let first = daily.on(daily.first, business);
+        if first.end <= first.start {
+            return Err(Refusal::BadInput("\"end\" must be later than \"start\".".into()));
+        }
+        let this_minute = now.duration_trunc(minutes(1)).unwrap_or(now);
+        let start = if daily.start.is_none() && first.holds(now) { this_minute } else { first.start };
+        let during = Interval { start, end: daily.on(daily.until, business).end };
+        Ok(Self { id, staff, during, lifted: false, daily: Some(daily).filter(|it| it.until > it.first), reason })
+    }
+
+    /// Whether it takes the same time, from `now` on if both have begun.
+    pub fn repeats(&self, other: &Self, now: Instant) -> bool {
+        let starts_alike = self.during.start == other.during.start
+            || (other.during.start <= self.during.start
+                && self.during.start <= now
+                && now < self.during.start + minutes(1));
+        (&self.staff, self.daily, self.during.end) == (&other.staff, other.daily, other.during.end)
+            && starts_alike
+            && (self.reason.is_none() || self.reason == other.reason)
+    }
+
+    pub fn is_for(&self, staff: &StaffId) -> bool {
+        self.staff.as_ref().is_none_or(|own| own == staff)
+    }
+
+    /// Those of its times that overlap `span`.
+    pub fn times(&self, business: &Business, span: Interval) -> Vec<Interval> {
+        let mut times = match self.daily.filter(|daily| daily.start.is_some() || daily.end.is_some()) {
+            _ if self.lifted || !self.during.overlaps(span) => vec![],
+            None => vec![self.during],
+            Some(daily) => {
+                let dates = span.days().widened(2, 1).within(Dates { first: daily.first, last: daily.until });
+                dates.iter().map(|date| daily.on(date, business).within(self.during)).collect()
+            }
+        };
+        times.retain(|time| time.start < time.end && time.overlaps(span));
+        times
+    }
+
+    /// Whether it says more than a hold in one person's day can. Such blocks are kept together, and read with any day.
+    pub fn is_wide(&self) -> bool {
+        self.staff.is_none() || self.daily.is_some() || self.reason.is_some()
+    }
+
     pub fn uses(&self) -> Vec<ResourceUse> {
         let busy = Busy { by: BusyBy::Block(self.id.clone()), during: self.during, session: None };
-        if self.lifted { vec![] } else { vec![ResourceUse { resource: Resource::Staff(self.staff.clone()), busy }] }
+        let staff = self.staff.clone().filter(|_| !self.lifted && !self.is_wide());
+        Vec::from_iter(staff.map(|staff| ResourceUse { resource: Resource::Staff(staff), busy }))
+    }
+}
+
+/// The wide blocks in force, less those that had been over for a week at the last change.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct WideBlocks {
+    pub blocks: Vec<Block>,
+}
+
+impl WideBlocks {
+    /// They are one DynamoDB item.
+    const MOST: usize = 300;
+
+    pub fn get(&self, id: &BlockId) -> Option<&Block> {
+        self.blocks.iter().find(|block| block.id == *id)
+    }
+
+    /// Takes in a block's new state.
+    pub fn note(&mut self, block: &Block, now: Instant) -> Result<(), Refusal> {
+        self.blocks.retain(|it| it.id != block.id);
+        self.blocks.extend(Some(block.clone()).filter(|it| !it.lifted));
+        self.blocks.retain(|it| it.during.end >= now - Days::new(7));
+        if self.blocks.len() > Self::MOST { Err(Refusal::TooManyBlocks(Self::MOST)) } else { Ok(()) }
     }
 }

@@ -25,6 +25,8 @@ pub enum Conflict {
     OffShift,
     #[error("That time is blocked, as {0}.")]
     Blocked(BlockId),
+    #[error("Its staff member's own calendar is busy then.")]
+    Away,
     #[error("The timetable has no such class then.")]
     NoSession,
     #[error("The class now has another teacher. Move it to the same time to make it theirs.")]
@@ -45,6 +47,7 @@ impl Conflict {
                 | Self::TimeOff
                 | Self::OffShift
                 | Self::Blocked(_)
+                | Self::Away
                 | Self::NoSession
         )
     }

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::base::id::{BlockId, BookingId, RoomId, StaffId};
 use crate::base::limits::MOST_HOLDS;
 use crate::base::time::{Dates, Interval};
+use crate::booking::arrangement::Arranged;
+use crate::booking::block::WideBlocks;
 use crate::business::Business;
 use crate::business::class::{ClassSession, SessionKey};
 
@@ -35,9 +37,11 @@ impl fmt::Display for Resource {
 pub enum BusyBy {
     Booking(BookingId),
     Block(BlockId),
+    /// It takes no time itself, and says whether its session takes place.
+    Class(Arranged),
 }
 
-/// A time for which one booking or block holds a resource.
+/// A time for which one booking, block or session holds a resource.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Busy {
     #[serde(flatten)]
@@ -72,6 +76,9 @@ pub struct ResourceUse {
 #[derive(Clone, Debug, Default)]
 pub struct Diary {
     days: BTreeMap<NaiveDate, BTreeMap<Resource, Vec<Busy>>>,
+    pub wide: WideBlocks,
+    /// When their own calendars are busy.
+    pub away: BTreeMap<StaffId, Vec<Interval>>,
 }
 
 impl Diary {
@@ -112,14 +119,52 @@ impl Diary {
         staff.into_iter().flat_map(move |staff| self.during(staff, during))
     }
 
-    pub fn is_blocked(&self, staff: &StaffId, during: Interval) -> bool {
-        self.during(&Resource::Staff(staff.clone()), during).iter().any(|busy| matches!(busy.by, BusyBy::Block(_)))
+    /// The blocks that take some of `staff`'s time `during`, each with that time.
+    pub fn blocks(&self, business: &Business, staff: &StaffId, during: Interval) -> Vec<(&BlockId, Interval)> {
+        let holds = self.during(&Resource::Staff(staff.clone()), during).into_iter();
+        let own =
+            holds.filter_map(|busy| if let BusyBy::Block(id) = &busy.by { Some((id, busy.during)) } else { None });
+        let wide = self.wide.blocks.iter().filter(|block| block.is_for(staff));
+        own.chain(wide.flat_map(|block| block.times(business, during).into_iter().map(|time| (&block.id, time))))
+            .collect()
     }
 
-    /// The classes that take place on `date`: the business is open, and the teacher is neither off nor blocked.
-    pub fn sessions<'a>(&self, business: &'a Business, date: NaiveDate) -> Vec<ClassSession<'a>> {
+    pub fn is_blocked(&self, business: &Business, staff: &StaffId, during: Interval) -> bool {
+        !self.blocks(business, staff, during).is_empty()
+    }
+
+    pub fn away(&self, staff: &StaffId, during: Interval) -> impl Iterator<Item = Interval> {
+        self.away.get(staff).into_iter().flatten().copied().filter(move |time| time.overlaps(during))
+    }
+
+    /// The business file's sessions on `date`, but for those that staff have arranged otherwise.
+    pub fn timetable<'a>(&self, business: &'a Business, date: NaiveDate) -> Vec<ClassSession<'a>> {
         let mut sessions = business.sessions(date);
-        sessions.retain(|session| session.takes_place && !self.is_blocked(&session.teacher.id, session.during));
+        if business.services.iter().all(|service| service.class.is_none()) {
+            return sessions;
+        }
+        let span = business.zone.span(Dates::single(date));
+        let mut marks = BTreeMap::new();
+        let days = span.days().widened(0, 1);
+        for busy in self.days.range(days.first..=days.last).flat_map(|(_, day)| day.values()).flatten() {
+            if let (BusyBy::Class(mark), Some(key), true) = (&busy.by, &busy.session, span.holds(busy.during.start)) {
+                // A read can see half of a change. The mark that is off is then the newer, or the other is not yet in force.
+                let (known, _) = marks.entry(key).or_insert((*mark, busy.during.start));
+                *known = *mark.min(known);
+            }
+        }
+        sessions.retain(|session| marks.keys().all(|key| key.class_and_start() != session.key().class_and_start()));
+        for (key, (mark, start)) in marks.into_iter().filter(|(_, (mark, _))| *mark != Arranged::Off) {
+            let session = key.parts(business).map(|(class, teacher)| business.session(class, teacher, start));
+            sessions.extend(session.map(|it| if mark == Arranged::DespiteHours { it.despite_hours() } else { it }));
+        }
+        sessions
+    }
+
+    /// Those of them that take place: the business is open, and the teacher is neither off nor blocked.
+    pub fn sessions<'a>(&self, business: &'a Business, date: NaiveDate) -> Vec<ClassSession<'a>> {
+        let mut sessions = self.timetable(business, date);
+        sessions.retain(|it| it.takes_place && !self.is_blocked(business, &it.teacher.id, it.during));
         sessions
     }
 

@@ -1,5 +1,6 @@
 //! Bookings, requests and blocks, and what a day holds.
 
+pub mod arrangement;
 pub mod block;
 pub mod conflict;
 pub mod contact;

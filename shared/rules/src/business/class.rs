@@ -61,6 +61,14 @@ impl SessionKey {
     pub fn class_and_start(&self) -> String {
         self.0.split('#').step_by(2).collect::<Vec<_>>().join("#")
     }
+
+    /// Its class and teacher, if the business still has them.
+    pub fn parts<'a>(&self, business: &'a Business) -> Option<(&'a Service, &'a Staff)> {
+        let mut ids = self.0.split('#');
+        let (class, teacher) = (ids.next()?, ids.next()?);
+        let class = business.services.iter().find(|it| it.id.as_str() == class && it.class.is_some())?;
+        Some((class, business.offering(class).find(|it| it.id.as_str() == teacher)?))
+    }
 }
 
 /// A session on one date.
@@ -72,11 +80,17 @@ pub struct ClassSession<'a> {
     pub during: Interval,
     /// False if the business is closed or the teacher is off. The diary knows of blocks too.
     pub(crate) takes_place: bool,
+    /// Staff put it on all the same.
+    pub(crate) is_despite_hours: bool,
 }
 
 impl ClassSession<'_> {
     pub fn key(&self) -> SessionKey {
         SessionKey::new(&self.service.id, &self.teacher.id, self.during.start)
+    }
+
+    pub(crate) fn despite_hours(self) -> Self {
+        Self { takes_place: true, is_despite_hours: true, ..self }
     }
 
     pub fn with_cleanup(&self) -> Interval {
@@ -85,20 +99,21 @@ impl ClassSession<'_> {
 }
 
 impl Business {
-    /// What the timetable has on `date`.
-    pub fn sessions(&self, date: NaiveDate) -> Vec<ClassSession<'_>> {
-        let openings = self.openings(date);
+    /// What the file's timetable has on `date`. The diary knows what staff have arranged since.
+    pub(crate) fn sessions(&self, date: NaiveDate) -> Vec<ClassSession<'_>> {
         let classes = self.services.iter().filter_map(|service| Some((service, service.class.as_ref()?)));
-        let sessions =
-            classes.flat_map(|(service, class)| class.sessions.iter().map(move |session| (service, session)));
-        let sessions =
-            sessions.filter(|(_, session)| session.day == Weekday::of(date)).filter_map(|(service, session)| {
-                let (teacher, wall) = (self.member_by_id(&session.staff)?, session.on(date));
-                let during = Interval::lasting(self.zone.instant(wall)?, teacher.terms(service).0);
-                let takes_place = openings.iter().any(|opening| opening.during.covers(during))
-                    && self.rota(teacher, date, &openings).covers(during);
-                Some(ClassSession { service, teacher, wall, during, takes_place })
-            });
-        sessions.collect()
+        let weekly = classes.flat_map(|(service, class)| class.sessions.iter().map(move |weekly| (service, weekly)));
+        let on_date = |(service, weekly): (_, &WeeklyClass)| {
+            Some(self.session(service, self.member_by_id(&weekly.staff)?, self.zone.instant(weekly.on(date))?))
+        };
+        weekly.filter(|(_, weekly)| weekly.day == Weekday::of(date)).filter_map(on_date).collect()
+    }
+
+    pub(crate) fn session<'a>(&'a self, service: &'a Service, teacher: &'a Staff, start: Instant) -> ClassSession<'a> {
+        let (wall, during) = (self.zone.wall(start), Interval::lasting(start, teacher.terms(service).0));
+        let openings = self.openings(wall.date());
+        let takes_place = openings.iter().any(|opening| opening.during.covers(during))
+            && self.rota(teacher, wall.date(), &openings).covers(during);
+        ClassSession { service, teacher, wall, during, takes_place, is_despite_hours: false }
     }
 }

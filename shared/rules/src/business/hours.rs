@@ -104,6 +104,8 @@ impl TryFrom<Vec<Stretch>> for DayHours {
 }
 
 impl DayHours {
+    pub const NONE: Self = Self(vec![]);
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

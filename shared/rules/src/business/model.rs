@@ -13,6 +13,7 @@ use crate::base::time::{Dates, Instant, Zone, minutes};
 use crate::business::class::Class;
 use crate::business::hours::{DatesOff, DayHours, Opening, Week, Weekday, is_off};
 use crate::business::quiet::QuietHours;
+use crate::business::rota::Weeks;
 
 /// Made by reading the business file, which checks that its parts agree.
 #[derive(Debug)]
@@ -151,7 +152,8 @@ pub struct Staff {
     pub description: Option<String>,
     pub services: Vec<ServiceId>,
     /// `None` for whenever the business is open.
-    pub hours: Option<Week>,
+    pub hours: Option<Weeks>,
+    pub special_hours: BTreeMap<NaiveDate, DayHours>,
     pub time_off: Vec<DatesOff>,
     pub overrides: BTreeMap<ServiceId, Override>,
 }

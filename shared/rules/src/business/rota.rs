@@ -4,8 +4,34 @@ use chrono::NaiveDate;
 
 use crate::base::refusal::Refusal;
 use crate::base::time::{Dates, Interval, minutes};
-use crate::business::hours::{Opening, Week, Weekday, is_off};
+use crate::business::hours::{DayHours, Opening, Week, Weekday, is_off};
 use crate::business::{Business, Staff};
+
+/// Weeks that take turns for ever, before `starts` too. Hours that are always the same are one week.
+#[derive(Debug)]
+pub struct Weeks {
+    pub starts: NaiveDate,
+    /// At least one.
+    pub weeks: Vec<Week>,
+}
+
+impl Staff {
+    /// Their own hours that day, time off aside. `None` for whenever the business is open.
+    pub fn hours_on(&self, date: NaiveDate) -> Option<&DayHours> {
+        static OFF: DayHours = DayHours::NONE;
+        self.special_hours
+            .get(&date)
+            .or_else(|| Some(self.hours.as_ref()?.at(date)?.get(&Weekday::of(date)).unwrap_or(&OFF)))
+    }
+}
+
+impl Weeks {
+    /// The one that `date` falls in.
+    pub fn at(&self, date: NaiveDate) -> Option<&Week> {
+        let turn = (date - self.starts).num_days().div_euclid(7).checked_rem_euclid(self.weeks.len() as i64)?;
+        self.weeks.get(turn as usize)
+    }
+}
 
 /// One person's working time around one date.
 pub struct Rota<'a> {
@@ -20,12 +46,11 @@ pub struct Rota<'a> {
 impl Business {
     /// `openings` are those of `date`.
     pub fn rota<'a>(&'a self, staff: &'a Staff, date: NaiveDate, openings: &[Opening]) -> Rota<'a> {
-        let own = |week: &Week| {
-            let on = |day| week.get(&Weekday::of(day)).map(|hours| hours.on(day, &self.zone)).unwrap_or_default();
-            Dates::single(date).widened(1, 0).iter().flat_map(on).collect()
+        let on = |day: NaiveDate| match staff.hours_on(day) {
+            Some(own) => own.on(day, &self.zone),
+            None => openings.iter().filter(|opening| opening.opens.date() == day).copied().collect(),
         };
-        let shifts: Vec<Opening> = staff.hours.as_ref().map_or_else(|| openings.to_vec(), own);
-        let worked = shifts.iter().filter(|shift| !is_off(&staff.time_off, shift.opens.date()));
+        let worked = Dates::single(date).widened(1, 0).iter().filter(|day| !is_off(&staff.time_off, *day)).flat_map(on);
         Rota {
             business: self,
             openings: openings.to_vec(),
@@ -52,7 +77,7 @@ impl Rota<'_> {
         if is_off(&self.staff.time_off, day) {
             return Err(Refusal::TimeOff(self.staff.name.clone(), day));
         }
-        let Some(week) = &self.staff.hours else { return Ok(()) };
+        let Some(own) = self.staff.hours_on(day) else { return Ok(()) };
 
         let openings = || self.openings.iter().filter(|opening| opening.opens.date() == day);
         let distance = |it: &Opening| (it.during.start - during.end).max(during.start - it.during.end).max(minutes(0));
@@ -62,10 +87,7 @@ impl Rota<'_> {
                 nearest.all(|opening| self.covers(nearest_part(opening.during, during)))
             }
             // On a weekday that is always closed, no one's hours say anything.
-            None => {
-                let has_hours = |week: &Week| week.get(&Weekday::of(day)).is_some_and(|hours| !hours.is_empty());
-                has_hours(week) || !has_hours(&self.business.hours)
-            }
+            None => !own.is_empty() || self.business.hours.get(&Weekday::of(day)).is_none_or(DayHours::is_empty),
         };
         if works { Ok(()) } else { Err(Refusal::OffShift(self.staff.name.clone())) }
     }

@@ -2,19 +2,22 @@
 
 use std::collections::BTreeMap;
 
+use chrono::NaiveDate;
 use serde::Deserialize;
 
-use super::{check_range, check_text, text};
+use super::{by_date, check_range, check_text, date, text};
 use crate::base::id::{RoomId, ServiceId, StaffId};
 use crate::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES};
 use crate::base::mistake::Mistake;
 use crate::base::money::{Amount, Currency, Money};
 use crate::base::time::minutes;
 use crate::business::class::{Class, WeeklyClass};
-use crate::business::hours::{DatesOff, Week};
+use crate::business::hours::{DatesOff, DayHours, Week};
+use crate::business::rota::Weeks;
 use crate::business::{Gap, Override, Requires, Room, Service, Staff};
 
 const MOST_DESCRIPTION: usize = 500;
+const MOST_WEEKS: usize = 8;
 const MOST_NEEDS: usize = 4;
 const MOST_PREREQUISITES: usize = 50;
 const MOST_UNITS: u32 = 100;
@@ -109,10 +112,20 @@ pub struct StaffEntry {
     description: Option<String>,
     services: Vec<ServiceId>,
     hours: Option<Week>,
+    rota: Option<RotaEntry>,
+    #[serde(default)]
+    special_hours: BTreeMap<String, DayHours>,
     #[serde(default)]
     time_off: Vec<DatesOff>,
     #[serde(default)]
     overrides: BTreeMap<ServiceId, OverrideEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with starts and weeks")]
+struct RotaEntry {
+    starts: String,
+    weeks: Vec<Week>,
 }
 
 #[derive(Deserialize)]
@@ -127,6 +140,15 @@ impl StaffEntry {
         let service = |id: &ServiceId| services.iter().find(|service| service.id == *id);
         check_text(&format!("{path}.description"), &self.description, MOST_DESCRIPTION)?;
         check_known(&format!("{path}.services"), &self.services, services)?;
+        if let Some(rota) = &self.rota {
+            if self.hours.is_some() {
+                return Err(Mistake::at(
+                    &format!("{path}.rota"),
+                    "it takes the place of \"hours\", so give one or the other",
+                ));
+            }
+            check_range(&format!("{path}.rota.weeks"), rota.weeks.len(), 1..=MOST_WEEKS)?;
+        }
         for (id, entry) in &self.overrides {
             let path = format!("{path}.overrides.{id}");
             let offered = service(id).filter(|_| self.services.contains(id));
@@ -143,13 +165,21 @@ impl StaffEntry {
             let price = entry.price.map(|amount| price(&format!("{path}.price"), &amount, currency)).transpose()?;
             overrides.insert(id, Override { length: entry.minutes.map(minutes), price });
         }
-        let name = self.name.trim().into();
+        let hours = match self.rota {
+            Some(RotaEntry { starts, weeks }) => {
+                Some(Weeks { starts: date(&format!("{path}.rota.starts"), &starts)?, weeks })
+            }
+            None => self.hours.map(|week| Weeks { starts: NaiveDate::default(), weeks: vec![week] }),
+        };
+        let (name, special_hours) =
+            (self.name.trim().into(), by_date(&format!("{path}.special_hours"), self.special_hours)?);
         Ok(Staff {
             id: self.id,
             name,
             description: text(self.description),
             services: self.services,
-            hours: self.hours,
+            hours,
+            special_hours,
             time_off: self.time_off,
             overrides,
         })

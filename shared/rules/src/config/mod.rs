@@ -11,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use chrono::NaiveDate;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use serde_path_to_error::Segment;
@@ -82,7 +83,11 @@ pub fn read_new(config: &Value) -> Result<Business, Mistake> {
 /// It goes by the text, as a stretch that has been read no longer shows how it was written.
 fn check_hours(config: &Value) -> Result<(), Mistake> {
     let own = config["staff"].as_array().into_iter().flatten().enumerate();
-    let own = own.map(|(n, staff)| (format!("staff.{n}.hours"), &staff["hours"]));
+    let own = own.flat_map(|(n, staff)| {
+        let weeks = staff["rota"]["weeks"].as_array().into_iter().flatten().enumerate();
+        let weeks = weeks.map(move |(week, days)| (format!("staff.{n}.rota.weeks.{week}"), days));
+        ["hours", "special_hours"].map(|name| (format!("staff.{n}.{name}"), &staff[name])).into_iter().chain(weeks)
+    });
     for (path, days) in ["hours", "special_hours"].map(|name| (name.into(), &config[name])).into_iter().chain(own) {
         for (day, stretches) in days.as_object().into_iter().flatten() {
             for (n, text) in stretches.as_array().into_iter().flatten().filter_map(Value::as_str).enumerate() {
@@ -163,12 +168,6 @@ impl File {
     }
 
     fn build(self) -> Result<Business, Mistake> {
-        let special = |(date, hours): (String, DayHours)| match parse::date(&date) {
-            Ok(date) => Ok((date, hours)),
-            Err(_) => {
-                Err(Mistake { message: format!("{date:?} is not a date"), path: vec!["special_hours".into(), date] })
-            }
-        };
         Ok(Business {
             id: self.id,
             name: self.name.trim().into(),
@@ -181,7 +180,7 @@ impl File {
             public: self.public,
             rules: Rules { slot_minutes: self.rules.slot_minutes.max(1), ..self.rules },
             hours: self.hours,
-            special_hours: self.special_hours.into_iter().map(special).collect::<Result<_, _>>()?,
+            special_hours: by_date("special_hours", self.special_hours)?,
             closed: self.closed,
             rooms: self.resources.into_iter().map(RoomEntry::build).collect(),
             services: each("services", self.services, |entry, path| entry.build(path, self.currency))?,
@@ -201,6 +200,19 @@ fn each<E, T>(
     read: impl Fn(E, &str) -> Result<T, Mistake>,
 ) -> Result<Vec<T>, Mistake> {
     entries.into_iter().enumerate().map(|(n, entry)| read(entry, &format!("{list}.{n}"))).collect()
+}
+
+fn date(path: &str, text: &str) -> Result<NaiveDate, Mistake> {
+    parse::date(text).map_err(|_| Mistake::at(path, format!("{text:?} is not a date")))
+}
+
+fn by_date(path: &str, hours: BTreeMap<String, DayHours>) -> Result<BTreeMap<NaiveDate, DayHours>, Mistake> {
+    let dated = |(text, hours): (String, DayHours)| match date(path, &text) {
+        Ok(date) => Ok((date, hours)),
+        // The text may have dots of its own.
+        Err(Mistake { path, message }) => Err(Mistake { path: [path, vec![text]].concat(), message }),
+    };
+    hours.into_iter().map(dated).collect()
 }
 
 fn check_name(path: &str, text: &str) -> Result<(), Mistake> {

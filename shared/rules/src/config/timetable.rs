@@ -1,18 +1,23 @@
-//! Checks that every session of every class can take place in an ordinary week.
+//! Checks that every session of every class can take place, in some week of its teacher's rota at least.
+
+use chrono::{Days, NaiveDate};
 
 use crate::base::mistake::Mistake;
 use crate::base::time::{DAY, hh_mm};
 use crate::business::class::WeeklyClass;
 use crate::business::hours::{Week, Weekday};
-use crate::business::{Business, Service};
+use crate::business::{Business, Room, Service, Staff};
 
 const WEEK: u32 = 7 * DAY;
+/// The weeks after which rotas of any lengths up to eight have all come round.
+const CYCLE: u64 = 840;
 
 /// A session, in minutes after Monday's midnight.
 struct Booked<'a> {
     path: String,
     service: &'a Service,
     session: &'a WeeklyClass,
+    teacher: Option<&'a Staff>,
     from: u32,
     /// With clean-up.
     length: u32,
@@ -21,6 +26,16 @@ struct Booked<'a> {
 impl Booked<'_> {
     fn holds(&self, minute: u32) -> bool {
         (minute + WEEK - self.from) % WEEK < self.length
+    }
+
+    /// In the nth week after some Monday. Teachers who take turns can share a room.
+    fn meets_in(&self, week: u64) -> bool {
+        let monday = NaiveDate::default().week(chrono::Weekday::Mon).first_day();
+        let (date, WeeklyClass { day, time, .. }) =
+            (monday + Days::new(7 * week + self.session.day as u64), self.session);
+        let own =
+            self.teacher.and_then(|teacher| Some((teacher.hours.as_ref()?.at(date)?, teacher.terms(self.service).0)));
+        own.is_none_or(|(week, length)| covers(week, *day, time.0, length.num_minutes() as u32))
     }
 
     fn mistake(&self, why: &str) -> Mistake {
@@ -40,20 +55,17 @@ pub fn check(business: &Business) -> Result<(), Mistake> {
     for (s, service) in business.services.iter().enumerate() {
         for (n, session) in service.class.iter().flat_map(|class| class.sessions.iter().enumerate()) {
             let (path, from) = (format!("services.{s}.sessions.{n}"), session.day as u32 * DAY + session.time.0);
-            let mut booked = Booked { path, service, session, from, length: 0 };
+            let mut booked = Booked { path, service, session, teacher: None, from, length: 0 };
             let teacher = business.offering(service).find(|staff| staff.id == session.staff);
             let teacher = teacher.ok_or_else(|| {
                 booked.mistake(&format!("is by \"{}\", who is not staff with that service", session.staff))
             })?;
             let length = teacher.terms(service).0.num_minutes() as u32;
-            if ![&business.hours]
-                .into_iter()
-                .chain(&teacher.hours)
-                .all(|week| covers(week, session.day, session.time.0, length))
-            {
+            let has_it = |week: &Week| covers(week, session.day, session.time.0, length);
+            if !has_it(&business.hours) || teacher.hours.as_ref().is_some_and(|own| !own.weeks.iter().any(has_it)) {
                 return Err(booked.mistake(&format!("lies outside the hours of the business or of {}", teacher.name)));
             }
-            booked.length = length + service.cleanup.num_minutes() as u32;
+            (booked.teacher, booked.length) = (Some(teacher), length + service.cleanup.num_minutes() as u32);
             all.push(booked);
         }
     }
@@ -64,9 +76,12 @@ pub fn check(business: &Business) -> Result<(), Mistake> {
             return Err(booked.mistake(&format!("overlaps another session by \"{}\"", booked.session.staff)));
         }
         let mut needed = business.rooms.iter().filter(|room| booked.service.needs.contains(&room.id));
-        if let Some(room) =
-            needed.find(|room| at_once().filter(|it| it.service.needs.contains(&room.id)).count() > room.count as usize)
-        {
+        let is_short = |room: &&Room| {
+            let users: Vec<_> = at_once().filter(|it| it.service.needs.contains(&room.id)).collect();
+            let is_short_in = |week| users.iter().filter(|it| it.meets_in(week)).count() > room.count as usize;
+            users.len() > room.count as usize && (0..CYCLE).any(is_short_in)
+        };
+        if let Some(room) = needed.find(is_short) {
             return Err(booked.mistake(&format!("needs \"{}\", which other sessions are using", room.id)));
         }
     }

@@ -9,7 +9,7 @@ use crate::base::id::BookingId;
 use crate::base::limits::{MOST_ACTIVE_BOOKINGS, MOST_UNVERIFIED_NOTED};
 use crate::base::name::fold;
 use crate::base::refusal::Refusal;
-use crate::base::time::{Instant, Interval};
+use crate::base::time::{Dates, Instant, Interval};
 use crate::booking::Booking;
 use crate::booking::verification::{Doubt, Verification};
 use crate::business::Business;
@@ -56,10 +56,14 @@ impl ActiveBookings {
         }
     }
 
-    /// When the number's own bookings are, but for `own`.
-    pub fn times(&self, own: Option<&BookingId>) -> Vec<Interval> {
-        let theirs = self.0.iter().filter(|it| it.verification == Verification::Verified && Some(&it.booking) != own);
-        theirs.map(|it| it.during).collect()
+    /// When the number's own bookings are, but for `own`: the whole day, where they have reached its limit.
+    pub fn times(&self, business: &Business, own: Option<&BookingId>, now: Instant) -> Vec<Interval> {
+        let limits = CustomerLimits::new("", Verification::Verified, self, own);
+        let time = |it: &ActiveBooking| match limits.check_limits(business, it.during.start, now) {
+            Err(Refusal::DayLimit(_)) => business.zone.span(Dates::single(business.zone.date(it.during.start))),
+            _ => it.during,
+        };
+        limits.others.iter().filter(|it| it.verification == Verification::Verified).map(time).collect()
     }
 
     pub fn forget(&mut self, booking: &BookingId) {

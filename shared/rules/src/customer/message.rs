@@ -45,7 +45,13 @@ impl Message {
 
     /// Whether `earlier`, from the same number, says the same and still waits.
     pub fn repeats(&self, earlier: &Self) -> bool {
-        let said = |it: &Self| (it.words.as_ref().map(|words| words.text.clone()), it.verification, it.booking.clone());
+        let said = |it: &Self| {
+            (
+                it.words.as_ref().map(|words| (words.name.clone(), words.text.clone())),
+                it.verification,
+                it.booking.clone(),
+            )
+        };
         !earlier.is_dismissed && said(self) == said(earlier)
     }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::audit::{ChangeKind, Entry, Facts};
 use crate::base::digest::Digest;
-use crate::base::id::{BookingId, EndpointId, MessageId, WaitlistId};
+use crate::base::id::{BookingId, CalendarId, EndpointId, MessageId, WaitlistId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::events::format_1;
@@ -32,6 +32,7 @@ pub enum News {
     Opened { wish: WaitlistId, date: NaiveDate, times: Vec<String> },
     AllowanceReached { through: String },
     Message { id: MessageId },
+    CalendarFailing { id: CalendarId },
     Test,
 }
 
@@ -52,6 +53,7 @@ impl News {
             Self::Opened { .. } => "waitlist.opened",
             Self::AllowanceReached { .. } => "allowance.reached",
             Self::Message { .. } => "message.received",
+            Self::CalendarFailing { .. } => "calendar.failing",
             Self::Test => "webhook.test",
         }
     }
@@ -59,7 +61,7 @@ impl News {
     pub fn booking(&self) -> Option<&BookingId> {
         match self {
             Self::Change { booking, .. } | Self::Reminder { booking, .. } => Some(booking),
-            Self::Opened { .. } | Self::AllowanceReached { .. } | Self::Message { .. } | Self::Test => None,
+            _ => None,
         }
     }
 
@@ -74,7 +76,7 @@ impl News {
                 facts.status == Status::PendingConfirmation
             }
             Self::Change { kind, .. } => *kind == EventKind::Requested,
-            Self::AllowanceReached { .. } | Self::Message { .. } => true,
+            Self::AllowanceReached { .. } | Self::Message { .. } | Self::CalendarFailing { .. } => true,
             _ => false,
         }
     }
@@ -87,10 +89,13 @@ impl Notice {
         Self { id: format!("msg_{}", &digest.as_str()[..32]), at, seq, news, only: None }
     }
 
-    /// What an entry of the `changes` chain says of a booking, a message or an allowance.
+    /// What an entry of the `changes` chain says of a booking, a message, a calendar or an allowance.
     pub fn of_entry(entry: &Entry, hash: &Digest) -> Vec<Self> {
         let other = entry.change.as_ref().and_then(|change| match change.event {
             ChangeKind::AllowanceReached => Some(News::AllowanceReached { through: entry.summary.actor.clone() }),
+            ChangeKind::CalendarFailing => {
+                Some(News::CalendarFailing { id: CalendarId::parse(change.record.split_once('#')?.1)? })
+            }
             ChangeKind::MessageLeft => Some(News::Message { id: MessageId::parse(change.record.split_once('#')?.1)? }),
             _ => None,
         });

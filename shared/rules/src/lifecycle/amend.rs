@@ -1,6 +1,6 @@
 //! Moving a booking to another time, person or service.
 
-use chrono::NaiveDate;
+use chrono::{NaiveDate, NaiveDateTime};
 use rand::Rng;
 
 use super::transition::Draft;
@@ -8,13 +8,14 @@ use super::{Actor, EventKind, Lifecycle, Refused, Step, Transition};
 use crate::base::money::Money;
 use crate::base::parse::Time;
 use crate::base::refusal::Refusal;
-use crate::base::status::Status;
+use crate::base::status::{Payment, Status};
 use crate::base::time::Zone;
 use crate::booking::Booking;
 use crate::booking::conflict::Conflict;
 use crate::booking::plan::Plan;
 use crate::booking::request::Asks;
 use crate::booking::verification::Verification;
+use crate::business::Staff;
 use crate::scheduling::availability::Terms;
 use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
@@ -45,7 +46,7 @@ impl<'a> Amendment<'a> {
         let time = time.map(Time::parse).transpose()?;
         date.zip(time).map(|(date, time)| time.on(date, zone)).transpose()?;
         if date.is_none() && time.is_none() && !services.are_given() && staff.is_none() {
-            return Err(Refusal::BadInput("Give \"new_date\", \"new_time\", \"service\" or \"staff\".".into()));
+            return Err(Refusal::BadInput("Give a \"new_date\", \"new_time\", \"service\", \"extra_services\" or \"staff\". To drop the extra services, give the first alone.".into()));
         }
         Ok(Self { date, time, services, staff, ..Self::default() })
     }
@@ -68,7 +69,7 @@ impl<'b> Lifecycle<'b, '_> {
         if !booking.status.is_active() {
             return Err(Refusal::NoLongerActive(booking.status).into());
         }
-        let query = SlotQuery::moving(self.business, &booking.id, &booking.plan, services, staff);
+        let query = self.query_for(booking, amendment, wall);
         let is_at = |plan: &Plan| {
             let is_as_asked =
                 query.as_ref().map_or(staff.is_none() && !services.are_given(), |query| query.describes(plan));
@@ -129,11 +130,67 @@ impl<'b> Lifecycle<'b, '_> {
         Ok(draft.finish(Step::Rescheduled, None))
     }
 
+    /// An agent that sends a suggestion's time and person means only who begins, if they cannot do more of the visit then.
+    fn query_for(
+        &self,
+        booking: &Booking,
+        amendment: Amendment,
+        wall: NaiveDateTime,
+    ) -> Result<SlotQuery<'b>, Refusal> {
+        let is_kept = wall == booking.plan.promised && (amendment.staff.is_none() || self.is_late(booking));
+        let by = |staff| {
+            let mut query = SlotQuery::moving(self.business, &booking.id, &booking.plan, amendment.services, staff)?;
+            query.keeps_start = is_kept.then_some(wall);
+            Ok(query)
+        };
+        let (query, fits) =
+            (by(amendment.staff)?, |it: &SlotQuery| self.availability(self.actor.terms()).plan(it, wall).is_ok());
+        let is_an_offer =
+            self.actor != Actor::Staff && amendment.time.and(amendment.staff).is_some() && query.legs().len() > 1;
+        if !is_an_offer || fits(&query) {
+            return Ok(query);
+        }
+        Ok(by(None)
+            .ok()
+            .and_then(|open| open.begun_by(&query.legs()[0].offers[0].staff.id))
+            .filter(fits)
+            .unwrap_or(query))
+    }
+
+    /// The price stays, and so does a request that waits.
+    pub(super) fn follow(
+        &self,
+        booking: &Booking,
+        teacher: &Staff,
+        reason: Option<&str>,
+    ) -> Result<Transition, Refusal> {
+        let query = SlotQuery::moving(
+            self.business,
+            &booking.id,
+            &booking.plan,
+            NewServices::default(),
+            Some(teacher.id.as_str()),
+        )?;
+        let mut plan = query.recorded(self.business.zone.wall(booking.plan.start()), &self.business.zone)?;
+        plan.keep_prices(&booking.plan);
+        let mut draft = Draft::of(booking, self.actor);
+        if !plan.is_placed_like(&booking.plan) {
+            self.availability(Terms::Staff).check_clear(&plan, Some(&booking.id))?;
+            self.move_to(&mut draft, plan, None);
+            // Its time is the same, so the reminders that it is owed are too.
+            draft.booking.moved_at = booking.moved_at;
+        }
+        Ok(draft.finish(Step::Rescheduled, reason))
+    }
+
     /// `asker` is the caller who wanted it, if it was not the business.
     pub(super) fn move_to(&self, draft: &mut Draft, plan: Plan, asker: Option<Verification>) {
         let booking = &mut draft.booking;
         if booking.origin.is_some() && booking.imported_as.is_none() {
             booking.imported_as = Some(booking.plan.clone().into());
+        }
+        if booking.payment == Payment::Captured && plan.price() != booking.plan.price() {
+            booking.paid.get_or_insert(booking.plan.price());
         }
         booking.waived &= plan.has_services_of(&booking.plan);
         booking.accepted = self.chosen(&booking.id, &plan);

@@ -134,8 +134,9 @@ impl<'b> Lifecycle<'b, '_> {
                 let plan = place(query, limits).map_err(|refused| refused.refusal)?;
                 let warnings = self.warnings(&id, &plan, strict)?;
                 // Whoever books a series has looked at its hour, but not at each of its dates.
-                let is_about_the_date =
-                    |it: &&Refusal| matches!(it, Refusal::Closed(_) | Refusal::TimeOff(..) | Refusal::Blocked(_));
+                let is_about_the_date = |it: &&Refusal| {
+                    matches!(it, Refusal::Closed(_) | Refusal::TimeOff(..) | Refusal::Blocked(_) | Refusal::Away(_))
+                };
                 warnings.iter().find(is_about_the_date).map_or(Ok(()), |clash| Err(clash.clone()))?;
                 Ok(Transition::creating(
                     Booking { series: Some(series), ..booking(plan) },

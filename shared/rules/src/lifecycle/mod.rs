@@ -33,7 +33,7 @@ use crate::booking::diary::Diary;
 use crate::booking::plan::Plan;
 use crate::booking::request::Asks;
 use crate::booking::verification::Verification;
-use crate::business::Business;
+use crate::business::{Business, Staff};
 use crate::customer::Standing;
 use crate::customer::limits::CustomerLimits;
 use crate::customer::person::Person;
@@ -50,6 +50,11 @@ pub enum Command<'a> {
     },
     Mark(Mark<'a>),
     Edit(Correction<'a>),
+    /// A pupil goes with their session to its new teacher, whose time the session already holds.
+    Follow {
+        teacher: &'a Staff,
+        reason: Option<&'a str>,
+    },
     Approve(&'a RequestId),
     Reject(&'a RequestId),
     /// Staff have looked at a booking that is doubtful or in conflict, and keep it.
@@ -111,6 +116,7 @@ impl<'b> Lifecycle<'b, '_> {
             Command::Cancel { reason } => Ok(self.cancel(booking, reason, rng)?),
             Command::Mark(mark) => Ok(self.mark(booking, mark)?),
             Command::Edit(correction) => Ok(self.edit(booking, correction)?),
+            Command::Follow { teacher, reason } => Ok(self.follow(booking, teacher, reason)?),
             Command::Approve(id) => self.approve(booking, id),
             Command::Reject(id) => Ok(self.reject(booking, id)?),
             Command::Dismiss => Ok(self.dismiss(booking)),

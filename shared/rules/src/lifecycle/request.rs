@@ -50,7 +50,8 @@ impl<'b> Lifecycle<'b, '_> {
                 draft.booking.customer.add_own_note(reason);
             }
             Asks::Reschedule { to, verification } => {
-                let query = SlotQuery::moving(self.business, &booking.id, to, NewServices::default(), None)?;
+                let mut query = SlotQuery::moving(self.business, &booking.id, to, NewServices::default(), None)?;
+                query.keeps_start = Some(booking.plan.promised);
                 let limits = self.limits(&booking.id, &booking.customer, *verification);
                 let mut plan =
                     self.place(query, to.promised, Terms::OnBehalf { asked_at: *asked_at }, &booking.id, limits)?;

@@ -56,6 +56,7 @@ impl Salon {
             services: vec![cut()],
             description: None,
             hours: None,
+            special_hours: Default::default(),
             time_off: vec![],
             overrides: [(cut(), own)].into(),
         };

@@ -138,10 +138,11 @@ impl<'a> Report<'a> {
         for date in self.dates.iter() {
             let (day, openings) = (business.zone.span(Dates::single(date)), business.openings(date));
             let open: Vec<Interval> = openings.iter().map(|opening| opening.during.within(day)).collect();
-            let blocks: Vec<&Block> = blocks.iter().filter(|it| !it.lifted && it.during.overlaps(day)).collect();
+            let blocks: Vec<_> =
+                blocks.iter().flat_map(|it| it.times(business, day).into_iter().map(move |time| (it, time))).collect();
             for staff in business.staff.iter().filter(|staff| only.as_ref().is_none_or(|id| *id == staff.id)) {
                 let blocked: Vec<Interval> =
-                    blocks.iter().filter(|it| it.staff == staff.id).map(|it| it.during).collect();
+                    blocks.iter().filter(|(it, _)| it.is_for(&staff.id)).map(|(_, time)| *time).collect();
                 let minutes = working_minutes(&open, &business.rota(staff, date, &openings).shifts, &blocked);
                 *self.total.open_minutes.get_or_insert(0) += minutes;
                 let (id, name) = match self.by {

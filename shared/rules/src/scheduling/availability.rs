@@ -115,13 +115,17 @@ pub(crate) struct Day<'a> {
 
 impl<'a> Day<'a> {
     pub fn new(given: Availability<'a>, query: &'a SlotQuery<'a>, date: NaiveDate) -> Self {
-        let openings = given.business.openings(date);
-        let crew = Crew::new(given, query, date, &openings);
-        let mut sessions = query.class().map(|_| given.business.sessions(date)).unwrap_or_default();
+        let mut openings = given.business.openings(date);
+        let mut crew = Crew::new(given, query, date, &openings);
+        let mut sessions = query.class().map(|_| given.diary.timetable(given.business, date)).unwrap_or_default();
         sessions.retain(|session| {
             let is_wanted = |worker: &Worker| worker.staff.id == session.teacher.id;
             query.class().is_some_and(|class| class.id == session.service.id) && crew.workers.iter().any(is_wanted)
         });
+        for ClassSession { teacher, wall, during, .. } in sessions.iter().filter(|session| session.is_despite_hours) {
+            openings.push(Opening { opens: *wall, closes: *wall + during.length(), during: *during });
+            crew.put_on_shift(&teacher.id, *during);
+        }
         Self { given, query, date, openings, shortest: query.shortest(), sessions, crew }
     }
 
@@ -138,7 +142,9 @@ impl<'a> Day<'a> {
             }
             self.query.prerequisites.check(&business.zone, start)?;
             let closes = self.check_hours(wall, start)?;
-            self.given.check_notice(start)?;
+            if self.query.keeps_start != Some(wall) {
+                self.given.check_notice(start)?;
+            }
             self.last_staffed(&[Start { wall, at: start, ends_by: closes }]).ok_or(Refusal::StaffOff)?;
             demands = Demands { duty: Duty::OnShift, free: true, ends_by: closes };
         }
@@ -228,7 +234,9 @@ impl<'a> Day<'a> {
         let is_on_grid = |opening: &Opening| (wall - opening.opens).num_minutes() % i64::from(minutes) == 0;
         match self.query.class() {
             Some(_) if !self.sessions.iter().any(|session| session.wall == wall) => Err(Refusal::NoSession),
-            None if !self.fitting(start).any(is_on_grid) => Err(Refusal::OffGrid { minutes }),
+            None if !self.fitting(start).any(is_on_grid) && self.query.keeps_start != Some(wall) => {
+                Err(Refusal::OffGrid { minutes })
+            }
             _ => Ok(closing),
         }
     }

@@ -4,8 +4,8 @@ use crate::base::id::BookingId;
 use crate::base::refusal::Refusal;
 use crate::booking::Booking;
 use crate::booking::conflict::Conflict;
-use crate::booking::diary::{BusyBy, Resource};
 use crate::booking::plan::{Plan, Segment};
+use crate::business::class::ClassSession;
 use crate::scheduling::availability::{Availability, check_open};
 
 impl Availability<'_> {
@@ -34,6 +34,12 @@ impl Availability<'_> {
         for conflict in clock.into_iter().chain(hours).chain(parts).chain(is_taken.then_some(Conflict::Taken)) {
             conflicts.extend(Some(conflict).filter(|it| !conflicts.contains(it)));
         }
+        let is_its_own = |it: &ClassSession| it.is_despite_hours && plan.first().session() == Some(it.key());
+        if plan.first().seat && self.diary.timetable(self.business, zone.date(start)).iter().any(is_its_own) {
+            conflicts.retain(|it| {
+                !matches!(it, Conflict::Closed | Conflict::OutsideHours { .. } | Conflict::TimeOff | Conflict::OffShift)
+            });
+        }
         conflicts
     }
 
@@ -42,7 +48,7 @@ impl Availability<'_> {
         let Some(service) = business.service_by_id(&segment.service_id) else { return vec![Conflict::ServiceGone] };
         let mut conflicts = vec![];
         if service.class.is_some() {
-            let mut sessions = business.sessions(date);
+            let mut sessions = self.diary.timetable(business, date);
             sessions.retain(|it| it.service.id == service.id && it.during.start == segment.during.start);
             match sessions.iter().any(|session| session.teacher.id == segment.staff_id) {
                 true => {}
@@ -63,11 +69,9 @@ impl Availability<'_> {
             _ => Conflict::OffShift,
         }));
         // The customer's time only: clean-up may run into a block.
-        let holds = self.diary.during(&Resource::Staff(staff.id.clone()), segment.during);
-        conflicts.extend(holds.into_iter().filter_map(|busy| match &busy.by {
-            BusyBy::Block(id) => Some(Conflict::Blocked(id.clone())),
-            BusyBy::Booking(_) => None,
-        }));
+        let blocks = self.diary.blocks(business, &staff.id, segment.during);
+        conflicts.extend(blocks.into_iter().map(|(id, _)| Conflict::Blocked(id.clone())));
+        conflicts.extend(self.diary.away(&staff.id, segment.during).next().map(|_| Conflict::Away));
         conflicts
     }
 }

@@ -1,6 +1,7 @@
 //! Finding and judging times.
 
 pub mod alternatives;
+pub mod arranging;
 pub mod availability;
 mod conflicts;
 mod minutes;

@@ -19,6 +19,11 @@ impl Availability<'_> {
         Ok(())
     }
 
+    /// The same, however many seats are taken.
+    pub(crate) fn check_clear(&self, plan: &Plan, own: Option<&BookingId>) -> Result<(), Refusal> {
+        self.obstacle(plan, own).map_or(Ok(()), |obstacle| Err(Refusal::SlotTaken(vec![obstacle])))
+    }
+
     /// Why none of `plans` can be had.
     pub(crate) fn taken(&self, plans: &[Plan], own: Option<&BookingId>) -> Refusal {
         if !plans.is_empty() && plans.iter().all(|plan| self.is_full(plan, own)) {
@@ -40,8 +45,9 @@ impl Availability<'_> {
         warnings.extend(check_open(&openings, date, plan.during()).err());
         for segment in plan.segments() {
             let Some(staff) = business.member_by_id(&segment.staff_id) else { continue };
-            let is_blocked = self.diary.is_blocked(&staff.id, segment.during);
-            let blocked = is_blocked.then(|| Refusal::Blocked(staff.name.clone()));
+            let is_blocked = self.diary.is_blocked(business, &staff.id, segment.during);
+            let away = self.diary.away(&staff.id, segment.during).next().map(|_| Refusal::Away(staff.name.clone()));
+            let blocked = is_blocked.then(|| Refusal::Blocked(staff.name.clone())).or(away);
             let off = blocked.or_else(|| business.rota(staff, date, &openings).check_at_work(segment.during).err());
             warnings.extend(off.filter(|off| !warnings.contains(off)));
         }

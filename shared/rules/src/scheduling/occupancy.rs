@@ -27,6 +27,7 @@ pub(crate) struct Occupancy<'a> {
     uses: Vec<(Interval, User<'a>)>,
     /// The days that were not loaded, or can hold no more. Nothing in them is free.
     shut: Vec<Interval>,
+    /// With the times at which their own calendar is busy.
     pub blocks: Vec<Interval>,
 }
 
@@ -68,7 +69,10 @@ impl<'a> Surroundings<'a> {
     pub fn seats_taken(&self, session: &SessionKey) -> u32 {
         let seats = self.seats.get_or_init(|| {
             let mut seats = BTreeMap::<_, Vec<_>>::new();
-            let others = self.diary.of_staff(self.span).filter(|busy| !busy.is_by(self.own));
+            let others = self
+                .diary
+                .of_staff(self.span)
+                .filter(|busy| matches!(busy.by, BusyBy::Booking(_)) && !busy.is_by(self.own));
             for key in others.filter_map(|busy| busy.session.as_ref()) {
                 seats.entry(key.class_and_start()).or_default().push(key);
             }
@@ -92,10 +96,14 @@ impl<'a> Surroundings<'a> {
             Occupancy { span, capacity: capacity as usize, shut: shut.collect(), uses: vec![], blocks: vec![] };
         for busy in diary.during(resource, span).into_iter().filter(|busy| !busy.is_by(own)) {
             match (&busy.by, &busy.session) {
-                (BusyBy::Block(_), _) => occupancy.blocks.push(busy.during),
+                (BusyBy::Block(_) | BusyBy::Class(_), _) => {}
                 (BusyBy::Booking(id), None) => occupancy.uses.push((busy.during, User::Booking(id))),
                 (_, Some(session)) => occupancy.uses.push((busy.during, User::Session(self.as_timetabled(session)))),
             }
+        }
+        if let Resource::Staff(id) = resource {
+            let blocks = diary.blocks(business, id, span).into_iter().map(|(_, time)| time);
+            occupancy.blocks = blocks.chain(diary.away(id, span)).collect();
         }
         let reserving = self.sessions.iter().filter(|session| match resource {
             Resource::Staff(id) => session.teacher.id == *id,

@@ -148,6 +148,8 @@ pub struct SlotQuery<'a> {
     pub(crate) own: Option<BookingId>,
     /// Who had it before a move, and keeps it where there is a choice.
     pub(crate) usual: Option<StaffId>,
+    /// The booking already starts then, so neither the grid nor notice stands against that time.
+    pub(crate) keeps_start: Option<NaiveDateTime>,
     /// `None` where there is no phone, as when listing times or seating a walk-in.
     pub(crate) customer: Option<CustomerLimits>,
     /// Empty for whoever is not held to them.
@@ -201,6 +203,7 @@ impl<'a> SlotQuery<'a> {
             legs,
             own: None,
             usual: None,
+            keeps_start: None,
             customer: None,
             prerequisites: Prerequisites::default(),
             companions: 0,
@@ -256,6 +259,12 @@ impl<'a> SlotQuery<'a> {
             leg.is_named = true;
         }
         pinned.legs.iter().all(|leg| !leg.offers.is_empty()).then_some(pinned)
+    }
+
+    /// The same query, begun by `staff`, if they may begin it.
+    pub(crate) fn begun_by(mut self, staff: &StaffId) -> Option<Self> {
+        self.legs[0].offers.retain(|offer| offer.staff.id == *staff);
+        (!self.legs[0].offers.is_empty()).then_some(self)
     }
 
     pub fn admits(&self, plan: &Plan) -> bool {

@@ -90,6 +90,10 @@ impl<'a> Crew<'a> {
         });
     }
 
+    pub fn put_on_shift(&mut self, staff: &StaffId, during: Interval) {
+        self.workers.iter_mut().filter(|it| it.staff.id == *staff).for_each(|it| it.rota.shifts.push(during));
+    }
+
     /// `None` unless the query is for a class.
     pub fn seats_left(&self, teacher: &Staff, start: Instant) -> Option<u32> {
         let seats = self.legs[0].service.class.as_ref()?.seats;

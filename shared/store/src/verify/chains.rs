@@ -1,6 +1,7 @@
 //! Walks the log: every entry is unedited, in its place, and on the way to the checkpoint.
 
 use slotkeeper_rules::audit::{Chain, Entry, Head};
+use slotkeeper_rules::base::time::Instant;
 
 use super::{Extent, PAGE, Progress, Stop, broken};
 use crate::BusinessStore;
@@ -13,7 +14,7 @@ fn at<T>(chain: &Chain, seq: u64, problem: &str) -> Result<T, Stop> {
 }
 
 impl BusinessStore<'_> {
-    pub(super) async fn check_log_page(&self, progress: &mut Progress) -> Result<(), Stop> {
+    pub(super) async fn check_log_page(&self, progress: &mut Progress, now: Instant) -> Result<(), Stop> {
         // Most chains have nothing new since the checkpoint, and a long page of each would be read for nothing.
         let has_news = progress.after.is_some() && progress.entries > 0;
         let limit = if progress.extent == Extent::Everything || has_news { PAGE } else { 4 };
@@ -24,7 +25,7 @@ impl BusinessStore<'_> {
             progress.after = Some(item.sk.clone());
             entries.extend(self.check_entry(item, progress)?);
         }
-        self.check_changes(&entries).await?;
+        self.check_changes(&entries, now).await?;
         progress.entries += entries.len() as u64;
 
         if items.len() < limit {

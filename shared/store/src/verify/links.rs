@@ -2,8 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use chrono::NaiveDate;
+use slotkeeper_rules::access::calendar::{AwayMonth, Calendar};
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::block::Block;
+use slotkeeper_rules::booking::arrangement::Arrangement;
+use slotkeeper_rules::booking::block::{Block, WideBlocks};
 use slotkeeper_rules::booking::diary::{Busy, BusyBy, ResourceUse};
 use slotkeeper_rules::customer::message::Message;
 use slotkeeper_rules::customer::person::{CustomerKey, Person};
@@ -21,8 +26,16 @@ pub(super) enum Link {
     Same,
     /// That day shows this use.
     Shows(ResourceUse),
-    /// That booking or block makes this use.
+    /// That booking, block or session makes this use.
     Makes(ResourceUse),
+    /// The wide blocks have this one.
+    Keeps(Block),
+    /// That block is this wide one.
+    Is(Block),
+    /// That month of a calendar has this digest.
+    HasDigest(Digest),
+    /// That calendar has this digest for this month.
+    Vouches(NaiveDate, Digest),
     /// That customer's record lists this booking.
     Lists(Listed),
     /// That booking is this customer's, and is as listed.
@@ -44,6 +57,12 @@ impl Link {
             Self::Same => item.revision() == other.revision(),
             Self::Shows(used) => other.value().is_ok_and(|day: DayItem| day.holds.contains(&used.busy)),
             Self::Makes(used) => uses(place, other).contains(used),
+            Self::Keeps(block) => other.value().is_ok_and(|wide: WideBlocks| wide.blocks.contains(block)),
+            Self::Is(block) => other.value().is_ok_and(|it: Block| it == *block && it.is_wide() && !it.lifted),
+            Self::HasDigest(digest) => other.value().is_ok_and(|month: AwayMonth| month.digest() == *digest),
+            Self::Vouches(month, digest) => {
+                other.value().is_ok_and(|it: Calendar| it.months.get(month) == Some(digest))
+            }
             Self::Lists(listed) => other.value().is_ok_and(|customer: Customer| {
                 customer.listing(&listed.id).map_or(customer.unlisted > 0, |found| found == listed)
             }),
@@ -62,12 +81,14 @@ fn uses(place: &Place, record: &Item) -> Vec<ResourceUse> {
     match place.shelf {
         Shelf::Bookings => record.value::<Booking>().map(|booking| booking.uses()).unwrap_or_default(),
         Shelf::Blocks => record.value::<Block>().map(|block| block.uses()).unwrap_or_default(),
+        Shelf::Sessions => record.value::<Arrangement>().map(|it| it.uses()).unwrap_or_default(),
         _ => vec![],
     }
 }
 
-/// The items that must follow from a record. A booking need be in its customer's only once the diary `has_customers`.
-pub(super) fn dependants(place: &Place, record: &Item, has_customers: bool) -> Vec<(Place, Link)> {
+/// The items that must follow from a record. A booking need be in its customer's only once the diary `has_customers`,
+/// and a block among the wide ones only until it is over.
+pub(super) fn dependants(place: &Place, record: &Item, has_customers: bool, now: Instant) -> Vec<(Place, Link)> {
     let mut links = vec![];
     for used in uses(place, record) {
         links.extend(
@@ -80,6 +101,19 @@ pub(super) fn dependants(place: &Place, record: &Item, has_customers: bool) -> V
         links.extend(Place::copies(&booking).into_iter().map(|copy| (copy, Link::Same)));
         let person = Person::of(&booking.customer).filter(|_| has_customers);
         links.extend(person.map(|it| (Place::customer(&it.key()), Link::Lists(Listed::of(&booking)))));
+    }
+    if place.shelf == Shelf::Blocks
+        && let Ok(block) = record.value::<Block>()
+    {
+        links.extend(
+            (block.is_wide() && !block.lifted && block.during.end > now)
+                .then(|| (Place::wide_blocks(), Link::Keeps(block))),
+        );
+    }
+    if place.shelf == Shelf::Calendars
+        && let Ok(Calendar { id, months, .. }) = record.value()
+    {
+        links.extend(months.into_iter().map(|(month, digest)| (Place::away(month, &id), Link::HasDigest(digest))));
     }
     if place.shelf == Shelf::Messages
         && let Ok(message) = record.value()
@@ -104,10 +138,19 @@ pub(super) fn sources(place: &Place, item: &Item) -> Option<Vec<(Place, Link)>> 
                 let record = match &busy.by {
                     BusyBy::Booking(id) => Shelf::Bookings.at(id),
                     BusyBy::Block(id) => Shelf::Blocks.at(id),
+                    BusyBy::Class(_) => Shelf::Sessions.at(busy.session.as_ref()?.class_and_start()),
                 };
-                (record, Link::Makes(ResourceUse { resource: day.resource.clone(), busy }))
+                Some((record, Link::Makes(ResourceUse { resource: day.resource.clone(), busy })))
             };
-            Some(day.holds.iter().cloned().map(source).collect())
+            day.holds.iter().cloned().map(source).collect()
+        }
+        Shelf::WideBlocks => {
+            let wide = item.value::<WideBlocks>().ok().filter(|_| *place == Place::wide_blocks())?;
+            Some(wide.blocks.into_iter().map(|block| (Shelf::Blocks.at(&block.id), Link::Is(block))).collect())
+        }
+        Shelf::Away => {
+            let ((month, id), digest) = (place.sk.split_once('#')?, item.value::<AwayMonth>().ok()?.digest());
+            Some(vec![(Shelf::Calendars.at(id), Link::Vouches(month.parse().ok()?, digest))])
         }
         Shelf::Customers => of_customer(place, item.value().ok()?),
         Shelf::Terms => {

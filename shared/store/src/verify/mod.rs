@@ -86,7 +86,9 @@ impl Progress {
     }
 
     fn next_stage(&mut self) {
-        (self.stage, self.after) = (self.stage + 1, None);
+        let is_unchecked = |shelf: &&Shelf| matches!(shelf.contents(), Contents::Lookup | Contents::Scratch);
+        let passed_over = Shelf::ALL.iter().skip(self.stage + 1).take_while(is_unchecked).count();
+        (self.stage, self.after) = (self.stage + 1 + passed_over, None);
     }
 }
 
@@ -119,13 +121,13 @@ impl BusinessStore<'_> {
     ///
     /// Reads can see half of a transaction, or one item before a change and another after it. So a finding counts only
     /// if it comes again, exactly, once no transaction is writing the items in question.
-    pub async fn verify_page(&self, progress: &Progress) -> Result<Progress, Stop> {
+    pub async fn verify_page(&self, progress: &Progress, now: Instant) -> Result<Progress, Stop> {
         let mut suspected = None;
         for _ in 0..MOST_LOOKS {
             let mut next = progress.clone();
             let Some(&shelf) = Shelf::ALL.get(progress.stage) else { return Ok(next) };
             let checked = match shelf.contents() {
-                Contents::Log => self.check_log_page(&mut next).await,
+                Contents::Log => self.check_log_page(&mut next, now).await,
                 Contents::Records => self.check_records(&self.shelf_page(shelf, &mut next).await?).await,
                 Contents::Copies | Contents::Derived => {
                     self.check_derived(&self.shelf_page(shelf, &mut next).await?).await

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use futures::future::try_join_all;
 use slotkeeper_rules::audit::{Chain, Change, Entry, Revision};
+use slotkeeper_rules::base::time::Instant;
 
 use super::links::{dependants, sources};
 use super::{PAGE, Progress, Stop, broken};
@@ -37,7 +38,7 @@ fn named(place: &Place) -> String {
 
 impl BusinessStore<'_> {
     /// From the log to the diary: each change built on the one before, and the last is what is stored.
-    pub(super) async fn check_changes(&self, entries: &[Entry]) -> Result<(), Stop> {
+    pub(super) async fn check_changes(&self, entries: &[Entry], now: Instant) -> Result<(), Stop> {
         let changes = entries.iter().filter_map(|entry| Some((entry.seq, entry.change.as_ref()?)));
         let changes: Vec<(u64, &Change, Place)> =
             changes.filter_map(|(seq, change)| Some((seq, change, Place::named(&change.record)?))).collect();
@@ -60,7 +61,9 @@ impl BusinessStore<'_> {
             let problem = match records.get(place) {
                 Some(record) if record.seq > *seq => continue,
                 Some(record) if record.revision() == (Revision { seq: *seq, digest: change.digest.clone() }) => {
-                    current.extend(dependants(place, record, has_customers).into_iter().map(|it| (place, record, it)));
+                    current.extend(
+                        dependants(place, record, has_customers, now).into_iter().map(|it| (place, record, it)),
+                    );
                     continue;
                 }
                 Some(_) => "was edited",

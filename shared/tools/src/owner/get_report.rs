@@ -53,7 +53,7 @@ impl Operation for GetReport {
         let report = Mutex::new(Report::new(business, dates, self.by, staff)?);
         let add = |booking| report.lock().unwrap_or_else(PoisonError::into_inner).add(&booking);
         let walks = dates.split(PARTS).into_iter().map(|part| store.walk_agenda(business.zone.span(part), add));
-        let (_, blocks) = futures::try_join!(try_join_all(walks), store.all_blocks())?;
+        let (_, blocks) = futures::try_join!(try_join_all(walks), store.blocks(business.zone.span(dates)))?;
         let (total, rows) = report.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&blocks);
         let (from, to) = (dates.first.to_string(), dates.last.to_string());
         Ok(Reported { from, to, currency: business.currency.code(), total, rows })

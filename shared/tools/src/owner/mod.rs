@@ -1,5 +1,6 @@
 //! The tools for the owner's assistant, or one professional's.
 
+pub mod block_time;
 pub mod find_customers;
 pub mod get_appointments_today;
 pub mod get_customer_by_phone;

@@ -83,9 +83,13 @@ pub async fn measure() {
     println!("A conversation: {reads} read and {writes} write units. ${:.4} for 1,000.", conversation * 1000.0);
 
     // Each minute the notify function makes one query. Each hour the checkpoint function makes about 25 small ones.
+    // Every five minutes the sync function, which has twice the memory, makes two.
     let (minutes, hours) = (30.0 * 24.0 * 60.0, 30.0 * 24.0);
     let hourly = lambda(1.0, 1.0) + 25.0 * READ_UNIT + S3_LIST_AND_GET;
-    let idle = 4.0 * ALARM_MONTH + minutes * (lambda(1.0, 2.0 * ROUND_TRIP_SECONDS) + READ_UNIT) + hours * hourly;
+    let idle = 4.0 * ALARM_MONTH
+        + minutes * (lambda(1.0, 2.0 * ROUND_TRIP_SECONDS) + READ_UNIT)
+        + hours * hourly
+        + minutes / 5.0 * (lambda(1.0, 2.0 * 2.0 * ROUND_TRIP_SECONDS) + 2.0 * READ_UNIT);
     println!("An idle month, with one business and before storage: ${idle:.2}.");
 
     let tools = shop.rpc("tools/list", json!({})).await["result"]["tools"].take();

@@ -42,6 +42,8 @@ pub async fn play(owner: &Shop, n: usize) -> Vec<(&'static str, Duration)> {
     let paid =
         json!({"appointmentId": id, "professionalId": "ana", "status": "confirmed", "paymentStatus": "authorized"});
     call("update_appointment_status", paid).await;
+    let block = call("block_time", json!({"date": date, "start": "16:00"})).await["blockId"].take();
+    call("block_time", json!({"undo": block})).await;
     call("cancel_booking", with(who, json!({"booking_id": id}))).await;
     times
 }

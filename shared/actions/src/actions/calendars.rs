@@ -1,0 +1,155 @@
+//! Staff's own calendars, whose busy times are kept free.
+
+use futures::future::try_join_all;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use slotkeeper_engine::view::stamp;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::calendar::Calendar;
+use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::id::{CalendarId, StaffId};
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_store::Fault;
+
+use crate::view::Conflicts;
+
+/// For one person. Every search reads them all.
+const MOST_CALENDARS: usize = 5;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AddCalendar {
+    staff: String,
+    url: String,
+}
+
+#[derive(Serialize)]
+pub struct Added {
+    calendar_id: CalendarId,
+    staff_id: StaffId,
+    /// From now to the last date that can be booked.
+    busy_times: usize,
+    #[serde(flatten)]
+    conflicts: Conflicts,
+}
+
+impl Operation for AddCalendar {
+    const NAME: &str = "add_calendar";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Staff;
+    type Output = Added;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Added, Failure> {
+        let (business, now, url_policy) = (context.business, context.now, context.call.url_policy);
+        let staff = business.member(&self.staff)?;
+        let holder =
+            context.config.holder(&staff.id).ok_or_else(|| Fault::lasting("someone in the file has not joined"))?;
+        let url = url_policy.check_calendar(&self.url)?;
+        let mut theirs = context.store.calendars().await?;
+        theirs.retain(|calendar| calendar.holder == holder);
+        let same = theirs.iter().find(|calendar| calendar.url.as_ref() == Some(&url));
+        if same.is_none() && theirs.len() >= MOST_CALENDARS {
+            return Err(Refusal::BadInput(format!(
+                "{} has {MOST_CALENDARS} calendars already. Remove one.",
+                staff.name
+            ))
+            .into());
+        }
+        let times = slotkeeper_ical::read(&url, url_policy, &business.zone, Calendar::span(now)).await;
+        let times = times.map_err(|why| Refusal::BadInput(format!("That \"url\" cannot be read: {why}.")))?;
+        let calendar = same.map_or_else(
+            || Calendar::new(CalendarId::random(&mut context.rng), holder, url, now),
+            |it| it.value.clone(),
+        );
+        if let Some((new, away)) = calendar.with_times(&times, now) {
+            let event = if same.is_some() { ChangeKind::CalendarChanged } else { ChangeKind::CalendarAdded };
+            context.work.put_calendar(event, same, &new, &away)?;
+        }
+        let (found, bookable) =
+            (context.work.note_covered(&calendar, &times).await?, business.zone.span(business.horizon(now)));
+        let busy_times = times.iter().filter(|time| time.end > now && time.overlaps(bookable)).count();
+        Ok(Added {
+            calendar_id: calendar.id,
+            staff_id: staff.id.clone(),
+            busy_times,
+            conflicts: Conflicts::of(&found, context),
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Calendars {}
+
+#[derive(Serialize)]
+pub struct Listing {
+    calendars: Vec<CalendarView>,
+}
+
+#[derive(Serialize)]
+pub struct CalendarView {
+    calendar_id: CalendarId,
+    staff_id: StaffId,
+    /// When it was last read well, which is how old its times are.
+    read_at: String,
+    age_minutes: i64,
+    last_error: Option<String>,
+}
+
+impl CalendarView {
+    /// Of those that are `wanted`.
+    pub async fn all(context: &CallContext<'_>, wanted: impl Fn(&Calendar) -> bool) -> Result<Vec<Self>, Fault> {
+        let mut calendars = context.store.calendars().await?;
+        calendars.retain(|calendar| wanted(calendar));
+        calendars.sort_by_key(|calendar| (calendar.holder.staff.clone(), calendar.added_at));
+        let statuses = try_join_all(calendars.iter().map(|calendar| context.store.calendar_status(calendar))).await?;
+        let views = calendars.into_iter().zip(statuses).map(|(calendar, status)| Self {
+            calendar_id: calendar.value.id,
+            staff_id: calendar.value.holder.staff,
+            read_at: stamp(status.read_at, &context.business.zone),
+            age_minutes: (context.now - status.read_at).num_minutes().max(0),
+            last_error: status.error,
+        });
+        Ok(views.collect())
+    }
+}
+
+impl Operation for Calendars {
+    const NAME: &str = "calendars";
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::Staff;
+    type Output = Listing;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {
+        Ok(Listing { calendars: CalendarView::all(context, |_| true).await? })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RemoveCalendar {
+    calendar_id: String,
+}
+
+#[derive(Serialize)]
+pub struct Removed {
+    calendar_id: CalendarId,
+}
+
+impl Operation for RemoveCalendar {
+    const NAME: &str = "remove_calendar";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Staff;
+    type Output = Removed;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Removed, Failure> {
+        let unknown = || Refusal::NotFound("calendar with that id".into());
+        let old = context
+            .store
+            .calendar(&CalendarId::parse(&self.calendar_id).ok_or_else(unknown)?)
+            .await?
+            .ok_or_else(unknown)?;
+        if old.url.is_some() {
+            context.work.put_calendar(ChangeKind::CalendarRemoved, Some(&old), &old.removed(), &Default::default())?;
+        }
+        Ok(Removed { calendar_id: old.value.id })
+    }
+}

@@ -1,0 +1,148 @@
+//! The occurrences of one event: by its rules and extra dates, less those that were left out or moved.
+
+use std::collections::BTreeSet;
+
+use calcard::icalendar::{
+    ICalendarComponent, ICalendarParameterName, ICalendarPeriod, ICalendarProperty, ICalendarStatus,
+    ICalendarTransparency, ICalendarValue,
+};
+use chrono::{NaiveDateTime, TimeDelta};
+use slotkeeper_rules::base::time::{Instant, Interval};
+
+use crate::clock::{Clock, Clocks, When};
+use crate::rule;
+
+/// Longer than all the time that is read, and short enough to add to any date.
+const LONGEST: TimeDelta = TimeDelta::days(100_000);
+
+struct Event<'a> {
+    component: &'a ICalendarComponent,
+    start: When<'a>,
+    /// On the clock.
+    length: TimeDelta,
+    /// For one that stands in for an occurrence, when that was to be.
+    replaces: Option<Instant>,
+}
+
+fn whens<'a>(
+    component: &'a ICalendarComponent,
+    name: &'a ICalendarProperty,
+    clocks: &'a Clocks,
+    otherwise: Option<&'a Clock>,
+) -> impl Iterator<Item = When<'a>> {
+    let values = component.properties(name).flat_map(|entry| entry.values.iter().map(move |value| (entry, value)));
+    values.filter_map(move |(entry, value)| clocks.when(entry, value.as_partial_date_time()?, otherwise))
+}
+
+impl<'a> Event<'a> {
+    /// `None` if it has no start.
+    fn read(component: &'a ICalendarComponent, clocks: &'a Clocks) -> Option<Self> {
+        let replaces = whens(component, &ICalendarProperty::RecurrenceId, clocks, None).next();
+        let start = whens(component, &ICalendarProperty::Dtstart, clocks, None).next().or(replaces)?;
+        let duration = component.property(&ICalendarProperty::Duration).and_then(|entry| entry.values.first());
+        let length = match (whens(component, &ICalendarProperty::Dtend, clocks, Some(start.clock)).next(), duration) {
+            (Some(end), _) if std::ptr::eq(end.clock, start.clock) => end.wall - start.wall,
+            (Some(end), _) => end.instant() - start.instant(),
+            (None, Some(ICalendarValue::Duration(duration))) => duration.to_time_delta().unwrap_or(LONGEST),
+            (None, _) => TimeDelta::zero(),
+        };
+        let length = length.clamp(TimeDelta::days(start.is_date.into()), LONGEST);
+        Some(Self { component, start, length, replaces: replaces.map(When::instant) })
+    }
+
+    fn is_busy(&self) -> bool {
+        self.component.status() != Some(&ICalendarStatus::Cancelled)
+            && self.component.transparency() != Some(&ICalendarTransparency::Transparent)
+    }
+
+    /// Whether it stands in for all the later occurrences too.
+    fn goes_on(&self) -> bool {
+        self.component
+            .property(&ICalendarProperty::RecurrenceId)
+            .is_some_and(|it| it.has_parameter(&ICalendarParameterName::Range))
+    }
+
+    fn from(&self, start: When) -> Interval {
+        Interval { start: start.instant(), end: start.clock.instant(start.wall + self.length) }
+    }
+
+    /// Where its rules put it, from about the start of `span` to its end.
+    fn starts(&self, span: Interval, deadline: std::time::Instant) -> Result<Vec<When<'a>>, String> {
+        // More than any offset from UTC, and than most occurrences are moved by.
+        let slack = TimeDelta::days(35);
+        let (first, last) = (span.start.naive_utc() - self.length - slack, span.end.naive_utc() + slack);
+        let mut starts = vec![self.start];
+        for rule in rule::of(self.component) {
+            let until = rule.until.as_ref().and_then(|until| Some((until.to_date_time()?, until.has_time())));
+            let is_in_time = |wall: &NaiveDateTime| match &until {
+                None => true,
+                Some((until, false)) => wall.date() <= until.date_time.date(),
+                Some((until, true)) if self.start.is_date || until.offset.is_none() => *wall <= until.date_time,
+                Some((until, true)) => self.start.clock.instant(*wall).naive_utc() <= until.date_time,
+            };
+            let ends = until.as_ref().map_or(last, |(until, _)| last.min(until.date_time + TimeDelta::days(2)));
+            if ends >= first {
+                let walls = rule::walls(rule, self.start.wall, ends, deadline)?.into_iter();
+                starts.extend(
+                    walls.filter(|wall| *wall >= first).filter(is_in_time).map(|wall| When { wall, ..self.start }),
+                );
+            }
+        }
+        Ok(starts)
+    }
+
+    /// Its extra dates that have an end of their own.
+    fn periods(&self, clocks: &Clocks) -> Vec<Interval> {
+        let mut periods = vec![];
+        for entry in self.component.properties(&ICalendarProperty::Rdate) {
+            let at = |value| clocks.when(entry, value, Some(self.start.clock)).map(When::instant);
+            periods.extend(entry.values.iter().filter_map(|value| match value {
+                ICalendarValue::Period(ICalendarPeriod::Range { start, end }) => {
+                    Some(Interval { start: at(start)?, end: at(end)? })
+                }
+                ICalendarValue::Period(ICalendarPeriod::Duration { start, duration }) => {
+                    Some(Interval::lasting(at(start)?, duration.to_time_delta()?.clamp(TimeDelta::zero(), LONGEST)))
+                }
+                _ => None,
+            }));
+        }
+        periods
+    }
+}
+
+/// Of the `components` that share a UID.
+pub fn busy_times(
+    components: &[&ICalendarComponent],
+    clocks: &Clocks,
+    span: Interval,
+    deadline: std::time::Instant,
+) -> Result<Vec<Interval>, String> {
+    let (mut moved, series): (Vec<_>, Vec<_>) =
+        components.iter().filter_map(|it| Event::read(it, clocks)).partition(|it| it.replaces.is_some());
+    moved.sort_by_key(|event| event.replaces);
+    let replaced: BTreeSet<Instant> = moved.iter().filter_map(|event| event.replaces).collect();
+    let going_on: Vec<&Event> = moved.iter().filter(|event| event.goes_on()).collect();
+    let mut times: Vec<Interval> =
+        moved.iter().filter(|event| event.is_busy()).map(|event| event.from(event.start)).collect();
+    for event in series.iter().filter(|event| event.is_busy() || !going_on.is_empty()) {
+        let own = |name| whens(event.component, name, clocks, Some(event.start.clock));
+        let (dates, instants): (Vec<When>, Vec<When>) = own(&ICalendarProperty::Exdate).partition(|it| it.is_date);
+        let dates: BTreeSet<_> = dates.iter().map(|it| it.wall.date()).collect();
+        let instants: BTreeSet<_> = instants.into_iter().map(When::instant).collect();
+        for start in event.starts(span, deadline)?.into_iter().chain(own(&ICalendarProperty::Rdate)) {
+            let at = start.instant();
+            if replaced.contains(&at) || instants.contains(&at) || dates.contains(&start.wall.date()) {
+                continue;
+            }
+            let later = going_on[..going_on.partition_point(|it| it.replaces < Some(at))].last();
+            let (event, shift) =
+                later.map_or((event, TimeDelta::zero()), |it| (it, it.start.instant() - it.replaces.unwrap_or(at)));
+            times.extend(event.is_busy().then(|| event.from(When { wall: start.wall + shift, ..start })));
+        }
+        times.extend(event.periods(clocks).into_iter().filter(|it| event.is_busy() && !instants.contains(&it.start)));
+        if times.len() > 20 * crate::MOST_TIMES {
+            return Err(crate::TOO_MANY.into());
+        }
+    }
+    Ok(times)
+}

@@ -1,0 +1,106 @@
+//! A staff member's own calendar, of which only the busy times are kept.
+
+use std::collections::BTreeMap;
+
+use chrono::{Datelike, Months, NaiveDate, NaiveTime, TimeDelta};
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::access::key::Holder;
+use crate::base::digest::Digest;
+use crate::base::id::{CalendarId, StaffId};
+use crate::base::time::{Instant, Interval};
+
+/// Counting this one, they hold the furthest that anyone can book.
+const FEWEST_MONTHS: u32 = 26;
+/// So that a calendar that never changes is written only twice a year.
+const MOST_MONTHS: u32 = FEWEST_MONTHS + 6;
+/// How long it may go unread before staff are told.
+pub const PATIENCE: TimeDelta = TimeDelta::hours(1);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Calendar {
+    pub id: CalendarId,
+    pub holder: Holder,
+    /// A secret. `None` once the calendar is removed.
+    pub url: Option<Url>,
+    pub added_at: Instant,
+    /// The first day of the first month whose times are not kept.
+    until: NaiveDate,
+    /// Of each month that has any times.
+    pub months: BTreeMap<NaiveDate, Digest>,
+    /// Staff have been told that it cannot be read.
+    pub is_failing: bool,
+}
+
+/// One calendar's busy times in one month of UTC, in Unix seconds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AwayMonth {
+    pub staff: StaffId,
+    times: Vec<(i64, i64)>,
+}
+
+impl AwayMonth {
+    pub fn times(&self) -> impl Iterator<Item = Interval> {
+        let at = |seconds| Instant::from_timestamp(seconds, 0).unwrap_or_default();
+        self.times.iter().map(move |(start, end)| Interval { start: at(*start), end: at(*end) })
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of(&format!("{} {:?}", self.staff, self.times))
+    }
+}
+
+/// Its first day.
+pub fn month_of(date: NaiveDate) -> NaiveDate {
+    date.with_day(1).unwrap_or(date)
+}
+
+fn months(first: NaiveDate, count: u32) -> Interval {
+    let [start, end] = [first, first + Months::new(count)].map(|date| date.and_time(NaiveTime::MIN).and_utc());
+    Interval { start, end }
+}
+
+impl Calendar {
+    pub fn new(id: CalendarId, holder: Holder, url: Url, now: Instant) -> Self {
+        Self {
+            id,
+            holder,
+            url: Some(url),
+            added_at: now,
+            until: NaiveDate::MIN,
+            months: BTreeMap::new(),
+            is_failing: false,
+        }
+    }
+
+    /// The time to read from any calendar.
+    pub fn span(now: Instant) -> Interval {
+        months(month_of(now.date_naive()), MOST_MONTHS)
+    }
+
+    /// With `times` in place of those that it had, and its months. `None` if that is no change, time passing aside.
+    pub fn with_times(&self, times: &[Interval], now: Instant) -> Option<(Self, BTreeMap<NaiveDate, AwayMonth>)> {
+        let first = month_of(now.date_naive());
+        let until =
+            if self.until < first + Months::new(FEWEST_MONTHS) { first + Months::new(MOST_MONTHS) } else { self.until };
+        let month = |first: NaiveDate| {
+            let parts = times.iter().filter(|it| it.overlaps(months(first, 1))).map(|it| it.within(months(first, 1)));
+            let times: Vec<_> = parts.map(|it| (it.start.timestamp(), it.end.timestamp())).collect();
+            (!times.is_empty()).then(|| (first, AwayMonth { staff: self.holder.staff.clone(), times }))
+        };
+        let firsts = (0..MOST_MONTHS).map(|n| first + Months::new(n)).filter(|first| *first < until);
+        let away: BTreeMap<_, _> = firsts.filter_map(month).collect();
+        let months: BTreeMap<_, _> = away.iter().map(|(first, month)| (*first, month.digest())).collect();
+        let is_the_same = until == self.until && !self.is_failing && self.months.range(first..).eq(&months);
+        (!is_the_same).then(|| (Self { until, months, is_failing: false, ..self.clone() }, away))
+    }
+
+    pub fn failing(&self) -> Self {
+        Self { is_failing: true, ..self.clone() }
+    }
+
+    pub fn removed(&self) -> Self {
+        Self { url: None, months: BTreeMap::new(), is_failing: false, ..self.clone() }
+    }
+}

@@ -1,0 +1,126 @@
+//! Giving one session of a class another teacher, calling it off, or putting on an extra one.
+
+use crate::base::id::{BookingId, StaffId};
+use crate::base::refusal::Refusal;
+use crate::base::time::{Instant, Interval, minutes};
+use crate::booking::arrangement::{Arranged, Arrangement};
+use crate::booking::diary::BusyBy;
+use crate::business::class::{ClassSession, SessionKey};
+use crate::business::{Service, Staff};
+use crate::scheduling::availability::Availability;
+use crate::scheduling::query::{Leg, SlotQuery};
+
+#[derive(Clone, Copy, Debug)]
+pub enum SessionChange<'a> {
+    Cover(&'a Staff),
+    Cancel,
+    Add(&'a Staff),
+}
+
+impl<'a> SessionChange<'a> {
+    pub fn new_teacher(self) -> Option<&'a Staff> {
+        if let Self::Cover(teacher) | Self::Add(teacher) = self { Some(teacher) } else { None }
+    }
+}
+
+/// One class at one time.
+#[derive(Clone, Copy, Debug)]
+pub struct Meeting<'a> {
+    pub class: &'a Service,
+    pub start: Instant,
+}
+
+impl Meeting<'_> {
+    /// As [`SessionKey::class_and_start`].
+    pub fn name(self) -> String {
+        format!("{}#{}", self.class.id, self.start.timestamp())
+    }
+}
+
+impl Availability<'_> {
+    /// The seats that are held at a meeting, each with its teacher's session.
+    pub fn seats(&self, meeting: Meeting) -> Vec<(&BookingId, &SessionKey)> {
+        let holds = self.diary.of_staff(Interval::lasting(meeting.start, minutes(1)));
+        let seats = holds.filter_map(|busy| {
+            if let BusyBy::Booking(id) = &busy.by { Some((id, busy.session.as_ref()?)) } else { None }
+        });
+        seats.filter(|(_, session)| session.class_and_start() == meeting.name()).collect()
+    }
+
+    /// The meeting after `change`, with the rules that staff set aside by it. If several teachers have a session then, `whose`
+    /// says which is meant. Asking again for what was done changes nothing.
+    pub fn arrange(
+        &self,
+        meeting: Meeting,
+        old: Option<&Arrangement>,
+        whose: Option<&StaffId>,
+        change: SessionChange,
+    ) -> Result<(Arrangement, Vec<Refusal>), Refusal> {
+        let (business, Meeting { class, start }) = (self.business, meeting);
+        let mut sessions = self.diary.timetable(business, business.zone.date(start));
+        sessions.retain(|session| session.key().class_and_start() == meeting.name());
+        if sessions.is_empty() && old.is_none() {
+            // One that staff made by booking its seats.
+            let teachers = self.seats(meeting).into_iter().filter_map(|(_, key)| key.parts(business));
+            sessions.extend(teachers.map(|(_, teacher)| business.session(class, teacher, start)));
+            sessions.dedup_by_key(|session| session.key());
+        }
+        let blank =
+            Arrangement { service: class.id.clone(), start, teachers: Default::default(), rooms: Default::default() };
+        let mut new = old.cloned().unwrap_or(blank);
+        for session in &sessions {
+            new.teachers.entry(session.teacher.id.clone()).or_insert((Arranged::On, session.with_cleanup().end));
+        }
+        let coming = change.new_teacher().map(|teacher| business.session(class, teacher, start));
+        if sessions.iter().chain(&coming).map(|it| it.during.end).max().is_some_and(|end| end <= self.now) {
+            return Err(Refusal::InPast);
+        }
+        if !matches!(change, SessionChange::Add(_)) {
+            let meant: Vec<_> =
+                sessions.iter().filter(|it| whose.is_none_or(|whose| it.teacher.id == *whose)).collect();
+            let was_done = old.is_some_and(|old| {
+                whose.is_none_or(|it| old.teachers.contains_key(it))
+                    && change.new_teacher().is_none_or(|it| old.has_on(&it.id))
+            });
+            match meant[..] {
+                [] if was_done => {}
+                [] => return Err(Refusal::NotFound(format!("session of {} then", class.name))),
+                [only] => _ = new.teachers.insert(only.teacher.id.clone(), (Arranged::Off, only.with_cleanup().end)),
+                _ => {
+                    let teachers = meant.iter().map(|it| it.teacher.name.as_str()).collect::<Vec<_>>().join(", ");
+                    return Err(Refusal::BadInput(format!(
+                        "Several teach it then: {teachers}. Say whose, in \"teacher\"."
+                    )));
+                }
+            }
+        }
+        let Some(coming) = coming else { return Ok((new, vec![])) };
+        // The two sessions' pupils would be more than one has seats for.
+        if new.has_on(&coming.teacher.id) && sessions.iter().any(|it| !new.has_on(&it.teacher.id)) {
+            return Err(Refusal::SlotTaken(vec![format!("{} has a session of their own then.", coming.teacher.name)]));
+        }
+        let arranged = if coming.takes_place { Arranged::On } else { Arranged::DespiteHours };
+        new.teachers.insert(coming.teacher.id.clone(), (arranged, coming.with_cleanup().end));
+        new.rooms = class.needs.iter().cloned().collect();
+        let warnings = self.check_can_meet(&coming, old, &new)?;
+        Ok((new, warnings))
+    }
+
+    /// Refuses unless the teacher and the rooms are free, once the `old` arrangement has given way to the `new`.
+    fn check_can_meet(
+        &self,
+        session: &ClassSession,
+        old: Option<&Arrangement>,
+        new: &Arrangement,
+    ) -> Result<Vec<Refusal>, Refusal> {
+        let ClassSession { service, teacher, wall, during, .. } = *session;
+        let query = SlotQuery::of([Leg::new(self.business, service, Some(teacher))].into_iter())?;
+        if self.diary.is_blocked(self.business, &teacher.id, during) {
+            return Err(Refusal::Blocked(teacher.name.clone()));
+        }
+        let (plan, mut diary) = (query.recorded(wall, &self.business.zone)?, self.diary.clone());
+        old.into_iter().flat_map(Arrangement::uses).for_each(|used| diary.remove(&used));
+        new.uses().iter().for_each(|used| diary.add(used));
+        Availability { diary: &diary, ..*self }.check_clear(&plan, None).map(|()| self.warnings(&plan))
+    }
+}

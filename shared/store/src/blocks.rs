@@ -1,0 +1,43 @@
+//! Blocks: each under its id, and either in its person's days or among the wide ones.
+
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::id::BlockId;
+use slotkeeper_rules::base::time::Interval;
+use slotkeeper_rules::booking::block::{Block, WideBlocks};
+
+use crate::item::{Item, Place, Stored};
+use crate::{BusinessStore, Fault, Needs, Shelf, UnitOfWork};
+
+impl BusinessStore<'_> {
+    pub async fn block(&self, id: &BlockId) -> Result<Option<Stored<Block>>, Fault> {
+        self.get(Shelf::Blocks.at(id)).await
+    }
+
+    /// Those in force that overlap `span`, by start. It reads every block there has been, which over a long span is less than
+    /// its days.
+    pub async fn blocks(&self, span: Interval) -> Result<Vec<Block>, Fault> {
+        let items = self.query(self.shelf(Shelf::Blocks), usize::MAX).await?;
+        let mut blocks = items.iter().map(Item::value).collect::<Result<Vec<Block>, _>>()?;
+        blocks.retain(|block| !block.lifted && block.during.overlaps(span));
+        blocks.sort_by_key(|block| block.during.start);
+        Ok(blocks)
+    }
+}
+
+impl UnitOfWork<'_> {
+    /// For a wide block, `wide` is those that were loaded, with this one noted.
+    pub async fn put_block(
+        &mut self,
+        event: ChangeKind,
+        old: Option<&Stored<Block>>,
+        new: &Block,
+        wide: Option<WideBlocks>,
+    ) -> Result<(), Fault> {
+        self.replace_uses(old.map(|old| old.uses()).unwrap_or_default(), new.uses(), Needs::default()).await?;
+        if let Some(wide) = wide {
+            self.write_derived(Place::wide_blocks(), Some(&wide))?;
+            self.diary.wide = wide;
+        }
+        self.put(event, Shelf::Blocks.at(&new.id), old, new)
+    }
+}

@@ -1,0 +1,92 @@
+//! Staff's own calendars. Their addresses are on one shelf and their times on another, so no tool can read an address.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use chrono::{NaiveDate, TimeDelta};
+use serde::{Deserialize, Serialize};
+use slotkeeper_rules::access::calendar::{AwayMonth, Calendar};
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::id::CalendarId;
+use slotkeeper_rules::base::time::{Instant, Interval};
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::conflict::Conflict;
+
+use crate::item::{Item, Place, Stored, past};
+use crate::unit_of_work::Write;
+use crate::{BusinessStore, Fault, InConflict, Shelf, UnitOfWork};
+
+/// How its last reading went. It changes every few minutes, so it is no part of the diary.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CalendarStatus {
+    /// When it was last read well.
+    pub read_at: Instant,
+    pub error: Option<String>,
+    /// Its times changed at that reading. A booking that was being made just then is looked for at the next.
+    pub has_changed: bool,
+}
+
+impl BusinessStore<'_> {
+    pub async fn calendar(&self, id: &CalendarId) -> Result<Option<Stored<Calendar>>, Fault> {
+        self.get(Shelf::Calendars.at(id)).await
+    }
+
+    /// Those that have not been removed.
+    pub async fn calendars(&self) -> Result<Vec<Stored<Calendar>>, Fault> {
+        let items = self.query(self.shelf(Shelf::Calendars), usize::MAX).await?;
+        let all = items.iter().map(Item::stored).collect::<Result<Vec<Stored<Calendar>>, _>>()?;
+        Ok(all.into_iter().filter(|calendar| calendar.url.is_some()).collect())
+    }
+
+    pub async fn calendar_status(&self, calendar: &Calendar) -> Result<CalendarStatus, Fault> {
+        let as_added = CalendarStatus { read_at: calendar.added_at, error: None, has_changed: true };
+        Ok(self.get(Shelf::CalendarStatus.at(&calendar.id)).await?.map_or(as_added, |stored| stored.value))
+    }
+
+    pub(crate) async fn away(&self, months: &BTreeSet<NaiveDate>) -> Result<Vec<AwayMonth>, Fault> {
+        let Some((first, last)) = months.first().zip(months.last()) else { return Ok(vec![]) };
+        let items = self.query(self.shelf(Shelf::Away).between(first, past(last)), usize::MAX).await?;
+        let is_wanted = |item: &&Item| months.iter().any(|month| item.sk.starts_with(&month.to_string()));
+        items.iter().filter(is_wanted).map(Item::value).collect()
+    }
+}
+
+impl UnitOfWork<'_> {
+    /// `away` has at least the months that differ from those of `old`.
+    pub fn put_calendar(
+        &mut self,
+        event: ChangeKind,
+        old: Option<&Stored<Calendar>>,
+        new: &Calendar,
+        away: &BTreeMap<NaiveDate, AwayMonth>,
+    ) -> Result<(), Fault> {
+        let had = old.map(|old| old.months.clone()).unwrap_or_default();
+        for month in had.keys().chain(new.months.keys()).filter(|month| had.get(month) != new.months.get(month)) {
+            self.write(Place::away(*month, &new.id), away.get(month).map(serde_json::to_string).transpose()?, None);
+        }
+        self.put(event, Shelf::Calendars.at(&new.id), old, new)
+    }
+
+    /// Notes, and gives, the upcoming bookings that `times` cover.
+    pub async fn note_covered(&mut self, calendar: &Calendar, times: &[Interval]) -> Result<Vec<InConflict>, Fault> {
+        let (mut found, now) = (vec![], self.now);
+        let keep = |booking: Booking| {
+            let is_covered = booking
+                .plan
+                .part_of(Some(&calendar.holder.staff))
+                .any(|part| times.iter().any(|it| it.overlaps(part.during)));
+            if is_covered && booking.is_upcoming(now) && !booking.accepted.contains(&Conflict::Away) {
+                found.push((booking, vec![Conflict::Away]));
+            }
+        };
+        self.store.walk_agenda(Interval { start: now, ..Calendar::span(now) }, keep).await?;
+        self.note_conflicts(calendar.id.as_str(), &found).map(|()| found)
+    }
+
+    /// Writes it at once, with any conflicts that were noted, and with no entry in the log.
+    pub async fn keep_status(mut self, calendar: &CalendarId, status: &CalendarStatus) -> Result<(), Fault> {
+        self.writes
+            .items
+            .insert(Shelf::CalendarStatus.at(calendar), Write::put(status, Some(self.now + TimeDelta::days(30)))?);
+        self.store.write_versioned(self.writes.items.into_iter().collect()).await.map(drop)
+    }
+}

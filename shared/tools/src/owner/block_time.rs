@@ -1,0 +1,91 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use slotkeeper_engine::view::stamp;
+use slotkeeper_engine::{Blocked, CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::booking::block::BlockTimes;
+
+use super::Appointment;
+use crate::{Effect, Tool};
+
+pub static TOOL: Tool = Tool::of::<BlockTime>("Block time", Effect::Alters);
+
+const MOST_SHOWN: usize = 50;
+
+/// Stops time being offered to customers. Appointments that are already in it stay, and are returned as conflicts: tell
+/// the user of them. To lift a block, pass only undo.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct BlockTime {
+    /// YYYY-MM-DD.
+    date: Option<String>,
+    /// YYYY-MM-DD. The same hours on each day up to this one, included.
+    until: Option<String>,
+    /// HH:MM. Leave out for the start of the day.
+    start: Option<String>,
+    /// HH:MM. Leave out for the rest of the day.
+    end: Option<String>,
+    /// A staff id or name. Leave out to block everyone or, with a professional's own key, that person.
+    professional_id: Option<String>,
+    /// For staff. Customers never hear it.
+    #[schemars(length(max = 200))]
+    reason: Option<String>,
+    /// The blockId to lift.
+    undo: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Done {
+    block_id: String,
+    /// blocked or lifted.
+    status: &'static str,
+    /// Left out if it is for everyone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    professional_id: Option<String>,
+    starts_at: String,
+    ends_at: String,
+    /// The first 50.
+    conflicts: Vec<Appointment>,
+    conflict_count: usize,
+}
+
+impl Operation for BlockTime {
+    const NAME: &str = "block_time";
+    // So that no booking slips in unseen by the list of conflicts.
+    const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
+    const ALLOWED: Allowed = super::ALLOWED;
+    type Output = Done;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {
+        let (caller, zone) = (&context.call.caller, &context.business.zone);
+        let (until, start, end) = (self.until.as_deref(), self.start.as_deref(), self.end.as_deref());
+        let Blocked { block, conflicts } = match (&self.date, &self.undo) {
+            (Some(date), None) => {
+                let staff = caller.scope(context.business, self.professional_id.as_deref())?;
+                context.block(staff, BlockTimes { date, until, start, end }, self.reason).await?
+            }
+            (None, Some(id)) if until.or(start).or(end).is_none() => {
+                context.unblock(id, |block| caller.staff.is_none() || block.staff == caller.staff).await?
+            }
+            _ => {
+                return Err(Refusal::BadInput(
+                    "Give \"date\" to block time, or \"undo\" alone to lift a whole block.".into(),
+                )
+                .into());
+            }
+        };
+        let seen: Vec<_> =
+            conflicts.iter().filter_map(|(it, _)| Appointment::of(it, caller.staff.as_ref(), zone)).collect();
+        Ok(Done {
+            block_id: block.id.to_string(),
+            status: if block.lifted { "lifted" } else { "blocked" },
+            professional_id: block.staff.map(|staff| staff.to_string()),
+            starts_at: stamp(block.during.start, zone),
+            ends_at: stamp(block.during.end, zone),
+            conflict_count: seen.len(),
+            conflicts: seen.into_iter().take(MOST_SHOWN).collect(),
+        })
+    }
+}

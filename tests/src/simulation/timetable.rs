@@ -1,0 +1,64 @@
+//! Classes and blocks as the checker states them.
+
+use chrono::TimeDelta;
+use serde_json::Value;
+
+use super::callers::{SEATS, SPIN_SEATS};
+use super::checker::History;
+use super::revision::{Revision, Use, moment, text};
+use super::rules::broken;
+use crate::shop::list;
+
+impl History {
+    /// The sessions that take place on `date`: those that staff have arranged, and the rest of the file's.
+    fn sessions(&self, date: &str, blocked: &[Use]) -> Vec<Use> {
+        let is_closed = self
+            .current("business#file")
+            .is_some_and(|file| list(&file.data["config"]["closed"]).iter().any(|it| it == date));
+        let mut sessions = Vec::from(Use::classes(date));
+        sessions.retain(|usual| {
+            !is_closed && self.latest("sessions").all(|it| moment(text(&it.data["start"])) != usual.span.0)
+        });
+        for arranged in self.latest("sessions") {
+            let is_on = |it: &Use| !is_closed || arranged.data["teachers"][&it.who][0] == "despite_hours";
+            sessions.extend(arranged.uses().into_iter().filter(is_on));
+        }
+        sessions.retain(|session| !blocked.iter().any(|block| block.clashes(session)));
+        sessions
+    }
+
+    /// What the newest revision of `name` did wrong, if that placed a booking.
+    pub fn broken_timetable(&self, name: &str, entry: &Value) -> Vec<&'static str> {
+        let mut revisions = self.records[name].iter().rev();
+        let Some(new) = revisions.next().filter(|it| it.item.shelf() == "bookings" && it.holds()) else {
+            return vec![];
+        };
+        if revisions.next().is_some_and(|old| old.holds() && old.uses() == new.uses()) {
+            return vec![];
+        }
+        let blocked: Vec<Use> = self.latest("blocks").filter(|it| it.is_active()).flat_map(Revision::uses).collect();
+        let (mine, sessions) = (new.uses(), self.sessions(new.date(), &blocked));
+        let is_agents = ["create_booking", "reschedule_booking", "approve"].contains(&text(&entry["tool"]));
+        // Clean-up and processing may run into a block, and no service has either in its first half hour.
+        let start = Use {
+            who: text(&new.data["plan"]["first"]["staff_id"]).into(),
+            span: (new.start(), new.start() + TimeDelta::minutes(30)),
+            is_seat: false,
+        };
+
+        let (seat, class) = (mine.iter().find(|it| it.is_seat), |it: &Revision| {
+            (it.data["plan"]["first"]["service_id"].clone(), it.start())
+        });
+        // While pupils follow a substitute, those who have yet to count too.
+        let is_the_only = seat.is_some_and(|seat| sessions.iter().filter(|it| it.span == seat.span).eq([seat]));
+        let pupils = self.latest("bookings").filter(|it| it.holds() && class(it) == class(new));
+        let pupils = pupils.filter(|it| (is_agents && is_the_only) || it.uses() == mine).count();
+        let mut ahead = sessions.iter().filter(|session| session.span.1 > moment(text(&entry["at"])));
+        broken([
+            ("in a block", is_agents && blocked.iter().any(|block| block.clashes(&start))),
+            ("a seat in a session that is not on", is_agents && seat.is_some_and(|seat| !sessions.contains(seat))),
+            ("more than the seats", seat.is_some() && pupils > if class(new).0 == "spin" { SPIN_SEATS } else { SEATS }),
+            ("over a class", ahead.any(|session| mine.iter().any(|mine| mine.clashes(session)))),
+        ])
+    }
+}
