@@ -45,7 +45,10 @@ def mind_the_customers(stack: Stack) -> None:
             same((await call(owner, "create_booking", **wish, customer_phone=NINA))["error"], "ask_staff")
 
     asyncio.run(converse())
-    same(stack.slotkeeper(*AURORA, "erase", "--phone", NINA)["notes"], 1)
+    clients = stack.folder / "clients.csv"
+    clients.write_text(f"Name,Mobile,Note\nJoe,{NINA},Her brother\n")
+    same(stack.slotkeeper(*AURORA, "import", "--clients", str(clients))["clients"]["new"], 1)
+    same(stack.slotkeeper(*AURORA, "erase", "--phone", NINA)["notes"], 2)
 
 
 def upgrade_a_released_diary(stack: Stack) -> None:

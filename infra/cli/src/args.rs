@@ -91,7 +91,7 @@ pub enum Command {
         #[arg(long)]
         staff: Option<String>,
     },
-    /// Add bookings from a CSV file
+    /// Add bookings and clients from another diary's export: CSV, .xlsx, .xls or .ods
     Import(Import),
     /// Write bookings as CSV, to a file or standard output
     Export {
@@ -154,8 +154,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_staff_action_is_a_command_but_the_desks_drawing_of_a_day() {
+    fn every_staff_action_is_a_command_but_the_desks_drawing_and_a_part_of_import() {
         let has_none = |name: &&str| Args::command().find_subcommand(name).is_none();
-        assert_eq!(Action::ALL.iter().map(|action| action.name()).filter(has_none).collect::<Vec<_>>(), ["day"]);
+        assert_eq!(
+            Action::ALL.iter().map(|action| action.name()).filter(has_none).collect::<Vec<_>>(),
+            ["day", "import_clients"]
+        );
     }
 }

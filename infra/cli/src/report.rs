@@ -23,9 +23,7 @@ pub fn show(subject: Subject, reply: &Reply, as_json: bool) -> Result<()> {
         return output::json(&reply.0);
     }
     let Reply(fields) = reply;
-    for row in list(&fields["bad_rows"]) {
-        complain(&format!("Line {}: {}", row["line"], text(&row["message"])));
-    }
+    list(&fields["problems"]).iter().filter_map(Value::as_str).for_each(complain);
     for warning in list(&fields["warnings"]) {
         complain(&format!("Warning: {} ({})", text(&warning["message"]), text(&warning["code"])));
     }
@@ -133,7 +131,7 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
                 field("cancelled")
             )
         }
-        Action::Import => field("message"),
+        Action::Import | Action::ImportClients => field("message"),
         Action::Audit => table(list(&reply["entries"]), ENTRIES, "No entries."),
         Action::Verify => verified(reply),
         Action::Day => format!("{reply:#}"),

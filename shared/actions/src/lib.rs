@@ -8,8 +8,7 @@ mod tool;
 mod view;
 
 pub use actions::Action;
-pub use actions::import::{MOST_ADDED, MOST_ROWS, RowOutcome, RowResult};
-pub use actions::row::Row;
+pub use actions::import::{Client, Earlier, MOST_ADDED, MOST_ROWS, Row, RowOutcome, RowResult};
 pub use request::Invocation;
 pub use tool::CALL_TOOL;
 

@@ -36,6 +36,7 @@ pub const OPERATIONS: &[&str] = &[
     "get_report",
     "get_revenue_summary",
     "import",
+    "import_clients",
     "join_waitlist",
     "keys",
     "leave_message",

@@ -33,6 +33,18 @@ impl UnitOfWork<'_> {
         Ok(Standing { active: self.active_bookings(phone)?, record: None, is_barred })
     }
 
+    /// As [`Self::put_phone_record`], unless the transaction is full. Then nothing more may be put.
+    pub async fn put_phone_record_if_room(
+        &mut self,
+        event: ChangeKind,
+        phone: &Phone,
+        new: &PhoneRecord,
+    ) -> Result<bool, Fault> {
+        let so_far = self.writes.clone();
+        self.put_phone_record(event, phone, new).await?;
+        Ok(self.keep_if_room(so_far, 0))
+    }
+
     /// In place of the one that was loaded for `phone`, if it differs.
     pub async fn put_phone_record(&mut self, event: ChangeKind, phone: &Phone, new: &PhoneRecord) -> Result<(), Fault> {
         let old = self.phone_record(phone)?.cloned();

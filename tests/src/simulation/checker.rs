@@ -18,8 +18,18 @@ use crate::tables::{Item, scan};
 const RECORDS: [&str; 9] =
     ["sessions", "calendars", "messages", "bookings", "blocks", "keys", "business", "alerts", "phone_records"];
 /// These write an entry for each record that they touch.
-const BULK: [&str; 9] =
-    ["session", "create_booking", "edit", "import", "erase", "book", "cancel", "cancel_unverified", "upgrade"];
+const BULK: [&str; 10] = [
+    "import_clients",
+    "session",
+    "create_booking",
+    "edit",
+    "import",
+    "erase",
+    "book",
+    "cancel",
+    "cancel_unverified",
+    "upgrade",
+];
 
 #[derive(Default)]
 pub(super) struct History {

@@ -11,7 +11,7 @@ impl Caller<'_> {
     pub async fn mind_the_customers(&mut self) -> Value {
         let (town, (id, phone)) = (self.town, self.booking());
         let set = |fields: Value| town.staff("set_customer", with(json!({"customer_phone": phone}), fields));
-        match self.rng.random_range(0..6) {
+        match self.rng.random_range(0..7) {
             0 | 1 => {
                 let note = |name: &str, note: &str| set(json!({"customer_name": name, "note": note}));
                 join!(note("Carla", "Early"), note("Davi", "Late"));
@@ -24,6 +24,12 @@ impl Caller<'_> {
             3 => {
                 town.staff("edit", json!({"booking_id": id, "minutes": self.pick(&[30, 60, 120]), "notes": "Carla's"}))
                     .await
+            }
+            5 => {
+                let mut client =
+                    |name| json!({"customer_name": name, "customer_phone": self.phone(), "note": "From the list"});
+                let list = json!({"clients": [client("Carla"), client("Davi"), client("Tina")]});
+                join!(town.staff("import_clients", list.clone()), town.staff("import_clients", list)).0
             }
             4 => town.staff("set_status", json!({"booking_id": id, "paid": self.rng.random_range(1..100)})).await,
             _ => town.staff("customers", json!({"query": self.pick(&["car", "1001"])})).await,

@@ -88,8 +88,7 @@ impl Caller<'_> {
     /// Its last seats are on sale between the rounds, and whoever is changing it may give up midway.
     pub async fn arrange_a_full_class(&mut self) -> Value {
         let (town, session) = (self.town, json!({"service": "spin", "date": self.date(), "time": "17:00"}));
-        let pupil =
-            |n| with(session.clone(), json!({"customer_name": format!("Rider {}", char::from(b'a' + n as u8))}));
+        let pupil = |n| with(session.clone(), json!({"customer_name": format!("Rider {n}")}));
         let mut rows: Vec<Value> = (2..SPIN_SEATS).map(pupil).collect();
         for _ in 0..3 {
             let done = town.staff("import", json!({"rows": rows})).await["results"].as_array().map_or(0, Vec::len);

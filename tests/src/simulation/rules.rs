@@ -63,7 +63,7 @@ impl History {
             ("a date of a series twice", is_standing && twins().any(|it| it.span().0 == new.span().0)),
             ("over the day's limit", is_over(PER_DAY, &|it| it.date() == new.date())),
             ("over the upcoming limit", is_over(UPCOMING, &|it| it.start() > moment(text(&entry["at"])))),
-            ("on a closed day", for_customer && closed.iter().any(|date| date == new.date())),
+            ("on a closed day", for_customer && !mine[0].is_seat && closed.iter().any(|date| date == new.date())),
         ])
     }
 

@@ -22,7 +22,7 @@ async fn rows_meet_the_rules_of_book() {
         json!({"status": "completed"}),
         json!({"date": "2025-05-05", "status": "completed", "staff": null}),
     ];
-    let wanted = ["added", "slot_taken", "added", "unknown_service", "bad_transition", "bad_input"];
+    let wanted = ["added", "slot_taken", "added", "unknown_service", "bad_transition", "added"];
     assert_eq!(import(&shop, &rows.map(wish)).await, wanted);
 }
 

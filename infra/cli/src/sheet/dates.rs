@@ -3,6 +3,8 @@
 use chrono::NaiveDate;
 use unicode_normalization::UnicodeNormalization;
 
+use super::words::WORDS;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Order {
     DayFirst,
@@ -12,17 +14,24 @@ pub enum Order {
 /// What a cell can mean, read day first and month first. The two agree where the form leaves no doubt.
 fn readings(cell: &str) -> (Option<NaiveDate>, Option<NaiveDate>) {
     let cell = cell.nfkc().collect::<String>().to_lowercase();
-    let midnights = ["t00:00:00", " 00:00:00", " 0:00:00", " 00:00", " 0:00", " 12:00:00 am"];
-    let cell = midnights.iter().find_map(|midnight| cell.strip_suffix(midnight)).unwrap_or(&cell);
-    let is_weekday = |word: &&str| word.parse::<chrono::Weekday>().is_ok();
-    let words = cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty() && !is_weekday(word));
-    let Ok([a, b, c]) = <[&str; 3]>::try_from(words.collect::<Vec<_>>()) else { return (None, None) };
+    let (common, is_number) = (&WORDS.words, |word: &str| word.starts_with(|c: char| c.is_ascii_digit()));
+    let words = cell
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| is_number(word) || !(word.is_empty() || common.fillers.has(word)));
+    // "mar" is both a weekday and a month, so a weekday is only ever a fourth word.
+    let [a, b, c] = match words.collect::<Vec<_>>()[..] {
+        _ if cell.contains(':') => return (None, None),
+        [a, b, c] => [a, b, c],
+        [weekday, a, b, c] if common.weekdays.has(weekday) => [a, b, c],
+        [a, b, c, weekday] if common.weekdays.has(weekday) => [a, b, c],
+        _ => return (None, None),
+    };
 
-    let named = |word: &str| word.replace("sept", "sep").parse::<chrono::Month>().or(word.parse()).ok();
+    let named = |word: &str| if is_number(word) { None } else { WORDS.month(word) };
     let date = |year: &str, month: &str, day: &str| {
         let century = [(4, 0), (2, 2000)].into_iter().find(|(digits, _)| *digits == year.len())?.1;
-        let month = month.parse().ok().or(named(month).map(|month| month.number_from_month()))?;
-        let day = ["st", "nd", "rd", "th"].iter().find_map(|ending| day.strip_suffix(ending)).unwrap_or(day);
+        let month = month.parse().ok().or_else(|| named(month))?;
+        let day = ["st", "nd", "rd", "th", "o"].iter().find_map(|ending| day.strip_suffix(ending)).unwrap_or(day);
         NaiveDate::from_ymd_opt(century + year.parse::<i32>().ok()?, month, day.parse().ok()?)
     };
     let certain = match () {
@@ -36,6 +45,10 @@ fn readings(cell: &str) -> (Option<NaiveDate>, Option<NaiveDate>) {
     (certain, certain)
 }
 
+pub fn is_one(cell: &str) -> bool {
+    readings(cell) != (None, None)
+}
+
 /// The order that the file's own dates show, such as 31/01/2027, if they all agree on one.
 pub fn order_shown(cells: impl Iterator<Item = impl AsRef<str>>) -> Option<Order> {
     let mut shown = cells.filter_map(|cell| match readings(cell.as_ref()) {
@@ -44,7 +57,7 @@ pub fn order_shown(cells: impl Iterator<Item = impl AsRef<str>>) -> Option<Order
         _ => None,
     });
     let first = shown.next()?;
-    shown.all(|order| order == first).then_some(first)
+    (shown.filter(|order| *order != first).count() == 0).then_some(first)
 }
 
 pub fn read(cell: &str, order: Option<Order>) -> Result<NaiveDate, String> {
@@ -75,7 +88,8 @@ mod tests {
             "04-Mar-27",
             "March 4, 2027",
             "Thu, 4th March 2027",
-            "2027-03-04 00:00:00",
+            "qui., 4 de março de 2027",
+            "jue 4 mar 2027",
         ];
         for form in forms {
             assert_eq!(read(form, None).unwrap().to_string(), "2027-03-04", "{form}");
@@ -95,7 +109,7 @@ mod tests {
 
     #[test]
     fn what_cannot_be_read_for_certain_is_refused() {
-        for cell in ["46450", "27-03-04", "2027-02-30", "2027-03-04 10:00", "soon"] {
+        for cell in ["46450", "27-03-04", "2027-02-30", "10:05:00", "soon"] {
             assert!(read(cell, Some(Order::DayFirst)).is_err(), "{cell}");
         }
     }

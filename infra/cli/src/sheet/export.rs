@@ -13,7 +13,8 @@ use crate::backend::{Backend, accepted};
 use crate::output::{self, Progress};
 
 /// Each column, and the field of a booking that fills it. Services and staff go by id, which outlasts a new name.
-const COLUMNS: [(&str, &str); 16] = [
+/// The labels are for those that are gone.
+const COLUMNS: [(&str, &str); 18] = [
     ("date", "date"),
     ("time", "start"),
     ("service", "service_id"),
@@ -30,9 +31,11 @@ const COLUMNS: [(&str, &str); 16] = [
     ("cleanup_minutes", "cleanup_minutes"),
     ("phone_verified", "verified"),
     ("amount_paid", "paid"),
+    ("service_label", "service"),
+    ("staff_label", "staff"),
 ];
 /// For a visit of several services, these hold a value for each.
-const BY_SEGMENT: [&str; 4] = ["service_id", "staff_id", "price", "minutes"];
+const BY_SEGMENT: [&str; 6] = ["service", "staff", "service_id", "staff_id", "price", "minutes"];
 
 fn cell(booking: &Value, field: &str) -> String {
     if let Some(segments) = booking["segments"].as_array().filter(|_| BY_SEGMENT.contains(&field)) {

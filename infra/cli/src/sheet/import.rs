@@ -1,33 +1,50 @@
-//! Importing a file: every row is checked first, and only then are any added.
+//! Importing a diary and its clients: every row is checked first, and only then are any added.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 use serde_json::{Value, json};
-use slotkeeper_actions::{MOST_ADDED, MOST_ROWS, RowOutcome, RowResult};
+use slotkeeper_actions::{Client, MOST_ADDED, MOST_ROWS, Row, RowOutcome, RowResult};
 use slotkeeper_engine::Reply;
 
+use super::clients::ClientList;
 use super::dates::Order;
 use super::grid::Grid;
+use super::headings::{Kind, Named, Sought};
 use super::prices::Mark;
-use super::rows::{self, BadRow, NumberedRow};
+use super::problems::{self, BadRow, some_of};
+use super::rows::Reader;
 use crate::backend::{Backend, accepted};
-use crate::output::{Progress, complain};
-use crate::text::read_file;
+use crate::output::Progress;
 
-const MOST_MIB: u64 = 32;
 /// Of notes in one call, so that it stays within Lambda's 6 MB.
 const MOST_NOTE_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Import {
-    file: PathBuf,
+    /// The appointments
+    #[arg(required_unless_present = "clients")]
+    file: Option<PathBuf>,
+    /// A client list, for customers' records, notes and bars, and for the numbers that the appointments lack
+    #[arg(long, value_name = "FILE")]
+    clients: Option<PathBuf>,
     /// Check every row, and add nothing
     #[arg(long)]
     dry_run: bool,
     /// Add the good rows even if others are bad
     #[arg(long)]
     skip_bad_rows: bool,
+    /// Say which heading a column has, as in date="Scheduled date". With no heading, it is not read. May be repeated
+    #[arg(long, value_name = "COLUMN=HEADING", value_parser = |text: &str| Kind::Diary.named(text))]
+    column: Vec<Named>,
+    /// The same for the client list
+    #[arg(long, value_name = "COLUMN=HEADING", requires = "clients", value_parser = |text: &str| Kind::Clients.named(text))]
+    client_column: Vec<Named>,
+    /// Which sheet of a workbook has the appointments, where several could
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// How to read a date such as 03/04/2027, where the file does not settle it
     #[arg(long, value_enum)]
     dates: Option<Order>,
@@ -36,88 +53,197 @@ pub struct Import {
     decimals: Option<Mark>,
 }
 
-#[derive(Default)]
-struct Tally {
+/// A booking or a client.
+trait Importable: Serialize {
+    const ACTION: &str;
+    const LIST: &str;
+    fn note_bytes(&self) -> usize;
+}
+
+impl Importable for Row {
+    const ACTION: &str = "import";
+    const LIST: &str = "rows";
+
+    fn note_bytes(&self) -> usize {
+        self.notes.as_ref().map_or(0, |notes| notes.len())
+    }
+}
+
+impl Importable for Client {
+    const ACTION: &str = "import_clients";
+    const LIST: &str = "clients";
+
+    fn note_bytes(&self) -> usize {
+        self.note.as_ref().map_or(0, String::len) + self.customer_name.len()
+    }
+}
+
+/// One file's rows, and what has come of them.
+struct Batch<T> {
+    /// Those that were added, or would be, with their lines.
+    new: Vec<(u64, T)>,
     present: usize,
-    /// Their lines.
-    erased: Vec<u64>,
     bad: Vec<BadRow>,
+    erased: Vec<u64>,
+    outside_hours: Vec<u64>,
+    /// How many rows name each service or person that the business does not have.
+    former: BTreeMap<String, usize>,
+}
+
+impl<T: Importable> Batch<T> {
+    fn of((new, bad): (Vec<(u64, T)>, Vec<BadRow>)) -> Self {
+        Self { new, present: 0, bad, erased: vec![], outside_hours: vec![], former: BTreeMap::new() }
+    }
+
+    /// Sends the rows in order, and keeps those that were added, or would be.
+    async fn send(&mut self, backend: &Backend, dry_run: bool) -> Result<()> {
+        let (mut added, mut supposed, mut progress) =
+            (Vec::with_capacity(self.new.len()), Value::Null, Progress::default());
+        (self.outside_hours, self.former) = Default::default();
+        while added.len() < self.new.len() {
+            let (rest, mut note_bytes) = (&self.new[added.len()..], 0);
+            let batch = rest.iter().map(|(_, row)| row).take(if dry_run { MOST_ROWS } else { MOST_ADDED });
+            let batch = batch.take_while(|row| {
+                note_bytes += row.note_bytes();
+                note_bytes - row.note_bytes() < MOST_NOTE_BYTES
+            });
+            let mut payload = json!({"action": T::ACTION, T::LIST: batch.collect::<Vec<_>>(), "dry_run": dry_run});
+            if !supposed.is_null() {
+                payload["supposed"] = supposed;
+            }
+            let mut reply = accepted(backend.invoke(payload).await?)?;
+            supposed = reply["supposed"].take();
+            let results: Vec<RowResult> = serde_json::from_value(reply["results"].take())?;
+            ensure!(!results.is_empty(), "the staff function took no rows");
+            for ((line, _), RowResult { outcome, error, message, outside_hours, former }) in rest.iter().zip(results) {
+                match outcome {
+                    RowOutcome::Added => self.outside_hours.extend(outside_hours.then_some(*line)),
+                    RowOutcome::Present => self.present += 1,
+                    RowOutcome::Erased => self.erased.push(*line),
+                    RowOutcome::Refused => {
+                        self.bad.push(BadRow::new(*line, message.unwrap_or_default()).with_code(error))
+                    }
+                }
+                former.into_iter().for_each(|name| *self.former.entry(name).or_default() += 1);
+                added.push(outcome == RowOutcome::Added);
+            }
+            progress.show(&format!(
+                "{} {} of {} {}",
+                if dry_run { "Checked" } else { "Added" },
+                added.len(),
+                self.new.len(),
+                T::LIST
+            ));
+        }
+        let mut added = added.into_iter();
+        self.new.retain(|_| added.next() == Some(true));
+        self.bad.sort_by_key(|row| row.line);
+        [&mut self.erased, &mut self.outside_hours].into_iter().for_each(|lines| lines.sort_unstable());
+        Ok(())
+    }
+
+    fn counts(&self) -> String {
+        format!("{}. Already in the diary: {}. Bad rows: {}.", self.new.len(), self.present, self.bad.len())
+    }
+
+    fn reply(&self, is_written: bool) -> Value {
+        let mut reply = json!({"new": self.new.len(), "present": self.present, "added": if is_written { self.new.len() } else { 0 }});
+        if !self.bad.is_empty() {
+            reply["bad_rows"] = json!(self.bad);
+        }
+        reply
+    }
 }
 
 pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
-    let text = read_file(&import.file, MOST_MIB)?;
     let business = backend.business().await?;
-    let read = || -> Result<_> {
-        let grid = Grid::read(text)?;
-        if !grid.ignored().is_empty() {
-            complain(&format!("These columns are not read: {}.", grid.ignored().join(", ")));
-        }
-        rows::read(&grid, &business, import.dates, import.decimals)
-    };
-    let (mut rows, bad) = read().with_context(|| format!("cannot import {}", import.file.display()))?;
+    let open = |file: &PathBuf, sheet, kind, named| Grid::open(file, sheet, Sought { kind, named }, business.country);
+    let list =
+        import.clients.as_ref().map(|file| open(file, None, Kind::Clients, &import.client_column)).transpose()?;
+    let mut list = list.map(|grid| ClientList::read(&grid, business.country)).unwrap_or_default();
+    let grid = import
+        .file
+        .as_ref()
+        .map(|file| open(file, import.sheet.as_deref(), Kind::Diary, &import.column))
+        .transpose()?;
+    let rows = grid.map(|grid| Reader::of(&grid, &business, &list, import.dates, import.decimals).read(&grid));
+    let (mut rows, mut clients) = (
+        Batch::of(rows.unwrap_or_default()),
+        Batch::of((std::mem::take(&mut list.clients), std::mem::take(&mut list.bad))),
+    );
 
-    let mut tally = Tally { bad, ..Tally::default() };
-    send(backend, &mut rows, true, &mut tally).await?;
-    let writes = !import.dry_run && (tally.bad.is_empty() || import.skip_bad_rows);
+    rows.send(backend, true).await?;
+    clients.send(backend, true).await?;
+    let writes = !import.dry_run && ((rows.bad.is_empty() && clients.bad.is_empty()) || import.skip_bad_rows);
     if writes {
-        let sent = send(backend, &mut rows, false, &mut tally).await;
-        sent.context("the import stopped part of the way; run it again to add the rest")?;
+        let both = async {
+            rows.send(backend, false).await?;
+            clients.send(backend, false).await
+        };
+        both.await.context("the import stopped part of the way; run it again to add the rest")?;
     }
 
-    let Tally { present, mut erased, mut bad } = tally;
-    erased.sort_unstable();
-    bad.sort_by_key(|row| row.line);
-    let (new, counts) = (rows.len(), format!("Already in the diary: {present}. Bad rows: {}.", bad.len()));
-    let message = match () {
-        _ if writes => format!("Added: {new}. {counts}"),
-        _ if import.dry_run => format!("Would add: {new}. {counts}"),
-        _ => format!("Nothing was added. Good rows: {new}. {counts} Mend those, or use --skip-bad-rows."),
+    let verb = if writes {
+        "Added"
+    } else if import.dry_run {
+        "Would add"
+    } else {
+        "Nothing was added. Good rows"
     };
-    let mut reply = json!({"ok": bad.is_empty(), "message": message, "new": new, "present": present});
-    reply["added"] = if writes { new } else { 0 }.into();
-    if !erased.is_empty() {
-        let lines = erased.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
-        let message = format!(
-            "These lines are left out, as a booking at that time was erased and they may be that customer's: {lines}. \
-             Add any that is someone else's with `slotkeeper book`."
-        );
-        (reply["warnings"], reply["erased_lines"]) = (json!([{"code": "erased", "message": message}]), json!(erased));
+    let mut message = Vec::from_iter(import.file.as_ref().map(|_| format!("{verb}: {}", rows.counts())));
+    message.extend(
+        (!rows.outside_hours.is_empty())
+            .then(|| format!("Upcoming, and outside the hours: {}.", rows.outside_hours.len())),
+    );
+    message.extend(import.clients.as_ref().map(|_| format!("Clients. {verb}: {}", clients.counts())));
+    message.extend((!writes && !import.dry_run).then(|| "Mend those, or use --skip-bad-rows.".into()));
+    let problems =
+        [problems::by_cause(&rows.bad, ""), problems::by_cause(&clients.bad, " of the client list")].concat();
+
+    let mut reply = rows.reply(writes);
+    (reply["ok"], reply["message"], reply["outside_hours"]) =
+        (problems.is_empty().into(), message.join(" ").into(), rows.outside_hours.len().into());
+    reply["warnings"] = warnings(&rows, &list).into();
+    if import.clients.is_some() {
+        reply["clients"] = clients.reply(writes);
     }
-    if !bad.is_empty() {
-        (reply["error"], reply["bad_rows"]) = ("bad_input".into(), json!(bad));
+    if !rows.erased.is_empty() {
+        reply["erased_lines"] = json!(rows.erased);
+    }
+    if !problems.is_empty() {
+        (reply["error"], reply["problems"]) = ("bad_input".into(), json!(problems));
     }
     Ok(Reply(reply))
 }
 
-/// Sends the rows in order, and keeps those that were added, or would be.
-async fn send(backend: &Backend, rows: &mut Vec<NumberedRow>, dry_run: bool, tally: &mut Tally) -> Result<()> {
-    let (mut added, mut supposed, mut progress) = (Vec::with_capacity(rows.len()), Value::Null, Progress::default());
-    while added.len() < rows.len() {
-        let (rest, mut note_bytes) = (&rows[added.len()..], 0);
-        let batch =
-            rest.iter().map(|(_, row)| row).take(if dry_run { MOST_ROWS } else { MOST_ADDED }).take_while(|row| {
-                let before = note_bytes;
-                note_bytes += row.notes.as_ref().map_or(0, |notes| notes.len());
-                before < MOST_NOTE_BYTES
-            });
-        let payload =
-            json!({"action": "import", "rows": batch.collect::<Vec<_>>(), "dry_run": dry_run, "supposed": supposed});
-        let mut reply = accepted(backend.invoke(payload).await?)?;
-        supposed = reply["supposed"].take();
-        let results: Vec<RowResult> = serde_json::from_value(reply["results"].take())?;
-        ensure!(!results.is_empty(), "the staff function took no rows");
-        for ((line, _), RowResult { outcome, message, .. }) in rest.iter().zip(results) {
-            match outcome {
-                RowOutcome::Added => {}
-                RowOutcome::Present => tally.present += 1,
-                RowOutcome::Erased => tally.erased.push(*line),
-                RowOutcome::Refused => tally.bad.push(BadRow { line: *line, message: message.unwrap_or_default() }),
-            }
-            added.push(outcome == RowOutcome::Added);
-        }
-        progress.show(&format!("{} {} of {} rows", if dry_run { "Checked" } else { "Added" }, added.len(), rows.len()));
-    }
-    let mut added = added.into_iter();
-    rows.retain(|_| added.next() == Some(true));
-    Ok(())
+fn warnings(rows: &Batch<Row>, list: &ClientList) -> Vec<Value> {
+    let (lines, former) = (
+        |lines: &[u64]| some_of(lines.iter(), 20),
+        rows.former.iter().map(|(name, count)| format!("{name:?} ({count})")),
+    );
+    let warnings = [
+        (
+            "outside_hours",
+            "Some rows are upcoming, at a time when the business is closed or the person is off. Their lines",
+            lines(&rows.outside_hours),
+        ),
+        (
+            "former",
+            "The business file does not have these services and people, so their rows keep the names as they are",
+            some_of(former, 20),
+        ),
+        (
+            "erased",
+            "Some rows are left out, as a booking at that time was erased and they may be that customer's. Add any that is someone else's with `slotkeeper book`. Their lines",
+            lines(&rows.erased),
+        ),
+        (
+            "shared_name",
+            "Several clients have each of these names, so no row is given their number",
+            some_of(list.shared.iter(), 20),
+        ),
+        ("no_phone", "Some clients have no number, so their note or bar is not kept. Their lines", lines(&list.unkept)),
+    ];
+    let warnings = warnings.into_iter().filter(|(_, _, which)| !which.is_empty());
+    warnings.map(|(code, what, which)| json!({"code": code, "message": format!("{what}: {which}.")})).collect()
 }

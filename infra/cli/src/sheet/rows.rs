@@ -1,184 +1,125 @@
 //! Turning a sheet's lines into the rows that the staff function imports.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
-
-use anyhow::{Result, bail};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use slotkeeper_actions::Row;
-use slotkeeper_rules::base::name::fold;
-use slotkeeper_rules::base::parse::Time;
-use slotkeeper_rules::base::phone::PhoneLookup;
+use slotkeeper_actions::{Earlier, Row};
+use slotkeeper_rules::base::time::{hh_mm, minute_of};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
 
-use super::dates::{self, Order};
-use super::formula::unguard;
-use super::grid::{Grid, Line, REQUIRED, keyword};
+use super::clients::ClientList;
+use super::dates::Order;
+use super::grid::{Grid, Line};
 use super::prices::{self, Mark};
+use super::problems::BadRow;
+use super::schedule::{Habits, Schedule};
+use super::words::WORDS;
+use super::{cells, repeats, standing};
+use crate::output::Progress;
 
-const MOST_ROWS: usize = 200_000;
+const AMOUNTS: [&str; 4] = ["price", "amount_paid", "paid", "deposit_paid"];
 
 /// With the line that it starts on.
 pub type NumberedRow = (u64, Row);
 
-#[derive(Serialize)]
-pub struct BadRow {
-    pub line: u64,
-    pub message: String,
-}
-
-/// The rows that could be read, in time order, and those that could not.
-pub fn read(
-    grid: &Grid,
-    business: &Business,
-    order: Option<Order>,
+pub struct Reader<'a> {
+    business: &'a Business,
+    habits: Habits<'a>,
     mark: Option<Mark>,
-) -> Result<(Vec<NumberedRow>, Vec<BadRow>)> {
-    let count = grid.lines().count();
-    if count > MOST_ROWS {
-        bail!("it has {count} rows, and the limit is {MOST_ROWS}; split it");
-    }
-    let column = |name| grid.lines().filter_map(move |line| line.get(name).map(String::from));
-    let order = order.or_else(|| dates::order_shown(column("date")));
-    let mark = mark.or_else(|| prices::mark_shown(column("price").chain(column("amount_paid")), business.currency));
+    clients: &'a ClientList,
+}
 
-    let (mut rows, mut bad, mut repeats) = (Vec::with_capacity(count), vec![], Repeats::default());
-    for line in grid.lines().filter(|line| !is_totals(line)) {
-        match row(&line, business, order, mark).and_then(|row| repeats.tell_apart(row, line.number, business)) {
-            Ok(row) => rows.push((line.number, row)),
-            Err(message) => bad.push(BadRow { line: line.number, message }),
+impl<'a> Reader<'a> {
+    pub fn of(
+        grid: &Grid,
+        business: &'a Business,
+        clients: &'a ClientList,
+        order: Option<Order>,
+        mark: Option<Mark>,
+    ) -> Self {
+        let amounts = grid.lines().flat_map(|line| AMOUNTS.map(|column| line.raw(column).map(String::from))).flatten();
+        Self {
+            business,
+            habits: Habits::of(grid, business, order),
+            mark: mark.or_else(|| prices::mark_shown(amounts, business.currency)),
+            clients,
         }
     }
-    rows.sort_unstable_by(|(line, a), (other, b)| (&a.date, &a.time, line).cmp(&(&b.date, &b.time, other)));
-    Ok((rows, bad))
-}
 
-/// A row of sums, with a label and nothing else of a booking.
-fn is_totals(line: &Line) -> bool {
-    let labels: Vec<String> =
-        REQUIRED.iter().chain(&["id"]).filter_map(|column| line.get(column)).map(keyword).collect();
-    matches!(&labels[..], [label] if ["total", "totals", "grand_total", "sum"].contains(&label.as_str()))
-}
-
-fn row(line: &Line, business: &Business, order: Option<Order>, mark: Option<Mark>) -> Result<Row, String> {
-    if line.overflows() {
-        return Err(
-            "It has more cells than the header. Put a value that holds the separator in quotation marks.".into()
-        );
-    }
-    let text = |column| line.get(column).map(|cell| Box::<str>::from(unguard(cell)));
-    let needed = |column| text(column).ok_or_else(|| format!("The cell for {column} is empty."));
-    let each_price = |cell: &str| {
-        cell.split(" + ").map(|it| prices::read(it, mark, business.currency)).collect::<Result<Vec<_>, _>>()
-    };
-    let price = line.get("price").map(each_price).transpose()?;
-    let row = Row {
-        date: dates::read(&needed("date")?, order)?.to_string().into(),
-        time: time(&needed("time")?)?.into(),
-        service: needed("service")?,
-        staff: text("staff"),
-        customer_name: needed("customer_name")?,
-        customer_phone: text("customer_phone").map(|cell| phone(&cell, business).map(Box::from)).transpose()?,
-        id: text("id"),
-        status: line.get("status").map(|cell| choice("status", cell)).transpose()?,
-        price: price.map(|prices| prices.join("+").into()),
-        payment_status: line.get("payment_status").map(|cell| choice("payment status", cell)).transpose()?,
-        amount_paid: line
-            .get("amount_paid")
-            .map(|cell| prices::read(cell, mark, business.currency).map(Box::from))
-            .transpose()?,
-        notes: text("notes"),
-        minutes: text("minutes"),
-        cleanup_minutes: text("cleanup_minutes"),
-        series: text("series"),
-        phone_verified: line.get("phone_verified").map(yes_or_no).transpose()?,
-        occurrence: 0,
-    };
-    row.check_lengths().map(|()| row).map_err(|refusal| refusal.to_string())
-}
-
-/// As HH:MM, which sorts, with any offset kept for the staff function to judge.
-fn time(cell: &str) -> Result<String, String> {
-    if cell.starts_with("0.") || cell.starts_with("0,") {
-        return Err(format!(
-            "The time {cell:?} is a bare number. Format the column as times, and save the file again."
-        ));
-    }
-    Time::parse(cell).map(|time| time.to_string()).map_err(|refusal| refusal.to_string())
-}
-
-fn phone(cell: &str, business: &Business) -> Result<String, String> {
-    // The staff function needs the digits as they are to find a row that was imported under another reading of them.
-    let written = |lookup: PhoneLookup| if lookup.former.is_some() { cell.into() } else { lookup.phone.to_string() };
-    PhoneLookup::parse(cell, business.country).map(written).map_err(|_| {
-        if cell.to_uppercase().contains("E+") {
-            return format!(
-                "A spreadsheet turned the phone number into {cell}, and lost digits. Format the column as text, and enter it again."
-            );
+    /// The rows that could be read, in time order, and those that could not.
+    pub fn read(&self, grid: &Grid) -> (Vec<NumberedRow>, Vec<BadRow>) {
+        let (mut rows, mut bad, mut progress) = (Vec::with_capacity(grid.lines().count()), vec![], Progress::default());
+        for line in grid.lines().filter(|line| !line.is_totals()) {
+            match self.row(&line) {
+                Ok(row) => rows.push((line.number, row)),
+                Err(message) => bad.push(BadRow::new(line.number, message)),
+            }
+            progress.show(&format!("Read {} lines", line.number));
         }
-        format!("{cell:?} is not a whole phone number, with its area code.")
-    })
-}
-
-fn yes_or_no(cell: &str) -> Result<bool, String> {
-    match keyword(cell).as_str() {
-        "yes" | "true" => Ok(true),
-        "no" | "false" => Ok(false),
-        _ => Err(format!("The cell for phone_verified, {cell:?}, is neither yes nor no.")),
+        repeats::tell_apart(&mut rows, self.business, &mut bad);
+        rows.sort_unstable_by(|(line, a), (other, b)| (&a.date, &a.time, line).cmp(&(&b.date, &b.time, other)));
+        (rows, bad)
     }
-}
 
-fn choice<T: DeserializeOwned>(what: &str, cell: &str) -> Result<T, String> {
-    let word = keyword(cell);
-    let others = [
-        ("canceled", "cancelled"),
-        ("noshow", "no_show"),
-        ("paid", "captured"),
-        ("unpaid", "none"),
-        ("authorised", "authorized"),
-    ];
-    let word = others.iter().find(|(other, _)| *other == word).map_or(word.as_str(), |(_, word)| word);
-    serde_json::from_value(word.into()).map_err(|error| format!("The {what} {cell:?} is wrong: {error}."))
-}
+    fn amount(&self, cell: &str) -> Result<String, String> {
+        if WORDS.words.free.has(cell) { Ok("0".into()) } else { prices::read(cell, self.mark, self.business.currency) }
+    }
 
-/// What the rows so far were, by hash.
-#[derive(Default)]
-struct Repeats {
-    hasher: RandomState,
-    lines: HashMap<u64, u64>,
-    occurrences: HashMap<u64, u32>,
-}
-
-impl Repeats {
-    /// Refuses a row that repeats another, and numbers those that differ only in what became of them.
-    fn tell_apart(&mut self, mut row: Row, line: u64, business: &Business) -> Result<Row, String> {
-        let service = business
-            .service_by(Naming::Whole, &row.service)
-            .map(|it| it.id.to_string())
-            .unwrap_or(row.service.to_string());
-        let staff = row.staff.as_ref().map(|typed| {
-            business.member_by(Naming::Whole, typed).map(|it| it.id.to_string()).unwrap_or(typed.to_string())
+    /// Other diaries put commas between a visit's services.
+    fn service(&self, line: &Line) -> Result<Box<str>, String> {
+        let (cell, is_known) = (line.raw("service").ok_or("It has no service.")?, |it: &str| {
+            self.business.service_by(Naming::Whole, it).is_ok()
         });
-        let content =
-            self.hasher.hash_one((&row.date, &row.time, service, staff, fold(&row.customer_name), &row.customer_phone));
-        let whole = match &row.id {
-            Some(id) => self.hasher.hash_one(id.to_uppercase()),
-            None => self
-                .hasher
-                .hash_one((content, format!("{:?}", (row.status, row.payment_status, &row.price, &row.notes)))),
+        let parts: Vec<&str> = cell.split([',', ';', '\n']).map(str::trim).collect();
+        let is_a_list = parts.len() > 1 && !is_known(cell) && parts.iter().all(|it| is_known(it));
+        Ok(if is_a_list { parts.join(" + ") } else { super::formula::unguard(cell) }.into())
+    }
+
+    fn staff(&self, line: &Line) -> Option<Box<str>> {
+        let is_someone = |cell: &&str| line.is_exported() || self.business.member_by(Naming::Whole, cell).is_ok();
+        let cell =
+            line.raw("staff").filter(is_someone).or(line.get("staff").filter(|cell| !WORDS.words.anyone.has(cell)));
+        cell.map(|cell| super::formula::unguard(cell).into())
+    }
+
+    fn row(&self, line: &Line) -> Result<Row, String> {
+        line.check_width()?;
+        let (Schedule { start, written, length }, country) = (self.habits.schedule(line)?, self.business.country);
+        let (name, phone, (payment_status, paid)) = (line.name()?, line.phone(country)?, standing::payment(line)?);
+        let listed = self.clients.phone_of(&name).filter(|_| phone.is_none());
+        let price = line
+            .get("price")
+            .map(|cell| cell.split(" + ").map(|it| self.amount(it)).collect::<Result<Vec<_>, _>>())
+            .transpose()?;
+        let time: Box<str> = hh_mm(minute_of(start)).into();
+        let earlier = Earlier {
+            id: None,
+            time: hh_mm(written.minute()).into(),
+            customer_name: line.name_alone().into(),
+            customer_phone: line.text("customer_phone").and_then(|cell| cells::written(&cell, country)).map(Box::from),
         };
-        if let Some(first) = self.lines.get(&whole) {
-            return Err(format!(
-                "It {} line {first}.",
-                if row.id.is_some() { "has the same id as" } else { "repeats" }
-            ));
-        }
-        self.lines.insert(whole, line);
-        if row.id.is_none() {
-            row.occurrence = *self.occurrences.entry(content).and_modify(|count| *count += 1).or_default();
-        }
-        Ok(row)
+        let is_read_anew = (&earlier.time, &*earlier.customer_name, &earlier.customer_phone) != (&time, &name, &phone);
+        let row = Row {
+            date: start.date().to_string().into(),
+            time,
+            service: self.service(line)?,
+            staff: self.staff(line),
+            service_label: line.text("service_label"),
+            staff_label: line.text("staff_label"),
+            customer_name: name.into(),
+            phone_is_listed: listed.is_some(),
+            customer_phone: phone.or(listed.map(Box::from)),
+            id: line.text("id"),
+            status: standing::status(line)?,
+            price: price.map(|prices| prices.join("+").into()),
+            payment_status,
+            amount_paid: paid.map(|cell| self.amount(cell).map(Box::from)).transpose()?,
+            notes: line.text("notes"),
+            minutes: length.map(Box::from),
+            cleanup_minutes: line.text("cleanup_minutes"),
+            series: line.text("series"),
+            phone_verified: line.flag("phone_verified")?,
+            occurrence: 0,
+            earlier: is_read_anew.then(|| earlier.into()),
+        };
+        row.check_lengths().map(|()| row).map_err(|refusal| refusal.to_string())
     }
 }

@@ -86,7 +86,7 @@ fn a_cell_past_the_limit_is_refused_by_its_line() {
     let desk = Desk::salon();
     let sheet = |cell: String| format!("date,time,service,staff,name,phone\n2027-01-13,10:00,{cell},ana,N,\n");
     desk.write("in.csv", sheet("x".repeat(1 << 20)));
-    assert!(desk.refused(&["import", "in.csv"]).contains("line 2 has a cell over the limit of 50000 bytes"));
+    assert!(desk.refused(&["import", "in.csv"]).contains("line 2 has a cell over the limit of 150000 bytes"));
     desk.write("in.csv", sheet("x+".repeat(1000)));
     assert!(desk.refused(&["import", "in.csv"]).contains("Line 2: \"service\" is longer than 1000 characters"));
 }

@@ -1,9 +1,11 @@
 //! The `slotkeeper` command, run as a user runs it.
 
 mod clients;
+mod exports;
 mod files;
 mod sheets;
 mod usage;
+mod workbooks;
 
 use std::process::Command;
 
@@ -68,6 +70,16 @@ impl Desk {
         let ran = self.run(words);
         assert_eq!(ran.status, Some(1), "{ran:?}");
         ran.err
+    }
+
+    /// For each booking, those of its `fields` that it has, with a `|` between them.
+    fn diary(&self, fields: &[&str]) -> Vec<String> {
+        let bookings = self.json(&["bookings", "--from", "2020-01-01"])["bookings"].take();
+        let shown =
+            |booking: &Value| fields.iter().filter_map(|field| booking[field].as_str()).collect::<Vec<_>>().join("|");
+        let mut diary: Vec<String> = bookings.as_array().into_iter().flatten().map(shown).collect();
+        diary.sort();
+        diary
     }
 
     #[track_caller]

@@ -38,6 +38,7 @@ fn a_file_as_people_save_it_gives_the_same_diary() {
         ;;;;+55 11 95555-0100;Carla Dias;Bia;Manicure;9:45;25 Apr 2026\r\n\
         ;1.501,50;;;;;;;;Total\r\n";
     assert_eq!(imported(from_excel_in_brazil.as_bytes()), clean);
+    assert_eq!(imported(&encoding_rs::WINDOWS_1252.encode(SAMPLE).0), clean);
     let tabs = format!("\u{feff}{}", SAMPLE.replace(',', "\t").replace("\t and", ", and"));
     assert_eq!(imported(&tabs.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()), clean);
 }
@@ -104,7 +105,7 @@ fn bad_rows_are_reported_by_line_and_by_default_nothing_is_imported() {
         "2026-03-03,10:00,haircut,ana,\"Carla\nDias\",",
         "",
         "2026-03-03,10:30,haircut,ana,Rui,",
-        "2026-03-04,10:00,perm,ana,Rui,",
+        "2027-03-04,10:00,perm,ana,Rui,",
         "2026-03-05,10:00,haircut,ana,Rui,5.51196E+12",
         "04/03/2026,10:00,haircut,ana,Rui,",
         "2026-03-06,10:00,haircut,ana,Melo, Rui,11 95555-0100",
@@ -112,6 +113,7 @@ fn bad_rows_are_reported_by_line_and_by_default_nothing_is_imported() {
     ];
     desk.write("diary.csv", format!("{HEADER}\n{}", rows.join("\n")));
     let said = desk.refused(&["import", "diary.csv"]);
+    let said: Vec<&str> = said.lines().skip(2).collect();
     let reasons = [
         "Ana Lima is busy with an earlier row from 10:00 to 11:10",
         "\"perm\"",
@@ -120,10 +122,10 @@ fn bad_rows_are_reported_by_line_and_by_default_nothing_is_imported() {
         "more cells",
         "repeats line 5",
     ];
-    for ((said, reason), line) in said.lines().zip(reasons).zip(5..) {
+    for ((said, reason), line) in said.iter().zip(reasons).zip(5..) {
         assert!(said.starts_with(&format!("Line {line}: ")) && said.contains(reason), "{said}");
     }
-    assert_eq!((said.lines().count(), diary(&desk).len()), (7, 0));
+    assert_eq!((said.len(), diary(&desk).len()), (7, 0));
     desk.refused(&["import", "diary.csv", "--skip-bad-rows", "--dates", "month-first"]);
     assert_eq!(diary(&desk).iter().map(|booking| &booking["date"]).collect::<Vec<_>>(), ["2026-03-03", "2026-04-03"]);
 }
@@ -131,12 +133,13 @@ fn bad_rows_are_reported_by_line_and_by_default_nothing_is_imported() {
 #[test]
 fn a_file_that_cannot_be_read_whole_says_why() {
     let desk = Desk::salon();
-    let files: [(Vec<u8>, &str); 6] = [
+    let files: [(Vec<u8>, &str); 7] = [
         (vec![], "empty"),
-        (b"date,time,service,customer_name\n".into(), "staff, customer_phone"),
-        ([HEADER.as_bytes(), b"\n2026-03-03,10:00,haircut,ana,Jo\xe3o,"].concat(), "line 2: this is not UTF-8"),
+        (b"date,time,staff\n".into(), "service, customer_name. Name each, as in --column service="),
+        (format!("{HEADER},Appointment date\n").into(), "both \"date\" and \"Appointment date\""),
+        (b"Created date,Date Scheduled,Booked on,Service,Client\n".into(), "known for: date."),
         (SAMPLE.replace("Rang to", "\"Rang to").into(), "on line 5, a quotation mark"),
-        (format!("{HEADER}\n{}", "x\n".repeat(200_001)).into(), "limit is 200000"),
+        (format!("{HEADER}\n{}", "x\n".repeat(200_001)).into(), "200000 rows"),
         (vec![b' '; (32 << 20) + 1], "32 MiB"),
     ];
     for (content, cause) in files {

@@ -19,7 +19,6 @@ mod keys;
 mod log;
 mod pending;
 mod requests;
-pub mod row;
 mod series;
 mod session;
 mod slots;
@@ -84,6 +83,7 @@ actions! {
     RemoveCalendar: calendars::RemoveCalendar,
     Erase: erase::Erase,
     Import: import::Import,
+    ImportClients: import::ImportClients,
     AddWebhook: endpoints::AddWebhook,
     AddEmail: endpoints::AddEmail,
     Webhooks: endpoints::Webhooks,

@@ -68,6 +68,10 @@ impl Time {
         if wall.date() == date { Ok(wall) } else { Err(Refusal::BadTime("24:00".into())) }
     }
 
+    pub fn offset(self) -> Option<FixedOffset> {
+        self.offset
+    }
+
     pub fn minute(self) -> u32 {
         self.minute
     }

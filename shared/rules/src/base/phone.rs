@@ -29,6 +29,12 @@ impl TryFrom<String> for Country {
     }
 }
 
+impl fmt::Display for Country {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
 impl Country {
     /// Such as "55".
     fn code(self) -> String {

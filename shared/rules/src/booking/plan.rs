@@ -1,5 +1,7 @@
 //! What a booking consists of, and what it keeps busy.
 
+use std::collections::BTreeSet;
+
 use chrono::{NaiveDateTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 
@@ -9,8 +11,8 @@ use crate::base::money::Money;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Instant, Interval, minutes};
 use crate::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
-use crate::business::Gap;
 use crate::business::class::SessionKey;
+use crate::business::{Business, Gap};
 
 /// When a service keeps its staff member busy: before any gap, and after it until the clean-up is done.
 pub fn hands_on(during: Interval, gap: Option<Gap>, cleanup: TimeDelta) -> impl Iterator<Item = Interval> {
@@ -137,6 +139,14 @@ impl Plan {
     /// The segments that `staff` does, or all of them.
     pub fn part_of(&self, staff: Option<&StaffId>) -> impl Iterator<Item = &Segment> {
         self.segments().filter(move |segment| staff.is_none_or(|staff| segment.staff_id == *staff))
+    }
+
+    /// The names of its services and people that `business` does not have.
+    pub fn former(&self, business: &Business) -> BTreeSet<&str> {
+        let services =
+            self.segments().filter(|it| business.service_by_id(&it.service_id).is_none()).map(|it| &it.service);
+        let staff = self.segments().filter(|it| business.member_by_id(&it.staff_id).is_none()).map(|it| &it.staff);
+        services.chain(staff).map(String::as_str).collect()
     }
 
     pub fn involves(&self, staff: &StaffId) -> bool {

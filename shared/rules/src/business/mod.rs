@@ -1,6 +1,7 @@
 //! The business: its services, staff, hours and classes.
 
 pub mod class;
+mod former;
 pub mod hours;
 pub mod lookup;
 mod model;

@@ -49,6 +49,10 @@ impl PhoneRecord {
         notes.iter().map(|note| note.text.as_str()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" / ")
     }
 
+    pub fn knows(&self, name: &str) -> bool {
+        self.position(name).is_some()
+    }
+
     fn position(&self, name: &str) -> Option<usize> {
         self.notes.iter().position(|note| fold(&note.name) == fold(name))
     }

@@ -13,6 +13,7 @@ use crate::booking::plan::Plan;
 use crate::booking::verification::Verification;
 use crate::booking::{Booking, By};
 use crate::business::Business;
+use crate::scheduling::availability::Terms;
 use crate::scheduling::query::SlotQuery;
 
 #[derive(Clone)]
@@ -53,6 +54,8 @@ pub struct ImportedRow {
     /// Such a booking was allowed when it was made, so it need not be the customer's only one at that time.
     pub was_exported: bool,
     pub verification: Verification,
+    /// It names a service or a person that the business does not have, so there is nothing to choose.
+    pub has_former: bool,
 }
 
 impl NewBooking<'_> {
@@ -145,12 +148,25 @@ impl<'b> Lifecycle<'b, '_> {
                     warnings,
                 ))
             }
-            Source::Import(ImportedRow { status, payment, price, paid, series, fingerprint, was_exported, .. }) => {
-                let mut plan = if status.is_active() {
+            Source::Import(ImportedRow {
+                status,
+                payment,
+                price,
+                paid,
+                series,
+                fingerprint,
+                was_exported,
+                has_former,
+                ..
+            }) => {
+                let mut plan = if status.is_active() && !has_former {
                     place(query, limits.filter(|_| !was_exported)).map_err(|refused| refused.refusal)?
                 } else {
                     query.recorded(wall, &self.business.zone)?
                 };
+                if status.is_active() && has_former && plan.during().end > self.now {
+                    self.availability(Terms::Staff).check_clear(&plan, None)?;
+                }
                 if matches!(status, Status::Completed | Status::NoShow) {
                     Status::Confirmed.check_change(status, plan.start() <= self.now)?;
                 }

@@ -64,21 +64,50 @@ pub fn stdio() {
     println!("From start to tools/list: {:.1?} of CPU (median of 21), and {mib:.1} MiB.", percentile(times, 50));
 }
 
+/// An .xlsx file of text cells, with no more parts than it needs.
+fn workbook(csv: &str) -> zip::result::ZipResult<Vec<u8>> {
+    const OFFICE: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let cells =
+        |line: &str| line.split(',').map(|it| format!("<c t='inlineStr'><is><t>{it}</t></is></c>")).collect::<String>();
+    let rows: String = csv.lines().map(|line| format!("<row>{}</row>", cells(line))).collect();
+    let link = |kind, to| {
+        format!("<Relationships><Relationship Id='a' Type='{OFFICE}/{kind}' Target='{to}'/></Relationships>")
+    };
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(vec![]));
+    for (name, xml) in [
+        ("_rels/.rels", link("officeDocument", "xl/workbook.xml")),
+        ("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/diary.xml")),
+        (
+            "xl/workbook.xml",
+            format!("<workbook xmlns:r='{OFFICE}'><sheets><sheet name='Diary' r:id='a'/></sheets></workbook>"),
+        ),
+        ("xl/worksheets/diary.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+    ] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default())?;
+        zip.write_all(xml.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
 pub fn import() {
     let (folder, first) = (salon(), NaiveDate::from_ymd_opt(2019, 1, 1).expect("a date"));
     let row = |n: u64| {
         let (date, hour, staff) =
             (first + Days::new(n / 20), n % 20 / 2 * 2, ["Ana Lima", "Bia Rocha"][n as usize % 2]);
         format!(
-            "{date},{hour}:00,Haircut,{staff},Guest Number {n},11 95555-{:04},80.00,captured,Likes the window seat\n",
+            "{date},{hour:02}:00,Haircut,{staff},Guest Number {n},11 95555-{:04},80.00,captured,Likes the window seat\n",
             n % 5000
         )
     };
     let header = "date,time,service,staff,customer_name,customer_phone,price,payment_status,notes\n";
-    std::fs::write(folder.path().join("diary.csv"), header.to_owned() + &(0..50_000).map(row).collect::<String>())
-        .expect("a file");
+    let text = header.to_owned() + &(0..50_000).map(row).collect::<String>();
+    std::fs::write(folder.path().join("diary.csv"), &text).expect("a file");
     let (time, mib) = run(&folder, &["import", "diary.csv"]);
     println!("50,000 rows: {time:.0?}, and {mib:.0} MiB.");
+    let folder = salon();
+    std::fs::write(folder.path().join("diary.xlsx"), workbook(&text).expect("memory")).expect("a file");
+    let (time, mib) = run(&folder, &["import", "diary.xlsx"]);
+    println!("The same as a workbook: {time:.0?}, and {mib:.0} MiB.");
 }
 
 pub fn verify() {

@@ -1,6 +1,11 @@
 //! Bringing in rows of a diary that was kept elsewhere, under the same rules as `book`.
 
-use std::collections::BTreeMap;
+mod clients;
+mod row;
+mod visit;
+mod wanted;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures::future::try_join_all;
 use schemars::JsonSchema;
@@ -12,10 +17,14 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_rules::business::Business;
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_store::{Fault, Needs};
 
-use super::row::{Row, Wanted};
+pub use self::clients::{Client, ImportClients};
+pub use self::row::{Earlier, Row};
+use self::visit::Former;
+use self::wanted::Wanted;
 
 /// In one call.
 pub const MOST_ROWS: usize = 500;
@@ -51,6 +60,27 @@ pub struct RowResult {
     pub error: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// It is upcoming, and the business is closed or the person is off then.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outside_hours: bool,
+    /// The services and people in it that the business does not have.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub former: Vec<String>,
+}
+
+impl RowResult {
+    fn of(outcome: RowOutcome) -> Self {
+        Self { outcome, error: None, message: None, outside_hours: false, former: vec![] }
+    }
+
+    fn added(booking: &Booking, business: &Business) -> Self {
+        let former = booking.plan.former(business).into_iter().map(String::from).collect();
+        Self { outside_hours: !booking.accepted.is_empty(), former, ..Self::of(RowOutcome::Added) }
+    }
+
+    fn refused(refusal: &Refusal, message: String) -> Self {
+        Self { error: Some(refusal.code().into()), message: Some(message), ..Self::of(RowOutcome::Refused) }
+    }
 }
 
 #[derive(Serialize)]
@@ -64,8 +94,8 @@ pub struct Imported {
 struct Known {
     /// Which ids are taken, counting the rows of this call.
     ids: BTreeMap<BookingId, Option<Booking>>,
-    /// What was booked here, and not imported, on the rows' dates.
-    made_here: Vec<Booking>,
+    /// What the diary has at the rows' times.
+    booked: Vec<Booking>,
     /// Where erased bookings are on those dates, and where their rows had put them.
     erased: Vec<Plan>,
 }
@@ -80,8 +110,8 @@ impl Known {
     /// Reads the bookings, days and phones of all the rows together.
     async fn load(context: &mut CallContext<'_>, rows: &[&Wanted<'_>]) -> Result<Self, Fault> {
         let ids: Vec<BookingId> =
-            rows.iter().flat_map(|row| [row.id(0)].into_iter().chain(row.former_id.clone())).collect();
-        let active = || rows.iter().filter(|row| row.status().is_active());
+            rows.iter().flat_map(|row| [row.id(0)].into_iter().chain(row.other_ids.clone())).collect();
+        let active = || rows.iter().filter(|row| row.row.status().is_active());
         let needs = Needs {
             days: active().map(|row| days_needed(context.business, Dates::single(row.wall.date()))).collect(),
             phones: active().filter_map(|row| Some(row.phone.as_ref()?.phone.clone())).collect(),
@@ -90,12 +120,13 @@ impl Known {
         };
         let (store, zone) = (context.store, &context.business.zone);
         let dates = rows.iter().map(|row| row.wall.date()).collect();
+        let walls = &rows.iter().map(|row| row.wall).collect::<BTreeSet<_>>();
         let runs = Dates::runs(&dates).into_iter().map(|run| async move {
             let (mut made, mut erased) = (vec![], vec![]);
-            let keep = |booking: Booking| match booking.origin {
-                _ if booking.customer.is_erased() => erased.push(booking.plan),
-                None => made.push(booking),
-                Some(_) => {}
+            let keep = |booking: Booking| match walls.contains(&booking.plan.promised) {
+                true if booking.customer.is_erased() => erased.push(booking.plan),
+                true => made.push(booking),
+                false => {}
             };
             let ((), moved) =
                 futures::try_join!(store.walk_agenda(zone.span(run), keep), store.erased_rows(zone.span(run)))?;
@@ -104,7 +135,7 @@ impl Known {
         let (found, made, ()) = futures::try_join!(store.bookings(&ids), try_join_all(runs), context.work.load(needs))?;
         let ids = ids.into_iter().map(|id| (id.clone(), found.get(&id).map(|it| it.value.clone()))).collect();
         let (made, erased): (Vec<_>, Vec<_>) = made.into_iter().unzip();
-        Ok(Self { ids, made_here: made.concat(), erased: erased.concat() })
+        Ok(Self { ids, booked: made.concat(), erased: erased.concat() })
     }
 
     /// The answer for an erased booking goes by its time alone, so that it confirms no guess at whose it was.
@@ -113,21 +144,29 @@ impl Known {
         context: &mut CallContext<'c>,
         row: Wanted<'r>,
     ) -> Result<Admission, Failure> {
-        let former = row.former_id.as_ref().and_then(|id| self.ids.get(id)?.as_ref());
-        if let Some(found) = former.filter(|booking| booking.made_by.is_none()) {
-            return Ok(if found.customer.is_erased() { Admission::Erased } else { Admission::Present });
-        }
         let mut collisions = 0;
         loop {
             let id = row.id(collisions);
             if !self.ids.contains_key(&id) {
                 self.ids.insert(id.clone(), context.store.booking(&id).await?.map(|stored| stored.value));
             }
+            let others = || row.other_ids.iter().filter_map(|id| self.ids.get(id)?.as_ref());
             match &self.ids[&id] {
-                Some(found) if found.customer.is_erased() && !row.is_exported() => return Ok(Admission::Erased),
+                Some(found) if found.customer.is_erased() && row.row.own_id().is_none() => {
+                    return Ok(Admission::Erased);
+                }
                 Some(found) if row.is(found)? => return Ok(Admission::Present),
                 Some(_) => collisions += 1,
-                None if self.made_here.iter().any(|made| row.repeats(made)) => return Ok(Admission::Present),
+                None if others().any(|found| {
+                    found.customer.is_erased() && row.may_be(found.imported_as.as_deref().unwrap_or(&found.plan))
+                }) =>
+                {
+                    return Ok(Admission::Erased);
+                }
+                None if others().try_fold(false, |was, found| Ok::<_, Refusal>(was || row.was(found)?))? => {
+                    return Ok(Admission::Present);
+                }
+                None if self.booked.iter().any(|other| row.repeats(other)) => return Ok(Admission::Present),
                 None if self.erased.iter().any(|plan| row.may_be(plan)) => return Ok(Admission::Erased),
                 None => {
                     let new = row.into_new(context, id.clone());
@@ -150,7 +189,9 @@ impl Operation for Import {
         if self.rows.len() > MOST_ROWS {
             return Err(Refusal::BadInput(format!("Send at most {MOST_ROWS} \"rows\" at a time.")).into());
         }
-        let rows: Vec<_> = self.rows.iter().map(|row| Wanted::read(row, context)).collect();
+        let former: Vec<Former> = self.rows.iter().map(|row| Former::of(row, context)).collect();
+        let rows: Vec<_> =
+            self.rows.iter().zip(&former).map(|(row, former)| Wanted::read(row, former, context)).collect();
         let last_date = rows.iter().flatten().map(|row| row.wall.date()).max();
         let mut known = Known::load(context, &rows.iter().flatten().collect::<Vec<_>>()).await?;
         if !self.dry_run {
@@ -167,24 +208,26 @@ impl Operation for Import {
                 Ok(row) => known.admit(context, row).await,
                 Err(refusal) => Err(refusal.into()),
             };
-            let (outcome, refusal) = match booking {
-                Ok(Admission::New(decided)) if self.dry_run => {
-                    context.work.suppose(decided.booking()).await?;
-                    supposed.extend(Some(decided.booking()).filter(|booking| !booking.uses().is_empty()).cloned());
-                    (RowOutcome::Added, None)
+            results.push(match booking {
+                Ok(Admission::New(decided)) => {
+                    let (booking, result) = (decided.booking(), RowResult::added(decided.booking(), context.business));
+                    if self.dry_run {
+                        context.work.suppose(booking).await?;
+                        supposed.extend(Some(booking).filter(|booking| !booking.uses().is_empty()).cloned());
+                    } else if !save_if_room(context, &decided, results.is_empty()).await? {
+                        break;
+                    }
+                    result
                 }
-                Ok(Admission::New(decided)) if context.save_if_room(&decided).await? => (RowOutcome::Added, None),
-                Ok(Admission::New(_)) => break,
-                Ok(Admission::Present) => (RowOutcome::Present, None),
-                Ok(Admission::Erased) => (RowOutcome::Erased, None),
-                Err(Failure::Refused(refusal, _)) => (RowOutcome::Refused, Some(refusal)),
+                Ok(Admission::Present) => RowResult::of(RowOutcome::Present),
+                Ok(Admission::Erased) => RowResult::of(RowOutcome::Erased),
+                Err(Failure::Refused(refusal, _)) => {
+                    // A booking that is only supposed has no id that staff could look up.
+                    let unnamed = |message: String, it: &Booking| message.replace(it.id.as_str(), "an earlier row");
+                    RowResult::refused(&refusal, supposed.iter().fold(refusal.to_string(), unnamed))
+                }
                 Err(fault) => return Err(fault),
-            };
-            let error = refusal.as_ref().map(|refusal| refusal.code().into());
-            // A booking that is only supposed has no id that staff could look up.
-            let unnamed = |message: String, it: &Booking| message.replace(it.id.as_str(), "an earlier row");
-            let message = refusal.map(|refusal| supposed.iter().fold(refusal.to_string(), unnamed));
-            results.push(RowResult { outcome, error, message });
+            });
         }
 
         // Later rows start on the last date or after it.
@@ -193,4 +236,17 @@ impl Operation for Import {
         }
         Ok(Imported { results, supposed })
     }
+}
+
+/// An upcoming booking whose service or person is gone waits for staff, as it did where it was exported. Noting that takes
+/// an action, so such a booking only ever comes first in a transaction.
+async fn save_if_room(context: &mut CallContext<'_>, decided: &Decided, is_first: bool) -> Result<bool, Fault> {
+    let booking = decided.booking();
+    if booking.is_upcoming(context.now) && !booking.plan.former(context.business).is_empty() {
+        if !is_first {
+            return Ok(false);
+        }
+        context.work.note_conflicts(booking.id.as_str(), &[(booking.clone(), vec![])])?;
+    }
+    context.save_if_room(decided).await
 }

@@ -1,0 +1,79 @@
+//! The rows that were refused, told once for each cause.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+const MOST_LISTED: usize = 5;
+const MOST_BYTES: usize = 600;
+
+#[derive(Serialize)]
+pub struct BadRow {
+    pub line: u64,
+    message: String,
+    /// The staff function's, where it says more than that the input is bad.
+    #[serde(skip)]
+    code: Option<String>,
+}
+
+impl BadRow {
+    pub fn new(line: u64, mut message: String) -> Self {
+        if message.len() > MOST_BYTES {
+            let [head, tail] = [MOST_BYTES / 2, message.len() - MOST_BYTES / 2].map(|n| message.floor_char_boundary(n));
+            message = format!("{}…{}", &message[..head], &message[tail..]);
+        }
+        Self { line, message, code: None }
+    }
+
+    pub fn with_code(self, code: Option<String>) -> Self {
+        Self { code: code.filter(|code| code != "bad_input"), ..self }
+    }
+
+    /// What it quotes.
+    fn value(&self) -> Option<&str> {
+        self.message.get(self.message.find('"')?..=self.message.rfind('"')?)
+    }
+
+    /// Its message, less the values, numbers and ids in it.
+    fn cause(&self) -> String {
+        let plain = self.message.replace(self.value().unwrap_or("\""), "");
+        let words =
+            plain.split(' ').filter(|word| !word.contains(|c: char| c.is_ascii_digit()) && !word.starts_with("BK-"));
+        self.code.clone().unwrap_or_else(|| words.collect())
+    }
+}
+
+/// The first few, and how many more there are.
+pub fn some_of<T: ToString>(items: impl ExactSizeIterator<Item = T>, most: usize) -> String {
+    let more = items.len().saturating_sub(most);
+    let first = items.take(most).map(|it| it.to_string()).collect::<Vec<_>>().join(", ");
+    if more > 0 { format!("{first} and {more} more") } else { first }
+}
+
+/// `bad` must be in the order of its lines. `of` says which file they are in.
+pub fn by_cause(bad: &[BadRow], of: &str) -> Vec<String> {
+    let mut causes = BTreeMap::<_, Vec<_>>::new();
+    bad.iter().for_each(|row| causes.entry(row.cause()).or_default().push(row));
+    let mut causes: Vec<Vec<&BadRow>> = causes.into_values().collect();
+    causes.sort_by_key(|rows| rows[0].line);
+    let told = |rows: Vec<&BadRow>| {
+        let mut text = format!("Line {}{of}: {}", rows[0].line, rows[0].message);
+        if rows.len() > 1 {
+            text += &format!(
+                "\n  Rows like it: {} in all, on lines {}.",
+                rows.len(),
+                some_of(rows.iter().map(|it| it.line), MOST_LISTED)
+            );
+        }
+        let others: BTreeSet<&str> =
+            rows.iter().filter_map(|it| it.value()).filter(|it| Some(*it) != rows[0].value()).collect();
+        if !others.is_empty() {
+            text += &format!(
+                " Others have {}.",
+                some_of(others.iter().map(|it| &it[..it.floor_char_boundary(60)]), 2 * MOST_LISTED)
+            );
+        }
+        text
+    };
+    causes.into_iter().map(told).collect()
+}

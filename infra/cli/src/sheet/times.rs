@@ -1,0 +1,164 @@
+//! Times and lengths as spreadsheets write them: alone, after a date, or as a range.
+
+use slotkeeper_rules::base::parse::Time;
+use unicode_normalization::UnicodeNormalization;
+
+use super::dates;
+use super::words::WORDS;
+
+/// Longer than any date with its times.
+const MOST_BYTES: usize = 100;
+const BEFORE_A_TIME: [&str; 5] = ["at ", "às ", "as ", "a las ", "a la "];
+const BETWEEN_TIMES: [&str; 8] = ["-", "–", "—", " to ", " às ", " as ", " a ", " até "];
+
+/// A time as it was written.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    pub time: Time,
+    /// It has neither am nor pm.
+    pub is_bare: bool,
+    /// Its hour has two digits.
+    is_padded: bool,
+}
+
+impl Clock {
+    fn read(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let time = Time::parse(text.strip_suffix("hs").or(text.strip_suffix("hrs")).unwrap_or(text)).ok()?;
+        let is_bare = !text.replace("gmt", "").contains('m') && time.offset().is_none();
+        Some(Self { time, is_bare, is_padded: text.starts_with('0') })
+    }
+
+    /// Whether someone may have written it for the same hour after noon.
+    pub fn may_be_later(self) -> bool {
+        self.is_bare && !self.is_padded && (60..12 * 60).contains(&self.time.minute())
+    }
+}
+
+/// What one cell has of a date, a time and an end.
+#[derive(Debug, Default)]
+pub struct Moment {
+    pub date: Option<String>,
+    pub start: Option<Clock>,
+    pub end: Option<Clock>,
+}
+
+/// One time, or a range. `is_offset` says whether what follows a dash is an offset from UTC, where it could be either.
+fn clocks(text: &str, is_offset: impl Fn(Time) -> bool) -> Option<(Clock, Option<Clock>)> {
+    let text = text.trim_matches([' ', ',', '-', '|', '@']);
+    let text = BEFORE_A_TIME.iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text);
+    let range = |(start, end): (&str, &str)| {
+        let has_seconds = |it: &str| it.matches(':').count() > 1;
+        (has_seconds(start) == has_seconds(end)).then_some((Clock::read(start)?, Some(Clock::read(end)?)))
+    };
+    let (one, range) = (Clock::read(text), BETWEEN_TIMES.iter().find_map(|word| range(text.split_once(word)?)));
+    one.filter(|one| range.is_none() || (is_offset(one.time) && !text.contains(" - "))).map(|one| (one, None)).or(range)
+}
+
+impl Moment {
+    pub fn read(cell: &str, is_own_offset: impl Fn(Time) -> bool) -> Option<Self> {
+        let cell = Some(cell).filter(|cell| cell.len() <= MOST_BYTES)?.nfkc().collect::<String>().to_lowercase();
+        let both = |date: &str, (start, end)| {
+            dates::is_one(date).then(|| Self { date: Some(date.into()), start: Some(start), end })
+        };
+        if let Some((start, end)) = clocks(&cell, &is_own_offset) {
+            return Some(Self { date: None, start: Some(start), end });
+        }
+        if dates::is_one(&cell) {
+            return Some(Self { date: Some(cell), ..Self::default() });
+        }
+        if let Some(stamp) = cell.split_once('t').and_then(|(date, time)| both(date, clocks(time, |_| true)?)) {
+            return Some(stamp);
+        }
+        cell.match_indices([' ', ',']).map(|(n, _)| cell.split_at(n)).find_map(|(left, right)| {
+            let date_first = clocks(right, &is_own_offset).and_then(|clocks| both(left, clocks));
+            date_first.or_else(|| both(right, clocks(left, &is_own_offset)?))
+        })
+    }
+}
+
+/// In minutes: `90`, `1h 30min`, `1h30`, `1:30`, `1,5 hours` or `PT1H30M`.
+pub fn length(cell: &str) -> Option<u32> {
+    let cell = cell.nfkc().collect::<String>().to_lowercase().replace(',', ".");
+    if let [hours, minutes, ref seconds @ ..] =
+        cell.split(':').map(|it| it.trim().parse::<u16>().ok()).collect::<Option<Vec<_>>>().unwrap_or_default()[..]
+    {
+        return (minutes < 60 && matches!(seconds, [] | [0])).then(|| u32::from(hours) * 60 + u32::from(minutes));
+    }
+    let (is_digit, common) = (|c: char| c.is_ascii_digit() || c == '.', &WORDS.words);
+    let (mut rest, mut total, mut has_minutes) =
+        (cell.strip_prefix("pt").unwrap_or(&cell).trim_end_matches('.'), 0.0, false);
+    while !rest.is_empty() {
+        let (number, after) = rest.split_at(rest.find(|c| !is_digit(c)).unwrap_or(rest.len()));
+        let (words, after) = after.split_at(after.find(|c: char| c.is_ascii_digit()).unwrap_or(after.len()));
+        let (number, unit): (f64, String) =
+            (number.parse().ok()?, words.split_whitespace().filter(|it| !common.fillers.has(it)).collect());
+        match unit.trim_end_matches('.') {
+            "s" if number == 0.0 => {}
+            _ if has_minutes => return None,
+            unit if common.hours.has(unit) => total += 60.0 * number,
+            unit if common.minutes.has(unit) || (unit.is_empty() && after.is_empty()) => {
+                (total, has_minutes) = (total + number, true)
+            }
+            _ => return None,
+        }
+        rest = after;
+    }
+    (total.fract() == 0.0 && total < 1e6).then_some(total as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_in_many_spellings() {
+        let spellings = [
+            "90",
+            "90.0",
+            "90 min.",
+            "1h 30min",
+            "1h30",
+            "1:30",
+            "01:30:00",
+            "1,5 h",
+            "1 hora e 30 minutos",
+            "PT01H30M00S",
+        ];
+        for cell in spellings {
+            assert_eq!(length(cell), Some(90), "{cell}");
+        }
+        for cell in ["1.5", "-90", "1:75", "30-45", "30 45", "long", "2 days", "1:30:15"] {
+            assert_eq!(length(cell), None, "{cell}");
+        }
+    }
+
+    #[test]
+    fn a_date_and_its_times_in_one_cell() {
+        let cells = [
+            ("13 Jan 2027, 1:30pm", "13:30"),
+            ("January 13, 2027 at 1:30\u{202f}PM", "13:30"),
+            ("13/01/2027 às 13h30", "13:30"),
+            ("mié, 13 de enero de 2027 a las 1:30 p. m.", "13:30"),
+            ("1:30pm - Wednesday, January 13, 2027", "13:30"),
+            ("2027-01-13 13:30:00-14:45:00", "13:30 14:45"),
+            ("13.01.2027 1:30 PM – 2:45 PM", "13:30 14:45"),
+            ("2027-01-13T13:30-14:00", "13:30-14:00"),
+            ("2027-01-13 13:30:00-05:00", "13:30-05:00"),
+            ("2027-01-13T13:30:00.000Z", "13:30+00:00"),
+        ];
+        for (cell, wanted) in cells {
+            let Moment { date, start, end } = Moment::read(cell, |_| false).expect(cell);
+            assert_eq!(
+                dates::read(&date.unwrap(), Some(dates::Order::DayFirst)).unwrap().to_string(),
+                "2027-01-13",
+                "{cell}"
+            );
+            assert_eq!(
+                start.into_iter().chain(end).map(|it| it.time.to_string()).collect::<Vec<_>>().join(" "),
+                wanted,
+                "{cell}"
+            );
+        }
+    }
+}

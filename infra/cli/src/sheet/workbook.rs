@@ -1,0 +1,193 @@
+//! Workbooks, as the CSV that their cells would make if every date, time and number were written in one way.
+
+use std::io::{BufReader, Cursor, Read};
+
+use anyhow::{Context, Result, bail, ensure};
+use calamine::{Data, Ods, Range, Reader, SheetVisible, Xls, XlsOptions, Xlsx};
+use chrono::{DurationRound, NaiveTime, TimeDelta};
+use quick_xml::events::{BytesStart, Event};
+use zip::ZipArchive;
+
+use super::grid::MOST_MIB;
+use super::headings::MOST_COLUMNS;
+use super::times;
+
+const MOST_UNPACKED_MIB: u64 = 256;
+/// From the first cell of each sheet to its last, empty or not.
+const MOST_CELLS: u64 = 10_000_000;
+const ZIP: &[u8] = b"PK\x03\x04";
+const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
+
+pub fn is_one(bytes: &[u8]) -> bool {
+    bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
+}
+
+/// The name and text of each sheet that is not hidden.
+pub fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>> {
+    const UNREADABLE: &str = "it cannot be read as a workbook. If it has a password, save a copy without one";
+    let (file, mut text) = (Cursor::new(bytes), Text::default());
+    if bytes.starts_with(COMPOUND_FILE) {
+        let mut options = XlsOptions::default();
+        options.max_cells = MOST_CELLS as usize;
+        let mut book = Xls::new_with_options(file, options).context(UNREADABLE)?;
+        return visible(&book)
+            .into_iter()
+            .map(|name| Ok((name.clone(), text.of(&book.worksheet_range(&name)?)?)))
+            .collect();
+    }
+    let mut zip = ZipArchive::new(file.clone()).context(UNREADABLE)?;
+    check_unpacked(&mut zip)?;
+    if let Ok(content) = zip.by_name("content.xml") {
+        check_repeats(content)?;
+        let mut book = Ods::new(file).context(UNREADABLE)?;
+        return visible(&book)
+            .into_iter()
+            .map(|name| Ok((name.clone(), text.of(&book.worksheet_range(&name)?)?)))
+            .collect();
+    }
+    let mut book = Xlsx::new(file).context(UNREADABLE)?;
+    let names = visible(&book);
+    let sheet = |name: String| {
+        let mut cells = book.worksheet_cells_reader(&name)?;
+        while let Some(cell) = cells.next_cell()? {
+            text.put(cell.get_position(), &cell.get_value().clone().into())?;
+        }
+        Ok((name, text.finish()))
+    };
+    names.into_iter().map(sheet).collect()
+}
+
+fn visible<'a>(book: &impl Reader<Cursor<&'a [u8]>>) -> Vec<String> {
+    let is_shown =
+        |it: &&calamine::Sheet| it.visible == SheetVisible::Visible && it.typ == calamine::SheetType::WorkSheet;
+    book.sheets_metadata().iter().filter(is_shown).map(|it| it.name.clone()).collect()
+}
+
+fn too_large() -> String {
+    format!("it unpacks to over the limit of {MOST_UNPACKED_MIB} MiB or {MOST_CELLS} cells; split it")
+}
+
+/// By what its parts say, and then by what they are.
+fn check_unpacked(zip: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
+    let mut left = MOST_UNPACKED_MIB << 20;
+    ensure!(zip.decompressed_size().is_none_or(|stated| stated <= left.into()), too_large());
+    for n in 0..zip.len() {
+        let size =
+            std::io::copy(&mut zip.by_index(n)?.take(left + 1), &mut std::io::sink()).context("it is damaged")?;
+        left = left.checked_sub(size).with_context(too_large)?;
+    }
+    Ok(())
+}
+
+/// An .ods file writes a run of like rows or cells once, and calamine spells them all out.
+fn check_repeats(content: impl Read) -> Result<()> {
+    let count = |tag: &BytesStart, name: &str| {
+        let count = tag.try_get_attribute(name).ok().flatten().and_then(|it| it.value.parse::<u64>().ok());
+        count.unwrap_or(1).min(MOST_CELLS + 1)
+    };
+    let (mut reader, mut buffer) = (quick_xml::Reader::from_reader(BufReader::new(content)), vec![]);
+    let (mut cells, mut bytes, mut in_sheet, mut row, mut rows, mut column, mut columns, mut width) =
+        (0, 0_u64, 0, 0, 1, 0, 0, 0);
+    loop {
+        let (before, event) = (reader.buffer_position(), reader.read_event_into(&mut buffer).context("it is damaged")?);
+        match &event {
+            Event::Eof => return Ok(()),
+            Event::Start(tag) | Event::Empty(tag) => match tag.name().as_ref() {
+                "table:table" => (cells, in_sheet, row, width) = (cells + in_sheet, 0, 0, 0),
+                "table:table-row" => {
+                    (rows, column) = (count(tag, "table:number-rows-repeated"), 0);
+                    row += rows;
+                }
+                "table:table-cell" | "table:covered-table-cell" => {
+                    columns = count(tag, "table:number-columns-repeated");
+                    column += columns;
+                    if tag.attributes().flatten().any(|it| it.key.as_ref().starts_with("office:")) {
+                        width = column.max(width);
+                        in_sheet = row.saturating_mul(width);
+                    } else {
+                        columns = 0;
+                    }
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+        let is_text = matches!(event, Event::Text(_));
+        bytes = bytes.saturating_add((reader.buffer_position() - before).saturating_mul(if is_text {
+            rows * columns
+        } else {
+            0
+        }));
+        ensure!(in_sheet <= MOST_CELLS - cells && bytes <= MOST_UNPACKED_MIB << 20, too_large());
+        buffer.clear();
+    }
+}
+
+/// One sheet after another, written a cell at a time.
+#[derive(Default)]
+struct Text {
+    sheet: String,
+    at: (u32, u32),
+    /// Of the sheets before it.
+    bytes: usize,
+}
+
+impl Text {
+    fn of(&mut self, range: &Range<Data>) -> Result<String> {
+        let (top, left) = range.start().unwrap_or_default();
+        range
+            .used_cells()
+            .try_for_each(|(row, column, cell)| self.put((top + row as u32, left + column as u32), cell))?;
+        Ok(self.finish())
+    }
+
+    fn put(&mut self, (row, column): (u32, u32), cell: &Data) -> Result<()> {
+        let cell = written(cell);
+        if cell.is_empty() {
+            return Ok(());
+        }
+        ensure!(u64::from(row) < MOST_CELLS && (column as usize) < MOST_COLUMNS, too_large());
+        if (row, column) < self.at || ((row, column) == self.at && !self.sheet.is_empty()) {
+            bail!("its cells are out of order. Open it in a spreadsheet, and save it again");
+        }
+        // Each row ends with an empty cell, so that even an empty one is counted.
+        self.sheet += &",\n".repeat((row - self.at.0) as usize);
+        self.sheet += &",".repeat((column - if row > self.at.0 { 0 } else { self.at.1 }) as usize);
+        self.sheet += &format!("\"{}\"", cell.replace('"', "\"\""));
+        self.at = (row, column);
+        ensure!(
+            self.bytes + self.sheet.len() <= 2 * (MOST_MIB << 20) as usize,
+            "it holds over the limit of {} MiB of text; split it",
+            2 * MOST_MIB
+        );
+        Ok(())
+    }
+
+    fn finish(&mut self) -> String {
+        (self.bytes, self.at) = (self.bytes + self.sheet.len(), (0, 0));
+        std::mem::take(&mut self.sheet) + ",\n"
+    }
+}
+
+/// A time has no leading zero, as whoever typed 2:30 may have meant the afternoon.
+fn written(cell: &Data) -> String {
+    let clock = |minutes: i64| format!("{}:{:02}", minutes / 60, minutes % 60);
+    match cell {
+        Data::DateTime(time) if time.is_duration() || time.as_f64() <= 1.0 => {
+            clock((time.as_f64() * 1440.0).round() as i64)
+        }
+        Data::DateTime(time) => match time.as_datetime().and_then(|it| it.duration_round(TimeDelta::minutes(1)).ok()) {
+            Some(at) if at.time() == NaiveTime::MIN => at.date().to_string(),
+            Some(at) => at.format("%Y-%m-%d %-H:%M").to_string(),
+            None => time.as_f64().to_string(),
+        },
+        Data::DurationIso(text) => times::length(text).map_or_else(|| text.clone(), |minutes| clock(minutes.into())),
+        Data::Float(number) => {
+            // What a formula leaves in the last places is no part of it, and three decimals would pass for thousands.
+            let text = ((number * 1e6).round() / 1e6).to_string();
+            let text = if number.fract() == 0.0 { number.to_string() } else { text };
+            if text.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) { text + "0" } else { text }
+        }
+        other => other.to_string().replace("\r\n", "\n").replace('\r', "\n"),
+    }
+}

@@ -1,0 +1,65 @@
+//! Importing workbooks. Those in `../workbooks` are one table, as openpyxl, xlwt and odfpy write it.
+
+use std::io::{Cursor, Read, Write};
+
+use zip::write::SimpleFileOptions;
+
+use crate::Desk;
+
+const XLSX: &[u8] = include_bytes!("../workbooks/diary.xlsx");
+const ODS: &[u8] = include_bytes!("../workbooks/diary.ods");
+
+fn edited(book: &[u8], edit: impl Fn(&str, String) -> String) -> Vec<u8> {
+    let (mut old, mut new) =
+        (zip::ZipArchive::new(Cursor::new(book)).expect("a zip"), zip::ZipWriter::new(Cursor::new(vec![])));
+    for n in 0..old.len() {
+        let (mut part, mut text) = (old.by_index(n).expect("a part"), String::new());
+        part.read_to_string(&mut text).expect("XML");
+        let name = String::from_utf8_lossy(part.name_raw()).into_owned();
+        new.start_file(&name, SimpleFileOptions::default()).expect("a part");
+        new.write_all(edit(&name, text).as_bytes()).expect("memory");
+    }
+    new.finish().expect("a zip").into_inner()
+}
+
+#[test]
+fn dates_times_and_numbers_are_read_as_such_in_each_format() {
+    for book in [XLSX, ODS, include_bytes!("../workbooks/diary.xls")] {
+        let desk = Desk::salon();
+        desk.write("diary", book);
+        let said = desk.refused(&["import", "diary", "--skip-bad-rows"]);
+        assert!(
+            said.contains("sheet \"Agenda\"")
+                && said.contains("Line 6: The time \"2:30\"")
+                && said.contains("Line 7: \"soon\""),
+            "{said}"
+        );
+        assert_eq!(
+            desk.diary(&["date", "start", "end", "customer", "phone", "price", "payment_status", "notes"]),
+            [
+                "2027-01-13|10:30|12:00|João Peçanha|+5511955550100|45.50 BRL|captured|Two\nlines",
+                "2027-01-14|14:45|15:30|Rui Melo|1250.00 BRL|none",
+            ]
+        );
+    }
+}
+
+#[test]
+fn a_workbook_that_is_too_large_cut_short_or_unclear_says_so() {
+    let desk = Desk::salon();
+    let mut overstated = XLSX.to_vec();
+    let directory = overstated.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
+    overstated[directory + 24..][..4].copy_from_slice(&(257_u32 << 20).to_le_bytes());
+    let repeated = edited(ODS, |_, xml| {
+        xml.replace("<table:table-row>", "<table:table-row table:number-rows-repeated=\"900000\">")
+    });
+    let twice = edited(XLSX, |_, xml| xml.replace("sheet1.xml", "sheet2.xml"));
+    for (book, cause) in
+        [(&overstated[..], "256 MiB"), (&repeated, "256 MiB"), (&XLSX[..2000], "as a workbook"), (&twice, "--sheet")]
+    {
+        desk.write("diary.xlsx", book);
+        let said = desk.refused(&["import", "diary.xlsx"]);
+        assert!(said.contains(cause), "{said}");
+    }
+    assert!(desk.refused(&["import", "diary.xlsx", "--sheet", "agenda", "--dry-run"]).contains("Would add: 2."));
+}
