@@ -88,7 +88,7 @@ fn a_cell_past_the_limit_is_refused_by_its_line() {
     desk.write("in.csv", sheet("x".repeat(1 << 20)));
     assert!(desk.refused(&["import", "in.csv"]).contains("line 2 has a cell over the limit of 150000 bytes"));
     desk.write("in.csv", sheet("x+".repeat(1000)));
-    assert!(desk.refused(&["import", "in.csv"]).contains("Line 2: \"service\" is longer than 1000 characters"));
+    assert!(desk.refused(&["import", "in.csv"]).contains("Line 2: The service is longer than 1000 characters"));
 }
 
 #[test]
