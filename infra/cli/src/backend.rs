@@ -14,6 +14,7 @@ use slotkeeper_engine::{Engine, Reply, World, WriteMode};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::id;
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config;
 use slotkeeper_vault::Vault;
@@ -157,6 +158,10 @@ impl Backend {
             Place::Here(local) => local.invoke(payload).await,
             Place::Deployed(stack) => stack.invoke("staff", stack.alias.clone(), &payload).await,
         }
+    }
+
+    pub fn now(&self) -> Instant {
+        if let Place::Here(local) = &self.place { local.engine.world.now() } else { World::real().now() }
     }
 
     /// Runs the hourly function now.

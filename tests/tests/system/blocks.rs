@@ -98,3 +98,11 @@ async fn a_days_block_takes_its_night_and_keeps_to_the_clock_when_that_changes()
         assert_eq!(bounds(&shop, json!({"date": date})).await, ["12:00", "17:00"]);
     }
 }
+
+#[tokio::test]
+async fn an_assistant_cannot_block_a_day_that_is_over() {
+    let shop = Shop::open(salon()).await;
+    let owner = shop.as_role(json!({"role": "owner"})).await;
+    assert_eq!(outcome(&owner.call("block_time", json!({"date": "2026-01-13"})).await), "in_past");
+    assert_eq!(shop.staff("blocks", json!({"from": "2026-01-01"})).await["blocks"], json!([]));
+}

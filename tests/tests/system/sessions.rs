@@ -83,6 +83,7 @@ async fn a_substitute_must_be_free_and_then_frees_the_teacher_but_not_the_room()
     assert_eq!(outcome(&shop.ask(json!({})).await), "preview");
     assert_eq!(outcome(&shop.ask(json!({"service": "nails", "staff": null})).await), "slot_taken");
     assert_eq!(done(session(&shop, json!({"cancel": true})).await)["cancelled"], 1);
+    assert_eq!(outcome(&shop.staff("book", wish(with(pupil(1), json!({"strict": true})))).await), "bad_time");
     shop.book(json!({"service": "nails", "staff": null})).await;
     assert_eq!(outcome(&session(&shop, json!({"add": true, "staff": "ana"})).await), "slot_taken");
     done(shop.verify(json!({})).await);

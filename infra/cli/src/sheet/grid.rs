@@ -58,6 +58,8 @@ pub struct Grid {
     is_workbook: bool,
     headings: StringRecord,
     columns: Columns,
+    /// Those for which the user gave a heading, or none.
+    named: Vec<&'static str>,
 }
 
 pub struct Line<'a> {
@@ -78,8 +80,10 @@ impl Grid {
     fn read(bytes: Vec<u8>, sheet: Option<&str>, sought: Sought, country: Country) -> Result<(Self, String)> {
         let is_workbook = workbook::is_one(&bytes);
         let (text, separator, how) = if is_workbook {
-            let (name, text) = choose(workbook::sheets(&bytes)?, sheet, sought)?;
-            (text, b',', format!("sheet {name:?}"))
+            let sheets = workbook::sheets(&bytes)?;
+            let of = if sheets.len() > 1 { format!(", and no other of its {}", sheets.len()) } else { String::new() };
+            let (name, text) = choose(sheets, sheet, sought)?;
+            (text, b',', format!("sheet {name:?}{of}"))
         } else {
             let (text, encoding) = delimited::decode(&bytes, country);
             drop(bytes);
@@ -89,7 +93,8 @@ impl Grid {
             (align_quotes(&text, separator.into())?, separator, format!("in {}", encoding.name()))
         };
         let (_, headings) = header(&text, separator, sought).context("it is empty")?;
-        let grid = Self { columns: sought.columns(&headings)?, text, separator, is_workbook, headings };
+        let grid =
+            Self { columns: sought.columns(&headings)?, named: sought.names(), text, separator, is_workbook, headings };
         for (n, Line { number, cells, .. }) in grid.lines().enumerate() {
             ensure!(n < MOST_ROWS, "it is over the limit of {MOST_ROWS} rows; split it");
             ensure!(cells.len() <= MOST_COLUMNS, "line {number} is over the limit of {MOST_COLUMNS} cells");
@@ -104,6 +109,19 @@ impl Grid {
     /// Whether its heading is the column's own name.
     pub fn has_own(&self, column: &str) -> bool {
         self.columns.0.get(column).is_some_and(|n| keyword(&self.headings[*n]) == keyword(column))
+    }
+
+    /// Whether it is read, or the user has said that it is not to be.
+    pub fn is_settled(&self, column: &str) -> bool {
+        self.columns.0.contains_key(column) || self.named.contains(&column)
+    }
+
+    /// The headings that are not read, with their positions.
+    pub fn unread(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.headings
+            .iter()
+            .enumerate()
+            .filter(|(n, heading)| !heading.is_empty() && !self.columns.0.values().any(|it| it == n))
     }
 
     /// The rows below the header, less those that are empty or repeat it.
@@ -123,7 +141,11 @@ impl Grid {
 impl Line<'_> {
     /// `None` if the cell is empty or the file has no such column.
     pub fn raw(&self, column: &str) -> Option<&str> {
-        self.cells.get(*self.grid.columns.0.get(column)?).filter(|cell| !cell.is_empty())
+        self.at(*self.grid.columns.0.get(column)?)
+    }
+
+    pub fn at(&self, position: usize) -> Option<&str> {
+        self.cells.get(position).filter(|cell| !cell.is_empty())
     }
 
     /// Refuses a line in which a separator inside an unquoted value has pushed cells past the last heading.

@@ -85,6 +85,10 @@ impl Sought<'_> {
         found.filter(|(_, positions)| !positions.is_empty()).collect()
     }
 
+    pub fn names(self) -> Vec<&'static str> {
+        self.named.iter().map(|it| it.column).collect()
+    }
+
     /// The first name of each column that is required and not `found`.
     pub fn lacks(self, found: &BTreeMap<&str, Vec<usize>>) -> Vec<&'static str> {
         self.kind

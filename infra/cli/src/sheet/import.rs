@@ -86,13 +86,22 @@ struct Batch<T> {
     bad: Vec<BadRow>,
     erased: Vec<u64>,
     outside_hours: Vec<u64>,
+    lacks_phone: Vec<u64>,
     /// How many rows name each service or person that the business does not have.
     former: BTreeMap<String, usize>,
 }
 
 impl<T: Importable> Batch<T> {
     fn of((new, bad): (Vec<(u64, T)>, Vec<BadRow>)) -> Self {
-        Self { new, present: 0, bad, erased: vec![], outside_hours: vec![], former: BTreeMap::new() }
+        Self {
+            new,
+            present: 0,
+            bad,
+            erased: vec![],
+            outside_hours: vec![],
+            lacks_phone: vec![],
+            former: BTreeMap::new(),
+        }
     }
 
     /// Sends the rows in order, and keeps those that were added, or would be.
@@ -115,7 +124,10 @@ impl<T: Importable> Batch<T> {
             supposed = reply["supposed"].take();
             let results: Vec<RowResult> = serde_json::from_value(reply["results"].take())?;
             ensure!(!results.is_empty(), "the staff function took no rows");
-            for ((line, _), RowResult { outcome, error, message, outside_hours, former }) in rest.iter().zip(results) {
+            for ((line, _), RowResult { outcome, error, message, outside_hours, lacks_phone, former }) in
+                rest.iter().zip(results)
+            {
+                self.lacks_phone.extend(lacks_phone.then_some(*line));
                 match outcome {
                     RowOutcome::Added => self.outside_hours.extend(outside_hours.then_some(*line)),
                     RowOutcome::Present => self.present += 1,
@@ -138,7 +150,9 @@ impl<T: Importable> Batch<T> {
         let mut added = added.into_iter();
         self.new.retain(|_| added.next() == Some(true));
         self.bad.sort_by_key(|row| row.line);
-        [&mut self.erased, &mut self.outside_hours].into_iter().for_each(|lines| lines.sort_unstable());
+        [&mut self.erased, &mut self.outside_hours, &mut self.lacks_phone]
+            .into_iter()
+            .for_each(|lines| lines.sort_unstable());
         Ok(())
     }
 
@@ -166,7 +180,9 @@ pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
         .as_ref()
         .map(|file| open(file, import.sheet.as_deref(), Kind::Diary, &import.column))
         .transpose()?;
-    let rows = grid.map(|grid| Reader::of(&grid, &business, &list, import.dates, import.decimals).read(&grid));
+    grid.iter().try_for_each(|grid| super::unread::check(grid, &business))?;
+    let rows =
+        grid.map(|grid| Reader::of(&grid, &business, &list, import.dates, import.decimals, backend.now()).read(&grid));
     let (mut rows, mut clients) = (
         Batch::of(rows.unwrap_or_default()),
         Batch::of((std::mem::take(&mut list.clients), std::mem::take(&mut list.bad))),
@@ -203,7 +219,7 @@ pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
     let mut reply = rows.reply(writes);
     (reply["ok"], reply["message"], reply["outside_hours"]) =
         (problems.is_empty().into(), message.join(" ").into(), rows.outside_hours.len().into());
-    reply["warnings"] = warnings(&rows, &list).into();
+    reply["warnings"] = warnings(&rows, &list, business.staff.len() > 1).into();
     if import.clients.is_some() {
         reply["clients"] = clients.reply(writes);
     }
@@ -216,7 +232,8 @@ pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
     Ok(Reply(reply))
 }
 
-fn warnings(rows: &Batch<Row>, list: &ClientList) -> Vec<Value> {
+fn warnings(rows: &Batch<Row>, list: &ClientList, has_a_choice: bool) -> Vec<Value> {
+    let unnamed = rows.new.iter().filter(|(_, row)| has_a_choice && row.staff.is_none() && row.status().is_active());
     let (lines, former) = (
         |lines: &[u64]| some_of(lines.iter(), 20),
         rows.former.iter().map(|(name, count)| format!("{name:?} ({count})")),
@@ -226,6 +243,16 @@ fn warnings(rows: &Batch<Row>, list: &ClientList) -> Vec<Value> {
             "outside_hours",
             "Some rows are upcoming, at a time when the business is closed or the person is off. Their lines",
             lines(&rows.outside_hours),
+        ),
+        (
+            "no_staff",
+            "Some rows name no staff member, so they go to whoever is free. Their lines",
+            lines(&unnamed.map(|(line, _)| *line).collect::<Vec<_>>()),
+        ),
+        (
+            "lacks_phone",
+            "Some rows have a number that their booking in the diary lacks. An import changes no booking, so add it with `slotkeeper edit`. Their lines",
+            lines(&rows.lacks_phone),
         ),
         (
             "former",

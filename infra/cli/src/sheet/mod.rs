@@ -16,6 +16,7 @@ mod rows;
 mod schedule;
 mod standing;
 mod times;
+mod unread;
 mod words;
 mod workbook;
 

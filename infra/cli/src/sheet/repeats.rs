@@ -64,4 +64,9 @@ pub fn tell_apart(rows: &mut Vec<NumberedRow>, business: &Business, bad: &mut Ve
         }
         true
     });
+    let who_and_when =
+        |row: &Row| hasher.hash_one((&row.date, &row.time, fold(&row.customer_name), row.status().is_called_off()));
+    let mut namesakes = HashMap::<u64, u32>::new();
+    rows.iter().for_each(|(_, row)| *namesakes.entry(who_and_when(row)).or_default() += 1);
+    rows.iter_mut().for_each(|(_, row)| row.namesakes = namesakes.get(&who_and_when(row)).copied());
 }

@@ -1,7 +1,7 @@
 //! Turning a sheet's lines into the rows that the staff function imports.
 
 use slotkeeper_actions::{Earlier, Row};
-use slotkeeper_rules::base::time::{hh_mm, minute_of};
+use slotkeeper_rules::base::time::{Instant, hh_mm, minute_of};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
 
@@ -25,6 +25,7 @@ pub struct Reader<'a> {
     habits: Habits<'a>,
     mark: Option<Mark>,
     clients: &'a ClientList,
+    now: Instant,
 }
 
 impl<'a> Reader<'a> {
@@ -34,6 +35,7 @@ impl<'a> Reader<'a> {
         clients: &'a ClientList,
         order: Option<Order>,
         mark: Option<Mark>,
+        now: Instant,
     ) -> Self {
         let amounts = grid.lines().flat_map(|line| AMOUNTS.map(|column| line.raw(column).map(String::from))).flatten();
         Self {
@@ -41,6 +43,7 @@ impl<'a> Reader<'a> {
             habits: Habits::of(grid, business, order),
             mark: mark.or_else(|| prices::mark_shown(amounts, business.currency)),
             clients,
+            now,
         }
     }
 
@@ -89,6 +92,13 @@ impl<'a> Reader<'a> {
             .get("price")
             .map(|cell| cell.split(" + ").map(|it| self.amount(it)).collect::<Result<Vec<_>, _>>())
             .transpose()?;
+        let own = self.business.currency.code();
+        if let Some(other) = line
+            .get("currency")
+            .filter(|it| it.len() == 3 && !it.eq_ignore_ascii_case(own) && (price.is_some() || paid.is_some()))
+        {
+            return Err(format!("Its amounts are in {other:?}, and not in {own}."));
+        }
         let time: Box<str> = hh_mm(minute_of(start)).into();
         let earlier = Earlier {
             id: None,
@@ -108,7 +118,7 @@ impl<'a> Reader<'a> {
             phone_is_listed: listed.is_some(),
             customer_phone: phone.or(listed.map(Box::from)),
             id: line.text("id"),
-            status: standing::status(line)?,
+            status: standing::status(line, self.business.zone.reaching(start) <= self.now)?,
             price: price.map(|prices| prices.join("+").into()),
             payment_status,
             amount_paid: paid.map(|cell| self.amount(cell).map(Box::from)).transpose()?,
@@ -118,6 +128,7 @@ impl<'a> Reader<'a> {
             series: line.text("series"),
             phone_verified: line.flag("phone_verified")?,
             occurrence: 0,
+            namesakes: None,
             earlier: is_read_anew.then(|| earlier.into()),
         };
         row.check_lengths().map(|()| row).map_err(|refusal| refusal.to_string())

@@ -13,7 +13,7 @@ fn flagged(line: &Line, column: &str, status: Status) -> Result<Option<Status>, 
     }
 }
 
-pub fn status(line: &Line) -> Result<Option<Status>, String> {
+pub fn status(line: &Line, is_past: bool) -> Result<Option<Status>, String> {
     let read = |cell| {
         WORDS.status(cell).ok_or_else(|| {
             format!("The status {cell:?} is not known. Replace it with confirmed, pending, completed, no-show, cancelled or rejected.")
@@ -22,13 +22,16 @@ pub fn status(line: &Line) -> Result<Option<Status>, String> {
     let stated = line.get("status").map(read).transpose()?;
     // Some diaries cancel a booking in order to mark it a no-show.
     let flag = flagged(line, "no_show", Status::NoShow)?.or(flagged(line, "cancelled", Status::Cancelled)?);
+    // Of a visit that is still to come, a no says nothing.
+    let came =
+        line.flag("attended")?.filter(|_| is_past).map(|came| if came { Status::Completed } else { Status::NoShow });
     let dated = line.get("cancelled_on").filter(|_| stated.is_none()).map(|_| Status::Cancelled);
     // A label is free text, so only what says how the visit ended counts.
     let label = line.get("label").and_then(|cell| WORDS.status(cell)).filter(|it| !it.is_active());
     match (stated, flag) {
         (Some(Status::Completed), Some(_)) => Err("It is both completed, and cancelled or a no-show.".into()),
         (Some(stated), None | Some(Status::Cancelled)) if !stated.is_active() => Ok(Some(stated)),
-        _ => Ok(flag.or(dated).or(label).or(stated)),
+        _ => Ok(flag.or(dated).or(label).or(came).or(stated)),
     }
 }
 

@@ -34,6 +34,10 @@ impl List {
         self.has_keyword(&keyword(text))
     }
 
+    pub fn is_in(&self, keyword: &str) -> bool {
+        self.0.iter().any(|word| keyword.contains(word))
+    }
+
     pub fn has_keyword(&self, keyword: &str) -> bool {
         self.0.contains(keyword)
     }
@@ -63,6 +67,7 @@ pub struct Common {
     pub totals: List,
     pub hours: List,
     pub minutes: List,
+    pub lengths: List,
     pub fillers: List,
     pub weekdays: List,
 }

@@ -219,3 +219,53 @@ fn a_client_list_gives_records_and_numbers_but_none_to_a_name_that_is_shared() {
     assert_eq!((&found("0101")["barred"], &desk.json(&["customers", "guest"])["total"]), (&false.into(), &40.into()));
     desk.ok(&["verify"]);
 }
+
+#[test]
+fn a_corrected_row_is_told_of_and_not_added_beside_itself() {
+    let row = |cells: &str| format!("{HEADER},End,Status,Booking ID\n2027-01-08,10:00,{cells}\n");
+    for (first, corrected) in [
+        ("Haircut,Ana,Carla,,,Completed,", "Haircut,Ana,Carla,11 95555-0100,,Completed,"),
+        ("Haircut,Ana,Carla,11 95555-0101,,Completed,", "Haircut,Ana,Carla,11 95555-0100,,Completed,"),
+        ("Hair kut,Ana,Carla,,,Completed,", "Haircut,Ana,Carla,,,Completed,"),
+        ("Haircut,,Carla,,,,", "Haircut,Bia,Carla,,,,"),
+        ("Haircut,Ana,Carla,,,,K", "Haircut,Bia,Carla,,,,K"),
+        ("Haircut,Ana,Carla,,11:00,,K", "Haircut,Ana,Carla,,12:00,,K"),
+    ] {
+        let desk = Desk::salon();
+        load(&desk, &row(first), &[]);
+        desk.write("diary.csv", row(corrected));
+        assert!(desk.refused(&["import", "diary.csv"]).contains("with other details"), "{corrected}");
+        assert_eq!(desk.diary(&["id"]).len(), 1);
+    }
+    // Two of one name at one time, in a file that has grown.
+    let (desk, one) = (Desk::salon(), row("Haircut,Ana,Walk-in,,,Completed,"));
+    load(&desk, &one, &[]);
+    assert!(load(&desk, &(one + "2027-01-08,10:00,Haircut,Bia,Walk-in,,,Completed,"), &[]).contains("Added: 1."));
+
+    desk.write("clients.csv", "Name,Phone\nWalk-in,11 95555-0100");
+    assert!(
+        load(&desk, &row("Haircut,Ana,Walk-in,,,Completed,"), &["--clients", "clients.csv"])
+            .contains("in the diary lacks")
+    );
+}
+
+#[test]
+fn a_column_that_a_booking_would_be_wrong_without_is_read_or_asked_about() {
+    let desk = Desk::salon();
+    let file = |heading: &str, cell: &str| {
+        format!("Date,Time,Service,Client,{heading}\n2027-01-13,10:00,Haircut,Carla,{cell}\n")
+    };
+    for (heading, cell, wanted) in [
+        ("With whom", "Bia", "--column staff=\"With whom\""),
+        ("Outcome", "Cancelled", "--column status=\"Outcome\""),
+        ("Duration (hours)", "2", "--column minutes=\"Duration (hours)\""),
+        ("Price,Payment Currency", "50,USD", "and not in BRL"),
+    ] {
+        desk.write("diary.csv", file(heading, cell));
+        assert!(desk.refused(&["import", "diary.csv"]).contains(wanted), "{heading}");
+    }
+    let past = "2027-01-06,10:00,Haircut,Rui,Bia,no\n";
+    let said = load(&desk, &(file("Booked by,Attended", "Bia,no") + past), &["--column", "staff="]);
+    assert!(said.contains("whoever is free. Their lines: 2.") && !said.contains("Unassigned"), "{said}");
+    assert_eq!(desk.diary(&["customer", "status"]), ["Carla|confirmed", "Rui|no_show"]);
+}

@@ -121,6 +121,7 @@ impl Availability<'_> {
         let (plan, mut diary) = (query.recorded(wall, &self.business.zone)?, self.diary.clone());
         old.into_iter().flat_map(Arrangement::uses).for_each(|used| diary.remove(&used));
         new.uses().iter().for_each(|used| diary.add(used));
-        Availability { diary: &diary, ..*self }.check_clear(&plan, None).map(|()| self.warnings(&plan))
+        let after = Availability { diary: &diary, ..*self };
+        after.check_clear(&plan, None).map(|()| after.warnings(&plan))
     }
 }

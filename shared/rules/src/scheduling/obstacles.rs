@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::base::id::BookingId;
 use crate::base::refusal::Refusal;
 use crate::base::time::{hh_mm, minute_of};
-use crate::booking::diary::Resource;
+use crate::booking::diary::{BusyBy, Resource};
 use crate::booking::plan::Plan;
 use crate::scheduling::availability::{Availability, check_open};
 use crate::scheduling::occupancy::{Surroundings, User};
@@ -43,6 +43,7 @@ impl Availability<'_> {
         let openings = business.openings(date);
         let mut warnings = Vec::from_iter((date < business.zone.date(self.now)).then_some(Refusal::EarlierDay(date)));
         warnings.extend(check_open(&openings, date, plan.during()).err());
+        warnings.extend(self.is_off_the_timetable(plan).then_some(Refusal::NoSession));
         for segment in plan.segments() {
             let Some(staff) = business.member_by_id(&segment.staff_id) else { continue };
             let is_blocked = self.diary.is_blocked(business, &staff.id, segment.during);
@@ -52,6 +53,21 @@ impl Availability<'_> {
             warnings.extend(off.filter(|off| !warnings.contains(off)));
         }
         warnings
+    }
+
+    /// A seat in a session that staff have called off, or given to another teacher.
+    fn is_off_the_timetable(&self, plan: &Plan) -> bool {
+        let Some(session) = plan.first().session() else { return false };
+        let is_arranged = self.diary.of_staff(plan.during()).any(|busy| {
+            matches!(busy.by, BusyBy::Class(_))
+                && busy.session.as_ref().is_some_and(|it| it.class_and_start() == session.class_and_start())
+        });
+        is_arranged
+            && self
+                .diary
+                .timetable(self.business, self.business.zone.date(plan.start()))
+                .iter()
+                .all(|it| it.key() != session)
     }
 
     fn around<'s>(&'s self, plan: &Plan, own: Option<&'s BookingId>) -> Surroundings<'s> {

@@ -64,7 +64,9 @@ impl Operation for BlockTime {
         let Blocked { block, conflicts } = match (&self.date, &self.undo) {
             (Some(date), None) => {
                 let staff = caller.scope(context.business, self.professional_id.as_deref())?;
-                context.block(staff, BlockTimes { date, until, start, end }, self.reason).await?
+                let blocked = context.block(staff, BlockTimes { date, until, start, end }, self.reason).await?;
+                // A model's wrong year would leave the time that was meant on offer.
+                Some(blocked).filter(|it| it.block.during.end > context.now).ok_or(Refusal::InPast)?
             }
             (None, Some(id)) if until.or(start).or(end).is_none() => {
                 context.unblock(id, |block| caller.staff.is_none() || block.staff == caller.staff).await?

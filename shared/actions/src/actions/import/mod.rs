@@ -63,6 +63,9 @@ pub struct RowResult {
     /// It is upcoming, and the business is closed or the person is off then.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub outside_hours: bool,
+    /// It is present, and its booking has no phone though the row has one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_phone: bool,
     /// The services and people in it that the business does not have.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub former: Vec<String>,
@@ -70,11 +73,12 @@ pub struct RowResult {
 
 impl RowResult {
     fn of(outcome: RowOutcome) -> Self {
-        Self { outcome, error: None, message: None, outside_hours: false, former: vec![] }
+        Self { outcome, error: None, message: None, outside_hours: false, lacks_phone: false, former: vec![] }
     }
 
     fn added(booking: &Booking, business: &Business) -> Self {
-        let former = booking.plan.former(business).into_iter().map(String::from).collect();
+        let former =
+            booking.plan.former(business).into_iter().filter(|it| *it != visit::UNASSIGNED).map(String::from).collect();
         Self { outside_hours: !booking.accepted.is_empty(), former, ..Self::of(RowOutcome::Added) }
     }
 
@@ -102,7 +106,7 @@ struct Known {
 
 enum Admission {
     New(Box<Decided>),
-    Present,
+    Present { lacks_phone: bool },
     Erased,
 }
 
@@ -144,6 +148,10 @@ impl Known {
         context: &mut CallContext<'c>,
         row: Wanted<'r>,
     ) -> Result<Admission, Failure> {
+        let present = |found: &Booking| {
+            let lacks_phone = row.phone.is_some() && found.customer.phone.is_none() && !found.customer.is_erased();
+            Ok(Admission::Present { lacks_phone })
+        };
         let mut collisions = 0;
         loop {
             let id = row.id(collisions);
@@ -155,7 +163,7 @@ impl Known {
                 Some(found) if found.customer.is_erased() && row.row.own_id().is_none() => {
                     return Ok(Admission::Erased);
                 }
-                Some(found) if row.is(found)? => return Ok(Admission::Present),
+                Some(found) if row.is(found)? => return present(found),
                 Some(_) => collisions += 1,
                 None if others().any(|found| {
                     found.customer.is_erased() && row.may_be(found.imported_as.as_deref().unwrap_or(&found.plan))
@@ -163,12 +171,13 @@ impl Known {
                 {
                     return Ok(Admission::Erased);
                 }
-                None if others().try_fold(false, |was, found| Ok::<_, Refusal>(was || row.was(found)?))? => {
-                    return Ok(Admission::Present);
+                None if let Some(found) = others().find(|found| !matches!(row.was(found), Ok(false))) => {
+                    return row.was(found).map_err(Failure::from).and_then(|_| present(found));
                 }
-                None if self.booked.iter().any(|other| row.repeats(other)) => return Ok(Admission::Present),
+                None if let Some(found) = self.booked.iter().find(|other| row.repeats(other)) => return present(found),
                 None if self.erased.iter().any(|plan| row.may_be(plan)) => return Ok(Admission::Erased),
                 None => {
+                    row.check_is_no_correction(&self.booked)?;
                     let new = row.into_new(context, id.clone());
                     let decided = context.decide_new(new).await?;
                     self.ids.insert(id, Some(decided.booking().clone()));
@@ -219,7 +228,9 @@ impl Operation for Import {
                     }
                     result
                 }
-                Ok(Admission::Present) => RowResult::of(RowOutcome::Present),
+                Ok(Admission::Present { lacks_phone }) => {
+                    RowResult { lacks_phone, ..RowResult::of(RowOutcome::Present) }
+                }
                 Ok(Admission::Erased) => RowResult::of(RowOutcome::Erased),
                 Err(Failure::Refused(refusal, _)) => {
                     // A booking that is only supposed has no id that staff could look up.

@@ -32,6 +32,9 @@ pub struct Row {
     /// Tells apart rows for the same customer, service, staff and time, such as a cancellation and the booking that
     /// replaced it.
     pub occurrence: u32,
+    /// How many of the file's rows have its name and time, and like it are or are not called off. If as many have been
+    /// imported, it is one of those, corrected.
+    pub namesakes: Option<u32>,
     /// The names to keep, if `service` and `staff` are ids that the business does not have.
     pub service_label: Option<Box<str>>,
     pub staff_label: Option<Box<str>>,

@@ -18,7 +18,7 @@ use super::row::Row;
 use crate::parse::wall;
 
 /// Whose a booking in the past is, if the row does not say and several could have done it.
-const UNASSIGNED: &str = "Unassigned";
+pub const UNASSIGNED: &str = "Unassigned";
 
 /// Stand-ins for what a row names and the business does not have, each with the text that names it.
 #[derive(Default)]

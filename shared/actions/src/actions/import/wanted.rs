@@ -1,6 +1,6 @@
 //! A row that has been read, and which booking it is.
 
-use chrono::NaiveDateTime;
+use chrono::{NaiveDateTime, TimeDelta};
 use slotkeeper_engine::CallContext;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{BookingId, SeriesId};
@@ -148,7 +148,36 @@ impl<'a> Wanted<'a> {
 
     /// Unless staff have changed it since, a difference means that the file says something new.
     fn agrees_with(&self, found: &Booking) -> bool {
-        found.changes > 0 || (found.status, found.payment) == (self.row.status(), self.payment())
+        let (plan, legs) = (&found.plan, self.visit.query.legs());
+        let is_as_long = self.row.minutes.is_none()
+            || plan.first().seat
+            || plan.segments().map(|it| it.during.length()).sum::<TimeDelta>()
+                == legs.iter().map(|it| it.offers[0].length).sum();
+        // Format 1 read fewer columns.
+        let is_the_same_visit = found.made_by.is_none()
+            || (self.is_like(plan) && is_as_long && self.visit.total.is_none_or(|it| it == plan.price()));
+        found.changes > 0 || (is_the_same_visit && (found.status, found.payment) == (self.row.status(), self.payment()))
+    }
+
+    /// For a row that is none of `booked` as it stands. Fails if it must be one of them, with a detail put right.
+    pub fn check_is_no_correction(&self, booked: &[Booking]) -> Result<(), Refusal> {
+        let may_have_been = |it: &&Booking| {
+            let Some((identity, content)) = it.origin.as_ref().and_then(|origin| origin.split_once('-')) else {
+                return false;
+            };
+            let has_another_id = self.row.id.is_some() && identity != content;
+            let is_with_another =
+                self.row.staff.is_some() && it.plan.first().staff_id != self.visit.query.legs()[0].offers[0].staff.id;
+            it.plan.promised == self.wall
+                && it.status.is_called_off() == self.row.status().is_called_off()
+                && it.customer.is_called(&self.row.customer_name)
+                && !has_another_id
+                && (self.is_for(it) || !is_with_another)
+        };
+        let (most, mut earlier) =
+            (self.row.namesakes.filter(|_| self.row.own_id().is_none()), booked.iter().filter(may_have_been));
+        most.and_then(|most| earlier.nth(most.saturating_sub(1) as usize))
+            .map_or(Ok(()), |found| Err(disagreement(found)))
     }
 
     /// Whether `other` is the same visit: one that was booked here, or imported when its service or person had another id.
@@ -161,6 +190,10 @@ impl<'a> Wanted<'a> {
 
     /// Whether it has the time, services and staff of `plan`, and no id that says it is another booking.
     pub fn may_be(&self, plan: &Plan) -> bool {
+        plan.promised == self.wall && self.row.own_id().is_none() && self.is_like(plan)
+    }
+
+    fn is_like(&self, plan: &Plan) -> bool {
         let is_alike = |(leg, segment): (&Leg, &Segment)| {
             let is_named = |name: &str| {
                 [fold(&segment.staff).as_str(), fold(&segment.staff).split(' ').next().unwrap_or_default()]
@@ -174,10 +207,7 @@ impl<'a> Wanted<'a> {
                 && (is_theirs || self.row.staff.as_ref().is_none_or(|typed| is_named(&fold(typed))))
         };
         let legs = self.visit.query.legs();
-        plan.promised == self.wall
-            && self.row.own_id().is_none()
-            && legs.len() == plan.segments().count()
-            && legs.iter().zip(plan.segments()).all(is_alike)
+        legs.len() == plan.segments().count() && legs.iter().zip(plan.segments()).all(is_alike)
     }
 
     /// The same name, and no two different numbers.
