@@ -766,7 +766,7 @@ Resources:
             Action: lambda:InvokeFunction
             Resource: [!GetAtt StaffFunction.Arn, !Sub "${StaffFunction.Arn}:*"]
 
-  # News: webhooks, reminders, staff mail and calendar feeds. Neither function can write to the diary or the log.
+  # News: webhooks, texts, reminders, staff mail and calendar feeds. Neither function can write to the diary or the log.
 
   NotifyFunction:
     Type: AWS::Serverless::Function
@@ -781,6 +781,7 @@ Resources:
       Environment:
         Variables:
           SLOTKEEPER_MAIL_TOPICS: !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:${AWS::StackName}-mail-
+          SLOTKEEPER_SITE: !GetAtt Api.ApiEndpoint
       Events:
         EveryMinute:
           Type: Schedule
@@ -818,6 +819,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#failed"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:PutItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#texted", "*#links"]
             - Effect: Allow
               Action: lambda:InvokeFunction
               Resource: !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:${AWS::StackName}-notify
@@ -879,6 +886,68 @@ Resources:
     Type: AWS::Lambda::Permission
     Properties:
       FunctionName: !Ref CalendarFunction
+      Action: lambda:InvokeFunction
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*
+
+  # The page that a text links to. It can read links, and cannot make one.
+
+  PageFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-page}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-page
+      Policies:
+        - !Ref LogCallsPolicy
+        - !Ref WriteBookingsPolicy
+        - !Ref AlterBookingsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#links"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#meters"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:PutItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#previews", "*#callers"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#requests"]
+
+  PageIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties:
+      ApiId: !Ref Api
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !GetAtt PageFunction.Arn
+      PayloadFormatVersion: "2.0"
+
+  PageRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref Api
+      RouteKey: ANY /b/{path+}
+      Target: !Sub integrations/${PageIntegration}
+
+  PagePermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      FunctionName: !Ref PageFunction
       Action: lambda:InvokeFunction
       Principal: apigateway.amazonaws.com
       SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*

@@ -27,22 +27,29 @@ export function shop(t, now = "2027-01-13T12:00:00-03:00") {
     staff: (action, fields) => JSON.parse(run(["invoke"], JSON.stringify({ action, ...fields }))),
     /** Starts a command that serves, and gives the address that it prints. */
     async start(command) {
-      const server = spawn(SLOTKEEPER, [...options, command, "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
+      const server = spawn(SLOTKEEPER, [...options, command, "--port", "0"], { stdio: ["ignore", "pipe", "pipe"] });
       t.after(() => server.kill());
+      server.stderr.pipe(process.stderr);
+      const lines = createInterface(server.stderr)[Symbol.asyncIterator]();
+      /** The next line on its standard error that matches. */
+      const printed = async (pattern) => {
+        const { value, done } = await lines.next();
+        return done || pattern.test(value) ? value : printed(pattern);
+      };
       const [line] = await once(createInterface(server.stdout), "line");
-      return { url: line.match(/http\S+/)[0], stop: () => server.kill("SIGKILL") && once(server, "exit") };
+      return { url: line.match(/http\S+/)[0], printed, stop: () => server.kill("SIGKILL") && once(server, "exit") };
     },
   };
 }
 
 /** Opens `url`. An error in the page, a dialog that it raises, or a request to anywhere else fails the test. */
-export async function open(t, url, viewport = { width: 1280, height: 800 }) {
+export async function open(t, url, viewport = { width: 1280, height: 800 }, more = {}) {
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({
     executablePath,
     args: ["--disable-background-networking", "--disable-quic"],
   });
-  const page = await browser.newPage({ viewport });
+  const page = await browser.newPage({ viewport, ...more });
   const trouble = [];
   page.on("pageerror", (error) => trouble.push(error));
   page.on("dialog", (dialog) => trouble.push(dialog.message()));

@@ -129,7 +129,9 @@ def main(folder: Path, seeds: range, http: httpx2.Client) -> None:
 
     def staff(action: str, **fields: object) -> Json:
         payload = json.dumps({"action": action, **fields}).encode()
-        return done(json.loads(subprocess.run([*command, "invoke"], input=payload, capture_output=True).stdout))
+        return done(
+            json.loads(subprocess.run([*command, "invoke"], input=payload, check=False, capture_output=True).stdout)
+        )
 
     class Files(SimpleHTTPRequestHandler):
         def log_message(self, format: str, *args: object) -> None:

@@ -7,7 +7,14 @@ from botocore.exceptions import ClientError
 from conversation import Json, same
 from stack import ADMIN, NAME, Identity, Stack, policy
 
-BOOKING_WRITERS = {"create-booking", "reschedule-booking", "cancel-booking", "update-appointment-status", "staff"}
+BOOKING_WRITERS = {
+    "create-booking",
+    "reschedule-booking",
+    "cancel-booking",
+    "update-appointment-status",
+    "page",
+    "staff",
+}
 # They write other shelves of the diary. The emulator ignores the keys that confine them: see leading_keys.
 DIARY_WRITERS = BOOKING_WRITERS | {"join-waitlist", "leave-message", "block-time", "sync"}
 

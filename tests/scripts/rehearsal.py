@@ -19,6 +19,7 @@ import leading_keys
 import news
 import rota
 import template_checks
+import texts
 from conversation import BUSINESS, PHONE, Json, book, call, connect, done, same, working_day
 from processes import SLOTKEEPER
 from stack import ADMIN, NAME, Stack, emulator, policy
@@ -303,6 +304,7 @@ def main() -> None:
                 weather_a_flood,
                 customers.mind_the_customers,
                 rota.work_the_rota,
+                texts.text_a_customer,
                 keep_a_checkpoint,
             )
         leading_keys.check(stack, used)

@@ -24,8 +24,8 @@ def check() -> None:
         assert "ReservedConcurrentExecutions" not in function, f"{name} would not deploy in a new account"
         assert "FunctionUrlConfig" not in function, f"{name} has a way in that is not throttled"
 
-    # The API may invoke these two, and no service may invoke anything else but by a function's own Events.
-    public = ["RouterFunction", "CalendarFunction"]
+    # The API may invoke these, and no service may invoke anything else but by a function's own Events.
+    public = ["RouterFunction", "CalendarFunction", "PageFunction"]
     source = {"Fn::Sub": "arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*"}
     by_api = {"Action": "lambda:InvokeFunction", "Principal": "apigateway.amazonaws.com", "SourceArn": source}
     same(list(of_type("Lambda::Permission").values()), [by_api | {"FunctionName": {"Ref": it}} for it in public])

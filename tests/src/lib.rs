@@ -5,3 +5,4 @@ pub mod receiver;
 pub mod shop;
 pub mod simulation;
 pub mod tables;
+pub mod twilio;

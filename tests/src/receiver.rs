@@ -11,6 +11,9 @@ use slotkeeper_rules::base::time::Instant;
 
 use crate::shop::{Shop, done};
 
+/// As long as a deployment's.
+pub const SITE: &str = "https://abcdefghij.execute-api.ap-southeast-2.amazonaws.com";
+
 pub struct Receiver {
     pub webhook_id: Value,
     /// What it answers with.
@@ -20,6 +23,10 @@ pub struct Receiver {
 
 impl Receiver {
     pub async fn added_to(shop: &Shop) -> Self {
+        Self::added_with(shop, false).await
+    }
+
+    pub async fn added_with(shop: &Shop, links: bool) -> Self {
         let (status, received) = (Arc::new(AtomicU16::new(204)), Arc::<Mutex<Vec<Value>>>::default());
         let (answer, keep) = (status.clone(), received.clone());
         let receive = move |headers: HeaderMap, axum::Json(mut body): axum::Json<Value>| async move {
@@ -31,7 +38,7 @@ impl Receiver {
         let url = format!("http://{}/", listener.local_addr().expect("an address"));
         tokio::spawn(axum::serve(listener, axum::Router::new().fallback(receive)).into_future());
         Self {
-            webhook_id: done(shop.staff("add_webhook", json!({"url": url})).await)["webhook_id"].take(),
+            webhook_id: done(shop.staff("add_webhook", json!({"url": url, "links": links})).await)["webhook_id"].take(),
             status,
             received,
         }
@@ -54,6 +61,7 @@ pub async fn notify(shop: &Shop) -> Option<Instant> {
 }
 
 pub async fn notify_by(shop: &Shop, url_policy: UrlPolicy, mail: Mail) -> Option<Instant> {
-    let notifier = Notifier::new(shop.engine.clone(), shop.engine.world.clone(), url_policy, mail).expect("a client");
+    let notifier =
+        Notifier::new(shop.engine.clone(), shop.engine.world.clone(), url_policy, mail, SITE.into()).expect("a client");
     notifier.run(&"aurora".to_owned().try_into().expect("an id")).await.expect("no fault")
 }

@@ -213,6 +213,12 @@ impl Shop {
         (parts.status.as_u16(), String::from_utf8_lossy(&body.to_bytes()).into())
     }
 
+    /// A request to the customer's page.
+    pub async fn page(&self, method: &str, path: &str, form: &str) -> http::Response<String> {
+        let (method, uri) = (method.parse().expect("a method"), path.parse().expect("a path"));
+        slotkeeper_page::answer(&self.engine, &method, &uri, form.as_bytes()).await
+    }
+
     pub async fn rpc_with(&self, headers: &[(&str, &str)], method: &str, params: Value) -> (u16, Value) {
         let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
         let (status, body) = self.send("POST", self.path, headers, body.to_string()).await;

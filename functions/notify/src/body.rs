@@ -16,6 +16,7 @@ use slotkeeper_rules::events::reminders::ReminderTimes;
 use slotkeeper_rules::lifecycle::EventKind;
 use slotkeeper_store::{BusinessStore, Fault, UnitOfWork};
 
+use crate::texting::Draft;
 use crate::waitlist;
 
 pub struct Body {
@@ -23,6 +24,8 @@ pub struct Body {
     pub json: Value,
     /// The booking's revision now, if staff have yet to decide what the notice is about.
     pub waits_at: Option<u32>,
+    /// If its customer has a number, and it is not too late to tell them.
+    pub draft: Option<Box<Draft>>,
 }
 
 /// What is to become of a notice, as things now stand.
@@ -32,6 +35,8 @@ pub enum Verdict {
     Wait(Instant),
     /// With what staff are shown.
     Drop(&'static str),
+    /// There is nothing to say to this endpoint.
+    Skip,
 }
 
 const ERASED: Verdict = Verdict::Drop("The customer was erased.");
@@ -76,9 +81,10 @@ pub async fn of(
         data
     };
 
-    let mut waits_at = None;
+    let (mut waits_at, mut draft) = (None, None);
     let mut data = match &notice.news {
         News::Test => json!({}),
+        News::TextsCapped => json!({"date": zone.date(notice.at), "per_day": business.rules.texts_per_day}),
         News::AllowanceReached { through } => json!({"key_id": key_id(through), "date": zone.date(notice.at)}),
         News::CalendarFailing { id } => {
             let Some(calendar) = store.calendar(id).await?.filter(|calendar| calendar.is_failing) else {
@@ -113,6 +119,7 @@ pub async fn of(
             if let Some(quiet) = business.rules.quiet_hours.around(now, zone) {
                 return Ok(Verdict::Wait(quiet.end));
             }
+            draft = Draft::of_opening(&notice.id, &entry, &times, business);
             json!({"wish": view::WaitlistEntry::of(&entry), "times": times, "customer": {"name": entry.name, "phone": entry.phone, "verified": entry.verification == Verification::Verified}})
         }
         News::Reminder { booking, starts_at, hours } => {
@@ -129,9 +136,10 @@ pub async fn of(
             let mut data =
                 about(&booking, view::Booking::of(&booking, Some(Personal::on(&booking, Detail::Name)), zone));
             data["hours_before"] = json!(hours);
+            draft = Draft::of_reminder(booking, *hours, business);
             data
         }
-        News::Change { kind, booking, facts } => {
+        News::Change { kind, booking, facts, told } => {
             let booking = load(booking).await?;
             // A receiver that keeps its own diary must still hear that the time is free.
             if booking.customer.is_erased() && *kind != EventKind::Cancelled {
@@ -169,9 +177,13 @@ pub async fn of(
                 booking.status == Status::PendingConfirmation && booking.plan.is_placed_like(plan)
             };
             waits_at = still_waits.then(|| booking.revision());
+            draft = told.as_ref().and_then(|told| Draft::of_change(booking, facts, told, notice.at, business, now));
             data
         }
     };
+    if let Some(draft) = &mut draft {
+        draft.is_unwanted = store.phone_records(&[&draft.to]).await?.values().any(|record| record.wants_no_texts);
+    }
     data["business"] = json!({"id": business.id, "name": business.name});
     for (name, fact) in [("address", &business.about.address), ("phone", &business.about.phone)] {
         fact.iter().for_each(|fact| data["business"][name] = fact.as_str().into());
@@ -179,5 +191,6 @@ pub async fn of(
     Ok(Verdict::Send(Body {
         json: json!({"type": notice.news.name(), "timestamp": stamp(notice.at, zone), "data": data}),
         waits_at,
+        draft: draft.map(Box::new),
     }))
 }

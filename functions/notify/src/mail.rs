@@ -75,6 +75,15 @@ fn letter(business: &Business, body: &Body, command: &str) -> Option<(String, St
     if body.json["type"] == "allowance.reached" {
         return Some(flood_letter(business, &field("/key_id"), &field("/date"), command));
     }
+    if body.json["type"] == "texts.capped" {
+        let text = format!(
+            "At {}, today's texts have reached their cap: {} in all, of which a fifth may be about unverified bookings. Some \
+             customers are not being texted.\n\nTo see which: {command} webhooks\nTo send those, raise texts_per_day in the business \
+             file, and then use resend-webhook.",
+            business.name, business.rules.texts_per_day
+        );
+        return Some(("Slotkeeper: Texts have reached today's cap".into(), text));
+    }
     if body.json["type"] == "calendar.failing" {
         let [staff, since, error, id] = ["/staff", "/read_at", "/error", "/calendar_id"].map(field);
         let text = format!(

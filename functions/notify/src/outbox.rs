@@ -3,7 +3,7 @@
 use slotkeeper_rules::audit::{Chain, ChangeKind, Head};
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::events::endpoint::Endpoint;
+use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_store::{BusinessStore, Fate, Fault, Logged, MOST_RESENT, Outbox};
 
@@ -22,6 +22,10 @@ impl Notifier {
     ) -> Result<Option<Instant>, Fault> {
         let live = || endpoints.iter().filter(|endpoint| !endpoint.removed);
         let Some(oldest) = live().min_by_key(|endpoint| endpoint.since) else { return Ok(None) };
+        let capped_on = match live().find(|endpoint| matches!(endpoint.target, Target::Texts(_))) {
+            Some(texts) => store.sending(&texts.id).await?.delivery.value.capped_on,
+            None => None,
+        };
         loop {
             let (mut outbox, now) = (store.outbox().await?, self.engine.world.now());
             let state = &mut outbox.value;
@@ -66,6 +70,15 @@ impl Notifier {
                     (state.read, state.read_at) = (Head { seq: entry.seq, hash: hash.clone() }, entry.summary.at);
                 }
                 None if !resent.is_empty() => {}
+                None if capped_on > state.cap_told_on => {
+                    state.cap_told_on = capped_on;
+                    notices.push(Notice::new(
+                        &[business.id.as_str(), &format!("{capped_on:?}")],
+                        now,
+                        state.read.seq,
+                        News::TextsCapped,
+                    ));
+                }
                 // Reminders come after the changes so far, which may have moved or cancelled their bookings.
                 None => match reminders::find(store, business, state, now).await? {
                     Reminders::Next(next) => return Ok(next),

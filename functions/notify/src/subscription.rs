@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::events::delivery::{Delivery, Unsent};
+use slotkeeper_rules::events::delivery::{Delivery, Trouble, Unsent};
 use slotkeeper_rules::events::endpoint::Endpoint;
 
 use crate::Notifier;
@@ -44,7 +44,7 @@ impl Notifier {
         asks: Option<&str>,
         delivery: &mut Delivery,
     ) -> Result<(), Unsent> {
-        let down = |error| Unsent { error, is_outage: true };
+        let down = |error: String| Trouble::Outage.with(error);
         delivery.is_confirmed = self.mail.is_confirmed(&business.id, &endpoint.id).await.map_err(down)?;
         if delivery.is_confirmed {
             return self.mail.send(business, &endpoint.id, body).await.map_err(down);
@@ -53,6 +53,6 @@ impl Notifier {
             self.mail.subscribe(&business.id, &endpoint.id, asks).await.map_err(down)?;
             delivery.asked_at = Some(self.outside.now());
         }
-        Err(Unsent { error: "the address has not confirmed; test-webhook asks it again".into(), is_outage: false })
+        Err(Trouble::Refused.with("the address has not confirmed; test-webhook asks it again"))
     }
 }

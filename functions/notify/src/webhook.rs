@@ -7,7 +7,7 @@ use serde_json::Value;
 use sha2::Sha256;
 use slotkeeper_outbound::Outbound;
 use slotkeeper_rules::base::time::Instant;
-use slotkeeper_rules::events::delivery::Unsent;
+use slotkeeper_rules::events::delivery::{Trouble, Unsent};
 use url::Url;
 
 pub async fn post(
@@ -19,7 +19,7 @@ pub async fn post(
     now: Instant,
 ) -> Result<(), Unsent> {
     let (body, timestamp) = (body.to_string(), now.timestamp().to_string());
-    let down = |error| Unsent { error, is_outage: true };
+    let down = |error: String| Trouble::Outage.with(error);
     let key = BASE64_STANDARD.decode(secret.trim_start_matches("whsec_")).ok();
     let mac = key.and_then(|key| Hmac::<Sha256>::new_from_slice(&key).ok());
     let mac = mac.ok_or_else(|| down("its secret is malformed".into()))?;
@@ -33,8 +33,7 @@ pub async fn post(
     ];
     match outbound.post(url.as_str(), &headers, body).await.map_err(down)? {
         status if status.is_success() => Ok(()),
-        status => {
-            Err(Unsent { error: format!("HTTP {status}"), is_outage: matches!(status.as_u16(), 429 | 502..=504) })
-        }
+        status if matches!(status.as_u16(), 429 | 502..=504) => Err(down(format!("HTTP {status}"))),
+        status => Err(Trouble::Refused.with(format!("HTTP {status}"))),
     }
 }

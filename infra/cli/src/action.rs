@@ -143,6 +143,9 @@ pub enum ActionCommand {
         /// One person, or one for each service: "ana + cleo" [default: the same people]
         #[arg(long)]
         staff: Option<String>,
+        /// For the customer to read, in their text
+        #[arg(long)]
+        message: Option<String>,
         /// [default: the price that was agreed]
         #[arg(long)]
         price: Option<String>,
@@ -158,6 +161,9 @@ pub enum ActionCommand {
         booking_id: String,
         #[arg(long)]
         reason: Option<String>,
+        /// For the customer to read, in their text
+        #[arg(long)]
+        message: Option<String>,
         /// Also cancel the later bookings of its series
         #[arg(long)]
         rest_of_series: bool,
@@ -231,6 +237,9 @@ pub enum ActionCommand {
         /// Send the number's callers to staff. `--barred no` lifts it
         #[arg(long, value_name = "yes|no", num_args = 0..=1, default_missing_value = "yes", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
         barred: Option<bool>,
+        /// Whether they may be texted
+        #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+        texts: Option<bool>,
     },
     /// List who is waiting for a time
     Waitlist {
@@ -282,7 +291,10 @@ pub enum ActionCommand {
         /// Whose session is meant, where several teach the class at that time
         #[arg(long)]
         teacher: Option<String>,
-        /// It goes with each pupil's event
+        /// For the customer to read, in their text
+        #[arg(long)]
+        message: Option<String>,
+        /// It goes with each pupil's event, and is in no text
         #[arg(long)]
         reason: Option<String>,
     },
@@ -309,19 +321,24 @@ pub enum ActionCommand {
     },
     /// Send news of bookings to a URL. Its signing secret is shown once
     #[command(alias = "add_webhook")]
-    AddWebhook { url: String },
+    AddWebhook {
+        url: String,
+        /// Send it the address of each customer's page, with which anyone can change that booking
+        #[arg(long)]
+        links: bool,
+    },
     /// Mail an address whenever something waits for staff
     #[command(alias = "add_email")]
     AddEmail { address: String },
-    /// List webhooks and mail addresses, and what could not be sent to them
+    /// List webhooks, mail addresses and texts, and what could not be sent to them
     Webhooks,
-    /// Send a test to a webhook or mail address
+    /// Send a test to a webhook or mail address, or try the account for texts
     #[command(alias = "test_webhook")]
     TestWebhook { webhook_id: String },
     /// Send again what was given up on
     #[command(alias = "resend_webhook")]
     ResendWebhook { webhook_id: String },
-    /// Stop sending to a webhook or mail address
+    /// Stop sending to a webhook or mail address, or stop the texts
     #[command(alias = "remove_webhook")]
     RemoveWebhook { webhook_id: String },
     /// Make a secret address for a calendar app. It is shown once

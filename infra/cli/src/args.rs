@@ -78,6 +78,9 @@ pub enum Command {
     },
     #[command(flatten)]
     Action(ActionCommand),
+    /// Text customers through Twilio. The auth token comes from TWILIO_AUTH_TOKEN, or is asked for
+    #[command(alias = "add_texts")]
+    AddTexts(crate::texts::AddTexts),
     /// Count bookings, no-shows, time and revenue
     Report {
         /// First date
@@ -132,7 +135,8 @@ impl Args {
     /// Exits on options that do not go together. clap cannot tell when they stand on both sides of the command.
     pub fn checked(self) -> Self {
         let Options { data, stack, now, idempotency_key, business, by, .. } = &self.options;
-        let is_one_change = matches!(self.command, Command::Action(_) | Command::Apply { .. } | Command::Invoke);
+        let is_one_change =
+            matches!(self.command, Command::Action(_) | Command::Apply { .. } | Command::AddTexts(_) | Command::Invoke);
         let clash = match self.command {
             _ if stack.is_some() && data.is_some() => "--stack and --data cannot be used together",
             _ if stack.is_some() && now.is_some() => "--now cannot be used with --stack",

@@ -18,6 +18,7 @@ mod sheet;
 mod stdio;
 mod table;
 mod text;
+mod texts;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -93,6 +94,7 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
             let payload = json!({"action": CALL_TOOL, "role": "owner", "tool": "get_report", "arguments": arguments});
             show(Subject::Report, backend.await?.invoke(payload).await?)
         }
+        Command::AddTexts(texts) => show_action(Action::AddTexts, backend.await?.invoke(texts.payload()?).await?),
         Command::Import(import) => show_action(Action::Import, sheet::import(&backend.await?, &import).await?),
         Command::Export { file, from, to } => {
             sheet::export(&backend.await?, file.as_deref(), from, to).await.map(|()| true)

@@ -68,6 +68,9 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::AddEmail => {
             format!("Made {}. On AWS, mail starts once the address confirms its subscription.", field("webhook_id"))
         }
+        Action::AddTexts => {
+            format!("Connected, as {0}. To try the account: slotkeeper test-webhook {0}", field("webhook_id"))
+        }
         Action::Webhooks => [
             table(list(&reply["webhooks"]), WEBHOOKS, "No webhooks."),
             table(list(&reply["failed"]), FAILED, ""),
@@ -104,7 +107,7 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::Session => match field("teachers") {
             none if none.is_empty() => format!("Called off. Seats cancelled: {}.", field("cancelled")),
             teachers => format!(
-                "Taught by {teachers}. Pupils moved: {}. Seats cancelled: {}.",
+                "The session is on, taught by {teachers}. Pupils moved: {}. Seats cancelled: {}.",
                 field("moved"),
                 field("cancelled")
             ),
@@ -201,7 +204,9 @@ fn pending(reply: &Value) -> String {
     let failing = list(&reply["calendars_failing"]);
     let failing =
         (!failing.is_empty()).then(|| format!("Calendars that cannot be read\n{}", table(failing, CALENDARS, "")));
-    lists.into_iter().chain(failing).chain(reached).collect::<Vec<_>>().join("\n\n")
+    let capped = (reply["texts_capped"] == true)
+        .then(|| "Today's texts have reached their cap. `slotkeeper webhooks` lists those that did not go.".into());
+    lists.into_iter().chain(failing).chain(capped).chain(reached).collect::<Vec<_>>().join("\n\n")
 }
 
 fn verified(reply: &Value) -> String {

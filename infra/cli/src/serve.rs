@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use axum::body::Bytes;
 use axum::extract::Request;
-use axum::http::Uri;
-use axum::routing::get;
+use axum::http::{Method, Uri};
+use axum::routing::{any, get};
 use serde_json::json;
 use slotkeeper_checkpoint::Order;
 use slotkeeper_engine::{Engine, World};
@@ -22,7 +23,12 @@ pub async fn http(backend: Backend, port: u16) -> Result<()> {
     let Place::Here(local) = &backend.place else { bail!("a deployment serves MCP itself") };
     // The port comes first, so that the sample's keys are not made and then lost.
     let listener = listen(port).await?;
-    let url = format!("http://{}/mcp", listener.local_addr()?);
+    let site = format!("http://{}", listener.local_addr()?);
+    let url = format!("{site}/mcp");
+    let mail = Mail::Printed(|subject, text| complain(&format!("Mail to staff: {subject}\n{text}")));
+    let notifier = Notifier::new(local.engine.clone(), World::real(), UrlPolicy::PublicOrLoopback, mail, site)?
+        .printing(complain)
+        .await?;
     if local.engine.store.businesses(1).await?.is_empty() {
         say(&welcome(&backend, local, &url).await?)?;
     } else {
@@ -33,13 +39,20 @@ pub async fn http(backend: Backend, port: u16) -> Result<()> {
     }
     tokio::spawn(hourly(backend.clone(), local.clone()));
     tokio::spawn(read_calendars(local.engine.clone()));
-    let mail = Mail::Printed(|subject, text| complain(&format!("Mail to staff: {subject}\n{text}")));
-    tokio::spawn(notify(Notifier::new(local.engine.clone(), World::real(), UrlPolicy::PublicOrLoopback, mail)?));
+    tokio::spawn(notify(notifier));
     let router = Router::in_process(local.engine.clone());
     let answer = move |request: Request| async move { router.answer(request, Hosts::Loopback).await };
     let engine = local.engine.clone();
     let feed = move |uri: Uri| async move { slotkeeper_calendar::answer(&engine, uri.path()).await };
-    run(listener, axum::Router::new().route("/calendar/{*path}", get(feed)).fallback(answer)).await
+    let engine = local.engine.clone();
+    let page = move |method: Method, uri: Uri, body: Bytes| async move {
+        slotkeeper_page::answer(&engine, &method, &uri, &body).await
+    };
+    run(
+        listener,
+        axum::Router::new().route("/calendar/{*path}", get(feed)).route("/b/{*path}", any(page)).fallback(answer),
+    )
+    .await
 }
 
 /// What a stream and a schedule do for a deployment. Looking every second also finds other processes' changes.

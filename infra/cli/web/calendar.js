@@ -51,7 +51,11 @@ function lanes(items) {
 function card(part, booking, { onBooking }) {
   const [from, to] = part.during;
   const state = booking.pending_request ? "request" : booking.status;
-  const marks = [state !== "confirmed" && words(state), booking.payment_status === "captured" && "paid"];
+  const marks = [
+    state !== "confirmed" && words(state),
+    booking.payment_status === "captured" && "paid",
+    booking.attending && "coming",
+  ];
   const detail = [part.service, ...marks.filter(Boolean)].join(" · ");
   const label = `${clock(from)} to ${clock(to)}, ${booking.customer}, ${detail}`;
   const element = h(

@@ -117,12 +117,15 @@ export function bookingDetails({ sheet, refresh, showLog }, booking) {
   /** @type {(label: string, status: string) => HTMLElement} */
   const mark = (label, status) => button(label, () => act("set_status", { ...which, status }));
 
+  const message = () =>
+    booking.phone && input("Add to the customer's text (optional)", "message", { required: false, maxLength: 300 });
   const move = () => {
     const staff = options([["", "The same"], ...staffChoices(sheet, booking.service_id)]);
     const controls = [
       input("Date", "new_date", { type: "date", value: booking.date }),
       input("Time", "new_time", { type: "time", value: booking.start }),
       field("With", h("select", { name: "staff" }, ...staff)),
+      message(),
     ];
     ask(controls, "Move", "move", (entered) => ({ ...which, ...entered }));
   };
@@ -133,7 +136,7 @@ export function bookingDetails({ sheet, refresh, showLog }, booking) {
     ]);
     const scope = booking.series_id && field("Which", h("select", { name: "rest_of_series" }, ...scopes));
     const reason = input("Reason (optional)", "reason", { required: false });
-    ask([reason, scope], "Cancel it", "cancel", (entered) => ({ ...which, ...entered }));
+    ask([reason, message(), scope], "Cancel it", "cancel", (entered) => ({ ...which, ...entered }));
   };
   const pay = () => {
     const [amount, currency] = (booking.paid ?? booking.price).split(" ");
@@ -158,6 +161,7 @@ export function bookingDetails({ sheet, refresh, showLog }, booking) {
     ["Price", h("span", {}, booking.price, " ", badge(booking.payment_status ?? "none"))],
     ["Received", booking.paid],
     ["Status", h("span", {}, badge(status), " ", booking.late && badge("late"))],
+    ["Coming", booking.attending && "The customer pressed “I'll be there”."],
     [
       "Waiting",
       booking.pending_request &&

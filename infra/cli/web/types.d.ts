@@ -23,6 +23,7 @@ interface Booking {
   status: string;
   revision?: number;
   late?: boolean;
+  attending?: boolean;
   verified?: boolean;
   phone?: string | null;
   payment_status?: string;
@@ -112,6 +113,7 @@ interface Sheet {
     doubtful: Flagged[];
     conflicts: Flagged[];
     calendars_failing: { staff_id: string; read_at: string; last_error: string | null }[];
+    texts_capped: boolean;
     allowances_reached: Allowance[];
     cursor?: string;
   };

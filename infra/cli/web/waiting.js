@@ -130,6 +130,7 @@ export function waitingList(refresh) {
           `The calendar of ${staff_id} has not been readable since ${spoken(read_at.slice(0, 10))} at ${read_at.slice(11, 16)}: ${last_error}.`,
         ),
       ),
+      pending.texts_capped && problem("Today's texts have reached their cap, so some customers are not being told."),
       ...pending.messages.map(message),
       ...open.map(item),
       waitingCount(pending) === 0 && quiet("Nothing is waiting."),

@@ -29,6 +29,9 @@ pub struct StaffBooking {
     paid: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     late: bool,
+    /// The customer has pressed "I'll be there".
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    attending: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     notes: Option<Personal>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,6 +51,7 @@ impl StaffBooking {
             shown,
             revision: booking.revision(),
             late: booking.late,
+            attending: booking.is_attending(),
             minutes: booking.plan.during().length().num_minutes(),
             cleanup_minutes: booking.plan.segments().map(|segment| segment.cleanup_minutes).collect(),
             phone: Personal::on(booking, Detail::Phone).unless_empty(),
@@ -94,7 +98,7 @@ impl OneBooking {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Occurrence {
     pub id: BookingId,
-    date: NaiveDate,
+    pub date: NaiveDate,
 }
 
 impl Occurrence {

@@ -34,6 +34,7 @@ pub struct Match {
     pub summary: Summary,
     pub note: String,
     pub is_barred: bool,
+    pub wants_no_texts: bool,
 }
 
 pub struct Matches {
@@ -48,13 +49,20 @@ impl Matches {
         let is_new = |person: &Person| self.first.iter().all(|it| it.person.key() != person.key());
         let new: Vec<Person> = record.people().filter(is_new).collect();
         let summary = Summary { is_verified: true, is_whole: true, ..Summary::default() };
-        let unseen = |person| Match { person, summary: summary.clone(), note: String::new(), is_barred: false };
+        let unseen = |person| Match {
+            person,
+            summary: summary.clone(),
+            note: String::new(),
+            is_barred: false,
+            wants_no_texts: false,
+        };
         self.first.extend(new.into_iter().map(unseen));
         self.first.retain(|it| it.summary.bookings > 0 || record.people().any(|noted| noted.key() == it.person.key()));
         let is_in_use = self.first.iter().any(|it| !it.person.name.is_empty());
         self.first.retain(|it| !it.person.name.is_empty() || !is_in_use);
         for it in &mut self.first {
-            (it.note, it.is_barred) = (record.note_on(&it.person.name), record.is_barred);
+            (it.note, it.is_barred, it.wants_no_texts) =
+                (record.note_on(&it.person.name), record.is_barred, record.wants_no_texts);
         }
     }
 
@@ -107,7 +115,13 @@ impl CallContext<'_> {
         let with_record = |(person, summary): (Person, Summary)| {
             let record = number(&person).and_then(|number| records.get(&number));
             let note = record.map(|record| record.note_on(&person.name)).unwrap_or_default();
-            Match { person, summary, note, is_barred: record.is_some_and(|record| record.is_barred) }
+            Match {
+                person,
+                summary,
+                note,
+                is_barred: record.is_some_and(|record| record.is_barred),
+                wants_no_texts: record.is_some_and(|record| record.wants_no_texts),
+            }
         };
         Ok(Matches { total, first: found.into_iter().map(with_record).collect() })
     }

@@ -19,10 +19,12 @@ pub struct Moved {
 
 impl CallContext<'_> {
     /// Moves the booking whose id was `typed`, or asks to, unless it needs a preview that the customer has not `agreed` to.
+    /// It must still be at any revision that was `seen`.
     pub async fn move_if_confirmed(
         &mut self,
         typed: &str,
         claimed: Option<&Claimed>,
+        seen: Option<u32>,
         amendment: Amendment<'_>,
         agreed: bool,
     ) -> Result<Moved, Failure> {
@@ -34,6 +36,7 @@ impl CallContext<'_> {
         let own = async { Ok(futures::try_join!(store.previews(&key), count)?) };
         let (booking, (mut previews, count)) = futures::try_join!(self.booking_with(typed, may_see, needs), own)?;
 
+        booking.check_revision(seen)?;
         let decided = self.decide(&booking, Command::Amend(amendment)).await?;
         let count = count.filter(|_| decided.step().is_some());
         self.check_quota(count.as_ref()).await?;

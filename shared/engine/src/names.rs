@@ -4,6 +4,7 @@
 pub const OPERATIONS: &[&str] = &[
     "add_calendar",
     "add_email",
+    "add_texts",
     "add_webhook",
     "apply",
     "approve",
@@ -59,6 +60,7 @@ pub const OPERATIONS: &[&str] = &[
     "unblock",
     "update_appointment_status",
     "upgrade",
+    "use_page",
     "verify",
     "waitlist",
     "webhooks",

@@ -1,12 +1,12 @@
-//! HTTP requests to addresses that a business chose: its webhooks, its OAuth issuer, and its staff's calendars.
+//! HTTP requests to addresses that a business chose: its webhooks, its OAuth issuer, Twilio, and its staff's calendars.
 
 use std::net::SocketAddr;
 use std::time::Duration;
 
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-use reqwest::header::{LOCATION, USER_AGENT};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION, USER_AGENT};
 use reqwest::redirect::Policy;
-use reqwest::{Method, RequestBuilder, Response, Url};
+use reqwest::{Method, RequestBuilder, Response, StatusCode, Url};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -41,6 +41,11 @@ pub struct Outbound {
     url_policy: UrlPolicy,
 }
 
+pub struct NoAnswer {
+    pub why: String,
+    pub may_have_arrived: bool,
+}
+
 /// The innermost cause, such as "Connection refused".
 pub fn cause(error: reqwest::Error) -> String {
     let error = error.without_url();
@@ -51,7 +56,7 @@ pub fn cause(error: reqwest::Error) -> String {
 impl Outbound {
     pub fn new(url_policy: UrlPolicy) -> Result<Self, String> {
         let client = reqwest::Client::builder().dns_resolver(Resolver(url_policy)).no_proxy().redirect(Policy::none());
-        let client = client.timeout(TIMEOUT).user_agent("Slotkeeper").build();
+        let client = client.timeout(TIMEOUT).connect_timeout(TIMEOUT / 2).user_agent("Slotkeeper").build();
         Ok(Self { client: client.map_err(cause)?, url_policy })
     }
 
@@ -59,10 +64,30 @@ impl Outbound {
         Ok(self.client.request(method, self.url_policy.check(url).map_err(|refusal| refusal.to_string())?))
     }
 
-    pub async fn post(&self, url: &str, headers: &[(&str, &str)], body: String) -> Result<reqwest::StatusCode, String> {
+    pub async fn post(&self, url: &str, headers: &[(&str, &str)], body: String) -> Result<StatusCode, String> {
         let request = self.request(Method::POST, url)?.body(body);
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         Ok(request.send().await.map_err(cause)?.status())
+    }
+
+    /// A GET, or a POST of `form`, with the reply whatever its status.
+    pub async fn call_api(
+        &self,
+        url: &str,
+        [user, password]: [&str; 2],
+        form: Option<String>,
+    ) -> Result<(StatusCode, Vec<u8>), NoAnswer> {
+        let method = if form.is_some() { Method::POST } else { Method::GET };
+        let request = self.request(method, url).map_err(|why| NoAnswer { why, may_have_arrived: false })?;
+        let mut request = request.basic_auth(user, Some(password)).header(ACCEPT, "application/json");
+        if let Some(form) = form {
+            request = request.header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form);
+        }
+        let response = request
+            .send()
+            .await
+            .map_err(|error| NoAnswer { may_have_arrived: !error.is_connect(), why: cause(error) })?;
+        Ok((response.status(), bytes(response, MOST_BYTES, "256 KiB").await.unwrap_or_default()))
     }
 
     pub async fn get(&self, url: &str) -> Result<Vec<u8>, String> {
@@ -92,10 +117,15 @@ impl Outbound {
 }
 
 /// Of a success, if it has at most `most` bytes, which is called `limit`.
-async fn body(mut response: Response, most: usize, limit: &str) -> Result<Vec<u8>, String> {
-    if !response.status().is_success() {
-        return Err(format!("HTTP {}", response.status()));
+async fn body(response: Response, most: usize, limit: &str) -> Result<Vec<u8>, String> {
+    if response.status().is_success() {
+        bytes(response, most, limit).await
+    } else {
+        Err(format!("HTTP {}", response.status()))
     }
+}
+
+async fn bytes(mut response: Response, most: usize, limit: &str) -> Result<Vec<u8>, String> {
     let (stated, mut body) = (response.content_length().unwrap_or(0), vec![]);
     while stated <= most as u64 && body.len() <= most {
         match response.chunk().await.map_err(cause)? {

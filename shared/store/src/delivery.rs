@@ -45,7 +45,7 @@ pub struct Sending {
     endpoint: EndpointId,
     pub delivery: Versioned<Delivery>,
     saved: Delivery,
-    unsaved: Vec<(Place, Write)>,
+    pub(crate) unsaved: Vec<(Place, Write)>,
 }
 
 fn held(endpoint: &EndpointId, number: u64) -> Place {

@@ -26,6 +26,7 @@ mod search;
 mod sessions;
 mod shelf;
 mod tables;
+mod texts;
 mod unit_of_work;
 mod upgrade;
 pub mod verify;

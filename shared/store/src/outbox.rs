@@ -1,6 +1,6 @@
 //! The outbox: a business's notices, numbered.
 
-use chrono::TimeDelta;
+use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::Head;
 use slotkeeper_rules::base::id::EndpointId;
@@ -32,6 +32,9 @@ pub struct Outbox {
     /// The rules by which it came that far.
     #[serde(default)]
     pub reminded_by: Option<ReminderTimes>,
+    /// The last date on which staff were told that the texts had reached their cap.
+    #[serde(default)]
+    pub cap_told_on: Option<NaiveDate>,
     queued: u64,
 }
 

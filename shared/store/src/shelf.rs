@@ -97,6 +97,8 @@ shelves! {
     Callers: Scratch, ByPhone;
     Waiters: Scratch, ByPhone;
     Waitlist: Scratch, ByPhone;
+    Texted: Scratch, ByPhone;
+    Links: Scratch, NothingPersonal;
     Told: Scratch, NothingPersonal;
     Post: Scratch, NothingPersonal;
     Notices: Scratch, NothingPersonal;

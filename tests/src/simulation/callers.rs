@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use slotkeeper_actions::Invocation;
 use slotkeeper_engine::{Call, Engine, Handler, Reply};
 use slotkeeper_router::{Invoke, Router};
-use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::access::{self, url_policy::UrlPolicy};
 use slotkeeper_store::Fault;
 use slotkeeper_tools::Tool;
 use tokio::time::{Instant, timeout};
@@ -156,17 +156,22 @@ impl Town {
         if self.wire.strikes("duplicated invoke", 0.08) { futures::join!(send(1), send(100)).1 } else { send(1).await }
     }
 
-    /// As a scheduled function makes it.
-    pub async fn run(&self, handler: &'static Handler, arguments: Value) -> Value {
+    /// As a function makes it that is not behind the router.
+    pub async fn run(
+        &self,
+        handler: &'static Handler,
+        actor: &str,
+        caller: access::caller::Caller,
+        arguments: Value,
+    ) -> Value {
         let business = "aurora".to_owned().try_into().expect("an id");
         let Ok(Some(config)) = self.desk.engine.store.of(&business).config().await else { return Value::Null };
-        let (id, tool, caller) =
-            (self.unique(), handler.name.into(), slotkeeper_rules::access::caller::Caller::staff());
+        let (id, tool) = (self.unique(), handler.name.into());
         let call = Call {
             id,
             business,
             config,
-            actor: "sync".into(),
+            actor: actor.into(),
             caller,
             tool,
             arguments,

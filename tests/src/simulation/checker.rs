@@ -202,7 +202,7 @@ impl History {
                 continue;
             };
             let was_seen = call.arguments["if_revision"].as_u64().is_none_or(|seen| old.data["changes"] == seen - 1);
-            let was_agreed = call.tool != "reschedule_booking"
+            let was_agreed = !["reschedule_booking", "use_page"].contains(&call.tool.as_str())
                 || old.price() == new.price()
                 || call.arguments["customer_confirmed"] == true;
             self.require(was_seen && was_agreed, || format!("changed without consent: {call:?}"));

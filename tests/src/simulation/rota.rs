@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use slotkeeper_engine::{CallContext, Failure, Handler, Operation, WriteMode};
 use slotkeeper_rules::access::calendar::Calendar;
+use slotkeeper_rules::access::caller;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::CalendarId;
@@ -103,11 +104,14 @@ impl Caller<'_> {
     }
 
     pub async fn follow_a_calendar(&mut self) -> Value {
-        let (town, id) = (self.town, self.town.run(&ADD_CALENDAR, json!({})).await["calendar_id"].take());
+        let (town, id) = (
+            self.town,
+            self.town.run(&ADD_CALENDAR, "sync", caller::Caller::staff(), json!({})).await["calendar_id"].take(),
+        );
         let mut read = || {
             let (date, start) = (self.date(), self.time());
             let busy = json!({"start": format!("{date}T{start}:00-03:00"), "end": format!("{date}T22:00:00-03:00")});
-            town.run(&READ_CALENDAR, json!({"calendar_id": id, "times": [busy]}))
+            town.run(&READ_CALENDAR, "sync", caller::Caller::staff(), json!({"calendar_id": id, "times": [busy]}))
         };
         futures::join!(read(), read());
         futures::join!(read(), town.staff("remove_calendar", json!({"calendar_id": id}))).1

@@ -23,8 +23,8 @@ impl History {
 
         let is_placed = old.is_none_or(|old| !old.holds() || old.uses() != new.uses());
         let by = text(&entry["change"]["booking"]["by"]);
-        let for_customer =
-            is_placed && ["create_booking", "reschedule_booking", "approve"].contains(&text(&entry["tool"]));
+        let for_customer = is_placed
+            && ["create_booking", "reschedule_booking", "use_page", "approve"].contains(&text(&entry["tool"]));
         let is_verified = |it: &Revision| it.data["pool"] == "verified" || it.data["adopted"] == true;
         // An unverified caller is not refused, and what they do past a limit is listed as doubtful.
         let is_limited = match old.filter(|_| entry["tool"] == "approve") {

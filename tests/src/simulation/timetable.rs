@@ -38,7 +38,7 @@ impl History {
         }
         let blocked: Vec<Use> = self.latest("blocks").filter(|it| it.is_active()).flat_map(Revision::uses).collect();
         let (mine, sessions) = (new.uses(), self.sessions(new.date(), &blocked));
-        let is_agents = ["create_booking", "reschedule_booking", "approve"].contains(&text(&entry["tool"]));
+        let is_agents = ["create_booking", "reschedule_booking", "use_page", "approve"].contains(&text(&entry["tool"]));
         // Clean-up and processing may run into a block, and no service has either in its first half hour.
         let start = Use {
             who: text(&new.data["plan"]["first"]["staff_id"]).into(),

@@ -3,6 +3,9 @@
 use futures::future::join_all;
 use rand::RngExt;
 use serde_json::{Value, json};
+use slotkeeper_page::USE_PAGE;
+use slotkeeper_rules::access::caller;
+use slotkeeper_rules::access::role::Role;
 
 use super::callers::Caller;
 use crate::shop::{Shop, with};
@@ -11,11 +14,12 @@ impl Caller<'_> {
     pub async fn as_agent(&mut self) {
         let (town, (id, phone)) = (self.town, self.booking());
         let (key, owner) = (self.key(&phone), &town.owner);
-        match self.errand(29) {
+        match self.errand(31) {
             0..=4 => return self.book().await,
             21 | 22 => return self.flood().await,
             23 | 24 => return self.book_while_barring().await,
             25 => return self.book_while_losing_the_prerequisite().await,
+            29 | 30 => return self.use_the_page(id, phone).await,
             26 | 27 => {
                 let instead = json!({"booking_id": id, "customer_phone": phone, "service": self.pick(&["cut", "colour", "nails", "tint"])});
                 town.tool(&key, "find_slots", json!({"booking_id": id, "until": self.date()})).await;
@@ -74,6 +78,24 @@ impl Caller<'_> {
                 town.tool(owner, tool, arguments).await
             }
         };
+    }
+
+    /// Presses two buttons at once, on pages that may be stale.
+    async fn use_the_page(&mut self, id: Value, phone: Value) {
+        let town = self.town;
+        let number = phone.as_str().map(String::from);
+        let holder = caller::Caller { number, ..caller::Caller::of(Role::Customer, None) };
+        let mut press = || {
+            let (button, seen) =
+                (self.pick(&["attend", "attend", "cancel", "disown", "move"]), self.pick(&[1, 1, 1, 2, 3]));
+            town.run(
+                &USE_PAGE,
+                "page",
+                holder.clone(),
+                with(self.new_time(&id), json!({"press": button, "if_revision": seen})),
+            )
+        };
+        futures::future::join(press(), press()).await;
     }
 
     /// The front desk's, a verified caller's, an unverified one's, or none.

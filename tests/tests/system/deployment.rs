@@ -47,7 +47,7 @@ fn the_log_knows_the_name_of_every_tool_and_action_and_no_other() {
         .iter()
         .map(|action| action.name())
         .chain(tools)
-        .chain([CALL_TOOL, slotkeeper_sync::READ_CALENDAR.name])
+        .chain([CALL_TOOL, slotkeeper_sync::READ_CALENDAR.name, slotkeeper_page::USE_PAGE.name])
         .collect();
     names.sort();
     names.dedup();

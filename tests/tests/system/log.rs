@@ -52,6 +52,7 @@ async fn the_log_and_the_receipts_hold_nothing_personal() {
 async fn only_the_shelves_that_erasure_knows_of_hold_anything_personal() {
     let shop = Shop::open(with(salon(), json!({"waitlist": true, "take_messages": true}))).await;
     let receiver = Receiver::added_to(&shop).await;
+    slotkeeper_tests::twilio::Twilio::added_to(&shop).await;
     let carla = shop.as_role(json!({"role": "customer"})).await.called_from(CARLA);
     done(carla.cancel(&carla.book(json!({"date": TODAY})).await).await);
     shop.seat(json!({"notes": "Carla is allergic", "repeat": {"count": 2}})).await;

@@ -35,8 +35,8 @@ fn the_guarantees_hold_under_faults() {
 #[test]
 fn a_seed_replays_its_run() {
     let digest = |seed| run(Settings::new(seed, 60)).digest;
-    assert_eq!(digest(7), digest(7));
-    assert_ne!(digest(7), digest(8));
+    let [first, again, other] = [7, 7, 8].map(digest);
+    assert!(first == again && first != other);
 }
 
 #[test]
@@ -47,6 +47,7 @@ fn contention_alone_is_never_unavailable_with_sixty_four_callers() {
 }
 
 #[test]
+#[ignore = "slow, so .ci/run runs it apart"]
 fn without_any_one_write_condition_the_checker_finds_a_violation() {
     // From `simulate --guards`. A change to the calls reshuffles every run, so the seeds after each are tried too.
     let seeds: [u64; GUARDS.len()] = [0, 0, 0, 5, 4, 4, 2, 5, 0, 0, 0, 0, 9, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];

@@ -6,7 +6,7 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::lifecycle::Command;
+use slotkeeper_rules::lifecycle::{Among, Cancellation, Command};
 
 use crate::cursor::Cursor;
 use crate::view::{Occurrence, StaffBooking};
@@ -15,6 +15,9 @@ use crate::view::{Occurrence, StaffBooking};
 pub struct Cancel {
     booking_id: String,
     reason: Option<String>,
+    /// For the customer's text.
+    #[schemars(length(max = 300))]
+    message: Option<String>,
     #[serde(default)]
     rest_of_series: bool,
     if_revision: Option<u32>,
@@ -41,20 +44,26 @@ impl Operation for Cancel {
         let old = context.booking(&self.booking_id, |_| true).await?;
         // A later round finds the booking as the first round left it.
         old.check_revision(self.if_revision.filter(|_| self.cursor.is_none()))?;
-        let cancel = Command::Cancel { reason: self.reason.as_deref() };
+        let cancel = |among| {
+            Command::Cancel(Cancellation { reason: self.reason.as_deref(), message: self.message.as_deref(), among })
+        };
         let later = match &old.series {
             _ if !self.rest_of_series => vec![],
             Some(series) => context.store.series(series, old.plan.start()).await?,
             None => return Err(Refusal::BadInput("That booking is not part of a series.".into()).into()),
         };
-        let first = context.change(&old, cancel).await?;
-
         let later: Vec<BookingId> =
             later.into_iter().filter(|it| it.id != old.id && it.status.is_active()).map(|it| it.id).collect();
+        let first =
+            context.change(&old, cancel(if later.is_empty() { Among::Alone } else { Among::FirstOfSeries })).await?;
+        // The customer is told of the first that is cancelled and has not started.
+        let mut is_told = self.cursor.is_some() || (first.step().is_some() && !old.has_started(context.now));
         let stored = context.store.bookings(&later).await?;
         let (mut cancelled, mut has_more) = (self.cursor.map(|cursor| cursor.0).unwrap_or_default(), false);
         for next in later.iter().filter_map(|id| stored.get(id)).filter(|it| it.status.is_active()) {
-            let decided = context.decide(next, cancel).await?;
+            let decided =
+                context.decide(next, cancel(if is_told { Among::Further } else { Among::FirstOfSeries })).await?;
+            is_told |= !next.has_started(context.now);
             has_more = !context.save_if_room(&decided).await?;
             if has_more {
                 break;

@@ -25,6 +25,9 @@ pub struct Move {
     staff: Option<String>,
     #[schemars(with = "Option<serde_json::Value>")]
     price: Option<Amount>,
+    /// For the customer's text.
+    #[schemars(length(max = 300))]
+    message: Option<String>,
     if_revision: Option<u32>,
     #[serde(default)]
     strict: bool,
@@ -42,7 +45,7 @@ impl Operation for Move {
             (self.new_time.as_deref(), NewServices { first: self.service.as_deref(), extra: &self.extra_services });
         let amendment = Amendment::parse(&context.business.zone, date, time, services, self.staff.as_deref())?;
         let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
-        let amendment = Amendment { price, strict: self.strict, ..amendment };
+        let amendment = Amendment { price, strict: self.strict, message: self.message.as_deref(), ..amendment };
         change(context, &self.booking_id, self.if_revision, Command::Amend(amendment)).await
     }
 }

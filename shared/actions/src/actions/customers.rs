@@ -36,6 +36,8 @@ struct CustomerView {
     verified: bool,
     note: String,
     barred: bool,
+    /// Of texts, here or at Twilio.
+    opted_out: bool,
     visits: usize,
     no_shows: usize,
     last_visit: Option<Brief>,
@@ -52,7 +54,7 @@ struct Brief {
 }
 
 impl CustomerView {
-    fn of(Match { person, summary, note, is_barred }: Match, zone: &Zone) -> Self {
+    fn of(Match { person, summary, note, is_barred, wants_no_texts }: Match, zone: &Zone) -> Self {
         let brief = |listed: Listed| {
             let start = zone.wall(listed.start());
             Brief { id: listed.id, date: start.date().to_string(), start: view::clock(start) }
@@ -63,6 +65,7 @@ impl CustomerView {
             verified: summary.is_verified,
             note,
             barred: is_barred,
+            opted_out: wants_no_texts,
             visits: summary.visits,
             no_shows: summary.no_shows,
             last_visit: summary.last_visit.map(brief),
@@ -80,7 +83,11 @@ impl Operation for Customers {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
         let search = Some(Search::parse(&self.query, context.business.country)?);
-        let matches = context.customers(&Wanted { search, ..Wanted::default() }).await?;
+        let mut matches = context.customers(&Wanted { search, ..Wanted::default() }).await?;
+        let at_twilio = context.store.opted_out(matches.first.iter().flat_map(|it| &it.person.phone)).await?;
+        for it in &mut matches.first {
+            it.wants_no_texts |= it.person.phone.as_ref().is_some_and(|phone| at_twilio.contains(&phone.identity()));
+        }
         Ok(Found { total: matches.total, customers: matches.shown(|it| CustomerView::of(it, &context.business.zone)) })
     }
 }
@@ -95,6 +102,8 @@ pub struct SetCustomer {
     #[schemars(length(min = 0, max = 2000))]
     note: Option<String>,
     barred: Option<bool>,
+    /// True also forgets an opt-out at Twilio, for someone who has since sent START.
+    texts: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -114,10 +123,11 @@ impl Operation for SetCustomer {
         let (phone, note) = (Phone::parse(&self.customer_phone, context.business.country)?, self.note.as_deref());
         context.summary.phone = Some(phone.masked());
         self.customer_name.as_deref().map(check_customer_name).transpose()?;
-        if self.customer_name.is_none() && note.is_none() && self.barred.is_none() {
-            return Err(
-                Refusal::BadInput("Give \"note\", \"barred\" or, to add someone, \"customer_name\".".into()).into()
-            );
+        if self.customer_name.is_none() && note.is_none() && self.barred.or(self.texts).is_none() {
+            return Err(Refusal::BadInput(
+                "Give \"note\", \"barred\", \"texts\" or, to add someone, \"customer_name\".".into(),
+            )
+            .into());
         }
         let search = Some(Search::of_number(&phone));
         let mut known = context.customers(&Wanted { search, ..Wanted::default() }).await?;
@@ -130,9 +140,14 @@ impl Operation for SetCustomer {
         let users: Vec<&str> = users.map(|it| it.person.name.as_str()).collect();
         record.set(self.customer_name.as_deref(), note, &users)?;
         record.is_barred = self.barred.unwrap_or(record.is_barred);
+        record.wants_no_texts = self.texts.map_or(record.wants_no_texts, |texts| !texts);
         let record = record.settled();
         context.work.put_phone_record(ChangeKind::CustomerSet, &phone, &record).await?;
         known.update(&record);
+        match context.store.texted(&phone).await?.is_some_and(|it| it.has_opted_out) {
+            true if self.texts == Some(true) => context.work.forget_texted(&phone),
+            at_twilio => known.first.iter_mut().for_each(|it| it.wants_no_texts |= at_twilio),
+        }
         Ok(Set { barred: record.is_barred, customers: known.shown(|it| CustomerView::of(it, &context.business.zone)) })
     }
 }

@@ -1,4 +1,6 @@
-//! Webhooks and staff mail addresses. The notify function does the sending, when it reads of these changes in the log.
+//! Webhooks, staff mail addresses and texts. The notify function does the sending, when it reads of these changes in the log.
+
+use std::collections::BTreeMap;
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
@@ -13,7 +15,9 @@ use slotkeeper_rules::audit::{Chain, ChangeKind};
 use slotkeeper_rules::base::id::{BookingId, EndpointId};
 use slotkeeper_rules::base::limits::MOST_ENDPOINTS;
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::business::texts::TextKind;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
+use slotkeeper_rules::events::twilio::{self, Twilio};
 use slotkeeper_store::{Failed, Fate, Sending};
 
 #[derive(Serialize)]
@@ -33,6 +37,13 @@ async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId
         ))
         .into());
     }
+    if let Some(other) =
+        endpoints.iter().find(|it| !it.removed && it.target.is_for_customers() && target.is_for_customers())
+    {
+        return Err(
+            Refusal::BadInput(format!("Texts are connected already, as {}. Remove that first.", other.id)).into()
+        );
+    }
     let endpoint = Endpoint {
         id: EndpointId::random(&mut context.rng),
         target,
@@ -47,6 +58,8 @@ async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId
 #[derive(Deserialize, JsonSchema)]
 pub struct AddWebhook {
     url: String,
+    #[serde(default)]
+    links: bool,
 }
 
 impl Operation for AddWebhook {
@@ -59,7 +72,7 @@ impl Operation for AddWebhook {
         let url = context.call.url_policy.check(&self.url)?;
         let secret = format!("whsec_{}", BASE64_STANDARD.encode(context.rng.random::<[u8; 32]>()));
         Ok(Named {
-            webhook_id: add(context, Target::Webhook { url, secret: secret.clone() }).await?,
+            webhook_id: add(context, Target::Webhook { url, secret: secret.clone(), links: self.links }).await?,
             secret: Some(Personal::once(secret)),
         })
     }
@@ -83,6 +96,32 @@ impl Operation for AddEmail {
             return Err(Refusal::BadInput("\"address\" must be one e-mail address.".into()).into());
         }
         Ok(Named { webhook_id: add(context, Target::Email { address: self.address }).await?, secret: None })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AddTexts {
+    account_sid: String,
+    auth_token: String,
+    from: String,
+    #[serde(default)]
+    #[schemars(with = "serde_json::Value")]
+    templates: BTreeMap<TextKind, String>,
+    api_url: Option<String>,
+}
+
+impl Operation for AddTexts {
+    const NAME: &str = "add_texts";
+    // Two at once would text everyone twice.
+    const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
+    const ALLOWED: Allowed = Allowed::Staff;
+    type Output = Named;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
+        let Self { account_sid, auth_token, from, templates, api_url } = self;
+        let api_url = context.call.url_policy.check(api_url.as_deref().unwrap_or(twilio::API))?;
+        let twilio = Twilio { api_url, account_sid, auth_token, from, templates }.checked(context.business.country)?;
+        Ok(Named { webhook_id: add(context, Target::Texts(twilio)).await?, secret: None })
     }
 }
 
@@ -114,11 +153,11 @@ async fn record(context: &mut CallContext<'_>, typed: &str, event: ChangeKind) -
     let (id, endpoints) = (EndpointId::parse(typed), context.store.endpoints().await?);
     let old = endpoints.iter().find(|endpoint| Some(&endpoint.id) == id.as_ref() && !endpoint.removed);
     let old = old.ok_or(Refusal::NotFound("webhook with that id".into()))?;
-    context.work.put_endpoint(
-        event,
-        Some(old),
-        &Endpoint { removed: event == ChangeKind::EndpointRemoved, ..old.value.clone() },
-    )?;
+    let mut new = Endpoint { removed: event == ChangeKind::EndpointRemoved, ..old.value.clone() };
+    if let (true, Target::Texts(twilio)) = (new.removed, &mut new.target) {
+        twilio.auth_token.clear();
+    }
+    context.work.put_endpoint(event, Some(old), &new)?;
     Ok(Named { webhook_id: old.id.clone(), secret: None })
 }
 
@@ -139,6 +178,11 @@ struct EndpointView {
     webhook_id: EndpointId,
     url: Option<String>,
     address: Option<String>,
+    /// For texts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    links: bool,
     /// For an address.
     confirmed: Option<bool>,
     /// The events that wait for a retry, for the morning or for staff.
@@ -186,9 +230,12 @@ impl Operation for Webhooks {
             };
             listing.failed.extend(failed.into_iter().map(view));
             listing.dropped.extend(dropped.into_iter().map(view));
-            let (url, address) = match target {
-                Target::Webhook { url, .. } => (Some(url.into()), None),
-                Target::Email { address } => (None, Some(address)),
+            let links = matches!(target, Target::Webhook { links: true, .. });
+            let (url, address, from) = match target {
+                Target::Webhook { url, .. } => (Some(url.into()), None, None),
+                Target::Email { address } => (None, Some(address), None),
+                Target::Texts(twilio) => (None, None, Some(twilio.from)),
+                Target::Printed => continue,
             };
             let failing_since = delivery.value.failing_since.map(|since| stamp(since, zone));
             listing.webhooks.push(EndpointView {
@@ -197,6 +244,8 @@ impl Operation for Webhooks {
                 held: held.len(),
                 url,
                 address,
+                from,
+                links,
                 failing_since,
                 last_error: delivery.value.last_error,
             });

@@ -98,6 +98,10 @@ async fn erase_scratch(context: &mut CallContext<'_>, lookup: &PhoneLookup) -> R
         if !context.work.leave_waitlist(&waiting, |_| true)?.is_empty() || context.work.erase_counts(phone).await? {
             return Ok(true);
         }
+        if context.store.texted(phone).await?.is_some() {
+            context.work.forget_texted(phone);
+            return Ok(true);
+        }
     }
     Ok(false)
 }

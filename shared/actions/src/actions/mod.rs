@@ -85,6 +85,7 @@ actions! {
     Import: import::Import,
     ImportClients: import::ImportClients,
     AddWebhook: endpoints::AddWebhook,
+    AddTexts: endpoints::AddTexts,
     AddEmail: endpoints::AddEmail,
     Webhooks: endpoints::Webhooks,
     TestWebhook: endpoints::TestWebhook,

@@ -34,6 +34,8 @@ pub struct Waiting {
     conflicts: Vec<Flagged>,
     /// Those that have not been readable for an hour, on the first page.
     calendars_failing: Vec<CalendarView>,
+    /// Today's texts have reached the business's cap, or that for unverified bookings.
+    texts_capped: bool,
     /// Today's, on the first page.
     allowances_reached: Vec<AllowanceView>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,6 +72,15 @@ async fn messages(context: &CallContext<'_>, inbox: Vec<Stored<Message>>) -> Res
     Ok(inbox.into_iter().filter_map(view).collect())
 }
 
+async fn are_texts_capped(context: &CallContext<'_>) -> Result<bool, Fault> {
+    let Some(texts) =
+        context.store.endpoints().await?.into_iter().find(|it| it.target.is_for_customers() && !it.removed)
+    else {
+        return Ok(false);
+    };
+    Ok(context.store.sending(&texts.id).await?.delivery.value.capped_on == Some(context.today()))
+}
+
 #[derive(Serialize)]
 struct AllowanceView {
     key_id: String,
@@ -102,8 +113,11 @@ impl Operation for Pending {
             context.work.conflicts(context.business, |_| after.is_none()),
         )?;
         let is_told = |calendar: &Calendar| calendar.is_failing && after.is_none();
-        let (messages, calendars_failing) =
-            futures::try_join!(messages(context, inbox), CalendarView::all(context, is_told))?;
+        let (messages, calendars_failing, texts_capped) = futures::try_join!(
+            messages(context, inbox),
+            CalendarView::all(context, is_told),
+            are_texts_capped(context)
+        )?;
         let allowance = |it: AllowanceReached| AllowanceView {
             key_id: key_id(&it.through).into(),
             per_day: it.per_day,
@@ -134,6 +148,7 @@ impl Operation for Pending {
             messages,
             conflicts: Flagged::conflicts(&conflicts, context),
             calendars_failing,
+            texts_capped,
             allowances_reached: reached.into_iter().filter(|_| after.is_none()).map(allowance).collect(),
             cursor: page.next.map(Cursor),
         })

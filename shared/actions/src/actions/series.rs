@@ -12,7 +12,7 @@ use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::diary::{BusyBy, Resource};
-use slotkeeper_rules::lifecycle::{NewBooking, Source};
+use slotkeeper_rules::lifecycle::{Among, NewBooking, Source};
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_store::{Fault, Needs};
@@ -118,7 +118,19 @@ impl<'a> Visit<'a> {
                 first.get_or_insert_with(|| there.clone());
                 continue;
             }
-            let new = self.at(*wall, Source::Series(series.series_id.clone()), context);
+            // The customer is told of the first that has not started.
+            let is_told = series
+                .booked
+                .last()
+                .is_some_and(|last| context.business.zone.reaching(last.date.and_time(wall.time())) > context.now);
+            let among = if is_told {
+                Among::Further
+            } else if walls.len() > 1 {
+                Among::FirstOfSeries
+            } else {
+                Among::Alone
+            };
+            let new = self.at(*wall, Source::Series(series.series_id.clone(), among), context);
             match context.decide_new(new).await {
                 Ok(decided) if context.save_if_room(&decided).await? => {
                     series.booked.push(Occurrence::of(decided.booking()));

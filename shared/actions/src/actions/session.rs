@@ -12,7 +12,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::arrangement::Arrangement;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::person::Person;
-use slotkeeper_rules::lifecycle::Command;
+use slotkeeper_rules::lifecycle::{Cancellation, Command};
 use slotkeeper_rules::scheduling::arranging::{Meeting, SessionChange};
 use slotkeeper_rules::scheduling::availability::Terms;
 use slotkeeper_store::{Fault, Needs};
@@ -38,6 +38,9 @@ pub struct Session {
     #[serde(default)]
     add: bool,
     reason: Option<String>,
+    /// For the customer's text.
+    #[schemars(length(max = 300))]
+    message: Option<String>,
     cursor: Option<Cursor<Progress>>,
 }
 
@@ -99,10 +102,13 @@ impl Operation for Session {
             }
         };
         let teachers: Vec<StaffId> = arrangement.teachers.keys().filter(|id| arrangement.has_on(id)).cloned().collect();
-        let (reason, mut has_more) = (self.reason.as_deref(), false);
+        let (reason, message, mut has_more) = (self.reason.as_deref(), self.message.as_deref(), false);
         if change.new_teacher().is_none_or(|teacher| arrangement.has_on(&teacher.id)) {
-            let command =
-                change.new_teacher().map_or(Command::Cancel { reason }, |teacher| Command::Follow { teacher, reason });
+            let command = change
+                .new_teacher()
+                .map_or(Command::Cancel(Cancellation { reason, message, ..Cancellation::default() }), |teacher| {
+                    Command::Follow { teacher, reason, message }
+                });
             let (done, left) = see_to_pupils(context, meeting, &arrangement, command).await?;
             *(if self.cancel { &mut progress.cancelled } else { &mut progress.moved }) += done;
             has_more = left > 0;

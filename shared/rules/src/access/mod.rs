@@ -4,6 +4,7 @@ pub mod calendar;
 pub mod caller;
 pub mod feed;
 pub mod key;
+pub mod link;
 pub mod oauth;
 pub mod permission;
 pub mod quota;

@@ -87,6 +87,7 @@ pub enum ChangeKind {
     Approved,
     Declined,
     Dismissed,
+    Attending,
     Erased,
     Blocked,
     Unblocked,
@@ -124,6 +125,7 @@ impl From<Step> for ChangeKind {
             Step::Approved => Self::Approved,
             Step::Declined => Self::Declined,
             Step::Dismissed => Self::Dismissed,
+            Step::Attending => Self::Attending,
             Step::Erased => Self::Erased,
         }
     }

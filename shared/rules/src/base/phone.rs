@@ -88,6 +88,15 @@ impl Phone {
         self.0.strip_prefix("+549").map_or_else(|| self.0.clone(), |rest| format!("+54{rest}"))
     }
 
+    /// By its numbering plan and not its code, which many countries may share.
+    pub fn is_in(&self, country: Country) -> bool {
+        let region = PHONE_NUMBER_UTIL
+            .parse(&self.0, Some(country.0))
+            .ok()
+            .and_then(|it| PHONE_NUMBER_UTIL.get_region_for_number(&it));
+        region == Some(country.0)
+    }
+
     /// Enough to recognise in the log, too little to dial: `+551•••100`.
     pub fn masked(&self) -> String {
         let shown = if self.0.len() > 10 { 3 } else { 1 };

@@ -28,6 +28,9 @@ pub struct Contact {
     /// as the log may hold no one's words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     reasons: Vec<(u32, String)>,
+    /// Likewise, what staff wrote for the customer to read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    messages: Vec<(u32, String)>,
     /// The log holds digests of the booking. Once this is gone, no guess at a name can be tested against them.
     salt: String,
 }
@@ -43,6 +46,7 @@ impl Contact {
             wrote_notes: false,
             request_reason: None,
             reasons: vec![],
+            messages: vec![],
             salt: id::secret(rng),
         }
     }
@@ -56,12 +60,18 @@ impl Contact {
     }
 
     pub fn reason_for(&self, revision: u32) -> Option<&str> {
-        self.reasons.iter().find(|(led_to, _)| *led_to == revision).map(|(_, reason)| reason.as_str())
+        said_at(&self.reasons, revision)
     }
 
-    pub(crate) fn keep_reason(&mut self, revision: u32, reason: &str) {
-        self.reasons.push((revision, reason.nfc().collect()));
-        self.reasons.drain(..self.reasons.len().saturating_sub(REASONS_KEPT));
+    pub fn message_for(&self, revision: u32) -> Option<&str> {
+        said_at(&self.messages, revision)
+    }
+
+    pub(crate) fn keep_words(&mut self, revision: u32, reason: Option<&str>, message: Option<&str>) {
+        for (kept, words) in [(&mut self.reasons, reason), (&mut self.messages, message)] {
+            kept.extend(words.map(|words| (revision, words.nfc().collect())));
+            kept.drain(..kept.len().saturating_sub(REASONS_KEPT));
+        }
     }
 
     pub(crate) fn rename(&mut self, name: &str) {
@@ -87,4 +97,8 @@ impl Contact {
         let notes = [Some(self.notes.as_str()), note].into_iter().flatten().filter(|text| !text.is_empty());
         self.notes = notes.collect::<Vec<_>>().join("\n").nfc().collect();
     }
+}
+
+fn said_at(kept: &[(u32, String)], revision: u32) -> Option<&str> {
+    kept.iter().find(|(led_to, _)| *led_to == revision).map(|(_, words)| words.as_str())
 }

@@ -71,6 +71,9 @@ pub struct Booking {
     /// It was made unverified, and has since been moved by the verified caller whose number it has.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub adopted: bool,
+    /// The start for which the customer has said that they will be there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attending: Option<Instant>,
     /// Until staff dismiss it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Doubt>,
@@ -105,6 +108,10 @@ impl Booking {
 
     pub fn is_upcoming(&self, now: Instant) -> bool {
         self.status.is_active() && !self.has_started(now)
+    }
+
+    pub fn is_attending(&self) -> bool {
+        self.attending == Some(self.plan.start()) && !self.status.is_called_off()
     }
 
     pub fn is_verified(&self) -> bool {

@@ -7,5 +7,6 @@ pub mod lookup;
 mod model;
 pub mod quiet;
 pub mod rota;
+pub mod texts;
 
 pub use model::*;

@@ -14,6 +14,7 @@ use crate::business::class::Class;
 use crate::business::hours::{DatesOff, DayHours, Opening, Week, Weekday, is_off};
 use crate::business::quiet::QuietHours;
 use crate::business::rota::Weeks;
+use crate::business::texts::{Language, OwnTexts};
 
 /// Made by reading the business file, which checks that its parts agree.
 #[derive(Debug)]
@@ -24,6 +25,8 @@ pub struct Business {
     pub country: Country,
     pub currency: Currency,
     pub about: About,
+    pub language: Language,
+    pub texts: OwnTexts,
     pub waitlist: bool,
     pub takes_messages: bool,
     /// Whether `/mcp/BUSINESS` works without a key.
@@ -67,6 +70,9 @@ pub struct Rules {
     pub public_calls_per_minute: u32,
     #[serde(skip_serializing)]
     pub public_bookings_per_day: u32,
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    pub texts_per_day: u32,
 }
 
 // What becomes of a customer's cancellation inside the late window.
@@ -92,6 +98,7 @@ impl Default for Rules {
             quiet_hours: QuietHours::default(),
             public_calls_per_minute: 120,
             public_bookings_per_day: 20,
+            texts_per_day: 500,
         }
     }
 }

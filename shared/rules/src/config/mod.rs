@@ -27,6 +27,7 @@ use crate::base::parse;
 use crate::base::phone::Country;
 use crate::base::time::Zone;
 use crate::business::hours::{DatesOff, DayHours, Stretch, Week};
+use crate::business::texts::{self, Language, OwnTexts};
 use crate::business::{About, Business, Rules};
 
 /// As JSON. The file is one DynamoDB item, and travels with every call.
@@ -46,6 +47,10 @@ struct File {
     address: Option<String>,
     phone: Option<String>,
     about: Option<String>,
+    #[serde(default)]
+    language: Language,
+    #[serde(default)]
+    texts: OwnTexts,
     #[serde(default)]
     take_messages: bool,
     #[serde(default)]
@@ -155,6 +160,7 @@ impl File {
         check_text("phone", &self.phone, 100)?;
         check_text("about", &self.about, 2000)?;
         self.country.check().map_err(|why| Mistake::at("country", why))?;
+        self.texts.iter().try_for_each(|(kind, text)| check_own_text(&format!("texts.{kind}"), text))?;
         check_rules(&self.rules)?;
         check_range("services", self.services.len(), 1..=MOST_SERVICES)?;
         check_range("staff", self.staff.len(), 1..=MOST_STAFF)?;
@@ -175,6 +181,8 @@ impl File {
             country: self.country,
             currency: self.currency,
             about: About { address: one_line(self.address), phone: one_line(self.phone), about: text(self.about) },
+            language: self.language,
+            texts: self.texts,
             waitlist: self.waitlist,
             takes_messages: self.take_messages,
             public: self.public,
@@ -234,6 +242,17 @@ fn check_text(path: &str, text: &Option<String>, most: usize) -> Result<(), Mist
     }
 }
 
+fn check_own_text(path: &str, text: &str) -> Result<(), Mistake> {
+    check_text(path, &Some(text.into()), 500)?;
+    if text.trim().is_empty() {
+        return Err(Mistake::at(path, "it is empty"));
+    }
+    let unknown = |name| {
+        Mistake::at(path, format!("{{{name}}} cannot be filled in; use {{{}}}", texts::PLACEHOLDERS.join("}, {")))
+    };
+    texts::fill(text, |name| texts::PLACEHOLDERS.contains(&name).then_some("")).map(drop).map_err(unknown)
+}
+
 /// `None` if it is blank.
 fn text(written: Option<String>) -> Option<String> {
     written.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
@@ -255,6 +274,7 @@ fn check_rules(rules: &Rules) -> Result<(), Mistake> {
     check_range("rules.reminder_hours", rules.reminder_hours.len(), 0..=5)?;
     rules.reminder_hours.iter().try_for_each(|hours| check_range("rules.reminder_hours", *hours, 1..=30 * 24))?;
     check_range("rules.public_calls_per_minute", rules.public_calls_per_minute, 1..=1_000_000)?;
+    check_range("rules.texts_per_day", rules.texts_per_day, 1..=100_000)?;
     check_range("rules.max_bookings_per_day", rules.max_bookings_per_day, 1..=most_visits)?;
     check_range("rules.max_upcoming_bookings", rules.max_upcoming_bookings, 1..=most_visits)
 }

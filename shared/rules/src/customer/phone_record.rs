@@ -1,4 +1,4 @@
-//! What staff have recorded about a phone number: whether it is barred, and a note for each person on it.
+//! What staff have recorded about a phone number: whether it is barred or wants no texts, and a note for each person on it.
 
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,8 @@ pub struct PhoneRecord {
     /// `None` once there is nothing to say of it.
     pub phone: Option<Phone>,
     pub is_barred: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wants_no_texts: bool,
     /// One with an empty name is about the number as a whole.
     notes: Vec<Note>,
     /// As a booking's: once this is gone, no guess can be tested against the log's digests.
@@ -34,7 +36,7 @@ struct Note {
 impl PhoneRecord {
     pub fn new(phone: Phone, rng: &mut impl Rng) -> Self {
         let id = PhoneRecordId::random(rng);
-        Self { id, phone: Some(phone), is_barred: false, notes: vec![], salt: id::secret(rng) }
+        Self { id, phone: Some(phone), is_barred: false, wants_no_texts: false, notes: vec![], salt: id::secret(rng) }
     }
 
     pub fn people(&self) -> impl Iterator<Item = Person> {
@@ -95,10 +97,10 @@ impl PhoneRecord {
         self.set_note(name, Some(both.as_str()).filter(|both| !both.is_empty()))
     }
 
-    /// As it is stored: a barred number has someone by whom to find it, and one with nothing to say is blank.
+    /// As it is stored: a number that is barred or wants no texts has someone by whom to find it, and one with nothing to say is blank.
     pub fn settled(mut self) -> Self {
         self.notes.retain(|note| !note.name.is_empty() || !note.text.is_empty());
-        if self.is_barred && self.notes.is_empty() {
+        if (self.is_barred || self.wants_no_texts) && self.notes.is_empty() {
             self.notes.push(Note { name: String::new(), text: String::new() });
         }
         if self.notes.is_empty() {
@@ -110,6 +112,6 @@ impl PhoneRecord {
     /// Without the bar, and without up to `most` of its people.
     pub fn erased(mut self, most: usize) -> Self {
         self.notes.truncate(self.notes.len().saturating_sub(most));
-        Self { is_barred: false, ..self }.settled()
+        Self { is_barred: false, wants_no_texts: false, ..self }.settled()
     }
 }

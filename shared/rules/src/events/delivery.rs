@@ -1,10 +1,11 @@
-//! How long to keep trying to deliver news. Nothing here knows whether it goes by webhook or by mail.
+//! How long to keep trying to deliver news. It is the same for a webhook, mail and texts.
 
-use chrono::TimeDelta;
+use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 
 use crate::base::time::Instant;
 use crate::events::notice::Notice;
+use crate::events::texting::Tally;
 
 /// Before each further attempt, in seconds. The last goes on repeating.
 const BACKOFF: [i64; 8] = [1, 3, 10, 30, 120, 600, 1800, 3600];
@@ -32,6 +33,9 @@ pub struct Delivery {
     pub is_open: bool,
     pub asked_at: Option<Instant>,
     pub is_confirmed: bool,
+    /// For texts: today's, and the last date on which one was kept back by the business's cap.
+    pub texts: Tally,
+    pub capped_on: Option<NaiveDate>,
 }
 
 impl Delivery {
@@ -54,8 +58,25 @@ impl Delivery {
 pub struct Unsent {
     /// What staff are shown.
     pub error: String,
-    /// The endpoint seems to take nothing just now, as opposed to refusing this notice.
-    pub is_outage: bool,
+    pub trouble: Trouble,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    /// The endpoint seems to take nothing just now.
+    Outage,
+    /// It would not take this notice, but may later.
+    Refused,
+    /// Only staff should have it tried again.
+    Final,
+    /// It was not to be sent after all.
+    Unwanted,
+}
+
+impl Trouble {
+    pub fn with(self, error: impl Into<String>) -> Unsent {
+        Unsent { error: error.into(), trouble: self }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -6,6 +6,7 @@ use url::Url;
 use crate::base::id::EndpointId;
 use crate::base::time::Instant;
 use crate::events::notice::Notice;
+use crate::events::twilio::Twilio;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Endpoint {
@@ -20,8 +21,25 @@ pub struct Endpoint {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Target {
-    Webhook { url: Url, secret: String },
-    Email { address: String },
+    Webhook {
+        url: Url,
+        secret: String,
+        /// Whether it is sent the address of the customer's page.
+        #[serde(default)]
+        links: bool,
+    },
+    Email {
+        address: String,
+    },
+    Texts(Twilio),
+    /// The texts, where a trial has nothing to send them by. It is never stored.
+    Printed,
+}
+
+impl Target {
+    pub fn is_for_customers(&self) -> bool {
+        matches!(self, Self::Texts(_) | Self::Printed)
+    }
 }
 
 impl Endpoint {
@@ -30,6 +48,7 @@ impl Endpoint {
         match &notice.only {
             Some(only) => *only == self.id,
             None if notice.seq <= self.since || notice.at < self.created_at => false,
+            None if self.target.is_for_customers() => notice.news.is_for_the_customer(),
             None => matches!(self.target, Target::Webhook { .. }) || notice.news.waits_for_staff(),
         }
     }

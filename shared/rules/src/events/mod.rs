@@ -5,3 +5,5 @@ pub mod endpoint;
 mod format_1;
 pub mod notice;
 pub mod reminders;
+pub mod texting;
+pub mod twilio;

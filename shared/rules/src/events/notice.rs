@@ -9,6 +9,7 @@ use crate::base::id::{BookingId, CalendarId, EndpointId, MessageId, WaitlistId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::events::format_1;
+use crate::events::texting::Told;
 use crate::lifecycle::{Event, EventKind};
 
 /// It holds nothing personal. That is looked up when it is sent, so none is sent of someone erased meanwhile.
@@ -27,12 +28,33 @@ pub struct Notice {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum News {
-    Change { kind: EventKind, booking: BookingId, facts: Box<Facts> },
-    Reminder { booking: BookingId, starts_at: Instant, hours: u32 },
-    Opened { wish: WaitlistId, date: NaiveDate, times: Vec<String> },
-    AllowanceReached { through: String },
-    Message { id: MessageId },
-    CalendarFailing { id: CalendarId },
+    Change {
+        kind: EventKind,
+        booking: BookingId,
+        facts: Box<Facts>,
+        #[serde(default)]
+        told: Option<Told>,
+    },
+    Reminder {
+        booking: BookingId,
+        starts_at: Instant,
+        hours: u32,
+    },
+    Opened {
+        wish: WaitlistId,
+        date: NaiveDate,
+        times: Vec<String>,
+    },
+    AllowanceReached {
+        through: String,
+    },
+    Message {
+        id: MessageId,
+    },
+    CalendarFailing {
+        id: CalendarId,
+    },
+    TextsCapped,
     Test,
 }
 
@@ -54,6 +76,7 @@ impl News {
             Self::AllowanceReached { .. } => "allowance.reached",
             Self::Message { .. } => "message.received",
             Self::CalendarFailing { .. } => "calendar.failing",
+            Self::TextsCapped => "texts.capped",
             Self::Test => "webhook.test",
         }
     }
@@ -70,13 +93,19 @@ impl News {
         self.booking().filter(|_| matches!(self, Self::Change { .. }))
     }
 
+    pub fn is_for_the_customer(&self) -> bool {
+        matches!(self, Self::Change { told: Some(_), .. } | Self::Reminder { .. } | Self::Opened { .. })
+    }
+
     pub fn waits_for_staff(&self) -> bool {
         match self {
             Self::Change { kind: EventKind::Created | EventKind::Rescheduled, facts, .. } => {
                 facts.status == Status::PendingConfirmation
             }
             Self::Change { kind, .. } => *kind == EventKind::Requested,
-            Self::AllowanceReached { .. } | Self::Message { .. } | Self::CalendarFailing { .. } => true,
+            Self::AllowanceReached { .. } | Self::Message { .. } | Self::CalendarFailing { .. } | Self::TextsCapped => {
+                true
+            }
             _ => false,
         }
     }
@@ -107,10 +136,12 @@ impl Notice {
         };
         let Some(facts) = &change.booking else { return vec![] };
         let events = if facts.by.is_some() { facts.events.clone() } else { format_1::events(change.event, facts) };
-        let news = events.into_iter().map(|Event { kind, request }| News::Change {
-            kind,
+        let mut is_told = false;
+        let news = events.into_iter().map(|event: Event| News::Change {
+            told: Told::of(&event, facts, &entry.summary.call).filter(|_| !std::mem::replace(&mut is_told, true)),
+            kind: event.kind,
             booking: booking.clone(),
-            facts: Facts { request, events: vec![], ..facts.clone() }.into(),
+            facts: Facts { request: event.request, events: vec![], ..facts.clone() }.into(),
         });
         news.map(|news| Self::new(&[hash.as_str()], entry.summary.at, entry.seq, news)).collect()
     }

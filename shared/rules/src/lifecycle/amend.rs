@@ -32,6 +32,8 @@ pub struct Amendment<'a> {
     pub price: Option<Money>,
     /// Whether a rule that staff are free of refuses it all the same.
     pub strict: bool,
+    /// From staff, for the customer.
+    pub message: Option<&'a str>,
 }
 
 impl<'a> Amendment<'a> {
@@ -76,6 +78,7 @@ impl<'b> Lifecycle<'b, '_> {
             plan.promised == wall && self.business.zone.wall(plan.start()) == wall && is_as_asked
         };
         let mut draft = Draft::of(booking, self.actor);
+        draft.message = amendment.message;
         if is_at(&booking.plan) {
             self.check_not_started(booking)?;
             draft.end_request(EventKind::Withdrawn)?;
@@ -130,6 +133,15 @@ impl<'b> Lifecycle<'b, '_> {
         Ok(draft.finish(Step::Rescheduled, None))
     }
 
+    /// What to search for, to find the times that `booking` could move to as it is.
+    pub fn query_to_move(&self, booking: &Booking) -> Result<SlotQuery<'b>, Refusal> {
+        let query = SlotQuery::moving(self.business, &booking.id, &booking.plan, NewServices::default(), None)?;
+        let mut query = self.admit(query, &booking.id, booking.waived)?;
+        query.customer =
+            self.limits(&booking.id, &booking.customer, self.actor.verification().unwrap_or(booking.counts_as()));
+        Ok(query)
+    }
+
     /// An agent that sends a suggestion's time and person means only who begins, if they cannot do more of the visit then.
     fn query_for(
         &self,
@@ -163,6 +175,7 @@ impl<'b> Lifecycle<'b, '_> {
         booking: &Booking,
         teacher: &Staff,
         reason: Option<&str>,
+        message: Option<&str>,
     ) -> Result<Transition, Refusal> {
         let query = SlotQuery::moving(
             self.business,
@@ -174,6 +187,7 @@ impl<'b> Lifecycle<'b, '_> {
         let mut plan = query.recorded(self.business.zone.wall(booking.plan.start()), &self.business.zone)?;
         plan.keep_prices(&booking.plan);
         let mut draft = Draft::of(booking, self.actor);
+        draft.message = message;
         if !plan.is_placed_like(&booking.plan) {
             self.availability(Terms::Staff).check_clear(&plan, Some(&booking.id))?;
             self.move_to(&mut draft, plan, None);

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDateTime;
 
-use super::{Lifecycle, Refused, Step, Transition};
+use super::{Among, Lifecycle, Refused, Step, Transition};
 use crate::base::id::{BookingId, SeriesId};
 use crate::base::money::Money;
 use crate::base::refusal::Refusal;
@@ -37,7 +37,7 @@ pub enum Source {
         /// The first of those who are booked together.
         party: Option<BookingId>,
     },
-    Series(SeriesId),
+    Series(SeriesId, Among),
     Import(ImportedRow),
 }
 
@@ -115,6 +115,7 @@ impl<'b> Lifecycle<'b, '_> {
             made_by: Some(self.actor.by()),
             through: None,
             adopted: false,
+            attending: None,
             doubt: None,
         };
 
@@ -126,14 +127,18 @@ impl<'b> Lifecycle<'b, '_> {
                 let warnings = self.warnings(&id, &plan, strict)?;
                 let (doubt, through) =
                     (self.doubt(limits.as_ref(), &plan), (verification == Verification::Unverified).then_some(through));
+                let among = party
+                    .as_ref()
+                    .map_or(Among::Alone, |first| if *first == id { Among::FirstOfParty } else { Among::Further });
                 Ok(Transition::creating(
                     Booking { doubt, through, party, ..booking(plan) },
                     Step::Booked,
                     self.actor,
                     warnings,
-                ))
+                )
+                .among(among))
             }
-            Source::Series(series) => {
+            Source::Series(series, among) => {
                 let plan = place(query, limits).map_err(|refused| refused.refusal)?;
                 let warnings = self.warnings(&id, &plan, strict)?;
                 // Whoever books a series has looked at its hour, but not at each of its dates.
@@ -146,7 +151,8 @@ impl<'b> Lifecycle<'b, '_> {
                     Step::Booked,
                     self.actor,
                     warnings,
-                ))
+                )
+                .among(among))
             }
             Source::Import(ImportedRow {
                 status,

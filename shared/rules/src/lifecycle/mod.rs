@@ -12,13 +12,14 @@ mod status;
 #[cfg(test)]
 mod tests;
 mod transition;
+mod vouching;
 
 pub use actor::Actor;
 pub use amend::Amendment;
 pub use create::{ImportedRow, NewBooking, Source};
 pub use edit::Correction;
-pub use status::Mark;
-pub use transition::{Event, EventKind, Step, Transition};
+pub use status::{Cancellation, Mark};
+pub use transition::{Among, Event, EventKind, Step, Transition};
 
 use chrono::{NaiveDate, NaiveDateTime};
 use rand::Rng;
@@ -45,8 +46,12 @@ use crate::scheduling::query::SlotQuery;
 pub enum Command<'a> {
     /// To its own time, this withdraws a request.
     Amend(Amendment<'a>),
-    Cancel {
-        reason: Option<&'a str>,
+    Cancel(Cancellation<'a>),
+    /// The customer says that they will be there.
+    Attend,
+    /// Whoever has the number says that they did not book it. They were `first_told` of it then.
+    Disown {
+        first_told: Instant,
     },
     Mark(Mark<'a>),
     Edit(Correction<'a>),
@@ -54,6 +59,7 @@ pub enum Command<'a> {
     Follow {
         teacher: &'a Staff,
         reason: Option<&'a str>,
+        message: Option<&'a str>,
     },
     Approve(&'a RequestId),
     Reject(&'a RequestId),
@@ -113,10 +119,12 @@ impl<'b> Lifecycle<'b, '_> {
     pub fn apply(&self, booking: &Booking, command: Command, rng: &mut impl Rng) -> Result<Transition, Refused<'b>> {
         match command {
             Command::Amend(amendment) => self.amend(booking, amendment, rng),
-            Command::Cancel { reason } => Ok(self.cancel(booking, reason, rng)?),
+            Command::Cancel(cancellation) => Ok(self.cancel(booking, cancellation, rng)?),
+            Command::Attend => Ok(self.attend(booking)?),
+            Command::Disown { first_told } => Ok(self.disown(booking, first_told, rng)?),
             Command::Mark(mark) => Ok(self.mark(booking, mark)?),
             Command::Edit(correction) => Ok(self.edit(booking, correction)?),
-            Command::Follow { teacher, reason } => Ok(self.follow(booking, teacher, reason)?),
+            Command::Follow { teacher, reason, message } => Ok(self.follow(booking, teacher, reason, message)?),
             Command::Approve(id) => self.approve(booking, id),
             Command::Reject(id) => Ok(self.reject(booking, id)?),
             Command::Dismiss => Ok(self.dismiss(booking)),

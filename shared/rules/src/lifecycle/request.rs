@@ -17,7 +17,7 @@ use crate::scheduling::query::SlotQuery;
 
 impl<'b> Lifecycle<'b, '_> {
     /// Whether this is a customer, and so close to the appointment that a change is late.
-    pub(super) fn is_late(&self, booking: &Booking) -> bool {
+    pub fn is_late(&self, booking: &Booking) -> bool {
         let rules = &self.business.rules;
         // An imported booking was made earlier than its record was.
         let is_in_grace = rules.grace_minutes > 0

@@ -3,7 +3,7 @@
 use rand::Rng;
 
 use super::transition::Draft;
-use super::{Actor, EventKind, Lifecycle, Step, Transition};
+use super::{Actor, Among, EventKind, Lifecycle, Step, Transition};
 use crate::base::id::BookingId;
 use crate::base::limits::MOST_NOTES;
 use crate::base::money::Money;
@@ -30,14 +30,24 @@ pub struct Mark<'a> {
     pub strict: bool,
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cancellation<'a> {
+    /// It is added to the notes.
+    pub reason: Option<&'a str>,
+    /// From staff, for the customer.
+    pub message: Option<&'a str>,
+    pub among: Among,
+}
+
 impl Lifecycle<'_, '_> {
     pub(super) fn cancel(
         &self,
         booking: &Booking,
-        reason: Option<&str>,
+        Cancellation { reason, message, among }: Cancellation,
         rng: &mut impl Rng,
     ) -> Result<Transition, Refusal> {
         let mut draft = Draft::of(booking, self.actor);
+        draft.message = message;
         if booking.status == Status::Cancelled {
             return Ok(draft.finish(Step::Cancelled, None));
         }
@@ -57,7 +67,7 @@ impl Lifecycle<'_, '_> {
             Actor::Customer(_) => draft.booking.customer.add_own_note(reason),
             Actor::Owner | Actor::Staff => draft.booking.customer.add_note(reason),
         }
-        Ok(draft.finish(Step::Cancelled, reason))
+        Ok(draft.finish(Step::Cancelled, reason).among(among))
     }
 
     pub(super) fn mark(&self, booking: &Booking, mark: Mark) -> Result<Transition, Refusal> {

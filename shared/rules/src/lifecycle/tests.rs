@@ -14,7 +14,7 @@ use crate::base::time::{Dates, minutes};
 use crate::business::{LateCancel, Override, Rules, Service, Staff};
 
 const CUSTOMER: Actor = Actor::Customer(Verification::Verified);
-const CANCEL: Command = Command::Cancel { reason: None };
+const CANCEL: Command = Command::Cancel(Cancellation { reason: None, message: None, among: Among::Alone });
 
 struct Salon {
     business: Business,
@@ -61,6 +61,8 @@ impl Salon {
             overrides: [(cut(), own)].into(),
         };
         let business = Business {
+            language: Default::default(),
+            texts: Default::default(),
             id: read(json!("aurora")),
             name: "Aurora".into(),
             zone: read(json!("UTC")),

@@ -22,6 +22,7 @@ pub enum Step {
     Approved,
     Declined,
     Dismissed,
+    Attending,
     Erased,
 }
 
@@ -54,6 +55,26 @@ pub struct Event {
     /// The request that was made, ended or carried out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Request>,
+    #[serde(default, skip_serializing_if = "Among::is_alone")]
+    pub among: Among,
+}
+
+/// Whether the same change did the same to other bookings of the customer's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Among {
+    #[default]
+    Alone,
+    FirstOfParty,
+    FirstOfSeries,
+    /// The first one speaks for it.
+    Further,
+}
+
+impl Among {
+    fn is_alone(&self) -> bool {
+        *self == Self::Alone
+    }
 }
 
 /// A booking as a step left it. Only the lifecycle can make one, and the store takes a booking in no other form.
@@ -70,8 +91,14 @@ impl Transition {
     pub(super) fn creating(mut booking: Booking, step: Step, actor: Actor, warnings: Vec<Refusal>) -> Self {
         booking.waived |= waives(&warnings);
         // An import brings in what happened elsewhere.
-        let created = (step == Step::Booked).then_some(Event { kind: EventKind::Created, request: None });
+        let created =
+            (step == Step::Booked).then_some(Event { kind: EventKind::Created, request: None, among: Among::Alone });
         Self { booking, step: Some(step), by: actor.by(), events: Vec::from_iter(created), warnings }
+    }
+
+    pub(super) fn among(mut self, among: Among) -> Self {
+        self.events.iter_mut().for_each(|event| event.among = among);
+        self
     }
 
     pub fn booking(&self) -> &Booking {
@@ -110,11 +137,13 @@ pub(super) struct Draft<'a> {
     events: Vec<Event>,
     pub booking: Booking,
     pub warnings: Vec<Refusal>,
+    /// From staff, for the customer.
+    pub message: Option<&'a str>,
 }
 
 impl<'a> Draft<'a> {
     pub fn of(before: &'a Booking, actor: Actor) -> Self {
-        Self { before, actor, events: vec![], booking: before.clone(), warnings: vec![] }
+        Self { before, actor, events: vec![], booking: before.clone(), warnings: vec![], message: None }
     }
 
     pub fn has_events(&self) -> bool {
@@ -124,13 +153,17 @@ impl<'a> Draft<'a> {
     /// A change that follows an approval carries its request.
     pub fn happened(&mut self, kind: EventKind) {
         let approved = self.events.iter().find(|event| event.kind == EventKind::Approved);
-        self.events.push(Event { kind, request: approved.and_then(|event| event.request.clone()) });
+        self.events.push(Event {
+            kind,
+            request: approved.and_then(|event| event.request.clone()),
+            among: Among::Alone,
+        });
     }
 
     /// Replaces any other request.
     pub fn ask(&mut self, request: Request, reason: Option<&str>) -> Result<(), Refusal> {
         self.end_request(EventKind::Superseded)?;
-        self.events.push(Event { kind: EventKind::Requested, request: Some(request.clone()) });
+        self.events.push(Event { kind: EventKind::Requested, request: Some(request.clone()), among: Among::Alone });
         (self.booking.request, self.booking.customer.request_reason) = (Some(request), reason.map(String::from));
         Ok(())
     }
@@ -142,7 +175,7 @@ impl<'a> Draft<'a> {
             return Err(Refusal::RequestWaits);
         }
         self.booking.customer.request_reason = None;
-        self.events.push(Event { kind: how, request: Some(request) });
+        self.events.push(Event { kind: how, request: Some(request), among: Among::Alone });
         Ok(())
     }
 
@@ -159,13 +192,13 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(self, step: Step, reason: Option<&str>) -> Transition {
-        let Self { before, actor, events, mut booking, warnings } = self;
+        let Self { before, actor, events, mut booking, warnings, message } = self;
         booking.waived |= waives(&warnings);
         let step = (booking != *before).then_some(step);
         if step.is_some() {
             booking.changes += 1;
-            if let Some(reason) = reason.filter(|_| !events.is_empty()) {
-                booking.customer.keep_reason(booking.revision(), reason);
+            if !events.is_empty() {
+                booking.customer.keep_words(booking.revision(), reason, message.filter(|_| actor == Actor::Staff));
             }
         }
         Transition { booking, step, by: actor.by(), events, warnings }

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::lifecycle::Command;
+use slotkeeper_rules::lifecycle::{Cancellation, Command};
 
 use super::changing::{Changed, claim_with_id, reaches};
 use crate::{Effect, Tool};
@@ -29,7 +29,12 @@ impl Operation for CancelBooking {
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
         let claimed = claim_with_id(context, self.customer_phone.as_deref())?;
         let booking = context.booking(&self.booking_id, reaches(claimed.as_ref())).await?;
-        let cancelled = context.change(&booking, Command::Cancel { reason: self.reason.as_deref() }).await?;
+        let cancelled = context
+            .change(
+                &booking,
+                Command::Cancel(Cancellation { reason: self.reason.as_deref(), ..Cancellation::default() }),
+            )
+            .await?;
         Ok(Changed::of("cancelled", cancelled.booking(), context))
     }
 }

@@ -62,7 +62,8 @@ impl Operation for RescheduleBooking {
         let amendment = Amendment::parse(&business.zone, date, time, services, self.staff.as_deref())?;
         let claimed = claim_with_id(context, phone)?;
 
-        let moved = context.move_if_confirmed(&self.booking_id, claimed.as_ref(), amendment, self.customer_confirmed);
+        let moved =
+            context.move_if_confirmed(&self.booking_id, claimed.as_ref(), None, amendment, self.customer_confirmed);
         let Moved { booking, preview } = moved.await?;
         let changed = if preview.is_some() {
             Changed::not_yet(&booking, context)

@@ -57,7 +57,7 @@ struct Customer {
 }
 
 impl Customer {
-    fn of(Match { person, summary, note, is_barred }: Match, zone: &Zone) -> Self {
+    fn of(Match { person, summary, note, is_barred, .. }: Match, zone: &Zone) -> Self {
         Self {
             name: person.name,
             phone: person.phone.map(|phone| phone.to_string()).unwrap_or_default(),

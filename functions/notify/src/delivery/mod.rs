@@ -1,18 +1,20 @@
 //! Taking one endpoint through the outbox. A notice that cannot go yet is set aside, and holds up only its own booking.
 
+mod attempt;
+
 use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::events::delivery::{Held, Unsent};
+use slotkeeper_rules::events::delivery::{Held, Trouble, Unsent};
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::News;
 use slotkeeper_store::{BusinessStore, Failed, Fate, Fault, Sending};
 
 use crate::body::{self, Body, Verdict};
-use crate::{Notifier, webhook};
+use crate::{Notifier, texting};
 
 /// How long a sender has an endpoint to itself: longer than one request may take. After a crash, the next waits it out.
 const LEASE: TimeDelta = TimeDelta::seconds(15);
@@ -150,13 +152,27 @@ impl Round<'_> {
         if self.outages.len() > 1 || self.outages.iter().any(|tried| held.attempts >= (*tried).max(1)) {
             return Ok(self.come_back(now + TimeDelta::seconds(1)));
         }
-        let (fate, error) = match body::of(self.store, self.business, notice, self.notifier.engine.world.now()).await? {
+        let (diary_now, is_a_text) = (
+            self.notifier.engine.world.now(),
+            self.endpoint.target.is_for_customers() && notice.news.is_for_the_customer(),
+        );
+        let verdict = match body::of(self.store, self.business, notice, diary_now).await? {
+            Verdict::Send(body) if is_a_text => texting::judge(body, self.business, diary_now),
+            verdict => verdict,
+        };
+        let (fate, error) = match verdict {
+            Verdict::Skip => return Ok(true),
             Verdict::Drop(why) => (Fate::Dropped, why.into()),
             Verdict::Wait(until) => return Ok(self.come_back(until)),
             Verdict::Send(_) if notice.news.booking().is_some_and(|id| self.held_up.contains(id)) => return Ok(false),
             Verdict::Send(body) => match self.send(held, &body).await? {
                 Ok(()) => return Ok(true),
-                Err(error) if held.failed(self.notifier.outside.now()) => (Fate::GivenUp, error),
+                Err(Unsent { error, trouble: Trouble::Unwanted }) => (Fate::Dropped, error),
+                Err(Unsent { error, trouble })
+                    if trouble == Trouble::Final || held.failed(self.notifier.outside.now()) =>
+                {
+                    (Fate::GivenUp, error)
+                }
                 Err(_) => return Ok(held.retry_at.is_some_and(|at| self.come_back(at))),
             },
         };
@@ -164,39 +180,33 @@ impl Round<'_> {
         Ok(true)
     }
 
-    /// One attempt, under the lease. The inner error is the endpoint's.
-    async fn send(&mut self, held: &Held, body: &Body) -> Result<Result<(), String>, Stop> {
-        let Self { notifier, business, endpoint, .. } = *self;
-        let (notice, now) = (&held.queued.notice, notifier.outside.now());
+    /// One attempt. The inner error is the endpoint's.
+    async fn send(&mut self, held: &Held, body: &Body) -> Result<Result<(), Unsent>, Stop> {
+        let now = self.notifier.outside.now();
         if now > self.started + WORK_TIME {
             self.save().await?;
             return Err(Stop::Lost);
         }
-        self.sending.delivery.value.resume_at = Some(now + LEASE);
-        if !self.store.claim(&mut self.sending).await? {
-            return Err(Stop::Lost);
-        }
-        let delivery = &mut self.sending.delivery.value;
-        let sent = match &endpoint.target {
-            Target::Webhook { url, secret } => {
-                webhook::post(&notifier.outbound, url, secret, &notice.id, &body.json, now).await
-            }
-            Target::Email { address } => {
-                let asks = (matches!(notice.news, News::Test) && held.attempts == 0).then_some(address.as_str());
-                notifier.send_mail(business, endpoint, body, asks, delivery).await
-            }
-        };
+        let (sent, delivery) = (self.attempt(held, body).await?, &mut self.sending.delivery.value);
         match &sent {
-            Err(Unsent { is_outage: true, .. }) => self.outages.push(held.attempts),
+            Ok(()) => delivery.succeeded(),
+            Err(Unsent { trouble: Trouble::Unwanted, .. }) => return Ok(sent),
+            Err(Unsent { error, .. }) => {
+                tracing::warn!(business = %self.business.id, endpoint = %self.endpoint.id, error, "a notice was not delivered");
+                delivery.failed(error, now);
+            }
+        }
+        match &sent {
+            Err(Unsent { trouble: Trouble::Outage, .. }) => self.outages.push(held.attempts),
             _ => self.outages.clear(),
         }
-        let Err(Unsent { error, .. }) = sent else {
-            delivery.succeeded();
-            return Ok(Ok(()));
-        };
-        tracing::warn!(business = %business.id, endpoint = %endpoint.id, error, "a notice was not delivered");
-        delivery.failed(&error, now);
-        Ok(Err(error))
+        Ok(sent)
+    }
+
+    /// Takes the lease, and saves what must be stored before anything leaves.
+    async fn claim(&mut self) -> Result<(), Stop> {
+        self.sending.delivery.value.resume_at = Some(self.notifier.outside.now() + LEASE);
+        if self.store.claim(&mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
     }
 
     /// Always false: the notice is not done with.

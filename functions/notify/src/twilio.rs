@@ -1,0 +1,78 @@
+//! Twilio's API for messages, and what its answers mean.
+
+use serde_json::Value;
+use slotkeeper_outbound::{NoAnswer, Outbound};
+use slotkeeper_rules::business::Business;
+use slotkeeper_rules::events::delivery::{Trouble, Unsent};
+use slotkeeper_rules::events::twilio::{Twilio, WHATSAPP, is_sid};
+use url::form_urlencoded;
+
+use crate::texting::Draft;
+
+const OPTED_OUT: u64 = 21610;
+/// Twilio has no idempotency key, so a second attempt could be a second text.
+pub const UNSURE: &str = "No answer came, so it may or may not have gone";
+
+pub enum NotSent {
+    OptedOut,
+    Unsure(String),
+    Surely(Unsent),
+}
+
+fn account(twilio: &Twilio) -> String {
+    format!("{}/2010-04-01/Accounts/{}", twilio.api_url.as_str().trim_end_matches('/'), twilio.account_sid)
+}
+
+/// Twilio's own message may quote the number, so only its code is kept.
+async fn call(outbound: &Outbound, twilio: &Twilio, url: &str, form: Option<String>) -> Result<(), NotSent> {
+    let (status, body) = match outbound.call_api(url, [&twilio.account_sid, &twilio.auth_token], form).await {
+        Ok(answer) => answer,
+        Err(NoAnswer { why, may_have_arrived: true }) => return Err(NotSent::Unsure(why)),
+        Err(NoAnswer { why, .. }) => return Err(NotSent::Surely(Trouble::Outage.with(why))),
+    };
+    let code = serde_json::from_slice::<Value>(&body).ok().and_then(|body| body["code"].as_u64());
+    let error =
+        code.map_or(format!("HTTP {status}"), |code| format!("HTTP {status}; see twilio.com/docs/api/errors/{code}"));
+    Err(match status.as_u16() {
+        200..300 => return Ok(()),
+        _ if code == Some(OPTED_OUT) => NotSent::OptedOut,
+        // From something in between, which may have passed it on.
+        502 | 504 => NotSent::Unsure(error),
+        400 => NotSent::Surely(Trouble::Final.with(error)),
+        500 => NotSent::Surely(Trouble::Refused.with(error)),
+        _ => NotSent::Surely(Trouble::Outage.with(error)),
+    })
+}
+
+/// Whether Twilio takes the account and its token.
+pub async fn test(outbound: &Outbound, twilio: &Twilio) -> Result<(), Unsent> {
+    call(outbound, twilio, &format!("{}.json", account(twilio)), None).await.map_err(|failure| match failure {
+        NotSent::Surely(Unsent { error, .. }) | NotSent::Unsure(error) => Trouble::Final.with(error),
+        NotSent::OptedOut => Trouble::Final.with(OPTED_OUT.to_string()),
+    })
+}
+
+pub async fn send(
+    outbound: &Outbound,
+    twilio: &Twilio,
+    business: &Business,
+    draft: &Draft,
+    link: Option<&str>,
+) -> Result<(), NotSent> {
+    let (Draft { to, text, .. }, sender) =
+        (draft, if is_sid(&twilio.from, "MG") { "MessagingServiceSid" } else { "From" });
+    let mut fields = vec![(sender, twilio.from.clone())];
+    match twilio.templates.get(&text.kind) {
+        Some(template) => {
+            let variables: Value = (1..).map(|n| format!("{n}")).zip(text.variables(business, link)).collect();
+            fields.extend([
+                ("To", format!("{WHATSAPP}{to}")),
+                ("ContentSid", template.clone()),
+                ("ContentVariables", variables.to_string()),
+            ]);
+        }
+        None => fields.extend([("To", to.to_string()), ("Body", text.sms(business, link))]),
+    }
+    let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+    call(outbound, twilio, &format!("{}/Messages.json", account(twilio)), Some(form)).await
+}

@@ -1,0 +1,26 @@
+//! What customers read, in their business's language: the texts, the page's phrases, and dates and times.
+
+mod dates;
+mod phrases;
+mod sms;
+mod texts;
+
+pub use dates::Dates;
+pub use phrases::Phrase;
+pub use sms::segments;
+pub use texts::Text;
+
+use slotkeeper_rules::business::texts::Language;
+
+/// As HTML's `lang` has it.
+pub fn code(language: Language) -> &'static str {
+    pick(language, ["en", "pt", "es"])
+}
+
+fn pick(language: Language, [en, pt, es]: [&'static str; 3]) -> &'static str {
+    match language {
+        Language::En => en,
+        Language::Pt => pt,
+        Language::Es => es,
+    }
+}

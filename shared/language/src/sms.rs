@@ -1,0 +1,27 @@
+//! How long a text is, as SMS counts.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// GSM 03.38, beside ASCII's letters and digits. One character outside it makes every one take 16 bits.
+const BASIC: &str = "@£$¥èéùìòÇ\nØø\rÅåΔ_ΦΓΛΩΠΨΣΘΞÆæßÉ !\"#¤%&'()*+,-./:;<=>?¡ÄÖÑÜ§¿äöñüà";
+/// Each counts as two.
+const EXTENDED: &str = "^{}\\[~]|€";
+
+fn septets(c: char) -> Option<usize> {
+    if c.is_ascii_alphanumeric() || BASIC.contains(c) { Some(1) } else { EXTENDED.contains(c).then_some(2) }
+}
+
+pub fn segments(text: &str) -> usize {
+    let (length, one, each) = match text.chars().map(septets).sum() {
+        Some(length) => (length, 160, 153),
+        None => (text.encode_utf16().count(), 70, 67),
+    };
+    if length <= one { 1 } else { length.div_ceil(each) }
+}
+
+/// Without the accents that SMS lacks, if that is all that it lacks.
+pub(crate) fn unaccented(text: &str) -> Option<String> {
+    let plain =
+        |c: char| [c, if c == '’' { '\'' } else { c.nfd().next()? }].into_iter().find(|it| septets(*it).is_some());
+    text.chars().map(plain).collect()
+}

@@ -1,0 +1,145 @@
+//! The words of a text. Nothing in them comes from a caller.
+
+use chrono::{NaiveDate, NaiveTime};
+use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::texts::{Language, TextKind, fill};
+
+use crate::dates::Dates;
+use crate::{pick, sms};
+
+fn usual(kind: TextKind) -> [&'static str; 3] {
+    match kind {
+        TextKind::Booked => [
+            "{business}: {service} with {staff} is booked for {date} at {time}.",
+            "{business}: seu horário está marcado. {service} com {staff}, {date}, {time}.",
+            "{business}: tu cita está reservada. {service} con {staff}, {date}, {time}.",
+        ],
+        TextKind::Awaiting => [
+            "{business}: you asked for {service} with {staff} on {date} at {time}. We will confirm it soon.",
+            "{business}: recebemos seu pedido. {service} com {staff}, {date}, {time}. Aguarde nossa confirmação.",
+            "{business}: recibimos tu solicitud. {service} con {staff}, {date}, {time}. Espera nuestra confirmación.",
+        ],
+        TextKind::Accepted => [
+            "{business}: {service} with {staff} on {date} at {time} is confirmed.",
+            "{business}: seu horário está confirmado. {service} com {staff}, {date}, {time}.",
+            "{business}: tu cita está confirmada. {service} con {staff}, {date}, {time}.",
+        ],
+        TextKind::Declined => [
+            "{business}: sorry, we cannot take your booking for {service} on {date} at {time}.",
+            "{business}: infelizmente não podemos atender seu pedido. {service}, {date}, {time}.",
+            "{business}: lo sentimos, no podemos aceptar tu solicitud. {service}, {date}, {time}.",
+        ],
+        TextKind::Moved => [
+            "{business}: your booking has changed. It is now {service} with {staff} on {date} at {time}.",
+            "{business}: seu horário mudou. Agora é {service} com {staff}, {date}, {time}.",
+            "{business}: tu cita ha cambiado. Ahora es {service} con {staff}, {date}, {time}.",
+        ],
+        TextKind::Cancelled => [
+            "{business}: {service} on {date} at {time} is cancelled.",
+            "{business}: seu horário foi cancelado. {service}, {date}, {time}.",
+            "{business}: tu cita está cancelada. {service}, {date}, {time}.",
+        ],
+        TextKind::RequestDeclined => [
+            "{business}: sorry, we cannot make that change. {service} with {staff} stays on {date} at {time}.",
+            "{business}: não foi possível fazer a alteração. Seu horário continua: {service} com {staff}, {date}, {time}.",
+            "{business}: no pudimos hacer el cambio. Tu cita sigue igual: {service} con {staff}, {date}, {time}.",
+        ],
+        TextKind::Reminder => [
+            "{business}: a reminder of {service} with {staff} on {date} at {time}.",
+            "{business}: lembrete do seu horário. {service} com {staff}, {date}, {time}.",
+            "{business}: te recordamos tu cita. {service} con {staff}, {date}, {time}.",
+        ],
+        TextKind::Opening => [
+            "{business}: a time has opened for {service} on {date}: {time}. Contact us to book it. {phone}",
+            "{business}: abriu um horário para {service}, {date}: {time}. Fale conosco para marcar. {phone}",
+            "{business}: hay un hueco para {service}, {date}: {time}. Contáctanos para reservarlo. {phone}",
+        ],
+        TextKind::Party => [
+            "That includes those who come with you.",
+            "Vale também para quem vem com você.",
+            "Incluye a quienes vienen contigo.",
+        ],
+        TextKind::Series => [
+            "It is the first of a standing appointment.",
+            "É o primeiro de um horário fixo.",
+            "Es la primera de una cita periódica.",
+        ],
+        TextKind::RestOfSeries => ["So are the later ones.", "Os seguintes também.", "Las siguientes también."],
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub kind: TextKind,
+    pub also: Option<TextKind>,
+    pub service: String,
+    pub staff: String,
+    pub date: NaiveDate,
+    /// One, or for an opening, a few.
+    pub times: Vec<NaiveTime>,
+    /// From staff.
+    pub message: Option<String>,
+}
+
+fn one_line(text: &str) -> String {
+    text.split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+impl Text {
+    fn when(&self, business: &Business) -> [String; 2] {
+        let dates = Dates::of(business);
+        [dates.date(self.date), self.times.iter().map(|time| dates.time(*time)).collect::<Vec<_>>().join(", ")]
+    }
+
+    fn filled(&self, kind: TextKind, business: &Business, link: &str) -> String {
+        let ([date, time], about) = (self.when(business), &business.about);
+        let value = |name: &str| {
+            Some(match name {
+                "business" => business.name.as_str(),
+                "service" => &self.service,
+                "staff" => &self.staff,
+                "date" => &date,
+                "time" => &time,
+                "address" => about.address.as_deref().unwrap_or_default(),
+                "phone" => about.phone.as_deref().unwrap_or_default(),
+                "link" => link,
+                _ => return None,
+            })
+        };
+        let own = business.texts.get(&kind).and_then(|own| fill(own, value).ok());
+        let filled = own.or_else(|| fill(pick(business.language, usual(kind)), value).ok()).unwrap_or_default();
+        // A time such as "2:30 p. m." ends its sentence by itself.
+        filled.replace("m..", "m.").trim().into()
+    }
+
+    /// What follows the text's own sentence.
+    fn more(&self, business: &Business) -> String {
+        let also = self.also.map(|also| self.filled(also, business, ""));
+        one_line(&also.into_iter().chain(self.message.clone()).collect::<Vec<_>>().join(" "))
+    }
+
+    /// The link comes last, unless the business's own wording places it.
+    pub fn words(&self, business: &Business, link: Option<&str>) -> String {
+        let (first, more) = (self.filled(self.kind, business, link.unwrap_or_default()), self.more(business));
+        let link = link.filter(|link| !first.contains(link)).unwrap_or_default();
+        [first.as_str(), &more, link].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The same, but that in English a name loses its accents where they would make it cost more than two segments.
+    pub fn sms(&self, business: &Business, link: Option<&str>) -> String {
+        let words = self.words(business, link);
+        let is_dear = business.language == Language::En && sms::segments(&words) > 2;
+        sms::unaccented(&words).filter(|_| is_dear).unwrap_or(words)
+    }
+
+    /// For a WhatsApp template, from `{{1}}` on. None may be empty.
+    pub fn variables(&self, business: &Business, link: Option<&str>) -> [String; 7] {
+        let [date, time] = self.when(business);
+        let values =
+            [&business.name, &self.service, &self.staff, &date, &time, link.unwrap_or_default(), &self.more(business)];
+        values.map(|value| if value.is_empty() { "-".into() } else { one_line(value) })
+    }
+}

@@ -1,0 +1,101 @@
+//! Which changes a customer is told of, and how many texts may go.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+
+use crate::audit::Facts;
+use crate::base::status::Status;
+use crate::business::texts::TextKind;
+use crate::lifecycle::{Among, Event, EventKind};
+
+const MOST_FOR_A_NUMBER: u32 = 10;
+/// Of those, about what unverified callers did.
+const MOST_UNVERIFIED: u32 = 3;
+/// The same for a business: a fifth.
+const UNVERIFIED_SHARE: u32 = 5;
+
+/// The one text that a change leads to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Told {
+    pub kind: TextKind,
+    /// A sentence to add.
+    pub also: Option<TextKind>,
+    /// The call that made the change, in all its rounds.
+    pub call: String,
+}
+
+impl Told {
+    pub fn of(event: &Event, facts: &Facts, call: &str) -> Option<Self> {
+        let (was, waits) = (facts.was.as_ref().map(|was| was.status), facts.status == Status::PendingConfirmation);
+        let kind = match (event.kind, facts.status) {
+            (EventKind::Created | EventKind::Rescheduled, _) if waits => TextKind::Awaiting,
+            (EventKind::Created, _) => TextKind::Booked,
+            (EventKind::Rescheduled, _) => TextKind::Moved,
+            (EventKind::Cancelled, _) => TextKind::Cancelled,
+            (EventKind::Rejected, _) => TextKind::RequestDeclined,
+            (EventKind::StatusChanged, _) if was == Some(facts.status) => return None,
+            (EventKind::StatusChanged, Status::Rejected) => TextKind::Declined,
+            (EventKind::StatusChanged, Status::Confirmed) if was == Some(Status::PendingConfirmation) => {
+                TextKind::Accepted
+            }
+            (EventKind::StatusChanged, Status::Confirmed) => TextKind::Booked,
+            _ => return None,
+        };
+        let also = match event.among {
+            Among::Alone => None,
+            Among::FirstOfParty => Some(TextKind::Party),
+            Among::FirstOfSeries if kind == TextKind::Cancelled => Some(TextKind::RestOfSeries),
+            Among::FirstOfSeries => Some(TextKind::Series),
+            Among::Further => return None,
+        };
+        Some(Self { kind, also, call: call.split('.').next().unwrap_or(call).into() })
+    }
+}
+
+/// One day's texts, for a number or a business.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    date: NaiveDate,
+    all: u32,
+    unverified: u32,
+}
+
+impl Tally {
+    /// With one more. `None` if that is past the most, or past the most for unverified bookings.
+    fn with(self, date: NaiveDate, is_verified: bool, [most, most_unverified]: [u32; 2]) -> Option<Self> {
+        let Self { all, unverified, .. } = if self.date == date { self } else { Self::default() };
+        let has_room = all < most && (is_verified || unverified < most_unverified);
+        has_room.then_some(Self { date, all: all + 1, unverified: unverified + u32::from(!is_verified) })
+    }
+
+    pub fn for_a_number(self, date: NaiveDate, is_verified: bool) -> Option<Self> {
+        self.with(date, is_verified, [MOST_FOR_A_NUMBER, MOST_UNVERIFIED])
+    }
+
+    pub fn for_a_business(self, date: NaiveDate, is_verified: bool, per_day: u32) -> Option<Self> {
+        self.with(date, is_verified, [per_day, per_day / UNVERIFIED_SHARE])
+    }
+}
+
+/// What has been sent to one number lately.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Texted {
+    pub tally: Tally,
+    /// The causes of the latest, each with whether it is known to have gone.
+    causes: Vec<(String, bool)>,
+    /// Twilio has said so.
+    pub has_opted_out: bool,
+}
+
+impl Texted {
+    /// `Some(false)` if an attempt was begun, and nothing is known of its end.
+    pub fn has_gone(&self, cause: &str) -> Option<bool> {
+        self.causes.iter().find(|(it, _)| it == cause).map(|(_, has_gone)| *has_gone)
+    }
+
+    pub fn note(&mut self, cause: &str, has_gone: bool) {
+        self.causes.retain(|(it, _)| it != cause);
+        self.causes.push((cause.into(), has_gone));
+        self.causes.drain(..self.causes.len().saturating_sub(2 * MOST_FOR_A_NUMBER as usize));
+    }
+}

@@ -1,0 +1,63 @@
+//! A business's account with Twilio.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::base::phone::{Country, Phone};
+use crate::base::refusal::Refusal;
+use crate::business::texts::TextKind;
+
+pub const API: &str = "https://api.twilio.com";
+pub const WHATSAPP: &str = "whatsapp:";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Twilio {
+    pub api_url: Url,
+    pub account_sid: String,
+    /// Empty once it is removed.
+    pub auth_token: String,
+    /// A number, perhaps after `whatsapp:`, a sender's name or a messaging service's id.
+    pub from: String,
+    /// For WhatsApp, the id of each kind's approved template.
+    pub templates: BTreeMap<TextKind, String>,
+}
+
+/// Whether `text` is one of Twilio's ids, of the kind that starts with `prefix`.
+pub fn is_sid(text: &str, prefix: &str) -> bool {
+    text.strip_prefix(prefix).is_some_and(|rest| rest.len() == 32 && rest.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+impl Twilio {
+    /// With its sender as Twilio writes it.
+    pub fn checked(mut self, country: Country) -> Result<Self, Refusal> {
+        let wrong = |why: &str| Err(Refusal::BadInput(why.into()));
+        let is_whatsapp = self.from.to_lowercase().starts_with(WHATSAPP);
+        let is_a_name =
+            (1..=11).contains(&self.from.len()) && self.from.chars().all(|c| c.is_ascii_alphanumeric() || c == ' ');
+        match Phone::parse(&self.from, country) {
+            Ok(phone) => self.from = format!("{}{phone}", if is_whatsapp { WHATSAPP } else { "" }),
+            Err(_) if is_a_name || is_sid(&self.from, "MG") => {}
+            Err(_) => {
+                return wrong(
+                    "\"from\" must be a number, whatsapp: and a number, a sender's name or a messaging service's id.",
+                );
+            }
+        }
+        let lacking =
+            TextKind::WHOLE.iter().filter(|kind| !self.templates.get(kind).is_some_and(|id| is_sid(id, "HX")));
+        let lacking = lacking.map(TextKind::to_string).collect::<Vec<_>>().join(", ");
+        match () {
+            _ if !is_sid(&self.account_sid, "AC") => wrong("\"account_sid\" is AC and 32 more letters and digits."),
+            _ if self.auth_token.is_empty() => wrong("\"auth_token\" is empty."),
+            _ if is_whatsapp && !lacking.is_empty() => wrong(&format!(
+                "WhatsApp sends only approved templates. Give each one's id (HX…) in \"templates\", for: {lacking}."
+            )),
+            _ if !is_whatsapp && !self.templates.is_empty() => {
+                wrong("\"templates\" are for a sender that starts with whatsapp:.")
+            }
+            _ => Ok(self),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+"""The rehearsal's step for texts, and the page that they link to."""
+
+import re
+from datetime import date, timedelta
+
+import httpx2
+
+from conversation import BUSINESS, Json, done, same
+from stack import Stack
+from twilio_stand_in import ACCOUNT, TOKEN, stand_in
+
+
+def text_a_customer(stack: Stack) -> None:
+    def staff(action: str, **fields: object) -> Json:
+        return done(stack.staff({"action": action, "business": BUSINESS["id"], **fields}))
+
+    staff("apply", config=BUSINESS)
+    today = date.fromisoformat(staff("call_tool", role="owner", tool="list_services", arguments={})["today"])
+    site, here = (it.removesuffix("/mcp") for it in (stack.outputs()["McpUrl"], stack.url("McpUrl")))
+
+    with stand_in() as (url, requests), httpx2.Client(trust_env=False, timeout=60) as browser:
+        account = {"account_sid": ACCOUNT, "auth_token": TOKEN, "from": "+551135550100", "api_url": url}
+        texts = staff("add_texts", **account)["webhook_id"]
+
+        def told(words: str) -> str:
+            """The address of the next text's page."""
+            body = requests.get(timeout=60).form["Body"]
+            assert words in body and f" {site}/b/" in body, (site, body)
+            return here + body.partition(site)[2]
+
+        def seat(days: int, time: str, **more: object) -> str:
+            who = {"customer_name": "Lia Prado", "customer_phone": "+5511955550177"}
+            staff("book", service="haircut", date=str(today + timedelta(days=days)), time=time, **who, **more)
+            return told("is booked")
+
+        def press(page: str, button: str, days: int = 0, time: str = "") -> int:
+            revision = re.findall(r'name="revision" value="(\d+)"', browser.get(f"{page}?show=cancel").text)[0]
+            to = f"{today + timedelta(days=days)}T{time}"
+            return browser.post(page, data={"press": button, "revision": revision, "to": to}).status_code
+
+        page = seat(21, "09:00", repeat={"count": 2})
+        same(browser.get(page[:-4] + "AAAA").status_code, 404)
+        assert "BEGIN:VEVENT" in browser.get(f"{page}?show=calendar").text
+        assert f"{today + timedelta(days=5)}T09:00" in browser.get(f"{page}?show=move").text
+        same(
+            [press(page, "attend"), press(page, "move", 28, "09:00"), press(page, "move", 22, "09:00")], [303, 409, 303]
+        )
+        told("has changed")
+        same(press(page, "disown"), 303)
+        told("is cancelled")
+
+        same(press(seat(2, "17:00"), "cancel"), 303)
+        (request,) = (it for it in staff("pending")["requests"] if "Lia Prado" in str(it))
+        staff("approve", request_id=request["id"])
+        told("is cancelled")
+        staff("remove_webhook", webhook_id=texts)
