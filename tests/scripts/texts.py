@@ -14,7 +14,15 @@ def text_a_customer(stack: Stack) -> None:
     def staff(action: str, **fields: object) -> Json:
         return done(stack.staff({"action": action, "business": BUSINESS["id"], **fields}))
 
-    staff("apply", config=BUSINESS)
+    days = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+    sessions = [
+        {"day": day, "time": time, "staff": who} for day in days for time, who in (("14:00", "ana"), ("15:00", "bia"))
+    ]
+    yoga = {"id": "yoga", "name": "Yoga", "minutes": 30, "price": 20, "seats": 2, "sessions": sessions}
+    tint = {"id": "tint", "name": "Tint", "minutes": 30, "price": 60, "requires": {"any_of": ["haircut"]}}
+    ana = BUSINESS["staff"][0] | {"services": ["haircut", "yoga", "tint"]}
+    bia = {"id": "bia", "name": "Bia Rocha", "services": ["yoga"], "overrides": {"yoga": {"price": 30}}}
+    staff("apply", config=BUSINESS | {"services": [*BUSINESS["services"], yoga, tint], "staff": [ana, bia]})
     today = date.fromisoformat(staff("call_tool", role="owner", tool="list_services", arguments={})["today"])
     site, here = (it.removesuffix("/mcp") for it in (stack.outputs()["McpUrl"], stack.url("McpUrl")))
 
@@ -28,9 +36,9 @@ def text_a_customer(stack: Stack) -> None:
             assert words in body and f" {site}/b/" in body, (site, body)
             return here + body.partition(site)[2]
 
-        def seat(days: int, time: str, **more: object) -> str:
-            who = {"customer_name": "Lia Prado", "customer_phone": "+5511955550177"}
-            staff("book", service="haircut", date=str(today + timedelta(days=days)), time=time, **who, **more)
+        def seat(days: int, time: str, service: str = "haircut", **more: object) -> str:
+            who = {"customer_name": "Lia Prado", "customer_phone": "+5511955550178"}
+            staff("book", service=service, date=str(today + timedelta(days=days)), time=time, **who, **more)
             return told("is booked")
 
         def press(page: str, button: str, days: int = 0, time: str = "") -> int:
@@ -46,8 +54,12 @@ def text_a_customer(stack: Stack) -> None:
             [press(page, "attend"), press(page, "move", 28, "09:00"), press(page, "move", 22, "09:00")], [303, 409, 303]
         )
         told("has changed")
+        seat(23, "09:00", "tint")
         same(press(page, "disown"), 303)
         told("is cancelled")
+        assert "Lia Prado" in str(staff("pending")["doubtful"])
+        # The other teacher's price is shown first.
+        same(press(seat(24, "14:00", "yoga"), "move", 24, "15:00"), 200)
 
         same(press(seat(2, "17:00"), "cancel"), 303)
         (request,) = (it for it in staff("pending")["requests"] if "Lia Prado" in str(it))

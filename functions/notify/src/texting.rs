@@ -37,13 +37,18 @@ pub struct Draft {
 struct Change {
     at: Instant,
     is_by_the_customer: bool,
-    /// A later change has made it untrue, and has its own text.
+    /// A later change has a text of its own, which says all that this one does.
     is_overtaken: bool,
     /// The booking's start, or its old one if that was earlier.
     matters_at: Instant,
 }
 
 impl Draft {
+    /// Whether a stranger could have caused it, and so it counts toward their share of the caps.
+    pub fn counts_apart(&self) -> bool {
+        !self.is_verified && self.text.message.is_none()
+    }
+
     fn of(booking: Booking, plan: &Plan, kind: TextKind, cause: String, business: &Business) -> Option<Self> {
         let start = business.zone.wall(plan.start());
         let (service, staff) = (joined(plan.segments(), |it| &it.service), joined(plan.segments(), |it| &it.staff));
@@ -75,10 +80,16 @@ impl Draft {
         now: Instant,
     ) -> Option<Self> {
         let plan = facts.plan.as_ref().filter(|plan| plan.start() > now)?;
+        let message = facts.revision.and_then(|revision| booking.customer.message_for(revision)).map(String::from);
+        let said = |plan: &Plan| {
+            (plan.start(), plan.segments().map(|it| (it.service_id.clone(), it.staff_id.clone())).collect::<Vec<_>>())
+        };
         let change = Change {
             at,
             is_by_the_customer: facts.by == Some(By::Customer),
-            is_overtaken: booking.status != facts.status || !booking.plan.is_placed_like(plan),
+            is_overtaken: (booking.status != facts.status || said(&booking.plan) != said(plan))
+                && told.also.is_none()
+                && message.is_none(),
             matters_at: facts
                 .was
                 .iter()
@@ -86,7 +97,6 @@ impl Draft {
                 .filter(|was| *was > now)
                 .fold(plan.start(), Instant::min),
         };
-        let message = facts.revision.and_then(|revision| booking.customer.message_for(revision)).map(String::from);
         let draft =
             Self::of(booking, plan, told.kind, format!("{} {}", told.call, plan.start().timestamp()), business)?;
         Some(Self { text: Text { also: told.also, message, ..draft.text }, change: Some(change), ..draft })

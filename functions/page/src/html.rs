@@ -68,6 +68,7 @@ impl Visit<'_> {
                     dd { a href={ "tel:" (phone.replace(|c: char| !c.is_ascii_digit() && c != '+', "")) } { (phone) } }
                 }
             }
+            @if booking.party.is_some() { p.notice { (self.say(Phrase::InAParty)) } }
             (rest)
         };
         document(business.language, &business.name, body)

@@ -33,6 +33,7 @@ phrases! {
     Started: "This appointment has started or is over.", "Este horário já começou ou já passou.", "Esta cita ya empezó o ya pasó.";
     AsksToCancel: "You asked to cancel. The booking stands until we answer.", "Você pediu para cancelar. O horário continua valendo até respondermos.", "Pediste cancelar. La cita sigue en pie hasta que respondamos.";
     AsksToMove: "The booking stands until we answer. You asked to move it to:", "O horário continua valendo até respondermos. Você pediu para mudar para:", "La cita sigue en pie hasta que respondamos. Pediste cambiarla a:";
+    InAParty: "This is one person's place. To change those of the others who come with you, please contact us.", "Este é o horário de uma só pessoa. Para alterar os de quem vem com você, fale conosco.", "Esta es la cita de una sola persona. Para cambiar las de quienes vienen contigo, contáctanos.";
     Attend: "I'll be there", "Estarei lá", "Allí estaré";
     Keep: "Keep my booking as it is", "Manter meu horário", "Mantener mi cita";
     AddToCalendar: "Add to my calendar", "Adicionar à minha agenda", "Añadir a mi calendario";
@@ -45,7 +46,7 @@ phrases! {
     Choose: "Choose a new time", "Escolha um novo horário", "Elige un nuevo horario";
     MoveIt: "Move to this time", "Mudar para este horário", "Cambiar a este horario";
     NewPrice: "At that time, the price is:", "Nesse horário, o preço é:", "En ese horario, el precio es:";
-    NoTimes: "No time is free on these dates.", "Não há horários livres nestas datas.", "No hay horarios libres en estas fechas.";
+    NoTimes: "No time can be offered here on these dates. Please contact us.", "Não há horários para oferecer aqui nestas datas. Fale conosco.", "No hay horarios que ofrecer aquí en estas fechas. Contáctanos.";
     Later: "Later dates", "Datas seguintes", "Fechas posteriores";
     Back: "Back", "Voltar", "Volver";
     Taken: "That time is no longer free. Please choose another.", "Esse horário não está mais livre. Escolha outro.", "Ese horario ya no está libre. Elige otro.";

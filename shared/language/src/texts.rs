@@ -15,9 +15,9 @@ fn usual(kind: TextKind) -> [&'static str; 3] {
             "{business}: tu cita está reservada. {service} con {staff}, {date}, {time}.",
         ],
         TextKind::Awaiting => [
-            "{business}: you asked for {service} with {staff} on {date} at {time}. We will confirm it soon.",
-            "{business}: recebemos seu pedido. {service} com {staff}, {date}, {time}. Aguarde nossa confirmação.",
-            "{business}: recibimos tu solicitud. {service} con {staff}, {date}, {time}. Espera nuestra confirmación.",
+            "{business}: {service} with {staff} is held for {date} at {time}. We will confirm it soon.",
+            "{business}: pré-reservamos seu horário. {service} com {staff}, {date}, {time}. Aguarde nossa confirmação.",
+            "{business}: tu cita está prerreservada. {service} con {staff}, {date}, {time}. Espera nuestra confirmación.",
         ],
         TextKind::Accepted => [
             "{business}: {service} with {staff} on {date} at {time} is confirmed.",
@@ -25,9 +25,9 @@ fn usual(kind: TextKind) -> [&'static str; 3] {
             "{business}: tu cita está confirmada. {service} con {staff}, {date}, {time}.",
         ],
         TextKind::Declined => [
-            "{business}: sorry, we cannot take your booking for {service} on {date} at {time}.",
-            "{business}: infelizmente não podemos atender seu pedido. {service}, {date}, {time}.",
-            "{business}: lo sentimos, no podemos aceptar tu solicitud. {service}, {date}, {time}.",
+            "{business}: sorry, we cannot confirm {service} with {staff} on {date} at {time}.",
+            "{business}: infelizmente não podemos atender seu pedido. {service} com {staff}, {date}, {time}.",
+            "{business}: lo sentimos, no podemos aceptar tu solicitud. {service} con {staff}, {date}, {time}.",
         ],
         TextKind::Moved => [
             "{business}: your booking has changed. It is now {service} with {staff} on {date} at {time}.",
@@ -35,9 +35,9 @@ fn usual(kind: TextKind) -> [&'static str; 3] {
             "{business}: tu cita ha cambiado. Ahora es {service} con {staff}, {date}, {time}.",
         ],
         TextKind::Cancelled => [
-            "{business}: {service} on {date} at {time} is cancelled.",
-            "{business}: seu horário foi cancelado. {service}, {date}, {time}.",
-            "{business}: tu cita está cancelada. {service}, {date}, {time}.",
+            "{business}: {service} with {staff} on {date} at {time} is cancelled.",
+            "{business}: seu horário foi cancelado. {service} com {staff}, {date}, {time}.",
+            "{business}: tu cita está cancelada. {service} con {staff}, {date}, {time}.",
         ],
         TextKind::RequestDeclined => [
             "{business}: sorry, we cannot make that change. {service} with {staff} stays on {date} at {time}.",

@@ -181,3 +181,11 @@ async fn a_bookings_page_is_rate_limited() {
     link.shop.advance(60);
     assert_eq!(link.status().await, 200);
 }
+
+#[tokio::test]
+async fn a_page_says_when_it_is_for_one_of_a_party() {
+    for (also_for, is_said) in [(json!(["Nina"]), true), (Value::Null, false)] {
+        let link = Link::to(salon(), "front_desk", json!({"staff": null, "also_for": also_for})).await;
+        assert_eq!(link.show("show=cancel").await.contains("who come with you"), is_said);
+    }
+}

@@ -37,7 +37,7 @@ async fn each_change_is_one_text_with_nothing_of_a_callers_words_or_a_reason() {
 
     for (time, action, wanted) in [
         ("13:00", "confirmed", "Coloração with Ana Lima on Thu, 14 Jan at 13:00 is confirmed."),
-        ("15:00", "rejected", "sorry, we cannot take your booking for Coloração on Thu, 14 Jan at 15:00."),
+        ("15:00", "rejected", "sorry, we cannot confirm Coloração with Ana Lima on Thu, 14 Jan at 15:00."),
     ] {
         let id = shop.book(json!({"service": "colour", "date": THU, "time": time, "customer_phone": phone(1)})).await;
         assert!(twilio.words(&shop).await.concat().ends_with("We will confirm it soon."));
@@ -58,7 +58,7 @@ async fn each_change_is_one_text_with_nothing_of_a_callers_words_or_a_reason() {
     said("sorry, we cannot make that change. Haircut with Ana Lima stays on Wed, 13 Jan at 11:00.").await;
     done(shop.staff("approve", json!({"request_id": shop.cancel(&cut).await["request"]})).await);
     let wanted = [
-        "Studio Aurora: Haircut on Wed, 13 Jan at 11:00 is cancelled.",
+        "Studio Aurora: Haircut with Ana Lima on Wed, 13 Jan at 11:00 is cancelled.",
         "Studio Aurora: a time has opened for Haircut on Wed, 13 Jan: 11:00. Contact us to book it.",
     ];
     assert_eq!(twilio.words(&shop).await, wanted);
@@ -113,7 +113,7 @@ async fn each_pupil_hears_of_a_change_to_their_class() {
     done(shop.staff("session", with(session, json!({"cancel": true, "message": "See you next week."}))).await);
     assert_eq!(
         twilio.words(&shop).await,
-        ["Studio Aurora: Yoga on Wed, 13 Jan at 10:00 is cancelled. See you next week."; 3]
+        ["Studio Aurora: Yoga with Ana Lima on Wed, 13 Jan at 10:00 is cancelled. See you next week."; 3]
     );
 }
 
@@ -179,14 +179,19 @@ async fn the_samples_texts_fit_two_segments() {
 async fn a_stranger_can_neither_pester_a_customer_nor_silence_her() {
     let (shop, twilio) = open(json!({"rules": {"texts_per_day": 25}})).await;
     let stranger = stranger(&shop).await;
-    stranger.book(json!({"time": "09:00", "customer_phone": "+447400123456"})).await;
+    let abroad = stranger.book(json!({"time": "09:00", "customer_phone": "+447400123456"})).await;
+    let hers = stranger.book(json!({"time": "16:00"})).await;
     for n in 0..5 {
         stranger
             .book(json!({"date": THU, "time": format!("{}:00", 10 + n), "customer_name": format!("Pest {n}")}))
             .await;
     }
     assert_eq!(each(&twilio.hears(&shop).await, "To"), [CARLA; 3]);
-    assert_eq!(errors(&shop, "dropped").await.len(), 3);
+    assert_eq!(errors(&shop, "dropped").await.len(), 4);
+    for id in [abroad, hers] {
+        done(shop.staff("cancel", json!({"booking_id": id, "message": "Ana is ill"})).await);
+    }
+    assert_eq!(each(&twilio.hears(&shop).await, "To"), [CARLA]);
 
     // They have a fifth of the business's cap, whatever numbers they invent.
     let news = Receiver::added_to(&shop).await;
@@ -201,7 +206,7 @@ async fn a_stranger_can_neither_pester_a_customer_nor_silence_her() {
     for n in 0..9 {
         shop.seat(json!({"staff": "bia", "date": "2027-01-15", "time": format!("{}:00", 9 + n)})).await;
     }
-    assert_eq!(each(&twilio.hears(&shop).await, "To"), [CARLA; 7]);
+    assert_eq!(each(&twilio.hears(&shop).await, "To"), [CARLA; 6]);
     shop.advance(24 * 3600);
     shop.seat(json!({"staff": "bia", "time": "17:00"})).await;
     assert_eq!(each(&twilio.hears(&shop).await, "To"), [CARLA]);
@@ -219,13 +224,17 @@ async fn quiet_hours_hold_all_but_an_answer_and_what_cannot_wait() {
     carla.book(json!({})).await;
     let later = shop.seat(json!({"date": THU, "customer_phone": phone(2)})).await;
     done(shop.staff("move", json!({"booking_id": later, "new_date": THU, "new_time": "15:00"})).await);
+    done(shop.staff("edit", json!({"booking_id": later, "minutes": 90})).await);
+    let series = shop.seat(json!({"date": "2027-01-15", "customer_phone": phone(3), "repeat": {"count": 3}})).await;
+    done(shop.staff("cancel", json!({"booking_id": series})).await);
     done(shop.staff("cancel", json!({"booking_id": early})).await);
     assert_eq!(each(&twilio.hears(&shop).await, "To"), [CARLA.into(), phone(1)]);
     shop.at("2027-01-12T09:29:00-03:00");
     assert_eq!(twilio.words(&shop).await, NOTHING);
     shop.advance(60);
     let words = twilio.words(&shop).await;
-    assert!(words.len() == 1 && words[0].ends_with("at 15:00."), "{words:?}");
+    let endings = ["at 15:00.", "a standing appointment.", "is cancelled."];
+    assert!(words.len() == 3 && words.iter().zip(endings).all(|(text, end)| text.ends_with(end)), "{words:?}");
 }
 
 #[tokio::test]

@@ -68,10 +68,11 @@ impl Round<'_> {
             _ => {}
         }
         let (mut after, sent_today) = (before.clone(), self.sending.delivery.value.texts);
-        let Some(tally) = before.tally.for_a_number(today, draft.is_verified) else {
+        let Some(tally) = before.tally.for_a_number(today, draft.counts_apart()) else {
             return Ok(Err(Trouble::Unwanted.with("The number had had as many texts as it may that day.")));
         };
-        let Some(with_this) = sent_today.for_a_business(today, draft.is_verified, business.rules.texts_per_day) else {
+        let Some(with_this) = sent_today.for_a_business(today, draft.counts_apart(), business.rules.texts_per_day)
+        else {
             // The next run tells staff.
             self.sending.delivery.value.capped_on = Some(today);
             self.come_back(now + TimeDelta::seconds(1));

@@ -62,18 +62,18 @@ pub struct Tally {
 
 impl Tally {
     /// With one more. `None` if that is past the most, or past the most for unverified bookings.
-    fn with(self, date: NaiveDate, is_verified: bool, [most, most_unverified]: [u32; 2]) -> Option<Self> {
+    fn with(self, date: NaiveDate, is_apart: bool, [most, most_unverified]: [u32; 2]) -> Option<Self> {
         let Self { all, unverified, .. } = if self.date == date { self } else { Self::default() };
-        let has_room = all < most && (is_verified || unverified < most_unverified);
-        has_room.then_some(Self { date, all: all + 1, unverified: unverified + u32::from(!is_verified) })
+        let has_room = all < most && (!is_apart || unverified < most_unverified);
+        has_room.then_some(Self { date, all: all + 1, unverified: unverified + u32::from(is_apart) })
     }
 
-    pub fn for_a_number(self, date: NaiveDate, is_verified: bool) -> Option<Self> {
-        self.with(date, is_verified, [MOST_FOR_A_NUMBER, MOST_UNVERIFIED])
+    pub fn for_a_number(self, date: NaiveDate, is_apart: bool) -> Option<Self> {
+        self.with(date, is_apart, [MOST_FOR_A_NUMBER, MOST_UNVERIFIED])
     }
 
-    pub fn for_a_business(self, date: NaiveDate, is_verified: bool, per_day: u32) -> Option<Self> {
-        self.with(date, is_verified, [per_day, per_day / UNVERIFIED_SHARE])
+    pub fn for_a_business(self, date: NaiveDate, is_apart: bool, per_day: u32) -> Option<Self> {
+        self.with(date, is_apart, [per_day, per_day / UNVERIFIED_SHARE])
     }
 }
 
