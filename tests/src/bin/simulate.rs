@@ -16,13 +16,17 @@ struct Args {
     /// Instead, find for each write condition the first seed whose short run shows its absence
     #[arg(long)]
     guards: bool,
+    /// With --guards, only this one
+    #[arg(long)]
+    only: Option<String>,
 }
 
 fn main() -> ExitCode {
     let args = Args::parse();
     if args.guards {
         let first = |guard| (args.seed..args.seed + args.seeds).find(|seed| simulation::shows_absence(guard, *seed));
-        simulation::GUARDS.into_iter().for_each(|guard| println!("{guard}: {:?}", first(guard)));
+        let wanted = simulation::GUARDS.into_iter().filter(|guard| args.only.as_ref().is_none_or(|only| only == guard));
+        wanted.for_each(|guard| println!("{guard}: {:?}", first(guard)));
         return ExitCode::SUCCESS;
     }
     let (mut calls, mut failed, mut faults, mut outcomes) = (0, 0, Tally::new(), Tally::new());

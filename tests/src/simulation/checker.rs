@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use slotkeeper_embedded::Database;
 
 use super::callers::Record;
-use super::revision::{Moment, Revision, Use, moment, overlap, text};
+use super::revision::{Moment, Revision, Use, moment, overlap, span, text};
 use super::transactions::Commit;
 use crate::shop::list;
 use crate::tables::{Item, scan};
@@ -57,7 +57,7 @@ pub fn check(database: &Database, commits: &[Commit], calls: &[Record], doubtful
     for call in calls.iter().filter(|call| call.reply.is_object() && call.reply["error"] != "unavailable") {
         history.check_logged(call);
         history.check_acknowledged(call);
-        history.check_refusal(call);
+        history.check_refusal(call, calls);
         history.check_consent(call);
     }
     [history.unlisted(doubtful, now), history.violations].concat()
@@ -211,7 +211,7 @@ impl History {
 
     /// `slot_taken` needs something in the way at some time during the call. For a plain haircut, that is something
     /// for each staff member who could have done it.
-    fn check_refusal(&mut self, call: &Record) {
+    fn check_refusal(&mut self, call: &Record, calls: &[Record]) {
         if call.reply["error"] != "slot_taken"
             || ["approve", "set_status", "edit", "session"].contains(&call.tool.as_str())
         {
@@ -234,6 +234,12 @@ impl History {
             .filter(|it| it.data.get("id") != Some(&asked["booking_id"]));
         let mut uses: Vec<Use> = others.flat_map(Revision::uses).collect();
         uses.extend(Use::classes(field("date")).into_iter().filter(|_| asked["service"] != "yoga"));
+        // Where Bia is booked, Ana's own calendar may account for the rest.
+        let read = calls
+            .iter()
+            .filter(|it| it.began <= call.ended && asked["staff"].is_null())
+            .flat_map(|it| list(&it.arguments["times"]));
+        uses.extend(read.map(|busy| Use { who: "ana".into(), span: span(busy), is_seat: false }));
         let is_held = |who: Option<&str>, minutes| {
             let wanted = (start, start + TimeDelta::minutes(minutes));
             uses.iter().any(|it| who.is_none_or(|who| it.who == who) && overlap(it.span, wanted))

@@ -74,9 +74,14 @@ pub fn run(settings: Settings) -> Report {
     runtime.expect("a runtime").block_on(simulate(settings))
 }
 
-/// Whether the checker finds a violation in a short run without `guard`.
+/// Whether the checker finds a violation in a short run without `guard`. Panics if it finds one with every guard in place too.
 pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
-    !run(Settings { without: Some(guard), ..Settings::new(seed, 60) }).violations.is_empty()
+    let violations = |without| run(Settings { without: Some(without), ..Settings::new(seed, 60) }).violations;
+    let shows = !violations(guard).is_empty();
+    if shows {
+        assert_eq!(violations("nothing"), [""; 0], "seed {seed}");
+    }
+    shows
 }
 
 /// A shop with no business yet.
@@ -108,9 +113,7 @@ async fn simulate(settings: Settings) -> Report {
         town.errands = rng.random::<u64>() & rng.random::<u64>();
     }
     let mut operator = Caller::new(&town, StdRng::from_rng(&mut rng));
-    if starts_in_format_1 {
-        operator.book_in_format_1().await;
-    }
+    let old = if starts_in_format_1 { operator.book_in_format_1().await } else { Value::Null };
 
     wire.misbehave(settings.faults);
     let errands = (0..settings.callers).map(|n| {
@@ -130,7 +133,7 @@ async fn simulate(settings: Settings) -> Report {
             shop.advance(40);
         }
     };
-    tokio::select! { biased; _ = futures::future::join(futures::future::join_all(errands), operator.upgrade()) => {}, () = clock => {} }
+    tokio::select! { biased; _ = futures::future::join(futures::future::join_all(errands), operator.upgrade(old)) => {}, () = clock => {} }
     wire.misbehave(false);
     // Lets the transactions of callers who died run to their end.
     tokio::time::sleep(Duration::from_secs(60)).await;

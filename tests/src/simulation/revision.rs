@@ -22,7 +22,7 @@ pub fn overlap(a: Span, b: Span) -> bool {
     a.0 < b.1 && b.0 < a.1
 }
 
-fn span(during: &Value) -> Span {
+pub fn span(during: &Value) -> Span {
     (moment(text(&during["start"])), moment(text(&during["end"])))
 }
 

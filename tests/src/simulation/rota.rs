@@ -76,6 +76,13 @@ impl Caller<'_> {
         ])
     }
 
+    /// Two teachers at once, who have no day in common to clash on.
+    pub async fn add_two_sessions(&mut self) -> Value {
+        let session = json!({"service": "yoga", "date": self.date(), "time": self.time(), "add": true});
+        let add = |teacher: &str| self.town.staff("session", with(session.clone(), json!({"staff": teacher})));
+        futures::join!(add("ana"), add("bia")).0
+    }
+
     pub async fn arrange_a_session(&mut self) -> Value {
         let (town, session) = (
             self.town,

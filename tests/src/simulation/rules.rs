@@ -50,8 +50,10 @@ impl History {
         let is_new_to_them = is_placed || old.is_some_and(|old| !old.is_for_the_same_person(new));
         let twins = || others.iter().filter(|other| is_new_to_them && other.is_for_the_same_person(new));
         let is_standing = old.is_none() && text(&new.data["customer"]["name"]).starts_with("Standing");
+        // A party's first stands for it.
+        let is_first = new.data.get("party").is_none_or(|first| *first == new.data["id"]);
         let is_doubtful = twins().any(|it| overlap(it.span(), new.span()))
-            || reaches(PER_DAY, &|it| it.is_active() && it.date() == new.date());
+            || is_first && reaches(PER_DAY, &|it| it.is_active() && it.date() == new.date());
         broken([
             (
                 "doubtful, and not listed",

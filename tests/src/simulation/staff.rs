@@ -66,7 +66,8 @@ impl Caller<'_> {
                 twice("dismiss", json!({"id": pending["messages"][0]["id"]})).await
             }
             38..=40 => self.block_widely().await,
-            41..=43 => self.arrange_a_session().await,
+            41 | 42 => self.arrange_a_session().await,
+            43 => self.add_two_sessions().await,
             44 if self.rng.random_bool(0.4) => self.arrange_a_full_class().await,
             45 => self.follow_a_calendar().await,
             23 | 24 => self.take_the_register().await,

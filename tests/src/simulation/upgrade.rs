@@ -1,18 +1,25 @@
 //! Runs that begin with a diary of format 1, which is upgraded while everyone is at work on it.
 
-use serde_json::json;
+use futures::future::join_all;
+use serde_json::{Value, json};
 use slotkeeper_actions::Action;
 use slotkeeper_engine::Call;
 use slotkeeper_rules::access::caller;
 
 use super::callers::{Caller, business};
-use crate::shop::{Shop, done, with};
+use crate::shop::{Shop, done, list, with};
 
-/// Gives `shop` its business as format 1 stored one, which knew no prerequisites.
-pub async fn in_format_1(shop: Shop) -> Shop {
+/// It knew no prerequisites.
+fn file_of_format_1() -> Value {
     let mut file = business(&[]);
     file["services"][3] = with(file["services"][0].clone(), json!({"id": "other", "name": "Other"}));
     file["staff"][0]["services"] = json!(["cut", "colour", "yoga", "spin"]);
+    file
+}
+
+/// Gives `shop` its business as format 1 stored one.
+pub async fn in_format_1(shop: Shop) -> Shop {
+    let file = file_of_format_1();
     let unstored = json!({"value": {"config": file, "applied": 0, "joined": {}, "secret": "0"}, "revision": {"seq": 0, "digest": ""}});
     let call = json!({"id": "first", "business": "aurora", "config": unstored, "actor": "staff", "caller": caller::Caller::staff(), "tool": "apply", "arguments": {"config": file}});
     let call: Call = serde_json::from_value(call).expect("a call");
@@ -21,8 +28,8 @@ pub async fn in_format_1(shop: Shop) -> Shop {
 }
 
 impl Caller<'_> {
-    /// More than one round of an upgrade takes.
-    pub async fn book_in_format_1(&mut self) {
+    /// More than one round of an upgrade takes. Gives those that are past.
+    pub async fn book_in_format_1(&mut self) -> Value {
         self.town.wire.state().is_format_1 = true;
         let past = |n: usize| json!({"date": format!("2026-12-{:02}", 1 + n % 28), "time": "18:00", "service": "cut", "staff": "ana", "status": "completed", "customer_name": "Carla", "customer_phone": crate::shop::phone(n)});
         self.town.desk.import((0..30).map(past).collect()).await;
@@ -30,11 +37,25 @@ impl Caller<'_> {
             self.town.staff("book", self.wish()).await;
         }
         self.town.wire.state().is_format_1 = false;
+        self.town.desk.all("bookings", "bookings", json!({"from": "2026-12-01", "to": "2026-12-31"})).await
     }
 
-    /// Runs it until it says that it is done, as the command does.
-    pub async fn upgrade(&mut self) {
-        self.town.wire.delay(200).await;
-        while self.town.staff("upgrade", json!({})).await["ok"] != true {}
+    /// Runs it until it says that it is done, as the command does. Meanwhile the file is applied, and `old` bookings change.
+    pub async fn upgrade(&mut self, old: Value) {
+        let town = self.town;
+        town.wire.delay(200).await;
+        let rounds = async { while town.staff("upgrade", json!({})).await["ok"] != true {} };
+        let apply = async {
+            town.wire.delay(150).await;
+            if old.is_array() {
+                town.staff("apply", json!({"config": with(file_of_format_1(), json!({"about": "Changed"}))})).await;
+            }
+        };
+        let mark = async |bookings: &[Value]| {
+            for booking in bookings {
+                town.staff("set_status", json!({"booking_id": booking["id"], "status": "no_show"})).await;
+            }
+        };
+        futures::join!(rounds, apply, join_all(list(&old).chunks(10).map(mark)));
     }
 }
