@@ -95,8 +95,8 @@ test("a walk-in is seated by keyboard, shown as text, and moved, paid, looked up
   await card(page, "completed").waitFor();
   const [booking] = staff("bookings").bookings;
   assert.deepEqual(
-    [booking.customer, booking.start, booking.price, booking.status],
-    [MARKUP, "11:00", "75.00 BRL", "completed"],
+    [booking.customer, booking.start, booking.price, booking.paid, booking.status],
+    [MARKUP, "11:00", "70.00 BRL", "75.00 BRL", "completed"],
   );
 
   await press(page, "Customers");

@@ -12,6 +12,7 @@ import { shop } from "./harness.js";
 import { REDIRECT, signIn, signingKey, startProvider } from "./provider.js";
 
 const LEEWAY_SECONDS = 5;
+const OWNER_TOOLS = 13;
 const USERS = [
   { subject: "olivia", role: "owner" },
   { email: "desk@example.com", role: "front_desk" },
@@ -110,7 +111,7 @@ test("signing in with OAuth", { timeout: 120_000 }, async (t) => {
       steps,
     );
     const client = await connect(t, aurora, authProvider);
-    assert.equal(await toolCount(client), 10);
+    assert.equal(await toolCount(client), OWNER_TOOLS);
     const revenue = await client.callTool({ name: "get_revenue_summary", arguments: { period: "week" } });
     assert.equal(revenue.structuredContent.totalRevenueCents, 0);
   });
@@ -168,7 +169,7 @@ test("signing in with OAuth", { timeout: 120_000 }, async (t) => {
     assert.equal(await toolCount(await connect(t, at("corona"))), 6);
     const signin = at("corona/signin");
     const { authProvider, token } = await authorize(signin, "olivia");
-    assert.equal(await toolCount(await connect(t, signin, authProvider)), 10);
+    assert.equal(await toolCount(await connect(t, signin, authProvider)), OWNER_TOOLS);
     assert.equal(await status(signin, await reissue(token, { aud: at("corona").href })), 401);
   });
 
@@ -180,7 +181,7 @@ test("signing in with OAuth", { timeout: 120_000 }, async (t) => {
     await sleep(1100); // The keys are fetched at most once a second.
     const { authProvider, token } = await authorize(aurora, "olivia");
     assert.equal(decodeProtectedHeader(token).kid, next.kid);
-    assert.equal(await toolCount(await connect(t, aurora, authProvider)), 10);
+    assert.equal(await toolCount(await connect(t, aurora, authProvider)), OWNER_TOOLS);
     assert.equal(await status(aurora, old), 401);
   });
 });
