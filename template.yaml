@@ -27,12 +27,18 @@ Parameters:
     Default: 90
     MinValue: 1
     Description: How long no one, not even the account's root user, can delete a checkpoint.
+  HostedDesk:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Serve the front desk at /desk/ to people who are invited, and let their assistants sign in there.
   AlarmEmail:
     Type: String
     Default: ""
     Description: Gets the alarms, once it has confirmed the subscription.
 
 Conditions:
+  HasDesk: !Equals [!Ref HostedDesk, "true"]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
 Globals:
@@ -53,6 +59,7 @@ Globals:
         SLOTKEEPER_DIARY_TABLE: !Ref DiaryTable
         SLOTKEEPER_AUDIT_TABLE: !Ref AuditTable
         SLOTKEEPER_SCRATCH_TABLE: !Ref ScratchTable
+        SLOTKEEPER_DESK: !If [HasDesk, !GetAtt Api.ApiEndpoint, ""]
         SLOTKEEPER_CHECKPOINTS: !Sub s3://${CheckpointBucket}
 
 Resources:
@@ -647,13 +654,19 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   # Bookings, to answer from its receipt a change whose reply was lost.
-                  dynamodb:LeadingKeys: ["*#business", "*#keys", "*#bookings"]
+                  dynamodb:LeadingKeys: ["*#business", "*#keys", "*#accounts", "*#bookings"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["#businesses"]
+                  dynamodb:LeadingKeys: ["#businesses", "*#accounts"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#usage"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -712,7 +725,14 @@ Resources:
     Type: AWS::ApiGatewayV2::Route
     Properties:
       ApiId: !Ref Api
-      RouteKey: GET /.well-known/{path+}
+      RouteKey: GET /.well-known/oauth-protected-resource/{path+}
+      Target: !Sub integrations/${ApiIntegration}
+
+  RootMetadataRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref Api
+      RouteKey: GET /.well-known/oauth-protected-resource
       Target: !Sub integrations/${ApiIntegration}
 
   ApiStage:
@@ -765,6 +785,113 @@ Resources:
           - Effect: Allow
             Action: lambda:InvokeFunction
             Resource: [!GetAtt StaffFunction.Arn, !Sub "${StaffFunction.Arn}:*"]
+
+  # The hosted desk. It cannot write the business file, or read keys or the secrets of outside services.
+
+  DeskFunction:
+    Type: AWS::Serverless::Function
+    Condition: HasDesk
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-desk}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-desk
+      Timeout: 29
+      Policies:
+        - !Ref LogCallsPolicy
+        - !Ref WriteBookingsPolicy
+        - !Ref AlterBookingsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:BatchGetItem, dynamodb:GetItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#business", "*#accounts", "*#bookings", "*#blocks", "*#alerts", "*#phone_records",
+                                         "*#messages", "*#sessions", "*#agenda", "*#history", "*#waiting", "*#series",
+                                         "*#phones", "*#inbox", "*#senders", "*#days", "*#wide_blocks", "*#customers", "*#terms"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#requests"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#accounts", "*#blocks", "*#wide_blocks", "*#sessions", "*#phone_records", "*#messages", "*#senders"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#phones", "*#terms"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#customers", "*#inbox"]
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:BatchGetItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#usage", "*#receipts", "*#conflicts", "*#unmet", "*#calendar_status", "*#post",
+                                         "*#texted", "*#waiters", "*#waitlist"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#usage", "*#conflicts"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#waiters", "*#waitlist", "*#texted"]
+            - Effect: Allow
+              Action: [dynamodb:UpdateItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#meters"]
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:BatchGetItem, dynamodb:GetItem]
+              Resource: [!GetAtt AuditTable.Arn, !Sub "${AuditTable.Arn}/index/*"]
+            - Effect: Allow
+              Action: [s3:ListBucket, s3:GetObject]
+              Resource: [!GetAtt CheckpointBucket.Arn, !Sub "${CheckpointBucket.Arn}/*"]
+
+  DeskIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Condition: HasDesk
+    Properties:
+      ApiId: !Ref Api
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !GetAtt DeskFunction.Arn
+      PayloadFormatVersion: "2.0"
+
+  # A route's key cannot end in a slash, as the page's address does.
+  DeskRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Condition: HasDesk
+    Properties:
+      ApiId: !Ref Api
+      RouteKey: $default
+      Target: !Sub integrations/${DeskIntegration}
+
+  DeskPermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasDesk
+    Properties:
+      FunctionName: !Ref DeskFunction
+      Action: lambda:InvokeFunction
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*
 
   # News: webhooks, texts, reminders, staff mail and calendar feeds. Neither function can write to the diary or the log.
 
@@ -1166,6 +1293,9 @@ Resources:
 Outputs:
   McpUrl:
     Value: !Sub ${Api.ApiEndpoint}/mcp
+  DeskUrl:
+    Condition: HasDesk
+    Value: !Sub ${Api.ApiEndpoint}/desk/
   StaffFunctionName:
     Value: !Ref StaffFunction
   StaffPolicyArn:

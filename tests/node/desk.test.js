@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open, shoot, shop } from "./harness.js";
+import { open, press, shoot, shop } from "./harness.js";
 
 const [TODAY, CARLA, MARKUP] = ["2027-01-13", "+5511955550100", "<img src=x onerror=alert(1)>"];
 
@@ -17,7 +17,6 @@ function salon(t) {
   return { ...made, book, tool };
 }
 
-const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
 const card = (page, text) => page.locator(".card", { hasText: text });
 
 test("requests are approved and rejected, and a refusal shows its reason", async (t) => {

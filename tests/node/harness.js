@@ -26,8 +26,10 @@ export function shop(t, now = "2027-01-13T12:00:00-03:00") {
     run,
     staff: (action, fields) => JSON.parse(run(["invoke"], JSON.stringify({ action, ...fields }))),
     /** Starts a command that serves, and gives the address that it prints. */
-    async start(command) {
-      const server = spawn(SLOTKEEPER, [...options, command, "--port", "0"], { stdio: ["ignore", "pipe", "pipe"] });
+    async start(command, ...more) {
+      const server = spawn(SLOTKEEPER, [...options, command, "--port", "0", ...more], {
+        stdio: ["ignore", "pipe", "pipe"],
+      });
       t.after(() => server.kill());
       server.stderr.pipe(process.stderr);
       const lines = createInterface(server.stderr)[Symbol.asyncIterator]();
@@ -42,18 +44,27 @@ export function shop(t, now = "2027-01-13T12:00:00-03:00") {
   };
 }
 
-/** Opens `url`. An error in the page, a dialog that it raises, or a request to anywhere else fails the test. */
-export async function open(t, url, viewport = { width: 1280, height: 800 }, more = {}) {
+export const PHONE = { width: 390, height: 844 };
+
+export function launch(...args) {
   const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({
-    executablePath,
-    args: ["--disable-background-networking", "--disable-quic"],
-  });
+  return chromium.launch({ executablePath, args: ["--disable-background-networking", "--disable-quic", ...args] });
+}
+
+export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
+
+/** Opens `url`. An error in the page, a dialog that it raises, or a request to any other host fails the test. */
+export async function open(t, url, viewport = { width: 1280, height: 800 }, more = {}) {
+  const browser = await launch();
   const page = await browser.newPage({ viewport, ...more });
+  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 30_000));
   const trouble = [];
   page.on("pageerror", (error) => trouble.push(error));
   page.on("dialog", (dialog) => trouble.push(dialog.message()));
-  page.on("request", (request) => new URL(request.url()).origin === new URL(url).origin || trouble.push(request.url()));
+  page.on(
+    "request",
+    (request) => new URL(request.url()).hostname === new URL(url).hostname || trouble.push(request.url()),
+  );
   t.after(async () => {
     await browser.close();
     if (trouble.length) throw new Error(trouble.join("\n"));

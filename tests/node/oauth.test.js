@@ -1,14 +1,13 @@
 // Signing in, by the official TypeScript client's own OAuth support against a real provider.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { createPublicKey } from "node:crypto";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { decodeJwt, decodeProtectedHeader, SignJWT, UnsecuredJWT } from "jose";
-import { shop } from "./harness.js";
+import { connect, signInClient } from "./client.js";
+import { SLOTKEEPER, shop } from "./harness.js";
 import { REDIRECT, signIn, signingKey, startProvider } from "./provider.js";
 
 const LEEWAY_SECONDS = 5;
@@ -36,32 +35,7 @@ const business = (id, issuer, more) => ({
   ...more,
 });
 
-/** Has the client meet a 401 at `url`, find the provider, register, and get a token for `login`. */
-async function authorize(url, login) {
-  const kept = {};
-  const authProvider = {
-    redirectUrl: REDIRECT,
-    clientMetadata: { client_name: "test", redirect_uris: [REDIRECT], token_endpoint_auth_method: "none" },
-    clientInformation: () => kept.client,
-    saveClientInformation: (client) => Object.assign(kept, { client }),
-    tokens: () => kept.tokens,
-    saveTokens: (tokens) => Object.assign(kept, { tokens }),
-    codeVerifier: () => kept.verifier,
-    saveCodeVerifier: (verifier) => Object.assign(kept, { verifier }),
-    redirectToAuthorization: (asked) => Object.assign(kept, { asked }),
-  };
-  const transport = new StreamableHTTPClientTransport(url, { authProvider });
-  await assert.rejects(new Client({ name: "test", version: "1" }).connect(transport), UnauthorizedError);
-  await transport.finishAuth(await signIn(kept.asked, login));
-  return { authProvider, asked: kept.asked.searchParams, token: kept.tokens.access_token };
-}
-
-async function connect(t, url, authProvider) {
-  const client = new Client({ name: "test", version: "1" });
-  t.after(() => client.close());
-  await client.connect(new StreamableHTTPClientTransport(url, { authProvider }));
-  return client;
-}
+const authorize = (url, login) => signInClient(url, REDIRECT, (asked) => signIn(asked, login));
 
 const toolCount = async (client) => (await client.listTools()).tools.length;
 
@@ -95,11 +69,34 @@ test("signing in with OAuth", { timeout: 120_000 }, async (t) => {
   const aurora = at("aurora");
   const tokenFor = async (login, url = aurora) => (await authorize(url, login)).token;
 
+  const doctor = (token) => spawnSync(SLOTKEEPER, ["doctor", aurora.href, "--key", token], { encoding: "utf8" }).stdout;
+
   /** A good token's claims, changed and signed again. */
   function reissue(token, claims, header = {}, key = provider.key) {
     const signing = new SignJWT({ ...decodeJwt(token), ...claims });
     return signing.setProtectedHeader({ ...decodeProtectedHeader(token), ...header }).sign(key);
   }
+
+  await t.test("a refused token's challenge, the log and doctor all say why", async () => {
+    const token = await tokenFor("olivia");
+    assert.equal(await status(aurora, token), 200);
+    const refused = [
+      [await reissue(token, { aud: "https://elsewhere.example" }), /aud is not/],
+      [await reissue(token, { iss: `${provider.issuer}/` }), /iss is not/],
+      [await reissue(token, { exp: 1 }), /has expired/],
+      [await reissue(token, { sub: undefined }), /lacks one of/],
+      [await reissue(token, {}, {}, signingKey()), /not signed by any key/],
+      ["ya29.opaque", /opaque/],
+    ];
+    for (const [token, why] of refused) {
+      const { headers } = await fetch(aurora, { method: "POST", headers: { authorization: `Bearer ${token}` } });
+      assert.match(headers.get("www-authenticate"), /error="invalid_token"/);
+      assert.match(headers.get("www-authenticate"), why);
+      assert.ok(!(await server.printed(why)).includes(token));
+      assert.match(doctor(token), why);
+    }
+    provider.paths.length = 0;
+  });
 
   await t.test("the owner goes from a 401 to a call", async (t) => {
     assert.equal(await status(aurora), 401);
@@ -117,7 +114,9 @@ test("signing in with OAuth", { timeout: 120_000 }, async (t) => {
   });
 
   await t.test("a subject that is not mapped gets 403", async () => {
-    assert.equal(await status(aurora, await tokenFor("stranger")), 403);
+    const token = await tokenFor("stranger");
+    assert.equal(await status(aurora, token), 403);
+    assert.match(doctor(token), /403.*subject = "stranger"/);
   });
 
   await t.test("an e-mail address maps only once it is verified", async (t) => {
@@ -170,7 +169,8 @@ test("signing in with OAuth", { timeout: 120_000 }, async (t) => {
     const signin = at("corona/signin");
     const { authProvider, token } = await authorize(signin, "olivia");
     assert.equal(await toolCount(await connect(t, signin, authProvider)), OWNER_TOOLS);
-    assert.equal(await status(signin, await reissue(token, { aud: at("corona").href })), 401);
+    assert.equal(await status(signin, await reissue(token, { aud: at("corona").href })), 200);
+    assert.equal(await status(at("corona"), token), 200);
   });
 
   await t.test("a new signing key is followed, and a withdrawn one is dropped", async (t) => {

@@ -13,6 +13,7 @@ BOOKING_WRITERS = {
     "cancel-booking",
     "update-appointment-status",
     "page",
+    "desk",
     "staff",
 }
 # They write other shelves of the diary. The emulator ignores the keys that confine them: see leading_keys.
@@ -75,6 +76,7 @@ def roles_are_confined(stack: Stack) -> None:
         return allowed("lambda", "invoke", {"FunctionName": f"{NAME}-{function}", "InvocationType": "DryRun"})
 
     same(may_invoke("staff"), {"admin", "staff member"})
+    same(may_invoke("desk"), {"admin"})
     same(may_invoke("checkpoint"), {"admin"})
     same(may_invoke("notify"), {"admin", "notify"})
     same(may_invoke("cancel-booking"), {"admin", "router"})
@@ -92,7 +94,7 @@ def roles_are_confined(stack: Stack) -> None:
 
     probe = {"Bucket": bucket, "Key": "probe"}
     same(allowed("s3", "put_object", probe | {"Body": b"probe"}) - {"admin"}, {"checkpoint"})
-    same(allowed("s3", "get_object", probe), {"admin", "checkpoint", "staff"})
+    same(allowed("s3", "get_object", probe), {"admin", "checkpoint", "staff", "desk"})
     same(allowed("s3", "delete_object", probe) - {"admin"}, set())
 
     # The bucket's own policy stops even a user whose policy allows everything in S3.

@@ -14,6 +14,7 @@ from conversation import Json, same
 from stack import NAME, Stack
 
 READS = {"Query", "GetItem", "BatchGetItem", "ConditionCheckItem"}
+WRITES = {"PutItem", "UpdateItem", "DeleteItem"}
 # Lambda's poller uses these, and no key applies to them.
 STREAM = {"DescribeStream", "GetRecords", "GetShardIterator", "ListStreams"}
 
@@ -145,6 +146,19 @@ def check(stack: Stack, used: set[Access]) -> None:
     idle = sorted(grant for grant in granted if not any(broadly(grant).covers(broadly(use)) for use in used))
     # A notice is only given up on after a day, and a reminder, which reads the conflicts, takes an hour to fall due.
     idle = [grant for grant in idle if grant.function != "notify" or grant.key not in ("*#failed", "*#conflicts")]
+    # The desk forgets an opt-out only once Twilio has reported one.
+    idle = [grant for grant in idle if (grant.function, grant.action, grant.key) != ("desk", "DeleteItem", "*#texted")]
     assert not idle, "Granted, and never used:\n" + "\n".join(map(str, idle))
-    same({it.function for it in granted if it.key == "*" and it.table != audit}, {"staff", "checkpoint"})
+    same({it.function for it in granted if it.key == "*" and not it.table.startswith(audit)}, {"staff", "checkpoint"})
+
+    def may(actions: set[str], table: str, shelf: str) -> set[str]:
+        place = (stack.tables()[table], f"aurora#{shelf}")
+        return {it.function for it in granted if it.action in actions and it.covers(Access(*it[:2], *place))}
+
+    # A sign-in is made by writing one of these, and a request is decided only where it can be found by its id.
+    same(may(WRITES, "DiaryTable", "accounts") | may(WRITES, "ScratchTable", "usage"), {"staff", "desk"})
+    same(may(READS, "DiaryTable", "requests"), {"staff", "desk", "checkpoint"})
+    for shelf in ("keys", "endpoints", "feeds", "calendars"):
+        assert "desk" not in may(READS | WRITES, "DiaryTable", shelf), shelf
+    same(may(WRITES, "DiaryTable", "business"), {"staff"})
     print(f"The roles grant the {len(used)} kinds of access that were seen, and no other shelf.")

@@ -15,6 +15,7 @@ import httpx2
 
 import customers
 import denials
+import desk
 import leading_keys
 import news
 import rota
@@ -49,6 +50,12 @@ def deploy(stack: Stack, parameter: str = X86) -> None:
     template = ("--template-file", str(stack.folder / "build" / "template.yaml"))
     options = ("--stack-name", NAME, "--resolve-s3", "--capabilities", "CAPABILITY_IAM")
     stack.sam("deploy", *template, *options, "--parameter-overrides", parameter)
+
+
+def add_the_desk(stack: Stack) -> None:
+    done(stack.staff({"action": "apply", "config": BUSINESS}))
+    desk.there_is_none(stack)
+    deploy(stack, "HostedDesk=true")
 
 
 def give_staff_access(stack: Stack) -> None:
@@ -293,7 +300,7 @@ def main() -> None:
                 step(stack)
                 print(f"{time.monotonic() - start:5.0f} s  {step.__name__.replace('_', ' ')}", flush=True)
 
-        take(validate, build, deploy, give_staff_access)
+        take(validate, build, deploy, give_staff_access, add_the_desk)
         with leading_keys.recording(stack) as used:
             take(
                 hold_a_working_day,
@@ -305,6 +312,8 @@ def main() -> None:
                 customers.mind_the_customers,
                 rota.work_the_rota,
                 texts.text_a_customer,
+                desk.work_at_the_desk,
+                desk.sign_an_assistant_in,
                 keep_a_checkpoint,
             )
         leading_keys.check(stack, used)

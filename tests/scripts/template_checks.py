@@ -25,12 +25,13 @@ def check() -> None:
         assert "FunctionUrlConfig" not in function, f"{name} has a way in that is not throttled"
 
     # The API may invoke these, and no service may invoke anything else but by a function's own Events.
-    public = ["RouterFunction", "CalendarFunction", "PageFunction"]
+    public = ["RouterFunction", "DeskFunction", "CalendarFunction", "PageFunction"]
     source = {"Fn::Sub": "arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*"}
     by_api = {"Action": "lambda:InvokeFunction", "Principal": "apigateway.amazonaws.com", "SourceArn": source}
     same(list(of_type("Lambda::Permission").values()), [by_api | {"FunctionName": {"Ref": it}} for it in public])
     integrations = of_type("ApiGatewayV2::Integration").values()
     same([it["IntegrationUri"] for it in integrations], [{"Fn::GetAtt": [it, "Arn"]} for it in public])
+    same(parameters["HostedDesk"]["Default"], "false")
     assert "LOOPBACK" not in str(template)
     limits = {"ThrottlingRateLimit": {"Ref": "RequestsPerSecond"}, "ThrottlingBurstLimit": {"Ref": "RequestBurst"}}
     same(of_type("ApiGatewayV2::Stage")["ApiStage"]["DefaultRouteSettings"], limits)

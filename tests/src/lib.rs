@@ -1,5 +1,6 @@
 //! What the tests share: a business on the embedded database, driven from outside through its two doors.
 
+pub mod browser;
 pub mod line;
 pub mod receiver;
 pub mod shop;

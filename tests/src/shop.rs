@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 use slotkeeper_actions::{Invocation, StaffFunction};
 use slotkeeper_embedded::Database;
 use slotkeeper_engine::{Engine, World};
-use slotkeeper_router::{Hosts, Router};
+use slotkeeper_router::Router;
+use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_store::Store;
 use slotkeeper_vault::Vault;
@@ -23,6 +24,7 @@ pub const NOW: &str = "2027-01-11T08:00:00-03:00";
 pub const TODAY: &str = "2027-01-11";
 pub const WED: &str = "2027-01-13";
 pub const THU: &str = "2027-01-14";
+pub const HERE: &str = "http://127.0.0.1";
 pub const CARLA: &str = "+5511955550100";
 
 pub fn phone(n: usize) -> String {
@@ -111,7 +113,7 @@ impl Shop {
         let seconds = clock.clone();
         let now = move || DateTime::from_timestamp(seconds.load(Ordering::Relaxed), 0).unwrap_or_default();
         let engine = Engine { store, world: World::new(now, StdRng::seed_from_u64(seed)) };
-        let router = Router::in_process(engine.clone());
+        let router = Router::in_process(engine.clone()).with_desk(true);
         let checkpoints = TempDir::new().expect("a folder").into();
         let shop = Self {
             checkpoints,
@@ -164,11 +166,12 @@ impl Shop {
         Vault::Folder(self.checkpoints.path().into())
     }
 
+    pub fn staff_function(&self) -> StaffFunction {
+        StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback).with_desk(Some(HERE.into()))
+    }
+
     pub async fn invoke(&self, payload: Value, invocation: &Invocation) -> Value {
-        StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
-            .answer(payload, invocation)
-            .await
-            .0
+        self.staff_function().answer(payload, invocation).await.0
     }
 
     /// The list `name` over all of an action's pages.
@@ -208,7 +211,7 @@ impl Shop {
         let request = http::Request::builder().method(method).uri(path);
         let request = usual.chain(headers).fold(request, |request, (name, value)| request.header(*name, *value));
         let request = request.body(Full::<Bytes>::from(body)).expect("a request");
-        let (parts, body) = self.router.answer(request, Hosts::Loopback).await.into_parts();
+        let (parts, body) = self.router.answer(request, &Hosts::Loopback).await.into_parts();
         let Ok(body) = body.collect().await;
         (parts.status.as_u16(), String::from_utf8_lossy(&body.to_bytes()).into())
     }

@@ -4,6 +4,7 @@
 
 mod body;
 mod delivery;
+mod letter;
 mod mail;
 mod outbox;
 mod reminders;
@@ -38,6 +39,8 @@ pub struct Notifier {
     mail: Mail,
     /// What the address of a customer's page starts with.
     site: String,
+    /// The origin of the hosted desk, which what staff are told links to.
+    desk: Option<String>,
     printer: Option<Arc<Printer>>,
 }
 
@@ -57,8 +60,13 @@ impl Notifier {
             outbound: Outbound::new(url_policy).map_err(Fault::lasting)?,
             mail,
             site,
+            desk: None,
             printer: None,
         })
+    }
+
+    pub fn with_desk(self, desk: Option<String>) -> Self {
+        Self { desk, ..self }
     }
 
     /// For a trial, from now on.

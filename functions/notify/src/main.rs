@@ -56,7 +56,8 @@ async fn main() -> Result<(), Error> {
         stack: setting("SLOTKEEPER_STACK")?,
     };
     let notifier =
-        &Notifier::new(engine, World::real(), slotkeeper_runtime::url_policy(), mail, setting("SLOTKEEPER_SITE")?)?;
+        &Notifier::new(engine, World::real(), slotkeeper_runtime::url_policy(), mail, setting("SLOTKEEPER_SITE")?)?
+            .with_desk(slotkeeper_runtime::desk());
     let lambda = &aws_sdk_lambda::Client::new(&aws);
     let log = |error: &Error| tracing::error!(%error, "news was not handed out");
     lambda_runtime::run(service_fn(|event| async move { wake(notifier, lambda, event).await.inspect_err(log) })).await

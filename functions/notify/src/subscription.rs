@@ -47,7 +47,7 @@ impl Notifier {
         let down = |error: String| Trouble::Outage.with(error);
         delivery.is_confirmed = self.mail.is_confirmed(&business.id, &endpoint.id).await.map_err(down)?;
         if delivery.is_confirmed {
-            return self.mail.send(business, &endpoint.id, body).await.map_err(down);
+            return self.mail.send(business, &endpoint.id, body, self.desk.as_deref()).await.map_err(down);
         }
         if asks.is_some() {
             self.mail.subscribe(&business.id, &endpoint.id, asks).await.map_err(down)?;

@@ -11,6 +11,7 @@ use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::booking::{Booking, By};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::texts::TextKind;
+use slotkeeper_rules::events::notice::News;
 use slotkeeper_rules::events::texting::Told;
 use slotkeeper_rules::scheduling::search::MOST_OFFERED;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
@@ -162,5 +163,14 @@ pub fn judge(body: Body, business: &Business, now: Instant) -> Verdict {
         quiet if change.is_overtaken && (quiet.is_some() || !is_fresh) => Verdict::Drop("The booking had changed."),
         Some(quiet) => Verdict::Wait(quiet.end),
         None => Verdict::Send(body),
+    }
+}
+
+/// Staff are not woken either, but for an appointment that starts before the quiet hours end.
+pub fn judge_for_staff(body: Body, news: &News, business: &Business, now: Instant) -> Verdict {
+    match (news, business.rules.quiet_hours.around(now, &business.zone)) {
+        (News::Test, _) | (_, None) => Verdict::Send(body),
+        (News::Change { facts, .. }, Some(quiet)) if facts.starts_at <= quiet.end => Verdict::Send(body),
+        (_, Some(quiet)) => Verdict::Wait(quiet.end),
     }
 }

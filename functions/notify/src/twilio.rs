@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use slotkeeper_outbound::{NoAnswer, Outbound};
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::delivery::{Trouble, Unsent};
 use slotkeeper_rules::events::twilio::{Twilio, WHATSAPP, is_sid};
@@ -59,20 +60,27 @@ pub async fn send(
     draft: &Draft,
     link: Option<&str>,
 ) -> Result<(), NotSent> {
-    let (Draft { to, text, .. }, sender) =
-        (draft, if is_sid(&twilio.from, "MG") { "MessagingServiceSid" } else { "From" });
-    let mut fields = vec![(sender, twilio.from.clone())];
-    match twilio.templates.get(&text.kind) {
-        Some(template) => {
-            let variables: Value = (1..).map(|n| format!("{n}")).zip(text.variables(business, link)).collect();
-            fields.extend([
-                ("To", format!("{WHATSAPP}{to}")),
-                ("ContentSid", template.clone()),
-                ("ContentVariables", variables.to_string()),
-            ]);
-        }
-        None => fields.extend([("To", to.to_string()), ("Body", text.sms(business, link))]),
-    }
+    let Draft { to, text, .. } = draft;
+    let Some(template) = twilio.templates.get(&text.kind) else {
+        return send_sms(outbound, twilio, to, text.sms(business, link)).await;
+    };
+    let variables: Value = (1..).map(|n| format!("{n}")).zip(text.variables(business, link)).collect();
+    let fields = [
+        ("From", twilio.from.clone()),
+        ("To", format!("{WHATSAPP}{to}")),
+        ("ContentSid", template.clone()),
+        ("ContentVariables", variables.to_string()),
+    ];
+    post(outbound, twilio, &fields).await
+}
+
+/// From a WhatsApp sender's own number too, as only a template would pass there.
+pub async fn send_sms(outbound: &Outbound, twilio: &Twilio, to: &Phone, body: String) -> Result<(), NotSent> {
+    let sender = if is_sid(&twilio.from, "MG") { "MessagingServiceSid" } else { "From" };
+    post(outbound, twilio, &[(sender, twilio.from.replace(WHATSAPP, "")), ("To", to.to_string()), ("Body", body)]).await
+}
+
+async fn post(outbound: &Outbound, twilio: &Twilio, fields: &[(&str, String)]) -> Result<(), NotSent> {
     let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
     call(outbound, twilio, &format!("{}/Messages.json", account(twilio)), Some(form)).await
 }

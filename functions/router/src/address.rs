@@ -1,10 +1,6 @@
 //! The paths that the router serves.
 
-use http::HeaderMap;
-use http::header::HOST;
 use slotkeeper_rules::base::id::BusinessId;
-
-use crate::answer::header;
 
 const METADATA: &str = "/.well-known/oauth-protected-resource";
 
@@ -16,17 +12,14 @@ pub enum Route {
 
 /// `/mcp`, `/mcp/BUSINESS` or `/mcp/BUSINESS/signin`.
 pub struct Address {
-    origin: String,
+    pub origin: String,
     pub business: Option<BusinessId>,
     /// Asks for a token even if the business is public. Clients only begin signing in when they get a 401.
     pub is_signin: bool,
 }
 
 impl Route {
-    pub fn of(path: &str, headers: &HeaderMap) -> Option<Self> {
-        // Neither the HTTP API nor a local server answers for a host that is not its own.
-        let host = header(headers, HOST).unwrap_or("localhost").parse::<http::uri::Authority>().ok()?;
-        let scheme = if ["127.0.0.1", "localhost", "[::1]"].contains(&host.host()) { "http" } else { "https" };
+    pub fn of(path: &str, origin: String) -> Option<Self> {
         let path = path.trim_end_matches('/');
         let described = path.strip_prefix(METADATA);
         let (business, is_signin) = match described.unwrap_or(path).split('/').skip(1).collect::<Vec<_>>()[..] {
@@ -37,7 +30,7 @@ impl Route {
             _ => return None,
         };
         let business = business.map(|id| id.to_owned().try_into()).transpose().ok()?;
-        let address = Address { origin: format!("{scheme}://{host}"), business, is_signin };
+        let address = Address { origin, business, is_signin };
         Some(if described.is_some() { Self::Metadata(address) } else { Self::Mcp(address) })
     }
 }
@@ -48,16 +41,15 @@ impl Address {
         format!("/mcp{business}{}", if self.is_signin { "/signin" } else { "" })
     }
 
-    /// What a token for this address has as its audience.
     pub fn resource(&self) -> String {
         format!("{}{}", self.origin, self.path())
     }
 
-    /// The same whether or not the business exists.
-    pub fn challenge(&self) -> String {
-        match self.business {
-            Some(_) => format!("Bearer resource_metadata=\"{}{METADATA}{}\"", self.origin, self.path()),
-            None => "Bearer".into(),
-        }
+    /// Without `why` a token was refused, it is the same whether or not the business exists.
+    pub fn challenge(&self, why: Option<&str>) -> String {
+        let metadata =
+            self.business.as_ref().map(|_| format!("resource_metadata=\"{}{METADATA}{}\"", self.origin, self.path()));
+        let error = why.map(|why| format!("error=\"invalid_token\", error_description=\"{why}\""));
+        format!("Bearer {}", metadata.into_iter().chain(error).collect::<Vec<_>>().join(", ")).trim_end().into()
     }
 }

@@ -5,12 +5,14 @@ use http::header::AUTHORIZATION;
 use serde_json::{Value, json};
 use slotkeeper_rules::access::caller::{Caller, Entrance};
 use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Token};
+use slotkeeper_rules::access::pass::{Kind, Pass};
 use slotkeeper_rules::access::quota::{PUBLIC, through_key};
 use slotkeeper_rules::access::role::Role;
+use slotkeeper_rules::access::site;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::phone::last_digits;
-use slotkeeper_store::{Fault, Meter, Stored, StoredConfig};
+use slotkeeper_store::{Admitted, Fault, Meter, Stored, StoredConfig};
 
 use crate::Router;
 use crate::address::Address;
@@ -18,10 +20,12 @@ use crate::answer::header;
 use crate::session::{Identity, Session};
 
 pub enum Denial {
-    /// No credentials, or bad ones.
+    /// No credentials, or a bad key.
     Unknown,
-    /// A good token of someone whom the business has not listed.
-    NotListed,
+    /// With why, in words that fit a header and hold nothing of the token's.
+    BadToken(&'static str),
+    /// A good token of this subject, whom the business has not listed.
+    NotListed(String),
     Fault(Fault),
 }
 
@@ -60,7 +64,10 @@ impl Router {
             }
             (Credentials::Other(token), Some(business)) => {
                 // Whose rate it is cannot be known, and so cannot be counted, until the token has been checked.
-                let identity = self.signed_in(business, address, token).await?;
+                let identity = match Pass::parse(token).filter(|_| self.has_desk) {
+                    Some(pass) => self.signed_in_here(business, address, &pass).await?,
+                    None => self.signed_in_elsewhere(business, address, token).await?,
+                };
                 self.open(business, Digest::of(&identity.actor), None, is_call, async { Ok(identity) }).await
             }
             _ => Err(Denial::Unknown),
@@ -114,12 +121,38 @@ impl Router {
         Ok(Identity { actor: PUBLIC.into(), caller, calls_per_minute: business.rules.public_calls_per_minute, config })
     }
 
-    async fn signed_in(&self, business: &BusinessId, address: &Address, token: &str) -> Result<Identity, Denial> {
+    async fn signed_in_here(&self, business: &BusinessId, address: &Address, pass: &Pass) -> Result<Identity, Denial> {
+        let ended = Denial::BadToken("The token has expired or been ended, or is for another address.");
+        if pass.kind != Kind::Access || pass.business != *business {
+            return Err(ended);
+        }
+        let is_for_here = |it: &Admitted| {
+            it.config.oauth().is_none()
+                && it.usage.value.grant.as_ref().is_some_and(|it| it.consent.resource == address.resource())
+        };
+        let admitted = self.engine.store.of(business).admit_pass(pass, self.engine.world.now()).await?;
+        let Admitted { account, config, .. } = admitted.filter(is_for_here).ok_or(ended)?;
+        Ok(Identity {
+            actor: account.assistant(),
+            caller: Caller::assistant_of(&account),
+            calls_per_minute: CALLS_PER_MINUTE,
+            config,
+        })
+    }
+
+    async fn signed_in_elsewhere(
+        &self,
+        business: &BusinessId,
+        address: &Address,
+        token: &str,
+    ) -> Result<Identity, Denial> {
         let config = self.config(business).await?;
         let oauth = config.oauth().ok_or(Denial::Unknown)?;
-        let audience = oauth.audience.clone().unwrap_or_else(|| address.resource());
-        let claims = self.issuers.check(token, &oauth.issuer, &audience).await?.ok_or(Denial::Unknown)?;
-        let user = oauth.user(&claims.sub, claims.verified_email()).ok_or(Denial::NotListed)?;
+        let audiences =
+            oauth.audience.clone().map_or_else(|| site::resources(&address.origin, business).into(), |it| vec![it]);
+        let claims = self.issuers.check(token, &oauth.issuer, &audiences).await?.map_err(Denial::BadToken)?;
+        let user =
+            oauth.user(&claims.sub, claims.verified_email()).ok_or_else(|| Denial::NotListed(claims.sub.clone()))?;
         let caller = Caller::of(user.role, user.staff.clone());
         Ok(Identity { actor: format!("oauth:{}", user.name()), caller, calls_per_minute: CALLS_PER_MINUTE, config })
     }
@@ -131,11 +164,20 @@ impl Router {
         {
             address.business = Some(only.clone());
         }
-        let config = self.config(address.business.as_ref().ok_or(Denial::Unknown)?).await?;
-        let (business, oauth) = (config.business()?, config.oauth().ok_or(Denial::Unknown)?);
-        let resource = address.resource();
-        Ok(
-            json!({"resource": resource, "resource_name": business.name, "authorization_servers": [oauth.issuer], "scopes_supported": oauth.scopes(), "bearer_methods_supported": ["header"]}),
-        )
+        let business = address.business.as_ref().ok_or(Denial::Unknown)?;
+        let config = self.config(business).await?;
+        let mut metadata = json!({"resource": address.resource(), "resource_name": config.business()?.name, "bearer_methods_supported": ["header"]});
+        let issuer = match config.oauth() {
+            Some(oauth) => {
+                metadata["scopes_supported"] = oauth.scopes().into();
+                oauth.issuer
+            }
+            None if self.has_desk && self.engine.store.of(business).is_an_issuer(&config).await? => {
+                site::issuer(&address.origin, business)
+            }
+            None => return Err(Denial::Unknown),
+        };
+        metadata["authorization_servers"] = json!([issuer]);
+        Ok(metadata)
     }
 }

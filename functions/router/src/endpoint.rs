@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use bytes::Bytes;
 use http::header::{ACCEPT, CONTENT_LENGTH, HOST, ORIGIN, WWW_AUTHENTICATE};
 use http::request::Parts;
-use http::{HeaderMap, HeaderValue, Request, Response, StatusCode};
+use http::{HeaderValue, Request, Response, StatusCode};
 use http_body_util::{BodyExt, Full, Limited};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::Value;
 use slotkeeper_engine::Reply;
 use slotkeeper_rules::access::role::Role;
+use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_store::Fault;
 use slotkeeper_tools::Tool;
@@ -26,40 +27,43 @@ use crate::session::Session;
 
 const MOST_BYTES: usize = 256 * 1024;
 
-/// Which `Host` headers are served.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hosts {
-    /// On a developer's machine, where a web page could otherwise reach the port by rebinding its own name.
-    Loopback,
-    Any,
-}
-
 fn unavailable(fault: &Fault) -> Answer {
     tracing::error!(%fault, "unavailable");
     problem(StatusCode::SERVICE_UNAVAILABLE, &Refusal::Unavailable.to_string())
 }
 
-fn has_foreign_origin(headers: &HeaderMap) -> bool {
-    let authority = header(headers, ORIGIN).and_then(|origin| Some(origin.split_once("://")?.1));
-    headers.contains_key(ORIGIN) && authority.is_none_or(|authority| Some(authority) != header(headers, HOST))
+fn unauthorized(address: &Address, why: Option<&str>) -> Answer {
+    // The body says why too, as something in front may rename the header.
+    let message = why.unwrap_or("Send a valid key or token as \"Authorization: Bearer …\".");
+    let mut answer = problem(StatusCode::UNAUTHORIZED, message);
+    answer.headers_mut().extend(HeaderValue::try_from(address.challenge(why)).map(|it| (WWW_AUTHENTICATE, it)));
+    answer
 }
 
 impl Router {
-    pub async fn answer<B>(&self, request: Request<B>, hosts: Hosts) -> Answer
+    pub async fn answer<B>(&self, request: Request<B>, hosts: &Hosts) -> Answer
     where
         B: http_body::Body<Error: Into<Box<dyn std::error::Error + Send + Sync>>>,
     {
         let (parts, body) = request.into_parts();
-        let address = match Route::of(parts.uri.path(), &parts.headers) {
+        let host = header(&parts.headers, HOST).unwrap_or_default();
+        let Some(site) = hosts.site(host) else {
+            return problem(
+                StatusCode::FORBIDDEN,
+                "That host is not served here. For a tunnel, use serve --public-url.",
+            );
+        };
+        let address = match Route::of(parts.uri.path(), site) {
             Some(Route::Mcp(address)) => address,
             Some(Route::Metadata(address)) => return self.metadata(address).await,
             None => return problem(StatusCode::NOT_FOUND, "The MCP endpoint is /mcp."),
         };
-        if has_foreign_origin(&parts.headers) {
+        let is_allowed = |origin| hosts.is_own(host, origin) || hosts.lets_in_assistants_from(origin);
+        if parts.headers.contains_key(ORIGIN) && !header(&parts.headers, ORIGIN).is_some_and(is_allowed) {
             return problem(StatusCode::FORBIDDEN, "Requests from other web origins are not allowed.");
         }
         match Limited::new(body, MOST_BYTES).collect().await {
-            Ok(body) => self.answer_whole(&address, parts, body.to_bytes(), hosts).await,
+            Ok(body) => self.answer_whole(&address, parts, body.to_bytes()).await,
             Err(_) => problem(StatusCode::PAYLOAD_TOO_LARGE, "The request must arrive whole, and within 256 KiB."),
         }
     }
@@ -72,22 +76,22 @@ impl Router {
         }
     }
 
-    async fn answer_whole(&self, address: &Address, parts: Parts, body: Bytes, hosts: Hosts) -> Answer {
+    async fn answer_whole(&self, address: &Address, parts: Parts, body: Bytes) -> Answer {
         let message: Option<Value> = serde_json::from_slice(&body).ok();
         let call = message.as_ref().filter(|message| message["method"] == "tools/call");
 
         let session = match self.admit(address, &parts.headers, call.is_some()).await {
             Ok(session) => Some(Arc::new(session)),
-            Err(Denial::Unknown) => {
-                let mut answer =
-                    problem(StatusCode::UNAUTHORIZED, "Send a valid key or token as \"Authorization: Bearer …\".");
-                answer
-                    .headers_mut()
-                    .extend(HeaderValue::try_from(address.challenge()).map(|it| (WWW_AUTHENTICATE, it)));
-                return answer;
+            Err(Denial::Unknown) => return unauthorized(address, None),
+            Err(Denial::BadToken(why)) => {
+                tracing::warn!(address = address.resource(), why, "a token was refused");
+                return unauthorized(address, Some(why));
             }
-            Err(Denial::NotListed) => {
-                return problem(StatusCode::FORBIDDEN, "The business file does not list this account.");
+            Err(Denial::NotListed(subject)) => {
+                let message = format!(
+                    "The business file does not list this account. To let it in, add subject = {subject:?} to [oauth].users."
+                );
+                return problem(StatusCode::FORBIDDEN, &message);
             }
             Err(Denial::Fault(fault)) => match unavailable(&fault) {
                 answer if call.is_none() => return answer,
@@ -99,7 +103,7 @@ impl Router {
             return problem(StatusCode::BAD_REQUEST, "The body is not JSON.");
         };
         let called = Arc::new(AtomicBool::new(false));
-        let answer = speak_mcp(self.server(session.clone(), called.clone()), parts, text, hosts).await;
+        let answer = speak_mcp(self.server(session.clone(), called.clone()), parts, text).await;
 
         // A call that the protocol turned away is logged all the same.
         if let (Some(call), Some(session), false) = (call, &session, called.load(Ordering::Relaxed)) {
@@ -128,12 +132,13 @@ impl Router {
     }
 }
 
-async fn speak_mcp(server: Server, mut parts: Parts, body: String, hosts: Hosts) -> Answer {
+async fn speak_mcp(server: Server, mut parts: Parts, body: String) -> Answer {
     // rmcp insists that both be accepted, though only JSON is ever sent. Real clients say `*/*` or JSON alone.
     parts.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
     parts.headers.remove(CONTENT_LENGTH);
     let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true);
-    let config = if hosts == Hosts::Any { config.disable_allowed_hosts() } else { config };
+    // The host has been judged already.
+    let config = config.disable_allowed_hosts();
     let service =
         StreamableHttpService::new(move || Ok(server.clone()), Arc::new(NeverSessionManager::default()), config);
     let (parts, body) = service.handle(Request::from_parts(parts, Full::<Bytes>::from(body))).await.into_parts();

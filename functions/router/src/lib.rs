@@ -9,7 +9,6 @@ mod oauth;
 mod protocol;
 mod session;
 
-pub use endpoint::Hosts;
 pub use invoke::{InProcess, Invoke, Lambda, function_name};
 pub use oauth::metadata_urls;
 pub use protocol::serve_stdio;
@@ -25,11 +24,17 @@ pub struct Router {
     engine: Engine,
     tools: Arc<dyn Invoke>,
     issuers: Arc<oauth::Issuers>,
+    /// Whether a hosted desk signs assistants in.
+    has_desk: bool,
 }
 
 impl Router {
     pub fn new(engine: Engine, tools: impl Invoke + 'static, url_policy: UrlPolicy) -> Self {
-        Self { engine, tools: Arc::new(tools), issuers: oauth::Issuers::new(url_policy).into() }
+        Self { engine, tools: Arc::new(tools), issuers: oauth::Issuers::new(url_policy).into(), has_desk: false }
+    }
+
+    pub fn with_desk(self, has_desk: bool) -> Self {
+        Self { has_desk, ..self }
     }
 
     /// With the tools in this process instead of in their own functions.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use jsonwebtoken::errors::ErrorKind;
 use jsonwebtoken::jwk::Jwk;
 use jsonwebtoken::{AlgorithmFamily, DecodingKey, Validation};
 use serde::Deserialize;
@@ -57,21 +58,46 @@ pub fn metadata_urls(issuer: &str) -> Vec<String> {
     urls
 }
 
+/// `None` if it is the signature that is wrong.
+fn against_claims(error: &ErrorKind) -> Option<&'static str> {
+    Some(match error {
+        ErrorKind::ExpiredSignature => "The token has expired.",
+        ErrorKind::ImmatureSignature => "The token is not valid yet.",
+        ErrorKind::InvalidIssuer => "The token's iss is not exactly the business file's issuer.",
+        ErrorKind::InvalidAudience => {
+            "The token's aud is not the business file's audience or, with none, one of its two addresses."
+        }
+        ErrorKind::MissingRequiredClaim(_) | ErrorKind::Json(_) => "The token lacks one of aud, exp, iss and sub.",
+        _ => return None,
+    })
+}
+
 impl Issuers {
     pub fn new(url_policy: UrlPolicy) -> Self {
         Self { url_policy, outbound: OnceCell::new(), keys: Mutex::default() }
     }
 
-    /// `None` for a token that is not good. Fails only if the issuer cannot be asked.
-    pub async fn check(&self, token: &str, issuer: &str, audience: &str) -> Result<Option<Claims>, Fault> {
+    /// The inner error says why a token is not good. Fails only if the issuer cannot be asked.
+    pub async fn check(
+        &self,
+        token: &str,
+        issuer: &str,
+        audiences: &[String],
+    ) -> Result<Result<Claims, &'static str>, Fault> {
         // With a shared-secret algorithm, a published key would do for signing.
-        let header =
-            jsonwebtoken::decode_header(token).ok().filter(|header| header.alg.family() != AlgorithmFamily::Hmac);
-        let Some(header) = header else { return Ok(None) };
+        let header = match jsonwebtoken::decode_header(token) {
+            Ok(header) if header.alg.family() != AlgorithmFamily::Hmac => header,
+            Ok(_) => return Ok(Err("The token is signed with a shared secret. Have the issuer use a published key.")),
+            Err(_) => {
+                return Ok(Err(
+                    "The token is not a signed JWT. An issuer whose access tokens are opaque cannot be used.",
+                ));
+            }
+        };
         let mut validation = Validation::new(header.alg);
         validation.set_required_spec_claims(&["exp", "iss", "aud", "sub"]);
         validation.set_issuer(&[issuer]);
-        validation.set_audience(&[audience]);
+        validation.set_audience(audiences);
         (validation.leeway, validation.validate_nbf) = (LEEWAY_SECONDS, true);
 
         let fits = |key: &&Jwk| header.kid.is_none() || key.common.key_id == header.kid;
@@ -79,8 +105,12 @@ impl Issuers {
         if !keys.iter().any(|key| fits(&key)) {
             keys = self.keys(issuer, REFETCH_AFTER).await?;
         }
-        let decode = |key| jsonwebtoken::decode(token, &DecodingKey::from_jwk(key).ok()?, &validation).ok();
-        Ok(keys.iter().filter(fits).find_map(decode).map(|token| token.claims))
+        let judge = |key| match jsonwebtoken::decode(token, &DecodingKey::from_jwk(key).ok()?, &validation) {
+            Ok(token) => Some(Ok(token.claims)),
+            Err(error) => against_claims(error.kind()).map(Err),
+        };
+        let unsigned = Err("The token is not signed by any key that the issuer publishes.");
+        Ok(keys.iter().filter(fits).find_map(judge).unwrap_or(unsigned))
     }
 
     async fn keys(&self, issuer: &str, oldest: Duration) -> Result<Arc<Vec<Jwk>>, Fault> {

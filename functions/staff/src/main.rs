@@ -11,7 +11,8 @@ async fn main() -> Result<(), Error> {
         engine,
         Vault::at(&setting("SLOTKEEPER_CHECKPOINTS")?, &aws),
         slotkeeper_runtime::url_policy(),
-    );
+    )
+    .with_desk(slotkeeper_runtime::desk());
     let answer = |LambdaEvent { payload, context }: LambdaEvent<Value>| async move {
         let invocation = Invocation::through(&context.invoked_function_arn, context.request_id);
         Ok::<_, Error>(staff.answer(payload, &invocation).await)

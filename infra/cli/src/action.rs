@@ -9,6 +9,21 @@ use serde::{Serialize, Serializer};
 pub enum ActionCommand {
     /// Print the business file in force
     Config,
+    /// Make a link and a QR code that sign someone's phone in to the hosted desk. They work once, within 48 hours
+    Invite {
+        name: String,
+        /// owner, front_desk or professional
+        #[arg(long)]
+        role: String,
+        /// Whose diary, for the role professional
+        #[arg(long)]
+        staff: Option<String>,
+    },
+    /// List who may use the hosted desk, with their devices and assistants
+    People,
+    /// End someone's invitation, devices and assistants
+    #[command(alias = "remove_person")]
+    RemovePerson { person_id: String },
     /// Make a key for an agent. It is shown once
     #[command(alias = "create_key")]
     CreateKey {
@@ -330,6 +345,9 @@ pub enum ActionCommand {
     /// Mail an address whenever something waits for staff
     #[command(alias = "add_email")]
     AddEmail { address: String },
+    /// Text a member of staff whenever something waits for staff
+    #[command(alias = "add_phone")]
+    AddPhone { phone: String },
     /// List webhooks, mail addresses and texts, and what could not be sent to them
     Webhooks,
     /// Send a test to a webhook or mail address, or try the account for texts

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 use slotkeeper_rules::access::role::Role;
+use slotkeeper_rules::access::site::is_loopback;
 
 use crate::action::ActionCommand;
 use crate::business_file::Sample;
@@ -25,10 +26,13 @@ pub struct Args {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Serve MCP at http://127.0.0.1:PORT/mcp. With no business yet, sets up a sample salon
+    /// Serve MCP at http://127.0.0.1:PORT/mcp, and the desk at /desk/. With no business yet, sets up a sample salon
     Serve {
         #[arg(long, default_value_t = crate::port::MCP_PORT)]
         port: u16,
+        /// The address of a tunnel to that port, for a phone or a hosted assistant
+        #[arg(long, value_name = "URL", value_parser = tunnel)]
+        public_url: Option<String>,
     },
     /// Serve MCP on standard input and output
     Stdio {
@@ -129,6 +133,15 @@ pub enum Command {
 
 fn role(text: &str) -> Result<Role, serde_json::Error> {
     serde_json::from_value(text.replace('-', "_").into())
+}
+
+/// Its origin.
+fn tunnel(text: &str) -> Result<String, &'static str> {
+    let url = reqwest::Url::parse(text).ok().filter(|url| url.scheme() == "https" && !is_loopback(url));
+    let origin = url
+        .map(|url| (url.origin().ascii_serialization(), url))
+        .filter(|(origin, url)| url.as_str() == format!("{origin}/"));
+    Ok(origin.ok_or("give https:// and a public host, with nothing after it")?.0)
 }
 
 impl Args {

@@ -1,5 +1,6 @@
 //! Reaching the staff function: in this process over the embedded database, or in a deployment.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -17,10 +18,14 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config;
+use slotkeeper_store::Fault;
 use slotkeeper_vault::Vault;
 
 use crate::options::Options;
 use crate::output::complain;
+use crate::port::MCP_PORT;
+
+const SITE_FILE: &str = "site";
 
 #[derive(Clone)]
 pub struct Backend {
@@ -114,15 +119,28 @@ impl Local {
         Ok(())
     }
 
+    /// Where `serve` was last reached, which is where an invitation leads.
+    pub fn site(&self) -> String {
+        std::fs::read_to_string(self.folder.join(SITE_FILE)).unwrap_or_else(|_| format!("http://127.0.0.1:{MCP_PORT}"))
+    }
+
+    pub fn keep_site(&self, site: &str) -> Result<()> {
+        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+        file.write_all(site.as_bytes())?;
+        Ok(file.persist(self.folder.join(SITE_FILE)).map(drop)?)
+    }
+
+    pub fn staff(&self) -> StaffFunction {
+        let local = self.clone();
+        StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
+            .with_desk(Some(self.site()))
+            .mending(move || local.mend_indexes().map_err(|error| Fault::lasting(format!("{error:#}"))))
+    }
+
     async fn invoke(&self, payload: Value) -> Result<Reply> {
         let erases = payload["action"] == "erase";
-        if ["audit", "verify"].iter().any(|it| payload["action"] == *it) && payload["cursor"].is_null() {
-            self.mend_indexes()?;
-        }
         let invocation = Invocation { request_id: id::secret(&mut rand::rng()), alias: None };
-        let reply = StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
-            .answer(payload, &invocation)
-            .await;
+        let reply = self.staff().answer(payload, &invocation).await;
         if erases && reply.is_ok() {
             self.database.scrub().context("erased, but traces may remain in the database file; run it again")?;
         }

@@ -96,6 +96,14 @@ pub const KEYS: &[Column] = &[
     ("Made", &["/created_at"]),
     ("Revoked", &["/revoked"]),
 ];
+pub const PEOPLE: &[Column] = &[
+    ("Id", &["/person_id"]),
+    ("Name", &["/name"]),
+    ("Role", &["/role", "/staff"]),
+    ("Invited until", &["/invited_until"]),
+    ("Devices", &["/devices"]),
+    ("Assistants", &["/assistants"]),
+];
 pub const BLOCKS: &[Column] = &[
     ("Id", &["/block_id"]),
     ("Staff", &["/staff_id"]),
@@ -123,7 +131,7 @@ pub const ENTRIES: &[Column] = &[
 ];
 pub const WEBHOOKS: &[Column] = &[
     ("Id", &["/webhook_id"]),
-    ("Sends to", &["/url", "/address"]),
+    ("Sends to", &["/url", "/address", "/phone"]),
     ("Texts from", &["/from"]),
     ("Links", &["/links"]),
     ("Confirmed", &["/confirmed"]),
@@ -148,6 +156,7 @@ pub fn text(value: &Value) -> String {
         Value::Bool(true) => "yes".into(),
         Value::String(text) => cell(text),
         Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(", "),
+        Value::Object(fields) if fields.contains_key("name") => text(&fields["name"]),
         other => other.to_string(),
     }
 }

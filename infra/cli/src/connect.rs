@@ -51,12 +51,16 @@ pub async fn connect(backend: &Backend, client: &Client, url: Option<String>, ro
     let needs_url = client.settings.contains("url}") && backend.options.stack.is_some();
     ensure!(url.is_some() || !needs_url, "give the stack's McpUrl output as --url");
     ensure!(role.is_none() || client.role.is_some(), "{} takes no key, so --role does not apply", client.name);
-    ensure!(
-        config::oauth(&file).is_some() || !client.settings.contains("{signin_url}"),
-        "{} signs in with OAuth. Add [oauth] to the business file first",
-        client.name
-    );
-    let url = url.unwrap_or_else(|| format!("http://127.0.0.1:{}/mcp", crate::port::MCP_PORT));
+    let signs_in = client.settings.contains("{signin_url}");
+    if signs_in && config::oauth(&file).is_none() {
+        let people = accepted(backend.invoke(json!({"action": "people"})).await?)?;
+        let first = "signs in as a person. Add one first: slotkeeper invite NAME --role owner";
+        ensure!(people["people"][0].is_object(), "{} {first}", client.name);
+    }
+    let url = url.unwrap_or_else(|| match &backend.place {
+        Place::Here(local) if signs_in => local.site(),
+        _ => format!("http://127.0.0.1:{}", crate::port::MCP_PORT),
+    });
     let url = format!("{}/mcp", url.trim_end_matches('/').trim_end_matches("/mcp"));
 
     let mut reply = json!({"ok": true});

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use reqwest::header::HeaderMap;
 use reqwest::{Client, RequestBuilder, StatusCode, Url};
 use serde_json::{Value, json};
 use slotkeeper_outbound::cause;
+use slotkeeper_rules::access::site::DESK;
 
 use crate::output::{json, say};
 
@@ -44,10 +46,22 @@ pub async fn examine(doctor: &Doctor, as_json: bool) -> Result<bool> {
     Ok(problem.is_none())
 }
 
-async fn fetch(request: RequestBuilder) -> Result<(StatusCode, Value)> {
+async fn fetch(request: RequestBuilder) -> Result<(StatusCode, Value, HeaderMap)> {
     let response = request.send().await.map_err(|error| anyhow!("It cannot be reached: {}.", cause(error)))?;
-    let status = response.status();
-    Ok((status, serde_json::from_slice(&response.bytes().await?).unwrap_or_default()))
+    let (status, headers) = (response.status(), response.headers().clone());
+    Ok((status, serde_json::from_slice(&response.bytes().await?).unwrap_or_default(), headers))
+}
+
+/// The header of a 401 that says where to sign in.
+fn check_challenge(headers: &HeaderMap) -> Result<()> {
+    let only = "Only clients that then try the well-known address can sign in";
+    let alike: Vec<&str> =
+        headers.keys().map(|name| name.as_str()).filter(|name| name.ends_with("www-authenticate")).collect();
+    match alike[..] {
+        _ if alike.contains(&"www-authenticate") => Ok(()),
+        [] => bail!("Its 401 has no WWW-Authenticate header: something in front of it drops that. {only}."),
+        [other, ..] => bail!("Its 401 has {other}: something in front of it renames WWW-Authenticate. {only}."),
+    }
 }
 
 impl Visit<'_> {
@@ -60,17 +74,18 @@ impl Visit<'_> {
         );
 
         let hello = json!({"protocolVersion": VERSION, "capabilities": {}, "clientInfo": {"name": "slotkeeper doctor", "version": "1"}});
-        let (status, answer) = self.send("initialize", hello).await?;
+        let (status, answer, headers) = self.send("initialize", hello).await?;
+        let why = answer["error"]["message"].as_str().unwrap_or("something in front of it refuses the request.");
         match status.as_u16() {
             200 => {}
+            401 if key.is_some() && why.starts_with("The token") => {
+                bail!("{why}")
+            }
             401 if key.is_some() => {
                 bail!("The key was refused: it is mistyped, revoked, expired or for another business.")
             }
-            401 => return self.check_oauth().await,
-            403 => bail!(
-                "It answers 403: {}",
-                answer["error"]["message"].as_str().unwrap_or("something in front of it refuses the request.")
-            ),
+            401 => return self.check_oauth().await.and_then(|()| check_challenge(&headers)),
+            403 => bail!("It answers 403: {why}"),
             404 | 405 => {
                 bail!("There is no MCP endpoint at {}. The address ends in /mcp, or /mcp/BUSINESS.", url.path())
             }
@@ -108,9 +123,9 @@ impl Visit<'_> {
     async fn check_oauth(&mut self) -> Result<()> {
         let url = &self.doctor.url;
         let path = url.path().trim_end_matches('/');
-        let (_, resource) =
+        let (_, resource, _) =
             fetch(self.client.get(url.join(&format!("/.well-known/oauth-protected-resource{path}"))?)).await?;
-        let no_way_in = "It needs a key: pass --key. To work without one, the business needs `public = true` or [oauth], and the address is /mcp/BUSINESS.";
+        let no_way_in = "It needs a key: pass --key. To work without one, the business needs `public = true`, [oauth], or people and the hosted desk, and the address is /mcp/BUSINESS.";
         let issuer = resource["authorization_servers"][0].as_str().context(no_way_in)?;
         ensure!(
             resource["resource"] == url.as_str().trim_end_matches('/'),
@@ -119,6 +134,10 @@ impl Visit<'_> {
         );
         self.passed.push(format!("It asks clients to sign in at {issuer}."));
 
+        ensure!(
+            !issuer.contains("accounts.google.com"),
+            "Google's access tokens are opaque, so they cannot be checked."
+        );
         let mut metadata = Value::Null;
         for place in slotkeeper_router::metadata_urls(issuer) {
             if metadata["issuer"].is_null() {
@@ -134,15 +153,19 @@ impl Visit<'_> {
         let has_pkce =
             metadata["code_challenge_methods_supported"].as_array().is_some_and(|it| it.contains(&json!("S256")));
         ensure!(has_pkce, "The issuer does not offer PKCE with S256, which MCP clients require.");
-        ensure!(metadata["jwks_uri"].is_string(), "The issuer publishes no keys, so its tokens cannot be checked.");
+        let is_the_desk = issuer.starts_with(url.join(DESK)?.as_str());
+        ensure!(
+            is_the_desk || metadata["jwks_uri"].is_string(),
+            "The issuer publishes no keys, so its tokens cannot be checked."
+        );
         let registers =
             metadata["registration_endpoint"].is_string() || metadata["client_id_metadata_document_supported"] == true;
         let how = if registers { "register by themselves" } else { "need a client id that you register with it" };
-        self.passed.push(format!("The issuer offers PKCE and publishes its keys. Clients {how}."));
+        self.passed.push(format!("The issuer offers PKCE, and its tokens can be checked. Clients {how}."));
         Ok(())
     }
 
-    async fn send(&self, method: &str, params: Value) -> Result<(StatusCode, Value)> {
+    async fn send(&self, method: &str, params: Value) -> Result<(StatusCode, Value, HeaderMap)> {
         let Doctor { url, key, caller } = self.doctor;
         let mut request = self
             .client

@@ -70,7 +70,7 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
     match command {
         Command::Init { file, sample } => business_file::init(&file, sample).map(|()| true),
         Command::Table { port } => table::serve(port).await.map(|()| true),
-        Command::Serve { port } => serve::http(backend.await?, port).await.map(|()| true),
+        Command::Serve { port, public_url } => serve::http(backend.await?, port, public_url).await.map(|()| true),
         Command::Desk { port } => pages::desk(backend.await?, port).await.map(|()| true),
         Command::Demo { port } => pages::demo(port).await.map(|()| true),
         Command::Connect { client, url, role } => {

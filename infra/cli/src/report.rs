@@ -1,6 +1,8 @@
 //! The staff function's replies, as tables and sentences.
 
 use anyhow::Result;
+use qrcode::QrCode;
+use qrcode::render::unicode::Dense1x2;
 use serde_json::Value;
 use slotkeeper_actions::Action;
 use slotkeeper_engine::Reply;
@@ -68,6 +70,20 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::AddEmail => {
             format!("Made {}. On AWS, mail starts once the address confirms its subscription.", field("webhook_id"))
         }
+        Action::AddPhone => format!("Made {0}. To try it: slotkeeper test-webhook {0}", field("webhook_id")),
+        Action::Invite if reply["url"].is_null() => once("person_id", "link"),
+        Action::Invite => format!(
+            "{}\n{}\n\nThis signs one device in as {} ({}), until {}. It is not shown again.",
+            QrCode::new(field("url"))?.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build(),
+            field("url"),
+            field("name"),
+            field("person_id"),
+            field("until")
+        ),
+        Action::People => {
+            table(list(&reply["people"]), PEOPLE, "No one yet. Add someone with: slotkeeper invite NAME --role owner")
+        }
+        Action::RemovePerson => format!("{} is removed, with their devices and assistants.", field("name")),
         Action::AddTexts => {
             format!("Connected, as {0}. To try the account: slotkeeper test-webhook {0}", field("webhook_id"))
         }

@@ -3,15 +3,18 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use axum::body::Bytes;
+use axum::body::{Body, Bytes};
 use axum::extract::Request;
+use axum::http::request::Parts;
 use axum::http::{Method, Uri};
 use axum::routing::{any, get};
 use serde_json::json;
 use slotkeeper_checkpoint::Order;
+use slotkeeper_desk::Desk;
 use slotkeeper_engine::{Engine, World};
 use slotkeeper_notify::{Mail, Notifier};
-use slotkeeper_router::{Hosts, Router};
+use slotkeeper_router::Router;
+use slotkeeper_rules::access::site::{DESK, Hosts};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 
 use crate::backend::{Backend, Local, Place, accepted};
@@ -19,40 +22,50 @@ use crate::business_file::Sample;
 use crate::output::{complain, say};
 use crate::port::{listen, run};
 
-pub async fn http(backend: Backend, port: u16) -> Result<()> {
+/// `tunnel` is the origin of one that leads to the port.
+pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result<()> {
     let Place::Here(local) = &backend.place else { bail!("a deployment serves MCP itself") };
     // The port comes first, so that the sample's keys are not made and then lost.
     let listener = listen(port).await?;
-    let site = format!("http://{}", listener.local_addr()?);
-    let url = format!("{site}/mcp");
+    let here = format!("http://{}", listener.local_addr()?);
+    let (url, site) = (format!("{here}/mcp"), tunnel.clone().unwrap_or(here));
+    local.keep_site(&site)?;
     let mail = Mail::Printed(|subject, text| complain(&format!("Mail to staff: {subject}\n{text}")));
-    let notifier = Notifier::new(local.engine.clone(), World::real(), UrlPolicy::PublicOrLoopback, mail, site)?
-        .printing(complain)
-        .await?;
+    let notifier = Notifier::new(local.engine.clone(), World::real(), UrlPolicy::PublicOrLoopback, mail, site.clone())?;
+    let notifier = notifier.with_desk(Some(site.clone())).printing(complain).await?;
+    let folder = local.folder.display();
     if local.engine.store.businesses(1).await?.is_empty() {
         say(&welcome(&backend, local, &url).await?)?;
     } else {
-        let folder = local.folder.display();
         say(&format!(
             "Serving {folder} at {url}\nFor a key: slotkeeper --data \"{folder}\" create-key --role front_desk"
         ))?;
     }
+    say(&format!("To sign in to the desk at {site}{DESK}: slotkeeper --data \"{folder}\" invite NAME --role owner"))?;
     tokio::spawn(hourly(backend.clone(), local.clone()));
     tokio::spawn(read_calendars(local.engine.clone()));
     tokio::spawn(notify(notifier));
-    let router = Router::in_process(local.engine.clone());
-    let answer = move |request: Request| async move { router.answer(request, Hosts::Loopback).await };
+    // Through a tunnel, someone who is not at this machine can name the address of a client's document.
+    let (hosts, documents) =
+        tunnel.map_or((Hosts::Loopback, UrlPolicy::PublicOrLoopback), |it| (Hosts::Tunnel(it), UrlPolicy::Public));
+    let desk = Desk::new(local.staff(), hosts.clone(), documents);
+    let desk = any(move |request: Parts, body: Bytes| async move {
+        // A tunnel adds the address that it was reached from. All else is from this machine.
+        let forwarded = request.headers.get_all("x-forwarded-for").iter().next_back().and_then(|it| it.to_str().ok());
+        let source = forwarded.and_then(|list| list.rsplit(',').next()).unwrap_or_default();
+        desk.answer(&request, &body, source.trim()).await.map(Body::from)
+    });
+    let router = Router::in_process(local.engine.clone()).with_desk(true);
+    let answer = move |request: Request| async move { router.answer(request, &hosts).await };
     let engine = local.engine.clone();
     let feed = move |uri: Uri| async move { slotkeeper_calendar::answer(&engine, uri.path()).await };
     let engine = local.engine.clone();
     let page = move |method: Method, uri: Uri, body: Bytes| async move {
         slotkeeper_page::answer(&engine, &method, &uri, &body).await
     };
-    run(
-        listener,
-        axum::Router::new().route("/calendar/{*path}", get(feed)).route("/b/{*path}", any(page)).fallback(answer),
-    )
-    .await
+    let desks = ["/", "/desk", "/desk/", "/desk/{*path}", "/.well-known/oauth-authorization-server/{*path}"];
+    let app = desks.iter().fold(axum::Router::new(), |app, path| app.route(path, desk.clone()));
+    run(listener, app.route("/calendar/{*path}", get(feed)).route("/b/{*path}", any(page)).fallback(answer)).await
 }
 
 /// What a stream and a schedule do for a deployment. Looking every second also finds other processes' changes.

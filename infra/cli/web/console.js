@@ -1,7 +1,7 @@
 // Calling any tool by hand.
 
-import { callTool, mcp } from "./api.js";
-import { field, fill, h, options, problem, quiet, words } from "./dom.js";
+import { field, fill, h, options, problem, quiet, words } from "../../../functions/desk/web/dom.js";
+import { callTool, mcp } from "./mcp.js";
 import { THURSDAY } from "./scenes.js";
 import { callCard } from "./stage.js";
 

@@ -1,13 +1,13 @@
 // The demo: a scene or the console on one side, and the live diary and log on the other.
 
-import { post, staff } from "./api.js";
-import { calendar } from "./calendar.js";
+import { post, staff } from "../../../functions/desk/web/api.js";
+import { calendar } from "../../../functions/desk/web/calendar.js";
+import { button, fill, h, problem, slot, spoken } from "../../../functions/desk/web/dom.js";
+import { entryTable, verify } from "../../../functions/desk/web/log.js";
+import { waitingCount, waitingList } from "../../../functions/desk/web/waiting.js";
 import { toolConsole } from "./console.js";
-import { button, fill, h, problem, slot, spoken } from "./dom.js";
-import { entryTable, verify } from "./log.js";
 import { BOOKED, SCENES, THURSDAY } from "./scenes.js";
 import { stage } from "./stage.js";
-import { waitingCount, waitingList } from "./waiting.js";
 
 const CONSOLE = "Call a tool by hand";
 const waiting = waitingList(refresh);

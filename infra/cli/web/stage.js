@@ -1,7 +1,8 @@
 // What a scene can do: speak a scripted line, or make a real call and show what came of it.
 
-import { callTool, post, staff } from "./api.js";
-import { badge, h, quiet } from "./dom.js";
+import { post, staff } from "../../../functions/desk/web/api.js";
+import { badge, h, quiet } from "../../../functions/desk/web/dom.js";
+import { callTool } from "./mcp.js";
 
 const PAUSE_MS = 1100;
 

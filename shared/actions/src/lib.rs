@@ -2,6 +2,7 @@
 
 mod actions;
 mod cursor;
+mod latest;
 mod parse;
 mod request;
 mod tool;
@@ -9,14 +10,19 @@ mod view;
 
 pub use actions::Action;
 pub use actions::import::{Client, Earlier, MOST_ADDED, MOST_ROWS, Row, RowOutcome, RowResult};
+pub use actions::people::{Invited, PersonView};
+pub use latest::LATEST;
 pub use request::Invocation;
 pub use tool::CALL_TOOL;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
 use slotkeeper_engine::{Call, Engine, Failure, Handler, Reply, WriteMode};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_store::Fault;
 use slotkeeper_vault::Vault;
 use tokio::time::Instant;
 
@@ -25,41 +31,83 @@ use crate::request::Request;
 /// How long one call works on a long job before it hands back a cursor.
 const WORK_SLICE: Duration = Duration::from_secs(10);
 
+type Mend = dyn Fn() -> Result<(), Fault> + Send + Sync;
+
 #[derive(Clone)]
 pub struct StaffFunction {
-    engine: Engine,
+    pub engine: Engine,
     vault: Vault,
     url_policy: UrlPolicy,
+    /// The origin of the hosted desk, if there is one.
+    site: Option<String>,
+    mend: Option<Arc<Mend>>,
+}
+
+fn refused(failure: Failure, id: &str) -> Reply {
+    match failure {
+        Failure::Refused(refusal, _) => Reply::refusal(&refusal),
+        Failure::Fault(fault) => {
+            tracing::error!(%fault, id, "unavailable");
+            Reply::refusal(&fault.refusal())
+        }
+    }
 }
 
 impl StaffFunction {
     pub fn new(engine: Engine, vault: Vault, url_policy: UrlPolicy) -> Self {
-        Self { engine, vault, url_policy }
+        Self { engine, vault, url_policy, site: None, mend: None }
+    }
+
+    pub fn with_desk(self, site: Option<String>) -> Self {
+        Self { site, ..self }
+    }
+
+    /// For a database whose indexes can be edited: `mend` runs before the log is read through them.
+    pub fn mending(self, mend: impl Fn() -> Result<(), Fault> + Send + Sync + 'static) -> Self {
+        Self { mend: Some(Arc::new(mend)), ..self }
     }
 
     pub async fn answer(&self, payload: Value, invocation: &Invocation) -> Reply {
-        match self.try_answer(payload, invocation).await {
-            Ok(reply) => reply,
-            Err(Failure::Refused(refusal, _)) => Reply::refusal(&refusal),
-            Err(Failure::Fault(fault)) => {
-                tracing::error!(%fault, id = invocation.request_id, "unavailable");
-                Reply::refusal(&fault.refusal())
+        let call = async {
+            let request = Request::read(payload)?;
+            if Action::named(&request.action).is_none() && ![CALL_TOOL, LATEST].contains(&request.action.as_str()) {
+                return Ok(actions::list(&request.action));
             }
-        }
+            let call = request.into_call(&self.engine, invocation, self.url_policy).await?;
+            if call.tool == CALL_TOOL { tool::call(&self.engine, call).await } else { self.try_perform(call).await }
+        };
+        call.await.unwrap_or_else(|failure| refused(failure, &invocation.request_id))
     }
 
-    async fn try_answer(&self, payload: Value, invocation: &Invocation) -> Result<Reply, Failure> {
-        let request = Request::read(payload)?;
-        if request.action == CALL_TOOL {
-            return tool::call(&self.engine, request.into_call(&self.engine, invocation, self.url_policy).await?).await;
+    /// Takes the action that `call` names, for a caller who is known already.
+    pub async fn perform(&self, call: Call) -> Reply {
+        let id = call.id.clone();
+        self.try_perform(call).await.unwrap_or_else(|failure| refused(failure, &id))
+    }
+
+    async fn try_perform(&self, mut call: Call) -> Result<Reply, Failure> {
+        if call.tool == LATEST {
+            return Ok(latest::answer(&self.engine, &call).await?);
         }
-        let Some(action) = Action::named(&request.action) else { return Ok(actions::list(&request.action)) };
-        let mut call = request.into_call(&self.engine, invocation, self.url_policy).await?;
+        let Some(action) = Action::named(&call.tool) else {
+            return Ok(self.engine.refuse(&Refusal::NotAllowed, &call).await);
+        };
         let is_left_out = |name: &str| call.arguments[name].is_null() || call.arguments[name] == "";
-        if action == Action::Verify && is_left_out("checkpoint") && is_left_out("cursor") {
+        let begins = is_left_out("cursor") && action.handler().allowed.admits(&call.caller);
+        if let Some(mend) = self.mend.as_ref().filter(|_| begins && [Action::Audit, Action::Verify].contains(&action)) {
+            mend()?;
+        }
+        if begins && action == Action::Verify && is_left_out("checkpoint") {
             call.arguments["checkpoint"] = serde_json::json!(self.vault.latest(&call.business).await?);
         }
-        Ok(self.run(action.handler(), call).await)
+        Ok(match (action, &self.site) {
+            (Action::Invite, None) => {
+                let why = "This stack has no hosted desk. Deploy it with HostedDesk=true first.";
+                self.engine.refuse(&Refusal::BadInput(why.into()), &call).await
+            }
+            (Action::Invite, Some(site)) => with_url(self.run(action.handler(), call).await, site),
+            _ => self.run(action.handler(), call).await,
+        })
     }
 
     /// A change can be larger than one transaction. It then hands back a cursor, and goes on here for another round.
@@ -81,4 +129,12 @@ impl StaffFunction {
             call.id = format!("{}.{round}", first.id);
         }
     }
+}
+
+/// An invitation, with its whole address.
+pub fn with_url(mut reply: Reply, site: &str) -> Reply {
+    if let Some(path) = reply.0["path"].as_str() {
+        reply.0["url"] = format!("{site}{path}").into();
+    }
+    reply
 }

@@ -32,3 +32,13 @@ pub fn span(context: &CallContext, from: Option<&str>, to: Option<&str>) -> Resu
 pub fn span_from_today(context: &CallContext, from: Option<&str>, to: Option<&str>) -> Result<Interval, Refusal> {
     span(context, Some(from.unwrap_or(&context.business.zone.date(context.now).to_string())), to)
 }
+
+/// Whom an action is to be for. A professional can name no one else, and need not name themselves.
+pub fn staff_in_reach(context: &CallContext, typed: Option<String>) -> Result<Option<String>, Refusal> {
+    let caller = &context.call.caller;
+    if caller.staff.is_none() {
+        return Ok(typed);
+    }
+    let own = caller.scope(context.business, typed.as_deref()).map_err(|_| Refusal::OthersDiary)?;
+    Ok(own.map(|id| id.to_string()))
+}

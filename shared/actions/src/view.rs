@@ -121,6 +121,7 @@ impl Flagged {
         let why = |open: &[Conflict]| open.iter().map(Conflict::to_string).collect::<Vec<_>>().join(" ");
         found
             .iter()
+            .filter(|(booking, _)| context.call.caller.reaches(booking))
             .take(MOST)
             .map(|(booking, open)| Self { booking: StaffBooking::of(booking, context), why: why(open) })
             .collect()

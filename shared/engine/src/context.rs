@@ -110,6 +110,6 @@ impl<'a> CallContext<'a> {
         let id = BookingId::parse(typed).ok_or(Refusal::NoBooking)?;
         let (booking, ()) = futures::try_join!(self.store.booking(&id), self.work.load(needs))?;
         self.summary.booking_id = booking.is_some().then_some(id);
-        Ok(booking.filter(|booking| may_see(booking)).ok_or(Refusal::NoBooking)?)
+        Ok(booking.filter(|booking| self.call.caller.reaches(booking) && may_see(booking)).ok_or(Refusal::NoBooking)?)
     }
 }

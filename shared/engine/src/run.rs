@@ -5,6 +5,7 @@ use std::time::Duration;
 use rand::RngExt;
 use rand::rngs::StdRng;
 use serde_json::Value;
+use slotkeeper_rules::access::caller::Entrance;
 use slotkeeper_rules::audit::{CallSummary, Chain, Head, Outcome};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::refusal::Refusal;
@@ -39,7 +40,8 @@ enum Task<'a> {
 impl Engine {
     pub async fn run(&self, handler: &Handler, call: &Call) -> Reply {
         if !handler.allowed.admits(&call.caller) {
-            return self.refuse(&Refusal::UnknownTool, call).await;
+            let is_a_person = call.caller.entrance == Entrance::Desk;
+            return self.refuse(if is_a_person { &Refusal::NotAllowed } else { &Refusal::UnknownTool }, call).await;
         }
         self.answer(Task::Decide(handler), call).await
     }

@@ -39,7 +39,7 @@ pub struct SlotSearch {
     #[serde(default)]
     weekdays: Vec<String>,
     /// Id or name. Leave out for anyone.
-    staff: Option<String>,
+    pub staff: Option<String>,
     /// Earliest start, HH:MM.
     after: Option<String>,
     /// Latest start, HH:MM.

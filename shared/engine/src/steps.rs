@@ -60,7 +60,7 @@ impl<'a> CallContext<'a> {
             self.work.load(Needs { people_to_add: needs.people.clone(), ..needs }).await?;
         }
         let outcome = self.lifecycle(person.as_ref())?.create(new);
-        Ok(Decided { old: None, transition: self.or_alternatives(outcome).await? })
+        self.decided(None, outcome).await
     }
 
     /// Each is judged as if those before it had been saved. Their days and records must have been loaded.
@@ -106,7 +106,7 @@ impl<'a> CallContext<'a> {
         self.work.load(Needs { days_to_write, ..needs }).await?;
         let mut rng = self.rng.fork();
         let outcome = self.lifecycle(person.as_ref())?.apply(booking, command, &mut rng);
-        Ok(Decided { old: Some(booking.clone()), transition: self.or_alternatives(outcome).await? })
+        self.decided(Some(booking), outcome).await
     }
 
     #[expect(clippy::disallowed_methods)]
@@ -165,9 +165,16 @@ impl<'a> CallContext<'a> {
         })
     }
 
-    async fn or_alternatives(&mut self, outcome: Result<Transition, Refused<'_>>) -> Result<Transition, Failure> {
+    async fn decided(
+        &mut self,
+        old: Option<&Stored<Booking>>,
+        outcome: Result<Transition, Refused<'_>>,
+    ) -> Result<Decided, Failure> {
         match outcome {
-            Ok(transition) => Ok(transition),
+            Ok(transition) => {
+                self.call.caller.check_places(old.map(|old| &old.value), transition.booking())?;
+                Ok(Decided { old: old.cloned(), transition })
+            }
             Err(Refused { refusal, wanted: None }) => Err(refusal.into()),
             Err(Refused { refusal, wanted: Some(wanted) }) => {
                 Err(Failure::Refused(refusal, Some(self.alternatives(&wanted.0, wanted.1).await?)))

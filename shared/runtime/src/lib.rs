@@ -26,6 +26,11 @@ pub fn url_policy() -> UrlPolicy {
     if setting("SLOTKEEPER_LOOPBACK").is_ok() { UrlPolicy::PublicOrLoopback } else { UrlPolicy::Public }
 }
 
+/// The origin of the hosted desk, in a stack that has one.
+pub fn desk() -> Option<String> {
+    setting("SLOTKEEPER_DESK").ok().filter(|site| !site.is_empty())
+}
+
 /// Starts logging and connects to the tables.
 pub async fn start() -> Result<(SdkConfig, Engine), Error> {
     // Libraries log requests, which hold names, phone numbers and keys. Only Slotkeeper's own lines get through.

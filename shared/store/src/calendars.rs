@@ -6,7 +6,7 @@ use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::access::calendar::{AwayMonth, Calendar};
 use slotkeeper_rules::audit::ChangeKind;
-use slotkeeper_rules::base::id::CalendarId;
+use slotkeeper_rules::base::id::{CalendarId, StaffId};
 use slotkeeper_rules::base::time::{Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
@@ -14,6 +14,8 @@ use slotkeeper_rules::booking::conflict::Conflict;
 use crate::item::{Item, Place, Stored, past};
 use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, InConflict, Shelf, UnitOfWork};
+
+const FAILING: &str = "failing";
 
 /// How its last reading went. It changes every few minutes, so it is no part of the diary.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,6 +44,17 @@ impl BusinessStore<'_> {
         Ok(self.get(Shelf::CalendarStatus.at(&calendar.id)).await?.map_or(as_added, |stored| stored.value))
     }
 
+    /// Those that staff have been told cannot be read, with whose they are. It reads no address.
+    pub async fn failing_calendars(&self) -> Result<Vec<(CalendarId, StaffId, CalendarStatus)>, Fault> {
+        let marks = self.query(self.shelf(Shelf::CalendarStatus).between(FAILING, past(FAILING)), usize::MAX).await?;
+        let mut failing = vec![];
+        for mark in marks {
+            let Some((id, staff)): Option<(CalendarId, StaffId)> = mark.value()? else { continue };
+            failing.extend(self.get(Shelf::CalendarStatus.at(&id)).await?.map(|status| (id, staff, status.value)));
+        }
+        Ok(failing)
+    }
+
     pub(crate) async fn away(&self, months: &BTreeSet<NaiveDate>) -> Result<Vec<AwayMonth>, Fault> {
         let Some((first, last)) = months.first().zip(months.last()) else { return Ok(vec![]) };
         let items = self.query(self.shelf(Shelf::Away).between(first, past(last)), usize::MAX).await?;
@@ -62,6 +75,11 @@ impl UnitOfWork<'_> {
         let had = old.map(|old| old.months.clone()).unwrap_or_default();
         for month in had.keys().chain(new.months.keys()).filter(|month| had.get(month) != new.months.get(month)) {
             self.write(Place::away(*month, &new.id), away.get(month).map(serde_json::to_string).transpose()?, None);
+        }
+        if old.is_some_and(|old| old.is_failing != new.is_failing) {
+            let mark = new.is_failing.then_some((&new.id, &new.holder.staff));
+            let place = Shelf::CalendarStatus.at(format!("{FAILING}#{}", new.id));
+            self.writes.items.insert(place, Write::put(&mark, mark.is_none().then_some(self.now))?);
         }
         self.put(event, Shelf::Calendars.at(&new.id), old, new)
     }

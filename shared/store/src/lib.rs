@@ -1,5 +1,6 @@
 //! Every DynamoDB key, item and write condition. `docs/design.md` lists the access patterns.
 
+mod accounts;
 mod blocks;
 mod bookings;
 mod calendars;
@@ -33,6 +34,7 @@ pub mod verify;
 mod versioned;
 mod waitlist;
 
+pub use accounts::Admitted;
 pub use bookings::{Page, Position};
 pub use calendars::CalendarStatus;
 pub use commit::{Commit, Rejection};

@@ -72,6 +72,7 @@ shelves! {
     Messages: Records, ByPhone;
     Sessions: Records, NothingPersonal;
     Calendars: Records, NothingPersonal;
+    Accounts: Records, NothingPersonal;
     Agenda: Copies, WithTheBooking;
     History: Copies, WithTheBooking;
     Waiting: Copies, WithTheBooking;
@@ -99,11 +100,19 @@ shelves! {
     Waitlist: Scratch, ByPhone;
     Texted: Scratch, ByPhone;
     Links: Scratch, NothingPersonal;
+    Usage: Scratch, NothingPersonal;
     Told: Scratch, NothingPersonal;
     Post: Scratch, NothingPersonal;
     Notices: Scratch, NothingPersonal;
     Held: Scratch, NothingPersonal;
     Failed: Scratch, NothingPersonal;
+}
+
+impl Shelf {
+    /// Whether checking it means reading keys or the secrets of outside services, which the hosted desk cannot.
+    pub(crate) fn rests_on_secrets(self) -> bool {
+        matches!(self, Self::Keys | Self::Endpoints | Self::Feeds | Self::Calendars | Self::Away)
+    }
 }
 
 impl fmt::Display for Shelf {

@@ -15,8 +15,18 @@ use super::transactions::Commit;
 use crate::shop::list;
 use crate::tables::{Item, scan};
 
-const RECORDS: [&str; 9] =
-    ["sessions", "calendars", "messages", "bookings", "blocks", "keys", "business", "alerts", "phone_records"];
+const RECORDS: [&str; 10] = [
+    "accounts",
+    "sessions",
+    "calendars",
+    "messages",
+    "bookings",
+    "blocks",
+    "keys",
+    "business",
+    "alerts",
+    "phone_records",
+];
 /// These write an entry for each record that they touch.
 const BULK: [&str; 10] = [
     "import_clients",
@@ -76,6 +86,10 @@ impl History {
         let puts = || commit.legs.iter().filter(|leg| leg.kind == "Put").map(|leg| &leg.item);
         let entries: Vec<Value> = puts().filter(|item| item.shelf() == "log").map(Item::data).collect();
         self.entries += entries.len();
+        // A token's rotation, or a device's use.
+        if entries.is_empty() {
+            return self.require(puts().all(|item| item.shelf() == "usage"), || format!("unlogged: {commit:?}"));
+        }
         for item in puts().filter(|item| RECORDS.contains(&item.shelf())) {
             let name = format!("{}#{}", item.shelf(), item.text("sk"));
             let entry = entries.iter().find(|entry| entry["change"]["record"] == name).cloned().unwrap_or_default();

@@ -6,6 +6,7 @@
 mod callers;
 mod checker;
 mod customers;
+mod people;
 mod quotas;
 mod records;
 pub mod revision;
@@ -44,11 +45,13 @@ pub struct Settings {
     pub faults: bool,
     /// One of [`GUARDS`], whose write conditions are dropped on the way to the database.
     pub without: Option<&'static str>,
+    /// Whether people and their assistants sign in meanwhile.
+    pub people: bool,
 }
 
 impl Settings {
     pub fn new(seed: u64, calls: usize) -> Self {
-        Self { seed, calls, callers: 12, faults: true, without: None }
+        Self { seed, calls, callers: 12, faults: true, without: None, people: true }
     }
 }
 
@@ -76,7 +79,14 @@ pub fn run(settings: Settings) -> Report {
 
 /// Whether the checker finds a violation in a short run without `guard`. Panics if it finds one with every guard in place too.
 pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
-    let violations = |without| run(Settings { without: Some(without), ..Settings::new(seed, 60) }).violations;
+    let violations = |without| {
+        run(Settings {
+            without: Some(without),
+            people: ["accounts", "usage"].contains(&guard),
+            ..Settings::new(seed, 60)
+        })
+        .violations
+    };
     let shows = !violations(guard).is_empty();
     if shows {
         assert_eq!(violations("nothing"), [""; 0], "seed {seed}");
@@ -133,7 +143,15 @@ async fn simulate(settings: Settings) -> Report {
             shop.advance(40);
         }
     };
-    tokio::select! { biased; _ = futures::future::join(futures::future::join_all(errands), operator.upgrade(old)) => {}, () = clock => {} }
+    let mut at_the_door = vec![];
+    let people = async {
+        let mut caller = Caller::new(&town, StdRng::seed_from_u64(!settings.seed));
+        while settings.people && town.calls.borrow().len() < settings.calls {
+            at_the_door.extend(caller.come_and_go().await);
+        }
+    };
+    let everyone = futures::future::join3(futures::future::join_all(errands), operator.upgrade(old), people);
+    tokio::select! { biased; _ = everyone => {}, () = clock => {} }
     wire.misbehave(false);
     // Lets the transactions of callers who died run to their end.
     tokio::time::sleep(Duration::from_secs(60)).await;
@@ -141,6 +159,7 @@ async fn simulate(settings: Settings) -> Report {
     let calls = town.calls.take();
     let (doubtful, now) = (shop.all("pending", "doubtful", json!({})).await, shop.engine.world.now().fixed_offset());
     let mut violations = checker::check(&shop.database, &wire.commits(), &calls, &doubtful, now);
+    violations.extend(at_the_door.into_iter().map(String::from));
     // Without a guard, the diary may be in no state to be probed.
     if settings.without.is_none() {
         violations.extend(Caller::new(&town, rng).probe().await);

@@ -12,7 +12,7 @@ use crate::shop::list;
 use crate::tables::{self, Item};
 
 /// Every write condition, by the shelf of its item. A `check` is one on an item that is not written.
-pub const GUARDS: [&str; 25] = [
+pub const GUARDS: [&str; 27] = [
     "receipts",
     "log",
     "days",
@@ -38,6 +38,8 @@ pub const GUARDS: [&str; 25] = [
     "wide_blocks check",
     "sessions",
     "calendars",
+    "accounts",
+    "usage",
 ];
 
 /// One action of a transaction.

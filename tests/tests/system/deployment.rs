@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::json;
-use slotkeeper_actions::{Action, CALL_TOOL};
+use slotkeeper_actions::{Action, CALL_TOOL, LATEST};
 use slotkeeper_router::function_name;
 use slotkeeper_tests::shop::*;
 
@@ -47,6 +47,7 @@ fn the_log_knows_the_name_of_every_tool_and_action_and_no_other() {
         .iter()
         .map(|action| action.name())
         .chain(tools)
+        .chain(slotkeeper_desk::HANDLERS.map(|handler| handler.name))
         .chain([CALL_TOOL, slotkeeper_sync::READ_CALENDAR.name, slotkeeper_page::USE_PAGE.name])
         .collect();
     names.sort();
@@ -57,7 +58,7 @@ fn the_log_knows_the_name_of_every_tool_and_action_and_no_other() {
 #[tokio::test]
 async fn every_action_has_a_console_event_that_it_understands() {
     let shop = Shop::open(salon()).await;
-    for name in Action::ALL.iter().map(|action| action.name()).chain([CALL_TOOL]) {
+    for name in Action::ALL.iter().map(|action| action.name()).chain([CALL_TOOL, LATEST]) {
         let event = std::fs::read(at_root(&format!("infra/events/{name}.json"))).expect(name);
         let event: serde_json::Value = serde_json::from_slice(&event).unwrap();
         assert_eq!(event["action"], json!(name));

@@ -1,6 +1,7 @@
 //! The whole system in one process: router, tools, staff function and store, on the embedded database.
 
 mod access;
+mod assistants;
 mod blocks;
 mod booking;
 mod business_file;
@@ -22,12 +23,14 @@ mod owner;
 mod page;
 mod party;
 mod paths;
+mod people;
 mod properties;
 mod protocol;
 mod public;
 mod reminders;
 mod report;
 mod requests;
+mod roles;
 mod rota;
 mod round_trips;
 mod schedule;

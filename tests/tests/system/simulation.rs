@@ -51,7 +51,7 @@ fn contention_alone_is_never_unavailable_with_sixty_four_callers() {
 fn without_any_one_write_condition_the_checker_finds_a_violation() {
     // From `simulate --guards`. A change to the calls reshuffles every run, so the seeds after each are tried too.
     let seeds: [u64; GUARDS.len()] =
-        [0, 0, 0, 52, 4, 4, 2, 11, 94, 4, 0, 11, 13, 3, 0, 12, 12, 15, 0, 5, 11, 90, 1, 57, 5];
+        [0, 0, 0, 52, 4, 4, 2, 11, 94, 4, 0, 11, 13, 3, 0, 12, 12, 15, 0, 5, 11, 90, 1, 57, 5, 0, 0];
     // No seed is known for this one, which takes a whole round of an upgrade between a change's reading and its commit.
     for (guard, first) in GUARDS.into_iter().zip(seeds).filter(|(guard, _)| *guard != "customers check") {
         let shows = |seed| shows_absence(guard, seed);

@@ -2,13 +2,16 @@
 
 use chrono::TimeDelta;
 use slotkeeper_rules::access::link::{self, Token};
+use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::events::delivery::{Held, Trouble, Unsent};
-use slotkeeper_rules::events::endpoint::Target;
+use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::News;
 use slotkeeper_rules::events::twilio::Twilio;
 
 use super::{Round, Stop};
 use crate::body::Body;
+use crate::letter::Letter;
 use crate::texting::Draft;
 use crate::twilio::{self, NotSent, UNSURE};
 use crate::webhook;
@@ -35,6 +38,7 @@ impl Round<'_> {
                 let asks = (matches!(notice.news, News::Test) && held.attempts == 0).then_some(address.as_str());
                 notifier.send_mail(business, endpoint, body, asks, &mut self.sending.delivery.value).await
             }
+            (Target::Phone { number }, _) => self.text_staff(number, body).await?,
             (Target::Texts(twilio), None) => {
                 self.claim().await?;
                 twilio::test(&notifier.outbound, twilio).await
@@ -43,6 +47,39 @@ impl Round<'_> {
             (Target::Printed, Some(draft)) => self.text(None, draft, false).await?,
             (Target::Printed, None) => Ok(()),
         })
+    }
+
+    async fn text_staff(&mut self, number: &Phone, body: &Body) -> Result<Result<(), Unsent>, Stop> {
+        let (notifier, business) = (self.notifier, self.business);
+        let Some(text) = Letter::of(business, body, notifier.desk.as_deref()).map(|it| it.as_text()) else {
+            return Ok(Ok(()));
+        };
+        let (today, before) = (business.zone.date(notifier.engine.world.now()), self.sending.delivery.value.texts);
+        let Some(with_this) = before.for_staff(today, body.json["data"]["customer"]["verified"] == false) else {
+            return Ok(Err(Trouble::Unwanted.with("The number had had as many texts as it may that day.")));
+        };
+        let twilio = self.store.endpoints().await?.into_iter().find_map(|it| match it.value {
+            Endpoint { target: Target::Texts(twilio), removed: false, .. } => Some(twilio),
+            _ => None,
+        });
+        self.sending.delivery.value.texts = with_this;
+        self.claim().await?;
+        let sent = match (twilio, &notifier.printer) {
+            (Some(twilio), _) => twilio::send_sms(&notifier.outbound, &twilio, number, text).await,
+            (None, Some(printer)) => {
+                (printer.print)(&format!("Text to staff at {}: {text}", number.masked()));
+                Ok(())
+            }
+            (None, None) => Err(NotSent::Surely(Trouble::Final.with(Refusal::NoTexts.to_string()))),
+        };
+        Ok(sent.map_err(|failure| match failure {
+            NotSent::Unsure(why) => Trouble::Final.with(format!("{UNSURE}: {why}")),
+            NotSent::OptedOut => Trouble::Final.with("The number has opted out at Twilio. Have it send START."),
+            NotSent::Surely(unsent) => {
+                self.sending.delivery.value.texts = before;
+                unsent
+            }
+        }))
     }
 
     /// A new one, as only their digests are kept.

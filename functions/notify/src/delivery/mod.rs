@@ -158,6 +158,9 @@ impl Round<'_> {
         );
         let verdict = match body::of(self.store, self.business, notice, diary_now).await? {
             Verdict::Send(body) if is_a_text => texting::judge(body, self.business, diary_now),
+            Verdict::Send(body) if matches!(self.endpoint.target, Target::Phone { .. }) => {
+                texting::judge_for_staff(body, &notice.news, self.business, diary_now)
+            }
             verdict => verdict,
         };
         let (fate, error) = match verdict {

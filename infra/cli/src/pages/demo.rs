@@ -1,16 +1,19 @@
 //! The demo's salon. It lives in memory, and is made anew for each scene.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, ensure};
 use axum::Json;
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
 use axum::routing::post;
+use rust_embed::Embed;
 use serde_json::{Value, json};
+use slotkeeper_desk::page::Page;
 use slotkeeper_embedded::{Answer, Database};
 use slotkeeper_engine::{Engine, World};
-use slotkeeper_router::{Hosts, Router};
+use slotkeeper_router::Router;
+use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_rules::base::time::Instant;
 use tempfile::TempDir;
 use tokio::sync::RwLock;
@@ -22,6 +25,13 @@ use crate::options::Options;
 
 /// The scenes are written for this Tuesday morning.
 const OPENS_AT: &str = "2027-01-12T09:00:00-03:00";
+
+/// It shares the desk's modules.
+#[derive(Embed)]
+#[folder = "web"]
+struct Web;
+
+static PAGE: LazyLock<Page> = LazyLock::new(|| Page::new("demo.html", Web::get));
 
 struct Salon {
     backend: Backend,
@@ -84,7 +94,7 @@ pub async fn demo(port: u16) -> Result<()> {
         }))
     };
     let mcp = async |State(stage): State<Stage>, request: Request| {
-        Router::in_process(stage.read().await.local.engine.clone()).answer(request, Hosts::Loopback).await
+        Router::in_process(stage.read().await.local.engine.clone()).answer(request, &Hosts::Loopback).await
     };
     let staff = async |State(stage): State<Stage>, Json(payload)| {
         super::staff(stage.read().await.backend.clone(), payload).await
@@ -94,5 +104,5 @@ pub async fn demo(port: u16) -> Result<()> {
         .route("/mcp", post(mcp))
         .route("/staff", post(staff))
         .route("/tamper", post(async |State(stage): State<Stage>| answer(stage.read().await.tamper())));
-    loopback::serve("demo.html", port, routes.with_state(Arc::new(RwLock::new(Salon::new().await?)))).await
+    loopback::serve(&PAGE, port, routes.with_state(Arc::new(RwLock::new(Salon::new().await?)))).await
 }

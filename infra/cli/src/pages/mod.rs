@@ -1,4 +1,4 @@
-//! The two pages: the front desk and the demo. Their files are in `web/`, and are built into the binary.
+//! The two pages for whoever runs the command: the front desk, and the demo.
 
 mod demo;
 mod loopback;
@@ -9,7 +9,7 @@ use anyhow::Result;
 use axum::Json;
 use axum::routing::post;
 use serde_json::Value;
-use slotkeeper_actions::Action;
+use slotkeeper_actions::{Action, LATEST};
 use slotkeeper_engine::Reply;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::refusal::Refusal;
@@ -21,15 +21,16 @@ pub async fn desk(mut backend: Backend, port: u16) -> Result<()> {
     backend.options.business = Some(backend.business().await?.id.to_string());
     backend.options.by.get_or_insert("desk".into());
     let routes = axum::Router::new().route("/staff", post(move |Json(payload)| staff(backend, payload)));
-    loopback::serve("desk.html", port, routes).await
+    loopback::serve(&slotkeeper_desk::page::DESK, port, routes).await
 }
 
 async fn staff(backend: Backend, payload: Value) -> Json<Reply> {
     let action = payload["action"].as_str().and_then(Action::named);
-    if action.is_none_or(|action| action.handler().allowed != Allowed::Desk) {
+    if payload["action"] != LATEST && !action.is_some_and(|action| matches!(action.handler().allowed, Allowed::Desk(_)))
+    {
         return Json(Reply::refusal(&Refusal::BadInput("That cannot be done from this page.".into())));
     }
-    Json(backend.invoke(payload).await.unwrap_or_else(|error| {
+    Json(backend.invoke(payload).await.map(slotkeeper_desk::with_qr).unwrap_or_else(|error| {
         let mut reply = Reply::refusal(&Refusal::Unavailable);
         reply.0["message"] = format!("The diary cannot be reached: {error:#}").into();
         reply

@@ -8,7 +8,7 @@ use crate::Desk;
 #[test]
 fn every_client_gets_whole_settings_and_a_key_only_if_it_takes_one() {
     let desk = Desk::salon();
-    assert!(desk.refused(&["connect", "chatgpt"]).contains("[oauth]"));
+    assert!(desk.refused(&["connect", "chatgpt"]).contains("slotkeeper invite"));
     let oauth = "[oauth]\nissuer = \"https://login.example.com\"\nusers = []\n";
     desk.write("business.toml", desk.read("business.toml") + oauth);
     desk.ok(&["apply", "business.toml"]);

@@ -10,7 +10,7 @@ use slotkeeper_rules::base::id::{BlockId, StaffId};
 use slotkeeper_rules::booking::block::{Block, BlockTimes};
 use slotkeeper_rules::business::Business;
 
-use crate::parse::span_from_today;
+use crate::parse::{span_from_today, staff_in_reach};
 use crate::view::Conflicts;
 
 #[derive(Serialize)]
@@ -74,11 +74,11 @@ impl Operation for BlockTime {
     const NAME: &str = "block";
     // So that no booking slips in unseen by the list of conflicts.
     const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Changed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
-        let staff = match self.staff.map(|typed| (context.business.member(&typed), typed)) {
+        let staff = match staff_in_reach(context, self.staff)?.map(|typed| (context.business.member(&typed), typed)) {
             Some((Err(_), typed)) if typed.eq_ignore_ascii_case("everyone") => None,
             named => named.map(|(member, _)| member).transpose()?.map(|staff| staff.id.clone()),
         };
@@ -100,11 +100,12 @@ pub struct Unblock {
 impl Operation for Unblock {
     const NAME: &str = "unblock";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Changed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
-        Ok(Changed::of(context.unblock(&self.block_id, |_| true).await?, context))
+        let own = &context.call.caller.staff;
+        Ok(Changed::of(context.unblock(&self.block_id, |block| own.is_none() || block.staff == *own).await?, context))
     }
 }
 

@@ -11,7 +11,7 @@ use slotkeeper_rules::scheduling::query::SlotQuery;
 
 use super::series::{Progress, Repeat, Series, Visit};
 use crate::cursor::Cursor;
-use crate::parse::wall;
+use crate::parse::{staff_in_reach, wall};
 use crate::view::{StaffBooking, Warning};
 
 #[derive(Deserialize, JsonSchema)]
@@ -46,7 +46,7 @@ pub struct Booked {
 impl Operation for Book {
     const NAME: &str = "book";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Booked;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Booked, Failure> {
@@ -54,7 +54,8 @@ impl Operation for Book {
         let phone =
             self.customer_phone.as_ref().map(|phone| Phone::parse(phone, context.business.country)).transpose()?;
         check_customer_name(&self.customer_name)?;
-        let query = SlotQuery::assigned(context.business, &self.service, &self.extra_services, self.staff.as_deref())?;
+        let staff = staff_in_reach(context, self.staff)?;
+        let query = SlotQuery::assigned(context.business, &self.service, &self.extra_services, staff.as_deref())?;
         let visit =
             Visit { query, name: &self.customer_name, phone, notes: self.notes.as_deref(), strict: self.strict };
 

@@ -30,7 +30,7 @@ pub struct Listing {
 impl Operation for Bookings {
     const NAME: &str = "bookings";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = Listing;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {

@@ -10,7 +10,7 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{CalendarId, StaffId};
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{CalendarStatus, Fault};
 
 use crate::view::Conflicts;
 
@@ -96,20 +96,14 @@ pub struct CalendarView {
 }
 
 impl CalendarView {
-    /// Of those that are `wanted`.
-    pub async fn all(context: &CallContext<'_>, wanted: impl Fn(&Calendar) -> bool) -> Result<Vec<Self>, Fault> {
-        let mut calendars = context.store.calendars().await?;
-        calendars.retain(|calendar| wanted(calendar));
-        calendars.sort_by_key(|calendar| (calendar.holder.staff.clone(), calendar.added_at));
-        let statuses = try_join_all(calendars.iter().map(|calendar| context.store.calendar_status(calendar))).await?;
-        let views = calendars.into_iter().zip(statuses).map(|(calendar, status)| Self {
-            calendar_id: calendar.value.id,
-            staff_id: calendar.value.holder.staff,
+    pub fn of(calendar_id: CalendarId, staff_id: StaffId, status: CalendarStatus, context: &CallContext) -> Self {
+        Self {
+            calendar_id,
+            staff_id,
             read_at: stamp(status.read_at, &context.business.zone),
             age_minutes: (context.now - status.read_at).num_minutes().max(0),
             last_error: status.error,
-        });
-        Ok(views.collect())
+        }
     }
 }
 
@@ -120,7 +114,14 @@ impl Operation for Calendars {
     type Output = Listing;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {
-        Ok(Listing { calendars: CalendarView::all(context, |_| true).await? })
+        let mut calendars = context.store.calendars().await?;
+        calendars.sort_by_key(|calendar| (calendar.holder.staff.clone(), calendar.added_at));
+        let statuses = try_join_all(calendars.iter().map(|calendar| context.store.calendar_status(calendar))).await?;
+        let views = calendars
+            .iter()
+            .zip(statuses)
+            .map(|(it, status)| CalendarView::of(it.id.clone(), it.holder.staff.clone(), status, context));
+        Ok(Listing { calendars: views.collect() })
     }
 }
 

@@ -37,7 +37,7 @@ pub struct Cancelled {
 impl Operation for Cancel {
     const NAME: &str = "cancel";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Cancelled;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Cancelled, Failure> {
@@ -52,8 +52,11 @@ impl Operation for Cancel {
             Some(series) => context.store.series(series, old.plan.start()).await?,
             None => return Err(Refusal::BadInput("That booking is not part of a series.".into()).into()),
         };
-        let later: Vec<BookingId> =
-            later.into_iter().filter(|it| it.id != old.id && it.status.is_active()).map(|it| it.id).collect();
+        let later: Vec<BookingId> = later
+            .into_iter()
+            .filter(|it| it.id != old.id && it.status.is_active() && context.call.caller.reaches(it))
+            .map(|it| it.id)
+            .collect();
         let first =
             context.change(&old, cancel(if later.is_empty() { Among::Alone } else { Among::FirstOfSeries })).await?;
         // The customer is told of the first that is cancelled and has not started.

@@ -11,7 +11,7 @@ use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::lifecycle::{Amendment, Command, Mark};
 use slotkeeper_rules::scheduling::moving::NewServices;
 
-use crate::parse::money;
+use crate::parse::{money, staff_in_reach};
 use crate::view::OneBooking;
 
 #[derive(Deserialize, JsonSchema)]
@@ -36,13 +36,14 @@ pub struct Move {
 impl Operation for Move {
     const NAME: &str = "move";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::DIARY;
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
         let date = self.new_date.as_deref().map(parse::diary_date).transpose()?;
         let (time, services) =
             (self.new_time.as_deref(), NewServices { first: self.service.as_deref(), extra: &self.extra_services });
+        staff_in_reach(context, self.staff.clone())?;
         let amendment = Amendment::parse(&context.business.zone, date, time, services, self.staff.as_deref())?;
         let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
         let amendment = Amendment { price, strict: self.strict, message: self.message.as_deref(), ..amendment };
@@ -67,7 +68,7 @@ pub struct SetStatus {
 impl Operation for SetStatus {
     const NAME: &str = "set_status";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::DIARY;
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {

@@ -78,7 +78,7 @@ impl CustomerView {
 impl Operation for Customers {
     const NAME: &str = "customers";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = Found;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
@@ -116,7 +116,7 @@ pub struct Set {
 impl Operation for SetCustomer {
     const NAME: &str = "set_customer";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = Set;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Set, Failure> {

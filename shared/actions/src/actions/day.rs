@@ -125,7 +125,7 @@ impl Column {
 impl Operation for Day {
     const NAME: &str = "day";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Sheet;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Sheet, Failure> {
@@ -186,6 +186,10 @@ impl Operation for Day {
                 columns[position].add(&booking.id, segment, cleanup, place);
             }
         }
+
+        let caller = &context.call.caller;
+        columns.retain(|column| caller.staff.as_ref().is_none_or(|own| *own == column.staff_id));
+        found.retain(|booking| caller.reaches(booking));
 
         let services = business.services.iter().map(|service| Service {
             id: service.id.clone(),

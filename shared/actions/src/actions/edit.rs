@@ -37,7 +37,7 @@ pub struct Edit {
 impl Operation for Edit {
     const NAME: &str = "edit";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::DIARY;
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {

@@ -1,4 +1,4 @@
-//! Webhooks, staff mail addresses and texts. The notify function does the sending, when it reads of these changes in the log.
+//! Webhooks, staff's addresses and numbers, and texts. The notify function does the sending, when it reads of these changes in the log.
 
 use std::collections::BTreeMap;
 
@@ -14,11 +14,14 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::{Chain, ChangeKind};
 use slotkeeper_rules::base::id::{BookingId, EndpointId};
 use slotkeeper_rules::base::limits::MOST_ENDPOINTS;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::business::texts::TextKind;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::twilio::{self, Twilio};
 use slotkeeper_store::{Failed, Fate, Sending};
+
+use crate::view::Warning;
 
 #[derive(Serialize)]
 pub struct Named {
@@ -96,6 +99,36 @@ impl Operation for AddEmail {
             return Err(Refusal::BadInput("\"address\" must be one e-mail address.".into()).into());
         }
         Ok(Named { webhook_id: add(context, Target::Email { address: self.address }).await?, secret: None })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct AddPhone {
+    phone: String,
+}
+
+#[derive(Serialize)]
+pub struct PhoneAdded {
+    webhook_id: EndpointId,
+    warnings: Vec<Warning>,
+}
+
+impl Operation for AddPhone {
+    const NAME: &str = "add_phone";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::Staff;
+    type Output = PhoneAdded;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<PhoneAdded, Failure> {
+        let target = Target::Phone { number: Phone::parse(&self.phone, context.business.country)? };
+        let mut endpoints = context.store.endpoints().await?;
+        endpoints.retain(|it| !it.removed);
+        let has_texts = endpoints.iter().any(|it| it.target.is_for_customers());
+        let webhook_id = match endpoints.iter().find(|it| it.target == target) {
+            Some(same) => same.id.clone(),
+            None => add(context, target).await?,
+        };
+        Ok(PhoneAdded { webhook_id, warnings: Vec::from_iter((!has_texts).then(|| Warning::of(&Refusal::NoTexts))) })
     }
 }
 
@@ -178,6 +211,8 @@ struct EndpointView {
     webhook_id: EndpointId,
     url: Option<String>,
     address: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    phone: Option<Phone>,
     /// For texts.
     #[serde(skip_serializing_if = "Option::is_none")]
     from: Option<String>,
@@ -231,12 +266,14 @@ impl Operation for Webhooks {
             listing.failed.extend(failed.into_iter().map(view));
             listing.dropped.extend(dropped.into_iter().map(view));
             let links = matches!(target, Target::Webhook { links: true, .. });
-            let (url, address, from) = match target {
-                Target::Webhook { url, .. } => (Some(url.into()), None, None),
-                Target::Email { address } => (None, Some(address), None),
-                Target::Texts(twilio) => (None, None, Some(twilio.from)),
+            let (mut url, mut address, mut phone, mut from) = Default::default();
+            match target {
+                Target::Webhook { url: it, .. } => url = Some(it.into()),
+                Target::Email { address: it } => address = Some(it),
+                Target::Phone { number } => phone = Some(number),
+                Target::Texts(twilio) => from = Some(twilio.from),
                 Target::Printed => continue,
-            };
+            }
             let failing_since = delivery.value.failing_since.map(|since| stamp(since, zone));
             listing.webhooks.push(EndpointView {
                 webhook_id: id,
@@ -244,6 +281,7 @@ impl Operation for Webhooks {
                 held: held.len(),
                 url,
                 address,
+                phone,
                 from,
                 links,
                 failing_since,

@@ -4,6 +4,7 @@ use chrono::DateTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::caller::Entrance;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::{PUBLIC, through_key};
 use slotkeeper_rules::audit::ChangeKind;
@@ -90,8 +91,12 @@ impl CancelUnverified {
             Some(typed) if typed.eq_ignore_ascii_case(PUBLIC) => Some(PUBLIC.into()),
             Some(typed) => {
                 let unknown = || Refusal::NotFound("key with that id".into());
-                let key = context.store.key_by_id(&KeyId::parse(typed).ok_or_else(unknown)?).await?;
-                Some(through_key(&key.ok_or_else(unknown)?.id))
+                let id = KeyId::parse(typed).ok_or_else(unknown)?;
+                // The hosted desk cannot read keys, and no one types the id there.
+                if context.call.caller.entrance != Entrance::Desk {
+                    context.store.key_by_id(&id).await?.ok_or_else(unknown)?;
+                }
+                Some(through_key(&id))
             }
         };
         Ok(Flood { since, through })
@@ -101,7 +106,7 @@ impl CancelUnverified {
 impl Operation for CancelUnverified {
     const NAME: &str = "cancel_unverified";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = Cleared;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Cleared, Failure> {

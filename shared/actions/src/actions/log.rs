@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::caller::Entrance;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::Entry;
 use slotkeeper_rules::base::digest::Digest;
@@ -55,7 +56,7 @@ struct EntryView {
 impl Operation for Audit {
     const NAME: &str = "audit";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::OWNER;
     type Output = Entries;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Entries, Failure> {
@@ -103,7 +104,7 @@ pub struct Verified {
 impl Operation for Verify {
     const NAME: &str = "verify";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::OWNER;
     type Output = Verified;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Verified, Failure> {
@@ -113,6 +114,7 @@ impl Operation for Verify {
         }
         let start = || Progress::start(Extent::Everything, self.checkpoint);
         let (mut progress, deadline) = (self.cursor.map_or_else(start, |it| it.0), Instant::now() + WORK_SLICE);
+        progress.skips_secrets = context.call.caller.entrance == Entrance::Desk;
         for _ in 0..PAGES_PER_CALL {
             progress = context.store.verify_page(&progress, context.now).await.map_err(|stop| match stop {
                 Stop::Broken(finding) => Refusal::AuditBroken(finding.message).into(),

@@ -18,6 +18,7 @@ pub mod import;
 mod keys;
 mod log;
 mod pending;
+pub mod people;
 mod requests;
 mod series;
 mod session;
@@ -58,6 +59,9 @@ actions! {
     CreateKey: keys::CreateKey,
     Keys: keys::Keys,
     RevokeKey: keys::RevokeKey,
+    Invite: people::Invite,
+    People: people::People,
+    RemovePerson: people::RemovePerson,
     Bookings: bookings::Bookings,
     Day: day::Day,
     Pending: pending::Pending,
@@ -87,6 +91,7 @@ actions! {
     AddWebhook: endpoints::AddWebhook,
     AddTexts: endpoints::AddTexts,
     AddEmail: endpoints::AddEmail,
+    AddPhone: endpoints::AddPhone,
     Webhooks: endpoints::Webhooks,
     TestWebhook: endpoints::TestWebhook,
     ResendWebhook: endpoints::ResendWebhook,
@@ -111,7 +116,8 @@ impl Action {
 
 /// The answer to an empty or unknown action.
 pub fn list(unknown: &str) -> Reply {
-    let names: Vec<&str> = Action::ALL.iter().map(|action| action.name()).chain([crate::CALL_TOOL]).collect();
+    let names: Vec<&str> =
+        Action::ALL.iter().map(|action| action.name()).chain([crate::CALL_TOOL, crate::LATEST]).collect();
     let message = format!("There is no action {unknown:?}. Set \"action\" to one of: {}.", names.join(", "));
     let mut reply = Reply::refusal(&Refusal::BadInput(message));
     reply.0["actions"] = names.into();

@@ -4,7 +4,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
-use slotkeeper_rules::access::calendar::Calendar;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::{AllowanceReached, key_id};
 use slotkeeper_rules::base::id::MessageId;
@@ -72,15 +71,6 @@ async fn messages(context: &CallContext<'_>, inbox: Vec<Stored<Message>>) -> Res
     Ok(inbox.into_iter().filter_map(view).collect())
 }
 
-async fn are_texts_capped(context: &CallContext<'_>) -> Result<bool, Fault> {
-    let Some(texts) =
-        context.store.endpoints().await?.into_iter().find(|it| it.target.is_for_customers() && !it.removed)
-    else {
-        return Ok(false);
-    };
-    Ok(context.store.sending(&texts.id).await?.delivery.value.capped_on == Some(context.today()))
-}
-
 #[derive(Serialize)]
 struct AllowanceView {
     key_id: String,
@@ -105,19 +95,23 @@ impl Operation for Pending {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Waiting, Failure> {
         let (store, after) = (context.store, self.cursor.as_ref().map(|it| &it.0));
-        let (page, inbox, reached, unmet, conflicts) = futures::try_join!(
+        // A professional is shown only their own bookings that wait.
+        let (caller, today) = (&context.call.caller, context.today());
+        let shows_the_rest = after.is_none() && caller.staff.is_none();
+        let (mut page, inbox, reached, mut unmet, conflicts, failing, outbox) = futures::try_join!(
             store.waiting(after, super::PAGE),
-            store.inbox(if after.is_none() { super::PAGE } else { 0 }),
-            store.allowances_reached(context.today()),
+            store.inbox(if shows_the_rest { super::PAGE } else { 0 }),
+            store.allowances_reached(today),
             store.unmet(context.business, context.now),
             context.work.conflicts(context.business, |_| after.is_none()),
+            store.failing_calendars(),
+            store.outbox(),
         )?;
-        let is_told = |calendar: &Calendar| calendar.is_failing && after.is_none();
-        let (messages, calendars_failing, texts_capped) = futures::try_join!(
-            messages(context, inbox),
-            CalendarView::all(context, is_told),
-            are_texts_capped(context)
-        )?;
+        page.items.retain(|booking| caller.reaches(booking));
+        unmet.retain(|(booking, _)| caller.reaches(booking));
+        let failing = failing
+            .into_iter()
+            .filter(|(_, staff, _)| after.is_none() && caller.staff.as_ref().is_none_or(|own| own == staff));
         let allowance = |it: AllowanceReached| AllowanceView {
             key_id: key_id(&it.through).into(),
             per_day: it.per_day,
@@ -145,11 +139,13 @@ impl Operation for Pending {
             requests: page.items.iter().filter_map(request).collect(),
             unconfirmed: unconfirmed.map(|booking| StaffBooking::of(booking, context)).collect(),
             doubtful: doubts.chunk_by(|a, b| a.0.id == b.0.id).map(doubtful).collect(),
-            messages,
+            messages: messages(context, inbox).await?,
             conflicts: Flagged::conflicts(&conflicts, context),
-            calendars_failing,
-            texts_capped,
-            allowances_reached: reached.into_iter().filter(|_| after.is_none()).map(allowance).collect(),
+            calendars_failing: failing
+                .map(|(id, staff, status)| CalendarView::of(id, staff, status, context))
+                .collect(),
+            texts_capped: outbox.value.cap_told_on == Some(today),
+            allowances_reached: reached.into_iter().filter(|_| shows_the_rest).map(allowance).collect(),
             cursor: page.next.map(Cursor),
         })
     }

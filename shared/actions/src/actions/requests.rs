@@ -31,7 +31,7 @@ pub struct Approve {
 impl Operation for Approve {
     const NAME: &str = "approve";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
@@ -48,7 +48,7 @@ pub struct Reject {
 impl Operation for Reject {
     const NAME: &str = "reject";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
@@ -74,11 +74,11 @@ pub enum Dismissed {
 impl Operation for Dismiss {
     const NAME: &str = "dismiss";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Dismissed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Dismissed, Failure> {
-        let Some(message_id) = MessageId::parse(&self.id) else {
+        let Some(message_id) = MessageId::parse(&self.id).filter(|_| context.call.caller.staff.is_none()) else {
             return Ok(Dismissed::Booking(change(context, &self.id, self.if_revision, Command::Dismiss).await?.into()));
         };
         let old = context.store.message(&message_id).await?.ok_or(Refusal::NotFound("message with that id".into()))?;

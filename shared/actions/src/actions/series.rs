@@ -104,7 +104,7 @@ impl<'a> Visit<'a> {
             }
         };
         let mut standing = context.store.series(&series.series_id, Instant::UNIX_EPOCH).await?;
-        standing.retain(|booking| !booking.status.is_called_off());
+        standing.retain(|booking| !booking.status.is_called_off() && context.call.caller.reaches(booking));
         let mut first = match series.booked.first() {
             Some(first) => Some(context.booking(first.id.as_str(), |_| true).await?.value),
             None => None,

@@ -82,7 +82,7 @@ impl Session {
 impl Operation for Session {
     const NAME: &str = "session";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = Arranged;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Arranged, Failure> {

@@ -6,6 +6,8 @@ use slotkeeper_engine::search::{Found, SlotSearch};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 
+use crate::parse::staff_in_reach;
+
 #[derive(Deserialize, JsonSchema)]
 pub struct FindSlots {
     #[serde(flatten)]
@@ -15,10 +17,11 @@ pub struct FindSlots {
 impl Operation for FindSlots {
     const NAME: &str = "find_slots";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Found;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
+    async fn decide(mut self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
+        self.search.staff = staff_in_reach(context, self.search.staff)?;
         context.find_slots(&self.search).await
     }
 }

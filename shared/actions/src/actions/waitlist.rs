@@ -41,7 +41,7 @@ struct EntryView {
 impl Operation for Waitlist {
     const NAME: &str = "waitlist";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
-    const ALLOWED: Allowed = Allowed::Desk;
+    const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = Listing;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {

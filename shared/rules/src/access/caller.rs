@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::access::account::Account;
 use crate::access::role::Role;
-use crate::base::id::StaffId;
+use crate::base::id::{AccountId, SignInId, StaffId};
 use crate::base::phone::{Phone, PhoneLookup};
 use crate::base::refusal::Refusal;
 use crate::booking::Booking;
@@ -23,6 +24,9 @@ pub struct Caller {
     /// The key's own allowance for unverified callers, if it states one.
     pub unverified_per_day: Option<u32>,
     pub entrance: Entrance,
+    /// Who it is, and on which device, at the hosted desk. No tool's function can be told this.
+    #[serde(skip)]
+    pub signed_in: Option<(AccountId, SignInId)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +37,8 @@ pub enum Entrance {
     Public,
     /// Through the staff function. Their role then means nothing.
     Staff,
+    /// Signed in at the hosted desk.
+    Desk,
 }
 
 /// A phone number that a caller acts for.
@@ -46,7 +52,27 @@ pub struct Claimed {
 
 impl Caller {
     pub fn of(role: Role, staff: Option<StaffId>) -> Self {
-        Self { role, staff, number: None, require_caller: false, unverified_per_day: None, entrance: Entrance::Role }
+        Self {
+            role,
+            staff,
+            number: None,
+            require_caller: false,
+            unverified_per_day: None,
+            entrance: Entrance::Role,
+            signed_in: None,
+        }
+    }
+
+    pub fn assistant_of(account: &Account) -> Self {
+        Self::of(account.role, account.holder.as_ref().map(|holder| holder.staff.clone()))
+    }
+
+    pub fn at_the_desk(account: &Account, sign_in: &SignInId) -> Self {
+        Self {
+            entrance: Entrance::Desk,
+            signed_in: Some((account.id.clone(), sign_in.clone())),
+            ..Self::assistant_of(account)
+        }
     }
 
     pub fn staff() -> Self {
@@ -55,7 +81,7 @@ impl Caller {
 
     pub fn actor(&self, business: &Business) -> Actor {
         match self.role {
-            _ if self.entrance == Entrance::Staff => Actor::Staff,
+            _ if matches!(self.entrance, Entrance::Staff | Entrance::Desk) => Actor::Staff,
             Role::Owner | Role::Professional => Actor::Owner,
             Role::Customer | Role::FrontDesk => Actor::Customer(self.verification(business)),
         }
@@ -111,8 +137,21 @@ impl Caller {
         match (&self.staff, asked) {
             (None, asked) => asked,
             (Some(own), Ok(asked)) if asked.as_ref().is_none_or(|asked| asked == own) => Ok(Some(own.clone())),
-            (Some(_), _) => Err(Refusal::NotFound("such professional for this key".into())),
+            (Some(_), _) => Err(Refusal::NotFound("such professional in the diary that you reach".into())),
         }
+    }
+
+    /// Whether the booking is in the diary that they reach. A professional's has those that they have a part in.
+    pub fn reaches(&self, booking: &Booking) -> bool {
+        self.staff.as_ref().is_none_or(|own| booking.plan.involves(own))
+    }
+
+    /// Refuses to let a professional take up, or move, anyone else's time.
+    pub fn check_places(&self, before: Option<&Booking>, after: &Booking) -> Result<(), Refusal> {
+        let Some(own) = &self.staff else { return Ok(()) };
+        let is_own = |booking: &Booking| booking.plan.segments().all(|it| it.staff_id == *own);
+        let stays = before.is_some_and(|before| before.plan.is_placed_like(&after.plan));
+        if stays || (is_own(after) && before.is_none_or(is_own)) { Ok(()) } else { Err(Refusal::OthersDiary) }
     }
 
     /// The staff member named, if the booking is theirs and the caller may act for them.

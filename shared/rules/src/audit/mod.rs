@@ -109,6 +109,10 @@ pub enum ChangeKind {
     CalendarFailing,
     CalendarRemoved,
     Upgraded,
+    Invited,
+    SignedIn,
+    SignedOut,
+    PersonRemoved,
 }
 
 impl From<Step> for ChangeKind {

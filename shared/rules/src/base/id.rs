@@ -70,6 +70,8 @@ made_id!(WaitlistId, "WL");
 made_id!(CalendarId, "CAL");
 made_id!(MessageId, "MS");
 made_id!(PhoneRecordId, "PH");
+made_id!(AccountId, "PR");
+made_id!(SignInId, "SI");
 
 macro_rules! chosen_id {
     ($name:ident, $check:ident) => {

@@ -146,6 +146,20 @@ pub enum Refusal {
     RateLimited(u32),
     #[error("There is no such tool.")]
     UnknownTool,
+    #[error("Your role does not allow that.")]
+    NotAllowed,
+    #[error("That takes someone else's time too. Ask the front desk.")]
+    OthersDiary,
+    #[error("This device is not signed in.")]
+    SignedOut,
+    #[error("This link has been used or replaced, is over 48 hours old, or was cut short. Ask for a new one.")]
+    BadInvitation,
+    #[error("One person can have {0} devices, and as many assistants. Sign one out first.")]
+    TooManySignIns(usize),
+    #[error("There have been too many attempts from your network. Try again in a minute.")]
+    TooManyAttempts,
+    #[error("Nothing can be texted until Twilio is connected, with add-texts.")]
+    NoTexts,
     #[error("{0}")]
     AuditBroken(String),
     #[error("The diary cannot be reached just now. It is safe to try the same call again.")]
@@ -192,6 +206,7 @@ impl Refusal {
             | Self::AllowanceUsed
             | Self::DayCrowded
             | Self::TooManyBlocks(_)
+            | Self::TooManySignIns(_)
             | Self::MessagesLimit(_)
             | Self::ChangesLimit(_) => "limit_reached",
             Self::SlotTaken(_) | Self::RoomFor(_) | Self::ClassFull => "slot_taken",
@@ -199,7 +214,11 @@ impl Refusal {
             Self::BadTransition { .. } | Self::NotStarted(_) | Self::RequestWaits => "bad_transition",
             Self::For(_, refusal) => refusal.code(),
             Self::BadConfig(_) => "bad_config",
-            Self::RateLimited(_) => "rate_limited",
+            Self::RateLimited(_) | Self::TooManyAttempts => "rate_limited",
+            Self::NotAllowed | Self::OthersDiary => "not_allowed",
+            Self::SignedOut => "signed_out",
+            Self::NoTexts => "no_texts",
+            Self::BadInvitation => "bad_invitation",
             Self::UnknownTool => "unknown_tool",
             Self::AuditBroken(_) => "audit_broken",
             Self::Unavailable | Self::DiskFull => "unavailable",

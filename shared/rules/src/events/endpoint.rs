@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::base::id::EndpointId;
+use crate::base::phone::Phone;
 use crate::base::time::Instant;
 use crate::events::notice::Notice;
 use crate::events::twilio::Twilio;
@@ -31,6 +32,10 @@ pub enum Target {
     Email {
         address: String,
     },
+    /// A member of staff's, which is texted what an address is mailed.
+    Phone {
+        number: Phone,
+    },
     Texts(Twilio),
     /// The texts, where a trial has nothing to send them by. It is never stored.
     Printed,
@@ -43,7 +48,7 @@ impl Target {
 }
 
 impl Endpoint {
-    /// Staff get mail only of what waits for them.
+    /// Staff hear only of what waits for them.
     pub fn wants(&self, notice: &Notice) -> bool {
         match &notice.only {
             Some(only) => *only == self.id,

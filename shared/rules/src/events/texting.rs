@@ -13,6 +13,8 @@ const MOST_FOR_A_NUMBER: u32 = 10;
 const MOST_UNVERIFIED: u32 = 3;
 /// The same for a business: a fifth.
 const UNVERIFIED_SHARE: u32 = 5;
+/// For a member of staff's number, with the same share.
+const MOST_FOR_STAFF: u32 = 50;
 
 /// The one text that a change leads to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -70,6 +72,10 @@ impl Tally {
 
     pub fn for_a_number(self, date: NaiveDate, is_apart: bool) -> Option<Self> {
         self.with(date, is_apart, [MOST_FOR_A_NUMBER, MOST_UNVERIFIED])
+    }
+
+    pub fn for_staff(self, date: NaiveDate, is_apart: bool) -> Option<Self> {
+        self.for_a_business(date, is_apart, MOST_FOR_STAFF)
     }
 
     pub fn for_a_business(self, date: NaiveDate, is_apart: bool, per_day: u32) -> Option<Self> {

@@ -25,7 +25,7 @@ impl BusinessStore<'_> {
             progress.after = Some(item.sk.clone());
             entries.extend(self.check_entry(item, progress)?);
         }
-        self.check_changes(&entries, now).await?;
+        self.check_changes(&entries, progress, now).await?;
         progress.entries += entries.len() as u64;
 
         if items.len() < limit {

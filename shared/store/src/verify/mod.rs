@@ -62,6 +62,9 @@ pub struct Progress {
     after: Option<String>,
     /// The last good entry of each chain.
     heads: Heads,
+    /// For the hosted desk, whose role cannot read them.
+    #[serde(skip)]
+    pub skips_secrets: bool,
     pub entries: u64,
     pub items: u64,
 }
@@ -70,7 +73,18 @@ impl Progress {
     pub fn start(extent: Extent, checkpoint: Option<Checkpoint>) -> Self {
         let (anchors, restarts, against) =
             checkpoint.map(|it| (it.heads, it.restarts, Some(it.at))).unwrap_or_default();
-        Self { extent, anchors, restarts, against, stage: 0, after: None, heads: Heads::new(), entries: 0, items: 0 }
+        Self {
+            extent,
+            anchors,
+            restarts,
+            against,
+            stage: 0,
+            after: None,
+            heads: Heads::new(),
+            skips_secrets: false,
+            entries: 0,
+            items: 0,
+        }
     }
 
     pub fn is_done(&self) -> bool {
@@ -85,8 +99,13 @@ impl Progress {
         Checkpoint { business: business.clone(), at, heads, restarts: self.restarts.clone() }
     }
 
+    fn skips(&self, shelf: Shelf) -> bool {
+        self.skips_secrets && shelf.rests_on_secrets()
+    }
+
     fn next_stage(&mut self) {
-        let is_unchecked = |shelf: &&Shelf| matches!(shelf.contents(), Contents::Lookup | Contents::Scratch);
+        let is_unchecked =
+            |shelf: &&Shelf| matches!(shelf.contents(), Contents::Lookup | Contents::Scratch) || self.skips(**shelf);
         let passed_over = Shelf::ALL.iter().skip(self.stage + 1).take_while(is_unchecked).count();
         (self.stage, self.after) = (self.stage + 1 + passed_over, None);
     }

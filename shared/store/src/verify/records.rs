@@ -38,10 +38,12 @@ fn named(place: &Place) -> String {
 
 impl BusinessStore<'_> {
     /// From the log to the diary: each change built on the one before, and the last is what is stored.
-    pub(super) async fn check_changes(&self, entries: &[Entry], now: Instant) -> Result<(), Stop> {
+    pub(super) async fn check_changes(&self, entries: &[Entry], progress: &Progress, now: Instant) -> Result<(), Stop> {
         let changes = entries.iter().filter_map(|entry| Some((entry.seq, entry.change.as_ref()?)));
-        let changes: Vec<(u64, &Change, Place)> =
-            changes.filter_map(|(seq, change)| Some((seq, change, Place::named(&change.record)?))).collect();
+        let changes: Vec<(u64, &Change, Place)> = changes
+            .filter_map(|(seq, change)| Some((seq, change, Place::named(&change.record)?)))
+            .filter(|(_, _, place)| !progress.skips(place.shelf))
+            .collect();
         let befores = changes.iter().filter_map(|(_, change, _)| Some(change_entry(change.before.as_ref()?.seq)));
         let places = changes.iter().map(|(_, _, place)| place.clone());
         // Read first: the records that an upgrade makes are all there once this says so.

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use slotkeeper_embedded::Database;
+use slotkeeper_tests::browser::Browser;
 use slotkeeper_tests::line::Line;
 use slotkeeper_tests::shop::*;
 
@@ -91,6 +92,15 @@ pub async fn measure() {
         + hours * hourly
         + minutes / 5.0 * (lambda(1.0, 2.0 * 2.0 * ROUND_TRIP_SECONDS) + 2.0 * READ_UNIT);
     println!("An idle month, with one business and before storage: ${idle:.2}.");
+
+    // It asks for news every 30 seconds, day and night, in two round trips.
+    let desk = Browser::of(&shop, json!({"role": "owner"})).await;
+    line.state().transcript = Some(vec![]);
+    done(desk.staff("latest", json!({})).await);
+    let (reads, writes) = units(&line.state().transcript.take().unwrap_or_default(), 0);
+    let look =
+        reads as f64 * READ_UNIT + writes as f64 * WRITE_UNIT + API_REQUEST + lambda(1.0, 2.0 * ROUND_TRIP_SECONDS);
+    println!("An idle open desk: {reads} read and {writes} write units a look, ${:.2} a month.", 2.0 * minutes * look);
 
     let tools = shop.rpc("tools/list", json!({})).await["result"]["tools"].take();
     let day = shop.slots(json!({"date": "2027-02-01", "staff": null})).await;

@@ -10,6 +10,7 @@ import { button, fill, h, problem, quiet, spoken } from "./dom.js";
 export function dialog(title, after) {
   const [form, outcome] = [h("form"), h("div", { className: "outcome" })];
   const close = () => element.close();
+  form.onsubmit = (event) => event.preventDefault();
   const element = h("dialog", { ariaLabel: title, onclose: () => element.remove() }, form);
   /** The same for a repeat of the same action, so that a second press after a lost reply does nothing twice. */
   const opened = crypto.randomUUID();

@@ -61,12 +61,14 @@ export const waitingCount = (pending) => questions(pending).length + pending.mes
 
 /**
  * @param {() => Promise<void>} refresh Called after a decision.
- * @returns {{element: HTMLElement, show: (pending: Sheet["pending"]) => void}}
+ * @param {string} [asked] The id that a link in a mail or a text came for.
+ * @returns {{element: HTMLElement, show: (pending: Sheet["pending"], mayDecide?: boolean) => void}}
  */
-export function waitingList(refresh) {
+export function waitingList(refresh, asked = "") {
   const element = h("div", { className: "waiting" });
   /** Why the last decision was refused, or what it set aside. It outlasts a refresh, and also the item itself if that went stale. */
   let refusal = { id: "", message: "" };
+  let wasThere = !asked;
 
   /** @type {(question: Question) => HTMLElement} */
   function item({ id, booking, asks, reason, answers = ["Approve", "Reject"], decide }) {
@@ -83,7 +85,7 @@ export function waitingList(refresh) {
     };
     return h(
       "article",
-      { ariaLabel: `${booking.customer} ${asks}` },
+      { ariaLabel: `${booking.customer} ${asks}`, className: id === asked ? "asked" : "" },
       h("p", {}, h("strong", {}, booking.customer), ` ${asks}`),
       quiet(`${booking.service} with ${booking.staff}, ${spoken(booking.date)} at ${booking.start}`),
       booking.phone && quiet(`${booking.phone}${booking.verified ? "" : " (not verified)"}`),
@@ -108,7 +110,7 @@ export function waitingList(refresh) {
     };
     return h(
       "article",
-      { ariaLabel: `${from} left a message` },
+      { ariaLabel: `${from} left a message`, className: id === asked ? "asked" : "" },
       h("p", {}, h("strong", {}, from), ` left a message, ${spoken(at.slice(0, 10))} at ${at.slice(11, 16)}`),
       booking && quiet(`${booking.service} with ${booking.staff}, ${spoken(booking.date)} at ${booking.start}`),
       quiet(`${phone}${verified ? "" : " (not verified)"}`),
@@ -117,12 +119,14 @@ export function waitingList(refresh) {
     );
   }
 
-  /** @type {(pending: Sheet["pending"]) => void} */
-  function show(pending) {
-    const open = questions(pending);
+  /** @type {(pending: Sheet["pending"], mayDecide?: boolean) => void} */
+  function show(pending, mayDecide = true) {
+    const open = questions(mayDecide ? pending : { ...pending, requests: [] });
+    wasThere ||= [...open, ...pending.messages].some(({ id }) => id === asked);
     const isOrphan = refusal.id && !open.some(({ id }) => id === refusal.id);
     fill(
       element,
+      !wasThere && h("p", { className: "notice" }, "What that link was about no longer waits."),
       isOrphan && problem(refusal.message),
       ...pending.allowances_reached.map((allowance) => floodNotice(allowance, refresh)),
       ...pending.calendars_failing.map(({ staff_id, read_at, last_error }) =>

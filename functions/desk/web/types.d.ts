@@ -150,3 +150,31 @@ interface ToolReply {
   slots?: { times: string[] }[];
   alternatives?: Alternative[];
 }
+
+interface You {
+  person_id: string;
+  name: string;
+  role: string;
+  business: string;
+  businesses: string[];
+}
+
+interface Latest {
+  changes: number;
+  today: string;
+  time_now: string;
+  may: string[];
+  you?: You;
+}
+
+type SignIn = { sign_in_id: string; name: string; last_used: string };
+type Invitation = { name: string; url: string; qr: string[]; until: string };
+
+interface Person {
+  person_id: string;
+  name: string;
+  role: string;
+  invited_until: string | null;
+  devices: SignIn[];
+  assistants: SignIn[];
+}

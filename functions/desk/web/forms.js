@@ -4,7 +4,7 @@ import { seatsTaken } from "./calendar.js";
 import { dialog } from "./dialog.js";
 import { badge, button, clock, field, fill, h, options, quiet, spoken } from "./dom.js";
 
-/** @typedef {{sheet: Sheet, refresh: () => Promise<void>, showLog: (booking: string) => void}} Desk */
+/** @typedef {{sheet: Sheet, refresh: () => Promise<void>, showLog?: (booking: string) => void}} Desk */
 
 /** @type {(label: string, name: string, properties?: Partial<HTMLInputElement>) => HTMLElement} */
 const input = (label, name, properties = {}) =>
@@ -57,7 +57,15 @@ export function walkIn({ sheet, refresh }, staffId = "", time = sheet.time_now, 
 /** @type {(desk: Desk) => void} */
 export function blockTime({ sheet, refresh }) {
   const controls = [
-    field("Who", h("select", { name: "staff" }, ...options([...staffChoices(sheet), ["", "Everyone"]]))),
+    field(
+      "Who",
+      h(
+        "select",
+        { name: "staff" },
+        ...options(staffChoices(sheet)),
+        sheet.columns.length > 1 && h("option", { value: "" }, "Everyone"),
+      ),
+    ),
     input("Date", "date", { type: "date", value: sheet.date }),
     input("From (optional)", "start", { type: "time", required: false }),
     input("To (optional)", "end", { type: "time", required: false }),
@@ -145,7 +153,7 @@ export function bookingDetails({ sheet, refresh, showLog }, booking) {
   };
   const history = () => {
     close();
-    showLog(booking.id);
+    showLog?.(booking.id);
   };
 
   const { status } = booking;
@@ -168,7 +176,10 @@ export function bookingDetails({ sheet, refresh, showLog }, booking) {
         `A request to ${booking.pending_request.type}. Moving, cancelling or closing the booking ends it.`,
     ],
     ["Notes", booking.notes],
-    ["Booking", h("span", {}, h("code", {}, booking.id), " ", button("History", history, { className: "link" }))],
+    [
+      "Booking",
+      h("span", {}, h("code", {}, booking.id), " ", showLog && button("History", history, { className: "link" })),
+    ],
   ];
   const rows = facts.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : []));
   show(

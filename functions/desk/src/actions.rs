@@ -1,0 +1,68 @@
+//! The page's requests: staff actions, taken as whoever is signed in.
+
+use chrono::TimeDelta;
+use http::StatusCode;
+use qrcode::{Color, QrCode};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use slotkeeper_actions::{LATEST, with_url};
+use slotkeeper_engine::{Call, Reply};
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_store::Fault;
+
+use crate::own::{ADD_DEVICE, ME, SIGN_OUT};
+use crate::visit::{Visit, with_cookie};
+use crate::{Answer, answer};
+
+#[derive(Default, Deserialize)]
+struct Query {
+    /// Chooses among the device's own sign-ins.
+    business: Option<String>,
+}
+
+/// Any other field, `business` and `by` among them, is one of the action's own arguments or is refused.
+#[derive(Deserialize)]
+struct Asked {
+    action: String,
+    idempotency_key: Option<String>,
+    #[serde(flatten)]
+    arguments: Map<String, Value>,
+}
+
+pub async fn answer(visit: &Visit<'_>) -> Result<Answer, Fault> {
+    let query: Query = serde_urlencoded::from_str(visit.request.uri.query().unwrap_or_default()).unwrap_or_default();
+    let Some(person) = visit.person(query.business.as_deref()).await? else {
+        return Ok(answer::refusal(&Refusal::SignedOut));
+    };
+    let Ok(Asked { action, idempotency_key, arguments }) = serde_json::from_slice(visit.body) else {
+        return Ok(answer::refusal(&Refusal::BadInput("Send a JSON object with an \"action\".".into())));
+    };
+    let account = &person.admitted.account;
+    // No one is given another's reply.
+    let idempotency_key = idempotency_key.map(|key| format!("{} {key}", account.id));
+    let call = Call { idempotency_key, ..visit.call(&person, &action, arguments.into()) };
+    let mut reply = with_qr(match [&ME, &ADD_DEVICE, &SIGN_OUT].into_iter().find(|own| own.name == action) {
+        Some(own) => with_url(visit.engine().run(own, &call).await, &visit.site),
+        None => visit.desk.staff.clone().with_desk(Some(visit.site.clone())).perform(call).await,
+    });
+    if action == LATEST && reply.is_ok() {
+        let businesses: Vec<_> = visit.cookies().map(|pass| pass.business).collect();
+        reply.0["you"] = json!({"person_id": account.id, "name": account.name, "role": account.role, "business": person.pass.business, "businesses": businesses});
+    }
+    let answer = answer::json(StatusCode::OK, &reply.0);
+    Ok(match action.as_str() {
+        // An open page asks this by itself, so it is no sign of anyone's being there.
+        LATEST => answer,
+        _ if reply.0["ended"] == person.pass.sign_in.as_str() => with_cookie(answer, &person.pass, TimeDelta::zero()),
+        _ => visit.noting_use(person, answer).await,
+    })
+}
+
+/// An invitation, with the rows of its address's QR code, in which `#` is dark.
+pub fn with_qr(mut reply: Reply) -> Reply {
+    if let Some(code) = reply.0["url"].as_str().and_then(|url| QrCode::new(url).ok()) {
+        let row = |row: &[Color]| row.iter().map(|it| it.select('#', '.')).collect::<String>();
+        reply.0["qr"] = code.to_colors().chunks(code.width()).map(row).collect();
+    }
+    reply
+}

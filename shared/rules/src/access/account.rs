@@ -1,0 +1,148 @@
+//! Someone who may use the hosted desk, with their invitations, devices and assistants.
+
+use std::collections::BTreeMap;
+use std::mem::discriminant;
+
+use chrono::TimeDelta;
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use crate::access::grant::Grant;
+use crate::access::key::Holder;
+use crate::access::pass::{Kind, Pass};
+use crate::access::role::Role;
+use crate::access::site::DESK;
+use crate::base::digest::Digest;
+use crate::base::id::{self, AccountId, BusinessId, SignInId};
+use crate::base::refusal::Refusal;
+use crate::base::time::Instant;
+
+pub const INVITATION_LASTS: TimeDelta = TimeDelta::hours(48);
+/// How long a device or an assistant may go unused.
+pub const IDLE_LIMIT: TimeDelta = TimeDelta::days(90);
+/// For one business.
+pub const MOST_PEOPLE: usize = 200;
+/// Of a person's devices, and of their assistants.
+const MOST_OF_A_KIND: usize = 20;
+
+/// One record holds all of a person's ways in, so that one write ends them all.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Account {
+    pub id: AccountId,
+    pub name: String,
+    pub role: Role,
+    pub holder: Option<Holder>,
+    pub created_at: Instant,
+    pub is_removed: bool,
+    pub sign_ins: Vec<SignIn>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SignIn {
+    pub id: SignInId,
+    pub since: Instant,
+    pub by: Means,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Means {
+    Invitation {
+        digest: Digest,
+    },
+    Device {
+        digest: Digest,
+        name: String,
+    },
+    /// With the host that it is answered at.
+    Assistant {
+        name: String,
+        host: String,
+    },
+}
+
+/// What changes with use, and so is no part of the diary or its log.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub used_at: Instant,
+    /// For an assistant.
+    pub grant: Option<Grant>,
+}
+
+pub type Usages = BTreeMap<SignInId, Usage>;
+
+impl SignIn {
+    pub fn lapses_at(&self, usage: Option<&Usage>) -> Instant {
+        match self.by {
+            Means::Invitation { .. } => self.since + INVITATION_LASTS,
+            Means::Device { .. } => usage.map_or(self.since, |it| it.used_at.max(self.since)) + IDLE_LIMIT,
+            Means::Assistant { .. } => usage.and_then(|it| it.grant.as_ref()).map_or(self.since, |grant| grant.until),
+        }
+    }
+
+    /// Whether `pass` is this invitation, this device's cookie, or one of this assistant's access tokens.
+    pub fn accepts(&self, pass: &Pass, usage: &Usage, now: Instant) -> bool {
+        match (&self.by, pass.kind) {
+            (Means::Invitation { digest }, Kind::Invitation) | (Means::Device { digest, .. }, Kind::Device) => {
+                *digest == pass.digest()
+            }
+            (Means::Assistant { .. }, Kind::Access) => usage.grant.as_ref().is_some_and(|it| it.admits(pass, now)),
+            _ => false,
+        }
+    }
+}
+
+impl Account {
+    pub fn sign_in(&self, id: &SignInId) -> Option<&SignIn> {
+        self.sign_ins.iter().find(|it| it.id == *id)
+    }
+
+    pub fn without_lapsed(mut self, usages: &Usages, now: Instant) -> Self {
+        self.sign_ins.retain(|it| now < it.lapses_at(usages.get(&it.id)));
+        self
+    }
+
+    pub fn add(&mut self, sign_in: SignIn) -> Result<(), Refusal> {
+        let alike = self.sign_ins.iter().filter(|it| discriminant(&it.by) == discriminant(&sign_in.by));
+        if alike.count() >= MOST_OF_A_KIND {
+            return Err(Refusal::TooManySignIns(MOST_OF_A_KIND));
+        }
+        self.sign_ins.push(sign_in);
+        Ok(())
+    }
+
+    /// In place of any unused one. Gives its path, whose secret is in the fragment, which no server is sent.
+    pub fn invite(&mut self, business: &BusinessId, now: Instant, rng: &mut impl Rng) -> String {
+        let (business, account, sign_in) = (business.clone(), self.id.clone(), SignInId::random(rng));
+        let pass = Pass { kind: Kind::Invitation, business, account, sign_in, secret: id::secret(rng) };
+        self.withdraw_invitation();
+        let by = Means::Invitation { digest: pass.digest() };
+        self.sign_ins.push(SignIn { id: pass.sign_in.clone(), since: now, by });
+        format!("{DESK}#{}", pass.reveal())
+    }
+
+    /// An unused invitation goes with a device, which may have made it.
+    pub fn end(&mut self, id: &SignInId) {
+        if self.sign_in(id).is_some_and(|it| matches!(it.by, Means::Device { .. })) {
+            self.withdraw_invitation();
+        }
+        self.sign_ins.retain(|it| it.id != *id);
+    }
+
+    fn withdraw_invitation(&mut self) {
+        self.sign_ins.retain(|it| !matches!(it.by, Means::Invitation { .. }));
+    }
+
+    pub fn removed(&self) -> Self {
+        Self { is_removed: true, sign_ins: vec![], ..self.clone() }
+    }
+
+    /// How the log names them. A name that was only claimed comes after `staff:`.
+    pub fn actor(&self) -> String {
+        format!("person:{}:{}", self.id, self.name)
+    }
+
+    pub fn assistant(&self) -> String {
+        format!("assistant:{}:{}", self.id, self.name)
+    }
+}

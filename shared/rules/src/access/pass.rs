@@ -1,0 +1,66 @@
+//! The secrets that stand for a person. Only their digests are stored.
+
+use crate::base::digest::Digest;
+use crate::base::id::{AccountId, BusinessId, SignInId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Invitation,
+    /// In a cookie.
+    Device,
+    Code,
+    Access,
+    Refresh,
+}
+
+impl Kind {
+    const ALL: [Self; 5] = [Self::Invitation, Self::Device, Self::Code, Self::Access, Self::Refresh];
+
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Invitation => "sli_",
+            Self::Device => "sld_",
+            Self::Code => "slc_",
+            Self::Access => "sla_",
+            Self::Refresh => "slr_",
+        }
+    }
+}
+
+/// It names its business, person and sign-in, so that checking it takes no search. It cannot be printed by mistake.
+#[derive(Clone)]
+pub struct Pass {
+    pub kind: Kind,
+    pub business: BusinessId,
+    pub account: AccountId,
+    pub sign_in: SignInId,
+    pub secret: String,
+}
+
+impl Pass {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (kind, rest) = Kind::ALL.into_iter().find_map(|kind| Some((kind, text.strip_prefix(kind.prefix())?)))?;
+        let [secret, sign_in, account, business] = rest.rsplitn(4, '_').collect::<Vec<_>>()[..] else { return None };
+        Some(Self {
+            kind,
+            business: business.to_owned().try_into().ok()?,
+            account: AccountId::parse(account)?,
+            sign_in: SignInId::parse(sign_in)?,
+            secret: secret.into(),
+        })
+    }
+
+    pub fn reveal(&self) -> String {
+        let Self { kind, business, account, sign_in, secret } = self;
+        format!("{}{business}_{account}_{sign_in}_{secret}", kind.prefix())
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of(&self.reveal())
+    }
+
+    /// Another, for the same sign-in.
+    pub fn with(&self, kind: Kind, secret: String) -> Self {
+        Self { kind, secret, ..self.clone() }
+    }
+}

@@ -1,0 +1,72 @@
+//! The addresses at which Slotkeeper is reached.
+
+use url::{Host, Url};
+
+use crate::base::id::BusinessId;
+
+pub const DESK: &str = "/desk/";
+/// Hosted assistants may say that they are calling from these.
+const ASSISTANTS: [&str; 3] = ["https://claude.ai", "https://claude.com", "https://chatgpt.com"];
+
+/// Which `Host` headers are served.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Hosts {
+    /// On someone's own machine, where a web page could otherwise reach the port by rebinding its own name.
+    Loopback,
+    /// The same, and a tunnel with this origin.
+    Tunnel(String),
+    /// The HTTP API answers for no host but its own.
+    Any,
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name.rsplit('.').next() == Some("localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+/// Only this machine is reached without TLS.
+fn origin_of(host: &str) -> Option<String> {
+    let url = |scheme| Url::parse(&format!("{scheme}://{host}")).ok().filter(|_| !host.contains(['/', '@']));
+    Some(url("http").filter(is_loopback).or_else(|| url("https"))?.origin().ascii_serialization())
+}
+
+impl Hosts {
+    /// The origin that links and metadata name, in answer to `host`. `None` if that host is not served.
+    pub fn site(&self, host: &str) -> Option<String> {
+        let asked = origin_of(host)?;
+        let is_local = asked.starts_with("http:");
+        match self {
+            Self::Loopback => is_local.then_some(asked),
+            Self::Tunnel(site) => (is_local || asked == *site).then(|| site.clone()),
+            Self::Any => Some(asked),
+        }
+    }
+
+    /// Whether `origin` is that of Slotkeeper's own pages.
+    pub fn is_own(&self, host: &str, origin: &str) -> bool {
+        [origin_of(host), self.site(host)].iter().flatten().any(|own| own == origin)
+    }
+
+    pub fn lets_in_assistants_from(&self, origin: &str) -> bool {
+        *self != Self::Loopback && ASSISTANTS.contains(&origin)
+    }
+}
+
+/// Where a business's people sign their assistants in.
+pub fn issuer(site: &str, business: &BusinessId) -> String {
+    format!("{site}{DESK}oauth/{business}")
+}
+
+/// The business's two MCP addresses. The first always asks for a token.
+pub fn resources(site: &str, business: &BusinessId) -> [String; 2] {
+    [format!("{site}/mcp/{business}/signin"), format!("{site}/mcp/{business}")]
+}
+
+/// Opens the desk at what waits under the id `about`. It is no secret, and grants nothing.
+pub fn desk_link(site: &str, business: &BusinessId, about: Option<&str>) -> String {
+    format!("{site}{DESK}?business={business}{}", about.map(|id| format!("&show={id}")).unwrap_or_default())
+}
