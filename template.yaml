@@ -59,7 +59,6 @@ Globals:
         SLOTKEEPER_DIARY_TABLE: !Ref DiaryTable
         SLOTKEEPER_AUDIT_TABLE: !Ref AuditTable
         SLOTKEEPER_SCRATCH_TABLE: !Ref ScratchTable
-        SLOTKEEPER_DESK: !If [HasDesk, !GetAtt Api.ApiEndpoint, ""]
         SLOTKEEPER_CHECKPOINTS: !Sub s3://${CheckpointBucket}
 
 Resources:
@@ -645,6 +644,9 @@ Resources:
     Properties:
       FunctionName: !Sub ${AWS::StackName}-router
       Timeout: 29
+      Environment:
+        Variables:
+          SLOTKEEPER_DESK: !If [HasDesk, !GetAtt Api.ApiEndpoint, ""]
       Policies:
         - !Ref LogCallsPolicy
         - Statement:
@@ -764,6 +766,9 @@ Resources:
     Properties:
       FunctionName: !Sub ${AWS::StackName}-staff
       Timeout: 60
+      Environment:
+        Variables:
+          SLOTKEEPER_DESK: !If [HasDesk, !GetAtt Api.ApiEndpoint, ""]
       Policies:
         - !Ref LogCallsPolicy
         - !Ref VerifyPolicy
@@ -909,6 +914,7 @@ Resources:
         Variables:
           SLOTKEEPER_MAIL_TOPICS: !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:${AWS::StackName}-mail-
           SLOTKEEPER_SITE: !GetAtt Api.ApiEndpoint
+          SLOTKEEPER_DESK: !If [HasDesk, !GetAtt Api.ApiEndpoint, ""]
       Events:
         EveryMinute:
           Type: Schedule

@@ -18,6 +18,9 @@ use crate::{Answer, answer};
 struct Query {
     /// Chooses among the device's own sign-ins.
     business: Option<String>,
+    /// The page is keeping itself up to date, which is no sign of anyone's being there.
+    #[serde(default)]
+    unasked: bool,
 }
 
 /// Any other field, `business` and `by` among them, is one of the action's own arguments or is refused.
@@ -50,9 +53,8 @@ pub async fn answer(visit: &Visit<'_>) -> Result<Answer, Fault> {
         reply.0["you"] = json!({"person_id": account.id, "name": account.name, "role": account.role, "business": person.pass.business, "businesses": businesses});
     }
     let answer = answer::json(StatusCode::OK, &reply.0);
-    Ok(match action.as_str() {
-        // An open page asks this by itself, so it is no sign of anyone's being there.
-        LATEST => answer,
+    Ok(match () {
+        _ if query.unasked || action == LATEST => answer,
         _ if reply.0["ended"] == person.pass.sign_in.as_str() => with_cookie(answer, &person.pass, TimeDelta::zero()),
         _ => visit.noting_use(person, answer).await,
     })

@@ -44,9 +44,13 @@ export async function post(path, body, headers = {}) {
  * @template T
  * @param {string} action
  * @param {object} fields
+ * @param {boolean} unasked The page is only keeping itself up to date.
  * @returns {Promise<Reply<T>>}
  */
-export function staff(action, fields = {}) {
+export function staff(action, fields = {}, unasked = false) {
   const business = new URLSearchParams(location.search).get("business");
-  return post(business ? `staff?${new URLSearchParams({ business })}` : "staff", { action, ...fields });
+  return post(`staff?${new URLSearchParams({ ...(business && { business }), unasked: String(unasked) })}`, {
+    action,
+    ...fields,
+  });
 }

@@ -79,7 +79,7 @@ async function look() {
 async function refresh() {
   const request = ++latestRequest;
   /** @type {Reply<Sheet>} */
-  const sheet = await staff("day", { date });
+  const sheet = await staff("day", { date }, Date.now() - touchedAt > IDLE_AFTER_MS);
   // A slow answer must not replace a later one.
   if (request !== latestRequest || isSignedOut) return;
   if (!sheet.ok) return trouble(sheet);

@@ -42,7 +42,9 @@ function showInvitation(reply, after) {
   const copy = button("Copy", () => navigator.clipboard.writeText(url).then(() => fill(copy, "Copied")));
   show(
     [
-      quiet(`It signs one device in as ${name}, until ${when(until)}. It is not shown again.`),
+      quiet(
+        `It signs one device in as ${name}, until ${when(until)}. It is not shown again, and stops if this device signs out.`,
+      ),
       qrCode(qr),
       field("Link", link),
     ],

@@ -4,7 +4,8 @@ import { expect } from "./stage.js";
 
 /** @typedef {ReturnType<typeof import("./stage.js").stage>} Stage */
 
-export const [TODAY, THURSDAY] = ["2027-01-12", "2027-01-14"];
+const TODAY = "2027-01-12";
+export const THURSDAY = "2027-01-14";
 const [CARLA, RUI, RENATA] = ["+5511955550100", "+5511955550101", "+5511955550102"];
 const CONFIRMED = { customer_confirmed: true };
 

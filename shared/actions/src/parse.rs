@@ -33,12 +33,17 @@ pub fn span_from_today(context: &CallContext, from: Option<&str>, to: Option<&st
     span(context, Some(from.unwrap_or(&context.business.zone.date(context.now).to_string())), to)
 }
 
-/// Whom an action is to be for. A professional can name no one else, and need not name themselves.
-pub fn staff_in_reach(context: &CallContext, typed: Option<String>) -> Result<Option<String>, Refusal> {
-    let caller = &context.call.caller;
-    if caller.staff.is_none() {
-        return Ok(typed);
+/// Whom an action with `services` is to be for. A professional gets only their own, and need not name themselves.
+pub fn staff_in_reach<'a>(
+    context: &CallContext,
+    typed: Option<String>,
+    services: impl IntoIterator<Item = &'a String>,
+) -> Result<Option<String>, Refusal> {
+    let (business, caller) = (context.business, &context.call.caller);
+    let Some(own) = caller.staff.as_ref().and_then(|id| business.member_by_id(id)) else { return Ok(typed) };
+    let is_others = |typed: &String| business.service(typed).is_ok_and(|it| !own.services.contains(&it.id));
+    if services.into_iter().any(is_others) || caller.scope(business, typed.as_deref()).is_err() {
+        return Err(Refusal::OthersDiary);
     }
-    let own = caller.scope(context.business, typed.as_deref()).map_err(|_| Refusal::OthersDiary)?;
-    Ok(own.map(|id| id.to_string()))
+    Ok(Some(own.id.to_string()))
 }

@@ -27,10 +27,10 @@ const WAITLIST: &str = "Offer join_waitlist, to hear if a time opens. leave_wait
 #[derive(Deserialize, JsonSchema)]
 pub struct SlotSearch {
     /// Id or name. Needed without booking_id.
-    service: Option<String>,
+    pub service: Option<String>,
     /// More services for the same visit, done after it in this order.
     #[serde(default)]
-    extra_services: Vec<String>,
+    pub extra_services: Vec<String>,
     /// YYYY-MM-DD. Leave out for the first day with a free time.
     date: Option<String>,
     /// YYYY-MM-DD. Searches every day from date to this one.
@@ -160,6 +160,7 @@ impl CallContext<'_> {
             Some(id) => Some(self.booking_with(id, may_see, needs(soon)).await?.value),
             None => None,
         };
+        moved.iter().try_for_each(|booking| self.call.caller.check_is_all_theirs(booking))?;
         let query = search.query(self, moved.as_ref())?;
         check_horizon(business, self.now, date)?;
         if dates.is_empty() {

@@ -95,6 +95,7 @@ impl<'a> CallContext<'a> {
     }
 
     pub async fn decide(&mut self, booking: &Stored<Booking>, command: Command<'_>) -> Result<Decided, Failure> {
+        self.call.caller.check_may_change(booking, command)?;
         let person = command.person(booking);
         let days_to_write = booking.uses().iter().map(|used| used.busy.during.days()).collect();
         let mut needs = self.needs_of(None, person.as_ref());
@@ -170,11 +171,13 @@ impl<'a> CallContext<'a> {
         old: Option<&Stored<Booking>>,
         outcome: Result<Transition, Refused<'_>>,
     ) -> Result<Decided, Failure> {
+        // What is in a professional's way may be a colleague's booking.
+        let outcome = outcome.map_err(|refused| match refused.refusal {
+            Refusal::SlotTaken(_) if self.call.caller.staff.is_some() => Refused { refusal: Refusal::SlotTaken(vec![]), ..refused },
+            _ => refused,
+        });
         match outcome {
-            Ok(transition) => {
-                self.call.caller.check_places(old.map(|old| &old.value), transition.booking())?;
-                Ok(Decided { old: old.cloned(), transition })
-            }
+            Ok(transition) => Ok(Decided { old: old.cloned(), transition }),
             Err(Refused { refusal, wanted: None }) => Err(refusal.into()),
             Err(Refused { refusal, wanted: Some(wanted) }) => {
                 Err(Failure::Refused(refusal, Some(self.alternatives(&wanted.0, wanted.1).await?)))

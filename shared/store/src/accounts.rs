@@ -70,7 +70,10 @@ impl BusinessStore<'_> {
 
     /// The same, if `pass` is an invitation, a device's cookie or an access token that works.
     pub async fn admit_pass(&self, pass: &Pass, now: Instant) -> Result<Option<Admitted>, Fault> {
-        Ok(self.sign_in_named(pass, now).await?.filter(|it| it.sign_in.accepts(pass, &it.usage.value, now)))
+        let admitted = self.sign_in_named(pass, now).await?.filter(|it| it.sign_in.accepts(pass, &it.usage.value, now));
+        let Some((maker, device)) = admitted.as_ref().and_then(|it| it.sign_in.made_on()) else { return Ok(admitted) };
+        let is_still_in = self.account(maker).await?.is_some_and(|maker| maker.sign_in(device).is_some());
+        Ok(admitted.filter(|_| is_still_in))
     }
 
     /// With no entry in the log. False if someone else has written it since it was read.

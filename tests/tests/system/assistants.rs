@@ -148,6 +148,11 @@ async fn the_client_or_the_person_can_end_a_grant() {
     let id = desk.staff("me", json!({})).await["assistants"][0]["sign_in_id"].take();
     done(desk.staff("sign_out", json!({"sign_in_id": id})).await);
     assert_eq!(desk.status(&others).await, 401);
+
+    for _ in 0..21 {
+        assert!(desk.allow().await["code"].is_string());
+    }
+    assert_eq!(list(&assistants(&desk).await).len(), 20);
 }
 
 #[tokio::test]
@@ -168,6 +173,7 @@ async fn only_a_press_on_the_consent_page_leads_anywhere() {
         json!({"redirect_uri": format!("{CALLBACK}/")}),
         json!({"redirect_uri": "https://claude.ai:8443/api/mcp/auth_callback"}),
         json!({"redirect_uri": "javascript:alert(1)"}),
+        json!({"redirect_uri": "http://LOCALHOST:5/a/../back?app=1"}),
         json!({"redirect_uri": null}),
         json!({"client_id": "claude"}),
         json!({"client_id": "https://127.0.0.1:1/client.json"}),

@@ -67,6 +67,7 @@ async fn an_invitation_lapses_after_48_hours_and_a_device_after_90_idle_days() {
     assert!(used.header("set-cookie").starts_with(&phone.cookie), "the cookie's life is renewed too");
     shop.advance(89 * DAY);
     done(phone.staff("latest", json!({})).await);
+    done(phone.send("POST", "/desk/staff?unasked=true", &[], r#"{"action": "day"}"#).await.json());
     shop.advance(DAY);
     assert_eq!(outcome(&phone.staff("day", json!({})).await), "signed_out");
     assert_eq!(shop.staff("people", json!({})).await["people"][0]["devices"], json!([]));
@@ -115,9 +116,12 @@ async fn a_person_adds_and_ends_only_their_own_devices_and_removal_ends_all() {
     let after = [tablet.staff("day", json!({})).await, Browser::new(&shop).join(&link["url"], 0).await.json()];
     assert_eq!((after.each_ref().map(outcome), phone.status(&tokens).await), (["signed_out", "bad_invitation"], 401));
 
+    let unused = done(owner.staff("invite", json!({"name": "Rui", "role": "owner"})).await);
     let out = owner.send("POST", "/desk/staff", &[], r#"{"action": "sign_out"}"#).await;
     assert!(out.header("set-cookie").ends_with("Max-Age=0"));
     assert_eq!(outcome(&owner.staff("day", json!({})).await), "signed_out");
+    assert_eq!(outcome(&Browser::new(&shop).join(&unused["url"], 0).await.json()), "bad_invitation");
+    assert!(!shop.staff("people", json!({})).await.to_string().contains("invited_until\":\""));
 }
 
 #[tokio::test]

@@ -111,11 +111,18 @@ async fn a_professional_reaches_their_own_diary_and_no_other() {
     done(ana.staff("set_status", json!({"booking_id": shared, "paid": 10})).await);
     done(ana.staff("move", json!({"booking_id": own, "new_time": "11:00"})).await);
 
+    assert_eq!(ana.staff("move", json!({"booking_id": own, "new_time": "14:00"})).await["error"], "customer_busy");
+    assert_eq!(ana.staff("book", wish(json!({"time": "11:00", "customer_phone": null}))).await["message"], "That time is taken.");
     let refused = [
         ("book", wish(json!({"date": THU, "staff": "bia"})), "not_allowed"),
         ("book", wish(json!({"date": THU, "extra_services": ["nails"]})), "not_allowed"),
         ("move", json!({"booking_id": own, "new_time": "12:00", "staff": "bia"}), "not_allowed"),
         ("move", json!({"booking_id": shared, "new_time": "15:00"}), "not_allowed"),
+        ("move", json!({"booking_id": own, "extra_services": ["nails"]}), "not_allowed"),
+        ("edit", json!({"booking_id": shared, "customer_phone": phone(2)}), "not_allowed"),
+        ("set_status", json!({"booking_id": shared, "price": 1}), "not_allowed"),
+        ("find_slots", json!({"booking_id": shared}), "not_allowed"),
+        ("find_slots", json!({"service": "cut", "extra_services": ["nails"]}), "not_allowed"),
         ("block", json!({"date": THU, "staff": "everyone"}), "not_allowed"),
         ("find_slots", json!({"booking_id": bias}), "not_found"),
         ("move", json!({"booking_id": bias, "new_time": "16:00", "staff": "ana"}), "not_found"),

@@ -19,6 +19,12 @@ const REGISTERED: &str = "client_";
 /// Of an id. It has to fit in an address.
 const MOST_BYTES: usize = 2000;
 const LONGEST_NAME: usize = 60;
+/// Their hosts refuse some cloud addresses. These are their ids, names and redirects, for when a document cannot be had.
+const WELL_KNOWN: [(&str, &str, &[&str]); 3] = [
+    ("https://claude.ai/oauth/mcp-oauth-client-metadata", "Claude", &["https://claude.ai/api/mcp/auth_callback"]),
+    ("https://claude.ai/oauth/claude-code-client-metadata", "Claude Code", &["http://localhost/callback", "http://127.0.0.1/callback"]),
+    ("https://chatgpt.com/oauth/client.json", "ChatGPT", &["https://chatgpt.com/connector_platform_oauth_redirect"]),
+];
 
 /// Anyone may register anything, so a registration's id is simply this, encoded. A stranger then makes us store nothing.
 #[derive(Serialize, Deserialize)]
@@ -81,10 +87,17 @@ pub fn register(visit: &Visit) -> Answer {
     answer::json(StatusCode::CREATED, &registered)
 }
 
-async fn fetch(visit: &Visit<'_>, id: &str) -> Result<Registration, String> {
-    let outbound = visit.desk.outbound.get_or_try_init(async || Outbound::new(visit.desk.url_policy)).await?;
-    let document: Document =
-        serde_json::from_slice(&outbound.get(id).await?).map_err(|_| "it is no client metadata document")?;
+/// What was fetched from `id`, or why nothing was.
+fn published(id: &str, fetched: Result<Vec<u8>, String>) -> Result<Registration, String> {
+    let text = match (fetched, WELL_KNOWN.iter().find(|(known, ..)| *known == id)) {
+        (Err(why), Some((_, name, uris))) => {
+            tracing::warn!(id, why, "a client's document was not fetched");
+            json!({"client_id": id, "client_name": name, "redirect_uris": uris}).to_string().into()
+        }
+        (fetched, _) => fetched?,
+    };
+    let document = serde_json::from_slice(&text).ok().filter(|it: &Document| it.registration.client_name.is_some());
+    let document = document.ok_or("it is no client metadata document")?;
     let mut methods = document.token_endpoint_auth_methods_supported.iter();
     match document.token_endpoint_auth_method.as_deref() {
         _ if document.client_id != id => Err("it names another client_id".into()),
@@ -109,9 +122,8 @@ impl Client {
                     None,
                 ),
                 (None, Some(url)) => {
-                    let fetched = fetch(visit, id)
-                        .await
-                        .map_err(|why| format!("The app's description at {id} cannot be used: {why}."))?;
+                    let outbound = visit.desk.outbound.get_or_try_init(async || Outbound::new(visit.desk.url_policy)).await?;
+ let fetched = published(id, outbound.get(id).await).map_err(|why| format!("The app's description at {id} cannot be used: {why}."))?;
                     (Some(fetched), Some(url.authority().to_owned()))
                 }
                 (None, None) => (None, None),
@@ -125,10 +137,25 @@ impl Client {
     /// `asked`, if it is exactly one of the client's. On loopback any port will do, as RFC 8252 has it.
     pub fn redirect(&self, asked: &str) -> Option<Url> {
         let on_any_port = |uri: &str| {
-            let mut url = redirect(uri).filter(|url| url.scheme() == "http")?;
-            url.set_port(None).ok().map(|()| url)
+            let port = redirect(uri).filter(|url| url.scheme() == "http")?.port();
+            Some(port.map_or_else(|| uri.into(), |port| uri.replacen(&format!(":{port}"), "", 1)))
         };
         let is_it = |own: &String| own == asked || on_any_port(own).is_some_and(|own| Some(own) == on_any_port(asked));
         redirect(asked).filter(|_| self.redirect_uris.iter().any(is_it))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_well_known_client_does_without_its_document_and_only_until_that_can_be_had() {
+        let (id, refused) = (WELL_KNOWN[0].0, || Err("HTTP 403".to_owned()));
+        let redirects = |id, fetched| published(id, fetched).map(|it| it.redirect_uris.concat());
+        assert_eq!(redirects(id, refused()), Ok("https://claude.ai/api/mcp/auth_callback".into()));
+        assert_eq!(redirects("https://claude.ai/other", refused()), Err("HTTP 403".into()));
+        let document = json!({"client_id": id, "client_name": "Claude", "redirect_uris": ["https://claude.com/new"]});
+        assert_eq!(redirects(id, Ok(document.to_string().into())), Ok("https://claude.com/new".into()));
     }
 }

@@ -78,7 +78,7 @@ impl Operation for BlockTime {
     type Output = Changed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
-        let staff = match staff_in_reach(context, self.staff)?.map(|typed| (context.business.member(&typed), typed)) {
+        let staff = match staff_in_reach(context, self.staff, [])?.map(|typed| (context.business.member(&typed), typed)) {
             Some((Err(_), typed)) if typed.eq_ignore_ascii_case("everyone") => None,
             named => named.map(|(member, _)| member).transpose()?.map(|staff| staff.id.clone()),
         };

@@ -54,7 +54,7 @@ impl Operation for Book {
         let phone =
             self.customer_phone.as_ref().map(|phone| Phone::parse(phone, context.business.country)).transpose()?;
         check_customer_name(&self.customer_name)?;
-        let staff = staff_in_reach(context, self.staff)?;
+        let staff = staff_in_reach(context, self.staff, self.extra_services.iter().chain([&self.service]))?;
         let query = SlotQuery::assigned(context.business, &self.service, &self.extra_services, staff.as_deref())?;
         let visit =
             Visit { query, name: &self.customer_name, phone, notes: self.notes.as_deref(), strict: self.strict };

@@ -43,8 +43,8 @@ impl Operation for Move {
         let date = self.new_date.as_deref().map(parse::diary_date).transpose()?;
         let (time, services) =
             (self.new_time.as_deref(), NewServices { first: self.service.as_deref(), extra: &self.extra_services });
-        staff_in_reach(context, self.staff.clone())?;
-        let amendment = Amendment::parse(&context.business.zone, date, time, services, self.staff.as_deref())?;
+        let staff = staff_in_reach(context, self.staff, self.extra_services.iter().chain(&self.service))?;
+        let amendment = Amendment::parse(&context.business.zone, date, time, services, staff.as_deref())?;
         let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
         let amendment = Amendment { price, strict: self.strict, message: self.message.as_deref(), ..amendment };
         change(context, &self.booking_id, self.if_revision, Command::Amend(amendment)).await

@@ -34,7 +34,7 @@ pub struct Invited {
 impl Invited {
     /// Stores `account` with a new invitation.
     pub fn to(old: Option<&Stored<Account>>, mut account: Account, context: &mut CallContext) -> Result<Self, Fault> {
-        let path = account.invite(&context.business.id, context.now, &mut context.rng);
+        let path = account.invite(&context.business.id, context.call.caller.signed_in.clone(), context.now, &mut context.rng);
         context.work.put_account(ChangeKind::Invited, old, &account)?;
         let until = stamp(context.now + INVITATION_LASTS, &context.business.zone);
         Ok(Self { person_id: account.id, name: account.name, path: Personal::once(path), until })
@@ -128,8 +128,12 @@ impl Operation for People {
     type Output = Listing;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {
-        let accounts = context.store.accounts(context.config).await?;
+        let mut accounts = context.store.accounts(context.config).await?;
         let usages = context.store.usages(&accounts).await?;
+        let all: Vec<SignInId> = accounts.iter().flat_map(|it| &it.sign_ins).map(|it| it.id.clone()).collect();
+        for account in &mut accounts {
+            account.sign_ins.retain(|it| it.made_on().is_none_or(|(_, device)| all.contains(device)));
+        }
         Ok(Listing { people: accounts.into_iter().map(|it| PersonView::of(it, &usages, context)).collect() })
     }
 }

@@ -21,7 +21,8 @@ impl Operation for FindSlots {
     type Output = Found;
 
     async fn decide(mut self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
-        self.search.staff = staff_in_reach(context, self.search.staff)?;
+        let services = self.search.extra_services.iter().chain(&self.search.service);
+ self.search.staff = staff_in_reach(context, self.search.staff, services)?;
         context.find_slots(&self.search).await
     }
 }

@@ -44,12 +44,11 @@ pub struct SignIn {
     pub by: Means,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Means {
-    Invitation {
-        digest: Digest,
-    },
+    /// It works only while the device that it was `made_on`, if any, is signed in.
+ Invitation { digest: Digest, made_on: Option<(AccountId, SignInId)> },
     Device {
         digest: Digest,
         name: String,
@@ -80,10 +79,14 @@ impl SignIn {
         }
     }
 
+    pub fn made_on(&self) -> Option<&(AccountId, SignInId)> {
+        if let Means::Invitation { made_on, .. } = &self.by { made_on.as_ref() } else { None }
+    }
+
     /// Whether `pass` is this invitation, this device's cookie, or one of this assistant's access tokens.
     pub fn accepts(&self, pass: &Pass, usage: &Usage, now: Instant) -> bool {
         match (&self.by, pass.kind) {
-            (Means::Invitation { digest }, Kind::Invitation) | (Means::Device { digest, .. }, Kind::Device) => {
+            (Means::Invitation { digest, .. }, Kind::Invitation) | (Means::Device { digest, .. }, Kind::Device) => {
                 *digest == pass.digest()
             }
             (Means::Assistant { .. }, Kind::Access) => usage.grant.as_ref().is_some_and(|it| it.admits(pass, now)),
@@ -102,35 +105,29 @@ impl Account {
         self
     }
 
+    /// Connecting an app again leaves its old grant behind, so at the limit the oldest of that app's gives way.
     pub fn add(&mut self, sign_in: SignIn) -> Result<(), Refusal> {
         let alike = self.sign_ins.iter().filter(|it| discriminant(&it.by) == discriminant(&sign_in.by));
         if alike.count() >= MOST_OF_A_KIND {
-            return Err(Refusal::TooManySignIns(MOST_OF_A_KIND));
+            let same = self.sign_ins.iter().position(|it| it.by == sign_in.by);
+            self.sign_ins.remove(same.ok_or(Refusal::TooManySignIns(MOST_OF_A_KIND))?);
         }
         self.sign_ins.push(sign_in);
         Ok(())
     }
 
     /// In place of any unused one. Gives its path, whose secret is in the fragment, which no server is sent.
-    pub fn invite(&mut self, business: &BusinessId, now: Instant, rng: &mut impl Rng) -> String {
+    pub fn invite(&mut self, business: &BusinessId, made_on: Option<(AccountId, SignInId)>, now: Instant, rng: &mut impl Rng) -> String {
         let (business, account, sign_in) = (business.clone(), self.id.clone(), SignInId::random(rng));
         let pass = Pass { kind: Kind::Invitation, business, account, sign_in, secret: id::secret(rng) };
-        self.withdraw_invitation();
-        let by = Means::Invitation { digest: pass.digest() };
+        self.sign_ins.retain(|it| !matches!(it.by, Means::Invitation { .. }));
+        let by = Means::Invitation { digest: pass.digest(), made_on };
         self.sign_ins.push(SignIn { id: pass.sign_in.clone(), since: now, by });
         format!("{DESK}#{}", pass.reveal())
     }
 
-    /// An unused invitation goes with a device, which may have made it.
     pub fn end(&mut self, id: &SignInId) {
-        if self.sign_in(id).is_some_and(|it| matches!(it.by, Means::Device { .. })) {
-            self.withdraw_invitation();
-        }
-        self.sign_ins.retain(|it| it.id != *id);
-    }
-
-    fn withdraw_invitation(&mut self) {
-        self.sign_ins.retain(|it| !matches!(it.by, Means::Invitation { .. }));
+        self.sign_ins.retain(|it| it.id != *id && it.made_on().is_none_or(|(_, device)| device != id));
     }
 
     pub fn removed(&self) -> Self {

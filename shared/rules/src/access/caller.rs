@@ -10,7 +10,7 @@ use crate::base::refusal::Refusal;
 use crate::booking::Booking;
 use crate::booking::verification::Verification;
 use crate::business::Business;
-use crate::lifecycle::Actor;
+use crate::lifecycle::{Actor, Command, Mark};
 
 /// Who is calling a tool, as the router established it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -146,12 +146,18 @@ impl Caller {
         self.staff.as_ref().is_none_or(|own| booking.plan.involves(own))
     }
 
-    /// Refuses to let a professional take up, or move, anyone else's time.
-    pub fn check_places(&self, before: Option<&Booking>, after: &Booking) -> Result<(), Refusal> {
-        let Some(own) = &self.staff else { return Ok(()) };
-        let is_own = |booking: &Booking| booking.plan.segments().all(|it| it.staff_id == *own);
-        let stays = before.is_some_and(|before| before.plan.is_placed_like(&after.plan));
-        if stays || (is_own(after) && before.is_none_or(is_own)) { Ok(()) } else { Err(Refusal::OthersDiary) }
+    /// Refuses a professional a visit that someone else has a part in.
+    pub fn check_is_all_theirs(&self, booking: &Booking) -> Result<(), Refusal> {
+        let is_own = |own: &StaffId| booking.plan.segments().all(|it| it.staff_id == *own);
+        if self.staff.as_ref().is_none_or(is_own) { Ok(()) } else { Err(Refusal::OthersDiary) }
+    }
+
+    /// A shared visit can still be marked, paid or cancelled.
+    pub fn check_may_change(&self, booking: &Booking, command: Command) -> Result<(), Refusal> {
+        match command {
+            Command::Mark(Mark { price: None, .. }) | Command::Cancel(_) | Command::Dismiss => Ok(()),
+            _ => self.check_is_all_theirs(booking),
+        }
     }
 
     /// The staff member named, if the booking is theirs and the caller may act for them.
