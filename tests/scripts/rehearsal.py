@@ -55,7 +55,18 @@ def deploy(stack: Stack, parameter: str = X86) -> None:
 def add_the_desk(stack: Stack) -> None:
     done(stack.staff({"action": "apply", "config": BUSINESS}))
     desk.there_is_none(stack)
-    deploy(stack, "HostedDesk=true")
+    # As the console would. The emulator's change sets, which SAM uses, do not see what a condition adds.
+    parameters = [
+        {"ParameterKey": "HostedDesk", "ParameterValue": "true"},
+        {"ParameterKey": "Architecture", "UsePreviousValue": True},
+    ]
+    cloudformation, capabilities = stack.client("cloudformation"), ["CAPABILITY_IAM", "CAPABILITY_AUTO_EXPAND"]
+    cloudformation.update_stack(
+        StackName=NAME, UsePreviousTemplate=True, Parameters=parameters, Capabilities=capabilities
+    )
+    cloudformation.get_waiter("stack_update_complete").wait(
+        StackName=NAME, WaiterConfig={"Delay": 1, "MaxAttempts": 300}
+    )
 
 
 def give_staff_access(stack: Stack) -> None:
