@@ -791,7 +791,7 @@ Resources:
             Action: lambda:InvokeFunction
             Resource: [!GetAtt StaffFunction.Arn, !Sub "${StaffFunction.Arn}:*"]
 
-  # The hosted desk. It cannot write the business file, or read keys or the secrets of outside services.
+  # The hosted desk. It can neither make a key nor read the secrets of outside services.
 
   DeskFunction:
     Type: AWS::Serverless::Function
@@ -812,9 +812,10 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#accounts", "*#bookings", "*#blocks", "*#alerts", "*#phone_records",
-                                         "*#messages", "*#sessions", "*#agenda", "*#history", "*#waiting", "*#series",
-                                         "*#phones", "*#inbox", "*#senders", "*#days", "*#wide_blocks", "*#customers", "*#terms"]
+                  dynamodb:LeadingKeys: ["*#business", "*#keys", "*#feeds", "*#accounts", "*#bookings", "*#blocks",
+                                         "*#alerts", "*#phone_records", "*#messages", "*#sessions", "*#agenda",
+                                         "*#history", "*#waiting", "*#series", "*#phones", "*#inbox", "*#senders",
+                                         "*#days", "*#wide_blocks", "*#customers", "*#terms"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -826,7 +827,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#accounts", "*#blocks", "*#wide_blocks", "*#sessions", "*#phone_records", "*#messages", "*#senders"]
+                  dynamodb:LeadingKeys: ["*#business", "*#accounts", "*#blocks", "*#wide_blocks", "*#sessions",
+                                         "*#phone_records", "*#messages", "*#senders"]
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn

@@ -1,189 +1,323 @@
+// What a front desk does all day.
+
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
 import { request } from "node:http";
-import { join } from "node:path";
 import { test } from "node:test";
-import { open, press, shoot, shop } from "./harness.js";
+import { CARLA, FRIDAY, RUI, salon, TODAY } from "./desk.js";
+import { PHONE, press, shoot } from "./harness.js";
 
-const [TODAY, CARLA, MARKUP] = ["2027-01-13", "+5511955550100", "<img src=x onerror=alert(1)>"];
+const MARKUP = "<img src=x onerror=alert(1)>";
 
-function salon(t) {
-  const made = shop(t);
-  made.run(["apply", "infra/cli/samples/salon.toml"]);
-  const book = (service, time, staff, customer_name, customer_phone) =>
-    made.staff("book", { service, date: TODAY, time, staff, customer_name, customer_phone }).booking.id;
-  const tool = (tool, input) => made.staff("call_tool", { role: "front_desk", tool, arguments: input });
-  return { ...made, book, tool };
-}
-
-const card = (page, text) => page.locator(".card", { hasText: text });
-
-test("requests are approved and rejected, and a refusal shows its reason", async (t) => {
-  const { book, tool, staff, start } = salon(t);
-  const paid = book("haircut", "09:00", "ana", "Renata Souza");
-  staff("set_status", { booking_id: paid, status: "completed", payment_status: "captured" });
+test("what waits is counted in every view, names who to ring, and is answered", async (t) => {
+  const { book, colour, tool, staff, stored, desk } = salon(t);
+  staff("set_status", {
+    booking_id: book("haircut", "09:00", "ana", "Renata Souza"),
+    status: "completed",
+    payment_status: "captured",
+  });
   book("manicure", "10:00", "bia", "Júlia Araújo");
   book("colour", "10:15", "ana", "Marina Costa");
-  const carla = book("haircut", "14:30", "ana", "Carla Dias", CARLA);
-  const rui = book("manicure", "13:30", "bia", "Rui Melo", "+5511955550101");
+  const [carla, rui] = [
+    book("haircut", "14:30", "ana", "Carla Dias", CARLA),
+    book("manicure", "13:30", "bia", "Rui Melo", RUI),
+  ];
   tool("cancel_booking", { booking_id: carla, customer_phone: CARLA, reason: "My son is ill" });
-  tool("reschedule_booking", { booking_id: rui, customer_phone: "+5511955550101", new_date: TODAY, new_time: "16:00" });
-  staff("block", { staff: "bia", date: TODAY, start: "11:00", end: "12:30" });
-  const colour = { service: "colour", date: "2027-01-15", time: "10:00", customer_name: "Lia Prado" };
-  for (const customer_confirmed of [false, true]) {
-    tool("create_booking", { ...colour, customer_phone: "+5511955550102", customer_confirmed });
-  }
+  tool("reschedule_booking", { booking_id: rui, customer_phone: RUI, new_date: TODAY, new_time: "16:00" });
+  staff("block", { staff: "bia", date: TODAY, start: "11:00", end: "12:30", reason: "Dentist" });
+  const lia = colour("Lia Prado", "+5511955550102");
+  tool("leave_message", {
+    customer_name: "Nina Reis",
+    customer_phone: "+5511955550103",
+    text: "Do you do bridal hair?",
+  });
   book("haircut", "16:00", "bia", "Davi Nunes");
 
-  const page = await open(t, (await start("desk")).url, { width: 1280, height: 860 });
-  const item = (name) => page.getByRole("article", { name });
-  await item("Carla Dias asks to cancel").waitFor();
+  const { page, card, item } = await desk("", { width: 1280, height: 860 });
+  assert.equal(await item("Carla Dias asks to cancel").getByRole("link").getAttribute("href"), `tel:${CARLA}`);
   await shoot(page, "desk");
-  await press(item("Carla Dias asks to cancel"), "Approve");
-  await card(page, "Carla").waitFor({ state: "detached" });
+  await press(page, "Customers");
+  assert.deepEqual([await page.locator("#count").textContent(), await page.title()], ["4", "(4) Studio Aurora"]);
+  await press(page, "Diary");
+  await press(item(/Carla Dias/), "Approve");
+  await card("Carla").waitFor({ state: "detached" });
   await press(item(/Rui Melo asks to move/), "Approve");
   await item(/Rui Melo/)
     .getByText("That time is taken")
     .waitFor();
-  await page.setViewportSize({ width: 820, height: 1100 });
-  await shoot(page, "desk-tablet");
   await press(item(/Rui Melo/), "Reject");
-  await press(item(/Lia Prado/), "Approve");
+  await press(item(/Lia Prado/), "Confirm");
+  await press(item(/Nina Reis left a message/), "Done");
   await page.getByText("Nothing is waiting.").waitFor();
-  const statuses = Object.fromEntries(
-    staff("bookings").bookings.map((it) => [it.customer, `${it.start} ${it.status}`]),
-  );
   assert.deepEqual(
-    [statuses["Carla Dias"], statuses["Rui Melo"], statuses["Lia Prado"]],
+    [carla, rui, lia].map(stored).map((it) => `${it.start} ${it.status}`),
     ["14:30 cancelled", "13:30 confirmed", "10:00 confirmed"],
   );
+  await press(page, "Clear answered");
+  await item(/./).first().waitFor({ state: "detached" });
 });
 
-test("a walk-in is seated by keyboard, shown as text, and moved, paid, looked up and traced", async (t) => {
-  const { staff, start } = salon(t);
-  const page = await open(t, (await start("desk")).url);
-  await page.locator(".calendar").waitFor();
-  await page.getByRole("button", { name: "Walk-in" }).press("Enter");
+test("a walk-in is seated by keyboard, shown as text, and moved, corrected and paid", async (t) => {
+  const { staff, desk } = salon(t);
+  const { page, dialog, card, said } = await desk();
+  await page.getByRole("button", { name: "New booking" }).press("Enter");
   await page.keyboard.type(MARKUP);
-  await page.keyboard.press("Tab");
-  await page.keyboard.type("11 95555-0100");
-  await shoot(page, "walk-in");
   await page.keyboard.press("Enter");
-  const seated = card(page, MARKUP);
-  const dialog = page.getByRole("dialog");
   await dialog.getByText("within the opening hours").waitFor();
-  await page.keyboard.press("Enter");
+  await dialog.getByRole("button", { name: "Book anyway" }).press("Enter");
+  await said(`${MARKUP} is booked`);
 
-  await seated.press("Enter");
-  await shoot(page, "booking");
+  await card(MARKUP).press("Enter");
   await press(dialog, "Move…");
-  await dialog.getByLabel("Time").fill("11:00");
+  await dialog.getByLabel("Time", { exact: true }).fill("14:00");
+  await dialog.getByRole("combobox", { name: "Service" }).selectOption("manicure");
   await press(dialog, "Move");
-  await card(page, "11:00").click();
-  await press(dialog, "Paid…");
-  await dialog.getByLabel("Received").fill("75");
-  await press(dialog, "Mark paid");
-  for (const [shown, next] of [
-    ["paid", "No-show"],
-    ["no-show", "Completed"],
-  ]) {
-    await card(page, shown).click();
-    await press(dialog, next);
-  }
-  await card(page, "completed").waitFor();
-  const [booking] = staff("bookings").bookings;
-  assert.deepEqual(
-    [booking.customer, booking.start, booking.price, booking.paid, booking.status],
-    [MARKUP, "11:00", "70.00 BRL", "75.00 BRL", "completed"],
-  );
-
-  await press(page, "Customers");
-  await page.getByLabel("Phone number").fill(CARLA);
-  await press(page, "Look up");
-  await page.getByRole("cell", { name: MARKUP }).waitFor();
-  await shoot(page, "customers");
-  await press(page, MARKUP);
-  await press(dialog, "History");
-  await press(page, "Verify");
-  await page.getByText("The log is whole").waitFor();
-  assert.equal(await page.getByRole("cell", { name: booking.id }).count(), 5);
+  await said("is moved to Manicure with Bia Rocha, Wed 13 Jan at 14:00");
   assert.equal(await page.locator("main img").count(), 0);
-  await shoot(page, "log");
+
+  await card(MARKUP).click();
+  await press(dialog, "Edit…");
+  await dialog.getByLabel("Name").fill("Carla Dias");
+  await dialog.getByLabel("Phone").fill("123");
+  await dialog.getByLabel("Notes").fill("No perfume");
+  await press(dialog, "Save");
+  assert.doesNotMatch(await dialog.getByRole("alert").textContent(), /_/);
+  await dialog.getByLabel("Phone").fill("11 95555-0100");
+  await press(dialog, "Save");
+  await card("Carla Dias").click();
+  await press(dialog, "Paid…");
+  await dialog.getByLabel("Received").fill("1,250");
+  await press(dialog, "Mark paid");
+  assert.doesNotMatch(await dialog.getByRole("alert").textContent(), /"paid"/);
+  await dialog.getByLabel("Received").fill("R$ 65,50");
+  await press(dialog, "Mark paid");
+  await said("paid 65.50 BRL");
+  const [{ customer, phone, start, service, price, paid, notes }] = staff("bookings").bookings;
+  assert.deepEqual(
+    [customer, phone, start, service, price, paid, notes],
+    ["Carla Dias", CARLA, "14:00", "Manicure", "45.50 BRL", "65.50 BRL", "No perfume"],
+  );
 });
 
-test("the day refreshes by itself, and staff block, cancel and change day", async (t) => {
-  const { book, start } = salon(t);
-  const desk = await start("desk");
-  const page = await open(t, desk.url);
-  await page.getByText("Break").first().waitFor();
-  book("haircut", "15:00", "ana", "Carla Dias", CARLA);
-  await page.clock.fastForward(10_000);
-  await page.getByText("Clean-up").waitFor();
+test("a time is found and booked for a known customer, and so is an alternative to one that has gone", async (t) => {
+  const { book, staff, desk } = salon(t);
+  book("haircut", "09:00", "ana", "Carla Dias", CARLA);
+  staff("set_customer", { customer_name: "Carla Dias", customer_phone: CARLA, note: "Allergic to PPD" });
+  const { page, dialog, said } = await desk();
+  await press(page, "Find a time");
+  await dialog.getByLabel("Fri").check();
+  await dialog.getByLabel("Not before").fill("17:00");
+  await dialog
+    .getByRole("button", { name: /^Fri 15 Jan 1\d:\d\d · .* 60 min · \d0.00 BRL/ })
+    .first()
+    .waitFor();
+  const bias = dialog.getByRole("group", { name: "Bia Rocha · 60 min · 70.00 BRL" });
+  assert.equal(
+    (await bias.getByRole("button").allTextContents()).join(),
+    "17:00,17:15,17:30,17:45,18:00,18:15,18:30,18:45,19:00",
+  );
+  await press(bias, "18:00 with Bia Rocha");
+  await dialog.getByLabel("Name").fill("dias ca");
+  await press(dialog, `Carla Dias, ${CARLA}`);
+  await dialog.getByText("Allergic to PPD").waitFor();
 
-  const dialog = page.getByRole("dialog");
-  await press(page, "Block time");
-  await dialog.getByLabel("From").fill("14:00");
-  await dialog.getByLabel("To (optional)").fill("18:00");
-  await press(dialog, "Block");
-  await dialog.getByText(`Carla Dias, ${CARLA}, is booked at 15:00.`).waitFor();
+  book("haircut", "18:00", "bia", "Rui Melo", RUI, { date: FRIDAY });
+  await press(dialog, "Book");
+  const other = dialog.locator(".outcome").getByRole("button").first();
+  const [time] = (await other.textContent()).match(/\d\d:\d\d/);
+  await other.click();
+  await press(dialog, "Book");
+  await said("Carla Dias is booked");
+  const hers = staff("bookings", { customer_phone: CARLA }).bookings.map((it) => `${it.date} ${it.start}`);
+  assert.deepEqual(hers.sort(), [`${TODAY} 09:00`, `${FRIDAY} ${time}`]);
+});
+
+test("a record has the next visit first, and its note and bar are set and undone", async (t) => {
+  const { book, staff, desk } = salon(t);
+  for (const date of ["2026-12-02", "2027-02-03", FRIDAY])
+    book("haircut", "10:00", "ana", "Júlia Araújo", CARLA, { date });
+  const { page, dialog, said } = await desk("?view=customers");
+  await page.getByLabel("Name, number or booking").pressSequentially("0100");
+  await press(page, "Júlia Araújo");
+  await dialog.getByText("1 visit, 0 no-shows").waitFor();
+  assert.deepEqual(await dialog.locator("li > button").allTextContents(), [
+    "Fri 15 Jan 2027 at 10:00",
+    "Wed 3 Feb 2027 at 10:00",
+    "Wed 2 Dec 2026 at 10:00",
+  ]);
+  await press(dialog, "Note and barring…");
+  await dialog.getByLabel("Note").fill("Owes for December");
+  await dialog.getByLabel("Barred").check();
+  await press(dialog, "Save");
+  await dialog.locator(".notice", { hasText: "Owes for December" }).waitFor();
+  const isBarred = () => staff("customers", { query: "julia" }).customers[0].barred;
+  assert.equal(isBarred(), true);
+  await press(dialog, "Undo");
+  await said("no longer barred");
+  assert.equal(isBarred(), false);
+});
+
+test("a card is dragged to another person and day, through a refresh, and the address keeps the view", async (t) => {
+  const { book, stored, desk } = salon(t);
+  const id = book("haircut", "14:00", "ana", "Carla Dias", CARLA);
+  const { page, dialog, card, said, tick } = await desk();
+  const place = () => ["date", "start", "staff_id"].map((it) => stored(id)[it]).join(" ");
+  async function drag(column, minutes, meanwhile = () => {}) {
+    const [from, to] = [
+      await card("Carla").boundingBox(),
+      await page.getByRole("group", { name: column }).boundingBox(),
+    ];
+    await page.mouse.move(from.x + 30, from.y + 30);
+    await page.mouse.down();
+    await page.mouse.move(to.x + 30, from.y + 30 + minutes * 1.5, { steps: 4 });
+    await meanwhile();
+    await page.mouse.up();
+  }
+  await drag("Bia Rocha", 60, async () => {
+    book("haircut", "16:30", "ana", "Rui Melo");
+    await tick();
+    await card("Rui").waitFor();
+  });
+  await said("Carla Dias is moved");
+  assert.equal(place(), `${TODAY} 15:00 bia`);
+  await press(page, "Undo");
+  await card("14:00").waitFor();
+  assert.equal(place(), `${TODAY} 14:00 ana`);
+  await drag("Bia Rocha", 30, () => page.keyboard.press("Escape"));
+  await drag("Ana Lima", -60);
+  await dialog.getByRole("button", { name: "Move anyway" }).waitFor();
   await press(dialog, "Close");
-  await press(page.getByRole("article", { name: /no longer works/ }), "Keep");
-  await page.getByText("Nothing is waiting.").waitFor();
-  await card(page, "Carla").click();
-  await press(dialog, "Cancel booking…");
-  await press(dialog, "Cancel it");
-  await card(page, "Carla").waitFor({ state: "detached" });
-  await press(page, "Blocked");
-  await press(dialog, "Unblock");
-  await page.locator(".block").waitFor({ state: "detached" });
+  assert.equal(place(), `${TODAY} 14:00 ana`);
 
+  await press(page, "Week");
+  await page.getByRole("group", { name: "Sun 17 Jan" }).waitFor();
+  await drag("Thu 14 Jan", 0);
+  await said("Thu 14 Jan at 14:00");
+  await press(page, "Next week");
+  await page.getByLabel("Whose diary").selectOption("bia");
+  await page.reload();
+  await page.getByText("The week of Monday 18 January").waitFor();
+  assert.equal(await page.getByLabel("Whose diary").inputValue(), "bia");
+  await page.goBack();
+  await page.goBack();
+  await page.getByRole("group", { name: "Thu 14 Jan" }).getByText("Carla Dias").waitFor();
+});
+
+test("a finger scrolls the calendar, unless it holds a card first", async (t) => {
+  const { book, stored, desk } = salon(t);
+  const id = book("haircut", "14:00", "ana", "Carla Dias");
+  const { page, card, said } = await desk("", PHONE, { hasTouch: true, isMobile: true });
+  const browser = await page.context().newCDPSession(page);
+  async function slide(pixels, meanwhile) {
+    const { x, y } = await card("Carla").boundingBox();
+    const touch = (type, ...down) =>
+      browser.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: down.map((by) => ({ x: x + 40, y: y + 20 + by })),
+      });
+    await touch("touchStart", 0);
+    await meanwhile?.();
+    for (const part of [0.3, 0.6, 1]) await touch("touchMove", pixels * part);
+    await touch("touchEnd");
+  }
+  await slide(45, () => page.locator(".ghost").waitFor());
+  await said("at 14:30");
+  const top = await page.locator("#day").evaluate((it) => it.scrollTop);
+  await slide(90);
+  await page.waitForFunction((top) => document.getElementById("day").scrollTop < top, top);
+  assert.equal(stored(id).revision, 2);
+});
+
+test("time is blocked over a booking, which is named and waits, and is freed again", async (t) => {
+  const { book, staff, desk } = salon(t);
+  book("haircut", "15:00", "ana", "Carla Dias", CARLA);
+  const { page, dialog, card, item, said } = await desk();
   await press(page, "Block time");
   await dialog.getByLabel("Who").selectOption("Everyone");
+  await dialog.getByLabel("From").fill("15:00");
+  await dialog.getByLabel("To (optional)").fill("16:00");
   await dialog.getByLabel("Reason").fill("<b>Painters</b>");
   await press(dialog, "Block");
-  await page.getByRole("button", { name: "<b>Painters</b>" }).nth(1).click();
-  await dialog.getByText(/^Everyone, /).waitFor();
+  await said("Carla Dias is booked on Wed 13 Jan at 15:00");
+  await press(item(/no longer works/), "Keep");
+  await page.getByText("Nothing is waiting.").waitFor();
+  await page.getByRole("button", { name: "<b>Painters</b>" }).first().click();
+  await dialog.getByRole("button", { name: "Carla Dias" }).waitFor();
   await press(dialog, "Unblock");
   await page.locator(".block").first().waitFor({ state: "detached" });
-
-  await press(page, "Previous day");
-  await press(page, "Previous day");
-  await page.getByText("Closed, and nothing is booked.").waitFor();
-  desk.stop();
-  await press(page, "Next day");
-  await page.getByRole("alert").getByText("is not answering").waitFor();
-  await shoot(page, "error");
+  assert.deepEqual([staff("blocks").blocks, await card("Carla").count()], [[], 1]);
 });
 
-test("a stale dialog changes nothing, a rule set aside is shown, and a slip is undone", async (t) => {
-  const { book, staff, start } = salon(t);
-  const booking_id = book("haircut", "09:00", "ana", "Carla Dias", CARLA);
-  const page = await open(t, (await start("desk")).url);
-  const dialog = page.getByRole("dialog");
+test("a class has its list, and is covered and called off", async (t) => {
+  const { book, edit, staff, desk } = salon(t);
+  edit(({ services, staff }) => ({
+    services: [
+      ...services,
+      {
+        id: "plaits",
+        name: "Plaiting",
+        minutes: 60,
+        price: 30,
+        seats: 8,
+        sessions: [{ day: "wed", time: "16:30", staff: "ana" }],
+      },
+    ],
+    staff: staff.map((it) => ({ ...it, services: [...it.services, "plaits"] })),
+  }));
+  staff("set_status", { booking_id: book("plaits", "16:30", "ana", "Zé Neto"), payment_status: "captured" });
+  for (let n = 0; n < 8; n++) book("plaits", "14:00", "ana", `Guest ${n}`);
+  const { page, dialog, card, said } = await desk();
+  assert.equal(await page.locator(".card").count(), 2, "a class off the timetable is one card too");
+  await card("1 of 8 seats").click();
+  await press(dialog, "Add someone");
+  await dialog.getByLabel("Name").fill("Érica Melo");
+  await press(dialog, "Book");
+  await dialog.getByText("2 of 8 seats").waitFor();
+  assert.match((await dialog.locator("li").allTextContents()).join("|"), /^Érica Melo.*not paid\|Zé Neto.* paid$/);
+  await press(dialog, "Cover…");
+  await press(dialog, "Cover it");
+  await dialog.getByText("With Bia Rocha. 2 of 8 seats").waitFor();
+  await press(dialog, "Call off…");
+  await press(dialog, "Call it off");
+  await said("2 seats cancelled");
+  const pupils = staff("bookings").bookings.filter(({ start }) => start === "16:30");
+  assert.deepEqual(
+    pupils.map((it) => `${it.staff_id} ${it.status}`),
+    ["bia cancelled", "bia cancelled"],
+  );
+});
 
-  await card(page, "Carla").click();
-  staff("move", { booking_id, new_date: TODAY, new_time: "09:15" });
-  await press(dialog, "No-show");
-  await dialog.getByText("has changed since then").waitFor();
-  await press(dialog, "Close");
-  await card(page, "09:15").click();
-  await press(dialog, "No-show");
-  await card(page, "no-show").click();
-  await press(dialog, "Undo");
-  await card(page, "no-show").waitFor({ state: "detached" });
+test("a standing visit of two services is booked round a clash, drawn in its parts, and cancelled", async (t) => {
+  const { book, staff, desk } = salon(t);
+  book("manicure", "15:30", "bia", "In the way", null, { date: "2027-01-20" });
+  const { page, dialog, card, said } = await desk();
+  await press(page, "New booking");
+  await dialog.getByLabel("Name").fill("Lia Prado");
+  await dialog.getByRole("combobox", { name: "Service" }).selectOption("colour");
+  await dialog.getByLabel("Time", { exact: true }).fill("13:30");
+  await dialog.getByLabel("Times in all").fill("4");
+  await press(dialog, "Add a service");
+  await dialog.getByLabel("And then").selectOption("manicure");
+  await press(dialog, "Book");
+  await said("Wed 20 Jan was not booked");
+  await page.getByText("Processing").waitFor();
+  assert.equal(await card("Lia Prado").count(), 3, "before the gap, after it, and with Bia");
 
-  await card(page, "Carla").click();
-  await press(dialog, "Move…");
-  await dialog.getByLabel("Time").fill("19:00");
-  await press(dialog, "Move");
-  await dialog.getByText("within the opening hours").waitFor();
-  const [{ start: time, status }] = staff("bookings").bookings;
-  assert.deepEqual([time, status], ["19:00", "confirmed"]);
+  await card("Manicure").click();
+  await dialog.getByText("Wash basin").waitFor();
+  await press(dialog, "Cancel…");
+  await dialog.getByLabel("And all later ones").check();
+  await press(dialog, "Cancel it");
+  await said("with 2 later ones");
+  const lias = staff("bookings").bookings.filter(({ customer }) => customer === "Lia Prado");
+  assert.deepEqual(
+    lias.map(({ status }) => status),
+    ["cancelled", "cancelled", "cancelled"],
+  );
 });
 
 test("doubtful bookings are kept or cancelled, and a flood is looked at and cleared", async (t) => {
-  const { book, staff, start } = salon(t);
+  const { book, staff, start, desk } = salon(t);
   const { key } = staff("create_key", { role: "customer", unverified_per_day: 3 });
   const { url } = await start("serve");
   const call = (input) =>
@@ -204,104 +338,26 @@ test("doubtful bookings are kept or cancelled, and a flood is looked at and clea
     for (const customer_confirmed of [false, true]) await call({ ...wish, customer_confirmed });
   }
 
-  const page = await open(t, (await start("desk")).url);
-  const item = (name) => page.getByRole("article", { name });
+  const { page, dialog, card, item, said } = await desk();
   await item(/Guest 0/)
     .getByText("past its limit of 2")
     .waitFor();
-  await shoot(page, "doubtful");
   await press(item(/Guest 0/), "Keep");
   await press(item(/Guest 1/), "Cancel it");
-  await card(page, "Guest 1").waitFor({ state: "detached" });
+  await card("Guest 1").waitFor({ state: "detached" });
   assert.deepEqual(
     staff("pending").doubtful.map(({ booking }) => booking.customer),
     ["Guest 2"],
   );
 
-  const dialog = page.getByRole("dialog");
   await press(page, "See what they booked");
-  await dialog.getByText("Bookings: 2.").waitFor();
-  await shoot(page, "flood");
+  await dialog.getByText(/^2 bookings, /).waitFor();
   await press(dialog, "Cancel them all");
-  await dialog.getByText("Cancelled: 2.").waitFor();
+  await said("Cancelled 2 bookings");
   const standing = staff("bookings").bookings.filter(({ status }) => status === "confirmed");
   assert.deepEqual(
     standing.map(({ customer }) => customer),
     ["Carla Dias", "Carla Dias"],
-  );
-});
-
-test("twelve staff and 150 bookings are drawn with none over another", async (t) => {
-  const { folder, run, staff, start } = shop(t);
-  const names = "Ana Bia Caio Dani Edu Fabi Gabi Hugo Iara João Kátia Léo".split(" ");
-  const services = [30, 15].map((minutes) => ({ id: `m${minutes}`, name: `Cut ${minutes}`, minutes, price: 50 }));
-  const team = names.map((name, n) => ({ id: `s${n}`, name: `${name} Oliveira`, services: ["m30", "m15"] }));
-  const place = { id: "big", name: "Salão Central", time_zone: "America/Sao_Paulo", country: "BR", currency: "BRL" };
-  staff("apply", { config: { ...place, hours: { wed: ["09:00-19:00"] }, services, staff: team } });
-  const rows = Array.from({ length: 150 }, (_, n) => {
-    const minute = 540 + Math.floor(n / 12) * 45 + (n % 3) * 5;
-    const time = `${Math.floor(minute / 60)}:${String(minute % 60).padStart(2, "0")}`;
-    return `${TODAY},${time},${n % 5 ? "m30" : "m15"},s${n % 12},${names[(n * 7) % 11]} Santos,`;
-  });
-  writeFileSync(join(folder, "day.csv"), `date,time,service,staff,customer_name,customer_phone\n${rows.join("\n")}`);
-  run(["import", join(folder, "day.csv")]);
-
-  const page = await open(t, (await start("desk")).url);
-  await page.locator(".card").nth(149).waitFor();
-  const boxes = await page
-    .locator(".card")
-    .evaluateAll((cards) => cards.map((it) => it.getBoundingClientRect().toJSON()));
-  const touch = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-  assert.ok(boxes.every((a) => a.width > 140 && a.height >= 20 && !boxes.some((b) => touch(a, b))));
-  await shoot(page, "busy");
-  const started = performance.now();
-  await page.reload();
-  await page.locator(".card").nth(149).waitFor();
-  t.diagnostic(`loaded and drawn in ${Math.round(performance.now() - started)} ms`);
-});
-
-test("classes, gaps, visits and standing appointments are shown and booked", async (t) => {
-  const { staff, start } = salon(t);
-  const { config } = staff("config");
-  const sessions = [{ day: "wed", time: "16:30", staff: "ana" }];
-  config.services.push({ id: "plaits", name: "Plaiting class", minutes: 60, price: 30, seats: 4, sessions });
-  config.staff[0].services.push("plaits");
-  staff("apply", { config });
-  staff("book", { service: "manicure", date: "2027-01-20", time: "15:30", customer_name: "In the way" });
-  const page = await open(t, (await start("desk")).url);
-  const dialog = page.getByRole("dialog");
-
-  await card(page, "0 of 4 seats").click();
-  await press(dialog, "Add someone");
-  await dialog.getByLabel("Name").fill("Rui Melo");
-  await press(dialog, "Book");
-  await card(page, "1 of 4 seats").waitFor();
-
-  await press(page, "Walk-in");
-  await dialog.getByLabel("Name").fill("Lia Prado");
-  await dialog.getByRole("combobox", { name: "Service" }).selectOption("colour");
-  await dialog.getByLabel("Time", { exact: true }).fill("13:30");
-  await dialog.getByLabel("Times in all").fill("4");
-  await press(dialog, "Add a service");
-  await dialog.getByLabel("And then").selectOption("manicure");
-  await shoot(page, "visit-form");
-  await press(dialog, "Book");
-  await dialog.getByText("Wed 20 Jan was not booked").waitFor();
-  await press(dialog, "Close");
-  await page.getByText("Processing").waitFor();
-  assert.equal(await card(page, "Lia Prado").count(), 3, "before the gap, after it, and with Bia");
-  await shoot(page, "visit");
-
-  await card(page, "Manicure").click();
-  await dialog.getByText("Wash basin").waitFor();
-  await press(dialog, "Cancel booking…");
-  await dialog.getByLabel("Which").selectOption("true");
-  await press(dialog, "Cancel it");
-  await page.getByText("Processing").waitFor({ state: "detached" });
-  const lias = staff("bookings").bookings.filter(({ customer }) => customer === "Lia Prado");
-  assert.deepEqual(
-    lias.map(({ status }) => status),
-    ["cancelled", "cancelled", "cancelled"],
   );
 });
 

@@ -8,12 +8,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
-export const SLOTKEEPER = join(
-  process.env.CARGO_TARGET_DIR ?? "target",
-  process.env.CARGO_BUILD_TARGET ?? "",
-  "debug",
-  "slotkeeper",
-);
+export const SLOTKEEPER =
+  process.env.SLOTKEEPER_BINARY ??
+  join(process.env.CARGO_TARGET_DIR ?? "target", process.env.CARGO_BUILD_TARGET ?? "", "debug", "slotkeeper");
 
 /** A data folder of the test's own, by default on a Wednesday at noon. */
 export function shop(t, now = "2027-01-13T12:00:00-03:00") {
@@ -53,10 +50,13 @@ export function launch(...args) {
 
 export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
 
+/** Goes to one of the desk's views that a phone has no tab for. */
+export const more = (page, view) => page.getByLabel("More views").selectOption(view);
+
 /** Opens `url`. An error in the page, a dialog that it raises, or a request to any other host fails the test. */
-export async function open(t, url, viewport = { width: 1280, height: 800 }, more = {}) {
+export async function open(t, url, viewport = { width: 1280, height: 800 }, device = {}) {
   const browser = await launch();
-  const page = await browser.newPage({ viewport, ...more });
+  const page = await browser.newPage({ viewport, ...device });
   page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 30_000));
   const trouble = [];
   page.on("pageerror", (error) => trouble.push(error));

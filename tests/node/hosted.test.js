@@ -12,16 +12,11 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import jsQR from "jsqr";
 import { connect, signInClient } from "./client.js";
-import { launch, open, PHONE, press, SLOTKEEPER, shoot, shop } from "./harness.js";
+import { salon } from "./desk.js";
+import { launch, more, open, PHONE, press, SLOTKEEPER, shoot } from "./harness.js";
 
 const CARLA = { customer_name: "Carla Dias", customer_phone: "+5511955550100" };
 const SUITE = fileURLToPath(import.meta.resolve("@modelcontextprotocol/conformance/dist/index.js"));
-
-function salon(t) {
-  const made = shop(t);
-  made.run(["apply", "infra/cli/samples/salon.toml"]);
-  return made;
-}
 
 async function listen(t, server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -122,7 +117,7 @@ test("an owner invites a professional, who sees only her own diary until she is 
   staff("book", { service: "haircut", date: "2027-01-13", time: "15:00", staff: "ana", ...CARLA });
   const owner = await signedIn(t, staff("invite", { name: "Ana", role: "owner" }).url);
   const dialog = owner.getByRole("dialog");
-  await press(owner, "People");
+  await more(owner, "People");
   await press(owner, "Invite someone");
   await dialog.getByLabel("Name").fill("<i>Bia</i>");
   await dialog.getByLabel("Role").selectOption("professional");
@@ -138,13 +133,13 @@ test("an owner invites a professional, who sees only her own diary until she is 
   await press(dialog, "Close");
 
   const bia = await signedIn(t, scan(rows));
-  assert.deepEqual(await bia.locator("nav button").allTextContents(), ["Diary", "Account"]);
+  assert.deepEqual(await bia.locator("nav button").allTextContents(), ["Diary", "Waiting0", "Account"]);
   assert.deepEqual([await bia.locator(".track").count(), await bia.getByText("Carla").count()], [1, 0]);
   await press(bia, "Account");
   await bia.getByText("this device").waitFor();
   await shoot(bia, "account");
 
-  await press(owner, "People");
+  await more(owner, "People");
   await owner.getByRole("article", { name: "<i>Bia</i>" }).getByText("Linux").waitFor();
   await shoot(owner, "people");
   await press(owner, "Remove…");
@@ -153,7 +148,7 @@ test("an owner invites a professional, who sees only her own diary until she is 
   await bia.clock.fastForward(10_000);
   await bia.getByText("There is no password").waitFor();
 
-  await press(owner, "Account");
+  await more(owner, "Account");
   await press(owner, "Sign out…");
   await dialog.getByText("your only device").waitFor();
   await press(dialog, "Sign out");

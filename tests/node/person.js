@@ -10,13 +10,13 @@ try {
   const page = await browser.newPage({ viewport: PHONE });
   await page.goto(invitation);
   await press(page, "Sign in");
-  await page.getByRole("button", { name: "Account" }).waitFor();
+  await page.getByRole("navigation").waitFor();
   await page.goto(url);
   if (task === "allow") {
     await press(page, "Allow");
   } else {
     await press(page.locator(".asked"), "Approve");
-    await page.locator(".asked").waitFor({ state: "detached" });
+    await page.locator(".asked").getByText("Approved").waitFor();
   }
 } finally {
   await browser.close();

@@ -84,6 +84,11 @@ def work_at_the_desk(stack: Stack) -> None:
     same((last["actor"], last["change"]["event"]), (f"person:{mira['person_id']}:Mira", "approved"))
     desk.staff("remove_person", person_id=mira["person_id"])
     assert desk.staff("audit")["entries"]
+    desk.staff("report", **{"from": day(0), "to": day(60), "per": "day"})
+    file = desk.staff("config")
+    desk.staff("apply", config=file["config"] | {"closed": [day(44)]}, if_revision=file["revision"])
+    same(stack.staff({"action": "apply", "config": config})["error"], "stale_request")
+    done(stack.staff({"action": "apply", "config": config, "overwrite": True}))
     checked = desk.staff("verify")
     while "cursor" in checked:
         checked = desk.staff("verify", cursor=checked["cursor"])

@@ -158,7 +158,7 @@ def check(stack: Stack, used: set[Access]) -> None:
     # A sign-in is made by writing one of these, and a request is decided only where it can be found by its id.
     same(may(WRITES, "DiaryTable", "accounts") | may(WRITES, "ScratchTable", "usage"), {"staff", "desk"})
     same(may(READS, "DiaryTable", "requests"), {"staff", "desk", "checkpoint"})
-    for shelf in ("keys", "endpoints", "feeds", "calendars"):
+    same(may(WRITES, "DiaryTable", "keys"), {"staff"})
+    for shelf in ("endpoints", "calendars"):
         assert "desk" not in may(READS | WRITES, "DiaryTable", shelf), shelf
-    same(may(WRITES, "DiaryTable", "business"), {"staff"})
     print(f"The roles grant the {len(used)} kinds of access that were seen, and no other shelf.")

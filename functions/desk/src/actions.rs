@@ -3,10 +3,12 @@
 use chrono::TimeDelta;
 use http::StatusCode;
 use qrcode::{Color, QrCode};
-use serde::Deserialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use slotkeeper_actions::{LATEST, with_url};
 use slotkeeper_engine::{Call, Reply};
+use slotkeeper_rules::base::id::{AccountId, BusinessId};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_store::Fault;
 
@@ -32,6 +34,15 @@ struct Asked {
     arguments: Map<String, Value>,
 }
 
+/// What `latest` adds for someone who is signed in.
+#[derive(Serialize, JsonSchema)]
+pub struct You {
+    person_id: AccountId,
+    business: BusinessId,
+    /// All that the device has a cookie for.
+    businesses: Vec<BusinessId>,
+}
+
 pub async fn answer(visit: &Visit<'_>) -> Result<Answer, Fault> {
     let query: Query = serde_urlencoded::from_str(visit.request.uri.query().unwrap_or_default()).unwrap_or_default();
     let Some(person) = visit.person(query.business.as_deref()).await? else {
@@ -49,8 +60,9 @@ pub async fn answer(visit: &Visit<'_>) -> Result<Answer, Fault> {
         None => visit.desk.staff.clone().with_desk(Some(visit.site.clone())).perform(call).await,
     });
     if action == LATEST && reply.is_ok() {
-        let businesses: Vec<_> = visit.cookies().map(|pass| pass.business).collect();
-        reply.0["you"] = json!({"person_id": account.id, "name": account.name, "role": account.role, "business": person.pass.business, "businesses": businesses});
+        let (person_id, business) = (account.id.clone(), person.pass.business.clone());
+        reply.0["you"] =
+            json!(You { person_id, business, businesses: visit.cookies().map(|pass| pass.business).collect() });
     }
     let answer = answer::json(StatusCode::OK, &reply.0);
     Ok(match () {

@@ -10,8 +10,8 @@ mod own;
 pub mod page;
 mod visit;
 
-pub use actions::with_qr;
-pub use own::HANDLERS;
+pub use actions::{You, with_qr};
+pub use own::{HANDLERS, SHAPES};
 
 use std::sync::Arc;
 

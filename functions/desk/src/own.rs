@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_actions::{Invited, PersonView};
+use slotkeeper_engine::schema::Shape;
 use slotkeeper_engine::{CallContext, Failure, Handler, Operation, WriteMode};
 use slotkeeper_rules::access::account::{Account, Means, SignIn, Usage};
 use slotkeeper_rules::access::grant::{Consent, Grant};
@@ -18,6 +19,8 @@ pub static ME: Handler = Handler::of::<Me>();
 pub static ADD_DEVICE: Handler = Handler::of::<AddDevice>();
 pub static SIGN_OUT: Handler = Handler::of::<SignOut>();
 pub static CONNECT_ASSISTANT: Handler = Handler::of::<ConnectAssistant>();
+/// Those that the page asks for by name.
+pub static SHAPES: [Shape; 3] = [Shape::of::<Me>(), Shape::of::<AddDevice>(), Shape::of::<SignOut>()];
 pub static HANDLERS: [&Handler; 5] = [&JOIN, &ME, &ADD_DEVICE, &SIGN_OUT, &CONNECT_ASSISTANT];
 
 /// The caller's account as it is stored, the same without what has lapsed, and the sign-in that they came by.
@@ -41,9 +44,7 @@ impl Own {
 /// Turns the invitation that the caller came by into a device.
 #[derive(Deserialize, JsonSchema)]
 struct Join {
-    #[schemars(with = "String")]
     id: SignInId,
-    #[schemars(with = "String")]
     digest: Digest,
     name: String,
 }
@@ -69,7 +70,7 @@ impl Operation for Join {
 #[derive(Deserialize, JsonSchema)]
 struct Me {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Myself {
     #[serde(flatten)]
     person: PersonView,
@@ -110,7 +111,7 @@ struct SignOut {
     sign_in_id: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Ended {
     ended: SignInId,
 }
@@ -135,7 +136,6 @@ impl Operation for SignOut {
 
 #[derive(Deserialize, JsonSchema)]
 struct ConnectAssistant {
-    #[schemars(with = "String")]
     id: SignInId,
     name: String,
     host: String,

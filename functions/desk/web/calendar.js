@@ -1,162 +1,226 @@
-// One day as a calendar, with a column for each staff member.
+// The calendar: a column for each person of a day, or for each day of one person's week.
 
-import { clock, h, quiet, words } from "./dom.js";
+import { h } from "./dom.js";
+import { quiet } from "./parts.js";
+import { state } from "./store.js";
+import { clock, isRepeated, placeOf, timeAt } from "./timeline.js";
+import { spoken, whose, words } from "./words.js";
+
+/** In pixels: the least height of a card, that of one with two lines, and the least width of a lane. */
+const [LINE, TWO_LINES, LANE] = [22, 38, 132];
+const PIXELS_A_MINUTE = { least: 1.5, most: 2.4 };
 
 /**
+ * @typedef {{page: Api.Page, column: Api.Column, id: string}} Track
+ * @typedef {{track: string, during: Minutes, label: string}} Ghost Where a dragged card would land.
  * @typedef {object} Handlers
- * @property {(booking: Booking) => void} [onBooking]
- * @property {(column: Column, block: Unavailable) => void} [onBlock]
- * @property {(column: Column, session: Class, attending: Booking[]) => void} [onClass]
- * @property {(column: Column, time: string) => void} [onFree]
+ * @property {(track: Track, booking: Booking) => void} [onBooking]
+ * @property {(track: Track, block: Api.Unavailable) => void} [onBlock]
+ * @property {(track: Track, session: Api.Class) => void} [onClass]
+ * @property {(track: Track, place: number) => void} [onFree]
+ * @property {(event: PointerEvent, track: Track, part: Api.Stint, booking: Booking) => void} [onGrab]
+ * @typedef {{during: Minutes, draw: (vars: Record<string, number>, tabIndex: number) => Child[]}} Item
  */
 
-/** Cancelled and rejected bookings hold no time, and would only hide those that do. */
-const GONE = ["cancelled", "rejected"];
+/** @type {(sheet: Sheet) => Track[]} */
+export const tracksOf = (sheet) =>
+  sheet.pages.flatMap((page) =>
+    page.columns.map((column) => ({ page, column, id: `track-${page.date}-${column.staff_id}` })),
+  );
+
+/**
+ * The place on a track that is at a height on the screen.
+ * @type {(track: Element, y: number) => number}
+ */
+export function placeAt(track, y) {
+  const [first, minute] = ["--first", "--scale"].map((name) => Number(getComputedStyle(track).getPropertyValue(name)));
+  return first + (y - track.getBoundingClientRect().top) / minute;
+}
+
+/** Starts are suggested this far apart. */
+export const step = () => Math.min(state.sheet?.slot_minutes ?? 15, 15);
 
 /**
  * A no-show stays on the class's list, but gives up the seat.
- * @type {(attending: Booking[]) => number}
+ * @type {(session: Api.Class, sheet: Sheet) => string}
  */
-export const seatsTaken = (attending) => attending.filter(({ status }) => status !== "no_show").length;
-
-/** @type {<T extends HTMLElement>(element: T, during: Minutes) => T} */
-function placed(element, [from, to]) {
-  element.style.setProperty("--from", String(from));
-  element.style.setProperty("--to", String(to));
-  return element;
+export function seats({ booking_ids, seats }, sheet) {
+  const taken = booking_ids.filter((id) => sheet.bookings[id].status !== "no_show").length;
+  return seats === null ? `${taken} booked, off the timetable` : `${taken} of ${seats} seats`;
 }
 
+/** @type {(className: string, [from, to]: Minutes, text?: string, vars?: Record<string, number>) => HTMLElement} */
+const shade = (className, [from, to], text, vars) =>
+  h("div", { key: `${className} ${from}`, className, vars: { from, to, ...vars } }, text);
+
 /**
- * Gives items that overlap a lane each, side by side.
- * @template {{during: Minutes}} T
- * @param {T[]} items
- * @returns {{item: T, lane: number, cluster: number[]}[]} A cluster holds the end of each of its lanes.
+ * Gives items that would cover one another a lane each, side by side.
+ * @type {(items: Item[], shortest: number) => {item: Item, lane: number, ends: number[]}[]}
  */
-function lanes(items) {
+function lanes(items, shortest) {
   /** @type {number[]} */
-  let cluster = [];
+  let ends = [];
   return items
     .toSorted((a, b) => a.during[0] - b.during[0])
     .map((item) => {
       const [from, to] = item.during;
-      if (cluster.every((end) => end <= from)) cluster = [];
-      const free = cluster.findIndex((end) => end <= from);
-      const lane = free < 0 ? cluster.length : free;
-      cluster[lane] = to;
-      return { item, lane, cluster };
+      if (ends.every((end) => end <= from)) ends = [];
+      const free = ends.findIndex((end) => end <= from);
+      const lane = free < 0 ? ends.length : free;
+      ends[lane] = Math.max(to, from + shortest);
+      return { item, lane, ends };
     });
 }
 
-/** @type {(part: Part, booking: Booking, handlers: Handlers) => HTMLElement} */
-function card(part, booking, { onBooking }) {
-  const [from, to] = part.during;
-  const state = booking.pending_request ? "request" : booking.status;
-  const marks = [
-    state !== "confirmed" && words(state),
-    booking.payment_status === "captured" && "paid",
-    booking.attending && "coming",
-  ];
-  const detail = [part.service, ...marks.filter(Boolean)].join(" · ");
-  const label = `${clock(from)} to ${clock(to)}, ${booking.customer}, ${detail}`;
-  const element = h(
-    "button",
-    { type: "button", id: `card-${booking.id}-${from}`, title: label, ariaLabel: label, disabled: !onBooking },
-    h("span", {}, h("time", {}, clock(from)), h("strong", {}, booking.customer)),
-    to - from >= 25 && h("span", {}, detail),
-  );
-  element.className = `card ${state}`;
-  element.onclick = () => onBooking?.(booking);
-  return element;
-}
-
-/** @type {(session: Class, column: Column, sheet: Sheet, handlers: Handlers) => HTMLElement} */
-function classCard(session, column, sheet, { onClass }) {
-  const attending = session.booking_ids.map((id) => sheet.bookings[id]).filter(({ status }) => !GONE.includes(status));
-  const element = h(
-    "button",
-    {
-      type: "button",
-      id: `class-${column.staff_id}-${session.during[0]}`,
-      className: "card class",
-      disabled: !onClass,
+/** @type {(track: Track, sheet: Sheet, range: Minutes, scale: number, handlers: Handlers) => Item[]} */
+function itemsOf(track, sheet, range, scale, { onBooking, onBlock, onClass, onGrab }) {
+  const { page, column } = track;
+  /** @type {(during: Minutes, name: string, detail: string, properties: Properties<HTMLButtonElement>) => Item} */
+  const card = ([from, to], name, detail, properties) => ({
+    during: [from, to],
+    draw(vars, tabIndex) {
+      const title = `${name}, ${timeAt(page, from)} to ${timeAt(page, to)}, ${detail}`;
+      const first = h("span", { className: "first" }, h("strong", {}, name), h("time", {}, timeAt(page, from)));
+      const second = (to - from) * scale >= TWO_LINES && detail;
+      const all = {
+        type: /** @type {const} */ ("button"),
+        title,
+        tabIndex,
+        vars: { from, to, ...vars },
+        disabled: !onBooking,
+      };
+      return [h("button", { ...all, ...properties }, h("span", { className: "label" }, first, second))];
     },
-    h("span", {}, h("time", {}, clock(session.during[0])), h("strong", {}, session.service)),
-    h("span", {}, `${seatsTaken(attending)} of ${session.seats} seats`),
-  );
-  element.onclick = () => onClass?.(column, session, attending);
-  return element;
-}
-
-/** @type {(column: Column, sheet: Sheet, firstMinute: number, minutes: number, handlers: Handlers) => HTMLElement} */
-function track(column, sheet, firstMinute, minutes, handlers) {
-  const element = h("div", { className: "track", role: "group", ariaLabel: column.name });
-  const working = column.working.toSorted((a, b) => a[0] - b[0]);
-  working.forEach((during, n) => {
-    element.append(placed(h("div", { className: "working" }), during));
-    const next = working[n + 1]?.[0];
-    if (next > during[1]) element.append(placed(h("div", { className: "break" }, "Break"), [during[1], next]));
   });
-  for (const block of column.blocks) {
-    const [from, to] = [Math.max(block.during[0], firstMinute), Math.min(block.during[1], firstMinute + minutes)];
-    const looks = {
-      id: `block-${column.staff_id}-${block.id}-${from}`,
-      className: "block",
-      disabled: !handlers.onBlock,
+  /** @type {(part: Api.Stint) => Item} */
+  function stint(part) {
+    const booking = sheet.bookings[part.booking_id];
+    const status = booking.pending_request ? "request" : booking.status;
+    const marks = [
+      status !== "confirmed" && words(status),
+      booking.payment_status === "captured" && "paid",
+      booking.attending && "coming",
+      booking.notes && "note",
+    ];
+    const { during, draw } = card(part.during, whose(booking), [part.service, ...marks.filter(Boolean)].join(" · "), {
+      id: `card-${booking.id}-${part.during[0] - part.booking_start}`,
+      className: `card ${status}`,
+      onclick: () => onBooking?.(track, booking),
+      onpointerdown: (event) => onGrab?.(event, track, part, booking),
+    });
+    return {
+      during,
+      draw: (vars, tabIndex) => [
+        part.cleanup && shade("cleanup", part.cleanup, "Clean-up", vars),
+        part.gap && shade("gap", part.gap, "Processing", vars),
+        ...draw(vars, tabIndex),
+      ],
     };
-    const drawn = h("button", { type: "button", ...looks }, block.id ? (block.reason ?? "Blocked") : "Busy elsewhere");
-    drawn.onclick = () => handlers.onBlock?.(column, block);
-    if (from < to) element.append(placed(drawn, [from, to]));
   }
-  const parts = column.parts.filter((part) => !GONE.includes(sheet.bookings[part.booking_id].status));
-  for (const { item, lane, cluster } of lanes([...parts, ...column.classes])) {
-    const isClass = "seats" in item;
-    const main = isClass
-      ? classCard(item, column, sheet, handlers)
-      : card(item, sheet.bookings[item.booking_id], handlers);
-    const cleanup =
-      !isClass && item.cleanup ? placed(h("div", { className: "cleanup" }, "Clean-up"), item.cleanup) : null;
-    const gap = !isClass && item.gap ? placed(h("div", { className: "gap" }, "Processing"), item.gap) : null;
-    for (const drawn of [cleanup, gap, placed(main, item.during)]) {
-      drawn?.style.setProperty("--lane", String(lane));
-      drawn?.style.setProperty("--lanes", String(cluster.length));
-      if (drawn) element.append(drawn);
-    }
-  }
-  element.onclick = ({ target, clientY }) => {
-    if (target instanceof Element && target.closest("button")) return;
-    const { top, height } = element.getBoundingClientRect();
-    handlers.onFree?.(column, clock(firstMinute + Math.floor((((clientY - top) / height) * minutes) / 15) * 15));
-  };
-  return element;
+  const blocks = column.blocks.flatMap((block) => {
+    const [from, to] = [Math.max(block.during[0], range[0]), Math.min(block.during[1], range[1])];
+    const [name, id] = [
+      block.id ? (block.reason ?? "Blocked") : "Busy elsewhere",
+      `block-${track.id}-${block.id}-${from}`,
+    ];
+    return from < to
+      ? [card([from, to], name, "not bookable", { id, className: "block", onclick: () => onBlock?.(track, block) })]
+      : [];
+  });
+  const classes = column.classes.map((it) =>
+    card(it.during, it.service, seats(it, sheet), {
+      id: `class-${track.id}-${it.service_id}-${it.during[0]}`,
+      className: "card class",
+      onclick: () => onClass?.(track, it),
+    }),
+  );
+  return [...blocks, ...classes, ...column.parts.map(stint)];
 }
 
-/** @type {(sheet: Sheet, handlers?: Handlers) => HTMLElement} */
-export function calendar(sheet, handlers = {}) {
-  const drawn = sheet.columns.flatMap(({ working, parts, classes }) => [
-    ...classes.flatMap(({ during }) => during),
-    ...working.flat(),
-    ...parts.flatMap((part) => [...part.during, ...(part.cleanup ?? [])]),
-  ]);
-  if (drawn.length === 0) return h("div", { className: "empty" }, quiet("Closed, and nothing is booked."));
+/**
+ * Tab goes from column to column. The arrows go up and down one, or across to the nearest time.
+ * @type {(event: KeyboardEvent) => void}
+ */
+function steer(event) {
+  const { target, key } = event;
+  if (!(target instanceof HTMLButtonElement) || !key.startsWith("Arrow") || !target.parentElement?.matches(".track"))
+    return;
+  event.preventDefault();
+  const by = ["ArrowUp", "ArrowLeft"].includes(key) ? -1 : 1;
+  const columns = [...document.querySelectorAll(".track")]
+    .map((it) => [...it.querySelectorAll("button")])
+    .filter((it) => it.length);
+  const n = columns.findIndex((it) => it.includes(target));
+  /** @type {(card: HTMLElement) => number} */
+  const distance = (card) => Math.abs(card.offsetTop - target.offsetTop);
+  if (["ArrowUp", "ArrowDown"].includes(key)) columns[n][columns[n].indexOf(target) + by]?.focus();
+  else columns[n + by]?.toSorted((a, b) => distance(a) - distance(b))[0].focus();
+}
 
-  const first = Math.floor(Math.min(...drawn) / 60);
-  const count = Math.ceil(Math.max(...drawn) / 60) - first;
-  const hours = Array.from({ length: count }, (_, n) => h("div", {}, clock((first + n) * 60)));
-  const [hour, minute] = sheet.time_now.split(":").map(Number);
-  const now = hour * 60 + minute;
-  const showsNow = sheet.date === sheet.today && hour >= first && hour < first + count;
-  const element = h(
+/** @type {(sheet: Sheet, handlers?: Handlers, ghost?: Ghost) => HTMLElement} */
+export function calendar(sheet, handlers = {}, ghost = undefined) {
+  const [tracks, isWeek] = [tracksOf(sheet), sheet.pages.length > 1];
+  const edges = tracks.flatMap(({ column: { working, parts, classes } }) => [
+    ...working.flat(),
+    ...[...classes, ...parts].flatMap(({ during }) => during),
+    ...parts.flatMap(({ cleanup }) => cleanup ?? []),
+  ]);
+  if (edges.length === 0)
+    return h("div", { key: "empty", className: "empty" }, quiet("Closed, and nothing is booked."));
+  const [first, last] = [Math.floor(Math.min(...edges) / 60) * 60, Math.ceil(Math.max(...edges) / 60) * 60];
+  // It goes by the menu and not by the day, so that a new booking moves no other.
+  const scale = Math.min(Math.max(LINE / sheet.shortest_minutes, PIXELS_A_MINUTE.least), PIXELS_A_MINUTE.most);
+
+  /** @type {(track: Track) => HTMLElement} */
+  function drawn(track) {
+    const { page, column, id } = track;
+    const placed = lanes(itemsOf(track, sheet, [first, last], scale, handlers), Math.floor(LINE / scale));
+    const [name, now] = [isWeek ? spoken(page.date) : column.name, placeOf(page, state.latest?.now ?? "")];
+    /** @type {(event: MouseEvent) => void} */
+    function onclick({ target, currentTarget, clientY }) {
+      if (!(currentTarget instanceof Element) || (target instanceof Element && target.closest("button"))) return;
+      handlers.onFree?.(track, Math.floor(placeAt(currentTarget, clientY) / step()) * step());
+    }
+    return h(
+      "div",
+      {
+        key: id,
+        className: "column",
+        vars: { width: LANE * Math.max(1.15, ...placed.map(({ ends }) => ends.length)) },
+      },
+      h("div", { className: "name", title: name }, name, column.working.length === 0 && h("small", {}, " off")),
+      h(
+        "div",
+        { id, className: "track", role: "group", ariaLabel: name, onclick },
+        ...column.working.flatMap((during, n) => {
+          const next = column.working[n + 1]?.[0];
+          return [shade("working", during), next > during[1] && shade("break", [during[1], next], "Break")];
+        }),
+        ...column.blocks.map(({ during }) => shade("blocked", [Math.max(during[0], first), Math.min(during[1], last)])),
+        ...placed.flatMap(({ item, lane, ends }, n) => item.draw({ lane, lanes: ends.length }, n ? -1 : 0)),
+        first <= now && now < last && page.date === state.latest?.today && shade("now", [now, now]),
+        ghost?.track === id &&
+          h(
+            "div",
+            { key: "ghost", className: "ghost", vars: { from: ghost.during[0], to: ghost.during[1] } },
+            ghost.label,
+          ),
+      ),
+    );
+  }
+  const hours = Array.from({ length: (last - first) / 60 }, (_, n) => {
+    const [page, place] = [sheet.pages[0], first + n * 60];
+    return h(
+      "div",
+      {},
+      isWeek ? clock(place) : timeAt(page, place),
+      !isWeek && isRepeated(page, place) && h("small", {}, "again"),
+    );
+  });
+  return h(
     "div",
-    { className: "calendar" },
-    h("div", { className: "name corner" }),
-    ...sheet.columns.map(({ name, working }) =>
-      h("div", { className: "name", title: name }, name, working.length === 0 && h("small", {}, " off")),
-    ),
-    h("div", { className: "hours", ariaHidden: "true" }, ...hours),
-    ...sheet.columns.map((column) => track(column, sheet, first * 60, count * 60, handlers)),
-    showsNow && placed(h("div", { className: "now" }), [now, now]),
+    { key: "calendar", className: "calendar", vars: { first, last, scale }, onkeydown: steer },
+    h("div", { className: "hours", ariaHidden: "true" }, h("div", { className: "name" }), ...hours),
+    ...tracks.map(drawn),
   );
-  element.style.setProperty("--first", String(first * 60));
-  element.style.setProperty("--columns", String(sheet.columns.length));
-  return element;
 }

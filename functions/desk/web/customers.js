@@ -1,60 +1,163 @@
-// Looking up a customer by phone.
+// Finding a customer, and their record.
 
-import { staff } from "./api.js";
-import { badge, button, field, fill, h, problem, quiet, spoken, table } from "./dom.js";
+import { newBooking } from "./book.js";
+import { h } from "./dom.js";
+import { fields, submit } from "./fields.js";
+import { links, open, panelSaver } from "./panel.js";
+import { badge, button, link, notice, problem, quiet, ring } from "./parts.js";
+import { customerSearch } from "./search.js";
+import { reading } from "./store.js";
+import { counted, dated, plain, spoken } from "./words.js";
 
-/**
- * @param {(booking: Booking) => void} onBooking
- * @returns {{element: HTMLElement, reload: () => Promise<void>}}
- */
-export function customerView(onBooking) {
-  const phone = h("input", { type: "tel", required: true, autocomplete: "off" });
-  const results = h("div", { className: "sheet" }, quiet("Enter a phone number to see its bookings."));
-  let searched = "";
+/** @type {(booking: Booking) => HTMLElement} */
+const line = (booking) =>
+  h(
+    "li",
+    { key: booking.id },
+    link(`${dated(booking.date)} at ${booking.start}`, () => links.booking(booking), { id: `visit-${booking.id}` }),
+    " ",
+    booking.status !== "confirmed" && badge(booking.status),
+    " ",
+    booking.payment_status === "captured" && badge("captured"),
+    quiet(`${booking.service} with ${booking.staff}, ${booking.price}`),
+    booking.notes && h("blockquote", {}, booking.notes),
+  );
 
-  async function reload() {
-    /** @type {Booking[]} */
-    const bookings = [];
-    let cursor;
-    if (!searched) return;
-    do {
-      /** @type {Reply<{bookings: Booking[], cursor?: string}>} */
-      const page = await staff("bookings", { customer_phone: searched, cursor });
-      if (!page.ok) return fill(results, problem(page.message));
-      bookings.push(...page.bookings);
-      cursor = page.cursor;
-    } while (cursor);
-    const rows = bookings
-      .toReversed()
-      .map((booking) => [
-        `${spoken(booking.date, { dateStyle: "medium" })}, ${booking.start}`,
-        button(booking.customer, () => onBooking(booking), { id: `row-${booking.id}`, className: "link" }),
-        booking.service,
-        booking.staff,
-        booking.price,
-        h(
-          "span",
-          {},
-          badge(booking.status),
-          " ",
-          booking.late && badge("late"),
-          " ",
-          !booking.verified && badge("unverified"),
-          " ",
-          booking.payment_status === "captured" && badge("captured"),
-        ),
-      ]);
-    const headings = ["When", "Customer", "Service", "With", "Price", "Status"];
-    fill(results, rows.length ? table(headings, rows) : quiet("That number has no bookings."));
-  }
-
-  const submit = h("button", { className: "primary" }, "Look up");
-  const form = h("form", { className: "row toolbar" }, field("Phone number", phone), submit);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    searched = phone.value.trim();
-    fill(results, quiet("Looking…"));
-    reload();
+/** @type {(name: string, phone: string, record: Result<"customer">) => void} */
+function editRecord(name, phone, { note, barred, texts }) {
+  const [was, draft] = [
+    { note, barred, texts },
+    { note, barred, texts },
+  ];
+  const saving = panelSaver(() => panel);
+  const { area, check } = fields(draft, saving.forget);
+  /** Only what differs is sent, so that nothing which a colleague changed meanwhile is put back. @type {(from: typeof was, to: typeof was) => Change<"set_customer">} */
+  const set = (from, to) => ({
+    action: "set_customer",
+    fields: {
+      customer_name: name,
+      customer_phone: phone,
+      ...Object.fromEntries(Object.entries(to).filter(([key, it]) => it !== Reflect.get(from, key))),
+    },
+    about: `${name || phone}’s record`,
+    said: () =>
+      `${name || phone}’s record is saved${to.barred === from.barred ? "" : `, and the number is ${to.barred ? "barred" : "no longer barred"}`}.`,
+  });
+  /** @type {Panel} */
+  const panel = {
+    title: () => name || phone,
+    body: () => [
+      area("Note, which the customer never sees", "note", 2000),
+      check("Barred: agents will not book this number", "barred"),
+      check("Gets texts", "texts"),
+    ],
+    outcome: () => saving.outcome(),
+    buttons: () => [submit("Save", saving.isBusy)],
+    submit: () => saving.send({ ...set(was, { ...draft }), undo: () => set(draft, was) }),
   };
-  return { element: h("div", { className: "view" }, form, results), reload };
+  open(panel);
 }
+
+/** @type {(name: string, phone: string | null) => void} */
+export function showCustomer(name, phone) {
+  const record = reading("customer");
+  open({
+    title: () => name || (phone ?? ""),
+    stays: true,
+    follow: () => record.read({ customer_name: name, customer_phone: phone }),
+    body() {
+      if (!record.reply) return [quiet("Looking…")];
+      if (!record.reply.ok) return [problem(plain(record.reply.message))];
+      const { upcoming, history, note, shared_note, barred, texts, visits, no_shows, truncated } = record.reply;
+      return [
+        h(
+          "p",
+          {},
+          ring(phone),
+          ` · ${counted(visits, "visit")}, ${counted(no_shows, "no-show")} `,
+          barred && badge("barred"),
+          " ",
+          !texts && badge("no_texts"),
+        ),
+        h("h3", {}, "Next"),
+        upcoming.length
+          ? h("ul", { key: "next", className: "list" }, ...upcoming.map(line))
+          : quiet("Nothing is booked."),
+        (note || shared_note) && notice([shared_note, note].filter(Boolean).join(" / ")),
+        h("h3", {}, "History"),
+        history.length ? h("ul", { key: "history", className: "list" }, ...history.map(line)) : quiet("Nothing yet."),
+        truncated && quiet("There are more than are shown."),
+      ];
+    },
+    buttons() {
+      const { reply } = record;
+      return [
+        button("Book…", () => newBooking({ name, phone: phone ?? "" }), { className: "primary" }),
+        button("Note and barring…", !!phone && reply?.ok && (() => editRecord(name, phone, reply))),
+      ];
+    },
+  });
+}
+
+const [draft, search] = [{ query: "" }, customerSearch()];
+
+/** @type {(customer: Api.CustomerView) => HTMLElement} */
+const match = ({ name, phone, verified, barred, note, visits, next_booking: next }) =>
+  h(
+    "li",
+    { key: `${name} ${phone}` },
+    h(
+      "div",
+      { className: "row" },
+      link(name || "No name", () => showCustomer(name, phone)),
+      ring(phone, verified),
+      barred && badge("barred"),
+    ),
+    quiet(
+      [next ? `Next: ${spoken(next.date)} at ${next.start}` : "Nothing booked", counted(visits, "visit"), note]
+        .filter(Boolean)
+        .join(" · "),
+    ),
+  );
+
+/** @returns {Child[]} */
+function matches() {
+  const { reply } = search.found;
+  if (!reply)
+    return [
+      quiet(
+        search.isEnough()
+          ? "Looking…"
+          : "Type part of a name, the last four or more digits of a number, or a booking’s id.",
+      ),
+    ];
+  if (!reply.ok) return [problem(plain(reply.message))];
+  const { total, customers } = reply;
+  return [
+    quiet(
+      total > customers.length
+        ? `${customers.length} of ${total}. Type more of the name.`
+        : `${counted(total, "customer")}.`,
+    ),
+    h("ul", { className: "list" }, ...customers.map(match)),
+  ];
+}
+
+/** @type {View} */
+export const customers = {
+  name: "Customers",
+  needs: "customers",
+  follow: search.again,
+  enter: search.again,
+  draw: () => [
+    h(
+      "div",
+      { className: "page" },
+      fields(draft, () => search.type(draft.query)).input("Name, number or booking", "query", {
+        type: "search",
+        maxLength: 100,
+      }),
+      ...matches(),
+    ),
+  ],
+};

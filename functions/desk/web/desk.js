@@ -1,163 +1,105 @@
-// The front desk: the diary, what waits, customers and the log.
+// The front desk: its views, and the way between them.
 
-import { invitation, staff } from "./api.js";
-import { calendar } from "./calendar.js";
-import { customerView } from "./customers.js";
-import { button, fill, h, problem, slot, spoken } from "./dom.js";
-import { blockedTime, blockTime, bookingDetails, classDetails, walkIn } from "./forms.js";
+import { invitation } from "./api.js";
+import { showBooking } from "./booking.js";
+import { customers, showCustomer } from "./customers.js";
+import { diary, keepInView } from "./diary.js";
+import { h, slot } from "./dom.js";
 import { invited, signedOut } from "./gate.js";
-import { logView } from "./log.js";
-import { accountView, peopleView } from "./people.js";
-import { waitingCount, waitingList } from "./waiting.js";
+import { log, showHistory } from "./log.js";
+import { drawWithPanel, followPanel, links } from "./panel.js";
+import { options } from "./parts.js";
+import { account, people } from "./people.js";
+import { report } from "./report.js";
+import { settings } from "./settings.js";
+import { go, hooks, keepLooking, look, may, state } from "./store.js";
+import { asked, clearAnswered, waitingCount, waitingList } from "./waiting.js";
 
-const LOOK_MS = 10_000;
-/** Once no one has touched the page for a while, it looks this much less often. */
-const [IDLE_AFTER_MS, IDLE_LOOK_MS] = [300_000, 30_000];
+/** How many have a tab of their own on a phone. */
+const ALWAYS_SHOWN = 3;
+/** @type {View} */
+const waiting = {
+  name: "Waiting",
+  needs: "day",
+  draw: () => [h("div", { className: "page waiting" }, ...waitingList())],
+};
+const VIEWS = [diary, waiting, customers, report, people, settings, log, account];
 
-/** @type {import("./forms.js").Desk | undefined} */
-let desk;
-/** Empty to follow today, across midnight too. */
-let date = "";
-let latestRequest = 0;
-/** @type {Latest | undefined} */
-let latest;
-let [lookedAt, touchedAt, isSignedOut] = [0, Date.now(), false];
+const offered = () => VIEWS.filter((view) => may(view.needs) && (view !== account || state.latest?.you));
+/** The calendar then needs the whole width of a laptop. */
+const isCrowded = () => state.week || (!state.staff && (state.sheet?.team.length ?? 0) > 5);
+/** @type {(view: View) => string} */
+const idOf = (view) => view.name.toLowerCase();
+/** @type {View | undefined} */
+let shown;
 
-const waiting = waitingList(refresh, new URLSearchParams(location.search).get("show") ?? "");
-const log = logView();
-const customers = customerView((booking) => desk && bookingDetails(desk, booking));
-const picker = h("input", { type: "date", ariaLabel: "Date", onchange: () => picker.value && go(picker.value) });
-
-/** @type {Record<string, {element: HTMLElement, open?: (booking?: string) => unknown}>} */
-const views = { Diary: { element: slot("diary") } };
-
-/** @type {(name: string, booking?: string) => void} */
-function show(name, booking) {
-  for (const tab of slot("tabs").children) tab.ariaCurrent = tab.textContent === name ? "page" : null;
-  for (const [other, view] of Object.entries(views)) view.element.hidden = other !== name;
-  views[name].open?.(booking);
+function navigation() {
+  /** @type {(view: View, n: number) => HTMLElement} */
+  const tab = (view, n) =>
+    h(
+      "button",
+      {
+        key: view.name,
+        type: "button",
+        className: n < ALWAYS_SHOWN ? "" : "roomy",
+        ariaCurrent: view === shown ? "page" : null,
+        onclick: () => go({ view: idOf(view) }),
+      },
+      view.name,
+      view === waiting &&
+        h("span", { id: "count", className: `badge ${waitingCount() ? "request" : ""}` }, String(waitingCount())),
+    );
+  /** @type {Choice[]} */
+  const more = offered()
+    .slice(ALWAYS_SHOWN)
+    .map((view) => [idOf(view), view.name]);
+  /** @type {(event: Event) => unknown} */
+  const onchange = ({ currentTarget }) => go({ view: Reflect.get(currentTarget ?? {}, "value") || "diary" });
+  const chosen = more.some(([id]) => id === state.view) ? state.view : "";
+  return h(
+    "nav",
+    { ariaLabel: "Views" },
+    ...offered().map(tab),
+    more.length > 0 && h("select", { ariaLabel: "More views", onchange }, ...options([["", "More"], ...more], chosen)),
+  );
 }
 
-/** @type {(latest: Latest) => void} */
-function furnish({ may, you }) {
-  // The page then keeps to this business, whichever others the device signs in to.
-  if (you) history.replaceState(null, "", `?business=${you.business}`);
-  if (may.includes("bookings")) views.Customers = customers;
-  if (may.includes("audit")) views.Log = log;
-  if (may.includes("people"))
-    views.People = peopleView(() => desk?.sheet.columns.map((it) => [it.staff_id, it.name]) ?? [], you);
-  if (you) views.Account = accountView(you);
-  fill(slot("tabs"), ...Object.keys(views).map((name) => button(name, () => show(name))));
-  slot("views").append(...Object.values(views).map(({ element }) => element));
-  show("Diary");
-}
-
-/** @type {(refusal: Refusal) => void} */
-function trouble({ error, message }) {
-  isSignedOut = error === "signed_out";
-  if (isSignedOut) return signedOut();
-  slot("day").ariaBusy = null;
-  slot("day").classList.add("stale");
-  fill(slot("trouble"), problem(`${message} What is shown may be out of date.`));
-}
-
-/** Asks whether anything has changed, which is not logged, and reads the day only if it has. */
-async function look() {
-  lookedAt = Date.now();
-  /** @type {Reply<Latest>} */
-  const reply = await staff("latest");
-  if (isSignedOut) return;
-  if (!reply.ok) return trouble(reply);
-  const before = latest;
-  latest = reply;
-  if (!before) furnish(reply);
-  const isCurrent = before?.changes === reply.changes && before.today === reply.today && !slot("day").matches(".stale");
-  if (!isCurrent || !desk) await refresh();
-  else if (reply.time_now !== desk.sheet.time_now) draw({ ...desk.sheet, time_now: reply.time_now });
-}
-
-async function refresh() {
-  const request = ++latestRequest;
-  /** @type {Reply<Sheet>} */
-  const sheet = await staff("day", { date }, Date.now() - touchedAt > IDLE_AFTER_MS);
-  // A slow answer must not replace a later one.
-  if (request !== latestRequest || isSignedOut) return;
-  if (!sheet.ok) return trouble(sheet);
-  slot("day").ariaBusy = null;
-  slot("day").classList.remove("stale");
-  fill(slot("trouble"));
-  draw(sheet);
-}
-
-/** @type {(sheet: Sheet) => void} */
-function draw(sheet) {
-  const afterChange = async () => void (await Promise.all([refresh(), customers.reload()]));
-  /** @type {import("./forms.js").Desk} */
-  const current = {
-    sheet,
-    refresh: afterChange,
-    showLog: latest?.may.includes("audit") ? (booking) => show("Log", booking) : undefined,
-  };
-  const isNewDay = desk?.sheet.date !== sheet.date;
-  desk = current;
-  const count = waitingCount(sheet.pending);
-  document.title = `${count ? `(${count}) ` : ""}${sheet.business} · Slotkeeper`;
-  fill(slot("business"), sheet.business);
-  fill(slot("count"), count > 0 && h("span", { className: "badge request" }, String(count)));
-  fill(slot("date"), spoken(sheet.date, { weekday: "long", day: "numeric", month: "long" }));
-  if (document.activeElement !== picker) picker.value = sheet.date;
-  waiting.show(sheet.pending, latest?.may.includes("approve"));
-  const drawn = calendar(sheet, {
-    onBooking: (booking) => bookingDetails(current, booking),
-    onBlock: (column, block) => blockedTime(current, column, block),
-    onClass: (column, session, attending) => classDetails(current, column, session, attending),
-    onFree: (column, time) => walkIn(current, column.staff_id, time),
-  });
-  fill(slot("day"), drawn);
-  const anchor = isNewDay && (drawn.querySelector(".now") ?? drawn.querySelector(".card"));
-  if (anchor instanceof HTMLElement) slot("day").scrollTop = anchor.offsetTop - 150;
-}
-
-/** @type {(to: string) => void} */
-function go(to) {
-  date = to === desk?.sheet.today ? "" : to;
-  slot("day").ariaBusy = "true";
-  refresh();
-}
-
-/** @type {(days: number) => void} */
-function step(days) {
-  const from = date || desk?.sheet.today;
-  if (from) go(new Date(Date.parse(from) + days * 86_400_000).toISOString().slice(0, 10));
-}
-
-fill(slot("waiting"), waiting.element);
-fill(
-  slot("days"),
-  button("‹", () => step(-1), { ariaLabel: "Previous day" }),
-  button("Today", () => go("")),
-  button("›", () => step(1), { ariaLabel: "Next day" }),
-  picker,
-);
-fill(
-  slot("actions"),
-  button("Block time", () => desk && blockTime(desk)),
-  button("Walk-in", () => desk && walkIn(desk), { className: "primary" }),
-);
-
-function lookIfDue() {
-  const pause = Date.now() - touchedAt > IDLE_AFTER_MS ? IDLE_LOOK_MS : LOOK_MS;
-  if (!document.hidden && !isSignedOut && Math.abs(Date.now() - lookedAt) > pause - LOOK_MS / 2) look();
-}
+hooks.draw = () => {
+  if (state.isSignedOut) return document.getElementById("desk") && signedOut();
+  const view = offered().find((it) => idOf(it) === state.view) ?? offered()[0];
+  if (view !== shown) {
+    shown = view;
+    clearAnswered();
+    view?.enter?.();
+  }
+  const [name, count] = [state.sheet?.business ?? "Slotkeeper", waitingCount()];
+  document.title = `${count ? `(${count}) ` : ""}${name}`;
+  drawWithPanel(
+    slot("desk"),
+    h("header", {}, h("img", { src: "icon.svg", alt: "", width: 28, height: 28 }), h("h1", {}, name), navigation()),
+    h(
+      "main",
+      { tabIndex: -1 },
+      view && h("div", { key: view.name, className: "view" }, ...view.draw()),
+      view === diary &&
+        h(
+          "aside",
+          { className: `waiting ${isCrowded() ? "crowded" : ""}`, ariaLabel: "Waiting for you" },
+          ...waitingList(),
+        ),
+    ),
+  );
+  keepInView();
+};
+hooks.follow = () => {
+  shown?.follow?.();
+  followPanel();
+};
+Object.assign(links, { booking: showBooking, customer: showCustomer, history: showHistory });
 
 if (invitation) invited(invitation);
 else {
-  look();
-  setInterval(lookIfDue, LOOK_MS);
-  for (const event of ["pointerdown", "keydown", "visibilitychange"]) {
-    document.addEventListener(event, () => {
-      touchedAt = Date.now();
-      if (event === "visibilitychange") lookIfDue();
-    });
-  }
+  if (asked) state.view = "waiting";
+  keepLooking();
+  look().then(() => state.latest && go({}, "replaceState"));
 }

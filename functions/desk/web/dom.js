@@ -1,30 +1,81 @@
-// Building the page. Text only ever becomes text nodes, so nothing that a customer writes can become markup.
+// Building the page, and bringing it up to date in place. Text only ever becomes text nodes, never markup.
+
+/** @type {WeakMap<Node, Record<string, any>>} */
+const given = new WeakMap();
+/** Those that the user changes too. */
+const LIVE = ["value", "checked", "selected"];
+
+/** @type {(children: Child[]) => Node[]} */
+const nodes = (children) => children.flatMap((it) => (it ? [typeof it === "string" ? new Text(it) : it] : []));
+
+/** @type {(element: HTMLElement & Record<string, any>, properties: Record<string, any>) => void} */
+function assign(element, properties) {
+  const old = given.get(element) ?? {};
+  for (const name of new Set([...Object.keys(properties), ...Object.keys(old)])) {
+    const value = properties[name];
+    if (
+      name === "key" ||
+      (value === undefined ? old[name] === undefined : value === (LIVE.includes(name) ? element : old)[name])
+    )
+      continue;
+    if (name !== "vars") element[name] = value ?? Reflect.get(document.createElement(element.localName), name);
+    else for (const [variable, it] of Object.entries(value ?? {})) element.style.setProperty(`--${variable}`, it);
+  }
+  given.set(element, properties);
+}
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Properties<HTMLElementTagNameMap[Tag]>} properties
  * @param {...Child} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function h(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...present(children));
+  const element = document.createElement(tag);
+  element.append(...nodes(children));
+  assign(element, properties);
   return element;
 }
 
-/** @type {(children: Child[]) => (Node | string)[]} */
-const present = (children) => children.flatMap((child) => (child ? [child] : []));
+/**
+ * Each node under its id or key, or else under its place among those of its kind.
+ * @type {(siblings: Iterable<Node>) => Map<string, Node>}
+ */
+function byKey(siblings) {
+  const [found, counts] = [new Map(), new Map()];
+  for (const node of siblings) {
+    const kind = `${node.nodeName} ${given.get(node)?.id ?? given.get(node)?.key ?? ""}`;
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    found.set(`${kind} ${counts.get(kind)}`, node);
+  }
+  return found;
+}
 
 /**
- * Replaces what `parent` holds. The keyboard's focus stays on the element with the same id.
+ * Makes `parent` hold the like of `children`. What is there already stays, with its focus, typing and scrolling.
+ * @type {(parent: Node, ...children: Child[]) => void}
+ */
+export function update(parent, ...children) {
+  const [old, wanted] = [byKey(parent.childNodes), byKey(nodes(children))];
+  for (const [key, node] of old) if (!wanted.has(key)) parent.removeChild(node);
+  let next = parent.firstChild;
+  for (const [key, fresh] of wanted) {
+    const kept = old.get(key);
+    if (kept instanceof HTMLElement) {
+      update(kept, ...fresh.childNodes);
+      assign(kept, given.get(fresh) ?? {});
+    } else if (kept && kept.nodeValue !== fresh.nodeValue) kept.nodeValue = fresh.nodeValue;
+    if (next && kept === next) next = next.nextSibling;
+    else parent.insertBefore(kept ?? fresh, next);
+  }
+}
+
+/**
+ * Replaces what `parent` holds with these very nodes.
  * @type {(parent: Element, ...children: Child[]) => void}
  */
-export function fill(parent, ...children) {
-  const focused = parent.contains(document.activeElement) ? document.activeElement?.id : "";
-  parent.replaceChildren(...present(children));
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-}
+export const fill = (parent, ...children) => parent.replaceChildren(...nodes(children));
 
 /** @type {(id: string) => HTMLElement} */
 export function slot(id) {
@@ -32,60 +83,3 @@ export function slot(id) {
   if (!element) throw new Error(`The page has no #${id}`);
   return element;
 }
-
-/**
- * A button that ignores further presses until what it started is done.
- * @type {(label: string, action: () => unknown, properties?: Partial<HTMLButtonElement>) => HTMLButtonElement}
- */
-export function button(label, action, properties = {}) {
-  const element = h("button", { type: "button", ...properties }, label);
-  element.onclick = async () => {
-    if (element.ariaBusy) return;
-    element.ariaBusy = "true";
-    try {
-      await action();
-    } finally {
-      element.ariaBusy = null;
-    }
-  };
-  return element;
-}
-
-/** @type {(label: string, control: HTMLElement) => HTMLElement} */
-export const field = (label, control) => h("label", { className: "field" }, h("span", {}, label), control);
-
-/** @type {(choices: [string, string][], selected?: string) => HTMLOptionElement[]} */
-export const options = (choices, selected) =>
-  choices.map(([value, label]) => h("option", { value, selected: value === selected }, label));
-
-/** @type {(text: string) => HTMLElement} */
-export const quiet = (text) => h("p", { className: "quiet" }, text);
-
-/** @type {(text: string) => HTMLElement} */
-export const problem = (text) => h("p", { className: "notice bad", role: "alert" }, text);
-
-/** @type {(code: string) => HTMLElement} */
-export const badge = (code) => h("span", { className: `badge ${code}` }, words(code));
-
-/** @type {Record<string, string>} */
-const PLAINER = { pending_confirmation: "unconfirmed", no_show: "no-show", captured: "paid", none: "not paid" };
-
-/** @type {(code: string) => string} */
-export const words = (code) => PLAINER[code] ?? code.replaceAll("_", " ");
-
-/** @type {(date: string, format?: Intl.DateTimeFormatOptions) => string} */
-export const spoken = (date, format = { weekday: "short", day: "numeric", month: "short" }) =>
-  new Date(`${date}T12:00Z`).toLocaleDateString("en-GB", { ...format, timeZone: "UTC" });
-
-/** @type {(minute: number) => string} */
-export const clock = (minute) =>
-  [Math.floor(minute / 60), minute % 60].map((part) => String(part).padStart(2, "0")).join(":");
-
-/** @type {(headings: string[], rows: Child[][]) => HTMLElement} */
-export const table = (headings, rows) =>
-  h(
-    "table",
-    {},
-    h("thead", {}, h("tr", {}, ...headings.map((heading) => h("th", { scope: "col" }, heading)))),
-    h("tbody", {}, ...rows.map((row) => h("tr", {}, ...row.map((cell) => h("td", {}, cell))))),
-  );

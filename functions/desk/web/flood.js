@@ -1,61 +1,61 @@
 // An allowance for unverified callers is used up: seeing what they booked, and clearing it.
 
-import { staff } from "./api.js";
-import { dialog } from "./dialog.js";
-import { button, field, fill, h, problem, quiet, spoken, table } from "./dom.js";
+import { h } from "./dom.js";
+import { fields, submit } from "./fields.js";
+import { open, panelSaver } from "./panel.js";
+import { button, problem, quiet, ring, row, table } from "./parts.js";
+import { reading } from "./store.js";
+import { counted, plain, when, whose } from "./words.js";
 
-/** @typedef {Reply<{cancelled: number, waitlist_removed: number, messages_dismissed: number, bookings?: Booking[], cursor?: string}>} Cleared */
+/** @type {(tally: Result<"cancel_unverified">) => string} */
+const tally = ({ cancelled, waitlist_removed, messages_dismissed }) =>
+  `${counted(cancelled, "booking")}, ${counted(waitlist_removed, "place")} on the waitlist and ${counted(messages_dismissed, "message")}`;
 
-/** @type {(allowance: Allowance, refresh: () => Promise<void>) => void} */
-function review({ key_id, at }, refresh) {
-  const { show } = dialog("Booked by unverified callers", refresh);
-  const from = h("input", { type: "time", value: "00:00", onchange: look });
-  const found = h("div", {}, quiet("Looking…"));
-
-  async function look() {
-    const meant = { key_id, since: `${at.slice(0, 10)} ${from.value || "00:00"}` };
-    /** @type {Cleared} */
-    const reply = await staff("cancel_unverified", { ...meant, dry_run: true });
-    if (!reply.ok) return fill(found, problem(reply.message));
-    if (reply.cancelled + reply.waitlist_removed + reply.messages_dismissed === 0)
-      return fill(found, quiet("Nothing from that time still stands."));
-    const rows = reply.bookings?.map((it) => [`${spoken(it.date)}, ${it.start}`, it.customer, it.phone]) ?? [];
-    fill(
-      found,
-      quiet(
-        `Bookings: ${reply.cancelled}. Waitlist entries: ${reply.waitlist_removed}. Messages: ${reply.messages_dismissed}. Real customers may be among them.`,
-      ),
-      button("Cancel them all", () => clear(meant), { className: "danger" }),
-      table(["When", "Name", "Phone"], rows),
-    );
-  }
-
-  /** @type {(meant: object, cursor?: string) => Promise<void>} */
-  async function clear(meant, cursor) {
-    /** @type {Cleared} */
-    const reply = await staff("cancel_unverified", { ...meant, cursor });
-    if (reply.ok && reply.cursor) return clear(meant, reply.cursor);
-    fill(found, reply.ok ? quiet(`Cancelled: ${reply.cancelled}.`) : problem(reply.message));
-    await refresh();
-  }
-
-  show([field("Made today, from", from), found], []);
-  look();
+/** @type {(allowance: Api.AllowanceView) => void} */
+function review({ key_id, at }) {
+  const [draft, found, saving] = [{ from: "00:00" }, reading("cancel_unverified"), panelSaver(() => panel)];
+  const meant = () => ({ key_id, since: `${at.slice(0, 10)} ${draft.from || "00:00"}` });
+  const look = () => found.read({ ...meant(), dry_run: true });
+  /** @type {Panel} */
+  const panel = {
+    title: () => "Booked by unverified callers",
+    follow: look,
+    body: () => [
+      fields(draft, look).input("Made today, from", "from", { type: "time" }),
+      found.reply?.ok === false && problem(plain(found.reply.message)),
+      found.reply?.ok && quiet(`${tally(found.reply)} still stand. Real customers may be among them.`),
+      found.reply?.ok &&
+        table(
+          "Their bookings",
+          ["When", "Name", "Phone"],
+          (found.reply.bookings ?? []).map((it) => [when(it), whose(it), ring(it.phone)]),
+        ),
+    ],
+    outcome: () => saving.outcome(),
+    buttons: () => [submit("Cancel them all", saving.isBusy || found.isBusy, "danger")],
+    submit: () =>
+      found.isBusy ||
+      saving.send({
+        action: "cancel_unverified",
+        fields: meant(),
+        about: "Clearing them",
+        progress: (it) => `So far: ${tally(it)}.`,
+        said: (it) => `Cancelled ${tally(it)}.`,
+      }),
+  };
+  open(panel);
 }
 
-/** @type {(allowance: Allowance, refresh: () => Promise<void>) => HTMLElement} */
-export function floodNotice(allowance, refresh) {
+/** @type {(allowance: Api.AllowanceView) => HTMLElement} */
+export function floodNotice(allowance) {
   const { key_id, per_day, at } = allowance;
-  const door = key_id === "public" ? "the public address" : key_id;
   return h(
     "article",
-    { ariaLabel: "Unverified callers have reached their limit" },
+    { key: key_id, ariaLabel: "Unverified callers have reached their limit" },
     h("p", {}, h("strong", {}, "Unverified callers"), ` reached today’s limit of ${per_day} at ${at.slice(11, 16)}`),
-    quiet(`Through ${door}. Until tomorrow they are asked to contact you directly.`),
-    h(
-      "div",
-      { className: "row" },
-      button("See what they booked", () => review(allowance, refresh), { id: `flood-${key_id}` }),
+    quiet(
+      `Through ${key_id === "public" ? "the public address" : key_id}. Until tomorrow they are asked to contact you directly.`,
     ),
+    row(button("See what they booked", () => review(allowance))),
   );
 }

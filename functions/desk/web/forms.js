@@ -1,197 +1,181 @@
-// What staff do from the diary: seat a walk-in, block time, and change a booking.
+// The forms that change one booking.
 
-import { seatsTaken } from "./calendar.js";
-import { dialog } from "./dialog.js";
-import { badge, button, clock, field, fill, h, options, quiet, spoken } from "./dom.js";
+import { move, pay, restore, visitOf } from "./changes.js";
+import { h } from "./dom.js";
+import { fields, submit, visitFields, whenFields } from "./fields.js";
+import { finder } from "./finder.js";
+import { back, open, panelSaver } from "./panel.js";
+import { button, notice, pair, quiet } from "./parts.js";
+import { fetchBooking, pin, redraw, state } from "./store.js";
+import { amount, counted, difference, payment, visit, when, whose } from "./words.js";
 
-/** @typedef {{sheet: Sheet, refresh: () => Promise<void>, showLog?: (booking: string) => void}} Desk */
-
-/** @type {(label: string, name: string, properties?: Partial<HTMLInputElement>) => HTMLElement} */
-const input = (label, name, properties = {}) =>
-  field(label, h("input", { name, required: true, autocomplete: "off", ...properties }));
-
-/** @type {(sheet: Sheet, service?: string) => [string, string][]} */
-function staffChoices(sheet, service) {
-  const able = sheet.services.filter(({ id }) => !service || id === service).flatMap(({ staff }) => staff);
-  return sheet.columns.filter(({ staff_id }) => able.includes(staff_id)).map(({ staff_id, name }) => [staff_id, name]);
+/** @type {(held: Pin) => Child} */
+export function changedMeanwhile(held) {
+  const changed = difference(held.seen(), held.now());
+  return changed && notice(`This booking has just been changed. ${changed}`);
 }
 
-/** @type {(desk: Desk, staffId?: string, time?: string, serviceId?: string) => void} */
-export function walkIn({ sheet, refresh }, staffId = "", time = sheet.time_now, serviceId = "") {
-  const usual = serviceId || sheet.services.find(({ staff }) => staff.includes(staffId))?.id;
-  /** @type {[string, string][]} */
-  const menu = sheet.services.map(({ id, name }) => [id, name]);
-  const services = options(menu, usual);
-  const [service, staff] = [h("select", { name: "service" }, ...services), h("select", { name: "staff" })];
-  const offer = () =>
-    fill(staff, ...options([["", "Anyone free"], ...staffChoices(sheet, service.value)], staff.value || staffId));
-  service.onchange = offer;
-  offer();
-  /** @type {HTMLSelectElement[]} */
-  const extras = [];
-  const addService = () => {
-    const extra = h("select", {}, ...options([["", "Nothing"], ...menu]));
-    extras.push(extra);
-    another.before(field("And then", extra));
-    extra.focus();
+/**
+ * @param {Pin} held
+ * @param {string} title
+ * @param {(saving: ReturnType<typeof panelSaver>) => Omit<Panel, "title">} make
+ */
+function form(held, title, make, isUnopened = false) {
+  const saving = panelSaver(() => panel, { isUnopened });
+  const own = make(saving);
+  /** @type {Panel} */
+  const panel = {
+    ...own,
+    title: () => `${title}: ${whose(held.now())}`,
+    follow: () => fetchBooking(held.now().id),
+    body: () => [h("p", { key: "now", className: "quiet" }, `Now ${visit(held.now())}.`), ...own.body()],
+    outcome: () => [changedMeanwhile(held), ...(own.outcome ?? saving.outcome)()],
   };
-  const another = button("Add a service", addService, { className: "link" });
-  const controls = [
-    input("Name", "customer_name", { maxLength: 100 }),
-    input("Phone (optional)", "customer_phone", { type: "tel", required: false }),
-    field("Service", service),
-    field("With", staff),
-    input("Date", "date", { type: "date", value: sheet.date }),
-    input("Time", "time", { type: "time", value: time }),
-    input("Times in all", "count", { type: "number", min: "1", max: "104", value: "1" }),
-    input("Weeks apart", "every_weeks", { type: "number", min: "1", max: "52", value: "1" }),
-    another,
-  ];
-  dialog("Book a walk-in", refresh).ask(controls, "Book", "book", ({ count, every_weeks, ...entered }) => ({
-    ...entered,
-    extra_services: extras.map(({ value }) => value),
-    repeat: count === "1" ? null : { count, every_weeks },
+  return { panel, saving };
+}
+
+/** @type {(held: Pin, draft: {message: string}) => Child} */
+const message = (held, draft) =>
+  held.now().phone && fields(draft).input("Add to the customer's text (optional)", "message", { maxLength: 300 });
+
+/** @type {(held: Pin, to: Partial<import("./fields.js").When & import("./fields.js").Visit>, isUnopened?: boolean) => ReturnType<typeof form>} */
+export function moveForm(held, to, isUnopened) {
+  const draft = { date: held.seen().date, time: held.seen().start, ...visitOf(held.seen()), message: "", ...to };
+  return form(
+    held,
+    "Move",
+    (saving) => {
+      /** @type {(more: object) => void} */
+      function take(more) {
+        Object.assign(draft, more, { page: undefined });
+        saving.forget();
+        redraw();
+      }
+      /** @type {(choice: object) => void} */
+      function choose(choice) {
+        take(choice);
+        back();
+      }
+      return {
+        body: () => [
+          h("div", { key: "when" }, ...whenFields(draft, saving.forget)),
+          ...visitFields(draft, "The same", saving.forget),
+          message(held, draft),
+          held.now().pending_request &&
+            h("p", { key: "request", className: "quiet" }, "This ends the request that waits."),
+        ],
+        outcome: () =>
+          saving.outcome(({ date, time, staff_id }) =>
+            take({ date, time, ...(draft.services.length === 1 && { staff: staff_id }) }),
+          ),
+        buttons: () => [
+          submit("Move", saving.isBusy),
+          button("Find a time…", () => open(finder(draft, choose, held.now()))),
+        ],
+        submit: () => saving.send(move(held, draft)),
+      };
+    },
+    isUnopened,
+  );
+}
+
+/** @type {(held: Pin) => ReturnType<typeof form>} */
+export function cancelForm(held) {
+  const draft = { reason: "", message: "", rest: false };
+  const { input, check } = fields(draft);
+  return form(held, "Cancel", (saving) => ({
+    body: () => [
+      input("Reason, for the notes (optional)", "reason", { autofocus: true }),
+      message(held, draft),
+      held.now().series_id && check("And all later ones", "rest"),
+    ],
+    buttons: () => [submit("Cancel it", saving.isBusy, "danger")],
+    submit() {
+      const was = held.seen();
+      saving.send({
+        action: "cancel",
+        fields: { booking_id: was.id, reason: draft.reason, message: draft.message, rest_of_series: draft.rest },
+        pin: held,
+        about: `Cancelling ${whose(was)}`,
+        progress: ({ cancelled = [] }) => `This one and ${counted(cancelled.length, "later one")} are cancelled.`,
+        said: ({ booking, cancelled }) =>
+          `${whose(booking)}, ${when(booking)}, is cancelled${cancelled ? `, with ${counted(cancelled.length, "later one")}` : ""}.`,
+        undo: ({ booking, cancelled }) => !cancelled && restore(was, booking),
+      });
+    },
   }));
 }
 
-/** @type {(desk: Desk) => void} */
-export function blockTime({ sheet, refresh }) {
-  const controls = [
-    field(
-      "Who",
-      h(
-        "select",
-        { name: "staff" },
-        ...options(staffChoices(sheet)),
-        sheet.columns.length > 1 && h("option", { value: "" }, "Everyone"),
-      ),
-    ),
-    input("Date", "date", { type: "date", value: sheet.date }),
-    input("From (optional)", "start", { type: "time", required: false }),
-    input("To (optional)", "end", { type: "time", required: false }),
-    input("Each day until (optional)", "until", { type: "date", required: false }),
-    input("Reason (optional)", "reason", { maxLength: 200, required: false }),
-  ];
-  dialog("Block time", refresh).ask(controls, "Block", "block");
+/** @type {(held: Pin) => ReturnType<typeof form>} */
+export function payForm(held) {
+  const [paid, price] = [held.seen().paid ?? held.seen().price, held.seen().price].map((it) => it.split(" ")[0]);
+  const draft = { paid, price };
+  return form(held, "Payment", (saving) => {
+    const { input } = fields(draft, saving.forget);
+    const newPrice = () => draft.price !== price && { price: amount(draft.price) };
+    return {
+      body: () => [
+        quiet(`The price is ${held.now().price}, ${payment(held.now())}.`),
+        pair(
+          input(`Received in all, in ${state.sheet?.currency}`, "paid", {
+            required: true,
+            inputMode: "decimal",
+            autofocus: true,
+          }),
+          held.now().can.includes("edit") && input("Price", "price", { required: true, inputMode: "decimal" }),
+        ),
+      ],
+      buttons: () => [
+        submit("Mark paid", saving.isBusy),
+        button("Mark not paid", () => saving.send(pay(held, { payment_status: "none", ...newPrice() }))),
+      ],
+      submit: () => saving.send(pay(held, { paid: amount(draft.paid), ...newPrice() })),
+    };
+  });
 }
 
-/** @type {(desk: Desk, column: Column, block: Unavailable) => void} */
-export function blockedTime({ refresh }, column, { id, during: [from, to], everyone, dates, reason }) {
-  const { show, act } = dialog("Blocked time", refresh);
-  const lift = button("Unblock", () => act("unblock", { block_id: id }), { className: "primary" });
-  const facts = [
-    `${everyone ? "Everyone" : column.name}, ${clock(from)} to ${clock(to)}`,
-    dates && `It is one block, from ${spoken(dates[0])} to ${spoken(dates[1])}.`,
-    id ? reason : "Their own calendar is busy then.",
-  ];
-  show(
-    facts.map((fact) => fact && quiet(fact)),
-    [id && lift],
-  );
-}
+/** @type {(booking: Booking) => {name: string, phone: string, minutes: string, notes: string}} */
+const detailsOf = (it) => ({
+  name: whose(it),
+  phone: it.phone ?? "",
+  minutes: String(it.minutes),
+  notes: it.notes ?? "",
+});
 
-/** @type {(desk: Desk, column: Column, session: Class, attending: Booking[]) => void} */
-export function classDetails(desk, column, { service, service_id, during, seats }, attending) {
-  const { show, close } = dialog(`${service}, ${clock(during[0])}`, desk.refresh);
-  /** @type {(next: () => void) => () => void} */
-  const instead = (next) => () => {
-    close();
-    next();
-  };
-  const people = attending.map((booking) =>
-    h(
-      "p",
-      {},
-      button(
-        booking.customer,
-        instead(() => bookingDetails(desk, booking)),
-        { className: "link" },
-      ),
-      " ",
-      badge(booking.status),
-    ),
-  );
-  const add = instead(() => walkIn(desk, column.staff_id, clock(during[0]), service_id));
-  show(
-    [quiet(`With ${column.name}. ${seatsTaken(attending)} of ${seats} seats are taken.`), ...people],
-    [seatsTaken(attending) < seats && button("Add someone", add, { className: "primary" })],
-  );
-}
+/**
+ * Only what differs is sent, so that a name and number that were not looked at are not vouched for.
+ * @type {(held: Pin, from: ReturnType<typeof detailsOf>, to: ReturnType<typeof detailsOf>) => Change<"edit">}
+ */
+const edit = (held, from, to) => ({
+  action: "edit",
+  fields: {
+    booking_id: held.seen().id,
+    ...(to.name !== from.name && { customer_name: to.name }),
+    ...(to.phone !== from.phone && { customer_phone: to.phone, no_phone: !to.phone.trim() }),
+    ...(to.minutes !== from.minutes && { minutes: Number(to.minutes) }),
+    ...(to.notes !== from.notes && { notes: to.notes }),
+  },
+  pin: held,
+  anyway: "Save anyway",
+  about: `Correcting ${from.name}’s booking`,
+  said: ({ booking }) => `${whose(booking)}, ${when(booking)}, is corrected.`,
+  undo: ({ booking }) => ({ ...edit(pin(booking), to, from), anyway: undefined, undo: undefined }),
+});
 
-/** @type {(desk: Desk, booking: Booking) => void} */
-export function bookingDetails({ sheet, refresh, showLog }, booking) {
-  const { show, ask, act, close } = dialog(booking.customer, refresh);
-  const which = { booking_id: booking.id, if_revision: booking.revision };
-  /** @type {(label: string, status: string) => HTMLElement} */
-  const mark = (label, status) => button(label, () => act("set_status", { ...which, status }));
-
-  const message = () =>
-    booking.phone && input("Add to the customer's text (optional)", "message", { required: false, maxLength: 300 });
-  const move = () => {
-    const staff = options([["", "The same"], ...staffChoices(sheet, booking.service_id)]);
-    const controls = [
-      input("Date", "new_date", { type: "date", value: booking.date }),
-      input("Time", "new_time", { type: "time", value: booking.start }),
-      field("With", h("select", { name: "staff" }, ...staff)),
-      message(),
-    ];
-    ask(controls, "Move", "move", (entered) => ({ ...which, ...entered }));
-  };
-  const cancel = () => {
-    const scopes = options([
-      ["false", "Only this one"],
-      ["true", "This and all later ones"],
-    ]);
-    const scope = booking.series_id && field("Which", h("select", { name: "rest_of_series" }, ...scopes));
-    const reason = input("Reason (optional)", "reason", { required: false });
-    ask([reason, message(), scope], "Cancel it", "cancel", (entered) => ({ ...which, ...entered }));
-  };
-  const pay = () => {
-    const [amount, currency] = (booking.paid ?? booking.price).split(" ");
-    const received = input(`Received in all, in ${currency}`, "paid", { value: amount, inputMode: "decimal" });
-    ask([received], "Mark paid", "set_status", ({ paid }) => ({ ...which, paid }));
-  };
-  const history = () => {
-    close();
-    showLog?.(booking.id);
-  };
-
-  const { status } = booking;
-  const isActive = ["confirmed", "pending_confirmation"].includes(status);
-  const hasStarted = `${booking.date} ${booking.start}` <= `${sheet.today} ${sheet.time_now}`;
-  /** @type {[string, Child][]} */
-  const facts = [
-    ["What", (booking.segments ?? [booking]).map((it) => `${it.start} ${it.service} with ${it.staff}`).join("\n")],
-    ["Uses", booking.resources?.join(", ")],
-    ["Repeats", booking.series_id && "Part of a standing appointment"],
-    ["When", `${spoken(booking.date)}, ${booking.start} to ${booking.end}`],
-    ["Phone", booking.phone && h("span", {}, booking.phone, " ", !booking.verified && badge("unverified"))],
-    ["Price", h("span", {}, booking.price, " ", badge(booking.payment_status ?? "none"))],
-    ["Received", booking.paid],
-    ["Status", h("span", {}, badge(status), " ", booking.late && badge("late"))],
-    ["Coming", booking.attending && "The customer pressed “I'll be there”."],
-    [
-      "Waiting",
-      booking.pending_request &&
-        `A request to ${booking.pending_request.type}. Moving, cancelling or closing the booking ends it.`,
-    ],
-    ["Notes", booking.notes],
-    [
-      "Booking",
-      h("span", {}, h("code", {}, booking.id), " ", showLog && button("History", history, { className: "link" })),
-    ],
-  ];
-  const rows = facts.flatMap(([name, value]) => (value ? [h("dt", {}, name), h("dd", {}, value)] : []));
-  show(
-    [h("dl", {}, ...rows)],
-    [
-      status === "pending_confirmation" && mark("Confirm", "confirmed"),
-      hasStarted && ["confirmed", "no_show"].includes(status) && mark("Completed", "completed"),
-      hasStarted && ["confirmed", "completed"].includes(status) && mark("No-show", "no_show"),
-      !isActive && mark("Undo", "confirmed"),
-      button("Paid…", pay),
-      isActive && button("Move…", move),
-      isActive && button("Cancel booking…", cancel, { className: "danger" }),
-    ],
-  );
+/** @type {(held: Pin) => ReturnType<typeof form>} */
+export function editForm(held) {
+  const [from, draft] = [detailsOf(held.seen()), detailsOf(held.seen())];
+  return form(held, "Details", (saving) => {
+    const { input, area } = fields(draft, saving.forget);
+    return {
+      body: () => [
+        pair(input("Name", "name", { required: true, maxLength: 100 }), input("Phone", "phone", { type: "tel" })),
+        input("Minutes", "minutes", { type: "number", required: true, min: "1", max: "1440" }),
+        area("Notes", "notes", 10_000),
+      ],
+      buttons: () => [submit("Save", saving.isBusy)],
+      submit: () =>
+        JSON.stringify(from) === JSON.stringify(draft) ? back() : saving.send(edit(held, from, { ...draft })),
+    };
+  });
 }

@@ -1,7 +1,8 @@
 // What a device sees until it is signed in.
 
 import { post } from "./api.js";
-import { button, field, fill, h, problem, quiet } from "./dom.js";
+import { fill, h } from "./dom.js";
+import { button, field, problem, quiet } from "./parts.js";
 
 /** @type {(title: string, ...content: Child[]) => void} */
 function gate(title, ...content) {

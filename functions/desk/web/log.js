@@ -1,82 +1,112 @@
 // The audit log, and the check of it.
 
 import { staff } from "./api.js";
-import { badge, button, field, fill, h, options, problem, quiet, table, words } from "./dom.js";
+import { h } from "./dom.js";
+import { fields } from "./fields.js";
+import { closeAll, links } from "./panel.js";
+import { badge, button, link, problem, table } from "./parts.js";
+import { fetchBooking, go, look, reading, redraw, state } from "./store.js";
+import { toast } from "./toasts.js";
+import { dated, plain, stamped } from "./words.js";
 
-/** @type {(entries: Entry[], brief?: boolean) => HTMLElement} */
-export function entryTable(entries, brief = false) {
-  if (entries.length === 0) return quiet("No entries.");
-  const rows = entries.map((entry) => [
-    h("time", {}, brief ? entry.local_time.slice(11) : entry.local_time),
-    brief && entry.actor.startsWith("key:") ? "agent" : entry.actor,
-    h("code", {}, entry.tool),
-    h("span", {}, badge(entry.outcome), " ", entry.error ?? words(entry.change?.event ?? "")),
-    ...(brief ? [] : [h("code", {}, entry.booking_id), `${entry.chain} ${entry.seq}`]),
-  ]);
-  return table(["When", "Who", "Called", "Outcome", ...(brief ? [] : ["Booking", "Entry"])], rows);
+/** @type {(id: string) => Promise<void>} */
+async function openBooking(id) {
+  const reply = await fetchBooking(id);
+  if (reply.ok) links.booking(reply.booking);
+  else toast(reply.message, { isBad: true });
 }
 
-/**
- * Runs Verify to its end, saying in `status` how it goes.
- * @type {(status: HTMLElement) => Promise<Reply>}
- */
-export async function verify(status) {
-  fill(status, quiet("Checking…"));
-  let cursor;
-  for (;;) {
-    /** @type {Reply<{entries: number, against: string | null, cursor?: string}>} */
-    const reply = await staff("verify", { cursor });
-    if (!reply.ok) {
-      fill(status, problem(reply.message));
-      return reply;
-    }
-    cursor = reply.cursor;
-    const caveat = reply.against ? "" : " There is no checkpoint yet to hold it against.";
-    const whole = `The log is whole, and the diary agrees with it. Entries: ${reply.entries}.${caveat}`;
-    fill(status, cursor ? quiet(`Checked ${reply.entries} entries…`) : h("p", { className: "notice good" }, whole));
-    if (!cursor) return reply;
-  }
+/** @type {(entry: Api.EntryView) => Child} */
+const happened = ({ what, tool, error }) =>
+  what ?? h("span", {}, h("code", {}, tool), " ", error ? badge("refused") : "changed nothing", error && ` ${error}`);
+
+/** @type {(entries: Api.EntryView[], isBrief?: boolean) => HTMLElement} */
+export function entryTable(entries, isBrief = false) {
+  const rows = entries.map((entry) => {
+    const { local_time, who, booking_id: id } = entry;
+    const cells = [
+      h("time", {}, isBrief ? local_time.slice(11) : `${dated(local_time.slice(0, 10))}, ${local_time.slice(11, 16)}`),
+      who,
+      happened(entry),
+    ];
+    return isBrief ? cells : [...cells, id && link(id, () => openBooking(id))];
+  });
+  return table("Entries", ["When", "Who", "What", ...(isBrief ? [] : ["Booking"])], rows);
 }
 
-/** @returns {{element: HTMLElement, open: (booking?: string) => Promise<void>}} */
-export function logView() {
-  const booking = h("input", { type: "search", placeholder: "BK-…" });
-  const kinds = options([
-    ["changes", "Changes"],
-    ["all", "Every call"],
-  ]);
-  const kind = h("select", { onchange: () => load() }, ...kinds);
-  const [status, results] = [h("div", { role: "status" }), h("div", { className: "sheet" })];
+export const checked = { text: "", isGood: true, isBusy: false };
 
-  /** @type {(shown?: Entry[], cursor?: string) => Promise<void>} */
-  async function load(shown = [], cursor = undefined) {
-    if (!cursor) fill(results, quiet("Loading…"));
-    const filter = { booking_id: booking.value, changes_only: kind.value === "changes" };
-    /** @type {Reply<{entries: Entry[], cursor?: string}>} */
-    const page = await staff("audit", { ...filter, newest_first: true, cursor });
-    if (!page.ok) return fill(results, problem(page.message));
-    const entries = [...shown, ...page.entries];
-    const older = page.cursor && button("Show older", () => load(entries, page.cursor), { id: "older" });
-    fill(results, entryTable(entries), older);
-  }
-
-  const form = h(
-    "form",
-    { className: "row toolbar" },
-    field("Booking", booking),
-    field("Show", kind),
-    h("button", {}, "Filter"),
-    button("Verify", () => verify(status), { className: "primary end" }),
-  );
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    load();
-  };
-  /** @type {(id?: string) => Promise<void>} */
-  const open = (id = "") => {
-    booking.value = id;
-    kind.value = id ? "all" : "changes";
-    return load();
-  };
-  return { element: h("div", { className: "view" }, form, status, results), open };
+/** Runs Verify to its end. @returns {Promise<Reply>} */
+export async function verify() {
+  Object.assign(checked, { text: "Checking…", isGood: true, isBusy: true });
+  /** @type {Reply<Result<"verify">> | undefined} */
+  let reply;
+  do {
+    redraw();
+    reply = await staff("verify", { cursor: reply?.ok ? reply.cursor : null });
+    if (reply.ok) checked.text = `Checked ${reply.entries} entries…`;
+  } while (reply.ok && reply.cursor);
+  await look();
+  const caveat = reply.ok && !reply.against ? " There is no checkpoint yet to hold it against." : "";
+  const found = reply.ok
+    ? `The log is whole, and the diary agrees with it. Entries: ${reply.entries}.${caveat}`
+    : reply.message;
+  Object.assign(checked, { text: `${stamped(state.latest?.now ?? "")}: ${found}`, isGood: reply.ok, isBusy: false });
+  redraw();
+  return reply;
 }
+
+export const verified = () =>
+  checked.text &&
+  h("p", { id: "verified", role: "status", className: `notice ${checked.isGood ? "good" : "bad"}` }, checked.text);
+
+const [draft, page] = [{ booking: "", shows: "changes" }, reading("audit")];
+/** @type {Api.EntryView[]} */
+let newer = [];
+
+/** @type {(cursor?: string) => unknown} */
+function load(cursor) {
+  newer = cursor && page.reply?.ok ? [...newer, ...page.reply.entries] : [];
+  page.clear();
+  return page.read({ booking_id: draft.booking, changes_only: draft.shows === "changes", newest_first: true, cursor });
+}
+
+/** @type {(id: string) => void} */
+export function showHistory(id) {
+  draft.booking = id;
+  closeAll();
+  if (state.view === "log") load();
+  else go({ view: "log" });
+}
+
+/** @type {View} */
+export const log = {
+  name: "Log",
+  needs: "audit",
+  enter: () => load(),
+  draw() {
+    const { input, select } = fields(draft, (name) => (name === "shows" || !draft.booking) && load());
+    const { reply } = page;
+    /** @type {(event: Event) => void} */
+    const onsubmit = (event) => {
+      event.preventDefault();
+      load();
+    };
+    return [
+      h(
+        "form",
+        { className: "toolbar", onsubmit },
+        input("Booking", "booking", { type: "search", placeholder: "BK-…" }),
+        select("Show", "shows", [
+          ["changes", "Changes"],
+          ["all", "Every call"],
+        ]),
+        h("button", {}, "Filter"),
+        button("Verify", !checked.isBusy && verify, { className: "primary end" }),
+      ),
+      verified(),
+      reply?.ok === false ? problem(plain(reply.message)) : entryTable([...newer, ...(reply?.entries ?? [])]),
+      button("Show older", reply?.ok && !!reply.cursor && (() => load(reply.cursor))),
+    ];
+  },
+};

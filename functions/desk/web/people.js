@@ -1,10 +1,15 @@
 // Who may use the desk, and one's own devices and assistants.
 
-import { staff } from "./api.js";
-import { dialog } from "./dialog.js";
-import { badge, button, field, fill, h, options, problem, quiet, spoken } from "./dom.js";
+import { h } from "./dom.js";
+import { fields, submit, team } from "./fields.js";
+import { open, panelSaver } from "./panel.js";
+import { badge, button, field, problem, quiet, row } from "./parts.js";
+import { saver } from "./saving.js";
+import { reading, state } from "./store.js";
+import { toast } from "./toasts.js";
+import { stamped } from "./words.js";
 
-/** @type {[string, string][]} */
+/** @type {Choice[]} */
 const ROLES = [
   ["front_desk", "Front desk: the diary, requests and customers"],
   ["professional", "Professional: their own diary"],
@@ -12,9 +17,6 @@ const ROLES = [
 ];
 /** The modules of white that a scanner needs around a code. */
 const MARGIN = 4;
-
-/** @type {(stamp: string) => string} */
-const when = (stamp) => `${spoken(stamp.slice(0, 10))} at ${stamp.slice(11, 16)}`;
 
 /** @type {(rows: string[]) => HTMLElement} */
 function qrCode(rows) {
@@ -33,149 +35,174 @@ function qrCode(rows) {
   return canvas;
 }
 
-/** @type {(reply: Reply<Invitation>, after: () => unknown) => void} */
-function showInvitation(reply, after) {
-  const { show } = dialog("The link", after);
-  if (!reply.ok) return show([problem(reply.message)], []);
-  const { name, url, qr, until } = reply;
-  const link = h("input", { readOnly: true, value: url, onfocus: () => link.select() });
-  const copy = button("Copy", () => navigator.clipboard.writeText(url).then(() => fill(copy, "Copied")));
-  show(
-    [
+/** @type {(reply: object) => void} */
+function showInvitation(reply) {
+  const { name, url, qr, until } = /** @type {Invitation} */ (reply);
+  if (!url || !qr)
+    return toast(`The link for ${name} was made, but got lost on the way here. Make another.`, { isBad: true });
+  open({
+    title: () => "The link",
+    body: () => [
       quiet(
-        `It signs one device in as ${name}, until ${when(until)}. It is not shown again, and stops if this device signs out.`,
+        `It signs one device in as ${name}, until ${stamped(until)}. It is not shown again, and stops if this device signs out.`,
       ),
       qrCode(qr),
-      field("Link", link),
+      field("Link", h("input", { readOnly: true, value: url })),
     ],
-    [copy, "share" in navigator && button("Send…", () => navigator.share({ url }).catch(() => {}))],
-  );
-  after();
+    buttons: () => [
+      button("Copy", () => navigator.clipboard.writeText(url).then(() => toast("The link is copied."))),
+      "share" in navigator && button("Send…", () => navigator.share({ url }).catch(() => {})),
+    ],
+  });
 }
 
-/** @type {(it: SignIn, ...more: Child[]) => HTMLElement} */
-const signIn = ({ name, last_used }, ...more) =>
+/** @type {(title: string, warning: Child, label: string, change: AnyChange) => void} */
+function confirm(title, warning, label, change) {
+  const saving = panelSaver(() => panel);
+  /** @type {Panel} */
+  const panel = {
+    title: () => title,
+    body: () => [warning],
+    outcome: () => saving.outcome(),
+    buttons: () => [submit(label, saving.isBusy, "danger")],
+    submit: () => saving.send(change),
+  };
+  open(panel);
+}
+
+/** @type {(it: Api.SignInView, ...more: Child[]) => HTMLElement} */
+const signIn = ({ sign_in_id, name, last_used }, ...more) =>
   h(
     "li",
-    { className: "row" },
-    h("span", {}, name, h("small", { className: "quiet" }, ` last used ${when(last_used)}`)),
-    ...more,
+    { key: sign_in_id },
+    row(h("span", {}, name, h("small", { className: "quiet" }, ` last used ${stamped(last_used)}`)), ...more),
   );
 
-/** @param {You} you */
-export function accountView(you) {
-  const element = h("div", { className: "view page" });
+const [me, everyone] = [reading("me"), reading("people")];
+const adding = saver((_, reply) => showInvitation(reply));
 
-  /** @type {(it: SignIn, isThis: boolean, isLast: boolean) => void} */
-  function end({ name, sign_in_id }, isThis, isLast) {
-    const { ask } = dialog(`Sign out ${isThis ? "this device" : name}?`, isThis ? () => location.reload() : open);
-    const warning = isLast && problem("It is your only device. To come back, you will need a new invitation.");
-    ask([warning], "Sign out", "sign_out", () => ({ sign_in_id }));
+/** @type {(list: Api.SignInView[], thisDevice: string) => HTMLElement} */
+function own(list, thisDevice) {
+  /** @type {(it: Api.SignInView) => HTMLElement} */
+  function line(it) {
+    const [{ sign_in_id, name }, isThis] = [it, it.sign_in_id === thisDevice];
+    const warning =
+      isThis && list.length === 1 && problem("It is your only device. To come back, you will need a new invitation.");
+    /** @type {AnyChange} */
+    const change = {
+      action: "sign_out",
+      fields: { sign_in_id },
+      about: "Signing out",
+      said: () => `${name} is signed out.`,
+    };
+    const out = () => confirm(`Sign out ${isThis ? "this device" : name}?`, warning, "Sign out", change);
+    return signIn(it, isThis && badge("this_device"), button("Sign out…", out, { className: "end" }));
   }
-
-  async function open() {
-    /** @type {Reply<Person & {this_device: string}>} */
-    const me = await staff("me");
-    if (!me.ok) return fill(element, problem(me.message));
-    /** @type {(list: SignIn[]) => HTMLElement} */
-    const listed = (list) =>
-      h(
-        "ul",
-        {},
-        ...list.map((it) => {
-          const isThis = it.sign_in_id === me.this_device;
-          const out = button("Sign out…", () => end(it, isThis, isThis && list.length === 1), { className: "end" });
-          return signIn(it, isThis && badge("this_device"), out);
-        }),
-      );
-    const address = h("input", { readOnly: true, value: `${location.origin}/mcp/${you.business}/signin` });
-    const others = you.businesses.filter((business) => business !== you.business);
-    fill(
-      element,
-      h("h2", {}, me.name, " ", badge(me.role)),
-      h("h3", {}, "Your devices"),
-      listed(me.devices),
-      h(
-        "p",
-        {},
-        button("Add a device", async () => showInvitation(await staff("add_device"), () => {})),
-      ),
-      h("h3", {}, "Your assistants"),
-      listed(me.assistants),
-      field("To connect ChatGPT or Claude, give it this address as a custom connector", address),
-      others.length > 0 && h("h3", {}, "Your other businesses"),
-      ...others.map((business) => h("p", {}, h("a", { href: `?business=${business}` }, business))),
-    );
-  }
-  return { element, open };
+  return h("ul", { className: "list" }, ...list.map(line));
 }
 
-/** @type {(team: () => [string, string][], you?: You) => {element: HTMLElement, open: () => Promise<void>}} */
-export function peopleView(team, you) {
-  const element = h("div", { className: "view page" });
-
-  function invite() {
-    const { show, close } = dialog("Invite someone", open);
-    const name = h("input", { required: true, maxLength: 100, autocomplete: "off" });
-    const [role, whose] = [h("select", {}, ...options(ROLES)), h("select", {}, ...options(team()))];
-    const diary = field("Whose diary", whose);
-    role.onchange = () => {
-      diary.hidden = role.value !== "professional";
-    };
-    diary.hidden = true;
-    async function make() {
-      if (!name.reportValidity()) return;
-      /** @type {Reply<Invitation>} */
-      const reply = await staff("invite", {
-        name: name.value,
-        role: role.value,
-        staff: diary.hidden ? null : whose.value,
-      });
-      close();
-      showInvitation(reply, open);
-    }
-    show(
-      [field("Name", name), field("Role", role), diary],
-      [button("Make the link", make, { type: "submit", className: "primary" })],
-    );
-  }
-
-  /** @type {(person: Person) => HTMLElement} */
-  function card({ person_id, name, role, invited_until, devices, assistants }) {
-    const remove = () =>
-      dialog(`Remove ${name}?`, open).ask(
-        [quiet("Their link, devices and assistants all stop at once.")],
-        "Remove",
-        "remove_person",
-        () => ({ person_id }),
-      );
-    return h(
-      "article",
-      { ariaLabel: name },
+/** @type {View} */
+export const account = {
+  name: "Account",
+  needs: "day",
+  enter: () => me.read({}),
+  follow: () => me.read({}),
+  draw() {
+    const [{ reply }, you] = [me, state.latest?.you];
+    if (!reply?.ok || !you) return [reply?.ok === false ? problem(reply.message) : quiet("Loading…")];
+    const others = you.businesses.filter((business) => business !== you.business);
+    const add = () => adding.send({ action: "add_device", fields: {}, about: "Adding a device", said: () => "" });
+    const address = h("input", { readOnly: true, value: `${location.origin}/mcp/${you.business}/signin` });
+    return [
       h(
         "div",
-        { className: "row" },
-        h("h3", {}, name),
-        badge(role),
-        person_id !== you?.person_id && button("Remove…", remove, { className: "end danger" }),
+        { className: "page" },
+        row(h("h2", {}, reply.name), badge(reply.role), button("Add a device", add, { className: "primary end" })),
+        h("h3", {}, "Your devices"),
+        own(reply.devices, reply.this_device),
+        h("h3", {}, "Your assistants"),
+        own(reply.assistants, ""),
+        field("To connect ChatGPT or Claude, give it this address as a custom connector", address),
+        others.length > 0 && h("h3", {}, "Your other businesses"),
+        ...others.map((business) => h("p", {}, h("a", { href: `?business=${business}` }, business))),
+        ...adding.outcome(),
       ),
-      invited_until
-        ? quiet(`Has an unused link, until ${when(invited_until)}.`)
-        : devices.length === 0 && quiet("Has no device. Remove them, and invite them again."),
-      h("ul", {}, ...[...devices, ...assistants].map((it) => signIn(it))),
-    );
-  }
+    ];
+  },
+};
 
-  async function open() {
-    /** @type {Reply<{people: Person[]}>} */
-    const reply = await staff("people");
-    const top = h(
-      "div",
-      { className: "row" },
-      h("h2", {}, "People"),
-      button("Invite someone", invite, { className: "primary end" }),
-    );
-    fill(element, top, ...(reply.ok ? reply.people.map(card) : [problem(reply.message)]));
-  }
-  return { element, open };
+function invite() {
+  const draft = {
+    name: "",
+    role: /** @type {NonNullable<Fields<"invite">["role"]>} */ ("front_desk"),
+    staff: team()[0][0],
+  };
+  const saving = panelSaver(() => panel, { after: showInvitation });
+  const { input, select } = fields(draft, saving.forget);
+  const hasOwnDiary = () => draft.role === "professional";
+  /** @type {Panel} */
+  const panel = {
+    title: () => "Invite someone",
+    body: () => [
+      input("Name", "name", { required: true, maxLength: 100, autofocus: true }),
+      select("Role", "role", ROLES),
+      hasOwnDiary() && select("Whose diary", "staff", team()),
+    ],
+    outcome: () => saving.outcome(),
+    buttons: () => [submit("Make the link", saving.isBusy)],
+    submit: () =>
+      saving.send({
+        action: "invite",
+        fields: { ...draft, staff: hasOwnDiary() ? draft.staff : null },
+        about: `Inviting ${draft.name}`,
+        said: ({ name }) => `${name} is invited.`,
+      }),
+  };
+  open(panel);
 }
+
+/** @type {(person: Api.PersonView) => HTMLElement} */
+function card({ person_id, name, role, invited_until, devices, assistants }) {
+  /** @type {AnyChange} */
+  const change = {
+    action: "remove_person",
+    fields: { person_id },
+    about: `Removing ${name}`,
+    said: () => `${name} is removed.`,
+  };
+  const remove = () =>
+    confirm(`Remove ${name}?`, quiet("Their devices, assistants and unused links all stop at once."), "Remove", change);
+  return h(
+    "article",
+    { key: person_id, ariaLabel: name },
+    row(
+      h("h3", {}, name),
+      badge(role),
+      person_id !== state.latest?.you?.person_id && button("Remove…", remove, { className: "end danger" }),
+    ),
+    invited_until
+      ? quiet(`Has an unused link, until ${stamped(invited_until)}.`)
+      : devices.length === 0 && quiet("Has no device. Remove them, and invite them again."),
+    h("ul", { className: "list" }, ...[...devices, ...assistants].map((it) => signIn(it))),
+  );
+}
+
+/** @type {View} */
+export const people = {
+  name: "People",
+  needs: "people",
+  enter: () => everyone.read({}),
+  follow: () => everyone.read({}),
+  draw() {
+    const { reply } = everyone;
+    const listed = reply?.ok ? reply.people.map(card) : [reply && problem(reply.message)];
+    return [
+      h(
+        "div",
+        { className: "page" },
+        row(h("h2", {}, "People"), button("Invite someone", invite, { className: "primary end" })),
+        ...listed,
+      ),
+    ];
+  },
+};

@@ -1,180 +1,75 @@
-// The staff function's and the tools' replies, as far as the pages use them.
+// The page's own types. Those of the actions are generated, in actions.d.ts.
 
-type Refusal = { ok: false; error: string; message: string; alternatives?: Alternative[] };
+type Action = keyof Api.Actions;
+type Fields<A extends Action> = Api.Actions[A]["fields"];
+type Result<A extends Action> = Api.Actions[A]["reply"];
+type Refusal = {
+  ok: false;
+  error: string;
+  message: string;
+  alternatives?: Api.Alternative[];
+  overridable?: boolean;
+  path?: string[];
+};
 type Reply<T = object> = ({ ok: true } & T) | Refusal;
-type Alternative = { date: string; weekday: string; time: string; staff: string; staff_id: string };
-type Warned = { warnings?: { code: string; message: string }[] };
-type Flagged = { booking: Booking; why: string };
+type Latest = Api.Latest & { you?: Api.You };
+/** A repeated reply has no link. */
+type Invitation = Result<"invite"> & { url?: string; qr?: string[] };
+type Sheet = Result<"day">;
+type Booking = Api.StaffBooking;
 type Minutes = [number, number];
+type Choice = [value: string, label: string];
 type Child = Node | string | false | null | undefined;
+/** `key` tells an element from its siblings, where it has no id. `vars` are its CSS variables. */
+type Properties<E> = Partial<E> & { key?: string; vars?: Record<string, number> };
 
-interface Booking {
-  id: string;
-  service: string;
-  service_id: string;
-  staff: string;
-  staff_id: string;
-  date: string;
-  weekday: string;
-  start: string;
-  end: string;
-  customer: string;
-  price: string;
-  status: string;
-  revision?: number;
-  late?: boolean;
-  attending?: boolean;
-  verified?: boolean;
-  phone?: string | null;
-  payment_status?: string;
-  paid?: string;
-  notes?: string;
-  series_id?: string;
-  resources?: string[];
-  segments?: { service: string; staff: string; start: string; end: string }[];
-  pending_request?: { id: string; type: string };
+/** A booking as someone last saw it, and as it now is. */
+interface Pin {
+  seen(): Booking;
+  now(): Booking;
+  accept(): void;
 }
 
-interface LateRequest {
-  id: string;
-  type: "cancel" | "reschedule";
-  new_date?: string;
-  new_time?: string;
-  new_staff?: string;
-  new_price?: string;
-  new_service?: string;
-  reason?: string;
-  booking: Booking;
+interface Change<A extends Action> {
+  action: A;
+  fields: Fields<A>;
+  /** It is made only to the booking as it was seen. */
+  pin?: Pin;
+  /** The label of the button that sets a rule aside. With one, rules are first asked about. */
+  anyway?: string;
+  /** What it is, for saying that it was not done. */
+  about: string;
+  said(reply: Result<A>): string;
+  progress?(reply: Result<A>): string;
+  undo?(reply: Result<A>): AnyChange | false | undefined;
+}
+type AnyChange = { [A in Action]: Change<A> }[Action];
+
+interface Done {
+  said: string;
+  /** What was set aside or left out. */
+  notes: string[];
+  undo?: AnyChange | false;
 }
 
-interface Message {
-  id: string;
-  at: string;
-  text: string;
-  customer: string | null;
-  phone: string;
-  verified: boolean;
-  booking?: Booking;
+interface Panel {
+  title(): string;
+  body(): Child[];
+  /** Above the buttons. */
+  outcome?(): Child[];
+  buttons?(): Child[];
+  submit?(): unknown;
+  /** Reads again what it shows, after any change. */
+  follow?(): unknown;
+  /** It stays open when what was opened from it is done. */
+  stays?: boolean;
 }
 
-interface Allowance {
-  key_id: string;
-  per_day: number;
-  at: string;
-}
-
-interface Part {
-  booking_id: string;
-  service: string;
-  during: Minutes;
-  cleanup: Minutes | null;
-  gap: Minutes | null;
-}
-
-interface Class {
-  service_id: string;
-  service: string;
-  during: Minutes;
-  seats: number;
-  booking_ids: string[];
-}
-
-/** Blocked time or, with no id, a time at which the person's own calendar is busy. */
-interface Unavailable {
-  id: string | null;
-  during: Minutes;
-  everyone: boolean;
-  dates: [string, string] | null;
-  reason: string | null;
-}
-
-interface Column {
-  staff_id: string;
+interface View {
   name: string;
-  working: Minutes[];
-  blocks: Unavailable[];
-  parts: Part[];
-  classes: Class[];
-}
-
-interface Sheet {
-  business: string;
-  today: string;
-  time_now: string;
-  date: string;
-  weekday: string;
-  services: { id: string; name: string; staff: string[] }[];
-  columns: Column[];
-  bookings: Record<string, Booking>;
-  pending: {
-    requests: LateRequest[];
-    unconfirmed: Booking[];
-    messages: Message[];
-    doubtful: Flagged[];
-    conflicts: Flagged[];
-    calendars_failing: { staff_id: string; read_at: string; last_error: string | null }[];
-    texts_capped: boolean;
-    allowances_reached: Allowance[];
-    cursor?: string;
-  };
-}
-
-interface Entry {
-  chain: string;
-  seq: number;
-  local_time: string;
-  actor: string;
-  tool: string;
-  outcome: string;
-  error?: string;
-  booking_id?: string;
-  change?: { event: string };
-}
-
-interface Tool {
-  name: string;
-  description: string;
-  inputSchema: { properties: Record<string, { type: string }> };
-}
-
-interface ToolReply {
-  ok: boolean;
-  error?: string;
-  message?: string;
-  status?: string;
-  request?: string;
-  cursor?: string;
-  booking?: Booking;
-  preview?: Booking;
-  bookings?: Booking[];
-  slots?: { times: string[] }[];
-  alternatives?: Alternative[];
-}
-
-interface You {
-  person_id: string;
-  name: string;
-  role: string;
-  business: string;
-  businesses: string[];
-}
-
-interface Latest {
-  changes: number;
-  today: string;
-  time_now: string;
-  may: string[];
-  you?: You;
-}
-
-type SignIn = { sign_in_id: string; name: string; last_used: string };
-type Invitation = { name: string; url: string; qr: string[]; until: string };
-
-interface Person {
-  person_id: string;
-  name: string;
-  role: string;
-  invited_until: string | null;
-  devices: SignIn[];
-  assistants: SignIn[];
+  /** The action without which it is not offered. */
+  needs: Action;
+  draw(): Child[];
+  enter?(): unknown;
+  follow?(): unknown;
 }

@@ -1,146 +1,237 @@
-// What waits for a person: late changes, messages, bookings that are unconfirmed, doubtful or in conflict, and floods.
+// What waits for a person. A card keeps its place once it is answered, here or elsewhere, until the list is cleared.
 
-import { staff } from "./api.js";
-import { button, fill, h, problem, quiet, spoken } from "./dom.js";
+import { mark, moveBack, restore } from "./changes.js";
+import { h } from "./dom.js";
 import { floodNotice } from "./flood.js";
+import { changedMeanwhile } from "./forms.js";
+import { links } from "./panel.js";
+import { button, link, notice, problem, quiet, ring } from "./parts.js";
+import { saver } from "./saving.js";
+import { may, pin, redraw, state } from "./store.js";
+import { plain, spoken, stamped, visit, when, whose } from "./words.js";
+
+/** Answered cards go by themselves only when no one has touched the page for this long. */
+const CLEAR_AFTER_MS = 60_000;
 
 /**
  * @typedef {object} Question
  * @property {string} id
- * @property {Booking} booking
+ * @property {string} name
  * @property {string} asks
- * @property {string} [reason]
- * @property {[string, string]} [answers] What yes and no are called.
- * @property {(yes: boolean) => Promise<Reply<Warned>>} decide
+ * @property {string | null} phone
+ * @property {boolean} [verified]
+ * @property {Booking} [booking]
+ * @property {string} [words]
+ * @property {[string, (held: Pin) => AnyChange][]} answers
+ * @typedef {{question: Question, held?: Pin, saving: ReturnType<typeof saver>, done?: Done, isGone: boolean}} Card
  */
 
-/** @type {(pending: Sheet["pending"]) => Question[]} */
-function questions({ requests, unconfirmed, doubtful, conflicts }) {
-  /** @type {(booking: Booking, status: string) => Promise<Reply<Warned>>} */
-  const mark = ({ id, revision }, status) => staff("set_status", { booking_id: id, status, if_revision: revision });
-  /** @type {Question[]} */
-  const late = requests.map(({ id, booking, reason, new_date, new_time, new_staff, new_price, new_service }) => {
-    const service = new_service === booking.service ? "" : `, as ${new_service}`;
-    const other = new_staff === booking.staff ? "" : ` with ${new_staff}`;
-    const price = new_price === booking.price ? "" : `, for ${new_price}`;
-    const asks = new_date
-      ? `asks to move to ${spoken(new_date)} at ${new_time}${other}${service}${price}`
-      : "asks to cancel";
-    return { id, booking, asks, reason, decide: (yes) => staff(yes ? "approve" : "reject", { request_id: id }) };
-  });
-  /** @type {Question[]} */
-  const held = unconfirmed.map((booking) => ({
-    id: booking.id,
+/** @type {(id: string, booking: Booking, asks: string, words: string | undefined, answers: Question["answers"]) => Question} */
+const about = (id, booking, asks, words, answers) => ({
+  id,
+  name: whose(booking),
+  asks,
+  phone: booking.phone,
+  verified: booking.verified,
+  booking,
+  words,
+  answers,
+});
+
+/** @type {(request: Api.RequestView) => Question} */
+function request({ id, booking, reason, new_date, new_time, new_staff, new_price, new_service }) {
+  const more = [
+    new_staff !== booking.staff && ` with ${new_staff}`,
+    new_service !== booking.service && `, as ${new_service}`,
+    new_price !== booking.price && `, for ${new_price}`,
+  ];
+  const asks = new_date
+    ? `asks to move to ${spoken(new_date)} at ${new_time}${more.filter(Boolean).join("")}`
+    : "asks to cancel";
+  const common = { fields: { request_id: id }, about: `${whose(booking)}’s request` };
+  /** @type {(held: Pin) => AnyChange} */
+  const approve = (held) => {
+    const was = held.now();
+    return {
+      ...common,
+      action: "approve",
+      said: ({ booking }) => `Approved: ${whose(booking)} is ${new_date ? `moved to ${when(booking)}` : "cancelled"}.`,
+      undo: ({ booking }) => was.status === "confirmed" && (new_date ? moveBack(was, booking) : restore(was, booking)),
+    };
+  };
+  /** @type {AnyChange} */
+  const reject = {
+    ...common,
+    action: "reject",
+    said: ({ booking }) => `Rejected: ${whose(booking)} keeps ${when(booking)}.`,
+  };
+  return about(
+    id,
     booking,
-    asks: "awaits confirmation",
-    decide: (yes) => mark(booking, yes ? "confirmed" : "rejected"),
-  }));
-  /** @type {(kind: string, asks: string) => (flagged: Flagged) => Question} */
-  const keepOrCancel =
-    (kind, asks) =>
-    ({ booking, why }) => ({
-      id: `${kind}-${booking.id}`,
-      booking,
-      asks,
-      reason: why,
-      answers: ["Keep", "Cancel it"],
-      decide: (yes) =>
-        yes ? staff("dismiss", { id: booking.id, if_revision: booking.revision }) : mark(booking, "cancelled"),
-    });
-  const doubted = doubtful.map(keepOrCancel("doubt", "has a booking to check"));
+    asks,
+    reason,
+    may("approve")
+      ? [
+          ["Approve", approve],
+          ["Reject", () => reject],
+        ]
+      : [],
+  );
+}
+
+/** @type {(kind: string, asks: string) => (flagged: Api.Flagged) => Question} */
+const keepOrCancel =
+  (kind, asks) =>
+  ({ booking, why }) =>
+    about(`${kind}-${booking.id}`, booking, asks, plain(why), [
+      [
+        "Keep",
+        (pin) => ({
+          action: "dismiss",
+          fields: { id: booking.id },
+          pin,
+          about: "Keeping it",
+          said: () => `${whose(booking)}’s booking is kept.`,
+        }),
+      ],
+      ["Cancel it", (held) => mark(held, "cancelled")],
+    ]);
+
+/** @type {(message: Api.MessageView) => Question} */
+function message({ id, at, text, customer, phone, verified, booking }) {
+  const name = customer ?? booking?.customer ?? "Someone";
+  /** @type {AnyChange} */
+  const dismiss = {
+    action: "dismiss",
+    fields: { id },
+    about: `${name}’s message`,
+    said: () => `${name}’s message is dealt with.`,
+  };
+  return {
+    id,
+    name,
+    asks: `left a message, ${stamped(at)}`,
+    phone,
+    verified,
+    booking,
+    words: text,
+    answers: [["Done", () => dismiss]],
+  };
+}
+
+/** @returns {Question[]} */
+function questions() {
+  if (!state.sheet) return [];
+  const { requests, unconfirmed, messages, doubtful, conflicts } = state.sheet.pending;
   return [
-    ...late,
-    ...held,
-    ...doubted,
+    ...requests.map(request),
+    ...unconfirmed.map((it) =>
+      about(it.id, it, "awaits confirmation", undefined, [
+        ["Confirm", (held) => mark(held, "confirmed")],
+        ["Decline", (held) => mark(held, "rejected")],
+      ]),
+    ),
+    ...messages.map(message),
+    ...doubtful.map(keepOrCancel("doubt", "has a booking to check")),
     ...conflicts.map(keepOrCancel("conflict", "is booked at a time that no longer works")),
   ];
 }
 
-/** @type {(pending: Sheet["pending"]) => number} */
-export const waitingCount = (pending) => questions(pending).length + pending.messages.length;
+export const waitingCount = () => questions().length;
 
-/**
- * @param {() => Promise<void>} refresh Called after a decision.
- * @param {string} [asked] The id that a link in a mail or a text came for.
- * @returns {{element: HTMLElement, show: (pending: Sheet["pending"], mayDecide?: boolean) => void}}
- */
-export function waitingList(refresh, asked = "") {
-  const element = h("div", { className: "waiting" });
-  /** Why the last decision was refused, or what it set aside. It outlasts a refresh, and also the item itself if that went stale. */
-  let refusal = { id: "", message: "" };
-  let wasThere = !asked;
+/** In the order in which they came. @type {Card[]} */
+let cards = [];
+/** The id that a link in a mail or a text came for. */
+export const asked = new URLSearchParams(location.search).get("show") ?? "";
+let wasFound = !asked;
 
-  /** @type {(question: Question) => HTMLElement} */
-  function item({ id, booking, asks, reason, answers = ["Approve", "Reject"], decide }) {
-    /** @type {(yes: boolean) => Promise<void>} */
-    const answer = async (yes) => {
-      const reply = await decide(yes);
-      const warned = reply.ok && reply.warnings?.map(({ message }) => message).join(" ");
-      if (!reply.ok) refusal = { id, message: reply.message };
-      else
-        refusal = warned
-          ? { id, message: `${booking.customer} is confirmed, but: ${warned}` }
-          : { id: "", message: "" };
-      await refresh();
+export function clearAnswered() {
+  cards = cards.filter(({ isGone, saving }) => !isGone || saving.isBusy);
+  redraw();
+}
+
+function catchUp() {
+  const open = new Map(questions().map((it) => [it.id, it]));
+  // What has gone and waits again is a new question.
+  for (const card of cards.filter(({ isGone }) => !isGone)) {
+    const question = open.get(card.question.id);
+    Object.assign(card, { question: question ?? card.question, isGone: !question });
+    open.delete(card.question.id);
+  }
+  for (const question of open.values()) {
+    /** @type {Card} */
+    const card = {
+      question,
+      held: question.booking && pin(question.booking),
+      saving: saver((done) => Object.assign(card, { done })),
+      isGone: false,
     };
-    return h(
-      "article",
-      { ariaLabel: `${booking.customer} ${asks}`, className: id === asked ? "asked" : "" },
-      h("p", {}, h("strong", {}, booking.customer), ` ${asks}`),
-      quiet(`${booking.service} with ${booking.staff}, ${spoken(booking.date)} at ${booking.start}`),
-      booking.phone && quiet(`${booking.phone}${booking.verified ? "" : " (not verified)"}`),
-      reason && h("blockquote", {}, reason),
-      refusal.id === id && problem(refusal.message),
-      h(
-        "div",
-        { className: "row" },
-        button(answers[0], () => answer(true), { id: `approve-${id}`, className: "primary" }),
-        button(answers[1], () => answer(false), { id: `reject-${id}` }),
-      ),
-    );
+    cards[question.id === asked && !wasFound ? "unshift" : "push"](card);
+    wasFound ||= question.id === asked;
   }
+  if (Date.now() - state.touchedAt > CLEAR_AFTER_MS)
+    cards = cards.filter(({ isGone, saving }) => !isGone || saving.refusal());
+}
 
-  /** @type {(message: Message) => HTMLElement} */
-  function message({ id, at, text, customer, phone, verified, booking }) {
-    const from = customer ?? booking?.customer ?? "Someone";
-    const dismiss = async () => {
-      const reply = await staff("dismiss", { id });
-      refusal = reply.ok ? { id: "", message: "" } : { id, message: reply.message };
-      await refresh();
-    };
-    return h(
-      "article",
-      { ariaLabel: `${from} left a message`, className: id === asked ? "asked" : "" },
-      h("p", {}, h("strong", {}, from), ` left a message, ${spoken(at.slice(0, 10))} at ${at.slice(11, 16)}`),
-      booking && quiet(`${booking.service} with ${booking.staff}, ${spoken(booking.date)} at ${booking.start}`),
-      quiet(`${phone}${verified ? "" : " (not verified)"}`),
-      h("blockquote", {}, text),
-      h("div", { className: "row" }, button("Done", dismiss, { id: `dismiss-${id}` })),
-    );
-  }
-
-  /** @type {(pending: Sheet["pending"], mayDecide?: boolean) => void} */
-  function show(pending, mayDecide = true) {
-    const open = questions(mayDecide ? pending : { ...pending, requests: [] });
-    wasThere ||= [...open, ...pending.messages].some(({ id }) => id === asked);
-    const isOrphan = refusal.id && !open.some(({ id }) => id === refusal.id);
-    fill(
-      element,
-      !wasThere && h("p", { className: "notice" }, "What that link was about no longer waits."),
-      isOrphan && problem(refusal.message),
-      ...pending.allowances_reached.map((allowance) => floodNotice(allowance, refresh)),
-      ...pending.calendars_failing.map(({ staff_id, read_at, last_error }) =>
-        problem(
-          `The calendar of ${staff_id} has not been readable since ${spoken(read_at.slice(0, 10))} at ${read_at.slice(11, 16)}: ${last_error}.`,
-        ),
+/** @type {(card: Card) => HTMLElement} */
+function drawn({ question: { id, name, asks, phone, verified, words, answers }, held, saving, done, isGone }) {
+  const [booking, undo] = [held?.now(), done?.undo];
+  const isOpen = !isGone && !done && !saving.isBusy;
+  const isElsewhere = isGone && !done && !saving.isBusy;
+  return h(
+    "article",
+    {
+      key: id,
+      ariaLabel: `${name} ${asks}`,
+      className: `${id === asked ? "asked" : ""} ${isGone || done ? "answered" : ""}`,
+    },
+    h("p", {}, booking ? link(name, () => links.booking(booking)) : h("strong", {}, name), ` ${asks}`),
+    held && quiet(visit(held.seen())),
+    h("p", {}, ring(phone, verified)),
+    words && h("blockquote", {}, words),
+    h(
+      "div",
+      { className: "row answers" },
+      ...answers.map(([label, change], n) =>
+        button(label, isOpen && (() => saving.send(change(/** @type {Pin} */ (held)))), {
+          className: n ? "" : "primary",
+        }),
       ),
-      pending.texts_capped && problem("Today's texts have reached their cap, so some customers are not being told."),
-      ...pending.messages.map(message),
-      ...open.map(item),
-      waitingCount(pending) === 0 && quiet("Nothing is waiting."),
-      pending.cursor && quiet("More appear as you decide these."),
-    );
-    if (isOrphan) refusal = { id: "", message: "" };
-  }
-  return { element, show };
+      (isElsewhere || !answers.length) && h("small", {}, isGone ? "No longer waits" : "For the front desk"),
+    ),
+    held && isOpen && changedMeanwhile(held),
+    ...(done && !saving.isBusy ? [done.said, ...done.notes] : []).map(notice),
+    ...saving.outcome(),
+    undo && !saving.isBusy && button("Undo", () => saving.send(undo), { className: "settling" }),
+  );
+}
+
+/** @returns {Child[]} */
+export function waitingList() {
+  if (!state.sheet) return [];
+  catchUp();
+  const { allowances_reached, calendars_failing, texts_capped, cursor } = state.sheet.pending;
+  /** @type {(id: string) => string} */
+  const nameOf = (id) => state.sheet?.team.find((it) => it.id === id)?.name ?? id;
+  return [
+    h(
+      "div",
+      { key: "top", className: "row" },
+      h("h2", {}, "Waiting for you"),
+      button("Clear answered", cards.some(({ isGone }) => isGone) && clearAnswered, { className: "end link" }),
+    ),
+    !wasFound && notice("What that link was about no longer waits."),
+    ...cards.map(drawn),
+    ...allowances_reached.map(floodNotice),
+    ...calendars_failing.map((it) =>
+      problem(
+        `${nameOf(it.staff_id)}’s own calendar has not been readable since ${stamped(it.read_at)}: ${it.last_error}.`,
+      ),
+    ),
+    texts_capped &&
+      may("approve") &&
+      problem("Today's texts have reached their cap, so some customers are not being told."),
+    waitingCount() === 0 && quiet("Nothing is waiting."),
+    cursor && quiet("More appear as you answer these."),
+  ];
 }

@@ -22,7 +22,6 @@ pub static READ_CALENDAR: Handler = Handler::of::<ReadCalendar>();
 /// Puts on record what came of reading a calendar.
 #[derive(Serialize, Deserialize, JsonSchema)]
 struct ReadCalendar {
-    #[schemars(with = "String")]
     calendar_id: CalendarId,
     /// `None` if it has gone unread for too long.
     #[schemars(with = "Option<serde_json::Value>")]

@@ -9,6 +9,28 @@ use serde::{Serialize, Serializer};
 pub enum ActionCommand {
     /// Print the business file in force
     Config,
+    /// Count bookings, no-shows, time and revenue
+    Report {
+        /// First date
+        from: String,
+        /// Last date
+        to: String,
+        /// A row for each
+        #[arg(long, value_parser = ["staff", "service", "month", "day"])]
+        per: Option<String>,
+        /// Only this person's work
+        #[arg(long)]
+        staff: Option<String>,
+    },
+    /// Show one booking
+    Booking { booking_id: String },
+    /// Show one customer's note and bookings
+    Customer {
+        customer_name: String,
+        /// Left out for a walk-in
+        #[arg(long = "phone", value_name = "PHONE")]
+        customer_phone: Option<String>,
+    },
     /// Make a link and a QR code that sign someone's phone in to the hosted desk. They work once, within 48 hours
     Invite {
         name: String,

@@ -79,25 +79,15 @@ pub enum Command {
         /// Add a second or later business
         #[arg(long)]
         create: bool,
+        /// Undo changes that were made at the desk, where the file does not have them
+        #[arg(long)]
+        overwrite: bool,
     },
     #[command(flatten)]
     Action(ActionCommand),
     /// Text customers through Twilio. The auth token comes from TWILIO_AUTH_TOKEN, or is asked for
     #[command(alias = "add_texts")]
     AddTexts(crate::texts::AddTexts),
-    /// Count bookings, no-shows, time and revenue
-    Report {
-        /// First date
-        from: String,
-        /// Last date
-        to: String,
-        /// A row for each
-        #[arg(long, value_parser = ["staff", "service", "month", "day"])]
-        per: Option<String>,
-        /// Only this person's work
-        #[arg(long)]
-        staff: Option<String>,
-    },
     /// Add bookings and clients from another diary's export: CSV, .xlsx, .xls or .ods
     Import(Import),
     /// Write bookings as CSV, to a file or standard output

@@ -42,12 +42,14 @@ pub fn init(file: &Path, sample: Sample) -> Result<()> {
     output::say(&format!("Wrote {0}. Edit it, then run: slotkeeper apply {0}", file.display()))
 }
 
-pub async fn apply(backend: &Backend, file: &Path, create: bool) -> Result<Reply> {
+pub async fn apply(backend: &Backend, file: &Path, create: bool, overwrite: bool) -> Result<Reply> {
     let text = read_file(file, 1)?;
     let (mut reply, offset) = match DeTable::parse(&text) {
         Ok(table) => {
             let root = DeValue::Table(table.into_inner());
-            let reply = backend.invoke(json!({"action": "apply", "config": to_json(&root), "create": create})).await?;
+            let reply = backend
+                .invoke(json!({"action": "apply", "config": to_json(&root), "create": create, "overwrite": overwrite}))
+                .await?;
             let offset = reply.0["path"].as_array().and_then(|path| locate(&root, path));
             (reply, offset)
         }

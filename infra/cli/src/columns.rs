@@ -126,7 +126,7 @@ pub const ENTRIES: &[Column] = &[
     ("Who", &["/actor"]),
     ("Called", &["/tool"]),
     ("Outcome", &["/outcome", "/error"]),
-    ("Change", &["/change/event"]),
+    ("Change", &["/what"]),
     ("About", &["/booking_id", "/request_id", "/phone"]),
 ];
 pub const WEBHOOKS: &[Column] = &[

@@ -26,7 +26,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::Parser;
 use serde_json::json;
-use slotkeeper_actions::{Action, CALL_TOOL};
+use slotkeeper_actions::Action;
 use slotkeeper_engine::Reply;
 use slotkeeper_rules::base::refusal::Refusal;
 use tracing_subscriber::filter::Targets;
@@ -86,13 +86,8 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
             };
             output::json(&reply.0).map(|()| reply.is_ok())
         }
-        Command::Apply { file, create } => {
-            show_action(Action::Apply, business_file::apply(&backend.await?, &file, create).await?)
-        }
-        Command::Report { from, to, per, staff } => {
-            let arguments = json!({"from": from, "to": to, "by": per, "professionalId": staff});
-            let payload = json!({"action": CALL_TOOL, "role": "owner", "tool": "get_report", "arguments": arguments});
-            show(Subject::Report, backend.await?.invoke(payload).await?)
+        Command::Apply { file, create, overwrite } => {
+            show_action(Action::Apply, business_file::apply(&backend.await?, &file, create, overwrite).await?)
         }
         Command::AddTexts(texts) => show_action(Action::AddTexts, backend.await?.invoke(texts.payload()?).await?),
         Command::Import(import) => show_action(Action::Import, sheet::import(&backend.await?, &import).await?),

@@ -17,7 +17,6 @@ use crate::output::{self, complain, say};
 pub enum Subject {
     Action(Action),
     Checkpoint,
-    Report,
 }
 
 pub fn show(subject: Subject, reply: &Reply, as_json: bool) -> Result<()> {
@@ -32,7 +31,6 @@ pub fn show(subject: Subject, reply: &Reply, as_json: bool) -> Result<()> {
     if reply.is_ok() {
         return say(&match subject {
             Subject::Action(action) => describe(action, fields)?,
-            Subject::Report => figures(fields)?,
             Subject::Checkpoint => {
                 format!("The checkpoints are up to date. Entries newly verified: {}.", fields["entries"])
             }
@@ -104,6 +102,17 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::Bookings => table(list(&reply["bookings"]), BOOKINGS, "No bookings."),
         Action::FindSlots => free_times(reply),
         Action::Dismiss if reply["booking"].is_null() => format!("{} is dismissed.", field("message_id")),
+        Action::Report => figures(reply)?,
+        Action::Customer => {
+            let notes = [
+                field("shared_note"),
+                field("note"),
+                if reply["barred"] == true { "Barred.".into() } else { String::new() },
+            ];
+            let bookings =
+                table(&[list(&reply["upcoming"]), list(&reply["history"])].concat(), BOOKINGS, "No bookings.");
+            notes.into_iter().chain([bookings]).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n")
+        }
         Action::Customers => customers(reply),
         Action::SetCustomer => table(list(&reply["customers"]), CUSTOMERS, "Done."),
         Action::Waitlist => table(list(&reply["waitlist"]), WAITLIST, "No one is waiting."),
@@ -158,6 +167,7 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         | Action::Reject
         | Action::Dismiss
         | Action::Book
+        | Action::Booking
         | Action::Move
         | Action::Cancel
         | Action::Edit

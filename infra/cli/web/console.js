@@ -1,6 +1,8 @@
 // Calling any tool by hand.
 
-import { field, fill, h, options, problem, quiet, words } from "../../../functions/desk/web/dom.js";
+import { fill, h } from "../../../functions/desk/web/dom.js";
+import { field, options, problem, quiet } from "../../../functions/desk/web/parts.js";
+import { words } from "../../../functions/desk/web/words.js";
 import { callTool, mcp } from "./mcp.js";
 import { THURSDAY } from "./scenes.js";
 import { callCard } from "./stage.js";
@@ -16,7 +18,7 @@ const EXAMPLES = {
   period: "week",
 };
 
-/** @type {(keys: Record<string, string>, refresh: () => Promise<void>) => HTMLElement} */
+/** @type {(keys: Record<string, string>, refresh: (date?: string) => Promise<void>) => HTMLElement} */
 export function toolConsole(keys, refresh) {
   const role = h("select", {}, ...options(Object.keys(keys).map((name) => [name, words(name)])));
   const caller = h("input", { type: "tel", placeholder: "None" });
@@ -38,7 +40,7 @@ export function toolConsole(keys, refresh) {
     const listed = await mcp({ key: keys[role.value] }, "tools/list", {});
     if (!listed.ok) return fill(about, problem(listed.message));
     tools = listed.tools;
-    const names = tools.map(({ name }) => /** @type {[string, string]} */ ([name, name]));
+    const names = tools.map(({ name }) => /** @type {Choice} */ ([name, name]));
     fill(tool, ...options(names, tool.value));
     describe();
   }
@@ -52,7 +54,7 @@ export function toolConsole(keys, refresh) {
       const given = JSON.parse(input.value);
       const reply = await callTool({ key: keys[role.value], caller: caller.value }, tool.value, given);
       fill(results, Object.assign(callCard(tool.value, given, reply), { open: true }));
-      await refresh();
+      await refresh(reply.booking?.date);
     } catch (error) {
       fill(results, problem(`The arguments are not JSON. ${error}`));
     }

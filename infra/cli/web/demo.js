@@ -1,32 +1,68 @@
 // The demo: a scene or the console on one side, and the live diary and log on the other.
 
 import { post, staff } from "../../../functions/desk/web/api.js";
+import { showBooking } from "../../../functions/desk/web/booking.js";
 import { calendar } from "../../../functions/desk/web/calendar.js";
-import { button, fill, h, problem, slot, spoken } from "../../../functions/desk/web/dom.js";
-import { entryTable, verify } from "../../../functions/desk/web/log.js";
-import { waitingCount, waitingList } from "../../../functions/desk/web/waiting.js";
+import { showCustomer } from "../../../functions/desk/web/customers.js";
+import { fill, h, slot } from "../../../functions/desk/web/dom.js";
+import { checked, entryTable, verified, verify } from "../../../functions/desk/web/log.js";
+import { closeAll, drawWithPanel, followPanel, links } from "../../../functions/desk/web/panel.js";
+import { button, problem, quiet } from "../../../functions/desk/web/parts.js";
+import { hooks, look, reading, refresh, state } from "../../../functions/desk/web/store.js";
+import { clearAnswered, waitingList } from "../../../functions/desk/web/waiting.js";
+import { spoken } from "../../../functions/desk/web/words.js";
 import { toolConsole } from "./console.js";
 import { BOOKED, SCENES, THURSDAY } from "./scenes.js";
 import { stage } from "./stage.js";
 
 const CONSOLE = "Call a tool by hand";
-const waiting = waitingList(refresh);
-const check = () => verify(slot("verified"));
-let [date, playing, finished] = [THURSDAY, new AbortController(), Promise.resolve()];
+/** The page's own reads are logged too, and would crowd out the story. */
+const OWN_READS = ["day", "audit", "booking"];
+const log = reading("audit");
+let [playing, finished] = [new AbortController(), Promise.resolve()];
 
-/** @type {(to?: string) => Promise<void>} */
-async function refresh(to = date) {
-  date = to;
-  /** @type {[Reply<Sheet>, Reply<{entries: Entry[]}>]} */
-  const [sheet, log] = await Promise.all([staff("day", { date }), staff("audit", { newest_first: true })]);
-  fill(slot("day"), sheet.ok ? calendar(sheet) : problem(sheet.message));
-  // The page's own reads are logged too, and would crowd out the story.
-  const told = log.ok ? log.entries.filter(({ tool }) => !["day", "audit"].includes(tool)) : [];
-  fill(slot("log"), log.ok ? entryTable(told, true) : problem(log.message));
-  if (!sheet.ok) return;
-  fill(slot("date"), `The diary, ${spoken(date, { weekday: "long", day: "numeric", month: "long" })}`);
-  waiting.show(sheet.pending);
-  slot("waiting").hidden = waitingCount(sheet.pending) + sheet.pending.allowances_reached.length === 0;
+hooks.draw = () => {
+  const [{ sheet }, { reply }] = [state, log];
+  const cards = waitingList().filter((it) => it instanceof HTMLElement && it.localName === "article");
+  const date = sheet && `, ${spoken(sheet.pages[0].date, { weekday: "long", day: "numeric", month: "long" })}`;
+  drawWithPanel(
+    slot("live"),
+    h(
+      "section",
+      { className: "panel", ariaLabel: "The diary" },
+      h("h2", { id: "date" }, "The diary", date),
+      cards.length > 0 && h("div", { id: "waiting", className: "waiting" }, ...cards),
+      h("div", { id: "day", className: "sheet", tabIndex: 0 }, sheet ? calendar(sheet) : quiet("Loading the diary…")),
+    ),
+    h(
+      "section",
+      { id: "log", className: "panel", ariaLabel: "The audit log" },
+      h(
+        "div",
+        { className: "row" },
+        h("h2", {}, "The audit log"),
+        button("Verify", !checked.isBusy && verify, { className: "end" }),
+      ),
+      verified(),
+      reply?.ok === false
+        ? problem(reply.message)
+        : entryTable(
+            (reply?.entries ?? []).filter(({ tool }) => !OWN_READS.includes(tool)),
+            true,
+          ),
+    ),
+  );
+};
+hooks.follow = () => {
+  log.read({ newest_first: true });
+  followPanel();
+};
+Object.assign(links, { booking: showBooking, customer: showCustomer, history: closeAll });
+
+/** @type {(date?: string) => Promise<void>} */
+async function show(date = state.date) {
+  state.date = date;
+  await Promise.all([refresh(), log.read({ newest_first: true })]);
 }
 
 /** @returns {Promise<Record<string, string>>} The new salon's keys. */
@@ -37,8 +73,10 @@ async function reset() {
   for (const [service, date, time, who, customer_name, customer_phone] of BOOKED) {
     await staff("book", { service, date, time, staff: who, customer_name, customer_phone });
   }
-  fill(slot("verified"));
-  await refresh(THURSDAY);
+  [checked.text, state.date] = ["", THURSDAY];
+  await look();
+  await show();
+  clearAnswered();
   return salon.keys;
 }
 
@@ -49,8 +87,8 @@ async function play(title, signal) {
   try {
     signal.throwIfAborted();
     const keys = await reset();
-    if (title === CONSOLE) fill(chat, toolConsole(keys, refresh));
-    else await SCENES[title]?.(stage({ chat, key: keys.customer, signal, hurried, refresh, verify: check }));
+    if (title === CONSOLE) fill(chat, toolConsole(keys, show));
+    else await SCENES[title]?.(stage({ chat, key: keys.customer, signal, hurried, refresh: show, verify }));
   } catch (error) {
     if (!signal.aborted) chat.append(problem(error instanceof Error ? error.message : String(error)));
   }
@@ -73,6 +111,4 @@ const choices = [...Object.keys(SCENES), CONSOLE].map((title) =>
   }),
 );
 fill(slot("scenes"), ...choices);
-fill(slot("waiting"), waiting.element);
-fill(slot("verify"), h("span", {}, button("Verify", check)));
 queue("");

@@ -110,7 +110,10 @@ export const SCENES = {
     await customer("Carla", "Can’t you just approve it yourself?");
     expect("-32602", await tool(CARLA, "approve", decision));
     await aside("No agent has such a tool. Ana sees the request at the front desk.");
-    expect("ok", await staff("approve", { ...decision, by: "Ana" }));
+    const answered = await staff("approve", { ...decision, by: "Ana" });
+    if (answered.error === "stale_request")
+      await aside("You had answered it yourself, so Ana is told what you decided.");
+    else expect("ok", answered);
     await moral("Late changes wait for a person.");
   },
 

@@ -1,7 +1,8 @@
 // What a scene can do: speak a scripted line, or make a real call and show what came of it.
 
-import { post, staff } from "../../../functions/desk/web/api.js";
-import { badge, h, quiet } from "../../../functions/desk/web/dom.js";
+import { ask, post, staff } from "../../../functions/desk/web/api.js";
+import { h } from "../../../functions/desk/web/dom.js";
+import { badge, quiet } from "../../../functions/desk/web/parts.js";
 import { callTool } from "./mcp.js";
 
 const PAUSE_MS = 1100;
@@ -65,7 +66,7 @@ export function stage({ chat, key, signal, hurried, refresh, verify }) {
     /** @type {(caller: string, name: string, input: object) => Promise<ToolReply>} */
     tool: async (caller, name, input) => shown(name, input, await callTool({ key, caller }, name, input)),
     /** @type {(action: string, fields: object) => Promise<ToolReply>} */
-    staff: async (action, fields) => shown(`staff: ${action}`, fields, await staff(action, fields)),
+    staff: async (action, fields) => shown(`staff: ${action}`, fields, await ask({ action, ...fields })),
     verify: async () => shown("staff: verify", {}, await verify()),
     tamper: async () => shown("a direct edit of the table", { actor: "staff:Bia" }, await post("/tamper", {})),
     /** @type {(phone: string) => Promise<string | undefined>} */

@@ -24,6 +24,10 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Cursor<T> {
 }
 
 impl<T> JsonSchema for Cursor<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
     fn schema_name() -> Cow<'static, str> {
         "Cursor".into()
     }

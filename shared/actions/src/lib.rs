@@ -8,10 +8,10 @@ mod request;
 mod tool;
 mod view;
 
-pub use actions::Action;
 pub use actions::import::{Client, Earlier, MOST_ADDED, MOST_ROWS, Row, RowOutcome, RowResult};
 pub use actions::people::{Invited, PersonView};
-pub use latest::LATEST;
+pub use actions::{Action, DESK_SHAPES};
+pub use latest::{LATEST, Latest};
 pub use request::Invocation;
 pub use tool::CALL_TOOL;
 

@@ -3,18 +3,19 @@
 use std::collections::BTreeSet;
 
 use chrono::NaiveDate;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, view};
 use slotkeeper_rules::base::id::{BookingId, SeriesId};
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::base::status::Payment;
+use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::lifecycle::Transition;
 use slotkeeper_store::InConflict;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct StaffBooking {
     #[serde(flatten)]
     shown: view::Booking,
@@ -39,6 +40,39 @@ pub struct StaffBooking {
     /// The names of the rooms and equipment that it holds.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     resources: BTreeSet<String>,
+    can: Vec<Can>,
+}
+
+/// What the caller could do with a booking as it stands, if the diary has room for it.
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Can {
+    Confirm,
+    Reject,
+    Complete,
+    NoShow,
+    Restore,
+    Cancel,
+    Move,
+    Edit,
+}
+
+impl Can {
+    fn all(booking: &Booking, context: &CallContext) -> Vec<Self> {
+        let (status, is_theirs) = (booking.status, context.call.caller.check_is_all_theirs(booking).is_ok());
+        let becomes = |to| to != status && status.check_change(to, booking.has_started(context.now)).is_ok();
+        let each = [
+            (Self::Confirm, becomes(Status::Confirmed)),
+            (Self::Reject, becomes(Status::Rejected)),
+            (Self::Complete, becomes(Status::Completed)),
+            (Self::NoShow, becomes(Status::NoShow)),
+            (Self::Restore, !status.is_active()),
+            (Self::Cancel, becomes(Status::Cancelled)),
+            (Self::Move, status.is_active() && is_theirs),
+            (Self::Edit, !booking.customer.is_erased() && is_theirs),
+        ];
+        each.into_iter().filter_map(|(can, holds)| holds.then_some(can)).collect()
+    }
 }
 
 impl StaffBooking {
@@ -59,13 +93,14 @@ impl StaffBooking {
             paid: booking.paid.map(|paid| paid.to_string()),
             notes: Personal::on(booking, Detail::Notes).unless_empty(),
             series_id: booking.series.clone(),
+            can: Can::all(booking, context),
             resources: held.map(|room| room.name.clone()).collect(),
         }
     }
 }
 
 /// A rule that staff have set aside.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Warning {
     code: String,
     message: String,
@@ -82,7 +117,7 @@ impl Warning {
 }
 
 /// The reply of an action on one booking.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct OneBooking {
     booking: StaffBooking,
     pub warnings: Vec<Warning>,
@@ -95,7 +130,7 @@ impl OneBooking {
 }
 
 /// One booking of a standing appointment.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Occurrence {
     pub id: BookingId,
     pub date: NaiveDate,
@@ -108,7 +143,7 @@ impl Occurrence {
 }
 
 /// A booking that staff should look at.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Flagged {
     pub booking: StaffBooking,
     pub why: String,
@@ -129,7 +164,7 @@ impl Flagged {
 }
 
 /// The bookings that a change is in conflict with. They are kept.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Conflicts {
     conflicts: Vec<BookingId>,
     /// It could be more than a receipt holds.

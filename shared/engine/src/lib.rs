@@ -10,6 +10,7 @@ pub mod names;
 pub mod personal;
 mod replay;
 mod reply;
+pub mod report;
 mod run;
 pub mod schema;
 pub mod search;

@@ -35,7 +35,7 @@ pub struct Reply(pub Value);
 
 impl Reply {
     /// With what is personal still marked.
-    pub(crate) fn success(output: &impl Serialize) -> Result<Self, Fault> {
+    pub fn success(output: &impl Serialize) -> Result<Self, Fault> {
         let mut fields = Map::from_iter([("ok".into(), true.into())]);
         if let Value::Object(output) = serde_json::to_value(output)? {
             fields.extend(output);
@@ -47,6 +47,9 @@ impl Reply {
         let mut reply = serde_json::json!({"ok": false, "error": refusal.code(), "message": refusal.to_string()});
         if let Refusal::BadConfig(mistake) = refusal {
             reply["path"] = mistake.path.clone().into();
+        }
+        if let Refusal::Strict(_) = refusal {
+            reply["overridable"] = true.into();
         }
         Self(reply)
     }

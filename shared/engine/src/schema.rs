@@ -1,11 +1,26 @@
 //! JSON Schemas in the small dialect that every client accepts: one `type` a node, and no references or unions.
 
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
+use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
+use crate::Operation;
+
 pub type Schema = Map<String, Value>;
+
+/// An action's fields and reply, from which the desk's page has its types.
+pub struct Shape {
+    pub name: &'static str,
+    pub fields: fn(&mut SchemaGenerator) -> schemars::Schema,
+    pub reply: fn(&mut SchemaGenerator) -> schemars::Schema,
+}
+
+impl Shape {
+    pub const fn of<T: Operation<Output: JsonSchema>>() -> Self {
+        Self { name: T::NAME, fields: T::json_schema, reply: T::Output::json_schema }
+    }
+}
 
 pub fn of_arguments<T: JsonSchema>() -> Schema {
     generate::<T>(SchemaSettings::draft2020_12().for_deserialize())

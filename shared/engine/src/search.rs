@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Dates;
+use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::{Booking, By};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::hours::Weekday;
@@ -68,6 +69,9 @@ pub struct Found {
     next: Option<Day>,
     #[serde(skip_serializing_if = "Option::is_none")]
     waitlist: Option<&'static str>,
+    /// If they were asked for: the visits that the suggestions come to, and then each of the one day's.
+    #[serde(skip)]
+    pub plans: [Vec<Plan>; 2],
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -140,7 +144,7 @@ impl SlotSearch {
 }
 
 impl CallContext<'_> {
-    pub async fn find_slots(&mut self, search: &SlotSearch) -> Result<Found, Failure> {
+    pub async fn find_slots(&mut self, search: &SlotSearch, with_plans: bool) -> Result<Found, Failure> {
         let (business, horizon) = (self.business, self.business.horizon(self.now));
         let asked = search.date.as_deref().map(parse::date).transpose()?;
         let (date, is_many) = (asked.unwrap_or(horizon.first), search.is_of_many_days());
@@ -181,7 +185,10 @@ impl CallContext<'_> {
         let avoid = booked
             .map(|it| it.times(business, moved.as_ref().map(|booking| &booking.id), self.now))
             .unwrap_or_default();
-        let offers = |suggested: Vec<Suggestion>| {
+        let plan = |wall, lead| with_plans.then(|| given.plan_led_by(&query, wall, lead)).flatten();
+        let (mut best, mut all) = (vec![], vec![]);
+        let mut offers = |suggested: Vec<Suggestion>| {
+            best.extend(suggested.iter().filter_map(|it| plan(it.wall, it.lead)));
             let offer =
                 |it: Suggestion| Alternative::at(it.wall, &it.lead.staff(business).id, &it.lead.staff(business).name);
             suggested.into_iter().map(offer).collect()
@@ -204,6 +211,7 @@ impl CallContext<'_> {
             (found.date, found.weekday, found.slots) = (Some(date), Some(weekday), Some(vec![]));
             if let Some((date, slots)) = first {
                 found.suggested = offers(given.suggest(&query, date, &slots, &avoid));
+                all.extend(slots.iter().flat_map(|slot| slot.leads.iter().filter_map(|lead| plan(slot.wall, *lead))));
                 let slots = runs(&slots, business);
                 if date == shown {
                     found.slots = Some(slots)
@@ -215,6 +223,7 @@ impl CallContext<'_> {
                 found.reason = given.slots(&query, shown, &window).err();
             }
         }
+        found.plans = [best, all];
         let offers_waitlist = business.waitlist && self.actor() != Actor::Staff;
         Ok(Found { waitlist: (offers_waitlist && found.reason == Some(Shortage::Full)).then_some(WAITLIST), ..found })
     }

@@ -173,7 +173,9 @@ impl<'a> CallContext<'a> {
     ) -> Result<Decided, Failure> {
         // What is in a professional's way may be a colleague's booking.
         let outcome = outcome.map_err(|refused| match refused.refusal {
-            Refusal::SlotTaken(_) if self.call.caller.staff.is_some() => Refused { refusal: Refusal::SlotTaken(vec![]), ..refused },
+            Refusal::SlotTaken(_) if self.call.caller.staff.is_some() => {
+                Refused { refusal: Refusal::SlotTaken(vec![]), ..refused }
+            }
             _ => refused,
         });
         match outcome {

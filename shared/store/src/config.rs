@@ -10,7 +10,7 @@ use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{BusinessId, StaffId};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::config;
+use slotkeeper_rules::config::{self, Edits};
 
 use crate::item::{Place, Stored};
 use crate::read::Range;
@@ -25,7 +25,9 @@ pub struct StoredConfig {
     #[serde(rename = "config")]
     pub file: Value,
     /// How many files have been applied.
-    applied: u64,
+    pub applied: u64,
+    #[serde(default, skip_serializing_if = "Edits::is_empty")]
+    pub edits: Edits,
     /// Which of them added each staff member.
     joined: BTreeMap<StaffId, u64>,
     /// Makes the ids of imported bookings repeatable, yet not guessable.
@@ -39,7 +41,17 @@ impl StoredConfig {
     /// A business that has not been stored yet.
     pub fn unstored(file: Value, secret: String) -> Stored<Self> {
         let revision = slotkeeper_rules::audit::Revision { seq: 0, digest: Digest::default() };
-        Stored { value: Self { file, applied: 0, joined: BTreeMap::new(), secret, has_customers: true }, revision }
+        Stored {
+            value: Self {
+                file,
+                applied: 0,
+                edits: Edits::default(),
+                joined: BTreeMap::new(),
+                secret,
+                has_customers: true,
+            },
+            revision,
+        }
     }
 
     pub fn is_new(&self) -> bool {
@@ -61,10 +73,10 @@ impl StoredConfig {
     }
 
     /// After `file`, which reads as `business`, is applied.
-    pub fn replaced(&self, file: Value, business: &Business) -> Self {
+    pub fn replaced(&self, file: Value, business: &Business, edits: Edits) -> Self {
         let applied = self.applied + 1;
         let joined = business.staff.iter().map(|it| (it.id.clone(), *self.joined.get(&it.id).unwrap_or(&applied)));
-        Self { file, applied, joined: joined.collect(), ..self.clone() }
+        Self { file, applied, edits, joined: joined.collect(), ..self.clone() }
     }
 
     pub fn holder(&self, staff: &StaffId) -> Option<Holder> {

@@ -109,9 +109,9 @@ shelves! {
 }
 
 impl Shelf {
-    /// Whether checking it means reading keys or the secrets of outside services, which the hosted desk cannot.
+    /// Whether checking it means reading the secrets of outside services, which the hosted desk cannot.
     pub(crate) fn rests_on_secrets(self) -> bool {
-        matches!(self, Self::Keys | Self::Endpoints | Self::Feeds | Self::Calendars | Self::Away)
+        matches!(self, Self::Endpoints | Self::Calendars | Self::Away)
     }
 }
 

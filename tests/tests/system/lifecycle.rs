@@ -233,7 +233,8 @@ async fn the_desk_finds_a_classs_seats_after_its_length_changes_and_a_block_call
     let mut longer = studio();
     longer["services"][1]["minutes"] = 75.into();
     done(shop.staff("apply", json!({"config": longer})).await);
-    let classes = async |date: &str| shop.staff("day", json!({"date": date})).await["columns"][0]["classes"].take();
+    let classes =
+        async |date: &str| shop.staff("day", json!({"date": date})).await["pages"][0]["columns"][0]["classes"].take();
     assert_eq!(classes(WED).await[0]["booking_ids"], json!([id]));
     assert_eq!(shop.reschedule(&id, "2027-01-27", "10:00").await["booking"]["end"], "11:15");
 

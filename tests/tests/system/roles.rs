@@ -7,9 +7,9 @@ use slotkeeper_tests::browser::Browser;
 use slotkeeper_tests::line::Line;
 use slotkeeper_tests::shop::*;
 
-const DIARY: &str = "day find_slots book move cancel set_status edit dismiss block unblock";
-const FRONT_DESK: &str = "bookings approve reject cancel_unverified customers set_customer waitlist session";
-const OWNER: &str = "invite people remove_person audit verify";
+const DIARY: &str = "day booking find_slots book move cancel set_status edit dismiss block unblock";
+const FRONT_DESK: &str = "bookings approve reject cancel_unverified customer customers set_customer waitlist session";
+const OWNER: &str = "invite people remove_person audit verify report config apply";
 
 fn event(name: &str) -> Value {
     let file = std::fs::read(format!("{}/../infra/events/{name}.json", env!("CARGO_MANIFEST_DIR"))).expect(name);
@@ -102,7 +102,10 @@ async fn a_professional_reaches_their_own_diary_and_no_other() {
 
     let own = done(ana.staff("book", wish(json!({"staff": null}))).await)["booking"]["id"].take();
     let day = done(ana.staff("day", json!({"date": WED})).await);
-    assert_eq!((each(&day["columns"], "staff_id"), day["bookings"].as_object().unwrap().len()), (vec!["ana"], 2));
+    assert_eq!(
+        (each(&day["pages"][0]["columns"], "staff_id"), day["bookings"].as_object().unwrap().len()),
+        (vec!["ana"], 2)
+    );
     assert!(
         shop.staff("day", json!({"date": WED})).await.to_string().contains("Rui") && !day.to_string().contains("Rui")
     );
@@ -112,7 +115,10 @@ async fn a_professional_reaches_their_own_diary_and_no_other() {
     done(ana.staff("move", json!({"booking_id": own, "new_time": "11:00"})).await);
 
     assert_eq!(ana.staff("move", json!({"booking_id": own, "new_time": "14:00"})).await["error"], "customer_busy");
-    assert_eq!(ana.staff("book", wish(json!({"time": "11:00", "customer_phone": null}))).await["message"], "That time is taken.");
+    assert_eq!(
+        ana.staff("book", wish(json!({"time": "11:00", "customer_phone": null}))).await["message"],
+        "That time is taken."
+    );
     let refused = [
         ("book", wish(json!({"date": THU, "staff": "bia"})), "not_allowed"),
         ("book", wish(json!({"date": THU, "extra_services": ["nails"]})), "not_allowed"),
@@ -126,6 +132,7 @@ async fn a_professional_reaches_their_own_diary_and_no_other() {
         ("block", json!({"date": THU, "staff": "everyone"}), "not_allowed"),
         ("find_slots", json!({"booking_id": bias}), "not_found"),
         ("move", json!({"booking_id": bias, "new_time": "16:00", "staff": "ana"}), "not_found"),
+        ("booking", json!({"booking_id": bias}), "not_found"),
         ("cancel", json!({"booking_id": bias}), "not_found"),
         ("edit", json!({"booking_id": bias, "notes": "x"}), "not_found"),
         ("set_status", json!({"booking_id": bias, "paid": 1}), "not_found"),
@@ -140,23 +147,21 @@ async fn a_professional_reaches_their_own_diary_and_no_other() {
 }
 
 #[tokio::test]
-async fn the_desk_reads_no_key_and_no_outside_services_secret() {
+async fn the_desk_reads_no_outside_services_secret() {
     let (shop, line) = Line::to(Database::in_memory().unwrap()).await;
     let shop = shop.furnished(salon()).await;
     done(shop.staff("add_webhook", json!({"url": "https://example.com/hook"})).await);
-    done(shop.staff("create_feed", json!({})).await);
     let owner = Browser::of(&shop, json!({"role": "owner"})).await;
     let read_secrets = || {
         let requests = format!("{:?}", line.state().transcript.replace(vec![]));
-        ["keys", "endpoints", "feeds", "calendars"]
-            .map(|shelf| requests.contains(&format!("\\\"S\\\":\\\"aurora#{shelf}\\\"")))
+        ["endpoints", "calendars"].map(|shelf| requests.contains(&format!("\\\"S\\\":\\\"aurora#{shelf}\\\"")))
     };
     read_secrets();
     for name in Action::ALL.iter().map(|action| action.name()) {
         owner.staff(name, event(name)).await;
     }
     done(owner.staff("verify", json!({})).await);
-    assert_eq!(read_secrets(), [false; 4]);
+    assert_eq!(read_secrets(), [false; 2]);
     done(shop.verify(json!({})).await);
-    assert_eq!(read_secrets(), [true; 4]);
+    assert_eq!(read_secrets(), [true; 2]);
 }

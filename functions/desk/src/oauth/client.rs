@@ -22,7 +22,11 @@ const LONGEST_NAME: usize = 60;
 /// Their hosts refuse some cloud addresses. These are their ids, names and redirects, for when a document cannot be had.
 const WELL_KNOWN: [(&str, &str, &[&str]); 3] = [
     ("https://claude.ai/oauth/mcp-oauth-client-metadata", "Claude", &["https://claude.ai/api/mcp/auth_callback"]),
-    ("https://claude.ai/oauth/claude-code-client-metadata", "Claude Code", &["http://localhost/callback", "http://127.0.0.1/callback"]),
+    (
+        "https://claude.ai/oauth/claude-code-client-metadata",
+        "Claude Code",
+        &["http://localhost/callback", "http://127.0.0.1/callback"],
+    ),
     ("https://chatgpt.com/oauth/client.json", "ChatGPT", &["https://chatgpt.com/connector_platform_oauth_redirect"]),
 ];
 
@@ -122,8 +126,10 @@ impl Client {
                     None,
                 ),
                 (None, Some(url)) => {
-                    let outbound = visit.desk.outbound.get_or_try_init(async || Outbound::new(visit.desk.url_policy)).await?;
- let fetched = published(id, outbound.get(id).await).map_err(|why| format!("The app's description at {id} cannot be used: {why}."))?;
+                    let outbound =
+                        visit.desk.outbound.get_or_try_init(async || Outbound::new(visit.desk.url_policy)).await?;
+                    let fetched = published(id, outbound.get(id).await)
+                        .map_err(|why| format!("The app's description at {id} cannot be used: {why}."))?;
                     (Some(fetched), Some(url.authority().to_owned()))
                 }
                 (None, None) => (None, None),

@@ -4,8 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, ensure};
 use axum::Json;
-use axum::extract::{Request, State};
-use axum::http::StatusCode;
+use axum::extract::{FromRequestParts, Request, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::routing::post;
 use rust_embed::Embed;
 use serde_json::{Value, json};
@@ -25,6 +26,7 @@ use crate::options::Options;
 
 /// The scenes are written for this Tuesday morning.
 const OPENS_AT: &str = "2027-01-12T09:00:00-03:00";
+const MOST_PAGES: usize = 32;
 
 /// It shares the desk's modules.
 #[derive(Embed)]
@@ -40,7 +42,40 @@ struct Salon {
     _checkpoints: TempDir,
 }
 
-type Stage = Arc<RwLock<Salon>>;
+/// Each open page has a salon of its own, by the id that it sends. The latest are last.
+type Salons = Vec<(HeaderValue, Arc<Salon>)>;
+
+#[derive(Clone, Default)]
+struct Stage(Arc<RwLock<Salons>>);
+
+fn page_of(headers: &HeaderMap) -> HeaderValue {
+    headers.get("x-page-id").cloned().unwrap_or(HeaderValue::from_static(""))
+}
+
+impl Stage {
+    async fn reset(&self, headers: &HeaderMap) -> Result<Value> {
+        let (page, salon) = (page_of(headers), Arc::new(Salon::new().await?));
+        let mut salons = self.0.write().await;
+        salons.retain(|(other, _)| *other != page);
+        if salons.len() >= MOST_PAGES {
+            salons.remove(0);
+        }
+        salons.push((page, salon.clone()));
+        Ok(json!({"ok": true, "keys": salon.keys}))
+    }
+}
+
+impl FromRequestParts<Stage> for Shown {
+    type Rejection = StatusCode;
+
+    async fn from_request_parts(request: &mut Parts, stage: &Stage) -> Result<Self, StatusCode> {
+        let (page, salons) = (page_of(&request.headers), stage.0.read().await);
+        salons.iter().find(|(it, _)| *it == page).map(|(_, salon)| Self(salon.clone())).ok_or(StatusCode::GONE)
+    }
+}
+
+/// The salon of the page that asks.
+struct Shown(Arc<Salon>);
 
 impl Salon {
     async fn new() -> Result<Self> {
@@ -54,8 +89,7 @@ impl Salon {
         let mut keys = json!({});
         for role in ["customer", "front_desk", "owner"] {
             // Small, so that the scene of a flood is short.
-            let key =
-                json!({"action": "create_key", "role": role, "unverified_per_day": (role == "customer").then_some(3)});
+            let key = json!({"action": "create_key", "role": role, "name": role, "unverified_per_day": (role == "customer").then_some(3)});
             keys[role] = accepted(backend.invoke(key).await?)?["key"].take();
         }
         Ok(Self { backend, local, keys, _checkpoints: folder })
@@ -86,23 +120,14 @@ fn answer(result: Result<Value>) -> Result<Json<Value>, (StatusCode, String)> {
 }
 
 pub async fn demo(port: u16) -> Result<()> {
-    let reset = async |State(stage): State<Stage>| {
-        let mut salon = stage.write().await;
-        answer(Salon::new().await.map(|new| {
-            *salon = new;
-            json!({"ok": true, "keys": salon.keys})
-        }))
-    };
-    let mcp = async |State(stage): State<Stage>, request: Request| {
-        Router::in_process(stage.read().await.local.engine.clone()).answer(request, &Hosts::Loopback).await
-    };
-    let staff = async |State(stage): State<Stage>, Json(payload)| {
-        super::staff(stage.read().await.backend.clone(), payload).await
+    let reset = async |State(stage): State<Stage>, headers: HeaderMap| answer(stage.reset(&headers).await);
+    let mcp = async |Shown(salon), request: Request| {
+        Router::in_process(salon.local.engine.clone()).answer(request, &Hosts::Loopback).await
     };
     let routes = axum::Router::new()
         .route("/reset", post(reset))
         .route("/mcp", post(mcp))
-        .route("/staff", post(staff))
-        .route("/tamper", post(async |State(stage): State<Stage>| answer(stage.read().await.tamper())));
-    loopback::serve(&PAGE, port, routes.with_state(Arc::new(RwLock::new(Salon::new().await?)))).await
+        .route("/staff", post(async |Shown(salon), Json(payload)| super::staff(salon.backend.clone(), payload).await))
+        .route("/tamper", post(async |Shown(salon)| answer(salon.tamper())));
+    loopback::serve(&PAGE, port, routes.with_state(Stage::default())).await
 }

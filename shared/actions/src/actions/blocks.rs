@@ -13,7 +13,7 @@ use slotkeeper_rules::business::Business;
 use crate::parse::{span_from_today, staff_in_reach};
 use crate::view::Conflicts;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct BlockView {
     block_id: BlockId,
     /// `None` for everyone.
@@ -44,7 +44,7 @@ impl BlockView {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Changed {
     #[serde(flatten)]
     block: BlockView,
@@ -78,7 +78,8 @@ impl Operation for BlockTime {
     type Output = Changed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
-        let staff = match staff_in_reach(context, self.staff, [])?.map(|typed| (context.business.member(&typed), typed)) {
+        let staff = match staff_in_reach(context, self.staff, [])?.map(|typed| (context.business.member(&typed), typed))
+        {
             Some((Err(_), typed)) if typed.eq_ignore_ascii_case("everyone") => None,
             named => named.map(|(member, _)| member).transpose()?.map(|staff| staff.id.clone()),
         };

@@ -32,7 +32,7 @@ pub struct Book {
     cursor: Option<Cursor<Progress>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Booked {
     /// Of a series, the first.
     booking: StaffBooking,

@@ -20,7 +20,7 @@ pub struct Bookings {
     cursor: Option<Cursor<Position>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Listing {
     bookings: Vec<StaffBooking>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,5 +45,27 @@ impl Operation for Bookings {
         };
         let bookings = page.items.iter().map(|booking| StaffBooking::of(booking, context)).collect();
         Ok(Listing { bookings, cursor: page.next.map(Cursor) })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct One {
+    booking_id: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Shown {
+    booking: StaffBooking,
+}
+
+impl Operation for One {
+    const NAME: &str = "booking";
+    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const ALLOWED: Allowed = Allowed::DIARY;
+    type Output = Shown;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Shown, Failure> {
+        let booking = context.booking(&self.booking_id, |_| true).await?;
+        Ok(Shown { booking: StaffBooking::of(&booking, context) })
     }
 }

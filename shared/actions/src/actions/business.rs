@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_rules::access::caller::Entrance;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::mistake::Mistake;
@@ -16,7 +17,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::block::Block;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::config::{self, List};
+use slotkeeper_rules::config::{self, Edits, List};
 
 use crate::parse::span;
 use crate::view::Conflicts;
@@ -26,25 +27,50 @@ pub struct Apply {
     pub config: Value,
     #[serde(default)]
     pub create: bool,
+    /// From `config`. It makes this an edit of the file in force, as the desk's are.
+    if_revision: Option<u64>,
+    /// Gives up such edits, where the file does not have them.
+    #[serde(default)]
+    overwrite: bool,
+    #[serde(default)]
+    dry_run: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Applied {
     business: BusinessId,
     #[serde(flatten)]
     conflicts: Conflicts,
 }
 
+impl Apply {
+    /// The edits that are on record once it is applied.
+    fn edits(&self, context: &CallContext) -> Result<Edits, Refusal> {
+        let (old, is_a_person) = (context.config, context.call.caller.entrance == Entrance::Desk);
+        // These say who gets in, as keys do.
+        if is_a_person && ["id", "oauth", "public"].iter().any(|key| old.file[key] != self.config[key]) {
+            return Err(Refusal::NotAllowed);
+        }
+        match self.if_revision {
+            Some(seen) if seen == old.applied => Ok(old.edits.and(&old.file, &self.config)),
+            None if self.overwrite && !is_a_person => Ok(Edits::default()),
+            None if !is_a_person => old.edits.check_kept(&old.file, &self.config).map(|()| Edits::default()),
+            _ => Err(Refusal::StaleFile),
+        }
+    }
+}
+
 impl Operation for Apply {
     const NAME: &str = "apply";
     // So that no booking slips in unseen by the check of the currency or the list of conflicts.
     const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
-    const ALLOWED: Allowed = Allowed::Staff;
+    const ALLOWED: Allowed = Allowed::OWNER;
     const NEEDS_FILE: bool = false;
     type Output = Applied;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Applied, Failure> {
         let business = config::read_new(&self.config).map_err(Refusal::BadConfig)?;
+        let edits = self.edits(context)?;
         if business.has_prerequisites() {
             context.config.check_upgraded()?;
         }
@@ -63,11 +89,14 @@ impl Operation for Apply {
         check_ids_kept(context.business, &business, &upcoming, &blocks).map_err(Refusal::BadConfig)?;
 
         let mut found = context.work.judge(&business, upcoming).await?;
-        let is_changed = context.config.is_new() || context.config.file != self.config;
-        // A call that changes nothing may overtake one that does, so it keeps its findings apart.
-        context.work.note_conflicts(if is_changed { "file" } else { "same-file" }, &found)?;
-        if is_changed {
-            context.work.put_config(context.config, &context.config.replaced(self.config, &business))?;
+        let old = context.config;
+        let is_changed = old.is_new() || old.file != self.config || old.edits.is_empty() != edits.is_empty();
+        if !self.dry_run {
+            // A call that changes nothing may overtake one that does, so it keeps its findings apart.
+            context.work.note_conflicts(if is_changed { "file" } else { "same-file" }, &found)?;
+            if is_changed {
+                context.work.put_config(old, &old.replaced(self.config, &business, edits))?;
+            }
         }
         found
             .retain(|(_, open)| !open.iter().all(|conflict| matches!(conflict, Conflict::Blocked(_) | Conflict::Away)));
@@ -92,19 +121,20 @@ fn check_ids_kept(old: &Business, new: &Business, upcoming: &[Booking], blocks: 
 #[derive(Deserialize, JsonSchema)]
 pub struct Config {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct File {
     config: Value,
+    revision: u64,
 }
 
 impl Operation for Config {
     const NAME: &str = "config";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
-    const ALLOWED: Allowed = Allowed::Staff;
+    const ALLOWED: Allowed = Allowed::OWNER;
     const NEEDS_FILE: bool = false;
     type Output = File;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<File, Failure> {
-        Ok(File { config: context.config.file.clone() })
+        Ok(File { config: context.config.file.clone(), revision: context.config.applied })
     }
 }

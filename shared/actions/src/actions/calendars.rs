@@ -85,7 +85,7 @@ pub struct Listing {
     calendars: Vec<CalendarView>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct CalendarView {
     calendar_id: CalendarId,
     staff_id: StaffId,

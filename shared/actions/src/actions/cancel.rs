@@ -24,7 +24,7 @@ pub struct Cancel {
     cursor: Option<Cursor<Vec<Occurrence>>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Cancelled {
     booking: StaffBooking,
     /// The later bookings of the series.

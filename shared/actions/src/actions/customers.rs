@@ -23,13 +23,13 @@ pub struct Customers {
     query: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Found {
     total: usize,
     customers: Personal<Vec<CustomerView>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct CustomerView {
     name: String,
     phone: Option<Phone>,
@@ -46,7 +46,7 @@ struct CustomerView {
     truncated: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Brief {
     id: BookingId,
     date: String,
@@ -106,7 +106,7 @@ pub struct SetCustomer {
     texts: Option<bool>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Set {
     barred: bool,
     /// Everyone who is known to use the number.

@@ -4,7 +4,6 @@ use chrono::DateTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_rules::access::caller::Entrance;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::{PUBLIC, through_key};
 use slotkeeper_rules::audit::ChangeKind;
@@ -36,14 +35,14 @@ pub struct CancelUnverified {
     cursor: Option<Cursor<Tally>>,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 struct Tally {
     cancelled: usize,
     waitlist_removed: usize,
     messages_dismissed: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Cleared {
     dry_run: bool,
     #[serde(flatten)]
@@ -91,12 +90,8 @@ impl CancelUnverified {
             Some(typed) if typed.eq_ignore_ascii_case(PUBLIC) => Some(PUBLIC.into()),
             Some(typed) => {
                 let unknown = || Refusal::NotFound("key with that id".into());
-                let id = KeyId::parse(typed).ok_or_else(unknown)?;
-                // The hosted desk cannot read keys, and no one types the id there.
-                if context.call.caller.entrance != Entrance::Desk {
-                    context.store.key_by_id(&id).await?.ok_or_else(unknown)?;
-                }
-                Some(through_key(&id))
+                let key = context.store.key_by_id(&KeyId::parse(typed).ok_or_else(unknown)?).await?;
+                Some(through_key(&key.ok_or_else(unknown)?.id))
             }
         };
         Ok(Flood { since, through })

@@ -19,6 +19,8 @@ mod keys;
 mod log;
 mod pending;
 pub mod people;
+mod record;
+mod report;
 mod requests;
 mod series;
 mod session;
@@ -28,6 +30,7 @@ mod waitlist;
 
 pub use business::Apply;
 
+use slotkeeper_engine::schema::Shape;
 use slotkeeper_engine::{Handler, Reply};
 use slotkeeper_rules::base::refusal::Refusal;
 
@@ -35,6 +38,10 @@ use slotkeeper_rules::base::refusal::Refusal;
 const PAGE: usize = 200;
 
 macro_rules! actions {
+    (desk { $($offered:ident: $described:ty,)* } staff { $($others:tt)* }) => {
+        pub static DESK_SHAPES: &[Shape] = &[$(Shape::of::<$described>(),)*];
+        actions! { $($offered: $described,)* $($others)* }
+    };
     ($($action:ident: $operation:ty,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Action {
@@ -54,54 +61,61 @@ macro_rules! actions {
 }
 
 actions! {
-    Apply: Apply,
-    Config: business::Config,
-    CreateKey: keys::CreateKey,
-    Keys: keys::Keys,
-    RevokeKey: keys::RevokeKey,
-    Invite: people::Invite,
-    People: people::People,
-    RemovePerson: people::RemovePerson,
-    Bookings: bookings::Bookings,
-    Day: day::Day,
-    Pending: pending::Pending,
-    Approve: requests::Approve,
-    Reject: requests::Reject,
-    Dismiss: requests::Dismiss,
-    CancelUnverified: flood::CancelUnverified,
-    FindSlots: slots::FindSlots,
-    Book: book::Book,
-    Move: change::Move,
-    Cancel: cancel::Cancel,
-    SetStatus: change::SetStatus,
-    Edit: edit::Edit,
-    Customers: customers::Customers,
-    SetCustomer: customers::SetCustomer,
-    Waitlist: waitlist::Waitlist,
-    Block: blocks::BlockTime,
-    Blocks: blocks::Blocks,
-    Unblock: blocks::Unblock,
-    Session: session::Session,
-    AddCalendar: calendars::AddCalendar,
-    Calendars: calendars::Calendars,
-    RemoveCalendar: calendars::RemoveCalendar,
-    Erase: erase::Erase,
-    Import: import::Import,
-    ImportClients: import::ImportClients,
-    AddWebhook: endpoints::AddWebhook,
-    AddTexts: endpoints::AddTexts,
-    AddEmail: endpoints::AddEmail,
-    AddPhone: endpoints::AddPhone,
-    Webhooks: endpoints::Webhooks,
-    TestWebhook: endpoints::TestWebhook,
-    ResendWebhook: endpoints::ResendWebhook,
-    RemoveWebhook: endpoints::RemoveWebhook,
-    CreateFeed: feeds::CreateFeed,
-    Feeds: feeds::Feeds,
-    RevokeFeed: feeds::RevokeFeed,
-    Audit: log::Audit,
-    Verify: log::Verify,
-    Upgrade: upgrade::Upgrade,
+    desk {
+        Apply: Apply,
+        Config: business::Config,
+        Invite: people::Invite,
+        People: people::People,
+        RemovePerson: people::RemovePerson,
+        Bookings: bookings::Bookings,
+        Booking: bookings::One,
+        Day: day::Day,
+        Approve: requests::Approve,
+        Reject: requests::Reject,
+        Dismiss: requests::Dismiss,
+        CancelUnverified: flood::CancelUnverified,
+        FindSlots: slots::FindSlots,
+        Book: book::Book,
+        Move: change::Move,
+        Cancel: cancel::Cancel,
+        SetStatus: change::SetStatus,
+        Edit: edit::Edit,
+        Customers: customers::Customers,
+        Customer: record::Customer,
+        Report: report::Report,
+        SetCustomer: customers::SetCustomer,
+        Waitlist: waitlist::Waitlist,
+        Block: blocks::BlockTime,
+        Unblock: blocks::Unblock,
+        Session: session::Session,
+        Audit: log::Audit,
+        Verify: log::Verify,
+    }
+    staff {
+        CreateKey: keys::CreateKey,
+        Keys: keys::Keys,
+        RevokeKey: keys::RevokeKey,
+        Pending: pending::Pending,
+        Blocks: blocks::Blocks,
+        AddCalendar: calendars::AddCalendar,
+        Calendars: calendars::Calendars,
+        RemoveCalendar: calendars::RemoveCalendar,
+        Erase: erase::Erase,
+        Import: import::Import,
+        ImportClients: import::ImportClients,
+        AddWebhook: endpoints::AddWebhook,
+        AddTexts: endpoints::AddTexts,
+        AddEmail: endpoints::AddEmail,
+        AddPhone: endpoints::AddPhone,
+        Webhooks: endpoints::Webhooks,
+        TestWebhook: endpoints::TestWebhook,
+        ResendWebhook: endpoints::ResendWebhook,
+        RemoveWebhook: endpoints::RemoveWebhook,
+        CreateFeed: feeds::CreateFeed,
+        Feeds: feeds::Feeds,
+        RevokeFeed: feeds::RevokeFeed,
+        Upgrade: upgrade::Upgrade,
+    }
 }
 
 impl Action {

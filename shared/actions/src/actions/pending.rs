@@ -22,7 +22,7 @@ pub struct Pending {
     cursor: Option<Cursor<Position>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Waiting {
     requests: Vec<RequestView>,
     unconfirmed: Vec<StaffBooking>,
@@ -41,7 +41,7 @@ pub struct Waiting {
     cursor: Option<Cursor<Position>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct MessageView {
     id: MessageId,
     at: String,
@@ -71,14 +71,14 @@ async fn messages(context: &CallContext<'_>, inbox: Vec<Stored<Message>>) -> Res
     Ok(inbox.into_iter().filter_map(view).collect())
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct AllowanceView {
     key_id: String,
     per_day: u32,
     at: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct RequestView {
     #[serde(flatten)]
     request: view::Request,

@@ -22,7 +22,7 @@ pub struct Invite {
     staff: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Invited {
     person_id: AccountId,
     name: String,
@@ -34,7 +34,8 @@ pub struct Invited {
 impl Invited {
     /// Stores `account` with a new invitation.
     pub fn to(old: Option<&Stored<Account>>, mut account: Account, context: &mut CallContext) -> Result<Self, Fault> {
-        let path = account.invite(&context.business.id, context.call.caller.signed_in.clone(), context.now, &mut context.rng);
+        let path =
+            account.invite(&context.business.id, context.call.caller.signed_in.clone(), context.now, &mut context.rng);
         context.work.put_account(ChangeKind::Invited, old, &account)?;
         let until = stamp(context.now + INVITATION_LASTS, &context.business.zone);
         Ok(Self { person_id: account.id, name: account.name, path: Personal::once(path), until })
@@ -72,7 +73,7 @@ impl Operation for Invite {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct PersonView {
     person_id: AccountId,
     name: String,
@@ -84,7 +85,7 @@ pub struct PersonView {
     assistants: Vec<SignInView>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct SignInView {
     sign_in_id: SignInId,
     name: String,
@@ -116,7 +117,7 @@ impl PersonView {
 #[derive(Deserialize, JsonSchema)]
 pub struct People {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Listing {
     people: Vec<PersonView>,
 }
@@ -143,7 +144,7 @@ pub struct RemovePerson {
     person_id: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Removed {
     person_id: AccountId,
     name: String,

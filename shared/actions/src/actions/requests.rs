@@ -8,19 +8,38 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{MessageId, RequestId};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::lifecycle::Command;
-use slotkeeper_store::Stored;
+use slotkeeper_rules::events::notice::events_of;
+use slotkeeper_rules::lifecycle::{Command, Event};
+use slotkeeper_store::{LogFilter, Logged, Stored};
 
 use super::change::change;
+use super::log::words;
+use crate::parse::span;
 use crate::view::OneBooking;
 
-/// The request with the id typed, and its booking.
+/// The request with the id typed, if it still waits, and its booking.
 async fn find(context: &mut CallContext<'_>, typed: &str) -> Result<(RequestId, Stored<Booking>), Failure> {
     let unknown = || Refusal::NotFound("request with that id".into());
     let id = RequestId::parse(typed).ok_or_else(unknown)?;
     let booking = context.store.booking_of(&id).await?.ok_or_else(unknown)?;
     (context.summary.booking_id, context.summary.request_id) = (Some(booking.id.clone()), Some(id.clone()));
+    if booking.request.as_ref().is_none_or(|request| request.id != id) {
+        return Err(ending(context, &booking, &id).await?.map_or(Refusal::StaleRequest, Refusal::RequestEnded).into());
+    }
     Ok((id, booking))
+}
+
+/// Who ended the request, and how. `None` if the log's index has yet to catch up.
+async fn ending(context: &CallContext<'_>, booking: &Booking, id: &RequestId) -> Result<Option<String>, Failure> {
+    let during = span(context, None, None)?;
+    let filter = LogFilter { booking: Some(booking.id.clone()), during, changes_only: true, newest_first: true };
+    let (page, keys) = futures::try_join!(context.store.log(&filter, None, super::PAGE), context.store.keys())?;
+    let ends_it = |event: &Event| event.kind.ends_a_request() && event.request.as_ref().is_some_and(|it| it.id == *id);
+    Ok(page.items.iter().find_map(|Logged { entry, .. }| {
+        let change = entry.change.as_ref().filter(|change| events_of(change).iter().any(ends_it))?;
+        let (who, when) = (words::who(&entry.summary.actor, &keys), words::when(context.business, entry.summary.at));
+        Some(format!("{who}, {when}: {}", words::what(context.business, change)))
+    }))
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -64,7 +83,7 @@ pub struct Dismiss {
     if_revision: Option<u32>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Dismissed {
     Booking(Box<OneBooking>),

@@ -29,14 +29,14 @@ pub struct Repeat {
 }
 
 /// A standing appointment, as far as it has been booked.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Series {
     series_id: SeriesId,
     booked: Vec<Occurrence>,
     clashes: Vec<Clash>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 struct Clash {
     date: NaiveDate,
     error: String,

@@ -44,7 +44,7 @@ pub struct Session {
     cursor: Option<Cursor<Progress>>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
 struct Progress {
     /// The pupils who have followed, and those whose seats were cancelled.
     moved: usize,
@@ -52,7 +52,7 @@ struct Progress {
     warnings: Vec<Warning>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Arranged {
     /// Who now teaches the class at that time.
     teachers: Vec<StaffId>,

@@ -1,10 +1,14 @@
 //! Looking for a time, as staff.
 
+use chrono::NaiveDate;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use slotkeeper_engine::search::{Found, SlotSearch};
+use slotkeeper_engine::view::{clock, joined};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::id::StaffId;
+use slotkeeper_rules::booking::plan::Plan;
 
 use crate::parse::staff_in_reach;
 
@@ -12,17 +16,58 @@ use crate::parse::staff_in_reach;
 pub struct FindSlots {
     #[serde(flatten)]
     search: SlotSearch,
+    /// Adds each time's people, length and price.
+    #[serde(default)]
+    detailed: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Times {
+    #[serde(flatten)]
+    found: Found,
+    /// The suggestions.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    best: Vec<Offer>,
+    /// Every free time of the day, or of the next that has any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    offers: Vec<Offer>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Offer {
+    date: NaiveDate,
+    time: String,
+    staff: String,
+    /// One for each service.
+    staff_ids: Vec<StaffId>,
+    minutes: i64,
+    price: String,
+}
+
+impl Offer {
+    fn of(plan: &Plan) -> Self {
+        Self {
+            date: plan.promised.date(),
+            time: clock(plan.promised),
+            staff: joined(plan.segments(), |it| &it.staff),
+            staff_ids: plan.segments().map(|it| it.staff_id.clone()).collect(),
+            minutes: plan.during().length().num_minutes(),
+            price: plan.price().to_string(),
+        }
+    }
 }
 
 impl Operation for FindSlots {
     const NAME: &str = "find_slots";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
     const ALLOWED: Allowed = Allowed::DIARY;
-    type Output = Found;
+    type Output = Times;
 
-    async fn decide(mut self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
+    async fn decide(mut self, context: &mut CallContext<'_>) -> Result<Times, Failure> {
         let services = self.search.extra_services.iter().chain(&self.search.service);
- self.search.staff = staff_in_reach(context, self.search.staff, services)?;
-        context.find_slots(&self.search).await
+        self.search.staff = staff_in_reach(context, self.search.staff, services)?;
+        let found = context.find_slots(&self.search, self.detailed).await?;
+        let [best, offers] = found.plans.each_ref().map(|plans| plans.iter().map(Offer::of).collect());
+        Ok(Times { found, best, offers })
     }
 }

@@ -20,7 +20,7 @@ pub struct Waitlist {
     cursor: Option<Cursor<usize>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Listing {
     /// By date, and then in the order in which they joined.
     waitlist: Vec<EntryView>,
@@ -28,7 +28,8 @@ pub struct Listing {
     cursor: Option<Cursor<usize>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "WaitlistView")]
 struct EntryView {
     #[serde(flatten)]
     wish: view::WaitlistEntry,

@@ -48,7 +48,10 @@ pub struct SignIn {
 #[serde(rename_all = "snake_case")]
 pub enum Means {
     /// It works only while the device that it was `made_on`, if any, is signed in.
- Invitation { digest: Digest, made_on: Option<(AccountId, SignInId)> },
+    Invitation {
+        digest: Digest,
+        made_on: Option<(AccountId, SignInId)>,
+    },
     Device {
         digest: Digest,
         name: String,
@@ -117,7 +120,13 @@ impl Account {
     }
 
     /// In place of any unused one. Gives its path, whose secret is in the fragment, which no server is sent.
-    pub fn invite(&mut self, business: &BusinessId, made_on: Option<(AccountId, SignInId)>, now: Instant, rng: &mut impl Rng) -> String {
+    pub fn invite(
+        &mut self,
+        business: &BusinessId,
+        made_on: Option<(AccountId, SignInId)>,
+        now: Instant,
+        rng: &mut impl Rng,
+    ) -> String {
         let (business, account, sign_in) = (business.clone(), self.id.clone(), SignInId::random(rng));
         let pass = Pass { kind: Kind::Invitation, business, account, sign_in, secret: id::secret(rng) };
         self.sign_ins.retain(|it| !matches!(it.by, Means::Invitation { .. }));

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use rand::{Rng, RngExt};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::base::digest::Digest;
@@ -14,7 +15,8 @@ use crate::booking::request::Request;
 use crate::booking::{Booking, By};
 use crate::lifecycle::{Event, Step, Transition};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
 pub struct Chain(pub String);
 
 impl Chain {
@@ -45,7 +47,7 @@ pub struct Head {
     pub hash: Digest,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Ok,
@@ -54,7 +56,7 @@ pub enum Outcome {
 }
 
 /// What an entry says of its call. It holds no name, free text or whole phone number, so customers can be erased.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CallSummary {
     pub at: Instant,
     /// The call's id. For the staff function it is Lambda's request id, which CloudTrail also records.
@@ -230,7 +232,7 @@ impl Facts {
 }
 
 /// Its hash is the digest of its JSON text, exactly as stored.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Entry {
     pub business: BusinessId,
     pub chain: Chain,
@@ -240,5 +242,6 @@ pub struct Entry {
     #[serde(flatten)]
     pub summary: CallSummary,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
     pub change: Option<Change>,
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use rand::{Rng, RngExt};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// No 0, 1, I, L, O or U: they are misheard or misread.
@@ -12,7 +13,8 @@ const LENGTH: usize = 8;
 
 macro_rules! id {
     ($(#[$attribute:meta])* $name:ident) => {
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+        #[schemars(inline)]
         $(#[$attribute])*
         pub struct $name(String);
 

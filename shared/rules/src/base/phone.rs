@@ -3,6 +3,7 @@
 use std::fmt;
 
 use rlibphonenumber::{NumberLengthType, PHONE_NUMBER_UTIL, PhoneNumber, PhoneNumberFormat, PhoneNumberType, Region};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -52,7 +53,8 @@ fn no_country(text: &str) -> String {
 }
 
 /// A number in E.164 form. Two are equal when they reach the same person.
-#[derive(Clone, Debug, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(inline)]
 pub struct Phone(String);
 
 impl PartialEq for Phone {

@@ -127,6 +127,18 @@ pub enum Refusal {
     StaleRevision(u32),
     #[error("That request no longer waits: it was decided or replaced, or the booking changed.")]
     StaleRequest,
+    /// With what the log says became of it.
+    #[error("That request no longer waits. {0}")]
+    RequestEnded(String),
+    #[error("The settings have been changed since you looked. Look at them again.")]
+    StaleFile,
+    #[error(
+        "This would undo what was changed at the desk: {0}. Start from `slotkeeper config`, or set \"overwrite\" (--overwrite)."
+    )]
+    UndoesTheDesk(String),
+    /// Rules that staff are free of, and have asked to be held to. There is at least one.
+    #[error("{}", .0.iter().map(Self::to_string).collect::<Vec<_>>().join(" "))]
+    Strict(Vec<Self>),
     #[error("A booking that is {from} cannot become {to}.")]
     BadTransition { from: Status, to: Status },
     #[error("The appointment has not started, so it cannot be {0} yet.")]
@@ -210,7 +222,12 @@ impl Refusal {
             | Self::MessagesLimit(_)
             | Self::ChangesLimit(_) => "limit_reached",
             Self::SlotTaken(_) | Self::RoomFor(_) | Self::ClassFull => "slot_taken",
-            Self::StaleRequest | Self::StaleRevision(_) => "stale_request",
+            Self::StaleRequest
+            | Self::StaleRevision(_)
+            | Self::RequestEnded(_)
+            | Self::StaleFile
+            | Self::UndoesTheDesk(_) => "stale_request",
+            Self::Strict(rules) => rules.first().map_or("bad_input", Self::code),
             Self::BadTransition { .. } | Self::NotStarted(_) | Self::RequestWaits => "bad_transition",
             Self::For(_, refusal) => refusal.code(),
             Self::BadConfig(_) => "bad_config",

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chrono::Days;
 use chrono::{NaiveDate, TimeDelta};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::id::{BusinessId, RoomId, ServiceId, StaffId};
 use crate::base::money::{Currency, Money};
 use crate::base::phone::Country;
+use crate::base::time::Interval;
 use crate::base::time::{Dates, Instant, Zone, minutes};
 use crate::business::class::Class;
 use crate::business::hours::{DatesOff, DayHours, Opening, Week, Weekday, is_off};
@@ -191,6 +193,21 @@ impl Business {
     /// From today to the last date that customers can book.
     pub fn horizon(&self, now: Instant) -> Dates {
         Dates::single(self.zone.date(now)).widened(0, self.rules.max_days_ahead.into())
+    }
+
+    /// The diary's page for `date`. A night that runs past midnight stays on the page of the day on which it began.
+    pub fn page(&self, date: NaiveDate) -> Interval {
+        let start = |date: NaiveDate| {
+            let nights = self.openings(date).into_iter().filter(|opening| opening.opens.date() < date);
+            nights.map(|it| it.during.end).fold(self.zone.span(Dates::single(date)).start, Instant::max)
+        };
+        Interval { start: start(date), end: start(date + Days::new(1)) }
+    }
+
+    /// The date whose page `instant` is on.
+    pub fn page_of(&self, instant: Instant) -> NaiveDate {
+        let date = self.zone.date(instant);
+        if instant < self.page(date).start { date - Days::new(1) } else { date }
     }
 
     /// The stretches that touch `date`: its own, and the night before's if they run past midnight.

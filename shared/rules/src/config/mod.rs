@@ -1,9 +1,11 @@
 //! Reads the business file, and says where a mistake in it is.
 
+mod edits;
 mod entries;
 mod renaming;
 mod timetable;
 
+pub use edits::Edits;
 pub use renaming::{List, check_ids_kept};
 
 use std::borrow::Cow;

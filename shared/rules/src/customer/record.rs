@@ -63,7 +63,7 @@ impl Listed {
         matches!(self.status, Status::Completed | Status::Confirmed) && self.start() <= now
     }
 
-    pub(super) fn is_upcoming(&self, now: Instant) -> bool {
+    pub fn is_upcoming(&self, now: Instant) -> bool {
         self.status.is_active() && self.start() > now
     }
 

@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::audit::{ChangeKind, Entry, Facts};
+use crate::audit::{Change, ChangeKind, Entry, Facts};
 use crate::base::digest::Digest;
 use crate::base::id::{BookingId, CalendarId, EndpointId, MessageId, WaitlistId};
 use crate::base::status::Status;
@@ -111,6 +111,15 @@ impl News {
     }
 }
 
+/// What a change did to its booking, in any format.
+pub fn events_of(change: &Change) -> Vec<Event> {
+    match &change.booking {
+        Some(facts) if facts.by.is_none() => format_1::events(change.event, facts),
+        Some(facts) => facts.events.clone(),
+        None => vec![],
+    }
+}
+
 impl Notice {
     /// `cause` must be the same whenever the same news is worked out again, and different otherwise.
     pub fn new(cause: &[&str], at: Instant, seq: u64, news: News) -> Self {
@@ -135,7 +144,7 @@ impl Notice {
             return vec![];
         };
         let Some(facts) = &change.booking else { return vec![] };
-        let events = if facts.by.is_some() { facts.events.clone() } else { format_1::events(change.event, facts) };
+        let events = events_of(change);
         let mut is_told = false;
         let news = events.into_iter().map(|event: Event| News::Change {
             told: Told::of(&event, facts, &entry.summary.call).filter(|_| !std::mem::replace(&mut is_told, true)),

@@ -176,7 +176,7 @@ impl<'b> Lifecycle<'b, '_> {
     }
 }
 
-/// If staff asked to be `strict`, the first warning is a refusal.
+/// If staff asked to be `strict`, warnings are a refusal.
 fn unless_strict(warnings: Vec<Refusal>, strict: bool) -> Result<Vec<Refusal>, Refusal> {
-    warnings.first().filter(|_| strict).cloned().map_or(Ok(warnings), Err)
+    if strict && !warnings.is_empty() { Err(Refusal::Strict(warnings)) } else { Ok(warnings) }
 }

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::base::parse::Time;
 use crate::base::refusal::Refusal;
 use crate::base::time::{DAY, Instant, Zone, minute_of};
+use crate::booking::plan::Plan;
 use crate::business::{Business, Staff};
 use crate::scheduling::availability::{Availability, Day};
 use crate::scheduling::query::SlotQuery;
@@ -56,6 +57,13 @@ pub struct Lead {
 impl Lead {
     pub fn staff(self, business: &Business) -> &Staff {
         &business.staff[self.position]
+    }
+}
+
+impl Availability<'_> {
+    /// The visit that `lead` would begin at `wall`.
+    pub fn plan_led_by(&self, query: &SlotQuery, wall: NaiveDateTime, lead: Lead) -> Option<Plan> {
+        self.plan(&query.clone().begun_by(&lead.staff(self.business).id)?, wall).ok()
     }
 }
 

@@ -23,6 +23,6 @@ impl Operation for FindSlots {
     type Output = Found;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
-        context.find_slots(&self.search).await
+        context.find_slots(&self.search, false).await
     }
 }

@@ -1,4 +1,4 @@
-//! The `slotkeeper` command as a process: starting on stdio, importing, and verifying.
+//! The `slotkeeper` command as a process: starting on stdio, serving the desk, importing, and verifying.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -62,6 +62,13 @@ pub fn stdio() {
         process.wait().expect("its own process");
     }
     println!("From start to tools/list: {:.1?} of CPU (median of 21), and {mib:.1} MiB.", percentile(times, 50));
+}
+
+/// It needs Chromium, and what `npm ci` installs.
+pub fn desk() {
+    let mut node = Command::new("node_modules/.bin/node");
+    node.arg("tests/node/drawing.js").env("SLOTKEEPER_BINARY", binary("slotkeeper"));
+    assert!(node.status().expect("to be run from the checkout, after `npm ci`").success());
 }
 
 /// An .xlsx file of text cells, with no more parts than it needs.

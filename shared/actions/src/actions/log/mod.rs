@@ -1,5 +1,7 @@
 //! Reading and verifying the audit log.
 
+pub mod words;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
@@ -35,20 +37,24 @@ pub struct Audit {
     cursor: Option<Cursor<Position>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Entries {
     entries: Vec<EntryView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor<Position>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct EntryView {
     #[serde(flatten)]
     entry: Entry,
     hash: Digest,
     /// In the business's zone.
     local_time: String,
+    who: String,
+    /// What a change did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    what: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
 }
@@ -71,7 +77,10 @@ impl Operation for Audit {
                 super::PAGE,
             )
             .await?;
+        let keys = context.store.keys().await?;
         let view = |Logged { entry, text, hash }| EntryView {
+            who: words::who(&entry.summary.actor, &keys),
+            what: entry.change.as_ref().map(|change| words::what(context.business, change)),
             local_time: context.business.zone.wall(entry.summary.at).format("%Y-%m-%d %H:%M:%S").to_string(),
             entry,
             hash,
@@ -88,7 +97,7 @@ pub struct Verify {
     cursor: Option<Cursor<Progress>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Verified {
     entries: u64,
     items: u64,
@@ -96,6 +105,7 @@ pub struct Verified {
     against: Option<slotkeeper_rules::base::time::Instant>,
     /// Only once everything has been checked.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
     checkpoint: Option<Checkpoint>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor<Progress>>,

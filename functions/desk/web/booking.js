@@ -1,0 +1,81 @@
+// One booking, and what can be done with it.
+
+import { mark } from "./changes.js";
+import { h } from "./dom.js";
+import { cancelForm, changedMeanwhile, editForm, moveForm, payForm } from "./forms.js";
+import { links, open, panelSaver } from "./panel.js";
+import { badge, button, link, ring } from "./parts.js";
+import { fetchBooking, may, pin } from "./store.js";
+import { dated, payment, spoken, whose } from "./words.js";
+
+/** @type {(booking: Booking) => string} */
+function times({ date, start, end, minutes }) {
+  const [from, to] = [start, end].map((time) => Number(time.slice(0, 2)) * 60 + Number(time.slice(3)));
+  const clocks = (from + minutes - to) % 1440 ? ", as the clocks change" : "";
+  return `${dated(date)}, ${start} to ${end} (${minutes} minutes${clocks})`;
+}
+
+/** @type {(booking: Booking) => HTMLElement} */
+function facts(booking) {
+  const { pending_request: request, phone } = booking;
+  /** @type {[string, Child][]} */
+  const all = [
+    ["When", times(booking)],
+    ["What", (booking.segments ?? [booking]).map((it) => `${it.start} ${it.service} with ${it.staff}`).join("\n")],
+    [
+      "Customer",
+      may("customer") &&
+        booking.can.includes("edit") &&
+        link(whose(booking), () => links.customer(whose(booking), phone)),
+    ],
+    ["Phone", ring(phone, booking.verified)],
+    ["Price", `${booking.price}, ${payment(booking)}`],
+    ["Status", h("span", {}, badge(booking.status), " ", booking.late && badge("late"))],
+    [
+      "Booking",
+      h("span", {}, h("code", {}, booking.id), " ", may("audit") && link("History", () => links.history(booking.id))),
+    ],
+    ["Uses", booking.resources?.join(", ")],
+    ["Repeats", booking.series_id && "Part of a standing appointment"],
+    ["Coming", booking.attending && "The customer pressed “I'll be there”."],
+    [
+      "Waiting",
+      request &&
+        `A request to ${request.new_date ? `move to ${spoken(request.new_date)} at ${request.new_time}` : "cancel"}. Moving, cancelling or closing the booking ends it.`,
+    ],
+    ["Notes", booking.notes],
+  ];
+  return h("dl", {}, ...all.flatMap(([key, value]) => (value ? [h("dt", { key }, key), h("dd", { key }, value)] : [])));
+}
+
+/**
+ * `page` is the one that its card is on.
+ * @type {(booking: Booking, page?: Api.Page) => void}
+ */
+export function showBooking(booking, page) {
+  const [held, saving] = [pin(booking), panelSaver(() => panel)];
+  /** @type {(can: Api.Can) => boolean} */
+  const can = (it) => held.now().can.includes(it) && !saving.isBusy;
+  /** @type {(status: Api.Status) => () => unknown} */
+  const marking = (status) => () => saving.send(mark(held, status));
+  /** @type {Panel} */
+  const panel = {
+    title: () => whose(held.now()),
+    follow: () => fetchBooking(booking.id),
+    body: () => [facts(held.now())],
+    outcome: () => [changedMeanwhile(held), ...saving.outcome()],
+    // Each keeps its place, whether or not it can be pressed.
+    buttons: () => [
+      button("Move…", can("move") && (() => open(moveForm(held, { page }).panel))),
+      button("Paid…", () => open(payForm(held).panel)),
+      button("Edit…", can("edit") && (() => open(editForm(held).panel))),
+      button("Completed", can("complete") && marking("completed")),
+      button("No-show", can("no_show") && marking("no_show")),
+      button("Cancel…", can("cancel") && (() => open(cancelForm(held).panel)), { className: "danger" }),
+      button("Confirm", can("confirm") && marking("confirmed")),
+      button("Decline", can("reject") && marking("rejected")),
+      button("Restore", can("restore") && marking("confirmed")),
+    ],
+  };
+  open(panel);
+}

@@ -1,0 +1,100 @@
+// The changes to one booking that several places make, each with its words and its undoing.
+
+import { pin } from "./store.js";
+import { payment, visit, when, whose } from "./words.js";
+
+/** @type {Partial<Record<Api.Status, string>>} */
+const MARKED = {
+  confirmed: "is confirmed",
+  completed: "is marked completed",
+  no_show: "is marked a no-show",
+  cancelled: "is cancelled",
+  rejected: "is declined",
+};
+
+/** @type {(booking: Booking) => {services: string[], staff: string}} */
+export function visitOf(booking) {
+  const parts = booking.segments ?? [booking];
+  return { services: parts.map((it) => it.service_id), staff: parts.map((it) => it.staff_id).join(" + ") };
+}
+
+/**
+ * Back to the status that it had, where there is a way.
+ * @type {(was: Booking, is: Booking) => AnyChange | false}
+ */
+export const restore = (was, is) =>
+  ["confirmed", "completed", "no_show"].includes(was.status) &&
+  (was.status === "confirmed" || is.status !== "confirmed") && {
+    ...mark(pin(is), was.status),
+    anyway: undefined,
+    undo: undefined,
+  };
+
+/** @type {(held: Pin, status: Api.Status) => Change<"set_status">} */
+export function mark(held, status) {
+  const was = held.seen();
+  return {
+    action: "set_status",
+    fields: { booking_id: was.id, status },
+    pin: held,
+    anyway: "Confirm anyway",
+    about: `Marking ${whose(was)}’s booking`,
+    said: ({ booking }) => `${whose(booking)}, ${when(booking)}, ${MARKED[status]}.`,
+    undo: ({ booking }) => restore(was, booking),
+  };
+}
+
+/** @typedef {{date: string, time: string, services: string[], staff: string, message?: string, price?: string}} Move */
+
+/** @type {(was: Booking, is: Booking) => AnyChange} */
+export function moveBack(was, is) {
+  const price = was.price === is.price ? undefined : was.price.split(" ")[0];
+  return {
+    ...move(pin(is), { date: was.date, time: was.start, ...visitOf(was), price }),
+    anyway: undefined,
+    undo: undefined,
+  };
+}
+
+/** @type {(held: Pin, to: Move) => Change<"move">} */
+export function move(held, { date, time, services, staff, message, price }) {
+  const [was, [service, ...extra_services]] = [held.seen(), services];
+  const old = visitOf(was);
+  const keepsServices = String(services) === String(old.services);
+  return {
+    action: "move",
+    fields: {
+      booking_id: was.id,
+      new_date: date,
+      new_time: time,
+      message,
+      price,
+      ...(!keepsServices && { service, extra_services }),
+      ...((staff !== old.staff || !keepsServices) && { staff }),
+    },
+    pin: held,
+    anyway: "Move anyway",
+    about: `Moving ${whose(was)}`,
+    said: ({ booking }) => `${whose(booking)} is moved to ${visit(booking)}.`,
+    undo: ({ booking }) => moveBack(was, booking),
+  };
+}
+
+/** @type {(held: Pin, fields: Omit<Fields<"set_status">, "booking_id">) => Change<"set_status">} */
+export function pay(held, fields) {
+  const was = held.seen();
+  const [paid, price] = [was.paid ?? was.price, was.price].map((it) => it.split(" ")[0]);
+  const before = {
+    payment_status: was.payment_status,
+    ...(was.payment_status !== "none" && { paid }),
+    ...("price" in fields && { price }),
+  };
+  return {
+    action: "set_status",
+    fields: { booking_id: was.id, ...fields },
+    pin: held,
+    about: `${whose(was)}’s payment`,
+    said: ({ booking }) => `${whose(booking)}, ${when(booking)}: ${payment(booking)}.`,
+    undo: ({ booking }) => ({ ...pay(pin(booking), before), undo: undefined }),
+  };
+}

@@ -1,0 +1,97 @@
+// Dragging a card to another time or person. A finger holds it first, as it otherwise scrolls.
+
+import { placeAt, step, tracksOf } from "./calendar.js";
+import { slot } from "./dom.js";
+import { redraw, state } from "./store.js";
+import { isRepeated, whenAt } from "./timeline.js";
+
+const HOLD_MS = 400;
+/** In pixels: how far a press may wander, and how near an edge scrolls the calendar. */
+const [SLACK, EDGE] = [6, 48];
+
+/** @typedef {import("./calendar.js").Track} Track */
+
+/** @type {import("./calendar.js").Ghost | undefined} */
+let shown;
+let isDragging = false;
+export const ghost = () => shown;
+
+addEventListener("touchmove", (event) => isDragging && event.preventDefault(), { passive: false });
+
+/** @type {(grab: PointerEvent, from: Track, part: Api.Stint, onDrop: (to: Track, start: number) => void) => void} */
+export function drag(grab, from, part, onDrop) {
+  if (grab.button !== 0 || !grab.isPrimary) return;
+  const [sheet, listening, isFinger] = [slot("day"), new AbortController(), grab.pointerType === "touch"];
+  const held = placeAt(slot(from.id), grab.clientY) - part.booking_start;
+  let { clientX: x, clientY: y } = grab;
+  /** @type {[Track, number] | undefined} */
+  let landing;
+  let hasWandered = false;
+
+  function aim() {
+    const [box, under] = [sheet.getBoundingClientRect(), document.elementFromPoint(x, y)?.closest(".track")];
+    /** @type {(at: number, low: number, high: number) => number} */
+    const push = (at, low, high) => (Math.max(0, at - high + EDGE) - Math.max(0, low + 2 * EDGE - at)) / 4;
+    if (hasWandered) sheet.scrollBy(push(x, box.left, box.right), push(y, box.top, box.bottom));
+    const track = state.sheet && tracksOf(state.sheet).find(({ id }) => id === under?.id);
+    const start = under ? Math.round((placeAt(under, y) - held) / step()) * step() : 0;
+    landing = track && hasWandered && !isRepeated(track.page, start) ? [track, start] : undefined;
+    const [to, at] = landing ?? [from, part.booking_start];
+    /** @type {Minutes} */
+    const during = [part.during[0] + at - part.booking_start, part.during[1] + at - part.booking_start];
+    if (shown?.track === to.id && shown.during[0] === during[0]) return;
+    shown = { track: to.id, during, label: whenAt(to.page, during[0]).time };
+    redraw();
+  }
+  let timer = 0;
+  function begin() {
+    isDragging = true;
+    aim();
+    timer = setInterval(aim, 30);
+  }
+  function end() {
+    listening.abort();
+    clearInterval(timer);
+    [isDragging, shown] = [false, undefined];
+    redraw();
+  }
+  /** The press that ends a drag is no click. */
+  function swallowClick() {
+    const signal = AbortSignal.timeout(50);
+    addEventListener("click", (event) => event.stopPropagation(), { capture: true, once: true, signal });
+  }
+
+  const { signal } = listening;
+  if (isFinger) timer = setTimeout(begin, HOLD_MS);
+  addEventListener(
+    "pointermove",
+    (event) => {
+      [x, y] = [event.clientX, event.clientY];
+      hasWandered ||= Math.hypot(x - grab.clientX, y - grab.clientY) > SLACK;
+      if (isDragging) aim();
+      else if (hasWandered) (isFinger ? end : begin)();
+    },
+    { signal },
+  );
+  addEventListener(
+    "pointerup",
+    () => {
+      const wasDragging = isDragging;
+      end();
+      if (wasDragging) swallowClick();
+      if (landing && (landing[0].id !== from.id || landing[1] !== part.booking_start)) onDrop(...landing);
+    },
+    { signal },
+  );
+  addEventListener("pointercancel", end, { signal });
+  addEventListener("contextmenu", (event) => isFinger && event.preventDefault(), { signal });
+  addEventListener(
+    "keydown",
+    ({ key }) => {
+      if (key !== "Escape") return;
+      if (isDragging) addEventListener("pointerup", swallowClick, { once: true });
+      end();
+    },
+    { signal },
+  );
+}

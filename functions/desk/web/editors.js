@@ -1,0 +1,204 @@
+// The parts of the business file that the desk edits. Each changes the file in place, and leaves the rest of it alone.
+
+import { h } from "./dom.js";
+import { fields } from "./fields.js";
+import { button, link, pair, quiet, row } from "./parts.js";
+import { redraw, state, today } from "./store.js";
+
+/**
+ * @typedef {Record<string, string[] | string | undefined>} Week A day that has been typed in is text until it is saved.
+ * @typedef {{id: string, name: string, minutes: number | string, price: number | string, [more: string]: any}} Service
+ * @typedef {{id: string, name: string, services: string[], hours?: Week, rota?: {starts: string, weeks: Week[]}, time_off?: string[], [more: string]: any}} Staff
+ * @typedef {{name: string, hours: Week, closed?: string[], services: Service[], staff: Staff[], [more: string]: any}} BusinessFile
+ */
+
+export const DAYS = {
+  mon: "Monday",
+  tue: "Tuesday",
+  wed: "Wednesday",
+  thu: "Thursday",
+  fri: "Friday",
+  sat: "Saturday",
+  sun: "Sunday",
+};
+
+/** @type {(change: () => unknown) => () => void} */
+const changing = (change) => () => {
+  change();
+  redraw();
+};
+
+/** @type {(title: string, hours: Week, none: string) => HTMLElement} */
+function week(title, hours, none) {
+  const shown = Object.fromEntries(
+    Object.entries(hours).map(([day, it]) => [day, Array.isArray(it) ? it.join(", ") : it]),
+  );
+  const { input } = fields(shown, (day) => Object.assign(hours, { [day]: shown[day] }));
+  return h(
+    "fieldset",
+    { key: title, className: "week" },
+    h("legend", {}, title),
+    ...Object.entries(DAYS).map(([day, name]) => input(name, day, { placeholder: none })),
+  );
+}
+
+/** @type {(title: string, owner: Record<string, any>, name: "closed" | "time_off") => HTMLElement} */
+function dates(title, owner, name) {
+  /** @type {string[]} */
+  const all = owner[name] ?? [];
+  const lines = all.map((text, n) => {
+    const [from, to = ""] = text.split("..").map((it) => it.trim());
+    const span = { from, to };
+    const { input } = fields(span, () => all.splice(n, 1, span.to ? `${span.from}..${span.to}` : span.from));
+    return h(
+      "div",
+      { className: "dates" },
+      input("From", "from", { type: "date" }),
+      input("To (optional)", "to", { type: "date" }),
+      button(
+        "✕",
+        changing(() => all.splice(n, 1)),
+        { ariaLabel: `Remove ${text}` },
+      ),
+    );
+  });
+  const add = changing(() => Object.assign(owner, { [name]: [...all, today()] }));
+  return h("fieldset", { key: title }, h("legend", {}, title), ...lines, link("Add dates", add));
+}
+
+/** @type {(file: BusinessFile) => Child[]} */
+export function facts(file) {
+  const { input, area } = fields(file);
+  return [
+    input("Name", "name", { maxLength: 100 }),
+    input("Address", "address", { maxLength: 200 }),
+    input("Phone", "phone", { maxLength: 100 }),
+    area("What agents tell callers: parking, access, policies", "about", 2000),
+  ];
+}
+
+/** @type {(file: BusinessFile) => Child[]} */
+export const hours = (file) => [
+  quiet("Write a day like 09:00-12:30, 13:30-18:00."),
+  week("Opening hours", file.hours, "Closed"),
+  dates("Closed on", file, "closed"),
+];
+
+const adding = { Service: "", Person: "" };
+/** The id of the entry that was last added, which is shown open. */
+let added = "";
+
+/** @type {<T extends {id: string, name: string}>(kind: keyof typeof adding, list: T[], rest: Omit<T, "id" | "name">) => HTMLElement} */
+function adder(kind, list, rest) {
+  function add() {
+    const name = adding[kind].trim();
+    const stem =
+      name
+        .normalize("NFD")
+        .toLowerCase()
+        .replace(/\p{M}/gu, "")
+        .replace(/[^\p{L}\p{N}]+/gu, "-")
+        .replace(/^-|-$/g, "")
+        .slice(0, 36) || "new";
+    added = stem;
+    for (let n = 2; list.some(({ id }) => id === added); n++) added = `${stem}-${n}`;
+    list.push(/** @type {any} */ ({ id: added, name, ...rest }));
+    adding[kind] = "";
+  }
+  return h(
+    "div",
+    { key: "add", className: "toolbar" },
+    fields(adding).input(`A new ${kind.toLowerCase()}’s name`, kind, { maxLength: 100 }),
+    button("Add", !!adding[kind].trim() && changing(add)),
+  );
+}
+
+/** @type {(entry: {id: string, name: string}, remove: () => unknown, ...content: Child[]) => HTMLElement} */
+const entry = ({ id, name }, remove, ...content) =>
+  h(
+    "details",
+    { key: id, open: id === added },
+    h("summary", {}, name || id),
+    h(
+      "div",
+      { className: "entry" },
+      ...content,
+      row(button(`Remove ${name}`, changing(remove), { className: "danger" })),
+    ),
+  );
+
+/** @type {(person: Staff, serviceId: string, offers: boolean) => void} */
+function offer(person, serviceId, offers) {
+  person.services = [...person.services.filter((id) => id !== serviceId), ...(offers ? [serviceId] : [])];
+  if (!offers) delete person.overrides?.[serviceId];
+}
+
+/** @type {(title: string, choices: [name: string, person: Staff, serviceId: string][]) => HTMLElement} */
+function offers(title, choices) {
+  const boxes = choices.map(([name, person, id]) => {
+    const box = { is: person.services.includes(id) };
+    return fields(box, () => offer(person, id, box.is)).check(name, "is");
+  });
+  return h("fieldset", { key: title }, h("legend", {}, title), row(...boxes));
+}
+
+/** @type {(file: BusinessFile) => Child[]} */
+export const services = (file) => [
+  ...file.services.map((service, n) => {
+    const { input, area, check } = fields(service);
+    function remove() {
+      file.services.splice(n, 1);
+      for (const person of file.staff) offer(person, service.id, false);
+    }
+    const own = file.staff.filter((it) => it.overrides?.[service.id]).map((it) => it.name);
+    return entry(
+      service,
+      remove,
+      pair(input("Name", "name"), input(`Price, in ${state.sheet?.currency}`, "price", { inputMode: "decimal" })),
+      pair(
+        input("Minutes", "minutes", { type: "number", min: "1" }),
+        input("Clean-up minutes", "cleanup_minutes", { type: "number", min: "0" }),
+      ),
+      own.length > 0 && quiet(`With a price or length of their own, which this does not change: ${own.join(", ")}.`),
+      area("Description", "description", 500),
+      check("We confirm each booking ourselves", "needs_confirmation"),
+      offers(
+        "Offered by",
+        file.staff.map((person) => [person.name, person, service.id]),
+      ),
+    );
+  }),
+  adder("Service", file.services, { minutes: 60, price: "" }),
+];
+
+/** @type {(file: BusinessFile, person: Staff) => Child[]} */
+function workingHours(file, person) {
+  const { rota, hours } = person;
+  if (rota)
+    return [
+      quiet(`Weeks take turns, from ${rota.starts}.`),
+      ...rota.weeks.map((it, n) => week(`Week ${n + 1}`, it, "Off")),
+    ];
+  const box = { is: !hours };
+  const toggle = () => Object.assign(person, { hours: box.is ? undefined : structuredClone(file.hours) });
+  return [fields(box, toggle).check("Works whenever we are open", "is"), hours && week("Hours", hours, "Off")];
+}
+
+/** @type {(file: BusinessFile) => Child[]} */
+export const staff = (file) => [
+  ...file.staff.map((person, n) =>
+    entry(
+      person,
+      () => file.staff.splice(n, 1),
+      fields(person).input("Name", "name"),
+      ...workingHours(file, person),
+      dates("Leave", person, "time_off"),
+      offers(
+        "Services",
+        file.services.map(({ id, name }) => [name, person, id]),
+      ),
+      fields(person).area("Description", "description", 500),
+    ),
+  ),
+  adder("Person", file.staff, { services: [] }),
+];

@@ -1,0 +1,67 @@
+// The small things that every view is made of.
+
+import { h } from "./dom.js";
+import { words } from "./words.js";
+
+/**
+ * Without an action it is disabled, yet keeps its place and the focus.
+ * @type {(label: string, action: (() => unknown) | false | undefined, properties?: Properties<HTMLButtonElement>) => HTMLButtonElement}
+ */
+export const button = (label, action, properties = {}) =>
+  h(
+    "button",
+    {
+      type: "button",
+      key: label,
+      ariaDisabled: String(!action),
+      onclick: () => typeof action === "function" && action(),
+      ...properties,
+    },
+    label,
+  );
+
+/** @type {(label: string, action: () => unknown, properties?: Properties<HTMLButtonElement>) => HTMLButtonElement} */
+export const link = (label, action, properties = {}) => button(label, action, { className: "link", ...properties });
+
+/** @type {(label: string, control: HTMLElement, className?: string) => HTMLElement} */
+export const field = (label, control, className = "") =>
+  h("label", { className: `field ${className}`, key: label }, h("span", {}, label), control);
+
+/** @type {(choices: Choice[], selected?: string) => HTMLOptionElement[]} */
+export const options = (choices, selected) =>
+  choices.map(([value, label]) => h("option", { key: value, value, selected: value === selected }, label));
+
+/** @type {(...children: Child[]) => HTMLElement} */
+export const row = (...children) => h("div", { className: "row" }, ...children);
+
+/** @type {(...children: Child[]) => HTMLElement} */
+export const pair = (...children) => h("div", { className: "fields" }, ...children);
+
+/** @type {(...text: Child[]) => HTMLElement} */
+export const quiet = (...text) => h("p", { className: "quiet" }, ...text);
+
+/** @type {(text: string) => HTMLElement} */
+export const notice = (text) => h("p", { key: "notice", className: "notice", role: "status" }, text);
+
+/** @type {(text: string) => HTMLElement} */
+export const problem = (text) => h("p", { key: "problem", className: "notice bad", role: "alert" }, text);
+
+/** @type {(code: string) => HTMLElement} */
+export const badge = (code) => h("span", { className: `badge ${code}` }, words(code));
+
+/** @type {(phone: string | null, isVerified?: boolean) => HTMLElement} */
+export const ring = (phone, isVerified = true) =>
+  h("span", {}, phone ? h("a", { href: `tel:${phone}` }, phone) : "No number", !isVerified && " (not verified)");
+
+/** @type {(label: string, headings: string[], rows: Child[][]) => HTMLElement} */
+export const table = (label, headings, rows) =>
+  h(
+    "div",
+    { key: label, className: "sheet", role: "region", ariaLabel: label, tabIndex: 0 },
+    h(
+      "table",
+      {},
+      h("thead", {}, h("tr", {}, ...headings.map((heading) => h("th", { scope: "col" }, heading)))),
+      h("tbody", {}, ...rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell))))),
+    ),
+  );

@@ -1,0 +1,157 @@
+// The owner's figures: takings, and how full each day is.
+
+import { h } from "./dom.js";
+import { fields } from "./fields.js";
+import { button, pair, problem, quiet, row, table } from "./parts.js";
+import { reading, state, today } from "./store.js";
+import { after, plain, spoken } from "./words.js";
+
+const MOST_DAYS_BY_DAY = 62;
+const draft = { from: "", to: "" };
+const [byDate, byStaff, byService] = [reading("report"), reading("report"), reading("report")];
+
+/** @type {(date: string, months: number) => {from: string, to: string}} */
+function month(date, months) {
+  const first = (/** @type {number} */ n) =>
+    new Date(Date.UTC(Number(date.slice(0, 4)), Number(date.slice(5, 7)) - 1 + n)).toISOString().slice(0, 10);
+  return { from: first(months), to: after(first(months + 1), -1) };
+}
+
+/** @returns {Record<string, typeof draft>} */
+function spans() {
+  const [monday, year] = [after(today(), -((new Date(today()).getUTCDay() + 6) % 7)), today().slice(0, 4)];
+  return {
+    "This week": { from: monday, to: after(monday, 6) },
+    "This month": month(today(), 0),
+    "Last month": month(today(), -1),
+    "This year": { from: `${year}-01-01`, to: `${year}-12-31` },
+  };
+}
+
+/** @type {(span?: typeof draft) => Promise<void>} */
+async function load(span = draft) {
+  const { from, to } = Object.assign(draft, span);
+  if (!/^[12]/.test(from) || !/^[12]/.test(to)) return;
+  for (const it of [byDate, byStaff, byService]) it.clear();
+  const per = after(from, MOST_DAYS_BY_DAY) > to ? "day" : "month";
+  // In turn, as the endpoint lets in few requests at once.
+  if ((await byDate.read({ from, to, per })) && (await byStaff.read({ from, to, per: "staff" })))
+    byService.read({ from, to, per: "service" });
+}
+
+/** @type {(minor: number) => string} */
+function money(minor) {
+  const { decimals = 2, currency } = state.sheet ?? {};
+  return `${(minor / 10 ** decimals).toLocaleString("en-GB", { minimumFractionDigits: decimals })} ${currency}`;
+}
+
+/** @type {(figures: Api.Figures) => number} */
+const share = ({ bookedMinutes, openMinutes }) => (openMinutes ? bookedMinutes / openMinutes : 0);
+/** @type {(figures: Api.Figures) => string} */
+const fullness = (figures) => (figures.openMinutes ? `${Math.round(share(figures) * 100)}%` : "–");
+/** @type {(name: string, isShort?: boolean) => string} */
+const period = (name, isShort) =>
+  name.length > 7
+    ? spoken(name, isShort ? { day: "numeric" } : undefined)
+    : spoken(`${name}-01`, isShort ? { month: "narrow" } : { month: "long", year: "numeric" });
+
+/** @type {(title: string, rows: Api.Row[], value: (row: Api.Row) => number, label: (row: Api.Row) => string, top: [number, string]) => HTMLElement} */
+function chart(title, rows, value, label, [most, mostLabel]) {
+  const every = Math.ceil(rows.length / 16);
+  const bars = rows.map((it, n) => {
+    const said = `${period(it.name)}: ${label(it)}`;
+    return h(
+      "div",
+      { key: it.name, role: "img", title: said, ariaLabel: said },
+      h("i", { vars: { share: Math.min(value(it) / (most || 1), 1) } }),
+      h("small", {}, n % every === 0 && period(it.name, true)),
+    );
+  });
+  return h(
+    "figure",
+    { key: title },
+    h(
+      "figcaption",
+      { className: "row" },
+      h("h2", {}, title),
+      h("small", { className: "quiet end" }, `The top line is ${mostLabel}`),
+    ),
+    h("div", { className: "bars" }, ...bars),
+  );
+}
+
+/** @type {(title: string, found: typeof byDate, name?: (text: string) => string) => Child} */
+const figures = (title, { reply }, name = String) =>
+  reply?.ok &&
+  table(
+    `By ${title.toLowerCase()}`,
+    [title, "Takings", "Bookings", "No-shows", "Full"],
+    reply.rows.map((it) => [
+      name(it.name),
+      money(it.revenueCents),
+      String(it.bookings - it.cancelled),
+      String(it.noShows),
+      fullness(it),
+    ]),
+  );
+
+/** @returns {Child[]} */
+function results() {
+  const { reply } = byDate;
+  if (!reply) return [quiet("Counting…")];
+  if (!reply.ok) return [problem(plain(reply.message))];
+  const { total, rows } = reply;
+  const most = Math.max(0, ...rows.map((it) => it.revenueCents));
+  const tiles = {
+    Takings: money(total.revenueCents),
+    Bookings: total.bookings - total.cancelled,
+    Full: fullness(total),
+    "No-shows": total.noShows,
+    Cancelled: total.cancelled,
+  };
+  return [
+    h(
+      "dl",
+      { className: "tiles" },
+      ...Object.entries(tiles).map(([name, it]) => h("div", {}, h("dt", {}, name), h("dd", {}, String(it)))),
+    ),
+    quiet("Takings are what is marked paid, by the day of the appointment."),
+    chart(
+      "Takings",
+      rows,
+      (it) => it.revenueCents,
+      (it) => money(it.revenueCents),
+      [most, money(most)],
+    ),
+    chart("How full", rows, share, fullness, [1, "100%"]),
+    figures("Person", byStaff),
+    figures("Service", byService),
+    figures("Date", byDate, (name) => period(name)),
+  ];
+}
+
+/** @type {View} */
+export const report = {
+  name: "Report",
+  needs: "report",
+  enter: () => load(draft.from ? draft : month(today(), 0)),
+  draw() {
+    const { input } = fields(draft, () => load());
+    const choices = Object.entries(spans()).map(([name, span]) =>
+      button(name, () => load(span), { ariaPressed: String(span.from === draft.from && span.to === draft.to) }),
+    );
+    return [
+      h(
+        "div",
+        { className: "page wide" },
+        h(
+          "div",
+          { className: "toolbar" },
+          row(...choices),
+          pair(input("From", "from", { type: "date" }), input("To", "to", { type: "date" })),
+        ),
+        ...results(),
+      ),
+    ];
+  },
+};

@@ -1,0 +1,141 @@
+// Changing the business file: see what it would clash with, and then save it over the version that was seen.
+
+import { h } from "./dom.js";
+import { DAYS, facts, hours, services, staff } from "./editors.js";
+import { submit } from "./fields.js";
+import { open, panelSaver } from "./panel.js";
+import { button, notice, problem, quiet, ring, row } from "./parts.js";
+import { reading, redraw } from "./store.js";
+import { amount, counted, visit, whose, words } from "./words.js";
+
+/** @typedef {import("./editors.js").BusinessFile} BusinessFile */
+
+const SECTIONS = { Hours: hours, Staff: staff, Services: services, Facts: facts };
+const stored = reading("config");
+/** @type {keyof typeof SECTIONS} */
+let section = "Hours";
+/** The file that is being edited, with the text and revision that it began as. @type {{file: BusinessFile, was: string, revision: number} | undefined} */
+let draft;
+
+/**
+ * What was typed, in the file's own forms.
+ * @type {(file: BusinessFile) => BusinessFile}
+ */
+const tidied = (file) =>
+  JSON.parse(JSON.stringify(file), (key, value) => {
+    if (typeof value !== "string") return value;
+    if (key in DAYS)
+      return value.trim()
+        ? value
+            .split(/[,;]/)
+            .map((it) => it.trim())
+            .filter(Boolean)
+        : undefined;
+    if (key === "minutes" || key === "cleanup_minutes") return value ? Number(value) : undefined;
+    return key === "price" ? amount(value) : value;
+  });
+
+const isChanged = () => !!draft && JSON.stringify(tidied(draft.file)) !== draft.was;
+addEventListener("beforeunload", (event) => isChanged() && event.preventDefault());
+
+/** Keeps what is being edited. */
+async function load() {
+  if (!(await stored.read({})) || !stored.reply?.ok || isChanged()) return;
+  const file = /** @type {BusinessFile} */ (structuredClone(stored.reply.config));
+  draft = { file, was: JSON.stringify(tidied(file)), revision: stored.reply.revision };
+  redraw();
+}
+
+function discard() {
+  draft = undefined;
+  load();
+}
+
+/**
+ * A mistake, with its place in the words of these pages.
+ * @type {(refusal: Refusal, file: BusinessFile) => string}
+ */
+function mistake({ message, path }, file) {
+  if (!path?.length) return message;
+  /** @type {any} */
+  let part = file;
+  const steps = path.map((step) => {
+    part = part?.[step];
+    return /^\d+$/.test(step) ? part?.name : (Reflect.get(DAYS, step) ?? words(step).replace("time off", "leave"));
+  });
+  return `${steps
+    .filter(Boolean)
+    .join(", ")
+    .replace(/^\w/, (it) => it.toUpperCase())}: ${message.slice(message.indexOf(": ") + 2)}`;
+}
+
+/** @type {(file: BusinessFile, if_revision: number) => void} */
+function review(file, if_revision) {
+  const [fields, tried] = [{ config: file, if_revision }, reading("apply")];
+  const saving = panelSaver(() => panel, { after: discard });
+  /** @type {Panel} */
+  const panel = {
+    title: () => "Save the settings?",
+    follow: () => saving.isBusy || tried.read({ ...fields, dry_run: true }),
+    body() {
+      const { reply } = tried;
+      if (!reply) return [quiet("Checking the diary…")];
+      if (!reply.ok) return [problem(mistake(reply, file))];
+      if (reply.conflicts.length === 0)
+        return [quiet("No booking is affected. Agents go by the new settings from their next call.")];
+      const lines = reply.conflicting.map(({ booking, why }) =>
+        h(
+          "li",
+          { key: booking.id },
+          h("strong", {}, whose(booking)),
+          " ",
+          ring(booking.phone, booking.verified),
+          quiet(visit(booking)),
+          quiet(why),
+        ),
+      );
+      return [
+        notice(
+          `${counted(reply.conflicts.length, "booking")} would no longer fit. Each is kept, and waits for you to move, cancel or keep it.`,
+        ),
+        h("ul", { className: "list" }, ...lines),
+      ];
+    },
+    outcome: () => saving.outcome(),
+    buttons: () => [submit("Save", saving.isBusy || !tried.reply?.ok)],
+    submit: () =>
+      tried.reply?.ok &&
+      saving.send({ action: "apply", fields, about: "Saving the settings", said: () => "The settings are saved." }),
+  };
+  open(panel);
+}
+
+/** @type {View} */
+export const settings = {
+  name: "Settings",
+  needs: "apply",
+  enter: load,
+  follow: load,
+  draw() {
+    if (stored.reply?.ok === false && !draft) return [problem(stored.reply.message)];
+    if (!draft) return [quiet("Loading…")];
+    const { file, revision } = draft;
+    const tabs = /** @type {(keyof typeof SECTIONS)[]} */ (Object.keys(SECTIONS)).map((name) => {
+      const choose = () => {
+        section = name;
+        redraw();
+      };
+      return button(name, choose, { ariaPressed: String(name === section) });
+    });
+    const buttons = [
+      button("Discard", isChanged() && discard),
+      button("Review and save…", isChanged() && (() => review(tidied(file), revision)), { className: "primary" }),
+    ];
+    const isOvertaken = stored.reply?.ok && stored.reply.revision !== revision;
+    return [
+      h("div", { key: "tabs", className: "bar" }, row(...tabs, h("div", { className: "row end" }, ...buttons))),
+      h("div", { key: section, className: "page" }, ...SECTIONS[section](file)),
+      isOvertaken && problem("Someone else has changed the settings meanwhile. Discard yours to see theirs."),
+    ];
+  },
+};

@@ -1,0 +1,230 @@
+//! One day as it is drawn. A place on it is a count of real minutes, with noon at 720, so that lengths are true and the
+//! days of a week line up whatever the clocks do at night.
+
+use chrono::{NaiveDate, NaiveTime, TimeDelta};
+use schemars::JsonSchema;
+use serde::Serialize;
+use slotkeeper_rules::base::id::{BlockId, BookingId, ServiceId, StaffId};
+use slotkeeper_rules::base::time::{Dates, Instant, Interval};
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::diary::Diary;
+use slotkeeper_rules::booking::plan::{Segment, hands_on};
+use slotkeeper_rules::business::class::SessionKey;
+use slotkeeper_rules::business::{Business, Staff};
+
+const NOON: i64 = 12 * 60;
+
+/// From and to, cut off at the page's ends.
+type Minutes = [i64; 2];
+
+#[derive(Serialize, JsonSchema)]
+pub struct Page {
+    date: NaiveDate,
+    noon: Instant,
+    during: Minutes,
+    clock_change: Option<ClockChange>,
+    columns: Vec<Column>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ClockChange {
+    at: i64,
+    /// Below zero when they go back.
+    minutes: i64,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Column {
+    staff_id: StaffId,
+    name: String,
+    /// Where both they and the business have hours. What lies between is a break.
+    working: Vec<Minutes>,
+    blocks: Vec<Unavailable>,
+    parts: Vec<Stint>,
+    classes: Vec<Class>,
+}
+
+/// Blocked time or, with no id, a time at which the person's own calendar is busy.
+#[derive(Serialize, JsonSchema)]
+struct Unavailable {
+    id: Option<BlockId>,
+    during: Minutes,
+    everyone: bool,
+    /// The first and last dates of one that covers several.
+    dates: Option<[NaiveDate; 2]>,
+    reason: Option<String>,
+}
+
+/// A session of a class, booked or not.
+#[derive(Serialize, JsonSchema)]
+struct Class {
+    service_id: ServiceId,
+    service: String,
+    during: Minutes,
+    /// `None` where staff have seated people at a time that the timetable does not have.
+    seats: Option<u32>,
+    booking_ids: Vec<BookingId>,
+    #[serde(skip)]
+    key: SessionKey,
+}
+
+/// One service of a booking or, where it has a gap, the part before or after that.
+#[derive(Serialize, JsonSchema)]
+struct Stint {
+    booking_id: BookingId,
+    /// Which of the booking's services it is.
+    segment: usize,
+    service: String,
+    during: Minutes,
+    /// Where the whole booking starts, even if that is off the page.
+    booking_start: i64,
+    cleanup: Option<Minutes>,
+    /// The processing time that follows.
+    gap: Option<Minutes>,
+}
+
+struct Ruler {
+    noon: Instant,
+    span: Interval,
+}
+
+impl Ruler {
+    fn minute(&self, at: Instant) -> i64 {
+        NOON + (at - self.noon).num_minutes()
+    }
+
+    fn place(&self, during: Interval) -> Option<Minutes> {
+        let Interval { start, end } = during.within(self.span);
+        (start < end).then(|| [self.minute(start), self.minute(end)])
+    }
+}
+
+impl Column {
+    fn new(staff_id: &StaffId, name: &str) -> Self {
+        Self {
+            staff_id: staff_id.clone(),
+            name: name.into(),
+            working: vec![],
+            blocks: vec![],
+            parts: vec![],
+            classes: vec![],
+        }
+    }
+
+    fn of(staff: &Staff, business: &Business, diary: &Diary, date: NaiveDate, ruler: &Ruler) -> Self {
+        let mut column = Self::new(&staff.id, &staff.name);
+        for date in Dates::single(date).widened(0, 1).iter() {
+            let openings = business.openings(date);
+            let shifts = business.rota(staff, date, &openings).shifts;
+            let both = shifts.iter().flat_map(|shift| openings.iter().map(|opening| shift.within(opening.during)));
+            column.working.extend(both.filter_map(|it| ruler.place(it)));
+        }
+        column.working.sort();
+        column.working.dedup();
+        let blocks = diary.blocks(business, &staff.id, ruler.span).into_iter().map(|(id, time)| (Some(id), time));
+        for (id, time) in blocks.chain(diary.away(&staff.id, ruler.span).map(|time| (None, time))) {
+            let wide = id.and_then(|id| diary.wide.get(id));
+            column.blocks.extend(ruler.place(time).map(|during| Unavailable {
+                id: id.cloned(),
+                during,
+                everyone: wide.is_some_and(|block| block.staff.is_none()),
+                dates: wide.and_then(|block| block.daily).map(|daily| [daily.first, daily.until]),
+                reason: wide.and_then(|block| block.reason.clone()),
+            }));
+        }
+        column.blocks.sort_by_key(|block| block.during);
+        column
+    }
+
+    fn seat(&mut self, booking: &Booking, seat: &Segment, key: SessionKey, ruler: &Ruler) {
+        if let Some(class) = self.classes.iter_mut().find(|class| class.key == key) {
+            return class.booking_ids.push(booking.id.clone());
+        }
+        let (service_id, service, booking_ids) =
+            (seat.service_id.clone(), seat.service.clone(), vec![booking.id.clone()]);
+        self.classes.extend(ruler.place(seat.during).map(|during| Class {
+            service_id,
+            service,
+            during,
+            seats: None,
+            booking_ids,
+            key,
+        }));
+    }
+
+    fn add(&mut self, booking: &Booking, n: usize, (segment, cleanup): (&Segment, TimeDelta), ruler: &Ruler) {
+        if let Some(key) = segment.session() {
+            return self.seat(booking, segment, key, ruler);
+        }
+        let parts: Vec<Interval> = hands_on(segment.during, segment.gap, TimeDelta::zero()).collect();
+        for (part, next) in parts.iter().zip(parts.iter().skip(1).map(Some).chain([None])) {
+            self.parts.extend(ruler.place(*part).map(|during| Stint {
+                booking_id: booking.id.clone(),
+                segment: n,
+                service: segment.service.clone(),
+                during,
+                booking_start: ruler.minute(booking.plan.start()),
+                cleanup: ruler.place(Interval::lasting(segment.during.end, cleanup)).filter(|_| next.is_none()),
+                gap: ruler.place(Interval { start: part.end, end: next.map_or(segment.during.end, |next| next.start) }),
+            }));
+        }
+    }
+}
+
+/// Any on the page, or on its date.
+fn clock_change(business: &Business, date: NaiveDate, ruler: &Ruler) -> Option<ClockChange> {
+    let (step, zone) = (TimeDelta::minutes(15), &business.zone);
+    let times = std::iter::successors(Some(zone.span(Dates::single(date)).start), |at| Some(*at + step));
+    let change =
+        |at| ClockChange { at: ruler.minute(at), minutes: (zone.wall(at) - zone.wall(at - step) - step).num_minutes() };
+    times.take_while(|at| *at < ruler.span.end).map(change).find(|change| change.minutes != 0)
+}
+
+impl Page {
+    /// With everyone's column, or `only` one.
+    pub fn of(
+        business: &Business,
+        diary: &Diary,
+        date: NaiveDate,
+        only: Option<&StaffId>,
+        bookings: &[Booking],
+    ) -> Self {
+        let noon = business.zone.reaching(date.and_time(NaiveTime::MIN) + TimeDelta::minutes(NOON));
+        let (ruler, is_shown) =
+            (Ruler { noon, span: business.page(date) }, |id: &StaffId| only.is_none_or(|it| it == id));
+        let shown = business.staff.iter().filter(|staff| is_shown(&staff.id));
+        let mut columns: Vec<Column> = shown.map(|staff| Column::of(staff, business, diary, date, &ruler)).collect();
+        let dates = Dates { first: date, last: business.zone.date(ruler.span.end - TimeDelta::seconds(1)) };
+        for session in dates.iter().flat_map(|date| diary.sessions(business, date)) {
+            let column = columns.iter_mut().find(|column| column.staff_id == session.teacher.id);
+            if let (Some(column), Some(during)) = (column, ruler.place(session.during)) {
+                let (service_id, service) = (session.service.id.clone(), session.service.name.clone());
+                let seats = session.service.class.as_ref().map(|class| class.seats);
+                column.classes.push(Class {
+                    service_id,
+                    service,
+                    during,
+                    seats,
+                    booking_ids: vec![],
+                    key: session.key(),
+                });
+            }
+        }
+        // What was called off holds no time, and would only hide what does.
+        for booking in bookings.iter().filter(|it| !it.status.is_called_off() && it.plan.during().overlaps(ruler.span))
+        {
+            for (n, part) in
+                booking.plan.with_cleanup().into_iter().enumerate().filter(|(_, it)| is_shown(&it.0.staff_id))
+            {
+                // Someone who has left keeps a column on the days that they have bookings.
+                let position = columns.iter().position(|it| it.staff_id == part.0.staff_id).unwrap_or_else(|| {
+                    columns.push(Column::new(&part.0.staff_id, &part.0.staff));
+                    columns.len() - 1
+                });
+                columns[position].add(booking, n, part, &ruler);
+            }
+        }
+        let during = [ruler.span.start, ruler.span.end].map(|at| ruler.minute(at));
+        Self { date, noon, during, clock_change: clock_change(business, date, &ruler), columns }
+    }
+}

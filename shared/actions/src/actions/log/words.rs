@@ -1,0 +1,113 @@
+//! Entries of the log, as a person would say them. No customer is named, as the log knows none.
+
+use slotkeeper_engine::view::joined;
+use slotkeeper_rules::access::key::Key;
+use slotkeeper_rules::access::quota::PUBLIC;
+use slotkeeper_rules::audit::{Change, ChangeKind, Facts};
+use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_rules::business::Business;
+use slotkeeper_rules::events::notice::events_of;
+use slotkeeper_rules::lifecycle::{Event, EventKind};
+
+pub fn who(actor: &str, keys: &[Key]) -> String {
+    let (kind, rest) = actor.split_once(':').unwrap_or((actor, ""));
+    let name = rest.split_once(':').map_or(rest, |(_, name)| name);
+    match kind {
+        "person" => name.into(),
+        "assistant" => format!("{name}'s assistant"),
+        "oauth" => format!("{rest}'s assistant"),
+        "key" => {
+            let name = keys.iter().find(|key| key.id.as_str() == rest).and_then(|key| key.name.as_deref());
+            format!("Agent: {}", name.unwrap_or(rest))
+        }
+        "staff" if rest.is_empty() => "Staff".into(),
+        "staff" => format!("Staff, signed \"{rest}\""),
+        "page" => "The customer, by their link".into(),
+        "sync" => "Someone's own calendar".into(),
+        PUBLIC => "Agent: the public address".into(),
+        _ => actor.into(),
+    }
+}
+
+pub fn when(business: &Business, at: Instant) -> String {
+    business.zone.wall(at).format("%a %-d %b %Y at %H:%M").to_string()
+}
+
+fn visit(plan: &Plan) -> String {
+    format!("{} with {}", joined(plan.segments(), |it| &it.service), joined(plan.segments(), |it| &it.staff))
+}
+
+fn status(facts: &Facts) -> String {
+    let (was, amount) = (facts.was.as_ref().map(|was| was.status), facts.paid.as_ref().unwrap_or(&facts.price));
+    let said = match (facts.status, facts.payment_status) {
+        (status, Payment::Captured) if was == Some(status) => return format!("Paid {amount}."),
+        (status, Payment::Refunded) if was == Some(status) => "Refunded.",
+        (status, Payment::Authorized) if was == Some(status) => "Payment authorised.",
+        (status, Payment::None) if was == Some(status) => "Marked as not paid.",
+        (Status::Confirmed, _) if was == Some(Status::PendingConfirmation) => "Confirmed.",
+        (Status::Confirmed, _) => "Restored.",
+        (Status::Completed, _) => "Marked completed.",
+        (Status::NoShow, _) => "Marked a no-show.",
+        (Status::Rejected, _) => "Declined.",
+        (Status::Cancelled, _) => "Cancelled.",
+        (Status::PendingConfirmation, _) => "Awaits confirmation.",
+    };
+    // The log does not say whether the payment came with this change.
+    if facts.payment_status == Payment::Captured { format!("{said} {amount} is paid.") } else { said.into() }
+}
+
+fn event(business: &Business, facts: &Facts, Event { kind, request, .. }: &Event) -> String {
+    let at = when(business, facts.starts_at);
+    let asks = match request.as_ref().and_then(|request| request.asks.plan()) {
+        Some(to) => format!("to move to {}", when(business, to.start())),
+        None => "to cancel".into(),
+    };
+    match (kind, &facts.was, facts.plan.as_ref().map(visit)) {
+        (EventKind::Created, _, what) => format!("Booked {} for {at}.", what.unwrap_or(facts.service_id.to_string())),
+        (EventKind::Rescheduled, Some(was), what) => {
+            let moved = (was.starts_at != facts.starts_at)
+                .then(|| format!("Moved from {} to {at}.", when(business, was.starts_at)));
+            let changed =
+                was.plan.as_deref().zip(what).map(|(was, is)| format!("Changed from {} to {is}.", visit(was)));
+            moved.into_iter().chain(changed).reduce(|a, b| format!("{a} {b}")).unwrap_or("Rearranged.".into())
+        }
+        (EventKind::Rescheduled, ..) => format!("Moved to {at}."),
+        (EventKind::Cancelled, ..) => format!("Cancelled {at}{}.", if facts.late { ", late" } else { "" }),
+        (EventKind::StatusChanged, ..) => status(facts),
+        (EventKind::Requested, ..) => format!("Asked {asks}."),
+        (EventKind::Approved, ..) => format!("Approved the request {asks}."),
+        (EventKind::Rejected, ..) => format!("Rejected the request {asks}."),
+        (EventKind::Withdrawn, ..) => format!("Withdrew the request {asks}."),
+        (EventKind::Superseded, ..) => format!("Ended the request {asks}."),
+    }
+}
+
+pub fn what(business: &Business, change: &Change) -> String {
+    let events = events_of(change);
+    let said = match (&change.booking, change.event) {
+        (_, ChangeKind::Erased) => "Erased a customer's details.",
+        (Some(facts), _) if !events.is_empty() => {
+            return events.iter().map(|it| event(business, facts, it)).collect::<Vec<_>>().join(" ");
+        }
+        (Some(facts), ChangeKind::Imported) => return format!("Imported, for {}.", when(business, facts.starts_at)),
+        (Some(facts), ChangeKind::Marked) => {
+            let paid = facts.paid.as_ref().map(|paid| format!(", and {paid} is paid")).unwrap_or_default();
+            return format!("Changed a note or an amount: the price is {}{paid}.", facts.price);
+        }
+        (_, ChangeKind::Edited) => "Corrected the name, number, length or notes.",
+        (Some(_), ChangeKind::Dismissed) => "Looked at it, and kept it.",
+        (None, ChangeKind::Dismissed) => "Dealt with a message.",
+        (_, ChangeKind::Attending) => "Said \"I'll be there\".",
+        (_, ChangeKind::FileApplied) => "Changed the settings.",
+        (_, ChangeKind::CustomerSet) => "Changed a customer's note, bar or texts.",
+        (_, ChangeKind::SignedIn) => "Signed a device or an assistant in.",
+        // The others' names say it.
+        (_, kind) => {
+            let name = serde_json::json!(kind).as_str().unwrap_or_default().replace('_', " ");
+            return format!("{}{}.", name[..1].to_uppercase(), &name[1..]);
+        }
+    };
+    said.into()
+}

@@ -1,0 +1,80 @@
+// What the desk's tests share: a salon, the page's parts, and a line to the server that can be made to fail.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { open, shop } from "./harness.js";
+
+export const [TODAY, FRIDAY, CARLA, RUI] = ["2027-01-13", "2027-01-15", "+5511955550100", "+5511955550101"];
+const AXE = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8");
+
+export function salon(t, now = undefined) {
+  const made = shop(t, now);
+  made.run(["apply", "infra/cli/samples/salon.toml"]);
+  const tool = (tool, input) => made.staff("call_tool", { role: "front_desk", tool, arguments: input });
+  return {
+    ...made,
+    tool,
+    book: (service, time, staff, customer_name, customer_phone, more = {}) =>
+      made.staff("book", { service, date: TODAY, time, staff, customer_name, customer_phone, ...more }).booking.id,
+    /** Books a colour on Friday as an agent does, so that it awaits confirmation. */
+    colour(customer_name, customer_phone, time = "10:00") {
+      const wish = { service: "colour", date: FRIDAY, time, customer_name, customer_phone };
+      tool("create_booking", wish);
+      return tool("create_booking", { ...wish, customer_confirmed: true }).booking.id;
+    },
+    stored: (booking_id) => made.staff("booking", { booking_id }).booking,
+    edit(change) {
+      const { config } = made.staff("config");
+      made.staff("apply", { config: { ...config, ...change(config) } });
+    },
+    desk: (...how) => desk(t, made, ...how),
+  };
+}
+
+export async function desk(t, { start }, query = "", ...how) {
+  const server = await start("desk");
+  const page = await open(t, server.url.replace("#", `${query}#`), ...how);
+  await page.locator("#day[aria-busy=false], .page, .toolbar").first().waitFor();
+  return {
+    page,
+    server,
+    dialog: page.getByRole("dialog"),
+    card: (text) => page.locator(".card", { hasText: text }),
+    item: (name) => page.getByRole("article", { name }),
+    said: (text) => page.locator(".toast", { hasText: text }).waitFor(),
+    /** Lets the page look for news, as it does every ten seconds. */
+    tick: () => page.clock.fastForward(10_000),
+  };
+}
+
+/** Hands each request for `action` to `handle`, and gives the way to stop that. */
+export async function intercept(page, action, handle) {
+  const url = /\/staff\?/;
+  const route = (it) =>
+    it.request().postDataJSON().action === action ? handle(it, it.request().postDataJSON()) : it.fallback();
+  await page.route(url, route);
+  return () => page.unroute(url, route);
+}
+
+/** Keeps the requests for `action` that `chosen` likes from the server, until `release` is called. */
+export async function hold(page, action, chosen = () => true) {
+  const [arrival, gate] = [Promise.withResolvers(), Promise.withResolvers()];
+  await intercept(page, action, async (route, payload) => {
+    if (chosen(payload)) await Promise.all([arrival.resolve(), gate.promise]);
+    await route.fallback();
+  });
+  return { arrived: arrival.promise, release: gate.resolve };
+}
+
+/** No rule of axe's is broken, and nothing makes the page wider than the screen. */
+export async function assertAccessible(page, what) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
+  const { violations, passes } = await page.evaluate(() => axe.run());
+  assert.ok(passes.length > 10);
+  assert.deepEqual(
+    violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+    [],
+    what,
+  );
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), 0, what);
+}
