@@ -86,12 +86,14 @@ test("a walk-in is seated by keyboard, shown as text, and moved, corrected and p
   await press(dialog, "Save");
   await card("Carla Dias").click();
   await press(dialog, "Paid…");
+  await dialog.getByLabel("Price").fill("45,5");
+  assert.equal(await dialog.getByLabel("Received").inputValue(), "45,5");
   await dialog.getByLabel("Received").fill("1,250");
   await press(dialog, "Mark paid");
   assert.doesNotMatch(await dialog.getByRole("alert").textContent(), /"paid"/);
   await dialog.getByLabel("Received").fill("R$ 65,50");
   await press(dialog, "Mark paid");
-  await said("paid 65.50 BRL");
+  await card("paid 65.50 BRL").waitFor();
   const [{ customer, phone, start, service, price, paid, notes }] = staff("bookings").bookings;
   assert.deepEqual(
     [customer, phone, start, service, price, paid, notes],
@@ -118,8 +120,13 @@ test("a time is found and booked for a known customer, and so is an alternative 
   );
   await press(bias, "18:00 with Bia Rocha");
   await dialog.getByLabel("Name").fill("dias ca");
-  await press(dialog, `Carla Dias, ${CARLA}`);
+  await dialog.getByRole("button", { name: `Carla Dias, ${CARLA}` }).waitFor();
+  for (const key of ["Enter", "Enter"]) await page.keyboard.press(key);
   await dialog.getByText("Allergic to PPD").waitFor();
+
+  await press(dialog, "Find a time…");
+  await dialog.getByText("All free times, Fri 15 Jan").waitFor();
+  await page.keyboard.press("Escape");
 
   book("haircut", "18:00", "bia", "Rui Melo", RUI, { date: FRIDAY });
   await press(dialog, "Book");
@@ -158,8 +165,9 @@ test("a record has the next visit first, and its note and bar are set and undone
 });
 
 test("a card is dragged to another person and day, through a refresh, and the address keeps the view", async (t) => {
-  const { book, stored, desk } = salon(t);
+  const { book, staff, stored, tool, desk } = salon(t);
   const id = book("haircut", "14:00", "ana", "Carla Dias", CARLA);
+  staff("edit", { booking_id: id, minutes: 90 });
   const { page, dialog, card, said, tick } = await desk();
   const place = () => ["date", "start", "staff_id"].map((it) => stored(id)[it]).join(" ");
   async function drag(column, minutes, meanwhile = () => {}) {
@@ -178,9 +186,10 @@ test("a card is dragged to another person and day, through a refresh, and the ad
     await tick();
     await card("Rui").waitFor();
   });
-  await said("Carla Dias is moved");
+  await said(/Carla Dias is moved.*60 minutes/);
   assert.equal(place(), `${TODAY} 15:00 bia`);
   await press(page, "Undo");
+  await said("for 90 minutes");
   await card("14:00").waitFor();
   assert.equal(place(), `${TODAY} 14:00 ana`);
   await drag("Bia Rocha", 30, () => page.keyboard.press("Escape"));
@@ -188,6 +197,17 @@ test("a card is dragged to another person and day, through a refresh, and the ad
   await dialog.getByRole("button", { name: "Move anyway" }).waitFor();
   await press(dialog, "Close");
   assert.equal(place(), `${TODAY} 14:00 ana`);
+
+  const late = { booking_id: id, customer_phone: CARLA };
+  tool("cancel_booking", late);
+  await tick();
+  await card("request").waitFor();
+  await drag("Ana Lima", 30);
+  await dialog.getByText("This ends the request that waits.").waitFor();
+  await press(dialog, "Close");
+  tool("reschedule_booking", { ...late, new_date: TODAY, new_time: "14:00" });
+  await tick();
+  await card("request").waitFor({ state: "detached" });
 
   await press(page, "Week");
   await page.getByRole("group", { name: "Sun 17 Jan" }).waitFor();

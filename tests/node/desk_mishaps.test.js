@@ -90,6 +90,44 @@ test("a booking that an agent has moved is not confirmed, moved or paid unseen",
   await said("14:00: paid 200.50 BRL");
 });
 
+test("a colleague's note is not written over unseen, and Undo brings it back but undoes nothing later", async (t) => {
+  const { book, staff, stored, tool, desk } = salon(t);
+  const booking_id = book("haircut", "14:00", "ana", "Carla Dias", CARLA);
+  const carla = { customer_name: "Carla Dias", customer_phone: CARLA };
+  const { dialog, card, item, said, tick } = await desk();
+  await card("Carla").click();
+  staff("edit", { booking_id, notes: "Running late" });
+  await tick();
+  await dialog.getByText("has just been changed").waitFor();
+  await press(dialog, "Edit…");
+  assert.equal(await dialog.getByLabel("Notes").inputValue(), "Running late");
+  await press(dialog, "Back");
+
+  await press(dialog, "Carla Dias");
+  await press(dialog, "Note and barring…");
+  await dialog.getByLabel("Note").fill("Likes tea");
+  staff("set_customer", { ...carla, note: "Allergic to PPD" });
+  await press(dialog, "Save");
+  await dialog.getByText("changed the note to “Allergic to PPD”").waitFor();
+  assert.equal(staff("customer", carla).note, "Allergic to PPD");
+  await press(dialog, "Save");
+  await press(dialog, "Undo");
+  await dialog.locator(".notice", { hasText: /^Allergic to PPD$/ }).waitFor();
+  await press(dialog, "Close");
+
+  tool("reschedule_booking", { booking_id, customer_phone: CARLA, new_date: TODAY, new_time: "16:00" });
+  await tick();
+  await press(item(/Carla/), "Approve");
+  await card("16:00").click();
+  await press(dialog, "Move…");
+  await dialog.getByLabel("With").selectOption("bia");
+  await press(dialog, "Move");
+  await said("with Bia Rocha");
+  await press(item(/Carla/), "Undo");
+  await item(/Carla/).getByText("nothing was done").waitFor();
+  assert.deepEqual([stored(booking_id).start, stored(booking_id).staff_id], ["16:00", "bia"]);
+});
+
 test("the desk that loses a race is told what the other decided", async (t) => {
   const { book, tool, staff, desk } = salon(t);
   const { request } = tool("cancel_booking", {
@@ -142,8 +180,15 @@ test("104 weeks are all booked and cancelled, and a break in the middle says how
   const { page, dialog, card, said } = await desk();
   const count = (status) =>
     JSON.parse(run(["--json", "bookings"])).bookings.filter((it) => it.status === status).length;
+  const underWay = new Set();
+  page.on("request", (it) => underWay.add(it));
+  for (const end of ["requestfinished", "requestfailed"]) page.on(end, (it) => underWay.delete(it));
   /** Locks the database for longer than one call works, so that the server answers with a cursor. */
   async function slowly(act) {
+    // An earlier request would take the wait, and the call would not begin until it was over.
+    await page.clock.runFor(1000);
+    do await setTimeout(300);
+    while (underWay.size);
     const database = new DatabaseSync(join(folder, "slotkeeper.db"));
     database.exec("PRAGMA busy_timeout = 5000; BEGIN IMMEDIATE");
     await act();
@@ -191,6 +236,16 @@ test("a lost reply is no failure, a refusal outlives its dialog, and a hung or d
   await seat("Carla Dias", "14:00");
   await said("Carla Dias is booked");
   assert.deepEqual([sent, staff("bookings").bookings.length], [2, 1]);
+
+  const mend = await intercept(page, "book", (route) => route.fetch().then(() => route.abort()));
+  await seat("Zé Neto", "09:00");
+  await dialog.getByText("No answer came").waitFor();
+  await mend();
+  await dialog.getByLabel("With").selectOption("bia");
+  await press(dialog, "Book");
+  await dialog.getByText("An earlier try had gone through").waitFor();
+  await press(dialog, "Close");
+  assert.equal(staff("bookings").bookings.length, 2);
 
   const booking = await hold(page, "book");
   await seat("Rui Melo", "16:00");

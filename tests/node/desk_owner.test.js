@@ -41,6 +41,13 @@ test("settings show mistakes and conflicts before they are saved, and an old fil
   await press(page, "Add dates");
   await page.getByLabel("From").last().fill("2027-05-01");
 
+  await page.getByLabel("To (optional)").last().pressSequentially("0431");
+  await press(page, "Services");
+  await page.locator("input:invalid:focus").fill("2027-05-02");
+  await press(page, "Add a date");
+  await page.getByLabel("On", { exact: true }).last().fill("2027-12-31");
+  await page.getByLabel("Hours", { exact: true }).last().fill("09:00-12:00");
+
   await press(page, "Services");
   await page.getByLabel("A new service’s name").fill("Escova rápida");
   await press(page, "Add");
@@ -50,12 +57,16 @@ test("settings show mistakes and conflicts before they are saved, and an old fil
   await press(page, "Facts");
   await page.getByLabel("Address").fill("Rua Nova 1");
   await press(page, "Staff");
-  await page.locator("summary", { hasText: "Ana Lima" }).click();
+  await page.locator("summary", { hasText: "Bia Rocha" }).click();
+  for (const isTicked of [true, false]) await added.getByLabel("Works whenever").setChecked(isTicked);
+  for (const name of ["Bia Rocha", "Ana Lima"]) await page.locator("summary", { hasText: name }).click();
   await press(added, "Add dates");
   await added.getByLabel("From").last().fill(FRIDAY);
   await press(page, "Review and save…");
   await dialog.getByText("1 booking would no longer fit").waitFor();
   await dialog.getByRole("link", { name: CARLA }).waitFor();
+  for (const change of ["Hours, Monday: none → 10:00-12:00, 13:00-17:00", "Services, Escova rápida: added"])
+    await dialog.getByText(change).waitFor();
   assert.deepEqual(staff("config").config, before);
   await press(dialog, "Save");
   await said("The settings are saved.");
@@ -64,7 +75,8 @@ test("settings show mistakes and conflicts before they are saved, and an old fil
   assert.deepEqual(staff("config").config, {
     ...before,
     address: "Rua Nova 1",
-    closed: [...before.closed, "2027-05-01"],
+    closed: [...before.closed, "2027-05-01..2027-05-02"],
+    special_hours: { ...before.special_hours, "2027-12-31": ["09:00-12:00"] },
     hours: { ...before.hours, mon: ["10:00-12:00", "13:00-17:00"] },
     services: [...before.services, { id: "escova-rapida", name: "Escova rápida", minutes: 60, price: "65.50" }],
     staff: [

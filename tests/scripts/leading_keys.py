@@ -137,7 +137,6 @@ def check(stack: Stack, used: set[Access]) -> None:
     granted = {it for it in every if it.action not in STREAM}
     same({it.function for it in used}, set(stack.roles()))
     missing = sorted(use for use in used if not any(grant.covers(use) for grant in granted))
-    assert not missing, "AWS would deny:\n" + "\n".join(map(str, missing))
 
     # A role that reads a shelf must have been seen to read it, and one that writes it, to write it.
     def broadly(it: Access) -> Access:
@@ -148,7 +147,8 @@ def check(stack: Stack, used: set[Access]) -> None:
     idle = [grant for grant in idle if grant.function != "notify" or grant.key not in ("*#failed", "*#conflicts")]
     # The desk forgets an opt-out only once Twilio has reported one.
     idle = [grant for grant in idle if (grant.function, grant.action, grant.key) != ("desk", "DeleteItem", "*#texted")]
-    assert not idle, "Granted, and never used:\n" + "\n".join(map(str, idle))
+    wrong = [f"AWS would deny {it}" for it in missing] + [f"Granted, and never used: {it}" for it in idle]
+    assert not wrong, "\n".join(wrong)
     same({it.function for it in granted if it.key == "*" and not it.table.startswith(audit)}, {"staff", "checkpoint"})
 
     def may(actions: set[str], table: str, shelf: str) -> set[str]:

@@ -69,11 +69,12 @@ async fn route(visit: &Visit<'_>) -> Result<Answer, Fault> {
     let (reads, posts) = ([Method::GET, Method::HEAD].contains(method), method == Method::POST);
     let not_found = || answer::text(StatusCode::NOT_FOUND, "There is nothing at this address.");
     Ok(match uri.path().split('/').skip(1).collect::<Vec<_>>()[..] {
-        [""] | ["desk"] if reads => {
+        [""] if reads => {
             let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
             answer::with(answer::text(StatusCode::SEE_OTHER, ""), LOCATION, &format!("{DESK}{query}"))
         }
-        ["desk", ""] if reads => page::DESK.answer(),
+        // A gateway may drop the last slash, so a redirect to it could go on for ever. The page adds it instead.
+        ["desk"] | ["desk", ""] if reads => page::DESK.answer(),
         ["desk", name] if reads => page::picture(name).unwrap_or_else(not_found),
         ["desk", "staff" | "join"] if posts && !visit.is_from_own_page() => answer::cross_site(),
         ["desk", "staff"] if posts => actions::answer(visit).await?,

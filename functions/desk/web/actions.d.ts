@@ -295,6 +295,7 @@ declare namespace Api {
         customer_phone: string;
         customer_name?: string | null;
         note?: string | null;
+        if_note?: string | null;
         barred?: boolean | null;
         texts?: boolean | null;
       };

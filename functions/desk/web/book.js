@@ -6,7 +6,7 @@ import { finder } from "./finder.js";
 import { back, open, panelSaver } from "./panel.js";
 import { button, pair, quiet } from "./parts.js";
 import { customerSearch } from "./search.js";
-import { may, pin, redraw, shownDate, state } from "./store.js";
+import { fixed, may, redraw, shownDate, state } from "./store.js";
 import { counted, visit, whose } from "./words.js";
 
 /** @typedef {Partial<import("./fields.js").When & import("./fields.js").Visit & {name: string, phone: string}>} Begun */
@@ -21,10 +21,21 @@ const usualService = (staff = "") => {
 const takeBack = (booking) => ({
   action: "cancel",
   fields: { booking_id: booking.id, rest_of_series: !!booking.series_id },
-  pin: pin(booking),
+  pin: fixed(booking),
   about: `Cancelling ${whose(booking)}`,
   said: () => `${whose(booking)} is no longer booked.`,
 });
+
+/**
+ * While customers are offered, what was typed is likely only the start of one's name.
+ * @type {(event: KeyboardEvent) => void}
+ */
+function toMatches(event) {
+  const first = document.querySelector(".matches > button");
+  if (!["Enter", "ArrowDown"].includes(event.key) || !(first instanceof HTMLElement)) return;
+  event.preventDefault();
+  first.focus();
+}
 
 /** @type {(begun?: Begun) => void} */
 export function newBooking(begun = {}) {
@@ -112,8 +123,8 @@ export function newBooking(begun = {}) {
     title: () => "New booking",
     body: () => [
       pair(
-        input("Name", "name", { required: true, maxLength: 100, autofocus: true }),
-        input("Phone (optional)", "phone", { type: "tel" }),
+        input("Name", "name", { required: true, maxLength: 100, autofocus: true, onkeydown: toMatches }),
+        input("Phone (optional)", "phone", { type: "tel", onkeydown: toMatches }),
       ),
       may("customers") && matches(),
       ...visitFields(draft, "Anyone free", saving.forget),

@@ -58,6 +58,14 @@ export function showBooking(booking, page) {
   const can = (it) => held.now().can.includes(it) && !saving.isBusy;
   /** @type {(status: Api.Status) => () => unknown} */
   const marking = (status) => () => saving.send(mark(held, status));
+  /**
+   * A form starts from the booking as it is shown here.
+   * @type {(make: () => {panel: Panel}) => () => void}
+   */
+  const opening = (make) => () => {
+    held.accept();
+    open(make().panel);
+  };
   /** @type {Panel} */
   const panel = {
     title: () => whose(held.now()),
@@ -66,12 +74,15 @@ export function showBooking(booking, page) {
     outcome: () => [changedMeanwhile(held), ...saving.outcome()],
     // Each keeps its place, whether or not it can be pressed.
     buttons: () => [
-      button("Move…", can("move") && (() => open(moveForm(held, { page }).panel))),
-      button("Paid…", () => open(payForm(held).panel)),
-      button("Edit…", can("edit") && (() => open(editForm(held).panel))),
+      button("Move…", can("move") && opening(() => moveForm(held, { page }))),
+      button(
+        "Paid…",
+        opening(() => payForm(held)),
+      ),
+      button("Edit…", can("edit") && opening(() => editForm(held))),
       button("Completed", can("complete") && marking("completed")),
       button("No-show", can("no_show") && marking("no_show")),
-      button("Cancel…", can("cancel") && (() => open(cancelForm(held).panel)), { className: "danger" }),
+      button("Cancel…", can("cancel") && opening(() => cancelForm(held)), { className: "danger" }),
       button("Confirm", can("confirm") && marking("confirmed")),
       button("Decline", can("reject") && marking("rejected")),
       button("Restore", can("restore") && marking("confirmed")),

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { quiet } from "./parts.js";
 import { state } from "./store.js";
 import { clock, isRepeated, placeOf, timeAt } from "./timeline.js";
-import { spoken, whose, words } from "./words.js";
+import { paidBriefly, spoken, whose, words } from "./words.js";
 
 /** In pixels: the least height of a card, that of one with two lines, and the least width of a lane. */
 const [LINE, TWO_LINES, LANE] = [22, 38, 132];
@@ -98,7 +98,7 @@ function itemsOf(track, sheet, range, scale, { onBooking, onBlock, onClass, onGr
     const status = booking.pending_request ? "request" : booking.status;
     const marks = [
       status !== "confirmed" && words(status),
-      booking.payment_status === "captured" && "paid",
+      booking.payment_status === "captured" && paidBriefly(booking),
       booking.attending && "coming",
       booking.notes && "note",
     ];

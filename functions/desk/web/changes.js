@@ -1,6 +1,6 @@
 // The changes to one booking that several places make, each with its words and its undoing.
 
-import { pin } from "./store.js";
+import { fixed } from "./store.js";
 import { payment, visit, when, whose } from "./words.js";
 
 /** @type {Partial<Record<Api.Status, string>>} */
@@ -25,7 +25,7 @@ export function visitOf(booking) {
 export const restore = (was, is) =>
   ["confirmed", "completed", "no_show"].includes(was.status) &&
   (was.status === "confirmed" || is.status !== "confirmed") && {
-    ...mark(pin(is), was.status),
+    ...mark(fixed(is), was.status),
     anyway: undefined,
     undo: undefined,
   };
@@ -46,13 +46,22 @@ export function mark(held, status) {
 
 /** @typedef {{date: string, time: string, services: string[], staff: string, message?: string, price?: string}} Move */
 
-/** @type {(was: Booking, is: Booking) => AnyChange} */
+/** @type {(was: Booking, is: Booking) => Change<"move">} */
 export function moveBack(was, is) {
   const price = was.price === is.price ? undefined : was.price.split(" ")[0];
   return {
-    ...move(pin(is), { date: was.date, time: was.start, ...visitOf(was), price }),
+    ...move(fixed(is), { date: was.date, time: was.start, ...visitOf(was), price }),
     anyway: undefined,
     undo: undefined,
+    // Another person or service brings their own length, and it may have had one of its own.
+    next: ({ booking }) =>
+      booking.minutes !== was.minutes && {
+        action: "edit",
+        fields: { booking_id: was.id, minutes: was.minutes },
+        pin: fixed(booking),
+        about: `Giving ${whose(was)} back ${was.minutes} minutes`,
+        said: () => `${whose(was)} is back at ${visit(was)}, for ${was.minutes} minutes.`,
+      },
   };
 }
 
@@ -75,7 +84,10 @@ export function move(held, { date, time, services, staff, message, price }) {
     pin: held,
     anyway: "Move anyway",
     about: `Moving ${whose(was)}`,
-    said: ({ booking }) => `${whose(booking)} is moved to ${visit(booking)}.`,
+    said({ booking: is }) {
+      const terms = is.minutes === was.minutes && is.price === was.price ? "" : `: ${is.minutes} minutes, ${is.price}`;
+      return `${whose(is)} is moved to ${visit(is)}${terms}.`;
+    },
     undo: ({ booking }) => moveBack(was, booking),
   };
 }
@@ -95,6 +107,6 @@ export function pay(held, fields) {
     pin: held,
     about: `${whose(was)}’s payment`,
     said: ({ booking }) => `${whose(booking)}, ${when(booking)}: ${payment(booking)}.`,
-    undo: ({ booking }) => ({ ...pay(pin(booking), before), undo: undefined }),
+    undo: ({ booking }) => ({ ...pay(fixed(booking), before), undo: undefined }),
   };
 }

@@ -8,7 +8,7 @@ import { links, open, panelSaver } from "./panel.js";
 import { badge, button, link, quiet, ring } from "./parts.js";
 import { may, state } from "./store.js";
 import { whenAt } from "./timeline.js";
-import { counted, spoken, whose } from "./words.js";
+import { counted, paidBriefly, spoken, whose } from "./words.js";
 
 /** @typedef {{service: string, date: string, time: string, teacher: string}} Meeting */
 
@@ -73,7 +73,7 @@ export function showClass({ page, column }, { service, service_id, during }) {
           { className: "end" },
           booking.status !== "confirmed" && badge(booking.status),
           " ",
-          badge(booking.payment_status),
+          badge(booking.payment_status, paidBriefly(booking)),
         ),
       ),
     );

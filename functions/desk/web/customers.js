@@ -7,7 +7,7 @@ import { links, open, panelSaver } from "./panel.js";
 import { badge, button, link, notice, problem, quiet, ring } from "./parts.js";
 import { customerSearch } from "./search.js";
 import { reading } from "./store.js";
-import { counted, dated, plain, spoken } from "./words.js";
+import { counted, dated, paidBriefly, plain, spoken } from "./words.js";
 
 /** @type {(booking: Booking) => HTMLElement} */
 const line = (booking) =>
@@ -18,26 +18,30 @@ const line = (booking) =>
     " ",
     booking.status !== "confirmed" && badge(booking.status),
     " ",
-    booking.payment_status === "captured" && badge("captured"),
+    booking.payment_status === "captured" && badge("captured", paidBriefly(booking)),
     quiet(`${booking.service} with ${booking.staff}, ${booking.price}`),
     booking.notes && h("blockquote", {}, booking.notes),
   );
 
 /** @type {(name: string, phone: string, record: Result<"customer">) => void} */
 function editRecord(name, phone, { note, barred, texts }) {
-  const [was, draft] = [
+  const [was, who] = [
     { note, barred, texts },
-    { note, barred, texts },
+    { customer_name: name, customer_phone: phone },
   ];
-  const saving = panelSaver(() => panel);
+  const [draft, saving, stored] = [{ ...was }, panelSaver(() => panel), reading("customer")];
   const { area, check } = fields(draft, saving.forget);
-  /** Only what differs is sent, so that nothing which a colleague changed meanwhile is put back. @type {(from: typeof was, to: typeof was) => Change<"set_customer">} */
+  const storedNote = () => (stored.reply?.ok ? stored.reply.note : note);
+  /**
+   * Only what differs is sent, so that nothing which a colleague changed meanwhile is put back.
+   * @type {(from: typeof was, to: typeof was) => Change<"set_customer">}
+   */
   const set = (from, to) => ({
     action: "set_customer",
     fields: {
-      customer_name: name,
-      customer_phone: phone,
+      ...who,
       ...Object.fromEntries(Object.entries(to).filter(([key, it]) => it !== Reflect.get(from, key))),
+      ...(to.note !== from.note && { if_note: from.note }),
     },
     about: `${name || phone}’s record`,
     said: () =>
@@ -46,14 +50,19 @@ function editRecord(name, phone, { note, barred, texts }) {
   /** @type {Panel} */
   const panel = {
     title: () => name || phone,
+    follow: () => stored.read(who),
     body: () => [
       area("Note, which the customer never sees", "note", 2000),
       check("Barred: agents will not book this number", "barred"),
       check("Gets texts", "texts"),
+      storedNote() !== note && notice(`Someone else has changed the note to “${storedNote()}”.`),
     ],
     outcome: () => saving.outcome(),
     buttons: () => [submit("Save", saving.isBusy)],
-    submit: () => saving.send({ ...set(was, { ...draft }), undo: () => set(draft, was) }),
+    async submit() {
+      await saving.send({ ...set(was, { ...draft }), undo: () => set(draft, was) });
+      if (saving.refusal()?.error === "stale_request" && (await stored.read(who))) was.note = storedNote();
+    },
   };
   open(panel);
 }

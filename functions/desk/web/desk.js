@@ -97,7 +97,8 @@ hooks.follow = () => {
 };
 Object.assign(links, { booking: showBooking, customer: showCustomer, history: showHistory });
 
-if (invitation) invited(invitation);
+if (!location.pathname.endsWith("/")) location.pathname += "/";
+else if (invitation) invited(invitation);
 else {
   if (asked) state.view = "waiting";
   keepLooking();

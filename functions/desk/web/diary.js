@@ -10,6 +10,7 @@ import { h } from "./dom.js";
 import { drag, ghost } from "./dragging.js";
 import { team } from "./fields.js";
 import { moveForm } from "./forms.js";
+import { open } from "./panel.js";
 import { button, link, notice, options, quiet } from "./parts.js";
 import { go, pin, redraw, shownDate, state, today } from "./store.js";
 import { aboutTheClocks, isRepeated, timeAt, whenAt } from "./timeline.js";
@@ -35,7 +36,8 @@ const handlers = {
         services,
         staff: staff.split(" + ").with(part.segment, column.staff_id).join(" + "),
       };
-      // The form shows only if the move is refused.
+      if (booking.pending_request) return open(moveForm(held, to).panel);
+      // Otherwise the form shows only if the move is refused.
       const { saving } = moveForm(held, to, true);
       toast(`Moving ${whose(booking)}…`);
       saving.send(move(held, to));
@@ -96,7 +98,7 @@ function toolbar() {
 
       button("Block time", blockTime),
       button("Find a time", findAndBook),
-      button("New booking", () => newBooking({ staff }), { className: "primary" }),
+      button("New booking", () => newBooking({ staff: person }), { className: "primary" }),
     ),
   );
 }

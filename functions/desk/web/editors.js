@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { fields } from "./fields.js";
-import { button, link, pair, quiet, row } from "./parts.js";
+import { button, link, notice, pair, quiet, row } from "./parts.js";
 import { redraw, state, today } from "./store.js";
 
 /**
@@ -28,11 +28,12 @@ const changing = (change) => () => {
   redraw();
 };
 
+/** @type {(hours: Week[string]) => Week[string]} */
+const typed = (hours) => (Array.isArray(hours) ? hours.join(", ") : hours);
+
 /** @type {(title: string, hours: Week, none: string) => HTMLElement} */
 function week(title, hours, none) {
-  const shown = Object.fromEntries(
-    Object.entries(hours).map(([day, it]) => [day, Array.isArray(it) ? it.join(", ") : it]),
-  );
+  const shown = Object.fromEntries(Object.entries(hours).map(([day, it]) => [day, typed(it)]));
   const { input } = fields(shown, (day) => Object.assign(hours, { [day]: shown[day] }));
   return h(
     "fieldset",
@@ -66,6 +67,41 @@ function dates(title, owner, name) {
   return h("fieldset", { key: title }, h("legend", {}, title), ...lines, link("Add dates", add));
 }
 
+/** @type {(owner: Record<string, any>) => HTMLElement} */
+function specialHours(owner) {
+  const all = Object.entries(/** @type {Week} */ (owner.special_hours ?? {}));
+  /** @type {(entries: typeof all) => unknown} */
+  const keep = (entries) => Object.assign(owner, { special_hours: Object.fromEntries(entries) });
+  const lines = all.map(([date, hours], n) => {
+    const line = { date, hours: typed(hours) };
+    // Another line's date would take that line's place.
+    const { input } = fields(
+      line,
+      () => (line.date === date || !(line.date in owner.special_hours)) && keep(all.with(n, [line.date, line.hours])),
+    );
+    const remove = button(
+      "✕",
+      changing(() => keep(all.toSpliced(n, 1))),
+      { ariaLabel: `Remove ${date}` },
+    );
+    return h(
+      "div",
+      { className: "dates" },
+      input("On", "date", { type: "date", required: true }),
+      input("Hours", "hours", { required: true }),
+      remove,
+    );
+  });
+  const add = changing(() => keep([...all, ["", ""]]));
+  return h(
+    "fieldset",
+    { key: "special" },
+    h("legend", {}, "Other hours on one date"),
+    ...lines,
+    link("Add a date", add),
+  );
+}
+
 /** @type {(file: BusinessFile) => Child[]} */
 export function facts(file) {
   const { input, area } = fields(file);
@@ -82,6 +118,7 @@ export const hours = (file) => [
   quiet("Write a day like 09:00-12:30, 13:30-18:00."),
   week("Opening hours", file.hours, "Closed"),
   dates("Closed on", file, "closed"),
+  specialHours(file),
 ];
 
 const adding = { Service: "", Person: "" };
@@ -105,11 +142,16 @@ function adder(kind, list, rest) {
     list.push(/** @type {any} */ ({ id: added, name, ...rest }));
     adding[kind] = "";
   }
+  /** @type {(event: Event) => void} */
+  function onsubmit(event) {
+    event.preventDefault();
+    if (adding[kind].trim()) changing(add)();
+  }
   return h(
-    "div",
-    { key: "add", className: "toolbar" },
+    "form",
+    { key: "add", className: "toolbar", onsubmit },
     fields(adding).input(`A new ${kind.toLowerCase()}’s name`, kind, { maxLength: 100 }),
-    button("Add", !!adding[kind].trim() && changing(add)),
+    h("button", {}, "Add"),
   );
 }
 
@@ -160,6 +202,7 @@ export const services = (file) => [
         input("Clean-up minutes", "cleanup_minutes", { type: "number", min: "0" }),
       ),
       own.length > 0 && quiet(`With a price or length of their own, which this does not change: ${own.join(", ")}.`),
+      !file.staff.some((it) => it.services.includes(service.id)) && notice("No one offers it, so it cannot be booked."),
       area("Description", "description", 500),
       check("We confirm each booking ourselves", "needs_confirmation"),
       offers(
@@ -171,6 +214,9 @@ export const services = (file) => [
   adder("Service", file.services, { minutes: 60, price: "" }),
 ];
 
+/** For when the box is ticked by mistake. @type {WeakMap<Staff, Week>} */
+const lastHours = new WeakMap();
+
 /** @type {(file: BusinessFile, person: Staff) => Child[]} */
 function workingHours(file, person) {
   const { rota, hours } = person;
@@ -180,7 +226,9 @@ function workingHours(file, person) {
       ...rota.weeks.map((it, n) => week(`Week ${n + 1}`, it, "Off")),
     ];
   const box = { is: !hours };
-  const toggle = () => Object.assign(person, { hours: box.is ? undefined : structuredClone(file.hours) });
+  if (hours) lastHours.set(person, hours);
+  const toggle = () =>
+    Object.assign(person, { hours: box.is ? undefined : (lastHours.get(person) ?? structuredClone(file.hours)) });
   return [fields(box, toggle).check("Works whenever we are open", "is"), hours && week("Hours", hours, "Off")];
 }
 
@@ -193,6 +241,7 @@ export const staff = (file) => [
       fields(person).input("Name", "name"),
       ...workingHours(file, person),
       dates("Leave", person, "time_off"),
+      specialHours(person),
       offers(
         "Services",
         file.services.map(({ id, name }) => [name, person, id]),

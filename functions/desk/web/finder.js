@@ -9,16 +9,17 @@ import { plain, spoken } from "./words.js";
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /**
- * @param {import("./fields.js").Visit} visit
+ * @param {import("./fields.js").Visit & {date?: string}} visit
  * @param {(choice: {date: string, time: string, services: string[], staff: string}) => void} choose
  * @param {Booking} [moving]
  * @returns {Panel}
  */
 export function finder(visit, choose, moving) {
+  const from = visit.date ?? shownDate();
   const draft = {
     ...visit,
     services: [...visit.services],
-    date: shownDate() > today() ? shownDate() : "",
+    date: from > today() ? from : "",
     until: "",
     after: "",
     before: "",

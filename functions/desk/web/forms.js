@@ -6,7 +6,7 @@ import { fields, submit, visitFields, whenFields } from "./fields.js";
 import { finder } from "./finder.js";
 import { back, open, panelSaver } from "./panel.js";
 import { button, notice, pair, quiet } from "./parts.js";
-import { fetchBooking, pin, redraw, state } from "./store.js";
+import { fetchBooking, fixed, redraw, state } from "./store.js";
 import { amount, counted, difference, payment, visit, when, whose } from "./words.js";
 
 /** @type {(held: Pin) => Child} */
@@ -34,9 +34,10 @@ function form(held, title, make, isUnopened = false) {
   return { panel, saving };
 }
 
-/** @type {(held: Pin, draft: {message: string}) => Child} */
-const message = (held, draft) =>
-  held.now().phone && fields(draft).input("Add to the customer's text (optional)", "message", { maxLength: 300 });
+/** @type {(held: Pin, draft: {message: string}, onChange?: () => void) => Child} */
+const message = (held, draft, onChange) =>
+  held.now().phone &&
+  fields(draft, onChange).input("Add to the customer's text (optional)", "message", { maxLength: 300 });
 
 /** @type {(held: Pin, to: Partial<import("./fields.js").When & import("./fields.js").Visit>, isUnopened?: boolean) => ReturnType<typeof form>} */
 export function moveForm(held, to, isUnopened) {
@@ -60,7 +61,7 @@ export function moveForm(held, to, isUnopened) {
         body: () => [
           h("div", { key: "when" }, ...whenFields(draft, saving.forget)),
           ...visitFields(draft, "The same", saving.forget),
-          message(held, draft),
+          message(held, draft, saving.forget),
           held.now().pending_request &&
             h("p", { key: "request", className: "quiet" }, "This ends the request that waits."),
         ],
@@ -111,8 +112,13 @@ export function payForm(held) {
   const [paid, price] = [held.seen().paid ?? held.seen().price, held.seen().price].map((it) => it.split(" ")[0]);
   const draft = { paid, price };
   return form(held, "Payment", (saving) => {
-    const { input } = fields(draft, saving.forget);
-    const newPrice = () => draft.price !== price && { price: amount(draft.price) };
+    let followsPrice = held.seen().payment_status === "none";
+    const { input } = fields(draft, (name) => {
+      followsPrice &&= name === "price";
+      if (followsPrice) draft.paid = draft.price;
+      saving.forget();
+    });
+    const newPrice = () => draft.price !== price && { price: amount(draft.price, state.sheet?.decimals) };
     return {
       body: () => [
         quiet(`The price is ${held.now().price}, ${payment(held.now())}.`),
@@ -129,7 +135,7 @@ export function payForm(held) {
         submit("Mark paid", saving.isBusy),
         button("Mark not paid", () => saving.send(pay(held, { payment_status: "none", ...newPrice() }))),
       ],
-      submit: () => saving.send(pay(held, { paid: amount(draft.paid), ...newPrice() })),
+      submit: () => saving.send(pay(held, { paid: amount(draft.paid, state.sheet?.decimals), ...newPrice() })),
     };
   });
 }
@@ -144,12 +150,12 @@ const detailsOf = (it) => ({
 
 /**
  * Only what differs is sent, so that a name and number that were not looked at are not vouched for.
- * @type {(held: Pin, from: ReturnType<typeof detailsOf>, to: ReturnType<typeof detailsOf>) => Change<"edit">}
+ * @type {(held: Pin, from: ReturnType<typeof detailsOf>, to: ReturnType<typeof detailsOf>, was?: Booking) => Change<"edit">}
  */
-const edit = (held, from, to) => ({
+const edit = (held, from, to, was = held.seen()) => ({
   action: "edit",
   fields: {
-    booking_id: held.seen().id,
+    booking_id: was.id,
     ...(to.name !== from.name && { customer_name: to.name }),
     ...(to.phone !== from.phone && { customer_phone: to.phone, no_phone: !to.phone.trim() }),
     ...(to.minutes !== from.minutes && { minutes: Number(to.minutes) }),
@@ -159,7 +165,11 @@ const edit = (held, from, to) => ({
   anyway: "Save anyway",
   about: `Correcting ${from.name}’s booking`,
   said: ({ booking }) => `${whose(booking)}, ${when(booking)}, is corrected.`,
-  undo: ({ booking }) => ({ ...edit(pin(booking), to, from), anyway: undefined, undo: undefined }),
+  undo: ({ booking }) => ({
+    ...edit(fixed(booking), detailsOf(booking), detailsOf(was)),
+    anyway: undefined,
+    undo: undefined,
+  }),
 });
 
 /** @type {(held: Pin) => ReturnType<typeof form>} */

@@ -6,7 +6,14 @@ import { saver } from "./saving.js";
 import { redraw } from "./store.js";
 import { clearGoodNews, sayDone, toast, toasts } from "./toasts.js";
 
-const dialog = h("dialog", { onclose: () => dialog.open || closeAll() });
+const dialog = h("dialog", {
+  onclose: () => dialog.open || closeAll(),
+  onkeydown(event) {
+    if (event.key !== "Escape" || stack.length < 2) return;
+    event.preventDefault();
+    back();
+  },
+});
 /** Each with what had the focus when it was opened. @type {{panel: Panel, key: string, opener: string | Element | null}[]} */
 let stack = [];
 /** Where the focus goes at the next drawing. @type {string | Element | null | undefined} */

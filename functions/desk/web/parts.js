@@ -46,8 +46,8 @@ export const notice = (text) => h("p", { key: "notice", className: "notice", rol
 /** @type {(text: string) => HTMLElement} */
 export const problem = (text) => h("p", { key: "problem", className: "notice bad", role: "alert" }, text);
 
-/** @type {(code: string) => HTMLElement} */
-export const badge = (code) => h("span", { className: `badge ${code}` }, words(code));
+/** @type {(code: string, text?: string) => HTMLElement} */
+export const badge = (code, text = words(code)) => h("span", { className: `badge ${code}` }, text);
 
 /** @type {(phone: string | null, isVerified?: boolean) => HTMLElement} */
 export const ring = (phone, isVerified = true) =>

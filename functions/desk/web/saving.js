@@ -8,6 +8,8 @@ import { difference, plain, spoken, when, whose } from "./words.js";
 
 const RETRY_PAUSES_MS = [500, 2000];
 const MOST_NOTES = 5;
+const OVERTAKEN =
+  "An earlier try had gone through after all, without what you have changed since. Close this, and look.";
 const UNSURE = "No answer came, so it may or may not have been done. Trying again is safe: it will not be done twice.";
 
 /**
@@ -52,6 +54,7 @@ async function persist(payload) {
 /** @type {(refusal: Refusal, pin?: Pin, seen?: Booking) => Promise<string>} */
 async function explain({ error, message }, pin, seen) {
   if (error === "unavailable") return UNSURE;
+  if (message.includes("idempotency_key")) return OVERTAKEN;
   if (error === "slot_taken")
     return message.replace(/BK-\w+/g, (id) => state.sheet?.bookings[id]?.customer ?? "a booking");
   if (error !== "stale_request" || !pin || !seen) return plain(message);
@@ -65,7 +68,10 @@ async function explain({ error, message }, pin, seen) {
  * @param {(why: string) => unknown} [onFailure]
  */
 export function saver(onDone, onFailure) {
-  /** A repeat must ask exactly the same. @type {{text: string, key: string, progress: string, cursor?: string, revision?: number}} */
+  /**
+   * A repeat must ask exactly the same. The key lasts until something is known to be done, so that only one try can be.
+   * @type {{text: string, key: string, progress: string, cursor?: string, revision?: number}}
+   */
   let attempt = { text: "", key: "", progress: "" };
   let isSlow = false;
   /** @type {(Refusal & {again: (anyway: boolean) => unknown, anyway?: string}) | undefined} */
@@ -78,7 +84,12 @@ export function saver(onDone, onFailure) {
     const [{ action, fields, pin, anyway }, seen] = [change, change.pin?.seen()];
     const asked = { action, ...fields, ...(anyway && { strict: !isAnyway }) };
     if (attempt.text !== JSON.stringify(asked)) {
-      attempt = { text: JSON.stringify(asked), key: crypto.randomUUID(), revision: seen?.revision, progress: "" };
+      attempt = {
+        text: JSON.stringify(asked),
+        key: attempt.key || crypto.randomUUID(),
+        revision: seen?.revision,
+        progress: "",
+      };
     }
     const agreed = (isAnyway && refusal?.message) || "";
     [it.isBusy, refusal, underWay] = [true, undefined, underWay + 1];
@@ -117,10 +128,12 @@ export function saver(onDone, onFailure) {
         `${change.about}: ${reply.error === "unavailable" || attempt.progress ? "" : "not done. "}${message}`,
       );
     }
-    if (refusal?.error !== "unavailable") attempt.text = "";
+    if (refusal?.error !== "unavailable")
+      Object.assign(attempt, { text: "" }, (reply.ok || attempt.cursor) && { key: "" });
     [it.isBusy, isSlow, underWay] = [false, false, underWay - 1];
     redraw();
-    await catchUp();
+    const next = reply.ok && change.next?.(reply);
+    await (next ? send(next) : catchUp());
   }
 
   const it = {

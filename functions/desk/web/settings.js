@@ -1,12 +1,13 @@
 // Changing the business file: see what it would clash with, and then save it over the version that was seen.
 
+import { differences, settingName } from "./differences.js";
 import { h } from "./dom.js";
 import { DAYS, facts, hours, services, staff } from "./editors.js";
 import { submit } from "./fields.js";
 import { open, panelSaver } from "./panel.js";
 import { button, notice, problem, quiet, ring, row } from "./parts.js";
-import { reading, redraw } from "./store.js";
-import { amount, counted, visit, whose, words } from "./words.js";
+import { reading, redraw, state } from "./store.js";
+import { amount, counted, plain, visit, whose } from "./words.js";
 
 /** @typedef {import("./editors.js").BusinessFile} BusinessFile */
 
@@ -24,7 +25,7 @@ let draft;
 const tidied = (file) =>
   JSON.parse(JSON.stringify(file), (key, value) => {
     if (typeof value !== "string") return value;
-    if (key in DAYS)
+    if (key in DAYS || /^\d{4}-/.test(key))
       return value.trim()
         ? value
             .split(/[,;]/)
@@ -32,7 +33,7 @@ const tidied = (file) =>
             .filter(Boolean)
         : undefined;
     if (key === "minutes" || key === "cleanup_minutes") return value ? Number(value) : undefined;
-    return key === "price" ? amount(value) : value;
+    return key === "price" ? amount(value, state.sheet?.decimals) : value;
   });
 
 const isChanged = () => !!draft && JSON.stringify(tidied(draft.file)) !== draft.was;
@@ -44,6 +45,13 @@ async function load() {
   const file = /** @type {BusinessFile} */ (structuredClone(stored.reply.config));
   draft = { file, was: JSON.stringify(tidied(file)), revision: stored.reply.revision };
   redraw();
+}
+
+/** A date such as 31 April leaves its field without a value, and would otherwise pass for none. */
+function isReadable() {
+  const wrong = document.querySelector(".page input:invalid");
+  wrong?.closest("details")?.setAttribute("open", "");
+  return !(wrong instanceof HTMLInputElement) || wrong.reportValidity();
 }
 
 function discard() {
@@ -61,7 +69,7 @@ function mistake({ message, path }, file) {
   let part = file;
   const steps = path.map((step) => {
     part = part?.[step];
-    return /^\d+$/.test(step) ? part?.name : (Reflect.get(DAYS, step) ?? words(step).replace("time off", "leave"));
+    return /^\d+$/.test(step) ? part?.name : settingName(step);
   });
   return `${steps
     .filter(Boolean)
@@ -69,8 +77,8 @@ function mistake({ message, path }, file) {
     .replace(/^\w/, (it) => it.toUpperCase())}: ${message.slice(message.indexOf(": ") + 2)}`;
 }
 
-/** @type {(file: BusinessFile, if_revision: number) => void} */
-function review(file, if_revision) {
+/** @type {(file: BusinessFile, was: BusinessFile, if_revision: number) => void} */
+function review(file, was, if_revision) {
   const [fields, tried] = [{ config: file, if_revision }, reading("apply")];
   const saving = panelSaver(() => panel, { after: discard });
   /** @type {Panel} */
@@ -81,8 +89,13 @@ function review(file, if_revision) {
       const { reply } = tried;
       if (!reply) return [quiet("Checking the diary…")];
       if (!reply.ok) return [problem(mistake(reply, file))];
+      const changes = h(
+        "ul",
+        { key: "changes", className: "list" },
+        ...differences(was, file).map((it) => h("li", {}, it)),
+      );
       if (reply.conflicts.length === 0)
-        return [quiet("No booking is affected. Agents go by the new settings from their next call.")];
+        return [changes, quiet("No booking is affected. Agents go by the new settings from their next call.")];
       const lines = reply.conflicting.map(({ booking, why }) =>
         h(
           "li",
@@ -91,7 +104,7 @@ function review(file, if_revision) {
           " ",
           ring(booking.phone, booking.verified),
           quiet(visit(booking)),
-          quiet(why),
+          quiet(plain(why)),
         ),
       );
       return [
@@ -99,6 +112,8 @@ function review(file, if_revision) {
           `${counted(reply.conflicts.length, "booking")} would no longer fit. Each is kept, and waits for you to move, cancel or keep it.`,
         ),
         h("ul", { className: "list" }, ...lines),
+        h("h3", {}, "What changes"),
+        changes,
       ];
     },
     outcome: () => saving.outcome(),
@@ -119,17 +134,21 @@ export const settings = {
   draw() {
     if (stored.reply?.ok === false && !draft) return [problem(stored.reply.message)];
     if (!draft) return [quiet("Loading…")];
-    const { file, revision } = draft;
+    const { file, was, revision } = draft;
     const tabs = /** @type {(keyof typeof SECTIONS)[]} */ (Object.keys(SECTIONS)).map((name) => {
       const choose = () => {
-        section = name;
+        if (isReadable()) section = name;
         redraw();
       };
       return button(name, choose, { ariaPressed: String(name === section) });
     });
     const buttons = [
       button("Discard", isChanged() && discard),
-      button("Review and save…", isChanged() && (() => review(tidied(file), revision)), { className: "primary" }),
+      button(
+        "Review and save…",
+        isChanged() && (() => isReadable() && review(tidied(file), JSON.parse(was), revision)),
+        { className: "primary" },
+      ),
     ];
     const isOvertaken = stored.reply?.ok && stored.reply.revision !== revision;
     return [

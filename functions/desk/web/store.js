@@ -95,6 +95,12 @@ export function pin(booking) {
 }
 
 /**
+ * For an Undo, which is only for the booking just as the change left it.
+ * @type {(booking: Booking) => Pin}
+ */
+export const fixed = (booking) => ({ ...pin(booking), seen: () => booking });
+
+/**
  * Something that is read on request. A slow answer never replaces a later one.
  * @template {Action} A
  * @param {A} action

@@ -42,7 +42,7 @@ export const sayDone = ({ said, notes, undo }) =>
  * For a change that has no form of its own.
  * @type {(change: AnyChange) => Promise<void>}
  */
-export function saveAlone(change) {
+function saveAlone(change) {
   const saving = saver(sayDone, (why) => {
     const again = saving.refusal()?.error === "unavailable" && (() => saving.send(change));
     toast(why, { isBad: true, offer: again ? ["Try again", again] : undefined });

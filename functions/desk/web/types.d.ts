@@ -42,6 +42,8 @@ interface Change<A extends Action> {
   said(reply: Result<A>): string;
   progress?(reply: Result<A>): string;
   undo?(reply: Result<A>): AnyChange | false | undefined;
+  /** What must follow it. */
+  next?(reply: Result<A>): AnyChange | false;
 }
 type AnyChange = { [A in Action]: Change<A> }[Action];
 

@@ -46,6 +46,12 @@ export const payment = ({ payment_status, paid, price }) =>
   payment_status === "captured" ? `paid ${paid ?? price}` : words(payment_status);
 
 /**
+ * In a word, unless what was paid is not the price.
+ * @type {(booking: Booking) => string}
+ */
+export const paidBriefly = (it) => ((it.paid ?? it.price) === it.price ? words(it.payment_status) : payment(it));
+
+/**
  * What has changed, or nothing if it is nothing that the desk shows.
  * @type {(was: Booking, is: Booking) => string}
  */
@@ -72,10 +78,11 @@ export function difference(was, is) {
 
 /**
  * An amount as the server reads it. One that could be read two ways, such as 1,250, is left for it to refuse.
- * @type {(typed: string) => string}
+ * @type {(typed: string, decimals?: number) => string}
  */
-export function amount(typed) {
+export function amount(typed, decimals) {
   const text = typed.replace(/\p{Sc}|^[A-Z]{1,3}|[A-Z]{3}$|\s/gu, "");
+  if (decimals === 0 && /^\d{1,3}([.,]\d{3})+$/.test(text)) return text.replace(/\D/g, "");
   if (/^(\d+|\d{1,3}(\.\d{3})+),\d{1,2}$/.test(text)) return text.replaceAll(".", "").replace(",", ".");
   return /^\d{1,3}(,\d{3})+\.\d+$/.test(text) ? text.replaceAll(",", "") : text;
 }

@@ -101,6 +101,9 @@ pub struct SetCustomer {
     /// In place of the last. Empty clears it.
     #[schemars(length(min = 0, max = 2000))]
     note: Option<String>,
+    /// That person's own note as it was seen. If it is no longer so, nothing is changed.
+    #[schemars(length(min = 0, max = 2000))]
+    if_note: Option<String>,
     barred: Option<bool>,
     /// True also forgets an opt-out at Twilio, for someone who has since sent START.
     texts: Option<bool>,
@@ -134,6 +137,9 @@ impl Operation for SetCustomer {
         context.work.load(Needs { phones: vec![phone.clone()], ..Needs::default() }).await?;
         let old = context.work.phone_record(&phone)?.map(|stored| stored.value.clone());
         let mut record = old.unwrap_or_else(|| PhoneRecord::new(phone.clone(), &mut context.rng));
+        if let Some(seen) = &self.if_note {
+            record.check_note(self.customer_name.as_deref().unwrap_or_default(), seen)?;
+        }
         // A name that only a stranger has given makes no second user of the number.
         let has_verified = known.first.iter().any(|it| it.summary.is_verified);
         let users = known.first.iter().filter(|it| it.summary.is_verified == has_verified);

@@ -55,8 +55,7 @@ impl Operation for Customer {
             Needs { phones: Vec::from_iter(person.phone.clone()), people: vec![person.clone()], ..Needs::default() };
         context.work.load(needs).await?;
         let noted = person.phone.as_ref().map(|phone| context.work.phone_record(phone)).transpose()?.flatten();
-        let note =
-            |name: &str| Personal::once(noted.and_then(|it| it.value.clone().take_note(name)).unwrap_or_default());
+        let note = |name: &str| Personal::once(noted.map_or("", |it| it.own_note(name)).to_owned());
         let record = context.work.standing(&person)?.record;
         let listed = record.map_or(&[][..], |record| &record.bookings);
 

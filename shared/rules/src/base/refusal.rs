@@ -132,6 +132,8 @@ pub enum Refusal {
     RequestEnded(String),
     #[error("The settings have been changed since you looked. Look at them again.")]
     StaleFile,
+    #[error("The note has been changed since you looked, so nothing was done.")]
+    StaleNote,
     #[error(
         "This would undo what was changed at the desk: {0}. Start from `slotkeeper config`, or set \"overwrite\" (--overwrite)."
     )]
@@ -226,6 +228,7 @@ impl Refusal {
             | Self::StaleRevision(_)
             | Self::RequestEnded(_)
             | Self::StaleFile
+            | Self::StaleNote
             | Self::UndoesTheDesk(_) => "stale_request",
             Self::Strict(rules) => rules.first().map_or("bad_input", Self::code),
             Self::BadTransition { .. } | Self::NotStarted(_) | Self::RequestWaits => "bad_transition",

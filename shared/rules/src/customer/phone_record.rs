@@ -51,6 +51,15 @@ impl PhoneRecord {
         notes.iter().map(|note| note.text.as_str()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" / ")
     }
 
+    /// That person's, without the number's.
+    pub fn own_note(&self, name: &str) -> &str {
+        self.position(name).map_or("", |n| &self.notes[n].text)
+    }
+
+    pub fn check_note(&self, name: &str, seen: &str) -> Result<(), Refusal> {
+        if self.own_note(name).trim().chars().eq(seen.trim().nfc()) { Ok(()) } else { Err(Refusal::StaleNote) }
+    }
+
     pub fn knows(&self, name: &str) -> bool {
         self.position(name).is_some()
     }
