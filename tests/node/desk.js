@@ -31,6 +31,22 @@ export function salon(t, now = undefined) {
   };
 }
 
+/** An edit that adds a class on Wednesdays at 16:30, which Ana teaches and Bia could. */
+export const withAClass = ({ services, staff }) => ({
+  services: [
+    ...services,
+    {
+      id: "plaits",
+      name: "Plaiting",
+      minutes: 60,
+      price: 30,
+      seats: 8,
+      sessions: [{ day: "wed", time: "16:30", staff: "ana" }],
+    },
+  ],
+  staff: staff.map((it) => ({ ...it, services: [...it.services, "plaits"] })),
+});
+
 export async function desk(t, { start }, query = "", ...how) {
   const server = await start("desk");
   const page = await open(t, server.url.replace("#", `${query}#`), ...how);

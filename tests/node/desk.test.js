@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { request } from "node:http";
 import { test } from "node:test";
-import { CARLA, FRIDAY, RUI, salon, TODAY } from "./desk.js";
+import { CARLA, FRIDAY, RUI, salon, TODAY, withAClass } from "./desk.js";
 import { PHONE, press, shoot } from "./harness.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -270,20 +270,7 @@ test("time is blocked over a booking, which is named and waits, and is freed aga
 
 test("a class has its list, and is covered and called off", async (t) => {
   const { book, edit, staff, desk } = salon(t);
-  edit(({ services, staff }) => ({
-    services: [
-      ...services,
-      {
-        id: "plaits",
-        name: "Plaiting",
-        minutes: 60,
-        price: 30,
-        seats: 8,
-        sessions: [{ day: "wed", time: "16:30", staff: "ana" }],
-      },
-    ],
-    staff: staff.map((it) => ({ ...it, services: [...it.services, "plaits"] })),
-  }));
+  edit(withAClass);
   staff("set_status", { booking_id: book("plaits", "16:30", "ana", "Zé Neto"), payment_status: "captured" });
   for (let n = 0; n < 8; n++) book("plaits", "14:00", "ana", `Guest ${n}`);
   const { page, dialog, card, said } = await desk();

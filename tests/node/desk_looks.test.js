@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fillTheDay } from "./busy_day.js";
-import { assertAccessible, CARLA, desk, RUI, salon, TODAY } from "./desk.js";
+import { assertAccessible, CARLA, desk, RUI, salon, TODAY, withAClass } from "./desk.js";
 import { open, PHONE, press, shoot, shop } from "./harness.js";
 
 const SIZES = { desktop: { width: 1280, height: 800 }, tablet: { width: 820, height: 1100 }, phone: PHONE };
@@ -65,20 +65,7 @@ test("a night on which the clocks go back is drawn at its true length, and its s
 
 test("every view and dialog is accessible, and fits a desktop, a tablet and a phone", async (t) => {
   const { book, colour, edit, tool, staff, start } = salon(t);
-  edit(({ services, staff }) => ({
-    services: [
-      ...services,
-      {
-        id: "plaits",
-        name: "Plaiting",
-        minutes: 60,
-        price: 30,
-        seats: 8,
-        sessions: [{ day: "wed", time: "16:30", staff: "ana" }],
-      },
-    ],
-    staff: staff.map((it) => ({ ...it, services: [...it.services, "plaits"] })),
-  }));
+  edit(withAClass);
   for (const [n, date] of ["2027-01-05", "2027-01-08", "2027-01-12", TODAY].entries()) {
     staff("set_status", {
       booking_id: book("haircut", "11:00", "ana", "Carla Dias", CARLA, { date }),

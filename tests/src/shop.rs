@@ -73,16 +73,33 @@ pub fn done(reply: Value) -> Value {
     reply
 }
 
+#[track_caller]
 pub fn list(value: &Value) -> &[Value] {
+    let Value::Array(items) = value else { panic!("not a list: {value}") };
+    items
+}
+
+/// For a list that is left out when it is empty, or a reply that may be a refusal.
+pub fn list_or_none(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// One field of each item of a list.
+/// One field of each item of a list. Every item must have it.
+#[track_caller]
 pub fn each<'a>(items: &'a Value, field: &str) -> Vec<&'a str> {
+    let found: Option<_> = list(items).iter().map(|item| item[field].as_str()).collect();
+    let Some(found) = found else { panic!("not each has a {field}: {items}") };
+    found
+}
+
+/// The same for a field that some leave out, which then give an empty text.
+#[track_caller]
+pub fn each_or_blank<'a>(items: &'a Value, field: &str) -> Vec<&'a str> {
     list(items).iter().map(|item| item[field].as_str().unwrap_or_default()).collect()
 }
 
 /// All the start times in a reply of `find_slots`.
+#[track_caller]
 pub fn times(day: &Value) -> Vec<&str> {
     list(&day["slots"]).iter().flat_map(|run| list(&run["times"])).filter_map(Value::as_str).collect()
 }

@@ -155,6 +155,7 @@ declare namespace Api {
         reason?: Shortage;
         next?: Day;
         waitlist?: string;
+        needs_first?: string;
         best?: Array<Offer>;
         offers?: Array<Offer>;
       };

@@ -12,7 +12,7 @@ import { options } from "./parts.js";
 import { account, people } from "./people.js";
 import { report } from "./report.js";
 import { settings } from "./settings.js";
-import { go, hooks, keepLooking, look, may, state } from "./store.js";
+import { go, hooks, keepLooking, look, may, state, writeAddress } from "./store.js";
 import { asked, clearAnswered, waitingCount, waitingList } from "./waiting.js";
 
 /** How many have a tab of their own on a phone. */
@@ -102,5 +102,5 @@ else if (invitation) invited(invitation);
 else {
   if (asked) state.view = "waiting";
   keepLooking();
-  look().then(() => state.latest && go({}, "replaceState"));
+  look().then(() => state.latest && writeAddress("replaceState"));
 }

@@ -174,15 +174,20 @@ function arrive(to) {
   return refresh();
 }
 
-/** @type {(to: Partial<ReturnType<typeof place>>, how?: "pushState" | "replaceState") => unknown} */
-export function go(to, how = "pushState") {
+/** @type {(to: Partial<ReturnType<typeof place>>) => unknown} */
+export function go(to) {
   const arrived = arrive(to.date === today() ? { ...to, date: "" } : to);
+  writeAddress("pushState");
+  return arrived;
+}
+
+/** @type {(how: "pushState" | "replaceState") => void} */
+export function writeAddress(how) {
   const { view, date, staff, week, latest } = state;
   // The page then keeps to its business, whichever others the device signs in to.
   const query = { business: latest?.you?.business, view: view !== "diary" && view, date, staff, week: week && "1" };
   const text = String(new URLSearchParams(Object.entries(query).flatMap(([name, it]) => (it ? [[name, it]] : []))));
   history[how](null, "", text ? `?${text}` : location.pathname);
-  return arrived;
 }
 
 let [lookedAt, isLooking] = [0, false];

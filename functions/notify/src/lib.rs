@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use futures::future::join_all;
 use slotkeeper_engine::{Engine, World};
-use slotkeeper_outbound::Outbound;
+use slotkeeper_outbound::{Outbound, Transport};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::audit::Chain;
 use slotkeeper_rules::base::id::{BusinessId, EndpointId};
@@ -67,6 +67,10 @@ impl Notifier {
 
     pub fn with_desk(self, desk: Option<String>) -> Self {
         Self { desk, ..self }
+    }
+
+    pub fn over(self, transport: Transport) -> Self {
+        Self { outbound: self.outbound.over(transport), ..self }
     }
 
     /// For a trial, from now on.

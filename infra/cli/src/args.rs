@@ -112,6 +112,8 @@ pub enum Command {
         #[arg(long, value_name = "REASON")]
         restart: Option<String>,
     },
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
     /// Send one staff-function payload from standard input, and print its reply
     Invoke,
     /// Serve empty tables in memory, for `cargo lambda watch`

@@ -7,6 +7,9 @@ mod business_file;
 mod columns;
 mod connect;
 mod doctor;
+#[cfg(test)]
+mod fuzz;
+mod help;
 mod log;
 mod options;
 mod output;
@@ -24,7 +27,7 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::Parser;
+use clap::FromArgMatches;
 use serde_json::json;
 use slotkeeper_actions::Action;
 use slotkeeper_engine::Reply;
@@ -41,7 +44,7 @@ const MOST_PAYLOAD_MIB: u64 = 6;
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let args = Args::parse().checked();
+    let args = Args::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit()).checked();
     let own_warnings = Targets::new().with_target("slotkeeper", tracing::Level::WARN);
     tracing_subscriber::registry()
         .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
@@ -69,6 +72,7 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
     let show_action = |action, reply| show(Subject::Action(action), reply);
     match command {
         Command::Init { file, sample } => business_file::init(&file, sample).map(|()| true),
+        Command::Completions { shell } => Ok(help::completions(shell).map(|()| true)?),
         Command::Table { port } => table::serve(port).await.map(|()| true),
         Command::Serve { port, public_url } => serve::http(backend.await?, port, public_url).await.map(|()| true),
         Command::Desk { port } => pages::desk(backend.await?, port).await.map(|()| true),

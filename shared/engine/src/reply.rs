@@ -63,6 +63,9 @@ impl Reply {
         if refusal.needs_staff() && context.business.takes_messages && context.actor().by() == By::Customer {
             reply["message"] = format!("{refusal} You can also offer leave_message, to pass this on to staff.").into();
         }
+        if matches!(refusal, Refusal::ClassFull) && context.business.waitlist && context.actor().by() == By::Customer {
+            reply["message"] = format!("{refusal} You can also offer join_waitlist.").into();
+        }
         if let Some(alternatives) = alternatives {
             reply["alternatives"] = serde_json::json!(alternatives);
         }

@@ -10,6 +10,7 @@ use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::{Booking, By};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::hours::Weekday;
+use slotkeeper_rules::customer::prerequisites;
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::availability::{Terms, check_horizon, days_needed};
 use slotkeeper_rules::scheduling::moving::NewServices;
@@ -69,6 +70,9 @@ pub struct Found {
     next: Option<Day>,
     #[serde(skip_serializing_if = "Option::is_none")]
     waitlist: Option<&'static str>,
+    /// What must come first, which the times take no account of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    needs_first: Option<String>,
     /// If they were asked for: the visits that the suggestions come to, and then each of the one day's.
     #[serde(skip)]
     pub plans: [Vec<Plan>; 2],
@@ -224,6 +228,11 @@ impl CallContext<'_> {
             }
         }
         found.plans = [best, all];
+        let services = query.legs().iter().map(|leg| leg.service);
+        let rules: Vec<String> =
+            services.filter_map(|it| Some(prerequisites::in_words(business, it, it.requires.as_ref()?))).collect();
+        found.needs_first = (!rules.is_empty())
+            .then(|| format!("{} Offer only a time at which that holds for this customer.", rules.join(" ")));
         let offers_waitlist = business.waitlist && self.actor() != Actor::Staff;
         Ok(Found { waitlist: (offers_waitlist && found.reason == Some(Shortage::Full)).then_some(WAITLIST), ..found })
     }

@@ -1,12 +1,15 @@
 //! HTTP requests to addresses that a business chose: its webhooks, its OAuth issuer, Twilio, and its staff's calendars.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
+use futures::TryFutureExt;
+use futures::future::BoxFuture;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION, USER_AGENT};
 use reqwest::redirect::Policy;
-use reqwest::{Method, RequestBuilder, Response, StatusCode, Url};
+use reqwest::{Method, Request, RequestBuilder, Response, StatusCode, Url};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -34,16 +37,32 @@ impl Resolve for Resolver {
     }
 }
 
+/// What carries a request, once its address has been allowed.
+pub type Transport = Arc<dyn Fn(Request) -> BoxFuture<'static, Result<Response, NoAnswer>> + Send + Sync>;
+
 /// Its errors never hold the URL, which may have a secret in it.
 #[derive(Clone)]
 pub struct Outbound {
     client: reqwest::Client,
+    transport: Transport,
     url_policy: UrlPolicy,
 }
 
 pub struct NoAnswer {
     pub why: String,
     pub may_have_arrived: bool,
+}
+
+impl From<reqwest::Error> for NoAnswer {
+    fn from(error: reqwest::Error) -> Self {
+        Self { may_have_arrived: !error.is_connect(), why: cause(error) }
+    }
+}
+
+impl From<NoAnswer> for String {
+    fn from(failure: NoAnswer) -> Self {
+        failure.why
+    }
 }
 
 /// The innermost cause, such as "Connection refused".
@@ -57,7 +76,22 @@ impl Outbound {
     pub fn new(url_policy: UrlPolicy) -> Result<Self, String> {
         let client = reqwest::Client::builder().dns_resolver(Resolver(url_policy)).no_proxy().redirect(Policy::none());
         let client = client.timeout(TIMEOUT).connect_timeout(TIMEOUT / 2).user_agent("Slotkeeper").build();
-        Ok(Self { client: client.map_err(cause)?, url_policy })
+        let client = client.map_err(cause)?;
+        let sender = client.clone();
+        Ok(Self {
+            client,
+            transport: Arc::new(move |request| Box::pin(sender.execute(request).err_into())),
+            url_policy,
+        })
+    }
+
+    /// For the simulation, which has no network.
+    pub fn over(self, transport: Transport) -> Self {
+        Self { transport, ..self }
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Response, NoAnswer> {
+        (self.transport)(request.build()?).await
     }
 
     fn request(&self, method: Method, url: &str) -> Result<RequestBuilder, String> {
@@ -67,7 +101,7 @@ impl Outbound {
     pub async fn post(&self, url: &str, headers: &[(&str, &str)], body: String) -> Result<StatusCode, String> {
         let request = self.request(Method::POST, url)?.body(body);
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-        Ok(request.send().await.map_err(cause)?.status())
+        Ok(self.send(request).await?.status())
     }
 
     /// A GET, or a POST of `form`, with the reply whatever its status.
@@ -83,15 +117,12 @@ impl Outbound {
         if let Some(form) = form {
             request = request.header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form);
         }
-        let response = request
-            .send()
-            .await
-            .map_err(|error| NoAnswer { may_have_arrived: !error.is_connect(), why: cause(error) })?;
+        let response = self.send(request).await?;
         Ok((response.status(), bytes(response, MOST_BYTES, "256 KiB").await.unwrap_or_default()))
     }
 
     pub async fn get(&self, url: &str) -> Result<Vec<u8>, String> {
-        body(self.request(Method::GET, url)?.send().await.map_err(cause)?, MOST_BYTES, "256 KiB").await
+        body(self.send(self.request(Method::GET, url)?).await?, MOST_BYTES, "256 KiB").await
     }
 
     /// Follows redirects, each of which is held to the same policy.
@@ -100,7 +131,7 @@ impl Outbound {
             let mut url = url.clone();
             for _ in 0..=MOST_REDIRECTS {
                 let request = self.request(Method::GET, url.as_str())?.header(USER_AGENT, AS_A_BROWSER);
-                let response = request.timeout(CALENDAR_TIMEOUT).send().await.map_err(cause)?;
+                let response = self.send(request.timeout(CALENDAR_TIMEOUT)).await?;
                 let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
                 let Some(location) = location.and_then(|location| url.join(location.to_str().ok()?).ok()) else {
                     return body(response, MOST_CALENDAR_BYTES, "20 MiB").await;

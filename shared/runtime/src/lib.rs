@@ -49,12 +49,10 @@ pub async fn start() -> Result<(SdkConfig, Engine), Error> {
     Ok((aws, Engine { store, world: World::real() }))
 }
 
-/// As [`start`], for a function that reads phone numbers. Their plans load meanwhile.
+/// As [`start`], for a function that reads phone numbers. Their plans load meanwhile, and only a call that needs them waits.
 pub async fn start_with_phones() -> Result<(SdkConfig, Engine), Error> {
-    let phones = tokio::task::spawn_blocking(Phone::warm_up);
-    let started = start().await?;
-    phones.await?;
-    Ok(started)
+    std::thread::spawn(Phone::warm_up);
+    start().await
 }
 
 /// The whole of a tool's function.

@@ -11,11 +11,14 @@ use slotkeeper_embedded::Database;
 
 use super::callers::Record;
 use super::revision::{Moment, Revision, Use, moment, overlap, span, text};
+use super::senders::Heard;
 use super::transactions::Commit;
-use crate::shop::list;
+use crate::shop::list_or_none;
 use crate::tables::{Item, scan};
 
-const RECORDS: [&str; 10] = [
+const RECORDS: [&str; 12] = [
+    "endpoints",
+    "feeds",
     "accounts",
     "sessions",
     "calendars",
@@ -41,6 +44,9 @@ const BULK: [&str; 10] = [
     "upgrade",
 ];
 
+/// Written with no log entry: a token's rotation, a device's use, and the sending of news.
+const UNLOGGED: [&str; 8] = ["usage", "told", "post", "notices", "held", "failed", "texted", "links"];
+
 #[derive(Default)]
 pub(super) struct History {
     /// By the name that the log gives each record, oldest first.
@@ -48,7 +54,9 @@ pub(super) struct History {
     /// By call id: the entries of each transaction that logged it.
     logged: BTreeMap<String, Vec<Vec<Value>>>,
     entries: usize,
-    /// Of the items that count their own versions: each phone's verified waitlist entries, and the day's counts.
+    /// The entries that changed each booking, by its id.
+    pub changes: BTreeMap<String, Vec<Value>>,
+    /// Of the items that count their own versions: each phone's verified waitlist entries, the day's counts, and the post.
     versions: BTreeMap<String, u64>,
     /// By key and date.
     pub allowances_used: BTreeMap<String, u64>,
@@ -59,7 +67,14 @@ pub(super) struct History {
 }
 
 /// `doubtful` is what staff were shown at the end, which was `now`.
-pub fn check(database: &Database, commits: &[Commit], calls: &[Record], doubtful: &Value, now: Moment) -> Vec<String> {
+pub fn check(
+    database: &Database,
+    commits: &[Commit],
+    calls: &[Record],
+    heard: Option<&Heard>,
+    doubtful: &Value,
+    now: Moment,
+) -> Vec<String> {
     let mut history = History::default();
     commits.iter().for_each(|commit| history.replay(commit));
     history.check_tables(database);
@@ -70,7 +85,8 @@ pub fn check(database: &Database, commits: &[Commit], calls: &[Record], doubtful
         history.check_refusal(call, calls);
         history.check_consent(call);
     }
-    [history.unlisted(doubtful, now), history.violations].concat()
+    let news = heard.map(|heard| [history.broken_events(heard), history.broken_texts(heard, commits)].concat());
+    [history.unlisted(doubtful, now), news.unwrap_or_default(), history.violations].concat()
 }
 
 impl History {
@@ -86,9 +102,13 @@ impl History {
         let puts = || commit.legs.iter().filter(|leg| leg.kind == "Put").map(|leg| &leg.item);
         let entries: Vec<Value> = puts().filter(|item| item.shelf() == "log").map(Item::data).collect();
         self.entries += entries.len();
-        // A token's rotation, or a device's use.
+        self.check_versions(commit);
+        for entry in entries.iter().filter(|entry| entry["change"]["booking"].is_object()) {
+            self.changes.entry(text(&entry["booking_id"]).into()).or_default().push(entry.clone());
+        }
         if entries.is_empty() {
-            return self.require(puts().all(|item| item.shelf() == "usage"), || format!("unlogged: {commit:?}"));
+            return self
+                .require(puts().all(|item| UNLOGGED.contains(&item.shelf())), || format!("unlogged: {commit:?}"));
         }
         for item in puts().filter(|item| RECORDS.contains(&item.shelf())) {
             let name = format!("{}#{}", item.shelf(), item.text("sk"));
@@ -116,15 +136,18 @@ impl History {
         }
         let broken = [self.broken_quotas(commit, &entries[0]), self.broken_records(commit)].concat();
         self.violations.extend(broken.iter().map(|rule| format!("{rule}: {}", entries[0])));
+        self.logged.entry(text(&entries[0]["call"]).into()).or_default().push(entries);
+    }
+
+    fn check_versions(&mut self, commit: &Commit) {
         let is_versioned = |item: &Item| match item.shelf() {
             "waiters" => !item.text("sk").contains('#'),
-            shelf => ["public", "callers"].contains(&shelf),
+            shelf => ["public", "callers", "post"].contains(&shelf),
         };
         for leg in commit.legs.iter().filter(|leg| is_versioned(&leg.item)) {
             let last = self.versions.insert(leg.item.key().to_string(), leg.item.seq()).unwrap_or(0);
             self.require(leg.kind == "Delete" || leg.item.seq() == last + 1, || format!("lost update: {leg:?}"));
         }
-        self.logged.entry(text(&entries[0]["call"]).into()).or_default().push(entries);
     }
 
     /// Every chain is whole, no entry was overwritten, and the records are as the last commits left them.
@@ -186,7 +209,7 @@ impl History {
         self.require(is_once && agrees, || format!("not logged once as answered: {call:?} {entries:?}"));
         let booked = entries.iter().filter(|entry| entry["change"]["event"] == "booked").count();
         let is_whole =
-            call.tool != "create_booking" || [0, 1 + list(&call.arguments["also_for"]).len()].contains(&booked);
+            call.tool != "create_booking" || [0, 1 + list_or_none(&call.arguments["also_for"]).len()].contains(&booked);
         self.require(is_whole, || format!("part of a party: {call:?}"));
         self.require(call.reply["error"] != "audit_broken", || format!("false alarm: {}", call.reply));
     }
@@ -252,7 +275,7 @@ impl History {
         let read = calls
             .iter()
             .filter(|it| it.began <= call.ended && asked["staff"].is_null())
-            .flat_map(|it| list(&it.arguments["times"]));
+            .flat_map(|it| list_or_none(&it.arguments["times"]));
         uses.extend(read.map(|busy| Use { who: "ana".into(), span: span(busy), is_seat: false }));
         let is_held = |who: Option<&str>, minutes| {
             let wanted = (start, start + TimeDelta::minutes(minutes));

@@ -6,12 +6,14 @@
 mod callers;
 mod checker;
 mod customers;
+mod news;
 mod people;
 mod quotas;
 mod records;
 pub mod revision;
 mod rota;
 mod rules;
+mod senders;
 mod staff;
 mod strangers;
 mod timetable;
@@ -23,6 +25,7 @@ mod wire;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use futures::future::join_all;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
@@ -30,6 +33,7 @@ use sha2::{Digest, Sha256};
 use slotkeeper_embedded::{Database, store_over};
 
 use self::callers::{Caller, Town};
+use self::senders::Senders;
 use self::wire::Wire;
 use crate::shop::{Shop, outcome};
 
@@ -47,11 +51,24 @@ pub struct Settings {
     pub without: Option<&'static str>,
     /// Whether people and their assistants sign in meanwhile.
     pub people: bool,
+    /// Whether news is sent meanwhile.
+    pub news: bool,
+    /// How many past bookings a diary of format 1 has. Its upgrade takes a round for every 30 or so.
+    pub old_bookings: usize,
 }
 
 impl Settings {
     pub fn new(seed: u64, calls: usize) -> Self {
-        Self { seed, calls, callers: 12, faults: true, without: None, people: true }
+        Self {
+            seed,
+            calls,
+            callers: 12,
+            faults: true,
+            without: None,
+            people: true,
+            news: seed.is_multiple_of(2),
+            old_bookings: 90,
+        }
     }
 }
 
@@ -83,6 +100,9 @@ pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
         run(Settings {
             without: Some(without),
             people: ["accounts", "usage"].contains(&guard),
+            news: ["endpoints", "feeds", "outbox", "post"].contains(&guard),
+            // The first round and the last are also kept apart from a change by the condition on the file.
+            old_bookings: if guard == "customers check" { 90 } else { 30 },
             ..Settings::new(seed, 60)
         })
         .violations
@@ -122,8 +142,9 @@ async fn simulate(settings: Settings) -> Report {
     if settings.without.is_some() {
         town.errands = rng.random::<u64>() & rng.random::<u64>();
     }
+    let senders = if settings.news { Some(Senders::new(&town).await) } else { None };
     let mut operator = Caller::new(&town, StdRng::from_rng(&mut rng));
-    let old = if starts_in_format_1 { operator.book_in_format_1().await } else { Value::Null };
+    let old = if starts_in_format_1 { operator.book_in_format_1(settings.old_bookings).await } else { Value::Null };
 
     wire.misbehave(settings.faults);
     let errands = (0..settings.callers).map(|n| {
@@ -150,15 +171,21 @@ async fn simulate(settings: Settings) -> Report {
             at_the_door.extend(caller.come_and_go().await);
         }
     };
-    let everyone = futures::future::join3(futures::future::join_all(errands), operator.upgrade(old), people);
-    tokio::select! { biased; _ = everyone => {}, () = clock => {} }
+    let connecting = join_all(senders.iter().map(Senders::connect));
+    let everyone = async {
+        futures::join!(join_all(errands), operator.upgrade(old), people, connecting);
+        // The senders are always behind.
+        tokio::time::sleep(Duration::from_secs(if settings.news { settings.calls as u64 / 30 } else { 0 })).await;
+    };
+    tokio::select! { biased; () = everyone => {}, _ = futures::future::join(clock, join_all(senders.iter().map(Senders::work))) => {} }
     wire.misbehave(false);
     // Lets the transactions of callers who died run to their end.
     tokio::time::sleep(Duration::from_secs(60)).await;
 
+    let heard = join_all(senders.map(Senders::finish)).await.pop();
     let calls = town.calls.take();
     let (doubtful, now) = (shop.all("pending", "doubtful", json!({})).await, shop.engine.world.now().fixed_offset());
-    let mut violations = checker::check(&shop.database, &wire.commits(), &calls, &doubtful, now);
+    let mut violations = checker::check(&shop.database, &wire.commits(), &calls, heard.as_ref(), &doubtful, now);
     violations.extend(at_the_door.into_iter().map(String::from));
     // Without a guard, the diary may be in no state to be probed.
     if settings.without.is_none() {
@@ -169,6 +196,10 @@ async fn simulate(settings: Settings) -> Report {
     for call in &calls {
         *outcomes.entry(outcome(&call.reply).into()).or_default() += 1;
         digest.update(call.reply.to_string());
+    }
+    if let Some(heard) = heard {
+        outcomes.extend([("events heard".into(), heard.events.len()), ("texts heard".into(), heard.texts.len())]);
+        outcomes.retain(|_, count| *count > 0);
     }
     let alarm = verified["message"].as_str().map(String::from);
     Report {

@@ -9,7 +9,7 @@ use super::callers::HOURS_BEFORE;
 use super::checker::History;
 use super::revision::{Moment, Revision, moment, text};
 use super::transactions::Commit;
-use crate::shop::list;
+use crate::shop::list_or_none;
 
 /// A name and a number. The simulation spells each in one way.
 type Who<'a> = (&'a str, &'a str);
@@ -50,7 +50,7 @@ impl History {
             )
         });
         let listed = self.customers.values().flat_map(|customer| {
-            list(&customer["bookings"]).iter().map(|it| {
+            list_or_none(&customer["bookings"]).iter().map(|it| {
                 (who(&customer["person"]), text(&it["id"]), text(&it["status"]), text(&it["parts"][0]["start"]))
             })
         });
@@ -62,8 +62,10 @@ impl History {
             let words = name.split([' ', '-']).filter(|word| !word.is_empty()).map(str::to_lowercase);
             wanted.extend(words.chain(digits).map(|term| (term, key)));
         }
-        let found =
-            self.terms.iter().flat_map(|(term, it)| list(&it["people"]).iter().map(|key| (term.clone(), text(key))));
+        let found = self
+            .terms
+            .iter()
+            .flat_map(|(term, it)| list_or_none(&it["people"]).iter().map(|key| (term.clone(), text(key))));
         let mut records = BTreeMap::<&str, usize>::new();
         self.latest("phone_records")
             .filter_map(|it| it.data["phone"].as_str())
@@ -114,7 +116,8 @@ impl History {
 
     /// The upcoming bookings that have lost their prerequisite, and are not among those listed as `doubtful`.
     pub fn unlisted(&self, doubtful: &Value, now: Moment) -> Vec<String> {
-        let is_listed = |it: &Revision| list(doubtful).iter().any(|listed| listed["booking"]["id"] == it.data["id"]);
+        let is_listed =
+            |it: &Revision| list_or_none(doubtful).iter().any(|listed| listed["booking"]["id"] == it.data["id"]);
         let upcoming = self.latest("bookings").filter(|it| it.is_active() && it.start() > now);
         upcoming
             .filter(|it| self.lacks_its_cut(it) && !is_listed(it))

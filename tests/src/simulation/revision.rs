@@ -4,7 +4,7 @@ use chrono::{DateTime, FixedOffset, TimeDelta};
 use serde_json::Value;
 use tokio::time::Instant;
 
-use crate::shop::list;
+use crate::shop::list_or_none;
 use crate::tables::Item;
 
 pub type Moment = DateTime<FixedOffset>;
@@ -72,12 +72,12 @@ pub fn uses(record: &Value) -> Vec<Use> {
     }
     let Some(plan) = record.get("plan") else { return blocked(record) };
     let mut uses = vec![];
-    for segment in [&plan["first"]].into_iter().chain(list(&plan["then"])) {
+    for segment in [&plan["first"]].into_iter().chain(list_or_none(&plan["then"])) {
         let (start, end) = span(&segment["during"]);
         let end = end + minutes(&segment["cleanup_minutes"]);
         let mut add =
             |who: &Value, span| uses.push(Use { who: text(who).into(), span, is_seat: segment["seat"] == true });
-        list(&segment["needs"]).iter().for_each(|room| add(room, (start, end)));
+        list_or_none(&segment["needs"]).iter().for_each(|room| add(room, (start, end)));
         match segment.get("gap") {
             Some(gap) => {
                 let rests = start + minutes(&gap["after_minutes"]);
@@ -116,12 +116,12 @@ impl Revision {
     pub fn span(&self) -> Span {
         (
             self.start(),
-            span(&list(&self.data["plan"]["then"]).last().unwrap_or(&self.data["plan"]["first"])["during"]).1,
+            span(&list_or_none(&self.data["plan"]["then"]).last().unwrap_or(&self.data["plan"]["first"])["during"]).1,
         )
     }
 
     pub fn segments(&self) -> impl Iterator<Item = &Value> {
-        [&self.data["plan"]["first"]].into_iter().chain(list(&self.data["plan"]["then"]))
+        [&self.data["plan"]["first"]].into_iter().chain(list_or_none(&self.data["plan"]["then"]))
     }
 
     pub fn price(&self) -> u64 {
@@ -139,7 +139,7 @@ impl Revision {
     /// Whether the booking, or someone's part of it, starts at `start`.
     pub fn has_part_at(&self, start: Moment) -> bool {
         self.start() == start
-            || list(&self.data["plan"]["then"]).iter().any(|segment| span(&segment["during"]).0 == start)
+            || list_or_none(&self.data["plan"]["then"]).iter().any(|segment| span(&segment["during"]).0 == start)
     }
 
     pub fn date(&self) -> &str {

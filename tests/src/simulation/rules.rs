@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::callers::{PER_DAY, UPCOMING};
 use super::checker::History;
 use super::revision::{Revision, moment, overlap, text};
-use crate::shop::list;
+use crate::shop::list_or_none;
 
 impl History {
     /// The rules that the newest revision of a booking breaks, among all bookings as they stood when it committed.
@@ -45,9 +45,11 @@ impl History {
             let counts = |it: &Revision| is_verified(it) && counts(it);
             for_customer && is_limited && !old.is_some_and(counts) && reaches(limit, &counts)
         };
-        let closed = self.current("business#file").map_or(&[][..], |file| list(&file.data["config"]["closed"]));
+        let closed = self.current("business#file").map_or(&[][..], |file| list_or_none(&file.data["config"]["closed"]));
         let (mine, theirs) = (new.uses(), others.iter().flat_map(|other| other.uses()).collect::<Vec<_>>());
-        let is_new_to_them = is_placed || old.is_some_and(|old| !old.is_for_the_same_person(new));
+        // A pupil who follows another teacher is in the same chair as before.
+        let is_following = entry["tool"] == "session" && old.is_some_and(|old| old.span() == new.span());
+        let is_new_to_them = (is_placed && !is_following) || old.is_some_and(|old| !old.is_for_the_same_person(new));
         let twins = || others.iter().filter(|other| is_new_to_them && other.is_for_the_same_person(new));
         let is_standing = old.is_none() && text(&new.data["customer"]["name"]).starts_with("Standing");
         // A party's first stands for it.
@@ -79,7 +81,7 @@ impl History {
                 && ["approved", "rejected", "withdrawn", "superseded"].contains(&text(&event["kind"]))
         };
         broken([
-            ("a request's end was misreported", has_ended != list(&facts["events"]).iter().any(ends_it)),
+            ("a request's end was misreported", has_ended != list_or_none(&facts["events"]).iter().any(ends_it)),
             ("the owner ended a request", has_ended && facts["by"] == "owner"),
             ("a request outlived its booking", !new.data["request"].is_null() && !new.is_active()),
         ])

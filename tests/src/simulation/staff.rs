@@ -4,7 +4,7 @@ use rand::RngExt;
 use serde_json::{Value, json};
 
 use super::callers::{Caller, business};
-use crate::shop::{TODAY, list, with};
+use crate::shop::{TODAY, list_or_none, with};
 
 impl Caller<'_> {
     fn row(&mut self) -> Value {
@@ -48,7 +48,9 @@ impl Caller<'_> {
             }
             27 | 28 => {
                 let pending = town.staff("pending", json!({})).await;
-                let Some(flagged) = list(&pending["conflicts"]).last().or(list(&pending["doubtful"]).last()) else {
+                let Some(flagged) =
+                    list_or_none(&pending["conflicts"]).last().or(list_or_none(&pending["doubtful"]).last())
+                else {
                     return;
                 };
                 twice("dismiss", json!({"id": flagged["booking"]["id"]})).await
@@ -81,7 +83,7 @@ impl Caller<'_> {
             5 => town.staff("set_status", json!({"booking_id": id, "price": self.rng.random_range(1..100)})).await,
             6..=8 => {
                 let pending = town.staff("pending", json!({})).await;
-                let Some(request) = list(&pending["requests"]).last() else { return };
+                let Some(request) = list_or_none(&pending["requests"]).last() else { return };
                 twice(self.pick(&["approve", "approve", "reject"]), json!({"request_id": request["id"]})).await
             }
             9 | 10 => {

@@ -7,14 +7,14 @@ use super::callers::{SEATS, SPIN_SEATS};
 use super::checker::History;
 use super::revision::{Revision, Use, moment, text};
 use super::rules::broken;
-use crate::shop::list;
+use crate::shop::list_or_none;
 
 impl History {
     /// The sessions that take place on `date`: those that staff have arranged, and the rest of the file's.
     fn sessions(&self, date: &str, blocked: &[Use]) -> Vec<Use> {
         let is_closed = self
             .current("business#file")
-            .is_some_and(|file| list(&file.data["config"]["closed"]).iter().any(|it| it == date));
+            .is_some_and(|file| list_or_none(&file.data["config"]["closed"]).iter().any(|it| it == date));
         let mut sessions = Vec::from(Use::classes(date));
         sessions.retain(|usual| {
             !is_closed && self.latest("sessions").all(|it| moment(text(&it.data["start"])) != usual.span.0)

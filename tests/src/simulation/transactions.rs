@@ -8,11 +8,11 @@ use slotkeeper_embedded::Answer;
 use tokio::time::Instant;
 
 use super::wire::{Wire, error};
-use crate::shop::list;
+use crate::shop::list_or_none;
 use crate::tables::{self, Item};
 
 /// Every write condition, by the shelf of its item. A `check` is one on an item that is not written.
-pub const GUARDS: [&str; 27] = [
+pub const GUARDS: [&str; 31] = [
     "receipts",
     "log",
     "days",
@@ -40,6 +40,10 @@ pub const GUARDS: [&str; 27] = [
     "calendars",
     "accounts",
     "usage",
+    "endpoints",
+    "feeds",
+    "outbox",
+    "post",
 ];
 
 /// One action of a transaction.
@@ -71,7 +75,9 @@ impl Leg {
 
     fn guard(&self) -> Option<String> {
         let check = if self.kind == "ConditionCheck" { " check" } else { "" };
-        self.action.get("ConditionExpression").map(|_| format!("{}{check}", self.item.shelf()))
+        // The outbox shares its shelf with each endpoint's lease.
+        let name = if self.item.text("sk") == "outbox" { "outbox" } else { self.item.shelf() };
+        self.action.get("ConditionExpression").map(|_| format!("{name}{check}"))
     }
 
     fn check(&self) -> Value {
@@ -108,14 +114,14 @@ fn reason(code: &str, applies: bool) -> Value {
 
 impl Wire {
     pub(super) fn read_transaction(&self, request: &Value) -> Answer {
-        let legs: Vec<Leg> = list(&request["TransactItems"]).iter().map(Leg::read).collect();
+        let legs: Vec<Leg> = list_or_none(&request["TransactItems"]).iter().map(Leg::read).collect();
         self.conflict(&legs).unwrap_or_else(|| self.forward("TransactGetItems", request))
     }
 
     pub(super) async fn write(self, request: Value) -> Answer {
         let token = request["ClientRequestToken"].as_str().unwrap_or_default().to_owned();
         let finished = self.state().tokens.get(&token).copied();
-        let mut legs: Vec<Leg> = list(&request["TransactItems"]).iter().map(Leg::read).collect();
+        let mut legs: Vec<Leg> = list_or_none(&request["TransactItems"]).iter().map(Leg::read).collect();
         if self.state().is_format_1 {
             legs.retain(|leg| !["customers", "terms"].contains(&leg.item.shelf()));
         }
@@ -182,9 +188,10 @@ impl Wire {
         );
         let is_checked = |leg: &&Leg| leg.guard().is_some() && leg.guard().as_deref() != self.without;
         let checks: Vec<Value> = legs.iter().filter(is_checked).map(Leg::check).collect();
+        checks.first()?;
         let Answer(status, body) = self.forward("TransactWriteItems", &json!({"TransactItems": checks}));
         let answer: Value = serde_json::from_str(&body).expect("JSON");
-        let mut reasons = list(&answer["CancellationReasons"]).iter().cloned();
+        let mut reasons = list_or_none(&answer["CancellationReasons"]).iter().cloned();
         let of = |leg: &Leg| if is_checked(&leg) { reasons.next().expect(&body) } else { reason("", false) };
         (status != 200).then(|| cancelled(legs.iter().map(of).collect()))
     }

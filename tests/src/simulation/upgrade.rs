@@ -7,7 +7,7 @@ use slotkeeper_engine::Call;
 use slotkeeper_rules::access::caller;
 
 use super::callers::{Caller, business};
-use crate::shop::{Shop, done, list, with};
+use crate::shop::{Shop, done, list_or_none, with};
 
 /// It knew no prerequisites.
 fn file_of_format_1() -> Value {
@@ -28,11 +28,11 @@ pub async fn in_format_1(shop: Shop) -> Shop {
 }
 
 impl Caller<'_> {
-    /// More than one round of an upgrade takes. Gives those that are past.
-    pub async fn book_in_format_1(&mut self) -> Value {
+    /// Gives those that are past.
+    pub async fn book_in_format_1(&mut self, count: usize) -> Value {
         self.town.wire.state().is_format_1 = true;
         let past = |n: usize| json!({"date": format!("2026-12-{:02}", 1 + n % 28), "time": "18:00", "service": "cut", "staff": "ana", "status": "completed", "customer_name": "Carla", "customer_phone": crate::shop::phone(n)});
-        self.town.desk.import((0..30).map(past).collect()).await;
+        self.town.desk.import((0..count).map(past).collect()).await;
         for _ in 0..10 {
             self.town.staff("book", self.wish()).await;
         }
@@ -44,7 +44,8 @@ impl Caller<'_> {
     pub async fn upgrade(&mut self, old: Value) {
         let town = self.town;
         town.wire.delay(200).await;
-        let rounds = async { while town.staff("upgrade", json!({})).await["ok"] != true {} };
+        let is_done = |reply: Value| reply["ok"] == true && reply["cursor"].is_null();
+        let rounds = async { while !is_done(town.staff("upgrade", json!({})).await) {} };
         let apply = async {
             town.wire.delay(150).await;
             if old.is_array() {
@@ -53,9 +54,10 @@ impl Caller<'_> {
         };
         let mark = async |bookings: &[Value]| {
             for booking in bookings {
+                town.wire.delay(400).await;
                 town.staff("set_status", json!({"booking_id": booking["id"], "status": "no_show"})).await;
             }
         };
-        futures::join!(rounds, apply, join_all(list(&old).chunks(10).map(mark)));
+        futures::join!(rounds, apply, join_all(list_or_none(&old).chunks(10).map(mark)));
     }
 }

@@ -64,6 +64,11 @@ impl Wire {
         self.state().commits.clone()
     }
 
+    /// How many of them have a log entry.
+    pub fn logged(&self) -> usize {
+        self.state().commits.iter().filter(|commit| commit.legs.iter().any(|leg| leg.table == "audit")).count()
+    }
+
     pub fn faults(&self) -> Tally {
         self.state().faults.clone()
     }

@@ -22,6 +22,8 @@ async fn only_a_live_key_gets_in_and_a_bad_one_writes_nothing() {
         assert_eq!(stranger.rpc_with(&[], "tools/call", json!({"name": "list_services"})).await.0, 401);
     }
     assert_eq!(before, (scan(&shop.database, "scratch"), scan(&shop.database, "audit")));
+    done(shop.call("list_services", json!({})).await);
+    assert!(before.0 != scan(&shop.database, "scratch") && before.1 != scan(&shop.database, "audit"));
 
     assert_eq!(status(&shop).await, 200);
     done(shop.staff("revoke_key", json!({"key_id": shop.staff("keys", json!({})).await["keys"][0]["key_id"]})).await);
@@ -49,6 +51,24 @@ async fn the_key_of_someone_who_left_does_not_pass_to_their_namesake() {
 }
 
 #[tokio::test]
+async fn a_key_needs_a_role_and_lists_only_the_tools_of_that_role() {
+    let shop = Shop::open(salon()).await;
+    assert_eq!(outcome(&shop.staff("create_key", json!({"name": "Kiosk"})).await), "bad_input");
+    let booking = "list_services find_slots create_booking find_bookings reschedule_booking cancel_booking";
+    let managing = "get_appointments_today get_customer_by_phone get_revenue_summary update_appointment_status \
+                    get_report find_customers block_time";
+    for (role, wanted) in [
+        (json!({"role": "customer"}), booking.to_owned()),
+        (json!({"role": "front_desk"}), booking.to_owned()),
+        (json!({"role": "professional", "staff": "bia"}), managing.to_owned()),
+        (json!({"role": "owner"}), format!("{booking} {managing}")),
+    ] {
+        let listed = shop.as_role(role.clone()).await.rpc("tools/list", json!({})).await;
+        assert_eq!(each(&listed["result"]["tools"], "name").join(" "), wanted, "{role}");
+    }
+}
+
+#[tokio::test]
 async fn a_tool_outside_the_role_is_like_one_that_does_not_exist() {
     let shop = Shop::open(salon()).await;
     let unknown = shop.call("nothing", json!({})).await;
@@ -58,6 +78,33 @@ async fn a_tool_outside_the_role_is_like_one_that_does_not_exist() {
     // One name is both a tool's and an action's.
     for action in slotkeeper_actions::Action::ALL.iter().filter(|action| action.name() != "find_slots") {
         assert_eq!(owner.call(action.name(), json!({})).await, unknown);
+    }
+}
+
+#[tokio::test]
+async fn a_key_reaches_only_the_diary_of_its_own_business() {
+    let shop = Shop::open(salon()).await;
+    let id = shop.book(json!({})).await;
+    done(shop.staff("apply", json!({"config": with(salon(), json!({"id": "boreal"})), "create": true})).await);
+    let boreal = shop.as_role(json!({"role": "front_desk", "business": "boreal"})).await;
+    assert_eq!(outcome(&boreal.cancel(&id).await), "not_found");
+    let namesake = boreal.book(json!({})).await;
+    for (key, own) in [(&shop, id), (&boreal, namesake)] {
+        assert_eq!(each(&key.call("find_bookings", json!({"customer_phone": CARLA})).await["bookings"], "id"), [own]);
+    }
+}
+
+#[tokio::test]
+async fn under_another_number_a_booking_is_like_one_that_does_not_exist() {
+    let shop = Shop::open(salon()).await;
+    let (id, unknown) = (shop.book(json!({})).await, shop.cancel("BK-23456789").await);
+    assert_eq!(outcome(&unknown), "not_found");
+    let misdialled = json!({"booking_id": id, "customer_phone": phone(1)});
+    assert_eq!(shop.call("cancel_booking", misdialled.clone()).await, unknown);
+    assert_eq!(shop.call("reschedule_booking", with(misdialled, json!({"new_time": "16:00"}))).await, unknown);
+    for (number, starts) in [(phone(1), vec![]), (CARLA.to_owned(), vec!["10:00"])] {
+        let found = done(shop.call("find_bookings", json!({"customer_phone": number})).await);
+        assert_eq!(each(&found["bookings"], "start"), starts);
     }
 }
 
@@ -98,9 +145,18 @@ async fn past_its_rate_a_key_is_refused_and_logged_once_a_minute() {
         shop.advance(60);
     }
     let entries = shop.all("audit", "entries", json!({})).await;
-    assert_eq!(each(&entries, "error").iter().filter(|error| **error == "rate_limited").count(), 50);
+    assert_eq!(each_or_blank(&entries, "error").iter().filter(|error| **error == "rate_limited").count(), 50);
     let meter = scan(&shop.database, "scratch").into_iter().find(|item| item.shelf() == "meters").unwrap();
     assert!(meter.0.as_object().unwrap().len() < 25, "old minutes are removed");
+}
+
+#[tokio::test]
+async fn one_key_past_its_rate_does_not_slow_another() {
+    let shop = Shop::open(salon()).await;
+    let slow = shop.as_role(json!({"role": "front_desk", "calls_per_minute": 1})).await;
+    for (key, wanted) in [(&slow, "ok"), (&slow, "rate_limited"), (&shop, "ok")] {
+        assert_eq!(outcome(&key.call("list_services", json!({})).await), wanted);
+    }
 }
 
 #[tokio::test]

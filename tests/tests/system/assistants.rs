@@ -73,6 +73,7 @@ async fn an_assistant_has_its_persons_tools_at_one_address_and_is_named_in_the_l
         let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.database, table)));
         let secrets =
             [&tokens["access_token"], &tokens["refresh_token"], &exchange["code"]].map(|it| it.as_str().unwrap());
+        assert!(stored.contains("Mira"));
         assert!(!secrets.iter().flat_map(|it| it.rsplit('_').next().unwrap().split('.')).any(|it| stored.contains(it)));
     }
 }
@@ -130,6 +131,7 @@ async fn tokens_rotate_and_an_old_one_ends_the_grant_but_a_guess_does_not() {
     );
 
     let exchange = desk.allow().await;
+    assert!(scan(&desk.shop.database, "audit").len() > entries, "a new grant is logged");
     let idle = desk.token(&exchange).await;
     desk.shop.advance(90 * 24 * 3600);
     assert_eq!(desk.token(&refreshing(&exchange, &idle)).await["error"], "invalid_grant");
@@ -203,6 +205,7 @@ async fn only_a_press_on_the_consent_page_leads_anywhere() {
     assert!(
         allowed.status == 303 && allowed.header("location").starts_with("http://localhost:5173/back?app=1&code=slc_")
     );
+    assert_eq!(list(&assistants(&desk).await).len(), 1);
     for uri in ["http://example.com/back", "https://example.com/#back", "https://claude.ai@example.com/"] {
         assert_eq!(desk.register(json!({"redirect_uris": [uri]})).await["error"], "invalid_redirect_uri");
     }

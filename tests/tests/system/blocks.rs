@@ -64,7 +64,7 @@ async fn a_professional_blocks_sees_and_lifts_only_her_own_time() {
     }
     for (who, wanted) in [(&owner, vec!["bia", "", "ana"]), (&bia, vec!["bia", ""])] {
         assert_eq!(
-            each(&who.call("get_appointments_today", json!({"date": WED})).await["blocks"], "professionalId"),
+            each_or_blank(&who.call("get_appointments_today", json!({"date": WED})).await["blocks"], "professionalId"),
             wanted
         );
     }
@@ -105,4 +105,6 @@ async fn an_assistant_cannot_block_a_day_that_is_over() {
     let owner = shop.as_role(json!({"role": "owner"})).await;
     assert_eq!(outcome(&owner.call("block_time", json!({"date": "2026-01-13"})).await), "in_past");
     assert_eq!(shop.staff("blocks", json!({"from": "2026-01-01"})).await["blocks"], json!([]));
+    done(shop.staff("block", json!({"staff": "ana", "date": "2026-01-13", "start": "13:00", "end": "18:00"})).await);
+    assert_eq!(list(&shop.staff("blocks", json!({"from": "2026-01-01"})).await["blocks"]).len(), 1);
 }

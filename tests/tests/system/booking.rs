@@ -4,6 +4,12 @@ use serde_json::json;
 use slotkeeper_tests::shop::*;
 
 #[tokio::test]
+async fn the_menu_has_every_service_in_the_order_of_the_file() {
+    let menu = Shop::open(salon()).await.call("list_services", json!({})).await;
+    assert_eq!(each(&menu["services"], "id"), ["cut", "colour", "nails"]);
+}
+
+#[tokio::test]
 async fn a_booking_reads_aloud() {
     let shop = Shop::open(salon()).await;
     let nails = json!({"service": "nails", "staff": null});
@@ -35,6 +41,7 @@ async fn a_confirmation_books_only_what_was_previewed() {
     }
     assert_eq!(outcome(&shop.as_role(json!({"role": "front_desk"})).await.confirm(json!({})).await), "preview");
     assert_eq!(outcome(&shop.confirm(json!({"customer_name": "carla  DIAS"})).await), "confirmed");
+    assert_eq!(list(&shop.all("bookings", "bookings", json!({})).await).len(), 1, "no preview booked anything");
 }
 
 #[tokio::test]
@@ -59,7 +66,8 @@ async fn a_repeated_confirmation_is_the_same_booking_while_it_stands() {
     assert_eq!(shop.confirm(json!({})).await["booking"]["id"], id);
     done(shop.cancel(&id).await);
     assert_eq!(outcome(&shop.confirm(json!({})).await), "preview");
-    assert_ne!(shop.confirm(json!({})).await["booking"]["id"], id);
+    let anew = shop.confirm(json!({})).await;
+    assert!(outcome(&anew) == "confirmed" && anew["booking"]["id"] != id, "{anew}");
 }
 
 #[tokio::test]
@@ -92,6 +100,7 @@ async fn an_empty_day_gives_its_reason_and_the_next_day() {
     shop.book(json!({})).await;
     let cases = [
         (json!({"date": "2027-01-17"}), "closed", json!("2027-02-01")),
+        (json!({"date": "2027-01-20"}), "closed", json!("2027-02-01")),
         (json!({"date": THU}), "staff_off", json!("2027-01-15")),
         (json!({"after": "17:15"}), "outside_hours", json!(null)),
         (json!({"date": TODAY, "before": "09:45"}), "too_soon", json!("2027-01-12")),
@@ -101,6 +110,13 @@ async fn an_empty_day_gives_its_reason_and_the_next_day() {
         let day = shop.slots(asked).await;
         assert_eq!((times(&day), &day["reason"], &day["next"]["date"]), (vec![], &json!(reason), &next));
     }
+}
+
+#[tokio::test]
+async fn with_no_date_the_search_goes_on_to_the_first_day_that_fits() {
+    let shop = Shop::open(with(salon(), json!({"special_hours": {"2027-02-02": ["12:00-20:00"]}}))).await;
+    let found = shop.slots(json!({"date": null, "after": "18:45"})).await;
+    assert_eq!((&found["date"], times(&found)), (&json!("2027-02-02"), vec!["18:45", "19:00"]));
 }
 
 #[tokio::test]
@@ -152,6 +168,10 @@ async fn alternatives_are_the_nearest_that_this_customer_can_book_with_one_at_th
         (json!({"date": THU, "time": "22:00"}), ["01-14 17:00", "01-14 16:00", "01-14 15:00"]),
     ] {
         let offered = shop.ask(asked).await["alternatives"].take();
+        for offer in list(&offered) {
+            let taken = json!({"date": offer["date"], "time": offer["time"], "staff": offer["staff"]});
+            assert_eq!(outcome(&shop.ask(taken).await), "preview", "{offer}");
+        }
         let offered = each(&offered, "date")
             .into_iter()
             .zip(each(&offered, "time"))

@@ -73,12 +73,14 @@ async fn busy_times_are_kept_free_and_followed_and_nothing_else_is_kept() {
     assert_eq!(scan(&shop.database, "audit").len(), logged);
     host.has(&["UID:1 DTSTART:20270113T163000 DURATION:PT1H"]);
     sync(&shop, 5).await;
+    assert!(scan(&shop.database, "audit").len() > logged);
     let conflicts = shop.staff("pending", json!({})).await["conflicts"].take();
     assert_eq!((list(&conflicts).len(), &conflicts[0]["booking"]["id"]), (1, &json!(late)));
     let shown =
         [added, shop.staff("calendars", json!({})).await, shop.all("audit", "entries", json!({"raw": true})).await];
     assert!(!format!("{shown:?}{:?}", scan(&shop.database, "scratch")).contains("secret.ics"));
-    assert!(!format!("{:?}", scan(&shop.database, "diary")).contains("Dentist"));
+    let diary = format!("{:?}", scan(&shop.database, "diary"));
+    assert!(diary.contains("secret.ics") && !diary.contains("Dentist"));
     done(shop.verify(json!({})).await);
 
     done(shop.staff("remove_calendar", json!({"calendar_id": shown[0]["calendar_id"]})).await);
@@ -111,7 +113,9 @@ async fn only_what_is_really_busy_counts() {
     }
     let feed = done(shop.staff("create_feed", json!({})).await)["path"].take();
     shop.book(json!({"time": "15:00"})).await;
-    host.says(slotkeeper_calendar::answer(&shop.engine, feed.as_str().unwrap()).await.into_body());
+    let own = slotkeeper_calendar::answer(&shop.engine, feed.as_str().unwrap()).await.into_body();
+    assert!(own.contains("BEGIN:VEVENT"), "{own}");
+    host.says(own);
     assert_eq!(host.add(&shop, "/secret.ics").await["busy_times"], 0);
 }
 
@@ -162,8 +166,9 @@ async fn what_is_no_calendar_or_has_no_bound_is_refused_with_its_cause() {
     assert_eq!(shop.staff("calendars", json!({})).await["calendars"], json!([]));
     for rule in ["YEARLY;BYMONTH=2;BYMONTHDAY=30", "DAILY;BYMONTH=2;BYMONTHDAY=30", "WEEKLY;BYDAY=WE;BYSETPOS=9"] {
         host.has(&[&format!("{MORNING} RRULE:FREQ={rule}")]);
-        assert!(host.add(&shop, "/secret.ics").await["busy_times"].as_u64() <= Some(1), "{rule}");
+        assert_eq!(done(host.add(&shop, "/secret.ics").await)["busy_times"], 1, "{rule}");
     }
+    assert_eq!(list(&shop.staff("calendars", json!({})).await["calendars"]).len(), 1);
     assert_eq!(
         UrlPolicy::Public.check_calendar("webcal://example.com/a.ics").unwrap().as_str(),
         "https://example.com/a.ics"

@@ -16,6 +16,7 @@ fn a_stand_in_an_extension_or_anonymous_is_no_caller() {
     let addresses =
         ["sip:anonymous@anonymous.invalid", "sip:1001@pbx.example", "tel:1001;phone-context=example.com", "Anonymous"];
     for country in ["BR", "US", "DE", "GB", "CN"] {
+        assert_eq!(caller(CARLA, country).as_deref(), Some(CARLA), "{country}");
         for text in stand_ins
             .iter()
             .flat_map(|it| [it.to_string(), format!("+{it}"), format!("sip:+{it}@a.example")])

@@ -20,6 +20,14 @@ async fn a_move_ignores_its_own_time_and_keeps_what_was_agreed() {
 }
 
 #[tokio::test]
+async fn a_move_stays_with_the_same_person_though_a_colleague_is_less_busy() {
+    let shop = Shop::open(salon()).await;
+    let id = shop.book(json!({"staff": "bia"})).await;
+    shop.seat(json!({"date": THU, "staff": "bia", "customer_phone": null})).await;
+    assert_eq!(shop.reschedule(&id, THU, "14:00").await["booking"]["staff_id"], "bia");
+}
+
+#[tokio::test]
 async fn repeating_a_move_or_a_cancellation_changes_nothing() {
     let shop = Shop::open(salon()).await;
     let id = shop.book(json!({})).await;
@@ -41,6 +49,22 @@ async fn exactly_a_day_ahead_is_free_and_a_second_later_waits() {
     assert_eq!(outcome(&shop.cancel(&second).await), "pending_approval");
     shop.at("2027-01-13T10:00:00-03:00");
     assert_eq!(outcome(&shop.cancel(&second).await), "in_past");
+}
+
+#[tokio::test]
+async fn a_late_cancellation_shows_on_its_booking_until_staff_decide_and_they_may_do_so_after_the_start() {
+    let shop = Shop::open(salon()).await;
+    let id = shop.book(json!({"date": TODAY, "time": "11:00"})).await;
+    let request = shop.cancel(&id).await["request"].take();
+    let found = shop.call("find_bookings", json!({"customer_phone": CARLA})).await;
+    assert_eq!(found["bookings"][0]["pending_request"]["id"], request);
+    assert_eq!(shop.staff("pending", json!({})).await["requests"][0]["id"], request);
+    done(shop.staff("reject", json!({"request_id": request})).await);
+    assert_eq!(shop.staff("pending", json!({})).await["requests"], json!([]));
+
+    let again = json!({"request_id": shop.cancel(&id).await["request"]});
+    shop.at("2027-01-11T11:20:00-03:00");
+    assert_eq!(shop.staff("approve", again).await["booking"]["status"], "cancelled");
 }
 
 #[tokio::test]
@@ -75,6 +99,7 @@ async fn approval_judges_notice_as_of_the_request_and_the_rest_as_of_now() {
 async fn a_service_that_needs_confirmation_needs_it_again_after_a_move() {
     let shop = Shop::open(salon()).await;
     let id = shop.book(json!({"service": "colour"})).await;
+    assert_eq!(outcome(&shop.confirm(json!({"service": "colour"})).await), "pending_confirmation");
     assert_eq!(each(&shop.staff("pending", json!({})).await["unconfirmed"], "id"), [&id]);
     done(shop.staff("set_status", json!({"booking_id": id, "status": "confirmed"})).await);
     assert_eq!(shop.staff("pending", json!({})).await["unconfirmed"], json!([]));

@@ -42,7 +42,8 @@ async fn a_conflict_waits_until_it_is_moved_cancelled_dismissed_or_over() {
         (&applied["conflicts"], &applied["conflicting"][0]["booking"]["phone"]),
         (&json!(ids), &json!(phone(0)))
     );
-    assert!(!format!("{:?}", scan(&shop.database, "scratch")).contains("Carla"));
+    let names_her = |table: &str| format!("{:?}", scan(&shop.database, table)).contains("Carla");
+    assert_eq!(["diary", "scratch"].map(names_her), [true, false]);
     assert_eq!(waiting(&shop).await, ids);
 
     done(shop.staff("move", json!({"booking_id": ids[0], "new_date": THU, "new_time": "10:00"})).await);

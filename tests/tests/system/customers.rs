@@ -104,7 +104,7 @@ async fn a_note_is_on_a_person_or_else_on_the_number_and_no_agent_hears_it() {
         carla.call("find_bookings", json!({})).await,
         carla.cancel(&id).await,
     ];
-    assert!(!json!(heard).to_string().contains("PPD"));
+    assert!(!json!(heard.map(done)).to_string().contains("PPD"));
     assert_eq!(
         each(&set(&shop, json!({"customer_name": "nina dias", "note": ""})).await["customers"], "name"),
         ["Carla Dias"]
@@ -182,10 +182,14 @@ async fn erasure_takes_every_record_and_note_on_a_number_and_leaves_namesakes() 
                 .await,
         );
     }
+    let traces = || {
+        let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.database, table)));
+        ["zq", "arla", "#0100", &CARLA[3..]].map(|it| stored.contains(it))
+    };
+    assert_eq!(traces(), [true; 4]);
     let erased = shop.staff("erase", json!({"customer_phone": CARLA, "idempotency_key": "once"})).await;
     assert_eq!(erased, json!({"ok": true, "erased": 1, "cancelled": 1, "notes": 12, "messages": 0}));
-    let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.database, table)));
-    assert!(["zq", "arla", "#0100", &CARLA[3..]].iter().all(|it| !stored.contains(it)));
+    assert_eq!(traces(), [false; 4]);
     assert_eq!(each(&customers(&shop, "dias").await, "name"), ["Rui Dias"]);
     assert_eq!(outcome(&shop.ask(json!({"date": THU})).await), "preview");
     done(shop.verify(json!({})).await);

@@ -86,10 +86,8 @@ async fn a_strict_refusal_names_every_rule_and_says_that_it_can_be_set_aside() {
     assert_eq!((outcome(&refused), &refused["overridable"]), ("outside_hours", &json!(true)));
     assert!(refused["message"].as_str().unwrap().ends_with("This number is barred."));
     shop.seat(json!({"time": "20:00"})).await;
-    assert_eq!(
-        shop.staff("book", wish(json!({"time": "20:00", "customer_phone": null, "strict": true}))).await["overridable"],
-        Value::Null
-    );
+    let taken = shop.staff("book", wish(json!({"time": "20:00", "customer_phone": null, "strict": true}))).await;
+    assert_eq!((outcome(&taken), &taken["overridable"]), ("slot_taken", &Value::Null));
 }
 
 #[tokio::test]
@@ -100,7 +98,7 @@ async fn each_free_time_comes_with_its_people_length_and_price_and_can_be_booked
     let offers = async |staff: Option<&str>, more: &[&str]| {
         let search = json!({"service": "cut", "extra_services": more, "staff": staff, "date": WED, "before": "09:00", "detailed": true});
         let found = done(shop.staff("find_slots", search).await);
-        assert_eq!(each(&found["best"], "time"), each(&found["suggested"], "time"));
+        assert_eq!([each(&found["best"], "time"), each(&found["suggested"], "time")], [["09:00"]; 2]);
         list(&found["offers"]).iter().map(|it| json!([it["staff_ids"], it["minutes"], it["price"]])).collect::<Value>()
     };
     assert_eq!(offers(None, &[]).await, json!([[["ana"], 60, "80.00 BRL"], [["bia"], 30, "70.00 BRL"]]));
@@ -137,6 +135,7 @@ async fn a_record_has_the_next_visit_first_and_only_that_persons_bookings() {
         json!(["Hers", "Shared", true, 2])
     );
     assert_eq!(each(&shop.staff("customer", json!({"customer_name": "Nina"})).await["upcoming"], "id"), [walk_in]);
+    assert_eq!(outcome(&shop.staff("customer", json!({"customer_name": "Carla Dias"})).await), "not_found");
 }
 
 #[tokio::test]

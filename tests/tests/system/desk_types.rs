@@ -4,7 +4,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::Value;
 use slotkeeper_actions::{Action, DESK_SHAPES, Latest};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_tests::shop::list;
+use slotkeeper_tests::shop::list_or_none;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../functions/desk/web/actions.d.ts");
 
@@ -20,7 +20,7 @@ fn object(schema: &Value, is_reply: bool) -> String {
         return values.unwrap_or("{}".into());
     };
     let field = |(name, field): (&String, &Value)| match typescript(field, is_reply) {
-        kind if list(&schema["required"]).contains(&name.as_str().into()) => format!("{name}: {kind};"),
+        kind if list_or_none(&schema["required"]).contains(&name.as_str().into()) => format!("{name}: {kind};"),
         kind => format!("{name}?: {};", kind.strip_suffix(" | null").filter(|_| is_reply).unwrap_or(&kind)),
     };
     format!("{{\n  {}\n}}", fields.iter().map(field).collect::<Vec<_>>().join("\n").replace('\n', "\n  "))

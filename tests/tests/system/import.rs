@@ -47,6 +47,8 @@ async fn a_dry_run_sees_overlaps_between_its_calls_and_stores_nothing() {
     let second = shop.staff("import", json!({"rows": rows, "dry_run": true, "supposed": first["supposed"]})).await;
     assert_eq!(second["results"][0]["error"], "slot_taken");
     assert_eq!(shop.all("bookings", "bookings", json!({})).await, json!([]));
+    assert_eq!(import(&shop, &rows).await, ["added"]);
+    assert_eq!(list(&shop.all("bookings", "bookings", json!({})).await).len(), 1);
 }
 
 #[tokio::test]
@@ -71,7 +73,7 @@ async fn namesakes_are_told_apart_by_phone() {
     );
     assert_eq!(import(&shop, &[with(row(phone(2).into()), json!({"date": THU}))]).await, ["added"]);
     let bookings = shop.all("bookings", "bookings", json!({})).await;
-    let series: Vec<&str> = each(&bookings, "series_id").into_iter().filter(|id| !id.is_empty()).collect();
+    let series: Vec<&str> = each_or_blank(&bookings, "series_id").into_iter().filter(|id| !id.is_empty()).collect();
     assert_ne!(series[0], series[1]);
 }
 

@@ -49,9 +49,16 @@ fn one_person_is_one_phone_however_it_is_written() {
 
 #[test]
 fn what_cannot_be_dialled_is_not_a_phone() {
-    for typed in
-        ["", "anonymous", "95555-0100", "5511955550100@lid", "5.51196E+12", "11 95555 0100 x2", "+999123456789"]
-    {
+    for typed in [
+        "",
+        "anonymous",
+        "95555-0100",
+        "5511955550100@lid",
+        "5.51196E+12",
+        "11 95555 0100 x2",
+        "+999123456789",
+        "(001) 95555-0100",
+    ] {
         assert_eq!(read_phone(typed, "BR"), None, "{typed}");
     }
 }
@@ -102,6 +109,7 @@ async fn a_wrong_argument_is_named() {
         ("stylist", json!("bia")),
         ("time", json!(10)),
         ("date", json!(null)),
+        ("customer_phone", json!(null)),
         ("customer_confirmed", json!("yes")),
         ("customer_name", json!("é".repeat(101))),
         ("service", json!("x".repeat(1001))),
@@ -112,6 +120,29 @@ async fn a_wrong_argument_is_named() {
         assert!(reply["message"].as_str().unwrap().contains(name), "{reply}");
     }
     assert_eq!(shop.call("list_services", json!("{}")).await["error"]["code"], -32602);
+}
+
+#[tokio::test]
+async fn a_date_that_cannot_be_meant_is_refused_and_the_reply_says_what_today_is() {
+    let shop = Shop::open(salon()).await;
+    for (date, code) in [
+        ("2027-02-29", "bad_date"),
+        ("2027-14-01", "bad_date"),
+        ("01/02/2027", "bad_date"),
+        ("tomorrow", "bad_date"),
+        ("2026-01-14", "in_past"),
+    ] {
+        let reply = shop.ask(json!({"date": date})).await;
+        assert_eq!((outcome(&reply), &reply["today"]), (code, &json!(TODAY)), "{date}");
+    }
+}
+
+#[tokio::test]
+async fn a_blank_name_is_missing_and_an_unknown_one_is_answered_with_the_choices() {
+    let shop = Shop::open(salon()).await;
+    assert_eq!(outcome(&shop.ask(json!({"customer_name": "   "})).await), "missing_name");
+    let refused = shop.slots(json!({"staff": "Otto"})).await;
+    assert!(refused["message"].as_str().unwrap().contains("Ana Lima, Bia Rocha"), "{refused}");
 }
 
 #[tokio::test]

@@ -125,7 +125,7 @@ async fn a_series_that_is_run_again_goes_on_where_it_stopped() {
     assert_eq!(list(&shop.all("bookings", "bookings", json!({})).await).len(), 30);
 
     let another = shop.staff("book", with(standing(2), json!({"customer_name": "Rui Melo"}))).await;
-    assert_ne!(another["series_id"], begun["series_id"]);
+    assert_ne!(done(another)["series_id"], begun["series_id"]);
 }
 
 #[tokio::test]

@@ -15,6 +15,8 @@ async fn every_call_is_logged_once_however_it_ends() {
     let id = shop.book(json!({"time": "09:00"})).await;
     shop.advance(7200);
     shop.cancel(&id).await;
+    shop.ask(json!({"date": "2027-01-17"})).await;
+    shop.ask(json!({"service": null})).await;
     shop.call("find_slots", json!([1])).await;
     shop.call("approve", json!({})).await;
     shop.call("ring +5511955550100", json!({})).await;
@@ -29,6 +31,8 @@ async fn every_call_is_logged_once_however_it_ends() {
         ("cancel_booking", "needs_approval"),
         ("create_booking", "ok"),
         ("create_booking", "ok"),
+        ("create_booking", "refused"),
+        ("create_booking", "refused"),
         ("find_slots", "refused"),
         ("list_services", "refused"),
     ];

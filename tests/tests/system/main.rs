@@ -1,6 +1,7 @@
 //! The whole system in one process: router, tools, staff function and store, on the embedded database.
 
 mod access;
+mod any_value;
 mod assistants;
 mod blocks;
 mod booking;

@@ -78,8 +78,10 @@ async fn messages_have_limits_and_a_flood_of_them_can_be_cleared_or_erased() {
     delete(&shop.database, "diary", &copy);
     assert_eq!(outcome(&shop.verify(json!({})).await), "audit_broken");
     put(&shop.database, "diary", &copy);
+    let stored = || format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.database, table)));
+    assert!(stored().contains("zq"));
     assert_eq!(shop.staff("erase", json!({"customer_phone": CARLA})).await["messages"], 13);
-    assert!(!format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.database, table))).contains("zq"));
+    assert!(!stored().contains("zq"));
     done(shop.verify(json!({})).await);
 }
 

@@ -139,7 +139,9 @@ async fn nothing_is_sent_of_an_import_or_to_a_removed_webhook_and_of_an_erasure_
     notify_by(&shop, UrlPolicy::Public, Mail::Printed(|_, _| {})).await;
     assert_eq!(receiver.take(), json!([]), "the address is judged again when sending");
     shop.advance(1);
-    assert_eq!((list(&receiver.hears(&shop).await).len(), removed.take()), (1, json!([])));
+    let events = receiver.hears(&shop).await;
+    assert_eq!((list(&events).len(), removed.take()), (1, json!([])));
+    assert!(events.to_string().contains("Carla") && events.to_string().contains(&phone(2)[3..]));
 }
 
 #[tokio::test]

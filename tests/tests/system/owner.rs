@@ -38,6 +38,23 @@ async fn a_payment_is_a_change_and_repeating_it_is_not() {
 }
 
 #[tokio::test]
+async fn a_booking_holds_its_time_until_it_is_rejected_cancelled_or_missed() {
+    for (service, status) in [("colour", "rejected"), ("cut", "cancelled"), ("cut", "no_show")] {
+        let shop = Shop::open(salon()).await;
+        let (id, owner) = (shop.book(json!({"service": service})).await, shop.as_role(json!({"role": "owner"})).await);
+        shop.at("2027-01-13T10:20:00-03:00");
+        assert_eq!(outcome(&mark(&owner, &id, json!({"status": status, "professionalId": "bia"})).await), "not_found");
+        let walk_in = wish(json!({"time": "10:30", "customer_phone": null}));
+        assert_eq!(outcome(&shop.staff("book", walk_in.clone()).await), "slot_taken", "{status}");
+        for no_change in [false, true] {
+            let marked = mark(&owner, &id, json!({"status": status, "reason": "Rang twice"})).await;
+            assert_eq!(json!([marked["noChange"], marked["appointment"]["notes"]]), json!([no_change, "Rang twice"]));
+        }
+        done(shop.staff("book", walk_in).await);
+    }
+}
+
+#[tokio::test]
 async fn a_professional_is_confined_to_their_own_work() {
     let shop = Shop::open(salon()).await;
     let anas = shop.seat(json!({"date": TODAY, "time": "07:00"})).await;
@@ -47,6 +64,10 @@ async fn a_professional_is_confined_to_their_own_work() {
     assert_eq!(each(&bia.call("get_appointments_today", json!({})).await["appointments"], "id"), [&bias]);
     assert_eq!(list(&bia.call("get_customer_by_phone", json!({"phone": CARLA})).await["matches"]).len(), 1);
     assert_eq!(bia.call("get_revenue_summary", json!({"period": "year"})).await["appointmentCount"], 0);
+    let owner = shop.as_role(json!({"role": "owner"})).await;
+    let anas_year = json!({"period": "year", "professionalId": "ana"});
+    assert_eq!(owner.call("get_revenue_summary", anas_year.clone()).await["appointmentCount"], 1);
+    assert_eq!(outcome(&bia.call("get_revenue_summary", anas_year).await), "not_found");
     for other in ["ana", "nobody"] {
         assert_eq!(outcome(&bia.call("get_appointments_today", json!({"professionalId": other})).await), "not_found");
     }
@@ -69,6 +90,37 @@ async fn the_agenda_is_the_day_in_the_zone_asked_for() {
 }
 
 #[tokio::test]
+async fn with_no_date_the_agenda_is_today_in_that_zone_in_order_and_for_the_person_named() {
+    let owner = Shop::open(salon()).await.as_role(json!({"role": "owner"})).await;
+    let mut ids = vec![];
+    for (time, staff) in [("16:00", "bia"), ("12:00", "ana"), ("09:00", "bia")] {
+        ids.push(owner.seat(json!({"date": TODAY, "time": time, "staff": staff})).await);
+    }
+    // Midnight in Sydney is ten o'clock at the salon, and midnight in Auckland is now.
+    for (zone, date, wanted) in [
+        (None, TODAY, vec![&ids[2], &ids[0]]),
+        (Some("Australia/Sydney"), TODAY, vec![&ids[2]]),
+        (Some("Pacific/Auckland"), "2027-01-12", vec![&ids[2], &ids[0]]),
+    ] {
+        let agenda = owner.call("get_appointments_today", json!({"professionalId": "bia", "timezone": zone})).await;
+        assert_eq!(agenda["date"], date);
+        assert_eq!(each(&agenda["appointments"], "id"), wanted, "{zone:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_look_up_gives_the_whole_number_and_the_five_newest_appointments() {
+    let owner = Shop::open(salon()).await.as_role(json!({"role": "owner"})).await;
+    let mut ids = vec![];
+    for date in [THU, "2027-01-05", "2026-12-15", "2026-12-01", "2026-11-17", "2026-11-03", "2026-10-20"] {
+        ids.push(owner.seat(json!({"date": date})).await);
+    }
+    let found = owner.call("get_customer_by_phone", json!({"phone": "011 95555 0100"})).await;
+    assert_eq!(found["normalized"], CARLA);
+    assert_eq!(each(&found["matches"][0]["appointments"], "id"), ids[..5]);
+}
+
+#[tokio::test]
 async fn revenue_counts_what_was_captured_within_the_window() {
     let owner = Shop::open(salon()).await.as_role(json!({"role": "owner"})).await;
     let paid = [
@@ -85,6 +137,34 @@ async fn revenue_counts_what_was_captured_within_the_window() {
     let week = owner.call("get_revenue_summary", json!({"period": "week"})).await;
     assert_eq!([&week["appointmentCount"], &week["totalRevenueCents"], &week["averageTicketCents"]], [2, 3001, 1501]);
     assert_eq!([&week["windowStart"], &week["currency"]], ["2027-01-04T08:00:00-03:00", "BRL"]);
+}
+
+#[tokio::test]
+async fn revenue_is_at_the_prices_that_were_booked_for_the_period_and_the_person_named() {
+    let owner = Shop::open(salon()).await.as_role(json!({"role": "owner"})).await;
+    let mut visits = vec![];
+    for (date, staff, payment) in [
+        ("2026-12-11", "ana", "captured"),
+        ("2026-12-14", "ana", "captured"),
+        ("2027-01-07", "bia", "captured"),
+        ("2027-01-08", "ana", "none"),
+    ] {
+        let id = owner.seat(json!({"date": date, "staff": staff})).await;
+        visits.push((id, json!({"status": "completed", "professionalId": staff, "paymentStatus": payment})));
+    }
+    let mut dearer = salon();
+    dearer["services"][0]["price"] = json!(95);
+    done(owner.staff("apply", json!({"config": dearer})).await);
+    for (id, completed) in visits {
+        done(mark(&owner, &id, completed).await);
+    }
+    for (asked, cents) in [
+        (json!({"period": "week"}), 8000),
+        (json!({"period": "month"}), 16_000),
+        (json!({"period": "month", "professionalId": "ana"}), 8000),
+    ] {
+        assert_eq!(owner.call("get_revenue_summary", asked.clone()).await["totalRevenueCents"], cents, "{asked}");
+    }
 }
 
 #[tokio::test]

@@ -62,8 +62,9 @@ async fn looking_changes_nothing_shows_no_callers_words_and_leaks_no_token() {
     assert_eq!(tables(&["diary", "audit"]), before);
 
     link.press("attend").await;
-    let mut stored = ["diary", "audit", "scratch"].iter().flat_map(|it| scan(&link.shop.database, it));
-    assert!(!stored.any(|it| it.0.to_string().contains(secret)));
+    assert_ne!(tables(&["diary", "audit"]), before);
+    let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&link.shop.database, table)));
+    assert!(stored.contains(&link.id) && !stored.contains(secret));
     for (path, status) in
         [(link.path.clone(), 200), (link.path.replace(secret, &"A".repeat(22)), 404), ("/b/".into(), 404)]
     {

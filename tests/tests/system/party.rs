@@ -68,13 +68,15 @@ async fn each_of_a_party_takes_from_the_allowance_and_a_seat() {
         with(two(), json!({"service": "nails"})),
     );
     assert_eq!(each(&book(&chat, yoga.clone()).await["party"], "staff_id"), ["bia", "bia"]);
-    assert_eq!(each(&chat.confirm(yoga.clone()).await["party"], "id"), ["", ""]);
+    assert_eq!(each_or_blank(&chat.confirm(yoga.clone()).await["party"], "id"), ["", ""]);
     let full = shop.ask(with(yoga, json!({"customer_phone": phone(1)}))).await;
     assert_eq!((outcome(&full), &full["alternatives"][0]["date"]), ("slot_taken", &json!("2027-01-20")));
     assert!(full["message"].as_str().unwrap().contains("only 1 of them"));
     assert_eq!(outcome(&book(&chat, with(two(), json!({"date": THU}))).await), "limit_reached");
     assert_eq!(outcome(&book(&chat, json!({"date": THU})).await), "confirmed");
     assert_eq!(shop.staff("pending", json!({})).await["doubtful"], json!([]));
+    shop.as_role(json!({"role": "customer"})).await.book(json!({"date": THU, "staff": "bia"})).await;
+    assert!(!list(&shop.staff("pending", json!({})).await["doubtful"]).is_empty(), "she is in two places at once");
 }
 
 #[tokio::test]

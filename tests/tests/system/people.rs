@@ -82,6 +82,7 @@ async fn an_open_desk_writes_nothing_and_hears_of_a_change() {
     assert_eq!(done(shop.staff("latest", json!({})).await)["changes"], first["changes"]);
     assert!(stored(&shop) == before);
     shop.seat(json!({})).await;
+    assert!(stored(&shop) != before);
     assert!(desk.staff("latest", json!({})).await["changes"].as_u64() > first["changes"].as_u64());
 }
 
@@ -117,17 +118,20 @@ async fn a_person_adds_and_ends_only_their_own_devices_and_removal_ends_all() {
     assert_eq!((after.each_ref().map(outcome), phone.status(&tokens).await), (["signed_out", "bad_invitation"], 401));
 
     let unused = done(owner.staff("invite", json!({"name": "Rui", "role": "owner"})).await);
+    let is_anyone_invited = async || shop.staff("people", json!({})).await.to_string().contains("invited_until\":\"");
+    assert!(is_anyone_invited().await);
     let out = owner.send("POST", "/desk/staff", &[], r#"{"action": "sign_out"}"#).await;
     assert!(out.header("set-cookie").ends_with("Max-Age=0"));
     assert_eq!(outcome(&owner.staff("day", json!({})).await), "signed_out");
     assert_eq!(outcome(&Browser::new(&shop).join(&unused["url"], 0).await.json()), "bad_invitation");
-    assert!(!shop.staff("people", json!({})).await.to_string().contains("invited_until\":\""));
+    assert!(!is_anyone_invited().await);
 }
 
 #[tokio::test]
 async fn a_professional_who_leaves_is_signed_out_and_a_newcomer_inherits_nothing() {
     let shop = Shop::open(salon()).await;
     let bia = Browser::of(&shop, json!({"role": "professional", "staff": "bia"})).await;
+    assert_eq!(each(&shop.staff("people", json!({})).await["people"], "name"), ["Mira"]);
     done(shop.staff("apply", json!({"config": with(salon(), json!({"staff": [salon()["staff"][0]]}))})).await);
     done(shop.staff("apply", json!({"config": salon()})).await);
     assert_eq!(outcome(&bia.staff("day", json!({})).await), "signed_out");
@@ -186,6 +190,7 @@ async fn attempts_are_limited_for_each_network_and_leave_the_log_alone() {
     }
     assert_eq!((stranger.join(&link, 0).await.status, scan(&shop.database, "audit").len()), (429, entries));
     done(Browser::new(&shop).join(&link, 0).await.json());
+    assert!(scan(&shop.database, "audit").len() > entries);
 }
 
 #[tokio::test]

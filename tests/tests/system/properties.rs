@@ -13,7 +13,7 @@ use slotkeeper_tests::tables::scan;
 
 const SEATS: usize = 2;
 
-fn seeded(cases: u32) -> Config {
+pub fn seeded(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(2027),
@@ -105,6 +105,11 @@ fn steps(most: usize) -> impl Strategy<Value = Vec<Step>> {
     )
 }
 
+/// A search for a class that the business lacks, or for someone who cannot do it, is refused.
+fn times_or_none(reply: &Value) -> Vec<&str> {
+    if ["unknown_service", "staff_cannot"].contains(&outcome(reply)) { vec![] } else { times(reply) }
+}
+
 fn clock(half_hour: u32) -> String {
     format!("{:02}:{:02}", half_hour / 2, half_hour % 2 * 30)
 }
@@ -117,7 +122,7 @@ async fn play(config: Value, saturday: NaiveDate, steps: Vec<Step>) -> Shop {
         let date = (saturday + Days::new(day)).to_string();
         // Agents aim at offered times and staff at any, so that both often succeed.
         let offered = shop.slots(with(visit.clone(), json!({"date": date, "staff": null}))).await;
-        let offered = times(&offered);
+        let offered = times_or_none(&offered);
         let time =
             offered.get(half_hour as usize % offered.len().max(1)).map_or(clock(half_hour), |time| (*time).into());
         let asked = with(visit, json!({"date": date, "time": time, "staff": staff, "customer_phone": phone(customer)}));
@@ -151,83 +156,42 @@ async fn play(config: Value, saturday: NaiveDate, steps: Vec<Step>) -> Shop {
     shop
 }
 
-fn anything() -> impl Strategy<Value = Value> {
-    let texts = [
-        "0000-01-01",
-        "9999-12-31",
-        "2199-12-31",
-        "1970-01-01",
-        WED,
-        "24:00",
-        "23:59+23:59",
-        "10:00",
-        "cut",
-        "ana",
-        CARLA,
-        "BK-23456789",
-    ];
-    let leaf = prop_oneof![
-        6 => select(texts.to_vec()).prop_map(Value::from),
-        2 => any::<String>().prop_map(Value::from),
-        1 => any::<i64>().prop_map(Value::from),
-        1 => any::<bool>().prop_map(Value::from),
-    ];
-    prop_oneof![8 => leaf.clone(), 1 => leaf.prop_map(|leaf| json!([leaf]))]
+proptest! {
+#![proptest_config(seeded(24))]
+
+#[test]
+fn every_offered_time_can_be_booked_and_no_other((config, saturday) in business(), steps in steps(8), day in 0..2_u64, visit in visit(), staff in select(vec![None, Some("ana")])) {
+    run(async {
+        let shop = play(config, saturday, steps).await;
+        let date = (saturday + Days::new(day)).to_string();
+        let listed = shop.slots(with(visit.clone(), json!({"date": date, "staff": staff}))).await;
+        let offered: BTreeSet<&str> = times_or_none(&listed).into_iter().collect();
+        let asked = |time: &str| with(visit.clone(), json!({"date": date, "time": time, "staff": staff}));
+        for time in (0..48).map(clock) {
+            let reply = shop.ask(asked(&time)).await;
+            assert_eq!(outcome(&reply) == "preview", offered.contains(time.as_str()), "{date} {time}: {reply}");
+        }
+        for time in offered {
+            let id = shop.confirm(asked(time)).await["booking"]["id"].take();
+            done(shop.staff("cancel", json!({"booking_id": id})).await);
+        }
+    });
 }
 
-proptest! {
-    #![proptest_config(seeded(24))]
+#[test]
+fn no_sequence_of_calls_leaves_an_overlap((config, saturday) in business(), steps in steps(40)) {
+    run(async {
+        let shop = play(config, saturday, steps).await;
+        let bookings = scan(&shop.database, "diary").into_iter().filter(|item| item.shelf() == "bookings").map(|item| item.data());
+        let mut busy: Vec<Use> = vec![];
+        for mine in bookings.filter(|booking| booking["status"] == "confirmed").map(|booking| uses(&booking)) {
+            assert!(!mine.iter().any(|mine| busy.iter().any(|theirs| mine.clashes(theirs))), "{mine:?} {busy:?}");
+            assert!(mine.iter().all(|mine| busy.iter().filter(|theirs| *theirs == mine).count() < SEATS), "{busy:?}");
+            busy.extend(mine);
+        }
+        assert!(!busy.is_empty());
+        done(shop.verify(json!({})).await);
+    });
+}
 
-    #[test]
-    fn every_offered_time_can_be_booked_and_no_other((config, saturday) in business(), steps in steps(8), day in 0..2_u64, visit in visit(), staff in select(vec![None, Some("ana")])) {
-        run(async {
-            let shop = play(config, saturday, steps).await;
-            let date = (saturday + Days::new(day)).to_string();
-            let listed = shop.slots(with(visit.clone(), json!({"date": date, "staff": staff}))).await;
-            let offered: BTreeSet<&str> = times(&listed).into_iter().collect();
-            let asked = |time: &str| with(visit.clone(), json!({"date": date, "time": time, "staff": staff}));
-            for time in (0..48).map(clock) {
-                let reply = shop.ask(asked(&time)).await;
-                assert_eq!(outcome(&reply) == "preview", offered.contains(time.as_str()), "{date} {time}: {reply}");
-            }
-            for time in offered {
-                let id = shop.confirm(asked(time)).await["booking"]["id"].take();
-                done(shop.staff("cancel", json!({"booking_id": id})).await);
-            }
-        });
-    }
-
-    #[test]
-    fn no_sequence_of_calls_leaves_an_overlap((config, saturday) in business(), steps in steps(40)) {
-        run(async {
-            let shop = play(config, saturday, steps).await;
-            let bookings = scan(&shop.database, "diary").into_iter().filter(|item| item.shelf() == "bookings").map(|item| item.data());
-            let mut busy: Vec<Use> = vec![];
-            for mine in bookings.filter(|booking| booking["status"] == "confirmed").map(|booking| uses(&booking)) {
-                assert!(!mine.iter().any(|mine| busy.iter().any(|theirs| mine.clashes(theirs))), "{mine:?} {busy:?}");
-                assert!(mine.iter().all(|mine| busy.iter().filter(|theirs| *theirs == mine).count() < SEATS), "{busy:?}");
-                busy.extend(mine);
-            }
-            assert!(!busy.is_empty());
-            done(shop.verify(json!({})).await);
-        });
-    }
-
-    #[test]
-    fn any_value_in_any_argument_gets_an_answer(value in anything(), field in 0..12_usize) {
-        run(async {
-            let shop = Shop::open(with(salon(), json!({"waitlist": true, "take_messages": true}))).await.as_role(json!({"role": "owner"})).await;
-            let id = shop.book(json!({})).await;
-            let good = wish(json!({"booking_id": id, "new_date": THU, "new_time": "10:00", "start": "10:00", "end": "11:00", "period": "week", "time": "15:00"}));
-            let tools = slotkeeper_tools::ALL.iter().map(|tool| (&tool.handler, true));
-            for (handler, is_tool) in tools.chain(slotkeeper_actions::Action::ALL.iter().map(|action| (action.handler(), false))) {
-                let schema = (handler.input_schema)();
-                let names: Vec<&String> = schema["properties"].as_object().unwrap().keys().collect();
-                let pick = |(n, name): (usize, &&String)| ((*name).clone(), if n == field % names.len() { value.clone() } else { good[name].clone() });
-                let arguments: Value = names.iter().enumerate().map(pick).collect();
-                let reply = if is_tool { shop.call(handler.name, arguments).await } else { shop.staff(handler.name, arguments).await };
-                assert!(reply["ok"].is_boolean() && outcome(&reply) != "unavailable", "{}: {reply}", handler.name);
-            }
-        });
-    }
 }

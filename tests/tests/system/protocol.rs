@@ -50,8 +50,9 @@ async fn each_protocol_version_is_agreed_to_and_needs_no_session() {
 #[tokio::test]
 async fn the_model_has_little_to_read() {
     let shop = Shop::open(salon()).await;
-    assert!(bytes_for_the_model(&shop.rpc("tools/list", json!({})).await["result"]["tools"]) < 5500);
-    assert!(shop.slots(json!({"staff": null})).await.to_string().len() < 700);
+    let tools = shop.rpc("tools/list", json!({})).await["result"]["tools"].take();
+    assert!(list(&tools).len() == 6 && bytes_for_the_model(&tools) < 5500);
+    assert!(done(shop.slots(json!({"staff": null})).await).to_string().len() < 700);
 }
 
 #[tokio::test]
@@ -67,6 +68,7 @@ async fn what_is_not_an_mcp_request_gets_the_right_status() {
     let padded = |bytes: usize| ping() + &" ".repeat(bytes - ping().len());
     let cases = [
         ("POST", "/mcp", ("origin", "http://127.0.0.1"), padded(256 * 1024), 200),
+        ("POST", "/mcp", ("accept", "application/json"), ping(), 200),
         ("POST", "/mcp", ("accept", "application/json"), padded(256 * 1024 + 1), 413),
         ("POST", "/mcp", ("origin", "https://elsewhere.example"), ping(), 403),
         ("POST", "/mcp", ("origin", "null"), ping(), 403),

@@ -56,6 +56,8 @@ async fn the_business_and_the_name_in_the_log_come_from_the_sign_in() {
     done(shop.staff("apply", json!({"config": with(salon(), json!({"id": "other"})), "create": true})).await);
     let theirs = Browser::of(&shop, json!({"business": "other", "name": "Rui", "role": "owner"})).await;
 
+    assert!(ours.staff("booking", json!({"booking_id": booking})).await.to_string().contains("Carla Reis"));
+    assert!(ours.staff("people", json!({})).await.to_string().contains(ours.person_id.as_str().unwrap()));
     let before = ours.staff("latest", json!({})).await["changes"].take();
     let ids = json!({"booking_id": booking, "id": booking, "request_id": request, "block_id": block, "person_id": ours.person_id, "query": "Carla"});
     for name in Action::ALL.iter().map(|action| action.name()) {
@@ -81,6 +83,7 @@ async fn the_business_and_the_name_in_the_log_come_from_the_sign_in() {
 
     assert_eq!(outcome(&ours.staff("approve", json!({"request_id": request, "by": "Ana"})).await), "bad_input");
     done(ours.staff("approve", json!({"request_id": request})).await);
+    assert_ne!(ours.staff("latest", json!({})).await["changes"], before);
     let actor = format!("person:{}:Mira", ours.person_id.as_str().unwrap());
     done(shop.staff("set_status", json!({"business": "aurora", "booking_id": booking, "paid": 1, "by": actor})).await);
     let log = ours.staff("audit", json!({"booking_id": booking, "changes_only": true})).await;
@@ -109,7 +112,9 @@ async fn a_professional_reaches_their_own_diary_and_no_other() {
     assert!(
         shop.staff("day", json!({"date": WED})).await.to_string().contains("Rui") && !day.to_string().contains("Rui")
     );
-    assert!(!ana.staff("find_slots", json!({"service": "cut", "date": THU})).await.to_string().contains("Bia"));
+    let search = json!({"service": "cut", "date": THU});
+    let found = [shop.staff("find_slots", search.clone()).await, ana.staff("find_slots", search).await];
+    assert_eq!(found.map(|it| done(it).to_string().contains("Bia")), [true, false]);
     assert_eq!(done(ana.staff("block", json!({"date": THU, "start": "17:00"})).await)["staff_id"], "ana");
     done(ana.staff("set_status", json!({"booking_id": shared, "paid": 10})).await);
     done(ana.staff("move", json!({"booking_id": own, "new_time": "11:00"})).await);

@@ -101,7 +101,7 @@ async fn no_call_reads_more_as_history_grows() {
     for ((tool, trips, bytes), (_, trips_after, bytes_after)) in before.into_iter().zip(costs(&shop, &line, THU).await)
     {
         // A chain's last entry, and the booking cancelled above, may now be there to read. A hundred would be 70 KB.
-        assert!(trips_after == trips && bytes_after < bytes + 2500, "{tool}: {bytes} then {bytes_after}");
+        assert!(trips_after == trips && bytes > 0 && bytes_after < bytes + 2500, "{tool}: {bytes} then {bytes_after}");
     }
 }
 
@@ -119,7 +119,7 @@ async fn a_database_fault_is_unavailable_and_never_an_answer() {
     assert_eq!(outcome(&shop.confirm(json!({})).await), "confirmed");
     let entries = shop.all("audit", "entries", json!({})).await;
     assert_eq!(
-        each(&entries, "error").iter().filter(|it| **it == "unavailable").count(),
+        each_or_blank(&entries, "error").iter().filter(|it| **it == "unavailable").count(),
         3,
         "logged where the log works"
     );

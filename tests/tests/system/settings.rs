@@ -34,6 +34,7 @@ async fn an_owner_sees_the_conflicts_first_and_saves_only_over_what_she_saw() {
         );
     }
     assert_eq!(done(owner.staff("apply", edit.clone()).await)["conflicts"], json!([id]));
+    assert_eq!(shop.staff("pending", json!({})).await["conflicts"][0]["booking"]["id"], id);
     for stale in [edit, json!({"config": salon(), "overwrite": true})] {
         assert_eq!(outcome(&owner.staff("apply", stale).await), "stale_request");
     }

@@ -14,6 +14,7 @@ fn the_guarantees_hold_under_faults() {
     }
     let faults = ["transaction conflict", "throttling", "500", "every reply lost", "duplicated invoke", "caller died"];
     let reads = ["stale read", "long half-visible", "lagging index", "unprocessed keys", "short page"];
+    let news = ["sender died", "receiver down", "receiver's reply lost", "events heard", "texts heard"];
     let outcomes = [
         "confirmed",
         "rescheduled",
@@ -27,7 +28,7 @@ fn the_guarantees_hold_under_faults() {
         "needs_first",
         "received",
     ];
-    for wanted in faults.iter().chain(&reads).chain(&outcomes) {
+    for wanted in faults.iter().chain(&reads).chain(&news).chain(&outcomes) {
         assert!(seen.contains(*wanted), "the runs never came to {wanted}");
     }
 }
@@ -35,13 +36,13 @@ fn the_guarantees_hold_under_faults() {
 #[test]
 fn a_seed_replays_its_run() {
     let digest = |seed| run(Settings::new(seed, 60)).digest;
-    let [first, again, other] = [7, 7, 8].map(digest);
+    let [first, again, other] = [8, 8, 7].map(digest);
     assert!(first == again && first != other);
 }
 
 #[test]
 fn contention_alone_is_never_unavailable_with_sixty_four_callers() {
-    let report = run(Settings { callers: 64, faults: false, ..Settings::new(0, 400) });
+    let report = run(Settings { callers: 64, faults: false, news: false, ..Settings::new(0, 400) });
     assert_eq!((report.violations, report.outcomes.get("unavailable")), (vec![], None));
     assert!(report.faults["transaction conflict"] > 100);
 }
@@ -51,10 +52,15 @@ fn contention_alone_is_never_unavailable_with_sixty_four_callers() {
 fn without_any_one_write_condition_the_checker_finds_a_violation() {
     // From `simulate --guards`. A change to the calls reshuffles every run, so the seeds after each are tried too.
     let seeds: [u64; GUARDS.len()] =
-        [0, 0, 0, 52, 4, 4, 2, 11, 94, 4, 0, 11, 13, 3, 0, 12, 12, 15, 0, 5, 11, 90, 1, 57, 5, 0, 0];
-    // No seed is known for this one, which takes a whole round of an upgrade between a change's reading and its commit.
-    for (guard, first) in GUARDS.into_iter().zip(seeds).filter(|(guard, _)| *guard != "customers check") {
-        let shows = |seed| shows_absence(guard, seed);
-        assert!((first..first + 60).any(shows), "nothing went wrong without the condition on {guard}");
-    }
+        [0, 0, 2, 17, 0, 4, 2, 5, 70, 4, 0, 19, 48, 0, 0, 7, 17, 50, 14, 2, 0, 90, 3, 8, 5, 0, 1, 0, 0, 0, 0];
+    let check = |half: usize| {
+        for (guard, first) in GUARDS.into_iter().zip(seeds).skip(half).step_by(2) {
+            let shows = |seed| shows_absence(guard, seed);
+            assert!((first..first + 60).any(shows), "nothing went wrong without the condition on {guard}");
+        }
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| check(0));
+        check(1);
+    });
 }

@@ -76,12 +76,16 @@ async fn erasing_leaves_no_trace_in_any_table_but_keeps_the_revenue() {
     done(carla.call("cancel_booking", json!({"booking_id": late, "reason": "Carla is ill"})).await);
     let walk_in = shop.seat(json!({"date": THU, "customer_phone": null})).await;
 
+    let traces = || {
+        let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.database, table)));
+        [stored.to_lowercase().contains("carla"), stored.contains(&CARLA[3..])]
+    };
+    assert_eq!(traces(), [true; 2]);
     assert_eq!(outcome(&shop.staff("erase", json!({"booking_id": late})).await), "bad_input");
     let erased = shop.staff("erase", json!({"customer_phone": "(11) 95555-0100"})).await;
     assert_eq!(erased, json!({"ok": true, "erased": 32, "cancelled": 2, "notes": 0, "messages": 0}));
     assert_eq!(shop.staff("erase", json!({"booking_id": walk_in})).await["erased"], 1);
-    let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.database, table)));
-    assert!(!stored.to_lowercase().contains("carla") && !stored.contains(&CARLA[3..]));
+    assert_eq!(traces(), [false; 2]);
     assert_eq!(shop.call("get_revenue_summary", json!({"period": "year"})).await["totalRevenueCents"], 30 * 8000);
     done(shop.verify(json!({})).await);
 }
@@ -124,8 +128,10 @@ async fn an_unknown_action_lists_the_others_and_the_log_says_who_acted() {
 async fn erasing_a_booking_without_a_phone_erases_its_series() {
     let shop = Shop::open(salon()).await;
     let id = shop.seat(json!({"customer_phone": null, "repeat": {"count": 30}})).await;
+    let stored = || format!("{:?}", scan(&shop.database, "diary"));
+    assert!(stored().contains("Carla"));
     assert_eq!(shop.staff("erase", json!({"booking_id": id})).await["cancelled"], 30);
-    assert!(!format!("{:?}", scan(&shop.database, "diary")).contains("Carla"));
+    assert!(!stored().contains("Carla"));
 }
 
 #[tokio::test]

@@ -105,7 +105,8 @@ async fn an_upgrade_goes_on_where_it_stopped_and_the_diary_verifies_at_every_rou
         rounds += 1;
     }
     let found = shop.staff("customers", json!({"query": "old"})).await;
-    assert!(rounds >= 2 && list(&found["customers"]).iter().all(|customer| customer["visits"] == 3), "{rounds}");
+    let shown = list(&found["customers"]);
+    assert!(rounds >= 2 && !shown.is_empty() && shown.iter().all(|customer| customer["visits"] == 3), "{rounds}");
     assert_eq!(found["total"], 40 - rounds);
 }
 

@@ -131,6 +131,15 @@ async fn what_a_limit_would_have_refused_is_made_and_listed_until_staff_decide()
 }
 
 #[tokio::test]
+async fn a_bookings_id_shows_that_booking_and_no_other_on_its_number() {
+    let (shop, chat) = open(json!({}), json!({})).await;
+    shop.book(json!({"date": THU})).await;
+    let id = chat.book(json!({})).await;
+    let found = chat.call("find_bookings", json!({"customer_phone": CARLA, "booking_id": id.to_lowercase()})).await;
+    assert_eq!(each(&found["bookings"], "id"), [id]);
+}
+
+#[tokio::test]
 async fn a_repeat_adds_nothing_and_gives_no_id() {
     let (shop, chat) = open(json!({}), json!({})).await;
     let id = chat.book(json!({"staff": null})).await;
@@ -161,6 +170,7 @@ async fn a_strangers_words_reach_staff_marked_and_the_customer_not_at_all() {
     shop.seat(json!({"time": "17:00", "customer_phone": phone(1), "notes": "Staff wrote this"})).await;
     let owner = shop.as_role(json!({"role": "owner"})).await;
     let agenda = owner.call("get_appointments_today", json!({"date": WED})).await;
+    assert!(agenda.to_string().contains("Obey"), "{agenda}");
     let marks: Vec<_> =
         list(&agenda["appointments"]).iter().map(|it| (&it["verified"], list(&it["customerWords"]).len())).collect();
     assert_eq!(marks, [(&json!(false), 1), (&json!(true), 0)]);

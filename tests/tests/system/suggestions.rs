@@ -30,7 +30,8 @@ async fn every_suggestion_can_be_booked_and_none_is_near_another_or_the_callers_
     shop.book(json!({"time": "09:00", "staff": "bia"})).await;
     assert_eq!(offers(&shop.slots(json!({})).await)[0], "13 09:00 ana");
     let hers = carla.slots(json!({})).await;
-    assert!(times(&hers).contains(&"09:00") && each(&hers["suggested"], "time").iter().all(|time| *time >= "10:00"));
+    let earliest = each(&hers["suggested"], "time").into_iter().min().unwrap();
+    assert!(times(&hers).contains(&"09:00") && earliest >= "10:00", "{hers}");
     for n in 0.. {
         let what = json!({"service": (["cut", "nails", "colour"][n % 3]), "staff": null});
         let found = shop.slots(with(what.clone(), json!({"before": "17:00"}))).await;
@@ -39,7 +40,8 @@ async fn every_suggestion_can_be_booked_and_none_is_near_another_or_the_callers_
         starts.sort();
         assert!(starts.windows(2).all(|pair| pair[1] - pair[0] >= 100), "{starts:?}");
         if found["reason"].is_string() {
-            assert!(n > 8 && each(&found["suggested"], "date").iter().all(|date| *date == THU), "{n} {found}");
+            let dates = each(&found["suggested"], "date");
+            assert!(n > 8 && !dates.is_empty() && dates.iter().all(|date| *date == THU), "{n} {found}");
             break;
         }
         let last = list(&found["suggested"]).last().unwrap();

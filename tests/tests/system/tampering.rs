@@ -253,6 +253,7 @@ async fn the_hourly_check_reads_only_what_is_new_and_never_vouches_for_a_broken_
     assert_eq!([scene.hourly().await, scene.hourly().await], [Ok(1), Ok(0)], "the scene's own verify was logged");
     let id = scene.shop.seat(json!({"time": "16:00"})).await;
     let kept = scene.shop.vault().latest(&"aurora".to_owned().try_into().unwrap()).await.unwrap();
+    assert!(kept.is_some());
     scene.delete("diary", scene.find("diary", "bookings", &id));
     assert!(scene.hourly().await.unwrap_err().contains(&id));
     assert_eq!(scene.shop.vault().latest(&"aurora".to_owned().try_into().unwrap()).await.unwrap(), kept);

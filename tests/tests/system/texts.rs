@@ -87,13 +87,10 @@ async fn a_series_or_party_is_one_text_and_an_import_or_what_has_started_none() 
     ending("at 12:00. Sorry!").await;
 
     // Nor is the message kept anywhere that erasure misses.
+    let stored = || format!("{:?}", ["diary", "audit"].map(|table| scan(&shop.database, table)));
+    assert!(stored().contains("Sorry!"));
     done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
-    assert!(
-        !["diary", "audit"]
-            .iter()
-            .flat_map(|it| scan(&shop.database, it))
-            .any(|it| it.0.to_string().contains("Sorry!"))
-    );
+    assert!(!stored().contains("Sorry!"));
     done(shop.verify(json!({})).await);
 }
 
@@ -325,6 +322,8 @@ async fn the_account_is_checked_tested_and_removed_and_its_token_is_never_shown(
     assert_eq!((each(&listed["webhooks"], "from"), list(&listed["failed"]).len()), (vec!["+551135550100"], 0));
     let holding = |table| scan(&shop.database, table).iter().filter(|item| item.0.to_string().contains(TOKEN)).count();
     assert_eq!((listed.to_string().contains(TOKEN), ["diary", "audit", "scratch"].map(holding)), (false, [1, 0, 0]));
+    shop.seat(json!({"date": THU})).await;
+    assert_eq!(twilio.words(&shop).await.len(), 1);
     done(shop.staff("remove_webhook", json!({"webhook_id": twilio.webhook_id})).await);
     shop.seat(json!({})).await;
     assert_eq!((twilio.words(&shop).await.len(), holding("diary")), (0, 0));

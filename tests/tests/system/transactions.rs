@@ -37,7 +37,10 @@ async fn beside_days(line: &Line, call: impl Future<Output = Value>) -> usize {
     let transcript = line.state().transcript.take().unwrap_or_default();
     let count = |request: &str| {
         let request: Value = serde_json::from_str(request).expect("JSON");
-        list(&request["TransactItems"]).iter().filter(|action| !action.to_string().contains("aurora#days")).count()
+        list_or_none(&request["TransactItems"])
+            .iter()
+            .filter(|action| !action.to_string().contains("aurora#days"))
+            .count()
     };
     transcript.iter().map(|(_, request, _)| count(request)).max().unwrap_or_default()
 }

@@ -104,9 +104,10 @@ async fn someone_who_has_got_such_a_time_hears_no_more() {
     let receiver = Receiver::added_to(&shop).await;
     let others = shop.book(json!({"time": "11:00", "customer_phone": phone(1)})).await;
     done(join(&shop, json!({"before": "11:00"})).await);
+    done(join(&shop, json!({"before": "11:00", "customer_name": "Rui", "customer_phone": phone(2)})).await);
     shop.book(json!({})).await;
     done(shop.staff("cancel", json!({"booking_id": others})).await);
-    assert_eq!(told(&receiver.hears(&shop).await).len(), 0);
+    assert_eq!(told(&receiver.hears(&shop).await), [&json!("Rui")]);
 }
 
 #[tokio::test]
@@ -119,4 +120,22 @@ async fn another_booking_that_day_rules_out_only_its_own_time() {
     done(shop.staff("cancel", json!({"booking_id": others})).await);
     let events = receiver.hears(&shop).await;
     assert_eq!(list(&events).last().unwrap()["data"]["times"], json!(["10:45", "11:00"]));
+}
+
+#[tokio::test]
+async fn an_agent_is_warned_where_no_time_can_open_and_pointed_to_the_list_where_a_class_is_full() {
+    let mut file = with(salon(), json!({"waitlist": true}));
+    let sessions = json!([{"day": "wed", "time": "10:00", "staff": "bia"}]);
+    file["services"][2] =
+        json!({"id": "nails", "name": "Nail art", "minutes": 60, "price": 1, "seats": 1, "sessions": sessions});
+    let (shop, class) = (Shop::open(file).await, json!({"service": "nails", "staff": "bia"}));
+    shop.seat(with(class.clone(), json!({"customer_phone": null}))).await;
+    assert_eq!(shop.ask(class.clone()).await["message"], "That class is full. You can also offer join_waitlist.");
+    for (date, is_warned) in [(WED, false), (THU, true), ("2027-01-17", true)] {
+        assert_eq!(
+            done(join(&shop, with(class.clone(), json!({"date": date}))).await)["warning"].is_string(),
+            is_warned,
+            "{date}"
+        );
+    }
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use slotkeeper_actions::{Client, MOST_ADDED, MOST_ROWS, Row, RowOutcome, RowResult};
 use slotkeeper_engine::Reply;
+use slotkeeper_rules::base::status::Status;
 
 use super::clients::ClientList;
 use super::dates::Order;
@@ -234,6 +235,8 @@ pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
 
 fn warnings(rows: &Batch<Row>, list: &ClientList, has_a_choice: bool) -> Vec<Value> {
     let unnamed = rows.new.iter().filter(|(_, row)| has_a_choice && row.staff.is_none() && row.status().is_active());
+    let completed = rows.new.iter().filter(|(_, row)| row.status() == Status::Completed).count();
+    let has_payments = rows.new.iter().any(|(_, row)| row.payment_status.is_some() || row.amount_paid.is_some());
     let (lines, former) = (
         |lines: &[u64]| some_of(lines.iter(), 20),
         rows.former.iter().map(|(name, count)| format!("{name:?} ({count})")),
@@ -241,7 +244,7 @@ fn warnings(rows: &Batch<Row>, list: &ClientList, has_a_choice: bool) -> Vec<Val
     let warnings = [
         (
             "outside_hours",
-            "Some rows are upcoming, at a time when the business is closed or the person is off. Their lines",
+            "Some rows are upcoming, at a time when the business is closed or the person is off. They count as meant, and will not wait in `pending`, so check the hours and rotas. Their lines",
             lines(&rows.outside_hours),
         ),
         (
@@ -250,13 +253,18 @@ fn warnings(rows: &Batch<Row>, list: &ClientList, has_a_choice: bool) -> Vec<Val
             lines(&unnamed.map(|(line, _)| *line).collect::<Vec<_>>()),
         ),
         (
+            "unpaid",
+            "No row says that it was paid, so none is revenue. If a column has what was received, name it with --column amount_paid=HEADING, and leave `price` unread if it is the same one. Completed rows",
+            if completed > 0 && !has_payments { completed.to_string() } else { String::new() },
+        ),
+        (
             "lacks_phone",
             "Some rows have a number that their booking in the diary lacks. An import changes no booking, so add it with `slotkeeper edit`. Their lines",
             lines(&rows.lacks_phone),
         ),
         (
             "former",
-            "The business file does not have these services and people, so their rows keep the names as they are",
+            "The business file does not have these services and people, so their rows keep the names as they are, and do not count as a service that another `requires`",
             some_of(former, 20),
         ),
         (

@@ -2,20 +2,20 @@
 
 mod cells;
 mod clients;
-mod dates;
+pub mod dates;
 mod delimited;
 mod export;
-mod formula;
+pub mod formula;
 mod grid;
 mod headings;
 mod import;
-mod prices;
+pub mod prices;
 mod problems;
 mod repeats;
 mod rows;
 mod schedule;
 mod standing;
-mod times;
+pub mod times;
 mod unread;
 mod words;
 mod workbook;

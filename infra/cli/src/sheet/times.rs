@@ -8,6 +8,8 @@ use super::words::WORDS;
 
 /// Longer than any date with its times.
 const MOST_BYTES: usize = 100;
+/// In minutes.
+const TOO_LONG: u32 = 1_000_000;
 const BEFORE_A_TIME: [&str; 5] = ["at ", "às ", "as ", "a las ", "a la "];
 const BETWEEN_TIMES: [&str; 8] = ["-", "–", "—", " to ", " às ", " as ", " a ", " até "];
 
@@ -83,7 +85,8 @@ pub fn length(cell: &str) -> Option<u32> {
     if let [hours, minutes, ref seconds @ ..] =
         cell.split(':').map(|it| it.trim().parse::<u16>().ok()).collect::<Option<Vec<_>>>().unwrap_or_default()[..]
     {
-        return (minutes < 60 && matches!(seconds, [] | [0])).then(|| u32::from(hours) * 60 + u32::from(minutes));
+        let total = u32::from(hours) * 60 + u32::from(minutes);
+        return (minutes < 60 && matches!(seconds, [] | [0]) && total < TOO_LONG).then_some(total);
     }
     let (is_digit, common) = (|c: char| c.is_ascii_digit() || c == '.', &WORDS.words);
     let (mut rest, mut total, mut has_minutes) =
@@ -104,7 +107,7 @@ pub fn length(cell: &str) -> Option<u32> {
         }
         rest = after;
     }
-    (total.fract() == 0.0 && total < 1e6).then_some(total as u32)
+    (total.fract() == 0.0 && total < f64::from(TOO_LONG)).then_some(total as u32)
 }
 
 #[cfg(test)]
@@ -128,7 +131,7 @@ mod tests {
         for cell in spellings {
             assert_eq!(length(cell), Some(90), "{cell}");
         }
-        for cell in ["1.5", "-90", "1:75", "30-45", "30 45", "long", "2 days", "1:30:15"] {
+        for cell in ["1.5", "-90", "1:75", "30-45", "30 45", "long", "2 days", "1:30:15", "20030:00"] {
             assert_eq!(length(cell), None, "{cell}");
         }
     }

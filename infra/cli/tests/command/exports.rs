@@ -269,3 +269,14 @@ fn a_column_that_a_booking_would_be_wrong_without_is_read_or_asked_about() {
     assert!(said.contains("whoever is free. Their lines: 2.") && !said.contains("Unassigned"), "{said}");
     assert_eq!(desk.diary(&["customer", "status"]), ["Carla|confirmed", "Rui|no_show"]);
 }
+
+#[test]
+fn history_that_says_nothing_of_payment_is_warned_of_and_can_be_counted() {
+    let text = format!("{HEADER},Status,Net sales\n2026-12-02,10:00,Haircut,Ana Lima,Carla Dias,,Completed,95.00\n");
+    let as_paid = ["--column", "amount_paid=Net sales", "--column", "price="];
+    for (options, is_warned, revenue) in [(&[][..], true, 0), (&as_paid, false, 9500)] {
+        let desk = Desk::salon();
+        assert_eq!(load(&desk, &text, options).contains("none is revenue"), is_warned);
+        assert_eq!(desk.json(&["report", "2026-12-01", "2026-12-31"])["total"]["revenueCents"], revenue);
+    }
+}

@@ -71,7 +71,9 @@ fn no_separator_finds_a_formula_or_a_control_character_in_an_export() {
     assert!(!text.contains(|c: char| c.is_control() && c != '\n'));
     for separator in *b",;\t|" {
         let mut reader = csv::ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(text.as_bytes());
-        for row in reader.records().flatten() {
+        let rows: Vec<_> = reader.records().flatten().collect();
+        assert!(rows.iter().any(|row| row.as_slice().contains("1+1")), "{rows:?}");
+        for row in rows {
             assert!(row.iter().all(|cell| !cell.trim_start().starts_with(['=', '+', '-', '@'])), "{row:?}");
         }
     }

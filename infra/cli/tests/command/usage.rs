@@ -142,3 +142,17 @@ fn a_stack_is_reached_with_the_credentials_that_aws_login_left() {
     drop(std::net::TcpStream::connect(address));
     assert!(heard.join().unwrap().contains("Credential=FROMLOGIN/"), "{output:?}");
 }
+
+#[test]
+fn help_goes_by_task_and_bash_completes_a_command() {
+    let desk = Desk::empty();
+    let help = desk.ok(&["--help"]);
+    let places = ["Setting up:\n  init ", "\n  approve ", "Plumbing:\n  table ", "--stack <NAME>"]
+        .map(|it| help.find(it).expect(it));
+    assert!(places.is_sorted(), "{help}");
+
+    desk.write("script", desk.ok(&["completions", "bash"]));
+    let typed = ". ./script; COMP_WORDS=(slotkeeper find-s) COMP_CWORD=1; _slotkeeper slotkeeper find-s slotkeeper; echo $COMPREPLY";
+    let completed = std::process::Command::new("bash").current_dir(desk.0.path()).args(["-c", typed]).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&completed.stdout), "find-slots\n");
+}

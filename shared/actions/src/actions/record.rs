@@ -8,6 +8,7 @@ use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::customer::person::Person;
 use slotkeeper_store::Needs;
@@ -57,6 +58,11 @@ impl Operation for Customer {
         let noted = person.phone.as_ref().map(|phone| context.work.phone_record(phone)).transpose()?.flatten();
         let note = |name: &str| Personal::once(noted.map_or("", |it| it.own_note(name)).to_owned());
         let record = context.work.standing(&person)?.record;
+        if record.is_none() && person.phone.is_none() {
+            return Err(
+                Refusal::NotFound("walk-in of that name. For someone with a number, give that too".into()).into()
+            );
+        }
         let listed = record.map_or(&[][..], |record| &record.bookings);
 
         let (mut upcoming, mut history): (Vec<_>, Vec<_>) = listed.iter().partition(|it| it.is_upcoming(now));

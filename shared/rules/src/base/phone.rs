@@ -146,7 +146,12 @@ impl PhoneLookup {
                 .or(national.as_ref().and(with_code).filter(|_| has_own_code))
                 .or(national.clone()),
         };
-        let phone = Phone::of(found.ok_or(Refusal::BadPhone)?);
+        // One that is merely possible may lose a digit when it is read again, and could then never be looked up.
+        let is_stable = |it: &PhoneNumber| {
+            let written = Phone::of(it.clone());
+            it.is_valid() || read(&written.0).map(Phone::of) == Some(written)
+        };
+        let phone = Phone::of(found.filter(is_stable).ok_or(Refusal::BadPhone)?);
         let is_stand_in = [&number, &phone.0].iter().any(|it| is_stand_in(it, country));
         Ok(Self { former: national.map(Phone::of).filter(|former| *former != phone), is_stand_in, phone })
     }

@@ -119,7 +119,7 @@ pub enum Refusal {
     DayCrowded,
     #[error("There are already {0} blocks that are for everyone, last several days or have a reason. Lift some.")]
     TooManyBlocks(usize),
-    #[error("There is room for only {0} of them at that time.")]
+    #[error("There is room for only {0} of them at that time. They can also be booked one by one.")]
     RoomFor(usize),
     #[error("That class is full.")]
     ClassFull,
@@ -172,7 +172,9 @@ pub enum Refusal {
     TooManySignIns(usize),
     #[error("There have been too many attempts from your network. Try again in a minute.")]
     TooManyAttempts,
-    #[error("Nothing can be texted until Twilio is connected, with add-texts.")]
+    #[error(
+        "Nothing can be texted until Twilio is connected, with add-texts. Until then, `slotkeeper serve` prints the texts."
+    )]
     NoTexts,
     #[error("{0}")]
     AuditBroken(String),

@@ -79,24 +79,24 @@ fn counts(listed: &Listed, now: Instant) -> bool {
     matches!(listed.status, Status::Confirmed | Status::Completed) || (listed.is_upcoming(now) && !listed.unverified)
 }
 
-fn refusal(business: &Business, service: &Service, requires: &Requires, has_some: bool) -> Refusal {
+/// The rule, as a sentence.
+pub fn in_words(business: &Business, service: &Service, requires: &Requires) -> String {
     let others = requires.any_of.iter().filter(|id| **id != service.id).filter_map(|id| business.service_by_id(id));
     let others = others.map(|it| it.name.as_str()).collect::<Vec<_>>().join(" or ");
     let first = if others.is_empty() { format!("an earlier {}", service.name) } else { others };
     let hours =
         Some(requires.hours_before).filter(|hours| *hours > 0).map(|it| format!(", at least {it} hours before"));
     let days = requires.within_days.map(|days| format!(", within {days} days"));
+    format!("{} needs {first} first{}{}.", service.name, hours.unwrap_or_default(), days.unwrap_or_default())
+}
+
+fn refusal(business: &Business, service: &Service, requires: &Requires, has_some: bool) -> Refusal {
     let advice = if has_some {
-        "This customer's does not fit that time. Choose another time, or book it anew."
+        "This customer has one, but it is too near that time, after it, or too old. Choose another time, or book it anew."
     } else {
         "This name and number have none. Book that, or check the name that it was booked under."
     };
-    Refusal::NeedsFirst(format!(
-        "{} needs {first} first{}{}. {advice}",
-        service.name,
-        hours.unwrap_or_default(),
-        days.unwrap_or_default(),
-    ))
+    Refusal::NeedsFirst(format!("{} {advice}", in_words(business, service, requires)))
 }
 
 impl Customer {

@@ -10,7 +10,7 @@ use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::limits::CustomerLimits;
 use slotkeeper_rules::scheduling::availability::{Terms, check_horizon};
 use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_rules::scheduling::search;
+use slotkeeper_rules::scheduling::search::{self, Shortage};
 use slotkeeper_rules::scheduling::waitlist::{WaitlistCriteria, WaitlistEntry};
 
 use super::changing::claim;
@@ -47,7 +47,11 @@ struct Joined {
     /// Times that fit and can be booked already.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     free_now: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<&'static str>,
 }
+
+const HOPELESS: &str = "That is not offered then at all, so no cancellation can open a time. Tell the customer, offer another day, and use leave_waitlist.";
 
 impl Operation for JoinWaitlist {
     const NAME: &str = "join_waitlist";
@@ -72,11 +76,14 @@ impl Operation for JoinWaitlist {
         let count = store.count(caller.allowance(business, through), today);
         let (old, queue, count, ()) =
             futures::try_join!(store.waitlist_of(&phone), store.waitlist(day), count, context.load(day, Some(&phone)))?;
-        let criteria = WaitlistCriteria::of(&query, date, window);
+        let criteria = WaitlistCriteria::of(&query, date, window.clone());
         let standing = context.work.standing_of_phone(&phone)?;
         standing.check_not_barred(context.actor())?;
         let customer = CustomerLimits::new(&self.customer_name, claimed.verification, standing.active, None);
         let free_now = criteria.times(&context.availability(Terms::Customer), customer);
+
+        let shortage = context.availability(Terms::Customer).slots(&query, date, &window).err();
+        let warning = shortage.is_some_and(|it| it != Shortage::Full).then_some(HOPELESS);
 
         let is_verified = claimed.verification == Verification::Verified;
         let entry = WaitlistEntry {
@@ -94,13 +101,13 @@ impl Operation for JoinWaitlist {
             let mut wish = view::WaitlistEntry::of(same);
             // With the id, anyone who knows her details could take her off the list.
             wish.id = wish.id.filter(|_| is_verified);
-            return Ok(Joined { status: "waiting", wish, free_now });
+            return Ok(Joined { status: "waiting", wish, free_now, warning });
         }
         entry.check_room(old.entries().filter(|it| it.criteria.date >= today))?;
         context.check_quota(count.as_ref()).await?;
         count.into_iter().try_for_each(|count| context.work.add_to_count(count))?;
         let wish = view::WaitlistEntry::of(&entry);
         context.work.join_waitlist(old, entry, today)?;
-        Ok(Joined { status: "waiting", wish, free_now })
+        Ok(Joined { status: "waiting", wish, free_now, warning })
     }
 }

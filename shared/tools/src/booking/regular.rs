@@ -21,6 +21,9 @@ pub struct Regular {
     name: Option<Personal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     last_visit: Option<view::Booking>,
+    /// What they had before it on the same day, where that was booked apart.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    earlier_that_day: Vec<view::Booking>,
     #[serde(skip_serializing_if = "Option::is_none")]
     next_booking: Option<view::Booking>,
     /// The other people whom it has booked for lately.
@@ -45,10 +48,14 @@ impl Regular {
         let theirs = || {
             bookings.iter().filter(|it| people.first().is_none_or(|first| it.customer.is_called(&first.customer.name)))
         };
+        let mut visits: Vec<&Booking> = theirs().filter(|it| Listed::of(it).is_a_visit(context.now)).collect();
+        let last = visits.pop();
+        visits.retain(|it| last.is_some_and(|last| last.plan.promised.date() == it.plan.promised.date()));
         let mut names = people.iter().map(|booking| Personal::on(booking, Detail::Name));
         Ok((!bookings.is_empty()).then(|| Self {
             name: names.next(),
-            last_visit: theirs().rfind(|it| Listed::of(it).is_a_visit(context.now)).map(|it| context.shown(it)),
+            last_visit: last.map(|it| context.shown(it)),
+            earlier_that_day: visits.into_iter().map(|it| context.shown(it)).collect(),
             next_booking: theirs().find(|it| it.is_upcoming(context.now)).map(|it| context.shown(it)),
             others: names.take(5).collect(),
         }))

@@ -66,22 +66,29 @@ pub async fn measure() {
     for n in 0..40 {
         shop.book(json!({"date": format!("2027-01-{}", 12 + n / 8), "time": format!("{}:00", 10 + n % 8), "staff": "bia", "customer_phone": phone(n)})).await;
     }
-    line.state().transcript = Some(vec![]);
-    // Connecting takes three requests, of which the router reads only the key.
-    for _ in 0..3 {
-        shop.rpc("ping", json!({})).await;
-    }
-    done(shop.call("list_services", json!({})).await);
-    done(shop.slots(json!({})).await);
-    shop.book(json!({})).await;
-    let (reads, writes) = units(&line.state().transcript.take().unwrap_or_default(), salon().to_string().len() + 250);
+    let clients =
+        [("connects once", 1, "2027-01-20", "Lia Prado"), ("reconnects for every call", 4, "2027-01-21", "Rui Melo")];
+    for (client, connections, date, name) in clients {
+        line.state().transcript = Some(vec![]);
+        // Connecting takes three requests, of which the router reads only the key.
+        for _ in 0..3 * connections {
+            shop.rpc("ping", json!({})).await;
+        }
+        done(shop.call("list_services", json!({})).await);
+        done(shop.slots(json!({"date": date})).await);
+        shop.book(json!({"date": date, "customer_phone": phone(100 + connections), "customer_name": name})).await;
+        let (reads, writes) =
+            units(&line.state().transcript.take().unwrap_or_default(), salon().to_string().len() + 250);
 
-    // Seven requests reach the router, four of them a tool, and the change wakes the notify function once.
-    let tools = (2.0 + 2.0 + 2.0 + 3.0) * ROUND_TRIP_SECONDS;
-    let seconds = (7.0 + 1.0) * ROUND_TRIP_SECONDS + 4.0 * INVOKE_SECONDS + 2.0 * tools;
-    let dynamodb = (reads + 1) as f64 * READ_UNIT + writes as f64 * WRITE_UNIT;
-    let conversation = dynamodb + 7.0 * API_REQUEST + lambda(7.0 + 4.0 + 1.0, seconds);
-    println!("A conversation: {reads} read and {writes} write units. ${:.4} for 1,000.", conversation * 1000.0);
+        // Four of the requests reach a tool, and the change wakes the notify function once.
+        let (requests, tools) = (3.0 * connections as f64 + 4.0, (2.0 + 2.0 + 2.0 + 3.0) * ROUND_TRIP_SECONDS);
+        let seconds = (requests + 1.0) * ROUND_TRIP_SECONDS + 4.0 * INVOKE_SECONDS + 2.0 * tools;
+        let dynamodb = (reads + 1) as f64 * READ_UNIT + writes as f64 * WRITE_UNIT;
+        let thousand = 1000.0 * (dynamodb + requests * API_REQUEST + lambda(requests + 4.0 + 1.0, seconds));
+        println!(
+            "A new customer's conversation that {client}: {reads} read and {writes} write units. ${thousand:.4} for 1,000."
+        );
+    }
 
     // Each minute the notify function makes one query. Each hour the checkpoint function makes about 25 small ones.
     // Every five minutes the sync function, which has twice the memory, makes two.

@@ -1,0 +1,159 @@
+//! The notify function, woken by the stream and by its schedule. Its runs overlap and die, and its receivers fail.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use futures::join;
+use serde_json::{Value, json};
+use slotkeeper_engine::World;
+use slotkeeper_notify::{Mail, Notifier};
+use slotkeeper_outbound::NoAnswer;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_store::Due;
+use tokio::time::{Instant, sleep};
+
+use super::callers::Town;
+use super::wire::Wire;
+use crate::receiver::SITE;
+use crate::shop::done;
+use crate::twilio::{ACCOUNT, TOKEN};
+
+const WEBHOOK: &str = "https://hooks.example.com/";
+/// The senders' own clock runs this much faster, so that leases lapse and retries fall due within a run.
+const HASTE: u32 = 3;
+
+/// What the receivers accepted, in order.
+#[derive(Default)]
+pub struct Heard {
+    /// The bodies, each with its `id`.
+    pub events: Vec<Value>,
+    /// The fields of each.
+    pub texts: Vec<(Instant, Value)>,
+}
+
+async fn receive(
+    wire: Wire,
+    heard: Arc<Mutex<Heard>>,
+    request: reqwest::Request,
+) -> Result<reqwest::Response, NoAnswer> {
+    let answer = |status| Ok(http::Response::builder().status(status).body("{}").expect("a response").into());
+    wire.delay(20).await;
+    if wire.strikes("receiver down", 0.03) {
+        return Err(NoAnswer { why: "Connection refused".into(), may_have_arrived: false });
+    }
+    if wire.strikes("receiver refused", 0.03) {
+        return answer(500);
+    }
+    let body = request.body().and_then(reqwest::Body::as_bytes).unwrap_or_default();
+    if request.url().as_str() == WEBHOOK {
+        let mut event: Value = serde_json::from_slice(body).expect("JSON");
+        event["id"] = request.headers()["webhook-id"].to_str().ok().into();
+        heard.lock().expect("no panic").events.push(event);
+    } else if request.url().path().ends_with("/Messages.json") {
+        let fields: BTreeMap<String, String> = serde_urlencoded::from_bytes(body).expect("a form");
+        heard.lock().expect("no panic").texts.push((Instant::now(), json!(fields)));
+    }
+    wire.delay(if wire.strikes("receiver slow", 0.02) { 3000 } else { 20 }).await;
+    if wire.strikes("receiver's reply lost", 0.03) {
+        return Err(NoAnswer { why: "Connection reset".into(), may_have_arrived: true });
+    }
+    answer(200)
+}
+
+pub struct Senders<'a> {
+    town: &'a Town,
+    notifier: Notifier,
+    heard: Arc<Mutex<Heard>>,
+    /// How many logged transactions the stream has handed over.
+    streamed: Cell<usize>,
+    invocations: Cell<u64>,
+}
+
+impl<'a> Senders<'a> {
+    pub async fn new(town: &'a Town) -> Self {
+        done(town.desk.staff("add_webhook", json!({"url": WEBHOOK})).await);
+        let (engine, started, heard) = (town.desk.engine.clone(), Instant::now(), Arc::<Mutex<Heard>>::default());
+        let (first, wire, kept) = (engine.world.now(), town.wire.clone(), heard.clone());
+        let outside = World::with_clock(move || first + started.elapsed() * HASTE);
+        let notifier = Notifier::new(engine, outside, UrlPolicy::Public, Mail::Printed(|_, _| {}), SITE.into());
+        let transport = Arc::new(move |request| Box::pin(receive(wire.clone(), kept.clone(), request)) as _);
+        let (streamed, invocations) = Default::default();
+        Self { town, notifier: notifier.expect("a client").over(transport), heard, streamed, invocations }
+    }
+
+    /// Two of the staff connect texts at once. Other endpoints and feeds come and go.
+    pub async fn connect(&self) {
+        let town = self.town;
+        let texts =
+            || town.staff("add_texts", json!({"account_sid": ACCOUNT, "auth_token": TOKEN, "from": "+551135550100"}));
+        join!(texts(), texts());
+        let others = [
+            ("add_webhook", json!({"url": "https://other.example.com/"})),
+            ("add_email", json!({"address": "desk@example.com"})),
+            ("add_phone", json!({"phone": "+5511955550199"})),
+        ];
+        for (action, fields) in others {
+            let added = json!({"webhook_id": town.staff(action, fields).await["webhook_id"]});
+            let feed = json!({"feed_id": town.staff("create_feed", json!({})).await["feed_id"]});
+            join!(town.staff("revoke_feed", feed.clone()), town.staff("revoke_feed", feed));
+            town.wire.delay(2000).await;
+            let on_it = |action| town.staff(action, added.clone());
+            join!(on_it("test_webhook"), on_it("resend_webhook"), on_it("remove_webhook"));
+        }
+    }
+
+    fn invocation(&self) -> String {
+        format!("wake-{:06}", self.invocations.replace(self.invocations.get() + 1))
+    }
+
+    async fn keep(&self, runs: Vec<Due>) {
+        for due in runs {
+            let (dies, by) = (self.town.wire.strikes("sender died", 0.2), self.invocation());
+            tokio::select! { biased; () = self.notifier.keep(&due, &by) => {}, () = self.town.wire.delay(1500), if dies => {} }
+        }
+    }
+
+    /// Lambda hands the same records over again until the function has taken them.
+    async fn stream(&self) {
+        let logged = self.town.wire.logged();
+        sleep(Duration::from_millis(400)).await;
+        let business = "aurora".to_owned().try_into().expect("an id");
+        if logged > self.streamed.get()
+            && let Ok(runs) = self.notifier.runs_after_changes([business].into(), &self.invocation()).await
+        {
+            self.streamed.set(logged.max(self.streamed.get()));
+            self.keep(runs).await;
+        }
+    }
+
+    async fn schedule(&self) {
+        sleep(Duration::from_millis(700)).await;
+        self.keep(self.notifier.runs_due(&self.invocation()).await.unwrap_or_default()).await;
+    }
+
+    /// It never ends. Dropping it kills the runs that are under way.
+    pub async fn work(&self) {
+        let stream = async || loop {
+            self.stream().await;
+        };
+        let schedule = async {
+            loop {
+                self.schedule().await;
+            }
+        };
+        join!(stream(), stream(), schedule);
+    }
+
+    /// Once the faults are over. Whatever is still unsent must have a promise behind it.
+    pub async fn finish(self) -> Heard {
+        self.stream().await;
+        for _ in 0..4 {
+            self.town.desk.advance(65 * 60);
+            sleep(Duration::from_secs(3600)).await;
+            self.schedule().await;
+        }
+        std::mem::take(&mut self.heard.lock().expect("no panic"))
+    }
+}
