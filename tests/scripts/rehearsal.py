@@ -22,7 +22,7 @@ import rota
 import template_checks
 import texts
 from conversation import BUSINESS, PHONE, Json, book, call, connect, done, same, working_day
-from processes import SLOTKEEPER
+from processes import ROOT, SLOTKEEPER
 from stack import ADMIN, NAME, Stack, emulator, policy
 
 AURORA = ("--business", BUSINESS["id"])
@@ -34,10 +34,15 @@ def validate(stack: Stack) -> None:
     template_checks.check()
 
 
-def build(stack: Stack) -> None:
+def sam_build(stack: Stack, source: Path, **more: str) -> None:
     # Unoptimised and with the host's linker, it finds everything compiled if CARGO_BUILD_TARGET was set for the tests.
     quickly = {"SAM_BUILD_MODE": "debug", "CARGO_LAMBDA_COMPILER": "cargo"}
-    stack.sam("build", "--build-dir", str(stack.folder / "build"), "--parameter-overrides", X86, **quickly)
+    places = ("--template-file", str(source / "template.yaml"), "--build-dir", str(stack.folder / "build"))
+    stack.sam("build", *places, "--parameter-overrides", X86, **quickly, **more)
+
+
+def build(stack: Stack) -> None:
+    sam_build(stack, ROOT)
     same({file.name for file in stack.folder.glob("build/*/*")}, {"bootstrap"})
     sign_ins = (b"portal.sso", b"CreateOAuth2Token")
     tool = (stack.folder / "build" / "FindSlotsFunction" / "bootstrap").read_bytes()
