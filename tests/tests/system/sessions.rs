@@ -112,3 +112,12 @@ async fn an_extra_session_is_sold_and_holds_its_teacher_even_on_a_closed_day() {
     }
     done(shop.verify(json!({})).await);
 }
+
+#[tokio::test]
+async fn two_seats_that_strangers_took_under_one_name_both_follow() {
+    let shop = Shop::open(studio(4)).await;
+    for _ in 0..2 {
+        shop.as_role(json!({"role": "customer"})).await.book(pupil(0)).await;
+    }
+    assert_eq!(done(session(&shop, json!({"staff": "bia"})).await)["moved"], 2);
+}
