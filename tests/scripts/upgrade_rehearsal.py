@@ -41,10 +41,16 @@ async def move(stack: Stack, key: str, booking: Json) -> None:
         same((await call(client, "reschedule_booking", **later))["status"], "rescheduled")
 
 
+async def find_her(stack: Stack, key: str) -> None:
+    """By a function that the release did not have."""
+    async with connect(stack.url("McpUrl"), key) as client:
+        same(done(await call(client, "find_customers", query=PHONE))["total"], 1)
+
+
 def main(commit: str) -> None:
     with emulator() as stack:
         deploy_the_release(stack, commit)
-        done(stack.staff({"action": "apply", "config": BUSINESS}))
+        done(stack.staff({"action": "apply", "config": BUSINESS | {"rules": {"free_change_hours": 72}}}))
         same(stack.staff({"action": "customers", "query": "carla"})["error"], "bad_input")
         key = done(stack.staff({"action": "create_key", "role": "customer"}))["key"]
         soon, later = asyncio.run(use_the_release(stack, key))
@@ -61,6 +67,7 @@ def main(commit: str) -> None:
         same(stack.slotkeeper("approve", request["id"])["booking"]["id"], soon["id"])
         (customer,) = stack.slotkeeper("customers", PHONE)["customers"]
         same(customer["next_booking"]["start"], "16:00")
+        asyncio.run(find_her(stack, stack.slotkeeper("create-key", "--role", "owner")["key"]))
         assert stack.slotkeeper("verify")["against"]
         stack.slotkeeper("checkpoint", who=ADMIN)
         rehearsal.add_the_desk(stack)

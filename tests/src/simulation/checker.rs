@@ -238,7 +238,10 @@ impl History {
             let Some([old, new]) = revisions.windows(2).find(|pair| pair[1].item.seq() == entry["seq"]) else {
                 continue;
             };
-            let was_seen = call.arguments["if_revision"].as_u64().is_none_or(|seen| old.data["changes"] == seen - 1);
+            let is_at = |seen: u64| {
+                if call.tool == "apply" { old.data["applied"] == seen } else { old.data["changes"] == seen - 1 }
+            };
+            let was_seen = call.arguments["if_revision"].as_u64().is_none_or(is_at);
             let was_agreed = !["reschedule_booking", "use_page"].contains(&call.tool.as_str())
                 || old.price() == new.price()
                 || call.arguments["customer_confirmed"] == true;

@@ -49,7 +49,7 @@ pub struct Settings {
     pub faults: bool,
     /// One of [`GUARDS`], whose write conditions are dropped on the way to the database.
     pub without: Option<&'static str>,
-    /// Whether people and their assistants sign in meanwhile.
+    /// Whether people and their assistants sign in, and edit the settings, meanwhile.
     pub people: bool,
     /// Whether news is sent meanwhile.
     pub news: bool,
@@ -169,6 +169,9 @@ async fn simulate(settings: Settings) -> Report {
         let mut caller = Caller::new(&town, StdRng::seed_from_u64(!settings.seed));
         while settings.people && town.calls.borrow().len() < settings.calls {
             at_the_door.extend(caller.come_and_go().await);
+            if caller.rng.random_bool(0.2) {
+                caller.edit_the_settings().await;
+            }
         }
     };
     let connecting = join_all(senders.iter().map(Senders::connect));

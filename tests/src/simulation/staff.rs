@@ -27,6 +27,16 @@ impl Caller<'_> {
         reply
     }
 
+    /// Two owners save over the same settings at once, and a file then takes their edits back.
+    pub async fn edit_the_settings(&self) {
+        let town = self.town;
+        let seen = town.staff("config", json!({})).await;
+        let edit = |about: &str| json!({"config": with(seen["config"].clone(), json!({"about": about})), "if_revision": seen["revision"]});
+        futures::join!(town.staff("apply", edit("Parking")), town.staff("apply", edit("No parking")));
+        town.staff("apply", json!({"config": with(seen["config"].clone(), json!({"about": null})), "overwrite": true}))
+            .await;
+    }
+
     pub async fn as_staff(&mut self) {
         let (town, (id, phone)) = (self.town, self.booking());
         let twice = async |action, fields: Value| {

@@ -39,7 +39,7 @@ fn units(transcript: &[(String, String, String)], file_size: usize) -> (usize, u
             "BatchGetItem" => {
                 for (table, wanted) in request["RequestItems"].as_object().into_iter().flatten() {
                     reads += list(&wanted["Keys"]).len()
-                        + list(&reply["Responses"][table]).iter().map(|it| size(it) / 4096).sum::<usize>();
+                        + list_or_none(&reply["Responses"][table]).iter().map(|it| size(it) / 4096).sum::<usize>();
                 }
             }
             "UpdateItem" => writes += 1,

@@ -27,7 +27,7 @@ async fn cost(shop: &Shop, line: &Line, query: String) -> (usize, usize) {
     assert!(reply["total"].as_u64() > Some(0), "{query}");
     let items = |(_, request, reply): &(String, String, String)| {
         let [request, reply] = [request, reply].map(|text| serde_json::from_str::<Value>(text).expect("JSON"));
-        list(&reply["Items"]).len() + list(&request["RequestItems"]["diary"]["Keys"]).len()
+        list_or_none(&reply["Items"]).len() + list_or_none(&request["RequestItems"]["diary"]["Keys"]).len()
     };
     (line.state().transcript.take().unwrap_or_default().iter().map(items).sum(), reply.to_string().len())
 }
