@@ -99,7 +99,8 @@ def main() -> None:
         # Last, because the commands name no business, which works only while there is one.
         clients_work_with_a_waitlist(port)
         logged = log.read_text()
-    answered = [json.loads(line) for line in logged.splitlines() if '"answered"' in line]
+    # Cargo shares the file, and may have begun a line of its own.
+    answered = [json.loads(line[line.index('{"timestamp"') :]) for line in logged.splitlines() if '"answered"' in line]
     assert len(answered) > 50 and all(line["span"]["id"] for line in answered)
     same([secret for secret in ("Carla", PHONE[3:], "slk_") if secret in logged], [])
     print("The functions' logs are JSON, with call ids and without names, numbers or keys.")
