@@ -280,7 +280,7 @@ test("a slow answer about one customer or day never stands for the next", async 
     await arrived;
     await second();
     await page.getByText("Rui Melo").waitFor();
-    const late = page.waitForEvent("requestfinished", (it) => isFirst(it.postDataJSON()));
+    const late = page.waitForEvent("requestfinished", (it) => isFirst(it.postDataJSON() ?? {}));
     release();
     await late;
     await page.clock.runFor(100);
