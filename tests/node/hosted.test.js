@@ -81,7 +81,7 @@ test("an invited owner answers a late request from her phone in two taps, and an
 
   const entries = () => staff("audit").entries.filter(({ actor }) => actor.startsWith("person:")).length;
   const [before, looks] = [entries(), []];
-  page.on("request", (request) => looks.push(request.postDataJSON()?.action));
+  page.on("request", (request) => request.method() === "POST" && looks.push(request.postDataJSON().action));
   for (const pause of [400_000, 10_000, 10_000, 10_000, 10_000, 10_000, 10_000]) await page.clock.fastForward(pause);
   await page.waitForLoadState("networkidle");
   assert.deepEqual([looks, entries()], [["latest", "latest", "latest"], before]);
