@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { fields, submit, team, whenFields } from "./fields.js";
 import { links, open, panelSaver } from "./panel.js";
 import { link, pair, quiet, ring } from "./parts.js";
-import { may, shownDate, state } from "./store.js";
+import { may, pageOf, shownDate, state } from "./store.js";
 import { timeAt } from "./timeline.js";
 import { spoken, visit, whose } from "./words.js";
 
@@ -17,7 +17,7 @@ const lift = (block_id, name) => ({
 });
 
 export function blockTime() {
-  const page = state.sheet?.pages.find(({ date }) => date === shownDate());
+  const page = pageOf(shownDate());
   const draft = {
     staff: state.staff || team()[0]?.[0],
     date: shownDate(),
@@ -65,7 +65,7 @@ export function blockTime() {
 export function showBlock({ page, column }, { id, during: [from, to], everyone, dates, reason }) {
   const [saving, name] = [panelSaver(() => panel), everyone ? "everyone" : column.name];
   function inside() {
-    const columns = state.sheet?.pages.find(({ date }) => date === page.date)?.columns ?? [];
+    const columns = pageOf(page.date)?.columns ?? [];
     const items = columns
       .filter((it) => everyone || it.staff_id === column.staff_id)
       .flatMap((it) => [...it.parts, ...it.classes]);

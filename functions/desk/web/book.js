@@ -6,7 +6,7 @@ import { finder } from "./finder.js";
 import { back, open, panelSaver } from "./panel.js";
 import { button, pair, quiet } from "./parts.js";
 import { customerSearch } from "./search.js";
-import { fixed, may, redraw, shownDate, state } from "./store.js";
+import { fixed, may, pageOf, redraw, shownDate, state } from "./store.js";
 import { counted, visit, whose } from "./words.js";
 
 /** @typedef {Partial<import("./fields.js").When & import("./fields.js").Visit & {name: string, phone: string}>} Begun */
@@ -39,7 +39,7 @@ function toMatches(event) {
 
 /** @type {(begun?: Begun) => void} */
 export function newBooking(begun = {}) {
-  const now = { date: shownDate(), time: "", page: state.sheet?.pages.find(({ date }) => date === shownDate()) };
+  const now = { date: shownDate(), time: "", page: pageOf(shownDate()) };
   if (!state.date && state.latest)
     [now.date, now.time] = [state.latest.now.slice(0, 10), state.latest.now.slice(11, 16)];
   const draft = {

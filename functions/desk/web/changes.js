@@ -1,7 +1,7 @@
 // The changes to one booking that several places make, each with its words and its undoing.
 
 import { fixed } from "./store.js";
-import { payment, visit, when, whose } from "./words.js";
+import { amountsOf, payment, visit, when, whose } from "./words.js";
 
 /** @type {Partial<Record<Api.Status, string>>} */
 const MARKED = {
@@ -11,6 +11,9 @@ const MARKED = {
   cancelled: "is cancelled",
   rejected: "is declined",
 };
+
+/** Makes a change an Undo: it asks about no rule, and has no Undo of its own. */
+export const AS_UNDO = { anyway: undefined, undo: undefined };
 
 /** @type {(booking: Booking) => {services: string[], staff: string}} */
 export function visitOf(booking) {
@@ -26,8 +29,7 @@ export const restore = (was, is) =>
   ["confirmed", "completed", "no_show"].includes(was.status) &&
   (was.status === "confirmed" || is.status !== "confirmed") && {
     ...mark(fixed(is), was.status),
-    anyway: undefined,
-    undo: undefined,
+    ...AS_UNDO,
   };
 
 /** @type {(held: Pin, status: Api.Status) => Change<"set_status">} */
@@ -48,11 +50,10 @@ export function mark(held, status) {
 
 /** @type {(was: Booking, is: Booking) => Change<"move">} */
 export function moveBack(was, is) {
-  const price = was.price === is.price ? undefined : was.price.split(" ")[0];
+  const price = was.price === is.price ? undefined : amountsOf(was).price;
   return {
     ...move(fixed(is), { date: was.date, time: was.start, ...visitOf(was), price }),
-    anyway: undefined,
-    undo: undefined,
+    ...AS_UNDO,
     // Another person or service brings their own length, and it may have had one of its own.
     next: ({ booking }) =>
       booking.minutes !== was.minutes && {
@@ -95,7 +96,7 @@ export function move(held, { date, time, services, staff, message, price }) {
 /** @type {(held: Pin, fields: Omit<Fields<"set_status">, "booking_id">) => Change<"set_status">} */
 export function pay(held, fields) {
   const was = held.seen();
-  const [paid, price] = [was.paid ?? was.price, was.price].map((it) => it.split(" ")[0]);
+  const { paid, price } = amountsOf(was);
   const before = {
     payment_status: was.payment_status,
     ...(was.payment_status !== "none" && { paid }),
@@ -107,6 +108,6 @@ export function pay(held, fields) {
     pin: held,
     about: `${whose(was)}’s payment`,
     said: ({ booking }) => `${whose(booking)}, ${when(booking)}: ${payment(booking)}.`,
-    undo: ({ booking }) => ({ ...pay(fixed(booking), before), undo: undefined }),
+    undo: ({ booking }) => ({ ...pay(fixed(booking), before), ...AS_UNDO }),
   };
 }

@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { fields, submit, team } from "./fields.js";
 import { links, open, panelSaver } from "./panel.js";
 import { badge, button, link, quiet, ring } from "./parts.js";
-import { may, state } from "./store.js";
+import { may, pageOf, state } from "./store.js";
 import { whenAt } from "./timeline.js";
 import { counted, paidBriefly, spoken, whose } from "./words.js";
 
@@ -53,7 +53,7 @@ export function showClass({ page, column }, { service, service_id, during }) {
   ];
   /** As it now is, whoever teaches it. */
   function now() {
-    const columns = state.sheet?.pages.find((it) => it.date === page.date)?.columns ?? [];
+    const columns = pageOf(page.date)?.columns ?? [];
     const all = columns.flatMap((teacher) => teacher.classes.map((session) => ({ teacher, session })));
     const same = all.filter(({ session }) => session.service_id === service_id && session.during[0] === during[0]);
     return same.find(({ teacher }) => teacher.staff_id === meeting.teacher) ?? same[0];

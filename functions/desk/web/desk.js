@@ -4,7 +4,7 @@ import { invitation } from "./api.js";
 import { showBooking } from "./booking.js";
 import { customers, showCustomer } from "./customers.js";
 import { diary, keepInView } from "./diary.js";
-import { h, slot } from "./dom.js";
+import { entered, h, slot } from "./dom.js";
 import { invited, signedOut } from "./gate.js";
 import { log, showHistory } from "./log.js";
 import { drawWithPanel, followPanel, links } from "./panel.js";
@@ -54,7 +54,7 @@ function navigation() {
     .slice(ALWAYS_SHOWN)
     .map((view) => [idOf(view), view.name]);
   /** @type {(event: Event) => unknown} */
-  const onchange = ({ currentTarget }) => go({ view: Reflect.get(currentTarget ?? {}, "value") || "diary" });
+  const onchange = (event) => go({ view: entered(event) || "diary" });
   const chosen = more.some(([id]) => id === state.view) ? state.view : "";
   return h(
     "nav",

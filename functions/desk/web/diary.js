@@ -6,7 +6,7 @@ import { showBooking } from "./booking.js";
 import { calendar } from "./calendar.js";
 import { move, visitOf } from "./changes.js";
 import { showClass } from "./classes.js";
-import { h } from "./dom.js";
+import { entered, h } from "./dom.js";
 import { drag, ghost } from "./dragging.js";
 import { team } from "./fields.js";
 import { moveForm } from "./forms.js";
@@ -44,9 +44,6 @@ const handlers = {
     });
   },
 };
-
-/** @type {(event: Event) => string} */
-const entered = ({ currentTarget }) => Reflect.get(currentTarget ?? {}, "value");
 
 function toolbar() {
   const { week, staff } = state;

@@ -1,7 +1,7 @@
 // What differs between two business files, in the words of the settings' pages.
 
 import { DAYS } from "./editors.js";
-import { words } from "./words.js";
+import { capitalised, words } from "./words.js";
 
 /** @type {(key: string) => string} */
 export const settingName = (key) => Reflect.get(DAYS, key) ?? words(key).replace("time off", "leave");
@@ -15,7 +15,7 @@ const hasEntries = (value) => typeof value?.[0] === "object";
 
 /** @type {(was: any, is: any, path?: string[]) => string[]} */
 export function differences(was, is, path = []) {
-  const place = path.join(", ").replace(/^\w/, (it) => it.toUpperCase());
+  const place = capitalised(path.join(", "));
   if (!was !== !is && (was || is).id) return [`${place}: ${is ? "added" : "removed"}`];
   if ([was, is].some(hasEntries)) {
     /** @type {Map<string, any>[]} */

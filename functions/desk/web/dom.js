@@ -83,3 +83,6 @@ export function slot(id) {
   if (!element) throw new Error(`The page has no #${id}`);
   return element;
 }
+
+/** @type {(event: Event) => string} */
+export const entered = ({ currentTarget }) => Reflect.get(currentTarget ?? {}, "value");

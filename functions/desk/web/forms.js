@@ -1,13 +1,13 @@
 // The forms that change one booking.
 
-import { move, pay, restore, visitOf } from "./changes.js";
+import { AS_UNDO, move, pay, restore, visitOf } from "./changes.js";
 import { h } from "./dom.js";
 import { fields, submit, visitFields, whenFields } from "./fields.js";
 import { finder } from "./finder.js";
 import { back, open, panelSaver } from "./panel.js";
 import { button, notice, pair, quiet } from "./parts.js";
 import { fetchBooking, fixed, redraw, state } from "./store.js";
-import { amount, counted, difference, payment, visit, when, whose } from "./words.js";
+import { amount, amountsOf, counted, difference, payment, visit, when, whose } from "./words.js";
 
 /** @type {(held: Pin) => Child} */
 export function changedMeanwhile(held) {
@@ -109,7 +109,7 @@ export function cancelForm(held) {
 
 /** @type {(held: Pin) => ReturnType<typeof form>} */
 export function payForm(held) {
-  const [paid, price] = [held.seen().paid ?? held.seen().price, held.seen().price].map((it) => it.split(" ")[0]);
+  const { paid, price } = amountsOf(held.seen());
   const draft = { paid, price };
   return form(held, "Payment", (saving) => {
     let followsPrice = held.seen().payment_status === "none";
@@ -167,8 +167,7 @@ const edit = (held, from, to, was = held.seen()) => ({
   said: ({ booking }) => `${whose(booking)}, ${when(booking)}, is corrected.`,
   undo: ({ booking }) => ({
     ...edit(fixed(booking), detailsOf(booking), detailsOf(was)),
-    anyway: undefined,
-    undo: undefined,
+    ...AS_UNDO,
   }),
 });
 

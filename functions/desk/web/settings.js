@@ -7,7 +7,7 @@ import { submit } from "./fields.js";
 import { open, panelSaver } from "./panel.js";
 import { button, notice, problem, quiet, ring, row } from "./parts.js";
 import { reading, redraw, state } from "./store.js";
-import { amount, counted, plain, visit, whose } from "./words.js";
+import { amount, capitalised, counted, plain, visit, whose } from "./words.js";
 
 /** @typedef {import("./editors.js").BusinessFile} BusinessFile */
 
@@ -71,10 +71,7 @@ function mistake({ message, path }, file) {
     part = part?.[step];
     return /^\d+$/.test(step) ? part?.name : settingName(step);
   });
-  return `${steps
-    .filter(Boolean)
-    .join(", ")
-    .replace(/^\w/, (it) => it.toUpperCase())}: ${message.slice(message.indexOf(": ") + 2)}`;
+  return `${capitalised(steps.filter(Boolean).join(", "))}: ${message.slice(message.indexOf(": ") + 2)}`;
 }
 
 /** @type {(file: BusinessFile, was: BusinessFile, if_revision: number) => void} */

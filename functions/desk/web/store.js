@@ -51,6 +51,8 @@ export function redraw() {
 export const may = (action) => state.latest?.may.includes(action) ?? false;
 export const today = () => state.latest?.today ?? "";
 export const shownDate = () => state.date || today();
+/** @type {(date: string) => Api.Page | undefined} */
+export const pageOf = (date) => state.sheet?.pages.find((page) => page.date === date);
 const isIdle = () => Date.now() - state.touchedAt > IDLE.afterMs;
 
 /** @type {Map<string, Booking>} */

@@ -6,6 +6,9 @@ const PLAINER = { pending_confirmation: "unconfirmed", no_show: "no-show", captu
 /** @type {(code: string) => string} */
 export const words = (code) => PLAINER[code] ?? code.replaceAll("_", " ");
 
+/** @type {(text: string) => string} */
+export const capitalised = (text) => text.replace(/^\w/, (it) => it.toUpperCase());
+
 /** @type {Map<string, Intl.DateTimeFormat>} */
 const formats = new Map();
 
@@ -44,6 +47,12 @@ export const visit = (booking) => `${booking.service} with ${booking.staff}, ${w
 /** @type {(booking: Booking) => string} */
 export const payment = ({ payment_status, paid, price }) =>
   payment_status === "captured" ? `paid ${paid ?? price}` : words(payment_status);
+
+/**
+ * Without their currency, as the server takes them.
+ * @type {(booking: Booking) => {paid: string, price: string}}
+ */
+export const amountsOf = ({ paid, price }) => ({ paid: (paid ?? price).split(" ")[0], price: price.split(" ")[0] });
 
 /**
  * In a word, unless what was paid is not the price.
@@ -118,7 +127,6 @@ const FIELDS = {
  * @type {(message: string) => string}
  */
 export const plain = (message) =>
-  message
-    .replace(/, as BL-\w+/g, "")
-    .replace(/(?:The argument )?"(\w+)"/g, (quoted, name) => FIELDS[name] ?? quoted)
-    .replace(/^\w/, (it) => it.toUpperCase());
+  capitalised(
+    message.replace(/, as BL-\w+/g, "").replace(/(?:The argument )?"(\w+)"/g, (quoted, name) => FIELDS[name] ?? quoted),
+  );

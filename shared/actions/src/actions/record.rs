@@ -9,7 +9,6 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::customer::person::Person;
 use slotkeeper_store::Needs;
 
@@ -63,6 +62,7 @@ impl Operation for Customer {
                 Refusal::NotFound("walk-in of that name. For someone with a number, give that too".into()).into()
             );
         }
+        let summary = record.and_then(|record| record.summary(None, now)).unwrap_or_default();
         let listed = record.map_or(&[][..], |record| &record.bookings);
 
         let (mut upcoming, mut history): (Vec<_>, Vec<_>) = listed.iter().partition(|it| it.is_upcoming(now));
@@ -81,8 +81,8 @@ impl Operation for Customer {
             shared_note: if person.name.is_empty() { Personal::once(String::new()) } else { note("") },
             barred: noted.is_some_and(|it| it.is_barred),
             texts: opted_out.is_empty() && noted.is_none_or(|it| !it.wants_no_texts),
-            visits: listed.iter().filter(|it| it.is_a_visit(now)).count(),
-            no_shows: listed.iter().filter(|it| it.status == Status::NoShow).count(),
+            visits: summary.visits,
+            no_shows: summary.no_shows,
             upcoming: shown(upcoming),
             history: shown(history),
             truncated,

@@ -82,8 +82,8 @@ impl Operation for JoinWaitlist {
         let customer = CustomerLimits::new(&self.customer_name, claimed.verification, standing.active, None);
         let free_now = criteria.times(&context.availability(Terms::Customer), customer);
 
-        let shortage = context.availability(Terms::Customer).slots(&query, date, &window).err();
-        let warning = shortage.is_some_and(|it| it != Shortage::Full).then_some(HOPELESS);
+        let shortage = || context.availability(Terms::Customer).slots(&query, date, &window).err();
+        let warning = (free_now.is_empty() && shortage().is_some_and(|it| it != Shortage::Full)).then_some(HOPELESS);
 
         let is_verified = claimed.verification == Verification::Verified;
         let entry = WaitlistEntry {

@@ -80,8 +80,8 @@ impl Operation for Day {
         let is_shown = |it: &Booking| it.plan.during().overlaps(span) && only.is_none_or(|id| it.plan.involves(id));
         let keep = |booking| found.extend(Some(booking).filter(is_shown));
         let agenda = store.walk_agenda(Interval { end: span.end, ..business.zone.span(dates.widened(1, 0)) }, keep);
-        futures::try_join!(context.load(dates, None), agenda)?;
-        context.load(Dates::single(business.zone.date(span.end - chrono::TimeDelta::seconds(1))), None).await?;
+        let with_the_night = Dates { last: business.zone.date(span.end - chrono::TimeDelta::seconds(1)), ..dates };
+        futures::try_join!(context.load(with_the_night, None), agenda)?;
 
         let services = business.services.iter().map(|service| Service {
             id: service.id.clone(),
