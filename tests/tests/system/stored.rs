@@ -6,6 +6,7 @@ use slotkeeper_embedded::Database;
 use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::events::notice::Notice;
+use slotkeeper_tests::browser::Browser;
 use slotkeeper_tests::shop::*;
 use slotkeeper_tests::tables::{Item, delete, put, scan};
 
@@ -121,4 +122,91 @@ fn news_that_format_one_left_unsent_is_still_read_from_its_log() {
         notices.map(|notice| notice.news.name()).collect::<Vec<_>>(),
         ["booking.created", "booking.created", "request.created"]
     );
+}
+
+const FORMAT_2: &str = include_str!("../../stored/format-2.jsonl");
+/// A few minutes after the last change in that diary.
+const SOON_AFTER: &str = "2027-01-11T08:10:00-03:00";
+
+/// One of the secrets that were given out when the diary of format 2 was made.
+fn given_out(name: &str) -> Value {
+    let first_line = FORMAT_2.lines().next().expect("a first line");
+    serde_json::from_str::<Value>(first_line).expect("JSON")[name].take()
+}
+
+#[tokio::test]
+async fn a_diary_of_format_two_still_has_its_bookings_customers_and_figures() {
+    let (shop, _) = open(FORMAT_2).await;
+    shop.at(SOON_AFTER);
+    assert_eq!(list(&shop.all("bookings", "bookings", json!({"from": "2026-01-01"})).await).len(), 19);
+    let carla = shop.staff("customers", json!({"query": "carla"})).await;
+    assert_eq!(each(&carla["customers"], "note"), ["Allergic to PPD"]);
+    let blocks = shop.staff("blocks", json!({"from": "2026-01-01"})).await;
+    assert_eq!(each_or_blank(&blocks["blocks"], "reason"), ["Dentist", "Lunch", "", "Staff meeting", "Bank", "Course"]);
+    let december = shop.staff("report", json!({"from": "2026-12-01", "to": "2026-12-31"})).await;
+    assert_eq!((&december["total"]["openMinutes"], &december["total"]["revenueCents"]), (&json!(32460), &json!(7500)));
+    let waitlist = shop.staff("waitlist", json!({})).await;
+    assert_eq!(each(&waitlist["waitlist"], "customer"), ["Ivo Paz", "Bel Souza"]);
+}
+
+#[tokio::test]
+async fn what_waited_for_staff_in_format_two_still_waits_and_can_be_decided() {
+    let (shop, checkpoint) = open(FORMAT_2).await;
+    shop.at(SOON_AFTER);
+    let pending = done(shop.staff("pending", json!({})).await);
+    let customers = |name: &str| -> Vec<&str> {
+        list(&pending[name]).iter().filter_map(|it| it["booking"]["customer"].as_str()).collect()
+    };
+    assert_eq!(customers("requests"), ["Rui Melo", "João Peçanha"]);
+    assert_eq!(customers("doubtful"), ["Tina Sá", "Zé Ninguém"]);
+    assert_eq!(customers("conflicts"), ["Carla Dias", "Lia Prado"]);
+    assert_eq!(each(&pending["unconfirmed"], "customer"), ["Téo Braga"]);
+    assert_eq!(list(&pending["messages"]).len(), 2);
+    for request in list(&pending["requests"]) {
+        done(shop.staff("approve", json!({"request_id": request["id"]})).await);
+    }
+    done(shop.verify(checkpoint).await);
+}
+
+#[tokio::test]
+async fn the_blocks_and_calendars_of_format_two_still_hold_and_its_blocks_can_be_lifted() {
+    let (shop, checkpoint) = open(FORMAT_2).await;
+    shop.at(SOON_AFTER);
+    let ask = async |staff: &str, date: &str, time: &str| {
+        let wanted =
+            json!({"service": "haircut", "staff": staff, "date": date, "time": time, "customer_phone": phone(50)});
+        outcome(&shop.ask(wanted).await).to_owned()
+    };
+    let blocked = [("bia", "2027-01-12", "12:00"), ("ana", "2027-01-12", "13:00"), ("cleo", "2027-01-26", "10:00")];
+    for (staff, date, time) in blocked.into_iter().chain([("ana", "2027-01-21", "10:00")]) {
+        assert_eq!(ask(staff, date, time).await, "staff_off", "{staff} on {date}");
+    }
+    for block in list(&shop.staff("blocks", json!({"from": "2026-01-01"})).await["blocks"]) {
+        done(shop.staff("unblock", json!({"block_id": block["block_id"]})).await);
+        done(shop.verify(checkpoint.clone()).await);
+    }
+    for (staff, date, time) in blocked {
+        assert_eq!(ask(staff, date, time).await, "preview", "{staff} on {date}");
+    }
+}
+
+#[tokio::test]
+async fn the_secrets_that_format_two_gave_out_still_work() {
+    let (shop, _) = open(FORMAT_2).await;
+    shop.at(SOON_AFTER);
+    let phone = Browser { cookie: given_out("cookie").as_str().unwrap().into(), ..Browser::new(&shop) };
+    done(phone.staff("day", json!({})).await);
+    let tokens = given_out("tokens");
+    let refresh = json!({"grant_type": "refresh_token", "refresh_token": tokens["refresh_token"], "client_id": tokens["client_id"]});
+    assert!(phone.token(&refresh).await["access_token"].is_string());
+    done(Browser::new(&shop).join(&given_out("invitation"), 1).await.json());
+    assert_eq!(shop.page("GET", given_out("link").as_str().unwrap(), "").await.status(), 200);
+    assert_eq!(outcome(&shop.confirm(given_out("preview")).await), "confirmed");
+}
+
+#[tokio::test]
+async fn a_diary_that_was_upgraded_to_format_two_needs_no_second_upgrade() {
+    let (shop, _) = open(include_str!("../../stored/format-2-upgraded.jsonl")).await;
+    let carla = shop.staff("customers", json!({"query": "carla"})).await;
+    assert_eq!(each(&carla["customers"], "name"), ["Carla Dias"]);
 }
