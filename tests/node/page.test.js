@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import ICAL from "ical.js";
+import { assertSupported, CUSTOMERS } from "./browsers.js";
 import { open, shoot, shop } from "./harness.js";
 
 const PHONE = { width: 360, height: 740 };
@@ -18,10 +19,15 @@ test("on a phone without JavaScript, a customer follows her text, confirms, move
 
   const page = await open(t, link, PHONE, { javaScriptEnabled: false });
   const press = (name, role = "button") => page.getByRole(role, { name, exact: true }).click();
-  const fits = async () => assert.ok((await page.locator("main").boundingBox()).width <= PHONE.width);
+  async function fits() {
+    assert.ok((await page.locator("main").boundingBox()).width <= PHONE.width);
+    await assertSupported(page, CUSTOMERS);
+  }
   assert.match(await page.locator("main").innerText(), /Sat, 16 Jan, 10:00.*Ana Lima.*Rua Harmonia/s);
   await fits();
   await shoot(page, "page");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await shoot(page, "page-dark");
   await press("I'll be there");
   await page.getByText("Thank you").waitFor();
   assert.equal(hers().attending, true);
@@ -50,6 +56,7 @@ test("on a phone without JavaScript, a customer follows her text, confirms, move
 
   await press("Cancel the booking", "link");
   assert.equal(hers().status, "confirmed");
+  await fits();
   await press("Yes, cancel it");
   await page.getByText("This booking is cancelled.").waitFor();
   assert.equal(hers().status, "cancelled");

@@ -80,7 +80,12 @@ export function finder(visit, choose, moving) {
     if (!first) return [quiet("Looking…")];
     if (!first.ok) return [problem(plain(first.message))];
     const offers = (day.reply?.ok && day.reply.offers) || [];
-    const groups = Map.groupBy(offers, ({ staff, minutes, price }) => `${staff} · ${minutes} min · ${price}`);
+    /** @type {Map<string, typeof offers>} */
+    const groups = new Map();
+    for (const offer of offers) {
+      const terms = `${offer.staff} · ${offer.minutes} min · ${offer.price}`;
+      groups.set(terms, [...(groups.get(terms) ?? []), offer]);
+    }
     const isAnother = chosenDay && offers[0] && offers[0].date !== chosenDay;
     return [
       !first.best && quiet("Nothing is free then."),
