@@ -183,6 +183,7 @@ declare namespace Api {
         series_id?: string;
         booked?: Array<Occurrence>;
         clashes?: Array<Clash>;
+        existing?: Array<Occurrence>;
         cursor?: string;
       };
     };

@@ -6,7 +6,8 @@ import { finder } from "./finder.js";
 import { back, open, panelSaver } from "./panel.js";
 import { button, pair, quiet } from "./parts.js";
 import { customerSearch } from "./search.js";
-import { fixed, may, pageOf, redraw, shownDate, state } from "./store.js";
+import { may, pageOf, redraw, shownDate, state } from "./store.js";
+import { newDates, unbook } from "./unbook.js";
 import { counted, visit, whose } from "./words.js";
 
 /** @typedef {Partial<import("./fields.js").When & import("./fields.js").Visit & {name: string, phone: string}>} Begun */
@@ -16,15 +17,6 @@ const usualService = (staff = "") => {
   const services = state.sheet?.services ?? [];
   return [(services.find((it) => it.staff.includes(staff)) ?? services[0])?.id ?? ""];
 };
-
-/** @type {(booking: Booking) => AnyChange} */
-const takeBack = (booking) => ({
-  action: "cancel",
-  fields: { booking_id: booking.id, rest_of_series: !!booking.series_id },
-  pin: fixed(booking),
-  about: `Cancelling ${whose(booking)}`,
-  said: () => `${whose(booking)} is no longer booked.`,
-});
 
 /**
  * While customers are offered, what was typed is likely only the start of one's name.
@@ -104,9 +96,14 @@ export function newBooking(begun = {}) {
       anyway: "Book anyway",
       about: `Booking ${name}`,
       progress: ({ booked }) => (booked ? `${booked.length} of ${repeat?.count} are booked.` : ""),
-      said: ({ booking, booked }) =>
-        `${whose(booking)} is booked: ${visit(booking)}.${booked ? ` ${counted(booked.length, "date")} of ${repeat?.count}.` : ""}`,
-      undo: ({ booking }) => takeBack(booking),
+      said(reply) {
+        const { booking, booked } = reply;
+        const already = (booked?.length ?? 0) - newDates(reply).length;
+        const dates = booked && `${counted(booked.length, "date")} of ${repeat?.count}`;
+        const series = dates ? ` ${dates}${already ? `, of which ${already} had been booked before` : ""}.` : "";
+        return `${whose(booking)} is booked: ${visit(booking)}.${series}`;
+      },
+      undo: unbook,
     });
   }
 

@@ -32,7 +32,11 @@ pub struct Repeat {
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Series {
     series_id: SeriesId,
+    /// Each date that was asked for and now has a booking, new or not.
     booked: Vec<Occurrence>,
+    /// All the bookings that the series had before this action, for example when it is being extended.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    existing: Vec<Occurrence>,
     clashes: Vec<Clash>,
 }
 
@@ -96,15 +100,20 @@ impl<'a> Visit<'a> {
         let rest = walls.get(so_far.as_ref().map_or(0, |it| it.series.dates_done())..).unwrap_or_default();
         let days = rest.iter().map(|wall| days_needed(context.business, Dates::single(wall.date()))).collect();
         context.work.load(Needs { days, phones: Vec::from_iter(self.phone.clone()), ..Needs::default() }).await?;
+        let is_first_round = so_far.is_none();
         let Progress { mut series, mut warnings } = match so_far {
             Some(progress) => progress,
             None => {
                 let series_id = self.begun(context, walls).await?.unwrap_or_else(|| SeriesId::random(&mut context.rng));
-                Progress { series: Series { series_id, booked: vec![], clashes: vec![] }, warnings: vec![] }
+                let series = Series { series_id, booked: vec![], existing: vec![], clashes: vec![] };
+                Progress { series, warnings: vec![] }
             }
         };
         let mut standing = context.store.series(&series.series_id, Instant::UNIX_EPOCH).await?;
         standing.retain(|booking| !booking.status.is_called_off() && context.call.caller.reaches(booking));
+        if is_first_round {
+            series.existing = standing.iter().map(Occurrence::of).collect();
+        }
         let mut first = match series.booked.first() {
             Some(first) => Some(context.booking(first.id.as_str(), |_| true).await?.value),
             None => None,

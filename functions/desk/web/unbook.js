@@ -1,0 +1,46 @@
+// Undoing a booking. Of a standing appointment, only the dates that the same press booked are cancelled.
+
+import { fixed } from "./store.js";
+import { counted, spoken, whose } from "./words.js";
+
+/** The revision of a booking that has not changed since it was made. */
+const UNCHANGED = 1;
+
+/** @type {(reply: Result<"book">) => Api.Occurrence[]} */
+export const newDates = ({ booked = [], existing = [] }) =>
+  booked.filter(({ id }) => !existing.some((old) => old.id === id));
+
+/** @type {(reply: Result<"book">) => AnyChange | false} */
+export function unbook(reply) {
+  const { booking, existing = [] } = reply;
+  const name = whose(booking);
+  if (existing.length === 0) {
+    return {
+      action: "cancel",
+      fields: { booking_id: booking.id, rest_of_series: !!booking.series_id },
+      pin: fixed(booking),
+      about: `Cancelling ${name}`,
+      said: () => `${name} is no longer booked.`,
+    };
+  }
+
+  const added = newDates(reply);
+  const allDone = `${name} is no longer booked on the ${counted(added.length, "new date")}. The others stay.`;
+  /**
+   * A new date that an old one follows is cancelled by itself. Those after the last old one go together, with one text.
+   * @type {(index: number) => AnyChange}
+   */
+  function cancelFrom(index) {
+    const { id, date } = added[index];
+    const isAfterTheOld = existing.every((old) => old.date < date);
+    const isLast = isAfterTheOld || index === added.length - 1;
+    return {
+      action: "cancel",
+      fields: { booking_id: id, rest_of_series: isAfterTheOld, if_revision: UNCHANGED },
+      about: `Cancelling ${name} on ${spoken(date)}`,
+      said: () => (isLast ? allDone : `${name} is no longer booked on ${spoken(date)}.`),
+      next: () => !isLast && cancelFrom(index + 1),
+    };
+  }
+  return added.length > 0 && cancelFrom(0);
+}
