@@ -67,8 +67,11 @@ function dates(title, owner, name) {
   return h("fieldset", { key: title }, h("legend", {}, title), ...lines, link("Add dates", add));
 }
 
-/** @type {(owner: Record<string, any>) => HTMLElement} */
-function specialHours(owner) {
+/**
+ * `none` is what a date with no hours is called.
+ * @type {(owner: Record<string, any>, none: string) => HTMLElement}
+ */
+function specialHours(owner, none) {
   const all = Object.entries(/** @type {Week} */ (owner.special_hours ?? {}));
   /** @type {(entries: typeof all) => unknown} */
   const keep = (entries) => Object.assign(owner, { special_hours: Object.fromEntries(entries) });
@@ -88,7 +91,7 @@ function specialHours(owner) {
       "div",
       { className: "dates" },
       input("On", "date", { type: "date", required: true }),
-      input("Hours", "hours", { required: true }),
+      input("Hours", "hours", { placeholder: none }),
       remove,
     );
   });
@@ -118,7 +121,7 @@ export const hours = (file) => [
   quiet("Write a day like 09:00-12:30, 13:30-18:00."),
   week("Opening hours", file.hours, "Closed"),
   dates("Closed on", file, "closed"),
-  specialHours(file),
+  specialHours(file, "Closed"),
 ];
 
 const adding = { Service: "", Person: "" };
@@ -169,10 +172,19 @@ const entry = ({ id, name }, remove, ...content) =>
     ),
   );
 
-/** @type {(person: Staff, serviceId: string, offers: boolean) => void} */
+/** Each person's services before any box was pressed. @type {WeakMap<Staff, string[]>} */
+const firstServices = new WeakMap();
+
+/**
+ * Unticking a service and ticking it again changes nothing. It goes back to its place in the list, and the person's own
+ * price for it stays in the draft until the file is saved without that service.
+ * @type {(person: Staff, serviceId: string, offers: boolean) => void}
+ */
 function offer(person, serviceId, offers) {
-  person.services = [...person.services.filter((id) => id !== serviceId), ...(offers ? [serviceId] : [])];
-  if (!offers) delete person.overrides?.[serviceId];
+  const first = firstServices.get(person) ?? person.services;
+  firstServices.set(person, first);
+  const offered = [...person.services.filter((id) => id !== serviceId), ...(offers ? [serviceId] : [])];
+  person.services = [...new Set([...first.filter((id) => offered.includes(id)), ...offered])];
 }
 
 /** @type {(title: string, choices: [name: string, person: Staff, serviceId: string][]) => HTMLElement} */
@@ -192,7 +204,9 @@ export const services = (file) => [
       file.services.splice(n, 1);
       for (const person of file.staff) offer(person, service.id, false);
     }
-    const own = file.staff.filter((it) => it.overrides?.[service.id]).map((it) => it.name);
+    const own = file.staff
+      .filter((it) => it.services.includes(service.id) && it.overrides?.[service.id])
+      .map((it) => it.name);
     return entry(
       service,
       remove,
@@ -241,7 +255,7 @@ export const staff = (file) => [
       fields(person).input("Name", "name"),
       ...workingHours(file, person),
       dates("Leave", person, "time_off"),
-      specialHours(person),
+      specialHours(person, "Off"),
       offers(
         "Services",
         file.services.map(({ id, name }) => [name, person, id]),

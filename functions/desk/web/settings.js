@@ -18,23 +18,31 @@ let section = "Hours";
 /** The file that is being edited, with the text and revision that it began as. @type {{file: BusinessFile, was: string, revision: number} | undefined} */
 let draft;
 
+/** @type {(typed: string) => string[]} */
+const stretches = (typed) =>
+  typed
+    .split(/[,;]/)
+    .map((it) => it.trim())
+    .filter(Boolean);
+
 /**
- * What was typed, in the file's own forms.
+ * What was typed, in the file's own forms, and without anyone's own price for a service that they no longer offer.
  * @type {(file: BusinessFile) => BusinessFile}
  */
-const tidied = (file) =>
-  JSON.parse(JSON.stringify(file), (key, value) => {
+function tidied(file) {
+  /** @type {BusinessFile} */
+  const tidy = JSON.parse(JSON.stringify(file), (key, value) => {
     if (typeof value !== "string") return value;
-    if (key in DAYS || /^\d{4}-/.test(key))
-      return value.trim()
-        ? value
-            .split(/[,;]/)
-            .map((it) => it.trim())
-            .filter(Boolean)
-        : undefined;
+    if (key in DAYS) return value.trim() ? stretches(value) : undefined;
+    if (/^\d{4}-/.test(key)) return stretches(value);
     if (key === "minutes" || key === "cleanup_minutes") return value ? Number(value) : undefined;
     return key === "price" ? amount(value, state.sheet?.decimals) : value;
   });
+  for (const { services, overrides } of tidy.staff) {
+    for (const id of Object.keys(overrides ?? {})) if (!services.includes(id)) delete overrides[id];
+  }
+  return tidy;
+}
 
 const isChanged = () => !!draft && JSON.stringify(tidied(draft.file)) !== draft.was;
 addEventListener("beforeunload", (event) => isChanged() && event.preventDefault());
@@ -86,11 +94,10 @@ function review(file, was, if_revision) {
       const { reply } = tried;
       if (!reply) return [quiet("Checking the diary…")];
       if (!reply.ok) return [problem(mistake(reply, file))];
-      const changes = h(
-        "ul",
-        { key: "changes", className: "list" },
-        ...differences(was, file).map((it) => h("li", {}, it)),
-      );
+      const changed = differences(was, file).map((it) => h("li", {}, it));
+      const changes = changed.length
+        ? h("ul", { key: "changes", className: "list" }, ...changed)
+        : quiet("Nothing changes.");
       if (reply.conflicts.length === 0)
         return [changes, quiet("No booking is affected. Agents go by the new settings from their next call.")];
       const lines = reply.conflicting.map(({ booking, why }) =>

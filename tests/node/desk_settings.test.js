@@ -1,0 +1,93 @@
+// The settings' review lists every change, and a box that is pressed twice loses nothing.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { salon } from "./desk.js";
+import { PHONE, press, shoot } from "./harness.js";
+
+async function settings(t, edit) {
+  const made = salon(t);
+  if (edit) made.edit(edit);
+  const desk = await made.desk("?view=settings", PHONE);
+  const { page, dialog } = desk;
+  return {
+    ...desk,
+    file: () => made.staff("config").config,
+    async entry(section, name) {
+      await press(page, section);
+      await page.locator("summary", { hasText: name }).click();
+      return page.locator("details[open]");
+    },
+    async review() {
+      await press(page, "Review and save…");
+      await dialog.getByText("No booking is affected").waitFor();
+      return dialog.getByRole("listitem").allTextContents();
+    },
+    save: () => press(dialog, "Save").then(() => desk.said("The settings are saved.")),
+  };
+}
+
+test("the review lists the days that someone loses with hours of her own", async (t) => {
+  const { page, entry, review } = await settings(t);
+  const ana = await entry("Staff", "Ana Lima");
+  await ana.getByLabel("Works whenever").uncheck();
+  await ana.getByLabel("Saturday").fill("");
+  await ana.getByLabel("Friday").fill("09:00-12:00");
+  assert.deepEqual((await review()).sort(), [
+    "Staff, Ana Lima, hours, Friday: 09:00-20:00 → 09:00-12:00",
+    "Staff, Ana Lima, hours, Saturday: 09:00-16:00 → none",
+    "Staff, Ana Lima, works whenever we are open: yes → no",
+  ]);
+  await shoot(page, "review");
+});
+
+test("the review lists the days that someone gains by working whenever the business is open", async (t) => {
+  const { entry, review } = await settings(t);
+  await (await entry("Staff", "Bia Rocha")).getByLabel("Works whenever").check();
+  assert.ok((await review()).includes("Staff, Bia Rocha, hours, Thursday: none → 09:00-12:30, 13:30-20:00"));
+});
+
+test("unticking a service and ticking it again keeps the person's own price", async (t) => {
+  const { entry, review, save, file } = await settings(t);
+  const before = file().staff[1];
+  const bia = await entry("Staff", "Bia Rocha");
+  for (const isTicked of [false, true]) await bia.getByLabel("Haircut").setChecked(isTicked);
+  await bia.getByLabel("Description").fill("Nails");
+  assert.deepEqual(await review(), ["Staff, Bia Rocha, description: none → Nails"]);
+  await save();
+  assert.deepEqual(file().staff[1], { ...before, description: "Nails" });
+});
+
+test("the review says that someone's own price goes with a service that she gives up", async (t) => {
+  const { entry, review, save, file } = await settings(t);
+  await (await entry("Services", "Haircut")).getByLabel("Bia Rocha").uncheck();
+  assert.deepEqual((await review()).sort(), [
+    "Staff, Bia Rocha, own price or length, Haircut, price: 70 → none",
+    "Staff, Bia Rocha, services: Haircut, Manicure → Manicure",
+  ]);
+  await save();
+  assert.deepEqual(file().staff[1].services, ["manicure"]);
+});
+
+test("a date with no special hours can be kept or removed, and the review says which", async (t) => {
+  const { page, review, save, file } = await settings(t, () => ({
+    special_hours: { "2027-12-24": [], "2027-12-31": [] },
+  }));
+  await press(page, "Remove 2027-12-24");
+  assert.deepEqual(await review(), ["Special hours, 2027-12-24: closed → the usual hours"]);
+  await save();
+  assert.deepEqual(file().special_hours, { "2027-12-31": [] });
+});
+
+test("the review gives the price and length of a new service", async (t) => {
+  const { page, review } = await settings(t);
+  await press(page, "Services");
+  await page.getByLabel("A new service’s name").fill("Fringe");
+  await press(page, "Add");
+  await page.locator("details[open]").getByLabel("Price").fill("20");
+  assert.deepEqual(await review(), [
+    "Services, Fringe: added",
+    "Services, Fringe, minutes: none → 60",
+    "Services, Fringe, price: none → 20",
+  ]);
+});
