@@ -1,9 +1,7 @@
-//! The cells that a diary and a client list both have: nothing, a flag, a name and a phone.
+//! The cells that a diary and a client list both have: nothing, a flag and a name.
 
-use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::name::{check_customer_name, fold};
-use slotkeeper_rules::base::phone::PhoneLookup;
 
 use super::formula::unguard;
 use super::grid::Line;
@@ -56,36 +54,4 @@ impl Line<'_> {
         let name = if is_whole { first } else { format!("{first} {last}").trim().into() };
         check_customer_name(&name).map(|()| name).map_err(|_| "It has no customer's name.".into())
     }
-
-    pub fn phone(&self, country: Country) -> Result<Option<Box<str>>, String> {
-        let Some(cell) = self.text("customer_phone").or_else(|| self.text("other_phone")) else { return Ok(None) };
-        let code = self.get("country_code").filter(|_| !cell.contains('+')).unwrap_or_default();
-        let digits = code.replace(|c: char| !c.is_ascii_digit(), "");
-        let (digits, plain) = (digits.trim_start_matches('0'), cell.replace(|c: char| !c.is_ascii_digit(), ""));
-        let found = match digits {
-            "" if code.len() == 2
-                && let Ok(theirs) = Country::try_from(code.to_owned()) =>
-            {
-                PhoneLookup::parse(&cell, theirs).ok().map(|it| it.phone.to_string())
-            }
-            "" => written(&cell, country),
-            // The number may have the code already.
-            _ => written(&format!("+{digits} {cell}"), country)
-                .or_else(|| written(&format!("+{cell}"), country).filter(|_| plain.starts_with(digits))),
-        };
-        match found {
-            Some(phone) => Ok(Some(phone.into())),
-            None if cell.to_uppercase().contains("E+") => Err(format!(
-                "A spreadsheet turned the phone number into {cell:?}, and lost digits. Format the column as text, and enter it again."
-            )),
-            None => Err(format!("{cell:?} is not a whole phone number, with its area code.")),
-        }
-    }
-}
-
-/// The staff function needs the digits as they are to find a row that was imported under another reading of them.
-pub fn written(cell: &str, country: Country) -> Option<String> {
-    PhoneLookup::parse(cell, country)
-        .ok()
-        .map(|lookup| if lookup.former.is_some() { cell.into() } else { lookup.phone.to_string() })
 }

@@ -77,6 +77,9 @@ impl ClientList {
     }
 
     pub fn phone_of(&self, name: &str) -> Option<&str> {
+        if self.phones.is_empty() {
+            return None;
+        }
         self.phones.get(&fold(name))?.as_deref()
     }
 }

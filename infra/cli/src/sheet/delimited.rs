@@ -21,9 +21,17 @@ pub fn decode(bytes: &[u8], country: Country) -> (String, &'static Encoding) {
 
 pub fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
     let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
+    reader.delimiter(separator).has_headers(false).flexible(true);
     // Reading text from memory, with rows of any length, cannot fail.
-    reader.from_reader(text.as_bytes()).into_records().flatten()
+    reader.from_reader(text.as_bytes()).into_records().flatten().map(|mut record| {
+        // Trimming copies the record, and a file is gone through several times, so it is done only where it is needed.
+        if record.iter().any(|cell| cell.trim().len() < cell.len()) {
+            let position = record.position().cloned();
+            record.trim();
+            record.set_position(position);
+        }
+        record
+    })
 }
 
 /// Drops the spaces before a quoted value, which would otherwise not count as quoted, and refuses a stray quote,

@@ -9,8 +9,8 @@ use slotkeeper_rules::base::country::Country;
 
 use super::delimited::{self, SEPARATORS, align_quotes, records};
 use super::headings::{Columns, Kind, MOST_COLUMNS, Sought};
-use super::words::keyword;
-use super::workbook;
+use super::words::{WORDS, keyword};
+use super::{not_a_table, workbook};
 use crate::output::complain;
 use crate::text::file_bytes;
 
@@ -87,13 +87,14 @@ impl Grid {
         } else {
             let (text, encoding) = delimited::decode(&bytes, country);
             drop(bytes);
+            not_a_table::check_text(&text)?;
             let found = SEPARATORS.iter().filter_map(|it| Some((header(&text, *it, sought)?, *it)));
             let (_, separator) =
                 found.min_by_key(|((known, row), _)| Reverse((*known, row.len() > 1))).context("it is empty")?;
             (align_quotes(&text, separator.into())?, separator, format!("in {}", encoding.name()))
         };
         let (_, headings) = header(&text, separator, sought).context("it is empty")?;
-        let grid =
+        let mut grid =
             Self { columns: sought.columns(&headings)?, named: sought.names(), text, separator, is_workbook, headings };
         for (n, Line { number, cells, .. }) in grid.lines().enumerate() {
             ensure!(n < MOST_ROWS, "it is over the limit of {MOST_ROWS} rows; split it");
@@ -103,7 +104,18 @@ impl Grid {
                 "line {number} has a cell over the limit of {MOST_CELL_BYTES} bytes"
             );
         }
+        if grid.status_is_an_address() {
+            grid.columns.0.remove("status");
+        }
         Ok((grid, how))
+    }
+
+    /// "State" may be the appointment's, or stand beside "City" as part of the customer's address.
+    fn status_is_an_address(&self) -> bool {
+        self.columns.0.get("status").is_some_and(|n| WORDS.words.regions.has(&self.headings[*n]))
+            && !self.is_named("status")
+            && self.headings.iter().any(|heading| WORDS.words.addresses.is_in(&keyword(heading)))
+            && self.lines().all(|line| line.raw("status").is_none_or(|cell| WORDS.stated(cell).is_none()))
     }
 
     /// Whether its heading is the column's own name.
@@ -113,7 +125,17 @@ impl Grid {
 
     /// Whether it is read, or the user has said that it is not to be.
     pub fn is_settled(&self, column: &str) -> bool {
-        self.columns.0.contains_key(column) || self.named.contains(&column)
+        self.columns.0.contains_key(column) || self.is_named(column)
+    }
+
+    /// Whether the user gave its heading, or said that it is not to be read.
+    pub fn is_named(&self, column: &str) -> bool {
+        self.named.contains(&column)
+    }
+
+    /// Whether the user said that it is not to be read.
+    pub fn is_declined(&self, column: &str) -> bool {
+        self.is_named(column) && !self.columns.0.contains_key(column)
     }
 
     /// The headings that are not read, with their positions.
@@ -141,11 +163,17 @@ impl Grid {
 impl Line<'_> {
     /// `None` if the cell is empty or the file has no such column.
     pub fn raw(&self, column: &str) -> Option<&str> {
-        self.at(*self.grid.columns.0.get(column)?)
+        self.cells.get(*self.grid.columns.0.get(column)?).filter(|cell| !cell.is_empty())
     }
 
-    pub fn at(&self, position: usize) -> Option<&str> {
-        self.cells.get(position).filter(|cell| !cell.is_empty())
+    /// The cells that are not empty, with their positions.
+    pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty())
+    }
+
+    /// Whether the user chose the heading that `column` is read from.
+    pub fn is_named(&self, column: &str) -> bool {
+        self.grid.is_named(column)
     }
 
     /// Refuses a line in which a separator inside an unquoted value has pushed cells past the last heading.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail};
 use csv::StringRecord;
 
+use super::phones::PHONE_COLUMNS;
 use super::words::{List, WORDS, keyword};
 
 /// As many as a spreadsheet has.
@@ -34,14 +35,10 @@ impl Kind {
     /// Of each, one is enough.
     fn required(self) -> &'static [&'static [&'static str]] {
         const NAME: &[&str] = &["customer_name", "first_name"];
-        if self == Self::Diary {
-            &[&["date", "time"], &["service"], NAME]
-        } else {
-            &[NAME, &["customer_phone", "other_phone"]]
-        }
+        if self == Self::Diary { &[&["date", "time"], &["service"], NAME] } else { &[NAME, &PHONE_COLUMNS] }
     }
 
-    fn option(self) -> &'static str {
+    pub fn option(self) -> &'static str {
         if self == Self::Diary { "--column" } else { "--client-column" }
     }
 

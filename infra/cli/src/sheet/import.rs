@@ -14,9 +14,11 @@ use super::clients::ClientList;
 use super::dates::Order;
 use super::grid::Grid;
 use super::headings::{Kind, Named, Sought};
+use super::moved::{self, Moved};
 use super::prices::Mark;
 use super::problems::{self, BadRow, some_of};
-use super::rows::Reader;
+use super::rows::{Lines, Reader};
+use super::unread;
 use crate::backend::{Backend, accepted};
 use crate::output::Progress;
 
@@ -55,10 +57,15 @@ pub struct Import {
 }
 
 /// A booking or a client.
-trait Importable: Serialize {
+trait Importable: Serialize + Sized {
     const ACTION: &str;
     const LIST: &str;
     fn note_bytes(&self) -> usize;
+
+    /// See [`moved::find`]. Only a booking can have moved.
+    fn moved(_rows: &[(u64, Self)], _new: &[(usize, RowResult)]) -> Vec<Moved> {
+        vec![]
+    }
 }
 
 impl Importable for Row {
@@ -67,6 +74,10 @@ impl Importable for Row {
 
     fn note_bytes(&self) -> usize {
         self.notes.as_ref().map_or(0, |notes| notes.len())
+    }
+
+    fn moved(rows: &[(u64, Self)], new: &[(usize, RowResult)]) -> Vec<Moved> {
+        moved::find(rows, new)
     }
 }
 
@@ -88,12 +99,13 @@ struct Batch<T> {
     erased: Vec<u64>,
     outside_hours: Vec<u64>,
     lacks_phone: Vec<u64>,
+    moved: Vec<Moved>,
     /// How many rows name each service or person that the business does not have.
     former: BTreeMap<String, usize>,
 }
 
 impl<T: Importable> Batch<T> {
-    fn of((new, bad): (Vec<(u64, T)>, Vec<BadRow>)) -> Self {
+    fn of(new: Vec<(u64, T)>, bad: Vec<BadRow>) -> Self {
         Self {
             new,
             present: 0,
@@ -101,6 +113,7 @@ impl<T: Importable> Batch<T> {
             erased: vec![],
             outside_hours: vec![],
             lacks_phone: vec![],
+            moved: vec![],
             former: BTreeMap::new(),
         }
     }
@@ -110,6 +123,7 @@ impl<T: Importable> Batch<T> {
         let (mut added, mut supposed, mut progress) =
             (Vec::with_capacity(self.new.len()), Value::Null, Progress::default());
         (self.outside_hours, self.former) = Default::default();
+        let mut absent = vec![];
         while added.len() < self.new.len() {
             let (rest, mut note_bytes) = (&self.new[added.len()..], 0);
             let batch = rest.iter().map(|(_, row)| row).take(if dry_run { MOST_ROWS } else { MOST_ADDED });
@@ -125,20 +139,25 @@ impl<T: Importable> Batch<T> {
             supposed = reply["supposed"].take();
             let results: Vec<RowResult> = serde_json::from_value(reply["results"].take())?;
             ensure!(!results.is_empty(), "the staff function took no rows");
-            for ((line, _), RowResult { outcome, error, message, outside_hours, lacks_phone, former }) in
-                rest.iter().zip(results)
-            {
-                self.lacks_phone.extend(lacks_phone.then_some(*line));
-                match outcome {
-                    RowOutcome::Added => self.outside_hours.extend(outside_hours.then_some(*line)),
+            for ((line, _), mut result) in rest.iter().zip(results) {
+                self.lacks_phone.extend(result.lacks_phone.then_some(*line));
+                match result.outcome {
+                    RowOutcome::Added => self.outside_hours.extend(result.outside_hours.then_some(*line)),
                     RowOutcome::Present => self.present += 1,
                     RowOutcome::Erased => self.erased.push(*line),
                     RowOutcome::Refused => {
-                        self.bad.push(BadRow::new(*line, message.unwrap_or_default()).with_code(error))
+                        let message = result.message.take().unwrap_or_default();
+                        self.bad.push(BadRow::new(*line, message).with_code(result.error.take()));
                     }
                 }
-                former.into_iter().for_each(|name| *self.former.entry(name).or_default() += 1);
-                added.push(outcome == RowOutcome::Added);
+                for name in result.former.drain(..) {
+                    *self.former.entry(name).or_default() += 1;
+                }
+                let index = added.len();
+                added.push(result.outcome == RowOutcome::Added);
+                if result.lookalikes.is_some() {
+                    absent.push((index, result));
+                }
             }
             progress.show(&format!(
                 "{} {} of {} {}",
@@ -148,6 +167,7 @@ impl<T: Importable> Batch<T> {
                 T::LIST
             ));
         }
+        self.moved.extend(T::moved(&self.new, &absent));
         let mut added = added.into_iter();
         self.new.retain(|_| added.next() == Some(true));
         self.bad.sort_by_key(|row| row.line);
@@ -175,19 +195,23 @@ pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
     let open = |file: &PathBuf, sheet, kind, named| Grid::open(file, sheet, Sought { kind, named }, business.country);
     let list =
         import.clients.as_ref().map(|file| open(file, None, Kind::Clients, &import.client_column)).transpose()?;
+    if let Some(grid) = &list {
+        unread::check_phones(grid, Kind::Clients, business.country)?;
+    }
     let mut list = list.map(|grid| ClientList::read(&grid, business.country)).unwrap_or_default();
     let grid = import
         .file
         .as_ref()
         .map(|file| open(file, import.sheet.as_deref(), Kind::Diary, &import.column))
         .transpose()?;
-    grid.iter().try_for_each(|grid| super::unread::check(grid, &business))?;
-    let rows =
+    if let Some(grid) = &grid {
+        unread::check_diary(grid, &business)?;
+    }
+    let lines =
         grid.map(|grid| Reader::of(&grid, &business, &list, import.dates, import.decimals, backend.now()).read(&grid));
-    let (mut rows, mut clients) = (
-        Batch::of(rows.unwrap_or_default()),
-        Batch::of((std::mem::take(&mut list.clients), std::mem::take(&mut list.bad))),
-    );
+    let mut lines = lines.unwrap_or_default();
+    let mut rows = Batch::of(std::mem::take(&mut lines.rows), std::mem::take(&mut lines.bad));
+    let mut clients = Batch::of(std::mem::take(&mut list.clients), std::mem::take(&mut list.bad));
 
     rows.send(backend, true).await?;
     clients.send(backend, true).await?;
@@ -220,12 +244,15 @@ pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
     let mut reply = rows.reply(writes);
     (reply["ok"], reply["message"], reply["outside_hours"]) =
         (problems.is_empty().into(), message.join(" ").into(), rows.outside_hours.len().into());
-    reply["warnings"] = warnings(&rows, &list, business.staff.len() > 1).into();
+    reply["warnings"] = warnings(&rows, &lines, &list, business.staff.len() > 1).into();
     if import.clients.is_some() {
         reply["clients"] = clients.reply(writes);
     }
     if !rows.erased.is_empty() {
         reply["erased_lines"] = json!(rows.erased);
+    }
+    if !rows.moved.is_empty() {
+        reply["moved"] = json!(rows.moved);
     }
     if !problems.is_empty() {
         (reply["error"], reply["problems"]) = ("bad_input".into(), json!(problems));
@@ -233,7 +260,7 @@ pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
     Ok(Reply(reply))
 }
 
-fn warnings(rows: &Batch<Row>, list: &ClientList, has_a_choice: bool) -> Vec<Value> {
+fn warnings(rows: &Batch<Row>, read: &Lines, list: &ClientList, has_a_choice: bool) -> Vec<Value> {
     let unnamed = rows.new.iter().filter(|(_, row)| has_a_choice && row.staff.is_none() && row.status().is_active());
     let completed = rows.new.iter().filter(|(_, row)| row.status() == Status::Completed).count();
     let has_payments = rows.new.iter().any(|(_, row)| row.payment_status.is_some() || row.amount_paid.is_some());
@@ -241,7 +268,25 @@ fn warnings(rows: &Batch<Row>, list: &ClientList, has_a_choice: bool) -> Vec<Val
         |lines: &[u64]| some_of(lines.iter(), 20),
         rows.former.iter().map(|(name, count)| format!("{name:?} ({count})")),
     );
+    let moved =
+        rows.moved.iter().map(|it| format!("line {} ({}, on {} at {})", it.line, it.booking_id, it.date, it.time));
     let warnings = [
+        (
+            "moved",
+            "Some rows look like a booking that was imported before and has since moved: the customer and service are the same, and the file has no row at the old time. An import changes no booking, so if one has moved, cancel the old one with `slotkeeper cancel ID`. The rows, each with its old booking",
+            // Importing again finds these rows present, so this is the only time that the ids are shown.
+            some_of(moved, usize::MAX),
+        ),
+        (
+            "set_aside",
+            "Some upcoming rows say \"rescheduled\" or \"archived\", and count as cancelled. If your old diary uses that word for an appointment that still stands, replace it with \"confirmed\". Their lines",
+            lines(&read.set_aside),
+        ),
+        (
+            "left_out",
+            "Some rows are left out, as they name no customer and are a break or were cancelled. Keep an upcoming break free with `slotkeeper block`. Their lines",
+            lines(&read.left_out),
+        ),
         (
             "outside_hours",
             "Some rows are upcoming, at a time when the business is closed or the person is off. They count as meant, and will not wait in `pending`, so check the hours and rotas. Their lines",

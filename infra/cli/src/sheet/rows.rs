@@ -1,7 +1,7 @@
 //! Turning a sheet's lines into the rows that the staff function imports.
 
 use slotkeeper_actions::{Earlier, Row};
-use slotkeeper_rules::base::time::{Instant, hh_mm, minute_of};
+use slotkeeper_rules::base::time::{Instant, hh_mm, minute_of, minutes};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
 
@@ -12,7 +12,7 @@ use super::prices::{self, Mark};
 use super::problems::BadRow;
 use super::schedule::{Habits, Schedule};
 use super::words::WORDS;
-use super::{cells, repeats, standing};
+use super::{phones, repeats, standing, surnames, visits};
 use crate::output::Progress;
 
 const AMOUNTS: [&str; 4] = ["price", "amount_paid", "paid", "deposit_paid"];
@@ -20,10 +20,23 @@ const AMOUNTS: [&str; 4] = ["price", "amount_paid", "paid", "deposit_paid"];
 /// With the line that it starts on.
 pub type NumberedRow = (u64, Row);
 
+/// What came of reading a file's lines.
+#[derive(Default)]
+pub struct Lines {
+    /// In time order.
+    pub rows: Vec<NumberedRow>,
+    pub bad: Vec<BadRow>,
+    /// The lines that are left out because they are no one's appointment, such as breaks.
+    pub left_out: Vec<u64>,
+    /// The upcoming lines that count as cancelled because they say "rescheduled" or "archived".
+    pub set_aside: Vec<u64>,
+}
+
 pub struct Reader<'a> {
     business: &'a Business,
     habits: Habits<'a>,
     mark: Option<Mark>,
+    surnames_come_first: bool,
     clients: &'a ClientList,
     now: Instant,
 }
@@ -42,24 +55,35 @@ impl<'a> Reader<'a> {
             business,
             habits: Habits::of(grid, business, order),
             mark: mark.or_else(|| prices::mark_shown(amounts, business.currency)),
+            surnames_come_first: surnames::come_first(grid, business),
             clients,
             now,
         }
     }
 
-    /// The rows that could be read, in time order, and those that could not.
-    pub fn read(&self, grid: &Grid) -> (Vec<NumberedRow>, Vec<BadRow>) {
-        let (mut rows, mut bad, mut progress) = (Vec::with_capacity(grid.lines().count()), vec![], Progress::default());
+    pub fn read(&self, grid: &Grid) -> Lines {
+        let mut read = Lines { rows: Vec::with_capacity(grid.lines().count()), ..Lines::default() };
+        let mut progress = Progress::default();
+        let today = self.business.zone.wall(self.now).date().to_string();
         for line in grid.lines().filter(|line| !line.is_totals()) {
             match self.row(&line) {
-                Ok(row) => rows.push((line.number, row)),
-                Err(message) => bad.push(BadRow::new(line.number, message)),
+                Ok(row) => {
+                    if *row.date >= *today && standing::is_set_aside(&line) {
+                        read.set_aside.push(line.number);
+                    }
+                    read.rows.push((line.number, row));
+                }
+                Err(_) if standing::is_no_appointment(&line) => read.left_out.push(line.number),
+                Err(message) => read.bad.push(BadRow::new(line.number, message)),
             }
             progress.show(&format!("Read {} lines", line.number));
         }
-        repeats::tell_apart(&mut rows, self.business, &mut bad);
-        rows.sort_unstable_by(|(line, a), (other, b)| (&a.date, &a.time, line).cmp(&(&b.date, &b.time, other)));
-        (rows, bad)
+        repeats::refuse_and_number(&mut read.rows, self.business, &mut read.bad);
+        visits::join(&mut read.rows, self.business);
+        repeats::drop_shared_ids(&mut read.rows);
+        repeats::count_namesakes(&mut read.rows);
+        read.rows.sort_unstable_by(|(line, a), (other, b)| (&a.date, &a.time, line).cmp(&(&b.date, &b.time, other)));
+        read
     }
 
     fn amount(&self, cell: &str) -> Result<String, String> {
@@ -77,17 +101,44 @@ impl<'a> Reader<'a> {
     }
 
     fn staff(&self, line: &Line) -> Option<Box<str>> {
-        let is_someone = |cell: &&str| line.is_exported() || self.business.member_by(Naming::Whole, cell).is_ok();
-        let cell =
-            line.raw("staff").filter(is_someone).or(line.get("staff").filter(|cell| !WORDS.words.anyone.has(cell)));
-        cell.map(|cell| super::formula::unguard(cell).into())
+        let cell = line.raw("staff")?;
+        let name = super::formula::unguard(cell);
+        if line.is_exported() || self.business.member_by(Naming::Whole, cell).is_ok() {
+            return Some(name.into());
+        }
+        if let Some(member) = surnames::member(self.business, cell) {
+            return Some(member.name.as_str().into());
+        }
+        let is_someone = line.get("staff").is_some() && !WORDS.words.anyone.has(cell);
+        is_someone.then(|| self.given_name_first(line, name).into())
+    }
+
+    fn given_name_first(&self, line: &Line, name: String) -> String {
+        if self.surnames_come_first && !line.is_exported() { surnames::turned(&name).unwrap_or(name) } else { name }
+    }
+
+    /// The customer's name, and the number that the client list has for it. The list's own spelling is kept, so that
+    /// the booking belongs to that client's record.
+    fn customer(&self, line: &Line) -> Result<(String, Option<&str>), String> {
+        let written = line.name()?;
+        if let Some(phone) = self.clients.phone_of(&written) {
+            return Ok((written, Some(phone)));
+        }
+        let listed = surnames::turned(&written).and_then(|name| self.clients.phone_of(&name));
+        Ok((self.given_name_first(line, written), listed))
     }
 
     fn row(&self, line: &Line) -> Result<Row, String> {
         line.check_width()?;
         let (Schedule { start, written, length }, country) = (self.habits.schedule(line)?, self.business.country);
-        let (name, phone, (payment_status, paid)) = (line.name()?, line.phone(country)?, standing::payment(line)?);
-        let listed = self.clients.phone_of(&name).filter(|_| phone.is_none());
+        let (name, listed) = self.customer(line)?;
+        let phone = line.phone(country)?;
+        let listed = listed.filter(|_| phone.is_none());
+        let (payment_status, paid) = standing::payment(line)?;
+        let staff = self.staff(line);
+        let begins = self.business.zone.reaching(start);
+        let lasts: u32 =
+            length.iter().flat_map(|it| it.split('+')).filter_map(|it| it.parse::<u16>().ok()).map(u32::from).sum();
         let price = line
             .get("price")
             .map(|cell| cell.split(" + ").map(|it| self.amount(it)).collect::<Result<Vec<_>, _>>())
@@ -104,21 +155,23 @@ impl<'a> Reader<'a> {
             id: None,
             time: hh_mm(written.minute()).into(),
             customer_name: line.name_alone().into(),
-            customer_phone: line.text("customer_phone").and_then(|cell| cells::written(&cell, country)).map(Box::from),
+            customer_phone: line.text("customer_phone").and_then(|cell| phones::written(&cell, country)).map(Box::from),
+            staff: line.text("staff").filter(|cell| staff.as_ref().is_some_and(|read| read != cell)),
         };
-        let is_read_anew = (&earlier.time, &*earlier.customer_name, &earlier.customer_phone) != (&time, &name, &phone);
+        let is_read_anew = (&earlier.time, &*earlier.customer_name, &earlier.customer_phone) != (&time, &name, &phone)
+            || earlier.staff.is_some();
         let row = Row {
             date: start.date().to_string().into(),
             time,
             service: self.service(line)?,
-            staff: self.staff(line),
+            staff,
             service_label: line.text("service_label"),
             staff_label: line.text("staff_label"),
             customer_name: name.into(),
             phone_is_listed: listed.is_some(),
             customer_phone: phone.or(listed.map(Box::from)),
             id: line.text("id"),
-            status: standing::status(line, self.business.zone.reaching(start) <= self.now)?,
+            status: standing::status(line, begins <= self.now, begins + minutes(lasts) <= self.now)?,
             price: price.map(|prices| prices.join("+").into()),
             payment_status,
             amount_paid: paid.map(|cell| self.amount(cell).map(Box::from)).transpose()?,
@@ -129,6 +182,7 @@ impl<'a> Reader<'a> {
             phone_verified: line.flag("phone_verified")?,
             occurrence: 0,
             namesakes: None,
+            is_joined: false,
             earlier: is_read_anew.then(|| earlier.into()),
         };
         row.check_lengths().map(|()| row).map_err(|refusal| refusal.to_string())

@@ -79,6 +79,11 @@ impl Moment {
     }
 }
 
+/// Whether it is a date, with or without a time.
+pub fn has_a_date(cell: &str) -> bool {
+    Moment::read(cell, |_| true).is_some_and(|it| it.date.is_some())
+}
+
 /// In minutes: `90`, `1h 30min`, `1h30`, `1:30`, `1,5 hours` or `PT1H30M`.
 pub fn length(cell: &str) -> Option<u32> {
     let cell = cell.nfkc().collect::<String>().to_lowercase().replace(',', ".");

@@ -15,8 +15,10 @@ pub static WORDS: LazyLock<Words> =
 
 /// Without case, accents, spaces or punctuation.
 pub fn keyword(text: &str) -> String {
-    fold(&text[..text.floor_char_boundary(MOST_BYTES)])
-        .replace(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() || c == '¿', "")
+    let text = &text[..text.floor_char_boundary(MOST_BYTES)];
+    // Nearly every cell is looked up, and ASCII needs none of the slow work of folding.
+    let folded = if text.is_ascii() { text.to_ascii_lowercase() } else { fold(text) };
+    folded.replace(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() || c == '¿', "")
 }
 
 #[derive(Deserialize)]
@@ -68,6 +70,14 @@ pub struct Common {
     pub hours: List,
     pub minutes: List,
     pub lengths: List,
+    pub phones: List,
+    pub ids: List,
+    pub regions: List,
+    pub addresses: List,
+    pub after_a_name: List,
+    pub around_a_status: List,
+    archived: List,
+    pub rescheduled: List,
     pub fillers: List,
     pub weekdays: List,
 }
@@ -83,6 +93,20 @@ impl Words {
         let is_cancelled =
             meaning(&self.status, first_word) == Some(Status::Cancelled) && keyword(first_word) != "cancellation";
         meaning(&self.status, text).or(is_cancelled.then_some(Status::Cancelled))
+    }
+
+    /// As [`Self::status`], for a cell that is known to hold a status, where a word such as "archived" counts too.
+    pub fn stated(&self, text: &str) -> Option<Status> {
+        self.status(text).or_else(|| self.is_set_aside(text).then_some(Status::Cancelled))
+    }
+
+    /// As [`Self::stated`], for a cell that may be free text: it must be a status, and say no more.
+    pub fn exact_status(&self, text: &str) -> Option<Status> {
+        meaning(&self.status, text).or_else(|| self.is_set_aside(text).then_some(Status::Cancelled))
+    }
+
+    pub fn is_set_aside(&self, text: &str) -> bool {
+        self.words.archived.has(text) || self.words.rescheduled.has(text)
     }
 
     pub fn payment(&self, text: &str) -> Option<Payment> {

@@ -10,7 +10,7 @@ use zip::ZipArchive;
 
 use super::grid::MOST_MIB;
 use super::headings::MOST_COLUMNS;
-use super::times;
+use super::{not_a_table, times};
 
 const MOST_UNPACKED_MIB: u64 = 256;
 /// From the first cell of each sheet to its last, empty or not.
@@ -36,6 +36,9 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>> {
             .collect();
     }
     let mut zip = ZipArchive::new(file.clone()).context(UNREADABLE)?;
+    for n in 0..zip.len() {
+        not_a_table::check_zip_part(zip.by_index_raw(n).context(UNREADABLE)?.name_raw())?;
+    }
     check_unpacked(&mut zip)?;
     if let Ok(content) = zip.by_name("content.xml") {
         check_repeats(content)?;

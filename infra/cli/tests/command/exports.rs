@@ -6,7 +6,7 @@ const HEADER: &str = "date,time,service,staff,customer_name,customer_phone";
 
 /// Imports `text` twice, and gives what was said the first time.
 #[track_caller]
-fn load(desk: &Desk, text: &str, options: &[&str]) -> String {
+pub fn load(desk: &Desk, text: &str, options: &[&str]) -> String {
     desk.write("diary.csv", text);
     let command = [&["import", "diary.csv"], options].concat();
     let ran = desk.run(&command);
@@ -93,7 +93,7 @@ fn cells_that_disagree_are_refused_once_for_each_cause() {
     let row = |n: usize| match n % 4 {
         0 => format!("{n}.13.2027x,10:00,haircut,ana,Carla,,,,\n"),
         1 => format!("2027-01-13,10:00,haircut,ana,Carla {n},,11:00,45,\n"),
-        2 => format!("2027-01-13,10:00,haircut,ana,Carla {n},,,,Rescheduled\n"),
+        2 => format!("2027-01-13,10:00,haircut,ana,Carla {n},,,,Limbo\n"),
         _ => format!("2027-01-13,10:00,Tattoo {},ana,Carla {n},,,,\n", n % 8),
     };
     desk.write("diary.csv", format!("{HEADER},End,Duration,Status\n{}", (0..400).map(row).collect::<String>()));
@@ -143,7 +143,7 @@ fn the_dates_that_share_an_id_are_a_series() {
         "2027-01-13,10:00,Haircut,Ana,Carla,,S",
         "2027-01-20,10:00,Haircut,Ana,Carla,,S",
         "2027-01-14,10:00,Haircut,Bia,Rui,,V",
-        "2027-01-14,11:15,Manicure,Bia,Rui,,V",
+        "2027-01-14,15:00,Manicure,Bia,Rui,,V",
     ];
     load(&desk, &format!("{HEADER},Booking ID\n{}", rows.join("\n")), &[]);
     let series = desk.diary(&["series_id"]);

@@ -3,6 +3,7 @@
 mod clients;
 mod exports;
 mod files;
+mod other_diaries;
 mod sheets;
 mod usage;
 mod workbooks;

@@ -63,3 +63,20 @@ fn a_workbook_that_is_too_large_cut_short_or_unclear_says_so() {
     }
     assert!(desk.refused(&["import", "diary.xlsx", "--sheet", "agenda", "--dry-run"]).contains("Would add: 2."));
 }
+
+#[track_caller]
+fn refusal(book: &[u8]) -> String {
+    let desk = Desk::salon();
+    desk.write("diary", book);
+    desk.refused(&["import", "diary"])
+}
+
+#[test]
+fn a_zip_file_that_is_no_workbook_that_we_read_is_called_what_it_is() {
+    for (part, what) in [("xl/workbook.bin", ".xlsb"), ("ana@example.com.ics", "a calendar file")] {
+        let mut zip = zip::ZipWriter::new(Cursor::new(vec![]));
+        zip.start_file(part, SimpleFileOptions::default()).unwrap();
+        let said = refusal(&zip.finish().unwrap().into_inner());
+        assert!(said.contains(what), "{said}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Bringing in rows of a diary that was kept elsewhere, under the same rules as `book`.
 
 mod clients;
+mod lookalikes;
 mod row;
 mod visit;
 mod wanted;
@@ -22,6 +23,7 @@ use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_store::{Fault, Needs};
 
 pub use self::clients::{Client, ImportClients};
+use self::lookalikes::{Candidates, Lookalike};
 pub use self::row::{Earlier, Row};
 use self::visit::Former;
 use self::wanted::Wanted;
@@ -69,11 +71,23 @@ pub struct RowResult {
     /// The services and people in it that the business does not have.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub former: Vec<String>,
+    /// In a dry run, for an upcoming row that is not in the diary: the bookings that it may be. One that was given for an
+    /// earlier row of the call is not given again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lookalikes: Option<Vec<Lookalike>>,
 }
 
 impl RowResult {
     fn of(outcome: RowOutcome) -> Self {
-        Self { outcome, error: None, message: None, outside_hours: false, lacks_phone: false, former: vec![] }
+        Self {
+            outcome,
+            error: None,
+            message: None,
+            outside_hours: false,
+            lacks_phone: false,
+            former: vec![],
+            lookalikes: None,
+        }
     }
 
     fn added(booking: &Booking, business: &Business) -> Self {
@@ -113,8 +127,10 @@ enum Admission {
 impl Known {
     /// Reads the bookings, days and phones of all the rows together.
     async fn load(context: &mut CallContext<'_>, rows: &[&Wanted<'_>]) -> Result<Self, Fault> {
-        let ids: Vec<BookingId> =
-            rows.iter().flat_map(|row| [row.id(0)].into_iter().chain(row.other_ids.clone())).collect();
+        let ids: Vec<BookingId> = rows
+            .iter()
+            .flat_map(|row| [row.id(0)].into_iter().chain(row.other_ids.clone()).chain(row.first_line_ids.clone()))
+            .collect();
         let active = || rows.iter().filter(|row| row.row.status().is_active());
         let needs = Needs {
             days: active().map(|row| days_needed(context.business, Dates::single(row.wall.date()))).collect(),
@@ -174,6 +190,13 @@ impl Known {
                 None if let Some(found) = others().find(|found| !matches!(row.was(found), Ok(false))) => {
                     return row.was(found).map_err(Failure::from).and_then(|_| present(found));
                 }
+                None if let Some(found) = row.first_line_ids.iter().find_map(|id| self.ids.get(id)?.as_ref()) => {
+                    if found.customer.is_erased() {
+                        return Ok(Admission::Erased);
+                    }
+                    row.check_first_line(found)?;
+                    return present(found);
+                }
                 None if let Some(found) = self.booked.iter().find(|other| row.repeats(other)) => return present(found),
                 None if self.erased.iter().any(|plan| row.may_be(plan)) => return Ok(Admission::Erased),
                 None => {
@@ -212,12 +235,22 @@ impl Operation for Import {
         }
 
         let mut results = vec![];
-        for row in rows {
+        let mut candidates = Candidates::default();
+        for (row, sent) in rows.into_iter().zip(&self.rows) {
+            let alike = match &row {
+                Ok(row) if self.dry_run => Candidates::of(row, context)?,
+                _ => vec![],
+            };
             let booking = match row {
                 Ok(row) => known.admit(context, row).await,
                 Err(refusal) => Err(refusal.into()),
             };
-            results.push(match booking {
+            // A row that has moved by a few minutes is refused, as it overlaps its own old booking.
+            let is_absent = match &booking {
+                Ok(admission) => matches!(admission, Admission::New(_)),
+                Err(failure) => !matches!(failure, Failure::Refused(Refusal::BadInput(_), _)),
+            };
+            let mut result = match booking {
                 Ok(Admission::New(decided)) => {
                     let (booking, result) = (decided.booking(), RowResult::added(decided.booking(), context.business));
                     if self.dry_run {
@@ -238,8 +271,14 @@ impl Operation for Import {
                     RowResult::refused(&refusal, supposed.iter().fold(refusal.to_string(), unnamed))
                 }
                 Err(fault) => return Err(fault),
-            });
+            };
+            if is_absent && !alike.is_empty() {
+                result.lookalikes = Some(vec![]);
+                candidates.add(results.len(), sent.id.is_some(), alike);
+            }
+            results.push(result);
         }
+        candidates.report(context, &mut results).await?;
 
         // Later rows start on the last date or after it.
         if let Some(from) = last_date.map(|date| context.business.zone.span(Dates::single(date)).start) {

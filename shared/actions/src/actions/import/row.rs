@@ -40,6 +40,9 @@ pub struct Row {
     pub staff_label: Option<Box<str>>,
     /// The phone is from a client list, so the row is the same one without it.
     pub phone_is_listed: bool,
+    /// The file has a line for each of its services, and an earlier import may have made a booking of each.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_joined: bool,
     pub earlier: Option<Box<Earlier>>,
 }
 
@@ -52,6 +55,9 @@ pub struct Earlier {
     pub time: Box<str>,
     pub customer_name: Box<str>,
     pub customer_phone: Option<Box<str>>,
+    /// As it is written, if that is surname first. It was then taken for someone who had left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub staff: Option<Box<str>>,
 }
 
 impl Row {

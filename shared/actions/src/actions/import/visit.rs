@@ -36,7 +36,7 @@ fn names(cell: &str, is_known: impl Fn(&str) -> bool, has_several: bool) -> Vec<
 }
 
 /// An export's own id, or one made of the name.
-fn id<T: TryFrom<String>>(typed: &str, is_exported: bool) -> Option<T> {
+pub fn id<T: TryFrom<String>>(typed: &str, is_exported: bool) -> Option<T> {
     let made: String = words(typed).join("-").chars().filter(|c| c.is_alphanumeric() || *c == '-').take(40).collect();
     T::try_from(typed.into()).ok().filter(|_| is_exported).or_else(|| T::try_from(made).ok())
 }

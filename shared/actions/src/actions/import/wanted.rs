@@ -3,7 +3,7 @@
 use chrono::{NaiveDateTime, TimeDelta};
 use slotkeeper_engine::CallContext;
 use slotkeeper_rules::base::digest::Digest;
-use slotkeeper_rules::base::id::{BookingId, SeriesId};
+use slotkeeper_rules::base::id::{BookingId, SeriesId, ServiceId, StaffId};
 use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::name::{check_customer_name, fold};
 use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
@@ -18,7 +18,7 @@ use slotkeeper_rules::lifecycle::{ImportedRow, NewBooking, Source};
 use slotkeeper_rules::scheduling::query::Leg;
 
 use super::row::Row;
-use super::visit::{Former, Visit, money};
+use super::visit::{self, Former, Visit, money};
 use crate::parse::wall;
 
 pub struct Wanted<'a> {
@@ -34,6 +34,8 @@ pub struct Wanted<'a> {
     /// The ids and contents that it would have, had an earlier import read its line otherwise.
     pub other_ids: Vec<BookingId>,
     other_contents: Vec<Digest>,
+    /// For a row that was joined from several lines, the ids that its first line would have had as a booking of its own.
+    pub first_line_ids: Vec<BookingId>,
 }
 
 impl<'a> Wanted<'a> {
@@ -48,16 +50,21 @@ impl<'a> Wanted<'a> {
         let paid = row.amount_paid.as_ref().map(|it| money(business, it)).transpose()?;
 
         let staff = row.staff.as_ref().map_or("", |_| visit.query.legs()[0].offers[0].staff.id.as_str());
+        let content_with =
+            |services: &str, staff: &str, wall: NaiveDateTime, name: &str, phone: Option<&Phone>, occurrence: u32| {
+                let phone = phone.map(Phone::identity).unwrap_or_default();
+                context.config.fingerprint(&[
+                    &wall.to_string(),
+                    services,
+                    staff,
+                    &fold(name),
+                    &phone,
+                    &occurrence.to_string(),
+                ])
+            };
+        let services = visit.query.services();
         let content = |wall: NaiveDateTime, name: &str, phone: Option<&Phone>, occurrence: u32| {
-            let (phone, services) = (phone.map(Phone::identity).unwrap_or_default(), visit.query.services());
-            context.config.fingerprint(&[
-                &wall.to_string(),
-                &services,
-                staff,
-                &fold(name),
-                &phone,
-                &occurrence.to_string(),
-            ])
+            content_with(&services, staff, wall, name, phone, occurrence)
         };
         let written = phone.as_ref().filter(|_| !row.phone_is_listed);
         let own = content(
@@ -76,21 +83,30 @@ impl<'a> Wanted<'a> {
             ))
         });
         let (mut other_ids, mut other_contents) = (vec![], vec![]);
+        let mut first_line_ids = vec![];
+        let earlier_staff = row.earlier.as_ref().and_then(|it| visit::id::<StaffId>(it.staff.as_deref()?, false));
+        let staff_readings = || [staff].into_iter().chain(earlier_staff.as_ref().map(StaffId::as_str));
+        let first_service = visit.query.legs()[0].service.id.as_str();
         for (wall, name, phone) in
             [(wall, &row.customer_name, written.cloned())].into_iter().chain(earlier).filter(|_| row.own_id().is_none())
         {
             for phone in phone.as_ref().map_or(vec![None], |it| it.phones().map(Some).collect()) {
-                other_contents.push(content(wall, name, phone, row.occurrence));
-                other_ids.extend(
-                    other_contents.last().filter(|it| **it != identity).map(|it| BookingId::from_bits(it.bits())),
-                );
+                for staff in staff_readings() {
+                    let other = content_with(&services, staff, wall, name, phone, row.occurrence);
+                    other_ids.extend((other != identity).then(|| BookingId::from_bits(other.bits())));
+                    other_contents.push(other);
+                    if row.is_joined {
+                        let alone = content_with(first_service, staff, wall, name, phone, row.occurrence);
+                        first_line_ids.push(BookingId::from_bits(alone.bits()));
+                    }
+                }
                 other_contents
                     .extend((row.occurrence > 0 && row.earlier.is_some()).then(|| content(wall, name, phone, 0)));
             }
         }
         let shared = row.earlier.iter().flat_map(|it| &it.id);
         other_ids.extend(shared.map(|id| BookingId::from_bits(context.config.fingerprint(&[id]).bits())));
-        Ok(Self { row, wall, phone, visit, paid, identity, content: own, other_ids, other_contents })
+        Ok(Self { row, wall, phone, visit, paid, identity, content: own, other_ids, other_contents, first_line_ids })
     }
 
     fn payment(&self) -> Payment {
@@ -102,6 +118,10 @@ impl<'a> Wanted<'a> {
 
     pub fn person(&self) -> Person {
         Person { name: self.row.customer_name.to_string(), phone: self.phone.as_ref().map(|it| it.phone.clone()) }
+    }
+
+    pub fn services(&self) -> impl Iterator<Item = &ServiceId> {
+        self.visit.query.legs().iter().map(|leg| &leg.service.id)
     }
 
     /// The same row always gets the same id, which is why importing it again adds nothing.
@@ -139,6 +159,11 @@ impl<'a> Wanted<'a> {
             }
             _ => Ok(false),
         }
+    }
+
+    /// Fails if `found`, which was imported from this row's first line alone, has another status that staff did not set.
+    pub fn check_first_line(&self, found: &Booking) -> Result<(), Refusal> {
+        if found.changes > 0 || found.status == self.row.status() { Ok(()) } else { Err(disagreement(found)) }
     }
 
     fn was_read_as(&self, found: &Booking) -> bool {

@@ -1,0 +1,63 @@
+//! A line's phone number, from whichever of its cells has one.
+
+use slotkeeper_rules::base::country::Country;
+use slotkeeper_rules::base::phone::PhoneLookup;
+
+use super::grid::Line;
+
+/// The first of these that a line fills is its number.
+pub const PHONE_COLUMNS: [&str; 3] = ["customer_phone", "other_phone", "third_phone"];
+const BETWEEN_NUMBERS: [&str; 11] = [" / ", ";", ",", "|", "\n", " ::: ", " or ", " ou ", " o ", " e ", " y "];
+/// Room for two numbers with only a space between them.
+const MOST_BYTES_OF_TWO: usize = 50;
+
+impl Line<'_> {
+    pub fn phone(&self, country: Country) -> Result<Option<Box<str>>, String> {
+        let Some(cell) = PHONE_COLUMNS.iter().find_map(|column| self.text(column)) else { return Ok(None) };
+        match first_number(&cell, |text| with_code(text, self.get("country_code"), country)) {
+            Some(phone) => Ok(Some(phone.into())),
+            None if cell.to_uppercase().contains("E+") => Err(format!(
+                "A spreadsheet turned the phone number into {cell:?}, and lost digits. Format the column as text, and enter it again."
+            )),
+            None => Err(format!("{cell:?} is not a whole phone number, with its area code.")),
+        }
+    }
+}
+
+/// The cell's number, or the first of its numbers. The whole cell is tried first, since one number may have a slash in
+/// it, as in 030/1234567.
+pub fn first_number(cell: &str, read: impl Fn(&str) -> Option<String>) -> Option<String> {
+    let before_a_separator = || read(&cell[..BETWEEN_NUMBERS.iter().filter_map(|it| cell.find(it)).min()?]);
+    let before_a_slash = || read(cell.split_once('/')?.0);
+    // A space is usually inside a number, so it parts two only if both sides are numbers.
+    let before_a_space = || {
+        let spaces = cell.match_indices(' ').filter(|_| cell.len() <= MOST_BYTES_OF_TWO);
+        let mut halves = spaces.map(|(at, _)| (&cell[..at], cell[at..].trim_start_matches([' ', '-'])));
+        halves.find_map(|(first, second)| read(first).filter(|_| read(second).is_some()))
+    };
+    read(cell).or_else(before_a_separator).or_else(before_a_slash).or_else(before_a_space)
+}
+
+/// `code` is the line's country, as "55", "+55" or "BR".
+fn with_code(number: &str, code: Option<&str>, country: Country) -> Option<String> {
+    let code = code.filter(|_| !number.contains('+')).unwrap_or_default();
+    let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
+    match digits(code).trim_start_matches('0') {
+        "" if code.len() == 2
+            && let Ok(theirs) = Country::try_from(code.to_owned()) =>
+        {
+            PhoneLookup::parse(number, theirs).ok().map(|it| it.phone.to_string())
+        }
+        "" => written(number, country),
+        // The number may have the code already.
+        code => written(&format!("+{code} {number}"), country)
+            .or_else(|| written(&format!("+{number}"), country).filter(|_| digits(number).starts_with(code))),
+    }
+}
+
+/// The staff function needs the digits as they are to find a row that was imported under another reading of them.
+pub fn written(cell: &str, country: Country) -> Option<String> {
+    PhoneLookup::parse(cell, country)
+        .ok()
+        .map(|lookup| if lookup.former.is_some() { cell.into() } else { lookup.phone.to_string() })
+}

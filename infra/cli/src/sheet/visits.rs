@@ -1,0 +1,177 @@
+//! Joining the rows of one visit, since some diaries write a row for each of its services and give them one id.
+
+use std::collections::HashMap;
+
+use chrono::{NaiveTime, TimeDelta};
+use slotkeeper_actions::Row;
+use slotkeeper_rules::base::limits::{MOST_SEGMENTS, MOST_USES};
+use slotkeeper_rules::base::money::{Amount, Money};
+use slotkeeper_rules::base::name::fold;
+use slotkeeper_rules::base::status::Payment;
+use slotkeeper_rules::base::time::minutes;
+use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::lookup::Naming;
+
+use super::rows::NumberedRow;
+
+/// In minutes. One person's next service may start this much later, as when a diary rounds starts to the quarter hour.
+const SHORT_WAIT: u32 = 15;
+
+/// A row of one service, with the business's usual length and price where it gives none.
+struct Part<'a> {
+    index: usize,
+    row: &'a Row,
+    /// Ids where the business has them, because a name may have a `+` in it.
+    service: String,
+    staff: Option<String>,
+    start: NaiveTime,
+    length: TimeDelta,
+    cleanup: TimeDelta,
+    price: Money,
+    /// How many people and rooms it keeps busy.
+    uses: usize,
+}
+
+fn money(text: &str, business: &Business) -> Option<Money> {
+    Money::parse(&Amount::Text(text.into()), business.currency).ok()
+}
+
+impl<'a> Part<'a> {
+    /// `None` for a row that cannot be part of a longer visit, such as a seat in a class.
+    fn of(index: usize, row: &'a Row, business: &Business) -> Option<Self> {
+        let service = business.service_by(Naming::Whole, &row.service).ok();
+        let member = row.staff.as_ref().and_then(|it| business.member_by(Naming::Whole, it).ok());
+        let service_name = service.map_or_else(|| row.service.to_string(), |it| it.id.to_string());
+        let staff = member.map(|it| it.id.to_string()).or(row.staff.as_deref().map(String::from));
+        let has_several = service_name.contains('+') || staff.as_ref().is_some_and(|it| it.contains('+'));
+        if has_several || service.is_some_and(|it| it.class.is_some()) {
+            return None;
+        }
+        let (length, price) = match (service, member) {
+            (Some(service), Some(member)) => member.terms(service),
+            (Some(service), None) => (service.length, service.price),
+            (None, _) => (minutes(business.rules.slot_minutes), Money { minor: 0, currency: business.currency }),
+        };
+        let cleanup = service.map(|it| it.cleanup).unwrap_or_default();
+        let stated_or = |cell: Option<&str>, usual| cell.map_or(Some(usual), |it| it.parse().ok().map(minutes));
+        Some(Self {
+            index,
+            row,
+            service: service_name,
+            staff,
+            start: NaiveTime::parse_from_str(&row.time, "%H:%M").ok()?,
+            length: stated_or(row.minutes.as_deref(), length)?,
+            cleanup: stated_or(row.cleanup_minutes.as_deref(), cleanup)?,
+            price: row.price.as_ref().map_or(Some(price), |it| money(it, business))?,
+            uses: 1 + service.map_or(0, |it| it.needs.len()),
+        })
+    }
+
+    /// Whether `next` starts when this ends, or so soon after that no one else could be seen in between.
+    fn leads_to(&self, next: &Self) -> bool {
+        let wait = next.start - self.start - self.length;
+        let is_one_person = self.staff == next.staff;
+        let longest_wait = if is_one_person { self.cleanup.max(minutes(SHORT_WAIT)) } else { self.cleanup };
+        // With no length in the file, a person's next service shows when this one ended.
+        let may_be_shorter = is_one_person && self.row.minutes.is_none();
+        self.staff.is_some() == next.staff.is_some()
+            && next.start > self.start
+            && wait <= longest_wait
+            && (wait >= TimeDelta::zero() || may_be_shorter)
+    }
+
+    fn received(&self, business: &Business) -> Option<u64> {
+        match &self.row.amount_paid {
+            Some(amount) => money(amount, business).map(|it| it.minor),
+            None if self.row.payment_status == Some(Payment::Captured) => Some(self.price.minor),
+            None => Some(0),
+        }
+    }
+}
+
+/// Replaces each run of rows that follow one another, and that have one id, date, customer and status, with one row.
+/// That row keeps the line of the first service.
+pub fn join(rows: &mut Vec<NumberedRow>, business: &Business) {
+    let mut groups = HashMap::<_, Vec<usize>>::new();
+    for (index, (_, row)) in rows.iter().enumerate().filter(|(_, (_, row))| row.own_id().is_none()) {
+        let Some(id) = &row.id else { continue };
+        // A visit can be partly paid, but not partly refunded or partly authorized.
+        let payment = row.payment_status.filter(|it| matches!(it, Payment::Authorized | Payment::Refunded));
+        let key = (id.to_uppercase(), &row.date, fold(&row.customer_name), row.status(), payment);
+        groups.entry(key).or_default().push(index);
+    }
+    let mut joined = vec![];
+    let mut is_later_part = vec![false; rows.len()];
+    for group in groups.into_values().filter(|group| group.len() > 1) {
+        let parts = group.into_iter().filter_map(|index| Part::of(index, &rows[index].1, business));
+        for visit in runs(parts.collect()).into_iter().filter(|visit| visit.len() > 1) {
+            let Some(row) = as_one_row(&visit, business) else { continue };
+            joined.push((visit[0].index, row));
+            for part in &visit[1..] {
+                is_later_part[part.index] = true;
+            }
+        }
+    }
+    for (index, row) in joined {
+        rows[index].1 = row;
+    }
+    let mut is_later_part = is_later_part.into_iter();
+    rows.retain(|_| is_later_part.next() == Some(false));
+}
+
+fn runs(mut parts: Vec<Part>) -> Vec<Vec<Part>> {
+    parts.sort_by_key(|part| (part.start, part.index));
+    let mut visits: Vec<Vec<Part>> = vec![];
+    for part in parts {
+        let takes_it = |visit: &&mut Vec<Part>| {
+            let has_another_phone = |it: &Part| {
+                it.row.customer_phone.as_ref().zip(part.row.customer_phone.as_ref()).is_some_and(|(a, b)| a != b)
+            };
+            visit.len() < MOST_SEGMENTS
+                && visit.iter().map(|it| it.uses).sum::<usize>() + part.uses <= MOST_USES
+                && visit.last().is_some_and(|last| last.leads_to(&part))
+                && !visit.iter().any(has_another_phone)
+        };
+        // A service that is done at the same time as another, such as nails during a colour, starts a run of its own.
+        match visits.iter_mut().rev().take(MOST_SEGMENTS).find(takes_it) {
+            Some(visit) => visit.push(part),
+            None => visits.push(vec![part]),
+        }
+    }
+    visits
+}
+
+/// `None` if an amount cannot be read. The rows then stay apart, so that the bad one is refused on its own line.
+fn as_one_row(visit: &[Part], business: &Business) -> Option<Row> {
+    let each = |value: &dyn Fn(usize, &Part) -> String| -> Box<str> {
+        visit.iter().enumerate().map(|(n, part)| value(n, part)).collect::<Vec<_>>().join(" + ").into()
+    };
+    // A visit's services are back to back, so a wait counts toward the service before it, in place of its clean-up.
+    let length = |n: usize, part: &Part| visit.get(n + 1).map_or(part.length, |next| next.start - part.start);
+    let cleanup =
+        |n: usize, part: &Part| (part.length + part.cleanup - length(n, part)).clamp(TimeDelta::zero(), part.cleanup);
+
+    let first = visit[0].row;
+    let rows = || visit.iter().map(|part| part.row);
+    let mut notes: Vec<&str> = rows().filter_map(|row| row.notes.as_deref()).collect();
+    notes.dedup();
+    let mut row = Row {
+        service: each(&|_, part| part.service.clone()),
+        staff: first.staff.is_some().then(|| each(&|_, part| part.staff.clone().unwrap_or_default())),
+        minutes: Some(each(&|n, part| length(n, part).num_minutes().to_string())),
+        cleanup_minutes: Some(each(&|n, part| cleanup(n, part).num_minutes().to_string())),
+        price: rows().any(|row| row.price.is_some()).then(|| each(&|_, part| part.price.decimal())),
+        notes: (!notes.is_empty()).then(|| notes.join("\n").into()),
+        customer_phone: rows().find_map(|row| row.customer_phone.clone()),
+        service_label: None,
+        staff_label: None,
+        is_joined: true,
+        ..first.clone()
+    };
+    if rows().any(|row| row.amount_paid.is_some() || row.payment_status != first.payment_status) {
+        let minor = visit.iter().map(|part| part.received(business)).sum::<Option<u64>>()?;
+        row.amount_paid = Some(Money { minor, currency: business.currency }.decimal().into());
+        row.payment_status = rows().find_map(|row| row.payment_status.filter(|it| *it != Payment::None));
+    }
+    Some(row)
+}

@@ -1,0 +1,72 @@
+//! The imported bookings that a new row may be, if the other diary has moved them since.
+
+use std::collections::BTreeMap;
+
+use chrono::NaiveDateTime;
+use serde::{Deserialize, Serialize};
+use slotkeeper_engine::CallContext;
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_store::Fault;
+
+use super::RowResult;
+use super::wanted::Wanted;
+
+/// An upcoming booking that was imported for a row's customer and services, at another time. Only the sender has the
+/// whole file, and so can tell whether another row accounts for it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Lookalike {
+    pub id: BookingId,
+    pub starts_at: NaiveDateTime,
+    /// Where its row put it. This differs from `starts_at` once the booking has been moved here.
+    pub imported_at: NaiveDateTime,
+}
+
+/// The bookings that customers' records suggest. Each is kept for the first row that it fits, so that a reply stays small.
+#[derive(Default)]
+pub struct Candidates(BTreeMap<BookingId, Candidate>);
+
+struct Candidate {
+    row: usize,
+    row_has_id: bool,
+}
+
+impl Candidates {
+    /// The ids of the customer's upcoming bookings for the services of `row`, if `row` is upcoming too.
+    pub fn of(row: &Wanted, context: &CallContext) -> Result<Vec<BookingId>, Fault> {
+        let is_upcoming = row.row.status().is_active() && context.business.zone.reaching(row.wall) > context.now;
+        if !is_upcoming || row.row.own_id().is_some() {
+            return Ok(vec![]);
+        }
+        let record = context.work.standing(&row.person())?.record;
+        let upcoming = record.into_iter().flat_map(|it| &it.bookings).filter(|it| it.is_upcoming(context.now));
+        let alike = upcoming.filter(|it| it.parts.iter().map(|part| &part.service).eq(row.services()));
+        Ok(alike.map(|it| it.id.clone()).collect())
+    }
+
+    pub fn add(&mut self, row: usize, row_has_id: bool, ids: Vec<BookingId>) {
+        for id in ids {
+            self.0.entry(id).or_insert(Candidate { row, row_has_id });
+        }
+    }
+
+    /// Reads the bookings together, and adds those that were imported to their rows' results.
+    pub async fn report(self, context: &mut CallContext<'_>, results: &mut [RowResult]) -> Result<(), Fault> {
+        let ids: Vec<BookingId> = self.0.keys().cloned().collect();
+        for (id, stored) in context.store.bookings(&ids).await? {
+            let booking = stored.value;
+            let Some((identity, content)) = booking.origin.as_ref().and_then(|it| it.split_once('-')) else { continue };
+            let candidate = &self.0[&id];
+            // The other diary gave the two different ids, so they are different appointments.
+            if candidate.row_has_id && identity != content {
+                continue;
+            }
+            let imported_at = booking.imported_as.as_deref().unwrap_or(&booking.plan).promised;
+            results[candidate.row].lookalikes.get_or_insert_default().push(Lookalike {
+                id,
+                starts_at: booking.plan.promised,
+                imported_at,
+            });
+        }
+        Ok(())
+    }
+}
