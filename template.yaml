@@ -7,16 +7,26 @@ Parameters:
     Type: String
     Default: arm64
     AllowedValues: [arm64, x86_64]
+  McpRequestsPerSecond:
+    Type: Number
+    Default: 20
+    MinValue: 1
+    Description: The rate for agents. /mcp has this limit to itself, and the addresses under /mcp/ share a second one like it.
+  McpRequestBurst:
+    Type: Number
+    Default: 12
+    MinValue: 1
+    Description: A client that reconnects for every tool call makes four requests each time, so 12 is three such calls at once.
   RequestsPerSecond:
     Type: Number
     Default: 10
     MinValue: 1
-    Description: For the whole endpoint. Raise it with RequestBurst.
+    Description: The rate for every other route, such as the desk, customers' pages and calendar feeds.
   RequestBurst:
     Type: Number
     Default: 4
     MinValue: 1
-    Description: A call holds two of the account's concurrent Lambda executions, and a new account may have only 10.
+    Description: The burst for those other routes. Each request holds one concurrent Lambda execution, and a new account may have only 10.
   LogRetentionDays:
     Type: Number
     Default: 30
@@ -122,6 +132,11 @@ Resources:
         - {AttributeName: sk, AttributeType: S}
 
   LogGroup:
+    Type: AWS::Logs::LogGroup
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  AccessLogGroup:
     Type: AWS::Logs::LogGroup
     Properties:
       RetentionInDays: !Ref LogRetentionDays
@@ -779,14 +794,27 @@ Resources:
 
   ApiStage:
     Type: AWS::ApiGatewayV2::Stage
+    # RouteSettings can only name routes that already exist.
+    DependsOn: [McpRoute, BusinessRoute]
     Properties:
       ApiId: !Ref Api
       StageName: $default
       AutoDeploy: true
-      # Reserved concurrency would fail the deployment in a new account, so the limit is here.
+      # Reserved concurrency would fail the deployment in a new account, so the limits are here.
       DefaultRouteSettings:
         ThrottlingRateLimit: !Ref RequestsPerSecond
         ThrottlingBurstLimit: !Ref RequestBurst
+      RouteSettings:
+        ANY /mcp:
+          ThrottlingRateLimit: !Ref McpRequestsPerSecond
+          ThrottlingBurstLimit: !Ref McpRequestBurst
+        ANY /mcp/{path+}:
+          ThrottlingRateLimit: !Ref McpRequestsPerSecond
+          ThrottlingBurstLimit: !Ref McpRequestBurst
+      # An HTTP API has no metric for 429, so the alarm counts them in this log. It leaves out paths, which hold secrets.
+      AccessLogSettings:
+        DestinationArn: !GetAtt AccessLogGroup.Arn
+        Format: '{"id":"$context.requestId","route":"$context.routeKey","status":"$context.status"}'
 
   ApiPermission:
     Type: AWS::Lambda::Permission
@@ -805,7 +833,8 @@ Resources:
       BuildProperties: {Binary: slotkeeper-staff}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-staff
-      Timeout: 60
+      # add_calendar may fetch for 40 seconds and work for 10, and starts again if it loses a race in its first 20.
+      Timeout: 90
       Environment:
         Variables:
           SLOTKEEPER_DESK: !If [HasDesk, !GetAtt Api.ApiEndpoint, ""]
@@ -853,7 +882,8 @@ Resources:
                   dynamodb:LeadingKeys: ["*#days", "*#away", "*#business", "*#keys", "*#feeds", "*#accounts", "*#bookings",
                                          "*#blocks", "*#alerts", "*#phone_records", "*#messages", "*#sessions", "*#agenda",
                                          "*#history", "*#waiting", "*#series", "*#phones", "*#inbox", "*#senders",
-                                         "*#wide_blocks", "*#customers", "*#terms"]
+                                         "*#wide_blocks", "*#customers", "*#terms", "*#visits", "*#requests", "*#erased",
+                                         "*#holidays"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -862,7 +892,8 @@ Resources:
                   dynamodb:LeadingKeys: ["*#business", "*#bookings", "*#visits", "*#phones", "*#customers", "*#wide_blocks",
                                          "*#keys", "*#feeds", "*#accounts", "*#blocks", "*#alerts", "*#phone_records",
                                          "*#messages", "*#sessions", "*#agenda", "*#history", "*#waiting", "*#series",
-                                         "*#inbox", "*#senders", "*#days", "*#terms", "*#requests"]
+                                         "*#inbox", "*#senders", "*#days", "*#terms", "*#requests", "*#erased",
+                                         "*#holidays"]
             - Effect: Allow
               Action: [dynamodb:GetItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -871,7 +902,8 @@ Resources:
                   dynamodb:LeadingKeys: ["*#business", "*#keys", "*#feeds", "*#accounts", "*#bookings", "*#blocks",
                                          "*#alerts", "*#phone_records", "*#messages", "*#sessions", "*#agenda", "*#history",
                                          "*#waiting", "*#series", "*#phones", "*#inbox", "*#senders", "*#days",
-                                         "*#wide_blocks", "*#customers", "*#terms"]
+                                         "*#wide_blocks", "*#customers", "*#terms", "*#visits", "*#requests", "*#erased",
+                                         "*#holidays"]
             - Effect: Allow
               Action: [dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -885,7 +917,8 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#bookings", "*#agenda", "*#history", "*#waiting", "*#days", "*#visits",
                                          "*#customers", "*#series", "*#business", "*#accounts", "*#blocks", "*#wide_blocks",
-                                         "*#sessions", "*#phone_records", "*#messages", "*#senders", "*#phones", "*#terms"]
+                                         "*#sessions", "*#phone_records", "*#messages", "*#senders", "*#phones", "*#terms",
+                                         "*#holidays"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1151,6 +1184,7 @@ Resources:
       BuildProperties: {Binary: slotkeeper-sync}
     Properties:
       FunctionName: !Sub ${AWS::StackName}-sync
+      # The function starts no reading after 210 seconds, and holds up to six calendars of 40 MiB at once.
       Timeout: 280
       MemorySize: 1024
       # The next run is never far off.
@@ -1173,7 +1207,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#calendars"]
+                  dynamodb:LeadingKeys: ["*#business", "*#calendars", "*#holidays"]
             - Effect: Allow
               Action: [dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1185,7 +1219,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#calendars", "*#away"]
+                  dynamodb:LeadingKeys: ["*#calendars", "*#away", "*#holidays"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1295,10 +1329,18 @@ Resources:
       MetricTransformations:
         - {MetricNamespace: Slotkeeper, MetricName: !Sub "${AWS::StackName}-errors", MetricValue: "1"}
 
+  TooManyRequestsFilter:
+    Type: AWS::Logs::MetricFilter
+    Properties:
+      LogGroupName: !Ref AccessLogGroup
+      FilterPattern: '{ $.status = "429" }'
+      MetricTransformations:
+        - {MetricNamespace: Slotkeeper, MetricName: !Sub "${AWS::StackName}-too-many-requests", MetricValue: "1"}
+
   CheckpointAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: The audit log did not verify, or has not been checked for two hours. Run slotkeeper verify.
+      AlarmDescription: The audit log did not verify, or its check ran out of time or has not run for two hours. Run slotkeeper verify.
       Namespace: AWS/Lambda
       MetricName: Errors
       Dimensions: [{Name: FunctionName, Value: !Ref CheckpointFunction}]
@@ -1331,6 +1373,20 @@ Resources:
       Namespace: AWS/ApiGateway
       MetricName: 5xx
       Dimensions: [{Name: ApiId, Value: !Ref Api}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  TooManyRequestsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The endpoint turned a request away with 429. The access log names the route whose limit was reached.
+      Namespace: Slotkeeper
+      MetricName: !Sub ${AWS::StackName}-too-many-requests
       Statistic: Sum
       Period: 300
       EvaluationPeriods: 1

@@ -253,8 +253,25 @@ def upgrade(stack: Stack) -> None:
     assert stack.slotkeeper(*AURORA, "verify")["against"]
 
 
+def join_the_waitlist(stack: Stack) -> None:
+    """Only the scratch table holds the entry."""
+    done(stack.staff({"action": "apply", "config": BUSINESS | {"waitlist": True}}))
+    key = stack.slotkeeper(*AURORA, "create-key", "--role", "customer")["key"]
+    day = date.fromisoformat(services(stack, key)["today"]) + timedelta(days=20)
+
+    async def join() -> None:
+        async with connect(stack.url("McpUrl"), key, caller="+5511955550177") as client:
+            done(await call(client, "join_waitlist", service="haircut", date=str(day), customer_name="Nina Prado"))
+
+    asyncio.run(join())
+
+
 def tamper_and_restore(stack: Stack) -> None:
-    tables, before = [stack.tables()[it] for it in ("DiaryTable", "AuditTable")], bookings(stack)
+    tables = [stack.tables()[it] for it in ("DiaryTable", "AuditTable", "ScratchTable")]
+    join_the_waitlist(stack)
+    before = bookings(stack)
+    waitlist = stack.slotkeeper(*AURORA, "waitlist")["waitlist"]
+    assert waitlist
     for table in tables:
         names = ("--source-table-name", table, "--target-table-name", f"{table}-restored")
         # The emulator copies the table as it is now, whatever the instant, so this comes before the damage.
@@ -279,7 +296,10 @@ def tamper_and_restore(stack: Stack) -> None:
         stack.aws("dynamodb", "restore-table-from-backup", "--target-table-name", table, "--backup-arn", arn)
         recovery = ("--point-in-time-recovery-specification", "PointInTimeRecoveryEnabled=true")
         stack.aws("dynamodb", "update-continuous-backups", "--table-name", table, *recovery)
+    expiry = ("--time-to-live-specification", "Enabled=true,AttributeName=expires")
+    stack.aws("dynamodb", "update-time-to-live", "--table-name", stack.tables()["ScratchTable"], *expiry)
     same(bookings(stack), before)
+    same(stack.slotkeeper(*AURORA, "waitlist")["waitlist"], waitlist)
     assert f"{NAME}-checkpoint failed: aurora" in stack.refusal("checkpoint", who=ADMIN)
     for business in ("aurora", "riverside"):
         stack.slotkeeper("--business", business, "--by", "Ana", "checkpoint", "--restart", "Restored", who=ADMIN)

@@ -1,5 +1,7 @@
 """What AWS enforces and the emulator does not, checked by reading the template."""
 
+import json
+
 from cfnlint.decode import cfn_yaml
 
 from conversation import Json, same
@@ -33,11 +35,7 @@ def check() -> None:
     same([it["IntegrationUri"] for it in integrations], [{"Fn::GetAtt": [it, "Arn"]} for it in public])
     same(parameters["HostedDesk"]["Default"], "false")
     assert "LOOPBACK" not in str(template)
-    limits = {"ThrottlingRateLimit": {"Ref": "RequestsPerSecond"}, "ThrottlingBurstLimit": {"Ref": "RequestBurst"}}
-    same(of_type("ApiGatewayV2::Stage")["ApiStage"]["DefaultRouteSettings"], limits)
-
-    # A whole burst, each with its router and its tool, leaves a new account two executions for staff and news.
-    assert 2 * parameters["RequestBurst"]["Default"] <= 10 - 2
+    check_limits(resources)
     same(of_type("Serverless::Function")["NotifyFunction"]["EventInvokeConfig"]["MaximumRetryAttempts"], 0)
 
     tables, buckets = of_type("DynamoDB::Table"), of_type("S3::Bucket")
@@ -49,7 +47,8 @@ def check() -> None:
     for table in tables.values():
         same(table["PointInTimeRecoverySpecification"], {"PointInTimeRecoveryEnabled": True})
     same([name for name, table in tables.items() if "TimeToLiveSpecification" in table], ["ScratchTable"])
-    same(of_type("Logs::LogGroup")["LogGroup"]["RetentionInDays"], {"Ref": "LogRetentionDays"})
+    for group in of_type("Logs::LogGroup").values():
+        same(group["RetentionInDays"], {"Ref": "LogRetentionDays"})
 
     bucket = buckets["CheckpointBucket"]
     same((bucket["ObjectLockEnabled"], bucket["VersioningConfiguration"]), (True, {"Status": "Enabled"}))
@@ -67,9 +66,30 @@ def check() -> None:
         same(alarm["AlarmActions"], [{"Ref": "AlarmTopic"}])
     same(alarms["CheckpointAlarm"]["Dimensions"], [{"Name": "FunctionName", "Value": {"Ref": "CheckpointFunction"}}])
     same(alarms["CheckpointAlarm"]["TreatMissingData"], "breaching")
-    for name in ("ErrorFilter", "CrashFilter"):
-        (metric,) = of_type("Logs::MetricFilter")[name]["MetricTransformations"]
-        same(
-            (alarms["ErrorAlarm"]["Namespace"], alarms["ErrorAlarm"]["MetricName"]),
-            (metric["MetricNamespace"], metric["MetricName"]),
-        )
+    watchers = {
+        "ErrorFilter": "ErrorAlarm",
+        "CrashFilter": "ErrorAlarm",
+        "TooManyRequestsFilter": "TooManyRequestsAlarm",
+    }
+    for name, metric_filter in of_type("Logs::MetricFilter").items():
+        (metric,) = metric_filter["MetricTransformations"]
+        alarm = alarms[watchers[name]]
+        same((alarm["Namespace"], alarm["MetricName"]), (metric["MetricNamespace"], metric["MetricName"]))
+
+
+def check_limits(resources: Json) -> None:
+    """The system test `limits` shows what the numbers allow. This checks how they are wired."""
+    stage = resources["ApiStage"]
+    settings = stage["Properties"]
+    routes = [resources[name]["Properties"]["RouteKey"] for name in stage["DependsOn"]]
+    same(list(settings["RouteSettings"]), routes)
+
+    log = settings["AccessLogSettings"]
+    counted = resources["TooManyRequestsFilter"]["Properties"]
+    same(log["DestinationArn"], {"Fn::GetAtt": [counted["LogGroupName"]["Ref"], "Arn"]})
+    same(counted["FilterPattern"], '{ $.status = "429" }')
+    # AWS insists on the request's id. A path could hold the secret of a link or a feed.
+    same(
+        json.loads(log["Format"]),
+        {"id": "$context.requestId", "route": "$context.routeKey", "status": "$context.status"},
+    )

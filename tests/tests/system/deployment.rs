@@ -1,5 +1,7 @@
 //! The template and the console events keep up with the code.
 
+mod limits;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 

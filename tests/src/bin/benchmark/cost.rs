@@ -14,6 +14,8 @@ const INVOCATION: f64 = 0.2e-6;
 const SECOND_AT_512_MB: f64 = 0.000_013_333_4 / 2.0;
 const LOGGED_BYTE: f64 = 0.5e-9;
 const ALARM_MONTH: f64 = 0.10;
+/// One line of the access log, with the 26 bytes that CloudWatch adds to each.
+const BYTES_LOGGED_PER_REQUEST: f64 = 90.0;
 const S3_LIST_AND_GET: f64 = 5.4e-6;
 
 // Assumed, for warm functions.
@@ -56,6 +58,10 @@ fn units(transcript: &[(String, String, String)], file_size: usize) -> (usize, u
     (reads, writes)
 }
 
+fn api_request() -> f64 {
+    API_REQUEST + BYTES_LOGGED_PER_REQUEST * LOGGED_BYTE
+}
+
 fn lambda(invocations: f64, seconds: f64) -> f64 {
     invocations * (INVOCATION + BYTES_LOGGED_PER_INVOCATION * LOGGED_BYTE) + seconds * SECOND_AT_512_MB
 }
@@ -84,7 +90,7 @@ pub async fn measure() {
         let (requests, tools) = (3.0 * connections as f64 + 4.0, (2.0 + 2.0 + 2.0 + 3.0) * ROUND_TRIP_SECONDS);
         let seconds = (requests + 1.0) * ROUND_TRIP_SECONDS + 4.0 * INVOKE_SECONDS + 2.0 * tools;
         let dynamodb = (reads + 1) as f64 * READ_UNIT + writes as f64 * WRITE_UNIT;
-        let thousand = 1000.0 * (dynamodb + requests * API_REQUEST + lambda(requests + 4.0 + 1.0, seconds));
+        let thousand = 1000.0 * (dynamodb + requests * api_request() + lambda(requests + 4.0 + 1.0, seconds));
         println!(
             "A new customer's conversation that {client}: {reads} read and {writes} write units. ${thousand:.4} for 1,000."
         );
@@ -94,7 +100,7 @@ pub async fn measure() {
     // Every five minutes the sync function, which has twice the memory, makes two.
     let (minutes, hours) = (30.0 * 24.0 * 60.0, 30.0 * 24.0);
     let hourly = lambda(1.0, 1.0) + 25.0 * READ_UNIT + S3_LIST_AND_GET;
-    let idle = 4.0 * ALARM_MONTH
+    let idle = 5.0 * ALARM_MONTH
         + minutes * (lambda(1.0, 2.0 * ROUND_TRIP_SECONDS) + READ_UNIT)
         + hours * hourly
         + minutes / 5.0 * (lambda(1.0, 2.0 * 2.0 * ROUND_TRIP_SECONDS) + 2.0 * READ_UNIT);
@@ -106,7 +112,7 @@ pub async fn measure() {
     done(desk.staff("latest", json!({})).await);
     let (reads, writes) = units(&line.state().transcript.take().unwrap_or_default(), 0);
     let look =
-        reads as f64 * READ_UNIT + writes as f64 * WRITE_UNIT + API_REQUEST + lambda(1.0, 2.0 * ROUND_TRIP_SECONDS);
+        reads as f64 * READ_UNIT + writes as f64 * WRITE_UNIT + api_request() + lambda(1.0, 2.0 * ROUND_TRIP_SECONDS);
     println!("An idle open desk: {reads} read and {writes} write units a look, ${:.2} a month.", 2.0 * minutes * look);
 
     let tools = shop.rpc("tools/list", json!({})).await["result"]["tools"].take();
