@@ -1,17 +1,19 @@
 //! Verifies each business's log from its last checkpoint, and keeps the next.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::Engine;
 use slotkeeper_rules::base::id::BusinessId;
+use slotkeeper_rules::base::time;
 use slotkeeper_store::Fault;
 use slotkeeper_store::verify::{Checkpoint, Extent, Progress, Restart, Stop};
 use slotkeeper_vault::Vault;
 use tokio::time::Instant;
 
-/// Of the function's 15 minutes. A log with more that is new is checkpointed as far as it was verified.
+/// Of the function's 15 minutes. A log with more that is new is checkpointed as far as it was verified, and the
+/// run fails.
 const WORK_TIME: Duration = Duration::from_secs(12 * 60);
 
 /// The schedule sends an empty one.
@@ -36,25 +38,45 @@ pub struct Summary {
     pub entries: u64,
 }
 
-/// Fails, after trying every business, if any could not be verified.
+/// Fails, after trying every business, if any could not be verified to its end.
 pub async fn run(engine: &Engine, vault: &Vault, order: Order) -> Result<Summary, String> {
-    let deadline = Instant::now() + WORK_TIME;
+    run_until(Instant::now() + WORK_TIME, engine, vault, order).await
+}
+
+/// As [`run`], but no page is begun after `deadline`.
+pub async fn run_until(deadline: Instant, engine: &Engine, vault: &Vault, order: Order) -> Result<Summary, String> {
     let businesses = match &order.restart {
         Some(restart) => BTreeSet::from([restart.business.clone()]),
         None => businesses(engine, vault).await.map_err(|fault| fault.to_string())?,
     };
-    let (mut entries, mut failures) = (0, vec![]);
-    for business in &businesses {
-        let why = match advance(engine, vault, business, order.restart.as_ref(), deadline).await {
-            Ok(verified) => {
-                entries += verified;
-                continue;
-            }
-            Err(Stop::Broken(finding)) => finding.message,
-            Err(Stop::Fault(fault)) => format!("It could not be checked: {fault}."),
+    let mut failures = vec![];
+    let mut fail = |business: &BusinessId, stop: Stop| {
+        let why = match stop {
+            Stop::Broken(finding) => finding.message,
+            Stop::Fault(fault) => format!("It could not be checked: {fault}."),
         };
         tracing::error!(%business, why, "the log did not verify");
         failures.push(format!("{business}: {why}"));
+    };
+
+    // Businesses take turns, a page at a time, and every business's changes come before anyone's other calls. So one busy
+    // business cannot use up the time in which another's changes would have been checked.
+    let mut at_changes = VecDeque::new();
+    let mut at_calls = VecDeque::new();
+    for business in &businesses {
+        match Check::start(engine, vault, business, order.restart.as_ref()).await {
+            Ok(check) => at_changes.push_back(check),
+            Err(fault) => fail(business, fault.into()),
+        }
+    }
+    let mut entries = 0;
+    while let Some(mut check) = at_changes.pop_front().or_else(|| at_calls.pop_front()) {
+        match check.take_turn(engine, vault, deadline).await {
+            Ok(()) if check.progress.is_done() => entries += check.progress.entries,
+            Ok(()) if check.progress.has_checked_changes() => at_calls.push_back(check),
+            Ok(()) => at_changes.push_back(check),
+            Err(stop) => fail(check.business, stop),
+        }
     }
     if failures.is_empty() {
         Ok(Summary { ok: true, businesses: businesses.len(), entries })
@@ -68,32 +90,61 @@ async fn businesses(engine: &Engine, vault: &Vault) -> Result<BTreeSet<BusinessI
     Ok(engine.store.businesses(usize::MAX).await?.into_iter().chain(vault.businesses().await?).collect())
 }
 
-async fn advance(
-    engine: &Engine,
-    vault: &Vault,
-    business: &BusinessId,
-    restart: Option<&RestartOrder>,
-    deadline: Instant,
-) -> Result<u64, Stop> {
-    let (last, now) = (vault.latest(business).await?, engine.world.now());
-    let mut progress = match (restart, last.clone()) {
-        (None, last) => Progress::start(Extent::SinceCheckpoint, last),
-        (Some(_), None) => return Err(Fault::lasting("it has no checkpoint to give up").into()),
-        (Some(RestartOrder { by, reason, .. }), Some(mut last)) => {
-            let gave_up = std::mem::take(&mut last.heads);
-            last.restarts.push(Restart { at: now, by: by.clone(), reason: reason.clone(), gave_up });
-            Progress::start(Extent::Everything, Some(last))
-        }
-    };
-    loop {
-        progress = engine.store.of(business).verify_page(&progress, engine.world.now()).await?;
-        if progress.is_done() || Instant::now() > deadline {
-            break;
-        }
+/// One business's check, on its way.
+struct Check<'a> {
+    business: &'a BusinessId,
+    started_at: time::Instant,
+    /// The checkpoint that stays in force if nothing is new. `None` if there is none, or it is being given up.
+    last: Option<Checkpoint>,
+    progress: Progress,
+}
+
+impl<'a> Check<'a> {
+    async fn start(
+        engine: &Engine,
+        vault: &Vault,
+        business: &'a BusinessId,
+        restart: Option<&RestartOrder>,
+    ) -> Result<Self, Fault> {
+        let last = vault.latest(business).await?;
+        let now = engine.world.now();
+        let Some(RestartOrder { by, reason, .. }) = restart else {
+            let progress = Progress::start(Extent::SinceCheckpoint, last.clone(), now);
+            return Ok(Self { business, started_at: now, last, progress });
+        };
+        let mut last = last.ok_or_else(|| Fault::lasting("it has no checkpoint to give up"))?;
+        let gave_up = std::mem::take(&mut last.heads);
+        last.restarts.push(Restart { at: now, by: by.clone(), reason: reason.clone(), gave_up });
+        Ok(Self {
+            business,
+            started_at: now,
+            last: None,
+            progress: Progress::start(Extent::Everything, Some(last), now),
+        })
     }
-    let next: Checkpoint = progress.checkpoint(business, now);
-    if restart.is_some() || last.is_none_or(|last| last.heads != next.heads) {
-        vault.keep(&next).await?;
+
+    /// Verifies one page. It keeps the checkpoint once the check is done, or has run out of time.
+    async fn take_turn(&mut self, engine: &Engine, vault: &Vault, deadline: Instant) -> Result<(), Stop> {
+        if Instant::now() >= deadline {
+            if self.progress.entries > 0 {
+                self.keep(vault).await?;
+            }
+            let left = if self.progress.has_checked_changes() { "its other calls" } else { "its changes" };
+            return Err(Fault::lasting(format!(
+                "time ran out before the end of {left}; the next run goes on from there"
+            ))
+            .into());
+        }
+        self.progress = engine.store.of(self.business).verify_page(&self.progress, engine.world.now()).await?;
+        if self.progress.is_done() {
+            self.keep(vault).await?;
+        }
+        Ok(())
     }
-    Ok(progress.entries)
+
+    async fn keep(&self, vault: &Vault) -> Result<(), Fault> {
+        let next = self.progress.checkpoint(self.business, self.started_at);
+        let is_the_same = |last: &Checkpoint| last.heads == next.heads && last.sealed_before == next.sealed_before;
+        if self.last.as_ref().is_some_and(is_the_same) { Ok(()) } else { vault.keep(&next).await }
+    }
 }

@@ -8,11 +8,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::Revision;
 use slotkeeper_rules::base::digest::Digest;
-use slotkeeper_rules::base::id::CalendarId;
+use slotkeeper_rules::base::id::{BookingId, CalendarId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::diary::Resource;
+use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::customer::person::CustomerKey;
 
 use crate::shelf::{Contents, Shelf};
@@ -67,6 +68,11 @@ impl Place {
         Shelf::Customers.at(key.as_str())
     }
 
+    /// Where an erased booking's imported row had put it.
+    pub fn erased_row(plan: &Plan, booking: &BookingId) -> Self {
+        Shelf::Erased.at(format!("{}#{booking}", sortable(plan.start())))
+    }
+
     /// Where `booking` is listed.
     pub fn copies(booking: &Booking) -> Vec<Self> {
         let by_start = format!("{}#{}", sortable(booking.plan.start()), booking.id);
@@ -102,7 +108,7 @@ impl BusinessStore<'_> {
         let tables = &self.store.tables;
         match shelf.contents() {
             Contents::Log => &tables.audit,
-            Contents::Records | Contents::Copies | Contents::Derived | Contents::Lookup => &tables.diary,
+            Contents::Records | Contents::Copies | Contents::Derived => &tables.diary,
             Contents::Scratch => &tables.scratch,
         }
     }

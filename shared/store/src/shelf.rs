@@ -15,8 +15,6 @@ pub(crate) enum Contents {
     Copies,
     /// Worked out from records, and compared with them in both directions.
     Derived,
-    /// Derived from bookings, and not compared with the log.
-    Lookup,
     /// No part of the diary. Most of it expires.
     Scratch,
 }
@@ -72,6 +70,7 @@ shelves! {
     Messages: Records, ByPhone;
     Sessions: Records, NothingPersonal;
     Calendars: Records, NothingPersonal;
+    Holidays: Records, NothingPersonal;
     Accounts: Records, NothingPersonal;
     Agenda: Copies, WithTheBooking;
     History: Copies, WithTheBooking;
@@ -85,9 +84,9 @@ shelves! {
     Away: Derived, NothingPersonal;
     Customers: Derived, WithTheBooking;
     Terms: Derived, WithTheBooking;
-    Visits: Lookup, WithTheBooking;
-    Requests: Lookup, NothingPersonal;
-    Erased: Lookup, NothingPersonal;
+    Visits: Derived, WithTheBooking;
+    Requests: Derived, NothingPersonal;
+    Erased: Derived, NothingPersonal;
     Conflicts: Scratch, NothingPersonal;
     Unmet: Scratch, NothingPersonal;
     CalendarStatus: Scratch, NothingPersonal;

@@ -3,6 +3,8 @@
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use slotkeeper_checkpoint::{Order, RestartOrder};
+use slotkeeper_embedded::Database;
+use slotkeeper_tests::line::Line;
 use slotkeeper_tests::shop::*;
 use slotkeeper_tests::tables::{Item, delete, put, scan};
 
@@ -61,6 +63,18 @@ impl Scene {
         ["bookings", "agenda", "history"].iter().flat_map(|shelf| self.find("diary", shelf, &self.ids[n])).collect()
     }
 
+    /// Editing the first item of `shelf` is caught, and so is deleting it.
+    async fn catches_any_change_to(&self, shelf: &str, from: &str, to: &str) {
+        done(self.shop.verify(json!({})).await);
+        let item = self.find("diary", shelf, "").remove(0);
+        let mut forged = item.clone();
+        forged.set("data", &item.text("data").replace(from, to));
+        self.put("diary", [forged]);
+        self.is_caught(&[shelf]).await;
+        self.delete("diary", [item]);
+        self.is_caught(&[shelf]).await;
+    }
+
     async fn is_caught(&self, words: &[&str]) {
         let reply = self.shop.verify(json!({})).await;
         assert_eq!(outcome(&reply), "audit_broken");
@@ -105,6 +119,63 @@ async fn a_customers_record_a_search_term_or_a_bar() {
     }
     scene.put("diary", [edited(scene.find("diary", "terms", "carla").remove(0), "carla", "mallory")]);
     scene.is_caught(&["terms"]).await;
+}
+
+#[tokio::test]
+async fn a_request_deleted_or_led_to_another_booking() {
+    let scene = Scene::new().await;
+    let late = scene.shop.seat(json!({"date": TODAY, "time": "15:00"})).await;
+    assert_eq!(outcome(&scene.shop.cancel(&late).await), "pending_approval");
+    scene.catches_any_change_to("requests", &late, &scene.ids[0]).await;
+    assert!(scene.hourly().await.unwrap_err().contains("requests"));
+}
+
+#[tokio::test]
+async fn a_request_added_in_the_table() {
+    let scene = Scene::new().await;
+    done(scene.shop.cancel(&scene.shop.seat(json!({"date": TODAY, "time": "15:00"})).await).await);
+    let mut forged = scene.find("diary", "requests", "").remove(0);
+    forged.set("sk", "RQ-23456789");
+    scene.put("diary", [forged]);
+    scene.is_caught(&["requests", "added"]).await;
+}
+
+#[tokio::test]
+async fn a_phones_count_toward_its_limits_edited_or_deleted() {
+    Scene::new().await.catches_any_change_to("visits", "verified", "unverified").await;
+}
+
+#[tokio::test]
+async fn a_phones_count_given_to_another_phone() {
+    let scene = Scene::new().await;
+    scene.put("diary", [edited(scene.find("diary", "visits", "").remove(0), CARLA, &phone(1))]);
+    scene.is_caught(&["visits", "added"]).await;
+}
+
+/// A scene with an imported booking of last week, whose id is given.
+async fn with_an_import() -> (Scene, serde_json::Value) {
+    let scene = Scene::new().await;
+    scene.shop.import(vec![wish(json!({"date": "2027-01-05", "customer_phone": phone(1)}))]).await;
+    let id = scene.shop.staff("bookings", json!({"from": "2027-01-05", "to": "2027-01-05"})).await["bookings"][0]["id"]
+        .take();
+    (scene, id)
+}
+
+#[tokio::test]
+async fn an_erased_imports_row_edited_or_deleted() {
+    let (scene, id) = with_an_import().await;
+    done(scene.shop.staff("move", json!({"booking_id": id, "new_date": "2027-01-06", "new_time": "10:00"})).await);
+    done(scene.shop.staff("erase", json!({"customer_phone": phone(1)})).await);
+    done(scene.shop.staff("set_status", json!({"booking_id": id, "status": "completed"})).await);
+    scene.catches_any_change_to("erased", "ana", "bia").await;
+}
+
+#[tokio::test]
+async fn an_import_that_is_first_moved_after_its_erasure_raises_no_alarm() {
+    let (scene, id) = with_an_import().await;
+    done(scene.shop.staff("erase", json!({"customer_phone": phone(1)})).await);
+    done(scene.shop.staff("move", json!({"booking_id": id, "new_date": "2027-01-06", "new_time": "10:00"})).await);
+    done(scene.shop.verify(json!({})).await);
 }
 
 #[tokio::test]
@@ -272,4 +343,82 @@ async fn after_a_restore_the_log_goes_on_with_the_restart_on_record() {
     scene.hourly().await.unwrap();
     let restarts = scene.shop.verify(json!({})).await["checkpoint"]["restarts"].take();
     assert_eq!((each(&restarts, "by"), &restarts[0]["gave_up"]["changes"]["seq"]), (vec!["Ana"], &json!(7)));
+}
+
+/// The hourly check's queries of the log, in order: each one's business, and the key that it starts from.
+async fn queries_of_the_hourly_check(shop: &Shop, line: &Line) -> Vec<(String, String)> {
+    line.state().transcript = Some(vec![]);
+    slotkeeper_checkpoint::run(&shop.engine, &shop.vault(), Order::default()).await.expect("a whole log");
+    let query = |(_, request, _): (String, String, String)| {
+        let values = serde_json::from_str::<serde_json::Value>(&request).ok()?["ExpressionAttributeValues"].take();
+        Some((values[":partition"]["S"].as_str()?.strip_suffix("#log")?.into(), values[":from"]["S"].as_str()?.into()))
+    };
+    line.state().transcript.take().unwrap_or_default().into_iter().filter_map(query).collect()
+}
+
+async fn watched_salon() -> (Shop, Line) {
+    let (shop, line) = Line::to(Database::in_memory().expect("a database")).await;
+    (shop.furnished(salon()).await, line)
+}
+
+#[tokio::test]
+async fn the_hourly_check_reads_every_businesss_changes_before_anyones_other_calls() {
+    let (shop, line) = watched_salon().await;
+    let second = with(salon(), json!({"id": "zenith"}));
+    done(shop.staff("apply", json!({"config": second, "business": "zenith", "create": true})).await);
+    let queries = queries_of_the_hourly_check(&shop, &line).await;
+    let order: Vec<_> =
+        queries.iter().map(|(business, from)| (business.as_str(), from.starts_with("changes"))).collect();
+    assert_eq!(order, [("aurora", true), ("zenith", true), ("aurora", false), ("zenith", false)]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_hourly_check_that_runs_out_of_time_fails_and_the_next_goes_on_from_there() {
+    let (shop, line) = watched_salon().await;
+    for hour in 10..16 {
+        shop.seat(json!({"time": format!("{hour}:00")})).await;
+    }
+    // The list of businesses takes one second, and the first page of four entries takes the rest.
+    line.state().delay = std::time::Duration::from_secs(1);
+    let deadline = tokio::time::Instant::now() + std::time::Duration::from_secs(2);
+    let failure = slotkeeper_checkpoint::run_until(deadline, &shop.engine, &shop.vault(), Order::default()).await;
+    assert!(
+        failure.unwrap_err().starts_with("aurora: It could not be checked: time ran out before the end of its changes")
+    );
+    let next = slotkeeper_checkpoint::run(&shop.engine, &shop.vault(), Order::default()).await;
+    assert_eq!(next.map(|summary| summary.entries), Ok(4));
+}
+
+#[tokio::test]
+async fn the_hourly_check_seals_a_finished_month_and_then_passes_over_it() {
+    let (shop, line) = watched_salon().await;
+    done(shop.slots(json!({})).await);
+    queries_of_the_hourly_check(&shop, &line).await;
+    shop.at("2027-01-31T23:59:00Z");
+    done(shop.call("list_services", json!({})).await);
+    shop.at("2027-02-02T12:00:00Z");
+    let sealing = slotkeeper_checkpoint::run(&shop.engine, &shop.vault(), Order::default()).await;
+    assert_eq!(sealing.map(|summary| summary.entries), Ok(1));
+    let queries = queries_of_the_hourly_check(&shop, &line).await;
+    assert!(queries.iter().all(|(_, from)| from.as_str() >= "calls-2027-02"), "{queries:?}");
+}
+
+#[tokio::test]
+async fn a_sealed_month_that_is_wiped_is_caught_by_a_full_check() {
+    let scene = Scene::new().await;
+    scene.shop.at("2027-02-02T12:00:00Z");
+    scene.hourly().await.unwrap();
+    scene.delete("audit", scene.find("audit", "log", "calls-2027-01"));
+    scene.is_caught(&["calls-2027-01", "wiped"]).await;
+}
+
+#[tokio::test]
+async fn a_checkpoint_that_seals_no_month_has_every_month_checked() {
+    let scene = Scene::new().await;
+    scene.shop.at("2027-02-02T12:00:00Z");
+    let mut unsealed = scene.shop.verify(json!({})).await["checkpoint"].take();
+    assert!(unsealed.as_object_mut().unwrap().remove("sealed_before").is_some());
+    scene.shop.vault().keep(&serde_json::from_value(unsealed).unwrap()).await.unwrap();
+    scene.delete("audit", scene.find("audit", "log", "calls-2027-01"));
+    assert!(scene.hourly().await.unwrap_err().contains("wiped"));
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use chrono::NaiveDate;
 use rand::{Rng, RngExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,7 +31,12 @@ impl Chain {
     /// A quiet business uses four. Each lost race picks among more, so that callers do not queue behind one another.
     pub fn for_call(now: Instant, races_lost: u32, rng: &mut impl Rng) -> Self {
         let width = [4, 32].get(races_lost as usize).copied().unwrap_or(128);
-        Self(format!("calls-{}-{:03}", now.format("%Y-%m"), rng.random_range(0..width)))
+        Self(format!("{}{:03}", Self::prefix_of_calls(now.date_naive()), rng.random_range(0..width)))
+    }
+
+    /// How the names of the chains of calls begin in the month of `date`. Later months sort after it.
+    pub fn prefix_of_calls(date: NaiveDate) -> String {
+        date.format("calls-%Y-%m-").to_string()
     }
 }
 
@@ -112,6 +118,8 @@ pub enum ChangeKind {
     CalendarChanged,
     CalendarFailing,
     CalendarRemoved,
+    PossibleHolidaysChanged,
+    HolidayDismissed,
     Upgraded,
     Invited,
     SignedIn,

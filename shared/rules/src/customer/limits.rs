@@ -26,6 +26,18 @@ struct ActiveBooking {
     party: Option<BookingId>,
 }
 
+impl ActiveBooking {
+    fn of(booking: &Booking) -> Self {
+        Self {
+            booking: booking.id.clone(),
+            person: person(&booking.customer.name),
+            during: booking.plan.during(),
+            verification: booking.counts_as(),
+            party: booking.party.clone(),
+        }
+    }
+}
+
 /// One phone's active bookings, from yesterday onward.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ActiveBookings(Vec<ActiveBooking>);
@@ -40,20 +52,37 @@ impl ActiveBookings {
     /// Takes in a booking's new state, and forgets what is too old to count toward any limit.
     pub fn note(&mut self, booking: &Booking, now: Instant) {
         self.forget(&booking.id);
-        let (person, during, verification) =
-            (person(&booking.customer.name), booking.plan.during(), booking.counts_as());
+        let new = ActiveBooking::of(booking);
         let is_current = |during: Interval| during.end + TimeDelta::days(2) > now;
         self.0.retain(|active| is_current(active.during));
-        let has_room = verification == Verification::Verified || unverified(&self.0) < MOST_UNVERIFIED_NOTED;
-        if booking.status.is_active() && is_current(during) && has_room {
-            self.0.push(ActiveBooking {
-                booking: booking.id.clone(),
-                person,
-                during,
-                verification,
-                party: booking.party.clone(),
-            });
+        let has_room = new.verification == Verification::Verified || unverified(&self.0) < MOST_UNVERIFIED_NOTED;
+        if booking.status.is_active() && is_current(new.during) && has_room {
+            self.0.push(new);
         }
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &BookingId> {
+        self.0.iter().map(|active| &active.booking)
+    }
+
+    /// Whether `booking` is active, and is listed exactly as it now is.
+    pub fn lists(&self, booking: &Booking) -> bool {
+        // Format 1 did not cut long names short.
+        let as_kept = |it: &ActiveBooking| ActiveBooking { person: shortened(&it.person).into(), ..it.clone() };
+        let listed = self.0.iter().find(|active| active.booking == booking.id);
+        booking.status.is_active() && listed.map(as_kept) == Some(ActiveBooking::of(booking))
+    }
+
+    /// Whether the list of its phone is sure to have `booking`.
+    ///
+    /// An unverified booking is left out when the list is full of them, and is then doubtful. A later change can clear that
+    /// doubt, so only an unverified booking that has never changed is sure to be there.
+    pub fn must_list(booking: &Booking, now: Instant) -> bool {
+        let had_room =
+            booking.doubt.is_none() && booking.revision() == 1 && booking.party.is_none() && booking.origin.is_none();
+        booking.status.is_active()
+            && booking.plan.during().end > now
+            && (booking.counts_as() == Verification::Verified || had_room)
     }
 
     /// When the number's own bookings are, but for `own`: the whole day, where they have reached its limit.

@@ -7,6 +7,7 @@ use super::{Extent, PAGE, Progress, Stop, broken};
 use crate::BusinessStore;
 use crate::item::{Item, Place};
 use crate::log::position;
+use crate::read::Range;
 use crate::shelf::Shelf;
 
 fn at<T>(chain: &Chain, seq: u64, problem: &str) -> Result<T, Stop> {
@@ -16,27 +17,45 @@ fn at<T>(chain: &Chain, seq: u64, problem: &str) -> Result<T, Stop> {
 impl BusinessStore<'_> {
     pub(super) async fn check_log_page(&self, progress: &mut Progress, now: Instant) -> Result<(), Stop> {
         // Most chains have nothing new since the checkpoint, and a long page of each would be read for nothing.
-        let has_news = progress.after.is_some() && progress.entries > 0;
-        let limit = if progress.extent == Extent::Everything || has_news { PAGE } else { 4 };
-        let items = self.query(self.shelf(Shelf::Log).after(progress.after.as_deref()), limit).await?;
+        let limit = if progress.extent == Extent::Everything || progress.is_in_new_entries { PAGE } else { 4 };
+        let part = self.part_of_log(progress);
+        let items = self.query(part.clone().after(progress.after.as_deref()), limit).await?;
 
         let mut entries = vec![];
         for item in &items {
             progress.after = Some(item.sk.clone());
-            entries.extend(self.check_entry(item, progress)?);
+            let entry = self.check_entry(item, progress)?;
+            progress.is_in_new_entries = entry.is_some();
+            entries.extend(entry);
         }
         self.check_changes(&entries, progress, now).await?;
         progress.entries += entries.len() as u64;
 
         if items.len() < limit {
-            check_anchors_reached(progress)?;
-            progress.next_stage();
+            check_anchors_reached(progress, &part)?;
+            if progress.has_checked_changes {
+                progress.next_stage();
+            } else {
+                progress.has_checked_changes = true;
+                progress.is_in_new_entries = false;
+                progress.after = None;
+            }
         } else if let Some((chain, seq)) = items.last().and_then(position)
             && let Some(anchor) = progress.anchor_to_skip_to(&chain, seq)
         {
             progress.after = Some(Place::entry(&chain, anchor.seq - 1).sk);
         }
         Ok(())
+    }
+
+    /// The keys that are being checked: those from `changes` on, and then those before it, less the sealed months.
+    fn part_of_log(&self, progress: &Progress) -> Range<'_> {
+        let whole = self.shelf(Shelf::Log);
+        if !progress.has_checked_changes {
+            return Range { from: format!("{}#", Chain::changes()), ..whole };
+        }
+        let from = progress.sealed_before.map_or_else(|| whole.from.clone(), Chain::prefix_of_calls);
+        whole.between(from, format!("{}#", Chain::changes()))
     }
 
     /// Moves the chain's head on to `item`. Returns its entry, unless the checkpoint already vouches for it.
@@ -85,8 +104,9 @@ impl Progress {
     }
 }
 
-fn check_anchors_reached(progress: &Progress) -> Result<(), Stop> {
-    for (chain, anchor) in &progress.anchors {
+fn check_anchors_reached(progress: &Progress, part: &Range) -> Result<(), Stop> {
+    let is_in_part = |chain: &Chain| (&part.from..=&part.to).contains(&&Place::entry(chain, 1).sk);
+    for (chain, anchor) in progress.anchors.iter().filter(|(chain, _)| is_in_part(chain)) {
         let reached = progress.last_good(chain).seq;
         if reached < anchor.seq {
             let lost = if reached == 0 { "the chain was wiped" } else { "the end of the chain was cut off" };

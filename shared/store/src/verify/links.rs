@@ -3,13 +3,18 @@
 use std::collections::BTreeSet;
 
 use chrono::NaiveDate;
+use serde::de::DeserializeOwned;
 use slotkeeper_rules::access::calendar::{AwayMonth, Calendar};
+use slotkeeper_rules::audit::{Chain, ChangeKind, Entry};
 use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::arrangement::Arrangement;
 use slotkeeper_rules::booking::block::{Block, WideBlocks};
 use slotkeeper_rules::booking::diary::{Busy, BusyBy, ResourceUse};
+use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_rules::customer::limits::ActiveBookings;
 use slotkeeper_rules::customer::message::Message;
 use slotkeeper_rules::customer::person::{CustomerKey, Person};
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
@@ -48,6 +53,18 @@ pub(super) enum Link {
     Finds(CustomerKey),
     /// That customer has this term.
     Has(String),
+    /// That phone's active bookings list this booking.
+    Counts,
+    /// That booking has this phone, and is as these active bookings list it.
+    IsCounted,
+    /// That request leads to this booking.
+    LeadsTo(BookingId),
+    /// That log entry made this request, for the booking that it leads to.
+    Requested,
+    /// That erased row is where this booking was imported.
+    KeepsRow,
+    /// That booking is erased, and was imported as this row.
+    WasImportedAs,
 }
 
 impl Link {
@@ -73,8 +90,48 @@ impl Link {
             Self::Names(key) => other.value().is_ok_and(|it: PhoneRecord| it.people().any(|it| it.key() == *key)),
             Self::Finds(key) => other.value().is_ok_and(|term: Term| term.finds(key)),
             Self::Has(term) => other.value().is_ok_and(|it: Customer| it.person.terms().contains(term)),
+            Self::Counts => {
+                both(item, other).is_some_and(|(booking, active): (Booking, ActiveBookings)| active.lists(&booking))
+            }
+            Self::IsCounted => both(item, other).is_some_and(|(active, booking): (ActiveBookings, Booking)| {
+                active.lists(&booking)
+                    && booking.customer.phone.is_some_and(|it| Place::active_bookings(&it).sk == item.sk)
+            }),
+            Self::LeadsTo(booking) => other.value().is_ok_and(|it: BookingId| it == *booking),
+            Self::Requested => both(item, other).is_some_and(|(booking, entry): (BookingId, Entry)| {
+                request_made(&entry) == Some((Shelf::Requests.at(&item.sk), booking))
+            }),
+            Self::KeepsRow => both(item, other).is_some_and(|(booking, row)| is_row_of(&row, &booking)),
+            Self::WasImportedAs => both(item, other).is_some_and(|(row, booking)| is_row_of(&row, &booking)),
         }
     }
+}
+
+fn both<A: DeserializeOwned, B: DeserializeOwned>(item: &Item, other: &Item) -> Option<(A, B)> {
+    item.value().ok().zip(other.value().ok())
+}
+
+/// Erasure leaves an imported booking's origin empty.
+fn is_row_of(row: &Plan, booking: &Booking) -> bool {
+    booking.origin.as_deref() == Some("") && booking.imported_as.as_deref() == Some(row)
+}
+
+/// Where the request that `entry` made is looked up, and its booking.
+fn request_made(entry: &Entry) -> Option<(Place, BookingId)> {
+    entry.change.as_ref().filter(|change| change.event == ChangeKind::Requested)?;
+    Some((Shelf::Requests.at(entry.summary.request_id.as_ref()?), entry.summary.booking_id.clone()?))
+}
+
+/// The item that `entry` left for good, whatever has happened to its `record` since.
+pub(super) fn left_by(entry: &Entry, record: &Item) -> Option<(Place, Link)> {
+    if let Some((place, booking)) = request_made(entry) {
+        return Some((place, Link::LeadsTo(booking)));
+    }
+    let erased = entry.change.as_ref().filter(|change| change.event == ChangeKind::Erased)?.booking.as_ref()?;
+    let booking: Booking = record.value().ok()?;
+    // A booking that was first moved after its erasure has no such item. It was then still where its row had put it.
+    let row = booking.imported_as.filter(|row| record.seq == entry.seq || row.start() != erased.starts_at)?;
+    Some((Place::erased_row(&row, &booking.id), Link::KeepsRow))
 }
 
 fn uses(place: &Place, record: &Item) -> Vec<ResourceUse> {
@@ -101,6 +158,8 @@ pub(super) fn dependants(place: &Place, record: &Item, has_customers: bool, now:
         links.extend(Place::copies(&booking).into_iter().map(|copy| (copy, Link::Same)));
         let person = Person::of(&booking.customer).filter(|_| has_customers);
         links.extend(person.map(|it| (Place::customer(&it.key()), Link::Lists(Listed::of(&booking)))));
+        let phone = booking.customer.phone.as_ref().filter(|_| ActiveBookings::must_list(&booking, now));
+        links.extend(phone.map(|phone| (Place::active_bookings(phone), Link::Counts)));
     }
     if place.shelf == Shelf::Blocks
         && let Ok(block) = record.value::<Block>()
@@ -151,6 +210,18 @@ pub(super) fn sources(place: &Place, item: &Item) -> Option<Vec<(Place, Link)>> 
         Shelf::Away => {
             let ((month, id), digest) = (place.sk.split_once('#')?, item.value::<AwayMonth>().ok()?.digest());
             Some(vec![(Shelf::Calendars.at(id), Link::Vouches(month.parse().ok()?, digest))])
+        }
+        Shelf::Visits => {
+            let active = item.value::<ActiveBookings>().ok()?;
+            let ids: BTreeSet<&BookingId> = active.ids().collect();
+            let is_well_formed = !ids.is_empty() && ids.len() == active.ids().count();
+            is_well_formed.then(|| ids.into_iter().map(|id| (Shelf::Bookings.at(id), Link::IsCounted)).collect())
+        }
+        Shelf::Requests => Some(vec![(Place::entry(&Chain::changes(), item.seq), Link::Requested)]),
+        Shelf::Erased => {
+            let booking = BookingId::parse(place.sk.rsplit('#').next()?)?;
+            (Place::erased_row(&item.value().ok()?, &booking) == *place)
+                .then(|| vec![(Shelf::Bookings.at(booking), Link::WasImportedAs)])
         }
         Shelf::Customers => of_customer(place, item.value().ok()?),
         Shelf::Terms => {

@@ -7,7 +7,9 @@ mod records;
 use std::collections::BTreeMap;
 
 use aws_sdk_dynamodb::types::{Get, TransactGetItem};
+use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
+use slotkeeper_rules::access::calendar::month_of;
 use slotkeeper_rules::audit::{Chain, Head};
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time::Instant;
@@ -27,6 +29,10 @@ pub struct Checkpoint {
     pub business: BusinessId,
     pub at: Instant,
     pub heads: Heads,
+    /// The first day of a month. The chains of calls from earlier months are finished and were verified to their ends, so the
+    /// hourly check passes over them. Their heads stay above, for a full check.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sealed_before: Option<NaiveDate>,
     /// Every later checkpoint carries these on, so that a fresh start is always on the record.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub restarts: Vec<Restart>,
@@ -55,11 +61,16 @@ pub struct Progress {
     extent: Extent,
     /// The heads that the chains must pass through.
     anchors: Heads,
+    sealed_before: Option<NaiveDate>,
     restarts: Vec<Restart>,
     /// When the checkpoint that it goes by was made.
     pub against: Option<Instant>,
     stage: usize,
+    /// The `changes` chain is checked first, and the chains of calls after it.
+    has_checked_changes: bool,
     after: Option<String>,
+    /// Whether the last page of the log ended on an entry that the checkpoint does not vouch for.
+    is_in_new_entries: bool,
     /// The last good entry of each chain.
     heads: Heads,
     /// For the hosted desk, whose role cannot read them.
@@ -69,17 +80,26 @@ pub struct Progress {
     pub items: u64,
 }
 
+/// The first month whose chains of calls may still grow at `now`. A day is far longer than any call takes.
+fn first_open_month(now: Instant) -> NaiveDate {
+    month_of((now - TimeDelta::days(1)).date_naive())
+}
+
 impl Progress {
-    pub fn start(extent: Extent, checkpoint: Option<Checkpoint>) -> Self {
-        let (anchors, restarts, against) =
-            checkpoint.map(|it| (it.heads, it.restarts, Some(it.at))).unwrap_or_default();
+    pub fn start(extent: Extent, checkpoint: Option<Checkpoint>, now: Instant) -> Self {
+        let (anchors, sealed_before, restarts, against) =
+            checkpoint.map(|it| (it.heads, it.sealed_before, it.restarts, Some(it.at))).unwrap_or_default();
         Self {
             extent,
             anchors,
+            // A checkpoint that was made under a clock set ahead must not seal the present.
+            sealed_before: sealed_before.filter(|_| extent == Extent::SinceCheckpoint).min(Some(first_open_month(now))),
             restarts,
             against,
             stage: 0,
+            has_checked_changes: false,
             after: None,
+            is_in_new_entries: false,
             heads: Heads::new(),
             skips_secrets: false,
             entries: 0,
@@ -91,12 +111,17 @@ impl Progress {
         self.stage >= if self.extent == Extent::Everything { Shelf::ALL.len() } else { 1 }
     }
 
+    pub fn has_checked_changes(&self) -> bool {
+        self.has_checked_changes
+    }
+
     /// All that has been verified so far, by this check or before it.
     pub fn checkpoint(&self, business: &BusinessId, at: Instant) -> Checkpoint {
         let mut heads = self.anchors.clone();
         let is_further = |(chain, head): &(&Chain, &Head)| self.anchors.get(*chain).is_none_or(|it| it.seq < head.seq);
         heads.extend(self.heads.iter().filter(is_further).map(|(chain, head)| (chain.clone(), head.clone())));
-        Checkpoint { business: business.clone(), at, heads, restarts: self.restarts.clone() }
+        let sealed_before = if self.is_done() { Some(first_open_month(at)) } else { self.sealed_before };
+        Checkpoint { business: business.clone(), at, heads, sealed_before, restarts: self.restarts.clone() }
     }
 
     fn skips(&self, shelf: Shelf) -> bool {
@@ -104,8 +129,7 @@ impl Progress {
     }
 
     fn next_stage(&mut self) {
-        let is_unchecked =
-            |shelf: &&Shelf| matches!(shelf.contents(), Contents::Lookup | Contents::Scratch) || self.skips(**shelf);
+        let is_unchecked = |shelf: &&Shelf| shelf.contents() == Contents::Scratch || self.skips(**shelf);
         let passed_over = Shelf::ALL.iter().skip(self.stage + 1).take_while(is_unchecked).count();
         (self.stage, self.after) = (self.stage + 1 + passed_over, None);
     }
@@ -151,7 +175,7 @@ impl BusinessStore<'_> {
                 Contents::Copies | Contents::Derived => {
                     self.check_derived(&self.shelf_page(shelf, &mut next).await?).await
                 }
-                Contents::Lookup | Contents::Scratch => {
+                Contents::Scratch => {
                     next.next_stage();
                     Ok(())
                 }

@@ -6,7 +6,7 @@ use futures::future::try_join_all;
 use slotkeeper_rules::audit::{Chain, Change, Entry, Revision};
 use slotkeeper_rules::base::time::Instant;
 
-use super::links::{dependants, sources};
+use super::links::{dependants, left_by, sources};
 use super::{PAGE, Progress, Stop, broken};
 use crate::item::{Item, Place};
 use crate::log::position;
@@ -33,17 +33,26 @@ fn is_logged(record: &str, revision: &Revision, entries: &Found) -> bool {
 
 /// An item as a finding names it. The keys of some hold a name or a number, or confirm a guess at one.
 fn named(place: &Place) -> String {
-    if place.shelf.contents() == Contents::Records { place.name() } else { format!("An item of {}", place.shelf) }
+    if place.shelf.contents() == Contents::Records {
+        place.name()
+    } else if place.shelf == Shelf::Log {
+        "An item".into()
+    } else {
+        format!("An item of {}", place.shelf)
+    }
 }
 
 impl BusinessStore<'_> {
     /// From the log to the diary: each change built on the one before, and the last is what is stored.
     pub(super) async fn check_changes(&self, entries: &[Entry], progress: &Progress, now: Instant) -> Result<(), Stop> {
-        let changes = entries.iter().filter_map(|entry| Some((entry.seq, entry.change.as_ref()?)));
-        let changes: Vec<(u64, &Change, Place)> = changes
-            .filter_map(|(seq, change)| Some((seq, change, Place::named(&change.record)?)))
+        let changes = entries.iter().filter_map(|entry| Some((entry, entry.change.as_ref()?)));
+        let changes: Vec<(&Entry, &Change, Place)> = changes
+            .filter_map(|(entry, change)| Some((entry, change, Place::named(&change.record)?)))
             .filter(|(_, _, place)| !progress.skips(place.shelf))
             .collect();
+        if changes.is_empty() {
+            return Ok(());
+        }
         let befores = changes.iter().filter_map(|(_, change, _)| Some(change_entry(change.before.as_ref()?.seq)));
         let places = changes.iter().map(|(_, _, place)| place.clone());
         // Read first: the records that an upgrade makes are all there once this says so.
@@ -52,14 +61,16 @@ impl BusinessStore<'_> {
         let (earlier, records) = futures::try_join!(self.get_many(befores.collect()), self.get_many(places.collect()))?;
 
         let revised: Vec<_> =
-            changes.iter().filter_map(|(seq, it, _)| Some((*seq, *it, it.before.as_ref()?))).collect();
+            changes.iter().filter_map(|(entry, it, _)| Some((entry.seq, *it, it.before.as_ref()?))).collect();
         for batch in revised.chunks(QUERIES_AT_ONCE) {
             try_join_all(batch.iter().map(|(seq, change, before)| self.check_base(*seq, change, before, &earlier)))
                 .await?;
         }
 
         let mut current = vec![];
-        for (seq, change, place) in &changes {
+        for (entry, change, place) in &changes {
+            let seq = &entry.seq;
+            current.extend(records.get(place).and_then(|record| Some((place, record, left_by(entry, record)?))));
             let problem = match records.get(place) {
                 Some(record) if record.seq > *seq => continue,
                 Some(record) if record.revision() == (Revision { seq: *seq, digest: change.digest.clone() }) => {

@@ -122,7 +122,7 @@ impl Operation for Verify {
         if let Some(other) = self.checkpoint.as_ref().filter(|checkpoint| checkpoint.business != business) {
             return Err(Refusal::BadInput(format!("That checkpoint is of the business \"{}\".", other.business)).into());
         }
-        let start = || Progress::start(Extent::Everything, self.checkpoint);
+        let start = || Progress::start(Extent::Everything, self.checkpoint, context.now);
         let (mut progress, deadline) = (self.cursor.map_or_else(start, |it| it.0), Instant::now() + WORK_SLICE);
         progress.skips_secrets = context.call.caller.entrance == Entrance::Desk;
         for _ in 0..PAGES_PER_CALL {
