@@ -86,7 +86,8 @@ def series(rng: random.Random, uid: str, zones: list[str]) -> list[str]:
         return event(start, rng.choice(["TRANSP:OPAQUE", "TRANSP:TRANSPARENT", "STATUS:CANCELLED"]))
     until = (start + timedelta(days=7 * rng.randrange(1, 70), hours=rng.randrange(-9, 9))).strftime("%Y%m%dT%H%M%SZ")
     end = rng.choice(["", f";COUNT={rng.randrange(1, 60)}", f";UNTIL={until[:8] if is_date else until}"])
-    own, others = [f"RRULE:FREQ={rule}{end}"], []
+    # Unless it is marked busy, one whole day that repeats yearly is taken for a birthday.
+    own, others = [f"RRULE:FREQ={rule}{end}", "TRANSP:OPAQUE"], []
     found = recurring_ical_events.of(icalendar.Calendar.from_ical(calendar(event(start, *own))))
     starts = [datetime.combine(it.start, start.time()) for it in found.between(FIRST, timedelta(days=DAYS))]
     for at in rng.sample(starts, min(3, len(starts))):

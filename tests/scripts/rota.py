@@ -10,16 +10,23 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import news
 from conversation import BUSINESS, PHONE, Json, book, call, connect, done, same
+from desk import Device
 from stack import NAME, Stack
 
 
 @contextmanager
 def calendar_of(busy: list[date]) -> Iterator[str]:
-    """The address of a calendar that is busy on those days. With none, it cannot be read."""
+    """The address of a calendar that is busy on those days, and has three free days a week after each.
+
+    With none, it cannot be read.
+    """
 
     class Host(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             events = "".join(f"BEGIN:VEVENT\r\nUID:{it}\r\nDTSTART:{it:%Y%m%d}\r\nEND:VEVENT\r\n" for it in busy)
+            for it in busy:
+                away = f"DTSTART:{it + timedelta(days=7):%Y%m%d}\r\nDURATION:P3D\r\nTRANSP:TRANSPARENT"
+                events += f"BEGIN:VEVENT\r\n{away}\r\nEND:VEVENT\r\n"
             self.send_response(200 if busy else 404)
             self.end_headers()
             self.wfile.write(f"BEGIN:VCALENDAR\r\n{events}END:VCALENDAR\r\n".encode())
@@ -69,6 +76,13 @@ def work_the_rota(stack: Stack) -> None:
             sync()
             same((await call(owner, "find_slots", service="haircut", date=str(day)))["reason"], "staff_off")
             assert booking["id"] in [it["booking"]["id"] for it in staff("pending")["conflicts"]]
+
+            desk = Device(stack)
+            (holiday,) = desk.staff("day")["pending"]["holidays"]
+            same(holiday["date"], str(day + timedelta(days=7)))
+            desk.staff("dismiss", id=holiday["id"])
+            same(staff("pending")["holidays"], [])
+            staff("remove_person", person_id=desk.invited["person_id"])
 
             # As if it had last been read years ago.
             table = stack.tables()["ScratchTable"]

@@ -115,6 +115,8 @@ declare namespace Api {
       };
       reply: OneBooking | {
         message_id: string;
+      } | {
+        holiday_id: string;
       };
     };
     cancel_unverified: {
@@ -182,8 +184,8 @@ declare namespace Api {
         warnings: Array<Warning>;
         series_id?: string;
         booked?: Array<Occurrence>;
-        clashes?: Array<Clash>;
         existing?: Array<Occurrence>;
+        clashes?: Array<Clash>;
         cursor?: string;
       };
     };
@@ -562,6 +564,7 @@ declare namespace Api {
     doubtful: Array<Flagged>;
     messages: Array<MessageView>;
     conflicts: Array<Flagged>;
+    holidays: Array<HolidayView>;
     calendars_failing: Array<CalendarView>;
     texts_capped: boolean;
     allowances_reached: Array<AllowanceView>;
@@ -587,6 +590,14 @@ declare namespace Api {
     phone: string;
     verified: boolean;
     booking?: StaffBooking;
+  };
+  type HolidayView = {
+    id: string;
+    staff_id: string;
+    staff: string;
+    date: string;
+    until: string;
+    repeats: boolean;
   };
   type CalendarView = {
     calendar_id: string;

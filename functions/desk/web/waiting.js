@@ -7,7 +7,7 @@ import { changedMeanwhile } from "./forms.js";
 import { links } from "./panel.js";
 import { button, link, notice, problem, quiet, ring } from "./parts.js";
 import { saver } from "./saving.js";
-import { may, pin, redraw, state } from "./store.js";
+import { may, pin, redraw, state, today } from "./store.js";
 import { plain, spoken, stamped, visit, when, whose } from "./words.js";
 
 /** Answered cards go by themselves only when no one has touched the page for this long. */
@@ -18,7 +18,9 @@ const CLEAR_AFTER_MS = 60_000;
  * @property {string} id
  * @property {string} name
  * @property {string} asks
- * @property {string | null} phone
+ * @property {string | null} [phone]
+ * @property {string} [note]
+ * @property {boolean} [isPast] Its booking was on an earlier day, so it can wait until the rest is answered.
  * @property {boolean} [verified]
  * @property {Booking} [booking]
  * @property {string} [words]
@@ -34,6 +36,7 @@ const about = (id, booking, asks, words, answers) => ({
   phone: booking.phone,
   verified: booking.verified,
   booking,
+  isPast: booking.date < today(),
   words,
   answers,
 });
@@ -119,19 +122,56 @@ function message({ id, at, text, customer, phone, verified, booking }) {
   };
 }
 
+/** @type {(holiday: Api.HolidayView) => Question} */
+function holiday({ id, staff_id, staff, date, until, repeats }) {
+  const dates = date === until ? spoken(date) : `${spoken(date)} to ${spoken(until)}`;
+  /** @type {AnyChange} */
+  const block = {
+    action: "block",
+    fields: { staff: staff_id, date, until },
+    about: "Blocking time",
+    said: () => `${dates} is blocked for ${staff}.`,
+    undo: ({ block_id }) => ({
+      action: "unblock",
+      fields: { block_id },
+      about: "Unblocking",
+      said: () => `The time is free again for ${staff}.`,
+    }),
+  };
+  /** @type {AnyChange} */
+  const dismiss = {
+    action: "dismiss",
+    fields: { id },
+    about: "Dismissing it",
+    said: () => `${staff} can still be booked then.`,
+  };
+  return {
+    // The occurrences of a repeating event share an id, and each gets a card of its own.
+    id: `${id}-${until}`,
+    name: staff,
+    asks: `may be away, ${dates}`,
+    note: `Their own calendar has ${repeats ? "a repeating" : "an"} event then, but marks it as free. Customers can book those days until you block them.`,
+    answers: [
+      ["Block", () => block],
+      [repeats ? "Dismiss all" : "Dismiss", () => dismiss],
+    ],
+  };
+}
+
 /** @returns {Question[]} */
 function questions() {
   if (!state.sheet) return [];
-  const { requests, unconfirmed, messages, doubtful, conflicts } = state.sheet.pending;
+  const { requests, unconfirmed, messages, doubtful, conflicts, holidays } = state.sheet.pending;
   return [
     ...requests.map(request),
+    ...messages.map(message),
+    ...holidays.map(holiday),
     ...unconfirmed.map((it) =>
       about(it.id, it, "awaits confirmation", undefined, [
         ["Confirm", (held) => mark(held, "confirmed")],
         ["Decline", (held) => mark(held, "rejected")],
       ]),
     ),
-    ...messages.map(message),
     ...doubtful.map(keepOrCancel("doubt", "has a booking to check")),
     ...conflicts.map(keepOrCancel("conflict", "is booked at a time that no longer works")),
   ];
@@ -174,7 +214,7 @@ function catchUp() {
 }
 
 /** @type {(card: Card) => HTMLElement} */
-function drawn({ question: { id, name, asks, phone, verified, words, answers }, held, saving, done, isGone }) {
+function drawn({ question: { id, name, asks, phone, verified, note, words, answers }, held, saving, done, isGone }) {
   const [booking, undo] = [held?.now(), done?.undo];
   const isOpen = !isGone && !done && !saving.isBusy;
   const isElsewhere = isGone && !done && !saving.isBusy;
@@ -187,7 +227,8 @@ function drawn({ question: { id, name, asks, phone, verified, words, answers }, 
     },
     h("p", {}, booking ? link(name, () => links.booking(booking)) : h("strong", {}, name), ` ${asks}`),
     held && quiet(visit(held.seen())),
-    h("p", {}, ring(phone, verified)),
+    phone !== undefined && h("p", {}, ring(phone, verified)),
+    note && quiet(note),
     words && h("blockquote", {}, words),
     h(
       "div",
@@ -213,6 +254,7 @@ export function waitingList() {
   const { allowances_reached, calendars_failing, texts_capped, cursor } = state.sheet.pending;
   /** @type {(id: string) => string} */
   const nameOf = (id) => state.sheet?.team.find((it) => it.id === id)?.name ?? id;
+  const past = cards.filter(({ question }) => question.isPast && question.id !== asked);
   return [
     h(
       "div",
@@ -221,7 +263,7 @@ export function waitingList() {
       button("Clear answered", cards.some(({ isGone }) => isGone) && clearAnswered, { className: "end link" }),
     ),
     !wasFound && notice("What that link was about no longer waits."),
-    ...cards.map(drawn),
+    ...cards.filter((card) => !past.includes(card)).map(drawn),
     ...allowances_reached.map(floodNotice),
     ...calendars_failing.map((it) =>
       problem(
@@ -231,6 +273,8 @@ export function waitingList() {
     texts_capped &&
       may("approve") &&
       problem("Today's texts have reached their cap, so some customers are not being told."),
+    past.length > 0 && h("h3", { key: "past" }, "From earlier days"),
+    ...past.map(drawn),
     waitingCount() === 0 && quiet("Nothing is waiting."),
     cursor && quiet("More appear as you answer these."),
   ];

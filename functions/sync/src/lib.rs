@@ -1,21 +1,27 @@
 //! Reads every staff member's own calendar again. Only one that has changed, or has gone unread for an hour, is logged.
 
+use std::time::Duration;
+
 use futures::{StreamExt, TryStreamExt, stream};
 use rand::seq::SliceRandom;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{Call, CallContext, Engine, Failure, Handler, Operation, WriteMode};
-use slotkeeper_rules::access::calendar::{Calendar, PATIENCE};
+use slotkeeper_rules::access::calendar::{Calendar, PATIENCE, Reading};
 use slotkeeper_rules::access::caller::Caller;
+use slotkeeper_rules::access::holiday::FreeDays;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{self, BusinessId, CalendarId};
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_store::{CalendarStatus, Fault, UnitOfWork};
+use tokio::time::Instant;
 
-/// Each may be 20 MiB.
+/// Each may be 40 MiB.
 const AT_ONCE: usize = 6;
+/// No reading starts later than this. One can take 50 seconds, and the function has 280.
+const LAST_START: Duration = Duration::from_secs(210);
 
 pub static READ_CALENDAR: Handler = Handler::of::<ReadCalendar>();
 
@@ -26,6 +32,9 @@ struct ReadCalendar {
     /// `None` if it has gone unread for too long.
     #[schemars(with = "Option<serde_json::Value>")]
     times: Option<Vec<Interval>>,
+    #[serde(default)]
+    #[schemars(with = "serde_json::Value")]
+    free_days: Vec<FreeDays>,
 }
 
 impl Operation for ReadCalendar {
@@ -39,18 +48,22 @@ impl Operation for ReadCalendar {
             return Ok(());
         };
         let mut away = Default::default();
-        let (event, new) = match &self.times {
+        let mut free_days = vec![];
+        let (event, new) = match self.times {
             _ if !context.config.still_has(Some(&old.holder)) => (ChangeKind::CalendarRemoved, old.removed()),
             None => (ChangeKind::CalendarFailing, old.failing()),
             Some(times) => {
-                let Some((new, months)) = old.with_times(times, context.now) else { return Ok(()) };
-                context.work.note_covered(&new, times).await?;
+                let reading = Reading { times, free_days: self.free_days };
+                let Some((new, months)) = old.with_reading(&reading, context.now) else { return Ok(()) };
+                context.work.note_covered(&new, &reading.times).await?;
                 away = months;
+                free_days = reading.free_days;
                 (ChangeKind::CalendarChanged, new)
             }
         };
         if new != old.value {
             context.work.put_calendar(context.config, event, Some(&old), &new, &away)?;
+            context.work.put_free_days(&old, &new, &free_days).await?;
         }
         Ok(())
     }
@@ -58,11 +71,15 @@ impl Operation for ReadCalendar {
 
 /// A fault of Slotkeeper's own goes to the function's log. What a calendar's host does wrong goes to its status.
 pub async fn run(engine: &Engine, url_policy: UrlPolicy) {
+    let last_start = Instant::now() + LAST_START;
     let log = |fault: Fault| tracing::error!(%fault, "a calendar was not read");
     let mut calendars = all_calendars(engine).await.map_err(log).unwrap_or_default();
     // If time runs out, it is not always on the same ones.
     calendars.shuffle(&mut engine.world.rng());
     let each = |(business, calendar): (BusinessId, Calendar)| async move {
+        if Instant::now() > last_start {
+            return log(Fault::lasting("slower calendars used up the time of this run"));
+        }
         refresh(engine, url_policy, &business, &calendar).await.unwrap_or_else(log)
     };
     stream::iter(calendars).for_each_concurrent(AT_ONCE, each).await
@@ -87,8 +104,9 @@ async fn refresh(
     let config = config.ok_or_else(|| Fault::lasting("the business is gone"))?;
     let zone = config.business()?.zone;
     let (is_wanted, calendar_id) = (config.still_has(Some(&calendar.holder)), calendar.id.clone());
-    let record = async move |times| {
-        let arguments = serde_json::to_value(ReadCalendar { calendar_id, times })?;
+    let record = async move |reading: Option<Reading>| {
+        let (times, free_days) = reading.map(|it| (Some(it.times), it.free_days)).unwrap_or_default();
+        let arguments = serde_json::to_value(ReadCalendar { calendar_id, times, free_days })?;
         let (id, business, actor, tool) =
             (id::secret(&mut engine.world.rng()), business.clone(), "sync".into(), READ_CALENDAR.name.into());
         let call = Call {
@@ -108,12 +126,12 @@ async fn refresh(
 
     let mut work = UnitOfWork::new(store, now);
     match slotkeeper_ical::read(url, url_policy, &zone, Calendar::span(now)).await {
-        Ok(times) => {
-            let has_changed = calendar.with_times(&times, now).is_some();
+        Ok(reading) => {
+            let has_changed = calendar.with_reading(&reading, now).is_some();
             if has_changed {
-                record(Some(times)).await?;
+                record(Some(reading)).await?;
             } else if status.has_changed {
-                work.note_covered(calendar, &times).await?;
+                work.note_covered(calendar, &reading.times).await?;
             }
             work.keep_status(&calendar.id, &CalendarStatus { read_at: now, error: None, has_changed }).await
         }

@@ -86,13 +86,13 @@ pub enum ActionCommand {
         #[arg(long = "phone", value_name = "PHONE")]
         customer_phone: Option<String>,
     },
-    /// List what waits for you: late changes, messages, and bookings that are unconfirmed, doubtful or in conflict
+    /// List what waits for you: late changes, messages, possible holidays, and bookings that are unconfirmed, doubtful or in conflict
     Pending,
     /// Carry out a late change
     Approve { request_id: String },
     /// Turn down a late change, leaving the booking as it is
     Reject { request_id: String },
-    /// Keep a booking that is doubtful or in conflict, or be done with a message
+    /// Keep a booking that is doubtful or in conflict, or be done with a message or a possible holiday
     Dismiss {
         id: String,
         #[command(flatten)]

@@ -120,6 +120,13 @@ pub const CALENDARS: &[Column] = &[
     ("Minutes ago", &["/age_minutes"]),
     ("Last error", &["/last_error"]),
 ];
+pub const HOLIDAYS: &[Column] = &[
+    ("Id", &["/id"]),
+    ("Staff", &["/staff_id"]),
+    ("Date", &["/date"]),
+    ("Until", &["/until"]),
+    ("Repeats", &["/repeats"]),
+];
 pub const ENTRIES: &[Column] = &[
     ("At", &["/local_time"]),
     ("Entry", &["/chain", "/seq"]),

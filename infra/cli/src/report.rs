@@ -101,7 +101,9 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::RevokeKey => format!("{} is revoked.", field("key_id")),
         Action::Bookings => table(list(&reply["bookings"]), BOOKINGS, "No bookings."),
         Action::FindSlots => free_times(reply),
-        Action::Dismiss if reply["booking"].is_null() => format!("{} is dismissed.", field("message_id")),
+        Action::Dismiss if reply["booking"].is_null() => {
+            format!("{}{} is dismissed.", field("message_id"), field("holiday_id"))
+        }
         Action::Report => figures(reply)?,
         Action::Customer => {
             let notes = [
@@ -227,12 +229,18 @@ fn pending(reply: &Value) -> String {
         let (key, most) = (text(&it["key_id"]), &it["per_day"]);
         format!("Unverified callers have used today's allowance of {most}, through {key}. If that is a flood, see cancel-unverified.")
     });
+    let holidays = list(&reply["holidays"]);
+    let holidays = (!holidays.is_empty()).then(|| {
+        let title =
+            "Possible holidays, marked free in their own calendars (block STAFF DATE --until UNTIL, or dismiss ID)";
+        format!("{title}\n{}", table(holidays, HOLIDAYS, ""))
+    });
     let failing = list(&reply["calendars_failing"]);
     let failing =
         (!failing.is_empty()).then(|| format!("Calendars that cannot be read\n{}", table(failing, CALENDARS, "")));
     let capped = (reply["texts_capped"] == true)
         .then(|| "Today's texts have reached their cap. `slotkeeper webhooks` lists those that did not go.".into());
-    lists.into_iter().chain(failing).chain(capped).chain(reached).collect::<Vec<_>>().join("\n\n")
+    lists.into_iter().chain(holidays).chain(failing).chain(capped).chain(reached).collect::<Vec<_>>().join("\n\n")
 }
 
 fn verified(reply: &Value) -> String {

@@ -62,36 +62,70 @@ impl When<'_> {
 pub struct Clocks<'a> {
     business: Clock,
     utc: Clock,
-    /// By `TZID`.
-    named: BTreeMap<&'a str, Clock>,
+    /// The file's time zones.
+    zones: &'a ICalendar,
+    /// Each `VTIMEZONE`, by its `TZID`.
+    definitions: BTreeMap<&'a str, &'a ICalendarComponent>,
+    /// The zones that events have named so far, by `TZID`.
+    named: BTreeMap<String, Clock>,
+}
+
+/// Whether `id` is an IANA id such as "Europe/London", or has the form of a Windows id such as "GMT Standard Time".
+///
+/// calcard also guesses at other names. It takes Outlook's "(UTC+00:00) Dublin, Edinburgh, Lisbon, London" for a fixed
+/// offset, which is an hour wrong all summer.
+fn is_standard(id: &str) -> bool {
+    let is_from_windows = !id.starts_with('(') && (id.contains(" Standard Time") || id.starts_with("Russia Time Zone"));
+    is_from_windows || Zone::try_from(id.to_owned()).is_ok()
 }
 
 impl<'a> Clocks<'a> {
-    pub fn of(
-        calendar: &'a ICalendar,
-        business: &Zone,
+    pub fn new(zones: &'a ICalendar, business: &Zone) -> Self {
+        let with_id = |zone: &'a ICalendarComponent| {
+            Some((zone.property(&ICalendarProperty::Tzid)?.values.first()?.as_text()?, zone))
+        };
+        Self {
+            business: Clock::Named(business.clone()),
+            utc: Clock::fixed(0),
+            zones,
+            definitions: zones.timezones().filter_map(with_id).collect(),
+            named: BTreeMap::new(),
+        }
+    }
+
+    /// Works out, as far as `until`, each zone that `events` name.
+    pub fn learn_zones_of(
+        &mut self,
+        events: &[&ICalendarComponent],
         until: Instant,
         deadline: std::time::Instant,
-    ) -> Result<Self, String> {
-        let (resolver, mut named) = (calendar.build_tz_resolver(), BTreeMap::new());
-        for id in calendar.components.iter().flat_map(|it| &it.entries).filter_map(ICalendarEntry::tz_id) {
-            if !named.contains_key(id) {
-                named.extend(resolver.resolve(id).and_then(Clock::of).map(|clock| (id, clock)));
+    ) -> Result<(), String> {
+        for id in events.iter().flat_map(|event| &event.entries).filter_map(ICalendarEntry::tz_id) {
+            if !self.named.contains_key(id)
+                && let Some(clock) = self.clock_called(id, until, deadline)?
+            {
+                self.named.insert(id.into(), clock);
             }
         }
-        // Outlook spells out zones under names of its own, such as "Customized Time Zone".
-        for zone in calendar.timezones() {
-            let id = zone.property(&ICalendarProperty::Tzid).and_then(|entry| entry.values.first()?.as_text());
-            if let Some(id) = id.filter(|id| !named.contains_key(id) && resolver.resolve(id).is_none()) {
-                let mut offsets = vec![];
-                for observance in zone.component_ids.iter().filter_map(|id| calendar.component_by_id(*id)) {
-                    offsets.extend(changes(observance, until.naive_utc(), deadline)?);
-                }
-                offsets.sort();
-                named.insert(id, Clock::Spelt(offsets));
-            }
+        Ok(())
+    }
+
+    /// A standard name goes by our own zone data, which is newer and more complete than a file's. Any other name goes by the
+    /// file's definition, and calcard's guess is the last resort.
+    fn clock_called(&self, id: &str, until: Instant, deadline: std::time::Instant) -> Result<Option<Clock>, String> {
+        let by_name = Zone::try_from(id.to_owned()).map(Clock::Named).ok().or_else(|| Clock::of(id.parse().ok()?));
+        let Some(definition) = self.definitions.get(id).filter(|_| by_name.is_none() || !is_standard(id)) else {
+            return Ok(by_name);
+        };
+        let mut offsets = vec![];
+        for observance in definition.component_ids.iter().filter_map(|id| self.zones.component_by_id(*id)) {
+            offsets.extend(changes(observance, until.naive_utc(), deadline)?);
         }
-        Ok(Self { business: Clock::Named(business.clone()), utc: Clock::fixed(0), named })
+        offsets.sort();
+        if offsets.is_empty() {
+            return Ok(by_name.or_else(|| Clock::of(definition.timezone()?.1)));
+        }
+        Ok(Some(Clock::Spelt(offsets)))
     }
 
     /// One with no zone, or a zone that the calendar does not define, is on the clock `otherwise`, or else the business's.
@@ -122,12 +156,21 @@ fn changes(
     let value = |name| observance.property(&name)?.values.first().and_then(ICalendarValue::as_partial_date_time);
     let start = value(ICalendarProperty::Dtstart).and_then(PartialDateTime::to_date_time);
     let Some((start, to)) = start.zip(value(ICalendarProperty::Tzoffsetto)) else { return Ok(vec![]) };
-    let minutes = i64::from(to.tz_hour.unwrap_or(0)) * 60 + i64::from(to.tz_minute.unwrap_or(0));
-    let mut walls = vec![start.date_time];
+    let to = offset(to);
+    // The hour that the clocks skip still has the old offset.
+    let skipped = value(ICalendarProperty::Tzoffsetfrom).map_or(TimeDelta::zero(), |from| to - offset(from));
+    let extra_dates = observance.properties(&ICalendarProperty::Rdate).flat_map(|entry| &entry.values);
+    let extra_dates = extra_dates.filter_map(|value| value.as_partial_date_time()?.to_date_time());
+    let mut walls: Vec<NaiveDateTime> = extra_dates.map(|it| it.date_time).chain([start.date_time]).collect();
     for rule in rule::of(observance) {
         let until =
             rule.until.as_ref().and_then(PartialDateTime::to_date_time).map(|it| it.date_time + TimeDelta::days(1));
         walls.extend(rule::walls(rule, start.date_time, until.map_or(last, |until| until.min(last)), deadline)?);
     }
-    Ok(walls.into_iter().map(|wall| (wall, TimeDelta::minutes(if to.tz_minus { -minutes } else { minutes }))).collect())
+    Ok(walls.into_iter().map(|wall| (wall + skipped.max(TimeDelta::zero()), to)).collect())
+}
+
+fn offset(value: &PartialDateTime) -> TimeDelta {
+    let minutes = i64::from(value.tz_hour.unwrap_or(0)) * 60 + i64::from(value.tz_minute.unwrap_or(0));
+    TimeDelta::minutes(if value.tz_minus { -minutes } else { minutes })
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use calcard::icalendar::{
-    ICalendarComponent, ICalendarParameterName, ICalendarPeriod, ICalendarProperty, ICalendarStatus,
-    ICalendarTransparency, ICalendarValue,
+    ICalendarComponent, ICalendarParameterName, ICalendarPeriod, ICalendarProperty, ICalendarValue,
 };
 use chrono::{NaiveDateTime, TimeDelta};
 use slotkeeper_rules::base::time::{Instant, Interval};
 
 use crate::clock::{Clock, Clocks, When};
 use crate::rule;
+use crate::showing::{Owner, Showing, is_birthday};
 
 /// Longer than all the time that is read, and short enough to add to any date.
 const LONGEST: TimeDelta = TimeDelta::days(100_000);
@@ -22,6 +22,7 @@ struct Event<'a> {
     length: TimeDelta,
     /// For one that stands in for an occurrence, when that was to be.
     replaces: Option<Instant>,
+    showing: Showing,
 }
 
 fn whens<'a>(
@@ -36,7 +37,7 @@ fn whens<'a>(
 
 impl<'a> Event<'a> {
     /// `None` if it has no start.
-    fn read(component: &'a ICalendarComponent, clocks: &'a Clocks) -> Option<Self> {
+    fn read(component: &'a ICalendarComponent, clocks: &'a Clocks, owner: &Owner) -> Option<Self> {
         let replaces = whens(component, &ICalendarProperty::RecurrenceId, clocks, None).next();
         let start = whens(component, &ICalendarProperty::Dtstart, clocks, None).next().or(replaces)?;
         let duration = component.property(&ICalendarProperty::Duration).and_then(|entry| entry.values.first());
@@ -47,12 +48,22 @@ impl<'a> Event<'a> {
             (None, _) => TimeDelta::zero(),
         };
         let length = length.clamp(TimeDelta::days(start.is_date.into()), LONGEST);
-        Some(Self { component, start, length, replaces: replaces.map(When::instant) })
+        Some(Self {
+            component,
+            start,
+            length,
+            replaces: replaces.map(When::instant),
+            showing: Showing::of(component, owner),
+        })
     }
 
-    fn is_busy(&self) -> bool {
-        self.component.status() != Some(&ICalendarStatus::Cancelled)
-            && self.component.transparency() != Some(&ICalendarTransparency::Transparent)
+    /// Whether it is busy, or is free and long enough to be a holiday.
+    fn matters(&self) -> bool {
+        self.showing == Showing::Busy || (self.showing == Showing::Free && self.length >= TimeDelta::days(2))
+    }
+
+    fn is_birthday(&self) -> bool {
+        self.start.is_date && self.length == TimeDelta::days(1) && is_birthday(self.component)
     }
 
     /// Whether it stands in for all the later occurrences too.
@@ -62,8 +73,8 @@ impl<'a> Event<'a> {
             .is_some_and(|it| it.has_parameter(&ICalendarParameterName::Range))
     }
 
-    fn from(&self, start: When) -> Interval {
-        Interval { start: start.instant(), end: start.clock.instant(start.wall + self.length) }
+    fn from(&self, start: When) -> (Interval, Showing) {
+        (Interval { start: start.instant(), end: start.clock.instant(start.wall + self.length) }, self.showing)
     }
 
     /// Where its rules put it, from about the start of `span` to its end.
@@ -110,21 +121,24 @@ impl<'a> Event<'a> {
     }
 }
 
-/// Of the `components` that share a UID.
-pub fn busy_times(
+/// The occurrences that matter, of the `components` that share a UID.
+pub fn occurrences(
     components: &[&ICalendarComponent],
     clocks: &Clocks,
+    owner: &Owner,
     span: Interval,
     deadline: std::time::Instant,
-) -> Result<Vec<Interval>, String> {
+) -> Result<Vec<(Interval, Showing)>, String> {
     let (mut moved, series): (Vec<_>, Vec<_>) =
-        components.iter().filter_map(|it| Event::read(it, clocks)).partition(|it| it.replaces.is_some());
+        components.iter().filter_map(|it| Event::read(it, clocks, owner)).partition(|it| it.replaces.is_some());
+    if !series.is_empty() && series.iter().all(Event::is_birthday) {
+        return Ok(vec![]);
+    }
     moved.sort_by_key(|event| event.replaces);
     let replaced: BTreeSet<Instant> = moved.iter().filter_map(|event| event.replaces).collect();
     let going_on: Vec<&Event> = moved.iter().filter(|event| event.goes_on()).collect();
-    let mut times: Vec<Interval> =
-        moved.iter().filter(|event| event.is_busy()).map(|event| event.from(event.start)).collect();
-    for event in series.iter().filter(|event| event.is_busy() || !going_on.is_empty()) {
+    let mut times: Vec<_> = moved.iter().filter(|event| event.matters()).map(|event| event.from(event.start)).collect();
+    for event in series.iter().filter(|event| event.matters() || !going_on.is_empty()) {
         let own = |name| whens(event.component, name, clocks, Some(event.start.clock));
         let (dates, instants): (Vec<When>, Vec<When>) = own(&ICalendarProperty::Exdate).partition(|it| it.is_date);
         let dates: BTreeSet<_> = dates.iter().map(|it| it.wall.date()).collect();
@@ -137,9 +151,10 @@ pub fn busy_times(
             let later = going_on[..going_on.partition_point(|it| it.replaces < Some(at))].last();
             let (event, shift) =
                 later.map_or((event, TimeDelta::zero()), |it| (it, it.start.instant() - it.replaces.unwrap_or(at)));
-            times.extend(event.is_busy().then(|| event.from(When { wall: start.wall + shift, ..start })));
+            times.extend(event.matters().then(|| event.from(When { wall: start.wall + shift, ..start })));
         }
-        times.extend(event.periods(clocks).into_iter().filter(|it| event.is_busy() && !instants.contains(&it.start)));
+        let periods = event.periods(clocks).into_iter().filter(|it| event.matters() && !instants.contains(&it.start));
+        times.extend(periods.map(|it| (it, event.showing)));
         if times.len() > 20 * crate::MOST_TIMES {
             return Err(crate::TOO_MANY.into());
         }

@@ -1,4 +1,4 @@
-//! The busy times of someone's own calendar. Nothing else of it leaves this crate, and no error quotes it.
+//! The busy times and possible holidays in someone's own calendar. Nothing else of it leaves this crate, and no error quotes it.
 //!
 //! calcard parses it, names its zones, and steps through each rule on the clock. Zones and exceptions are applied here, as
 //! calcard's zone data is older than ours, it takes `UNTIL` for a local time, and it matches a moved occurrence by its
@@ -6,69 +6,75 @@
 
 mod clock;
 mod event;
+mod file;
 mod rule;
+mod showing;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use calcard::icalendar::{ICalendar, ICalendarComponentType};
-use calcard::{Entry, Parser};
+use calcard::icalendar::{ICalendarComponent, ICalendarComponentType};
 use chrono::{DurationRound, TimeDelta};
 use slotkeeper_outbound::Outbound;
+use slotkeeper_rules::access::calendar::Reading;
+use slotkeeper_rules::access::holiday::FreeDays;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::time::{Interval, Zone};
 use url::Url;
 
 use crate::clock::Clocks;
+use crate::file::File;
+use crate::showing::{Owner, Showing};
 
 /// For all the rules of one calendar. Each alone is bounded too.
 const MOST_WORK: Duration = Duration::from_secs(10);
 /// Even all in one month, they fit one DynamoDB item. Before they are joined, they may be twenty times that.
 const MOST_TIMES: usize = 15_000;
+/// Only the earliest possible holidays are kept. The later ones take their places as time passes.
+const MOST_HOLIDAYS: usize = 500;
 /// How the UIDs of Slotkeeper's own feeds end.
 const OWN: &str = ".slotkeeper";
+const TOO_MANY: &str = "it has too many events";
 
-pub async fn read(url: &Url, url_policy: UrlPolicy, zone: &Zone, span: Interval) -> Result<Vec<Interval>, String> {
-    busy_times(&String::from_utf8_lossy(&Outbound::new(url_policy)?.get_calendar(url).await?), zone, span)
-}
-
-/// Those inside `span`: in whole minutes, in order and apart. Dates, and times with no zone, are in `zone`.
-pub fn busy_times(text: &str, zone: &Zone, span: Interval) -> Result<Vec<Interval>, String> {
-    let (deadline, calendar, mut times) = (std::time::Instant::now() + MOST_WORK, parse(text)?, vec![]);
-    let clocks = Clocks::of(&calendar, zone, span.end, deadline)?;
-    let mut series = BTreeMap::<_, Vec<_>>::new();
-    for (n, event) in
-        calendar.components.iter().enumerate().filter(|(_, it)| it.component_type == ICalendarComponentType::VEvent)
-    {
-        if !event.uid().is_some_and(|uid| uid.ends_with(OWN)) {
-            series.entry(event.uid().ok_or(n)).or_default().push(event);
+/// Fetches a calendar, and gives what it holds inside `span`. Dates, and times with no zone, are in `zone`.
+pub async fn read(url: &Url, url_policy: UrlPolicy, zone: &Zone, span: Interval) -> Result<Reading, String> {
+    let file = File::split(&String::from_utf8_lossy(&Outbound::new(url_policy)?.get_calendar(url).await?))?;
+    let deadline = std::time::Instant::now() + MOST_WORK;
+    let owner = Owner::of(&file.name, url);
+    let zones = file.zones()?;
+    let mut clocks = Clocks::new(&zones, zone);
+    let mut times = vec![];
+    let mut free_days = BTreeSet::new();
+    for series in file.series() {
+        let series = series?;
+        let uid = series.uids().next().unwrap_or_default();
+        if uid.ends_with(OWN) {
+            continue;
         }
-    }
-    for events in series.values() {
-        times.extend(
-            event::busy_times(events, &clocks, span, deadline)?
-                .into_iter()
-                .filter(|it| it.start < it.end && it.overlaps(span)),
-        );
-        if times.len() > 20 * MOST_TIMES {
+        let events: Vec<&ICalendarComponent> =
+            series.components.iter().filter(|it| it.component_type == ICalendarComponentType::VEvent).collect();
+        clocks.learn_zones_of(&events, span.end, deadline)?;
+        let repeats = events.iter().any(|event| event.is_recurrent());
+        for (during, showing) in event::occurrences(&events, &clocks, &owner, span, deadline)? {
+            if during.start >= during.end || !during.overlaps(span) {
+                continue;
+            }
+            if showing == Showing::Busy {
+                times.push(during);
+            } else {
+                free_days.extend(FreeDays::within(during, repeats.then(|| Digest::of(uid).bits()), zone));
+            }
+        }
+        if times.len() + free_days.len() > 20 * MOST_TIMES {
             return Err(TOO_MANY.into());
         }
     }
-    let joined = joined(times, span);
-    if joined.len() > MOST_TIMES { Err(TOO_MANY.into()) } else { Ok(joined) }
-}
-
-const TOO_MANY: &str = "it has too many events";
-
-fn parse(text: &str) -> Result<ICalendar, String> {
-    // A reply that was cut short would otherwise free the times that it lacks.
-    let is_whole = text.trim_end().rsplit('\n').next().is_some_and(|last| last.eq_ignore_ascii_case("END:VCALENDAR"));
-    match Parser::new(text.trim_start()).entry() {
-        Entry::ICalendar(calendar) if is_whole => Ok(calendar),
-        Entry::ICalendar(_) | Entry::UnterminatedComponent(_) => Err("the calendar is cut short".into()),
-        Entry::TooManyComponents => Err(TOO_MANY.into()),
-        _ => Err("it is not a calendar; look for the address in iCal or ICS format".into()),
+    let times = joined(times, span);
+    if times.len() > MOST_TIMES {
+        return Err(TOO_MANY.into());
     }
+    Ok(Reading { times, free_days: free_days.into_iter().take(MOST_HOLIDAYS).collect() })
 }
 
 fn joined(mut times: Vec<Interval>, span: Interval) -> Vec<Interval> {

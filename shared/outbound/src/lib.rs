@@ -1,21 +1,25 @@
 //! HTTP requests to addresses that a business chose: its webhooks, its OAuth issuer, Twilio, and its staff's calendars.
 
+use std::io::Read;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use flate2::read::MultiGzDecoder;
 use futures::TryFutureExt;
 use futures::future::BoxFuture;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-use reqwest::header::{ACCEPT, CONTENT_TYPE, LOCATION, USER_AGENT};
+use reqwest::header::{ACCEPT, ACCEPT_ENCODING, CONTENT_TYPE, LOCATION, USER_AGENT};
 use reqwest::redirect::Policy;
 use reqwest::{Method, Request, RequestBuilder, Response, StatusCode, Url};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_BYTES: usize = 256 << 10;
-const CALENDAR_TIMEOUT: Duration = Duration::from_secs(20);
-const MOST_CALENDAR_BYTES: usize = 20 << 20;
+/// Google sends a calendar's whole history, which can be over 20 MiB and take 25 seconds.
+const CALENDAR_TIMEOUT: Duration = Duration::from_secs(40);
+const MOST_CALENDAR_BYTES: usize = 40 << 20;
+const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 const MOST_REDIRECTS: usize = 5;
 /// Outlook gives a calendar only to what looks like a browser.
 const AS_A_BROWSER: &str =
@@ -131,10 +135,10 @@ impl Outbound {
             let mut url = url.clone();
             for _ in 0..=MOST_REDIRECTS {
                 let request = self.request(Method::GET, url.as_str())?.header(USER_AGENT, AS_A_BROWSER);
-                let response = self.send(request.timeout(CALENDAR_TIMEOUT)).await?;
+                let response = self.send(request.header(ACCEPT_ENCODING, "gzip").timeout(CALENDAR_TIMEOUT)).await?;
                 let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
                 let Some(location) = location.and_then(|location| url.join(location.to_str().ok()?).ok()) else {
-                    return body(response, MOST_CALENDAR_BYTES, "20 MiB").await;
+                    return body(response, MOST_CALENDAR_BYTES, "40 MiB").await.and_then(unpacked);
                 };
                 url = self
                     .url_policy
@@ -143,8 +147,19 @@ impl Outbound {
             }
             Err("it redirects too often".into())
         };
-        tokio::time::timeout(CALENDAR_TIMEOUT, fetch).await.unwrap_or(Err("it took too long to answer".into()))
+        tokio::time::timeout(CALENDAR_TIMEOUT, fetch).await.unwrap_or(Err("it took over 40 seconds to answer".into()))
     }
+}
+
+/// Goes by the bytes and not the headers, because a server may also send a gzipped file as it lies on its disk.
+fn unpacked(calendar: Vec<u8>) -> Result<Vec<u8>, String> {
+    if !calendar.starts_with(&GZIP_SIGNATURE) {
+        return Ok(calendar);
+    }
+    let mut text = vec![];
+    let mut reader = MultiGzDecoder::new(calendar.as_slice()).take(MOST_CALENDAR_BYTES as u64 + 1);
+    reader.read_to_end(&mut text).map_err(|_| "the gzipped reply is damaged or cut short")?;
+    if text.len() > MOST_CALENDAR_BYTES { Err("the reply unpacks to over 40 MiB".into()) } else { Ok(text) }
 }
 
 /// Of a success, if it has at most `most` bytes, which is called `limit`.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::access::calendar::{AwayMonth, Calendar};
+use slotkeeper_rules::access::holiday::{FreeDays, Holidays};
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{CalendarId, StaffId};
 use slotkeeper_rules::base::time::{Instant, Interval};
@@ -55,6 +56,17 @@ impl BusinessStore<'_> {
         Ok(failing)
     }
 
+    /// The possible holidays of each calendar whose owner still works here. It reads no address.
+    pub async fn holidays(&self, config: &StoredConfig) -> Result<Vec<Stored<Holidays>>, Fault> {
+        if config.has_no_calendars {
+            return Ok(vec![]);
+        }
+        let items = self.query(self.shelf(Shelf::Holidays), usize::MAX).await?;
+        let mut all = items.iter().map(Item::stored).collect::<Result<Vec<Stored<Holidays>>, _>>()?;
+        all.retain(|holidays| config.still_has(Some(&holidays.holder)));
+        Ok(all)
+    }
+
     pub(crate) async fn away(&self, months: &BTreeSet<NaiveDate>) -> Result<Vec<AwayMonth>, Fault> {
         let Some((first, last)) = months.first().zip(months.last()) else { return Ok(vec![]) };
         let items = self.query(self.shelf(Shelf::Away).between(first, past(last)), usize::MAX).await?;
@@ -88,6 +100,29 @@ impl UnitOfWork<'_> {
             self.writes.items.insert(place, Write::put(&mark, mark.is_none().then_some(self.now))?);
         }
         self.put(event, Shelf::Calendars.at(&new.id), old, new)
+    }
+
+    /// Goes with [`Self::put_calendar`]. `found` are the free days of `new`, and are stored if they differ from those of `old`.
+    pub async fn put_free_days(&mut self, old: &Calendar, new: &Calendar, found: &[FreeDays]) -> Result<(), Fault> {
+        if old.free_days == new.free_days {
+            return Ok(());
+        }
+        let stored = self.store.get::<Holidays>(Shelf::Holidays.at(&new.id)).await?;
+        let none = Holidays::new(new.id.clone(), new.holder.clone());
+        let holidays = stored.as_deref().unwrap_or(&none).with_found(found);
+        self.put_holidays(ChangeKind::PossibleHolidaysChanged, stored.as_ref(), &holidays)
+    }
+
+    pub fn put_holidays(
+        &mut self,
+        event: ChangeKind,
+        old: Option<&Stored<Holidays>>,
+        new: &Holidays,
+    ) -> Result<(), Fault> {
+        if old.is_some_and(|old| old.value == *new) {
+            return Ok(());
+        }
+        self.put(event, Shelf::Holidays.at(&new.calendar), old, new)
     }
 
     /// Notes, and gives, the upcoming bookings that `times` cover.

@@ -16,12 +16,13 @@ use super::transactions::Commit;
 use crate::shop::list_or_none;
 use crate::tables::{Item, scan};
 
-const RECORDS: [&str; 12] = [
+const RECORDS: [&str; 13] = [
     "endpoints",
     "feeds",
     "accounts",
     "sessions",
     "calendars",
+    "holidays",
     "messages",
     "bookings",
     "blocks",
@@ -206,7 +207,10 @@ impl History {
         // The first calendar also changes the business's own item.
         let is_first_calendar =
             entries.iter().map(|it| &it["change"]["event"]).eq(["calendars_enabled", "calendar_added"]);
+        // A calendar's possible holidays are a record of their own, which changes with it.
+        let is_with_holidays = entries.len() == 2 && entries[1]["change"]["event"] == "possible_holidays_changed";
         let is_once = entries.len() == 1
+            || is_with_holidays
             || is_first_calendar
             || (entries.len() > 1 && records.len() == entries.len() && BULK.contains(&call.tool.as_str()));
         let agrees = entries.iter().all(|entry| entry["tool"] == call.tool && entry["error"] == call.reply["error"]);

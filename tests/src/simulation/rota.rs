@@ -126,9 +126,17 @@ impl Caller<'_> {
         let mut read = || {
             let (date, start) = (self.date(), self.time());
             let busy = json!({"start": format!("{date}T{start}:00-03:00"), "end": format!("{date}T22:00:00-03:00")});
-            town.run(&READ_CALENDAR, "sync", caller::Caller::staff(), json!({"calendar_id": id, "times": [busy]}))
+            // The first stays from one reading to the next, so that dismissing it races with a reading.
+            let free_days =
+                json!([{"first": "2027-06-07", "last": "2027-06-13"}, {"first": date, "last": "2027-06-30"}]);
+            let reading = json!({"calendar_id": id, "times": [busy], "free_days": free_days});
+            town.run(&READ_CALENDAR, "sync", caller::Caller::staff(), reading)
         };
         futures::join!(read(), read());
+        let pending = town.staff("pending", json!({})).await;
+        if let Some(holiday) = pending["holidays"].as_array().and_then(|holidays| holidays.last()) {
+            futures::join!(read(), town.staff("dismiss", json!({"id": holiday["id"]})));
+        }
         futures::join!(read(), town.staff("remove_calendar", json!({"calendar_id": id}))).1
     }
 }

@@ -12,7 +12,7 @@ use crate::shop::list_or_none;
 use crate::tables::{self, Item};
 
 /// Every write condition, by the shelf of its item. A `check` is one on an item that is not written.
-pub const GUARDS: [&str; 32] = [
+pub const GUARDS: [&str; 33] = [
     "receipts",
     "log",
     "days",
@@ -45,6 +45,7 @@ pub const GUARDS: [&str; 32] = [
     "outbox",
     "post",
     "due",
+    "holidays",
 ];
 
 /// One action of a transaction.

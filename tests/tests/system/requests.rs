@@ -1,6 +1,7 @@
 //! Late changes, new prices, and the events that say what became of them.
 
 use serde_json::{Value, json};
+use slotkeeper_tests::browser::Browser;
 use slotkeeper_tests::receiver::Receiver;
 use slotkeeper_tests::shop::*;
 
@@ -120,4 +121,51 @@ async fn a_late_cancellation_that_is_allowed_is_marked_for_staff_and_in_its_even
         json!([events[0]["data"]["booking"]["late"], events[1]["data"]["booking"]["late"]]),
         json!([true, null])
     );
+}
+
+/// Gives Ana `count` unconfirmed bookings, eight a day from the date `first`.
+async fn leave_unconfirmed(shop: &Shop, first: &str, count: u64) {
+    let first: chrono::NaiveDate = first.parse().expect("a date");
+    let row = |n: u64| {
+        let when = json!({"date": first + chrono::Days::new(n / 8), "time": format!("{}:00", 10 + n % 8)});
+        with(
+            when,
+            json!({"service": "cut", "staff": "ana", "customer_name": format!("Guest {n}"), "status": "pending_confirmation"}),
+        )
+    };
+    shop.import((0..count).map(row).collect()).await;
+}
+
+#[tokio::test]
+async fn old_unconfirmed_bookings_hide_nothing_that_waits_today() {
+    let shop = Shop::open(salon()).await;
+    leave_unconfirmed(&shop, "2026-11-02", 201).await;
+    done(shop.cancel(&shop.book(json!({"date": TODAY, "time": "15:00"})).await).await);
+    let upcoming = shop.book(json!({"service": "colour"})).await;
+    let pending = shop.staff("day", json!({})).await["pending"].take();
+    assert_eq!(list(&pending["requests"]).len(), 1);
+    assert_eq!(pending["unconfirmed"][0]["id"], upcoming);
+    assert_eq!(pending["unconfirmed"][1]["date"], "2026-11-27");
+}
+
+#[tokio::test]
+async fn a_colleagues_unconfirmed_bookings_hide_nothing_from_a_professional() {
+    let shop = Shop::open(salon()).await;
+    leave_unconfirmed(&shop, "2027-01-12", 201).await;
+    shop.import(vec![wish(json!({"date": "2027-03-01", "staff": "bia", "status": "pending_confirmation"}))]).await;
+    let bia = Browser::of(&shop, json!({"role": "professional", "staff": "bia"})).await;
+    let pending = bia.staff("day", json!({})).await["pending"].take();
+    assert_eq!(each(&pending["unconfirmed"], "date"), ["2027-03-01"]);
+    assert!(pending["cursor"].is_null());
+}
+
+#[tokio::test]
+async fn the_pages_of_pending_give_everything_once() {
+    let shop = Shop::open(salon()).await;
+    leave_unconfirmed(&shop, "2026-12-28", 205).await;
+    done(shop.cancel(&shop.book(json!({"date": TODAY, "time": "15:00", "staff": "bia"})).await).await);
+    let unconfirmed = shop.all("pending", "unconfirmed", json!({})).await;
+    let ids: std::collections::BTreeSet<&str> = each(&unconfirmed, "id").into_iter().collect();
+    assert_eq!([list(&unconfirmed).len(), ids.len()], [205, 205]);
+    assert_eq!(list(&shop.all("pending", "requests", json!({})).await).len(), 1);
 }

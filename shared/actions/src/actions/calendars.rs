@@ -35,7 +35,8 @@ pub struct Added {
 
 impl Operation for AddCalendar {
     const NAME: &str = "add_calendar";
-    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    // The end of the log is read after the fetch. Read before it, any booking made during a slow fetch would take its place.
+    const WRITE_MODE: WriteMode = WriteMode::SeldomChanges;
     const ALLOWED: Allowed = Allowed::Staff;
     type Output = Added;
 
@@ -55,19 +56,20 @@ impl Operation for AddCalendar {
             ))
             .into());
         }
-        let times = slotkeeper_ical::read(&url, url_policy, &business.zone, Calendar::span(now)).await;
-        let times = times.map_err(|why| Refusal::BadInput(format!("That \"url\" cannot be read: {why}.")))?;
+        let reading = slotkeeper_ical::read(&url, url_policy, &business.zone, Calendar::span(now)).await;
+        let reading = reading.map_err(|why| Refusal::BadInput(format!("That \"url\" cannot be read: {why}.")))?;
         let calendar = same.map_or_else(
             || Calendar::new(CalendarId::random(&mut context.rng), holder, url, now),
             |it| it.value.clone(),
         );
-        if let Some((new, away)) = calendar.with_times(&times, now) {
+        if let Some((new, away)) = calendar.with_reading(&reading, now) {
             let event = if same.is_some() { ChangeKind::CalendarChanged } else { ChangeKind::CalendarAdded };
             context.work.put_calendar(context.config, event, same, &new, &away)?;
+            context.work.put_free_days(&calendar, &new, &reading.free_days).await?;
         }
         let (found, bookable) =
-            (context.work.note_covered(&calendar, &times).await?, business.zone.span(business.horizon(now)));
-        let busy_times = times.iter().filter(|time| time.end > now && time.overlaps(bookable)).count();
+            (context.work.note_covered(&calendar, &reading.times).await?, business.zone.span(business.horizon(now)));
+        let busy_times = reading.times.iter().filter(|time| time.end > now && time.overlaps(bookable)).count();
         Ok(Added {
             calendar_id: calendar.id,
             staff_id: staff.id.clone(),
@@ -149,13 +151,15 @@ impl Operation for RemoveCalendar {
             .await?
             .ok_or_else(unknown)?;
         if old.url.is_some() {
+            let new = old.removed();
             context.work.put_calendar(
                 context.config,
                 ChangeKind::CalendarRemoved,
                 Some(&old),
-                &old.removed(),
+                &new,
                 &Default::default(),
             )?;
+            context.work.put_free_days(&old, &new, &[]).await?;
         }
         Ok(Removed { calendar_id: old.value.id })
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
-use slotkeeper_rules::base::id::{MessageId, RequestId};
+use slotkeeper_rules::base::id::{HolidayId, MessageId, RequestId};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::events::notice::events_of;
@@ -14,6 +14,7 @@ use slotkeeper_store::{LogFilter, Logged, Stored};
 
 use super::change::change;
 use super::log::words;
+use super::pending::holidays;
 use crate::parse::span;
 use crate::view::OneBooking;
 
@@ -76,7 +77,8 @@ impl Operation for Reject {
     }
 }
 
-/// Keeps a booking that is doubtful or in conflict, and takes it off those lists. Or takes a message off its list.
+/// Keeps a booking that is doubtful or in conflict, and takes it off those lists. Or takes a message or a possible holiday
+/// off its list.
 #[derive(Deserialize, JsonSchema)]
 pub struct Dismiss {
     id: String,
@@ -88,6 +90,7 @@ pub struct Dismiss {
 pub enum Dismissed {
     Booking(Box<OneBooking>),
     Message { message_id: MessageId },
+    Holiday { holiday_id: HolidayId },
 }
 
 impl Operation for Dismiss {
@@ -97,6 +100,10 @@ impl Operation for Dismiss {
     type Output = Dismissed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Dismissed, Failure> {
+        if let Some(holiday_id) = HolidayId::parse(&self.id) {
+            holidays::dismiss(&holiday_id, context).await?;
+            return Ok(Dismissed::Holiday { holiday_id });
+        }
         let Some(message_id) = MessageId::parse(&self.id).filter(|_| context.call.caller.staff.is_none()) else {
             return Ok(Dismissed::Booking(change(context, &self.id, self.if_revision, Command::Dismiss).await?.into()));
         };

@@ -1,4 +1,4 @@
-//! A staff member's own calendar, of which only the busy times are kept.
+//! A staff member's own calendar, of which only the busy times and the dates of possible holidays are kept.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,7 @@ use chrono::{Datelike, Months, NaiveDate, NaiveTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use crate::access::holiday::FreeDays;
 use crate::access::key::Holder;
 use crate::base::digest::Digest;
 use crate::base::id::{CalendarId, StaffId};
@@ -31,6 +32,18 @@ pub struct Calendar {
     pub months: BTreeMap<NaiveDate, Digest>,
     /// Staff have been told that it cannot be read.
     pub is_failing: bool,
+    /// A digest of its possible holidays, if it has any. It shows whether a reading has changed them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub free_days: Option<Digest>,
+}
+
+/// What one fetch of a calendar found.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// The busy times: in whole minutes, in order and apart.
+    pub times: Vec<Interval>,
+    /// Earliest first.
+    pub free_days: Vec<FreeDays>,
 }
 
 /// One calendar's busy times in one month of UTC, in Unix seconds.
@@ -71,6 +84,7 @@ impl Calendar {
             until: NaiveDate::MIN,
             months: BTreeMap::new(),
             is_failing: false,
+            free_days: None,
         }
     }
 
@@ -79,8 +93,9 @@ impl Calendar {
         months(month_of(now.date_naive()), MOST_MONTHS)
     }
 
-    /// With `times` in place of those that it had, and its months. `None` if that is no change, time passing aside.
-    pub fn with_times(&self, times: &[Interval], now: Instant) -> Option<(Self, BTreeMap<NaiveDate, AwayMonth>)> {
+    /// With `reading` in place of what it had, and its months. `None` if that is no change, time passing aside.
+    pub fn with_reading(&self, reading: &Reading, now: Instant) -> Option<(Self, BTreeMap<NaiveDate, AwayMonth>)> {
+        let times = &reading.times;
         let first = month_of(now.date_naive());
         let until =
             if self.until < first + Months::new(FEWEST_MONTHS) { first + Months::new(MOST_MONTHS) } else { self.until };
@@ -92,8 +107,12 @@ impl Calendar {
         let firsts = (0..MOST_MONTHS).map(|n| first + Months::new(n)).filter(|first| *first < until);
         let away: BTreeMap<_, _> = firsts.filter_map(month).collect();
         let months: BTreeMap<_, _> = away.iter().map(|(first, month)| (*first, month.digest())).collect();
-        let is_the_same = until == self.until && !self.is_failing && self.months.range(first..).eq(&months);
-        (!is_the_same).then(|| (Self { until, months, is_failing: false, ..self.clone() }, away))
+        let free_days = (!reading.free_days.is_empty()).then(|| Digest::of(&format!("{:?}", reading.free_days)));
+        let is_the_same = until == self.until
+            && free_days == self.free_days
+            && !self.is_failing
+            && self.months.range(first..).eq(&months);
+        (!is_the_same).then(|| (Self { until, months, free_days, is_failing: false, ..self.clone() }, away))
     }
 
     pub fn failing(&self) -> Self {
@@ -101,6 +120,6 @@ impl Calendar {
     }
 
     pub fn removed(&self) -> Self {
-        Self { url: None, months: BTreeMap::new(), is_failing: false, ..self.clone() }
+        Self { url: None, months: BTreeMap::new(), free_days: None, is_failing: false, ..self.clone() }
     }
 }

@@ -5,6 +5,7 @@ pub mod calendar;
 pub mod caller;
 pub mod feed;
 pub mod grant;
+pub mod holiday;
 pub mod key;
 pub mod link;
 pub mod oauth;

@@ -70,6 +70,7 @@ made_id!(EndpointId, "WH");
 made_id!(FeedId, "FD");
 made_id!(WaitlistId, "WL");
 made_id!(CalendarId, "CAL");
+made_id!(HolidayId, "HD");
 made_id!(MessageId, "MS");
 made_id!(PhoneRecordId, "PH");
 made_id!(AccountId, "PR");

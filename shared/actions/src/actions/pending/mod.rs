@@ -1,25 +1,32 @@
 //! What waits for a person.
 
+pub mod holidays;
+mod pager;
+
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::{AllowanceReached, key_id};
-use slotkeeper_rules::base::id::MessageId;
+use slotkeeper_rules::base::id::{BookingId, MessageId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::message::Message;
-use slotkeeper_store::{Fault, Position, Stored};
+use slotkeeper_store::{Fault, Stored};
 
+use self::holidays::HolidayView;
+use self::pager::{Bookmarks, List, Pager};
 use super::calendars::CalendarView;
 use crate::cursor::Cursor;
 use crate::view::{Flagged, StaffBooking};
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct Pending {
-    cursor: Option<Cursor<Position>>,
+    cursor: Option<Cursor<Bookmarks>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -27,10 +34,12 @@ pub struct Waiting {
     requests: Vec<RequestView>,
     unconfirmed: Vec<StaffBooking>,
     doubtful: Vec<Flagged>,
-    /// On the first page: the latest, newest first.
+    /// Newest first.
     messages: Vec<MessageView>,
     /// On the first page.
     conflicts: Vec<Flagged>,
+    /// Possible holidays in staff's own calendars, on the first page.
+    holidays: Vec<HolidayView>,
     /// Those that have not been readable for an hour, on the first page.
     calendars_failing: Vec<CalendarView>,
     /// Today's texts have reached the business's cap, or that for unverified bookings.
@@ -38,7 +47,7 @@ pub struct Waiting {
     /// Today's, on the first page.
     allowances_reached: Vec<AllowanceView>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cursor: Option<Cursor<Position>>,
+    cursor: Option<Cursor<Bookmarks>>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -94,37 +103,50 @@ impl Operation for Pending {
     type Output = Waiting;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Waiting, Failure> {
-        let (store, after) = (context.store, self.cursor.as_ref().map(|it| &it.0));
-        // A professional is shown only their own bookings that wait.
+        let (store, business, config) = (context.store, context.business, context.config);
         let (caller, today) = (&context.call.caller, context.today());
-        let shows_the_rest = after.is_none() && caller.staff.is_none();
-        let (mut page, inbox, reached, mut unmet, conflicts, failing, outbox) = futures::try_join!(
-            store.waiting(after, super::PAGE),
-            store.inbox(if shows_the_rest { super::PAGE } else { 0 }),
+        let previous = self.cursor.map(|cursor| cursor.0);
+        let is_first_page = previous.is_none();
+        // A professional is shown only what concerns her own diary.
+        let is_professional = caller.staff.is_some();
+        // All that waits is read. It is stored in order of time, so any one part could leave out a whole kind, or a professional.
+        let (waiting, inbox, reached, unmet, conflicts, stored_holidays, failing, outbox) = futures::try_join!(
+            store.waiting(None, usize::MAX),
+            store.inbox(if is_professional { 0 } else { usize::MAX }),
             store.allowances_reached(today),
-            store.unmet(context.business, context.now),
-            context.work.conflicts(context.business, |_| after.is_none()),
+            store.unmet(business, context.now),
+            context.work.conflicts(business, |_| is_first_page),
+            store.holidays(config),
             store.failing_calendars(),
             store.outbox(),
         )?;
-        page.items.retain(|booking| caller.reaches(booking));
-        unmet.retain(|(booking, _)| caller.reaches(booking));
+        let holidays = if is_first_page { holidays::waiting(&stored_holidays, context).await? } else { vec![] };
         let failing = failing
             .into_iter()
-            .filter(|(_, staff, _)| after.is_none() && caller.staff.as_ref().is_none_or(|own| own == staff));
+            .filter(|(_, staff, _)| is_first_page && caller.staff.as_ref().is_none_or(|own| own == staff));
         let allowance = |it: AllowanceReached| AllowanceView {
             key_id: key_id(&it.through).into(),
             per_day: it.per_day,
             at: view::stamp(it.at, &context.business.zone),
         };
-        let doubts = page.items.iter().filter_map(|booking| Some((booking, booking.open_doubt()?.to_string())));
-        let unmet =
-            unmet.iter().filter(|_| after.is_none()).take(super::PAGE).map(|(it, lacks)| (it, lacks.to_string()));
-        let mut doubts: Vec<(&Booking, String)> = doubts.chain(unmet).collect();
-        doubts.sort_by_key(|(booking, _)| (booking.plan.start(), &booking.id));
-        let doubtful = |doubts: &[(&Booking, String)]| Flagged {
-            booking: StaffBooking::of(doubts[0].0, context),
-            why: doubts.iter().map(|(_, why)| why.as_str()).collect::<Vec<_>>().join(" "),
+        let waiting: Vec<&Booking> = waiting.items.iter().filter(|booking| caller.reaches(booking)).collect();
+        let doubts = waiting.iter().filter_map(|booking| Some((*booking, booking.open_doubt()?.to_string())));
+        let unmet = unmet.iter().filter(|(it, _)| caller.reaches(it)).map(|(it, lacks)| (it, lacks.to_string()));
+        let mut reasons: BTreeMap<&BookingId, (&Booking, Vec<String>)> = BTreeMap::new();
+        for (booking, why) in doubts.chain(unmet) {
+            reasons.entry(&booking.id).or_insert((booking, vec![])).1.push(why);
+        }
+
+        let mut pager = Pager::new(previous, business.page(business.page_of(context.now)).start);
+        let requests = pager.bookings(List::Requests, waiting.iter().copied().filter(|it| it.request.is_some()));
+        let unconfirmed = waiting.iter().copied().filter(|it| it.status == Status::PendingConfirmation);
+        let unconfirmed = pager.bookings(List::Unconfirmed, unconfirmed);
+        let doubtful = pager.bookings(List::Doubtful, reasons.values().map(|(booking, _)| *booking));
+        let inbox = pager.messages(inbox);
+
+        let flagged = |booking: &Booking| Flagged {
+            booking: StaffBooking::of(booking, context),
+            why: reasons.get(&booking.id).map(|(_, why)| why.join(" ")).unwrap_or_default(),
         };
         let request = |booking: &Booking| {
             let request = view::Request::of(booking.request.as_ref()?, &context.business.zone);
@@ -134,19 +156,23 @@ impl Operation for Pending {
                 booking: StaffBooking::of(booking, context),
             })
         };
-        let unconfirmed = page.items.iter().filter(|booking| booking.status == Status::PendingConfirmation);
         Ok(Waiting {
-            requests: page.items.iter().filter_map(request).collect(),
-            unconfirmed: unconfirmed.map(|booking| StaffBooking::of(booking, context)).collect(),
-            doubtful: doubts.chunk_by(|a, b| a.0.id == b.0.id).map(doubtful).collect(),
+            requests: requests.into_iter().filter_map(request).collect(),
+            unconfirmed: unconfirmed.into_iter().map(|booking| StaffBooking::of(booking, context)).collect(),
+            doubtful: doubtful.into_iter().map(flagged).collect(),
             messages: messages(context, inbox).await?,
             conflicts: Flagged::conflicts(&conflicts, context),
+            holidays,
             calendars_failing: failing
                 .map(|(id, staff, status)| CalendarView::of(id, staff, status, context))
                 .collect(),
             texts_capped: outbox.value.cap_told_on == Some(today),
-            allowances_reached: reached.into_iter().filter(|_| shows_the_rest).map(allowance).collect(),
-            cursor: page.next.map(Cursor),
+            allowances_reached: reached
+                .into_iter()
+                .filter(|_| is_first_page && !is_professional)
+                .map(allowance)
+                .collect(),
+            cursor: pager.next_page().map(Cursor),
         })
     }
 }
