@@ -42,8 +42,13 @@ use crate::report::Subject;
 /// Lambda's own limit on a payload.
 const MOST_PAYLOAD_MIB: u64 = 6;
 
+fn main() -> ExitCode {
+    let is_workbook_reader = std::env::args_os().nth(1).is_some_and(|it| it == sheet::READ_WORKBOOK);
+    if is_workbook_reader { sheet::read_workbook() } else { command() }
+}
+
 #[tokio::main]
-async fn main() -> ExitCode {
+async fn command() -> ExitCode {
     let args = Args::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit()).checked();
     let own_warnings = Targets::new().with_target("slotkeeper", tracing::Level::WARN);
     tracing_subscriber::registry()

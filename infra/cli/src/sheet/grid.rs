@@ -10,7 +10,7 @@ use slotkeeper_rules::base::country::Country;
 use super::delimited::{self, SEPARATORS, align_quotes, records};
 use super::headings::{Columns, Kind, MOST_COLUMNS, Sought};
 use super::words::{WORDS, keyword};
-use super::{not_a_table, workbook};
+use super::{contained, not_a_table, workbook};
 use crate::output::complain;
 use crate::text::file_bytes;
 
@@ -80,7 +80,7 @@ impl Grid {
     fn read(bytes: Vec<u8>, sheet: Option<&str>, sought: Sought, country: Country) -> Result<(Self, String)> {
         let is_workbook = workbook::is_one(&bytes);
         let (text, separator, how) = if is_workbook {
-            let sheets = workbook::sheets(&bytes)?;
+            let sheets = contained::sheets(&bytes)?;
             let of = if sheets.len() > 1 { format!(", and no other of its {}", sheets.len()) } else { String::new() };
             let (name, text) = choose(sheets, sheet, sought)?;
             (text, b',', format!("sheet {name:?}{of}"))

@@ -2,6 +2,7 @@
 
 mod cells;
 mod clients;
+mod contained;
 pub mod dates;
 mod delimited;
 mod export;
@@ -25,5 +26,6 @@ mod visits;
 mod words;
 mod workbook;
 
+pub use contained::{READ_WORKBOOK, read_workbook};
 pub use export::export;
 pub use import::{Import, import};

@@ -1,11 +1,10 @@
 //! Workbooks, as the CSV that their cells would make if every date, time and number were written in one way.
 
-use std::io::{BufReader, Cursor, Read};
+use std::io::{Cursor, Read};
 
 use anyhow::{Context, Result, bail, ensure};
-use calamine::{Data, Ods, Range, Reader, SheetVisible, Xls, XlsOptions, Xlsx};
+use calamine::{Data, Ods, OdsError, Range, Reader, SheetVisible, Xls, XlsError, XlsOptions, Xlsx};
 use chrono::{DurationRound, NaiveTime, TimeDelta};
-use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use super::grid::MOST_MIB;
@@ -13,23 +12,29 @@ use super::headings::MOST_COLUMNS;
 use super::{not_a_table, times};
 
 const MOST_UNPACKED_MIB: u64 = 256;
-/// From the first cell of each sheet to its last, empty or not.
+/// Of an .xls file, from the first cell of each sheet to its last, empty or not.
 const MOST_CELLS: u64 = 10_000_000;
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
+
+/// A sheet's name, and its cells as CSV.
+pub type Sheet = (String, String);
 
 pub fn is_one(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
-/// The name and text of each sheet that is not hidden.
-pub fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>> {
+/// The sheets that are not hidden. This can take any amount of memory, so it runs [in its own process](super::contained).
+pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
     const UNREADABLE: &str = "it cannot be read as a workbook. If it has a password, save a copy without one";
     let (file, mut text) = (Cursor::new(bytes), Text::default());
     if bytes.starts_with(COMPOUND_FILE) {
         let mut options = XlsOptions::default();
         options.max_cells = MOST_CELLS as usize;
-        let mut book = Xls::new_with_options(file, options).context(UNREADABLE)?;
+        let mut book = match Xls::new_with_options(file, options) {
+            Err(XlsError::CellLimitExceeded { .. }) => bail!(too_large()),
+            other => other.context(UNREADABLE)?,
+        };
         return visible(&book)
             .into_iter()
             .map(|name| Ok((name.clone(), text.of(&book.worksheet_range(&name)?)?)))
@@ -40,9 +45,11 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<(String, String)>> {
         not_a_table::check_zip_part(zip.by_index_raw(n).context(UNREADABLE)?.name_raw())?;
     }
     check_unpacked(&mut zip)?;
-    if let Ok(content) = zip.by_name("content.xml") {
-        check_repeats(content)?;
-        let mut book = Ods::new(file).context(UNREADABLE)?;
+    if zip.by_name("content.xml").is_ok() {
+        let mut book = match Ods::new(file) {
+            Err(OdsError::CellLimitExceeded { .. }) => bail!(too_large()),
+            other => other.context(UNREADABLE)?,
+        };
         return visible(&book)
             .into_iter()
             .map(|name| Ok((name.clone(), text.of(&book.worksheet_range(&name)?)?)))
@@ -80,50 +87,6 @@ fn check_unpacked(zip: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
         left = left.checked_sub(size).with_context(too_large)?;
     }
     Ok(())
-}
-
-/// An .ods file writes a run of like rows or cells once, and calamine spells them all out.
-fn check_repeats(content: impl Read) -> Result<()> {
-    let count = |tag: &BytesStart, name: &str| {
-        let count = tag.try_get_attribute(name).ok().flatten().and_then(|it| it.value.parse::<u64>().ok());
-        count.unwrap_or(1).min(MOST_CELLS + 1)
-    };
-    let (mut reader, mut buffer) = (quick_xml::Reader::from_reader(BufReader::new(content)), vec![]);
-    let (mut cells, mut bytes, mut in_sheet, mut row, mut rows, mut column, mut columns, mut width) =
-        (0, 0_u64, 0, 0, 1, 0, 0, 0);
-    loop {
-        let (before, event) = (reader.buffer_position(), reader.read_event_into(&mut buffer).context("it is damaged")?);
-        match &event {
-            Event::Eof => return Ok(()),
-            Event::Start(tag) | Event::Empty(tag) => match tag.name().as_ref() {
-                "table:table" => (cells, in_sheet, row, width) = (cells + in_sheet, 0, 0, 0),
-                "table:table-row" => {
-                    (rows, column) = (count(tag, "table:number-rows-repeated"), 0);
-                    row += rows;
-                }
-                "table:table-cell" | "table:covered-table-cell" => {
-                    columns = count(tag, "table:number-columns-repeated");
-                    column += columns;
-                    if tag.attributes().flatten().any(|it| it.key.as_ref().starts_with("office:")) {
-                        width = column.max(width);
-                        in_sheet = row.saturating_mul(width);
-                    } else {
-                        columns = 0;
-                    }
-                }
-                _ => {}
-            },
-            _ => {}
-        }
-        let is_text = matches!(event, Event::Text(_));
-        bytes = bytes.saturating_add((reader.buffer_position() - before).saturating_mul(if is_text {
-            rows * columns
-        } else {
-            0
-        }));
-        ensure!(in_sheet <= MOST_CELLS - cells && bytes <= MOST_UNPACKED_MIB << 20, too_large());
-        buffer.clear();
-    }
 }
 
 /// One sheet after another, written a cell at a time.
