@@ -135,7 +135,9 @@ impl Outbound {
             let mut url = url.clone();
             for _ in 0..=MOST_REDIRECTS {
                 let request = self.request(Method::GET, url.as_str())?.header(USER_AGENT, AS_A_BROWSER);
-                let response = self.send(request.header(ACCEPT_ENCODING, "gzip").timeout(CALENDAR_TIMEOUT)).await?;
+                // This only lifts the client's usual timeout. The limit on the whole fetch comes first, and names itself.
+                let request = request.timeout(2 * CALENDAR_TIMEOUT);
+                let response = self.send(request.header(ACCEPT_ENCODING, "gzip")).await?;
                 let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
                 let Some(location) = location.and_then(|location| url.join(location.to_str().ok()?).ok()) else {
                     return body(response, MOST_CALENDAR_BYTES, "40 MiB").await.and_then(unpacked);
