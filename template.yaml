@@ -909,7 +909,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#phones", "*#customers", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#business", "*#phones", "*#customers", "*#wide_blocks", "*#accounts"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn

@@ -116,12 +116,13 @@ test("every view and dialog is accessible, and fits a desktop, a tablet and a ph
       press(dialog, "Close").then(() =>
         press(page, "Report").then(() => page.getByRole("region", { name: "By service" }).waitFor()),
       ),
-    people: () => press(page, "People").then(() => see("last used")),
+    people: () => press(page, "People").then(() => see("Last used")),
     hours: () => press(page, "Settings").then(() => see("Opening hours")),
     staff: () => press(page, "Staff").then(() => page.locator("summary").last().click()),
     services: () => press(page, "Services").then(() => page.locator("summary").first().click()),
     log: () => press(page, "Log").then(() => see("Changed the settings.")),
     account: () => press(page, "Account").then(() => see("this device")),
+    signout: () => press(page, "Sign out…").then(() => see("Nothing else is signed out")),
   };
   for (const [name, step] of Object.entries(steps)) {
     await step();

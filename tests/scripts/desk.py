@@ -82,6 +82,8 @@ def work_at_the_desk(stack: Stack) -> None:
     subprocess.run([*PERSON, "approve", mira["url"], f"{desk.site}/desk/?show={request['id']}"], check=True)
     last = desk.staff("audit", booking_id=late["booking_id"])["entries"][-1]
     same((last["actor"], last["change"]["event"]), (f"person:{mira['person_id']}:Mira", "approved"))
+    (phone,) = next(it["devices"] for it in desk.staff("people")["people"] if it["person_id"] == mira["person_id"])
+    desk.staff("sign_out", sign_in_id=phone["sign_in_id"])
     desk.staff("remove_person", person_id=mira["person_id"])
     assert desk.staff("audit")["entries"]
     desk.staff("report", **{"from": day(0), "to": day(60), "per": "day"})

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use slotkeeper_desk::Desk;
 use slotkeeper_rules::access::grant::challenge_of;
+use slotkeeper_rules::access::pass::Pass;
 use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 
@@ -94,6 +95,12 @@ impl Browser {
             self.cookie = cookie.into();
         }
         page
+    }
+
+    /// The id of the sign-in that its cookie names.
+    pub fn device(&self) -> String {
+        let pass = self.cookie.split_once('=').and_then(|(_, pass)| Pass::parse(pass));
+        pass.expect("a device's cookie").sign_in.to_string()
     }
 
     pub async fn staff(&self, action: &str, fields: Value) -> Value {

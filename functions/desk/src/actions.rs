@@ -12,7 +12,7 @@ use slotkeeper_rules::base::id::{AccountId, BusinessId};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_store::Fault;
 
-use crate::own::{ADD_DEVICE, ME, SIGN_OUT};
+use crate::own::{ADD_DEVICE, ME};
 use crate::visit::{Visit, with_cookie};
 use crate::{Answer, answer};
 
@@ -55,7 +55,7 @@ pub async fn answer(visit: &Visit<'_>) -> Result<Answer, Fault> {
     // No one is given another's reply.
     let idempotency_key = idempotency_key.map(|key| format!("{} {key}", account.id));
     let call = Call { idempotency_key, ..visit.call(&person, &action, arguments.into()) };
-    let mut reply = with_qr(match [&ME, &ADD_DEVICE, &SIGN_OUT].into_iter().find(|own| own.name == action) {
+    let mut reply = with_qr(match [&ME, &ADD_DEVICE].into_iter().find(|own| own.name == action) {
         Some(own) => with_url(visit.engine().run(own, &call).await, &visit.site),
         None => visit.desk.staff.clone().with_desk(Some(visit.site.clone())).perform(call).await,
     });
@@ -65,10 +65,13 @@ pub async fn answer(visit: &Visit<'_>) -> Result<Answer, Fault> {
             json!(You { person_id, business, businesses: visit.cookies().map(|pass| pass.business).collect() });
     }
     let answer = answer::json(StatusCode::OK, &reply.0);
-    Ok(match () {
-        _ if query.unasked || action == LATEST => answer,
-        _ if reply.0["ended"] == person.pass.sign_in.as_str() => with_cookie(answer, &person.pass, TimeDelta::zero()),
-        _ => visit.noting_use(person, answer).await,
+    let has_signed_itself_out = reply.0["ended"] == person.pass.sign_in.as_str() && reply.0["dry_run"] == false;
+    Ok(if query.unasked || action == LATEST {
+        answer
+    } else if has_signed_itself_out {
+        with_cookie(answer, &person.pass, TimeDelta::zero())
+    } else {
+        visit.noting_use(person, answer).await
     })
 }
 

@@ -17,25 +17,24 @@ use slotkeeper_store::Stored;
 pub static JOIN: Handler = Handler::of::<Join>();
 pub static ME: Handler = Handler::of::<Me>();
 pub static ADD_DEVICE: Handler = Handler::of::<AddDevice>();
-pub static SIGN_OUT: Handler = Handler::of::<SignOut>();
 pub static CONNECT_ASSISTANT: Handler = Handler::of::<ConnectAssistant>();
 /// Those that the page asks for by name.
-pub static SHAPES: [Shape; 3] = [Shape::of::<Me>(), Shape::of::<AddDevice>(), Shape::of::<SignOut>()];
-pub static HANDLERS: [&Handler; 5] = [&JOIN, &ME, &ADD_DEVICE, &SIGN_OUT, &CONNECT_ASSISTANT];
+pub static SHAPES: [Shape; 2] = [Shape::of::<Me>(), Shape::of::<AddDevice>()];
+pub static HANDLERS: [&Handler; 4] = [&JOIN, &ME, &ADD_DEVICE, &CONNECT_ASSISTANT];
 
 /// The caller's account as it is stored, the same without what has lapsed, and the sign-in that they came by.
 struct Own {
     old: Stored<Account>,
     new: Account,
-    through: SignInId,
+    through: SignIn,
 }
 
 impl Own {
     /// The sign-in is checked again, so that a change commits only while it still stands.
     async fn read(context: &CallContext<'_>) -> Result<Self, Failure> {
         let (id, through) = context.call.caller.signed_in.clone().ok_or(Refusal::SignedOut)?;
-        let old =
-            context.store.account(&id).await?.filter(|it| it.sign_in(&through).is_some()).ok_or(Refusal::SignedOut)?;
+        let old = context.store.account(&id).await?.ok_or(Refusal::SignedOut)?;
+        let through = old.sign_in(&through).cloned().ok_or(Refusal::SignedOut)?;
         let usages = context.store.usages(std::slice::from_ref(&old.value)).await?;
         Ok(Self { new: old.value.clone().without_lapsed(&usages, context.now), old, through })
     }
@@ -57,11 +56,17 @@ impl Operation for Join {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<(), Failure> {
         let Own { old, mut new, through } = Own::read(context).await?;
-        new.end(&through);
+        // The device that made the invitation must stay signed in until this commits.
+        if let Some((maker, device)) = through.made_on().filter(|(maker, _)| *maker != old.id) {
+            let maker = context.store.account(maker).await?.filter(|maker| maker.sign_in(device).is_some());
+            context.work.check_account_unchanged(&maker.ok_or(Refusal::SignedOut)?);
+        }
+        new.end(&through.id);
         new.add(SignIn {
             id: self.id,
             since: context.now,
             by: Means::Device { digest: self.digest, name: self.name },
+            added_by: through.added_by,
         })?;
         Ok(context.work.put_account(ChangeKind::SignedIn, Some(&old), &new)?)
     }
@@ -86,7 +91,7 @@ impl Operation for Me {
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Myself, Failure> {
         let Own { new, through, .. } = Own::read(context).await?;
         let usages = context.store.usages(std::slice::from_ref(&new)).await?;
-        Ok(Myself { person: PersonView::of(new, &usages, context), this_device: through })
+        Ok(Myself { person: PersonView::of(new, &usages, context), this_device: through.id })
     }
 }
 
@@ -100,37 +105,11 @@ impl Operation for AddDevice {
     type Output = Invited;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Invited, Failure> {
-        let Own { old, new, .. } = Own::read(context).await?;
-        Ok(Invited::to(Some(&old), new, context)?)
-    }
-}
-
-/// Ends one of the caller's own devices or assistants: by default, the one that they came by.
-#[derive(Deserialize, JsonSchema)]
-struct SignOut {
-    sign_in_id: Option<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Ended {
-    ended: SignInId,
-}
-
-impl Operation for SignOut {
-    const NAME: &str = "sign_out";
-    const WRITE_MODE: WriteMode = WriteMode::Changes;
-    const ALLOWED: Allowed = Allowed::DIARY;
-    type Output = Ended;
-
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Ended, Failure> {
-        let Own { old, mut new, through } = Own::read(context).await?;
-        let ended = self.sign_in_id.map_or(Some(through), |typed| SignInId::parse(&typed));
-        let ended = ended
-            .filter(|id| old.sign_in(id).is_some())
-            .ok_or(Refusal::NotFound("such device or assistant of yours".into()))?;
-        new.end(&ended);
-        context.work.put_account(ChangeKind::SignedOut, Some(&old), &new)?;
-        Ok(Ended { ended })
+        let accounts = context.store.stored_accounts(context.config).await?;
+        let (id, _) = context.call.caller.signed_in.as_ref().ok_or(Refusal::SignedOut)?;
+        let own = accounts.iter().find(|it| it.id == *id).ok_or(Refusal::SignedOut)?.value.clone();
+        let usages = context.store.usages(std::slice::from_ref(&own)).await?;
+        Invited::to(own.without_lapsed(&usages, context.now), &accounts, context)
     }
 }
 
@@ -150,9 +129,11 @@ impl Operation for ConnectAssistant {
     type Output = ();
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<(), Failure> {
-        let (Own { old, mut new, .. }, now) = (Own::read(context).await?, context.now);
+        let Own { old, mut new, through } = Own::read(context).await?;
+        let now = context.now;
         context.work.put_first_usage(&self.id, Usage { used_at: now, grant: Some(Grant::new(self.consent, now)) })?;
-        new.add(SignIn { id: self.id, since: now, by: Means::Assistant { name: self.name, host: self.host } })?;
+        let by = Means::Assistant { name: self.name, host: self.host };
+        new.add(SignIn { id: self.id, since: now, by, added_by: Some(through.lineage()) })?;
         Ok(context.work.put_account(ChangeKind::SignedIn, Some(&old), &new)?)
     }
 }

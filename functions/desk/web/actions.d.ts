@@ -51,6 +51,22 @@ declare namespace Api {
         name: string;
       };
     };
+    sign_out: {
+      fields: {
+        sign_in_id?: string | null;
+        keep?: Array<string>;
+        dry_run?: boolean;
+        cursor?: string | null;
+      };
+      reply: {
+        dry_run: boolean;
+        ended: string;
+        name: string;
+        person: string;
+        also_ended: Array<AddedSignIn>;
+        cursor?: string;
+      };
+    };
     bookings: {
       fields: {
         from?: string | null;
@@ -425,14 +441,6 @@ declare namespace Api {
         until: string;
       };
     };
-    sign_out: {
-      fields: {
-        sign_in_id?: string | null;
-      };
-      reply: {
-        ended: string;
-      };
-    };
   }
   type Flagged = {
     booking: StaffBooking;
@@ -506,6 +514,14 @@ declare namespace Api {
     name: string;
     since: string;
     last_used: string;
+  };
+  type AddedSignIn = {
+    sign_in_id: string;
+    name: string;
+    since: string;
+    last_used: string;
+    person_id: string;
+    person: string;
   };
   type Member = {
     id: string;

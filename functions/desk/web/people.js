@@ -5,6 +5,7 @@ import { fields, submit, team } from "./fields.js";
 import { open, panelSaver } from "./panel.js";
 import { badge, button, field, problem, quiet, row } from "./parts.js";
 import { saver } from "./saving.js";
+import { signOut } from "./sign_out.js";
 import { reading, state } from "./store.js";
 import { toast } from "./toasts.js";
 import { stamped } from "./words.js";
@@ -56,47 +57,31 @@ function showInvitation(reply) {
   });
 }
 
-/** @type {(title: string, warning: Child, label: string, change: AnyChange) => void} */
-function confirm(title, warning, label, change) {
-  const saving = panelSaver(() => panel);
-  /** @type {Panel} */
-  const panel = {
-    title: () => title,
-    body: () => [warning],
-    outcome: () => saving.outcome(),
-    buttons: () => [submit(label, saving.isBusy, "danger")],
-    submit: () => saving.send(change),
-  };
-  open(panel);
-}
-
-/** @type {(it: Api.SignInView, ...more: Child[]) => HTMLElement} */
-const signIn = ({ sign_in_id, name, last_used }, ...more) =>
-  h(
-    "li",
-    { key: sign_in_id },
-    row(h("span", {}, name, h("small", { className: "quiet" }, ` last used ${stamped(last_used)}`)), ...more),
-  );
-
 const [me, everyone] = [reading("me"), reading("people")];
 const adding = saver((_, reply) => showInvitation(reply));
 
-/** @type {(list: Api.SignInView[], thisDevice: string) => HTMLElement} */
-function own(list, thisDevice) {
+/** @type {(person: Api.PersonView, list: Api.SignInView[]) => HTMLElement} */
+function signIns({ person_id, name: person, devices }, list) {
+  const isOwn = person_id === state.latest?.you?.person_id;
+  const onlyDevice = isOwn
+    ? "It is your only device. To come back, you will need a new invitation."
+    : `It is ${person}’s only device. To come back, they will need a new invitation.`;
   /** @type {(it: Api.SignInView) => HTMLElement} */
-  function line(it) {
-    const [{ sign_in_id, name }, isThis] = [it, it.sign_in_id === thisDevice];
-    const warning =
-      isThis && list.length === 1 && problem("It is your only device. To come back, you will need a new invitation.");
-    /** @type {AnyChange} */
-    const change = {
-      action: "sign_out",
-      fields: { sign_in_id },
-      about: "Signing out",
-      said: () => `${name} is signed out.`,
-    };
-    const out = () => confirm(`Sign out ${isThis ? "this device" : name}?`, warning, "Sign out", change);
-    return signIn(it, isThis && badge("this_device"), button("Sign out…", out, { className: "end" }));
+  function line({ sign_in_id, name, last_used }) {
+    const isThis = me.reply?.ok && me.reply.this_device === sign_in_id;
+    const what = isThis ? "this device" : `${isOwn ? "your" : `${person}’s`} ${name}`;
+    const isOnly = devices.length === 1 && devices[0].sign_in_id === sign_in_id;
+    return h(
+      "li",
+      { key: sign_in_id, className: "sign-in" },
+      h(
+        "div",
+        {},
+        row(name, isThis && badge("this_device")),
+        h("small", { className: "quiet" }, `Last used ${stamped(last_used)}`),
+      ),
+      button("Sign out…", () => signOut(sign_in_id, what, isOnly && onlyDevice)),
+    );
   }
   return h("ul", { className: "list" }, ...list.map(line));
 }
@@ -119,9 +104,9 @@ export const account = {
         { className: "page" },
         row(h("h2", {}, reply.name), badge(reply.role), button("Add a device", add, { className: "primary end" })),
         h("h3", {}, "Your devices"),
-        own(reply.devices, reply.this_device),
+        signIns(reply, reply.devices),
         h("h3", {}, "Your assistants"),
-        own(reply.assistants, ""),
+        signIns(reply, reply.assistants),
         field("To connect ChatGPT or Claude, give it this address as a custom connector", address),
         others.length > 0 && h("h3", {}, "Your other businesses"),
         ...others.map((business) => h("p", {}, h("a", { href: `?business=${business}` }, business))),
@@ -161,29 +146,42 @@ function invite() {
   open(panel);
 }
 
-/** @type {(person: Api.PersonView) => HTMLElement} */
-function card({ person_id, name, role, invited_until, devices, assistants }) {
-  /** @type {AnyChange} */
-  const change = {
-    action: "remove_person",
-    fields: { person_id },
-    about: `Removing ${name}`,
-    said: () => `${name} is removed.`,
+/** @type {(person: Api.PersonView) => void} */
+function remove({ person_id, name }) {
+  const saving = panelSaver(() => panel);
+  /** @type {Panel} */
+  const panel = {
+    title: () => `Remove ${name}?`,
+    body: () => [quiet("Their devices, assistants and unused links all stop at once.")],
+    outcome: () => saving.outcome(),
+    buttons: () => [submit("Remove", saving.isBusy, "danger")],
+    submit: () =>
+      saving.send({
+        action: "remove_person",
+        fields: { person_id },
+        about: `Removing ${name}`,
+        said: () => `${name} is removed.`,
+      }),
   };
-  const remove = () =>
-    confirm(`Remove ${name}?`, quiet("Their devices, assistants and unused links all stop at once."), "Remove", change);
+  open(panel);
+}
+
+/** @type {(person: Api.PersonView) => HTMLElement} */
+function card(person) {
+  const { person_id, name, role, invited_until, devices, assistants } = person;
   return h(
     "article",
     { key: person_id, ariaLabel: name },
     row(
       h("h3", {}, name),
       badge(role),
-      person_id !== state.latest?.you?.person_id && button("Remove…", remove, { className: "end danger" }),
+      person_id !== state.latest?.you?.person_id &&
+        button("Remove…", () => remove(person), { className: "end danger" }),
     ),
     invited_until
       ? quiet(`Has an unused link, until ${stamped(invited_until)}.`)
       : devices.length === 0 && quiet("Has no device. Remove them, and invite them again."),
-    h("ul", { className: "list" }, ...[...devices, ...assistants].map((it) => signIn(it))),
+    signIns(person, [...devices, ...assistants]),
   );
 }
 
@@ -191,7 +189,7 @@ function card({ person_id, name, role, invited_until, devices, assistants }) {
 export const people = {
   name: "People",
   needs: "people",
-  enter: () => everyone.read({}),
+  enter: () => Promise.all([everyone.read({}), state.latest?.you && !me.reply?.ok && me.read({})]),
   follow: () => everyone.read({}),
   draw() {
     const { reply } = everyone;

@@ -43,6 +43,18 @@ pub enum ActionCommand {
     },
     /// List who may use the hosted desk, with their devices and assistants
     People,
+    /// End one device or assistant, and the devices and assistants that it added
+    #[command(alias = "sign_out")]
+    SignOut {
+        /// As `slotkeeper people` lists it
+        sign_in_id: String,
+        /// One that it added, to leave signed in. Repeat for more
+        #[arg(long, value_name = "ID")]
+        keep: Vec<String>,
+        /// List what would end, and end nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
     /// End someone's invitation, devices and assistants
     #[command(alias = "remove_person")]
     RemovePerson { person_id: String },

@@ -11,7 +11,7 @@ const GROUPS: [(&str, &str); 10] = [
     ("Trying and running it", "demo serve desk stdio"),
     ("Setting up", "init apply config import export"),
     ("Agents", "connect doctor create-key keys revoke-key"),
-    ("People at the desk", "invite people remove-person"),
+    ("People at the desk", "invite people sign-out remove-person"),
     ("What waits for you", "pending approve reject dismiss cancel-unverified"),
     ("The diary", "bookings booking find-slots book move cancel set-status edit block blocks unblock session waitlist"),
     ("Customers and figures", "customers customer set-customer erase report"),

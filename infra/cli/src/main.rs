@@ -14,6 +14,7 @@ mod log;
 mod options;
 mod output;
 mod pages;
+mod people;
 mod port;
 mod report;
 mod serve;

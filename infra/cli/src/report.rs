@@ -11,6 +11,7 @@ use slotkeeper_rules::base::money::Money;
 use crate::business_file::to_toml;
 use crate::columns::*;
 use crate::output::{self, complain, say};
+use crate::people;
 
 /// What a reply is to.
 #[derive(Clone, Copy)]
@@ -78,9 +79,8 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
             field("person_id"),
             field("until")
         ),
-        Action::People => {
-            table(list(&reply["people"]), PEOPLE, "No one yet. Add someone with: slotkeeper invite NAME --role owner")
-        }
+        Action::People => people::listing(reply),
+        Action::SignOut => people::signed_out(reply),
         Action::RemovePerson => format!("{} is removed, with their devices and assistants.", field("name")),
         Action::AddTexts => {
             format!("Connected, as {0}. To try the account: slotkeeper test-webhook {0}", field("webhook_id"))

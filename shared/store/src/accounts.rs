@@ -35,12 +35,17 @@ impl BusinessStore<'_> {
     }
 
     /// Those that count under `config`, oldest first.
-    pub async fn accounts(&self, config: &StoredConfig) -> Result<Vec<Account>, Fault> {
+    pub async fn stored_accounts(&self, config: &StoredConfig) -> Result<Vec<Stored<Account>>, Fault> {
         let items = self.query(self.shelf(Shelf::Accounts), usize::MAX).await?;
-        let mut accounts = items.iter().map(Item::value).collect::<Result<Vec<Account>, _>>()?;
+        let mut accounts = items.iter().map(Item::stored).collect::<Result<Vec<Stored<Account>>, _>>()?;
         accounts.retain(|account| config.counts(account));
         accounts.sort_by_key(|account| account.created_at);
         Ok(accounts)
+    }
+
+    /// The same, for a caller that changes none of them.
+    pub async fn accounts(&self, config: &StoredConfig) -> Result<Vec<Account>, Fault> {
+        Ok(self.stored_accounts(config).await?.into_iter().map(|stored| stored.value).collect())
     }
 
     /// Whether assistants sign in at the hosted desk: the business has people, and its file names no other issuer.
@@ -90,6 +95,12 @@ impl UnitOfWork<'_> {
         new: &Account,
     ) -> Result<(), Fault> {
         self.put(event, Shelf::Accounts.at(&new.id), old, new)
+    }
+
+    /// Makes the commit conditional on an account that it does not write, such as the caller's own.
+    pub fn check_account_unchanged(&mut self, account: &Stored<Account>) {
+        let check = Write { expect: Some(account.revision.seq), only_checks: true, ..Write::default() };
+        self.writes.items.entry(Shelf::Accounts.at(&account.id)).or_insert(check);
     }
 
     pub fn put_first_usage(&mut self, id: &SignInId, usage: Usage) -> Result<(), Fault> {

@@ -32,7 +32,8 @@ const RECORDS: [&str; 13] = [
     "phone_records",
 ];
 /// These write an entry for each record that they touch.
-const BULK: [&str; 10] = [
+const BULK: [&str; 11] = [
+    "sign_out",
     "import_clients",
     "session",
     "create_booking",

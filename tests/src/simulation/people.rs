@@ -1,15 +1,80 @@
-//! People and their assistants, racing for secrets that work once.
+//! People and their assistants, racing for secrets that work once, and against being signed out.
+
+use std::time::Duration;
 
 use futures::future::join;
 use rand::RngExt;
 use serde_json::{Value, json};
+use tokio::time::sleep;
 
 use super::callers::Caller;
 use crate::browser::{Browser, refreshing};
 
 impl Caller<'_> {
-    /// One person's time at the business. Gives what went wrong.
+    /// Has people come to the desk and leave it again. Gives what went wrong.
     pub async fn come_and_go(&mut self) -> Vec<&'static str> {
+        match self.rng.random_range(0..4) {
+            0 => Vec::from_iter(self.two_owners_fall_out().await),
+            1 => Vec::from_iter(self.lose_a_phone().await),
+            _ => self.connect_and_leave().await,
+        }
+    }
+
+    /// A new owner on her phone, unless a fault kept her out.
+    async fn owner(&self) -> Option<Browser> {
+        let town = self.town;
+        let invited = town.staff("invite", json!({"name": "Mira", "role": "owner"})).await;
+        let mut phone =
+            Browser { person_id: invited["person_id"].clone(), source: town.unique(), ..Browser::new(&town.desk) };
+        phone.join(&invited["url"], 1).await;
+        (!phone.cookie.is_empty()).then_some(phone)
+    }
+
+    async fn remove(&self, people: [&Value; 2]) {
+        for id in people.into_iter().filter(|id| id.is_string()) {
+            self.town.staff("remove_person", json!({"person_id": id})).await;
+        }
+    }
+
+    /// Each removes the other, or signs the other's phone out, at the same time.
+    async fn two_owners_fall_out(&mut self) -> Option<&'static str> {
+        let (one, other) = (self.owner().await?, self.owner().await?);
+        let oust = async |by: &Browser, whom: &Browser, removes: bool| {
+            if removes {
+                by.staff("remove_person", json!({"person_id": whom.person_id})).await
+            } else {
+                by.staff("sign_out", json!({"sign_in_id": whom.device()})).await
+            }
+        };
+        join(oust(&one, &other, self.rng.random()), oust(&other, &one, self.rng.random())).await;
+        let after = [one.staff("me", json!({})).await, other.staff("me", json!({})).await];
+        self.remove([&one.person_id, &other.person_id]).await;
+        after.iter().all(|it| it["error"] == "signed_out").then_some("two owners shut each other out")
+    }
+
+    /// Whoever has the phone invites himself and joins, while staff sign the phone out.
+    async fn lose_a_phone(&mut self) -> Option<&'static str> {
+        let phone = self.owner().await?;
+        let mut thief = Browser { cookie: String::new(), ..phone.clone() };
+        let break_in = async {
+            let invited = phone.staff("invite", json!({"name": "Rui", "role": "owner"})).await;
+            thief.join(&invited["url"], 2).await;
+            invited
+        };
+        let noticed_after = Duration::from_millis(self.rng.random_range(0..300));
+        let sign_out = async {
+            sleep(noticed_after).await;
+            self.town.staff("sign_out", json!({"sign_in_id": phone.device()})).await
+        };
+        let (invited, ended) = join(break_in, sign_out).await;
+        let is_still_in = thief.staff("me", json!({})).await["ok"] == true;
+        self.remove([&phone.person_id, &invited["person_id"]]).await;
+        let is_finished = ended["ok"] == true && ended["cursor"].is_null();
+        (is_finished && is_still_in).then_some("a device outlived the lost phone that added it")
+    }
+
+    /// One person's time at the business, with an assistant.
+    async fn connect_and_leave(&mut self) -> Vec<&'static str> {
         let (town, mut wrong) = (self.town, vec![]);
         let invited = town.staff("invite", json!({"name": "Mira", "role": "owner"})).await;
         let new =
@@ -31,7 +96,10 @@ impl Caller<'_> {
         }
         let raced: [Value; 2] = join(phone.token(&form), phone.token(&form)).await.into();
         match raced.each_ref().map(|it| it["error"].as_str()) {
-            [None, None] => wrong.push("a code or a refresh token worked twice"),
+            [None, None] if form == exchange => wrong.push("a code worked twice"),
+            [None, None] if raced[0]["refresh_token"] != raced[1]["refresh_token"] => {
+                wrong.push("a refresh token had two successors");
+            }
             [None, Some("invalid_grant")] | [Some("invalid_grant"), None] => {
                 for given in raced.iter().chain([&tokens]) {
                     wrong.extend((phone.status(given).await == 200).then_some("a grant outlived a second use"));

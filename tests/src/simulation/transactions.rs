@@ -12,7 +12,7 @@ use crate::shop::list_or_none;
 use crate::tables::{self, Item};
 
 /// Every write condition, by the shelf of its item. A `check` is one on an item that is not written.
-pub const GUARDS: [&str; 33] = [
+pub const GUARDS: [&str; 34] = [
     "receipts",
     "log",
     "days",
@@ -46,6 +46,7 @@ pub const GUARDS: [&str; 33] = [
     "post",
     "due",
     "holidays",
+    "accounts check",
 ];
 
 /// One action of a transaction.

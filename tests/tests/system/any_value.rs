@@ -7,6 +7,7 @@ use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 use slotkeeper_actions::Action;
 use slotkeeper_engine::Handler;
+use slotkeeper_tests::browser::Browser;
 use slotkeeper_tests::shop::*;
 
 const VALUES_FOR_A_FIELD: usize = 3;
@@ -79,6 +80,7 @@ async fn ready_for(handler: &Handler, is_tool: bool, calendar: &str) -> (Shop, V
         "add_calendar" => json!({"url": calendar}),
         "remove_calendar" => made("add_calendar", json!({"staff": "ana", "url": calendar}), "calendar_id").await,
         "remove_person" => made("invite", json!({"name": "Mira", "role": "owner"}), "person_id").await,
+        "sign_out" => json!({"sign_in_id": Browser::of(&desk, json!({"role": "owner"})).await.device()}),
         "revoke_feed" => made("create_feed", json!({}), "feed_id").await,
         "revoke_key" => made("create_key", json!({"role": "owner"}), "key_id").await,
         "unblock" => made("block", json!({"date": THU}), "block_id").await,

@@ -1,11 +1,13 @@
 //! Assistants signing in at the hosted desk, by OAuth.
 
 use bytes::Bytes;
+use futures::future::join_all;
 use http_body_util::Full;
 use serde_json::{Value, json};
 use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_tests::browser::*;
 use slotkeeper_tests::shop::*;
+use slotkeeper_tests::simulation::with_latency;
 use slotkeeper_tests::tables::scan;
 
 async fn owner() -> Browser {
@@ -111,7 +113,7 @@ async fn tokens_rotate_and_an_old_one_ends_the_grant_but_a_guess_does_not() {
     let desk = owner().await;
     let exchange = desk.allow().await;
     let (first, entries) = (desk.token(&exchange).await, scan(&desk.shop.database, "audit").len());
-    desk.shop.advance(3599);
+    desk.shop.advance(24 * 3600 - 1);
     let second = desk.token(&refreshing(&exchange, &first)).await;
     assert_eq!(desk.status(&first).await, 200);
     desk.shop.advance(1);
@@ -135,6 +137,56 @@ async fn tokens_rotate_and_an_old_one_ends_the_grant_but_a_guess_does_not() {
     let idle = desk.token(&exchange).await;
     desk.shop.advance(90 * 24 * 3600);
     assert_eq!(desk.token(&refreshing(&exchange, &idle)).await["error"], "invalid_grant");
+}
+
+#[tokio::test]
+async fn for_a_minute_a_refresh_is_answered_again_with_the_same_tokens() {
+    let desk = owner().await;
+    let exchange = desk.allow().await;
+    let refresh = refreshing(&exchange, &desk.token(&exchange).await);
+    let first = desk.token(&refresh).await;
+    assert_eq!(first["expires_in"], 86_400);
+    desk.shop.advance(59);
+    assert_eq!(desk.token(&refresh).await, with(first.clone(), json!({"expires_in": 86_400 - 59})));
+    assert_eq!(desk.status(&first).await, 200);
+    assert!(desk.token(&refreshing(&exchange, &first)).await["access_token"].is_string());
+}
+
+#[tokio::test]
+async fn a_refresh_that_is_repeated_after_a_minute_ends_the_grant() {
+    let desk = owner().await;
+    let exchange = desk.allow().await;
+    let refresh = refreshing(&exchange, &desk.token(&exchange).await);
+    let tokens = desk.token(&refresh).await;
+    desk.shop.advance(60);
+    assert_eq!(desk.token(&refresh).await["error"], "invalid_grant");
+    assert_eq!(desk.status(&tokens).await, 401);
+}
+
+#[tokio::test(start_paused = true)]
+async fn refreshes_at_once_all_get_the_same_tokens() {
+    for seed in 0..5 {
+        let desk = Browser::of(&with_latency(salon(), seed).await, json!({"role": "owner"})).await;
+        let exchange = desk.allow().await;
+        let refresh = refreshing(&exchange, &desk.token(&exchange).await);
+        let answers = join_all((0..6).map(|_| desk.token(&refresh))).await;
+        assert!(answers.iter().all(|it| *it == answers[0]), "seed {seed}: {answers:?}");
+        assert_eq!(desk.status(&answers[0]).await, 200);
+    }
+}
+
+#[tokio::test]
+async fn no_token_of_a_refresh_is_stored() {
+    let desk = owner().await;
+    let exchange = desk.allow().await;
+    let old = desk.token(&exchange).await;
+    let new = desk.token(&refreshing(&exchange, &old)).await;
+    let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&desk.shop.database, table)));
+    assert!(stored.contains("last_rotation"));
+    for token in [&old["refresh_token"], &new["refresh_token"], &new["access_token"]] {
+        let secret = token.as_str().unwrap().rsplit('_').next().unwrap();
+        assert!(!secret.split('.').any(|part| stored.contains(part)));
+    }
 }
 
 #[tokio::test]

@@ -1,5 +1,7 @@
 //! Invitations, devices, and what reaches the hosted desk from elsewhere.
 
+mod signing_out;
+
 use serde_json::{Value, json};
 use slotkeeper_actions::Invocation;
 use slotkeeper_rules::access::site::Hosts;

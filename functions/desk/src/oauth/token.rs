@@ -3,17 +3,18 @@
 use http::StatusCode;
 use serde::Deserialize;
 use serde_json::json;
-use slotkeeper_rules::access::grant::{ACCESS_LASTS, Grant, Issued, NotIssued, Presented};
+use slotkeeper_actions::Action;
+use slotkeeper_rules::access::account::Usage;
+use slotkeeper_rules::access::grant::{Grant, Issued, NotIssued, Presented};
 use slotkeeper_rules::access::pass::{Kind, Pass};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_store::Fault;
 
 use super::{Issuer, SCOPE, error};
-use crate::own::SIGN_OUT;
 use crate::visit::Person;
 use crate::{Answer, answer};
 
-/// Whoever loses a race for the grant looks again, and then finds its own token used.
+/// Whoever loses a race for the grant looks again, and then finds the winner's tokens to repeat, or its code used.
 const MOST_LOOKS: usize = 4;
 
 #[derive(Deserialize)]
@@ -37,6 +38,17 @@ pub fn dead() -> Answer {
     error("invalid_grant", "That code or token is wrong, has expired, or has been used or ended. Sign in again.")
 }
 
+fn tokens(issued: &Issued) -> Answer {
+    let tokens = json!({
+        "access_token": issued.access.reveal(),
+        "token_type": "Bearer",
+        "expires_in": issued.expires_in.num_seconds(),
+        "refresh_token": issued.refresh.reveal(),
+        "scope": SCOPE,
+    });
+    answer::json(StatusCode::OK, &tokens)
+}
+
 impl Issuer<'_> {
     /// The grant that `token` names, with its secret unchecked.
     async fn grant(&self, token: &str) -> Result<Option<(Person, Grant)>, Fault> {
@@ -47,7 +59,7 @@ impl Issuer<'_> {
     }
 
     async fn end(&self, assistant: &Person) -> Result<(), Fault> {
-        match self.visit.run(assistant, &SIGN_OUT, json!({})).await.error() {
+        match self.visit.run(assistant, Action::SignOut.handler(), json!({})).await.error() {
             None | Some("signed_out") => Ok(()),
             Some(code) => Err(Fault::lasting(format!("a grant was not ended: {code}"))),
         }
@@ -72,7 +84,7 @@ impl Issuer<'_> {
             };
             let (verifier, redirect_uri) = (asked.code_verifier.as_deref(), asked.redirect_uri.as_deref());
             let presented = Presented { pass: &assistant.pass, client_id: &asked.client_id, verifier, redirect_uri };
-            let Issued { grant, access, refresh } = match grant.exchange(&presented, now, &mut engine.world.rng()) {
+            let issued = match grant.exchange(&presented, now, &mut engine.world.rng()) {
                 Ok(issued) => issued,
                 Err(NotIssued::Wrong) => return Ok(dead()),
                 Err(NotIssued::UsedTwice) => {
@@ -87,25 +99,20 @@ impl Issuer<'_> {
             {
                 return Ok(error("invalid_target", "The grant is for another address."));
             }
-            let mut usage = assistant.admitted.usage;
-            (usage.value.used_at, usage.value.grant) = (now, Some(grant));
-            match engine.store.of(&self.business).keep_usage(&access.sign_in, &usage).await {
-                Ok(true) => {}
-                // The write may have landed all the same, and must not then pass for a second use.
-                unsure if self.grant(token).await?.is_none_or(|(_, it)| !it.admits(&access, now)) => {
-                    unsure.or_else(|fault| if fault.transient { Ok(false) } else { Err(fault) })?;
-                    continue;
+            if let Some(grant) = issued.grant.clone() {
+                let mut usage = assistant.admitted.usage;
+                usage.value = Usage { used_at: now, grant: Some(grant) };
+                match engine.store.of(&self.business).keep_usage(&issued.access.sign_in, &usage).await {
+                    Ok(true) => {}
+                    // The write may have landed all the same, and must not then pass for a second use.
+                    unsure if self.grant(token).await?.is_none_or(|(_, it)| !it.admits(&issued.access, now)) => {
+                        unsure.or_else(|fault| if fault.transient { Ok(false) } else { Err(fault) })?;
+                        continue;
+                    }
+                    _ => {}
                 }
-                _ => {}
             }
-            let tokens = json!({
-                "access_token": access.reveal(),
-                "token_type": "Bearer",
-                "expires_in": ACCESS_LASTS.num_seconds(),
-                "refresh_token": refresh.reveal(),
-                "scope": SCOPE,
-            });
-            return Ok(answer::json(StatusCode::OK, &tokens));
+            return Ok(tokens(&issued));
         }
         Err(Fault::passing("a grant kept changing"))
     }

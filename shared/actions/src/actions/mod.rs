@@ -24,6 +24,7 @@ mod report;
 mod requests;
 mod series;
 mod session;
+mod sign_out;
 mod slots;
 mod upgrade;
 mod waitlist;
@@ -67,6 +68,7 @@ actions! {
         Invite: people::Invite,
         People: people::People,
         RemovePerson: people::RemovePerson,
+        SignOut: sign_out::SignOut,
         Bookings: bookings::Bookings,
         Booking: bookings::One,
         Day: day::Day,

@@ -5,14 +5,26 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_rules::access::account::{Account, INVITATION_LASTS, MOST_PEOPLE, Means, Usages};
+use slotkeeper_rules::access::account::{Account, INVITATION_LASTS, MOST_PEOPLE, Means, SignIn, Usages};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{AccountId, SignInId, StaffId};
 use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_store::{Fault, Stored};
+use slotkeeper_store::Stored;
+
+/// The sign-in that the caller came by, or `None` for the staff function. `accounts` are everyone's.
+///
+/// A change to who may do what commits only while that sign-in stands. Two owners could otherwise remove each other at
+/// once, or a lost phone invite someone just as it is signed out.
+pub(super) fn hold_sign_in(accounts: &[Stored<Account>], context: &mut CallContext) -> Result<Option<SignIn>, Refusal> {
+    let Some((person, through)) = &context.call.caller.signed_in else { return Ok(None) };
+    let account = accounts.iter().find(|it| it.id == *person).ok_or(Refusal::SignedOut)?;
+    let sign_in = account.sign_in(through).ok_or(Refusal::SignedOut)?;
+    context.work.check_account_unchanged(account);
+    Ok(Some(sign_in.clone()))
+}
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Invite {
@@ -32,10 +44,14 @@ pub struct Invited {
 }
 
 impl Invited {
-    /// Stores `account` with a new invitation.
-    pub fn to(old: Option<&Stored<Account>>, mut account: Account, context: &mut CallContext) -> Result<Self, Fault> {
-        let path =
-            account.invite(&context.business.id, context.call.caller.signed_in.clone(), context.now, &mut context.rng);
+    /// Stores `account` with a new invitation. `accounts` are everyone's, and hold its old revision unless it is new.
+    pub fn to(mut account: Account, accounts: &[Stored<Account>], context: &mut CallContext) -> Result<Self, Failure> {
+        let mut added_by = hold_sign_in(accounts, context)?.map(|device| device.lineage()).unwrap_or_default();
+        // Dropping the devices that have ended keeps the list short, however often one phone replaces another.
+        added_by.retain(|device| accounts.iter().any(|it| it.sign_in(device).is_some()));
+        let made_on = context.call.caller.signed_in.clone();
+        let path = account.invite(&context.business.id, made_on, added_by, context.now, &mut context.rng);
+        let old = accounts.iter().find(|it| it.id == account.id);
         context.work.put_account(ChangeKind::Invited, old, &account)?;
         let until = stamp(context.now + INVITATION_LASTS, &context.business.zone);
         Ok(Self { person_id: account.id, name: account.name, path: Personal::once(path), until })
@@ -57,7 +73,8 @@ impl Operation for Invite {
             return bad("Give the person's name, on one line.");
         }
         let staff = self.role.holder(context.business, self.staff.as_deref())?;
-        if context.store.accounts(context.config).await?.len() >= MOST_PEOPLE {
+        let accounts = context.store.stored_accounts(context.config).await?;
+        if accounts.len() >= MOST_PEOPLE {
             return bad(&format!("There are already {MOST_PEOPLE} people. Remove one."));
         }
         let account = Account {
@@ -69,7 +86,7 @@ impl Operation for Invite {
             is_removed: false,
             sign_ins: vec![],
         };
-        Ok(Invited::to(None, account, context)?)
+        Invited::to(account, &accounts, context)
     }
 }
 
@@ -85,13 +102,32 @@ pub struct PersonView {
     assistants: Vec<SignInView>,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct SignInView {
-    sign_in_id: SignInId,
-    name: String,
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub(super) struct SignInView {
+    pub sign_in_id: SignInId,
+    pub name: String,
     since: String,
-    /// To within an hour.
+    /// To within an hour for a device, and a day for an assistant.
     last_used: String,
+}
+
+impl SignInView {
+    /// `None` for an invitation.
+    pub fn of(sign_in: &SignIn, usages: &Usages, context: &CallContext) -> Option<Self> {
+        let name = match &sign_in.by {
+            Means::Invitation { .. } => return None,
+            Means::Device { name, .. } => name.clone(),
+            Means::Assistant { name, host } => format!("{name} ({host})"),
+        };
+        let zone = &context.business.zone;
+        let last_used = usages.get(&sign_in.id).map_or(sign_in.since, |usage| usage.used_at);
+        Some(Self {
+            sign_in_id: sign_in.id.clone(),
+            name,
+            since: stamp(sign_in.since, zone),
+            last_used: stamp(last_used, zone),
+        })
+    }
 }
 
 impl PersonView {
@@ -101,13 +137,11 @@ impl PersonView {
         let mut person =
             Self { person_id: id, name, role, staff, invited_until: None, devices: vec![], assistants: vec![] };
         for it in sign_ins {
-            let usage = usages.get(&it.id);
-            let last_used = stamp(usage.map_or(it.since, |usage| usage.used_at), zone);
-            let view = |name| SignInView { sign_in_id: it.id.clone(), name, since: stamp(it.since, zone), last_used };
+            let view = SignInView::of(&it, usages, context);
             match &it.by {
-                Means::Invitation { .. } => person.invited_until = Some(stamp(it.lapses_at(usage), zone)),
-                Means::Device { name, .. } => person.devices.push(view(name.clone())),
-                Means::Assistant { name, host } => person.assistants.push(view(format!("{name} ({host})"))),
+                Means::Invitation { .. } => person.invited_until = Some(stamp(it.lapses_at(None), zone)),
+                Means::Device { .. } => person.devices.extend(view),
+                Means::Assistant { .. } => person.assistants.extend(view),
             }
         }
         person
@@ -163,7 +197,10 @@ impl Operation for RemovePerson {
         if context.call.caller.signed_in.as_ref().is_some_and(|(own, _)| *own == id) {
             return Err(Refusal::BadInput("You cannot remove yourself. Ask another owner.".into()).into());
         }
-        let old = context.store.account(&id).await?.ok_or_else(unknown)?;
+        let (old, accounts) =
+            futures::try_join!(context.store.account(&id), context.store.stored_accounts(context.config))?;
+        hold_sign_in(&accounts, context)?;
+        let old = old.ok_or_else(unknown)?;
         if !old.is_removed {
             context.work.put_account(ChangeKind::PersonRemoved, Some(&old), &old.removed())?;
         }

@@ -1,6 +1,6 @@
 //! Someone who may use the hosted desk, with their invitations, devices and assistants.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
 
 use chrono::TimeDelta;
@@ -42,6 +42,11 @@ pub struct SignIn {
     pub id: SignInId,
     pub since: Instant,
     pub by: Means,
+    /// The devices that let it in, earliest first. If a phone added a tablet, and the tablet connected this assistant,
+    /// they are the phone and the tablet. It is empty after an invitation by command, and `None` in a sign-in that was
+    /// stored without this record.
+    #[serde(default)]
+    pub added_by: Option<Vec<SignInId>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,6 +91,11 @@ impl SignIn {
         if let Means::Invitation { made_on, .. } = &self.by { made_on.as_ref() } else { None }
     }
 
+    /// The `added_by` of whatever this device adds.
+    pub fn lineage(&self) -> Vec<SignInId> {
+        self.added_by.iter().flatten().chain([&self.id]).cloned().collect()
+    }
+
     /// Whether `pass` is this invitation, this device's cookie, or one of this assistant's access tokens.
     pub fn accepts(&self, pass: &Pass, usage: &Usage, now: Instant) -> bool {
         match (&self.by, pass.kind) {
@@ -124,6 +134,7 @@ impl Account {
         &mut self,
         business: &BusinessId,
         made_on: Option<(AccountId, SignInId)>,
+        added_by: Vec<SignInId>,
         now: Instant,
         rng: &mut impl Rng,
     ) -> String {
@@ -131,12 +142,24 @@ impl Account {
         let pass = Pass { kind: Kind::Invitation, business, account, sign_in, secret: id::secret(rng) };
         self.sign_ins.retain(|it| !matches!(it.by, Means::Invitation { .. }));
         let by = Means::Invitation { digest: pass.digest(), made_on };
-        self.sign_ins.push(SignIn { id: pass.sign_in.clone(), since: now, by });
+        self.sign_ins.push(SignIn { id: pass.sign_in.clone(), since: now, by, added_by: Some(added_by) });
         format!("{DESK}#{}", pass.reveal())
     }
 
     pub fn end(&mut self, id: &SignInId) {
         self.sign_ins.retain(|it| it.id != *id && it.made_on().is_none_or(|(_, device)| device != id));
+    }
+
+    /// The devices that answer for `sign_in`. The `trusted` one answers for what it added, so those before it are left
+    /// out. Where there is no record, any of the person's earlier devices may have added it.
+    fn origins<'a>(&'a self, sign_in: &'a SignIn, trusted: Option<&SignInId>) -> Vec<&'a SignInId> {
+        match &sign_in.added_by {
+            Some(devices) => devices.iter().rev().take_while(|device| Some(*device) != trusted).collect(),
+            None => {
+                let earlier = self.sign_ins.iter().take_while(|it| it.id != sign_in.id);
+                earlier.filter(|it| matches!(it.by, Means::Device { .. })).map(|it| &it.id).collect()
+            }
+        }
     }
 
     pub fn removed(&self) -> Self {
@@ -150,5 +173,49 @@ impl Account {
 
     pub fn assistant(&self) -> String {
         format!("assistant:{}:{}", self.id, self.name)
+    }
+}
+
+/// The sign-ins that the `lost` devices added, directly or through other devices, even ones that have since ended.
+///
+/// `trusted` is the device that is signing them out. Neither it nor what it added is among them.
+pub fn added_through(
+    accounts: &[Account],
+    lost: &BTreeSet<SignInId>,
+    trusted: Option<&SignInId>,
+) -> BTreeSet<SignInId> {
+    let mut found = lost.clone();
+    loop {
+        let known = found.len();
+        for account in accounts {
+            for sign_in in account.sign_ins.iter().filter(|it| Some(&it.id) != trusted) {
+                if account.origins(sign_in, trusted).into_iter().any(|device| found.contains(device)) {
+                    found.insert(sign_in.id.clone());
+                }
+            }
+        }
+        if found.len() == known {
+            return &found - lost;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_sign_in_with_no_record_of_its_origin_may_come_from_any_earlier_device_of_its_persons() {
+        let since = "2027-01-11T08:00:00Z";
+        let device = |id| json!({"id": id, "since": since, "by": {"device": {"digest": "", "name": "iPhone"}}});
+        let [earlier, lost, later] = ["SI-22222222", "SI-33333333", "SI-44444444"];
+        let account = json!({
+            "id": "PR-22222222", "name": "Ana", "role": "owner", "created_at": since, "is_removed": false,
+            "sign_ins": [device(earlier), device(lost), device(later)],
+        });
+        let only = |id| BTreeSet::from([SignInId::parse(id).unwrap()]);
+        assert_eq!(added_through(&[serde_json::from_value(account).unwrap()], &only(lost), None), only(later));
     }
 }

@@ -14,7 +14,11 @@ use crate::base::id;
 use crate::base::time::Instant;
 
 const CODE_LASTS: TimeDelta = TimeDelta::minutes(5);
-pub const ACCESS_LASTS: TimeDelta = TimeDelta::hours(1);
+/// Every call checks its token against the table, so a long life does not delay a sign-out.
+const ACCESS_LASTS: TimeDelta = TimeDelta::days(1);
+/// For this long after a refresh, the same request gets the same tokens. Hosts run tool calls in parallel, and each call
+/// may refresh.
+const REPEAT_WITHIN: TimeDelta = TimeDelta::minutes(1);
 
 /// What the person agreed to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +48,20 @@ pub struct Grant {
 struct Refresh {
     family: Digest,
     latest: Digest,
+    /// `None` until the first refresh.
+    #[serde(default)]
+    last_rotation: Option<Rotation>,
+}
+
+/// What it takes to answer a refresh again.
+///
+/// The new tokens' secrets are hashes of the token that was used and of `salt`. The table holds only the salt, and the
+/// client only the token, so neither a copy of the table nor an old token is enough to work them out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Rotation {
+    used: Digest,
+    salt: String,
+    at: Instant,
 }
 
 /// What a client brings to the token endpoint.
@@ -55,8 +73,10 @@ pub struct Presented<'a> {
 }
 
 pub struct Issued {
-    pub grant: Grant,
+    /// The grant to store, or `None` if these tokens were issued before and are stored already.
+    pub grant: Option<Grant>,
     pub access: Pass,
+    pub expires_in: TimeDelta,
     pub refresh: Pass,
 }
 
@@ -73,6 +93,12 @@ pub fn challenge_of(verifier: &str) -> String {
 
 fn family(refresh: &Pass) -> &str {
     refresh.secret.split('.').next().unwrap_or_default()
+}
+
+/// The access token and the refresh token that follow `used`, which is a code or a refresh token.
+fn successors(used: &Pass, family: &str, salt: &str) -> (Pass, Pass) {
+    let secret = |purpose| Digest::of_parts(&[purpose, &used.reveal(), salt]).as_str().to_owned();
+    (used.with(Kind::Access, secret("access")), used.with(Kind::Refresh, format!("{family}.{}", secret("refresh"))))
 }
 
 impl Grant {
@@ -95,20 +121,33 @@ impl Grant {
         let is_the_code = pass.digest() == consent.code
             && verifier.is_some_and(|it| (43..=128).contains(&it.len()) && challenge_of(it) == consent.challenge)
             && redirect_uri.is_none_or(|it| it == consent.redirect_uri);
+        if Digest::of(client_id) != consent.client || !(is_the_code || self.gave(pass)) {
+            return Err(NotIssued::Wrong);
+        }
         let family = match &self.refresh {
-            _ if Digest::of(client_id) != consent.client || !(is_the_code || self.gave(pass)) => Err(NotIssued::Wrong),
-            None => Ok(id::secret(rng)),
-            Some(refresh) if refresh.latest == pass.digest() => Ok(family(pass).into()),
-            Some(_) => Err(NotIssued::UsedTwice),
-        }?;
-        let access = pass.with(Kind::Access, id::secret(rng));
-        let refresh = pass.with(Kind::Refresh, format!("{family}.{}", id::secret(rng)));
+            None => id::secret(rng),
+            Some(refresh) if refresh.latest == pass.digest() => family(pass).into(),
+            Some(refresh) => return refresh.repeated(pass, now).ok_or(NotIssued::UsedTwice),
+        };
+        let salt = id::secret(rng);
+        let (access, refresh) = successors(pass, &family, &salt);
+        // A code works only once, as RFC 6749 requires.
+        let last_rotation = (!is_the_code).then(|| Rotation { used: pass.digest(), salt, at: now });
         let grant = Self {
             consent: consent.clone(),
             until: now + IDLE_LIMIT,
-            refresh: Some(Refresh { family: Digest::of(&family), latest: refresh.digest() }),
+            refresh: Some(Refresh { family: Digest::of(&family), latest: refresh.digest(), last_rotation }),
             access: self.access.last().cloned().into_iter().chain([(access.digest(), now + ACCESS_LASTS)]).collect(),
         };
-        Ok(Issued { grant, access, refresh })
+        Ok(Issued { grant: Some(grant), access, expires_in: ACCESS_LASTS, refresh })
+    }
+}
+
+impl Refresh {
+    /// The tokens that `pass` was exchanged for, if that was the latest refresh and less than a minute ago.
+    fn repeated(&self, pass: &Pass, now: Instant) -> Option<Issued> {
+        let last = self.last_rotation.as_ref().filter(|it| it.used == pass.digest() && now < it.at + REPEAT_WITHIN)?;
+        let (access, refresh) = successors(pass, family(pass), &last.salt);
+        Some(Issued { grant: None, access, expires_in: last.at + ACCESS_LASTS - now, refresh })
     }
 }
