@@ -39,10 +39,13 @@ export function signOut(sign_in_id, what, warning) {
   function choices() {
     const ids = added().map((it) => it.sign_in_id);
     const isAnyTicked = ids.some((id) => !kept.has(id));
+    const owner = tried.reply?.ok && tried.reply.person;
+    const isAnyoneElses = added().some((it) => it.person !== owner);
     const all = button(isAnyTicked ? "Untick all" : "Tick all", () => keep(isAnyTicked ? ids : []), { key: "all" });
     return [
-      h("p", {}, "These were added from it, and are signed out too. Untick any that you know and want to keep."),
+      h("p", {}, "These were added from it, and will be signed out too. Untick any that you know and want to keep."),
       h("div", { role: "group", ariaLabel: "Also sign out" }, ...added().map(choice)),
+      isAnyoneElses && quiet("Anyone who is left with no device will need a new invitation."),
       ids.length > 2 && row(all),
     ];
   }
