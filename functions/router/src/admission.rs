@@ -106,7 +106,13 @@ impl Router {
             unverified_per_day: key.unverified_per_day,
             ..caller
         };
-        Ok(Identity { actor: through_key(&key.id), caller, calls_per_minute: key.calls_per_minute, config })
+        Ok(Identity {
+            actor: through_key(&key.id),
+            caller,
+            calls_per_minute: key.calls_per_minute,
+            has_many_callers: key.role == Role::Customer,
+            config,
+        })
     }
 
     async fn config(&self, business: &BusinessId) -> Result<Stored<StoredConfig>, Denial> {
@@ -118,7 +124,13 @@ impl Router {
         let config = self.config(business).await?;
         let business = Some(config.business()?).filter(|business| business.public).ok_or(Denial::Unknown)?;
         let caller = Caller { entrance: Entrance::Public, ..Caller::of(Role::Customer, None) };
-        Ok(Identity { actor: PUBLIC.into(), caller, calls_per_minute: business.rules.public_calls_per_minute, config })
+        Ok(Identity {
+            actor: PUBLIC.into(),
+            caller,
+            calls_per_minute: business.rules.public_calls_per_minute,
+            has_many_callers: false,
+            config,
+        })
     }
 
     async fn signed_in_here(&self, business: &BusinessId, address: &Address, pass: &Pass) -> Result<Identity, Denial> {
@@ -136,6 +148,7 @@ impl Router {
             actor: account.assistant(),
             caller: Caller::assistant_of(&account),
             calls_per_minute: CALLS_PER_MINUTE,
+            has_many_callers: false,
             config,
         })
     }
@@ -154,7 +167,13 @@ impl Router {
         let user =
             oauth.user(&claims.sub, claims.verified_email()).ok_or_else(|| Denial::NotListed(claims.sub.clone()))?;
         let caller = Caller::of(user.role, user.staff.clone());
-        Ok(Identity { actor: format!("oauth:{}", user.name()), caller, calls_per_minute: CALLS_PER_MINUTE, config })
+        Ok(Identity {
+            actor: format!("oauth:{}", user.name()),
+            caller,
+            calls_per_minute: CALLS_PER_MINUTE,
+            has_many_callers: false,
+            config,
+        })
     }
 
     /// RFC 9728's metadata. At the root it can describe a business only if there is just one.

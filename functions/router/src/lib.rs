@@ -7,6 +7,7 @@ mod endpoint;
 mod invoke;
 mod oauth;
 mod protocol;
+mod rate;
 mod session;
 
 pub use invoke::{InProcess, Invoke, Lambda, function_name};

@@ -3,7 +3,6 @@
 use serde_json::Value;
 use slotkeeper_engine::{Call, Reply};
 use slotkeeper_rules::access::caller::Caller;
-use slotkeeper_rules::access::quota::callers_share;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{self, BusinessId};
 use slotkeeper_rules::base::refusal::Refusal;
@@ -17,6 +16,8 @@ pub struct Identity {
     pub actor: String,
     pub caller: Caller,
     pub calls_per_minute: u32,
+    /// It is a `customer` key, whose verified and unverified callers each have a share of its rate.
+    pub has_many_callers: bool,
     pub config: Stored<StoredConfig>,
 }
 
@@ -38,8 +39,7 @@ impl Router {
         arguments: Value,
         malformed: Option<Refusal>,
     ) -> Reply {
-        let Session { business, identity: Identity { actor, caller, calls_per_minute, config }, meter_key, meter } =
-            session;
+        let Session { business, identity: Identity { actor, caller, config, .. }, .. } = session;
         let call = Call {
             id: id::secret(&mut self.engine.world.rng()),
             business: business.clone(),
@@ -51,27 +51,23 @@ impl Router {
             idempotency_key: None,
             url_policy: Default::default(),
         };
-        // Only now is it worth reading the number: until its share is used, it makes no difference whether it is one.
-        let share = callers_share(*calls_per_minute);
-        let is_greedy = meter.callers_calls > share.into()
-            && config.business().is_ok_and(|business| caller.verified_phone(&business).is_some());
-        let (calls, limit) = if is_greedy { (meter.callers_calls, share) } else { (meter.calls, *calls_per_minute) };
-        let answer = async {
-            match calls.saturating_sub(limit.into()) {
-                0 => self.dispatch(&call, malformed).await,
-                1 => self.engine.refuse(&Refusal::RateLimited(limit), &call).await,
-                // A flood is not allowed to flood the log too.
-                _ => Reply::refusal(&Refusal::RateLimited(limit)),
-            }
-        };
         let store = self.engine.store.of(business);
-        let upkeep = async {
-            if is_greedy {
-                store.give_back_call(meter_key, meter).await?;
+        let rate = match session.rate(store).await {
+            Ok(rate) => rate,
+            Err(fault) => {
+                tracing::error!(%fault, id = call.id, "unavailable");
+                return self.engine.refuse(&fault.refusal(), &call).await;
             }
-            store.tidy_meter(meter_key, meter).await
         };
-        let (reply, kept) = futures::join!(answer, upkeep);
+        let answer = async {
+            match rate.calls.saturating_sub(rate.limit.into()) {
+                0 => self.dispatch(&call, malformed).await,
+                1 => self.engine.refuse(&Refusal::RateLimited(rate.limit), &call).await,
+                // A flood is not allowed to flood the log too.
+                _ => Reply::refusal(&Refusal::RateLimited(rate.limit)),
+            }
+        };
+        let (reply, kept) = futures::join!(answer, session.settle_rate(store, &rate));
         if let Err(fault) = kept {
             tracing::warn!(%fault, "a rate counter was not put right");
         }

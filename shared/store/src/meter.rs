@@ -5,6 +5,7 @@ use aws_sdk_dynamodb::types::{AttributeValue, ReturnValue};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::time::Instant;
 
+use crate::item::Attributes;
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault};
 
@@ -19,10 +20,20 @@ const BUCKETS: u64 = 8192;
 #[derive(Debug, Default)]
 pub struct Meter {
     pub calls: u64,
-    /// How many of them came with this call's number.
+    /// How many of them came with this call's number or, if it has none, with none.
     pub callers_calls: u64,
+    pub has_number: bool,
     minute: i64,
     old: Vec<String>,
+}
+
+/// The attribute that counts one minute's calls with no number.
+fn unverified(minute: i64) -> String {
+    format!("{minute}_none")
+}
+
+fn count_in(counts: &Attributes, name: &str) -> Option<u64> {
+    Some(counts.get(name)?.as_n().ok()?.parse::<i64>().ok()?.max(0).unsigned_abs())
 }
 
 impl BusinessStore<'_> {
@@ -36,14 +47,12 @@ impl BusinessStore<'_> {
     ) -> Result<Option<Meter>, Fault> {
         let minute = now.timestamp() / 60;
         let bucket = |caller| Digest::of_parts(&[key.as_str(), &minute.to_string(), caller]).bits() % BUCKETS;
-        let caller = caller.map(|caller| format!("{minute}_{:x}", bucket(caller)));
-        let request = match &caller {
-            Some(caller) => self
-                .add(key, minute, 1)
-                .update_expression("ADD #minute :count, #caller :count")
-                .expression_attribute_names("#caller", caller),
-            None => self.add(key, minute, 1),
-        };
+        let has_number = caller.is_some();
+        let caller = caller.map_or_else(|| unverified(minute), |caller| format!("{minute}_{:x}", bucket(caller)));
+        let request = self
+            .add(key, minute, 1)
+            .update_expression("ADD #minute :count, #caller :count")
+            .expression_attribute_names("#caller", &caller);
         let request = request.set_condition_expression((!checked).then(|| "attribute_exists(pk)".into()));
         let counts = match request.return_values(ReturnValue::AllNew).send().await {
             Err(error) if error.as_service_error().is_some_and(|it| it.is_conditional_check_failed_exception()) => {
@@ -51,21 +60,29 @@ impl BusinessStore<'_> {
             }
             result => result?.attributes.unwrap_or_default(),
         };
-        let count = |name: &String| {
-            counts
-                .get(name)
-                .and_then(|count| count.as_n().ok()?.parse::<i64>().ok())
-                .map(|count| count.max(0).unsigned_abs())
-        };
+        let count = |name: &str| count_in(&counts, name);
         let is_old = |name: &&String| {
             name.split('_').next().and_then(|it| it.parse::<i64>().ok()).is_some_and(|other| other.abs_diff(minute) > 1)
         };
+        // The oldest go first. The SDK gives the attributes in no fixed order.
+        let mut old: Vec<String> = counts.keys().filter(is_old).cloned().collect();
+        old.sort();
+        old.truncate(TIDY_AT);
         Ok(Some(Meter {
             calls: count(&minute.to_string()).ok_or_else(|| Fault::lasting("a rate counter has no count"))?,
-            callers_calls: caller.as_ref().and_then(count).unwrap_or(0),
+            callers_calls: count(&caller).unwrap_or(0),
+            has_number,
             minute,
-            old: counts.keys().filter(is_old).take(TIDY_AT).cloned().collect(),
+            old,
         }))
+    }
+
+    /// Counts a call among those with no number, when the number that it came with turns out to be no one's. Gives their count.
+    pub async fn count_as_unverified(&self, key: &Digest, meter: &Meter) -> Result<u64, Fault> {
+        let name = unverified(meter.minute);
+        let request = self.add(key, meter.minute, 1).expression_attribute_names("#minute", &name);
+        let counts = request.return_values(ReturnValue::AllNew).send().await?.attributes.unwrap_or_default();
+        Ok(count_in(&counts, &name).unwrap_or(0))
     }
 
     /// Takes a call off the key's count, and leaves it on its caller's.

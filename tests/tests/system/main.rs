@@ -30,6 +30,7 @@ mod people;
 mod properties;
 mod protocol;
 mod public;
+mod rates;
 mod reminders;
 mod report;
 mod requests;

@@ -63,6 +63,11 @@ pub fn callers_share(calls_per_minute: u32) -> u32 {
     (calls_per_minute / 10).max(30)
 }
 
+/// How many of a key's calls in a minute its unverified callers may make together. The rest are kept for verified ones.
+pub fn unverified_share(calls_per_minute: u32) -> u32 {
+    (calls_per_minute / 2).max(30).min(calls_per_minute)
+}
+
 /// How the log names a key.
 pub fn through_key(id: &KeyId) -> String {
     format!("key:{id}")
