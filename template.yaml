@@ -400,7 +400,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#away"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#away", "*#blocks"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -488,7 +488,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#blocks"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#blocks", "*#past_hours"]
 
   FindCustomersFunction:
     Type: AWS::Serverless::Function
@@ -559,6 +559,18 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#receipts", "*#conflicts"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
+            - Effect: Allow
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt AuditTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#log"]
 
   JoinWaitlistFunction:
     Type: AWS::Serverless::Function
@@ -883,7 +895,7 @@ Resources:
                                          "*#blocks", "*#alerts", "*#phone_records", "*#messages", "*#sessions", "*#agenda",
                                          "*#history", "*#waiting", "*#series", "*#phones", "*#inbox", "*#senders",
                                          "*#wide_blocks", "*#customers", "*#terms", "*#visits", "*#requests", "*#erased",
-                                         "*#holidays"]
+                                         "*#holidays", "*#past_hours"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -893,7 +905,7 @@ Resources:
                                          "*#keys", "*#feeds", "*#accounts", "*#blocks", "*#alerts", "*#phone_records",
                                          "*#messages", "*#sessions", "*#agenda", "*#history", "*#waiting", "*#series",
                                          "*#inbox", "*#senders", "*#days", "*#terms", "*#requests", "*#erased",
-                                         "*#holidays"]
+                                         "*#holidays", "*#past_hours"]
             - Effect: Allow
               Action: [dynamodb:GetItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -903,7 +915,7 @@ Resources:
                                          "*#alerts", "*#phone_records", "*#messages", "*#sessions", "*#agenda", "*#history",
                                          "*#waiting", "*#series", "*#phones", "*#inbox", "*#senders", "*#days",
                                          "*#wide_blocks", "*#customers", "*#terms", "*#visits", "*#requests", "*#erased",
-                                         "*#holidays"]
+                                         "*#holidays", "*#past_hours"]
             - Effect: Allow
               Action: [dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -918,7 +930,7 @@ Resources:
                   dynamodb:LeadingKeys: ["*#bookings", "*#agenda", "*#history", "*#waiting", "*#days", "*#visits",
                                          "*#customers", "*#series", "*#business", "*#accounts", "*#blocks", "*#wide_blocks",
                                          "*#sessions", "*#phone_records", "*#messages", "*#senders", "*#phones", "*#terms",
-                                         "*#holidays"]
+                                         "*#holidays", "*#past_hours"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1238,6 +1250,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#receipts", "*#calendar_status", "*#conflicts"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
 
   # Checkpoints: what can write to the tables cannot write here, and what writes here cannot write to the tables.
 

@@ -106,6 +106,7 @@ async def as_owner(url: str, key: str, staff: Staff, mode: str, day: date) -> No
         same(
             done(await call(client, "update_appointment_status", appointmentId=seated["id"], **paid))["noChange"], False
         )
+        same(done(await call(client, "get_appointments_today", date="2020-01-01"))["blocks"], [])
         agenda = done(await call(client, "get_appointments_today", date=str(day)))["appointments"]
         same([(it["id"], it["status"]) for it in agenda], [(seated["id"], "completed")])
         matches = done(await call(client, "get_customer_by_phone", phone="(11) 95555-0100"))["matches"]

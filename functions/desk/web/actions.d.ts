@@ -14,6 +14,7 @@ declare namespace Api {
         business: string;
         conflicts: Array<string>;
         conflicting: Array<Flagged>;
+        warnings: Array<Warning>;
       };
     };
     config: {
@@ -472,7 +473,10 @@ declare namespace Api {
     late?: boolean;
     attending?: boolean;
     notes?: string;
+    notes_truncated?: boolean;
     series_id?: string;
+    visit?: string;
+    part_marks?: Record<string, Status>;
     resources?: Array<string>;
     can: Array<Can>;
   };
@@ -498,7 +502,11 @@ declare namespace Api {
     new_service?: string;
   };
   type Payment = "none" | "authorized" | "captured" | "refunded";
-  type Can = "confirm" | "reject" | "complete" | "no_show" | "restore" | "cancel" | "move" | "edit";
+  type Can = "confirm" | "reject" | "complete" | "no_show" | "restore" | "cancel" | "move" | "edit" | "pay";
+  type Warning = {
+    code: string;
+    message: string;
+  };
   type PersonView = {
     person_id: string;
     name: string;
@@ -626,10 +634,6 @@ declare namespace Api {
     key_id: string;
     per_day: number;
     at: string;
-  };
-  type Warning = {
-    code: string;
-    message: string;
   };
   type OneBooking = {
     booking: StaffBooking;

@@ -18,10 +18,16 @@ function times({ date, start, end, minutes }) {
 /** @type {(booking: Booking) => HTMLElement} */
 function facts(booking) {
   const { pending_request: request, phone } = booking;
+  /** @type {(it: {start: string, service: string, staff: string, staff_id: string}) => string} */
+  const part = ({ start, service, staff, staff_id }) => {
+    const mark = booking.part_marks?.[staff_id];
+    return `${start} ${service} with ${staff}${mark ? ` (${mark === "no_show" ? "no-show" : mark})` : ""}`;
+  };
   /** @type {[string, Child][]} */
   const all = [
     ["When", times(booking)],
-    ["What", (booking.segments ?? [booking]).map((it) => `${it.start} ${it.service} with ${it.staff}`).join("\n")],
+    ["What", (booking.segments ?? [booking]).map(part).join("\n")],
+    ["Visit", booking.visit && `Your part of ${booking.visit}. The front desk takes the payment and makes changes.`],
     [
       "Customer",
       may("customer") &&
@@ -75,11 +81,9 @@ export function showBooking(booking, page) {
     // Each keeps its place, whether or not it can be pressed.
     buttons: () => [
       button("Move…", can("move") && opening(() => moveForm(held, { page }))),
-      button(
-        "Paid…",
-        opening(() => payForm(held)),
-      ),
-      button("Edit…", can("edit") && opening(() => editForm(held))),
+      button("Paid…", can("pay") && opening(() => payForm(held))),
+      // Saving the form would cut the notes short, so it waits for the whole booking to be fetched.
+      button("Edit…", can("edit") && !held.now().notes_truncated && opening(() => editForm(held))),
       button("Completed", can("complete") && marking("completed")),
       button("No-show", can("no_show") && marking("no_show")),
       button("Cancel…", can("cancel") && opening(() => cancelForm(held)), { className: "danger" }),

@@ -56,7 +56,7 @@ async fn against_reminding(
     let asks_to_cancel = booking.request.as_ref().is_some_and(|request| request.asks == Asks::Cancel);
     let is_unsettled = asks_to_cancel
         || booking.status == Status::PendingConfirmation
-        || !UnitOfWork::new(store, now).conflicts(business, |id| *id == booking.id).await?.is_empty();
+        || UnitOfWork::new(store, now).is_in_conflict(business, booking).await?;
     let (start, quiet) = (booking.plan.start(), business.rules.quiet_hours.around(now, &business.zone));
     Ok(match () {
         _ if booking.has_started(now) => Some(Verdict::Drop("The appointment started before it could be sent.")),

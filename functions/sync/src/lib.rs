@@ -55,6 +55,7 @@ impl Operation for ReadCalendar {
             Some(times) => {
                 let reading = Reading { times, free_days: self.free_days };
                 let Some((new, months)) = old.with_reading(&reading, context.now) else { return Ok(()) };
+                context.work.forget_conflicts(new.id.as_str()).await?;
                 context.work.note_covered(&new, &reading.times).await?;
                 away = months;
                 free_days = reading.free_days;

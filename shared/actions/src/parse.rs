@@ -1,16 +1,17 @@
-//! Times, prices and spans of dates, as staff give them.
+//! Times, prices, numbers and spans of dates, as staff give them.
 
 use chrono::NaiveDateTime;
 use slotkeeper_engine::CallContext;
 use slotkeeper_rules::base::money::{Amount, Money};
-use slotkeeper_rules::base::parse::{self, Time};
+use slotkeeper_rules::base::parse;
+use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::business::Business;
 
 pub fn wall(business: &Business, date: &str, time: &str) -> Result<NaiveDateTime, Refusal> {
     let date = parse::diary_date(date)?;
-    Time::parse(time)?.on(date, &business.zone)
+    business.start_time(time)?.on(date, &business.zone)
 }
 
 /// The amount in the field `name`.
@@ -46,4 +47,10 @@ pub fn staff_in_reach<'a>(
         return Err(Refusal::OthersDiary);
     }
     Ok(Some(own.id.to_string()))
+}
+
+/// A customer's number, if staff gave one, and whether it probably has a digit missing or doubled.
+pub fn phone(business: &Business, typed: Option<&str>) -> Result<(Option<Phone>, bool), Refusal> {
+    let lookup = typed.map(|typed| PhoneLookup::parse(typed, business.country)).transpose()?;
+    Ok(lookup.map_or((None, false), |lookup| (Some(lookup.phone), lookup.is_doubtful)))
 }

@@ -1,13 +1,13 @@
 //! A booking as staff see it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, view};
-use slotkeeper_rules::base::id::{BookingId, SeriesId};
+use slotkeeper_rules::base::id::{BookingId, SeriesId, StaffId};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::booking::Booking;
@@ -35,8 +35,17 @@ pub struct StaffBooking {
     attending: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     notes: Option<Personal>,
+    /// The reply had room for only the start of the notes. The action `booking` gives all of them.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    notes_truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     series_id: Option<SeriesId>,
+    /// For a professional who is shown only her own part: all the services of the visit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    visit: Option<String>,
+    /// The professionals who have marked their own parts of a visit that they share.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    part_marks: BTreeMap<StaffId, Status>,
     /// The names of the rooms and equipment that it holds.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     resources: BTreeSet<String>,
@@ -55,28 +64,36 @@ enum Can {
     Cancel,
     Move,
     Edit,
+    Pay,
 }
 
 impl Can {
     fn all(booking: &Booking, context: &CallContext) -> Vec<Self> {
-        let (status, is_theirs) = (booking.status, context.call.caller.check_is_all_theirs(booking).is_ok());
+        let caller = &context.call.caller;
+        let status = booking.status_of(caller.staff.as_ref());
+        let is_theirs = caller.check_is_all_theirs(booking).is_ok();
+        let has_marked_her_part = caller.staff.as_ref().is_some_and(|own| booking.part_marks.contains_key(own));
         let becomes = |to| to != status && status.check_change(to, booking.has_started(context.now)).is_ok();
         let each = [
-            (Self::Confirm, becomes(Status::Confirmed)),
-            (Self::Reject, becomes(Status::Rejected)),
+            (Self::Confirm, becomes(Status::Confirmed) && is_theirs),
+            (Self::Reject, becomes(Status::Rejected) && is_theirs),
             (Self::Complete, becomes(Status::Completed)),
             (Self::NoShow, becomes(Status::NoShow)),
-            (Self::Restore, !status.is_active()),
-            (Self::Cancel, becomes(Status::Cancelled)),
+            (Self::Restore, !status.is_active() && (is_theirs || has_marked_her_part)),
+            (Self::Cancel, becomes(Status::Cancelled) && is_theirs),
             (Self::Move, status.is_active() && is_theirs),
             (Self::Edit, !booking.customer.is_erased() && is_theirs),
+            (Self::Pay, is_theirs),
         ];
         each.into_iter().filter_map(|(can, holds)| holds.then_some(can)).collect()
     }
 }
 
 impl StaffBooking {
-    pub fn of(booking: &Booking, context: &CallContext) -> Self {
+    pub fn of(whole: &Booking, context: &CallContext) -> Self {
+        let part = whole.part_for(context.call.caller.staff.as_ref());
+        let booking = part.as_deref().unwrap_or(whole);
+        let notes = context.notes.show(booking);
         let held =
             context.business.rooms.iter().filter(|room| booking.plan.segments().any(|it| it.needs.contains(&room.id)));
         let mut shown = context.shown(booking);
@@ -85,15 +102,18 @@ impl StaffBooking {
             shown,
             revision: booking.revision(),
             late: booking.late,
-            attending: booking.is_attending(),
+            attending: whole.is_attending(),
             minutes: booking.plan.during().length().num_minutes(),
             cleanup_minutes: booking.plan.segments().map(|segment| segment.cleanup_minutes).collect(),
             phone: Personal::on(booking, Detail::Phone).unless_empty(),
             payment_status: booking.payment,
             paid: booking.paid.map(|paid| paid.to_string()),
-            notes: Personal::on(booking, Detail::Notes).unless_empty(),
+            notes: notes.text,
+            notes_truncated: notes.is_truncated,
             series_id: booking.series.clone(),
-            can: Can::all(booking, context),
+            visit: view::whole_visit(whole, booking),
+            part_marks: booking.part_marks.clone(),
+            can: Can::all(whole, context),
             resources: held.map(|room| room.name.clone()).collect(),
         }
     }
@@ -150,14 +170,16 @@ pub struct Flagged {
 }
 
 impl Flagged {
+    /// How many bookings in conflict a reply shows in full.
+    pub const MOST: usize = 500;
+
     /// The earliest of them, as many as a reply holds.
     pub fn conflicts(found: &[InConflict], context: &CallContext) -> Vec<Self> {
-        const MOST: usize = 500;
         let why = |open: &[Conflict]| open.iter().map(Conflict::to_string).collect::<Vec<_>>().join(" ");
         found
             .iter()
             .filter(|(booking, _)| context.call.caller.reaches(booking))
-            .take(MOST)
+            .take(Self::MOST)
             .map(|(booking, open)| Self { booking: StaffBooking::of(booking, context), why: why(open) })
             .collect()
     }
@@ -173,7 +195,8 @@ pub struct Conflicts {
 
 impl Conflicts {
     pub fn of(found: &[InConflict], context: &CallContext) -> Self {
-        let conflicts = found.iter().map(|(booking, _)| booking.id.clone()).collect();
+        let reached = found.iter().filter(|(booking, _)| context.call.caller.reaches(booking));
+        let conflicts = reached.map(|(booking, _)| booking.id.clone()).collect();
         Self { conflicts, conflicting: Personal::once(Flagged::conflicts(found, context)) }
     }
 }

@@ -23,7 +23,12 @@ pub fn read<T: DeserializeOwned + JsonSchema>(given: &Value) -> Result<T, Refusa
 }
 
 /// As [`read`], where a word such as "null" leaves an argument out, unless `business` has something of that name.
-pub(crate) fn read_for<T: DeserializeOwned + JsonSchema>(given: &Value, business: &Business) -> Result<T, Refusal> {
+///
+/// That is for models only. To staff, leaving `staff` out often means everyone, so a loose word would widen what they do.
+pub(crate) fn read_from_a_model<T: DeserializeOwned + JsonSchema>(
+    given: &Value,
+    business: &Business,
+) -> Result<T, Refusal> {
     read_with(given, &|name, text| {
         let is_nothing = ["null", "none", "undefined"].contains(&text);
         match name {

@@ -33,7 +33,13 @@ impl CallContext<'_> {
         let holds = resource.iter().flat_map(|resource| diary.during(resource, block.during));
         let narrow = holds.filter_map(|busy| {
             let BusyBy::Block(id) = &busy.by else { return None };
-            Some(Block { id: id.clone(), during: busy.during, daily: None, reason: None, ..block.clone() })
+            Some(Block {
+                id: id.clone(),
+                during: busy.during,
+                daily: None,
+                reason: busy.reason.clone(),
+                ..block.clone()
+            })
         });
         match narrow.chain(diary.wide.blocks.iter().cloned()).find(|earlier| block.repeats(earlier, now)) {
             Some(earlier) => block = earlier,
@@ -83,6 +89,7 @@ impl CallContext<'_> {
         });
         let in_the_way = self.bookings_that_hold(needs.collect()).await?;
         let found = self.work.judge(business, in_the_way).await?;
+        self.work.forget_conflicts(lifted.id.as_str()).await?;
         self.noting(lifted, found)
     }
 
@@ -95,7 +102,8 @@ impl CallContext<'_> {
 
     fn noting(&mut self, block: Block, mut conflicts: Vec<InConflict>) -> Result<Blocked, Failure> {
         conflicts.sort_by_key(|(booking, _)| booking.plan.start());
-        self.work.note_conflicts(&format!("{}#{}", block.id, block.lifted), &conflicts)?;
+        self.work.note_conflicts(block.id.as_str(), &conflicts)?;
+        self.work.may_be_overtaken(block.id.as_str(), false);
         Ok(Blocked { block, conflicts })
     }
 

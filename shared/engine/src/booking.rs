@@ -115,7 +115,7 @@ impl<'a> CallContext<'a> {
                 party: Some(first.get_or_insert(id.clone()).clone()).filter(|_| party.names.len() > 1),
             };
             let query = if n == 0 { party.query.clone() } else { party.query.for_a_companion(self.business) };
-            NewBooking { id, query, wall: party.wall, customer, source, strict: false }
+            NewBooking { id, query, wall: party.wall, customer, source, strict: false, is_phone_doubtful: false }
         };
         party.names.iter().enumerate().map(new).collect()
     }

@@ -15,6 +15,7 @@ use slotkeeper_rules::scheduling::availability::{Availability, Terms, days_neede
 use slotkeeper_store::{BusinessStore, Count, Fault, Needs, Stored, StoredConfig, UnitOfWork};
 
 use crate::names::loggable_name;
+use crate::notes::RoomForNotes;
 use crate::personal::{Detail, Personal};
 use crate::{Call, Failure, World, view};
 
@@ -29,6 +30,7 @@ pub struct CallContext<'a> {
     pub rng: StdRng,
     /// What the log will say. An operation adds whom the call was about.
     pub summary: CallSummary,
+    pub notes: RoomForNotes,
 }
 
 impl<'a> CallContext<'a> {
@@ -52,7 +54,7 @@ impl<'a> CallContext<'a> {
             phone: None,
         };
         let work = UnitOfWork::under(config, store, now);
-        Self { call, config, business, store, work, now, rng: world.rng(), summary }
+        Self { call, config, business, store, work, now, rng: world.rng(), summary, notes: RoomForNotes::default() }
     }
 
     pub fn actor(&self) -> Actor {

@@ -7,6 +7,7 @@ mod context;
 pub mod customers;
 mod moving;
 pub mod names;
+pub mod notes;
 pub mod personal;
 mod replay;
 mod reply;
@@ -66,7 +67,8 @@ pub enum WriteMode {
     Changes,
     /// Likewise, but so seldom that the end of the log is not read in advance.
     SeldomChanges,
-    /// It decides on more than conditions can cover, so it commits only if no other change came in between.
+    /// It decides on more than conditions can cover, so it commits only if no other change came in between, or if it can
+    /// take those changes in, as a new file or a block can.
     ChangesAlone,
 }
 
@@ -112,7 +114,11 @@ impl Handler {
 
 fn decide<'t, T: Operation>(context: &'t mut CallContext<'_>) -> BoxFuture<'t, Result<Reply, Failure>> {
     Box::pin(async move {
-        let operation: T = arguments::read_for(&context.call.arguments, context.business)?;
+        let given = &context.call.arguments;
+        let operation: T = match T::ALLOWED {
+            Allowed::Roles(_) => arguments::read_from_a_model(given, context.business)?,
+            Allowed::Desk(_) | Allowed::Staff => arguments::read(given)?,
+        };
         Ok(Reply::success(&operation.decide(context).await?)?)
     })
 }

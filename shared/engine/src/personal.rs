@@ -12,6 +12,8 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 
 const MARK: &str = "$personal";
+/// A receipt is one DynamoDB item, and a closure can conflict with more bookings than that holds the ids of.
+const MOST_KEPT_OF_A_LIST: usize = 5000;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Personal<T = String> {
@@ -46,6 +48,11 @@ impl Detail {
 impl Personal {
     pub fn on(booking: &Booking, detail: Detail) -> Self {
         Self { value: detail.of(&booking.customer), source: Some((booking.id.clone(), detail)) }
+    }
+
+    /// With no more than its first `characters`.
+    pub(crate) fn cut_to(self, characters: usize) -> Self {
+        Self { value: self.value.chars().take(characters).chain(['…']).collect(), ..self }
     }
 
     pub fn unless_empty(self) -> Option<Self> {
@@ -94,6 +101,11 @@ pub fn shown(mut marked: Value) -> Value {
 }
 
 pub(crate) fn blanked(mut marked: Value) -> Value {
+    for list in
+        marked.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()).filter_map(Value::as_array_mut)
+    {
+        list.truncate(MOST_KEPT_OF_A_LIST);
+    }
     each_mark(&mut marked, &mut |source, mark| *mark = source.map(blank).unwrap_or_default());
     marked
 }

@@ -21,8 +21,13 @@ use crate::{Call, CallContext, Failure, Handler, Reply, World, WriteMode};
 
 /// How long contention is waited out. The HTTP API gives up after 30 seconds.
 const PATIENCE: Duration = Duration::from_secs(20);
+/// A call that took long to decide, as fetching a calendar can, still has this long from the first race that it loses.
+const LEAST_PATIENCE: Duration = Duration::from_secs(5);
 /// Each of these comes after the SDK's own three attempts.
 const MOST_FAULTS: u32 = 4;
+/// For this long, a survey of the diary that another change overtakes starts again, so that its reply lists all that it
+/// conflicts with. After that it takes such changes in, as it might never finish on a large and busy diary.
+const EXACT_FOR: Duration = Duration::from_secs(1);
 
 /// Answers calls. No reply leaves it before its log entry is stored, unless the reply is `unavailable`.
 #[derive(Clone)]
@@ -89,6 +94,7 @@ struct Run<'a> {
     world: &'a World,
     rng: StdRng,
     config: Stored<StoredConfig>,
+    began: Instant,
     deadline: Instant,
     races_lost: u32,
     faults: u32,
@@ -103,6 +109,7 @@ impl<'a> Run<'a> {
             world: &engine.world,
             rng: engine.world.rng(),
             config: call.config.clone(),
+            began: Instant::now(),
             deadline: Instant::now() + patience,
             races_lost: 0,
             faults: 0,
@@ -130,11 +137,14 @@ impl<'a> Run<'a> {
     async fn attempt(&mut self) -> Result<Option<Reply>, Fault> {
         let (store, changes, write_mode) = (self.store, Chain::changes(), self.write_mode());
         let calls = Chain::for_call(self.world.now(), self.races_lost, &mut self.rng);
-        let head_before = if write_mode == WriteMode::ChangesAlone { Some(store.head(&changes).await?) } else { None };
+        let head_before =
+            if write_mode == WriteMode::ChangesAlone { Some(store.last_whole_change().await?) } else { None };
+        let mut taken_in = head_before.clone().unwrap_or_default();
         let changes_head = async {
             if write_mode == WriteMode::Changes { store.head(&changes).await.map(Some) } else { Ok(head_before) }
         };
-        let (decision, calls_head, changes_head) = futures::try_join!(self.decide(), store.head(&calls), changes_head)?;
+        let (mut decision, calls_head, changes_head) =
+            futures::try_join!(self.decide(), store.head(&calls), changes_head)?;
 
         let changing = decision.writes.changes_anything();
         let mut place = match changes_head {
@@ -164,8 +174,15 @@ impl<'a> Run<'a> {
                     self.after_fault(fault).await?
                 }
                 Err(Rejection::Fault(fault)) => return Err(fault),
-                Err(Rejection::Stale | Rejection::Contended) => {
+                Err(rejection @ (Rejection::Stale | Rejection::Contended)) => {
                     self.after_race().await?;
+                    if matches!(rejection, Rejection::Contended)
+                        && self.began.elapsed() > EXACT_FOR
+                        && store.take_in_changes(&mut decision.writes, &mut taken_in).await?
+                    {
+                        place = Some((changes.clone(), taken_in.clone()));
+                        continue;
+                    }
                     if changing && let Some(config) = store.config().await? {
                         self.config = config;
                     }
@@ -187,6 +204,7 @@ impl<'a> Run<'a> {
             (Task::Decide(_), Some(receipt)) => self.replay(receipt).await,
             (Task::Decide(handler), None) => (handler.decide)(&mut context).await,
         };
+        let decided = decided.and_then(|reply| Ok(context.work.writes.check_size().map(|()| reply)?));
         let (reply, writes) = match decided {
             Ok(reply) => (reply, context.work.writes),
             Err(Failure::Fault(fault)) => return Err(fault),
@@ -246,7 +264,7 @@ impl<'a> Run<'a> {
         if receipt.asked != self.asked() {
             return Err(Refusal::BadInput("That idempotency_key was already used for something else.".into()).into());
         }
-        Ok(replayed(self.store, receipt).await?.ok_or(Refusal::Unavailable)?)
+        replayed(self.store, receipt, &self.call.caller).await
     }
 
     async fn earlier_change(&self) -> Result<Option<Receipt>, Fault> {
@@ -273,6 +291,9 @@ impl<'a> Run<'a> {
     }
 
     async fn after_race(&mut self) -> Result<(), Fault> {
+        if self.races_lost == 0 && self.began.elapsed() > LEAST_PATIENCE {
+            self.deadline = self.deadline.max(Instant::now() + LEAST_PATIENCE);
+        }
         self.races_lost += 1;
         self.pause(10 << self.races_lost.min(6), Fault::lasting("contention outlasted the deadline")).await
     }

@@ -12,7 +12,7 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::hours::Weekday;
 use slotkeeper_rules::customer::prerequisites;
 use slotkeeper_rules::lifecycle::Actor;
-use slotkeeper_rules::scheduling::availability::{Terms, check_horizon, days_needed};
+use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_rules::scheduling::moving::NewServices;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_rules::scheduling::search::{self, FreeDays, Shortage, Slot};
@@ -24,6 +24,8 @@ use crate::{CallContext, Failure};
 
 /// In a search of many days.
 const MOST_DAYS: usize = 14;
+/// How far past its first date a search by staff follows `until`.
+const MOST_DAYS_UNTIL: u64 = 730;
 const WAITLIST: &str = "Offer join_waitlist, to hear if a time opens. leave_waitlist undoes it.";
 
 #[derive(Deserialize, JsonSchema)]
@@ -149,11 +151,17 @@ impl SlotSearch {
 
 impl CallContext<'_> {
     pub async fn find_slots(&mut self, search: &SlotSearch, with_plans: bool) -> Result<Found, Failure> {
-        let (business, horizon) = (self.business, self.business.horizon(self.now));
-        let asked = search.date.as_deref().map(parse::date).transpose()?;
-        let (date, is_many) = (asked.unwrap_or(horizon.first), search.is_of_many_days());
+        let (business, terms) = (self.business, self.actor().terms_of_offers());
+        let is_for_staff = self.actor() == Actor::Staff;
+        let read_date = if is_for_staff { parse::diary_date } else { parse::date };
+        let asked = search.date.as_deref().map(read_date).transpose()?;
+        let (date, is_many) = (asked.unwrap_or(self.today()), search.is_of_many_days());
+        let mut horizon = terms.dates_to_search(business, self.now, date);
+        if is_for_staff && search.until.is_some() {
+            horizon.last = Dates::single(date).widened(0, MOST_DAYS_UNTIL).last;
+        }
         let dates = search.dates(date, horizon)?;
-        let window = search::window(search.after.as_deref(), search.before.as_deref(), date, &business.zone)?;
+        let window = search::window(search.after.as_deref(), search.before.as_deref(), date, business)?;
         // The first few are read at once, since what is wanted is usually among them.
         let (most, few) = if is_many { (MOST_DAYS, 31) } else { (1, 4) };
         let (soon, later) = dates.split_at(dates.len().min(few));
@@ -170,13 +178,11 @@ impl CallContext<'_> {
         };
         moved.iter().try_for_each(|booking| self.call.caller.check_is_all_theirs(booking))?;
         let query = search.query(self, moved.as_ref())?;
-        check_horizon(business, self.now, date)?;
+        terms.check_date(business, self.now, date)?;
         if dates.is_empty() {
             return Err(Refusal::BadInput("None of the dates to search is one of \"weekdays\".".into()).into());
         }
 
-        // Staff are shown what the owner is: every rule holds but notice.
-        let terms = if self.actor() == Actor::Staff { Terms::Owner } else { self.actor().terms() };
         let mut free = FreeDays::default();
         for dates in [soon, later] {
             if free.days.len() < most {
@@ -189,7 +195,11 @@ impl CallContext<'_> {
         let avoid = booked
             .map(|it| it.times(business, moved.as_ref().map(|booking| &booking.id), self.now))
             .unwrap_or_default();
-        let plan = |wall, lead| with_plans.then(|| given.plan_led_by(&query, wall, lead)).flatten();
+        let as_charged = |plan| match &moved {
+            Some(booking) => self.actor().priced_for_a_move(plan, &booking.plan),
+            None => plan,
+        };
+        let plan = |wall, lead| with_plans.then(|| given.plan_led_by(&query, wall, lead)).flatten().map(as_charged);
         let (mut best, mut all) = (vec![], vec![]);
         let mut offers = |suggested: Vec<Suggestion>| {
             best.extend(suggested.iter().filter_map(|it| plan(it.wall, it.lead)));
@@ -233,7 +243,7 @@ impl CallContext<'_> {
             services.filter_map(|it| Some(prerequisites::in_words(business, it, it.requires.as_ref()?))).collect();
         found.needs_first = (!rules.is_empty())
             .then(|| format!("{} Offer only a time at which that holds for this customer.", rules.join(" ")));
-        let offers_waitlist = business.waitlist && self.actor() != Actor::Staff;
+        let offers_waitlist = business.waitlist && !is_for_staff;
         Ok(Found { waitlist: (offers_waitlist && found.reason == Some(Shortage::Full)).then_some(WAITLIST), ..found })
     }
 }

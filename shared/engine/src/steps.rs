@@ -14,7 +14,7 @@ use slotkeeper_rules::customer::Standing;
 use slotkeeper_rules::customer::person::Person;
 use slotkeeper_rules::lifecycle::{Actor, Command, Lifecycle, NewBooking, Refused, Step, Transition};
 use slotkeeper_rules::scheduling::alternatives::Alternatives;
-use slotkeeper_rules::scheduling::availability::{Terms, days_needed};
+use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_store::{Fault, Needs, Stored};
 
@@ -95,13 +95,14 @@ impl<'a> CallContext<'a> {
     }
 
     pub async fn decide(&mut self, booking: &Stored<Booking>, command: Command<'_>) -> Result<Decided, Failure> {
-        self.call.caller.check_may_change(booking, command)?;
+        let command = self.call.caller.confine(booking, command)?;
         let person = command.person(booking);
         let days_to_write = booking.uses().iter().map(|used| used.busy.during.days()).collect();
         let mut needs = self.needs_of(None, person.as_ref());
         if let Some(date) = command.date(booking, self.business) {
             // A mark is about the booking's own date, however far that is from those that can be booked.
-            let dates = if matches!(command, Command::Mark(_)) { Dates::single(date) } else { self.dates_for(date) };
+            let is_a_mark = matches!(command, Command::Mark(_) | Command::MarkPart { .. });
+            let dates = if is_a_mark { Dates::single(date) } else { self.dates_for(date) };
             needs.days.push(days_needed(self.business, dates));
         }
         self.work.load(Needs { days_to_write, ..needs }).await?;
@@ -114,6 +115,12 @@ impl<'a> CallContext<'a> {
     pub async fn save(&mut self, Decided { old, transition }: Decided) -> Result<Transition, Fault> {
         self.work.put_booking(self.business, old.as_ref(), &transition).await?;
         self.note_outcome(&transition);
+        // No one looks for the conflicts of a cancelled booking, so one that is restored may have some that were never noted.
+        let booking = transition.booking();
+        if old.is_some_and(|old| !old.status.is_active()) && booking.is_upcoming(self.now) {
+            let found = self.work.judge(self.business, vec![booking.clone()]).await?;
+            self.work.note_conflicts(booking.id.as_str(), &found)?;
+        }
         Ok(transition)
     }
 
@@ -151,7 +158,7 @@ impl<'a> CallContext<'a> {
     }
 
     fn near(&self, date: NaiveDate) -> Dates {
-        let horizon = self.business.horizon(self.now);
+        let horizon = self.actor().terms_of_offers().dates_to_search(self.business, self.now, date);
         Dates::single(date.clamp(horizon.first, horizon.last)).widened(2, 2).within(horizon)
     }
 
@@ -189,9 +196,7 @@ impl<'a> CallContext<'a> {
 
     /// Looks near `wall` first, and further only if that cannot settle them.
     async fn alternatives(&mut self, query: &SlotQuery<'_>, wall: NaiveDateTime) -> Result<Vec<Alternative>, Fault> {
-        // Staff are offered the times that break no rule.
-        let terms =
-            if self.actor() == Actor::Staff { Terms::OnBehalf { asked_at: self.now } } else { self.actor().terms() };
+        let terms = self.actor().terms_of_offers();
         let mut dates = self.near(wall.date());
         loop {
             self.load(dates, None).await?;

@@ -28,6 +28,12 @@ pub fn joined<'a>(segments: impl Iterator<Item = &'a Segment>, value: impl Fn(&S
     values.join(" + ")
 }
 
+/// All the services of the `whole` visit, for someone who is shown only a `part` of it.
+pub fn whole_visit(whole: &booking::Booking, part: &booking::Booking) -> Option<String> {
+    let is_partial = part.plan.segments().count() < whole.plan.segments().count();
+    is_partial.then(|| joined(whole.plan.segments(), |it| &it.service))
+}
+
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Date {
     pub date: String,

@@ -1,8 +1,9 @@
 //! Blocks: each under its id, and either in its person's days or among the wide ones.
 
+use chrono::{Days, NaiveTime};
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::BlockId;
-use slotkeeper_rules::base::time::Interval;
+use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::booking::block::{Block, WideBlocks};
 
 use crate::item::{Item, Place, Stored};
@@ -25,6 +26,17 @@ impl BusinessStore<'_> {
 }
 
 impl UnitOfWork<'_> {
+    /// Loads `days` for a call that only shows them, with the wide blocks that are too old to be read with every day.
+    pub async fn load_to_show(&mut self, days: Dates) -> Result<(), Fault> {
+        let [start, end] = [days.first, days.last + Days::new(1)].map(|day| day.and_time(NaiveTime::MIN).and_utc());
+        let (store, is_long_past) = (self.store, start < WideBlocks::kept_from(self.now));
+        let past = async { if is_long_past { store.blocks(Interval { start, end }).await } else { Ok(vec![]) } };
+        let ((), mut past) = futures::try_join!(self.load(Needs { days: vec![days], ..Needs::default() }), past)?;
+        past.retain(|block| block.is_wide() && self.diary.wide.get(&block.id).is_none());
+        self.diary.wide.blocks.extend(past);
+        Ok(())
+    }
+
     /// For a wide block, `wide` is those that were loaded, with this one noted.
     pub async fn put_block(
         &mut self,

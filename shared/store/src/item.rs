@@ -20,7 +20,7 @@ use crate::shelf::{Contents, Shelf};
 use crate::{BusinessStore, Fault};
 
 /// Raised whenever an older program would misread what a newer one stores.
-pub(crate) const FORMAT: u32 = 2;
+pub(crate) const FORMAT: u32 = 3;
 /// What every item but a business's own says. That one alone keeps an older program from the whole diary.
 pub(crate) const FIRST_FORMAT: u32 = 1;
 

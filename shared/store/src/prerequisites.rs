@@ -1,65 +1,101 @@
-//! The bookings that a change left without what they need first, as when a patch test is cancelled.
-//!
-//! Like conflicts, they are only where to look, and each is judged again when it is read.
+//! The bookings that may lack what they need first, as when a patch test is cancelled. `suspects.rs` says how they are kept.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use chrono::TimeDelta;
-use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::customer::person::Person;
-use slotkeeper_rules::customer::prerequisites::check_plan;
+use slotkeeper_rules::customer::person::{CustomerKey, Person};
+use slotkeeper_rules::customer::prerequisites::{Unsure, check_plan};
+use slotkeeper_rules::customer::record::Customer;
 
-use crate::item::Item;
-use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork};
 
-type Unmet = BTreeSet<(BookingId, Instant)>;
-
 impl UnitOfWork<'_> {
-    /// Of the customers of `bookings`.
-    pub(crate) fn unmet_of<'b>(
+    /// Of the customers of `bookings`, the upcoming bookings that may lack what they need first.
+    pub(crate) fn unsure_of<'b>(
         &self,
         business: &Business,
         bookings: impl Iterator<Item = &'b Booking>,
-    ) -> Result<Unmet, Fault> {
-        let mut unmet = Unmet::new();
+    ) -> Result<BTreeSet<Unsure>, Fault> {
+        let mut unsure = BTreeSet::new();
         for person in bookings.filter_map(|booking| Person::of(&booking.customer)) {
-            unmet.extend(self.customer(&person)?.into_iter().flat_map(|it| it.unmet(business, self.now)));
+            unsure.extend(self.customer(&person)?.into_iter().flat_map(|it| it.unsure(business, self.now)));
         }
-        Ok(unmet)
+        Ok(unsure)
     }
 
-    /// Those that the latest change to `cause` left so.
-    pub(crate) fn note_unmet(&mut self, cause: &Booking, mut unmet: Unmet) -> Result<(), Fault> {
-        unmet.retain(|(id, _)| *id != cause.id || !cause.waived);
-        if let Some(last) = unmet.iter().map(|(_, start)| *start).max() {
-            let write = Write::put(&Vec::from_iter(unmet.iter().map(|(id, _)| id)), Some(last + TimeDelta::days(1)))?;
-            self.writes.items.insert(Shelf::Unmet.at(format!("{}#{}", cause.id, cause.revision())), write);
-        }
-        Ok(())
+    /// Notes the bookings that the latest change to `cause` has made `unsure`.
+    pub(crate) fn note_unmet(&mut self, cause: &Booking, mut unsure: BTreeSet<Unsure>) -> Result<(), Fault> {
+        unsure.retain(|it| it.booking != cause.id || !cause.waived);
+        self.list_unsure(&format!("{}#{}", cause.id, cause.revision()), &unsure)
+    }
+
+    /// Notes those of `upcoming` that may lack what they need first under `business`, and gives how many lack it already.
+    pub(crate) async fn note_all_unmet(
+        &mut self,
+        cause: &str,
+        business: &Business,
+        upcoming: &[Booking],
+    ) -> Result<usize, Fault> {
+        let held = upcoming.iter().filter(|booking| is_held_to_a_rule(business, booking, self.now)).cloned().collect();
+        let (held, customers) = self.store.with_customers(held).await?;
+        let ids: BTreeSet<_> = held.iter().map(|(_, booking)| &booking.id).collect();
+        let mut unsure: BTreeSet<Unsure> = customers.values().flat_map(|it| it.unsure(business, self.now)).collect();
+        unsure.retain(|it| ids.contains(&it.booking));
+        self.list_unsure(cause, &unsure)?;
+        Ok(unsure.iter().filter(|it| it.is_lacking).count())
+    }
+
+    fn list_unsure(&mut self, cause: &str, unsure: &BTreeSet<Unsure>) -> Result<(), Fault> {
+        self.writes.list(Shelf::Unmet, cause, unsure.iter().map(|it| (it.booking.clone(), it.start)).collect())
     }
 }
 
+fn is_held_to_a_rule(business: &Business, booking: &Booking, now: Instant) -> bool {
+    let mut services = booking.plan.segments().filter_map(|segment| business.service_by_id(&segment.service_id));
+    booking.is_upcoming(now) && !booking.waived && services.any(|service| service.requires.is_some())
+}
+
 impl BusinessStore<'_> {
-    /// Those that still lack it, and that staff have not let stand.
-    pub async fn unmet(&self, business: &Business, now: Instant) -> Result<Vec<(Booking, Refusal)>, Fault> {
+    /// Each booking with its customer's key, and those customers' records.
+    async fn with_customers(
+        &self,
+        bookings: Vec<Booking>,
+    ) -> Result<(Vec<(CustomerKey, Booking)>, BTreeMap<CustomerKey, Customer>), Fault> {
+        let bookings: Vec<_> =
+            bookings.into_iter().filter_map(|it| Some((Person::of(&it.customer)?.key(), it))).collect();
+        let customers = self.customers(bookings.iter().map(|(key, _)| key)).await?;
+        Ok((bookings, customers))
+    }
+
+    /// Of the bookings that were noted and are `wanted`, the earliest `most` that still lack it, and that staff have not let stand.
+    pub async fn unmet(
+        &self,
+        business: &Business,
+        now: Instant,
+        most: usize,
+        wanted: impl Fn(&Booking) -> bool,
+    ) -> Result<Vec<(Booking, Refusal)>, Fault> {
         if !business.has_prerequisites() {
             return Ok(vec![]);
         }
-        let items = self.query(self.shelf(Shelf::Unmet), usize::MAX).await?;
-        let ids = items.iter().map(Item::value).collect::<Result<Vec<Vec<BookingId>>, _>>()?.concat();
-        let bookings = self.bookings(&ids).await?.into_values().map(|stored| stored.value);
-        let bookings = bookings.filter(|booking| booking.is_upcoming(now) && !booking.waived);
-        let bookings: Vec<_> = bookings.filter_map(|it| Some((Person::of(&it.customer)?.key(), it))).collect();
-        let customers = self.customers(bookings.iter().map(|(key, _)| key)).await?;
-        let judge = |(key, booking): (_, Booking)| {
-            let lacks = check_plan(business, &booking.plan, &booking.id, customers.get(&key), now).err()?;
-            Some((booking, lacks))
-        };
-        Ok(bookings.into_iter().filter_map(judge).collect())
+        let mut suspects = self.suspects(Shelf::Unmet, now).await?;
+        let mut found = BTreeMap::new();
+        while let Some(ids) = suspects.next(&found, most) {
+            let bookings = self.bookings(&ids).await?.into_values().map(|stored| stored.value);
+            let held: Vec<Booking> = bookings.filter(|it| wanted(it) && is_held_to_a_rule(business, it, now)).collect();
+            let (held, customers) = self.with_customers(held).await?;
+            for (key, booking) in held {
+                if let Err(lacks) = check_plan(business, &booking.plan, &booking.id, customers.get(&key), now) {
+                    found.insert(booking.id.clone(), (booking, lacks));
+                }
+            }
+        }
+        let mut found: Vec<(Booking, Refusal)> = found.into_values().collect();
+        found.sort_by_key(|(booking, _)| booking.plan.start());
+        found.truncate(most);
+        Ok(found)
     }
 }

@@ -7,7 +7,7 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::person::Person;
 use slotkeeper_rules::lifecycle::Transition;
 
-use crate::item::{Place, Stored, sortable};
+use crate::item::{Place, Stored};
 use crate::unit_of_work::EntryDraft;
 use crate::{Fault, Needs, Shelf, UnitOfWork};
 
@@ -33,18 +33,21 @@ impl UnitOfWork<'_> {
         phones.retain(|_| before.and_then(active) != active(new));
         let people = states().filter_map(|it| Person::of(&it.customer)).collect();
         let (old_uses, uses) = (before.map(Booking::uses).unwrap_or_default(), new.uses());
+        let takes_new_time = uses.iter().any(|used| !old_uses.contains(used));
         self.replace_uses(old_uses, uses, Needs { phones: phones.clone(), people, ..Needs::default() }).await?;
         phones.iter().try_for_each(|phone| self.note_active(phone, new))?;
-        let lacked = self.unmet_of(business, states())?;
+        let mut was_unsure = self.unsure_of(business, states())?;
+        // A booking that staff had let stand was never noted.
+        was_unsure.retain(|it| before.is_none_or(|before| before.id != it.booking || !before.waived));
         self.list_in_customer(before, new, event == ChangeKind::Edited).await?;
-        self.note_unmet(new, &self.unmet_of(business, states())? - &lacked)?;
+        self.note_unmet(new, &self.unsure_of(business, states())? - &was_unsure)?;
         // An agent's booking rests on the number not being barred, or being known to be.
         let is_placed = matches!(event, ChangeKind::Booked | ChangeKind::Rescheduled);
         if let Some(phone) = new.customer.phone.as_ref().filter(|_| is_placed && transition.by() != By::Staff) {
             self.check_unchanged(Place::phone_record(phone));
         }
-        // Even staff's rests on the blocks, or a new one could miss it in listing its conflicts.
-        if is_placed || event == ChangeKind::Approved && new.status.is_active() {
+        // Whatever takes time rests on the blocks, even for staff, or a new block could miss it in listing its conflicts.
+        if takes_new_time {
             self.check_unchanged(Place::wide_blocks());
         }
         let data = serde_json::to_string(new)?;
@@ -54,8 +57,7 @@ impl UnitOfWork<'_> {
             self.write(Shelf::Requests.at(&request.id), Some(serde_json::to_string(&new.id)?), None);
         }
         if let (ChangeKind::Erased, Some(plan)) = (event, &new.imported_as) {
-            let place = Shelf::Erased.at(format!("{}#{}", sortable(plan.start()), new.id));
-            self.write(place, Some(serde_json::to_string(plan)?), None);
+            self.write(Place::erased_row(plan, &new.id), Some(serde_json::to_string(plan)?), None);
         }
         let mut step = self.put_record(event, Shelf::Bookings.at(&new.id), old, data);
         step.change.booking = Some(Facts::of(before, transition));

@@ -71,6 +71,7 @@ shelves! {
     Sessions: Records, NothingPersonal;
     Calendars: Records, NothingPersonal;
     Holidays: Records, NothingPersonal;
+    PastHours: Records, NothingPersonal;
     Accounts: Records, NothingPersonal;
     Agenda: Copies, WithTheBooking;
     History: Copies, WithTheBooking;

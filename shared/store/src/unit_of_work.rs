@@ -25,10 +25,8 @@ use slotkeeper_rules::scheduling::preview::{self, Previews};
 
 use crate::item::{Item, Place, Stored, past};
 use crate::shelf::Shelf;
+use crate::survey::Survey;
 use crate::{BusinessStore, Fault, StoredConfig};
-
-/// DynamoDB's limit on a transaction, less two receipts and the check of the business file.
-const MOST_ACTIONS: usize = 100 - 3;
 
 /// One resource's holds on one UTC day.
 #[derive(Serialize, Deserialize)]
@@ -84,6 +82,7 @@ pub struct Writes {
     pub(crate) steps: Vec<EntryDraft>,
     pub(crate) registers: bool,
     pub(crate) outlast_a_refusal: bool,
+    pub(crate) survey: Option<Survey>,
 }
 
 impl Writes {
@@ -301,15 +300,6 @@ impl<'a> UnitOfWork<'a> {
             }
         }
         Ok(())
-    }
-
-    /// Goes back to the writes `so_far` unless they fit in a transaction, with `reserved` actions to spare.
-    pub(crate) fn keep_if_room(&mut self, so_far: Writes, reserved: usize) -> bool {
-        let fits = self.writes.items.len() + self.writes.steps.len() + reserved <= MOST_ACTIONS;
-        if !fits {
-            self.writes = so_far;
-        }
-        fits
     }
 
     /// Makes the commit conditional on an item that was read, and is not written.

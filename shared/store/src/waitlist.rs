@@ -12,7 +12,7 @@ use crate::shelf::Shelf;
 use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, UnitOfWork, Versioned};
 
-/// Of one phone's unverified entries, in one transaction.
+/// How many unverified entries one transaction removes.
 const MOST_REMOVED: usize = 40;
 
 /// What one phone waits for.
@@ -30,10 +30,11 @@ impl PhoneWaitlist {
     pub fn entries(&self) -> impl Iterator<Item = &WaitlistEntry> {
         self.together.value.iter().chain(&self.apart)
     }
+}
 
-    fn place_of(&self, entry: &WaitlistEntry) -> Place {
-        Shelf::Waiters.at(format!("{}#{}", self.phone, entry.id))
-    }
+/// Where an unverified entry is kept under its phone.
+fn apart(entry: &WaitlistEntry) -> Place {
+    Shelf::Waiters.at(format!("{}#{}", entry.phone.identity(), entry.id))
 }
 
 fn listed(date: NaiveDate, id: &WaitlistId) -> Place {
@@ -88,7 +89,7 @@ impl UnitOfWork<'_> {
         let write = Write::put(&entry, Some(expiry(entry.criteria.date)))?;
         self.writes.items.insert(listed(entry.criteria.date, &entry.id), write.clone());
         if entry.verification == Verification::Unverified {
-            self.writes.items.insert(old.place_of(&entry), write);
+            self.writes.items.insert(apart(&entry), write);
             return Ok(());
         }
         self.rewrite_together(&old, |entry| entry.criteria.date < today, Some(entry))
@@ -104,12 +105,19 @@ impl UnitOfWork<'_> {
         if !removed.is_empty() {
             self.rewrite_together(old, &is_meant, None)?;
         }
-        for entry in old.apart.iter().filter(|it| is_meant(it)).take(MOST_REMOVED) {
-            let places = [old.place_of(entry), listed(entry.criteria.date, &entry.id)];
-            self.writes.items.extend(places.map(|place| (place, Write::default())));
-            removed.push(entry.clone());
-        }
+        let unverified: Vec<WaitlistEntry> = old.apart.iter().filter(|it| is_meant(it)).cloned().collect();
+        let count = self.remove_unverified_entries(&unverified);
+        removed.extend(unverified.into_iter().take(count));
         Ok(removed)
+    }
+
+    /// Removes the first [`MOST_REMOVED`] of some unverified entries, whatever their phones, and gives how many that was.
+    pub fn remove_unverified_entries(&mut self, entries: &[WaitlistEntry]) -> usize {
+        for entry in entries.iter().take(MOST_REMOVED) {
+            let places = [apart(entry), listed(entry.criteria.date, &entry.id)];
+            self.writes.items.extend(places.map(|place| (place, Write::default())));
+        }
+        entries.len().min(MOST_REMOVED)
     }
 
     fn rewrite_together(

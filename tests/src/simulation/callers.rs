@@ -79,6 +79,8 @@ pub struct Town {
     /// A customer key with a small allowance.
     pub chat: Shop,
     pub owner: Shop,
+    /// Ana's key and Bia's.
+    pub professionals: [Shop; 2],
     pub calls: RefCell<Vec<Record>>,
     /// The ids and phones of the bookings made so far.
     pub bookings: RefCell<Vec<(Value, Value)>>,
@@ -121,8 +123,22 @@ impl Town {
         let customer = desk.as_role(json!({"role": "customer", "unverified_per_day": 1000})).await;
         let chat = desk.as_role(json!({"role": "customer", "unverified_per_day": FLOOD})).await;
         let owner = desk.as_role(json!({"role": "owner"})).await;
+        let professional = |staff: &str| desk.as_role(json!({"role": "professional", "staff": staff}));
+        let professionals = [professional("ana").await, professional("bia").await];
         let (calls, bookings, serial) = Default::default();
-        Self { desk: desk.clone(), customer, chat, owner, calls, bookings, wire, errands: u64::MAX, faults, serial }
+        Self {
+            desk: desk.clone(),
+            customer,
+            chat,
+            owner,
+            professionals,
+            calls,
+            bookings,
+            wire,
+            errands: u64::MAX,
+            faults,
+            serial,
+        }
     }
 
     pub fn unique(&self) -> String {

@@ -16,7 +16,7 @@ use super::transactions::Commit;
 use crate::shop::list_or_none;
 use crate::tables::{Item, scan};
 
-const RECORDS: [&str; 13] = [
+const RECORDS: [&str; 14] = [
     "endpoints",
     "feeds",
     "accounts",
@@ -26,14 +26,16 @@ const RECORDS: [&str; 13] = [
     "messages",
     "bookings",
     "blocks",
+    "past_hours",
     "keys",
     "business",
     "alerts",
     "phone_records",
 ];
 /// These write an entry for each record that they touch.
-const BULK: [&str; 11] = [
+const BULK: [&str; 12] = [
     "sign_out",
+    "apply",
     "import_clients",
     "session",
     "create_booking",
@@ -68,13 +70,13 @@ pub(super) struct History {
     violations: Vec<String>,
 }
 
-/// `doubtful` is what staff were shown at the end, which was `now`.
+/// `pending` is what staff were shown at the end, which was `now`.
 pub fn check(
     database: &Database,
     commits: &[Commit],
     calls: &[Record],
     heard: Option<&Heard>,
-    doubtful: &Value,
+    pending: &Value,
     now: Moment,
 ) -> Vec<String> {
     let mut history = History::default();
@@ -88,7 +90,8 @@ pub fn check(
         history.check_consent(call);
     }
     let news = heard.map(|heard| [history.broken_events(heard), history.broken_texts(heard, commits)].concat());
-    [history.unlisted(doubtful, now), news.unwrap_or_default(), history.violations].concat()
+    let untold = [history.unlisted(&pending["doubtful"], now), history.unlisted_conflicts(&pending["conflicts"], now)];
+    [untold.concat(), news.unwrap_or_default(), history.violations].concat()
 }
 
 impl History {
@@ -227,11 +230,12 @@ impl History {
     fn check_acknowledged(&mut self, call: &Record) {
         let Some(shown) = call.reply.get("booking").or(call.reply.get("appointment")) else { return };
         let start = moment(text(shown.get("starts_at").unwrap_or(&shown["startsAt"])));
+        let professional = text(&shown["professionalId"]);
         let is_shown = |it: &Revision| {
             let has_request = call.reply.get("request").is_none_or(|id| it.data["request"]["id"] == *id);
             it.from <= call.ended
                 && (it.start() == start || (call.reply["appointment"].is_object() && it.has_part_at(start)))
-                && it.data["status"] == shown["status"]
+                && *it.status_of(professional) == shown["status"]
                 && has_request
         };
         // A repeat by an unverified caller has no id.

@@ -5,6 +5,7 @@
 
 mod callers;
 mod checker;
+mod conflicts;
 mod customers;
 mod news;
 mod people;
@@ -187,8 +188,10 @@ async fn simulate(settings: Settings) -> Report {
 
     let heard = join_all(senders.map(Senders::finish)).await.pop();
     let calls = town.calls.take();
-    let (doubtful, now) = (shop.all("pending", "doubtful", json!({})).await, shop.engine.world.now().fixed_offset());
-    let mut violations = checker::check(&shop.database, &wire.commits(), &calls, heard.as_ref(), &doubtful, now);
+    let doubtful = shop.all("pending", "doubtful", json!({})).await;
+    let pending = json!({"doubtful": doubtful, "conflicts": shop.staff("pending", json!({})).await["conflicts"]});
+    let now = shop.engine.world.now().fixed_offset();
+    let mut violations = checker::check(&shop.database, &wire.commits(), &calls, heard.as_ref(), &pending, now);
     violations.extend(at_the_door.into_iter().map(String::from));
     // Without a guard, the diary may be in no state to be probed.
     if settings.without.is_none() {

@@ -18,8 +18,9 @@ pub fn moment(text: &str) -> Moment {
     DateTime::parse_from_rfc3339(text).unwrap_or_default()
 }
 
+/// An empty span, as after a gap that runs to a service's end, overlaps nothing.
 pub fn overlap(a: Span, b: Span) -> bool {
-    a.0 < b.1 && b.0 < a.1
+    a.0.max(b.0) < a.1.min(b.1)
 }
 
 pub fn span(during: &Value) -> Span {
@@ -122,6 +123,11 @@ impl Revision {
 
     pub fn segments(&self) -> impl Iterator<Item = &Value> {
         [&self.data["plan"]["first"]].into_iter().chain(list_or_none(&self.data["plan"]["then"]))
+    }
+
+    /// The status that `staff` gave her own part, or else the visit's.
+    pub fn status_of(&self, staff: &str) -> &Value {
+        self.data["part_marks"].get(staff).unwrap_or(&self.data["status"])
     }
 
     pub fn price(&self) -> u64 {

@@ -80,7 +80,13 @@ impl History {
             event["request"]["id"] == *request
                 && ["approved", "rejected", "withdrawn", "superseded"].contains(&text(&event["kind"]))
         };
+        let key = text(&entry["actor"]).strip_prefix("key:").and_then(|id| self.current(&format!("keys#{id}")));
+        let professional = key.and_then(|key| key.data["holder"]["staff"].as_str());
+        let mut colleagues =
+            old.segments().map(|it| text(&it["staff_id"])).filter(|id| professional.is_some_and(|own| own != *id));
+        let changes_the_part_of = |colleague: &str| old.status_of(colleague) != new.status_of(colleague);
         broken([
+            ("a professional marked a colleague's part", colleagues.any(changes_the_part_of)),
             ("a request's end was misreported", has_ended != list_or_none(&facts["events"]).iter().any(ends_it)),
             ("the owner ended a request", has_ended && facts["by"] == "owner"),
             ("a request outlived its booking", !new.data["request"].is_null() && !new.is_active()),

@@ -61,7 +61,7 @@ async fn receive(
         heard.lock().expect("no panic").texts.push((Instant::now(), json!(fields)));
     }
     wire.delay(if wire.strikes("receiver slow", 0.02) { 3000 } else { 20 }).await;
-    if wire.strikes("receiver's reply lost", 0.03) {
+    if wire.strikes("receiver's reply lost", 0.08) {
         return Err(NoAnswer { why: "Connection reset".into(), may_have_arrived: true });
     }
     answer(200)
@@ -81,7 +81,7 @@ impl<'a> Senders<'a> {
         done(town.desk.staff("add_webhook", json!({"url": WEBHOOK})).await);
         let (engine, started, heard) = (town.desk.engine.clone(), Instant::now(), Arc::<Mutex<Heard>>::default());
         let (first, wire, kept) = (engine.world.now(), town.wire.clone(), heard.clone());
-        let outside = World::with_clock(move || first + started.elapsed() * HASTE);
+        let outside = World::new(move || first + started.elapsed() * HASTE, engine.world.rng());
         let notifier = Notifier::new(engine, outside, UrlPolicy::Public, Mail::Printed(|_, _| {}), SITE.into());
         let transport = Arc::new(move |request| Box::pin(receive(wire.clone(), kept.clone(), request)) as _);
         let (streamed, invocations) = Default::default();

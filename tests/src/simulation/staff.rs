@@ -27,6 +27,21 @@ impl Caller<'_> {
         reply
     }
 
+    /// Ana and Bia mark their parts of one visit at once, and one of them then changes her mind.
+    async fn mark_a_shared_visit(&mut self) -> Value {
+        let town = self.town;
+        let date = format!("2026-10-{}", self.rng.random_range(10..30));
+        let visit = json!({"service": "cut", "extra_services": ["nails"], "staff": "ana + bia", "date": date, "time": self.time()});
+        let id = town.staff("book", with(visit, json!({"customer_name": "Lena"}))).await["booking"]["id"].take();
+        let mut mark = |who: usize| {
+            let status = self.pick(&["completed", "completed", "no_show", "confirmed", "cancelled"]);
+            let marked = json!({"appointmentId": id, "professionalId": (["ana", "bia"][who]), "status": status});
+            town.tool(&town.professionals[who], "update_appointment_status", marked)
+        };
+        futures::join!(mark(0), mark(1));
+        mark(0).await
+    }
+
     /// Two owners save over the same settings at once, and a file then takes their edits back.
     pub async fn edit_the_settings(&self) {
         let town = self.town;
@@ -42,7 +57,7 @@ impl Caller<'_> {
         let twice = async |action, fields: Value| {
             futures::join!(town.staff(action, fields.clone()), town.staff(action, fields)).0
         };
-        match self.errand(46) {
+        match self.errand(50) {
             0 | 1 => {
                 town.staff("book", with(self.wish(), json!({"customer_phone": self.pick(&[phone, Value::Null])}))).await
             }
@@ -82,6 +97,8 @@ impl Caller<'_> {
             43 => self.add_two_sessions().await,
             44 if self.rng.random_bool(0.4) => self.arrange_a_full_class().await,
             45 => self.follow_a_calendar().await,
+            46..=48 => self.take_time_while_it_is_blocked().await,
+            49 => self.mark_a_shared_visit().await,
             23 | 24 => self.take_the_register().await,
             25 => {
                 let standing = json!({"customer_name": format!("Standing {}", town.unique()), "customer_phone": null, "repeat": {"count": 3}});
@@ -97,7 +114,7 @@ impl Caller<'_> {
                 twice(self.pick(&["approve", "approve", "reject"]), json!({"request_id": request["id"]})).await
             }
             9 | 10 => {
-                let block = json!({"staff": self.pick(&["ana", "bia"]), "date": self.date(), "start": self.time(), "end": self.pick(&["22:00", "23:00"])});
+                let block = json!({"staff": self.pick(&["ana", "bia"]), "date": self.date(), "start": self.time(), "end": self.pick(&["22:00", "23:00"]), "reason": self.pick(&[None, Some("Lunch")])});
                 twice("unblock", json!({"block_id": town.staff("block", block).await["block_id"]})).await
             }
             11 | 12 => {

@@ -20,7 +20,7 @@ async fn a_booking_reads_aloud() {
         "weekday": "Wednesday", "start": "10:00", "end": "10:45", "starts_at": "2027-01-13T10:00:00-03:00",
         "customer": "Carla Dias", "price": "45.50 BRL",
     });
-    assert_eq!(preview, details);
+    assert_eq!(preview, with(details.clone(), json!({"phone": CARLA})));
     assert_eq!(booking, with(details, json!({"id": booking["id"], "status": "confirmed"})));
 }
 

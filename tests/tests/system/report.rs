@@ -53,7 +53,7 @@ async fn rows_share_out_a_visit_and_what_was_paid_for_it() {
     assert_eq!(shared["paidCents"], 3625);
     let own_part =
         json!({"appointmentId": shared["id"], "professionalId": "bia", "status": "completed", "paidCents": 4550});
-    assert_eq!(outcome(&bia.call("update_appointment_status", own_part).await), "bad_input");
+    assert_eq!(outcome(&bia.call("update_appointment_status", own_part).await), "not_allowed");
     for (from, to, by, wanted) in [
         ("2027-01-01", "2028-12-31", "month", "ok"),
         ("2027-01-01", "2029-01-01", "month", "bad_input"),

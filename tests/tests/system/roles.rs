@@ -116,7 +116,7 @@ async fn a_professional_reaches_their_own_diary_and_no_other() {
     let found = [shop.staff("find_slots", search.clone()).await, ana.staff("find_slots", search).await];
     assert_eq!(found.map(|it| done(it).to_string().contains("Bia")), [true, false]);
     assert_eq!(done(ana.staff("block", json!({"date": THU, "start": "17:00"})).await)["staff_id"], "ana");
-    done(ana.staff("set_status", json!({"booking_id": shared, "paid": 10})).await);
+    assert_eq!(ana.staff("set_status", json!({"booking_id": shared, "paid": 10})).await["error"], "not_allowed");
     done(ana.staff("move", json!({"booking_id": own, "new_time": "11:00"})).await);
 
     assert_eq!(ana.staff("move", json!({"booking_id": own, "new_time": "14:00"})).await["error"], "customer_busy");

@@ -102,7 +102,7 @@ impl Case {
                 let resource: Resource = serde_json::from_value(resource.clone()).expect("a resource");
                 let by: BusyBy = serde_json::from_value(json!({by: rng.random::<u64>().to_string()})).expect("an id");
                 let during = Interval { start: midnight + minutes(span.start), end: midnight + minutes(span.end) };
-                diary.add(&ResourceUse { resource, busy: Busy { by, during, session: None } });
+                diary.add(&ResourceUse { resource, busy: Busy { by, during, session: None, reason: None } });
             }
         };
         add(json!({"room": "room"}), &self.rooms_in_use, "booking");

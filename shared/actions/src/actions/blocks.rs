@@ -100,7 +100,8 @@ pub struct Unblock {
 
 impl Operation for Unblock {
     const NAME: &str = "unblock";
-    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    // So that no booking slips unseen into the time of a class that is on again.
+    const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
     const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Changed;
 

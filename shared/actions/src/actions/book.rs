@@ -5,13 +5,12 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::name::check_customer_name;
-use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::lifecycle::Source;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 
 use super::series::{Progress, Repeat, Series, Visit};
 use crate::cursor::Cursor;
-use crate::parse::{staff_in_reach, wall};
+use crate::parse::{phone, staff_in_reach, wall};
 use crate::view::{StaffBooking, Warning};
 
 #[derive(Deserialize, JsonSchema)]
@@ -51,13 +50,18 @@ impl Operation for Book {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Booked, Failure> {
         let wall = wall(context.business, &self.date, &self.time)?;
-        let phone =
-            self.customer_phone.as_ref().map(|phone| Phone::parse(phone, context.business.country)).transpose()?;
+        let (phone, is_phone_doubtful) = phone(context.business, self.customer_phone.as_deref())?;
         check_customer_name(&self.customer_name)?;
         let staff = staff_in_reach(context, self.staff, self.extra_services.iter().chain([&self.service]))?;
         let query = SlotQuery::assigned(context.business, &self.service, &self.extra_services, staff.as_deref())?;
-        let visit =
-            Visit { query, name: &self.customer_name, phone, notes: self.notes.as_deref(), strict: self.strict };
+        let visit = Visit {
+            query,
+            name: &self.customer_name,
+            phone,
+            is_phone_doubtful,
+            notes: self.notes.as_deref(),
+            strict: self.strict,
+        };
 
         let Some(repeat) = self.repeat else {
             let new = visit.at(

@@ -2,10 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::notes::RoomForNotes;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::phone::PhoneLookup;
-use slotkeeper_store::Position;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_store::{Page, Position};
 
 use crate::cursor::Cursor;
 use crate::parse::{span, span_from_today};
@@ -27,6 +29,20 @@ pub struct Listing {
     cursor: Option<Cursor<Position>>,
 }
 
+impl Bookings {
+    async fn page(&self, context: &mut CallContext<'_>, limit: usize) -> Result<Page<Booking>, Failure> {
+        let (from, to, after) = (self.from.as_deref(), self.to.as_deref(), self.cursor.as_ref().map(|it| &it.0));
+        Ok(match &self.customer_phone {
+            Some(phone) => {
+                let (span, lookup) = (span(context, from, to)?, PhoneLookup::parse(phone, context.business.country)?);
+                context.summary.phone = Some(lookup.phone.masked());
+                context.store.history_during(&lookup, span, after, limit).await?
+            }
+            None => context.store.agenda(span_from_today(context, from, to)?, after, limit).await?,
+        })
+    }
+}
+
 impl Operation for Bookings {
     const NAME: &str = "bookings";
     const WRITE_MODE: WriteMode = WriteMode::Reads;
@@ -34,17 +50,18 @@ impl Operation for Bookings {
     type Output = Listing;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {
-        let (from, to, after) = (self.from.as_deref(), self.to.as_deref(), self.cursor.as_ref().map(|it| &it.0));
-        let page = match &self.customer_phone {
-            Some(phone) => {
-                let (span, lookup) = (span(context, from, to)?, PhoneLookup::parse(phone, context.business.country)?);
-                context.summary.phone = Some(lookup.phone.masked());
-                context.store.history_during(&lookup, span, after, super::PAGE).await?
+        // An export is made of these pages, so they are made shorter until none of their notes has to be.
+        let mut limit = super::PAGE;
+        loop {
+            let page = self.page(context, limit).await?;
+            let room = RoomForNotes::default();
+            limit = page.items.iter().take_while(|booking| room.take(booking)).count();
+            if limit == page.items.len() || page.items.len() == 1 {
+                let bookings = page.items.iter().map(|booking| StaffBooking::of(booking, context)).collect();
+                return Ok(Listing { bookings, cursor: page.next.map(Cursor) });
             }
-            None => context.store.agenda(span_from_today(context, from, to)?, after, super::PAGE).await?,
-        };
-        let bookings = page.items.iter().map(|booking| StaffBooking::of(booking, context)).collect();
-        Ok(Listing { bookings, cursor: page.next.map(Cursor) })
+            limit = limit.max(1);
+        }
     }
 }
 

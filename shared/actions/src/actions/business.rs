@@ -18,9 +18,10 @@ use slotkeeper_rules::booking::block::Block;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config::{self, Edits, List};
+use slotkeeper_store::Writes;
 
 use crate::parse::span;
-use crate::view::Conflicts;
+use crate::view::{Conflicts, Warning};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Apply {
@@ -41,6 +42,8 @@ pub struct Applied {
     business: BusinessId,
     #[serde(flatten)]
     conflicts: Conflicts,
+    /// What the file says to no effect. It is applied all the same.
+    warnings: Vec<Warning>,
 }
 
 impl Apply {
@@ -74,8 +77,9 @@ impl Operation for Apply {
         if business.has_prerequisites() {
             context.config.check_upgraded()?;
         }
-        let old = Currency::deserialize(&context.config.file["currency"]).ok().filter(|old| *old != business.currency);
-        if let Some(old) = old
+        let old_currency =
+            Currency::deserialize(&context.config.file["currency"]).ok().filter(|old| *old != business.currency);
+        if let Some(old) = old_currency
             && context.store.has_bookings().await?
         {
             let (old, new) = (old.code(), business.currency.code());
@@ -85,22 +89,38 @@ impl Operation for Apply {
 
         let (mut upcoming, ahead) = (vec![], Interval { start: context.now, ..span(context, None, None)? });
         let keep = |booking: Booking| upcoming.extend(Some(booking).filter(|booking| booking.is_upcoming(context.now)));
-        let ((), blocks) = futures::try_join!(context.store.walk_agenda(ahead, keep), context.store.blocks(ahead))?;
+        let store = context.store;
+        let ((), blocks, has_bookings) =
+            futures::try_join!(store.walk_agenda(ahead, keep), store.blocks(ahead), store.has_bookings())?;
         check_ids_kept(context.business, &business, &upcoming, &blocks).map_err(Refusal::BadConfig)?;
 
-        let mut found = context.work.judge(&business, upcoming).await?;
         let old = context.config;
         let is_changed = old.is_new() || old.file != self.config || old.edits.is_empty() != edits.is_empty();
-        if !self.dry_run {
-            // A call that changes nothing may overtake one that does, so it keeps its findings apart.
-            context.work.note_conflicts(if is_changed { "file" } else { "same-file" }, &found)?;
-            if is_changed {
-                context.work.put_config(old, &old.replaced(self.config, &business, edits))?;
-            }
+        let (mut found, lacking) = context.work.survey_for_file(&business, upcoming, is_changed).await?;
+        let has_new_prerequisites = business.has_new_prerequisites(context.business);
+        // One new booking would be enough to refuse another currency, or a new id for someone.
+        if old_currency.is_none() && !config::seems_to_rename(context.business, &business) {
+            context.work.file_may_be_overtaken(has_new_prerequisites);
         }
-        found
-            .retain(|(_, open)| !open.iter().all(|conflict| matches!(conflict, Conflict::Blocked(_) | Conflict::Away)));
-        Ok(Applied { business: business.id, conflicts: Conflicts::of(&found, context) })
+        if self.dry_run {
+            context.work.writes = Writes::default();
+        } else if is_changed {
+            let mut new = old.replaced(self.config, &business, edits);
+            // The hours of a diary that is still being set up were never really in force.
+            if has_bookings {
+                context.work.keep_past_hours(old, &mut new, context.today())?;
+            }
+            context.work.put_config(old, &new)?;
+        }
+
+        found.retain(|(_, open)| !open.iter().all(Conflict::is_from_outside_the_file));
+        let mut warnings: Vec<Refusal> =
+            config::contradictions(&business, context.now).into_iter().map(Refusal::Contradiction).collect();
+        if has_new_prerequisites && lacking > 0 {
+            warnings.push(Refusal::BookingsLack(lacking));
+        }
+        let warnings = warnings.iter().map(Warning::of).collect();
+        Ok(Applied { business: business.id, conflicts: Conflicts::of(&found, context), warnings })
     }
 }
 

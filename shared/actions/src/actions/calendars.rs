@@ -151,6 +151,7 @@ impl Operation for RemoveCalendar {
             .await?
             .ok_or_else(unknown)?;
         if old.url.is_some() {
+            context.work.forget_conflicts(old.id.as_str()).await?;
             let new = old.removed();
             context.work.put_calendar(
                 context.config,

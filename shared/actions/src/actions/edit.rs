@@ -7,13 +7,13 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::limits::MOST_NOTES;
 use slotkeeper_rules::base::name::check_customer_name;
-use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::customer::person::Person;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::lifecycle::{Command, Correction};
 use slotkeeper_store::Needs;
 
+use crate::parse::phone;
 use crate::view::{OneBooking, Warning};
 
 #[derive(Deserialize, JsonSchema)]
@@ -42,7 +42,7 @@ impl Operation for Edit {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
         let bad = |message: &str| Err(Refusal::BadInput(message.into()).into());
-        let phone = self.customer_phone.map(|phone| Phone::parse(&phone, context.business.country)).transpose()?;
+        let (phone, is_phone_doubtful) = phone(context.business, self.customer_phone.as_deref())?;
         let phone = match (&phone, self.no_phone) {
             (Some(_), true) => return bad("Give \"customer_phone\" or \"no_phone\", and not both."),
             (None, false) => None,
@@ -53,7 +53,7 @@ impl Operation for Edit {
         if name.is_none() && phone.is_none() && minutes.is_none() && notes.is_none() {
             return bad("Give \"customer_name\", \"customer_phone\", \"minutes\" or \"notes\".");
         }
-        let correction = Correction { name, phone, minutes, notes, strict: self.strict };
+        let correction = Correction { name, phone, is_phone_doubtful, minutes, notes, strict: self.strict };
         let old = context.booking(&self.booking_id, |_| true).await?;
         old.check_revision(self.if_revision)?;
         context

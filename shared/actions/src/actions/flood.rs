@@ -13,9 +13,11 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::customer::message::Message;
+use slotkeeper_rules::customer::person::Person;
 use slotkeeper_rules::lifecycle::{Among, Cancellation, Command};
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Needs, Stored};
 
 use super::erase::MESSAGES_AT_A_TIME;
 use crate::cursor::Cursor;
@@ -24,6 +26,8 @@ use crate::view::StaffBooking;
 
 /// More bookings than one transaction holds.
 const AT_A_TIME: usize = 25;
+/// How many bookings a cursor lists. The diary is read once for each so many.
+const MOST_IN_A_CURSOR: usize = 500;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CancelUnverified {
@@ -32,7 +36,7 @@ pub struct CancelUnverified {
     key_id: Option<String>,
     #[serde(default)]
     dry_run: bool,
-    cursor: Option<Cursor<Tally>>,
+    cursor: Option<Cursor<Progress>>,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
@@ -40,6 +44,15 @@ struct Tally {
     cancelled: usize,
     waitlist_removed: usize,
     messages_dismissed: usize,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Progress {
+    #[serde(flatten)]
+    tally: Tally,
+    /// The bookings that the last reading of the diary found, and that have yet to be cancelled.
+    #[serde(default)]
+    to_cancel: Vec<BookingId>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -51,7 +64,7 @@ pub struct Cleared {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     bookings: Vec<StaffBooking>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cursor: Option<Cursor<Tally>>,
+    cursor: Option<Cursor<Progress>>,
 }
 
 /// Which unverified bookings and entries are meant.
@@ -76,6 +89,70 @@ impl Flood {
 
     fn has_entry(&self, entry: &WaitlistEntry) -> bool {
         self.has(entry.verification, entry.joined_at, &entry.through)
+    }
+
+    async fn bookings(&self, context: &CallContext<'_>) -> Result<Vec<Booking>, Failure> {
+        let mut bookings = vec![];
+        let keep = |booking: Booking| bookings.extend(Some(booking).filter(|it| self.has_booking(it, context.now)));
+        context.store.walk_agenda(Interval { start: context.now, ..span(context, None, None)? }, keep).await?;
+        Ok(bookings)
+    }
+
+    async fn entries(&self, context: &CallContext<'_>) -> Result<Vec<WaitlistEntry>, Failure> {
+        let mut entries =
+            context.store.waitlist(Dates { first: context.today(), last: *parse::DIARY_DATES.end() }).await?;
+        entries.retain(|entry| self.has_entry(entry));
+        Ok(entries)
+    }
+
+    async fn messages(&self, context: &CallContext<'_>) -> Result<Vec<Stored<Message>>, Failure> {
+        let mut messages = context.store.inbox(usize::MAX).await?;
+        messages.retain(|message| self.has(message.verification, message.at, &message.through));
+        Ok(messages)
+    }
+
+    /// Removes a transaction's worth of the flood's waitlist entries. False if there are none.
+    async fn clear_waitlist(&self, context: &mut CallContext<'_>, tally: &mut Tally) -> Result<bool, Failure> {
+        let entries = self.entries(context).await?;
+        tally.waitlist_removed += context.work.remove_unverified_entries(&entries);
+        Ok(!entries.is_empty())
+    }
+
+    /// Dismisses a transaction's worth of the flood's messages. False if there are none.
+    async fn clear_messages(&self, context: &mut CallContext<'_>, tally: &mut Tally) -> Result<bool, Failure> {
+        let messages = self.messages(context).await?;
+        for old in messages.iter().take(MESSAGES_AT_A_TIME) {
+            context.work.put_message(ChangeKind::Dismissed, Some(old), &old.dismissed())?;
+            tally.messages_dismissed += 1;
+        }
+        Ok(!messages.is_empty())
+    }
+
+    /// Cancels a transaction's worth of the flood's bookings. False if there are none.
+    async fn clear_bookings(&self, context: &mut CallContext<'_>, progress: &mut Progress) -> Result<bool, Failure> {
+        if progress.to_cancel.is_empty() {
+            progress.to_cancel =
+                self.bookings(context).await?.into_iter().take(MOST_IN_A_CURSOR).map(|it| it.id).collect();
+        }
+        let ids: Vec<BookingId> = progress.to_cancel.iter().take(AT_A_TIME).cloned().collect();
+        let mut stored = context.store.bookings(&ids).await?;
+        stored.retain(|_, booking| self.has_booking(booking, context.now));
+        let people: Vec<Person> = stored.values().filter_map(|booking| Person::of(&booking.customer)).collect();
+        let phones = people.iter().filter_map(|person| person.phone.clone()).collect();
+        let days = stored.values().flat_map(|booking| booking.uses()).map(|used| used.busy.during.days()).collect();
+        context.work.load(Needs { days, phones, people, ..Needs::default() }).await?;
+        for id in &ids {
+            if let Some(booking) = stored.get(id) {
+                let cancellation = Cancellation { among: Among::All, ..Cancellation::default() };
+                let cancelled = context.decide(booking, Command::Cancel(cancellation)).await?;
+                if !context.save_if_room(&cancelled).await? {
+                    break;
+                }
+                progress.tally.cancelled += 1;
+            }
+            progress.to_cancel.remove(0);
+        }
+        Ok(!ids.is_empty())
     }
 }
 
@@ -105,15 +182,10 @@ impl Operation for CancelUnverified {
     type Output = Cleared;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Cleared, Failure> {
-        let (flood, store, now) = (self.flood(context).await?, context.store, context.now);
-        let mut bookings = vec![];
-        let keep = |booking: Booking| bookings.extend(Some(booking).filter(|it| flood.has_booking(it, now)));
-        let agenda = store.walk_agenda(Interval { start: now, ..span(context, None, None)? }, keep);
-        let waitlist = store.waitlist(Dates { first: context.today(), last: *parse::DIARY_DATES.end() });
-        let ((), mut entries, mut messages) = futures::try_join!(agenda, waitlist, store.inbox(usize::MAX))?;
-        messages.retain(|message| flood.has(message.verification, message.at, &message.through));
-        entries.retain(|entry| flood.has_entry(entry));
+        let flood = self.flood(context).await?;
         if self.dry_run {
+            let (bookings, entries, messages) =
+                futures::try_join!(flood.bookings(context), flood.entries(context), flood.messages(context))?;
             let tally = Tally {
                 cancelled: bookings.len(),
                 waitlist_removed: entries.len(),
@@ -123,32 +195,17 @@ impl Operation for CancelUnverified {
             return Ok(Cleared { dry_run: true, tally, bookings, cursor: None });
         }
 
-        let mut tally = self.cursor.map(|cursor| cursor.0).unwrap_or_default();
+        let mut progress = self.cursor.map(|cursor| cursor.0).unwrap_or_default();
         // The waitlist goes first, or its invented numbers would be told of each time that is freed.
-        if let Some(entry) = entries.first() {
-            let waiting = store.waitlist_of(&entry.phone).await?;
-            let is_meant = |it: &WaitlistEntry| entries.iter().any(|entry| entry.id == it.id);
-            match context.work.leave_waitlist(&waiting, is_meant)?.len() {
-                0 => return Err(Fault::passing("a waitlist entry was being written").into()),
-                removed => tally.waitlist_removed += removed,
-            }
-        } else if !messages.is_empty() {
-            for old in messages.iter().take(MESSAGES_AT_A_TIME) {
-                context.work.put_message(ChangeKind::Dismissed, Some(old), &old.dismissed())?;
-                tally.messages_dismissed += 1;
-            }
-        } else {
-            let ids: Vec<BookingId> = bookings.iter().take(AT_A_TIME).map(|booking| booking.id.clone()).collect();
-            for booking in store.bookings(&ids).await?.values().filter(|it| flood.has_booking(it, now)) {
-                let cancellation = Cancellation { among: Among::All, ..Cancellation::default() };
-                let cancelled = context.decide(booking, Command::Cancel(cancellation)).await?;
-                if !context.save_if_room(&cancelled).await? {
-                    break;
-                }
-                tally.cancelled += 1;
-            }
-        }
-        let cursor = (!entries.is_empty() || !messages.is_empty() || !bookings.is_empty()).then_some(Cursor(tally));
-        Ok(Cleared { dry_run: false, tally, bookings: vec![], cursor })
+        let has_more = (progress.to_cancel.is_empty()
+            && (flood.clear_waitlist(context, &mut progress.tally).await?
+                || flood.clear_messages(context, &mut progress.tally).await?))
+            || flood.clear_bookings(context, &mut progress).await?;
+        Ok(Cleared {
+            dry_run: false,
+            tally: progress.tally,
+            bookings: vec![],
+            cursor: has_more.then_some(Cursor(progress)),
+        })
     }
 }

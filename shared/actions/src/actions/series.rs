@@ -78,6 +78,7 @@ pub struct Visit<'a> {
     pub query: SlotQuery<'a>,
     pub name: &'a str,
     pub phone: Option<Phone>,
+    pub is_phone_doubtful: bool,
     pub notes: Option<&'a str>,
     pub strict: bool,
 }
@@ -87,7 +88,15 @@ impl<'a> Visit<'a> {
         let mut customer = Contact::new(self.name, self.phone.clone(), &mut context.rng);
         customer.add_note(self.notes);
         let id = BookingId::random(&mut context.rng);
-        NewBooking { id, query: self.query.clone(), wall, customer, source, strict: self.strict }
+        NewBooking {
+            id,
+            query: self.query.clone(),
+            wall,
+            customer,
+            source,
+            strict: self.strict,
+            is_phone_doubtful: self.is_phone_doubtful,
+        }
     }
 
     /// Goes on through `walls` as far as one transaction holds, with the people of the first booking, which it gives.

@@ -48,6 +48,8 @@ pub struct Claimed {
     pub verification: Verification,
     /// The platform says that someone else is calling.
     contradicted: bool,
+    /// The model typed the number, and probably with a digit missing or doubled. A platform's own number is never doubted.
+    is_mistyped: bool,
 }
 
 impl Caller {
@@ -117,12 +119,16 @@ impl Caller {
         let typed = typed.map(|typed| PhoneLookup::parse(typed, business.country)).transpose()?;
         let contradicted =
             verified.as_ref().zip(typed.as_ref()).is_some_and(|(verified, typed)| verified.phone != typed.phone);
+        let is_mistyped = verified.is_none() && typed.as_ref().is_some_and(|typed| typed.is_doubtful);
         let lookup = verified.or(typed).ok_or(Refusal::BadPhone)?;
-        Ok(Claimed { lookup, verification: self.verification(business), contradicted })
+        Ok(Claimed { lookup, verification: self.verification(business), contradicted, is_mistyped })
     }
 
     pub fn check_may_book(&self, claimed: &Claimed) -> Result<(), Refusal> {
         claimed.check_is_someones()?;
+        if claimed.is_mistyped {
+            return Err(Refusal::DoubtfulPhone);
+        }
         claimed.check_uncontradicted()?;
         if self.require_caller && claimed.verification == Verification::Unverified {
             Err(Refusal::NeedsCaller)
@@ -148,15 +154,24 @@ impl Caller {
 
     /// Refuses a professional a visit that someone else has a part in.
     pub fn check_is_all_theirs(&self, booking: &Booking) -> Result<(), Refusal> {
-        let is_own = |own: &StaffId| booking.plan.segments().all(|it| it.staff_id == *own);
-        if self.staff.as_ref().is_none_or(is_own) { Ok(()) } else { Err(Refusal::OthersDiary) }
+        if self.staff.as_ref().is_some_and(|own| booking.is_shared_by(own)) {
+            Err(Refusal::OthersDiary)
+        } else {
+            Ok(())
+        }
     }
 
-    /// A shared visit can still be marked, paid or cancelled.
-    pub fn check_may_change(&self, booking: &Booking, command: Command) -> Result<(), Refusal> {
+    /// What `command` comes to when this caller gives it. On a visit that she shares, a professional can only mark her own
+    /// part: its price, its payment and whether it takes place at all are the whole visit's.
+    pub fn confine<'a>(&'a self, booking: &Booking, command: Command<'a>) -> Result<Command<'a>, Refusal> {
+        let Some(staff) = self.staff.as_ref().filter(|own| booking.is_shared_by(own)) else { return Ok(command) };
         match command {
-            Command::Mark(Mark { price: None, .. }) | Command::Cancel(_) | Command::Dismiss => Ok(()),
-            _ => self.check_is_all_theirs(booking),
+            Command::Mark(Mark { status: Some(status), payment, price: None, paid: None, reason, .. })
+                if payment.is_none_or(|payment| payment == booking.payment) =>
+            {
+                Ok(Command::MarkPart { staff, status, reason })
+            }
+            _ => Err(Refusal::OthersDiary),
         }
     }
 

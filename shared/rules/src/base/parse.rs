@@ -36,6 +36,8 @@ pub struct Time {
     /// Up to 1440, for "24:00".
     minute: u32,
     offset: Option<FixedOffset>,
+    /// It was typed like `3:00`: an hour of one digit, with no am or pm and no offset. `10:00` is HH:MM, and so means just that.
+    may_be_after_noon: bool,
 }
 
 impl Time {
@@ -44,7 +46,9 @@ impl Time {
         let compact: String = text.to_lowercase().split_whitespace().collect();
         let read = || {
             let (clock, offset) = split_offset(&compact)?;
-            Some(Self { minute: minute_of_day(clock)?, offset })
+            let minute = minute_of_day(clock)?;
+            let is_bare = offset.is_none() && !clock.starts_with('0') && !clock.contains('m');
+            Some(Self { minute, offset, may_be_after_noon: is_bare && (60..10 * 60).contains(&minute) })
         };
         read().ok_or_else(|| Refusal::BadTime(text.into()))
     }
@@ -66,6 +70,11 @@ impl Time {
     pub fn on(self, date: NaiveDate, zone: &Zone) -> Result<NaiveDateTime, Refusal> {
         let wall = self.ending_on(date, zone)?;
         if wall.date() == date { Ok(wall) } else { Err(Refusal::BadTime("24:00".into())) }
+    }
+
+    /// The same hour after noon, if whoever typed this time may have meant that: 15:00 for `3:00`, but not for `03:00`.
+    pub fn after_noon(self) -> Option<Self> {
+        self.may_be_after_noon.then_some(Self { minute: self.minute + DAY / 2, may_be_after_noon: false, ..self })
     }
 
     pub fn offset(self) -> Option<FixedOffset> {

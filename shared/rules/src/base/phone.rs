@@ -73,6 +73,8 @@ pub struct PhoneLookup {
     pub former: Option<Phone>,
     /// Carriers send it in place of a hidden number, so everyone who hides theirs has it.
     pub is_stand_in: bool,
+    /// It can be looked up, but probably has a digit missing or doubled.
+    pub is_doubtful: bool,
 }
 
 impl PhoneLookup {
@@ -97,14 +99,31 @@ impl PhoneLookup {
         };
         // One that is merely possible may lose a digit when it is read again, and could then never be looked up.
         let is_stable = |it: &Reading| it.is_valid || read(&it.phone.0).is_some_and(|again| again.phone == it.phone);
-        let phone = found.filter(is_stable).ok_or(Refusal::BadPhone)?.phone;
+        let Reading { phone, is_valid } = found.filter(is_stable).ok_or(Refusal::BadPhone)?;
+        let is_taken_as_foreign = form == Form::Plain
+            && !number.contains('+')
+            && national.as_ref().is_none_or(|national| national.phone != phone)
+            && !phone.0[1..].starts_with(&country.code());
+        let is_doubtful = !is_valid || (is_taken_as_foreign && looks_national(&number, country));
         let is_stand_in = [&number, &phone.0].iter().any(|it| is_stand_in(it, country));
-        Ok(Self { former: national.map(|it| it.phone).filter(|former| *former != phone), is_stand_in, phone })
+        let former = national.map(|it| it.phone).filter(|former| *former != phone);
+        Ok(Self { phone, former, is_stand_in, is_doubtful })
     }
 
     pub fn phones(&self) -> impl Iterator<Item = &Phone> {
         std::iter::once(&self.phone).chain(&self.former)
     }
+}
+
+/// Whether a number with no plus was probably meant as one of `country`'s own: it starts with an area code in brackets, or it
+/// is valid there once a doubled digit is dropped. In the US, `(202) 555-01433` would otherwise be Egypt's +20 255501433.
+fn looks_national(number: &str, country: Country) -> bool {
+    let digits: Vec<char> = number.chars().filter(|c| c.is_numeric()).collect();
+    let is_valid_without = |dropped: usize| {
+        let rest: String = digits[..dropped].iter().chain(&digits[dropped + 1..]).collect();
+        country.parse_own(&rest).is_some_and(|(number, reader)| reader.is_valid_number(&number))
+    };
+    number.starts_with('(') || (1..digits.len()).filter(|n| digits[*n] == digits[n - 1]).any(is_valid_without)
 }
 
 /// It may have been given the country's code.
@@ -118,7 +137,7 @@ fn is_stand_in(number: &str, country: Country) -> bool {
 /// The end of a caller's number, which is the same in every spelling. It needs neither the country nor the plans.
 pub fn last_digits(text: &str) -> Option<String> {
     let digits: Vec<char> = unwrap(text)?.0.chars().filter(|c| c.is_numeric()).collect();
-    Some(digits[digits.len().saturating_sub(8)..].iter().collect())
+    (!digits.is_empty()).then(|| digits[digits.len().saturating_sub(8)..].iter().collect())
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -20,12 +20,18 @@ pub enum Refusal {
     UnlikelyYear(NaiveDate),
     #[error("{0:?} is not a time of day. Use HH:MM, such as 09:00 or 14:30.")]
     BadTime(String),
+    #[error("{0:?} could be before noon or after it. Add am or pm.")]
+    AmOrPm(String),
     #[error("Give the local time in {zone} as HH:MM, with no Z or offset.")]
     ForeignOffset { zone: &'static str },
     #[error("The clocks skip {} on {}.", .0.format("%H:%M"), .0.date())]
     SkippedTime(NaiveDateTime),
     #[error("That is not a phone number. Ask for the whole number, with its area code.")]
     BadPhone,
+    #[error(
+        "That number seems to have a digit missing or doubled. Ask for it again. A number from another country starts with +."
+    )]
+    DoubtfulPhone,
     #[error("That stands for a hidden number. Ask the customer for their own.")]
     HiddenNumber,
     #[error("The booking needs the customer's name. Ask for it.")]
@@ -82,6 +88,8 @@ pub enum Refusal {
     OffGrid { minutes: u32 },
     #[error("The class does not meet then.")]
     NoSession,
+    #[error("That session is taught by {0}, so this seat would be a class of its own.")]
+    OtherTeacher(String),
     #[error("The business needs more notice: nothing can start before {}.", .earliest.format("%Y-%m-%d %H:%M"))]
     TooSoon { earliest: NaiveDateTime },
     #[error("The staff for this are not working then.")]
@@ -117,8 +125,10 @@ pub enum Refusal {
     SlotTaken(Vec<String>),
     #[error("One person or resource can have {MOST_HOLDS} bookings and blocks in a day, and that day has them.")]
     DayCrowded,
-    #[error("There are already {0} blocks that are for everyone, last several days or have a reason. Lift some.")]
-    TooManyBlocks(usize),
+    #[error("There are already {count} blocks {kind} that are not over, and there is no room for more. Lift some.")]
+    TooManyBlocks { count: usize, kind: &'static str },
+    #[error("That is too large to store in one step, as the days or bookings that it changes hold so much.")]
+    ChangeTooLarge,
     #[error("There is room for only {0} of them at that time. They can also be booked one by one.")]
     RoomFor(usize),
     #[error("That class is full.")]
@@ -154,6 +164,13 @@ pub enum Refusal {
     MessagesLimit(u32),
     #[error("{0}")]
     BadConfig(Mistake),
+    /// A warning that one part of the business file undoes another.
+    #[error("{0}")]
+    Contradiction(String),
+    #[error(
+        "{0} upcoming booking(s) lack what their service now needs first. They are kept, and wait for staff as doubtful."
+    )]
+    BookingsLack(usize),
     #[error("This needs the customers' records, which this diary does not have yet. Run `slotkeeper upgrade` once.")]
     NeedsUpgrade,
     #[error("The limit is {0} calls a minute. Try again in a minute.")]
@@ -190,15 +207,17 @@ impl Refusal {
             Self::BadInput(_) | Self::VisitTooLarge => "bad_input",
             Self::BadDate(_) | Self::UnlikelyYear(_) => "bad_date",
             Self::BadTime(_)
+            | Self::AmOrPm(_)
+            | Self::OtherTeacher(_)
             | Self::ForeignOffset { .. }
             | Self::SkippedTime(_)
             | Self::OffGrid { .. }
             | Self::NoSession => "bad_time",
-            Self::BadPhone | Self::HiddenNumber => "bad_phone",
+            Self::BadPhone | Self::DoubtfulPhone | Self::HiddenNumber => "bad_phone",
             Self::MissingName => "missing_name",
             Self::OtherCaller | Self::NeedsBookingId | Self::NeedsCaller => "caller_unverified",
             Self::AskStaff | Self::Barred | Self::OldNumberBarred => "ask_staff",
-            Self::NeedsFirst(_) => "needs_first",
+            Self::NeedsFirst(_) | Self::BookingsLack(_) => "needs_first",
             Self::NeedsUpgrade => "needs_upgrade",
             Self::NoBooking | Self::NoLongerActive(_) | Self::NotFound(_) => "not_found",
             Self::UnknownService { .. } | Self::SeveralServices { .. } => "unknown_service",
@@ -221,7 +240,8 @@ impl Refusal {
             | Self::WaitlistLimit(_)
             | Self::AllowanceUsed
             | Self::DayCrowded
-            | Self::TooManyBlocks(_)
+            | Self::TooManyBlocks { .. }
+            | Self::ChangeTooLarge
             | Self::TooManySignIns(_)
             | Self::MessagesLimit(_)
             | Self::ChangesLimit(_) => "limit_reached",
@@ -236,6 +256,7 @@ impl Refusal {
             Self::BadTransition { .. } | Self::NotStarted(_) | Self::RequestWaits => "bad_transition",
             Self::For(_, refusal) => refusal.code(),
             Self::BadConfig(_) => "bad_config",
+            Self::Contradiction(_) => "contradiction",
             Self::RateLimited(_) | Self::TooManyAttempts => "rate_limited",
             Self::NotAllowed | Self::OthersDiary => "not_allowed",
             Self::SignedOut => "signed_out",

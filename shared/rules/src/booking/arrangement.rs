@@ -39,7 +39,7 @@ impl Arrangement {
         for (teacher, (arranged, end)) in &self.teachers {
             let (during, session) =
                 (Interval { start: self.start, end: *end }, SessionKey::new(&self.service, teacher, self.start));
-            let busy = Busy { by: BusyBy::Class(*arranged), during, session: Some(session) };
+            let busy = Busy { by: BusyBy::Class(*arranged), during, session: Some(session), reason: None };
             let rooms = self.rooms.iter().filter(|_| *arranged != Arranged::Off).cloned().map(Resource::Room);
             uses.extend(
                 rooms

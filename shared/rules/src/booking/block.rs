@@ -24,6 +24,9 @@ pub struct Block {
     pub daily: Option<Daily>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// Its reason is in its person's day items. Format 2 kept every block that had a reason among the wide ones, where those stay.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_reason_in_days: bool,
 }
 
 /// The same times on the clock, on each of several dates.
@@ -52,7 +55,12 @@ impl Daily {
         if !(0..MOST_DAYS).contains(&(until - first).num_days()) {
             return Err(Refusal::BadInput("\"until\" must be from \"date\" to a year after it.".into()));
         }
-        let (start, end) = (typed.start.map(Time::parse).transpose()?, typed.end.map(Time::parse).transpose()?);
+        let start = typed.start.map(|typed| business.start_time(typed)).transpose()?;
+        let end = typed.end.map(|typed| business.meaning_of(typed)).transpose()?.map(|end| {
+            // "1:00" to "7:00" is an afternoon, and "7:00" to "8:00" a morning.
+            let follows_the_start = start.is_none_or(|start| start.minute() < end.or_morning().minute());
+            if follows_the_start { end.or_morning() } else { end.or_afternoon() }
+        });
         let starts = start.map_or(Ok(first.into()), |start| start.on(first, zone))?;
         let minute_of = |end: Time| {
             // An earlier end means the next day only where that is likelier than a slip.
@@ -101,7 +109,9 @@ impl Block {
         let this_minute = now.duration_trunc(minutes(1)).unwrap_or(now);
         let start = if daily.start.is_none() && first.holds(now) { this_minute } else { first.start };
         let during = Interval { start, end: daily.on(daily.until, business).end };
-        Ok(Self { id, staff, during, lifted: false, daily: Some(daily).filter(|it| it.until > it.first), reason })
+        let daily = Some(daily).filter(|it| it.until > it.first);
+        let has_reason_in_days = reason.is_some() && staff.is_some() && daily.is_none();
+        Ok(Self { id, staff, during, lifted: false, daily, reason, has_reason_in_days })
     }
 
     /// Whether it takes the same time, from `now` on if both have begun.
@@ -133,37 +143,61 @@ impl Block {
         times
     }
 
-    /// Whether it says more than a hold in one person's day can. Such blocks are kept together, and read with any day.
+    /// Whether it is for everyone or for several days, and so could touch more day items than a transaction holds. Such blocks
+    /// are kept together, and read with any day.
     pub fn is_wide(&self) -> bool {
-        self.staff.is_none() || self.daily.is_some() || self.reason.is_some()
+        self.staff.is_none() || self.daily.is_some() || (self.reason.is_some() && !self.has_reason_in_days)
     }
 
     pub fn uses(&self) -> Vec<ResourceUse> {
-        let busy = Busy { by: BusyBy::Block(self.id.clone()), during: self.during, session: None };
+        let by = BusyBy::Block(self.id.clone());
+        let busy = Busy { by, during: self.during, session: None, reason: self.reason.clone() };
         let staff = self.staff.clone().filter(|_| !self.lifted && !self.is_wide());
         Vec::from_iter(staff.map(|staff| ResourceUse { resource: Resource::Staff(staff), busy }))
     }
 }
 
-/// The wide blocks in force, less those that had been over for a week at the last change.
+/// The wide blocks in force, less those that had been over for a week at the last change. They are one DynamoDB item.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WideBlocks {
     pub blocks: Vec<Block>,
 }
 
+/// How many wide blocks of one kind may be in force, and how large the item may be with one more of them.
+struct Allowance {
+    kind: &'static str,
+    count: usize,
+    bytes: usize,
+}
+
+const FOR_EVERYONE: Allowance = Allowance { kind: "for everyone", count: 300, bytes: 380 * 1024 };
+/// The bytes leave room for the owner to close, whatever her staff have blocked.
+const FOR_ONE_PERSON: Allowance = Allowance { kind: "of several days for this person", count: 100, bytes: 250 * 1024 };
+
 impl WideBlocks {
-    /// They are one DynamoDB item.
-    const MOST: usize = 300;
+    /// A wide block that ended before this may have been dropped from the item. It is still stored under its id.
+    pub fn kept_from(now: Instant) -> Instant {
+        now - Days::new(7)
+    }
 
     pub fn get(&self, id: &BlockId) -> Option<&Block> {
         self.blocks.iter().find(|block| block.id == *id)
     }
 
-    /// Takes in a block's new state.
+    /// Takes in a block's new state. Lifting one is never refused.
     pub fn note(&mut self, block: &Block, now: Instant) -> Result<(), Refusal> {
-        self.blocks.retain(|it| it.id != block.id);
-        self.blocks.extend(Some(block.clone()).filter(|it| !it.lifted));
-        self.blocks.retain(|it| it.during.end >= now - Days::new(7));
-        if self.blocks.len() > Self::MOST { Err(Refusal::TooManyBlocks(Self::MOST)) } else { Ok(()) }
+        self.blocks.retain(|it| it.id != block.id && it.during.end >= Self::kept_from(now));
+        if block.lifted || block.during.end < Self::kept_from(now) {
+            return Ok(());
+        }
+        let allowance = if block.staff.is_some() { FOR_ONE_PERSON } else { FOR_EVERYONE };
+        let is_alike = |it: &&Block| it.staff == block.staff && (it.staff.is_none() || it.daily.is_some());
+        let count = self.blocks.iter().filter(is_alike).filter(|it| it.during.end > now).count();
+        self.blocks.push(block.clone());
+        let bytes = serde_json::to_string(self).map_or(0, |text| text.len());
+        if count >= allowance.count || bytes > allowance.bytes {
+            return Err(Refusal::TooManyBlocks { count, kind: allowance.kind });
+        }
+        Ok(())
     }
 }

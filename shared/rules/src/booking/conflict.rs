@@ -52,6 +52,11 @@ impl Conflict {
         )
     }
 
+    /// Whether it comes of a block or of someone's own calendar, and not of the business file.
+    pub fn is_from_outside_the_file(&self) -> bool {
+        matches!(self, Self::Blocked(_) | Self::Away)
+    }
+
     /// Whether staff, in accepting this, accepted `other` too.
     pub(crate) fn covers(&self, other: &Self) -> bool {
         match (self, other) {

@@ -50,6 +50,9 @@ pub struct Busy {
     pub during: Interval,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub session: Option<SessionKey>,
+    /// Why staff blocked the time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 impl Busy {
@@ -59,7 +62,8 @@ impl Busy {
 
     /// How many it counts as toward [`MOST_HOLDS`], each of which has 180 bytes of the item.
     fn weight(&self) -> usize {
-        (100 + self.session.as_ref().map_or(0, SessionKey::bytes)).div_ceil(180)
+        let reason = self.reason.as_ref().map_or(0, |reason| 12 + serde_json::json!(reason).to_string().len());
+        (100 + self.session.as_ref().map_or(0, SessionKey::bytes) + reason).div_ceil(180)
     }
 }
 
@@ -127,6 +131,15 @@ impl Diary {
         let wide = self.wide.blocks.iter().filter(|block| block.is_for(staff));
         own.chain(wide.flat_map(|block| block.times(business, during).into_iter().map(|time| (&block.id, time))))
             .collect()
+    }
+
+    /// The reason for one of those blocks, which takes that `time` of `staff`'s.
+    pub fn reason_for(&self, block: &BlockId, staff: &StaffId, time: Interval) -> Option<&String> {
+        if let Some(wide) = self.wide.get(block) {
+            return wide.reason.as_ref();
+        }
+        let mut holds = self.during(&Resource::Staff(staff.clone()), time).into_iter();
+        holds.find(|busy| matches!(&busy.by, BusyBy::Block(id) if id == block))?.reason.as_ref()
     }
 
     pub fn is_blocked(&self, business: &Business, staff: &StaffId, during: Interval) -> bool {

@@ -6,6 +6,7 @@ pub mod conflict;
 pub mod contact;
 pub mod diary;
 mod model;
+mod part;
 pub mod plan;
 pub mod request;
 pub mod verification;

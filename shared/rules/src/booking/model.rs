@@ -1,10 +1,11 @@
 //! A booking, as it is stored.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::id::{BookingId, SeriesId};
+use crate::base::id::{BookingId, SeriesId, StaffId};
 use crate::base::money::Money;
 use crate::base::phone::PhoneLookup;
 use crate::base::refusal::Refusal;
@@ -86,6 +87,9 @@ pub struct Booking {
     /// For an imported booking that has moved, where its row put it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub imported_as: Option<Box<Plan>>,
+    /// On a visit that several people share, each professional who has marked her own part as completed or a no-show.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub part_marks: BTreeMap<StaffId, Status>,
 }
 
 impl Booking {

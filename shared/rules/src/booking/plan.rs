@@ -181,7 +181,7 @@ impl Plan {
     pub fn uses(&self, booking: &BookingId) -> Vec<ResourceUse> {
         let used = |(resource, during, session)| ResourceUse {
             resource,
-            busy: Busy { by: BusyBy::Booking(booking.clone()), during, session },
+            busy: Busy { by: BusyBy::Booking(booking.clone()), during, session, reason: None },
         };
         self.needs().into_iter().map(used).collect()
     }

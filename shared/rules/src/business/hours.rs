@@ -119,6 +119,13 @@ impl DayHours {
         self.0.iter().any(|stretch| stretch.opens <= from && to <= stretch.closes)
     }
 
+    /// How far a minute of the day is from the nearest stretch, which may be one that runs past midnight. `None` without any.
+    pub(super) fn minutes_from(&self, minute: u32) -> Option<u32> {
+        let from =
+            |stretch: &Stretch| [minute, minute + DAY].map(|at| at.abs_diff(at.clamp(stretch.opens, stretch.closes)));
+        self.0.iter().flat_map(from).min()
+    }
+
     pub fn on(&self, date: NaiveDate, zone: &Zone) -> Vec<Opening> {
         self.0.iter().map(|stretch| stretch.on(date, zone)).collect()
     }

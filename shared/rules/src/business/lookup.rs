@@ -42,23 +42,7 @@ impl Business {
 
     /// Likewise. Even a spreadsheet may give a first name that no one else has.
     pub fn member_by(&self, naming: Naming, typed: &str) -> Result<&Staff, Refusal> {
-        let wanted = fold(typed);
-        let by_first_name = || {
-            let mut named = self.staff.iter().filter(|it| fold(&it.name).split(' ').next() == Some(&wanted));
-            named.next().filter(|_| naming == Naming::Whole && named.next().is_none())
-        };
-        let found = self.staff.iter().find(|it| fold(it.id.as_str()) == wanted || fold(&it.name) == wanted);
-        if let Some(found) = found.or_else(by_first_name) {
-            return Ok(found);
-        }
-        match (naming, &with_words(typed, &self.staff, |it| &it.name)[..]) {
-            (Naming::Whole, _) | (_, []) => Err(self.unknown_staff(typed)),
-            (_, [only]) => Ok(only),
-            (_, several) => Err(Refusal::UnknownStaff {
-                typed: typed.into(),
-                choices: several.iter().map(|it| it.name.clone()).collect(),
-            }),
-        }
+        member_among(&self.staff, naming, typed)
     }
 
     /// For an id that was stored, which no other service's name may stand in for.
@@ -78,6 +62,34 @@ impl Business {
     }
 
     pub(crate) fn unknown_staff(&self, typed: &str) -> Refusal {
-        Refusal::UnknownStaff { typed: typed.into(), choices: self.staff.iter().map(|it| it.name.clone()).collect() }
+        unknown_among(&self.staff, typed)
     }
+}
+
+impl Staff {
+    /// Whether `typed` is their id or their whole name.
+    pub fn is_called(&self, typed: &str) -> bool {
+        [self.id.as_str(), &self.name].map(fold).contains(&fold(typed))
+    }
+}
+
+/// As [`Business::member_by`], among any `staff`, such as those who have left.
+pub fn member_among<'a>(staff: &'a [Staff], naming: Naming, typed: &str) -> Result<&'a Staff, Refusal> {
+    let by_first_name = || {
+        let wanted = fold(typed);
+        let mut named = staff.iter().filter(|it| fold(&it.name).split(' ').next() == Some(&wanted));
+        named.next().filter(|_| naming == Naming::Whole && named.next().is_none())
+    };
+    if let Some(found) = staff.iter().find(|it| it.is_called(typed)).or_else(by_first_name) {
+        return Ok(found);
+    }
+    match (naming, &with_words(typed, staff, |it| &it.name)[..]) {
+        (Naming::Whole, _) | (_, []) => Err(unknown_among(staff, typed)),
+        (_, [only]) => Ok(only),
+        (_, several) => Err(unknown_among(several.iter().copied(), typed)),
+    }
+}
+
+fn unknown_among<'a>(staff: impl IntoIterator<Item = &'a Staff>, typed: &str) -> Refusal {
+    Refusal::UnknownStaff { typed: typed.into(), choices: staff.into_iter().map(|it| it.name.clone()).collect() }
 }

@@ -2,6 +2,7 @@
 
 pub mod class;
 mod former;
+pub mod half_day;
 pub mod hours;
 pub mod lookup;
 mod model;

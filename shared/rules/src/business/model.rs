@@ -121,7 +121,7 @@ pub struct Service {
 }
 
 // What someone must have had, or have booked, before a service.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Requires {
     #[schemars(with = "Vec<String>")]
@@ -188,6 +188,13 @@ impl Business {
 
     pub fn has_prerequisites(&self) -> bool {
         self.services.iter().any(|service| service.requires.is_some())
+    }
+
+    /// Whether a service needs something first that it did not need under the `old` file.
+    pub fn has_new_prerequisites(&self, old: &Self) -> bool {
+        let is_new =
+            |service: &Service| old.service_by_id(&service.id).is_none_or(|old| old.requires != service.requires);
+        self.services.iter().filter(|service| service.requires.is_some()).any(is_new)
     }
 
     /// From today to the last date that customers can book.

@@ -1,12 +1,16 @@
 //! Reads the business file, and says where a mistake in it is.
 
+mod contradictions;
 mod edits;
 mod entries;
+mod past_hours;
 mod renaming;
 mod timetable;
 
+pub use contradictions::contradictions;
 pub use edits::Edits;
-pub use renaming::{List, check_ids_kept};
+pub use past_hours::PastHours;
+pub use renaming::{List, check_ids_kept, seems_to_rename};
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};

@@ -36,6 +36,12 @@ fn words(name: &str) -> Vec<String> {
     name.split([' ', '.']).filter(|word| !word.is_empty() && !TITLES.contains(word)).map(String::from).collect()
 }
 
+/// Whether a `new` file seems to have any person, resource or service of the `old` one under another id.
+pub fn seems_to_rename(old: &Business, new: &Business) -> bool {
+    let has_renamed = |list: List| list.of(old).iter().any(|(id, _)| check_ids_kept(old, new, list, id, None).is_err());
+    [List::Staff, List::Resources, List::Services].into_iter().any(has_renamed)
+}
+
 /// Refuses a `new` file that seems to have `id`, which has something upcoming, under another id. `booked_as` is its
 /// name on a booking, for one that an earlier file took out.
 pub fn check_ids_kept(

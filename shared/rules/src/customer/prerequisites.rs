@@ -99,14 +99,25 @@ fn refusal(business: &Business, service: &Service, requires: &Requires, has_some
     Refusal::NeedsFirst(format!("{} {advice}", in_words(business, service, requires)))
 }
 
+/// An upcoming booking that lacks what it needs first, or will if nothing changes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unsure {
+    pub booking: BookingId,
+    pub start: Instant,
+    /// False while it rests on a booking that awaits confirmation. That one stops counting when its time has passed, which no
+    /// write marks.
+    pub is_lacking: bool,
+}
+
 impl Customer {
-    /// The upcoming bookings that lack what they need first, with their starts.
-    pub fn unmet(&self, business: &Business, now: Instant) -> BTreeSet<(BookingId, Instant)> {
-        let lacks = |it: &&Listed| {
-            let needs = Prerequisites::of(business, it.parts.iter().map(|part| &part.service), &it.id, Some(self), now);
+    pub fn unsure(&self, business: &Business, now: Instant) -> BTreeSet<Unsure> {
+        let lacks_at = |it: &Listed, moment: Instant| {
+            let needs =
+                Prerequisites::of(business, it.parts.iter().map(|part| &part.service), &it.id, Some(self), moment);
             needs.check(&business.zone, it.start()).is_err()
         };
         let judged = if business.has_prerequisites() { &self.bookings[..] } else { &[] };
-        judged.iter().filter(|it| it.is_upcoming(now)).filter(lacks).map(|it| (it.id.clone(), it.start())).collect()
+        let unsure = judged.iter().filter(|it| it.is_upcoming(now) && lacks_at(it, Instant::MAX_UTC));
+        unsure.map(|it| Unsure { booking: it.id.clone(), start: it.start(), is_lacking: lacks_at(it, now) }).collect()
     }
 }

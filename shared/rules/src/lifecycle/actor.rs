@@ -1,6 +1,7 @@
 //! Who takes a step, which settles the rules that it is held to.
 
 use crate::booking::By;
+use crate::booking::plan::Plan;
 use crate::booking::verification::Verification;
 use crate::scheduling::availability::Terms;
 
@@ -28,6 +29,19 @@ impl Actor {
             Self::Owner => Terms::Owner,
             Self::Staff => Terms::Staff,
         }
+    }
+
+    /// The rules that the times offered to this actor obey.
+    pub fn terms_of_offers(self) -> Terms {
+        if self == Self::Staff { Terms::Offered } else { self.terms() }
+    }
+
+    /// `plan`, at the prices that it has when this actor moves a booking there. Staff's moves keep what was `agreed`.
+    pub fn priced_for_a_move(self, mut plan: Plan, agreed: &Plan) -> Plan {
+        if self == Self::Staff {
+            plan.keep_prices(agreed);
+        }
+        plan
     }
 
     /// Of a caller who acts for a customer. The business needs no one to vouch for it.

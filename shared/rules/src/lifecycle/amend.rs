@@ -9,13 +9,12 @@ use crate::base::money::Money;
 use crate::base::parse::Time;
 use crate::base::refusal::Refusal;
 use crate::base::status::{Payment, Status};
-use crate::base::time::Zone;
 use crate::booking::Booking;
 use crate::booking::conflict::Conflict;
 use crate::booking::plan::Plan;
 use crate::booking::request::Asks;
 use crate::booking::verification::Verification;
-use crate::business::Staff;
+use crate::business::{Business, Staff};
 use crate::scheduling::availability::Terms;
 use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
@@ -39,14 +38,14 @@ pub struct Amendment<'a> {
 impl<'a> Amendment<'a> {
     /// Refuses one that says nothing, which would otherwise withdraw a request.
     pub fn parse(
-        zone: &Zone,
+        business: &Business,
         date: Option<NaiveDate>,
         time: Option<&str>,
         services: NewServices<'a>,
         staff: Option<&'a str>,
     ) -> Result<Self, Refusal> {
-        let time = time.map(Time::parse).transpose()?;
-        date.zip(time).map(|(date, time)| time.on(date, zone)).transpose()?;
+        let time = time.map(|typed| business.start_time(typed)).transpose()?;
+        date.zip(time).map(|(date, time)| time.on(date, &business.zone)).transpose()?;
         if date.is_none() && time.is_none() && !services.are_given() && staff.is_none() {
             return Err(Refusal::BadInput("Give a \"new_date\", \"new_time\", \"service\", \"extra_services\" or \"staff\". To drop the extra services, give the first alone.".into()));
         }
@@ -113,7 +112,8 @@ impl<'b> Lifecycle<'b, '_> {
         let verification = self.actor.verification().unwrap_or(booking.counts_as());
         let must_wait = self.must_wait(&query);
         let limits = self.limits(&booking.id, &booking.customer, verification);
-        let mut plan = self.place(query, wall, self.actor.terms(), &booking.id, limits.clone())?;
+        let plan = self.place(query, wall, self.actor.terms(), &booking.id, limits.clone())?;
+        let plan = self.actor.priced_for_a_move(plan, &booking.plan);
         if is_late {
             draft.ask(self.request(Asks::Reschedule { to: plan.into(), verification }, rng), None)?;
             return Ok(draft.finish(Step::Requested, None));
@@ -121,11 +121,9 @@ impl<'b> Lifecycle<'b, '_> {
 
         draft.warnings = self.warnings(&booking.id, &plan, strict)?;
         draft.booking.doubt = self.doubt(limits.as_ref(), &plan).or(booking.doubt);
-        if self.actor == Actor::Staff {
-            plan.keep_prices(&booking.plan);
-        } else if must_wait {
+        if must_wait {
             draft.booking.status = Status::PendingConfirmation;
-        } else if !keeps_services {
+        } else if !keeps_services && self.actor != Actor::Staff {
             draft.booking.status = Status::Confirmed;
         }
         self.move_to(&mut draft, plan, self.actor.verification());
@@ -206,6 +204,7 @@ impl<'b> Lifecycle<'b, '_> {
         if booking.payment == Payment::Captured && plan.price() != booking.plan.price() {
             booking.paid.get_or_insert(booking.plan.price());
         }
+        booking.part_marks.clear();
         booking.waived &= plan.has_services_of(&booking.plan);
         booking.accepted = self.chosen(&booking.id, &plan);
         (booking.plan, booking.moved_at) = (plan, Some(self.now));

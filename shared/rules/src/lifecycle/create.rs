@@ -2,7 +2,7 @@
 
 use chrono::NaiveDateTime;
 
-use super::{Among, Lifecycle, Refused, Step, Transition};
+use super::{Among, Lifecycle, Refused, Step, Transition, unless_strict};
 use crate::base::id::{BookingId, SeriesId};
 use crate::base::money::Money;
 use crate::base::refusal::Refusal;
@@ -25,6 +25,8 @@ pub struct NewBooking<'b> {
     pub source: Source,
     /// Whether a rule that staff are free of refuses it all the same.
     pub strict: bool,
+    /// Staff typed a number that probably has a digit missing or doubled. They are warned, where an agent is refused.
+    pub is_phone_doubtful: bool,
 }
 
 #[derive(Clone)]
@@ -79,7 +81,7 @@ impl<'b> Lifecycle<'b, '_> {
 
     pub fn create(&self, new: NewBooking<'b>) -> Result<Transition, Refused<'b>> {
         let may_keep_seat = !new.is_history(self.business, self.now);
-        let NewBooking { id, query, wall, mut customer, source, strict } = new;
+        let NewBooking { id, query, wall, mut customer, source, strict, is_phone_doubtful } = new;
         customer.wrote_notes = self.actor.by() == By::Customer && !customer.notes.is_empty();
         let query = self.admit(query, &id, false)?;
         let verification = match &source {
@@ -92,6 +94,10 @@ impl<'b> Lifecycle<'b, '_> {
         // What an imported booking needed first was seen to where it was made.
         let waived = matches!(source, Source::Import(_)) && query.has_prerequisites();
         let is_active = !matches!(&source, Source::Import(row) if !row.status.is_active());
+        let warnings_for = |plan: &Plan| {
+            let of_the_phone = is_phone_doubtful.then_some(Refusal::DoubtfulPhone);
+            unless_strict(of_the_phone.into_iter().chain(self.warnings(&id, plan, false)?).collect(), strict)
+        };
         let booking = |plan| Booking {
             id: id.clone(),
             accepted: if is_active { self.chosen(&id, &plan) } else { vec![] },
@@ -117,6 +123,7 @@ impl<'b> Lifecycle<'b, '_> {
             adopted: false,
             attending: None,
             doubt: None,
+            part_marks: Default::default(),
         };
 
         match source {
@@ -124,7 +131,7 @@ impl<'b> Lifecycle<'b, '_> {
                 let limits = limits.map(|limits| limits.in_party(party.clone()));
                 let same_people = shown.and_then(|shown| place(query.pinned_to(&shown)?, limits.clone()).ok());
                 let plan = same_people.map_or_else(|| place(query, limits.clone()), Ok)?;
-                let warnings = self.warnings(&id, &plan, strict)?;
+                let warnings = warnings_for(&plan)?;
                 let (doubt, through) =
                     (self.doubt(limits.as_ref(), &plan), (verification == Verification::Unverified).then_some(through));
                 let among = party
@@ -140,7 +147,7 @@ impl<'b> Lifecycle<'b, '_> {
             }
             Source::Series(series, among) => {
                 let plan = place(query, limits).map_err(|refused| refused.refusal)?;
-                let warnings = self.warnings(&id, &plan, strict)?;
+                let warnings = warnings_for(&plan)?;
                 // Whoever books a series has looked at its hour, but not at each of its dates.
                 let is_about_the_date = |it: &&Refusal| {
                     matches!(it, Refusal::Closed(_) | Refusal::TimeOff(..) | Refusal::Blocked(_) | Refusal::Away(_))

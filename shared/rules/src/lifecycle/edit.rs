@@ -18,6 +18,8 @@ pub struct Correction<'a> {
     pub name: Option<&'a str>,
     /// `Some(None)` takes the number off.
     pub phone: Option<Option<&'a Phone>>,
+    /// That number probably has a digit missing or doubled.
+    pub is_phone_doubtful: bool,
     /// Of the whole visit.
     pub minutes: Option<u32>,
     /// In place of those that it has.
@@ -61,6 +63,7 @@ impl Lifecycle<'_, '_> {
         if is_anothers {
             (new.doubt, new.waived) = (None, false);
         }
+        let mut warnings = Vec::from_iter(correction.is_phone_doubtful.then_some(Refusal::DoubtfulPhone));
         if new.status.is_active() && (is_anothers || length.is_some()) {
             self.check_customer_free(new)?;
             if length.is_some() {
@@ -72,9 +75,9 @@ impl Lifecycle<'_, '_> {
             // A new length says nothing of the customer, so it must not waive what they need first.
             let of_time = length.map(|_| self.availability(Terms::Staff).warnings(&new.plan));
             let of_customer = is_anothers.then(|| self.against_the_customer(&new.id, &new.plan));
-            draft.warnings =
-                unless_strict(of_time.into_iter().chain(of_customer).flatten().collect(), correction.strict)?;
+            warnings.extend(of_time.into_iter().chain(of_customer).flatten());
         }
+        draft.warnings = unless_strict(warnings, correction.strict)?;
         Ok(draft.finish(Step::Edited, None))
     }
 }

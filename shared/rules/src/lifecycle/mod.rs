@@ -6,6 +6,7 @@ mod actor;
 mod amend;
 mod create;
 mod edit;
+mod part;
 mod request;
 mod standing;
 mod status;
@@ -24,8 +25,9 @@ pub use transition::{Among, Event, EventKind, Step, Transition};
 use chrono::{NaiveDate, NaiveDateTime};
 use rand::Rng;
 
-use crate::base::id::{BookingId, RequestId};
+use crate::base::id::{BookingId, RequestId, StaffId};
 use crate::base::refusal::Refusal;
+use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::booking::Booking;
 use crate::booking::conflict::Conflict;
@@ -54,6 +56,12 @@ pub enum Command<'a> {
         first_told: Instant,
     },
     Mark(Mark<'a>),
+    /// A professional marks her own part of a visit that she shares. `Confirmed` takes her mark back.
+    MarkPart {
+        staff: &'a StaffId,
+        status: Status,
+        reason: Option<&'a str>,
+    },
     Edit(Correction<'a>),
     /// A pupil goes with their session to its new teacher, whose time the session already holds.
     Follow {
@@ -82,7 +90,9 @@ impl Command<'_> {
         match (self, booking.request.as_ref().map(|request| &request.asks)) {
             (Self::Amend(amendment), _) => Some(amendment.date(booking)),
             (Self::Approve(_), Some(Asks::Reschedule { to, .. })) => Some(to.promised.date()),
-            (Self::Dismiss | Self::Edit(_), _) => Some(business.zone.date(booking.plan.start())),
+            (Self::Dismiss | Self::Edit(_) | Self::MarkPart { .. }, _) => {
+                Some(business.zone.date(booking.plan.start()))
+            }
             (Self::Mark(mark), _) if mark.status.is_some_and(|status| status != booking.status) => {
                 Some(business.zone.date(booking.plan.start()))
             }
@@ -123,6 +133,7 @@ impl<'b> Lifecycle<'b, '_> {
             Command::Attend => Ok(self.attend(booking)?),
             Command::Disown { first_told } => Ok(self.disown(booking, first_told, rng)?),
             Command::Mark(mark) => Ok(self.mark(booking, mark)?),
+            Command::MarkPart { staff, status, reason } => Ok(self.mark_part(booking, staff, status, reason)?),
             Command::Edit(correction) => Ok(self.edit(booking, correction)?),
             Command::Follow { teacher, reason, message } => Ok(self.follow(booking, teacher, reason, message)?),
             Command::Approve(id) => self.approve(booking, id),

@@ -84,10 +84,7 @@ impl Lifecycle<'_, '_> {
             draft.happened(EventKind::StatusChanged);
         }
         draft.set_price(mark.price);
-        // A repeated call does not repeat its note.
-        let note = mark.reason.filter(|note| draft.has_events() || !booking.customer.has_note(note));
-        draft.booking.customer.add_note(note);
-        check_notes(&draft.booking.customer, note)?;
+        let note = draft.add_note(mark.reason, draft.has_events())?;
         Ok(draft.finish(if status == Some(Status::Cancelled) { Step::Cancelled } else { Step::Marked }, note))
     }
 
@@ -107,6 +104,7 @@ impl Lifecycle<'_, '_> {
         draft.booking.status.check_change(Status::Cancelled, false)?;
         draft.end_request(EventKind::Superseded)?;
         draft.booking.status = Status::Cancelled;
+        draft.booking.part_marks.clear();
         draft.happened(EventKind::Cancelled);
         Ok(())
     }
@@ -128,6 +126,7 @@ impl Lifecycle<'_, '_> {
                 .or_else(|lacks| if booking.waived { Ok(()) } else { Err(lacks) })?;
         }
         (booking.status, booking.late, booking.keeps_seat) = (Status::Confirmed, false, false);
+        booking.part_marks.clear();
         draft.warnings = self.warnings(&booking.id, &booking.plan, strict)?;
         draft.happened(EventKind::StatusChanged);
         Ok(())
@@ -141,7 +140,7 @@ impl Lifecycle<'_, '_> {
     }
 
     /// As completed, a no-show or rejected.
-    fn close(&self, draft: &mut Draft, status: Status) -> Result<(), Refusal> {
+    pub(super) fn close(&self, draft: &mut Draft, status: Status) -> Result<(), Refusal> {
         draft.booking.status.check_change(status, draft.booking.has_started(self.now))?;
         draft.end_request(EventKind::Superseded)?;
         let booking = &mut draft.booking;
@@ -149,12 +148,23 @@ impl Lifecycle<'_, '_> {
         let has_seat =
             booking.plan.first().seat && (booking.status.is_active() || self.has_free_seat(&booking.plan, &booking.id));
         (booking.status, booking.keeps_seat) = (status, status == Status::Completed && has_seat);
+        booking.part_marks.clear();
         draft.happened(EventKind::StatusChanged);
         Ok(())
     }
 
     pub(super) fn has_free_seat(&self, plan: &Plan, id: &BookingId) -> bool {
         plan.first().seat && self.availability(Terms::Staff).check_free(plan, id).is_ok()
+    }
+}
+
+impl Draft<'_> {
+    /// Adds the `reason` for a mark to the notes, and gives it if it did. A repeated call, which `is_news` no longer, does not
+    /// repeat its note.
+    pub(super) fn add_note<'r>(&mut self, reason: Option<&'r str>, is_news: bool) -> Result<Option<&'r str>, Refusal> {
+        let note = reason.filter(|note| is_news || !self.booking.customer.has_note(note));
+        self.booking.customer.add_note(note);
+        check_notes(&self.booking.customer, note).map(|()| note)
     }
 }
 

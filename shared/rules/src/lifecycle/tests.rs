@@ -110,8 +110,15 @@ impl Salon {
             (SlotQuery::new(&self.business, "cut", &[], Some("ana")).unwrap(), &mut StdRng::seed_from_u64(0));
         let customer = Contact::new("Carla", Phone::parse("11 95555-0100", self.business.country).ok(), rng);
         let source = Source::Single { shown: None, through: "test".into(), party: None };
-        let new =
-            NewBooking { id: BookingId::random(rng), query, wall: monday("15:00"), customer, source, strict: false };
+        let new = NewBooking {
+            id: BookingId::random(rng),
+            query,
+            wall: monday("15:00"),
+            customer,
+            source,
+            strict: false,
+            is_phone_doubtful: false,
+        };
         self.as_actor(CUSTOMER).create(new).unwrap().booking().clone()
     }
 

@@ -16,6 +16,7 @@ pub enum Step {
     Rescheduled,
     Cancelled,
     Marked,
+    PartMarked,
     Edited,
     Requested,
     Withdrawn,

@@ -40,7 +40,7 @@ pub struct Figures {
     cancelled: u64,
     /// Staff's time on all but the cancelled. A class counts once.
     booked_minutes: i64,
-    /// Working time less blocks, by today's hours.
+    /// Working time less blocks, by the hours that were in force on each day.
     #[serde(skip_serializing_if = "Option::is_none")]
     open_minutes: Option<i64>,
     revenue_cents: u64,
@@ -67,12 +67,13 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(
-        business: &'a Business,
-        dates: Dates,
-        by: Option<Grouping>,
-        staff: Option<StaffId>,
-    ) -> Result<Self, Refusal> {
+    /// The dates must have passed [`Self::check_dates`].
+    pub fn new(business: &'a Business, dates: Dates, by: Option<Grouping>, staff: Option<StaffId>) -> Self {
+        Self { business, dates, by, staff, total: Figures::default(), rows: BTreeMap::new(), sessions: BTreeSet::new() }
+    }
+
+    /// Refuses dates that are the wrong way round, or more than a report covers.
+    pub fn check_dates(dates: Dates, by: Option<Grouping>) -> Result<(), Refusal> {
         let Dates { first, last } = dates;
         let problem = match (last - first).num_days() + 1 {
             ..=0 => format!("\"to\" ({last}) is before \"from\" ({first})."),
@@ -80,10 +81,7 @@ impl<'a> Report<'a> {
                 format!("A report by day covers up to {MOST_DAYS_BY_DAY} days. Ask for fewer, or by month.")
             }
             days if days > MOST_DAYS => "A report covers up to two years.".into(),
-            _ => {
-                let (total, rows, sessions) = Default::default();
-                return Ok(Self { business, dates, by, staff, total, rows, sessions });
-            }
+            _ => return Ok(()),
         };
         Err(Refusal::BadInput(problem))
     }
@@ -96,18 +94,19 @@ impl<'a> Report<'a> {
             let takes_time =
                 !booking.status.is_called_off() && segment.session().is_none_or(|it| self.sessions.insert(it));
             let hands_on = segment.during.length().num_minutes() - segment.gap.map_or(0, |gap| i64::from(gap.minutes));
-            let count = |figures: &mut Figures, is_first: bool| {
+            let count = |figures: &mut Figures, is_first: bool, status: Status| {
                 figures.bookings += u64::from(is_first);
-                figures.completed += u64::from(is_first && booking.status == Status::Completed);
-                figures.no_shows += u64::from(is_first && booking.status == Status::NoShow);
+                figures.completed += u64::from(is_first && status == Status::Completed);
+                figures.no_shows += u64::from(is_first && status == Status::NoShow);
                 figures.cancelled += u64::from(is_first && booking.status.is_called_off());
                 figures.booked_minutes += if takes_time { hands_on } else { 0 };
                 figures.revenue_cents += if paid.is_some() { segment.price.minor } else { 0 };
             };
-            count(&mut self.total, n == 0);
+            count(&mut self.total, n == 0, booking.status_of(staff.as_ref()));
             if let Some((id, name)) = self.by.map(|by| self.row_of(by, segment, date)) {
                 let is_first = !counted.contains(&id);
-                count(self.row(id.clone(), name), is_first);
+                let whose = if self.by == Some(Grouping::Staff) { Some(&segment.staff_id) } else { staff.as_ref() };
+                count(self.row(id.clone(), name), is_first, booking.status_of(whose));
                 counted.push(id);
             }
         }
@@ -132,10 +131,13 @@ impl<'a> Report<'a> {
         &mut self.rows.entry(id).or_insert(Row { name, figures: Figures::default() }).figures
     }
 
-    /// Adds the working time, and gives the total and the rows, by name.
-    pub fn finish(mut self, blocks: &[Block]) -> (Figures, Vec<Row>) {
-        let (business, only) = (self.business, self.staff.clone());
+    /// Adds the working time, and gives the total and the rows, by name. `past_hours` are those of earlier files, oldest first,
+    /// each with the date on which it was replaced.
+    pub fn finish(mut self, blocks: &[Block], past_hours: &[(NaiveDate, Business)]) -> (Figures, Vec<Row>) {
+        let only = self.staff.clone();
         for date in self.dates.iter() {
+            let in_force = past_hours.iter().find(|(replaced_on, _)| date < *replaced_on);
+            let business = in_force.map_or(self.business, |(_, business)| business);
             let (day, openings) = (business.zone.span(Dates::single(date)), business.openings(date));
             let open: Vec<Interval> = openings.iter().map(|opening| opening.during.within(day)).collect();
             let blocks: Vec<_> =
@@ -146,7 +148,9 @@ impl<'a> Report<'a> {
                 let minutes = working_minutes(&open, &business.rota(staff, date, &openings).shifts, &blocked);
                 *self.total.open_minutes.get_or_insert(0) += minutes;
                 let (id, name) = match self.by {
-                    Some(Grouping::Staff) => (staff.id.to_string(), staff.name.clone()),
+                    Some(Grouping::Staff) => {
+                        (staff.id.to_string(), self.business.member_by_id(&staff.id).unwrap_or(staff).name.clone())
+                    }
                     Some(by @ (Grouping::Month | Grouping::Day)) => period(by, date),
                     Some(Grouping::Service) | None => continue,
                 };

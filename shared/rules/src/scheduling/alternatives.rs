@@ -22,7 +22,7 @@ impl Availability<'_> {
     /// Of the bookable times on `dates`: the nearest to `wall`, its time of day on another day, and the next nearest that
     /// are no neighbours of those.
     pub fn alternatives(&self, query: &SlotQuery, wall: NaiveDateTime, dates: Dates) -> Alternatives {
-        let (zone, horizon) = (&self.business.zone, self.business.horizon(self.now));
+        let (zone, horizon) = (&self.business.zone, self.terms.dates_to_search(self.business, self.now, wall.date()));
         let (target, centre) = (zone.reaching(wall), wall.date().clamp(horizon.first, horizon.last));
         let week = Dates::single(centre).widened(DAYS_AROUND, DAYS_AROUND).within(horizon);
         let same_time = self.by_distance(week.within(dates), target).into_iter().find_map(|(_, date)| {

@@ -3,6 +3,7 @@
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 
 use crate::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES};
+use crate::base::parse::DIARY_DATES;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Dates, Instant, Interval, minutes};
 use crate::booking::diary::Diary;
@@ -16,6 +17,8 @@ use crate::scheduling::staffing::{Crew, Demands, Duty, Ways, Worker};
 
 /// Of the people who could have had a time that is taken, this many are accounted for.
 const MOST_EXPLAINED: usize = 5;
+/// How far a search by staff looks from the date that they give, however short the agents' horizon is.
+const FEWEST_DAYS_FOR_STAFF: u64 = 60;
 
 /// Which rules apply.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,13 +29,36 @@ pub enum Terms {
     OnBehalf { asked_at: Instant },
     /// All but notice.
     Owner,
+    /// The times that staff are offered, which are those that they can book with no warning: all but notice, the horizon and limits.
+    Offered,
     /// Free of notice, the past, the horizon, the grid, hours, time off and limits, but never of an overlap.
     Staff,
 }
 
 impl Terms {
     pub(crate) fn are_for_staff(self) -> bool {
-        matches!(self, Self::OnBehalf { .. } | Self::Staff)
+        matches!(self, Self::OnBehalf { .. } | Self::Offered | Self::Staff)
+    }
+
+    /// The dates to look through for a time on or near `date`. Staff have no horizon, so theirs lie around that date.
+    pub fn dates_to_search(self, business: &Business, now: Instant, date: NaiveDate) -> Dates {
+        let horizon = business.horizon(now);
+        if self != Self::Offered {
+            return horizon;
+        }
+        let days = u64::from(business.rules.max_days_ahead).max(FEWEST_DAYS_FOR_STAFF);
+        let around = Dates::single(date.max(horizon.first)).widened(days, days);
+        around.within(Dates { first: horizon.first, last: *DIARY_DATES.end() })
+    }
+
+    /// Refuses a date before today and, except for staff, one after the last that can be booked.
+    pub fn check_date(self, business: &Business, now: Instant, date: NaiveDate) -> Result<(), Refusal> {
+        let Dates { first, last } = business.horizon(now);
+        match date {
+            _ if date < first => Err(Refusal::InPast),
+            _ if date > last && self != Self::Offered => Err(Refusal::TooFar { last }),
+            _ => Ok(()),
+        }
     }
 }
 
@@ -65,7 +91,7 @@ impl Availability<'_> {
         // Of those whom staff could give it to, someone whose shift holds all of it comes first.
         let on_shift = Some(Demands { duty: Duty::OnShift, ..demands }).filter(|_| self.terms == Terms::Staff);
         if let Some(plan) = on_shift.into_iter().chain([demands]).find_map(|it| day.plans(wall, start, it, 1).pop()) {
-            return Ok(plan);
+            return self.check_rooms_for_own_session(&plan, query.own.as_ref()).map(|()| plan);
         }
         let busy = day.plans(wall, start, Demands { free: false, ..demands }, MOST_EXPLAINED);
         if busy.is_empty() && self.terms == Terms::Staff {
@@ -80,7 +106,7 @@ impl Availability<'_> {
         match self.terms {
             Terms::Customer => self.now + notice,
             Terms::OnBehalf { asked_at } => asked_at + notice,
-            Terms::Owner | Terms::Staff => self.now,
+            Terms::Owner | Terms::Offered | Terms::Staff => self.now,
         }
     }
 
@@ -136,7 +162,7 @@ impl<'a> Day<'a> {
         let start = business.zone.instant(wall).ok_or(Refusal::SkippedTime(wall))?;
         let mut demands = Demands { duty: Duty::AtWorkOrNamed, free: true, ends_by: Instant::MAX_UTC };
         if terms != Terms::Staff {
-            check_horizon(business, now, self.date)?;
+            terms.check_date(business, now, self.date)?;
             if start < now {
                 return Err(Refusal::InPast);
             }
@@ -161,7 +187,7 @@ impl<'a> Day<'a> {
     /// The answer is the same for every start on one date.
     fn check_limits(&self, start: Instant) -> Result<(), Refusal> {
         let Some(customer) = &self.query.customer else { return Ok(()) };
-        if self.given.terms != Terms::Staff {
+        if !matches!(self.given.terms, Terms::Offered | Terms::Staff) {
             customer.check_limits(self.given.business, start, self.given.now)?;
         }
         customer.check_room()
@@ -169,9 +195,9 @@ impl<'a> Day<'a> {
 
     /// Those of `starts` that are free.
     pub fn slots(&self, starts: &[Start]) -> Vec<Slot> {
-        let Availability { business, now, .. } = self.given;
+        let Availability { business, now, terms, .. } = self.given;
         let is_allowed =
-            |first: &Start| check_horizon(business, now, self.date).and(self.check_limits(first.at)).is_ok();
+            |first: &Start| terms.check_date(business, now, self.date).and(self.check_limits(first.at)).is_ok();
         if !starts.first().is_some_and(is_allowed) {
             return vec![];
         }
@@ -268,16 +294,6 @@ impl<'a> Day<'a> {
         starts.sort();
         starts.dedup();
         starts
-    }
-}
-
-/// Refuses a date before today or after the last that can be booked.
-pub fn check_horizon(business: &Business, now: Instant, date: NaiveDate) -> Result<(), Refusal> {
-    let Dates { first, last } = business.horizon(now);
-    match date {
-        _ if date < first => Err(Refusal::InPast),
-        _ if date > last => Err(Refusal::TooFar { last }),
-        _ => Ok(()),
     }
 }
 

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use crate::base::id::BookingId;
 use crate::base::refusal::Refusal;
-use crate::base::time::{hh_mm, minute_of};
+use crate::base::time::{Interval, hh_mm, minute_of};
 use crate::booking::diary::{BusyBy, Resource};
 use crate::booking::plan::Plan;
+use crate::business::class::SessionKey;
 use crate::scheduling::availability::{Availability, check_open};
 use crate::scheduling::occupancy::{Surroundings, User};
 
@@ -22,6 +23,18 @@ impl Availability<'_> {
     /// The same, however many seats are taken.
     pub(crate) fn check_clear(&self, plan: &Plan, own: Option<&BookingId>) -> Result<(), Refusal> {
         self.obstacle(plan, own).map_or(Ok(()), |obstacle| Err(Refusal::SlotTaken(vec![obstacle])))
+    }
+
+    /// Refuses a new seat with someone other than the timetable's teacher, unless there are rooms for two classes at once.
+    pub(crate) fn check_rooms_for_own_session(&self, plan: &Plan, own: Option<&BookingId>) -> Result<(), Refusal> {
+        if !plan.first().seat {
+            return Ok(());
+        }
+        let rooms = plan.needs().into_iter().filter(|(resource, ..)| matches!(resource, Resource::Room(_)));
+        let obstacle = self.first_taken(&self.around(plan, own), rooms);
+        obstacle.map_or(Ok(()), |obstacle| {
+            Err(Refusal::SlotTaken(Vec::from_iter(self.terms.are_for_staff().then_some(obstacle))))
+        })
     }
 
     /// Why none of `plans` can be had.
@@ -43,7 +56,7 @@ impl Availability<'_> {
         let openings = business.openings(date);
         let mut warnings = Vec::from_iter((date < business.zone.date(self.now)).then_some(Refusal::EarlierDay(date)));
         warnings.extend(check_open(&openings, date, plan.during()).err());
-        warnings.extend(self.is_off_the_timetable(plan).then_some(Refusal::NoSession));
+        warnings.extend(self.against_the_timetable(plan));
         for segment in plan.segments() {
             let Some(staff) = business.member_by_id(&segment.staff_id) else { continue };
             let is_blocked = self.diary.is_blocked(business, &staff.id, segment.during);
@@ -55,19 +68,20 @@ impl Availability<'_> {
         warnings
     }
 
-    /// A seat in a session that staff have called off, or given to another teacher.
-    fn is_off_the_timetable(&self, plan: &Plan) -> bool {
-        let Some(session) = plan.first().session() else { return false };
-        let is_arranged = self.diary.of_staff(plan.during()).any(|busy| {
+    /// What is wrong with a seat in a session that someone else teaches, or that staff have called off.
+    fn against_the_timetable(&self, plan: &Plan) -> Option<Refusal> {
+        let session = plan.first().session()?;
+        let mut sessions = self.diary.timetable(self.business, self.business.zone.date(plan.start()));
+        sessions.retain(|it| it.key().class_and_start() == session.class_and_start());
+        if let Some(first) = sessions.first() {
+            let is_anothers = sessions.iter().all(|it| it.key() != session);
+            return is_anothers.then(|| Refusal::OtherTeacher(first.teacher.name.clone()));
+        }
+        let is_called_off = self.diary.of_staff(plan.during()).any(|busy| {
             matches!(busy.by, BusyBy::Class(_))
                 && busy.session.as_ref().is_some_and(|it| it.class_and_start() == session.class_and_start())
         });
-        is_arranged
-            && self
-                .diary
-                .timetable(self.business, self.business.zone.date(plan.start()))
-                .iter()
-                .all(|it| it.key() != session)
+        is_called_off.then_some(Refusal::NoSession)
     }
 
     fn around<'s>(&'s self, plan: &Plan, own: Option<&'s BookingId>) -> Surroundings<'s> {
@@ -90,14 +104,24 @@ impl Availability<'_> {
 
     /// The first person or room that `plan` needs and cannot have, as a sentence.
     fn obstacle(&self, plan: &Plan, own: Option<&BookingId>) -> Option<String> {
-        let (business, around) = (self.business, self.around(plan, own));
-        let (resource, during, session) = plan
-            .needs()
-            .into_iter()
-            .map(|(resource, during, session)| (resource, during, session.map(|it| around.as_timetabled(&it))))
-            .find(|(resource, during, session)| {
-                !around.occupancy(resource).full(*during, session.as_ref()).is_empty()
-            })?;
+        let around = self.around(plan, own);
+        let needs = plan.needs().into_iter();
+        self.first_taken(
+            &around,
+            needs.map(|(what, during, session)| (what, during, session.map(|it| around.as_timetabled(&it)))),
+        )
+    }
+
+    /// The first of `needs` that cannot be had, as a sentence.
+    fn first_taken(
+        &self,
+        around: &Surroundings,
+        mut needs: impl Iterator<Item = (Resource, Interval, Option<SessionKey>)>,
+    ) -> Option<String> {
+        let business = self.business;
+        let (resource, during, session) = needs.find(|(resource, during, session)| {
+            !around.occupancy(resource).full(*during, session.as_ref()).is_empty()
+        })?;
         let what = match &resource {
             Resource::Staff(id) => {
                 format!("{} is busy with", business.member_by_id(id).map_or(id.as_str(), |it| &it.name))

@@ -8,8 +8,9 @@ use serde::Serialize;
 
 use crate::base::parse::Time;
 use crate::base::refusal::Refusal;
-use crate::base::time::{DAY, Instant, Zone, minute_of};
+use crate::base::time::{DAY, Instant, minute_of};
 use crate::booking::plan::Plan;
+use crate::business::half_day::Meaning;
 use crate::business::{Business, Staff};
 use crate::scheduling::availability::{Availability, Day};
 use crate::scheduling::query::SlotQuery;
@@ -24,16 +25,34 @@ pub type Window = RangeInclusive<u32>;
 pub const ALL_DAY: Window = 0..=DAY;
 
 /// Reads the arguments `after` and `before`.
-pub fn window(after: Option<&str>, before: Option<&str>, date: NaiveDate, zone: &Zone) -> Result<Window, Refusal> {
-    let bound = |typed: Option<&str>, default: &u32| match typed.map(Time::parse).transpose()? {
-        Some(time) => time.ending_on(date, zone).map(|_| time.minute()),
-        None => Ok(*default),
+///
+/// A bound before opening time is no bound, or leaves nothing. So where `7:00` could be either, as `before` it is the evening,
+/// and as `after` it is refused, unless `before` rules the evening out.
+pub fn window(
+    after: Option<&str>,
+    before: Option<&str>,
+    date: NaiveDate,
+    business: &Business,
+) -> Result<Window, Refusal> {
+    let minute = |time: Time| time.ending_on(date, &business.zone).map(|_| time.minute());
+    let last = match before {
+        Some(typed) => minute(business.meaning_of(typed)?.or_afternoon())?,
+        None => *ALL_DAY.end(),
     };
-    let window = bound(after, ALL_DAY.start())?..=bound(before, ALL_DAY.end())?;
-    if window.is_empty() {
+    let first = match after {
+        Some(typed) => match business.meaning_of(typed)? {
+            Meaning::Either { afternoon, .. } if afternoon.minute() <= last => {
+                return Err(Refusal::AmOrPm(typed.into()));
+            }
+            meaning if meaning.or_morning().minute() > last => minute(Time::parse(typed)?)?,
+            meaning => minute(meaning.or_morning())?,
+        },
+        None => *ALL_DAY.start(),
+    };
+    if first > last {
         return Err(Refusal::BadInput("\"after\" is later than \"before\", so no time could match.".into()));
     }
-    Ok(window)
+    Ok(first..=last)
 }
 
 #[derive(Debug)]

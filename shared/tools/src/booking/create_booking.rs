@@ -6,7 +6,7 @@ use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{Booked, CallContext, Failure, Operation, Party, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::name::{check_customer_name, fold};
-use slotkeeper_rules::base::parse::{self, Time};
+use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
@@ -55,7 +55,7 @@ struct Created {
     /// preview, confirmed, or pending_confirmation (the time is held, and the business has yet to accept).
     status: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    preview: Option<view::Preview>,
+    preview: Option<Previewed>,
     #[serde(skip_serializing_if = "Option::is_none")]
     booking: Option<Made>,
     /// With also_for, everyone's. Each is then a booking of its own.
@@ -63,6 +63,15 @@ struct Created {
     party: Vec<Made>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'static str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Previewed {
+    #[serde(flatten)]
+    details: view::Preview,
+    /// How customer_phone was understood. Read it back to the customer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    phone: Option<Personal>,
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -107,7 +116,7 @@ impl Operation for CreateBooking {
         let (business, caller) = (context.business, &context.call.caller);
         caller.check_has_phone(business, self.customer_phone.as_deref())?;
         let date = parse::date(&self.date)?;
-        let wall = Time::parse(&self.time)?.on(date, &business.zone)?;
+        let wall = business.start_time(&self.time)?.on(date, &business.zone)?;
         let claimed = claim(context, self.customer_phone.as_deref())?;
         let names = self.names()?;
         caller.check_may_book(&claimed)?;
@@ -143,7 +152,11 @@ impl Operation for CreateBooking {
         let first = if party.len() == 1 { party.remove(0) } else { party[0].clone() };
         Ok(match first.status {
             Some(status) => Created { status: status.to_string(), preview: None, booking: Some(first), party, message },
-            None => Created { status: "preview".into(), preview: Some(first.details), booking: None, party, message },
+            None => {
+                let phone = self.customer_phone.is_some().then(|| Personal::once(claimed.phone().to_string()));
+                let preview = Some(Previewed { details: first.details, phone });
+                Created { status: "preview".into(), preview, booking: None, party, message }
+            }
         })
     }
 }

@@ -8,7 +8,7 @@ use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::limits::CustomerLimits;
-use slotkeeper_rules::scheduling::availability::{Terms, check_horizon};
+use slotkeeper_rules::scheduling::availability::Terms;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_rules::scheduling::search::{self, Shortage};
 use slotkeeper_rules::scheduling::waitlist::{WaitlistCriteria, WaitlistEntry};
@@ -64,12 +64,12 @@ impl Operation for JoinWaitlist {
         let (business, store, caller, now) = (context.business, context.store, &context.call.caller, context.now);
         caller.check_has_phone(business, self.customer_phone.as_deref())?;
         let date = parse::date(&self.date)?;
-        let window = search::window(self.after.as_deref(), self.before.as_deref(), date, &business.zone)?;
+        let window = search::window(self.after.as_deref(), self.before.as_deref(), date, business)?;
         let claimed = claim(context, self.customer_phone.as_deref())?;
         check_customer_name(&self.customer_name)?;
         caller.check_may_book(&claimed)?;
         let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
-        check_horizon(business, now, date)?;
+        Terms::Customer.check_date(business, now, date)?;
 
         let (day, phone) = (Dates::single(date), claimed.phone().clone());
         let (today, through) = (context.today(), &context.call.actor);

@@ -79,7 +79,7 @@ impl Operation for BlockTime {
             }
         };
         let seen: Vec<_> =
-            conflicts.iter().filter_map(|(it, _)| Appointment::of(it, caller.staff.as_ref(), zone)).collect();
+            conflicts.iter().filter_map(|(it, _)| Appointment::of(it, caller.staff.as_ref(), context)).collect();
         Ok(Done {
             block_id: block.id.to_string(),
             status: if block.lifted { "lifted" } else { "blocked" },

@@ -9,7 +9,6 @@ use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::{Dates, Interval, Zone};
-use slotkeeper_store::Needs;
 
 use super::Appointment;
 use crate::{Effect, Tool};
@@ -58,7 +57,7 @@ fn blocked(context: &CallContext, only: Option<&StaffId>, span: Interval, zone: 
         for (id, time) in diary.blocks(context.business, staff, span) {
             let wide = diary.wide.get(id);
             let whose = wide.map_or(Some(staff), |block| block.staff.as_ref());
-            found.insert((time.start, time.end, whose, Some(id), wide.and_then(|block| block.reason.as_ref())));
+            found.insert((time.start, time.end, whose, Some(id), diary.reason_for(id, staff, time)));
         }
         found.extend(diary.away(staff, span).map(|time| (time.start, time.end, Some(staff), None, None)));
     }
@@ -85,11 +84,12 @@ impl Operation for GetAppointmentsToday {
         let staff = context.call.caller.scope(context.business, self.professional_id.as_deref())?;
 
         let (mut bookings, span, store) = (vec![], zone.span(Dates::single(date)), context.store);
-        let days = context.work.load(Needs { days: vec![span.days()], ..Needs::default() });
+        let days = context.work.load_to_show(span.days());
         futures::try_join!(store.walk_agenda(span, |booking| bookings.push(booking)), days)?;
         // Someone's own part of a visit may start later than the visit does.
         bookings.sort_by_key(|booking| booking.plan.part_of(staff.as_ref()).next().map(|segment| segment.during.start));
-        let appointments = bookings.iter().filter_map(|it| Appointment::of(it, staff.as_ref(), &zone)).collect();
+        let appointments =
+            bookings.iter().filter_map(|it| Appointment::in_zone(it, staff.as_ref(), &zone, context)).collect();
         Ok(Agenda {
             date: date.to_string(),
             timezone: zone.name(),

@@ -75,16 +75,15 @@ impl Operation for GetCustomerByPhone {
             barred: record.is_some_and(|record| record.is_barred),
         };
         let (mut matches, mut by_name) = (Vec::<Match>::new(), BTreeMap::new());
-        for booking in &history.items {
-            let Some(appointment) = Appointment::of(booking, staff.as_ref(), &context.business.zone) else { continue };
+        for booking in history.items.iter().filter(|it| context.call.caller.reaches(it)) {
             let position = *by_name.entry(fold(&booking.customer.name)).or_insert_with(|| {
                 let client = client(&booking.customer.name, booking.customer.phone.as_ref().unwrap_or(phone), false);
                 matches.push(Match { client, appointments: vec![] });
                 matches.len() - 1
             });
-            matches[position].client.verified |= appointment.verified;
+            matches[position].client.verified |= booking.is_verified();
             if matches[position].appointments.len() < LATEST {
-                matches[position].appointments.push(appointment);
+                matches[position].appointments.extend(Appointment::of(booking, staff.as_ref(), context));
             }
         }
         // Those whom staff have noted or barred, and who have no booking.

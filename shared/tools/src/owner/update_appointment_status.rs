@@ -45,19 +45,15 @@ impl Operation for UpdateAppointmentStatus {
         let booking = context.booking(&self.appointment_id, |_| true).await?;
         let staff = context.call.caller.professional_of(context.business, &self.professional_id, &booking)?;
         let (status, payment) = (Some(self.status), self.payment_status);
-        let is_shared = booking.plan.segments().any(|segment| segment.staff_id != staff);
-        if self.paid_cents.is_some() && is_shared && context.call.caller.staff.is_some() {
-            let why = "Others have a part in this visit, so only the owner or the desk can say what was paid for it.";
-            return Err(Refusal::BadInput(why.into()).into());
-        }
         let paid = self.paid_cents.map(|minor| Money::of_minor(minor, context.business.currency)).transpose();
         let paid = paid.map_err(|why| Refusal::BadInput(format!("\"paidCents\" is wrong: {why}.")))?;
         let mark = Mark { status, payment, paid, reason: self.reason.as_deref(), ..Mark::default() };
         let marked = context.change(&booking, Command::Mark(mark)).await?;
-        let appointment = Appointment::of(marked.booking(), Some(&staff), &context.business.zone);
+        let appointment = Appointment::of(marked.booking(), Some(&staff), context);
         Ok(Updated {
             appointment: appointment.ok_or(Refusal::NoBooking)?,
-            no_change: marked.events().is_empty() && marked.booking().paid == booking.paid,
+            no_change: marked.events().is_empty()
+                && (marked.booking().paid, &marked.booking().part_marks) == (booking.paid, &booking.part_marks),
         })
     }
 }

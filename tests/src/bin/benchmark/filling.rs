@@ -82,7 +82,15 @@ fn sold(business: &Business, lengths: &[u32], seed: u64, choice: Choice) -> u32 
 
         let (customer, source) =
             (Contact::new("Caller", None, rng), Source::Single { shown: None, through: String::new(), party: None });
-        let new = NewBooking { id: BookingId::random(rng), query: query(staff), wall, customer, source, strict: false };
+        let new = NewBooking {
+            id: BookingId::random(rng),
+            query: query(staff),
+            wall,
+            customer,
+            source,
+            strict: false,
+            is_phone_doubtful: false,
+        };
         let booked =
             Lifecycle { business, diary: &diary, now, actor: Actor::Owner, customer: Standing::UNKNOWN }.create(new);
         booked.expect("an offered time").booking().uses().iter().for_each(|used| diary.add(used));

@@ -13,6 +13,7 @@ use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Staff;
+use slotkeeper_rules::scheduling::availability::days_needed;
 
 use self::page::Page;
 use super::pending::{Pending, Waiting};
@@ -81,7 +82,8 @@ impl Operation for Day {
         let keep = |booking| found.extend(Some(booking).filter(is_shown));
         let agenda = store.walk_agenda(Interval { end: span.end, ..business.zone.span(dates.widened(1, 0)) }, keep);
         let with_the_night = Dates { last: business.zone.date(span.end - chrono::TimeDelta::seconds(1)), ..dates };
-        futures::try_join!(context.load(with_the_night, None), agenda)?;
+        let days = days_needed(business, with_the_night);
+        futures::try_join!(context.work.load_to_show(days), agenda)?;
 
         let services = business.services.iter().map(|service| Service {
             id: service.id.clone(),

@@ -129,7 +129,7 @@ impl Column {
                 during,
                 everyone: wide.is_some_and(|block| block.staff.is_none()),
                 dates: wide.and_then(|block| block.daily).map(|daily| [daily.first, daily.until]),
-                reason: wide.and_then(|block| block.reason.clone()),
+                reason: id.and_then(|id| diary.reason_for(id, &staff.id, time)).cloned(),
             }));
         }
         column.blocks.sort_by_key(|block| block.during);

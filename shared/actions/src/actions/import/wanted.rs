@@ -274,6 +274,7 @@ impl<'a> Wanted<'a> {
             customer,
             source: Source::Import(row),
             strict: false,
+            is_phone_doubtful: false,
         }
     }
 }

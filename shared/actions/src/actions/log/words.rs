@@ -101,6 +101,8 @@ pub fn what(business: &Business, change: &Change) -> String {
         (None, ChangeKind::Dismissed) => "Dealt with a message.",
         (_, ChangeKind::Attending) => "Said \"I'll be there\".",
         (_, ChangeKind::FileApplied) => "Changed the settings.",
+        (_, ChangeKind::HoursKept) => "Kept the earlier working hours, for reports.",
+        (_, ChangeKind::PartMarked) => "Marked their own part of the visit.",
         (_, ChangeKind::CustomerSet) => "Changed a customer's note, bar or texts.",
         (_, ChangeKind::SignedIn) => "Signed a device or an assistant in.",
         // The others' names say it.

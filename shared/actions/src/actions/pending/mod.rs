@@ -109,13 +109,16 @@ impl Operation for Pending {
         let is_first_page = previous.is_none();
         // A professional is shown only what concerns her own diary.
         let is_professional = caller.staff.is_some();
+        // One more than a page holds shows that there is another page.
+        let most_unmet = if is_first_page { super::PAGE + 1 } else { usize::MAX };
+        let most_conflicts = if is_first_page { Flagged::MOST } else { 0 };
         // All that waits is read. It is stored in order of time, so any one part could leave out a whole kind, or a professional.
         let (waiting, inbox, reached, unmet, conflicts, stored_holidays, failing, outbox) = futures::try_join!(
             store.waiting(None, usize::MAX),
             store.inbox(if is_professional { 0 } else { usize::MAX }),
             store.allowances_reached(today),
-            store.unmet(business, context.now),
-            context.work.conflicts(business, |_| is_first_page),
+            store.unmet(business, context.now, most_unmet, |it| caller.reaches(it)),
+            context.work.conflicts(business, most_conflicts, |it| caller.reaches(it)),
             store.holidays(config),
             store.failing_calendars(),
             store.outbox(),
@@ -131,7 +134,7 @@ impl Operation for Pending {
         };
         let waiting: Vec<&Booking> = waiting.items.iter().filter(|booking| caller.reaches(booking)).collect();
         let doubts = waiting.iter().filter_map(|booking| Some((*booking, booking.open_doubt()?.to_string())));
-        let unmet = unmet.iter().filter(|(it, _)| caller.reaches(it)).map(|(it, lacks)| (it, lacks.to_string()));
+        let unmet = unmet.iter().map(|(it, lacks)| (it, lacks.to_string()));
         let mut reasons: BTreeMap<&BookingId, (&Booking, Vec<String>)> = BTreeMap::new();
         for (booking, why) in doubts.chain(unmet) {
             reasons.entry(&booking.id).or_insert((booking, vec![])).1.push(why);
@@ -149,7 +152,8 @@ impl Operation for Pending {
             why: reasons.get(&booking.id).map(|(_, why)| why.join(" ")).unwrap_or_default(),
         };
         let request = |booking: &Booking| {
-            let request = view::Request::of(booking.request.as_ref()?, &context.business.zone);
+            let request =
+                view::Request::of(booking.part_for(caller.staff.as_ref())?.request.as_ref()?, &context.business.zone);
             Some(RequestView {
                 request,
                 reason: Personal::on(booking, Detail::RequestReason).unless_empty(),

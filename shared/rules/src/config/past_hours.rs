@@ -1,0 +1,33 @@
+//! The working time that a business file stated, kept once another file has replaced it, so that past reports do not change.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use crate::base::mistake::Mistake;
+use crate::business::Business;
+
+const OF_THE_BUSINESS: [&str; 8] =
+    ["id", "name", "time_zone", "country", "currency", "hours", "special_hours", "closed"];
+const OF_A_PERSON: [&str; 6] = ["id", "name", "hours", "rota", "special_hours", "time_off"];
+
+/// A business file with no services, and with only the settings that say who works when.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PastHours(Value);
+
+fn without_services(settings: &Value, kept: &[&str]) -> Value {
+    let kept = kept.iter().filter_map(|name| Some((name.to_string(), settings.get(name)?.clone())));
+    Map::from_iter(kept.chain([("services".into(), json!([]))])).into()
+}
+
+impl PastHours {
+    pub fn of(file: &Value) -> Self {
+        let mut kept = without_services(file, &OF_THE_BUSINESS);
+        let staff = file["staff"].as_array().into_iter().flatten();
+        kept["staff"] = staff.map(|person| without_services(person, &OF_A_PERSON)).collect();
+        Self(kept)
+    }
+
+    pub fn business(&self) -> Result<Business, Mistake> {
+        super::read_stored(&self.0)
+    }
+}
