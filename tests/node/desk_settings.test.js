@@ -91,3 +91,16 @@ test("the review gives the price and length of a new service", async (t) => {
     "Services, Fringe, price: none → 20",
   ]);
 });
+
+test("special hours on a closed date are warned of in the review, and again once they are saved", async (t) => {
+  const { page, dialog, review, save, said, file } = await settings(t);
+  await press(page, "Add a date");
+  await page.getByLabel("On", { exact: true }).last().fill("2027-02-09");
+  await page.getByLabel("Hours", { exact: true }).last().fill("09:00-12:00");
+  await review();
+  await dialog.getByText("The special hours on 2027-02-09 (09:00-12:00)").waitFor();
+  await shoot(page, "review-warning");
+  await save();
+  await said("The special hours on 2027-02-09 (09:00-12:00)");
+  assert.deepEqual(file().special_hours["2027-02-09"], ["09:00-12:00"]);
+});

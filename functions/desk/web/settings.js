@@ -98,8 +98,13 @@ function review(file, was, if_revision) {
       const changes = changed.length
         ? h("ul", { key: "changes", className: "list" }, ...changed)
         : quiet("Nothing changes.");
+      const warnings = reply.warnings.map(({ message }) => notice(message));
       if (reply.conflicts.length === 0)
-        return [changes, quiet("No booking is affected. Agents go by the new settings from their next call.")];
+        return [
+          ...warnings,
+          changes,
+          quiet("No booking is affected. Agents go by the new settings from their next call."),
+        ];
       const lines = reply.conflicting.map(({ booking, why }) =>
         h(
           "li",
@@ -112,6 +117,7 @@ function review(file, was, if_revision) {
         ),
       );
       return [
+        ...warnings,
         notice(
           `${counted(reply.conflicts.length, "booking")} would no longer fit. Each is kept, and waits for you to move, cancel or keep it.`,
         ),
