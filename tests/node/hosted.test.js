@@ -83,7 +83,13 @@ test("an invited owner answers a late request from her phone in two taps, and an
   const entries = () => staff("audit").entries.filter(({ actor }) => actor.startsWith("person:")).length;
   const [before, looks] = [entries(), []];
   page.on("request", (request) => request.method() === "POST" && looks.push(request.postDataJSON().action));
-  for (const pause of [400_000, 10_000, 10_000, 10_000, 10_000, 10_000, 10_000]) await page.clock.fastForward(pause);
+  const halfAMinute = [10_000, 10_000, 10_000];
+  for (const pauses of [[400_000], halfAMinute, halfAMinute]) {
+    // The page skips a look while the last one is unanswered.
+    const answered = page.waitForResponse(/\/staff\?/);
+    for (const pause of pauses) await page.clock.fastForward(pause);
+    await (await answered).finished();
+  }
   await page.waitForLoadState("networkidle");
   assert.deepEqual([looks, entries()], [["latest", "latest", "latest"], before]);
 

@@ -100,7 +100,7 @@ pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
     let violations = |without| {
         run(Settings {
             without: Some(without),
-            people: ["accounts", "usage"].contains(&guard),
+            people: ["accounts", "accounts check", "usage"].contains(&guard),
             news: ["endpoints", "feeds", "outbox", "post", "due"].contains(&guard),
             // The first round and the last are also kept apart from a change by the condition on the file.
             old_bookings: if guard == "customers check" { 90 } else { 30 },
