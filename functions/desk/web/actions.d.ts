@@ -230,6 +230,7 @@ declare namespace Api {
         reason?: string | null;
         message?: string | null;
         rest_of_series?: boolean;
+        only?: Array<string> | null;
         if_revision?: number | null;
         cursor?: string | null;
       };
@@ -343,6 +344,7 @@ declare namespace Api {
         start?: string | null;
         end?: string | null;
         reason?: string | null;
+        if_new?: boolean;
       };
       reply: {
         block_id: string;

@@ -14,17 +14,19 @@ export const newDates = ({ booked = [], existing = [] }) =>
 export function unbook(reply) {
   const { booking, existing = [] } = reply;
   const name = whose(booking);
+  const added = newDates(reply);
+  // A colleague may extend the series before Undo is pressed.
+  const only = added.map(({ id }) => id);
   if (existing.length === 0) {
     return {
       action: "cancel",
-      fields: { booking_id: booking.id, rest_of_series: !!booking.series_id },
+      fields: { booking_id: booking.id, rest_of_series: !!booking.series_id, only },
       pin: fixed(booking),
       about: `Cancelling ${name}`,
       said: () => `${name} is no longer booked.`,
     };
   }
 
-  const added = newDates(reply);
   const allDone = `${name} is no longer booked on the ${counted(added.length, "new date")}. The others stay.`;
   /**
    * A new date that an old one follows is cancelled by itself. Those after the last old one go together, with one text.
@@ -36,7 +38,7 @@ export function unbook(reply) {
     const isLast = isAfterTheOld || index === added.length - 1;
     return {
       action: "cancel",
-      fields: { booking_id: id, rest_of_series: isAfterTheOld, if_revision: UNCHANGED },
+      fields: { booking_id: id, rest_of_series: isAfterTheOld, only, if_revision: UNCHANGED },
       about: `Cancelling ${name} on ${spoken(date)}`,
       said: () => (isLast ? allDone : `${name} is no longer booked on ${spoken(date)}.`),
       next: () => !isLast && cancelFrom(index + 1),

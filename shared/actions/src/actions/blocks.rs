@@ -7,6 +7,7 @@ use slotkeeper_engine::view::clock;
 use slotkeeper_engine::{Blocked, CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{BlockId, StaffId};
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::block::{Block, BlockTimes};
 use slotkeeper_rules::business::Business;
 
@@ -68,6 +69,9 @@ pub struct BlockTime {
     end: Option<String>,
     #[schemars(length(max = 200))]
     reason: Option<String>,
+    /// Refuses a block that is there already, instead of giving that one. The desk's Undo would otherwise lift it.
+    #[serde(default)]
+    if_new: bool,
 }
 
 impl Operation for BlockTime {
@@ -89,7 +93,11 @@ impl Operation for BlockTime {
             start: self.start.as_deref(),
             end: self.end.as_deref(),
         };
-        Ok(Changed::of(context.block(staff, times, self.reason).await?, context))
+        let blocked = context.block(staff, times, self.reason).await?;
+        if self.if_new && !context.work.writes.changes_anything() {
+            return Err(Refusal::BadInput("That time is blocked already.".into()).into());
+        }
+        Ok(Changed::of(blocked, context))
     }
 }
 

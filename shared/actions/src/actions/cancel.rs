@@ -20,6 +20,8 @@ pub struct Cancel {
     message: Option<String>,
     #[serde(default)]
     rest_of_series: bool,
+    /// Limits `rest_of_series` to the bookings with these ids, as the desk's Undo does to those that it booked.
+    only: Option<Vec<String>>,
     if_revision: Option<u32>,
     cursor: Option<Cursor<Vec<Occurrence>>>,
 }
@@ -52,8 +54,11 @@ impl Operation for Cancel {
             Some(series) => context.store.series(series, old.plan.start()).await?,
             None => return Err(Refusal::BadInput("That booking is not part of a series.".into()).into()),
         };
+        let only: Option<Vec<BookingId>> =
+            self.only.as_ref().map(|typed| typed.iter().filter_map(|it| BookingId::parse(it)).collect());
         let later: Vec<BookingId> = later
             .into_iter()
+            .filter(|it| only.as_ref().is_none_or(|only| only.contains(&it.id)))
             .filter(|it| it.id != old.id && it.status.is_active() && context.call.caller.reaches(it))
             .map(|it| it.id)
             .collect();
