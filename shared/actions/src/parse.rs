@@ -11,7 +11,7 @@ use slotkeeper_rules::business::Business;
 
 pub fn wall(business: &Business, date: &str, time: &str) -> Result<NaiveDateTime, Refusal> {
     let date = parse::diary_date(date)?;
-    business.start_time(time)?.on(date, &business.zone)
+    business.start_time(time, Some(date))?.on(date, &business.zone)
 }
 
 /// The amount in the field `name`.

@@ -38,6 +38,13 @@ async fn a_business_that_opens_at_night_keeps_the_night() {
 }
 
 #[tokio::test]
+async fn a_special_opening_at_night_keeps_the_night_on_its_own_date_only() {
+    let shop = Shop::open(with(salon(), json!({"special_hours": {WED: ["02:00-06:00"]}}))).await;
+    assert_eq!(times(&shop.slots(json!({"after": "3:00"})).await)[0], "03:00");
+    assert_eq!(times(&shop.slots(json!({"after": "3:00", "date": "2027-01-15"})).await)[0], "15:00");
+}
+
+#[tokio::test]
 async fn starts_and_blocks_read_the_afternoon_in_the_same_way() {
     let shop = Shop::open(open_until("21:00")).await;
     assert_eq!(shop.ask(json!({"time": "3:00"})).await["preview"]["start"], "15:00");

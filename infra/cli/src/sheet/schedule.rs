@@ -4,14 +4,13 @@ use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use slotkeeper_rules::base::parse::{self, Time};
 use slotkeeper_rules::base::time::{DAY, Zone, hh_mm, minute_of, minutes};
 use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::half_day::NEAR_HOURS;
 
 use super::dates::{self, Order};
 use super::grid::{Grid, Line};
 use super::times::{self, Clock, Moment};
 
 const NOON: u32 = DAY / 2;
-/// In minutes. Someone may be seen this long before opening.
-const EARLY: u32 = 120;
 
 pub struct Schedule {
     pub start: NaiveDateTime,
@@ -36,10 +35,7 @@ pub struct Habits<'a> {
 
 impl<'a> Habits<'a> {
     pub fn of(grid: &Grid, business: &'a Business, order: Option<Order>) -> Self {
-        let is_open =
-            |at: &u32| business.hours.values().any(|day| [*at, at + DAY].into_iter().any(|at| day.covers(at, at + 1)));
-        let open: Vec<u32> = (0..DAY).filter(is_open).collect();
-        let from_hours = (0..DAY).map(|at| open.iter().map(|open| open.abs_diff(at)).min().unwrap_or(0)).collect();
+        let from_hours = (0..DAY).map(|at| business.minutes_from_hours(at, None)).collect();
         let mut habits = Self {
             business,
             order,
@@ -79,7 +75,7 @@ impl<'a> Habits<'a> {
     }
 
     fn is_only_later(&self, minute: u32) -> bool {
-        self.from_hours[minute as usize] > EARLY && self.from_hours[(minute + NOON) as usize] == 0
+        self.from_hours[minute as usize] > NEAR_HOURS && self.from_hours[(minute + NOON) as usize] == 0
     }
 
     /// The minute of the day that `start` means.
@@ -95,7 +91,7 @@ impl<'a> Habits<'a> {
         let [early, late] = [minute, minute + NOON].map(|at| self.from_hours[at as usize]);
         match () {
             _ if early <= late && !(late == 0 && self.has_12_hours) => Ok(minute),
-            _ if early <= EARLY && self.has_24_hours => Ok(minute),
+            _ if early <= NEAR_HOURS && self.has_24_hours => Ok(minute),
             _ if self.is_only_later(minute) && !self.has_24_hours => Ok(minute + NOON),
             _ => Err(format!(
                 "The time \"{}:{:02}\" could be before noon or after it. Add am or pm.",

@@ -55,8 +55,8 @@ impl Daily {
         if !(0..MOST_DAYS).contains(&(until - first).num_days()) {
             return Err(Refusal::BadInput("\"until\" must be from \"date\" to a year after it.".into()));
         }
-        let start = typed.start.map(|typed| business.start_time(typed)).transpose()?;
-        let end = typed.end.map(|typed| business.meaning_of(typed)).transpose()?.map(|end| {
+        let start = typed.start.map(|typed| business.start_time(typed, Some(first))).transpose()?;
+        let end = typed.end.map(|typed| business.meaning_of(typed, Some(first))).transpose()?.map(|end| {
             // "1:00" to "7:00" is an afternoon, and "7:00" to "8:00" a morning.
             let follows_the_start = start.is_none_or(|start| start.minute() < end.or_morning().minute());
             if follows_the_start { end.or_morning() } else { end.or_afternoon() }

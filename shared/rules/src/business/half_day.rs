@@ -1,7 +1,10 @@
 //! Whether a time that says neither am nor pm, such as `3:00`, is before noon or after it. The opening hours decide.
 
+use chrono::NaiveDate;
+
 use crate::base::parse::Time;
 use crate::base::refusal::Refusal;
+use crate::base::time::Dates;
 use crate::business::Business;
 
 /// A customer may be seen this many minutes outside the opening hours.
@@ -35,18 +38,20 @@ impl Meaning {
 }
 
 impl Business {
-    /// How many minutes lie between a minute of the day and the nearest at which the business is open on any day.
-    pub fn minutes_from_hours(&self, minute: u32) -> u32 {
-        let days = self.hours.values().chain(self.special_hours.values());
+    /// How many minutes lie between a minute of the day and the nearest at which the business is open, on any day of its usual
+    /// week or by its special hours for `date`.
+    pub fn minutes_from_hours(&self, minute: u32, date: Option<NaiveDate>) -> u32 {
+        let with_the_night_before = date.into_iter().flat_map(|date| Dates::single(date).widened(1, 0).iter());
+        let days = self.hours.values().chain(with_the_night_before.filter_map(|date| self.special_hours.get(&date)));
         days.filter_map(|day| day.minutes_from(minute)).min().unwrap_or(0)
     }
 
     /// For a salon that opens from 9 to 18, `3:00` is surely 15:00, `8:00` is surely the morning, and `7:00` could be either.
-    pub fn meaning_of(&self, typed: &str) -> Result<Meaning, Refusal> {
+    pub fn meaning_of(&self, typed: &str, date: Option<NaiveDate>) -> Result<Meaning, Refusal> {
         let morning = Time::parse(typed)?;
         let Some(afternoon) = morning.after_noon() else { return Ok(Meaning::Sure(morning)) };
-        let morning_distance = self.minutes_from_hours(morning.minute());
-        let afternoon_distance = self.minutes_from_hours(afternoon.minute());
+        let morning_distance = self.minutes_from_hours(morning.minute(), date);
+        let afternoon_distance = self.minutes_from_hours(afternoon.minute(), date);
         Ok(if morning_distance <= afternoon_distance {
             Meaning::Sure(morning)
         } else if morning_distance > NEAR_HOURS && afternoon_distance == 0 {
@@ -57,7 +62,7 @@ impl Business {
     }
 
     /// Reads the time at which a booking or a block is to start.
-    pub fn start_time(&self, typed: &str) -> Result<Time, Refusal> {
-        self.meaning_of(typed).map(Meaning::or_morning)
+    pub fn start_time(&self, typed: &str, date: Option<NaiveDate>) -> Result<Time, Refusal> {
+        self.meaning_of(typed, date).map(Meaning::or_morning)
     }
 }

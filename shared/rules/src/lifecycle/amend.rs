@@ -44,7 +44,7 @@ impl<'a> Amendment<'a> {
         services: NewServices<'a>,
         staff: Option<&'a str>,
     ) -> Result<Self, Refusal> {
-        let time = time.map(|typed| business.start_time(typed)).transpose()?;
+        let time = time.map(|typed| business.start_time(typed, date)).transpose()?;
         date.zip(time).map(|(date, time)| time.on(date, &business.zone)).transpose()?;
         if date.is_none() && time.is_none() && !services.are_given() && staff.is_none() {
             return Err(Refusal::BadInput("Give a \"new_date\", \"new_time\", \"service\", \"extra_services\" or \"staff\". To drop the extra services, give the first alone.".into()));

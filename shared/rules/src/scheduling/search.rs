@@ -36,11 +36,11 @@ pub fn window(
 ) -> Result<Window, Refusal> {
     let minute = |time: Time| time.ending_on(date, &business.zone).map(|_| time.minute());
     let last = match before {
-        Some(typed) => minute(business.meaning_of(typed)?.or_afternoon())?,
+        Some(typed) => minute(business.meaning_of(typed, Some(date))?.or_afternoon())?,
         None => *ALL_DAY.end(),
     };
     let first = match after {
-        Some(typed) => match business.meaning_of(typed)? {
+        Some(typed) => match business.meaning_of(typed, Some(date))? {
             Meaning::Either { afternoon, .. } if afternoon.minute() <= last => {
                 return Err(Refusal::AmOrPm(typed.into()));
             }
