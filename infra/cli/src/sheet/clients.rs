@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use slotkeeper_actions::Client;
 use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::name::fold;
-use slotkeeper_rules::base::phone::Phone;
 
 use super::grid::{Grid, Line};
+use super::phones::Doubtful;
 use super::problems::BadRow;
 
 #[derive(Default)]
@@ -19,6 +19,7 @@ pub struct ClientList {
     pub unkept: Vec<u64>,
     /// The names that several clients have.
     pub shared: BTreeSet<String>,
+    pub doubtful: Doubtful,
     /// By folded name. `None` for someone with no number, or a name that is shared.
     phones: HashMap<String, Option<String>>,
 }
@@ -30,12 +31,13 @@ fn joined(notes: impl Iterator<Item = String>) -> Option<String> {
 }
 
 /// With an empty phone for none.
-fn client(line: &Line, country: Country) -> Result<Client, String> {
+fn client(line: &Line, country: Country, doubtful: &mut Doubtful) -> Result<Client, String> {
     line.check_width()?;
-    let phone = line.phone(country)?.and_then(|it| Phone::parse(&it, country).ok());
+    let number = line.phone(country)?;
+    doubtful.note(line.number, number.as_ref());
     Ok(Client {
         customer_name: line.name()?,
-        customer_phone: phone.map(|it| it.to_string()).unwrap_or_default(),
+        customer_phone: number.map(|it| it.lookup.phone.to_string()).unwrap_or_default(),
         note: joined(["alert", "notes", "bar_reason"].iter().filter_map(|column| line.text(column)).map(String::from)),
         barred: line.flag("barred")?.unwrap_or(false),
     })
@@ -45,7 +47,7 @@ impl ClientList {
     pub fn read(grid: &Grid, country: Country) -> Self {
         let (mut list, mut positions) = (Self::default(), HashMap::new());
         for line in grid.lines().filter(|line| !line.is_totals()) {
-            let read = client(&line, country);
+            let read = client(&line, country, &mut list.doubtful);
             // Even a line that is refused shows that its name is shared.
             if let Ok(name) = line.name() {
                 let phone = read.as_ref().ok().map(|it| it.customer_phone.clone()).filter(|it| !it.is_empty());

@@ -62,8 +62,8 @@ trait Importable: Serialize + Sized {
     const LIST: &str;
     fn note_bytes(&self) -> usize;
 
-    /// See [`moved::find`]. Only a booking can have moved.
-    fn moved(_rows: &[(u64, Self)], _new: &[(usize, RowResult)]) -> Vec<Moved> {
+    /// Judges the results in the light of the whole file, and gives the rows that have moved. Only a booking can have.
+    fn review(_rows: &[(u64, Self)], _results: &mut [RowResult]) -> Vec<Moved> {
         vec![]
     }
 }
@@ -76,8 +76,9 @@ impl Importable for Row {
         self.notes.as_ref().map_or(0, |notes| notes.len())
     }
 
-    fn moved(rows: &[(u64, Self)], new: &[(usize, RowResult)]) -> Vec<Moved> {
-        moved::find(rows, new)
+    fn review(rows: &[(u64, Self)], results: &mut [RowResult]) -> Vec<Moved> {
+        moved::refuse_changed_parts(rows, results);
+        moved::find(rows, results)
     }
 }
 
@@ -120,12 +121,11 @@ impl<T: Importable> Batch<T> {
 
     /// Sends the rows in order, and keeps those that were added, or would be.
     async fn send(&mut self, backend: &Backend, dry_run: bool) -> Result<()> {
-        let (mut added, mut supposed, mut progress) =
+        let (mut all, mut supposed, mut progress) =
             (Vec::with_capacity(self.new.len()), Value::Null, Progress::default());
         (self.outside_hours, self.former) = Default::default();
-        let mut absent = vec![];
-        while added.len() < self.new.len() {
-            let (rest, mut note_bytes) = (&self.new[added.len()..], 0);
+        while all.len() < self.new.len() {
+            let (rest, mut note_bytes) = (&self.new[all.len()..], 0);
             let batch = rest.iter().map(|(_, row)| row).take(if dry_run { MOST_ROWS } else { MOST_ADDED });
             let batch = batch.take_while(|row| {
                 note_bytes += row.note_bytes();
@@ -139,37 +139,33 @@ impl<T: Importable> Batch<T> {
             supposed = reply["supposed"].take();
             let results: Vec<RowResult> = serde_json::from_value(reply["results"].take())?;
             ensure!(!results.is_empty(), "the staff function took no rows");
-            for ((line, _), mut result) in rest.iter().zip(results) {
-                self.lacks_phone.extend(result.lacks_phone.then_some(*line));
-                match result.outcome {
-                    RowOutcome::Added => self.outside_hours.extend(result.outside_hours.then_some(*line)),
-                    RowOutcome::Present => self.present += 1,
-                    RowOutcome::Erased => self.erased.push(*line),
-                    RowOutcome::Refused => {
-                        let message = result.message.take().unwrap_or_default();
-                        self.bad.push(BadRow::new(*line, message).with_code(result.error.take()));
-                    }
-                }
-                for name in result.former.drain(..) {
-                    *self.former.entry(name).or_default() += 1;
-                }
-                let index = added.len();
-                added.push(result.outcome == RowOutcome::Added);
-                if result.lookalikes.is_some() {
-                    absent.push((index, result));
-                }
-            }
+            all.extend(results);
             progress.show(&format!(
                 "{} {} of {} {}",
                 if dry_run { "Checked" } else { "Added" },
-                added.len(),
+                all.len(),
                 self.new.len(),
                 T::LIST
             ));
         }
-        self.moved.extend(T::moved(&self.new, &absent));
-        let mut added = added.into_iter();
-        self.new.retain(|_| added.next() == Some(true));
+        self.moved.extend(T::review(&self.new, &mut all));
+        let mut outcomes = all.into_iter();
+        self.new.retain(|(line, _)| {
+            let Some(result) = outcomes.next() else { return false };
+            self.lacks_phone.extend(result.lacks_phone.then_some(*line));
+            match result.outcome {
+                RowOutcome::Added => self.outside_hours.extend(result.outside_hours.then_some(*line)),
+                RowOutcome::Present => self.present += 1,
+                RowOutcome::Erased => self.erased.push(*line),
+                RowOutcome::Refused => {
+                    self.bad.push(BadRow::new(*line, result.message.unwrap_or_default()).with_code(result.error));
+                }
+            }
+            for name in result.former {
+                *self.former.entry(name).or_default() += 1;
+            }
+            result.outcome == RowOutcome::Added
+        });
         self.bad.sort_by_key(|row| row.line);
         [&mut self.erased, &mut self.outside_hours, &mut self.lacks_phone]
             .into_iter()
@@ -251,6 +247,12 @@ pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
     if !rows.erased.is_empty() {
         reply["erased_lines"] = json!(rows.erased);
     }
+    if !lines.doubtful.is_empty() {
+        reply["doubtful_phones"] = json!(lines.doubtful);
+    }
+    if !list.doubtful.is_empty() {
+        reply["clients"]["doubtful_phones"] = json!(list.doubtful);
+    }
     if !rows.moved.is_empty() {
         reply["moved"] = json!(rows.moved);
     }
@@ -306,6 +308,16 @@ fn warnings(rows: &Batch<Row>, read: &Lines, list: &ClientList, has_a_choice: bo
             "lacks_phone",
             "Some rows have a number that their booking in the diary lacks. An import changes no booking, so add it with `slotkeeper edit`. Their lines",
             lines(&rows.lacks_phone),
+        ),
+        (
+            "doubtful_phone",
+            "Some rows have a number that seems to have a digit too many or too few. Check each, and correct its booking with `slotkeeper edit`. They are read as",
+            read.doubtful.told(),
+        ),
+        (
+            "doubtful_client_phone",
+            "Some clients have a number that seems to have a digit too many or too few, so check each in the client list. They are read as",
+            list.doubtful.told(),
         ),
         (
             "former",

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use chrono::{NaiveDate, NaiveDateTime};
 use serde::Serialize;
-use slotkeeper_actions::{Row, RowResult};
+use slotkeeper_actions::{Row, RowOutcome, RowResult};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::name::fold;
 
@@ -26,16 +26,17 @@ fn start(row: &Row) -> Option<NaiveDateTime> {
 /// A booking may have moved only if the file no longer has a row at its time. Each such booking is paired with the
 /// nearest of its customer's new rows for that service.
 ///
-/// `new` has the index of each row that is not in the diary and has lookalikes there, with the staff function's result.
-pub fn find(rows: &[NumberedRow], new: &[(usize, RowResult)]) -> Vec<Moved> {
+/// `results` has the staff function's result for each of `rows`.
+pub fn find(rows: &[NumberedRow], results: &[RowResult]) -> Vec<Moved> {
+    let new: Vec<_> = rows.iter().zip(results).filter(|(_, result)| result.lookalikes.is_some()).collect();
     if new.is_empty() {
         return vec![];
     }
-    let in_file: HashSet<_> = rows.iter().map(|(_, row)| (fold(&row.customer_name), start(row))).collect();
+    let in_file: HashSet<_> =
+        rows.iter().flat_map(|(_, row)| row.lines()).map(|row| (fold(&row.customer_name), start(row))).collect();
     // By customer and service: the starts and lines of the new rows, and the bookings that have gone from the file.
     let mut groups = HashMap::<_, (BTreeSet<_>, BTreeMap<_, _>)>::new();
-    for (index, result) in new {
-        let (line, row) = &rows[*index];
+    for ((line, row), result) in new {
         let name = fold(&row.customer_name);
         let (starts, gone) = groups.entry((name.clone(), &row.customer_phone, fold(&row.service))).or_default();
         starts.extend(start(row).map(|start| (start, *line)));
@@ -58,6 +59,40 @@ pub fn find(rows: &[NumberedRow], new: &[(usize, RowResult)]) -> Vec<Moved> {
     }
     moved.sort_by_key(|it| it.line);
     moved
+}
+
+/// Refuses each new row that is a service of an imported visit with another time, person or status. Adding it would book
+/// that service twice, and the visit cannot simply be cancelled, since its other services may stand.
+///
+/// A service has left its visit if no row keeps it. The nearest new row for that service is then taken to be it, provided
+/// that the row is on the visit's date or the file keeps some of the visit. Otherwise the file may just cover other dates.
+pub fn refuse_changed_parts(rows: &[NumberedRow], results: &mut [RowResult]) {
+    let kept: BTreeSet<_> = results.iter().flat_map(|it| &it.kept_parts).collect();
+    let kept_visits: BTreeSet<_> = kept.iter().map(|part| &part.booking_id).collect();
+    let mut pairs = vec![];
+    for (index, ((_, row), result)) in rows.iter().zip(&*results).enumerate() {
+        let Some(start) = start(row) else { continue };
+        for part in result.like_parts.iter().filter(|part| !kept.contains(part)) {
+            if kept_visits.contains(&part.booking_id) || part.imported_at.date() == start.date() {
+                pairs.push(((start - part.imported_at).abs(), index, part.clone()));
+            }
+        }
+    }
+    pairs.sort();
+    let mut paired = BTreeSet::new();
+    for (_, index, part) in pairs {
+        // A row of one line is paired once. Refusing it, below, empties its `like_parts`.
+        let result = &mut results[index];
+        let is_full = result.like_parts.is_empty() && rows[index].1.joined.is_empty();
+        if is_full || !paired.insert(part.clone()) {
+            continue;
+        }
+        let (id, when) = (part.booking_id, part.imported_at.format("%Y-%m-%d %H:%M"));
+        let message = format!(
+            "This is already in the diary with other details, as the service on {when} of the visit {id}. An import changes nothing."
+        );
+        *result = RowResult { message: Some(message), ..RowResult::of(RowOutcome::Refused) };
+    }
 }
 
 fn nearest(starts: &BTreeSet<(NaiveDateTime, u64)>, to: NaiveDateTime) -> Option<(NaiveDateTime, u64)> {

@@ -1,9 +1,13 @@
 //! A line's phone number, from whichever of its cells has one.
 
+use std::collections::BTreeMap;
+
+use serde::Serialize;
 use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::phone::PhoneLookup;
 
 use super::grid::Line;
+use super::problems::some_of;
 
 /// The first of these that a line fills is its number.
 pub const PHONE_COLUMNS: [&str; 3] = ["customer_phone", "other_phone", "third_phone"];
@@ -11,11 +15,43 @@ const BETWEEN_NUMBERS: [&str; 11] = [" / ", ";", ",", "|", "\n", " ::: ", " or "
 /// Room for two numbers with only a space between them.
 const MOST_BYTES_OF_TWO: usize = 50;
 
+pub struct Number {
+    /// What the staff function is sent.
+    pub text: String,
+    pub lookup: PhoneLookup,
+}
+
+/// The numbers that were probably mistyped, as they were read, each with its lines.
+#[derive(Default, Serialize)]
+pub struct Doubtful(BTreeMap<String, Vec<u64>>);
+
+impl Doubtful {
+    pub fn note(&mut self, line: u64, number: Option<&Number>) {
+        if let Some(Number { lookup, .. }) = number.filter(|it| it.lookup.is_doubtful) {
+            self.0.entry(lookup.phone.to_string()).or_default().push(line);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The first few numbers in the file, each with its first few lines.
+    pub fn told(&self) -> String {
+        let mut numbers = Vec::from_iter(&self.0);
+        numbers.sort_by_key(|(_, lines)| *lines);
+        let told = numbers.into_iter().map(|(number, lines)| {
+            format!("{number} ({} {})", if lines.len() > 1 { "lines" } else { "line" }, some_of(lines.iter(), 3))
+        });
+        some_of(told, 10)
+    }
+}
+
 impl Line<'_> {
-    pub fn phone(&self, country: Country) -> Result<Option<Box<str>>, String> {
+    pub fn phone(&self, country: Country) -> Result<Option<Number>, String> {
         let Some(cell) = PHONE_COLUMNS.iter().find_map(|column| self.text(column)) else { return Ok(None) };
         match first_number(&cell, |text| with_code(text, self.get("country_code"), country)) {
-            Some(phone) => Ok(Some(phone.into())),
+            Some(phone) => Ok(Some(phone)),
             None if cell.to_uppercase().contains("E+") => Err(format!(
                 "A spreadsheet turned the phone number into {cell:?}, and lost digits. Format the column as text, and enter it again."
             )),
@@ -26,7 +62,7 @@ impl Line<'_> {
 
 /// The cell's number, or the first of its numbers. The whole cell is tried first, since one number may have a slash in
 /// it, as in 030/1234567.
-pub fn first_number(cell: &str, read: impl Fn(&str) -> Option<String>) -> Option<String> {
+pub fn first_number(cell: &str, read: impl Fn(&str) -> Option<Number>) -> Option<Number> {
     let before_a_separator = || read(&cell[..BETWEEN_NUMBERS.iter().filter_map(|it| cell.find(it)).min()?]);
     let before_a_slash = || read(cell.split_once('/')?.0);
     // A space is usually inside a number, so it parts two only if both sides are numbers.
@@ -39,14 +75,14 @@ pub fn first_number(cell: &str, read: impl Fn(&str) -> Option<String>) -> Option
 }
 
 /// `code` is the line's country, as "55", "+55" or "BR".
-fn with_code(number: &str, code: Option<&str>, country: Country) -> Option<String> {
+fn with_code(number: &str, code: Option<&str>, country: Country) -> Option<Number> {
     let code = code.filter(|_| !number.contains('+')).unwrap_or_default();
     let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
     match digits(code).trim_start_matches('0') {
         "" if code.len() == 2
             && let Ok(theirs) = Country::try_from(code.to_owned()) =>
         {
-            PhoneLookup::parse(number, theirs).ok().map(|it| it.phone.to_string())
+            PhoneLookup::parse(number, theirs).ok().map(|lookup| Number { text: lookup.phone.to_string(), lookup })
         }
         "" => written(number, country),
         // The number may have the code already.
@@ -56,8 +92,7 @@ fn with_code(number: &str, code: Option<&str>, country: Country) -> Option<Strin
 }
 
 /// The staff function needs the digits as they are to find a row that was imported under another reading of them.
-pub fn written(cell: &str, country: Country) -> Option<String> {
-    PhoneLookup::parse(cell, country)
-        .ok()
-        .map(|lookup| if lookup.former.is_some() { cell.into() } else { lookup.phone.to_string() })
+pub fn written(cell: &str, country: Country) -> Option<Number> {
+    let lookup = PhoneLookup::parse(cell, country).ok()?;
+    Some(Number { text: if lookup.former.is_some() { cell.into() } else { lookup.phone.to_string() }, lookup })
 }

@@ -59,18 +59,22 @@ pub fn drop_shared_ids(rows: &mut [NumberedRow]) {
     for (_, row) in rows {
         if let Some((_, true, is_series)) = id_of(row).and_then(|id| ids.get(&id)) {
             row.series = row.series.take().or(row.id.clone().filter(|_| *is_series));
-            let phone = row.customer_phone.clone().filter(|_| !row.phone_is_listed);
-            let as_it_is = || Earlier {
-                id: None,
-                time: row.time.clone(),
-                customer_name: row.customer_name.clone(),
-                customer_phone: phone,
-                staff: None,
-            };
-            row.earlier =
-                Some(Earlier { id: row.id.take(), ..row.earlier.take().map_or_else(as_it_is, |it| *it) }.into());
+            drop_id(row);
         }
     }
+}
+
+/// Keeps the id only as one that an earlier import may have gone by.
+pub fn drop_id(row: &mut Row) {
+    let phone = row.customer_phone.clone().filter(|_| !row.phone_is_listed);
+    let as_it_is = || Earlier {
+        id: None,
+        time: row.time.clone(),
+        customer_name: row.customer_name.clone(),
+        customer_phone: phone,
+        staff: None,
+    };
+    row.earlier = Some(Earlier { id: row.id.take(), ..row.earlier.take().map_or_else(as_it_is, |it| *it) }.into());
 }
 
 pub fn count_namesakes(rows: &mut [NumberedRow]) {
@@ -78,6 +82,12 @@ pub fn count_namesakes(rows: &mut [NumberedRow]) {
     let who_and_when =
         |row: &Row| hasher.hash_one((&row.date, &row.time, fold(&row.customer_name), row.status().is_called_off()));
     let mut namesakes = HashMap::<u64, u32>::new();
-    rows.iter().for_each(|(_, row)| *namesakes.entry(who_and_when(row)).or_default() += 1);
-    rows.iter_mut().for_each(|(_, row)| row.namesakes = namesakes.get(&who_and_when(row)).copied());
+    for line in rows.iter().flat_map(|(_, row)| row.lines()) {
+        *namesakes.entry(who_and_when(line)).or_default() += 1;
+    }
+    let count = |row: &mut Row| row.namesakes = namesakes.get(&who_and_when(row)).copied();
+    for (_, row) in rows {
+        count(row);
+        row.joined.iter_mut().for_each(count);
+    }
 }

@@ -8,6 +8,7 @@ use slotkeeper_rules::business::lookup::Naming;
 use super::clients::ClientList;
 use super::dates::Order;
 use super::grid::{Grid, Line};
+use super::phones::{Doubtful, Number};
 use super::prices::{self, Mark};
 use super::problems::BadRow;
 use super::schedule::{Habits, Schedule};
@@ -30,6 +31,7 @@ pub struct Lines {
     pub left_out: Vec<u64>,
     /// The upcoming lines that count as cancelled because they say "rescheduled" or "archived".
     pub set_aside: Vec<u64>,
+    pub doubtful: Doubtful,
 }
 
 pub struct Reader<'a> {
@@ -67,7 +69,8 @@ impl<'a> Reader<'a> {
         let today = self.business.zone.wall(self.now).date().to_string();
         for line in grid.lines().filter(|line| !line.is_totals()) {
             match self.row(&line) {
-                Ok(row) => {
+                Ok((row, number)) => {
+                    read.doubtful.note(line.number, number.as_ref());
                     if *row.date >= *today && standing::is_set_aside(&line) {
                         read.set_aside.push(line.number);
                     }
@@ -128,11 +131,13 @@ impl<'a> Reader<'a> {
         Ok((self.given_name_first(line, written), listed))
     }
 
-    fn row(&self, line: &Line) -> Result<Row, String> {
+    /// The line's row, and how its phone number was read.
+    fn row(&self, line: &Line) -> Result<(Row, Option<Number>), String> {
         line.check_width()?;
         let (Schedule { start, written, length }, country) = (self.habits.schedule(line)?, self.business.country);
         let (name, listed) = self.customer(line)?;
-        let phone = line.phone(country)?;
+        let number = line.phone(country)?;
+        let phone: Option<Box<str>> = number.as_ref().map(|it| it.text.as_str().into());
         let listed = listed.filter(|_| phone.is_none());
         let (payment_status, paid) = standing::payment(line)?;
         let staff = self.staff(line);
@@ -155,7 +160,10 @@ impl<'a> Reader<'a> {
             id: None,
             time: hh_mm(written.minute()).into(),
             customer_name: line.name_alone().into(),
-            customer_phone: line.text("customer_phone").and_then(|cell| phones::written(&cell, country)).map(Box::from),
+            customer_phone: line
+                .text("customer_phone")
+                .and_then(|cell| phones::written(&cell, country))
+                .map(|it| it.text.into()),
             staff: line.text("staff").filter(|cell| staff.as_ref().is_some_and(|read| read != cell)),
         };
         let is_read_anew = (&earlier.time, &*earlier.customer_name, &earlier.customer_phone) != (&time, &name, &phone)
@@ -182,9 +190,9 @@ impl<'a> Reader<'a> {
             phone_verified: line.flag("phone_verified")?,
             occurrence: 0,
             namesakes: None,
-            is_joined: false,
+            joined: vec![],
             earlier: is_read_anew.then(|| earlier.into()),
         };
-        row.check_lengths().map(|()| row).map_err(|refusal| refusal.to_string())
+        row.check_lengths().map(|()| (row, number)).map_err(|refusal| refusal.to_string())
     }
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Result, bail};
 use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::name::words;
+use slotkeeper_rules::base::phone::PhoneLookup;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
@@ -12,7 +13,7 @@ use slotkeeper_rules::business::lookup::Naming;
 use super::grid::{Grid, Line};
 use super::headings::Kind;
 use super::phones::{self, PHONE_COLUMNS};
-use super::words::{WORDS, keyword};
+use super::words::{List, WORDS, keyword};
 use super::{formula, standing, surnames, times};
 
 /// How many different values of each column are looked at.
@@ -64,17 +65,25 @@ impl<'a> Sample<'a> {
     }
 
     fn holds_phones(&self, country: Country) -> bool {
-        let is_one = |cell: &str| {
-            cell.chars().filter(|c| c.is_numeric()).count() >= FEWEST_PHONE_DIGITS
-                && !times::has_a_date(cell)
-                && phones::first_number(&formula::unguard(cell), |it| phones::written(it, country)).is_some()
+        let read = |cell: &str| -> Option<PhoneLookup> {
+            let has_digits = cell.chars().filter(|c| c.is_numeric()).count() >= FEWEST_PHONE_DIGITS;
+            if !has_digits || times::has_a_date(cell) {
+                return None;
+            }
+            Some(phones::first_number(&formula::unguard(cell), |it| phones::written(it, country))?.lookup)
         };
-        if WORDS.words.phones.is_in(&keyword(self.heading)) {
-            return self.any(is_one);
+        let heading_has = |list: &List| words(self.heading).iter().any(|word| list.has(word));
+        if WORDS.words.phones.is_in(&keyword(self.heading)) || heading_has(&WORDS.words.short_for_phone) {
+            return self.any(|cell| read(cell).is_some());
         }
-        // An id or a tax number often has as many digits as a phone number.
-        let is_an_id = words(self.heading).iter().any(|word| WORDS.words.ids.has(word));
-        !is_an_id && self.mostly(is_one)
+        if heading_has(&WORDS.words.faxes) {
+            return false;
+        }
+        // An id or a tax number often has as many digits as a phone number. It is written bare or with dots, though, or is
+        // seldom a number that could be dialled.
+        let may_be_an_id = heading_has(&WORDS.words.ids);
+        let is_laid_out = |cell: &str| cell.contains(['+', '(']) || (cell.contains([' ', '-']) && !cell.contains('.'));
+        self.mostly(|cell| read(cell).is_some_and(|it| !may_be_an_id || (is_laid_out(cell) && !it.is_doubtful)))
     }
 
     /// One cell that says "No show" is enough, whatever words the others use. A note such as "Cancelled twice" is not.

@@ -12,6 +12,7 @@ use slotkeeper_rules::base::time::minutes;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
 
+use super::repeats;
 use super::rows::NumberedRow;
 
 /// In minutes. One person's next service may start this much later, as when a diary rounds starts to the quarter hour.
@@ -141,6 +142,13 @@ fn runs(mut parts: Vec<Part>) -> Vec<Vec<Part>> {
     visits
 }
 
+/// The row as it would be imported if it were not joined. Its notes are left out, since they tell no booking apart.
+fn as_a_line(row: &Row) -> Row {
+    let mut line = Row { notes: None, ..row.clone() };
+    repeats::drop_id(&mut line);
+    line
+}
+
 /// `None` if an amount cannot be read. The rows then stay apart, so that the bad one is refused on its own line.
 fn as_one_row(visit: &[Part], business: &Business) -> Option<Row> {
     let each = |value: &dyn Fn(usize, &Part) -> String| -> Box<str> {
@@ -165,7 +173,7 @@ fn as_one_row(visit: &[Part], business: &Business) -> Option<Row> {
         customer_phone: rows().find_map(|row| row.customer_phone.clone()),
         service_label: None,
         staff_label: None,
-        is_joined: true,
+        joined: rows().map(as_a_line).collect(),
         ..first.clone()
     };
     if rows().any(|row| row.amount_paid.is_some() || row.payment_status != first.payment_status) {

@@ -71,6 +71,8 @@ pub struct Common {
     pub minutes: List,
     pub lengths: List,
     pub phones: List,
+    pub short_for_phone: List,
+    pub faxes: List,
     pub ids: List,
     pub regions: List,
     pub addresses: List,

@@ -3,7 +3,9 @@
 mod clients;
 mod exports;
 mod files;
+mod importing_again;
 mod other_diaries;
+mod phone_columns;
 mod sheets;
 mod usage;
 mod workbooks;

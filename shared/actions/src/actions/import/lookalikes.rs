@@ -39,7 +39,15 @@ impl Candidates {
         }
         let record = context.work.standing(&row.person())?.record;
         let upcoming = record.into_iter().flat_map(|it| &it.bookings).filter(|it| it.is_upcoming(context.now));
-        let alike = upcoming.filter(|it| it.parts.iter().map(|part| &part.service).eq(row.services()));
+        // Lines with one id may have been joined in another way, so one service in common is enough for them.
+        let alike = upcoming.filter(|it| {
+            let mut services = it.parts.iter().map(|part| &part.service);
+            if row.row.shares_its_id() {
+                services.any(|service| row.services().any(|own| own == service))
+            } else {
+                services.eq(row.services())
+            }
+        });
         Ok(alike.map(|it| it.id.clone()).collect())
     }
 

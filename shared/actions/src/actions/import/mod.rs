@@ -1,29 +1,27 @@
 //! Bringing in rows of a diary that was kept elsewhere, under the same rules as `book`.
 
 mod clients;
+mod known;
 mod lookalikes;
+mod parts;
 mod row;
 mod visit;
 mod wanted;
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use futures::future::try_join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Decided, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::scheduling::availability::days_needed;
-use slotkeeper_store::{Fault, Needs};
+use slotkeeper_store::Fault;
 
 pub use self::clients::{Client, ImportClients};
+use self::known::{Admission, Known};
 use self::lookalikes::{Candidates, Lookalike};
+use self::parts::VisitPart;
 pub use self::row::{Earlier, Row};
 use self::visit::Former;
 use self::wanted::Wanted;
@@ -75,10 +73,17 @@ pub struct RowResult {
     /// earlier row of the call is not given again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lookalikes: Option<Vec<Lookalike>>,
+    /// In a dry run, the services of imported visits that the row still describes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kept_parts: Vec<VisitPart>,
+    /// In a dry run, for a row that is not in the diary: the services of imported visits that it may be, unless another
+    /// row of the file keeps them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub like_parts: Vec<VisitPart>,
 }
 
 impl RowResult {
-    fn of(outcome: RowOutcome) -> Self {
+    pub fn of(outcome: RowOutcome) -> Self {
         Self {
             outcome,
             error: None,
@@ -87,6 +92,8 @@ impl RowResult {
             lacks_phone: false,
             former: vec![],
             lookalikes: None,
+            kept_parts: vec![],
+            like_parts: vec![],
         }
     }
 
@@ -109,108 +116,6 @@ pub struct Imported {
     supposed: Vec<Booking>,
 }
 
-struct Known {
-    /// Which ids are taken, counting the rows of this call.
-    ids: BTreeMap<BookingId, Option<Booking>>,
-    /// What the diary has at the rows' times.
-    booked: Vec<Booking>,
-    /// Where erased bookings are on those dates, and where their rows had put them.
-    erased: Vec<Plan>,
-}
-
-enum Admission {
-    New(Box<Decided>),
-    Present { lacks_phone: bool },
-    Erased,
-}
-
-impl Known {
-    /// Reads the bookings, days and phones of all the rows together.
-    async fn load(context: &mut CallContext<'_>, rows: &[&Wanted<'_>]) -> Result<Self, Fault> {
-        let ids: Vec<BookingId> = rows
-            .iter()
-            .flat_map(|row| [row.id(0)].into_iter().chain(row.other_ids.clone()).chain(row.first_line_ids.clone()))
-            .collect();
-        let active = || rows.iter().filter(|row| row.row.status().is_active());
-        let needs = Needs {
-            days: active().map(|row| days_needed(context.business, Dates::single(row.wall.date()))).collect(),
-            phones: active().filter_map(|row| Some(row.phone.as_ref()?.phone.clone())).collect(),
-            people: active().map(|row| row.person()).collect(),
-            ..Needs::default()
-        };
-        let (store, zone) = (context.store, &context.business.zone);
-        let dates = rows.iter().map(|row| row.wall.date()).collect();
-        let walls = &rows.iter().map(|row| row.wall).collect::<BTreeSet<_>>();
-        let runs = Dates::runs(&dates).into_iter().map(|run| async move {
-            let (mut made, mut erased) = (vec![], vec![]);
-            let keep = |booking: Booking| match walls.contains(&booking.plan.promised) {
-                true if booking.customer.is_erased() => erased.push(booking.plan),
-                true => made.push(booking),
-                false => {}
-            };
-            let ((), moved) =
-                futures::try_join!(store.walk_agenda(zone.span(run), keep), store.erased_rows(zone.span(run)))?;
-            Ok::<_, Fault>((made, [erased, moved].concat()))
-        });
-        let (found, made, ()) = futures::try_join!(store.bookings(&ids), try_join_all(runs), context.work.load(needs))?;
-        let ids = ids.into_iter().map(|id| (id.clone(), found.get(&id).map(|it| it.value.clone()))).collect();
-        let (made, erased): (Vec<_>, Vec<_>) = made.into_iter().unzip();
-        Ok(Self { ids, booked: made.concat(), erased: erased.concat() })
-    }
-
-    /// The answer for an erased booking goes by its time alone, so that it confirms no guess at whose it was.
-    async fn admit<'r, 'c: 'r>(
-        &mut self,
-        context: &mut CallContext<'c>,
-        row: Wanted<'r>,
-    ) -> Result<Admission, Failure> {
-        let present = |found: &Booking| {
-            let lacks_phone = row.phone.is_some() && found.customer.phone.is_none() && !found.customer.is_erased();
-            Ok(Admission::Present { lacks_phone })
-        };
-        let mut collisions = 0;
-        loop {
-            let id = row.id(collisions);
-            if !self.ids.contains_key(&id) {
-                self.ids.insert(id.clone(), context.store.booking(&id).await?.map(|stored| stored.value));
-            }
-            let others = || row.other_ids.iter().filter_map(|id| self.ids.get(id)?.as_ref());
-            match &self.ids[&id] {
-                Some(found) if found.customer.is_erased() && row.row.own_id().is_none() => {
-                    return Ok(Admission::Erased);
-                }
-                Some(found) if row.is(found)? => return present(found),
-                Some(_) => collisions += 1,
-                None if others().any(|found| {
-                    found.customer.is_erased() && row.may_be(found.imported_as.as_deref().unwrap_or(&found.plan))
-                }) =>
-                {
-                    return Ok(Admission::Erased);
-                }
-                None if let Some(found) = others().find(|found| !matches!(row.was(found), Ok(false))) => {
-                    return row.was(found).map_err(Failure::from).and_then(|_| present(found));
-                }
-                None if let Some(found) = row.first_line_ids.iter().find_map(|id| self.ids.get(id)?.as_ref()) => {
-                    if found.customer.is_erased() {
-                        return Ok(Admission::Erased);
-                    }
-                    row.check_first_line(found)?;
-                    return present(found);
-                }
-                None if let Some(found) = self.booked.iter().find(|other| row.repeats(other)) => return present(found),
-                None if self.erased.iter().any(|plan| row.may_be(plan)) => return Ok(Admission::Erased),
-                None => {
-                    row.check_is_no_correction(&self.booked)?;
-                    let new = row.into_new(context, id.clone());
-                    let decided = context.decide_new(new).await?;
-                    self.ids.insert(id, Some(decided.booking().clone()));
-                    return Ok(Admission::New(decided.into()));
-                }
-            }
-        }
-    }
-}
-
 impl Operation for Import {
     const NAME: &str = "import";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
@@ -225,8 +130,11 @@ impl Operation for Import {
         let rows: Vec<_> =
             self.rows.iter().zip(&former).map(|(row, former)| Wanted::read(row, former, context)).collect();
         let last_date = rows.iter().flatten().map(|row| row.wall.date()).max();
-        let mut known = Known::load(context, &rows.iter().flatten().collect::<Vec<_>>()).await?;
-        if !self.dry_run {
+        let readable: Vec<_> = rows.iter().flatten().collect();
+        let mut known = Known::load(context, &readable).await?;
+        if self.dry_run {
+            known.load_other_visits(context, &readable).await?;
+        } else {
             context.work.load_to_add(rows.iter().flatten().take(MOST_ADDED).map(Wanted::person).collect()).await?;
         }
         let mut supposed = if self.dry_run { self.supposed } else { vec![] };
@@ -240,6 +148,14 @@ impl Operation for Import {
             let alike = match &row {
                 Ok(row) if self.dry_run => Candidates::of(row, context)?,
                 _ => vec![],
+            };
+            let (kept_parts, like_parts) = match &row {
+                Ok(row) if self.dry_run => {
+                    let visits = known.visits_of(row);
+                    let kept = row.lines().iter().filter_map(|line| Some(parts::described_by(line, &visits)?.0));
+                    (kept.collect(), parts::like(row, &visits))
+                }
+                _ => (vec![], vec![]),
             };
             let booking = match row {
                 Ok(row) => known.admit(context, row).await,
@@ -261,8 +177,9 @@ impl Operation for Import {
                     }
                     result
                 }
-                Ok(Admission::Present { lacks_phone }) => {
-                    RowResult { lacks_phone, ..RowResult::of(RowOutcome::Present) }
+                Ok(Admission::Present { lacks_phone, parts }) => {
+                    let kept_parts = if self.dry_run { parts } else { vec![] };
+                    RowResult { lacks_phone, kept_parts, ..RowResult::of(RowOutcome::Present) }
                 }
                 Ok(Admission::Erased) => RowResult::of(RowOutcome::Erased),
                 Err(Failure::Refused(refusal, _)) => {
@@ -272,6 +189,12 @@ impl Operation for Import {
                 }
                 Err(fault) => return Err(fault),
             };
+            if result.kept_parts.is_empty() {
+                result.kept_parts = kept_parts;
+            }
+            if is_absent {
+                result.like_parts = like_parts;
+            }
             if is_absent && !alike.is_empty() {
                 result.lookalikes = Some(vec![]);
                 candidates.add(results.len(), sent.id.is_some(), alike);

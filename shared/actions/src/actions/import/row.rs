@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::limits::MOST_NOTES;
+use slotkeeper_rules::base::limits::{MOST_NOTES, MOST_SEGMENTS};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::{Payment, Status};
 
@@ -40,9 +40,10 @@ pub struct Row {
     pub staff_label: Option<Box<str>>,
     /// The phone is from a client list, so the row is the same one without it.
     pub phone_is_listed: bool,
-    /// The file has a line for each of its services, and an earlier import may have made a booking of each.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub is_joined: bool,
+    /// The rows that this one was joined from, if the file has a line for each of its services. An earlier import may have
+    /// made other bookings of them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub joined: Vec<Row>,
     pub earlier: Option<Box<Earlier>>,
 }
 
@@ -70,7 +71,20 @@ impl Row {
         self.status.unwrap_or(Status::Confirmed)
     }
 
+    /// The file's lines that it stands for: those that it was joined from, or else itself.
+    pub fn lines(&self) -> &[Self] {
+        if self.joined.is_empty() { std::slice::from_ref(self) } else { &self.joined }
+    }
+
+    /// Whether other lines of the file have its id.
+    pub fn shares_its_id(&self) -> bool {
+        !self.joined.is_empty() || self.earlier.as_ref().is_some_and(|it| it.id.is_some())
+    }
+
     pub fn check_lengths(&self) -> Result<(), Refusal> {
+        if self.joined.len() > MOST_SEGMENTS || self.joined.iter().any(|it| !it.joined.is_empty()) {
+            return Err(Refusal::BadInput(format!("A row is joined from at most {MOST_SEGMENTS} plain rows.")));
+        }
         // Normalising what was stored can have made it three times as long.
         let growth = if self.own_id().is_some() { 3 } else { 1 };
         let texts = [

@@ -34,8 +34,8 @@ pub struct Wanted<'a> {
     /// The ids and contents that it would have, had an earlier import read its line otherwise.
     pub other_ids: Vec<BookingId>,
     other_contents: Vec<Digest>,
-    /// For a row that was joined from several lines, the ids that its first line would have had as a booking of its own.
-    pub first_line_ids: Vec<BookingId>,
+    /// The lines that it was joined from, if any.
+    pub joined: Vec<Self>,
 }
 
 impl<'a> Wanted<'a> {
@@ -50,24 +50,21 @@ impl<'a> Wanted<'a> {
         let paid = row.amount_paid.as_ref().map(|it| money(business, it)).transpose()?;
 
         let staff = row.staff.as_ref().map_or("", |_| visit.query.legs()[0].offers[0].staff.id.as_str());
-        let content_with =
-            |services: &str, staff: &str, wall: NaiveDateTime, name: &str, phone: Option<&Phone>, occurrence: u32| {
-                let phone = phone.map(Phone::identity).unwrap_or_default();
-                context.config.fingerprint(&[
-                    &wall.to_string(),
-                    services,
-                    staff,
-                    &fold(name),
-                    &phone,
-                    &occurrence.to_string(),
-                ])
-            };
         let services = visit.query.services();
-        let content = |wall: NaiveDateTime, name: &str, phone: Option<&Phone>, occurrence: u32| {
-            content_with(&services, staff, wall, name, phone, occurrence)
+        let content = |staff: &str, wall: NaiveDateTime, name: &str, phone: Option<&Phone>, occurrence: u32| {
+            let phone = phone.map(Phone::identity).unwrap_or_default();
+            context.config.fingerprint(&[
+                &wall.to_string(),
+                &services,
+                staff,
+                &fold(name),
+                &phone,
+                &occurrence.to_string(),
+            ])
         };
         let written = phone.as_ref().filter(|_| !row.phone_is_listed);
         let own = content(
+            staff,
             wall,
             &row.customer_name,
             written.map(|it| &it.phone),
@@ -83,30 +80,40 @@ impl<'a> Wanted<'a> {
             ))
         });
         let (mut other_ids, mut other_contents) = (vec![], vec![]);
-        let mut first_line_ids = vec![];
         let earlier_staff = row.earlier.as_ref().and_then(|it| visit::id::<StaffId>(it.staff.as_deref()?, false));
         let staff_readings = || [staff].into_iter().chain(earlier_staff.as_ref().map(StaffId::as_str));
-        let first_service = visit.query.legs()[0].service.id.as_str();
         for (wall, name, phone) in
             [(wall, &row.customer_name, written.cloned())].into_iter().chain(earlier).filter(|_| row.own_id().is_none())
         {
             for phone in phone.as_ref().map_or(vec![None], |it| it.phones().map(Some).collect()) {
                 for staff in staff_readings() {
-                    let other = content_with(&services, staff, wall, name, phone, row.occurrence);
+                    let other = content(staff, wall, name, phone, row.occurrence);
                     other_ids.extend((other != identity).then(|| BookingId::from_bits(other.bits())));
                     other_contents.push(other);
-                    if row.is_joined {
-                        let alone = content_with(first_service, staff, wall, name, phone, row.occurrence);
-                        first_line_ids.push(BookingId::from_bits(alone.bits()));
-                    }
                 }
-                other_contents
-                    .extend((row.occurrence > 0 && row.earlier.is_some()).then(|| content(wall, name, phone, 0)));
+                other_contents.extend(
+                    (row.occurrence > 0 && row.earlier.is_some()).then(|| content(staff, wall, name, phone, 0)),
+                );
             }
         }
         let shared = row.earlier.iter().flat_map(|it| &it.id);
         other_ids.extend(shared.map(|id| BookingId::from_bits(context.config.fingerprint(&[id]).bits())));
-        Ok(Self { row, wall, phone, visit, paid, identity, content: own, other_ids, other_contents, first_line_ids })
+        let joined = row.joined.iter().map(|line| Self::read(line, former, context)).collect::<Result<_, _>>()?;
+        Ok(Self { row, wall, phone, visit, paid, identity, content: own, other_ids, other_contents, joined })
+    }
+
+    /// The file's lines that it stands for: those that it was joined from, or else itself.
+    pub fn lines(&self) -> &[Self] {
+        if self.joined.is_empty() { std::slice::from_ref(self) } else { &self.joined }
+    }
+
+    /// The ids that an earlier import may have given it, or a visit that it was part of.
+    pub fn possible_ids(&self) -> impl Iterator<Item = BookingId> {
+        [self.id(0)].into_iter().chain(self.other_ids.iter().cloned())
+    }
+
+    pub fn legs(&self) -> &[Leg<'a>] {
+        self.visit.query.legs()
     }
 
     fn payment(&self) -> Payment {
@@ -161,19 +168,25 @@ impl<'a> Wanted<'a> {
         }
     }
 
-    /// Fails if `found`, which was imported from this row's first line alone, has another status that staff did not set.
-    pub fn check_first_line(&self, found: &Booking) -> Result<(), Refusal> {
-        if found.changes > 0 || found.status == self.row.status() { Ok(()) } else { Err(disagreement(found)) }
-    }
-
     fn was_read_as(&self, found: &Booking) -> bool {
         let content = found.origin.as_ref().and_then(|origin| u64::from_str_radix(origin.get(17..)?, 16).ok());
         self.other_contents.iter().any(|it| Some(it.bits()) == content)
     }
 
-    /// Unless staff have changed it since, a difference means that the file says something new.
+    /// Unless staff have changed it since, a difference means that the file says something new. A line for a service that
+    /// the booking has never had is new in any case.
     fn agrees_with(&self, found: &Booking) -> bool {
         let (plan, legs) = (&found.plan, self.visit.query.legs());
+        let has_each_service = |plan: &Plan| {
+            legs.len() <= plan.segments().count()
+                && legs.iter().all(|leg| plan.segments().any(|it| is_service(leg, it)))
+        };
+        if !(self.joined.is_empty()
+            || has_each_service(plan)
+            || found.imported_as.as_deref().is_some_and(has_each_service))
+        {
+            return false;
+        }
         let is_as_long = self.row.minutes.is_none()
             || plan.first().seat
             || plan.segments().map(|it| it.during.length()).sum::<TimeDelta>()
@@ -219,24 +232,29 @@ impl<'a> Wanted<'a> {
     }
 
     fn is_like(&self, plan: &Plan) -> bool {
-        let is_alike = |(leg, segment): (&Leg, &Segment)| {
-            let is_named = |name: &str| {
-                [fold(&segment.staff).as_str(), fold(&segment.staff).split(' ').next().unwrap_or_default()]
-                    .contains(&name)
-            };
-            let is_theirs = leg
-                .offers
-                .iter()
-                .any(|it| it.staff.id == segment.staff_id || fold(&it.staff.name) == fold(&segment.staff));
-            (leg.service.id == segment.service_id || fold(&leg.service.name) == fold(&segment.service))
-                && (is_theirs || self.row.staff.as_ref().is_none_or(|typed| is_named(&fold(typed))))
+        let legs = self.legs();
+        legs.len() == plan.segments().count()
+            && legs.iter().zip(plan.segments()).all(|(leg, segment)| self.is_alike(leg, segment))
+    }
+
+    /// Whether it is one service, and has the service and staff of `segment`, which starts at `wall` and lasts long enough.
+    pub fn is_segment(&self, wall: NaiveDateTime, segment: &Segment) -> bool {
+        let [leg] = self.legs() else { return false };
+        let is_long_enough = self.row.minutes.is_none() || segment.during.length() >= leg.offers[0].length;
+        wall == self.wall && is_long_enough && self.is_alike(leg, segment)
+    }
+
+    fn is_alike(&self, leg: &Leg, segment: &Segment) -> bool {
+        let is_named = |name: &str| {
+            [fold(&segment.staff).as_str(), fold(&segment.staff).split(' ').next().unwrap_or_default()].contains(&name)
         };
-        let legs = self.visit.query.legs();
-        legs.len() == plan.segments().count() && legs.iter().zip(plan.segments()).all(is_alike)
+        let is_theirs =
+            leg.offers.iter().any(|it| it.staff.id == segment.staff_id || fold(&it.staff.name) == fold(&segment.staff));
+        is_service(leg, segment) && (is_theirs || self.row.staff.as_ref().is_none_or(|typed| is_named(&fold(typed))))
     }
 
     /// The same name, and no two different numbers.
-    fn is_for(&self, booking: &Booking) -> bool {
+    pub fn is_for(&self, booking: &Booking) -> bool {
         let is_other_phone =
             booking.customer.phone.is_some() && self.phone.as_ref().is_some_and(|it| !booking.has_phone(it));
         booking.customer.is_called(&self.row.customer_name) && !is_other_phone
@@ -277,6 +295,10 @@ impl<'a> Wanted<'a> {
             is_phone_doubtful: false,
         }
     }
+}
+
+fn is_service(leg: &Leg, segment: &Segment) -> bool {
+    leg.service.id == segment.service_id || fold(&leg.service.name) == fold(&segment.service)
 }
 
 fn disagreement(found: &Booking) -> Refusal {
