@@ -944,7 +944,7 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#usage", "*#receipts", "*#conflicts", "*#unmet", "*#calendar_status", "*#post",
-                                         "*#texted", "*#waiters", "*#waitlist"]
+                                         "*#texted", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
