@@ -573,6 +573,7 @@ declare namespace Api {
     segment: number;
     service: string;
     during: [number, number];
+    mark: Status | null;
     booking_start: number;
     cleanup: [number, number] | null;
     gap: [number, number] | null;

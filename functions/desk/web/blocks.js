@@ -50,7 +50,7 @@ export function blockTime() {
       const name = (staff && people.find(([id]) => id === staff)?.[1]) || "everyone";
       saving.send({
         action: "block",
-        fields: { staff, date, start, end, until, reason, if_new: true },
+        fields: { staff: staff || undefined, date, start, end, until, reason, if_new: true },
         about: "Blocking time",
         said: () =>
           `${spoken(date)}${until && ` to ${spoken(until)}`}${start && ` from ${start}`}${end && ` until ${end}`} is blocked for ${name}.`,

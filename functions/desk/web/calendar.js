@@ -95,7 +95,7 @@ function itemsOf(track, sheet, range, scale, { onBooking, onBlock, onClass, onGr
   /** @type {(part: Api.Stint) => Item} */
   function stint(part) {
     const booking = sheet.bookings[part.booking_id];
-    const status = booking.pending_request ? "request" : booking.status;
+    const status = booking.pending_request ? "request" : (part.mark ?? booking.status);
     const marks = [
       status !== "confirmed" && words(status),
       booking.payment_status === "captured" && paidBriefly(booking),

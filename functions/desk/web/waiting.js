@@ -38,7 +38,8 @@ const about = (id, booking, asks, words, answers) => ({
   booking,
   isPast: booking.date < today(),
   words,
-  answers,
+  // A professional sees only their part of a shared visit, and these answers are for all of it.
+  answers: booking.visit ? [] : answers,
 });
 
 /** @type {(request: Api.RequestView) => Question} */
@@ -128,7 +129,7 @@ function holiday({ id, staff_id, staff, date, until, repeats }) {
   /** @type {AnyChange} */
   const block = {
     action: "block",
-    fields: { staff: staff_id, date, until },
+    fields: { staff: staff_id, date, until, if_new: true },
     about: "Blocking time",
     said: () => `${dates} is blocked for ${staff}.`,
     undo: ({ block_id }) => ({

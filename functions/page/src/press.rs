@@ -78,8 +78,14 @@ impl Operation for UsePage {
             }
             Button::Move => {
                 let date = self.new_date.as_deref().map(parse::date).transpose()?;
-                let to =
-                    Amendment::parse(context.business, date, self.new_time.as_deref(), NewServices::default(), None)?;
+                let to = Amendment::parse(
+                    context.business,
+                    context.actor(),
+                    date,
+                    self.new_time.as_deref(),
+                    NewServices::default(),
+                    None,
+                )?;
                 let seen = Some(self.if_revision);
                 let moved = context
                     .move_if_confirmed(&self.booking_id, Some(&claimed), seen, to, self.customer_confirmed)

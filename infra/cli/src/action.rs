@@ -1,7 +1,7 @@
 //! The commands that are a staff action with its fields as arguments.
 
 use clap::Subcommand;
-use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
+use clap::builder::BoolishValueParser;
 use serde::{Serialize, Serializer};
 
 #[derive(Subcommand, Serialize)]
@@ -118,7 +118,7 @@ pub enum ActionCommand {
         #[arg(long, value_name = "WHEN")]
         since: String,
         /// Only through this key, or "public"
-        #[arg(long = "key", value_name = "ID", value_parser = NonEmptyStringValueParser::new())]
+        #[arg(long = "key", value_name = "ID")]
         key_id: Option<String>,
         /// List them, and cancel nothing
         #[arg(long)]
@@ -299,7 +299,6 @@ pub enum ActionCommand {
     /// Stop offering someone's time, or everyone's
     Block {
         /// A person, or "everyone"
-        #[arg(value_parser = NonEmptyStringValueParser::new())]
         staff: String,
         date: String,
         /// [default: the start of the day, or today now]
@@ -398,7 +397,7 @@ pub enum ActionCommand {
     #[command(alias = "create_feed")]
     CreateFeed {
         /// [default: everyone]
-        #[arg(long, value_parser = NonEmptyStringValueParser::new())]
+        #[arg(long)]
         staff: Option<String>,
         /// Show customers' names
         #[arg(long)]

@@ -8,10 +8,11 @@ use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::business::Business;
+use slotkeeper_rules::lifecycle::Actor;
 
 pub fn wall(business: &Business, date: &str, time: &str) -> Result<NaiveDateTime, Refusal> {
     let date = parse::diary_date(date)?;
-    business.start_time(time, Some(date))?.on(date, &business.zone)
+    Actor::Staff.start_time(business, time, Some(date))?.on(date, &business.zone)
 }
 
 /// The amount in the field `name`.

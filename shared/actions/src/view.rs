@@ -74,12 +74,14 @@ impl Can {
         let is_theirs = caller.check_is_all_theirs(booking).is_ok();
         let has_marked_her_part = caller.staff.as_ref().is_some_and(|own| booking.part_marks.contains_key(own));
         let becomes = |to| to != status && status.check_change(to, booking.has_started(context.now)).is_ok();
+        // Staff give a visit the status that it has already, to overrule the marks of its parts.
+        let overrules = |to| is_theirs && to == status && booking.part_marks.values().any(|mark| *mark != to);
         let each = [
             (Self::Confirm, becomes(Status::Confirmed) && is_theirs),
             (Self::Reject, becomes(Status::Rejected) && is_theirs),
-            (Self::Complete, becomes(Status::Completed)),
-            (Self::NoShow, becomes(Status::NoShow)),
-            (Self::Restore, !status.is_active() && (is_theirs || has_marked_her_part)),
+            (Self::Complete, becomes(Status::Completed) || overrules(Status::Completed)),
+            (Self::NoShow, becomes(Status::NoShow) || overrules(Status::NoShow)),
+            (Self::Restore, !status.is_active() && (is_theirs || has_marked_her_part) || overrules(Status::Confirmed)),
             (Self::Cancel, becomes(Status::Cancelled) && is_theirs),
             (Self::Move, status.is_active() && is_theirs),
             (Self::Edit, !booking.customer.is_erased() && is_theirs),

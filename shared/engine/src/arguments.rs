@@ -85,7 +85,7 @@ fn tidy_all(given: &Value, schema: &Value, means_nothing: MeansNothing) -> Resul
 
 fn is_left_out(name: &str, value: &Value, schema: &Value, means_nothing: MeansNothing) -> bool {
     let Some(text) = value.as_str().map(|text| text.trim().to_lowercase()) else { return false };
-    // Such an argument replaces a text, and an empty one clears it.
+    // Such an argument takes an empty text as it is: to clear a note, or because leaving it out would mean everyone.
     if schema["minLength"] == 0 {
         return false;
     }

@@ -87,9 +87,15 @@ impl CallContext<'_> {
             let rooms = session.service.needs.iter().cloned().map(Resource::Room);
             (rooms.chain([Resource::Staff(session.teacher.id.clone())]).collect(), session.with_cleanup())
         });
+        let mut timetable =
+            old.during.days().widened(1, 1).iter().flat_map(|date| self.work.diary().timetable(business, date));
+        let had_a_class = timetable.any(|it| was.is_for(&it.teacher.id) && !was.times(business, it.during).is_empty());
         let in_the_way = self.bookings_that_hold(needs.collect()).await?;
         let found = self.work.judge(business, in_the_way).await?;
         self.work.forget_conflicts(lifted.id.as_str()).await?;
+        if !had_a_class {
+            self.work.writes.is_covered_by_conditions = true;
+        }
         self.noting(lifted, found)
     }
 

@@ -47,8 +47,11 @@ impl CallContext<'_> {
         let add = |booking| report.lock().unwrap_or_else(PoisonError::into_inner).add(&booking);
         let parts = dates.iter().count().div_ceil(7).min(MOST_PARTS);
         let walks = dates.split(parts).into_iter().map(|part| store.walk_agenda(business.zone.span(part), add));
-        let (_, blocks, past_hours) =
-            futures::try_join!(try_join_all(walks), store.blocks(business.zone.span(dates)), store.past_hours(dates))?;
+        let (_, blocks, past_hours) = futures::try_join!(
+            try_join_all(walks),
+            store.blocks(business.zone.span(dates)),
+            store.past_hours(business.zone.span(dates))
+        )?;
         let (total, rows) = report.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&blocks, &past_hours);
         let (from, to) = (dates.first.to_string(), dates.last.to_string());
         Ok(Reported { from, to, currency: business.currency.code(), total, rows })
@@ -63,7 +66,7 @@ impl CallContext<'_> {
         let mut names = BTreeMap::new();
         let searched =
             if current.is_ok() { dates } else { Dates { first: *parse::DIARY_DATES.start(), last: self.today() } };
-        for (_, business) in self.store.past_hours(searched).await? {
+        for (_, business) in self.store.past_hours(self.business.zone.span(searched)).await? {
             names.extend(business.staff.into_iter().map(|staff| (staff.id, staff.name)));
         }
         if current.is_err() {

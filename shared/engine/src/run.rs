@@ -147,6 +147,7 @@ impl<'a> Run<'a> {
             futures::try_join!(self.decide(), store.head(&calls), changes_head)?;
 
         let changing = decision.writes.changes_anything();
+        let is_alone = changing && write_mode == WriteMode::ChangesAlone && !decision.writes.is_covered_by_conditions;
         let mut place = match changes_head {
             Some(head) if changing => Some((changes.clone(), head)),
             None if changing && write_mode == WriteMode::SeldomChanges => None,
@@ -167,12 +168,8 @@ impl<'a> Run<'a> {
                 Err(Rejection::Repeated(receipt)) => return self.repeated(decision, receipt).await.map(Some),
                 // A call that changes nothing has other chains to try at once.
                 Err(Rejection::Contended) if !changing && self.races_lost < 8 => self.races_lost += 1,
-                Err(Rejection::Contended) if !changing || write_mode != WriteMode::ChangesAlone => {
-                    self.after_race().await?
-                }
-                Err(Rejection::Fault(fault)) if !changing || write_mode != WriteMode::ChangesAlone => {
-                    self.after_fault(fault).await?
-                }
+                Err(Rejection::Contended) if !is_alone => self.after_race().await?,
+                Err(Rejection::Fault(fault)) if !is_alone => self.after_fault(fault).await?,
                 Err(Rejection::Fault(fault)) => return Err(fault),
                 Err(rejection @ (Rejection::Stale | Rejection::Contended)) => {
                     self.after_race().await?;

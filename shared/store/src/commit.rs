@@ -9,7 +9,7 @@ use slotkeeper_rules::audit::{CallSummary, Chain, Entry, Head};
 use slotkeeper_rules::base::digest::Digest;
 
 use crate::config::REGISTRY;
-use crate::item::{Attributes, FIRST_FORMAT, FORMAT, Item, Place, Stored};
+use crate::item::{Attributes, FORMAT, Item, Place, Stored};
 use crate::scratch::RECEIPTS_LAST;
 use crate::shelf::Shelf;
 use crate::unit_of_work::{Write, Writes};
@@ -78,13 +78,8 @@ impl BusinessStore<'_> {
         }
         if commit.writes.registers {
             let data = serde_json::to_string(self.business)?;
-            let item = Item {
-                pk: REGISTRY.into(),
-                sk: self.business.to_string(),
-                format: FIRST_FORMAT,
-                data,
-                ..Item::default()
-            };
+            let item =
+                Item { pk: REGISTRY.into(), sk: self.business.to_string(), format: FORMAT, data, ..Item::default() };
             actions.push(action(put(&self.store.tables.diary, &item, None)?));
         }
         if commit.writes.changes_anything() && !commit.writes.items.contains_key(&Place::config()) {
@@ -107,8 +102,7 @@ impl BusinessStore<'_> {
     }
 
     fn item(&self, place: &Place, data: String) -> Item {
-        let format = if place.shelf == Shelf::Business { FORMAT } else { FIRST_FORMAT };
-        Item { pk: self.partition(place.shelf), sk: place.sk.clone(), format, data, ..Item::default() }
+        Item { pk: self.partition(place.shelf), sk: place.sk.clone(), format: FORMAT, data, ..Item::default() }
     }
 
     fn put_receipt(&self, key: &Digest, commit: &Commit) -> Result<TransactWriteItem, Fault> {

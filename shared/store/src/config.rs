@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use slotkeeper_rules::access::key::{Holder, Key};
@@ -39,9 +38,6 @@ pub struct StoredConfig {
     /// No one's own calendar has ever been added, so a call need not ask for their busy times.
     #[serde(default)]
     pub(crate) has_no_calendars: bool,
-    /// The last date on which the hours of an earlier file were kept for reports.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) hours_changed_on: Option<NaiveDate>,
 }
 
 impl StoredConfig {
@@ -57,7 +53,6 @@ impl StoredConfig {
                 secret,
                 has_customers: true,
                 has_no_calendars: true,
-                hours_changed_on: None,
             },
             revision,
         }

@@ -19,9 +19,9 @@ use slotkeeper_rules::customer::person::CustomerKey;
 use crate::shelf::{Contents, Shelf};
 use crate::{BusinessStore, Fault};
 
-/// Raised whenever an older program would misread what a newer one stores.
+/// Every item is stamped with it, so that an older program refuses what it would misread. It is raised whenever that could happen.
 pub(crate) const FORMAT: u32 = 3;
-/// What every item but a business's own says. That one alone keeps an older program from the whole diary.
+/// The oldest that is read. Log entries always have it, as `verify` builds each one's item anew and compares the two.
 pub(crate) const FIRST_FORMAT: u32 = 1;
 
 pub(crate) type Attributes = HashMap<String, AttributeValue>;

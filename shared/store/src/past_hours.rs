@@ -1,46 +1,37 @@
-//! The working time of earlier business files. Each is stored under the first date on which it was no longer in force.
+//! The working time of earlier business files. Each is stored under the minute in which it was replaced, and its revision.
 
-use chrono::NaiveDate;
+use chrono::DurationRound;
 use slotkeeper_rules::audit::ChangeKind;
-use slotkeeper_rules::base::time::Dates;
+use slotkeeper_rules::base::time::{Instant, Interval, minutes};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config::PastHours;
 
-use crate::item::Item;
+use crate::item::{Item, past, sortable};
 use crate::{BusinessStore, Fault, Shelf, StoredConfig, UnitOfWork};
 
 impl BusinessStore<'_> {
-    /// The hours that were in force on any of `dates` and have since been replaced, oldest first. Each comes with the date on which
-    /// it was replaced.
-    pub async fn past_hours(&self, dates: Dates) -> Result<Vec<(NaiveDate, Business)>, Fault> {
-        let shelf = self.shelf(Shelf::PastHours);
-        let replaced_during = shelf.clone().between(dates.first, dates.last).after(Some(&dates.first.to_string()));
-        let replaced_next = shelf.after(Some(&dates.last.to_string()));
-        let (during, next) = futures::try_join!(self.query(replaced_during, usize::MAX), self.query(replaced_next, 1))?;
+    /// The hours that were in force during any of `span` and have since been replaced, oldest first. Each comes with the moment at
+    /// which it was replaced.
+    pub async fn past_hours(&self, span: Interval) -> Result<Vec<(Instant, Business)>, Fault> {
+        let (shelf, end) = (self.shelf(Shelf::PastHours), past(sortable(span.end)));
+        let replaced_during = self.query(shelf.clone().between(sortable(span.start), &end), usize::MAX);
+        let (during, next) = futures::try_join!(replaced_during, self.query(shelf.after(Some(&end)), 1))?;
         let read = |item: &Item| {
-            let unreadable = || Fault::lasting(format!("the hours from before {} cannot be read", item.sk));
-            let business = item.value::<PastHours>()?.business().map_err(|_| unreadable())?;
-            Ok((item.sk.parse().map_err(|_| unreadable())?, business))
+            let unreadable = || Fault::lasting(format!("the hours that were kept as {} cannot be read", item.sk));
+            let until = item.sk.split_once('#').and_then(|(until, _)| until.parse().ok()).ok_or_else(unreadable)?;
+            Ok((until, item.value::<PastHours>()?.business().map_err(|_| unreadable())?))
         };
         during.iter().chain(&next).map(read).collect()
     }
 }
 
 impl UnitOfWork<'_> {
-    /// Keeps the hours of the `old` file for the days before `today`, if the `new` one changes them.
-    ///
-    /// Only the day's first change keeps any, since the files in between were in force on no earlier day.
-    pub fn keep_past_hours(
-        &mut self,
-        old: &StoredConfig,
-        new: &mut StoredConfig,
-        today: NaiveDate,
-    ) -> Result<(), Fault> {
+    /// Keeps the hours of the `old` file, if the `new` one changes them.
+    pub fn keep_past_hours(&mut self, old: &StoredConfig, new: &StoredConfig) -> Result<(), Fault> {
         let hours = PastHours::of(&old.file);
-        let is_first_today = old.hours_changed_on.is_none_or(|date| date < today);
-        if is_first_today && hours != PastHours::of(&new.file) && hours.business().is_ok() {
-            new.hours_changed_on = Some(today);
-            let place = Shelf::PastHours.at(today);
+        if hours != PastHours::of(&new.file) && hours.business().is_ok() {
+            let this_minute = self.now.duration_trunc(minutes(1)).unwrap_or(self.now);
+            let place = Shelf::PastHours.at(format!("{}#{:08}", sortable(this_minute), old.applied));
             self.put(ChangeKind::HoursKept, place.clone(), None, &hours)?;
             // The condition on the business file already lets only one change write it.
             self.writes.items.entry(place).and_modify(|write| write.expect = None);

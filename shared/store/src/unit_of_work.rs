@@ -83,6 +83,8 @@ pub struct Writes {
     pub(crate) registers: bool,
     pub(crate) outlast_a_refusal: bool,
     pub(crate) survey: Option<Survey>,
+    /// A call that may have to commit alone has found that, this time, its write conditions cover all that it decided on.
+    pub is_covered_by_conditions: bool,
 }
 
 impl Writes {

@@ -110,7 +110,50 @@ async fn she_can_take_back_her_own_mark_and_no_one_elses() {
 
     done(shop.staff("set_status", json!({"booking_id": id, "status": "completed"})).await);
     assert_eq!(outcome(&mark(&bia, &id, "confirmed").await), "not_allowed");
-    assert_eq!(ana.staff("booking", json!({"booking_id": id})).await["booking"]["status"], "completed");
+}
+
+/// The same visit once it has started, with Ana's part marked.
+async fn marked_by_ana(status: &str) -> (Shop, String) {
+    let (shop, id) = shared_visit().await;
+    shop.at(DURING_ANAS_PART);
+    done(mark(&desk_of(&shop, "ana").await, &id, status).await);
+    (shop, id)
+}
+
+#[tokio::test]
+async fn her_mark_outlasts_what_the_front_desk_does_to_the_rest_of_the_visit() {
+    let (shop, id) = marked_by_ana("no_show").await;
+    for (action, fields) in [
+        ("set_status", json!({"status": "completed"})),
+        ("set_status", json!({"status": "confirmed"})),
+        ("move", json!({"new_time": "10:05"})),
+        ("cancel", json!({})),
+    ] {
+        let changed = done(shop.staff(action, with(fields, json!({"booking_id": id}))).await);
+        assert_eq!(changed["booking"]["part_marks"], json!({"ana": "no_show"}), "{action}");
+    }
+    let day = shop.staff("set_status", json!({"booking_id": id, "status": "confirmed"})).await;
+    let columns = done(shop.staff("day", json!({"date": day["booking"]["date"]})).await)["pages"][0]["columns"].take();
+    assert_eq!([&columns[0]["parts"][0]["mark"], &columns[1]["parts"][0]["mark"]], [&json!("no_show"), &Value::Null]);
+    let moved = shop.staff("move", json!({"booking_id": id, "new_date": THU})).await;
+    assert_eq!(done(moved)["booking"].get("part_marks"), None);
+}
+
+#[tokio::test]
+async fn the_front_desk_overrules_the_marks_by_giving_the_status_that_the_visit_has() {
+    let (shop, id) = marked_by_ana("no_show").await;
+    assert!(list(&whole(&shop, &id).await["can"]).contains(&json!("restore")));
+    let overruled = done(shop.staff("set_status", json!({"booking_id": id, "status": "confirmed"})).await);
+    assert_eq!(overruled["booking"].get("part_marks"), None);
+}
+
+#[tokio::test]
+async fn a_part_that_was_missed_has_no_share_of_what_was_paid() {
+    let (shop, id) = marked_by_ana("no_show").await;
+    done(shop.staff("set_status", json!({"booking_id": id, "status": "completed", "paid": "45.50"})).await);
+    let rows = shop.staff("report", json!({"from": WED, "to": WED, "per": "service"})).await["rows"].take();
+    let figures = |row: &Value| [row["noShows"].as_u64(), row["revenueCents"].as_u64()].map(Option::unwrap);
+    assert_eq!(list(&rows).iter().map(figures).collect::<Vec<_>>(), [[1, 0], [0, 4550]]);
 }
 
 #[tokio::test]

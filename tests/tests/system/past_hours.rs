@@ -1,4 +1,4 @@
-//! A report goes by the working time that was in force on each day.
+//! A report goes by the working time that was in force at the time.
 
 use serde_json::{Value, json};
 use slotkeeper_tests::shop::*;
@@ -43,14 +43,31 @@ async fn hiring_leaving_and_going_part_time_count_from_their_own_day() {
 }
 
 #[tokio::test]
-async fn each_day_goes_by_the_last_file_of_that_day() {
+async fn a_change_after_closing_leaves_the_day_that_was_worked() {
     let shop = reshuffled_on_wednesday().await;
-    done(shop.staff("apply", json!({"config": with(reshuffled(), json!({"closed": [WED]}))})).await);
-    shop.at("2027-01-15T08:00:00-03:00");
+    shop.at("2027-01-14T19:00:00-03:00");
     done(shop.staff("apply", json!({"config": salon()})).await);
-    assert_eq!(open_minutes(&shop, WED, THU).await, days(&[("Ana Lima", 0), ("Cleo Paz", 1)]));
-    let week = days(&[("Ana Lima", 4), ("Bia Rocha", 4), ("Cleo Paz", 1)]);
+    assert_eq!(open_minutes(&shop, WED, THU).await, days(&[("Ana Lima", 0), ("Bia Rocha", 0), ("Cleo Paz", 2)]));
+    let week = days(&[("Ana Lima", 4), ("Bia Rocha", 4), ("Cleo Paz", 2)]);
     assert_eq!(open_minutes(&shop, TODAY, "2027-01-17").await, week);
+}
+
+#[tokio::test]
+async fn a_change_during_the_day_counts_from_its_own_minute() {
+    let shop = reshuffled_on_wednesday().await;
+    shop.at("2027-01-13T12:00:30-03:00");
+    done(shop.staff("apply", json!({"config": with(salon(), json!({"closed": [WED]}))})).await);
+    done(shop.staff("apply", json!({"config": salon()})).await);
+    let minutes: Vec<_> = open_minutes(&shop, WED, WED).await.into_iter().filter_map(|(_, minutes)| minutes).collect();
+    assert_eq!(minutes, [6 * 60, 6 * 60, 3 * 60]);
+}
+
+#[tokio::test]
+async fn the_diary_shows_a_past_day_with_the_hours_that_it_had() {
+    let shop = reshuffled_on_wednesday().await;
+    let week = shop.staff("day", json!({"date": WED, "week": true, "staff": "ana"})).await;
+    let working: Vec<&Value> = list(&week["pages"])[1..3].iter().map(|page| &page["columns"][0]["working"]).collect();
+    assert_eq!(working, [&json!([[540, 1080]]), &json!([])]);
 }
 
 #[tokio::test]

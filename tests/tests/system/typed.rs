@@ -18,6 +18,7 @@ async fn a_bound_with_no_am_or_pm_is_the_afternoon_where_only_that_makes_sense()
         (json!({"after": "10:00", "before": "2:00"}), "10:00", "14:00"),
         (json!({"after": "3:00", "before": "11:00"}), "09:00", "11:00"),
         (json!({"after": "7:00", "before": "11:00"}), "09:00", "11:00"),
+        (json!({"after": "2:00", "before": "8:00"}), "14:00", "17:00"),
         (json!({"before": "7:00"}), "09:00", "17:00"),
     ] {
         let found = shop.slots(bounds.clone()).await;
@@ -48,13 +49,18 @@ async fn a_special_opening_at_night_keeps_the_night_on_its_own_date_only() {
 async fn starts_and_blocks_read_the_afternoon_in_the_same_way() {
     let shop = Shop::open(open_until("21:00")).await;
     assert_eq!(shop.ask(json!({"time": "3:00"})).await["preview"]["start"], "15:00");
+    assert_eq!(shop.ask(json!({"time": "7:00"})).await["preview"]["start"], "19:00");
     let id = shop.book(json!({})).await;
     assert_eq!(shop.reschedule(&id, WED, "4:30").await["booking"]["start"], "16:30");
     let early = shop.staff("book", wish(json!({"time": "8:00"}))).await;
     assert_eq!(early["booking"]["start"], "08:00");
-    for (start, end, read) in
-        [("1:00", "2:00", "13:00-14:00"), ("1:00", "7:30", "13:00-19:30"), ("7:00", "8:30", "07:00-08:30")]
-    {
+    for (start, end, read) in [
+        ("1:00", "2:00", "13:00-14:00"),
+        ("1:00", "7:30", "13:00-19:30"),
+        ("7:00", "8:30", "07:00-08:30"),
+        ("5:00", "9:00", "17:00-21:00"),
+        ("6:00", "12:00", "06:00-12:00"),
+    ] {
         let block = done(shop.staff("block", json!({"staff": "bia", "date": WED, "start": start, "end": end})).await);
         assert_eq!(format!("{}-{}", block["start"], block["end"]).replace('"', ""), read);
     }
@@ -67,10 +73,31 @@ async fn in_the_us() -> Shop {
 #[tokio::test]
 async fn an_agent_cannot_book_a_number_with_a_digit_missing_or_doubled() {
     let shop = in_the_us().await;
-    for mistyped in ["(202) 555-01433", "20255501433", "202-555-014", "(202) 055-0143", "+44 7400 12345"] {
+    for mistyped in [
+        "(202) 555-01433",
+        "20255501433",
+        "202-555-014",
+        "352-555-014",
+        "954555014",
+        "(202) 055-0143",
+        "+44 7400 12345",
+    ] {
         assert_eq!(outcome(&shop.ask(json!({"customer_phone": mistyped})).await), "bad_phone", "{mistyped}");
         let waiting = json!({"service": "cut", "date": WED, "customer_name": "Sam", "customer_phone": mistyped});
         assert_eq!(outcome(&shop.call("join_waitlist", waiting).await), "bad_phone", "{mistyped}");
+    }
+}
+
+#[tokio::test]
+async fn a_brazilian_mobile_without_its_last_digit_is_not_given_a_ninth() {
+    let shop = Shop::open(salon()).await;
+    for (typed, wanted) in [
+        ("(11) 98765-432", "bad_phone"),
+        ("+55 11 98765-432", "bad_phone"),
+        ("(11) 9876-5432", "preview"),
+        ("11 998 765 432", "preview"),
+    ] {
+        assert_eq!(outcome(&shop.ask(json!({"customer_phone": typed})).await), wanted, "{typed}");
     }
 }
 
@@ -118,6 +145,19 @@ async fn a_word_for_left_out_never_widens_what_staff_do() {
         assert_eq!(outcome(&shop.staff("block", json!({"staff": "ana", "date": WED, "end": word})).await), "bad_time");
         assert_eq!(
             outcome(&shop.staff("cancel_unverified", json!({"since": TODAY, "key_id": word})).await),
+            "not_found"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_blank_never_means_everyone() {
+    let shop = Shop::open(salon()).await;
+    for blank in ["", " "] {
+        assert_eq!(outcome(&shop.staff("create_feed", json!({"staff": blank})).await), "unknown_staff");
+        assert_eq!(outcome(&shop.staff("block", json!({"staff": blank, "date": WED})).await), "unknown_staff");
+        assert_eq!(
+            outcome(&shop.staff("cancel_unverified", json!({"since": TODAY, "key_id": blank})).await),
             "not_found"
         );
     }

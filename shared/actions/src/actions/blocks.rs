@@ -61,7 +61,8 @@ impl Changed {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct BlockTime {
-    /// Left out, or "everyone", for all of them.
+    /// Left out, or "everyone", for all of them. A blank names no one.
+    #[schemars(length(min = 0))]
     staff: Option<String>,
     date: String,
     until: Option<String>,

@@ -105,10 +105,10 @@ impl Operation for Apply {
         if self.dry_run {
             context.work.writes = Writes::default();
         } else if is_changed {
-            let mut new = old.replaced(self.config, &business, edits);
+            let new = old.replaced(self.config, &business, edits);
             // The hours of a diary that is still being set up were never really in force.
             if has_bookings {
-                context.work.keep_past_hours(old, &mut new, context.today())?;
+                context.work.keep_past_hours(old, &new)?;
             }
             context.work.put_config(old, &new)?;
         }

@@ -44,7 +44,7 @@ impl Operation for Move {
         let (time, services) =
             (self.new_time.as_deref(), NewServices { first: self.service.as_deref(), extra: &self.extra_services });
         let staff = staff_in_reach(context, self.staff, self.extra_services.iter().chain(&self.service))?;
-        let amendment = Amendment::parse(context.business, date, time, services, staff.as_deref())?;
+        let amendment = Amendment::parse(context.business, context.actor(), date, time, services, staff.as_deref())?;
         let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
         let amendment = Amendment { price, strict: self.strict, message: self.message.as_deref(), ..amendment };
         change(context, &self.booking_id, self.if_revision, Command::Amend(amendment)).await

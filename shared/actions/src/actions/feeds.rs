@@ -38,6 +38,8 @@ impl FeedView {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateFeed {
+    /// Left out for everyone's diary. A blank names no one.
+    #[schemars(length(min = 0))]
     staff: Option<String>,
     #[serde(default)]
     customer_names: bool,

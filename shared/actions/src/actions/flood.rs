@@ -32,7 +32,8 @@ const MOST_IN_A_CURSOR: usize = 500;
 #[derive(Deserialize, JsonSchema)]
 pub struct CancelUnverified {
     since: String,
-    /// A key's id, or "public".
+    /// A key's id, or "public". Left out for all of them. A blank names none.
+    #[schemars(length(min = 0))]
     key_id: Option<String>,
     #[serde(default)]
     dry_run: bool,

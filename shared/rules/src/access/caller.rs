@@ -154,7 +154,7 @@ impl Caller {
 
     /// Refuses a professional a visit that someone else has a part in.
     pub fn check_is_all_theirs(&self, booking: &Booking) -> Result<(), Refusal> {
-        if self.staff.as_ref().is_some_and(|own| booking.is_shared_by(own)) {
+        if self.staff.as_ref().is_some_and(|own| booking.plan.is_shared_by(own)) {
             Err(Refusal::OthersDiary)
         } else {
             Ok(())
@@ -164,7 +164,7 @@ impl Caller {
     /// What `command` comes to when this caller gives it. On a visit that she shares, a professional can only mark her own
     /// part: its price, its payment and whether it takes place at all are the whole visit's.
     pub fn confine<'a>(&'a self, booking: &Booking, command: Command<'a>) -> Result<Command<'a>, Refusal> {
-        let Some(staff) = self.staff.as_ref().filter(|own| booking.is_shared_by(own)) else { return Ok(command) };
+        let Some(staff) = self.staff.as_ref().filter(|own| booking.plan.is_shared_by(own)) else { return Ok(command) };
         match command {
             Command::Mark(Mark { status: Some(status), payment, price: None, paid: None, reason, .. })
                 if payment.is_none_or(|payment| payment == booking.payment) =>

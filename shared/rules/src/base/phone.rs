@@ -104,7 +104,8 @@ impl PhoneLookup {
             && !number.contains('+')
             && national.as_ref().is_none_or(|national| national.phone != phone)
             && !phone.0[1..].starts_with(&country.code());
-        let is_doubtful = !is_valid || (is_taken_as_foreign && looks_national(&number, country));
+        let is_doubtful =
+            !is_valid || is_cut_short(&number, &phone) || (is_taken_as_foreign && looks_national(&number, country));
         let is_stand_in = [&number, &phone.0].iter().any(|it| is_stand_in(it, country));
         let former = national.map(|it| it.phone).filter(|former| *former != phone);
         Ok(Self { phone, former, is_stand_in, is_doubtful })
@@ -116,14 +117,24 @@ impl PhoneLookup {
 }
 
 /// Whether a number with no plus was probably meant as one of `country`'s own: it starts with an area code in brackets, or it
-/// is valid there once a doubled digit is dropped. In the US, `(202) 555-01433` would otherwise be Egypt's +20 255501433.
+/// is valid there with one more digit, or without one that is doubled. In the US, `352-555-014` would otherwise be Luxembourg's,
+/// and `202-555-01433` Egypt's.
 fn looks_national(number: &str, country: Country) -> bool {
     let digits: Vec<char> = number.chars().filter(|c| c.is_numeric()).collect();
-    let is_valid_without = |dropped: usize| {
-        let rest: String = digits[..dropped].iter().chain(&digits[dropped + 1..]).collect();
-        country.parse_own(&rest).is_some_and(|(number, reader)| reader.is_valid_number(&number))
-    };
-    number.starts_with('(') || (1..digits.len()).filter(|n| digits[*n] == digits[n - 1]).any(is_valid_without)
+    let longer: String = digits.iter().chain(&['5']).collect();
+    let doubled = (1..digits.len()).filter(|n| digits[*n] == digits[n - 1]);
+    let shorter = doubled.map(|dropped| digits[..dropped].iter().chain(&digits[dropped + 1..]).collect());
+    let is_valid =
+        |digits: String| country.parse_own(&digits).is_some_and(|(number, reader)| reader.is_valid_number(&number));
+    number.starts_with('(') || shorter.chain([longer]).any(is_valid)
+}
+
+/// Whether a Brazilian mobile was given its ninth digit although it was typed like `98765-432`, with that digit and without its last.
+fn is_cut_short(number: &str, phone: &Phone) -> bool {
+    let groups: Vec<&str> = number.split(|c: char| !c.is_ascii_digit()).filter(|group| !group.is_empty()).collect();
+    let with_area = phone.0.strip_prefix("+55").filter(|national| national.len() == 11);
+    with_area.is_some_and(|national| !groups.concat().ends_with(national))
+        && groups.last().is_some_and(|last| last.len() == 3)
 }
 
 /// It may have been given the country's code.

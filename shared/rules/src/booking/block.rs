@@ -9,6 +9,7 @@ use crate::base::refusal::Refusal;
 use crate::base::time::{Dates, Instant, Interval, minutes};
 use crate::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
 use crate::business::Business;
+use crate::business::half_day::{Meaning, in_order};
 
 const MOST_DAYS: i64 = 366;
 
@@ -55,12 +56,16 @@ impl Daily {
         if !(0..MOST_DAYS).contains(&(until - first).num_days()) {
             return Err(Refusal::BadInput("\"until\" must be from \"date\" to a year after it.".into()));
         }
-        let start = typed.start.map(|typed| business.start_time(typed, Some(first))).transpose()?;
-        let end = typed.end.map(|typed| business.meaning_of(typed, Some(first))).transpose()?.map(|end| {
+        let meaning = |typed| business.meaning_of(typed, Some(first));
+        let mut start = typed.start.map(meaning).transpose()?.map(Meaning::or_morning);
+        let mut end = typed.end.map(meaning).transpose()?.map(|end| {
             // "1:00" to "7:00" is an afternoon, and "7:00" to "8:00" a morning.
             let follows_the_start = start.is_none_or(|start| start.minute() < end.or_morning().minute());
             if follows_the_start { end.or_morning() } else { end.or_afternoon() }
         });
+        if let (Some(typed), Some(from), Some(to)) = (typed.start, start, end) {
+            (start, end) = Some(in_order(typed, from, to)?).unzip();
+        }
         let starts = start.map_or(Ok(first.into()), |start| start.on(first, zone))?;
         let minute_of = |end: Time| {
             // An earlier end means the next day only where that is likelier than a slip.

@@ -141,9 +141,8 @@ impl Booking {
 
     /// Its plan, with each price replaced by that service's share of the revenue. `None` until payment is captured.
     pub fn as_paid(&self) -> Option<Cow<'_, Plan>> {
-        let mut plan = (self.payment == Payment::Captured).then_some(Cow::Borrowed(&self.plan))?;
-        self.paid.into_iter().for_each(|paid| plan.to_mut().set_price(paid));
-        Some(plan)
+        let shared_out = || self.paid.map_or(Cow::Borrowed(&self.plan), |paid| Cow::Owned(self.sharing_out(paid)));
+        (self.payment == Payment::Captured).then(shared_out)
     }
 
     pub fn open_doubt(&self) -> Option<Doubt> {

@@ -60,9 +60,17 @@ impl Business {
             Meaning::Either { morning, afternoon }
         })
     }
+}
 
-    /// Reads the time at which a booking or a block is to start.
-    pub fn start_time(&self, typed: &str, date: Option<NaiveDate>) -> Result<Time, Refusal> {
-        self.meaning_of(typed, date).map(Meaning::or_morning)
+/// Mends a range whose `start`, as it was understood, has come to lie after its `end`. "5:00" to "9:00" is then an evening, and
+/// "6:00" to "12:00" a morning after all.
+pub fn in_order(typed_start: &str, start: Time, end: Time) -> Result<(Time, Time), Refusal> {
+    let as_written = Time::parse(typed_start)?;
+    if start == as_written || start.minute() <= end.minute() {
+        return Ok((start, end));
     }
+    Ok(end
+        .after_noon()
+        .filter(|later| start.minute() < later.minute())
+        .map_or((as_written, end), |later| (start, later)))
 }

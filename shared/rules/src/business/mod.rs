@@ -6,6 +6,7 @@ pub mod half_day;
 pub mod hours;
 pub mod lookup;
 mod model;
+pub mod past;
 pub mod quiet;
 pub mod rota;
 pub mod texts;

@@ -58,7 +58,9 @@ fn of_one_person(business: &Business, staff: &Staff, date: NaiveDate, hours: &Da
     if shifts.iter().all(|shift| shift.without(&open).is_empty()) {
         return None;
     }
-    let remedy = format!("Give the business special hours on {date} that include them");
+    let remedy = format!(
+        "Give the business special hours on {date} that include them (which open it for everyone who has no hours of their own)"
+    );
     Some(if shifts.iter().any(|shift| open.iter().any(|open| open.overlaps(*shift))) {
         format!("{subject} are partly outside the business's hours, and that part cannot be booked. {remedy}.")
     } else {

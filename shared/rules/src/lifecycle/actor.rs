@@ -1,8 +1,13 @@
 //! Who takes a step, which settles the rules that it is held to.
 
+use chrono::NaiveDate;
+
+use crate::base::parse::Time;
+use crate::base::refusal::Refusal;
 use crate::booking::By;
 use crate::booking::plan::Plan;
 use crate::booking::verification::Verification;
+use crate::business::Business;
 use crate::scheduling::availability::Terms;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +39,13 @@ impl Actor {
     /// The rules that the times offered to this actor obey.
     pub fn terms_of_offers(self) -> Terms {
         if self == Self::Staff { Terms::Offered } else { self.terms() }
+    }
+
+    /// Reads the time at which a booking is to start. Only staff can book before opening, so for anyone else a `7:00` that could
+    /// be either is the evening.
+    pub fn start_time(self, business: &Business, typed: &str, date: Option<NaiveDate>) -> Result<Time, Refusal> {
+        let meaning = business.meaning_of(typed, date)?;
+        Ok(if self == Self::Staff { meaning.or_morning() } else { meaning.or_afternoon() })
     }
 
     /// `plan`, at the prices that it has when this actor moves a booking there. Staff's moves keep what was `agreed`.

@@ -39,12 +39,13 @@ impl<'a> Amendment<'a> {
     /// Refuses one that says nothing, which would otherwise withdraw a request.
     pub fn parse(
         business: &Business,
+        actor: Actor,
         date: Option<NaiveDate>,
         time: Option<&str>,
         services: NewServices<'a>,
         staff: Option<&'a str>,
     ) -> Result<Self, Refusal> {
-        let time = time.map(|typed| business.start_time(typed, date)).transpose()?;
+        let time = time.map(|typed| actor.start_time(business, typed, date)).transpose()?;
         date.zip(time).map(|(date, time)| time.on(date, &business.zone)).transpose()?;
         if date.is_none() && time.is_none() && !services.are_given() && staff.is_none() {
             return Err(Refusal::BadInput("Give a \"new_date\", \"new_time\", \"service\", \"extra_services\" or \"staff\". To drop the extra services, give the first alone.".into()));
@@ -204,7 +205,9 @@ impl<'b> Lifecycle<'b, '_> {
         if booking.payment == Payment::Captured && plan.price() != booking.plan.price() {
             booking.paid.get_or_insert(booking.plan.price());
         }
-        booking.part_marks.clear();
+        // A part that is done stays done when a colleague's is changed.
+        let has_started = plan.start() <= self.now;
+        booking.part_marks.retain(|staff, _| has_started && plan.involves(staff) && plan.is_shared_by(staff));
         booking.waived &= plan.has_services_of(&booking.plan);
         booking.accepted = self.chosen(&booking.id, &plan);
         (booking.plan, booking.moved_at) = (plan, Some(self.now));

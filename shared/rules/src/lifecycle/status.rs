@@ -73,6 +73,8 @@ impl Lifecycle<'_, '_> {
     pub(super) fn mark(&self, booking: &Booking, mark: Mark) -> Result<Transition, Refusal> {
         let (mut draft, status) = (Draft::of(booking, self.actor), mark.status.filter(|it| *it != booking.status));
         match status {
+            // An assistant repeats the status to record a payment. Staff repeat it to overrule the marks of single parts.
+            None if mark.status.is_some() && self.actor == Actor::Staff => draft.booking.part_marks.clear(),
             None => {}
             Some(Status::Cancelled) => self.call_off(&mut draft)?,
             Some(Status::Confirmed) => self.confirm(&mut draft, mark.strict)?,
@@ -104,7 +106,6 @@ impl Lifecycle<'_, '_> {
         draft.booking.status.check_change(Status::Cancelled, false)?;
         draft.end_request(EventKind::Superseded)?;
         draft.booking.status = Status::Cancelled;
-        draft.booking.part_marks.clear();
         draft.happened(EventKind::Cancelled);
         Ok(())
     }
@@ -126,7 +127,10 @@ impl Lifecycle<'_, '_> {
                 .or_else(|lacks| if booking.waived { Ok(()) } else { Err(lacks) })?;
         }
         (booking.status, booking.late, booking.keeps_seat) = (Status::Confirmed, false, false);
-        booking.part_marks.clear();
+        // Those marks closed the visit, so it could not be open with them.
+        if booking.is_marked_by_everyone() {
+            booking.part_marks.clear();
+        }
         draft.warnings = self.warnings(&booking.id, &booking.plan, strict)?;
         draft.happened(EventKind::StatusChanged);
         Ok(())
@@ -148,7 +152,6 @@ impl Lifecycle<'_, '_> {
         let has_seat =
             booking.plan.first().seat && (booking.status.is_active() || self.has_free_seat(&booking.plan, &booking.id));
         (booking.status, booking.keeps_seat) = (status, status == Status::Completed && has_seat);
-        booking.part_marks.clear();
         draft.happened(EventKind::StatusChanged);
         Ok(())
     }

@@ -10,12 +10,13 @@ use crate::base::id::StaffId;
 use crate::base::name::fold;
 use crate::base::refusal::Refusal;
 use crate::base::status::Status;
-use crate::base::time::{Dates, Interval};
+use crate::base::time::{Dates, Instant, Interval};
 use crate::booking::Booking;
 use crate::booking::block::Block;
 use crate::booking::plan::Segment;
 use crate::business::Business;
 use crate::business::class::SessionKey;
+use crate::business::past::HoursOverTime;
 
 const MOST_DAYS: i64 = 731;
 const MOST_DAYS_BY_DAY: i64 = 62;
@@ -40,7 +41,7 @@ pub struct Figures {
     cancelled: u64,
     /// Staff's time on all but the cancelled. A class counts once.
     booked_minutes: i64,
-    /// Working time less blocks, by the hours that were in force on each day.
+    /// Working time less blocks, by the hours that were in force at the time.
     #[serde(skip_serializing_if = "Option::is_none")]
     open_minutes: Option<i64>,
     revenue_cents: u64,
@@ -91,22 +92,23 @@ impl<'a> Report<'a> {
         let (date, paid) = (self.business.zone.date(booking.plan.start()), booking.as_paid());
         let (staff, mut counted) = (self.staff.clone(), vec![]);
         for (n, segment) in paid.as_deref().unwrap_or(&booking.plan).part_of(staff.as_ref()).enumerate() {
-            let takes_time =
-                !booking.status.is_called_off() && segment.session().is_none_or(|it| self.sessions.insert(it));
+            let own_status = booking.status_of(Some(&segment.staff_id));
+            let takes_time = !own_status.is_called_off() && segment.session().is_none_or(|it| self.sessions.insert(it));
             let hands_on = segment.during.length().num_minutes() - segment.gap.map_or(0, |gap| i64::from(gap.minutes));
             let count = |figures: &mut Figures, is_first: bool, status: Status| {
                 figures.bookings += u64::from(is_first);
                 figures.completed += u64::from(is_first && status == Status::Completed);
                 figures.no_shows += u64::from(is_first && status == Status::NoShow);
-                figures.cancelled += u64::from(is_first && booking.status.is_called_off());
+                figures.cancelled += u64::from(is_first && status.is_called_off());
                 figures.booked_minutes += if takes_time { hands_on } else { 0 };
                 figures.revenue_cents += if paid.is_some() { segment.price.minor } else { 0 };
             };
             count(&mut self.total, n == 0, booking.status_of(staff.as_ref()));
             if let Some((id, name)) = self.by.map(|by| self.row_of(by, segment, date)) {
                 let is_first = !counted.contains(&id);
-                let whose = if self.by == Some(Grouping::Staff) { Some(&segment.staff_id) } else { staff.as_ref() };
-                count(self.row(id.clone(), name), is_first, booking.status_of(whose));
+                let is_of_one_part = matches!(self.by, Some(Grouping::Staff | Grouping::Service));
+                let status = if is_of_one_part { own_status } else { booking.status_of(staff.as_ref()) };
+                count(self.row(id.clone(), name), is_first, status);
                 counted.push(id);
             }
         }
@@ -131,30 +133,35 @@ impl<'a> Report<'a> {
         &mut self.rows.entry(id).or_insert(Row { name, figures: Figures::default() }).figures
     }
 
-    /// Adds the working time, and gives the total and the rows, by name. `past_hours` are those of earlier files, oldest first,
-    /// each with the date on which it was replaced.
-    pub fn finish(mut self, blocks: &[Block], past_hours: &[(NaiveDate, Business)]) -> (Figures, Vec<Row>) {
+    /// For the `part` of `date` during which `business` was the file in force.
+    fn add_working_time(&mut self, business: &Business, date: NaiveDate, part: Interval, blocks: &[Block]) {
+        let blocks: Vec<_> =
+            blocks.iter().flat_map(|it| it.times(business, part).into_iter().map(move |time| (it, time))).collect();
         let only = self.staff.clone();
+        for staff in business.staff.iter().filter(|staff| only.as_ref().is_none_or(|id| *id == staff.id)) {
+            let blocked: Vec<Interval> =
+                blocks.iter().filter(|(it, _)| it.is_for(&staff.id)).map(|(_, time)| *time).collect();
+            let idle = [part.without(&business.working_time(staff, date)), blocked].concat();
+            let minutes: i64 = part.without(&idle).iter().map(|time| time.length().num_minutes()).sum();
+            *self.total.open_minutes.get_or_insert(0) += minutes;
+            let (id, name) = match self.by {
+                Some(Grouping::Staff) => {
+                    (staff.id.to_string(), self.business.member_by_id(&staff.id).unwrap_or(staff).name.clone())
+                }
+                Some(by @ (Grouping::Month | Grouping::Day)) => period(by, date),
+                Some(Grouping::Service) | None => continue,
+            };
+            *self.row(id, name).open_minutes.get_or_insert(0) += minutes;
+        }
+    }
+
+    /// Adds the working time, and gives the total and the rows, by name. `past` has the hours of earlier files, as
+    /// [`HoursOverTime`] takes them.
+    pub fn finish(mut self, blocks: &[Block], past: &[(Instant, Business)]) -> (Figures, Vec<Row>) {
+        let hours = HoursOverTime { current: self.business, past };
         for date in self.dates.iter() {
-            let in_force = past_hours.iter().find(|(replaced_on, _)| date < *replaced_on);
-            let business = in_force.map_or(self.business, |(_, business)| business);
-            let (day, openings) = (business.zone.span(Dates::single(date)), business.openings(date));
-            let open: Vec<Interval> = openings.iter().map(|opening| opening.during.within(day)).collect();
-            let blocks: Vec<_> =
-                blocks.iter().flat_map(|it| it.times(business, day).into_iter().map(move |time| (it, time))).collect();
-            for staff in business.staff.iter().filter(|staff| only.as_ref().is_none_or(|id| *id == staff.id)) {
-                let blocked: Vec<Interval> =
-                    blocks.iter().filter(|(it, _)| it.is_for(&staff.id)).map(|(_, time)| *time).collect();
-                let minutes = working_minutes(&open, &business.rota(staff, date, &openings).shifts, &blocked);
-                *self.total.open_minutes.get_or_insert(0) += minutes;
-                let (id, name) = match self.by {
-                    Some(Grouping::Staff) => {
-                        (staff.id.to_string(), self.business.member_by_id(&staff.id).unwrap_or(staff).name.clone())
-                    }
-                    Some(by @ (Grouping::Month | Grouping::Day)) => period(by, date),
-                    Some(Grouping::Service) | None => continue,
-                };
-                *self.row(id, name).open_minutes.get_or_insert(0) += minutes;
+            for (business, part) in hours.during(self.business.zone.span(Dates::single(date))) {
+                self.add_working_time(business, date, part, blocks);
             }
         }
         let mut rows: Vec<Row> = self.rows.into_values().collect();
@@ -166,13 +173,4 @@ impl<'a> Report<'a> {
 fn period(by: Grouping, date: NaiveDate) -> (String, String) {
     let name = date.format(if by == Grouping::Month { "%Y-%m" } else { "%Y-%m-%d" }).to_string();
     (name.clone(), name)
-}
-
-/// The time that is both `open` and in a shift, and is not `blocked`. Any of them may overlap.
-fn working_minutes(open: &[Interval], shifts: &[Interval], blocked: &[Interval]) -> i64 {
-    let mut edges: Vec<_> = [open, shifts, blocked].concat().iter().flat_map(|it| [it.start, it.end]).collect();
-    edges.sort();
-    let holds = |intervals: &[Interval], at| intervals.iter().any(|it| it.holds(at));
-    let worked = edges.windows(2).filter(|it| holds(open, it[0]) && holds(shifts, it[0]) && !holds(blocked, it[0]));
-    worked.map(|it| (it[1] - it[0]).num_minutes()).sum()
 }

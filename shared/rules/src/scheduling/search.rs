@@ -10,7 +10,7 @@ use crate::base::parse::Time;
 use crate::base::refusal::Refusal;
 use crate::base::time::{DAY, Instant, minute_of};
 use crate::booking::plan::Plan;
-use crate::business::half_day::Meaning;
+use crate::business::half_day::{Meaning, in_order};
 use crate::business::{Business, Staff};
 use crate::scheduling::availability::{Availability, Day};
 use crate::scheduling::query::SlotQuery;
@@ -34,21 +34,21 @@ pub fn window(
     date: NaiveDate,
     business: &Business,
 ) -> Result<Window, Refusal> {
+    let meaning = |typed| business.meaning_of(typed, Some(date));
+    let mut start = after.map(meaning).transpose()?.map(Meaning::or_morning);
+    let mut end = before.map(meaning).transpose()?.map(Meaning::or_afternoon);
+    if let Some(typed) = after {
+        let latest = end.map_or(DAY, |end| end.after_noon().unwrap_or(end).minute());
+        if matches!(meaning(typed)?, Meaning::Either { afternoon, .. } if afternoon.minute() <= latest) {
+            return Err(Refusal::AmOrPm(typed.into()));
+        }
+        if let Some((first, last)) = start.zip(end) {
+            (start, end) = Some(in_order(typed, first, last)?).unzip();
+        }
+    }
     let minute = |time: Time| time.ending_on(date, &business.zone).map(|_| time.minute());
-    let last = match before {
-        Some(typed) => minute(business.meaning_of(typed, Some(date))?.or_afternoon())?,
-        None => *ALL_DAY.end(),
-    };
-    let first = match after {
-        Some(typed) => match business.meaning_of(typed, Some(date))? {
-            Meaning::Either { afternoon, .. } if afternoon.minute() <= last => {
-                return Err(Refusal::AmOrPm(typed.into()));
-            }
-            meaning if meaning.or_morning().minute() > last => minute(Time::parse(typed)?)?,
-            meaning => minute(meaning.or_morning())?,
-        },
-        None => *ALL_DAY.start(),
-    };
+    let first = start.map_or(Ok(*ALL_DAY.start()), minute)?;
+    let last = end.map_or(Ok(*ALL_DAY.end()), minute)?;
     if first > last {
         return Err(Refusal::BadInput("\"after\" is later than \"before\", so no time could match.".into()));
     }

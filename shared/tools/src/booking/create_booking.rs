@@ -116,7 +116,7 @@ impl Operation for CreateBooking {
         let (business, caller) = (context.business, &context.call.caller);
         caller.check_has_phone(business, self.customer_phone.as_deref())?;
         let date = parse::date(&self.date)?;
-        let wall = business.start_time(&self.time, Some(date))?.on(date, &business.zone)?;
+        let wall = context.actor().start_time(business, &self.time, Some(date))?.on(date, &business.zone)?;
         let claimed = claim(context, self.customer_phone.as_deref())?;
         let names = self.names()?;
         caller.check_may_book(&claimed)?;

@@ -59,7 +59,7 @@ impl Operation for RescheduleBooking {
         let date = self.new_date.as_deref().map(parse::date).transpose()?;
         let (time, services) =
             (self.new_time.as_deref(), NewServices { first: self.service.as_deref(), extra: &self.extra_services });
-        let amendment = Amendment::parse(business, date, time, services, self.staff.as_deref())?;
+        let amendment = Amendment::parse(business, context.actor(), date, time, services, self.staff.as_deref())?;
         let claimed = claim_with_id(context, phone)?;
 
         let moved =

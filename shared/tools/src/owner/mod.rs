@@ -119,7 +119,7 @@ impl Appointment {
             notes: notes.text,
             notes_truncated: notes.is_truncated,
             late: whole.late,
-            pending_request: PendingRequest::of(whole, zone),
+            pending_request: PendingRequest::of(if context.call.caller.staff.is_some() { &part } else { whole }, zone),
         })
     }
 }

@@ -13,6 +13,7 @@ use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Staff;
+use slotkeeper_rules::business::past::HoursOverTime;
 use slotkeeper_rules::scheduling::availability::days_needed;
 
 use self::page::Page;
@@ -83,7 +84,10 @@ impl Operation for Day {
         let agenda = store.walk_agenda(Interval { end: span.end, ..business.zone.span(dates.widened(1, 0)) }, keep);
         let with_the_night = Dates { last: business.zone.date(span.end - chrono::TimeDelta::seconds(1)), ..dates };
         let days = days_needed(business, with_the_night);
-        futures::try_join!(context.work.load_to_show(days), agenda)?;
+        let today = business.page_of(context.now);
+        let past_hours = async { if dates.first < today { store.past_hours(span).await } else { Ok(vec![]) } };
+        let ((), (), past_hours) = futures::try_join!(context.work.load_to_show(days), agenda, past_hours)?;
+        let hours_on = |date| HoursOverTime { current: business, past: if date < today { &past_hours } else { &[] } };
 
         let services = business.services.iter().map(|service| Service {
             id: service.id.clone(),
@@ -100,7 +104,10 @@ impl Operation for Day {
             shortest_minutes: shortest.num_minutes(),
             services: services.filter(|it| !it.staff.is_empty()).collect(),
             team: team.iter().map(|it| Member { id: it.id.clone(), name: it.name.clone() }).collect(),
-            pages: dates.iter().map(|date| Page::of(business, context.work.diary(), date, only, &found)).collect(),
+            pages: dates
+                .iter()
+                .map(|date| Page::of(hours_on(date), context.work.diary(), date, only, &found))
+                .collect(),
             bookings: found.iter().map(|booking| (booking.id.clone(), StaffBooking::of(booking, context))).collect(),
             pending: Pending::default().decide(context).await?,
         })

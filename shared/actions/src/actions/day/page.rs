@@ -5,11 +5,13 @@ use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use schemars::JsonSchema;
 use serde::Serialize;
 use slotkeeper_rules::base::id::{BlockId, BookingId, ServiceId, StaffId};
+use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::diary::Diary;
 use slotkeeper_rules::booking::plan::{Segment, hands_on};
 use slotkeeper_rules::business::class::SessionKey;
+use slotkeeper_rules::business::past::HoursOverTime;
 use slotkeeper_rules::business::{Business, Staff};
 
 const NOON: i64 = 12 * 60;
@@ -76,6 +78,8 @@ struct Stint {
     segment: usize,
     service: String,
     during: Minutes,
+    /// The status that this person has given her own part of a visit that she shares.
+    mark: Option<Status>,
     /// Where the whole booking starts, even if that is off the page.
     booking_start: i64,
     cleanup: Option<Minutes>,
@@ -111,16 +115,17 @@ impl Column {
         }
     }
 
-    fn of(staff: &Staff, business: &Business, diary: &Diary, date: NaiveDate, ruler: &Ruler) -> Self {
+    fn of(staff: &Staff, hours: HoursOverTime, diary: &Diary, date: NaiveDate, ruler: &Ruler) -> Self {
+        let business = hours.current;
         let mut column = Self::new(&staff.id, &staff.name);
-        for date in Dates::single(date).widened(0, 1).iter() {
-            let openings = business.openings(date);
-            let shifts = business.rota(staff, date, &openings).shifts;
-            let both = shifts.iter().flat_map(|shift| openings.iter().map(|opening| shift.within(opening.during)));
-            column.working.extend(both.filter_map(|it| ruler.place(it)));
+        let mut working = vec![];
+        for (in_force, part) in hours.during(ruler.span) {
+            let Some(staff) = in_force.member_by_id(&staff.id) else { continue };
+            let times = Dates::single(date).widened(0, 1).iter().flat_map(|date| in_force.working_time(staff, date));
+            working.extend(times.map(|time| time.within(part)).filter(|time| time.start < time.end));
         }
-        column.working.sort();
-        column.working.dedup();
+        let idle = ruler.span.without(&working);
+        column.working = ruler.span.without(&idle).into_iter().filter_map(|time| ruler.place(time)).collect();
         let blocks = diary.blocks(business, &staff.id, ruler.span).into_iter().map(|(id, time)| (Some(id), time));
         for (id, time) in blocks.chain(diary.away(&staff.id, ruler.span).map(|time| (None, time))) {
             let wide = id.and_then(|id| diary.wide.get(id));
@@ -163,6 +168,7 @@ impl Column {
                 segment: n,
                 service: segment.service.clone(),
                 during,
+                mark: booking.part_marks.get(&segment.staff_id).copied(),
                 booking_start: ruler.minute(booking.plan.start()),
                 cleanup: ruler.place(Interval::lasting(segment.during.end, cleanup)).filter(|_| next.is_none()),
                 gap: ruler.place(Interval { start: part.end, end: next.map_or(segment.during.end, |next| next.start) }),
@@ -183,17 +189,18 @@ fn clock_change(business: &Business, date: NaiveDate, ruler: &Ruler) -> Option<C
 impl Page {
     /// With everyone's column, or `only` one.
     pub fn of(
-        business: &Business,
+        hours: HoursOverTime,
         diary: &Diary,
         date: NaiveDate,
         only: Option<&StaffId>,
         bookings: &[Booking],
     ) -> Self {
+        let business = hours.current;
         let noon = business.zone.reaching(date.and_time(NaiveTime::MIN) + TimeDelta::minutes(NOON));
         let (ruler, is_shown) =
             (Ruler { noon, span: business.page(date) }, |id: &StaffId| only.is_none_or(|it| it == id));
         let shown = business.staff.iter().filter(|staff| is_shown(&staff.id));
-        let mut columns: Vec<Column> = shown.map(|staff| Column::of(staff, business, diary, date, &ruler)).collect();
+        let mut columns: Vec<Column> = shown.map(|staff| Column::of(staff, hours, diary, date, &ruler)).collect();
         let dates = Dates { first: date, last: business.zone.date(ruler.span.end - TimeDelta::seconds(1)) };
         for session in dates.iter().flat_map(|date| diary.sessions(business, date)) {
             let column = columns.iter_mut().find(|column| column.staff_id == session.teacher.id);

@@ -1,0 +1,36 @@
+//! Who worked when, by the business files that were in force at the time.
+
+use chrono::NaiveDate;
+
+use crate::base::time::{Instant, Interval};
+use crate::business::{Business, Staff};
+
+/// Today's business file, and the hours of some earlier ones.
+#[derive(Clone, Copy)]
+pub struct HoursOverTime<'a> {
+    pub current: &'a Business,
+    /// Oldest first, each with the moment at which it was replaced.
+    pub past: &'a [(Instant, Business)],
+}
+
+impl<'a> HoursOverTime<'a> {
+    /// Each file that was in force during some of `span`, with that part of it.
+    pub fn during(self, span: Interval) -> impl Iterator<Item = (&'a Business, Interval)> {
+        let files = self.past.iter().map(|(until, business)| (business, *until));
+        let mut start = Instant::MIN_UTC;
+        files.chain([(self.current, Instant::MAX_UTC)]).filter_map(move |(business, end)| {
+            let part = Interval { start: std::mem::replace(&mut start, end), end }.within(span);
+            (part.start < part.end).then_some((business, part))
+        })
+    }
+}
+
+impl Business {
+    /// The times around `date` at which both `staff` and the business have hours. They may overlap.
+    pub fn working_time(&self, staff: &Staff, date: NaiveDate) -> Vec<Interval> {
+        let openings = self.openings(date);
+        let shifts = self.rota(staff, date, &openings).shifts;
+        let both = shifts.iter().flat_map(|shift| openings.iter().map(|opening| shift.within(opening.during)));
+        both.filter(|time| time.start < time.end).collect()
+    }
+}
