@@ -139,7 +139,9 @@ impl History {
                 format!("personal: {receipt}")
             });
         }
-        let broken = [self.broken_quotas(commit, &entries[0]), self.broken_records(commit)].concat();
+        let broken =
+            [self.broken_quotas(commit, &entries[0]), self.broken_records(commit), self.broken_wide_blocks(commit)]
+                .concat();
         self.violations.extend(broken.iter().map(|rule| format!("{rule}: {}", entries[0])));
         self.logged.entry(text(&entries[0]["call"]).into()).or_default().push(entries);
     }

@@ -7,6 +7,7 @@ use super::callers::{SEATS, SPIN_SEATS};
 use super::checker::History;
 use super::revision::{Revision, Use, moment, text};
 use super::rules::broken;
+use super::transactions::Commit;
 use crate::shop::list_or_none;
 
 impl History {
@@ -59,6 +60,20 @@ impl History {
             ("a seat in a session that is not on", is_agents && seat.is_some_and(|seat| !sessions.contains(seat))),
             ("more than the seats", seat.is_some() && pupils > if class(new).0 == "spin" { SPIN_SEATS } else { SEATS }),
             ("over a class", ahead.any(|session| mine.iter().any(|mine| mine.clashes(session)))),
+        ])
+    }
+
+    /// The one item that every booking reads must have each block for everyone that is in force, and none that was lifted.
+    pub fn broken_wide_blocks(&self, commit: &Commit) -> Vec<&'static str> {
+        let mut puts = commit.legs.iter().filter(|leg| leg.kind == "Put");
+        let Some(item) = puts.find(|leg| leg.item.shelf() == "wide_blocks").map(|leg| leg.item.data()) else {
+            return vec![];
+        };
+        let is_listed = |block: &Revision| list_or_none(&item["blocks"]).iter().any(|it| it["id"] == block.data["id"]);
+        let is_left_out = |block: &Revision| block.is_active() && block.data["staff"].is_null() && !is_listed(block);
+        broken([
+            ("a lifted block is back", self.latest("blocks").any(|it| !it.is_active() && is_listed(it))),
+            ("a block for everyone was lost", self.latest("blocks").any(is_left_out)),
         ])
     }
 }
