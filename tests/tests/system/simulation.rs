@@ -52,7 +52,7 @@ fn contention_alone_is_never_unavailable_with_sixty_four_callers() {
 fn without_any_one_write_condition_the_checker_finds_a_violation() {
     // From `simulate --guards`. A change to the calls reshuffles every run, so the seeds after each are tried too.
     let seeds: [u64; GUARDS.len()] =
-        [0, 0, 5, 24, 5, 15, 25, 4, 40, 9, 0, 20, 0, 3, 0, 10, 16, 6, 8, 2, 0, 1, 1, 8, 3, 1, 33, 1, 0, 0, 0, 1, 5, 0];
+        [0, 0, 0, 36, 2, 123, 2, 14, 27, 4, 0, 8, 11, 3, 0, 7, 7, 15, 8, 2, 3, 1, 4, 19, 6, 1, 1, 0, 0, 0, 0, 3, 6, 2];
     let check = |half: usize| {
         for (guard, first) in GUARDS.into_iter().zip(seeds).skip(half).step_by(2) {
             let shows = |seed| shows_absence(guard, seed);
