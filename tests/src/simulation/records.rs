@@ -116,6 +116,12 @@ impl History {
 
     /// The upcoming bookings that have lost their prerequisite, and are not among those listed as `doubtful`.
     pub fn unlisted(&self, doubtful: &Value, now: Moment) -> Vec<String> {
+        // A stale file that was forced through can take the rule away again, and then no booking lacks anything.
+        let services =
+            self.current("business#file").map_or(&[][..], |file| list_or_none(&file.data["config"]["services"]));
+        if !services.iter().any(|service| service["requires"].is_object()) {
+            return vec![];
+        }
         let is_listed =
             |it: &Revision| list_or_none(doubtful).iter().any(|listed| listed["booking"]["id"] == it.data["id"]);
         let upcoming = self.latest("bookings").filter(|it| it.is_active() && it.start() > now);
