@@ -47,7 +47,8 @@ impl UnitOfWork<'_> {
             self.check_unchanged(Place::phone_record(phone));
         }
         // Whatever takes time rests on the blocks, even for staff, or a new block could miss it in listing its conflicts.
-        if takes_new_time {
+        // So does a move that only drops a service, as it is refused inside a block.
+        if takes_new_time || is_placed || event == ChangeKind::Approved && new.status.is_active() {
             self.check_unchanged(Place::wide_blocks());
         }
         let data = serde_json::to_string(new)?;

@@ -73,6 +73,14 @@ async fn only_as_many_conflicts_are_read_as_are_shown_and_the_rest_follow() {
     );
 }
 
+#[tokio::test]
+async fn a_move_that_only_drops_a_service_is_conditional_on_the_blocks() {
+    let (shop, line) = on_a_line(salon()).await;
+    let id = shop.seat(json!({"extra_services": ["nails"], "staff": "bia"})).await;
+    let shorten = async { done(shop.staff("move", json!({"booking_id": id, "service": "cut"})).await) };
+    assert_eq!(count(&line, "TransactWriteItems", "wide_blocks", shorten).await, 1);
+}
+
 /// Books on Saturday, one booking after another, until `change` is done. Gives its reply, and the bookings made before that.
 async fn while_bookings_come_in(shop: &Shop, change: impl Future<Output = Value>) -> (Value, Vec<String>) {
     let is_done = Cell::new(false);
