@@ -46,8 +46,8 @@ impl UnitOfWork<'_> {
         if let Some(phone) = new.customer.phone.as_ref().filter(|_| is_placed && transition.by() != By::Staff) {
             self.check_unchanged(Place::phone_record(phone));
         }
-        // Whatever takes time rests on the blocks, even for staff, or a new block could miss it in listing its conflicts.
-        // So does a move that only drops a service, as it is refused inside a block.
+        // A booking that is placed or takes more time commits only if the wide blocks are as they were read. Otherwise a new
+        // block could leave it out of its conflicts, or an agent's move that the block forbids could go through.
         if takes_new_time || is_placed || event == ChangeKind::Approved && new.status.is_active() {
             self.check_unchanged(Place::wide_blocks());
         }
