@@ -59,8 +59,8 @@ export default [
     allowPropertyValues: { "font-family": ["ui-monospace"] },
   }),
   // Safari has had color-scheme since 13.
-  styles("functions/page/src/*.css", { available: SAFARI_14, allowProperties: ["color-scheme"] }),
+  styles("functions/customer-page/src/*.css", { available: SAFARI_14, allowProperties: ["color-scheme"] }),
   // The browser tests also put the HTML that Rust writes through these two.
   markup(`${DESK}/*.html`, SAFARI_16_4),
-  markup("functions/page/src/*.html", SAFARI_14),
+  markup("functions/customer-page/src/*.html", SAFARI_14),
 ];

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { ESLint } from "eslint";
 
 /** The folders whose rules in eslint.config.js apply. */
-export const [CUSTOMERS, DESK] = ["functions/page/src", "functions/desk/web"];
+export const [CUSTOMERS, DESK] = ["functions/customer-page/src", "functions/desk/web"];
 
 /** An older browser ignores it, and only lets several days be open at once. */
 const HARMLESS = "Attribute 'name' on '<details>'";

@@ -4,6 +4,7 @@ pub mod browser;
 pub mod line;
 pub mod receiver;
 pub mod shop;
+#[path = "../simulation/mod.rs"]
 pub mod simulation;
 pub mod tables;
 pub mod twilio;

@@ -1,4 +1,4 @@
-// Generated from the Rust types by tests/tests/system/desk_types.rs. Do not edit.
+// Generated from the Rust types by tests/system/staff/desk_types.rs. Do not edit.
 
 declare namespace Api {
   interface Actions {

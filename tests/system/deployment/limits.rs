@@ -34,7 +34,7 @@ struct Bucket {
 impl Bucket {
     /// With the defaults of the parameters that the stage gives `route`, or else any route.
     fn of(route: &str) -> Mutex<Self> {
-        let template = std::fs::read_to_string(super::at_root("template.yaml")).expect("the template");
+        let template = std::fs::read_to_string(super::template::at_root("template.yaml")).expect("the template");
         let after = |text: &str, mark: &str| text.split_once(mark).map(|(_, rest)| rest.to_owned());
         let line_after = |text: &str, mark: &str| Some(after(text, mark)?.lines().next()?.to_owned());
         let stage = after(&template, "AWS::ApiGatewayV2::Stage").expect("a stage");

@@ -1,7 +1,5 @@
 //! The template and the console events keep up with the code.
 
-mod limits;
-
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -10,7 +8,7 @@ use slotkeeper_actions::{Action, CALL_TOOL, LATEST};
 use slotkeeper_router::function_name;
 use slotkeeper_tests::shop::*;
 
-fn at_root(path: &str) -> PathBuf {
+pub(super) fn at_root(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 

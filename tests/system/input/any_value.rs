@@ -94,7 +94,7 @@ async fn ready_for(handler: &Handler, is_tool: bool, calendar: &str) -> (Shop, V
 }
 
 async fn try_anything(handlers: impl Iterator<Item = &'static Handler>, is_tool: bool) {
-    let (calendar, mut runner) = (calendar().await, TestRunner::new(super::properties::seeded(1)));
+    let (calendar, mut runner) = (calendar().await, TestRunner::new(crate::bookings::properties::seeded(1)));
     for handler in handlers {
         let send = async |shop: &Shop, arguments| match is_tool {
             true => shop.call(handler.name, arguments).await,

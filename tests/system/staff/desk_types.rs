@@ -71,7 +71,7 @@ fn the_pages_types_are_those_of_the_actions_that_it_may_take() {
     for (name, schema) in replies.definitions() {
         text += &format!("\ntype {name} = {};", typescript(schema, true));
     }
-    let heading = "// Generated from the Rust types by tests/tests/system/desk_types.rs. Do not edit.";
+    let heading = "// Generated from the Rust types by tests/system/staff/desk_types.rs. Do not edit.";
     text = format!("{heading}\n\ndeclare namespace Api {{{}\n}}\n", text.replace('\n', "\n  "));
     if std::env::var("INSTA_UPDATE").is_ok_and(|it| it == "always")
         && std::fs::read_to_string(FILE).ok().as_ref() != Some(&text)

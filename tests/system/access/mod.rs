@@ -1,0 +1,11 @@
+//! Who may call, and what each caller may see and do.
+
+mod assistants;
+mod callers;
+mod keys;
+mod parts;
+mod people;
+mod public;
+mod rates;
+mod roles;
+mod strangers;

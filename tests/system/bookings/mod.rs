@@ -1,0 +1,10 @@
+//! A booking's life, from the preview to its last mark.
+
+mod changing;
+mod lifecycle;
+mod making;
+mod party;
+mod paths;
+pub mod properties;
+mod requests;
+mod services;

@@ -1,0 +1,6 @@
+//! Webhooks, texts, reminders and staff mail.
+
+mod reminders;
+mod schedule;
+mod texts;
+mod webhooks;

@@ -1,0 +1,12 @@
+//! What staff and the owner do: the desk, reports, settings and imports.
+
+mod actions;
+mod business_file;
+mod desk;
+mod desk_types;
+mod import;
+mod owner;
+mod past_hours;
+mod report;
+mod settings;
+mod warnings;

@@ -1,0 +1,9 @@
+//! What is stored: the audit log, released formats, transactions and races.
+
+mod busy;
+mod log;
+mod released_formats;
+mod round_trips;
+mod simulation;
+mod tampering;
+mod transactions;
