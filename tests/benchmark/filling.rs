@@ -12,9 +12,9 @@ use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::diary::{Diary, Resource};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config;
-use slotkeeper_rules::customer::Standing;
+use slotkeeper_rules::customer::CustomerState;
 use slotkeeper_rules::lifecycle::{Actor, Lifecycle, NewBooking, Source};
-use slotkeeper_rules::scheduling::availability::{Availability, Terms};
+use slotkeeper_rules::scheduling::availability::{Availability, RuleSet};
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_rules::scheduling::search::Slot;
 use slotkeeper_tests::shop::{NOW, WED, salon, with};
@@ -55,7 +55,7 @@ fn sold(business: &Business, lengths: &[u32], seed: u64, choice: Choice) -> u32 
 
         let query =
             |staff: Option<&str>| SlotQuery::new(business, &format!("s{length}"), &[], staff).expect("a service");
-        let given = Availability { business, diary: &diary, now, terms: Terms::Customer };
+        let given = Availability { business, diary: &diary, now, terms: RuleSet::Customer };
         let slots = given.slots(&query(named.as_deref()), date, &(wanted - slack..=wanted + slack)).unwrap_or_default();
         let touching = |slot: &Slot| {
             let around = Interval::lasting(slot.start - minutes(1), minutes(length + 2));
@@ -91,8 +91,8 @@ fn sold(business: &Business, lengths: &[u32], seed: u64, choice: Choice) -> u32 
             strict: false,
             is_phone_doubtful: false,
         };
-        let booked =
-            Lifecycle { business, diary: &diary, now, actor: Actor::Owner, customer: Standing::UNKNOWN }.create(new);
+        let booked = Lifecycle { business, diary: &diary, now, actor: Actor::Owner, customer: CustomerState::UNKNOWN }
+            .create(new);
         booked.expect("an offered time").booking().uses().iter().for_each(|used| diary.add(used));
         sold += length;
     }

@@ -110,7 +110,7 @@ impl Invoke for Lambda {
                 _ if self.wire.strikes("duplicated invoke", 0.08) => Ok(futures::join!(run(1), run(300)).1),
                 _ if self.wire.strikes("function died", 0.02) => {
                     tokio::select! { biased; _ = run(1) => (), () = self.wire.delay(80) => () };
-                    Err(Fault::lasting("the function timed out"))
+                    Err(Fault::permanent("the function timed out"))
                 }
                 _ => Ok(run(1).await),
             }

@@ -1,4 +1,3 @@
-
 mod access;
 mod bookings;
 mod customers;

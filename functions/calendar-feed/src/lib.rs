@@ -19,7 +19,7 @@ const BEHIND: TimeDelta = TimeDelta::days(30);
 const AHEAD: TimeDelta = TimeDelta::days(730);
 /// With no address, so that the reply stays within Lambda's 6 MB. The past goes first, from the oldest on, and then what
 /// was called off.
-const MOST_EVENTS: usize = 12_000;
+const MAX_EVENTS: usize = 12_000;
 const EVENT_BYTES: usize = 500;
 
 pub async fn answer(engine: &Engine, path: &str) -> Response<String> {
@@ -51,7 +51,7 @@ async fn calendar(engine: &Engine, path: &str) -> Result<Option<Calendar>, Fault
     let business = config.business()?;
 
     let location_bytes = business.about.address.as_ref().map_or(0, |address| 20 + address.len() * 5 / 4);
-    let most = MOST_EVENTS * EVENT_BYTES / (EVENT_BYTES + location_bytes);
+    let most = MAX_EVENTS * EVENT_BYTES / (EVENT_BYTES + location_bytes);
     let (mut past, mut coming, mut called_off) = (VecDeque::new(), vec![], vec![]);
     let add = |booking: Booking| {
         let events = events(&booking, &feed, &business);

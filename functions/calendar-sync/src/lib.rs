@@ -79,7 +79,7 @@ pub async fn run(engine: &Engine, url_policy: UrlPolicy) {
     calendars.shuffle(&mut engine.world.rng());
     let each = |(business, calendar): (BusinessId, Calendar)| async move {
         if Instant::now() > last_start {
-            return log(Fault::lasting("slower calendars used up the time of this run"));
+            return log(Fault::permanent("slower calendars used up the time of this run"));
         }
         refresh(engine, url_policy, &business, &calendar).await.unwrap_or_else(log)
     };
@@ -102,7 +102,7 @@ async fn refresh(
 ) -> Result<(), Fault> {
     let (store, now) = (engine.store.of(business), engine.world.now());
     let (config, status) = futures::try_join!(store.config(), store.calendar_status(calendar))?;
-    let config = config.ok_or_else(|| Fault::lasting("the business is gone"))?;
+    let config = config.ok_or_else(|| Fault::permanent("the business is gone"))?;
     let zone = config.business()?.zone;
     let (is_wanted, calendar_id) = (config.still_has(Some(&calendar.holder)), calendar.id.clone());
     let record = async move |reading: Option<Reading>| {
@@ -121,7 +121,7 @@ async fn refresh(
             idempotency_key: None,
             url_policy,
         };
-        engine.run(&READ_CALENDAR, &call).await.error().map_or(Ok(()), |code| Err(Fault::lasting(code)))
+        engine.run(&READ_CALENDAR, &call).await.error().map_or(Ok(()), |code| Err(Fault::permanent(code)))
     };
     let Some(url) = calendar.url.as_ref().filter(|_| is_wanted) else { return record(None).await };
 

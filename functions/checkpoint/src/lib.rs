@@ -112,7 +112,7 @@ impl<'a> Check<'a> {
             let progress = Progress::start(Extent::SinceCheckpoint, last.clone(), now);
             return Ok(Self { business, started_at: now, last, progress });
         };
-        let mut last = last.ok_or_else(|| Fault::lasting("it has no checkpoint to give up"))?;
+        let mut last = last.ok_or_else(|| Fault::permanent("it has no checkpoint to give up"))?;
         let gave_up = std::mem::take(&mut last.heads);
         last.restarts.push(Restart { at: now, by: by.clone(), reason: reason.clone(), gave_up });
         Ok(Self {
@@ -130,7 +130,7 @@ impl<'a> Check<'a> {
                 self.keep(vault).await?;
             }
             let left = if self.progress.has_checked_changes() { "its other calls" } else { "its changes" };
-            return Err(Fault::lasting(format!(
+            return Err(Fault::permanent(format!(
                 "time ran out before the end of {left}; the next run goes on from there"
             ))
             .into());

@@ -2,8 +2,8 @@
 
 use chrono::{Days, NaiveDate, NaiveDateTime};
 use slotkeeper_rules::base::time::Dates;
-use slotkeeper_rules::customer::person::Person;
-use slotkeeper_rules::scheduling::availability::{Availability, Terms, days_needed};
+use slotkeeper_rules::customer::identity::CustomerIdentity;
+use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
 use slotkeeper_rules::scheduling::search::{ALL_DAY, FreeDays};
 use slotkeeper_store::{Fault, Needs, UnitOfWork};
 
@@ -21,7 +21,7 @@ pub struct Free {
 /// `None` if only the business can move it.
 pub async fn free(visit: &Visit<'_>, from: Option<NaiveDate>) -> Result<Option<Free>, Fault> {
     let (Visit { business, booking, now, .. }, horizon) = (visit, visit.business.horizon(visit.now));
-    let Some(person) = Person::of(&booking.customer) else { return Ok(None) };
+    let Some(person) = CustomerIdentity::of(&booking.customer) else { return Ok(None) };
     let first = from.unwrap_or(horizon.first).clamp(horizon.first, horizon.last);
     let dates = Dates::single(first).widened(0, DAYS_SEARCHED - 1).within(horizon);
     let mut work = UnitOfWork::new(visit.store(), *now);
@@ -38,7 +38,7 @@ pub async fn free(visit: &Visit<'_>, from: Option<NaiveDate>) -> Result<Option<F
     };
 
     let (given, mut found) =
-        (Availability { business, diary: work.diary(), now: *now, terms: Terms::Customer }, FreeDays::default());
+        (Availability { business, diary: work.diary(), now: *now, terms: RuleSet::Customer }, FreeDays::default());
     given.search(&query, &dates.iter().collect::<Vec<_>>(), &ALL_DAY, DAYS_SHOWN, &mut found);
     let last = found.days.get(DAYS_SHOWN - 1).map_or(dates.last, |(date, _)| *date);
     let others = found.days.into_iter().map(|(date, slots)| {

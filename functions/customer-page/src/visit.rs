@@ -8,7 +8,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::diary::Diary;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::customer::Standing;
+use slotkeeper_rules::customer::CustomerState;
 use slotkeeper_rules::lifecycle::{Actor, Lifecycle};
 use slotkeeper_store::{BusinessStore, Fault, Stored, StoredConfig};
 
@@ -49,7 +49,7 @@ impl<'a> Visit<'a> {
         self.store().tidy_meter(&pages, &meter).await.map(|()| meter.callers_calls <= REQUESTS_PER_MINUTE)
     }
 
-    pub fn lifecycle<'d>(&self, diary: &'d Diary, customer: Standing<'d>) -> Lifecycle<'_, 'd> {
+    pub fn lifecycle<'d>(&self, diary: &'d Diary, customer: CustomerState<'d>) -> Lifecycle<'_, 'd> {
         Lifecycle {
             business: &self.business,
             diary,
@@ -60,10 +60,10 @@ impl<'a> Visit<'a> {
     }
 
     pub fn is_late(&self) -> bool {
-        self.lifecycle(&Diary::default(), Standing::UNKNOWN).is_late(&self.booking)
+        self.lifecycle(&Diary::default(), CustomerState::UNKNOWN).is_late(&self.booking)
     }
 
     pub fn may_disown(&self) -> bool {
-        self.lifecycle(&Diary::default(), Standing::UNKNOWN).may_disown(&self.booking, self.first_told)
+        self.lifecycle(&Diary::default(), CustomerState::UNKNOWN).may_disown(&self.booking, self.first_told)
     }
 }

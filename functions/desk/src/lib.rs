@@ -28,7 +28,7 @@ use tokio::sync::OnceCell;
 pub use crate::answer::Answer;
 use crate::visit::Visit;
 
-const MOST_BYTES: usize = 256 << 10;
+const MAX_BYTES: usize = 256 << 10;
 
 #[derive(Clone)]
 pub struct Desk {
@@ -53,7 +53,7 @@ impl Desk {
                 "That host is not served here. For a tunnel, use serve --public-url.",
             );
         };
-        if body.len() > MOST_BYTES {
+        if body.len() > MAX_BYTES {
             return answer::text(StatusCode::PAYLOAD_TOO_LARGE, "The request is over 256 KiB.");
         }
         let visit = Visit { desk: self, request, body, source, host, site, now: self.staff.engine.world.now() };

@@ -84,7 +84,7 @@ struct Myself {
 
 impl Operation for Me {
     const NAME: &str = "me";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Myself;
 

@@ -18,7 +18,7 @@ use crate::{Answer, Desk, answer};
 
 /// With the business's id after it, so that one phone can serve several.
 const COOKIE_NAME: &str = "__Host-slotkeeper-";
-const MOST_COOKIES: usize = 10;
+const MAX_COOKIES: usize = 10;
 /// From one network address, for one business.
 const ATTEMPTS_PER_MINUTE: u64 = 60;
 /// A device's use is written down no more often than this.
@@ -70,7 +70,7 @@ impl Visit<'_> {
             let business = cookie.name().strip_prefix(COOKIE_NAME)?;
             Pass::parse(cookie.value()).filter(|pass| pass.kind == Kind::Device && pass.business.as_str() == business)
         };
-        headers.flat_map(Cookie::split_parse).flatten().filter_map(pass).take(MOST_COOKIES)
+        headers.flat_map(Cookie::split_parse).flatten().filter_map(pass).take(MAX_COOKIES)
     }
 
     /// Who is signed in on this device: to `business`, or else to the first that they are.

@@ -6,7 +6,7 @@ import { redraw, state } from "./store.js";
 import { isInTheNight } from "./timeline.js";
 import { after, spoken } from "./words.js";
 
-const MOST_SERVICES = 8;
+const MAX_SERVICES = 8;
 
 /**
  * @template {Record<string, any>} Draft
@@ -85,7 +85,7 @@ export function visitFields(draft, none, onChange) {
   return [
     pair(select("Service", 0, offered(draft.services[0])), fields(draft, onChange).select("With", "staff", people)),
     ...draft.services.slice(1).map((id, n) => select("And then", n + 1, [["", "Nothing"], ...offered(id)])),
-    draft.services.length < MOST_SERVICES && link("Add a service", add),
+    draft.services.length < MAX_SERVICES && link("Add a service", add),
   ];
 }
 

@@ -6,7 +6,7 @@ import { button, pair, problem, quiet, row, table } from "./parts.js";
 import { reading, state, today } from "./store.js";
 import { after, plain, spoken } from "./words.js";
 
-const MOST_DAYS_BY_DAY = 62;
+const MAX_DAYS_BY_DAY = 62;
 const draft = { from: "", to: "" };
 const [byDate, byStaff, byService] = [reading("report"), reading("report"), reading("report")];
 
@@ -33,7 +33,7 @@ async function load(span = draft) {
   const { from, to } = Object.assign(draft, span);
   if (!/^[12]/.test(from) || !/^[12]/.test(to)) return;
   for (const it of [byDate, byStaff, byService]) it.clear();
-  const per = after(from, MOST_DAYS_BY_DAY) > to ? "day" : "month";
+  const per = after(from, MAX_DAYS_BY_DAY) > to ? "day" : "month";
   // In turn, as the endpoint lets in few requests at once.
   if ((await byDate.read({ from, to, per })) && (await byStaff.read({ from, to, per: "staff" })))
     byService.read({ from, to, per: "service" });

@@ -7,7 +7,7 @@ import { catchUp, fetchBooking, learn, redraw, SLOW_MS, state } from "./store.js
 import { difference, plain, spoken, when, whose } from "./words.js";
 
 const RETRY_PAUSES_MS = [500, 2000];
-const MOST_NOTES = 5;
+const MAX_NOTES = 5;
 const OVERTAKEN =
   "An earlier try had gone through after all, without what you have changed since. Close this, and look.";
 const UNSURE = "No answer came, so it may or may not have been done. Trying again is safe: it will not be done twice.";
@@ -33,9 +33,9 @@ function notesOf({ warnings = [], clashes = [], conflicting = [] }) {
       ({ booking }) => `${whose(booking)} is booked on ${when(booking)}. That was kept, and waits for you.`,
     ),
   ];
-  const rest = clashes.slice(Math.max(0, MOST_NOTES - warnings.length)).map(({ date }) => spoken(date));
-  const more = rest.length ? `Nor were ${rest.join(", ")}.` : `And ${notes.length - MOST_NOTES} more.`;
-  return notes.length > MOST_NOTES ? [...notes.slice(0, MOST_NOTES), more] : notes;
+  const rest = clashes.slice(Math.max(0, MAX_NOTES - warnings.length)).map(({ date }) => spoken(date));
+  const more = rest.length ? `Nor were ${rest.join(", ")}.` : `And ${notes.length - MAX_NOTES} more.`;
+  return notes.length > MAX_NOTES ? [...notes.slice(0, MAX_NOTES), more] : notes;
 }
 
 /**

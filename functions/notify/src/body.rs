@@ -73,7 +73,7 @@ pub async fn of(
 ) -> Result<Verdict, Fault> {
     let zone = &business.zone;
     let load = async |id| -> Result<Booking, Fault> {
-        Ok(store.booking(id).await?.ok_or_else(|| Fault::passing("a booking was being written"))?.value)
+        Ok(store.booking(id).await?.ok_or_else(|| Fault::transient("a booking was being written"))?.value)
     };
     let about = |booking: &Booking, shown: view::Booking| {
         let mut data = json!({"booking": personal::shown(json!(shown)), "customer": {"name": booking.customer.name, "phone": booking.customer.phone, "verified": booking.is_verified()}});
@@ -95,7 +95,8 @@ pub async fn of(
             json!({"calendar_id": id, "staff_id": staff, "staff": name, "read_at": stamp(status.read_at, zone), "error": status.error})
         }
         News::Message { id } => {
-            let message = store.message(id).await?.ok_or_else(|| Fault::passing("a message was being written"))?.value;
+            let message =
+                store.message(id).await?.ok_or_else(|| Fault::transient("a message was being written"))?.value;
             let Some(Words { name, phone, text, .. }) = &message.words else { return Ok(ERASED) };
             let customer = json!({"name": name, "phone": phone, "verified": message.is_verified()});
             let mut data = json!({"message": {"id": id, "text": text}, "customer": customer});

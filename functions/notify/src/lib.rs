@@ -57,7 +57,7 @@ impl Notifier {
         Ok(Self {
             engine,
             outside,
-            outbound: Outbound::new(url_policy).map_err(Fault::lasting)?,
+            outbound: Outbound::new(url_policy).map_err(Fault::permanent)?,
             mail,
             site,
             desk: None,
@@ -101,7 +101,7 @@ impl Notifier {
         if endpoints.is_empty() {
             return Ok(None);
         }
-        let business = store.config().await?.ok_or_else(|| Fault::lasting("the business is gone"))?.business()?;
+        let business = store.config().await?.ok_or_else(|| Fault::permanent("the business is gone"))?.business()?;
         let next_reminder = self.fill_outbox(store, &business, &endpoints).await;
         let retries = join_all(endpoints.iter().map(|endpoint| self.deliver(store, &business, endpoint))).await;
         let times = retries.into_iter().chain([next_reminder]).collect::<Result<Vec<_>, _>>()?;

@@ -5,7 +5,7 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::{News, Notice};
-use slotkeeper_store::{BusinessStore, Fate, Fault, Logged, MOST_RESENT, Outbox};
+use slotkeeper_store::{BusinessStore, Fate, Fault, Logged, MAX_RESENT, Outbox};
 
 use crate::reminders::{self, Reminders};
 use crate::{Notifier, waitlist};
@@ -46,7 +46,7 @@ impl Notifier {
                         });
                     }
                     Some((ChangeKind::EndpointResent, id)) => {
-                        let failures = store.undelivered(Fate::GivenUp, &id, MOST_RESENT).await?;
+                        let failures = store.undelivered(Fate::GivenUp, &id, MAX_RESENT).await?;
                         resent.extend(failures.iter().map(|failed| (id.clone(), failed.queued.number)));
                         notices.extend(
                             failures

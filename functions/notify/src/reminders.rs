@@ -12,7 +12,7 @@ use slotkeeper_rules::events::reminders::{Reminder, ReminderTimes};
 use slotkeeper_store::{BusinessStore, Fault, Outbox};
 
 /// More are left for the next round, so that one transaction holds them.
-const MOST_AT_A_TIME: usize = 1000;
+const MAX_AT_A_TIME: usize = 1000;
 
 pub enum Reminders {
     /// These have fallen due, and the outbox has been moved on past them. If the rules are new, there may be none.
@@ -55,7 +55,7 @@ pub async fn find(
         }));
     }
     notices.sort_by_key(|notice| notice.at);
-    match notices.get(MOST_AT_A_TIME).map(|notice| notice.at).filter(|last| *last < now) {
+    match notices.get(MAX_AT_A_TIME).map(|notice| notice.at).filter(|last| *last < now) {
         Some(last) => {
             notices.retain(|notice| notice.at <= last);
             state.reminded_until = last;

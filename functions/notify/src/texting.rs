@@ -12,8 +12,8 @@ use slotkeeper_rules::booking::{Booking, By};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::texts::TextKind;
 use slotkeeper_rules::events::notice::News;
-use slotkeeper_rules::events::texting::Told;
-use slotkeeper_rules::scheduling::search::MOST_OFFERED;
+use slotkeeper_rules::events::texting::ChangeText;
+use slotkeeper_rules::scheduling::search::MAX_OFFERED;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
 use crate::body::{Body, Verdict};
@@ -75,7 +75,7 @@ impl Draft {
     pub fn of_change(
         booking: Booking,
         facts: &Facts,
-        told: &Told,
+        told: &ChangeText,
         at: Instant,
         business: &Business,
         now: Instant,
@@ -130,7 +130,7 @@ impl Draft {
             times: times
                 .iter()
                 .filter_map(|time| NaiveTime::parse_from_str(time, "%H:%M").ok())
-                .take(MOST_OFFERED)
+                .take(MAX_OFFERED)
                 .collect(),
             message: None,
         };

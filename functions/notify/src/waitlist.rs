@@ -7,7 +7,7 @@ use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::limits::CustomerLimits;
 use slotkeeper_rules::events::notice::{News, Notice};
-use slotkeeper_rules::scheduling::availability::{Availability, Terms, days_needed};
+use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 use slotkeeper_store::{BusinessStore, Fault, Logged, Needs, UnitOfWork};
 
@@ -85,6 +85,6 @@ pub async fn free_for(
     let that_day: Vec<_> = customer.bookings(business.zone.span(date)).cloned().collect();
     let booked = work.store.bookings(&that_day).await?;
     let has_it = booked.values().any(|booking| entry.criteria.are_met_by(booking, business));
-    let given = Availability { business, diary: work.diary(), now, terms: Terms::Customer };
+    let given = Availability { business, diary: work.diary(), now, terms: RuleSet::Customer };
     Ok(if has_it || standing.is_barred { vec![] } else { entry.criteria.times(&given, customer) })
 }

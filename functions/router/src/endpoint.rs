@@ -25,7 +25,7 @@ use crate::answer::{self, Answer, header, problem};
 use crate::protocol::{Calls, Server};
 use crate::session::Session;
 
-const MOST_BYTES: usize = 256 * 1024;
+const MAX_BYTES: usize = 256 * 1024;
 
 fn unavailable(fault: &Fault) -> Answer {
     tracing::error!(%fault, "unavailable");
@@ -62,7 +62,7 @@ impl Router {
         if parts.headers.contains_key(ORIGIN) && !header(&parts.headers, ORIGIN).is_some_and(is_allowed) {
             return problem(StatusCode::FORBIDDEN, "Requests from other web origins are not allowed.");
         }
-        match Limited::new(body, MOST_BYTES).collect().await {
+        match Limited::new(body, MAX_BYTES).collect().await {
             Ok(body) => self.answer_whole(&address, parts, body.to_bytes()).await,
             Err(_) => problem(StatusCode::PAYLOAD_TOO_LARGE, "The request must arrive whole, and within 256 KiB."),
         }

@@ -93,7 +93,7 @@ impl Lambda {
             let is_throttled = error.raw_response().is_some_and(is_throttled);
             let again_at = Instant::now() + Duration::from_millis(fastrand::u64(PAUSE_MILLIS));
             if !is_throttled || again_at > gives_up_at {
-                return Err(Fault::lasting(error.code().map_or_else(|| error.to_string(), String::from)));
+                return Err(Fault::permanent(error.code().map_or_else(|| error.to_string(), String::from)));
             }
             tokio::time::sleep_until(again_at).await;
         }
@@ -106,7 +106,7 @@ impl Invoke for Lambda {
             let answer = self.send(tool, serde_json::to_vec(call)?).await?;
             // A function that fails is still HTTP 200.
             if let Some(error) = answer.function_error {
-                return Err(Fault::lasting(format!("the function failed ({error})")));
+                return Err(Fault::permanent(format!("the function failed ({error})")));
             }
             Ok(serde_json::from_slice(answer.payload.unwrap_or_default().as_ref())?)
         })

@@ -119,7 +119,7 @@ impl Issuers {
             return Ok(keys.clone());
         }
         let keys =
-            Arc::new(self.fetch(issuer).await.map_err(|why| Fault::lasting(format!("the issuer {issuer}: {why}")))?);
+            Arc::new(self.fetch(issuer).await.map_err(|why| Fault::permanent(format!("the issuer {issuer}: {why}")))?);
         known().insert(issuer.into(), (Instant::now(), keys.clone()));
         Ok(keys)
     }

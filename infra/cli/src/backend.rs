@@ -30,11 +30,11 @@ const SITE_FILE: &str = "site";
 #[derive(Clone)]
 pub struct Backend {
     pub options: Options,
-    pub place: Place,
+    pub location: Location,
 }
 
 #[derive(Clone)]
-pub enum Place {
+pub enum Location {
     Here(Local),
     Deployed(Stack),
 }
@@ -134,7 +134,7 @@ impl Local {
         let local = self.clone();
         StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
             .with_desk(Some(self.site()))
-            .mending(move || local.mend_indexes().map_err(|error| Fault::lasting(format!("{error:#}"))))
+            .mending(move || local.mend_indexes().map_err(|error| Fault::permanent(format!("{error:#}"))))
     }
 
     async fn invoke(&self, payload: Value) -> Result<Reply> {
@@ -151,15 +151,16 @@ impl Local {
 impl Backend {
     pub async fn open(options: &Options) -> Result<Self> {
         let Some(stack) = &options.stack else {
-            return Ok(Self { options: options.clone(), place: Place::Here(Local::open(options).await?) });
+            return Ok(Self { options: options.clone(), location: Location::Here(Local::open(options).await?) });
         };
         let timeouts = TimeoutConfig::builder().operation_attempt_timeout(Duration::from_secs(15 * 60)).build();
         let aws = aws_config::defaults(slotkeeper_store::sdk_behaviour()).timeout_config(timeouts).load().await;
         aws.region().context("no AWS region is set; set AWS_REGION or AWS_PROFILE")?;
         let (stack, alias) =
             stack.split_once(':').map_or((stack.as_str(), None), |(stack, it)| (stack, Some(it.into())));
-        let place = Place::Deployed(Stack { client: aws_sdk_lambda::Client::new(&aws), name: stack.into(), alias });
-        Ok(Self { options: options.clone(), place })
+        let location =
+            Location::Deployed(Stack { client: aws_sdk_lambda::Client::new(&aws), name: stack.into(), alias });
+        Ok(Self { options: options.clone(), location })
     }
 
     /// Sends one payload, with what the options add to it.
@@ -172,26 +173,26 @@ impl Backend {
                 fields.entry(name).or_insert(value.as_str().into());
             }
         }
-        match &self.place {
-            Place::Here(local) => local.invoke(payload).await,
-            Place::Deployed(stack) => stack.invoke("staff", stack.alias.clone(), &payload).await,
+        match &self.location {
+            Location::Here(local) => local.invoke(payload).await,
+            Location::Deployed(stack) => stack.invoke("staff", stack.alias.clone(), &payload).await,
         }
     }
 
     pub fn now(&self) -> Instant {
-        if let Place::Here(local) = &self.place { local.engine.world.now() } else { World::real().now() }
+        if let Location::Here(local) = &self.location { local.engine.world.now() } else { World::real().now() }
     }
 
     /// Runs the hourly function now.
     pub async fn checkpoint(&self, order: Order) -> Result<Reply> {
-        match &self.place {
-            Place::Here(local) => {
+        match &self.location {
+            Location::Here(local) => {
                 local.mend_indexes()?;
                 let summary = slotkeeper_checkpoint::run(&local.engine, &local.vault(), order).await;
                 Ok(summary
                     .map_or_else(|why| Reply::refusal(&Refusal::AuditBroken(why)), |it| Reply(serde_json::json!(it))))
             }
-            Place::Deployed(stack) => stack.invoke("checkpoint", None, &serde_json::to_value(order)?).await,
+            Location::Deployed(stack) => stack.invoke("checkpoint", None, &serde_json::to_value(order)?).await,
         }
     }
 
@@ -222,7 +223,7 @@ impl Backend {
         // The pages of a listing each add to it. Those of a long change each say all that has been done so far.
         let action = slotkeeper_actions::Action::named(payload["action"].as_str().unwrap_or_default());
         let mut reply = self.pages(payload, gather).await?;
-        if reply.is_ok() && action.is_some_and(|action| action.handler().write_mode == WriteMode::Reads) {
+        if reply.is_ok() && action.is_some_and(|action| action.handler().write_mode == WriteMode::NoChanges) {
             lists.into_iter().for_each(|(name, list)| reply.0[name] = list.into());
         }
         Ok(reply)

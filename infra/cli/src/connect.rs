@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use slotkeeper_rules::config;
 
-use crate::backend::{Backend, Place, accepted};
+use crate::backend::{Backend, Location, accepted};
 use crate::output;
 
 #[derive(Deserialize)]
@@ -30,9 +30,9 @@ pub fn client(id: &str) -> Result<Client> {
 impl Client {
     /// `url` is the endpoint's `/mcp`.
     pub fn settings(&self, backend: &Backend, business: &str, url: &str, key: &str) -> Result<String> {
-        let place: [Value; 2] = match &backend.place {
-            Place::Here(local) => ["--data".into(), json!(local.folder)],
-            Place::Deployed(_) => ["--stack".into(), json!(backend.options.stack)],
+        let place: [Value; 2] = match &backend.location {
+            Location::Here(local) => ["--data".into(), json!(local.folder)],
+            Location::Deployed(_) => ["--stack".into(), json!(backend.options.stack)],
         };
         let stdio =
             json!({"command": std::env::current_exe()?, "args": [place[0], place[1], "--business", business, "stdio"]});
@@ -57,8 +57,8 @@ pub async fn connect(backend: &Backend, client: &Client, url: Option<String>, ro
         let first = "signs in as a person. Add one first: slotkeeper invite NAME --role owner";
         ensure!(people["people"][0].is_object(), "{} {first}", client.name);
     }
-    let url = url.unwrap_or_else(|| match &backend.place {
-        Place::Here(local) if signs_in => local.site(),
+    let url = url.unwrap_or_else(|| match &backend.location {
+        Location::Here(local) if signs_in => local.site(),
         _ => format!("http://127.0.0.1:{}", crate::port::MCP_PORT),
     });
     let url = format!("{}/mcp", url.trim_end_matches('/').trim_end_matches("/mcp"));

@@ -41,7 +41,7 @@ use crate::backend::Backend;
 use crate::report::Subject;
 
 /// Lambda's own limit on a payload.
-const MOST_PAYLOAD_MIB: u64 = 6;
+const MAX_PAYLOAD_MIB: u64 = 6;
 
 fn main() -> ExitCode {
     let is_workbook_reader = std::env::args_os().nth(1).is_some_and(|it| it == sheet::READ_WORKBOOK);
@@ -89,7 +89,7 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
         Command::Doctor(doctor) => doctor::examine(&doctor, options.json).await,
         Command::Stdio { role, staff } => stdio::serve(backend.await?, role, staff).await.map(|()| true),
         Command::Invoke => {
-            let text = text::read(std::io::stdin(), "The payload", MOST_PAYLOAD_MIB);
+            let text = text::read(std::io::stdin(), "The payload", MAX_PAYLOAD_MIB);
             let reply = match text.and_then(|text| serde_json::from_str(&text).context("The payload is not JSON")) {
                 Ok(payload) => backend.await?.invoke(payload).await?,
                 Err(error) => Reply::refusal(&Refusal::BadInput(format!("{error:#}."))),

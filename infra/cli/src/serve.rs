@@ -17,14 +17,14 @@ use slotkeeper_router::Router;
 use slotkeeper_rules::access::site::{DESK, Hosts};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 
-use crate::backend::{Backend, Local, Place, accepted};
+use crate::backend::{Backend, Local, Location, accepted};
 use crate::business_file::Sample;
 use crate::output::{complain, say};
 use crate::port::{listen, run};
 
 /// `tunnel` is the origin of one that leads to the port.
 pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result<()> {
-    let Place::Here(local) = &backend.place else { bail!("a deployment serves MCP itself") };
+    let Location::Here(local) = &backend.location else { bail!("a deployment serves MCP itself") };
     // The port comes first, so that the sample's keys are not made and then lost.
     let listener = listen(port).await?;
     let here = format!("http://{}", listener.local_addr()?);

@@ -8,7 +8,7 @@ mod request;
 mod tool;
 mod view;
 
-pub use actions::import::{Client, Earlier, MOST_ADDED, MOST_ROWS, Row, RowOutcome, RowResult};
+pub use actions::import::{Client, Earlier, MAX_ADDED, MAX_ROWS, Row, RowOutcome, RowResult};
 pub use actions::people::{Invited, PersonView};
 pub use actions::{Action, DESK_SHAPES};
 pub use latest::{LATEST, Latest};
@@ -116,7 +116,7 @@ impl StaffFunction {
         loop {
             let reply = self.engine.run(handler, &call).await;
             match reply.0.get("cursor") {
-                Some(cursor) if handler.write_mode != WriteMode::Reads && Instant::now() < deadline => {
+                Some(cursor) if handler.write_mode != WriteMode::NoChanges && Instant::now() < deadline => {
                     call.arguments["cursor"] = cursor.clone()
                 }
                 _ => return reply,

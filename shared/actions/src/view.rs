@@ -173,7 +173,7 @@ pub struct Flagged {
 
 impl Flagged {
     /// How many bookings in conflict a reply shows in full.
-    pub const MOST: usize = 500;
+    pub const MAX: usize = 500;
 
     /// The earliest of them, as many as a reply holds.
     pub fn conflicts(found: &[InConflict], context: &CallContext) -> Vec<Self> {
@@ -181,7 +181,7 @@ impl Flagged {
         found
             .iter()
             .filter(|(booking, _)| context.call.caller.reaches(booking))
-            .take(Self::MOST)
+            .take(Self::MAX)
             .map(|(booking, open)| Self { booking: StaffBooking::of(booking, context), why: why(open) })
             .collect()
     }

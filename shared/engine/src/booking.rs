@@ -12,7 +12,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::verification::Verification;
-use slotkeeper_rules::customer::person::Person;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::lifecycle::{NewBooking, Source};
 use slotkeeper_rules::scheduling::preview::Preview;
 use slotkeeper_rules::scheduling::query::SlotQuery;
@@ -48,8 +48,10 @@ impl<'a> CallContext<'a> {
         let key = self.preview_key(&subject);
         let count = store.count(self.call.caller.quota_to_book(self.business, &self.call.actor), self.today());
         let mut needs = self.needs(Some(wall.date()), Some(claimed.phone()));
-        needs.people =
-            names.iter().map(|name| Person { name: (*name).into(), phone: Some(claimed.phone().clone()) }).collect();
+        needs.people = names
+            .iter()
+            .map(|name| CustomerIdentity { name: (*name).into(), phone: Some(claimed.phone().clone()) })
+            .collect();
         needs.people_to_add = if agreed { needs.people.clone() } else { vec![] };
         let (mut previews, count, ()) = futures::try_join!(store.previews(&key), count, self.work.load(needs))?;
 

@@ -11,7 +11,7 @@ use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
-use slotkeeper_rules::scheduling::availability::{Availability, Terms, days_needed};
+use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
 use slotkeeper_store::{BusinessStore, Count, Fault, Needs, Stored, StoredConfig, UnitOfWork};
 
 use crate::names::loggable_name;
@@ -84,7 +84,7 @@ impl<'a> CallContext<'a> {
         Err(refusal.into())
     }
 
-    pub fn availability(&self, terms: Terms) -> Availability<'_> {
+    pub fn availability(&self, terms: RuleSet) -> Availability<'_> {
         Availability { business: self.business, diary: self.work.diary(), now: self.now, terms }
     }
 

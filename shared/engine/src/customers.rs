@@ -7,7 +7,7 @@ use serde::Serialize;
 use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Instant;
-use slotkeeper_rules::customer::person::Person;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::record::{Customer, Summary};
 use slotkeeper_rules::customer::search::{Candidates, Search};
@@ -16,9 +16,9 @@ use slotkeeper_store::Fault;
 use crate::personal::Personal;
 use crate::{CallContext, Failure};
 
-const MOST: usize = 50;
+const MAX: usize = 50;
 /// Of a list of customers, so that the whole reply stays under 8,000.
-const MOST_BYTES: usize = 7900;
+const MAX_BYTES: usize = 7900;
 
 /// Whom to look for. With nothing set, everyone.
 #[derive(Debug, Default)]
@@ -30,7 +30,7 @@ pub struct Wanted {
 }
 
 pub struct Match {
-    pub person: Person,
+    pub person: CustomerIdentity,
     pub summary: Summary,
     pub note: String,
     pub is_barred: bool,
@@ -46,8 +46,8 @@ pub struct Matches {
 impl Matches {
     /// For the users of one number, as they will be once `record` is stored.
     pub fn update(&mut self, record: &PhoneRecord) {
-        let is_new = |person: &Person| self.first.iter().all(|it| it.person.key() != person.key());
-        let new: Vec<Person> = record.people().filter(is_new).collect();
+        let is_new = |person: &CustomerIdentity| self.first.iter().all(|it| it.person.key() != person.key());
+        let new: Vec<CustomerIdentity> = record.people().filter(is_new).collect();
         let summary = Summary { is_verified: true, is_whole: true, ..Summary::default() };
         let unseen = |person| Match {
             person,
@@ -71,7 +71,7 @@ impl Matches {
         let mut bytes = 0;
         let fits = |(n, customer): &(usize, T)| {
             bytes += serde_json::to_string(customer).map_or(0, |text| text.len() + 1);
-            *n == 0 || bytes <= MOST_BYTES
+            *n == 0 || bytes <= MAX_BYTES
         };
         Personal::once(self.first.into_iter().map(view).enumerate().take_while(fits).map(|(_, it)| it).collect())
     }
@@ -93,14 +93,14 @@ impl CallContext<'_> {
                 let is_by_name_alone =
                     matches!(wanted, Wanted { search: Some(Search::Name(_)), staff: None, not_seen_since: None });
                 if is_exact && is_by_name_alone {
-                    unread = keys.split_off(keys.len().min(MOST)).len();
+                    unread = keys.split_off(keys.len().min(MAX)).len();
                 }
                 self.store.customers(keys.iter()).await?.into_values().for_each(consider);
             }
             None => self.store.walk_customers(&mut consider).await?,
         }
         // A number stands for itself only until someone is known to use it.
-        let number = |person: &Person| person.phone.as_ref().map(Phone::identity);
+        let number = |person: &CustomerIdentity| person.phone.as_ref().map(Phone::identity);
         let in_use: BTreeSet<_> =
             found.iter().filter(|(it, _)| !it.name.is_empty()).map(|(it, _)| number(it)).collect();
         found.retain(|(person, _)| !person.name.is_empty() || !in_use.contains(&number(person)));
@@ -109,10 +109,10 @@ impl CallContext<'_> {
             None => found.sort_by_key(|(_, summary)| Reverse(summary.last_visit.as_ref().map(|visit| visit.start()))),
         }
         let total = found.len() + unread;
-        found.truncate(MOST);
+        found.truncate(MAX);
         let phones: Vec<&Phone> = found.iter().filter_map(|(person, _)| person.phone.as_ref()).collect();
         let records = self.store.phone_records(&phones).await?;
-        let with_record = |(person, summary): (Person, Summary)| {
+        let with_record = |(person, summary): (CustomerIdentity, Summary)| {
             let record = number(&person).and_then(|number| records.get(&number));
             let note = record.map(|record| record.note_on(&person.name)).unwrap_or_default();
             Match {
@@ -132,7 +132,8 @@ impl CallContext<'_> {
             Some(Search::Booking(id)) => {
                 let booking = self.store.booking(id).await?;
                 let booking = booking.filter(|it| wanted.staff.as_ref().is_none_or(|staff| it.plan.involves(staff)));
-                let key = booking.and_then(|booking| Person::of(&booking.customer)).map(|person| person.key());
+                let key =
+                    booking.and_then(|booking| CustomerIdentity::of(&booking.customer)).map(|person| person.key());
                 Ok(Some(Candidates { keys: Vec::from_iter(key), is_exact: true }))
             }
             Some(search) => self.store.candidates(search).await,

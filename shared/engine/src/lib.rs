@@ -62,7 +62,8 @@ pub struct Call {
 /// How a call may touch the diary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WriteMode {
-    Reads,
+    /// It changes no record, so it adds nothing to the `changes` chain. It may write scratch items, such as a waitlist entry.
+    NoChanges,
     /// Its write conditions cover all that it decides on.
     Changes,
     /// Likewise, but so seldom that the end of the log is not read in advance.

@@ -9,7 +9,7 @@ use slotkeeper_rules::booking::Booking;
 
 use crate::personal::{Detail, Personal};
 
-const MOST_BYTES: usize = 512 * 1024;
+const MAX_BYTES: usize = 512 * 1024;
 /// How much of each booking's notes is shown once the room is used up.
 const SHORT_CHARACTERS: usize = 80;
 
@@ -28,7 +28,7 @@ impl RoomForNotes {
     /// Takes room for the notes of `booking`, and says whether they all fit.
     pub fn take(&self, booking: &Booking) -> bool {
         let bytes = serde_json::json!(booking.customer.notes).to_string().len();
-        self.0.fetch_add(bytes, Ordering::Relaxed) + bytes <= MOST_BYTES
+        self.0.fetch_add(bytes, Ordering::Relaxed) + bytes <= MAX_BYTES
     }
 
     /// All of the booking's notes while there is room, and then only their start.

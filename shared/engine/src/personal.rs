@@ -13,7 +13,7 @@ use slotkeeper_rules::booking::contact::Contact;
 
 const MARK: &str = "$personal";
 /// A receipt is one DynamoDB item, and a closure can conflict with more bookings than that holds the ids of.
-const MOST_KEPT_OF_A_LIST: usize = 5000;
+const MAX_KEPT_OF_A_LIST: usize = 5000;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Personal<T = String> {
@@ -104,7 +104,7 @@ pub(crate) fn blanked(mut marked: Value) -> Value {
     for list in
         marked.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()).filter_map(Value::as_array_mut)
     {
-        list.truncate(MOST_KEPT_OF_A_LIST);
+        list.truncate(MAX_KEPT_OF_A_LIST);
     }
     each_mark(&mut marked, &mut |source, mark| *mark = source.map(blank).unwrap_or_default());
     marked

@@ -17,7 +17,7 @@ pub async fn replayed(store: BusinessStore<'_>, receipt: Receipt, caller: &Calle
     each_mark(&mut reply, &mut |source, _| ids.extend(source.map(|(id, _)| id)));
     let bookings = store.bookings(&ids).await?;
     if !ids.iter().all(|id| bookings.contains_key(id)) {
-        return Err(Fault::passing("a receipt's booking is not there yet").into());
+        return Err(Fault::transient("a receipt's booking is not there yet").into());
     }
     if !bookings.values().all(|booking| caller.reaches(booking)) {
         return Err(Refusal::NoBooking.into());

@@ -17,7 +17,7 @@ use slotkeeper_rules::report::{Figures, Grouping, Report, Row};
 use crate::{CallContext, Failure};
 
 /// The agenda is read in parts at once, as each page of a query must wait for the one before it. A busy week fills a page.
-const MOST_PARTS: usize = 8;
+const MAX_PARTS: usize = 8;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Reported {
@@ -45,7 +45,7 @@ impl CallContext<'_> {
         };
         let report = Mutex::new(Report::new(business, dates, by, staff));
         let add = |booking| report.lock().unwrap_or_else(PoisonError::into_inner).add(&booking);
-        let parts = dates.iter().count().div_ceil(7).min(MOST_PARTS);
+        let parts = dates.iter().count().div_ceil(7).min(MAX_PARTS);
         let walks = dates.split(parts).into_iter().map(|part| store.walk_agenda(business.zone.span(part), add));
         let (_, blocks, past_hours) = futures::try_join!(
             try_join_all(walks),

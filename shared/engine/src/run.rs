@@ -22,9 +22,9 @@ use crate::{Call, CallContext, Failure, Handler, Reply, World, WriteMode};
 /// How long contention is waited out. The HTTP API gives up after 30 seconds.
 const PATIENCE: Duration = Duration::from_secs(20);
 /// A call that took long to decide, as fetching a calendar can, still has this long from the first race that it loses.
-const LEAST_PATIENCE: Duration = Duration::from_secs(5);
+const MIN_PATIENCE: Duration = Duration::from_secs(5);
 /// Each of these comes after the SDK's own three attempts.
-const MOST_FAULTS: u32 = 4;
+const MAX_FAULTS: u32 = 4;
 /// For this long, a survey of the diary that another change overtakes starts again, so that its reply lists all that it
 /// conflicts with. After that it takes such changes in, as it might never finish on a large and busy diary.
 const EXACT_FOR: Duration = Duration::from_secs(1);
@@ -129,7 +129,7 @@ impl<'a> Run<'a> {
     fn write_mode(&self) -> WriteMode {
         match self.task {
             Task::Decide(handler) => handler.write_mode,
-            Task::Refuse(_) => WriteMode::Reads,
+            Task::Refuse(_) => WriteMode::NoChanges,
         }
     }
 
@@ -151,7 +151,7 @@ impl<'a> Run<'a> {
         let mut place = match changes_head {
             Some(head) if changing => Some((changes.clone(), head)),
             None if changing && write_mode == WriteMode::SeldomChanges => None,
-            None if changing => return Err(Fault::lasting("a call that only reads made a change")),
+            None if changing => return Err(Fault::permanent("a call that only reads made a change")),
             _ => Some((calls, calls_head)),
         };
         loop {
@@ -265,7 +265,7 @@ impl<'a> Run<'a> {
     }
 
     async fn earlier_change(&self) -> Result<Option<Receipt>, Fault> {
-        match self.idempotency_key().filter(|_| self.write_mode() != WriteMode::Reads) {
+        match self.idempotency_key().filter(|_| self.write_mode() != WriteMode::NoChanges) {
             Some(key) => self.store.receipt(&key).await,
             None => Ok(None),
         }
@@ -288,16 +288,16 @@ impl<'a> Run<'a> {
     }
 
     async fn after_race(&mut self) -> Result<(), Fault> {
-        if self.races_lost == 0 && self.began.elapsed() > LEAST_PATIENCE {
-            self.deadline = self.deadline.max(Instant::now() + LEAST_PATIENCE);
+        if self.races_lost == 0 && self.began.elapsed() > MIN_PATIENCE {
+            self.deadline = self.deadline.max(Instant::now() + MIN_PATIENCE);
         }
         self.races_lost += 1;
-        self.pause(10 << self.races_lost.min(6), Fault::lasting("contention outlasted the deadline")).await
+        self.pause(10 << self.races_lost.min(6), Fault::permanent("contention outlasted the deadline")).await
     }
 
     async fn after_fault(&mut self, fault: Fault) -> Result<(), Fault> {
         self.faults += 1;
-        if !fault.transient || self.faults >= MOST_FAULTS {
+        if !fault.transient || self.faults >= MAX_FAULTS {
             return Err(fault);
         }
         tracing::warn!(%fault, "trying again");

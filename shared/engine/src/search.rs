@@ -23,9 +23,9 @@ use crate::view::{self, Alternative};
 use crate::{CallContext, Failure};
 
 /// In a search of many days.
-const MOST_DAYS: usize = 14;
+const MAX_DAYS: usize = 14;
 /// How far past its first date a search by staff follows `until`.
-const MOST_DAYS_UNTIL: u64 = 730;
+const MAX_DAYS_UNTIL: u64 = 730;
 const WAITLIST: &str = "Offer join_waitlist, to hear if a time opens. leave_waitlist undoes it.";
 
 #[derive(Deserialize, JsonSchema)]
@@ -158,12 +158,12 @@ impl CallContext<'_> {
         let (date, is_many) = (asked.unwrap_or(self.today()), search.is_of_many_days());
         let mut horizon = terms.dates_to_search(business, self.now, date);
         if is_for_staff && search.until.is_some() {
-            horizon.last = Dates::single(date).widened(0, MOST_DAYS_UNTIL).last;
+            horizon.last = Dates::single(date).widened(0, MAX_DAYS_UNTIL).last;
         }
         let dates = search.dates(date, horizon)?;
         let window = search::window(search.after.as_deref(), search.before.as_deref(), date, business)?;
         // The first few are read at once, since what is wanted is usually among them.
-        let (most, few) = if is_many { (MOST_DAYS, 31) } else { (1, 4) };
+        let (most, few) = if is_many { (MAX_DAYS, 31) } else { (1, 4) };
         let (soon, later) = dates.split_at(dates.len().min(few));
         let caller = self.call.caller.verified_phone(business);
         let needs = |dates: &[NaiveDate]| Needs {

@@ -10,8 +10,8 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::{Booking, By};
-use slotkeeper_rules::customer::Standing;
-use slotkeeper_rules::customer::person::Person;
+use slotkeeper_rules::customer::CustomerState;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::lifecycle::{Actor, Command, Lifecycle, NewBooking, Refused, Step, Transition};
 use slotkeeper_rules::scheduling::alternatives::Alternatives;
 use slotkeeper_rules::scheduling::availability::days_needed;
@@ -54,7 +54,7 @@ impl<'a> CallContext<'a> {
         'a: 'q,
     {
         let is_history = new.is_history(self.business, self.now);
-        let person = Person::of(&new.customer).filter(|_| !is_history);
+        let person = CustomerIdentity::of(&new.customer).filter(|_| !is_history);
         if !is_history {
             let needs = self.needs_of(Some(new.wall.date()), person.as_ref());
             self.work.load(Needs { people_to_add: needs.people.clone(), ..needs }).await?;
@@ -70,7 +70,7 @@ impl<'a> CallContext<'a> {
         }
         let (before, mut decided) = (self.work.clone(), vec![]);
         for new in &party {
-            match self.lifecycle(Person::of(&new.customer).as_ref())?.create(new.clone()) {
+            match self.lifecycle(CustomerIdentity::of(&new.customer).as_ref())?.create(new.clone()) {
                 Ok(transition) => {
                     self.work.suppose(transition.booking()).await?;
                     decided.push(Decided { old: None, transition });
@@ -84,7 +84,7 @@ impl<'a> CallContext<'a> {
                     let is_short = !decided.is_empty() && refusal.code() == "slot_taken";
                     let refusal = if is_short { Refusal::RoomFor(decided.len()) } else { refusal };
                     let query = self
-                        .lifecycle(Person::of(&party[0].customer).as_ref())?
+                        .lifecycle(CustomerIdentity::of(&party[0].customer).as_ref())?
                         .party_query(&party[0], party.len() - 1)?;
                     return Err(Failure::Refused(refusal, Some(self.alternatives(&query, new.wall).await?)));
                 }
@@ -148,7 +148,7 @@ impl<'a> CallContext<'a> {
     }
 
     /// The same, with the person's own record.
-    pub(crate) fn needs_of(&self, date: Option<NaiveDate>, person: Option<&Person>) -> Needs {
+    pub(crate) fn needs_of(&self, date: Option<NaiveDate>, person: Option<&CustomerIdentity>) -> Needs {
         Needs { people: Vec::from_iter(person.cloned()), ..self.needs(date, person.and_then(|it| it.phone.as_ref())) }
     }
 
@@ -162,8 +162,8 @@ impl<'a> CallContext<'a> {
         Dates::single(date.clamp(horizon.first, horizon.last)).widened(2, 2).within(horizon)
     }
 
-    fn lifecycle(&self, person: Option<&Person>) -> Result<Lifecycle<'a, '_>, Fault> {
-        let customer = person.map_or(Ok(Standing::UNKNOWN), |person| self.work.standing(person))?;
+    fn lifecycle(&self, person: Option<&CustomerIdentity>) -> Result<Lifecycle<'a, '_>, Fault> {
+        let customer = person.map_or(Ok(CustomerState::UNKNOWN), |person| self.work.standing(person))?;
         Ok(Lifecycle {
             business: self.business,
             diary: self.work.diary(),

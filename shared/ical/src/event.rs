@@ -155,7 +155,7 @@ pub fn occurrences(
         }
         let periods = event.periods(clocks).into_iter().filter(|it| event.matters() && !instants.contains(&it.start));
         times.extend(periods.map(|it| (it, event.showing)));
-        if times.len() > 20 * crate::MOST_TIMES {
+        if times.len() > 20 * crate::MAX_TIMES {
             return Err(crate::TOO_MANY.into());
         }
     }

@@ -12,7 +12,7 @@ use calcard::{Entry, Parser};
 const WANTED: [&str; 11] =
     ["UID", "DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID", "STATUS", "TRANSP", "SUMMARY"];
 /// The size of one piece. That is room for a repeating event with about 15,000 changed occurrences.
-const MOST_PIECE_BYTES: usize = 4 << 20;
+const MAX_PIECE_BYTES: usize = 4 << 20;
 const NOT_A_CALENDAR: &str = "it is not a calendar; look for the address in iCal or ICS format";
 
 #[derive(Default)]
@@ -120,7 +120,7 @@ fn unfolded(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
 }
 
 fn parse(components: &str) -> Result<ICalendar, String> {
-    if components.len() > MOST_PIECE_BYTES {
+    if components.len() > MAX_PIECE_BYTES {
         return Err("one event in it, or its list of time zones, is over 4 MiB".into());
     }
     match Parser::new(&format!("BEGIN:VCALENDAR\r\n{components}END:VCALENDAR\r\n")).entry() {

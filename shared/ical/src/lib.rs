@@ -28,11 +28,11 @@ use crate::file::File;
 use crate::showing::{Owner, Showing};
 
 /// For all the rules of one calendar. Each alone is bounded too.
-const MOST_WORK: Duration = Duration::from_secs(10);
+const MAX_WORK: Duration = Duration::from_secs(10);
 /// Even all in one month, they fit one DynamoDB item. Before they are joined, they may be twenty times that.
-const MOST_TIMES: usize = 15_000;
+const MAX_TIMES: usize = 15_000;
 /// Only the earliest possible holidays are kept. The later ones take their places as time passes.
-const MOST_HOLIDAYS: usize = 500;
+const MAX_HOLIDAYS: usize = 500;
 /// How the UIDs of Slotkeeper's own feeds end.
 const OWN: &str = ".slotkeeper";
 const TOO_MANY: &str = "it has too many events";
@@ -40,7 +40,7 @@ const TOO_MANY: &str = "it has too many events";
 /// Fetches a calendar, and gives what it holds inside `span`. Dates, and times with no zone, are in `zone`.
 pub async fn read(url: &Url, url_policy: UrlPolicy, zone: &Zone, span: Interval) -> Result<Reading, String> {
     let file = File::split(&String::from_utf8_lossy(&Outbound::new(url_policy)?.get_calendar(url).await?))?;
-    let deadline = std::time::Instant::now() + MOST_WORK;
+    let deadline = std::time::Instant::now() + MAX_WORK;
     let owner = Owner::of(&file.name, url);
     let zones = file.zones()?;
     let mut clocks = Clocks::new(&zones, zone);
@@ -66,15 +66,15 @@ pub async fn read(url: &Url, url_policy: UrlPolicy, zone: &Zone, span: Interval)
                 free_days.extend(FreeDays::within(during, repeats.then(|| Digest::of(uid).bits()), zone));
             }
         }
-        if times.len() + free_days.len() > 20 * MOST_TIMES {
+        if times.len() + free_days.len() > 20 * MAX_TIMES {
             return Err(TOO_MANY.into());
         }
     }
     let times = joined(times, span);
-    if times.len() > MOST_TIMES {
+    if times.len() > MAX_TIMES {
         return Err(TOO_MANY.into());
     }
-    Ok(Reading { times, free_days: free_days.into_iter().take(MOST_HOLIDAYS).collect() })
+    Ok(Reading { times, free_days: free_days.into_iter().take(MAX_HOLIDAYS).collect() })
 }
 
 fn joined(mut times: Vec<Interval>, span: Interval) -> Vec<Interval> {

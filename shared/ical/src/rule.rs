@@ -9,7 +9,7 @@ use calcard::icalendar::{
 use chrono::{Datelike, NaiveDateTime};
 
 /// Of one rule, from its start: daily for over two centuries.
-const MOST_OCCURRENCES: usize = 100_000;
+const MAX_OCCURRENCES: usize = 100_000;
 const TOO_OFTEN: &str = "an event in it repeats too often";
 
 /// The component's rules.
@@ -50,11 +50,11 @@ pub fn walls(
         entry(ICalendarProperty::Rrule, ICalendarValue::RecurrenceRule(bounded.into())),
     ];
     let alone = ICalendarComponent { component_type: ICalendarComponentType::VEvent, entries, component_ids: vec![] };
-    let most = rule.count.map_or(MOST_OCCURRENCES, |count| MOST_OCCURRENCES.min(count as usize));
+    let most = rule.count.map_or(MAX_OCCURRENCES, |count| MAX_OCCURRENCES.min(count as usize));
     let expanded = ICalendar { components: vec![alone] }.expand_dates(Tz::Floating, most);
     match expanded.events.len() {
         _ if !expanded.errors.is_empty() => Err("an event in it repeats by a rule that makes no sense".into()),
-        MOST_OCCURRENCES => Err(TOO_OFTEN.into()),
+        MAX_OCCURRENCES => Err(TOO_OFTEN.into()),
         _ => Ok(expanded.events.iter().map(|event| event.start.naive_local()).collect()),
     }
 }

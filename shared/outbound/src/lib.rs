@@ -15,12 +15,12 @@ use reqwest::{Method, Request, RequestBuilder, Response, StatusCode, Url};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
-const MOST_BYTES: usize = 256 << 10;
+const MAX_BYTES: usize = 256 << 10;
 /// Google sends a calendar's whole history, which can be over 20 MiB and take 25 seconds.
 const CALENDAR_TIMEOUT: Duration = Duration::from_secs(40);
-const MOST_CALENDAR_BYTES: usize = 40 << 20;
+const MAX_CALENDAR_BYTES: usize = 40 << 20;
 const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
-const MOST_REDIRECTS: usize = 5;
+const MAX_REDIRECTS: usize = 5;
 /// Outlook gives a calendar only to what looks like a browser.
 const AS_A_BROWSER: &str =
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0 Safari/537.36 Slotkeeper";
@@ -122,25 +122,25 @@ impl Outbound {
             request = request.header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form);
         }
         let response = self.send(request).await?;
-        Ok((response.status(), bytes(response, MOST_BYTES, "256 KiB").await.unwrap_or_default()))
+        Ok((response.status(), bytes(response, MAX_BYTES, "256 KiB").await.unwrap_or_default()))
     }
 
     pub async fn get(&self, url: &str) -> Result<Vec<u8>, String> {
-        body(self.send(self.request(Method::GET, url)?).await?, MOST_BYTES, "256 KiB").await
+        body(self.send(self.request(Method::GET, url)?).await?, MAX_BYTES, "256 KiB").await
     }
 
     /// Follows redirects, each of which is held to the same policy.
     pub async fn get_calendar(&self, url: &Url) -> Result<Vec<u8>, String> {
         let fetch = async {
             let mut url = url.clone();
-            for _ in 0..=MOST_REDIRECTS {
+            for _ in 0..=MAX_REDIRECTS {
                 let request = self.request(Method::GET, url.as_str())?.header(USER_AGENT, AS_A_BROWSER);
                 // This only lifts the client's usual timeout. The limit on the whole fetch comes first, and names itself.
                 let request = request.timeout(2 * CALENDAR_TIMEOUT);
                 let response = self.send(request.header(ACCEPT_ENCODING, "gzip")).await?;
                 let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
                 let Some(location) = location.and_then(|location| url.join(location.to_str().ok()?).ok()) else {
-                    return body(response, MOST_CALENDAR_BYTES, "40 MiB").await.and_then(unpacked);
+                    return body(response, MAX_CALENDAR_BYTES, "40 MiB").await.and_then(unpacked);
                 };
                 url = self
                     .url_policy
@@ -159,9 +159,9 @@ fn unpacked(calendar: Vec<u8>) -> Result<Vec<u8>, String> {
         return Ok(calendar);
     }
     let mut text = vec![];
-    let mut reader = MultiGzDecoder::new(calendar.as_slice()).take(MOST_CALENDAR_BYTES as u64 + 1);
+    let mut reader = MultiGzDecoder::new(calendar.as_slice()).take(MAX_CALENDAR_BYTES as u64 + 1);
     reader.read_to_end(&mut text).map_err(|_| "the gzipped reply is damaged or cut short")?;
-    if text.len() > MOST_CALENDAR_BYTES { Err("the reply unpacks to over 40 MiB".into()) } else { Ok(text) }
+    if text.len() > MAX_CALENDAR_BYTES { Err("the reply unpacks to over 40 MiB".into()) } else { Ok(text) }
 }
 
 /// Of a success, if it has at most `most` bytes, which is called `limit`.

@@ -6,7 +6,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{AccountId, SignInId};
 use slotkeeper_rules::base::time::Instant;
 
-use crate::item::{Item, Place, Stored};
+use crate::item::{Item, ItemKey, Stored};
 use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Shelf, StoredConfig, UnitOfWork, Versioned};
 
@@ -63,10 +63,10 @@ impl BusinessStore<'_> {
     pub async fn sign_in_named(&self, pass: &Pass, now: Instant) -> Result<Option<Admitted>, Fault> {
         let place = Shelf::Accounts.at(&pass.account);
         let (found, usage) = futures::try_join!(
-            self.get_many([place.clone(), Place::config()].into()),
+            self.get_many([place.clone(), ItemKey::config()].into()),
             self.versioned::<Usage>(Shelf::Usage.at(&pass.sign_in))
         )?;
-        let (Some(account), Some(config)) = (found.get(&place), found.get(&Place::config())) else { return Ok(None) };
+        let (Some(account), Some(config)) = (found.get(&place), found.get(&ItemKey::config())) else { return Ok(None) };
         let (account, config): (Account, Stored<StoredConfig>) = (account.value()?, config.stored()?);
         let is_live = |it: &SignIn| config.counts(&account) && now < it.lapses_at(Some(&usage.value));
         let sign_in = account.sign_in(&pass.sign_in).cloned().filter(is_live);

@@ -6,7 +6,7 @@ use slotkeeper_rules::base::id::BlockId;
 use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::booking::block::{Block, WideBlocks};
 
-use crate::item::{Item, Place, Stored};
+use crate::item::{Item, ItemKey, Stored};
 use crate::{BusinessStore, Fault, Needs, Shelf, UnitOfWork};
 
 impl BusinessStore<'_> {
@@ -47,7 +47,7 @@ impl UnitOfWork<'_> {
     ) -> Result<(), Fault> {
         self.replace_uses(old.map(|old| old.uses()).unwrap_or_default(), new.uses(), Needs::default()).await?;
         if let Some(wide) = wide {
-            self.write_derived(Place::wide_blocks(), Some(&wide))?;
+            self.write_derived(ItemKey::wide_blocks(), Some(&wide))?;
             self.diary.wide = wide;
         }
         self.put(event, Shelf::Blocks.at(&new.id), old, new)

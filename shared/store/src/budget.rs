@@ -5,9 +5,9 @@ use slotkeeper_rules::base::refusal::Refusal;
 use crate::{UnitOfWork, Writes};
 
 /// The limit on actions, less two receipts and the check of the business file.
-const MOST_ACTIONS: usize = 100 - 3;
+const MAX_ACTIONS: usize = 100 - 3;
 /// The limit on bytes, less 600 KB for those three and for the keys and names of attributes.
-const MOST_BYTES: usize = 3_400_000;
+const MAX_BYTES: usize = 3_400_000;
 /// A log entry, with the plans that it may hold, is smaller than this.
 const BYTES_FOR_AN_ENTRY: usize = 8 * 1024;
 
@@ -19,7 +19,7 @@ impl Writes {
 
     /// Refuses writes that DynamoDB would refuse for their size.
     pub fn check_size(&self) -> Result<(), Refusal> {
-        if self.bytes() <= MOST_BYTES { Ok(()) } else { Err(Refusal::ChangeTooLarge) }
+        if self.bytes() <= MAX_BYTES { Ok(()) } else { Err(Refusal::ChangeTooLarge) }
     }
 }
 
@@ -28,7 +28,7 @@ impl UnitOfWork<'_> {
     ///
     /// A job's first change is kept whatever its bytes, so that one which is too large is refused, and not put off for ever.
     pub(crate) fn keep_if_room(&mut self, so_far: Writes, reserved: usize) -> bool {
-        let has_actions = self.writes.items.len() + self.writes.steps.len() + reserved <= MOST_ACTIONS;
+        let has_actions = self.writes.items.len() + self.writes.steps.len() + reserved <= MAX_ACTIONS;
         let is_first = so_far.bytes() < BYTES_FOR_AN_ENTRY;
         let fits = has_actions && (is_first || self.writes.check_size().is_ok());
         if !fits {

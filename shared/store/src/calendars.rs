@@ -12,7 +12,7 @@ use slotkeeper_rules::base::time::{Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
 
-use crate::item::{Item, Place, Stored, past};
+use crate::item::{Item, ItemKey, Stored, past};
 use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, InConflict, Shelf, StoredConfig, UnitOfWork};
 
@@ -88,11 +88,11 @@ impl UnitOfWork<'_> {
         if config.has_no_calendars {
             let mut with_calendars = config.value.clone();
             with_calendars.has_no_calendars = false;
-            self.put(ChangeKind::CalendarsEnabled, Place::config(), Some(config), &with_calendars)?;
+            self.put(ChangeKind::CalendarsEnabled, ItemKey::config(), Some(config), &with_calendars)?;
         }
         let had = old.map(|old| old.months.clone()).unwrap_or_default();
         for month in had.keys().chain(new.months.keys()).filter(|month| had.get(month) != new.months.get(month)) {
-            self.write(Place::away(*month, &new.id), away.get(month).map(serde_json::to_string).transpose()?, None);
+            self.write(ItemKey::away(*month, &new.id), away.get(month).map(serde_json::to_string).transpose()?, None);
         }
         if old.is_some_and(|old| old.is_failing != new.is_failing) {
             let mark = new.is_failing.then_some((&new.id, &new.holder.staff));

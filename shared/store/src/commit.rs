@@ -9,7 +9,7 @@ use slotkeeper_rules::audit::{CallSummary, Chain, Entry, Head};
 use slotkeeper_rules::base::digest::Digest;
 
 use crate::config::REGISTRY;
-use crate::item::{Attributes, FORMAT, Item, Place, Stored};
+use crate::item::{Attributes, FORMAT, Item, ItemKey, Stored};
 use crate::scratch::RECEIPTS_LAST;
 use crate::shelf::Shelf;
 use crate::unit_of_work::{Write, Writes};
@@ -82,8 +82,8 @@ impl BusinessStore<'_> {
                 Item { pk: REGISTRY.into(), sk: self.business.to_string(), format: FORMAT, data, ..Item::default() };
             actions.push(action(put(&self.store.tables.diary, &item, None)?));
         }
-        if commit.writes.changes_anything() && !commit.writes.items.contains_key(&Place::config()) {
-            actions.push(self.check(&Place::config(), Some(commit.config.revision.seq))?);
+        if commit.writes.changes_anything() && !commit.writes.items.contains_key(&ItemKey::config()) {
+            actions.push(self.check(&ItemKey::config(), Some(commit.config.revision.seq))?);
         }
         self.transact(actions, logged).await
     }
@@ -101,7 +101,7 @@ impl BusinessStore<'_> {
         }
     }
 
-    fn item(&self, place: &Place, data: String) -> Item {
+    fn item(&self, place: &ItemKey, data: String) -> Item {
         Item { pk: self.partition(place.shelf), sk: place.sk.clone(), format: FORMAT, data, ..Item::default() }
     }
 
@@ -131,7 +131,7 @@ impl BusinessStore<'_> {
         changes.chain(no_change).map(append).collect()
     }
 
-    pub(crate) fn write_item(&self, place: &Place, write: &Write, seq: u64) -> Result<TransactWriteItem, Fault> {
+    pub(crate) fn write_item(&self, place: &ItemKey, write: &Write, seq: u64) -> Result<TransactWriteItem, Fault> {
         if write.only_checks {
             return self.check(place, write.expect);
         }
@@ -150,7 +150,7 @@ impl BusinessStore<'_> {
         Ok(TransactWriteItem::builder().delete(delete.build()?).build())
     }
 
-    fn check(&self, place: &Place, expect: Option<u64>) -> Result<TransactWriteItem, Fault> {
+    fn check(&self, place: &ItemKey, expect: Option<u64>) -> Result<TransactWriteItem, Fault> {
         let (expression, values) = condition(expect);
         let check = ConditionCheck::builder().table_name(self.table(place.shelf)).set_key(Some(self.key(place)));
         let check = check.set_condition_expression(expression).set_expression_attribute_values(values);
@@ -167,7 +167,7 @@ fn rejection(reasons: &[CancellationReason], logged: usize) -> Rejection {
     let is_invalid =
         |it: &&CancellationReason| matches!(it.code(), Some("ValidationError" | "ItemCollectionSizeLimitExceeded"));
     match reasons.iter().find(is_invalid) {
-        Some(reason) => Fault::lasting(reason.message().unwrap_or("an invalid transaction")).into(),
+        Some(reason) => Fault::permanent(reason.message().unwrap_or("an invalid transaction")).into(),
         None if reasons.iter().skip(logged).any(failed) => Rejection::Stale,
         None => Rejection::Contended,
     }

@@ -12,7 +12,7 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config::{self, Edits};
 
-use crate::item::{Place, Stored};
+use crate::item::{ItemKey, Stored};
 use crate::read::Range;
 use crate::{BusinessStore, Fault, Store};
 
@@ -68,7 +68,7 @@ impl StoredConfig {
 
     pub fn business(&self) -> Result<Business, Fault> {
         config::read_stored(&self.file).map_err(|mistake| {
-            Fault::lasting(format!("the stored file cannot be read, and must be applied again: {mistake}"))
+            Fault::permanent(format!("the stored file cannot be read, and must be applied again: {mistake}"))
         })
     }
 
@@ -103,7 +103,7 @@ impl StoredConfig {
 
 impl BusinessStore<'_> {
     pub async fn config(&self) -> Result<Option<Stored<StoredConfig>>, Fault> {
-        self.get(Place::config()).await
+        self.get(ItemKey::config()).await
     }
 }
 

@@ -7,7 +7,7 @@ use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::scheduling::availability::{Availability, Terms, days_needed};
+use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
 
 use crate::{Fault, Needs, Shelf, UnitOfWork};
 
@@ -69,7 +69,7 @@ impl UnitOfWork<'_> {
         bookings.sort_by_key(|booking| booking.plan.start());
         let days = bookings.iter().map(|it| days_needed(business, Dates::single(business.zone.date(it.plan.start()))));
         self.load(Needs { days: days.collect(), ..Needs::default() }).await?;
-        let given = Availability { business, diary: self.diary(), now: self.now, terms: Terms::Staff };
+        let given = Availability { business, diary: self.diary(), now: self.now, terms: RuleSet::Staff };
         let judged = bookings.into_iter().map(|booking| (given.open_conflicts(&booking), booking));
         Ok(judged.filter(|(open, _)| !open.is_empty()).map(|(open, booking)| (booking, open)).collect())
     }

@@ -6,7 +6,7 @@ use slotkeeper_rules::base::id::EndpointId;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::events::delivery::{Delivery, Held, Queued};
 
-use crate::item::{Item, Place, past};
+use crate::item::{Item, ItemKey, past};
 use crate::outbox::KEPT_FOR;
 use crate::shelf::Shelf;
 use crate::unit_of_work::Write;
@@ -28,7 +28,7 @@ impl Fate {
         if self == Self::GivenUp { endpoint.to_string() } else { format!("dropped#{endpoint}") }
     }
 
-    pub(crate) fn place(self, endpoint: &EndpointId, number: u64) -> Place {
+    pub(crate) fn place(self, endpoint: &EndpointId, number: u64) -> ItemKey {
         Shelf::Failed.at(format!("{}#{number:012}", self.prefix(endpoint)))
     }
 }
@@ -45,10 +45,10 @@ pub struct Sending {
     endpoint: EndpointId,
     pub delivery: Versioned<Delivery>,
     saved: Delivery,
-    pub(crate) unsaved: Vec<(Place, Write)>,
+    pub(crate) unsaved: Vec<(ItemKey, Write)>,
 }
 
-fn held(endpoint: &EndpointId, number: u64) -> Place {
+fn held(endpoint: &EndpointId, number: u64) -> ItemKey {
     Shelf::Held.at(format!("{endpoint}#{number:012}"))
 }
 

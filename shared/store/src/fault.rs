@@ -13,11 +13,11 @@ pub struct Fault {
 }
 
 impl Fault {
-    pub fn lasting(detail: impl Into<String>) -> Self {
+    pub fn permanent(detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), transient: false }
     }
 
-    pub fn passing(detail: impl Into<String>) -> Self {
+    pub fn transient(detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), transient: true }
     }
 
@@ -47,27 +47,27 @@ impl<E: ProvideErrorMetadata + std::error::Error + 'static> From<SdkError<E>> fo
                 let transient = BUSY.contains(&code) || service.raw().status().is_server_error();
                 Self { detail: format!("{code}: {}", error.message().unwrap_or_default()), transient }
             }
-            SdkError::ResponseError(_) => Self::passing("an unreadable reply"),
-            SdkError::ConstructionFailure(_) => Self::lasting(DisplayErrorContext(&error).to_string()),
-            _ => Self::passing(DisplayErrorContext(&error).to_string()),
+            SdkError::ResponseError(_) => Self::transient("an unreadable reply"),
+            SdkError::ConstructionFailure(_) => Self::permanent(DisplayErrorContext(&error).to_string()),
+            _ => Self::transient(DisplayErrorContext(&error).to_string()),
         }
     }
 }
 
 impl From<BuildError> for Fault {
     fn from(error: BuildError) -> Self {
-        Self::lasting(error.to_string())
+        Self::permanent(error.to_string())
     }
 }
 
 impl From<serde_json::Error> for Fault {
     fn from(error: serde_json::Error) -> Self {
-        Self::lasting(format!("malformed JSON ({:?} error at column {})", error.classify(), error.column()))
+        Self::permanent(format!("malformed JSON ({:?} error at column {})", error.classify(), error.column()))
     }
 }
 
 impl From<serde_dynamo::Error> for Fault {
     fn from(_: serde_dynamo::Error) -> Self {
-        Self::lasting("an item has a missing or mistyped attribute")
+        Self::permanent("an item has a missing or mistyped attribute")
     }
 }

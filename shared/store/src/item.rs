@@ -14,7 +14,7 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::diary::Resource;
 use slotkeeper_rules::booking::plan::Plan;
-use slotkeeper_rules::customer::person::CustomerKey;
+use slotkeeper_rules::customer::identity::CustomerKey;
 
 use crate::shelf::{Contents, Shelf};
 use crate::{BusinessStore, Fault};
@@ -28,18 +28,18 @@ pub(crate) type Attributes = HashMap<String, AttributeValue>;
 
 /// An item's key, short of the business.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+pub(crate) struct ItemKey {
     pub shelf: Shelf,
     pub sk: String,
 }
 
 impl Shelf {
-    pub(crate) fn at(self, sk: impl ToString) -> Place {
-        Place { shelf: self, sk: sk.to_string() }
+    pub(crate) fn at(self, sk: impl ToString) -> ItemKey {
+        ItemKey { shelf: self, sk: sk.to_string() }
     }
 }
 
-impl Place {
+impl ItemKey {
     pub fn config() -> Self {
         Shelf::Business.at("file")
     }
@@ -117,7 +117,7 @@ impl BusinessStore<'_> {
         format!("{}#{shelf}", self.business)
     }
 
-    pub(crate) fn key(&self, place: &Place) -> Attributes {
+    pub(crate) fn key(&self, place: &ItemKey) -> Attributes {
         let parts = [("pk", self.partition(place.shelf)), ("sk", place.sk.clone())];
         parts.into_iter().map(|(name, value)| (name.into(), AttributeValue::S(value))).collect()
     }
@@ -156,7 +156,7 @@ impl Item {
 
     pub fn value<T: DeserializeOwned>(&self) -> Result<T, Fault> {
         if !(FIRST_FORMAT..=FORMAT).contains(&self.format) {
-            return Err(Fault::lasting(format!(
+            return Err(Fault::permanent(format!(
                 "an item of {} has format {}, and this program reads up to {FORMAT}",
                 self.pk, self.format
             )));

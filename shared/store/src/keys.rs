@@ -4,7 +4,7 @@ use slotkeeper_rules::access::feed::Feed;
 use slotkeeper_rules::access::key::{Key, Token};
 use slotkeeper_rules::base::id::{FeedId, KeyId};
 
-use crate::item::{Item, Place, Stored};
+use crate::item::{Item, ItemKey, Stored};
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault, StoredConfig};
 
@@ -28,8 +28,8 @@ impl BusinessStore<'_> {
     /// The key and its business, in one request, if `token` is one that works.
     pub async fn admit(&self, token: &Token) -> Result<Option<(Key, Stored<StoredConfig>)>, Fault> {
         let place = Shelf::Keys.at(&token.key);
-        let found = self.get_many([place.clone(), Place::config()].into()).await?;
-        let (Some(key), Some(config)) = (found.get(&place), found.get(&Place::config())) else { return Ok(None) };
+        let found = self.get_many([place.clone(), ItemKey::config()].into()).await?;
+        let (Some(key), Some(config)) = (found.get(&place), found.get(&ItemKey::config())) else { return Ok(None) };
         let (key, config): (Key, Stored<StoredConfig>) = (key.value()?, config.stored()?);
         Ok((key.token_digest == token.digest && config.honours(&key)).then_some((key, config)))
     }

@@ -50,7 +50,7 @@ pub use fault::{DISK_FULL, Fault};
 pub use item::Stored;
 pub use log::{LogFilter, Logged};
 pub use meter::Meter;
-pub use outbox::{MOST_RESENT, Outbox};
+pub use outbox::{MAX_RESENT, Outbox};
 pub use quota::Count;
 pub use scratch::Receipt;
 pub use shelf::{Erasure, Shelf};

@@ -5,7 +5,7 @@ use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::time::{Instant, Interval};
 
-use crate::item::{FIRST_FORMAT, Item, Place, past};
+use crate::item::{FIRST_FORMAT, Item, ItemKey, past};
 use crate::read::Range;
 use crate::shelf::Shelf;
 use crate::tables::{BY_SUBJECT, BY_TIME};
@@ -33,7 +33,7 @@ impl Logged {
     }
 }
 
-impl Place {
+impl ItemKey {
     pub(crate) fn entry(chain: &Chain, seq: u64) -> Self {
         Shelf::Log.at(format!("{chain}#{seq:012}"))
     }
@@ -52,7 +52,7 @@ fn precisely(instant: Instant) -> String {
 impl BusinessStore<'_> {
     /// The item for `entry`, whose JSON is `text`. All of it follows from the text, so `verify` can check all of it.
     pub(crate) fn log_item(&self, entry: &Entry, text: String) -> Item {
-        let sk = Place::entry(&entry.chain, entry.seq).sk;
+        let sk = ItemKey::entry(&entry.chain, entry.seq).sk;
         let booking = entry.summary.booking_id.as_ref().map(|id| Shelf::Bookings.at(id).name());
         let record = entry.change.as_ref().map(|change| change.record.clone()).or(booking);
         Item {
@@ -78,21 +78,21 @@ impl BusinessStore<'_> {
     }
 
     pub async fn head(&self, chain: &Chain) -> Result<Head, Fault> {
-        let range = self.shelf(Shelf::Log).between(Place::entry(chain, 0).sk, past(chain)).backwards();
+        let range = self.shelf(Shelf::Log).between(ItemKey::entry(chain, 0).sk, past(chain)).backwards();
         let Some(last) = self.query(range, 1).await?.pop() else { return Ok(Head::default()) };
         let (_, seq) =
-            position(&last).ok_or_else(|| Fault::lasting(format!("the chain {chain} ends in a stray item")))?;
+            position(&last).ok_or_else(|| Fault::permanent(format!("the chain {chain} ends in a stray item")))?;
         Ok(Head { seq, hash: last.hash.unwrap_or_default() })
     }
 
     /// The entries of the `changes` chain from `seq` on, in order and with no gap.
     pub async fn changes_from(&self, seq: u64, limit: usize) -> Result<Vec<Logged>, Fault> {
         let changes = Chain::changes();
-        let range = self.shelf(Shelf::Log).between(Place::entry(&changes, seq).sk, past(&changes));
+        let range = self.shelf(Shelf::Log).between(ItemKey::entry(&changes, seq).sk, past(&changes));
         let items = self.query(range, limit).await?;
         // A query can see a later entry of a transaction before an earlier one.
         if items.iter().zip(seq.max(1)..).any(|(item, seq)| item.seq != seq) {
-            return Err(Fault::passing("entries were being written, or one is missing"));
+            return Err(Fault::transient("entries were being written, or one is missing"));
         }
         items.into_iter().map(Logged::read).collect()
     }

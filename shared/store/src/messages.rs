@@ -5,11 +5,11 @@ use slotkeeper_rules::base::id::MessageId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::customer::message::Message;
 
-use crate::item::{Item, Place, Stored, past, sortable};
+use crate::item::{Item, ItemKey, Stored, past, sortable};
 use crate::unit_of_work::EntryDraft;
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork};
 
-impl Place {
+impl ItemKey {
     pub(crate) fn copies_of_message(message: &Message) -> Vec<Self> {
         let by_time = format!("{}#{}", sortable(message.at), message.id);
         let by_phone = message.words.as_ref().map(|it| Shelf::Senders.at(format!("{}#{by_time}", it.phone.identity())));
@@ -45,8 +45,8 @@ impl UnitOfWork<'_> {
         if before == Some(new) {
             return Ok(());
         }
-        before.into_iter().flat_map(Place::copies_of_message).for_each(|place| self.write(place, None, None));
-        Place::copies_of_message(new).into_iter().for_each(|place| self.write(place, Some(data.clone()), None));
+        before.into_iter().flat_map(ItemKey::copies_of_message).for_each(|place| self.write(place, None, None));
+        ItemKey::copies_of_message(new).into_iter().for_each(|place| self.write(place, Some(data.clone()), None));
         let step = self.put_record(event, Shelf::Messages.at(&new.id), old, data);
         let phone = before.unwrap_or(new).words.as_ref().map(|words| words.phone.masked());
         self.writes.steps.push(EntryDraft { phone, ..step });

@@ -69,7 +69,7 @@ impl BusinessStore<'_> {
         old.sort();
         old.truncate(TIDY_AT);
         Ok(Some(Meter {
-            calls: count(&minute.to_string()).ok_or_else(|| Fault::lasting("a rate counter has no count"))?,
+            calls: count(&minute.to_string()).ok_or_else(|| Fault::permanent("a rate counter has no count"))?,
             callers_calls: count(&caller).unwrap_or(0),
             has_number,
             minute,

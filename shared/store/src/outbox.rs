@@ -20,7 +20,7 @@ pub(crate) const KEPT_FOR: TimeDelta = TimeDelta::days(90);
 /// So that an item stays far below DynamoDB's 400 KB.
 const NOTICES_PER_ITEM: usize = 50;
 /// In one transaction, beside the notices.
-pub const MOST_RESENT: usize = 50;
+pub const MAX_RESENT: usize = 50;
 
 /// How far the business's changes and reminders have been turned into notices.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -82,6 +82,6 @@ impl BusinessStore<'_> {
         let is_expired = queued.first().is_some_and(|first| first.queued_at < now - TimeDelta::seconds(30));
         let follows = queued.first().is_none_or(|first| first.number == number + 1) || is_expired;
         let unbroken = queued.chunk_by(|a, b| a.number + 1 == b.number).next().unwrap_or_default();
-        if follows { Ok(unbroken.to_vec()) } else { Err(Fault::passing("notices were being written")) }
+        if follows { Ok(unbroken.to_vec()) } else { Err(Fault::transient("notices were being written")) }
     }
 }

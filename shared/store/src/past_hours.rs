@@ -17,7 +17,7 @@ impl BusinessStore<'_> {
         let replaced_during = self.query(shelf.clone().between(sortable(span.start), &end), usize::MAX);
         let (during, next) = futures::try_join!(replaced_during, self.query(shelf.after(Some(&end)), 1))?;
         let read = |item: &Item| {
-            let unreadable = || Fault::lasting(format!("the hours that were kept as {} cannot be read", item.sk));
+            let unreadable = || Fault::permanent(format!("the hours that were kept as {} cannot be read", item.sk));
             let until = item.sk.split_once('#').and_then(|(until, _)| until.parse().ok()).ok_or_else(unreadable)?;
             Ok((until, item.value::<PastHours>()?.business().map_err(|_| unreadable())?))
         };

@@ -6,7 +6,7 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::customer::person::{CustomerKey, Person};
+use slotkeeper_rules::customer::identity::{CustomerIdentity, CustomerKey};
 use slotkeeper_rules::customer::prerequisites::{Unsure, check_plan};
 use slotkeeper_rules::customer::record::Customer;
 
@@ -20,7 +20,7 @@ impl UnitOfWork<'_> {
         bookings: impl Iterator<Item = &'b Booking>,
     ) -> Result<BTreeSet<Unsure>, Fault> {
         let mut unsure = BTreeSet::new();
-        for person in bookings.filter_map(|booking| Person::of(&booking.customer)) {
+        for person in bookings.filter_map(|booking| CustomerIdentity::of(&booking.customer)) {
             unsure.extend(self.customer(&person)?.into_iter().flat_map(|it| it.unsure(business, self.now)));
         }
         Ok(unsure)
@@ -65,7 +65,7 @@ impl BusinessStore<'_> {
         bookings: Vec<Booking>,
     ) -> Result<(Vec<(CustomerKey, Booking)>, BTreeMap<CustomerKey, Customer>), Fault> {
         let bookings: Vec<_> =
-            bookings.into_iter().filter_map(|it| Some((Person::of(&it.customer)?.key(), it))).collect();
+            bookings.into_iter().filter_map(|it| Some((CustomerIdentity::of(&it.customer)?.key(), it))).collect();
         let customers = self.customers(bookings.iter().map(|(key, _)| key)).await?;
         Ok((bookings, customers))
     }

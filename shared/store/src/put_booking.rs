@@ -4,10 +4,10 @@ use slotkeeper_rules::audit::{ChangeKind, Facts};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::{Booking, By};
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::customer::person::Person;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::lifecycle::Transition;
 
-use crate::item::{Place, Stored};
+use crate::item::{ItemKey, Stored};
 use crate::unit_of_work::EntryDraft;
 use crate::{Fault, Needs, Shelf, UnitOfWork};
 
@@ -31,7 +31,7 @@ impl UnitOfWork<'_> {
         let mut phones: Vec<Phone> = states().filter_map(|it| it.customer.phone.clone()).collect();
         phones.dedup();
         phones.retain(|_| before.and_then(active) != active(new));
-        let people = states().filter_map(|it| Person::of(&it.customer)).collect();
+        let people = states().filter_map(|it| CustomerIdentity::of(&it.customer)).collect();
         let (old_uses, uses) = (before.map(Booking::uses).unwrap_or_default(), new.uses());
         let takes_new_time = uses.iter().any(|used| !old_uses.contains(used));
         self.replace_uses(old_uses, uses, Needs { phones: phones.clone(), people, ..Needs::default() }).await?;
@@ -44,21 +44,21 @@ impl UnitOfWork<'_> {
         // An agent's booking rests on the number not being barred, or being known to be.
         let is_placed = matches!(event, ChangeKind::Booked | ChangeKind::Rescheduled);
         if let Some(phone) = new.customer.phone.as_ref().filter(|_| is_placed && transition.by() != By::Staff) {
-            self.check_unchanged(Place::phone_record(phone));
+            self.check_unchanged(ItemKey::phone_record(phone));
         }
         // A booking that is placed or takes more time commits only if the wide blocks are as they were read. Otherwise a new
         // block could leave it out of its conflicts, or an agent's move that the block forbids could go through.
         if takes_new_time || is_placed || event == ChangeKind::Approved && new.status.is_active() {
-            self.check_unchanged(Place::wide_blocks());
+            self.check_unchanged(ItemKey::wide_blocks());
         }
         let data = serde_json::to_string(new)?;
-        before.into_iter().flat_map(Place::copies).for_each(|place| self.write(place, None, None));
-        Place::copies(new).into_iter().for_each(|place| self.write(place, Some(data.clone()), None));
+        before.into_iter().flat_map(ItemKey::copies).for_each(|place| self.write(place, None, None));
+        ItemKey::copies(new).into_iter().for_each(|place| self.write(place, Some(data.clone()), None));
         if let (ChangeKind::Requested, Some(request)) = (event, &new.request) {
             self.write(Shelf::Requests.at(&request.id), Some(serde_json::to_string(&new.id)?), None);
         }
         if let (ChangeKind::Erased, Some(plan)) = (event, &new.imported_as) {
-            self.write(Place::erased_row(plan, &new.id), Some(serde_json::to_string(plan)?), None);
+            self.write(ItemKey::erased_row(plan, &new.id), Some(serde_json::to_string(plan)?), None);
         }
         let mut step = self.put_record(event, Shelf::Bookings.at(&new.id), old, data);
         step.change.booking = Some(Facts::of(before, transition));
@@ -89,7 +89,7 @@ impl UnitOfWork<'_> {
         self.load(Needs { days, phones: phone.into_iter().cloned().collect(), ..Needs::default() }).await?;
         uses.iter().for_each(|used| self.diary.add(used));
         if let Some(active_bookings) =
-            phone.and_then(|phone| self.active_bookings.get_mut(&Place::active_bookings(phone)))
+            phone.and_then(|phone| self.active_bookings.get_mut(&ItemKey::active_bookings(phone)))
         {
             active_bookings.note(booking, self.now);
         }
@@ -103,8 +103,8 @@ impl UnitOfWork<'_> {
         } else {
             active.forget(&booking.id);
         }
-        self.write_derived(Place::active_bookings(phone), Some(&active).filter(|active| !active.is_empty()))?;
-        self.active_bookings.insert(Place::active_bookings(phone), active);
+        self.write_derived(ItemKey::active_bookings(phone), Some(&active).filter(|active| !active.is_empty()))?;
+        self.active_bookings.insert(ItemKey::active_bookings(phone), active);
         Ok(())
     }
 }

@@ -6,7 +6,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 
-use crate::item::{Item, Place, past};
+use crate::item::{Item, ItemKey, past};
 use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork, Versioned, Writes};
 
@@ -14,7 +14,7 @@ use crate::{BusinessStore, Fault, Shelf, UnitOfWork, Versioned, Writes};
 #[derive(Debug)]
 pub struct Count {
     pub quota: Quota,
-    place: Place,
+    place: ItemKey,
     used: Versioned<u32>,
     /// What this call adds.
     more: u32,
@@ -31,7 +31,7 @@ impl Count {
     }
 }
 
-fn alert(today: NaiveDate, through: &str) -> Place {
+fn alert(today: NaiveDate, through: &str) -> ItemKey {
     Shelf::Alerts.at(format!("{today}#{through}"))
 }
 

@@ -7,13 +7,13 @@ use aws_sdk_dynamodb::types::{AttributeValue, KeysAndAttributes};
 use futures::future::try_join_all;
 use serde::de::DeserializeOwned;
 
-use crate::item::{Attributes, Item, Place, Stored};
+use crate::item::{Attributes, Item, ItemKey, Stored};
 use crate::shelf::Shelf;
 use crate::tables::{Index, PRIMARY};
 use crate::{BusinessStore, Fault, Store};
 
-const MOST_KEYS: usize = 100;
-const MOST_ROUNDS: u64 = 10;
+const MAX_KEYS: usize = 100;
+const MAX_ROUNDS: u64 = 10;
 
 /// The items of one partition whose sort keys lie from `from` to `to`, both included.
 #[derive(Clone, Debug)]
@@ -83,7 +83,7 @@ impl Store {
     /// The SDK does not ask again for the keys that DynamoDB left unprocessed.
     async fn batch_get(&self, table: &str, mut keys: Vec<Attributes>) -> Result<Vec<Item>, Fault> {
         let mut items = vec![];
-        for round in 0..MOST_ROUNDS {
+        for round in 0..MAX_ROUNDS {
             let wanted = KeysAndAttributes::builder().set_keys(Some(keys)).consistent_read(true).build()?;
             let reply = self.client.batch_get_item().request_items(table, wanted).send().await?;
             items.extend(reply.responses.unwrap_or_default().into_values().flatten().map(Item::from_attributes));
@@ -93,7 +93,7 @@ impl Store {
             }
             tokio::time::sleep(Duration::from_millis(10 * round)).await;
         }
-        Err(Fault::passing("keys were still unprocessed"))
+        Err(Fault::transient("keys were still unprocessed"))
     }
 }
 
@@ -107,18 +107,19 @@ impl BusinessStore<'_> {
     }
 
     /// Those of `places` that exist, read together. They must be in one table.
-    pub(crate) async fn get_many(&self, places: BTreeSet<Place>) -> Result<BTreeMap<Place, Item>, Fault> {
-        let places: Vec<Place> = places.into_iter().collect();
-        let batches = places.chunks(MOST_KEYS).map(|batch| {
+    pub(crate) async fn get_many(&self, places: BTreeSet<ItemKey>) -> Result<BTreeMap<ItemKey, Item>, Fault> {
+        let places: Vec<ItemKey> = places.into_iter().collect();
+        let batches = places.chunks(MAX_KEYS).map(|batch| {
             self.store.batch_get(self.table(batch[0].shelf), batch.iter().map(|place| self.key(place)).collect())
         });
         let items = try_join_all(batches).await?.into_iter().flatten();
         let mut found: BTreeMap<_, _> = items.map(|item| ((item.pk.clone(), item.sk.clone()), item)).collect();
-        let take = |place: Place| found.remove(&(self.partition(place.shelf), place.sk.clone())).map(|it| (place, it));
+        let take =
+            |place: ItemKey| found.remove(&(self.partition(place.shelf), place.sk.clone())).map(|it| (place, it));
         Ok(places.into_iter().filter_map(take).collect())
     }
 
-    pub(crate) async fn get<T: DeserializeOwned>(&self, place: Place) -> Result<Option<Stored<T>>, Fault> {
+    pub(crate) async fn get<T: DeserializeOwned>(&self, place: ItemKey) -> Result<Option<Stored<T>>, Fault> {
         self.get_many([place].into()).await?.values().next().map(Item::stored).transpose()
     }
 }

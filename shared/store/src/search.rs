@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use futures::future::try_join_all;
-use slotkeeper_rules::customer::person::CustomerKey;
+use slotkeeper_rules::customer::identity::CustomerKey;
 use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_rules::customer::search::{Candidates, Search};
 
-use crate::item::Place;
+use crate::item::ItemKey;
 use crate::{BusinessStore, Fault, Shelf};
 
 const PAGE: usize = 1500;
@@ -18,7 +18,7 @@ impl BusinessStore<'_> {
         &self,
         keys: impl Iterator<Item = &CustomerKey>,
     ) -> Result<BTreeMap<CustomerKey, Customer>, Fault> {
-        let found = self.get_many(keys.map(Place::customer).collect()).await?;
+        let found = self.get_many(keys.map(ItemKey::customer).collect()).await?;
         found.values().map(|item| item.value().map(|customer: Customer| (customer.person.key(), customer))).collect()
     }
 

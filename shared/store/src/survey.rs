@@ -10,15 +10,15 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
 
-use crate::item::Place;
+use crate::item::ItemKey;
 use crate::suspects::Suspect;
 use crate::{BusinessStore, Fault, InConflict, Shelf, UnitOfWork, Writes};
 
 const FILE: &str = "file";
 /// A call that changes nothing may overtake one that does, so applying the same file again keeps its findings apart.
 const SAME_FILE: &str = "same-file";
-const MOST_TAKEN_IN_AT_A_TIME: usize = 1000;
-const MOST_LOOKS: u32 = 20;
+const MAX_TAKEN_IN_AT_A_TIME: usize = 1000;
+const MAX_LOOKS: u32 = 20;
 
 /// What a change needs to know to take in the changes that overtake it.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ impl Survey {
             return !self.has_new_prerequisites || matches!(event, ChangeKind::Booked | ChangeKind::Imported);
         }
         let bears_on_conflicts = [Shelf::Business, Shelf::Blocks, Shelf::Sessions, Shelf::Calendars];
-        Place::named(record).is_some_and(|place| !bears_on_conflicts.contains(&place.shelf))
+        ItemKey::named(record).is_some_and(|place| !bears_on_conflicts.contains(&place.shelf))
     }
 }
 
@@ -85,13 +85,13 @@ impl BusinessStore<'_> {
     pub async fn last_whole_change(&self) -> Result<Head, Fault> {
         let head = self.head(&Chain::changes()).await?;
         let entry = Get::builder().table_name(self.table(Shelf::Log));
-        let entry = entry.set_key(Some(self.key(&Place::entry(&Chain::changes(), head.seq)))).build()?;
+        let entry = entry.set_key(Some(self.key(&ItemKey::entry(&Chain::changes(), head.seq)))).build()?;
         // A transactional read fails for as long as the entry's own transaction is writing.
         let read = self.store.client.transact_get_items().transact_items(TransactGetItem::builder().get(entry).build());
         let mut looks = 1;
         loop {
             match read.clone().send().await.map_err(Fault::from) {
-                Err(fault) if fault.transient && looks < MOST_LOOKS => looks += 1,
+                Err(fault) if fault.transient && looks < MAX_LOOKS => looks += 1,
                 read => return read.map(|_| head),
             }
         }
@@ -101,7 +101,7 @@ impl BusinessStore<'_> {
     /// done, and the call must be decided again.
     pub async fn take_in_changes(&self, writes: &mut Writes, head: &mut Head) -> Result<bool, Fault> {
         let Some(mut survey) = writes.survey.take() else { return Ok(false) };
-        let changes = match self.changes_from(head.seq + 1, MOST_TAKEN_IN_AT_A_TIME).await {
+        let changes = match self.changes_from(head.seq + 1, MAX_TAKEN_IN_AT_A_TIME).await {
             Err(fault) if fault.transient => vec![],
             changes => changes?,
         };

@@ -16,7 +16,7 @@ use crate::{BusinessStore, Fault, Shelf, UnitOfWork, Writes};
 /// How many bookings of one list are read at a time, and so the fewest that fill an item.
 const AT_A_TIME: usize = 500;
 /// A transaction has room for this many items of each of two lists.
-const MOST_ITEMS: usize = 20;
+const MAX_ITEMS: usize = 20;
 
 /// A booking's id and start.
 pub(crate) type Suspect = (BookingId, Instant);
@@ -25,7 +25,7 @@ impl Writes {
     /// Stores `suspects` as the list of `cause`. Each item expires once its bookings are over.
     pub(crate) fn list(&mut self, shelf: Shelf, cause: &str, mut suspects: Vec<Suspect>) -> Result<(), Fault> {
         suspects.sort_by_key(|(_, start)| *start);
-        for (n, chunk) in suspects.chunks(suspects.len().div_ceil(MOST_ITEMS).max(AT_A_TIME)).enumerate() {
+        for (n, chunk) in suspects.chunks(suspects.len().div_ceil(MAX_ITEMS).max(AT_A_TIME)).enumerate() {
             let ids: Vec<&BookingId> = chunk.iter().map(|(id, _)| id).collect();
             let expires = chunk.last().map(|(_, start)| *start + TimeDelta::days(1));
             self.items.insert(shelf.at(format!("{cause}#{n:02}")), Write::put(&ids, expires)?);

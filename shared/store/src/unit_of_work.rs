@@ -15,15 +15,15 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::diary::{Busy, Diary, Resource, ResourceUse};
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::limits::ActiveBookings;
-use slotkeeper_rules::customer::person::Person;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::record::Customer;
-use slotkeeper_rules::customer::search::Term;
+use slotkeeper_rules::customer::search::SearchTerm;
 use slotkeeper_rules::events::endpoint::Endpoint;
 use slotkeeper_rules::scheduling::preview::{self, Previews};
 
-use crate::item::{Item, Place, Stored, past};
+use crate::item::{Item, ItemKey, Stored, past};
 use crate::shelf::Shelf;
 use crate::survey::Survey;
 use crate::{BusinessStore, Fault, StoredConfig};
@@ -44,11 +44,11 @@ pub struct Needs {
     /// Their active bookings, and what staff have recorded of them.
     pub phones: Vec<Phone>,
     /// Their records.
-    pub people: Vec<Person>,
+    pub people: Vec<CustomerIdentity>,
     /// Days that only a write would need. They are read if that adds no round trip.
     pub days_to_write: Vec<Dates>,
     /// Likewise, the terms that a search would find these people under.
-    pub people_to_add: Vec<Person>,
+    pub people_to_add: Vec<CustomerIdentity>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -78,7 +78,7 @@ pub(crate) struct EntryDraft {
 /// All that one transaction writes, but for its log entries and receipt.
 #[derive(Clone, Debug, Default)]
 pub struct Writes {
-    pub(crate) items: BTreeMap<Place, Write>,
+    pub(crate) items: BTreeMap<ItemKey, Write>,
     pub(crate) steps: Vec<EntryDraft>,
     pub(crate) registers: bool,
     pub(crate) outlast_a_refusal: bool,
@@ -106,12 +106,12 @@ pub struct UnitOfWork<'a> {
     /// Those of the days that were read. Calendars' times come by the month, and the wide blocks with the first.
     months: BTreeSet<NaiveDate>,
     has_no_calendars: bool,
-    pub(crate) active_bookings: BTreeMap<Place, ActiveBookings>,
-    pub(crate) phone_records: BTreeMap<Place, Option<Stored<PhoneRecord>>>,
-    pub(crate) customers: BTreeMap<Place, Option<Customer>>,
-    pub(crate) terms: BTreeMap<Place, Term>,
+    pub(crate) active_bookings: BTreeMap<ItemKey, ActiveBookings>,
+    pub(crate) phone_records: BTreeMap<ItemKey, Option<Stored<PhoneRecord>>>,
+    pub(crate) customers: BTreeMap<ItemKey, Option<Customer>>,
+    pub(crate) terms: BTreeMap<ItemKey, SearchTerm>,
     /// The sequence numbers of those that were read and exist.
-    seen: BTreeMap<Place, u64>,
+    seen: BTreeMap<ItemKey, u64>,
     pub writes: Writes,
 }
 
@@ -145,8 +145,8 @@ impl<'a> UnitOfWork<'a> {
     /// Fails if the phone was not loaded, rather than report no bookings.
     pub fn active_bookings(&self, phone: &Phone) -> Result<&ActiveBookings, Fault> {
         self.active_bookings
-            .get(&Place::active_bookings(phone))
-            .ok_or_else(|| Fault::lasting("a phone's active bookings were not loaded"))
+            .get(&ItemKey::active_bookings(phone))
+            .ok_or_else(|| Fault::permanent("a phone's active bookings were not loaded"))
     }
 
     /// Reads whatever of `needs` has not been read yet.
@@ -159,18 +159,18 @@ impl<'a> UnitOfWork<'a> {
         self.load_with(needs, Some(Shelf::Bookings.at(id))).await?.as_ref().map(Item::stored).transpose()
     }
 
-    async fn load_with(&mut self, needs: Needs, also: Option<Place>) -> Result<Option<Item>, Fault> {
+    async fn load_with(&mut self, needs: Needs, also: Option<ItemKey>) -> Result<Option<Item>, Fault> {
         let unread = |days: &[Dates]| -> BTreeSet<NaiveDate> {
             days.iter().flat_map(|dates| dates.iter()).filter(|day| !self.diary.knows(*day)).collect()
         };
         let mut days = unread(&needs.days);
-        let of_phones = needs.phones.iter().flat_map(|it| [Place::active_bookings(it), Place::phone_record(it)]);
-        let mut places: BTreeSet<Place> =
-            of_phones.chain(needs.people.iter().map(|it| Place::customer(&it.key()))).collect();
+        let of_phones = needs.phones.iter().flat_map(|it| [ItemKey::active_bookings(it), ItemKey::phone_record(it)]);
+        let mut places: BTreeSet<ItemKey> =
+            of_phones.chain(needs.people.iter().map(|it| ItemKey::customer(&it.key()))).collect();
         places.retain(|place| !self.has_read(place));
         if !days.is_empty() || !places.is_empty() {
             days.extend(unread(&needs.days_to_write));
-            let terms = needs.people_to_add.iter().flat_map(Person::terms).map(|term| Shelf::Terms.at(term));
+            let terms = needs.people_to_add.iter().flat_map(CustomerIdentity::terms).map(|term| Shelf::Terms.at(term));
             places.extend(terms.filter(|place| !self.has_read(place)));
         }
         let runs = Dates::runs(&days)
@@ -178,7 +178,7 @@ impl<'a> UnitOfWork<'a> {
             .map(|run| self.store.query(self.store.shelf(Shelf::Days).between(run.first, past(run.last)), usize::MAX));
         let months: BTreeSet<NaiveDate> =
             days.iter().map(|day| month_of(*day)).filter(|it| !self.months.contains(it)).collect();
-        places.extend((self.months.is_empty() && !months.is_empty()).then(Place::wide_blocks));
+        places.extend((self.months.is_empty() && !months.is_empty()).then(ItemKey::wide_blocks));
         let away = async { if self.has_no_calendars { Ok(vec![]) } else { self.store.away(&months).await } };
         let items = self.store.get_many(places.iter().chain(&also).cloned().collect());
         let (day_items, away, mut items) = futures::try_join!(try_join_all(runs), away, items)?;
@@ -191,7 +191,7 @@ impl<'a> UnitOfWork<'a> {
         let mut holds: BTreeMap<NaiveDate, BTreeMap<Resource, Vec<Busy>>> = BTreeMap::new();
         for item in day_items.iter().flatten() {
             let day: DayItem = item.value()?;
-            self.seen.insert(Place::day(day.day, &day.resource), item.seq);
+            self.seen.insert(ItemKey::day(day.day, &day.resource), item.seq);
             holds.entry(day.day).or_default().insert(day.resource, day.holds);
         }
         days.into_iter().for_each(|day| self.diary.learn(day, holds.remove(&day).unwrap_or_default()));
@@ -201,19 +201,20 @@ impl<'a> UnitOfWork<'a> {
 
     /// For a customer who turns out to come or go.
     pub(crate) async fn load_terms(&mut self, terms: impl Iterator<Item = String>) -> Result<(), Fault> {
-        let places: BTreeSet<Place> = terms.map(|term| Shelf::Terms.at(term)).filter(|it| !self.has_read(it)).collect();
+        let places: BTreeSet<ItemKey> =
+            terms.map(|term| Shelf::Terms.at(term)).filter(|it| !self.has_read(it)).collect();
         let items = self.store.get_many(places.clone()).await?;
         places.into_iter().try_for_each(|place| self.learn(items.get(&place), place))
     }
 
-    fn has_read(&self, place: &Place) -> bool {
+    fn has_read(&self, place: &ItemKey) -> bool {
         self.active_bookings.contains_key(place)
             || self.phone_records.contains_key(place)
             || self.customers.contains_key(place)
             || self.terms.contains_key(place)
     }
 
-    fn learn(&mut self, item: Option<&Item>, place: Place) -> Result<(), Fault> {
+    fn learn(&mut self, item: Option<&Item>, place: ItemKey) -> Result<(), Fault> {
         self.seen.extend(item.map(|item| (place.clone(), item.seq)));
         match place.shelf {
             Shelf::Phones => _ = self.phone_records.insert(place, item.map(Item::stored).transpose()?),
@@ -244,7 +245,7 @@ impl<'a> UnitOfWork<'a> {
 
     pub fn put_config(&mut self, old: &Stored<StoredConfig>, new: &StoredConfig) -> Result<(), Fault> {
         self.writes.registers = old.is_new();
-        self.put(ChangeKind::FileApplied, Place::config(), Some(old).filter(|old| !old.is_new()), new)
+        self.put(ChangeKind::FileApplied, ItemKey::config(), Some(old).filter(|old| !old.is_new()), new)
     }
 
     /// Unconditional: if two previews race, the loser's confirmation gets a new preview.
@@ -258,7 +259,7 @@ impl<'a> UnitOfWork<'a> {
     pub(crate) fn put<T: Serialize>(
         &mut self,
         event: ChangeKind,
-        place: Place,
+        place: ItemKey,
         old: Option<&Stored<T>>,
         new: &T,
     ) -> Result<(), Fault> {
@@ -270,7 +271,7 @@ impl<'a> UnitOfWork<'a> {
     pub(crate) fn put_record<T>(
         &mut self,
         event: ChangeKind,
-        place: Place,
+        place: ItemKey,
         old: Option<&Stored<T>>,
         data: String,
     ) -> EntryDraft {
@@ -298,25 +299,25 @@ impl<'a> UnitOfWork<'a> {
                 let holds = self.diary.on(day, &used.resource).to_vec();
                 let item =
                     Some(DayItem { day, resource: used.resource.clone(), holds }).filter(|it| !it.holds.is_empty());
-                self.write_derived(Place::day(day, &used.resource), item)?;
+                self.write_derived(ItemKey::day(day, &used.resource), item)?;
             }
         }
         Ok(())
     }
 
     /// Makes the commit conditional on an item that was read, and is not written.
-    pub(crate) fn check_unchanged(&mut self, place: Place) {
+    pub(crate) fn check_unchanged(&mut self, place: ItemKey) {
         let expect = Some(self.seen.get(&place).copied().unwrap_or(0));
         self.writes.items.entry(place).or_insert(Write { expect, only_checks: true, ..Write::default() });
     }
 
-    pub(crate) fn write_derived(&mut self, place: Place, value: Option<impl Serialize>) -> Result<(), Fault> {
+    pub(crate) fn write_derived(&mut self, place: ItemKey, value: Option<impl Serialize>) -> Result<(), Fault> {
         let seq = self.seen.get(&place).copied().unwrap_or(0);
         self.write(place, value.map(|value| serde_json::to_string(&value)).transpose()?, Some(seq));
         Ok(())
     }
 
-    pub(crate) fn write(&mut self, place: Place, data: Option<String>, expect: Option<u64>) {
+    pub(crate) fn write(&mut self, place: ItemKey, data: Option<String>, expect: Option<u64>) {
         self.writes.items.insert(place, Write { data, expect, step: self.writes.steps.len(), ..Write::default() });
     }
 }

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::customer::person::Person;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 
-use crate::item::{Item, Place, Stored};
+use crate::item::{Item, ItemKey, Stored};
 use crate::unit_of_work::Write;
 use crate::{Fault, Shelf, StoredConfig, UnitOfWork};
 
@@ -38,7 +38,7 @@ impl UnitOfWork<'_> {
         let range = self.store.shelf(Shelf::Bookings).after(progress.after.as_ref().map(BookingId::as_str));
         let items = self.store.query(range, AT_A_TIME).await?;
         let page = items.iter().map(Item::stored).collect::<Result<Vec<Stored<Booking>>, _>>()?;
-        self.load_to_add(page.iter().filter_map(|booking| Person::of(&booking.customer)).collect()).await?;
+        self.load_to_add(page.iter().filter_map(|booking| CustomerIdentity::of(&booking.customer)).collect()).await?;
         progress.is_done = page.len() < AT_A_TIME;
         for booking in &page {
             if !self.list_if_room(booking).await? {
@@ -52,13 +52,13 @@ impl UnitOfWork<'_> {
         if old.is_none() || progress.is_done {
             let mut upgraded = config.value.clone();
             upgraded.has_customers = progress.is_done;
-            self.put(ChangeKind::Upgraded, Place::config(), Some(config), &upgraded)?;
+            self.put(ChangeKind::Upgraded, ItemKey::config(), Some(config), &upgraded)?;
         }
         Ok(progress)
     }
 
     async fn list_if_room(&mut self, booking: &Stored<Booking>) -> Result<bool, Fault> {
-        let Some(person) = Person::of(&booking.customer) else { return Ok(true) };
+        let Some(person) = CustomerIdentity::of(&booking.customer) else { return Ok(true) };
         if self.customer(&person)?.is_some_and(|customer| customer.listing(&booking.id).is_some()) {
             return Ok(true);
         }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use slotkeeper_rules::base::time::Instant;
 
-use crate::item::{Item, Place};
+use crate::item::{Item, ItemKey};
 use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Rejection};
 
@@ -28,7 +28,7 @@ impl Write {
 }
 
 impl BusinessStore<'_> {
-    pub(crate) async fn versioned<T: DeserializeOwned + Default>(&self, place: Place) -> Result<Versioned<T>, Fault> {
+    pub(crate) async fn versioned<T: DeserializeOwned + Default>(&self, place: ItemKey) -> Result<Versioned<T>, Fault> {
         let item = self.get_many([place].into()).await?.into_values().next();
         Ok(Versioned {
             version: item.as_ref().map_or(0, |item| item.seq),
@@ -37,13 +37,13 @@ impl BusinessStore<'_> {
     }
 
     /// All or none of `writes`, with no log entry. False if another writer came first.
-    pub(crate) async fn write_versioned(&self, writes: Vec<(Place, Write)>) -> Result<bool, Fault> {
+    pub(crate) async fn write_versioned(&self, writes: Vec<(ItemKey, Write)>) -> Result<bool, Fault> {
         let actions = writes.iter().map(|(place, write)| self.write_item(place, write, 0)).collect::<Result<_, _>>()?;
         match self.transact(actions, 0).await {
             Ok(()) => Ok(true),
             Err(Rejection::Stale) => Ok(false),
             Err(Rejection::Fault(fault)) => Err(fault),
-            Err(_) => Err(Fault::passing("a transaction was contended")),
+            Err(_) => Err(Fault::transient("a transaction was contended")),
         }
     }
 }

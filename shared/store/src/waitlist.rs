@@ -7,13 +7,13 @@ use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
-use crate::item::{Item, Place, past};
+use crate::item::{Item, ItemKey, past};
 use crate::shelf::Shelf;
 use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, UnitOfWork, Versioned};
 
 /// How many unverified entries one transaction removes.
-const MOST_REMOVED: usize = 40;
+const MAX_REMOVED: usize = 40;
 
 /// What one phone waits for.
 #[derive(Debug)]
@@ -33,11 +33,11 @@ impl PhoneWaitlist {
 }
 
 /// Where an unverified entry is kept under its phone.
-fn apart(entry: &WaitlistEntry) -> Place {
+fn apart(entry: &WaitlistEntry) -> ItemKey {
     Shelf::Waiters.at(format!("{}#{}", entry.phone.identity(), entry.id))
 }
 
-fn listed(date: NaiveDate, id: &WaitlistId) -> Place {
+fn listed(date: NaiveDate, id: &WaitlistId) -> ItemKey {
     Shelf::Waitlist.at(format!("{date}#{id}"))
 }
 
@@ -95,7 +95,7 @@ impl UnitOfWork<'_> {
         self.rewrite_together(&old, |entry| entry.criteria.date < today, Some(entry))
     }
 
-    /// Removes the entries that are meant, or the first [`MOST_REMOVED`] unverified ones, and gives those removed.
+    /// Removes the entries that are meant, or the first [`MAX_REMOVED`] unverified ones, and gives those removed.
     pub fn leave_waitlist(
         &mut self,
         old: &PhoneWaitlist,
@@ -111,13 +111,13 @@ impl UnitOfWork<'_> {
         Ok(removed)
     }
 
-    /// Removes the first [`MOST_REMOVED`] of some unverified entries, whatever their phones, and gives how many that was.
+    /// Removes the first [`MAX_REMOVED`] of some unverified entries, whatever their phones, and gives how many that was.
     pub fn remove_unverified_entries(&mut self, entries: &[WaitlistEntry]) -> usize {
-        for entry in entries.iter().take(MOST_REMOVED) {
+        for entry in entries.iter().take(MAX_REMOVED) {
             let places = [apart(entry), listed(entry.criteria.date, &entry.id)];
             self.writes.items.extend(places.map(|place| (place, Write::default())));
         }
-        entries.len().min(MOST_REMOVED)
+        entries.len().min(MAX_REMOVED)
     }
 
     fn rewrite_together(

@@ -19,7 +19,7 @@ fn name(business: &BusinessId) -> String {
 }
 
 fn fault(error: impl std::error::Error) -> Fault {
-    Fault::lasting(format!("the checkpoints cannot be used: {error}"))
+    Fault::permanent(format!("the checkpoints cannot be used: {error}"))
 }
 
 /// `None` for a file or folder that is not there yet.

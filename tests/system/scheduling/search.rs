@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use slotkeeper_rules::base::time::{Dates, Instant, Interval, hh_mm, minute_of, minutes};
 use slotkeeper_rules::booking::diary::{Busy, BusyBy, Diary, Resource, ResourceUse};
 use slotkeeper_rules::config;
-use slotkeeper_rules::scheduling::availability::{Availability, Terms};
+use slotkeeper_rules::scheduling::availability::{Availability, RuleSet};
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_rules::scheduling::search::ALL_DAY;
 use slotkeeper_tests::shop::*;
@@ -153,7 +153,7 @@ fn the_search_finds_what_trying_everyone_finds() {
         let rng = &mut StdRng::seed_from_u64(seed);
         let case = Case::random(rng);
         let (business, diary) = (config::read_new(&case.file()).unwrap(), case.diary(midnight, rng));
-        let given = Availability { business: &business, diary: &diary, now: midnight, terms: Terms::Customer };
+        let given = Availability { business: &business, diary: &diary, now: midnight, terms: RuleSet::Customer };
         let extra: Vec<String> = (1..case.services.len()).map(|n| format!("s{n}")).collect();
         let query = SlotQuery::new(&business, "s0", &extra, None).unwrap();
         let found = given.slots(&query, midnight.date_naive(), &ALL_DAY).unwrap_or_default();

@@ -6,7 +6,7 @@ use slotkeeper_tests::line::Line;
 use slotkeeper_tests::shop::*;
 
 /// Of the limits' 18 services and resources, each may touch two UTC days, and five of them a third.
-const MOST_DAYS: usize = 41;
+const MAX_DAYS: usize = 41;
 
 fn ids(kind: &str, numbers: &[usize]) -> Vec<String> {
     numbers.iter().map(|n| format!("{kind}{n}")).collect()
@@ -56,14 +56,14 @@ async fn the_largest_move_and_the_largest_correction_leave_room_for_all_their_da
     let chat = shop.as_role(json!({"role": "customer"})).await;
     done(chat.reschedule(&id, WED, "20:15").await);
     let moved = beside_days(&line, chat.reschedule(&id, "2027-02-03", "20:00")).await;
-    assert_eq!(moved + 2 * MOST_DAYS, 100);
+    assert_eq!(moved + 2 * MAX_DAYS, 100);
     let back = json!({"booking_id": id, "new_date": WED, "new_time": "20:00", "idempotency_key": "move"});
-    assert!(beside_days(&line, shop.staff("move", back)).await + 2 * MOST_DAYS <= 100);
+    assert!(beside_days(&line, shop.staff("move", back)).await + 2 * MAX_DAYS <= 100);
     done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
     let id = shop.seat(with(visit.clone(), json!({"repeat": {"count": 1}}))).await;
     done(shop.staff("set_customer", json!({"customer_phone": CARLA, "note": "Goes with her"})).await);
     let edit = json!({"booking_id": id, "customer_name": name('b'), "customer_phone": phone(1), "minutes": 1440, "idempotency_key": "edit"});
-    assert!(beside_days(&line, shop.staff("edit", edit)).await + MOST_DAYS + 5 <= 100);
+    assert!(beside_days(&line, shop.staff("edit", edit)).await + MAX_DAYS + 5 <= 100);
     for extra in [&[1, 2, 3, 4, 5, 6, 7, 7][..], &[0, 0, 0]] {
         assert_eq!(
             outcome(&shop.ask(with(visit.clone(), json!({"extra_services": ids("s", extra)}))).await),

@@ -17,7 +17,7 @@ use crate::{Answer, answer};
 
 const REGISTERED: &str = "client_";
 /// Of an id. It has to fit in an address.
-const MOST_BYTES: usize = 2000;
+const MAX_BYTES: usize = 2000;
 const LONGEST_NAME: usize = 60;
 /// Their hosts refuse some cloud addresses. These are their ids, names and redirects, for when a document cannot be had.
 const WELL_KNOWN: [(&str, &str, &[&str]); 3] = [
@@ -76,7 +76,7 @@ pub fn register(visit: &Visit) -> Answer {
     }
     client.nonce = id::secret(&mut visit.engine().world.rng());
     let client_id = format!("{REGISTERED}{}", BASE64_URL_SAFE_NO_PAD.encode(json!(client).to_string()));
-    if client_id.len() > MOST_BYTES {
+    if client_id.len() > MAX_BYTES {
         return error("invalid_client_metadata", "The name and the redirect addresses are over 1,400 bytes together.");
     }
     let mut registered = json!({
@@ -120,7 +120,7 @@ impl Client {
             |url: &Url| url.as_str() == id && url.scheme() == "https" && url.path() != "/" && url.fragment().is_none();
         let (registration, published_at) =
             match (id.strip_prefix(REGISTERED), Url::parse(id).ok().filter(is_a_document)) {
-                _ if id.len() > MOST_BYTES => (None, None),
+                _ if id.len() > MAX_BYTES => (None, None),
                 (Some(encoded), _) => (
                     BASE64_URL_SAFE_NO_PAD.decode(encoded).ok().and_then(|json| serde_json::from_slice(&json).ok()),
                     None,

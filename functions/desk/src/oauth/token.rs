@@ -15,7 +15,7 @@ use crate::visit::Person;
 use crate::{Answer, answer};
 
 /// Whoever loses a race for the grant looks again, and then finds the winner's tokens to repeat, or its code used.
-const MOST_LOOKS: usize = 4;
+const MAX_LOOKS: usize = 4;
 
 #[derive(Deserialize)]
 struct Exchange {
@@ -61,7 +61,7 @@ impl Issuer<'_> {
     async fn end(&self, assistant: &Person) -> Result<(), Fault> {
         match self.visit.run(assistant, Action::SignOut.handler(), json!({})).await.error() {
             None | Some("signed_out") => Ok(()),
-            Some(code) => Err(Fault::lasting(format!("a grant was not ended: {code}"))),
+            Some(code) => Err(Fault::permanent(format!("a grant was not ended: {code}"))),
         }
     }
 
@@ -78,7 +78,7 @@ impl Issuer<'_> {
             _ => return Ok(error("unsupported_grant_type", "Use authorization_code or refresh_token.")),
         };
         let (engine, now) = (self.visit.engine(), self.visit.now);
-        for _ in 0..MOST_LOOKS {
+        for _ in 0..MAX_LOOKS {
             let Some((assistant, grant)) = self.grant(token).await?.filter(|(it, _)| it.pass.kind == kind) else {
                 return Ok(dead());
             };
@@ -114,7 +114,7 @@ impl Issuer<'_> {
             }
             return Ok(tokens(&issued));
         }
-        Err(Fault::passing("a grant kept changing"))
+        Err(Fault::transient("a grant kept changing"))
     }
 
     /// RFC 7009. The answer is the same whether or not the token was one.

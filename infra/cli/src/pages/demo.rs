@@ -20,13 +20,13 @@ use tempfile::TempDir;
 use tokio::sync::RwLock;
 
 use super::loopback;
-use crate::backend::{Backend, Local, Place, accepted};
+use crate::backend::{Backend, Local, Location, accepted};
 use crate::business_file::Sample;
 use crate::options::Options;
 
 /// The scenes are written for this Tuesday morning.
 const OPENS_AT: &str = "2027-01-12T09:00:00-03:00";
-const MOST_PAGES: usize = 32;
+const MAX_PAGES: usize = 32;
 
 /// It shares the desk's modules.
 #[derive(Embed)]
@@ -57,7 +57,7 @@ impl Stage {
         let (page, salon) = (page_of(headers), Arc::new(Salon::new().await?));
         let mut salons = self.0.write().await;
         salons.retain(|(other, _)| *other != page);
-        if salons.len() >= MOST_PAGES {
+        if salons.len() >= MAX_PAGES {
             salons.remove(0);
         }
         salons.push((page, salon.clone()));
@@ -84,7 +84,7 @@ impl Salon {
         let engine =
             Engine { store: database.store().await?, world: World::with_clock(move || opens_at + started.elapsed()) };
         let local = Local { folder: folder.path().into(), database, engine };
-        let backend = Backend { options: Options::default(), place: Place::Here(local.clone()) };
+        let backend = Backend { options: Options::default(), location: Location::Here(local.clone()) };
         accepted(backend.invoke(json!({"action": "apply", "config": Sample::Salon.config()?})).await?)?;
         let mut keys = json!({});
         for role in ["customer", "front_desk", "owner"] {

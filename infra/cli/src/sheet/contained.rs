@@ -13,8 +13,8 @@ use super::workbook::{self, Sheet};
 
 /// The argument that makes this program the reading process.
 pub const READ_WORKBOOK: &str = "--read-workbook";
-const MOST_MEMORY_MIB: usize = 768;
-const MOST_SECONDS: u64 = 120;
+const MAX_MEMORY_MIB: usize = 768;
+const MAX_SECONDS: u64 = 120;
 const CHECK_EVERY: Duration = Duration::from_millis(5);
 
 const OUT_OF_MEMORY: i32 = 3;
@@ -35,11 +35,11 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let sheets = receive(reader.stdout.take().context("the reading process has no output")?);
     match reader.wait()?.code() {
         Some(0) => sent.map_err(Into::into).and(sheets),
-        Some(OUT_OF_TIME) => bail!("reading it takes over the limit of {MOST_SECONDS} seconds; split it"),
+        Some(OUT_OF_TIME) => bail!("reading it takes over the limit of {MAX_SECONDS} seconds; split it"),
         Some(PANICKED) => bail!("it is damaged. Open it in a spreadsheet, and save it again"),
         // The system ends the process in its own way if it has less memory to give than our limit.
         _ => bail!(
-            "reading it takes more memory than is free, or than the limit of {MOST_MEMORY_MIB} MiB. Split it, or save its sheet as CSV"
+            "reading it takes more memory than is free, or than the limit of {MAX_MEMORY_MIB} MiB. Split it, or save its sheet as CSV"
         ),
     }
 }
@@ -78,8 +78,8 @@ fn send() -> Result<()> {
 /// The process watches itself because macOS does not enforce a resource limit on memory.
 fn exit_at_a_limit() {
     let started = Instant::now();
-    while started.elapsed().as_secs() < MOST_SECONDS {
-        if memory_stats::memory_stats().is_some_and(|used| used.physical_mem > MOST_MEMORY_MIB << 20) {
+    while started.elapsed().as_secs() < MAX_SECONDS {
+        if memory_stats::memory_stats().is_some_and(|used| used.physical_mem > MAX_MEMORY_MIB << 20) {
             std::process::exit(OUT_OF_MEMORY);
         }
         std::thread::sleep(CHECK_EVERY);

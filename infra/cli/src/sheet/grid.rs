@@ -8,18 +8,18 @@ use csv::StringRecord;
 use slotkeeper_rules::base::country::Country;
 
 use super::delimited::{self, SEPARATORS, align_quotes, records};
-use super::headings::{Columns, Kind, MOST_COLUMNS, Sought};
+use super::headings::{Columns, Kind, MAX_COLUMNS, Sought};
 use super::words::{WORDS, keyword};
 use super::{contained, not_a_table, workbook};
 use crate::output::complain;
 use crate::text::file_bytes;
 
-pub const MOST_MIB: u64 = 32;
-const MOST_ROWS: usize = 200_000;
+pub const MAX_MIB: u64 = 32;
+const MAX_ROWS: usize = 200_000;
 /// How far down a title or an export's details may push the header.
 const HEADER_WITHIN: usize = 50;
 /// Longer than any notes that can be stored.
-const MOST_CELL_BYTES: usize = 150_000;
+const MAX_CELL_BYTES: usize = 150_000;
 
 /// The row that has the most of what is sought, with how much.
 fn header(text: &str, separator: u8, sought: Sought) -> Option<(usize, StringRecord)> {
@@ -71,7 +71,7 @@ pub struct Line<'a> {
 impl Grid {
     /// Says on standard error how it was read.
     pub fn open(file: &Path, sheet: Option<&str>, sought: Sought, country: Country) -> Result<Self> {
-        let (bytes, name) = (file_bytes(file, MOST_MIB)?, file.display());
+        let (bytes, name) = (file_bytes(file, MAX_MIB)?, file.display());
         let (grid, how) = Self::read(bytes, sheet, sought, country).with_context(|| format!("cannot import {name}"))?;
         complain(&format!("{name}, {how}\n{}", grid.columns.explained(&grid.headings)));
         Ok(grid)
@@ -97,11 +97,11 @@ impl Grid {
         let mut grid =
             Self { columns: sought.columns(&headings)?, named: sought.names(), text, separator, is_workbook, headings };
         for (n, Line { number, cells, .. }) in grid.lines().enumerate() {
-            ensure!(n < MOST_ROWS, "it is over the limit of {MOST_ROWS} rows; split it");
-            ensure!(cells.len() <= MOST_COLUMNS, "line {number} is over the limit of {MOST_COLUMNS} cells");
+            ensure!(n < MAX_ROWS, "it is over the limit of {MAX_ROWS} rows; split it");
+            ensure!(cells.len() <= MAX_COLUMNS, "line {number} is over the limit of {MAX_COLUMNS} cells");
             ensure!(
-                cells.iter().all(|it| it.len() <= MOST_CELL_BYTES),
-                "line {number} has a cell over the limit of {MOST_CELL_BYTES} bytes"
+                cells.iter().all(|it| it.len() <= MAX_CELL_BYTES),
+                "line {number} has a cell over the limit of {MAX_CELL_BYTES} bytes"
             );
         }
         if grid.status_is_an_address() {

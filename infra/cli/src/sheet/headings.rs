@@ -9,9 +9,9 @@ use super::phones::PHONE_COLUMNS;
 use super::words::{List, WORDS, keyword};
 
 /// As many as a spreadsheet has.
-pub const MOST_COLUMNS: usize = 16_384;
+pub const MAX_COLUMNS: usize = 16_384;
 /// Of the headings that are not read.
-const MOST_SHOWN: usize = 40;
+const MAX_SHOWN: usize = 40;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -63,7 +63,7 @@ pub struct Sought<'a> {
 impl Sought<'_> {
     /// For each column that `headings` have, the positions that could be meant.
     pub fn find(self, headings: &StringRecord) -> BTreeMap<&'static str, Vec<usize>> {
-        let keywords: Vec<String> = headings.iter().take(MOST_COLUMNS).map(keyword).collect();
+        let keywords: Vec<String> = headings.iter().take(MAX_COLUMNS).map(keyword).collect();
         let positions =
             |is_meant: &dyn Fn(usize) -> bool| (0..keywords.len()).filter(|n| is_meant(*n)).collect::<Vec<_>>();
         // Two headings may differ only in their punctuation.
@@ -121,7 +121,7 @@ impl Sought<'_> {
 }
 
 fn quoted<'a>(headings: impl Iterator<Item = &'a str>) -> String {
-    let shown = headings.filter(|it| !it.is_empty()).take(MOST_SHOWN);
+    let shown = headings.filter(|it| !it.is_empty()).take(MAX_SHOWN);
     shown.map(|it| format!("{:?}", &it[..it.floor_char_boundary(60)])).collect::<Vec<_>>().join(", ")
 }
 

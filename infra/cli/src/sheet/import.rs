@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::{Value, json};
-use slotkeeper_actions::{Client, MOST_ADDED, MOST_ROWS, Row, RowOutcome, RowResult};
+use slotkeeper_actions::{Client, MAX_ADDED, MAX_ROWS, Row, RowOutcome, RowResult};
 use slotkeeper_engine::Reply;
 use slotkeeper_rules::base::status::Status;
 
@@ -23,7 +23,7 @@ use crate::backend::{Backend, accepted};
 use crate::output::Progress;
 
 /// Of notes in one call, so that it stays within Lambda's 6 MB.
-const MOST_NOTE_BYTES: usize = 1 << 20;
+const MAX_NOTE_BYTES: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -126,10 +126,10 @@ impl<T: Importable> Batch<T> {
         (self.outside_hours, self.former) = Default::default();
         while all.len() < self.new.len() {
             let (rest, mut note_bytes) = (&self.new[all.len()..], 0);
-            let batch = rest.iter().map(|(_, row)| row).take(if dry_run { MOST_ROWS } else { MOST_ADDED });
+            let batch = rest.iter().map(|(_, row)| row).take(if dry_run { MAX_ROWS } else { MAX_ADDED });
             let batch = batch.take_while(|row| {
                 note_bytes += row.note_bytes();
-                note_bytes - row.note_bytes() < MOST_NOTE_BYTES
+                note_bytes - row.note_bytes() < MAX_NOTE_BYTES
             });
             let mut payload = json!({"action": T::ACTION, T::LIST: batch.collect::<Vec<_>>(), "dry_run": dry_run});
             if !supposed.is_null() {

@@ -13,7 +13,7 @@ use super::problems::some_of;
 pub const PHONE_COLUMNS: [&str; 3] = ["customer_phone", "other_phone", "third_phone"];
 const BETWEEN_NUMBERS: [&str; 11] = [" / ", ";", ",", "|", "\n", " ::: ", " or ", " ou ", " o ", " e ", " y "];
 /// Room for two numbers with only a space between them.
-const MOST_BYTES_OF_TWO: usize = 50;
+const MAX_BYTES_OF_TWO: usize = 50;
 
 pub struct Number {
     /// What the staff function is sent.
@@ -67,7 +67,7 @@ pub fn first_number(cell: &str, read: impl Fn(&str) -> Option<Number>) -> Option
     let before_a_slash = || read(cell.split_once('/')?.0);
     // A space is usually inside a number, so it parts two only if both sides are numbers.
     let before_a_space = || {
-        let spaces = cell.match_indices(' ').filter(|_| cell.len() <= MOST_BYTES_OF_TWO);
+        let spaces = cell.match_indices(' ').filter(|_| cell.len() <= MAX_BYTES_OF_TWO);
         let mut halves = spaces.map(|(at, _)| (&cell[..at], cell[at..].trim_start_matches([' ', '-'])));
         halves.find_map(|(first, second)| read(first).filter(|_| read(second).is_some()))
     };

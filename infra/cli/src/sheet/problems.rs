@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-const MOST_LISTED: usize = 5;
-const MOST_BYTES: usize = 600;
+const MAX_LISTED: usize = 5;
+const MAX_BYTES: usize = 600;
 
 #[derive(Serialize)]
 pub struct BadRow {
@@ -18,8 +18,8 @@ pub struct BadRow {
 
 impl BadRow {
     pub fn new(line: u64, mut message: String) -> Self {
-        if message.len() > MOST_BYTES {
-            let [head, tail] = [MOST_BYTES / 2, message.len() - MOST_BYTES / 2].map(|n| message.floor_char_boundary(n));
+        if message.len() > MAX_BYTES {
+            let [head, tail] = [MAX_BYTES / 2, message.len() - MAX_BYTES / 2].map(|n| message.floor_char_boundary(n));
             message = format!("{}…{}", &message[..head], &message[tail..]);
         }
         Self { line, message, code: None }
@@ -62,7 +62,7 @@ pub fn by_cause(bad: &[BadRow], of: &str) -> Vec<String> {
             text += &format!(
                 "\n  Rows like it: {} in all, on lines {}.",
                 rows.len(),
-                some_of(rows.iter().map(|it| it.line), MOST_LISTED)
+                some_of(rows.iter().map(|it| it.line), MAX_LISTED)
             );
         }
         let others: BTreeSet<&str> =
@@ -70,7 +70,7 @@ pub fn by_cause(bad: &[BadRow], of: &str) -> Vec<String> {
         if !others.is_empty() {
             text += &format!(
                 " Others have {}.",
-                some_of(others.iter().map(|it| &it[..it.floor_char_boundary(60)]), 2 * MOST_LISTED)
+                some_of(others.iter().map(|it| &it[..it.floor_char_boundary(60)]), 2 * MAX_LISTED)
             );
         }
         text

@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::words::WORDS;
 
 /// Longer than any staff member's name.
-const MOST_BYTES: usize = 400;
+const MAX_BYTES: usize = 400;
 
 /// "Ana Lima" for "Lima, Ana". `None` for a name in any other form, such as "Rui Melo, Jr".
 pub fn turned(name: &str) -> Option<String> {
@@ -20,7 +20,7 @@ pub fn turned(name: &str) -> Option<String> {
 
 /// The staff member whose whole name is `cell` with its surnames moved to the end, whether or not a comma follows them.
 pub fn member<'a>(business: &'a Business, cell: &str) -> Option<&'a Staff> {
-    if cell.len() > MOST_BYTES {
+    if cell.len() > MAX_BYTES {
         return None;
     }
     let cell = fold(&cell.replace(',', " "));

@@ -7,7 +7,7 @@ use super::dates;
 use super::words::WORDS;
 
 /// Longer than any date with its times.
-const MOST_BYTES: usize = 100;
+const MAX_BYTES: usize = 100;
 /// In minutes.
 const TOO_LONG: u32 = 1_000_000;
 const BEFORE_A_TIME: [&str; 5] = ["at ", "às ", "as ", "a las ", "a la "];
@@ -59,7 +59,7 @@ fn clocks(text: &str, is_offset: impl Fn(Time) -> bool) -> Option<(Clock, Option
 
 impl Moment {
     pub fn read(cell: &str, is_own_offset: impl Fn(Time) -> bool) -> Option<Self> {
-        let cell = Some(cell).filter(|cell| cell.len() <= MOST_BYTES)?.nfkc().collect::<String>().to_lowercase();
+        let cell = Some(cell).filter(|cell| cell.len() <= MAX_BYTES)?.nfkc().collect::<String>().to_lowercase();
         let both = |date: &str, (start, end)| {
             dates::is_one(date).then(|| Self { date: Some(date.into()), start: Some(start), end })
         };

@@ -17,10 +17,10 @@ use super::words::{List, WORDS, keyword};
 use super::{formula, standing, surnames, times};
 
 /// How many different values of each column are looked at.
-const MOST_VALUES: usize = 200;
+const MAX_VALUES: usize = 200;
 /// A longer cell is no name, status or pair of phone numbers.
-const MOST_BYTES: usize = 100;
-const FEWEST_PHONE_DIGITS: usize = 7;
+const MAX_BYTES: usize = 100;
+const MIN_PHONE_DIGITS: usize = 7;
 
 /// What an unread column holds.
 struct Sample<'a> {
@@ -40,7 +40,7 @@ impl<'a> Sample<'a> {
         for line in lines {
             for (position, cell) in line.filled() {
                 if let Some(sample) = samples.get_mut(&position) {
-                    sample.add(&cell[..cell.floor_char_boundary(MOST_BYTES)]);
+                    sample.add(&cell[..cell.floor_char_boundary(MAX_BYTES)]);
                 }
             }
         }
@@ -50,7 +50,7 @@ impl<'a> Sample<'a> {
     fn add(&mut self, cell: &str) {
         if let Some(count) = self.values.get_mut(cell) {
             *count += 1;
-        } else if self.values.len() < MOST_VALUES && !WORDS.words.nothing.has(cell) {
+        } else if self.values.len() < MAX_VALUES && !WORDS.words.nothing.has(cell) {
             self.values.insert(cell.into(), 1);
         }
     }
@@ -66,7 +66,7 @@ impl<'a> Sample<'a> {
 
     fn holds_phones(&self, country: Country) -> bool {
         let read = |cell: &str| -> Option<PhoneLookup> {
-            let has_digits = cell.chars().filter(|c| c.is_numeric()).count() >= FEWEST_PHONE_DIGITS;
+            let has_digits = cell.chars().filter(|c| c.is_numeric()).count() >= MIN_PHONE_DIGITS;
             if !has_digits || times::has_a_date(cell) {
                 return None;
             }

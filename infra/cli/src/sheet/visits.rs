@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use chrono::{NaiveTime, TimeDelta};
 use slotkeeper_actions::Row;
-use slotkeeper_rules::base::limits::{MOST_SEGMENTS, MOST_USES};
+use slotkeeper_rules::base::limits::{MAX_SEGMENTS, MAX_USES};
 use slotkeeper_rules::base::money::{Amount, Money};
 use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::base::status::Payment;
@@ -128,13 +128,13 @@ fn runs(mut parts: Vec<Part>) -> Vec<Vec<Part>> {
             let has_another_phone = |it: &Part| {
                 it.row.customer_phone.as_ref().zip(part.row.customer_phone.as_ref()).is_some_and(|(a, b)| a != b)
             };
-            visit.len() < MOST_SEGMENTS
-                && visit.iter().map(|it| it.uses).sum::<usize>() + part.uses <= MOST_USES
+            visit.len() < MAX_SEGMENTS
+                && visit.iter().map(|it| it.uses).sum::<usize>() + part.uses <= MAX_USES
                 && visit.last().is_some_and(|last| last.leads_to(&part))
                 && !visit.iter().any(has_another_phone)
         };
         // A service that is done at the same time as another, such as nails during a colour, starts a run of its own.
-        match visits.iter_mut().rev().take(MOST_SEGMENTS).find(takes_it) {
+        match visits.iter_mut().rev().take(MAX_SEGMENTS).find(takes_it) {
             Some(visit) => visit.push(part),
             None => visits.push(vec![part]),
         }

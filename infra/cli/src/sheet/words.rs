@@ -8,14 +8,14 @@ use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::base::status::{Payment, Status};
 
 /// Longer than any heading, status or other word that is looked for.
-const MOST_BYTES: usize = 100;
+const MAX_BYTES: usize = 100;
 
 pub static WORDS: LazyLock<Words> =
     LazyLock::new(|| toml::from_str(include_str!("words.toml")).expect("the table of words"));
 
 /// Without case, accents, spaces or punctuation.
 pub fn keyword(text: &str) -> String {
-    let text = &text[..text.floor_char_boundary(MOST_BYTES)];
+    let text = &text[..text.floor_char_boundary(MAX_BYTES)];
     // Nearly every cell is looked up, and ASCII needs none of the slow work of folding.
     let folded = if text.is_ascii() { text.to_ascii_lowercase() } else { fold(text) };
     folded.replace(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() || c == '¿', "")

@@ -7,13 +7,13 @@ use calamine::{Data, Ods, OdsError, Range, Reader, SheetVisible, Xls, XlsError, 
 use chrono::{DurationRound, NaiveTime, TimeDelta};
 use zip::ZipArchive;
 
-use super::grid::MOST_MIB;
-use super::headings::MOST_COLUMNS;
+use super::grid::MAX_MIB;
+use super::headings::MAX_COLUMNS;
 use super::{not_a_table, times};
 
-const MOST_UNPACKED_MIB: u64 = 256;
+const MAX_UNPACKED_MIB: u64 = 256;
 /// Of an .xls file, from the first cell of each sheet to its last, empty or not.
-const MOST_CELLS: u64 = 10_000_000;
+const MAX_CELLS: u64 = 10_000_000;
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
 
@@ -30,7 +30,7 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let (file, mut text) = (Cursor::new(bytes), Text::default());
     if bytes.starts_with(COMPOUND_FILE) {
         let mut options = XlsOptions::default();
-        options.max_cells = MOST_CELLS as usize;
+        options.max_cells = MAX_CELLS as usize;
         let mut book = match Xls::new_with_options(file, options) {
             Err(XlsError::CellLimitExceeded { .. }) => bail!(too_large()),
             other => other.context(UNREADABLE)?,
@@ -74,12 +74,12 @@ fn visible<'a>(book: &impl Reader<Cursor<&'a [u8]>>) -> Vec<String> {
 }
 
 fn too_large() -> String {
-    format!("it unpacks to over the limit of {MOST_UNPACKED_MIB} MiB or {MOST_CELLS} cells; split it")
+    format!("it unpacks to over the limit of {MAX_UNPACKED_MIB} MiB or {MAX_CELLS} cells; split it")
 }
 
 /// By what its parts say, and then by what they are.
 fn check_unpacked(zip: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
-    let mut left = MOST_UNPACKED_MIB << 20;
+    let mut left = MAX_UNPACKED_MIB << 20;
     ensure!(zip.decompressed_size().is_none_or(|stated| stated <= left.into()), too_large());
     for n in 0..zip.len() {
         let size =
@@ -112,7 +112,7 @@ impl Text {
         if cell.is_empty() {
             return Ok(());
         }
-        ensure!(u64::from(row) < MOST_CELLS && (column as usize) < MOST_COLUMNS, too_large());
+        ensure!(u64::from(row) < MAX_CELLS && (column as usize) < MAX_COLUMNS, too_large());
         if (row, column) < self.at || ((row, column) == self.at && !self.sheet.is_empty()) {
             bail!("its cells are out of order. Open it in a spreadsheet, and save it again");
         }
@@ -122,9 +122,9 @@ impl Text {
         self.sheet += &format!("\"{}\"", cell.replace('"', "\"\""));
         self.at = (row, column);
         ensure!(
-            self.bytes + self.sheet.len() <= 2 * (MOST_MIB << 20) as usize,
+            self.bytes + self.sheet.len() <= 2 * (MAX_MIB << 20) as usize,
             "it holds over the limit of {} MiB of text; split it",
-            2 * MOST_MIB
+            2 * MAX_MIB
         );
         Ok(())
     }

@@ -133,7 +133,7 @@ pub struct BlockList {
 
 impl Operation for Blocks {
     const NAME: &str = "blocks";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
     type Output = BlockList;
 

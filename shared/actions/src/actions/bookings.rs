@@ -45,7 +45,7 @@ impl Bookings {
 
 impl Operation for Bookings {
     const NAME: &str = "bookings";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = Listing;
 
@@ -77,7 +77,7 @@ pub struct Shown {
 
 impl Operation for One {
     const NAME: &str = "booking";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Shown;
 

@@ -149,7 +149,7 @@ pub struct File {
 
 impl Operation for Config {
     const NAME: &str = "config";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::OWNER;
     const NEEDS_FILE: bool = false;
     type Output = File;

@@ -15,7 +15,7 @@ use slotkeeper_store::{CalendarStatus, Fault};
 use crate::view::Conflicts;
 
 /// For one person. Every search reads them all.
-const MOST_CALENDARS: usize = 5;
+const MAX_CALENDARS: usize = 5;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AddCalendar {
@@ -44,14 +44,14 @@ impl Operation for AddCalendar {
         let (business, now, url_policy) = (context.business, context.now, context.call.url_policy);
         let staff = business.member(&self.staff)?;
         let holder =
-            context.config.holder(&staff.id).ok_or_else(|| Fault::lasting("someone in the file has not joined"))?;
+            context.config.holder(&staff.id).ok_or_else(|| Fault::permanent("someone in the file has not joined"))?;
         let url = url_policy.check_calendar(&self.url)?;
         let mut theirs = context.store.calendars().await?;
         theirs.retain(|calendar| calendar.holder == holder);
         let same = theirs.iter().find(|calendar| calendar.url.as_ref() == Some(&url));
-        if same.is_none() && theirs.len() >= MOST_CALENDARS {
+        if same.is_none() && theirs.len() >= MAX_CALENDARS {
             return Err(Refusal::BadInput(format!(
-                "{} has {MOST_CALENDARS} calendars already. Remove one.",
+                "{} has {MAX_CALENDARS} calendars already. Remove one.",
                 staff.name
             ))
             .into());
@@ -111,7 +111,7 @@ impl CalendarView {
 
 impl Operation for Calendars {
     const NAME: &str = "calendars";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
     type Output = Listing;
 

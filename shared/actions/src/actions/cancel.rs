@@ -6,7 +6,7 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::lifecycle::{Among, Cancellation, Command};
+use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
 
 use crate::cursor::Cursor;
 use crate::view::{Occurrence, StaffBooking};
@@ -62,15 +62,16 @@ impl Operation for Cancel {
             .filter(|it| it.id != old.id && it.status.is_active() && context.call.caller.reaches(it))
             .map(|it| it.id)
             .collect();
-        let first =
-            context.change(&old, cancel(if later.is_empty() { Among::Alone } else { Among::FirstOfSeries })).await?;
+        let first = context
+            .change(&old, cancel(if later.is_empty() { Grouping::Alone } else { Grouping::FirstOfSeries }))
+            .await?;
         // The customer is told of the first that is cancelled and has not started.
         let mut is_told = self.cursor.is_some() || (first.step().is_some() && !old.has_started(context.now));
         let stored = context.store.bookings(&later).await?;
         let (mut cancelled, mut has_more) = (self.cursor.map(|cursor| cursor.0).unwrap_or_default(), false);
         for next in later.iter().filter_map(|id| stored.get(id)).filter(|it| it.status.is_active()) {
             let decided =
-                context.decide(next, cancel(if is_told { Among::Further } else { Among::FirstOfSeries })).await?;
+                context.decide(next, cancel(if is_told { Grouping::Further } else { Grouping::FirstOfSeries })).await?;
             is_told |= !next.has_started(context.now);
             has_more = !context.save_if_room(&decided).await?;
             if has_more {

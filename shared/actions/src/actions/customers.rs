@@ -77,7 +77,7 @@ impl CustomerView {
 
 impl Operation for Customers {
     const NAME: &str = "customers";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = Found;
 

@@ -5,10 +5,10 @@ use serde::Deserialize;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
-use slotkeeper_rules::base::limits::MOST_NOTES;
+use slotkeeper_rules::base::limits::MAX_NOTES;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::customer::person::Person;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::lifecycle::{Command, Correction};
 use slotkeeper_store::Needs;
@@ -27,7 +27,7 @@ pub struct Edit {
     no_phone: bool,
     minutes: Option<u32>,
     /// In place of those that it has. Empty clears them.
-    #[schemars(length(min = 0, max = MOST_NOTES))]
+    #[schemars(length(min = 0, max = MAX_NOTES))]
     notes: Option<String>,
     if_revision: Option<u32>,
     #[serde(default)]
@@ -60,13 +60,15 @@ impl Operation for Edit {
             .work
             .load(Needs {
                 phones: Vec::from_iter(old.customer.phone.clone()),
-                people: Vec::from_iter(Person::of(&old.customer)),
+                people: Vec::from_iter(CustomerIdentity::of(&old.customer)),
                 ..Needs::default()
             })
             .await?;
         let edited = context.change(&old, Command::Edit(correction)).await?;
         let mut reply = OneBooking::of(&edited, context);
-        if let Some((was, is)) = Person::of(&old.customer).zip(Person::of(&edited.booking().customer)) {
+        if let Some((was, is)) =
+            CustomerIdentity::of(&old.customer).zip(CustomerIdentity::of(&edited.booking().customer))
+        {
             if was.phone != is.phone && context.work.standing(&was)?.is_barred {
                 reply.warnings.push(Warning::of(&Refusal::OldNumberBarred));
             }
@@ -77,7 +79,11 @@ impl Operation for Edit {
 }
 
 /// A customer who was only a misspelling, or a wrong number, hands staff's note on to the right one.
-async fn carry_note(context: &mut CallContext<'_>, was: &Person, is: &Person) -> Result<(), Failure> {
+async fn carry_note(
+    context: &mut CallContext<'_>,
+    was: &CustomerIdentity,
+    is: &CustomerIdentity,
+) -> Result<(), Failure> {
     let (Some(old_phone), Some(new_phone)) = (&was.phone, &is.phone) else { return Ok(()) };
     let is_left_empty = context.work.standing(was)?.record.is_some_and(|record| record.bookings.is_empty());
     let Some(mut old) = context.work.phone_record(old_phone)?.map(|it| it.value.clone()) else { return Ok(()) };

@@ -13,7 +13,7 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::{Chain, ChangeKind};
 use slotkeeper_rules::base::id::{BookingId, EndpointId};
-use slotkeeper_rules::base::limits::MOST_ENDPOINTS;
+use slotkeeper_rules::base::limits::MAX_ENDPOINTS;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::business::texts::TextKind;
@@ -34,9 +34,9 @@ pub struct Named {
 async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId, Failure> {
     let changes = Chain::changes();
     let (endpoints, head) = futures::try_join!(context.store.endpoints(), context.store.head(&changes))?;
-    if endpoints.iter().filter(|endpoint| !endpoint.removed).count() >= MOST_ENDPOINTS {
+    if endpoints.iter().filter(|endpoint| !endpoint.removed).count() >= MAX_ENDPOINTS {
         return Err(Refusal::BadInput(format!(
-            "There are already {MOST_ENDPOINTS} webhooks and addresses. Remove one."
+            "There are already {MAX_ENDPOINTS} webhooks and addresses. Remove one."
         ))
         .into());
     }
@@ -240,7 +240,7 @@ struct FailureView {
 
 impl Operation for Webhooks {
     const NAME: &str = "webhooks";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
     type Output = Listing;
 

@@ -129,7 +129,7 @@ async fn of_phone(context: &CallContext<'_>, lookup: &PhoneLookup) -> Result<Vec
     let mut bookings: Vec<_> = context.store.bookings(&ids).await?.into_values().collect();
     bookings.retain(|booking| booking.has_phone(lookup));
     if bookings.is_empty() && !ids.is_empty() {
-        return Err(Fault::passing("a customer's bookings were being written"));
+        return Err(Fault::transient("a customer's bookings were being written"));
     }
     Ok(bookings)
 }

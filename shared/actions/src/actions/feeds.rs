@@ -78,7 +78,7 @@ pub struct FeedList {
 
 impl Operation for Feeds {
     const NAME: &str = "feeds";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
     type Output = FeedList;
 

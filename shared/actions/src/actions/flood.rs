@@ -13,9 +13,9 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::message::Message;
-use slotkeeper_rules::customer::person::Person;
-use slotkeeper_rules::lifecycle::{Among, Cancellation, Command};
+use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 use slotkeeper_store::{Needs, Stored};
 
@@ -27,7 +27,7 @@ use crate::view::StaffBooking;
 /// More bookings than one transaction holds.
 const AT_A_TIME: usize = 25;
 /// How many bookings a cursor lists. The diary is read once for each so many.
-const MOST_IN_A_CURSOR: usize = 500;
+const MAX_IN_A_CURSOR: usize = 500;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct CancelUnverified {
@@ -133,18 +133,19 @@ impl Flood {
     async fn clear_bookings(&self, context: &mut CallContext<'_>, progress: &mut Progress) -> Result<bool, Failure> {
         if progress.to_cancel.is_empty() {
             progress.to_cancel =
-                self.bookings(context).await?.into_iter().take(MOST_IN_A_CURSOR).map(|it| it.id).collect();
+                self.bookings(context).await?.into_iter().take(MAX_IN_A_CURSOR).map(|it| it.id).collect();
         }
         let ids: Vec<BookingId> = progress.to_cancel.iter().take(AT_A_TIME).cloned().collect();
         let mut stored = context.store.bookings(&ids).await?;
         stored.retain(|_, booking| self.has_booking(booking, context.now));
-        let people: Vec<Person> = stored.values().filter_map(|booking| Person::of(&booking.customer)).collect();
+        let people: Vec<CustomerIdentity> =
+            stored.values().filter_map(|booking| CustomerIdentity::of(&booking.customer)).collect();
         let phones = people.iter().filter_map(|person| person.phone.clone()).collect();
         let days = stored.values().flat_map(|booking| booking.uses()).map(|used| used.busy.during.days()).collect();
         context.work.load(Needs { days, phones, people, ..Needs::default() }).await?;
         for id in &ids {
             if let Some(booking) = stored.get(id) {
-                let cancellation = Cancellation { among: Among::All, ..Cancellation::default() };
+                let cancellation = Cancellation { among: Grouping::All, ..Cancellation::default() };
                 let cancelled = context.decide(booking, Command::Cancel(cancellation)).await?;
                 if !context.save_if_room(&cancelled).await? {
                     break;

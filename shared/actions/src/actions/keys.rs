@@ -109,7 +109,7 @@ pub struct KeyList {
 
 impl Operation for Keys {
     const NAME: &str = "keys";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
     type Output = KeyList;
 

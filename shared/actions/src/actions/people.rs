@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_rules::access::account::{Account, INVITATION_LASTS, MOST_PEOPLE, Means, SignIn, Usages};
+use slotkeeper_rules::access::account::{Account, INVITATION_LASTS, MAX_PEOPLE, Means, SignIn, Usages};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::audit::ChangeKind;
@@ -74,8 +74,8 @@ impl Operation for Invite {
         }
         let staff = self.role.holder(context.business, self.staff.as_deref())?;
         let accounts = context.store.stored_accounts(context.config).await?;
-        if accounts.len() >= MOST_PEOPLE {
-            return bad(&format!("There are already {MOST_PEOPLE} people. Remove one."));
+        if accounts.len() >= MAX_PEOPLE {
+            return bad(&format!("There are already {MAX_PEOPLE} people. Remove one."));
         }
         let account = Account {
             id: AccountId::random(&mut context.rng),
@@ -158,7 +158,7 @@ pub struct Listing {
 
 impl Operation for People {
     const NAME: &str = "people";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::OWNER;
     type Output = Listing;
 

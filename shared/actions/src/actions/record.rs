@@ -9,7 +9,7 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::customer::person::Person;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_store::Needs;
 
 use crate::view::StaffBooking;
@@ -42,14 +42,14 @@ pub struct Record {
 
 impl Operation for Customer {
     const NAME: &str = "customer";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = Record;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Record, Failure> {
         context.config.check_upgraded()?;
         let phone = self.customer_phone.map(|typed| Phone::parse(&typed, context.business.country)).transpose()?;
-        let (person, now) = (Person { name: self.customer_name.unwrap_or_default(), phone }, context.now);
+        let (person, now) = (CustomerIdentity { name: self.customer_name.unwrap_or_default(), phone }, context.now);
         context.summary.phone = person.phone.as_ref().map(Phone::masked);
         let needs =
             Needs { phones: Vec::from_iter(person.phone.clone()), people: vec![person.clone()], ..Needs::default() };

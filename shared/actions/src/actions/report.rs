@@ -17,7 +17,7 @@ pub struct Report {
 
 impl Operation for Report {
     const NAME: &str = "report";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::OWNER;
     type Output = Reported;
 

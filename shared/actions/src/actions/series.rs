@@ -12,15 +12,15 @@ use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::diary::{BusyBy, Resource};
-use slotkeeper_rules::lifecycle::{Among, NewBooking, Source};
+use slotkeeper_rules::lifecycle::{Grouping, NewBooking, Source};
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_store::{Fault, Needs};
 
 use crate::view::{Occurrence, Warning};
 
-const MOST_OCCURRENCES: u64 = 104;
-const MOST_WEEKS_APART: u64 = 52;
+const MAX_OCCURRENCES: u64 = 104;
+const MAX_WEEKS_APART: u64 = 52;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 pub struct Repeat {
@@ -51,9 +51,9 @@ impl Repeat {
     /// The same time on the clock each time, whatever the clocks do in between.
     pub fn walls(self, first: NaiveDateTime) -> Result<Vec<NaiveDateTime>, Refusal> {
         let weeks = self.every_weeks.unwrap_or(1);
-        if !(1..=MOST_WEEKS_APART).contains(&weeks) || !(1..=MOST_OCCURRENCES).contains(&self.count) {
+        if !(1..=MAX_WEEKS_APART).contains(&weeks) || !(1..=MAX_OCCURRENCES).contains(&self.count) {
             let limits =
-                format!("\"every_weeks\" from 1 to {MOST_WEEKS_APART}, and \"count\" from 1 to {MOST_OCCURRENCES}");
+                format!("\"every_weeks\" from 1 to {MAX_WEEKS_APART}, and \"count\" from 1 to {MAX_OCCURRENCES}");
             return Err(Refusal::BadInput(format!("\"repeat\" takes {limits}.")));
         }
         let walls = (0..self.count).map(|n| first + Days::new(7 * weeks * n));
@@ -142,11 +142,11 @@ impl<'a> Visit<'a> {
                 .last()
                 .is_some_and(|last| context.business.zone.reaching(last.date.and_time(wall.time())) > context.now);
             let among = if is_told {
-                Among::Further
+                Grouping::Further
             } else if walls.len() > 1 {
-                Among::FirstOfSeries
+                Grouping::FirstOfSeries
             } else {
-                Among::Alone
+                Grouping::Alone
             };
             let new = self.at(*wall, Source::Series(series.series_id.clone(), among), context);
             match context.decide_new(new).await {
@@ -185,7 +185,8 @@ impl<'a> Visit<'a> {
             );
         }
         let found = context.store.bookings(&ids).await?;
-        let mut found = ids.iter().map(|id| found.get(id).ok_or_else(|| Fault::passing("a booking was being written")));
+        let mut found =
+            ids.iter().map(|id| found.get(id).ok_or_else(|| Fault::transient("a booking was being written")));
         let is_this = |it: &Booking| {
             it.customer.phone == self.phone && it.customer.is_called(self.name) && self.query.describes(&it.plan)
         };

@@ -11,10 +11,10 @@ use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::arrangement::Arrangement;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::customer::person::Person;
-use slotkeeper_rules::lifecycle::{Among, Cancellation, Command};
+use slotkeeper_rules::customer::identity::CustomerIdentity;
+use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
 use slotkeeper_rules::scheduling::arranging::{Meeting, SessionChange};
-use slotkeeper_rules::scheduling::availability::Terms;
+use slotkeeper_rules::scheduling::availability::RuleSet;
 use slotkeeper_store::{Fault, Needs};
 
 use crate::cursor::Cursor;
@@ -96,7 +96,7 @@ impl Operation for Session {
             (Some(Cursor(progress)), Some(old)) => (old.value.clone(), progress),
             _ => {
                 let (new, warnings) =
-                    context.availability(Terms::Staff).arrange(meeting, old.as_deref(), whose, change)?;
+                    context.availability(RuleSet::Staff).arrange(meeting, old.as_deref(), whose, change)?;
                 context.work.put_arrangement(meeting, old.as_ref(), &new).await?;
                 (new, Progress { warnings: warnings.iter().map(Warning::of).collect(), ..Progress::default() })
             }
@@ -106,7 +106,7 @@ impl Operation for Session {
         if change.new_teacher().is_none_or(|teacher| arrangement.has_on(&teacher.id)) {
             let command = change
                 .new_teacher()
-                .map_or(Command::Cancel(Cancellation { reason, message, among: Among::All }), |teacher| {
+                .map_or(Command::Cancel(Cancellation { reason, message, among: Grouping::All }), |teacher| {
                     Command::Follow { teacher, reason, message }
                 });
             let (done, left) = see_to_pupils(context, meeting, &arrangement, command).await?;
@@ -125,10 +125,10 @@ async fn see_to_pupils(
     command: Command<'_>,
 ) -> Result<(usize, usize), Failure> {
     let ids: Vec<BookingId> =
-        context.availability(Terms::Staff).seats(meeting).into_iter().map(|(id, _)| id.clone()).collect();
+        context.availability(RuleSet::Staff).seats(meeting).into_iter().map(|(id, _)| id.clone()).collect();
     let stored = context.store.bookings(&ids).await?;
     if !ids.iter().all(|id| stored.contains_key(id)) {
-        return Err(Fault::passing("a seat was being written").into());
+        return Err(Fault::transient("a seat was being written").into());
     }
     // A pupil who has been marked as having come is not cancelled.
     let is_due = |it: &Booking| it.status.is_active() || (it.keeps_seat && matches!(command, Command::Follow { .. }));
@@ -140,7 +140,8 @@ async fn see_to_pupils(
     // If this is interrupted, staff are shown whoever is left.
     let noted: Vec<_> = pupils.iter().map(|it| (it.value.clone(), vec![])).collect();
     context.work.note_conflicts(&meeting.name(), &noted)?;
-    let people: Vec<Person> = pupils.iter().take(AT_A_TIME).filter_map(|it| Person::of(&it.customer)).collect();
+    let people: Vec<CustomerIdentity> =
+        pupils.iter().take(AT_A_TIME).filter_map(|it| CustomerIdentity::of(&it.customer)).collect();
     let phones = people.iter().filter_map(|person| person.phone.clone()).collect();
     context.work.load(Needs { phones, people, ..Needs::default() }).await?;
     let mut done = 0;

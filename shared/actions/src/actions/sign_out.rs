@@ -16,7 +16,7 @@ use super::people::{SignInView, hold_sign_in};
 use crate::cursor::Cursor;
 
 /// Each takes two of a transaction's 100 actions: the record and its log entry.
-const MOST_PEOPLE_A_ROUND: usize = 40;
+const MAX_PEOPLE_A_ROUND: usize = 40;
 
 /// An owner may end anyone's device or assistant, and others only their own.
 #[derive(Deserialize, JsonSchema)]
@@ -106,7 +106,7 @@ impl Operation for SignOut {
                 context.work.put_account(ChangeKind::SignedOut, Some(old), &new)?;
                 people_changed += 1;
             }
-            if people_changed == MOST_PEOPLE_A_ROUND {
+            if people_changed == MAX_PEOPLE_A_ROUND {
                 break;
             }
         }

@@ -59,7 +59,7 @@ impl Offer {
 
 impl Operation for FindSlots {
     const NAME: &str = "find_slots";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Times;
 

@@ -41,7 +41,7 @@ struct EntryView {
 
 impl Operation for Waitlist {
     const NAME: &str = "waitlist";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
     type Output = Listing;
 

@@ -21,9 +21,9 @@ pub const INVITATION_LASTS: TimeDelta = TimeDelta::hours(48);
 /// How long a device or an assistant may go unused.
 pub const IDLE_LIMIT: TimeDelta = TimeDelta::days(90);
 /// For one business.
-pub const MOST_PEOPLE: usize = 200;
+pub const MAX_PEOPLE: usize = 200;
 /// Of a person's devices, and of their assistants.
-const MOST_OF_A_KIND: usize = 20;
+const MAX_OF_A_KIND: usize = 20;
 
 /// One record holds all of a person's ways in, so that one write ends them all.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -121,9 +121,9 @@ impl Account {
     /// Connecting an app again leaves its old grant behind, so at the limit the oldest of that app's gives way.
     pub fn add(&mut self, sign_in: SignIn) -> Result<(), Refusal> {
         let alike = self.sign_ins.iter().filter(|it| discriminant(&it.by) == discriminant(&sign_in.by));
-        if alike.count() >= MOST_OF_A_KIND {
+        if alike.count() >= MAX_OF_A_KIND {
             let same = self.sign_ins.iter().position(|it| it.by == sign_in.by);
-            self.sign_ins.remove(same.ok_or(Refusal::TooManySignIns(MOST_OF_A_KIND))?);
+            self.sign_ins.remove(same.ok_or(Refusal::TooManySignIns(MAX_OF_A_KIND))?);
         }
         self.sign_ins.push(sign_in);
         Ok(())

@@ -13,9 +13,9 @@ use crate::base::id::{CalendarId, StaffId};
 use crate::base::time::{Instant, Interval};
 
 /// Counting this one, they hold the furthest that anyone can book.
-const FEWEST_MONTHS: u32 = 26;
+const MIN_MONTHS: u32 = 26;
 /// So that a calendar that never changes is written only twice a year.
-const MOST_MONTHS: u32 = FEWEST_MONTHS + 6;
+const MAX_MONTHS: u32 = MIN_MONTHS + 6;
 /// How long it may go unread before staff are told.
 pub const PATIENCE: TimeDelta = TimeDelta::hours(1);
 
@@ -90,7 +90,7 @@ impl Calendar {
 
     /// The time to read from any calendar.
     pub fn span(now: Instant) -> Interval {
-        months(month_of(now.date_naive()), MOST_MONTHS)
+        months(month_of(now.date_naive()), MAX_MONTHS)
     }
 
     /// With `reading` in place of what it had, and its months. `None` if that is no change, time passing aside.
@@ -98,13 +98,13 @@ impl Calendar {
         let times = &reading.times;
         let first = month_of(now.date_naive());
         let until =
-            if self.until < first + Months::new(FEWEST_MONTHS) { first + Months::new(MOST_MONTHS) } else { self.until };
+            if self.until < first + Months::new(MIN_MONTHS) { first + Months::new(MAX_MONTHS) } else { self.until };
         let month = |first: NaiveDate| {
             let parts = times.iter().filter(|it| it.overlaps(months(first, 1))).map(|it| it.within(months(first, 1)));
             let times: Vec<_> = parts.map(|it| (it.start.timestamp(), it.end.timestamp())).collect();
             (!times.is_empty()).then(|| (first, AwayMonth { staff: self.holder.staff.clone(), times }))
         };
-        let firsts = (0..MOST_MONTHS).map(|n| first + Months::new(n)).filter(|first| *first < until);
+        let firsts = (0..MAX_MONTHS).map(|n| first + Months::new(n)).filter(|first| *first < until);
         let away: BTreeMap<_, _> = firsts.filter_map(month).collect();
         let months: BTreeMap<_, _> = away.iter().map(|(first, month)| (*first, month.digest())).collect();
         let free_days = (!reading.free_days.is_empty()).then(|| Digest::of(&format!("{:?}", reading.free_days)));

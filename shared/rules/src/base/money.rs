@@ -55,7 +55,7 @@ pub struct Money {
 }
 
 /// In minor units. Generous for any currency, and far from overflow when summed.
-const MOST_DIGITS: u32 = 12;
+const MAX_DIGITS: u32 = 12;
 
 impl Money {
     /// Fails, naming the amount, if it is negative, too large or finer than the currency.
@@ -79,11 +79,7 @@ impl Money {
     }
 
     pub fn of_minor(minor: u64, currency: Currency) -> Result<Self, String> {
-        if minor < 10_u64.pow(MOST_DIGITS) {
-            Ok(Self { minor, currency })
-        } else {
-            Err(format!("{minor} is too large"))
-        }
+        if minor < 10_u64.pow(MAX_DIGITS) { Ok(Self { minor, currency }) } else { Err(format!("{minor} is too large")) }
     }
 
     /// The amount alone: "45.50".

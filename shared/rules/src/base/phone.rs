@@ -14,9 +14,9 @@ use crate::base::refusal::Refusal;
 /// ANONYMOUS, RESTRICTED, BLOCKED, UNKNOWN and UNAVAILABLE, as a keypad spells them.
 const STAND_INS: [&str; 5] = ["266696687", "7378742833", "2562533", "8656696", "86282452253"];
 /// Anything shorter in a phone system's address is an extension.
-const FEWEST_DIGITS: usize = 7;
+const MIN_DIGITS: usize = 7;
 /// Of a number in any script, with its spaces and dashes. The library is slow to refuse a long text.
-const MOST_BYTES: usize = 100;
+const MAX_BYTES: usize = 100;
 
 /// A number in E.164 form. Two are equal when they reach the same person.
 #[derive(Clone, Debug, Eq, Serialize, Deserialize, JsonSchema)]
@@ -81,7 +81,7 @@ impl PhoneLookup {
     pub fn parse(text: &str, country: Country) -> Result<Self, Refusal> {
         let (number, form) = unwrap(text).ok_or(Refusal::BadPhone)?;
         // The library would dial letters as a keypad does, turning "unknown" or "5.5E+12" into a number.
-        if number.len() > MOST_BYTES || number.contains(|c: char| c.is_alphabetic() || "@#;,".contains(c)) {
+        if number.len() > MAX_BYTES || number.contains(|c: char| c.is_alphabetic() || "@#;,".contains(c)) {
             return Err(Refusal::BadPhone);
         }
         let read = |text: &str| country.parse(text).and_then(Reading::of);
@@ -180,7 +180,7 @@ fn unwrap(text: &str) -> Option<(String, Form)> {
     let number = parts.next()?.trim().replace("%2b", "+");
     let context =
         parts.clone().find_map(|part| part.strip_prefix("phone-context=")).filter(|_| !number.starts_with('+'));
-    let is_short = number.chars().filter(char::is_ascii_digit).count() < FEWEST_DIGITS;
+    let is_short = number.chars().filter(char::is_ascii_digit).count() < MIN_DIGITS;
     match context {
         _ if parts.any(|part| part.starts_with("ext=")) || host.starts_with("anonymous.invalid") => None,
         _ if is_short && (scheme != "tel" || context.is_some()) => None,

@@ -2,7 +2,7 @@
 
 use chrono::{NaiveDate, NaiveDateTime};
 
-use crate::base::limits::{MOST_HOLDS, MOST_SEGMENTS, MOST_USES};
+use crate::base::limits::{MAX_HOLDS, MAX_SEGMENTS, MAX_USES};
 use crate::base::mistake::Mistake;
 use crate::base::status::Status;
 
@@ -11,7 +11,7 @@ pub enum Refusal {
     #[error("{0}")]
     BadInput(String),
     #[error(
-        "With \"extra_services\", a visit is limited to 24 hours, {MOST_SEGMENTS} services, and {MOST_USES} services and resources together."
+        "With \"extra_services\", a visit is limited to 24 hours, {MAX_SEGMENTS} services, and {MAX_USES} services and resources together."
     )]
     VisitTooLarge,
     #[error("{0:?} is not a date. Use YYYY-MM-DD.")]
@@ -123,7 +123,7 @@ pub enum Refusal {
     /// With a sentence on each thing in the way, for staff. Others get none: a booking's id is a key to it.
     #[error("That time is taken.{}", .0.iter().map(|it| format!(" {it}")).collect::<String>())]
     SlotTaken(Vec<String>),
-    #[error("One person or resource can have {MOST_HOLDS} bookings and blocks in a day, and that day has them.")]
+    #[error("One person or resource can have {MAX_HOLDS} bookings and blocks in a day, and that day has them.")]
     DayCrowded,
     #[error("There are already {count} blocks {kind} that are not over, and there is no room for more. Lift some.")]
     TooManyBlocks { count: usize, kind: &'static str },

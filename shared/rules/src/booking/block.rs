@@ -11,7 +11,7 @@ use crate::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
 use crate::business::Business;
 use crate::business::half_day::{Meaning, in_order};
 
-const MOST_DAYS: i64 = 366;
+const MAX_DAYS: i64 = 366;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Block {
@@ -53,7 +53,7 @@ impl Daily {
     fn parse(typed: BlockTimes, business: &Business) -> Result<Self, Refusal> {
         let (first, zone) = (parse::diary_date(typed.date)?, &business.zone);
         let until = typed.until.map_or(Ok(first), parse::diary_date)?;
-        if !(0..MOST_DAYS).contains(&(until - first).num_days()) {
+        if !(0..MAX_DAYS).contains(&(until - first).num_days()) {
             return Err(Refusal::BadInput("\"until\" must be from \"date\" to a year after it.".into()));
         }
         let meaning = |typed| business.meaning_of(typed, Some(first));

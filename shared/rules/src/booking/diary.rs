@@ -7,7 +7,7 @@ use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BlockId, BookingId, RoomId, StaffId};
-use crate::base::limits::MOST_HOLDS;
+use crate::base::limits::MAX_HOLDS;
 use crate::base::time::{Dates, Interval};
 use crate::booking::arrangement::Arranged;
 use crate::booking::block::WideBlocks;
@@ -60,7 +60,7 @@ impl Busy {
         matches!(&self.by, BusyBy::Booking(id) if Some(id) == booking)
     }
 
-    /// How many it counts as toward [`MOST_HOLDS`], each of which has 180 bytes of the item.
+    /// How many it counts as toward [`MAX_HOLDS`], each of which has 180 bytes of the item.
     fn weight(&self) -> usize {
         let reason = self.reason.as_ref().map_or(0, |reason| 12 + serde_json::json!(reason).to_string().len());
         (100 + self.session.as_ref().map_or(0, SessionKey::bytes) + reason).div_ceil(180)
@@ -113,7 +113,7 @@ impl Diary {
 
     /// Whether `day` can take no more holds on `resource`, leaving aside those of the booking `own`.
     pub fn is_crowded(&self, day: NaiveDate, resource: &Resource, own: Option<&BookingId>) -> bool {
-        self.on(day, resource).iter().filter(|busy| !busy.is_by(own)).map(Busy::weight).sum::<usize>() >= MOST_HOLDS
+        self.on(day, resource).iter().filter(|busy| !busy.is_by(own)).map(Busy::weight).sum::<usize>() >= MAX_HOLDS
     }
 
     /// The holds on all staff, past and present, that overlap `during`.

@@ -6,7 +6,7 @@ use chrono::{NaiveDateTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BookingId, RoomId, ServiceId, StaffId};
-use crate::base::limits::MOST_MINUTES;
+use crate::base::limits::MAX_MINUTES;
 use crate::base::money::Money;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Instant, Interval, minutes};
@@ -106,9 +106,9 @@ impl Plan {
             return Err(Refusal::BadInput("A seat lasts as long as its class.".into()));
         }
         let least = (last.during.start - start).num_minutes() + 1;
-        if !(least..=MOST_MINUTES.into()).contains(&length.num_minutes()) {
+        if !(least..=MAX_MINUTES.into()).contains(&length.num_minutes()) {
             return Err(Refusal::BadInput(format!(
-                "\"minutes\" must be from {least} to {MOST_MINUTES} for this booking."
+                "\"minutes\" must be from {least} to {MAX_MINUTES} for this booking."
             )));
         }
         last.during.end = start + length;

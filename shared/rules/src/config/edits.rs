@@ -8,8 +8,8 @@ use serde_json::Value;
 use crate::base::refusal::Refusal;
 
 /// Past this many, every setting counts as changed.
-const MOST: usize = 500;
-const MOST_NAMED: usize = 8;
+const MAX: usize = 500;
+const MAX_NAMED: usize = 8;
 
 /// Since a file was last applied. Each is a path such as `services.haircut.price`, or `closed.2027-02-09`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -50,16 +50,15 @@ impl Edits {
     /// With those that turn `old` into `new`.
     pub fn and(&self, old: &Value, new: &Value) -> Self {
         let all = &self.0 | &differences(old, new);
-        Self(if all.len() > MOST { [String::new()].into() } else { all })
+        Self(if all.len() > MAX { [String::new()].into() } else { all })
     }
 
     /// Refuses a `file` that differs from the one `in_force` in any of them.
     pub fn check_kept(&self, in_force: &Value, file: &Value) -> Result<(), Refusal> {
         let mut lost: Vec<String> = differences(in_force, file).into_iter().collect();
         lost.retain(|path| self.0.contains(path) || self.0.contains(""));
-        let more =
-            if lost.len() > MOST_NAMED { format!(" and {} more", lost.len() - MOST_NAMED) } else { String::new() };
-        lost.truncate(MOST_NAMED);
+        let more = if lost.len() > MAX_NAMED { format!(" and {} more", lost.len() - MAX_NAMED) } else { String::new() };
+        lost.truncate(MAX_NAMED);
         if lost.is_empty() { Ok(()) } else { Err(Refusal::UndoesTheDesk(lost.join(", ") + &more)) }
     }
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{by_date, check_range, check_text, date, text};
 use crate::base::id::{RoomId, ServiceId, StaffId};
-use crate::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES};
+use crate::base::limits::{MAX_CLEANUP_MINUTES, MAX_MINUTES};
 use crate::base::mistake::Mistake;
 use crate::base::money::{Amount, Currency, Money};
 use crate::base::time::minutes;
@@ -16,13 +16,13 @@ use crate::business::hours::{DatesOff, DayHours, Week};
 use crate::business::rota::Weeks;
 use crate::business::{Gap, Override, Requires, Room, Service, Staff};
 
-const MOST_DESCRIPTION: usize = 500;
-const MOST_WEEKS: usize = 8;
-const MOST_NEEDS: usize = 4;
-const MOST_PREREQUISITES: usize = 50;
-const MOST_UNITS: u32 = 100;
+const MAX_DESCRIPTION: usize = 500;
+const MAX_WEEKS: usize = 8;
+const MAX_NEEDS: usize = 4;
+const MAX_PREREQUISITES: usize = 50;
+const MAX_UNITS: u32 = 100;
 /// Every seat is a hold in the teacher's day, which is one DynamoDB item.
-const MOST_SEATS: u32 = 100;
+const MAX_SEATS: u32 = 100;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a resource")]
@@ -34,7 +34,7 @@ pub struct RoomEntry {
 
 impl RoomEntry {
     pub fn check(&self, path: &str) -> Result<(), Mistake> {
-        check_range(&format!("{path}.count"), self.count.unwrap_or(1), 1..=MOST_UNITS)
+        check_range(&format!("{path}.count"), self.count.unwrap_or(1), 1..=MAX_UNITS)
     }
 
     pub fn build(self) -> Room {
@@ -66,11 +66,11 @@ pub struct ServiceEntry {
 impl ServiceEntry {
     pub fn check(&self, path: &str, rooms: &[RoomEntry], services: &[Self]) -> Result<(), Mistake> {
         let at = |field: &str| format!("{path}.{field}");
-        check_text(&at("description"), &self.description, MOST_DESCRIPTION)?;
+        check_text(&at("description"), &self.description, MAX_DESCRIPTION)?;
         check_length(&at("minutes"), self.minutes, None)?;
         check_length(&at("gap"), self.minutes, self.gap)?;
-        check_range(&at("cleanup_minutes"), self.cleanup_minutes, 0..=MOST_CLEANUP_MINUTES)?;
-        check_range(&at("needs"), self.needs.len(), 0..=MOST_NEEDS)?;
+        check_range(&at("cleanup_minutes"), self.cleanup_minutes, 0..=MAX_CLEANUP_MINUTES)?;
+        check_range(&at("needs"), self.needs.len(), 0..=MAX_NEEDS)?;
         for (n, id) in self.needs.iter().enumerate() {
             let mistake = |why: String| Err(Mistake::at(&at(&format!("needs.{n}")), why));
             if !rooms.iter().any(|room| room.id == *id) {
@@ -84,7 +84,7 @@ impl ServiceEntry {
             return Err(Mistake::at(path, format!("as a class, \"{}\" needs seats and sessions, and no gap", self.id)));
         }
         self.requires.iter().try_for_each(|requires| check_requires(&at("requires"), requires, services))?;
-        check_range(&at("seats"), self.seats.unwrap_or(1), 1..=MOST_SEATS)
+        check_range(&at("seats"), self.seats.unwrap_or(1), 1..=MAX_SEATS)
     }
 
     pub fn build(self, path: &str, currency: Currency) -> Result<Service, Mistake> {
@@ -138,7 +138,7 @@ struct OverrideEntry {
 impl StaffEntry {
     pub fn check(&self, path: &str, services: &[ServiceEntry]) -> Result<(), Mistake> {
         let service = |id: &ServiceId| services.iter().find(|service| service.id == *id);
-        check_text(&format!("{path}.description"), &self.description, MOST_DESCRIPTION)?;
+        check_text(&format!("{path}.description"), &self.description, MAX_DESCRIPTION)?;
         check_known(&format!("{path}.services"), &self.services, services)?;
         if let Some(rota) = &self.rota {
             if self.hours.is_some() {
@@ -147,7 +147,7 @@ impl StaffEntry {
                     "it takes the place of \"hours\", so give one or the other",
                 ));
             }
-            check_range(&format!("{path}.rota.weeks"), rota.weeks.len(), 1..=MOST_WEEKS)?;
+            check_range(&format!("{path}.rota.weeks"), rota.weeks.len(), 1..=MAX_WEEKS)?;
         }
         for (id, entry) in &self.overrides {
             let path = format!("{path}.overrides.{id}");
@@ -195,7 +195,7 @@ fn check_known(path: &str, ids: &[ServiceId], services: &[ServiceEntry]) -> Resu
 
 fn check_requires(path: &str, requires: &Requires, services: &[ServiceEntry]) -> Result<(), Mistake> {
     let Requires { any_of, hours_before, within_days } = requires;
-    check_range(&format!("{path}.any_of"), any_of.len(), 1..=MOST_PREREQUISITES)?;
+    check_range(&format!("{path}.any_of"), any_of.len(), 1..=MAX_PREREQUISITES)?;
     check_known(&format!("{path}.any_of"), any_of, services)?;
     check_range(&format!("{path}.hours_before"), *hours_before, 0..=365 * 24)?;
     let possible = hours_before.div_ceil(24)..=10 * 365;
@@ -207,7 +207,7 @@ fn price(path: &str, amount: &Amount, currency: Currency) -> Result<Money, Mista
 }
 
 fn check_length(path: &str, length: u32, gap: Option<Gap>) -> Result<(), Mistake> {
-    check_range(path, length, 1..=MOST_MINUTES)?;
+    check_range(path, length, 1..=MAX_MINUTES)?;
     match gap.filter(|gap| !gap.fits(minutes(length))) {
         Some(Gap { after_minutes, minutes }) => Err(Mistake::at(
             path,

@@ -26,7 +26,7 @@ use self::entries::{RoomEntry, ServiceEntry, StaffEntry};
 use crate::access::oauth::OAuth;
 use crate::base::country::Country;
 use crate::base::id::BusinessId;
-use crate::base::limits::{MOST_ACTIVE_BOOKINGS, MOST_MINUTES};
+use crate::base::limits::{MAX_ACTIVE_BOOKINGS, MAX_MINUTES};
 use crate::base::mistake::Mistake;
 use crate::base::money::Currency;
 use crate::base::name::fold;
@@ -37,10 +37,10 @@ use crate::business::texts::{self, Language, OwnTexts};
 use crate::business::{About, Business, Rules};
 
 /// As JSON. The file is one DynamoDB item, and travels with every call.
-const MOST_BYTES: usize = 256 * 1024;
-const MOST_STAFF: usize = 200;
-const MOST_SERVICES: usize = 500;
-const MOST_RESOURCES: usize = 200;
+const MAX_BYTES: usize = 256 * 1024;
+const MAX_STAFF: usize = 200;
+const MAX_SERVICES: usize = 500;
+const MAX_RESOURCES: usize = 200;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table of settings")]
@@ -79,8 +79,8 @@ struct File {
 
 /// Reads a file that is about to be stored. Fails on the first mistake.
 pub fn read_new(config: &Value) -> Result<Business, Mistake> {
-    if config.to_string().len() > MOST_BYTES {
-        return Err(Mistake::at("", format!("it is over {} KiB as JSON", MOST_BYTES / 1024)));
+    if config.to_string().len() > MAX_BYTES {
+        return Err(Mistake::at("", format!("it is over {} KiB as JSON", MAX_BYTES / 1024)));
     }
     check_hours(config)?;
     let mut file = File::parse(config)?;
@@ -168,9 +168,9 @@ impl File {
         self.country.check().map_err(|why| Mistake::at("country", why))?;
         self.texts.iter().try_for_each(|(kind, text)| check_own_text(&format!("texts.{kind}"), text))?;
         check_rules(&self.rules)?;
-        check_range("services", self.services.len(), 1..=MOST_SERVICES)?;
-        check_range("staff", self.staff.len(), 1..=MOST_STAFF)?;
-        check_range("resources", self.resources.len(), 0..=MOST_RESOURCES)?;
+        check_range("services", self.services.len(), 1..=MAX_SERVICES)?;
+        check_range("staff", self.staff.len(), 1..=MAX_STAFF)?;
+        check_range("resources", self.resources.len(), 0..=MAX_RESOURCES)?;
         check_named("resources", self.resources.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
         check_named("services", self.services.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
         check_named("staff", self.staff.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
@@ -271,8 +271,8 @@ fn one_line(written: Option<String>) -> Option<String> {
 }
 
 fn check_rules(rules: &Rules) -> Result<(), Mistake> {
-    let most_visits = MOST_ACTIVE_BOOKINGS as u32;
-    check_range("rules.slot_minutes", rules.slot_minutes, 1..=MOST_MINUTES)?;
+    let most_visits = MAX_ACTIVE_BOOKINGS as u32;
+    check_range("rules.slot_minutes", rules.slot_minutes, 1..=MAX_MINUTES)?;
     check_range("rules.min_notice_minutes", rules.min_notice_minutes, 0..=365 * 24 * 60)?;
     check_range("rules.max_days_ahead", rules.max_days_ahead, 0..=730)?;
     check_range("rules.free_change_hours", rules.free_change_hours, 0..=730 * 24)?;

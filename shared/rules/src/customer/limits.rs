@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::BookingId;
-use crate::base::limits::{MOST_ACTIVE_BOOKINGS, MOST_UNVERIFIED_NOTED};
+use crate::base::limits::{MAX_ACTIVE_BOOKINGS, MAX_UNVERIFIED_NOTED};
 use crate::base::name::fold;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Dates, Instant, Interval};
@@ -55,7 +55,7 @@ impl ActiveBookings {
         let new = ActiveBooking::of(booking);
         let is_current = |during: Interval| during.end + TimeDelta::days(2) > now;
         self.0.retain(|active| is_current(active.during));
-        let has_room = new.verification == Verification::Verified || unverified(&self.0) < MOST_UNVERIFIED_NOTED;
+        let has_room = new.verification == Verification::Verified || unverified(&self.0) < MAX_UNVERIFIED_NOTED;
         if booking.status.is_active() && is_current(new.during) && has_room {
             self.0.push(new);
         }
@@ -170,8 +170,8 @@ impl CustomerLimits {
     /// What speaks against an unverified booking, going by all that the number has.
     pub fn doubt(&self, business: &Business, during: Interval, now: Instant) -> Option<Doubt> {
         let overlap = self.free_until(during, true).is_err().then_some(Doubt::Overlap);
-        let is_too_many = unverified(&self.others) >= MOST_UNVERIFIED_NOTED;
-        let too_many = is_too_many.then_some(Doubt::UpcomingLimit(MOST_UNVERIFIED_NOTED as u32));
+        let is_too_many = unverified(&self.others) >= MAX_UNVERIFIED_NOTED;
+        let too_many = is_too_many.then_some(Doubt::UpcomingLimit(MAX_UNVERIFIED_NOTED as u32));
         overlap.or_else(|| self.limit_passed(business, during.start, now, |_| true)).or(too_many)
     }
 
@@ -183,11 +183,11 @@ impl CustomerLimits {
 
     /// The one limit that staff are held to.
     pub fn check_room(&self) -> Result<(), Refusal> {
-        let most = MOST_ACTIVE_BOOKINGS as u32;
+        let most = MAX_ACTIVE_BOOKINGS as u32;
         let is_verified = |it: &&ActiveBooking| it.verification == Verification::Verified;
         let is_new = self.own.as_ref().filter(is_verified).is_none();
         let is_full =
-            self.is_limited && is_new && self.others.iter().filter(is_verified).count() >= MOST_ACTIVE_BOOKINGS;
+            self.is_limited && is_new && self.others.iter().filter(is_verified).count() >= MAX_ACTIVE_BOOKINGS;
         if is_full { Err(Refusal::UpcomingLimit(most)) } else { Ok(()) }
     }
 

@@ -1,8 +1,8 @@
 //! What is known of a customer.
 
+pub mod identity;
 pub mod limits;
 pub mod message;
-pub mod person;
 pub mod phone_record;
 pub mod prerequisites;
 pub mod record;
@@ -13,7 +13,7 @@ use self::record::Customer;
 
 /// What the rules know of whoever a booking is for.
 #[derive(Clone, Copy, Debug)]
-pub struct Standing<'a> {
+pub struct CustomerState<'a> {
     /// What their phone has booked. Empty without one.
     pub active: &'a ActiveBookings,
     /// `None` for someone new.
@@ -21,9 +21,9 @@ pub struct Standing<'a> {
     pub is_barred: bool,
 }
 
-impl Standing<'_> {
-    pub const UNKNOWN: Standing<'static> = {
+impl CustomerState<'_> {
+    pub const UNKNOWN: CustomerState<'static> = {
         static NONE: ActiveBookings = ActiveBookings::NONE;
-        Standing { active: &NONE, record: None, is_barred: false }
+        CustomerState { active: &NONE, record: None, is_barred: false }
     };
 }

@@ -8,9 +8,9 @@ use crate::base::id::{self, PhoneRecordId};
 use crate::base::name::fold;
 use crate::base::phone::Phone;
 use crate::base::refusal::Refusal;
-use crate::customer::person::Person;
+use crate::customer::identity::CustomerIdentity;
 
-const MOST_NOTED: usize = 50;
+const MAX_NOTED: usize = 50;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PhoneRecord {
@@ -39,8 +39,8 @@ impl PhoneRecord {
         Self { id, phone: Some(phone), is_barred: false, wants_no_texts: false, notes: vec![], salt: id::secret(rng) }
     }
 
-    pub fn people(&self) -> impl Iterator<Item = Person> {
-        self.notes.iter().map(|note| Person { name: note.name.clone(), phone: self.phone.clone() })
+    pub fn people(&self) -> impl Iterator<Item = CustomerIdentity> {
+        self.notes.iter().map(|note| CustomerIdentity { name: note.name.clone(), phone: self.phone.clone() })
     }
 
     /// The number's own note, and then that person's.
@@ -84,8 +84,8 @@ impl PhoneRecord {
             (Some(n), Some("")) => _ = self.notes.remove(n),
             (Some(n), Some(text)) => self.notes[n].text = text.nfc().collect(),
             (Some(_), None) | (None, Some("")) => {}
-            (None, _) if self.notes.len() >= MOST_NOTED => {
-                return Err(Refusal::BadInput(format!("One number can have notes on {MOST_NOTED} people.")));
+            (None, _) if self.notes.len() >= MAX_NOTED => {
+                return Err(Refusal::BadInput(format!("One number can have notes on {MAX_NOTED} people.")));
             }
             (None, text) => {
                 self.notes.push(Note { name: name.nfc().collect(), text: text.unwrap_or_default().nfc().collect() })

@@ -7,15 +7,15 @@ use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::booking::Booking;
 use crate::booking::verification::Verification;
-use crate::customer::person::Person;
+use crate::customer::identity::CustomerIdentity;
 
 /// A record is one DynamoDB item. This is about a thousand bookings.
-const MOST_BYTES: usize = 128 * 1024;
+const MAX_BYTES: usize = 128 * 1024;
 
 /// It lists bookings and does not count them, so noting one twice does no harm, and any status can be undone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Customer {
-    pub person: Person,
+    pub person: CustomerIdentity,
     pub bookings: Vec<Listed>,
     /// How many more there was no room for.
     #[serde(default)]
@@ -96,7 +96,7 @@ impl Summary {
 }
 
 impl Customer {
-    pub fn new(person: Person) -> Self {
+    pub fn new(person: CustomerIdentity) -> Self {
         Self { person, bookings: vec![], unlisted: 0, is_noted: false }
     }
 
@@ -112,7 +112,7 @@ impl Customer {
     /// Takes in a booking that was not theirs. Past the limit, what says least about them makes way.
     pub fn add(&mut self, booking: &Booking, now: Instant) {
         self.bookings.push(Listed::of(booking));
-        while self.bookings.iter().map(Listed::bytes).sum::<usize>() > MOST_BYTES {
+        while self.bookings.iter().map(Listed::bytes).sum::<usize>() > MAX_BYTES {
             let remoteness = |it: &Listed| (it.status.is_called_off(), it.unverified, (it.start() - now).abs());
             let least = (0..self.bookings.len()).max_by_key(|n| remoteness(&self.bookings[*n]));
             self.bookings.remove(least.unwrap_or_default());

@@ -7,21 +7,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::country::Country;
 use crate::base::id::BookingId;
-use crate::base::limits::MOST_WORDS;
+use crate::base::limits::MAX_WORDS;
 use crate::base::name::{fold, words};
 use crate::base::phone::{Phone, PhoneLookup};
 use crate::base::refusal::Refusal;
-use crate::customer::person::{CustomerKey, Person};
+use crate::customer::identity::{CustomerIdentity, CustomerKey};
 
 /// Of a word, as a term.
-const MOST_BYTES: usize = 200;
-const FEWEST_DIGITS: usize = 4;
+const MAX_BYTES: usize = 200;
+const MIN_DIGITS: usize = 4;
 /// A term is one DynamoDB item, and is rewritten for each new customer who has it.
-const MOST_PEOPLE: usize = 5000;
+const MAX_PEOPLE: usize = 5000;
 
 /// Everyone who has one word in their name, or the same last four digits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Term {
+pub struct SearchTerm {
     /// Oldest first.
     pub people: Vec<CustomerKey>,
     /// There was no room for some, so it narrows no search.
@@ -29,10 +29,10 @@ pub struct Term {
     pub overflowed: bool,
 }
 
-impl Term {
+impl SearchTerm {
     pub fn add(&mut self, key: &CustomerKey) {
         self.remove(key);
-        self.overflowed |= self.people.len() >= MOST_PEOPLE;
+        self.overflowed |= self.people.len() >= MAX_PEOPLE;
         if self.overflowed { self.people.clear() } else { self.people.push(key.clone()) }
     }
 
@@ -47,15 +47,15 @@ impl Term {
 
 /// Those of a name's words that count, each once.
 fn known_words(name: &str) -> BTreeSet<String> {
-    words(name).iter().take(MOST_WORDS).map(|word| word[..word.floor_char_boundary(MOST_BYTES)].to_owned()).collect()
+    words(name).iter().take(MAX_WORDS).map(|word| word[..word.floor_char_boundary(MAX_BYTES)].to_owned()).collect()
 }
 
 /// No word has a `#`.
 fn last_digits(digits: &str) -> String {
-    format!("#{}", &digits[digits.len().saturating_sub(FEWEST_DIGITS)..])
+    format!("#{}", &digits[digits.len().saturating_sub(MIN_DIGITS)..])
 }
 
-impl Person {
+impl CustomerIdentity {
     /// What a search finds them under.
     pub fn terms(&self) -> BTreeSet<String> {
         known_words(&self.name).into_iter().chain(self.phone.iter().map(|it| last_digits(&it.identity()))).collect()
@@ -80,7 +80,7 @@ impl Search {
             return Ok(Self::Booking(id));
         }
         let digits = words(typed).concat();
-        let is_digits = digits.len() >= FEWEST_DIGITS && digits.bytes().all(|it| it.is_ascii_digit());
+        let is_digits = digits.len() >= MIN_DIGITS && digits.bytes().all(|it| it.is_ascii_digit());
         match PhoneLookup::parse(typed, country) {
             Ok(lookup) => {
                 let digits = if is_digits { digits } else { lookup.phone.identity() };
@@ -107,7 +107,7 @@ impl Search {
         }
     }
 
-    pub fn fits(&self, person: &Person) -> bool {
+    pub fn fits(&self, person: &CustomerIdentity) -> bool {
         match self {
             Self::Booking(_) => true,
             Self::Number { digits, whole } => person.phone.as_ref().is_some_and(|phone| {
@@ -121,7 +121,7 @@ impl Search {
     }
 
     /// Whole words come before the starts of longer ones, and then it goes by the alphabet.
-    pub fn order(&self, person: &Person) -> impl Ord + use<> {
+    pub fn order(&self, person: &CustomerIdentity) -> impl Ord + use<> {
         let whole =
             if let Self::Name(starts) = self { starts.intersection(&known_words(&person.name)).count() } else { 0 };
         (Reverse(whole), fold(&person.name))
@@ -138,7 +138,7 @@ pub struct Candidates {
 
 impl Candidates {
     /// `None` if no prefix narrows them, and everyone must be looked at.
-    pub fn of(found: &[(String, BTreeMap<String, Term>)]) -> Option<Self> {
+    pub fn of(found: &[(String, BTreeMap<String, SearchTerm>)]) -> Option<Self> {
         let narrowing: Vec<_> = found.iter().filter(|(_, terms)| terms.values().all(|term| !term.overflowed)).collect();
         // For each: by how many prefixes they were found, how many of those are whole words, and how new they are.
         let mut tallies = BTreeMap::<&CustomerKey, (usize, usize, usize)>::new();
@@ -165,14 +165,14 @@ mod tests {
 
     #[test]
     fn a_term_that_overflows_finds_everyone_and_narrows_nothing() {
-        let key = |n: usize| Person { name: format!("Walk-in {n}"), phone: None }.key();
-        let mut walk = Term { people: (0..MOST_PEOPLE).map(key).collect(), overflowed: false };
-        assert!(!walk.finds(&key(MOST_PEOPLE)));
-        walk.add(&key(MOST_PEOPLE));
-        assert!(walk.finds(&key(MOST_PEOPLE)) && walk.finds(&key(7)));
-        let found = |word: &str, term: &Term| (word.to_owned(), [(word.to_owned(), term.clone())].into());
+        let key = |n: usize| CustomerIdentity { name: format!("Walk-in {n}"), phone: None }.key();
+        let mut walk = SearchTerm { people: (0..MAX_PEOPLE).map(key).collect(), overflowed: false };
+        assert!(!walk.finds(&key(MAX_PEOPLE)));
+        walk.add(&key(MAX_PEOPLE));
+        assert!(walk.finds(&key(MAX_PEOPLE)) && walk.finds(&key(7)));
+        let found = |word: &str, term: &SearchTerm| (word.to_owned(), [(word.to_owned(), term.clone())].into());
         assert!(Candidates::of(&[found("walk", &walk)]).is_none());
-        let seven = Term { people: vec![key(7)], overflowed: false };
+        let seven = SearchTerm { people: vec![key(7)], overflowed: false };
         let narrowed = Candidates::of(&[found("walk", &walk), found("7", &seven)]).unwrap();
         assert_eq!((narrowed.keys, narrowed.is_exact), (vec![key(7)], false));
     }

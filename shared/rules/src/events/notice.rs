@@ -9,7 +9,7 @@ use crate::base::id::{BookingId, CalendarId, EndpointId, MessageId, WaitlistId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::events::format_1;
-use crate::events::texting::Told;
+use crate::events::texting::ChangeText;
 use crate::lifecycle::{Event, EventKind};
 
 /// It holds nothing personal. That is looked up when it is sent, so none is sent of someone erased meanwhile.
@@ -33,7 +33,7 @@ pub enum News {
         booking: BookingId,
         facts: Box<Facts>,
         #[serde(default)]
-        told: Option<Told>,
+        told: Option<ChangeText>,
     },
     Reminder {
         booking: BookingId,
@@ -147,7 +147,7 @@ impl Notice {
         let events = events_of(change);
         let mut is_told = false;
         let news = events.into_iter().map(|event: Event| News::Change {
-            told: Told::of(&event, facts, &entry.summary.call).filter(|_| !std::mem::replace(&mut is_told, true)),
+            told: ChangeText::of(&event, facts, &entry.summary.call).filter(|_| !std::mem::replace(&mut is_told, true)),
             kind: event.kind,
             booking: booking.clone(),
             facts: Facts { request: event.request, events: vec![], ..facts.clone() }.into(),

@@ -7,26 +7,26 @@ use crate::audit::Facts;
 use crate::base::status::Status;
 use crate::booking::Booking;
 use crate::business::texts::TextKind;
-use crate::lifecycle::{Among, Event, EventKind};
+use crate::lifecycle::{Event, EventKind, Grouping};
 
-const MOST_FOR_A_NUMBER: u32 = 10;
+const MAX_FOR_A_NUMBER: u32 = 10;
 /// Of those, about what unverified callers did.
-const MOST_UNVERIFIED: u32 = 3;
+const MAX_UNVERIFIED: u32 = 3;
 /// The same for a business: a fifth.
 const UNVERIFIED_SHARE: u32 = 5;
 /// For a member of staff's number, with the same share.
-const MOST_FOR_STAFF: u32 = 50;
+const MAX_FOR_STAFF: u32 = 50;
 
 /// The one text that a change leads to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Told {
+pub struct ChangeText {
     pub kind: TextKind,
     also: Option<TextKind>,
     /// The call that made the change, in all its rounds.
     pub call: String,
 }
 
-impl Told {
+impl ChangeText {
     pub fn of(event: &Event, facts: &Facts, call: &str) -> Option<Self> {
         let (was, waits) = (facts.was.as_ref().map(|was| was.status), facts.status == Status::PendingConfirmation);
         let kind = match (event.kind, facts.status) {
@@ -44,12 +44,12 @@ impl Told {
             _ => return None,
         };
         let also = match event.among {
-            Among::Alone => Some(TextKind::OneOfParty),
-            Among::All => None,
-            Among::FirstOfParty => Some(TextKind::Party),
-            Among::FirstOfSeries if kind == TextKind::Cancelled => Some(TextKind::RestOfSeries),
-            Among::FirstOfSeries => Some(TextKind::Series),
-            Among::Further => return None,
+            Grouping::Alone => Some(TextKind::OneOfParty),
+            Grouping::All => None,
+            Grouping::FirstOfParty => Some(TextKind::Party),
+            Grouping::FirstOfSeries if kind == TextKind::Cancelled => Some(TextKind::RestOfSeries),
+            Grouping::FirstOfSeries => Some(TextKind::Series),
+            Grouping::Further => return None,
         };
         Some(Self { kind, also, call: call.split('.').next().unwrap_or(call).into() })
     }
@@ -77,11 +77,11 @@ impl Tally {
     }
 
     pub fn for_a_number(self, date: NaiveDate, is_apart: bool) -> Option<Self> {
-        self.with(date, is_apart, [MOST_FOR_A_NUMBER, MOST_UNVERIFIED])
+        self.with(date, is_apart, [MAX_FOR_A_NUMBER, MAX_UNVERIFIED])
     }
 
     pub fn for_staff(self, date: NaiveDate, is_apart: bool) -> Option<Self> {
-        self.for_a_business(date, is_apart, MOST_FOR_STAFF)
+        self.for_a_business(date, is_apart, MAX_FOR_STAFF)
     }
 
     pub fn for_a_business(self, date: NaiveDate, is_apart: bool, per_day: u32) -> Option<Self> {
@@ -108,6 +108,6 @@ impl Texted {
     pub fn note(&mut self, cause: &str, has_gone: bool) {
         self.causes.retain(|(it, _)| it != cause);
         self.causes.push((cause.into(), has_gone));
-        self.causes.drain(..self.causes.len().saturating_sub(2 * MOST_FOR_A_NUMBER as usize));
+        self.causes.drain(..self.causes.len().saturating_sub(2 * MAX_FOR_A_NUMBER as usize));
     }
 }

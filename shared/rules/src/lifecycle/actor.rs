@@ -8,7 +8,7 @@ use crate::booking::By;
 use crate::booking::plan::Plan;
 use crate::booking::verification::Verification;
 use crate::business::Business;
-use crate::scheduling::availability::Terms;
+use crate::scheduling::availability::RuleSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Actor {
@@ -28,17 +28,17 @@ impl Actor {
         }
     }
 
-    pub fn terms(self) -> Terms {
+    pub fn terms(self) -> RuleSet {
         match self {
-            Self::Customer(_) => Terms::Customer,
-            Self::Owner => Terms::Owner,
-            Self::Staff => Terms::Staff,
+            Self::Customer(_) => RuleSet::Customer,
+            Self::Owner => RuleSet::Owner,
+            Self::Staff => RuleSet::Staff,
         }
     }
 
     /// The rules that the times offered to this actor obey.
-    pub fn terms_of_offers(self) -> Terms {
-        if self == Self::Staff { Terms::Offered } else { self.terms() }
+    pub fn terms_of_offers(self) -> RuleSet {
+        if self == Self::Staff { RuleSet::Offered } else { self.terms() }
     }
 
     /// Reads the time at which a booking is to start. Only staff can book before opening, so for anyone else a `7:00` that could

@@ -4,7 +4,7 @@ use chrono::{NaiveDate, NaiveDateTime};
 use rand::Rng;
 
 use super::transition::Draft;
-use super::{Actor, Among, EventKind, Lifecycle, Refused, Step, Transition};
+use super::{Actor, EventKind, Grouping, Lifecycle, Refused, Step, Transition};
 use crate::base::money::Money;
 use crate::base::parse::Time;
 use crate::base::refusal::Refusal;
@@ -15,7 +15,7 @@ use crate::booking::plan::Plan;
 use crate::booking::request::Asks;
 use crate::booking::verification::Verification;
 use crate::business::{Business, Staff};
-use crate::scheduling::availability::Terms;
+use crate::scheduling::availability::RuleSet;
 use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
 
@@ -83,9 +83,9 @@ impl<'b> Lifecycle<'b, '_> {
             self.check_not_started(booking)?;
             draft.end_request(EventKind::Withdrawn)?;
             let mut step = if draft.has_events() { Step::Withdrawn } else { Step::Marked };
-            let conflicts = self.availability(Terms::Staff).conflicts(&booking.id, &booking.plan);
+            let conflicts = self.availability(RuleSet::Staff).conflicts(&booking.id, &booking.plan);
             if self.actor == Actor::Staff && conflicts.iter().any(Conflict::is_mended_in_place) {
-                let mut plan = self.place(query?, wall, Terms::Staff, &booking.id, None)?;
+                let mut plan = self.place(query?, wall, RuleSet::Staff, &booking.id, None)?;
                 plan.keep_prices(&booking.plan);
                 // A room is no news for the customer, but another teacher is.
                 if plan.is_placed_like(&booking.plan) {
@@ -188,12 +188,12 @@ impl<'b> Lifecycle<'b, '_> {
         let mut draft = Draft::of(booking, self.actor);
         draft.message = message;
         if !plan.is_placed_like(&booking.plan) {
-            self.availability(Terms::Staff).check_clear(&plan, Some(&booking.id))?;
+            self.availability(RuleSet::Staff).check_clear(&plan, Some(&booking.id))?;
             self.move_to(&mut draft, plan, None);
             // Its time is the same, so the reminders that it is owed are too.
             draft.booking.moved_at = booking.moved_at;
         }
-        Ok(draft.finish(Step::Rescheduled, reason).among(Among::All))
+        Ok(draft.finish(Step::Rescheduled, reason).among(Grouping::All))
     }
 
     /// `asker` is the caller who wanted it, if it was not the business.

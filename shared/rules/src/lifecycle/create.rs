@@ -2,7 +2,7 @@
 
 use chrono::NaiveDateTime;
 
-use super::{Among, Lifecycle, Refused, Step, Transition, unless_strict};
+use super::{Grouping, Lifecycle, Refused, Step, Transition, unless_strict};
 use crate::base::id::{BookingId, SeriesId};
 use crate::base::money::Money;
 use crate::base::refusal::Refusal;
@@ -13,7 +13,7 @@ use crate::booking::plan::Plan;
 use crate::booking::verification::Verification;
 use crate::booking::{Booking, By};
 use crate::business::Business;
-use crate::scheduling::availability::Terms;
+use crate::scheduling::availability::RuleSet;
 use crate::scheduling::query::SlotQuery;
 
 #[derive(Clone)]
@@ -39,7 +39,7 @@ pub enum Source {
         /// The first of those who are booked together.
         party: Option<BookingId>,
     },
-    Series(SeriesId, Among),
+    Series(SeriesId, Grouping),
     Import(ImportedRow),
 }
 
@@ -134,9 +134,9 @@ impl<'b> Lifecycle<'b, '_> {
                 let warnings = warnings_for(&plan)?;
                 let (doubt, through) =
                     (self.doubt(limits.as_ref(), &plan), (verification == Verification::Unverified).then_some(through));
-                let among = party
-                    .as_ref()
-                    .map_or(Among::Alone, |first| if *first == id { Among::FirstOfParty } else { Among::Further });
+                let among = party.as_ref().map_or(Grouping::Alone, |first| {
+                    if *first == id { Grouping::FirstOfParty } else { Grouping::Further }
+                });
                 Ok(Transition::creating(
                     Booking { doubt, through, party, ..booking(plan) },
                     Step::Booked,
@@ -178,7 +178,7 @@ impl<'b> Lifecycle<'b, '_> {
                     query.recorded(wall, &self.business.zone)?
                 };
                 if status.is_active() && has_former && plan.during().end > self.now {
-                    self.availability(Terms::Staff).check_clear(&plan, None)?;
+                    self.availability(RuleSet::Staff).check_clear(&plan, None)?;
                 }
                 if matches!(status, Status::Completed | Status::NoShow) {
                     Status::Confirmed.check_change(status, plan.start() <= self.now)?;

@@ -9,8 +9,8 @@ use crate::booking::Booking;
 use crate::booking::contact::Contact;
 use crate::booking::request::{Asks, Request};
 use crate::booking::verification::Verification;
-use crate::customer::person::Person;
-use crate::scheduling::availability::Terms;
+use crate::customer::identity::CustomerIdentity;
+use crate::scheduling::availability::RuleSet;
 
 /// Whatever is left out stays as it is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,7 +43,7 @@ impl Lifecycle<'_, '_> {
         let mut draft = Draft::of(booking, self.actor);
         let new = &mut draft.booking;
         new.customer = correction.of(&booking.customer);
-        let Some((was, is)) = Person::of(&booking.customer).zip(Person::of(&new.customer)) else {
+        let Some((was, is)) = CustomerIdentity::of(&booking.customer).zip(CustomerIdentity::of(&new.customer)) else {
             return Err(Refusal::BadInput("An erased booking is no one's, and cannot be edited.".into()));
         };
         // Nothing is then left of what a stranger claimed.
@@ -67,13 +67,13 @@ impl Lifecycle<'_, '_> {
         if new.status.is_active() && (is_anothers || length.is_some()) {
             self.check_customer_free(new)?;
             if length.is_some() {
-                self.availability(Terms::Staff).check_free(&new.plan, &new.id)?;
+                self.availability(RuleSet::Staff).check_free(&new.plan, &new.id)?;
                 let old_conflicts = self.chosen(&booking.id, &booking.plan);
                 let chosen = self.chosen(&new.id, &new.plan);
                 new.accepted.extend(chosen.into_iter().filter(|conflict| !old_conflicts.contains(conflict)));
             }
             // A new length says nothing of the customer, so it must not waive what they need first.
-            let of_time = length.map(|_| self.availability(Terms::Staff).warnings(&new.plan));
+            let of_time = length.map(|_| self.availability(RuleSet::Staff).warnings(&new.plan));
             let of_customer = is_anothers.then(|| self.against_the_customer(&new.id, &new.plan));
             warnings.extend(of_time.into_iter().chain(of_customer).flatten());
         }

@@ -20,7 +20,7 @@ pub use amend::Amendment;
 pub use create::{ImportedRow, NewBooking, Source};
 pub use edit::Correction;
 pub use status::{Cancellation, Mark};
-pub use transition::{Among, Event, EventKind, Step, Transition};
+pub use transition::{Event, EventKind, Grouping, Step, Transition};
 
 use chrono::{NaiveDate, NaiveDateTime};
 use rand::Rng;
@@ -37,10 +37,10 @@ use crate::booking::plan::Plan;
 use crate::booking::request::Asks;
 use crate::booking::verification::Verification;
 use crate::business::{Business, Staff};
-use crate::customer::Standing;
+use crate::customer::CustomerState;
+use crate::customer::identity::CustomerIdentity;
 use crate::customer::limits::CustomerLimits;
-use crate::customer::person::Person;
-use crate::scheduling::availability::{Availability, Terms};
+use crate::scheduling::availability::{Availability, RuleSet};
 use crate::scheduling::query::SlotQuery;
 
 /// What is asked of a booking that exists.
@@ -78,10 +78,10 @@ pub enum Command<'a> {
 
 impl Command<'_> {
     /// Whose standing the step goes by.
-    pub fn person(&self, booking: &Booking) -> Option<Person> {
+    pub fn person(&self, booking: &Booking) -> Option<CustomerIdentity> {
         match self {
-            Self::Edit(correction) => Person::of(&correction.of(&booking.customer)),
-            _ => Person::of(&booking.customer),
+            Self::Edit(correction) => CustomerIdentity::of(&correction.of(&booking.customer)),
+            _ => CustomerIdentity::of(&booking.customer),
         }
     }
 
@@ -122,7 +122,7 @@ pub struct Lifecycle<'b, 'd> {
     pub diary: &'d Diary,
     pub now: Instant,
     pub actor: Actor,
-    pub customer: Standing<'d>,
+    pub customer: CustomerState<'d>,
 }
 
 impl<'b> Lifecycle<'b, '_> {
@@ -143,7 +143,7 @@ impl<'b> Lifecycle<'b, '_> {
         }
     }
 
-    fn availability(&self, terms: Terms) -> Availability<'_> {
+    fn availability(&self, terms: RuleSet) -> Availability<'_> {
         Availability { business: self.business, diary: self.diary, now: self.now, terms }
     }
 
@@ -157,7 +157,7 @@ impl<'b> Lifecycle<'b, '_> {
         &self,
         mut query: SlotQuery<'b>,
         wall: NaiveDateTime,
-        terms: Terms,
+        terms: RuleSet,
         id: &BookingId,
         customer: Option<CustomerLimits>,
     ) -> Result<Plan, Refused<'b>> {
@@ -171,7 +171,7 @@ impl<'b> Lifecycle<'b, '_> {
     /// The conflicts that staff choose by putting the booking `id` where `plan` says.
     fn chosen(&self, id: &BookingId, plan: &Plan) -> Vec<Conflict> {
         let is_chosen = self.actor == Actor::Staff && plan.start() > self.now;
-        let conflicts = if is_chosen { self.availability(Terms::Staff).conflicts(id, plan) } else { vec![] };
+        let conflicts = if is_chosen { self.availability(RuleSet::Staff).conflicts(id, plan) } else { vec![] };
         conflicts.into_iter().filter(Conflict::is_about_the_time).collect()
     }
 
@@ -181,7 +181,7 @@ impl<'b> Lifecycle<'b, '_> {
             return Ok(vec![]);
         }
         unless_strict(
-            [self.availability(Terms::Staff).warnings(plan), self.against_the_customer(id, plan)].concat(),
+            [self.availability(RuleSet::Staff).warnings(plan), self.against_the_customer(id, plan)].concat(),
             strict,
         )
     }

@@ -11,7 +11,7 @@ use crate::base::status::Status;
 use crate::base::time::minutes;
 use crate::booking::request::{Asks, Request};
 use crate::booking::{Booking, By};
-use crate::scheduling::availability::Terms;
+use crate::scheduling::availability::RuleSet;
 use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
 
@@ -54,7 +54,7 @@ impl<'b> Lifecycle<'b, '_> {
                 query.keeps_start = Some(booking.plan.promised);
                 let limits = self.limits(&booking.id, &booking.customer, *verification);
                 let mut plan =
-                    self.place(query, to.promised, Terms::OnBehalf { asked_at: *asked_at }, &booking.id, limits)?;
+                    self.place(query, to.promised, RuleSet::OnBehalf { asked_at: *asked_at }, &booking.id, limits)?;
                 plan.keep_prices(to);
                 draft.warnings = self.against_the_customer(&booking.id, &plan);
                 self.move_to(&mut draft, plan, Some(*verification));
@@ -70,7 +70,7 @@ impl<'b> Lifecycle<'b, '_> {
         let mut draft = Draft::of(booking, self.actor);
         draft.booking.doubt = None;
         draft.booking.waived |= self.check_prerequisites(&booking.id, &booking.plan).is_err();
-        draft.booking.accepted.extend(self.availability(Terms::Staff).open_conflicts(booking));
+        draft.booking.accepted.extend(self.availability(RuleSet::Staff).open_conflicts(booking));
         draft.finish(Step::Dismissed, None)
     }
 

@@ -6,7 +6,7 @@ use crate::base::id::BookingId;
 use crate::base::refusal::Refusal;
 use crate::booking::plan::Plan;
 use crate::booking::verification::{Doubt, Verification};
-use crate::customer::Standing;
+use crate::customer::CustomerState;
 use crate::customer::limits::CustomerLimits;
 use crate::customer::prerequisites::{self, Prerequisites};
 use crate::scheduling::query::SlotQuery;
@@ -55,7 +55,7 @@ impl<'b> Lifecycle<'b, '_> {
     }
 }
 
-impl Standing<'_> {
+impl CustomerState<'_> {
     pub fn check_not_barred(&self, actor: Actor) -> Result<(), Refusal> {
         match actor {
             Actor::Customer(Verification::Verified) if self.is_barred => Err(Refusal::AskStaff),

@@ -3,9 +3,9 @@
 use rand::Rng;
 
 use super::transition::Draft;
-use super::{Actor, Among, EventKind, Lifecycle, Step, Transition};
+use super::{Actor, EventKind, Grouping, Lifecycle, Step, Transition};
 use crate::base::id::BookingId;
-use crate::base::limits::MOST_NOTES;
+use crate::base::limits::MAX_NOTES;
 use crate::base::money::Money;
 use crate::base::refusal::Refusal;
 use crate::base::status::{Payment, Status};
@@ -14,7 +14,7 @@ use crate::booking::contact::Contact;
 use crate::booking::plan::Plan;
 use crate::booking::request::Asks;
 use crate::business::LateCancel;
-use crate::scheduling::availability::Terms;
+use crate::scheduling::availability::RuleSet;
 
 /// What the business records of a booking. Whatever is left out stays as it is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,7 +36,7 @@ pub struct Cancellation<'a> {
     pub reason: Option<&'a str>,
     /// From staff, for the customer.
     pub message: Option<&'a str>,
-    pub among: Among,
+    pub among: Grouping,
 }
 
 impl Lifecycle<'_, '_> {
@@ -115,7 +115,7 @@ impl Lifecycle<'_, '_> {
         let booking = &mut draft.booking;
         if self.actor == Actor::Staff && !booking.status.is_active() {
             self.check_customer_free(booking)?;
-            self.availability(Terms::Staff).check_free(&booking.plan, &booking.id)?;
+            self.availability(RuleSet::Staff).check_free(&booking.plan, &booking.id)?;
             booking.accepted = self.chosen(&booking.id, &booking.plan);
         } else {
             booking.status.check_change(Status::Confirmed, false)?;
@@ -157,7 +157,7 @@ impl Lifecycle<'_, '_> {
     }
 
     pub(super) fn has_free_seat(&self, plan: &Plan, id: &BookingId) -> bool {
-        plan.first().seat && self.availability(Terms::Staff).check_free(plan, id).is_ok()
+        plan.first().seat && self.availability(RuleSet::Staff).check_free(plan, id).is_ok()
     }
 }
 
@@ -173,8 +173,8 @@ impl Draft<'_> {
 
 /// Refuses a `reason` if the notes are past their limit.
 fn check_notes(customer: &Contact, reason: Option<&str>) -> Result<(), Refusal> {
-    if reason.is_some() && customer.notes.chars().count() > MOST_NOTES {
-        return Err(Refusal::BadInput(format!("The notes would pass {MOST_NOTES} characters. Leave \"reason\" out.")));
+    if reason.is_some() && customer.notes.chars().count() > MAX_NOTES {
+        return Err(Refusal::BadInput(format!("The notes would pass {MAX_NOTES} characters. Leave \"reason\" out.")));
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use crate::base::time::{Dates, minutes};
 use crate::business::{LateCancel, Override, Rules, Service, Staff};
 
 const CUSTOMER: Actor = Actor::Customer(Verification::Verified);
-const CANCEL: Command = Command::Cancel(Cancellation { reason: None, message: None, among: Among::Alone });
+const CANCEL: Command = Command::Cancel(Cancellation { reason: None, message: None, among: Grouping::Alone });
 
 struct Salon {
     business: Business,
@@ -102,7 +102,13 @@ impl Salon {
     }
 
     fn as_actor(&self, actor: Actor) -> Lifecycle<'_, '_> {
-        Lifecycle { business: &self.business, diary: &self.diary, now: self.now, actor, customer: Standing::UNKNOWN }
+        Lifecycle {
+            business: &self.business,
+            diary: &self.diary,
+            now: self.now,
+            actor,
+            customer: CustomerState::UNKNOWN,
+        }
     }
 
     fn book(&self) -> Booking {

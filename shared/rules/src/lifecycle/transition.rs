@@ -56,14 +56,14 @@ pub struct Event {
     /// The request that was made, ended or carried out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Request>,
-    #[serde(default, skip_serializing_if = "Among::is_alone")]
-    pub among: Among,
+    #[serde(default, skip_serializing_if = "Grouping::is_alone")]
+    pub among: Grouping,
 }
 
 /// Whether the same change did the same to other bookings of the customer's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Among {
+pub enum Grouping {
     #[default]
     Alone,
     FirstOfParty,
@@ -74,7 +74,7 @@ pub enum Among {
     Further,
 }
 
-impl Among {
+impl Grouping {
     fn is_alone(&self) -> bool {
         *self == Self::Alone
     }
@@ -95,11 +95,11 @@ impl Transition {
         booking.waived |= waives(&warnings);
         // An import brings in what happened elsewhere.
         let created =
-            (step == Step::Booked).then_some(Event { kind: EventKind::Created, request: None, among: Among::Alone });
+            (step == Step::Booked).then_some(Event { kind: EventKind::Created, request: None, among: Grouping::Alone });
         Self { booking, step: Some(step), by: actor.by(), events: Vec::from_iter(created), warnings }
     }
 
-    pub(super) fn among(mut self, among: Among) -> Self {
+    pub(super) fn among(mut self, among: Grouping) -> Self {
         self.events.iter_mut().for_each(|event| event.among = among);
         self
     }
@@ -159,14 +159,14 @@ impl<'a> Draft<'a> {
         self.events.push(Event {
             kind,
             request: approved.and_then(|event| event.request.clone()),
-            among: Among::Alone,
+            among: Grouping::Alone,
         });
     }
 
     /// Replaces any other request.
     pub fn ask(&mut self, request: Request, reason: Option<&str>) -> Result<(), Refusal> {
         self.end_request(EventKind::Superseded)?;
-        self.events.push(Event { kind: EventKind::Requested, request: Some(request.clone()), among: Among::Alone });
+        self.events.push(Event { kind: EventKind::Requested, request: Some(request.clone()), among: Grouping::Alone });
         (self.booking.request, self.booking.customer.request_reason) = (Some(request), reason.map(String::from));
         Ok(())
     }
@@ -178,7 +178,7 @@ impl<'a> Draft<'a> {
             return Err(Refusal::RequestWaits);
         }
         self.booking.customer.request_reason = None;
-        self.events.push(Event { kind: how, request: Some(request), among: Among::Alone });
+        self.events.push(Event { kind: how, request: Some(request), among: Grouping::Alone });
         Ok(())
     }
 

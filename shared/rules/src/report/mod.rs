@@ -18,8 +18,8 @@ use crate::business::Business;
 use crate::business::class::SessionKey;
 use crate::business::past::HoursOverTime;
 
-const MOST_DAYS: i64 = 731;
-const MOST_DAYS_BY_DAY: i64 = 62;
+const MAX_DAYS: i64 = 731;
+const MAX_DAYS_BY_DAY: i64 = 62;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -78,10 +78,10 @@ impl<'a> Report<'a> {
         let Dates { first, last } = dates;
         let problem = match (last - first).num_days() + 1 {
             ..=0 => format!("\"to\" ({last}) is before \"from\" ({first})."),
-            days if days > MOST_DAYS_BY_DAY && by == Some(Grouping::Day) => {
-                format!("A report by day covers up to {MOST_DAYS_BY_DAY} days. Ask for fewer, or by month.")
+            days if days > MAX_DAYS_BY_DAY && by == Some(Grouping::Day) => {
+                format!("A report by day covers up to {MAX_DAYS_BY_DAY} days. Ask for fewer, or by month.")
             }
-            days if days > MOST_DAYS => "A report covers up to two years.".into(),
+            days if days > MAX_DAYS => "A report covers up to two years.".into(),
             _ => return Ok(()),
         };
         Err(Refusal::BadInput(problem))

@@ -6,7 +6,7 @@ use crate::base::time::{Dates, Instant, minute_of};
 use crate::booking::plan::Plan;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::query::SlotQuery;
-use crate::scheduling::search::{ALL_DAY, APART, MOST_OFFERED, Slot};
+use crate::scheduling::search::{ALL_DAY, APART, MAX_OFFERED, Slot};
 
 /// How far from the day that was wanted the same time of day is still worth offering.
 const DAYS_AROUND: u64 = 7;
@@ -44,11 +44,11 @@ impl Availability<'_> {
             chosen.clear();
             for time in free.iter().take(1).chain(&same_time).chain(&free) {
                 let is_apart = chosen.iter().all(|(_, other): &(_, Instant)| (*other - time.1).abs() >= APART);
-                if is_apart && chosen.len() < MOST_OFFERED {
+                if is_apart && chosen.len() < MAX_OFFERED {
                     chosen.push(*time);
                 }
             }
-            reach = chosen.get(MOST_OFFERED - 1).map_or(reach, |last| distance(last).0);
+            reach = chosen.get(MAX_OFFERED - 1).map_or(reach, |last| distance(last).0);
         }
         chosen.sort_by_key(distance);
 

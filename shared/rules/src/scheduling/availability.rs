@@ -2,7 +2,7 @@
 
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 
-use crate::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES};
+use crate::base::limits::{MAX_CLEANUP_MINUTES, MAX_MINUTES};
 use crate::base::parse::DIARY_DATES;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Dates, Instant, Interval, minutes};
@@ -16,13 +16,13 @@ use crate::scheduling::search::Slot;
 use crate::scheduling::staffing::{Crew, Demands, Duty, Ways, Worker};
 
 /// Of the people who could have had a time that is taken, this many are accounted for.
-const MOST_EXPLAINED: usize = 5;
+const MAX_EXPLAINED: usize = 5;
 /// How far a search by staff looks from the date that they give, however short the agents' horizon is.
-const FEWEST_DAYS_FOR_STAFF: u64 = 60;
+const MIN_DAYS_FOR_STAFF: u64 = 60;
 
 /// Which rules apply.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Terms {
+pub enum RuleSet {
     /// All of them.
     Customer,
     /// All of them, as staff apply them for a customer. Notice is judged from when the customer asked.
@@ -35,7 +35,7 @@ pub enum Terms {
     Staff,
 }
 
-impl Terms {
+impl RuleSet {
     pub(crate) fn are_for_staff(self) -> bool {
         matches!(self, Self::OnBehalf { .. } | Self::Offered | Self::Staff)
     }
@@ -46,7 +46,7 @@ impl Terms {
         if self != Self::Offered {
             return horizon;
         }
-        let days = u64::from(business.rules.max_days_ahead).max(FEWEST_DAYS_FOR_STAFF);
+        let days = u64::from(business.rules.max_days_ahead).max(MIN_DAYS_FOR_STAFF);
         let around = Dates::single(date.max(horizon.first)).widened(days, days);
         around.within(Dates { first: horizon.first, last: *DIARY_DATES.end() })
     }
@@ -68,13 +68,13 @@ pub struct Availability<'a> {
     /// Must know [`days_needed`] for the dates asked about.
     pub diary: &'a Diary,
     pub now: Instant,
-    pub terms: Terms,
+    pub terms: RuleSet,
 }
 
 /// The time that a booking which starts on one of `dates` can touch.
 pub(crate) fn reach(business: &Business, dates: Dates) -> Interval {
     let span = business.zone.span(dates);
-    Interval { end: span.end + minutes(MOST_MINUTES + MOST_CLEANUP_MINUTES), ..span }
+    Interval { end: span.end + minutes(MAX_MINUTES + MAX_CLEANUP_MINUTES), ..span }
 }
 
 /// The UTC days of that.
@@ -89,12 +89,12 @@ impl Availability<'_> {
         let (start, demands) = day.check(wall)?;
         day.crew.rank(*self, wall.date(), start, query.usual.as_ref());
         // Of those whom staff could give it to, someone whose shift holds all of it comes first.
-        let on_shift = Some(Demands { duty: Duty::OnShift, ..demands }).filter(|_| self.terms == Terms::Staff);
+        let on_shift = Some(Demands { duty: Duty::OnShift, ..demands }).filter(|_| self.terms == RuleSet::Staff);
         if let Some(plan) = on_shift.into_iter().chain([demands]).find_map(|it| day.plans(wall, start, it, 1).pop()) {
             return self.check_rooms_for_own_session(&plan, query.own.as_ref()).map(|()| plan);
         }
-        let busy = day.plans(wall, start, Demands { free: false, ..demands }, MOST_EXPLAINED);
-        if busy.is_empty() && self.terms == Terms::Staff {
+        let busy = day.plans(wall, start, Demands { free: false, ..demands }, MAX_EXPLAINED);
+        if busy.is_empty() && self.terms == RuleSet::Staff {
             return Err(Refusal::NoOneAtWork);
         }
         Err(self.taken(&busy, query.own.as_ref()))
@@ -104,9 +104,9 @@ impl Availability<'_> {
     pub(crate) fn earliest(&self) -> Instant {
         let notice = minutes(self.business.rules.min_notice_minutes);
         match self.terms {
-            Terms::Customer => self.now + notice,
-            Terms::OnBehalf { asked_at } => asked_at + notice,
-            Terms::Owner | Terms::Offered | Terms::Staff => self.now,
+            RuleSet::Customer => self.now + notice,
+            RuleSet::OnBehalf { asked_at } => asked_at + notice,
+            RuleSet::Owner | RuleSet::Offered | RuleSet::Staff => self.now,
         }
     }
 
@@ -161,7 +161,7 @@ impl<'a> Day<'a> {
         let Availability { business, now, terms, .. } = self.given;
         let start = business.zone.instant(wall).ok_or(Refusal::SkippedTime(wall))?;
         let mut demands = Demands { duty: Duty::AtWorkOrNamed, free: true, ends_by: Instant::MAX_UTC };
-        if terms != Terms::Staff {
+        if terms != RuleSet::Staff {
             terms.check_date(business, now, self.date)?;
             if start < now {
                 return Err(Refusal::InPast);
@@ -181,13 +181,13 @@ impl<'a> Day<'a> {
 
     fn customer_free_until(&self, start: Instant) -> Result<Instant, Refusal> {
         let Some(customer) = &self.query.customer else { return Ok(Instant::MAX_UTC) };
-        customer.free_until(Interval::lasting(start, self.shortest), self.given.terms != Terms::Customer)
+        customer.free_until(Interval::lasting(start, self.shortest), self.given.terms != RuleSet::Customer)
     }
 
     /// The answer is the same for every start on one date.
     fn check_limits(&self, start: Instant) -> Result<(), Refusal> {
         let Some(customer) = &self.query.customer else { return Ok(()) };
-        if !matches!(self.given.terms, Terms::Offered | Terms::Staff) {
+        if !matches!(self.given.terms, RuleSet::Offered | RuleSet::Staff) {
             customer.check_limits(self.given.business, start, self.given.now)?;
         }
         customer.check_room()

@@ -8,7 +8,7 @@ use crate::base::time::Instant;
 use crate::booking::plan::Plan;
 
 /// They share one DynamoDB item.
-const MOST_KEPT: usize = 20;
+const MAX_KEPT: usize = 20;
 pub const VALID_FOR: TimeDelta = TimeDelta::minutes(30);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -53,6 +53,6 @@ impl Previews {
         };
         self.0.retain(|old| preview.shown_at - old.shown_at <= VALID_FOR && choice(&old.plan) != choice(&preview.plan));
         self.0.push(preview);
-        self.0.drain(..self.0.len().saturating_sub(MOST_KEPT));
+        self.0.drain(..self.0.len().saturating_sub(MAX_KEPT));
     }
 }

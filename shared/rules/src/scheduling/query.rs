@@ -3,7 +3,7 @@
 use chrono::{NaiveDateTime, TimeDelta};
 
 use crate::base::id::{BookingId, StaffId};
-use crate::base::limits::{MOST_MINUTES, MOST_SEGMENTS, MOST_USES};
+use crate::base::limits::{MAX_MINUTES, MAX_SEGMENTS, MAX_USES};
 use crate::base::money::Money;
 use crate::base::parse;
 use crate::base::refusal::Refusal;
@@ -113,7 +113,7 @@ pub(super) fn typed_services<'a>(
     first: &str,
     extra: &[String],
 ) -> Result<Vec<&'a Service>, Refusal> {
-    if extra.len() >= MOST_SEGMENTS {
+    if extra.len() >= MAX_SEGMENTS {
         return Err(Refusal::VisitTooLarge);
     }
     std::iter::once(first).chain(extra.iter().map(String::as_str)).map(|typed| business.service(typed)).collect()
@@ -190,7 +190,7 @@ impl<'a> SlotQuery<'a> {
         let legs = legs.collect::<Result<Vec<_>, _>>()?;
         let uses: usize = legs.iter().map(|leg| 1 + leg.service.needs.len()).sum();
         let longest: TimeDelta = legs.iter().filter_map(|leg| leg.offers.iter().map(|offer| offer.length).max()).sum();
-        if !(1..=MOST_SEGMENTS).contains(&legs.len()) || uses > MOST_USES || longest > minutes(MOST_MINUTES) {
+        if !(1..=MAX_SEGMENTS).contains(&legs.len()) || uses > MAX_USES || longest > minutes(MAX_MINUTES) {
             return Err(Refusal::VisitTooLarge);
         }
         if let Some(class) = legs.iter().find(|leg| leg.service.class.is_some() && legs.len() > 1) {

@@ -16,7 +16,7 @@ use crate::scheduling::availability::{Availability, Day};
 use crate::scheduling::query::SlotQuery;
 
 /// How many times are offered at once. A voice agent reads them out.
-pub const MOST_OFFERED: usize = 3;
+pub const MAX_OFFERED: usize = 3;
 /// Two times that are nearer than this are hardly a choice.
 pub(super) const APART: TimeDelta = TimeDelta::hours(1);
 

@@ -10,7 +10,7 @@ use crate::business::{Business, Staff};
 use crate::scheduling::availability::Availability;
 use crate::scheduling::occupancy::Surroundings;
 use crate::scheduling::query::SlotQuery;
-use crate::scheduling::search::{APART, Lead, MOST_OFFERED, Slot};
+use crate::scheduling::search::{APART, Lead, MAX_OFFERED, Slot};
 
 /// What it costs, in minutes, that a stretch of free time is in two pieces, though each could be sold.
 const SPLIT: f64 = 10.0;
@@ -76,8 +76,7 @@ impl Availability<'_> {
         let mut chosen: Vec<Suggestion> = vec![];
         for next in self.ranked(query, date, slots, avoid, &mut BTreeMap::new()) {
             let is_good = chosen.len() < 2 || next.loss <= chosen[0].loss.max(0) + TOLERATED;
-            if chosen.len() < MOST_OFFERED && is_good && chosen.iter().all(|it| (it.start - next.start).abs() >= APART)
-            {
+            if chosen.len() < MAX_OFFERED && is_good && chosen.iter().all(|it| (it.start - next.start).abs() >= APART) {
                 chosen.push(next);
             }
         }
@@ -96,7 +95,7 @@ impl Availability<'_> {
             days.iter().filter_map(|(date, slots)| self.ranked(query, *date, slots, avoid, wastes).first().copied());
         let mut best: Vec<Suggestion> = best.collect();
         best.sort_by_key(|it| it.loss);
-        best.into_iter().take(MOST_OFFERED).collect()
+        best.into_iter().take(MAX_OFFERED).collect()
     }
 
     /// Each time with its best person. Between equals, the smaller gap goes first, and then the earlier time.

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{ServiceId, StaffId, WaitlistId};
-use crate::base::limits::MOST_WAITLIST_ENTRIES;
+use crate::base::limits::MAX_WAITLIST_ENTRIES;
 use crate::base::name::fold;
 use crate::base::phone::Phone;
 use crate::base::refusal::Refusal;
@@ -94,8 +94,8 @@ impl WaitlistEntry {
     /// Only a verified phone has a limit. Others are held by their key's allowance.
     pub fn check_room<'a>(&self, entries: impl Iterator<Item = &'a Self>) -> Result<(), Refusal> {
         let is_verified = |entry: &&Self| entry.verification == Verification::Verified;
-        if is_verified(&self) && entries.filter(is_verified).count() >= MOST_WAITLIST_ENTRIES {
-            return Err(Refusal::WaitlistLimit(MOST_WAITLIST_ENTRIES));
+        if is_verified(&self) && entries.filter(is_verified).count() >= MAX_WAITLIST_ENTRIES {
+            return Err(Refusal::WaitlistLimit(MAX_WAITLIST_ENTRIES));
         }
         Ok(())
     }

@@ -5,13 +5,13 @@ use slotkeeper_rules::base::time::Instant;
 
 use super::{Extent, PAGE, Progress, Stop, broken};
 use crate::BusinessStore;
-use crate::item::{Item, Place};
+use crate::item::{Item, ItemKey};
 use crate::log::position;
 use crate::read::Range;
 use crate::shelf::Shelf;
 
 fn at<T>(chain: &Chain, seq: u64, problem: &str) -> Result<T, Stop> {
-    broken(format!("Entry {seq} of the chain {chain} {problem}."), [(Place::entry(chain, seq), None)])
+    broken(format!("Entry {seq} of the chain {chain} {problem}."), [(ItemKey::entry(chain, seq), None)])
 }
 
 impl BusinessStore<'_> {
@@ -43,7 +43,7 @@ impl BusinessStore<'_> {
         } else if let Some((chain, seq)) = items.last().and_then(position)
             && let Some(anchor) = progress.anchor_to_skip_to(&chain, seq)
         {
-            progress.after = Some(Place::entry(&chain, anchor.seq - 1).sk);
+            progress.after = Some(ItemKey::entry(&chain, anchor.seq - 1).sk);
         }
         Ok(())
     }
@@ -74,7 +74,7 @@ impl BusinessStore<'_> {
             return at(&chain, last.seq + 1, "is missing");
         }
         let Ok(entry) = item.value::<Entry>() else { return at(&chain, seq, "is unreadable") };
-        if entry.business != *self.business || Place::entry(&entry.chain, entry.seq).sk != item.sk {
+        if entry.business != *self.business || ItemKey::entry(&entry.chain, entry.seq).sk != item.sk {
             return at(&chain, seq, "is out of place: it was inserted, or entries were reordered");
         }
         if self.log_item(&entry, item.data.clone()) != *item {
@@ -105,7 +105,7 @@ impl Progress {
 }
 
 fn check_anchors_reached(progress: &Progress, part: &Range) -> Result<(), Stop> {
-    let is_in_part = |chain: &Chain| (&part.from..=&part.to).contains(&&Place::entry(chain, 1).sk);
+    let is_in_part = |chain: &Chain| (&part.from..=&part.to).contains(&&ItemKey::entry(chain, 1).sk);
     for (chain, anchor) in progress.anchors.iter().filter(|(chain, _)| is_in_part(chain)) {
         let reached = progress.last_good(chain).seq;
         if reached < anchor.seq {

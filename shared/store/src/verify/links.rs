@@ -14,14 +14,14 @@ use slotkeeper_rules::booking::arrangement::Arrangement;
 use slotkeeper_rules::booking::block::{Block, WideBlocks};
 use slotkeeper_rules::booking::diary::{Busy, BusyBy, ResourceUse};
 use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_rules::customer::identity::{CustomerIdentity, CustomerKey};
 use slotkeeper_rules::customer::limits::ActiveBookings;
 use slotkeeper_rules::customer::message::Message;
-use slotkeeper_rules::customer::person::{CustomerKey, Person};
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::record::{Customer, Listed};
-use slotkeeper_rules::customer::search::Term;
+use slotkeeper_rules::customer::search::SearchTerm;
 
-use crate::item::{Item, Place};
+use crate::item::{Item, ItemKey};
 use crate::shelf::Shelf;
 use crate::unit_of_work::DayItem;
 
@@ -69,7 +69,7 @@ pub(super) enum Link {
 
 impl Link {
     /// Whether `other`, which is at `place`, bears out what `item` says of it.
-    pub fn holds(&self, item: &Item, place: &Place, other: &Item) -> bool {
+    pub fn holds(&self, item: &Item, place: &ItemKey, other: &Item) -> bool {
         match self {
             Self::Same => item.revision() == other.revision(),
             Self::Shows(used) => other.value().is_ok_and(|day: DayItem| day.holds.contains(&used.busy)),
@@ -84,18 +84,19 @@ impl Link {
                 customer.listing(&listed.id).map_or(customer.unlisted > 0, |found| found == listed)
             }),
             Self::IsAs(key, listed) => other.value().is_ok_and(|booking: Booking| {
-                Listed::of(&booking) == *listed && Person::of(&booking.customer).is_some_and(|it| it.key() == *key)
+                Listed::of(&booking) == *listed
+                    && CustomerIdentity::of(&booking.customer).is_some_and(|it| it.key() == *key)
             }),
             Self::IsNoted => other.value().is_ok_and(|customer: Customer| customer.is_noted),
             Self::Names(key) => other.value().is_ok_and(|it: PhoneRecord| it.people().any(|it| it.key() == *key)),
-            Self::Finds(key) => other.value().is_ok_and(|term: Term| term.finds(key)),
+            Self::Finds(key) => other.value().is_ok_and(|term: SearchTerm| term.finds(key)),
             Self::Has(term) => other.value().is_ok_and(|it: Customer| it.person.terms().contains(term)),
             Self::Counts => {
                 both(item, other).is_some_and(|(booking, active): (Booking, ActiveBookings)| active.lists(&booking))
             }
             Self::IsCounted => both(item, other).is_some_and(|(active, booking): (ActiveBookings, Booking)| {
                 active.lists(&booking)
-                    && booking.customer.phone.is_some_and(|it| Place::active_bookings(&it).sk == item.sk)
+                    && booking.customer.phone.is_some_and(|it| ItemKey::active_bookings(&it).sk == item.sk)
             }),
             Self::LeadsTo(booking) => other.value().is_ok_and(|it: BookingId| it == *booking),
             Self::Requested => both(item, other).is_some_and(|(booking, entry): (BookingId, Entry)| {
@@ -117,13 +118,13 @@ fn is_row_of(row: &Plan, booking: &Booking) -> bool {
 }
 
 /// Where the request that `entry` made is looked up, and its booking.
-fn request_made(entry: &Entry) -> Option<(Place, BookingId)> {
+fn request_made(entry: &Entry) -> Option<(ItemKey, BookingId)> {
     entry.change.as_ref().filter(|change| change.event == ChangeKind::Requested)?;
     Some((Shelf::Requests.at(entry.summary.request_id.as_ref()?), entry.summary.booking_id.clone()?))
 }
 
 /// The item that `entry` left for good, whatever has happened to its `record` since.
-pub(super) fn left_by(entry: &Entry, record: &Item) -> Option<(Place, Link)> {
+pub(super) fn left_by(entry: &Entry, record: &Item) -> Option<(ItemKey, Link)> {
     if let Some((place, booking)) = request_made(entry) {
         return Some((place, Link::LeadsTo(booking)));
     }
@@ -131,10 +132,10 @@ pub(super) fn left_by(entry: &Entry, record: &Item) -> Option<(Place, Link)> {
     let booking: Booking = record.value().ok()?;
     // A booking that was first moved after its erasure has no such item. It was then still where its row had put it.
     let row = booking.imported_as.filter(|row| record.seq == entry.seq || row.start() != erased.starts_at)?;
-    Some((Place::erased_row(&row, &booking.id), Link::KeepsRow))
+    Some((ItemKey::erased_row(&row, &booking.id), Link::KeepsRow))
 }
 
-fn uses(place: &Place, record: &Item) -> Vec<ResourceUse> {
+fn uses(place: &ItemKey, record: &Item) -> Vec<ResourceUse> {
     match place.shelf {
         Shelf::Bookings => record.value::<Booking>().map(|booking| booking.uses()).unwrap_or_default(),
         Shelf::Blocks => record.value::<Block>().map(|block| block.uses()).unwrap_or_default(),
@@ -145,54 +146,54 @@ fn uses(place: &Place, record: &Item) -> Vec<ResourceUse> {
 
 /// The items that must follow from a record. A booking need be in its customer's only once the diary `has_customers`,
 /// and a block among the wide ones only until it is over.
-pub(super) fn dependants(place: &Place, record: &Item, has_customers: bool, now: Instant) -> Vec<(Place, Link)> {
+pub(super) fn dependants(place: &ItemKey, record: &Item, has_customers: bool, now: Instant) -> Vec<(ItemKey, Link)> {
     let mut links = vec![];
     for used in uses(place, record) {
         links.extend(
-            used.busy.during.days().iter().map(|day| (Place::day(day, &used.resource), Link::Shows(used.clone()))),
+            used.busy.during.days().iter().map(|day| (ItemKey::day(day, &used.resource), Link::Shows(used.clone()))),
         );
     }
     if place.shelf == Shelf::Bookings
         && let Ok(booking) = record.value::<Booking>()
     {
-        links.extend(Place::copies(&booking).into_iter().map(|copy| (copy, Link::Same)));
-        let person = Person::of(&booking.customer).filter(|_| has_customers);
-        links.extend(person.map(|it| (Place::customer(&it.key()), Link::Lists(Listed::of(&booking)))));
+        links.extend(ItemKey::copies(&booking).into_iter().map(|copy| (copy, Link::Same)));
+        let person = CustomerIdentity::of(&booking.customer).filter(|_| has_customers);
+        links.extend(person.map(|it| (ItemKey::customer(&it.key()), Link::Lists(Listed::of(&booking)))));
         let phone = booking.customer.phone.as_ref().filter(|_| ActiveBookings::must_list(&booking, now));
-        links.extend(phone.map(|phone| (Place::active_bookings(phone), Link::Counts)));
+        links.extend(phone.map(|phone| (ItemKey::active_bookings(phone), Link::Counts)));
     }
     if place.shelf == Shelf::Blocks
         && let Ok(block) = record.value::<Block>()
     {
         links.extend(
             (block.is_wide() && !block.lifted && block.during.end > now)
-                .then(|| (Place::wide_blocks(), Link::Keeps(block))),
+                .then(|| (ItemKey::wide_blocks(), Link::Keeps(block))),
         );
     }
     if place.shelf == Shelf::Calendars
         && let Ok(Calendar { id, months, .. }) = record.value()
     {
-        links.extend(months.into_iter().map(|(month, digest)| (Place::away(month, &id), Link::HasDigest(digest))));
+        links.extend(months.into_iter().map(|(month, digest)| (ItemKey::away(month, &id), Link::HasDigest(digest))));
     }
     if place.shelf == Shelf::Messages
         && let Ok(message) = record.value()
     {
-        links.extend(Place::copies_of_message(&message).into_iter().map(|copy| (copy, Link::Same)));
+        links.extend(ItemKey::copies_of_message(&message).into_iter().map(|copy| (copy, Link::Same)));
     }
     if place.shelf == Shelf::PhoneRecords
         && let Ok(phone_record) = record.value::<PhoneRecord>()
     {
-        links.extend(phone_record.phone.iter().map(|phone| (Place::phone_record(phone), Link::Same)));
-        links.extend(phone_record.people().map(|it| (Place::customer(&it.key()), Link::IsNoted)));
+        links.extend(phone_record.phone.iter().map(|phone| (ItemKey::phone_record(phone), Link::Same)));
+        links.extend(phone_record.people().map(|it| (ItemKey::customer(&it.key()), Link::IsNoted)));
     }
     links
 }
 
 /// The items that must bear out a copy or a derived item. `None` if it does not belong where it is.
-pub(super) fn sources(place: &Place, item: &Item) -> Option<Vec<(Place, Link)>> {
+pub(super) fn sources(place: &ItemKey, item: &Item) -> Option<Vec<(ItemKey, Link)>> {
     match place.shelf {
         Shelf::Days => {
-            let day = item.value::<DayItem>().ok().filter(|day| Place::day(day.day, &day.resource) == *place)?;
+            let day = item.value::<DayItem>().ok().filter(|day| ItemKey::day(day.day, &day.resource) == *place)?;
             let source = |busy: Busy| {
                 let record = match &busy.by {
                     BusyBy::Booking(id) => Shelf::Bookings.at(id),
@@ -204,7 +205,7 @@ pub(super) fn sources(place: &Place, item: &Item) -> Option<Vec<(Place, Link)>> 
             day.holds.iter().cloned().map(source).collect()
         }
         Shelf::WideBlocks => {
-            let wide = item.value::<WideBlocks>().ok().filter(|_| *place == Place::wide_blocks())?;
+            let wide = item.value::<WideBlocks>().ok().filter(|_| *place == ItemKey::wide_blocks())?;
             Some(wide.blocks.into_iter().map(|block| (Shelf::Blocks.at(&block.id), Link::Is(block))).collect())
         }
         Shelf::Away => {
@@ -217,43 +218,43 @@ pub(super) fn sources(place: &Place, item: &Item) -> Option<Vec<(Place, Link)>> 
             let is_well_formed = !ids.is_empty() && ids.len() == active.ids().count();
             is_well_formed.then(|| ids.into_iter().map(|id| (Shelf::Bookings.at(id), Link::IsCounted)).collect())
         }
-        Shelf::Requests => Some(vec![(Place::entry(&Chain::changes(), item.seq), Link::Requested)]),
+        Shelf::Requests => Some(vec![(ItemKey::entry(&Chain::changes(), item.seq), Link::Requested)]),
         Shelf::Erased => {
             let booking = BookingId::parse(place.sk.rsplit('#').next()?)?;
-            (Place::erased_row(&item.value().ok()?, &booking) == *place)
+            (ItemKey::erased_row(&item.value().ok()?, &booking) == *place)
                 .then(|| vec![(Shelf::Bookings.at(booking), Link::WasImportedAs)])
         }
         Shelf::Customers => of_customer(place, item.value().ok()?),
         Shelf::Terms => {
-            let people = item.value::<Term>().ok()?.people;
-            Some(people.iter().map(|key| (Place::customer(key), Link::Has(place.sk.clone()))).collect())
+            let people = item.value::<SearchTerm>().ok()?.people;
+            Some(people.iter().map(|key| (ItemKey::customer(key), Link::Has(place.sk.clone()))).collect())
         }
         Shelf::Inbox | Shelf::Senders => {
-            let message = item.value::<Message>().ok().filter(|it| Place::copies_of_message(it).contains(place))?;
+            let message = item.value::<Message>().ok().filter(|it| ItemKey::copies_of_message(it).contains(place))?;
             Some(vec![(Shelf::Messages.at(message.id), Link::Same)])
         }
         Shelf::Phones => {
             let record = item.value::<PhoneRecord>().ok()?;
-            (Place::phone_record(&record.phone?) == *place)
+            (ItemKey::phone_record(&record.phone?) == *place)
                 .then(|| vec![(Shelf::PhoneRecords.at(record.id), Link::Same)])
         }
         _ => {
-            let booking = item.value::<Booking>().ok().filter(|booking| Place::copies(booking).contains(place))?;
+            let booking = item.value::<Booking>().ok().filter(|booking| ItemKey::copies(booking).contains(place))?;
             Some(vec![(Shelf::Bookings.at(&booking.id), Link::Same)])
         }
     }
 }
 
-fn of_customer(place: &Place, customer: Customer) -> Option<Vec<(Place, Link)>> {
+fn of_customer(place: &ItemKey, customer: Customer) -> Option<Vec<(ItemKey, Link)>> {
     let key = customer.person.key();
     let ids: BTreeSet<_> = customer.bookings.iter().map(|listed| &listed.id).collect();
-    if Place::customer(&key) != *place || customer.is_empty() || ids.len() < customer.bookings.len() {
+    if ItemKey::customer(&key) != *place || customer.is_empty() || ids.len() < customer.bookings.len() {
         return None;
     }
     let mut links: Vec<_> =
         customer.person.terms().iter().map(|it| (Shelf::Terms.at(it), Link::Finds(key.clone()))).collect();
     if customer.is_noted {
-        links.push((Place::phone_record(customer.person.phone.as_ref()?), Link::Names(key.clone())));
+        links.push((ItemKey::phone_record(customer.person.phone.as_ref()?), Link::Names(key.clone())));
     }
     links.extend(customer.bookings.into_iter().map(|it| (Shelf::Bookings.at(&it.id), Link::IsAs(key.clone(), it))));
     Some(links)

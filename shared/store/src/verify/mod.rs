@@ -14,12 +14,12 @@ use slotkeeper_rules::audit::{Chain, Head};
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time::Instant;
 
-use crate::item::Place;
+use crate::item::ItemKey;
 use crate::shelf::{Contents, Shelf};
 use crate::{BusinessStore, Fault};
 
 const PAGE: usize = 256;
-const MOST_LOOKS: usize = 6;
+const MAX_LOOKS: usize = 6;
 
 pub type Heads = BTreeMap<Chain, Head>;
 
@@ -140,7 +140,7 @@ impl Progress {
 pub struct Finding {
     pub message: String,
     /// The items that disagree, with the sequence numbers that they had.
-    seen: Vec<(Place, Option<u64>)>,
+    seen: Vec<(ItemKey, Option<u64>)>,
 }
 
 #[derive(Debug)]
@@ -155,7 +155,7 @@ impl<E: Into<Fault>> From<E> for Stop {
     }
 }
 
-fn broken<T>(message: String, seen: impl Into<Vec<(Place, Option<u64>)>>) -> Result<T, Stop> {
+fn broken<T>(message: String, seen: impl Into<Vec<(ItemKey, Option<u64>)>>) -> Result<T, Stop> {
     Err(Stop::Broken(Finding { message, seen: seen.into() }))
 }
 
@@ -166,7 +166,7 @@ impl BusinessStore<'_> {
     /// if it comes again, exactly, once no transaction is writing the items in question.
     pub async fn verify_page(&self, progress: &Progress, now: Instant) -> Result<Progress, Stop> {
         let mut suspected = None;
-        for _ in 0..MOST_LOOKS {
+        for _ in 0..MAX_LOOKS {
             let mut next = progress.clone();
             let Some(&shelf) = Shelf::ALL.get(progress.stage) else { return Ok(next) };
             let checked = match shelf.contents() {
@@ -188,12 +188,12 @@ impl BusinessStore<'_> {
                 checked => return checked.map(|()| next),
             }
         }
-        Err(Fault::passing("the diary kept changing under a check").into())
+        Err(Fault::transient("the diary kept changing under a check").into())
     }
 
     /// A transactional read fails while another transaction has one of its items half written.
     async fn settle(&self, finding: &Finding) -> Result<(), Fault> {
-        let get = |(place, _): &(Place, Option<u64>)| {
+        let get = |(place, _): &(ItemKey, Option<u64>)| {
             let get = Get::builder().table_name(self.table(place.shelf)).set_key(Some(self.key(place))).build()?;
             Ok(TransactGetItem::builder().get(get).build())
         };

@@ -8,21 +8,21 @@ use slotkeeper_rules::base::time::Instant;
 
 use super::links::{dependants, left_by, sources};
 use super::{PAGE, Progress, Stop, broken};
-use crate::item::{Item, Place};
+use crate::item::{Item, ItemKey};
 use crate::log::position;
 use crate::shelf::{Contents, Shelf};
 use crate::{BusinessStore, StoredConfig};
 
 const QUERIES_AT_ONCE: usize = 32;
 
-type Found = BTreeMap<Place, Item>;
+type Found = BTreeMap<ItemKey, Item>;
 
-fn seen(place: &Place, found: &Found) -> (Place, Option<u64>) {
+fn seen(place: &ItemKey, found: &Found) -> (ItemKey, Option<u64>) {
     (place.clone(), found.get(place).map(|item| item.seq))
 }
 
-fn change_entry(seq: u64) -> Place {
-    Place::entry(&Chain::changes(), seq)
+fn change_entry(seq: u64) -> ItemKey {
+    ItemKey::entry(&Chain::changes(), seq)
 }
 
 /// Whether the log says that entry `revision.seq` left `record` with that digest.
@@ -32,7 +32,7 @@ fn is_logged(record: &str, revision: &Revision, entries: &Found) -> bool {
 }
 
 /// An item as a finding names it. The keys of some hold a name or a number, or confirm a guess at one.
-fn named(place: &Place) -> String {
+fn named(place: &ItemKey) -> String {
     if place.shelf.contents() == Contents::Records {
         place.name()
     } else if place.shelf == Shelf::Log {
@@ -46,8 +46,8 @@ impl BusinessStore<'_> {
     /// From the log to the diary: each change built on the one before, and the last is what is stored.
     pub(super) async fn check_changes(&self, entries: &[Entry], progress: &Progress, now: Instant) -> Result<(), Stop> {
         let changes = entries.iter().filter_map(|entry| Some((entry, entry.change.as_ref()?)));
-        let changes: Vec<(&Entry, &Change, Place)> = changes
-            .filter_map(|(entry, change)| Some((entry, change, Place::named(&change.record)?)))
+        let changes: Vec<(&Entry, &Change, ItemKey)> = changes
+            .filter_map(|(entry, change)| Some((entry, change, ItemKey::named(&change.record)?)))
             .filter(|(_, _, place)| !progress.skips(place.shelf))
             .collect();
         if changes.is_empty() {
@@ -56,7 +56,7 @@ impl BusinessStore<'_> {
         let befores = changes.iter().filter_map(|(_, change, _)| Some(change_entry(change.before.as_ref()?.seq)));
         let places = changes.iter().map(|(_, _, place)| place.clone());
         // Read first: the records that an upgrade makes are all there once this says so.
-        let config = self.get_many([Place::config()].into()).await?;
+        let config = self.get_many([ItemKey::config()].into()).await?;
         let has_customers = config.values().any(|item| item.value().is_ok_and(|it: StoredConfig| it.has_customers));
         let (earlier, records) = futures::try_join!(self.get_many(befores.collect()), self.get_many(places.collect()))?;
 

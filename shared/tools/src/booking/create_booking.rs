@@ -87,13 +87,13 @@ struct Made {
 const REPEATED: &str = "This was booked already. Its id is given only once: a customer who lacks it must contact the business to change the booking.";
 
 const NOTES_NOT_ADDED: &str = "This was booked already, and these notes were not added to it.";
-const MOST_COMPANIONS: usize = 3;
+const MAX_COMPANIONS: usize = 3;
 
 impl CreateBooking {
     fn names(&self) -> Result<Vec<&str>, Refusal> {
         let names: Vec<&str> = std::iter::once(&self.customer_name).chain(&self.also_for).map(String::as_str).collect();
         let problem = match () {
-            _ if self.also_for.len() > MOST_COMPANIONS => format!("takes up to {MOST_COMPANIONS} names"),
+            _ if self.also_for.len() > MAX_COMPANIONS => format!("takes up to {MAX_COMPANIONS} names"),
             _ if !self.also_for.is_empty() && !self.extra_services.is_empty() => {
                 "does not go with \"extra_services\"".into()
             }

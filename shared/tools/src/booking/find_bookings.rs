@@ -15,8 +15,8 @@ use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<FindBookings>("Find a customer's bookings", Effect::Reads);
 
-const MOST_PAST: usize = 20;
-const MOST_WAITING: usize = 10;
+const MAX_PAST: usize = 20;
+const MAX_WAITING: usize = 10;
 
 /// A customer's upcoming bookings, earliest first, with the ids needed to move or cancel them.
 #[derive(Deserialize, JsonSchema)]
@@ -40,7 +40,7 @@ struct Found {
 
 impl Operation for FindBookings {
     const NAME: &str = "find_bookings";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
     type Output = Found;
 
@@ -67,7 +67,7 @@ pub(super) async fn list(
 ) -> Result<Vec<Booking>, Fault> {
     let past = async {
         if include_past {
-            Ok(context.store.history(phone, Some(context.now), MOST_PAST).await?.items)
+            Ok(context.store.history(phone, Some(context.now), MAX_PAST).await?.items)
         } else {
             Ok(vec![])
         }
@@ -76,7 +76,7 @@ pub(super) async fn list(
     let (future, past) = futures::try_join!(context.store.history_during(phone, to_come, None, usize::MAX), past)?;
     let (mut bookings, others): (Vec<_>, Vec<_>) = future.items.into_iter().partition(|it| it.is_upcoming(context.now));
     if include_past {
-        bookings.extend(others.into_iter().rev().chain(past).take(MOST_PAST));
+        bookings.extend(others.into_iter().rev().chain(past).take(MAX_PAST));
     }
     bookings.sort_by_key(|booking| booking.plan.start());
     Ok(bookings)
@@ -89,7 +89,7 @@ async fn waiting(context: &CallContext<'_>, phone: &Phone) -> Result<Vec<view::W
     }
     let found = context.store.waitlist_of(phone).await?;
     let mut entries: Vec<_> =
-        found.entries().filter(|it| it.criteria.date >= context.today()).take(MOST_WAITING).collect();
+        found.entries().filter(|it| it.criteria.date >= context.today()).take(MAX_WAITING).collect();
     entries.sort_by_key(|entry| entry.criteria.date);
     Ok(entries.into_iter().map(view::WaitlistEntry::of).collect())
 }

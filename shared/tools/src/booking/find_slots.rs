@@ -18,7 +18,7 @@ struct FindSlots {
 
 impl Operation for FindSlots {
     const NAME: &str = "find_slots";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
     type Output = Found;
 

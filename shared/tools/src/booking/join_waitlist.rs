@@ -8,7 +8,7 @@ use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::limits::CustomerLimits;
-use slotkeeper_rules::scheduling::availability::Terms;
+use slotkeeper_rules::scheduling::availability::RuleSet;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_rules::scheduling::search::{self, Shortage};
 use slotkeeper_rules::scheduling::waitlist::{WaitlistCriteria, WaitlistEntry};
@@ -69,7 +69,7 @@ impl Operation for JoinWaitlist {
         check_customer_name(&self.customer_name)?;
         caller.check_may_book(&claimed)?;
         let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
-        Terms::Customer.check_date(business, now, date)?;
+        RuleSet::Customer.check_date(business, now, date)?;
 
         let (day, phone) = (Dates::single(date), claimed.phone().clone());
         let (today, through) = (context.today(), &context.call.actor);
@@ -80,9 +80,9 @@ impl Operation for JoinWaitlist {
         let standing = context.work.standing_of_phone(&phone)?;
         standing.check_not_barred(context.actor())?;
         let customer = CustomerLimits::new(&self.customer_name, claimed.verification, standing.active, None);
-        let free_now = criteria.times(&context.availability(Terms::Customer), customer);
+        let free_now = criteria.times(&context.availability(RuleSet::Customer), customer);
 
-        let shortage = || context.availability(Terms::Customer).slots(&query, date, &window).err();
+        let shortage = || context.availability(RuleSet::Customer).slots(&query, date, &window).err();
         let warning = (free_now.is_empty() && shortage().is_some_and(|it| it != Shortage::Full)).then_some(HOPELESS);
 
         let is_verified = claimed.verification == Verification::Verified;

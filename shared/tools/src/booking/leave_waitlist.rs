@@ -31,7 +31,7 @@ struct Left {
 
 impl Operation for LeaveWaitlist {
     const NAME: &str = "leave_waitlist";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
     type Output = Left;
 

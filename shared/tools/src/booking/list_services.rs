@@ -121,7 +121,7 @@ impl Service {
 
 impl Operation for ListServices {
     const NAME: &str = "list_services";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
     type Output = Menu;
 

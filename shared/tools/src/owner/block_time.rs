@@ -11,7 +11,7 @@ use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<BlockTime>("Block time", Effect::Alters);
 
-const MOST_SHOWN: usize = 50;
+const MAX_SHOWN: usize = 50;
 
 /// Stops time being offered to customers. Appointments that are already in it stay, and are returned as conflicts: tell
 /// the user of them. To lift a block, pass only undo.
@@ -87,7 +87,7 @@ impl Operation for BlockTime {
             starts_at: stamp(block.during.start, zone),
             ends_at: stamp(block.during.end, zone),
             conflict_count: seen.len(),
-            conflicts: seen.into_iter().take(MOST_SHOWN).collect(),
+            conflicts: seen.into_iter().take(MAX_SHOWN).collect(),
         })
     }
 }

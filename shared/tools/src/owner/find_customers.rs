@@ -75,7 +75,7 @@ impl Customer {
 
 impl Operation for FindCustomers {
     const NAME: &str = "find_customers";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
     type Output = Found;
 

@@ -73,7 +73,7 @@ fn blocked(context: &CallContext, only: Option<&StaffId>, span: Interval, zone: 
 
 impl Operation for GetAppointmentsToday {
     const NAME: &str = "get_appointments_today";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
     type Output = Agenda;
 

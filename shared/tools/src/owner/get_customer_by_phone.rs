@@ -15,7 +15,7 @@ pub static TOOL: Tool = Tool::of::<GetCustomerByPhone>("Look up a customer", Eff
 
 const LATEST: usize = 5;
 /// Twenty years of weekly visits.
-const MOST_READ: usize = 1000;
+const MAX_READ: usize = 1000;
 
 /// Who uses a phone number, each with their latest 5 appointments, newest first. A family may share one number.
 #[derive(Deserialize, JsonSchema)]
@@ -53,7 +53,7 @@ struct Client {
 
 impl Operation for GetCustomerByPhone {
     const NAME: &str = "get_customer_by_phone";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
     type Output = Found;
 
@@ -64,7 +64,7 @@ impl Operation for GetCustomerByPhone {
         let staff = context.call.caller.scope(context.business, None)?;
         let phones = [phone];
         let (history, records) =
-            futures::try_join!(context.store.history(&lookup, None, MOST_READ), context.store.phone_records(&phones))?;
+            futures::try_join!(context.store.history(&lookup, None, MAX_READ), context.store.phone_records(&phones))?;
         let record = records.values().next();
 
         let client = |name: &str, phone: &Phone, verified| Client {

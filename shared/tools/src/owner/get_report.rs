@@ -26,7 +26,7 @@ struct GetReport {
 
 impl Operation for GetReport {
     const NAME: &str = "get_report";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
     type Output = Reported;
 

@@ -44,7 +44,7 @@ struct Summary {
 
 impl Operation for GetRevenueSummary {
     const NAME: &str = "get_revenue_summary";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
     type Output = Summary;
 

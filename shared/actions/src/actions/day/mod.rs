@@ -61,7 +61,7 @@ struct Service {
 
 impl Operation for Day {
     const NAME: &str = "day";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::DIARY;
     type Output = Sheet;
 

@@ -42,7 +42,7 @@ struct Column {
     /// Where both they and the business have hours. What lies between is a break.
     working: Vec<Minutes>,
     blocks: Vec<Unavailable>,
-    parts: Vec<Stint>,
+    parts: Vec<Card>,
     classes: Vec<Class>,
 }
 
@@ -72,7 +72,7 @@ struct Class {
 
 /// One service of a booking or, where it has a gap, the part before or after that.
 #[derive(Serialize, JsonSchema)]
-struct Stint {
+struct Card {
     booking_id: BookingId,
     /// Which of the booking's services it is.
     segment: usize,
@@ -163,7 +163,7 @@ impl Column {
         }
         let parts: Vec<Interval> = hands_on(segment.during, segment.gap, TimeDelta::zero()).collect();
         for (part, next) in parts.iter().zip(parts.iter().skip(1).map(Some).chain([None])) {
-            self.parts.extend(ruler.place(*part).map(|during| Stint {
+            self.parts.extend(ruler.place(*part).map(|during| Card {
                 booking_id: booking.id.clone(),
                 segment: n,
                 service: segment.service.clone(),

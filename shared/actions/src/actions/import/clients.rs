@@ -9,11 +9,11 @@ use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::customer::person::Person;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_store::Needs;
 
-use super::{Imported, MOST_ADDED, MOST_ROWS, RowOutcome, RowResult};
+use super::{Imported, MAX_ADDED, MAX_ROWS, RowOutcome, RowResult};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -62,19 +62,19 @@ impl Operation for ImportClients {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Imported, Failure> {
         context.config.check_upgraded()?;
-        if self.clients.len() > MOST_ROWS {
-            return Err(Refusal::BadInput(format!("Send at most {MOST_ROWS} \"clients\" at a time.")).into());
+        if self.clients.len() > MAX_ROWS {
+            return Err(Refusal::BadInput(format!("Send at most {MAX_ROWS} \"clients\" at a time.")).into());
         }
         let read: Vec<_> = self.clients.iter().map(|it| (it, it.phone(context.business.country))).collect();
         let people = read.iter().filter_map(|(it, phone)| {
-            Some(Person { name: it.customer_name.clone(), phone: Some(phone.clone().ok()?) })
+            Some(CustomerIdentity { name: it.customer_name.clone(), phone: Some(phone.clone().ok()?) })
         });
         context
             .work
             .load(Needs { phones: people.clone().filter_map(|it| it.phone).collect(), ..Needs::default() })
             .await?;
         if !self.dry_run {
-            context.work.load_to_add(people.take(MOST_ADDED).collect()).await?;
+            context.work.load_to_add(people.take(MAX_ADDED).collect()).await?;
         }
         let (mut results, mut written) = (vec![], vec![]);
         for (client, phone) in read {

@@ -27,9 +27,9 @@ use self::visit::Former;
 use self::wanted::Wanted;
 
 /// In one call.
-pub const MOST_ROWS: usize = 500;
+pub const MAX_ROWS: usize = 500;
 /// More than one transaction takes.
-pub const MOST_ADDED: usize = 25;
+pub const MAX_ADDED: usize = 25;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Import {
@@ -123,8 +123,8 @@ impl Operation for Import {
     type Output = Imported;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Imported, Failure> {
-        if self.rows.len() > MOST_ROWS {
-            return Err(Refusal::BadInput(format!("Send at most {MOST_ROWS} \"rows\" at a time.")).into());
+        if self.rows.len() > MAX_ROWS {
+            return Err(Refusal::BadInput(format!("Send at most {MAX_ROWS} \"rows\" at a time.")).into());
         }
         let former: Vec<Former> = self.rows.iter().map(|row| Former::of(row, context)).collect();
         let rows: Vec<_> =
@@ -135,7 +135,7 @@ impl Operation for Import {
         if self.dry_run {
             known.load_other_visits(context, &readable).await?;
         } else {
-            context.work.load_to_add(rows.iter().flatten().take(MOST_ADDED).map(Wanted::person).collect()).await?;
+            context.work.load_to_add(rows.iter().flatten().take(MAX_ADDED).map(Wanted::person).collect()).await?;
         }
         let mut supposed = if self.dry_run { self.supposed } else { vec![] };
         for booking in &supposed {

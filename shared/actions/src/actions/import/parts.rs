@@ -3,7 +3,7 @@
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::limits::MOST_SEGMENTS;
+use slotkeeper_rules::base::limits::MAX_SEGMENTS;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::{Plan, Segment};
 
@@ -45,6 +45,6 @@ pub fn like(row: &Wanted, visits: &[&Booking]) -> Vec<VisitPart> {
     let mut parts: Vec<VisitPart> =
         parts.filter(|(_, segment)| row.services().any(|it| *it == segment.service_id)).map(|(part, _)| part).collect();
     parts.sort_by_key(|part| (part.imported_at - row.wall).abs());
-    parts.truncate(MOST_SEGMENTS);
+    parts.truncate(MAX_SEGMENTS);
     parts
 }

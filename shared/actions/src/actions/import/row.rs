@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::limits::{MOST_NOTES, MOST_SEGMENTS};
+use slotkeeper_rules::base::limits::{MAX_NOTES, MAX_SEGMENTS};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::{Payment, Status};
 
@@ -82,15 +82,15 @@ impl Row {
     }
 
     pub fn check_lengths(&self) -> Result<(), Refusal> {
-        if self.joined.len() > MOST_SEGMENTS || self.joined.iter().any(|it| !it.joined.is_empty()) {
-            return Err(Refusal::BadInput(format!("A row is joined from at most {MOST_SEGMENTS} plain rows.")));
+        if self.joined.len() > MAX_SEGMENTS || self.joined.iter().any(|it| !it.joined.is_empty()) {
+            return Err(Refusal::BadInput(format!("A row is joined from at most {MAX_SEGMENTS} plain rows.")));
         }
         // Normalising what was stored can have made it three times as long.
         let growth = if self.own_id().is_some() { 3 } else { 1 };
         let texts = [
             ("customer's name", Some(&self.customer_name), 100 * growth),
             // A cancellation's reason can take an exported booking's notes a little past the usual limit.
-            ("note", self.notes.as_ref(), (MOST_NOTES + 1001) * growth),
+            ("note", self.notes.as_ref(), (MAX_NOTES + 1001) * growth),
         ];
         let others = [
             ("id", self.id.as_ref()),

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use chrono::TimeDelta;
 use slotkeeper_engine::CallContext;
-use slotkeeper_rules::base::limits::{MOST_CLEANUP_MINUTES, MOST_MINUTES, MOST_SEGMENTS};
+use slotkeeper_rules::base::limits::{MAX_CLEANUP_MINUTES, MAX_MINUTES, MAX_SEGMENTS};
 use slotkeeper_rules::base::money::{Amount, Money};
 use slotkeeper_rules::base::name::{fold, words};
 use slotkeeper_rules::base::parse;
@@ -122,8 +122,8 @@ impl<'a> Visit<'a> {
                 .map(|it| business.member_by_id(&it.id).unwrap_or(it))
         })?;
         let (lengths, cleanups) = (
-            lengths(row.minutes.as_deref(), 1..=MOST_MINUTES)?,
-            lengths(row.cleanup_minutes.as_deref(), 0..=MOST_CLEANUP_MINUTES)?,
+            lengths(row.minutes.as_deref(), 1..=MAX_MINUTES)?,
+            lengths(row.cleanup_minutes.as_deref(), 0..=MAX_CLEANUP_MINUTES)?,
         );
         let (prices, each) = (parse::joined(row.price.as_deref(), |text| money(business, text))?, services.len());
         if [named.len(), lengths.len(), prices.len()].iter().any(|count| *count > 1 && *count != each)
@@ -133,8 +133,8 @@ impl<'a> Visit<'a> {
                 "Its people, prices and lengths do not match its {each} service(s)."
             )));
         }
-        if each > MOST_SEGMENTS || (each > 1 && services.iter().any(|it| it.class.is_some())) {
-            return Err(Refusal::BadInput(format!("A visit has up to {MOST_SEGMENTS} services, or one class.")));
+        if each > MAX_SEGMENTS || (each > 1 && services.iter().any(|it| it.class.is_some())) {
+            return Err(Refusal::BadInput(format!("A visit has up to {MAX_SEGMENTS} services, or one class.")));
         }
 
         let no_one_offers = |service: &&Service| business.offering(service).next().is_none();

@@ -13,7 +13,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::plan::{Plan, Segment};
 use slotkeeper_rules::booking::verification::Verification;
-use slotkeeper_rules::customer::person::Person;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::lifecycle::{ImportedRow, NewBooking, Source};
 use slotkeeper_rules::scheduling::query::Leg;
 
@@ -123,8 +123,11 @@ impl<'a> Wanted<'a> {
             .unwrap_or_default()
     }
 
-    pub fn person(&self) -> Person {
-        Person { name: self.row.customer_name.to_string(), phone: self.phone.as_ref().map(|it| it.phone.clone()) }
+    pub fn person(&self) -> CustomerIdentity {
+        CustomerIdentity {
+            name: self.row.customer_name.to_string(),
+            phone: self.phone.as_ref().map(|it| it.phone.clone()),
+        }
     }
 
     pub fn services(&self) -> impl Iterator<Item = &ServiceId> {

@@ -61,7 +61,7 @@ struct EntryView {
 
 impl Operation for Audit {
     const NAME: &str = "audit";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::OWNER;
     type Output = Entries;
 
@@ -113,7 +113,7 @@ pub struct Verified {
 
 impl Operation for Verify {
     const NAME: &str = "verify";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::OWNER;
     type Output = Verified;
 

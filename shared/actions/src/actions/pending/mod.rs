@@ -98,7 +98,7 @@ struct RequestView {
 
 impl Operation for Pending {
     const NAME: &str = "pending";
-    const WRITE_MODE: WriteMode = WriteMode::Reads;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
     type Output = Waiting;
 
@@ -111,7 +111,7 @@ impl Operation for Pending {
         let is_professional = caller.staff.is_some();
         // One more than a page holds shows that there is another page.
         let most_unmet = if is_first_page { super::PAGE + 1 } else { usize::MAX };
-        let most_conflicts = if is_first_page { Flagged::MOST } else { 0 };
+        let most_conflicts = if is_first_page { Flagged::MAX } else { 0 };
         // All that waits is read. It is stored in order of time, so any one part could leave out a whole kind, or a professional.
         let (waiting, inbox, reached, unmet, conflicts, stored_holidays, failing, outbox) = futures::try_join!(
             store.waiting(None, usize::MAX),

@@ -9,7 +9,7 @@ use crate::booking::contact::Contact;
 
 /// A name, usually with a phone. Two names on one phone are two people, and walk-ins of one name are taken for one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Person {
+pub struct CustomerIdentity {
     /// Empty for a number that staff have barred or noted without naming anyone.
     pub name: String,
     pub phone: Option<Phone>,
@@ -25,7 +25,7 @@ impl CustomerKey {
     }
 }
 
-impl Person {
+impl CustomerIdentity {
     /// `None` once they are erased.
     pub fn of(contact: &Contact) -> Option<Self> {
         let is_erased = contact.name == Contact::ERASED && contact.phone.is_none();
