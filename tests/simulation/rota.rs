@@ -6,11 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use slotkeeper_engine::{CallContext, Failure, Handler, Operation, WriteMode};
-use slotkeeper_rules::access::calendar::Calendar;
 use slotkeeper_rules::access::caller;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::CalendarId;
+use slotkeeper_rules::calendars::calendar::Calendar;
 use slotkeeper_sync::READ_CALENDAR;
 
 use super::callers::{Caller, SPIN_SEATS};

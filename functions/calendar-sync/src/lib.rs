@@ -7,14 +7,14 @@ use rand::seq::SliceRandom;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{Call, CallContext, Engine, Failure, Handler, Operation, WriteMode};
-use slotkeeper_rules::access::calendar::{Calendar, PATIENCE, Reading};
 use slotkeeper_rules::access::caller::Caller;
-use slotkeeper_rules::access::holiday::FreeDays;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{self, BusinessId, CalendarId};
 use slotkeeper_rules::base::time::Interval;
+use slotkeeper_rules::calendars::calendar::{Calendar, PATIENCE, Reading};
+use slotkeeper_rules::calendars::holiday::FreeDays;
 use slotkeeper_store::{CalendarStatus, Fault, UnitOfWork};
 use tokio::time::Instant;
 

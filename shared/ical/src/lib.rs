@@ -16,11 +16,11 @@ use std::time::Duration;
 use calcard::icalendar::{ICalendarComponent, ICalendarComponentType};
 use chrono::{DurationRound, TimeDelta};
 use slotkeeper_outbound::Outbound;
-use slotkeeper_rules::access::calendar::Reading;
-use slotkeeper_rules::access::holiday::FreeDays;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::time::{Interval, Zone};
+use slotkeeper_rules::calendars::calendar::Reading;
+use slotkeeper_rules::calendars::holiday::FreeDays;
 use url::Url;
 
 use crate::clock::Clocks;

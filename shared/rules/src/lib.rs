@@ -1,13 +1,14 @@
 //! The booking rules. Nothing here does I/O, waits or reads a clock: callers pass in the time and what is stored.
 //!
 //! Each folder imports only those before it: `base`, `business`, `booking`, `customer`, `scheduling`, `lifecycle`,
-//! `access`, `config`, `audit`, `events`, `report`.
+//! `access`, `calendars`, `config`, `audit`, `events`, `report`.
 
 pub mod access;
 pub mod audit;
 pub mod base;
 pub mod booking;
 pub mod business;
+pub mod calendars;
 pub mod config;
 pub mod customer;
 pub mod events;
@@ -20,7 +21,7 @@ mod tests {
     use std::fs;
     use std::path::Path;
 
-    const FOLDERS: [&str; 11] = [
+    const FOLDERS: [&str; 12] = [
         "base",
         "business",
         "booking",
@@ -28,6 +29,7 @@ mod tests {
         "scheduling",
         "lifecycle",
         "access",
+        "calendars",
         "config",
         "audit",
         "events",

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::access::calendar::{AwayMonth, Calendar};
-use slotkeeper_rules::access::holiday::{FreeDays, Holidays};
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{CalendarId, StaffId};
 use slotkeeper_rules::base::time::{Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
+use slotkeeper_rules::calendars::calendar::{AwayMonth, Calendar};
+use slotkeeper_rules::calendars::holiday::{FreeDays, Holidays};
 
 use crate::item::{Item, ItemKey, Stored, past};
 use crate::unit_of_work::Write;

@@ -5,11 +5,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_rules::access::calendar::Calendar;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{CalendarId, StaffId};
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::calendars::calendar::Calendar;
 use slotkeeper_store::{CalendarStatus, Fault};
 
 use crate::view::Conflicts;

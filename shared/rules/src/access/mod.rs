@@ -1,11 +1,9 @@
 //! Who may do what.
 
 pub mod account;
-pub mod calendar;
 pub mod caller;
 pub mod feed;
 pub mod grant;
-pub mod holiday;
 pub mod key;
 pub mod link;
 pub mod oauth;

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use chrono::NaiveDate;
 use serde::de::DeserializeOwned;
-use slotkeeper_rules::access::calendar::{AwayMonth, Calendar};
 use slotkeeper_rules::audit::{Chain, ChangeKind, Entry};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BookingId;
@@ -14,6 +13,7 @@ use slotkeeper_rules::booking::arrangement::Arrangement;
 use slotkeeper_rules::booking::block::{Block, WideBlocks};
 use slotkeeper_rules::booking::diary::{Busy, BusyBy, ResourceUse};
 use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_rules::calendars::calendar::{AwayMonth, Calendar};
 use slotkeeper_rules::customer::identity::{CustomerIdentity, CustomerKey};
 use slotkeeper_rules::customer::limits::ActiveBookings;
 use slotkeeper_rules::customer::message::Message;

@@ -9,10 +9,10 @@ use std::collections::BTreeMap;
 use aws_sdk_dynamodb::types::{Get, TransactGetItem};
 use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::access::calendar::month_of;
 use slotkeeper_rules::audit::{Chain, Head};
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::calendars::calendar::month_of;
 
 use crate::item::ItemKey;
 use crate::shelf::{Contents, Shelf};

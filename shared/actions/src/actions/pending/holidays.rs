@@ -6,10 +6,10 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::Serialize;
 use slotkeeper_engine::{CallContext, Failure};
-use slotkeeper_rules::access::holiday::{Holiday, Holidays};
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{HolidayId, StaffId};
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::calendars::holiday::{Holiday, Holidays};
 use slotkeeper_store::{Fault, Needs, Stored};
 
 /// An event of two or more whole days that someone's own calendar marks as free.

@@ -6,11 +6,11 @@ use chrono::{Datelike, Months, NaiveDate, NaiveTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::access::holiday::FreeDays;
 use crate::access::key::Holder;
 use crate::base::digest::Digest;
 use crate::base::id::{CalendarId, StaffId};
 use crate::base::time::{Instant, Interval};
+use crate::calendars::holiday::FreeDays;
 
 /// Counting this one, they hold the furthest that anyone can book.
 const MIN_MONTHS: u32 = 26;
