@@ -1,32 +1,22 @@
 //! The one loop through which every call runs, and what a tool or staff action supplies to answer one.
 
-pub mod arguments;
-mod blocking;
-mod booking;
-mod context;
-pub mod customers;
-mod moving;
-pub mod names;
-pub mod notes;
-pub mod personal;
-mod replay;
-mod reply;
+pub mod booking;
+mod call;
+pub mod customer;
 pub mod report;
-mod run;
-pub mod schema;
-pub mod search;
-mod steps;
 pub mod view;
-mod world;
 
-pub use blocking::Blocked;
-pub use booking::{Booked, Party};
-pub use context::CallContext;
-pub use moving::Moved;
-pub use reply::{Failure, Reply};
-pub use run::Engine;
-pub use steps::Decided;
-pub use world::World;
+pub use booking::blocking::Blocked;
+pub use booking::create::{Booked, Party};
+pub use booking::moving::Moved;
+pub use booking::search;
+pub use booking::steps::Decided;
+pub use call::context::CallContext;
+pub use call::reply::{Failure, Reply};
+pub use call::run::Engine;
+pub use call::world::World;
+pub use call::{arguments, names, notes, personal, schema};
+pub use customer::search as customers;
 
 use futures::future::BoxFuture;
 use schemars::JsonSchema;

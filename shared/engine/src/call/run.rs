@@ -14,9 +14,9 @@ use slotkeeper_store::{BusinessStore, Commit, Fault, Receipt, Rejection, Store, 
 use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
+use super::replay::replayed;
 use crate::names::loggable_name;
 use crate::personal::{blanked, shown};
-use crate::replay::replayed;
 use crate::{Call, CallContext, Failure, Handler, Reply, World, WriteMode};
 
 /// How long contention is waited out. The HTTP API gives up after 30 seconds.

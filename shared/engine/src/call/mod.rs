@@ -1,0 +1,12 @@
+//! The life of one call: its arguments, the loop that decides and commits it, its reply and its receipt.
+
+pub mod arguments;
+pub(crate) mod context;
+pub mod names;
+pub mod notes;
+pub mod personal;
+mod replay;
+pub(crate) mod reply;
+pub(crate) mod run;
+pub mod schema;
+pub(crate) mod world;

@@ -1,0 +1,3 @@
+//! Decisions about customers, shared by the tools and the staff actions.
+
+pub mod search;
