@@ -67,7 +67,7 @@ pub fn stdio() {
 /// It needs Chromium, and what `npm ci` installs.
 pub fn desk() {
     let mut node = Command::new("node_modules/.bin/node");
-    node.arg("tests/node/drawing.js").env("SLOTKEEPER_BINARY", binary("slotkeeper"));
+    node.arg("tests/browser/drawing_benchmark.js").env("SLOTKEEPER_BINARY", binary("slotkeeper"));
     assert!(node.status().expect("to be run from the checkout, after `npm ci`").success());
 }
 

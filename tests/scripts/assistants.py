@@ -18,7 +18,7 @@ from mcp.client.streamable_http import streamable_http_client
 from conversation import Json, call, done, same
 from processes import ROOT, SLOTKEEPER, free_port, server, without_aws
 
-PERSON = (str(ROOT / "node_modules/.bin/node"), str(ROOT / "tests/node/person.js"))
+PERSON = (str(ROOT / "node_modules/.bin/node"), str(ROOT / "tests/browser/person.js"))
 
 
 async def sign_in_and_call(url: str, invitation: str, redirect: str, document: str | None) -> Json:

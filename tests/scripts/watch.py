@@ -46,7 +46,7 @@ def clients_work_with_a_waitlist(port: int) -> None:
     keys = {f"{role.upper()}_KEY": staff("create_key", role=role)["key"] for role in ("customer", "owner")}
     asyncio.run(wait_and_leave(url, keys["CUSTOMER_KEY"]))
     for script in ("conversation.js", "conformance.js"):
-        command = [str(ROOT / "node_modules/.bin/node"), f"tests/node/{script}", url]
+        command = [str(ROOT / "node_modules/.bin/node"), f"tests/clients/{script}", url]
         subprocess.run(command, cwd=ROOT, env=os.environ | keys, check=True)
 
 

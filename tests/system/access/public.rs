@@ -1,4 +1,4 @@
-//! The address that needs no key. Signing in is tested against a real provider, in `tests/node/`.
+//! The address that needs no key. Signing in is tested against a real provider, in `tests/clients/`.
 
 use serde_json::json;
 use slotkeeper_tests::shop::*;

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { assertAccessible } from "./desk.js";
-import { open, PHONE, press, shoot, shop } from "./harness.js";
+import { shop } from "../clients/command.js";
+import { open, PHONE, press, shoot } from "./support/browser.js";
+import { assertAccessible } from "./support/desk.js";
 
 // Each scene, with the customers in the diary at its end and something that its log then shows.
 const SCENES = [

@@ -6,9 +6,9 @@ import { createPublicKey } from "node:crypto";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { decodeJwt, decodeProtectedHeader, SignJWT, UnsecuredJWT } from "jose";
-import { connect, signInClient } from "./client.js";
-import { SLOTKEEPER, shop } from "./harness.js";
-import { REDIRECT, signIn, signingKey, startProvider } from "./provider.js";
+import { SLOTKEEPER, shop } from "./command.js";
+import { connect, signInClient } from "./oauth_client.js";
+import { REDIRECT, signIn, signingKey, startProvider } from "./oauth_provider.js";
 
 const LEEWAY_SECONDS = 5;
 const OWNER_TOOLS = 13;

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { salon } from "./desk.js";
-import { PHONE, press, shoot } from "./harness.js";
+import { PHONE, press, shoot } from "../support/browser.js";
+import { salon } from "../support/desk.js";
 
 async function settings(t, edit) {
   const made = salon(t);

@@ -1,5 +1,5 @@
 // The official conformance suite, as far as conformance.json says that it applies.
-// Against a router function: OWNER_KEY=KEY node tests/node/conformance.js URL
+// Against a router function: OWNER_KEY=KEY node tests/clients/conformance.js URL
 
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";

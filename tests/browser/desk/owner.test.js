@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CARLA, FRIDAY, salon } from "./desk.js";
-import { press } from "./harness.js";
+import { press } from "../support/browser.js";
+import { CARLA, FRIDAY, salon } from "../support/desk.js";
 
 test("the report has the takings and fullness of each day", async (t) => {
   const { book, staff, desk } = salon(t);

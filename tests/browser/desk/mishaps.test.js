@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { CARLA, FRIDAY, hold, intercept, RUI, salon, TODAY } from "./desk.js";
-import { press } from "./harness.js";
+import { press } from "../support/browser.js";
+import { CARLA, FRIDAY, hold, intercept, RUI, salon, TODAY } from "../support/desk.js";
 
 const focused = (page) => page.evaluate(() => document.activeElement.title);
 

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CARLA, salon, TODAY } from "./desk.js";
-import { press } from "./harness.js";
+import { press } from "../support/browser.js";
+import { CARLA, salon, TODAY } from "../support/desk.js";
 
 const WEDNESDAYS = ["2027-01-13", "2027-01-20", "2027-01-27", "2027-02-03", "2027-02-10"];
 

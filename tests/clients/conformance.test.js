@@ -1,8 +1,8 @@
 // tests/scripts/watch.py runs the rest of the suite, through the function binaries.
 
 import { test } from "node:test";
+import { shop } from "./command.js";
 import { conform } from "./conformance.js";
-import { shop } from "./harness.js";
 
 test("serve passes the conformance scenarios for a server on a developer's machine", async (t) => {
   const { run, staff, start } = shop(t);

@@ -1,7 +1,8 @@
 // The benchmark's part for the desk: from the last byte of a day of 150 bookings to the frame after it is drawn.
 
-import { fillTheDay } from "./busy_day.js";
-import { launch, shop } from "./harness.js";
+import { shop } from "../clients/command.js";
+import { launch } from "./support/browser.js";
+import { fillTheDay } from "./support/busy_day.js";
 
 const ROUNDS = 21;
 const cleanUps = [];

@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fillTheDay } from "./busy_day.js";
-import { assertAccessible, CARLA, desk, RUI, salon, TODAY, withAClass } from "./desk.js";
-import { open, PHONE, press, shoot, shop } from "./harness.js";
+import { shop } from "../../clients/command.js";
+import { open, PHONE, press, shoot } from "../support/browser.js";
+import { fillTheDay } from "../support/busy_day.js";
+import { assertAccessible, CARLA, desk, RUI, salon, TODAY, withAClass } from "../support/desk.js";
 
 const SIZES = { desktop: { width: 1280, height: 800 }, tablet: { width: 820, height: 1100 }, phone: PHONE };
 

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import ICAL from "ical.js";
-import { assertSupported, CUSTOMERS } from "./browsers.js";
-import { open, shoot, shop } from "./harness.js";
+import { shop } from "../clients/command.js";
+import { assertSupported, CUSTOMERS } from "./support/baseline.js";
+import { open, shoot } from "./support/browser.js";
 
 const PHONE = { width: 360, height: 740 };
 

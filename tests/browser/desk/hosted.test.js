@@ -11,10 +11,11 @@ import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import jsQR from "jsqr";
-import { assertSupported, DESK } from "./browsers.js";
-import { connect, signInClient } from "./client.js";
-import { assertAccessible, salon } from "./desk.js";
-import { launch, more, open, PHONE, press, SLOTKEEPER, shoot } from "./harness.js";
+import { SLOTKEEPER } from "../../clients/command.js";
+import { connect, signInClient } from "../../clients/oauth_client.js";
+import { assertSupported, DESK } from "../support/baseline.js";
+import { launch, more, open, PHONE, press, shoot } from "../support/browser.js";
+import { assertAccessible, salon } from "../support/desk.js";
 
 const CARLA = { customer_name: "Carla Dias", customer_phone: "+5511955550100" };
 const SUITE = fileURLToPath(import.meta.resolve("@modelcontextprotocol/conformance/dist/index.js"));

@@ -2,7 +2,7 @@
 //   node person.js allow INVITATION URL    signs in, and allows the assistant that URL asks about
 //   node person.js approve INVITATION URL  signs in, and approves what the link URL is about
 
-import { launch, PHONE, press } from "./harness.js";
+import { launch, PHONE, press } from "./support/browser.js";
 
 const [task, invitation, url] = process.argv.slice(2);
 const browser = await launch();

@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { test } from "node:test";
 import ICAL from "ical.js";
 import { Webhook } from "standardwebhooks";
-import { shop } from "./harness.js";
+import { shop } from "./command.js";
 
 test("no event is lost when the sender is killed midway and the receiver goes down", {
   timeout: 120_000,

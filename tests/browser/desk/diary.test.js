@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { request } from "node:http";
 import { test } from "node:test";
-import { CARLA, FRIDAY, RUI, salon, TODAY, withAClass } from "./desk.js";
-import { PHONE, press, shoot } from "./harness.js";
+import { PHONE, press, shoot } from "../support/browser.js";
+import { CARLA, FRIDAY, RUI, salon, TODAY, withAClass } from "../support/desk.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 

@@ -6,8 +6,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { assertAccessible, CARLA, RUI, salon } from "./desk.js";
-import { press, SLOTKEEPER, shoot } from "./harness.js";
+import { SLOTKEEPER } from "../../clients/command.js";
+import { press, shoot } from "../support/browser.js";
+import { assertAccessible, CARLA, RUI, salon } from "../support/desk.js";
 
 /** Gives Ana a calendar with a free event of five days from each of `dates`. */
 async function addCalendar(t, folder, dates) {

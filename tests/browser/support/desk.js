@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { open, shop } from "./harness.js";
+import { shop } from "../../clients/command.js";
+import { open } from "./browser.js";
 
 export const [TODAY, FRIDAY, CARLA, RUI] = ["2027-01-13", "2027-01-15", "+5511955550100", "+5511955550101"];
 const AXE = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8");
