@@ -1,64 +1,33 @@
 //! Every DynamoDB key, item and write condition. `docs/design.md` lists the access patterns.
 
-mod accounts;
-mod blocks;
-mod bookings;
-mod budget;
-mod calendars;
-mod commit;
-mod config;
-mod conflicts;
-mod customers;
-mod delivery;
-mod due;
-mod fault;
-mod item;
-mod keys;
+mod db;
 mod log;
-mod messages;
-mod meter;
-mod outbox;
-mod past_hours;
-mod phone_records;
-mod prerequisites;
-mod put_booking;
-mod quota;
-mod read;
-mod scratch;
-mod search;
-mod sessions;
+mod queues;
+mod records;
 mod shelf;
-mod survey;
-mod suspects;
-mod tables;
-mod texts;
-mod unit_of_work;
-mod upgrade;
 pub mod verify;
-mod versioned;
-mod waitlist;
 
-pub use accounts::Admitted;
-pub use bookings::{Page, Position};
-pub use calendars::CalendarStatus;
-pub use commit::{Commit, Rejection};
-pub use config::StoredConfig;
-pub use conflicts::InConflict;
-pub use delivery::{Failed, Fate, Sending};
-pub use due::Due;
-pub use fault::{DISK_FULL, Fault};
-pub use item::Stored;
+pub use db::commit::{Commit, Rejection};
+pub use db::fault::{DISK_FULL, Fault};
+pub use db::item::Stored;
+pub use db::tables::Tables;
+pub use db::unit_of_work::{Needs, UnitOfWork, Writes};
+pub use db::versioned::Versioned;
 pub use log::{LogFilter, Logged};
-pub use meter::Meter;
-pub use outbox::{MAX_RESENT, Outbox};
-pub use quota::Count;
-pub use scratch::Receipt;
+pub use queues::delivery::{Failed, Fate, Sending};
+pub use queues::due::Due;
+pub use queues::meter::Meter;
+pub use queues::outbox::{MAX_RESENT, Outbox};
+pub use queues::quota::Count;
+pub use records::accounts::Admitted;
+pub use records::bookings::{Page, Position};
+pub use records::calendars::CalendarStatus;
+pub use records::config::StoredConfig;
+pub use records::conflicts::InConflict;
+pub use records::scratch::Receipt;
+pub use records::upgrade::Upgrade;
+pub use records::waitlist::PhoneWaitlist;
 pub use shelf::{Erasure, Shelf};
-pub use tables::Tables;
-pub use unit_of_work::{Needs, UnitOfWork, Writes};
-pub use upgrade::Upgrade;
-pub use versioned::Versioned;
-pub use waitlist::PhoneWaitlist;
 
 use std::time::Duration;
 
@@ -94,7 +63,7 @@ impl Store {
 
     /// Opens the connection with a request that every function may make, so that the first caller does not wait for it.
     pub async fn warm_up(&self) {
-        let request = self.query(read::Range::whole(&self.tables.audit, "#warm-up".into()), 1);
+        let request = self.query(db::read::Range::whole(&self.tables.audit, "#warm-up".into()), 1);
         let _ = tokio::time::timeout(WARM_UP_TIME, request).await;
     }
 

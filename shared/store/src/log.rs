@@ -5,10 +5,10 @@ use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::time::{Instant, Interval};
 
-use crate::item::{FIRST_FORMAT, Item, ItemKey, past};
-use crate::read::Range;
+use crate::db::item::{FIRST_FORMAT, Item, ItemKey, past};
+use crate::db::read::Range;
+use crate::db::tables::{BY_SUBJECT, BY_TIME};
 use crate::shelf::Shelf;
-use crate::tables::{BY_SUBJECT, BY_TIME};
 use crate::{BusinessStore, Fault, Page, Position};
 
 #[derive(Debug)]

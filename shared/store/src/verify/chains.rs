@@ -5,9 +5,9 @@ use slotkeeper_rules::base::time::Instant;
 
 use super::{Extent, PAGE, Progress, Stop, broken};
 use crate::BusinessStore;
-use crate::item::{Item, ItemKey};
+use crate::db::item::{Item, ItemKey};
+use crate::db::read::Range;
 use crate::log::position;
-use crate::read::Range;
 use crate::shelf::Shelf;
 
 fn at<T>(chain: &Chain, seq: u64, problem: &str) -> Result<T, Stop> {

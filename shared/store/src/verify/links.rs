@@ -21,9 +21,9 @@ use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::record::{Customer, Listed};
 use slotkeeper_rules::customer::search::SearchTerm;
 
-use crate::item::{Item, ItemKey};
+use crate::db::item::{Item, ItemKey};
+use crate::db::unit_of_work::DayItem;
 use crate::shelf::Shelf;
-use crate::unit_of_work::DayItem;
 
 /// What one item says of another.
 pub(super) enum Link {

@@ -14,7 +14,7 @@ use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::calendars::calendar::month_of;
 
-use crate::item::ItemKey;
+use crate::db::item::ItemKey;
 use crate::shelf::{Contents, Shelf};
 use crate::{BusinessStore, Fault};
 

@@ -8,7 +8,7 @@ use slotkeeper_rules::base::time::Instant;
 
 use super::links::{dependants, left_by, sources};
 use super::{PAGE, Progress, Stop, broken};
-use crate::item::{Item, ItemKey};
+use crate::db::item::{Item, ItemKey};
 use crate::log::position;
 use crate::shelf::{Contents, Shelf};
 use crate::{BusinessStore, StoredConfig};

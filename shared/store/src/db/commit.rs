@@ -8,11 +8,11 @@ use aws_sdk_dynamodb::types::{
 use slotkeeper_rules::audit::{CallSummary, Chain, Entry, Head};
 use slotkeeper_rules::base::digest::Digest;
 
-use crate::config::REGISTRY;
-use crate::item::{Attributes, FORMAT, Item, ItemKey, Stored};
-use crate::scratch::RECEIPTS_LAST;
+use crate::db::item::{Attributes, FORMAT, Item, ItemKey, Stored};
+use crate::db::unit_of_work::{Write, Writes};
+use crate::records::config::REGISTRY;
+use crate::records::scratch::RECEIPTS_LAST;
 use crate::shelf::Shelf;
-use crate::unit_of_work::{Write, Writes};
 use crate::{BusinessStore, Fault, Receipt, StoredConfig};
 
 #[derive(Debug)]

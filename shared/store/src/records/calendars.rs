@@ -12,8 +12,8 @@ use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::calendars::calendar::{AwayMonth, Calendar};
 use slotkeeper_rules::calendars::holiday::{FreeDays, Holidays};
 
-use crate::item::{Item, ItemKey, Stored, past};
-use crate::unit_of_work::Write;
+use crate::db::item::{Item, ItemKey, Stored, past};
+use crate::db::unit_of_work::Write;
 use crate::{BusinessStore, Fault, InConflict, Shelf, StoredConfig, UnitOfWork};
 
 const FAILING: &str = "failing";

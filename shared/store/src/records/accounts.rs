@@ -6,8 +6,8 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{AccountId, SignInId};
 use slotkeeper_rules::base::time::Instant;
 
-use crate::item::{Item, ItemKey, Stored};
-use crate::unit_of_work::Write;
+use crate::db::item::{Item, ItemKey, Stored};
+use crate::db::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Shelf, StoredConfig, UnitOfWork, Versioned};
 
 /// A sign-in that has neither ended nor lapsed.

@@ -5,7 +5,7 @@ use aws_sdk_dynamodb::types::{AttributeValue, ReturnValue};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::time::Instant;
 
-use crate::item::Attributes;
+use crate::db::item::Attributes;
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault};
 

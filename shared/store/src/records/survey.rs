@@ -10,8 +10,8 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
 
-use crate::item::ItemKey;
-use crate::suspects::Suspect;
+use crate::db::item::ItemKey;
+use crate::records::suspects::Suspect;
 use crate::{BusinessStore, Fault, InConflict, Shelf, UnitOfWork, Writes};
 
 const FILE: &str = "file";

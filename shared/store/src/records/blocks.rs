@@ -6,7 +6,7 @@ use slotkeeper_rules::base::id::BlockId;
 use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::booking::block::{Block, WideBlocks};
 
-use crate::item::{Item, ItemKey, Stored};
+use crate::db::item::{Item, ItemKey, Stored};
 use crate::{BusinessStore, Fault, Needs, Shelf, UnitOfWork};
 
 impl BusinessStore<'_> {

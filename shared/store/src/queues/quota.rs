@@ -6,8 +6,8 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 
-use crate::item::{Item, ItemKey, past};
-use crate::unit_of_work::Write;
+use crate::db::item::{Item, ItemKey, past};
+use crate::db::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork, Versioned, Writes};
 
 /// A quota, and how much of it had been used today.

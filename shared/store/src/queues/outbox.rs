@@ -10,10 +10,10 @@ use slotkeeper_rules::events::endpoint::Endpoint;
 use slotkeeper_rules::events::notice::Notice;
 use slotkeeper_rules::events::reminders::ReminderTimes;
 
-use crate::delivery::Fate;
-use crate::item::{Item, Stored};
+use crate::db::item::{Item, Stored};
+use crate::db::unit_of_work::Write;
+use crate::queues::delivery::Fate;
 use crate::shelf::Shelf;
-use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Versioned};
 
 pub(crate) const KEPT_FOR: TimeDelta = TimeDelta::days(90);

@@ -8,8 +8,8 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 
-use crate::item::{Item, ItemKey, Stored};
-use crate::unit_of_work::Write;
+use crate::db::item::{Item, ItemKey, Stored};
+use crate::db::unit_of_work::Write;
 use crate::{Fault, Shelf, StoredConfig, UnitOfWork};
 
 /// A little more than one transaction takes.

@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use slotkeeper_rules::base::time::Instant;
 
-use crate::item::{Item, ItemKey};
-use crate::unit_of_work::Write;
+use crate::db::item::{Item, ItemKey};
+use crate::db::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Rejection};
 
 /// A value, or its default if it was not there, and the version that it was read at.

@@ -4,7 +4,7 @@ use slotkeeper_rules::access::feed::Feed;
 use slotkeeper_rules::access::key::{Key, Token};
 use slotkeeper_rules::base::id::{FeedId, KeyId};
 
-use crate::item::{Item, ItemKey, Stored};
+use crate::db::item::{Item, ItemKey, Stored};
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault, StoredConfig};
 

@@ -7,7 +7,7 @@ use slotkeeper_rules::customer::identity::CustomerKey;
 use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_rules::customer::search::{Candidates, Search};
 
-use crate::item::ItemKey;
+use crate::db::item::ItemKey;
 use crate::{BusinessStore, Fault, Shelf};
 
 const PAGE: usize = 1500;

@@ -6,7 +6,7 @@ use slotkeeper_rules::base::time::{Instant, Interval, minutes};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config::PastHours;
 
-use crate::item::{Item, past, sortable};
+use crate::db::item::{Item, past, sortable};
 use crate::{BusinessStore, Fault, Shelf, StoredConfig, UnitOfWork};
 
 impl BusinessStore<'_> {

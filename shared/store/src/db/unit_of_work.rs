@@ -23,9 +23,9 @@ use slotkeeper_rules::customer::search::SearchTerm;
 use slotkeeper_rules::events::endpoint::Endpoint;
 use slotkeeper_rules::scheduling::preview::{self, Previews};
 
-use crate::item::{Item, ItemKey, Stored, past};
+use crate::db::item::{Item, ItemKey, Stored, past};
+use crate::records::survey::Survey;
 use crate::shelf::Shelf;
-use crate::survey::Survey;
 use crate::{BusinessStore, Fault, StoredConfig};
 
 /// One resource's holds on one UTC day.

@@ -7,9 +7,9 @@ use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
-use crate::item::{Item, ItemKey, past};
+use crate::db::item::{Item, ItemKey, past};
+use crate::db::unit_of_work::Write;
 use crate::shelf::Shelf;
-use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, UnitOfWork, Versioned};
 
 /// How many unverified entries one transaction removes.

@@ -11,8 +11,8 @@ use slotkeeper_rules::base::time::{Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
 
-use crate::item::{Item, Stored, past, sortable};
-use crate::read::Range;
+use crate::db::item::{Item, Stored, past, sortable};
+use crate::db::read::Range;
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault};
 

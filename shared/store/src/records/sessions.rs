@@ -4,7 +4,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::booking::arrangement::Arrangement;
 use slotkeeper_rules::scheduling::arranging::Meeting;
 
-use crate::item::Stored;
+use crate::db::item::Stored;
 use crate::{BusinessStore, Fault, Needs, Shelf, UnitOfWork};
 
 impl BusinessStore<'_> {

@@ -7,9 +7,9 @@ use aws_sdk_dynamodb::types::{AttributeValue, KeysAndAttributes};
 use futures::future::try_join_all;
 use serde::de::DeserializeOwned;
 
-use crate::item::{Attributes, Item, ItemKey, Stored};
+use crate::db::item::{Attributes, Item, ItemKey, Stored};
+use crate::db::tables::{Index, PRIMARY};
 use crate::shelf::Shelf;
-use crate::tables::{Index, PRIMARY};
 use crate::{BusinessStore, Fault, Store};
 
 const MAX_KEYS: usize = 100;

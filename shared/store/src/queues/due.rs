@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time::Instant;
 
-use crate::item::{FORMAT, Item, past, sortable};
-use crate::read::Range;
+use crate::db::item::{FORMAT, Item, past, sortable};
+use crate::db::read::Range;
 use crate::{Fault, Store};
 
 /// Like the registry, it belongs to no business. One query then tells that an idle deployment has nothing to do.

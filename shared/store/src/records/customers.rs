@@ -6,7 +6,7 @@ use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_rules::customer::search::SearchTerm;
 
-use crate::item::ItemKey;
+use crate::db::item::ItemKey;
 use crate::{Fault, Needs, Shelf, UnitOfWork};
 
 impl UnitOfWork<'_> {

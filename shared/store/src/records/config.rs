@@ -12,8 +12,8 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config::{self, Edits};
 
-use crate::item::{ItemKey, Stored};
-use crate::read::Range;
+use crate::db::item::{ItemKey, Stored};
+use crate::db::read::Range;
 use crate::{BusinessStore, Fault, Store};
 
 /// It belongs to no business. No id can start with `#`.

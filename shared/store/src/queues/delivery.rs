@@ -6,10 +6,10 @@ use slotkeeper_rules::base::id::EndpointId;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::events::delivery::{Delivery, Held, Queued};
 
-use crate::item::{Item, ItemKey, past};
-use crate::outbox::KEPT_FOR;
+use crate::db::item::{Item, ItemKey, past};
+use crate::db::unit_of_work::Write;
+use crate::queues::outbox::KEPT_FOR;
 use crate::shelf::Shelf;
-use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Versioned};
 
 const DROPPED_LISTED_FOR: TimeDelta = TimeDelta::days(30);

@@ -5,8 +5,8 @@ use slotkeeper_rules::base::id::MessageId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::customer::message::Message;
 
-use crate::item::{Item, ItemKey, Stored, past, sortable};
-use crate::unit_of_work::EntryDraft;
+use crate::db::item::{Item, ItemKey, Stored, past, sortable};
+use crate::db::unit_of_work::EntryDraft;
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork};
 
 impl ItemKey {
