@@ -8,7 +8,6 @@ mod request;
 mod tool;
 mod view;
 
-pub use actions::import::{Client, Earlier, MAX_ADDED, MAX_ROWS, Row, RowOutcome, RowResult};
 pub use actions::people::{Invited, PersonView};
 pub use actions::{Action, DESK_SHAPES};
 pub use latest::{LATEST, Latest};

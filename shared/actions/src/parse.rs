@@ -11,8 +11,7 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
 
 pub fn wall(business: &Business, date: &str, time: &str) -> Result<NaiveDateTime, Refusal> {
-    let date = parse::diary_date(date)?;
-    Actor::Staff.start_time(business, time, Some(date))?.on(date, &business.zone)
+    Actor::Staff.start(business, date, time)
 }
 
 /// The amount in the field `name`.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use slotkeeper_actions::Client;
+use slotkeeper_import::Client;
 use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::name::fold;
 

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::{Value, json};
-use slotkeeper_actions::{Client, MAX_ADDED, MAX_ROWS, Row, RowOutcome, RowResult};
 use slotkeeper_engine::Reply;
+use slotkeeper_import::{Client, MAX_ADDED, MAX_ROWS, Row, RowOutcome, RowResult};
 use slotkeeper_rules::base::status::Status;
 
 use super::clients::ClientList;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use chrono::{NaiveDate, NaiveDateTime};
 use serde::Serialize;
-use slotkeeper_actions::{Row, RowOutcome, RowResult};
+use slotkeeper_import::{Row, RowOutcome, RowResult};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::name::fold;
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
-use slotkeeper_actions::{Earlier, Row};
+use slotkeeper_import::{Earlier, Row};
 use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;

@@ -1,6 +1,6 @@
 //! Turning a sheet's lines into the rows that the staff function imports.
 
-use slotkeeper_actions::{Earlier, Row};
+use slotkeeper_import::{Earlier, Row};
 use slotkeeper_rules::base::time::{Instant, hh_mm, minute_of, minutes};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;

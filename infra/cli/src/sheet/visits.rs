@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use chrono::{NaiveTime, TimeDelta};
-use slotkeeper_actions::Row;
+use slotkeeper_import::Row;
 use slotkeeper_rules::base::limits::{MAX_SEGMENTS, MAX_USES};
 use slotkeeper_rules::base::money::{Amount, Money};
 use slotkeeper_rules::base::name::fold;

@@ -14,7 +14,7 @@ mod endpoints;
 mod erase;
 mod feeds;
 mod flood;
-pub mod import;
+mod import;
 mod keys;
 mod log;
 mod pending;

@@ -1,8 +1,8 @@
 //! Who takes a step, which settles the rules that it is held to.
 
-use chrono::NaiveDate;
+use chrono::{NaiveDate, NaiveDateTime};
 
-use crate::base::parse::Time;
+use crate::base::parse::{self, Time};
 use crate::base::refusal::Refusal;
 use crate::booking::By;
 use crate::booking::plan::Plan;
@@ -46,6 +46,12 @@ impl Actor {
     pub fn start_time(self, business: &Business, typed: &str, date: Option<NaiveDate>) -> Result<Time, Refusal> {
         let meaning = business.meaning_of(typed, date)?;
         Ok(if self == Self::Staff { meaning.or_morning() } else { meaning.or_afternoon() })
+    }
+
+    /// Reads a typed date and time as the wall-clock time at which a booking is to start.
+    pub fn start(self, business: &Business, date: &str, time: &str) -> Result<NaiveDateTime, Refusal> {
+        let date = parse::diary_date(date)?;
+        self.start_time(business, time, Some(date))?.on(date, &business.zone)
     }
 
     /// `plan`, at the prices that it has when this actor moves a booking there. Staff's moves keep what was `agreed`.

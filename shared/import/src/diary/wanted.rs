@@ -14,12 +14,11 @@ use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::plan::{Plan, Segment};
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
-use slotkeeper_rules::lifecycle::{ImportedRow, NewBooking, Source};
+use slotkeeper_rules::lifecycle::{Actor, ImportedRow, NewBooking, Source};
 use slotkeeper_rules::scheduling::query::Leg;
 
 use super::row::Row;
 use super::visit::{self, Former, Visit, money};
-use crate::parse::wall;
 
 pub struct Wanted<'a> {
     pub row: &'a Row,
@@ -43,7 +42,7 @@ impl<'a> Wanted<'a> {
         let business = context.business;
         row.check_lengths()?;
         let (read_wall, read_phone) =
-            (|time| wall(business, &row.date, time), |it: &str| PhoneLookup::parse(it, business.country));
+            (|time| Actor::Staff.start(business, &row.date, time), |it: &str| PhoneLookup::parse(it, business.country));
         let (wall, phone) = (read_wall(&row.time)?, row.customer_phone.as_deref().map(read_phone).transpose()?);
         check_customer_name(&row.customer_name)?;
         let visit = Visit::of(row, former, business)?;

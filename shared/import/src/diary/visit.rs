@@ -12,10 +12,10 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::minutes;
 use slotkeeper_rules::business::lookup::Naming;
 use slotkeeper_rules::business::{Business, Service, Staff};
+use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::query::{Leg, SlotQuery, assigned};
 
 use super::row::Row;
-use crate::parse::wall;
 
 /// Whose a booking in the past is, if the row does not say and several could have done it.
 pub const UNASSIGNED: &str = "Unassigned";
@@ -44,8 +44,9 @@ pub fn id<T: TryFrom<String>>(typed: &str, is_exported: bool) -> Option<T> {
 impl Former {
     pub fn of(row: &Row, context: &CallContext) -> Self {
         let (business, is_exported) = (context.business, row.own_id().is_some());
-        let is_past =
-            wall(business, &row.date, &row.time).is_ok_and(|wall| business.zone.reaching(wall) <= context.now);
+        let is_past = Actor::Staff
+            .start(business, &row.date, &row.time)
+            .is_ok_and(|wall| business.zone.reaching(wall) <= context.now);
         if !(is_past || is_exported || row.status().is_called_off()) || row.check_lengths().is_err() {
             return Self::default();
         }
