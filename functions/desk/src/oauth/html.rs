@@ -2,6 +2,7 @@
 
 use http::StatusCode;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use slotkeeper_joiner::policy_hash;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::access::site::is_loopback;
 use slotkeeper_rules::base::refusal::Refusal;
@@ -13,7 +14,6 @@ use super::client::Client;
 use crate::{Answer, answer, page};
 
 fn document(status: StatusCode, title: &str, content: Markup) -> Answer {
-    let style = page::read("style.css", |_| None);
     let html = html! {
         (DOCTYPE)
         html lang="en" {
@@ -22,13 +22,13 @@ fn document(status: StatusCode, title: &str, content: Markup) -> Answer {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
                 link rel="icon" href="/desk/icon.svg";
-                style { (PreEscaped(&style)) }
+                style { (PreEscaped(page::STYLE)) }
             }
             body { main.gate { img src="/desk/icon.svg" alt="" width="44" height="44"; h1 { (title) } (content) } }
         }
     };
     // With no form-action, which browsers would apply to every redirect that the client goes on to make.
-    answer::html(status, html.into_string(), &format!("style-src {}; img-src 'self'", page::hash(&style)))
+    answer::html(status, html.into_string(), &format!("style-src {}; img-src 'self'", policy_hash(page::STYLE)))
 }
 
 /// `back` tells the client what was wrong.

@@ -1,6 +1,6 @@
 //! The demo's salon. It lives in memory, and is made anew for each scene.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use axum::Json;
@@ -8,7 +8,6 @@ use axum::extract::{FromRequestParts, Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::routing::post;
-use rust_embed::Embed;
 use serde_json::{Value, json};
 use slotkeeper_desk::page::Page;
 use slotkeeper_embedded::{Answer, Database};
@@ -28,12 +27,11 @@ use crate::options::Options;
 const OPENS_AT: &str = "2027-01-12T09:00:00-03:00";
 const MAX_PAGES: usize = 32;
 
-/// It shares the desk's modules.
-#[derive(Embed)]
-#[folder = "web"]
-struct Web;
-
-static PAGE: LazyLock<Page> = LazyLock::new(|| Page::new("demo.html", Web::get));
+/// `build.rs` joins it from `web/` and the desk's modules.
+static PAGE: Page = Page {
+    html: include_str!(concat!(env!("OUT_DIR"), "/page.html")),
+    inline_policy: include_str!(concat!(env!("OUT_DIR"), "/page.policy")),
+};
 
 struct Salon {
     backend: Backend,
