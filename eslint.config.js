@@ -37,7 +37,7 @@ const markup = (files, available) => ({
 export default [
   {
     // Methods such as Set's union() are left to tsc, which knows the types, and whose "lib" is what Safari 16.4 has.
-    files: [`${DESK}/*.js`],
+    files: [`${DESK}/**/*.js`],
     plugins: { "baseline-js": baseline },
     rules: {
       "baseline-js/use-baseline": [
@@ -52,7 +52,7 @@ export default [
       ],
     },
   },
-  styles(`${DESK}/*.css`, {
+  styles(`${DESK}/**/*.css`, {
     available: SAFARI_16_4,
     // Safari 16.4 has these, except that a finger cannot resize a text area.
     allowProperties: ["outline", "resize"],
@@ -61,6 +61,6 @@ export default [
   // Safari has had color-scheme since 13.
   styles("functions/customer-page/src/*.css", { available: SAFARI_14, allowProperties: ["color-scheme"] }),
   // The browser tests also put the HTML that Rust writes through these two.
-  markup(`${DESK}/*.html`, SAFARI_16_4),
+  markup(`${DESK}/**/*.html`, SAFARI_16_4),
   markup("functions/customer-page/src/*.html", SAFARI_14),
 ];

@@ -11,7 +11,7 @@ pub static DESK: Page = Page {
 };
 
 /// The desk's basic styles, which the OAuth pages share.
-pub(crate) const STYLE: &str = include_str!("../web/style.css");
+pub(crate) const STYLE: &str = include_str!("../web/lib/style.css");
 
 /// A document that `slotkeeper_joiner` has made.
 pub struct Page {

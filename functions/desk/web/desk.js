@@ -1,19 +1,19 @@
 // The front desk: its views, and the way between them.
 
-import { invitation } from "./api.js";
-import { showBooking } from "./booking.js";
-import { customers, showCustomer } from "./customers.js";
-import { diary, keepInView } from "./diary.js";
-import { entered, h, slot } from "./dom.js";
-import { invited, signedOut } from "./gate.js";
-import { log, showHistory } from "./log.js";
-import { drawWithPanel, followPanel, links } from "./panel.js";
-import { options } from "./parts.js";
-import { account, people } from "./people.js";
-import { report } from "./report.js";
-import { settings } from "./settings.js";
-import { go, hooks, keepLooking, look, may, state, writeAddress } from "./store.js";
-import { asked, clearAnswered, waitingCount, waitingList } from "./waiting.js";
+import { customers, showCustomer } from "./customers/customers_view.js";
+import { showBooking } from "./diary/booking_details.js";
+import { diary, keepInView } from "./diary/diary_view.js";
+import { invitation } from "./lib/api.js";
+import { entered, h, slot } from "./lib/dom.js";
+import { options } from "./lib/elements.js";
+import { drawWithPanel, followPanel, links } from "./lib/panel.js";
+import { go, hooks, keepLooking, look, may, state, writeAddress } from "./lib/state.js";
+import { account, people } from "./people/people_view.js";
+import { invited, signedOut } from "./people/sign_in.js";
+import { log, showHistory } from "./report/log_view.js";
+import { report } from "./report/report_view.js";
+import { settings } from "./settings/settings_view.js";
+import { asked, clearAnswered, waitingCount, waitingList } from "./waiting/waiting_view.js";
 
 /** How many have a tab of their own on a phone. */
 const ALWAYS_SHOWN = 3;

@@ -1,8 +1,8 @@
 // Calling any tool by hand.
 
-import { fill, h } from "../../../functions/desk/web/dom.js";
-import { field, options, problem, quiet } from "../../../functions/desk/web/parts.js";
-import { words } from "../../../functions/desk/web/words.js";
+import { fill, h } from "../../../functions/desk/web/lib/dom.js";
+import { field, options, problem, quiet } from "../../../functions/desk/web/lib/elements.js";
+import { words } from "../../../functions/desk/web/lib/words.js";
 import { callTool, mcp } from "./mcp.js";
 import { THURSDAY } from "./scenes.js";
 import { callCard } from "./stage.js";

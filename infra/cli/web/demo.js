@@ -1,16 +1,16 @@
 // The demo: a scene or the console on one side, and the live diary and log on the other.
 
-import { post, staff } from "../../../functions/desk/web/api.js";
-import { showBooking } from "../../../functions/desk/web/booking.js";
-import { calendar } from "../../../functions/desk/web/calendar.js";
-import { showCustomer } from "../../../functions/desk/web/customers.js";
-import { fill, h, slot } from "../../../functions/desk/web/dom.js";
-import { checked, entryTable, verified, verify } from "../../../functions/desk/web/log.js";
-import { closeAll, drawWithPanel, followPanel, links } from "../../../functions/desk/web/panel.js";
-import { button, problem, quiet } from "../../../functions/desk/web/parts.js";
-import { hooks, look, reading, refresh, state } from "../../../functions/desk/web/store.js";
-import { clearAnswered, waitingList } from "../../../functions/desk/web/waiting.js";
-import { spoken } from "../../../functions/desk/web/words.js";
+import { showCustomer } from "../../../functions/desk/web/customers/customers_view.js";
+import { showBooking } from "../../../functions/desk/web/diary/booking_details.js";
+import { calendar } from "../../../functions/desk/web/diary/grid.js";
+import { post, staff } from "../../../functions/desk/web/lib/api.js";
+import { fill, h, slot } from "../../../functions/desk/web/lib/dom.js";
+import { button, problem, quiet } from "../../../functions/desk/web/lib/elements.js";
+import { closeAll, drawWithPanel, followPanel, links } from "../../../functions/desk/web/lib/panel.js";
+import { hooks, look, reading, refresh, state } from "../../../functions/desk/web/lib/state.js";
+import { spoken } from "../../../functions/desk/web/lib/words.js";
+import { checked, entryTable, verified, verify } from "../../../functions/desk/web/report/log_view.js";
+import { clearAnswered, waitingList } from "../../../functions/desk/web/waiting/waiting_view.js";
 import { toolConsole } from "./console.js";
 import { BOOKED, SCENES, THURSDAY } from "./scenes.js";
 import { stage } from "./stage.js";

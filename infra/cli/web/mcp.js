@@ -1,6 +1,6 @@
 // Calling the demo's MCP endpoint.
 
-import { post } from "../../../functions/desk/web/api.js";
+import { post } from "../../../functions/desk/web/lib/api.js";
 
 /**
  * One request to the MCP endpoint, as any client would make it.

@@ -1,8 +1,8 @@
 // What a scene can do: speak a scripted line, or make a real call and show what came of it.
 
-import { ask, post, staff } from "../../../functions/desk/web/api.js";
-import { h } from "../../../functions/desk/web/dom.js";
-import { badge, quiet } from "../../../functions/desk/web/parts.js";
+import { ask, post, staff } from "../../../functions/desk/web/lib/api.js";
+import { h } from "../../../functions/desk/web/lib/dom.js";
+import { badge, quiet } from "../../../functions/desk/web/lib/elements.js";
 import { callTool } from "./mcp.js";
 
 const PAUSE_MS = 1100;

@@ -1,9 +1,9 @@
 // The dialog at the side. Its buttons stand at the foot, where nothing that it shows can move them.
 
 import { h, update } from "./dom.js";
-import { button } from "./parts.js";
+import { button } from "./elements.js";
 import { saver } from "./saving.js";
-import { redraw } from "./store.js";
+import { redraw } from "./state.js";
 import { clearGoodNews, sayDone, toast, toasts } from "./toasts.js";
 
 const dialog = h("dialog", {

@@ -1,11 +1,11 @@
 // Signing a device or an assistant out, after showing what it added.
 
-import { h } from "./dom.js";
-import { submit } from "./fields.js";
-import { open, panelSaver } from "./panel.js";
-import { button, problem, quiet, row } from "./parts.js";
-import { reading, redraw } from "./store.js";
-import { counted, stamped } from "./words.js";
+import { h } from "../lib/dom.js";
+import { button, problem, quiet, row } from "../lib/elements.js";
+import { submit } from "../lib/fields.js";
+import { open, panelSaver } from "../lib/panel.js";
+import { reading, redraw } from "../lib/state.js";
+import { counted, stamped } from "../lib/words.js";
 
 /**
  * `what` is how the title names it.

@@ -1,10 +1,10 @@
 // The calendar: a column for each person of a day, or for each day of one person's week.
 
-import { h } from "./dom.js";
-import { quiet } from "./parts.js";
-import { state } from "./store.js";
+import { h } from "../lib/dom.js";
+import { quiet } from "../lib/elements.js";
+import { state } from "../lib/state.js";
+import { paidBriefly, spoken, whose, words } from "../lib/words.js";
 import { clock, isRepeated, placeOf, timeAt } from "./timeline.js";
-import { paidBriefly, spoken, whose, words } from "./words.js";
 
 /** In pixels: the least height of a card, that of one with two lines, and the least width of a lane. */
 const [LINE, TWO_LINES, LANE] = [22, 38, 132];

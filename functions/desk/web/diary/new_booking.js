@@ -1,16 +1,16 @@
 // Making a booking.
 
-import { h } from "./dom.js";
-import { fields, submit, visitFields, whenFields } from "./fields.js";
-import { finder } from "./finder.js";
-import { back, open, panelSaver } from "./panel.js";
-import { button, pair, quiet } from "./parts.js";
-import { customerSearch } from "./search.js";
-import { may, pageOf, redraw, shownDate, state } from "./store.js";
-import { newDates, unbook } from "./unbook.js";
-import { counted, visit, whose } from "./words.js";
+import { customerSearch } from "../customers/customer_search.js";
+import { h } from "../lib/dom.js";
+import { button, pair, quiet } from "../lib/elements.js";
+import { fields, submit, visitFields, whenFields } from "../lib/fields.js";
+import { back, open, panelSaver } from "../lib/panel.js";
+import { may, pageOf, redraw, shownDate, state } from "../lib/state.js";
+import { counted, visit, whose } from "../lib/words.js";
+import { finder } from "./free_times.js";
+import { newDates, unbook } from "./undo_new_booking.js";
 
-/** @typedef {Partial<import("./fields.js").When & import("./fields.js").Visit & {name: string, phone: string}>} Begun */
+/** @typedef {Partial<import("../lib/fields.js").When & import("../lib/fields.js").Visit & {name: string, phone: string}>} Begun */
 
 /** @type {(staff?: string) => string[]} */
 const usualService = (staff = "") => {

@@ -1,13 +1,13 @@
 // The audit log, and the check of it.
 
-import { staff } from "./api.js";
-import { h } from "./dom.js";
-import { fields } from "./fields.js";
-import { closeAll, links } from "./panel.js";
-import { badge, button, link, problem, table } from "./parts.js";
-import { fetchBooking, go, look, reading, redraw, state } from "./store.js";
-import { toast } from "./toasts.js";
-import { dated, plain, stamped } from "./words.js";
+import { staff } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { badge, button, link, problem, table } from "../lib/elements.js";
+import { fields } from "../lib/fields.js";
+import { closeAll, links } from "../lib/panel.js";
+import { fetchBooking, go, look, reading, redraw, state } from "../lib/state.js";
+import { toast } from "../lib/toasts.js";
+import { dated, plain, stamped } from "../lib/words.js";
 
 /** @type {(id: string) => Promise<void>} */
 async function openBooking(id) {

@@ -1,13 +1,13 @@
 // Finding a customer, and their record.
 
-import { newBooking } from "./book.js";
-import { h } from "./dom.js";
-import { fields, submit } from "./fields.js";
-import { links, open, panelSaver } from "./panel.js";
-import { badge, button, link, notice, problem, quiet, ring } from "./parts.js";
-import { customerSearch } from "./search.js";
-import { reading } from "./store.js";
-import { counted, dated, paidBriefly, plain, spoken } from "./words.js";
+import { newBooking } from "../diary/new_booking.js";
+import { h } from "../lib/dom.js";
+import { badge, button, link, notice, problem, quiet, ring } from "../lib/elements.js";
+import { fields, submit } from "../lib/fields.js";
+import { links, open, panelSaver } from "../lib/panel.js";
+import { reading } from "../lib/state.js";
+import { counted, dated, paidBriefly, plain, spoken } from "../lib/words.js";
+import { customerSearch } from "./customer_search.js";
 
 /** @type {(booking: Booking) => HTMLElement} */
 const line = (booking) =>

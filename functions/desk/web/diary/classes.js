@@ -1,14 +1,14 @@
 // One session of a class: its list, and having it covered or called off.
 
-import { newBooking } from "./book.js";
-import { seats } from "./calendar.js";
-import { h } from "./dom.js";
-import { fields, submit, team } from "./fields.js";
-import { links, open, panelSaver } from "./panel.js";
-import { badge, button, link, quiet, ring } from "./parts.js";
-import { may, pageOf, state } from "./store.js";
+import { h } from "../lib/dom.js";
+import { badge, button, link, quiet, ring } from "../lib/elements.js";
+import { fields, submit, team } from "../lib/fields.js";
+import { links, open, panelSaver } from "../lib/panel.js";
+import { may, pageOf, state } from "../lib/state.js";
+import { counted, paidBriefly, spoken, whose } from "../lib/words.js";
+import { seats } from "./grid.js";
+import { newBooking } from "./new_booking.js";
 import { whenAt } from "./timeline.js";
-import { counted, paidBriefly, spoken, whose } from "./words.js";
 
 /** @typedef {{service: string, date: string, time: string, teacher: string}} Meeting */
 
@@ -44,7 +44,7 @@ function arrange(name, meeting, cancel) {
   open(panel);
 }
 
-/** @type {(track: import("./calendar.js").Track, session: Api.Class) => void} */
+/** @type {(track: import("./grid.js").Track, session: Api.Class) => void} */
 export function showClass({ page, column }, { service, service_id, during }) {
   const { date, time } = whenAt(page, during[0]);
   const [name, meeting] = [

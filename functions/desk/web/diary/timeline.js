@@ -1,6 +1,6 @@
 // Between a place on a page and the clock. A place is a count of real minutes, with noon at 720.
 
-import { after, spoken } from "./words.js";
+import { after, spoken } from "../lib/words.js";
 
 const [NOON, DAY] = [720, 1440];
 

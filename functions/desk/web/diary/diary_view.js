@@ -1,23 +1,23 @@
 // The diary: a day or one person's week, and the ways into it.
 
+import { entered, h } from "../lib/dom.js";
+import { button, link, notice, options, quiet } from "../lib/elements.js";
+import { team } from "../lib/fields.js";
+import { open } from "../lib/panel.js";
+import { go, pin, redraw, shownDate, state, today } from "../lib/state.js";
+import { toast } from "../lib/toasts.js";
+import { after, spoken, whose } from "../lib/words.js";
 import { blockTime, showBlock } from "./blocks.js";
-import { findAndBook, newBooking } from "./book.js";
-import { showBooking } from "./booking.js";
-import { calendar } from "./calendar.js";
-import { move, visitOf } from "./changes.js";
+import { move, visitOf } from "./booking_changes.js";
+import { showBooking } from "./booking_details.js";
+import { moveForm } from "./booking_forms.js";
 import { showClass } from "./classes.js";
-import { entered, h } from "./dom.js";
 import { drag, ghost } from "./dragging.js";
-import { team } from "./fields.js";
-import { moveForm } from "./forms.js";
-import { open } from "./panel.js";
-import { button, link, notice, options, quiet } from "./parts.js";
-import { go, pin, redraw, shownDate, state, today } from "./store.js";
+import { calendar } from "./grid.js";
+import { findAndBook, newBooking } from "./new_booking.js";
 import { aboutTheClocks, isRepeated, timeAt, whenAt } from "./timeline.js";
-import { toast } from "./toasts.js";
-import { after, spoken, whose } from "./words.js";
 
-/** @type {import("./calendar.js").Handlers} */
+/** @type {import("./grid.js").Handlers} */
 const handlers = {
   onBooking: ({ page }, booking) => showBooking(booking, page),
   onBlock: showBlock,

@@ -1,13 +1,13 @@
 // Changing the business file: see what it would clash with, and then save it over the version that was seen.
 
+import { h } from "../lib/dom.js";
+import { button, notice, problem, quiet, ring, row } from "../lib/elements.js";
+import { submit } from "../lib/fields.js";
+import { open, panelSaver } from "../lib/panel.js";
+import { reading, redraw, state } from "../lib/state.js";
+import { amount, capitalised, counted, plain, visit, whose } from "../lib/words.js";
 import { differences, settingName } from "./differences.js";
-import { h } from "./dom.js";
 import { DAYS, facts, hours, services, staff } from "./editors.js";
-import { submit } from "./fields.js";
-import { open, panelSaver } from "./panel.js";
-import { button, notice, problem, quiet, ring, row } from "./parts.js";
-import { reading, redraw, state } from "./store.js";
-import { amount, capitalised, counted, plain, visit, whose } from "./words.js";
 
 /** @typedef {import("./editors.js").BusinessFile} BusinessFile */
 

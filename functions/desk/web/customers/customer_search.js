@@ -1,6 +1,6 @@
 // Looking for a customer as someone types.
 
-import { reading, redraw } from "./store.js";
+import { reading, redraw } from "../lib/state.js";
 
 const PAUSE_MS = 200;
 

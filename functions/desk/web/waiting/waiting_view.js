@@ -1,14 +1,14 @@
 // What waits for a person. A card keeps its place once it is answered, here or elsewhere, until the list is cleared.
 
-import { mark, moveBack, restore } from "./changes.js";
-import { h } from "./dom.js";
-import { floodNotice } from "./flood.js";
-import { changedMeanwhile } from "./forms.js";
-import { links } from "./panel.js";
-import { button, link, notice, problem, quiet, ring } from "./parts.js";
-import { saver } from "./saving.js";
-import { may, pin, redraw, state, today } from "./store.js";
-import { plain, spoken, stamped, visit, when, whose } from "./words.js";
+import { mark, moveBack, restore } from "../diary/booking_changes.js";
+import { changedMeanwhile } from "../diary/booking_forms.js";
+import { h } from "../lib/dom.js";
+import { button, link, notice, problem, quiet, ring } from "../lib/elements.js";
+import { links } from "../lib/panel.js";
+import { saver } from "../lib/saving.js";
+import { may, pin, redraw, state, today } from "../lib/state.js";
+import { plain, spoken, stamped, visit, when, whose } from "../lib/words.js";
+import { floodNotice } from "./unverified_callers.js";
 
 /** Answered cards go by themselves only when no one has touched the page for this long. */
 const CLEAR_AFTER_MS = 60_000;

@@ -1,17 +1,17 @@
 // Dragging a card to another time or person. A finger holds it first, as it otherwise scrolls.
 
-import { placeAt, step, tracksOf } from "./calendar.js";
-import { slot } from "./dom.js";
-import { redraw, state } from "./store.js";
+import { slot } from "../lib/dom.js";
+import { redraw, state } from "../lib/state.js";
+import { placeAt, step, tracksOf } from "./grid.js";
 import { isRepeated, whenAt } from "./timeline.js";
 
 const HOLD_MS = 400;
 /** In pixels: how far a press may wander, and how near an edge scrolls the calendar. */
 const [SLACK, EDGE] = [6, 48];
 
-/** @typedef {import("./calendar.js").Track} Track */
+/** @typedef {import("./grid.js").Track} Track */
 
-/** @type {import("./calendar.js").Ghost | undefined} */
+/** @type {import("./grid.js").Ghost | undefined} */
 let shown;
 let isDragging = false;
 export const ghost = () => shown;

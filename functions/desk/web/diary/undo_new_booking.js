@@ -1,7 +1,7 @@
 // Undoing a booking. Of a standing appointment, only the dates that the same press booked are cancelled.
 
-import { fixed } from "./store.js";
-import { counted, spoken, whose } from "./words.js";
+import { fixed } from "../lib/state.js";
+import { counted, spoken, whose } from "../lib/words.js";
 
 /** The revision of a booking that has not changed since it was made. */
 const UNCHANGED = 1;

@@ -2,8 +2,8 @@
 
 import { ask, pause } from "./api.js";
 import { h } from "./dom.js";
-import { button, notice, problem } from "./parts.js";
-import { catchUp, fetchBooking, learn, redraw, SLOW_MS, state } from "./store.js";
+import { button, notice, problem } from "./elements.js";
+import { catchUp, fetchBooking, learn, redraw, SLOW_MS, state } from "./state.js";
 import { difference, plain, spoken, when, whose } from "./words.js";
 
 const RETRY_PAUSES_MS = [500, 2000];

@@ -1,7 +1,7 @@
 // The changes to one booking that several places make, each with its words and its undoing.
 
-import { fixed } from "./store.js";
-import { amountsOf, payment, visit, when, whose } from "./words.js";
+import { fixed } from "../lib/state.js";
+import { amountsOf, payment, visit, when, whose } from "../lib/words.js";
 
 /** @type {Partial<Record<Api.Status, string>>} */
 const MARKED = {

@@ -1,12 +1,12 @@
 // One booking, and what can be done with it.
 
-import { mark } from "./changes.js";
-import { h } from "./dom.js";
-import { cancelForm, changedMeanwhile, editForm, moveForm, payForm } from "./forms.js";
-import { links, open, panelSaver } from "./panel.js";
-import { badge, button, link, ring } from "./parts.js";
-import { fetchBooking, may, pin } from "./store.js";
-import { dated, payment, spoken, whose } from "./words.js";
+import { h } from "../lib/dom.js";
+import { badge, button, link, ring } from "../lib/elements.js";
+import { links, open, panelSaver } from "../lib/panel.js";
+import { fetchBooking, may, pin } from "../lib/state.js";
+import { dated, payment, spoken, whose } from "../lib/words.js";
+import { mark } from "./booking_changes.js";
+import { cancelForm, changedMeanwhile, editForm, moveForm, payForm } from "./booking_forms.js";
 
 /** @type {(booking: Booking) => string} */
 function times({ date, start, end, minutes }) {

@@ -1,9 +1,9 @@
 // Saying what was done, or was not, with Undo where there is one.
 
 import { h } from "./dom.js";
-import { button } from "./parts.js";
+import { button } from "./elements.js";
 import { saver } from "./saving.js";
-import { redraw, state } from "./store.js";
+import { redraw, state } from "./state.js";
 
 /** How long plain good news stays. Anything else stays until it is dismissed. */
 const LASTS_MS = 20_000;

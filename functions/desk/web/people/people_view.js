@@ -1,14 +1,14 @@
 // Who may use the desk, and one's own devices and assistants.
 
-import { h } from "./dom.js";
-import { fields, submit, team } from "./fields.js";
-import { open, panelSaver } from "./panel.js";
-import { badge, button, field, problem, quiet, row } from "./parts.js";
-import { saver } from "./saving.js";
+import { h } from "../lib/dom.js";
+import { badge, button, field, problem, quiet, row } from "../lib/elements.js";
+import { fields, submit, team } from "../lib/fields.js";
+import { open, panelSaver } from "../lib/panel.js";
+import { saver } from "../lib/saving.js";
+import { reading, state } from "../lib/state.js";
+import { toast } from "../lib/toasts.js";
+import { stamped } from "../lib/words.js";
 import { signOut } from "./sign_out.js";
-import { reading, state } from "./store.js";
-import { toast } from "./toasts.js";
-import { stamped } from "./words.js";
 
 /** @type {Choice[]} */
 const ROLES = [

@@ -1,9 +1,9 @@
 // Controls that keep what is entered in a draft, from which they are drawn again.
 
+import { isInTheNight } from "../diary/timeline.js";
 import { h } from "./dom.js";
-import { field, link, options, pair } from "./parts.js";
-import { redraw, state } from "./store.js";
-import { isInTheNight } from "./timeline.js";
+import { field, link, options, pair } from "./elements.js";
+import { redraw, state } from "./state.js";
 import { after, spoken } from "./words.js";
 
 const MAX_SERVICES = 8;

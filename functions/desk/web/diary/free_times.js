@@ -1,15 +1,15 @@
 // Finding a free time, for a new booking or for a move.
 
-import { h } from "./dom.js";
-import { fields, visitFields } from "./fields.js";
-import { button, pair, problem, quiet, row } from "./parts.js";
-import { reading, shownDate, today } from "./store.js";
-import { plain, spoken } from "./words.js";
+import { h } from "../lib/dom.js";
+import { button, pair, problem, quiet, row } from "../lib/elements.js";
+import { fields, visitFields } from "../lib/fields.js";
+import { reading, shownDate, today } from "../lib/state.js";
+import { plain, spoken } from "../lib/words.js";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /**
- * @param {import("./fields.js").Visit & {date?: string}} visit
+ * @param {import("../lib/fields.js").Visit & {date?: string}} visit
  * @param {(choice: {date: string, time: string, services: string[], staff: string}) => void} choose
  * @param {Booking} [moving]
  * @returns {Panel}

@@ -1,13 +1,13 @@
 // The forms that change one booking.
 
-import { AS_UNDO, move, pay, restore, visitOf } from "./changes.js";
-import { h } from "./dom.js";
-import { fields, submit, visitFields, whenFields } from "./fields.js";
-import { finder } from "./finder.js";
-import { back, open, panelSaver } from "./panel.js";
-import { button, notice, pair, quiet } from "./parts.js";
-import { fetchBooking, fixed, redraw, state } from "./store.js";
-import { amount, amountsOf, counted, difference, payment, visit, when, whose } from "./words.js";
+import { h } from "../lib/dom.js";
+import { button, notice, pair, quiet } from "../lib/elements.js";
+import { fields, submit, visitFields, whenFields } from "../lib/fields.js";
+import { back, open, panelSaver } from "../lib/panel.js";
+import { fetchBooking, fixed, redraw, state } from "../lib/state.js";
+import { amount, amountsOf, counted, difference, payment, visit, when, whose } from "../lib/words.js";
+import { AS_UNDO, move, pay, restore, visitOf } from "./booking_changes.js";
+import { finder } from "./free_times.js";
 
 /** @type {(held: Pin) => Child} */
 export function changedMeanwhile(held) {
@@ -39,7 +39,7 @@ const message = (held, draft, onChange) =>
   held.now().phone &&
   fields(draft, onChange).input("Add to the customer's text (optional)", "message", { maxLength: 300 });
 
-/** @type {(held: Pin, to: Partial<import("./fields.js").When & import("./fields.js").Visit>, isUnopened?: boolean) => ReturnType<typeof form>} */
+/** @type {(held: Pin, to: Partial<import("../lib/fields.js").When & import("../lib/fields.js").Visit>, isUnopened?: boolean) => ReturnType<typeof form>} */
 export function moveForm(held, to, isUnopened) {
   const draft = { date: held.seen().date, time: held.seen().start, ...visitOf(held.seen()), message: "", ...to };
   return form(

@@ -1,11 +1,11 @@
 // An allowance for unverified callers is used up: seeing what they booked, and clearing it.
 
-import { h } from "./dom.js";
-import { fields, submit } from "./fields.js";
-import { open, panelSaver } from "./panel.js";
-import { button, problem, quiet, ring, row, table } from "./parts.js";
-import { reading } from "./store.js";
-import { counted, plain, when, whose } from "./words.js";
+import { h } from "../lib/dom.js";
+import { button, problem, quiet, ring, row, table } from "../lib/elements.js";
+import { fields, submit } from "../lib/fields.js";
+import { open, panelSaver } from "../lib/panel.js";
+import { reading } from "../lib/state.js";
+import { counted, plain, when, whose } from "../lib/words.js";
 
 /** @type {(tally: Result<"cancel_unverified">) => string} */
 const tally = ({ cancelled, waitlist_removed, messages_dismissed }) =>

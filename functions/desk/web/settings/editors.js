@@ -1,9 +1,9 @@
 // The parts of the business file that the desk edits. Each changes the file in place, and leaves the rest of it alone.
 
-import { h } from "./dom.js";
-import { fields } from "./fields.js";
-import { button, link, notice, pair, quiet, row } from "./parts.js";
-import { redraw, state, today } from "./store.js";
+import { h } from "../lib/dom.js";
+import { button, link, notice, pair, quiet, row } from "../lib/elements.js";
+import { fields } from "../lib/fields.js";
+import { redraw, state, today } from "../lib/state.js";
 
 /**
  * @typedef {Record<string, string[] | string | undefined>} Week A day that has been typed in is text until it is saved.

@@ -1,12 +1,12 @@
 // Taking time out of the diary, and giving it back.
 
-import { h } from "./dom.js";
-import { fields, submit, team, whenFields } from "./fields.js";
-import { links, open, panelSaver } from "./panel.js";
-import { link, pair, quiet, ring } from "./parts.js";
-import { may, pageOf, shownDate, state } from "./store.js";
+import { h } from "../lib/dom.js";
+import { link, pair, quiet, ring } from "../lib/elements.js";
+import { fields, submit, team, whenFields } from "../lib/fields.js";
+import { links, open, panelSaver } from "../lib/panel.js";
+import { may, pageOf, shownDate, state } from "../lib/state.js";
+import { spoken, visit, whose } from "../lib/words.js";
 import { timeAt } from "./timeline.js";
-import { spoken, visit, whose } from "./words.js";
 
 /** @type {(block_id: string, name: string) => AnyChange} */
 const lift = (block_id, name) => ({
@@ -61,7 +61,7 @@ export function blockTime() {
   open(panel);
 }
 
-/** @type {(track: import("./calendar.js").Track, block: Api.Unavailable) => void} */
+/** @type {(track: import("./grid.js").Track, block: Api.Unavailable) => void} */
 export function showBlock({ page, column }, { id, during: [from, to], everyone, dates, reason }) {
   const [saving, name] = [panelSaver(() => panel), everyone ? "everyone" : column.name];
   function inside() {

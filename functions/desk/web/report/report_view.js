@@ -1,10 +1,10 @@
 // The owner's figures: takings, and how full each day is.
 
-import { h } from "./dom.js";
-import { fields } from "./fields.js";
-import { button, pair, problem, quiet, row, table } from "./parts.js";
-import { reading, state, today } from "./store.js";
-import { after, plain, spoken } from "./words.js";
+import { h } from "../lib/dom.js";
+import { button, pair, problem, quiet, row, table } from "../lib/elements.js";
+import { fields } from "../lib/fields.js";
+import { reading, state, today } from "../lib/state.js";
+import { after, plain, spoken } from "../lib/words.js";
 
 const MAX_DAYS_BY_DAY = 62;
 const draft = { from: "", to: "" };

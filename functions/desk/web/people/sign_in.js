@@ -1,8 +1,8 @@
 // What a device sees until it is signed in.
 
-import { post } from "./api.js";
-import { fill, h } from "./dom.js";
-import { button, field, problem, quiet } from "./parts.js";
+import { post } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { button, field, problem, quiet } from "../lib/elements.js";
 
 /** @type {(title: string, ...content: Child[]) => void} */
 function gate(title, ...content) {

@@ -1,7 +1,7 @@
 // What differs between two business files, in the words of the settings' pages.
 
+import { capitalised, words } from "../lib/words.js";
 import { DAYS } from "./editors.js";
-import { capitalised, words } from "./words.js";
 
 /** @typedef {import("./editors.js").BusinessFile} BusinessFile */
 
