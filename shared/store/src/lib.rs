@@ -1,5 +1,6 @@
 //! Every DynamoDB key, item and write condition. `docs/design.md` lists the access patterns.
 
+mod access;
 mod db;
 mod log;
 mod queues;
@@ -7,6 +8,7 @@ mod records;
 mod shelf;
 pub mod verify;
 
+pub use access::{Access, Partition, Verb};
 pub use db::commit::{Commit, Rejection};
 pub use db::fault::{DISK_FULL, Fault};
 pub use db::item::Stored;
@@ -39,6 +41,9 @@ use slotkeeper_rules::base::id::BusinessId;
 /// How long a function waits to open a connection during Init, which Lambda ends after ten seconds.
 pub const WARM_UP_TIME: Duration = Duration::from_secs(2);
 
+/// The empty partition of the audit table that a function queries to open its connection. Every role may.
+pub const WARM_UP: &str = "#warm-up";
+
 /// Pinned, so that a new SDK does not change retries or timeouts unnoticed.
 pub fn sdk_behaviour() -> BehaviorVersion {
     BehaviorVersion::v2026_12_14()
@@ -48,6 +53,7 @@ pub fn sdk_behaviour() -> BehaviorVersion {
 pub struct Store {
     client: aws_sdk_dynamodb::Client,
     tables: Tables,
+    grants: Vec<access::Grant>,
 }
 
 impl Store {
@@ -58,12 +64,12 @@ impl Store {
         // The timeout ends a stalled request before the SDK's watch on each body would.
         let config = config.stalled_stream_protection(StalledStreamProtectionConfig::disabled());
         let config = config.behavior_version(sdk_behaviour()).retry_config(retry).timeout_config(timeouts).build();
-        Self { client: aws_sdk_dynamodb::Client::from_conf(config), tables }
+        Self { client: aws_sdk_dynamodb::Client::from_conf(config), tables, grants: vec![] }
     }
 
     /// Opens the connection with a request that every function may make, so that the first caller does not wait for it.
     pub async fn warm_up(&self) {
-        let request = self.query(db::read::Range::whole(&self.tables.audit, "#warm-up".into()), 1);
+        let request = self.query(db::read::Range::whole(&self.tables.audit, WARM_UP.into()), 1);
         let _ = tokio::time::timeout(WARM_UP_TIME, request).await;
     }
 

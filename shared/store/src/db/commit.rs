@@ -13,7 +13,7 @@ use crate::db::unit_of_work::{Write, Writes};
 use crate::records::config::REGISTRY;
 use crate::records::scratch::RECEIPTS_LAST;
 use crate::shelf::Shelf;
-use crate::{BusinessStore, Fault, Receipt, StoredConfig};
+use crate::{BusinessStore, Fault, Partition, Receipt, StoredConfig, Verb};
 
 #[derive(Debug)]
 pub struct Commit<'a> {
@@ -68,6 +68,9 @@ fn action(put: Put) -> TransactWriteItem {
 
 impl BusinessStore<'_> {
     pub async fn commit(&self, commit: Commit<'_>) -> Result<(), Rejection> {
+        for shelf in [Shelf::Receipts, Shelf::Log] {
+            self.store.assert_granted(Verb::Put, Partition::Shelf(shelf));
+        }
         // The order is what `rejection` relies on: the receipts, the entries, the rest.
         let receipts = commit.receipt_keys.iter().map(|key| self.put_receipt(key, &commit));
         let mut actions = receipts.collect::<Result<Vec<_>, _>>()?;
@@ -77,6 +80,7 @@ impl BusinessStore<'_> {
             actions.push(self.write_item(place, write, commit.head.seq + 1 + write.step as u64)?);
         }
         if commit.writes.registers {
+            self.store.assert_granted(Verb::Put, Partition::Businesses);
             let data = serde_json::to_string(self.business)?;
             let item =
                 Item { pk: REGISTRY.into(), sk: self.business.to_string(), format: FORMAT, data, ..Item::default() };
@@ -135,6 +139,8 @@ impl BusinessStore<'_> {
         if write.only_checks {
             return self.check(place, write.expect);
         }
+        let verb = if write.data.is_some() { Verb::Put } else { Verb::Delete };
+        self.store.assert_granted(verb, Partition::Shelf(place.shelf));
         let table = self.table(place.shelf);
         if let Some(data) = &write.data {
             let item = Item {
@@ -151,6 +157,7 @@ impl BusinessStore<'_> {
     }
 
     fn check(&self, place: &ItemKey, expect: Option<u64>) -> Result<TransactWriteItem, Fault> {
+        self.store.assert_granted(Verb::Get, Partition::Shelf(place.shelf));
         let (expression, values) = condition(expect);
         let check = ConditionCheck::builder().table_name(self.table(place.shelf)).set_key(Some(self.key(place)));
         let check = check.set_condition_expression(expression).set_expression_attribute_values(values);

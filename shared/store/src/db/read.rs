@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use aws_sdk_dynamodb::types::{AttributeValue, KeysAndAttributes};
+use aws_sdk_dynamodb::types::{AttributeValue, Get, KeysAndAttributes, TransactGetItem};
 use futures::future::try_join_all;
 use serde::de::DeserializeOwned;
 
 use crate::db::item::{Attributes, Item, ItemKey, Stored};
 use crate::db::tables::{Index, PRIMARY};
 use crate::shelf::Shelf;
-use crate::{BusinessStore, Fault, Store};
+use crate::{BusinessStore, Fault, Partition, Store, Verb};
 
 const MAX_KEYS: usize = 100;
 const MAX_ROUNDS: u64 = 10;
@@ -51,6 +51,10 @@ impl<'a> Range<'a> {
 impl Store {
     /// The first `limit` items, or all if there are fewer. DynamoDB may end a page anywhere, so this follows it on.
     pub(crate) async fn query(&self, range: Range<'_>, limit: usize) -> Result<Vec<Item>, Fault> {
+        match range.index.name {
+            Some(_) => self.assert_granted(Verb::List, Partition::LogIndexes),
+            None => self.assert_allowed(Verb::List, &range.partition),
+        }
         let mut items = vec![];
         let mut start = None;
         while range.from <= range.to && items.len() < limit {
@@ -109,6 +113,9 @@ impl BusinessStore<'_> {
     /// Those of `places` that exist, read together. They must be in one table.
     pub(crate) async fn get_many(&self, places: BTreeSet<ItemKey>) -> Result<BTreeMap<ItemKey, Item>, Fault> {
         let places: Vec<ItemKey> = places.into_iter().collect();
+        for key in &places {
+            self.store.assert_granted(Verb::Get, Partition::Shelf(key.shelf));
+        }
         let batches = places.chunks(MAX_KEYS).map(|batch| {
             self.store.batch_get(self.table(batch[0].shelf), batch.iter().map(|place| self.key(place)).collect())
         });
@@ -117,6 +124,18 @@ impl BusinessStore<'_> {
         let take =
             |place: ItemKey| found.remove(&(self.partition(place.shelf), place.sk.clone())).map(|it| (place, it));
         Ok(places.into_iter().filter_map(take).collect())
+    }
+
+    /// Fails for as long as another transaction has one of these items half written.
+    pub(crate) async fn check_settled(&self, keys: impl IntoIterator<Item = &ItemKey>) -> Result<(), Fault> {
+        let mut gets = vec![];
+        for key in keys {
+            self.store.assert_granted(Verb::Get, Partition::Shelf(key.shelf));
+            let get = Get::builder().table_name(self.table(key.shelf)).set_key(Some(self.key(key))).build()?;
+            gets.push(TransactGetItem::builder().get(get).build());
+        }
+        self.store.client.transact_get_items().set_transact_items(Some(gets)).send().await?;
+        Ok(())
     }
 
     pub(crate) async fn get<T: DeserializeOwned>(&self, place: ItemKey) -> Result<Option<Stored<T>>, Fault> {

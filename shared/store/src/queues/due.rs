@@ -7,10 +7,10 @@ use slotkeeper_rules::base::time::Instant;
 
 use crate::db::item::{FORMAT, Item, past, sortable};
 use crate::db::read::Range;
-use crate::{Fault, Store};
+use crate::{Fault, Store, Verb};
 
 /// Like the registry, it belongs to no business. One query then tells that an idle deployment has nothing to do.
-const DUE: &str = "#due";
+pub(crate) const DUE: &str = "#due";
 
 /// A promise to look at a business. It stands until that has been done, so a crash loses nothing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,6 +34,7 @@ impl Due {
 
 impl Store {
     pub async fn promise(&self, due: &Due) -> Result<(), Fault> {
+        self.assert_allowed(Verb::Put, DUE);
         let item = Item {
             pk: DUE.into(),
             sk: due.key.clone(),
@@ -57,6 +58,7 @@ impl Store {
 
     /// Takes away `due`, unless another has taken its place: that one may be for a later change.
     pub async fn keep_promise(&self, due: &Due) -> Result<(), Fault> {
+        self.assert_allowed(Verb::Delete, DUE);
         let text = |text: &str| AttributeValue::S(text.into());
         let request = self.client.delete_item().table_name(&self.tables.scratch).key("pk", text(DUE));
         let request = request.key("sk", text(&due.key)).condition_expression("contains(#data, :by)");

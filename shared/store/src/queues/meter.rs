@@ -110,6 +110,7 @@ impl BusinessStore<'_> {
 
     /// For a key, `key` is its token's digest, so that knowing its id is not enough to use up its rate.
     fn meter(&self, key: &Digest) -> UpdateItemFluentBuilder {
+        self.store.assert_allowed(crate::Verb::Update, &self.partition(Shelf::Meters));
         let key = self.key(&Shelf::Meters.at(key.as_str()));
         self.store.client.update_item().table_name(self.table(Shelf::Meters)).set_key(Some(key))
     }

@@ -4,7 +4,6 @@
 //! large and busy diary that place is always taken. The change then adds the bookings that were changed meanwhile to its list of
 //! suspects, unread, and commits after them.
 
-use aws_sdk_dynamodb::types::{Get, TransactGetItem};
 use slotkeeper_rules::audit::{Chain, Change, ChangeKind, Entry, Head};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
@@ -84,15 +83,12 @@ impl BusinessStore<'_> {
     /// The end of the `changes` chain, once all that its transaction wrote can be read.
     pub async fn last_whole_change(&self) -> Result<Head, Fault> {
         let head = self.head(&Chain::changes()).await?;
-        let entry = Get::builder().table_name(self.table(Shelf::Log));
-        let entry = entry.set_key(Some(self.key(&ItemKey::entry(&Chain::changes(), head.seq)))).build()?;
-        // A transactional read fails for as long as the entry's own transaction is writing.
-        let read = self.store.client.transact_get_items().transact_items(TransactGetItem::builder().get(entry).build());
+        let entry = ItemKey::entry(&Chain::changes(), head.seq);
         let mut looks = 1;
         loop {
-            match read.clone().send().await.map_err(Fault::from) {
+            match self.check_settled([&entry]).await {
                 Err(fault) if fault.transient && looks < MAX_LOOKS => looks += 1,
-                read => return read.map(|_| head),
+                settled => return settled.map(|()| head),
             }
         }
     }

@@ -6,7 +6,6 @@ mod records;
 
 use std::collections::BTreeMap;
 
-use aws_sdk_dynamodb::types::{Get, TransactGetItem};
 use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::{Chain, Head};
@@ -182,23 +181,12 @@ impl BusinessStore<'_> {
             };
             match checked {
                 Err(Stop::Broken(finding)) if suspected.as_ref() != Some(&finding) => {
-                    self.settle(&finding).await?;
+                    self.check_settled(finding.seen.iter().map(|(key, _)| key)).await?;
                     suspected = Some(finding);
                 }
                 checked => return checked.map(|()| next),
             }
         }
         Err(Fault::transient("the diary kept changing under a check").into())
-    }
-
-    /// A transactional read fails while another transaction has one of its items half written.
-    async fn settle(&self, finding: &Finding) -> Result<(), Fault> {
-        let get = |(place, _): &(ItemKey, Option<u64>)| {
-            let get = Get::builder().table_name(self.table(place.shelf)).set_key(Some(self.key(place))).build()?;
-            Ok(TransactGetItem::builder().get(get).build())
-        };
-        let gets = finding.seen.iter().map(get).collect::<Result<_, Fault>>()?;
-        self.store.client.transact_get_items().set_transact_items(Some(gets)).send().await?;
-        Ok(())
     }
 }
