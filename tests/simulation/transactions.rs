@@ -21,7 +21,7 @@ pub const GUARDS: [&str; 34] = [
     "blocks",
     "keys",
     "business",
-    "business check",
+    "file_revision check",
     "waiters",
     "public",
     "callers",

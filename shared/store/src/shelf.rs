@@ -80,6 +80,7 @@ shelves! {
     Phones: Copies, ByPhone;
     Inbox: Copies, ByPhone;
     Senders: Copies, ByPhone;
+    FileRevision: Derived, NothingPersonal;
     Days: Derived, NothingPersonal;
     WideBlocks: Derived, NothingPersonal;
     Away: Derived, NothingPersonal;

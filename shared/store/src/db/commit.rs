@@ -47,8 +47,11 @@ impl<E: Into<Fault>> From<E> for Rejection {
     }
 }
 
-/// The condition and values that hold an item to a sequence number, or to not existing.
-fn condition(expect: Option<u64>) -> (Option<String>, Option<Attributes>) {
+/// A condition's expression, and the values that it names.
+type Condition = (Option<String>, Option<Attributes>);
+
+/// The condition that holds an item to a sequence number, or to not existing.
+fn condition(expect: Option<u64>) -> Condition {
     match expect {
         None => (None, None),
         Some(0) => (Some("attribute_not_exists(pk)".into()), None),
@@ -87,7 +90,7 @@ impl BusinessStore<'_> {
             actions.push(action(put(&self.store.tables.diary, &item, None)?));
         }
         if commit.writes.changes_anything() && !commit.writes.items.contains_key(&ItemKey::config()) {
-            actions.push(self.check(&ItemKey::config(), Some(commit.config.revision.seq))?);
+            actions.push(self.check_file_revision(commit.config)?);
         }
         self.transact(actions, logged).await
     }
@@ -137,7 +140,7 @@ impl BusinessStore<'_> {
 
     pub(crate) fn write_item(&self, place: &ItemKey, write: &Write, seq: u64) -> Result<TransactWriteItem, Fault> {
         if write.only_checks {
-            return self.check(place, write.expect);
+            return self.check(place, condition(write.expect));
         }
         let verb = if write.data.is_some() { Verb::Put } else { Verb::Delete };
         self.store.assert_granted(verb, Partition::Shelf(place.shelf));
@@ -156,9 +159,15 @@ impl BusinessStore<'_> {
         Ok(TransactWriteItem::builder().delete(delete.build()?).build())
     }
 
-    fn check(&self, place: &ItemKey, expect: Option<u64>) -> Result<TransactWriteItem, Fault> {
+    /// A diary of format 1 or 2 has no revision item until its file is next written, so until then its file is unchanged.
+    fn check_file_revision(&self, config: &Stored<StoredConfig>) -> Result<TransactWriteItem, Fault> {
+        let (unchanged, values) = condition(Some(config.revision.seq));
+        let expression = unchanged.map(|unchanged| format!("attribute_not_exists(pk) OR {unchanged}"));
+        self.check(&ItemKey::file_revision(), (expression, values))
+    }
+
+    fn check(&self, place: &ItemKey, (expression, values): Condition) -> Result<TransactWriteItem, Fault> {
         self.store.assert_granted(Verb::Get, Partition::Shelf(place.shelf));
-        let (expression, values) = condition(expect);
         let check = ConditionCheck::builder().table_name(self.table(place.shelf)).set_key(Some(self.key(place)));
         let check = check.set_condition_expression(expression).set_expression_attribute_values(values);
         Ok(TransactWriteItem::builder().condition_check(check.build()?).build())

@@ -44,6 +44,12 @@ impl ItemKey {
         Shelf::Business.at("file")
     }
 
+    /// A small item with the business file's digest and sequence number. A change is conditional on this item and not on the
+    /// file, because DynamoDB bills a condition by the size of the item that it checks.
+    pub fn file_revision() -> Self {
+        Shelf::FileRevision.at("file")
+    }
+
     pub fn day(day: NaiveDate, resource: &Resource) -> Self {
         Shelf::Days.at(format!("{day}#{resource}"))
     }

@@ -245,7 +245,19 @@ impl<'a> UnitOfWork<'a> {
 
     pub fn put_config(&mut self, old: &Stored<StoredConfig>, new: &StoredConfig) -> Result<(), Fault> {
         self.writes.registers = old.is_new();
-        self.put(ChangeKind::FileApplied, ItemKey::config(), Some(old).filter(|old| !old.is_new()), new)
+        self.replace_config(ChangeKind::FileApplied, old, new)
+    }
+
+    /// Every write of the business file's item goes through here, which keeps its revision item in step.
+    pub(crate) fn replace_config(
+        &mut self,
+        event: ChangeKind,
+        old: &Stored<StoredConfig>,
+        new: &StoredConfig,
+    ) -> Result<(), Fault> {
+        let digest = Digest::of(&serde_json::to_string(new)?);
+        self.write(ItemKey::file_revision(), Some(serde_json::to_string(&digest)?), None);
+        self.put(event, ItemKey::config(), Some(old).filter(|old| !old.is_new()), new)
     }
 
     /// Unconditional: if two previews race, the loser's confirmation gets a new preview.

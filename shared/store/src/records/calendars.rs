@@ -88,7 +88,7 @@ impl UnitOfWork<'_> {
         if config.has_no_calendars {
             let mut with_calendars = config.value.clone();
             with_calendars.has_no_calendars = false;
-            self.put(ChangeKind::CalendarsEnabled, ItemKey::config(), Some(config), &with_calendars)?;
+            self.replace_config(ChangeKind::CalendarsEnabled, config, &with_calendars)?;
         }
         let had = old.map(|old| old.months.clone()).unwrap_or_default();
         for month in had.keys().chain(new.months.keys()).filter(|month| had.get(month) != new.months.get(month)) {

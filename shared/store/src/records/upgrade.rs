@@ -8,14 +8,14 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 
-use crate::db::item::{Item, ItemKey, Stored};
+use crate::db::item::{Item, Stored};
 use crate::db::unit_of_work::Write;
 use crate::{Fault, Shelf, StoredConfig, UnitOfWork};
 
 /// A little more than one transaction takes.
 const AT_A_TIME: usize = 48;
-/// The progress and the business's own item, each with its log entry.
-const RESERVED: usize = 4;
+/// The progress and the business file, each with its log entry, and the file's revision item.
+const RESERVED: usize = 5;
 
 /// How far it has come. It is a record, so each round is in the log.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -52,7 +52,7 @@ impl UnitOfWork<'_> {
         if old.is_none() || progress.is_done {
             let mut upgraded = config.value.clone();
             upgraded.has_customers = progress.is_done;
-            self.put(ChangeKind::Upgraded, ItemKey::config(), Some(config), &upgraded)?;
+            self.replace_config(ChangeKind::Upgraded, config, &upgraded)?;
         }
         Ok(progress)
     }

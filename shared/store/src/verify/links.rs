@@ -29,6 +29,10 @@ use crate::shelf::Shelf;
 pub(super) enum Link {
     /// They are a record and its copy.
     Same,
+    /// That revision item is of this business file.
+    HasRevision,
+    /// That business file is the one that this revision item is of.
+    IsRevisionOf,
     /// That day shows this use.
     Shows(ResourceUse),
     /// That booking, block or session makes this use.
@@ -72,6 +76,8 @@ impl Link {
     pub fn holds(&self, item: &Item, place: &ItemKey, other: &Item) -> bool {
         match self {
             Self::Same => item.revision() == other.revision(),
+            Self::HasRevision => is_revision_of(other, item),
+            Self::IsRevisionOf => is_revision_of(item, other),
             Self::Shows(used) => other.value().is_ok_and(|day: DayItem| day.holds.contains(&used.busy)),
             Self::Makes(used) => uses(place, other).contains(used),
             Self::Keeps(block) => other.value().is_ok_and(|wide: WideBlocks| wide.blocks.contains(block)),
@@ -110,6 +116,10 @@ impl Link {
 
 fn both<A: DeserializeOwned, B: DeserializeOwned>(item: &Item, other: &Item) -> Option<(A, B)> {
     item.value().ok().zip(other.value().ok())
+}
+
+fn is_revision_of(revision: &Item, file: &Item) -> bool {
+    revision.seq == file.seq && revision.value().is_ok_and(|digest: Digest| digest == file.revision().digest)
 }
 
 /// Erasure leaves an imported booking's origin empty.
@@ -152,6 +162,10 @@ pub(super) fn dependants(place: &ItemKey, record: &Item, has_customers: bool, no
         links.extend(
             used.busy.during.days().iter().map(|day| (ItemKey::day(day, &used.resource), Link::Shows(used.clone()))),
         );
+    }
+    // Formats 1 and 2 had no revision item.
+    if *place == ItemKey::config() && record.format > 2 {
+        links.push((ItemKey::file_revision(), Link::HasRevision));
     }
     if place.shelf == Shelf::Bookings
         && let Ok(booking) = record.value::<Booking>()
@@ -203,6 +217,9 @@ pub(super) fn sources(place: &ItemKey, item: &Item) -> Option<Vec<(ItemKey, Link
                 Some((record, Link::Makes(ResourceUse { resource: day.resource.clone(), busy })))
             };
             day.holds.iter().cloned().map(source).collect()
+        }
+        Shelf::FileRevision => {
+            (*place == ItemKey::file_revision()).then(|| vec![(ItemKey::config(), Link::IsRevisionOf)])
         }
         Shelf::WideBlocks => {
             let wide = item.value::<WideBlocks>().ok().filter(|_| *place == ItemKey::wide_blocks())?;
