@@ -1,4 +1,4 @@
-// tests/scripts/watch.py runs the rest of the suite, through the function binaries.
+// tests/deployment/watch.py runs the rest of the suite, through the function binaries.
 
 import { test } from "node:test";
 import { shop } from "./command.js";

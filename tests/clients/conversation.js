@@ -1,5 +1,5 @@
 // A conversation through every tool, held by the official TypeScript SDK, which checks results against output schemas.
-// The business is that of tests/scripts/conversation.py, with a waitlist and an empty diary.
+// The business is that of tests/clients/conversation.py, with a waitlist and an empty diary.
 // CUSTOMER_KEY=KEY OWNER_KEY=KEY node tests/clients/conversation.js URL
 
 import assert from "node:assert/strict";

@@ -1,4 +1,4 @@
-//! Staff's own calendars. `tests/scripts/calendars.py` compares their recurrence with another implementation's.
+//! Staff's own calendars. `tests/clients/calendars.py` compares their recurrence with another implementation's.
 
 use std::io::Write;
 use std::sync::{Arc, Mutex};

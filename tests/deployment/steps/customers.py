@@ -4,9 +4,9 @@ import asyncio
 import json
 from datetime import date, timedelta
 
-from conversation import BUSINESS, Json, book, call, connect, done, same
-from processes import ROOT
-from stack import Stack
+from tests.clients.conversation import BUSINESS, Json, book, call, connect, done, same
+from tests.deployment.stack import Stack
+from tests.scripts.processes import ROOT
 
 AURORA = ("--business", BUSINESS["id"])
 NINA = "+5511955550177"

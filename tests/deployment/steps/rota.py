@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from datetime import date, timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import news
-from conversation import BUSINESS, PHONE, Json, book, call, connect, done, same
-from desk import Device
-from stack import NAME, Stack
+from tests.clients.conversation import BUSINESS, PHONE, Json, book, call, connect, done, same
+from tests.deployment.stack import NAME, Stack
+from tests.deployment.steps import news
+from tests.deployment.steps.desk import Device
 
 
 @contextmanager

@@ -19,8 +19,8 @@ import httpx2
 import icalendar
 import recurring_ical_events
 
-from conversation import BUSINESS, Json, done, same
-from processes import SLOTKEEPER, free_port, server
+from tests.clients.conversation import BUSINESS, Json, done, same
+from tests.scripts.processes import SLOTKEEPER, free_port, server
 
 Span = tuple[datetime, datetime]
 

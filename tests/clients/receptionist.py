@@ -10,8 +10,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from anthropic import AsyncAnthropic
 
-from conversation import BUSINESS, PHONE, Json, Staff, done, same
-from processes import ROOT, SLOTKEEPER, free_port, server, without_aws
+from tests.clients.conversation import BUSINESS, PHONE, Json, Staff, done, same
+from tests.scripts.processes import ROOT, SLOTKEEPER, free_port, server, without_aws
 
 sys.path.insert(0, str(ROOT / "examples" / "receptionist"))
 from chat import MAX_ROUNDS, PROMPT, STUCK, Receptionist

@@ -10,8 +10,8 @@ from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
-from conversation import Json, same
-from stack import NAME, Stack
+from tests.clients.conversation import Json, same
+from tests.deployment.stack import NAME, Stack
 
 READS = {"Query", "GetItem", "BatchGetItem", "ConditionCheckItem"}
 WRITES = {"PutItem", "UpdateItem", "DeleteItem"}

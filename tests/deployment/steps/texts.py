@@ -5,9 +5,9 @@ from datetime import date, timedelta
 
 import httpx2
 
-from conversation import BUSINESS, Json, done, same
-from stack import Stack
-from twilio_stand_in import ACCOUNT, TOKEN, stand_in
+from tests.clients.conversation import BUSINESS, Json, done, same
+from tests.clients.twilio_stand_in import ACCOUNT, TOKEN, stand_in
+from tests.deployment.stack import Stack
 
 
 def text_a_customer(stack: Stack) -> None:

@@ -10,9 +10,9 @@ from urllib.parse import parse_qs, urlsplit
 
 import httpx2
 
-from assistants import PERSON
-from conversation import BUSINESS, Json, call, connect, done, same
-from stack import Stack
+from tests.clients.assistants import PERSON
+from tests.clients.conversation import BUSINESS, Json, call, connect, done, same
+from tests.deployment.stack import Stack
 
 AURORA = ("--business", BUSINESS["id"])
 CALLBACK = "https://claude.ai/api/mcp/auth_callback"

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from conversation import BUSINESS, PHONE, Json, done, same, wait_and_leave, working_day
-from processes import ROOT, SLOTKEEPER, server, without_aws
+from tests.clients.conversation import BUSINESS, PHONE, Json, done, same, wait_and_leave, working_day
+from tests.scripts.processes import ROOT, SLOTKEEPER, server, without_aws
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Deploys a released commit to the emulator, uses it, and upgrades it to this checkout as docs/deploying.md says.
 
-    python tests/scripts/upgrade_rehearsal.py a67127f
+    python -m tests.deployment.upgrade_rehearsal a67127f
 
 It compiles that commit too, so it is run before a release and not by CI.
 """
@@ -10,11 +10,11 @@ import json
 import sys
 from datetime import date, timedelta
 
-import desk
-import rehearsal
-from conversation import BUSINESS, PHONE, Json, book, call, connect, done, same
-from processes import TARGET
-from stack import ADMIN, NAME, Stack, emulator
+from tests.clients.conversation import BUSINESS, PHONE, Json, book, call, connect, done, same
+from tests.deployment import rehearsal
+from tests.deployment.stack import ADMIN, NAME, Stack, emulator
+from tests.deployment.steps import desk
+from tests.scripts.processes import TARGET
 
 
 def deploy_the_release(stack: Stack, commit: str) -> None:

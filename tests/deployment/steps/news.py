@@ -11,8 +11,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx2
 
-from conversation import BUSINESS, PHONE, Json, book, call, connect, done, same
-from stack import NAME, Stack
+from tests.clients.conversation import BUSINESS, PHONE, Json, book, call, connect, done, same
+from tests.deployment.stack import NAME, Stack
 
 ADDRESS = "desk@example.com"
 

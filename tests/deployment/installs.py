@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx2
 
-from processes import ROOT, TARGET, free_port, server
+from tests.scripts.processes import ROOT, TARGET, free_port, server
 
 
 def cargo(*words: str, folder: Path = ROOT) -> None:

@@ -8,9 +8,9 @@ import tempfile
 from twilio.http.http_client import TwilioHttpClient
 from twilio.rest import Client
 
-from conversation import BUSINESS, PHONE, Json, done, same
-from processes import SLOTKEEPER, free_port, server, without_aws
-from twilio_stand_in import ACCOUNT, TOKEN, stand_in
+from tests.clients.conversation import BUSINESS, PHONE, Json, done, same
+from tests.clients.twilio_stand_in import ACCOUNT, TOKEN, stand_in
+from tests.scripts.processes import SLOTKEEPER, free_port, server, without_aws
 
 KINDS = ["booked", "awaiting", "accepted", "declined", "moved", "cancelled", "request_declined", "reminder", "opening"]
 TEMPLATES = {kind: f"HX{n:032}" for n, kind in enumerate(KINDS)}

@@ -15,8 +15,8 @@ from mcp import Client
 from mcp.client.oauth import BrowserAuth, ServerSettings
 from mcp.client.streamable_http import streamable_http_client
 
-from conversation import Json, call, done, same
-from processes import ROOT, SLOTKEEPER, free_port, server, without_aws
+from tests.clients.conversation import Json, call, done, same
+from tests.scripts.processes import ROOT, SLOTKEEPER, free_port, server, without_aws
 
 PERSON = (str(ROOT / "node_modules/.bin/node"), str(ROOT / "tests/browser/person.js"))
 

@@ -3,9 +3,8 @@
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
-from processes import ROOT, SLOTKEEPER
+from tests.scripts.processes import ROOT, SLOTKEEPER
 
 
 def main(folder: str) -> None:
@@ -13,7 +12,7 @@ def main(folder: str) -> None:
         return subprocess.check_output([SLOTKEEPER, "--data", folder, "--by", "Zoë", *words], cwd=ROOT)
 
     def check(lines: list[bytes]) -> str:
-        command = [sys.executable, str(Path(__file__).with_name("check_log.py")), f"{folder}/checkpoints/aurora.json"]
+        command = [sys.executable, str(ROOT / "tests/scripts/check_log.py"), f"{folder}/checkpoints/aurora.json"]
         return subprocess.run(command, check=False, input=b"".join(lines), capture_output=True).stdout.decode().strip()
 
     run("apply", "infra/cli/samples/salon.toml")

@@ -15,8 +15,8 @@ from typing import Any
 import boto3
 from botocore.config import Config
 
-from conversation import Json, done
-from processes import ROOT, SLOTKEEPER, free_port, server, without_aws
+from tests.clients.conversation import Json, done
+from tests.scripts.processes import ROOT, SLOTKEEPER, free_port, server, without_aws
 
 NAME = "rehearsal"
 

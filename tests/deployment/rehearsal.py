@@ -13,17 +13,11 @@ from pathlib import Path
 
 import httpx2
 
-import customers
-import denials
-import desk
-import leading_keys
-import news
-import rota
-import template_checks
-import texts
-from conversation import BUSINESS, PHONE, Json, book, call, connect, done, same, working_day
-from processes import ROOT, SLOTKEEPER
-from stack import ADMIN, NAME, Stack, emulator, policy
+from tests.clients.conversation import BUSINESS, PHONE, Json, book, call, connect, done, same, working_day
+from tests.deployment import denials, leading_keys, template_checks
+from tests.deployment.stack import ADMIN, NAME, Stack, emulator, policy
+from tests.deployment.steps import customers, desk, news, rota, texts
+from tests.scripts.processes import ROOT, SLOTKEEPER
 
 AURORA = ("--business", BUSINESS["id"])
 X86 = "Architecture=x86_64"

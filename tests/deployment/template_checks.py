@@ -4,8 +4,8 @@ import json
 
 from cfnlint.decode import cfn_yaml
 
-from conversation import Json, same
-from processes import ROOT
+from tests.clients.conversation import Json, same
+from tests.scripts.processes import ROOT
 
 
 def check() -> None:

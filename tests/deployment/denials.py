@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from botocore.exceptions import ClientError
 
-from conversation import Json, same
-from stack import ADMIN, NAME, Identity, Stack, policy
+from tests.clients.conversation import Json, same
+from tests.deployment.stack import ADMIN, NAME, Identity, Stack, policy
 
 BOOKING_WRITERS = {
     "create-booking",
