@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use slotkeeper_actions::{LATEST, with_url};
 use slotkeeper_engine::{Call, Reply};
 use slotkeeper_rules::base::id::{AccountId, BusinessId};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::Fault;
 
 use crate::own::{ADD_DEVICE, ME};
@@ -49,7 +49,7 @@ pub async fn answer(visit: &Visit<'_>) -> Result<Answer, Fault> {
         return Ok(answer::refusal(&Refusal::SignedOut));
     };
     let Ok(Asked { action, idempotency_key, arguments }) = serde_json::from_slice(visit.body) else {
-        return Ok(answer::refusal(&Refusal::BadInput("Send a JSON object with an \"action\".".into())));
+        return Ok(answer::refusal(&BadInput::BodyNotAnAction.into()));
     };
     let account = &person.admitted.account;
     // No one is given another's reply.

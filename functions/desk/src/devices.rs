@@ -9,7 +9,7 @@ use slotkeeper_rules::access::account::IDLE_LIMIT;
 use slotkeeper_rules::access::pass::{Kind, Pass};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::SignInId;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::Fault;
 
 use crate::own::JOIN;
@@ -81,10 +81,11 @@ async fn invited(visit: &Visit<'_>, pass: Pass) -> Result<Result<Person, Refusal
     };
     // An owner who tries the link that they have just made would otherwise lose their own sign-in.
     Ok(match visit.person(Some(pass.business.as_str())).await? {
-        Some(here) => Err(Refusal::BadInput(format!(
-            "This device is signed in as {} already. Open the link on {}'s new device, or sign out here first.",
-            here.admitted.account.name, admitted.account.name
-        ))),
+        Some(here) => Err(BadInput::SignedInAlready {
+            signed_in: here.admitted.account.name.clone(),
+            invited: admitted.account.name.clone(),
+        }
+        .into()),
         None => Ok(Person { pass, admitted }),
     })
 }
@@ -108,7 +109,9 @@ pub async fn join(visit: &Visit<'_>, link: &str, press: &str) -> Result<Result<P
             match reply.error() {
                 None => return Ok(Ok(device)),
                 Some("unavailable") => Refusal::Unavailable,
-                Some("limit_reached") => Refusal::BadInput(reply.0["message"].as_str().unwrap_or_default().into()),
+                Some("limit_reached") => {
+                    BadInput::TooManyDevices { max: slotkeeper_rules::access::account::MAX_OF_A_KIND }.into()
+                }
                 Some(_) => Refusal::BadInvitation,
             }
         }

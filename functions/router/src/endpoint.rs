@@ -14,7 +14,7 @@ use serde_json::Value;
 use slotkeeper_engine::Reply;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::access::site::Hosts;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::Fault;
 use slotkeeper_tools::Tool;
 
@@ -107,7 +107,7 @@ impl Router {
 
         // A call that the protocol turned away is logged all the same.
         if let (Some(call), Some(session), false) = (call, &session, called.load(Ordering::Relaxed)) {
-            let malformed = Refusal::BadInput("The request does not follow the protocol.".into());
+            let malformed = BadInput::BrokenProtocol.into();
             self.call(session, call["params"]["name"].as_str().unwrap_or_default(), Value::Null, Some(malformed)).await;
         }
         answer

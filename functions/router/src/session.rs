@@ -62,9 +62,9 @@ impl Router {
         let answer = async {
             match rate.calls.saturating_sub(rate.limit.into()) {
                 0 => self.dispatch(&call, malformed).await,
-                1 => self.engine.refuse(&Refusal::RateLimited(rate.limit), &call).await,
+                1 => self.engine.refuse(&Refusal::RateLimited { per_minute: rate.limit }, &call).await,
                 // A flood is not allowed to flood the log too.
-                _ => Reply::refusal(&Refusal::RateLimited(rate.limit)),
+                _ => Reply::refusal(&Refusal::RateLimited { per_minute: rate.limit }),
             }
         };
         let (reply, kept) = futures::join!(answer, session.settle_rate(store, &rate));

@@ -189,8 +189,10 @@ impl Backend {
             Location::Here(local) => {
                 local.mend_indexes()?;
                 let summary = slotkeeper_checkpoint::run(&local.engine, &local.vault(), order).await;
-                Ok(summary
-                    .map_or_else(|why| Reply::refusal(&Refusal::AuditBroken(why)), |it| Reply(serde_json::json!(it))))
+                Ok(summary.map_or_else(
+                    |why| Reply::refusal(&Refusal::AuditBroken { finding: why }),
+                    |it| Reply(serde_json::json!(it)),
+                ))
             }
             Location::Deployed(stack) => stack.invoke("checkpoint", None, &serde_json::to_value(order)?).await,
         }

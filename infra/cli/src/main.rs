@@ -32,7 +32,7 @@ use clap::FromArgMatches;
 use serde_json::json;
 use slotkeeper_actions::Action;
 use slotkeeper_engine::Reply;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::BadInput;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
@@ -92,7 +92,7 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
             let text = text::read(std::io::stdin(), "The payload", MAX_PAYLOAD_MIB);
             let reply = match text.and_then(|text| serde_json::from_str(&text).context("The payload is not JSON")) {
                 Ok(payload) => backend.await?.invoke(payload).await?,
-                Err(error) => Reply::refusal(&Refusal::BadInput(format!("{error:#}."))),
+                Err(error) => Reply::refusal(&BadInput::CommandFailed { why: format!("{error:#}") }.into()),
             };
             output::json(&reply.0).map(|()| reply.is_ok())
         }

@@ -20,7 +20,7 @@ use std::time::Duration;
 use serde_json::Value;
 use slotkeeper_engine::{Call, Engine, Failure, Handler, Reply, WriteMode};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::Fault;
 use slotkeeper_vault::Vault;
 use tokio::time::Instant;
@@ -100,10 +100,7 @@ impl StaffFunction {
             call.arguments["checkpoint"] = serde_json::json!(self.vault.latest(&call.business).await?);
         }
         Ok(match (action, &self.site) {
-            (Action::Invite, None) => {
-                let why = "This stack has no hosted desk. Deploy it with HostedDesk=true first.";
-                self.engine.refuse(&Refusal::BadInput(why.into()), &call).await
-            }
+            (Action::Invite, None) => self.engine.refuse(&BadInput::NoHostedDesk.into(), &call).await,
             (Action::Invite, Some(site)) => with_url(self.run(action.handler(), call).await, site),
             _ => self.run(action.handler(), call).await,
         })

@@ -5,7 +5,7 @@ use slotkeeper_engine::CallContext;
 use slotkeeper_rules::base::money::{Amount, Money};
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
@@ -16,7 +16,8 @@ pub fn wall(business: &Business, date: &str, time: &str) -> Result<NaiveDateTime
 
 /// The amount in the field `name`.
 pub fn money(business: &Business, name: &str, amount: &Amount) -> Result<Money, Refusal> {
-    Money::parse(amount, business.currency).map_err(|why| Refusal::BadInput(format!("\"{name}\" is wrong: {why}.")))
+    Money::parse(amount, business.currency)
+        .map_err(|why| BadInput::WrongAmount { argument: name.into(), why: why.to_string() }.into())
 }
 
 /// The time from the start of the date `from` to the end of `to`, where an end that is left out is open.
@@ -24,7 +25,7 @@ pub fn span(context: &CallContext, from: Option<&str>, to: Option<&str>) -> Resu
     let first = from.map_or(Ok(*parse::DIARY_DATES.start()), parse::diary_date)?;
     let last = to.map_or(Ok(*parse::DIARY_DATES.end()), parse::diary_date)?;
     if last < first {
-        return Err(Refusal::BadInput(format!("\"to\" ({last}) is before \"from\" ({first}).")));
+        return Err(BadInput::ToBeforeFrom { from: first, to: last }.into());
     }
     Ok(context.business.zone.span(Dates { first, last }))
 }

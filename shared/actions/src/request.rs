@@ -8,7 +8,7 @@ use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::id::{self, BusinessId};
 use slotkeeper_rules::base::mistake::Mistake;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::config;
 use slotkeeper_store::{Stored, StoredConfig};
 
@@ -45,7 +45,7 @@ pub struct Request {
 impl Request {
     pub fn read(payload: Value) -> Result<Self, Refusal> {
         let Value::Object(fields) = payload else {
-            return Err(Refusal::BadInput("The payload must be a JSON object with an \"action\".".into()));
+            return Err(BadInput::PayloadNotAnObject.into());
         };
         let is_common = |name: &str| ["action", "business", "by", "idempotency_key"].contains(&name);
         let (common, own): (Map<_, _>, Map<_, _>) = fields.into_iter().partition(|(name, _)| is_common(name));
@@ -77,7 +77,7 @@ impl Request {
         engine: &Engine,
         alias: Option<&str>,
     ) -> Result<(BusinessId, Stored<StoredConfig>), Failure> {
-        let unknown = |name: &str| Refusal::NotFound(format!("business {name:?} here"));
+        let unknown = |name: &str| Refusal::NoSuchBusiness { typed: name.into() };
         let applies = self.action == Action::Apply.name();
         let in_file = self.arguments["config"]["id"].as_str().filter(|_| applies);
         let mut names = [alias, self.business.as_deref(), in_file].into_iter().flatten();
@@ -95,12 +95,9 @@ impl Request {
             None => match &engine.store.businesses(2).await?[..] {
                 [only] => Some(only.clone()),
                 _ if applies => None,
-                [] => return Err(Refusal::NotFound("business yet. Apply a business file first".into()).into()),
+                [] => return Err(Refusal::NoBusinessYet.into()),
                 _ => {
-                    return Err(Refusal::BadInput(
-                        "There are several businesses. Name one in \"business\" (--business).".into(),
-                    )
-                    .into());
+                    return Err(BadInput::SeveralBusinesses.into());
                 }
             },
         };

@@ -12,6 +12,7 @@ pub use booking::moving::Moved;
 pub use booking::search;
 pub use booking::steps::Decided;
 pub use call::context::CallContext;
+pub use call::problem::Problem;
 pub use call::reply::{Failure, Reply};
 pub use call::run::Engine;
 pub use call::world::World;

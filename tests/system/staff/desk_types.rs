@@ -68,6 +68,7 @@ fn the_pages_types_are_those_of_the_actions_that_it_may_take() {
     }
     text = format!("\ninterface Actions {{{}\n}}", text.replace('\n', "\n  "));
     let _ = (replies.subschema_for::<Latest>(), replies.subschema_for::<slotkeeper_desk::You>());
+    replies.subschema_for::<slotkeeper_engine::Problem>();
     for (name, schema) in replies.definitions() {
         text += &format!("\ntype {name} = {};", typescript(schema, true));
     }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use slotkeeper_actions::{Action, LATEST};
 use slotkeeper_engine::Reply;
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 
 use crate::backend::Backend;
 
@@ -28,7 +28,7 @@ async fn staff(backend: Backend, payload: Value) -> Json<Reply> {
     let action = payload["action"].as_str().and_then(Action::named);
     if payload["action"] != LATEST && !action.is_some_and(|action| matches!(action.handler().allowed, Allowed::Desk(_)))
     {
-        return Json(Reply::refusal(&Refusal::BadInput("That cannot be done from this page.".into())));
+        return Json(Reply::refusal(&BadInput::NotFromThisPage.into()));
     }
     Json(backend.invoke(payload).await.map(slotkeeper_desk::with_qr).unwrap_or_else(|error| {
         let mut reply = Reply::refusal(&Refusal::Unavailable);

@@ -7,7 +7,7 @@ use slotkeeper_engine::view::clock;
 use slotkeeper_engine::{Blocked, CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{BlockId, StaffId};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::booking::block::{Block, BlockTimes};
 use slotkeeper_rules::business::Business;
 
@@ -96,7 +96,7 @@ impl Operation for BlockTime {
         };
         let blocked = context.block(staff, times, self.reason).await?;
         if self.if_new && !context.work.writes.changes_anything() {
-            return Err(Refusal::BadInput("That time is blocked already.".into()).into());
+            return Err(BadInput::BlockedAlready.into());
         }
         Ok(Changed::of(blocked, context))
     }

@@ -114,10 +114,12 @@ impl Operation for Apply {
         }
 
         found.retain(|(_, open)| !open.iter().all(Conflict::is_from_outside_the_file));
-        let mut warnings: Vec<Refusal> =
-            config::contradictions(&business, context.now).into_iter().map(Refusal::Contradiction).collect();
+        let mut warnings: Vec<Refusal> = config::contradictions(&business, context.now)
+            .into_iter()
+            .map(|explanation| Refusal::Contradiction { explanation })
+            .collect();
         if has_new_prerequisites && lacking > 0 {
-            warnings.push(Refusal::BookingsLack(lacking));
+            warnings.push(Refusal::BookingsLack { bookings: lacking });
         }
         let warnings = warnings.iter().map(Warning::of).collect();
         Ok(Applied { business: business.id, conflicts: Conflicts::of(&found, context), warnings })

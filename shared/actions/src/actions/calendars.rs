@@ -8,7 +8,7 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{CalendarId, StaffId};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::calendars::calendar::Calendar;
 use slotkeeper_store::{CalendarStatus, Fault};
 
@@ -50,14 +50,10 @@ impl Operation for AddCalendar {
         theirs.retain(|calendar| calendar.holder == holder);
         let same = theirs.iter().find(|calendar| calendar.url.as_ref() == Some(&url));
         if same.is_none() && theirs.len() >= MAX_CALENDARS {
-            return Err(Refusal::BadInput(format!(
-                "{} has {MAX_CALENDARS} calendars already. Remove one.",
-                staff.name
-            ))
-            .into());
+            return Err(BadInput::TooManyCalendars { staff: staff.name.clone(), max: MAX_CALENDARS }.into());
         }
         let reading = slotkeeper_ical::read(&url, url_policy, &business.zone, Calendar::span(now)).await;
-        let reading = reading.map_err(|why| Refusal::BadInput(format!("That \"url\" cannot be read: {why}.")))?;
+        let reading = reading.map_err(|why| BadInput::UnreadableCalendar { why: why.to_string() })?;
         let calendar = same.map_or_else(
             || Calendar::new(CalendarId::random(&mut context.rng), holder, url, now),
             |it| it.value.clone(),
@@ -144,7 +140,7 @@ impl Operation for RemoveCalendar {
     type Output = Removed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Removed, Failure> {
-        let unknown = || Refusal::NotFound("calendar with that id".into());
+        let unknown = || Refusal::NoSuchCalendar;
         let old = context
             .store
             .calendar(&CalendarId::parse(&self.calendar_id).ok_or_else(unknown)?)

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
 
 use crate::cursor::Cursor;
@@ -52,7 +52,7 @@ impl Operation for Cancel {
         let later = match &old.series {
             _ if !self.rest_of_series => vec![],
             Some(series) => context.store.series(series, old.plan.start()).await?,
-            None => return Err(Refusal::BadInput("That booking is not part of a series.".into()).into()),
+            None => return Err(BadInput::NotInASeries.into()),
         };
         let only: Option<Vec<BookingId>> =
             self.only.as_ref().map(|typed| typed.iter().filter_map(|it| BookingId::parse(it)).collect());

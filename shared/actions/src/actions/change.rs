@@ -6,7 +6,7 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::Amount;
 use slotkeeper_rules::base::parse;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::lifecycle::{Amendment, Command, Mark};
 use slotkeeper_rules::scheduling::moving::NewServices;
@@ -73,7 +73,7 @@ impl Operation for SetStatus {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
         if self.status.is_none() && self.payment_status.is_none() && self.price.is_none() && self.paid.is_none() {
-            return Err(Refusal::BadInput("Give \"status\", \"payment_status\", \"paid\" or \"price\".".into()).into());
+            return Err(BadInput::NothingToMark.into());
         }
         let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
         let paid = self.paid.map(|amount| money(context.business, "paid", &amount)).transpose()?;

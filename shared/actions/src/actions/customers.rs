@@ -10,7 +10,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::time::Zone;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::record::Listed;
@@ -127,10 +127,7 @@ impl Operation for SetCustomer {
         context.summary.phone = Some(phone.masked());
         self.customer_name.as_deref().map(check_customer_name).transpose()?;
         if self.customer_name.is_none() && note.is_none() && self.barred.or(self.texts).is_none() {
-            return Err(Refusal::BadInput(
-                "Give \"note\", \"barred\", \"texts\" or, to add someone, \"customer_name\".".into(),
-            )
-            .into());
+            return Err(BadInput::NothingToNote.into());
         }
         let search = Some(Search::of_number(&phone));
         let mut known = context.customers(&Wanted { search, ..Wanted::default() }).await?;

@@ -7,7 +7,7 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::limits::MAX_NOTES;
 use slotkeeper_rules::base::name::check_customer_name;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::lifecycle::{Command, Correction};
@@ -41,17 +41,16 @@ impl Operation for Edit {
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
-        let bad = |message: &str| Err(Refusal::BadInput(message.into()).into());
         let (phone, is_phone_doubtful) = phone(context.business, self.customer_phone.as_deref())?;
         let phone = match (&phone, self.no_phone) {
-            (Some(_), true) => return bad("Give \"customer_phone\" or \"no_phone\", and not both."),
+            (Some(_), true) => return Err(BadInput::PhoneAndNoPhone.into()),
             (None, false) => None,
             (phone, _) => Some(phone.as_ref()),
         };
         let (name, minutes, notes) = (self.customer_name.as_deref(), self.minutes, self.notes.as_deref());
         name.map(check_customer_name).transpose()?;
         if name.is_none() && phone.is_none() && minutes.is_none() && notes.is_none() {
-            return bad("Give \"customer_name\", \"customer_phone\", \"minutes\" or \"notes\".");
+            return Err(BadInput::NothingToEdit.into());
         }
         let correction = Correction { name, phone, is_phone_doubtful, minutes, notes, strict: self.strict };
         let old = context.booking(&self.booking_id, |_| true).await?;

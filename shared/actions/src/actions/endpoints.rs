@@ -15,7 +15,7 @@ use slotkeeper_rules::audit::{Chain, ChangeKind};
 use slotkeeper_rules::base::id::{BookingId, EndpointId};
 use slotkeeper_rules::base::limits::MAX_ENDPOINTS;
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::business::texts::TextKind;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::twilio::{self, Twilio};
@@ -35,17 +35,12 @@ async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId
     let changes = Chain::changes();
     let (endpoints, head) = futures::try_join!(context.store.endpoints(), context.store.head(&changes))?;
     if endpoints.iter().filter(|endpoint| !endpoint.removed).count() >= MAX_ENDPOINTS {
-        return Err(Refusal::BadInput(format!(
-            "There are already {MAX_ENDPOINTS} webhooks and addresses. Remove one."
-        ))
-        .into());
+        return Err(BadInput::TooManyEndpoints { max: MAX_ENDPOINTS }.into());
     }
     if let Some(other) =
         endpoints.iter().find(|it| !it.removed && it.target.is_for_customers() && target.is_for_customers())
     {
-        return Err(
-            Refusal::BadInput(format!("Texts are connected already, as {}. Remove that first.", other.id)).into()
-        );
+        return Err(BadInput::TextsConnectedAlready { webhook_id: other.id.to_string() }.into());
     }
     let endpoint = Endpoint {
         id: EndpointId::random(&mut context.rng),
@@ -96,7 +91,7 @@ impl Operation for AddEmail {
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
         let is_one = self.address.matches('@').count() == 1 && !self.address.contains([' ', ',', ';', '\n', '<']);
         if !is_one || self.address.starts_with('@') || self.address.ends_with('@') {
-            return Err(Refusal::BadInput("\"address\" must be one e-mail address.".into()).into());
+            return Err(BadInput::NotAnEmailAddress.into());
         }
         Ok(Named { webhook_id: add(context, Target::Email { address: self.address }).await?, secret: None })
     }
@@ -185,7 +180,7 @@ on_one_endpoint!(RemoveWebhook, "remove_webhook", EndpointRemoved);
 async fn record(context: &mut CallContext<'_>, typed: &str, event: ChangeKind) -> Result<Named, Failure> {
     let (id, endpoints) = (EndpointId::parse(typed), context.store.endpoints().await?);
     let old = endpoints.iter().find(|endpoint| Some(&endpoint.id) == id.as_ref() && !endpoint.removed);
-    let old = old.ok_or(Refusal::NotFound("webhook with that id".into()))?;
+    let old = old.ok_or(Refusal::NoSuchWebhook)?;
     let mut new = Endpoint { removed: event == ChangeKind::EndpointRemoved, ..old.value.clone() };
     if let (true, Target::Texts(twilio)) = (new.removed, &mut new.target) {
         twilio.auth_token.clear();

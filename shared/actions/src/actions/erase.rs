@@ -7,7 +7,7 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::phone::PhoneLookup;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::lifecycle::Command;
@@ -54,7 +54,6 @@ impl Operation for Erase {
     type Output = Erased;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Erased, Failure> {
-        let bad = |message: &str| Err(Refusal::BadInput(message.into()).into());
         let mut tally = self.cursor.map(|cursor| cursor.0).unwrap_or_default();
         let bookings = match (&self.customer_phone, &self.booking_id) {
             (Some(phone), None) => {
@@ -71,12 +70,10 @@ impl Operation for Erase {
             (None, Some(id)) => match context.booking(id, |_| true).await? {
                 booking if booking.customer.phone.is_none() => with_its_series(context, booking).await?,
                 _ => {
-                    return bad(
-                        "That booking has a phone number. Erase by \"customer_phone\", which finds all of theirs.",
-                    );
+                    return Err(BadInput::EraseByPhone.into());
                 }
             },
-            _ => return bad("Give either \"customer_phone\" or, for a booking without one, \"booking_id\"."),
+            _ => return Err(BadInput::UnclearWhomToErase.into()),
         };
 
         for booking in &bookings {

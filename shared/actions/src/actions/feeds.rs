@@ -101,7 +101,7 @@ impl Operation for RevokeFeed {
     type Output = FeedView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedView, Failure> {
-        let unknown = || Refusal::NotFound("feed with that id".into());
+        let unknown = || Refusal::NoSuchFeed;
         let old = context.store.feed(&FeedId::parse(&self.feed_id).ok_or_else(unknown)?).await?.ok_or_else(unknown)?;
         let feed = Feed { revoked: true, ..old.value.clone() };
         if !old.revoked {

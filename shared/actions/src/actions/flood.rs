@@ -168,7 +168,7 @@ impl CancelUnverified {
             None => None,
             Some(typed) if typed.eq_ignore_ascii_case(PUBLIC) => Some(PUBLIC.into()),
             Some(typed) => {
-                let unknown = || Refusal::NotFound("key with that id".into());
+                let unknown = || Refusal::NoSuchKey;
                 let key = context.store.key_by_id(&KeyId::parse(typed).ok_or_else(unknown)?).await?;
                 Some(through_key(&key.ok_or_else(unknown)?.id))
             }

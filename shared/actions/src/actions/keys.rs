@@ -14,7 +14,7 @@ use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{KeyId, StaffId};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 
 #[derive(Serialize)]
 pub struct KeyView {
@@ -74,10 +74,10 @@ impl Operation for CreateKey {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<KeyView, Failure> {
         if self.require_caller && self.role != Role::Customer {
-            return Err(Refusal::BadInput("\"require_caller\" is for the role customer only.".into()).into());
+            return Err(BadInput::OnlyForRole { argument: "require_caller".into(), role: "customer" }.into());
         }
         if self.unverified_per_day.is_some() && self.role != Role::Customer {
-            return Err(Refusal::BadInput("\"unverified_per_day\" is for the role customer only.".into()).into());
+            return Err(BadInput::OnlyForRole { argument: "unverified_per_day".into(), role: "customer" }.into());
         }
         let staff = self.role.holder(context.business, self.staff.as_deref())?;
         let id = KeyId::random(&mut context.rng);
@@ -132,7 +132,7 @@ impl Operation for RevokeKey {
     type Output = KeyView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<KeyView, Failure> {
-        let unknown = || Refusal::NotFound("key with that id".into());
+        let unknown = || Refusal::NoSuchKey;
         let id = KeyId::parse(&self.key_id).ok_or_else(unknown)?;
         let old = context.store.key_by_id(&id).await?.ok_or_else(unknown)?;
         let key = Key { revoked_at: old.revoked_at.or(Some(context.now)), ..old.value.clone() };

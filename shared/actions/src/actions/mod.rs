@@ -33,7 +33,7 @@ pub use business::Apply;
 
 use slotkeeper_engine::schema::Shape;
 use slotkeeper_engine::{Handler, Reply};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::BadInput;
 
 /// How many bookings or log entries a listing gives at a time.
 const PAGE: usize = 200;
@@ -134,8 +134,7 @@ impl Action {
 pub fn list(unknown: &str) -> Reply {
     let names: Vec<&str> =
         Action::ALL.iter().map(|action| action.name()).chain([crate::CALL_TOOL, crate::LATEST]).collect();
-    let message = format!("There is no action {unknown:?}. Set \"action\" to one of: {}.", names.join(", "));
-    let mut reply = Reply::refusal(&Refusal::BadInput(message));
+    let mut reply = Reply::refusal(&BadInput::UnknownAction { typed: unknown.into(), choices: names.clone() }.into());
     reply.0["actions"] = names.into();
     reply
 }

@@ -11,7 +11,7 @@ use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{AccountId, SignInId, StaffId};
 use slotkeeper_rules::base::name::fold;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::Stored;
 
 /// The sign-in that the caller came by, or `None` for the staff function. `accounts` are everyone's.
@@ -65,17 +65,16 @@ impl Operation for Invite {
     type Output = Invited;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Invited, Failure> {
-        let bad = |message: &str| Err(Refusal::BadInput(message.into()).into());
         if self.role == Role::Customer {
-            return bad("A person's role is owner, front_desk or professional.");
+            return Err(BadInput::NotAStaffRole.into());
         }
         if fold(&self.name).is_empty() || self.name.contains(char::is_control) {
-            return bad("Give the person's name, on one line.");
+            return Err(BadInput::BadPersonName.into());
         }
         let staff = self.role.holder(context.business, self.staff.as_deref())?;
         let accounts = context.store.stored_accounts(context.config).await?;
         if accounts.len() >= MAX_PEOPLE {
-            return bad(&format!("There are already {MAX_PEOPLE} people. Remove one."));
+            return Err(BadInput::TooManyPeople { max: MAX_PEOPLE }.into());
         }
         let account = Account {
             id: AccountId::random(&mut context.rng),
@@ -191,11 +190,11 @@ impl Operation for RemovePerson {
     type Output = Removed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Removed, Failure> {
-        let unknown = || Refusal::NotFound("person with that id".into());
+        let unknown = || Refusal::NoSuchPerson;
         let id = AccountId::parse(&self.person_id).ok_or_else(unknown)?;
         // Only AWS credentials could then let a last owner in again.
         if context.call.caller.signed_in.as_ref().is_some_and(|(own, _)| *own == id) {
-            return Err(Refusal::BadInput("You cannot remove yourself. Ask another owner.".into()).into());
+            return Err(BadInput::RemovingYourself.into());
         }
         let (old, accounts) =
             futures::try_join!(context.store.account(&id), context.store.stored_accounts(context.config))?;

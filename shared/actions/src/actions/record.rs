@@ -58,9 +58,7 @@ impl Operation for Customer {
         let note = |name: &str| Personal::once(noted.map_or("", |it| it.own_note(name)).to_owned());
         let record = context.work.standing(&person)?.record;
         if record.is_none() && person.phone.is_none() {
-            return Err(
-                Refusal::NotFound("walk-in of that name. For someone with a number, give that too".into()).into()
-            );
+            return Err(Refusal::NoSuchWalkIn.into());
         }
         let summary = record.and_then(|record| record.summary(None, now)).unwrap_or_default();
         let listed = record.map_or(&[][..], |record| &record.bookings);

@@ -20,18 +20,18 @@ use crate::view::OneBooking;
 
 /// The request with the id typed, if it still waits, and its booking.
 async fn find(context: &mut CallContext<'_>, typed: &str) -> Result<(RequestId, Stored<Booking>), Failure> {
-    let unknown = || Refusal::NotFound("request with that id".into());
+    let unknown = || Refusal::NoSuchRequest;
     let id = RequestId::parse(typed).ok_or_else(unknown)?;
     let booking = context.store.booking_of(&id).await?.ok_or_else(unknown)?;
     (context.summary.booking_id, context.summary.request_id) = (Some(booking.id.clone()), Some(id.clone()));
     if booking.request.as_ref().is_none_or(|request| request.id != id) {
-        return Err(ending(context, &booking, &id).await?.map_or(Refusal::StaleRequest, Refusal::RequestEnded).into());
+        return Err(ending(context, &booking, &id).await?.unwrap_or(Refusal::StaleRequest).into());
     }
     Ok((id, booking))
 }
 
 /// Who ended the request, and how. `None` if the log's index has yet to catch up.
-async fn ending(context: &CallContext<'_>, booking: &Booking, id: &RequestId) -> Result<Option<String>, Failure> {
+async fn ending(context: &CallContext<'_>, booking: &Booking, id: &RequestId) -> Result<Option<Refusal>, Failure> {
     let during = span(context, None, None)?;
     let filter = LogFilter { booking: Some(booking.id.clone()), during, changes_only: true, newest_first: true };
     let (page, keys) = futures::try_join!(context.store.log(&filter, None, super::PAGE), context.store.keys())?;
@@ -39,7 +39,7 @@ async fn ending(context: &CallContext<'_>, booking: &Booking, id: &RequestId) ->
     Ok(page.items.iter().find_map(|Logged { entry, .. }| {
         let change = entry.change.as_ref().filter(|change| events_of(change).iter().any(ends_it))?;
         let (who, when) = (words::who(&entry.summary.actor, &keys), words::when(context.business, entry.summary.at));
-        Some(format!("{who}, {when}: {}", words::what(context.business, change)))
+        Some(Refusal::RequestEnded { who, when, what: words::what(context.business, change) })
     }))
 }
 
@@ -107,7 +107,7 @@ impl Operation for Dismiss {
         let Some(message_id) = MessageId::parse(&self.id).filter(|_| context.call.caller.staff.is_none()) else {
             return Ok(Dismissed::Booking(change(context, &self.id, self.if_revision, Command::Dismiss).await?.into()));
         };
-        let old = context.store.message(&message_id).await?.ok_or(Refusal::NotFound("message with that id".into()))?;
+        let old = context.store.message(&message_id).await?.ok_or(Refusal::NoSuchMessage)?;
         context.work.put_message(ChangeKind::Dismissed, Some(&old), &old.dismissed())?;
         Ok(Dismissed::Message { message_id })
     }

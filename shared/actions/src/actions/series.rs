@@ -7,7 +7,7 @@ use slotkeeper_engine::{CallContext, Failure};
 use slotkeeper_rules::base::id::{BookingId, SeriesId};
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
@@ -52,9 +52,9 @@ impl Repeat {
     pub fn walls(self, first: NaiveDateTime) -> Result<Vec<NaiveDateTime>, Refusal> {
         let weeks = self.every_weeks.unwrap_or(1);
         if !(1..=MAX_WEEKS_APART).contains(&weeks) || !(1..=MAX_OCCURRENCES).contains(&self.count) {
-            let limits =
-                format!("\"every_weeks\" from 1 to {MAX_WEEKS_APART}, and \"count\" from 1 to {MAX_OCCURRENCES}");
-            return Err(Refusal::BadInput(format!("\"repeat\" takes {limits}.")));
+            return Err(
+                BadInput::RepeatOutOfRange { max_every_weeks: MAX_WEEKS_APART, max_count: MAX_OCCURRENCES }.into()
+            );
         }
         let walls = (0..self.count).map(|n| first + Days::new(7 * weeks * n));
         walls.map(|wall| parse::diary_date(&wall.date().to_string()).map(|_| wall)).collect()
@@ -169,7 +169,7 @@ impl<'a> Visit<'a> {
                 Err(fault) => return Err(fault),
             }
         }
-        let first = first.ok_or(first_refusal.unwrap_or(Refusal::SlotTaken(vec![])))?;
+        let first = first.ok_or(first_refusal.unwrap_or(Refusal::SlotTaken { obstacles: vec![] }))?;
         Ok((first, Progress { series, warnings }))
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{BookingId, StaffId};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::arrangement::Arrangement;
@@ -66,16 +66,16 @@ impl Session {
     fn read<'a>(&self, business: &'a Business) -> Result<(Meeting<'a>, SessionChange<'a>), Refusal> {
         let (wall, class) = (wall(business, &self.date, &self.time)?, business.service(&self.service)?);
         if class.class.is_none() {
-            return Err(Refusal::BadInput(format!("{} is not a class.", class.name)));
+            return Err(BadInput::NotAClass { service: class.name.clone() }.into());
         }
         let change =
             match (self.staff.as_deref().map(|typed| business.member(typed)).transpose()?, self.cancel, self.add) {
                 (Some(teacher), false, false) => SessionChange::Cover(teacher),
                 (Some(teacher), false, true) => SessionChange::Add(teacher),
                 (None, true, false) => SessionChange::Cancel,
-                _ => return Err(Refusal::BadInput("Give \"staff\", or \"cancel\", or \"add\" with \"staff\".".into())),
+                _ => return Err(BadInput::UnclearSessionChange.into()),
             };
-        Ok((Meeting { class, start: business.zone.instant(wall).ok_or(Refusal::SkippedTime(wall))? }, change))
+        Ok((Meeting { class, start: business.zone.instant(wall).ok_or(Refusal::SkippedTime { time: wall })? }, change))
     }
 }
 

@@ -10,7 +10,7 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{AccountId, SignInId};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 
 use super::people::{SignInView, hold_sign_in};
 use crate::cursor::Cursor;
@@ -83,8 +83,9 @@ impl Operation for SignOut {
         for typed in &self.keep {
             let was_added = SignInId::parse(typed).is_some_and(|id| added.remove(&id));
             if is_first_round && !was_added {
-                let why = format!("{typed:?} is not among the devices and assistants that {} added.", so_far.ended);
-                return Err(Refusal::BadInput(why).into());
+                return Err(
+                    BadInput::NotAddedByDevice { typed: typed.clone(), sign_in_id: so_far.ended.to_string() }.into()
+                );
             }
         }
 
@@ -126,8 +127,8 @@ impl Ended {
         usages: &Usages,
         context: &CallContext,
     ) -> Result<Self, Refusal> {
-        let unknown = || Refusal::NotFound("device or assistant with that id that you may sign out".into());
-        let missing = || Refusal::BadInput("Give the \"sign_in_id\" of a device or an assistant, from people.".into());
+        let unknown = || Refusal::NoSuchSignIn;
+        let missing = || BadInput::MissingSignIn;
         let ended = match typed {
             Some(typed) => SignInId::parse(typed).ok_or_else(unknown)?,
             None => asking.cloned().ok_or_else(missing)?,

@@ -68,7 +68,7 @@ impl CallContext<'_> {
 
     /// Lifts the block whose id was `typed`, if there is one and the caller `may_lift` it.
     pub async fn unblock(&mut self, typed: &str, may_lift: impl Fn(&Block) -> bool) -> Result<Blocked, Failure> {
-        let (business, unknown) = (self.business, || Refusal::NotFound("block with that id".into()));
+        let (business, unknown) = (self.business, || Refusal::NoSuchBlock);
         let old = self.store.block(&BlockId::parse(typed).ok_or_else(unknown)?).await?;
         let old = old.filter(|old| may_lift(old)).ok_or_else(unknown)?;
         let days = old.during.days().widened(2, 2);

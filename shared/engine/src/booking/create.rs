@@ -6,7 +6,7 @@ use slotkeeper_rules::audit::Outcome;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::name::fold;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
@@ -76,8 +76,7 @@ impl<'a> CallContext<'a> {
 
         let shown = earlier.first().filter(|it| agreed && !made.contains_key(&it.booking)).map(|it| (*it).clone());
         if shown.as_ref().is_some_and(|shown| shown.had_notes) && notes.is_none() {
-            let why = "The preview had \"notes\". Send them again, or ask for a new preview without them.";
-            return Err(Refusal::BadInput(why.into()).into());
+            return Err(BadInput::PreviewHadNotes.into());
         }
         let new = self.new_bookings(&party, shown.as_ref());
         let decided = self.decide_party(new).await?;
@@ -88,9 +87,7 @@ impl<'a> CallContext<'a> {
             count.into_iter().try_for_each(|count| self.work.add_to_count(count))?;
             for decided in &decided {
                 if !self.save_if_room(decided).await? {
-                    return Err(
-                        Refusal::BadInput("That is too much for one party. Book them one by one.".into()).into()
-                    );
+                    return Err(BadInput::PartyTooLarge.into());
                 }
             }
             return Ok(Booked::Now(bookings));

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::parse;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::{Booking, By};
@@ -125,7 +125,7 @@ impl SlotSearch {
     fn dates(&self, first: NaiveDate, horizon: Dates) -> Result<Vec<NaiveDate>, Refusal> {
         let last = self.until.as_deref().map_or(Ok(horizon.last.max(first)), parse::date)?;
         if last < first {
-            return Err(Refusal::BadInput(format!("\"until\" ({last}) is before the first date to search ({first}).")));
+            return Err(BadInput::UntilBeforeFirstDate { until: last, first }.into());
         }
         let weekdays = self.weekdays.iter().map(|typed| Weekday::parse(typed)).collect::<Result<Vec<_>, _>>()?;
         let dates = Dates { first, last }.within(horizon).iter();
@@ -135,7 +135,9 @@ impl SlotSearch {
     fn query<'a>(&self, context: &CallContext<'a>, moved: Option<&Booking>) -> Result<SlotQuery<'a>, Refusal> {
         let (business, extra, staff) = (context.business, &self.extra_services, self.staff.as_deref());
         match (moved, self.service.as_deref()) {
-            (Some(booking), _) if !booking.status.is_active() => Err(Refusal::NoLongerActive(booking.status)),
+            (Some(booking), _) if !booking.status.is_active() => {
+                Err(Refusal::NoLongerActive { status: booking.status })
+            }
             (Some(booking), _) if context.actor().by() == By::Customer && booking.has_started(context.now) => {
                 Err(Refusal::AlreadyStarted)
             }
@@ -144,7 +146,7 @@ impl SlotSearch {
                 SlotQuery::assigned(business, service, extra, staff)
             }
             (None, Some(service)) => SlotQuery::new(business, service, extra, staff),
-            (None, None) => Err(Refusal::BadInput("The argument \"service\" is missing.".into())),
+            (None, None) => Err(BadInput::MissingArgument { argument: "service".into() }.into()),
         }
     }
 }
@@ -180,7 +182,7 @@ impl CallContext<'_> {
         let query = search.query(self, moved.as_ref())?;
         terms.check_date(business, self.now, date)?;
         if dates.is_empty() {
-            return Err(Refusal::BadInput("None of the dates to search is one of \"weekdays\".".into()).into());
+            return Err(BadInput::NoDateOnWeekdays.into());
         }
 
         let mut free = FreeDays::default();
@@ -239,8 +241,9 @@ impl CallContext<'_> {
         }
         found.plans = [best, all];
         let services = query.legs().iter().map(|leg| leg.service);
-        let rules: Vec<String> =
-            services.filter_map(|it| Some(prerequisites::in_words(business, it, it.requires.as_ref()?))).collect();
+        let rules: Vec<String> = services
+            .filter_map(|it| Some(prerequisites::by_name(business, it, it.requires.as_ref()?).to_string()))
+            .collect();
         found.needs_first = (!rules.is_empty())
             .then(|| format!("{} Offer only a time at which that holds for this customer.", rules.join(" ")));
         let offers_waitlist = business.waitlist && !is_for_staff;

@@ -75,14 +75,16 @@ impl<'a> CallContext<'a> {
                     self.work.suppose(transition.booking()).await?;
                     decided.push(Decided { old: None, transition });
                 }
-                Err(Refused { refusal: refusal @ (Refusal::CustomerBusy | Refusal::NeedsFirst(_)), .. }) => {
-                    return Err(Refusal::For(new.customer.name.clone(), refusal.into()).into());
+                Err(Refused { refusal: refusal @ (Refusal::CustomerBusy | Refusal::NeedsFirst { .. }), .. }) => {
+                    return Err(
+                        Refusal::ForPartyMember { name: new.customer.name.clone(), refusal: refusal.into() }.into()
+                    );
                 }
                 Err(Refused { refusal, wanted: None }) => return Err(refusal.into()),
                 Err(Refused { refusal, .. }) => {
                     self.work = before;
                     let is_short = !decided.is_empty() && refusal.code() == "slot_taken";
-                    let refusal = if is_short { Refusal::RoomFor(decided.len()) } else { refusal };
+                    let refusal = if is_short { Refusal::RoomFor { people: decided.len() } } else { refusal };
                     let query = self
                         .lifecycle(CustomerIdentity::of(&party[0].customer).as_ref())?
                         .party_query(&party[0], party.len() - 1)?;
@@ -180,8 +182,8 @@ impl<'a> CallContext<'a> {
     ) -> Result<Decided, Failure> {
         // What is in a professional's way may be a colleague's booking.
         let outcome = outcome.map_err(|refused| match refused.refusal {
-            Refusal::SlotTaken(_) if self.call.caller.staff.is_some() => {
-                Refused { refusal: Refusal::SlotTaken(vec![]), ..refused }
+            Refusal::SlotTaken { .. } if self.call.caller.staff.is_some() => {
+                Refused { refusal: Refusal::SlotTaken { obstacles: vec![] }, ..refused }
             }
             _ => refused,
         });

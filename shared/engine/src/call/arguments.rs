@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
 
@@ -42,26 +42,23 @@ pub(crate) fn read_from_a_model<T: DeserializeOwned + JsonSchema>(
 }
 
 fn read_with<T: DeserializeOwned + JsonSchema>(given: &Value, means_nothing: MeansNothing) -> Result<T, Refusal> {
-    let tidied =
-        tidy_all(given, &Value::Object(schema::of_arguments::<T>()), means_nothing).map_err(Refusal::BadInput)?;
+    let tidied = tidy_all(given, &Value::Object(schema::of_arguments::<T>()), means_nothing)?;
     serde_path_to_error::deserialize(Value::Object(tidied)).map_err(|error| {
         let why: String = error.inner().to_string().chars().take(300).collect();
-        Refusal::BadInput(format!("The argument \"{}\" is wrong: {why}.", error.path()))
+        BadInput::WrongValue { argument: error.path().to_string(), why }.into()
     })
 }
 
-fn tidy_all(given: &Value, schema: &Value, means_nothing: MeansNothing) -> Result<Map<String, Value>, String> {
+fn tidy_all(given: &Value, schema: &Value, means_nothing: MeansNothing) -> Result<Map<String, Value>, BadInput> {
     let none = Map::new();
     let given = if given.is_null() { Some(&none) } else { given.as_object() };
-    let given = given.ok_or("The arguments must be a JSON object.")?;
+    let given = given.ok_or(BadInput::ArgumentsNotAnObject)?;
     let known = schema["properties"].as_object().unwrap_or(&none);
     if let Some(unknown) =
         given.keys().find(|name| !known.contains_key(*name) && !NOT_ARGUMENTS.contains(&name.as_str()))
     {
-        let unknown: String = unknown.chars().take(100).collect();
-        let choices = known.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
-        let choices = if known.is_empty() { "none" } else { &choices };
-        return Err(format!("There is no argument {unknown:?}. The arguments are: {choices}."));
+        let argument = unknown.chars().take(100).collect();
+        return Err(BadInput::UnknownArgument { argument, choices: known.keys().cloned().collect() });
     }
 
     let mut tidied = Map::new();
@@ -72,11 +69,9 @@ fn tidy_all(given: &Value, schema: &Value, means_nothing: MeansNothing) -> Resul
             .filter(|value| !value.is_null() && (required || !is_left_out(name, value, property, means_nothing)))
         {
             Some(value) => {
-                let value = tidy(name, value, property, means_nothing)
-                    .map_err(|why| format!("The argument \"{name}\" {why}."))?;
-                tidied.insert(name.clone(), value);
+                tidied.insert(name.clone(), tidy(name, value, property, means_nothing)?);
             }
-            None if required => return Err(format!("The argument \"{name}\" is missing.")),
+            None if required => return Err(BadInput::MissingArgument { argument: name.clone() }),
             None => {}
         }
     }
@@ -93,7 +88,8 @@ fn is_left_out(name: &str, value: &Value, schema: &Value, means_nothing: MeansNo
     text.is_empty() || (!is_a_choice && means_nothing(name, &text))
 }
 
-fn tidy(name: &str, value: &Value, schema: &Value, means_nothing: MeansNothing) -> Result<Value, String> {
+fn tidy(name: &str, value: &Value, schema: &Value, means_nothing: MeansNothing) -> Result<Value, BadInput> {
+    let argument = name.to_owned();
     let text = value.as_str().map(str::trim);
     match (schema["type"].as_str(), text) {
         // Fifteen digits, the most that a number has, are exact even as a float.
@@ -102,27 +98,27 @@ fn tidy(name: &str, value: &Value, schema: &Value, means_nothing: MeansNothing) 
         {
             Ok(value.as_f64().unwrap_or_default().to_string().into())
         }
-        (Some("string"), None) => Err("must be text".into()),
+        (Some("string"), None) => Err(BadInput::NotText { argument }),
         (Some("string"), Some(text)) => {
             let longest = schema["maxLength"].as_u64().unwrap_or(LONGEST_TEXT);
             if text.chars().count() as u64 > longest {
-                return Err(format!("is longer than {longest} characters"));
+                return Err(BadInput::TooLong { argument, max: longest });
             }
             Ok(if schema["enum"].is_array() { text.to_lowercase().into() } else { text.into() })
         }
         (Some("boolean"), _) => {
             let flag = value.as_bool().or_else(|| text?.to_lowercase().parse().ok());
-            flag.map(Value::from).ok_or_else(|| "must be true or false".into())
+            flag.map(Value::from).ok_or(BadInput::NotTrueOrFalse { argument })
         }
         (Some("integer"), _) => {
             let number = value.as_u64().or_else(|| text?.parse().ok());
-            number.map(Value::from).ok_or_else(|| "must be a whole number".into())
+            number.map(Value::from).ok_or(BadInput::NotAWholeNumber { argument })
         }
         // Models send a list of one as the bare value, or a whole list as its JSON text.
         (Some("array"), _) => {
             let parsed =
                 text.map(|text| serde_json::from_str::<Vec<Value>>(text).unwrap_or_else(|_| vec![text.into()]));
-            let items = value.as_array().or(parsed.as_ref()).ok_or("must be a list")?;
+            let items = value.as_array().or(parsed.as_ref()).ok_or(BadInput::NotAList { argument })?;
             let given = items
                 .iter()
                 .filter(|item| !item.is_null() && !is_left_out(name, item, &schema["items"], means_nothing));
@@ -130,7 +126,7 @@ fn tidy(name: &str, value: &Value, schema: &Value, means_nothing: MeansNothing) 
         }
         (Some("object"), _) => tidy_all(value, schema, means_nothing)
             .map(Value::from)
-            .map_err(|why| format!("is wrong. {}", why.trim_end_matches('.'))),
+            .map_err(|cause| BadInput::WrongInside { argument, cause: Box::new(cause) }),
         _ => Ok(value.clone()),
     }
 }

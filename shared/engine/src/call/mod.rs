@@ -5,6 +5,7 @@ pub(crate) mod context;
 pub mod names;
 pub mod notes;
 pub mod personal;
+pub(crate) mod problem;
 mod replay;
 pub(crate) mod reply;
 pub(crate) mod run;

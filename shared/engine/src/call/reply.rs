@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::booking::By;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::Fault;
 
-use crate::CallContext;
+use crate::call::problem::Problem;
 use crate::view::Alternative;
 
 #[derive(Debug)]
@@ -20,6 +19,12 @@ pub enum Failure {
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal, None)
+    }
+}
+
+impl From<BadInput> for Failure {
+    fn from(bad_input: BadInput) -> Self {
+        Refusal::from(bad_input).into()
     }
 }
 
@@ -44,32 +49,11 @@ impl Reply {
     }
 
     pub fn refusal(refusal: &Refusal) -> Self {
-        let mut reply = serde_json::json!({"ok": false, "error": refusal.code(), "message": refusal.to_string()});
-        if let Refusal::BadConfig(mistake) = refusal {
-            reply["path"] = mistake.path.clone().into();
-        }
-        if let Refusal::Strict(_) = refusal {
-            reply["overridable"] = true.into();
-        }
-        Self(reply)
+        Self::problem(&refusal.clone().into())
     }
 
-    /// With what helps the caller on.
-    pub(super) fn refusal_in(context: &CallContext, refusal: &Refusal, alternatives: Option<Vec<Alternative>>) -> Self {
-        let Self(mut reply) = Self::refusal(refusal);
-        if refusal.is_about_a_date() {
-            reply["today"] = context.today().to_string().into();
-        }
-        if refusal.needs_staff() && context.business.takes_messages && context.actor().by() == By::Customer {
-            reply["message"] = format!("{refusal} You can also offer leave_message, to pass this on to staff.").into();
-        }
-        if matches!(refusal, Refusal::ClassFull) && context.business.waitlist && context.actor().by() == By::Customer {
-            reply["message"] = format!("{refusal} You can also offer join_waitlist.").into();
-        }
-        if let Some(alternatives) = alternatives {
-            reply["alternatives"] = serde_json::json!(alternatives);
-        }
-        Self(reply)
+    pub fn problem(problem: &Problem) -> Self {
+        Self(serde_json::json!(problem))
     }
 
     pub fn is_ok(&self) -> bool {

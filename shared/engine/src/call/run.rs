@@ -8,12 +8,13 @@ use serde_json::Value;
 use slotkeeper_rules::access::caller::Entrance;
 use slotkeeper_rules::audit::{CallSummary, Chain, Head, Outcome};
 use slotkeeper_rules::base::digest::Digest;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::config;
 use slotkeeper_store::{BusinessStore, Commit, Fault, Receipt, Rejection, Store, Stored, StoredConfig, Writes};
 use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
+use super::problem::Problem;
 use super::replay::replayed;
 use crate::names::loggable_name;
 use crate::personal::{blanked, shown};
@@ -205,9 +206,10 @@ impl<'a> Run<'a> {
         let (reply, writes) = match decided {
             Ok(reply) => (reply, context.work.writes),
             Err(Failure::Fault(fault)) => return Err(fault),
-            Err(Failure::Refused(refusal, alternatives)) => {
-                (Reply::refusal_in(&context, &refusal, alternatives), context.work.writes.despite_a_refusal())
-            }
+            Err(Failure::Refused(refusal, alternatives)) => (
+                Reply::problem(&Problem::in_call(&context, refusal, alternatives)),
+                context.work.writes.despite_a_refusal(),
+            ),
         };
         let outcome = if reply.is_ok() { context.summary.outcome } else { Outcome::Refused };
         Ok(Decision {
@@ -259,7 +261,7 @@ impl<'a> Run<'a> {
 
     async fn replay(&self, receipt: Receipt) -> Result<Reply, Failure> {
         if receipt.asked != self.asked() {
-            return Err(Refusal::BadInput("That idempotency_key was already used for something else.".into()).into());
+            return Err(BadInput::IdempotencyKeyReused.into());
         }
         replayed(self.store, receipt, &self.call.caller).await
     }

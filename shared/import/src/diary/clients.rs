@@ -6,7 +6,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_store::Needs;
@@ -27,7 +27,7 @@ impl Client {
         check_customer_name(&self.customer_name)?;
         for (what, text, most) in [("name", Some(&self.customer_name), 100), ("note", self.note.as_ref(), 2000)] {
             if text.is_some_and(|text| text.chars().count() > most) {
-                return Err(Refusal::BadInput(format!("The {what} is longer than {most} characters.")));
+                return Err(BadInput::CellTooLong { column: what, max: most }.into());
             }
         }
         Phone::parse(&self.customer_phone, country)
@@ -51,7 +51,7 @@ pub async fn add_clients(
 ) -> Result<Imported, Failure> {
     context.config.check_upgraded()?;
     if clients.len() > MAX_ROWS {
-        return Err(Refusal::BadInput(format!("Send at most {MAX_ROWS} \"clients\" at a time.")).into());
+        return Err(BadInput::TooManyRows { argument: "clients".into(), max: MAX_ROWS }.into());
     }
     let read: Vec<_> = clients.iter().map(|it| (it, it.phone(context.business.country))).collect();
     let people = read.iter().filter_map(|(it, phone)| {

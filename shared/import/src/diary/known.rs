@@ -6,7 +6,7 @@ use futures::future::try_join_all;
 use slotkeeper_engine::{CallContext, Decided, Failure};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::name::fold;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
@@ -215,7 +215,11 @@ impl Known {
 fn partly_present(found: &Booking, missing: &Wanted) -> Refusal {
     let (id, when) = (&found.id, found.plan.promised.format("%Y-%m-%d %H:%M"));
     let (service, time) = (&missing.legs()[0].service.name, missing.wall.format("%H:%M"));
-    Refusal::BadInput(format!(
-        "Part of this visit is already in the diary: {id}, on {when}. Its {service:?} at {time} is not, and an import changes nothing."
-    ))
+    BadInput::ImportedInPart {
+        booking_id: id.to_string(),
+        when: when.to_string(),
+        service: service.clone(),
+        time: time.to_string(),
+    }
+    .into()
 }

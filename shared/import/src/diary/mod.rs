@@ -10,7 +10,7 @@ mod wanted;
 
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Decided, Failure};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
@@ -109,7 +109,7 @@ pub async fn add_rows(
     supposed: Vec<Booking>,
 ) -> Result<Imported, Failure> {
     if sent.len() > MAX_ROWS {
-        return Err(Refusal::BadInput(format!("Send at most {MAX_ROWS} \"rows\" at a time.")).into());
+        return Err(BadInput::TooManyRows { argument: "rows".into(), max: MAX_ROWS }.into());
     }
     let former: Vec<Former> = sent.iter().map(|row| Former::of(row, context)).collect();
     let rows: Vec<_> = sent.iter().zip(&former).map(|(row, former)| Wanted::read(row, former, context)).collect();

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::limits::{MAX_NOTES, MAX_SEGMENTS};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::status::{Payment, Status};
 
 /// For a visit of several services, `service` joins them with `+`. So may `staff`, `price` and the minutes.
@@ -83,7 +83,7 @@ impl Row {
 
     pub fn check_lengths(&self) -> Result<(), Refusal> {
         if self.joined.len() > MAX_SEGMENTS || self.joined.iter().any(|it| !it.joined.is_empty()) {
-            return Err(Refusal::BadInput(format!("A row is joined from at most {MAX_SEGMENTS} plain rows.")));
+            return Err(BadInput::TooManyJoinedRows { max: MAX_SEGMENTS }.into());
         }
         // Normalising what was stored can have made it three times as long.
         let growth = if self.own_id().is_some() { 3 } else { 1 };
@@ -109,7 +109,7 @@ impl Row {
         ];
         let mut texts = texts.into_iter().chain(others.map(|(name, text)| (name, text, 1000)));
         match texts.find(|(_, text, most)| text.is_some_and(|it| it.chars().nth(*most).is_some())) {
-            Some((name, _, most)) => Err(Refusal::BadInput(format!("The {name} is longer than {most} characters."))),
+            Some((name, _, most)) => Err(BadInput::CellTooLong { column: name, max: most }.into()),
             None => Ok(()),
         }
     }

@@ -8,7 +8,7 @@ use slotkeeper_rules::base::limits::{MAX_CLEANUP_MINUTES, MAX_MINUTES, MAX_SEGME
 use slotkeeper_rules::base::money::{Amount, Money};
 use slotkeeper_rules::base::name::{fold, words};
 use slotkeeper_rules::base::parse;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::minutes;
 use slotkeeper_rules::business::lookup::Naming;
 use slotkeeper_rules::business::{Business, Service, Staff};
@@ -94,12 +94,13 @@ fn or_former<'a, T>(own: Result<&'a T, Refusal>, former: &'a [(String, T)], type
 
 pub fn money(business: &Business, text: &str) -> Result<Money, Refusal> {
     Money::parse(&Amount::Text(text.into()), business.currency)
-        .map_err(|why| Refusal::BadInput(format!("An amount is wrong: {why}.")))
+        .map_err(|why| BadInput::WrongAmountInRow { why: why.to_string() }.into())
 }
 
 fn lengths(cell: Option<&str>, range: RangeInclusive<u32>) -> Result<Vec<TimeDelta>, Refusal> {
     parse::joined(cell, |text| {
-        let wrong = || Refusal::BadInput(format!("{text:?} is not from {} to {} minutes.", range.start(), range.end()));
+        let wrong =
+            || BadInput::MinutesOutOfRange { typed: text.into(), min: *range.start(), max: *range.end() }.into();
         text.parse().ok().filter(|count| range.contains(count)).map(minutes).ok_or_else(wrong)
     })
 }
@@ -130,12 +131,10 @@ impl<'a> Visit<'a> {
         if [named.len(), lengths.len(), prices.len()].iter().any(|count| *count > 1 && *count != each)
             || ![0, each].contains(&cleanups.len())
         {
-            return Err(Refusal::BadInput(format!(
-                "Its people, prices and lengths do not match its {each} service(s)."
-            )));
+            return Err(BadInput::RowListsDiffer { services: each }.into());
         }
         if each > MAX_SEGMENTS || (each > 1 && services.iter().any(|it| it.class.is_some())) {
-            return Err(Refusal::BadInput(format!("A visit has up to {MAX_SEGMENTS} services, or one class.")));
+            return Err(BadInput::TooManyServicesInRow { max: MAX_SEGMENTS }.into());
         }
 
         let no_one_offers = |service: &&Service| business.offering(service).next().is_none();
@@ -180,7 +179,7 @@ impl<'a> Visit<'a> {
             business.service_by_id(&leg.service.id).is_none()
                 || business.member_by_id(&leg.offers[0].staff.id).is_none()
         });
-        let too_large = |_| Refusal::BadInput("The visit is longer than a day, or needs too many resources.".into());
+        let too_large = |_| BadInput::RowTooLarge;
         let query = SlotQuery::of(legs.into_iter().map(Ok)).map_err(too_large)?;
         Ok(Self { query, total: prices.first().copied().filter(|_| prices.len() == 1), has_former })
     }

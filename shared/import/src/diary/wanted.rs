@@ -7,7 +7,7 @@ use slotkeeper_rules::base::id::{BookingId, SeriesId, ServiceId, StaffId};
 use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::name::{check_customer_name, fold};
 use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::status::Payment;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
@@ -305,7 +305,5 @@ fn is_service(leg: &Leg, segment: &Segment) -> bool {
 
 fn disagreement(found: &Booking) -> Refusal {
     let (id, when) = (&found.id, found.plan.promised.format("%Y-%m-%d %H:%M"));
-    Refusal::BadInput(format!(
-        "This is already in the diary with other details: {id}, on {when}. An import changes nothing."
-    ))
+    BadInput::ImportedDifferently { booking_id: id.to_string(), when: when.to_string() }.into()
 }

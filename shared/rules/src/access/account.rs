@@ -23,7 +23,7 @@ pub const IDLE_LIMIT: TimeDelta = TimeDelta::days(90);
 /// For one business.
 pub const MAX_PEOPLE: usize = 200;
 /// Of a person's devices, and of their assistants.
-const MAX_OF_A_KIND: usize = 20;
+pub const MAX_OF_A_KIND: usize = 20;
 
 /// One record holds all of a person's ways in, so that one write ends them all.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -123,7 +123,7 @@ impl Account {
         let alike = self.sign_ins.iter().filter(|it| discriminant(&it.by) == discriminant(&sign_in.by));
         if alike.count() >= MAX_OF_A_KIND {
             let same = self.sign_ins.iter().position(|it| it.by == sign_in.by);
-            self.sign_ins.remove(same.ok_or(Refusal::TooManySignIns(MAX_OF_A_KIND))?);
+            self.sign_ins.remove(same.ok_or(Refusal::TooManySignIns { max: MAX_OF_A_KIND })?);
         }
         self.sign_ins.push(sign_in);
         Ok(())

@@ -6,7 +6,7 @@ use crate::access::account::Account;
 use crate::access::role::Role;
 use crate::base::id::{AccountId, SignInId, StaffId};
 use crate::base::phone::{Phone, PhoneLookup};
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::booking::Booking;
 use crate::booking::verification::Verification;
 use crate::business::Business;
@@ -107,7 +107,7 @@ impl Caller {
     /// Refuses a call with no phone number from either the model or the platform.
     pub fn check_has_phone(&self, business: &Business, typed: Option<&str>) -> Result<(), Refusal> {
         if typed.is_none() && self.verified_phone(business).is_none() {
-            return Err(Refusal::BadInput("The argument \"customer_phone\" is missing. Ask for the number.".into()));
+            return Err(BadInput::MissingPhone.into());
         }
         Ok(())
     }
@@ -143,7 +143,7 @@ impl Caller {
         match (&self.staff, asked) {
             (None, asked) => asked,
             (Some(own), Ok(asked)) if asked.as_ref().is_none_or(|asked| asked == own) => Ok(Some(own.clone())),
-            (Some(_), _) => Err(Refusal::NotFound("such professional in the diary that you reach".into())),
+            (Some(_), _) => Err(Refusal::NoSuchProfessional),
         }
     }
 

@@ -36,9 +36,9 @@ impl Quota {
     pub fn check(&self, count: u32) -> Result<(), Refusal> {
         match self {
             Self::Allowance { per_day, .. } if count > *per_day => Err(Refusal::AllowanceUsed),
-            Self::Messages(_) if count > MESSAGES_PER_DAY => Err(Refusal::MessagesLimit(MESSAGES_PER_DAY)),
+            Self::Messages(_) if count > MESSAGES_PER_DAY => Err(Refusal::MessagesLimit { max: MESSAGES_PER_DAY }),
             Self::Caller(_) | Self::Booking(_) if count > CHANGES_PER_DAY => {
-                Err(Refusal::ChangesLimit(CHANGES_PER_DAY))
+                Err(Refusal::ChangesLimit { max: CHANGES_PER_DAY })
             }
             _ => Ok(()),
         }

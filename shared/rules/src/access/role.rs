@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::StaffId;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::business::Business;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -21,8 +21,8 @@ impl Role {
     pub fn holder(self, business: &Business, staff: Option<&str>) -> Result<Option<StaffId>, Refusal> {
         match (self, staff) {
             (Self::Professional, Some(staff)) => Ok(Some(business.member(staff)?.id.clone())),
-            (Self::Professional, None) => Err(Refusal::BadInput("The role professional needs \"staff\".".into())),
-            (_, Some(_)) => Err(Refusal::BadInput("\"staff\" is for the role professional only.".into())),
+            (Self::Professional, None) => Err(BadInput::RoleNeedsStaff.into()),
+            (_, Some(_)) => Err(BadInput::OnlyForRole { argument: "staff".into(), role: "professional" }.into()),
             (_, None) => Ok(None),
         }
     }

@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 
 /// Where a webhook or a calendar may be. Otherwise whoever adds one could make the function call into its own network.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,8 +20,7 @@ pub enum UrlPolicy {
 impl UrlPolicy {
     /// Judges all that can be told from the URL. A name must also be judged by [`Self::allows`] each time it is resolved.
     pub fn check(self, text: &str) -> Result<Url, Refusal> {
-        let bad = |why: &str| Refusal::BadInput(format!("That \"url\" cannot be used: {why}."));
-        let url = Url::parse(text).map_err(|error| bad(&error.to_string()))?;
+        let url = Url::parse(text).map_err(|error| BadInput::MalformedUrl { why: error.to_string() })?;
         let address: Option<IpAddr> = match url.host() {
             Some(Host::Ipv4(address)) => Some(address.into()),
             Some(Host::Ipv6(address)) => Some(address.into()),
@@ -32,11 +31,11 @@ impl UrlPolicy {
         };
         let is_own = self == Self::PublicOrLoopback && address.is_some_and(|address| address.is_loopback());
         match url.scheme() {
-            _ if address.is_some_and(|address| !self.allows(address)) => Err(bad("its address is not public")),
-            _ if !url.username().is_empty() || url.password().is_some() => Err(bad("it holds a user name or password")),
+            _ if address.is_some_and(|address| !self.allows(address)) => Err(BadInput::UrlNotPublic.into()),
+            _ if !url.username().is_empty() || url.password().is_some() => Err(BadInput::UrlHasCredentials.into()),
             "https" => Ok(url),
             "http" if is_own => Ok(url),
-            _ => Err(bad("it must start with https://")),
+            _ => Err(BadInput::UrlNotHttps.into()),
         }
     }
 

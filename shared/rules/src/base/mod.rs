@@ -1,5 +1,7 @@
 //! Ids, time, money, phones, names, limits and refusals.
 
+mod bad_input;
+mod causes;
 pub mod country;
 pub mod digest;
 pub mod id;

@@ -11,7 +11,8 @@ use crate::base::time::{DAY, Zone, hh_mm, minutes};
 /// Reads YYYY-MM-DD and nothing else, since 03/04 is ambiguous.
 pub fn date(text: &str) -> Result<NaiveDate, Refusal> {
     let date = NaiveDate::parse_from_str(text, "%Y-%m-%d").ok();
-    date.filter(|date| text.len() == 10 && date.to_string() == text).ok_or_else(|| Refusal::BadDate(text.into()))
+    date.filter(|date| text.len() == 10 && date.to_string() == text)
+        .ok_or_else(|| Refusal::BadDate { typed: text.into() })
 }
 
 /// The dates that a diary can hold.
@@ -21,7 +22,7 @@ pub const DIARY_DATES: RangeInclusive<NaiveDate> =
 /// Reads a date for staff, who have no horizon to catch a mistyped year.
 pub fn diary_date(text: &str) -> Result<NaiveDate, Refusal> {
     let date = date(text)?;
-    if DIARY_DATES.contains(&date) { Ok(date) } else { Err(Refusal::UnlikelyYear(date)) }
+    if DIARY_DATES.contains(&date) { Ok(date) } else { Err(Refusal::UnlikelyYear { date }) }
 }
 
 /// One value, or several joined by `+`. A name such as "Cut + dry" is one value.
@@ -50,7 +51,7 @@ impl Time {
             let is_bare = offset.is_none() && !clock.starts_with('0') && !clock.contains('m');
             Some(Self { minute, offset, may_be_after_noon: is_bare && (60..10 * 60).contains(&minute) })
         };
-        read().ok_or_else(|| Refusal::BadTime(text.into()))
+        read().ok_or_else(|| Refusal::BadTime { typed: text.into() })
     }
 
     /// This time on `date`, as the end of something: "24:00" is the following midnight.
@@ -69,7 +70,7 @@ impl Time {
     /// This time on `date`, as a start.
     pub fn on(self, date: NaiveDate, zone: &Zone) -> Result<NaiveDateTime, Refusal> {
         let wall = self.ending_on(date, zone)?;
-        if wall.date() == date { Ok(wall) } else { Err(Refusal::BadTime("24:00".into())) }
+        if wall.date() == date { Ok(wall) } else { Err(Refusal::BadTime { typed: "24:00".into() }) }
     }
 
     /// The same hour after noon, if whoever typed this time may have meant that: 15:00 for `3:00`, but not for `03:00`.

@@ -37,7 +37,7 @@ impl Status {
             | (Self::Completed, Self::NoShow)
             | (Self::NoShow, Self::Completed) => Ok(()),
             (Self::Confirmed, Self::Completed | Self::NoShow) if started => Ok(()),
-            (Self::Confirmed, Self::Completed | Self::NoShow) => Err(Refusal::NotStarted(to)),
+            (Self::Confirmed, Self::Completed | Self::NoShow) => Err(Refusal::NotStarted { to }),
             (from, to) => Err(Refusal::BadTransition { from, to }),
         }
     }

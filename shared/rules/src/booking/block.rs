@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BlockId, StaffId};
 use crate::base::parse::{self, Time};
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{Dates, Instant, Interval, minutes};
 use crate::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
 use crate::business::Business;
@@ -54,7 +54,7 @@ impl Daily {
         let (first, zone) = (parse::diary_date(typed.date)?, &business.zone);
         let until = typed.until.map_or(Ok(first), parse::diary_date)?;
         if !(0..MAX_DAYS).contains(&(until - first).num_days()) {
-            return Err(Refusal::BadInput("\"until\" must be from \"date\" to a year after it.".into()));
+            return Err(BadInput::UntilOutOfRange.into());
         }
         let meaning = |typed| business.meaning_of(typed, Some(first));
         let mut start = typed.start.map(meaning).transpose()?.map(Meaning::or_morning);
@@ -109,7 +109,7 @@ impl Block {
         let daily = Daily::parse(typed, business)?;
         let first = daily.on(daily.first, business);
         if first.end <= first.start {
-            return Err(Refusal::BadInput("\"end\" must be later than \"start\".".into()));
+            return Err(BadInput::EndNotAfterStart.into());
         }
         let this_minute = now.duration_trunc(minutes(1)).unwrap_or(now);
         let start = if daily.start.is_none() && first.holds(now) { this_minute } else { first.start };
@@ -170,14 +170,14 @@ pub struct WideBlocks {
 
 /// How many wide blocks of one kind may be in force, and how large the item may be with one more of them.
 struct Allowance {
-    kind: &'static str,
+    is_for_everyone: bool,
     count: usize,
     bytes: usize,
 }
 
-const FOR_EVERYONE: Allowance = Allowance { kind: "for everyone", count: 300, bytes: 380 * 1024 };
+const FOR_EVERYONE: Allowance = Allowance { is_for_everyone: true, count: 300, bytes: 380 * 1024 };
 /// The bytes leave room for the owner to close, whatever her staff have blocked.
-const FOR_ONE_PERSON: Allowance = Allowance { kind: "of several days for this person", count: 100, bytes: 250 * 1024 };
+const FOR_ONE_PERSON: Allowance = Allowance { is_for_everyone: false, count: 100, bytes: 250 * 1024 };
 
 impl WideBlocks {
     /// A wide block that ended before this may have been dropped from the item. It is still stored under its id.
@@ -201,7 +201,7 @@ impl WideBlocks {
         self.blocks.push(block.clone());
         let bytes = serde_json::to_string(self).map_or(0, |text| text.len());
         if count >= allowance.count || bytes > allowance.bytes {
-            return Err(Refusal::TooManyBlocks { count, kind: allowance.kind });
+            return Err(Refusal::TooManyBlocks { count, for_everyone: allowance.is_for_everyone });
         }
         Ok(())
     }

@@ -102,7 +102,7 @@ impl Booking {
         if seen.is_none_or(|seen| seen == self.revision()) {
             Ok(())
         } else {
-            Err(Refusal::StaleRevision(self.revision()))
+            Err(Refusal::StaleRevision { revision: self.revision() })
         }
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::id::{BookingId, RoomId, ServiceId, StaffId};
 use crate::base::limits::MAX_MINUTES;
 use crate::base::money::Money;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{Instant, Interval, minutes};
 use crate::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
 use crate::business::class::SessionKey;
@@ -103,13 +103,11 @@ impl Plan {
     pub(crate) fn set_length(&mut self, length: TimeDelta) -> Result<(), Refusal> {
         let (start, last) = (self.start(), self.then.last_mut().unwrap_or(&mut self.first));
         if last.seat {
-            return Err(Refusal::BadInput("A seat lasts as long as its class.".into()));
+            return Err(BadInput::SeatHasFixedLength.into());
         }
         let least = (last.during.start - start).num_minutes() + 1;
         if !(least..=MAX_MINUTES.into()).contains(&length.num_minutes()) {
-            return Err(Refusal::BadInput(format!(
-                "\"minutes\" must be from {least} to {MAX_MINUTES} for this booking."
-            )));
+            return Err(BadInput::LengthOutOfRange { min: least, max: MAX_MINUTES.into() }.into());
         }
         last.during.end = start + length;
         last.gap = last.gap.filter(|gap| gap.fits(last.during.length()));

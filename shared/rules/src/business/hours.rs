@@ -7,7 +7,7 @@ use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 
 use crate::base::parse;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{DAY, Dates, Interval, Zone, hh_mm, minutes};
 
 /// One unbroken spell of being open, in minutes from the midnight before it opens.
@@ -163,9 +163,7 @@ impl Weekday {
     pub fn parse(typed: &str) -> Result<Self, Refusal> {
         let start = typed.to_lowercase();
         let found = Self::ALL.into_iter().find(|day| start.len() >= 3 && day.name().to_lowercase().starts_with(&start));
-        found.ok_or_else(|| {
-            Refusal::BadInput(format!("{typed:?} is not a weekday. Use mon, tue, wed, thu, fri, sat or sun."))
-        })
+        found.ok_or_else(|| BadInput::NotAWeekday { typed: typed.into() }.into())
     }
 
     pub fn name(self) -> &'static str {

@@ -75,7 +75,7 @@ impl Rota<'_> {
         let holding = self.openings.iter().find(|opening| opening.during.holds(during.start));
         let day = holding.map_or(self.date, |opening| opening.opens.date());
         if is_off(&self.staff.time_off, day) {
-            return Err(Refusal::TimeOff(self.staff.name.clone(), day));
+            return Err(Refusal::TimeOff { staff: self.staff.name.clone(), date: day });
         }
         let Some(own) = self.staff.hours_on(day) else { return Ok(()) };
 
@@ -89,7 +89,7 @@ impl Rota<'_> {
             // On a weekday that is always closed, no one's hours say anything.
             None => !own.is_empty() || self.business.hours.get(&Weekday::of(day)).is_none_or(DayHours::is_empty),
         };
-        if works { Ok(()) } else { Err(Refusal::OffShift(self.staff.name.clone())) }
+        if works { Ok(()) } else { Err(Refusal::OffShift { staff: self.staff.name.clone() }) }
     }
 }
 

@@ -57,8 +57,8 @@ impl Edits {
     pub fn check_kept(&self, in_force: &Value, file: &Value) -> Result<(), Refusal> {
         let mut lost: Vec<String> = differences(in_force, file).into_iter().collect();
         lost.retain(|path| self.0.contains(path) || self.0.contains(""));
-        let more = if lost.len() > MAX_NAMED { format!(" and {} more", lost.len() - MAX_NAMED) } else { String::new() };
+        let more = lost.len().saturating_sub(MAX_NAMED);
         lost.truncate(MAX_NAMED);
-        if lost.is_empty() { Ok(()) } else { Err(Refusal::UndoesTheDesk(lost.join(", ") + &more)) }
+        if lost.is_empty() { Ok(()) } else { Err(Refusal::UndoesTheDesk { settings: lost, more }) }
     }
 }

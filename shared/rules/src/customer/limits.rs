@@ -89,7 +89,7 @@ impl ActiveBookings {
     pub fn times(&self, business: &Business, own: Option<&BookingId>, now: Instant) -> Vec<Interval> {
         let limits = CustomerLimits::new("", Verification::Verified, self, own);
         let time = |it: &ActiveBooking| match limits.check_limits(business, it.during.start, now) {
-            Err(Refusal::DayLimit(_)) => business.zone.span(Dates::single(business.zone.date(it.during.start))),
+            Err(Refusal::DayLimit { .. }) => business.zone.span(Dates::single(business.zone.date(it.during.start))),
             _ => it.during,
         };
         limits.others.iter().filter(|it| it.verification == Verification::Verified).map(time).collect()
@@ -161,8 +161,8 @@ impl CustomerLimits {
     pub fn check_limits(&self, business: &Business, start: Instant, now: Instant) -> Result<(), Refusal> {
         match self.limit_passed(business, start, now, |it| self.is_limited && it.verification == Verification::Verified)
         {
-            Some(Doubt::UpcomingLimit(most)) => Err(Refusal::UpcomingLimit(most)),
-            Some(Doubt::DayLimit(most)) => Err(Refusal::DayLimit(most)),
+            Some(Doubt::UpcomingLimit(most)) => Err(Refusal::UpcomingLimit { max: most }),
+            Some(Doubt::DayLimit(most)) => Err(Refusal::DayLimit { max: most }),
             _ => Ok(()),
         }
     }
@@ -188,7 +188,7 @@ impl CustomerLimits {
         let is_new = self.own.as_ref().filter(is_verified).is_none();
         let is_full =
             self.is_limited && is_new && self.others.iter().filter(is_verified).count() >= MAX_ACTIVE_BOOKINGS;
-        if is_full { Err(Refusal::UpcomingLimit(most)) } else { Ok(()) }
+        if is_full { Err(Refusal::UpcomingLimit { max: most }) } else { Ok(()) }
     }
 
     fn same_persons(&self) -> impl Iterator<Item = &ActiveBooking> {

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::base::id::{self, PhoneRecordId};
 use crate::base::name::fold;
 use crate::base::phone::Phone;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::customer::identity::CustomerIdentity;
 
 const MAX_NOTED: usize = 50;
@@ -85,7 +85,7 @@ impl PhoneRecord {
             (Some(n), Some(text)) => self.notes[n].text = text.nfc().collect(),
             (Some(_), None) | (None, Some("")) => {}
             (None, _) if self.notes.len() >= MAX_NOTED => {
-                return Err(Refusal::BadInput(format!("One number can have notes on {MAX_NOTED} people.")));
+                return Err(BadInput::TooManyNotes { max: MAX_NOTED }.into());
             }
             (None, text) => {
                 self.notes.push(Note { name: name.nfc().collect(), text: text.unwrap_or_default().nfc().collect() })

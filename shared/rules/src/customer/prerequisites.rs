@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use chrono::TimeDelta;
 
 use crate::base::id::{BookingId, ServiceId};
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{Prerequisite, Refusal};
 use crate::base::status::Status;
 use crate::base::time::{Instant, Zone};
 use crate::booking::plan::Plan;
@@ -79,24 +79,19 @@ fn counts(listed: &Listed, now: Instant) -> bool {
     matches!(listed.status, Status::Confirmed | Status::Completed) || (listed.is_upcoming(now) && !listed.unverified)
 }
 
-/// The rule, as a sentence.
-pub fn in_words(business: &Business, service: &Service, requires: &Requires) -> String {
+/// The rule, with the services' names in place of their ids.
+pub fn by_name(business: &Business, service: &Service, requires: &Requires) -> Prerequisite {
     let others = requires.any_of.iter().filter(|id| **id != service.id).filter_map(|id| business.service_by_id(id));
-    let others = others.map(|it| it.name.as_str()).collect::<Vec<_>>().join(" or ");
-    let first = if others.is_empty() { format!("an earlier {}", service.name) } else { others };
-    let hours =
-        Some(requires.hours_before).filter(|hours| *hours > 0).map(|it| format!(", at least {it} hours before"));
-    let days = requires.within_days.map(|days| format!(", within {days} days"));
-    format!("{} needs {first} first{}{}.", service.name, hours.unwrap_or_default(), days.unwrap_or_default())
+    Prerequisite {
+        service: service.name.clone(),
+        any_of: others.map(|it| it.name.clone()).collect(),
+        hours_before: requires.hours_before,
+        within_days: requires.within_days,
+    }
 }
 
-fn refusal(business: &Business, service: &Service, requires: &Requires, has_some: bool) -> Refusal {
-    let advice = if has_some {
-        "This customer has one, but it is too near that time, after it, or too old. Choose another time, or book it anew."
-    } else {
-        "This name and number have none. Book that, or check the name that it was booked under."
-    };
-    Refusal::NeedsFirst(format!("{} {advice}", in_words(business, service, requires)))
+fn refusal(business: &Business, service: &Service, requires: &Requires, has_one: bool) -> Refusal {
+    Refusal::NeedsFirst { prerequisite: by_name(business, service, requires), has_one }
 }
 
 /// An upcoming booking that lacks what it needs first, or will if nothing changes.

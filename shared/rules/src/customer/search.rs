@@ -10,7 +10,7 @@ use crate::base::id::BookingId;
 use crate::base::limits::MAX_WORDS;
 use crate::base::name::{fold, words};
 use crate::base::phone::{Phone, PhoneLookup};
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::customer::identity::{CustomerIdentity, CustomerKey};
 
 /// Of a word, as a term.
@@ -87,9 +87,7 @@ impl Search {
                 Ok(Self::Number { digits, whole: lookup.phones().cloned().collect() })
             }
             Err(_) if is_digits => Ok(Self::Number { digits, whole: vec![] }),
-            Err(_) if digits.is_empty() => {
-                Err(Refusal::BadInput("Give part of a name, a number or its last four digits, or a booking id.".into()))
-            }
+            Err(_) if digits.is_empty() => Err(BadInput::EmptySearch.into()),
             Err(_) => Ok(Self::Name(known_words(typed))),
         }
     }

@@ -7,7 +7,7 @@ use url::Url;
 
 use crate::base::country::Country;
 use crate::base::phone::Phone;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::business::texts::TextKind;
 
 pub const API: &str = "https://api.twilio.com";
@@ -33,7 +33,6 @@ pub fn is_sid(text: &str, prefix: &str) -> bool {
 impl Twilio {
     /// With its sender as Twilio writes it.
     pub fn checked(mut self, country: Country) -> Result<Self, Refusal> {
-        let wrong = |why: &str| Err(Refusal::BadInput(why.into()));
         let is_whatsapp = self.from.to_lowercase().starts_with(WHATSAPP);
         let is_a_name =
             (1..=11).contains(&self.from.len()) && self.from.chars().all(|c| c.is_ascii_alphanumeric() || c == ' ');
@@ -41,23 +40,17 @@ impl Twilio {
             Ok(phone) => self.from = format!("{}{phone}", if is_whatsapp { WHATSAPP } else { "" }),
             Err(_) if is_a_name || is_sid(&self.from, "MG") => {}
             Err(_) => {
-                return wrong(
-                    "\"from\" must be a number, whatsapp: and a number, a sender's name or a messaging service's id.",
-                );
+                return Err(BadInput::BadSender.into());
             }
         }
         let lacking =
             TextKind::WHOLE.iter().filter(|kind| !self.templates.get(kind).is_some_and(|id| is_sid(id, "HX")));
-        let lacking = lacking.map(TextKind::to_string).collect::<Vec<_>>().join(", ");
+        let lacking: Vec<String> = lacking.map(TextKind::to_string).collect();
         match () {
-            _ if !is_sid(&self.account_sid, "AC") => wrong("\"account_sid\" is AC and 32 more letters and digits."),
-            _ if self.auth_token.is_empty() => wrong("\"auth_token\" is empty."),
-            _ if is_whatsapp && !lacking.is_empty() => wrong(&format!(
-                "WhatsApp sends only approved templates. Give each one's id (HX…) in \"templates\", for: {lacking}."
-            )),
-            _ if !is_whatsapp && !self.templates.is_empty() => {
-                wrong("\"templates\" are for a sender that starts with whatsapp:.")
-            }
+            _ if !is_sid(&self.account_sid, "AC") => Err(BadInput::BadAccountSid.into()),
+            _ if self.auth_token.is_empty() => Err(BadInput::EmptyAuthToken.into()),
+            _ if is_whatsapp && !lacking.is_empty() => Err(BadInput::MissingTemplates { kinds: lacking }.into()),
+            _ if !is_whatsapp && !self.templates.is_empty() => Err(BadInput::TemplatesWithoutWhatsapp.into()),
             _ => Ok(self),
         }
     }

@@ -7,7 +7,7 @@ use super::transition::Draft;
 use super::{Actor, EventKind, Grouping, Lifecycle, Refused, Step, Transition};
 use crate::base::money::Money;
 use crate::base::parse::Time;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::base::status::{Payment, Status};
 use crate::booking::Booking;
 use crate::booking::conflict::Conflict;
@@ -48,7 +48,7 @@ impl<'a> Amendment<'a> {
         let time = time.map(|typed| actor.start_time(business, typed, date)).transpose()?;
         date.zip(time).map(|(date, time)| time.on(date, &business.zone)).transpose()?;
         if date.is_none() && time.is_none() && !services.are_given() && staff.is_none() {
-            return Err(Refusal::BadInput("Give a \"new_date\", \"new_time\", \"service\", \"extra_services\" or \"staff\". To drop the extra services, give the first alone.".into()));
+            return Err(BadInput::NothingToMove.into());
         }
         Ok(Self { date, time, services, staff, ..Self::default() })
     }
@@ -69,7 +69,7 @@ impl<'b> Lifecycle<'b, '_> {
         let wall =
             time.map_or(Ok(date.and_time(booking.plan.promised.time())), |time| time.on(date, &self.business.zone))?;
         if !booking.status.is_active() {
-            return Err(Refusal::NoLongerActive(booking.status).into());
+            return Err(Refusal::NoLongerActive { status: booking.status }.into());
         }
         let query = self.query_for(booking, amendment, wall);
         let is_at = |plan: &Plan| {
@@ -152,7 +152,7 @@ impl<'b> Lifecycle<'b, '_> {
         let by = |staff| {
             let mut query = SlotQuery::moving(self.business, &booking.id, &booking.plan, amendment.services, staff)?;
             query.keeps_start = is_kept.then_some(wall);
-            Ok(query)
+            Ok::<_, Refusal>(query)
         };
         let (query, fits) =
             (by(amendment.staff)?, |it: &SlotQuery| self.availability(self.actor.terms()).plan(it, wall).is_ok());

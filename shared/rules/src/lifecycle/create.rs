@@ -150,7 +150,13 @@ impl<'b> Lifecycle<'b, '_> {
                 let warnings = warnings_for(&plan)?;
                 // Whoever books a series has looked at its hour, but not at each of its dates.
                 let is_about_the_date = |it: &&Refusal| {
-                    matches!(it, Refusal::Closed(_) | Refusal::TimeOff(..) | Refusal::Blocked(_) | Refusal::Away(_))
+                    matches!(
+                        it,
+                        Refusal::Closed { .. }
+                            | Refusal::TimeOff { .. }
+                            | Refusal::Blocked { .. }
+                            | Refusal::Away { .. }
+                    )
                 };
                 warnings.iter().find(is_about_the_date).map_or(Ok(()), |clash| Err(clash.clone()))?;
                 Ok(Transition::creating(

@@ -3,7 +3,7 @@
 use super::transition::Draft;
 use super::{Lifecycle, Step, Transition, unless_strict};
 use crate::base::phone::Phone;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::minutes;
 use crate::booking::Booking;
 use crate::booking::contact::Contact;
@@ -44,7 +44,7 @@ impl Lifecycle<'_, '_> {
         let new = &mut draft.booking;
         new.customer = correction.of(&booking.customer);
         let Some((was, is)) = CustomerIdentity::of(&booking.customer).zip(CustomerIdentity::of(&new.customer)) else {
-            return Err(Refusal::BadInput("An erased booking is no one's, and cannot be edited.".into()));
+            return Err(BadInput::BookingErased.into());
         };
         // Nothing is then left of what a stranger claimed.
         if correction.name.is_some() && correction.phone.is_some() {

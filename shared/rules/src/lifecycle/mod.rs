@@ -163,7 +163,7 @@ impl<'b> Lifecycle<'b, '_> {
     ) -> Result<Plan, Refused<'b>> {
         (query.own, query.customer) = (Some(id.clone()), customer);
         self.availability(terms).plan(&query, wall).map_err(|refusal| {
-            let wanted = (!matches!(refusal, Refusal::UpcomingLimit(_))).then(|| Box::new((query, wall)));
+            let wanted = (!matches!(refusal, Refusal::UpcomingLimit { .. })).then(|| Box::new((query, wall)));
             Refused { refusal, wanted }
         })
     }
@@ -189,5 +189,5 @@ impl<'b> Lifecycle<'b, '_> {
 
 /// If staff asked to be `strict`, warnings are a refusal.
 fn unless_strict(warnings: Vec<Refusal>, strict: bool) -> Result<Vec<Refusal>, Refusal> {
-    if strict && !warnings.is_empty() { Err(Refusal::Strict(warnings)) } else { Ok(warnings) }
+    if strict && !warnings.is_empty() { Err(Refusal::Strict { rules: warnings }) } else { Ok(warnings) }
 }

@@ -7,7 +7,7 @@ use super::{Actor, EventKind, Grouping, Lifecycle, Step, Transition};
 use crate::base::id::BookingId;
 use crate::base::limits::MAX_NOTES;
 use crate::base::money::Money;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::base::status::{Payment, Status};
 use crate::booking::Booking;
 use crate::booking::contact::Contact;
@@ -174,7 +174,7 @@ impl Draft<'_> {
 /// Refuses a `reason` if the notes are past their limit.
 fn check_notes(customer: &Contact, reason: Option<&str>) -> Result<(), Refusal> {
     if reason.is_some() && customer.notes.chars().count() > MAX_NOTES {
-        return Err(Refusal::BadInput(format!("The notes would pass {MAX_NOTES} characters. Leave \"reason\" out.")));
+        return Err(BadInput::NotesTooLong { max: MAX_NOTES }.into());
     }
     Ok(())
 }

@@ -130,7 +130,7 @@ impl Transition {
 
 /// Staff who are warned that something is needed first, and go ahead, are not asked again.
 fn waives(warnings: &[Refusal]) -> bool {
-    warnings.iter().any(|warning| matches!(warning, Refusal::NeedsFirst(_)))
+    warnings.iter().any(|warning| matches!(warning, Refusal::NeedsFirst { .. }))
 }
 
 /// A step under way.

@@ -17,7 +17,7 @@ impl Lifecycle<'_, '_> {
     /// Any doubt stays, for staff to settle.
     pub(super) fn attend(&self, booking: &Booking) -> Result<Transition, Refusal> {
         if !booking.status.is_active() {
-            return Err(Refusal::NoLongerActive(booking.status));
+            return Err(Refusal::NoLongerActive { status: booking.status });
         }
         self.check_not_started(booking)?;
         self.limits(&booking.id, &booking.customer, Verification::Verified)

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::id::StaffId;
 use crate::base::name::fold;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::base::status::Status;
 use crate::base::time::{Dates, Instant, Interval};
 use crate::booking::Booking;
@@ -76,15 +76,14 @@ impl<'a> Report<'a> {
     /// Refuses dates that are the wrong way round, or more than a report covers.
     pub fn check_dates(dates: Dates, by: Option<Grouping>) -> Result<(), Refusal> {
         let Dates { first, last } = dates;
-        let problem = match (last - first).num_days() + 1 {
-            ..=0 => format!("\"to\" ({last}) is before \"from\" ({first})."),
+        match (last - first).num_days() + 1 {
+            ..=0 => Err(BadInput::ToBeforeFrom { from: first, to: last }.into()),
             days if days > MAX_DAYS_BY_DAY && by == Some(Grouping::Day) => {
-                format!("A report by day covers up to {MAX_DAYS_BY_DAY} days. Ask for fewer, or by month.")
+                Err(BadInput::DailyReportTooLong { max: MAX_DAYS_BY_DAY }.into())
             }
-            days if days > MAX_DAYS => "A report covers up to two years.".into(),
-            _ => return Ok(()),
-        };
-        Err(Refusal::BadInput(problem))
+            days if days > MAX_DAYS => Err(BadInput::ReportTooLong.into()),
+            _ => Ok(()),
+        }
     }
 
     /// A visit counts once in the total, and once in each row that has a part of it.

@@ -1,7 +1,7 @@
 //! Giving one session of a class another teacher, calling it off, or putting on an extra one.
 
 use crate::base::id::{BookingId, StaffId};
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Obstacle, Refusal};
 use crate::base::time::{Instant, Interval, minutes};
 use crate::booking::arrangement::{Arranged, Arrangement};
 use crate::booking::diary::BusyBy;
@@ -84,20 +84,20 @@ impl Availability<'_> {
             });
             match meant[..] {
                 [] if was_done => {}
-                [] => return Err(Refusal::NotFound(format!("session of {} then", class.name))),
+                [] => return Err(Refusal::NoSuchSession { service: class.name.clone() }),
                 [only] => _ = new.teachers.insert(only.teacher.id.clone(), (Arranged::Off, only.with_cleanup().end)),
                 _ => {
-                    let teachers = meant.iter().map(|it| it.teacher.name.as_str()).collect::<Vec<_>>().join(", ");
-                    return Err(Refusal::BadInput(format!(
-                        "Several teach it then: {teachers}. Say whose, in \"teacher\"."
-                    )));
+                    let choices = meant.iter().map(|it| it.teacher.name.clone()).collect();
+                    return Err(BadInput::SeveralTeachers { choices }.into());
                 }
             }
         }
         let Some(coming) = coming else { return Ok((new, vec![])) };
         // The two sessions' pupils would be more than one has seats for.
         if new.has_on(&coming.teacher.id) && sessions.iter().any(|it| !new.has_on(&it.teacher.id)) {
-            return Err(Refusal::SlotTaken(vec![format!("{} has a session of their own then.", coming.teacher.name)]));
+            return Err(Refusal::SlotTaken {
+                obstacles: vec![Obstacle::OwnSession { name: coming.teacher.name.clone() }],
+            });
         }
         let arranged = if coming.takes_place { Arranged::On } else { Arranged::DespiteHours };
         new.teachers.insert(coming.teacher.id.clone(), (arranged, coming.with_cleanup().end));
@@ -116,7 +116,7 @@ impl Availability<'_> {
         let ClassSession { service, teacher, wall, during, .. } = *session;
         let query = SlotQuery::of([Leg::new(self.business, service, Some(teacher))].into_iter())?;
         if self.diary.is_blocked(self.business, &teacher.id, during) {
-            return Err(Refusal::Blocked(teacher.name.clone()));
+            return Err(Refusal::Blocked { staff: teacher.name.clone() });
         }
         let (plan, mut diary) = (query.recorded(wall, &self.business.zone)?, self.diary.clone());
         old.into_iter().flat_map(Arrangement::uses).for_each(|used| diary.remove(&used));

@@ -159,7 +159,7 @@ impl<'a> Day<'a> {
     /// what is left to ask of the staff.
     fn check(&self, wall: NaiveDateTime) -> Result<(Instant, Demands), Refusal> {
         let Availability { business, now, terms, .. } = self.given;
-        let start = business.zone.instant(wall).ok_or(Refusal::SkippedTime(wall))?;
+        let start = business.zone.instant(wall).ok_or(Refusal::SkippedTime { time: wall })?;
         let mut demands = Demands { duty: Duty::AtWorkOrNamed, free: true, ends_by: Instant::MAX_UTC };
         if terms != RuleSet::Staff {
             terms.check_date(business, now, self.date)?;
@@ -305,7 +305,7 @@ fn is_closed(openings: &[Opening], date: NaiveDate) -> bool {
 /// Refuses a visit that does not fit inside one of `date`'s `openings`. Gives that one's end.
 pub(crate) fn check_open(openings: &[Opening], date: NaiveDate, during: Interval) -> Result<Instant, Refusal> {
     if is_closed(openings, date) && !openings.iter().any(|opening| opening.during.holds(during.start)) {
-        return Err(Refusal::Closed(date));
+        return Err(Refusal::Closed { date });
     }
     let fitting = openings.iter().filter(|opening| opening.during.covers(during));
     fitting.map(|opening| opening.during.end).max().ok_or(Refusal::OutsideHours)

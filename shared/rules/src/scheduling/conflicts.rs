@@ -23,11 +23,11 @@ impl Availability<'_> {
         let (openings, during) = (self.business.openings(zone.date(start)), plan.during());
         let inside: i64 = openings.iter().map(|it| it.during.within(during).length().num_minutes().max(0)).sum();
         let hours = check_open(&openings, zone.date(start), during).err().map(|refusal| match refusal {
-            Refusal::Closed(_) => Conflict::Closed,
+            Refusal::Closed { .. } => Conflict::Closed,
             _ => Conflict::OutsideHours { minutes: during.length().num_minutes() - inside },
         });
         let clock = (zone.wall(start) != plan.promised).then_some(Conflict::ClockMoved);
-        let is_taken = matches!(self.check_free(plan, own), Err(Refusal::SlotTaken(_) | Refusal::ClassFull));
+        let is_taken = matches!(self.check_free(plan, own), Err(Refusal::SlotTaken { .. } | Refusal::ClassFull));
         let parts = plan.segments().flat_map(|segment| self.of_segment(plan, segment));
 
         let mut conflicts = vec![];
@@ -65,7 +65,7 @@ impl Availability<'_> {
         conflicts.extend((!staff.services.contains(&service.id)).then_some(Conflict::NotOffered));
         let rota = business.rota(staff, date, &business.openings(date));
         conflicts.extend(rota.check_at_work(segment.during).err().map(|refusal| match refusal {
-            Refusal::TimeOff(..) => Conflict::TimeOff,
+            Refusal::TimeOff { .. } => Conflict::TimeOff,
             _ => Conflict::OffShift,
         }));
         // The customer's time only: clean-up may run into a block.

@@ -1,9 +1,7 @@
 //! What stands against a plan: whatever has its time, and the rules that only staff may set aside.
 
-use std::collections::BTreeSet;
-
 use crate::base::id::BookingId;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{Obstacle, Occupant, Refusal};
 use crate::base::time::{Interval, hh_mm, minute_of};
 use crate::booking::diary::{BusyBy, Resource};
 use crate::booking::plan::Plan;
@@ -22,7 +20,7 @@ impl Availability<'_> {
 
     /// The same, however many seats are taken.
     pub(crate) fn check_clear(&self, plan: &Plan, own: Option<&BookingId>) -> Result<(), Refusal> {
-        self.obstacle(plan, own).map_or(Ok(()), |obstacle| Err(Refusal::SlotTaken(vec![obstacle])))
+        self.obstacle(plan, own).map_or(Ok(()), |obstacle| Err(Refusal::SlotTaken { obstacles: vec![obstacle] }))
     }
 
     /// Refuses a new seat with someone other than the timetable's teacher, unless there are rooms for two classes at once.
@@ -33,7 +31,7 @@ impl Availability<'_> {
         let rooms = plan.needs().into_iter().filter(|(resource, ..)| matches!(resource, Resource::Room(_)));
         let obstacle = self.first_taken(&self.around(plan, own), rooms);
         obstacle.map_or(Ok(()), |obstacle| {
-            Err(Refusal::SlotTaken(Vec::from_iter(self.terms.are_for_staff().then_some(obstacle))))
+            Err(Refusal::SlotTaken { obstacles: Vec::from_iter(self.terms.are_for_staff().then_some(obstacle)) })
         })
     }
 
@@ -46,22 +44,26 @@ impl Availability<'_> {
             return Refusal::DayCrowded;
         }
         let told = plans.iter().filter(|_| self.terms.are_for_staff());
-        let obstacles: BTreeSet<String> = told.filter_map(|plan| self.obstacle(plan, own)).collect();
-        Refusal::SlotTaken(obstacles.into_iter().collect())
+        let mut obstacles: Vec<Obstacle> = told.filter_map(|plan| self.obstacle(plan, own)).collect();
+        obstacles.sort_by_cached_key(Obstacle::to_string);
+        obstacles.dedup();
+        Refusal::SlotTaken { obstacles }
     }
 
     /// The rules that `plan` breaks and that staff are free of, in the order of refusals.
     pub(crate) fn warnings(&self, plan: &Plan) -> Vec<Refusal> {
         let (business, date) = (self.business, self.business.zone.date(plan.start()));
         let openings = business.openings(date);
-        let mut warnings = Vec::from_iter((date < business.zone.date(self.now)).then_some(Refusal::EarlierDay(date)));
+        let mut warnings =
+            Vec::from_iter((date < business.zone.date(self.now)).then_some(Refusal::EarlierDay { date }));
         warnings.extend(check_open(&openings, date, plan.during()).err());
         warnings.extend(self.against_the_timetable(plan));
         for segment in plan.segments() {
             let Some(staff) = business.member_by_id(&segment.staff_id) else { continue };
             let is_blocked = self.diary.is_blocked(business, &staff.id, segment.during);
-            let away = self.diary.away(&staff.id, segment.during).next().map(|_| Refusal::Away(staff.name.clone()));
-            let blocked = is_blocked.then(|| Refusal::Blocked(staff.name.clone())).or(away);
+            let away =
+                self.diary.away(&staff.id, segment.during).next().map(|_| Refusal::Away { staff: staff.name.clone() });
+            let blocked = is_blocked.then(|| Refusal::Blocked { staff: staff.name.clone() }).or(away);
             let off = blocked.or_else(|| business.rota(staff, date, &openings).check_at_work(segment.during).err());
             warnings.extend(off.filter(|off| !warnings.contains(off)));
         }
@@ -75,7 +77,7 @@ impl Availability<'_> {
         sessions.retain(|it| it.key().class_and_start() == session.class_and_start());
         if let Some(first) = sessions.first() {
             let is_anothers = sessions.iter().all(|it| it.key() != session);
-            return is_anothers.then(|| Refusal::OtherTeacher(first.teacher.name.clone()));
+            return is_anothers.then(|| Refusal::OtherTeacher { teacher: first.teacher.name.clone() });
         }
         let is_called_off = self.diary.of_staff(plan.during()).any(|busy| {
             matches!(busy.by, BusyBy::Class(_))
@@ -102,8 +104,8 @@ impl Availability<'_> {
             .any(|(resource, during, _)| during.days().iter().any(|day| self.diary.is_crowded(day, resource, own)))
     }
 
-    /// The first person or room that `plan` needs and cannot have, as a sentence.
-    fn obstacle(&self, plan: &Plan, own: Option<&BookingId>) -> Option<String> {
+    /// The first person or room that `plan` needs and cannot have.
+    fn obstacle(&self, plan: &Plan, own: Option<&BookingId>) -> Option<Obstacle> {
         let around = self.around(plan, own);
         let needs = plan.needs().into_iter();
         self.first_taken(
@@ -112,34 +114,34 @@ impl Availability<'_> {
         )
     }
 
-    /// The first of `needs` that cannot be had, as a sentence.
+    /// The first of `needs` that cannot be had.
     fn first_taken(
         &self,
         around: &Surroundings,
         mut needs: impl Iterator<Item = (Resource, Interval, Option<SessionKey>)>,
-    ) -> Option<String> {
+    ) -> Option<Obstacle> {
         let business = self.business;
         let (resource, during, session) = needs.find(|(resource, during, session)| {
             !around.occupancy(resource).full(*during, session.as_ref()).is_empty()
         })?;
-        let what = match &resource {
+        let clock = |instant| hh_mm(minute_of(business.zone.wall(instant)));
+        let occupancy = around.occupancy(&resource);
+        let occupant = occupancy.others(during, session.as_ref()).next().map(|(busy, user)| {
+            let booking_id = match user {
+                User::Booking(id) => Some(id.to_string()),
+                User::Session(_) => None,
+            };
+            Occupant { booking_id, start: clock(busy.start), end: clock(busy.end) }
+        });
+        Some(match &resource {
             Resource::Staff(id) => {
-                format!("{} is busy with", business.member_by_id(id).map_or(id.as_str(), |it| &it.name))
+                let name = business.member_by_id(id).map_or(id.as_str(), |it| &it.name);
+                Obstacle::Staff { name: name.into(), occupant }
             }
             Resource::Room(id) => {
                 let room = business.rooms.iter().find(|room| room.id == *id);
-                format!("{} is in use for", room.map_or(id.as_str(), |room| &room.name))
+                Obstacle::Room { name: room.map_or(id.as_str(), |room| &room.name).into(), occupant }
             }
-        };
-        let clock = |instant| hh_mm(minute_of(business.zone.wall(instant)));
-        let occupancy = around.occupancy(&resource);
-        let user = occupancy.others(during, session.as_ref()).next().map(|(busy, user)| {
-            let user = match user {
-                User::Booking(id) => id.as_str(),
-                User::Session(_) => "a class",
-            };
-            format!("{user} from {} to {}", clock(busy.start), clock(busy.end))
-        });
-        Some(format!("{what} {}.", user.as_deref().unwrap_or("something else")))
+        })
     }
 }

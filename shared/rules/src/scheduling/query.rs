@@ -6,7 +6,7 @@ use crate::base::id::{BookingId, StaffId};
 use crate::base::limits::{MAX_MINUTES, MAX_SEGMENTS, MAX_USES};
 use crate::base::money::Money;
 use crate::base::parse;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{Instant, Interval, Zone, minutes};
 use crate::booking::plan::{Plan, Segment};
 use crate::business::lookup::Naming;
@@ -132,9 +132,7 @@ pub fn assigned<'a>(
     let named = parse::joined(typed, member)?;
     if named.len() > 1 && named.len() != services.len() {
         let (people, services) = (named.len(), services.len());
-        return Err(Refusal::BadInput(format!(
-            "\"staff\" names {people} people for {services} service(s). Name one, or one for each."
-        )));
+        return Err(BadInput::StaffCountDiffers { people, services }.into());
     }
     let offering = |service: &Service| named.first().filter(|only| only.services.contains(&service.id));
     Ok(services.iter().enumerate().map(|(n, service)| named.get(n).or(offering(service)).copied()).collect())
@@ -194,10 +192,7 @@ impl<'a> SlotQuery<'a> {
             return Err(Refusal::VisitTooLarge);
         }
         if let Some(class) = legs.iter().find(|leg| leg.service.class.is_some() && legs.len() > 1) {
-            return Err(Refusal::BadInput(format!(
-                "{} is a class, so it is booked without \"extra_services\".",
-                class.name
-            )));
+            return Err(BadInput::ClassWithExtras { service: class.name.to_string() }.into());
         }
         Ok(Self {
             legs,
@@ -273,9 +268,9 @@ impl<'a> SlotQuery<'a> {
 
     /// The plan for a booking that is over or called off, and so competes with nothing.
     pub(crate) fn recorded(&self, wall: NaiveDateTime, zone: &Zone) -> Result<Plan, Refusal> {
-        let start = zone.instant(wall).ok_or(Refusal::SkippedTime(wall))?;
+        let start = zone.instant(wall).ok_or(Refusal::SkippedTime { time: wall })?;
         if let Some(leg) = self.legs.iter().find(|leg| leg.offers.len() > 1) {
-            return Err(Refusal::BadInput(format!("Several staff offer {}. Say whose booking it was.", leg.name)));
+            return Err(BadInput::SeveralStaffOffer { service: leg.name.to_string() }.into());
         }
         self.plan(wall, start, self.legs.iter().flat_map(|leg| &leg.offers))
     }
@@ -292,6 +287,6 @@ impl<'a> SlotQuery<'a> {
             start = segment.during.end;
             segment
         });
-        Plan::new(promised, segments).ok_or(Refusal::SlotTaken(vec![]))
+        Plan::new(promised, segments).ok_or(Refusal::SlotTaken { obstacles: vec![] })
     }
 }

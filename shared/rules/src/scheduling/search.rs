@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::parse::Time;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{DAY, Instant, minute_of};
 use crate::booking::plan::Plan;
 use crate::business::half_day::{Meaning, in_order};
@@ -40,7 +40,7 @@ pub fn window(
     if let Some(typed) = after {
         let latest = end.map_or(DAY, |end| end.after_noon().unwrap_or(end).minute());
         if matches!(meaning(typed)?, Meaning::Either { afternoon, .. } if afternoon.minute() <= latest) {
-            return Err(Refusal::AmOrPm(typed.into()));
+            return Err(Refusal::AmOrPm { typed: typed.into() });
         }
         if let Some((first, last)) = start.zip(end) {
             (start, end) = Some(in_order(typed, first, last)?).unzip();
@@ -50,7 +50,7 @@ pub fn window(
     let first = start.map_or(Ok(*ALL_DAY.start()), minute)?;
     let last = end.map_or(Ok(*ALL_DAY.end()), minute)?;
     if first > last {
-        return Err(Refusal::BadInput("\"after\" is later than \"before\", so no time could match.".into()));
+        return Err(BadInput::AfterLaterThanBefore.into());
     }
     Ok(first..=last)
 }

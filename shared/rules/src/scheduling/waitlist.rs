@@ -95,7 +95,7 @@ impl WaitlistEntry {
     pub fn check_room<'a>(&self, entries: impl Iterator<Item = &'a Self>) -> Result<(), Refusal> {
         let is_verified = |entry: &&Self| entry.verification == Verification::Verified;
         if is_verified(&self) && entries.filter(is_verified).count() >= MAX_WAITLIST_ENTRIES {
-            return Err(Refusal::WaitlistLimit(MAX_WAITLIST_ENTRIES));
+            return Err(Refusal::WaitlistLimit { max: MAX_WAITLIST_ENTRIES });
         }
         Ok(())
     }

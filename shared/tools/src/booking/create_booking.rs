@@ -7,7 +7,7 @@ use slotkeeper_engine::{Booked, CallContext, Failure, Operation, Party, WriteMod
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::name::{check_customer_name, fold};
 use slotkeeper_rules::base::parse;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
@@ -92,17 +92,17 @@ const MAX_COMPANIONS: usize = 3;
 impl CreateBooking {
     fn names(&self) -> Result<Vec<&str>, Refusal> {
         let names: Vec<&str> = std::iter::once(&self.customer_name).chain(&self.also_for).map(String::as_str).collect();
-        let problem = match () {
-            _ if self.also_for.len() > MAX_COMPANIONS => format!("takes up to {MAX_COMPANIONS} names"),
-            _ if !self.also_for.is_empty() && !self.extra_services.is_empty() => {
-                "does not go with \"extra_services\"".into()
-            }
-            _ if names.iter().map(|name| fold(name)).collect::<BTreeSet<_>>().len() < names.len() => {
-                "needs a different name for each person, and not \"customer_name\" again".into()
-            }
-            _ => return names.iter().try_for_each(|name| check_customer_name(name)).map(|()| names.clone()),
-        };
-        Err(Refusal::BadInput(format!("The argument \"also_for\" {problem}.")))
+        if self.also_for.len() > MAX_COMPANIONS {
+            return Err(BadInput::TooManyCompanions { max: MAX_COMPANIONS }.into());
+        }
+        if !self.also_for.is_empty() && !self.extra_services.is_empty() {
+            return Err(BadInput::PartyWithExtras.into());
+        }
+        if names.iter().map(|name| fold(name)).collect::<BTreeSet<_>>().len() < names.len() {
+            return Err(BadInput::SameNameInParty.into());
+        }
+        names.iter().try_for_each(|name| check_customer_name(name))?;
+        Ok(names)
     }
 }
 

@@ -5,7 +5,7 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::MessageId;
 use slotkeeper_rules::base::name::fold;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::message::{Message, Words};
 
@@ -45,7 +45,7 @@ impl Operation for LeaveMessage {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Received, Failure> {
         if fold(&self.text).chars().all(|c| c.is_control() || c.is_whitespace()) {
-            return Err(Refusal::BadInput("The argument \"text\" is empty. Ask what to pass on.".into()).into());
+            return Err(BadInput::EmptyMessage.into());
         }
         let claimed = claim(context, self.customer_phone.as_deref())?;
         claimed.check_is_someones()?;

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{Blocked, CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::booking::block::BlockTimes;
 
 use super::Appointment;
@@ -72,10 +72,7 @@ impl Operation for BlockTime {
                 context.unblock(id, |block| caller.staff.is_none() || block.staff == caller.staff).await?
             }
             _ => {
-                return Err(Refusal::BadInput(
-                    "Give \"date\" to block time, or \"undo\" alone to lift a whole block.".into(),
-                )
-                .into());
+                return Err(BadInput::BlockOrUndo.into());
             }
         };
         let seen: Vec<_> =

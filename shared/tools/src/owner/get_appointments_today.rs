@@ -7,7 +7,7 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::parse;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::time::{Dates, Interval, Zone};
 
 use super::Appointment;
@@ -78,7 +78,7 @@ impl Operation for GetAppointmentsToday {
     type Output = Agenda;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Agenda, Failure> {
-        let unknown = |why| Refusal::BadInput(format!("The argument \"timezone\" is wrong: {why}."));
+        let unknown = |why| BadInput::WrongValue { argument: "timezone".into(), why };
         let zone = self.timezone.map_or_else(|| Ok(context.business.zone.clone()), Zone::try_from).map_err(unknown)?;
         let date = self.date.as_deref().map_or(Ok(zone.date(context.now)), parse::diary_date)?;
         let staff = context.call.caller.scope(context.business, self.professional_id.as_deref())?;

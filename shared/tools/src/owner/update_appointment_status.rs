@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::Money;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::lifecycle::{Command, Mark};
 
@@ -46,7 +46,7 @@ impl Operation for UpdateAppointmentStatus {
         let staff = context.call.caller.professional_of(context.business, &self.professional_id, &booking)?;
         let (status, payment) = (Some(self.status), self.payment_status);
         let paid = self.paid_cents.map(|minor| Money::of_minor(minor, context.business.currency)).transpose();
-        let paid = paid.map_err(|why| Refusal::BadInput(format!("\"paidCents\" is wrong: {why}.")))?;
+        let paid = paid.map_err(|why| BadInput::WrongAmount { argument: "paidCents".into(), why: why.to_string() })?;
         let mark = Mark { status, payment, paid, reason: self.reason.as_deref(), ..Mark::default() };
         let marked = context.change(&booking, Command::Mark(mark)).await?;
         let appointment = Appointment::of(marked.booking(), Some(&staff), context);

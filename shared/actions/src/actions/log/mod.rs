@@ -10,7 +10,7 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::Entry;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::verify::{Checkpoint, Extent, Progress, Stop};
 use slotkeeper_store::{LogFilter, Logged, Position};
 use tokio::time::Instant;
@@ -120,14 +120,14 @@ impl Operation for Verify {
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Verified, Failure> {
         let business = context.business.id.clone();
         if let Some(other) = self.checkpoint.as_ref().filter(|checkpoint| checkpoint.business != business) {
-            return Err(Refusal::BadInput(format!("That checkpoint is of the business \"{}\".", other.business)).into());
+            return Err(BadInput::OtherBusinessCheckpoint { business: other.business.to_string() }.into());
         }
         let start = || Progress::start(Extent::Everything, self.checkpoint, context.now);
         let (mut progress, deadline) = (self.cursor.map_or_else(start, |it| it.0), Instant::now() + WORK_SLICE);
         progress.skips_secrets = context.call.caller.entrance == Entrance::Desk;
         for _ in 0..PAGES_PER_CALL {
             progress = context.store.verify_page(&progress, context.now).await.map_err(|stop| match stop {
-                Stop::Broken(finding) => Refusal::AuditBroken(finding.message).into(),
+                Stop::Broken(finding) => Refusal::AuditBroken { finding: finding.message }.into(),
                 Stop::Fault(fault) => Failure::Fault(fault),
             })?;
             if progress.is_done() || Instant::now() > deadline {

@@ -55,6 +55,6 @@ pub async fn waiting(stored: &[Stored<Holidays>], context: &mut CallContext<'_>)
 pub async fn dismiss(id: &HolidayId, context: &mut CallContext<'_>) -> Result<(), Failure> {
     let stored = context.store.holidays(context.config).await?;
     let old = stored.iter().find(|it| it.has(id) && is_in_reach(it, context));
-    let old = old.ok_or_else(|| Refusal::NotFound("possible holiday with that id".into()))?;
+    let old = old.ok_or(Refusal::NoSuchHoliday)?;
     Ok(context.work.put_holidays(ChangeKind::HolidayDismissed, Some(old), &old.dismissing(id.clone()))?)
 }
