@@ -6,6 +6,7 @@ use aws_config::SdkConfig;
 use lambda_runtime::{LambdaEvent, service_fn};
 use slotkeeper_engine::{Call, Engine, World};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::base::country::load_numbering_plans;
 use slotkeeper_store::{Store, Tables};
 use slotkeeper_tools::Tool;
 use tracing::Level;
@@ -44,7 +45,11 @@ pub async fn start() -> Result<(SdkConfig, Engine), Error> {
     };
     let aws = aws::config()?;
     let store = Store::new((&aws).into(), tables);
+    // The first TLS handshake is mostly waiting, so the numbering plans load meanwhile. Both end before Init does,
+    // because Lambda freezes every thread between calls.
+    let numbering_plans = tokio::task::spawn_blocking(load_numbering_plans);
     store.warm_up().await;
+    numbering_plans.await?;
     Ok((aws, Engine { store, world: World::real() }))
 }
 

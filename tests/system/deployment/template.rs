@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use slotkeeper_actions::{Action, CALL_TOOL, LATEST};
 use slotkeeper_router::function_name;
 use slotkeeper_tests::shop::*;
@@ -38,18 +38,6 @@ fn the_tool_functions_do_not_depend_on_what_only_other_programs_need() {
     let others =
         ["aws-sdk-lambda", "aws-sdk-s3", "aws-sdk-sns", "dynoxide-rs", "lambda_http", "regex", "reqwest", "rmcp"];
     assert_eq!(others.into_iter().find(has), None);
-}
-
-#[test]
-fn the_numbering_plans_are_the_phone_librarys_own() {
-    let arguments = ["metadata", "--frozen", "--format-version", "1", "--filter-platform", "host-tuple"];
-    let output = Command::new(env!("CARGO")).args(arguments).output().unwrap();
-    let workspace: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let library = list(&workspace["packages"]).iter().find(|it| it["name"] == "rlibphonenumber").unwrap();
-    let theirs =
-        Path::new(library["manifest_path"].as_str().unwrap()).with_file_name("src/generated/metadata/metadata.bin");
-    let ours = at_root("shared/rules/numbering/metadata.bin");
-    assert!(std::fs::read(&theirs).unwrap() == std::fs::read(&ours).unwrap(), "cp {theirs:?} {ours:?}");
 }
 
 #[test]

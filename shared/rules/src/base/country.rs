@@ -1,63 +1,23 @@
-//! A business's country, and what the numbering plans make of a number dialled there.
-//!
-//! Loading every country's takes longer than the rest of a tool's first call, so that waits for a foreign number or a
-//! mistyped one.
+//! A business's country, and reading a phone number as it would be dialled there.
 
 use std::fmt;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
-use prost::Message;
-use prost::bytes::Bytes;
-use rlibphonenumber::{PhoneMetadata, PhoneMetadataCollection, PhoneNumber, PhoneNumberUtil, Region};
+use rlibphonenumber::{PHONE_NUMBER_UTIL, PhoneNumber, Region};
 use serde::Deserialize;
 
-static METADATA: Bytes = Bytes::from_static(include_bytes!("../../numbering/metadata.bin"));
-/// The id of the codes that no country has, such as 800.
-const NO_COUNTRY: &str = "001";
-
-/// The library's `PhoneMetadataCollection`, with its members left unread.
-#[derive(Message)]
-struct Collection {
-    #[prost(bytes = "bytes", repeated, tag = 1)]
-    members: Vec<Bytes>,
+/// Loads the world's numbering plans, which takes about 5 ms.
+///
+/// Calling this is optional: the first phone number to be read loads them otherwise. A Lambda function calls it on a
+/// second thread during Init, so that no call has to wait.
+pub fn load_numbering_plans() {
+    LazyLock::force(&PHONE_NUMBER_UTIL);
 }
-
-/// Two fields of its `PhoneMetadata`.
-#[derive(Message)]
-struct Heading {
-    #[prost(string, tag = 9)]
-    id: String,
-    #[prost(int32, tag = 10)]
-    code: i32,
-}
-
-struct Numbering {
-    heading: Heading,
-    metadata: Bytes,
-    /// It knows all the countries that share this one's code, and no other. Boxed, or the list would fill 90 pages.
-    reader: OnceLock<Box<PhoneNumberUtil>>,
-}
-
-static NUMBERINGS: LazyLock<Vec<Numbering>> = LazyLock::new(|| {
-    let numbering = |metadata| Numbering { heading: decoded(&metadata), metadata, reader: OnceLock::new() };
-    decoded::<Collection>(&METADATA).members.into_iter().map(numbering).collect()
-});
-static WORLD: LazyLock<PhoneNumberUtil> = LazyLock::new(|| reader_of(|_| true));
-
-fn decoded<T: Message + Default>(bytes: &Bytes) -> T {
-    T::decode(bytes.clone()).expect("the built-in numbering plans")
-}
-
-fn reader_of(is_wanted: impl Fn(i32) -> bool) -> PhoneNumberUtil {
-    let wanted = NUMBERINGS.iter().filter(|it| is_wanted(it.heading.code));
-    let metadata = wanted.map(|it| decoded::<PhoneMetadata>(&it.metadata)).collect();
-    PhoneNumberUtil::new_for_metadata(PhoneMetadataCollection { metadata }).expect("the built-in countries")
-}
-
-/// A number, and a reader that knows its code.
-pub(super) type Parsed = (PhoneNumber, &'static PhoneNumberUtil);
 
 /// The country whose numbers may be typed without a country code.
+///
+/// Any two letters deserialize as a country, so that reading the business file does not load the numbering plans.
+/// [`Self::check`] rejects an unknown one when a file is applied.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Country(Region);
@@ -77,69 +37,40 @@ impl fmt::Display for Country {
 }
 
 impl Country {
-    fn numbering(self) -> Option<&'static Numbering> {
-        let id = Some(self.to_string()).filter(|id| id != NO_COUNTRY)?;
-        NUMBERINGS.iter().find(|it| it.heading.id == id)
+    fn calling_code(self) -> Option<i32> {
+        PHONE_NUMBER_UTIL.get_country_code_for_region(self.0)
     }
 
-    /// Such as "55".
+    /// The country's calling code, such as "55". It is empty for an unknown country.
     pub(super) fn code(self) -> String {
-        self.numbering().map(|it| it.heading.code.to_string()).unwrap_or_default()
+        self.calling_code().map(|code| code.to_string()).unwrap_or_default()
     }
 
-    /// Any two letters read as a country. This sees whether it has a numbering plan.
+    /// Fails if the country has no numbering plan, as with "UK", which should be "GB".
     pub(crate) fn check(self) -> Result<(), String> {
-        self.numbering().map(drop).ok_or_else(|| no_country(&self.to_string()))
+        self.calling_code().map(drop).ok_or_else(|| no_country(&self.to_string()))
     }
 
-    /// `None` unless it is a number with this country's code.
-    pub(super) fn parse_own(self, text: &str) -> Option<Parsed> {
-        let own = self.numbering()?;
-        let reader = own.reader.get_or_init(|| reader_of(|code| code == own.heading.code).into());
-        // Told where it is, the library takes a code that it does not know, such as +81, for the way to dial abroad.
-        Some((reader.parse(text, Some(self.0).filter(|_| !text.contains('+'))).ok()?, reader))
+    /// Reads a number of any country, as it would be dialled from this one.
+    pub(super) fn parse(self, text: &str) -> Option<PhoneNumber> {
+        PHONE_NUMBER_UTIL.parse(text, Some(self.0)).ok()
     }
 
-    pub(super) fn parse(self, text: &str) -> Option<Parsed> {
-        self.parse_own(text).or_else(|| Some((WORLD.parse(text, Some(self.0)).ok()?, &*WORLD)))
+    /// Reads a number that has this country's calling code. Returns `None` for any other number.
+    pub(super) fn parse_own(self, text: &str) -> Option<PhoneNumber> {
+        // Given a region, the library retries an unknown code after a plus as a prefix for dialling abroad.
+        let region = (!text.contains('+')).then_some(self.0);
+        let number = PHONE_NUMBER_UTIL.parse(text, region).ok()?;
+        (Some(number.country_code) == self.calling_code()).then_some(number)
     }
 
-    /// By its numbering plan and not its code, which many countries may share.
+    /// Whether `number` is in this country's own numbering plan. A Canadian number shares the code +1 with the United
+    /// States, but is not in it.
     pub(super) fn has(self, number: &str) -> bool {
-        self.parse_own(number).and_then(|(number, reader)| reader.get_region_for_number(&number)) == Some(self.0)
+        self.parse_own(number).and_then(|number| PHONE_NUMBER_UTIL.get_region_for_number(&number)) == Some(self.0)
     }
 }
 
 fn no_country(text: &str) -> String {
     format!("{text:?} is not a two-letter country code such as \"BR\" or \"GB\"")
-}
-
-#[cfg(test)]
-mod tests {
-    use rlibphonenumber::PhoneNumberFormat::{E164, National};
-
-    use super::*;
-
-    #[test]
-    fn each_country_reads_a_number_as_the_whole_world_would() {
-        let example = |region| WORLD.get_example_number(region).expect("an example");
-        let foreign = [Region::BR, Region::CA, Region::JP].map(example);
-        for region in WORLD.get_supported_regions() {
-            let (country, own) = (Country(region), example(region));
-            assert_eq!(country.code(), own.country_code.to_string());
-            assert!(country.parse_own(&WORLD.format(&own, National)).is_some(), "{country} needs the world");
-            for number in foreign.iter().chain([&own]) {
-                let (whole, dialled) =
-                    (WORLD.format(number, E164), WORLD.format_out_of_country_calling_number(number, region));
-                // 810 is how Belarus dials abroad, and +81 is Japan.
-                let odd = [format!("+{dialled}"), format!("+810{}", &whole[1..])];
-                for text in [&whole, &whole[1..], &dialled, &WORLD.format(number, National), &odd[0], &odd[1]] {
-                    let judged =
-                        |(it, reader): Parsed| (reader.get_region_for_number(&it), reader.is_valid_number(&it), it);
-                    let expected = WORLD.parse(text, Some(region)).ok().map(|it| judged((it, &WORLD)));
-                    assert_eq!(country.parse(text).map(judged), expected, "{text} in {country}");
-                }
-            }
-        }
-    }
 }

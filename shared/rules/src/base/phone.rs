@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use rlibphonenumber::{NumberLengthType, PhoneNumber, PhoneNumberFormat, PhoneNumberType};
+use rlibphonenumber::{NumberLengthType, PHONE_NUMBER_UTIL, PhoneNumber, PhoneNumberFormat, PhoneNumberType};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::country::{Country, Parsed};
+use crate::base::country::Country;
 use crate::base::name::is_invisible;
 use crate::base::refusal::Refusal;
 
@@ -125,7 +125,7 @@ fn looks_national(number: &str, country: Country) -> bool {
     let doubled = (1..digits.len()).filter(|n| digits[*n] == digits[n - 1]);
     let shorter = doubled.map(|dropped| digits[..dropped].iter().chain(&digits[dropped + 1..]).collect());
     let is_valid =
-        |digits: String| country.parse_own(&digits).is_some_and(|(number, reader)| reader.is_valid_number(&number));
+        |digits: String| country.parse_own(&digits).is_some_and(|number| PHONE_NUMBER_UTIL.is_valid_number(&number));
     number.starts_with('(') || shorter.chain([longer]).any(is_valid)
 }
 
@@ -212,10 +212,12 @@ struct Reading {
 
 impl Reading {
     /// `None` unless the number is long enough to dial from anywhere, area code included.
-    fn of((number, reader): Parsed) -> Option<Self> {
+    fn of(number: PhoneNumber) -> Option<Self> {
         let number = modernise(number);
-        let length = reader.is_possible_number_for_type_with_reason(&number, PhoneNumberType::FixedLineOrMobile);
-        let (phone, is_valid) = (reader.format(&number, PhoneNumberFormat::E164), reader.is_valid_number(&number));
+        let length =
+            PHONE_NUMBER_UTIL.is_possible_number_for_type_with_reason(&number, PhoneNumberType::FixedLineOrMobile);
+        let (phone, is_valid) =
+            (PHONE_NUMBER_UTIL.format(&number, PhoneNumberFormat::E164), PHONE_NUMBER_UTIL.is_valid_number(&number));
         (is_valid || matches!(length, Ok(NumberLengthType::IsPossible)))
             .then(|| Self { phone: Phone(phone.into_owned()), is_valid })
     }
