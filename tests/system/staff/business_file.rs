@@ -86,15 +86,13 @@ async fn a_stored_service_id_is_never_taken_for_another_services_name() {
 
 #[tokio::test]
 async fn a_file_that_another_version_stored_never_locks_out_apply_or_config() {
-    let mut newer = with(
-        salon(),
-        json!({"about": "Parking", "rules": {"late_cancel": "charge", "quiet": 1, "max_days_ahead": 900}, "oauth": {"new": 1}}),
-    );
-    for n in 0..3 {
-        newer["services"][n]["description"] = "New".into();
-    }
-    newer["staff"][1]["name"] = "Ana Lima".into();
-    for (file, to_agents) in [(newer, "preview"), (with(salon(), json!({"time_zone": "Mars/Olympus"})), "unavailable")]
+    // An earlier version may have allowed what `apply` now refuses. Such a file stays in force.
+    let mut past_todays_checks = with(salon(), json!({"rules": {"max_days_ahead": 900}}));
+    past_todays_checks["staff"][1]["name"] = "Ana Lima".into();
+    let unknown_setting = with(salon(), json!({"rules": {"quiet": 1}}));
+    let unknown_zone = with(salon(), json!({"time_zone": "Mars/Olympus"}));
+    for (file, to_agents) in
+        [(past_todays_checks, "preview"), (unknown_setting, "unavailable"), (unknown_zone, "unavailable")]
     {
         let shop = Shop::open(salon()).await;
         let mut item = scan(&shop.database, "diary").into_iter().find(|item| item.shelf() == "business").unwrap();

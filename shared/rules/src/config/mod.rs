@@ -12,7 +12,6 @@ pub use edits::Edits;
 pub use past_hours::PastHours;
 pub use renaming::{List, check_ids_kept, seems_to_rename};
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -109,24 +108,11 @@ fn check_hours(config: &Value) -> Result<(), Mistake> {
     Ok(())
 }
 
-/// Reads a file that was stored, perhaps by another version. It passed that version's checks, so none is run again,
-/// and a key or a choice that this version does not know is passed over.
+/// Reads a file that is already stored. It passed the checks of the version that stored it, so they are not run again.
+///
+/// Fails if the file has a key or a value that this version does not know. `apply` can still replace such a file.
 pub fn read_stored(config: &Value) -> Result<Business, Mistake> {
-    let mut config = Cow::Borrowed(config);
-    loop {
-        let mistake = match File::parse(&config) {
-            Ok(file) => return file.build(),
-            Err(mistake) => mistake,
-        };
-        let unknown = match &mistake.path[..] {
-            [first, ..] if first == "oauth" => &mistake.path[..1],
-            path if ["unknown field", "unknown variant"].iter().any(|it| mistake.message.starts_with(it)) => path,
-            _ => &[],
-        };
-        if !remove(config.to_mut(), unknown) {
-            return Err(mistake);
-        }
-    }
+    File::parse(config)?.build()
 }
 
 /// A business with nothing in it, for the calls that must be answered even if the stored file cannot be read.
@@ -134,16 +120,6 @@ pub fn blank(id: &BusinessId) -> Result<Business, Mistake> {
     read_stored(
         &json!({"id": id, "name": id, "time_zone": "UTC", "country": "US", "currency": "USD", "hours": {}, "services": [], "staff": []}),
     )
-}
-
-/// Whether anything was at `path`. A position in a list stands for every position.
-fn remove(value: &mut Value, path: &[String]) -> bool {
-    match (value, path) {
-        (Value::Object(fields), [key]) => fields.shift_remove(key).is_some(),
-        (Value::Object(fields), [key, rest @ ..]) => fields.get_mut(key).is_some_and(|inner| remove(inner, rest)),
-        (Value::Array(items), [_, rest @ ..]) => items.iter_mut().fold(false, |any, item| any | remove(item, rest)),
-        _ => false,
-    }
 }
 
 impl File {
@@ -203,7 +179,7 @@ impl File {
     }
 }
 
-/// Who may sign in, by a stored file. If any of that part is unknown to this version, no one may.
+/// The `[oauth]` part of a stored file, if it has one.
 pub fn oauth(config: &Value) -> Option<OAuth> {
     OAuth::deserialize(&config["oauth"]).ok()
 }
