@@ -558,7 +558,7 @@ declare namespace Api {
     name: string;
     working: Array<[number, number]>;
     blocks: Array<Unavailable>;
-    parts: Array<Stint>;
+    parts: Array<Card>;
     classes: Array<Class>;
   };
   type Unavailable = {
@@ -568,7 +568,7 @@ declare namespace Api {
     dates: [string, string] | null;
     reason: string | null;
   };
-  type Stint = {
+  type Card = {
     booking_id: string;
     segment: number;
     service: string;
@@ -765,5 +765,1082 @@ declare namespace Api {
     person_id: string;
     business: string;
     businesses: Array<string>;
+  };
+  type Problem = {
+    ok: false;
+    error: string;
+    message: string;
+    field?: string;
+    path?: Array<string>;
+    overridable?: boolean;
+    today?: string;
+    alternatives?: Array<Alternative>;
+  } & ({
+    reason: "visit_too_large";
+  } | {
+    reason: "bad_date";
+    details: {
+      typed: string;
+    };
+  } | {
+    reason: "unlikely_year";
+    details: {
+      date: string;
+    };
+  } | {
+    reason: "bad_time";
+    details: {
+      typed: string;
+    };
+  } | {
+    reason: "am_or_pm";
+    details: {
+      typed: string;
+    };
+  } | {
+    reason: "foreign_offset";
+    details: {
+      zone: string;
+    };
+  } | {
+    reason: "skipped_time";
+    details: {
+      time: string;
+    };
+  } | {
+    reason: "bad_phone";
+  } | {
+    reason: "doubtful_phone";
+  } | {
+    reason: "hidden_number";
+  } | {
+    reason: "missing_name";
+  } | {
+    reason: "other_caller";
+  } | {
+    reason: "needs_booking_id";
+  } | {
+    reason: "needs_caller";
+  } | {
+    reason: "ask_staff";
+  } | {
+    reason: "barred";
+  } | {
+    reason: "old_number_barred";
+  } | {
+    reason: "no_booking";
+  } | {
+    reason: "no_longer_active";
+    details: {
+      status: Status;
+    };
+  } | {
+    reason: "no_such_block";
+  } | {
+    reason: "no_such_calendar";
+  } | {
+    reason: "no_such_feed";
+  } | {
+    reason: "no_such_holiday";
+  } | {
+    reason: "no_such_key";
+  } | {
+    reason: "no_such_message";
+  } | {
+    reason: "no_such_person";
+  } | {
+    reason: "no_such_request";
+  } | {
+    reason: "no_such_webhook";
+  } | {
+    reason: "no_such_sign_in";
+  } | {
+    reason: "no_such_walk_in";
+  } | {
+    reason: "no_such_professional";
+  } | {
+    reason: "no_such_session";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "no_such_business";
+    details: {
+      typed: string;
+    };
+  } | {
+    reason: "no_business_yet";
+  } | {
+    reason: "{}_service";
+    details: {
+      typed: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "several_services";
+    details: {
+      typed: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "{}_staff";
+    details: {
+      typed: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "staff_cannot";
+    details: {
+      staff: string;
+      service: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "no_one_can";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "in_past";
+  } | {
+    reason: "earlier_day";
+    details: {
+      date: string;
+    };
+  } | {
+    reason: "already_started";
+  } | {
+    reason: "too_far";
+    details: {
+      last: string;
+    };
+  } | {
+    reason: "needs_first";
+    details: {
+      service: string;
+      any_of: Array<string>;
+      hours_before: number;
+      within_days?: number;
+      has_one: boolean;
+    };
+  } | {
+    reason: "closed";
+    details: {
+      date: string;
+    };
+  } | {
+    reason: "outside_hours";
+  } | {
+    reason: "off_grid";
+    details: {
+      minutes: number;
+    };
+  } | {
+    reason: "no_session";
+  } | {
+    reason: "other_teacher";
+    details: {
+      teacher: string;
+    };
+  } | {
+    reason: "too_soon";
+    details: {
+      earliest: string;
+    };
+  } | {
+    reason: "staff_off";
+  } | {
+    reason: "no_one_at_work";
+  } | {
+    reason: "time_off";
+    details: {
+      staff: string;
+      date: string;
+    };
+  } | {
+    reason: "off_shift";
+    details: {
+      staff: string;
+    };
+  } | {
+    reason: "blocked";
+    details: {
+      staff: string;
+    };
+  } | {
+    reason: "away";
+    details: {
+      staff: string;
+    };
+  } | {
+    reason: "customer_busy";
+  } | {
+    reason: "day_limit";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "upcoming_limit";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "waitlist_limit";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "allowance_used";
+  } | {
+    reason: "changes_limit";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "slot_taken";
+    details: {
+      obstacles: Array<Obstacle>;
+    };
+  } | {
+    reason: "day_crowded";
+  } | {
+    reason: "too_many_blocks";
+    details: {
+      count: number;
+      for_everyone: boolean;
+    };
+  } | {
+    reason: "change_too_large";
+  } | {
+    reason: "room_for";
+    details: {
+      people: number;
+    };
+  } | {
+    reason: "class_full";
+  } | {
+    reason: "stale_revision";
+    details: {
+      revision: number;
+    };
+  } | {
+    reason: "stale_request";
+  } | {
+    reason: "request_ended";
+    details: {
+      who: string;
+      when: string;
+      what: string;
+    };
+  } | {
+    reason: "stale_file";
+  } | {
+    reason: "stale_note";
+  } | {
+    reason: "undoes_the_desk";
+    details: {
+      settings: Array<string>;
+      more: number;
+    };
+  } | {
+    reason: "strict";
+    details: {
+      rules: Array<Explanation>;
+    };
+  } | {
+    reason: "bad_transition";
+    details: {
+      from: Status;
+      to: Status;
+    };
+  } | {
+    reason: "not_started";
+    details: {
+      to: Status;
+    };
+  } | {
+    reason: "request_waits";
+  } | {
+    reason: "for_party_member";
+    details: {
+      name: string;
+      refusal: Explanation;
+    };
+  } | {
+    reason: "messages_limit";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "bad_config";
+    details: Mistake;
+  } | {
+    reason: "contradiction";
+    details: {
+      explanation: string;
+    };
+  } | {
+    reason: "bookings_lack";
+    details: {
+      bookings: number;
+    };
+  } | {
+    reason: "needs_upgrade";
+  } | {
+    reason: "rate_limited";
+    details: {
+      per_minute: number;
+    };
+  } | {
+    reason: "{}_tool";
+  } | {
+    reason: "not_allowed";
+  } | {
+    reason: "others_diary";
+  } | {
+    reason: "signed_out";
+  } | {
+    reason: "bad_invitation";
+  } | {
+    reason: "too_many_sign_ins";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "too_many_attempts";
+  } | {
+    reason: "no_texts";
+  } | {
+    reason: "audit_broken";
+    details: {
+      finding: string;
+    };
+  } | {
+    reason: "unavailable";
+  } | {
+    reason: "disk_full";
+  } | BadInput);
+  type Obstacle = {
+    kind: "staff";
+    name: string;
+    occupant: Occupant | null;
+  } | {
+    kind: "room";
+    name: string;
+    occupant: Occupant | null;
+  } | {
+    kind: "own_session";
+    name: string;
+  };
+  type Occupant = {
+    booking_id?: string;
+    start: string;
+    end: string;
+  };
+  type Explanation = {
+    error: string;
+    message: string;
+    field?: string;
+  } & ({
+    reason: "visit_too_large";
+  } | {
+    reason: "bad_date";
+    details: {
+      typed: string;
+    };
+  } | {
+    reason: "unlikely_year";
+    details: {
+      date: string;
+    };
+  } | {
+    reason: "bad_time";
+    details: {
+      typed: string;
+    };
+  } | {
+    reason: "am_or_pm";
+    details: {
+      typed: string;
+    };
+  } | {
+    reason: "foreign_offset";
+    details: {
+      zone: string;
+    };
+  } | {
+    reason: "skipped_time";
+    details: {
+      time: string;
+    };
+  } | {
+    reason: "bad_phone";
+  } | {
+    reason: "doubtful_phone";
+  } | {
+    reason: "hidden_number";
+  } | {
+    reason: "missing_name";
+  } | {
+    reason: "other_caller";
+  } | {
+    reason: "needs_booking_id";
+  } | {
+    reason: "needs_caller";
+  } | {
+    reason: "ask_staff";
+  } | {
+    reason: "barred";
+  } | {
+    reason: "old_number_barred";
+  } | {
+    reason: "no_booking";
+  } | {
+    reason: "no_longer_active";
+    details: {
+      status: Status;
+    };
+  } | {
+    reason: "no_such_block";
+  } | {
+    reason: "no_such_calendar";
+  } | {
+    reason: "no_such_feed";
+  } | {
+    reason: "no_such_holiday";
+  } | {
+    reason: "no_such_key";
+  } | {
+    reason: "no_such_message";
+  } | {
+    reason: "no_such_person";
+  } | {
+    reason: "no_such_request";
+  } | {
+    reason: "no_such_webhook";
+  } | {
+    reason: "no_such_sign_in";
+  } | {
+    reason: "no_such_walk_in";
+  } | {
+    reason: "no_such_professional";
+  } | {
+    reason: "no_such_session";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "no_such_business";
+    details: {
+      typed: string;
+    };
+  } | {
+    reason: "no_business_yet";
+  } | {
+    reason: "{}_service";
+    details: {
+      typed: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "several_services";
+    details: {
+      typed: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "{}_staff";
+    details: {
+      typed: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "staff_cannot";
+    details: {
+      staff: string;
+      service: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "no_one_can";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "in_past";
+  } | {
+    reason: "earlier_day";
+    details: {
+      date: string;
+    };
+  } | {
+    reason: "already_started";
+  } | {
+    reason: "too_far";
+    details: {
+      last: string;
+    };
+  } | {
+    reason: "needs_first";
+    details: {
+      service: string;
+      any_of: Array<string>;
+      hours_before: number;
+      within_days?: number;
+      has_one: boolean;
+    };
+  } | {
+    reason: "closed";
+    details: {
+      date: string;
+    };
+  } | {
+    reason: "outside_hours";
+  } | {
+    reason: "off_grid";
+    details: {
+      minutes: number;
+    };
+  } | {
+    reason: "no_session";
+  } | {
+    reason: "other_teacher";
+    details: {
+      teacher: string;
+    };
+  } | {
+    reason: "too_soon";
+    details: {
+      earliest: string;
+    };
+  } | {
+    reason: "staff_off";
+  } | {
+    reason: "no_one_at_work";
+  } | {
+    reason: "time_off";
+    details: {
+      staff: string;
+      date: string;
+    };
+  } | {
+    reason: "off_shift";
+    details: {
+      staff: string;
+    };
+  } | {
+    reason: "blocked";
+    details: {
+      staff: string;
+    };
+  } | {
+    reason: "away";
+    details: {
+      staff: string;
+    };
+  } | {
+    reason: "customer_busy";
+  } | {
+    reason: "day_limit";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "upcoming_limit";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "waitlist_limit";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "allowance_used";
+  } | {
+    reason: "changes_limit";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "slot_taken";
+    details: {
+      obstacles: Array<Obstacle>;
+    };
+  } | {
+    reason: "day_crowded";
+  } | {
+    reason: "too_many_blocks";
+    details: {
+      count: number;
+      for_everyone: boolean;
+    };
+  } | {
+    reason: "change_too_large";
+  } | {
+    reason: "room_for";
+    details: {
+      people: number;
+    };
+  } | {
+    reason: "class_full";
+  } | {
+    reason: "stale_revision";
+    details: {
+      revision: number;
+    };
+  } | {
+    reason: "stale_request";
+  } | {
+    reason: "request_ended";
+    details: {
+      who: string;
+      when: string;
+      what: string;
+    };
+  } | {
+    reason: "stale_file";
+  } | {
+    reason: "stale_note";
+  } | {
+    reason: "undoes_the_desk";
+    details: {
+      settings: Array<string>;
+      more: number;
+    };
+  } | {
+    reason: "strict";
+    details: {
+      rules: Array<Explanation>;
+    };
+  } | {
+    reason: "bad_transition";
+    details: {
+      from: Status;
+      to: Status;
+    };
+  } | {
+    reason: "not_started";
+    details: {
+      to: Status;
+    };
+  } | {
+    reason: "request_waits";
+  } | {
+    reason: "for_party_member";
+    details: {
+      name: string;
+      refusal: Explanation;
+    };
+  } | {
+    reason: "messages_limit";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "bad_config";
+    details: Mistake;
+  } | {
+    reason: "contradiction";
+    details: {
+      explanation: string;
+    };
+  } | {
+    reason: "bookings_lack";
+    details: {
+      bookings: number;
+    };
+  } | {
+    reason: "needs_upgrade";
+  } | {
+    reason: "rate_limited";
+    details: {
+      per_minute: number;
+    };
+  } | {
+    reason: "{}_tool";
+  } | {
+    reason: "not_allowed";
+  } | {
+    reason: "others_diary";
+  } | {
+    reason: "signed_out";
+  } | {
+    reason: "bad_invitation";
+  } | {
+    reason: "too_many_sign_ins";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "too_many_attempts";
+  } | {
+    reason: "no_texts";
+  } | {
+    reason: "audit_broken";
+    details: {
+      finding: string;
+    };
+  } | {
+    reason: "unavailable";
+  } | {
+    reason: "disk_full";
+  } | BadInput);
+  type Mistake = {
+    path: Array<string>;
+    message: string;
+  };
+  type BadInput = {
+    reason: "broken_protocol";
+  } | {
+    reason: "payload_not_an_object";
+  } | {
+    reason: "body_not_an_action";
+  } | {
+    reason: "unknown_action";
+    details: {
+      typed: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "not_from_this_page";
+  } | {
+    reason: "several_businesses";
+  } | {
+    reason: "idempotency_key_reused";
+  } | {
+    reason: "command_failed";
+    details: {
+      why: string;
+    };
+  } | {
+    reason: "arguments_not_an_object";
+  } | {
+    reason: "unknown_argument";
+    details: {
+      argument: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "missing_argument";
+    details: {
+      argument: string;
+    };
+  } | {
+    reason: "not_text";
+    details: {
+      argument: string;
+    };
+  } | {
+    reason: "too_long";
+    details: {
+      argument: string;
+      max: number;
+    };
+  } | {
+    reason: "not_true_or_false";
+    details: {
+      argument: string;
+    };
+  } | {
+    reason: "not_a_whole_number";
+    details: {
+      argument: string;
+    };
+  } | {
+    reason: "not_a_list";
+    details: {
+      argument: string;
+    };
+  } | {
+    reason: "wrong_inside";
+    details: {
+      argument: string;
+      cause: BadInput;
+    };
+  } | {
+    reason: "wrong_value";
+    details: {
+      argument: string;
+      why: string;
+    };
+  } | {
+    reason: "wrong_amount";
+    details: {
+      argument: string;
+      why: string;
+    };
+  } | {
+    reason: "missing_phone";
+  } | {
+    reason: "not_a_weekday";
+    details: {
+      typed: string;
+    };
+  } | {
+    reason: "no_date_on_weekdays";
+  } | {
+    reason: "until_before_first_date";
+    details: {
+      until: string;
+      first: string;
+    };
+  } | {
+    reason: "after_later_than_before";
+  } | {
+    reason: "staff_count_differs";
+    details: {
+      people: number;
+      services: number;
+    };
+  } | {
+    reason: "class_with_extras";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "several_staff_offer";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "preview_had_notes";
+  } | {
+    reason: "too_many_companions";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "party_with_extras";
+  } | {
+    reason: "same_name_in_party";
+  } | {
+    reason: "party_too_large";
+  } | {
+    reason: "repeat_out_of_range";
+    details: {
+      max_every_weeks: number;
+      max_count: number;
+    };
+  } | {
+    reason: "empty_message";
+  } | {
+    reason: "nothing_to_move";
+  } | {
+    reason: "nothing_to_mark";
+  } | {
+    reason: "nothing_to_edit";
+  } | {
+    reason: "phone_and_no_phone";
+  } | {
+    reason: "booking_erased";
+  } | {
+    reason: "seat_has_fixed_length";
+  } | {
+    reason: "length_out_of_range";
+    details: {
+      min: number;
+      max: number;
+    };
+  } | {
+    reason: "notes_too_long";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "not_in_a_series";
+  } | {
+    reason: "block_or_undo";
+  } | {
+    reason: "until_out_of_range";
+  } | {
+    reason: "end_not_after_start";
+  } | {
+    reason: "blocked_already";
+  } | {
+    reason: "not_a_class";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "unclear_session_change";
+  } | {
+    reason: "several_teachers";
+    details: {
+      choices: Array<string>;
+    };
+  } | {
+    reason: "empty_search";
+  } | {
+    reason: "nothing_to_note";
+  } | {
+    reason: "too_many_notes";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "unclear_whom_to_erase";
+  } | {
+    reason: "erase_by_phone";
+  } | {
+    reason: "to_before_from";
+    details: {
+      from: string;
+      to: string;
+    };
+  } | {
+    reason: "daily_report_too_long";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "report_too_long";
+  } | {
+    reason: "other_business_checkpoint";
+    details: {
+      business: string;
+    };
+  } | {
+    reason: "role_needs_staff";
+  } | {
+    reason: "only_for_role";
+    details: {
+      argument: string;
+      role: string;
+    };
+  } | {
+    reason: "no_hosted_desk";
+  } | {
+    reason: "not_a_staff_role";
+  } | {
+    reason: "bad_person_name";
+  } | {
+    reason: "too_many_people";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "removing_yourself";
+  } | {
+    reason: "missing_sign_in";
+  } | {
+    reason: "not_added_by_device";
+    details: {
+      typed: string;
+      sign_in_id: string;
+    };
+  } | {
+    reason: "signed_in_already";
+    details: {
+      signed_in: string;
+      invited: string;
+    };
+  } | {
+    reason: "too_many_devices";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "malformed_url";
+    details: {
+      why: string;
+    };
+  } | {
+    reason: "url_not_public";
+  } | {
+    reason: "url_has_credentials";
+  } | {
+    reason: "url_not_https";
+  } | {
+    reason: "unreadable_calendar";
+    details: {
+      why: string;
+    };
+  } | {
+    reason: "too_many_calendars";
+    details: {
+      staff: string;
+      max: number;
+    };
+  } | {
+    reason: "too_many_endpoints";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "not_an_email_address";
+  } | {
+    reason: "texts_connected_already";
+    details: {
+      webhook_id: string;
+    };
+  } | {
+    reason: "bad_sender";
+  } | {
+    reason: "bad_account_sid";
+  } | {
+    reason: "empty_auth_token";
+  } | {
+    reason: "missing_templates";
+    details: {
+      kinds: Array<string>;
+    };
+  } | {
+    reason: "templates_without_whatsapp";
+  } | {
+    reason: "too_many_rows";
+    details: {
+      argument: string;
+      max: number;
+    };
+  } | {
+    reason: "cell_too_long";
+    details: {
+      column: string;
+      max: number;
+    };
+  } | {
+    reason: "too_many_joined_rows";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "wrong_amount_in_row";
+    details: {
+      why: string;
+    };
+  } | {
+    reason: "minutes_out_of_range";
+    details: {
+      typed: string;
+      min: number;
+      max: number;
+    };
+  } | {
+    reason: "row_lists_differ";
+    details: {
+      services: number;
+    };
+  } | {
+    reason: "too_many_services_in_row";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "row_too_large";
+  } | {
+    reason: "imported_differently";
+    details: {
+      booking_id: string;
+      when: string;
+    };
+  } | {
+    reason: "imported_in_part";
+    details: {
+      booking_id: string;
+      when: string;
+      service: string;
+      time: string;
+    };
   };
 }

@@ -64,8 +64,10 @@ async fn every_action_has_a_console_event_that_it_understands() {
         assert_eq!(event["action"], json!(name));
         // The ids, the class and the calendar's address in the events are examples, to be replaced.
         let reply = shop.staff(name, event).await;
-        let is_an_example =
-            reply["message"].as_str().is_some_and(|it| it.contains("\"url\"") || it.contains("\"mat\""));
-        assert!(["ok", "not_found"].contains(&outcome(&reply)) || is_an_example, "{name}: {reply}");
+        match name {
+            "add_calendar" => assert_eq!([&reply["reason"], &reply["field"]], ["malformed_url", "url"]),
+            "session" => assert_eq!([&reply["reason"], &reply["field"]], ["unknown_service", "service"]),
+            _ => assert!(["ok", "not_found"].contains(&outcome(&reply)), "{name}: {reply}"),
+        }
     }
 }

@@ -3,4 +3,5 @@
 mod any_value;
 mod arguments;
 mod protocol;
+mod refusals;
 mod typed;
