@@ -15,7 +15,7 @@ const LONGEST_TEXT: u64 = 1000;
 /// What n8n adds to a tool's arguments of its own accord.
 const NOT_ARGUMENTS: [&str; 4] = ["toolCallId", "sessionId", "action", "chatInput"];
 
-/// Whether this text, in the optional argument of this name, is a way of leaving it out.
+/// Given an optional argument's name and its text, says whether that text is a way of leaving the argument out.
 type MeansNothing<'a> = &'a dyn Fn(&str, &str) -> bool;
 
 pub fn read<T: DeserializeOwned + JsonSchema>(given: &Value) -> Result<T, Refusal> {
@@ -24,7 +24,8 @@ pub fn read<T: DeserializeOwned + JsonSchema>(given: &Value) -> Result<T, Refusa
 
 /// As [`read`], where a word such as "null" leaves an argument out, unless `business` has something of that name.
 ///
-/// That is for models only. To staff, leaving `staff` out often means everyone, so a loose word would widen what they do.
+/// Only models get this leniency. In a staff action, leaving `staff` out often means everyone, so a loose word could block
+/// the whole team's time.
 pub(crate) fn read_from_a_model<T: DeserializeOwned + JsonSchema>(
     given: &Value,
     business: &Business,
@@ -80,7 +81,7 @@ fn tidy_all(given: &Value, schema: &Value, means_nothing: MeansNothing) -> Resul
 
 fn is_left_out(name: &str, value: &Value, schema: &Value, means_nothing: MeansNothing) -> bool {
     let Some(text) = value.as_str().map(|text| text.trim().to_lowercase()) else { return false };
-    // Such an argument takes an empty text as it is: to clear a note, or because leaving it out would mean everyone.
+    // With `minLength: 0`, empty text is kept as it is. It may clear a note, or leaving it out may mean everyone.
     if schema["minLength"] == 0 {
         return false;
     }
@@ -92,7 +93,7 @@ fn tidy(name: &str, value: &Value, schema: &Value, means_nothing: MeansNothing) 
     let argument = name.to_owned();
     let text = value.as_str().map(str::trim);
     match (schema["type"].as_str(), text) {
-        // Fifteen digits, the most that a number has, are exact even as a float.
+        // Models send phone numbers as JSON numbers. A phone number has at most 15 digits, which a float holds exactly.
         (Some("string"), None)
             if name.ends_with("phone") && value.as_f64().is_some_and(|it| it > 0.0 && it.fract() == 0.0) =>
         {

@@ -1,6 +1,7 @@
 //! What a reply may show and a receipt may not keep: a customer's details, and secrets.
 //!
-//! [`Personal`] writes its value inside a mark. The caller gets the reply [`shown`], and the receipt keeps it [`blanked`].
+//! [`Personal`] is serialised inside a mark: `{"$personal": SOURCE, "value": VALUE}`. The caller gets the reply [`shown`], with
+//! only the values. The receipt keeps it [`blanked`], with only the sources, so erasure need not find receipts.
 
 use std::borrow::Cow;
 
@@ -12,7 +13,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 
 const MARK: &str = "$personal";
-/// A receipt is one DynamoDB item, and a closure can conflict with more bookings than that holds the ids of.
+/// A receipt is one DynamoDB item. A closure can conflict with more bookings than one item can list.
 const MAX_KEPT_OF_A_LIST: usize = 5000;
 
 #[derive(Clone, Debug, Serialize)]
@@ -22,7 +23,7 @@ pub struct Personal<T = String> {
     value: T,
 }
 
-/// Where a repeated reply finds the value again, as it then is.
+/// Where the value is stored. A repeated reply reads it from there again.
 pub(crate) type Source = (BookingId, Detail);
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -50,7 +51,7 @@ impl Personal {
         Self { value: detail.of(&booking.customer), source: Some((booking.id.clone(), detail)) }
     }
 
-    /// With no more than its first `characters`.
+    /// Keeps only the first `characters` of the value, and adds an ellipsis.
     pub(crate) fn cut_to(self, characters: usize) -> Self {
         Self { value: self.value.chars().take(characters).chain(['…']).collect(), ..self }
     }
@@ -61,7 +62,7 @@ impl Personal {
 }
 
 impl<T> Personal<T> {
-    /// A repeated reply leaves its field out.
+    /// A value that is shown only once, such as a new key. A repeated reply leaves its field out.
     pub fn once(value: T) -> Self {
         Self { value, source: None }
     }
@@ -95,21 +96,19 @@ pub(crate) fn each_mark(value: &mut Value, visit: &mut impl FnMut(Option<Source>
     }
 }
 
+/// Replaces each mark by its value.
 pub fn shown(mut marked: Value) -> Value {
     each_mark(&mut marked, &mut |_, mark| *mark = shown(mark["value"].take()));
     marked
 }
 
+/// Removes the value from each mark.
 pub(crate) fn blanked(mut marked: Value) -> Value {
     for list in
         marked.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()).filter_map(Value::as_array_mut)
     {
         list.truncate(MAX_KEPT_OF_A_LIST);
     }
-    each_mark(&mut marked, &mut |source, mark| *mark = source.map(blank).unwrap_or_default());
+    each_mark(&mut marked, &mut |source, mark| *mark = source.map(|source| json!({MARK: source})).unwrap_or_default());
     marked
-}
-
-pub(crate) fn blank(source: Source) -> Value {
-    json!({MARK: source})
 }

@@ -58,6 +58,11 @@ impl Problem {
         problem
     }
 
+    /// Whether the time that was asked for is what was refused, so that another time might do.
+    pub fn is_about_the_time(&self) -> bool {
+        self.alternatives.is_some()
+    }
+
     pub fn refusal(&self) -> &Refusal {
         &self.explanation.refusal
     }

@@ -10,9 +10,9 @@ use crate::view::Alternative;
 
 #[derive(Debug)]
 pub enum Failure {
-    /// A rule said no. A time that cannot be had comes with others that can.
+    /// A rule said no. If it refused a time, there are alternative times to offer.
     Refused(Refusal, Option<Vec<Alternative>>),
-    /// Goes to the function's log. The caller sees only `unavailable`.
+    /// Something broke. The fault goes to the function's log. The caller sees only `unavailable`.
     Fault(Fault),
 }
 
@@ -34,12 +34,16 @@ impl From<Fault> for Failure {
     }
 }
 
-/// `{"ok": true, ...}` or `{"ok": false, "error": CODE, "message": ...}`.
+/// The output of an operation that has nothing to report.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Done {}
+
+/// An answer as JSON, ready to be sent: `{"ok": true, ...}` with the operation's output, or a [`Problem`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reply(pub Value);
 
 impl Reply {
-    /// With what is personal still marked.
+    /// Any [`Personal`](crate::personal::Personal) value in `output` is still inside its mark.
     pub fn success(output: &impl Serialize) -> Result<Self, Fault> {
         let mut fields = Map::from_iter([("ok".into(), true.into())]);
         if let Value::Object(output) = serde_json::to_value(output)? {

@@ -1,33 +1,40 @@
-//! The one way through: parse, load, decide, commit together with the log entry, and after a lost race go round again.
+//! The loop that every call goes through: parse, load, decide, and commit together with the log entry. A call that loses a
+//! race starts again.
 
 use std::time::Duration;
 
+use futures::future::BoxFuture;
+use futures::{FutureExt, TryFutureExt};
 use rand::RngExt;
 use rand::rngs::StdRng;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use slotkeeper_rules::access::caller::Entrance;
 use slotkeeper_rules::audit::{CallSummary, Chain, Head, Outcome};
-use slotkeeper_rules::base::digest::Digest;
-use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::config;
 use slotkeeper_store::{BusinessStore, Commit, Fault, Receipt, Rejection, Store, Stored, StoredConfig, Writes};
 use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
+use super::context::CallContext;
+use super::names::loggable_name;
+use super::operation::{Handler, Operation, WriteMode};
+use super::personal::{blanked, shown};
 use super::problem::Problem;
-use super::replay::replayed;
-use crate::names::loggable_name;
-use crate::personal::{blanked, shown};
-use crate::{Call, CallContext, Failure, Handler, Reply, World, WriteMode};
+use super::receipt;
+use super::reply::{Done, Failure, Reply};
+use super::request::{Call, Requester};
+use super::world::World;
 
 /// How long contention is waited out. The HTTP API gives up after 30 seconds.
 const PATIENCE: Duration = Duration::from_secs(20);
 /// A call that took long to decide, as fetching a calendar can, still has this long from the first race that it loses.
 const MIN_PATIENCE: Duration = Duration::from_secs(5);
-/// Each of these comes after the SDK's own three attempts.
+/// How many transient faults end a call. The SDK has already made three attempts before each.
 const MAX_FAULTS: u32 = 4;
-/// For this long, a survey of the diary that another change overtakes starts again, so that its reply lists all that it
-/// conflicts with. After that it takes such changes in, as it might never finish on a large and busy diary.
+/// A [`WriteMode::ChangesAlone`] call that another change overtakes starts again, so that its reply lists every conflict. On a
+/// large and busy diary that might never end, so after this long it adds the overtaking changes to its list and commits.
 const EXACT_FOR: Duration = Duration::from_secs(1);
 
 /// Answers calls. No reply leaves it before its log entry is stored, unless the reply is `unavailable`.
@@ -37,59 +44,101 @@ pub struct Engine {
     pub world: World,
 }
 
-#[derive(Clone, Copy)]
-enum Task<'a> {
-    Decide(&'a Handler),
-    Refuse(&'a Refusal),
+/// Decides once, and gives the output both typed and as JSON.
+type Decide<'a, O> =
+    dyn for<'t, 'c> Fn(&'t mut CallContext<'c>) -> BoxFuture<'t, Result<(O, Reply), Failure>> + Sync + 'a;
+
+enum Task<'a, O> {
+    Decide(&'a Handler, &'a Decide<'a, O>),
+    Refuse(Refusal),
+}
+
+/// One answer in both its forms. The log and the receipt need the JSON even if the caller does not.
+struct Answer<O> {
+    typed: Result<O, Problem>,
+    reply: Reply,
+}
+
+impl<O> Answer<O> {
+    fn refused(problem: Problem) -> Self {
+        Self { reply: Reply::problem(&problem), typed: Err(problem) }
+    }
 }
 
 impl Engine {
+    /// Runs an operation for Rust code, which builds its arguments and uses its output as they are typed.
+    ///
+    /// The output must be `Deserialize`, because a call whose commit was not acknowledged is answered from its receipt.
+    pub async fn perform<T>(&self, operation: T, requester: Requester) -> Result<T::Output, Problem>
+    where
+        T: Operation + Clone + Sync,
+        T::Output: DeserializeOwned + Send + Sync,
+    {
+        let call = requester.call(&self.world, T::NAME, Value::Null);
+        let decide: &Decide<T::Output> = &|context| {
+            let operation = operation.clone();
+            Box::pin(async move {
+                let output = operation.decide(context).await?;
+                let reply = Reply::success(&output)?;
+                Ok((output, reply))
+            })
+        };
+        self.answer(Task::Decide(&Handler::of::<T>(), decide), &call).await.typed
+    }
+
+    /// Runs a call whose arguments arrived as JSON, and whose reply will be sent as JSON.
     pub async fn run(&self, handler: &Handler, call: &Call) -> Reply {
-        if !handler.allowed.admits(&call.caller) {
-            let is_a_person = call.caller.entrance == Entrance::Desk;
-            return self.refuse(if is_a_person { &Refusal::NotAllowed } else { &Refusal::UnknownTool }, call).await;
-        }
-        self.answer(Task::Decide(handler), call).await
+        let decide: &Decide<Done> = &|context| (handler.decide)(context).map_ok(|reply| (Done {}, reply)).boxed();
+        self.answer(Task::Decide(handler, decide), call).await.reply
     }
 
     /// Logs and answers a call that never reaches a handler.
     pub async fn refuse(&self, refusal: &Refusal, call: &Call) -> Reply {
-        self.answer(Task::Refuse(refusal), call).await
+        self.answer(Task::<Done>::Refuse(refusal.clone()), call).await.reply
     }
 
-    async fn answer(&self, task: Task<'_>, call: &Call) -> Reply {
+    async fn answer<O: DeserializeOwned>(&self, task: Task<'_, O>, call: &Call) -> Answer<O> {
+        let task = match task {
+            Task::Decide(handler, _) if !handler.allowed.admits(&call.caller) => {
+                // An agent does not learn that a tool exists which its role may not call.
+                let is_a_person = call.caller.entrance == Entrance::Desk;
+                Task::Refuse(if is_a_person { Refusal::NotAllowed } else { Refusal::UnknownTool })
+            }
+            task => task,
+        };
         let span =
             tracing::info_span!("call", id = call.id, business = %call.business, tool = loggable_name(&call.tool));
         let work = async {
-            let mut reply = Run::new(self, task, call, PATIENCE).finish().await;
-            let mut refusal = Refusal::Unavailable;
-            if let Err(fault) = &reply {
-                tracing::error!(%fault, "unavailable");
-                refusal = fault.refusal();
-                // The receipt of this entry also stops a write still in flight, or shows that it landed after all.
-                reply = Run::new(self, Task::Refuse(&refusal), call, Duration::from_secs(2)).finish().await;
-            }
-            let reply = reply.unwrap_or_else(|_| Reply::refusal(&refusal));
-            tracing::info!(outcome = reply.error().unwrap_or("ok"), "answered");
-            reply
+            let answer = match Run::new(self, task, call, PATIENCE).finish().await {
+                Ok(answer) => answer,
+                Err(fault) => {
+                    tracing::error!(%fault, "unavailable");
+                    // Logging the failure writes the call's receipt. That stops a commit which is still in flight, or
+                    // shows that it landed after all.
+                    let logging = Run::new(self, Task::Refuse(fault.refusal()), call, Duration::from_secs(2));
+                    logging.finish().await.unwrap_or_else(|_| Answer::refused(fault.refusal().into()))
+                }
+            };
+            tracing::info!(outcome = answer.reply.error().unwrap_or("ok"), "answered");
+            answer
         };
-        // Boxed, as the SDK's futures would make every caller's own too large for the stack.
+        // The SDK's futures are so large that, unboxed, they would overflow the stack of every caller.
         Box::pin(work.instrument(span)).await
     }
 }
 
-/// A reply, and what must be stored before it is given.
-struct Decision {
-    reply: Reply,
-    /// What the receipt keeps of it, if the call changes anything.
+/// An answer, and what must be stored before it is given.
+struct Decision<O> {
+    answer: Answer<O>,
+    /// What the receipt keeps of the reply, if the call changes anything.
     kept: Option<Value>,
     writes: Writes,
     summary: CallSummary,
 }
 
-/// One call on its way through.
-struct Run<'a> {
-    task: Task<'a>,
+/// One call, over all its attempts.
+struct Run<'a, O> {
+    task: Task<'a, O>,
     call: &'a Call,
     store: BusinessStore<'a>,
     world: &'a World,
@@ -101,8 +150,8 @@ struct Run<'a> {
     faults: u32,
 }
 
-impl<'a> Run<'a> {
-    fn new(engine: &'a Engine, task: Task<'a>, call: &'a Call, patience: Duration) -> Self {
+impl<'a, O: DeserializeOwned> Run<'a, O> {
+    fn new(engine: &'a Engine, task: Task<'a, O>, call: &'a Call, patience: Duration) -> Self {
         Self {
             task,
             call,
@@ -117,10 +166,10 @@ impl<'a> Run<'a> {
         }
     }
 
-    async fn finish(mut self) -> Result<Reply, Fault> {
+    async fn finish(mut self) -> Result<Answer<O>, Fault> {
         loop {
             match self.attempt().await {
-                Ok(Some(reply)) => return Ok(reply),
+                Ok(Some(answer)) => return Ok(answer),
                 Ok(None) => {}
                 Err(fault) => self.after_fault(fault).await?,
             }
@@ -129,14 +178,16 @@ impl<'a> Run<'a> {
 
     fn write_mode(&self) -> WriteMode {
         match self.task {
-            Task::Decide(handler) => handler.write_mode,
+            Task::Decide(handler, _) => handler.write_mode,
             Task::Refuse(_) => WriteMode::NoChanges,
         }
     }
 
-    /// `None` if what it decided on changed before it could commit.
-    async fn attempt(&mut self) -> Result<Option<Reply>, Fault> {
-        let (store, changes, write_mode) = (self.store, Chain::changes(), self.write_mode());
+    /// Decides and commits. Gives `None` if something that the decision rested on changed before the commit.
+    async fn attempt(&mut self) -> Result<Option<Answer<O>>, Fault> {
+        let store = self.store;
+        let changes = Chain::changes();
+        let write_mode = self.write_mode();
         let calls = Chain::for_call(self.world.now(), self.races_lost, &mut self.rng);
         let head_before =
             if write_mode == WriteMode::ChangesAlone { Some(store.last_whole_change().await?) } else { None };
@@ -157,12 +208,12 @@ impl<'a> Run<'a> {
         };
         loop {
             match self.commit(&decision, place.take()).await {
-                Ok(()) => return Ok(Some(decision.reply)),
+                Ok(()) => return Ok(Some(decision.answer)),
                 // Another call with the same idempotency key won. Deciding again finds its reply, and logs this call.
                 Err(Rejection::Repeated(receipt))
                     if changing
                         && self.call.idempotency_key.is_some()
-                        && receipt.answered != self.answered(&decision.reply) =>
+                        && receipt.answered != receipt::answered(self.call, &decision.answer.reply) =>
                 {
                     return self.after_race().await.map(|()| None);
                 }
@@ -190,39 +241,41 @@ impl<'a> Run<'a> {
         }
     }
 
-    async fn decide(&mut self) -> Result<Decision, Fault> {
-        let needs_file = matches!(self.task, Task::Decide(handler) if handler.needs_file);
+    async fn decide(&mut self) -> Result<Decision<O>, Fault> {
+        let needs_file = matches!(self.task, Task::Decide(handler, _) if handler.needs_file);
         let business = match self.config.business() {
             Err(fault) if !needs_file => config::blank(&self.call.business).map_err(|_| fault)?,
             business => business?,
         };
         let mut context = CallContext::new(self.call, &self.config, &business, self.store, self.world);
-        let decided = match (self.task, self.earlier_change().await?) {
+        let decided = match (&self.task, self.earlier_change().await?) {
             (Task::Refuse(refusal), _) => Err(refusal.clone().into()),
-            (Task::Decide(_), Some(receipt)) => self.replay(receipt).await,
-            (Task::Decide(handler), None) => (handler.decide)(&mut context).await,
+            (Task::Decide(..), Some(receipt)) => self.replay(receipt).await,
+            (Task::Decide(_, decide), None) => {
+                decide(&mut context).await.map(|(output, reply)| Answer { typed: Ok(output), reply })
+            }
         };
-        let decided = decided.and_then(|reply| Ok(context.work.writes.check_size().map(|()| reply)?));
-        let (reply, writes) = match decided {
-            Ok(reply) => (reply, context.work.writes),
+        let decided = decided.and_then(|answer| Ok(context.work.writes.check_size().map(|()| answer)?));
+        let (Answer { typed, reply }, writes) = match decided {
+            Ok(answer) => (answer, context.work.writes),
             Err(Failure::Fault(fault)) => return Err(fault),
-            Err(Failure::Refused(refusal, alternatives)) => (
-                Reply::problem(&Problem::in_call(&context, refusal, alternatives)),
-                context.work.writes.despite_a_refusal(),
-            ),
+            Err(Failure::Refused(refusal, alternatives)) => {
+                let problem = Problem::in_call(&context, refusal, alternatives);
+                (Answer::refused(problem), context.work.writes.despite_a_refusal())
+            }
         };
-        let outcome = if reply.is_ok() { context.summary.outcome } else { Outcome::Refused };
-        Ok(Decision {
-            summary: CallSummary { outcome, error: reply.error().map(String::from), ..context.summary },
-            kept: writes.changes_anything().then(|| blanked(reply.0.clone())),
-            reply: Reply(shown(reply.0)),
-            writes,
-        })
+        let mut summary = context.summary;
+        if let Err(problem) = &typed {
+            summary.outcome = Outcome::Refused;
+            summary.error = Some(problem.explanation.error.into());
+        }
+        let kept = writes.changes_anything().then(|| blanked(reply.0.clone()));
+        Ok(Decision { answer: Answer { typed, reply: Reply(shown(reply.0)) }, kept, writes, summary })
     }
 
-    /// Commits at `place`, or else at the present end of a suitable chain.
-    async fn commit(&mut self, decision: &Decision, place: Option<(Chain, Head)>) -> Result<(), Rejection> {
-        let Decision { reply, kept, writes, summary } = decision;
+    /// Commits with the log entry at `place`, or else at the present end of a suitable chain.
+    async fn commit(&mut self, decision: &Decision<O>, place: Option<(Chain, Head)>) -> Result<(), Rejection> {
+        let Decision { answer, kept, writes, summary } = decision;
         let changing = writes.changes_anything();
         let (chain, head) = match place {
             Some(place) => place,
@@ -236,11 +289,15 @@ impl<'a> Run<'a> {
                 (chain, head)
             }
         };
-        let receipt =
-            Receipt { asked: self.asked(), answered: self.answered(reply), reply: kept.clone(), booking: None };
+        let receipt = Receipt {
+            asked: receipt::asked(self.call),
+            answered: receipt::answered(self.call, &answer.reply),
+            reply: kept.clone(),
+            booking: None,
+        };
         // A refusal does not use up an idempotency key.
-        let mut receipt_keys = vec![Digest::of_parts(&["call", &self.call.id])];
-        receipt_keys.extend(self.idempotency_key().filter(|_| changing));
+        let mut receipt_keys = vec![receipt::call_key(self.call)];
+        receipt_keys.extend(receipt::idempotency_key(self.call).filter(|_| changing));
         let (config, chain, head) = (&self.config, &chain, &head);
         self.store
             .commit(Commit { config, writes, chain, head, summary, receipt_keys: &receipt_keys, receipt: &receipt })
@@ -248,45 +305,34 @@ impl<'a> Run<'a> {
     }
 
     /// The call turns out to be logged already, so the answer must be the one that was logged.
-    async fn repeated(&self, decision: Decision, receipt: Receipt) -> Result<Reply, Fault> {
-        if receipt.answered == self.answered(&decision.reply) {
-            return Ok(decision.reply);
+    async fn repeated(&self, decision: Decision<O>, receipt: Receipt) -> Result<Answer<O>, Fault> {
+        if receipt.answered == receipt::answered(self.call, &decision.answer.reply) {
+            return Ok(decision.answer);
         }
         match self.replay(receipt).await {
-            Ok(reply) => Ok(reply),
-            Err(Failure::Refused(refusal, _)) => Ok(Reply::refusal(&refusal)),
+            Ok(answer) => Ok(answer),
+            Err(Failure::Refused(refusal, _)) => Ok(Answer::refused(refusal.into())),
             Err(Failure::Fault(fault)) => Err(fault),
         }
     }
 
-    async fn replay(&self, receipt: Receipt) -> Result<Reply, Failure> {
-        if receipt.asked != self.asked() {
-            return Err(BadInput::IdempotencyKeyReused.into());
-        }
-        replayed(self.store, receipt, &self.call.caller).await
+    async fn replay(&self, receipt: Receipt) -> Result<Answer<O>, Failure> {
+        let reply = receipt::replay(self.store, receipt, self.call).await?;
+        // A refusal has a receipt with a reply only if it also raised an alert. It is repeated as JSON, but not typed.
+        let typed = if reply.is_ok() {
+            Ok(O::deserialize(&reply.0).map_err(Fault::from)?)
+        } else {
+            Err(Refusal::Unavailable.into())
+        };
+        Ok(Answer { typed, reply })
     }
 
+    /// The receipt of the change that was already made under the call's idempotency key.
     async fn earlier_change(&self) -> Result<Option<Receipt>, Fault> {
-        match self.idempotency_key().filter(|_| self.write_mode() != WriteMode::NoChanges) {
+        match receipt::idempotency_key(self.call).filter(|_| self.write_mode() != WriteMode::NoChanges) {
             Some(key) => self.store.receipt(&key).await,
             None => Ok(None),
         }
-    }
-
-    fn idempotency_key(&self) -> Option<Digest> {
-        // Each round of a long change has its own cursor, and so its own receipt.
-        let cursor = self.call.arguments["cursor"].as_str().unwrap_or_default();
-        self.call.idempotency_key.as_ref().map(|key| Digest::of_parts(&["idempotency", key, cursor]))
-    }
-
-    fn asked(&self) -> Digest {
-        let mut arguments = self.call.arguments.clone();
-        arguments.sort_all_objects();
-        Digest::of_parts(&[&self.call.tool, &arguments.to_string()])
-    }
-
-    fn answered(&self, reply: &Reply) -> Digest {
-        Digest::of_parts(&[&self.call.id, &reply.0.to_string()])
     }
 
     async fn after_race(&mut self) -> Result<(), Fault> {

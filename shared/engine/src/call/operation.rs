@@ -1,0 +1,77 @@
+//! What a tool or staff action supplies, so that the engine can run it.
+
+use futures::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use slotkeeper_rules::access::permission::Allowed;
+
+use super::context::CallContext;
+use super::reply::{Failure, Reply};
+use super::{arguments, schema};
+
+/// How a call may touch the diary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WriteMode {
+    /// It changes no record, so it adds nothing to the `changes` chain. It may write scratch items, such as a waitlist entry.
+    NoChanges,
+    /// It changes records, and its write conditions cover everything that its decision rests on.
+    Changes,
+    /// As `Changes`, but most calls change nothing, so the end of the `changes` chain is not read in advance.
+    SeldomChanges,
+    /// Its decision rests on more items than write conditions can cover. It commits only if no other change came in between,
+    /// or if it can account for those changes afterwards, as a new business file or a block can.
+    ChangesAlone,
+}
+
+/// A tool or staff action. The type is its arguments, and its doc comment is its description.
+pub trait Operation: DeserializeOwned + JsonSchema + Send + 'static {
+    const NAME: &'static str;
+    const WRITE_MODE: WriteMode;
+    const ALLOWED: Allowed;
+    /// False for the calls that repair the stored business file. If that file cannot be read, they get a blank business.
+    const NEEDS_FILE: bool = true;
+    type Output: Serialize;
+
+    /// Loads, decides, and notes any writes in the context's unit of work. It runs again after a lost race,
+    /// so it must have no other effect.
+    fn decide(self, context: &mut CallContext) -> impl Future<Output = Result<Self::Output, Failure>> + Send;
+}
+
+type Decide = for<'t, 'a> fn(&'t mut CallContext<'a>) -> BoxFuture<'t, Result<Reply, Failure>>;
+
+/// An [`Operation`] with its type erased, so that the loop is compiled once.
+#[derive(Debug)]
+pub struct Handler {
+    pub name: &'static str,
+    pub write_mode: WriteMode,
+    pub allowed: Allowed,
+    pub(super) needs_file: bool,
+    pub input_schema: fn() -> schema::Schema,
+    /// Reads the call's JSON arguments, decides, and gives the output as JSON.
+    pub(super) decide: Decide,
+}
+
+impl Handler {
+    pub const fn of<T: Operation>() -> Self {
+        Self {
+            name: T::NAME,
+            write_mode: T::WRITE_MODE,
+            allowed: T::ALLOWED,
+            needs_file: T::NEEDS_FILE,
+            input_schema: schema::of_arguments::<T>,
+            decide: decide::<T>,
+        }
+    }
+}
+
+fn decide<'t, T: Operation>(context: &'t mut CallContext<'_>) -> BoxFuture<'t, Result<Reply, Failure>> {
+    Box::pin(async move {
+        let given = &context.call.arguments;
+        let operation: T = match T::ALLOWED {
+            Allowed::Roles(_) => arguments::read_from_a_model(given, context.business)?,
+            Allowed::Desk(_) | Allowed::Staff => arguments::read(given)?,
+        };
+        Ok(Reply::success(&operation.decide(context).await?)?)
+    })
+}
