@@ -72,7 +72,8 @@ hooks.draw = () => {
     clearAnswered();
     view?.enter?.();
   }
-  const [name, count] = [state.sheet?.business ?? "Slotkeeper", waitingCount()];
+  const name = state.sheet?.business ?? "Slotkeeper";
+  const count = waitingCount();
   document.title = `${count ? `(${count}) ` : ""}${name}`;
   drawWithPanel(
     slot("desk"),

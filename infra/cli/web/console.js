@@ -22,8 +22,10 @@ const EXAMPLES = {
 export function toolConsole(keys, refresh) {
   const role = h("select", {}, ...options(Object.keys(keys).map((name) => [name, words(name)])));
   const caller = h("input", { type: "tel", placeholder: "None" });
-  const [tool, input] = [h("select"), h("textarea", { rows: 9, spellcheck: false })];
-  const [about, results] = [h("div"), h("div", { className: "results" })];
+  const tool = h("select");
+  const input = h("textarea", { rows: 9, spellcheck: false });
+  const about = h("div");
+  const results = h("div", { className: "results" });
   /** @type {Tool[]} */
   let tools = [];
 

@@ -19,10 +19,12 @@ const CONSOLE = "Call a tool by hand";
 /** The page's own reads are logged too, and would crowd out the story. */
 const OWN_READS = ["day", "audit", "booking"];
 const log = reading("audit");
-let [playing, finished] = [new AbortController(), Promise.resolve()];
+let playing = new AbortController();
+let finished = Promise.resolve();
 
 hooks.draw = () => {
-  const [{ sheet }, { reply }] = [state, log];
+  const { sheet } = state;
+  const { reply } = log;
   const cards = waitingList().filter((it) => it instanceof HTMLElement && it.localName === "article");
   const date = sheet && `, ${spoken(sheet.pages[0].date, { weekday: "long", day: "numeric", month: "long" })}`;
   drawWithPanel(
@@ -73,7 +75,8 @@ async function reset() {
   for (const [service, date, time, who, customer_name, customer_phone] of BOOKED) {
     await staff("book", { service, date, time, staff: who, customer_name, customer_phone });
   }
-  [checked.text, state.date] = ["", THURSDAY];
+  checked.text = "";
+  state.date = THURSDAY;
   await look();
   await show();
   clearAnswered();

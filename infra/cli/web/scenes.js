@@ -6,7 +6,9 @@ import { expect } from "./stage.js";
 
 const TODAY = "2027-01-12";
 export const THURSDAY = "2027-01-14";
-const [CARLA, RUI, RENATA] = ["+5511955550100", "+5511955550101", "+5511955550102"];
+const CARLA = "+5511955550100";
+const RUI = "+5511955550101";
+const RENATA = "+5511955550102";
 const CONFIRMED = { customer_confirmed: true };
 
 /** What is in the diary beforehand, by service, date, time, staff, name and phone. */

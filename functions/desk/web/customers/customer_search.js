@@ -6,7 +6,8 @@ const PAUSE_MS = 200;
 
 export function customerSearch() {
   const found = reading("customers");
-  let [query, timer] = ["", 0];
+  let query = "";
+  let timer = 0;
   /** A number is found by its last four digits or more. */
   const isEnough = () => (/\p{L}/u.test(query) ? query.length > 1 : query.replace(/\D/g, "").length > 3);
   const again = () => isEnough() && found.read({ query });

@@ -25,11 +25,11 @@ const line = (booking) =>
 
 /** @type {(name: string, phone: string, record: Result<"customer">) => void} */
 function editRecord(name, phone, { note, barred, texts }) {
-  const [was, who] = [
-    { note, barred, texts },
-    { customer_name: name, customer_phone: phone },
-  ];
-  const [draft, saving, stored] = [{ ...was }, panelSaver(() => panel), reading("customer")];
+  const was = { note, barred, texts };
+  const who = { customer_name: name, customer_phone: phone };
+  const draft = { ...was };
+  const saving = panelSaver(() => panel);
+  const stored = reading("customer");
   const { area, check } = fields(draft, saving.forget);
   const storedNote = () => (stored.reply?.ok ? stored.reply.note : note);
   /**
@@ -108,7 +108,8 @@ export function showCustomer(name, phone) {
   });
 }
 
-const [draft, search] = [{ query: "" }, customerSearch()];
+const draft = { query: "" };
+const search = customerSearch();
 
 /** @type {(customer: Api.CustomerView) => HTMLElement} */
 const match = ({ name, phone, verified, barred, note, visits, next_booking: next }) =>

@@ -63,7 +63,8 @@ export function blockTime() {
 
 /** @type {(track: import("./grid.js").Track, block: Api.Unavailable) => void} */
 export function showBlock({ page, column }, { id, during: [from, to], everyone, dates, reason }) {
-  const [saving, name] = [panelSaver(() => panel), everyone ? "everyone" : column.name];
+  const saving = panelSaver(() => panel);
+  const name = everyone ? "everyone" : column.name;
   function inside() {
     const columns = pageOf(page.date)?.columns ?? [];
     const items = columns

@@ -68,7 +68,8 @@ export function moveBack(was, is) {
 
 /** @type {(held: Pin, to: Move) => Change<"move">} */
 export function move(held, { date, time, services, staff, message, price }) {
-  const [was, [service, ...extra_services]] = [held.seen(), services];
+  const was = held.seen();
+  const [service, ...extra_services] = services;
   const old = visitOf(was);
   const keepsServices = String(services) === String(old.services);
   return {

@@ -59,7 +59,8 @@ function facts(booking) {
  * @type {(booking: Booking, page?: Api.Page) => void}
  */
 export function showBooking(booking, page) {
-  const [held, saving] = [pin(booking), panelSaver(() => panel)];
+  const held = pin(booking);
+  const saving = panelSaver(() => panel);
   /** @type {(can: Api.Can) => boolean} */
   const can = (it) => held.now().can.includes(it) && !saving.isBusy;
   /** @type {(status: Api.Status) => () => unknown} */

@@ -173,7 +173,8 @@ const edit = (held, from, to, was = held.seen()) => ({
 
 /** @type {(held: Pin) => ReturnType<typeof form>} */
 export function editForm(held) {
-  const [from, draft] = [detailsOf(held.seen()), detailsOf(held.seen())];
+  const from = detailsOf(held.seen());
+  const draft = detailsOf(held.seen());
   return form(held, "Details", (saving) => {
     const { input, area } = fields(draft, saving.forget);
     return {

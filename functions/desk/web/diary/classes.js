@@ -47,10 +47,8 @@ function arrange(name, meeting, cancel) {
 /** @type {(track: import("./grid.js").Track, session: Api.Class) => void} */
 export function showClass({ page, column }, { service, service_id, during }) {
   const { date, time } = whenAt(page, during[0]);
-  const [name, meeting] = [
-    `${service}, ${spoken(date)} at ${time}`,
-    { service: service_id, date, time, teacher: column.staff_id },
-  ];
+  const name = `${service}, ${spoken(date)} at ${time}`;
+  const meeting = { service: service_id, date, time, teacher: column.staff_id };
   /** As it now is, whoever teaches it. */
   function now() {
     const columns = pageOf(page.date)?.columns ?? [];
@@ -81,7 +79,8 @@ export function showClass({ page, column }, { service, service_id, during }) {
     title: () => name,
     stays: true,
     body() {
-      const [found, sheet] = [now(), state.sheet];
+      const found = now();
+      const sheet = state.sheet;
       if (!found || !sheet) return [quiet("This session is no longer here.")];
       const pupils = found.session.booking_ids
         .map((id) => sheet.bookings[id])

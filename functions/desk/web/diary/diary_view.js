@@ -47,8 +47,11 @@ const handlers = {
 
 function toolbar() {
   const { week, staff } = state;
-  const [date, days, person] = [shownDate(), week ? 7 : 1, staff || (week ? team()[0]?.[0] : "")];
-  const [unit, typing] = [week ? "week" : "day", document.activeElement];
+  const date = shownDate();
+  const days = week ? 7 : 1;
+  const person = staff || (week ? team()[0]?.[0] : "");
+  const unit = week ? "week" : "day";
+  const typing = document.activeElement;
   const year = date.slice(0, 4) === today().slice(0, 4) ? undefined : "numeric";
   const title = spoken((week && !state.isLoading && state.sheet?.pages[0].date) || date, {
     weekday: "long",
@@ -102,7 +105,8 @@ function toolbar() {
 
 /** @type {(pages: Api.Page[]) => Child[]} */
 function remarks(pages) {
-  const [page, clocks] = [pages[0], pages.map(aboutTheClocks).find(Boolean)];
+  const page = pages[0];
+  const clocks = pages.map(aboutTheClocks).find(Boolean);
   const starts = timeAt(page, page.during[0]);
   const night =
     pages.length === 1 &&
@@ -116,7 +120,8 @@ let scrolled = { to: "", first: 0 };
 
 /** A new page opens at the present or its first card. After that, an earlier hour that is added moves nothing. */
 export function keepInView() {
-  const [sheet, drawn] = [document.getElementById("day"), document.querySelector("#day .calendar")];
+  const sheet = document.getElementById("day");
+  const drawn = document.querySelector("#day .calendar");
   if (!sheet || !(drawn instanceof HTMLElement) || state.isLoading) {
     if (!sheet) scrolled.to = "";
     return;

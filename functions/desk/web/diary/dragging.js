@@ -7,7 +7,8 @@ import { isRepeated, whenAt } from "./timeline.js";
 
 const HOLD_MS = 400;
 /** In pixels: how far a press may wander, and how near an edge scrolls the calendar. */
-const [SLACK, EDGE] = [6, 48];
+const SLACK = 6;
+const EDGE = 48;
 
 /** @typedef {import("./grid.js").Track} Track */
 
@@ -18,10 +19,12 @@ export const ghost = () => shown;
 
 addEventListener("touchmove", (event) => isDragging && event.preventDefault(), { passive: false });
 
-/** @type {(grab: PointerEvent, from: Track, part: Api.Stint, onDrop: (to: Track, start: number) => void) => void} */
+/** @type {(grab: PointerEvent, from: Track, part: Api.Card, onDrop: (to: Track, start: number) => void) => void} */
 export function drag(grab, from, part, onDrop) {
   if (grab.button !== 0 || !grab.isPrimary) return;
-  const [sheet, listening, isFinger] = [slot("day"), new AbortController(), grab.pointerType === "touch"];
+  const sheet = slot("day");
+  const listening = new AbortController();
+  const isFinger = grab.pointerType === "touch";
   const held = placeAt(slot(from.id), grab.clientY) - part.booking_start;
   let { clientX: x, clientY: y } = grab;
   /** @type {[Track, number] | undefined} */
@@ -29,7 +32,8 @@ export function drag(grab, from, part, onDrop) {
   let hasWandered = false;
 
   function aim() {
-    const [box, under] = [sheet.getBoundingClientRect(), document.elementFromPoint(x, y)?.closest(".track")];
+    const box = sheet.getBoundingClientRect();
+    const under = document.elementFromPoint(x, y)?.closest(".track");
     /** @type {(at: number, low: number, high: number) => number} */
     const push = (at, low, high) => (Math.max(0, at - high + EDGE) - Math.max(0, low + 2 * EDGE - at)) / 4;
     if (hasWandered) sheet.scrollBy(push(x, box.left, box.right), push(y, box.top, box.bottom));
@@ -52,7 +56,8 @@ export function drag(grab, from, part, onDrop) {
   function end() {
     listening.abort();
     clearInterval(timer);
-    [isDragging, shown] = [false, undefined];
+    isDragging = false;
+    shown = undefined;
     redraw();
   }
   /** The press that ends a drag is no click. */
@@ -66,7 +71,8 @@ export function drag(grab, from, part, onDrop) {
   addEventListener(
     "pointermove",
     (event) => {
-      [x, y] = [event.clientX, event.clientY];
+      x = event.clientX;
+      y = event.clientY;
       hasWandered ||= Math.hypot(x - grab.clientX, y - grab.clientY) > SLACK;
       if (isDragging) aim();
       else if (hasWandered) (isFinger ? end : begin)();

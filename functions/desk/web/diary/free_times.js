@@ -27,7 +27,8 @@ export function finder(visit, choose, moving) {
   /** @type {Record<string, boolean>} */
   const days = {};
   /** Several days at a glance, and all the times of one. */
-  const [range, day] = [reading("find_slots"), reading("find_slots")];
+  const range = reading("find_slots");
+  const day = reading("find_slots");
   let chosenDay = "";
 
   function query() {
@@ -108,7 +109,8 @@ export function finder(visit, choose, moving) {
     ];
   }
 
-  const [{ input }, { check }] = [fields(draft, searchAnew), fields(days, searchAnew)];
+  const { input } = fields(draft, searchAnew);
+  const { check } = fields(days, searchAnew);
   return {
     title: () => (moving ? `A new time for ${moving.customer}` : "Find a time"),
     follow: search,

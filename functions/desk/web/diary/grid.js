@@ -7,7 +7,9 @@ import { paidBriefly, spoken, whose, words } from "../lib/words.js";
 import { clock, isRepeated, placeOf, timeAt } from "./timeline.js";
 
 /** In pixels: the least height of a card, that of one with two lines, and the least width of a lane. */
-const [LINE, TWO_LINES, LANE] = [22, 38, 132];
+const LINE = 22;
+const TWO_LINES = 38;
+const LANE = 132;
 const PIXELS_A_MINUTE = { least: 1.5, most: 2.4 };
 
 /**
@@ -18,7 +20,7 @@ const PIXELS_A_MINUTE = { least: 1.5, most: 2.4 };
  * @property {(track: Track, block: Api.Unavailable) => void} [onBlock]
  * @property {(track: Track, session: Api.Class) => void} [onClass]
  * @property {(track: Track, place: number) => void} [onFree]
- * @property {(event: PointerEvent, track: Track, part: Api.Stint, booking: Booking) => void} [onGrab]
+ * @property {(event: PointerEvent, track: Track, part: Api.Card, booking: Booking) => void} [onGrab]
  * @typedef {{during: Minutes, draw: (vars: Record<string, number>, tabIndex: number) => Child[]}} Item
  */
 
@@ -92,7 +94,7 @@ function itemsOf(track, sheet, range, scale, { onBooking, onBlock, onClass, onGr
       return [h("button", { ...all, ...properties }, h("span", { className: "label" }, first, second))];
     },
   });
-  /** @type {(part: Api.Stint) => Item} */
+  /** @type {(part: Api.Card) => Item} */
   function stint(part) {
     const booking = sheet.bookings[part.booking_id];
     const status = booking.pending_request ? "request" : (part.mark ?? booking.status);
@@ -118,11 +120,10 @@ function itemsOf(track, sheet, range, scale, { onBooking, onBlock, onClass, onGr
     };
   }
   const blocks = column.blocks.flatMap((block) => {
-    const [from, to] = [Math.max(block.during[0], range[0]), Math.min(block.during[1], range[1])];
-    const [name, id] = [
-      block.id ? (block.reason ?? "Blocked") : "Busy elsewhere",
-      `block-${track.id}-${block.id}-${from}`,
-    ];
+    const from = Math.max(block.during[0], range[0]);
+    const to = Math.min(block.during[1], range[1]);
+    const name = block.id ? (block.reason ?? "Blocked") : "Busy elsewhere";
+    const id = `block-${track.id}-${block.id}-${from}`;
     return from < to
       ? [card([from, to], name, "not bookable", { id, className: "block", onclick: () => onBlock?.(track, block) })]
       : [];
@@ -159,7 +160,8 @@ function steer(event) {
 
 /** @type {(sheet: Sheet, handlers?: Handlers, ghost?: Ghost) => HTMLElement} */
 export function calendar(sheet, handlers = {}, ghost = undefined) {
-  const [tracks, isWeek] = [tracksOf(sheet), sheet.pages.length > 1];
+  const tracks = tracksOf(sheet);
+  const isWeek = sheet.pages.length > 1;
   const edges = tracks.flatMap(({ column: { working, parts, classes } }) => [
     ...working.flat(),
     ...[...classes, ...parts].flatMap(({ during }) => during),
@@ -167,7 +169,8 @@ export function calendar(sheet, handlers = {}, ghost = undefined) {
   ]);
   if (edges.length === 0)
     return h("div", { key: "empty", className: "empty" }, quiet("Closed, and nothing is booked."));
-  const [first, last] = [Math.floor(Math.min(...edges) / 60) * 60, Math.ceil(Math.max(...edges) / 60) * 60];
+  const first = Math.floor(Math.min(...edges) / 60) * 60;
+  const last = Math.ceil(Math.max(...edges) / 60) * 60;
   // It goes by the menu and not by the day, so that a new booking moves no other.
   const scale = Math.min(Math.max(LINE / sheet.shortest_minutes, PIXELS_A_MINUTE.least), PIXELS_A_MINUTE.most);
 
@@ -175,7 +178,8 @@ export function calendar(sheet, handlers = {}, ghost = undefined) {
   function drawn(track) {
     const { page, column, id } = track;
     const placed = lanes(itemsOf(track, sheet, [first, last], scale, handlers), Math.floor(LINE / scale));
-    const [name, now] = [isWeek ? spoken(page.date) : column.name, placeOf(page, state.latest?.now ?? "")];
+    const name = isWeek ? spoken(page.date) : column.name;
+    const now = placeOf(page, state.latest?.now ?? "");
     /** @type {(event: MouseEvent) => void} */
     function onclick({ target, currentTarget, clientY }) {
       if (!(currentTarget instanceof Element) || (target instanceof Element && target.closest("button"))) return;
@@ -209,7 +213,8 @@ export function calendar(sheet, handlers = {}, ghost = undefined) {
     );
   }
   const hours = Array.from({ length: (last - first) / 60 }, (_, n) => {
-    const [page, place] = [sheet.pages[0], first + n * 60];
+    const page = sheet.pages[0];
+    const place = first + n * 60;
     return h(
       "div",
       {},

@@ -32,8 +32,10 @@ function toMatches(event) {
 /** @type {(begun?: Begun) => void} */
 export function newBooking(begun = {}) {
   const now = { date: shownDate(), time: "", page: pageOf(shownDate()) };
-  if (!state.date && state.latest)
-    [now.date, now.time] = [state.latest.now.slice(0, 10), state.latest.now.slice(11, 16)];
+  if (!state.date && state.latest) {
+    now.date = state.latest.now.slice(0, 10);
+    now.time = state.latest.now.slice(11, 16);
+  }
   const draft = {
     name: "",
     phone: "",
@@ -45,7 +47,8 @@ export function newBooking(begun = {}) {
     ...now,
     ...begun,
   };
-  const [saving, search] = [panelSaver(() => panel), customerSearch()];
+  const saving = panelSaver(() => panel);
+  const search = customerSearch();
   const { input, area } = fields(draft, (name) => {
     saving.forget();
     if (may("customers") && (name === "name" || name === "phone")) search.type(draft[name]);

@@ -2,7 +2,8 @@
 
 import { after, spoken } from "../lib/words.js";
 
-const [NOON, DAY] = [720, 1440];
+const NOON = 720;
+const DAY = 1440;
 
 /** @type {(minute: number) => string} */
 export const clock = (minute) =>
@@ -47,7 +48,8 @@ export const placeOf = (page, stamp) => NOON + Math.floor((Date.parse(stamp) - D
 export function aboutTheClocks(page) {
   if (!page.clock_change) return "";
   const { at, minutes } = page.clock_change;
-  const [from, { date, time }] = [clock(wall(page, at - 1) + 1), whenAt(page, at)];
+  const from = clock(wall(page, at - 1) + 1);
+  const { date, time } = whenAt(page, at);
   const result = minutes < 0 ? "come twice, and a booking can start only in the first" : "do not come";
   const [first, last] = minutes < 0 ? [time, from] : [from, time];
   return `On ${spoken(date)} the clocks go ${minutes < 0 ? "back" : "forward"} at ${from}. The times from ${first} to ${last} ${result}.`;

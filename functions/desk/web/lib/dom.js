@@ -43,7 +43,8 @@ export function h(tag, properties = {}, ...children) {
  * @type {(siblings: Iterable<Node>) => Map<string, Node>}
  */
 function byKey(siblings) {
-  const [found, counts] = [new Map(), new Map()];
+  const found = new Map();
+  const counts = new Map();
   for (const node of siblings) {
     const kind = `${node.nodeName} ${given.get(node)?.id ?? given.get(node)?.key ?? ""}`;
     counts.set(kind, (counts.get(kind) ?? 0) + 1);
@@ -57,7 +58,8 @@ function byKey(siblings) {
  * @type {(parent: Node, ...children: Child[]) => void}
  */
 export function update(parent, ...children) {
-  const [old, wanted] = [byKey(parent.childNodes), byKey(nodes(children))];
+  const old = byKey(parent.childNodes);
+  const wanted = byKey(nodes(children));
   for (const [key, node] of old) if (!wanted.has(key)) parent.removeChild(node);
   let next = parent.firstChild;
   for (const [key, fresh] of wanted) {

@@ -102,7 +102,8 @@ function drawn({ panel, key }) {
  * @type {(parent: HTMLElement, ...children: Child[]) => void}
  */
 export function drawWithPanel(parent, ...children) {
-  const [before, top] = [document.activeElement, stack.at(-1)];
+  const before = document.activeElement;
+  const top = stack.at(-1);
   update(parent, ...children, !top && toasts());
   update(dialog, top && drawn(top));
   dialog.ariaLabel = top?.panel.title() ?? null;
@@ -112,7 +113,8 @@ export function drawWithPanel(parent, ...children) {
   const isNew = top && top.key !== drawnKey && focusOn === undefined;
   const isLost = before !== document.body && document.activeElement === document.body;
   const wanted = isNew ? dialog.querySelector("[autofocus]") : (focusOn ?? (isLost && (before?.id || before)));
-  [drawnKey, focusOn] = [top?.key ?? "", undefined];
+  drawnKey = top?.key ?? "";
+  focusOn = undefined;
   if (wanted === false) return;
   const named = typeof wanted === "string" ? document.getElementById(wanted) : wanted;
   const fallback = top ? dialog.querySelector("h2") : document.querySelector("main");

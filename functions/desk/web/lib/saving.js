@@ -81,7 +81,8 @@ export function saver(onDone, onFailure) {
   async function send(any, isAnyway = false) {
     if (it.isBusy) return;
     const change = /** @type {Change<any>} */ (any);
-    const [{ action, fields, pin, anyway }, seen] = [change, change.pin?.seen()];
+    const { action, fields, pin, anyway } = change;
+    const seen = change.pin?.seen();
     const asked = { action, ...fields, ...(anyway && { strict: !isAnyway }) };
     if (attempt.text !== JSON.stringify(asked)) {
       attempt = {
@@ -92,7 +93,9 @@ export function saver(onDone, onFailure) {
       };
     }
     const agreed = (isAnyway && refusal?.message) || "";
-    [it.isBusy, refusal, underWay] = [true, undefined, underWay + 1];
+    it.isBusy = true;
+    refusal = undefined;
+    underWay = underWay + 1;
     const timer = setTimeout(() => {
       isSlow = true;
       redraw();
@@ -130,7 +133,9 @@ export function saver(onDone, onFailure) {
     }
     if (refusal?.error !== "unavailable")
       Object.assign(attempt, { text: "" }, (reply.ok || attempt.cursor) && { key: "" });
-    [it.isBusy, isSlow, underWay] = [false, false, underWay - 1];
+    it.isBusy = false;
+    isSlow = false;
+    underWay = underWay - 1;
     redraw();
     const next = reply.ok && change.next?.(reply);
     await (next ? send(next) : catchUp());

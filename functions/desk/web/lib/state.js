@@ -115,7 +115,9 @@ export function reading(action) {
     isBusy: false,
     /** Forgets the answer, and any that is on its way. */
     clear() {
-      [asked, it.reply, it.isBusy] = [asked + 1, undefined, false];
+      asked = asked + 1;
+      it.reply = undefined;
+      it.isBusy = false;
     },
     /** @type {(fields: Fields<A>) => Promise<boolean>} False if it was overtaken. */
     async read(fields) {
@@ -123,7 +125,10 @@ export function reading(action) {
       it.isBusy = true;
       redraw();
       const reply = await staff(action, fields, isIdle());
-      if (own === asked) [it.reply, it.isBusy] = [reply, false];
+      if (own === asked) {
+        it.reply = reply;
+        it.isBusy = false;
+      }
       redraw();
       return own === asked;
     },
@@ -154,7 +159,8 @@ export async function refresh() {
   if (!isLatest || !day.reply) return;
   if (!day.reply.ok) return settle(day.reply);
   const { bookings, pending } = day.reply;
-  [state.sheet, state.isLoading] = [day.reply, false];
+  state.sheet = day.reply;
+  state.isLoading = false;
   const flagged = [...pending.requests, ...pending.doubtful, ...pending.conflicts].map((it) => it.booking);
   for (const booking of [...Object.values(bookings), ...pending.unconfirmed, ...flagged]) learn(booking);
   settle();
@@ -192,11 +198,13 @@ export function writeAddress(how) {
   history[how](null, "", text ? `?${text}` : location.pathname);
 }
 
-let [lookedAt, isLooking] = [0, false];
+let lookedAt = 0;
+let isLooking = false;
 
 /** Asks whether anything has changed, which is not logged, and reads again only if it has. */
 export async function look() {
-  [lookedAt, isLooking] = [Date.now(), true];
+  lookedAt = Date.now();
+  isLooking = true;
   const isBehind = !!state.trouble;
   /** @type {Reply<Latest>} */
   const latest = await watched(ask({ action: "latest" }));

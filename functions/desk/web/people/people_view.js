@@ -57,7 +57,8 @@ function showInvitation(reply) {
   });
 }
 
-const [me, everyone] = [reading("me"), reading("people")];
+const me = reading("me");
+const everyone = reading("people");
 const adding = saver((_, reply) => showInvitation(reply));
 
 /** @type {(person: Api.PersonView, list: Api.SignInView[]) => HTMLElement} */
@@ -93,7 +94,8 @@ export const account = {
   enter: () => me.read({}),
   follow: () => me.read({}),
   draw() {
-    const [{ reply }, you] = [me, state.latest?.you];
+    const { reply } = me;
+    const you = state.latest?.you;
     if (!reply?.ok || !you) return [reply?.ok === false ? problem(reply.message) : quiet("Loading…")];
     const others = you.businesses.filter((business) => business !== you.business);
     const add = () => adding.send({ action: "add_device", fields: {}, about: "Adding a device", said: () => "" });

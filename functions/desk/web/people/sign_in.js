@@ -42,7 +42,8 @@ export async function invited(link) {
   /** @type {Reply<{name: string, business: string}>} */
   const whose = await post("join", { link });
   if (!whose.ok) return signedOut(whose.message);
-  const [press, outcome] = [crypto.randomUUID(), h("div")];
+  const press = crypto.randomUUID();
+  const outcome = h("div");
   async function join() {
     /** @type {Reply<{business: string}>} */
     const joined = await post("join", { link, press });

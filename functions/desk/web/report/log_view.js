@@ -60,7 +60,8 @@ export const verified = () =>
   checked.text &&
   h("p", { id: "verified", role: "status", className: `notice ${checked.isGood ? "good" : "bad"}` }, checked.text);
 
-const [draft, page] = [{ booking: "", shows: "changes" }, reading("audit")];
+const draft = { booking: "", shows: "changes" };
+const page = reading("audit");
 /** @type {Api.EntryView[]} */
 let newer = [];
 

@@ -8,7 +8,9 @@ import { after, plain, spoken } from "../lib/words.js";
 
 const MAX_DAYS_BY_DAY = 62;
 const draft = { from: "", to: "" };
-const [byDate, byStaff, byService] = [reading("report"), reading("report"), reading("report")];
+const byDate = reading("report");
+const byStaff = reading("report");
+const byService = reading("report");
 
 /** @type {(date: string, months: number) => {from: string, to: string}} */
 function month(date, months) {
@@ -19,7 +21,8 @@ function month(date, months) {
 
 /** @returns {Record<string, typeof draft>} */
 function spans() {
-  const [monday, year] = [after(today(), -((new Date(today()).getUTCDay() + 6) % 7)), today().slice(0, 4)];
+  const monday = after(today(), -((new Date(today()).getUTCDay() + 6) % 7));
+  const year = today().slice(0, 4);
   return {
     "This week": { from: monday, to: after(monday, 6) },
     "This month": month(today(), 0),

@@ -84,7 +84,8 @@ function mistake({ message, path }, file) {
 
 /** @type {(file: BusinessFile, was: BusinessFile, if_revision: number) => void} */
 function review(file, was, if_revision) {
-  const [fields, tried] = [{ config: file, if_revision }, reading("apply")];
+  const fields = { config: file, if_revision };
+  const tried = reading("apply");
   const saving = panelSaver(() => panel, { after: discard });
   /** @type {Panel} */
   const panel = {

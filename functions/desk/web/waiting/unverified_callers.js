@@ -13,7 +13,9 @@ const tally = ({ cancelled, waitlist_removed, messages_dismissed }) =>
 
 /** @type {(allowance: Api.AllowanceView) => void} */
 function review({ key_id, at }) {
-  const [draft, found, saving] = [{ from: "00:00" }, reading("cancel_unverified"), panelSaver(() => panel)];
+  const draft = { from: "00:00" };
+  const found = reading("cancel_unverified");
+  const saving = panelSaver(() => panel);
   const meant = () => ({ key_id, since: `${at.slice(0, 10)} ${draft.from || "00:00"}` });
   const look = () => found.read({ ...meant(), dry_run: true });
   /** @type {Panel} */

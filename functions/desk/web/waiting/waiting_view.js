@@ -216,7 +216,8 @@ function catchUp() {
 
 /** @type {(card: Card) => HTMLElement} */
 function drawn({ question: { id, name, asks, phone, verified, note, words, answers }, held, saving, done, isGone }) {
-  const [booking, undo] = [held?.now(), done?.undo];
+  const booking = held?.now();
+  const undo = done?.undo;
   const isOpen = !isGone && !done && !saving.isBusy;
   const isElsewhere = isGone && !done && !saving.isBusy;
   return h(
