@@ -1,37 +1,37 @@
 // The front desk: its views, and the way between them.
 
-import { customers, showCustomer } from "./customers/customers_view.js";
+import { customersView, showCustomer } from "./customers/customers_view.js";
 import { showBooking } from "./diary/booking_details.js";
-import { diary, keepInView } from "./diary/diary_view.js";
-import { invitation } from "./lib/api.js";
-import { entered, h, slot } from "./lib/dom.js";
+import { diaryView, scrollDiary } from "./diary/diary_view.js";
+import { invitationSecret } from "./lib/api.js";
+import { byId, enteredValue, h } from "./lib/dom.js";
 import { options } from "./lib/elements.js";
-import { drawWithPanel, followPanel, links } from "./lib/panel.js";
-import { go, hooks, keepLooking, look, may, state, writeAddress } from "./lib/state.js";
-import { account, people } from "./people/people_view.js";
-import { invited, signedOut } from "./people/sign_in.js";
-import { log, showHistory } from "./report/log_view.js";
-import { report } from "./report/report_view.js";
-import { settings } from "./settings/settings_view.js";
-import { asked, clearAnswered, waitingCount, waitingList } from "./waiting/waiting_view.js";
+import { drawWithPanel, openers, reloadPanel } from "./lib/panel.js";
+import { hooks, may, navigate, poll, startPolling, state, writeAddress } from "./lib/state.js";
+import { accountView, peopleView } from "./people/people_view.js";
+import { showInvitationOffer, showSignedOut } from "./people/sign_in.js";
+import { logView, showHistory } from "./report/log_view.js";
+import { reportView } from "./report/report_view.js";
+import { settingsView } from "./settings/settings_view.js";
+import { clearAnswered, linkedId, waitingCount, waitingList } from "./waiting/waiting_view.js";
 
 /** How many have a tab of their own on a phone. */
-const ALWAYS_SHOWN = 3;
+const PHONE_TABS = 3;
 /** @type {View} */
-const waiting = {
+const waitingView = {
   name: "Waiting",
-  needs: "day",
+  requires: "day",
   draw: () => [h("div", { className: "page waiting" }, ...waitingList())],
 };
-const VIEWS = [diary, waiting, customers, report, people, settings, log, account];
+const VIEWS = [diaryView, waitingView, customersView, reportView, peopleView, settingsView, logView, accountView];
 
-const offered = () => VIEWS.filter((view) => may(view.needs) && (view !== account || state.latest?.you));
+const allowedViews = () => VIEWS.filter((view) => may(view.requires) && (view !== accountView || state.latest?.you));
 /** The calendar then needs the whole width of a laptop. */
-const isCrowded = () => state.week || (!state.staff && (state.sheet?.team.length ?? 0) > 5);
+const isCrowded = () => state.week || (!state.staff && (state.diary?.team.length ?? 0) > 5);
 /** @type {(view: View) => string} */
 const idOf = (view) => view.name.toLowerCase();
 /** @type {View | undefined} */
-let shown;
+let shownView;
 
 function navigation() {
   /** @type {(view: View, n: number) => HTMLElement} */
@@ -41,48 +41,48 @@ function navigation() {
       {
         key: view.name,
         type: "button",
-        className: n < ALWAYS_SHOWN ? "" : "roomy",
-        ariaCurrent: view === shown ? "page" : null,
-        onclick: () => go({ view: idOf(view) }),
+        className: n < PHONE_TABS ? "" : "roomy",
+        ariaCurrent: view === shownView ? "page" : null,
+        onclick: () => navigate({ view: idOf(view) }),
       },
       view.name,
-      view === waiting &&
+      view === waitingView &&
         h("span", { id: "count", className: `badge ${waitingCount() ? "request" : ""}` }, String(waitingCount())),
     );
   /** @type {Choice[]} */
-  const more = offered()
-    .slice(ALWAYS_SHOWN)
+  const more = allowedViews()
+    .slice(PHONE_TABS)
     .map((view) => [idOf(view), view.name]);
   /** @type {(event: Event) => unknown} */
-  const onchange = (event) => go({ view: entered(event) || "diary" });
+  const onchange = (event) => navigate({ view: enteredValue(event) || "diary" });
   const chosen = more.some(([id]) => id === state.view) ? state.view : "";
   return h(
     "nav",
     { ariaLabel: "Views" },
-    ...offered().map(tab),
+    ...allowedViews().map(tab),
     more.length > 0 && h("select", { ariaLabel: "More views", onchange }, ...options([["", "More"], ...more], chosen)),
   );
 }
 
 hooks.draw = () => {
-  if (state.isSignedOut) return document.getElementById("desk") && signedOut();
-  const view = offered().find((it) => idOf(it) === state.view) ?? offered()[0];
-  if (view !== shown) {
-    shown = view;
+  if (state.isSignedOut) return document.getElementById("desk") && showSignedOut();
+  const view = allowedViews().find((it) => idOf(it) === state.view) ?? allowedViews()[0];
+  if (view !== shownView) {
+    shownView = view;
     clearAnswered();
     view?.enter?.();
   }
-  const name = state.sheet?.business ?? "Slotkeeper";
+  const name = state.diary?.business ?? "Slotkeeper";
   const count = waitingCount();
   document.title = `${count ? `(${count}) ` : ""}${name}`;
   drawWithPanel(
-    slot("desk"),
+    byId("desk"),
     h("header", {}, h("img", { src: "icon.svg", alt: "", width: 28, height: 28 }), h("h1", {}, name), navigation()),
     h(
       "main",
       { tabIndex: -1 },
       view && h("div", { key: view.name, className: "view" }, ...view.draw()),
-      view === diary &&
+      view === diaryView &&
         h(
           "aside",
           { className: `waiting ${isCrowded() ? "crowded" : ""}`, ariaLabel: "Waiting for you" },
@@ -90,18 +90,18 @@ hooks.draw = () => {
         ),
     ),
   );
-  keepInView();
+  scrollDiary();
 };
-hooks.follow = () => {
-  shown?.follow?.();
-  followPanel();
+hooks.reload = () => {
+  shownView?.reload?.();
+  reloadPanel();
 };
-Object.assign(links, { booking: showBooking, customer: showCustomer, history: showHistory });
+Object.assign(openers, { booking: showBooking, customer: showCustomer, history: showHistory });
 
 if (!location.pathname.endsWith("/")) location.pathname += "/";
-else if (invitation) invited(invitation);
+else if (invitationSecret) showInvitationOffer(invitationSecret);
 else {
-  if (asked) state.view = "waiting";
-  keepLooking();
-  look().then(() => state.latest && writeAddress("replaceState"));
+  if (linkedId) state.view = "waiting";
+  startPolling();
+  poll().then(() => state.latest && writeAddress("replaceState"));
 }

@@ -15,7 +15,7 @@ type Reply<T = object> = ({ ok: true } & T) | Refusal;
 type Latest = Api.Latest & { you?: Api.You };
 /** A repeated reply has no link. */
 type Invitation = Result<"invite"> & { url?: string; qr?: string[] };
-type Sheet = Result<"day">;
+type Diary = Result<"day">;
 type Booking = Api.StaffBooking;
 type Minutes = [number, number];
 type Choice = [value: string, label: string];
@@ -24,9 +24,9 @@ type Child = Node | string | false | null | undefined;
 type Properties<E> = Partial<E> & { key?: string; vars?: Record<string, number> };
 
 /** A booking as someone last saw it, and as it now is. */
-interface Pin {
+interface WatchedBooking {
   seen(): Booking;
-  now(): Booking;
+  current(): Booking;
   accept(): void;
 }
 
@@ -34,12 +34,12 @@ interface Change<A extends Action> {
   action: A;
   fields: Fields<A>;
   /** It is made only to the booking as it was seen. */
-  pin?: Pin;
+  watched?: WatchedBooking;
   /** The label of the button that sets a rule aside. With one, rules are first asked about. */
-  anyway?: string;
+  overrideLabel?: string;
   /** What it is, for saying that it was not done. */
-  about: string;
-  said(reply: Result<A>): string;
+  subject: string;
+  describe(reply: Result<A>): string;
   progress?(reply: Result<A>): string;
   undo?(reply: Result<A>): AnyChange | false | undefined;
   /** What must follow it. */
@@ -47,8 +47,8 @@ interface Change<A extends Action> {
 }
 type AnyChange = { [A in Action]: Change<A> }[Action];
 
-interface Done {
-  said: string;
+interface Confirmation {
+  text: string;
   /** What was set aside or left out. */
   notes: string[];
   undo?: AnyChange | false;
@@ -62,16 +62,16 @@ interface Panel {
   buttons?(): Child[];
   submit?(): unknown;
   /** Reads again what it shows, after any change. */
-  follow?(): unknown;
+  reload?(): unknown;
   /** It stays open when what was opened from it is done. */
-  stays?: boolean;
+  staysOpen?: boolean;
 }
 
 interface View {
   name: string;
   /** The action without which it is not offered. */
-  needs: Action;
+  requires: Action;
   draw(): Child[];
   enter?(): unknown;
-  follow?(): unknown;
+  reload?(): unknown;
 }

@@ -1,8 +1,8 @@
 // Calling any tool by hand.
 
-import { fill, h } from "../../../functions/desk/web/lib/dom.js";
-import { field, options, problem, quiet } from "../../../functions/desk/web/lib/elements.js";
-import { words } from "../../../functions/desk/web/lib/words.js";
+import { h, replaceContent } from "../../../functions/desk/web/lib/dom.js";
+import { errorNotice, field, options, quiet } from "../../../functions/desk/web/lib/elements.js";
+import { codeLabel } from "../../../functions/desk/web/lib/words.js";
 import { callTool, mcp } from "./mcp.js";
 import { THURSDAY } from "./scenes.js";
 import { callCard } from "./stage.js";
@@ -20,11 +20,11 @@ const EXAMPLES = {
 
 /** @type {(keys: Record<string, string>, refresh: (date?: string) => Promise<void>) => HTMLElement} */
 export function toolConsole(keys, refresh) {
-  const role = h("select", {}, ...options(Object.keys(keys).map((name) => [name, words(name)])));
+  const role = h("select", {}, ...options(Object.keys(keys).map((name) => [name, codeLabel(name)])));
   const caller = h("input", { type: "tel", placeholder: "None" });
   const tool = h("select");
   const input = h("textarea", { rows: 9, spellcheck: false });
-  const about = h("div");
+  const description = h("div");
   const results = h("div", { className: "results" });
   /** @type {Tool[]} */
   let tools = [];
@@ -34,31 +34,31 @@ export function toolConsole(keys, refresh) {
     const fields = Object.entries(chosen.inputSchema.properties);
     const example = fields.map(([name, { type }]) => [name, EXAMPLES[name] ?? (type === "boolean" ? false : null)]);
     input.value = JSON.stringify(Object.fromEntries(example), null, 2);
-    fill(about, quiet(chosen.description));
+    replaceContent(description, quiet(chosen.description));
   }
 
   async function list() {
     /** @type {Reply<{tools: Tool[]}>} */
     const listed = await mcp({ key: keys[role.value] }, "tools/list", {});
-    if (!listed.ok) return fill(about, problem(listed.message));
+    if (!listed.ok) return replaceContent(description, errorNotice(listed.message));
     tools = listed.tools;
     const names = tools.map(({ name }) => /** @type {Choice} */ ([name, name]));
-    fill(tool, ...options(names, tool.value));
+    replaceContent(tool, ...options(names, tool.value));
     describe();
   }
 
   const who = h("div", { className: "fields" }, field("Key", role), field("Caller’s number", caller));
   const submit = h("button", { className: "primary" }, "Call");
-  const form = h("form", {}, who, field("Tool", tool), about, field("Arguments", input), submit, results);
+  const form = h("form", {}, who, field("Tool", tool), description, field("Arguments", input), submit, results);
   form.onsubmit = async (event) => {
     event.preventDefault();
     try {
       const given = JSON.parse(input.value);
       const reply = await callTool({ key: keys[role.value], caller: caller.value }, tool.value, given);
-      fill(results, Object.assign(callCard(tool.value, given, reply), { open: true }));
+      replaceContent(results, Object.assign(callCard(tool.value, given, reply), { open: true }));
       await refresh(reply.booking?.date);
     } catch (error) {
-      fill(results, problem(`The arguments are not JSON. ${error}`));
+      replaceContent(results, errorNotice(`The arguments are not JSON. ${error}`));
     }
   };
   role.onchange = list;

@@ -1,6 +1,6 @@
 // What a scene can do: speak a scripted line, or make a real call and show what came of it.
 
-import { ask, post, staff } from "../../../functions/desk/web/lib/api.js";
+import { callAction, post, postAction } from "../../../functions/desk/web/lib/api.js";
 import { h } from "../../../functions/desk/web/lib/dom.js";
 import { badge, quiet } from "../../../functions/desk/web/lib/elements.js";
 import { callTool } from "./mcp.js";
@@ -24,7 +24,7 @@ export function callCard(name, input, reply) {
 }
 
 /**
- * @typedef {object} Setting
+ * @typedef {object} StageOptions
  * @property {HTMLElement} chat
  * @property {string} key The agent's, with the role `customer`.
  * @property {AbortSignal} signal Ends the scene when another is chosen.
@@ -33,10 +33,10 @@ export function callCard(name, input, reply) {
  * @property {() => Promise<Reply>} verify
  */
 
-/** @param {Setting} setting */
+/** @param {StageOptions} setting */
 export function stage({ chat, key, signal, hurried, refresh, verify }) {
   /** @type {(element: HTMLElement) => Promise<void>} */
-  async function add(element) {
+  async function append(element) {
     signal.throwIfAborted();
     chat.append(element);
     chat.scrollTop = chat.scrollHeight;
@@ -45,12 +45,12 @@ export function stage({ chat, key, signal, hurried, refresh, verify }) {
   }
 
   /** @type {(side: string, who: string, text: string) => Promise<void>} */
-  const line = (side, who, text) => add(h("p", { className: `line ${side}` }, h("small", {}, who), text));
+  const line = (side, who, text) => append(h("p", { className: `line ${side}` }, h("small", {}, who), text));
 
   /** @type {(name: string, input: object, reply: ToolReply) => Promise<ToolReply>} */
-  async function shown(name, input, reply) {
+  async function showCall(name, input, reply) {
     await refresh();
-    await add(callCard(name, input, reply));
+    await append(callCard(name, input, reply));
     return reply;
   }
 
@@ -60,17 +60,17 @@ export function stage({ chat, key, signal, hurried, refresh, verify }) {
     /** @type {(text: string) => Promise<void>} */
     agent: (text) => line("agent", "Agent", text),
     /** @type {(text: string) => Promise<void>} */
-    aside: (text) => add(quiet(text)),
+    aside: (text) => append(quiet(text)),
     /** @type {(text: string) => Promise<void>} */
-    moral: (text) => add(h("p", { className: "notice good moral" }, text)),
+    moral: (text) => append(h("p", { className: "notice good moral" }, text)),
     /** @type {(caller: string, name: string, input: object) => Promise<ToolReply>} */
-    tool: async (caller, name, input) => shown(name, input, await callTool({ key, caller }, name, input)),
+    tool: async (caller, name, input) => showCall(name, input, await callTool({ key, caller }, name, input)),
     /** @type {(action: string, fields: object) => Promise<ToolReply>} */
-    staff: async (action, fields) => shown(`staff: ${action}`, fields, await ask({ action, ...fields })),
-    verify: async () => shown("staff: verify", {}, await verify()),
-    tamper: async () => shown("a direct edit of the table", { actor: "staff:Bia" }, await post("/tamper", {})),
+    staff: async (action, fields) => showCall(`staff: ${action}`, fields, await postAction({ action, ...fields })),
+    verify: async () => showCall("staff: verify", {}, await verify()),
+    tamper: async () => showCall("a direct edit of the table", { actor: "staff:Bia" }, await post("/tamper", {})),
     /** @type {(phone: string) => Promise<string | undefined>} */
-    idOf: async (phone) => expect("ok", await staff("bookings", { customer_phone: phone })).bookings?.[0].id,
+    idOf: async (phone) => expect("ok", await callAction("bookings", { customer_phone: phone })).bookings?.[0].id,
     show: refresh,
   };
 }

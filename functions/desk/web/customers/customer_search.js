@@ -1,26 +1,26 @@
 // Looking for a customer as someone types.
 
-import { reading, redraw } from "../lib/state.js";
+import { reader, redraw } from "../lib/state.js";
 
-const PAUSE_MS = 200;
+const DEBOUNCE_MS = 200;
 
 export function customerSearch() {
-  const found = reading("customers");
+  const found = reader("customers");
   let query = "";
   let timer = 0;
   /** A number is found by its last four digits or more. */
-  const isEnough = () => (/\p{L}/u.test(query) ? query.length > 1 : query.replace(/\D/g, "").length > 3);
-  const again = () => isEnough() && found.read({ query });
+  const isLongEnough = () => (/\p{L}/u.test(query) ? query.length > 1 : query.replace(/\D/g, "").length > 3);
+  const search = () => isLongEnough() && found.read({ query });
   return {
     found,
-    again,
-    isEnough,
+    reload: search,
+    isLongEnough,
     /** No one is shown meanwhile, so that one customer never stands under another's name. @param {string} text */
-    type(text) {
+    setQuery(text) {
       query = text.trim();
       found.clear();
       clearTimeout(timer);
-      timer = setTimeout(again, PAUSE_MS);
+      timer = setTimeout(search, DEBOUNCE_MS);
       redraw();
     },
   };

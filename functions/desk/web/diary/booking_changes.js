@@ -1,7 +1,7 @@
 // The changes to one booking that several places make, each with its words and its undoing.
 
-import { fixed } from "../lib/state.js";
-import { amountsOf, payment, visit, when, whose } from "../lib/words.js";
+import { frozenBooking } from "../lib/state.js";
+import { amountsOf, customerName, describeBooking, describePayment, describeStart } from "../lib/words.js";
 
 /** @type {Partial<Record<Api.Status, string>>} */
 const MARKED = {
@@ -16,7 +16,7 @@ const MARKED = {
 export const AS_UNDO = { anyway: undefined, undo: undefined };
 
 /** @type {(booking: Booking) => {services: string[], staff: string}} */
-export function visitOf(booking) {
+export function servicesOf(booking) {
   const parts = booking.segments ?? [booking];
   return { services: parts.map((it) => it.service_id), staff: parts.map((it) => it.staff_id).join(" + ") };
 }
@@ -25,52 +25,52 @@ export function visitOf(booking) {
  * Back to the status that it had, where there is a way.
  * @type {(was: Booking, is: Booking) => AnyChange | false}
  */
-export const restore = (was, is) =>
+export const undoStatusChange = (was, is) =>
   ["confirmed", "completed", "no_show"].includes(was.status) &&
   (was.status === "confirmed" || is.status !== "confirmed") && {
-    ...mark(fixed(is), was.status),
+    ...statusChange(frozenBooking(is), was.status),
     ...AS_UNDO,
   };
 
-/** @type {(held: Pin, status: Api.Status) => Change<"set_status">} */
-export function mark(held, status) {
-  const was = held.seen();
+/** @type {(held: WatchedBooking, status: Api.Status) => Change<"set_status">} */
+export function statusChange(watched, status) {
+  const was = watched.seen();
   return {
     action: "set_status",
     fields: { booking_id: was.id, status },
-    pin: held,
-    anyway: "Confirm anyway",
-    about: `Marking ${whose(was)}’s booking`,
-    said: ({ booking }) => `${whose(booking)}, ${when(booking)}, ${MARKED[status]}.`,
-    undo: ({ booking }) => restore(was, booking),
+    watched,
+    overrideLabel: "Confirm anyway",
+    subject: `Marking ${customerName(was)}’s booking`,
+    describe: ({ booking }) => `${customerName(booking)}, ${describeStart(booking)}, ${MARKED[status]}.`,
+    undo: ({ booking }) => undoStatusChange(was, booking),
   };
 }
 
 /** @typedef {{date: string, time: string, services: string[], staff: string, message?: string, price?: string}} Move */
 
 /** @type {(was: Booking, is: Booking) => Change<"move">} */
-export function moveBack(was, is) {
+export function undoMove(was, is) {
   const price = was.price === is.price ? undefined : amountsOf(was).price;
   return {
-    ...move(fixed(is), { date: was.date, time: was.start, ...visitOf(was), price }),
+    ...moveChange(frozenBooking(is), { date: was.date, time: was.start, ...servicesOf(was), price }),
     ...AS_UNDO,
     // Another person or service brings their own length, and it may have had one of its own.
     next: ({ booking }) =>
       booking.minutes !== was.minutes && {
         action: "edit",
         fields: { booking_id: was.id, minutes: was.minutes },
-        pin: fixed(booking),
-        about: `Giving ${whose(was)} back ${was.minutes} minutes`,
-        said: () => `${whose(was)} is back at ${visit(was)}, for ${was.minutes} minutes.`,
+        watched: frozenBooking(booking),
+        subject: `Giving ${customerName(was)} back ${was.minutes} minutes`,
+        describe: () => `${customerName(was)} is back at ${describeBooking(was)}, for ${was.minutes} minutes.`,
       },
   };
 }
 
-/** @type {(held: Pin, to: Move) => Change<"move">} */
-export function move(held, { date, time, services, staff, message, price }) {
-  const was = held.seen();
+/** @type {(held: WatchedBooking, to: Move) => Change<"move">} */
+export function moveChange(watched, { date, time, services, staff, message, price }) {
+  const was = watched.seen();
   const [service, ...extra_services] = services;
-  const old = visitOf(was);
+  const old = servicesOf(was);
   const keepsServices = String(services) === String(old.services);
   return {
     action: "move",
@@ -83,20 +83,20 @@ export function move(held, { date, time, services, staff, message, price }) {
       ...(!keepsServices && { service, extra_services }),
       ...((staff !== old.staff || !keepsServices) && { staff }),
     },
-    pin: held,
-    anyway: "Move anyway",
-    about: `Moving ${whose(was)}`,
-    said({ booking: is }) {
+    watched,
+    overrideLabel: "Move anyway",
+    subject: `Moving ${customerName(was)}`,
+    describe({ booking: is }) {
       const terms = is.minutes === was.minutes && is.price === was.price ? "" : `: ${is.minutes} minutes, ${is.price}`;
-      return `${whose(is)} is moved to ${visit(is)}${terms}.`;
+      return `${customerName(is)} is moved to ${describeBooking(is)}${terms}.`;
     },
-    undo: ({ booking }) => moveBack(was, booking),
+    undo: ({ booking }) => undoMove(was, booking),
   };
 }
 
-/** @type {(held: Pin, fields: Omit<Fields<"set_status">, "booking_id">) => Change<"set_status">} */
-export function pay(held, fields) {
-  const was = held.seen();
+/** @type {(held: WatchedBooking, fields: Omit<Fields<"set_status">, "booking_id">) => Change<"set_status">} */
+export function paymentChange(watched, fields) {
+  const was = watched.seen();
   const { paid, price } = amountsOf(was);
   const before = {
     payment_status: was.payment_status,
@@ -106,9 +106,9 @@ export function pay(held, fields) {
   return {
     action: "set_status",
     fields: { booking_id: was.id, ...fields },
-    pin: held,
-    about: `${whose(was)}’s payment`,
-    said: ({ booking }) => `${whose(booking)}, ${when(booking)}: ${payment(booking)}.`,
-    undo: ({ booking }) => ({ ...pay(fixed(booking), before), ...AS_UNDO }),
+    watched,
+    subject: `${customerName(was)}’s payment`,
+    describe: ({ booking }) => `${customerName(booking)}, ${describeStart(booking)}: ${describePayment(booking)}.`,
+    undo: ({ booking }) => ({ ...paymentChange(frozenBooking(booking), before), ...AS_UNDO }),
   };
 }

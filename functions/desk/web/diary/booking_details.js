@@ -1,45 +1,51 @@
 // One booking, and what can be done with it.
 
 import { h } from "../lib/dom.js";
-import { badge, button, link, ring } from "../lib/elements.js";
-import { links, open, panelSaver } from "../lib/panel.js";
-import { fetchBooking, may, pin } from "../lib/state.js";
-import { dated, payment, spoken, whose } from "../lib/words.js";
-import { mark } from "./booking_changes.js";
-import { cancelForm, changedMeanwhile, editForm, moveForm, payForm } from "./booking_forms.js";
+import { badge, button, linkButton, phoneLink } from "../lib/elements.js";
+import { openers, openPanel, panelSaver } from "../lib/panel.js";
+import { fetchBooking, may, watchBooking } from "../lib/state.js";
+import { customerName, describePayment, formatDate, formatDateWithYear } from "../lib/words.js";
+import { statusChange } from "./booking_changes.js";
+import { cancelForm, changedElsewhereNotice, editForm, moveForm, payForm } from "./booking_forms.js";
 
 /** @type {(booking: Booking) => string} */
-function times({ date, start, end, minutes }) {
+function describeTimes({ date, start, end, minutes }) {
   const [from, to] = [start, end].map((time) => Number(time.slice(0, 2)) * 60 + Number(time.slice(3)));
   const clocks = (from + minutes - to) % 1440 ? ", as the clocks change" : "";
-  return `${dated(date)}, ${start} to ${end} (${minutes} minutes${clocks})`;
+  return `${formatDateWithYear(date)}, ${start} to ${end} (${minutes} minutes${clocks})`;
 }
 
 /** @type {(booking: Booking) => HTMLElement} */
-function facts(booking) {
+function detailList(booking) {
   const { pending_request: request, phone } = booking;
   /** @type {(it: {start: string, service: string, staff: string, staff_id: string}) => string} */
-  const part = ({ start, service, staff, staff_id }) => {
+  const describePart = ({ start, service, staff, staff_id }) => {
     const mark = booking.part_marks?.[staff_id];
     return `${start} ${service} with ${staff}${mark ? ` (${mark === "no_show" ? "no-show" : mark})` : ""}`;
   };
   /** @type {[string, Child][]} */
   const all = [
-    ["When", times(booking)],
-    ["What", (booking.segments ?? [booking]).map(part).join("\n")],
+    ["When", describeTimes(booking)],
+    ["What", (booking.segments ?? [booking]).map(describePart).join("\n")],
     ["Visit", booking.visit && `Your part of ${booking.visit}. The front desk takes the payment and makes changes.`],
     [
       "Customer",
       may("customer") &&
         booking.can.includes("edit") &&
-        link(whose(booking), () => links.customer(whose(booking), phone)),
+        linkButton(customerName(booking), () => openers.customer(customerName(booking), phone)),
     ],
-    ["Phone", ring(phone, booking.verified)],
-    ["Price", `${booking.price}, ${payment(booking)}`],
+    ["Phone", phoneLink(phone, booking.verified)],
+    ["Price", `${booking.price}, ${describePayment(booking)}`],
     ["Status", h("span", {}, badge(booking.status), " ", booking.late && badge("late"))],
     [
       "Booking",
-      h("span", {}, h("code", {}, booking.id), " ", may("audit") && link("History", () => links.history(booking.id))),
+      h(
+        "span",
+        {},
+        h("code", {}, booking.id),
+        " ",
+        may("audit") && linkButton("History", () => openers.history(booking.id)),
+      ),
     ],
     ["Uses", booking.resources?.join(", ")],
     ["Repeats", booking.series_id && "Part of a standing appointment"],
@@ -47,7 +53,7 @@ function facts(booking) {
     [
       "Waiting",
       request &&
-        `A request to ${request.new_date ? `move to ${spoken(request.new_date)} at ${request.new_time}` : "cancel"}. Moving, cancelling or closing the booking ends it.`,
+        `A request to ${request.new_date ? `move to ${formatDate(request.new_date)} at ${request.new_time}` : "cancel"}. Moving, cancelling or closing the booking ends it.`,
     ],
     ["Notes", booking.notes],
   ];
@@ -59,39 +65,39 @@ function facts(booking) {
  * @type {(booking: Booking, page?: Api.Page) => void}
  */
 export function showBooking(booking, page) {
-  const held = pin(booking);
+  const watched = watchBooking(booking);
   const saving = panelSaver(() => panel);
   /** @type {(can: Api.Can) => boolean} */
-  const can = (it) => held.now().can.includes(it) && !saving.isBusy;
+  const can = (it) => watched.current().can.includes(it) && !saving.isBusy;
   /** @type {(status: Api.Status) => () => unknown} */
-  const marking = (status) => () => saving.send(mark(held, status));
+  const marking = (status) => () => saving.send(statusChange(watched, status));
   /**
    * A form starts from the booking as it is shown here.
    * @type {(make: () => {panel: Panel}) => () => void}
    */
   const opening = (make) => () => {
-    held.accept();
-    open(make().panel);
+    watched.accept();
+    openPanel(make().panel);
   };
   /** @type {Panel} */
   const panel = {
-    title: () => whose(held.now()),
-    follow: () => fetchBooking(booking.id),
-    body: () => [facts(held.now())],
-    outcome: () => [changedMeanwhile(held), ...saving.outcome()],
+    title: () => customerName(watched.current()),
+    reload: () => fetchBooking(booking.id),
+    body: () => [detailList(watched.current())],
+    outcome: () => [changedElsewhereNotice(watched), ...saving.outcome()],
     // Each keeps its place, whether or not it can be pressed.
     buttons: () => [
-      button("Move…", can("move") && opening(() => moveForm(held, { page }))),
-      button("Paid…", can("pay") && opening(() => payForm(held))),
+      button("Move…", can("move") && opening(() => moveForm(watched, { page }))),
+      button("Paid…", can("pay") && opening(() => payForm(watched))),
       // Saving the form would cut the notes short, so it waits for the whole booking to be fetched.
-      button("Edit…", can("edit") && !held.now().notes_truncated && opening(() => editForm(held))),
+      button("Edit…", can("edit") && !watched.current().notes_truncated && opening(() => editForm(watched))),
       button("Completed", can("complete") && marking("completed")),
       button("No-show", can("no_show") && marking("no_show")),
-      button("Cancel…", can("cancel") && opening(() => cancelForm(held)), { className: "danger" }),
+      button("Cancel…", can("cancel") && opening(() => cancelForm(watched)), { className: "danger" }),
       button("Confirm", can("confirm") && marking("confirmed")),
       button("Decline", can("reject") && marking("rejected")),
       button("Restore", can("restore") && marking("confirmed")),
     ],
   };
-  open(panel);
+  openPanel(panel);
 }

@@ -2,147 +2,168 @@
 
 import { h } from "../lib/dom.js";
 import { button, notice, pair, quiet } from "../lib/elements.js";
-import { fields, submit, visitFields, whenFields } from "../lib/fields.js";
-import { back, open, panelSaver } from "../lib/panel.js";
-import { fetchBooking, fixed, redraw, state } from "../lib/state.js";
-import { amount, amountsOf, counted, difference, payment, visit, when, whose } from "../lib/words.js";
-import { AS_UNDO, move, pay, restore, visitOf } from "./booking_changes.js";
-import { finder } from "./free_times.js";
+import { controlsFor, serviceFields, submitButton, timeFields } from "../lib/fields.js";
+import { closeTopPanel, openPanel, panelSaver } from "../lib/panel.js";
+import { fetchBooking, frozenBooking, redraw, state } from "../lib/state.js";
+import {
+  amountsOf,
+  counted,
+  customerName,
+  describeBooking,
+  describeDifference,
+  describePayment,
+  describeStart,
+  normaliseAmount,
+} from "../lib/words.js";
+import { AS_UNDO, moveChange, paymentChange, servicesOf, undoStatusChange } from "./booking_changes.js";
+import { freeTimesPanel } from "./free_times.js";
 
-/** @type {(held: Pin) => Child} */
-export function changedMeanwhile(held) {
-  const changed = difference(held.seen(), held.now());
+/** @type {(held: WatchedBooking) => Child} */
+export function changedElsewhereNotice(watched) {
+  const changed = describeDifference(watched.seen(), watched.current());
   return changed && notice(`This booking has just been changed. ${changed}`);
 }
 
 /**
- * @param {Pin} held
+ * @param {WatchedBooking} watched
  * @param {string} title
  * @param {(saving: ReturnType<typeof panelSaver>) => Omit<Panel, "title">} make
  */
-function form(held, title, make, isUnopened = false) {
-  const saving = panelSaver(() => panel, { isUnopened });
-  const own = make(saving);
+function bookingForm(watched, title, make, opensOnFailure = false) {
+  const saving = panelSaver(() => panel, { opensOnFailure });
+  const content = make(saving);
   /** @type {Panel} */
   const panel = {
-    ...own,
-    title: () => `${title}: ${whose(held.now())}`,
-    follow: () => fetchBooking(held.now().id),
-    body: () => [h("p", { key: "now", className: "quiet" }, `Now ${visit(held.now())}.`), ...own.body()],
-    outcome: () => [changedMeanwhile(held), ...(own.outcome ?? saving.outcome)()],
+    ...content,
+    title: () => `${title}: ${customerName(watched.current())}`,
+    reload: () => fetchBooking(watched.current().id),
+    body: () => [
+      h("p", { key: "now", className: "quiet" }, `Now ${describeBooking(watched.current())}.`),
+      ...content.body(),
+    ],
+    outcome: () => [changedElsewhereNotice(watched), ...(content.outcome ?? saving.outcome)()],
   };
   return { panel, saving };
 }
 
-/** @type {(held: Pin, draft: {message: string}, onChange?: () => void) => Child} */
-const message = (held, draft, onChange) =>
-  held.now().phone &&
-  fields(draft, onChange).input("Add to the customer's text (optional)", "message", { maxLength: 300 });
+/** @type {(held: WatchedBooking, draft: {message: string}, onChange?: () => void) => Child} */
+const messageField = (watched, draft, onChange) =>
+  watched.current().phone &&
+  controlsFor(draft, onChange).input("Add to the customer's text (optional)", "message", { maxLength: 300 });
 
-/** @type {(held: Pin, to: Partial<import("../lib/fields.js").When & import("../lib/fields.js").Visit>, isUnopened?: boolean) => ReturnType<typeof form>} */
-export function moveForm(held, to, isUnopened) {
-  const draft = { date: held.seen().date, time: held.seen().start, ...visitOf(held.seen()), message: "", ...to };
-  return form(
-    held,
+/** @type {(held: WatchedBooking, to: Partial<import("../lib/fields.js").TimeDraft & import("../lib/fields.js").ServicesDraft>, isUnopened?: boolean) => ReturnType<typeof bookingForm>} */
+export function moveForm(watched, to, opensOnFailure) {
+  const draft = {
+    date: watched.seen().date,
+    time: watched.seen().start,
+    ...servicesOf(watched.seen()),
+    message: "",
+    ...to,
+  };
+  return bookingForm(
+    watched,
     "Move",
     (saving) => {
       /** @type {(more: object) => void} */
-      function take(more) {
+      function updateDraft(more) {
         Object.assign(draft, more, { page: undefined });
-        saving.forget();
+        saving.clearRefusal();
         redraw();
       }
       /** @type {(choice: object) => void} */
       function choose(choice) {
-        take(choice);
-        back();
+        updateDraft(choice);
+        closeTopPanel();
       }
       return {
         body: () => [
-          h("div", { key: "when" }, ...whenFields(draft, saving.forget)),
-          ...visitFields(draft, "The same", saving.forget),
-          message(held, draft, saving.forget),
-          held.now().pending_request &&
+          h("div", { key: "when" }, ...timeFields(draft, saving.clearRefusal)),
+          ...serviceFields(draft, "The same", saving.clearRefusal),
+          messageField(watched, draft, saving.clearRefusal),
+          watched.current().pending_request &&
             h("p", { key: "request", className: "quiet" }, "This ends the request that waits."),
         ],
         outcome: () =>
           saving.outcome(({ date, time, staff_id }) =>
-            take({ date, time, ...(draft.services.length === 1 && { staff: staff_id }) }),
+            updateDraft({ date, time, ...(draft.services.length === 1 && { staff: staff_id }) }),
           ),
         buttons: () => [
-          submit("Move", saving.isBusy),
-          button("Find a time…", () => open(finder(draft, choose, held.now()))),
+          submitButton("Move", saving.isBusy),
+          button("Find a time…", () => openPanel(freeTimesPanel(draft, choose, watched.current()))),
         ],
-        submit: () => saving.send(move(held, draft)),
+        submit: () => saving.send(moveChange(watched, draft)),
       };
     },
-    isUnopened,
+    opensOnFailure,
   );
 }
 
-/** @type {(held: Pin) => ReturnType<typeof form>} */
-export function cancelForm(held) {
+/** @type {(held: WatchedBooking) => ReturnType<typeof bookingForm>} */
+export function cancelForm(watched) {
   const draft = { reason: "", message: "", rest: false };
-  const { input, check } = fields(draft);
-  return form(held, "Cancel", (saving) => ({
+  const { input, checkbox } = controlsFor(draft);
+  return bookingForm(watched, "Cancel", (saving) => ({
     body: () => [
       input("Reason, for the notes (optional)", "reason", { autofocus: true }),
-      message(held, draft),
-      held.now().series_id && check("And all later ones", "rest"),
+      messageField(watched, draft),
+      watched.current().series_id && checkbox("And all later ones", "rest"),
     ],
-    buttons: () => [submit("Cancel it", saving.isBusy, "danger")],
+    buttons: () => [submitButton("Cancel it", saving.isBusy, "danger")],
     submit() {
-      const was = held.seen();
+      const was = watched.seen();
       saving.send({
         action: "cancel",
         fields: { booking_id: was.id, reason: draft.reason, message: draft.message, rest_of_series: draft.rest },
-        pin: held,
-        about: `Cancelling ${whose(was)}`,
+        watched,
+        subject: `Cancelling ${customerName(was)}`,
         progress: ({ cancelled = [] }) => `This one and ${counted(cancelled.length, "later one")} are cancelled.`,
-        said: ({ booking, cancelled }) =>
-          `${whose(booking)}, ${when(booking)}, is cancelled${cancelled ? `, with ${counted(cancelled.length, "later one")}` : ""}.`,
-        undo: ({ booking, cancelled }) => !cancelled && restore(was, booking),
+        describe: ({ booking, cancelled }) =>
+          `${customerName(booking)}, ${describeStart(booking)}, is cancelled${cancelled ? `, with ${counted(cancelled.length, "later one")}` : ""}.`,
+        undo: ({ booking, cancelled }) => !cancelled && undoStatusChange(was, booking),
       });
     },
   }));
 }
 
-/** @type {(held: Pin) => ReturnType<typeof form>} */
-export function payForm(held) {
-  const { paid, price } = amountsOf(held.seen());
+/** @type {(held: WatchedBooking) => ReturnType<typeof bookingForm>} */
+export function payForm(watched) {
+  const { paid, price } = amountsOf(watched.seen());
   const draft = { paid, price };
-  return form(held, "Payment", (saving) => {
-    let followsPrice = held.seen().payment_status === "none";
-    const { input } = fields(draft, (name) => {
+  return bookingForm(watched, "Payment", (saving) => {
+    let followsPrice = watched.seen().payment_status === "none";
+    const { input } = controlsFor(draft, (name) => {
       followsPrice &&= name === "price";
       if (followsPrice) draft.paid = draft.price;
-      saving.forget();
+      saving.clearRefusal();
     });
-    const newPrice = () => draft.price !== price && { price: amount(draft.price, state.sheet?.decimals) };
+    const newPrice = () => draft.price !== price && { price: normaliseAmount(draft.price, state.diary?.decimals) };
     return {
       body: () => [
-        quiet(`The price is ${held.now().price}, ${payment(held.now())}.`),
+        quiet(`The price is ${watched.current().price}, ${describePayment(watched.current())}.`),
         pair(
-          input(`Received in all, in ${state.sheet?.currency}`, "paid", {
+          input(`Received in all, in ${state.diary?.currency}`, "paid", {
             required: true,
             inputMode: "decimal",
             autofocus: true,
           }),
-          held.now().can.includes("edit") && input("Price", "price", { required: true, inputMode: "decimal" }),
+          watched.current().can.includes("edit") && input("Price", "price", { required: true, inputMode: "decimal" }),
         ),
       ],
       buttons: () => [
-        submit("Mark paid", saving.isBusy),
-        button("Mark not paid", () => saving.send(pay(held, { payment_status: "none", ...newPrice() }))),
+        submitButton("Mark paid", saving.isBusy),
+        button("Mark not paid", () => saving.send(paymentChange(watched, { payment_status: "none", ...newPrice() }))),
       ],
-      submit: () => saving.send(pay(held, { paid: amount(draft.paid, state.sheet?.decimals), ...newPrice() })),
+      submit: () =>
+        saving.send(
+          paymentChange(watched, { paid: normaliseAmount(draft.paid, state.diary?.decimals), ...newPrice() }),
+        ),
     };
   });
 }
 
 /** @type {(booking: Booking) => {name: string, phone: string, minutes: string, notes: string}} */
 const detailsOf = (it) => ({
-  name: whose(it),
+  name: customerName(it),
   phone: it.phone ?? "",
   minutes: String(it.minutes),
   notes: it.notes ?? "",
@@ -150,9 +171,9 @@ const detailsOf = (it) => ({
 
 /**
  * Only what differs is sent, so that a name and number that were not looked at are not vouched for.
- * @type {(held: Pin, from: ReturnType<typeof detailsOf>, to: ReturnType<typeof detailsOf>, was?: Booking) => Change<"edit">}
+ * @type {(held: WatchedBooking, from: ReturnType<typeof detailsOf>, to: ReturnType<typeof detailsOf>, was?: Booking) => Change<"edit">}
  */
-const edit = (held, from, to, was = held.seen()) => ({
+const editChange = (watched, from, to, was = watched.seen()) => ({
   action: "edit",
   fields: {
     booking_id: was.id,
@@ -161,31 +182,33 @@ const edit = (held, from, to, was = held.seen()) => ({
     ...(to.minutes !== from.minutes && { minutes: Number(to.minutes) }),
     ...(to.notes !== from.notes && { notes: to.notes }),
   },
-  pin: held,
-  anyway: "Save anyway",
-  about: `Correcting ${from.name}’s booking`,
-  said: ({ booking }) => `${whose(booking)}, ${when(booking)}, is corrected.`,
+  watched,
+  overrideLabel: "Save anyway",
+  subject: `Correcting ${from.name}’s booking`,
+  describe: ({ booking }) => `${customerName(booking)}, ${describeStart(booking)}, is corrected.`,
   undo: ({ booking }) => ({
-    ...edit(fixed(booking), detailsOf(booking), detailsOf(was)),
+    ...editChange(frozenBooking(booking), detailsOf(booking), detailsOf(was)),
     ...AS_UNDO,
   }),
 });
 
-/** @type {(held: Pin) => ReturnType<typeof form>} */
-export function editForm(held) {
-  const from = detailsOf(held.seen());
-  const draft = detailsOf(held.seen());
-  return form(held, "Details", (saving) => {
-    const { input, area } = fields(draft, saving.forget);
+/** @type {(held: WatchedBooking) => ReturnType<typeof bookingForm>} */
+export function editForm(watched) {
+  const from = detailsOf(watched.seen());
+  const draft = detailsOf(watched.seen());
+  return bookingForm(watched, "Details", (saving) => {
+    const { input, textArea } = controlsFor(draft, saving.clearRefusal);
     return {
       body: () => [
         pair(input("Name", "name", { required: true, maxLength: 100 }), input("Phone", "phone", { type: "tel" })),
         input("Minutes", "minutes", { type: "number", required: true, min: "1", max: "1440" }),
-        area("Notes", "notes", 10_000),
+        textArea("Notes", "notes", 10_000),
       ],
-      buttons: () => [submit("Save", saving.isBusy)],
+      buttons: () => [submitButton("Save", saving.isBusy)],
       submit: () =>
-        JSON.stringify(from) === JSON.stringify(draft) ? back() : saving.send(edit(held, from, { ...draft })),
+        JSON.stringify(from) === JSON.stringify(draft)
+          ? closeTopPanel()
+          : saving.send(editChange(watched, from, { ...draft })),
     };
   });
 }

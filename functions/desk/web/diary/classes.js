@@ -1,25 +1,25 @@
 // One session of a class: its list, and having it covered or called off.
 
 import { h } from "../lib/dom.js";
-import { badge, button, link, quiet, ring } from "../lib/elements.js";
-import { fields, submit, team } from "../lib/fields.js";
-import { links, open, panelSaver } from "../lib/panel.js";
+import { badge, button, linkButton, phoneLink, quiet } from "../lib/elements.js";
+import { controlsFor, staffChoices, submitButton } from "../lib/fields.js";
+import { openers, openPanel, panelSaver } from "../lib/panel.js";
 import { may, pageOf, state } from "../lib/state.js";
-import { counted, paidBriefly, spoken, whose } from "../lib/words.js";
-import { seats } from "./grid.js";
-import { newBooking } from "./new_booking.js";
-import { whenAt } from "./timeline.js";
+import { counted, customerName, formatDate, paymentLabel } from "../lib/words.js";
+import { describeSeats } from "./grid.js";
+import { openNewBooking } from "./new_booking.js";
+import { dateAndTimeAt } from "./timeline.js";
 
-/** @typedef {{service: string, date: string, time: string, teacher: string}} Meeting */
+/** @typedef {{service: string, date: string, time: string, teacher: string}} SessionKey */
 
-/** @type {(name: string, meeting: Meeting, cancel: boolean) => void} */
-function arrange(name, meeting, cancel) {
-  const others = team(meeting.service).filter(([id]) => id !== meeting.teacher);
+/** @type {(name: string, meeting: SessionKey, cancel: boolean) => void} */
+function openSessionForm(name, sessionKey, cancel) {
+  const others = staffChoices(sessionKey.service).filter(([id]) => id !== sessionKey.teacher);
   const draft = { staff: others[0]?.[0] ?? "", reason: "", message: "" };
   const saving = panelSaver(() => panel);
-  const { input, select } = fields(draft, saving.forget);
+  const { input, select } = controlsFor(draft, saving.clearRefusal);
   /** @type {(result: Result<"session">) => string} */
-  const pupils = ({ moved, cancelled }) =>
+  const describePupils = ({ moved, cancelled }) =>
     cancel ? `${counted(cancelled, "seat")} cancelled.` : `${counted(moved, "pupil")} moved over.`;
   /** @type {Panel} */
   const panel = {
@@ -30,31 +30,33 @@ function arrange(name, meeting, cancel) {
       input("Add to the pupils' text (optional)", "message", { maxLength: 300 }),
     ],
     outcome: () => saving.outcome(),
-    buttons: () => [cancel ? submit("Call it off", saving.isBusy, "danger") : submit("Cover it", saving.isBusy)],
+    buttons: () => [
+      cancel ? submitButton("Call it off", saving.isBusy, "danger") : submitButton("Cover it", saving.isBusy),
+    ],
     submit: () =>
       saving.send({
         action: "session",
-        fields: { ...meeting, ...draft, ...(cancel && { staff: null, cancel }) },
-        about: panel.title(),
-        progress: pupils,
-        said: (reply) =>
-          `${name} ${cancel ? "is called off" : `is taught by ${others.find(([id]) => id === draft.staff)?.[1]}`}. ${pupils(reply)}`,
+        fields: { ...sessionKey, ...draft, ...(cancel && { staff: null, cancel }) },
+        subject: panel.title(),
+        progress: describePupils,
+        describe: (reply) =>
+          `${name} ${cancel ? "is called off" : `is taught by ${others.find(([id]) => id === draft.staff)?.[1]}`}. ${describePupils(reply)}`,
       }),
   };
-  open(panel);
+  openPanel(panel);
 }
 
 /** @type {(track: import("./grid.js").Track, session: Api.Class) => void} */
 export function showClass({ page, column }, { service, service_id, during }) {
-  const { date, time } = whenAt(page, during[0]);
-  const name = `${service}, ${spoken(date)} at ${time}`;
-  const meeting = { service: service_id, date, time, teacher: column.staff_id };
+  const { date, time } = dateAndTimeAt(page, during[0]);
+  const name = `${service}, ${formatDate(date)} at ${time}`;
+  const sessionKey = { service: service_id, date, time, teacher: column.staff_id };
   /** As it now is, whoever teaches it. */
-  function now() {
+  function currentSession() {
     const columns = pageOf(page.date)?.columns ?? [];
     const all = columns.flatMap((teacher) => teacher.classes.map((session) => ({ teacher, session })));
     const same = all.filter(({ session }) => session.service_id === service_id && session.during[0] === during[0]);
-    return same.find(({ teacher }) => teacher.staff_id === meeting.teacher) ?? same[0];
+    return same.find(({ teacher }) => teacher.staff_id === sessionKey.teacher) ?? same[0];
   }
   /** @type {(booking: Booking) => HTMLElement} */
   const pupil = (booking) =>
@@ -64,40 +66,46 @@ export function showClass({ page, column }, { service, service_id, during }) {
       h(
         "div",
         { className: "row" },
-        link(whose(booking), () => links.booking(booking), { id: `pupil-${booking.id}` }),
-        ring(booking.phone, booking.verified),
+        linkButton(customerName(booking), () => openers.booking(booking), { id: `pupil-${booking.id}` }),
+        phoneLink(booking.phone, booking.verified),
         h(
           "span",
           { className: "end" },
           booking.status !== "confirmed" && badge(booking.status),
           " ",
-          badge(booking.payment_status, paidBriefly(booking)),
+          badge(booking.payment_status, paymentLabel(booking)),
         ),
       ),
     );
-  open({
+  openPanel({
     title: () => name,
-    stays: true,
+    staysOpen: true,
     body() {
-      const found = now();
-      const sheet = state.sheet;
-      if (!found || !sheet) return [quiet("This session is no longer here.")];
+      const found = currentSession();
+      const diary = state.diary;
+      if (!found || !diary) return [quiet("This session is no longer here.")];
       const pupils = found.session.booking_ids
-        .map((id) => sheet.bookings[id])
-        .toSorted((a, b) => whose(a).localeCompare(whose(b)));
-      return [quiet(`With ${found.teacher.name}. ${seats(found.session, sheet)}.`), h("ol", {}, ...pupils.map(pupil))];
+        .map((id) => diary.bookings[id])
+        .toSorted((a, b) => customerName(a).localeCompare(customerName(b)));
+      return [
+        quiet(`With ${found.teacher.name}. ${describeSeats(found.session, diary)}.`),
+        h("ol", {}, ...pupils.map(pupil)),
+      ];
     },
     buttons() {
-      const found = now();
-      const current = { ...meeting, teacher: found?.teacher.staff_id };
+      const found = currentSession();
+      const current = { ...sessionKey, teacher: found?.teacher.staff_id };
       const mayArrange = found?.session.seats && may("session");
       return [
         button(
           "Add someone",
-          found && (() => newBooking({ date, time, page, services: [service_id], staff: current.teacher })),
+          found && (() => openNewBooking({ date, time, page, services: [service_id], staff: current.teacher })),
         ),
-        button("Cover…", !!mayArrange && team(service_id).length > 1 && (() => arrange(name, current, false))),
-        button("Call off…", !!mayArrange && (() => arrange(name, current, true)), { className: "danger" }),
+        button(
+          "Cover…",
+          !!mayArrange && staffChoices(service_id).length > 1 && (() => openSessionForm(name, current, false)),
+        ),
+        button("Call off…", !!mayArrange && (() => openSessionForm(name, current, true)), { className: "danger" }),
       ];
     },
   });

@@ -1,63 +1,64 @@
 // Dragging a card to another time or person. A finger holds it first, as it otherwise scrolls.
 
-import { slot } from "../lib/dom.js";
+import { byId } from "../lib/dom.js";
 import { redraw, state } from "../lib/state.js";
-import { placeAt, step, tracksOf } from "./grid.js";
-import { isRepeated, whenAt } from "./timeline.js";
+import { offsetAt, snapMinutes, tracksOf } from "./grid.js";
+import { dateAndTimeAt, isRepeated } from "./timeline.js";
 
 const HOLD_MS = 400;
 /** In pixels: how far a press may wander, and how near an edge scrolls the calendar. */
-const SLACK = 6;
-const EDGE = 48;
+const CLICK_TOLERANCE = 6;
+const SCROLL_EDGE = 48;
 
 /** @typedef {import("./grid.js").Track} Track */
 
 /** @type {import("./grid.js").Ghost | undefined} */
-let shown;
+let currentGhost;
 let isDragging = false;
-export const ghost = () => shown;
+export const ghost = () => currentGhost;
 
 addEventListener("touchmove", (event) => isDragging && event.preventDefault(), { passive: false });
 
 /** @type {(grab: PointerEvent, from: Track, part: Api.Card, onDrop: (to: Track, start: number) => void) => void} */
 export function drag(grab, from, part, onDrop) {
   if (grab.button !== 0 || !grab.isPrimary) return;
-  const sheet = slot("day");
+  const scroller = byId("day");
   const listening = new AbortController();
   const isFinger = grab.pointerType === "touch";
-  const held = placeAt(slot(from.id), grab.clientY) - part.booking_start;
+  const grabbedMinute = offsetAt(byId(from.id), grab.clientY) - part.booking_start;
   let { clientX: x, clientY: y } = grab;
   /** @type {[Track, number] | undefined} */
   let landing;
-  let hasWandered = false;
+  let hasMoved = false;
 
-  function aim() {
-    const box = sheet.getBoundingClientRect();
+  function updateGhost() {
+    const box = scroller.getBoundingClientRect();
     const under = document.elementFromPoint(x, y)?.closest(".track");
     /** @type {(at: number, low: number, high: number) => number} */
-    const push = (at, low, high) => (Math.max(0, at - high + EDGE) - Math.max(0, low + 2 * EDGE - at)) / 4;
-    if (hasWandered) sheet.scrollBy(push(x, box.left, box.right), push(y, box.top, box.bottom));
-    const track = state.sheet && tracksOf(state.sheet).find(({ id }) => id === under?.id);
-    const start = under ? Math.round((placeAt(under, y) - held) / step()) * step() : 0;
-    landing = track && hasWandered && !isRepeated(track.page, start) ? [track, start] : undefined;
+    const scrollSpeed = (at, low, high) =>
+      (Math.max(0, at - high + SCROLL_EDGE) - Math.max(0, low + 2 * SCROLL_EDGE - at)) / 4;
+    if (hasMoved) scroller.scrollBy(scrollSpeed(x, box.left, box.right), scrollSpeed(y, box.top, box.bottom));
+    const track = state.diary && tracksOf(state.diary).find(({ id }) => id === under?.id);
+    const start = under ? Math.round((offsetAt(under, y) - grabbedMinute) / snapMinutes()) * snapMinutes() : 0;
+    landing = track && hasMoved && !isRepeated(track.page, start) ? [track, start] : undefined;
     const [to, at] = landing ?? [from, part.booking_start];
     /** @type {Minutes} */
     const during = [part.during[0] + at - part.booking_start, part.during[1] + at - part.booking_start];
-    if (shown?.track === to.id && shown.during[0] === during[0]) return;
-    shown = { track: to.id, during, label: whenAt(to.page, during[0]).time };
+    if (currentGhost?.track === to.id && currentGhost.during[0] === during[0]) return;
+    currentGhost = { track: to.id, during, label: dateAndTimeAt(to.page, during[0]).time };
     redraw();
   }
   let timer = 0;
   function begin() {
     isDragging = true;
-    aim();
-    timer = setInterval(aim, 30);
+    updateGhost();
+    timer = setInterval(updateGhost, 30);
   }
   function end() {
     listening.abort();
     clearInterval(timer);
     isDragging = false;
-    shown = undefined;
+    currentGhost = undefined;
     redraw();
   }
   /** The press that ends a drag is no click. */
@@ -73,9 +74,9 @@ export function drag(grab, from, part, onDrop) {
     (event) => {
       x = event.clientX;
       y = event.clientY;
-      hasWandered ||= Math.hypot(x - grab.clientX, y - grab.clientY) > SLACK;
-      if (isDragging) aim();
-      else if (hasWandered) (isFinger ? end : begin)();
+      hasMoved ||= Math.hypot(x - grab.clientX, y - grab.clientY) > CLICK_TOLERANCE;
+      if (isDragging) updateGhost();
+      else if (hasMoved) (isFinger ? end : begin)();
     },
     { signal },
   );

@@ -1,24 +1,24 @@
 // Finding a free time, for a new booking or for a move.
 
 import { h } from "../lib/dom.js";
-import { button, pair, problem, quiet, row } from "../lib/elements.js";
-import { fields, visitFields } from "../lib/fields.js";
-import { reading, shownDate, today } from "../lib/state.js";
-import { plain, spoken } from "../lib/words.js";
+import { button, errorNotice, pair, quiet, row } from "../lib/elements.js";
+import { controlsFor, serviceFields } from "../lib/fields.js";
+import { reader, shownDate, today } from "../lib/state.js";
+import { formatDate, plain } from "../lib/words.js";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /**
- * @param {import("../lib/fields.js").Visit & {date?: string}} visit
+ * @param {import("../lib/fields.js").ServicesDraft & {date?: string}} wanted
  * @param {(choice: {date: string, time: string, services: string[], staff: string}) => void} choose
  * @param {Booking} [moving]
  * @returns {Panel}
  */
-export function finder(visit, choose, moving) {
-  const from = visit.date ?? shownDate();
+export function freeTimesPanel(wanted, choose, moving) {
+  const from = wanted.date ?? shownDate();
   const draft = {
-    ...visit,
-    services: [...visit.services],
+    ...wanted,
+    services: [...wanted.services],
     date: from > today() ? from : "",
     until: "",
     after: "",
@@ -27,8 +27,8 @@ export function finder(visit, choose, moving) {
   /** @type {Record<string, boolean>} */
   const days = {};
   /** Several days at a glance, and all the times of one. */
-  const range = reading("find_slots");
-  const day = reading("find_slots");
+  const range = reader("find_slots");
+  const day = reader("find_slots");
   let chosenDay = "";
 
   function query() {
@@ -63,7 +63,7 @@ export function finder(visit, choose, moving) {
   }
 
   /** @type {(label: string, offer: Api.Offer) => HTMLElement} */
-  const offered = (label, { date, time, staff, staff_ids }) =>
+  const offerButton = (label, { date, time, staff, staff_ids }) =>
     button(label, () => choose({ date, time, services: [...draft.services], staff: staff_ids.join(" + ") }), {
       ariaLabel: label === time ? `${time} with ${staff}` : null,
     });
@@ -79,7 +79,7 @@ export function finder(visit, choose, moving) {
   function results() {
     const first = range.reply ?? day.reply;
     if (!first) return [quiet("Looking…")];
-    if (!first.ok) return [problem(plain(first.message))];
+    if (!first.ok) return [errorNotice(plain(first.message))];
     const offers = (day.reply?.ok && day.reply.offers) || [];
     /** @type {Map<string, typeof offers>} */
     const groups = new Map();
@@ -90,32 +90,37 @@ export function finder(visit, choose, moving) {
     const isAnother = chosenDay && offers[0] && offers[0].date !== chosenDay;
     return [
       !first.best && quiet("Nothing is free then."),
-      isAnother && quiet(`Nothing is free on ${spoken(chosenDay)}.`),
+      isAnother && quiet(`Nothing is free on ${formatDate(chosenDay)}.`),
       first.best && h("h3", { key: "best" }, "Suggested"),
       ...(first.best ?? []).map((it) =>
-        offered(`${spoken(it.date)} ${it.time} · ${it.staff} · ${it.minutes} min · ${it.price}`, it),
+        offerButton(`${formatDate(it.date)} ${it.time} · ${it.staff} · ${it.minutes} min · ${it.price}`, it),
       ),
       first.days &&
         row(
           ...first.days.map(({ date }) =>
-            button(spoken(date), () => showDay(date), { ariaPressed: String(date === chosenDay) }),
+            button(formatDate(date), () => showDay(date), { ariaPressed: String(date === chosenDay) }),
           ),
         ),
-      day.reply?.ok === false && problem(plain(day.reply.message)),
-      offers[0] && h("h3", { key: "all" }, `All free times, ${spoken(offers[0].date)}`),
+      day.reply?.ok === false && errorNotice(plain(day.reply.message)),
+      offers[0] && h("h3", { key: "all" }, `All free times, ${formatDate(offers[0].date)}`),
       ...[...groups].map(([key, times]) =>
-        h("div", { key, role: "group", ariaLabel: key }, quiet(key), row(...times.map((it) => offered(it.time, it)))),
+        h(
+          "div",
+          { key, role: "group", ariaLabel: key },
+          quiet(key),
+          row(...times.map((it) => offerButton(it.time, it))),
+        ),
       ),
     ];
   }
 
-  const { input } = fields(draft, searchAnew);
-  const { check } = fields(days, searchAnew);
+  const { input } = controlsFor(draft, searchAnew);
+  const { checkbox } = controlsFor(days, searchAnew);
   return {
     title: () => (moving ? `A new time for ${moving.customer}` : "Find a time"),
-    follow: search,
+    reload: search,
     body: () => [
-      ...visitFields(draft, moving ? "The same" : "Anyone", searchAnew),
+      ...serviceFields(draft, moving ? "The same" : "Anyone", searchAnew),
       h(
         "div",
         { key: "days", className: "fields" },
@@ -125,7 +130,7 @@ export function finder(visit, choose, moving) {
       h(
         "div",
         { key: "weekdays", className: "row", role: "group", ariaLabel: "Only on" },
-        ...WEEKDAYS.map((name) => check(name, name)),
+        ...WEEKDAYS.map((name) => checkbox(name, name)),
       ),
       pair(input("Not before", "after", { type: "time" }), input("Not after", "before", { type: "time" })),
       h("div", { key: "results", className: "results" }, ...results()),

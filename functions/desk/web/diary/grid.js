@@ -3,14 +3,14 @@
 import { h } from "../lib/dom.js";
 import { quiet } from "../lib/elements.js";
 import { state } from "../lib/state.js";
-import { paidBriefly, spoken, whose, words } from "../lib/words.js";
-import { clock, isRepeated, placeOf, timeAt } from "./timeline.js";
+import { codeLabel, customerName, formatDate, paymentLabel } from "../lib/words.js";
+import { formatMinute, isRepeated, offsetOf, timeAt } from "./timeline.js";
 
 /** In pixels: the least height of a card, that of one with two lines, and the least width of a lane. */
-const LINE = 22;
-const TWO_LINES = 38;
-const LANE = 132;
-const PIXELS_A_MINUTE = { least: 1.5, most: 2.4 };
+const CARD_MIN_HEIGHT = 22;
+const TWO_LINE_HEIGHT = 38;
+const LANE_MIN_WIDTH = 132;
+const PIXELS_A_MINUTE = { min: 1.5, max: 2.4 };
 
 /**
  * @typedef {{page: Api.Page, column: Api.Column, id: string}} Track
@@ -24,9 +24,9 @@ const PIXELS_A_MINUTE = { least: 1.5, most: 2.4 };
  * @typedef {{during: Minutes, draw: (vars: Record<string, number>, tabIndex: number) => Child[]}} Item
  */
 
-/** @type {(sheet: Sheet) => Track[]} */
-export const tracksOf = (sheet) =>
-  sheet.pages.flatMap((page) =>
+/** @type {(sheet: Diary) => Track[]} */
+export const tracksOf = (diary) =>
+  diary.pages.flatMap((page) =>
     page.columns.map((column) => ({ page, column, id: `track-${page.date}-${column.staff_id}` })),
   );
 
@@ -34,20 +34,20 @@ export const tracksOf = (sheet) =>
  * The place on a track that is at a height on the screen.
  * @type {(track: Element, y: number) => number}
  */
-export function placeAt(track, y) {
+export function offsetAt(track, y) {
   const [first, minute] = ["--first", "--scale"].map((name) => Number(getComputedStyle(track).getPropertyValue(name)));
   return first + (y - track.getBoundingClientRect().top) / minute;
 }
 
 /** Starts are suggested this far apart. */
-export const step = () => Math.min(state.sheet?.slot_minutes ?? 15, 15);
+export const snapMinutes = () => Math.min(state.diary?.slot_minutes ?? 15, 15);
 
 /**
  * A no-show stays on the class's list, but gives up the seat.
- * @type {(session: Api.Class, sheet: Sheet) => string}
+ * @type {(session: Api.Class, sheet: Diary) => string}
  */
-export function seats({ booking_ids, seats }, sheet) {
-  const taken = booking_ids.filter((id) => sheet.bookings[id].status !== "no_show").length;
+export function describeSeats({ booking_ids, seats }, diary) {
+  const taken = booking_ids.filter((id) => diary.bookings[id].status !== "no_show").length;
   return seats === null ? `${taken} booked, off the timetable` : `${taken} of ${seats} seats`;
 }
 
@@ -59,7 +59,7 @@ const shade = (className, [from, to], text, vars) =>
  * Gives items that would cover one another a lane each, side by side.
  * @type {(items: Item[], shortest: number) => {item: Item, lane: number, ends: number[]}[]}
  */
-function lanes(items, shortest) {
+function assignLanes(items, shortest) {
   /** @type {number[]} */
   let ends = [];
   return items
@@ -74,8 +74,8 @@ function lanes(items, shortest) {
     });
 }
 
-/** @type {(track: Track, sheet: Sheet, range: Minutes, scale: number, handlers: Handlers) => Item[]} */
-function itemsOf(track, sheet, range, scale, { onBooking, onBlock, onClass, onGrab }) {
+/** @type {(track: Track, sheet: Diary, range: Minutes, scale: number, handlers: Handlers) => Item[]} */
+function itemsOf(track, diary, range, scale, { onBooking, onBlock, onClass, onGrab }) {
   const { page, column } = track;
   /** @type {(during: Minutes, name: string, detail: string, properties: Properties<HTMLButtonElement>) => Item} */
   const card = ([from, to], name, detail, properties) => ({
@@ -83,7 +83,7 @@ function itemsOf(track, sheet, range, scale, { onBooking, onBlock, onClass, onGr
     draw(vars, tabIndex) {
       const title = `${name}, ${timeAt(page, from)} to ${timeAt(page, to)}, ${detail}`;
       const first = h("span", { className: "first" }, h("strong", {}, name), h("time", {}, timeAt(page, from)));
-      const second = (to - from) * scale >= TWO_LINES && detail;
+      const second = (to - from) * scale >= TWO_LINE_HEIGHT && detail;
       const all = {
         type: /** @type {const} */ ("button"),
         title,
@@ -95,21 +95,26 @@ function itemsOf(track, sheet, range, scale, { onBooking, onBlock, onClass, onGr
     },
   });
   /** @type {(part: Api.Card) => Item} */
-  function stint(part) {
-    const booking = sheet.bookings[part.booking_id];
+  function bookingItem(part) {
+    const booking = diary.bookings[part.booking_id];
     const status = booking.pending_request ? "request" : (part.mark ?? booking.status);
     const marks = [
-      status !== "confirmed" && words(status),
-      booking.payment_status === "captured" && paidBriefly(booking),
+      status !== "confirmed" && codeLabel(status),
+      booking.payment_status === "captured" && paymentLabel(booking),
       booking.attending && "coming",
       booking.notes && "note",
     ];
-    const { during, draw } = card(part.during, whose(booking), [part.service, ...marks.filter(Boolean)].join(" · "), {
-      id: `card-${booking.id}-${part.during[0] - part.booking_start}`,
-      className: `card ${status}`,
-      onclick: () => onBooking?.(track, booking),
-      onpointerdown: (event) => onGrab?.(event, track, part, booking),
-    });
+    const { during, draw } = card(
+      part.during,
+      customerName(booking),
+      [part.service, ...marks.filter(Boolean)].join(" · "),
+      {
+        id: `card-${booking.id}-${part.during[0] - part.booking_start}`,
+        className: `card ${status}`,
+        onclick: () => onBooking?.(track, booking),
+        onpointerdown: (event) => onGrab?.(event, track, part, booking),
+      },
+    );
     return {
       during,
       draw: (vars, tabIndex) => [
@@ -129,20 +134,20 @@ function itemsOf(track, sheet, range, scale, { onBooking, onBlock, onClass, onGr
       : [];
   });
   const classes = column.classes.map((it) =>
-    card(it.during, it.service, seats(it, sheet), {
+    card(it.during, it.service, describeSeats(it, diary), {
       id: `class-${track.id}-${it.service_id}-${it.during[0]}`,
       className: "card class",
       onclick: () => onClass?.(track, it),
     }),
   );
-  return [...blocks, ...classes, ...column.parts.map(stint)];
+  return [...blocks, ...classes, ...column.parts.map(bookingItem)];
 }
 
 /**
  * Tab goes from column to column. The arrows go up and down one, or across to the nearest time.
  * @type {(event: KeyboardEvent) => void}
  */
-function steer(event) {
+function moveFocus(event) {
   const { target, key } = event;
   if (!(target instanceof HTMLButtonElement) || !key.startsWith("Arrow") || !target.parentElement?.matches(".track"))
     return;
@@ -158,10 +163,10 @@ function steer(event) {
   else columns[n + by]?.toSorted((a, b) => distance(a) - distance(b))[0].focus();
 }
 
-/** @type {(sheet: Sheet, handlers?: Handlers, ghost?: Ghost) => HTMLElement} */
-export function calendar(sheet, handlers = {}, ghost = undefined) {
-  const tracks = tracksOf(sheet);
-  const isWeek = sheet.pages.length > 1;
+/** @type {(sheet: Diary, handlers?: Handlers, ghost?: Ghost) => HTMLElement} */
+export function grid(diary, handlers = {}, ghost = undefined) {
+  const tracks = tracksOf(diary);
+  const isWeek = diary.pages.length > 1;
   const edges = tracks.flatMap(({ column: { working, parts, classes } }) => [
     ...working.flat(),
     ...[...classes, ...parts].flatMap(({ during }) => during),
@@ -172,25 +177,28 @@ export function calendar(sheet, handlers = {}, ghost = undefined) {
   const first = Math.floor(Math.min(...edges) / 60) * 60;
   const last = Math.ceil(Math.max(...edges) / 60) * 60;
   // It goes by the menu and not by the day, so that a new booking moves no other.
-  const scale = Math.min(Math.max(LINE / sheet.shortest_minutes, PIXELS_A_MINUTE.least), PIXELS_A_MINUTE.most);
+  const scale = Math.min(Math.max(CARD_MIN_HEIGHT / diary.shortest_minutes, PIXELS_A_MINUTE.min), PIXELS_A_MINUTE.max);
 
   /** @type {(track: Track) => HTMLElement} */
-  function drawn(track) {
+  function drawTrack(track) {
     const { page, column, id } = track;
-    const placed = lanes(itemsOf(track, sheet, [first, last], scale, handlers), Math.floor(LINE / scale));
-    const name = isWeek ? spoken(page.date) : column.name;
-    const now = placeOf(page, state.latest?.now ?? "");
+    const placed = assignLanes(
+      itemsOf(track, diary, [first, last], scale, handlers),
+      Math.floor(CARD_MIN_HEIGHT / scale),
+    );
+    const name = isWeek ? formatDate(page.date) : column.name;
+    const now = offsetOf(page, state.latest?.now ?? "");
     /** @type {(event: MouseEvent) => void} */
     function onclick({ target, currentTarget, clientY }) {
       if (!(currentTarget instanceof Element) || (target instanceof Element && target.closest("button"))) return;
-      handlers.onFree?.(track, Math.floor(placeAt(currentTarget, clientY) / step()) * step());
+      handlers.onFree?.(track, Math.floor(offsetAt(currentTarget, clientY) / snapMinutes()) * snapMinutes());
     }
     return h(
       "div",
       {
         key: id,
         className: "column",
-        vars: { width: LANE * Math.max(1.15, ...placed.map(({ ends }) => ends.length)) },
+        vars: { width: LANE_MIN_WIDTH * Math.max(1.15, ...placed.map(({ ends }) => ends.length)) },
       },
       h("div", { className: "name", title: name }, name, column.working.length === 0 && h("small", {}, " off")),
       h(
@@ -213,19 +221,19 @@ export function calendar(sheet, handlers = {}, ghost = undefined) {
     );
   }
   const hours = Array.from({ length: (last - first) / 60 }, (_, n) => {
-    const page = sheet.pages[0];
-    const place = first + n * 60;
+    const page = diary.pages[0];
+    const offset = first + n * 60;
     return h(
       "div",
       {},
-      isWeek ? clock(place) : timeAt(page, place),
-      !isWeek && isRepeated(page, place) && h("small", {}, "again"),
+      isWeek ? formatMinute(offset) : timeAt(page, offset),
+      !isWeek && isRepeated(page, offset) && h("small", {}, "again"),
     );
   });
   return h(
     "div",
-    { key: "calendar", className: "calendar", vars: { first, last, scale }, onkeydown: steer },
+    { key: "calendar", className: "calendar", vars: { first, last, scale }, onkeydown: moveFocus },
     h("div", { className: "hours", ariaHidden: "true" }, h("div", { className: "name" }), ...hours),
-    ...tracks.map(drawn),
+    ...tracks.map(drawTrack),
   );
 }

@@ -3,18 +3,18 @@
 import { customerSearch } from "../customers/customer_search.js";
 import { h } from "../lib/dom.js";
 import { button, pair, quiet } from "../lib/elements.js";
-import { fields, submit, visitFields, whenFields } from "../lib/fields.js";
-import { back, open, panelSaver } from "../lib/panel.js";
+import { controlsFor, serviceFields, submitButton, timeFields } from "../lib/fields.js";
+import { closeTopPanel, openPanel, panelSaver } from "../lib/panel.js";
 import { may, pageOf, redraw, shownDate, state } from "../lib/state.js";
-import { counted, visit, whose } from "../lib/words.js";
-import { finder } from "./free_times.js";
-import { newDates, unbook } from "./undo_new_booking.js";
+import { counted, customerName, describeBooking } from "../lib/words.js";
+import { freeTimesPanel } from "./free_times.js";
+import { newDates, undoNewBooking } from "./undo_new_booking.js";
 
-/** @typedef {Partial<import("../lib/fields.js").When & import("../lib/fields.js").Visit & {name: string, phone: string}>} Begun */
+/** @typedef {Partial<import("../lib/fields.js").TimeDraft & import("../lib/fields.js").ServicesDraft & {name: string, phone: string}>} Prefilled */
 
 /** @type {(staff?: string) => string[]} */
 const usualService = (staff = "") => {
-  const services = state.sheet?.services ?? [];
+  const services = state.diary?.services ?? [];
   return [(services.find((it) => it.staff.includes(staff)) ?? services[0])?.id ?? ""];
 };
 
@@ -22,63 +22,64 @@ const usualService = (staff = "") => {
  * While customers are offered, what was typed is likely only the start of one's name.
  * @type {(event: KeyboardEvent) => void}
  */
-function toMatches(event) {
+function focusFirstMatch(event) {
   const first = document.querySelector(".matches > button");
   if (!["Enter", "ArrowDown"].includes(event.key) || !(first instanceof HTMLElement)) return;
   event.preventDefault();
   first.focus();
 }
 
-/** @type {(begun?: Begun) => void} */
-export function newBooking(begun = {}) {
-  const now = { date: shownDate(), time: "", page: pageOf(shownDate()) };
+/** @type {(begun?: Prefilled) => void} */
+export function openNewBooking(prefilled = {}) {
+  const start = { date: shownDate(), time: "", page: pageOf(shownDate()) };
   if (!state.date && state.latest) {
-    now.date = state.latest.now.slice(0, 10);
-    now.time = state.latest.now.slice(11, 16);
+    start.date = state.latest.now.slice(0, 10);
+    start.time = state.latest.now.slice(11, 16);
   }
   const draft = {
     name: "",
     phone: "",
-    services: usualService(begun.staff),
+    services: usualService(prefilled.staff),
     staff: "",
     notes: "",
     count: "1",
     weeks: "1",
-    ...now,
-    ...begun,
+    ...start,
+    ...prefilled,
   };
   const saving = panelSaver(() => panel);
   const search = customerSearch();
-  const { input, area } = fields(draft, (name) => {
-    saving.forget();
-    if (may("customers") && (name === "name" || name === "phone")) search.type(draft[name]);
+  const { input, textArea } = controlsFor(draft, (name) => {
+    saving.clearRefusal();
+    if (may("customers") && (name === "name" || name === "phone")) search.setQuery(draft[name]);
   });
   /** @type {Api.CustomerView | undefined} */
-  let known;
+  let chosenCustomer;
 
-  /** @type {(more: Begun) => void} */
-  function take(more) {
+  /** @type {(more: Prefilled) => void} */
+  function updateDraft(more) {
     Object.assign(draft, more);
-    saving.forget();
+    saving.clearRefusal();
     redraw();
   }
 
   function matches() {
     /** @type {(customer: Api.CustomerView) => void} */
     const choose = (customer) => {
-      known = customer;
-      search.type("");
-      take({ name: customer.name, phone: customer.phone ?? "" });
+      chosenCustomer = customer;
+      search.setQuery("");
+      updateDraft({ name: customer.name, phone: customer.phone ?? "" });
     };
     const found = search.found.reply?.ok ? search.found.reply.customers.filter(({ name }) => name) : [];
-    const about =
-      known?.name === draft.name && [known.barred && "This number is barred.", known.note].filter(Boolean).join(" ");
+    const remarks =
+      chosenCustomer?.name === draft.name &&
+      [chosenCustomer.barred && "This number is barred.", chosenCustomer.note].filter(Boolean).join(" ");
     const choices = found.map((it) => button(`${it.name}${it.phone ? `, ${it.phone}` : ""}`, () => choose(it)));
     return h(
       "div",
       { key: "matches", className: "matches", role: "group", ariaLabel: "Customers who match" },
       ...choices,
-      !found.length && quiet(about),
+      !found.length && quiet(remarks),
     );
   }
 
@@ -96,25 +97,25 @@ export function newBooking(begun = {}) {
     saving.send({
       action: "book",
       fields: { customer_name: name, customer_phone: phone, service, extra_services, staff, date, time, notes, repeat },
-      anyway: "Book anyway",
-      about: `Booking ${name}`,
+      overrideLabel: "Book anyway",
+      subject: `Booking ${name}`,
       progress: ({ booked }) => (booked ? `${booked.length} of ${repeat?.count} are booked.` : ""),
-      said(reply) {
+      describe(reply) {
         const { booking, booked } = reply;
         const already = (booked?.length ?? 0) - newDates(reply).length;
         const dates = booked && `${counted(booked.length, "date")} of ${repeat?.count}`;
         const series = dates ? ` ${dates}${already ? `, of which ${already} had been booked before` : ""}.` : "";
-        return `${whose(booking)} is booked: ${visit(booking)}.${series}`;
+        return `${customerName(booking)} is booked: ${describeBooking(booking)}.${series}`;
       },
-      undo: unbook,
+      undo: undoNewBooking,
     });
   }
 
   const find = () =>
-    open(
-      finder(draft, (choice) => {
-        take({ ...choice, page: undefined });
-        back();
+    openPanel(
+      freeTimesPanel(draft, (choice) => {
+        updateDraft({ ...choice, page: undefined });
+        closeTopPanel();
       }),
     );
 
@@ -123,13 +124,13 @@ export function newBooking(begun = {}) {
     title: () => "New booking",
     body: () => [
       pair(
-        input("Name", "name", { required: true, maxLength: 100, autofocus: true, onkeydown: toMatches }),
-        input("Phone (optional)", "phone", { type: "tel", onkeydown: toMatches }),
+        input("Name", "name", { required: true, maxLength: 100, autofocus: true, onkeydown: focusFirstMatch }),
+        input("Phone (optional)", "phone", { type: "tel", onkeydown: focusFirstMatch }),
       ),
       may("customers") && matches(),
-      ...visitFields(draft, "Anyone free", saving.forget),
-      h("div", { key: "when" }, ...whenFields(draft, saving.forget)),
-      area("Notes (optional)", "notes", 1000),
+      ...serviceFields(draft, "Anyone free", saving.clearRefusal),
+      h("div", { key: "when" }, ...timeFields(draft, saving.clearRefusal)),
+      textArea("Notes (optional)", "notes", 1000),
       h(
         "div",
         { key: "repeat", className: "fields" },
@@ -139,17 +140,17 @@ export function newBooking(begun = {}) {
     ],
     outcome: () =>
       saving.outcome(({ date, time, staff_id }) =>
-        take({ date, time, page: undefined, staff: draft.services.length > 1 ? draft.staff : staff_id }),
+        updateDraft({ date, time, page: undefined, staff: draft.services.length > 1 ? draft.staff : staff_id }),
       ),
-    buttons: () => [submit("Book", saving.isBusy), button("Find a time…", find)],
+    buttons: () => [submitButton("Book", saving.isBusy), button("Find a time…", find)],
     submit: book,
   };
-  open(panel);
+  openPanel(panel);
 }
 
 export const findAndBook = () =>
-  open(
-    finder({ services: usualService(state.staff), staff: state.staff }, (choice) =>
-      newBooking({ ...choice, page: undefined }),
+  openPanel(
+    freeTimesPanel({ services: usualService(state.staff), staff: state.staff }, (choice) =>
+      openNewBooking({ ...choice, page: undefined }),
     ),
   );

@@ -1,7 +1,7 @@
 // Undoing a booking. Of a standing appointment, only the dates that the same press booked are cancelled.
 
-import { fixed } from "../lib/state.js";
-import { counted, spoken, whose } from "../lib/words.js";
+import { frozenBooking } from "../lib/state.js";
+import { counted, customerName, formatDate } from "../lib/words.js";
 
 /** The revision of a booking that has not changed since it was made. */
 const UNCHANGED = 1;
@@ -11,9 +11,9 @@ export const newDates = ({ booked = [], existing = [] }) =>
   booked.filter(({ id }) => !existing.some((old) => old.id === id));
 
 /** @type {(reply: Result<"book">) => AnyChange | false} */
-export function unbook(reply) {
+export function undoNewBooking(reply) {
   const { booking, existing = [] } = reply;
-  const name = whose(booking);
+  const name = customerName(booking);
   const added = newDates(reply);
   // A colleague may extend the series before Undo is pressed.
   const only = added.map(({ id }) => id);
@@ -21,9 +21,9 @@ export function unbook(reply) {
     return {
       action: "cancel",
       fields: { booking_id: booking.id, rest_of_series: !!booking.series_id, only },
-      pin: fixed(booking),
-      about: `Cancelling ${name}`,
-      said: () => `${name} is no longer booked.`,
+      watched: frozenBooking(booking),
+      subject: `Cancelling ${name}`,
+      describe: () => `${name} is no longer booked.`,
     };
   }
 
@@ -39,8 +39,8 @@ export function unbook(reply) {
     return {
       action: "cancel",
       fields: { booking_id: id, rest_of_series: isAfterTheOld, only, if_revision: UNCHANGED },
-      about: `Cancelling ${name} on ${spoken(date)}`,
-      said: () => (isLast ? allDone : `${name} is no longer booked on ${spoken(date)}.`),
+      subject: `Cancelling ${name} on ${formatDate(date)}`,
+      describe: () => (isLast ? allDone : `${name} is no longer booked on ${formatDate(date)}.`),
       next: () => !isLast && cancelFrom(index + 1),
     };
   }

@@ -2,14 +2,14 @@
 
 const THROTTLED_PAUSES_MS = [300, 900, 2000];
 /** Longer than the endpoint itself waits. */
-const PATIENCE_MS = 35_000;
+const TIMEOUT_MS = 35_000;
 /** The demo keeps a salon for each open page. */
 const pageId = crypto.randomUUID();
 
 const fragment = location.hash.slice(1);
 /** It stays in the address until it is used, so that "Open in browser" takes it along. */
-export const invitation = fragment.startsWith("sli_") ? fragment : "";
-if (fragment && !invitation) {
+export const invitationSecret = fragment.startsWith("sli_") ? fragment : "";
+if (fragment && !invitationSecret) {
   // The token leaves the address bar, where it could be seen or bookmarked.
   sessionStorage.setItem("token", fragment);
   history.replaceState(null, "", location.pathname + location.search);
@@ -24,15 +24,15 @@ export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resol
  * @template T
  * @param {string} path
  * @param {object} body
- * @param {Record<string, string>} more Headers.
+ * @param {Record<string, string>} extraHeaders Headers.
  * @returns {Promise<T | Refusal>}
  */
-export async function post(path, body, more = {}) {
+export async function post(path, body, extraHeaders = {}) {
   const token = sessionStorage.getItem("token") ?? "";
-  const headers = { "content-type": "application/json", "x-page-token": token, "x-page-id": pageId, ...more };
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
-  const send = () => fetch(path, { method: "POST", headers, body: JSON.stringify(body), signal: patience.signal });
+  const headers = { "content-type": "application/json", "x-page-token": token, "x-page-id": pageId, ...extraHeaders };
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
+  const send = () => fetch(path, { method: "POST", headers, body: JSON.stringify(body), signal: timeout.signal });
   /** @type {(message: string) => Refusal} */
   const unavailable = (message) => ({ ok: false, error: "unavailable", message });
   try {
@@ -55,10 +55,10 @@ export async function post(path, body, more = {}) {
  * `unasked` says that the page is only keeping itself up to date.
  * @type {<T>(payload: object, unasked?: boolean) => Promise<Reply<T>>}
  */
-export function ask(payload, unasked = false) {
+export function postAction(payload, unasked = false) {
   const business = new URLSearchParams(location.search).get("business");
   return post(`staff?${new URLSearchParams({ ...(business && { business }), unasked: String(unasked) })}`, payload);
 }
 
 /** @type {<A extends Action>(action: A, fields: Fields<A>, unasked?: boolean) => Promise<Reply<Result<A>>>} */
-export const staff = (action, fields, unasked) => ask({ action, ...fields }, unasked);
+export const callAction = (action, fields, unasked) => postAction({ action, ...fields }, unasked);

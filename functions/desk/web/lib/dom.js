@@ -1,27 +1,27 @@
 // Building the page, and bringing it up to date in place. Text only ever becomes text nodes, never markup.
 
 /** @type {WeakMap<Node, Record<string, any>>} */
-const given = new WeakMap();
+const assignedProperties = new WeakMap();
 /** Those that the user changes too. */
-const LIVE = ["value", "checked", "selected"];
+const USER_EDITABLE = ["value", "checked", "selected"];
 
 /** @type {(children: Child[]) => Node[]} */
-const nodes = (children) => children.flatMap((it) => (it ? [typeof it === "string" ? new Text(it) : it] : []));
+const toNodes = (children) => children.flatMap((it) => (it ? [typeof it === "string" ? new Text(it) : it] : []));
 
 /** @type {(element: HTMLElement & Record<string, any>, properties: Record<string, any>) => void} */
 function assign(element, properties) {
-  const old = given.get(element) ?? {};
+  const old = assignedProperties.get(element) ?? {};
   for (const name of new Set([...Object.keys(properties), ...Object.keys(old)])) {
     const value = properties[name];
     if (
       name === "key" ||
-      (value === undefined ? old[name] === undefined : value === (LIVE.includes(name) ? element : old)[name])
+      (value === undefined ? old[name] === undefined : value === (USER_EDITABLE.includes(name) ? element : old)[name])
     )
       continue;
     if (name !== "vars") element[name] = value ?? Reflect.get(document.createElement(element.localName), name);
     else for (const [variable, it] of Object.entries(value ?? {})) element.style.setProperty(`--${variable}`, it);
   }
-  given.set(element, properties);
+  assignedProperties.set(element, properties);
 }
 
 /**
@@ -33,7 +33,7 @@ function assign(element, properties) {
  */
 export function h(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
-  element.append(...nodes(children));
+  element.append(...toNodes(children));
   assign(element, properties);
   return element;
 }
@@ -46,7 +46,7 @@ function byKey(siblings) {
   const found = new Map();
   const counts = new Map();
   for (const node of siblings) {
-    const kind = `${node.nodeName} ${given.get(node)?.id ?? given.get(node)?.key ?? ""}`;
+    const kind = `${node.nodeName} ${assignedProperties.get(node)?.id ?? assignedProperties.get(node)?.key ?? ""}`;
     counts.set(kind, (counts.get(kind) ?? 0) + 1);
     found.set(`${kind} ${counts.get(kind)}`, node);
   }
@@ -59,14 +59,14 @@ function byKey(siblings) {
  */
 export function update(parent, ...children) {
   const old = byKey(parent.childNodes);
-  const wanted = byKey(nodes(children));
+  const wanted = byKey(toNodes(children));
   for (const [key, node] of old) if (!wanted.has(key)) parent.removeChild(node);
   let next = parent.firstChild;
   for (const [key, fresh] of wanted) {
     const kept = old.get(key);
     if (kept instanceof HTMLElement) {
       update(kept, ...fresh.childNodes);
-      assign(kept, given.get(fresh) ?? {});
+      assign(kept, assignedProperties.get(fresh) ?? {});
     } else if (kept && kept.nodeValue !== fresh.nodeValue) kept.nodeValue = fresh.nodeValue;
     if (next && kept === next) next = next.nextSibling;
     else parent.insertBefore(kept ?? fresh, next);
@@ -77,14 +77,14 @@ export function update(parent, ...children) {
  * Replaces what `parent` holds with these very nodes.
  * @type {(parent: Element, ...children: Child[]) => void}
  */
-export const fill = (parent, ...children) => parent.replaceChildren(...nodes(children));
+export const replaceContent = (parent, ...children) => parent.replaceChildren(...toNodes(children));
 
 /** @type {(id: string) => HTMLElement} */
-export function slot(id) {
+export function byId(id) {
   const element = document.getElementById(id);
   if (!element) throw new Error(`The page has no #${id}`);
   return element;
 }
 
 /** @type {(event: Event) => string} */
-export const entered = ({ currentTarget }) => Reflect.get(currentTarget ?? {}, "value");
+export const enteredValue = ({ currentTarget }) => Reflect.get(currentTarget ?? {}, "value");

@@ -1,7 +1,7 @@
 // The small things that every view is made of.
 
 import { h } from "./dom.js";
-import { words } from "./words.js";
+import { codeLabel } from "./words.js";
 
 /**
  * Without an action it is disabled, yet keeps its place and the focus.
@@ -21,7 +21,8 @@ export const button = (label, action, properties = {}) =>
   );
 
 /** @type {(label: string, action: () => unknown, properties?: Properties<HTMLButtonElement>) => HTMLButtonElement} */
-export const link = (label, action, properties = {}) => button(label, action, { className: "link", ...properties });
+export const linkButton = (label, action, properties = {}) =>
+  button(label, action, { className: "link", ...properties });
 
 /** @type {(label: string, control: HTMLElement, className?: string) => HTMLElement} */
 export const field = (label, control, className = "") =>
@@ -44,13 +45,13 @@ export const quiet = (...text) => h("p", { className: "quiet" }, ...text);
 export const notice = (text) => h("p", { key: "notice", className: "notice", role: "status" }, text);
 
 /** @type {(text: string) => HTMLElement} */
-export const problem = (text) => h("p", { key: "problem", className: "notice bad", role: "alert" }, text);
+export const errorNotice = (text) => h("p", { key: "problem", className: "notice bad", role: "alert" }, text);
 
 /** @type {(code: string, text?: string) => HTMLElement} */
-export const badge = (code, text = words(code)) => h("span", { className: `badge ${code}` }, text);
+export const badge = (code, text = codeLabel(code)) => h("span", { className: `badge ${code}` }, text);
 
 /** @type {(phone: string | null, isVerified?: boolean) => HTMLElement} */
-export const ring = (phone, isVerified = true) =>
+export const phoneLink = (phone, isVerified = true) =>
   h("span", {}, phone ? h("a", { href: `tel:${phone}` }, phone) : "No number", !isVerified && " (not verified)");
 
 /** @type {(label: string, headings: string[], rows: Child[][]) => HTMLElement} */

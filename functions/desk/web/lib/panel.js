@@ -4,14 +4,14 @@ import { h, update } from "./dom.js";
 import { button } from "./elements.js";
 import { saver } from "./saving.js";
 import { redraw } from "./state.js";
-import { clearGoodNews, sayDone, toast, toasts } from "./toasts.js";
+import { clearSuccessToasts, confirmSaved, toast, toasts } from "./toasts.js";
 
 const dialog = h("dialog", {
-  onclose: () => dialog.open || closeAll(),
+  onclose: () => dialog.open || closeAllPanels(),
   onkeydown(event) {
     if (event.key !== "Escape" || stack.length < 2) return;
     event.preventDefault();
-    back();
+    closeTopPanel();
   },
 });
 /** Each with what had the focus when it was opened. @type {{panel: Panel, key: string, opener: string | Element | null}[]} */
@@ -21,7 +21,7 @@ let focusOn;
 let drawnKey = "";
 
 /** How the panels reach one another, as modules may not import in a circle. */
-export const links = {
+export const openers = {
   /** @type {(booking: Booking) => void} */
   booking() {},
   /** @type {(name: string, phone: string | null) => void} */
@@ -31,50 +31,50 @@ export const links = {
 };
 
 /** @type {(panel: Panel) => void} */
-export function open(panel) {
+export function openPanel(panel) {
   const focused = document.activeElement;
   stack.push({ panel, key: crypto.randomUUID(), opener: focused?.id || focused });
-  clearGoodNews();
-  panel.follow?.();
+  clearSuccessToasts();
+  panel.reload?.();
   redraw();
 }
 
 /** @type {(count: number) => void} */
-function keepOnly(count) {
+function closeDownTo(count) {
   if (count < stack.length) focusOn = stack[count].opener;
   stack = stack.slice(0, count);
-  stack.at(-1)?.panel.follow?.();
+  stack.at(-1)?.panel.reload?.();
   redraw();
 }
 
-export const closeAll = () => keepOnly(0);
-export const back = () => keepOnly(stack.length - 1);
-export const followPanel = () => stack.at(-1)?.panel.follow?.();
+export const closeAllPanels = () => closeDownTo(0);
+export const closeTopPanel = () => closeDownTo(stack.length - 1);
+export const reloadPanel = () => stack.at(-1)?.panel.reload?.();
 
 /**
  * Saves for a panel, which then closes. If it has been closed meanwhile, a failure is said all the same.
  * One that `isUnopened` opens for a failure, unless another is open by then.
- * @type {(panel: () => Panel, how?: {after?: (reply: object) => unknown, isUnopened?: boolean}) => ReturnType<typeof saver>}
+ * @type {(panel: () => Panel, how?: {onSaved?: (reply: object) => unknown, opensOnFailure?: boolean}) => ReturnType<typeof saver>}
  */
-export function panelSaver(panel, { after, isUnopened } = {}) {
+export function panelSaver(panel, { onSaved, opensOnFailure } = {}) {
   const isShown = () => stack.at(-1)?.panel === panel();
   return saver(
     (done, reply) => {
-      if (isShown()) keepOnly(stack.findLastIndex((it) => it.panel.stays) + 1);
-      sayDone(done);
-      after?.(reply);
+      if (isShown()) closeDownTo(stack.findLastIndex((it) => it.panel.staysOpen) + 1);
+      confirmSaved(done);
+      onSaved?.(reply);
     },
     (why) => {
-      if (isUnopened && stack.length === 0) open(panel());
-      if (isShown()) clearGoodNews();
-      else toast(why, { isBad: true, offer: ["Open", () => open(panel())] });
-      isUnopened = false;
+      if (opensOnFailure && stack.length === 0) openPanel(panel());
+      if (isShown()) clearSuccessToasts();
+      else toast(why, { isError: true, action: ["Open", () => openPanel(panel())] });
+      opensOnFailure = false;
     },
   );
 }
 
 /** @type {(top: (typeof stack)[number]) => HTMLElement} */
-function drawn({ panel, key }) {
+function drawPanel({ panel, key }) {
   /** @type {(event: Event) => void} */
   const onsubmit = (event) => {
     event.preventDefault();
@@ -86,9 +86,9 @@ function drawn({ panel, key }) {
     h(
       "div",
       { className: "top" },
-      stack.length > 1 && button("‹", back, { ariaLabel: "Back" }),
+      stack.length > 1 && button("‹", closeTopPanel, { ariaLabel: "Back" }),
       h("h2", { id: "panel-title", tabIndex: -1 }, panel.title()),
-      button("Close", closeAll, { className: "end" }),
+      button("Close", closeAllPanels, { className: "end" }),
     ),
     h("div", { className: "body", tabIndex: 0, role: "group", ariaLabel: "Details" }, ...panel.body()),
     toasts(),
@@ -105,7 +105,7 @@ export function drawWithPanel(parent, ...children) {
   const before = document.activeElement;
   const top = stack.at(-1);
   update(parent, ...children, !top && toasts());
-  update(dialog, top && drawn(top));
+  update(dialog, top && drawPanel(top));
   dialog.ariaLabel = top?.panel.title() ?? null;
   if (top && !dialog.open) document.body.appendChild(dialog).showModal();
   if (!top && dialog.open) dialog.close();

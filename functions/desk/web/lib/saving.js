@@ -1,19 +1,20 @@
 // Making a change: once, to its end, and with a true account of how it went.
 
-import { ask, pause } from "./api.js";
+import { pause, postAction } from "./api.js";
 import { h } from "./dom.js";
-import { button, notice, problem } from "./elements.js";
-import { catchUp, fetchBooking, learn, redraw, SLOW_MS, state } from "./state.js";
-import { difference, plain, spoken, when, whose } from "./words.js";
+import { button, errorNotice, notice } from "./elements.js";
+import { fetchBooking, redraw, reloadAll, remember, SLOW_MS, state } from "./state.js";
+import { customerName, describeDifference, describeStart, formatDate, plain } from "./words.js";
 
 const RETRY_PAUSES_MS = [500, 2000];
 const MAX_NOTES = 5;
-const OVERTAKEN =
+const EARLIER_TRY_SUCCEEDED =
   "An earlier try had gone through after all, without what you have changed since. Close this, and look.";
-const UNSURE = "No answer came, so it may or may not have been done. Trying again is safe: it will not be done twice.";
+const OUTCOME_UNKNOWN =
+  "No answer came, so it may or may not have been done. Trying again is safe: it will not be done twice.";
 
 /**
- * @typedef {object} Common What any change's reply may have.
+ * @typedef {object} ChangeReply What any change's reply may have.
  * @property {string} [cursor]
  * @property {Booking} [booking]
  * @property {Api.Warning[]} [warnings]
@@ -21,50 +22,51 @@ const UNSURE = "No answer came, so it may or may not have been done. Trying agai
  * @property {Api.Flagged[]} [conflicting]
  */
 
-let underWay = 0;
-addEventListener("beforeunload", (event) => underWay && event.preventDefault());
+let savesInProgress = 0;
+addEventListener("beforeunload", (event) => savesInProgress && event.preventDefault());
 
-/** @type {(reply: Common) => string[]} */
+/** @type {(reply: ChangeReply) => string[]} */
 function notesOf({ warnings = [], clashes = [], conflicting = [] }) {
   const notes = [
     ...warnings.map(({ message }) => message),
-    ...clashes.map(({ date, message }) => `${spoken(date)} was not booked. ${message}`),
+    ...clashes.map(({ date, message }) => `${formatDate(date)} was not booked. ${message}`),
     ...conflicting.map(
-      ({ booking }) => `${whose(booking)} is booked on ${when(booking)}. That was kept, and waits for you.`,
+      ({ booking }) =>
+        `${customerName(booking)} is booked on ${describeStart(booking)}. That was kept, and waits for you.`,
     ),
   ];
-  const rest = clashes.slice(Math.max(0, MAX_NOTES - warnings.length)).map(({ date }) => spoken(date));
+  const rest = clashes.slice(Math.max(0, MAX_NOTES - warnings.length)).map(({ date }) => formatDate(date));
   const more = rest.length ? `Nor were ${rest.join(", ")}.` : `And ${notes.length - MAX_NOTES} more.`;
   return notes.length > MAX_NOTES ? [...notes.slice(0, MAX_NOTES), more] : notes;
 }
 
 /**
  * The same key makes a repeat harmless, and gets the reply that was lost.
- * @type {(payload: object) => Promise<Reply<Common>>}
+ * @type {(payload: object) => Promise<Reply<ChangeReply>>}
  */
-async function persist(payload) {
-  /** @type {Reply<Common>} */
-  let reply = await ask(payload);
+async function sendWithRetries(payload) {
+  /** @type {Reply<ChangeReply>} */
+  let reply = await postAction(payload);
   for (const milliseconds of RETRY_PAUSES_MS) {
-    if (!reply.ok && reply.error === "unavailable") reply = await pause(milliseconds).then(() => ask(payload));
+    if (!reply.ok && reply.error === "unavailable") reply = await pause(milliseconds).then(() => postAction(payload));
   }
   return reply;
 }
 
-/** @type {(refusal: Refusal, pin?: Pin, seen?: Booking) => Promise<string>} */
-async function explain({ error, message }, pin, seen) {
-  if (error === "unavailable") return UNSURE;
-  if (message.includes("idempotency_key")) return OVERTAKEN;
+/** @type {(refusal: Refusal, pin?: WatchedBooking, seen?: Booking) => Promise<string>} */
+async function explain({ error, message }, watched, seen) {
+  if (error === "unavailable") return OUTCOME_UNKNOWN;
+  if (message.includes("idempotency_key")) return EARLIER_TRY_SUCCEEDED;
   if (error === "slot_taken")
-    return message.replace(/BK-\w+/g, (id) => state.sheet?.bookings[id]?.customer ?? "a booking");
-  if (error !== "stale_request" || !pin || !seen) return plain(message);
+    return message.replace(/BK-\w+/g, (id) => state.diary?.bookings[id]?.customer ?? "a booking");
+  if (error !== "stale_request" || !watched || !seen) return plain(message);
   await fetchBooking(seen.id);
-  pin.accept();
-  return `${whose(seen)}’s booking has changed, so nothing was done. ${difference(seen, pin.now())}`.trim();
+  watched.accept();
+  return `${customerName(seen)}’s booking has changed, so nothing was done. ${describeDifference(seen, watched.current())}`.trim();
 }
 
 /**
- * @param {(done: Done, reply: object) => unknown} onDone
+ * @param {(done: Confirmation, reply: object) => unknown} onDone
  * @param {(why: string) => unknown} [onFailure]
  */
 export function saver(onDone, onFailure) {
@@ -74,28 +76,28 @@ export function saver(onDone, onFailure) {
    */
   let attempt = { text: "", key: "", progress: "" };
   let isSlow = false;
-  /** @type {(Refusal & {again: (anyway: boolean) => unknown, anyway?: string}) | undefined} */
+  /** @type {(Refusal & {resend: (anyway: boolean) => unknown, overrideLabel?: string}) | undefined} */
   let refusal;
 
   /** @type {(change: AnyChange, isAnyway?: boolean) => Promise<void>} */
-  async function send(any, isAnyway = false) {
+  async function send(anyChange, isOverride = false) {
     if (it.isBusy) return;
-    const change = /** @type {Change<any>} */ (any);
-    const { action, fields, pin, anyway } = change;
-    const seen = change.pin?.seen();
-    const asked = { action, ...fields, ...(anyway && { strict: !isAnyway }) };
-    if (attempt.text !== JSON.stringify(asked)) {
+    const change = /** @type {Change<any>} */ (anyChange);
+    const { action, fields, watched, overrideLabel } = change;
+    const seen = change.watched?.seen();
+    const payload = { action, ...fields, ...(overrideLabel && { strict: !isOverride }) };
+    if (attempt.text !== JSON.stringify(payload)) {
       attempt = {
-        text: JSON.stringify(asked),
+        text: JSON.stringify(payload),
         key: attempt.key || crypto.randomUUID(),
         revision: seen?.revision,
         progress: "",
       };
     }
-    const agreed = (isAnyway && refusal?.message) || "";
+    const agreed = (isOverride && refusal?.message) || "";
     it.isBusy = true;
     refusal = undefined;
-    underWay = underWay + 1;
+    savesInProgress = savesInProgress + 1;
     const timer = setTimeout(() => {
       isSlow = true;
       redraw();
@@ -103,9 +105,9 @@ export function saver(onDone, onFailure) {
     let reply;
     do {
       redraw();
-      reply = await persist({
+      reply = await sendWithRetries({
         if_revision: attempt.revision,
-        ...asked,
+        ...payload,
         cursor: attempt.cursor,
         idempotency_key: attempt.key,
       });
@@ -114,10 +116,10 @@ export function saver(onDone, onFailure) {
     clearTimeout(timer);
 
     if (reply.ok) {
-      if (reply.booking) learn(reply.booking, true);
+      if (reply.booking) remember(reply.booking, true);
       onDone(
         {
-          said: change.said(reply),
+          text: change.describe(reply),
           notes: notesOf(reply).filter((note) => !agreed.includes(note)),
           undo: change.undo?.(reply),
         },
@@ -125,20 +127,20 @@ export function saver(onDone, onFailure) {
       );
     } else {
       state.isSignedOut ||= reply.error === "signed_out";
-      const message = `${attempt.progress} ${await explain(reply, pin, seen)}`.trim();
-      refusal = { ...reply, message, anyway, again: (anyway) => send(any, anyway || isAnyway) };
+      const message = `${attempt.progress} ${await explain(reply, watched, seen)}`.trim();
+      refusal = { ...reply, message, overrideLabel, resend: (anyway) => send(anyChange, anyway || isOverride) };
       onFailure?.(
-        `${change.about}: ${reply.error === "unavailable" || attempt.progress ? "" : "not done. "}${message}`,
+        `${change.subject}: ${reply.error === "unavailable" || attempt.progress ? "" : "not done. "}${message}`,
       );
     }
     if (refusal?.error !== "unavailable")
       Object.assign(attempt, { text: "" }, (reply.ok || attempt.cursor) && { key: "" });
     it.isBusy = false;
     isSlow = false;
-    underWay = underWay - 1;
+    savesInProgress = savesInProgress - 1;
     redraw();
     const next = reply.ok && change.next?.(reply);
-    await (next ? send(next) : catchUp());
+    await (next ? send(next) : reloadAll());
   }
 
   const it = {
@@ -146,7 +148,7 @@ export function saver(onDone, onFailure) {
     send,
     refusal: () => refusal,
     /** A refusal is about what was asked, and goes once that is changed. A doubt stays. */
-    forget() {
+    clearRefusal() {
       if (refusal?.error !== "unavailable") refusal = undefined;
     },
     /** @type {(pick?: (alternative: Api.Alternative) => unknown) => Child[]} */
@@ -154,9 +156,9 @@ export function saver(onDone, onFailure) {
       if (it.isBusy)
         return [notice(`${isSlow ? "Slotkeeper is slow to answer. Still saving…" : "Saving…"} ${attempt.progress}`)];
       if (!refusal) return [];
-      const { message, error, overridable, anyway, again, alternatives = [] } = refusal;
+      const { message, error, overridable, overrideLabel: anyway, resend: again, alternatives = [] } = refusal;
       const others = pick
-        ? alternatives.map((it) => button(`${spoken(it.date)} ${it.time} with ${it.staff}`, () => pick(it)))
+        ? alternatives.map((it) => button(`${formatDate(it.date)} ${it.time} with ${it.staff}`, () => pick(it)))
         : [];
       const choices = [
         overridable && anyway && button(anyway, () => again(true), { className: "danger" }),
@@ -164,7 +166,7 @@ export function saver(onDone, onFailure) {
         ...others,
       ];
       return [
-        problem(message),
+        errorNotice(message),
         choices.some(Boolean) &&
           h("div", { key: "choices", className: "row settling" }, others.length > 0 && "Free instead:", ...choices),
       ];

@@ -1,16 +1,16 @@
 // All that the page knows, and keeping that up to date. Everything on the screen is drawn from here.
 
-import { ask, staff } from "./api.js";
-import { difference } from "./words.js";
+import { callAction, postAction } from "./api.js";
+import { describeDifference } from "./words.js";
 
-const LOOK_MS = 10_000;
+const POLL_MS = 10_000;
 /** Once no one has touched the page for a while, it looks this much less often. */
-const IDLE = { afterMs: 300_000, lookMs: 30_000 };
+const IDLE = { afterMs: 300_000, pollMs: 30_000 };
 export const SLOW_MS = 5000;
 const SLOW = "Slotkeeper is slow to answer.";
 
 /** What the address holds, so that a reload or a bookmark comes back to it. An empty date follows today. */
-const place = () => {
+const readRoute = () => {
   const query = new URLSearchParams(location.search);
   const date = query.get("date") ?? "";
   const isADate = /^\d{4}-\d\d-\d\d$/.test(date) && !Number.isNaN(Date.parse(date));
@@ -23,26 +23,26 @@ const place = () => {
 };
 
 export const state = {
-  ...place(),
+  ...readRoute(),
   /** @type {Latest | undefined} */
   latest: undefined,
-  /** @type {Sheet | undefined} */
-  sheet: undefined,
+  /** @type {Diary | undefined} */
+  diary: undefined,
   /** The sheet is not yet of the place that was asked for. */
   isLoading: true,
-  trouble: "",
+  connectionProblem: "",
   isSignedOut: false,
   touchedAt: Date.now(),
 };
 
-export const hooks = { draw() {}, follow() {} };
-let isDue = false;
+export const hooks = { draw() {}, reload() {} };
+let isDrawQueued = false;
 
 export function redraw() {
-  if (isDue) return;
-  isDue = true;
+  if (isDrawQueued) return;
+  isDrawQueued = true;
   queueMicrotask(() => {
-    isDue = false;
+    isDrawQueued = false;
     hooks.draw();
   });
 }
@@ -52,7 +52,7 @@ export const may = (action) => state.latest?.may.includes(action) ?? false;
 export const today = () => state.latest?.today ?? "";
 export const shownDate = () => state.date || today();
 /** @type {(date: string) => Api.Page | undefined} */
-export const pageOf = (date) => state.sheet?.pages.find((page) => page.date === date);
+export const pageOf = (date) => state.diary?.pages.find((page) => page.date === date);
 const isIdle = () => Date.now() - state.touchedAt > IDLE.afterMs;
 
 /** @type {Map<string, Booking>} */
@@ -61,33 +61,33 @@ const bookings = new Map();
 const ownRevisions = new Set();
 
 /** @type {(booking: Booking, isOwn?: boolean) => void} */
-export function learn(booking, isOwn = false) {
+export function remember(booking, isOwn = false) {
   if (booking.revision >= (bookings.get(booking.id)?.revision ?? 0)) bookings.set(booking.id, booking);
   if (isOwn) ownRevisions.add(`${booking.id} ${booking.revision}`);
 }
 
 /** @type {(id: string) => Promise<Reply<Result<"booking">>>} */
 export async function fetchBooking(booking_id) {
-  const reply = await staff("booking", { booking_id }, isIdle());
-  if (reply.ok) learn(reply.booking);
+  const reply = await callAction("booking", { booking_id }, isIdle());
+  if (reply.ok) remember(reply.booking);
   redraw();
   return reply;
 }
 
 /**
  * What was seen moves on by itself only over this page's own changes, and over those that show nowhere.
- * @type {(booking: Booking) => Pin}
+ * @type {(booking: Booking) => WatchedBooking}
  */
-export function pin(booking) {
+export function watchBooking(booking) {
   let seen = booking;
-  learn(booking);
+  remember(booking);
   const now = () => bookings.get(seen.id) ?? seen;
   return {
-    now,
+    current: now,
     seen() {
       const { id, revision } = now();
       const isOwn = revision === seen.revision + 1 && ownRevisions.has(`${id} ${revision}`);
-      if (isOwn || !difference(seen, now())) seen = now();
+      if (isOwn || !describeDifference(seen, now())) seen = now();
       return seen;
     },
     accept() {
@@ -98,95 +98,95 @@ export function pin(booking) {
 
 /**
  * For an Undo, which is only for the booking just as the change left it.
- * @type {(booking: Booking) => Pin}
+ * @type {(booking: Booking) => WatchedBooking}
  */
-export const fixed = (booking) => ({ ...pin(booking), seen: () => booking });
+export const frozenBooking = (booking) => ({ ...watchBooking(booking), seen: () => booking });
 
 /**
  * Something that is read on request. A slow answer never replaces a later one.
  * @template {Action} A
  * @param {A} action
  */
-export function reading(action) {
-  let asked = 0;
-  const it = {
+export function reader(action) {
+  let lastRequest = 0;
+  const self = {
     /** @type {Reply<Result<A>> | undefined} */
     reply: undefined,
     isBusy: false,
     /** Forgets the answer, and any that is on its way. */
     clear() {
-      asked = asked + 1;
-      it.reply = undefined;
-      it.isBusy = false;
+      lastRequest = lastRequest + 1;
+      self.reply = undefined;
+      self.isBusy = false;
     },
     /** @type {(fields: Fields<A>) => Promise<boolean>} False if it was overtaken. */
     async read(fields) {
-      const own = ++asked;
-      it.isBusy = true;
+      const request = ++lastRequest;
+      self.isBusy = true;
       redraw();
-      const reply = await staff(action, fields, isIdle());
-      if (own === asked) {
-        it.reply = reply;
-        it.isBusy = false;
+      const reply = await callAction(action, fields, isIdle());
+      if (request === lastRequest) {
+        self.reply = reply;
+        self.isBusy = false;
       }
       redraw();
-      return own === asked;
+      return request === lastRequest;
     },
   };
-  return it;
+  return self;
 }
 
 /** @type {<T>(answer: Promise<T>) => Promise<T>} */
-function watched(answer) {
+function warnIfSlow(answer) {
   const timer = setTimeout(() => {
-    state.trouble ||= SLOW;
+    state.connectionProblem ||= SLOW;
     redraw();
   }, SLOW_MS);
   return answer.finally(() => clearTimeout(timer));
 }
 
 /** @type {(refusal?: Refusal) => void} */
-function settle(refusal) {
-  state.trouble = refusal?.message ?? "";
+function noteConnection(refusal) {
+  state.connectionProblem = refusal?.message ?? "";
   state.isSignedOut ||= refusal?.error === "signed_out";
   redraw();
 }
 
-const day = reading("day");
+const day = reader("day");
 
-export async function refresh() {
-  const isLatest = await watched(day.read({ date: state.date, week: state.week, staff: state.staff }));
+export async function reloadDiary() {
+  const isLatest = await warnIfSlow(day.read({ date: state.date, week: state.week, staff: state.staff }));
   if (!isLatest || !day.reply) return;
-  if (!day.reply.ok) return settle(day.reply);
+  if (!day.reply.ok) return noteConnection(day.reply);
   const { bookings, pending } = day.reply;
-  state.sheet = day.reply;
+  state.diary = day.reply;
   state.isLoading = false;
   const flagged = [...pending.requests, ...pending.doubtful, ...pending.conflicts].map((it) => it.booking);
-  for (const booking of [...Object.values(bookings), ...pending.unconfirmed, ...flagged]) learn(booking);
-  settle();
+  for (const booking of [...Object.values(bookings), ...pending.unconfirmed, ...flagged]) remember(booking);
+  noteConnection();
 }
 
 /** After any change, here or elsewhere. */
-export function catchUp() {
-  hooks.follow();
-  return refresh();
+export function reloadAll() {
+  hooks.reload();
+  return reloadDiary();
 }
 
-/** @type {(to: Partial<ReturnType<typeof place>>) => unknown} */
-function arrive(to) {
+/** @type {(to: Partial<ReturnType<typeof readRoute>>) => unknown} */
+function showRoute(to) {
   const before = { ...state };
   Object.assign(state, to);
   redraw();
   if (before.date === state.date && before.staff === state.staff && before.week === state.week) return;
   state.isLoading = true;
-  return refresh();
+  return reloadDiary();
 }
 
-/** @type {(to: Partial<ReturnType<typeof place>>) => unknown} */
-export function go(to) {
-  const arrived = arrive(to.date === today() ? { ...to, date: "" } : to);
+/** @type {(to: Partial<ReturnType<typeof readRoute>>) => unknown} */
+export function navigate(to) {
+  const loaded = showRoute(to.date === today() ? { ...to, date: "" } : to);
   writeAddress("pushState");
-  return arrived;
+  return loaded;
 }
 
 /** @type {(how: "pushState" | "replaceState") => void} */
@@ -198,32 +198,32 @@ export function writeAddress(how) {
   history[how](null, "", text ? `?${text}` : location.pathname);
 }
 
-let lookedAt = 0;
-let isLooking = false;
+let polledAt = 0;
+let isPolling = false;
 
 /** Asks whether anything has changed, which is not logged, and reads again only if it has. */
-export async function look() {
-  lookedAt = Date.now();
-  isLooking = true;
-  const isBehind = !!state.trouble;
+export async function poll() {
+  polledAt = Date.now();
+  isPolling = true;
+  const isBehind = !!state.connectionProblem;
   /** @type {Reply<Latest>} */
-  const latest = await watched(ask({ action: "latest" }));
-  isLooking = false;
-  if (!latest.ok) return settle(latest);
+  const latest = await warnIfSlow(postAction({ action: "latest" }));
+  isPolling = false;
+  if (!latest.ok) return noteConnection(latest);
   const before = state.latest;
   state.latest = latest;
-  if (isBehind || before?.changes !== latest.changes || before.today !== latest.today) await catchUp();
-  else settle();
+  if (isBehind || before?.changes !== latest.changes || before.today !== latest.today) await reloadAll();
+  else noteConnection();
 }
 
-export function keepLooking() {
-  function lookIfDue() {
-    const isDue = Math.abs(Date.now() - lookedAt) > (isIdle() ? IDLE.lookMs : LOOK_MS) - LOOK_MS / 2;
-    if (isDue && !isLooking && !document.hidden && !state.isSignedOut) look();
+export function startPolling() {
+  function pollIfDue() {
+    const isDue = Math.abs(Date.now() - polledAt) > (isIdle() ? IDLE.pollMs : POLL_MS) - POLL_MS / 2;
+    if (isDue && !isPolling && !document.hidden && !state.isSignedOut) poll();
   }
-  setInterval(lookIfDue, LOOK_MS);
-  addEventListener("popstate", () => arrive(place()));
-  document.addEventListener("visibilitychange", lookIfDue);
+  setInterval(pollIfDue, POLL_MS);
+  addEventListener("popstate", () => showRoute(readRoute()));
+  document.addEventListener("visibilitychange", pollIfDue);
   for (const event of ["pointerdown", "pointermove", "keydown"])
     addEventListener(event, () => Object.assign(state, { touchedAt: Date.now() }));
 }

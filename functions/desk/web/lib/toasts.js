@@ -6,18 +6,18 @@ import { saver } from "./saving.js";
 import { redraw, state } from "./state.js";
 
 /** How long plain good news stays. Anything else stays until it is dismissed. */
-const LASTS_MS = 20_000;
+const SUCCESS_MS = 20_000;
 
-/** @typedef {{key: string, text: string, notes: string[], isBad?: boolean, offer?: [string, () => unknown]}} Toast */
+/** @typedef {{key: string, text: string, notes: string[], isError?: boolean, action?: [string, () => unknown]}} Toast */
 
 /** @type {Toast[]} */
 let shown = [];
 
 /** @type {(toast: Toast) => boolean} */
-const stays = (it) => !!it.isBad || it.notes.length > 0;
+const staysUntilDismissed = (it) => !!it.isError || it.notes.length > 0;
 
-export function clearGoodNews() {
-  shown = shown.filter(stays);
+export function clearSuccessToasts() {
+  shown = shown.filter(staysUntilDismissed);
 }
 
 /** @type {(toast: Toast) => void} */
@@ -28,55 +28,55 @@ function dismiss(toast) {
 
 /** @type {(text: string, more?: Partial<Toast>) => void} */
 export function toast(text, more = {}) {
-  const made = { key: crypto.randomUUID(), text, notes: [], ...more };
-  shown = [made, ...shown.filter(stays)];
-  if (!stays(made)) setTimeout(() => dismiss(made), LASTS_MS);
+  const added = { key: crypto.randomUUID(), text, notes: [], ...more };
+  shown = [added, ...shown.filter(staysUntilDismissed)];
+  if (!staysUntilDismissed(added)) setTimeout(() => dismiss(added), SUCCESS_MS);
   redraw();
 }
 
-/** @type {(done: Done) => void} */
-export const sayDone = ({ said, notes, undo }) =>
-  toast(said, { notes, offer: undo ? ["Undo", () => saveAlone(undo)] : undefined });
+/** @type {(done: Confirmation) => void} */
+export const confirmSaved = ({ text, notes, undo }) =>
+  toast(text, { notes, action: undo ? ["Undo", () => saveWithoutForm(undo)] : undefined });
 
 /**
  * For a change that has no form of its own.
  * @type {(change: AnyChange) => Promise<void>}
  */
-function saveAlone(change) {
-  const saving = saver(sayDone, (why) => {
+function saveWithoutForm(change) {
+  const saving = saver(confirmSaved, (why) => {
     const again = saving.refusal()?.error === "unavailable" && (() => saving.send(change));
-    toast(why, { isBad: true, offer: again ? ["Try again", again] : undefined });
+    toast(why, { isError: true, action: again ? ["Try again", again] : undefined });
   });
   return saving.send(change);
 }
 
 export function toasts() {
   /** @type {(toast: Toast) => HTMLElement} */
-  function one(it) {
-    const { key, text, notes, isBad, offer } = it;
-    const take = () => {
+  function drawToast(it) {
+    const { key, text, notes, isError, action } = it;
+    const act = () => {
       dismiss(it);
-      offer?.[1]();
+      action?.[1]();
     };
     return h(
       "div",
-      { key, className: `toast settling ${isBad ? "bad" : ""}` },
+      { key, className: `toast settling ${isError ? "bad" : ""}` },
       h(
         "div",
-        { role: isBad || notes.length ? "alert" : "status" },
+        { role: isError || notes.length ? "alert" : "status" },
         h("p", {}, text),
         ...notes.map((note) => h("p", { className: "note" }, note)),
       ),
-      offer && button(offer[0], take),
+      action && button(action[0], act),
       button("✕", () => dismiss(it), { ariaLabel: "Dismiss" }),
     );
   }
   const trouble =
-    state.trouble &&
+    state.connectionProblem &&
     h(
       "div",
       { key: "trouble", className: "toast bad", role: "alert" },
-      `${state.trouble} What is shown may be out of date.`,
+      `${state.connectionProblem} What is shown may be out of date.`,
     );
-  return h("section", { id: "toasts", ariaLabel: "Notices" }, ...shown.map(one), trouble);
+  return h("section", { id: "toasts", ariaLabel: "Notices" }, ...shown.map(drawToast), trouble);
 }

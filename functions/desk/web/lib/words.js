@@ -1,10 +1,10 @@
 // Dates, amounts and bookings, as people say them.
 
 /** @type {Record<string, string>} */
-const PLAINER = { pending_confirmation: "unconfirmed", no_show: "no-show", captured: "paid", none: "not paid" };
+const CODE_LABELS = { pending_confirmation: "unconfirmed", no_show: "no-show", captured: "paid", none: "not paid" };
 
 /** @type {(code: string) => string} */
-export const words = (code) => PLAINER[code] ?? code.replaceAll("_", " ");
+export const codeLabel = (code) => CODE_LABELS[code] ?? code.replaceAll("_", " ");
 
 /** @type {(text: string) => string} */
 export const capitalised = (text) => text.replace(/^\w/, (it) => it.toUpperCase());
@@ -13,40 +13,40 @@ export const capitalised = (text) => text.replace(/^\w/, (it) => it.toUpperCase(
 const formats = new Map();
 
 /** @type {Intl.DateTimeFormatOptions} */
-const BRIEFLY = { weekday: "short", day: "numeric", month: "short" };
+const SHORT_DATE = { weekday: "short", day: "numeric", month: "short" };
 
 /** @type {(date: string, format?: Intl.DateTimeFormatOptions) => string} */
-export function spoken(date, format = BRIEFLY) {
+export function formatDate(date, format = SHORT_DATE) {
   const key = JSON.stringify(format);
-  const made = formats.get(key) ?? new Intl.DateTimeFormat("en-GB", { ...format, timeZone: "UTC" });
-  formats.set(key, made);
-  return made.format(Date.parse(`${date}T12:00Z`));
+  const formatter = formats.get(key) ?? new Intl.DateTimeFormat("en-GB", { ...format, timeZone: "UTC" });
+  formats.set(key, formatter);
+  return formatter.format(Date.parse(`${date}T12:00Z`));
 }
 
 /** @type {(date: string) => string} */
-export const dated = (date) => `${spoken(date)} ${date.slice(0, 4)}`;
+export const formatDateWithYear = (date) => `${formatDate(date)} ${date.slice(0, 4)}`;
 
 /** @type {(stamp: string) => string} */
-export const stamped = (stamp) => `${spoken(stamp.slice(0, 10))} at ${stamp.slice(11, 16)}`;
+export const formatTimestamp = (stamp) => `${formatDate(stamp.slice(0, 10))} at ${stamp.slice(11, 16)}`;
 
 /** @type {(date: string, days: number) => string} */
-export const after = (date, days) => new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
+export const addDays = (date, days) => new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
 
 /** @type {(count: number, thing: string) => string} */
 export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
 /** @type {(booking: Booking) => string} */
-export const whose = (booking) => booking.customer ?? "";
+export const customerName = (booking) => booking.customer ?? "";
 
 /** @type {(booking: Booking) => string} */
-export const when = ({ date, start }) => `${spoken(date)} at ${start}`;
+export const describeStart = ({ date, start }) => `${formatDate(date)} at ${start}`;
 
 /** @type {(booking: Booking) => string} */
-export const visit = (booking) => `${booking.service} with ${booking.staff}, ${when(booking)}`;
+export const describeBooking = (booking) => `${booking.service} with ${booking.staff}, ${describeStart(booking)}`;
 
 /** @type {(booking: Booking) => string} */
-export const payment = ({ payment_status, paid, price }) =>
-  payment_status === "captured" ? `paid ${paid ?? price}` : words(payment_status);
+export const describePayment = ({ payment_status, paid, price }) =>
+  payment_status === "captured" ? `paid ${paid ?? price}` : codeLabel(payment_status);
 
 /**
  * Without their currency, as the server takes them.
@@ -58,26 +58,27 @@ export const amountsOf = ({ paid, price }) => ({ paid: (paid ?? price).split(" "
  * In a word, unless what was paid is not the price.
  * @type {(booking: Booking) => string}
  */
-export const paidBriefly = (it) => ((it.paid ?? it.price) === it.price ? words(it.payment_status) : payment(it));
+export const paymentLabel = (it) =>
+  (it.paid ?? it.price) === it.price ? codeLabel(it.payment_status) : describePayment(it);
 
 /**
  * What has changed, or nothing if it is nothing that the desk shows.
  * @type {(was: Booking, is: Booking) => string}
  */
-export function difference(was, is) {
+export function describeDifference(was, is) {
   /** @type {((booking: Booking) => string)[]} */
   const aspects = [
-    visit,
-    whose,
+    describeBooking,
+    customerName,
     (it) => it.phone ?? "no number",
     (it) => `${it.minutes} minutes`,
     (it) => it.price,
-    (it) => words(it.status),
-    payment,
+    (it) => codeLabel(it.status),
+    describePayment,
     (it) => (it.notes ? `noted “${it.notes}”` : "without notes"),
     ({ pending_request: it }) =>
       it
-        ? `asked to ${it.new_date ? `move to ${spoken(it.new_date)} at ${it.new_time}` : "cancel"}`
+        ? `asked to ${it.new_date ? `move to ${formatDate(it.new_date)} at ${it.new_time}` : "cancel"}`
         : "without a request",
   ];
   const changed = aspects.filter((aspect) => aspect(was) !== aspect(is));
@@ -89,7 +90,7 @@ export function difference(was, is) {
  * An amount as the server reads it. One that could be read two ways, such as 1,250, is left for it to refuse.
  * @type {(typed: string, decimals?: number) => string}
  */
-export function amount(typed, decimals) {
+export function normaliseAmount(typed, decimals) {
   const text = typed.replace(/\p{Sc}|^[A-Z]{1,3}|[A-Z]{3}$|\s/gu, "");
   if (decimals === 0 && /^\d{1,3}([.,]\d{3})+$/.test(text)) return text.replace(/\D/g, "");
   if (/^(\d+|\d{1,3}(\.\d{3})+),\d{1,2}$/.test(text)) return text.replaceAll(".", "").replace(",", ".");

@@ -1,14 +1,14 @@
 // Who may use the desk, and one's own devices and assistants.
 
 import { h } from "../lib/dom.js";
-import { badge, button, field, problem, quiet, row } from "../lib/elements.js";
-import { fields, submit, team } from "../lib/fields.js";
-import { open, panelSaver } from "../lib/panel.js";
+import { badge, button, errorNotice, field, quiet, row } from "../lib/elements.js";
+import { controlsFor, staffChoices, submitButton } from "../lib/fields.js";
+import { openPanel, panelSaver } from "../lib/panel.js";
 import { saver } from "../lib/saving.js";
-import { reading, state } from "../lib/state.js";
+import { reader, state } from "../lib/state.js";
 import { toast } from "../lib/toasts.js";
-import { stamped } from "../lib/words.js";
-import { signOut } from "./sign_out.js";
+import { formatTimestamp } from "../lib/words.js";
+import { openSignOutForm } from "./sign_out.js";
 
 /** @type {Choice[]} */
 const ROLES = [
@@ -17,11 +17,11 @@ const ROLES = [
   ["owner", "Owner: everything"],
 ];
 /** The modules of white that a scanner needs around a code. */
-const MARGIN = 4;
+const QR_MARGIN = 4;
 
 /** @type {(rows: string[]) => HTMLElement} */
 function qrCode(rows) {
-  const size = rows.length + 2 * MARGIN;
+  const size = rows.length + 2 * QR_MARGIN;
   const canvas = h("canvas", {
     width: size,
     height: size,
@@ -29,9 +29,10 @@ function qrCode(rows) {
     role: "img",
     ariaLabel: "The link's QR code",
   });
-  const pen = canvas.getContext("2d");
+  const context = canvas.getContext("2d");
   for (const [y, row] of rows.entries()) {
-    for (const [x, module] of [...row].entries()) if (module === "#") pen?.fillRect(x + MARGIN, y + MARGIN, 1, 1);
+    for (const [x, module] of [...row].entries())
+      if (module === "#") context?.fillRect(x + QR_MARGIN, y + QR_MARGIN, 1, 1);
   }
   return canvas;
 }
@@ -40,12 +41,12 @@ function qrCode(rows) {
 function showInvitation(reply) {
   const { name, url, qr, until } = /** @type {Invitation} */ (reply);
   if (!url || !qr)
-    return toast(`The link for ${name} was made, but got lost on the way here. Make another.`, { isBad: true });
-  open({
+    return toast(`The link for ${name} was made, but got lost on the way here. Make another.`, { isError: true });
+  openPanel({
     title: () => "The link",
     body: () => [
       quiet(
-        `It signs one device in as ${name}, until ${stamped(until)}. It is not shown again, and stops if this device signs out.`,
+        `It signs one device in as ${name}, until ${formatTimestamp(until)}. It is not shown again, and stops if this device signs out.`,
       ),
       qrCode(qr),
       field("Link", h("input", { readOnly: true, value: url })),
@@ -57,12 +58,12 @@ function showInvitation(reply) {
   });
 }
 
-const me = reading("me");
-const everyone = reading("people");
+const me = reader("me");
+const everyone = reader("people");
 const adding = saver((_, reply) => showInvitation(reply));
 
 /** @type {(person: Api.PersonView, list: Api.SignInView[]) => HTMLElement} */
-function signIns({ person_id, name: person, devices }, list) {
+function signInList({ person_id, name: person, devices }, list) {
   const isOwn = person_id === state.latest?.you?.person_id;
   const onlyDevice = isOwn
     ? "It is your only device. To come back, you will need a new invitation."
@@ -79,26 +80,26 @@ function signIns({ person_id, name: person, devices }, list) {
         "div",
         {},
         row(name, isThis && badge("this_device")),
-        h("small", { className: "quiet" }, `Last used ${stamped(last_used)}`),
+        h("small", { className: "quiet" }, `Last used ${formatTimestamp(last_used)}`),
       ),
-      button("Sign out…", () => signOut(sign_in_id, what, isOnly && onlyDevice)),
+      button("Sign out…", () => openSignOutForm(sign_in_id, what, isOnly && onlyDevice)),
     );
   }
   return h("ul", { className: "list" }, ...list.map(line));
 }
 
 /** @type {View} */
-export const account = {
+export const accountView = {
   name: "Account",
-  needs: "day",
+  requires: "day",
   enter: () => me.read({}),
-  follow: () => me.read({}),
+  reload: () => me.read({}),
   draw() {
     const { reply } = me;
     const you = state.latest?.you;
-    if (!reply?.ok || !you) return [reply?.ok === false ? problem(reply.message) : quiet("Loading…")];
+    if (!reply?.ok || !you) return [reply?.ok === false ? errorNotice(reply.message) : quiet("Loading…")];
     const others = you.businesses.filter((business) => business !== you.business);
-    const add = () => adding.send({ action: "add_device", fields: {}, about: "Adding a device", said: () => "" });
+    const add = () => adding.send({ action: "add_device", fields: {}, subject: "Adding a device", describe: () => "" });
     const address = h("input", { readOnly: true, value: `${location.origin}/mcp/${you.business}/signin` });
     return [
       h(
@@ -106,9 +107,9 @@ export const account = {
         { className: "page" },
         row(h("h2", {}, reply.name), badge(reply.role), button("Add a device", add, { className: "primary end" })),
         h("h3", {}, "Your devices"),
-        signIns(reply, reply.devices),
+        signInList(reply, reply.devices),
         h("h3", {}, "Your assistants"),
-        signIns(reply, reply.assistants),
+        signInList(reply, reply.assistants),
         field("To connect ChatGPT or Claude, give it this address as a custom connector", address),
         others.length > 0 && h("h3", {}, "Your other businesses"),
         ...others.map((business) => h("p", {}, h("a", { href: `?business=${business}` }, business))),
@@ -118,14 +119,14 @@ export const account = {
   },
 };
 
-function invite() {
+function openInviteForm() {
   const draft = {
     name: "",
     role: /** @type {NonNullable<Fields<"invite">["role"]>} */ ("front_desk"),
-    staff: team()[0][0],
+    staff: staffChoices()[0][0],
   };
-  const saving = panelSaver(() => panel, { after: showInvitation });
-  const { input, select } = fields(draft, saving.forget);
+  const saving = panelSaver(() => panel, { onSaved: showInvitation });
+  const { input, select } = controlsFor(draft, saving.clearRefusal);
   const hasOwnDiary = () => draft.role === "professional";
   /** @type {Panel} */
   const panel = {
@@ -133,43 +134,43 @@ function invite() {
     body: () => [
       input("Name", "name", { required: true, maxLength: 100, autofocus: true }),
       select("Role", "role", ROLES),
-      hasOwnDiary() && select("Whose diary", "staff", team()),
+      hasOwnDiary() && select("Whose diary", "staff", staffChoices()),
     ],
     outcome: () => saving.outcome(),
-    buttons: () => [submit("Make the link", saving.isBusy)],
+    buttons: () => [submitButton("Make the link", saving.isBusy)],
     submit: () =>
       saving.send({
         action: "invite",
         fields: { ...draft, staff: hasOwnDiary() ? draft.staff : null },
-        about: `Inviting ${draft.name}`,
-        said: ({ name }) => `${name} is invited.`,
+        subject: `Inviting ${draft.name}`,
+        describe: ({ name }) => `${name} is invited.`,
       }),
   };
-  open(panel);
+  openPanel(panel);
 }
 
 /** @type {(person: Api.PersonView) => void} */
-function remove({ person_id, name }) {
+function openRemoveForm({ person_id, name }) {
   const saving = panelSaver(() => panel);
   /** @type {Panel} */
   const panel = {
     title: () => `Remove ${name}?`,
     body: () => [quiet("Their devices, assistants and unused links all stop at once.")],
     outcome: () => saving.outcome(),
-    buttons: () => [submit("Remove", saving.isBusy, "danger")],
+    buttons: () => [submitButton("Remove", saving.isBusy, "danger")],
     submit: () =>
       saving.send({
         action: "remove_person",
         fields: { person_id },
-        about: `Removing ${name}`,
-        said: () => `${name} is removed.`,
+        subject: `Removing ${name}`,
+        describe: () => `${name} is removed.`,
       }),
   };
-  open(panel);
+  openPanel(panel);
 }
 
 /** @type {(person: Api.PersonView) => HTMLElement} */
-function card(person) {
+function personCard(person) {
   const { person_id, name, role, invited_until, devices, assistants } = person;
   return h(
     "article",
@@ -178,29 +179,29 @@ function card(person) {
       h("h3", {}, name),
       badge(role),
       person_id !== state.latest?.you?.person_id &&
-        button("Remove…", () => remove(person), { className: "end danger" }),
+        button("Remove…", () => openRemoveForm(person), { className: "end danger" }),
     ),
     invited_until
-      ? quiet(`Has an unused link, until ${stamped(invited_until)}.`)
+      ? quiet(`Has an unused link, until ${formatTimestamp(invited_until)}.`)
       : devices.length === 0 && quiet("Has no device. Remove them, and invite them again."),
-    signIns(person, [...devices, ...assistants]),
+    signInList(person, [...devices, ...assistants]),
   );
 }
 
 /** @type {View} */
-export const people = {
+export const peopleView = {
   name: "People",
-  needs: "people",
+  requires: "people",
   enter: () => Promise.all([everyone.read({}), state.latest?.you && !me.reply?.ok && me.read({})]),
-  follow: () => everyone.read({}),
+  reload: () => everyone.read({}),
   draw() {
     const { reply } = everyone;
-    const listed = reply?.ok ? reply.people.map(card) : [reply && problem(reply.message)];
+    const listed = reply?.ok ? reply.people.map(personCard) : [reply && errorNotice(reply.message)];
     return [
       h(
         "div",
         { className: "page" },
-        row(h("h2", {}, "People"), button("Invite someone", invite, { className: "primary end" })),
+        row(h("h2", {}, "People"), button("Invite someone", openInviteForm, { className: "primary end" })),
         ...listed,
       ),
     ];

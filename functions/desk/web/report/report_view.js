@@ -1,30 +1,30 @@
 // The owner's figures: takings, and how full each day is.
 
 import { h } from "../lib/dom.js";
-import { button, pair, problem, quiet, row, table } from "../lib/elements.js";
-import { fields } from "../lib/fields.js";
-import { reading, state, today } from "../lib/state.js";
-import { after, plain, spoken } from "../lib/words.js";
+import { button, errorNotice, pair, quiet, row, table } from "../lib/elements.js";
+import { controlsFor } from "../lib/fields.js";
+import { reader, state, today } from "../lib/state.js";
+import { addDays, formatDate, plain } from "../lib/words.js";
 
 const MAX_DAYS_BY_DAY = 62;
 const draft = { from: "", to: "" };
-const byDate = reading("report");
-const byStaff = reading("report");
-const byService = reading("report");
+const byDate = reader("report");
+const byStaff = reader("report");
+const byService = reader("report");
 
 /** @type {(date: string, months: number) => {from: string, to: string}} */
 function month(date, months) {
   const first = (/** @type {number} */ n) =>
     new Date(Date.UTC(Number(date.slice(0, 4)), Number(date.slice(5, 7)) - 1 + n)).toISOString().slice(0, 10);
-  return { from: first(months), to: after(first(months + 1), -1) };
+  return { from: first(months), to: addDays(first(months + 1), -1) };
 }
 
 /** @returns {Record<string, typeof draft>} */
-function spans() {
-  const monday = after(today(), -((new Date(today()).getUTCDay() + 6) % 7));
+function presetRanges() {
+  const monday = addDays(today(), -((new Date(today()).getUTCDay() + 6) % 7));
   const year = today().slice(0, 4);
   return {
-    "This week": { from: monday, to: after(monday, 6) },
+    "This week": { from: monday, to: addDays(monday, 6) },
     "This month": month(today(), 0),
     "Last month": month(today(), -1),
     "This year": { from: `${year}-01-01`, to: `${year}-12-31` },
@@ -36,38 +36,38 @@ async function load(span = draft) {
   const { from, to } = Object.assign(draft, span);
   if (!/^[12]/.test(from) || !/^[12]/.test(to)) return;
   for (const it of [byDate, byStaff, byService]) it.clear();
-  const per = after(from, MAX_DAYS_BY_DAY) > to ? "day" : "month";
+  const per = addDays(from, MAX_DAYS_BY_DAY) > to ? "day" : "month";
   // In turn, as the endpoint lets in few requests at once.
   if ((await byDate.read({ from, to, per })) && (await byStaff.read({ from, to, per: "staff" })))
     byService.read({ from, to, per: "service" });
 }
 
 /** @type {(minor: number) => string} */
-function money(minor) {
-  const { decimals = 2, currency } = state.sheet ?? {};
+function formatMoney(minor) {
+  const { decimals = 2, currency } = state.diary ?? {};
   return `${(minor / 10 ** decimals).toLocaleString("en-GB", { minimumFractionDigits: decimals })} ${currency}`;
 }
 
 /** @type {(figures: Api.Figures) => number} */
-const share = ({ bookedMinutes, openMinutes }) => (openMinutes ? bookedMinutes / openMinutes : 0);
+const bookedShare = ({ bookedMinutes, openMinutes }) => (openMinutes ? bookedMinutes / openMinutes : 0);
 /** @type {(figures: Api.Figures) => string} */
-const fullness = (figures) => (figures.openMinutes ? `${Math.round(share(figures) * 100)}%` : "–");
+const fullness = (figures) => (figures.openMinutes ? `${Math.round(bookedShare(figures) * 100)}%` : "–");
 /** @type {(name: string, isShort?: boolean) => string} */
-const period = (name, isShort) =>
+const periodLabel = (name, isShort) =>
   name.length > 7
-    ? spoken(name, isShort ? { day: "numeric" } : undefined)
-    : spoken(`${name}-01`, isShort ? { month: "narrow" } : { month: "long", year: "numeric" });
+    ? formatDate(name, isShort ? { day: "numeric" } : undefined)
+    : formatDate(`${name}-01`, isShort ? { month: "narrow" } : { month: "long", year: "numeric" });
 
 /** @type {(title: string, rows: Api.Row[], value: (row: Api.Row) => number, label: (row: Api.Row) => string, top: [number, string]) => HTMLElement} */
 function chart(title, rows, value, label, [most, mostLabel]) {
   const every = Math.ceil(rows.length / 16);
   const bars = rows.map((it, n) => {
-    const said = `${period(it.name)}: ${label(it)}`;
+    const said = `${periodLabel(it.name)}: ${label(it)}`;
     return h(
       "div",
       { key: it.name, role: "img", title: said, ariaLabel: said },
       h("i", { vars: { share: Math.min(value(it) / (most || 1), 1) } }),
-      h("small", {}, n % every === 0 && period(it.name, true)),
+      h("small", {}, n % every === 0 && periodLabel(it.name, true)),
     );
   });
   return h(
@@ -84,14 +84,14 @@ function chart(title, rows, value, label, [most, mostLabel]) {
 }
 
 /** @type {(title: string, found: typeof byDate, name?: (text: string) => string) => Child} */
-const figures = (title, { reply }, name = String) =>
+const figuresTable = (title, { reply }, name = String) =>
   reply?.ok &&
   table(
     `By ${title.toLowerCase()}`,
     [title, "Takings", "Bookings", "No-shows", "Full"],
     reply.rows.map((it) => [
       name(it.name),
-      money(it.revenueCents),
+      formatMoney(it.revenueCents),
       String(it.bookings - it.cancelled),
       String(it.noShows),
       fullness(it),
@@ -102,11 +102,11 @@ const figures = (title, { reply }, name = String) =>
 function results() {
   const { reply } = byDate;
   if (!reply) return [quiet("Counting…")];
-  if (!reply.ok) return [problem(plain(reply.message))];
+  if (!reply.ok) return [errorNotice(plain(reply.message))];
   const { total, rows } = reply;
   const most = Math.max(0, ...rows.map((it) => it.revenueCents));
   const tiles = {
-    Takings: money(total.revenueCents),
+    Takings: formatMoney(total.revenueCents),
     Bookings: total.bookings - total.cancelled,
     Full: fullness(total),
     "No-shows": total.noShows,
@@ -123,24 +123,24 @@ function results() {
       "Takings",
       rows,
       (it) => it.revenueCents,
-      (it) => money(it.revenueCents),
-      [most, money(most)],
+      (it) => formatMoney(it.revenueCents),
+      [most, formatMoney(most)],
     ),
-    chart("How full", rows, share, fullness, [1, "100%"]),
-    figures("Person", byStaff),
-    figures("Service", byService),
-    figures("Date", byDate, (name) => period(name)),
+    chart("How full", rows, bookedShare, fullness, [1, "100%"]),
+    figuresTable("Person", byStaff),
+    figuresTable("Service", byService),
+    figuresTable("Date", byDate, (name) => periodLabel(name)),
   ];
 }
 
 /** @type {View} */
-export const report = {
+export const reportView = {
   name: "Report",
-  needs: "report",
+  requires: "report",
   enter: () => load(draft.from ? draft : month(today(), 0)),
   draw() {
-    const { input } = fields(draft, () => load());
-    const choices = Object.entries(spans()).map(([name, span]) =>
+    const { input } = controlsFor(draft, () => load());
+    const choices = Object.entries(presetRanges()).map(([name, span]) =>
       button(name, () => load(span), { ariaPressed: String(span.from === draft.from && span.to === draft.to) }),
     );
     return [

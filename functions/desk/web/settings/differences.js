@@ -1,6 +1,6 @@
 // What differs between two business files, in the words of the settings' pages.
 
-import { capitalised, words } from "../lib/words.js";
+import { capitalised, codeLabel } from "../lib/words.js";
 import { DAYS } from "./editors.js";
 
 /** @typedef {import("./editors.js").BusinessFile} BusinessFile */
@@ -9,7 +9,7 @@ import { DAYS } from "./editors.js";
 const NAMES = { ...DAYS, time_off: "leave", overrides: "own price or length" };
 
 /** @type {(key: string) => string} */
-export const settingName = (key) => (Object.hasOwn(NAMES, key) ? NAMES[key] : words(key));
+export const settingName = (key) => (Object.hasOwn(NAMES, key) ? NAMES[key] : codeLabel(key));
 
 /** @type {(value: unknown) => string} */
 function said(value) {

@@ -1,8 +1,8 @@
 // The parts of the business file that the desk edits. Each changes the file in place, and leaves the rest of it alone.
 
 import { h } from "../lib/dom.js";
-import { button, link, notice, pair, quiet, row } from "../lib/elements.js";
-import { fields } from "../lib/fields.js";
+import { button, linkButton, notice, pair, quiet, row } from "../lib/elements.js";
+import { controlsFor } from "../lib/fields.js";
 import { redraw, state, today } from "../lib/state.js";
 
 /**
@@ -23,34 +23,34 @@ export const DAYS = {
 };
 
 /** @type {(change: () => unknown) => () => void} */
-const changing = (change) => () => {
+const thenRedraw = (change) => () => {
   change();
   redraw();
 };
 
 /** @type {(hours: Week[string]) => Week[string]} */
-const typed = (hours) => (Array.isArray(hours) ? hours.join(", ") : hours);
+const hoursAsText = (hours) => (Array.isArray(hours) ? hours.join(", ") : hours);
 
 /** @type {(title: string, hours: Week, none: string) => HTMLElement} */
-function week(title, hours, none) {
-  const shown = Object.fromEntries(Object.entries(hours).map(([day, it]) => [day, typed(it)]));
-  const { input } = fields(shown, (day) => Object.assign(hours, { [day]: shown[day] }));
+function weekEditor(title, hours, emptyLabel) {
+  const shown = Object.fromEntries(Object.entries(hours).map(([day, it]) => [day, hoursAsText(it)]));
+  const { input } = controlsFor(shown, (day) => Object.assign(hours, { [day]: shown[day] }));
   return h(
     "fieldset",
     { key: title, className: "week" },
     h("legend", {}, title),
-    ...Object.entries(DAYS).map(([day, name]) => input(name, day, { placeholder: none })),
+    ...Object.entries(DAYS).map(([day, name]) => input(name, day, { placeholder: emptyLabel })),
   );
 }
 
 /** @type {(title: string, owner: Record<string, any>, name: "closed" | "time_off") => HTMLElement} */
-function dates(title, owner, name) {
+function dateRangesEditor(title, owner, name) {
   /** @type {string[]} */
   const all = owner[name] ?? [];
   const lines = all.map((text, n) => {
     const [from, to = ""] = text.split("..").map((it) => it.trim());
     const span = { from, to };
-    const { input } = fields(span, () => all.splice(n, 1, span.to ? `${span.from}..${span.to}` : span.from));
+    const { input } = controlsFor(span, () => all.splice(n, 1, span.to ? `${span.from}..${span.to}` : span.from));
     return h(
       "div",
       { className: "dates" },
@@ -58,80 +58,80 @@ function dates(title, owner, name) {
       input("To (optional)", "to", { type: "date" }),
       button(
         "✕",
-        changing(() => all.splice(n, 1)),
+        thenRedraw(() => all.splice(n, 1)),
         { ariaLabel: `Remove ${text}` },
       ),
     );
   });
-  const add = changing(() => Object.assign(owner, { [name]: [...all, today()] }));
-  return h("fieldset", { key: title }, h("legend", {}, title), ...lines, link("Add dates", add));
+  const add = thenRedraw(() => Object.assign(owner, { [name]: [...all, today()] }));
+  return h("fieldset", { key: title }, h("legend", {}, title), ...lines, linkButton("Add dates", add));
 }
 
 /**
  * `none` is what a date with no hours is called.
  * @type {(owner: Record<string, any>, none: string) => HTMLElement}
  */
-function specialHours(owner, none) {
+function specialHoursEditor(owner, emptyLabel) {
   const all = Object.entries(/** @type {Week} */ (owner.special_hours ?? {}));
   /** @type {(entries: typeof all) => unknown} */
   const keep = (entries) => Object.assign(owner, { special_hours: Object.fromEntries(entries) });
   const lines = all.map(([date, hours], n) => {
-    const line = { date, hours: typed(hours) };
+    const line = { date, hours: hoursAsText(hours) };
     // Another line's date would take that line's place.
-    const { input } = fields(
+    const { input } = controlsFor(
       line,
       () => (line.date === date || !(line.date in owner.special_hours)) && keep(all.with(n, [line.date, line.hours])),
     );
     const remove = button(
       "✕",
-      changing(() => keep(all.toSpliced(n, 1))),
+      thenRedraw(() => keep(all.toSpliced(n, 1))),
       { ariaLabel: `Remove ${date}` },
     );
     return h(
       "div",
       { className: "dates" },
       input("On", "date", { type: "date", required: true }),
-      input("Hours", "hours", { placeholder: none }),
+      input("Hours", "hours", { placeholder: emptyLabel }),
       remove,
     );
   });
-  const add = changing(() => keep([...all, ["", ""]]));
+  const add = thenRedraw(() => keep([...all, ["", ""]]));
   return h(
     "fieldset",
     { key: "special" },
     h("legend", {}, "Other hours on one date"),
     ...lines,
-    link("Add a date", add),
+    linkButton("Add a date", add),
   );
 }
 
 /** @type {(file: BusinessFile) => Child[]} */
-export function facts(file) {
-  const { input, area } = fields(file);
+export function factsSection(file) {
+  const { input, textArea } = controlsFor(file);
   return [
     input("Name", "name", { maxLength: 100 }),
     input("Address", "address", { maxLength: 200 }),
     input("Phone", "phone", { maxLength: 100 }),
-    area("What agents tell callers: parking, access, policies", "about", 2000),
+    textArea("What agents tell callers: parking, access, policies", "about", 2000),
   ];
 }
 
 /** @type {(file: BusinessFile) => Child[]} */
-export const hours = (file) => [
+export const hoursSection = (file) => [
   quiet("Write a day like 09:00-12:30, 13:30-18:00."),
-  week("Opening hours", file.hours, "Closed"),
-  dates("Closed on", file, "closed"),
-  specialHours(file, "Closed"),
+  weekEditor("Opening hours", file.hours, "Closed"),
+  dateRangesEditor("Closed on", file, "closed"),
+  specialHoursEditor(file, "Closed"),
 ];
 
-const adding = { Service: "", Person: "" };
+const newNames = { Service: "", Person: "" };
 /** The id of the entry that was last added, which is shown open. */
-let added = "";
+let lastAddedId = "";
 
-/** @type {<T extends {id: string, name: string}>(kind: keyof typeof adding, list: T[], rest: Omit<T, "id" | "name">) => HTMLElement} */
-function adder(kind, list, rest) {
+/** @type {<T extends {id: string, name: string}>(kind: keyof typeof newNames, list: T[], rest: Omit<T, "id" | "name">) => HTMLElement} */
+function addForm(kind, list, rest) {
   function add() {
-    const name = adding[kind].trim();
+    const name = newNames[kind].trim();
     const stem =
       name
         .normalize("NFD")
@@ -140,20 +140,20 @@ function adder(kind, list, rest) {
         .replace(/[^\p{L}\p{N}]+/gu, "-")
         .replace(/^-|-$/g, "")
         .slice(0, 36) || "new";
-    added = stem;
-    for (let n = 2; list.some(({ id }) => id === added); n++) added = `${stem}-${n}`;
-    list.push(/** @type {any} */ ({ id: added, name, ...rest }));
-    adding[kind] = "";
+    lastAddedId = stem;
+    for (let n = 2; list.some(({ id }) => id === lastAddedId); n++) lastAddedId = `${stem}-${n}`;
+    list.push(/** @type {any} */ ({ id: lastAddedId, name, ...rest }));
+    newNames[kind] = "";
   }
   /** @type {(event: Event) => void} */
   function onsubmit(event) {
     event.preventDefault();
-    if (adding[kind].trim()) changing(add)();
+    if (newNames[kind].trim()) thenRedraw(add)();
   }
   return h(
     "form",
     { key: "add", className: "toolbar", onsubmit },
-    fields(adding).input(`A new ${kind.toLowerCase()}’s name`, kind, { maxLength: 100 }),
+    controlsFor(newNames).input(`A new ${kind.toLowerCase()}’s name`, kind, { maxLength: 100 }),
     h("button", {}, "Add"),
   );
 }
@@ -162,47 +162,47 @@ function adder(kind, list, rest) {
 const entry = ({ id, name }, remove, ...content) =>
   h(
     "details",
-    { key: id, open: id === added },
+    { key: id, open: id === lastAddedId },
     h("summary", {}, name || id),
     h(
       "div",
       { className: "entry" },
       ...content,
-      row(button(`Remove ${name}`, changing(remove), { className: "danger" })),
+      row(button(`Remove ${name}`, thenRedraw(remove), { className: "danger" })),
     ),
   );
 
 /** Each person's services before any box was pressed. @type {WeakMap<Staff, string[]>} */
-const firstServices = new WeakMap();
+const originalServices = new WeakMap();
 
 /**
  * Unticking a service and ticking it again changes nothing. It goes back to its place in the list, and the person's own
  * price for it stays in the draft until the file is saved without that service.
  * @type {(person: Staff, serviceId: string, offers: boolean) => void}
  */
-function offer(person, serviceId, offers) {
-  const first = firstServices.get(person) ?? person.services;
-  firstServices.set(person, first);
+function setOffered(person, serviceId, offers) {
+  const first = originalServices.get(person) ?? person.services;
+  originalServices.set(person, first);
   const offered = [...person.services.filter((id) => id !== serviceId), ...(offers ? [serviceId] : [])];
   person.services = [...new Set([...first.filter((id) => offered.includes(id)), ...offered])];
 }
 
 /** @type {(title: string, choices: [name: string, person: Staff, serviceId: string][]) => HTMLElement} */
-function offers(title, choices) {
+function offerBoxes(title, choices) {
   const boxes = choices.map(([name, person, id]) => {
-    const box = { is: person.services.includes(id) };
-    return fields(box, () => offer(person, id, box.is)).check(name, "is");
+    const box = { isTicked: person.services.includes(id) };
+    return controlsFor(box, () => setOffered(person, id, box.isTicked)).checkbox(name, "isTicked");
   });
   return h("fieldset", { key: title }, h("legend", {}, title), row(...boxes));
 }
 
 /** @type {(file: BusinessFile) => Child[]} */
-export const services = (file) => [
+export const servicesSection = (file) => [
   ...file.services.map((service, n) => {
-    const { input, area, check } = fields(service);
+    const { input, textArea, checkbox } = controlsFor(service);
     function remove() {
       file.services.splice(n, 1);
-      for (const person of file.staff) offer(person, service.id, false);
+      for (const person of file.staff) setOffered(person, service.id, false);
     }
     const own = file.staff
       .filter((it) => it.services.includes(service.id) && it.overrides?.[service.id])
@@ -210,22 +210,22 @@ export const services = (file) => [
     return entry(
       service,
       remove,
-      pair(input("Name", "name"), input(`Price, in ${state.sheet?.currency}`, "price", { inputMode: "decimal" })),
+      pair(input("Name", "name"), input(`Price, in ${state.diary?.currency}`, "price", { inputMode: "decimal" })),
       pair(
         input("Minutes", "minutes", { type: "number", min: "1" }),
         input("Clean-up minutes", "cleanup_minutes", { type: "number", min: "0" }),
       ),
       own.length > 0 && quiet(`With a price or length of their own, which this does not change: ${own.join(", ")}.`),
       !file.staff.some((it) => it.services.includes(service.id)) && notice("No one offers it, so it cannot be booked."),
-      area("Description", "description", 500),
-      check("We confirm each booking ourselves", "needs_confirmation"),
-      offers(
+      textArea("Description", "description", 500),
+      checkbox("We confirm each booking ourselves", "needs_confirmation"),
+      offerBoxes(
         "Offered by",
         file.staff.map((person) => [person.name, person, service.id]),
       ),
     );
   }),
-  adder("Service", file.services, { minutes: 60, price: "" }),
+  addForm("Service", file.services, { minutes: 60, price: "" }),
 ];
 
 /** For when the box is ticked by mistake. @type {WeakMap<Staff, Week>} */
@@ -237,31 +237,34 @@ function workingHours(file, person) {
   if (rota)
     return [
       quiet(`Weeks take turns, from ${rota.starts}.`),
-      ...rota.weeks.map((it, n) => week(`Week ${n + 1}`, it, "Off")),
+      ...rota.weeks.map((it, n) => weekEditor(`Week ${n + 1}`, it, "Off")),
     ];
-  const box = { is: !hours };
+  const box = { isTicked: !hours };
   if (hours) lastHours.set(person, hours);
   const toggle = () =>
-    Object.assign(person, { hours: box.is ? undefined : (lastHours.get(person) ?? structuredClone(file.hours)) });
-  return [fields(box, toggle).check("Works whenever we are open", "is"), hours && week("Hours", hours, "Off")];
+    Object.assign(person, { hours: box.isTicked ? undefined : (lastHours.get(person) ?? structuredClone(file.hours)) });
+  return [
+    controlsFor(box, toggle).checkbox("Works whenever we are open", "isTicked"),
+    hours && weekEditor("Hours", hours, "Off"),
+  ];
 }
 
 /** @type {(file: BusinessFile) => Child[]} */
-export const staff = (file) => [
+export const staffSection = (file) => [
   ...file.staff.map((person, n) =>
     entry(
       person,
       () => file.staff.splice(n, 1),
-      fields(person).input("Name", "name"),
+      controlsFor(person).input("Name", "name"),
       ...workingHours(file, person),
-      dates("Leave", person, "time_off"),
-      specialHours(person, "Off"),
-      offers(
+      dateRangesEditor("Leave", person, "time_off"),
+      specialHoursEditor(person, "Off"),
+      offerBoxes(
         "Services",
         file.services.map(({ id, name }) => [name, person, id]),
       ),
-      fields(person).area("Description", "description", 500),
+      controlsFor(person).textArea("Description", "description", 500),
     ),
   ),
-  adder("Person", file.staff, { services: [] }),
+  addForm("Person", file.staff, { services: [] }),
 ];

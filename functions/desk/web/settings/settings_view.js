@@ -1,25 +1,25 @@
 // Changing the business file: see what it would clash with, and then save it over the version that was seen.
 
 import { h } from "../lib/dom.js";
-import { button, notice, problem, quiet, ring, row } from "../lib/elements.js";
-import { submit } from "../lib/fields.js";
-import { open, panelSaver } from "../lib/panel.js";
-import { reading, redraw, state } from "../lib/state.js";
-import { amount, capitalised, counted, plain, visit, whose } from "../lib/words.js";
+import { button, errorNotice, notice, phoneLink, quiet, row } from "../lib/elements.js";
+import { submitButton } from "../lib/fields.js";
+import { openPanel, panelSaver } from "../lib/panel.js";
+import { reader, redraw, state } from "../lib/state.js";
+import { capitalised, counted, customerName, describeBooking, normaliseAmount, plain } from "../lib/words.js";
 import { differences, settingName } from "./differences.js";
-import { DAYS, facts, hours, services, staff } from "./editors.js";
+import { DAYS, factsSection, hoursSection, servicesSection, staffSection } from "./editors.js";
 
 /** @typedef {import("./editors.js").BusinessFile} BusinessFile */
 
-const SECTIONS = { Hours: hours, Staff: staff, Services: services, Facts: facts };
-const stored = reading("config");
+const SECTIONS = { Hours: hoursSection, Staff: staffSection, Services: servicesSection, Facts: factsSection };
+const stored = reader("config");
 /** @type {keyof typeof SECTIONS} */
 let section = "Hours";
 /** The file that is being edited, with the text and revision that it began as. @type {{file: BusinessFile, was: string, revision: number} | undefined} */
 let draft;
 
 /** @type {(typed: string) => string[]} */
-const stretches = (typed) =>
+const splitRanges = (typed) =>
   typed
     .split(/[,;]/)
     .map((it) => it.trim())
@@ -29,14 +29,14 @@ const stretches = (typed) =>
  * What was typed, in the file's own forms, and without anyone's own price for a service that they no longer offer.
  * @type {(file: BusinessFile) => BusinessFile}
  */
-function tidied(file) {
+function toFileFormat(file) {
   /** @type {BusinessFile} */
   const tidy = JSON.parse(JSON.stringify(file), (key, value) => {
     if (typeof value !== "string") return value;
-    if (key in DAYS) return value.trim() ? stretches(value) : undefined;
-    if (/^\d{4}-/.test(key)) return stretches(value);
+    if (key in DAYS) return value.trim() ? splitRanges(value) : undefined;
+    if (/^\d{4}-/.test(key)) return splitRanges(value);
     if (key === "minutes" || key === "cleanup_minutes") return value ? Number(value) : undefined;
-    return key === "price" ? amount(value, state.sheet?.decimals) : value;
+    return key === "price" ? normaliseAmount(value, state.diary?.decimals) : value;
   });
   for (const { services, overrides } of tidy.staff) {
     for (const id of Object.keys(overrides ?? {})) if (!services.includes(id)) delete overrides[id];
@@ -44,19 +44,19 @@ function tidied(file) {
   return tidy;
 }
 
-const isChanged = () => !!draft && JSON.stringify(tidied(draft.file)) !== draft.was;
+const isChanged = () => !!draft && JSON.stringify(toFileFormat(draft.file)) !== draft.was;
 addEventListener("beforeunload", (event) => isChanged() && event.preventDefault());
 
 /** Keeps what is being edited. */
 async function load() {
   if (!(await stored.read({})) || !stored.reply?.ok || isChanged()) return;
   const file = /** @type {BusinessFile} */ (structuredClone(stored.reply.config));
-  draft = { file, was: JSON.stringify(tidied(file)), revision: stored.reply.revision };
+  draft = { file, was: JSON.stringify(toFileFormat(file)), revision: stored.reply.revision };
   redraw();
 }
 
 /** A date such as 31 April leaves its field without a value, and would otherwise pass for none. */
-function isReadable() {
+function checkInputs() {
   const wrong = document.querySelector(".page input:invalid");
   wrong?.closest("details")?.setAttribute("open", "");
   return !(wrong instanceof HTMLInputElement) || wrong.reportValidity();
@@ -83,18 +83,18 @@ function mistake({ message, path }, file) {
 }
 
 /** @type {(file: BusinessFile, was: BusinessFile, if_revision: number) => void} */
-function review(file, was, if_revision) {
+function openReview(file, was, if_revision) {
   const fields = { config: file, if_revision };
-  const tried = reading("apply");
-  const saving = panelSaver(() => panel, { after: discard });
+  const dryRun = reader("apply");
+  const saving = panelSaver(() => panel, { onSaved: discard });
   /** @type {Panel} */
   const panel = {
     title: () => "Save the settings?",
-    follow: () => saving.isBusy || tried.read({ ...fields, dry_run: true }),
+    reload: () => saving.isBusy || dryRun.read({ ...fields, dry_run: true }),
     body() {
-      const { reply } = tried;
+      const { reply } = dryRun;
       if (!reply) return [quiet("Checking the diary…")];
-      if (!reply.ok) return [problem(mistake(reply, file))];
+      if (!reply.ok) return [errorNotice(mistake(reply, file))];
       const changed = differences(was, file).map((it) => h("li", {}, it));
       const changes = changed.length
         ? h("ul", { key: "changes", className: "list" }, ...changed)
@@ -110,10 +110,10 @@ function review(file, was, if_revision) {
         h(
           "li",
           { key: booking.id },
-          h("strong", {}, whose(booking)),
+          h("strong", {}, customerName(booking)),
           " ",
-          ring(booking.phone, booking.verified),
-          quiet(visit(booking)),
+          phoneLink(booking.phone, booking.verified),
+          quiet(describeBooking(booking)),
           quiet(plain(why)),
         ),
       );
@@ -128,27 +128,32 @@ function review(file, was, if_revision) {
       ];
     },
     outcome: () => saving.outcome(),
-    buttons: () => [submit("Save", saving.isBusy || !tried.reply?.ok)],
+    buttons: () => [submitButton("Save", saving.isBusy || !dryRun.reply?.ok)],
     submit: () =>
-      tried.reply?.ok &&
-      saving.send({ action: "apply", fields, about: "Saving the settings", said: () => "The settings are saved." }),
+      dryRun.reply?.ok &&
+      saving.send({
+        action: "apply",
+        fields,
+        subject: "Saving the settings",
+        describe: () => "The settings are saved.",
+      }),
   };
-  open(panel);
+  openPanel(panel);
 }
 
 /** @type {View} */
-export const settings = {
+export const settingsView = {
   name: "Settings",
-  needs: "apply",
+  requires: "apply",
   enter: load,
-  follow: load,
+  reload: load,
   draw() {
-    if (stored.reply?.ok === false && !draft) return [problem(stored.reply.message)];
+    if (stored.reply?.ok === false && !draft) return [errorNotice(stored.reply.message)];
     if (!draft) return [quiet("Loading…")];
     const { file, was, revision } = draft;
     const tabs = /** @type {(keyof typeof SECTIONS)[]} */ (Object.keys(SECTIONS)).map((name) => {
       const choose = () => {
-        if (isReadable()) section = name;
+        if (checkInputs()) section = name;
         redraw();
       };
       return button(name, choose, { ariaPressed: String(name === section) });
@@ -157,15 +162,16 @@ export const settings = {
       button("Discard", isChanged() && discard),
       button(
         "Review and save…",
-        isChanged() && (() => isReadable() && review(tidied(file), JSON.parse(was), revision)),
+        isChanged() && (() => checkInputs() && openReview(toFileFormat(file), JSON.parse(was), revision)),
         { className: "primary" },
       ),
     ];
-    const isOvertaken = stored.reply?.ok && stored.reply.revision !== revision;
+    const isChangedElsewhere = stored.reply?.ok && stored.reply.revision !== revision;
     return [
       h("div", { key: "tabs", className: "bar" }, row(...tabs, h("div", { className: "row end" }, ...buttons))),
       h("div", { key: section, className: "page" }, ...SECTIONS[section](file)),
-      isOvertaken && problem("Someone else has changed the settings meanwhile. Discard yours to see theirs."),
+      isChangedElsewhere &&
+        errorNotice("Someone else has changed the settings meanwhile. Discard yours to see theirs."),
     ];
   },
 };

@@ -1,14 +1,14 @@
 // What waits for a person. A card keeps its place once it is answered, here or elsewhere, until the list is cleared.
 
-import { mark, moveBack, restore } from "../diary/booking_changes.js";
-import { changedMeanwhile } from "../diary/booking_forms.js";
+import { statusChange, undoMove, undoStatusChange } from "../diary/booking_changes.js";
+import { changedElsewhereNotice } from "../diary/booking_forms.js";
 import { h } from "../lib/dom.js";
-import { button, link, notice, problem, quiet, ring } from "../lib/elements.js";
-import { links } from "../lib/panel.js";
+import { button, errorNotice, linkButton, notice, phoneLink, quiet } from "../lib/elements.js";
+import { openers } from "../lib/panel.js";
 import { saver } from "../lib/saving.js";
-import { may, pin, redraw, state, today } from "../lib/state.js";
-import { plain, spoken, stamped, visit, when, whose } from "../lib/words.js";
-import { floodNotice } from "./unverified_callers.js";
+import { may, redraw, state, today, watchBooking } from "../lib/state.js";
+import { customerName, describeBooking, describeStart, formatDate, formatTimestamp, plain } from "../lib/words.js";
+import { allowanceNotice } from "./unverified_callers.js";
 
 /** Answered cards go by themselves only when no one has touched the page for this long. */
 const CLEAR_AFTER_MS = 60_000;
@@ -23,53 +23,55 @@ const CLEAR_AFTER_MS = 60_000;
  * @property {boolean} [isPast] Its booking was on an earlier day, so it can wait until the rest is answered.
  * @property {boolean} [verified]
  * @property {Booking} [booking]
- * @property {string} [words]
- * @property {[string, (held: Pin) => AnyChange][]} answers
- * @typedef {{question: Question, held?: Pin, saving: ReturnType<typeof saver>, done?: Done, isGone: boolean}} Card
+ * @property {string} [quote]
+ * @property {[string, (held: WatchedBooking) => AnyChange][]} answers
+ * @typedef {{question: Question, watched?: WatchedBooking, saving: ReturnType<typeof saver>, done?: Confirmation, isGone: boolean}} QuestionCard
  */
 
 /** @type {(id: string, booking: Booking, asks: string, words: string | undefined, answers: Question["answers"]) => Question} */
-const about = (id, booking, asks, words, answers) => ({
+const bookingQuestion = (id, booking, asks, quote, answers) => ({
   id,
-  name: whose(booking),
+  name: customerName(booking),
   asks,
   phone: booking.phone,
   verified: booking.verified,
   booking,
   isPast: booking.date < today(),
-  words,
+  quote,
   // A professional sees only their part of a shared visit, and these answers are for all of it.
   answers: booking.visit ? [] : answers,
 });
 
 /** @type {(request: Api.RequestView) => Question} */
-function request({ id, booking, reason, new_date, new_time, new_staff, new_price, new_service }) {
+function requestQuestion({ id, booking, reason, new_date, new_time, new_staff, new_price, new_service }) {
   const more = [
     new_staff !== booking.staff && ` with ${new_staff}`,
     new_service !== booking.service && `, as ${new_service}`,
     new_price !== booking.price && `, for ${new_price}`,
   ];
   const asks = new_date
-    ? `asks to move to ${spoken(new_date)} at ${new_time}${more.filter(Boolean).join("")}`
+    ? `asks to move to ${formatDate(new_date)} at ${new_time}${more.filter(Boolean).join("")}`
     : "asks to cancel";
-  const common = { fields: { request_id: id }, about: `${whose(booking)}’s request` };
-  /** @type {(held: Pin) => AnyChange} */
-  const approve = (held) => {
-    const was = held.now();
+  const common = { fields: { request_id: id }, subject: `${customerName(booking)}’s request` };
+  /** @type {(held: WatchedBooking) => AnyChange} */
+  const approve = (watched) => {
+    const was = watched.current();
     return {
       ...common,
       action: "approve",
-      said: ({ booking }) => `Approved: ${whose(booking)} is ${new_date ? `moved to ${when(booking)}` : "cancelled"}.`,
-      undo: ({ booking }) => was.status === "confirmed" && (new_date ? moveBack(was, booking) : restore(was, booking)),
+      describe: ({ booking }) =>
+        `Approved: ${customerName(booking)} is ${new_date ? `moved to ${describeStart(booking)}` : "cancelled"}.`,
+      undo: ({ booking }) =>
+        was.status === "confirmed" && (new_date ? undoMove(was, booking) : undoStatusChange(was, booking)),
     };
   };
   /** @type {AnyChange} */
   const reject = {
     ...common,
     action: "reject",
-    said: ({ booking }) => `Rejected: ${whose(booking)} keeps ${when(booking)}.`,
+    describe: ({ booking }) => `Rejected: ${customerName(booking)} keeps ${describeStart(booking)}.`,
   };
-  return about(
+  return bookingQuestion(
     id,
     booking,
     asks,
@@ -87,64 +89,64 @@ function request({ id, booking, reason, new_date, new_time, new_staff, new_price
 const keepOrCancel =
   (kind, asks) =>
   ({ booking, why }) =>
-    about(`${kind}-${booking.id}`, booking, asks, plain(why), [
+    bookingQuestion(`${kind}-${booking.id}`, booking, asks, plain(why), [
       [
         "Keep",
-        (pin) => ({
+        (watched) => ({
           action: "dismiss",
           fields: { id: booking.id },
-          pin,
-          about: "Keeping it",
-          said: () => `${whose(booking)}’s booking is kept.`,
+          watched,
+          subject: "Keeping it",
+          describe: () => `${customerName(booking)}’s booking is kept.`,
         }),
       ],
-      ["Cancel it", (held) => mark(held, "cancelled")],
+      ["Cancel it", (watched) => statusChange(watched, "cancelled")],
     ]);
 
 /** @type {(message: Api.MessageView) => Question} */
-function message({ id, at, text, customer, phone, verified, booking }) {
+function messageQuestion({ id, at, text, customer, phone, verified, booking }) {
   const name = customer ?? booking?.customer ?? "Someone";
   /** @type {AnyChange} */
   const dismiss = {
     action: "dismiss",
     fields: { id },
-    about: `${name}’s message`,
-    said: () => `${name}’s message is dealt with.`,
+    subject: `${name}’s message`,
+    describe: () => `${name}’s message is dealt with.`,
   };
   return {
     id,
     name,
-    asks: `left a message, ${stamped(at)}`,
+    asks: `left a message, ${formatTimestamp(at)}`,
     phone,
     verified,
     booking,
-    words: text,
+    quote: text,
     answers: [["Done", () => dismiss]],
   };
 }
 
 /** @type {(holiday: Api.HolidayView) => Question} */
-function holiday({ id, staff_id, staff, date, until, repeats }) {
-  const dates = date === until ? spoken(date) : `${spoken(date)} to ${spoken(until)}`;
+function holidayQuestion({ id, staff_id, staff, date, until, repeats }) {
+  const dates = date === until ? formatDate(date) : `${formatDate(date)} to ${formatDate(until)}`;
   /** @type {AnyChange} */
   const block = {
     action: "block",
     fields: { staff: staff_id, date, until, if_new: true },
-    about: "Blocking time",
-    said: () => `${dates} is blocked for ${staff}.`,
+    subject: "Blocking time",
+    describe: () => `${dates} is blocked for ${staff}.`,
     undo: ({ block_id }) => ({
       action: "unblock",
       fields: { block_id },
-      about: "Unblocking",
-      said: () => `The time is free again for ${staff}.`,
+      subject: "Unblocking",
+      describe: () => `The time is free again for ${staff}.`,
     }),
   };
   /** @type {AnyChange} */
   const dismiss = {
     action: "dismiss",
     fields: { id },
-    about: "Dismissing it",
-    said: () => `${staff} can still be booked then.`,
+    subject: "Dismissing it",
+    describe: () => `${staff} can still be booked then.`,
   };
   return {
     // The occurrences of a repeating event share an id, and each gets a card of its own.
@@ -161,16 +163,16 @@ function holiday({ id, staff_id, staff, date, until, repeats }) {
 
 /** @returns {Question[]} */
 function questions() {
-  if (!state.sheet) return [];
-  const { requests, unconfirmed, messages, doubtful, conflicts, holidays } = state.sheet.pending;
+  if (!state.diary) return [];
+  const { requests, unconfirmed, messages, doubtful, conflicts, holidays } = state.diary.pending;
   return [
-    ...requests.map(request),
-    ...messages.map(message),
-    ...holidays.map(holiday),
+    ...requests.map(requestQuestion),
+    ...messages.map(messageQuestion),
+    ...holidays.map(holidayQuestion),
     ...unconfirmed.map((it) =>
-      about(it.id, it, "awaits confirmation", undefined, [
-        ["Confirm", (held) => mark(held, "confirmed")],
-        ["Decline", (held) => mark(held, "rejected")],
+      bookingQuestion(it.id, it, "awaits confirmation", undefined, [
+        ["Confirm", (watched) => statusChange(watched, "confirmed")],
+        ["Decline", (watched) => statusChange(watched, "rejected")],
       ]),
     ),
     ...doubtful.map(keepOrCancel("doubt", "has a booking to check")),
@@ -180,18 +182,18 @@ function questions() {
 
 export const waitingCount = () => questions().length;
 
-/** In the order in which they came. @type {Card[]} */
+/** In the order in which they came. @type {QuestionCard[]} */
 let cards = [];
 /** The id that a link in a mail or a text came for. */
-export const asked = new URLSearchParams(location.search).get("show") ?? "";
-let wasFound = !asked;
+export const linkedId = new URLSearchParams(location.search).get("show") ?? "";
+let wasFound = !linkedId;
 
 export function clearAnswered() {
   cards = cards.filter(({ isGone, saving }) => !isGone || saving.isBusy);
   redraw();
 }
 
-function catchUp() {
+function updateCards() {
   const open = new Map(questions().map((it) => [it.id, it]));
   // What has gone and waits again is a new question.
   for (const card of cards.filter(({ isGone }) => !isGone)) {
@@ -200,23 +202,29 @@ function catchUp() {
     open.delete(card.question.id);
   }
   for (const question of open.values()) {
-    /** @type {Card} */
+    /** @type {QuestionCard} */
     const card = {
       question,
-      held: question.booking && pin(question.booking),
+      watched: question.booking && watchBooking(question.booking),
       saving: saver((done) => Object.assign(card, { done })),
       isGone: false,
     };
-    cards[question.id === asked && !wasFound ? "unshift" : "push"](card);
-    wasFound ||= question.id === asked;
+    cards[question.id === linkedId && !wasFound ? "unshift" : "push"](card);
+    wasFound ||= question.id === linkedId;
   }
   if (Date.now() - state.touchedAt > CLEAR_AFTER_MS)
     cards = cards.filter(({ isGone, saving }) => !isGone || saving.refusal());
 }
 
-/** @type {(card: Card) => HTMLElement} */
-function drawn({ question: { id, name, asks, phone, verified, note, words, answers }, held, saving, done, isGone }) {
-  const booking = held?.now();
+/** @type {(card: QuestionCard) => HTMLElement} */
+function drawCard({
+  question: { id, name, asks, phone, verified, note, quote, answers },
+  watched,
+  saving,
+  done,
+  isGone,
+}) {
+  const booking = watched?.current();
   const undo = done?.undo;
   const isOpen = !isGone && !done && !saving.isBusy;
   const isElsewhere = isGone && !done && !saving.isBusy;
@@ -225,25 +233,25 @@ function drawn({ question: { id, name, asks, phone, verified, note, words, answe
     {
       key: id,
       ariaLabel: `${name} ${asks}`,
-      className: `${id === asked ? "asked" : ""} ${isGone || done ? "answered" : ""}`,
+      className: `${id === linkedId ? "asked" : ""} ${isGone || done ? "answered" : ""}`,
     },
-    h("p", {}, booking ? link(name, () => links.booking(booking)) : h("strong", {}, name), ` ${asks}`),
-    held && quiet(visit(held.seen())),
-    phone !== undefined && h("p", {}, ring(phone, verified)),
+    h("p", {}, booking ? linkButton(name, () => openers.booking(booking)) : h("strong", {}, name), ` ${asks}`),
+    watched && quiet(describeBooking(watched.seen())),
+    phone !== undefined && h("p", {}, phoneLink(phone, verified)),
     note && quiet(note),
-    words && h("blockquote", {}, words),
+    quote && h("blockquote", {}, quote),
     h(
       "div",
       { className: "row answers" },
       ...answers.map(([label, change], n) =>
-        button(label, isOpen && (() => saving.send(change(/** @type {Pin} */ (held)))), {
+        button(label, isOpen && (() => saving.send(change(/** @type {WatchedBooking} */ (watched)))), {
           className: n ? "" : "primary",
         }),
       ),
       (isElsewhere || !answers.length) && h("small", {}, isGone ? "No longer waits" : "For the front desk"),
     ),
-    held && isOpen && changedMeanwhile(held),
-    ...(done && !saving.isBusy ? [done.said, ...done.notes] : []).map(notice),
+    watched && isOpen && changedElsewhereNotice(watched),
+    ...(done && !saving.isBusy ? [done.text, ...done.notes] : []).map(notice),
     ...saving.outcome(),
     undo && !saving.isBusy && button("Undo", () => saving.send(undo), { className: "settling" }),
   );
@@ -251,12 +259,12 @@ function drawn({ question: { id, name, asks, phone, verified, note, words, answe
 
 /** @returns {Child[]} */
 export function waitingList() {
-  if (!state.sheet) return [];
-  catchUp();
-  const { allowances_reached, calendars_failing, texts_capped, cursor } = state.sheet.pending;
+  if (!state.diary) return [];
+  updateCards();
+  const { allowances_reached, calendars_failing, texts_capped, cursor } = state.diary.pending;
   /** @type {(id: string) => string} */
-  const nameOf = (id) => state.sheet?.team.find((it) => it.id === id)?.name ?? id;
-  const past = cards.filter(({ question }) => question.isPast && question.id !== asked);
+  const nameOf = (id) => state.diary?.team.find((it) => it.id === id)?.name ?? id;
+  const past = cards.filter(({ question }) => question.isPast && question.id !== linkedId);
   return [
     h(
       "div",
@@ -265,18 +273,18 @@ export function waitingList() {
       button("Clear answered", cards.some(({ isGone }) => isGone) && clearAnswered, { className: "end link" }),
     ),
     !wasFound && notice("What that link was about no longer waits."),
-    ...cards.filter((card) => !past.includes(card)).map(drawn),
-    ...allowances_reached.map(floodNotice),
+    ...cards.filter((card) => !past.includes(card)).map(drawCard),
+    ...allowances_reached.map(allowanceNotice),
     ...calendars_failing.map((it) =>
-      problem(
-        `${nameOf(it.staff_id)}’s own calendar has not been readable since ${stamped(it.read_at)}: ${it.last_error}.`,
+      errorNotice(
+        `${nameOf(it.staff_id)}’s own calendar has not been readable since ${formatTimestamp(it.read_at)}: ${it.last_error}.`,
       ),
     ),
     texts_capped &&
       may("approve") &&
-      problem("Today's texts have reached their cap, so some customers are not being told."),
+      errorNotice("Today's texts have reached their cap, so some customers are not being told."),
     past.length > 0 && h("h3", { key: "past" }, "From earlier days"),
-    ...past.map(drawn),
+    ...past.map(drawCard),
     waitingCount() === 0 && quiet("Nothing is waiting."),
     cursor && quiet("More appear as you answer these."),
   ];
