@@ -1,28 +1,25 @@
 // The front desk: its views, and the way between them.
 
-import { customersView, showCustomer } from "./customers/customers_view.js";
+import { showCustomer } from "./customers/customer_record.js";
+import { customersView } from "./customers/customers_view.js";
 import { showBooking } from "./diary/booking_details.js";
 import { diaryView, scrollDiary } from "./diary/diary_view.js";
 import { invitationSecret } from "./lib/api.js";
 import { byId, enteredValue, h } from "./lib/dom.js";
 import { options } from "./lib/elements.js";
 import { drawWithPanel, openers, reloadPanel } from "./lib/panel.js";
-import { hooks, may, navigate, poll, startPolling, state, writeAddress } from "./lib/state.js";
-import { accountView, peopleView } from "./people/people_view.js";
+import { hooks, may, state } from "./lib/state.js";
+import { navigate, poll, startPolling, writeAddress } from "./lib/sync.js";
+import { accountView } from "./people/account_view.js";
+import { peopleView } from "./people/people_view.js";
 import { showInvitationOffer, showSignedOut } from "./people/sign_in.js";
 import { logView, showHistory } from "./report/log_view.js";
 import { reportView } from "./report/report_view.js";
 import { settingsView } from "./settings/settings_view.js";
-import { clearAnswered, linkedId, waitingCount, waitingList } from "./waiting/waiting_view.js";
+import { clearAnswered, linkedId, waitingCount, waitingList, waitingView } from "./waiting/waiting_view.js";
 
 /** How many have a tab of their own on a phone. */
 const PHONE_TABS = 3;
-/** @type {View} */
-const waitingView = {
-  name: "Waiting",
-  requires: "day",
-  draw: () => [h("div", { className: "page waiting" }, ...waitingList())],
-};
 const VIEWS = [diaryView, waitingView, customersView, reportView, peopleView, settingsView, logView, accountView];
 
 const allowedViews = () => VIEWS.filter((view) => may(view.requires) && (view !== accountView || state.latest?.you));

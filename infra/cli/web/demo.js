@@ -1,14 +1,16 @@
 // The demo: a scene or the console on one side, and the live diary and log on the other.
 
-import { showCustomer } from "../../../functions/desk/web/customers/customers_view.js";
+import { showCustomer } from "../../../functions/desk/web/customers/customer_record.js";
 import { showBooking } from "../../../functions/desk/web/diary/booking_details.js";
 import { grid } from "../../../functions/desk/web/diary/grid.js";
 import { callAction, post } from "../../../functions/desk/web/lib/api.js";
+import { formatDate } from "../../../functions/desk/web/lib/dates.js";
 import { byId, h, replaceContent } from "../../../functions/desk/web/lib/dom.js";
 import { button, errorNotice, quiet } from "../../../functions/desk/web/lib/elements.js";
 import { closeAllPanels, drawWithPanel, openers, reloadPanel } from "../../../functions/desk/web/lib/panel.js";
-import { hooks, poll, reader, reloadDiary, state } from "../../../functions/desk/web/lib/state.js";
-import { formatDate } from "../../../functions/desk/web/lib/words.js";
+import { reader } from "../../../functions/desk/web/lib/reader.js";
+import { hooks, state } from "../../../functions/desk/web/lib/state.js";
+import { poll, reloadDiary } from "../../../functions/desk/web/lib/sync.js";
 import { entryTable, verification, verificationNotice, verify } from "../../../functions/desk/web/report/log_view.js";
 import { clearAnswered, waitingList } from "../../../functions/desk/web/waiting/waiting_view.js";
 import { toolConsole } from "./console.js";

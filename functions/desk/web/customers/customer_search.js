@@ -1,6 +1,7 @@
 // Looking for a customer as someone types.
 
-import { reader, redraw } from "../lib/state.js";
+import { reader } from "../lib/reader.js";
+import { redraw } from "../lib/state.js";
 
 const DEBOUNCE_MS = 200;
 

@@ -1,11 +1,13 @@
 // Taking time out of the diary, and giving it back.
 
+import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { linkButton, pair, phoneLink, quiet } from "../lib/elements.js";
-import { controlsFor, staffChoices, submitButton, timeFields } from "../lib/fields.js";
+import { controlsFor, staffChoices, submitButton } from "../lib/fields.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
 import { may, pageOf, shownDate, state } from "../lib/state.js";
-import { customerName, describeBooking, formatDate } from "../lib/words.js";
+import { customerName, describeBooking } from "../lib/words.js";
+import { timeFields } from "./booking_fields.js";
 import { timeAt } from "./timeline.js";
 
 /** @type {(block_id: string, name: string) => AnyChange} */

@@ -1,6 +1,6 @@
 // The changes to one booking that several places make, each with its words and its undoing.
 
-import { frozenBooking } from "../lib/state.js";
+import { frozenBooking } from "../lib/bookings.js";
 import { amountsOf, customerName, describeBooking, describePayment, describeStart } from "../lib/words.js";
 
 /** @type {Partial<Record<Api.Status, string>>} */
@@ -13,7 +13,7 @@ const MARKED = {
 };
 
 /** Makes a change an Undo: it asks about no rule, and has no Undo of its own. */
-export const AS_UNDO = { anyway: undefined, undo: undefined };
+export const AS_UNDO = { overrideLabel: undefined, undo: undefined };
 
 /** @type {(booking: Booking) => {services: string[], staff: string}} */
 export function servicesOf(booking) {

@@ -1,10 +1,12 @@
 // One booking, and what can be done with it.
 
+import { fetchBooking, watchBooking } from "../lib/bookings.js";
+import { formatDate, formatDateWithYear } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { badge, button, linkButton, phoneLink } from "../lib/elements.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
-import { fetchBooking, may, watchBooking } from "../lib/state.js";
-import { customerName, describePayment, formatDate, formatDateWithYear } from "../lib/words.js";
+import { may } from "../lib/state.js";
+import { customerName, describePayment } from "../lib/words.js";
 import { statusChange } from "./booking_changes.js";
 import { cancelForm, changedElsewhereNotice, editForm, moveForm, payForm } from "./booking_forms.js";
 

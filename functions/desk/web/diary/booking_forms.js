@@ -1,10 +1,12 @@
 // The forms that change one booking.
 
+import { fetchBooking, frozenBooking } from "../lib/bookings.js";
 import { h } from "../lib/dom.js";
 import { button, notice, pair, quiet } from "../lib/elements.js";
-import { controlsFor, serviceFields, submitButton, timeFields } from "../lib/fields.js";
+import { controlsFor, submitButton } from "../lib/fields.js";
+import { normaliseAmount } from "../lib/money.js";
 import { closeTopPanel, openPanel, panelSaver } from "../lib/panel.js";
-import { fetchBooking, frozenBooking, redraw, state } from "../lib/state.js";
+import { redraw, state } from "../lib/state.js";
 import {
   amountsOf,
   counted,
@@ -13,9 +15,9 @@ import {
   describeDifference,
   describePayment,
   describeStart,
-  normaliseAmount,
 } from "../lib/words.js";
 import { AS_UNDO, moveChange, paymentChange, servicesOf, undoStatusChange } from "./booking_changes.js";
+import { serviceFields, timeFields } from "./booking_fields.js";
 import { freeTimesPanel } from "./free_times.js";
 
 /** @type {(held: WatchedBooking) => Child} */
@@ -51,7 +53,7 @@ const messageField = (watched, draft, onChange) =>
   watched.current().phone &&
   controlsFor(draft, onChange).input("Add to the customer's text (optional)", "message", { maxLength: 300 });
 
-/** @type {(held: WatchedBooking, to: Partial<import("../lib/fields.js").TimeDraft & import("../lib/fields.js").ServicesDraft>, isUnopened?: boolean) => ReturnType<typeof bookingForm>} */
+/** @type {(held: WatchedBooking, to: Partial<import("./booking_fields.js").TimeDraft & import("./booking_fields.js").ServicesDraft>, isUnopened?: boolean) => ReturnType<typeof bookingForm>} */
 export function moveForm(watched, to, opensOnFailure) {
   const draft = {
     date: watched.seen().date,

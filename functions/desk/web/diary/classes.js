@@ -1,11 +1,12 @@
 // One session of a class: its list, and having it covered or called off.
 
+import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { badge, button, linkButton, phoneLink, quiet } from "../lib/elements.js";
 import { controlsFor, staffChoices, submitButton } from "../lib/fields.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
 import { may, pageOf, state } from "../lib/state.js";
-import { counted, customerName, formatDate, paymentLabel } from "../lib/words.js";
+import { counted, customerName, paymentLabel } from "../lib/words.js";
 import { describeSeats } from "./grid.js";
 import { openNewBooking } from "./new_booking.js";
 import { dateAndTimeAt } from "./timeline.js";

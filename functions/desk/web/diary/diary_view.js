@@ -1,12 +1,15 @@
 // The diary: a day or one person's week, and the ways into it.
 
+import { watchBooking } from "../lib/bookings.js";
+import { addDays, formatDate } from "../lib/dates.js";
 import { enteredValue, h } from "../lib/dom.js";
 import { button, linkButton, notice, options, quiet } from "../lib/elements.js";
 import { staffChoices } from "../lib/fields.js";
 import { openPanel } from "../lib/panel.js";
-import { navigate, redraw, shownDate, state, today, watchBooking } from "../lib/state.js";
+import { redraw, shownDate, state, today } from "../lib/state.js";
+import { navigate } from "../lib/sync.js";
 import { toast } from "../lib/toasts.js";
-import { addDays, customerName, formatDate } from "../lib/words.js";
+import { customerName } from "../lib/words.js";
 import { openBlockForm, showBlock } from "./blocks.js";
 import { moveChange, servicesOf } from "./booking_changes.js";
 import { showBooking } from "./booking_details.js";

@@ -1,15 +1,18 @@
 // Finding a free time, for a new booking or for a move.
 
+import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { button, errorNotice, pair, quiet, row } from "../lib/elements.js";
-import { controlsFor, serviceFields } from "../lib/fields.js";
-import { reader, shownDate, today } from "../lib/state.js";
-import { formatDate, plain } from "../lib/words.js";
+import { controlsFor } from "../lib/fields.js";
+import { reader } from "../lib/reader.js";
+import { plain } from "../lib/refusals.js";
+import { shownDate, today } from "../lib/state.js";
+import { serviceFields } from "./booking_fields.js";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /**
- * @param {import("../lib/fields.js").ServicesDraft & {date?: string}} wanted
+ * @param {import("./booking_fields.js").ServicesDraft & {date?: string}} wanted
  * @param {(choice: {date: string, time: string, services: string[], staff: string}) => void} choose
  * @param {Booking} [moving]
  * @returns {Panel}

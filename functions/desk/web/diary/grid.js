@@ -1,9 +1,10 @@
 // The calendar: a column for each person of a day, or for each day of one person's week.
 
+import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { quiet } from "../lib/elements.js";
 import { state } from "../lib/state.js";
-import { codeLabel, customerName, formatDate, paymentLabel } from "../lib/words.js";
+import { codeLabel, customerName, paymentLabel } from "../lib/words.js";
 import { formatMinute, isRepeated, offsetOf, timeAt } from "./timeline.js";
 
 /** In pixels: the least height of a card, that of one with two lines, and the least width of a lane. */

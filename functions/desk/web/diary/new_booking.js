@@ -3,14 +3,15 @@
 import { customerSearch } from "../customers/customer_search.js";
 import { h } from "../lib/dom.js";
 import { button, pair, quiet } from "../lib/elements.js";
-import { controlsFor, serviceFields, submitButton, timeFields } from "../lib/fields.js";
+import { controlsFor, submitButton } from "../lib/fields.js";
 import { closeTopPanel, openPanel, panelSaver } from "../lib/panel.js";
 import { may, pageOf, redraw, shownDate, state } from "../lib/state.js";
 import { counted, customerName, describeBooking } from "../lib/words.js";
+import { serviceFields, timeFields } from "./booking_fields.js";
 import { freeTimesPanel } from "./free_times.js";
 import { newDates, undoNewBooking } from "./undo_new_booking.js";
 
-/** @typedef {Partial<import("../lib/fields.js").TimeDraft & import("../lib/fields.js").ServicesDraft & {name: string, phone: string}>} Prefilled */
+/** @typedef {Partial<import("./booking_fields.js").TimeDraft & import("./booking_fields.js").ServicesDraft & {name: string, phone: string}>} Prefilled */
 
 /** @type {(staff?: string) => string[]} */
 const usualService = (staff = "") => {

@@ -1,6 +1,6 @@
 // Between a place on a page and the clock. A place is a count of real minutes, with noon at 720.
 
-import { addDays, formatDate } from "../lib/words.js";
+import { addDays, formatDate } from "../lib/dates.js";
 
 const NOON = 720;
 const DAY = 1440;

@@ -1,7 +1,8 @@
 // Undoing a booking. Of a standing appointment, only the dates that the same press booked are cancelled.
 
-import { frozenBooking } from "../lib/state.js";
-import { counted, customerName, formatDate } from "../lib/words.js";
+import { frozenBooking } from "../lib/bookings.js";
+import { formatDate } from "../lib/dates.js";
+import { counted, customerName } from "../lib/words.js";
 
 /** The revision of a booking that has not changed since it was made. */
 const UNCHANGED = 1;

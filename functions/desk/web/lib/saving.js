@@ -1,10 +1,14 @@
 // Making a change: once, to its end, and with a true account of how it went.
 
 import { pause, postAction } from "./api.js";
+import { fetchBooking, remember } from "./bookings.js";
+import { formatDate } from "./dates.js";
 import { h } from "./dom.js";
 import { button, errorNotice, notice } from "./elements.js";
-import { fetchBooking, redraw, reloadAll, remember, SLOW_MS, state } from "./state.js";
-import { customerName, describeDifference, describeStart, formatDate, plain } from "./words.js";
+import { plain } from "./refusals.js";
+import { redraw, state } from "./state.js";
+import { reloadAll, SLOW_MS } from "./sync.js";
+import { customerName, describeDifference, describeStart } from "./words.js";
 
 const RETRY_PAUSES_MS = [500, 2000];
 const MAX_NOTES = 5;

@@ -1,11 +1,13 @@
 // Signing a device or an assistant out, after showing what it added.
 
+import { formatTimestamp } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { button, errorNotice, quiet, row } from "../lib/elements.js";
 import { submitButton } from "../lib/fields.js";
 import { openPanel, panelSaver } from "../lib/panel.js";
-import { reader, redraw } from "../lib/state.js";
-import { counted, formatTimestamp } from "../lib/words.js";
+import { reader } from "../lib/reader.js";
+import { redraw } from "../lib/state.js";
+import { counted } from "../lib/words.js";
 
 /**
  * `what` is how the title names it.

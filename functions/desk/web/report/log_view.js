@@ -1,13 +1,17 @@
 // The audit log, and the check of it.
 
 import { callAction } from "../lib/api.js";
+import { fetchBooking } from "../lib/bookings.js";
+import { formatDateWithYear, formatTimestamp } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { badge, button, errorNotice, linkButton, table } from "../lib/elements.js";
 import { controlsFor } from "../lib/fields.js";
 import { closeAllPanels, openers } from "../lib/panel.js";
-import { fetchBooking, navigate, poll, reader, redraw, state } from "../lib/state.js";
+import { reader } from "../lib/reader.js";
+import { plain } from "../lib/refusals.js";
+import { redraw, state } from "../lib/state.js";
+import { navigate, poll } from "../lib/sync.js";
 import { toast } from "../lib/toasts.js";
-import { formatDateWithYear, formatTimestamp, plain } from "../lib/words.js";
 
 /** @type {(id: string) => Promise<void>} */
 async function openBooking(id) {

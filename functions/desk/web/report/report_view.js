@@ -1,10 +1,13 @@
 // The owner's figures: takings, and how full each day is.
 
+import { addDays, formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { button, errorNotice, pair, quiet, row, table } from "../lib/elements.js";
 import { controlsFor } from "../lib/fields.js";
-import { reader, state, today } from "../lib/state.js";
-import { addDays, formatDate, plain } from "../lib/words.js";
+import { formatMoney } from "../lib/money.js";
+import { reader } from "../lib/reader.js";
+import { plain } from "../lib/refusals.js";
+import { today } from "../lib/state.js";
 
 const MAX_DAYS_BY_DAY = 62;
 const draft = { from: "", to: "" };
@@ -40,12 +43,6 @@ async function load(span = draft) {
   // In turn, as the endpoint lets in few requests at once.
   if ((await byDate.read({ from, to, per })) && (await byStaff.read({ from, to, per: "staff" })))
     byService.read({ from, to, per: "service" });
-}
-
-/** @type {(minor: number) => string} */
-function formatMoney(minor) {
-  const { decimals = 2, currency } = state.diary ?? {};
-  return `${(minor / 10 ** decimals).toLocaleString("en-GB", { minimumFractionDigits: decimals })} ${currency}`;
 }
 
 /** @type {(figures: Api.Figures) => number} */

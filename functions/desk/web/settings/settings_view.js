@@ -3,9 +3,12 @@
 import { h } from "../lib/dom.js";
 import { button, errorNotice, notice, phoneLink, quiet, row } from "../lib/elements.js";
 import { submitButton } from "../lib/fields.js";
+import { normaliseAmount } from "../lib/money.js";
 import { openPanel, panelSaver } from "../lib/panel.js";
-import { reader, redraw, state } from "../lib/state.js";
-import { capitalised, counted, customerName, describeBooking, normaliseAmount, plain } from "../lib/words.js";
+import { reader } from "../lib/reader.js";
+import { plain } from "../lib/refusals.js";
+import { redraw, state } from "../lib/state.js";
+import { capitalised, counted, customerName, describeBooking } from "../lib/words.js";
 import { differences, settingName } from "./differences.js";
 import { DAYS, factsSection, hoursSection, servicesSection, staffSection } from "./editors.js";
 

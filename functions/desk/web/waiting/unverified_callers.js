@@ -4,8 +4,9 @@ import { h } from "../lib/dom.js";
 import { button, errorNotice, phoneLink, quiet, row, table } from "../lib/elements.js";
 import { controlsFor, submitButton } from "../lib/fields.js";
 import { openPanel, panelSaver } from "../lib/panel.js";
-import { reader } from "../lib/state.js";
-import { counted, customerName, describeStart, plain } from "../lib/words.js";
+import { reader } from "../lib/reader.js";
+import { plain } from "../lib/refusals.js";
+import { counted, customerName, describeStart } from "../lib/words.js";
 
 /** @type {(tally: Result<"cancel_unverified">) => string} */
 const describeTally = ({ cancelled, waitlist_removed, messages_dismissed }) =>

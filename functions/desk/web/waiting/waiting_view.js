@@ -1,184 +1,28 @@
 // What waits for a person. A card keeps its place once it is answered, here or elsewhere, until the list is cleared.
 
-import { statusChange, undoMove, undoStatusChange } from "../diary/booking_changes.js";
 import { changedElsewhereNotice } from "../diary/booking_forms.js";
+import { watchBooking } from "../lib/bookings.js";
+import { formatTimestamp } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { button, errorNotice, linkButton, notice, phoneLink, quiet } from "../lib/elements.js";
 import { openers } from "../lib/panel.js";
 import { saver } from "../lib/saving.js";
-import { may, redraw, state, today, watchBooking } from "../lib/state.js";
-import { customerName, describeBooking, describeStart, formatDate, formatTimestamp, plain } from "../lib/words.js";
+import { may, redraw, state } from "../lib/state.js";
+import { describeBooking } from "../lib/words.js";
+import { questions } from "./questions.js";
 import { allowanceNotice } from "./unverified_callers.js";
 
 /** Answered cards go by themselves only when no one has touched the page for this long. */
 const CLEAR_AFTER_MS = 60_000;
 
 /**
- * @typedef {object} Question
- * @property {string} id
- * @property {string} name
- * @property {string} asks
- * @property {string | null} [phone]
- * @property {string} [note]
- * @property {boolean} [isPast] Its booking was on an earlier day, so it can wait until the rest is answered.
- * @property {boolean} [verified]
- * @property {Booking} [booking]
- * @property {string} [quote]
- * @property {[string, (held: WatchedBooking) => AnyChange][]} answers
- * @typedef {{question: Question, watched?: WatchedBooking, saving: ReturnType<typeof saver>, done?: Confirmation, isGone: boolean}} QuestionCard
+ * @typedef {object} QuestionCard
+ * @property {import("./questions.js").Question} question
+ * @property {WatchedBooking} [watched]
+ * @property {ReturnType<typeof saver>} saving
+ * @property {Confirmation} [done] Set once the question has been answered on this page.
+ * @property {boolean} isGone The server no longer lists the question.
  */
-
-/** @type {(id: string, booking: Booking, asks: string, words: string | undefined, answers: Question["answers"]) => Question} */
-const bookingQuestion = (id, booking, asks, quote, answers) => ({
-  id,
-  name: customerName(booking),
-  asks,
-  phone: booking.phone,
-  verified: booking.verified,
-  booking,
-  isPast: booking.date < today(),
-  quote,
-  // A professional sees only their part of a shared visit, and these answers are for all of it.
-  answers: booking.visit ? [] : answers,
-});
-
-/** @type {(request: Api.RequestView) => Question} */
-function requestQuestion({ id, booking, reason, new_date, new_time, new_staff, new_price, new_service }) {
-  const more = [
-    new_staff !== booking.staff && ` with ${new_staff}`,
-    new_service !== booking.service && `, as ${new_service}`,
-    new_price !== booking.price && `, for ${new_price}`,
-  ];
-  const asks = new_date
-    ? `asks to move to ${formatDate(new_date)} at ${new_time}${more.filter(Boolean).join("")}`
-    : "asks to cancel";
-  const common = { fields: { request_id: id }, subject: `${customerName(booking)}’s request` };
-  /** @type {(held: WatchedBooking) => AnyChange} */
-  const approve = (watched) => {
-    const was = watched.current();
-    return {
-      ...common,
-      action: "approve",
-      describe: ({ booking }) =>
-        `Approved: ${customerName(booking)} is ${new_date ? `moved to ${describeStart(booking)}` : "cancelled"}.`,
-      undo: ({ booking }) =>
-        was.status === "confirmed" && (new_date ? undoMove(was, booking) : undoStatusChange(was, booking)),
-    };
-  };
-  /** @type {AnyChange} */
-  const reject = {
-    ...common,
-    action: "reject",
-    describe: ({ booking }) => `Rejected: ${customerName(booking)} keeps ${describeStart(booking)}.`,
-  };
-  return bookingQuestion(
-    id,
-    booking,
-    asks,
-    reason,
-    may("approve")
-      ? [
-          ["Approve", approve],
-          ["Reject", () => reject],
-        ]
-      : [],
-  );
-}
-
-/** @type {(kind: string, asks: string) => (flagged: Api.Flagged) => Question} */
-const keepOrCancel =
-  (kind, asks) =>
-  ({ booking, why }) =>
-    bookingQuestion(`${kind}-${booking.id}`, booking, asks, plain(why), [
-      [
-        "Keep",
-        (watched) => ({
-          action: "dismiss",
-          fields: { id: booking.id },
-          watched,
-          subject: "Keeping it",
-          describe: () => `${customerName(booking)}’s booking is kept.`,
-        }),
-      ],
-      ["Cancel it", (watched) => statusChange(watched, "cancelled")],
-    ]);
-
-/** @type {(message: Api.MessageView) => Question} */
-function messageQuestion({ id, at, text, customer, phone, verified, booking }) {
-  const name = customer ?? booking?.customer ?? "Someone";
-  /** @type {AnyChange} */
-  const dismiss = {
-    action: "dismiss",
-    fields: { id },
-    subject: `${name}’s message`,
-    describe: () => `${name}’s message is dealt with.`,
-  };
-  return {
-    id,
-    name,
-    asks: `left a message, ${formatTimestamp(at)}`,
-    phone,
-    verified,
-    booking,
-    quote: text,
-    answers: [["Done", () => dismiss]],
-  };
-}
-
-/** @type {(holiday: Api.HolidayView) => Question} */
-function holidayQuestion({ id, staff_id, staff, date, until, repeats }) {
-  const dates = date === until ? formatDate(date) : `${formatDate(date)} to ${formatDate(until)}`;
-  /** @type {AnyChange} */
-  const block = {
-    action: "block",
-    fields: { staff: staff_id, date, until, if_new: true },
-    subject: "Blocking time",
-    describe: () => `${dates} is blocked for ${staff}.`,
-    undo: ({ block_id }) => ({
-      action: "unblock",
-      fields: { block_id },
-      subject: "Unblocking",
-      describe: () => `The time is free again for ${staff}.`,
-    }),
-  };
-  /** @type {AnyChange} */
-  const dismiss = {
-    action: "dismiss",
-    fields: { id },
-    subject: "Dismissing it",
-    describe: () => `${staff} can still be booked then.`,
-  };
-  return {
-    // The occurrences of a repeating event share an id, and each gets a card of its own.
-    id: `${id}-${until}`,
-    name: staff,
-    asks: `may be away, ${dates}`,
-    note: `Their own calendar has ${repeats ? "a repeating" : "an"} event then, but marks it as free. Customers can book those days until you block them.`,
-    answers: [
-      ["Block", () => block],
-      [repeats ? "Dismiss all" : "Dismiss", () => dismiss],
-    ],
-  };
-}
-
-/** @returns {Question[]} */
-function questions() {
-  if (!state.diary) return [];
-  const { requests, unconfirmed, messages, doubtful, conflicts, holidays } = state.diary.pending;
-  return [
-    ...requests.map(requestQuestion),
-    ...messages.map(messageQuestion),
-    ...holidays.map(holidayQuestion),
-    ...unconfirmed.map((it) =>
-      bookingQuestion(it.id, it, "awaits confirmation", undefined, [
-        ["Confirm", (watched) => statusChange(watched, "confirmed")],
-        ["Decline", (watched) => statusChange(watched, "rejected")],
-      ]),
-    ),
-    ...doubtful.map(keepOrCancel("doubt", "has a booking to check")),
-    ...conflicts.map(keepOrCancel("conflict", "is booked at a time that no longer works")),
-  ];
-}
 
 export const waitingCount = () => questions().length;
 
@@ -289,3 +133,10 @@ export function waitingList() {
     cursor && quiet("More appear as you answer these."),
   ];
 }
+
+/** @type {View} */
+export const waitingView = {
+  name: "Waiting",
+  requires: "day",
+  draw: () => [h("div", { className: "page waiting" }, ...waitingList())],
+};

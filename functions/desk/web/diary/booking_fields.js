@@ -1,0 +1,66 @@
+// The fields for a booking's services, staff, date and time, which several forms share.
+
+import { addDays, formatDate } from "../lib/dates.js";
+import { h } from "../lib/dom.js";
+import { linkButton, pair } from "../lib/elements.js";
+import { controlsFor, staffChoices } from "../lib/fields.js";
+import { redraw, state } from "../lib/state.js";
+import { isAfterMidnight } from "./timeline.js";
+
+const MAX_SERVICES = 8;
+
+/** @typedef {{services: string[], staff: string}} ServicesDraft `staff` may name one person for each service, as "ana + bia". */
+
+/**
+ * `none` is what no one's being chosen is called.
+ * @type {(draft: ServicesDraft, none: string, onChange?: () => unknown) => Child[]}
+ */
+export function serviceFields(draft, noOneLabel, onChange) {
+  /** @type {Choice[]} */
+  const menu = (state.diary?.services ?? []).map(({ id, name }) => [id, name]);
+  const changed = () => {
+    draft.services = draft.services.filter(Boolean);
+    if (!staffChoices(draft.services[0]).some(([id]) => id === draft.staff)) draft.staff = "";
+    onChange?.();
+    redraw();
+  };
+  const { select } = controlsFor(draft.services, changed);
+  /** @type {(id: string) => Choice[]} */
+  const offered = (id) => (menu.some(([it]) => it === id) ? menu : [[id, id], ...menu]);
+  const names = draft.staff.split(" + ").map((id) => staffChoices().find(([it]) => it === id)?.[1] ?? id);
+  /** @type {Choice[]} */
+  const people = [["", noOneLabel], ...staffChoices(draft.services[0])];
+  if (!people.some(([id]) => id === draft.staff)) people.push([draft.staff, names.join(" + ")]);
+  const add = () => {
+    draft.services.push(menu[0][0]);
+    changed();
+  };
+  return [
+    pair(
+      select("Service", 0, offered(draft.services[0])),
+      controlsFor(draft, onChange).select("With", "staff", people),
+    ),
+    ...draft.services.slice(1).map((id, n) => select("And then", n + 1, [["", "Nothing"], ...offered(id)])),
+    draft.services.length < MAX_SERVICES && linkButton("Add a service", add),
+  ];
+}
+
+/** @typedef {{date: string, time: string, page?: Api.Page}} TimeDraft `page` is the one that it was begun from. */
+
+/**
+ * On a page whose night runs past midnight, a time of that night goes with the next date, in plain view.
+ * @type {(draft: TimeDraft, onChange?: () => unknown, time?: [label: string, isRequired: boolean]) => Child[]}
+ */
+export function timeFields(draft, onChange, [label, required] = ["Time", true]) {
+  const { input } = controlsFor(draft, (name) => {
+    if (name === "date") draft.page = undefined;
+    else if (draft.page) draft.date = addDays(draft.page.date, isAfterMidnight(draft.page, draft.time) ? 1 : 0);
+    onChange?.();
+  });
+  const { page, date } = draft;
+  const night = page && page.date !== date && `That is the night after ${formatDate(page.date)}.`;
+  return [
+    pair(input("Date", "date", { type: "date", required: true }), input(label, "time", { type: "time", required })),
+    h("p", { key: "night", className: "quiet hint" }, night),
+  ];
+}

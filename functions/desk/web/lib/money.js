@@ -1,0 +1,20 @@
+// Amounts of money, as staff type them and as the desk shows them.
+
+import { state } from "./state.js";
+
+/**
+ * An amount as the server reads it. One that could be read two ways, such as 1,250, is left for it to refuse.
+ * @type {(typed: string, decimals?: number) => string}
+ */
+export function normaliseAmount(typed, decimals) {
+  const text = typed.replace(/\p{Sc}|^[A-Z]{1,3}|[A-Z]{3}$|\s/gu, "");
+  if (decimals === 0 && /^\d{1,3}([.,]\d{3})+$/.test(text)) return text.replace(/\D/g, "");
+  if (/^(\d+|\d{1,3}(\.\d{3})+),\d{1,2}$/.test(text)) return text.replaceAll(".", "").replace(",", ".");
+  return /^\d{1,3}(,\d{3})+\.\d+$/.test(text) ? text.replaceAll(",", "") : text;
+}
+
+/** @type {(minor: number) => string} */
+export function formatMoney(minor) {
+  const { decimals = 2, currency } = state.diary ?? {};
+  return `${(minor / 10 ** decimals).toLocaleString("en-GB", { minimumFractionDigits: decimals })} ${currency}`;
+}

@@ -1,0 +1,102 @@
+// Keeps `state` in step with the server and with the address bar.
+
+import { postAction } from "./api.js";
+import { remember } from "./bookings.js";
+import { reader } from "./reader.js";
+import { hooks, IDLE, isIdle, readRoute, redraw, state, today } from "./state.js";
+
+const POLL_MS = 10_000;
+export const SLOW_MS = 5000;
+const SLOW = "Slotkeeper is slow to answer.";
+
+/** @type {<T>(answer: Promise<T>) => Promise<T>} */
+function warnIfSlow(answer) {
+  const timer = setTimeout(() => {
+    state.connectionProblem ||= SLOW;
+    redraw();
+  }, SLOW_MS);
+  return answer.finally(() => clearTimeout(timer));
+}
+
+/** @type {(refusal?: Refusal) => void} */
+function noteConnection(refusal) {
+  state.connectionProblem = refusal?.message ?? "";
+  state.isSignedOut ||= refusal?.error === "signed_out";
+  redraw();
+}
+
+const day = reader("day");
+
+export async function reloadDiary() {
+  const isLatest = await warnIfSlow(day.read({ date: state.date, week: state.week, staff: state.staff }));
+  if (!isLatest || !day.reply) return;
+  if (!day.reply.ok) return noteConnection(day.reply);
+  const { bookings, pending } = day.reply;
+  state.diary = day.reply;
+  state.isLoading = false;
+  const flagged = [...pending.requests, ...pending.doubtful, ...pending.conflicts].map((it) => it.booking);
+  for (const booking of [...Object.values(bookings), ...pending.unconfirmed, ...flagged]) remember(booking);
+  noteConnection();
+}
+
+/** After any change, here or elsewhere. */
+export function reloadAll() {
+  hooks.reload();
+  return reloadDiary();
+}
+
+/** @type {(to: Partial<ReturnType<typeof readRoute>>) => unknown} */
+function showRoute(to) {
+  const before = { ...state };
+  Object.assign(state, to);
+  redraw();
+  if (before.date === state.date && before.staff === state.staff && before.week === state.week) return;
+  state.isLoading = true;
+  return reloadDiary();
+}
+
+/** @type {(to: Partial<ReturnType<typeof readRoute>>) => unknown} */
+export function navigate(to) {
+  const loaded = showRoute(to.date === today() ? { ...to, date: "" } : to);
+  writeAddress("pushState");
+  return loaded;
+}
+
+/** @type {(how: "pushState" | "replaceState") => void} */
+export function writeAddress(how) {
+  const { view, date, staff, week, latest } = state;
+  // The page then keeps to its business, whichever others the device signs in to.
+  const query = { business: latest?.you?.business, view: view !== "diary" && view, date, staff, week: week && "1" };
+  const text = String(new URLSearchParams(Object.entries(query).flatMap(([name, it]) => (it ? [[name, it]] : []))));
+  history[how](null, "", text ? `?${text}` : location.pathname);
+}
+
+let polledAt = 0;
+let isPolling = false;
+
+/** Asks whether anything has changed, which is not logged, and reads again only if it has. */
+export async function poll() {
+  polledAt = Date.now();
+  isPolling = true;
+  const isBehind = !!state.connectionProblem;
+  /** @type {Reply<Latest>} */
+  const latest = await warnIfSlow(postAction({ action: "latest" }));
+  isPolling = false;
+  if (!latest.ok) return noteConnection(latest);
+  const before = state.latest;
+  state.latest = latest;
+  if (isBehind || before?.changes !== latest.changes || before.today !== latest.today) await reloadAll();
+  else noteConnection();
+}
+
+export function startPolling() {
+  function pollIfDue() {
+    const isDue = Math.abs(Date.now() - polledAt) > (isIdle() ? IDLE.pollMs : POLL_MS) - POLL_MS / 2;
+    if (isDue && !isPolling && !document.hidden && !state.isSignedOut) poll();
+  }
+  setInterval(pollIfDue, POLL_MS);
+  addEventListener("popstate", () => showRoute(readRoute()));
+  document.addEventListener("visibilitychange", pollIfDue);
+  for (const event of ["pointerdown", "pointermove", "keydown"])
+    addEventListener(event, () => Object.assign(state, { touchedAt: Date.now() }));
+}
