@@ -1,4 +1,4 @@
-// The front desk: its views, and the way between them.
+// The desk's entry point: its views, the navigation between them, and starting up.
 
 import { showCustomer } from "./customers/customer_record.js";
 import { customersView } from "./customers/customers_view.js";
@@ -18,12 +18,12 @@ import { reportView } from "./report/report_view.js";
 import { settingsView } from "./settings/settings_view.js";
 import { clearAnswered, linkedId, waitingCount, waitingList, waitingView } from "./waiting/waiting_view.js";
 
-/** How many have a tab of their own on a phone. */
+/** How many views have a tab of their own on a phone. The others are in a menu. */
 const PHONE_TABS = 3;
 const VIEWS = [diaryView, waitingView, customersView, reportView, peopleView, settingsView, logView, accountView];
 
 const allowedViews = () => VIEWS.filter((view) => may(view.requires) && (view !== accountView || state.latest?.you));
-/** The calendar then needs the whole width of a laptop. */
+/** Whether the grid needs the whole width of a laptop, which leaves no room for the waiting list beside it. */
 const isCrowded = () => state.week || (!state.staff && (state.diary?.team.length ?? 0) > 5);
 /** @type {(view: View) => string} */
 const idOf = (view) => view.name.toLowerCase();

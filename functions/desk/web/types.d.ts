@@ -13,63 +13,66 @@ type Refusal = {
 };
 type Reply<T = object> = ({ ok: true } & T) | Refusal;
 type Latest = Api.Latest & { you?: Api.You };
-/** A repeated reply has no link. */
+/** The reply to a retry has no `url` or `qr`, because the server does not keep an invitation's secret. */
 type Invitation = Result<"invite"> & { url?: string; qr?: string[] };
 type Diary = Result<"day">;
 type Booking = Api.StaffBooking;
+/** The start and end of something on a page of the diary, as offsets. See diary/timeline.js. */
 type Minutes = [number, number];
 type Choice = [value: string, label: string];
 type Child = Node | string | false | null | undefined;
-/** `key` tells an element from its siblings, where it has no id. `vars` are its CSS variables. */
+/** An element's properties. `key` tells it from its siblings if it has no id, and `vars` sets CSS variables. */
 type Properties<E> = Partial<E> & { key?: string; vars?: Record<string, number> };
 
-/** A booking as someone last saw it, and as it now is. */
+/** A booking as the user last saw it and as it now is. `accept` notes that the user has seen the current one. */
 interface WatchedBooking {
   seen(): Booking;
   current(): Booking;
   accept(): void;
 }
 
+/** An action to send through a saver, with the words for its outcome and the way to undo it. */
 interface Change<A extends Action> {
   action: A;
   fields: Fields<A>;
-  /** It is made only to the booking as it was seen. */
+  /** The server refuses the change if this booking is no longer as the user saw it. */
   watched?: WatchedBooking;
-  /** The label of the button that sets a rule aside. With one, rules are first asked about. */
+  /** With this, the change is sent as `strict`, and a broken rule offers a button of this label to go ahead. */
   overrideLabel?: string;
-  /** What it is, for saying that it was not done. */
+  /** Names the change in a failure, as in "Moving Carla: not done." */
   subject: string;
   describe(reply: Result<A>): string;
   progress?(reply: Result<A>): string;
   undo?(reply: Result<A>): AnyChange | false | undefined;
-  /** What must follow it. */
+  /** A further change to send once this one has succeeded. */
   next?(reply: Result<A>): AnyChange | false;
 }
 type AnyChange = { [A in Action]: Change<A> }[Action];
 
 interface Confirmation {
   text: string;
-  /** What was set aside or left out. */
+  /** The rules that were set aside, and anything that was left undone. */
   notes: string[];
   undo?: AnyChange | false;
 }
 
+/** What the side dialog shows. Its functions are called each time the page is drawn. */
 interface Panel {
   title(): string;
   body(): Child[];
-  /** Above the buttons. */
+  /** The progress or refusal of a change, shown above the buttons. */
   outcome?(): Child[];
   buttons?(): Child[];
   submit?(): unknown;
-  /** Reads again what it shows, after any change. */
+  /** Reads what the panel shows. It is called when the panel opens, and after any change. */
   reload?(): unknown;
-  /** It stays open when what was opened from it is done. */
+  /** The panel stays open when a form that was opened from it is saved. */
   staysOpen?: boolean;
 }
 
 interface View {
   name: string;
-  /** The action without which it is not offered. */
+  /** The view is offered only to those who may take this action. */
   requires: Action;
   draw(): Child[];
   enter?(): unknown;

@@ -1,4 +1,4 @@
-// Calling any tool by hand.
+// The demo's console, for calling any tool by hand.
 
 import { h, replaceContent } from "../../../functions/desk/web/lib/dom.js";
 import { errorNotice, field, options, quiet } from "../../../functions/desk/web/lib/elements.js";

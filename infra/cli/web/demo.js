@@ -18,7 +18,7 @@ import { BOOKED, SCENES, THURSDAY } from "./scenes.js";
 import { stage } from "./stage.js";
 
 const CONSOLE = "Call a tool by hand";
-/** The page's own reads are logged too, and would crowd out the story. */
+/** The log leaves out the page's own reads, which would crowd out the scene's entries. */
 const OWN_READS = ["day", "audit", "booking"];
 const log = reader("audit");
 let playing = new AbortController();
@@ -99,7 +99,9 @@ async function play(title, signal) {
   }
 }
 
-/** Lets the scene before it stop first, so that its last call does not land in the new salon. */
+/**
+ * Plays a scene once the one before it has stopped, so that the old scene's last call does not land in the new salon.
+ */
 const queueScene = (/** @type {string} */ title) => {
   playing.abort();
   playing = new AbortController();

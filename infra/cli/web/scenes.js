@@ -11,7 +11,7 @@ const RUI = "+5511955550101";
 const RENATA = "+5511955550102";
 const CONFIRMED = { customer_confirmed: true };
 
-/** What is in the diary beforehand, by service, date, time, staff, name and phone. */
+/** The bookings that each scene starts with, as service, date, time, staff, name and phone. */
 export const BOOKED = [
   ["haircut", THURSDAY, "09:00", "ana", "Renata Souza", RENATA],
   ["haircut", TODAY, "11:15", "ana", "Carla Dias", CARLA],

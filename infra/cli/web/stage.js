@@ -1,4 +1,4 @@
-// What a scene can do: speak a scripted line, or make a real call and show what came of it.
+// What a scene can do: speak a scripted line, or make a real call and show its reply.
 
 import { callAction, post, postAction } from "../../../functions/desk/web/lib/api.js";
 import { h } from "../../../functions/desk/web/lib/dom.js";
@@ -26,7 +26,7 @@ export function callCard(name, input, reply) {
 /**
  * @typedef {object} StageOptions
  * @property {HTMLElement} chat
- * @property {string} key The agent's, with the role `customer`.
+ * @property {string} key The agent's key, which has the role `customer`.
  * @property {AbortSignal} signal Ends the scene when another is chosen.
  * @property {() => boolean} hurried
  * @property {(date?: string) => Promise<void>} refresh
@@ -76,7 +76,7 @@ export function stage({ chat, key, signal, hurried, refresh, verify }) {
 }
 
 /**
- * Stops the scene unless the real reply is the one that its words go on from.
+ * Stops the scene unless the real reply has the outcome that the script's next lines assume.
  * @type {(outcome: string, reply: ToolReply) => ToolReply}
  */
 export function expect(outcome, reply) {

@@ -36,7 +36,7 @@ function openRecordForm(name, phone, { note, barred, texts }) {
   const { textArea, checkbox } = controlsFor(draft, saving.clearRefusal);
   const storedNote = () => (stored.reply?.ok ? stored.reply.note : note);
   /**
-   * Only what differs is sent, so that nothing which a colleague changed meanwhile is put back.
+   * Only the fields that differ are sent, so that nothing a colleague has changed meanwhile is overwritten.
    * @type {(from: typeof was, to: typeof was) => Change<"set_customer">}
    */
   const recordChange = (from, to) => ({

@@ -1,4 +1,4 @@
-// Looking for a customer as someone types.
+// Searches for customers as the user types. The Customers view and the new booking form both use it.
 
 import { reader } from "../lib/reader.js";
 import { redraw } from "../lib/state.js";
@@ -9,14 +9,17 @@ export function customerSearch() {
   const found = reader("customers");
   let query = "";
   let timer = 0;
-  /** A number is found by its last four digits or more. */
+  /** Whether there is enough to search for: two characters of a name, or the last digits of a number. */
   const isLongEnough = () => (/\p{L}/u.test(query) ? query.length > 1 : query.replace(/\D/g, "").length > 3);
   const search = () => isLongEnough() && found.read({ query });
   return {
     found,
     reload: search,
     isLongEnough,
-    /** No one is shown meanwhile, so that one customer never stands under another's name. @param {string} text */
+    /**
+     * Clears the results at once, so that one customer is never shown under another's name.
+     * @param {string} text
+     */
     setQuery(text) {
       query = text.trim();
       found.clear();

@@ -1,4 +1,4 @@
-// Finding a customer, and their record.
+// The Customers view: searching by name, number or booking.
 
 import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";

@@ -1,4 +1,4 @@
-// Taking time out of the diary, and giving it back.
+// The panels that block time in the diary, and that show and lift a block.
 
 import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
@@ -11,7 +11,7 @@ import { timeFields } from "./booking_fields.js";
 import { timeAt } from "./timeline.js";
 
 /** @type {(block_id: string, name: string) => AnyChange} */
-const unblockChange = (block_id, name) => ({
+export const unblockChange = (block_id, name) => ({
   action: "unblock",
   fields: { block_id },
   subject: "Unblocking",

@@ -1,4 +1,4 @@
-// The changes to one booking that several places make, each with its words and its undoing.
+// The changes to one booking that several views make, each with its confirmation and its Undo.
 
 import { frozenBooking } from "../lib/bookings.js";
 import { amountsOf, customerName, describeBooking, describePayment, describeStart } from "../lib/words.js";
@@ -12,7 +12,7 @@ const MARKED = {
   rejected: "is declined",
 };
 
-/** Makes a change an Undo: it asks about no rule, and has no Undo of its own. */
+/** Spread over a change to make it an Undo, which asks about no rule and has no Undo of its own. */
 export const AS_UNDO = { overrideLabel: undefined, undo: undefined };
 
 /** @type {(booking: Booking) => {services: string[], staff: string}} */
@@ -32,7 +32,7 @@ export const undoStatusChange = (was, is) =>
     ...AS_UNDO,
   };
 
-/** @type {(held: WatchedBooking, status: Api.Status) => Change<"set_status">} */
+/** @type {(watched: WatchedBooking, status: Api.Status) => Change<"set_status">} */
 export function statusChange(watched, status) {
   const was = watched.seen();
   return {
@@ -54,7 +54,7 @@ export function undoMove(was, is) {
   return {
     ...moveChange(frozenBooking(is), { date: was.date, time: was.start, ...servicesOf(was), price }),
     ...AS_UNDO,
-    // Another person or service brings their own length, and it may have had one of its own.
+    // A move to another person or service resets the length, so restore any length that staff had set by hand.
     next: ({ booking }) =>
       booking.minutes !== was.minutes && {
         action: "edit",
@@ -66,7 +66,7 @@ export function undoMove(was, is) {
   };
 }
 
-/** @type {(held: WatchedBooking, to: Move) => Change<"move">} */
+/** @type {(watched: WatchedBooking, to: Move) => Change<"move">} */
 export function moveChange(watched, { date, time, services, staff, message, price }) {
   const was = watched.seen();
   const [service, ...extra_services] = services;
@@ -94,7 +94,7 @@ export function moveChange(watched, { date, time, services, staff, message, pric
   };
 }
 
-/** @type {(held: WatchedBooking, fields: Omit<Fields<"set_status">, "booking_id">) => Change<"set_status">} */
+/** @type {(watched: WatchedBooking, fields: Omit<Fields<"set_status">, "booking_id">) => Change<"set_status">} */
 export function paymentChange(watched, fields) {
   const was = watched.seen();
   const { paid, price } = amountsOf(was);

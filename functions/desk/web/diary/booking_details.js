@@ -1,4 +1,4 @@
-// One booking, and what can be done with it.
+// The panel that shows one booking, with a button for each thing that can be done with it.
 
 import { fetchBooking, watchBooking } from "../lib/bookings.js";
 import { formatDate, formatDateWithYear } from "../lib/dates.js";
@@ -63,7 +63,7 @@ function detailList(booking) {
 }
 
 /**
- * `page` is the one that its card is on.
+ * `page` is the page of the diary that the booking's card is on.
  * @type {(booking: Booking, page?: Api.Page) => void}
  */
 export function showBooking(booking, page) {
@@ -74,7 +74,7 @@ export function showBooking(booking, page) {
   /** @type {(status: Api.Status) => () => unknown} */
   const marking = (status) => () => saving.send(statusChange(watched, status));
   /**
-   * A form starts from the booking as it is shown here.
+   * Opens a form. The user has seen the booking in this panel, so the form starts from that revision.
    * @type {(make: () => {panel: Panel}) => () => void}
    */
   const opening = (make) => () => {
@@ -87,7 +87,7 @@ export function showBooking(booking, page) {
     reload: () => fetchBooking(booking.id),
     body: () => [detailList(watched.current())],
     outcome: () => [changedElsewhereNotice(watched), ...saving.outcome()],
-    // Each keeps its place, whether or not it can be pressed.
+    // Every button is always drawn, enabled or not, so that none moves under the pointer.
     buttons: () => [
       button("Move…", can("move") && opening(() => moveForm(watched, { page }))),
       button("Paid…", can("pay") && opening(() => payForm(watched))),

@@ -12,8 +12,8 @@ const MAX_SERVICES = 8;
 /** @typedef {{services: string[], staff: string}} ServicesDraft `staff` may name one person for each service, as "ana + bia". */
 
 /**
- * `none` is what no one's being chosen is called.
- * @type {(draft: ServicesDraft, none: string, onChange?: () => unknown) => Child[]}
+ * `noOneLabel` labels the choice of no particular person, such as "Anyone free".
+ * @type {(draft: ServicesDraft, noOneLabel: string, onChange?: () => unknown) => Child[]}
  */
 export function serviceFields(draft, noOneLabel, onChange) {
   /** @type {Choice[]} */
@@ -45,10 +45,11 @@ export function serviceFields(draft, noOneLabel, onChange) {
   ];
 }
 
-/** @typedef {{date: string, time: string, page?: Api.Page}} TimeDraft `page` is the one that it was begun from. */
+/** @typedef {{date: string, time: string, page?: Api.Page}} TimeDraft `page` is the diary page that the form was opened from. */
 
 /**
- * On a page whose night runs past midnight, a time of that night goes with the next date, in plain view.
+ * The date and time fields. If the draft's page runs past midnight, a time in the small hours moves the date on by a
+ * day, and a hint says so.
  * @type {(draft: TimeDraft, onChange?: () => unknown, time?: [label: string, isRequired: boolean]) => Child[]}
  */
 export function timeFields(draft, onChange, [label, required] = ["Time", true]) {

@@ -20,13 +20,14 @@ import { AS_UNDO, moveChange, paymentChange, servicesOf, undoStatusChange } from
 import { serviceFields, timeFields } from "./booking_fields.js";
 import { freeTimesPanel } from "./free_times.js";
 
-/** @type {(held: WatchedBooking) => Child} */
+/** @type {(watched: WatchedBooking) => Child} */
 export function changedElsewhereNotice(watched) {
   const changed = describeDifference(watched.seen(), watched.current());
   return changed && notice(`This booking has just been changed. ${changed}`);
 }
 
 /**
+ * Wraps a form's own content with the booking's title, its present state and a warning if it changes elsewhere.
  * @param {WatchedBooking} watched
  * @param {string} title
  * @param {(saving: ReturnType<typeof panelSaver>) => Omit<Panel, "title">} make
@@ -48,12 +49,12 @@ function bookingForm(watched, title, make, opensOnFailure = false) {
   return { panel, saving };
 }
 
-/** @type {(held: WatchedBooking, draft: {message: string}, onChange?: () => void) => Child} */
+/** @type {(watched: WatchedBooking, draft: {message: string}, onChange?: () => void) => Child} */
 const messageField = (watched, draft, onChange) =>
   watched.current().phone &&
   controlsFor(draft, onChange).input("Add to the customer's text (optional)", "message", { maxLength: 300 });
 
-/** @type {(held: WatchedBooking, to: Partial<import("./booking_fields.js").TimeDraft & import("./booking_fields.js").ServicesDraft>, isUnopened?: boolean) => ReturnType<typeof bookingForm>} */
+/** @type {(watched: WatchedBooking, to: Partial<import("./booking_fields.js").TimeDraft & import("./booking_fields.js").ServicesDraft>, opensOnFailure?: boolean) => ReturnType<typeof bookingForm>} */
 export function moveForm(watched, to, opensOnFailure) {
   const draft = {
     date: watched.seen().date,
@@ -100,7 +101,7 @@ export function moveForm(watched, to, opensOnFailure) {
   );
 }
 
-/** @type {(held: WatchedBooking) => ReturnType<typeof bookingForm>} */
+/** @type {(watched: WatchedBooking) => ReturnType<typeof bookingForm>} */
 export function cancelForm(watched) {
   const draft = { reason: "", message: "", rest: false };
   const { input, checkbox } = controlsFor(draft);
@@ -127,7 +128,7 @@ export function cancelForm(watched) {
   }));
 }
 
-/** @type {(held: WatchedBooking) => ReturnType<typeof bookingForm>} */
+/** @type {(watched: WatchedBooking) => ReturnType<typeof bookingForm>} */
 export function payForm(watched) {
   const { paid, price } = amountsOf(watched.seen());
   const draft = { paid, price };
@@ -172,8 +173,9 @@ const detailsOf = (it) => ({
 });
 
 /**
- * Only what differs is sent, so that a name and number that were not looked at are not vouched for.
- * @type {(held: WatchedBooking, from: ReturnType<typeof detailsOf>, to: ReturnType<typeof detailsOf>, was?: Booking) => Change<"edit">}
+ * Only the fields that differ are sent. Sending a name or number would vouch for it, although staff may not have
+ * looked.
+ * @type {(watched: WatchedBooking, from: ReturnType<typeof detailsOf>, to: ReturnType<typeof detailsOf>, was?: Booking) => Change<"edit">}
  */
 const editChange = (watched, from, to, was = watched.seen()) => ({
   action: "edit",
@@ -194,7 +196,7 @@ const editChange = (watched, from, to, was = watched.seen()) => ({
   }),
 });
 
-/** @type {(held: WatchedBooking) => ReturnType<typeof bookingForm>} */
+/** @type {(watched: WatchedBooking) => ReturnType<typeof bookingForm>} */
 export function editForm(watched) {
   const from = detailsOf(watched.seen());
   const draft = detailsOf(watched.seen());

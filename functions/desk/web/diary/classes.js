@@ -1,4 +1,4 @@
-// One session of a class: its list, and having it covered or called off.
+// The panels for one session of a class: its pupils, and having it covered or called off.
 
 import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
@@ -13,7 +13,7 @@ import { dateAndTimeAt } from "./timeline.js";
 
 /** @typedef {{service: string, date: string, time: string, teacher: string}} SessionKey */
 
-/** @type {(name: string, meeting: SessionKey, cancel: boolean) => void} */
+/** @type {(name: string, sessionKey: SessionKey, cancel: boolean) => void} */
 function openSessionForm(name, sessionKey, cancel) {
   const others = staffChoices(sessionKey.service).filter(([id]) => id !== sessionKey.teacher);
   const draft = { staff: others[0]?.[0] ?? "", reason: "", message: "" };
@@ -52,7 +52,7 @@ export function showClass({ page, column }, { service, service_id, during }) {
   const { date, time } = dateAndTimeAt(page, during[0]);
   const name = `${service}, ${formatDate(date)} at ${time}`;
   const sessionKey = { service: service_id, date, time, teacher: column.staff_id };
-  /** As it now is, whoever teaches it. */
+  /** The session as it now is. It may have moved to another teacher's column since the panel was opened. */
   function currentSession() {
     const columns = pageOf(page.date)?.columns ?? [];
     const all = columns.flatMap((teacher) => teacher.classes.map((session) => ({ teacher, session })));

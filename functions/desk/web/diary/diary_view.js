@@ -1,4 +1,4 @@
-// The diary: a day or one person's week, and the ways into it.
+// The Diary view: its toolbar, and what a click or a drag on the grid does.
 
 import { watchBooking } from "../lib/bookings.js";
 import { addDays, formatDate } from "../lib/dates.js";
@@ -40,7 +40,7 @@ const handlers = {
         staff: staff.split(" + ").with(part.segment, column.staff_id).join(" + "),
       };
       if (booking.pending_request) return openPanel(moveForm(watched, to).panel);
-      // Otherwise the form shows only if the move is refused.
+      // A booking with no request is moved at once, and the form opens only if the move is refused.
       const { saving } = moveForm(watched, to, true);
       toast(`Moving ${customerName(booking)}…`);
       saving.send(moveChange(watched, to));
@@ -73,7 +73,7 @@ function toolbar() {
       button("‹", () => navigate({ date: addDays(date, -days) }), { ariaLabel: `Previous ${unit}` }),
       button("Today", () => navigate({ date: "" })),
       button("›", () => navigate({ date: addDays(date, days) }), { ariaLabel: `Next ${unit}` }),
-      // A year that is still being typed is no date to go to.
+      // Wait while the year is still being typed, as in 0020-01-13.
       h("input", {
         id: "go-to",
         type: "date",
@@ -118,10 +118,13 @@ function pageNotices(pages) {
   return [clocks && notice(clocks), night];
 }
 
-/** What was last scrolled for, and where the calendar then began. */
+/** The route that the grid was last scrolled for, and the offset at which the grid then began. */
 let scrolled = { to: "", first: 0 };
 
-/** A new page opens at the present or its first card. After that, an earlier hour that is added moves nothing. */
+/**
+ * Scrolls a newly shown page to the present time or its first card. If the grid later gains an earlier hour, it scrolls
+ * by as much, so that nothing on the screen moves.
+ */
 export function scrollDiary() {
   const scroller = document.getElementById("day");
   const gridElement = document.querySelector("#day .calendar");

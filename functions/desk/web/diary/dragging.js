@@ -1,4 +1,4 @@
-// Dragging a card to another time or person. A finger holds it first, as it otherwise scrolls.
+// Dragging a card to another time or person. On a touch screen the card must be held first, or the finger scrolls.
 
 import { byId } from "../lib/dom.js";
 import { redraw, state } from "../lib/state.js";
@@ -6,8 +6,9 @@ import { offsetAt, snapMinutes, tracksOf } from "./grid.js";
 import { dateAndTimeAt, isRepeated } from "./timeline.js";
 
 const HOLD_MS = 400;
-/** In pixels: how far a press may wander, and how near an edge scrolls the calendar. */
+/** How many pixels a press may move and still be a click. */
 const CLICK_TOLERANCE = 6;
+/** A drag scrolls the grid when it is within this many pixels of an edge. */
 const SCROLL_EDGE = 48;
 
 /** @typedef {import("./grid.js").Track} Track */
@@ -61,7 +62,7 @@ export function drag(grab, from, part, onDrop) {
     currentGhost = undefined;
     redraw();
   }
-  /** The press that ends a drag is no click. */
+  /** Releasing a dragged card also fires a click, which must not open the booking. */
   function swallowClick() {
     const signal = AbortSignal.timeout(50);
     addEventListener("click", (event) => event.stopPropagation(), { capture: true, once: true, signal });

@@ -1,4 +1,4 @@
-// Finding a free time, for a new booking or for a move.
+// The panel that finds a free time, for a new booking or for a move.
 
 import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
@@ -29,7 +29,7 @@ export function freeTimesPanel(wanted, choose, moving) {
   };
   /** @type {Record<string, boolean>} */
   const days = {};
-  /** Several days at a glance, and all the times of one. */
+  /** `range` finds which of several days have a free time, and `day` lists all the times of one. */
   const range = reader("find_slots");
   const day = reader("find_slots");
   let chosenDay = "";
@@ -58,7 +58,7 @@ export function freeTimesPanel(wanted, choose, moving) {
     await day.read({ ...query(), date: chosenDay });
   }
 
-  /** Answers to the old question go at once, so that none can be pressed. */
+  /** Clears the old search's results at once, so that none of them can be chosen while the new search runs. */
   function searchAnew() {
     range.clear();
     day.clear();

@@ -1,4 +1,4 @@
-// The calendar: a column for each person of a day, or for each day of one person's week.
+// The diary's grid: a column for each person of a day, or for each day of one person's week.
 
 import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
@@ -7,7 +7,7 @@ import { state } from "../lib/state.js";
 import { codeLabel, customerName, paymentLabel } from "../lib/words.js";
 import { formatMinute, isRepeated, offsetOf, timeAt } from "./timeline.js";
 
-/** In pixels: the least height of a card, that of one with two lines, and the least width of a lane. */
+/** These three sizes are in pixels. */
 const CARD_MIN_HEIGHT = 22;
 const TWO_LINE_HEIGHT = 38;
 const LANE_MIN_WIDTH = 132;
@@ -20,19 +20,22 @@ const PIXELS_A_MINUTE = { min: 1.5, max: 2.4 };
  * @property {(track: Track, booking: Booking) => void} [onBooking]
  * @property {(track: Track, block: Api.Unavailable) => void} [onBlock]
  * @property {(track: Track, session: Api.Class) => void} [onClass]
- * @property {(track: Track, place: number) => void} [onFree]
+ * @property {(track: Track, offset: number) => void} [onFree]
  * @property {(event: PointerEvent, track: Track, part: Api.Card, booking: Booking) => void} [onGrab]
  * @typedef {{during: Minutes, draw: (vars: Record<string, number>, tabIndex: number) => Child[]}} Item
  */
 
-/** @type {(sheet: Diary) => Track[]} */
+/**
+ * A track is one column of one page: one person's day.
+ * @type {(diary: Diary) => Track[]}
+ */
 export const tracksOf = (diary) =>
   diary.pages.flatMap((page) =>
     page.columns.map((column) => ({ page, column, id: `track-${page.date}-${column.staff_id}` })),
   );
 
 /**
- * The place on a track that is at a height on the screen.
+ * The offset on a track that is at the height `y` of the screen.
  * @type {(track: Element, y: number) => number}
  */
 export function offsetAt(track, y) {
@@ -40,12 +43,12 @@ export function offsetAt(track, y) {
   return first + (y - track.getBoundingClientRect().top) / minute;
 }
 
-/** Starts are suggested this far apart. */
+/** A click or a drag picks a start that is a multiple of this many minutes. */
 export const snapMinutes = () => Math.min(state.diary?.slot_minutes ?? 15, 15);
 
 /**
  * A no-show stays on the class's list, but gives up the seat.
- * @type {(session: Api.Class, sheet: Diary) => string}
+ * @type {(session: Api.Class, diary: Diary) => string}
  */
 export function describeSeats({ booking_ids, seats }, diary) {
   const taken = booking_ids.filter((id) => diary.bookings[id].status !== "no_show").length;
@@ -57,7 +60,8 @@ const shade = (className, [from, to], text, vars) =>
   h("div", { key: `${className} ${from}`, className, vars: { from, to, ...vars } }, text);
 
 /**
- * Gives items that would cover one another a lane each, side by side.
+ * Puts items that would cover one another side by side, in lanes. `ends` has one entry for each lane of an item's
+ * group.
  * @type {(items: Item[], shortest: number) => {item: Item, lane: number, ends: number[]}[]}
  */
 function assignLanes(items, shortest) {
@@ -75,7 +79,7 @@ function assignLanes(items, shortest) {
     });
 }
 
-/** @type {(track: Track, sheet: Diary, range: Minutes, scale: number, handlers: Handlers) => Item[]} */
+/** @type {(track: Track, diary: Diary, range: Minutes, scale: number, handlers: Handlers) => Item[]} */
 function itemsOf(track, diary, range, scale, { onBooking, onBlock, onClass, onGrab }) {
   const { page, column } = track;
   /** @type {(during: Minutes, name: string, detail: string, properties: Properties<HTMLButtonElement>) => Item} */
@@ -145,7 +149,8 @@ function itemsOf(track, diary, range, scale, { onBooking, onBlock, onClass, onGr
 }
 
 /**
- * Tab goes from column to column. The arrows go up and down one, or across to the nearest time.
+ * Tab goes from column to column. Up and Down move within a column, and Left and Right go to the nearest card in the
+ * next.
  * @type {(event: KeyboardEvent) => void}
  */
 function moveFocus(event) {
@@ -164,7 +169,7 @@ function moveFocus(event) {
   else columns[n + by]?.toSorted((a, b) => distance(a) - distance(b))[0].focus();
 }
 
-/** @type {(sheet: Diary, handlers?: Handlers, ghost?: Ghost) => HTMLElement} */
+/** @type {(diary: Diary, handlers?: Handlers, ghost?: Ghost) => HTMLElement} */
 export function grid(diary, handlers = {}, ghost = undefined) {
   const tracks = tracksOf(diary);
   const isWeek = diary.pages.length > 1;
@@ -177,7 +182,8 @@ export function grid(diary, handlers = {}, ghost = undefined) {
     return h("div", { key: "empty", className: "empty" }, quiet("Closed, and nothing is booked."));
   const first = Math.floor(Math.min(...edges) / 60) * 60;
   const last = Math.ceil(Math.max(...edges) / 60) * 60;
-  // It goes by the menu and not by the day, so that a new booking moves no other.
+  // The scale follows the shortest service on offer, and not the day's bookings, so that a new booking moves no other
+  // card.
   const scale = Math.min(Math.max(CARD_MIN_HEIGHT / diary.shortest_minutes, PIXELS_A_MINUTE.min), PIXELS_A_MINUTE.max);
 
   /** @type {(track: Track) => HTMLElement} */

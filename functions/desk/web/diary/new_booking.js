@@ -1,4 +1,4 @@
-// Making a booking.
+// The form for a new booking.
 
 import { customerSearch } from "../customers/customer_search.js";
 import { h } from "../lib/dom.js";
@@ -20,7 +20,8 @@ const usualService = (staff = "") => {
 };
 
 /**
- * While customers are offered, what was typed is likely only the start of one's name.
+ * Enter and Down go to the first matching customer, if any are shown, as what was typed is probably only part of a
+ * name.
  * @type {(event: KeyboardEvent) => void}
  */
 function focusFirstMatch(event) {
@@ -30,7 +31,7 @@ function focusFirstMatch(event) {
   first.focus();
 }
 
-/** @type {(begun?: Prefilled) => void} */
+/** @type {(prefilled?: Prefilled) => void} */
 export function openNewBooking(prefilled = {}) {
   const start = { date: shownDate(), time: "", page: pageOf(shownDate()) };
   if (!state.date && state.latest) {

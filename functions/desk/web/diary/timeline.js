@@ -1,4 +1,5 @@
-// Between a place on a page and the clock. A place is a count of real minutes, with noon at 720.
+// Converts between offsets on a page of the diary and times on the clock. An offset counts real minutes, with noon at
+// 720. It equals the minutes after midnight, except on the far side of a clock change from noon.
 
 import { addDays, formatDate } from "../lib/dates.js";
 
@@ -10,18 +11,18 @@ export const formatMinute = (minute) =>
   [Math.floor((minute + DAY) / 60) % 24, (minute + DAY) % 60].map((part) => String(part).padStart(2, "0")).join(":");
 
 /**
- * Minutes on the clock after the page's midnight.
- * @type {(page: Api.Page, place: number) => number}
+ * The time on the clock at `offset`, in minutes after the page's midnight. It is 1440 or more on the next date.
+ * @type {(page: Api.Page, offset: number) => number}
  */
 function wallMinute({ clock_change: change }, offset) {
   if (!change || offset >= change.at === NOON >= change.at) return offset;
   return offset + (change.at > NOON ? change.minutes : -change.minutes);
 }
 
-/** @type {(page: Api.Page, place: number) => string} */
+/** @type {(page: Api.Page, offset: number) => string} */
 export const timeAt = (page, offset) => formatMinute(wallMinute(page, offset));
 
-/** @type {(page: Api.Page, place: number) => {date: string, time: string, page: Api.Page}} */
+/** @type {(page: Api.Page, offset: number) => {date: string, time: string, page: Api.Page}} */
 export const dateAndTimeAt = (page, offset) => ({
   date: addDays(page.date, Math.floor(wallMinute(page, offset) / DAY)),
   time: timeAt(page, offset),
@@ -29,13 +30,17 @@ export const dateAndTimeAt = (page, offset) => ({
 });
 
 /**
- * Whether the clocks show this time for the second time. Nothing can start then, as a time means its first.
- * @type {(page: Api.Page, place: number) => boolean}
+ * Whether `offset` is in the hour that repeats when the clocks go back. No booking can start then, because a time such
+ * as 01:30 always means its first occurrence.
+ * @type {(page: Api.Page, offset: number) => boolean}
  */
 export const isRepeated = ({ clock_change: change }, offset) =>
   !!change && change.at <= offset && offset < change.at - change.minutes;
 
-/** @type {(page: Api.Page, time: string) => boolean} */
+/**
+ * Whether `time` is in the small hours that end this page, and so is on the next date.
+ * @type {(page: Api.Page, time: string) => boolean}
+ */
 export function isAfterMidnight(page, time) {
   const [hour, minute] = time.split(":").map(Number);
   return DAY + hour * 60 + minute < wallMinute(page, page.during[1]);

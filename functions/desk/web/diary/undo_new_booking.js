@@ -1,4 +1,4 @@
-// Undoing a booking. Of a standing appointment, only the dates that the same press booked are cancelled.
+// Undoing a new booking. For a standing appointment, it cancels only the dates that the same press booked.
 
 import { frozenBooking } from "../lib/bookings.js";
 import { formatDate } from "../lib/dates.js";
@@ -16,7 +16,7 @@ export function undoNewBooking(reply) {
   const { booking, existing = [] } = reply;
   const name = customerName(booking);
   const added = newDates(reply);
-  // A colleague may extend the series before Undo is pressed.
+  // Name the bookings to cancel, because a colleague may extend the series before Undo is pressed.
   const only = added.map(({ id }) => id);
   if (existing.length === 0) {
     return {
@@ -30,7 +30,8 @@ export function undoNewBooking(reply) {
 
   const allDone = `${name} is no longer booked on the ${counted(added.length, "new date")}. The others stay.`;
   /**
-   * A new date that an old one follows is cancelled by itself. Those after the last old one go together, with one text.
+   * A new date before an older booking of the series is cancelled by itself. The new dates after the last older booking
+   * are cancelled together, so that the customer gets one text.
    * @type {(index: number) => AnyChange}
    */
   function cancelFrom(index) {

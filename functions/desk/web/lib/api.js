@@ -1,16 +1,16 @@
-// Talking to whatever serves the page: the hosted desk, which goes by a cookie, or the command, which goes by a token.
+// Requests to the server. The hosted desk knows the user by a cookie, and `slotkeeper desk` by a token that it prints.
 
 const THROTTLED_PAUSES_MS = [300, 900, 2000];
-/** Longer than the endpoint itself waits. */
+/** Longer than the hosted endpoint's own timeout, so that its answer is not cut off. */
 const TIMEOUT_MS = 35_000;
-/** The demo keeps a salon for each open page. */
+/** Tells the demo's server which open page is asking, because it keeps a salon for each. */
 const pageId = crypto.randomUUID();
 
 const fragment = location.hash.slice(1);
-/** It stays in the address until it is used, so that "Open in browser" takes it along. */
+/** An invitation stays in the address until it is used, so that a chat app's "Open in browser" takes it along. */
 export const invitationSecret = fragment.startsWith("sli_") ? fragment : "";
 if (fragment && !invitationSecret) {
-  // The token leaves the address bar, where it could be seen or bookmarked.
+  // Take the token out of the address bar, where it could be seen or bookmarked.
   sessionStorage.setItem("token", fragment);
   history.replaceState(null, "", location.pathname + location.search);
 }
@@ -20,11 +20,11 @@ addEventListener("hashchange", () => location.reload());
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /**
- * Never throws: a failure to connect is a refusal like any other.
+ * Posts JSON. It never throws: a failure to connect comes back as the refusal `unavailable`.
  * @template T
  * @param {string} path
  * @param {object} body
- * @param {Record<string, string>} extraHeaders Headers.
+ * @param {Record<string, string>} extraHeaders
  * @returns {Promise<T | Refusal>}
  */
 export async function post(path, body, extraHeaders = {}) {
@@ -37,7 +37,7 @@ export async function post(path, body, extraHeaders = {}) {
   const unavailable = (message) => ({ ok: false, error: "unavailable", message });
   try {
     let response = await send();
-    // What the endpoint's throttle turns away has done nothing.
+    // A throttled request has done nothing, so it is safe to send again.
     for (const milliseconds of THROTTLED_PAUSES_MS)
       if (response.status === 429) response = await pause(milliseconds).then(send);
     const answer = response.ok ? await response.json() : await response.json().catch(() => ({}));
@@ -52,7 +52,7 @@ export async function post(path, body, extraHeaders = {}) {
 }
 
 /**
- * `unasked` says that the page is only keeping itself up to date.
+ * Sends a staff action. `unasked` tells the server that no one is at the page, which is only keeping itself up to date.
  * @type {<T>(payload: object, unasked?: boolean) => Promise<Reply<T>>}
  */
 export function postAction(payload, unasked = false) {
@@ -60,5 +60,8 @@ export function postAction(payload, unasked = false) {
   return post(`staff?${new URLSearchParams({ ...(business && { business }), unasked: String(unasked) })}`, payload);
 }
 
-/** @type {<A extends Action>(action: A, fields: Fields<A>, unasked?: boolean) => Promise<Reply<Result<A>>>} */
+/**
+ * Like `postAction`, with the fields and the reply typed by the action's name.
+ * @type {<A extends Action>(action: A, fields: Fields<A>, unasked?: boolean) => Promise<Reply<Result<A>>>}
+ */
 export const callAction = (action, fields, unasked) => postAction({ action, ...fields }, unasked);

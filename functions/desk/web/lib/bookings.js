@@ -6,10 +6,13 @@ import { describeDifference } from "./words.js";
 
 /** @type {Map<string, Booking>} */
 const bookings = new Map();
-/** The revisions that this page has made. */
+/** The revisions that this page's own changes made, each as "ID REVISION". */
 const ownRevisions = new Set();
 
-/** @type {(booking: Booking, isOwn?: boolean) => void} */
+/**
+ * Notes a booking from a reply, unless a later revision is known. `isOwn` says that this page made the revision.
+ * @type {(booking: Booking, isOwn?: boolean) => void}
+ */
 export function remember(booking, isOwn = false) {
   if (booking.revision >= (bookings.get(booking.id)?.revision ?? 0)) bookings.set(booking.id, booking);
   if (isOwn) ownRevisions.add(`${booking.id} ${booking.revision}`);
@@ -24,7 +27,8 @@ export async function fetchBooking(booking_id) {
 }
 
 /**
- * What was seen moves on by itself only over this page's own changes, and over those that show nowhere.
+ * Starts to watch a booking that the user is looking at. `seen()` catches up by itself only with this page's own
+ * changes, and with changes that the desk does not show. Any other change must be shown to the user, and then accepted.
  * @type {(booking: Booking) => WatchedBooking}
  */
 export function watchBooking(booking) {
@@ -46,7 +50,7 @@ export function watchBooking(booking) {
 }
 
 /**
- * For an Undo, which is only for the booking just as the change left it.
+ * A watched booking that never catches up. An Undo uses it, so that it is refused if the booking has changed again.
  * @type {(booking: Booking) => WatchedBooking}
  */
 export const frozenBooking = (booking) => ({ ...watchBooking(booking), seen: () => booking });

@@ -1,8 +1,11 @@
-// Building the page, and bringing it up to date in place. Text only ever becomes text nodes, never markup.
+// Builds DOM elements, and updates the page in place. Text only ever becomes text nodes, never markup.
 
-/** @type {WeakMap<Node, Record<string, any>>} */
+/**
+ * The properties that each element was last given, so that an update sets only those that changed.
+ * @type {WeakMap<Node, Record<string, any>>}
+ */
 const assignedProperties = new WeakMap();
-/** Those that the user changes too. */
+/** The user changes these properties too, so they are compared with the element and not with their last value. */
 const USER_EDITABLE = ["value", "checked", "selected"];
 
 /** @type {(children: Child[]) => Node[]} */
@@ -25,6 +28,7 @@ function assign(element, properties) {
 }
 
 /**
+ * Makes an element, as in `h("p", { className: "quiet" }, "Hello")`. A child that is false, null or empty is left out.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Properties<HTMLElementTagNameMap[Tag]>} properties
@@ -39,7 +43,7 @@ export function h(tag, properties = {}, ...children) {
 }
 
 /**
- * Each node under its id or key, or else under its place among those of its kind.
+ * Indexes sibling nodes by their id or `key`. A node with neither goes by its position among those of its tag.
  * @type {(siblings: Iterable<Node>) => Map<string, Node>}
  */
 function byKey(siblings) {
@@ -54,7 +58,8 @@ function byKey(siblings) {
 }
 
 /**
- * Makes `parent` hold the like of `children`. What is there already stays, with its focus, typing and scrolling.
+ * Makes the content of `parent` match `children`. A node that is there already is kept, with its focus, typing and
+ * scrolling.
  * @type {(parent: Node, ...children: Child[]) => void}
  */
 export function update(parent, ...children) {
@@ -74,7 +79,7 @@ export function update(parent, ...children) {
 }
 
 /**
- * Replaces what `parent` holds with these very nodes.
+ * Replaces the content of `parent` with these very nodes, keeping none of the old ones.
  * @type {(parent: Element, ...children: Child[]) => void}
  */
 export const replaceContent = (parent, ...children) => parent.replaceChildren(...toNodes(children));

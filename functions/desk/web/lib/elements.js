@@ -1,10 +1,10 @@
-// The small things that every view is made of.
+// The small elements that every view is made of.
 
 import { h } from "./dom.js";
 import { codeLabel } from "./words.js";
 
 /**
- * Without an action it is disabled, yet keeps its place and the focus.
+ * A button without an action is disabled, but keeps its place and can keep the focus.
  * @type {(label: string, action: (() => unknown) | false | undefined, properties?: Properties<HTMLButtonElement>) => HTMLButtonElement}
  */
 export const button = (label, action, properties = {}) =>
@@ -35,10 +35,16 @@ export const options = (choices, selected) =>
 /** @type {(...children: Child[]) => HTMLElement} */
 export const row = (...children) => h("div", { className: "row" }, ...children);
 
-/** @type {(...children: Child[]) => HTMLElement} */
+/**
+ * Two form fields side by side.
+ * @type {(...children: Child[]) => HTMLElement}
+ */
 export const pair = (...children) => h("div", { className: "fields" }, ...children);
 
-/** @type {(...text: Child[]) => HTMLElement} */
+/**
+ * A paragraph of secondary text.
+ * @type {(...text: Child[]) => HTMLElement}
+ */
 export const quiet = (...text) => h("p", { className: "quiet" }, ...text);
 
 /** @type {(text: string) => HTMLElement} */

@@ -1,10 +1,11 @@
-// Controls that keep what is entered in a draft, from which they are drawn again.
+// Form controls that store what is entered in a draft object, and are drawn again from that draft.
 
 import { h } from "./dom.js";
 import { field, options } from "./elements.js";
 import { redraw, state } from "./state.js";
 
 /**
+ * Gives the controls for one draft. For example, `controlsFor(draft).input("Name", "name")` edits `draft.name`.
  * @template {Record<string, any>} Draft
  * @param {Draft} draft
  * @param {(name: keyof Draft) => unknown} [onChange]
@@ -46,7 +47,10 @@ export function controlsFor(draft, onChange) {
 export const submitButton = (label, isBusy, className = "primary") =>
   h("button", { key: label, className, ariaDisabled: String(isBusy) }, label);
 
-/** @type {(serviceId?: string) => Choice[]} */
+/**
+ * The staff whose diaries the user can reach. With `serviceId`, only those who offer that service.
+ * @type {(serviceId?: string) => Choice[]}
+ */
 export function staffChoices(serviceId) {
   const qualified = state.diary?.services.find(({ id }) => id === serviceId)?.staff;
   return (state.diary?.team ?? [])

@@ -3,7 +3,8 @@
 import { state } from "./state.js";
 
 /**
- * An amount as the server reads it. One that could be read two ways, such as 1,250, is left for it to refuse.
+ * Turns a typed amount into the server's form: "R$ 1.250,50" becomes "1250.50". An amount that could be read two ways,
+ * such as "1,250", is left as it is, for the server to refuse.
  * @type {(typed: string, decimals?: number) => string}
  */
 export function normaliseAmount(typed, decimals) {
@@ -13,7 +14,10 @@ export function normaliseAmount(typed, decimals) {
   return /^\d{1,3}(,\d{3})+\.\d+$/.test(text) ? text.replaceAll(",", "") : text;
 }
 
-/** @type {(minor: number) => string} */
+/**
+ * Formats minor units of the business's currency: 125050 is "1,250.50 BRL".
+ * @type {(minor: number) => string}
+ */
 export function formatMoney(minor) {
   const { decimals = 2, currency } = state.diary ?? {};
   return `${(minor / 10 ** decimals).toLocaleString("en-GB", { minimumFractionDigits: decimals })} ${currency}`;

@@ -1,4 +1,5 @@
-// The dialog at the side. Its buttons stand at the foot, where nothing that it shows can move them.
+// The dialog at the side of the page, which shows the top one of a stack of panels. A panel's buttons are at the foot,
+// so that a change in its content cannot move them.
 
 import { h, update } from "./dom.js";
 import { button } from "./elements.js";
@@ -14,13 +15,19 @@ const dialog = h("dialog", {
     closeTopPanel();
   },
 });
-/** Each with what had the focus when it was opened. @type {{panel: Panel, key: string, opener: string | Element | null}[]} */
+/**
+ * The open panels, each with the element (or its id) that had the focus when the panel was opened.
+ * @type {{panel: Panel, key: string, opener: string | Element | null}[]}
+ */
 let stack = [];
-/** Where the focus goes at the next drawing. @type {string | Element | null | undefined} */
+/**
+ * The element, or its id, that gets the focus the next time the page is drawn.
+ * @type {string | Element | null | undefined}
+ */
 let focusOn;
 let drawnKey = "";
 
-/** How the panels reach one another, as modules may not import in a circle. */
+/** Opens the panels that link to one another. The page fills these in, because modules may not import in a circle. */
 export const openers = {
   /** @type {(booking: Booking) => void} */
   booking() {},
@@ -52,8 +59,8 @@ export const closeTopPanel = () => closeDownTo(stack.length - 1);
 export const reloadPanel = () => stack.at(-1)?.panel.reload?.();
 
 /**
- * Saves for a panel, which then closes. If it has been closed meanwhile, a failure is said all the same.
- * One that `isUnopened` opens for a failure, unless another is open by then.
+ * Makes a saver that closes `panel` on success. If the user has closed the panel meanwhile, a failure shows as a toast.
+ * With `opensOnFailure` the panel starts closed, and a failure opens it unless another panel is open by then.
  * @type {(panel: () => Panel, how?: {onSaved?: (reply: object) => unknown, opensOnFailure?: boolean}) => ReturnType<typeof saver>}
  */
 export function panelSaver(panel, { onSaved, opensOnFailure } = {}) {
@@ -98,7 +105,8 @@ function drawPanel({ panel, key }) {
 }
 
 /**
- * Draws `children` into `parent`, and the dialog over them. The focus never drops to the page.
+ * Draws `children` into `parent`, and the dialog over them. If the focused element goes, the focus moves to the panel's
+ * title or the main area.
  * @type {(parent: HTMLElement, ...children: Child[]) => void}
  */
 export function drawWithPanel(parent, ...children) {
@@ -122,7 +130,7 @@ export function drawWithPanel(parent, ...children) {
   if (target instanceof HTMLElement) target.focus({ preventScroll: !isNew });
 }
 
-// The second press of a double-click would land on whatever the first one brought.
+// Ignore the second click of a double-click, which would land on whatever the first one brought up.
 addEventListener(
   "click",
   (event) => {

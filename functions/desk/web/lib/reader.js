@@ -4,7 +4,7 @@ import { callAction } from "./api.js";
 import { isIdle, redraw } from "./state.js";
 
 /**
- * Something that is read on request. A slow answer never replaces a later one.
+ * Holds the latest reply of an action that only reads. A slow reply never replaces that of a later request.
  * @template {Action} A
  * @param {A} action
  */
@@ -14,13 +14,16 @@ export function reader(action) {
     /** @type {Reply<Result<A>> | undefined} */
     reply: undefined,
     isBusy: false,
-    /** Forgets the answer, and any that is on its way. */
+    /** Forgets the reply, and ignores any that is still on its way. */
     clear() {
       lastRequest = lastRequest + 1;
       self.reply = undefined;
       self.isBusy = false;
     },
-    /** @type {(fields: Fields<A>) => Promise<boolean>} False if it was overtaken. */
+    /**
+     * Resolves to false if a later request or `clear` has replaced this one.
+     * @type {(fields: Fields<A>) => Promise<boolean>}
+     */
     async read(fields) {
       const request = ++lastRequest;
       self.isBusy = true;

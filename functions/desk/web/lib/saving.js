@@ -1,4 +1,5 @@
-// Making a change: once, to its end, and with a true account of how it went.
+// Sends a change to the server. It follows cursors to the end, retries without doing anything twice, and reports the
+// outcome.
 
 import { pause, postAction } from "./api.js";
 import { fetchBooking, remember } from "./bookings.js";
@@ -18,7 +19,7 @@ const OUTCOME_UNKNOWN =
   "No answer came, so it may or may not have been done. Trying again is safe: it will not be done twice.";
 
 /**
- * @typedef {object} ChangeReply What any change's reply may have.
+ * @typedef {object} ChangeReply The fields that the reply to any change may have.
  * @property {string} [cursor]
  * @property {Booking} [booking]
  * @property {Api.Warning[]} [warnings]
@@ -29,7 +30,10 @@ const OUTCOME_UNKNOWN =
 let savesInProgress = 0;
 addEventListener("beforeunload", (event) => savesInProgress && event.preventDefault());
 
-/** @type {(reply: ChangeReply) => string[]} */
+/**
+ * What the user should know besides the success: rules set aside, dates not booked, and bookings now in conflict.
+ * @type {(reply: ChangeReply) => string[]}
+ */
 function notesOf({ warnings = [], clashes = [], conflicting = [] }) {
   const notes = [
     ...warnings.map(({ message }) => message),
@@ -45,7 +49,8 @@ function notesOf({ warnings = [], clashes = [], conflicting = [] }) {
 }
 
 /**
- * The same key makes a repeat harmless, and gets the reply that was lost.
+ * Retries while the server is unavailable. The payload's idempotency key makes a retry harmless, and gets it the lost
+ * reply.
  * @type {(payload: object) => Promise<Reply<ChangeReply>>}
  */
 async function sendWithRetries(payload) {
@@ -57,7 +62,7 @@ async function sendWithRetries(payload) {
   return reply;
 }
 
-/** @type {(refusal: Refusal, pin?: WatchedBooking, seen?: Booking) => Promise<string>} */
+/** @type {(refusal: Refusal, watched?: WatchedBooking, seen?: Booking) => Promise<string>} */
 async function explain({ error, message }, watched, seen) {
   if (error === "unavailable") return OUTCOME_UNKNOWN;
   if (message.includes("idempotency_key")) return EARLIER_TRY_SUCCEEDED;
@@ -70,22 +75,24 @@ async function explain({ error, message }, watched, seen) {
 }
 
 /**
+ * Makes the object through which one form or card sends its changes, and which draws their progress or refusal.
  * @param {(done: Confirmation, reply: object) => unknown} onDone
  * @param {(why: string) => unknown} [onFailure]
  */
 export function saver(onDone, onFailure) {
   /**
-   * A repeat must ask exactly the same. The key lasts until something is known to be done, so that only one try can be.
+   * A retry must send exactly the same payload. The idempotency key is kept until something is known to be done, even
+   * if the user edits the form, so that at most one try can take effect.
    * @type {{text: string, key: string, progress: string, cursor?: string, revision?: number}}
    */
   let attempt = { text: "", key: "", progress: "" };
   let isSlow = false;
-  /** @type {(Refusal & {resend: (anyway: boolean) => unknown, overrideLabel?: string}) | undefined} */
+  /** @type {(Refusal & {resend: (override: boolean) => unknown, overrideLabel?: string}) | undefined} */
   let refusal;
 
-  /** @type {(change: AnyChange, isAnyway?: boolean) => Promise<void>} */
+  /** @type {(change: AnyChange, isOverride?: boolean) => Promise<void>} */
   async function send(anyChange, isOverride = false) {
-    if (it.isBusy) return;
+    if (self.isBusy) return;
     const change = /** @type {Change<any>} */ (anyChange);
     const { action, fields, watched, overrideLabel } = change;
     const seen = change.watched?.seen();
@@ -99,9 +106,9 @@ export function saver(onDone, onFailure) {
       };
     }
     const agreed = (isOverride && refusal?.message) || "";
-    it.isBusy = true;
+    self.isBusy = true;
     refusal = undefined;
-    savesInProgress = savesInProgress + 1;
+    savesInProgress += 1;
     const timer = setTimeout(() => {
       isSlow = true;
       redraw();
@@ -132,41 +139,41 @@ export function saver(onDone, onFailure) {
     } else {
       state.isSignedOut ||= reply.error === "signed_out";
       const message = `${attempt.progress} ${await explain(reply, watched, seen)}`.trim();
-      refusal = { ...reply, message, overrideLabel, resend: (anyway) => send(anyChange, anyway || isOverride) };
+      refusal = { ...reply, message, overrideLabel, resend: (override) => send(anyChange, override || isOverride) };
       onFailure?.(
         `${change.subject}: ${reply.error === "unavailable" || attempt.progress ? "" : "not done. "}${message}`,
       );
     }
     if (refusal?.error !== "unavailable")
       Object.assign(attempt, { text: "" }, (reply.ok || attempt.cursor) && { key: "" });
-    it.isBusy = false;
+    self.isBusy = false;
     isSlow = false;
-    savesInProgress = savesInProgress - 1;
+    savesInProgress -= 1;
     redraw();
     const next = reply.ok && change.next?.(reply);
     await (next ? send(next) : reloadAll());
   }
 
-  const it = {
+  const self = {
     isBusy: false,
     send,
     refusal: () => refusal,
-    /** A refusal is about what was asked, and goes once that is changed. A doubt stays. */
+    /** Call this when the form is edited. `unavailable` stays, because the change may have been made all the same. */
     clearRefusal() {
       if (refusal?.error !== "unavailable") refusal = undefined;
     },
     /** @type {(pick?: (alternative: Api.Alternative) => unknown) => Child[]} */
     outcome(pick) {
-      if (it.isBusy)
+      if (self.isBusy)
         return [notice(`${isSlow ? "Slotkeeper is slow to answer. Still saving…" : "Saving…"} ${attempt.progress}`)];
       if (!refusal) return [];
-      const { message, error, overridable, overrideLabel: anyway, resend: again, alternatives = [] } = refusal;
+      const { message, error, overridable, overrideLabel, resend, alternatives = [] } = refusal;
       const others = pick
         ? alternatives.map((it) => button(`${formatDate(it.date)} ${it.time} with ${it.staff}`, () => pick(it)))
         : [];
       const choices = [
-        overridable && anyway && button(anyway, () => again(true), { className: "danger" }),
-        error === "unavailable" && button("Try again", () => again(false)),
+        overridable && overrideLabel && button(overrideLabel, () => resend(true), { className: "danger" }),
+        error === "unavailable" && button("Try again", () => resend(false)),
         ...others,
       ];
       return [
@@ -176,5 +183,5 @@ export function saver(onDone, onFailure) {
       ];
     },
   };
-  return it;
+  return self;
 }

@@ -1,9 +1,12 @@
-// All that the page knows, and keeping that up to date. Everything on the screen is drawn from here.
+// The state that every view is drawn from.
 
-/** Once no one has touched the page for a while, it looks this much less often. */
-export const IDLE = { afterMs: 300_000, pollMs: 30_000 };
+/** The page is idle once no one has touched it for this long. */
+const IDLE_AFTER_MS = 300_000;
 
-/** What the address holds, so that a reload or a bookmark comes back to it. An empty date follows today. */
+/**
+ * The part of the state that is kept in the address, so that a reload or a bookmark restores it. An empty date means
+ * today.
+ */
 export const readRoute = () => {
   const query = new URLSearchParams(location.search);
   const date = query.get("date") ?? "";
@@ -22,16 +25,18 @@ export const state = {
   latest: undefined,
   /** @type {Diary | undefined} */
   diary: undefined,
-  /** The sheet is not yet of the place that was asked for. */
+  /** True while `diary` is not yet that of the date, week and person in the address. */
   isLoading: true,
   connectionProblem: "",
   isSignedOut: false,
   touchedAt: Date.now(),
 };
 
+/** The page sets these: `draw` draws everything, and `reload` reads again what the open view and panel show. */
 export const hooks = { draw() {}, reload() {} };
 let isDrawQueued = false;
 
+/** Draws the page once the running code has finished, however many times it is called until then. */
 export function redraw() {
   if (isDrawQueued) return;
   isDrawQueued = true;
@@ -41,10 +46,13 @@ export function redraw() {
   });
 }
 
-/** @type {(action: Action) => boolean} */
+/**
+ * Whether the user's role allows an action.
+ * @type {(action: Action) => boolean}
+ */
 export const may = (action) => state.latest?.may.includes(action) ?? false;
 export const today = () => state.latest?.today ?? "";
 export const shownDate = () => state.date || today();
 /** @type {(date: string) => Api.Page | undefined} */
 export const pageOf = (date) => state.diary?.pages.find((page) => page.date === date);
-export const isIdle = () => Date.now() - state.touchedAt > IDLE.afterMs;
+export const isIdle = () => Date.now() - state.touchedAt > IDLE_AFTER_MS;

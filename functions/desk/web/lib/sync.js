@@ -3,9 +3,10 @@
 import { postAction } from "./api.js";
 import { remember } from "./bookings.js";
 import { reader } from "./reader.js";
-import { hooks, IDLE, isIdle, readRoute, redraw, state, today } from "./state.js";
+import { hooks, isIdle, readRoute, redraw, state, today } from "./state.js";
 
 const POLL_MS = 10_000;
+const IDLE_POLL_MS = 30_000;
 export const SLOW_MS = 5000;
 const SLOW = "Slotkeeper is slow to answer.";
 
@@ -39,7 +40,7 @@ export async function reloadDiary() {
   noteConnection();
 }
 
-/** After any change, here or elsewhere. */
+/** Reads again all that is shown. It is called after any change, whether made here or elsewhere. */
 export function reloadAll() {
   hooks.reload();
   return reloadDiary();
@@ -55,7 +56,10 @@ function showRoute(to) {
   return reloadDiary();
 }
 
-/** @type {(to: Partial<ReturnType<typeof readRoute>>) => unknown} */
+/**
+ * Goes to another view, date or person, and adds that to the browser's history.
+ * @type {(to: Partial<ReturnType<typeof readRoute>>) => unknown}
+ */
 export function navigate(to) {
   const loaded = showRoute(to.date === today() ? { ...to, date: "" } : to);
   writeAddress("pushState");
@@ -65,7 +69,7 @@ export function navigate(to) {
 /** @type {(how: "pushState" | "replaceState") => void} */
 export function writeAddress(how) {
   const { view, date, staff, week, latest } = state;
-  // The page then keeps to its business, whichever others the device signs in to.
+  // With the business in its address, the page stays with it even if the device signs in to another.
   const query = { business: latest?.you?.business, view: view !== "diary" && view, date, staff, week: week && "1" };
   const text = String(new URLSearchParams(Object.entries(query).flatMap(([name, it]) => (it ? [[name, it]] : []))));
   history[how](null, "", text ? `?${text}` : location.pathname);
@@ -74,7 +78,9 @@ export function writeAddress(how) {
 let polledAt = 0;
 let isPolling = false;
 
-/** Asks whether anything has changed, which is not logged, and reads again only if it has. */
+/**
+ * Asks whether anything has changed, and reloads only if it has. Unlike a read of the diary, asking adds no log entry.
+ */
 export async function poll() {
   polledAt = Date.now();
   isPolling = true;
@@ -91,7 +97,7 @@ export async function poll() {
 
 export function startPolling() {
   function pollIfDue() {
-    const isDue = Math.abs(Date.now() - polledAt) > (isIdle() ? IDLE.pollMs : POLL_MS) - POLL_MS / 2;
+    const isDue = Math.abs(Date.now() - polledAt) > (isIdle() ? IDLE_POLL_MS : POLL_MS) - POLL_MS / 2;
     if (isDue && !isPolling && !document.hidden && !state.isSignedOut) poll();
   }
   setInterval(pollIfDue, POLL_MS);

@@ -1,11 +1,11 @@
-// Saying what was done, or was not, with Undo where there is one.
+// Toasts, which say what was or was not done, and offer Undo where there is one.
 
 import { h } from "./dom.js";
 import { button } from "./elements.js";
 import { saver } from "./saving.js";
 import { redraw, state } from "./state.js";
 
-/** How long plain good news stays. Anything else stays until it is dismissed. */
+/** How long a plain success stays. An error, or a success with notes, stays until it is dismissed. */
 const SUCCESS_MS = 20_000;
 
 /** @typedef {{key: string, text: string, notes: string[], isError?: boolean, action?: [string, () => unknown]}} Toast */
@@ -39,7 +39,7 @@ export const confirmSaved = ({ text, notes, undo }) =>
   toast(text, { notes, action: undo ? ["Undo", () => saveWithoutForm(undo)] : undefined });
 
 /**
- * For a change that has no form of its own.
+ * Sends a change that has no form to show its outcome in, such as an Undo.
  * @type {(change: AnyChange) => Promise<void>}
  */
 function saveWithoutForm(change) {

@@ -1,11 +1,14 @@
-// Dates, amounts and bookings, as people say them.
+// The words in which the desk describes bookings.
 
 import { formatDate } from "./dates.js";
 
 /** @type {Record<string, string>} */
 const CODE_LABELS = { pending_confirmation: "unconfirmed", no_show: "no-show", captured: "paid", none: "not paid" };
 
-/** @type {(code: string) => string} */
+/**
+ * The label for a code on the wire. For example, `pending_confirmation` is "unconfirmed".
+ * @type {(code: string) => string}
+ */
 export const codeLabel = (code) => CODE_LABELS[code] ?? code.replaceAll("_", " ");
 
 /** @type {(text: string) => string} */
@@ -34,14 +37,14 @@ export const describePayment = ({ payment_status, paid, price }) =>
 export const amountsOf = ({ paid, price }) => ({ paid: (paid ?? price).split(" ")[0], price: price.split(" ")[0] });
 
 /**
- * In a word, unless what was paid is not the price.
+ * "paid" or "not paid", with the amount if it is not the price.
  * @type {(booking: Booking) => string}
  */
 export const paymentLabel = (it) =>
   (it.paid ?? it.price) === it.price ? codeLabel(it.payment_status) : describePayment(it);
 
 /**
- * What has changed, or nothing if it is nothing that the desk shows.
+ * Says how a booking has changed. It is empty if nothing that the desk shows has changed.
  * @type {(was: Booking, is: Booking) => string}
  */
 export function describeDifference(was, is) {

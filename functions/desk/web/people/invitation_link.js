@@ -6,7 +6,7 @@ import { button, field, quiet } from "../lib/elements.js";
 import { openPanel } from "../lib/panel.js";
 import { toast } from "../lib/toasts.js";
 
-/** The modules of white that a scanner needs around a code. */
+/** The width of the white border that a scanner needs, in the code's own squares. */
 const QR_MARGIN = 4;
 
 /** @type {(rows: string[]) => HTMLElement} */

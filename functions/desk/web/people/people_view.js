@@ -1,4 +1,4 @@
-// Who may use the desk, and one's own devices and assistants.
+// The People view: who may use the desk, and inviting and removing them.
 
 import { formatTimestamp } from "../lib/dates.js";
 import { h } from "../lib/dom.js";

@@ -1,4 +1,4 @@
-// What a device sees until it is signed in.
+// The screens that a device shows until it is signed in.
 
 import { post } from "../lib/api.js";
 import { h, replaceContent } from "../lib/dom.js";
@@ -34,7 +34,7 @@ export function showSignedOut(why) {
 }
 
 /**
- * Only the press uses the invitation up, as messaging apps open links by themselves.
+ * Shows whose invitation this is. Only pressing "Sign in" uses it up, because messaging apps open links by themselves.
  * @type {(link: string) => Promise<void>}
  */
 export async function showInvitationOffer(link) {

@@ -1,4 +1,4 @@
-// Signing a device or an assistant out, after showing what it added.
+// The form that signs a device or an assistant out. It first lists the sign-ins that were added from that device.
 
 import { formatTimestamp } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
@@ -10,13 +10,16 @@ import { redraw } from "../lib/state.js";
 import { counted } from "../lib/words.js";
 
 /**
- * `what` is how the title names it.
+ * `what` names the sign-in in the title, such as "this device" or "Ana’s iPhone".
  * @type {(sign_in_id: string, what: string, warning: string | false) => void}
  */
 export function openSignOutForm(sign_in_id, what, warning) {
   const dryRun = reader("sign_out");
   const saving = panelSaver(() => panel);
-  /** The ids of those that were unticked. @type {Set<string>} */
+  /**
+   * The ids of the added sign-ins that the user has unticked, which stay signed in.
+   * @type {Set<string>}
+   */
   let kept = new Set();
   const added = () => (dryRun.reply?.ok ? dryRun.reply.also_ended : []);
 

@@ -1,4 +1,4 @@
-// The audit log, and the check of it.
+// The Log view: the audit log's entries, and verifying the log.
 
 import { callAction } from "../lib/api.js";
 import { fetchBooking } from "../lib/bookings.js";
@@ -44,7 +44,10 @@ export function entryTable(entries, isBrief = false) {
 
 export const verification = { text: "", isGood: true, isBusy: false };
 
-/** Runs Verify to its end. @returns {Promise<Reply>} */
+/**
+ * Verifies the whole log, following the cursor, and shows the result.
+ * @returns {Promise<Reply>}
+ */
 export async function verify() {
   Object.assign(verification, { text: "Checking…", isGood: true, isBusy: true });
   /** @type {Reply<Result<"verify">> | undefined} */

@@ -1,4 +1,4 @@
-// The owner's figures: takings, and how full each day is.
+// The Report view: takings, and how full each day is.
 
 import { addDays, formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
@@ -40,7 +40,7 @@ async function load(span = draft) {
   if (!/^[12]/.test(from) || !/^[12]/.test(to)) return;
   for (const it of [byDate, byStaff, byService]) it.clear();
   const per = addDays(from, MAX_DAYS_BY_DAY) > to ? "day" : "month";
-  // In turn, as the endpoint lets in few requests at once.
+  // The three reports are read in turn, because the endpoint's throttle lets in few requests at once.
   if ((await byDate.read({ from, to, per })) && (await byStaff.read({ from, to, per: "staff" })))
     byService.read({ from, to, per: "service" });
 }

@@ -48,7 +48,7 @@ function compared(was, is, path) {
 
 /**
  * A date with no special hours has the usual ones, and a date with an empty list has none.
- * @type {(owner: Record<string, any>, other: Record<string, any> | undefined, none: string) => Record<string, string>}
+ * @type {(owner: Record<string, any>, other: Record<string, any> | undefined, emptyLabel: string) => Record<string, string>}
  */
 function specialHours(owner, other, none) {
   const dates = Object.keys({ ...other?.special_hours, ...owner.special_hours });

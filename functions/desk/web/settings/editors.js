@@ -1,4 +1,4 @@
-// The parts of the business file that the desk edits. Each changes the file in place, and leaves the rest of it alone.
+// The editors for the business file. Each changes its own part of the draft in place, and leaves the rest alone.
 
 import { h } from "../lib/dom.js";
 import { button, linkButton, notice, pair, quiet, row } from "../lib/elements.js";
@@ -6,7 +6,7 @@ import { controlsFor } from "../lib/fields.js";
 import { redraw, state, today } from "../lib/state.js";
 
 /**
- * @typedef {Record<string, string[] | string | undefined>} Week A day that has been typed in is text until it is saved.
+ * @typedef {Record<string, string[] | string | undefined>} Week Hours by day. A day that has been edited is one text until it is saved.
  * @typedef {{id: string, name: string, minutes: number | string, price: number | string, [more: string]: any}} Service
  * @typedef {{id: string, name: string, services: string[], hours?: Week, rota?: {starts: string, weeks: Week[]}, time_off?: string[], [more: string]: any}} Staff
  * @typedef {{name: string, hours: Week, closed?: string[], services: Service[], staff: Staff[], [more: string]: any}} BusinessFile
@@ -31,7 +31,7 @@ const thenRedraw = (change) => () => {
 /** @type {(hours: Week[string]) => Week[string]} */
 const hoursAsText = (hours) => (Array.isArray(hours) ? hours.join(", ") : hours);
 
-/** @type {(title: string, hours: Week, none: string) => HTMLElement} */
+/** @type {(title: string, hours: Week, emptyLabel: string) => HTMLElement} */
 function weekEditor(title, hours, emptyLabel) {
   const shown = Object.fromEntries(Object.entries(hours).map(([day, it]) => [day, hoursAsText(it)]));
   const { input } = controlsFor(shown, (day) => Object.assign(hours, { [day]: shown[day] }));
@@ -68,8 +68,8 @@ function dateRangesEditor(title, owner, name) {
 }
 
 /**
- * `none` is what a date with no hours is called.
- * @type {(owner: Record<string, any>, none: string) => HTMLElement}
+ * `emptyLabel` is shown for a date with no hours: "Closed" or "Off".
+ * @type {(owner: Record<string, any>, emptyLabel: string) => HTMLElement}
  */
 function specialHoursEditor(owner, emptyLabel) {
   const all = Object.entries(/** @type {Week} */ (owner.special_hours ?? {}));
@@ -77,7 +77,7 @@ function specialHoursEditor(owner, emptyLabel) {
   const keep = (entries) => Object.assign(owner, { special_hours: Object.fromEntries(entries) });
   const lines = all.map(([date, hours], n) => {
     const line = { date, hours: hoursAsText(hours) };
-    // Another line's date would take that line's place.
+    // Ignore a date that another line has, as it would overwrite that line.
     const { input } = controlsFor(
       line,
       () => (line.date === date || !(line.date in owner.special_hours)) && keep(all.with(n, [line.date, line.hours])),
@@ -125,7 +125,7 @@ export const hoursSection = (file) => [
 ];
 
 const newNames = { Service: "", Person: "" };
-/** The id of the entry that was last added, which is shown open. */
+/** The id of the service or person that was last added, whose entry is shown open. */
 let lastAddedId = "";
 
 /** @type {<T extends {id: string, name: string}>(kind: keyof typeof newNames, list: T[], rest: Omit<T, "id" | "name">) => HTMLElement} */
@@ -172,7 +172,10 @@ const entry = ({ id, name }, remove, ...content) =>
     ),
   );
 
-/** Each person's services before any box was pressed. @type {WeakMap<Staff, string[]>} */
+/**
+ * Each person's services as they were before any box was ticked or unticked.
+ * @type {WeakMap<Staff, string[]>}
+ */
 const originalServices = new WeakMap();
 
 /**
@@ -228,7 +231,10 @@ export const servicesSection = (file) => [
   addForm("Service", file.services, { minutes: 60, price: "" }),
 ];
 
-/** For when the box is ticked by mistake. @type {WeakMap<Staff, Week>} */
+/**
+ * Each person's own hours, kept in case "Works whenever we are open" is ticked by mistake.
+ * @type {WeakMap<Staff, Week>}
+ */
 const lastHours = new WeakMap();
 
 /** @type {(file: BusinessFile, person: Staff) => Child[]} */

@@ -1,4 +1,5 @@
-// Changing the business file: see what it would clash with, and then save it over the version that was seen.
+// The Settings view: editing the business file, reviewing what that would change, and saving it over the revision that
+// was read.
 
 import { h } from "../lib/dom.js";
 import { button, errorNotice, notice, phoneLink, quiet, row } from "../lib/elements.js";
@@ -18,7 +19,10 @@ const SECTIONS = { Hours: hoursSection, Staff: staffSection, Services: servicesS
 const stored = reader("config");
 /** @type {keyof typeof SECTIONS} */
 let section = "Hours";
-/** The file that is being edited, with the text and revision that it began as. @type {{file: BusinessFile, was: string, revision: number} | undefined} */
+/**
+ * The file that is being edited. `was` is its JSON before any edit, and `revision` is the one that was read.
+ * @type {{file: BusinessFile, was: string, revision: number} | undefined}
+ */
 let draft;
 
 /** @type {(typed: string) => string[]} */
@@ -29,7 +33,8 @@ const splitRanges = (typed) =>
     .filter(Boolean);
 
 /**
- * What was typed, in the file's own forms, and without anyone's own price for a service that they no longer offer.
+ * Converts what was typed to the file's own forms, and drops anyone's own price for a service that they no longer
+ * offer.
  * @type {(file: BusinessFile) => BusinessFile}
  */
 function toFileFormat(file) {
@@ -50,7 +55,7 @@ function toFileFormat(file) {
 const isChanged = () => !!draft && JSON.stringify(toFileFormat(draft.file)) !== draft.was;
 addEventListener("beforeunload", (event) => isChanged() && event.preventDefault());
 
-/** Keeps what is being edited. */
+/** Reads the file in force. It replaces the draft only if the draft has no edits. */
 async function load() {
   if (!(await stored.read({})) || !stored.reply?.ok || isChanged()) return;
   const file = /** @type {BusinessFile} */ (structuredClone(stored.reply.config));
@@ -58,7 +63,10 @@ async function load() {
   redraw();
 }
 
-/** A date such as 31 April leaves its field without a value, and would otherwise pass for none. */
+/**
+ * Points out an invalid input, and returns whether all are valid. A date such as 31 April has no value, and would be
+ * saved as none.
+ */
 function checkInputs() {
   const wrong = document.querySelector(".page input:invalid");
   wrong?.closest("details")?.setAttribute("open", "");

@@ -1,5 +1,6 @@
 // Turns each thing that waits for staff into a question, with the answers that can be given to it.
 
+import { unblockChange } from "../diary/blocks.js";
 import { statusChange, undoMove, undoStatusChange } from "../diary/booking_changes.js";
 import { formatDate, formatTimestamp } from "../lib/dates.js";
 import { plain } from "../lib/refusals.js";
@@ -13,14 +14,14 @@ import { customerName, describeStart } from "../lib/words.js";
  * @property {string} asks
  * @property {string | null} [phone]
  * @property {string} [note]
- * @property {boolean} [isPast] Its booking was on an earlier day, so it can wait until the rest is answered.
+ * @property {boolean} [isPast] The booking was on an earlier day, so the question is listed after the others.
  * @property {boolean} [verified]
  * @property {Booking} [booking]
  * @property {string} [quote]
- * @property {[string, (held: WatchedBooking) => AnyChange][]} answers
+ * @property {[string, (watched: WatchedBooking) => AnyChange][]} answers
  */
 
-/** @type {(id: string, booking: Booking, asks: string, words: string | undefined, answers: Question["answers"]) => Question} */
+/** @type {(id: string, booking: Booking, asks: string, quote: string | undefined, answers: Question["answers"]) => Question} */
 const bookingQuestion = (id, booking, asks, quote, answers) => ({
   id,
   name: customerName(booking),
@@ -45,7 +46,7 @@ function requestQuestion({ id, booking, reason, new_date, new_time, new_staff, n
     ? `asks to move to ${formatDate(new_date)} at ${new_time}${more.filter(Boolean).join("")}`
     : "asks to cancel";
   const common = { fields: { request_id: id }, subject: `${customerName(booking)}’s request` };
-  /** @type {(held: WatchedBooking) => AnyChange} */
+  /** @type {(watched: WatchedBooking) => AnyChange} */
   const approve = (watched) => {
     const was = watched.current();
     return {
@@ -126,12 +127,7 @@ function holidayQuestion({ id, staff_id, staff, date, until, repeats }) {
     fields: { staff: staff_id, date, until, if_new: true },
     subject: "Blocking time",
     describe: () => `${dates} is blocked for ${staff}.`,
-    undo: ({ block_id }) => ({
-      action: "unblock",
-      fields: { block_id },
-      subject: "Unblocking",
-      describe: () => `The time is free again for ${staff}.`,
-    }),
+    undo: ({ block_id }) => unblockChange(block_id, staff),
   };
   /** @type {AnyChange} */
   const dismiss = {

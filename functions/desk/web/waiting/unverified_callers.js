@@ -1,4 +1,5 @@
-// An allowance for unverified callers is used up: seeing what they booked, and clearing it.
+// When unverified callers have used up a day's allowance: the notice, and the panel that lists and cancels what they
+// booked.
 
 import { h } from "../lib/dom.js";
 import { button, errorNotice, phoneLink, quiet, row, table } from "../lib/elements.js";

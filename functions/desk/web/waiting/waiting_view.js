@@ -1,4 +1,5 @@
-// What waits for a person. A card keeps its place once it is answered, here or elsewhere, until the list is cleared.
+// The list of what waits for staff. An answered card keeps its place until the list is cleared, so that no card moves
+// under the pointer.
 
 import { changedElsewhereNotice } from "../diary/booking_forms.js";
 import { watchBooking } from "../lib/bookings.js";
@@ -12,7 +13,7 @@ import { describeBooking } from "../lib/words.js";
 import { questions } from "./questions.js";
 import { allowanceNotice } from "./unverified_callers.js";
 
-/** Answered cards go by themselves only when no one has touched the page for this long. */
+/** Answered cards are cleared automatically once no one has touched the page for this long. */
 const CLEAR_AFTER_MS = 60_000;
 
 /**
@@ -26,9 +27,12 @@ const CLEAR_AFTER_MS = 60_000;
 
 export const waitingCount = () => questions().length;
 
-/** In the order in which they came. @type {QuestionCard[]} */
+/**
+ * The cards, in the order in which their questions first appeared.
+ * @type {QuestionCard[]}
+ */
 let cards = [];
-/** The id that a link in a mail or a text came for. */
+/** The id of the question that a link in a mail or a text points to. Its card goes first, and is highlighted. */
 export const linkedId = new URLSearchParams(location.search).get("show") ?? "";
 let wasFound = !linkedId;
 
@@ -37,9 +41,10 @@ export function clearAnswered() {
   redraw();
 }
 
+/** Brings `cards` up to date with the questions that the server lists. */
 function updateCards() {
   const open = new Map(questions().map((it) => [it.id, it]));
-  // What has gone and waits again is a new question.
+  // A card that is gone is never revived. If its question waits again, it gets a new card.
   for (const card of cards.filter(({ isGone }) => !isGone)) {
     const question = open.get(card.question.id);
     Object.assign(card, { question: question ?? card.question, isGone: !question });
