@@ -1,11 +1,15 @@
 //! Bringing in rows of a diary that was kept elsewhere, under the same rules as `book`.
 
 mod clients;
+#[path = "existing.rs"]
 mod known;
 mod lookalikes;
 mod parts;
+#[path = "../wire/row.rs"]
 mod row;
+#[path = "services.rs"]
 mod visit;
+#[path = "parsed_row.rs"]
 mod wanted;
 
 use serde::{Deserialize, Serialize};
