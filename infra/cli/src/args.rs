@@ -10,7 +10,7 @@ use slotkeeper_rules::access::site::is_loopback;
 use crate::action::ActionCommand;
 use crate::business_file::Sample;
 use crate::options::Options;
-use crate::sheet::Import;
+use crate::sheet::ImportArgs;
 
 /// Appointment booking for AI receptionists, over MCP.
 ///
@@ -89,7 +89,7 @@ pub enum Command {
     #[command(alias = "add_texts")]
     AddTexts(crate::texts::AddTexts),
     /// Add bookings and clients from another diary's export: CSV, .xlsx, .xls or .ods
-    Import(Import),
+    Import(ImportArgs),
     /// Write bookings as CSV, to a file or standard output
     Export {
         file: Option<PathBuf>,

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
+use slotkeeper_import::values::{dates, formula, prices, times};
 use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::money::{Amount, Currency, Money};
 use slotkeeper_rules::base::parse::Time;
@@ -14,7 +15,6 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::business::hours::Stretch;
 
 use crate::business_file::Sample;
-use crate::sheet::{dates, formula, prices, times};
 
 /// Where, how many characters go, and what takes their place.
 type Edit = (Index, usize, String);
@@ -78,12 +78,12 @@ proptest! {
 
     #[test]
     fn cells_with_dates_and_times(edits in edits()) {
-        let date = |text: &str| dates::read(text, Some(dates::Order::DayFirst)).ok();
+        let date = |text: &str| dates::read(text, Some(dates::DateOrder::DayFirst)).ok();
         holds(&["2027-03-04", "4/3/27", "Thu, 4th March 2027", "qui., 4 de março de 2027"], &edits, |text| Some(date(text)?.to_string()));
         let samples = ["13 Jan 2027, 1:30pm", "13/01/2027 às 13h30", "2027-01-13T13:30:00.000Z", "1:30pm - January 13, 2027", "13.01.2027 1:30 PM – 2:45 PM"];
         holds(&samples, &edits, |text| {
-            let moment = times::Moment::read(text, |_| false)?;
-            let minute = |clock: times::Clock| format!("{:02}:{:02}", clock.time.minute() / 60, clock.time.minute() % 60);
+            let moment = times::DateTimeCell::read(text, |_| false)?;
+            let minute = |clock: times::WrittenTime| format!("{:02}:{:02}", clock.time.minute() / 60, clock.time.minute() % 60);
             let end = moment.end.map(|end| format!(" to {}", minute(end))).unwrap_or_default();
             Some(format!("{} {}{end}", date(&moment.date?)?, minute(moment.start?)))
         });
@@ -95,7 +95,7 @@ proptest! {
         for code in ["BRL", "CLP", "KWD"] {
             let currency = Currency::try_from(code.to_owned()).unwrap();
             holds(&["80", "1,250.00", "1 250,0", "1.25E+03"], &edits, |text| {
-                let plain = prices::read(text, Some(prices::Mark::Point), currency).ok()?;
+                let plain = prices::read(text, Some(prices::DecimalMark::Point), currency).ok()?;
                 Some(Money::parse(&Amount::Text(plain), currency).ok()?.decimal())
             });
         }

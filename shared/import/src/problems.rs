@@ -1,23 +1,25 @@
-//! The rows that were refused, told once for each cause.
+//! The rows that were refused, and a summary of them that gives each cause once.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+/// The max lines that the summary lists for one cause.
 const MAX_LISTED: usize = 5;
+/// A longer message, which must be quoting a long cell, loses its middle.
 const MAX_BYTES: usize = 600;
 
 #[derive(Serialize)]
 pub struct BadRow {
     pub line: u64,
     message: String,
-    /// The staff function's, where it says more than that the input is bad.
+    /// The staff function's error code, unless that is `bad_input`, which many different causes share.
     #[serde(skip)]
     code: Option<String>,
 }
 
 impl BadRow {
-    pub fn new(line: u64, mut message: String) -> Self {
+    pub(crate) fn new(line: u64, mut message: String) -> Self {
         if message.len() > MAX_BYTES {
             let [head, tail] = [MAX_BYTES / 2, message.len() - MAX_BYTES / 2].map(|n| message.floor_char_boundary(n));
             message = format!("{}…{}", &message[..head], &message[tail..]);
@@ -25,16 +27,16 @@ impl BadRow {
         Self { line, message, code: None }
     }
 
-    pub fn with_code(self, code: Option<String>) -> Self {
+    pub(crate) fn with_code(self, code: Option<String>) -> Self {
         Self { code: code.filter(|code| code != "bad_input"), ..self }
     }
 
-    /// What it quotes.
+    /// The value that the message quotes.
     fn value(&self) -> Option<&str> {
         self.message.get(self.message.find('"')?..=self.message.rfind('"')?)
     }
 
-    /// Its message, less the values, numbers and ids in it.
+    /// What rows with the same cause have in common: the error code, or else the message without its values, numbers and ids.
     fn cause(&self) -> String {
         let plain = self.message.replace(self.value().unwrap_or("\""), "");
         let words =
@@ -43,20 +45,23 @@ impl BadRow {
     }
 }
 
-/// The first few, and how many more there are.
-pub fn some_of<T: ToString>(items: impl ExactSizeIterator<Item = T>, most: usize) -> String {
-    let more = items.len().saturating_sub(most);
-    let first = items.take(most).map(|it| it.to_string()).collect::<Vec<_>>().join(", ");
+/// Lists up to `max` items, and says how many more there are, as in "2, 3, 5 and 14 more".
+pub fn some_of<T: ToString>(items: impl ExactSizeIterator<Item = T>, max: usize) -> String {
+    let more = items.len().saturating_sub(max);
+    let first = items.take(max).map(|it| it.to_string()).collect::<Vec<_>>().join(", ");
     if more > 0 { format!("{first} and {more} more") } else { first }
 }
 
-/// `bad` must be in the order of its lines. `of` says which file they are in.
+/// One paragraph for each cause. `bad` must be in the order of its lines. `of` follows a line's number and names its file,
+/// as in " of the client list".
 pub fn by_cause(bad: &[BadRow], of: &str) -> Vec<String> {
     let mut causes = BTreeMap::<_, Vec<_>>::new();
-    bad.iter().for_each(|row| causes.entry(row.cause()).or_default().push(row));
+    for row in bad {
+        causes.entry(row.cause()).or_default().push(row);
+    }
     let mut causes: Vec<Vec<&BadRow>> = causes.into_values().collect();
     causes.sort_by_key(|rows| rows[0].line);
-    let told = |rows: Vec<&BadRow>| {
+    let paragraph = |rows: Vec<&BadRow>| {
         let mut text = format!("Line {}{of}: {}", rows[0].line, rows[0].message);
         if rows.len() > 1 {
             text += &format!(
@@ -75,5 +80,5 @@ pub fn by_cause(bad: &[BadRow], of: &str) -> Vec<String> {
         }
         text
     };
-    causes.into_iter().map(told).collect()
+    causes.into_iter().map(paragraph).collect()
 }

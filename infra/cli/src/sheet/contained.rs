@@ -1,15 +1,13 @@
-//! Reading a workbook in a process of its own, which is ended if it takes too much memory or time.
+//! Reads a workbook in a process of its own, which is ended if it takes too much memory or time.
 //!
-//! A workbook can store a string, a formula, a row or a whole sheet once and use it many times, and calamine makes
-//! every copy before it returns. So a file of a megabyte can need gigabytes, and its size does not show that.
+//! A file's size does not show how much memory it needs: see [`workbook::sheets`].
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-
-use super::workbook::{self, Sheet};
+use slotkeeper_import::file::workbook::{self, Sheet};
 
 /// The argument that makes this program the reading process.
 pub const READ_WORKBOOK: &str = "--read-workbook";
@@ -49,7 +47,7 @@ fn receive(output: impl Read) -> Result<Vec<Sheet>> {
     let mut line = String::new();
     output.read_line(&mut line)?;
     let contents = serde_json::from_str::<Contents>(&line)?.map_err(|why| anyhow!(why))?;
-    let sheet = |(name, length)| Ok((name, std::io::read_to_string(output.by_ref().take(length))?));
+    let sheet = |(name, length)| Ok(Sheet { name, csv: std::io::read_to_string(output.by_ref().take(length))? });
     contents.into_iter().map(sheet).collect()
 }
 
@@ -64,13 +62,13 @@ fn send() -> Result<()> {
     std::io::stdin().read_to_end(&mut bytes)?;
     let sheets = workbook::sheets(&bytes);
     let contents: Contents = match &sheets {
-        Ok(sheets) => Ok(sheets.iter().map(|(name, text)| (name.clone(), text.len() as u64)).collect()),
+        Ok(sheets) => Ok(sheets.iter().map(|sheet| (sheet.name.clone(), sheet.csv.len() as u64)).collect()),
         Err(error) => Err(format!("{error:#}")),
     };
     let mut output = std::io::stdout().lock();
     writeln!(output, "{}", serde_json::to_string(&contents)?)?;
-    for (_, text) in sheets.iter().flatten() {
-        output.write_all(text.as_bytes())?;
+    for sheet in sheets.iter().flatten() {
+        output.write_all(sheet.csv.as_bytes())?;
     }
     Ok(output.flush()?)
 }

@@ -1,4 +1,4 @@
-//! Writing the diary as CSV that `import` reads back.
+//! Writes the diary as CSV that `import` reads back.
 
 use std::io::Write;
 use std::path::Path;
@@ -6,14 +6,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use slotkeeper_engine::Reply;
+use slotkeeper_import::values::formula::guard;
 use slotkeeper_rules::base::parse::DIARY_DATES;
 
-use super::formula::guard;
 use crate::backend::{Backend, accepted};
 use crate::output::{self, Progress};
 
 /// Each column, and the field of a booking that fills it. Services and staff go by id, which outlasts a new name.
-/// The labels are for those that are gone.
+/// The labels keep the names of the services and staff that the business no longer has.
 const COLUMNS: [(&str, &str); 18] = [
     ("date", "date"),
     ("time", "start"),
@@ -53,7 +53,7 @@ fn cell(booking: &Value, field: &str) -> String {
     }
 }
 
-/// All of it or nothing, and readable by its owner alone.
+/// Writes a new file, whole or not at all, that only its owner can read.
 fn create(file: &Path, text: &str) -> std::io::Result<()> {
     let mut whole = tempfile::NamedTempFile::new_in(std::path::absolute(file)?.parent().unwrap_or(file))?;
     // Without the byte-order mark, Excel misreads accents.
@@ -63,7 +63,9 @@ fn create(file: &Path, text: &str) -> std::io::Result<()> {
 }
 
 pub async fn export(backend: &Backend, file: Option<&Path>, from: Option<String>, to: Option<String>) -> Result<()> {
-    let (mut sheet, mut count, mut progress) = (csv::Writer::from_writer(vec![]), 0, Progress::default());
+    let mut sheet = csv::Writer::from_writer(vec![]);
+    let mut count = 0;
+    let mut progress = Progress::default();
     sheet.write_record(COLUMNS.map(|(column, _)| column))?;
     let add = |page: &Reply| {
         for booking in page.0["bookings"].as_array().into_iter().flatten() {

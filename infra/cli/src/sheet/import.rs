@@ -1,32 +1,28 @@
-//! Importing a diary and its clients: every row is checked first, and only then are any added.
+//! The `import` command: its options, and how it words what `slotkeeper_import` found.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use serde::Serialize;
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::{Value, json};
 use slotkeeper_engine::Reply;
-use slotkeeper_import::{Client, MAX_ADDED, MAX_ROWS, Row, RowOutcome, RowResult};
+use slotkeeper_import::batch::{self, AddWhen, Batch, Importable};
+use slotkeeper_import::file::{ColumnSearch, FileKind, Grid, MAX_FILE_MIB, NamedColumn};
+use slotkeeper_import::lines::{AppointmentNotes, Appointments, ClientList, ClientNotes, Notation};
+use slotkeeper_import::problems::{self, some_of};
+use slotkeeper_import::values::dates::DateOrder;
+use slotkeeper_import::values::prices::DecimalMark;
+use slotkeeper_import::wire::row::Row;
+use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::status::Status;
 
-use super::clients::ClientList;
-use super::dates::Order;
-use super::grid::Grid;
-use super::headings::{Kind, Named, Sought};
-use super::moved::{self, Moved};
-use super::prices::Mark;
-use super::problems::{self, BadRow, some_of};
-use super::rows::{Lines, Reader};
-use super::unread;
+use super::contained;
 use crate::backend::{Backend, accepted};
-use crate::output::Progress;
-
-/// Of notes in one call, so that it stays within Lambda's 6 MB.
-const MAX_NOTE_BYTES: usize = 1 << 20;
+use crate::output::{Progress, complain};
+use crate::text::file_bytes;
 
 #[derive(clap::Args)]
-pub struct Import {
+pub struct ImportArgs {
     /// The appointments
     #[arg(required_unless_present = "clients")]
     file: Option<PathBuf>,
@@ -40,238 +36,154 @@ pub struct Import {
     #[arg(long)]
     skip_bad_rows: bool,
     /// Say which heading a column has, as in date="Scheduled date". With no heading, it is not read. May be repeated
-    #[arg(long, value_name = "COLUMN=HEADING", value_parser = |text: &str| Kind::Diary.named(text))]
-    column: Vec<Named>,
+    #[arg(long, value_name = "COLUMN=HEADING", value_parser = |text: &str| FileKind::Diary.named(text))]
+    column: Vec<NamedColumn>,
     /// The same for the client list
-    #[arg(long, value_name = "COLUMN=HEADING", requires = "clients", value_parser = |text: &str| Kind::Clients.named(text))]
-    client_column: Vec<Named>,
+    #[arg(long, value_name = "COLUMN=HEADING", requires = "clients", value_parser = |text: &str| FileKind::Clients.named(text))]
+    client_column: Vec<NamedColumn>,
     /// Which sheet of a workbook has the appointments, where several could
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
     /// How to read a date such as 03/04/2027, where the file does not settle it
-    #[arg(long, value_enum)]
-    dates: Option<Order>,
+    #[arg(long, value_parser = date_order())]
+    dates: Option<DateOrder>,
     /// The decimal mark, where the file does not settle a price such as 1.250
-    #[arg(long, value_enum)]
-    decimals: Option<Mark>,
+    #[arg(long, value_parser = decimal_mark())]
+    decimals: Option<DecimalMark>,
 }
 
-/// A booking or a client.
-trait Importable: Serialize + Sized {
-    const ACTION: &str;
-    const LIST: &str;
-    fn note_bytes(&self) -> usize;
-
-    /// Judges the results in the light of the whole file, and gives the rows that have moved. Only a booking can have.
-    fn review(_rows: &[(u64, Self)], _results: &mut [RowResult]) -> Vec<Moved> {
-        vec![]
-    }
+fn date_order() -> impl TypedValueParser<Value = DateOrder> {
+    PossibleValuesParser::new(["day-first", "month-first"])
+        .map(|word| if word == "day-first" { DateOrder::DayFirst } else { DateOrder::MonthFirst })
 }
 
-impl Importable for Row {
-    const ACTION: &str = "import";
-    const LIST: &str = "rows";
-
-    fn note_bytes(&self) -> usize {
-        self.notes.as_ref().map_or(0, |notes| notes.len())
-    }
-
-    fn review(rows: &[(u64, Self)], results: &mut [RowResult]) -> Vec<Moved> {
-        moved::refuse_changed_parts(rows, results);
-        moved::find(rows, results)
-    }
+fn decimal_mark() -> impl TypedValueParser<Value = DecimalMark> {
+    PossibleValuesParser::new(["point", "comma"])
+        .map(|word| if word == "point" { DecimalMark::Point } else { DecimalMark::Comma })
 }
 
-impl Importable for Client {
-    const ACTION: &str = "import_clients";
-    const LIST: &str = "clients";
-
-    fn note_bytes(&self) -> usize {
-        self.note.as_ref().map_or(0, String::len) + self.customer_name.len()
-    }
-}
-
-/// One file's rows, and what has come of them.
-struct Batch<T> {
-    /// Those that were added, or would be, with their lines.
-    new: Vec<(u64, T)>,
-    present: usize,
-    bad: Vec<BadRow>,
-    erased: Vec<u64>,
-    outside_hours: Vec<u64>,
-    lacks_phone: Vec<u64>,
-    moved: Vec<Moved>,
-    /// How many rows name each service or person that the business does not have.
-    former: BTreeMap<String, usize>,
-}
-
-impl<T: Importable> Batch<T> {
-    fn of(new: Vec<(u64, T)>, bad: Vec<BadRow>) -> Self {
-        Self {
-            new,
-            present: 0,
-            bad,
-            erased: vec![],
-            outside_hours: vec![],
-            lacks_phone: vec![],
-            moved: vec![],
-            former: BTreeMap::new(),
+impl ImportArgs {
+    fn add_when(&self) -> AddWhen {
+        if self.dry_run {
+            AddWhen::Never
+        } else if self.skip_bad_rows {
+            AddWhen::Always
+        } else {
+            AddWhen::NoRowIsBad
         }
     }
 
-    /// Sends the rows in order, and keeps those that were added, or would be.
-    async fn send(&mut self, backend: &Backend, dry_run: bool) -> Result<()> {
-        let (mut all, mut supposed, mut progress) =
-            (Vec::with_capacity(self.new.len()), Value::Null, Progress::default());
-        (self.outside_hours, self.former) = Default::default();
-        while all.len() < self.new.len() {
-            let (rest, mut note_bytes) = (&self.new[all.len()..], 0);
-            let batch = rest.iter().map(|(_, row)| row).take(if dry_run { MAX_ROWS } else { MAX_ADDED });
-            let batch = batch.take_while(|row| {
-                note_bytes += row.note_bytes();
-                note_bytes - row.note_bytes() < MAX_NOTE_BYTES
-            });
-            let mut payload = json!({"action": T::ACTION, T::LIST: batch.collect::<Vec<_>>(), "dry_run": dry_run});
-            if !supposed.is_null() {
-                payload["supposed"] = supposed;
-            }
-            let mut reply = accepted(backend.invoke(payload).await?)?;
-            supposed = reply["supposed"].take();
-            let results: Vec<RowResult> = serde_json::from_value(reply["results"].take())?;
-            ensure!(!results.is_empty(), "the staff function took no rows");
-            all.extend(results);
-            progress.show(&format!(
-                "{} {} of {} {}",
-                if dry_run { "Checked" } else { "Added" },
-                all.len(),
-                self.new.len(),
-                T::LIST
-            ));
-        }
-        self.moved.extend(T::review(&self.new, &mut all));
-        let mut outcomes = all.into_iter();
-        self.new.retain(|(line, _)| {
-            let Some(result) = outcomes.next() else { return false };
-            self.lacks_phone.extend(result.lacks_phone.then_some(*line));
-            match result.outcome {
-                RowOutcome::Added => self.outside_hours.extend(result.outside_hours.then_some(*line)),
-                RowOutcome::Present => self.present += 1,
-                RowOutcome::Erased => self.erased.push(*line),
-                RowOutcome::Refused => {
-                    self.bad.push(BadRow::new(*line, result.message.unwrap_or_default()).with_code(result.error));
-                }
-            }
-            for name in result.former {
-                *self.former.entry(name).or_default() += 1;
-            }
-            result.outcome == RowOutcome::Added
-        });
-        self.bad.sort_by_key(|row| row.line);
-        [&mut self.erased, &mut self.outside_hours, &mut self.lacks_phone]
-            .into_iter()
-            .for_each(|lines| lines.sort_unstable());
-        Ok(())
-    }
-
-    fn counts(&self) -> String {
-        format!("{}. Already in the diary: {}. Bad rows: {}.", self.new.len(), self.present, self.bad.len())
-    }
-
-    fn reply(&self, is_written: bool) -> Value {
-        let mut reply = json!({"new": self.new.len(), "present": self.present, "added": if is_written { self.new.len() } else { 0 }});
-        if !self.bad.is_empty() {
-            reply["bad_rows"] = json!(self.bad);
-        }
-        reply
-    }
-}
-
-pub async fn import(backend: &Backend, import: &Import) -> Result<Reply> {
-    let business = backend.business().await?;
-    let open = |file: &PathBuf, sheet, kind, named| Grid::open(file, sheet, Sought { kind, named }, business.country);
-    let list =
-        import.clients.as_ref().map(|file| open(file, None, Kind::Clients, &import.client_column)).transpose()?;
-    if let Some(grid) = &list {
-        unread::check_phones(grid, Kind::Clients, business.country)?;
-    }
-    let mut list = list.map(|grid| ClientList::read(&grid, business.country)).unwrap_or_default();
-    let grid = import
-        .file
-        .as_ref()
-        .map(|file| open(file, import.sheet.as_deref(), Kind::Diary, &import.column))
-        .transpose()?;
-    if let Some(grid) = &grid {
-        unread::check_diary(grid, &business)?;
-    }
-    let lines =
-        grid.map(|grid| Reader::of(&grid, &business, &list, import.dates, import.decimals, backend.now()).read(&grid));
-    let mut lines = lines.unwrap_or_default();
-    let mut rows = Batch::of(std::mem::take(&mut lines.rows), std::mem::take(&mut lines.bad));
-    let mut clients = Batch::of(std::mem::take(&mut list.clients), std::mem::take(&mut list.bad));
-
-    rows.send(backend, true).await?;
-    clients.send(backend, true).await?;
-    let writes = !import.dry_run && ((rows.bad.is_empty() && clients.bad.is_empty()) || import.skip_bad_rows);
-    if writes {
-        let both = async {
-            rows.send(backend, false).await?;
-            clients.send(backend, false).await
+    /// Finds the table in `file`, and says on standard error how its columns are read.
+    fn open(&self, file: &Path, kind: FileKind, country: Country) -> Result<Grid> {
+        let (sheet, named) = match kind {
+            FileKind::Diary => (self.sheet.as_deref(), &self.column),
+            FileKind::Clients => (None, &self.client_column),
         };
-        both.await.context("the import stopped part of the way; run it again to add the rest")?;
+        let bytes = file_bytes(file, MAX_FILE_MIB)?;
+        let grid = Grid::read(bytes, sheet, ColumnSearch { kind, named }, country, contained::sheets)
+            .with_context(|| format!("cannot import {}", file.display()))?;
+        complain(&format!("{}, {}", file.display(), grid.explanation()));
+        Ok(grid)
     }
+}
 
-    let verb = if writes {
-        "Added"
-    } else if import.dry_run {
-        "Would add"
-    } else {
-        "Nothing was added. Good rows"
+pub async fn import(backend: &Backend, args: &ImportArgs) -> Result<Reply> {
+    let business = backend.business().await?;
+    let mut progress = Progress::default();
+    let list = match &args.clients {
+        Some(file) => ClientList::read(&args.open(file, FileKind::Clients, business.country)?, business.country)?,
+        None => ClientList::default(),
     };
-    let mut message = Vec::from_iter(import.file.as_ref().map(|_| format!("{verb}: {}", rows.counts())));
-    message.extend(
-        (!rows.outside_hours.is_empty())
-            .then(|| format!("Upcoming, and outside the hours: {}.", rows.outside_hours.len())),
-    );
-    message.extend(import.clients.as_ref().map(|_| format!("Clients. {verb}: {}", clients.counts())));
-    message.extend((!writes && !import.dry_run).then(|| "Mend those, or use --skip-bad-rows.".into()));
+    let appointments = match &args.file {
+        Some(file) => {
+            let grid = args.open(file, FileKind::Diary, business.country)?;
+            let notation = Notation { dates: args.dates, decimals: args.decimals };
+            Appointments::read(&grid, &business, &list, notation, backend.now(), |text| progress.show(text))?
+        }
+        None => Appointments::default(),
+    };
+
+    let mut rows = Batch::new(appointments.rows, appointments.bad);
+    let mut clients = Batch::new(list.clients, list.bad);
+    let invoke = async |payload| accepted(backend.invoke(payload).await?);
+    let has_added = batch::import(&mut rows, &mut clients, args.add_when(), invoke, |text| progress.show(text)).await?;
+
     let problems =
         [problems::by_cause(&rows.bad, ""), problems::by_cause(&clients.bad, " of the client list")].concat();
-
-    let mut reply = rows.reply(writes);
-    (reply["ok"], reply["message"], reply["outside_hours"]) =
-        (problems.is_empty().into(), message.join(" ").into(), rows.outside_hours.len().into());
-    reply["warnings"] = warnings(&rows, &lines, &list, business.staff.len() > 1).into();
-    if import.clients.is_some() {
-        reply["clients"] = clients.reply(writes);
+    let mut reply = counts(&rows, has_added);
+    reply["ok"] = problems.is_empty().into();
+    reply["message"] = summary(args, &rows, &clients, has_added).into();
+    reply["outside_hours"] = rows.outside_hours.len().into();
+    reply["warnings"] = warnings(&rows, &appointments.notes, &list.notes, business.staff.len() > 1).into();
+    if args.clients.is_some() {
+        reply["clients"] = counts(&clients, has_added);
     }
     if !rows.erased.is_empty() {
         reply["erased_lines"] = json!(rows.erased);
     }
-    if !lines.doubtful.is_empty() {
-        reply["doubtful_phones"] = json!(lines.doubtful);
+    if !appointments.notes.doubtful_phones.is_empty() {
+        reply["doubtful_phones"] = json!(appointments.notes.doubtful_phones);
     }
-    if !list.doubtful.is_empty() {
-        reply["clients"]["doubtful_phones"] = json!(list.doubtful);
+    if !list.notes.doubtful_phones.is_empty() {
+        reply["clients"]["doubtful_phones"] = json!(list.notes.doubtful_phones);
     }
     if !rows.moved.is_empty() {
         reply["moved"] = json!(rows.moved);
     }
     if !problems.is_empty() {
-        (reply["error"], reply["problems"]) = ("bad_input".into(), json!(problems));
+        reply["error"] = "bad_input".into();
+        reply["problems"] = json!(problems);
     }
     Ok(Reply(reply))
 }
 
-fn warnings(rows: &Batch<Row>, read: &Lines, list: &ClientList, has_a_choice: bool) -> Vec<Value> {
-    let unnamed = rows.new.iter().filter(|(_, row)| has_a_choice && row.staff.is_none() && row.status().is_active());
+fn counts<T>(batch: &Batch<T>, has_added: bool) -> Value {
+    let added = if has_added { batch.new.len() } else { 0 };
+    let mut counts = json!({"new": batch.new.len(), "present": batch.present, "added": added});
+    if !batch.bad.is_empty() {
+        counts["bad_rows"] = json!(batch.bad);
+    }
+    counts
+}
+
+fn summary(args: &ImportArgs, rows: &Batch<Row>, clients: &Batch<impl Importable>, has_added: bool) -> String {
+    fn in_words<T>(batch: &Batch<T>) -> String {
+        format!("{}. Already in the diary: {}. Bad rows: {}.", batch.new.len(), batch.present, batch.bad.len())
+    }
+
+    let verb = if has_added {
+        "Added"
+    } else if args.dry_run {
+        "Would add"
+    } else {
+        "Nothing was added. Good rows"
+    };
+    let mut sentences = vec![];
+    if args.file.is_some() {
+        sentences.push(format!("{verb}: {}", in_words(rows)));
+    }
+    if !rows.outside_hours.is_empty() {
+        sentences.push(format!("Upcoming, and outside the hours: {}.", rows.outside_hours.len()));
+    }
+    if args.clients.is_some() {
+        sentences.push(format!("Clients. {verb}: {}", in_words(clients)));
+    }
+    if !has_added && !args.dry_run {
+        sentences.push("Mend those, or use --skip-bad-rows.".into());
+    }
+    sentences.join(" ")
+}
+
+fn warnings(rows: &Batch<Row>, read: &AppointmentNotes, list: &ClientNotes, has_several_staff: bool) -> Vec<Value> {
+    let unnamed =
+        rows.new.iter().filter(|(_, row)| has_several_staff && row.staff.is_none() && row.status().is_active());
     let completed = rows.new.iter().filter(|(_, row)| row.status() == Status::Completed).count();
     let has_payments = rows.new.iter().any(|(_, row)| row.payment_status.is_some() || row.amount_paid.is_some());
-    let (lines, former) = (
-        |lines: &[u64]| some_of(lines.iter(), 20),
-        rows.former.iter().map(|(name, count)| format!("{name:?} ({count})")),
-    );
+    let lines = |lines: &[u64]| some_of(lines.iter(), 20);
+    let former = rows.former.iter().map(|(name, count)| format!("{name:?} ({count})"));
     let moved =
         rows.moved.iter().map(|it| format!("line {} ({}, on {} at {})", it.line, it.booking_id, it.date, it.time));
+    // Each is a code, a message and what the message is about. It is left out if it is about nothing.
     let warnings = [
         (
             "moved",
@@ -312,12 +224,12 @@ fn warnings(rows: &Batch<Row>, read: &Lines, list: &ClientList, has_a_choice: bo
         (
             "doubtful_phone",
             "Some rows have a number that seems to have a digit too many or too few. Check each, and correct its booking with `slotkeeper edit`. They are read as",
-            read.doubtful.told(),
+            read.doubtful_phones.summary(),
         ),
         (
             "doubtful_client_phone",
             "Some clients have a number that seems to have a digit too many or too few, so check each in the client list. They are read as",
-            list.doubtful.told(),
+            list.doubtful_phones.summary(),
         ),
         (
             "former",
@@ -332,9 +244,13 @@ fn warnings(rows: &Batch<Row>, read: &Lines, list: &ClientList, has_a_choice: bo
         (
             "shared_name",
             "Several clients have each of these names, so no row is given their number",
-            some_of(list.shared.iter(), 20),
+            some_of(list.shared_names.iter(), 20),
         ),
-        ("no_phone", "Some clients have no number, so their note or bar is not kept. Their lines", lines(&list.unkept)),
+        (
+            "no_phone",
+            "Some clients have no number, so their note or bar is not kept. Their lines",
+            lines(&list.without_phone),
+        ),
     ];
     let warnings = warnings.into_iter().filter(|(_, _, which)| !which.is_empty());
     warnings.map(|(code, what, which)| json!({"code": code, "message": format!("{what}: {which}.")})).collect()

@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_import::{Client, Imported, Row};
+use slotkeeper_import::diary;
+use slotkeeper_import::wire::result::Imported;
+use slotkeeper_import::wire::row::{ClientRow, Row};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::booking::Booking;
 
@@ -26,14 +28,14 @@ impl Operation for Import {
     type Output = Imported;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Imported, Failure> {
-        slotkeeper_import::add_rows(context, &self.rows, self.dry_run, self.supposed).await
+        diary::add_rows(context, &self.rows, self.dry_run, self.supposed).await
     }
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ImportClients {
     #[schemars(with = "serde_json::Value")]
-    clients: Vec<Client>,
+    clients: Vec<ClientRow>,
     #[serde(default)]
     dry_run: bool,
 }
@@ -45,6 +47,6 @@ impl Operation for ImportClients {
     type Output = Imported;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Imported, Failure> {
-        slotkeeper_import::add_clients(context, &self.clients, self.dry_run).await
+        diary::add_clients(context, &self.clients, self.dry_run).await
     }
 }

@@ -1,20 +1,21 @@
-//! Finding the rows that look like a booking which was imported before, and has since moved in the other diary.
+//! Finds the rows that seem to be an imported booking, or one service of it, that has since changed in the other diary.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use chrono::{NaiveDate, NaiveDateTime};
 use serde::Serialize;
-use slotkeeper_import::{Row, RowOutcome, RowResult};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::name::fold;
 
-use super::rows::NumberedRow;
+use crate::wire::result::{RowOutcome, RowResult};
+use crate::wire::row::{Numbered, Row};
 
+/// A new row, and the booking that it may have moved from.
 #[derive(Serialize)]
-pub struct Moved {
+pub struct MovedRow {
     pub line: u64,
     pub booking_id: BookingId,
-    /// Where the diary has the booking.
+    /// The date and time at which the diary has the booking.
     pub date: NaiveDate,
     pub time: String,
 }
@@ -27,7 +28,7 @@ fn start(row: &Row) -> Option<NaiveDateTime> {
 /// nearest of its customer's new rows for that service.
 ///
 /// `results` has the staff function's result for each of `rows`.
-pub fn find(rows: &[NumberedRow], results: &[RowResult]) -> Vec<Moved> {
+pub fn find(rows: &[Numbered<Row>], results: &[RowResult]) -> Vec<MovedRow> {
     let new: Vec<_> = rows.iter().zip(results).filter(|(_, result)| result.lookalikes.is_some()).collect();
     if new.is_empty() {
         return vec![];
@@ -54,7 +55,7 @@ pub fn find(rows: &[NumberedRow], results: &[RowResult]) -> Vec<Moved> {
             let Some((start, line)) = nearest(&starts, booking.starts_at) else { break };
             starts.remove(&(start, line));
             let time = booking.starts_at.format("%H:%M").to_string();
-            moved.push(Moved { line, booking_id: booking.id.clone(), date: booking.starts_at.date(), time });
+            moved.push(MovedRow { line, booking_id: booking.id.clone(), date: booking.starts_at.date(), time });
         }
     }
     moved.sort_by_key(|it| it.line);
@@ -66,7 +67,7 @@ pub fn find(rows: &[NumberedRow], results: &[RowResult]) -> Vec<Moved> {
 ///
 /// A service has left its visit if no row keeps it. The nearest new row for that service is then taken to be it, provided
 /// that the row is on the visit's date or the file keeps some of the visit. Otherwise the file may just cover other dates.
-pub fn refuse_changed_parts(rows: &[NumberedRow], results: &mut [RowResult]) {
+pub fn refuse_changed_parts(rows: &[Numbered<Row>], results: &mut [RowResult]) {
     let kept: BTreeSet<_> = results.iter().flat_map(|it| &it.kept_parts).collect();
     let kept_visits: BTreeSet<_> = kept.iter().map(|part| &part.booking_id).collect();
     let mut pairs = vec![];

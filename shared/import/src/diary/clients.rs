@@ -1,6 +1,5 @@
-//! Bringing in a list of clients, with their notes and bars. Someone whom staff have a record of is left as they are.
+//! Checks or adds one call's clients, with their notes and bars. A client whom staff already have a record of is left alone.
 
-use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure};
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::country::Country;
@@ -11,78 +10,70 @@ use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_store::Needs;
 
-use super::{Imported, MAX_ADDED, MAX_ROWS, RowOutcome, RowResult};
+use crate::wire::result::{Imported, RowOutcome, RowResult};
+use crate::wire::row::{ClientRow, MAX_ADDED, MAX_ROWS};
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Client {
-    pub customer_name: String,
-    pub customer_phone: String,
-    pub note: Option<String>,
-    pub barred: bool,
-}
-
-impl Client {
-    fn phone(&self, country: Country) -> Result<Phone, Refusal> {
-        check_customer_name(&self.customer_name)?;
-        for (what, text, most) in [("name", Some(&self.customer_name), 100), ("note", self.note.as_ref(), 2000)] {
-            if text.is_some_and(|text| text.chars().count() > most) {
-                return Err(BadInput::CellTooLong { column: what, max: most }.into());
-            }
-        }
-        Phone::parse(&self.customer_phone, country)
-    }
-
-    /// With this client in it. `None` if it has them already.
-    fn added_to(&self, mut record: PhoneRecord) -> Result<Option<PhoneRecord>, Refusal> {
-        if record.knows(&self.customer_name) {
-            return Ok(None);
-        }
-        record.add_note(&self.customer_name, self.note.as_deref().unwrap_or_default())?;
-        record.is_barred |= self.barred;
-        Ok(Some(record))
-    }
-}
-
+/// Adds as many of `clients` as one transaction holds. A dry run adds nothing, and says what would become of every client.
 pub async fn add_clients(
     context: &mut CallContext<'_>,
-    clients: &[Client],
+    clients: &[ClientRow],
     dry_run: bool,
 ) -> Result<Imported, Failure> {
     context.config.check_upgraded()?;
     if clients.len() > MAX_ROWS {
         return Err(BadInput::TooManyRows { argument: "clients".into(), max: MAX_ROWS }.into());
     }
-    let read: Vec<_> = clients.iter().map(|it| (it, it.phone(context.business.country))).collect();
-    let people = read.iter().filter_map(|(it, phone)| {
-        Some(CustomerIdentity { name: it.customer_name.clone(), phone: Some(phone.clone().ok()?) })
+    let checked: Vec<_> = clients.iter().map(|client| (client, check(client, context.business.country))).collect();
+    let customers = checked.iter().filter_map(|(client, phone)| {
+        Some(CustomerIdentity { name: client.customer_name.clone(), phone: Some(phone.clone().ok()?) })
     });
-    context.work.load(Needs { phones: people.clone().filter_map(|it| it.phone).collect(), ..Needs::default() }).await?;
+    let phones = customers.clone().filter_map(|customer| customer.phone).collect();
+    context.work.load(Needs { phones, ..Needs::default() }).await?;
     if !dry_run {
-        context.work.load_to_add(people.take(MAX_ADDED).collect()).await?;
+        context.work.load_to_add(customers.take(MAX_ADDED).collect()).await?;
     }
-    let (mut results, mut written) = (vec![], vec![]);
-    for (client, phone) in read {
+
+    let mut results = vec![];
+    let mut written = vec![];
+    for (client, phone) in checked {
         let phone = match phone {
-            // A transaction writes an item once.
+            // A transaction can write an item only once, so a second client with this number waits for the next call.
             Ok(phone) if written.contains(&phone) => break,
             Ok(phone) => phone,
             Err(refusal) => {
-                results.push(RowResult::refused(&refusal, refusal.to_string()));
+                results.push(RowResult::refused(&refusal));
                 continue;
             }
         };
-        let old = context.work.phone_record(&phone)?.map(|stored| stored.value.clone());
-        results.push(match client.added_to(old.unwrap_or_else(|| PhoneRecord::new(phone.clone(), &mut context.rng))) {
-            Ok(None) => RowResult::of(RowOutcome::Present),
-            Ok(Some(_)) if dry_run => RowResult::of(RowOutcome::Added),
-            Ok(Some(new)) if context.work.put_phone_record_if_room(ChangeKind::CustomerSet, &phone, &new).await? => {
-                written.push(phone);
-                RowResult::of(RowOutcome::Added)
+        let stored = context.work.phone_record(&phone)?.map(|stored| stored.value.clone());
+        let mut record = stored.unwrap_or_else(|| PhoneRecord::new(phone.clone(), &mut context.rng));
+        if record.knows(&client.customer_name) {
+            results.push(RowResult::of(RowOutcome::Present));
+            continue;
+        }
+        if let Err(refusal) = record.add_note(&client.customer_name, client.note.as_deref().unwrap_or_default()) {
+            results.push(RowResult::refused(&refusal));
+            continue;
+        }
+        record.is_barred |= client.barred;
+        if !dry_run {
+            if !context.work.put_phone_record_if_room(ChangeKind::CustomerSet, &phone, &record).await? {
+                break;
             }
-            Ok(Some(_)) => break,
-            Err(refusal) => RowResult::refused(&refusal, refusal.to_string()),
-        });
+            written.push(phone);
+        }
+        results.push(RowResult::of(RowOutcome::Added));
     }
     Ok(Imported { results, supposed: vec![] })
+}
+
+/// Checks the client's name, note and number, and gives the number.
+fn check(client: &ClientRow, country: Country) -> Result<Phone, Refusal> {
+    check_customer_name(&client.customer_name)?;
+    for (column, text, max) in [("name", Some(&client.customer_name), 100), ("note", client.note.as_ref(), 2000)] {
+        if text.is_some_and(|text| text.chars().count() > max) {
+            return Err(BadInput::CellTooLong { column, max }.into());
+        }
+    }
+    Phone::parse(&client.customer_phone, country)
 }

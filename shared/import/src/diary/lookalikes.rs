@@ -1,51 +1,42 @@
-//! The imported bookings that a new row may be, if the other diary has moved them since.
+//! Finds the imported bookings that a new row may be, if the other diary has moved them since.
 
 use std::collections::BTreeMap;
 
-use chrono::NaiveDateTime;
-use serde::{Deserialize, Serialize};
 use slotkeeper_engine::CallContext;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_store::Fault;
 
-use super::RowResult;
-use super::wanted::Wanted;
-
-/// An upcoming booking that was imported for a row's customer and services, at another time. Only the sender has the
-/// whole file, and so can tell whether another row accounts for it.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Lookalike {
-    pub id: BookingId,
-    pub starts_at: NaiveDateTime,
-    /// Where its row put it. This differs from `starts_at` once the booking has been moved here.
-    pub imported_at: NaiveDateTime,
-}
+use super::fingerprints::Fingerprints;
+use super::parsed_row::ParsedRow;
+use super::parts::imported_plan;
+use crate::wire::result::{Lookalike, RowResult};
 
 /// The bookings that customers' records suggest. Each is kept for the first row that it fits, so that a reply stays small.
 #[derive(Default)]
 pub struct Candidates(BTreeMap<BookingId, Candidate>);
 
 struct Candidate {
+    /// The position of the row among the call's results.
     row: usize,
     row_has_id: bool,
 }
 
 impl Candidates {
     /// The ids of the customer's upcoming bookings for the services of `row`, if `row` is upcoming too.
-    pub fn of(row: &Wanted, context: &CallContext) -> Result<Vec<BookingId>, Fault> {
-        let is_upcoming = row.row.status().is_active() && context.business.zone.reaching(row.wall) > context.now;
-        if !is_upcoming || row.row.own_id().is_some() {
+    pub fn of(row: &ParsedRow, context: &CallContext) -> Result<Vec<BookingId>, Fault> {
+        let is_upcoming = row.sent.status().is_active() && context.business.zone.reaching(row.wall) > context.now;
+        if !is_upcoming || row.sent.exported_id().is_some() {
             return Ok(vec![]);
         }
-        let record = context.work.standing(&row.person())?.record;
+        let record = context.work.standing(&row.customer())?.record;
         let upcoming = record.into_iter().flat_map(|it| &it.bookings).filter(|it| it.is_upcoming(context.now));
         // Lines with one id may have been joined in another way, so one service in common is enough for them.
         let alike = upcoming.filter(|it| {
             let mut services = it.parts.iter().map(|part| &part.service);
-            if row.row.shares_its_id() {
-                services.any(|service| row.services().any(|own| own == service))
+            if row.sent.shares_its_id() {
+                services.any(|service| row.service_ids().any(|own| own == service))
             } else {
-                services.eq(row.services())
+                services.eq(row.service_ids())
             }
         });
         Ok(alike.map(|it| it.id.clone()).collect())
@@ -62,13 +53,13 @@ impl Candidates {
         let ids: Vec<BookingId> = self.0.keys().cloned().collect();
         for (id, stored) in context.store.bookings(&ids).await? {
             let booking = stored.value;
-            let Some((identity, content)) = booking.origin.as_ref().and_then(|it| it.split_once('-')) else { continue };
+            let Some(fingerprints) = Fingerprints::of(&booking) else { continue };
             let candidate = &self.0[&id];
-            // The other diary gave the two different ids, so they are different appointments.
-            if candidate.row_has_id && identity != content {
+            // The other diary gave the row and the booking different ids, so they are different appointments.
+            if candidate.row_has_id && fingerprints.has_id() {
                 continue;
             }
-            let imported_at = booking.imported_as.as_deref().unwrap_or(&booking.plan).promised;
+            let imported_at = imported_plan(&booking).promised;
             results[candidate.row].lookalikes.get_or_insert_default().push(Lookalike {
                 id,
                 starts_at: booking.plan.promised,

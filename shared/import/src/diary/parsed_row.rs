@@ -1,8 +1,7 @@
-//! A row that has been read, and which booking it is.
+//! A row whose names, times and amounts have been looked up, and the ways in which it is compared with a booking.
 
 use chrono::{NaiveDateTime, TimeDelta};
 use slotkeeper_engine::CallContext;
-use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{BookingId, SeriesId, ServiceId, StaffId};
 use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::name::{check_customer_name, fold};
@@ -17,140 +16,144 @@ use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::lifecycle::{Actor, ImportedRow, NewBooking, Source};
 use slotkeeper_rules::scheduling::query::Leg;
 
-use super::row::Row;
-use super::visit::{self, Former, Visit, money};
+use super::fingerprints::Fingerprints;
+use super::services::{RowServices, StandIns, money, stand_in_id};
+use crate::wire::row::Row;
 
-pub struct Wanted<'a> {
-    pub row: &'a Row,
+pub struct ParsedRow<'a> {
+    pub sent: &'a Row,
+    /// The start, on the business's clock.
     pub wall: NaiveDateTime,
     pub phone: Option<PhoneLookup>,
-    visit: Visit<'a>,
+    services: RowServices<'a>,
     paid: Option<Money>,
-    /// Of the row's id if it has one, and otherwise the same as `content`.
-    identity: Digest,
-    /// Of who, what and when.
-    content: Digest,
-    /// The ids and contents that it would have, had an earlier import read its line otherwise.
+    fingerprints: Fingerprints,
+    /// The ids that its booking would have, had an earlier import read the line otherwise.
     pub other_ids: Vec<BookingId>,
-    other_contents: Vec<Digest>,
+    /// The content fingerprints that it would then have.
+    other_contents: Vec<u64>,
     /// The lines that it was joined from, if any.
     pub joined: Vec<Self>,
 }
 
-impl<'a> Wanted<'a> {
-    pub fn read<'t: 'a>(row: &'a Row, former: &'a Former, context: &CallContext<'t>) -> Result<Self, Refusal> {
-        let business = context.business;
-        row.check_lengths()?;
-        let (read_wall, read_phone) =
-            (|time| Actor::Staff.start(business, &row.date, time), |it: &str| PhoneLookup::parse(it, business.country));
-        let (wall, phone) = (read_wall(&row.time)?, row.customer_phone.as_deref().map(read_phone).transpose()?);
-        check_customer_name(&row.customer_name)?;
-        let visit = Visit::of(row, former, business)?;
-        let paid = row.amount_paid.as_ref().map(|it| money(business, it)).transpose()?;
+/// One way to read a line's time and customer.
+struct Reading<'a> {
+    wall: NaiveDateTime,
+    name: &'a str,
+    phone: Option<PhoneLookup>,
+}
 
-        let staff = row.staff.as_ref().map_or("", |_| visit.query.legs()[0].offers[0].staff.id.as_str());
-        let services = visit.query.services();
-        let content = |staff: &str, wall: NaiveDateTime, name: &str, phone: Option<&Phone>, occurrence: u32| {
+impl<'a> ParsedRow<'a> {
+    pub fn read<'c: 'a>(sent: &'a Row, stand_ins: &'a StandIns, context: &CallContext<'c>) -> Result<Self, Refusal> {
+        let business = context.business;
+        sent.check_lengths()?;
+        let read_wall = |time| Actor::Staff.start(business, &sent.date, time);
+        let read_phone = |text: Option<&str>| text.map(|it| PhoneLookup::parse(it, business.country)).transpose();
+        let wall = read_wall(&sent.time)?;
+        let phone = read_phone(sent.customer_phone.as_deref())?;
+        check_customer_name(&sent.customer_name)?;
+        let services = RowServices::of(sent, stand_ins, business)?;
+        let paid = sent.amount_paid.as_ref().map(|it| money(business, it)).transpose()?;
+
+        let staff = sent.staff.as_ref().map_or("", |_| services.query.legs()[0].offers[0].staff.id.as_str());
+        let service_ids = services.query.services();
+        let hash = |texts: &[&str]| context.config.fingerprint(texts).bits();
+        let content_of = |reading: &Reading, phone: Option<&Phone>, staff: &str, occurrence: u32| {
             let phone = phone.map(Phone::identity).unwrap_or_default();
-            context.config.fingerprint(&[
-                &wall.to_string(),
-                &services,
+            hash(&[
+                &reading.wall.to_string(),
+                &service_ids,
                 staff,
-                &fold(name),
+                &fold(reading.name),
                 &phone,
                 &occurrence.to_string(),
             ])
         };
-        let written = phone.as_ref().filter(|_| !row.phone_is_listed);
-        let own = content(
-            staff,
-            wall,
-            &row.customer_name,
-            written.map(|it| &it.phone),
-            if row.id.is_some() { 0 } else { row.occurrence },
-        );
-        let identity = row.id.as_ref().map_or_else(|| own.clone(), |id| context.config.fingerprint(&[id]));
+        let own = Reading { wall, name: &sent.customer_name, phone: phone.clone().filter(|_| !sent.phone_is_listed) };
+        let occurrence = if sent.id.is_some() { 0 } else { sent.occurrence };
+        let content = content_of(&own, own.phone.as_ref().map(|it| &it.phone), staff, occurrence);
+        let identity = sent.id.as_deref().map_or(content, |id| hash(&[id]));
 
-        let earlier = row.earlier.as_ref().and_then(|it| {
-            Some((
-                read_wall(&it.time).ok()?,
-                &it.customer_name,
-                it.customer_phone.as_deref().map(read_phone).transpose().ok()?,
-            ))
+        // An earlier import may have gone by any mix of the two readings, of the spellings of the number, and of the staff ids.
+        let earlier = sent.earlier.as_deref();
+        let earlier_reading = earlier.and_then(|it| {
+            let phone = read_phone(it.customer_phone.as_deref()).ok()?;
+            Some(Reading { wall: read_wall(&it.time).ok()?, name: &it.customer_name, phone })
         });
-        let (mut other_ids, mut other_contents) = (vec![], vec![]);
-        let earlier_staff = row.earlier.as_ref().and_then(|it| visit::id::<StaffId>(it.staff.as_deref()?, false));
-        let staff_readings = || [staff].into_iter().chain(earlier_staff.as_ref().map(StaffId::as_str));
-        for (wall, name, phone) in
-            [(wall, &row.customer_name, written.cloned())].into_iter().chain(earlier).filter(|_| row.own_id().is_none())
-        {
-            for phone in phone.as_ref().map_or(vec![None], |it| it.phones().map(Some).collect()) {
-                for staff in staff_readings() {
-                    let other = content(staff, wall, name, phone, row.occurrence);
-                    other_ids.extend((other != identity).then(|| BookingId::from_bits(other.bits())));
+        let earlier_staff = earlier.and_then(|it| stand_in_id::<StaffId>(it.staff.as_deref()?, false));
+        let mut other_ids = vec![];
+        let mut other_contents = vec![];
+        for reading in [own].into_iter().chain(earlier_reading).filter(|_| sent.exported_id().is_none()) {
+            for phone in reading.phone.as_ref().map_or(vec![None], |it| it.phones().map(Some).collect()) {
+                for staff in [staff].into_iter().chain(earlier_staff.as_ref().map(StaffId::as_str)) {
+                    let other = content_of(&reading, phone, staff, sent.occurrence);
+                    if other != identity {
+                        other_ids.push(BookingId::from_bits(other));
+                    }
                     other_contents.push(other);
                 }
-                other_contents.extend(
-                    (row.occurrence > 0 && row.earlier.is_some()).then(|| content(staff, wall, name, phone, 0)),
-                );
+                if sent.occurrence > 0 && earlier.is_some() {
+                    other_contents.push(content_of(&reading, phone, staff, 0));
+                }
             }
         }
-        let shared = row.earlier.iter().flat_map(|it| &it.id);
-        other_ids.extend(shared.map(|id| BookingId::from_bits(context.config.fingerprint(&[id]).bits())));
-        let joined = row.joined.iter().map(|line| Self::read(line, former, context)).collect::<Result<_, _>>()?;
-        Ok(Self { row, wall, phone, visit, paid, identity, content: own, other_ids, other_contents, joined })
+        if let Some(shared_id) = earlier.and_then(|it| it.id.as_deref()) {
+            other_ids.push(BookingId::from_bits(hash(&[shared_id])));
+        }
+
+        let joined = sent.joined.iter().map(|line| Self::read(line, stand_ins, context)).collect::<Result<_, _>>()?;
+        let fingerprints = Fingerprints { identity, content };
+        Ok(Self { sent, wall, phone, services, paid, fingerprints, other_ids, other_contents, joined })
     }
 
-    /// The file's lines that it stands for: those that it was joined from, or else itself.
+    /// The file's lines that this row stands for: those that it was joined from, or else itself.
     pub fn lines(&self) -> &[Self] {
         if self.joined.is_empty() { std::slice::from_ref(self) } else { &self.joined }
     }
 
-    /// The ids that an earlier import may have given it, or a visit that it was part of.
+    /// The id of the row's booking, once `collisions` ids have turned out to belong to other bookings.
+    pub fn id(&self, collisions: u64) -> BookingId {
+        let derived = || BookingId::from_bits(self.fingerprints.identity.wrapping_add(collisions));
+        self.sent.exported_id().unwrap_or_else(derived)
+    }
+
+    /// The ids that an earlier import may have given the row, or a visit that it was part of.
     pub fn possible_ids(&self) -> impl Iterator<Item = BookingId> {
         [self.id(0)].into_iter().chain(self.other_ids.iter().cloned())
     }
 
     pub fn legs(&self) -> &[Leg<'a>] {
-        self.visit.query.legs()
+        self.services.query.legs()
     }
 
-    fn payment(&self) -> Payment {
-        self.row
-            .payment_status
-            .or(self.paid.filter(|paid| paid.minor > 0).map(|_| Payment::Captured))
-            .unwrap_or_default()
+    pub fn service_ids(&self) -> impl Iterator<Item = &ServiceId> {
+        self.legs().iter().map(|leg| &leg.service.id)
     }
 
-    pub fn person(&self) -> CustomerIdentity {
+    pub fn customer(&self) -> CustomerIdentity {
         CustomerIdentity {
-            name: self.row.customer_name.to_string(),
+            name: self.sent.customer_name.to_string(),
             phone: self.phone.as_ref().map(|it| it.phone.clone()),
         }
     }
 
-    pub fn services(&self) -> impl Iterator<Item = &ServiceId> {
-        self.visit.query.legs().iter().map(|leg| &leg.service.id)
+    /// A row that has an amount received and no payment status has been paid.
+    fn payment(&self) -> Payment {
+        let by_amount = self.paid.filter(|paid| paid.minor > 0).map(|_| Payment::Captured);
+        self.sent.payment_status.or(by_amount).unwrap_or_default()
     }
 
-    /// The same row always gets the same id, which is why importing it again adds nothing.
-    pub fn id(&self, collisions: u64) -> BookingId {
-        self.row.own_id().unwrap_or_else(|| BookingId::from_bits(self.identity.bits().wrapping_add(collisions)))
-    }
-
-    fn origin(&self) -> String {
-        format!("{:016x}-{:016x}", self.identity.bits(), self.content.bits())
-    }
-
-    /// Whether `found`, which has this row's id, is this row's booking. Fails if the two disagree.
-    pub fn is(&self, found: &Booking) -> Result<bool, Refusal> {
-        let same_identity = found.origin.as_ref().is_some_and(|origin| origin.get(..16) == self.origin().get(..16));
-        if !same_identity && self.row.own_id().is_none() {
+    /// Whether `found`, which has this row's id, is this row's booking and not a collision. It fails if the booking is this
+    /// row's but the row now says something else.
+    pub fn matches_by_id(&self, found: &Booking) -> Result<bool, Refusal> {
+        let theirs = Fingerprints::of(found);
+        let is_same_identity = theirs.is_some_and(|it| it.identity == self.fingerprints.identity);
+        if !is_same_identity && self.sent.exported_id().is_none() {
             return Ok(false);
         }
-        let is_alike = found.origin == Some(self.origin())
+        let is_alike = theirs == Some(self.fingerprints)
             || self.was_read_as(found)
-            || (found.plan.promised == self.wall && self.is_for(found));
+            || (found.plan.promised == self.wall && self.is_for_customer_of(found));
         if found.customer.is_erased() || (is_alike && self.agrees_with(found)) {
             Ok(true)
         } else {
@@ -158,138 +161,149 @@ impl<'a> Wanted<'a> {
         }
     }
 
-    /// The same for a booking that has one of its `other_ids`.
-    pub fn was(&self, found: &Booking) -> Result<bool, Refusal> {
-        match self.was_read_as(found) {
-            true if self.agrees_with(found) => Ok(true),
-            // Format 1 passed over columns that say what became of a booking. Since then, it would be another row.
-            true if found.made_by.is_none() || found.status.is_called_off() == self.row.status().is_called_off() => {
-                Err(disagreement(found))
-            }
-            _ => Ok(false),
+    /// As [`Self::matches_by_id`], for a booking that has one of the row's `other_ids`.
+    pub fn matches_by_other_id(&self, found: &Booking) -> Result<bool, Refusal> {
+        if !self.was_read_as(found) {
+            return Ok(false);
+        }
+        if self.agrees_with(found) {
+            return Ok(true);
+        }
+        // If only one of the two is called off, they are a cancellation and the booking that replaced it. That cannot be
+        // concluded of a booking from format 1, whose importer did not read the columns that mark a cancellation.
+        let is_from_format_1 = found.made_by.is_none();
+        if is_from_format_1 || found.status.is_called_off() == self.sent.status().is_called_off() {
+            Err(disagreement(found))
+        } else {
+            Ok(false)
         }
     }
 
+    /// Whether `found` was imported from some reading of this row's line.
     fn was_read_as(&self, found: &Booking) -> bool {
-        let content = found.origin.as_ref().and_then(|origin| u64::from_str_radix(origin.get(17..)?, 16).ok());
-        self.other_contents.iter().any(|it| Some(it.bits()) == content)
+        Fingerprints::of(found).is_some_and(|theirs| self.other_contents.contains(&theirs.content))
     }
 
-    /// Unless staff have changed it since, a difference means that the file says something new. A line for a service that
-    /// the booking has never had is new in any case.
+    /// Whether the row says nothing new about its booking `found`.
+    ///
+    /// Once staff have changed a booking, it may differ from its row in any way, except that a joined row must not have a
+    /// service that the booking has never had.
     fn agrees_with(&self, found: &Booking) -> bool {
-        let (plan, legs) = (&found.plan, self.visit.query.legs());
+        let plan = &found.plan;
+        let legs = self.legs();
         let has_each_service = |plan: &Plan| {
             legs.len() <= plan.segments().count()
-                && legs.iter().all(|leg| plan.segments().any(|it| is_service(leg, it)))
+                && legs.iter().all(|leg| plan.segments().any(|it| is_same_service(leg, it)))
         };
-        if !(self.joined.is_empty()
-            || has_each_service(plan)
-            || found.imported_as.as_deref().is_some_and(has_each_service))
-        {
+        let has_had_each_service = has_each_service(plan) || found.imported_as.as_deref().is_some_and(has_each_service);
+        if !self.joined.is_empty() && !has_had_each_service {
             return false;
         }
-        let is_as_long = self.row.minutes.is_none()
+        let is_as_long = self.sent.minutes.is_none()
             || plan.first().seat
             || plan.segments().map(|it| it.during.length()).sum::<TimeDelta>()
                 == legs.iter().map(|it| it.offers[0].length).sum();
-        // Format 1 read fewer columns.
+        // The importer of format 1 read fewer columns, so its bookings may have other lengths, staff and prices.
         let is_the_same_visit = found.made_by.is_none()
-            || (self.is_like(plan) && is_as_long && self.visit.total.is_none_or(|it| it == plan.price()));
-        found.changes > 0 || (is_the_same_visit && (found.status, found.payment) == (self.row.status(), self.payment()))
+            || (self.has_services_and_staff_of(plan)
+                && is_as_long
+                && self.services.total_price.is_none_or(|it| it == plan.price()));
+        found.changes > 0
+            || (is_the_same_visit && found.status == self.sent.status() && found.payment == self.payment())
     }
 
-    /// For a row that is none of `booked` as it stands. Fails if it must be one of them, with a detail put right.
+    /// For a row that matches none of `booked`. It fails if the row must be one of them with a detail corrected, because
+    /// the diary already has as many imported bookings of that name and time as the file has lines.
     pub fn check_is_no_correction(&self, booked: &[Booking]) -> Result<(), Refusal> {
-        let may_have_been = |it: &&Booking| {
-            let Some((identity, content)) = it.origin.as_ref().and_then(|origin| origin.split_once('-')) else {
-                return false;
-            };
-            let has_another_id = self.row.id.is_some() && identity != content;
-            let is_with_another =
-                self.row.staff.is_some() && it.plan.first().staff_id != self.visit.query.legs()[0].offers[0].staff.id;
-            it.plan.promised == self.wall
-                && it.status.is_called_off() == self.row.status().is_called_off()
-                && it.customer.is_called(&self.row.customer_name)
+        let Some(namesakes) = self.sent.namesakes.filter(|_| self.sent.exported_id().is_none()) else { return Ok(()) };
+        let may_have_been = |booking: &&Booking| {
+            let Some(theirs) = Fingerprints::of(booking) else { return false };
+            let has_another_id = self.sent.id.is_some() && theirs.has_id();
+            let has_other_staff =
+                self.sent.staff.is_some() && booking.plan.first().staff_id != self.legs()[0].offers[0].staff.id;
+            booking.plan.promised == self.wall
+                && booking.status.is_called_off() == self.sent.status().is_called_off()
+                && booking.customer.is_called(&self.sent.customer_name)
                 && !has_another_id
-                && (self.is_for(it) || !is_with_another)
+                && (self.is_for_customer_of(booking) || !has_other_staff)
         };
-        let (most, mut earlier) =
-            (self.row.namesakes.filter(|_| self.row.own_id().is_none()), booked.iter().filter(may_have_been));
-        most.and_then(|most| earlier.nth(most.saturating_sub(1) as usize))
-            .map_or(Ok(()), |found| Err(disagreement(found)))
+        match booked.iter().filter(may_have_been).nth(namesakes.saturating_sub(1) as usize) {
+            Some(found) => Err(disagreement(found)),
+            None => Ok(()),
+        }
     }
 
-    /// Whether `other` is the same visit: one that was booked here, or imported when its service or person had another id.
+    /// Whether `other` is the same visit under an unrelated id: one that was booked here, or that was imported when its
+    /// service or staff member had another id.
     pub fn repeats(&self, other: &Booking) -> bool {
         self.may_be(&other.plan)
-            && (other.origin.is_none() || !self.visit.query.describes(&other.plan))
-            && other.status.is_called_off() == self.row.status().is_called_off()
-            && self.is_for(other)
+            && (other.origin.is_none() || !self.services.query.describes(&other.plan))
+            && other.status.is_called_off() == self.sent.status().is_called_off()
+            && self.is_for_customer_of(other)
     }
 
-    /// Whether it has the time, services and staff of `plan`, and no id that says it is another booking.
+    /// Whether the row has the time, services and staff of `plan`, and no exported id that says which booking it is.
     pub fn may_be(&self, plan: &Plan) -> bool {
-        plan.promised == self.wall && self.row.own_id().is_none() && self.is_like(plan)
+        plan.promised == self.wall && self.sent.exported_id().is_none() && self.has_services_and_staff_of(plan)
     }
 
-    fn is_like(&self, plan: &Plan) -> bool {
+    fn has_services_and_staff_of(&self, plan: &Plan) -> bool {
         let legs = self.legs();
         legs.len() == plan.segments().count()
-            && legs.iter().zip(plan.segments()).all(|(leg, segment)| self.is_alike(leg, segment))
+            && legs.iter().zip(plan.segments()).all(|(leg, segment)| self.leg_matches(leg, segment))
     }
 
-    /// Whether it is one service, and has the service and staff of `segment`, which starts at `wall` and lasts long enough.
+    /// Whether the row is one service, and has the service and staff of `segment`, which starts at `wall` and lasts long enough.
     pub fn is_segment(&self, wall: NaiveDateTime, segment: &Segment) -> bool {
         let [leg] = self.legs() else { return false };
-        let is_long_enough = self.row.minutes.is_none() || segment.during.length() >= leg.offers[0].length;
-        wall == self.wall && is_long_enough && self.is_alike(leg, segment)
+        let is_long_enough = self.sent.minutes.is_none() || segment.during.length() >= leg.offers[0].length;
+        wall == self.wall && is_long_enough && self.leg_matches(leg, segment)
     }
 
-    fn is_alike(&self, leg: &Leg, segment: &Segment) -> bool {
-        let is_named = |name: &str| {
-            [fold(&segment.staff).as_str(), fold(&segment.staff).split(' ').next().unwrap_or_default()].contains(&name)
-        };
-        let is_theirs =
-            leg.offers.iter().any(|it| it.staff.id == segment.staff_id || fold(&it.staff.name) == fold(&segment.staff));
-        is_service(leg, segment) && (is_theirs || self.row.staff.as_ref().is_none_or(|typed| is_named(&fold(typed))))
+    fn leg_matches(&self, leg: &Leg, segment: &Segment) -> bool {
+        let name = fold(&segment.staff);
+        let first_name = name.split(' ').next().unwrap_or_default();
+        let is_offered = leg.offers.iter().any(|it| it.staff.id == segment.staff_id || fold(&it.staff.name) == name);
+        let is_named = |typed: &str| [name.as_str(), first_name].contains(&fold(typed).as_str());
+        is_same_service(leg, segment) && (is_offered || self.sent.staff.as_deref().is_none_or(is_named))
     }
 
-    /// The same name, and no two different numbers.
-    pub fn is_for(&self, booking: &Booking) -> bool {
-        let is_other_phone =
+    /// Whether the row and `booking` have the same customer's name, and do not have two different numbers.
+    pub fn is_for_customer_of(&self, booking: &Booking) -> bool {
+        let has_other_phone =
             booking.customer.phone.is_some() && self.phone.as_ref().is_some_and(|it| !booking.has_phone(it));
-        booking.customer.is_called(&self.row.customer_name) && !is_other_phone
+        booking.customer.is_called(&self.sent.customer_name) && !has_other_phone
     }
 
-    pub fn into_new(self, context: &mut CallContext, id: BookingId) -> NewBooking<'a> {
-        let (name, phone) = (fold(&self.row.customer_name), self.phone.as_ref().map(|it| it.phone.identity()));
-        // A label such as "weekly" must not join two customers' appointments.
-        let labelled = |label: &str| {
-            let parts: Vec<&str> = [label, &name].into_iter().chain(phone.as_deref()).collect();
-            SeriesId::from_bits(context.config.fingerprint(&parts).bits())
-        };
-        let was_exported = self.row.own_id().is_some();
+    /// A label such as "weekly" must not join two customers' appointments, so the series' id depends on the customer too.
+    fn series(&self, context: &CallContext) -> Option<SeriesId> {
+        let label = self.sent.series.as_deref()?;
+        SeriesId::parse(label).or_else(|| {
+            let name = fold(&self.sent.customer_name);
+            let phone = self.phone.as_ref().map(|it| it.phone.identity());
+            let texts: Vec<&str> = [label, &name].into_iter().chain(phone.as_deref()).collect();
+            Some(SeriesId::from_bits(context.config.fingerprint(&texts).bits()))
+        })
+    }
+
+    pub fn into_new_booking(self, context: &mut CallContext, id: BookingId) -> NewBooking<'a> {
+        let is_verified = self.sent.phone_verified.unwrap_or(true);
         let row = ImportedRow {
-            status: self.row.status(),
+            status: self.sent.status(),
             payment: self.payment(),
-            price: self.visit.total,
+            price: self.services.total_price,
             paid: self.paid,
-            series: self.row.series.as_deref().map(|label| SeriesId::parse(label).unwrap_or_else(|| labelled(label))),
-            fingerprint: self.origin(),
-            verification: if self.row.phone_verified == Some(false) {
-                Verification::Unverified
-            } else {
-                Verification::Verified
-            },
-            was_exported,
-            has_former: self.visit.has_former,
+            series: self.series(context),
+            fingerprint: self.fingerprints.to_string(),
+            verification: if is_verified { Verification::Verified } else { Verification::Unverified },
+            was_exported: self.sent.exported_id().is_some(),
+            has_former: self.services.has_former,
         };
-        let mut customer = Contact::new(&self.row.customer_name, self.phone.map(|it| it.phone), &mut context.rng);
-        customer.add_note(self.row.notes.as_deref());
+        let mut customer = Contact::new(&self.sent.customer_name, self.phone.map(|it| it.phone), &mut context.rng);
+        customer.add_note(self.sent.notes.as_deref());
         NewBooking {
             id,
-            query: self.visit.query,
+            query: self.services.query,
             wall: self.wall,
             customer,
             source: Source::Import(row),
@@ -299,11 +313,11 @@ impl<'a> Wanted<'a> {
     }
 }
 
-fn is_service(leg: &Leg, segment: &Segment) -> bool {
+fn is_same_service(leg: &Leg, segment: &Segment) -> bool {
     leg.service.id == segment.service_id || fold(&leg.service.name) == fold(&segment.service)
 }
 
 fn disagreement(found: &Booking) -> Refusal {
-    let (id, when) = (&found.id, found.plan.promised.format("%Y-%m-%d %H:%M"));
-    BadInput::ImportedDifferently { booking_id: id.to_string(), when: when.to_string() }.into()
+    let when = found.plan.promised.format("%Y-%m-%d %H:%M").to_string();
+    BadInput::ImportedDifferently { booking_id: found.id.to_string(), when }.into()
 }

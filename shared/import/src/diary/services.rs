@@ -1,4 +1,4 @@
-//! What a row's services, people, lengths and prices come to.
+//! Looks up a row's services and staff, and gives each service its length and price.
 
 use std::ops::RangeInclusive;
 
@@ -15,81 +15,91 @@ use slotkeeper_rules::business::{Business, Service, Staff};
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::query::{Leg, SlotQuery, assigned};
 
-use super::row::Row;
+use crate::wire::row::Row;
 
-/// Whose a booking in the past is, if the row does not say and several could have done it.
+/// The staff name that a past booking gets, if its row names no one and several people could have done it.
 pub const UNASSIGNED: &str = "Unassigned";
 
-/// Stand-ins for what a row names and the business does not have, each with the text that names it.
+/// Stand-ins for the services and staff that a row names and the business does not have, each with the text that names it.
+///
+/// Only a row that is past, called off or exported has any. An upcoming row must name what the business has.
 #[derive(Default)]
-pub struct Former {
+pub struct StandIns {
     services: Vec<(String, Service)>,
     staff: Vec<(String, Staff)>,
-    /// `None` unless the row is past, called off or exported, as only those may have any.
+    /// This is `None` for a row that may have no stand-ins.
     unassigned: Option<Staff>,
 }
 
-/// The names in a cell. One that is wholly unknown, such as "Cut + dry", is one name unless it `has_several`.
-fn names(cell: &str, is_known: impl Fn(&str) -> bool, has_several: bool) -> Vec<&str> {
-    let parts = cell.split('+').map(str::trim);
-    if !is_known(cell) && (has_several || parts.clone().any(&is_known)) { parts.collect() } else { vec![cell] }
-}
-
-/// An export's own id, or one made of the name.
-pub fn id<T: TryFrom<String>>(typed: &str, is_exported: bool) -> Option<T> {
+/// The id of a stand-in: the one that an exported row has, or else one that is made from the name.
+pub fn stand_in_id<T: TryFrom<String>>(typed: &str, is_exported: bool) -> Option<T> {
     let made: String = words(typed).join("-").chars().filter(|c| c.is_alphanumeric() || *c == '-').take(40).collect();
     T::try_from(typed.into()).ok().filter(|_| is_exported).or_else(|| T::try_from(made).ok())
 }
 
-impl Former {
+/// The names in `cell` that are not known, each as it is typed and as it is to be shown, which `labels` may give.
+///
+/// A cell of which no part is known, such as "Cut + dry", is one name unless it `has_several`.
+fn unknown_names(
+    cell: &str,
+    labels: Option<&str>,
+    has_several: bool,
+    is_known: impl Fn(&str) -> bool,
+) -> Vec<(String, String)> {
+    let parts = cell.split('+').map(str::trim);
+    let is_a_list = !is_known(cell) && (has_several || parts.clone().any(&is_known));
+    let names = if is_a_list { parts.collect() } else { vec![cell] };
+    let mut labels = labels.unwrap_or_default().splitn(names.len(), " + ");
+    let mut unknown = vec![];
+    for typed in names {
+        let shown = labels.next().filter(|label| !label.is_empty()).unwrap_or(typed);
+        if !is_known(typed) {
+            unknown.push((typed.into(), shown.chars().take(100).collect()));
+        }
+    }
+    unknown
+}
+
+impl StandIns {
     pub fn of(row: &Row, context: &CallContext) -> Self {
-        let (business, is_exported) = (context.business, row.own_id().is_some());
-        let is_past = Actor::Staff
-            .start(business, &row.date, &row.time)
-            .is_ok_and(|wall| business.zone.reaching(wall) <= context.now);
+        let business = context.business;
+        let is_exported = row.exported_id().is_some();
+        let start = Actor::Staff.start(business, &row.date, &row.time);
+        let is_past = start.is_ok_and(|wall| business.zone.reaching(wall) <= context.now);
         if !(is_past || is_exported || row.status().is_called_off()) || row.check_lengths().is_err() {
             return Self::default();
         }
-        let unknown = |cell: &str, labels: &Option<Box<str>>, is_known: &dyn Fn(&str) -> bool, has_several: bool| {
-            let typed = names(cell, is_known, has_several || is_exported);
-            let labels = labels.iter().flat_map(|it| it.splitn(typed.len(), " + ")).chain(std::iter::repeat(""));
-            let named = typed.iter().zip(labels).filter(|(typed, _)| !is_known(typed));
-            named
-                .map(|(typed, label)| {
-                    (typed.to_string(), if label.is_empty() { typed } else { label }.chars().take(100).collect())
-                })
-                .collect::<Vec<(String, String)>>()
-        };
-        let has_several = row.minutes.as_ref().is_some_and(|it| it.contains('+'));
-        let services = unknown(
-            &row.service,
-            &row.service_label,
-            &|it| business.service_by(Naming::Whole, it).is_ok(),
-            has_several,
-        );
-        // A first name that several share is no one who has left.
-        let is_here = |typed: &str| {
+
+        let has_several = is_exported || row.minutes.as_ref().is_some_and(|it| it.contains('+'));
+        let is_a_service = |typed: &str| business.service_by(Naming::Whole, typed).is_ok();
+        let services = unknown_names(&row.service, row.service_label.as_deref(), has_several, is_a_service);
+        let services = services.into_iter().filter_map(|(typed, name)| {
+            let service = business.former_service(stand_in_id(&typed, is_exported)?, &name);
+            Some((typed, service))
+        });
+
+        // A first name that several of the staff share is ambiguous. It does not name someone who has left.
+        let is_staff = |typed: &str| {
             let has_first_name = |it: &Staff| !is_exported && fold(&it.name).split(' ').next() == Some(&fold(typed));
             business.member_by(Naming::Whole, typed).is_ok() || business.staff.iter().any(has_first_name)
         };
-        let staff = row.staff.iter().flat_map(|cell| unknown(cell, &row.staff_label, &is_here, true));
-        Self {
-            services: services
-                .into_iter()
-                .filter_map(|(typed, name)| {
-                    Some((typed.clone(), business.former_service(id(&typed, is_exported)?, &name)))
-                })
-                .collect(),
-            staff: staff
-                .filter_map(|(typed, name)| Some((typed.clone(), Staff::former(id(&typed, is_exported)?, &name))))
-                .collect(),
-            unassigned: id(UNASSIGNED, false).map(|id| Staff::former(id, UNASSIGNED)),
-        }
+        let staff = row.staff.iter().flat_map(|cell| unknown_names(cell, row.staff_label.as_deref(), true, is_staff));
+        let staff = staff.filter_map(|(typed, name)| {
+            let member = Staff::former(stand_in_id(&typed, is_exported)?, &name);
+            Some((typed, member))
+        });
+
+        let unassigned = stand_in_id(UNASSIGNED, false).map(|id| Staff::former(id, UNASSIGNED));
+        Self { services: services.collect(), staff: staff.collect(), unassigned }
     }
 }
 
-fn or_former<'a, T>(own: Result<&'a T, Refusal>, former: &'a [(String, T)], typed: &str) -> Result<&'a T, Refusal> {
-    own.or_else(|unknown| former.iter().find(|(name, _)| name == typed).map(|(_, it)| it).ok_or(unknown))
+fn or_stand_in<'a, T>(
+    own: Result<&'a T, Refusal>,
+    stand_ins: &'a [(String, T)],
+    typed: &str,
+) -> Result<&'a T, Refusal> {
+    own.or_else(|unknown| stand_ins.iter().find(|(name, _)| name == typed).map(|(_, it)| it).ok_or(unknown))
 }
 
 pub fn money(business: &Business, text: &str) -> Result<Money, Refusal> {
@@ -105,83 +115,101 @@ fn lengths(cell: Option<&str>, range: RangeInclusive<u32>) -> Result<Vec<TimeDel
     })
 }
 
-pub struct Visit<'a> {
+/// What a row asks for, in the form that the booking rules take.
+pub struct RowServices<'a> {
     pub query: SlotQuery<'a>,
-    /// If the row gives only the whole price.
-    pub total: Option<Money>,
+    /// The price of the whole visit, if the row gives one price and not one for each service.
+    pub total_price: Option<Money>,
+    /// Whether some service or staff member is a stand-in.
     pub has_former: bool,
 }
 
-impl<'a> Visit<'a> {
-    pub fn of(row: &Row, former: &'a Former, business: &'a Business) -> Result<Self, Refusal> {
-        // A stand-in for "Haircut." gets the id of the real one, and so is the real one.
-        let services = parse::joined(Some(&row.service), |it| {
-            or_former(business.service_by(Naming::Whole, it), &former.services, it)
+impl<'a> RowServices<'a> {
+    pub fn of(row: &Row, stand_ins: &'a StandIns, business: &'a Business) -> Result<Self, Refusal> {
+        // The stand-in for "Haircut." gets the id of the real haircut, so the real one is used in its place.
+        let services = parse::joined(Some(&row.service), |typed| {
+            or_stand_in(business.service_by(Naming::Whole, typed), &stand_ins.services, typed)
                 .map(|it| business.service_by_id(&it.id).unwrap_or(it))
         })?;
-        let named = parse::joined(row.staff.as_deref(), |it| {
-            or_former(business.member_by(Naming::Whole, it), &former.staff, it)
+        let named = parse::joined(row.staff.as_deref(), |typed| {
+            or_stand_in(business.member_by(Naming::Whole, typed), &stand_ins.staff, typed)
                 .map(|it| business.member_by_id(&it.id).unwrap_or(it))
         })?;
-        let (lengths, cleanups) = (
-            lengths(row.minutes.as_deref(), 1..=MAX_MINUTES)?,
-            lengths(row.cleanup_minutes.as_deref(), 0..=MAX_CLEANUP_MINUTES)?,
-        );
-        let (prices, each) = (parse::joined(row.price.as_deref(), |text| money(business, text))?, services.len());
-        if [named.len(), lengths.len(), prices.len()].iter().any(|count| *count > 1 && *count != each)
-            || ![0, each].contains(&cleanups.len())
+        let own_lengths = lengths(row.minutes.as_deref(), 1..=MAX_MINUTES)?;
+        let cleanups = lengths(row.cleanup_minutes.as_deref(), 0..=MAX_CLEANUP_MINUTES)?;
+        let prices = parse::joined(row.price.as_deref(), |text| money(business, text))?;
+        let count = services.len();
+        if [named.len(), own_lengths.len(), prices.len()].iter().any(|given| *given > 1 && *given != count)
+            || ![0, count].contains(&cleanups.len())
         {
-            return Err(BadInput::RowListsDiffer { services: each }.into());
+            return Err(BadInput::RowListsDiffer { services: count }.into());
         }
-        if each > MAX_SEGMENTS || (each > 1 && services.iter().any(|it| it.class.is_some())) {
+        if count > MAX_SEGMENTS || (count > 1 && services.iter().any(|it| it.class.is_some())) {
             return Err(BadInput::TooManyServicesInRow { max: MAX_SEGMENTS }.into());
         }
 
-        let no_one_offers = |service: &&Service| business.offering(service).next().is_none();
-        let is_as_written =
-            !former.staff.is_empty() || (former.unassigned.is_some() && services.iter().any(no_one_offers));
-        let staff = match is_as_written {
-            true => (0..each).map(|n| named.get(n).or(named.first()).copied()).collect(),
-            false => assigned(business, &services, row.staff.as_deref(), Naming::Whole)?,
-        };
-        let legs = services.iter().zip(staff).enumerate().map(|(n, (service, staff))| {
-            // With one name for several services, it stands for the first even if they no longer offer that.
-            let staff = staff.or(named.first().copied().filter(|_| n == 0 || !row.status().is_active()));
-            let mut leg = match (staff, &former.unassigned) {
-                (Some(staff), Some(_)) => Leg::by(service, vec![staff]),
-                (None, Some(unassigned)) if is_as_written || !row.status().is_active() => {
-                    let able: Vec<&Staff> = business.offering(service).collect();
-                    Leg::by(
-                        service,
-                        vec![if let [only] = able[..] {
-                            only
-                        } else if let [only] = &business.staff[..] {
-                            only
-                        } else {
-                            unassigned
-                        }],
-                    )
-                }
-                (staff, _) => Leg::new(business, service, staff)?,
-            };
+        let mut legs = staffed_legs(row, &services, &named, stand_ins, business)?;
+        for (n, leg) in legs.iter_mut().enumerate() {
             leg.cleanup = cleanups.get(n).copied().unwrap_or(leg.cleanup);
             for offer in &mut leg.offers {
-                offer.length = lengths.get(n).copied().filter(|_| lengths.len() == each).unwrap_or(offer.length);
-                offer.price = prices.get(n).copied().filter(|_| prices.len() > 1).unwrap_or(offer.price);
+                if own_lengths.len() == count {
+                    offer.length = own_lengths[n];
+                }
+                if prices.len() > 1 {
+                    offer.price = prices[n];
+                }
             }
-            Ok(leg)
-        });
-        let mut legs = legs.collect::<Result<Vec<_>, Refusal>>()?;
-        if let ([whole], 2..) = (&lengths[..], each) {
+        }
+        if let ([whole], 2..) = (&own_lengths[..], count) {
             share_out(*whole, &mut legs);
         }
         let has_former = legs.iter().any(|leg| {
             business.service_by_id(&leg.service.id).is_none()
                 || business.member_by_id(&leg.offers[0].staff.id).is_none()
         });
-        let too_large = |_| BadInput::RowTooLarge;
-        let query = SlotQuery::of(legs.into_iter().map(Ok)).map_err(too_large)?;
-        Ok(Self { query, total: prices.first().copied().filter(|_| prices.len() == 1), has_former })
+        let query = SlotQuery::of(legs.into_iter().map(Ok)).map_err(|_| BadInput::RowTooLarge)?;
+        Ok(Self { query, total_price: prices.first().copied().filter(|_| prices.len() == 1), has_former })
+    }
+}
+
+/// Says who does each of `services`, given the staff that the row has `named`.
+fn staffed_legs<'a>(
+    row: &Row,
+    services: &[&'a Service],
+    named: &[&'a Staff],
+    stand_ins: &'a StandIns,
+    business: &'a Business,
+) -> Result<Vec<Leg<'a>>, Refusal> {
+    // Where a stand-in is involved, the business file cannot say who offers what, so the row is taken as it is written.
+    let no_one_offers = |service: &&Service| business.offering(service).next().is_none();
+    let is_as_written =
+        !stand_ins.staff.is_empty() || (stand_ins.unassigned.is_some() && services.iter().any(no_one_offers));
+    let staff = if is_as_written {
+        (0..services.len()).map(|n| named.get(n).or(named.first()).copied()).collect()
+    } else {
+        assigned(business, services, row.staff.as_deref(), Naming::Whole)?
+    };
+    let is_active = row.status().is_active();
+    let legs = services.iter().zip(staff).enumerate().map(|(n, (service, staff))| {
+        // If one person is named for several services, they did the first even if they no longer offer it.
+        let staff = staff.or(named.first().copied().filter(|_| n == 0 || !is_active));
+        match (staff, &stand_ins.unassigned) {
+            (Some(staff), Some(_)) => Ok(Leg::by(service, vec![staff])),
+            (None, Some(unassigned)) if is_as_written || !is_active => {
+                Ok(Leg::by(service, vec![only_possible_staff(service, business).unwrap_or(unassigned)]))
+            }
+            (staff, _) => Leg::new(business, service, staff),
+        }
+    });
+    legs.collect()
+}
+
+/// The only person who offers `service`, or else the only person whom the business has.
+fn only_possible_staff<'a>(service: &'a Service, business: &'a Business) -> Option<&'a Staff> {
+    let offering: Vec<&Staff> = business.offering(service).collect();
+    match (&offering[..], &business.staff[..]) {
+        (&[only], _) | (_, [only]) => Some(only),
+        _ => None,
     }
 }
 
@@ -191,7 +219,9 @@ fn share_out(mut whole: TimeDelta, legs: &mut [Leg]) {
         let usual = |leg: &Leg| leg.offers[0].length.num_minutes();
         let share = whole.num_minutes() * usual(&legs[n]) / legs[n..].iter().map(usual).sum::<i64>();
         let length = TimeDelta::minutes(share.max(1));
-        legs[n].offers.iter_mut().for_each(|offer| offer.length = length);
+        for offer in &mut legs[n].offers {
+            offer.length = length;
+        }
         whole -= length;
     }
 }

@@ -1,4 +1,4 @@
-//! CSV as people save it: in any encoding, with any separator and line ends.
+//! Reads CSV as people save it: in any encoding, with any separator and line ends.
 
 use anyhow::{Context, Result};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -6,11 +6,9 @@ use csv::StringRecord;
 use encoding_rs::Encoding;
 use slotkeeper_rules::base::country::Country;
 
-use crate::text::line_of;
-
 pub const SEPARATORS: [u8; 4] = *b",;\t|";
 
-/// The `country` tells the library which encodings are likely.
+/// Guesses the encoding, and gives the text with `\n` for every line end. `country` says which encodings are likely.
 pub fn decode(bytes: &[u8], country: Country) -> (String, &'static Encoding) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
@@ -19,6 +17,7 @@ pub fn decode(bytes: &[u8], country: Country) -> (String, &'static Encoding) {
     (text.replace("\r\n", "\n").replace('\r', "\n"), encoding)
 }
 
+/// The rows of `text`, with the spaces around each cell trimmed.
 pub fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(separator).has_headers(false).flexible(true);
@@ -37,7 +36,8 @@ pub fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> 
 /// Drops the spaces before a quoted value, which would otherwise not count as quoted, and refuses a stray quote,
 /// which would otherwise swallow the rows after it.
 pub fn align_quotes(text: &str, separator: char) -> Result<String> {
-    let (mut aligned, mut rest) = (String::with_capacity(text.len()), text);
+    let mut aligned = String::with_capacity(text.len());
+    let mut rest = text;
     while !rest.is_empty() {
         let mut quoted = 0;
         if rest.trim_start_matches(' ').starts_with('"') {
@@ -46,7 +46,7 @@ pub fn align_quotes(text: &str, separator: char) -> Result<String> {
                 let after = rest[*length..].trim_start_matches(' ');
                 after.is_empty() || after.starts_with([separator, '\n']) || !rest[..*length].contains('\n')
             });
-            let line = || line_of(text, text.len() - rest.len());
+            let line = || text[..text.len() - rest.len()].matches('\n').count() + 1;
             quoted = closed.with_context(|| format!("on line {}, a quotation mark is never closed", line()))?;
         }
         let end = rest[quoted..].find([separator, '\n']).map_or(rest.len(), |end| quoted + end + 1);

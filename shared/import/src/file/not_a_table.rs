@@ -1,4 +1,4 @@
-//! Files that people are given as exports, and that hold no table that can be imported.
+//! Recognises the files that people are given as exports, and that hold no table that can be imported.
 
 use anyhow::{Result, bail};
 
@@ -39,7 +39,7 @@ const PARTS: [(&str, &str); 4] = [
     (".vcf", CONTACTS),
 ];
 
-/// It goes by the content, since some diaries give a web page the name of a workbook.
+/// Fails if the text is of a kind that holds no table. A file's name is no guide, as some diaries call a web page `.xls`.
 pub fn check_text(text: &str) -> Result<()> {
     let start = text.trim_start().chars().take(20).collect::<String>().to_lowercase();
     match BEGINNINGS.iter().find(|(beginning, _)| start.starts_with(beginning)) {
@@ -48,6 +48,7 @@ pub fn check_text(text: &str) -> Result<()> {
     }
 }
 
+/// Fails if a zip file that has a part of this name is no workbook that can be read.
 pub fn check_zip_part(name: &[u8]) -> Result<()> {
     match PARTS.iter().find(|(ending, _)| name.ends_with(ending.as_bytes())) {
         Some((_, what)) => bail!("it is {what}"),

@@ -1,4 +1,4 @@
-//! Workbooks, as the CSV that their cells would make if every date, time and number were written in one way.
+//! Turns each sheet of a workbook into CSV, in which every date, time and number is written in one way.
 
 use std::io::{Cursor, Read};
 
@@ -7,27 +7,33 @@ use calamine::{Data, Ods, OdsError, Range, Reader, SheetVisible, Xls, XlsError, 
 use chrono::{DurationRound, NaiveTime, TimeDelta};
 use zip::ZipArchive;
 
-use super::grid::MAX_MIB;
-use super::headings::MAX_COLUMNS;
-use super::{not_a_table, times};
+use super::limits::{MAX_COLUMNS, MAX_FILE_MIB};
+use super::not_a_table;
+use crate::values::times;
 
 const MAX_UNPACKED_MIB: u64 = 256;
-/// Of an .xls file, from the first cell of each sheet to its last, empty or not.
+/// The most cells in an .xls file, counted from the first cell of each sheet to its last, empty or not.
 const MAX_CELLS: u64 = 10_000_000;
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
 
-/// A sheet's name, and its cells as CSV.
-pub type Sheet = (String, String);
+pub struct Sheet {
+    pub name: String,
+    pub csv: String,
+}
 
-pub fn is_one(bytes: &[u8]) -> bool {
+pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
-/// The sheets that are not hidden. This can take any amount of memory, so it runs [in its own process](super::contained).
+/// The sheets that are not hidden.
+///
+/// This can take any amount of memory. A workbook can store a string, a formula, a row or a whole sheet once and use it many
+/// times, and calamine makes every copy before it returns. So a file of a megabyte can need gigabytes.
 pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
     const UNREADABLE: &str = "it cannot be read as a workbook. If it has a password, save a copy without one";
-    let (file, mut text) = (Cursor::new(bytes), Text::default());
+    let file = Cursor::new(bytes);
+    let mut writer = CsvWriter::default();
     if bytes.starts_with(COMPOUND_FILE) {
         let mut options = XlsOptions::default();
         options.max_cells = MAX_CELLS as usize;
@@ -37,7 +43,7 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
         };
         return visible(&book)
             .into_iter()
-            .map(|name| Ok((name.clone(), text.of(&book.worksheet_range(&name)?)?)))
+            .map(|name| Ok(Sheet { csv: writer.sheet(&book.worksheet_range(&name)?)?, name }))
             .collect();
     }
     let mut zip = ZipArchive::new(file.clone()).context(UNREADABLE)?;
@@ -52,7 +58,7 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
         };
         return visible(&book)
             .into_iter()
-            .map(|name| Ok((name.clone(), text.of(&book.worksheet_range(&name)?)?)))
+            .map(|name| Ok(Sheet { csv: writer.sheet(&book.worksheet_range(&name)?)?, name }))
             .collect();
     }
     let mut book = Xlsx::new(file).context(UNREADABLE)?;
@@ -60,9 +66,9 @@ pub fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let sheet = |name: String| {
         let mut cells = book.worksheet_cells_reader(&name)?;
         while let Some(cell) = cells.next_cell()? {
-            text.put(cell.get_position(), &cell.get_value().clone().into())?;
+            writer.put(cell.get_position(), &cell.get_value().clone().into())?;
         }
-        Ok((name, text.finish()))
+        Ok(Sheet { name, csv: writer.finish() })
     };
     names.into_iter().map(sheet).collect()
 }
@@ -77,7 +83,7 @@ fn too_large() -> String {
     format!("it unpacks to over the limit of {MAX_UNPACKED_MIB} MiB or {MAX_CELLS} cells; split it")
 }
 
-/// By what its parts say, and then by what they are.
+/// Checks the unpacked size that the zip file states, and then the real one, since the stated size may be false.
 fn check_unpacked(zip: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
     let mut left = MAX_UNPACKED_MIB << 20;
     ensure!(zip.decompressed_size().is_none_or(|stated| stated <= left.into()), too_large());
@@ -89,21 +95,22 @@ fn check_unpacked(zip: &mut ZipArchive<Cursor<&[u8]>>) -> Result<()> {
     Ok(())
 }
 
-/// One sheet after another, written a cell at a time.
+/// Writes one sheet after another, a cell at a time, and keeps their total size within the limit.
 #[derive(Default)]
-struct Text {
+struct CsvWriter {
     sheet: String,
+    /// The row and column of the last cell that was written.
     at: (u32, u32),
-    /// Of the sheets before it.
+    /// The size of the sheets that are finished.
     bytes: usize,
 }
 
-impl Text {
-    fn of(&mut self, range: &Range<Data>) -> Result<String> {
+impl CsvWriter {
+    fn sheet(&mut self, range: &Range<Data>) -> Result<String> {
         let (top, left) = range.start().unwrap_or_default();
-        range
-            .used_cells()
-            .try_for_each(|(row, column, cell)| self.put((top + row as u32, left + column as u32), cell))?;
+        for (row, column, cell) in range.used_cells() {
+            self.put((top + row as u32, left + column as u32), cell)?;
+        }
         Ok(self.finish())
     }
 
@@ -122,20 +129,21 @@ impl Text {
         self.sheet += &format!("\"{}\"", cell.replace('"', "\"\""));
         self.at = (row, column);
         ensure!(
-            self.bytes + self.sheet.len() <= 2 * (MAX_MIB << 20) as usize,
+            self.bytes + self.sheet.len() <= 2 * (MAX_FILE_MIB << 20) as usize,
             "it holds over the limit of {} MiB of text; split it",
-            2 * MAX_MIB
+            2 * MAX_FILE_MIB
         );
         Ok(())
     }
 
     fn finish(&mut self) -> String {
-        (self.bytes, self.at) = (self.bytes + self.sheet.len(), (0, 0));
+        self.bytes += self.sheet.len();
+        self.at = (0, 0);
         std::mem::take(&mut self.sheet) + ",\n"
     }
 }
 
-/// A time has no leading zero, as whoever typed 2:30 may have meant the afternoon.
+/// The cell as text. A time is given no leading zero, as whoever typed 2:30 may have meant the afternoon.
 fn written(cell: &Data) -> String {
     let clock = |minutes: i64| format!("{}:{:02}", minutes / 60, minutes % 60);
     match cell {
@@ -149,7 +157,8 @@ fn written(cell: &Data) -> String {
         },
         Data::DurationIso(text) => times::length(text).map_or_else(|| text.clone(), |minutes| clock(minutes.into())),
         Data::Float(number) => {
-            // What a formula leaves in the last places is no part of it, and three decimals would pass for thousands.
+            // Rounding drops the error that a formula leaves in the last places. A number with exactly three decimals gets a
+            // fourth, or 1.250 could be read as a thousand and more.
             let text = ((number * 1e6).round() / 1e6).to_string();
             let text = if number.fract() == 0.0 { number.to_string() } else { text };
             if text.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) { text + "0" } else { text }

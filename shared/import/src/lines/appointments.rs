@@ -1,111 +1,208 @@
-//! Turning a sheet's lines into the rows that the staff function imports.
+//! Turns the lines of a diary into the rows that the `import` action takes.
 
-use slotkeeper_import::{Earlier, Row};
 use slotkeeper_rules::base::time::{Instant, hh_mm, minute_of, minutes};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
 
 use super::clients::ClientList;
-use super::dates::Order;
-use super::grid::{Grid, Line};
-use super::phones::{Doubtful, Number};
-use super::prices::{self, Mark};
-use super::problems::BadRow;
-use super::schedule::{Habits, Schedule};
-use super::words::WORDS;
-use super::{phones, repeats, standing, surnames, visits};
-use crate::output::Progress;
+use super::phones::{self, DoubtfulPhones, PhoneCell};
+use super::timing::{Timing, TimingReader};
+use super::{repeats, status, surnames, unread, visits};
+use crate::file::{Grid, Line};
+use crate::problems::BadRow;
+use crate::values::dates::DateOrder;
+use crate::values::formula::unguard;
+use crate::values::prices::{self, DecimalMark};
+use crate::values::words::WORDS;
+use crate::wire::row::{EarlierReading, Numbered, Row};
 
-const AMOUNTS: [&str; 4] = ["price", "amount_paid", "paid", "deposit_paid"];
+const AMOUNT_COLUMNS: [&str; 4] = ["price", "amount_paid", "paid", "deposit_paid"];
 
-/// With the line that it starts on.
-pub type NumberedRow = (u64, Row);
+/// How the user says that the file writes dates and prices. What is left out is worked out from the file, if it can be.
+#[derive(Clone, Copy, Default)]
+pub struct Notation {
+    pub dates: Option<DateOrder>,
+    pub decimals: Option<DecimalMark>,
+}
 
-/// What came of reading a file's lines.
+/// What came of reading a diary's lines.
 #[derive(Default)]
-pub struct Lines {
-    /// In time order.
-    pub rows: Vec<NumberedRow>,
+pub struct Appointments {
+    /// The rows, in time order.
+    pub rows: Vec<Numbered<Row>>,
     pub bad: Vec<BadRow>,
+    pub notes: AppointmentNotes,
+}
+
+/// What the user should be warned of, in lines that are not bad.
+#[derive(Default)]
+pub struct AppointmentNotes {
     /// The lines that are left out because they are no one's appointment, such as breaks.
     pub left_out: Vec<u64>,
     /// The upcoming lines that count as cancelled because they say "rescheduled" or "archived".
     pub set_aside: Vec<u64>,
-    pub doubtful: Doubtful,
+    pub doubtful_phones: DoubtfulPhones,
 }
 
-pub struct Reader<'a> {
+impl Appointments {
+    /// A line that has no phone number takes its customer's from `clients`. `progress` is given a sentence after each line.
+    ///
+    /// It fails, with a question for the user, if a column that is not read seems to hold something that bookings need.
+    pub fn read(
+        grid: &Grid,
+        business: &Business,
+        clients: &ClientList,
+        notation: Notation,
+        now: Instant,
+        mut progress: impl FnMut(&str),
+    ) -> anyhow::Result<Self> {
+        unread::check_diary(grid, business)?;
+        let reader = RowReader::new(grid, business, clients, notation, now);
+        let mut rows = Vec::with_capacity(grid.lines().count());
+        let mut bad = vec![];
+        let mut notes = AppointmentNotes::default();
+        let today = business.zone.wall(now).date().to_string();
+        for line in grid.lines().filter(|line| !line.is_totals()) {
+            match reader.row(&line) {
+                Ok((row, phone)) => {
+                    notes.doubtful_phones.note(line.number, phone.as_ref());
+                    if *row.date >= *today && status::is_set_aside(&line) {
+                        notes.set_aside.push(line.number);
+                    }
+                    rows.push((line.number, row));
+                }
+                Err(_) if status::is_no_appointment(&line) => notes.left_out.push(line.number),
+                Err(message) => bad.push(BadRow::new(line.number, message)),
+            }
+            progress(&format!("Read {} lines", line.number));
+        }
+        repeats::refuse_and_number(&mut rows, business, &mut bad);
+        visits::join(&mut rows, business);
+        repeats::drop_shared_ids(&mut rows);
+        repeats::count_namesakes(&mut rows);
+        rows.sort_unstable_by(|(line, a), (other, b)| (&a.date, &a.time, line).cmp(&(&b.date, &b.time, other)));
+        Ok(Self { rows, bad, notes })
+    }
+}
+
+/// Reads one line at a time, by the conventions that the file as a whole shows.
+struct RowReader<'a> {
     business: &'a Business,
-    habits: Habits<'a>,
-    mark: Option<Mark>,
+    timing: TimingReader<'a>,
+    decimals: Option<DecimalMark>,
     surnames_come_first: bool,
     clients: &'a ClientList,
     now: Instant,
 }
 
-impl<'a> Reader<'a> {
-    pub fn of(
-        grid: &Grid,
-        business: &'a Business,
-        clients: &'a ClientList,
-        order: Option<Order>,
-        mark: Option<Mark>,
-        now: Instant,
-    ) -> Self {
-        let amounts = grid.lines().flat_map(|line| AMOUNTS.map(|column| line.raw(column).map(String::from))).flatten();
+impl<'a> RowReader<'a> {
+    fn new(grid: &Grid, business: &'a Business, clients: &'a ClientList, notation: Notation, now: Instant) -> Self {
+        let amounts =
+            grid.lines().flat_map(|line| AMOUNT_COLUMNS.map(|column| line.raw(column).map(String::from))).flatten();
         Self {
             business,
-            habits: Habits::of(grid, business, order),
-            mark: mark.or_else(|| prices::mark_shown(amounts, business.currency)),
+            timing: TimingReader::new(grid, business, notation.dates),
+            decimals: notation.decimals.or_else(|| prices::mark_shown(amounts, business.currency)),
             surnames_come_first: surnames::come_first(grid, business),
             clients,
             now,
         }
     }
 
-    pub fn read(&self, grid: &Grid) -> Lines {
-        let mut read = Lines { rows: Vec::with_capacity(grid.lines().count()), ..Lines::default() };
-        let mut progress = Progress::default();
-        let today = self.business.zone.wall(self.now).date().to_string();
-        for line in grid.lines().filter(|line| !line.is_totals()) {
-            match self.row(&line) {
-                Ok((row, number)) => {
-                    read.doubtful.note(line.number, number.as_ref());
-                    if *row.date >= *today && standing::is_set_aside(&line) {
-                        read.set_aside.push(line.number);
-                    }
-                    read.rows.push((line.number, row));
-                }
-                Err(_) if standing::is_no_appointment(&line) => read.left_out.push(line.number),
-                Err(message) => read.bad.push(BadRow::new(line.number, message)),
-            }
-            progress.show(&format!("Read {} lines", line.number));
+    /// The line's row, and how its phone number was read.
+    fn row(&self, line: &Line) -> Result<(Row, Option<PhoneCell>), String> {
+        line.check_width()?;
+        let timing = self.timing.read(line)?;
+        let (name, listed_phone) = self.customer(line)?;
+        let phone = phones::of_line(line, self.business.country)?;
+        let written_phone = phone.as_ref().map(|it| it.text.as_str());
+        let (payment_status, paid) = status::payment(line)?;
+        let price = self.price(line)?;
+        if price.is_some() || paid.is_some() {
+            self.check_currency(line)?;
         }
-        repeats::refuse_and_number(&mut read.rows, self.business, &mut read.bad);
-        visits::join(&mut read.rows, self.business);
-        repeats::drop_shared_ids(&mut read.rows);
-        repeats::count_namesakes(&mut read.rows);
-        read.rows.sort_unstable_by(|(line, a), (other, b)| (&a.date, &a.time, line).cmp(&(&b.date, &b.time, other)));
-        read
+        let starts = self.business.zone.reaching(timing.start);
+        let ends = starts + minutes(timing.total_minutes());
+        let mut row = Row {
+            date: timing.start.date().to_string().into(),
+            time: hh_mm(minute_of(timing.start)).into(),
+            service: self.service(line)?,
+            staff: self.staff(line),
+            service_label: line.text("service_label"),
+            staff_label: line.text("staff_label"),
+            customer_name: name.into(),
+            phone_is_listed: written_phone.is_none() && listed_phone.is_some(),
+            customer_phone: written_phone.or(listed_phone).map(Box::from),
+            id: line.text("id"),
+            status: status::of_line(line, starts <= self.now, ends <= self.now)?,
+            price,
+            payment_status,
+            amount_paid: paid.map(|cell| self.amount(cell).map(Box::from)).transpose()?,
+            notes: line.text("notes"),
+            minutes: timing.joined_lengths(),
+            cleanup_minutes: line.text("cleanup_minutes"),
+            series: line.text("series"),
+            phone_verified: line.flag("phone_verified")?,
+            ..Row::default()
+        };
+        row.earlier = self.earlier_reading(line, &timing, &row).map(Box::new);
+        row.check_lengths().map_err(|refusal| refusal.to_string())?;
+        Ok((row, phone))
+    }
+
+    /// The line as the first release's importer read it, which took each cell literally. `None` if `row` says the same.
+    fn earlier_reading(&self, line: &Line, timing: &Timing, row: &Row) -> Option<EarlierReading> {
+        let phone = line.text("customer_phone").and_then(|cell| phones::as_written(&cell, self.business.country));
+        let earlier = EarlierReading {
+            id: None,
+            time: hh_mm(timing.written.minute()).into(),
+            customer_name: line.name_alone().into(),
+            customer_phone: phone.map(|it| it.text.into()),
+            staff: line.text("staff").filter(|cell| row.staff.as_ref().is_some_and(|read| read != cell)),
+        };
+        let differs = earlier.time != row.time
+            || earlier.customer_name != row.customer_name
+            || earlier.customer_phone.as_deref() != row.written_phone()
+            || earlier.staff.is_some();
+        differs.then_some(earlier)
     }
 
     fn amount(&self, cell: &str) -> Result<String, String> {
-        if WORDS.words.free.has(cell) { Ok("0".into()) } else { prices::read(cell, self.mark, self.business.currency) }
+        if WORDS.words.free.has(cell) {
+            Ok("0".into())
+        } else {
+            prices::read(cell, self.decimals, self.business.currency)
+        }
     }
 
-    /// Other diaries put commas between a visit's services.
+    /// The price of the visit, or of each of its services with `+` between them.
+    fn price(&self, line: &Line) -> Result<Option<Box<str>>, String> {
+        let Some(cell) = line.get("price") else { return Ok(None) };
+        let prices = cell.split(" + ").map(|it| self.amount(it)).collect::<Result<Vec<_>, _>>()?;
+        Ok(Some(prices.join("+").into()))
+    }
+
+    fn check_currency(&self, line: &Line) -> Result<(), String> {
+        let own = self.business.currency.code();
+        match line.get("currency").filter(|code| code.len() == 3 && !code.eq_ignore_ascii_case(own)) {
+            Some(other) => Err(format!("Its amounts are in {other:?}, and not in {own}.")),
+            None => Ok(()),
+        }
+    }
+
+    /// Other diaries put commas between a visit's services, where a row has `+`.
     fn service(&self, line: &Line) -> Result<Box<str>, String> {
-        let (cell, is_known) = (line.raw("service").ok_or("It has no service.")?, |it: &str| {
-            self.business.service_by(Naming::Whole, it).is_ok()
-        });
+        let cell = line.raw("service").ok_or("It has no service.")?;
+        let is_known = |name: &str| self.business.service_by(Naming::Whole, name).is_ok();
         let parts: Vec<&str> = cell.split([',', ';', '\n']).map(str::trim).collect();
-        let is_a_list = parts.len() > 1 && !is_known(cell) && parts.iter().all(|it| is_known(it));
-        Ok(if is_a_list { parts.join(" + ") } else { super::formula::unguard(cell) }.into())
+        let is_a_list = parts.len() > 1 && !is_known(cell) && parts.iter().all(|part| is_known(part));
+        Ok(if is_a_list { parts.join(" + ") } else { unguard(cell) }.into())
     }
 
+    /// `None` if the line names no one, or has a word such as "anyone".
     fn staff(&self, line: &Line) -> Option<Box<str>> {
         let cell = line.raw("staff")?;
-        let name = super::formula::unguard(cell);
+        let name = unguard(cell);
         if line.is_exported() || self.business.member_by(Naming::Whole, cell).is_ok() {
             return Some(name.into());
         }
@@ -129,70 +226,5 @@ impl<'a> Reader<'a> {
         }
         let listed = surnames::turned(&written).and_then(|name| self.clients.phone_of(&name));
         Ok((self.given_name_first(line, written), listed))
-    }
-
-    /// The line's row, and how its phone number was read.
-    fn row(&self, line: &Line) -> Result<(Row, Option<Number>), String> {
-        line.check_width()?;
-        let (Schedule { start, written, length }, country) = (self.habits.schedule(line)?, self.business.country);
-        let (name, listed) = self.customer(line)?;
-        let number = line.phone(country)?;
-        let phone: Option<Box<str>> = number.as_ref().map(|it| it.text.as_str().into());
-        let listed = listed.filter(|_| phone.is_none());
-        let (payment_status, paid) = standing::payment(line)?;
-        let staff = self.staff(line);
-        let begins = self.business.zone.reaching(start);
-        let lasts: u32 =
-            length.iter().flat_map(|it| it.split('+')).filter_map(|it| it.parse::<u16>().ok()).map(u32::from).sum();
-        let price = line
-            .get("price")
-            .map(|cell| cell.split(" + ").map(|it| self.amount(it)).collect::<Result<Vec<_>, _>>())
-            .transpose()?;
-        let own = self.business.currency.code();
-        if let Some(other) = line
-            .get("currency")
-            .filter(|it| it.len() == 3 && !it.eq_ignore_ascii_case(own) && (price.is_some() || paid.is_some()))
-        {
-            return Err(format!("Its amounts are in {other:?}, and not in {own}."));
-        }
-        let time: Box<str> = hh_mm(minute_of(start)).into();
-        let earlier = Earlier {
-            id: None,
-            time: hh_mm(written.minute()).into(),
-            customer_name: line.name_alone().into(),
-            customer_phone: line
-                .text("customer_phone")
-                .and_then(|cell| phones::written(&cell, country))
-                .map(|it| it.text.into()),
-            staff: line.text("staff").filter(|cell| staff.as_ref().is_some_and(|read| read != cell)),
-        };
-        let is_read_anew = (&earlier.time, &*earlier.customer_name, &earlier.customer_phone) != (&time, &name, &phone)
-            || earlier.staff.is_some();
-        let row = Row {
-            date: start.date().to_string().into(),
-            time,
-            service: self.service(line)?,
-            staff,
-            service_label: line.text("service_label"),
-            staff_label: line.text("staff_label"),
-            customer_name: name.into(),
-            phone_is_listed: listed.is_some(),
-            customer_phone: phone.or(listed.map(Box::from)),
-            id: line.text("id"),
-            status: standing::status(line, begins <= self.now, begins + minutes(lasts) <= self.now)?,
-            price: price.map(|prices| prices.join("+").into()),
-            payment_status,
-            amount_paid: paid.map(|cell| self.amount(cell).map(Box::from)).transpose()?,
-            notes: line.text("notes"),
-            minutes: length.map(Box::from),
-            cleanup_minutes: line.text("cleanup_minutes"),
-            series: line.text("series"),
-            phone_verified: line.flag("phone_verified")?,
-            occurrence: 0,
-            namesakes: None,
-            joined: vec![],
-            earlier: is_read_anew.then(|| earlier.into()),
-        };
-        row.check_lengths().map(|()| (row, number)).map_err(|refusal| refusal.to_string())
     }
 }

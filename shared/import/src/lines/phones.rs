@@ -1,4 +1,4 @@
-//! A line's phone number, from whichever of its cells has one.
+//! Reads a line's phone number, from whichever of its cells has one.
 
 use std::collections::BTreeMap;
 
@@ -6,28 +6,26 @@ use serde::Serialize;
 use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::phone::PhoneLookup;
 
-use super::grid::Line;
-use super::problems::some_of;
+use crate::file::{Line, PHONE_COLUMNS};
+use crate::problems::some_of;
 
-/// The first of these that a line fills is its number.
-pub const PHONE_COLUMNS: [&str; 3] = ["customer_phone", "other_phone", "third_phone"];
 const BETWEEN_NUMBERS: [&str; 11] = [" / ", ";", ",", "|", "\n", " ::: ", " or ", " ou ", " o ", " e ", " y "];
-/// Room for two numbers with only a space between them.
+/// This is room for two numbers with only a space between them.
 const MAX_BYTES_OF_TWO: usize = 50;
 
-pub struct Number {
-    /// What the staff function is sent.
+pub struct PhoneCell {
+    /// The number as the row is to have it.
     pub text: String,
     pub lookup: PhoneLookup,
 }
 
 /// The numbers that were probably mistyped, as they were read, each with its lines.
 #[derive(Default, Serialize)]
-pub struct Doubtful(BTreeMap<String, Vec<u64>>);
+pub struct DoubtfulPhones(BTreeMap<String, Vec<u64>>);
 
-impl Doubtful {
-    pub fn note(&mut self, line: u64, number: Option<&Number>) {
-        if let Some(Number { lookup, .. }) = number.filter(|it| it.lookup.is_doubtful) {
+impl DoubtfulPhones {
+    pub(super) fn note(&mut self, line: u64, number: Option<&PhoneCell>) {
+        if let Some(PhoneCell { lookup, .. }) = number.filter(|it| it.lookup.is_doubtful) {
             self.0.entry(lookup.phone.to_string()).or_default().push(line);
         }
     }
@@ -37,35 +35,34 @@ impl Doubtful {
     }
 
     /// The first few numbers in the file, each with its first few lines.
-    pub fn told(&self) -> String {
+    pub fn summary(&self) -> String {
         let mut numbers = Vec::from_iter(&self.0);
         numbers.sort_by_key(|(_, lines)| *lines);
-        let told = numbers.into_iter().map(|(number, lines)| {
+        let summary = numbers.into_iter().map(|(number, lines)| {
             format!("{number} ({} {})", if lines.len() > 1 { "lines" } else { "line" }, some_of(lines.iter(), 3))
         });
-        some_of(told, 10)
+        some_of(summary, 10)
     }
 }
 
-impl Line<'_> {
-    pub fn phone(&self, country: Country) -> Result<Option<Number>, String> {
-        let Some(cell) = PHONE_COLUMNS.iter().find_map(|column| self.text(column)) else { return Ok(None) };
-        match first_number(&cell, |text| with_code(text, self.get("country_code"), country)) {
-            Some(phone) => Ok(Some(phone)),
-            None if cell.to_uppercase().contains("E+") => Err(format!(
-                "A spreadsheet turned the phone number into {cell:?}, and lost digits. Format the column as text, and enter it again."
-            )),
-            None => Err(format!("{cell:?} is not a whole phone number, with its area code.")),
-        }
+/// The line's number, if it has one. It fails if the cell holds something else.
+pub fn of_line(line: &Line, country: Country) -> Result<Option<PhoneCell>, String> {
+    let Some(cell) = PHONE_COLUMNS.iter().find_map(|column| line.text(column)) else { return Ok(None) };
+    match first_number(&cell, |text| with_code(text, line.get("country_code"), country)) {
+        Some(phone) => Ok(Some(phone)),
+        None if cell.to_uppercase().contains("E+") => Err(format!(
+            "A spreadsheet turned the phone number into {cell:?}, and lost digits. Format the column as text, and enter it again."
+        )),
+        None => Err(format!("{cell:?} is not a whole phone number, with its area code.")),
     }
 }
 
 /// The cell's number, or the first of its numbers. The whole cell is tried first, since one number may have a slash in
 /// it, as in 030/1234567.
-pub fn first_number(cell: &str, read: impl Fn(&str) -> Option<Number>) -> Option<Number> {
+pub fn first_number(cell: &str, read: impl Fn(&str) -> Option<PhoneCell>) -> Option<PhoneCell> {
     let before_a_separator = || read(&cell[..BETWEEN_NUMBERS.iter().filter_map(|it| cell.find(it)).min()?]);
     let before_a_slash = || read(cell.split_once('/')?.0);
-    // A space is usually inside a number, so it parts two only if both sides are numbers.
+    // A space is usually inside a number, so it separates two numbers only if both sides are numbers.
     let before_a_space = || {
         let spaces = cell.match_indices(' ').filter(|_| cell.len() <= MAX_BYTES_OF_TWO);
         let mut halves = spaces.map(|(at, _)| (&cell[..at], cell[at..].trim_start_matches([' ', '-'])));
@@ -74,25 +71,26 @@ pub fn first_number(cell: &str, read: impl Fn(&str) -> Option<Number>) -> Option
     read(cell).or_else(before_a_separator).or_else(before_a_slash).or_else(before_a_space)
 }
 
-/// `code` is the line's country, as "55", "+55" or "BR".
-fn with_code(number: &str, code: Option<&str>, country: Country) -> Option<Number> {
+/// Reads `number` in the light of `code`, which is the line's country, as "55", "+55" or "BR".
+fn with_code(number: &str, code: Option<&str>, country: Country) -> Option<PhoneCell> {
     let code = code.filter(|_| !number.contains('+')).unwrap_or_default();
     let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
     match digits(code).trim_start_matches('0') {
         "" if code.len() == 2
             && let Ok(theirs) = Country::try_from(code.to_owned()) =>
         {
-            PhoneLookup::parse(number, theirs).ok().map(|lookup| Number { text: lookup.phone.to_string(), lookup })
+            PhoneLookup::parse(number, theirs).ok().map(|lookup| PhoneCell { text: lookup.phone.to_string(), lookup })
         }
-        "" => written(number, country),
+        "" => as_written(number, country),
         // The number may have the code already.
-        code => written(&format!("+{code} {number}"), country)
-            .or_else(|| written(&format!("+{number}"), country).filter(|_| digits(number).starts_with(code))),
+        code => as_written(&format!("+{code} {number}"), country)
+            .or_else(|| as_written(&format!("+{number}"), country).filter(|_| digits(number).starts_with(code))),
     }
 }
 
-/// The staff function needs the digits as they are to find a row that was imported under another reading of them.
-pub fn written(cell: &str, country: Country) -> Option<Number> {
+/// Reads one number. If the digits were read differently before, they are kept as they are written, so that the staff
+/// function can find a booking that was imported under that reading.
+pub fn as_written(cell: &str, country: Country) -> Option<PhoneCell> {
     let lookup = PhoneLookup::parse(cell, country).ok()?;
-    Some(Number { text: if lookup.former.is_some() { cell.into() } else { lookup.phone.to_string() }, lookup })
+    Some(PhoneCell { text: if lookup.former.is_some() { cell.into() } else { lookup.phone.to_string() }, lookup })
 }

@@ -1,14 +1,14 @@
-//! Names that are written surname first, such as "Lima, Ana".
+//! Reads names that are written surname first, such as "Lima, Ana".
 
 use std::collections::HashSet;
 
 use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::business::{Business, Staff};
 
-use super::grid::Grid;
-use super::words::WORDS;
+use crate::file::Grid;
+use crate::values::words::WORDS;
 
-/// Longer than any staff member's name.
+/// This is longer than any staff member's name.
 const MAX_BYTES: usize = 400;
 
 /// "Ana Lima" for "Lima, Ana". `None` for a name in any other form, such as "Rui Melo, Jr".

@@ -1,4 +1,4 @@
-//! Columns that go unread, though a booking or a client would be wrong without them.
+//! Notices a column that is not read although a booking or a client would be wrong without it, and asks the user about it.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -10,11 +10,10 @@ use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
 
-use super::grid::{Grid, Line};
-use super::headings::Kind;
-use super::phones::{self, PHONE_COLUMNS};
-use super::words::{List, WORDS, keyword};
-use super::{formula, standing, surnames, times};
+use super::{phones, status, surnames};
+use crate::file::{FileKind, Grid, Line, PHONE_COLUMNS};
+use crate::values::words::{WORDS, WordList, keyword};
+use crate::values::{formula, times};
 
 /// How many different values of each column are looked at.
 const MAX_VALUES: usize = 200;
@@ -22,29 +21,32 @@ const MAX_VALUES: usize = 200;
 const MAX_BYTES: usize = 100;
 const MIN_PHONE_DIGITS: usize = 7;
 
-/// What an unread column holds.
-struct Sample<'a> {
+/// A sample of what an unread column holds.
+struct UnreadColumn<'a> {
     heading: &'a str,
     /// How many cells have each value.
     values: HashMap<String, usize>,
 }
 
-impl<'a> Sample<'a> {
-    /// Goes through all of `lines`, since a column may be empty until far down the file.
+impl<'a> UnreadColumn<'a> {
+    /// Samples each unread column. It goes through all of `lines`, since a column may be empty until far down the file.
     fn of_each(grid: &'a Grid, lines: impl Iterator<Item = Line<'a>>) -> Vec<Self> {
-        let mut samples: BTreeMap<usize, Self> =
-            grid.unread().map(|(position, heading)| (position, Self { heading, values: HashMap::new() })).collect();
-        if samples.is_empty() {
+        let mut columns: BTreeMap<usize, Self> = grid
+            .header
+            .unread()
+            .map(|(position, heading)| (position, Self { heading, values: HashMap::new() }))
+            .collect();
+        if columns.is_empty() {
             return vec![];
         }
         for line in lines {
             for (position, cell) in line.filled() {
-                if let Some(sample) = samples.get_mut(&position) {
-                    sample.add(&cell[..cell.floor_char_boundary(MAX_BYTES)]);
+                if let Some(unread) = columns.get_mut(&position) {
+                    unread.add(&cell[..cell.floor_char_boundary(MAX_BYTES)]);
                 }
             }
         }
-        samples.into_values().filter(|sample| !sample.values.is_empty()).collect()
+        columns.into_values().filter(|unread| !unread.values.is_empty()).collect()
     }
 
     fn add(&mut self, cell: &str) {
@@ -70,9 +72,9 @@ impl<'a> Sample<'a> {
             if !has_digits || times::has_a_date(cell) {
                 return None;
             }
-            Some(phones::first_number(&formula::unguard(cell), |it| phones::written(it, country))?.lookup)
+            Some(phones::first_number(&formula::unguard(cell), |it| phones::as_written(it, country))?.lookup)
         };
-        let heading_has = |list: &List| words(self.heading).iter().any(|word| list.has(word));
+        let heading_has = |list: &WordList| words(self.heading).iter().any(|word| list.has(word));
         if WORDS.words.phones.is_in(&keyword(self.heading)) || heading_has(&WORDS.words.short_for_phone) {
             return self.any(|cell| read(cell).is_some());
         }
@@ -86,13 +88,15 @@ impl<'a> Sample<'a> {
         self.mostly(|cell| read(cell).is_some_and(|it| !may_be_an_id || (is_laid_out(cell) && !it.is_doubtful)))
     }
 
+    /// Whether some cell says that a visit did not take place.
+    ///
     /// One cell that says "No show" is enough, whatever words the others use. A note such as "Cancelled twice" is not.
     fn has_a_lost_visit(&self) -> bool {
         self.any(|cell| WORDS.exact_status(cell).is_some_and(|it| it.is_called_off() || it == Status::NoShow))
     }
 
-    /// The column that would read it, if its heading is a status, as in "Archived at", and it marks some line as that.
-    fn column_of_its_marks(&self) -> Option<&'static str> {
+    /// If the heading is a status, as "Archived at" is, and some cell marks its line as that: the column to read it as.
+    fn column_for_its_marks(&self) -> Option<&'static str> {
         let mut status = words(self.heading);
         status.retain(|word| !WORDS.words.around_a_status.has(word));
         // "Date rescheduled" says when an appointment was moved to the time that its row has.
@@ -107,7 +111,8 @@ impl<'a> Sample<'a> {
         self.any(|cell| WORDS.flag(cell) == Some(true) || times::has_a_date(cell)).then_some(column)
     }
 
-    fn question(&self, kind: Kind, what: &str, column: &str) -> Result<()> {
+    /// Fails with the question of whether this holds `what`, and with the option for either answer.
+    fn question(&self, kind: FileKind, what: &str, column: &str) -> Result<()> {
         let heading = self.heading;
         let option = kind.option();
         bail!(
@@ -116,18 +121,18 @@ impl<'a> Sample<'a> {
     }
 }
 
-/// Asks about a column of phone numbers, if it has one for a line that would otherwise have none.
-pub fn check_phones(grid: &Grid, kind: Kind, country: Country) -> Result<()> {
-    if PHONE_COLUMNS.iter().any(|column| grid.is_declined(column)) {
+/// Asks about a column of phone numbers, if it has a number for a line that would otherwise have none.
+pub fn check_phones(grid: &Grid, kind: FileKind, country: Country) -> Result<()> {
+    if PHONE_COLUMNS.iter().any(|column| grid.header.is_declined(column)) {
         return Ok(());
     }
-    let free = PHONE_COLUMNS.into_iter().find(|column| !grid.is_settled(column));
-    let Some(column) = free.or(PHONE_COLUMNS.into_iter().last().filter(|column| !grid.is_named(column))) else {
+    let free = PHONE_COLUMNS.into_iter().find(|column| !grid.header.is_settled(column));
+    let Some(column) = free.or(PHONE_COLUMNS.into_iter().last().filter(|column| !grid.header.is_named(column))) else {
         return Ok(());
     };
     let without_one = grid.lines().filter(|line| PHONE_COLUMNS.iter().all(|column| line.get(column).is_none()));
-    match Sample::of_each(grid, without_one).iter().find(|sample| sample.holds_phones(country)) {
-        Some(sample) => sample.question(kind, "customers' phone numbers", column),
+    match UnreadColumn::of_each(grid, without_one).iter().find(|unread| unread.holds_phones(country)) {
+        Some(unread) => unread.question(kind, "customers' phone numbers", column),
         None => Ok(()),
     }
 }
@@ -137,35 +142,37 @@ pub fn check_phones(grid: &Grid, kind: Kind, country: Country) -> Result<()> {
 pub fn check_diary(grid: &Grid, business: &Business) -> Result<()> {
     let is_staff =
         |cell: &str| business.member_by(Naming::Whole, cell).is_ok() || surnames::member(business, cell).is_some();
-    for sample in Sample::of_each(grid, grid.lines()) {
-        if !grid.is_settled("staff") && business.staff.len() > 1 && sample.mostly(is_staff) {
-            return sample.question(Kind::Diary, "the staff", "staff");
+    for unread in UnreadColumn::of_each(grid, grid.lines()) {
+        if !grid.header.is_settled("staff") && business.staff.len() > 1 && unread.mostly(is_staff) {
+            return unread.question(FileKind::Diary, "the staff", "staff");
         }
-        if !grid.is_settled("status") && (sample.mostly(|it| WORDS.stated(it).is_some()) || sample.has_a_lost_visit()) {
-            return sample.question(Kind::Diary, "the status", "status");
+        if !grid.header.is_settled("status")
+            && (unread.mostly(|it| WORDS.stated(it).is_some()) || unread.has_a_lost_visit())
+        {
+            return unread.question(FileKind::Diary, "the status", "status");
         }
-        let has_length = grid.is_settled("minutes") || grid.is_settled("end");
-        if !has_length && WORDS.words.lengths.is_in(&keyword(sample.heading)) {
-            return sample.question(Kind::Diary, "the length", "minutes");
+        let has_length = grid.header.is_settled("minutes") || grid.header.is_settled("end");
+        if !has_length && WORDS.words.lengths.is_in(&keyword(unread.heading)) {
+            return unread.question(FileKind::Diary, "the length", "minutes");
         }
     }
     check_second_status(grid)?;
-    check_phones(grid, Kind::Diary, business.country)
+    check_phones(grid, FileKind::Diary, business.country)
 }
 
 /// Asks about a column that says how a visit ended, where the status that is read says that it still stands.
 fn check_second_status(grid: &Grid) -> Result<()> {
-    if grid.is_declined("status") {
+    if grid.header.is_declined("status") {
         return Ok(());
     }
-    let stands = |line: &Line| standing::status(line, true, true).is_ok_and(|it| it.is_none_or(Status::is_active));
+    let stands = |line: &Line| status::of_line(line, true, true).is_ok_and(|it| it.is_none_or(Status::is_active));
     let has_ended = |cell: &str| WORDS.exact_status(cell).is_some_and(|it| !it.is_active());
-    for sample in Sample::of_each(grid, grid.lines().filter(stands)) {
-        if !grid.is_named("label") && (sample.has_a_lost_visit() || sample.mostly(has_ended)) {
-            return sample.question(Kind::Diary, "how each visit ended", "label");
+    for unread in UnreadColumn::of_each(grid, grid.lines().filter(stands)) {
+        if !grid.header.is_named("label") && (unread.has_a_lost_visit() || unread.mostly(has_ended)) {
+            return unread.question(FileKind::Diary, "how each visit ended", "label");
         }
-        if let Some(column) = sample.column_of_its_marks().filter(|column| !grid.is_named(column)) {
-            return sample.question(Kind::Diary, "a mark for each visit that does not stand", column);
+        if let Some(column) = unread.column_for_its_marks().filter(|column| !grid.header.is_named(column)) {
+            return unread.question(FileKind::Diary, "a mark for each visit that does not stand", column);
         }
     }
     Ok(())

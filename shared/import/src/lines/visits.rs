@@ -1,9 +1,8 @@
-//! Joining the rows of one visit, since some diaries write a row for each of its services and give them one id.
+//! Joins the rows of one visit, since some diaries write a row for each of its services and give them one id.
 
 use std::collections::HashMap;
 
 use chrono::{NaiveTime, TimeDelta};
-use slotkeeper_import::Row;
 use slotkeeper_rules::base::limits::{MAX_SEGMENTS, MAX_USES};
 use slotkeeper_rules::base::money::{Amount, Money};
 use slotkeeper_rules::base::name::fold;
@@ -13,16 +12,17 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
 
 use super::repeats;
-use super::rows::NumberedRow;
+use crate::wire::row::{Numbered, Row};
 
-/// In minutes. One person's next service may start this much later, as when a diary rounds starts to the quarter hour.
-const SHORT_WAIT: u32 = 15;
+/// One person's next service may start this many minutes later, as when a diary rounds starts to the quarter hour.
+const MAX_WAIT_MINUTES: u32 = 15;
 
 /// A row of one service, with the business's usual length and price where it gives none.
-struct Part<'a> {
+struct ServiceRow<'a> {
+    /// Its position among all the rows.
     index: usize,
     row: &'a Row,
-    /// Ids where the business has them, because a name may have a `+` in it.
+    /// The service and the staff member go by their ids where the business has them, because a name may have a `+` in it.
     service: String,
     staff: Option<String>,
     start: NaiveTime,
@@ -37,7 +37,7 @@ fn money(text: &str, business: &Business) -> Option<Money> {
     Money::parse(&Amount::Text(text.into()), business.currency).ok()
 }
 
-impl<'a> Part<'a> {
+impl<'a> ServiceRow<'a> {
     /// `None` for a row that cannot be part of a longer visit, such as a seat in a class.
     fn of(index: usize, row: &'a Row, business: &Business) -> Option<Self> {
         let service = business.service_by(Naming::Whole, &row.service).ok();
@@ -72,7 +72,7 @@ impl<'a> Part<'a> {
     fn leads_to(&self, next: &Self) -> bool {
         let wait = next.start - self.start - self.length;
         let is_one_person = self.staff == next.staff;
-        let longest_wait = if is_one_person { self.cleanup.max(minutes(SHORT_WAIT)) } else { self.cleanup };
+        let longest_wait = if is_one_person { self.cleanup.max(minutes(MAX_WAIT_MINUTES)) } else { self.cleanup };
         // With no length in the file, a person's next service shows when this one ended.
         let may_be_shorter = is_one_person && self.row.minutes.is_none();
         self.staff.is_some() == next.staff.is_some()
@@ -81,6 +81,7 @@ impl<'a> Part<'a> {
             && (wait >= TimeDelta::zero() || may_be_shorter)
     }
 
+    /// What was paid for this service, in minor units. `None` if the amount cannot be read.
     fn received(&self, business: &Business) -> Option<u64> {
         match &self.row.amount_paid {
             Some(amount) => money(amount, business).map(|it| it.minor),
@@ -92,9 +93,9 @@ impl<'a> Part<'a> {
 
 /// Replaces each run of rows that follow one another, and that have one id, date, customer and status, with one row.
 /// That row keeps the line of the first service.
-pub fn join(rows: &mut Vec<NumberedRow>, business: &Business) {
+pub fn join(rows: &mut Vec<Numbered<Row>>, business: &Business) {
     let mut groups = HashMap::<_, Vec<usize>>::new();
-    for (index, (_, row)) in rows.iter().enumerate().filter(|(_, (_, row))| row.own_id().is_none()) {
+    for (index, (_, row)) in rows.iter().enumerate().filter(|(_, (_, row))| row.exported_id().is_none()) {
         let Some(id) = &row.id else { continue };
         // A visit can be partly paid, but not partly refunded or partly authorized.
         let payment = row.payment_status.filter(|it| matches!(it, Payment::Authorized | Payment::Refunded));
@@ -104,7 +105,7 @@ pub fn join(rows: &mut Vec<NumberedRow>, business: &Business) {
     let mut joined = vec![];
     let mut is_later_part = vec![false; rows.len()];
     for group in groups.into_values().filter(|group| group.len() > 1) {
-        let parts = group.into_iter().filter_map(|index| Part::of(index, &rows[index].1, business));
+        let parts = group.into_iter().filter_map(|index| ServiceRow::of(index, &rows[index].1, business));
         for visit in runs(parts.collect()).into_iter().filter(|visit| visit.len() > 1) {
             let Some(row) = as_one_row(&visit, business) else { continue };
             joined.push((visit[0].index, row));
@@ -120,12 +121,13 @@ pub fn join(rows: &mut Vec<NumberedRow>, business: &Business) {
     rows.retain(|_| is_later_part.next() == Some(false));
 }
 
-fn runs(mut parts: Vec<Part>) -> Vec<Vec<Part>> {
+/// Splits the rows of one id, date and customer into runs, in each of which every service leads to the next.
+fn runs(mut parts: Vec<ServiceRow>) -> Vec<Vec<ServiceRow>> {
     parts.sort_by_key(|part| (part.start, part.index));
-    let mut visits: Vec<Vec<Part>> = vec![];
+    let mut visits: Vec<Vec<ServiceRow>> = vec![];
     for part in parts {
-        let takes_it = |visit: &&mut Vec<Part>| {
-            let has_another_phone = |it: &Part| {
+        let takes_it = |visit: &&mut Vec<ServiceRow>| {
+            let has_another_phone = |it: &ServiceRow| {
                 it.row.customer_phone.as_ref().zip(part.row.customer_phone.as_ref()).is_some_and(|(a, b)| a != b)
             };
             visit.len() < MAX_SEGMENTS
@@ -149,15 +151,16 @@ fn as_a_line(row: &Row) -> Row {
     line
 }
 
-/// `None` if an amount cannot be read. The rows then stay apart, so that the bad one is refused on its own line.
-fn as_one_row(visit: &[Part], business: &Business) -> Option<Row> {
-    let each = |value: &dyn Fn(usize, &Part) -> String| -> Box<str> {
+/// Joins a run into one row. It gives `None` if an amount cannot be read. The rows then stay apart, so that the bad one is refused on its own line.
+fn as_one_row(visit: &[ServiceRow], business: &Business) -> Option<Row> {
+    let each = |value: &dyn Fn(usize, &ServiceRow) -> String| -> Box<str> {
         visit.iter().enumerate().map(|(n, part)| value(n, part)).collect::<Vec<_>>().join(" + ").into()
     };
     // A visit's services are back to back, so a wait counts toward the service before it, in place of its clean-up.
-    let length = |n: usize, part: &Part| visit.get(n + 1).map_or(part.length, |next| next.start - part.start);
-    let cleanup =
-        |n: usize, part: &Part| (part.length + part.cleanup - length(n, part)).clamp(TimeDelta::zero(), part.cleanup);
+    let length = |n: usize, part: &ServiceRow| visit.get(n + 1).map_or(part.length, |next| next.start - part.start);
+    let cleanup = |n: usize, part: &ServiceRow| {
+        (part.length + part.cleanup - length(n, part)).clamp(TimeDelta::zero(), part.cleanup)
+    };
 
     let first = visit[0].row;
     let rows = || visit.iter().map(|part| part.row);

@@ -1,12 +1,12 @@
-//! Dates as spreadsheets write them.
+//! Reads dates as spreadsheets write them.
 
 use chrono::NaiveDate;
 use unicode_normalization::UnicodeNormalization;
 
 use super::words::WORDS;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Order {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DateOrder {
     DayFirst,
     MonthFirst,
 }
@@ -14,7 +14,8 @@ pub enum Order {
 /// What a cell can mean, read day first and month first. The two agree where the form leaves no doubt.
 fn readings(cell: &str) -> (Option<NaiveDate>, Option<NaiveDate>) {
     let cell = cell.nfkc().collect::<String>().to_lowercase();
-    let (common, is_number) = (&WORDS.words, |word: &str| word.starts_with(|c: char| c.is_ascii_digit()));
+    let common = &WORDS.words;
+    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
     let words = cell
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| is_number(word) || !(word.is_empty() || common.fillers.has(word)));
@@ -34,35 +35,41 @@ fn readings(cell: &str) -> (Option<NaiveDate>, Option<NaiveDate>) {
         let day = ["st", "nd", "rd", "th", "o"].iter().find_map(|ending| day.strip_suffix(ending)).unwrap_or(day);
         NaiveDate::from_ymd_opt(century + year.parse::<i32>().ok()?, month, day.parse().ok()?)
     };
-    let certain = match () {
-        _ if a.len() == 4 && a.parse::<u16>().is_ok() => date(a, b, c),
-        _ if named(a).is_some() => date(c, a, b),
-        _ if named(b).is_some() => date(c, b, a),
+    let certain = if a.len() == 4 && a.parse::<u16>().is_ok() {
+        date(a, b, c)
+    } else if named(a).is_some() {
+        date(c, a, b)
+    } else if named(b).is_some() {
+        date(c, b, a)
+    } else if c.len() == 2 && cell.contains('-') {
         // 26-03-14 could have its year at either end.
-        _ if c.len() == 2 && cell.contains('-') => None,
-        _ => return (date(c, b, a), date(c, a, b)),
+        None
+    } else {
+        return (date(c, b, a), date(c, a, b));
     };
     (certain, certain)
 }
 
-pub fn is_one(cell: &str) -> bool {
+pub fn is_a_date(cell: &str) -> bool {
     readings(cell) != (None, None)
 }
 
 /// The order that the file's own dates show, such as 31/01/2027, if they all agree on one.
-pub fn order_shown(cells: impl Iterator<Item = impl AsRef<str>>) -> Option<Order> {
+pub fn order_shown(cells: impl Iterator<Item = impl AsRef<str>>) -> Option<DateOrder> {
     let mut shown = cells.filter_map(|cell| match readings(cell.as_ref()) {
-        (Some(_), None) => Some(Order::DayFirst),
-        (None, Some(_)) => Some(Order::MonthFirst),
+        (Some(_), None) => Some(DateOrder::DayFirst),
+        (None, Some(_)) => Some(DateOrder::MonthFirst),
         _ => None,
     });
     let first = shown.next()?;
+    // This goes through every cell even after a disagreement, because the caller learns other things on the same pass.
     (shown.filter(|order| *order != first).count() == 0).then_some(first)
 }
 
-pub fn read(cell: &str, order: Option<Order>) -> Result<NaiveDate, String> {
+/// Fails if the cell is no date, or if it could be either of two dates and there is no `order` to say which.
+pub fn read(cell: &str, order: Option<DateOrder>) -> Result<NaiveDate, String> {
     match (readings(cell), order) {
-        ((Some(date), _), Some(Order::DayFirst)) | ((_, Some(date)), Some(Order::MonthFirst)) => Ok(date),
+        ((Some(date), _), Some(DateOrder::DayFirst)) | ((_, Some(date)), Some(DateOrder::MonthFirst)) => Ok(date),
         ((Some(one), Some(other)), None) if one == other => Ok(one),
         ((None, None), _) if cell.parse::<f64>().is_ok() => {
             Err(format!("The date {cell:?} is a bare number. Format the column as dates, and save the file again."))
@@ -100,17 +107,17 @@ mod tests {
 
     #[test]
     fn another_row_settles_the_order_unless_rows_disagree() {
-        assert_eq!(order_shown(["03/04/2027", "25/04/2027"].iter()), Some(Order::DayFirst));
-        assert_eq!(order_shown(["3/4/27", "4/25/27"].iter()), Some(Order::MonthFirst));
+        assert_eq!(order_shown(["03/04/2027", "25/04/2027"].iter()), Some(DateOrder::DayFirst));
+        assert_eq!(order_shown(["3/4/27", "4/25/27"].iter()), Some(DateOrder::MonthFirst));
         assert_eq!(order_shown(["25/04/2027", "04/25/2027"].iter()), None);
-        assert_eq!(read("03.04.2027", Some(Order::DayFirst)).unwrap().to_string(), "2027-04-03");
+        assert_eq!(read("03.04.2027", Some(DateOrder::DayFirst)).unwrap().to_string(), "2027-04-03");
         assert!(read("03/04/2027", None).unwrap_err().contains("--dates day-first"));
     }
 
     #[test]
     fn what_cannot_be_read_for_certain_is_refused() {
         for cell in ["46450", "27-03-04", "2027-02-30", "10:05:00", "soon"] {
-            assert!(read(cell, Some(Order::DayFirst)).is_err(), "{cell}");
+            assert!(read(cell, Some(DateOrder::DayFirst)).is_err(), "{cell}");
         }
     }
 }

@@ -1,16 +1,15 @@
-//! Prices as spreadsheets write them.
+//! Reads prices as spreadsheets write them.
 
 use slotkeeper_rules::base::money::Currency;
 use unicode_normalization::UnicodeNormalization;
 
-/// The decimal mark.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Mark {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DecimalMark {
     Point,
     Comma,
 }
 
-/// Without the business's own currency sign, and with spaces and apostrophes between thousands taken out.
+/// The cell without the business's own currency sign, and without the spaces or apostrophes between thousands.
 fn bare(cell: &str, currency: Currency) -> String {
     let cell = cell.nfkc().collect::<String>().to_uppercase();
     let symbol = currency.symbol().nfkc().collect::<String>().to_uppercase();
@@ -19,8 +18,8 @@ fn bare(cell: &str, currency: Currency) -> String {
 }
 
 /// The number with a decimal point and nothing else, if it is well formed with `mark`.
-fn reading(bare: &str, mark: Mark) -> Option<String> {
-    let (decimal, thousands) = if mark == Mark::Point { ('.', ',') } else { (',', '.') };
+fn reading(bare: &str, mark: DecimalMark) -> Option<String> {
+    let (decimal, thousands) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
     if bare.contains('E') {
         return bare.replace(decimal, ".").parse::<f64>().ok().filter(|it| it.is_finite()).map(|it| it.to_string());
     }
@@ -36,11 +35,11 @@ fn reading(bare: &str, mark: Mark) -> Option<String> {
 }
 
 /// The mark that the file's own prices show, such as 45,50, if they all agree on one.
-pub fn mark_shown(cells: impl Iterator<Item = impl AsRef<str>>, currency: Currency) -> Option<Mark> {
+pub fn mark_shown(cells: impl Iterator<Item = impl AsRef<str>>, currency: Currency) -> Option<DecimalMark> {
     let mut shown = cells.map(|cell| bare(cell.as_ref(), currency)).filter_map(|bare| {
-        match (reading(&bare, Mark::Point), reading(&bare, Mark::Comma)) {
-            (Some(_), None) => Some(Mark::Point),
-            (None, Some(_)) => Some(Mark::Comma),
+        match (reading(&bare, DecimalMark::Point), reading(&bare, DecimalMark::Comma)) {
+            (Some(_), None) => Some(DecimalMark::Point),
+            (None, Some(_)) => Some(DecimalMark::Comma),
             _ => None,
         }
     });
@@ -48,18 +47,18 @@ pub fn mark_shown(cells: impl Iterator<Item = impl AsRef<str>>, currency: Curren
     shown.all(|mark| mark == first).then_some(first)
 }
 
-/// `mark` decides only a cell that could be read both ways, such as 1.250.
-pub fn read(cell: &str, mark: Option<Mark>, currency: Currency) -> Result<String, String> {
+/// The price as a plain number, such as `1250.5`. `mark` decides only a cell that could be read both ways, such as 1.250.
+pub fn read(cell: &str, mark: Option<DecimalMark>, currency: Currency) -> Result<String, String> {
     let bare = bare(cell, currency);
-    let (point, comma) = match (reading(&bare, Mark::Point), reading(&bare, Mark::Comma)) {
+    let (point, comma) = match (reading(&bare, DecimalMark::Point), reading(&bare, DecimalMark::Comma)) {
         (None, None) => return Err(format!("{cell:?} is not a price in {}.", currency.code())),
         (Some(only), None) | (None, Some(only)) => return Ok(only),
         (Some(point), Some(comma)) => (point, comma),
     };
     match (mark, currency.decimals()) {
         _ if point == comma => Ok(point),
-        (Some(Mark::Point), _) => Ok(point),
-        (Some(Mark::Comma), _) => Ok(comma),
+        (Some(DecimalMark::Point), _) => Ok(point),
+        (Some(DecimalMark::Comma), _) => Ok(comma),
         // A currency with no decimals, or with three, settles what three digits after a mark are.
         (None, decimals @ (0 | 3)) => Ok(if point.contains('.') == (decimals == 3) { point } else { comma }),
         (None, _) => {

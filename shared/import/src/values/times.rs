@@ -1,4 +1,4 @@
-//! Times and lengths as spreadsheets write them: alone, after a date, or as a range.
+//! Reads times and lengths as spreadsheets write them: alone, after a date, or as a range.
 
 use slotkeeper_rules::base::parse::Time;
 use unicode_normalization::UnicodeNormalization;
@@ -6,24 +6,23 @@ use unicode_normalization::UnicodeNormalization;
 use super::dates;
 use super::words::WORDS;
 
-/// Longer than any date with its times.
+/// This is longer than any date with its times.
 const MAX_BYTES: usize = 100;
-/// In minutes.
-const TOO_LONG: u32 = 1_000_000;
+const TOO_MANY_MINUTES: u32 = 1_000_000;
 const BEFORE_A_TIME: [&str; 5] = ["at ", "às ", "as ", "a las ", "a la "];
 const BETWEEN_TIMES: [&str; 8] = ["-", "–", "—", " to ", " às ", " as ", " a ", " até "];
 
 /// A time as it was written.
 #[derive(Clone, Copy, Debug)]
-pub struct Clock {
+pub struct WrittenTime {
     pub time: Time,
-    /// It has neither am nor pm.
+    /// The time has no am, pm or offset from UTC.
     pub is_bare: bool,
-    /// Its hour has two digits.
+    /// The hour has a leading zero, as in 02:30, which only the 24-hour clock gives it.
     is_padded: bool,
 }
 
-impl Clock {
+impl WrittenTime {
     fn read(text: &str) -> Option<Self> {
         let text = text.trim();
         let time = Time::parse(text.strip_suffix("hs").or(text.strip_suffix("hrs")).unwrap_or(text)).ok()?;
@@ -31,88 +30,93 @@ impl Clock {
         Some(Self { time, is_bare, is_padded: text.starts_with('0') })
     }
 
-    /// Whether someone may have written it for the same hour after noon.
-    pub fn may_be_later(self) -> bool {
+    /// Whether the time could mean the same hour after noon, as "2:30" could.
+    pub fn may_be_after_noon(self) -> bool {
         self.is_bare && !self.is_padded && (60..12 * 60).contains(&self.time.minute())
     }
 }
 
 /// What one cell has of a date, a time and an end.
 #[derive(Debug, Default)]
-pub struct Moment {
+pub struct DateTimeCell {
     pub date: Option<String>,
-    pub start: Option<Clock>,
-    pub end: Option<Clock>,
+    pub start: Option<WrittenTime>,
+    pub end: Option<WrittenTime>,
 }
 
-/// One time, or a range. `is_offset` says whether what follows a dash is an offset from UTC, where it could be either.
-fn clocks(text: &str, is_offset: impl Fn(Time) -> bool) -> Option<(Clock, Option<Clock>)> {
+/// Reads one time, or a range. `is_offset` says whether what follows a dash is an offset from UTC, where it could be either.
+fn times(text: &str, is_offset: impl Fn(Time) -> bool) -> Option<(WrittenTime, Option<WrittenTime>)> {
     let text = text.trim_matches([' ', ',', '-', '|', '@']);
     let text = BEFORE_A_TIME.iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text);
     let range = |(start, end): (&str, &str)| {
         let has_seconds = |it: &str| it.matches(':').count() > 1;
-        (has_seconds(start) == has_seconds(end)).then_some((Clock::read(start)?, Some(Clock::read(end)?)))
+        (has_seconds(start) == has_seconds(end)).then_some((WrittenTime::read(start)?, Some(WrittenTime::read(end)?)))
     };
-    let (one, range) = (Clock::read(text), BETWEEN_TIMES.iter().find_map(|word| range(text.split_once(word)?)));
+    let one = WrittenTime::read(text);
+    let range = BETWEEN_TIMES.iter().find_map(|word| range(text.split_once(word)?));
     one.filter(|one| range.is_none() || (is_offset(one.time) && !text.contains(" - "))).map(|one| (one, None)).or(range)
 }
 
-impl Moment {
+impl DateTimeCell {
+    /// In "13:30-14:00", the second part could be an end or an offset from UTC. It is an offset if `is_own_offset` says so.
     pub fn read(cell: &str, is_own_offset: impl Fn(Time) -> bool) -> Option<Self> {
         let cell = Some(cell).filter(|cell| cell.len() <= MAX_BYTES)?.nfkc().collect::<String>().to_lowercase();
         let both = |date: &str, (start, end)| {
-            dates::is_one(date).then(|| Self { date: Some(date.into()), start: Some(start), end })
+            dates::is_a_date(date).then(|| Self { date: Some(date.into()), start: Some(start), end })
         };
-        if let Some((start, end)) = clocks(&cell, &is_own_offset) {
+        if let Some((start, end)) = times(&cell, &is_own_offset) {
             return Some(Self { date: None, start: Some(start), end });
         }
-        if dates::is_one(&cell) {
+        if dates::is_a_date(&cell) {
             return Some(Self { date: Some(cell), ..Self::default() });
         }
-        if let Some(stamp) = cell.split_once('t').and_then(|(date, time)| both(date, clocks(time, |_| true)?)) {
+        if let Some(stamp) = cell.split_once('t').and_then(|(date, time)| both(date, times(time, |_| true)?)) {
             return Some(stamp);
         }
         cell.match_indices([' ', ',']).map(|(n, _)| cell.split_at(n)).find_map(|(left, right)| {
-            let date_first = clocks(right, &is_own_offset).and_then(|clocks| both(left, clocks));
-            date_first.or_else(|| both(right, clocks(left, &is_own_offset)?))
+            let date_first = times(right, &is_own_offset).and_then(|read| both(left, read));
+            date_first.or_else(|| both(right, times(left, &is_own_offset)?))
         })
     }
 }
 
-/// Whether it is a date, with or without a time.
+/// Whether the cell is a date, with or without a time.
 pub fn has_a_date(cell: &str) -> bool {
-    Moment::read(cell, |_| true).is_some_and(|it| it.date.is_some())
+    DateTimeCell::read(cell, |_| true).is_some_and(|it| it.date.is_some())
 }
 
-/// In minutes: `90`, `1h 30min`, `1h30`, `1:30`, `1,5 hours` or `PT1H30M`.
+/// Reads a length as minutes: `90`, `1h 30min`, `1h30`, `1:30`, `1,5 hours` or `PT1H30M`.
 pub fn length(cell: &str) -> Option<u32> {
     let cell = cell.nfkc().collect::<String>().to_lowercase().replace(',', ".");
     if let [hours, minutes, ref seconds @ ..] =
         cell.split(':').map(|it| it.trim().parse::<u16>().ok()).collect::<Option<Vec<_>>>().unwrap_or_default()[..]
     {
         let total = u32::from(hours) * 60 + u32::from(minutes);
-        return (minutes < 60 && matches!(seconds, [] | [0]) && total < TOO_LONG).then_some(total);
+        return (minutes < 60 && matches!(seconds, [] | [0]) && total < TOO_MANY_MINUTES).then_some(total);
     }
-    let (is_digit, common) = (|c: char| c.is_ascii_digit() || c == '.', &WORDS.words);
-    let (mut rest, mut total, mut has_minutes) =
-        (cell.strip_prefix("pt").unwrap_or(&cell).trim_end_matches('.'), 0.0, false);
+    let is_digit = |c: char| c.is_ascii_digit() || c == '.';
+    let common = &WORDS.words;
+    let mut rest = cell.strip_prefix("pt").unwrap_or(&cell).trim_end_matches('.');
+    let mut total = 0.0;
+    let mut has_minutes = false;
     while !rest.is_empty() {
         let (number, after) = rest.split_at(rest.find(|c| !is_digit(c)).unwrap_or(rest.len()));
         let (words, after) = after.split_at(after.find(|c: char| c.is_ascii_digit()).unwrap_or(after.len()));
-        let (number, unit): (f64, String) =
-            (number.parse().ok()?, words.split_whitespace().filter(|it| !common.fillers.has(it)).collect());
+        let number: f64 = number.parse().ok()?;
+        let unit: String = words.split_whitespace().filter(|it| !common.fillers.has(it)).collect();
         match unit.trim_end_matches('.') {
             "s" if number == 0.0 => {}
             _ if has_minutes => return None,
             unit if common.hours.has(unit) => total += 60.0 * number,
             unit if common.minutes.has(unit) || (unit.is_empty() && after.is_empty()) => {
-                (total, has_minutes) = (total + number, true)
+                total += number;
+                has_minutes = true;
             }
             _ => return None,
         }
         rest = after;
     }
-    (total.fract() == 0.0 && total < f64::from(TOO_LONG)).then_some(total as u32)
+    (total.fract() == 0.0 && total < f64::from(TOO_MANY_MINUTES)).then_some(total as u32)
 }
 
 #[cfg(test)]
@@ -156,9 +160,9 @@ mod tests {
             ("2027-01-13T13:30:00.000Z", "13:30+00:00"),
         ];
         for (cell, wanted) in cells {
-            let Moment { date, start, end } = Moment::read(cell, |_| false).expect(cell);
+            let DateTimeCell { date, start, end } = DateTimeCell::read(cell, |_| false).expect(cell);
             assert_eq!(
-                dates::read(&date.unwrap(), Some(dates::Order::DayFirst)).unwrap().to_string(),
+                dates::read(&date.unwrap(), Some(dates::DateOrder::DayFirst)).unwrap().to_string(),
                 "2027-01-13",
                 "{cell}"
             );

@@ -7,13 +7,13 @@ use serde::Deserialize;
 use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::base::status::{Payment, Status};
 
-/// Longer than any heading, status or other word that is looked for.
+/// This is longer than any heading, status or other word that is looked for.
 const MAX_BYTES: usize = 100;
 
 pub static WORDS: LazyLock<Words> =
     LazyLock::new(|| toml::from_str(include_str!("words.toml")).expect("the table of words"));
 
-/// Without case, accents, spaces or punctuation.
+/// The form in which words are compared: without case, accents, spaces or punctuation.
 pub fn keyword(text: &str) -> String {
     let text = &text[..text.floor_char_boundary(MAX_BYTES)];
     // Nearly every cell is looked up, and ASCII needs none of the slow work of folding.
@@ -21,21 +21,23 @@ pub fn keyword(text: &str) -> String {
     folded.replace(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() || c == '¿', "")
 }
 
+/// Keywords that have the same meaning.
 #[derive(Deserialize)]
 #[serde(from = "String")]
-pub struct List(HashSet<String>);
+pub struct WordList(HashSet<String>);
 
-impl From<String> for List {
+impl From<String> for WordList {
     fn from(words: String) -> Self {
         Self(words.split(',').map(keyword).collect())
     }
 }
 
-impl List {
+impl WordList {
     pub fn has(&self, text: &str) -> bool {
         self.has_keyword(&keyword(text))
     }
 
+    /// Whether any of the list's words is part of `keyword`.
     pub fn is_in(&self, keyword: &str) -> bool {
         self.0.iter().any(|word| keyword.contains(word))
     }
@@ -45,51 +47,53 @@ impl List {
     }
 }
 
-/// By column, best first.
-pub type Headings = BTreeMap<String, Vec<List>>;
+/// Each column's known headings, in ranks with the best first.
+pub type Headings = BTreeMap<String, Vec<WordList>>;
 
 #[derive(Deserialize)]
 pub struct Words {
     pub diary: Headings,
     pub clients: Headings,
     pub both: Headings,
-    status: HashMap<Status, List>,
-    payment: HashMap<Payment, List>,
-    pub words: Common,
-    months: BTreeMap<u32, List>,
+    status: HashMap<Status, WordList>,
+    payment: HashMap<Payment, WordList>,
+    pub words: CommonWords,
+    months: BTreeMap<u32, WordList>,
 }
 
+/// The `[words]` table, whose lists `words.toml` explains.
 #[derive(Deserialize)]
-pub struct Common {
-    yes: List,
-    no: List,
-    pub nothing: List,
-    pub anyone: List,
-    pub free: List,
-    pub totals: List,
-    pub hours: List,
-    pub minutes: List,
-    pub lengths: List,
-    pub phones: List,
-    pub short_for_phone: List,
-    pub faxes: List,
-    pub ids: List,
-    pub regions: List,
-    pub addresses: List,
-    pub after_a_name: List,
-    pub around_a_status: List,
-    archived: List,
-    pub rescheduled: List,
-    pub fillers: List,
-    pub weekdays: List,
+pub struct CommonWords {
+    yes: WordList,
+    no: WordList,
+    pub nothing: WordList,
+    pub anyone: WordList,
+    pub free: WordList,
+    pub totals: WordList,
+    pub hours: WordList,
+    pub minutes: WordList,
+    pub lengths: WordList,
+    pub phones: WordList,
+    pub short_for_phone: WordList,
+    pub faxes: WordList,
+    pub ids: WordList,
+    pub regions: WordList,
+    pub addresses: WordList,
+    pub after_a_name: WordList,
+    pub around_a_status: WordList,
+    archived: WordList,
+    pub rescheduled: WordList,
+    pub fillers: WordList,
+    pub weekdays: WordList,
 }
 
-fn meaning<'a, T: Copy + 'a>(lists: impl IntoIterator<Item = (&'a T, &'a List)>, text: &str) -> Option<T> {
+fn meaning<'a, T: Copy + 'a>(lists: impl IntoIterator<Item = (&'a T, &'a WordList)>, text: &str) -> Option<T> {
     let keyword = keyword(text);
     lists.into_iter().find(|(_, list)| list.has_keyword(&keyword)).map(|(meaning, _)| *meaning)
 }
 
 impl Words {
+    /// Reads a status. Text that only starts with a word for cancelled counts too, such as "cancelled by customer".
     pub fn status(&self, text: &str) -> Option<Status> {
         let first_word = text.split([' ', '_', '-', '(', ':']).next().unwrap_or(text);
         let is_cancelled =
@@ -107,6 +111,7 @@ impl Words {
         meaning(&self.status, text).or_else(|| self.is_set_aside(text).then_some(Status::Cancelled))
     }
 
+    /// Whether the text is a word such as "archived" or "rescheduled", which counts as cancelled.
     pub fn is_set_aside(&self, text: &str) -> bool {
         self.words.archived.has(text) || self.words.rescheduled.has(text)
     }
@@ -130,7 +135,7 @@ mod tests {
 
     #[test]
     fn no_word_has_two_meanings_and_each_column_goes_by_its_own_name() {
-        let is_apart = |lists: Vec<&List>| {
+        let is_apart = |lists: Vec<&WordList>| {
             let words: Vec<&String> = lists.into_iter().flat_map(|list| &list.0).collect();
             words.iter().collect::<HashSet<_>>().len() == words.len()
         };

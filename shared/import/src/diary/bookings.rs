@@ -1,0 +1,161 @@
+//! Checks or adds one call's rows of bookings.
+
+use slotkeeper_engine::{CallContext, Decided, Failure};
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_rules::base::time::Dates;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::business::Business;
+use slotkeeper_store::Fault;
+
+use super::existing::{Admission, ExistingBookings};
+use super::lookalikes::Candidates;
+use super::parsed_row::ParsedRow;
+use super::parts;
+use super::services::{StandIns, UNASSIGNED};
+use crate::wire::result::{Imported, RowOutcome, RowResult};
+use crate::wire::row::{MAX_ADDED, MAX_ROWS, Row};
+
+/// Adds as many of `rows` as one transaction holds. A dry run adds nothing, and says what would become of every row.
+///
+/// `supposed` is what the previous call of a dry run gave.
+pub async fn add_rows(
+    context: &mut CallContext<'_>,
+    rows: &[Row],
+    dry_run: bool,
+    supposed: Vec<Booking>,
+) -> Result<Imported, Failure> {
+    if rows.len() > MAX_ROWS {
+        return Err(BadInput::TooManyRows { argument: "rows".into(), max: MAX_ROWS }.into());
+    }
+    let stand_ins: Vec<StandIns> = rows.iter().map(|row| StandIns::of(row, context)).collect();
+    let rows: Vec<_> =
+        rows.iter().zip(&stand_ins).map(|(row, stand_ins)| ParsedRow::read(row, stand_ins, context)).collect();
+    let readable: Vec<_> = rows.iter().flatten().collect();
+    let mut existing = ExistingBookings::load(context, &readable).await?;
+    if dry_run {
+        existing.load_other_visits(context, &readable).await?;
+        check(context, existing, rows, supposed).await
+    } else {
+        context.work.load_to_add(readable.iter().take(MAX_ADDED).map(|row| row.customer()).collect()).await?;
+        add(context, existing, rows).await
+    }
+}
+
+async fn add(
+    context: &mut CallContext<'_>,
+    mut existing: ExistingBookings,
+    rows: Vec<Result<ParsedRow<'_>, Refusal>>,
+) -> Result<Imported, Failure> {
+    let mut results = vec![];
+    for row in rows {
+        let admission = match row {
+            Ok(row) => existing.admit(context, row).await?,
+            Err(refusal) => Admission::Refused(refusal),
+        };
+        if let Admission::New(decided) = &admission
+            && !save_if_room(context, decided, results.is_empty()).await?
+        {
+            break;
+        }
+        results.push(result_of(&admission, context.business));
+    }
+    Ok(Imported { results, supposed: vec![] })
+}
+
+/// The dry run. Each new row is supposed to be in the diary from then on, so that a later row that overlaps it is refused.
+async fn check(
+    context: &mut CallContext<'_>,
+    mut existing: ExistingBookings,
+    rows: Vec<Result<ParsedRow<'_>, Refusal>>,
+    mut supposed: Vec<Booking>,
+) -> Result<Imported, Failure> {
+    let last_date = rows.iter().flatten().map(|row| row.wall.date()).max();
+    for booking in &supposed {
+        context.work.suppose(booking).await?;
+    }
+    let mut results = vec![];
+    let mut candidates = Candidates::default();
+    for row in rows {
+        let row = match row {
+            Ok(row) => row,
+            Err(refusal) => {
+                results.push(RowResult::refused(&refusal));
+                continue;
+            }
+        };
+        let has_id = row.sent.id.is_some();
+        let alike = Candidates::of(&row, context)?;
+        let visits = existing.visits_of(&row);
+        let kept_parts = row.lines().iter().filter_map(|line| Some(parts::described_by(line, &visits)?.0)).collect();
+        let like_parts = parts::like(&row, &visits);
+
+        let admission = existing.admit(context, row).await?;
+        let mut result = RowResult { kept_parts, ..result_of(&admission, context.business) };
+        if admission.is_absent() {
+            result.like_parts = like_parts;
+            if !alike.is_empty() {
+                result.lookalikes = Some(vec![]);
+                candidates.add(results.len(), has_id, alike);
+            }
+        }
+        match admission {
+            Admission::New(decided) => {
+                let booking = decided.booking();
+                context.work.suppose(booking).await?;
+                if !booking.uses().is_empty() {
+                    supposed.push(booking.clone());
+                }
+            }
+            Admission::Present { parts, .. } if !parts.is_empty() => result.kept_parts = parts,
+            Admission::Refused(_) => result.message = result.message.map(|it| without_supposed_ids(it, &supposed)),
+            Admission::Present { .. } | Admission::Erased => {}
+        }
+        results.push(result);
+    }
+    candidates.report(context, &mut results).await?;
+
+    // The next call's rows start on the last date or after it, so they cannot overlap a booking that has ended by then.
+    if let Some(from) = last_date.map(|date| context.business.zone.span(Dates::single(date)).start) {
+        supposed.retain(|booking| booking.uses().iter().any(|used| used.busy.during.end > from));
+    }
+    Ok(Imported { results, supposed })
+}
+
+/// A booking that is only supposed has no id that staff could look up.
+fn without_supposed_ids(message: String, supposed: &[Booking]) -> String {
+    supposed.iter().fold(message, |message, booking| message.replace(booking.id.as_str(), "an earlier row"))
+}
+
+fn result_of(admission: &Admission, business: &Business) -> RowResult {
+    match admission {
+        Admission::New(decided) => {
+            let booking = decided.booking();
+            let former = booking.plan.former(business).into_iter().filter(|name| *name != UNASSIGNED);
+            RowResult {
+                outside_hours: !booking.accepted.is_empty(),
+                former: former.map(String::from).collect(),
+                ..RowResult::of(RowOutcome::Added)
+            }
+        }
+        Admission::Present { lacks_phone, .. } => {
+            RowResult { lacks_phone: *lacks_phone, ..RowResult::of(RowOutcome::Present) }
+        }
+        Admission::Erased => RowResult::of(RowOutcome::Erased),
+        Admission::Refused(refusal) => RowResult::refused(refusal),
+    }
+}
+
+/// Returns false if the transaction has no room for the booking.
+///
+/// An upcoming booking whose service or staff member is gone waits for staff as a conflict, as it did where it was exported.
+/// Noting the conflict takes one more action, so such a booking is only ever the first in its transaction.
+async fn save_if_room(context: &mut CallContext<'_>, decided: &Decided, is_first: bool) -> Result<bool, Fault> {
+    let booking = decided.booking();
+    if booking.is_upcoming(context.now) && !booking.plan.former(context.business).is_empty() {
+        if !is_first {
+            return Ok(false);
+        }
+        context.work.note_conflicts(booking.id.as_str(), &[(booking.clone(), vec![])])?;
+    }
+    context.save_if_room(decided).await
+}

@@ -1,0 +1,14 @@
+//! Finds the table in a CSV file or a workbook, and which of its columns holds what.
+
+mod delimited;
+mod grid;
+mod headings;
+mod limits;
+mod line;
+mod not_a_table;
+pub mod workbook;
+
+pub use grid::Grid;
+pub use headings::{ColumnSearch, FileKind, NamedColumn, PHONE_COLUMNS};
+pub use limits::MAX_FILE_MIB;
+pub use line::Line;
