@@ -8,6 +8,7 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::access::grant::Grant;
+pub use crate::access::grant::IDLE_LIMIT;
 use crate::access::key::Holder;
 use crate::access::pass::{Kind, Pass};
 use crate::access::role::Role;
@@ -18,8 +19,6 @@ use crate::base::refusal::Refusal;
 use crate::base::time::Instant;
 
 pub const INVITATION_LASTS: TimeDelta = TimeDelta::hours(48);
-/// How long a device or an assistant may go unused.
-pub const IDLE_LIMIT: TimeDelta = TimeDelta::days(90);
 /// For one business.
 pub const MAX_PEOPLE: usize = 200;
 /// Of a person's devices, and of their assistants.

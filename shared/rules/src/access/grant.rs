@@ -7,12 +7,13 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
-use crate::access::account::IDLE_LIMIT;
 use crate::access::pass::{Kind, Pass};
 use crate::base::digest::Digest;
 use crate::base::id;
 use crate::base::time::Instant;
 
+/// How long a device or an assistant may go unused.
+pub const IDLE_LIMIT: TimeDelta = TimeDelta::days(90);
 const CODE_LASTS: TimeDelta = TimeDelta::minutes(5);
 /// Every call checks its token against the table, so a long life does not delay a sign-out.
 const ACCESS_LASTS: TimeDelta = TimeDelta::days(1);

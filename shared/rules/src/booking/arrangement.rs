@@ -6,17 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::id::{RoomId, ServiceId, StaffId};
 use crate::base::time::{Instant, Interval};
-use crate::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
+pub use crate::booking::hold::{Arranged, Busy, BusyBy, Resource, ResourceUse};
 use crate::business::class::SessionKey;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Arranged {
-    Off,
-    On,
-    /// Staff put it on though the business is closed or the teacher is off.
-    DespiteHours,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arrangement {

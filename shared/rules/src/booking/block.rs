@@ -7,7 +7,7 @@ use crate::base::id::{BlockId, StaffId};
 use crate::base::parse::{self, Time};
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{Dates, Instant, Interval, minutes};
-use crate::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
+use crate::booking::hold::{Busy, BusyBy, Resource, ResourceUse};
 use crate::business::Business;
 use crate::business::half_day::{Meaning, in_order};
 
@@ -56,7 +56,7 @@ impl Daily {
         if !(0..MAX_DAYS).contains(&(until - first).num_days()) {
             return Err(BadInput::UntilOutOfRange.into());
         }
-        let meaning = |typed| business.meaning_of(typed, Some(first));
+        let meaning = |typed| Meaning::of(business, typed, Some(first));
         let mut start = typed.start.map(meaning).transpose()?.map(Meaning::or_morning);
         let mut end = typed.end.map(meaning).transpose()?.map(|end| {
             // "1:00" to "7:00" is an afternoon, and "7:00" to "8:00" a morning.

@@ -1,78 +1,16 @@
 //! Who and what is busy when.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
 use chrono::{NaiveDate, TimeDelta};
-use serde::{Deserialize, Serialize};
 
-use crate::base::id::{BlockId, BookingId, RoomId, StaffId};
+use crate::base::id::{BlockId, BookingId, StaffId};
 use crate::base::limits::MAX_HOLDS;
 use crate::base::time::{Dates, Interval};
-use crate::booking::arrangement::Arranged;
 use crate::booking::block::WideBlocks;
+pub use crate::booking::hold::{Arranged, Busy, BusyBy, Resource, ResourceUse};
 use crate::business::Business;
-use crate::business::class::{ClassSession, SessionKey};
-
-/// Something that can be in use.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Resource {
-    Staff(StaffId),
-    /// A room or a piece of equipment, of which there may be several alike.
-    Room(RoomId),
-}
-
-impl fmt::Display for Resource {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Staff(id) => write!(out, "staff#{id}"),
-            Self::Room(id) => write!(out, "room#{id}"),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum BusyBy {
-    Booking(BookingId),
-    Block(BlockId),
-    /// It takes no time itself, and says whether its session takes place.
-    Class(Arranged),
-}
-
-/// A time for which one booking, block or session holds a resource.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Busy {
-    #[serde(flatten)]
-    pub by: BusyBy,
-    #[serde(flatten)]
-    pub during: Interval,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub session: Option<SessionKey>,
-    /// Why staff blocked the time.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-}
-
-impl Busy {
-    pub fn is_by(&self, booking: Option<&BookingId>) -> bool {
-        matches!(&self.by, BusyBy::Booking(id) if Some(id) == booking)
-    }
-
-    /// How many it counts as toward [`MAX_HOLDS`], each of which has 180 bytes of the item.
-    fn weight(&self) -> usize {
-        let reason = self.reason.as_ref().map_or(0, |reason| 12 + serde_json::json!(reason).to_string().len());
-        (100 + self.session.as_ref().map_or(0, SessionKey::bytes) + reason).div_ceil(180)
-    }
-}
-
-/// What a booking or a block needs.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ResourceUse {
-    pub resource: Resource,
-    pub busy: Busy,
-}
+use crate::business::class::ClassSession;
 
 /// The holds on each resource, for the UTC days that have been loaded.
 ///
@@ -152,7 +90,7 @@ impl Diary {
 
     /// The business file's sessions on `date`, but for those that staff have arranged otherwise.
     pub fn timetable<'a>(&self, business: &'a Business, date: NaiveDate) -> Vec<ClassSession<'a>> {
-        let mut sessions = business.sessions(date);
+        let mut sessions = ClassSession::timetabled(business, date);
         if business.services.iter().all(|service| service.class.is_none()) {
             return sessions;
         }
@@ -168,7 +106,8 @@ impl Diary {
         }
         sessions.retain(|session| marks.keys().all(|key| key.class_and_start() != session.key().class_and_start()));
         for (key, (mark, start)) in marks.into_iter().filter(|(_, (mark, _))| *mark != Arranged::Off) {
-            let session = key.parts(business).map(|(class, teacher)| business.session(class, teacher, start));
+            let session =
+                key.parts(business).map(|(class, teacher)| ClassSession::new(business, class, teacher, start));
             sessions.extend(session.map(|it| if mark == Arranged::DespiteHours { it.despite_hours() } else { it }));
         }
         sessions

@@ -5,8 +5,9 @@ pub mod block;
 pub mod conflict;
 pub mod contact;
 pub mod diary;
+pub mod hold;
 mod model;
-mod part;
+
 pub mod plan;
 pub mod request;
 pub mod verification;

@@ -10,7 +10,7 @@ use crate::base::limits::MAX_MINUTES;
 use crate::base::money::Money;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{Instant, Interval, minutes};
-use crate::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
+use crate::booking::hold::{Busy, BusyBy, Resource, ResourceUse};
 use crate::business::class::SessionKey;
 use crate::business::{Business, Gap};
 
@@ -182,5 +182,16 @@ impl Plan {
             busy: Busy { by: BusyBy::Booking(booking.clone()), during, session, reason: None },
         };
         self.needs().into_iter().map(used).collect()
+    }
+
+    /// Whether anyone but `staff` has a part in it.
+    pub fn is_shared_by(&self, staff: &StaffId) -> bool {
+        self.segments().any(|segment| segment.staff_id != *staff)
+    }
+
+    /// The services that `staff` does, as a plan of their own. `None` if she does none.
+    pub(super) fn only(&self, staff: &StaffId) -> Option<Self> {
+        let wait = self.part_of(Some(staff)).next()?.during.start - self.start();
+        Self::new(self.promised + wait, self.part_of(Some(staff)).cloned())
     }
 }

@@ -1,48 +1,13 @@
 //! Classes: services with seats, which meet at set times.
 
-use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
+use chrono::{NaiveDate, NaiveDateTime};
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{ServiceId, StaffId};
-use crate::base::parse::Time;
-use crate::base::time::{DAY, Instant, Interval, minutes};
+use crate::base::time::{Instant, Interval};
 use crate::business::hours::Weekday;
-use crate::business::{Business, Service, Staff};
-
-#[derive(Debug)]
-pub struct Class {
-    pub seats: u32,
-    pub sessions: Vec<WeeklyClass>,
-}
-
-/// A line of the weekly timetable.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a session")]
-pub struct WeeklyClass {
-    pub day: Weekday,
-    pub time: StartTime,
-    pub staff: StaffId,
-}
-
-/// In minutes after midnight.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub struct StartTime(pub u32);
-
-impl TryFrom<String> for StartTime {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let minute = Time::parse(&text).ok().map(Time::minute).filter(|minute| *minute < DAY);
-        minute.map(Self).ok_or_else(|| format!("{text:?} is not a time such as \"18:00\""))
-    }
-}
-
-impl WeeklyClass {
-    pub fn on(&self, date: NaiveDate) -> NaiveDateTime {
-        date.and_time(NaiveTime::MIN) + minutes(self.time.0)
-    }
-}
+use crate::business::rota::Rota;
+use crate::business::{Business, Service, Staff, WeeklyClass};
 
 /// Names a [`ClassSession`]. Its seats share the teacher and the room.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -84,7 +49,30 @@ pub struct ClassSession<'a> {
     pub(crate) is_despite_hours: bool,
 }
 
-impl ClassSession<'_> {
+impl<'a> ClassSession<'a> {
+    pub(crate) fn new(business: &'a Business, service: &'a Service, teacher: &'a Staff, start: Instant) -> Self {
+        let (wall, during) = (business.zone.wall(start), Interval::lasting(start, teacher.terms(service).0));
+        let openings = business.openings(wall.date());
+        let takes_place = openings.iter().any(|opening| opening.during.covers(during))
+            && Rota::new(business, teacher, wall.date(), &openings).covers(during);
+        Self { service, teacher, wall, during, takes_place, is_despite_hours: false }
+    }
+
+    /// What the file's timetable has on `date`. The diary knows what staff have arranged since.
+    pub(crate) fn timetabled(business: &'a Business, date: NaiveDate) -> Vec<Self> {
+        let classes = business.services.iter().filter_map(|service| Some((service, service.class.as_ref()?)));
+        let weekly = classes.flat_map(|(service, class)| class.sessions.iter().map(move |weekly| (service, weekly)));
+        let on_date = |(service, weekly): (_, &WeeklyClass)| {
+            Some(Self::new(
+                business,
+                service,
+                business.member_by_id(&weekly.staff)?,
+                business.zone.instant(weekly.on(date))?,
+            ))
+        };
+        weekly.filter(|(_, weekly)| weekly.day == Weekday::of(date)).filter_map(on_date).collect()
+    }
+
     pub fn key(&self) -> SessionKey {
         SessionKey::new(&self.service.id, &self.teacher.id, self.during.start)
     }
@@ -95,25 +83,5 @@ impl ClassSession<'_> {
 
     pub fn with_cleanup(&self) -> Interval {
         Interval { end: self.during.end + self.service.cleanup, ..self.during }
-    }
-}
-
-impl Business {
-    /// What the file's timetable has on `date`. The diary knows what staff have arranged since.
-    pub(crate) fn sessions(&self, date: NaiveDate) -> Vec<ClassSession<'_>> {
-        let classes = self.services.iter().filter_map(|service| Some((service, service.class.as_ref()?)));
-        let weekly = classes.flat_map(|(service, class)| class.sessions.iter().map(move |weekly| (service, weekly)));
-        let on_date = |(service, weekly): (_, &WeeklyClass)| {
-            Some(self.session(service, self.member_by_id(&weekly.staff)?, self.zone.instant(weekly.on(date))?))
-        };
-        weekly.filter(|(_, weekly)| weekly.day == Weekday::of(date)).filter_map(on_date).collect()
-    }
-
-    pub(crate) fn session<'a>(&'a self, service: &'a Service, teacher: &'a Staff, start: Instant) -> ClassSession<'a> {
-        let (wall, during) = (self.zone.wall(start), Interval::lasting(start, teacher.terms(service).0));
-        let openings = self.openings(wall.date());
-        let takes_place = openings.iter().any(|opening| opening.during.covers(during))
-            && self.rota(teacher, wall.date(), &openings).covers(during);
-        ClassSession { service, teacher, wall, during, takes_place, is_despite_hours: false }
     }
 }

@@ -174,6 +174,22 @@ impl Weekday {
 /// A day left out is closed.
 pub type Week = BTreeMap<Weekday, DayHours>;
 
+/// Weeks that take turns for ever, before `starts` too. Hours that are always the same are one week.
+#[derive(Debug)]
+pub struct Weeks {
+    pub starts: NaiveDate,
+    /// At least one.
+    pub weeks: Vec<Week>,
+}
+
+impl Weeks {
+    /// The one that `date` falls in.
+    pub fn at(&self, date: NaiveDate) -> Option<&Week> {
+        let turn = (date - self.starts).num_days().div_euclid(7).checked_rem_euclid(self.weeks.len() as i64)?;
+        self.weeks.get(turn as usize)
+    }
+}
+
 /// `"2027-02-09"` or `"2027-07-12..2027-07-18"`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]

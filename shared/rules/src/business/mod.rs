@@ -1,7 +1,6 @@
 //! The business: its services, staff, hours and classes.
 
 pub mod class;
-mod former;
 pub mod half_day;
 pub mod hours;
 pub mod lookup;
@@ -9,6 +8,12 @@ mod model;
 pub mod past;
 pub mod quiet;
 pub mod rota;
+mod service;
+mod settings;
+mod staff;
 pub mod texts;
 
-pub use model::*;
+pub use model::{About, Business};
+pub use service::{Class, Gap, Requires, Room, Service, StartTime, WeeklyClass};
+pub use settings::{LateCancel, Rules};
+pub use staff::{Override, Staff};

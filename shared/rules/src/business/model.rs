@@ -2,21 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use chrono::Days;
-use chrono::{NaiveDate, TimeDelta};
+use chrono::{Days, NaiveDate};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::base::country::Country;
-use crate::base::id::{BusinessId, RoomId, ServiceId, StaffId};
+use crate::base::id::{BusinessId, ServiceId, StaffId};
 use crate::base::money::{Currency, Money};
-use crate::base::time::Interval;
-use crate::base::time::{Dates, Instant, Zone, minutes};
-use crate::business::class::Class;
+use crate::base::refusal::Refusal;
+use crate::base::time::{Dates, Instant, Interval, Zone, minutes};
 use crate::business::hours::{DatesOff, DayHours, Opening, Week, Weekday, is_off};
-use crate::business::quiet::QuietHours;
-use crate::business::rota::Weeks;
+use crate::business::lookup::{Naming, member_among, service_among, unknown_service, unknown_staff};
 use crate::business::texts::{Language, OwnTexts};
+use crate::business::{Room, Rules, Service, Staff};
 
 /// Made by reading the business file, which checks that its parts agree.
 #[derive(Debug)]
@@ -51,134 +49,6 @@ pub struct About {
     pub phone: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub about: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Rules {
-    pub slot_minutes: u32,
-    pub min_notice_minutes: u32,
-    pub max_days_ahead: u32,
-    pub free_change_hours: u32,
-    pub grace_minutes: u32,
-    pub late_cancel: LateCancel,
-    pub max_bookings_per_day: u32,
-    pub max_upcoming_bookings: u32,
-    pub reminder_hours: Vec<u32>,
-    #[serde(skip_serializing)]
-    #[schemars(skip)]
-    pub quiet_hours: QuietHours,
-    #[serde(skip_serializing)]
-    pub public_calls_per_minute: u32,
-    #[serde(skip_serializing)]
-    pub public_bookings_per_day: u32,
-    #[serde(skip_serializing)]
-    #[schemars(skip)]
-    pub texts_per_day: u32,
-}
-
-// What becomes of a customer's cancellation inside the late window.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum LateCancel {
-    Ask,
-    Allow,
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        Self {
-            slot_minutes: 15,
-            min_notice_minutes: 120,
-            max_days_ahead: 60,
-            free_change_hours: 24,
-            grace_minutes: 0,
-            late_cancel: LateCancel::Ask,
-            max_bookings_per_day: 2,
-            max_upcoming_bookings: 10,
-            reminder_hours: vec![24],
-            quiet_hours: QuietHours::default(),
-            public_calls_per_minute: 120,
-            public_bookings_per_day: 20,
-            texts_per_day: 500,
-        }
-    }
-}
-
-#[derive(Debug)]
-pub struct Service {
-    pub id: ServiceId,
-    pub name: String,
-    pub description: Option<String>,
-    pub length: TimeDelta,
-    pub cleanup: TimeDelta,
-    pub price: Money,
-    pub needs_confirmation: bool,
-    pub needs: Vec<RoomId>,
-    pub gap: Option<Gap>,
-    pub class: Option<Class>,
-    pub requires: Option<Requires>,
-}
-
-// What someone must have had, or have booked, before a service.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Requires {
-    #[schemars(with = "Vec<String>")]
-    pub any_of: Vec<ServiceId>,
-    #[serde(default)]
-    pub hours_before: u32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub within_days: Option<u32>,
-}
-
-/// Processing time: part of a service during which the staff member is free, but the customer and any room are not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Gap {
-    pub after_minutes: u32,
-    pub minutes: u32,
-}
-
-impl Gap {
-    pub fn fits(self, length: TimeDelta) -> bool {
-        self.after_minutes > 0 && self.minutes > 0 && minutes(self.after_minutes) + minutes(self.minutes) <= length
-    }
-}
-
-/// One of the file's `resources`: a room or a piece of equipment, of which there are `count` alike.
-#[derive(Debug)]
-pub struct Room {
-    pub id: RoomId,
-    pub name: String,
-    pub count: u32,
-}
-
-#[derive(Debug)]
-pub struct Staff {
-    pub id: StaffId,
-    pub name: String,
-    pub description: Option<String>,
-    pub services: Vec<ServiceId>,
-    /// `None` for whenever the business is open.
-    pub hours: Option<Weeks>,
-    pub special_hours: BTreeMap<NaiveDate, DayHours>,
-    pub time_off: Vec<DatesOff>,
-    pub overrides: BTreeMap<ServiceId, Override>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Override {
-    pub length: Option<TimeDelta>,
-    pub price: Option<Money>,
-}
-
-impl Staff {
-    /// How long they take over `service`, and what they charge.
-    pub fn terms(&self, service: &Service) -> (TimeDelta, Money) {
-        let own = self.overrides.get(&service.id).copied().unwrap_or_default();
-        (own.length.unwrap_or(service.length), own.price.unwrap_or(service.price))
-    }
 }
 
 impl Business {
@@ -225,5 +95,64 @@ impl Business {
         };
         let days = Dates::single(date).widened(1, 0).iter();
         days.flat_map(opening_on).filter(|opening| opening.closes > date.into()).collect()
+    }
+
+    /// How many minutes lie between a minute of the day and the nearest at which the business is open, on any day of its usual
+    /// week or by its special hours for `date`.
+    pub fn minutes_from_hours(&self, minute: u32, date: Option<NaiveDate>) -> u32 {
+        let with_the_night_before = date.into_iter().flat_map(|date| Dates::single(date).widened(1, 0).iter());
+        let days = self.hours.values().chain(with_the_night_before.filter_map(|date| self.special_hours.get(&date)));
+        days.filter_map(|day| day.minutes_from(minute)).min().unwrap_or(0)
+    }
+
+    pub fn service(&self, typed: &str) -> Result<&Service, Refusal> {
+        self.service_by(Naming::Words, typed)
+    }
+
+    pub fn member(&self, typed: &str) -> Result<&Staff, Refusal> {
+        self.member_by(Naming::Words, typed)
+    }
+
+    pub fn service_by(&self, naming: Naming, typed: &str) -> Result<&Service, Refusal> {
+        service_among(&self.services, naming, typed)
+    }
+
+    /// Likewise. Even a spreadsheet may give a first name that no one else has.
+    pub fn member_by(&self, naming: Naming, typed: &str) -> Result<&Staff, Refusal> {
+        member_among(&self.staff, naming, typed)
+    }
+
+    /// For an id that was stored, which no other service's name may stand in for.
+    pub fn service_by_id(&self, id: &ServiceId) -> Option<&Service> {
+        self.services.iter().find(|service| service.id == *id)
+    }
+
+    pub fn member_by_id(&self, id: &StaffId) -> Option<&Staff> {
+        self.staff.iter().find(|staff| staff.id == *id)
+    }
+
+    pub(crate) fn unknown_service(&self, typed: &str) -> Refusal {
+        unknown_service(&self.services, typed)
+    }
+
+    pub(crate) fn unknown_staff(&self, typed: &str) -> Refusal {
+        unknown_staff(&self.staff, typed)
+    }
+
+    /// It takes one slot, and costs nothing.
+    pub fn former_service(&self, id: ServiceId, name: &str) -> Service {
+        Service {
+            id,
+            name: name.into(),
+            description: None,
+            length: minutes(self.rules.slot_minutes),
+            cleanup: minutes(0),
+            price: Money { minor: 0, currency: self.currency },
+            needs_confirmation: false,
+            needs: vec![],
+            gap: None,
+            class: None,
+            requires: None,
+        }
     }
 }

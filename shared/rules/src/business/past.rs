@@ -1,9 +1,7 @@
 //! Who worked when, by the business files that were in force at the time.
 
-use chrono::NaiveDate;
-
 use crate::base::time::{Instant, Interval};
-use crate::business::{Business, Staff};
+use crate::business::Business;
 
 /// Today's business file, and the hours of some earlier ones.
 #[derive(Clone, Copy)]
@@ -22,15 +20,5 @@ impl<'a> HoursOverTime<'a> {
             let part = Interval { start: std::mem::replace(&mut start, end), end }.within(span);
             (part.start < part.end).then_some((business, part))
         })
-    }
-}
-
-impl Business {
-    /// The times around `date` at which both `staff` and the business have hours. They may overlap.
-    pub fn working_time(&self, staff: &Staff, date: NaiveDate) -> Vec<Interval> {
-        let openings = self.openings(date);
-        let shifts = self.rota(staff, date, &openings).shifts;
-        let both = shifts.iter().flat_map(|shift| openings.iter().map(|opening| shift.within(opening.during)));
-        both.filter(|time| time.start < time.end).collect()
     }
 }

@@ -4,34 +4,8 @@ use chrono::NaiveDate;
 
 use crate::base::refusal::Refusal;
 use crate::base::time::{Dates, Interval, minutes};
-use crate::business::hours::{DayHours, Opening, Week, Weekday, is_off};
+use crate::business::hours::{DayHours, Opening, Weekday, is_off};
 use crate::business::{Business, Staff};
-
-/// Weeks that take turns for ever, before `starts` too. Hours that are always the same are one week.
-#[derive(Debug)]
-pub struct Weeks {
-    pub starts: NaiveDate,
-    /// At least one.
-    pub weeks: Vec<Week>,
-}
-
-impl Staff {
-    /// Their own hours that day, time off aside. `None` for whenever the business is open.
-    pub fn hours_on(&self, date: NaiveDate) -> Option<&DayHours> {
-        static OFF: DayHours = DayHours::NONE;
-        self.special_hours
-            .get(&date)
-            .or_else(|| Some(self.hours.as_ref()?.at(date)?.get(&Weekday::of(date)).unwrap_or(&OFF)))
-    }
-}
-
-impl Weeks {
-    /// The one that `date` falls in.
-    pub fn at(&self, date: NaiveDate) -> Option<&Week> {
-        let turn = (date - self.starts).num_days().div_euclid(7).checked_rem_euclid(self.weeks.len() as i64)?;
-        self.weeks.get(turn as usize)
-    }
-}
 
 /// One person's working time around one date.
 pub struct Rota<'a> {
@@ -43,25 +17,17 @@ pub struct Rota<'a> {
     pub shifts: Vec<Interval>,
 }
 
-impl Business {
+impl<'a> Rota<'a> {
     /// `openings` are those of `date`.
-    pub fn rota<'a>(&'a self, staff: &'a Staff, date: NaiveDate, openings: &[Opening]) -> Rota<'a> {
+    pub fn new(business: &'a Business, staff: &'a Staff, date: NaiveDate, openings: &[Opening]) -> Self {
         let on = |day: NaiveDate| match staff.hours_on(day) {
-            Some(own) => own.on(day, &self.zone),
+            Some(own) => own.on(day, &business.zone),
             None => openings.iter().filter(|opening| opening.opens.date() == day).copied().collect(),
         };
         let worked = Dates::single(date).widened(1, 0).iter().filter(|day| !is_off(&staff.time_off, *day)).flat_map(on);
-        Rota {
-            business: self,
-            openings: openings.to_vec(),
-            staff,
-            date,
-            shifts: worked.map(|shift| shift.during).collect(),
-        }
+        Self { business, openings: openings.to_vec(), staff, date, shifts: worked.map(|shift| shift.during).collect() }
     }
-}
 
-impl Rota<'_> {
     pub fn covers(&self, during: Interval) -> bool {
         self.shifts.iter().any(|shift| shift.covers(during))
     }
@@ -97,4 +63,12 @@ impl Rota<'_> {
 fn nearest_part(open: Interval, during: Interval) -> Interval {
     let start = during.start.max(open.start).min(open.end - minutes(1));
     Interval { start, end: during.end.max(start + minutes(1)).min(open.end) }
+}
+
+/// The times around `date` at which both `staff` and the business have hours. They may overlap.
+pub fn working_time(business: &Business, staff: &Staff, date: NaiveDate) -> Vec<Interval> {
+    let openings = business.openings(date);
+    let shifts = Rota::new(business, staff, date, &openings).shifts;
+    let both = shifts.iter().flat_map(|shift| openings.iter().map(|opening| shift.within(opening.during)));
+    both.filter(|time| time.start < time.end).collect()
 }

@@ -13,6 +13,7 @@ use crate::base::digest::Digest;
 use crate::base::id::{CalendarId, HolidayId};
 use crate::base::time::{Dates, Instant, Interval, Zone};
 use crate::booking::diary::Diary;
+use crate::business::rota::Rota;
 use crate::business::{Business, Staff};
 
 /// One block can cover a year, so only the first year of a longer event is kept.
@@ -99,7 +100,7 @@ impl Holidays {
 /// The times from `now` on at which `staff` works in the openings that begin on `date`.
 fn working_times(business: &Business, staff: &Staff, date: NaiveDate, now: Instant) -> Vec<Interval> {
     let openings = business.openings(date);
-    let shifts = business.rota(staff, date, &openings).shifts;
+    let shifts = Rota::new(business, staff, date, &openings).shifts;
     let own = openings.iter().filter(|opening| opening.opens.date() == date);
     let times = own.flat_map(|opening| shifts.iter().map(|shift| shift.within(opening.during)));
     times.map(|time| Interval { start: time.start.max(now), ..time }).filter(|time| time.start < time.end).collect()

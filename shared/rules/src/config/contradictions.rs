@@ -4,6 +4,7 @@ use chrono::NaiveDate;
 
 use crate::base::time::{Instant, Interval};
 use crate::business::hours::{DayHours, is_off};
+use crate::business::rota::Rota;
 use crate::business::{Business, Staff};
 
 /// A sentence or two for each date from today on whose special hours will not do what they say, by date.
@@ -32,7 +33,7 @@ fn of_the_business(business: &Business, date: NaiveDate, hours: &DayHours) -> Op
     let openings = business.openings(date);
     let special = hours.on(date, &business.zone);
     let works_then = |staff: &Staff| {
-        let shifts = business.rota(staff, date, &openings).shifts;
+        let shifts = Rota::new(business, staff, date, &openings).shifts;
         shifts.iter().any(|shift| special.iter().any(|opening| opening.during.overlaps(*shift)))
     };
     (!business.staff.iter().any(works_then))

@@ -11,10 +11,8 @@ use crate::base::limits::{MAX_CLEANUP_MINUTES, MAX_MINUTES};
 use crate::base::mistake::Mistake;
 use crate::base::money::{Amount, Currency, Money};
 use crate::base::time::minutes;
-use crate::business::class::{Class, WeeklyClass};
-use crate::business::hours::{DatesOff, DayHours, Week};
-use crate::business::rota::Weeks;
-use crate::business::{Gap, Override, Requires, Room, Service, Staff};
+use crate::business::hours::{DatesOff, DayHours, Week, Weeks};
+use crate::business::{Class, Gap, Override, Requires, Room, Service, Staff, WeeklyClass};
 
 const MAX_DESCRIPTION: usize = 500;
 const MAX_WEEKS: usize = 8;

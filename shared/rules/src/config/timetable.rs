@@ -4,9 +4,8 @@ use chrono::{Days, NaiveDate};
 
 use crate::base::mistake::Mistake;
 use crate::base::time::{DAY, hh_mm};
-use crate::business::class::WeeklyClass;
 use crate::business::hours::{Week, Weekday};
-use crate::business::{Business, Room, Service, Staff};
+use crate::business::{Business, Room, Service, Staff, WeeklyClass};
 
 const WEEK: u32 = 7 * DAY;
 /// The weeks after which rotas of any lengths up to eight have all come round.

@@ -8,6 +8,7 @@ use crate::booking::By;
 use crate::booking::plan::Plan;
 use crate::booking::verification::Verification;
 use crate::business::Business;
+use crate::business::half_day::Meaning;
 use crate::scheduling::availability::RuleSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +45,7 @@ impl Actor {
     /// Reads the time at which a booking is to start. Only staff can book before opening, so for anyone else a `7:00` that could
     /// be either is the evening.
     pub fn start_time(self, business: &Business, typed: &str, date: Option<NaiveDate>) -> Result<Time, Refusal> {
-        let meaning = business.meaning_of(typed, date)?;
+        let meaning = Meaning::of(business, typed, date)?;
         Ok(if self == Self::Staff { meaning.or_morning() } else { meaning.or_afternoon() })
     }
 

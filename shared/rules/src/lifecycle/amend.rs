@@ -4,7 +4,7 @@ use chrono::{NaiveDate, NaiveDateTime};
 use rand::Rng;
 
 use super::transition::Draft;
-use super::{Actor, EventKind, Grouping, Lifecycle, Refused, Step, Transition};
+use super::{Actor, EventKind, Grouping, Lifecycle, Refused, Step, Transition, customer_checks};
 use crate::base::money::Money;
 use crate::base::parse::Time;
 use crate::base::refusal::{BadInput, Refusal};
@@ -18,6 +18,7 @@ use crate::business::{Business, Staff};
 use crate::scheduling::availability::RuleSet;
 use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
+use crate::scheduling::{conflicts, obstacles, planner};
 
 /// Whatever is left out stays as it is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,160 +59,146 @@ impl<'a> Amendment<'a> {
     }
 }
 
-impl<'b> Lifecycle<'b, '_> {
-    pub(super) fn amend(
-        &self,
-        booking: &Booking,
-        amendment: Amendment,
-        rng: &mut impl Rng,
-    ) -> Result<Transition, Refused<'b>> {
-        let (Amendment { time, services, staff, price, strict, .. }, date) = (amendment, amendment.date(booking));
-        let wall =
-            time.map_or(Ok(date.and_time(booking.plan.promised.time())), |time| time.on(date, &self.business.zone))?;
-        if !booking.status.is_active() {
-            return Err(Refusal::NoLongerActive { status: booking.status }.into());
-        }
-        let query = self.query_for(booking, amendment, wall);
-        let is_at = |plan: &Plan| {
-            let is_as_asked =
-                query.as_ref().map_or(staff.is_none() && !services.are_given(), |query| query.describes(plan));
-            plan.promised == wall && self.business.zone.wall(plan.start()) == wall && is_as_asked
-        };
-        let mut draft = Draft::of(booking, self.actor);
-        draft.message = amendment.message;
-        if is_at(&booking.plan) {
-            self.check_not_started(booking)?;
-            draft.end_request(EventKind::Withdrawn)?;
-            let mut step = if draft.has_events() { Step::Withdrawn } else { Step::Marked };
-            let conflicts = self.availability(RuleSet::Staff).conflicts(&booking.id, &booking.plan);
-            if self.actor == Actor::Staff && conflicts.iter().any(Conflict::is_mended_in_place) {
-                let mut plan = self.place(query?, wall, RuleSet::Staff, &booking.id, None)?;
-                plan.keep_prices(&booking.plan);
-                // A room is no news for the customer, but another teacher is.
-                if plan.is_placed_like(&booking.plan) {
-                    draft.booking.plan = plan;
-                } else {
-                    step = Step::Rescheduled;
-                    self.move_to(&mut draft, plan, None);
-                }
+pub(super) fn amend<'b>(
+    lifecycle: &Lifecycle<'b, '_>,
+    booking: &Booking,
+    amendment: Amendment,
+    rng: &mut impl Rng,
+) -> Result<Transition, Refused<'b>> {
+    let (Amendment { time, services, staff, price, strict, .. }, date) = (amendment, amendment.date(booking));
+    let wall =
+        time.map_or(Ok(date.and_time(booking.plan.promised.time())), |time| time.on(date, &lifecycle.business.zone))?;
+    if !booking.status.is_active() {
+        return Err(Refusal::NoLongerActive { status: booking.status }.into());
+    }
+    let query = query_for(lifecycle, booking, amendment, wall);
+    let is_at = |plan: &Plan| {
+        let is_as_asked =
+            query.as_ref().map_or(staff.is_none() && !services.are_given(), |query| query.describes(plan));
+        plan.promised == wall && lifecycle.business.zone.wall(plan.start()) == wall && is_as_asked
+    };
+    let mut draft = Draft::of(booking, lifecycle.actor);
+    draft.message = amendment.message;
+    if is_at(&booking.plan) {
+        lifecycle.check_not_started(booking)?;
+        draft.end_request(EventKind::Withdrawn)?;
+        let mut step = if draft.has_events() { Step::Withdrawn } else { Step::Marked };
+        let conflicts = conflicts::all(lifecycle.availability(RuleSet::Staff), &booking.id, &booking.plan);
+        if lifecycle.actor == Actor::Staff && conflicts.iter().any(Conflict::is_mended_in_place) {
+            let mut plan = lifecycle.place(query?, wall, RuleSet::Staff, &booking.id, None)?;
+            plan.keep_prices(&booking.plan);
+            // A room is no news for the customer, but another teacher is.
+            if plan.is_placed_like(&booking.plan) {
+                draft.booking.plan = plan;
+            } else {
+                step = Step::Rescheduled;
+                move_to(lifecycle, &mut draft, plan, None);
             }
-            draft.warnings = self.warnings(&booking.id, &draft.booking.plan, strict)?;
-            draft.set_price(price);
-            return Ok(draft.finish(step, None));
         }
-        let asked_before =
-            booking.request.as_ref().is_some_and(|it| matches!(&it.asks, Asks::Reschedule { to, .. } if is_at(to)));
-        let (query, is_late) = (query?, self.is_late(booking));
-        self.check_not_started(booking)?;
-        let keeps_services = query.has_services_of(&booking.plan);
-        let query = self.admit(query, &booking.id, booking.waived && keeps_services)?;
-        if is_late && asked_before {
-            return Ok(draft.finish(Step::Requested, None));
-        }
-
-        draft.end_request(EventKind::Superseded)?;
-        let verification = self.actor.verification().unwrap_or(booking.counts_as());
-        let must_wait = self.must_wait(&query);
-        let limits = self.limits(&booking.id, &booking.customer, verification);
-        let plan = self.place(query, wall, self.actor.terms(), &booking.id, limits.clone())?;
-        let plan = self.actor.priced_for_a_move(plan, &booking.plan);
-        if is_late {
-            draft.ask(self.request(Asks::Reschedule { to: plan.into(), verification }, rng), None)?;
-            return Ok(draft.finish(Step::Requested, None));
-        }
-
-        draft.warnings = self.warnings(&booking.id, &plan, strict)?;
-        draft.booking.doubt = self.doubt(limits.as_ref(), &plan).or(booking.doubt);
-        if must_wait {
-            draft.booking.status = Status::PendingConfirmation;
-        } else if !keeps_services && self.actor != Actor::Staff {
-            draft.booking.status = Status::Confirmed;
-        }
-        self.move_to(&mut draft, plan, self.actor.verification());
+        draft.warnings = lifecycle.warnings(&booking.id, &draft.booking.plan, strict)?;
         draft.set_price(price);
-        Ok(draft.finish(Step::Rescheduled, None))
+        return Ok(draft.finish(step, None));
+    }
+    let asked_before =
+        booking.request.as_ref().is_some_and(|it| matches!(&it.asks, Asks::Reschedule { to, .. } if is_at(to)));
+    let (query, is_late) = (query?, lifecycle.is_late(booking));
+    lifecycle.check_not_started(booking)?;
+    let keeps_services = query.has_services_of(&booking.plan);
+    let query = customer_checks::admit(lifecycle, query, &booking.id, booking.waived && keeps_services)?;
+    if is_late && asked_before {
+        return Ok(draft.finish(Step::Requested, None));
     }
 
-    /// What to search for, to find the times that `booking` could move to as it is.
-    pub fn query_to_move(&self, booking: &Booking) -> Result<SlotQuery<'b>, Refusal> {
-        let query = SlotQuery::moving(self.business, &booking.id, &booking.plan, NewServices::default(), None)?;
-        let mut query = self.admit(query, &booking.id, booking.waived)?;
-        query.customer =
-            self.limits(&booking.id, &booking.customer, self.actor.verification().unwrap_or(booking.counts_as()));
-        Ok(query)
+    draft.end_request(EventKind::Superseded)?;
+    let verification = lifecycle.actor.verification().unwrap_or(booking.counts_as());
+    let must_wait = customer_checks::must_wait(lifecycle, &query);
+    let limits = lifecycle.limits(&booking.id, &booking.customer, verification);
+    let plan = lifecycle.place(query, wall, lifecycle.actor.terms(), &booking.id, limits.clone())?;
+    let plan = lifecycle.actor.priced_for_a_move(plan, &booking.plan);
+    if is_late {
+        draft.ask(lifecycle.request(Asks::Reschedule { to: plan.into(), verification }, rng), None)?;
+        return Ok(draft.finish(Step::Requested, None));
     }
 
-    /// An agent that sends a suggestion's time and person means only who begins, if they cannot do more of the visit then.
-    fn query_for(
-        &self,
-        booking: &Booking,
-        amendment: Amendment,
-        wall: NaiveDateTime,
-    ) -> Result<SlotQuery<'b>, Refusal> {
-        let is_kept = wall == booking.plan.promised && (amendment.staff.is_none() || self.is_late(booking));
-        let by = |staff| {
-            let mut query = SlotQuery::moving(self.business, &booking.id, &booking.plan, amendment.services, staff)?;
-            query.keeps_start = is_kept.then_some(wall);
-            Ok::<_, Refusal>(query)
-        };
-        let (query, fits) =
-            (by(amendment.staff)?, |it: &SlotQuery| self.availability(self.actor.terms()).plan(it, wall).is_ok());
-        let is_an_offer =
-            self.actor != Actor::Staff && amendment.time.and(amendment.staff).is_some() && query.legs().len() > 1;
-        if !is_an_offer || fits(&query) {
-            return Ok(query);
-        }
-        Ok(by(None)
-            .ok()
-            .and_then(|open| open.begun_by(&query.legs()[0].offers[0].staff.id))
-            .filter(fits)
-            .unwrap_or(query))
+    draft.warnings = lifecycle.warnings(&booking.id, &plan, strict)?;
+    draft.booking.doubt = customer_checks::doubt(lifecycle, limits.as_ref(), &plan).or(booking.doubt);
+    if must_wait {
+        draft.booking.status = Status::PendingConfirmation;
+    } else if !keeps_services && lifecycle.actor != Actor::Staff {
+        draft.booking.status = Status::Confirmed;
     }
+    move_to(lifecycle, &mut draft, plan, lifecycle.actor.verification());
+    draft.set_price(price);
+    Ok(draft.finish(Step::Rescheduled, None))
+}
 
-    /// The price stays, and so does a request that waits.
-    pub(super) fn follow(
-        &self,
-        booking: &Booking,
-        teacher: &Staff,
-        reason: Option<&str>,
-        message: Option<&str>,
-    ) -> Result<Transition, Refusal> {
-        let query = SlotQuery::moving(
-            self.business,
-            &booking.id,
-            &booking.plan,
-            NewServices::default(),
-            Some(teacher.id.as_str()),
-        )?;
-        let mut plan = query.recorded(self.business.zone.wall(booking.plan.start()), &self.business.zone)?;
-        plan.keep_prices(&booking.plan);
-        let mut draft = Draft::of(booking, self.actor);
-        draft.message = message;
-        if !plan.is_placed_like(&booking.plan) {
-            self.availability(RuleSet::Staff).check_clear(&plan, Some(&booking.id))?;
-            self.move_to(&mut draft, plan, None);
-            // Its time is the same, so the reminders that it is owed are too.
-            draft.booking.moved_at = booking.moved_at;
-        }
-        Ok(draft.finish(Step::Rescheduled, reason).among(Grouping::All))
+/// An agent that sends a suggestion's time and person means only who begins, if they cannot do more of the visit then.
+fn query_for<'b>(
+    lifecycle: &Lifecycle<'b, '_>,
+    booking: &Booking,
+    amendment: Amendment,
+    wall: NaiveDateTime,
+) -> Result<SlotQuery<'b>, Refusal> {
+    let is_kept = wall == booking.plan.promised && (amendment.staff.is_none() || lifecycle.is_late(booking));
+    let by = |staff| {
+        let mut query = SlotQuery::moving(lifecycle.business, &booking.id, &booking.plan, amendment.services, staff)?;
+        query.keeps_start = is_kept.then_some(wall);
+        Ok::<_, Refusal>(query)
+    };
+    let (query, fits) = (by(amendment.staff)?, |it: &SlotQuery| {
+        planner::plan(lifecycle.availability(lifecycle.actor.terms()), it, wall).is_ok()
+    });
+    let is_an_offer =
+        lifecycle.actor != Actor::Staff && amendment.time.and(amendment.staff).is_some() && query.legs().len() > 1;
+    if !is_an_offer || fits(&query) {
+        return Ok(query);
     }
+    Ok(by(None).ok().and_then(|open| open.begun_by(&query.legs()[0].offers[0].staff.id)).filter(fits).unwrap_or(query))
+}
 
-    /// `asker` is the caller who wanted it, if it was not the business.
-    pub(super) fn move_to(&self, draft: &mut Draft, plan: Plan, asker: Option<Verification>) {
-        let booking = &mut draft.booking;
-        if booking.origin.is_some() && booking.imported_as.is_none() {
-            booking.imported_as = Some(booking.plan.clone().into());
-        }
-        if booking.payment == Payment::Captured && plan.price() != booking.plan.price() {
-            booking.paid.get_or_insert(booking.plan.price());
-        }
-        // A part that is done stays done when a colleague's is changed.
-        let has_started = plan.start() <= self.now;
-        booking.part_marks.retain(|staff, _| has_started && plan.involves(staff) && plan.is_shared_by(staff));
-        booking.waived &= plan.has_services_of(&booking.plan);
-        booking.accepted = self.chosen(&booking.id, &plan);
-        (booking.plan, booking.moved_at) = (plan, Some(self.now));
-        booking.adopted |= !booking.is_verified() && asker == Some(Verification::Verified);
-        draft.happened(EventKind::Rescheduled);
+/// The price stays, and so does a request that waits.
+pub(super) fn follow(
+    lifecycle: &Lifecycle,
+    booking: &Booking,
+    teacher: &Staff,
+    reason: Option<&str>,
+    message: Option<&str>,
+) -> Result<Transition, Refusal> {
+    let query = SlotQuery::moving(
+        lifecycle.business,
+        &booking.id,
+        &booking.plan,
+        NewServices::default(),
+        Some(teacher.id.as_str()),
+    )?;
+    let mut plan = query.recorded(lifecycle.business.zone.wall(booking.plan.start()), &lifecycle.business.zone)?;
+    plan.keep_prices(&booking.plan);
+    let mut draft = Draft::of(booking, lifecycle.actor);
+    draft.message = message;
+    if !plan.is_placed_like(&booking.plan) {
+        obstacles::check_clear(lifecycle.availability(RuleSet::Staff), &plan, Some(&booking.id))?;
+        move_to(lifecycle, &mut draft, plan, None);
+        // Its time is the same, so the reminders that it is owed are too.
+        draft.booking.moved_at = booking.moved_at;
     }
+    Ok(draft.finish(Step::Rescheduled, reason).among(Grouping::All))
+}
+
+/// `asker` is the caller who wanted it, if it was not the business.
+pub(super) fn move_to(lifecycle: &Lifecycle, draft: &mut Draft, plan: Plan, asker: Option<Verification>) {
+    let booking = &mut draft.booking;
+    if booking.origin.is_some() && booking.imported_as.is_none() {
+        booking.imported_as = Some(booking.plan.clone().into());
+    }
+    if booking.payment == Payment::Captured && plan.price() != booking.plan.price() {
+        booking.paid.get_or_insert(booking.plan.price());
+    }
+    // A part that is done stays done when a colleague's is changed.
+    let has_started = plan.start() <= lifecycle.now;
+    booking.part_marks.retain(|staff, _| has_started && plan.involves(staff) && plan.is_shared_by(staff));
+    booking.waived &= plan.has_services_of(&booking.plan);
+    booking.accepted = lifecycle.chosen(&booking.id, &plan);
+    (booking.plan, booking.moved_at) = (plan, Some(lifecycle.now));
+    booking.adopted |= !booking.is_verified() && asker == Some(Verification::Verified);
+    draft.happened(EventKind::Rescheduled);
 }

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDateTime;
 
-use super::{Grouping, Lifecycle, Refused, Step, Transition, unless_strict};
+use super::{Grouping, Lifecycle, Refused, Step, Transition, customer_checks, unless_strict};
 use crate::base::id::{BookingId, SeriesId};
 use crate::base::money::Money;
 use crate::base::refusal::Refusal;
@@ -14,6 +14,7 @@ use crate::booking::verification::Verification;
 use crate::booking::{Booking, By};
 use crate::business::Business;
 use crate::scheduling::availability::RuleSet;
+use crate::scheduling::obstacles;
 use crate::scheduling::query::SlotQuery;
 
 #[derive(Clone)]
@@ -70,131 +71,120 @@ impl NewBooking<'_> {
     }
 }
 
-impl<'b> Lifecycle<'b, '_> {
-    /// What to search for, to find other times for `first` and their `companions`.
-    pub fn party_query(&self, first: &NewBooking<'b>, companions: usize) -> Result<SlotQuery<'b>, Refusal> {
-        let mut query = self.admit(first.query.clone(), &first.id, false)?;
-        let verification = self.actor.verification().unwrap_or(Verification::Verified);
-        (query.customer, query.companions) = (self.limits(&first.id, &first.customer, verification), companions);
-        Ok(query)
-    }
+pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> Result<Transition, Refused<'b>> {
+    let may_keep_seat = !new.is_history(lifecycle.business, lifecycle.now);
+    let NewBooking { id, query, wall, mut customer, source, strict, is_phone_doubtful } = new;
+    customer.wrote_notes = lifecycle.actor.by() == By::Customer && !customer.notes.is_empty();
+    let query = customer_checks::admit(lifecycle, query, &id, false)?;
+    let verification = match &source {
+        Source::Import(row) => row.verification,
+        _ => lifecycle.actor.verification().unwrap_or(Verification::Verified),
+    };
+    let limits = lifecycle.limits(&id, &customer, verification);
+    let place = |query, limits| lifecycle.place(query, wall, lifecycle.actor.terms(), &id, limits);
+    let waits = customer_checks::must_wait(lifecycle, &query);
+    // What an imported booking needed first was seen to where it was made.
+    let waived = matches!(source, Source::Import(_)) && query.has_prerequisites();
+    let is_active = !matches!(&source, Source::Import(row) if !row.status.is_active());
+    let warnings_for = |plan: &Plan| {
+        let of_the_phone = is_phone_doubtful.then_some(Refusal::DoubtfulPhone);
+        unless_strict(of_the_phone.into_iter().chain(lifecycle.warnings(&id, plan, false)?).collect(), strict)
+    };
+    let booking = |plan| Booking {
+        id: id.clone(),
+        accepted: if is_active { lifecycle.chosen(&id, &plan) } else { vec![] },
+        imported_as: None,
+        plan,
+        status: if waits { Status::PendingConfirmation } else { Status::Confirmed },
+        payment: Payment::None,
+        paid: None,
+        waived,
+        verification,
+        customer,
+        request: None,
+        origin: None,
+        series: None,
+        party: None,
+        created_at: lifecycle.now,
+        moved_at: None,
+        changes: 0,
+        late: false,
+        keeps_seat: false,
+        made_by: Some(lifecycle.actor.by()),
+        through: None,
+        adopted: false,
+        attending: None,
+        doubt: None,
+        part_marks: Default::default(),
+    };
 
-    pub fn create(&self, new: NewBooking<'b>) -> Result<Transition, Refused<'b>> {
-        let may_keep_seat = !new.is_history(self.business, self.now);
-        let NewBooking { id, query, wall, mut customer, source, strict, is_phone_doubtful } = new;
-        customer.wrote_notes = self.actor.by() == By::Customer && !customer.notes.is_empty();
-        let query = self.admit(query, &id, false)?;
-        let verification = match &source {
-            Source::Import(row) => row.verification,
-            _ => self.actor.verification().unwrap_or(Verification::Verified),
-        };
-        let limits = self.limits(&id, &customer, verification);
-        let place = |query, limits| self.place(query, wall, self.actor.terms(), &id, limits);
-        let waits = self.must_wait(&query);
-        // What an imported booking needed first was seen to where it was made.
-        let waived = matches!(source, Source::Import(_)) && query.has_prerequisites();
-        let is_active = !matches!(&source, Source::Import(row) if !row.status.is_active());
-        let warnings_for = |plan: &Plan| {
-            let of_the_phone = is_phone_doubtful.then_some(Refusal::DoubtfulPhone);
-            unless_strict(of_the_phone.into_iter().chain(self.warnings(&id, plan, false)?).collect(), strict)
-        };
-        let booking = |plan| Booking {
-            id: id.clone(),
-            accepted: if is_active { self.chosen(&id, &plan) } else { vec![] },
-            imported_as: None,
-            plan,
-            status: if waits { Status::PendingConfirmation } else { Status::Confirmed },
-            payment: Payment::None,
-            paid: None,
-            waived,
-            verification,
-            customer,
-            request: None,
-            origin: None,
-            series: None,
-            party: None,
-            created_at: self.now,
-            moved_at: None,
-            changes: 0,
-            late: false,
-            keeps_seat: false,
-            made_by: Some(self.actor.by()),
-            through: None,
-            adopted: false,
-            attending: None,
-            doubt: None,
-            part_marks: Default::default(),
-        };
-
-        match source {
-            Source::Single { shown, through, party } => {
-                let limits = limits.map(|limits| limits.in_party(party.clone()));
-                let same_people = shown.and_then(|shown| place(query.pinned_to(&shown)?, limits.clone()).ok());
-                let plan = same_people.map_or_else(|| place(query, limits.clone()), Ok)?;
-                let warnings = warnings_for(&plan)?;
-                let (doubt, through) =
-                    (self.doubt(limits.as_ref(), &plan), (verification == Verification::Unverified).then_some(through));
-                let among = party.as_ref().map_or(Grouping::Alone, |first| {
-                    if *first == id { Grouping::FirstOfParty } else { Grouping::Further }
-                });
-                Ok(Transition::creating(
-                    Booking { doubt, through, party, ..booking(plan) },
-                    Step::Booked,
-                    self.actor,
-                    warnings,
+    match source {
+        Source::Single { shown, through, party } => {
+            let limits = limits.map(|limits| limits.in_party(party.clone()));
+            let same_people = shown.and_then(|shown| place(query.pinned_to(&shown)?, limits.clone()).ok());
+            let plan = same_people.map_or_else(|| place(query, limits.clone()), Ok)?;
+            let warnings = warnings_for(&plan)?;
+            let (doubt, through) = (
+                customer_checks::doubt(lifecycle, limits.as_ref(), &plan),
+                (verification == Verification::Unverified).then_some(through),
+            );
+            let among = party
+                .as_ref()
+                .map_or(Grouping::Alone, |first| if *first == id { Grouping::FirstOfParty } else { Grouping::Further });
+            Ok(Transition::creating(
+                Booking { doubt, through, party, ..booking(plan) },
+                Step::Booked,
+                lifecycle.actor,
+                warnings,
+            )
+            .among(among))
+        }
+        Source::Series(series, among) => {
+            let plan = place(query, limits).map_err(|refused| refused.refusal)?;
+            let warnings = warnings_for(&plan)?;
+            // Whoever books a series has looked at its hour, but not at each of its dates.
+            let is_about_the_date = |it: &&Refusal| {
+                matches!(
+                    it,
+                    Refusal::Closed { .. } | Refusal::TimeOff { .. } | Refusal::Blocked { .. } | Refusal::Away { .. }
                 )
-                .among(among))
+            };
+            warnings.iter().find(is_about_the_date).map_or(Ok(()), |clash| Err(clash.clone()))?;
+            Ok(Transition::creating(
+                Booking { series: Some(series), ..booking(plan) },
+                Step::Booked,
+                lifecycle.actor,
+                warnings,
+            )
+            .among(among))
+        }
+        Source::Import(ImportedRow {
+            status,
+            payment,
+            price,
+            paid,
+            series,
+            fingerprint,
+            was_exported,
+            has_former,
+            ..
+        }) => {
+            let mut plan = if status.is_active() && !has_former {
+                place(query, limits.filter(|_| !was_exported)).map_err(|refused| refused.refusal)?
+            } else {
+                query.recorded(wall, &lifecycle.business.zone)?
+            };
+            if status.is_active() && has_former && plan.during().end > lifecycle.now {
+                obstacles::check_clear(lifecycle.availability(RuleSet::Staff), &plan, None)?;
             }
-            Source::Series(series, among) => {
-                let plan = place(query, limits).map_err(|refused| refused.refusal)?;
-                let warnings = warnings_for(&plan)?;
-                // Whoever books a series has looked at its hour, but not at each of its dates.
-                let is_about_the_date = |it: &&Refusal| {
-                    matches!(
-                        it,
-                        Refusal::Closed { .. }
-                            | Refusal::TimeOff { .. }
-                            | Refusal::Blocked { .. }
-                            | Refusal::Away { .. }
-                    )
-                };
-                warnings.iter().find(is_about_the_date).map_or(Ok(()), |clash| Err(clash.clone()))?;
-                Ok(Transition::creating(
-                    Booking { series: Some(series), ..booking(plan) },
-                    Step::Booked,
-                    self.actor,
-                    warnings,
-                )
-                .among(among))
+            if matches!(status, Status::Completed | Status::NoShow) {
+                Status::Confirmed.check_change(status, plan.start() <= lifecycle.now)?;
             }
-            Source::Import(ImportedRow {
-                status,
-                payment,
-                price,
-                paid,
-                series,
-                fingerprint,
-                was_exported,
-                has_former,
-                ..
-            }) => {
-                let mut plan = if status.is_active() && !has_former {
-                    place(query, limits.filter(|_| !was_exported)).map_err(|refused| refused.refusal)?
-                } else {
-                    query.recorded(wall, &self.business.zone)?
-                };
-                if status.is_active() && has_former && plan.during().end > self.now {
-                    self.availability(RuleSet::Staff).check_clear(&plan, None)?;
-                }
-                if matches!(status, Status::Completed | Status::NoShow) {
-                    Status::Confirmed.check_change(status, plan.start() <= self.now)?;
-                }
-                price.into_iter().for_each(|price| plan.set_price(price));
-                let keeps_seat = status == Status::Completed && may_keep_seat && self.has_free_seat(&plan, &id);
-                let booking =
-                    Booking { status, payment, paid, series, origin: Some(fingerprint), keeps_seat, ..booking(plan) };
-                Ok(Transition::creating(booking, Step::Imported, self.actor, vec![]))
-            }
+            price.into_iter().for_each(|price| plan.set_price(price));
+            let keeps_seat = status == Status::Completed && may_keep_seat && lifecycle.has_free_seat(&plan, &id);
+            let booking =
+                Booking { status, payment, paid, series, origin: Some(fingerprint), keeps_seat, ..booking(plan) };
+            Ok(Transition::creating(booking, Step::Imported, lifecycle.actor, vec![]))
         }
     }
 }

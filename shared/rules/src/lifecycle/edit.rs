@@ -1,7 +1,7 @@
 //! Correcting whose a booking is, how long it takes, and its notes.
 
 use super::transition::Draft;
-use super::{Lifecycle, Step, Transition, unless_strict};
+use super::{Lifecycle, Step, Transition, customer_checks, unless_strict};
 use crate::base::phone::Phone;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::minutes;
@@ -11,6 +11,7 @@ use crate::booking::request::{Asks, Request};
 use crate::booking::verification::Verification;
 use crate::customer::identity::CustomerIdentity;
 use crate::scheduling::availability::RuleSet;
+use crate::scheduling::{obstacles, warnings};
 
 /// Whatever is left out stays as it is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,46 +39,44 @@ impl Correction<'_> {
     }
 }
 
-impl Lifecycle<'_, '_> {
-    pub(super) fn edit(&self, booking: &Booking, correction: Correction) -> Result<Transition, Refusal> {
-        let mut draft = Draft::of(booking, self.actor);
-        let new = &mut draft.booking;
-        new.customer = correction.of(&booking.customer);
-        let Some((was, is)) = CustomerIdentity::of(&booking.customer).zip(CustomerIdentity::of(&new.customer)) else {
-            return Err(BadInput::BookingErased.into());
-        };
-        // Nothing is then left of what a stranger claimed.
-        if correction.name.is_some() && correction.phone.is_some() {
-            (new.verification, new.through, new.adopted) = (Verification::Verified, None, false);
-        }
-        let (old_length, is_anothers) = (booking.plan.during().length(), was.key() != is.key());
-        let length = correction.minutes.map(minutes).filter(|length| *length != old_length);
-        if let Some(length) = length {
-            new.plan.set_length(length)?;
-            if let Some(Request { asks: Asks::Reschedule { to, .. }, .. }) = &mut new.request
-                && to.during().length() == old_length
-            {
-                to.set_length(length)?;
-            }
-        }
-        if is_anothers {
-            (new.doubt, new.waived) = (None, false);
-        }
-        let mut warnings = Vec::from_iter(correction.is_phone_doubtful.then_some(Refusal::DoubtfulPhone));
-        if new.status.is_active() && (is_anothers || length.is_some()) {
-            self.check_customer_free(new)?;
-            if length.is_some() {
-                self.availability(RuleSet::Staff).check_free(&new.plan, &new.id)?;
-                let old_conflicts = self.chosen(&booking.id, &booking.plan);
-                let chosen = self.chosen(&new.id, &new.plan);
-                new.accepted.extend(chosen.into_iter().filter(|conflict| !old_conflicts.contains(conflict)));
-            }
-            // A new length says nothing of the customer, so it must not waive what they need first.
-            let of_time = length.map(|_| self.availability(RuleSet::Staff).warnings(&new.plan));
-            let of_customer = is_anothers.then(|| self.against_the_customer(&new.id, &new.plan));
-            warnings.extend(of_time.into_iter().chain(of_customer).flatten());
-        }
-        draft.warnings = unless_strict(warnings, correction.strict)?;
-        Ok(draft.finish(Step::Edited, None))
+pub(super) fn edit(lifecycle: &Lifecycle, booking: &Booking, correction: Correction) -> Result<Transition, Refusal> {
+    let mut draft = Draft::of(booking, lifecycle.actor);
+    let new = &mut draft.booking;
+    new.customer = correction.of(&booking.customer);
+    let Some((was, is)) = CustomerIdentity::of(&booking.customer).zip(CustomerIdentity::of(&new.customer)) else {
+        return Err(BadInput::BookingErased.into());
+    };
+    // Nothing is then left of what a stranger claimed.
+    if correction.name.is_some() && correction.phone.is_some() {
+        (new.verification, new.through, new.adopted) = (Verification::Verified, None, false);
     }
+    let (old_length, is_anothers) = (booking.plan.during().length(), was.key() != is.key());
+    let length = correction.minutes.map(minutes).filter(|length| *length != old_length);
+    if let Some(length) = length {
+        new.plan.set_length(length)?;
+        if let Some(Request { asks: Asks::Reschedule { to, .. }, .. }) = &mut new.request
+            && to.during().length() == old_length
+        {
+            to.set_length(length)?;
+        }
+    }
+    if is_anothers {
+        (new.doubt, new.waived) = (None, false);
+    }
+    let mut warnings = Vec::from_iter(correction.is_phone_doubtful.then_some(Refusal::DoubtfulPhone));
+    if new.status.is_active() && (is_anothers || length.is_some()) {
+        customer_checks::check_customer_free(lifecycle, new)?;
+        if length.is_some() {
+            obstacles::check_free(lifecycle.availability(RuleSet::Staff), &new.plan, &new.id)?;
+            let old_conflicts = lifecycle.chosen(&booking.id, &booking.plan);
+            let chosen = lifecycle.chosen(&new.id, &new.plan);
+            new.accepted.extend(chosen.into_iter().filter(|conflict| !old_conflicts.contains(conflict)));
+        }
+        // A new length says nothing of the customer, so it must not waive what they need first.
+        let of_time = length.map(|_| warnings::for_plan(lifecycle.availability(RuleSet::Staff), &new.plan));
+        let of_customer = is_anothers.then(|| customer_checks::against_the_customer(lifecycle, &new.id, &new.plan));
+        warnings.extend(of_time.into_iter().chain(of_customer).flatten());
+    }
+    draft.warnings = unless_strict(warnings, correction.strict)?;
+    Ok(draft.finish(Step::Edited, None))
 }

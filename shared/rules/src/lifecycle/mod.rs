@@ -4,11 +4,12 @@
 
 mod actor;
 mod amend;
+mod command;
 mod create;
+mod customer_checks;
+mod decide;
 mod edit;
-mod part;
-mod request;
-mod standing;
+mod mark_part;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -17,89 +18,35 @@ mod vouching;
 
 pub use actor::Actor;
 pub use amend::Amendment;
+pub use command::Command;
 pub use create::{ImportedRow, NewBooking, Source};
 pub use edit::Correction;
 pub use status::{Cancellation, Mark};
 pub use transition::{Event, EventKind, Grouping, Step, Transition};
 
-use chrono::{NaiveDate, NaiveDateTime};
+use chrono::{NaiveDateTime, TimeDelta};
 use rand::Rng;
 
-use crate::base::id::{BookingId, RequestId, StaffId};
+use crate::base::id::{BookingId, RequestId};
 use crate::base::refusal::Refusal;
-use crate::base::status::Status;
-use crate::base::time::Instant;
-use crate::booking::Booking;
+use crate::base::time::{Instant, minutes};
 use crate::booking::conflict::Conflict;
 use crate::booking::contact::Contact;
 use crate::booking::diary::Diary;
 use crate::booking::plan::Plan;
-use crate::booking::request::Asks;
+use crate::booking::request::{Asks, Request};
 use crate::booking::verification::Verification;
-use crate::business::{Business, Staff};
+use crate::booking::{Booking, By};
+use crate::business::Business;
 use crate::customer::CustomerState;
-use crate::customer::identity::CustomerIdentity;
 use crate::customer::limits::CustomerLimits;
 use crate::scheduling::availability::{Availability, RuleSet};
+use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
+use crate::scheduling::{conflicts, obstacles, planner, warnings};
 
-/// What is asked of a booking that exists.
-#[derive(Clone, Copy, Debug)]
-pub enum Command<'a> {
-    /// To its own time, this withdraws a request.
-    Amend(Amendment<'a>),
-    Cancel(Cancellation<'a>),
-    /// The customer says that they will be there.
-    Attend,
-    /// Whoever has the number says that they did not book it. They were `first_told` of it then.
-    Disown {
-        first_told: Instant,
-    },
-    Mark(Mark<'a>),
-    /// A professional marks her own part of a visit that she shares. `Confirmed` takes her mark back.
-    MarkPart {
-        staff: &'a StaffId,
-        status: Status,
-        reason: Option<&'a str>,
-    },
-    Edit(Correction<'a>),
-    /// A pupil goes with their session to its new teacher, whose time the session already holds.
-    Follow {
-        teacher: &'a Staff,
-        reason: Option<&'a str>,
-        message: Option<&'a str>,
-    },
-    Approve(&'a RequestId),
-    Reject(&'a RequestId),
-    /// Staff have looked at a booking that is doubtful or in conflict, and keep it.
-    Dismiss,
-    Erase,
-}
-
-impl Command<'_> {
-    /// Whose standing the step goes by.
-    pub fn person(&self, booking: &Booking) -> Option<CustomerIdentity> {
-        match self {
-            Self::Edit(correction) => CustomerIdentity::of(&correction.of(&booking.customer)),
-            _ => CustomerIdentity::of(&booking.customer),
-        }
-    }
-
-    /// The date whose diary the step goes by, if any.
-    pub fn date(&self, booking: &Booking, business: &Business) -> Option<NaiveDate> {
-        match (self, booking.request.as_ref().map(|request| &request.asks)) {
-            (Self::Amend(amendment), _) => Some(amendment.date(booking)),
-            (Self::Approve(_), Some(Asks::Reschedule { to, .. })) => Some(to.promised.date()),
-            (Self::Dismiss | Self::Edit(_) | Self::MarkPart { .. }, _) => {
-                Some(business.zone.date(booking.plan.start()))
-            }
-            (Self::Mark(mark), _) if mark.status.is_some_and(|status| status != booking.status) => {
-                Some(business.zone.date(booking.plan.start()))
-            }
-            _ => None,
-        }
-    }
-}
+/// Inside the late window, this long after the first text. Later, it would be a way round that window.
+const TIME_TO_DISOWN: TimeDelta = TimeDelta::hours(2);
 
 /// A step that was refused.
 #[derive(Debug)]
@@ -126,21 +73,61 @@ pub struct Lifecycle<'b, 'd> {
 }
 
 impl<'b> Lifecycle<'b, '_> {
+    pub fn create(&self, new: NewBooking<'b>) -> Result<Transition, Refused<'b>> {
+        create::create(self, new)
+    }
+
     pub fn apply(&self, booking: &Booking, command: Command, rng: &mut impl Rng) -> Result<Transition, Refused<'b>> {
         match command {
-            Command::Amend(amendment) => self.amend(booking, amendment, rng),
-            Command::Cancel(cancellation) => Ok(self.cancel(booking, cancellation, rng)?),
-            Command::Attend => Ok(self.attend(booking)?),
-            Command::Disown { first_told } => Ok(self.disown(booking, first_told, rng)?),
-            Command::Mark(mark) => Ok(self.mark(booking, mark)?),
-            Command::MarkPart { staff, status, reason } => Ok(self.mark_part(booking, staff, status, reason)?),
-            Command::Edit(correction) => Ok(self.edit(booking, correction)?),
-            Command::Follow { teacher, reason, message } => Ok(self.follow(booking, teacher, reason, message)?),
-            Command::Approve(id) => self.approve(booking, id),
-            Command::Reject(id) => Ok(self.reject(booking, id)?),
-            Command::Dismiss => Ok(self.dismiss(booking)),
-            Command::Erase => Ok(self.erase(booking, rng)?),
+            Command::Amend(amendment) => amend::amend(self, booking, amendment, rng),
+            Command::Cancel(cancellation) => Ok(status::cancel(self, booking, cancellation, rng)?),
+            Command::Attend => Ok(vouching::attend(self, booking)?),
+            Command::Disown { first_told } => Ok(vouching::disown(self, booking, first_told, rng)?),
+            Command::Mark(mark) => Ok(status::mark(self, booking, mark)?),
+            Command::MarkPart { staff, status, reason } => {
+                Ok(mark_part::mark_part(self, booking, staff, status, reason)?)
+            }
+            Command::Edit(correction) => Ok(edit::edit(self, booking, correction)?),
+            Command::Follow { teacher, reason, message } => Ok(amend::follow(self, booking, teacher, reason, message)?),
+            Command::Approve(id) => decide::approve(self, booking, id),
+            Command::Reject(id) => Ok(decide::reject(self, booking, id)?),
+            Command::Dismiss => Ok(decide::dismiss(self, booking)),
+            Command::Erase => Ok(status::erase(self, booking, rng)?),
         }
+    }
+
+    /// What to search for, to find the times that `booking` could move to as it is.
+    pub fn query_to_move(&self, booking: &Booking) -> Result<SlotQuery<'b>, Refusal> {
+        let query = SlotQuery::moving(self.business, &booking.id, &booking.plan, NewServices::default(), None)?;
+        let mut query = customer_checks::admit(self, query, &booking.id, booking.waived)?;
+        query.customer =
+            self.limits(&booking.id, &booking.customer, self.actor.verification().unwrap_or(booking.counts_as()));
+        Ok(query)
+    }
+
+    /// What to search for, to find other times for `first` and their `companions`.
+    pub fn party_query(&self, first: &NewBooking<'b>, companions: usize) -> Result<SlotQuery<'b>, Refusal> {
+        let mut query = customer_checks::admit(self, first.query.clone(), &first.id, false)?;
+        let verification = self.actor.verification().unwrap_or(Verification::Verified);
+        (query.customer, query.companions) = (self.limits(&first.id, &first.customer, verification), companions);
+        Ok(query)
+    }
+
+    /// Whether this is a customer, and so close to the appointment that a change is late.
+    pub fn is_late(&self, booking: &Booking) -> bool {
+        let rules = &self.business.rules;
+        // An imported booking was made earlier than its record was.
+        let is_in_grace = rules.grace_minutes > 0
+            && booking.origin.is_none()
+            && self.now - booking.created_at <= minutes(rules.grace_minutes);
+        let is_close = booking.plan.start() - self.now < TimeDelta::hours(rules.free_change_hours.into());
+        self.actor.by() == By::Customer && is_close && !is_in_grace
+    }
+
+    pub fn may_disown(&self, booking: &Booking, first_told: Instant) -> bool {
+        booking.counts_as() == Verification::Unverified
+            && booking.is_upcoming(self.now)
+            && (!self.is_late(booking) || self.now - first_told <= TIME_TO_DISOWN)
     }
 
     fn availability(&self, terms: RuleSet) -> Availability<'_> {
@@ -162,7 +149,7 @@ impl<'b> Lifecycle<'b, '_> {
         customer: Option<CustomerLimits>,
     ) -> Result<Plan, Refused<'b>> {
         (query.own, query.customer) = (Some(id.clone()), customer);
-        self.availability(terms).plan(&query, wall).map_err(|refusal| {
+        planner::plan(self.availability(terms), &query, wall).map_err(|refusal| {
             let wanted = (!matches!(refusal, Refusal::UpcomingLimit { .. })).then(|| Box::new((query, wall)));
             Refused { refusal, wanted }
         })
@@ -171,7 +158,7 @@ impl<'b> Lifecycle<'b, '_> {
     /// The conflicts that staff choose by putting the booking `id` where `plan` says.
     fn chosen(&self, id: &BookingId, plan: &Plan) -> Vec<Conflict> {
         let is_chosen = self.actor == Actor::Staff && plan.start() > self.now;
-        let conflicts = if is_chosen { self.availability(RuleSet::Staff).conflicts(id, plan) } else { vec![] };
+        let conflicts = if is_chosen { conflicts::all(self.availability(RuleSet::Staff), id, plan) } else { vec![] };
         conflicts.into_iter().filter(Conflict::is_about_the_time).collect()
     }
 
@@ -181,9 +168,29 @@ impl<'b> Lifecycle<'b, '_> {
             return Ok(vec![]);
         }
         unless_strict(
-            [self.availability(RuleSet::Staff).warnings(plan), self.against_the_customer(id, plan)].concat(),
+            [
+                warnings::for_plan(self.availability(RuleSet::Staff), plan),
+                customer_checks::against_the_customer(self, id, plan),
+            ]
+            .concat(),
             strict,
         )
+    }
+
+    fn check_not_started(&self, booking: &Booking) -> Result<(), Refusal> {
+        if self.actor.by() == By::Customer && booking.has_started(self.now) {
+            Err(Refusal::AlreadyStarted)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn request(&self, asks: Asks, rng: &mut impl Rng) -> Request {
+        Request { id: RequestId::random(rng), asked_at: self.now, asks }
+    }
+
+    fn has_free_seat(&self, plan: &Plan, id: &BookingId) -> bool {
+        plan.first().seat && obstacles::check_free(self.availability(RuleSet::Staff), plan, id).is_ok()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The steps alone, on an empty diary. It is Monday at 08:00, and the booking is at 15:00 that day.
 
+use chrono::NaiveDateTime;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde_json::json;

@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Actor;
+use crate::base::limits::MAX_NOTES;
 use crate::base::money::Money;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{BadInput, Refusal};
+use crate::base::status::Status;
+use crate::booking::contact::Contact;
 use crate::booking::request::{Asks, Request};
 use crate::booking::{Booking, By};
 
@@ -206,4 +209,28 @@ impl<'a> Draft<'a> {
         }
         Transition { booking, step, by: actor.by(), events, warnings }
     }
+
+    pub fn call_off(&mut self) -> Result<(), Refusal> {
+        self.booking.status.check_change(Status::Cancelled, false)?;
+        self.end_request(EventKind::Superseded)?;
+        self.booking.status = Status::Cancelled;
+        self.happened(EventKind::Cancelled);
+        Ok(())
+    }
+
+    /// Adds the `reason` for a mark to the notes, and gives it if it did. A repeated call, which `is_news` no longer, does not
+    /// repeat its note.
+    pub fn add_note<'r>(&mut self, reason: Option<&'r str>, is_news: bool) -> Result<Option<&'r str>, Refusal> {
+        let note = reason.filter(|note| is_news || !self.booking.customer.has_note(note));
+        self.booking.customer.add_note(note);
+        check_notes(&self.booking.customer, note).map(|()| note)
+    }
+}
+
+/// Refuses a `reason` if the notes are past their limit.
+pub(super) fn check_notes(customer: &Contact, reason: Option<&str>) -> Result<(), Refusal> {
+    if reason.is_some() && customer.notes.chars().count() > MAX_NOTES {
+        return Err(BadInput::NotesTooLong { max: MAX_NOTES }.into());
+    }
+    Ok(())
 }

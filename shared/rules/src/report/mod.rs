@@ -17,6 +17,7 @@ use crate::booking::plan::Segment;
 use crate::business::Business;
 use crate::business::class::SessionKey;
 use crate::business::past::HoursOverTime;
+use crate::business::rota::working_time;
 
 const MAX_DAYS: i64 = 731;
 const MAX_DAYS_BY_DAY: i64 = 62;
@@ -140,7 +141,7 @@ impl<'a> Report<'a> {
         for staff in business.staff.iter().filter(|staff| only.as_ref().is_none_or(|id| *id == staff.id)) {
             let blocked: Vec<Interval> =
                 blocks.iter().filter(|(it, _)| it.is_for(&staff.id)).map(|(_, time)| *time).collect();
-            let idle = [part.without(&business.working_time(staff, date)), blocked].concat();
+            let idle = [part.without(&working_time(business, staff, date)), blocked].concat();
             let minutes: i64 = part.without(&idle).iter().map(|time| time.length().num_minutes()).sum();
             *self.total.open_minutes.get_or_insert(0) += minutes;
             let (id, name) = match self.by {

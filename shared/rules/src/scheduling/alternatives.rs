@@ -5,8 +5,9 @@ use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 use crate::base::time::{Dates, Instant, minute_of};
 use crate::booking::plan::Plan;
 use crate::scheduling::availability::Availability;
+use crate::scheduling::planner::{self, Slot};
 use crate::scheduling::query::SlotQuery;
-use crate::scheduling::search::{ALL_DAY, APART, MAX_OFFERED, Slot};
+use crate::scheduling::search::{self, ALL_DAY, APART, MAX_OFFERED};
 
 /// How far from the day that was wanted the same time of day is still worth offering.
 const DAYS_AROUND: u64 = 7;
@@ -18,57 +19,63 @@ pub struct Alternatives {
     pub rest_on: Dates,
 }
 
-impl Availability<'_> {
-    /// Of the bookable times on `dates`: the nearest to `wall`, its time of day on another day, and the next nearest that
-    /// are no neighbours of those.
-    pub fn alternatives(&self, query: &SlotQuery, wall: NaiveDateTime, dates: Dates) -> Alternatives {
-        let (zone, horizon) = (&self.business.zone, self.terms.dates_to_search(self.business, self.now, wall.date()));
-        let (target, centre) = (zone.reaching(wall), wall.date().clamp(horizon.first, horizon.last));
-        let week = Dates::single(centre).widened(DAYS_AROUND, DAYS_AROUND).within(horizon);
-        let same_time = self.by_distance(week.within(dates), target).into_iter().find_map(|(_, date)| {
-            let at = minute_of(wall)..=minute_of(wall);
-            self.slots(query, date, &at).ok()?.pop().filter(|_| date != wall.date())
-        });
-        let same_time = same_time.map(|Slot { wall, start, .. }| (wall, start));
+/// Of the bookable times on `dates`: the nearest to `wall`, its time of day on another day, and the next nearest that
+/// are no neighbours of those.
+pub fn find(availability: Availability, query: &SlotQuery, wall: NaiveDateTime, dates: Dates) -> Alternatives {
+    let (zone, horizon) = (
+        &availability.business.zone,
+        availability.terms.dates_to_search(availability.business, availability.now, wall.date()),
+    );
+    let (target, centre) = (zone.reaching(wall), wall.date().clamp(horizon.first, horizon.last));
+    let week = Dates::single(centre).widened(DAYS_AROUND, DAYS_AROUND).within(horizon);
+    let same_time = by_distance(availability, week.within(dates), target).into_iter().find_map(|(_, date)| {
+        let at = minute_of(wall)..=minute_of(wall);
+        search::slots(availability, query, date, &at).ok()?.pop().filter(|_| date != wall.date())
+    });
+    let same_time = same_time.map(|Slot { wall, start, .. }| (wall, start));
 
-        let distance = |(_, start): &(NaiveDateTime, Instant)| ((*start - target).abs(), *start);
-        let (mut free, mut chosen) = (vec![], vec![]);
-        // Beyond this, nothing could displace what is chosen.
-        let mut reach = TimeDelta::MAX;
-        for (least, date) in self.by_distance(dates, target) {
-            if least > reach {
-                break;
-            }
-            free.extend(self.slots(query, date, &ALL_DAY).unwrap_or_default().iter().map(|it| (it.wall, it.start)));
-            free.sort_by_key(distance);
-            chosen.clear();
-            for time in free.iter().take(1).chain(&same_time).chain(&free) {
-                let is_apart = chosen.iter().all(|(_, other): &(_, Instant)| (*other - time.1).abs() >= APART);
-                if is_apart && chosen.len() < MAX_OFFERED {
-                    chosen.push(*time);
-                }
-            }
-            reach = chosen.get(MAX_OFFERED - 1).map_or(reach, |last| distance(last).0);
+    let distance = |(_, start): &(NaiveDateTime, Instant)| ((*start - target).abs(), *start);
+    let (mut free, mut chosen) = (vec![], vec![]);
+    // Beyond this, nothing could displace what is chosen.
+    let mut reach = TimeDelta::MAX;
+    for (least, date) in by_distance(availability, dates, target) {
+        if least > reach {
+            break;
         }
-        chosen.sort_by_key(distance);
-
-        let mut rest_on = if same_time.is_some() { dates } else { week };
-        let span = zone.span(dates);
-        let is_unsure = |has_more: bool, edge: Instant| has_more && (edge - target).abs() < reach;
-        if is_unsure(dates.first > horizon.first, span.start) || is_unsure(dates.last < horizon.last, span.end) {
-            rest_on = horizon;
+        free.extend(
+            search::slots(availability, query, date, &ALL_DAY).unwrap_or_default().iter().map(|it| (it.wall, it.start)),
+        );
+        free.sort_by_key(distance);
+        chosen.clear();
+        for time in free.iter().take(1).chain(&same_time).chain(&free) {
+            let is_apart = chosen.iter().all(|(_, other): &(_, Instant)| (*other - time.1).abs() >= APART);
+            if is_apart && chosen.len() < MAX_OFFERED {
+                chosen.push(*time);
+            }
         }
-        Alternatives { plans: chosen.iter().filter_map(|(wall, _)| self.plan(query, *wall).ok()).collect(), rest_on }
+        reach = chosen.get(MAX_OFFERED - 1).map_or(reach, |last| distance(last).0);
     }
+    chosen.sort_by_key(distance);
 
-    /// Each with the least that a time on it could be from `target`.
-    fn by_distance(&self, dates: Dates, target: Instant) -> Vec<(TimeDelta, NaiveDate)> {
-        let least = |date| {
-            let span = self.business.zone.span(Dates::single(date));
-            (target.clamp(span.start, span.end) - target).abs()
-        };
-        let mut dates: Vec<_> = dates.iter().map(|date| (least(date), date)).collect();
-        dates.sort();
-        dates
+    let mut rest_on = if same_time.is_some() { dates } else { week };
+    let span = zone.span(dates);
+    let is_unsure = |has_more: bool, edge: Instant| has_more && (edge - target).abs() < reach;
+    if is_unsure(dates.first > horizon.first, span.start) || is_unsure(dates.last < horizon.last, span.end) {
+        rest_on = horizon;
     }
+    Alternatives {
+        plans: chosen.iter().filter_map(|(wall, _)| planner::plan(availability, query, *wall).ok()).collect(),
+        rest_on,
+    }
+}
+
+/// Each with the least that a time on it could be from `target`.
+fn by_distance(availability: Availability, dates: Dates, target: Instant) -> Vec<(TimeDelta, NaiveDate)> {
+    let least = |date| {
+        let span = availability.business.zone.span(Dates::single(date));
+        (target.clamp(span.start, span.end) - target).abs()
+    };
+    let mut dates: Vec<_> = dates.iter().map(|date| (least(date), date)).collect();
+    dates.sort();
+    dates
 }

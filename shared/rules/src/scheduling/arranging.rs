@@ -3,12 +3,13 @@
 use crate::base::id::{BookingId, StaffId};
 use crate::base::refusal::{BadInput, Obstacle, Refusal};
 use crate::base::time::{Instant, Interval, minutes};
-use crate::booking::arrangement::{Arranged, Arrangement};
-use crate::booking::diary::BusyBy;
+use crate::booking::arrangement::Arrangement;
+use crate::booking::hold::{Arranged, BusyBy};
 use crate::business::class::{ClassSession, SessionKey};
 use crate::business::{Service, Staff};
 use crate::scheduling::availability::Availability;
 use crate::scheduling::query::{Leg, SlotQuery};
+use crate::scheduling::{obstacles, warnings};
 
 #[derive(Clone, Copy, Debug)]
 pub enum SessionChange<'a> {
@@ -37,91 +38,85 @@ impl Meeting<'_> {
     }
 }
 
-impl Availability<'_> {
-    /// The seats that are held at a meeting, each with its teacher's session.
-    pub fn seats(&self, meeting: Meeting) -> Vec<(&BookingId, &SessionKey)> {
-        let holds = self.diary.of_staff(Interval::lasting(meeting.start, minutes(1)));
-        let seats = holds.filter_map(|busy| {
-            if let BusyBy::Booking(id) = &busy.by { Some((id, busy.session.as_ref()?)) } else { None }
-        });
-        seats.filter(|(_, session)| session.class_and_start() == meeting.name()).collect()
-    }
+/// The seats that are held at a meeting, each with its teacher's session.
+pub fn seats<'a>(availability: Availability<'a>, meeting: Meeting) -> Vec<(&'a BookingId, &'a SessionKey)> {
+    let holds = availability.diary.of_staff(Interval::lasting(meeting.start, minutes(1)));
+    let seats = holds
+        .filter_map(|busy| if let BusyBy::Booking(id) = &busy.by { Some((id, busy.session.as_ref()?)) } else { None });
+    seats.filter(|(_, session)| session.class_and_start() == meeting.name()).collect()
+}
 
-    /// The meeting after `change`, with the rules that staff set aside by it. If several teachers have a session then, `whose`
-    /// says which is meant. Asking again for what was done changes nothing.
-    pub fn arrange(
-        &self,
-        meeting: Meeting,
-        old: Option<&Arrangement>,
-        whose: Option<&StaffId>,
-        change: SessionChange,
-    ) -> Result<(Arrangement, Vec<Refusal>), Refusal> {
-        let (business, Meeting { class, start }) = (self.business, meeting);
-        let mut sessions = self.diary.timetable(business, business.zone.date(start));
-        sessions.retain(|session| session.key().class_and_start() == meeting.name());
-        if sessions.is_empty() && old.is_none() {
-            // One that staff made by booking its seats.
-            let teachers = self.seats(meeting).into_iter().filter_map(|(_, key)| key.parts(business));
-            sessions.extend(teachers.map(|(_, teacher)| business.session(class, teacher, start)));
-            sessions.dedup_by_key(|session| session.key());
-        }
-        let blank =
-            Arrangement { service: class.id.clone(), start, teachers: Default::default(), rooms: Default::default() };
-        let mut new = old.cloned().unwrap_or(blank);
-        for session in &sessions {
-            new.teachers.entry(session.teacher.id.clone()).or_insert((Arranged::On, session.with_cleanup().end));
-        }
-        let coming = change.new_teacher().map(|teacher| business.session(class, teacher, start));
-        if sessions.iter().chain(&coming).map(|it| it.during.end).max().is_some_and(|end| end <= self.now) {
-            return Err(Refusal::InPast);
-        }
-        if !matches!(change, SessionChange::Add(_)) {
-            let meant: Vec<_> =
-                sessions.iter().filter(|it| whose.is_none_or(|whose| it.teacher.id == *whose)).collect();
-            let was_done = old.is_some_and(|old| {
-                whose.is_none_or(|it| old.teachers.contains_key(it))
-                    && change.new_teacher().is_none_or(|it| old.has_on(&it.id))
-            });
-            match meant[..] {
-                [] if was_done => {}
-                [] => return Err(Refusal::NoSuchSession { service: class.name.clone() }),
-                [only] => _ = new.teachers.insert(only.teacher.id.clone(), (Arranged::Off, only.with_cleanup().end)),
-                _ => {
-                    let choices = meant.iter().map(|it| it.teacher.name.clone()).collect();
-                    return Err(BadInput::SeveralTeachers { choices }.into());
-                }
+/// The meeting after `change`, with the rules that staff set aside by it. If several teachers have a session then, `whose`
+/// says which is meant. Asking again for what was done changes nothing.
+pub fn arrange(
+    availability: Availability,
+    meeting: Meeting,
+    old: Option<&Arrangement>,
+    whose: Option<&StaffId>,
+    change: SessionChange,
+) -> Result<(Arrangement, Vec<Refusal>), Refusal> {
+    let (business, Meeting { class, start }) = (availability.business, meeting);
+    let mut sessions = availability.diary.timetable(business, business.zone.date(start));
+    sessions.retain(|session| session.key().class_and_start() == meeting.name());
+    if sessions.is_empty() && old.is_none() {
+        // One that staff made by booking its seats.
+        let teachers = seats(availability, meeting).into_iter().filter_map(|(_, key)| key.parts(business));
+        sessions.extend(teachers.map(|(_, teacher)| ClassSession::new(business, class, teacher, start)));
+        sessions.dedup_by_key(|session| session.key());
+    }
+    let blank =
+        Arrangement { service: class.id.clone(), start, teachers: Default::default(), rooms: Default::default() };
+    let mut new = old.cloned().unwrap_or(blank);
+    for session in &sessions {
+        new.teachers.entry(session.teacher.id.clone()).or_insert((Arranged::On, session.with_cleanup().end));
+    }
+    let coming = change.new_teacher().map(|teacher| ClassSession::new(business, class, teacher, start));
+    if sessions.iter().chain(&coming).map(|it| it.during.end).max().is_some_and(|end| end <= availability.now) {
+        return Err(Refusal::InPast);
+    }
+    if !matches!(change, SessionChange::Add(_)) {
+        let meant: Vec<_> = sessions.iter().filter(|it| whose.is_none_or(|whose| it.teacher.id == *whose)).collect();
+        let was_done = old.is_some_and(|old| {
+            whose.is_none_or(|it| old.teachers.contains_key(it))
+                && change.new_teacher().is_none_or(|it| old.has_on(&it.id))
+        });
+        match meant[..] {
+            [] if was_done => {}
+            [] => return Err(Refusal::NoSuchSession { service: class.name.clone() }),
+            [only] => _ = new.teachers.insert(only.teacher.id.clone(), (Arranged::Off, only.with_cleanup().end)),
+            _ => {
+                let choices = meant.iter().map(|it| it.teacher.name.clone()).collect();
+                return Err(BadInput::SeveralTeachers { choices }.into());
             }
         }
-        let Some(coming) = coming else { return Ok((new, vec![])) };
-        // The two sessions' pupils would be more than one has seats for.
-        if new.has_on(&coming.teacher.id) && sessions.iter().any(|it| !new.has_on(&it.teacher.id)) {
-            return Err(Refusal::SlotTaken {
-                obstacles: vec![Obstacle::OwnSession { name: coming.teacher.name.clone() }],
-            });
-        }
-        let arranged = if coming.takes_place { Arranged::On } else { Arranged::DespiteHours };
-        new.teachers.insert(coming.teacher.id.clone(), (arranged, coming.with_cleanup().end));
-        new.rooms = class.needs.iter().cloned().collect();
-        let warnings = self.check_can_meet(&coming, old, &new)?;
-        Ok((new, warnings))
     }
+    let Some(coming) = coming else { return Ok((new, vec![])) };
+    // The two sessions' pupils would be more than one has seats for.
+    if new.has_on(&coming.teacher.id) && sessions.iter().any(|it| !new.has_on(&it.teacher.id)) {
+        return Err(Refusal::SlotTaken { obstacles: vec![Obstacle::OwnSession { name: coming.teacher.name.clone() }] });
+    }
+    let arranged = if coming.takes_place { Arranged::On } else { Arranged::DespiteHours };
+    new.teachers.insert(coming.teacher.id.clone(), (arranged, coming.with_cleanup().end));
+    new.rooms = class.needs.iter().cloned().collect();
+    let warnings = check_can_meet(availability, &coming, old, &new)?;
+    Ok((new, warnings))
+}
 
-    /// Refuses unless the teacher and the rooms are free, once the `old` arrangement has given way to the `new`.
-    fn check_can_meet(
-        &self,
-        session: &ClassSession,
-        old: Option<&Arrangement>,
-        new: &Arrangement,
-    ) -> Result<Vec<Refusal>, Refusal> {
-        let ClassSession { service, teacher, wall, during, .. } = *session;
-        let query = SlotQuery::of([Leg::new(self.business, service, Some(teacher))].into_iter())?;
-        if self.diary.is_blocked(self.business, &teacher.id, during) {
-            return Err(Refusal::Blocked { staff: teacher.name.clone() });
-        }
-        let (plan, mut diary) = (query.recorded(wall, &self.business.zone)?, self.diary.clone());
-        old.into_iter().flat_map(Arrangement::uses).for_each(|used| diary.remove(&used));
-        new.uses().iter().for_each(|used| diary.add(used));
-        let after = Availability { diary: &diary, ..*self };
-        after.check_clear(&plan, None).map(|()| after.warnings(&plan))
+/// Refuses unless the teacher and the rooms are free, once the `old` arrangement has given way to the `new`.
+fn check_can_meet(
+    availability: Availability,
+    session: &ClassSession,
+    old: Option<&Arrangement>,
+    new: &Arrangement,
+) -> Result<Vec<Refusal>, Refusal> {
+    let ClassSession { service, teacher, wall, during, .. } = *session;
+    let query = SlotQuery::of([Leg::new(availability.business, service, Some(teacher))].into_iter())?;
+    if availability.diary.is_blocked(availability.business, &teacher.id, during) {
+        return Err(Refusal::Blocked { staff: teacher.name.clone() });
     }
+    let (plan, mut diary) = (query.recorded(wall, &availability.business.zone)?, availability.diary.clone());
+    old.into_iter().flat_map(Arrangement::uses).for_each(|used| diary.remove(&used));
+    new.uses().iter().for_each(|used| diary.add(used));
+    let after = Availability { diary: &diary, ..availability };
+    obstacles::check_clear(after, &plan, None).map(|()| warnings::for_plan(after, &plan))
 }

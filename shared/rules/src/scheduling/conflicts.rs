@@ -6,72 +6,74 @@ use crate::booking::Booking;
 use crate::booking::conflict::Conflict;
 use crate::booking::plan::{Plan, Segment};
 use crate::business::class::ClassSession;
+use crate::business::rota::Rota;
 use crate::scheduling::availability::{Availability, check_open};
+use crate::scheduling::obstacles;
 
-impl Availability<'_> {
-    /// Those of an upcoming booking's conflicts that staff neither chose nor have dismissed.
-    pub fn open_conflicts(&self, booking: &Booking) -> Vec<Conflict> {
-        let mut conflicts =
-            if booking.is_upcoming(self.now) { self.conflicts(&booking.id, &booking.plan) } else { vec![] };
-        conflicts.retain(|conflict| !booking.accepted.iter().any(|accepted| accepted.covers(conflict)));
-        conflicts
+/// Those of an upcoming booking's conflicts that staff neither chose nor have dismissed.
+pub fn open(availability: Availability, booking: &Booking) -> Vec<Conflict> {
+    let mut conflicts =
+        if booking.is_upcoming(availability.now) { all(availability, &booking.id, &booking.plan) } else { vec![] };
+    conflicts.retain(|conflict| !booking.accepted.iter().any(|accepted| accepted.covers(conflict)));
+    conflicts
+}
+
+/// All that stands against `plan`, as the booking `own`.
+pub(crate) fn all(availability: Availability, own: &BookingId, plan: &Plan) -> Vec<Conflict> {
+    let (zone, start) = (&availability.business.zone, plan.start());
+    let (openings, during) = (availability.business.openings(zone.date(start)), plan.during());
+    let inside: i64 = openings.iter().map(|it| it.during.within(during).length().num_minutes().max(0)).sum();
+    let hours = check_open(&openings, zone.date(start), during).err().map(|refusal| match refusal {
+        Refusal::Closed { .. } => Conflict::Closed,
+        _ => Conflict::OutsideHours { minutes: during.length().num_minutes() - inside },
+    });
+    let clock = (zone.wall(start) != plan.promised).then_some(Conflict::ClockMoved);
+    let is_taken =
+        matches!(obstacles::check_free(availability, plan, own), Err(Refusal::SlotTaken { .. } | Refusal::ClassFull));
+    let parts = plan.segments().flat_map(|segment| of_segment(availability, plan, segment));
+
+    let mut conflicts = vec![];
+    for conflict in clock.into_iter().chain(hours).chain(parts).chain(is_taken.then_some(Conflict::Taken)) {
+        conflicts.extend(Some(conflict).filter(|it| !conflicts.contains(it)));
     }
-
-    /// All that stands against `plan`, as the booking `own`.
-    pub(crate) fn conflicts(&self, own: &BookingId, plan: &Plan) -> Vec<Conflict> {
-        let (zone, start) = (&self.business.zone, plan.start());
-        let (openings, during) = (self.business.openings(zone.date(start)), plan.during());
-        let inside: i64 = openings.iter().map(|it| it.during.within(during).length().num_minutes().max(0)).sum();
-        let hours = check_open(&openings, zone.date(start), during).err().map(|refusal| match refusal {
-            Refusal::Closed { .. } => Conflict::Closed,
-            _ => Conflict::OutsideHours { minutes: during.length().num_minutes() - inside },
+    let is_its_own = |it: &ClassSession| it.is_despite_hours && plan.first().session() == Some(it.key());
+    if plan.first().seat && availability.diary.timetable(availability.business, zone.date(start)).iter().any(is_its_own)
+    {
+        conflicts.retain(|it| {
+            !matches!(it, Conflict::Closed | Conflict::OutsideHours { .. } | Conflict::TimeOff | Conflict::OffShift)
         });
-        let clock = (zone.wall(start) != plan.promised).then_some(Conflict::ClockMoved);
-        let is_taken = matches!(self.check_free(plan, own), Err(Refusal::SlotTaken { .. } | Refusal::ClassFull));
-        let parts = plan.segments().flat_map(|segment| self.of_segment(plan, segment));
-
-        let mut conflicts = vec![];
-        for conflict in clock.into_iter().chain(hours).chain(parts).chain(is_taken.then_some(Conflict::Taken)) {
-            conflicts.extend(Some(conflict).filter(|it| !conflicts.contains(it)));
-        }
-        let is_its_own = |it: &ClassSession| it.is_despite_hours && plan.first().session() == Some(it.key());
-        if plan.first().seat && self.diary.timetable(self.business, zone.date(start)).iter().any(is_its_own) {
-            conflicts.retain(|it| {
-                !matches!(it, Conflict::Closed | Conflict::OutsideHours { .. } | Conflict::TimeOff | Conflict::OffShift)
-            });
-        }
-        conflicts
     }
+    conflicts
+}
 
-    fn of_segment(&self, plan: &Plan, segment: &Segment) -> Vec<Conflict> {
-        let (business, date) = (self.business, self.business.zone.date(plan.start()));
-        let Some(service) = business.service_by_id(&segment.service_id) else { return vec![Conflict::ServiceGone] };
-        let mut conflicts = vec![];
-        if service.class.is_some() {
-            let mut sessions = self.diary.timetable(business, date);
-            sessions.retain(|it| it.service.id == service.id && it.during.start == segment.during.start);
-            match sessions.iter().any(|session| session.teacher.id == segment.staff_id) {
-                true => {}
-                false if sessions.is_empty() => conflicts.push(Conflict::NoSession),
-                false => conflicts.push(Conflict::OtherTeacher),
-            }
+fn of_segment(availability: Availability, plan: &Plan, segment: &Segment) -> Vec<Conflict> {
+    let (business, date) = (availability.business, availability.business.zone.date(plan.start()));
+    let Some(service) = business.service_by_id(&segment.service_id) else { return vec![Conflict::ServiceGone] };
+    let mut conflicts = vec![];
+    if service.class.is_some() {
+        let mut sessions = availability.diary.timetable(business, date);
+        sessions.retain(|it| it.service.id == service.id && it.during.start == segment.during.start);
+        match sessions.iter().any(|session| session.teacher.id == segment.staff_id) {
+            true => {}
+            false if sessions.is_empty() => conflicts.push(Conflict::NoSession),
+            false => conflicts.push(Conflict::OtherTeacher),
         }
-        if service.class.is_some() != segment.seat || service.needs.iter().any(|room| !segment.needs.contains(room)) {
-            conflicts.push(Conflict::HoldsTooLittle);
-        }
-        let Some(staff) = business.member_by_id(&segment.staff_id) else {
-            return [conflicts, vec![Conflict::StaffGone]].concat();
-        };
-        conflicts.extend((!staff.services.contains(&service.id)).then_some(Conflict::NotOffered));
-        let rota = business.rota(staff, date, &business.openings(date));
-        conflicts.extend(rota.check_at_work(segment.during).err().map(|refusal| match refusal {
-            Refusal::TimeOff { .. } => Conflict::TimeOff,
-            _ => Conflict::OffShift,
-        }));
-        // The customer's time only: clean-up may run into a block.
-        let blocks = self.diary.blocks(business, &staff.id, segment.during);
-        conflicts.extend(blocks.into_iter().map(|(id, _)| Conflict::Blocked(id.clone())));
-        conflicts.extend(self.diary.away(&staff.id, segment.during).next().map(|_| Conflict::Away));
-        conflicts
     }
+    if service.class.is_some() != segment.seat || service.needs.iter().any(|room| !segment.needs.contains(room)) {
+        conflicts.push(Conflict::HoldsTooLittle);
+    }
+    let Some(staff) = business.member_by_id(&segment.staff_id) else {
+        return [conflicts, vec![Conflict::StaffGone]].concat();
+    };
+    conflicts.extend((!staff.services.contains(&service.id)).then_some(Conflict::NotOffered));
+    let rota = Rota::new(business, staff, date, &business.openings(date));
+    conflicts.extend(rota.check_at_work(segment.during).err().map(|refusal| match refusal {
+        Refusal::TimeOff { .. } => Conflict::TimeOff,
+        _ => Conflict::OffShift,
+    }));
+    // The customer's time only: clean-up may run into a block.
+    let blocks = availability.diary.blocks(business, &staff.id, segment.during);
+    conflicts.extend(blocks.into_iter().map(|(id, _)| Conflict::Blocked(id.clone())));
+    conflicts.extend(availability.diary.away(&staff.id, segment.during).next().map(|_| Conflict::Away));
+    conflicts
 }

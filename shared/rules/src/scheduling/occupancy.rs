@@ -7,7 +7,8 @@ use chrono::{NaiveDate, NaiveTime, TimeDelta};
 
 use crate::base::id::BookingId;
 use crate::base::time::{Dates, Interval};
-use crate::booking::diary::{BusyBy, Diary, Resource};
+use crate::booking::diary::Diary;
+use crate::booking::hold::{BusyBy, Resource};
 use crate::business::Business;
 use crate::business::class::{ClassSession, SessionKey};
 use crate::scheduling::availability::{Availability, reach};
@@ -46,8 +47,8 @@ pub(crate) struct Surroundings<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn of(given: Availability<'a>, date: NaiveDate, own: Option<&'a BookingId>) -> Self {
-        let Availability { business, diary, now, .. } = given;
+    pub fn of(availability: Availability<'a>, date: NaiveDate, own: Option<&'a BookingId>) -> Self {
+        let Availability { business, diary, now, .. } = availability;
         let sessions = Dates::single(date).widened(2, 2).iter().flat_map(|day| diary.sessions(business, day));
         // A session that is over holds only what was really booked, so that today's timetable does not refuse history.
         let sessions: Vec<_> = sessions.filter(|session| session.with_cleanup().end > now).collect();

@@ -6,41 +6,46 @@
 use chrono::NaiveDate;
 
 use crate::base::time::Interval;
-use crate::booking::diary::Resource;
+use crate::booking::hold::Resource;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::occupancy::Surroundings;
+use crate::scheduling::planner::{DayPlanner, Slot};
 use crate::scheduling::query::SlotQuery;
-use crate::scheduling::search::{ALL_DAY, Slot};
 
-impl Availability<'_> {
-    /// Those of the first person's `slots` at which there are staff, rooms and seats for everyone.
-    pub(super) fn for_the_party(&self, query: &SlotQuery, date: NaiveDate, mut slots: Vec<Slot>) -> Vec<Slot> {
-        let (size, leg) = (1 + query.companions, &query.legs()[0]);
-        if size == 1 || slots.is_empty() || query.class().is_some() {
-            slots.retain(|slot| slot.seats_left.is_none_or(|left| left as usize >= size));
-            return slots;
-        }
-        let others = self.slots(&query.for_a_companion(self.business), date, &ALL_DAY).unwrap_or_default();
-        let around = Surroundings::of(*self, date, None);
-        let rooms = || leg.service.needs.iter().map(|room| around.occupancy(&Resource::Room(room.clone())));
-        let short: Vec<Vec<Interval>> =
-            (1..=size).map(|users| rooms().flat_map(|it| it.short_of(users)).collect()).collect();
-        slots.retain(|slot| {
-            let others = others.binary_search_by_key(&slot.start, |other| other.start).map(|n| &others[n].leads);
-            let (Some(first), Ok(others)) = (slot.leads.iter().min_by_key(|lead| lead.length), others) else {
-                return false;
-            };
-            let mut lengths: Vec<_> =
-                others.iter().filter(|it| it.position != first.position).map(|it| it.length).collect();
-            lengths.sort();
-            lengths.truncate(size - 1);
-            lengths.push(first.length);
-            lengths.sort();
-            let has_room = |(length, short): (_, &Vec<Interval>)| {
-                !short.iter().any(|it| it.overlaps(Interval::lasting(slot.start, leg.cleanup + length)))
-            };
-            lengths.len() == size && lengths.into_iter().rev().zip(&short).all(has_room)
-        });
-        slots
+/// Those of the first person's `slots` at which there are staff, rooms and seats for everyone.
+pub(super) fn keep_slots_with_room(
+    availability: Availability,
+    query: &SlotQuery,
+    date: NaiveDate,
+    mut slots: Vec<Slot>,
+) -> Vec<Slot> {
+    let (size, leg) = (1 + query.companions, &query.legs()[0]);
+    if size == 1 || slots.is_empty() || query.class().is_some() {
+        slots.retain(|slot| slot.seats_left.is_none_or(|left| left as usize >= size));
+        return slots;
     }
+    let companion = query.for_a_companion(availability.business);
+    let planner = DayPlanner::new(availability, &companion, date);
+    let others = planner.slots(&planner.starts());
+    let around = Surroundings::of(availability, date, None);
+    let rooms = || leg.service.needs.iter().map(|room| around.occupancy(&Resource::Room(room.clone())));
+    let short: Vec<Vec<Interval>> =
+        (1..=size).map(|users| rooms().flat_map(|it| it.short_of(users)).collect()).collect();
+    slots.retain(|slot| {
+        let others = others.binary_search_by_key(&slot.start, |other| other.start).map(|n| &others[n].leads);
+        let (Some(first), Ok(others)) = (slot.leads.iter().min_by_key(|lead| lead.length), others) else {
+            return false;
+        };
+        let mut lengths: Vec<_> =
+            others.iter().filter(|it| it.position != first.position).map(|it| it.length).collect();
+        lengths.sort();
+        lengths.truncate(size - 1);
+        lengths.push(first.length);
+        lengths.sort();
+        let has_room = |(length, short): (_, &Vec<Interval>)| {
+            !short.iter().any(|it| it.overlaps(Interval::lasting(slot.start, leg.cleanup + length)))
+        };
+        lengths.len() == size && lengths.into_iter().rev().zip(&short).all(has_room)
+    });
+    slots
 }

@@ -8,12 +8,16 @@ use serde::Serialize;
 
 use crate::base::parse::Time;
 use crate::base::refusal::{BadInput, Refusal};
-use crate::base::time::{DAY, Instant, minute_of};
+use crate::base::time::{DAY, minute_of};
 use crate::booking::plan::Plan;
+use crate::business::Business;
 use crate::business::half_day::{Meaning, in_order};
-use crate::business::{Business, Staff};
-use crate::scheduling::availability::{Availability, Day};
+pub use crate::scheduling::Slot;
+use crate::scheduling::availability::Availability;
+use crate::scheduling::party;
+use crate::scheduling::planner::{self, DayPlanner};
 use crate::scheduling::query::SlotQuery;
+use crate::scheduling::staffing::Lead;
 
 /// How many times are offered at once. A voice agent reads them out.
 pub const MAX_OFFERED: usize = 3;
@@ -34,7 +38,7 @@ pub fn window(
     date: NaiveDate,
     business: &Business,
 ) -> Result<Window, Refusal> {
-    let meaning = |typed| business.meaning_of(typed, Some(date));
+    let meaning = |typed| Meaning::of(business, typed, Some(date));
     let mut start = after.map(meaning).transpose()?.map(Meaning::or_morning);
     let mut end = before.map(meaning).transpose()?.map(Meaning::or_afternoon);
     if let Some(typed) = after {
@@ -55,35 +59,9 @@ pub fn window(
     Ok(first..=last)
 }
 
-#[derive(Debug)]
-pub struct Slot {
-    pub wall: NaiveDateTime,
-    pub start: Instant,
-    /// Those who can do the visit or, if it takes several, begin it.
-    pub leads: Vec<Lead>,
-    pub seats_left: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Lead {
-    /// In the business file's list of staff.
-    pub(super) position: usize,
-    /// How many of the services they would do, and how long those take them.
-    pub(super) legs: usize,
-    pub(super) length: TimeDelta,
-}
-
-impl Lead {
-    pub fn staff(self, business: &Business) -> &Staff {
-        &business.staff[self.position]
-    }
-}
-
-impl Availability<'_> {
-    /// The visit that `lead` would begin at `wall`.
-    pub fn plan_led_by(&self, query: &SlotQuery, wall: NaiveDateTime, lead: Lead) -> Option<Plan> {
-        self.plan(&query.clone().begun_by(&lead.staff(self.business).id)?, wall).ok()
-    }
+/// The visit that `lead` would begin at `wall`.
+pub fn plan_led_by(availability: Availability, query: &SlotQuery, wall: NaiveDateTime, lead: Lead) -> Option<Plan> {
+    planner::plan(availability, &query.clone().begun_by(&lead.staff(availability.business).id)?, wall).ok()
 }
 
 /// The days that a search has found so far.
@@ -111,37 +89,47 @@ pub enum Shortage {
     Full,
 }
 
-impl Availability<'_> {
-    /// The free times on `date`, in order, or why there are none.
-    pub fn slots(&self, query: &SlotQuery, date: NaiveDate, window: &Window) -> Result<Vec<Slot>, Shortage> {
-        let day = Day::new(*self, query, date);
-        let open = day.starts();
-        let wanted: Vec<_> = open.iter().filter(|start| window.contains(&minute_of(start.wall))).copied().collect();
-        let slots = self.for_the_party(query, date, day.slots(&wanted));
-        if !slots.is_empty() {
-            return Ok(slots);
-        }
-
-        Err(match day.last_staffed(&wanted) {
-            Some(start) if self.check_notice(start).is_ok() => Shortage::Full,
-            _ if day.is_closed() => Shortage::Closed,
-            Some(_) => Shortage::TooSoon,
-            None if open.is_empty() => Shortage::OutsideHours,
-            None if wanted.is_empty() && day.last_staffed(&open).is_some() => Shortage::OutsideHours,
-            None => Shortage::StaffOff,
-        })
+/// The free times on `date`, in order, or why there are none.
+pub fn slots(
+    availability: Availability,
+    query: &SlotQuery,
+    date: NaiveDate,
+    window: &Window,
+) -> Result<Vec<Slot>, Shortage> {
+    let day = DayPlanner::new(availability, query, date);
+    let open = day.starts();
+    let wanted: Vec<_> = open.iter().filter(|start| window.contains(&minute_of(start.wall))).copied().collect();
+    let slots = party::keep_slots_with_room(availability, query, date, day.slots(&wanted));
+    if !slots.is_empty() {
+        return Ok(slots);
     }
 
-    /// Goes on through `dates` until `most` days with a free time have been `found`.
-    pub fn search(&self, query: &SlotQuery, dates: &[NaiveDate], window: &Window, most: usize, found: &mut FreeDays) {
-        for date in dates {
-            if found.days.len() >= most {
-                return;
-            }
-            match self.slots(query, *date, window) {
-                Ok(slots) => found.days.push((*date, slots)),
-                Err(shortage) => found.shortage = found.shortage.max(shortage),
-            }
+    Err(match day.last_staffed(&wanted) {
+        Some(start) if availability.check_notice(start).is_ok() => Shortage::Full,
+        _ if day.is_closed() => Shortage::Closed,
+        Some(_) => Shortage::TooSoon,
+        None if open.is_empty() => Shortage::OutsideHours,
+        None if wanted.is_empty() && day.last_staffed(&open).is_some() => Shortage::OutsideHours,
+        None => Shortage::StaffOff,
+    })
+}
+
+/// Goes on through `dates` until `most` days with a free time have been `found`.
+pub fn find_days(
+    availability: Availability,
+    query: &SlotQuery,
+    dates: &[NaiveDate],
+    window: &Window,
+    most: usize,
+    found: &mut FreeDays,
+) {
+    for date in dates {
+        if found.days.len() >= most {
+            return;
+        }
+        match slots(availability, query, *date, window) {
+            Ok(slots) => found.days.push((*date, slots)),
+            Err(shortage) => found.shortage = found.shortage.max(shortage),
         }
     }
 }

@@ -6,21 +6,20 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use chrono::NaiveDate;
+use chrono::{NaiveDate, TimeDelta};
 
 use crate::base::id::StaffId;
 use crate::base::time::{Dates, Instant, Interval, minutes};
-use crate::booking::diary::Resource;
+use crate::booking::hold::Resource;
 use crate::booking::plan::hands_on;
-use crate::business::Staff;
 use crate::business::class::SessionKey;
 use crate::business::hours::Opening;
 use crate::business::rota::Rota;
+use crate::business::{Business, Staff};
 use crate::scheduling::availability::Availability;
 use crate::scheduling::minutes::Minutes;
 use crate::scheduling::occupancy::{Occupancy, Surroundings};
 use crate::scheduling::query::{Leg, Offer, SlotQuery};
-use crate::scheduling::search::Lead;
 
 /// When someone may be given work. Clean-up may run past the end of a shift, or into blocked time.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,9 +60,14 @@ pub(crate) struct Crew<'a> {
 }
 
 impl<'a> Crew<'a> {
-    pub fn new(given: Availability<'a>, query: &'a SlotQuery<'a>, date: NaiveDate, openings: &[Opening]) -> Self {
-        let (business, legs) = (given.business, query.legs());
-        let around = Surroundings::of(given, date, query.own.as_ref());
+    pub fn new(
+        availability: Availability<'a>,
+        query: &'a SlotQuery<'a>,
+        date: NaiveDate,
+        openings: &[Opening],
+    ) -> Self {
+        let (business, legs) = (availability.business, query.legs());
+        let around = Surroundings::of(availability, date, query.own.as_ref());
         let mut offers = BTreeMap::<_, Vec<_>>::new();
         for (n, offer) in legs.iter().enumerate().flat_map(|(n, leg)| leg.offers.iter().map(move |offer| (n, offer))) {
             offers.entry(&offer.staff.id).or_insert_with(|| vec![None; legs.len()])[n] = Some(offer);
@@ -71,7 +75,7 @@ impl<'a> Crew<'a> {
         let workers = business.staff.iter().enumerate().filter_map(|(position, staff)| {
             let offers = offers.remove(&staff.id)?;
             let time = around.occupancy(&Resource::Staff(staff.id.clone()));
-            Some(Worker { staff, position, offers, rota: business.rota(staff, date, openings), time })
+            Some(Worker { staff, position, offers, rota: Rota::new(business, staff, date, openings), time })
         });
         let needed =
             |leg: &Leg| leg.service.needs.iter().map(|id| around.occupancy(&Resource::Room(id.clone()))).collect();
@@ -80,12 +84,12 @@ impl<'a> Crew<'a> {
 
     /// Puts first whoever already teaches this class then, or is `usual`. Next comes whoever offers the fewest services,
     /// which keeps those with rarer skills free, and then the least busy.
-    pub fn rank(&mut self, given: Availability, date: NaiveDate, start: Instant, usual: Option<&StaffId>) {
-        let (span, service) = (given.business.zone.span(Dates::single(date)), self.legs[0].service);
+    pub fn rank(&mut self, availability: Availability, date: NaiveDate, start: Instant, usual: Option<&StaffId>) {
+        let (span, service) = (availability.business.zone.span(Dates::single(date)), self.legs[0].service);
         self.workers.sort_by_cached_key(|Worker { staff, .. }| {
             let teaches =
                 service.class.is_some() && self.around.seats_taken(&SessionKey::new(&service.id, &staff.id, start)) > 0;
-            let booked = given.diary.booked_time(&Resource::Staff(staff.id.clone()), span);
+            let booked = availability.diary.booked_time(&Resource::Staff(staff.id.clone()), span);
             (!teaches, usual != Some(&staff.id), staff.services.len(), booked)
         });
     }
@@ -264,5 +268,20 @@ impl<'a> Ways<'_, 'a> {
         let able: Vec<usize> = (0..runs.len()).filter(|w| runs[*w].iter().any(|run| run.has(minute))).collect();
         let does_all = |w: &usize| runs[*w].get(self.runs.len() - 1).is_some_and(|run| run.has(minute));
         if able.iter().any(does_all) { able.into_iter().filter(does_all).collect() } else { able }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Lead {
+    /// In the business file's list of staff.
+    pub(super) position: usize,
+    /// How many of the services they would do, and how long those take them.
+    pub(super) legs: usize,
+    pub(super) length: TimeDelta,
+}
+
+impl Lead {
+    pub fn staff(self, business: &Business) -> &Staff {
+        &business.staff[self.position]
     }
 }

@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 
 use crate::base::time::{Instant, Interval};
-use crate::booking::diary::Resource;
+use crate::booking::hold::Resource;
+use crate::business::rota::Rota;
 use crate::business::{Business, Staff};
 use crate::scheduling::availability::Availability;
 use crate::scheduling::occupancy::Surroundings;
+use crate::scheduling::planner::Slot;
 use crate::scheduling::query::SlotQuery;
-use crate::scheduling::search::{APART, Lead, MAX_OFFERED, Slot};
+use crate::scheduling::search::{APART, MAX_OFFERED};
+use crate::scheduling::staffing::Lead;
 
 /// What it costs, in minutes, that a stretch of free time is in two pieces, though each could be sold.
 const SPLIT: f64 = 10.0;
@@ -70,91 +73,90 @@ impl Gap {
     }
 }
 
-impl Availability<'_> {
-    /// The best of one day's `slots`, best first and not bunched together. None overlaps a time to `avoid`.
-    pub fn suggest(&self, query: &SlotQuery, date: NaiveDate, slots: &[Slot], avoid: &[Interval]) -> Vec<Suggestion> {
-        let mut chosen: Vec<Suggestion> = vec![];
-        for next in self.ranked(query, date, slots, avoid, &mut BTreeMap::new()) {
-            let is_good = chosen.len() < 2 || next.loss <= chosen[0].loss.max(0) + TOLERATED;
-            if chosen.len() < MAX_OFFERED && is_good && chosen.iter().all(|it| (it.start - next.start).abs() >= APART) {
-                chosen.push(next);
-            }
+/// The best of one day's `slots`, best first and not bunched together. None overlaps a time to `avoid`.
+pub fn for_day(
+    availability: Availability,
+    query: &SlotQuery,
+    date: NaiveDate,
+    slots: &[Slot],
+    avoid: &[Interval],
+) -> Vec<Suggestion> {
+    let mut chosen: Vec<Suggestion> = vec![];
+    for next in ranked(availability, query, date, slots, avoid, &mut BTreeMap::new()) {
+        let is_good = chosen.len() < 2 || next.loss <= chosen[0].loss.max(0) + TOLERATED;
+        if chosen.len() < MAX_OFFERED && is_good && chosen.iter().all(|it| (it.start - next.start).abs() >= APART) {
+            chosen.push(next);
         }
-        chosen
     }
+    chosen
+}
 
-    /// The same over several days, with one from each.
-    pub fn suggest_days(
-        &self,
-        query: &SlotQuery,
-        days: &[(NaiveDate, Vec<Slot>)],
-        avoid: &[Interval],
-    ) -> Vec<Suggestion> {
-        let wastes = &mut BTreeMap::new();
-        let best =
-            days.iter().filter_map(|(date, slots)| self.ranked(query, *date, slots, avoid, wastes).first().copied());
-        let mut best: Vec<Suggestion> = best.collect();
-        best.sort_by_key(|it| it.loss);
-        best.into_iter().take(MAX_OFFERED).collect()
+/// The same over several days, with one from each.
+pub fn for_days(
+    availability: Availability,
+    query: &SlotQuery,
+    days: &[(NaiveDate, Vec<Slot>)],
+    avoid: &[Interval],
+) -> Vec<Suggestion> {
+    let wastes = &mut BTreeMap::new();
+    let best = days
+        .iter()
+        .filter_map(|(date, slots)| ranked(availability, query, *date, slots, avoid, wastes).first().copied());
+    let mut best: Vec<Suggestion> = best.collect();
+    best.sort_by_key(|it| it.loss);
+    best.into_iter().take(MAX_OFFERED).collect()
+}
+
+/// Each time with its best person. Between equals, the smaller gap goes first, and then the earlier time.
+fn ranked(
+    availability: Availability,
+    query: &SlotQuery,
+    date: NaiveDate,
+    slots: &[Slot],
+    avoid: &[Interval],
+    wastes: &mut BTreeMap<usize, Waste>,
+) -> Vec<Suggestion> {
+    let (business, around) = (availability.business, Surroundings::of(availability, date, query.own.as_ref()));
+    let (mut gaps, mut ranked, shortest) = (BTreeMap::new(), vec![], query.shortest());
+    for Slot { wall, start, leads, .. } in slots {
+        let is_free =
+            |it: &&Lead| !avoid.iter().any(|busy| busy.overlaps(Interval::lasting(*start, it.length.max(shortest))));
+        let judged = leads.iter().filter(is_free).map(|lead| {
+            let staff = lead.staff(business);
+            let gaps = gaps.entry(lead.position).or_insert_with(|| free_times(availability, staff, date, &around));
+            let waste = wastes.entry(lead.position).or_insert_with(|| Waste::of(business, staff));
+            let cleanup = query.legs()[..lead.legs].iter().map(|leg| leg.cleanup).max().unwrap_or_default();
+            let (loss, gap) = loss(availability, Interval::lasting(*start, lead.length + cleanup), gaps, waste);
+            ((loss, gap, *start, staff.services.len()), Suggestion { wall: *wall, lead: *lead, start: *start, loss })
+        });
+        ranked.extend(judged.min_by_key(|(rank, _)| *rank));
     }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, suggestion)| suggestion).collect()
+}
 
-    /// Each time with its best person. Between equals, the smaller gap goes first, and then the earlier time.
-    fn ranked(
-        &self,
-        query: &SlotQuery,
-        date: NaiveDate,
-        slots: &[Slot],
-        avoid: &[Interval],
-        wastes: &mut BTreeMap<usize, Waste>,
-    ) -> Vec<Suggestion> {
-        let (business, around) = (self.business, Surroundings::of(*self, date, query.own.as_ref()));
-        let (mut gaps, mut ranked, shortest) = (BTreeMap::new(), vec![], query.shortest());
-        for Slot { wall, start, leads, .. } in slots {
-            let is_free = |it: &&Lead| {
-                !avoid.iter().any(|busy| busy.overlaps(Interval::lasting(*start, it.length.max(shortest))))
-            };
-            let judged = leads.iter().filter(is_free).map(|lead| {
-                let staff = lead.staff(business);
-                let gaps = gaps.entry(lead.position).or_insert_with(|| self.gaps(staff, date, &around));
-                let waste = wastes.entry(lead.position).or_insert_with(|| Waste::of(business, staff));
-                let cleanup = query.legs()[..lead.legs].iter().map(|leg| leg.cleanup).max().unwrap_or_default();
-                let (loss, gap) = self.loss(Interval::lasting(*start, lead.length + cleanup), gaps, waste);
-                (
-                    (loss, gap, *start, staff.services.len()),
-                    Suggestion { wall: *wall, lead: *lead, start: *start, loss },
-                )
-            });
-            ranked.extend(judged.min_by_key(|(rank, _)| *rank));
+/// With the length of the gap that it starts in. A seat is in none, as its class has the time already.
+fn loss(availability: Availability, taken: Interval, gaps: &[Gap], waste: &Waste) -> (i64, TimeDelta) {
+    let Some(first) = gaps.iter().find(|gap| gap.during.holds(taken.start)) else { return (0, TimeDelta::zero()) };
+    let lost = |gap: &Gap| {
+        let Interval { start, end } = gap.during;
+        let waste = |start, end| gap.waste(start, end, waste, availability.business.rules.slot_minutes);
+        waste(start, taken.start) + waste(taken.end, end) - waste(start, end)
+    };
+    // While a colour sets, its stylist may have someone else.
+    let loss: f64 = gaps.iter().filter(|gap| gap.during.overlaps(taken)).map(lost).sum();
+    (loss.round() as i64, first.during.length())
+}
+
+fn free_times(availability: Availability, staff: &Staff, date: NaiveDate, around: &Surroundings) -> Vec<Gap> {
+    let (openings, time) = (availability.business.openings(date), around.occupancy(&Resource::Staff(staff.id.clone())));
+    let too_soon = Interval { start: Instant::UNIX_EPOCH, end: availability.earliest() };
+    let taken = [time.full(time.span, None), time.blocks, vec![too_soon]].concat();
+    let mut gaps = vec![];
+    for shift in Rota::new(availability.business, staff, date, &openings).shifts {
+        for open in openings.iter().map(|opening| opening.during) {
+            gaps.extend(shift.within(open).without(&taken).into_iter().map(|during| Gap { during, opens: open.start }));
         }
-        ranked.sort_by_key(|(rank, _)| *rank);
-        ranked.into_iter().map(|(_, suggestion)| suggestion).collect()
     }
-
-    /// With the length of the gap that it starts in. A seat is in none, as its class has the time already.
-    fn loss(&self, taken: Interval, gaps: &[Gap], waste: &Waste) -> (i64, TimeDelta) {
-        let Some(first) = gaps.iter().find(|gap| gap.during.holds(taken.start)) else { return (0, TimeDelta::zero()) };
-        let lost = |gap: &Gap| {
-            let Interval { start, end } = gap.during;
-            let waste = |start, end| gap.waste(start, end, waste, self.business.rules.slot_minutes);
-            waste(start, taken.start) + waste(taken.end, end) - waste(start, end)
-        };
-        // While a colour sets, its stylist may have someone else.
-        let loss: f64 = gaps.iter().filter(|gap| gap.during.overlaps(taken)).map(lost).sum();
-        (loss.round() as i64, first.during.length())
-    }
-
-    fn gaps(&self, staff: &Staff, date: NaiveDate, around: &Surroundings) -> Vec<Gap> {
-        let (openings, time) = (self.business.openings(date), around.occupancy(&Resource::Staff(staff.id.clone())));
-        let too_soon = Interval { start: Instant::UNIX_EPOCH, end: self.earliest() };
-        let taken = [time.full(time.span, None), time.blocks, vec![too_soon]].concat();
-        let mut gaps = vec![];
-        for shift in self.business.rota(staff, date, &openings).shifts {
-            for open in openings.iter().map(|opening| opening.during) {
-                gaps.extend(
-                    shift.within(open).without(&taken).into_iter().map(|during| Gap { during, opens: open.start }),
-                );
-            }
-        }
-        gaps
-    }
+    gaps
 }

@@ -15,7 +15,7 @@ use crate::business::{Business, Service};
 use crate::customer::limits::CustomerLimits;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::query::SlotQuery;
-use crate::scheduling::search::Window;
+use crate::scheduling::search::{self, Window};
 
 /// What someone is waiting for. It holds no time for them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,10 +56,10 @@ impl WaitlistCriteria {
     }
 
     /// The free starts that fit, and at which `customer` is not busy, as HH:MM.
-    pub fn times(&self, given: &Availability, customer: CustomerLimits) -> Vec<String> {
-        let Some(mut query) = self.query(given.business) else { return vec![] };
+    pub fn times(&self, availability: &Availability, customer: CustomerLimits) -> Vec<String> {
+        let Some(mut query) = self.query(availability.business) else { return vec![] };
         query.customer = Some(customer.unlimited());
-        let slots = given.slots(&query, self.date, &self.window).unwrap_or_default();
+        let slots = search::slots(*availability, &query, self.date, &self.window).unwrap_or_default();
         slots.iter().map(|slot| hh_mm(minute_of(slot.wall))).collect()
     }
 }

@@ -1,0 +1,78 @@
+//! What keeps a staff member or a room busy: a booking, a block or a class session.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::id::{BlockId, BookingId, RoomId, StaffId};
+use crate::base::time::Interval;
+use crate::business::class::SessionKey;
+
+/// Something that can be in use.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Resource {
+    Staff(StaffId),
+    /// A room or a piece of equipment, of which there may be several alike.
+    Room(RoomId),
+}
+
+impl fmt::Display for Resource {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Staff(id) => write!(out, "staff#{id}"),
+            Self::Room(id) => write!(out, "room#{id}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BusyBy {
+    Booking(BookingId),
+    Block(BlockId),
+    /// It takes no time itself, and says whether its session takes place.
+    Class(Arranged),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Arranged {
+    Off,
+    On,
+    /// Staff put it on though the business is closed or the teacher is off.
+    DespiteHours,
+}
+
+/// A time for which one booking, block or session holds a resource.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Busy {
+    #[serde(flatten)]
+    pub by: BusyBy,
+    #[serde(flatten)]
+    pub during: Interval,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub session: Option<SessionKey>,
+    /// Why staff blocked the time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Busy {
+    pub fn is_by(&self, booking: Option<&BookingId>) -> bool {
+        matches!(&self.by, BusyBy::Booking(id) if Some(id) == booking)
+    }
+
+    /// How many it counts as toward [`MAX_HOLDS`], each of which has 180 bytes of the item.
+    pub(super) fn weight(&self) -> usize {
+        let reason = self.reason.as_ref().map_or(0, |reason| 12 + serde_json::json!(reason).to_string().len());
+        (100 + self.session.as_ref().map_or(0, SessionKey::bytes) + reason).div_ceil(180)
+    }
+}
+
+/// What a booking or a block needs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ResourceUse {
+    pub resource: Resource,
+    pub busy: Busy,
+}

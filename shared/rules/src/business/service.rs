@@ -1,0 +1,95 @@
+//! What a business sells: its services and classes, and the rooms that they need.
+
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::base::id::{RoomId, ServiceId, StaffId};
+use crate::base::money::Money;
+use crate::base::parse::Time;
+use crate::base::time::{DAY, minutes};
+use crate::business::hours::Weekday;
+
+#[derive(Debug)]
+pub struct Service {
+    pub id: ServiceId,
+    pub name: String,
+    pub description: Option<String>,
+    pub length: TimeDelta,
+    pub cleanup: TimeDelta,
+    pub price: Money,
+    pub needs_confirmation: bool,
+    pub needs: Vec<RoomId>,
+    pub gap: Option<Gap>,
+    pub class: Option<Class>,
+    pub requires: Option<Requires>,
+}
+
+// What someone must have had, or have booked, before a service.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Requires {
+    #[schemars(with = "Vec<String>")]
+    pub any_of: Vec<ServiceId>,
+    #[serde(default)]
+    pub hours_before: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within_days: Option<u32>,
+}
+
+/// Processing time: part of a service during which the staff member is free, but the customer and any room are not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gap {
+    pub after_minutes: u32,
+    pub minutes: u32,
+}
+
+impl Gap {
+    pub fn fits(self, length: TimeDelta) -> bool {
+        self.after_minutes > 0 && self.minutes > 0 && minutes(self.after_minutes) + minutes(self.minutes) <= length
+    }
+}
+
+/// One of the file's `resources`: a room or a piece of equipment, of which there are `count` alike.
+#[derive(Debug)]
+pub struct Room {
+    pub id: RoomId,
+    pub name: String,
+    pub count: u32,
+}
+
+#[derive(Debug)]
+pub struct Class {
+    pub seats: u32,
+    pub sessions: Vec<WeeklyClass>,
+}
+
+/// A line of the weekly timetable.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a session")]
+pub struct WeeklyClass {
+    pub day: Weekday,
+    pub time: StartTime,
+    pub staff: StaffId,
+}
+
+impl WeeklyClass {
+    pub fn on(&self, date: NaiveDate) -> NaiveDateTime {
+        date.and_time(NaiveTime::MIN) + minutes(self.time.0)
+    }
+}
+
+/// In minutes after midnight.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct StartTime(pub u32);
+
+impl TryFrom<String> for StartTime {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let minute = Time::parse(&text).ok().map(Time::minute).filter(|minute| *minute < DAY);
+        minute.map(Self).ok_or_else(|| format!("{text:?} is not a time such as \"18:00\""))
+    }
+}

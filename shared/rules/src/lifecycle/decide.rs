@@ -1,0 +1,63 @@
+//! When a customer's change must wait for staff, and what they then decide.
+
+use super::transition::Draft;
+use super::{EventKind, Lifecycle, Refused, Step, Transition, amend, customer_checks, status};
+use crate::base::id::RequestId;
+use crate::base::refusal::Refusal;
+use crate::base::status::Status;
+use crate::booking::Booking;
+use crate::booking::request::{Asks, Request};
+use crate::scheduling::availability::RuleSet;
+use crate::scheduling::conflicts;
+use crate::scheduling::moving::NewServices;
+use crate::scheduling::query::SlotQuery;
+
+/// Every rule runs again. Agreeing to a move is the only yes that it needs.
+pub(super) fn approve<'b>(
+    lifecycle: &Lifecycle<'b, '_>,
+    booking: &Booking,
+    id: &RequestId,
+) -> Result<Transition, Refused<'b>> {
+    let Request { asked_at, asks, .. } = waiting(booking, id)?;
+    let (mut draft, reason) = (Draft::of(booking, lifecycle.actor), booking.customer.request_reason.as_deref());
+    draft.end_request(EventKind::Approved)?;
+    match asks {
+        Asks::Cancel => {
+            draft.call_off()?;
+            draft.booking.customer.add_own_note(reason);
+        }
+        Asks::Reschedule { to, verification } => {
+            let mut query = SlotQuery::moving(lifecycle.business, &booking.id, to, NewServices::default(), None)?;
+            query.keeps_start = Some(booking.plan.promised);
+            let limits = lifecycle.limits(&booking.id, &booking.customer, *verification);
+            let mut plan =
+                lifecycle.place(query, to.promised, RuleSet::OnBehalf { asked_at: *asked_at }, &booking.id, limits)?;
+            plan.keep_prices(to);
+            draft.warnings = customer_checks::against_the_customer(lifecycle, &booking.id, &plan);
+            amend::move_to(lifecycle, &mut draft, plan, Some(*verification));
+            if booking.status == Status::PendingConfirmation {
+                status::confirm(lifecycle, &mut draft, false)?;
+            }
+        }
+    }
+    Ok(draft.finish(Step::Approved, reason))
+}
+
+pub(super) fn dismiss(lifecycle: &Lifecycle, booking: &Booking) -> Transition {
+    let mut draft = Draft::of(booking, lifecycle.actor);
+    draft.booking.doubt = None;
+    draft.booking.waived |= customer_checks::check_prerequisites(lifecycle, &booking.id, &booking.plan).is_err();
+    draft.booking.accepted.extend(conflicts::open(lifecycle.availability(RuleSet::Staff), booking));
+    draft.finish(Step::Dismissed, None)
+}
+
+pub(super) fn reject(lifecycle: &Lifecycle, booking: &Booking, id: &RequestId) -> Result<Transition, Refusal> {
+    waiting(booking, id)?;
+    let mut draft = Draft::of(booking, lifecycle.actor);
+    draft.end_request(EventKind::Rejected)?;
+    Ok(draft.finish(Step::Declined, None))
+}
+
+fn waiting<'a>(booking: &'a Booking, id: &RequestId) -> Result<&'a Request, Refusal> {
+    booking.request.as_ref().filter(|request| request.id == *id).ok_or(Refusal::StaleRequest)
+}
