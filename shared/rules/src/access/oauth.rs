@@ -15,19 +15,19 @@ pub struct OAuth {
     /// For a provider that cannot make the endpoint's address a token's audience.
     pub audience: Option<String>,
     scopes: Option<Vec<String>>,
-    users: Vec<User>,
+    users: Vec<OAuthUser>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a user")]
-pub struct User {
+pub struct OAuthUser {
     subject: Option<String>,
     email: Option<String>,
     pub role: Role,
     pub staff: Option<StaffId>,
 }
 
-impl User {
+impl OAuthUser {
     /// As the file names them.
     pub fn name(&self) -> &str {
         self.subject.as_deref().or(self.email.as_deref()).unwrap_or_default()
@@ -42,9 +42,9 @@ impl OAuth {
     }
 
     /// A subject is the surer match, so it goes first.
-    pub fn user(&self, subject: &str, verified_email: Option<&str>) -> Option<&User> {
+    pub fn user(&self, subject: &str, verified_email: Option<&str>) -> Option<&OAuthUser> {
         let has_email =
-            |user: &&User| user.email.as_ref().zip(verified_email).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
+            |user: &&OAuthUser| user.email.as_ref().zip(verified_email).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
         self.users
             .iter()
             .find(|user| user.subject.as_deref() == Some(subject))

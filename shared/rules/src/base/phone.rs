@@ -79,18 +79,18 @@ pub struct PhoneLookup {
 
 impl PhoneLookup {
     pub fn parse(text: &str, country: Country) -> Result<Self, Refusal> {
-        let (number, form) = unwrap(text).ok_or(Refusal::BadPhone)?;
+        let (number, form) = extract_number(text).ok_or(Refusal::BadPhone)?;
         // The library would dial letters as a keypad does, turning "unknown" or "5.5E+12" into a number.
         if number.len() > MAX_BYTES || number.contains(|c: char| c.is_alphabetic() || "@#;,".contains(c)) {
             return Err(Refusal::BadPhone);
         }
-        let read = |text: &str| country.parse(text).and_then(Reading::of);
+        let read = |text: &str| country.parse(text).and_then(Interpretation::of);
         let with_plus = format!("+{}", number.trim().trim_start_matches('+'));
-        let with_own_code = country.parse_own(&with_plus).and_then(Reading::of);
+        let with_own_code = country.parse_own(&with_plus).and_then(Interpretation::of);
         let national = if form == Form::International { None } else { read(&number) };
 
         // A valid reading beats one that is merely possible. Between equals, the business's own code is that code.
-        let valid = |reading: &Option<Reading>| reading.clone().filter(|it| it.is_valid);
+        let valid = |interpretation: &Option<Interpretation>| interpretation.clone().filter(|it| it.is_valid);
         let surely = || valid(&with_own_code).or_else(|| valid(&national)).or_else(|| valid(&read(&with_plus)));
         let found = match form {
             Form::International => read(&with_plus),
@@ -98,8 +98,9 @@ impl PhoneLookup {
             _ => surely().or(national.as_ref().and(with_own_code)).or(national.clone()),
         };
         // One that is merely possible may lose a digit when it is read again, and could then never be looked up.
-        let is_stable = |it: &Reading| it.is_valid || read(&it.phone.0).is_some_and(|again| again.phone == it.phone);
-        let Reading { phone, is_valid } = found.filter(is_stable).ok_or(Refusal::BadPhone)?;
+        let is_stable =
+            |it: &Interpretation| it.is_valid || read(&it.phone.0).is_some_and(|again| again.phone == it.phone);
+        let Interpretation { phone, is_valid } = found.filter(is_stable).ok_or(Refusal::BadPhone)?;
         let is_taken_as_foreign = form == Form::Plain
             && !number.contains('+')
             && national.as_ref().is_none_or(|national| national.phone != phone)
@@ -147,7 +148,7 @@ fn is_stand_in(number: &str, country: Country) -> bool {
 
 /// The end of a caller's number, which is the same in every spelling. It needs neither the country nor the plans.
 pub fn last_digits(text: &str) -> Option<String> {
-    let digits: Vec<char> = unwrap(text)?.0.chars().filter(|c| c.is_numeric()).collect();
+    let digits: Vec<char> = extract_number(text)?.0.chars().filter(|c| c.is_numeric()).collect();
     (!digits.is_empty()).then(|| digits[digits.len().saturating_sub(8)..].iter().collect())
 }
 
@@ -161,7 +162,7 @@ enum Form {
 }
 
 /// The number in a messaging platform's or a phone system's wrapper. `None` if that holds no one person's number.
-fn unwrap(text: &str) -> Option<(String, Form)> {
+fn extract_number(text: &str) -> Option<(String, Form)> {
     let text: String = text.nfkc().filter(|c| !is_invisible(*c)).collect::<String>().trim().to_lowercase();
     if let Some(id) = text.strip_suffix("@s.whatsapp.net").or(text.strip_suffix("@c.us")) {
         let id = id.trim_start_matches("whatsapp:");
@@ -204,13 +205,13 @@ fn modernise(mut number: PhoneNumber) -> PhoneNumber {
 
 /// One way to take some digits.
 #[derive(Clone)]
-struct Reading {
+struct Interpretation {
     phone: Phone,
     /// It is in a range that is in use.
     is_valid: bool,
 }
 
-impl Reading {
+impl Interpretation {
     /// `None` unless the number is long enough to dial from anywhere, area code included.
     fn of(number: PhoneNumber) -> Option<Self> {
         let number = modernise(number);

@@ -169,15 +169,15 @@ pub struct WideBlocks {
 }
 
 /// How many wide blocks of one kind may be in force, and how large the item may be with one more of them.
-struct Allowance {
+struct WideBlockLimit {
     is_for_everyone: bool,
     count: usize,
     bytes: usize,
 }
 
-const FOR_EVERYONE: Allowance = Allowance { is_for_everyone: true, count: 300, bytes: 380 * 1024 };
+const FOR_EVERYONE: WideBlockLimit = WideBlockLimit { is_for_everyone: true, count: 300, bytes: 380 * 1024 };
 /// The bytes leave room for the owner to close, whatever her staff have blocked.
-const FOR_ONE_PERSON: Allowance = Allowance { is_for_everyone: false, count: 100, bytes: 250 * 1024 };
+const FOR_ONE_MEMBER: WideBlockLimit = WideBlockLimit { is_for_everyone: false, count: 100, bytes: 250 * 1024 };
 
 impl WideBlocks {
     /// A wide block that ended before this may have been dropped from the item. It is still stored under its id.
@@ -195,13 +195,13 @@ impl WideBlocks {
         if block.lifted || block.during.end < Self::kept_from(now) {
             return Ok(());
         }
-        let allowance = if block.staff.is_some() { FOR_ONE_PERSON } else { FOR_EVERYONE };
+        let limit = if block.staff.is_some() { FOR_ONE_MEMBER } else { FOR_EVERYONE };
         let is_alike = |it: &&Block| it.staff == block.staff && (it.staff.is_none() || it.daily.is_some());
         let count = self.blocks.iter().filter(is_alike).filter(|it| it.during.end > now).count();
         self.blocks.push(block.clone());
         let bytes = serde_json::to_string(self).map_or(0, |text| text.len());
-        if count >= allowance.count || bytes > allowance.bytes {
-            return Err(Refusal::TooManyBlocks { count, for_everyone: allowance.is_for_everyone });
+        if count >= limit.count || bytes > limit.bytes {
+            return Err(Refusal::TooManyBlocks { count, for_everyone: limit.is_for_everyone });
         }
         Ok(())
     }

@@ -67,7 +67,7 @@ impl Conflict {
     }
 
     /// Whether placing the booking anew at the same time would mend it.
-    pub(crate) fn is_mended_in_place(&self) -> bool {
+    pub(crate) fn is_fixed_by_replanning(&self) -> bool {
         matches!(self, Self::OtherTeacher | Self::HoldsTooLittle)
     }
 }

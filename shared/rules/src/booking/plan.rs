@@ -129,9 +129,9 @@ impl Plan {
     }
 
     /// Whether the same people would do it at the same times.
-    pub fn is_placed_like(&self, other: &Self) -> bool {
-        let place = |it: &Segment| (it.staff_id.clone(), it.during);
-        self.segments().map(place).eq(other.segments().map(place))
+    pub fn has_same_staff_and_times(&self, other: &Self) -> bool {
+        let staff_and_time = |it: &Segment| (it.staff_id.clone(), it.during);
+        self.segments().map(staff_and_time).eq(other.segments().map(staff_and_time))
     }
 
     /// The segments that `staff` does, or all of them.

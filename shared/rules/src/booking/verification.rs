@@ -30,11 +30,11 @@ impl fmt::Display for Doubt {
         match self {
             Self::Barred => write!(out, "An unverified caller booked it under a barred number."),
             Self::Overlap => write!(out, "An unverified caller put it over another booking with this name and number."),
-            Self::UpcomingLimit(most) => {
-                write!(out, "An unverified caller took this number past {most} upcoming bookings.")
+            Self::UpcomingLimit(limit) => {
+                write!(out, "An unverified caller took this number past {limit} upcoming bookings.")
             }
-            Self::DayLimit(most) => {
-                write!(out, "An unverified caller took this number past its limit of {most} for one day.")
+            Self::DayLimit(limit) => {
+                write!(out, "An unverified caller took this number past its limit of {limit} for one day.")
             }
         }
     }

@@ -16,7 +16,7 @@ pub fn contradictions(business: &Business, now: Instant) -> Vec<String> {
     }
     for staff in &business.staff {
         for (date, hours) in staff.special_hours.range(today..).filter(|(_, hours)| !hours.is_empty()) {
-            found.extend(of_one_person(business, staff, *date, hours).map(|warning| (date, warning)));
+            found.extend(of_staff_member(business, staff, *date, hours).map(|warning| (date, warning)));
         }
     }
     found.sort_by_key(|(date, _)| *date);
@@ -40,7 +40,7 @@ fn of_the_business(business: &Business, date: NaiveDate, hours: &DayHours) -> Op
         .then(|| format!("{subject} do nothing, as no one works then. Give someone special hours on {date} too."))
 }
 
-fn of_one_person(business: &Business, staff: &Staff, date: NaiveDate, hours: &DayHours) -> Option<String> {
+fn of_staff_member(business: &Business, staff: &Staff, date: NaiveDate, hours: &DayHours) -> Option<String> {
     let (name, written) = (&staff.name, hours.written().join(", "));
     let subject = format!("{name}'s special hours on {date} ({written})");
     if is_off(&staff.time_off, date) {

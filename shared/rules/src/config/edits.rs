@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::base::refusal::Refusal;
 
 /// Past this many, every setting counts as changed.
-const MAX: usize = 500;
+const MAX_PATHS: usize = 500;
 const MAX_NAMED: usize = 8;
 
 /// Since a file was last applied. Each is a path such as `services.haircut.price`, or `closed.2027-02-09`.
@@ -50,7 +50,7 @@ impl Edits {
     /// With those that turn `old` into `new`.
     pub fn and(&self, old: &Value, new: &Value) -> Self {
         let all = &self.0 | &differences(old, new);
-        Self(if all.len() > MAX { [String::new()].into() } else { all })
+        Self(if all.len() > MAX_PATHS { [String::new()].into() } else { all })
     }
 
     /// Refuses a `file` that differs from the one `in_force` in any of them.

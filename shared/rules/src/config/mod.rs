@@ -43,7 +43,7 @@ const MAX_RESOURCES: usize = 200;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table of settings")]
-struct File {
+struct BusinessFile {
     id: BusinessId,
     name: String,
     time_zone: Zone,
@@ -82,7 +82,7 @@ pub fn read_new(config: &Value) -> Result<Business, Mistake> {
         return Err(Mistake::at("", format!("it is over {} KiB as JSON", MAX_BYTES / 1024)));
     }
     check_hours(config)?;
-    let mut file = File::parse(config)?;
+    let mut file = BusinessFile::parse(config)?;
     file.check()?;
     let oauth = file.oauth.take();
     let business = file.build()?;
@@ -112,7 +112,7 @@ fn check_hours(config: &Value) -> Result<(), Mistake> {
 ///
 /// Fails if the file has a key or a value that this version does not know. `apply` can still replace such a file.
 pub fn read_stored(config: &Value) -> Result<Business, Mistake> {
-    File::parse(config)?.build()
+    BusinessFile::parse(config)?.build()
 }
 
 /// A business with nothing in it, for the calls that must be answered even if the stored file cannot be read.
@@ -122,7 +122,7 @@ pub fn blank(id: &BusinessId) -> Result<Business, Mistake> {
     )
 }
 
-impl File {
+impl BusinessFile {
     fn parse(config: &Value) -> Result<Self, Mistake> {
         serde_path_to_error::deserialize(config).map_err(|error| {
             let step = |step: &Segment| match step {
@@ -213,10 +213,12 @@ fn check_name(path: &str, text: &str) -> Result<(), Mistake> {
     Ok(())
 }
 
-fn check_text(path: &str, text: &Option<String>, most: usize) -> Result<(), Mistake> {
+fn check_text(path: &str, text: &Option<String>, limit: usize) -> Result<(), Mistake> {
     let text = text.as_deref().unwrap_or_default().trim();
     match text.chars().count() {
-        count if count > most => Err(Mistake::at(path, format!("it has {count} characters, and the limit is {most}"))),
+        count if count > limit => {
+            Err(Mistake::at(path, format!("it has {count} characters, and the limit is {limit}")))
+        }
         _ if text.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
             Err(Mistake::at(path, "it has a control character"))
         }
@@ -247,7 +249,7 @@ fn one_line(written: Option<String>) -> Option<String> {
 }
 
 fn check_rules(rules: &Rules) -> Result<(), Mistake> {
-    let most_visits = MAX_ACTIVE_BOOKINGS as u32;
+    let max_bookings = MAX_ACTIVE_BOOKINGS as u32;
     check_range("rules.slot_minutes", rules.slot_minutes, 1..=MAX_MINUTES)?;
     check_range("rules.min_notice_minutes", rules.min_notice_minutes, 0..=365 * 24 * 60)?;
     check_range("rules.max_days_ahead", rules.max_days_ahead, 0..=730)?;
@@ -257,8 +259,8 @@ fn check_rules(rules: &Rules) -> Result<(), Mistake> {
     rules.reminder_hours.iter().try_for_each(|hours| check_range("rules.reminder_hours", *hours, 1..=30 * 24))?;
     check_range("rules.public_calls_per_minute", rules.public_calls_per_minute, 1..=1_000_000)?;
     check_range("rules.texts_per_day", rules.texts_per_day, 1..=100_000)?;
-    check_range("rules.max_bookings_per_day", rules.max_bookings_per_day, 1..=most_visits)?;
-    check_range("rules.max_upcoming_bookings", rules.max_upcoming_bookings, 1..=most_visits)
+    check_range("rules.max_bookings_per_day", rules.max_bookings_per_day, 1..=max_bookings)?;
+    check_range("rules.max_upcoming_bookings", rules.max_upcoming_bookings, 1..=max_bookings)
 }
 
 fn check_range<N: PartialOrd + fmt::Display>(path: &str, value: N, range: RangeInclusive<N>) -> Result<(), Mistake> {

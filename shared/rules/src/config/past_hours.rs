@@ -6,9 +6,8 @@ use serde_json::{Map, Value, json};
 use crate::base::mistake::Mistake;
 use crate::business::Business;
 
-const OF_THE_BUSINESS: [&str; 8] =
-    ["id", "name", "time_zone", "country", "currency", "hours", "special_hours", "closed"];
-const OF_A_PERSON: [&str; 6] = ["id", "name", "hours", "rota", "special_hours", "time_off"];
+const BUSINESS_KEYS: [&str; 8] = ["id", "name", "time_zone", "country", "currency", "hours", "special_hours", "closed"];
+const STAFF_KEYS: [&str; 6] = ["id", "name", "hours", "rota", "special_hours", "time_off"];
 
 /// A business file with no services, and with only the settings that say who works when.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,9 +20,9 @@ fn without_services(settings: &Value, kept: &[&str]) -> Value {
 
 impl PastHours {
     pub fn of(file: &Value) -> Self {
-        let mut kept = without_services(file, &OF_THE_BUSINESS);
+        let mut kept = without_services(file, &BUSINESS_KEYS);
         let staff = file["staff"].as_array().into_iter().flatten();
-        kept["staff"] = staff.map(|person| without_services(person, &OF_A_PERSON)).collect();
+        kept["staff"] = staff.map(|member| without_services(member, &STAFF_KEYS)).collect();
         Self(kept)
     }
 

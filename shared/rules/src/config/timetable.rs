@@ -12,7 +12,7 @@ const WEEK: u32 = 7 * DAY;
 const CYCLE: u64 = 840;
 
 /// A session, in minutes after Monday's midnight.
-struct Booked<'a> {
+struct TimetableEntry<'a> {
     path: String,
     service: &'a Service,
     session: &'a WeeklyClass,
@@ -22,7 +22,7 @@ struct Booked<'a> {
     length: u32,
 }
 
-impl Booked<'_> {
+impl TimetableEntry<'_> {
     fn holds(&self, minute: u32) -> bool {
         (minute + WEEK - self.from) % WEEK < self.length
     }
@@ -54,34 +54,34 @@ pub fn check(business: &Business) -> Result<(), Mistake> {
     for (s, service) in business.services.iter().enumerate() {
         for (n, session) in service.class.iter().flat_map(|class| class.sessions.iter().enumerate()) {
             let (path, from) = (format!("services.{s}.sessions.{n}"), session.day as u32 * DAY + session.time.0);
-            let mut booked = Booked { path, service, session, teacher: None, from, length: 0 };
+            let mut entry = TimetableEntry { path, service, session, teacher: None, from, length: 0 };
             let teacher = business.offering(service).find(|staff| staff.id == session.staff);
             let teacher = teacher.ok_or_else(|| {
-                booked.mistake(&format!("is by \"{}\", who is not staff with that service", session.staff))
+                entry.mistake(&format!("is by \"{}\", who is not staff with that service", session.staff))
             })?;
             let length = teacher.terms(service).0.num_minutes() as u32;
             let has_it = |week: &Week| covers(week, session.day, session.time.0, length);
             if !has_it(&business.hours) || teacher.hours.as_ref().is_some_and(|own| !own.weeks.iter().any(has_it)) {
-                return Err(booked.mistake(&format!("lies outside the hours of the business or of {}", teacher.name)));
+                return Err(entry.mistake(&format!("lies outside the hours of the business or of {}", teacher.name)));
             }
-            (booked.teacher, booked.length) = (Some(teacher), length + service.cleanup.num_minutes() as u32);
-            all.push(booked);
+            (entry.teacher, entry.length) = (Some(teacher), length + service.cleanup.num_minutes() as u32);
+            all.push(entry);
         }
     }
     // Any overlap shows at the start of one of the sessions in it.
-    for booked in all.iter().rev() {
-        let at_once = || all.iter().filter(|other| other.holds(booked.from));
-        if at_once().filter(|other| other.session.staff == booked.session.staff).count() > 1 {
-            return Err(booked.mistake(&format!("overlaps another session by \"{}\"", booked.session.staff)));
+    for entry in all.iter().rev() {
+        let at_once = || all.iter().filter(|other| other.holds(entry.from));
+        if at_once().filter(|other| other.session.staff == entry.session.staff).count() > 1 {
+            return Err(entry.mistake(&format!("overlaps another session by \"{}\"", entry.session.staff)));
         }
-        let mut needed = business.rooms.iter().filter(|room| booked.service.needs.contains(&room.id));
+        let mut needed = business.rooms.iter().filter(|room| entry.service.needs.contains(&room.id));
         let is_short = |room: &&Room| {
             let users: Vec<_> = at_once().filter(|it| it.service.needs.contains(&room.id)).collect();
             let is_short_in = |week| users.iter().filter(|it| it.meets_in(week)).count() > room.count as usize;
             users.len() > room.count as usize && (0..CYCLE).any(is_short_in)
         };
         if let Some(room) = needed.find(is_short) {
-            return Err(booked.mistake(&format!("needs \"{}\", which other sessions are using", room.id)));
+            return Err(entry.mistake(&format!("needs \"{}\", which other sessions are using", room.id)));
         }
     }
     Ok(())

@@ -18,7 +18,8 @@ use crate::business::Business;
 struct ActiveBooking {
     booking: BookingId,
     /// Two names on one phone are two people.
-    person: String,
+    #[serde(rename = "person")]
+    folded_name: String,
     during: Interval,
     #[serde(rename = "pool")]
     verification: Verification,
@@ -30,7 +31,7 @@ impl ActiveBooking {
     fn of(booking: &Booking) -> Self {
         Self {
             booking: booking.id.clone(),
-            person: person(&booking.customer.name),
+            folded_name: folded_name(&booking.customer.name),
             during: booking.plan.during(),
             verification: booking.counts_as(),
             party: booking.party.clone(),
@@ -68,7 +69,8 @@ impl ActiveBookings {
     /// Whether `booking` is active, and is listed exactly as it now is.
     pub fn lists(&self, booking: &Booking) -> bool {
         // Format 1 did not cut long names short.
-        let as_kept = |it: &ActiveBooking| ActiveBooking { person: shortened(&it.person).into(), ..it.clone() };
+        let as_kept =
+            |it: &ActiveBooking| ActiveBooking { folded_name: shortened(&it.folded_name).into(), ..it.clone() };
         let listed = self.0.iter().find(|active| active.booking == booking.id);
         booking.status.is_active() && listed.map(as_kept) == Some(ActiveBooking::of(booking))
     }
@@ -101,7 +103,7 @@ impl ActiveBookings {
 }
 
 /// A name as it is compared and kept. Folding can make one many times longer, so it is cut short.
-fn person(name: &str) -> String {
+fn folded_name(name: &str) -> String {
     shortened(&fold(name)).into()
 }
 
@@ -116,7 +118,7 @@ fn unverified(bookings: &[ActiveBooking]) -> usize {
 /// The person who wants a time, and what else their phone has booked.
 #[derive(Clone, Debug)]
 pub struct CustomerLimits {
-    person: String,
+    folded_name: String,
     verification: Verification,
     is_limited: bool,
     others: Vec<ActiveBooking>,
@@ -131,7 +133,7 @@ impl CustomerLimits {
         // A refusal would tell an unverified caller what else the number has.
         let is_limited = verification == Verification::Verified;
         let party = own.last().and_then(|own: &ActiveBooking| own.party.clone());
-        Self { person: person(name), verification, is_limited, others, own: own.pop(), party }
+        Self { folded_name: folded_name(name), verification, is_limited, others, own: own.pop(), party }
     }
 
     /// For a new booking.
@@ -152,7 +154,7 @@ impl CustomerLimits {
         let is_seen = |it: &&ActiveBooking| {
             for_the_business || [self.verification, it.verification] == [Verification::Verified; 2]
         };
-        let ahead = self.same_persons().filter(is_seen).filter(|it| it.during.end > during.start);
+        let ahead = self.of_same_customer().filter(is_seen).filter(|it| it.during.end > during.start);
         let next = ahead.map(|it| it.during.start).min().unwrap_or(Instant::MAX_UTC);
         if during.end <= next { Ok(next) } else { Err(Refusal::CustomerBusy) }
     }
@@ -161,8 +163,8 @@ impl CustomerLimits {
     pub fn check_limits(&self, business: &Business, start: Instant, now: Instant) -> Result<(), Refusal> {
         match self.limit_passed(business, start, now, |it| self.is_limited && it.verification == Verification::Verified)
         {
-            Some(Doubt::UpcomingLimit(most)) => Err(Refusal::UpcomingLimit { max: most }),
-            Some(Doubt::DayLimit(most)) => Err(Refusal::DayLimit { max: most }),
+            Some(Doubt::UpcomingLimit(limit)) => Err(Refusal::UpcomingLimit { max: limit }),
+            Some(Doubt::DayLimit(limit)) => Err(Refusal::DayLimit { max: limit }),
             _ => Ok(()),
         }
     }
@@ -177,22 +179,22 @@ impl CustomerLimits {
 
     /// This person's bookings that start during `span`, of those that are as verified as they are.
     pub fn bookings(&self, span: Interval) -> impl Iterator<Item = &BookingId> {
-        let own = self.same_persons().filter(|it| it.verification == self.verification);
+        let own = self.of_same_customer().filter(|it| it.verification == self.verification);
         own.filter(move |it| span.holds(it.during.start)).map(|it| &it.booking)
     }
 
     /// The one limit that staff are held to.
     pub fn check_room(&self) -> Result<(), Refusal> {
-        let most = MAX_ACTIVE_BOOKINGS as u32;
+        let limit = MAX_ACTIVE_BOOKINGS as u32;
         let is_verified = |it: &&ActiveBooking| it.verification == Verification::Verified;
         let is_new = self.own.as_ref().filter(is_verified).is_none();
         let is_full =
             self.is_limited && is_new && self.others.iter().filter(is_verified).count() >= MAX_ACTIVE_BOOKINGS;
-        if is_full { Err(Refusal::UpcomingLimit { max: most }) } else { Ok(()) }
+        if is_full { Err(Refusal::UpcomingLimit { max: limit }) } else { Ok(()) }
     }
 
-    fn same_persons(&self) -> impl Iterator<Item = &ActiveBooking> {
-        self.others.iter().filter(|it| shortened(&it.person) == self.person)
+    fn of_same_customer(&self) -> impl Iterator<Item = &ActiveBooking> {
+        self.others.iter().filter(|it| shortened(&it.folded_name) == self.folded_name)
     }
 
     /// The limit that one more booking would pass. A move that raises neither count passes none.

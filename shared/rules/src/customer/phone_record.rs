@@ -10,7 +10,7 @@ use crate::base::phone::Phone;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::customer::identity::CustomerIdentity;
 
-const MAX_NOTED: usize = 50;
+const MAX_NOTES_PER_PHONE: usize = 50;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PhoneRecord {
@@ -69,8 +69,8 @@ impl PhoneRecord {
     }
 
     /// Without a `name`, the note is on the only one of the number's `users`, or else on the number.
-    pub fn set(&mut self, name: Option<&str>, text: Option<&str>, users: &[&str]) -> Result<(), Refusal> {
-        match (name, text, users) {
+    pub fn set(&mut self, name: Option<&str>, text: Option<&str>, names_on_number: &[&str]) -> Result<(), Refusal> {
+        match (name, text, names_on_number) {
             (Some(name), ..) => self.set_note(name, text),
             (None, None, _) => Ok(()),
             (None, _, [only]) => self.set_note("", Some("")).and(self.set_note(only, text)),
@@ -84,8 +84,8 @@ impl PhoneRecord {
             (Some(n), Some("")) => _ = self.notes.remove(n),
             (Some(n), Some(text)) => self.notes[n].text = text.nfc().collect(),
             (Some(_), None) | (None, Some("")) => {}
-            (None, _) if self.notes.len() >= MAX_NOTED => {
-                return Err(BadInput::TooManyNotes { max: MAX_NOTED }.into());
+            (None, _) if self.notes.len() >= MAX_NOTES_PER_PHONE => {
+                return Err(BadInput::TooManyNotes { max: MAX_NOTES_PER_PHONE }.into());
             }
             (None, text) => {
                 self.notes.push(Note { name: name.nfc().collect(), text: text.unwrap_or_default().nfc().collect() })
@@ -119,8 +119,8 @@ impl PhoneRecord {
     }
 
     /// Without the bar, and without up to `most` of its people.
-    pub fn erased(mut self, most: usize) -> Self {
-        self.notes.truncate(self.notes.len().saturating_sub(most));
+    pub fn erased(mut self, limit: usize) -> Self {
+        self.notes.truncate(self.notes.len().saturating_sub(limit));
         Self { is_barred: false, wants_no_texts: false, ..self }.settled()
     }
 }

@@ -14,10 +14,10 @@ use crate::base::refusal::{BadInput, Refusal};
 use crate::customer::identity::{CustomerIdentity, CustomerKey};
 
 /// Of a word, as a term.
-const MAX_BYTES: usize = 200;
+const MAX_WORD_BYTES: usize = 200;
 const MIN_DIGITS: usize = 4;
 /// A term is one DynamoDB item, and is rewritten for each new customer who has it.
-const MAX_PEOPLE: usize = 5000;
+const MAX_CUSTOMERS: usize = 5000;
 
 /// Everyone who has one word in their name, or the same last four digits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub struct SearchTerm {
 impl SearchTerm {
     pub fn add(&mut self, key: &CustomerKey) {
         self.remove(key);
-        self.overflowed |= self.people.len() >= MAX_PEOPLE;
+        self.overflowed |= self.people.len() >= MAX_CUSTOMERS;
         if self.overflowed { self.people.clear() } else { self.people.push(key.clone()) }
     }
 
@@ -47,7 +47,7 @@ impl SearchTerm {
 
 /// Those of a name's words that count, each once.
 fn known_words(name: &str) -> BTreeSet<String> {
-    words(name).iter().take(MAX_WORDS).map(|word| word[..word.floor_char_boundary(MAX_BYTES)].to_owned()).collect()
+    words(name).iter().take(MAX_WORDS).map(|word| word[..word.floor_char_boundary(MAX_WORD_BYTES)].to_owned()).collect()
 }
 
 /// No word has a `#`.
@@ -105,24 +105,24 @@ impl Search {
         }
     }
 
-    pub fn fits(&self, person: &CustomerIdentity) -> bool {
+    pub fn fits(&self, identity: &CustomerIdentity) -> bool {
         match self {
             Self::Booking(_) => true,
-            Self::Number { digits, whole } => person.phone.as_ref().is_some_and(|phone| {
+            Self::Number { digits, whole } => identity.phone.as_ref().is_some_and(|phone| {
                 whole.contains(phone) || [phone.to_string(), phone.identity()].iter().any(|it| it.ends_with(digits))
             }),
             Self::Name(starts) => {
-                let own = known_words(&person.name);
+                let own = known_words(&identity.name);
                 starts.iter().all(|start| own.iter().any(|word| word.starts_with(start)))
             }
         }
     }
 
     /// Whole words come before the starts of longer ones, and then it goes by the alphabet.
-    pub fn order(&self, person: &CustomerIdentity) -> impl Ord + use<> {
+    pub fn order(&self, identity: &CustomerIdentity) -> impl Ord + use<> {
         let whole =
-            if let Self::Name(starts) = self { starts.intersection(&known_words(&person.name)).count() } else { 0 };
-        (Reverse(whole), fold(&person.name))
+            if let Self::Name(starts) = self { starts.intersection(&known_words(&identity.name)).count() } else { 0 };
+        (Reverse(whole), fold(&identity.name))
     }
 }
 
@@ -164,10 +164,10 @@ mod tests {
     #[test]
     fn a_term_that_overflows_finds_everyone_and_narrows_nothing() {
         let key = |n: usize| CustomerIdentity { name: format!("Walk-in {n}"), phone: None }.key();
-        let mut walk = SearchTerm { people: (0..MAX_PEOPLE).map(key).collect(), overflowed: false };
-        assert!(!walk.finds(&key(MAX_PEOPLE)));
-        walk.add(&key(MAX_PEOPLE));
-        assert!(walk.finds(&key(MAX_PEOPLE)) && walk.finds(&key(7)));
+        let mut walk = SearchTerm { people: (0..MAX_CUSTOMERS).map(key).collect(), overflowed: false };
+        assert!(!walk.finds(&key(MAX_CUSTOMERS)));
+        walk.add(&key(MAX_CUSTOMERS));
+        assert!(walk.finds(&key(MAX_CUSTOMERS)) && walk.finds(&key(7)));
         let found = |word: &str, term: &SearchTerm| (word.to_owned(), [(word.to_owned(), term.clone())].into());
         assert!(Candidates::of(&[found("walk", &walk)]).is_none());
         let seven = SearchTerm { people: vec![key(7)], overflowed: false };

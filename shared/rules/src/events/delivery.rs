@@ -9,7 +9,7 @@ use crate::events::texting::Tally;
 
 /// Before each further attempt, in seconds. The last goes on repeating.
 const BACKOFF: [i64; 8] = [1, 3, 10, 30, 120, 600, 1800, 3600];
-const PATIENCE: TimeDelta = TimeDelta::hours(24);
+const GIVE_UP_AFTER: TimeDelta = TimeDelta::hours(24);
 const MIN_ATTEMPTS: u32 = 4;
 
 /// How long to wait after a failure that follows `earlier` ones.
@@ -98,6 +98,6 @@ impl Held {
     /// Notes a failure, and says whether the notice is now given up.
     pub fn failed(&mut self, now: Instant) -> bool {
         (self.retry_at, self.attempts) = (Some(now + backoff(self.attempts)), self.attempts + 1);
-        self.attempts >= MIN_ATTEMPTS && now - self.queued.queued_at >= PATIENCE
+        self.attempts >= MIN_ATTEMPTS && now - self.queued.queued_at >= GIVE_UP_AFTER
     }
 }

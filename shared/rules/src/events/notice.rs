@@ -145,9 +145,10 @@ impl Notice {
         };
         let Some(facts) = &change.booking else { return vec![] };
         let events = events_of(change);
-        let mut is_told = false;
+        let mut has_text = false;
         let news = events.into_iter().map(|event: Event| News::Change {
-            told: ChangeText::of(&event, facts, &entry.summary.call).filter(|_| !std::mem::replace(&mut is_told, true)),
+            told: ChangeText::of(&event, facts, &entry.summary.call)
+                .filter(|_| !std::mem::replace(&mut has_text, true)),
             kind: event.kind,
             booking: booking.clone(),
             facts: Facts { request: event.request, events: vec![], ..facts.clone() }.into(),

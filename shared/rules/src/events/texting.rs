@@ -70,22 +70,22 @@ pub struct Tally {
 
 impl Tally {
     /// With one more. `None` if that is past the most, or past the most for unverified bookings.
-    fn with(self, date: NaiveDate, is_apart: bool, [most, most_unverified]: [u32; 2]) -> Option<Self> {
+    fn with(self, date: NaiveDate, is_unverified: bool, [limit, unverified_limit]: [u32; 2]) -> Option<Self> {
         let Self { all, unverified, .. } = if self.date == date { self } else { Self::default() };
-        let has_room = all < most && (!is_apart || unverified < most_unverified);
-        has_room.then_some(Self { date, all: all + 1, unverified: unverified + u32::from(is_apart) })
+        let has_room = all < limit && (!is_unverified || unverified < unverified_limit);
+        has_room.then_some(Self { date, all: all + 1, unverified: unverified + u32::from(is_unverified) })
     }
 
-    pub fn for_a_number(self, date: NaiveDate, is_apart: bool) -> Option<Self> {
-        self.with(date, is_apart, [MAX_FOR_A_NUMBER, MAX_UNVERIFIED])
+    pub fn for_a_number(self, date: NaiveDate, is_unverified: bool) -> Option<Self> {
+        self.with(date, is_unverified, [MAX_FOR_A_NUMBER, MAX_UNVERIFIED])
     }
 
-    pub fn for_staff(self, date: NaiveDate, is_apart: bool) -> Option<Self> {
-        self.for_a_business(date, is_apart, MAX_FOR_STAFF)
+    pub fn for_staff(self, date: NaiveDate, is_unverified: bool) -> Option<Self> {
+        self.for_a_business(date, is_unverified, MAX_FOR_STAFF)
     }
 
-    pub fn for_a_business(self, date: NaiveDate, is_apart: bool, per_day: u32) -> Option<Self> {
-        self.with(date, is_apart, [per_day, per_day / UNVERIFIED_SHARE])
+    pub fn for_a_business(self, date: NaiveDate, is_unverified: bool, per_day: u32) -> Option<Self> {
+        self.with(date, is_unverified, [per_day, per_day / UNVERIFIED_SHARE])
     }
 }
 

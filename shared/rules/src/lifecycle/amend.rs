@@ -84,11 +84,11 @@ pub(super) fn amend<'b>(
         draft.end_request(EventKind::Withdrawn)?;
         let mut step = if draft.has_events() { Step::Withdrawn } else { Step::Marked };
         let conflicts = conflicts::all(lifecycle.availability(RuleSet::Staff), &booking.id, &booking.plan);
-        if lifecycle.actor == Actor::Staff && conflicts.iter().any(Conflict::is_mended_in_place) {
-            let mut plan = lifecycle.place(query?, wall, RuleSet::Staff, &booking.id, None)?;
+        if lifecycle.actor == Actor::Staff && conflicts.iter().any(Conflict::is_fixed_by_replanning) {
+            let mut plan = lifecycle.plan_at(query?, wall, RuleSet::Staff, &booking.id, None)?;
             plan.keep_prices(&booking.plan);
             // A room is no news for the customer, but another teacher is.
-            if plan.is_placed_like(&booking.plan) {
+            if plan.has_same_staff_and_times(&booking.plan) {
                 draft.booking.plan = plan;
             } else {
                 step = Step::Rescheduled;
@@ -113,7 +113,7 @@ pub(super) fn amend<'b>(
     let verification = lifecycle.actor.verification().unwrap_or(booking.counts_as());
     let must_wait = customer_checks::must_wait(lifecycle, &query);
     let limits = lifecycle.limits(&booking.id, &booking.customer, verification);
-    let plan = lifecycle.place(query, wall, lifecycle.actor.terms(), &booking.id, limits.clone())?;
+    let plan = lifecycle.plan_at(query, wall, lifecycle.actor.terms(), &booking.id, limits.clone())?;
     let plan = lifecycle.actor.priced_for_a_move(plan, &booking.plan);
     if is_late {
         draft.ask(lifecycle.request(Asks::Reschedule { to: plan.into(), verification }, rng), None)?;
@@ -175,7 +175,7 @@ pub(super) fn follow(
     plan.keep_prices(&booking.plan);
     let mut draft = Draft::of(booking, lifecycle.actor);
     draft.message = message;
-    if !plan.is_placed_like(&booking.plan) {
+    if !plan.has_same_staff_and_times(&booking.plan) {
         obstacles::check_clear(lifecycle.availability(RuleSet::Staff), &plan, Some(&booking.id))?;
         move_to(lifecycle, &mut draft, plan, None);
         // Its time is the same, so the reminders that it is owed are too.
@@ -197,7 +197,7 @@ pub(super) fn move_to(lifecycle: &Lifecycle, draft: &mut Draft, plan: Plan, aske
     let has_started = plan.start() <= lifecycle.now;
     booking.part_marks.retain(|staff, _| has_started && plan.involves(staff) && plan.is_shared_by(staff));
     booking.waived &= plan.has_services_of(&booking.plan);
-    booking.accepted = lifecycle.chosen(&booking.id, &plan);
+    booking.accepted = lifecycle.accepted_conflicts(&booking.id, &plan);
     (booking.plan, booking.moved_at) = (plan, Some(lifecycle.now));
     booking.adopted |= !booking.is_verified() && asker == Some(Verification::Verified);
     draft.happened(EventKind::Rescheduled);

@@ -81,7 +81,7 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
         _ => lifecycle.actor.verification().unwrap_or(Verification::Verified),
     };
     let limits = lifecycle.limits(&id, &customer, verification);
-    let place = |query, limits| lifecycle.place(query, wall, lifecycle.actor.terms(), &id, limits);
+    let plan_at = |query, limits| lifecycle.plan_at(query, wall, lifecycle.actor.terms(), &id, limits);
     let waits = customer_checks::must_wait(lifecycle, &query);
     // What an imported booking needed first was seen to where it was made.
     let waived = matches!(source, Source::Import(_)) && query.has_prerequisites();
@@ -92,7 +92,7 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
     };
     let booking = |plan| Booking {
         id: id.clone(),
-        accepted: if is_active { lifecycle.chosen(&id, &plan) } else { vec![] },
+        accepted: if is_active { lifecycle.accepted_conflicts(&id, &plan) } else { vec![] },
         imported_as: None,
         plan,
         status: if waits { Status::PendingConfirmation } else { Status::Confirmed },
@@ -121,8 +121,8 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
     match source {
         Source::Single { shown, through, party } => {
             let limits = limits.map(|limits| limits.in_party(party.clone()));
-            let same_people = shown.and_then(|shown| place(query.pinned_to(&shown)?, limits.clone()).ok());
-            let plan = same_people.map_or_else(|| place(query, limits.clone()), Ok)?;
+            let with_same_staff = shown.and_then(|shown| plan_at(query.pinned_to(&shown)?, limits.clone()).ok());
+            let plan = with_same_staff.map_or_else(|| plan_at(query, limits.clone()), Ok)?;
             let warnings = warnings_for(&plan)?;
             let (doubt, through) = (
                 customer_checks::doubt(lifecycle, limits.as_ref(), &plan),
@@ -140,7 +140,7 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
             .among(among))
         }
         Source::Series(series, among) => {
-            let plan = place(query, limits).map_err(|refused| refused.refusal)?;
+            let plan = plan_at(query, limits).map_err(|refused| refused.refusal)?;
             let warnings = warnings_for(&plan)?;
             // Whoever books a series has looked at its hour, but not at each of its dates.
             let is_about_the_date = |it: &&Refusal| {
@@ -170,7 +170,7 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
             ..
         }) => {
             let mut plan = if status.is_active() && !has_former {
-                place(query, limits.filter(|_| !was_exported)).map_err(|refused| refused.refusal)?
+                plan_at(query, limits.filter(|_| !was_exported)).map_err(|refused| refused.refusal)?
             } else {
                 query.recorded(wall, &lifecycle.business.zone)?
             };

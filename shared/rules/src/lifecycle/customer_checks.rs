@@ -51,7 +51,7 @@ pub(super) fn check_prerequisites(lifecycle: &Lifecycle, id: &BookingId, plan: &
 }
 
 /// What staff set aside by booking `plan` for this customer.
-pub(super) fn against_the_customer(lifecycle: &Lifecycle, id: &BookingId, plan: &Plan) -> Vec<Refusal> {
+pub(super) fn warnings_about_customer(lifecycle: &Lifecycle, id: &BookingId, plan: &Plan) -> Vec<Refusal> {
     let barred = lifecycle.customer.is_barred.then_some(Refusal::Barred);
     barred.into_iter().chain(check_prerequisites(lifecycle, id, plan).err()).collect()
 }

@@ -30,10 +30,15 @@ pub(super) fn approve<'b>(
             let mut query = SlotQuery::moving(lifecycle.business, &booking.id, to, NewServices::default(), None)?;
             query.keeps_start = Some(booking.plan.promised);
             let limits = lifecycle.limits(&booking.id, &booking.customer, *verification);
-            let mut plan =
-                lifecycle.place(query, to.promised, RuleSet::OnBehalf { asked_at: *asked_at }, &booking.id, limits)?;
+            let mut plan = lifecycle.plan_at(
+                query,
+                to.promised,
+                RuleSet::OnBehalf { asked_at: *asked_at },
+                &booking.id,
+                limits,
+            )?;
             plan.keep_prices(to);
-            draft.warnings = customer_checks::against_the_customer(lifecycle, &booking.id, &plan);
+            draft.warnings = customer_checks::warnings_about_customer(lifecycle, &booking.id, &plan);
             amend::move_to(lifecycle, &mut draft, plan, Some(*verification));
             if booking.status == Status::PendingConfirmation {
                 status::confirm(lifecycle, &mut draft, false)?;

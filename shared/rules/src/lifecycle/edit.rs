@@ -68,13 +68,13 @@ pub(super) fn edit(lifecycle: &Lifecycle, booking: &Booking, correction: Correct
         customer_checks::check_customer_free(lifecycle, new)?;
         if length.is_some() {
             obstacles::check_free(lifecycle.availability(RuleSet::Staff), &new.plan, &new.id)?;
-            let old_conflicts = lifecycle.chosen(&booking.id, &booking.plan);
-            let chosen = lifecycle.chosen(&new.id, &new.plan);
-            new.accepted.extend(chosen.into_iter().filter(|conflict| !old_conflicts.contains(conflict)));
+            let old_conflicts = lifecycle.accepted_conflicts(&booking.id, &booking.plan);
+            let accepted_conflicts = lifecycle.accepted_conflicts(&new.id, &new.plan);
+            new.accepted.extend(accepted_conflicts.into_iter().filter(|conflict| !old_conflicts.contains(conflict)));
         }
         // A new length says nothing of the customer, so it must not waive what they need first.
         let of_time = length.map(|_| warnings::for_plan(lifecycle.availability(RuleSet::Staff), &new.plan));
-        let of_customer = is_anothers.then(|| customer_checks::against_the_customer(lifecycle, &new.id, &new.plan));
+        let of_customer = is_anothers.then(|| customer_checks::warnings_about_customer(lifecycle, &new.id, &new.plan));
         warnings.extend(of_time.into_iter().chain(of_customer).flatten());
     }
     draft.warnings = unless_strict(warnings, correction.strict)?;

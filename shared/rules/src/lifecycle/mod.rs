@@ -140,7 +140,7 @@ impl<'b> Lifecycle<'b, '_> {
     }
 
     /// The best way of doing `query` at `wall`, for the booking `id` and its `customer`.
-    fn place(
+    fn plan_at(
         &self,
         mut query: SlotQuery<'b>,
         wall: NaiveDateTime,
@@ -156,7 +156,7 @@ impl<'b> Lifecycle<'b, '_> {
     }
 
     /// The conflicts that staff choose by putting the booking `id` where `plan` says.
-    fn chosen(&self, id: &BookingId, plan: &Plan) -> Vec<Conflict> {
+    fn accepted_conflicts(&self, id: &BookingId, plan: &Plan) -> Vec<Conflict> {
         let is_chosen = self.actor == Actor::Staff && plan.start() > self.now;
         let conflicts = if is_chosen { conflicts::all(self.availability(RuleSet::Staff), id, plan) } else { vec![] };
         conflicts.into_iter().filter(Conflict::is_about_the_time).collect()
@@ -170,7 +170,7 @@ impl<'b> Lifecycle<'b, '_> {
         unless_strict(
             [
                 warnings::for_plan(self.availability(RuleSet::Staff), plan),
-                customer_checks::against_the_customer(self, id, plan),
+                customer_checks::warnings_about_customer(self, id, plan),
             ]
             .concat(),
             strict,

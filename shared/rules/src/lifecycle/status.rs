@@ -105,7 +105,7 @@ pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) ->
     if lifecycle.actor == Actor::Staff && !booking.status.is_active() {
         customer_checks::check_customer_free(lifecycle, booking)?;
         obstacles::check_free(lifecycle.availability(RuleSet::Staff), &booking.plan, &booking.id)?;
-        booking.accepted = lifecycle.chosen(&booking.id, &booking.plan);
+        booking.accepted = lifecycle.accepted_conflicts(&booking.id, &booking.plan);
     } else {
         booking.status.check_change(Status::Confirmed, false)?;
     }

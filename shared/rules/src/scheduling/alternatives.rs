@@ -7,7 +7,7 @@ use crate::booking::plan::Plan;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::planner::{self, Slot};
 use crate::scheduling::query::SlotQuery;
-use crate::scheduling::search::{self, ALL_DAY, APART, MAX_OFFERED};
+use crate::scheduling::search::{self, ALL_DAY, MAX_OFFERED, MIN_SPACING};
 
 /// How far from the day that was wanted the same time of day is still worth offering.
 const DAYS_AROUND: u64 = 7;
@@ -48,7 +48,7 @@ pub fn find(availability: Availability, query: &SlotQuery, wall: NaiveDateTime, 
         free.sort_by_key(distance);
         chosen.clear();
         for time in free.iter().take(1).chain(&same_time).chain(&free) {
-            let is_apart = chosen.iter().all(|(_, other): &(_, Instant)| (*other - time.1).abs() >= APART);
+            let is_apart = chosen.iter().all(|(_, other): &(_, Instant)| (*other - time.1).abs() >= MIN_SPACING);
             if is_apart && chosen.len() < MAX_OFFERED {
                 chosen.push(*time);
             }

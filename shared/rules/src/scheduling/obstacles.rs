@@ -7,7 +7,7 @@ use crate::booking::hold::Resource;
 use crate::booking::plan::Plan;
 use crate::business::class::SessionKey;
 use crate::scheduling::availability::Availability;
-use crate::scheduling::occupancy::{Surroundings, User};
+use crate::scheduling::occupancy::{HeldBy, Surroundings};
 
 /// Refuses `plan` unless its people, rooms and seat are free. The booking `own` is not in its own way.
 pub(crate) fn check_free(availability: Availability, plan: &Plan, own: &BookingId) -> Result<(), Refusal> {
@@ -47,8 +47,8 @@ pub(crate) fn explain_taken(availability: Availability, plans: &[Plan], own: Opt
     if !plans.is_empty() && plans.iter().all(|plan| is_crowded(availability, plan, own)) {
         return Refusal::DayCrowded;
     }
-    let told = plans.iter().filter(|_| availability.terms.are_for_staff());
-    let mut obstacles: Vec<Obstacle> = told.filter_map(|plan| first_obstacle(availability, plan, own)).collect();
+    let explained = plans.iter().filter(|_| availability.terms.are_for_staff());
+    let mut obstacles: Vec<Obstacle> = explained.filter_map(|plan| first_obstacle(availability, plan, own)).collect();
     obstacles.sort_by_cached_key(Obstacle::to_string);
     obstacles.dedup();
     Refusal::SlotTaken { obstacles }
@@ -94,10 +94,10 @@ fn first_taken(
         .find(|(resource, during, session)| !around.occupancy(resource).full(*during, session.as_ref()).is_empty())?;
     let clock = |instant| hh_mm(minute_of(business.zone.wall(instant)));
     let occupancy = around.occupancy(&resource);
-    let occupant = occupancy.others(during, session.as_ref()).next().map(|(busy, user)| {
-        let booking_id = match user {
-            User::Booking(id) => Some(id.to_string()),
-            User::Session(_) => None,
+    let occupant = occupancy.others(during, session.as_ref()).next().map(|(busy, occupant)| {
+        let booking_id = match occupant {
+            HeldBy::Booking(id) => Some(id.to_string()),
+            HeldBy::Session(_) => None,
         };
         Occupant { booking_id, start: clock(busy.start), end: clock(busy.end) }
     });

@@ -15,7 +15,7 @@ use crate::scheduling::availability::{Availability, reach};
 
 /// Everyone in one session of a class is a single user.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum User<'a> {
+pub(crate) enum HeldBy<'a> {
     Booking(&'a BookingId),
     Session(SessionKey),
 }
@@ -25,9 +25,9 @@ pub(crate) struct Occupancy<'a> {
     /// The time that it knows of.
     pub span: Interval,
     capacity: usize,
-    uses: Vec<(Interval, User<'a>)>,
+    uses: Vec<(Interval, HeldBy<'a>)>,
     /// The days that were not loaded, or can hold no more. Nothing in them is free.
-    shut: Vec<Interval>,
+    unusable_days: Vec<Interval>,
     /// With the times at which their own calendar is busy.
     pub blocks: Vec<Interval>,
 }
@@ -91,15 +91,22 @@ impl<'a> Surroundings<'a> {
             Resource::Staff(_) => 1,
             Resource::Room(id) => business.rooms.iter().find(|room| room.id == *id).map_or(1, |room| room.count),
         };
-        let shut = span.days().iter().filter(|day| !diary.knows(*day) || diary.is_crowded(*day, resource, own));
-        let shut = shut.map(|day| Interval::lasting(day.and_time(NaiveTime::MIN).and_utc(), TimeDelta::days(1)));
-        let mut occupancy =
-            Occupancy { span, capacity: capacity as usize, shut: shut.collect(), uses: vec![], blocks: vec![] };
+        let unusable_days =
+            span.days().iter().filter(|day| !diary.knows(*day) || diary.is_crowded(*day, resource, own));
+        let unusable_days =
+            unusable_days.map(|day| Interval::lasting(day.and_time(NaiveTime::MIN).and_utc(), TimeDelta::days(1)));
+        let mut occupancy = Occupancy {
+            span,
+            capacity: capacity as usize,
+            unusable_days: unusable_days.collect(),
+            uses: vec![],
+            blocks: vec![],
+        };
         for busy in diary.during(resource, span).into_iter().filter(|busy| !busy.is_by(own)) {
             match (&busy.by, &busy.session) {
                 (BusyBy::Block(_) | BusyBy::Class(_), _) => {}
-                (BusyBy::Booking(id), None) => occupancy.uses.push((busy.during, User::Booking(id))),
-                (_, Some(session)) => occupancy.uses.push((busy.during, User::Session(self.as_timetabled(session)))),
+                (BusyBy::Booking(id), None) => occupancy.uses.push((busy.during, HeldBy::Booking(id))),
+                (_, Some(session)) => occupancy.uses.push((busy.during, HeldBy::Session(self.as_timetabled(session)))),
             }
         }
         if let Resource::Staff(id) = resource {
@@ -110,15 +117,15 @@ impl<'a> Surroundings<'a> {
             Resource::Staff(id) => session.teacher.id == *id,
             Resource::Room(id) => session.service.needs.contains(id),
         });
-        occupancy.uses.extend(reserving.map(|session| (session.with_cleanup(), User::Session(session.key()))));
+        occupancy.uses.extend(reserving.map(|session| (session.with_cleanup(), HeldBy::Session(session.key()))));
         occupancy
     }
 }
 
 impl<'a> Occupancy<'a> {
     /// The times at which it has no room for `users` more at once.
-    pub fn short_of(mut self, users: usize) -> Vec<Interval> {
-        self.capacity = (self.capacity + 1).saturating_sub(users);
+    pub fn short_of(mut self, occupants: usize) -> Vec<Interval> {
+        self.capacity = (self.capacity + 1).saturating_sub(occupants);
         if self.capacity == 0 { vec![self.span] } else { self.full(self.span, None) }
     }
 
@@ -127,27 +134,27 @@ impl<'a> Occupancy<'a> {
         &self,
         during: Interval,
         session: Option<&SessionKey>,
-    ) -> impl Iterator<Item = &(Interval, User<'a>)> {
-        let is_other = move |user: &User| !matches!(user, User::Session(key) if Some(key) == session);
-        self.uses.iter().filter(move |(busy, user)| busy.overlaps(during) && is_other(user))
+    ) -> impl Iterator<Item = &(Interval, HeldBy<'a>)> {
+        let is_other = move |occupant: &HeldBy| !matches!(occupant, HeldBy::Session(key) if Some(key) == session);
+        self.uses.iter().filter(move |(busy, occupant)| busy.overlaps(during) && is_other(occupant))
     }
 
     /// The times that overlap `during` at which one more user does not fit. Joining `session` adds none.
     pub fn full(&self, during: Interval, session: Option<&SessionKey>) -> Vec<Interval> {
-        let (mut full, others) = (self.shut.clone(), self.others(during, session));
+        let (mut full, others) = (self.unusable_days.clone(), self.others(during, session));
         if self.capacity == 1 {
             full.extend(others.map(|(busy, _)| *busy));
         } else {
             let mut turns: Vec<_> =
-                others.flat_map(|(busy, user)| [(busy.start, 1, user), (busy.end, -1, user)]).collect();
+                others.flat_map(|(busy, occupant)| [(busy.start, 1, occupant), (busy.end, -1, occupant)]).collect();
             turns.sort_unstable_by_key(|(at, ..)| *at);
             // One user may hold it twice over, as when a visit's clean-up runs into its next service.
-            let (mut holds, mut users) = (BTreeMap::<&User, i32>::new(), 0);
-            for (&(start, change, user), &(end, ..)) in turns.iter().zip(turns.iter().skip(1)) {
-                let held = holds.entry(user).or_default();
-                users = users + usize::from(*held + change > 0) - usize::from(*held > 0);
+            let (mut holds, mut occupants) = (BTreeMap::<&HeldBy, i32>::new(), 0);
+            for (&(start, change, occupant), &(end, ..)) in turns.iter().zip(turns.iter().skip(1)) {
+                let held = holds.entry(occupant).or_default();
+                occupants = occupants + usize::from(*held + change > 0) - usize::from(*held > 0);
                 *held += change;
-                full.extend((users >= self.capacity && start < end).then_some(Interval { start, end }));
+                full.extend((occupants >= self.capacity && start < end).then_some(Interval { start, end }));
             }
         }
         full.retain(|it| it.overlaps(during));

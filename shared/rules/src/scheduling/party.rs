@@ -30,7 +30,7 @@ pub(super) fn keep_slots_with_room(
     let around = Surroundings::of(availability, date, None);
     let rooms = || leg.service.needs.iter().map(|room| around.occupancy(&Resource::Room(room.clone())));
     let short: Vec<Vec<Interval>> =
-        (1..=size).map(|users| rooms().flat_map(|it| it.short_of(users)).collect()).collect();
+        (1..=size).map(|occupants| rooms().flat_map(|it| it.short_of(occupants)).collect()).collect();
     slots.retain(|slot| {
         let others = others.binary_search_by_key(&slot.start, |other| other.start).map(|n| &others[n].leads);
         let (Some(first), Ok(others)) = (slot.leads.iter().min_by_key(|lead| lead.length), others) else {

@@ -166,10 +166,10 @@ impl<'a> DayPlanner<'a> {
     }
 
     /// A way of doing it for each of the `most` best people who can begin it.
-    fn plans(&self, wall: NaiveDateTime, start: Instant, demands: Demands, most: usize) -> Vec<Plan> {
+    fn plans(&self, wall: NaiveDateTime, start: Instant, demands: Demands, limit: usize) -> Vec<Plan> {
         let ways = self.crew.ways([start; 2], demands, |staff| self.may_lead(staff, start));
         ways.offers(start)
-            .take(most)
+            .take(limit)
             .filter_map(|offers| self.query.plan(wall, start, offers.into_iter()).ok())
             .collect()
     }

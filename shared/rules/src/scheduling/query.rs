@@ -131,7 +131,8 @@ pub fn assigned<'a>(
     let member = |typed: &str| business.member_by(if typed.contains('+') { Naming::Whole } else { naming }, typed);
     let named = parse::joined(typed, member)?;
     if named.len() > 1 && named.len() != services.len() {
-        let (people, services) = (named.len(), services.len());
+        let people = named.len();
+        let services = services.len();
         return Err(BadInput::StaffCountDiffers { people, services }.into());
     }
     let offering = |service: &Service| named.first().filter(|only| only.services.contains(&service.id));

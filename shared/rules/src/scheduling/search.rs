@@ -22,7 +22,7 @@ use crate::scheduling::staffing::Lead;
 /// How many times are offered at once. A voice agent reads them out.
 pub const MAX_OFFERED: usize = 3;
 /// Two times that are nearer than this are hardly a choice.
-pub(super) const APART: TimeDelta = TimeDelta::hours(1);
+pub(super) const MIN_SPACING: TimeDelta = TimeDelta::hours(1);
 
 /// Bounds on the start time, in minutes after midnight.
 pub type Window = RangeInclusive<u32>;
@@ -120,11 +120,11 @@ pub fn find_days(
     query: &SlotQuery,
     dates: &[NaiveDate],
     window: &Window,
-    most: usize,
+    limit: usize,
     found: &mut FreeDays,
 ) {
     for date in dates {
-        if found.days.len() >= most {
+        if found.days.len() >= limit {
             return;
         }
         match slots(availability, query, *date, window) {

@@ -12,15 +12,15 @@ use crate::scheduling::availability::Availability;
 use crate::scheduling::occupancy::Surroundings;
 use crate::scheduling::planner::Slot;
 use crate::scheduling::query::SlotQuery;
-use crate::scheduling::search::{APART, MAX_OFFERED};
+use crate::scheduling::search::{MAX_OFFERED, MIN_SPACING};
 use crate::scheduling::staffing::Lead;
 
 /// What it costs, in minutes, that a stretch of free time is in two pieces, though each could be sold.
-const SPLIT: f64 = 10.0;
+const SPLIT_COST: f64 = 10.0;
 /// A third time is left out if it loses this many minutes more than the best, as callers take what is offered.
-const TOLERATED: i64 = 15;
+const TOLERATED_LOSS: i64 = 15;
 /// A day, and the hour that the clocks may add to it.
-const LONGEST: usize = 25 * 60;
+const MAX_GAP_MINUTES: usize = 25 * 60;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Suggestion {
@@ -41,8 +41,8 @@ impl Waste {
         let services =
             staff.services.iter().filter_map(|id| business.service_by_id(id)).filter(|it| it.class.is_none());
         let lengths: Vec<usize> = services.map(|it| (staff.terms(it).0 + it.cleanup).num_minutes() as usize).collect();
-        let mut waste = vec![0.0; LONGEST + 1];
-        for gap in 1..=LONGEST {
+        let mut waste = vec![0.0; MAX_GAP_MINUTES + 1];
+        for gap in 1..=MAX_GAP_MINUTES {
             let after = |length: &usize| match gap.checked_sub(*length) {
                 None => gap as f64,
                 // The next booking starts on the grid.
@@ -58,18 +58,19 @@ impl Waste {
 }
 
 /// Unbroken free time of one person's.
-struct Gap {
+struct FreeTime {
     during: Interval,
     /// When its stretch of hours opens, which the grid counts from.
     opens: Instant,
 }
 
-impl Gap {
+impl FreeTime {
     /// What is likely to go unsold of the part from `start` to `end`.
     fn waste(&self, start: Instant, end: Instant, waste: &Waste, step: u32) -> f64 {
         let [from, to] = [start, end].map(|at| (at - self.opens).num_minutes().max(0) as usize);
         let first = from.next_multiple_of(step as usize).min(to);
-        first.saturating_sub(from) as f64 + if to > first { SPLIT + waste.0[(to - first).min(LONGEST)] } else { 0.0 }
+        first.saturating_sub(from) as f64
+            + if to > first { SPLIT_COST + waste.0[(to - first).min(MAX_GAP_MINUTES)] } else { 0.0 }
     }
 }
 
@@ -83,8 +84,9 @@ pub fn for_day(
 ) -> Vec<Suggestion> {
     let mut chosen: Vec<Suggestion> = vec![];
     for next in ranked(availability, query, date, slots, avoid, &mut BTreeMap::new()) {
-        let is_good = chosen.len() < 2 || next.loss <= chosen[0].loss.max(0) + TOLERATED;
-        if chosen.len() < MAX_OFFERED && is_good && chosen.iter().all(|it| (it.start - next.start).abs() >= APART) {
+        let is_good = chosen.len() < 2 || next.loss <= chosen[0].loss.max(0) + TOLERATED_LOSS;
+        if chosen.len() < MAX_OFFERED && is_good && chosen.iter().all(|it| (it.start - next.start).abs() >= MIN_SPACING)
+        {
             chosen.push(next);
         }
     }
@@ -136,9 +138,9 @@ fn ranked(
 }
 
 /// With the length of the gap that it starts in. A seat is in none, as its class has the time already.
-fn loss(availability: Availability, taken: Interval, gaps: &[Gap], waste: &Waste) -> (i64, TimeDelta) {
+fn loss(availability: Availability, taken: Interval, gaps: &[FreeTime], waste: &Waste) -> (i64, TimeDelta) {
     let Some(first) = gaps.iter().find(|gap| gap.during.holds(taken.start)) else { return (0, TimeDelta::zero()) };
-    let lost = |gap: &Gap| {
+    let lost = |gap: &FreeTime| {
         let Interval { start, end } = gap.during;
         let waste = |start, end| gap.waste(start, end, waste, availability.business.rules.slot_minutes);
         waste(start, taken.start) + waste(taken.end, end) - waste(start, end)
@@ -148,14 +150,16 @@ fn loss(availability: Availability, taken: Interval, gaps: &[Gap], waste: &Waste
     (loss.round() as i64, first.during.length())
 }
 
-fn free_times(availability: Availability, staff: &Staff, date: NaiveDate, around: &Surroundings) -> Vec<Gap> {
+fn free_times(availability: Availability, staff: &Staff, date: NaiveDate, around: &Surroundings) -> Vec<FreeTime> {
     let (openings, time) = (availability.business.openings(date), around.occupancy(&Resource::Staff(staff.id.clone())));
     let too_soon = Interval { start: Instant::UNIX_EPOCH, end: availability.earliest() };
     let taken = [time.full(time.span, None), time.blocks, vec![too_soon]].concat();
     let mut gaps = vec![];
     for shift in Rota::new(availability.business, staff, date, &openings).shifts {
         for open in openings.iter().map(|opening| opening.during) {
-            gaps.extend(shift.within(open).without(&taken).into_iter().map(|during| Gap { during, opens: open.start }));
+            gaps.extend(
+                shift.within(open).without(&taken).into_iter().map(|during| FreeTime { during, opens: open.start }),
+            );
         }
     }
     gaps
