@@ -137,7 +137,9 @@ impl Account {
         now: Instant,
         rng: &mut impl Rng,
     ) -> String {
-        let (business, account, sign_in) = (business.clone(), self.id.clone(), SignInId::random(rng));
+        let business = business.clone();
+        let account = self.id.clone();
+        let sign_in = SignInId::random(rng);
         let pass = Pass { kind: Kind::Invitation, business, account, sign_in, secret: id::secret(rng) };
         self.sign_ins.retain(|it| !matches!(it.by, Means::Invitation { .. }));
         let by = Means::Invitation { digest: pass.digest(), made_on };

@@ -118,7 +118,8 @@ impl Grant {
 
     /// For a grant that has not lapsed. A code without its verifier ends nothing: it may have been read off a screen.
     pub fn exchange(&self, presented: &Presented, now: Instant, rng: &mut impl Rng) -> Result<Issued, NotIssued> {
-        let (Presented { pass, client_id, verifier, redirect_uri }, consent) = (presented, &self.consent);
+        let Presented { pass, client_id, verifier, redirect_uri } = presented;
+        let consent = &self.consent;
         let is_the_code = pass.digest() == consent.code
             && verifier.is_some_and(|it| (43..=128).contains(&it.len()) && challenge_of(it) == consent.challenge)
             && redirect_uri.is_none_or(|it| it == consent.redirect_uri);

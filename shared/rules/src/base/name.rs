@@ -45,9 +45,11 @@ pub fn words(name: &str) -> Vec<String> {
 
 /// Those of `named` that have every word of `typed` in their name. If some have no other words, only those.
 pub fn with_words<'a, T>(typed: &str, named: &'a [T], name: impl Fn(&T) -> &str) -> Vec<&'a T> {
-    let (typed, is_and) = (words(typed), |word: &String| ANDS.contains(&word.as_str()));
+    let typed = words(typed);
+    let is_and = |word: &String| ANDS.contains(&word.as_str());
     let fitting = named.iter().filter_map(|it| {
-        let (own, has_sign) = (words(name(it)), name(it).contains(['&', '+']));
+        let own = words(name(it));
+        let has_sign = name(it).contains(['&', '+']);
         let fits =
             typed.iter().all(|word| own.contains(word) || (has_sign && is_and(word))) && !typed.iter().all(is_and);
         fits.then(|| (it, own.iter().all(|word| typed.contains(word) || is_and(word))))

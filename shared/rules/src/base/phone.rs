@@ -194,7 +194,8 @@ fn extract_number(text: &str) -> Option<(String, Form)> {
 /// Adds Brazil's ninth digit to a mobile that lacks it, and drops Mexico's retired 1.
 fn modernise(mut number: PhoneNumber) -> PhoneNumber {
     let national = number.national_number;
-    let (area, line) = (national / 100_000_000, national % 100_000_000);
+    let area = national / 100_000_000;
+    let line = national % 100_000_000;
     number.national_number = match number.country_code {
         55 if (11..=99).contains(&area) && line >= 60_000_000 => (area * 10 + 9) * 100_000_000 + line,
         52 if national / 10_000_000_000 == 1 => national % 10_000_000_000,
@@ -217,8 +218,8 @@ impl Interpretation {
         let number = modernise(number);
         let length =
             PHONE_NUMBER_UTIL.is_possible_number_for_type_with_reason(&number, PhoneNumberType::FixedLineOrMobile);
-        let (phone, is_valid) =
-            (PHONE_NUMBER_UTIL.format(&number, PhoneNumberFormat::E164), PHONE_NUMBER_UTIL.is_valid_number(&number));
+        let phone = PHONE_NUMBER_UTIL.format(&number, PhoneNumberFormat::E164);
+        let is_valid = PHONE_NUMBER_UTIL.is_valid_number(&number);
         (is_valid || matches!(length, Ok(NumberLengthType::IsPossible)))
             .then(|| Self { phone: Phone(phone.into_owned()), is_valid })
     }

@@ -57,7 +57,8 @@ impl Interval {
     pub fn without(self, taken: &[Self]) -> Vec<Self> {
         let mut taken: Vec<&Self> = taken.iter().filter(|it| it.overlaps(self)).collect();
         taken.sort_by_key(|it| it.start);
-        let (mut left, mut start) = (vec![], self.start);
+        let mut left = vec![];
+        let mut start = self.start;
         for it in taken {
             left.push(Self { start, end: it.start });
             start = start.max(it.end);

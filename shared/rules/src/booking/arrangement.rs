@@ -28,8 +28,8 @@ impl Arrangement {
     pub fn uses(&self) -> Vec<ResourceUse> {
         let mut uses = vec![];
         for (teacher, (arranged, end)) in &self.teachers {
-            let (during, session) =
-                (Interval { start: self.start, end: *end }, SessionKey::new(&self.service, teacher, self.start));
+            let during = Interval { start: self.start, end: *end };
+            let session = SessionKey::new(&self.service, teacher, self.start);
             let busy = Busy { by: BusyBy::Class(*arranged), during, session: Some(session), reason: None };
             let rooms = self.rooms.iter().filter(|_| *arranged != Arranged::Off).cloned().map(Resource::Room);
             uses.extend(

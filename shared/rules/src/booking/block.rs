@@ -51,7 +51,8 @@ pub struct BlockTimes<'a> {
 
 impl Daily {
     fn parse(typed: BlockTimes, business: &Business) -> Result<Self, Refusal> {
-        let (first, zone) = (parse::diary_date(typed.date)?, &business.zone);
+        let first = parse::diary_date(typed.date)?;
+        let zone = &business.zone;
         let until = typed.until.map_or(Ok(first), parse::diary_date)?;
         if !(0..MAX_DAYS).contains(&(until - first).num_days()) {
             return Err(BadInput::UntilOutOfRange.into());

@@ -101,7 +101,8 @@ impl Plan {
 
     /// Ends the visit `length` after its start, by making its last service longer or shorter.
     pub(crate) fn set_length(&mut self, length: TimeDelta) -> Result<(), Refusal> {
-        let (start, last) = (self.start(), self.then.last_mut().unwrap_or(&mut self.first));
+        let start = self.start();
+        let last = self.then.last_mut().unwrap_or(&mut self.first);
         if last.seat {
             return Err(BadInput::SeatHasFixedLength.into());
         }

@@ -30,7 +30,8 @@ impl SessionKey {
     /// Its class and teacher, if the business still has them.
     pub fn parts<'a>(&self, business: &'a Business) -> Option<(&'a Service, &'a Staff)> {
         let mut ids = self.0.split('#');
-        let (class, teacher) = (ids.next()?, ids.next()?);
+        let class = ids.next()?;
+        let teacher = ids.next()?;
         let class = business.services.iter().find(|it| it.id.as_str() == class && it.class.is_some())?;
         Some((class, business.offering(class).find(|it| it.id.as_str() == teacher)?))
     }
@@ -51,7 +52,8 @@ pub struct ClassSession<'a> {
 
 impl<'a> ClassSession<'a> {
     pub(crate) fn new(business: &'a Business, service: &'a Service, teacher: &'a Staff, start: Instant) -> Self {
-        let (wall, during) = (business.zone.wall(start), Interval::lasting(start, teacher.terms(service).0));
+        let wall = business.zone.wall(start);
+        let during = Interval::lasting(start, teacher.terms(service).0);
         let openings = business.openings(wall.date());
         let takes_place = openings.iter().any(|opening| opening.during.covers(during))
             && Rota::new(business, teacher, wall.date(), &openings).covers(during);

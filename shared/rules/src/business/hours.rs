@@ -40,7 +40,8 @@ impl Stretch {
 
     pub(super) fn on(self, date: NaiveDate, zone: &Zone) -> Opening {
         let midnight = date.and_time(NaiveTime::MIN);
-        let (opens, closes) = (midnight + minutes(self.opens), midnight + minutes(self.closes));
+        let opens = midnight + minutes(self.opens);
+        let closes = midnight + minutes(self.closes);
         Opening { opens, closes, during: Interval { start: zone.reaching(opens), end: zone.reaching(closes) } }
     }
 
@@ -52,7 +53,8 @@ impl Stretch {
         let bare =
             text.split(['-', '–']).map(str::trim).map(|time| !time.starts_with('0') && !time.contains(['m', 'M']));
         let [is_opening_bare, is_closing_bare] = bare.collect::<Vec<_>>()[..] else { return Ok(()) };
-        let (opens, closes) = (read.opens, read.closes % DAY);
+        let opens = read.opens;
+        let closes = read.closes % DAY;
         // "09:00-11:00" is a morning, and no one writes 24:00 for noon.
         let is_unlikely = (60..10 * 60).contains(&closes) || (read.closes > DAY && closes <= NOON);
         if !is_closing_bare || !is_unlikely || closes + NOON <= opens {

@@ -45,7 +45,8 @@ impl QuietHours {
 
     /// The spell of them that `instant` falls in.
     pub fn around(self, instant: Instant, zone: &Zone) -> Option<Interval> {
-        let (stretch, days) = (self.0?, Dates::single(zone.date(instant)).widened(1, 0));
+        let stretch = self.0?;
+        let days = Dates::single(zone.date(instant)).widened(1, 0);
         days.iter().map(|day| stretch.on(day, zone).during).find(|quiet| quiet.holds(instant))
     }
 }

@@ -50,7 +50,15 @@ impl Staff {
     }
 
     pub fn former(id: StaffId, name: &str) -> Self {
-        let (services, special_hours, time_off, overrides) = Default::default();
-        Self { id, name: name.into(), description: None, services, hours: None, special_hours, time_off, overrides }
+        Self {
+            id,
+            name: name.into(),
+            description: None,
+            services: vec![],
+            hours: None,
+            special_hours: BTreeMap::new(),
+            time_off: vec![],
+            overrides: BTreeMap::new(),
+        }
     }
 }

@@ -81,7 +81,9 @@ impl ServiceEntry {
         if !matches!((self.seats, self.sessions.is_empty(), self.gap), (None, true, _) | (Some(_), false, None)) {
             return Err(Mistake::at(path, format!("as a class, \"{}\" needs seats and sessions, and no gap", self.id)));
         }
-        self.requires.iter().try_for_each(|requires| check_requires(&at("requires"), requires, services))?;
+        if let Some(requires) = &self.requires {
+            check_requires(&at("requires"), requires, services)?;
+        }
         check_range(&at("seats"), self.seats.unwrap_or(1), 1..=MAX_SEATS)
     }
 
@@ -151,7 +153,9 @@ impl StaffEntry {
             let path = format!("{path}.overrides.{id}");
             let offered = service(id).filter(|_| self.services.contains(id));
             let offered = offered.ok_or_else(|| Mistake::at(&path, format!("\"{id}\" is not among their services")))?;
-            entry.minutes.map(|length| check_length(&format!("{path}.minutes"), length, offered.gap)).transpose()?;
+            if let Some(length) = entry.minutes {
+                check_length(&format!("{path}.minutes"), length, offered.gap)?;
+            }
         }
         Ok(())
     }
@@ -169,8 +173,8 @@ impl StaffEntry {
             }
             None => self.hours.map(|week| Weeks { starts: NaiveDate::default(), weeks: vec![week] }),
         };
-        let (name, special_hours) =
-            (self.name.trim().into(), by_date(&format!("{path}.special_hours"), self.special_hours)?);
+        let name = self.name.trim().into();
+        let special_hours = by_date(&format!("{path}.special_hours"), self.special_hours)?;
         Ok(Staff {
             id: self.id,
             name,

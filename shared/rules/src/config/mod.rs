@@ -86,7 +86,9 @@ pub fn read_new(config: &Value) -> Result<Business, Mistake> {
     file.check()?;
     let oauth = file.oauth.take();
     let business = file.build()?;
-    oauth.iter().try_for_each(|oauth| oauth.check(&business))?;
+    if let Some(oauth) = oauth {
+        oauth.check(&business)?;
+    }
     timetable::check(&business).map(|()| business)
 }
 

@@ -51,7 +51,8 @@ pub fn check_ids_kept(
     id: &str,
     booked_as: Option<&str>,
 ) -> Result<(), Mistake> {
-    let (before, after) = (list.of(old), list.of(new));
+    let before = list.of(old);
+    let after = list.of(new);
     let name_in = |entries: &[(&str, &str)], id: &str| entries.iter().find(|it| it.0 == id).map(|it| words(it.1));
     let Some(name) = name_in(&before, id).or(booked_as.map(words)) else { return Ok(()) };
     if name_in(&after, id).as_ref() == Some(&name) {
@@ -60,7 +61,8 @@ pub fn check_ids_kept(
     // A likeness says so only in the file that drops the old id.
     let is_dropped = name_in(&before, id).is_some() && name_in(&after, id).is_none();
     let is_the_same = |(other_id, other): &(&str, &str)| {
-        let (other, was) = (words(other), name_in(&before, other_id));
+        let other = words(other);
+        let was = name_in(&before, other_id);
         let is_alike = is_dropped && was.is_none() && list.are_alike(&other, &name);
         *other_id != id && was.as_ref() != Some(&other) && (other == name || is_alike)
     };

@@ -30,15 +30,16 @@ impl TimetableEntry<'_> {
     /// In the nth week after some Monday. Teachers who take turns can share a room.
     fn meets_in(&self, week: u64) -> bool {
         let monday = NaiveDate::default().week(chrono::Weekday::Mon).first_day();
-        let (date, WeeklyClass { day, time, .. }) =
-            (monday + Days::new(7 * week + self.session.day as u64), self.session);
+        let date = monday + Days::new(7 * week + self.session.day as u64);
+        let WeeklyClass { day, time, .. } = self.session;
         let own =
             self.teacher.and_then(|teacher| Some((teacher.hours.as_ref()?.at(date)?, teacher.terms(self.service).0)));
         own.is_none_or(|(week, length)| covers(week, *day, time.0, length.num_minutes() as u32))
     }
 
     fn mistake(&self, why: &str) -> Mistake {
-        let (day, time) = (self.session.day.name(), hh_mm(self.session.time.0));
+        let day = self.session.day.name();
+        let time = hh_mm(self.session.time.0);
         Mistake::at(&self.path, format!("{} on {day} at {time} {why}", self.service.name))
     }
 }
@@ -53,7 +54,8 @@ pub fn check(business: &Business) -> Result<(), Mistake> {
     let mut all = vec![];
     for (s, service) in business.services.iter().enumerate() {
         for (n, session) in service.class.iter().flat_map(|class| class.sessions.iter().enumerate()) {
-            let (path, from) = (format!("services.{s}.sessions.{n}"), session.day as u32 * DAY + session.time.0);
+            let path = format!("services.{s}.sessions.{n}");
+            let from = session.day as u32 * DAY + session.time.0;
             let mut entry = TimetableEntry { path, service, session, teacher: None, from, length: 0 };
             let teacher = business.offering(service).find(|staff| staff.id == session.staff);
             let teacher = teacher.ok_or_else(|| {
@@ -64,7 +66,8 @@ pub fn check(business: &Business) -> Result<(), Mistake> {
             if !has_it(&business.hours) || teacher.hours.as_ref().is_some_and(|own| !own.weeks.iter().any(has_it)) {
                 return Err(entry.mistake(&format!("lies outside the hours of the business or of {}", teacher.name)));
             }
-            (entry.teacher, entry.length) = (Some(teacher), length + service.cleanup.num_minutes() as u32);
+            entry.teacher = Some(teacher);
+            entry.length = length + service.cleanup.num_minutes() as u32;
             all.push(entry);
         }
     }

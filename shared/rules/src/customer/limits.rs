@@ -205,7 +205,8 @@ impl CustomerLimits {
         now: Instant,
         counts: impl Fn(&ActiveBooking) -> bool,
     ) -> Option<Doubt> {
-        let (rules, date) = (&business.rules, business.zone.date(start));
+        let rules = &business.rules;
+        let date = business.zone.date(start);
         if self.exceeds(rules.max_upcoming_bookings, start, |it| counts(it) && it.during.start > now) {
             return Some(Doubt::UpcomingLimit(rules.max_upcoming_bookings));
         }

@@ -113,7 +113,8 @@ impl PhoneRecord {
             self.notes.push(Note { name: String::new(), text: String::new() });
         }
         if self.notes.is_empty() {
-            (self.phone, self.salt) = (None, String::new());
+            self.phone = None;
+            self.salt = String::new();
         }
         self
     }

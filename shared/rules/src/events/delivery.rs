@@ -40,16 +40,20 @@ pub struct Delivery {
 
 impl Delivery {
     pub fn succeeded(&mut self) {
-        (self.attempts, self.failing_since, self.last_error) = (0, None, None);
+        self.attempts = 0;
+        self.failing_since = None;
+        self.last_error = None;
     }
 
     pub fn failed(&mut self, error: &str, now: Instant) {
-        (self.failing_since, self.last_error) = (self.failing_since.or(Some(now)), Some(error.into()));
+        self.failing_since = self.failing_since.or(Some(now));
+        self.last_error = Some(error.into());
     }
 
     /// Leaves the endpoint alone for a while, which grows up to `longest`.
     pub fn rest(&mut self, longest: TimeDelta, now: Instant) {
-        (self.resume_at, self.attempts) = (Some(now + backoff(self.attempts).min(longest)), self.attempts + 1);
+        self.resume_at = Some(now + backoff(self.attempts).min(longest));
+        self.attempts += 1;
     }
 }
 
@@ -97,7 +101,8 @@ pub struct Held {
 impl Held {
     /// Notes a failure, and says whether the notice is now given up.
     pub fn failed(&mut self, now: Instant) -> bool {
-        (self.retry_at, self.attempts) = (Some(now + backoff(self.attempts)), self.attempts + 1);
+        self.retry_at = Some(now + backoff(self.attempts));
+        self.attempts += 1;
         self.attempts >= MIN_ATTEMPTS && now - self.queued.queued_at >= GIVE_UP_AFTER
     }
 }

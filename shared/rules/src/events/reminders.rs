@@ -67,7 +67,8 @@ impl ReminderTimes {
         zone: &Zone,
     ) -> Vec<Reminder> {
         let is_owed = |it: &Reminder| it.due > since.max(booking.moved_at.unwrap_or(booking.created_at));
-        let (mut passed, old) = (self.all(booking, zone), before.all(booking, zone));
+        let mut passed = self.all(booking, zone);
+        let old = before.all(booking, zone);
         passed.retain(|it| it.due <= now);
         let was_settled = |it: &Reminder| old.iter().any(|old| old.hours == it.hours && !is_owed(old));
         let overtaken = passed.first().filter(|it| !is_owed(it) && !was_settled(it) && old.iter().any(is_owed));

@@ -28,7 +28,8 @@ pub struct ChangeText {
 
 impl ChangeText {
     pub fn of(event: &Event, facts: &Facts, call: &str) -> Option<Self> {
-        let (was, waits) = (facts.was.as_ref().map(|was| was.status), facts.status == Status::PendingConfirmation);
+        let was = facts.was.as_ref().map(|was| was.status);
+        let waits = facts.status == Status::PendingConfirmation;
         let kind = match (event.kind, facts.status) {
             (EventKind::Created | EventKind::Rescheduled, _) if waits => TextKind::Awaiting,
             (EventKind::Created, _) => TextKind::Booked,

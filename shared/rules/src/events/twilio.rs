@@ -46,12 +46,16 @@ impl Twilio {
         let lacking =
             TextKind::WHOLE.iter().filter(|kind| !self.templates.get(kind).is_some_and(|id| is_sid(id, "HX")));
         let lacking: Vec<String> = lacking.map(TextKind::to_string).collect();
-        match () {
-            _ if !is_sid(&self.account_sid, "AC") => Err(BadInput::BadAccountSid.into()),
-            _ if self.auth_token.is_empty() => Err(BadInput::EmptyAuthToken.into()),
-            _ if is_whatsapp && !lacking.is_empty() => Err(BadInput::MissingTemplates { kinds: lacking }.into()),
-            _ if !is_whatsapp && !self.templates.is_empty() => Err(BadInput::TemplatesWithoutWhatsapp.into()),
-            _ => Ok(self),
+        if !is_sid(&self.account_sid, "AC") {
+            Err(BadInput::BadAccountSid.into())
+        } else if self.auth_token.is_empty() {
+            Err(BadInput::EmptyAuthToken.into())
+        } else if is_whatsapp && !lacking.is_empty() {
+            Err(BadInput::MissingTemplates { kinds: lacking }.into())
+        } else if !is_whatsapp && !self.templates.is_empty() {
+            Err(BadInput::TemplatesWithoutWhatsapp.into())
+        } else {
+            Ok(self)
         }
     }
 }

@@ -65,7 +65,8 @@ pub(super) fn amend<'b>(
     amendment: Amendment,
     rng: &mut impl Rng,
 ) -> Result<Transition, Refused<'b>> {
-    let (Amendment { time, services, staff, price, strict, .. }, date) = (amendment, amendment.date(booking));
+    let Amendment { time, services, staff, price, strict, .. } = amendment;
+    let date = amendment.date(booking);
     let wall =
         time.map_or(Ok(date.and_time(booking.plan.promised.time())), |time| time.on(date, &lifecycle.business.zone))?;
     if !booking.status.is_active() {
@@ -101,7 +102,8 @@ pub(super) fn amend<'b>(
     }
     let asked_before =
         booking.request.as_ref().is_some_and(|it| matches!(&it.asks, Asks::Reschedule { to, .. } if is_at(to)));
-    let (query, is_late) = (query?, lifecycle.is_late(booking));
+    let query = query?;
+    let is_late = lifecycle.is_late(booking);
     lifecycle.check_not_started(booking)?;
     let keeps_services = query.has_services_of(&booking.plan);
     let query = customer_checks::admit(lifecycle, query, &booking.id, booking.waived && keeps_services)?;
@@ -145,9 +147,8 @@ fn query_for<'b>(
         query.keeps_start = is_kept.then_some(wall);
         Ok::<_, Refusal>(query)
     };
-    let (query, fits) = (by(amendment.staff)?, |it: &SlotQuery| {
-        planner::plan(lifecycle.availability(lifecycle.actor.terms()), it, wall).is_ok()
-    });
+    let query = by(amendment.staff)?;
+    let fits = |it: &SlotQuery| planner::plan(lifecycle.availability(lifecycle.actor.terms()), it, wall).is_ok();
     let is_an_offer =
         lifecycle.actor != Actor::Staff && amendment.time.and(amendment.staff).is_some() && query.legs().len() > 1;
     if !is_an_offer || fits(&query) {
@@ -198,7 +199,8 @@ pub(super) fn move_to(lifecycle: &Lifecycle, draft: &mut Draft, plan: Plan, aske
     booking.part_marks.retain(|staff, _| has_started && plan.involves(staff) && plan.is_shared_by(staff));
     booking.waived &= plan.has_services_of(&booking.plan);
     booking.accepted = lifecycle.accepted_conflicts(&booking.id, &plan);
-    (booking.plan, booking.moved_at) = (plan, Some(lifecycle.now));
+    booking.plan = plan;
+    booking.moved_at = Some(lifecycle.now);
     booking.adopted |= !booking.is_verified() && asker == Some(Verification::Verified);
     draft.happened(EventKind::Rescheduled);
 }

@@ -124,10 +124,8 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
             let with_same_staff = shown.and_then(|shown| plan_at(query.pinned_to(&shown)?, limits.clone()).ok());
             let plan = with_same_staff.map_or_else(|| plan_at(query, limits.clone()), Ok)?;
             let warnings = warnings_for(&plan)?;
-            let (doubt, through) = (
-                customer_checks::doubt(lifecycle, limits.as_ref(), &plan),
-                (verification == Verification::Unverified).then_some(through),
-            );
+            let doubt = customer_checks::doubt(lifecycle, limits.as_ref(), &plan);
+            let through = (verification == Verification::Unverified).then_some(through);
             let among = party
                 .as_ref()
                 .map_or(Grouping::Alone, |first| if *first == id { Grouping::FirstOfParty } else { Grouping::Further });
@@ -149,7 +147,9 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
                     Refusal::Closed { .. } | Refusal::TimeOff { .. } | Refusal::Blocked { .. } | Refusal::Away { .. }
                 )
             };
-            warnings.iter().find(is_about_the_date).map_or(Ok(()), |clash| Err(clash.clone()))?;
+            if let Some(clash) = warnings.iter().find(is_about_the_date) {
+                return Err(clash.clone().into());
+            }
             Ok(Transition::creating(
                 Booking { series: Some(series), ..booking(plan) },
                 Step::Booked,
@@ -180,7 +180,9 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
             if matches!(status, Status::Completed | Status::NoShow) {
                 Status::Confirmed.check_change(status, plan.start() <= lifecycle.now)?;
             }
-            price.into_iter().for_each(|price| plan.set_price(price));
+            if let Some(price) = price {
+                plan.set_price(price);
+            }
             let keeps_seat = status == Status::Completed && may_keep_seat && lifecycle.has_free_seat(&plan, &id);
             let booking =
                 Booking { status, payment, paid, series, origin: Some(fingerprint), keeps_seat, ..booking(plan) };

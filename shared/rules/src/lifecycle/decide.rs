@@ -19,7 +19,8 @@ pub(super) fn approve<'b>(
     id: &RequestId,
 ) -> Result<Transition, Refused<'b>> {
     let Request { asked_at, asks, .. } = waiting(booking, id)?;
-    let (mut draft, reason) = (Draft::of(booking, lifecycle.actor), booking.customer.request_reason.as_deref());
+    let mut draft = Draft::of(booking, lifecycle.actor);
+    let reason = booking.customer.request_reason.as_deref();
     draft.end_request(EventKind::Approved)?;
     match asks {
         Asks::Cancel => {

@@ -32,9 +32,15 @@ pub struct Correction<'a> {
 impl Correction<'_> {
     pub(super) fn of(&self, contact: &Contact) -> Contact {
         let mut contact = contact.clone();
-        self.name.into_iter().for_each(|name| contact.rename(name));
-        self.phone.into_iter().for_each(|phone| contact.phone = phone.cloned());
-        self.notes.into_iter().for_each(|notes| contact.replace_notes(notes));
+        if let Some(name) = self.name {
+            contact.rename(name);
+        }
+        if let Some(phone) = self.phone {
+            contact.phone = phone.cloned();
+        }
+        if let Some(notes) = self.notes {
+            contact.replace_notes(notes);
+        }
         contact
     }
 }
@@ -48,9 +54,12 @@ pub(super) fn edit(lifecycle: &Lifecycle, booking: &Booking, correction: Correct
     };
     // Nothing is then left of what a stranger claimed.
     if correction.name.is_some() && correction.phone.is_some() {
-        (new.verification, new.through, new.adopted) = (Verification::Verified, None, false);
+        new.verification = Verification::Verified;
+        new.through = None;
+        new.adopted = false;
     }
-    let (old_length, is_anothers) = (booking.plan.during().length(), was.key() != is.key());
+    let old_length = booking.plan.during().length();
+    let is_anothers = was.key() != is.key();
     let length = correction.minutes.map(minutes).filter(|length| *length != old_length);
     if let Some(length) = length {
         new.plan.set_length(length)?;
@@ -61,7 +70,8 @@ pub(super) fn edit(lifecycle: &Lifecycle, booking: &Booking, correction: Correct
         }
     }
     if is_anothers {
-        (new.doubt, new.waived) = (None, false);
+        new.doubt = None;
+        new.waived = false;
     }
     let mut warnings = Vec::from_iter(correction.is_phone_doubtful.then_some(Refusal::DoubtfulPhone));
     if new.status.is_active() && (is_anothers || length.is_some()) {

@@ -109,7 +109,8 @@ impl<'b> Lifecycle<'b, '_> {
     pub fn party_query(&self, first: &NewBooking<'b>, companions: usize) -> Result<SlotQuery<'b>, Refusal> {
         let mut query = customer_checks::admit(self, first.query.clone(), &first.id, false)?;
         let verification = self.actor.verification().unwrap_or(Verification::Verified);
-        (query.customer, query.companions) = (self.limits(&first.id, &first.customer, verification), companions);
+        query.customer = self.limits(&first.id, &first.customer, verification);
+        query.companions = companions;
         Ok(query)
     }
 
@@ -148,7 +149,8 @@ impl<'b> Lifecycle<'b, '_> {
         id: &BookingId,
         customer: Option<CustomerLimits>,
     ) -> Result<Plan, Refused<'b>> {
-        (query.own, query.customer) = (Some(id.clone()), customer);
+        query.own = Some(id.clone());
+        query.customer = customer;
         planner::plan(self.availability(terms), &query, wall).map_err(|refusal| {
             let wanted = (!matches!(refusal, Refusal::UpcomingLimit { .. })).then(|| Box::new((query, wall)));
             Refused { refusal, wanted }

@@ -68,7 +68,8 @@ pub(super) fn cancel(
 }
 
 pub(super) fn mark(lifecycle: &Lifecycle, booking: &Booking, mark: Mark) -> Result<Transition, Refusal> {
-    let (mut draft, status) = (Draft::of(booking, lifecycle.actor), mark.status.filter(|it| *it != booking.status));
+    let mut draft = Draft::of(booking, lifecycle.actor);
+    let status = mark.status.filter(|it| *it != booking.status);
     match status {
         // An assistant repeats the status to record a payment. Staff repeat it to overrule the marks of single parts.
         None if mark.status.is_some() && lifecycle.actor == Actor::Staff => draft.booking.part_marks.clear(),
@@ -95,7 +96,9 @@ pub(super) fn erase(lifecycle: &Lifecycle, booking: &Booking, rng: &mut impl Rng
         draft.call_off()?;
     }
     draft.booking.customer = Contact::new(Contact::ERASED, None, rng);
-    draft.booking.origin.iter_mut().for_each(String::clear);
+    if let Some(fingerprint) = &mut draft.booking.origin {
+        fingerprint.clear();
+    }
     Ok(draft.finish(Step::Erased, None))
 }
 
@@ -115,7 +118,9 @@ pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) ->
         customer_checks::check_prerequisites(lifecycle, &booking.id, &booking.plan)
             .or_else(|lacks| if booking.waived { Ok(()) } else { Err(lacks) })?;
     }
-    (booking.status, booking.late, booking.keeps_seat) = (Status::Confirmed, false, false);
+    booking.status = Status::Confirmed;
+    booking.late = false;
+    booking.keeps_seat = false;
     // Those marks closed the visit, so it could not be open with them.
     if booking.is_marked_by_everyone() {
         booking.part_marks.clear();
@@ -133,7 +138,8 @@ pub(super) fn close(lifecycle: &Lifecycle, draft: &mut Draft, status: Status) ->
     // A no-show who turns up after all may find that the seat has gone.
     let has_seat = booking.plan.first().seat
         && (booking.status.is_active() || lifecycle.has_free_seat(&booking.plan, &booking.id));
-    (booking.status, booking.keeps_seat) = (status, status == Status::Completed && has_seat);
+    booking.status = status;
+    booking.keeps_seat = status == Status::Completed && has_seat;
     draft.happened(EventKind::StatusChanged);
     Ok(())
 }

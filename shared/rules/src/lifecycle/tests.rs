@@ -97,7 +97,8 @@ impl Salon {
                 staff("cid", Override::default()),
             ],
         };
-        let (now, mut diary) = (monday("08:00").and_utc(), Diary::default());
+        let now = monday("08:00").and_utc();
+        let mut diary = Diary::default();
         Dates::single(now.date_naive()).widened(1, 3).iter().for_each(|day| diary.learn(day, Default::default()));
         Self { business, diary, now }
     }
@@ -113,8 +114,8 @@ impl Salon {
     }
 
     fn book(&self) -> Booking {
-        let (query, rng) =
-            (SlotQuery::new(&self.business, "cut", &[], Some("ana")).unwrap(), &mut StdRng::seed_from_u64(0));
+        let query = SlotQuery::new(&self.business, "cut", &[], Some("ana")).unwrap();
+        let rng = &mut StdRng::seed_from_u64(0);
         let customer = Contact::new("Carla", Phone::parse("11 95555-0100", self.business.country).ok(), rng);
         let source = Source::Single { shown: None, through: "test".into(), party: None };
         let new = NewBooking {

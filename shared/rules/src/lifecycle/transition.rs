@@ -103,7 +103,9 @@ impl Transition {
     }
 
     pub(super) fn among(mut self, among: Grouping) -> Self {
-        self.events.iter_mut().for_each(|event| event.among = among);
+        for event in &mut self.events {
+            event.among = among;
+        }
         self
     }
 
@@ -170,7 +172,8 @@ impl<'a> Draft<'a> {
     pub fn ask(&mut self, request: Request, reason: Option<&str>) -> Result<(), Refusal> {
         self.end_request(EventKind::Superseded)?;
         self.events.push(Event { kind: EventKind::Requested, request: Some(request.clone()), among: Grouping::Alone });
-        (self.booking.request, self.booking.customer.request_reason) = (Some(request), reason.map(String::from));
+        self.booking.request = Some(request);
+        self.booking.customer.request_reason = reason.map(String::from);
         Ok(())
     }
 

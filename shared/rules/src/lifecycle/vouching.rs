@@ -19,7 +19,8 @@ pub(super) fn attend(lifecycle: &Lifecycle, booking: &Booking) -> Result<Transit
         .limits(&booking.id, &booking.customer, Verification::Verified)
         .map_or(Ok(()), |limits| limits.check_room())?;
     let mut draft = Draft::of(booking, lifecycle.actor);
-    (draft.booking.attending, draft.booking.verification) = (Some(booking.plan.start()), Verification::Verified);
+    draft.booking.attending = Some(booking.plan.start());
+    draft.booking.verification = Verification::Verified;
     Ok(draft.finish(Step::Attending, None))
 }
 

@@ -89,8 +89,10 @@ impl<'a> Report<'a> {
 
     /// A visit counts once in the total, and once in each row that has a part of it.
     pub fn add(&mut self, booking: &Booking) {
-        let (date, paid) = (self.business.zone.date(booking.plan.start()), booking.as_paid());
-        let (staff, mut counted) = (self.staff.clone(), vec![]);
+        let date = self.business.zone.date(booking.plan.start());
+        let paid = booking.as_paid();
+        let staff = self.staff.clone();
+        let mut counted = vec![];
         for (n, segment) in paid.as_deref().unwrap_or(&booking.plan).part_of(staff.as_ref()).enumerate() {
             let own_status = booking.status_of(Some(&segment.staff_id));
             let takes_time = !own_status.is_called_off() && segment.session().is_none_or(|it| self.sessions.insert(it));

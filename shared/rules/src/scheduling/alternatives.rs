@@ -22,11 +22,10 @@ pub struct Alternatives {
 /// Of the bookable times on `dates`: the nearest to `wall`, its time of day on another day, and the next nearest that
 /// are no neighbours of those.
 pub fn find(availability: Availability, query: &SlotQuery, wall: NaiveDateTime, dates: Dates) -> Alternatives {
-    let (zone, horizon) = (
-        &availability.business.zone,
-        availability.terms.dates_to_search(availability.business, availability.now, wall.date()),
-    );
-    let (target, centre) = (zone.reaching(wall), wall.date().clamp(horizon.first, horizon.last));
+    let zone = &availability.business.zone;
+    let horizon = availability.terms.dates_to_search(availability.business, availability.now, wall.date());
+    let target = zone.reaching(wall);
+    let centre = wall.date().clamp(horizon.first, horizon.last);
     let week = Dates::single(centre).widened(DAYS_AROUND, DAYS_AROUND).within(horizon);
     let same_time = by_distance(availability, week.within(dates), target).into_iter().find_map(|(_, date)| {
         let at = minute_of(wall)..=minute_of(wall);
@@ -35,7 +34,8 @@ pub fn find(availability: Availability, query: &SlotQuery, wall: NaiveDateTime, 
     let same_time = same_time.map(|Slot { wall, start, .. }| (wall, start));
 
     let distance = |(_, start): &(NaiveDateTime, Instant)| ((*start - target).abs(), *start);
-    let (mut free, mut chosen) = (vec![], vec![]);
+    let mut free = vec![];
+    let mut chosen = vec![];
     // Beyond this, nothing could displace what is chosen.
     let mut reach = TimeDelta::MAX;
     for (least, date) in by_distance(availability, dates, target) {

@@ -55,7 +55,8 @@ pub fn arrange(
     whose: Option<&StaffId>,
     change: SessionChange,
 ) -> Result<(Arrangement, Vec<Refusal>), Refusal> {
-    let (business, Meeting { class, start }) = (availability.business, meeting);
+    let business = availability.business;
+    let Meeting { class, start } = meeting;
     let mut sessions = availability.diary.timetable(business, business.zone.date(start));
     sessions.retain(|session| session.key().class_and_start() == meeting.name());
     if sessions.is_empty() && old.is_none() {
@@ -114,9 +115,14 @@ fn check_can_meet(
     if availability.diary.is_blocked(availability.business, &teacher.id, during) {
         return Err(Refusal::Blocked { staff: teacher.name.clone() });
     }
-    let (plan, mut diary) = (query.recorded(wall, &availability.business.zone)?, availability.diary.clone());
-    old.into_iter().flat_map(Arrangement::uses).for_each(|used| diary.remove(&used));
-    new.uses().iter().for_each(|used| diary.add(used));
+    let plan = query.recorded(wall, &availability.business.zone)?;
+    let mut diary = availability.diary.clone();
+    for used in old.map(Arrangement::uses).unwrap_or_default() {
+        diary.remove(&used);
+    }
+    for used in new.uses() {
+        diary.add(&used);
+    }
     let after = Availability { diary: &diary, ..availability };
     obstacles::check_clear(after, &plan, None).map(|()| warnings::for_plan(after, &plan))
 }

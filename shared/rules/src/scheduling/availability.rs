@@ -47,10 +47,12 @@ impl RuleSet {
     /// Refuses a date before today and, except for staff, one after the last that can be booked.
     pub fn check_date(self, business: &Business, now: Instant, date: NaiveDate) -> Result<(), Refusal> {
         let Dates { first, last } = business.horizon(now);
-        match date {
-            _ if date < first => Err(Refusal::InPast),
-            _ if date > last && self != Self::Offered => Err(Refusal::TooFar { last }),
-            _ => Ok(()),
+        if date < first {
+            Err(Refusal::InPast)
+        } else if date > last && self != Self::Offered {
+            Err(Refusal::TooFar { last })
+        } else {
+            Ok(())
         }
     }
 }

@@ -20,8 +20,10 @@ pub fn open(availability: Availability, booking: &Booking) -> Vec<Conflict> {
 
 /// All that stands against `plan`, as the booking `own`.
 pub(crate) fn all(availability: Availability, own: &BookingId, plan: &Plan) -> Vec<Conflict> {
-    let (zone, start) = (&availability.business.zone, plan.start());
-    let (openings, during) = (availability.business.openings(zone.date(start)), plan.during());
+    let zone = &availability.business.zone;
+    let start = plan.start();
+    let openings = availability.business.openings(zone.date(start));
+    let during = plan.during();
     let inside: i64 = openings.iter().map(|it| it.during.within(during).length().num_minutes().max(0)).sum();
     let hours = check_open(&openings, zone.date(start), during).err().map(|refusal| match refusal {
         Refusal::Closed { .. } => Conflict::Closed,
@@ -34,7 +36,9 @@ pub(crate) fn all(availability: Availability, own: &BookingId, plan: &Plan) -> V
 
     let mut conflicts = vec![];
     for conflict in clock.into_iter().chain(hours).chain(parts).chain(is_taken.then_some(Conflict::Taken)) {
-        conflicts.extend(Some(conflict).filter(|it| !conflicts.contains(it)));
+        if !conflicts.contains(&conflict) {
+            conflicts.push(conflict);
+        }
     }
     let is_its_own = |it: &ClassSession| it.is_despite_hours && plan.first().session() == Some(it.key());
     if plan.first().seat && availability.diary.timetable(availability.business, zone.date(start)).iter().any(is_its_own)
@@ -47,16 +51,17 @@ pub(crate) fn all(availability: Availability, own: &BookingId, plan: &Plan) -> V
 }
 
 fn of_segment(availability: Availability, plan: &Plan, segment: &Segment) -> Vec<Conflict> {
-    let (business, date) = (availability.business, availability.business.zone.date(plan.start()));
+    let business = availability.business;
+    let date = availability.business.zone.date(plan.start());
     let Some(service) = business.service_by_id(&segment.service_id) else { return vec![Conflict::ServiceGone] };
     let mut conflicts = vec![];
     if service.class.is_some() {
         let mut sessions = availability.diary.timetable(business, date);
         sessions.retain(|it| it.service.id == service.id && it.during.start == segment.during.start);
-        match sessions.iter().any(|session| session.teacher.id == segment.staff_id) {
-            true => {}
-            false if sessions.is_empty() => conflicts.push(Conflict::NoSession),
-            false => conflicts.push(Conflict::OtherTeacher),
+        if sessions.is_empty() {
+            conflicts.push(Conflict::NoSession);
+        } else if sessions.iter().all(|session| session.teacher.id != segment.staff_id) {
+            conflicts.push(Conflict::OtherTeacher);
         }
     }
     if service.class.is_some() != segment.seat || service.needs.iter().any(|room| !segment.needs.contains(room)) {

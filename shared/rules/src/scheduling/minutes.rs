@@ -18,7 +18,8 @@ impl Minutes {
     pub fn of(ranges: impl IntoIterator<Item = Range<i64>>) -> Self {
         let mut set = Self::NONE;
         for range in ranges {
-            let (mut from, to) = (range.start.clamp(0, CAPACITY) as usize, range.end.clamp(0, CAPACITY) as usize);
+            let mut from = range.start.clamp(0, CAPACITY) as usize;
+            let to = range.end.clamp(0, CAPACITY) as usize;
             while from < to {
                 let count = (to - from).min(64 - from % 64);
                 set.0[from / 64] |= u64::MAX >> (64 - count) << (from % 64);
@@ -34,7 +35,8 @@ impl Minutes {
 
     /// The minutes that are `count` before one of these.
     pub fn earlier(self, count: i64) -> Self {
-        let (words, bits) = (count.min(CAPACITY) as usize / 64, count % 64);
+        let words = count.min(CAPACITY) as usize / 64;
+        let bits = count % 64;
         let mut padded = [0; WORDS + 1];
         padded[..WORDS - words].copy_from_slice(&self.0[words..]);
         Self(std::array::from_fn(|n| padded[n] >> bits | padded[n + 1] << 1 << (63 - bits)))
@@ -42,10 +44,12 @@ impl Minutes {
 
     /// The minutes from which `count` in a row are among these.
     pub fn lasting(self, count: i64) -> Self {
-        let (mut starts, mut covered) = (if count == 0 { Self::ALL } else { self }, 1);
+        let mut starts = if count == 0 { Self::ALL } else { self };
+        let mut covered = 1;
         while covered < count {
             let step = covered.min(count - covered);
-            (starts, covered) = (starts & starts.earlier(step), covered + step);
+            starts = starts & starts.earlier(step);
+            covered += step;
         }
         starts
     }

@@ -43,7 +43,8 @@ impl<'a> SlotQuery<'a> {
         services: NewServices,
         staff: Option<&str>,
     ) -> Result<Self, Refusal> {
-        let (services, usual) = (services.of(business, plan)?, &plan.first().staff_id);
+        let services = services.of(business, plan)?;
+        let usual = &plan.first().staff_id;
         let mut unused: Vec<&Segment> = plan.segments().collect();
         let legs = services.iter().zip(assigned(business, &services, staff, Naming::Words)?).enumerate();
         let mut query = Self::of(legs.map(|(n, (service, staff))| {
@@ -53,7 +54,8 @@ impl<'a> SlotQuery<'a> {
             let stays = business.offering(service).find(|it| it.id == *usual && n == 0 && service.class.is_none());
             Leg::new(business, service, staff.or(stays))
         }))?;
-        (query.own, query.usual) = (Some(own.clone()), Some(usual.clone()));
+        query.own = Some(own.clone());
+        query.usual = Some(usual.clone());
         Ok(query)
     }
 }

@@ -79,7 +79,8 @@ impl<'a> Surroundings<'a> {
             }
             seats
         });
-        let (meeting, session) = (session.class_and_start(), self.as_timetabled(session));
+        let meeting = session.class_and_start();
+        let session = self.as_timetabled(session);
         let listed = self.timetabled.get(&meeting);
         let is_in_it = |seat: &&&SessionKey| ***seat == session || listed.is_some_and(|listed| !listed.contains(seat));
         seats.get(&meeting).into_iter().flatten().filter(is_in_it).count() as u32
@@ -141,7 +142,8 @@ impl<'a> Occupancy<'a> {
 
     /// The times that overlap `during` at which one more user does not fit. Joining `session` adds none.
     pub fn full(&self, during: Interval, session: Option<&SessionKey>) -> Vec<Interval> {
-        let (mut full, others) = (self.unusable_days.clone(), self.others(during, session));
+        let mut full = self.unusable_days.clone();
+        let others = self.others(during, session);
         if self.capacity == 1 {
             full.extend(others.map(|(busy, _)| *busy));
         } else {

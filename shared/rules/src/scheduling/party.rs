@@ -19,7 +19,8 @@ pub(super) fn keep_slots_with_room(
     date: NaiveDate,
     mut slots: Vec<Slot>,
 ) -> Vec<Slot> {
-    let (size, leg) = (1 + query.companions, &query.legs()[0]);
+    let size = 1 + query.companions;
+    let leg = &query.legs()[0];
     if size == 1 || slots.is_empty() || query.class().is_some() {
         slots.retain(|slot| slot.seats_left.is_none_or(|left| left as usize >= size));
         return slots;

@@ -159,7 +159,8 @@ impl<'a> DayPlanner<'a> {
         free: bool,
     ) -> impl DoubleEndedIterator<Item = (&'s [Start], Ways<'_, 'a>)> {
         starts.chunk_by(|a, b| a.ends_by == b.ends_by && self.query.class().is_none()).map(move |starts| {
-            let (first, last) = (starts[0], starts[starts.len() - 1]);
+            let first = starts[0];
+            let last = starts[starts.len() - 1];
             let demands = Demands { duty: Duty::OnShift, free, ends_by: first.ends_by };
             (starts, self.crew.ways([first.at, last.at], demands, |staff| self.may_lead(staff, first.at)))
         })

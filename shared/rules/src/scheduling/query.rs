@@ -79,10 +79,13 @@ impl<'a> Leg<'a> {
         let mut leg = Self { name: kept.service.clone(), ..Self::new(business, service, staff)? };
 
         let usual_price = usual.map_or(service.price, |usual| usual.terms(service).1);
-        leg.offers.iter_mut().filter(|offer| offer.price == usual_price).for_each(|offer| offer.price = kept.price);
+        for offer in leg.offers.iter_mut().filter(|offer| offer.price == usual_price) {
+            offer.price = kept.price;
+        }
         if !is_seat && leg.offers[0].staff.id == kept.staff_id {
-            (leg.offers[0].length, leg.cleanup, leg.gap) =
-                (kept.during.length(), minutes(kept.cleanup_minutes), kept.gap);
+            leg.offers[0].length = kept.during.length();
+            leg.cleanup = minutes(kept.cleanup_minutes);
+            leg.gap = kept.gap;
         }
         Ok(leg)
     }

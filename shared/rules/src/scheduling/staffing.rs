@@ -66,7 +66,8 @@ impl<'a> Crew<'a> {
         date: NaiveDate,
         openings: &[Opening],
     ) -> Self {
-        let (business, legs) = (availability.business, query.legs());
+        let business = availability.business;
+        let legs = query.legs();
         let around = Surroundings::of(availability, date, query.own.as_ref());
         let mut offers = BTreeMap::<_, Vec<_>>::new();
         for (n, offer) in legs.iter().enumerate().flat_map(|(n, leg)| leg.offers.iter().map(move |offer| (n, offer))) {
@@ -85,7 +86,8 @@ impl<'a> Crew<'a> {
     /// Puts first whoever already teaches this class then, or is `usual`. Next comes whoever offers the fewest services,
     /// which keeps those with rarer skills free, and then the least busy.
     pub fn rank(&mut self, availability: Availability, date: NaiveDate, start: Instant, usual: Option<&StaffId>) {
-        let (span, service) = (availability.business.zone.span(Dates::single(date)), self.legs[0].service);
+        let span = availability.business.zone.span(Dates::single(date));
+        let service = self.legs[0].service;
         self.workers.sort_by_cached_key(|Worker { staff, .. }| {
             let teaches =
                 service.class.is_some() && self.around.seats_taken(&SessionKey::new(&service.id, &staff.id, start)) > 0;
@@ -95,7 +97,9 @@ impl<'a> Crew<'a> {
     }
 
     pub fn put_on_shift(&mut self, staff: &StaffId, during: Interval) {
-        self.workers.iter_mut().filter(|it| it.staff.id == *staff).for_each(|it| it.rota.shifts.push(during));
+        if let Some(worker) = self.workers.iter_mut().find(|worker| worker.staff.id == *staff) {
+            worker.rota.shifts.push(during);
+        }
     }
 
     /// `None` unless the query is for a class.
@@ -245,7 +249,9 @@ impl<'a> Ways<'_, 'a> {
     /// For each of those, an offer for each leg. Everyone goes on as far as they can.
     pub fn offers(&self, start: Instant) -> impl Iterator<Item = Vec<&'a Offer<'a>>> {
         self.leading(start).into_iter().map(move |lead| {
-            let (mut offers, mut minute, mut last) = (vec![], (start - self.origin).num_minutes(), None);
+            let mut offers = vec![];
+            let mut minute = (start - self.origin).num_minutes();
+            let mut last = None;
             while let Some(runs) = self.runs.get(offers.len()) {
                 let able = (0..runs.len()).filter(|w| last.map_or(*w == lead, |last| *w != last));
                 let longest = able.filter_map(|w| Some((w, runs[w].iter().rposition(|run| run.has(minute))?)));
@@ -261,7 +267,8 @@ impl<'a> Ways<'_, 'a> {
     }
 
     fn leading(&self, start: Instant) -> Vec<usize> {
-        let (minute, runs) = ((start - self.origin).num_minutes(), &self.runs[0]);
+        let minute = (start - self.origin).num_minutes();
+        let runs = &self.runs[0];
         if !self.any.has(minute) {
             return vec![];
         }

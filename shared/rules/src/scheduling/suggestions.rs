@@ -118,8 +118,11 @@ fn ranked(
     avoid: &[Interval],
     wastes: &mut BTreeMap<usize, Waste>,
 ) -> Vec<Suggestion> {
-    let (business, around) = (availability.business, Surroundings::of(availability, date, query.own.as_ref()));
-    let (mut gaps, mut ranked, shortest) = (BTreeMap::new(), vec![], query.shortest());
+    let business = availability.business;
+    let around = Surroundings::of(availability, date, query.own.as_ref());
+    let mut gaps = BTreeMap::new();
+    let mut ranked = vec![];
+    let shortest = query.shortest();
     for Slot { wall, start, leads, .. } in slots {
         let is_free =
             |it: &&Lead| !avoid.iter().any(|busy| busy.overlaps(Interval::lasting(*start, it.length.max(shortest))));

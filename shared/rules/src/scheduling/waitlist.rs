@@ -29,7 +29,8 @@ pub struct WaitlistCriteria {
 
 impl WaitlistCriteria {
     pub fn of(query: &SlotQuery, date: NaiveDate, window: Window) -> Self {
-        let (first, extra) = (&query.legs()[0], &query.legs()[1..]);
+        let first = &query.legs()[0];
+        let extra = &query.legs()[1..];
         Self {
             service: first.service.id.clone(),
             extra_services: extra.iter().map(|leg| leg.service.id.clone()).collect(),

@@ -8,7 +8,8 @@ use crate::scheduling::availability::{Availability, check_open};
 
 /// The rules that `plan` breaks and that staff are free of, in the order of refusals.
 pub(crate) fn for_plan(availability: Availability, plan: &Plan) -> Vec<Refusal> {
-    let (business, date) = (availability.business, availability.business.zone.date(plan.start()));
+    let business = availability.business;
+    let date = availability.business.zone.date(plan.start());
     let openings = business.openings(date);
     let mut warnings =
         Vec::from_iter((date < business.zone.date(availability.now)).then_some(Refusal::EarlierDay { date }));
