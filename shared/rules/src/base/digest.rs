@@ -14,7 +14,7 @@ impl Digest {
         Self(hex::encode(Sha256::digest(text)))
     }
 
-    /// A digest of several values, which no other list of values shares.
+    /// Hashes several values together. Each is prefixed with its length, so `["ab", "c"]` and `["a", "bc"]` differ.
     pub fn of_parts(parts: &[&str]) -> Self {
         Self::of(&parts.iter().map(|part| format!("{}:{part}", part.len())).collect::<String>())
     }
@@ -23,7 +23,7 @@ impl Digest {
         &self.0
     }
 
-    /// The first 64 bits.
+    /// The first 64 bits of the hash.
     pub fn bits(&self) -> u64 {
         self.0.get(..16).and_then(|digits| u64::from_str_radix(digits, 16).ok()).unwrap_or_default()
     }

@@ -6,9 +6,9 @@ use rand::{Rng, RngExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// No 0, 1, I, L, O or U: they are misheard or misread.
+/// The characters of a generated id. It leaves out 0, 1, I, L, O and U, which are easily misheard or misread.
 const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTVWXYZ";
-/// About 39 bits.
+/// The number of characters after the prefix, which gives about 39 bits.
 const LENGTH: usize = 8;
 
 macro_rules! id {
@@ -32,6 +32,7 @@ macro_rules! id {
     };
 }
 
+/// Defines an id that Slotkeeper generates, such as `BK-7QF3M2XA`.
 macro_rules! made_id {
     ($name:ident, $prefix:literal) => {
         id!($name);
@@ -45,7 +46,8 @@ macro_rules! made_id {
                 Self(format!("{}-{}", $prefix, spell(bits)))
             }
 
-            /// Accepts any letter case, and the spaces and dashes that come of reading an id aloud.
+            /// Reads an id in any letter case, with any spaces or dashes, as when it was read aloud: `bk 7qf3 m2xa`.
+            /// Returns `None` if the prefix, the length or a character is wrong.
             pub fn parse(text: &str) -> Option<Self> {
                 let plain = text.to_uppercase().replace(|c: char| !c.is_alphanumeric(), "");
                 let code = plain.strip_prefix($prefix).filter(|code| code.len() == LENGTH)?;
@@ -76,6 +78,7 @@ made_id!(PhoneRecordId, "PH");
 made_id!(AccountId, "PR");
 made_id!(SignInId, "SI");
 
+/// Defines an id that the owner chooses in the business file, such as `haircut`.
 macro_rules! chosen_id {
     ($name:ident, $check:ident) => {
         id!(

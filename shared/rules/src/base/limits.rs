@@ -1,24 +1,26 @@
-//! The sizes that more than one rule is held to.
+//! Size limits that more than one rule depends on.
 
-/// Of a service, and of a whole visit.
+/// The longest that a service, or a whole visit, may last.
 pub const MAX_MINUTES: u32 = 24 * 60;
 pub const MAX_CLEANUP_MINUTES: u32 = 4 * 60;
-/// The services in one visit.
+/// The most services that one visit may have.
 pub const MAX_SEGMENTS: usize = 8;
 /// Services and the resources that they need, together. Each may touch two UTC days, and five of them a third, both
 /// before and after a move: 82 of a transaction's 100 actions.
 pub const MAX_USES: usize = 18;
-/// A phone's active bookings are one DynamoDB item, so even staff stop here.
+/// The most active bookings under one phone number. They are listed in one DynamoDB item, so this limit binds staff
+/// too.
 pub const MAX_ACTIVE_BOOKINGS: usize = 1000;
-/// That item keeps no more unverified ones than this, so that strangers cannot fill it.
+/// The most unverified bookings that a phone's list records, so that strangers cannot fill the list.
 pub const MAX_UNVERIFIED_NOTED: usize = 100;
-/// A booking's notes, in characters.
+/// The longest that a booking's notes may be, in characters.
 pub const MAX_NOTES: usize = 10_000;
-/// Of a name, the words that a search knows. Each is an item to write when a customer comes or goes.
+/// How many words of a customer's name can be searched for. Each is an item to write when the customer is added or
+/// erased.
 pub const MAX_WORDS: usize = 12;
-/// For one verified phone.
+/// The most waitlist entries that one verified phone number may have.
 pub const MAX_WAITLIST_ENTRIES: usize = 5;
-/// Webhooks and mail addresses in use at one time, for one business.
+/// The most webhooks and mail addresses that one business may have in use at a time.
 pub const MAX_ENDPOINTS: usize = 20;
-/// The bookings and blocks of one person or resource on one UTC day, which are one DynamoDB item.
+/// The most bookings and blocks that one staff member or room may have on one UTC day. They share one DynamoDB item.
 pub const MAX_HOLDS: usize = 2000;

@@ -13,7 +13,7 @@ pub struct Mistake {
 }
 
 impl Mistake {
-    /// `path` is dotted, with positions in lists counted from 0.
+    /// Makes a mistake at a dotted path such as `staff.0.services`. Positions in lists count from 0.
     pub fn at(path: &str, message: impl Into<String>) -> Self {
         Self { path: path.split_terminator('.').map(String::from).collect(), message: message.into() }
     }

@@ -54,11 +54,14 @@ pub struct Money {
     pub currency: Currency,
 }
 
-/// In minor units. Generous for any currency, and far from overflow when summed.
+/// The most digits that an amount may have, in minor units. That is generous for any currency, and sums stay far from
+/// overflow.
 const MAX_DIGITS: u32 = 12;
 
 impl Money {
-    /// Fails, naming the amount, if it is negative, too large or finer than the currency.
+    /// Reads a price. Fails, quoting the amount, if it is negative, too large or has more decimals than the currency.
+    ///
+    /// In BRL, `45.5` is 4550 minor units, and `45.505` is refused. So is `15.000`, which may mean fifteen thousand.
     pub fn parse(amount: &Amount, currency: Currency) -> Result<Self, String> {
         let text = match amount {
             Amount::Number(number) => number.to_string(),
@@ -78,11 +81,12 @@ impl Money {
         Self::of_minor(minor, currency).map_err(|_| format!("the price {text} is too large"))
     }
 
+    /// Makes an amount from minor units, such as cents. Fails if it has more than twelve digits.
     pub fn of_minor(minor: u64, currency: Currency) -> Result<Self, String> {
         if minor < 10_u64.pow(MAX_DIGITS) { Ok(Self { minor, currency }) } else { Err(format!("{minor} is too large")) }
     }
 
-    /// The amount alone: "45.50".
+    /// The amount without its currency: "45.50".
     pub fn decimal(self) -> String {
         let decimals = self.currency.decimals();
         let digits = format!("{:0>width$}", self.minor, width = decimals + 1);
@@ -97,7 +101,7 @@ impl fmt::Display for Money {
     }
 }
 
-/// Rounds half up, and is 0 for nothing.
+/// Divides `total` by `count`, rounding half up. Returns 0 if `count` is 0.
 pub fn average(total: u64, count: u64) -> u64 {
     (total + count / 2).checked_div(count).unwrap_or(0)
 }

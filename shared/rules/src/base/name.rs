@@ -4,12 +4,14 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::base::refusal::Refusal;
 
-/// Zero-width and direction marks, which come along when text is pasted.
+/// Whether `c` is a zero-width or direction mark. Such marks often come along when text is pasted.
 pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
-/// Drops case, accents and extra spaces. The marks of other scripts stay, since they tell names apart.
+/// Reduces a name to the form in which names are compared: `" José  SILVA"` becomes `"jose silva"`.
+///
+/// Case, Latin accents and extra spaces are dropped. The marks of other scripts stay, since they tell names apart.
 pub fn fold(name: &str) -> String {
     let plain = |c: char| match c {
         'ø' => 'o',
@@ -25,15 +27,15 @@ pub fn fold(name: &str) -> String {
     letters.map(plain).collect::<String>().replace('ß', "ss").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Refuses a customer's name with nothing in it to see.
+/// Refuses a customer's name that has no visible character.
 pub fn check_customer_name(name: &str) -> Result<(), Refusal> {
     if fold(name).chars().all(|c| c.is_control() || c.is_whitespace()) { Err(Refusal::MissingName) } else { Ok(()) }
 }
 
-/// How people say "&" and "+".
+/// The words that people say for "&" and "+".
 const ANDS: [&str; 5] = ["and", "e", "y", "et", "und"];
 
-/// Folded, and in their order.
+/// Splits a name into [folded](fold) words, in their order: `"Ana-María O'Neil"` gives `ana`, `maria` and `oneil`.
 pub fn words(name: &str) -> Vec<String> {
     let folded = fold(name).replace('\'', "");
     folded
@@ -43,7 +45,9 @@ pub fn words(name: &str) -> Vec<String> {
         .collect()
 }
 
-/// Those of `named` that have every word of `typed` in their name. If some have no other words, only those.
+/// Finds the entries of `named` whose name has every word of `typed`. Exact matches win over partial ones.
+///
+/// Among "Deep massage" and "Hot stone massage", `"massage"` finds both, and `"massage deep"` only the first.
 pub fn with_words<'a, T>(typed: &str, named: &'a [T], name: impl Fn(&T) -> &str) -> Vec<&'a T> {
     let typed = words(typed);
     let is_and = |word: &String| ANDS.contains(&word.as_str());

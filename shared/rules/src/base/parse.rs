@@ -19,13 +19,15 @@ pub fn date(text: &str) -> Result<NaiveDate, Refusal> {
 pub const DIARY_DATES: RangeInclusive<NaiveDate> =
     NaiveDate::from_ymd_opt(1970, 1, 1).expect("a date")..=NaiveDate::from_ymd_opt(2199, 12, 31).expect("a date");
 
-/// Reads a date for staff, who have no horizon to catch a mistyped year.
+/// Reads a date that staff typed. Fails outside [`DIARY_DATES`], since staff have no booking horizon to catch a
+/// mistyped year.
 pub fn diary_date(text: &str) -> Result<NaiveDate, Refusal> {
     let date = date(text)?;
     if DIARY_DATES.contains(&date) { Ok(date) } else { Err(Refusal::UnlikelyYear { date }) }
 }
 
-/// One value, or several joined by `+`. A name such as "Cut + dry" is one value.
+/// Reads one value, or several joined by `+`. The whole text is tried first, so a service named "Cut + dry" is one
+/// value.
 pub fn joined<T>(text: Option<&str>, read: impl Fn(&str) -> Result<T, Refusal>) -> Result<Vec<T>, Refusal> {
     let Some(text) = text else { return Ok(vec![]) };
     read(text).map(|whole| vec![whole]).or_else(|_| text.split('+').map(|value| read(value.trim())).collect())
@@ -34,15 +36,18 @@ pub fn joined<T>(text: Option<&str>, read: impl Fn(&str) -> Result<T, Refusal>) 
 /// A time of day, with the UTC offset if one was attached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Time {
-    /// Up to 1440, for "24:00".
+    /// Minutes after midnight, up to 1440 for "24:00".
     minute: u32,
     offset: Option<FixedOffset>,
-    /// It was typed like `3:00`: an hour of one digit, with no am or pm and no offset. `10:00` is HH:MM, and so means just that.
+    /// Whether the time was typed like `3:00`: a one-digit hour with no am, pm or offset. `10:00` and `03:00` are never
+    /// ambiguous.
     may_be_after_noon: bool,
 }
 
 impl Time {
-    /// Reads `9:00`, `09:00:00`, `14h30`, `2:30 pm` or `3pm`, with or without an offset.
+    /// Reads `9:00`, `09:00:00`, `14h30`, `2:30 pm` or `3pm`, with or without a UTC offset.
+    ///
+    /// Fails for anything else, including a bare `3` and a time whose seconds are not zero.
     pub fn parse(text: &str) -> Result<Self, Refusal> {
         let compact: String = text.to_lowercase().split_whitespace().collect();
         let read = || {
@@ -54,9 +59,10 @@ impl Time {
         read().ok_or_else(|| Refusal::BadTime { typed: text.into() })
     }
 
-    /// This time on `date`, as the end of something: "24:00" is the following midnight.
+    /// Puts this time on `date` as the end of something, so "24:00" is the following midnight.
     ///
-    /// Fails if the offset is not the business's own then, because models attach `Z` to local times.
+    /// Fails if an offset was given that is not the business's own at that time, because models attach `Z` to local
+    /// times.
     pub fn ending_on(self, date: NaiveDate, zone: &Zone) -> Result<NaiveDateTime, Refusal> {
         let wall = date.and_time(NaiveTime::MIN) + minutes(self.minute);
         match self.offset {
@@ -67,7 +73,7 @@ impl Time {
         }
     }
 
-    /// This time on `date`, as a start.
+    /// Puts this time on `date` as the start of something. Fails as [`Self::ending_on`] does, and also for "24:00".
     pub fn on(self, date: NaiveDate, zone: &Zone) -> Result<NaiveDateTime, Refusal> {
         let wall = self.ending_on(date, zone)?;
         if wall.date() == date { Ok(wall) } else { Err(Refusal::BadTime { typed: "24:00".into() }) }

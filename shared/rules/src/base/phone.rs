@@ -11,11 +11,13 @@ use crate::base::country::Country;
 use crate::base::name::is_invisible;
 use crate::base::refusal::Refusal;
 
-/// ANONYMOUS, RESTRICTED, BLOCKED, UNKNOWN and UNAVAILABLE, as a keypad spells them.
+/// The numbers that carriers send in place of a hidden one: ANONYMOUS, RESTRICTED, BLOCKED, UNKNOWN and UNAVAILABLE on
+/// a keypad.
 const STAND_INS: [&str; 5] = ["266696687", "7378742833", "2562533", "8656696", "86282452253"];
-/// Anything shorter in a phone system's address is an extension.
+/// In a SIP or `tel:` address, a number with fewer digits than this is an internal extension.
 const MIN_DIGITS: usize = 7;
-/// Of a number in any script, with its spaces and dashes. The library is slow to refuse a long text.
+/// The longest text that is read as a number, with room for any script, spaces and dashes. The library is slow to
+/// refuse a long text.
 const MAX_BYTES: usize = 100;
 
 /// A number in E.164 form. Two are equal when they reach the same person.
@@ -36,18 +38,21 @@ impl fmt::Display for Phone {
 }
 
 impl Phone {
+    /// Reads a number as someone in `country` would write it. Fails as [`PhoneLookup::parse`] does.
     pub fn parse(text: &str, country: Country) -> Result<Self, Refusal> {
         PhoneLookup::parse(text, country).map(|lookup| lookup.phone)
     }
 
-    /// The number that a platform says is calling. `None` for no number, or for a stand-in for a hidden one.
+    /// Reads the number that a platform says is calling. Returns `None` if it is no number, or a stand-in for a hidden
+    /// one.
     pub fn of_caller(text: &str, country: Country) -> Option<PhoneLookup> {
         PhoneLookup::parse(text, country).ok().filter(|lookup| !lookup.is_stand_in)
     }
 
-    /// The same for every spelling of one person's number.
+    /// The text by which numbers are compared and keyed. It is the same for every spelling of one number.
     ///
-    /// Argentina's 9 marks a mobile when dialling from abroad. It stays in the number, which is unreachable without it.
+    /// Argentina's 9, as in `+549…`, marks a mobile when dialling from abroad. The identity drops it, but the number
+    /// keeps it, as it is unreachable without it.
     pub fn identity(&self) -> String {
         self.0.strip_prefix("+549").map_or_else(|| self.0.clone(), |rest| format!("+54{rest}"))
     }
@@ -56,7 +61,7 @@ impl Phone {
         country.has(&self.0)
     }
 
-    /// Enough to recognise in the log, too little to dial: `+551•••100`.
+    /// A form for the log, with enough digits to recognise the number and too few to dial it: `+551•••100`.
     pub fn masked(&self) -> String {
         let shown = if self.0.len() > 10 { 3 } else { 1 };
         let tail = self.0.get(self.0.len().saturating_sub(shown)..);
@@ -64,20 +69,24 @@ impl Phone {
     }
 }
 
-/// A number as someone gave it, and all that it may be stored as.
+/// A number that someone gave, with every form in which it may have been stored.
 #[derive(Clone, Debug)]
 pub struct PhoneLookup {
     pub phone: Phone,
-    /// Format 1 took digits with no plus for a national number whenever their length allowed, and its bookings keep
-    /// that reading.
+    /// How format 1 read the same text, if that differs. It took digits with no plus for a national number whenever
+    /// their length allowed, and bookings that it stored keep that number.
     pub former: Option<Phone>,
-    /// Carriers send it in place of a hidden number, so everyone who hides theirs has it.
+    /// Whether carriers send this number in place of a hidden one, so that it identifies no one.
     pub is_stand_in: bool,
-    /// It can be looked up, but probably has a digit missing or doubled.
+    /// Whether the number probably has a digit missing or doubled. It can still be looked up.
     pub is_doubtful: bool,
 }
 
 impl PhoneLookup {
+    /// Reads a national or international number, which may be inside a WhatsApp id, a SIP address or a `tel:` URI.
+    ///
+    /// Fails if the text has letters or an extension, or is too short to dial from anywhere. In Brazil, `11 95555-0100`
+    /// and `whatsapp:+5511955550100` are the same number, and `95555-0100` is refused for want of an area code.
     pub fn parse(text: &str, country: Country) -> Result<Self, Refusal> {
         let (number, form) = extract_number(text).ok_or(Refusal::BadPhone)?;
         // The library would dial letters as a keypad does, turning "unknown" or "5.5E+12" into a number.
@@ -89,7 +98,8 @@ impl PhoneLookup {
         let with_own_code = country.parse_own(&with_plus).and_then(Interpretation::of);
         let national = if form == Form::International { None } else { read(&number) };
 
-        // A valid reading beats one that is merely possible. Between equals, the business's own code is that code.
+        // A valid interpretation beats one that is merely possible. Between equals, leading digits that match the
+        // business's own calling code are taken as that code.
         let valid = |interpretation: &Option<Interpretation>| interpretation.clone().filter(|it| it.is_valid);
         let surely = || valid(&with_own_code).or_else(|| valid(&national)).or_else(|| valid(&read(&with_plus)));
         let found = match form {
@@ -97,7 +107,7 @@ impl PhoneLookup {
             Form::Address if !number.starts_with('+') => surely(),
             _ => surely().or(national.as_ref().and(with_own_code)).or(national.clone()),
         };
-        // One that is merely possible may lose a digit when it is read again, and could then never be looked up.
+        // A merely possible number may lose a digit when it is read again, and could then never be looked up.
         let is_stable =
             |it: &Interpretation| it.is_valid || read(&it.phone.0).is_some_and(|again| again.phone == it.phone);
         let Interpretation { phone, is_valid } = found.filter(is_stable).ok_or(Refusal::BadPhone)?;
@@ -138,7 +148,7 @@ fn is_cut_short(number: &str, phone: &Phone) -> bool {
         && groups.last().is_some_and(|last| last.len() == 3)
 }
 
-/// It may have been given the country's code.
+/// Whether `number` is all zeros or one of the [`STAND_INS`], with or without the country's calling code in front.
 fn is_stand_in(number: &str, country: Country) -> bool {
     let digits: String = number.chars().filter(char::is_ascii_digit).collect();
     let is_zeros = digits.len() > 3 && digits[3..].bytes().all(|digit| digit == b'0');
@@ -146,7 +156,8 @@ fn is_stand_in(number: &str, country: Country) -> bool {
         || [&digits, digits.strip_prefix(&country.code()).unwrap_or(&digits)].iter().any(|it| STAND_INS.contains(it))
 }
 
-/// The end of a caller's number, which is the same in every spelling. It needs neither the country nor the plans.
+/// The last eight digits of a caller's number, which are the same in every spelling. This needs neither the country nor
+/// the numbering plans.
 pub fn last_digits(text: &str) -> Option<String> {
     let digits: Vec<char> = extract_number(text)?.0.chars().filter(|c| c.is_numeric()).collect();
     (!digits.is_empty()).then(|| digits[digits.len().saturating_sub(8)..].iter().collect())
@@ -157,11 +168,13 @@ enum Form {
     Plain,
     /// The digits start with a country code.
     International,
-    /// From a SIP address, whose user may as well be an extension.
+    /// The number comes from a SIP address, so it may be an internal extension.
     Address,
 }
 
-/// The number in a messaging platform's or a phone system's wrapper. `None` if that holds no one person's number.
+/// Takes the number out of a WhatsApp id, a SIP address or a `tel:` URI. Other text is returned as it is.
+///
+/// Returns `None` for an anonymous address or an extension, which is no one customer's number.
 fn extract_number(text: &str) -> Option<(String, Form)> {
     let text: String = text.nfkc().filter(|c| !is_invisible(*c)).collect::<String>().trim().to_lowercase();
     if let Some(id) = text.strip_suffix("@s.whatsapp.net").or(text.strip_suffix("@c.us")) {
@@ -204,11 +217,11 @@ fn modernise(mut number: PhoneNumber) -> PhoneNumber {
     number
 }
 
-/// One way to take some digits.
+/// One way of reading some digits, such as a national number or one with a calling code.
 #[derive(Clone)]
 struct Interpretation {
     phone: Phone,
-    /// It is in a range that is in use.
+    /// Whether the number is in a range that is in use.
     is_valid: bool,
 }
 

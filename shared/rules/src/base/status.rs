@@ -1,4 +1,4 @@
-//! Where a booking stands, and which changes of standing are allowed.
+//! A booking's status and payment status, and which changes of status are allowed.
 
 use std::fmt;
 
@@ -19,12 +19,13 @@ pub enum Status {
 }
 
 impl Status {
-    /// Only active bookings count toward limits, and only they and a pupil who came hold time.
+    /// Whether the booking is pending or confirmed. Only active bookings count toward limits. They also hold their
+    /// time, as does a completed seat in a class.
     pub fn is_active(self) -> bool {
         matches!(self, Self::PendingConfirmation | Self::Confirmed)
     }
 
-    /// As opposed to standing, having taken place or having been missed.
+    /// Whether the booking was cancelled or rejected. A no-show was not called off.
     pub fn is_called_off(self) -> bool {
         matches!(self, Self::Cancelled | Self::Rejected)
     }

@@ -8,14 +8,15 @@ use serde::{Deserialize, Serialize};
 
 pub type Instant = DateTime<Utc>;
 
-/// The minutes of a day on the clock.
+/// The number of minutes in a day on the clock.
 pub const DAY: u32 = 24 * 60;
 
-/// Minutes after midnight, as HH:MM.
+/// Writes minutes after midnight as HH:MM.
 pub fn hh_mm(minute: u32) -> String {
     format!("{:02}:{:02}", minute / 60, minute % 60)
 }
 
+/// The minutes after midnight of a wall time.
 pub fn minute_of(wall: NaiveDateTime) -> u32 {
     wall.hour() * 60 + wall.minute()
 }
@@ -24,7 +25,7 @@ pub fn minutes(count: u32) -> TimeDelta {
     TimeDelta::minutes(count.into())
 }
 
-/// From `start` up to, but not including, `end`.
+/// The time from `start` up to, but not including, `end`. Two intervals that only touch do not overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Interval {
     pub start: Instant,
@@ -48,12 +49,13 @@ impl Interval {
         self.start <= other.start && other.end <= self.end
     }
 
-    /// The part that is inside `other`. It ends before it starts if there is none.
+    /// The part of this interval that is inside `other`. If there is none, the result does not end after it starts.
     pub fn within(self, other: Self) -> Self {
         Self { start: self.start.max(other.start), end: self.end.min(other.end) }
     }
 
-    /// What is left of it, in order.
+    /// What is left of this interval, in order, once the `taken` ones are removed: 9–12 without 10–11 is 9–10 and
+    /// 11–12.
     pub fn without(self, taken: &[Self]) -> Vec<Self> {
         let mut taken: Vec<&Self> = taken.iter().filter(|it| it.overlaps(self)).collect();
         taken.sort_by_key(|it| it.start);
@@ -95,7 +97,7 @@ impl Dates {
         runs.map(|run| Self { first: run[0], last: run[run.len() - 1] }).collect()
     }
 
-    /// Into at most `parts` runs of about the same length.
+    /// Splits these dates into at most `parts` runs of about the same length.
     pub fn split(self, parts: usize) -> Vec<Self> {
         let dates: Vec<NaiveDate> = self.iter().collect();
         dates
@@ -104,6 +106,7 @@ impl Dates {
             .collect()
     }
 
+    /// These dates, with `before` more days at the start and `after` more at the end.
     pub fn widened(self, before: u64, after: u64) -> Self {
         Self { first: self.first - Days::new(before), last: self.last + Days::new(after) }
     }
@@ -158,6 +161,7 @@ impl Zone {
         instant.with_timezone(&self.offset(instant))
     }
 
+    /// The date and time that the clocks show at `instant`.
     pub fn wall(&self, instant: Instant) -> NaiveDateTime {
         self.local(instant).naive_local()
     }
@@ -178,7 +182,7 @@ impl Zone {
         (0..=48 * 60).find_map(|late| self.instant(wall + minutes(late))).unwrap_or(wall.and_utc())
     }
 
-    /// From the start of the first date to the end of the last.
+    /// The time from the start of the first date to the end of the last.
     pub fn span(&self, dates: Dates) -> Interval {
         let midnight = |date: NaiveDate| self.reaching(date.and_time(NaiveTime::MIN));
         Interval { start: midnight(dates.first), end: midnight(dates.last + Days::new(1)) }

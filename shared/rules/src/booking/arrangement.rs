@@ -1,4 +1,4 @@
-//! One class at one time, as staff have arranged it in place of what the timetable says.
+//! How staff have rearranged one class at one time, in place of what the timetable says.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,22 +9,25 @@ use crate::base::time::{Instant, Interval};
 pub use crate::booking::hold::{Arranged, Busy, BusyBy, Resource, ResourceUse};
 use crate::business::class::SessionKey;
 
+/// The sessions of one class at one start time, after staff have covered, cancelled or added one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Arrangement {
     pub service: ServiceId,
     pub start: Instant,
-    /// Everyone who has had a session then, with its end, clean-up included.
+    /// Every teacher who has had a session at this time, with its state and its end, clean-up included.
     pub teachers: BTreeMap<StaffId, (Arranged, Instant)>,
     pub rooms: BTreeSet<RoomId>,
 }
 
 impl Arrangement {
+    /// Whether `teacher` has a session at this time that is not called off.
     pub fn has_on(&self, teacher: &StaffId) -> bool {
         self.teachers.get(teacher).is_some_and(|(arranged, _)| *arranged != Arranged::Off)
     }
 
-    /// A mark in the day of each teacher, and of each room in use. Whoever books any of those reads it, and their write
-    /// is conditional on it.
+    /// The marks that this arrangement leaves in the day of each teacher, and of each room in use.
+    ///
+    /// A booking reads those days and is conditional on them, so it cannot race with a change to the session.
     pub fn uses(&self) -> Vec<ResourceUse> {
         let mut uses = vec![];
         for (teacher, (arranged, end)) in &self.teachers {

@@ -1,4 +1,4 @@
-//! Time that has been taken out of someone's day, or everyone's.
+//! Blocks: time that has been taken out of one staff member's diary, or everyone's.
 
 use chrono::{Days, DurationRound, NaiveDate, NaiveTime};
 use serde::{Deserialize, Serialize};
@@ -16,31 +16,32 @@ const MAX_DAYS: i64 = 366;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Block {
     pub id: BlockId,
-    /// `None` for everyone, also those who join later.
+    /// Whose time is blocked. `None` means everyone's, including staff who join later.
     pub staff: Option<StaffId>,
-    /// From its very start to its very end.
+    /// The time from the block's first start to its last end. With `daily`, only part of each day is blocked.
     pub during: Interval,
     pub lifted: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub daily: Option<Daily>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-    /// Its reason is in its person's day items. Format 2 kept every block that had a reason among the wide ones, where those stay.
+    /// Whether the block is stored, with its reason, in its staff member's day items. Format 2 stored every block that
+    /// had a reason among the wide blocks, and those stay there.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_reason_in_days: bool,
 }
 
-/// The same times on the clock, on each of several dates.
+/// The same hours on each of several dates.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Daily {
     pub first: NaiveDate,
     pub until: NaiveDate,
-    /// In minutes after midnight. `None` for the day's own start or end.
+    /// `start` and `end` are in minutes after midnight. `None` means the start or end of the day.
     start: Option<u32>,
     end: Option<u32>,
 }
 
-/// When a block is, as it was typed.
+/// A block's dates and times, as they were typed.
 #[derive(Clone, Copy, Debug)]
 pub struct BlockTimes<'a> {
     pub date: &'a str,
@@ -69,7 +70,8 @@ impl Daily {
         }
         let starts = start.map_or(Ok(first.into()), |start| start.on(first, zone))?;
         let minute_of = |end: Time| {
-            // An earlier end means the next day only where that is likelier than a slip.
+            // An end before the start is taken as the next day only if the business is open that late. Otherwise it is
+            // more likely a mistake.
             let next_day = end.ending_on(first + Days::new(1), zone).ok();
             let is_open_late = business.openings(first).iter().any(|it| next_day.is_some_and(|end| end <= it.closes));
             let ends = end.ending_on(first, zone)?;
@@ -83,7 +85,7 @@ impl Daily {
         Ok(Self { first, until, start: start.map(Time::minute), end: end.map(minute_of).transpose()? })
     }
 
-    /// A night that runs past midnight belongs to the day on which it opens.
+    /// The time that is blocked on `date`. A night that runs past midnight belongs to the day on which it opens.
     pub fn on(self, date: NaiveDate, business: &Business) -> Interval {
         let at = |minute: u32| business.zone.reaching(date.and_time(NaiveTime::MIN) + minutes(minute));
         let day_ends = |day: NaiveDate| {
@@ -98,7 +100,9 @@ impl Daily {
 }
 
 impl Block {
-    /// With no start, one for today begins `now`.
+    /// Reads a block. One for today with no start time begins `now`.
+    ///
+    /// Fails if a date or time cannot be read, if it ends before it starts, or if it covers more than a year.
     pub fn new(
         id: BlockId,
         staff: Option<StaffId>,
@@ -120,7 +124,8 @@ impl Block {
         Ok(Self { id, staff, during, lifted: false, daily, reason, has_reason_in_days })
     }
 
-    /// Whether it takes the same time, from `now` on if both have begun.
+    /// Whether this new block asks for the same as the existing `other`. A block that begins now repeats one that began
+    /// earlier and ends at the same time.
     pub fn repeats(&self, other: &Self, now: Instant) -> bool {
         let starts_alike = self.during.start == other.during.start
             || (other.during.start <= self.during.start
@@ -135,7 +140,7 @@ impl Block {
         self.staff.as_ref().is_none_or(|own| own == staff)
     }
 
-    /// Those of its times that overlap `span`.
+    /// The blocked times that overlap `span`. A lifted block has none.
     pub fn times(&self, business: &Business, span: Interval) -> Vec<Interval> {
         let mut times = match self.daily.filter(|daily| daily.start.is_some() || daily.end.is_some()) {
             _ if self.lifted || !self.during.overlaps(span) => vec![],
@@ -149,12 +154,13 @@ impl Block {
         times
     }
 
-    /// Whether it is for everyone or for several days, and so could touch more day items than a transaction holds. Such blocks
-    /// are kept together, and read with any day.
+    /// Whether the block is for everyone or for several days, and so could touch more day items than a transaction
+    /// holds. Such blocks are stored together in [`WideBlocks`], which is read along with any day.
     pub fn is_wide(&self) -> bool {
         self.staff.is_none() || self.daily.is_some() || (self.reason.is_some() && !self.has_reason_in_days)
     }
 
+    /// The hold that the block puts in its staff member's days. A wide or lifted block has none.
     pub fn uses(&self) -> Vec<ResourceUse> {
         let by = BusyBy::Block(self.id.clone());
         let busy = Busy { by, during: self.during, session: None, reason: self.reason.clone() };
@@ -163,7 +169,8 @@ impl Block {
     }
 }
 
-/// The wide blocks in force, less those that had been over for a week at the last change. They are one DynamoDB item.
+/// The [wide](Block::is_wide) blocks in force, which share one DynamoDB item. Each change drops those that ended over a
+/// week ago.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WideBlocks {
     pub blocks: Vec<Block>,
@@ -177,7 +184,7 @@ struct WideBlockLimit {
 }
 
 const FOR_EVERYONE: WideBlockLimit = WideBlockLimit { is_for_everyone: true, count: 300, bytes: 380 * 1024 };
-/// The bytes leave room for the owner to close, whatever her staff have blocked.
+/// The lower limit on bytes leaves room for the owner to close the business, however much her staff have blocked.
 const FOR_ONE_MEMBER: WideBlockLimit = WideBlockLimit { is_for_everyone: false, count: 100, bytes: 250 * 1024 };
 
 impl WideBlocks {
@@ -190,7 +197,8 @@ impl WideBlocks {
         self.blocks.iter().find(|block| block.id == *id)
     }
 
-    /// Takes in a block's new state. Lifting one is never refused.
+    /// Records a block's new state. Fails if there are too many wide blocks of its kind, but never when a block is
+    /// lifted.
     pub fn note(&mut self, block: &Block, now: Instant) -> Result<(), Refusal> {
         self.blocks.retain(|it| it.id != block.id && it.during.end >= Self::kept_from(now));
         if block.lifted || block.during.end < Self::kept_from(now) {

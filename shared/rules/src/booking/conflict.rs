@@ -38,7 +38,7 @@ pub enum Conflict {
 }
 
 impl Conflict {
-    /// Whether it is about when the booking is, which staff are free to choose.
+    /// Whether the conflict is only about when the booking is. Staff may choose such a time on purpose.
     pub fn is_about_the_time(&self) -> bool {
         matches!(
             self,
@@ -52,12 +52,13 @@ impl Conflict {
         )
     }
 
-    /// Whether it comes of a block or of someone's own calendar, and not of the business file.
+    /// Whether the cause is a block or a staff member's own calendar, rather than the business file.
     pub fn is_from_outside_the_file(&self) -> bool {
         matches!(self, Self::Blocked(_) | Self::Away)
     }
 
-    /// Whether staff, in accepting this, accepted `other` too.
+    /// Whether staff who accepted this conflict have thereby accepted `other`. Accepting 30 minutes outside the hours
+    /// covers 15, but not 45.
     pub(crate) fn covers(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::OutsideHours { minutes: accepted }, Self::OutsideHours { minutes }) => minutes <= accepted,
@@ -66,7 +67,7 @@ impl Conflict {
         }
     }
 
-    /// Whether placing the booking anew at the same time would mend it.
+    /// Whether moving the booking to its own time would resolve the conflict.
     pub(crate) fn is_fixed_by_replanning(&self) -> bool {
         matches!(self, Self::OtherTeacher | Self::HoldsTooLittle)
     }

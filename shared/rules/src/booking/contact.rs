@@ -8,10 +8,11 @@ use crate::base::id;
 use crate::base::name::fold;
 use crate::base::phone::Phone;
 
-/// A booking is one DynamoDB item, and is copied several times in one transaction.
+/// How many reasons, and how many messages, a booking keeps. A booking is one DynamoDB item, and is copied several
+/// times in one transaction.
 const REASONS_KEPT: usize = 10;
 
-/// All that erasing a customer removes.
+/// The personal details on a booking. Erasing a customer removes all of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
     pub name: String,
@@ -21,17 +22,18 @@ pub struct Contact {
     /// Whether any of the notes came from the customer.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub wrote_notes: bool,
-    /// Why the customer asked for the change that waits.
+    /// The reason that the customer gave for the request that is waiting.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request_reason: Option<String>,
     /// The reasons given for the latest changes, each with the revision that it led to. Events quote them from here,
-    /// as the log may hold no one's words.
+    /// because the log must not hold anyone's own words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     reasons: Vec<(u32, String)>,
-    /// Likewise, what staff wrote for the customer to read.
+    /// What staff wrote for the customer with the latest changes, each with its revision.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     messages: Vec<(u32, String)>,
-    /// The log holds digests of the booking. Once this is gone, no guess at a name can be tested against them.
+    /// Random text that goes into the log's digests of the booking. Once erasure has removed it, a guessed name cannot
+    /// be checked against them.
     salt: String,
 }
 
@@ -67,6 +69,7 @@ impl Contact {
         said_at(&self.messages, revision)
     }
 
+    /// Records the `reason` and the `message` of the change that led to `revision`.
     pub(crate) fn keep_words(&mut self, revision: u32, reason: Option<&str>, message: Option<&str>) {
         for (kept, words) in [(&mut self.reasons, reason), (&mut self.messages, message)] {
             kept.extend(words.map(|words| (revision, words.nfc().collect())));
@@ -78,16 +81,19 @@ impl Contact {
         self.name = name.nfc().collect();
     }
 
-    /// What the customer wrote may be among the new notes too.
+    /// Replaces the notes. `wrote_notes` stays set unless they are emptied, since the new notes may still hold the
+    /// customer's words.
     pub(crate) fn replace_notes(&mut self, notes: &str) {
         self.notes = notes.nfc().collect();
         self.wrote_notes &= !notes.is_empty();
     }
 
+    /// Whether the notes end with `note`.
     pub fn has_note(&self, note: &str) -> bool {
         self.notes.ends_with(&note.nfc().collect::<String>())
     }
 
+    /// Adds a note that the customer wrote.
     pub(crate) fn add_own_note(&mut self, note: Option<&str>) {
         self.wrote_notes |= note.is_some();
         self.add_note(note);

@@ -1,4 +1,4 @@
-//! Who and what is busy when.
+//! The loaded part of the diary: who and what is busy when.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,21 +14,22 @@ use crate::business::class::ClassSession;
 
 /// The holds on each resource, for the UTC days that have been loaded.
 ///
-/// A hold stands in every day that it touches, so neither midnight nor a change of zone can hide it.
+/// A hold is stored in every day that it touches, so neither midnight nor a change of time zone can hide it.
 #[derive(Clone, Debug, Default)]
 pub struct Diary {
     days: BTreeMap<NaiveDate, BTreeMap<Resource, Vec<Busy>>>,
     pub wide: WideBlocks,
-    /// When their own calendars are busy.
+    /// The times at which each staff member's own calendar is busy.
     pub away: BTreeMap<StaffId, Vec<Interval>>,
 }
 
 impl Diary {
+    /// Whether `day` has been loaded. Scheduling treats a day that has not as full.
     pub fn knows(&self, day: NaiveDate) -> bool {
         self.days.contains_key(&day)
     }
 
-    /// Records all that `day` holds.
+    /// Records everything that `day` holds, as it was read from the store.
     pub fn learn(&mut self, day: NaiveDate, holds: BTreeMap<Resource, Vec<Busy>>) {
         self.days.insert(day, holds);
     }
@@ -37,7 +38,7 @@ impl Diary {
         self.days.get(&day).and_then(|day| day.get(resource)).map_or(&[], Vec::as_slice)
     }
 
-    /// The holds that overlap `during`, each once.
+    /// The holds on `resource` that overlap `during`. A hold that spans several days is returned once.
     pub fn during(&self, resource: &Resource, during: Interval) -> Vec<&Busy> {
         let days = during.days();
         let first_seen_on = |day: NaiveDate| {
@@ -49,19 +50,19 @@ impl Diary {
         days.iter().flat_map(first_seen_on).collect()
     }
 
-    /// Whether `day` can take no more holds on `resource`, leaving aside those of the booking `own`.
+    /// Whether `resource` has reached [`MAX_HOLDS`] on `day`, not counting the holds of the booking `own`.
     pub fn is_crowded(&self, day: NaiveDate, resource: &Resource, own: Option<&BookingId>) -> bool {
         self.on(day, resource).iter().filter(|busy| !busy.is_by(own)).map(Busy::weight).sum::<usize>() >= MAX_HOLDS
     }
 
-    /// The holds on all staff, past and present, that overlap `during`.
+    /// The holds that overlap `during` on all staff, including those who have left.
     pub fn of_staff(&self, during: Interval) -> impl Iterator<Item = &Busy> {
         let resources = during.days().iter().filter_map(|day| self.days.get(&day)).flat_map(BTreeMap::keys);
         let staff: BTreeSet<&Resource> = resources.filter(|it| matches!(it, Resource::Staff(_))).collect();
         staff.into_iter().flat_map(move |staff| self.during(staff, during))
     }
 
-    /// The blocks that take some of `staff`'s time `during`, each with that time.
+    /// The blocks on `staff` that overlap `during`, each with the time that it takes.
     pub fn blocks(&self, business: &Business, staff: &StaffId, during: Interval) -> Vec<(&BlockId, Interval)> {
         let holds = self.during(&Resource::Staff(staff.clone()), during).into_iter();
         let own =
@@ -71,7 +72,7 @@ impl Diary {
             .collect()
     }
 
-    /// The reason for one of those blocks, which takes that `time` of `staff`'s.
+    /// The reason for a block that [`Self::blocks`] returned with this `time`.
     pub fn reason_for(&self, block: &BlockId, staff: &StaffId, time: Interval) -> Option<&String> {
         if let Some(wide) = self.wide.get(block) {
             return wide.reason.as_ref();
@@ -88,7 +89,7 @@ impl Diary {
         self.away.get(staff).into_iter().flatten().copied().filter(move |time| time.overlaps(during))
     }
 
-    /// The business file's sessions on `date`, but for those that staff have arranged otherwise.
+    /// The class sessions on `date`: the business file's timetable, with staff's rearrangements applied.
     pub fn timetable<'a>(&self, business: &'a Business, date: NaiveDate) -> Vec<ClassSession<'a>> {
         let mut sessions = ClassSession::timetabled(business, date);
         if business.services.iter().all(|service| service.class.is_none()) {
@@ -99,7 +100,8 @@ impl Diary {
         let days = span.days().widened(0, 1);
         for busy in self.days.range(days.first..=days.last).flat_map(|(_, day)| day.values()).flatten() {
             if let (BusyBy::Class(mark), Some(key), true) = (&busy.by, &busy.session, span.holds(busy.during.start)) {
-                // A read can see half of a change. The mark that is off is then the newer, or the other is not yet in force.
+                // A session's state is copied into several day items. A read during a transaction may see them
+                // disagree, so take the most restrictive.
                 let (known, _) = marks.entry(key).or_insert((*mark, busy.during.start));
                 *known = *mark.min(known);
             }
@@ -113,19 +115,21 @@ impl Diary {
         sessions
     }
 
-    /// Those of them that take place: the business is open, and the teacher is neither off nor blocked.
+    /// The sessions of the [timetable](Self::timetable) that take place: the business is open, and the teacher is
+    /// neither off nor blocked.
     pub fn sessions<'a>(&self, business: &'a Business, date: NaiveDate) -> Vec<ClassSession<'a>> {
         let mut sessions = self.timetable(business, date);
         sessions.retain(|it| it.takes_place && !self.is_blocked(business, &it.teacher.id, it.during));
         sessions
     }
 
-    /// How much of `span` bookings use.
+    /// The total length of the bookings' holds on `resource` that overlap `span`.
     pub fn booked_time(&self, resource: &Resource, span: Interval) -> TimeDelta {
         let holds = self.during(resource, span).into_iter();
         holds.filter(|busy| matches!(busy.by, BusyBy::Booking(_))).map(|busy| busy.during.length()).sum()
     }
 
+    /// Adds a hold to each loaded day that it touches.
     pub fn add(&mut self, used: &ResourceUse) {
         self.edit(used.busy.during.days(), &used.resource, |holds| holds.push(used.busy.clone()));
     }

@@ -8,12 +8,12 @@ use crate::base::id::{BlockId, BookingId, RoomId, StaffId};
 use crate::base::time::Interval;
 use crate::business::class::SessionKey;
 
-/// Something that can be in use.
+/// A staff member or a room: anything that a booking can keep busy.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Resource {
     Staff(StaffId),
-    /// A room or a piece of equipment, of which there may be several alike.
+    /// A room or a piece of equipment, of which there may be several identical ones.
     Room(RoomId),
 }
 
@@ -26,31 +26,34 @@ impl fmt::Display for Resource {
     }
 }
 
+/// What a hold belongs to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum BusyBy {
     Booking(BookingId),
     Block(BlockId),
-    /// It takes no time itself, and says whether its session takes place.
+    /// A mark that says whether a rearranged session takes place. The mark itself takes no time.
     Class(Arranged),
 }
 
+/// Whether a rearranged session takes place. The variants are ordered from the most restrictive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Arranged {
     Off,
     On,
-    /// Staff put it on though the business is closed or the teacher is off.
+    /// Staff put the session on although the business is closed or the teacher is off.
     DespiteHours,
 }
 
-/// A time for which one booking, block or session holds a resource.
+/// A hold: a time for which one booking, block or session has a resource.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Busy {
     #[serde(flatten)]
     pub by: BusyBy,
     #[serde(flatten)]
     pub during: Interval,
+    /// The class session, if the hold is a seat in it or a mark about it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub session: Option<SessionKey>,
     /// Why staff blocked the time.
@@ -63,14 +66,15 @@ impl Busy {
         matches!(&self.by, BusyBy::Booking(id) if Some(id) == booking)
     }
 
-    /// How many it counts as toward [`MAX_HOLDS`], each of which has 180 bytes of the item.
+    /// How many holds this one counts as toward `MAX_HOLDS`. A hold is allowed 180 bytes of the day's item, so one with
+    /// a long reason or session key counts as several.
     pub(super) fn weight(&self) -> usize {
         let reason = self.reason.as_ref().map_or(0, |reason| 12 + serde_json::json!(reason).to_string().len());
         (100 + self.session.as_ref().map_or(0, SessionKey::bytes) + reason).div_ceil(180)
     }
 }
 
-/// What a booking or a block needs.
+/// A hold, together with the resource that it is on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ResourceUse {
     pub resource: Resource,

@@ -18,7 +18,7 @@ use crate::booking::plan::{Plan, Segment};
 use crate::booking::request::{Asks, Request};
 use crate::booking::verification::{Doubt, Verification};
 
-/// Who did something, as bookings and events say.
+/// Who made or changed a booking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum By {
@@ -33,71 +33,74 @@ pub struct Booking {
     pub plan: Plan,
     pub status: Status,
     pub payment: Payment,
-    /// What was really received, where that is recorded apart from the price.
+    /// The amount that was really received, if it was recorded separately from the price.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paid: Option<Money>,
-    /// Of whoever made it, and so wrote its name.
+    /// Whether the caller who made the booking, and so gave its name, was verified.
     #[serde(rename = "pool")]
     pub verification: Verification,
     pub customer: Contact,
+    /// The customer's late change that waits for staff, if there is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Request>,
-    /// For an imported booking, a fingerprint of its row. Erasure leaves it empty.
+    /// For an imported booking, a fingerprint of its row. Erasure replaces it with an empty text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
-    /// For a standing appointment.
+    /// The standing appointment that the booking belongs to, if any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub series: Option<SeriesId>,
-    /// The first of those that were booked together with it. At one time, they count as one toward their phone's limits.
+    /// The first booking of the party that this one was made with. While they start together, a party's bookings count
+    /// as one toward their phone's limits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub party: Option<BookingId>,
     pub created_at: Instant,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moved_at: Option<Instant>,
-    /// How many times it has changed.
+    /// How many times the booking has changed.
     #[serde(default)]
     pub changes: u32,
-    /// The customer cancelled inside the late window, where the business allows that.
+    /// Whether the customer cancelled inside the late window, at a business that allows that.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
-    /// A pupil who is marked completed is still in the class.
+    /// Whether a completed booking still holds its seat. A pupil who is marked as completed is still in the class.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub keeps_seat: bool,
-    /// `None` if it was made in format 1.
+    /// Who made the booking. Format 1 did not record that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub made_by: Option<By>,
-    /// For an unverified one, the key that it came through, as the log names that.
+    /// For an unverified booking, the key that it came through, as the log names that key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub through: Option<String>,
-    /// It was made unverified, and has since been moved by the verified caller whose number it has.
+    /// Whether the booking was made unverified, and has since been moved by a verified caller with its number.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub adopted: bool,
-    /// The start for which the customer has said that they will be there.
+    /// The start time for which the customer pressed "I'll be there". After a move it no longer matches.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub attending: Option<Instant>,
-    /// Until staff dismiss it.
+    /// Why staff should look at this unverified booking. It stays until they dismiss it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Doubt>,
-    /// The conflicts that staff chose when they placed it, or have dismissed.
+    /// The conflicts that staff chose when they booked or moved it, or have dismissed since.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepted: Vec<Conflict>,
-    /// Staff let it stand without what its services require first.
+    /// Whether staff allowed the booking without its services' prerequisites.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub waived: bool,
-    /// For an imported booking that has moved, where its row put it.
+    /// For an imported booking that has been moved, the plan that its row gave it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub imported_as: Option<Box<Plan>>,
-    /// On a visit that several people share, each professional who has marked her own part as completed or a no-show.
+    /// On a visit that several staff share, the status that each has given their own part: completed or no-show.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub part_marks: BTreeMap<StaffId, Status>,
 }
 
 impl Booking {
-    /// What staff quote to act only on the state that they saw. It counts from 1.
+    /// The booking's version, counted from 1. Staff pass it back to act only on the state that they saw.
     pub fn revision(&self) -> u32 {
         self.changes + 1
     }
 
+    /// Refuses if the caller has `seen` a revision, and the booking has changed since.
     pub fn check_revision(&self, seen: Option<u32>) -> Result<(), Refusal> {
         if seen.is_none_or(|seen| seen == self.revision()) {
             Ok(())
@@ -122,24 +125,28 @@ impl Booking {
         self.verification == Verification::Verified
     }
 
-    /// Whether it is known to be that number's own, and so counts toward its limits.
+    /// Whether the booking is known to belong to its phone number, and so counts toward that number's limits.
     pub fn counts_as(&self) -> Verification {
         if self.adopted { Verification::Verified } else { self.verification }
     }
 
+    /// Whether the booking is under that number. A booking of format 1 also matches the way that format read the
+    /// number.
     pub fn has_phone(&self, lookup: &PhoneLookup) -> bool {
         let phone = self.customer.phone.as_ref();
         phone == Some(&lookup.phone) || (self.made_by.is_none() && phone.is_some() && phone == lookup.former.as_ref())
     }
 
-    /// Whether the name, and the notes, may be a customer's own words. What came from elsewhere may be anyone's.
+    /// Whether the name, and whether the notes, may have been written by a customer. Both may have been if the booking
+    /// was imported or its maker is unknown.
     pub fn customers_words(&self) -> (bool, bool) {
         let is_unknown = self.made_by.is_none() || self.origin.is_some();
         let name = (is_unknown || self.made_by == Some(By::Customer)) && self.customer.name != Contact::ERASED;
         (name, (is_unknown || self.customer.wrote_notes) && !self.customer.notes.is_empty())
     }
 
-    /// Its plan, with each price replaced by that service's share of the revenue. `None` until payment is captured.
+    /// The booking's plan, with each price replaced by that service's share of the revenue. Returns `None` unless
+    /// payment is captured.
     pub fn as_paid(&self) -> Option<Cow<'_, Plan>> {
         let shared_out = || self.paid.map_or(Cow::Borrowed(&self.plan), |paid| Cow::Owned(self.sharing_out(paid)));
         (self.payment == Payment::Captured).then(shared_out)
@@ -149,22 +156,23 @@ impl Booking {
         self.doubt.filter(|_| self.status.is_active())
     }
 
-    /// Whether staff have something to decide.
+    /// Whether staff have something to decide: a request, a confirmation or a doubt.
     pub fn waits(&self) -> bool {
         self.request.is_some() || self.status == Status::PendingConfirmation || self.open_doubt().is_some()
     }
 
+    /// The holds that the booking has now. One that is over or called off has none, unless it keeps a seat.
     pub fn uses(&self) -> Vec<ResourceUse> {
         if self.status.is_active() || self.keeps_seat { self.plan.uses(&self.id) } else { vec![] }
     }
 
-    /// Whether everyone who has a part in it has marked that part.
+    /// Whether every staff member in the visit has marked their own part.
     pub fn is_marked_by_everyone(&self) -> bool {
         self.plan.segments().all(|segment| self.part_marks.contains_key(&segment.staff_id))
     }
 
-    /// Its plan, with each price replaced by that service's share of what was `paid`. A part that was marked a no-show has no share,
-    /// unless all were.
+    /// The booking's plan, with each price replaced by that service's share of what was `paid`. A part that was marked
+    /// as a no-show gets no share, unless every part was.
     fn sharing_out(&self, paid: Money) -> Plan {
         let is_missed = |segment: &Segment| self.part_marks.get(&segment.staff_id) == Some(&Status::NoShow);
         let mut segments: Vec<Segment> = self.plan.segments().cloned().collect();
@@ -178,13 +186,15 @@ impl Booking {
         plan
     }
 
-    /// The status that `staff` has given her own part, or else the whole visit's.
+    /// The status that `staff` has given their own part, or else the status of the whole visit.
     pub fn status_of(&self, staff: Option<&StaffId>) -> Status {
         staff.and_then(|staff| self.part_marks.get(staff)).copied().unwrap_or(self.status)
     }
 
-    /// The booking as `staff` is shown it: only her services, with their times, prices, status and share of what was paid.
-    /// With no one named it is the whole booking, and for someone who has no part in it, `None`.
+    /// The booking as `staff` is shown it: only their services, with the times, prices, status and share of the payment
+    /// of those.
+    ///
+    /// Returns the whole booking if no one is named, and `None` if `staff` has no part in it.
     pub fn part_for(&self, staff: Option<&StaffId>) -> Option<Cow<'_, Self>> {
         let Some(staff) = staff.filter(|staff| self.plan.is_shared_by(staff)) else { return Some(Cow::Borrowed(self)) };
         let share_of = |paid| Some(self.sharing_out(paid).only(staff)?.price());

@@ -14,7 +14,11 @@ use crate::booking::hold::{Busy, BusyBy, Resource, ResourceUse};
 use crate::business::class::SessionKey;
 use crate::business::{Business, Gap};
 
-/// When a service keeps its staff member busy: before any gap, and after it until the clean-up is done.
+/// The times at which a service keeps its staff member busy: up to any gap, and from the gap until the clean-up is
+/// done.
+///
+/// A colour from 10:00 to 12:00, with a gap of 45 minutes after 30 and 10 minutes of clean-up, gives 10:00–10:30 and
+/// 11:15–12:10.
 pub fn hands_on(during: Interval, gap: Option<Gap>, cleanup: TimeDelta) -> impl Iterator<Item = Interval> {
     let whole = Interval { end: during.end + cleanup, ..during };
     let free = gap.map(|gap| Interval::lasting(during.start + minutes(gap.after_minutes), minutes(gap.minutes)));
@@ -23,7 +27,8 @@ pub fn hands_on(during: Interval, gap: Option<Gap>, cleanup: TimeDelta) -> impl 
     std::iter::once(before).chain(after)
 }
 
-/// One service by one staff member. It keeps the names, length and price that it was made with.
+/// One service by one staff member. It keeps the names, length and price that it was booked with, whatever the business
+/// file says later.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Segment {
     pub service_id: ServiceId,
@@ -37,7 +42,7 @@ pub struct Segment {
     pub gap: Option<Gap>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub needs: Vec<RoomId>,
-    /// Whether it is a seat in a class.
+    /// Whether the segment is a seat in a class.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub seat: bool,
 }
@@ -48,10 +53,11 @@ impl Segment {
     }
 }
 
-/// What is done, when and by whom: segments back to back, at least one.
+/// What is done, when and by whom: one or more segments, back to back.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
-    /// The wall time that the customer was told. It parts from the instant if the zone or its rules change.
+    /// The wall time that the customer was told. It differs from the first segment's start only if the business's time
+    /// zone, or that zone's rules, have changed since.
     pub promised: NaiveDateTime,
     first: Segment,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -59,7 +65,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// `None` for no segments.
+    /// Returns `None` if there are no segments.
     pub fn new(promised: NaiveDateTime, mut segments: impl Iterator<Item = Segment>) -> Option<Self> {
         Some(Self { promised, first: segments.next()?, then: segments.collect() })
     }
@@ -76,7 +82,7 @@ impl Plan {
         self.first.during.start
     }
 
-    /// The customer's time, without clean-up.
+    /// The time that the customer is there, which leaves out clean-up.
     pub fn during(&self) -> Interval {
         Interval { start: self.start(), end: self.then.last().unwrap_or(&self.first).during.end }
     }
@@ -85,8 +91,8 @@ impl Plan {
         Money { minor: self.segments().map(|segment| segment.price.minor).sum(), ..self.first.price }
     }
 
-    /// Shares `total` among the segments in proportion to their prices or, if all were free, their lengths. What
-    /// rounding leaves goes to the first.
+    /// Shares `total` among the segments in proportion to their prices or, if all were free, their lengths. The first
+    /// segment gets what rounding leaves.
     pub fn set_price(&mut self, total: Money) {
         let was_free = self.price().minor == 0;
         let weight = |it: &Segment| {
@@ -99,7 +105,10 @@ impl Plan {
         self.first.price.minor = total.minor - self.then.iter().map(|segment| segment.price.minor).sum::<u64>();
     }
 
-    /// Ends the visit `length` after its start, by making its last service longer or shorter.
+    /// Makes the visit last `length`, by lengthening or shortening its last service.
+    ///
+    /// Fails for a seat in a class, if the last service would be left with no time, or if the visit would pass 24
+    /// hours.
     pub(crate) fn set_length(&mut self, length: TimeDelta) -> Result<(), Refusal> {
         let start = self.start();
         let last = self.then.last_mut().unwrap_or(&mut self.first);
@@ -115,7 +124,7 @@ impl Plan {
         Ok(())
     }
 
-    /// Takes the price of each service that `agreed` has too.
+    /// Copies the price of each service that is also in the `agreed` plan.
     pub(crate) fn keep_prices(&mut self, agreed: &Self) {
         let mut unused: Vec<&Segment> = agreed.segments().collect();
         for segment in std::iter::once(&mut self.first).chain(&mut self.then) {
@@ -129,18 +138,18 @@ impl Plan {
         self.segments().map(|it| &it.service_id).eq(other.segments().map(|it| &it.service_id))
     }
 
-    /// Whether the same people would do it at the same times.
+    /// Whether both plans have the same staff at the same times.
     pub fn has_same_staff_and_times(&self, other: &Self) -> bool {
         let staff_and_time = |it: &Segment| (it.staff_id.clone(), it.during);
         self.segments().map(staff_and_time).eq(other.segments().map(staff_and_time))
     }
 
-    /// The segments that `staff` does, or all of them.
+    /// The segments that `staff` does. With `None`, all of the segments.
     pub fn part_of(&self, staff: Option<&StaffId>) -> impl Iterator<Item = &Segment> {
         self.segments().filter(move |segment| staff.is_none_or(|staff| segment.staff_id == *staff))
     }
 
-    /// The names of its services and people that `business` does not have.
+    /// The names of the plan's services and staff that are not in the business file.
     pub fn former(&self, business: &Business) -> BTreeSet<&str> {
         let services =
             self.segments().filter(|it| business.service_by_id(&it.service_id).is_none()).map(|it| &it.service);
@@ -165,7 +174,7 @@ impl Plan {
         runs.collect()
     }
 
-    /// Each person and room that it keeps busy, when, and for which session if it is a seat.
+    /// Each staff member and room that the plan keeps busy, with the time and, for a seat, its session.
     pub(crate) fn needs(&self) -> Vec<(Resource, Interval, Option<SessionKey>)> {
         let mut needs = vec![];
         for (segment, cleanup) in self.with_cleanup() {
@@ -177,6 +186,7 @@ impl Plan {
         needs
     }
 
+    /// The holds that `booking` has under this plan.
     pub fn uses(&self, booking: &BookingId) -> Vec<ResourceUse> {
         let used = |(resource, during, session)| ResourceUse {
             resource,
@@ -185,12 +195,12 @@ impl Plan {
         self.needs().into_iter().map(used).collect()
     }
 
-    /// Whether anyone but `staff` has a part in it.
+    /// Whether anyone other than `staff` has a part in the plan.
     pub fn is_shared_by(&self, staff: &StaffId) -> bool {
         self.segments().any(|segment| segment.staff_id != *staff)
     }
 
-    /// The services that `staff` does, as a plan of their own. `None` if she does none.
+    /// The services that `staff` does, as a plan of their own. Returns `None` if there are none.
     pub(super) fn only(&self, staff: &StaffId) -> Option<Self> {
         let wait = self.part_of(Some(staff)).next()?.during.start - self.start();
         Self::new(self.promised + wait, self.part_of(Some(staff)).cloned())

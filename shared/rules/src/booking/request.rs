@@ -1,4 +1,4 @@
-//! A late change, waiting for staff.
+//! A customer's late move or cancellation, which waits for staff to approve it.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +14,7 @@ pub struct Request {
     pub asks: Asks,
 }
 
+/// The change that the customer asks for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Asks {
@@ -30,7 +31,7 @@ impl Asks {
         if self.plan().is_some() { "reschedule" } else { "cancel" }
     }
 
-    /// Where the booking would move to.
+    /// The plan that the booking would move to. Returns `None` for a cancellation.
     pub fn plan(&self) -> Option<&Plan> {
         if let Self::Reschedule { to, .. } = self { Some(to) } else { None }
     }

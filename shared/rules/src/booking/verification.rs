@@ -1,21 +1,23 @@
-//! Whether anyone vouches for the phone number on a booking, and why staff should doubt one that no one does.
+//! Whether a booking's phone number is known to be the caller's, and why staff may need to look at one that is not.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// Anyone can claim a number in a chat. So an unverified caller's bookings count toward no limit of that number's, and
-/// nothing that they are told depends on what else it has.
+/// Whether the platform, or the business itself, vouches for a phone number.
+///
+/// Anyone can claim a number in a chat. So an unverified caller's bookings do not count toward that number's limits,
+/// and no reply to them depends on the number's other bookings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verification {
-    /// Format 1 says "both" of a verified booking that an unverified caller moved.
+    /// Format 1 stored "both" for a verified booking that an unverified caller had moved.
     #[serde(alias = "both")]
     Verified,
     Unverified,
 }
 
-/// The rule that a verified caller would have been refused by.
+/// The rule that would have refused an unverified booking, had its caller been verified.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Doubt {

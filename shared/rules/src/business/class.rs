@@ -1,4 +1,4 @@
-//! Classes: services with seats, which meet at set times.
+//! The sessions of a class: one teacher, at one time, on one date.
 
 use chrono::{NaiveDate, NaiveDateTime};
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use crate::business::hours::Weekday;
 use crate::business::rota::Rota;
 use crate::business::{Business, Service, Staff, WeeklyClass};
 
-/// Names a [`ClassSession`]. Its seats share the teacher and the room.
+/// Identifies a [`ClassSession`] as `CLASS#TEACHER#START`. Seats with the same key share the teacher and the room.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SessionKey(String);
 
@@ -22,12 +22,13 @@ impl SessionKey {
         self.0.len()
     }
 
-    /// The same whoever teaches it.
+    /// The key without its teacher, `CLASS#START`, which stays the same when someone covers the session.
     pub fn class_and_start(&self) -> String {
         self.0.split('#').step_by(2).collect::<Vec<_>>().join("#")
     }
 
-    /// Its class and teacher, if the business still has them.
+    /// The session's class and teacher. Returns `None` if either has left the business file, or the teacher no longer
+    /// offers the class.
     pub fn parts<'a>(&self, business: &'a Business) -> Option<(&'a Service, &'a Staff)> {
         let mut ids = self.0.split('#');
         let class = ids.next()?;
@@ -37,16 +38,17 @@ impl SessionKey {
     }
 }
 
-/// A session on one date.
+/// One session of a class, on one date.
 #[derive(Clone, Debug)]
 pub struct ClassSession<'a> {
     pub service: &'a Service,
     pub teacher: &'a Staff,
     pub wall: NaiveDateTime,
     pub during: Interval,
-    /// False if the business is closed or the teacher is off. The diary knows of blocks too.
+    /// Whether the business is open and the teacher is working. Blocks are not considered: `Diary::sessions` adds
+    /// those.
     pub(crate) takes_place: bool,
-    /// Staff put it on all the same.
+    /// Whether staff put the session on although the business is closed or the teacher is off.
     pub(crate) is_despite_hours: bool,
 }
 
@@ -60,7 +62,7 @@ impl<'a> ClassSession<'a> {
         Self { service, teacher, wall, during, takes_place, is_despite_hours: false }
     }
 
-    /// What the file's timetable has on `date`. The diary knows what staff have arranged since.
+    /// The sessions that the business file puts on `date`. `Diary::timetable` adds what staff have rearranged since.
     pub(crate) fn timetabled(business: &'a Business, date: NaiveDate) -> Vec<Self> {
         let classes = business.services.iter().filter_map(|service| Some((service, service.class.as_ref()?)));
         let weekly = classes.flat_map(|(service, class)| class.sessions.iter().map(move |weekly| (service, weekly)));

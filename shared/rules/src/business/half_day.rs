@@ -6,7 +6,7 @@ use crate::base::parse::Time;
 use crate::base::refusal::Refusal;
 use crate::business::Business;
 
-/// A customer may be seen this many minutes outside the opening hours.
+/// How many minutes outside the opening hours an appointment is still plausible.
 pub const NEAR_HOURS: u32 = 120;
 
 /// What a typed time means in one business.
@@ -21,7 +21,10 @@ pub enum Meaning {
 }
 
 impl Meaning {
-    /// For a salon that opens from 9 to 18, `3:00` is surely 15:00, `8:00` is surely the morning, and `7:00` could be either.
+    /// Reads a typed time in the light of the opening hours. Fails if it is not a time.
+    ///
+    /// For a salon that opens from 9 to 18, `3:00` is surely 15:00, `8:00` is surely the morning, and `7:00` could be
+    /// either.
     pub fn of(business: &Business, typed: &str, date: Option<NaiveDate>) -> Result<Self, Refusal> {
         let morning = Time::parse(typed)?;
         let Some(afternoon) = morning.after_noon() else { return Ok(Self::Sure(morning)) };
@@ -51,8 +54,9 @@ impl Meaning {
     }
 }
 
-/// Mends a range whose `start`, as it was understood, has come to lie after its `end`. "5:00" to "9:00" is then an evening, and
-/// "6:00" to "12:00" a morning after all.
+/// Repairs a range whose `start` was read as an afternoon, and so came to lie after its `end`.
+///
+/// "5:00" to "9:00" becomes 17:00 to 21:00, and "6:00" to "12:00" goes back to being a morning.
 pub fn in_order(typed_start: &str, start: Time, end: Time) -> Result<(Time, Time), Refusal> {
     let as_written = Time::parse(typed_start)?;
     if start == as_written || start.minute() <= end.minute() {

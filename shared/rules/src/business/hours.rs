@@ -10,7 +10,8 @@ use crate::base::parse;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{DAY, Dates, Interval, Zone, hh_mm, minutes};
 
-/// One unbroken spell of being open, in minutes from the midnight before it opens.
+/// One unbroken period of opening or working hours, in minutes from the midnight before it opens. "18:00-02:00" is 1080
+/// to 1560.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Stretch {
@@ -45,11 +46,12 @@ impl Stretch {
         Opening { opens, closes, during: Interval { start: zone.reaching(opens), end: zone.reaching(closes) } }
     }
 
-    /// Refuses `text` if its closing hour, as written, could be the afternoon's.
+    /// Refuses hours whose closing time could be morning or afternoon, such as "9:00-5:00". The message offers both
+    /// spellings.
     pub(crate) fn check_unambiguous(text: &str) -> Result<(), String> {
         const NOON: u32 = DAY / 2;
         let Ok(read) = Self::try_from(text.to_owned()) else { return Ok(()) };
-        // The hours that are written with neither a leading zero nor am or pm.
+        // An hour is bare if it has neither a leading zero nor am or pm.
         let bare =
             text.split(['-', '–']).map(str::trim).map(|time| !time.starts_with('0') && !time.contains(['m', 'M']));
         let [is_opening_bare, is_closing_bare] = bare.collect::<Vec<_>>()[..] else { return Ok(()) };
@@ -80,7 +82,7 @@ impl fmt::Display for Stretch {
     }
 }
 
-/// A stretch on the date on which it opens.
+/// A [`Stretch`] on a particular date: its wall times, and the instants that they stand for.
 #[derive(Clone, Copy, Debug)]
 pub struct Opening {
     pub opens: NaiveDateTime,
@@ -88,7 +90,7 @@ pub struct Opening {
     pub during: Interval,
 }
 
-/// One day's stretches, in order and apart.
+/// One day's stretches, sorted and not overlapping.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(try_from = "Vec<Stretch>")]
 pub struct DayHours(Vec<Stretch>);
@@ -112,16 +114,18 @@ impl DayHours {
         self.0.is_empty()
     }
 
+    /// The stretches as the business file writes them, such as "09:00-18:00".
     pub fn written(&self) -> Vec<String> {
         self.0.iter().map(Stretch::to_string).collect()
     }
 
-    /// Whether one stretch holds these minutes after the day's midnight.
+    /// Whether a single stretch covers the whole of `from` to `to`, in minutes after the day's midnight.
     pub fn covers(&self, from: u32, to: u32) -> bool {
         self.0.iter().any(|stretch| stretch.opens <= from && to <= stretch.closes)
     }
 
-    /// How far a minute of the day is from the nearest stretch, which may be one that runs past midnight. `None` without any.
+    /// How many minutes lie between `minute` and the nearest stretch, which may run past midnight. Returns `None` for a
+    /// day with no hours.
     pub(super) fn minutes_from(&self, minute: u32) -> Option<u32> {
         let from =
             |stretch: &Stretch| [minute, minute + DAY].map(|at| at.abs_diff(at.clamp(stretch.opens, stretch.closes)));
@@ -161,7 +165,7 @@ impl Weekday {
         Self::ALL[date.weekday().num_days_from_monday() as usize]
     }
 
-    /// Its name in English, or the first three or more letters of that.
+    /// Reads a weekday's English name, or at least its first three letters. Fails for anything else.
     pub fn parse(typed: &str) -> Result<Self, Refusal> {
         let start = typed.to_lowercase();
         let found = Self::ALL.into_iter().find(|day| start.len() >= 3 && day.name().to_lowercase().starts_with(&start));
@@ -173,26 +177,27 @@ impl Weekday {
     }
 }
 
-/// A day left out is closed.
+/// The hours of each weekday. A weekday that is left out is closed.
 pub type Week = BTreeMap<Weekday, DayHours>;
 
-/// Weeks that take turns for ever, before `starts` too. Hours that are always the same are one week.
+/// A rota: weeks that take turns for ever, both after `starts` and before it. Hours that never vary are a rota of one
+/// week.
 #[derive(Debug)]
 pub struct Weeks {
     pub starts: NaiveDate,
-    /// At least one.
+    /// There is always at least one week.
     pub weeks: Vec<Week>,
 }
 
 impl Weeks {
-    /// The one that `date` falls in.
+    /// The week of the rota that `date` falls in.
     pub fn at(&self, date: NaiveDate) -> Option<&Week> {
         let turn = (date - self.starts).num_days().div_euclid(7).checked_rem_euclid(self.weeks.len() as i64)?;
         self.weeks.get(turn as usize)
     }
 }
 
-/// `"2027-02-09"` or `"2027-07-12..2027-07-18"`.
+/// A date or a range of dates that is not worked: `"2027-02-09"` or `"2027-07-12..2027-07-18"`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct DatesOff(pub Dates);

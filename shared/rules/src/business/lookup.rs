@@ -1,4 +1,4 @@
-//! Finding a service or a staff member by what was typed, or by a stored id.
+//! Finding a service or a staff member by the id or name that was typed.
 
 use crate::base::name::{fold, with_words};
 use crate::base::refusal::Refusal;
@@ -7,13 +7,16 @@ use crate::business::{Service, Staff};
 /// How much of a name must be given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Naming {
-    /// Whole words of it, where they fit only one.
+    /// Some whole words of the name are enough, if they fit only one entry.
     Words,
-    /// All of it, as in a spreadsheet, whose rows no one reads back.
+    /// The whole name is needed, as in an imported spreadsheet, where no one is there to notice a wrong match.
     Whole,
 }
 
-/// As [`Business::member_by`], among any `staff`, such as those who have left.
+/// Finds one of `staff` by id or name, ignoring case and accents. Even [`Naming::Whole`] accepts a first name that no
+/// one else has.
+///
+/// Fails, listing the choices, if no one fits or several do.
 pub fn member_among<'a>(staff: &'a [Staff], naming: Naming, typed: &str) -> Result<&'a Staff, Refusal> {
     let by_first_name = || {
         let wanted = fold(typed);
@@ -34,7 +37,8 @@ pub(super) fn unknown_staff<'a>(staff: impl IntoIterator<Item = &'a Staff>, type
     Refusal::UnknownStaff { typed: typed.into(), choices: staff.into_iter().map(|it| it.name.clone()).collect() }
 }
 
-/// By id or name, whatever the case and accents.
+/// Finds one of `services` by id or name, ignoring case and accents. Fails, listing the choices, if none fits or
+/// several do.
 pub(super) fn service_among<'a>(services: &'a [Service], naming: Naming, typed: &str) -> Result<&'a Service, Refusal> {
     let wanted = fold(typed);
     if let Some(found) = services.iter().find(|it| fold(it.id.as_str()) == wanted || fold(&it.name) == wanted) {

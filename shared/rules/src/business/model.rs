@@ -16,7 +16,7 @@ use crate::business::lookup::{Naming, member_among, service_among, unknown_servi
 use crate::business::texts::{Language, OwnTexts};
 use crate::business::{Room, Rules, Service, Staff};
 
-/// Made by reading the business file, which checks that its parts agree.
+/// A business, as its file describes it. `config::read_new` makes one, and checks that its parts agree.
 #[derive(Debug)]
 pub struct Business {
     pub id: BusinessId,
@@ -52,6 +52,7 @@ pub struct About {
 }
 
 impl Business {
+    /// The staff who offer `service`, in the order of the business file.
     pub fn offering<'a>(&'a self, service: &'a Service) -> impl Iterator<Item = &'a Staff> {
         self.staff.iter().filter(|staff| staff.services.contains(&service.id))
     }
@@ -67,12 +68,15 @@ impl Business {
         self.services.iter().filter(|service| service.requires.is_some()).any(is_new)
     }
 
-    /// From today to the last date that customers can book.
+    /// The dates that customers can book: from today to `max_days_ahead` days later.
     pub fn horizon(&self, now: Instant) -> Dates {
         Dates::single(self.zone.date(now)).widened(0, self.rules.max_days_ahead.into())
     }
 
-    /// The diary's page for `date`. A night that runs past midnight stays on the page of the day on which it began.
+    /// The time that the diary shows under `date`. A night that runs past midnight belongs to the day on which it
+    /// began.
+    ///
+    /// If Friday's hours are 18:00-02:00, Friday lasts until 02:00 on Saturday, and Saturday starts then.
     pub fn page(&self, date: NaiveDate) -> Interval {
         let start = |date: NaiveDate| {
             let nights = self.openings(date).into_iter().filter(|opening| opening.opens.date() < date);
@@ -81,13 +85,13 @@ impl Business {
         Interval { start: start(date), end: start(date + Days::new(1)) }
     }
 
-    /// The date whose page `instant` is on.
+    /// The date under which the diary shows `instant`. See [`Self::page`].
     pub fn page_of(&self, instant: Instant) -> NaiveDate {
         let date = self.zone.date(instant);
         if instant < self.page(date).start { date - Days::new(1) } else { date }
     }
 
-    /// The stretches that touch `date`: its own, and the night before's if they run past midnight.
+    /// The opening hours that touch `date`: its own, and the previous night's if they run past midnight.
     pub fn openings(&self, date: NaiveDate) -> Vec<Opening> {
         let opening_on = |day: NaiveDate| {
             let hours = self.special_hours.get(&day).or(self.hours.get(&Weekday::of(day)));
@@ -97,32 +101,35 @@ impl Business {
         days.flat_map(opening_on).filter(|opening| opening.closes > date.into()).collect()
     }
 
-    /// How many minutes lie between a minute of the day and the nearest at which the business is open, on any day of its usual
-    /// week or by its special hours for `date`.
+    /// How many minutes lie between `minute` and the nearest time of day at which the business is ever open. The hours
+    /// of every weekday count, and so do any special hours for `date`.
     pub fn minutes_from_hours(&self, minute: u32, date: Option<NaiveDate>) -> u32 {
         let with_the_night_before = date.into_iter().flat_map(|date| Dates::single(date).widened(1, 0).iter());
         let days = self.hours.values().chain(with_the_night_before.filter_map(|date| self.special_hours.get(&date)));
         days.filter_map(|day| day.minutes_from(minute)).min().unwrap_or(0)
     }
 
+    /// Finds a service by its id, its name, or words of its name. Fails, listing the choices, unless exactly one fits.
     pub fn service(&self, typed: &str) -> Result<&Service, Refusal> {
         self.service_by(Naming::Words, typed)
     }
 
+    /// Finds a staff member by id, name, or words of the name. Fails, listing the choices, unless exactly one fits.
     pub fn member(&self, typed: &str) -> Result<&Staff, Refusal> {
         self.member_by(Naming::Words, typed)
     }
 
+    /// As [`Self::service`], where `naming` says how much of the name is needed.
     pub fn service_by(&self, naming: Naming, typed: &str) -> Result<&Service, Refusal> {
         service_among(&self.services, naming, typed)
     }
 
-    /// Likewise. Even a spreadsheet may give a first name that no one else has.
+    /// As [`Self::member`], where `naming` says how much of the name is needed.
     pub fn member_by(&self, naming: Naming, typed: &str) -> Result<&Staff, Refusal> {
         member_among(&self.staff, naming, typed)
     }
 
-    /// For an id that was stored, which no other service's name may stand in for.
+    /// Finds a service by a stored id. Names are not tried, since another service may since have been given that name.
     pub fn service_by_id(&self, id: &ServiceId) -> Option<&Service> {
         self.services.iter().find(|service| service.id == *id)
     }
@@ -139,7 +146,8 @@ impl Business {
         unknown_staff(&self.staff, typed)
     }
 
-    /// It takes one slot, and costs nothing.
+    /// A stand-in for a service that an imported booking names, but that is not in the business file. It takes one slot
+    /// and costs nothing.
     pub fn former_service(&self, id: ServiceId, name: &str) -> Service {
         Service {
             id,

@@ -7,12 +7,12 @@ use crate::business::Business;
 #[derive(Clone, Copy)]
 pub struct HoursOverTime<'a> {
     pub current: &'a Business,
-    /// Oldest first, each with the moment at which it was replaced.
+    /// The earlier files, oldest first, each with the instant at which it was replaced.
     pub past: &'a [(Instant, Business)],
 }
 
 impl<'a> HoursOverTime<'a> {
-    /// Each file that was in force during some of `span`, with that part of it.
+    /// Each file that was in force during some of `span`, with the part of `span` that it covers.
     pub fn during(self, span: Interval) -> impl Iterator<Item = (&'a Business, Interval)> {
         let files = self.past.iter().map(|(until, business)| (business, *until));
         let mut start = Instant::MIN_UTC;

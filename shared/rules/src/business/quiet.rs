@@ -43,7 +43,7 @@ impl QuietHours {
         self.0.map(Stretch::length).unwrap_or_default()
     }
 
-    /// The spell of them that `instant` falls in.
+    /// The period of quiet hours that `instant` falls in, if any.
     pub fn around(self, instant: Instant, zone: &Zone) -> Option<Interval> {
         let stretch = self.0?;
         let days = Dates::single(zone.date(instant)).widened(1, 0);

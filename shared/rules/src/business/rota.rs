@@ -7,18 +7,18 @@ use crate::base::time::{Dates, Interval, minutes};
 use crate::business::hours::{DayHours, Opening, Weekday, is_off};
 use crate::business::{Business, Staff};
 
-/// One person's working time around one date.
+/// One staff member's working time on one date, including a shift that runs on from the night before.
 pub struct Rota<'a> {
     business: &'a Business,
     openings: Vec<Opening>,
     staff: &'a Staff,
     date: NaiveDate,
-    /// Customers can book them only where the business is open too.
+    /// The staff member's shifts. Customers can book only the parts in which the business is open too.
     pub shifts: Vec<Interval>,
 }
 
 impl<'a> Rota<'a> {
-    /// `openings` are those of `date`.
+    /// `openings` must be [`Business::openings`] for `date`.
     pub fn new(business: &'a Business, staff: &'a Staff, date: NaiveDate, openings: &[Opening]) -> Self {
         let on = |day: NaiveDate| match staff.hours_on(day) {
             Some(own) => own.on(day, &business.zone),
@@ -28,12 +28,17 @@ impl<'a> Rota<'a> {
         Self { business, openings: openings.to_vec(), staff, date, shifts: worked.map(|shift| shift.during).collect() }
     }
 
+    /// Whether a single shift covers the whole of `during`.
     pub fn covers(&self, during: Interval) -> bool {
         self.shifts.iter().any(|shift| shift.covers(during))
     }
 
-    /// Refuses someone who is off, at a time that may lie outside the business's hours. Whoever works until closing
-    /// can stay on, and whoever works from opening can come early.
+    /// Refuses a time at which the staff member has time off or is off shift. The time may lie outside the opening
+    /// hours.
+    ///
+    /// Someone who works until closing can stay late, and someone who works from opening can come early. If the
+    /// business closes at 18:00, then 18:30 is allowed for a shift that ends at 18:00, but not for one that ends at
+    /// 13:00.
     pub fn check_at_work(&self, during: Interval) -> Result<(), Refusal> {
         if self.covers(during) {
             return Ok(());
@@ -52,7 +57,7 @@ impl<'a> Rota<'a> {
                 let mut nearest = openings().filter(|opening| distance(opening) == least);
                 nearest.all(|opening| self.covers(nearest_part(opening.during, during)))
             }
-            // On a weekday that is always closed, no one's hours say anything.
+            // If the business never opens on this weekday, having no hours for it does not mean being off.
             None => !own.is_empty() || self.business.hours.get(&Weekday::of(day)).is_none_or(DayHours::is_empty),
         };
         if works { Ok(()) } else { Err(Refusal::OffShift { staff: self.staff.name.clone() }) }
@@ -65,7 +70,7 @@ fn nearest_part(open: Interval, during: Interval) -> Interval {
     Interval { start, end: during.end.max(start + minutes(1)).min(open.end) }
 }
 
-/// The times around `date` at which both `staff` and the business have hours. They may overlap.
+/// The times around `date` at which both `staff` and the business have hours. The intervals may overlap one another.
 pub fn working_time(business: &Business, staff: &Staff, date: NaiveDate) -> Vec<Interval> {
     let openings = business.openings(date);
     let shifts = Rota::new(business, staff, date, &openings).shifts;

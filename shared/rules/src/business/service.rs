@@ -16,9 +16,11 @@ pub struct Service {
     pub name: String,
     pub description: Option<String>,
     pub length: TimeDelta,
+    /// How long the staff member and any room stay busy after the customer leaves.
     pub cleanup: TimeDelta,
     pub price: Money,
     pub needs_confirmation: bool,
+    /// The rooms or equipment that must be free for the service and its clean-up.
     pub needs: Vec<RoomId>,
     pub gap: Option<Gap>,
     pub class: Option<Class>,
@@ -46,12 +48,13 @@ pub struct Gap {
 }
 
 impl Gap {
+    /// Whether the gap lies inside a service of that `length`, and starts after the service does.
     pub fn fits(self, length: TimeDelta) -> bool {
         self.after_minutes > 0 && self.minutes > 0 && minutes(self.after_minutes) + minutes(self.minutes) <= length
     }
 }
 
-/// One of the file's `resources`: a room or a piece of equipment, of which there are `count` alike.
+/// One of the file's `resources`: a room or a piece of equipment, of which there are `count` identical ones.
 #[derive(Debug)]
 pub struct Room {
     pub id: RoomId,
@@ -59,13 +62,14 @@ pub struct Room {
     pub count: u32,
 }
 
+/// What makes a service a class: it has seats, and meets at set times.
 #[derive(Debug)]
 pub struct Class {
     pub seats: u32,
     pub sessions: Vec<WeeklyClass>,
 }
 
-/// A line of the weekly timetable.
+/// One line of a class's weekly timetable.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a session")]
 pub struct WeeklyClass {
@@ -80,7 +84,7 @@ impl WeeklyClass {
     }
 }
 
-/// In minutes after midnight.
+/// When a session starts, in minutes after midnight.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct StartTime(pub u32);

@@ -16,13 +16,14 @@ pub struct Staff {
     pub name: String,
     pub description: Option<String>,
     pub services: Vec<ServiceId>,
-    /// `None` for whenever the business is open.
+    /// The staff member's usual hours. `None` means that they work whenever the business is open.
     pub hours: Option<Weeks>,
     pub special_hours: BTreeMap<NaiveDate, DayHours>,
     pub time_off: Vec<DatesOff>,
     pub overrides: BTreeMap<ServiceId, Override>,
 }
 
+/// A staff member's own length or price for one service.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Override {
     pub length: Option<TimeDelta>,
@@ -30,13 +31,14 @@ pub struct Override {
 }
 
 impl Staff {
-    /// How long they take over `service`, and what they charge.
+    /// How long this staff member takes over `service`, and what they charge for it.
     pub fn terms(&self, service: &Service) -> (TimeDelta, Money) {
         let own = self.overrides.get(&service.id).copied().unwrap_or_default();
         (own.length.unwrap_or(service.length), own.price.unwrap_or(service.price))
     }
 
-    /// Their own hours that day, time off aside. `None` for whenever the business is open.
+    /// The staff member's own hours on `date`, ignoring time off. `None` means that they work whenever the business is
+    /// open.
     pub fn hours_on(&self, date: NaiveDate) -> Option<&DayHours> {
         static OFF: DayHours = DayHours::NONE;
         self.special_hours
@@ -44,11 +46,12 @@ impl Staff {
             .or_else(|| Some(self.hours.as_ref()?.at(date)?.get(&Weekday::of(date)).unwrap_or(&OFF)))
     }
 
-    /// Whether `typed` is their id or their whole name.
+    /// Whether `typed` is the staff member's id or whole name, ignoring case and accents.
     pub fn is_called(&self, typed: &str) -> bool {
         [self.id.as_str(), &self.name].map(fold).contains(&fold(typed))
     }
 
+    /// A stand-in for someone whom an imported booking names, but who is not in the business file.
     pub fn former(id: StaffId, name: &str) -> Self {
         Self {
             id,

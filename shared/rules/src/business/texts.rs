@@ -1,4 +1,4 @@
-//! What customers are told, as far as the business file has a say.
+//! What the business file says about texts to customers: their language, and the owner's own wording.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -14,12 +14,12 @@ pub enum Language {
     Es,
 }
 
-/// A text, or from `Party` on, a sentence that is added to one.
+/// A kind of text. The kinds from `Party` on are not whole texts, but sentences that are added to one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TextKind {
     Booked,
-    /// Booked or moved, and yet to be accepted.
+    /// The booking was made or moved, and the business has yet to accept it.
     Awaiting,
     Accepted,
     Declined,
@@ -35,7 +35,7 @@ pub enum TextKind {
 }
 
 impl TextKind {
-    /// Those that are a text of their own.
+    /// The kinds that are whole texts.
     pub const WHOLE: [Self; 9] = [
         Self::Booked,
         Self::Awaiting,
@@ -55,13 +55,13 @@ impl fmt::Display for TextKind {
     }
 }
 
-/// None of them is ever a caller's words.
+/// The names that a text may have in braces. None of them is ever filled with a caller's own words.
 pub const PLACEHOLDERS: [&str; 8] = ["business", "service", "staff", "date", "time", "address", "phone", "link"];
 
-/// In place of the usual ones.
+/// The owner's wording for some kinds of text, which replaces the built-in wording.
 pub type OwnTexts = BTreeMap<TextKind, String>;
 
-/// `text`, with each `{name}` replaced. Fails with the first name that has no `value`.
+/// Replaces each `{name}` in `text`. Fails with the first name for which `value` returns `None`.
 pub fn fill<'v>(text: &str, value: impl Fn(&str) -> Option<&'v str>) -> Result<String, String> {
     let mut parts = text.split('{');
     let mut filled = parts.next().unwrap_or_default().to_owned();

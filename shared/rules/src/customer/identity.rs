@@ -7,15 +7,18 @@ use crate::base::name::fold;
 use crate::base::phone::Phone;
 use crate::booking::contact::Contact;
 
-/// A name, usually with a phone. Two names on one phone are two people, and walk-ins of one name are taken for one.
+/// Who a customer is: a name, usually with a phone number.
+///
+/// Two names on one phone are two customers. Walk-ins with the same name and no phone are taken to be one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CustomerIdentity {
-    /// Empty for a number that staff have barred or noted without naming anyone.
+    /// The name is empty for a number that staff have barred or noted without naming anyone.
     pub name: String,
     pub phone: Option<Phone>,
 }
 
-/// The same for every spelling of one person's name and number. A guess can be tested against it, so it is never logged.
+/// A hash that is the same for every spelling of one customer's name and number. A guess can be checked against it, so
+/// it is never logged.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct CustomerKey(String);
 
@@ -26,7 +29,7 @@ impl CustomerKey {
 }
 
 impl CustomerIdentity {
-    /// `None` once they are erased.
+    /// The customer on a booking. Returns `None` once they have been erased.
     pub fn of(contact: &Contact) -> Option<Self> {
         let is_erased = contact.name == Contact::ERASED && contact.phone.is_none();
         (!is_erased).then(|| Self { name: contact.name.clone(), phone: contact.phone.clone() })

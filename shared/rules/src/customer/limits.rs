@@ -17,7 +17,7 @@ use crate::business::Business;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct ActiveBooking {
     booking: BookingId,
-    /// Two names on one phone are two people.
+    /// The customer's folded name. Two names on one phone are two customers.
     #[serde(rename = "person")]
     folded_name: String,
     during: Interval,
@@ -50,7 +50,7 @@ impl ActiveBookings {
         self.0.is_empty()
     }
 
-    /// Takes in a booking's new state, and forgets what is too old to count toward any limit.
+    /// Records a booking's new state, and drops bookings that are too old to count toward any limit.
     pub fn note(&mut self, booking: &Booking, now: Instant) {
         self.forget(&booking.id);
         let new = ActiveBooking::of(booking);
@@ -75,10 +75,11 @@ impl ActiveBookings {
         booking.status.is_active() && listed.map(as_kept) == Some(ActiveBooking::of(booking))
     }
 
-    /// Whether the list of its phone is sure to have `booking`.
+    /// Whether `booking` is certain to be in its phone's list.
     ///
-    /// An unverified booking is left out when the list is full of them, and is then doubtful. A later change can clear that
-    /// doubt, so only an unverified booking that has never changed is sure to be there.
+    /// An unverified booking is left out when the list already has too many of them, and is then marked as doubtful. A
+    /// later change can clear that doubt, so an unverified booking is certain to be listed only if it has never
+    /// changed.
     pub fn must_list(booking: &Booking, now: Instant) -> bool {
         let had_room =
             booking.doubt.is_none() && booking.revision() == 1 && booking.party.is_none() && booking.origin.is_none();
@@ -87,7 +88,8 @@ impl ActiveBookings {
             && (booking.counts_as() == Verification::Verified || had_room)
     }
 
-    /// When the number's own bookings are, but for `own`: the whole day, where they have reached its limit.
+    /// The times that should not be suggested to this number: those of its verified bookings other than `own`. On a day
+    /// when the number has reached its limit, that is the whole day.
     pub fn times(&self, business: &Business, own: Option<&BookingId>, now: Instant) -> Vec<Interval> {
         let limits = CustomerLimits::new("", Verification::Verified, self, own);
         let time = |it: &ActiveBooking| match limits.check_limits(business, it.during.start, now) {
@@ -102,7 +104,8 @@ impl ActiveBookings {
     }
 }
 
-/// A name as it is compared and kept. Folding can make one many times longer, so it is cut short.
+/// A name in the form in which it is compared and stored. Folding can make a name many times longer, so the result is
+/// cut short.
 fn folded_name(name: &str) -> String {
     shortened(&fold(name)).into()
 }
@@ -115,7 +118,7 @@ fn unverified(bookings: &[ActiveBooking]) -> usize {
     bookings.iter().filter(|it| it.verification == Verification::Unverified).count()
 }
 
-/// The person who wants a time, and what else their phone has booked.
+/// The customer who wants a time, and the other bookings under their phone number.
 #[derive(Clone, Debug)]
 pub struct CustomerLimits {
     folded_name: String,
@@ -128,6 +131,7 @@ pub struct CustomerLimits {
 }
 
 impl CustomerLimits {
+    /// `own` is the booking that is being made or moved. It does not count against itself.
     pub fn new(name: &str, verification: Verification, active: &ActiveBookings, own: Option<&BookingId>) -> Self {
         let (mut own, others): (Vec<_>, Vec<_>) = active.0.iter().cloned().partition(|it| Some(&it.booking) == own);
         // A refusal would tell an unverified caller what else the number has.
@@ -136,20 +140,22 @@ impl CustomerLimits {
         Self { folded_name: folded_name(name), verification, is_limited, others, own: own.pop(), party }
     }
 
-    /// For a new booking.
+    /// Says which party a new booking belongs to, so that the party counts once.
     pub fn in_party(self, party: Option<BookingId>) -> Self {
         Self { party, ..self }
     }
 
-    /// For someone who is only told of times, and may give up another booking to take one.
+    /// Turns off the limits on the number of bookings. That suits someone on the waitlist, who may give up another
+    /// booking to take a time.
     pub fn unlimited(self) -> Self {
         Self { is_limited: false, ..self }
     }
 
-    /// Refuses to put one person in two places at once, and otherwise says when they are next due somewhere.
+    /// Returns when the customer's next booking starts. Fails if it overlaps `during`, since no one can be in two
+    /// places at once.
     ///
-    /// The business goes by every booking. A verified caller is not held up by what a stranger booked in her name, and
-    /// an unverified one is told nothing of other bookings.
+    /// With `for_the_business`, every booking in that name counts. Otherwise only verified bookings count, and only
+    /// against a verified caller: a stranger cannot block her time, or learn when she is booked.
     pub fn free_until(&self, during: Interval, for_the_business: bool) -> Result<Instant, Refusal> {
         let is_seen = |it: &&ActiveBooking| {
             for_the_business || [self.verification, it.verification] == [Verification::Verified; 2]
@@ -159,7 +165,8 @@ impl CustomerLimits {
         if during.end <= next { Ok(next) } else { Err(Refusal::CustomerBusy) }
     }
 
-    /// Refuses a booking that would take the number's verified ones past a limit.
+    /// Refuses a booking that would take the number's verified bookings past the daily or the upcoming limit. An
+    /// unverified caller is never refused.
     pub fn check_limits(&self, business: &Business, start: Instant, now: Instant) -> Result<(), Refusal> {
         match self.limit_passed(business, start, now, |it| self.is_limited && it.verification == Verification::Verified)
         {
@@ -169,7 +176,7 @@ impl CustomerLimits {
         }
     }
 
-    /// What speaks against an unverified booking, going by all that the number has.
+    /// Why staff should look at an unverified booking, judging by all of the number's bookings, verified or not.
     pub fn doubt(&self, business: &Business, during: Interval, now: Instant) -> Option<Doubt> {
         let overlap = self.free_until(during, true).is_err().then_some(Doubt::Overlap);
         let is_too_many = unverified(&self.others) >= MAX_UNVERIFIED_NOTED;
@@ -177,13 +184,15 @@ impl CustomerLimits {
         overlap.or_else(|| self.limit_passed(business, during.start, now, |_| true)).or(too_many)
     }
 
-    /// This person's bookings that start during `span`, of those that are as verified as they are.
+    /// This customer's bookings that start during `span`: the verified ones for a verified caller, and otherwise the
+    /// unverified ones.
     pub fn bookings(&self, span: Interval) -> impl Iterator<Item = &BookingId> {
         let own = self.of_same_customer().filter(|it| it.verification == self.verification);
         own.filter(move |it| span.holds(it.during.start)).map(|it| &it.booking)
     }
 
-    /// The one limit that staff are held to.
+    /// Refuses a new booking if the phone's list is full, at [`MAX_ACTIVE_BOOKINGS`]. This is the only limit that binds
+    /// staff too.
     pub fn check_room(&self) -> Result<(), Refusal> {
         let limit = MAX_ACTIVE_BOOKINGS as u32;
         let is_verified = |it: &&ActiveBooking| it.verification == Verification::Verified;
@@ -197,7 +206,8 @@ impl CustomerLimits {
         self.others.iter().filter(|it| shortened(&it.folded_name) == self.folded_name)
     }
 
-    /// The limit that one more booking would pass. A move that raises neither count passes none.
+    /// The limit that one more booking at `start` would exceed, among the bookings that `counts` selects. A move that
+    /// raises neither count exceeds no limit.
     fn limit_passed(
         &self,
         business: &Business,

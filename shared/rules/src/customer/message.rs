@@ -13,22 +13,23 @@ use crate::booking::verification::Verification;
 pub struct Message {
     pub id: MessageId,
     pub at: Instant,
-    /// `None` once it is erased.
+    /// What the caller said, and who they are. `None` once the message is erased.
     pub words: Option<Words>,
     pub verification: Verification,
-    /// For an unverified one, the key that it came through, as the log names that.
+    /// For an unverified message, the key that it came through, as the log names that key.
     pub through: Option<String>,
     pub booking: Option<BookingId>,
     pub is_dismissed: bool,
 }
 
-/// All that is the customer's.
+/// The personal part of a message, which erasure removes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Words {
     pub name: Option<String>,
     pub phone: Phone,
     pub text: String,
-    /// As a booking's: once this is gone, no guess can be tested against the log's digests.
+    /// Random text that goes into the log's digests. Once erasure has removed it, a guess cannot be checked against
+    /// them.
     salt: String,
 }
 
@@ -43,7 +44,7 @@ impl Message {
         self.verification == Verification::Verified
     }
 
-    /// Whether `earlier`, from the same number, says the same and still waits.
+    /// Whether `earlier`, a message from the same number, says the same and has not been dismissed.
     pub fn repeats(&self, earlier: &Self) -> bool {
         let said = |it: &Self| {
             (

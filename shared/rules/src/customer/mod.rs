@@ -11,12 +11,12 @@ pub mod search;
 use self::limits::ActiveBookings;
 use self::record::Customer;
 
-/// What the rules know of whoever a booking is for.
+/// What the rules need to know about the customer that a booking is for.
 #[derive(Clone, Copy, Debug)]
 pub struct CustomerState<'a> {
-    /// What their phone has booked. Empty without one.
+    /// The active bookings under the customer's phone number. The list is empty if they have no phone.
     pub active: &'a ActiveBookings,
-    /// `None` for someone new.
+    /// The customer's record, or `None` for a new customer.
     pub record: Option<&'a Customer>,
     pub is_barred: bool,
 }

@@ -1,4 +1,5 @@
-//! What staff have recorded about a phone number: whether it is barred or wants no texts, and a note for each person on it.
+//! What staff have recorded about a phone number: whether it is barred or wants no texts, and a note for each customer
+//! who uses it.
 
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -14,16 +15,18 @@ const MAX_NOTES_PER_PHONE: usize = 50;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PhoneRecord {
-    /// What the log calls it, as the log may hold nothing by which to know the number.
+    /// The name by which the log refers to this record. It is random, because the log must hold nothing that reveals
+    /// the number.
     pub id: PhoneRecordId,
-    /// `None` once there is nothing to say of it.
+    /// The number. It is removed once there is nothing left to record about it.
     pub phone: Option<Phone>,
     pub is_barred: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub wants_no_texts: bool,
-    /// One with an empty name is about the number as a whole.
+    /// A note with an empty name is about the number as a whole.
     notes: Vec<Note>,
-    /// As a booking's: once this is gone, no guess can be tested against the log's digests.
+    /// Random text that goes into the log's digests. Once erasure has removed it, a guess cannot be checked against
+    /// them.
     salt: String,
 }
 
@@ -43,7 +46,7 @@ impl PhoneRecord {
         self.notes.iter().map(|note| CustomerIdentity { name: note.name.clone(), phone: self.phone.clone() })
     }
 
-    /// The number's own note, and then that person's.
+    /// The note on the whole number, followed by the note on the customer called `name`.
     pub fn note_on(&self, name: &str) -> String {
         let mut notes: Vec<&Note> =
             ["", name].into_iter().filter_map(|name| self.position(name)).map(|n| &self.notes[n]).collect();
@@ -51,11 +54,12 @@ impl PhoneRecord {
         notes.iter().map(|note| note.text.as_str()).filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" / ")
     }
 
-    /// That person's, without the number's.
+    /// The note on the customer called `name`, without the note on the whole number.
     pub fn own_note(&self, name: &str) -> &str {
         self.position(name).map_or("", |n| &self.notes[n].text)
     }
 
+    /// Refuses if the customer's note is no longer the one that staff have `seen`.
     pub fn check_note(&self, name: &str, seen: &str) -> Result<(), Refusal> {
         if self.own_note(name).trim().chars().eq(seen.trim().nfc()) { Ok(()) } else { Err(Refusal::StaleNote) }
     }
@@ -68,7 +72,10 @@ impl PhoneRecord {
         self.notes.iter().position(|note| fold(&note.name) == fold(name))
     }
 
-    /// Without a `name`, the note is on the only one of the number's `users`, or else on the number.
+    /// Sets the note on the customer called `name`. With no name, the note goes to the number's only customer or, if it
+    /// has several or none, to the number as a whole.
+    ///
+    /// Fails if the number already has notes on 50 other customers.
     pub fn set(&mut self, name: Option<&str>, text: Option<&str>, names_on_number: &[&str]) -> Result<(), Refusal> {
         match (name, text, names_on_number) {
             (Some(name), ..) => self.set_note(name, text),
@@ -78,7 +85,8 @@ impl PhoneRecord {
         }
     }
 
-    /// With no `text` it only makes the person known. An empty one takes back both that and their note.
+    /// With no `text`, this only records that the customer exists. An empty text removes both the note and the
+    /// customer.
     fn set_note(&mut self, name: &str, text: Option<&str>) -> Result<(), Refusal> {
         match (self.position(name), text) {
             (Some(n), Some("")) => _ = self.notes.remove(n),
@@ -94,19 +102,22 @@ impl PhoneRecord {
         Ok(())
     }
 
-    /// Forgets that person, and gives their own note if they were known.
+    /// Removes the customer called `name`, and returns their note if they were known.
     pub fn take_note(&mut self, name: &str) -> Option<String> {
         self.position(name).map(|n| self.notes.remove(n).text)
     }
 
-    /// After whatever that person's note says already.
+    /// Appends `text` to the note on the customer called `name`.
     pub fn add_note(&mut self, name: &str, text: &str) -> Result<(), Refusal> {
         let own = self.position(name).map(|n| self.notes[n].text.clone()).unwrap_or_default();
         let both = [own.as_str(), text].into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" / ");
         self.set_note(name, Some(both.as_str()).filter(|both| !both.is_empty()))
     }
 
-    /// As it is stored: a number that is barred or wants no texts has someone by whom to find it, and one with nothing to say is blank.
+    /// Puts the record in the form in which it is stored.
+    ///
+    /// A number that is barred or wants no texts gets a nameless entry if it has no other, so that a search finds it. A
+    /// record with nothing to say loses its number and salt.
     pub fn settled(mut self) -> Self {
         self.notes.retain(|note| !note.name.is_empty() || !note.text.is_empty());
         if (self.is_barred || self.wants_no_texts) && self.notes.is_empty() {
@@ -119,7 +130,8 @@ impl PhoneRecord {
         self
     }
 
-    /// Without the bar, and without up to `most` of its people.
+    /// Lifts the bar and the wish for no texts, and removes up to `limit` of the customers. A record with more takes
+    /// several calls.
     pub fn erased(mut self, limit: usize) -> Self {
         self.notes.truncate(self.notes.len().saturating_sub(limit));
         Self { is_barred: false, wants_no_texts: false, ..self }.settled()

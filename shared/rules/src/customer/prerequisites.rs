@@ -12,20 +12,21 @@ use crate::booking::plan::Plan;
 use crate::business::{Business, Requires, Service};
 use crate::customer::record::{Customer, Listed};
 
-/// What one visit needs first, and what its customer has of that.
+/// What the services of one visit require first, and when the customer has had those services.
 #[derive(Clone, Debug, Default)]
 pub struct Prerequisites(Vec<Need>);
 
 #[derive(Clone, Debug)]
 struct Need {
     requires: Requires,
-    /// When the customer had, or will have, one of the services that will do.
+    /// When the customer had, or will have, one of the services that satisfy the requirement.
     had: Vec<Instant>,
     refusal: Refusal,
 }
 
 impl Prerequisites {
-    /// For the booking `own`, of `services` in their order.
+    /// Gathers the prerequisites of a visit that has `services` in this order. The booking `own` is that visit, so it
+    /// cannot satisfy itself.
     pub fn of<'s>(
         business: &Business,
         services: impl Iterator<Item = &'s ServiceId>,
@@ -47,7 +48,9 @@ impl Prerequisites {
         Self(services.iter().enumerate().filter_map(need).collect())
     }
 
-    /// Refuses a visit that starts too soon after all that the customer has, or too long after.
+    /// Refuses a visit at `start` unless each prerequisite was had early enough, and recently enough.
+    ///
+    /// With `hours_before = 48`, a patch test on Monday at 10:00 allows a colour from Wednesday at 10:00.
     pub fn check(&self, zone: &Zone, start: Instant) -> Result<(), Refusal> {
         let is_met = |Need { requires, had, .. }: &&Need| {
             had.iter().any(|had| {
@@ -62,7 +65,7 @@ impl Prerequisites {
     }
 }
 
-/// As [`Prerequisites::check`], for the booking `own` as `plan` has it.
+/// Runs [`Prerequisites::check`] for the booking `own`, with the services and start of `plan`.
 pub fn check_plan(
     business: &Business,
     plan: &Plan,
@@ -74,7 +77,8 @@ pub fn check_plan(
     Prerequisites::of(business, services, own, customer, now).check(&business.zone, plan.start())
 }
 
-/// What a stranger has only asked for vouches for nothing.
+/// Whether a booking can satisfy a prerequisite. One that awaits confirmation counts only while it is upcoming, and
+/// only if it is verified.
 fn counts(listed: &Listed, now: Instant) -> bool {
     matches!(listed.status, Status::Confirmed | Status::Completed) || (listed.is_upcoming(now) && !listed.unverified)
 }
@@ -94,17 +98,18 @@ fn refusal(business: &Business, service: &Service, requires: &Requires, has_one:
     Refusal::NeedsFirst { prerequisite: by_name(business, service, requires), has_one }
 }
 
-/// An upcoming booking that lacks what it needs first, or will if nothing changes.
+/// An upcoming booking that lacks a prerequisite, or will lack it if nothing changes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Unsure {
     pub booking: BookingId,
     pub start: Instant,
-    /// False while it rests on a booking that awaits confirmation. That one stops counting when its time has passed, which no
-    /// write marks.
+    /// Whether the prerequisite is missing already. It is not while it rests on a booking that awaits confirmation.
+    /// That booking stops counting once its time has passed, and nothing is written at that moment.
     pub is_lacking: bool,
 }
 
 impl Customer {
+    /// The customer's upcoming bookings whose prerequisites are missing or unconfirmed.
     pub fn unsure(&self, business: &Business, now: Instant) -> BTreeSet<Unsure> {
         let lacks_at = |it: &Listed, moment: Instant| {
             let needs =

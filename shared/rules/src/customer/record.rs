@@ -9,29 +9,32 @@ use crate::booking::Booking;
 use crate::booking::verification::Verification;
 use crate::customer::identity::CustomerIdentity;
 
-/// A record is one DynamoDB item. This is about a thousand bookings.
+/// A record is one DynamoDB item. This size holds about a thousand bookings.
 const MAX_BYTES: usize = 128 * 1024;
 
-/// It lists bookings and does not count them, so noting one twice does no harm, and any status can be undone.
+/// A customer's record. It lists bookings rather than counting them, so recording one twice does no harm, and any
+/// status can be undone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Customer {
     pub person: CustomerIdentity,
     pub bookings: Vec<Listed>,
-    /// How many more there was no room for.
+    /// How many more bookings the customer has, for which the record had no room.
     #[serde(default)]
     pub unlisted: u32,
-    /// Their number's [record](super::phone_record::PhoneRecord) names them, so they are known even with no booking.
+    /// Whether their number's [record](super::phone_record::PhoneRecord) names the customer, who is then known even
+    /// with no booking.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_noted: bool,
 }
 
+/// One booking, as a customer's record lists it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Listed {
     pub id: BookingId,
     pub status: Status,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unverified: bool,
-    /// At least one.
+    /// The booking's services. There is at least one.
     pub parts: Vec<Part>,
 }
 
@@ -58,7 +61,8 @@ impl Listed {
         self.parts.first().map_or(Instant::UNIX_EPOCH, |part| part.start)
     }
 
-    /// Many businesses mark only those who do not come.
+    /// Whether the customer came. A confirmed booking that has started counts, since many businesses mark only
+    /// no-shows.
     pub fn is_a_visit(&self, now: Instant) -> bool {
         matches!(self.status, Status::Completed | Status::Confirmed) && self.start() <= now
     }
@@ -67,16 +71,17 @@ impl Listed {
         self.status.is_active() && self.start() > now
     }
 
+    /// About how many bytes the entry takes as JSON.
     fn bytes(&self) -> usize {
         let part = |it: &Part| 57 + it.service.as_str().len() + it.staff.as_str().len();
         64 + self.parts.iter().map(part).sum::<usize>()
     }
 }
 
-/// What a customer's bookings come to.
+/// The totals of a customer's bookings.
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
-    /// Of every status.
+    /// The number of bookings of every status.
     pub bookings: usize,
     pub visits: usize,
     pub no_shows: usize,
@@ -84,12 +89,12 @@ pub struct Summary {
     pub next_booking: Option<Listed>,
     /// False if only unverified callers have given this name and number.
     pub is_verified: bool,
-    /// False if some bookings were not counted, for want of room.
+    /// False if the record had no room for some bookings, which are then not counted.
     pub is_whole: bool,
 }
 
 impl Summary {
-    /// Whether they have been here, but not since then, and have nothing booked.
+    /// Whether the customer's last visit was before `since`, and they have nothing booked.
     pub fn has_lapsed(&self, since: Instant) -> bool {
         self.next_booking.is_none() && self.last_visit.as_ref().is_some_and(|visit| visit.start() < since)
     }
@@ -100,7 +105,7 @@ impl Customer {
         Self { person, bookings: vec![], unlisted: 0, is_noted: false }
     }
 
-    /// Such a record is not kept.
+    /// Whether the record has nothing in it. An empty record is deleted.
     pub fn is_empty(&self) -> bool {
         self.bookings.is_empty() && self.unlisted == 0 && !self.is_noted
     }
@@ -109,7 +114,8 @@ impl Customer {
         self.bookings.iter().find(|listed| listed.id == *id)
     }
 
-    /// Takes in a booking that was not theirs. Past the limit, what says least about them makes way.
+    /// Lists a booking that is new to this customer. If the record is then too large, the least informative entry is
+    /// dropped: a cancelled one first, then an unverified one, and then the furthest from `now`.
     pub fn add(&mut self, booking: &Booking, now: Instant) {
         self.bookings.push(Listed::of(booking));
         while self.bookings.iter().map(Listed::bytes).sum::<usize>() > MAX_BYTES {
@@ -120,7 +126,7 @@ impl Customer {
         }
     }
 
-    /// Takes in the new state of one of their bookings.
+    /// Records the new state of one of the customer's bookings.
     pub fn update(&mut self, booking: &Booking, now: Instant) {
         if self.listing(&booking.id) != Some(&Listed::of(booking)) {
             self.remove(&booking.id);
@@ -135,7 +141,8 @@ impl Customer {
         self.bookings.retain(|listed| listed.id != *id);
     }
 
-    /// Of the bookings that `staff` has a part in, or of all. `None` if `staff` has had none.
+    /// Totals the bookings that `staff` has a part in or, with `None`, all of them. Returns `None` if `staff` has had
+    /// none.
     pub fn summary(&self, staff: Option<&StaffId>, now: Instant) -> Option<Summary> {
         let is_seen = |it: &&Listed| staff.is_none_or(|staff| it.parts.iter().any(|part| part.staff == *staff));
         let seen = || self.bookings.iter().filter(is_seen);

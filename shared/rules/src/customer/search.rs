@@ -13,18 +13,19 @@ use crate::base::phone::{Phone, PhoneLookup};
 use crate::base::refusal::{BadInput, Refusal};
 use crate::customer::identity::{CustomerIdentity, CustomerKey};
 
-/// Of a word, as a term.
+/// A longer word is cut to this length before it becomes a search term.
 const MAX_WORD_BYTES: usize = 200;
 const MIN_DIGITS: usize = 4;
-/// A term is one DynamoDB item, and is rewritten for each new customer who has it.
+/// The most customers that one term lists. A term is one DynamoDB item, and is rewritten for each new customer who has
+/// it.
 const MAX_CUSTOMERS: usize = 5000;
 
-/// Everyone who has one word in their name, or the same last four digits.
+/// An entry of the search index: the customers who have one word in their name, or the same last four digits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SearchTerm {
-    /// Oldest first.
+    /// The customers with this term, oldest first.
     pub people: Vec<CustomerKey>,
-    /// There was no room for some, so it narrows no search.
+    /// Whether too many customers have had this term. It then lists no one, and does not narrow a search.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub overflowed: bool,
 }
@@ -45,18 +46,18 @@ impl SearchTerm {
     }
 }
 
-/// Those of a name's words that count, each once.
+/// The distinct words of a name that can be searched for.
 fn known_words(name: &str) -> BTreeSet<String> {
     words(name).iter().take(MAX_WORDS).map(|word| word[..word.floor_char_boundary(MAX_WORD_BYTES)].to_owned()).collect()
 }
 
-/// No word has a `#`.
+/// The term for a phone number, such as `#0100`. No word has a `#`, so the two kinds of term cannot collide.
 fn last_digits(digits: &str) -> String {
     format!("#{}", &digits[digits.len().saturating_sub(MIN_DIGITS)..])
 }
 
 impl CustomerIdentity {
-    /// What a search finds them under.
+    /// The search terms under which the customer is listed.
     pub fn terms(&self) -> BTreeSet<String> {
         known_words(&self.name).into_iter().chain(self.phone.iter().map(|it| last_digits(&it.identity()))).collect()
     }
@@ -65,16 +66,18 @@ impl CustomerIdentity {
 #[derive(Debug)]
 pub enum Search {
     Booking(BookingId),
-    /// The end of a number, which may also read as a whole one.
+    /// The last digits of a phone number. If they also read as a whole number, `whole` has its forms.
     Number {
         digits: String,
         whole: Vec<Phone>,
     },
-    /// The start of a word each.
+    /// Prefixes, each of which must start some word of the name.
     Name(BTreeSet<String>),
 }
 
 impl Search {
+    /// Reads a booking id, at least four digits of a number, or words of a name. Fails if `typed` has no letters or
+    /// digits.
     pub fn parse(typed: &str, country: Country) -> Result<Self, Refusal> {
         if let Some(id) = BookingId::parse(typed) {
             return Ok(Self::Booking(id));
@@ -96,7 +99,7 @@ impl Search {
         Self::Number { digits: phone.identity(), whole: vec![phone.clone()] }
     }
 
-    /// Someone who fits has, for each of these, a term that starts with it.
+    /// The prefixes to look up in the index. A customer who fits the search has a term that starts with each of them.
     pub fn prefixes(&self) -> Vec<String> {
         match self {
             Self::Booking(_) => vec![],
@@ -118,7 +121,8 @@ impl Search {
         }
     }
 
-    /// Whole words come before the starts of longer ones, and then it goes by the alphabet.
+    /// The sort key of a result. Names that match whole words come first, so "ana" puts Ana before Anabela. Ties are
+    /// alphabetical.
     pub fn order(&self, identity: &CustomerIdentity) -> impl Ord + use<> {
         let whole =
             if let Self::Name(starts) = self { starts.intersection(&known_words(&identity.name)).count() } else { 0 };
@@ -126,19 +130,21 @@ impl Search {
     }
 }
 
-/// Who may fit a search, going by the terms that start with each of its prefixes.
+/// The customers who may fit a search, according to the index.
 pub struct Candidates {
-    /// Those with the most whole words first, and then the newest.
+    /// The customers, ordered by how many whole words they match, and then newest first.
     pub keys: Vec<CustomerKey>,
-    /// Whether every prefix narrowed them.
+    /// Whether every prefix could be used. If one had overflowed, some candidates may not fit.
     pub is_exact: bool,
 }
 
 impl Candidates {
-    /// `None` if no prefix narrows them, and everyone must be looked at.
+    /// Intersects the terms that were `found` for each prefix. Returns `None` if every prefix has overflowed, so that
+    /// all customers must be read.
     pub fn of(found: &[(String, BTreeMap<String, SearchTerm>)]) -> Option<Self> {
         let narrowing: Vec<_> = found.iter().filter(|(_, terms)| terms.values().all(|term| !term.overflowed)).collect();
-        // For each: by how many prefixes they were found, how many of those are whole words, and how new they are.
+        // For each customer: how many prefixes found them, how many of those were whole words, and how recently they
+        // were added.
         let mut tallies = BTreeMap::<&CustomerKey, (usize, usize, usize)>::new();
         for (n, (prefix, terms)) in narrowing.iter().enumerate() {
             for (word, term) in terms {
