@@ -1,4 +1,4 @@
-//! Someone who may use the hosted desk, with their invitations, devices and assistants.
+//! Accounts: the people who may use the hosted desk, with their invitations, devices and assistants.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem::discriminant;
@@ -19,12 +19,12 @@ use crate::base::refusal::Refusal;
 use crate::base::time::Instant;
 
 pub const INVITATION_LASTS: TimeDelta = TimeDelta::hours(48);
-/// For one business.
+/// The most accounts that one business may have.
 pub const MAX_PEOPLE: usize = 200;
-/// Of a person's devices, and of their assistants.
+/// The most devices that one account may have, and also the most assistants.
 pub const MAX_OF_A_KIND: usize = 20;
 
-/// One record holds all of a person's ways in, so that one write ends them all.
+/// Someone who may sign in. One record holds all their sign-ins, so that one write can end them all.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Account {
     pub id: AccountId,
@@ -36,6 +36,7 @@ pub struct Account {
     pub sign_ins: Vec<SignIn>,
 }
 
+/// One way into an account: an invitation, a device or an assistant.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SignIn {
     pub id: SignInId,
@@ -51,7 +52,7 @@ pub struct SignIn {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Means {
-    /// It works only while the device that it was `made_on`, if any, is signed in.
+    /// An invitation works only while the device that it was `made_on`, if any, is still signed in.
     Invitation {
         digest: Digest,
         made_on: Option<(AccountId, SignInId)>,
@@ -60,18 +61,18 @@ pub enum Means {
         digest: Digest,
         name: String,
     },
-    /// With the host that it is answered at.
+    /// `host` is the host of the assistant's redirect address.
     Assistant {
         name: String,
         host: String,
     },
 }
 
-/// What changes with use, and so is no part of the diary or its log.
+/// The part of a sign-in that changes with mere use. It is stored in the scratch table, and is not logged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
     pub used_at: Instant,
-    /// For an assistant.
+    /// An assistant's OAuth grant.
     pub grant: Option<Grant>,
 }
 
@@ -117,7 +118,8 @@ impl Account {
         self
     }
 
-    /// Connecting an app again leaves its old grant behind, so at the limit the oldest of that app's gives way.
+    /// Adds a sign-in. Connecting an app again leaves its old grant behind, so at the limit that app's oldest sign-in
+    /// is replaced. Fails at the limit if there is none to replace.
     pub fn add(&mut self, sign_in: SignIn) -> Result<(), Refusal> {
         let alike = self.sign_ins.iter().filter(|it| discriminant(&it.by) == discriminant(&sign_in.by));
         if alike.count() >= MAX_OF_A_KIND {
@@ -128,7 +130,8 @@ impl Account {
         Ok(())
     }
 
-    /// In place of any unused one. Gives its path, whose secret is in the fragment, which no server is sent.
+    /// Makes an invitation, replacing any unused one, and returns its path. The secret is in the fragment, which
+    /// browsers do not send to a server.
     pub fn invite(
         &mut self,
         business: &BusinessId,
@@ -147,12 +150,14 @@ impl Account {
         format!("{DESK}#{}", pass.reveal())
     }
 
+    /// Ends a sign-in, and any invitation to this account that was made on it.
     pub fn end(&mut self, id: &SignInId) {
         self.sign_ins.retain(|it| it.id != *id && it.made_on().is_none_or(|(_, device)| device != id));
     }
 
-    /// The devices that answer for `sign_in`. The `trusted` one answers for what it added, so those before it are left
-    /// out. Where there is no record, any of the person's earlier devices may have added it.
+    /// The devices through which `sign_in` was added. The `trusted` device vouches for what it added, so it and the
+    /// devices before it are left out. If no origin was recorded, any of the account's earlier devices may have added
+    /// it.
     fn origins<'a>(&'a self, sign_in: &'a SignIn, trusted: Option<&SignInId>) -> Vec<&'a SignInId> {
         match &sign_in.added_by {
             Some(devices) => devices.iter().rev().take_while(|device| Some(*device) != trusted).collect(),
@@ -167,7 +172,8 @@ impl Account {
         Self { is_removed: true, sign_ins: vec![], ..self.clone() }
     }
 
-    /// How the log names them. A name that was only claimed comes after `staff:`.
+    /// The name that the log gives this account. A name that was only claimed, with no sign-in, starts with `staff:`
+    /// instead.
     pub fn actor(&self) -> String {
         format!("person:{}:{}", self.id, self.name)
     }

@@ -16,26 +16,28 @@ use crate::lifecycle::{Actor, Command, Mark};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Caller {
     pub role: Role,
-    /// For the role `professional`.
+    /// For the role `professional`, the staff member whose diary they reach.
     pub staff: Option<StaffId>,
-    /// The number that the platform says is calling, unparsed. It counts for the role `customer` only.
+    /// The number that the platform says is calling, unparsed. It is used only for the role `customer`.
     pub number: Option<String>,
     pub require_caller: bool,
     /// The key's own allowance for unverified callers, if it states one.
     pub unverified_per_day: Option<u32>,
     pub entrance: Entrance,
-    /// Who it is, and on which device, at the hosted desk. No tool's function can be told this.
+    /// At the hosted desk, the account and its device. This is never serialized, so it cannot be passed to a tool's
+    /// function.
     #[serde(skip)]
     pub signed_in: Option<(AccountId, SignInId)>,
 }
 
+/// How a call came in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Entrance {
     /// With a key or a sign-in, or as a role that staff have taken on.
     Role,
     /// With no key at all.
     Public,
-    /// Through the staff function. Their role then means nothing.
+    /// Through the staff function or the command. The caller's role is then ignored.
     Staff,
     /// Signed in at the hosted desk.
     Desk,
@@ -46,9 +48,10 @@ pub enum Entrance {
 pub struct Claimed {
     pub lookup: PhoneLookup,
     pub verification: Verification,
-    /// The platform says that someone else is calling.
+    /// Whether the platform says that a different number is calling.
     contradicted: bool,
-    /// The model typed the number, and probably with a digit missing or doubled. A platform's own number is never doubted.
+    /// Whether the model typed the number, and probably with a digit missing or doubled. A platform's own number is
+    /// never doubted.
     is_mistyped: bool,
 }
 
@@ -94,12 +97,14 @@ impl Caller {
         if is_vouched_for { Verification::Verified } else { Verification::Unverified }
     }
 
-    /// A number that is empty or no number at all, such as an unfilled template, counts as absent.
+    /// The number that the platform vouches for. Text that is empty or not a number, such as an unfilled template,
+    /// counts as no number.
     pub fn verified_phone(&self, business: &Business) -> Option<PhoneLookup> {
         Phone::of_caller(self.number.as_ref().filter(|_| self.role == Role::Customer)?, business.country)
     }
 
-    /// A verified caller is not told the name on a booking that a stranger made under her number.
+    /// Whether the caller may be told the name on `booking`. A verified caller is not told the name that a stranger
+    /// booked under her number.
     pub fn may_hear_name(&self, business: &Business, booking: &Booking) -> bool {
         booking.is_verified() || self.verified_phone(business).is_none()
     }
@@ -112,7 +117,8 @@ impl Caller {
         Ok(())
     }
 
-    /// The phone that the model passed, or else the caller's own.
+    /// The number that the caller acts for: the platform's if there is one, and otherwise the one that the model
+    /// `typed`. Fails if there is neither, or if `typed` is not a number.
     pub fn claim(&self, business: &Business, typed: Option<&str>) -> Result<Claimed, Refusal> {
         self.check_has_phone(business, typed)?;
         let verified = self.verified_phone(business);
@@ -124,6 +130,8 @@ impl Caller {
         Ok(Claimed { lookup, verification: self.verification(business), contradicted, is_mistyped })
     }
 
+    /// Refuses a number that is hidden, probably mistyped or not the caller's own, and an unverified one if the key
+    /// requires a caller.
     pub fn check_may_book(&self, claimed: &Claimed) -> Result<(), Refusal> {
         claimed.check_is_someones()?;
         if claimed.is_mistyped {
@@ -137,7 +145,8 @@ impl Caller {
         }
     }
 
-    /// The staff member that an owner's tool is about: `None` is the whole business. A professional gets only their own.
+    /// The staff member that an owner's tool is about, or `None` for the whole business. A professional always gets
+    /// their own id, and is refused anyone else's.
     pub fn scope(&self, business: &Business, typed: Option<&str>) -> Result<Option<StaffId>, Refusal> {
         let asked = typed.map(|typed| business.member(typed).map(|staff| staff.id.clone())).transpose();
         match (&self.staff, asked) {
@@ -147,12 +156,12 @@ impl Caller {
         }
     }
 
-    /// Whether the booking is in the diary that they reach. A professional's has those that they have a part in.
+    /// Whether the caller may see `booking`. A professional sees only the bookings that they have a part in.
     pub fn reaches(&self, booking: &Booking) -> bool {
         self.staff.as_ref().is_none_or(|own| booking.plan.involves(own))
     }
 
-    /// Refuses a professional a visit that someone else has a part in.
+    /// Refuses a professional if anyone else has a part in `booking`.
     pub fn check_is_all_theirs(&self, booking: &Booking) -> Result<(), Refusal> {
         if self.staff.as_ref().is_some_and(|own| booking.plan.is_shared_by(own)) {
             Err(Refusal::OthersDiary)
@@ -161,8 +170,8 @@ impl Caller {
         }
     }
 
-    /// What `command` comes to when this caller gives it. On a visit that she shares, a professional can only mark her own
-    /// part: its price, its payment and whether it takes place at all are the whole visit's.
+    /// Restricts `command` to what this caller may do. On a shared visit, a professional can only mark her own part,
+    /// because the price, the payment and any cancellation belong to the whole visit.
     pub fn confine<'a>(&'a self, booking: &Booking, command: Command<'a>) -> Result<Command<'a>, Refusal> {
         let Some(staff) = self.staff.as_ref().filter(|own| booking.plan.is_shared_by(own)) else { return Ok(command) };
         match command {
@@ -175,7 +184,7 @@ impl Caller {
         }
     }
 
-    /// The staff member named, if the booking is theirs and the caller may act for them.
+    /// The staff member that `typed` names. Fails unless they have a part in `booking` and the caller may act for them.
     ///
     /// The owner can still name, by id, someone who has left.
     pub fn professional_of(&self, business: &Business, typed: &str, booking: &Booking) -> Result<StaffId, Refusal> {
@@ -191,6 +200,7 @@ impl Claimed {
         &self.lookup.phone
     }
 
+    /// Refuses a stand-in for a hidden number.
     pub fn check_is_someones(&self) -> Result<(), Refusal> {
         if self.lookup.is_stand_in { Err(Refusal::HiddenNumber) } else { Ok(()) }
     }

@@ -15,7 +15,8 @@ use crate::base::time::Instant;
 /// How long a device or an assistant may go unused.
 pub const IDLE_LIMIT: TimeDelta = TimeDelta::days(90);
 const CODE_LASTS: TimeDelta = TimeDelta::minutes(5);
-/// Every call checks its token against the table, so a long life does not delay a sign-out.
+/// How long an access token lasts. Every call checks its token against the table, so a long life does not delay a
+/// sign-out.
 const ACCESS_LASTS: TimeDelta = TimeDelta::days(1);
 /// For this long after a refresh, the same request gets the same tokens. Hosts run tool calls in parallel, and each call
 /// may refresh.
@@ -26,9 +27,9 @@ const REPEAT_WITHIN: TimeDelta = TimeDelta::minutes(1);
 pub struct Consent {
     pub client: Digest,
     pub redirect_uri: String,
-    /// The one address at which its tokens work.
+    /// The one MCP address at which the grant's tokens work.
     pub resource: String,
-    /// PKCE's, by S256.
+    /// The PKCE code challenge, by the method S256.
     pub challenge: String,
     pub code: Digest,
 }
@@ -38,13 +39,15 @@ pub struct Grant {
     pub consent: Consent,
     /// When the code lapses or, once that is used, the latest refresh token.
     pub until: Instant,
-    /// `None` until the code is used.
+    /// The state of the refresh tokens. `None` until the code is used.
     refresh: Option<Refresh>,
-    /// The latest two, so that a call made during a refresh gets through.
+    /// The digests and expiry times of the latest two access tokens. Two are kept so that a call made during a refresh
+    /// gets through.
     access: Vec<(Digest, Instant)>,
 }
 
-/// A grant's refresh tokens share the first half of their secret. That tells an old one from a guess, with no list of them.
+/// A grant's refresh tokens. They all share the first half of their secret, the family, so an old token can be told
+/// from a guess without keeping a list.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Refresh {
     family: Digest,
@@ -54,7 +57,7 @@ struct Refresh {
     last_rotation: Option<Rotation>,
 }
 
-/// What it takes to answer a refresh again.
+/// What is needed to answer a repeated refresh with the same tokens.
 ///
 /// The new tokens' secrets are hashes of the token that was used and of `salt`. The table holds only the salt, and the
 /// client only the token, so neither a copy of the table nor an old token is enough to work them out.
@@ -84,7 +87,8 @@ pub struct Issued {
 #[derive(Debug, PartialEq, Eq)]
 pub enum NotIssued {
     Wrong,
-    /// Two parties have it, and there is no telling which is the thief. The grant must end.
+    /// The code or refresh token was used before. Two parties have it, and there is no telling which is the thief, so
+    /// the grant must end.
     UsedTwice,
 }
 
@@ -111,12 +115,15 @@ impl Grant {
         self.access.iter().any(|(digest, until)| *digest == access.digest() && now < *until)
     }
 
-    /// Whether it is any of the grant's refresh tokens, used or not.
+    /// Whether `pass` is any of the grant's refresh tokens, used or not.
     pub fn gave(&self, pass: &Pass) -> bool {
         pass.kind == Kind::Refresh && self.refresh.as_ref().is_some_and(|it| it.family == Digest::of(family(pass)))
     }
 
-    /// For a grant that has not lapsed. A code without its verifier ends nothing: it may have been read off a screen.
+    /// Exchanges a code or a refresh token for new tokens. The caller must have checked that the grant has not lapsed.
+    ///
+    /// A code without its verifier is only [`NotIssued::Wrong`], and does not end the grant, since it may have been
+    /// read off a screen.
     pub fn exchange(&self, presented: &Presented, now: Instant, rng: &mut impl Rng) -> Result<Issued, NotIssued> {
         let Presented { pass, client_id, verifier, redirect_uri } = presented;
         let consent = &self.consent;

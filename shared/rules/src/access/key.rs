@@ -8,10 +8,10 @@ use crate::base::digest::Digest;
 use crate::base::id::{self, BusinessId, KeyId, StaffId};
 use crate::base::time::Instant;
 
-/// For a key that does not say, and for someone who has signed in.
+/// The rate limit of a key that does not state one, and of anyone who has signed in.
 pub const CALLS_PER_MINUTE: u32 = 600;
 
-/// What is stored of a key. The token itself never is.
+/// The stored record of an API key. The token itself is never stored.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Key {
     pub id: KeyId,
@@ -21,14 +21,15 @@ pub struct Key {
     pub name: Option<String>,
     pub require_caller: bool,
     pub calls_per_minute: u32,
-    /// `None` for the default, which follows the number of staff.
+    /// The key's daily allowance for unverified callers. `None` means the default, which grows with the number of
+    /// staff.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unverified_per_day: Option<u32>,
     pub created_at: Instant,
     pub revoked_at: Option<Instant>,
 }
 
-/// The staff member whose key it is.
+/// The staff member that a key, feed, calendar or account belongs to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Holder {
     pub staff: StaffId,
@@ -36,7 +37,7 @@ pub struct Holder {
     pub joined: u64,
 }
 
-/// `slk_BUSINESS_KEY_SECRET`. It names its business and key, so that checking it takes no search.
+/// A parsed key token, `slk_BUSINESS_KEY_SECRET`. It names its business and key, so checking it needs no search.
 pub struct Token {
     pub business: BusinessId,
     pub key: KeyId,

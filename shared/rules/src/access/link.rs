@@ -11,14 +11,15 @@ use crate::base::time::Instant;
 use crate::booking::Booking;
 
 pub const PREFIX: &str = "/b/";
-/// After the visit.
+/// How long a link works after its visit has ended.
 pub const LASTS: TimeDelta = TimeDelta::days(7);
-/// For one booking, by all its links.
+/// The rate limit of one booking's page, across all its links.
 pub const REQUESTS_PER_MINUTE: u64 = 60;
-/// Letters and digits, which make 130 bits. A phone's messages end a link at anything else.
+/// The secret has this many letters and digits, which make 130 bits. Messaging apps may end a link at any other
+/// character.
 const SECRET_LENGTH: usize = 22;
 
-/// The business's id, a dash and a secret.
+/// The token in a link: the business's id, a dash and a secret.
 pub struct Token(String);
 
 impl Token {
@@ -27,7 +28,7 @@ impl Token {
         Self(format!("{business}-{secret}"))
     }
 
-    /// With the business that it claims to be for.
+    /// Reads the token in `path`, and the business that it names.
     pub fn of_path(path: &str) -> Option<(Self, BusinessId)> {
         let token = path.strip_prefix(PREFIX)?;
         let (business, _) = token.rsplit_once('-').filter(|(_, secret)| secret.len() == SECRET_LENGTH)?;
@@ -38,12 +39,13 @@ impl Token {
         &self.0
     }
 
-    /// All that is stored of it.
+    /// The hash by which the link is stored. The token itself never is.
     pub fn digest(&self) -> Digest {
         Digest::of_parts(&["link", &self.0])
     }
 
-    /// Without the token, no guess at the number can be tested against it.
+    /// A hash of the token and the number that it was sent to. Without the token, a guessed number cannot be checked
+    /// against it.
     fn seal(&self, phone: &Phone) -> Digest {
         Digest::of_parts(&["sent to", &self.0, &phone.identity()])
     }
@@ -60,7 +62,8 @@ impl Link {
         Self { booking, sent_to: token.seal(phone) }
     }
 
-    /// It ends with the booking's number too, when that is corrected or erased.
+    /// Whether the link still works. It stops a week after the visit, and as soon as the booking's number is corrected
+    /// or erased.
     pub fn opens(&self, token: &Token, booking: &Booking, now: Instant) -> bool {
         now < booking.plan.during().end + LASTS
             && booking.customer.phone.as_ref().is_some_and(|phone| token.seal(phone) == self.sent_to)

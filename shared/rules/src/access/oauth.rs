@@ -1,4 +1,4 @@
-//! Who may sign in, and where.
+//! The `[oauth]` part of the business file: an outside issuer, and the users who may sign in through it.
 
 use serde::Deserialize;
 
@@ -12,7 +12,7 @@ use crate::business::Business;
 #[serde(deny_unknown_fields, expecting = "an issuer and its users")]
 pub struct OAuth {
     pub issuer: String,
-    /// For a provider that cannot make the endpoint's address a token's audience.
+    /// The audience to expect, for a provider that cannot make the endpoint's address a token's audience.
     pub audience: Option<String>,
     scopes: Option<Vec<String>>,
     users: Vec<OAuthUser>,
@@ -28,20 +28,21 @@ pub struct OAuthUser {
 }
 
 impl OAuthUser {
-    /// As the file names them.
+    /// The user's subject or email, whichever the file gives.
     pub fn name(&self) -> &str {
         self.subject.as_deref().or(self.email.as_deref()).unwrap_or_default()
     }
 }
 
 impl OAuth {
-    /// What clients should ask the issuer for. Roles do not rest on scopes, but many issuers refuse a request for none.
+    /// The scopes that clients should ask the issuer for. Roles do not depend on scopes, but many issuers refuse a
+    /// request that has none.
     pub fn scopes(&self) -> Vec<String> {
         let email = self.users.iter().any(|user| user.email.is_some()).then_some("email");
         self.scopes.clone().unwrap_or_else(|| ["openid"].into_iter().chain(email).map(String::from).collect())
     }
 
-    /// A subject is the surer match, so it goes first.
+    /// Finds the user that a token is for. The subject is the surer match, so it is tried before the email.
     pub fn user(&self, subject: &str, verified_email: Option<&str>) -> Option<&OAuthUser> {
         let has_email =
             |user: &&OAuthUser| user.email.as_ref().zip(verified_email).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));

@@ -1,4 +1,4 @@
-//! The secrets that stand for a person. Only their digests are stored.
+//! Passes: the secrets by which an account signs in. Only their digests are stored.
 
 use crate::base::digest::Digest;
 use crate::base::id::{AccountId, BusinessId, SignInId};
@@ -6,7 +6,7 @@ use crate::base::id::{AccountId, BusinessId, SignInId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Invitation,
-    /// In a cookie.
+    /// A device's cookie.
     Device,
     Code,
     Access,
@@ -27,7 +27,8 @@ impl Kind {
     }
 }
 
-/// It names its business, person and sign-in, so that checking it takes no search. It cannot be printed by mistake.
+/// A secret that names its business, account and sign-in, so that checking it needs no search. It has no `Debug` or
+/// `Display`, so it cannot be printed by mistake.
 #[derive(Clone)]
 pub struct Pass {
     pub kind: Kind,
@@ -59,7 +60,7 @@ impl Pass {
         Digest::of(&self.reveal())
     }
 
-    /// Another, for the same sign-in.
+    /// Another pass for the same sign-in.
     pub fn with(&self, kind: Kind, secret: String) -> Self {
         Self { kind, secret, ..self.clone() }
     }

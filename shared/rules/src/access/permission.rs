@@ -14,7 +14,7 @@ pub enum Allowed {
 }
 
 impl Allowed {
-    /// A professional reaches only their own.
+    /// Open to every role at the desk. A professional reaches only their own diary.
     pub const DIARY: Self = Self::Desk(&[Role::Owner, Role::FrontDesk, Role::Professional]);
     pub const FRONT_DESK: Self = Self::Desk(&[Role::Owner, Role::FrontDesk]);
     pub const OWNER: Self = Self::Desk(&[Role::Owner]);

@@ -10,29 +10,29 @@ use crate::base::time::Instant;
 use crate::booking::verification::Verification;
 use crate::business::Business;
 
-/// A day's bookings, moves and requests, by one verified number or on one booking. Cancelling is not counted.
+/// The most bookings, moves and requests in a day, by one verified number or on one booking. Cancellations are not
+/// counted.
 const CHANGES_PER_DAY: u32 = 20;
 const MESSAGES_PER_DAY: u32 = 10;
 /// How the log names the public address.
 pub const PUBLIC: &str = "public";
 
-/// What a call is counted against. Each starts again with the business's day.
+/// What a call is counted against. Each count starts again at the business's midnight.
 #[derive(Clone, Debug)]
 pub enum Quota {
     /// Shared by all the unverified callers who come `through` one key, or the public address.
-    Allowance {
-        through: String,
-        per_day: u32,
-    },
+    Allowance { through: String, per_day: u32 },
+    /// A verified number's bookings, moves and requests.
     Caller(Phone),
-    /// Apart from their changes, so that someone who has run out of those can still reach staff.
+    /// A verified number's messages. They are counted apart from its changes, so that someone who has used those up can
+    /// still reach staff.
     Messages(Phone),
-    /// An unverified caller is known only by the booking whose id they have.
+    /// An unverified caller's moves. Such a caller is known only by the booking whose id they have.
     Booking(BookingId),
 }
 
 impl Quota {
-    /// Refuses to let today's count reach `count`.
+    /// Refuses if `count`, which includes this call, is over the day's limit.
     pub fn check(&self, count: u32) -> Result<(), Refusal> {
         match self {
             Self::Allowance { per_day, .. } if count > *per_day => Err(Refusal::AllowanceUsed),
@@ -45,7 +45,7 @@ impl Quota {
     }
 }
 
-/// The day's first refusal for want of an allowance. It is a record, so that staff hear of it, and only once.
+/// Records the first time in a day that an allowance refused a call, so that staff are told exactly once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AllowanceReached {
     pub through: String,
@@ -73,13 +73,14 @@ pub fn through_key(id: &KeyId) -> String {
     format!("key:{id}")
 }
 
-/// The other way: a key's id, or else `through` as it is.
+/// The reverse of [`through_key`]. Text that does not name a key is returned as it is.
 pub fn key_id(through: &str) -> &str {
     through.strip_prefix("key:").unwrap_or(through)
 }
 
 impl Caller {
-    /// For a waitlist entry, a booking or a message by an unverified caller.
+    /// The allowance that an unverified caller's booking, waitlist entry or message counts against. Returns `None` for
+    /// a verified caller.
     pub fn allowance(&self, business: &Business, through: &str) -> Option<Quota> {
         let per_day = match self.entrance {
             Entrance::Public => business.rules.public_bookings_per_day,

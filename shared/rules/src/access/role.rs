@@ -1,4 +1,4 @@
-//! What a key, or someone who has signed in, is to the business.
+//! The role of a key, or of someone who has signed in.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,8 @@ pub enum Role {
 }
 
 impl Role {
-    /// The staff member that the role is confined to. A professional must have one, and no other role may.
+    /// The staff member that the role is confined to. Fails if a professional names none, or if any other role names
+    /// one.
     pub fn holder(self, business: &Business, staff: Option<&str>) -> Result<Option<StaffId>, Refusal> {
         match (self, staff) {
             (Self::Professional, Some(staff)) => Ok(Some(business.member(staff)?.id.clone())),

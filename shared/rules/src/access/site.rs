@@ -5,17 +5,17 @@ use url::{Host, Url};
 use crate::base::id::BusinessId;
 
 pub const DESK: &str = "/desk/";
-/// Hosted assistants may say that they are calling from these.
+/// The `Origin` headers that hosted assistants may send.
 const ASSISTANTS: [&str; 3] = ["https://claude.ai", "https://claude.com", "https://chatgpt.com"];
 
 /// Which `Host` headers are served.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Hosts {
-    /// On someone's own machine, where a web page could otherwise reach the port by rebinding its own name.
+    /// Only loopback hosts. On someone's own machine, a web page could otherwise reach the port by DNS rebinding.
     Loopback,
-    /// The same, and a tunnel with this origin.
+    /// Loopback hosts, and a tunnel with this origin.
     Tunnel(String),
-    /// The HTTP API answers for no host but its own.
+    /// Any host. That is safe on AWS, where the HTTP API answers for no host but its own.
     Any,
 }
 
@@ -28,7 +28,7 @@ pub fn is_loopback(url: &Url) -> bool {
     }
 }
 
-/// Only this machine is reached without TLS.
+/// The origin for a `Host` header: `http` for this machine, and `https` for any other.
 fn origin_of(host: &str) -> Option<String> {
     let url = |scheme| Url::parse(&format!("{scheme}://{host}")).ok().filter(|_| !host.contains(['/', '@']));
     Some(url("http").filter(is_loopback).or_else(|| url("https"))?.origin().ascii_serialization())
@@ -56,7 +56,7 @@ impl Hosts {
     }
 }
 
-/// Where a business's people sign their assistants in.
+/// The OAuth issuer at which a business's accounts connect their assistants.
 pub fn issuer(site: &str, business: &BusinessId) -> String {
     format!("{site}{DESK}oauth/{business}")
 }
@@ -66,7 +66,7 @@ pub fn resources(site: &str, business: &BusinessId) -> [String; 2] {
     [format!("{site}/mcp/{business}/signin"), format!("{site}/mcp/{business}")]
 }
 
-/// Opens the desk at what waits under the id `about`. It is no secret, and grants nothing.
+/// A link that opens the desk at the waiting item with the id `about`. The link is no secret, and grants nothing.
 pub fn desk_link(site: &str, business: &BusinessId, about: Option<&str>) -> String {
     format!("{site}{DESK}?business={business}{}", about.map(|id| format!("&show={id}")).unwrap_or_default())
 }

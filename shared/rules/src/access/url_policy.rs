@@ -7,18 +7,20 @@ use url::{Host, Url};
 
 use crate::base::refusal::{BadInput, Refusal};
 
-/// Where a webhook or a calendar may be. Otherwise whoever adds one could make the function call into its own network.
+/// Which addresses a webhook, calendar or issuer may have. Without this, whoever adds one could make the function call
+/// into its own network.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum UrlPolicy {
     /// HTTPS, at public addresses.
     #[default]
     Public,
-    /// Those, and this machine by HTTP too.
+    /// HTTPS at public addresses, and also this machine, where HTTP is allowed too.
     PublicOrLoopback,
 }
 
 impl UrlPolicy {
-    /// Judges all that can be told from the URL. A name must also be judged by [`Self::allows`] each time it is resolved.
+    /// Parses a URL, and refuses it if its scheme, credentials or literal address is not allowed. A host name must also
+    /// be judged by [`Self::allows`] each time it is resolved.
     pub fn check(self, text: &str) -> Result<Url, Refusal> {
         let url = Url::parse(text).map_err(|error| BadInput::MalformedUrl { why: error.to_string() })?;
         let address: Option<IpAddr> = match url.host() {
@@ -58,7 +60,7 @@ impl UrlPolicy {
     }
 }
 
-/// By IANA's registry of special-purpose addresses. The standard library's `is_global` is not stable yet.
+/// Follows IANA's registry of special-purpose addresses. The standard library's `is_global` is not stable yet.
 fn is_public_v4(address: Ipv4Addr) -> bool {
     let is_special = matches!(
         address.octets(),

@@ -21,7 +21,7 @@ use crate::lifecycle::{Event, Step, Transition};
 pub struct Chain(pub String);
 
 impl Chain {
-    /// Every change to a business, in one order.
+    /// The chain that has every change to a business, in one order.
     pub fn changes() -> Self {
         Self("changes".into())
     }
@@ -34,7 +34,7 @@ impl Chain {
         Self(format!("{}{:03}", Self::prefix_of_calls(now.date_naive()), rng.random_range(0..width)))
     }
 
-    /// How the names of the chains of calls begin in the month of `date`. Later months sort after it.
+    /// The prefix that the chains of calls have in the month of `date`. Those of later months sort after it.
     pub fn prefix_of_calls(date: NaiveDate) -> String {
         date.format("calls-%Y-%m-").to_string()
     }
@@ -103,7 +103,7 @@ pub enum ChangeKind {
     KeyCreated,
     KeyRevoked,
     FileApplied,
-    /// With a file that changes who works when: the hours of the one before it.
+    /// A new file changed who works when, so the previous file's hours were kept for reports.
     HoursKept,
     EndpointAdded,
     EndpointTested,
@@ -115,7 +115,7 @@ pub enum ChangeKind {
     CustomerSet,
     MessageLeft,
     SessionArranged,
-    /// With a business's first.
+    /// The business added its first calendar.
     CalendarsEnabled,
     CalendarAdded,
     CalendarChanged,
@@ -151,7 +151,7 @@ impl From<Step> for ChangeKind {
     }
 }
 
-/// A stored record as one entry left it.
+/// The version of a stored record: the entry that wrote it, and the digest of what was written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Revision {
     pub seq: u64,
@@ -162,11 +162,12 @@ pub struct Revision {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Change {
     pub event: ChangeKind,
-    /// Such as `bookings#BK-7QF3M2XA`.
+    /// The record's shelf and key, such as `bookings#BK-7QF3M2XA`.
     pub record: String,
-    /// Of the record's stored text.
+    /// The digest of the record's stored text after the change.
     pub digest: Digest,
-    /// What it replaced. Without this, an honest change would hide an edit made directly in the table before it.
+    /// The version that the change replaced. Without this, an honest change would hide an earlier edit made directly in
+    /// the table.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before: Option<Revision>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -191,7 +192,7 @@ pub struct Facts {
     pub request: Option<Request>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub was: Option<Was>,
-    /// `None` in an entry from before steps stated their events.
+    /// Who made the change. `None` in an entry of format 1 that does not state its events.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<By>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -202,11 +203,12 @@ pub struct Facts {
     pub late: bool,
 }
 
+/// What a booking was before a change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Was {
     pub starts_at: Instant,
     pub status: Status,
-    /// If its services or people have changed.
+    /// The earlier plan, only if the services or staff have changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<Box<Plan>>,
 }

@@ -12,25 +12,27 @@ use crate::base::id::{CalendarId, StaffId};
 use crate::base::time::{Instant, Interval};
 use crate::calendars::holiday::FreeDays;
 
-/// Counting this one, they hold the furthest that anyone can book.
+/// The fewest months whose busy times are kept, counting the current one. They cover the furthest date that anyone can
+/// book.
 const MIN_MONTHS: u32 = 26;
-/// So that a calendar that never changes is written only twice a year.
+/// How many months are kept after a renewal. With six to spare, a calendar that never changes is written only twice a
+/// year.
 const MAX_MONTHS: u32 = MIN_MONTHS + 6;
-/// How long it may go unread before staff are told.
+/// How long a calendar may fail to be read before staff are told.
 pub const PATIENCE: TimeDelta = TimeDelta::hours(1);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calendar {
     pub id: CalendarId,
     pub holder: Holder,
-    /// A secret. `None` once the calendar is removed.
+    /// The calendar's address, which is a secret. `None` once the calendar is removed.
     pub url: Option<Url>,
     pub added_at: Instant,
     /// The first day of the first month whose times are not kept.
     until: NaiveDate,
-    /// Of each month that has any times.
+    /// A digest of each month that has any busy times, by the month's first day.
     pub months: BTreeMap<NaiveDate, Digest>,
-    /// Staff have been told that it cannot be read.
+    /// Whether staff have been told that the calendar cannot be read.
     pub is_failing: bool,
     /// A digest of its possible holidays, if it has any. It shows whether a reading has changed them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -40,9 +42,9 @@ pub struct Calendar {
 /// What one fetch of a calendar found.
 #[derive(Clone, Debug, Default)]
 pub struct Reading {
-    /// The busy times: in whole minutes, in order and apart.
+    /// The busy times, in whole minutes, sorted and not overlapping.
     pub times: Vec<Interval>,
-    /// Earliest first.
+    /// The possible holidays, earliest first.
     pub free_days: Vec<FreeDays>,
 }
 
@@ -64,7 +66,7 @@ impl AwayMonth {
     }
 }
 
-/// Its first day.
+/// The first day of the month that `date` is in.
 pub fn month_of(date: NaiveDate) -> NaiveDate {
     date.with_day(1).unwrap_or(date)
 }
@@ -88,12 +90,13 @@ impl Calendar {
         }
     }
 
-    /// The time to read from any calendar.
+    /// The period for which a calendar's events are read.
     pub fn span(now: Instant) -> Interval {
         months(month_of(now.date_naive()), MAX_MONTHS)
     }
 
-    /// With `reading` in place of what it had, and its months. `None` if that is no change, time passing aside.
+    /// The calendar after a new `reading`, and its busy times by month. Returns `None` if nothing has changed, apart
+    /// from old months having passed.
     pub fn with_reading(&self, reading: &Reading, now: Instant) -> Option<(Self, BTreeMap<NaiveDate, AwayMonth>)> {
         let times = &reading.times;
         let first = month_of(now.date_naive());

@@ -24,13 +24,13 @@ const LONGEST: Days = Days::new(365);
 pub struct FreeDays {
     pub first: NaiveDate,
     pub last: NaiveDate,
-    /// For an event that repeats, a number that all its occurrences share.
+    /// For a repeating event, a number that all its occurrences share.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub series: Option<u64>,
 }
 
 impl FreeDays {
-    /// `None` unless `during` covers at least two whole days.
+    /// The whole days inside `during`. Returns `None` unless there are at least two.
     pub fn within(during: Interval, series: Option<u64>, zone: &Zone) -> Option<Self> {
         let first = zone.date(during.start - TimeDelta::seconds(1)).succ_opt()?;
         let last = zone.date(during.end).pred_opt()?.min(first + LONGEST);
@@ -63,7 +63,7 @@ impl Holidays {
         self.found.iter().any(|days| self.id_of(days) == *id)
     }
 
-    /// With what the calendar now holds. An event that is still there stays dismissed.
+    /// Replaces the events with those that the calendar now has. An event that is still there stays dismissed.
     pub fn with_found(&self, found: &[FreeDays]) -> Self {
         let ids: BTreeSet<HolidayId> = found.iter().map(|days| self.id_of(days)).collect();
         Self { found: found.to_vec(), dismissed: &self.dismissed & &ids, ..self.clone() }
@@ -75,8 +75,8 @@ impl Holidays {
         new
     }
 
-    /// Those that are not dismissed and still have working time in them, earliest first. A repeating event counts only as
-    /// far ahead as customers can book.
+    /// The holidays that are not dismissed and still have working time in them, earliest first. A repeating event
+    /// counts only as far ahead as customers can book.
     pub fn upcoming<'a>(&self, business: &'a Business, now: Instant) -> Vec<Holiday<'a>> {
         let Some(staff) = business.member_by_id(&self.holder.staff) else { return vec![] };
         let horizon = business.horizon(now);
@@ -110,16 +110,17 @@ fn working_times(business: &Business, staff: &Staff, date: NaiveDate, now: Insta
 pub struct Holiday<'a> {
     pub id: HolidayId,
     pub staff: &'a Staff,
-    /// From today, if it has begun.
+    /// The holiday's dates, from today if it has begun.
     pub dates: Dates,
     pub repeats: bool,
-    /// The first and the last working time in it. Judging by these two spares every look at the desk from reading all the
-    /// days of a long leave.
+    /// The first and the last working time in the holiday. Only these two are checked, so that the desk need not read
+    /// every day of a long leave.
     pub outer_shifts: [Interval; 2],
 }
 
 impl Holiday<'_> {
-    /// Whether blocks or a calendar's busy times cover it. `diary` must hold the days of its outer shifts.
+    /// Whether blocks or a calendar's busy times cover the holiday. `diary` must have loaded the days of its outer
+    /// shifts.
     pub fn is_kept_free(&self, business: &Business, diary: &Diary) -> bool {
         self.outer_shifts.iter().all(|shift| {
             let blocked = diary.blocks(business, &self.staff.id, *shift).into_iter().map(|(_, time)| time);

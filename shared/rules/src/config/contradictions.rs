@@ -7,7 +7,7 @@ use crate::business::hours::{DayHours, is_off};
 use crate::business::rota::Rota;
 use crate::business::{Business, Staff};
 
-/// A sentence or two for each date from today on whose special hours will not do what they say, by date.
+/// A warning for each set of special hours, from today on, that will not do what it says. They are ordered by date.
 pub fn contradictions(business: &Business, now: Instant) -> Vec<String> {
     let today = business.zone.date(now);
     let mut found = vec![];

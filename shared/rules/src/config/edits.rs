@@ -1,4 +1,4 @@
-//! Which settings were changed at the desk, so that a file from before cannot undo them unnoticed.
+//! Which settings were changed at the desk, so that applying an older file cannot undo them unnoticed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,15 +7,17 @@ use serde_json::Value;
 
 use crate::base::refusal::Refusal;
 
-/// Past this many, every setting counts as changed.
+/// If more settings than this were changed, every setting counts as changed.
 const MAX_PATHS: usize = 500;
 const MAX_NAMED: usize = 8;
 
-/// Since a file was last applied. Each is a path such as `services.haircut.price`, or `closed.2027-02-09`.
+/// The settings that were changed at the desk since a file was last applied. Each is a path such as
+/// `services.haircut.price` or `closed.2027-02-09`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Edits(BTreeSet<String>);
 
-/// Every setting by its path. An entry of a list goes by its id or its own text, so order makes no difference.
+/// Collects every setting under its path. An entry of a list is named by its id or its own text, so the list's order
+/// makes no difference.
 fn settings(value: &Value, path: String, found: &mut BTreeMap<String, String>) {
     let inside = |step: &str| if path.is_empty() { step.into() } else { format!("{path}.{step}") };
     match value {
@@ -47,13 +49,13 @@ impl Edits {
         self.0.is_empty()
     }
 
-    /// With those that turn `old` into `new`.
+    /// These edits, plus those that turn `old` into `new`.
     pub fn and(&self, old: &Value, new: &Value) -> Self {
         let all = &self.0 | &differences(old, new);
         Self(if all.len() > MAX_PATHS { [String::new()].into() } else { all })
     }
 
-    /// Refuses a `file` that differs from the one `in_force` in any of them.
+    /// Refuses a `file` that differs from the one `in_force` in any edited setting.
     pub fn check_kept(&self, in_force: &Value, file: &Value) -> Result<(), Refusal> {
         let mut lost: Vec<String> = differences(in_force, file).into_iter().collect();
         lost.retain(|path| self.0.contains(path) || self.0.contains(""));

@@ -35,7 +35,7 @@ use crate::business::hours::{DatesOff, DayHours, Stretch, Week};
 use crate::business::texts::{self, Language, OwnTexts};
 use crate::business::{About, Business, Rules};
 
-/// As JSON. The file is one DynamoDB item, and travels with every call.
+/// The largest file, as JSON. The file is one DynamoDB item, and every call reads it.
 const MAX_BYTES: usize = 256 * 1024;
 const MAX_STAFF: usize = 200;
 const MAX_SERVICES: usize = 500;
@@ -92,7 +92,8 @@ pub fn read_new(config: &Value) -> Result<Business, Mistake> {
     timetable::check(&business).map(|()| business)
 }
 
-/// It goes by the text, as a stretch that has been read no longer shows how it was written.
+/// Refuses hours that can be read two ways. This looks at the file's text, because a parsed stretch no longer shows how
+/// it was written.
 fn check_hours(config: &Value) -> Result<(), Mistake> {
     let own = config["staff"].as_array().into_iter().flatten().enumerate();
     let own = own.flat_map(|(n, staff)| {
@@ -186,6 +187,7 @@ pub fn oauth(config: &Value) -> Option<OAuth> {
     OAuth::deserialize(&config["oauth"]).ok()
 }
 
+/// Runs `read` on each entry of `list`, with the entry's path, and stops at the first mistake.
 fn each<E, T>(
     list: &str,
     entries: impl IntoIterator<Item = E>,
@@ -239,7 +241,7 @@ fn check_own_text(path: &str, text: &str) -> Result<(), Mistake> {
     texts::fill(text, |name| texts::PLACEHOLDERS.contains(&name).then_some("")).map(drop).map_err(unknown)
 }
 
-/// `None` if it is blank.
+/// Trims an optional text, and treats a blank one as absent.
 fn text(written: Option<String>) -> Option<String> {
     written.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
 }
@@ -272,7 +274,7 @@ fn check_range<N: PartialOrd + fmt::Display>(path: &str, value: N, range: RangeI
     Err(Mistake::at(path, format!("{value} is outside what is allowed, {} to {}", range.start(), range.end())))
 }
 
-/// Agents pick by id or by name, so no id or name may also be another entry's.
+/// Checks the names in one list. Agents pick an entry by id or by name, so no id or name may also be another entry's.
 fn check_named<'a>(list: &str, entries: impl Iterator<Item = (&'a str, &'a str)>) -> Result<(), Mistake> {
     let mut taken = BTreeSet::new();
     for (n, (id, name)) in entries.enumerate() {

@@ -1,4 +1,6 @@
-//! Bookings and blocks hold people, resources and seats by id. Under a new id, the same one would look free.
+//! Catches a new business file that gives an existing staff member, resource or class a new id.
+//!
+//! Bookings and blocks hold their time by id, so under a new id the same person or room would look free.
 
 use crate::base::mistake::Mistake;
 use crate::base::name::fold;
@@ -42,8 +44,10 @@ pub fn seems_to_rename(old: &Business, new: &Business) -> bool {
     [List::Staff, List::Resources, List::Services].into_iter().any(has_renamed)
 }
 
-/// Refuses a `new` file that seems to have `id`, which has something upcoming, under another id. `booked_as` is its
-/// name on a booking, for one that an earlier file took out.
+/// Refuses a `new` file that seems to have the entry `id` under another id. The caller asks this for each id that has
+/// upcoming bookings or blocks.
+///
+/// `booked_as` is the entry's name on a booking, which is used if an earlier file has already removed the entry.
 pub fn check_ids_kept(
     old: &Business,
     new: &Business,
@@ -58,7 +62,7 @@ pub fn check_ids_kept(
     if name_in(&after, id).as_ref() == Some(&name) {
         return Ok(());
     }
-    // A likeness says so only in the file that drops the old id.
+    // A merely similar name counts only in the file that drops the old id.
     let is_dropped = name_in(&before, id).is_some() && name_in(&after, id).is_none();
     let is_the_same = |(other_id, other): &(&str, &str)| {
         let other = words(other);

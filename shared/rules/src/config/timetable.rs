@@ -11,14 +11,14 @@ const WEEK: u32 = 7 * DAY;
 /// The weeks after which rotas of any lengths up to eight have all come round.
 const CYCLE: u64 = 840;
 
-/// A session, in minutes after Monday's midnight.
+/// One line of a class's timetable. `from` is in minutes after Monday's midnight.
 struct TimetableEntry<'a> {
     path: String,
     service: &'a Service,
     session: &'a WeeklyClass,
     teacher: Option<&'a Staff>,
     from: u32,
-    /// With clean-up.
+    /// The session's length in minutes, clean-up included.
     length: u32,
 }
 
@@ -27,7 +27,8 @@ impl TimetableEntry<'_> {
         (minute + WEEK - self.from) % WEEK < self.length
     }
 
-    /// In the nth week after some Monday. Teachers who take turns can share a room.
+    /// Whether the teacher's rota has the session in that week, counted from a fixed Monday. Teachers who take turns
+    /// can share a room.
     fn meets_in(&self, week: u64) -> bool {
         let monday = NaiveDate::default().week(chrono::Weekday::Mon).first_day();
         let date = monday + Days::new(7 * week + self.session.day as u64);

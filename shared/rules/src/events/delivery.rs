@@ -7,25 +7,26 @@ use crate::base::time::Instant;
 use crate::events::notice::Notice;
 use crate::events::texting::Tally;
 
-/// Before each further attempt, in seconds. The last goes on repeating.
+/// The seconds to wait before each further attempt. The last value repeats.
 const BACKOFF: [i64; 8] = [1, 3, 10, 30, 120, 600, 1800, 3600];
 const GIVE_UP_AFTER: TimeDelta = TimeDelta::hours(24);
 const MIN_ATTEMPTS: u32 = 4;
 
-/// How long to wait after a failure that follows `earlier` ones.
+/// How long to wait after a failure, given the number of `earlier` failures.
 pub fn backoff(earlier: u32) -> TimeDelta {
     TimeDelta::seconds(BACKOFF[(earlier as usize).min(BACKOFF.len() - 1)])
 }
 
-/// How sending to one endpoint stands.
+/// The progress of sending to one endpoint.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Delivery {
-    /// The notices up to this number are done with, or [`Held`].
+    /// Every notice up to this number has been sent, given up or [`Held`].
     pub sent: u64,
-    /// How often in a row the endpoint as a whole has failed.
+    /// How many times in a row the endpoint as a whole has failed.
     pub attempts: u32,
-    /// No one may send before this: a sender is at work, or the endpoint is being given a rest.
+    /// No one may send before this time, either because a sender holds the lease or because the endpoint is backing
+    /// off.
     pub resume_at: Option<Instant>,
     pub failing_since: Option<Instant>,
     pub last_error: Option<String>,
@@ -33,7 +34,7 @@ pub struct Delivery {
     pub is_open: bool,
     pub asked_at: Option<Instant>,
     pub is_confirmed: bool,
-    /// For texts: today's, and the last date on which one was kept back by the business's cap.
+    /// For texts: today's count, and the last date on which the business's cap held one back.
     pub texts: Tally,
     pub capped_on: Option<NaiveDate>,
 }
@@ -50,7 +51,7 @@ impl Delivery {
         self.last_error = Some(error.into());
     }
 
-    /// Leaves the endpoint alone for a while, which grows up to `longest`.
+    /// Backs off from the endpoint. The wait grows with each failure, up to `longest`.
     pub fn rest(&mut self, longest: TimeDelta, now: Instant) {
         self.resume_at = Some(now + backoff(self.attempts).min(longest));
         self.attempts += 1;
@@ -67,13 +68,13 @@ pub struct Unsent {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trouble {
-    /// The endpoint seems to take nothing just now.
+    /// The endpoint seems to be accepting nothing at present.
     Outage,
-    /// It would not take this notice, but may later.
+    /// The endpoint refused this notice, but may accept it later.
     Refused,
-    /// Only staff should have it tried again.
+    /// The notice is not tried again unless staff ask for that.
     Final,
-    /// It was not to be sent after all.
+    /// The notice turned out not to need sending.
     Unwanted,
 }
 
@@ -99,7 +100,7 @@ pub struct Held {
 }
 
 impl Held {
-    /// Notes a failure, and says whether the notice is now given up.
+    /// Records a failed attempt, and returns whether the notice is now given up.
     pub fn failed(&mut self, now: Instant) -> bool {
         self.retry_at = Some(now + backoff(self.attempts));
         self.attempts += 1;

@@ -13,7 +13,7 @@ use crate::events::twilio::Twilio;
 pub struct Endpoint {
     pub id: EndpointId,
     pub target: Target,
-    /// How long the `changes` chain was when it was added. It hears of nothing before that.
+    /// The length of the `changes` chain when the endpoint was added. It is sent nothing from before that.
     pub since: u64,
     pub created_at: Instant,
     pub removed: bool,
@@ -25,19 +25,20 @@ pub enum Target {
     Webhook {
         url: Url,
         secret: String,
-        /// Whether it is sent the address of the customer's page.
+        /// Whether the webhook is sent the link to the customer's page.
         #[serde(default)]
         links: bool,
     },
     Email {
         address: String,
     },
-    /// A member of staff's, which is texted what an address is mailed.
+    /// A staff member's phone, which is texted the same news that an address is mailed.
     Phone {
         number: Phone,
     },
+    /// Customers' texts, sent through Twilio.
     Texts(Twilio),
-    /// The texts, where a trial has nothing to send them by. It is never stored.
+    /// Customers' texts, printed by a local trial that has no Twilio account. This target is never stored.
     Printed,
 }
 
@@ -48,7 +49,8 @@ impl Target {
 }
 
 impl Endpoint {
-    /// Staff hear only of what waits for them.
+    /// Whether the endpoint is sent `notice`. A webhook gets everything, customers get only what concerns them, and
+    /// staff get only what waits for them.
     pub fn wants(&self, notice: &Notice) -> bool {
         match &notice.only {
             Some(only) => *only == self.id,

@@ -1,4 +1,5 @@
-//! Entries of format 1 may not state their events, and a stored log may hold some whose news is still unsent.
+//! Works out the events of a log entry of format 1, which may not state them. An upgraded diary can still have such
+//! entries whose news is unsent.
 
 use crate::audit::{ChangeKind, Facts};
 use crate::base::status::Status;

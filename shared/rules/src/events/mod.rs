@@ -1,4 +1,4 @@
-//! News for the outside world.
+//! News for the outside world: what is sent to webhooks, staff and customers, and when.
 
 pub mod delivery;
 pub mod endpoint;

@@ -1,4 +1,4 @@
-//! News for the outside world.
+//! Notices: one piece of news each, as it is queued for a business's endpoints.
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
@@ -12,16 +12,17 @@ use crate::events::format_1;
 use crate::events::texting::ChangeText;
 use crate::lifecycle::{Event, EventKind};
 
-/// It holds nothing personal. That is looked up when it is sent, so none is sent of someone erased meanwhile.
+/// A notice holds nothing personal. Names and numbers are looked up when it is sent, so nothing is sent about a
+/// customer who was erased meanwhile.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Notice {
-    /// The same however often it is sent.
+    /// The id is the same however often the notice is sent, so that receivers can drop repeats.
     pub id: String,
     pub at: Instant,
-    /// The entry of the `changes` chain that it came of, or came after.
+    /// The entry of the `changes` chain that caused the notice, or that it followed.
     pub seq: u64,
     pub news: News,
-    /// For a test, or something sent again.
+    /// The one endpoint to send it to, for a test or a notice that is sent again.
     pub only: Option<EndpointId>,
 }
 
@@ -88,7 +89,7 @@ impl News {
         }
     }
 
-    /// The booking whose later news must wait until this has been sent.
+    /// The booking whose later news must wait until this news has been sent.
     pub fn holds_up(&self) -> Option<&BookingId> {
         self.booking().filter(|_| matches!(self, Self::Change { .. }))
     }
@@ -111,7 +112,7 @@ impl News {
     }
 }
 
-/// What a change did to its booking, in any format.
+/// The events of a logged change to a booking, whichever format stored it.
 pub fn events_of(change: &Change) -> Vec<Event> {
     match &change.booking {
         Some(facts) if facts.by.is_none() => format_1::events(change.event, facts),
@@ -121,13 +122,14 @@ pub fn events_of(change: &Change) -> Vec<Event> {
 }
 
 impl Notice {
-    /// `cause` must be the same whenever the same news is worked out again, and different otherwise.
+    /// Makes a notice whose id is a hash of `cause`. The cause must be the same whenever the same news is worked out
+    /// again, and different otherwise.
     pub fn new(cause: &[&str], at: Instant, seq: u64, news: News) -> Self {
         let digest = Digest::of_parts(&[&[news.name()], cause].concat());
         Self { id: format!("msg_{}", &digest.as_str()[..32]), at, seq, news, only: None }
     }
 
-    /// What an entry of the `changes` chain says of a booking, a message, a calendar or an allowance.
+    /// The notices that an entry of the `changes` chain leads to. At most one of them is texted to the customer.
     pub fn of_entry(entry: &Entry, hash: &Digest) -> Vec<Self> {
         let other = entry.change.as_ref().and_then(|change| match change.event {
             ChangeKind::AllowanceReached => Some(News::AllowanceReached { through: entry.summary.actor.clone() }),

@@ -8,15 +8,15 @@ use crate::booking::Booking;
 use crate::business::Business;
 use crate::business::quiet::QuietHours;
 
-/// A reminder that would come with less than this to spare is too late to wait for the quiet hours to end.
+/// A reminder waits for the quiet hours to end only if it would still come at least this long before the booking.
 const LEAST_USEFUL: TimeDelta = TimeDelta::hours(1);
-/// It goes this long before they begin instead, which leaves time for a few attempts.
+/// A reminder that cannot wait is sent this long before the quiet hours begin, which leaves time for a few attempts.
 const BEFORE_QUIET: TimeDelta = TimeDelta::minutes(30);
 
-/// The rules that say when.
+/// The settings that decide when reminders are due.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ReminderTimes {
-    /// Shortest first.
+    /// How many hours before a booking each reminder is due, smallest first.
     pub hours: Vec<u32>,
     pub quiet: QuietHours,
 }
@@ -39,7 +39,11 @@ impl ReminderTimes {
         self.quiet.length() + BEFORE_QUIET + TimeDelta::hours(2)
     }
 
-    /// A later `start` is never reminded earlier.
+    /// When the reminder that comes `hours` before `start` is due, allowing for the quiet hours. A later `start` is
+    /// never reminded earlier.
+    ///
+    /// With quiet hours of 21:00-08:00, a two-hour reminder for 09:30 is due at 08:00. One for 08:30 is due at 20:30
+    /// the evening before.
     pub fn due(&self, start: Instant, hours: u32, zone: &Zone) -> Instant {
         let plain = start - TimeDelta::hours(hours.into());
         match [plain, plain + BEFORE_QUIET].into_iter().find_map(|it| self.quiet.around(it, zone)) {
@@ -49,7 +53,7 @@ impl ReminderTimes {
         }
     }
 
-    /// Latest first. Two that the quiet hours bring together are one.
+    /// The reminders of an active booking, latest first. Two that the quiet hours move to the same time become one.
     pub fn all(&self, booking: &Booking, zone: &Zone) -> Vec<Reminder> {
         let reminder = |&hours: &u32| Reminder { hours, due: self.due(booking.plan.start(), hours, zone) };
         let mut all: Vec<Reminder> = self.hours.iter().filter(|_| booking.status.is_active()).map(reminder).collect();
@@ -57,8 +61,11 @@ impl ReminderTimes {
         all
     }
 
-    /// Those that have fallen due after `since`, when the rules were `before`. Someone who booked or moved after a
-    /// reminder's moment needs none, unless it takes the place of one that they were still owed.
+    /// The reminders that have fallen due between `since` and `now`. `before` is the settings that were in force at
+    /// `since`.
+    ///
+    /// A customer who booked or moved after a reminder was due does not get it, unless a change of settings put it in
+    /// the place of one that they were still owed.
     pub fn fallen_due(
         &self,
         before: &Self,

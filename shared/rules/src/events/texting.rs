@@ -1,4 +1,4 @@
-//! Which changes a customer is told of, and how many texts may go.
+//! Which changes a customer is texted about, and how many texts may be sent.
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
@@ -9,12 +9,13 @@ use crate::booking::Booking;
 use crate::business::texts::TextKind;
 use crate::lifecycle::{Event, EventKind, Grouping};
 
+/// The most texts that one customer's number is sent in a day.
 const MAX_FOR_A_NUMBER: u32 = 10;
-/// Of those, about what unverified callers did.
+/// How many of a number's texts may be about what unverified callers did.
 const MAX_UNVERIFIED: u32 = 3;
-/// The same for a business: a fifth.
+/// One in this many of a business's texts may be about what unverified callers did.
 const UNVERIFIED_SHARE: u32 = 5;
-/// For a member of staff's number, with the same share.
+/// The most texts that one staff member's number is sent in a day. [`UNVERIFIED_SHARE`] applies to these too.
 const MAX_FOR_STAFF: u32 = 50;
 
 /// The one text that a change leads to.
@@ -22,11 +23,13 @@ const MAX_FOR_STAFF: u32 = 50;
 pub struct ChangeText {
     pub kind: TextKind,
     also: Option<TextKind>,
-    /// The call that made the change, in all its rounds.
+    /// The id of the call that made the change. All the rounds of a long call share it.
     pub call: String,
 }
 
 impl ChangeText {
+    /// The text for `event`. Returns `None` if customers are not told of such an event, or another booking's text
+    /// covers it.
     pub fn of(event: &Event, facts: &Facts, call: &str) -> Option<Self> {
         let was = facts.was.as_ref().map(|was| was.status);
         let waits = facts.status == Status::PendingConfirmation;
@@ -55,13 +58,13 @@ impl ChangeText {
         Some(Self { kind, also, call: call.split('.').next().unwrap_or(call).into() })
     }
 
-    /// A sentence to add.
+    /// The sentence to add to the text, if the booking is part of a party or series.
     pub fn also(&self, booking: &Booking) -> Option<TextKind> {
         self.also.filter(|also| *also != TextKind::OneOfParty || booking.party.is_some())
     }
 }
 
-/// One day's texts, for a number or a business.
+/// A count of one day's texts, for a number or a business.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     date: NaiveDate,
@@ -70,7 +73,8 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// With one more. `None` if that is past the most, or past the most for unverified bookings.
+    /// Counts one more text on `date`. Returns `None` if that would pass `limit` or, for an unverified one,
+    /// `unverified_limit`.
     fn with(self, date: NaiveDate, is_unverified: bool, [limit, unverified_limit]: [u32; 2]) -> Option<Self> {
         let Self { all, unverified, .. } = if self.date == date { self } else { Self::default() };
         let has_room = all < limit && (!is_unverified || unverified < unverified_limit);
@@ -94,14 +98,15 @@ impl Tally {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Texted {
     pub tally: Tally,
-    /// The causes of the latest, each with whether it is known to have gone.
+    /// The causes of the latest texts, each with whether that text is known to have been sent.
     causes: Vec<(String, bool)>,
-    /// Twilio has said so.
+    /// Whether Twilio has said that the number opted out.
     pub has_opted_out: bool,
 }
 
 impl Texted {
-    /// `Some(false)` if an attempt was begun, and nothing is known of its end.
+    /// Whether the text for `cause` was sent. Returns `None` if it was never tried, and `Some(false)` if an attempt
+    /// began and its result is unknown.
     pub fn has_gone(&self, cause: &str) -> Option<bool> {
         self.causes.iter().find(|(it, _)| it == cause).map(|(_, has_gone)| *has_gone)
     }

@@ -17,9 +17,9 @@ pub const WHATSAPP: &str = "whatsapp:";
 pub struct Twilio {
     pub api_url: Url,
     pub account_sid: String,
-    /// Empty once it is removed.
+    /// The token is emptied when the endpoint is removed.
     pub auth_token: String,
-    /// A number, perhaps after `whatsapp:`, a sender's name or a messaging service's id.
+    /// The sender: a number, `whatsapp:` and a number, a sender's name, or a messaging service's id.
     pub from: String,
     /// For WhatsApp, the id of each kind's approved template.
     pub templates: BTreeMap<TextKind, String>,
@@ -31,7 +31,8 @@ pub fn is_sid(text: &str, prefix: &str) -> bool {
 }
 
 impl Twilio {
-    /// With its sender as Twilio writes it.
+    /// Checks the settings, and rewrites the sender as Twilio expects it. Fails if an id or the sender is malformed, or
+    /// if a WhatsApp sender lacks a template.
     pub fn checked(mut self, country: Country) -> Result<Self, Refusal> {
         let is_whatsapp = self.from.to_lowercase().starts_with(WHATSAPP);
         let is_a_name =

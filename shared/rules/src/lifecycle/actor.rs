@@ -1,4 +1,4 @@
-//! Who takes a step, which settles the rules that it is held to.
+//! Who takes a step, which decides the rules that the step is held to.
 
 use chrono::{NaiveDate, NaiveDateTime};
 
@@ -13,10 +13,12 @@ use crate::scheduling::availability::RuleSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Actor {
-    /// Also a `front_desk` key, which acts for one.
+    /// A customer's agent, or a `front_desk` key, which acts for a customer.
     Customer(Verification),
-    /// The owner's or a professional's assistant: free of notice and the late window, but it decides no request.
+    /// The owner's or a professional's assistant. It is free of notice and the late window, but cannot decide a
+    /// request.
     Owner,
+    /// Staff at the desk or using the command.
     Staff,
 }
 
@@ -42,8 +44,8 @@ impl Actor {
         if self == Self::Staff { RuleSet::Offered } else { self.terms() }
     }
 
-    /// Reads the time at which a booking is to start. Only staff can book before opening, so for anyone else a `7:00` that could
-    /// be either is the evening.
+    /// Reads the time at which a booking is to start. If `7:00` could be morning or evening, it is the morning for
+    /// staff, who can book before opening, and the evening for anyone else.
     pub fn start_time(self, business: &Business, typed: &str, date: Option<NaiveDate>) -> Result<Time, Refusal> {
         let meaning = Meaning::of(business, typed, date)?;
         Ok(if self == Self::Staff { meaning.or_morning() } else { meaning.or_afternoon() })
@@ -55,7 +57,7 @@ impl Actor {
         self.start_time(business, time, Some(date))?.on(date, &business.zone)
     }
 
-    /// `plan`, at the prices that it has when this actor moves a booking there. Staff's moves keep what was `agreed`.
+    /// Prices `plan` for a move by this actor. A move by staff keeps the prices of the `agreed` plan.
     pub fn priced_for_a_move(self, mut plan: Plan, agreed: &Plan) -> Plan {
         if self == Self::Staff {
             plan.keep_prices(agreed);
@@ -63,7 +65,7 @@ impl Actor {
         plan
     }
 
-    /// Of a caller who acts for a customer. The business needs no one to vouch for it.
+    /// The caller's verification, if they act for a customer. The business itself needs none.
     pub(super) fn verification(self) -> Option<Verification> {
         if let Self::Customer(verification) = self { Some(verification) } else { None }
     }

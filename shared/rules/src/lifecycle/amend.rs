@@ -1,4 +1,4 @@
-//! Moving a booking to another time, person or service.
+//! Moving a booking to another time, staff member or service.
 
 use chrono::{NaiveDate, NaiveDateTime};
 use rand::Rng;
@@ -20,24 +20,25 @@ use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
 use crate::scheduling::{conflicts, obstacles, planner};
 
-/// Whatever is left out stays as it is.
+/// What a move changes. Whatever is left out stays as it is.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Amendment<'a> {
     pub date: Option<NaiveDate>,
     pub time: Option<Time>,
     pub services: NewServices<'a>,
-    /// As typed. `None` keeps the same people.
+    /// The new staff, as typed. `None` keeps the same people.
     pub staff: Option<&'a str>,
-    /// Staff's new price for the whole visit. Without one, their move keeps what was agreed.
+    /// A new price for the whole visit, set by staff. Without one, their move keeps the price that was agreed.
     pub price: Option<Money>,
-    /// Whether a rule that staff are free of refuses it all the same.
+    /// Whether to refuse, rather than warn, if the move breaks a rule that staff may set aside.
     pub strict: bool,
-    /// From staff, for the customer.
+    /// What staff want the customer to be told.
     pub message: Option<&'a str>,
 }
 
 impl<'a> Amendment<'a> {
-    /// Refuses one that says nothing, which would otherwise withdraw a request.
+    /// Reads a move. Fails if the time cannot be read, or if nothing is to change, since such a move would withdraw a
+    /// waiting request.
     pub fn parse(
         business: &Business,
         actor: Actor,
@@ -59,6 +60,8 @@ impl<'a> Amendment<'a> {
     }
 }
 
+/// Moves `booking` or, if a customer asks late, records a request for the move. A move to the booking's own time
+/// withdraws any request.
 pub(super) fn amend<'b>(
     lifecycle: &Lifecycle<'b, '_>,
     booking: &Booking,
@@ -88,7 +91,7 @@ pub(super) fn amend<'b>(
         if lifecycle.actor == Actor::Staff && conflicts.iter().any(Conflict::is_fixed_by_replanning) {
             let mut plan = lifecycle.plan_at(query?, wall, RuleSet::Staff, &booking.id, None)?;
             plan.keep_prices(&booking.plan);
-            // A room is no news for the customer, but another teacher is.
+            // The customer need not hear of a change of room, but must hear of another teacher.
             if plan.has_same_staff_and_times(&booking.plan) {
                 draft.booking.plan = plan;
             } else {
@@ -134,7 +137,10 @@ pub(super) fn amend<'b>(
     Ok(draft.finish(Step::Rescheduled, None))
 }
 
-/// An agent that sends a suggestion's time and person means only who begins, if they cannot do more of the visit then.
+/// Builds the query for a move.
+///
+/// A named staff member normally takes every service that they offer. But an agent may be passing on a suggestion,
+/// which names only who begins. So if that person cannot do more at the new time, they keep only the first service.
 fn query_for<'b>(
     lifecycle: &Lifecycle<'b, '_>,
     booking: &Booking,
@@ -157,7 +163,7 @@ fn query_for<'b>(
     Ok(by(None).ok().and_then(|open| open.begun_by(&query.legs()[0].offers[0].staff.id)).filter(fits).unwrap_or(query))
 }
 
-/// The price stays, and so does a request that waits.
+/// Moves a pupil's seat to the session's new `teacher`. The price stays, and so does any waiting request.
 pub(super) fn follow(
     lifecycle: &Lifecycle,
     booking: &Booking,
@@ -179,13 +185,14 @@ pub(super) fn follow(
     if !plan.has_same_staff_and_times(&booking.plan) {
         obstacles::check_clear(lifecycle.availability(RuleSet::Staff), &plan, Some(&booking.id))?;
         move_to(lifecycle, &mut draft, plan, None);
-        // Its time is the same, so the reminders that it is owed are too.
+        // The time has not changed, so the same reminders are still owed.
         draft.booking.moved_at = booking.moved_at;
     }
     Ok(draft.finish(Step::Rescheduled, reason).among(Grouping::All))
 }
 
-/// `asker` is the caller who wanted it, if it was not the business.
+/// Gives the draft its new `plan`, and states the event. `asker` is the verification of the customer who asked for the
+/// move, if one did.
 pub(super) fn move_to(lifecycle: &Lifecycle, draft: &mut Draft, plan: Plan, asker: Option<Verification>) {
     let booking = &mut draft.booking;
     if booking.origin.is_some() && booking.imported_as.is_none() {

@@ -11,18 +11,20 @@ use crate::booking::request::Asks;
 use crate::business::{Business, Staff};
 use crate::customer::identity::CustomerIdentity;
 
-/// What is asked of a booking that exists.
+/// A step that can be applied to an existing booking.
 #[derive(Clone, Copy, Debug)]
 pub enum Command<'a> {
-    /// To its own time, this withdraws a request.
+    /// Moves the booking, or changes its services or staff. Moving it to its own time withdraws a waiting request.
     Amend(Amendment<'a>),
     Cancel(Cancellation<'a>),
     /// The customer says that they will be there.
     Attend,
-    /// Whoever has the number says that they did not book it. They were `first_told` of it then.
+    /// The holder of the number says that they did not make the booking. The field is when they were first texted about
+    /// it.
     Disown {
         first_told: Instant,
     },
+    /// Records a status, a payment or a price.
     Mark(Mark<'a>),
     /// A professional marks her own part of a visit that she shares. `Confirmed` takes her mark back.
     MarkPart {
@@ -30,8 +32,9 @@ pub enum Command<'a> {
         status: Status,
         reason: Option<&'a str>,
     },
+    /// Corrects the customer, the length or the notes.
     Edit(Correction<'a>),
-    /// A pupil goes with their session to its new teacher, whose time the session already holds.
+    /// Moves a pupil to the session's new teacher, whose time the session already holds.
     Follow {
         teacher: &'a Staff,
         reason: Option<&'a str>,
@@ -41,11 +44,12 @@ pub enum Command<'a> {
     Reject(&'a RequestId),
     /// Staff have looked at a booking that is doubtful or in conflict, and keep it.
     Dismiss,
+    /// Removes the customer's details, and cancels the booking if it is upcoming.
     Erase,
 }
 
 impl Command<'_> {
-    /// Whose standing the step goes by.
+    /// The customer whose state must be loaded for this step. For an edit, that is the corrected customer.
     pub fn person(&self, booking: &Booking) -> Option<CustomerIdentity> {
         match self {
             Self::Edit(correction) => CustomerIdentity::of(&correction.of(&booking.customer)),
@@ -53,7 +57,7 @@ impl Command<'_> {
         }
     }
 
-    /// The date whose diary the step goes by, if any.
+    /// The date whose diary must be loaded for this step, if any.
     pub fn date(&self, booking: &Booking, business: &Business) -> Option<NaiveDate> {
         match (self, booking.request.as_ref().map(|request| &request.asks)) {
             (Self::Amend(amendment), _) => Some(amendment.date(booking)),

@@ -24,45 +24,50 @@ pub struct NewBooking<'b> {
     pub wall: NaiveDateTime,
     pub customer: Contact,
     pub source: Source,
-    /// Whether a rule that staff are free of refuses it all the same.
+    /// Whether to refuse, rather than warn, if the booking breaks a rule that staff may set aside.
     pub strict: bool,
-    /// Staff typed a number that probably has a digit missing or doubled. They are warned, where an agent is refused.
+    /// Whether staff typed a number that probably has a digit missing or doubled. They are only warned, whereas an
+    /// agent is refused earlier.
     pub is_phone_doubtful: bool,
 }
 
+/// Where a new booking comes from.
 #[derive(Clone)]
 pub enum Source {
-    /// The people in a plan that was `shown` to the customer are kept if they are still free. It comes
-    /// `through` a key or the like, as the log names that.
+    /// One booking. If a plan was `shown` in a preview, its staff are kept while they are still free. `through` is the
+    /// key or other entrance that the call came through, as the log names it.
     Single {
         shown: Option<Box<Plan>>,
         through: String,
-        /// The first of those who are booked together.
+        /// The id of the party's first booking, if several customers are booked together.
         party: Option<BookingId>,
     },
     Series(SeriesId, Grouping),
     Import(ImportedRow),
 }
 
-/// What a row says beyond who, what and when.
+/// What an imported row says, beyond its customer, services and time.
 #[derive(Clone)]
 pub struct ImportedRow {
     pub status: Status,
     pub payment: Payment,
-    /// Of the whole visit.
+    /// The price of the whole visit.
     pub price: Option<Money>,
     pub paid: Option<Money>,
     pub series: Option<SeriesId>,
     pub fingerprint: String,
-    /// Such a booking was allowed when it was made, so it need not be the customer's only one at that time.
+    /// Whether Slotkeeper itself exported the row. The booking was allowed when it was made, so it may overlap another
+    /// of the customer's.
     pub was_exported: bool,
     pub verification: Verification,
-    /// It names a service or a person that the business does not have, so there is nothing to choose.
+    /// Whether the row names a service or staff member that is not in the business file. Its plan is then taken as it
+    /// is.
     pub has_former: bool,
 }
 
 impl NewBooking<'_> {
-    /// Whether it is over or called off, so that neither the diary nor the customer's other bookings bear on it.
+    /// Whether this is an imported booking that is over or called off, so that neither the diary nor the customer's
+    /// other bookings affect it.
     pub fn is_history(&self, business: &Business, now: Instant) -> bool {
         let Source::Import(row) = &self.source else { return false };
         let is_in_class =
@@ -83,7 +88,7 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
     let limits = lifecycle.limits(&id, &customer, verification);
     let plan_at = |query, limits| lifecycle.plan_at(query, wall, lifecycle.actor.terms(), &id, limits);
     let waits = customer_checks::must_wait(lifecycle, &query);
-    // What an imported booking needed first was seen to where it was made.
+    // An imported booking's prerequisites were the concern of the diary that it came from.
     let waived = matches!(source, Source::Import(_)) && query.has_prerequisites();
     let is_active = !matches!(&source, Source::Import(row) if !row.status.is_active());
     let warnings_for = |plan: &Plan| {
@@ -140,7 +145,8 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
         Source::Series(series, among) => {
             let plan = plan_at(query, limits).map_err(|refused| refused.refusal)?;
             let warnings = warnings_for(&plan)?;
-            // Whoever books a series has looked at its hour, but not at each of its dates.
+            // Staff have chosen the series' hour, but have not looked at each date. So a warning about one date refuses
+            // that date.
             let is_about_the_date = |it: &&Refusal| {
                 matches!(
                     it,

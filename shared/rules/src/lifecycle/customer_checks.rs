@@ -1,5 +1,7 @@
-//! What a customer's standing means for a booking: a refusal, a warning for staff or, where the caller is unverified and
-//! must learn nothing, something for staff to look at.
+//! How a customer's bar, limits and prerequisites affect a booking.
+//!
+//! An agent is refused, and staff are warned. An unverified caller must learn nothing about the number, so their
+//! booking is accepted and marked for staff to look at.
 
 use super::{Actor, Lifecycle};
 use crate::base::id::BookingId;
@@ -14,7 +16,8 @@ use crate::scheduling::query::SlotQuery;
 
 const STRANGER: Actor = Actor::Customer(Verification::Unverified);
 
-/// Refuses a barred number, and holds `query` to what its services need first, unless staff have `waived` that.
+/// Refuses a barred number. Otherwise adds the services' prerequisites to `query`, unless the actor is not held to them
+/// or staff have `waived` them.
 pub(super) fn admit<'b>(
     lifecycle: &Lifecycle<'b, '_>,
     mut query: SlotQuery<'b>,
@@ -30,13 +33,13 @@ pub(super) fn admit<'b>(
     Ok(query)
 }
 
-/// Whether the business has yet to accept what this actor books.
+/// Whether what this actor books must wait for the business to confirm it.
 pub(super) fn must_wait(lifecycle: &Lifecycle, query: &SlotQuery) -> bool {
     lifecycle.actor != Actor::Staff
         && (query.needs_confirmation() || (lifecycle.actor == STRANGER && query.has_prerequisites()))
 }
 
-/// Why staff should look at `plan`, if an unverified caller wants it.
+/// Why staff should look at `plan`, if it is an unverified caller who wants it.
 pub(super) fn doubt(lifecycle: &Lifecycle, limits: Option<&CustomerLimits>, plan: &Plan) -> Option<Doubt> {
     let limits = limits.filter(|_| lifecycle.actor == STRANGER)?;
     lifecycle
@@ -50,13 +53,13 @@ pub(super) fn check_prerequisites(lifecycle: &Lifecycle, id: &BookingId, plan: &
     prerequisites::check_plan(lifecycle.business, plan, id, lifecycle.customer.record, lifecycle.now)
 }
 
-/// What staff set aside by booking `plan` for this customer.
+/// The bar and the prerequisites that staff set aside by booking `plan` for this customer.
 pub(super) fn warnings_about_customer(lifecycle: &Lifecycle, id: &BookingId, plan: &Plan) -> Vec<Refusal> {
     let barred = lifecycle.customer.is_barred.then_some(Refusal::Barred);
     barred.into_iter().chain(check_prerequisites(lifecycle, id, plan).err()).collect()
 }
 
-/// Refuses to put `booking` over another of its customer's, or on a phone that can hold no more.
+/// Refuses if `booking` overlaps another of its customer's, or if their phone's list of bookings is full.
 pub(super) fn check_customer_free(lifecycle: &Lifecycle, booking: &Booking) -> Result<(), Refusal> {
     let Some(limits) = lifecycle.limits(&booking.id, &booking.customer, booking.counts_as()) else { return Ok(()) };
     limits.free_until(booking.plan.during(), true)?;
@@ -64,6 +67,8 @@ pub(super) fn check_customer_free(lifecycle: &Lifecycle, booking: &Booking) -> R
 }
 
 impl CustomerState<'_> {
+    /// Refuses a verified customer, or the owner's assistant, if the number is barred. Staff and unverified callers are
+    /// not refused.
     pub fn check_not_barred(&self, actor: Actor) -> Result<(), Refusal> {
         match actor {
             Actor::Customer(Verification::Verified) if self.is_barred => Err(Refusal::AskStaff),

@@ -1,4 +1,4 @@
-//! When a customer's change must wait for staff, and what they then decide.
+//! What staff decide about a waiting request, or about a booking that is doubtful or in conflict.
 
 use super::transition::Draft;
 use super::{EventKind, Lifecycle, Refused, Step, Transition, amend, customer_checks, status};
@@ -12,7 +12,10 @@ use crate::scheduling::conflicts;
 use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
 
-/// Every rule runs again. Agreeing to a move is the only yes that it needs.
+/// Carries out a request. A move is checked against every rule again, with notice counted from when the customer asked.
+/// Approving a move also confirms a booking that was pending.
+///
+/// Fails if the request no longer waits, or if its time is no longer free.
 pub(super) fn approve<'b>(
     lifecycle: &Lifecycle<'b, '_>,
     booking: &Booking,
@@ -49,6 +52,7 @@ pub(super) fn approve<'b>(
     Ok(draft.finish(Step::Approved, reason))
 }
 
+/// Keeps the booking as it is, accepting its doubt, its conflicts and any missing prerequisite.
 pub(super) fn dismiss(lifecycle: &Lifecycle, booking: &Booking) -> Transition {
     let mut draft = Draft::of(booking, lifecycle.actor);
     draft.booking.doubt = None;

@@ -1,4 +1,4 @@
-//! Correcting whose a booking is, how long it takes, and its notes.
+//! Correcting a booking's customer, length and notes.
 
 use super::transition::Draft;
 use super::{Lifecycle, Step, Transition, customer_checks, unless_strict};
@@ -13,19 +13,19 @@ use crate::customer::identity::CustomerIdentity;
 use crate::scheduling::availability::RuleSet;
 use crate::scheduling::{obstacles, warnings};
 
-/// Whatever is left out stays as it is.
+/// What an edit changes. Whatever is left out stays as it is.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Correction<'a> {
     pub name: Option<&'a str>,
-    /// `Some(None)` takes the number off.
+    /// `Some(None)` removes the number.
     pub phone: Option<Option<&'a Phone>>,
-    /// That number probably has a digit missing or doubled.
+    /// Whether the new number probably has a digit missing or doubled.
     pub is_phone_doubtful: bool,
-    /// Of the whole visit.
+    /// The new length of the whole visit.
     pub minutes: Option<u32>,
-    /// In place of those that it has.
+    /// Notes that replace the booking's.
     pub notes: Option<&'a str>,
-    /// Whether a rule that staff are free of refuses it all the same.
+    /// Whether to refuse, rather than warn, if the edit breaks a rule that staff may set aside.
     pub strict: bool,
 }
 
@@ -52,7 +52,7 @@ pub(super) fn edit(lifecycle: &Lifecycle, booking: &Booking, correction: Correct
     let Some((was, is)) = CustomerIdentity::of(&booking.customer).zip(CustomerIdentity::of(&new.customer)) else {
         return Err(BadInput::BookingErased.into());
     };
-    // Nothing is then left of what a stranger claimed.
+    // With both the name and the number replaced by staff, nothing is left of what an unverified caller claimed.
     if correction.name.is_some() && correction.phone.is_some() {
         new.verification = Verification::Verified;
         new.through = None;
@@ -82,7 +82,7 @@ pub(super) fn edit(lifecycle: &Lifecycle, booking: &Booking, correction: Correct
             let accepted_conflicts = lifecycle.accepted_conflicts(&new.id, &new.plan);
             new.accepted.extend(accepted_conflicts.into_iter().filter(|conflict| !old_conflicts.contains(conflict)));
         }
-        // A new length says nothing of the customer, so it must not waive what they need first.
+        // Only a new customer is checked for prerequisites. A warning would waive them, which a new length must not do.
         let of_time = length.map(|_| warnings::for_plan(lifecycle.availability(RuleSet::Staff), &new.plan));
         let of_customer = is_anothers.then(|| customer_checks::warnings_about_customer(lifecycle, &new.id, &new.plan));
         warnings.extend(of_time.into_iter().chain(of_customer).flatten());

@@ -1,6 +1,8 @@
-//! The life of a booking. Each step is written once, here, and every tool and action goes through it.
+//! The life of a booking. Each step is written once, in this folder, and every tool and action goes through it.
 //!
-//! A step takes a booking, an actor and a command, and gives the booking as it then is, with the events that happened.
+//! [`Lifecycle::create`] makes a booking, and [`Lifecycle::apply`] applies a [`Command`] to one. Both return a
+//! [`Transition`]: the booking as it then is, with the events that happened. Each step is a function in one of the
+//! modules below. What several steps share is a method of [`Lifecycle`].
 
 mod actor;
 mod amend;
@@ -45,14 +47,15 @@ use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
 use crate::scheduling::{conflicts, obstacles, planner, warnings};
 
-/// Inside the late window, this long after the first text. Later, it would be a way round that window.
+/// Inside the late window, a booking can be disowned for only this long after the first text about it. Otherwise
+/// disowning would be a way round that window.
 const TIME_TO_DISOWN: TimeDelta = TimeDelta::hours(2);
 
 /// A step that was refused.
 #[derive(Debug)]
 pub struct Refused<'b> {
     pub refusal: Refusal,
-    /// What was wanted, where another time might do.
+    /// The query and time that were refused, if it is worth offering alternatives.
     pub wanted: Option<Box<(SlotQuery<'b>, NaiveDateTime)>>,
 }
 
@@ -62,7 +65,7 @@ impl From<Refusal> for Refused<'_> {
     }
 }
 
-/// All that a step goes by.
+/// Everything that a step depends on, apart from the booking itself.
 #[derive(Clone, Copy)]
 pub struct Lifecycle<'b, 'd> {
     pub business: &'b Business,
@@ -73,10 +76,12 @@ pub struct Lifecycle<'b, 'd> {
 }
 
 impl<'b> Lifecycle<'b, '_> {
+    /// Makes a booking. Fails with the first scheduling rule that the actor is held to and that it breaks.
     pub fn create(&self, new: NewBooking<'b>) -> Result<Transition, Refused<'b>> {
         create::create(self, new)
     }
 
+    /// Applies `command` to `booking`. If the booking is already as asked, the transition has no step.
     pub fn apply(&self, booking: &Booking, command: Command, rng: &mut impl Rng) -> Result<Transition, Refused<'b>> {
         match command {
             Command::Amend(amendment) => amend::amend(self, booking, amendment, rng),
@@ -96,7 +101,7 @@ impl<'b> Lifecycle<'b, '_> {
         }
     }
 
-    /// What to search for, to find the times that `booking` could move to as it is.
+    /// The query for the times that `booking` could move to, with the same services and staff.
     pub fn query_to_move(&self, booking: &Booking) -> Result<SlotQuery<'b>, Refusal> {
         let query = SlotQuery::moving(self.business, &booking.id, &booking.plan, NewServices::default(), None)?;
         let mut query = customer_checks::admit(self, query, &booking.id, booking.waived)?;
@@ -105,7 +110,7 @@ impl<'b> Lifecycle<'b, '_> {
         Ok(query)
     }
 
-    /// What to search for, to find other times for `first` and their `companions`.
+    /// The query for other times that have room for `first` and that many `companions`.
     pub fn party_query(&self, first: &NewBooking<'b>, companions: usize) -> Result<SlotQuery<'b>, Refusal> {
         let mut query = customer_checks::admit(self, first.query.clone(), &first.id, false)?;
         let verification = self.actor.verification().unwrap_or(Verification::Verified);
@@ -114,7 +119,8 @@ impl<'b> Lifecycle<'b, '_> {
         Ok(query)
     }
 
-    /// Whether this is a customer, and so close to the appointment that a change is late.
+    /// Whether a change by this actor is late: they are a customer, the booking starts in less than
+    /// `free_change_hours`, and any grace period is over.
     pub fn is_late(&self, booking: &Booking) -> bool {
         let rules = &self.business.rules;
         // An imported booking was made earlier than its record was.
@@ -125,6 +131,7 @@ impl<'b> Lifecycle<'b, '_> {
         self.actor.by() == By::Customer && is_close && !is_in_grace
     }
 
+    /// Whether the holder of the number may cancel this unverified booking at once, by saying that it is not theirs.
     pub fn may_disown(&self, booking: &Booking, first_told: Instant) -> bool {
         booking.counts_as() == Verification::Unverified
             && booking.is_upcoming(self.now)
@@ -135,12 +142,12 @@ impl<'b> Lifecycle<'b, '_> {
         Availability { business: self.business, diary: self.diary, now: self.now, terms }
     }
 
-    /// `None` for someone with no phone, who cannot be told from a namesake.
+    /// The limits on the booking `id`. Returns `None` for a customer with no phone, who cannot be told from a namesake.
     fn limits(&self, id: &BookingId, contact: &Contact, verification: Verification) -> Option<CustomerLimits> {
         contact.phone.as_ref().map(|_| CustomerLimits::new(&contact.name, verification, self.customer.active, Some(id)))
     }
 
-    /// The best way of doing `query` at `wall`, for the booking `id` and its `customer`.
+    /// Makes the best plan for `query` at `wall`, for the booking `id` and its `customer`.
     fn plan_at(
         &self,
         mut query: SlotQuery<'b>,
@@ -157,14 +164,16 @@ impl<'b> Lifecycle<'b, '_> {
         })
     }
 
-    /// The conflicts that staff choose by putting the booking `id` where `plan` says.
+    /// The conflicts that staff accept by giving the booking `id` this `plan`, such as being outside the hours. Other
+    /// actors accept none.
     fn accepted_conflicts(&self, id: &BookingId, plan: &Plan) -> Vec<Conflict> {
         let is_chosen = self.actor == Actor::Staff && plan.start() > self.now;
         let conflicts = if is_chosen { conflicts::all(self.availability(RuleSet::Staff), id, plan) } else { vec![] };
         conflicts.into_iter().filter(Conflict::is_about_the_time).collect()
     }
 
-    /// The rules that staff set aside by putting the booking `id` where `plan` says.
+    /// The rules that staff set aside by giving the booking `id` this `plan`. If they asked to be `strict`, any such
+    /// rule is a refusal.
     fn warnings(&self, id: &BookingId, plan: &Plan, strict: bool) -> Result<Vec<Refusal>, Refusal> {
         if self.actor != Actor::Staff {
             return Ok(vec![]);
@@ -196,7 +205,7 @@ impl<'b> Lifecycle<'b, '_> {
     }
 }
 
-/// If staff asked to be `strict`, warnings are a refusal.
+/// Returns `warnings` or, if staff asked to be `strict` and there are any, refuses with them.
 fn unless_strict(warnings: Vec<Refusal>, strict: bool) -> Result<Vec<Refusal>, Refusal> {
     if strict && !warnings.is_empty() { Err(Refusal::Strict { rules: warnings }) } else { Ok(warnings) }
 }

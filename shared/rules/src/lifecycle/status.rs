@@ -14,29 +14,30 @@ use crate::business::LateCancel;
 use crate::scheduling::availability::RuleSet;
 use crate::scheduling::obstacles;
 
-/// What the business records of a booking. Whatever is left out stays as it is.
+/// The status, payment or price that the business records for a booking. Whatever is left out stays as it is.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mark<'a> {
     pub status: Option<Status>,
     pub payment: Option<Payment>,
     pub price: Option<Money>,
-    /// What was really received. Unless `payment` says otherwise, it is captured.
+    /// The amount that was really received. Unless `payment` says otherwise, the payment becomes captured.
     pub paid: Option<Money>,
-    /// It is added to the notes.
+    /// A reason, which is added to the notes.
     pub reason: Option<&'a str>,
-    /// Whether a rule that staff are free of refuses a confirmation all the same.
+    /// Whether to refuse, rather than warn, if confirming the booking breaks a rule that staff may set aside.
     pub strict: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cancellation<'a> {
-    /// It is added to the notes.
+    /// A reason, which is added to the notes.
     pub reason: Option<&'a str>,
-    /// From staff, for the customer.
+    /// What staff want the customer to be told.
     pub message: Option<&'a str>,
     pub among: Grouping,
 }
 
+/// Cancels `booking` or, if a customer asks late and the business wants to be asked, records a request.
 pub(super) fn cancel(
     lifecycle: &Lifecycle,
     booking: &Booking,
@@ -49,7 +50,7 @@ pub(super) fn cancel(
         return Ok(draft.finish(Step::Cancelled, None));
     }
     lifecycle.check_not_started(booking)?;
-    // Notes that are merely full never stand in a cancellation's way.
+    // The notes are checked before the reason is added, so notes that are only just full never prevent a cancellation.
     check_notes(&booking.customer, reason)?;
     let is_late = lifecycle.is_late(booking) && booking.status.is_active();
     if is_late && lifecycle.business.rules.late_cancel == LateCancel::Ask {
@@ -88,7 +89,7 @@ pub(super) fn mark(lifecycle: &Lifecycle, booking: &Booking, mark: Mark) -> Resu
     Ok(draft.finish(if status == Some(Status::Cancelled) { Step::Cancelled } else { Step::Marked }, note))
 }
 
-/// Takes away the customer, and cancels the booking if it is still to come. What was charged stays.
+/// Removes the customer's details, and cancels the booking if it is upcoming. Its prices and payments stay.
 pub(super) fn erase(lifecycle: &Lifecycle, booking: &Booking, rng: &mut impl Rng) -> Result<Transition, Refusal> {
     let mut draft = Draft::of(booking, lifecycle.actor);
     draft.end_request(EventKind::Superseded)?;
@@ -102,7 +103,8 @@ pub(super) fn erase(lifecycle: &Lifecycle, booking: &Booking, rng: &mut impl Rng
     Ok(draft.finish(Step::Erased, None))
 }
 
-/// Accepts a booking that waits. For staff, it also undoes any other status, if the time is still free.
+/// Accepts a booking that awaits confirmation. Staff can also use it to undo any other status, if the time is still
+/// free.
 pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) -> Result<(), Refusal> {
     let booking = &mut draft.booking;
     if lifecycle.actor == Actor::Staff && !booking.status.is_active() {
@@ -112,7 +114,8 @@ pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) ->
     } else {
         booking.status.check_change(Status::Confirmed, false)?;
     }
-    // Only staff set these aside, and an unverified caller's booking has not been held to them yet.
+    // Only staff may set aside a bar or a prerequisite, and an unverified caller's booking has not yet been checked for
+    // them.
     if lifecycle.actor == Actor::Owner {
         lifecycle.customer.check_not_barred(lifecycle.actor)?;
         customer_checks::check_prerequisites(lifecycle, &booking.id, &booking.plan)
@@ -121,7 +124,7 @@ pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) ->
     booking.status = Status::Confirmed;
     booking.late = false;
     booking.keeps_seat = false;
-    // Those marks closed the visit, so it could not be open with them.
+    // A full set of part marks is what closes a visit, so reopening the visit clears them.
     if booking.is_marked_by_everyone() {
         booking.part_marks.clear();
     }
@@ -130,7 +133,7 @@ pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) ->
     Ok(())
 }
 
-/// As completed, a no-show or rejected.
+/// Marks the booking as completed, a no-show or rejected.
 pub(super) fn close(lifecycle: &Lifecycle, draft: &mut Draft, status: Status) -> Result<(), Refusal> {
     draft.booking.status.check_change(status, draft.booking.has_started(lifecycle.now))?;
     draft.end_request(EventKind::Superseded)?;

@@ -1,4 +1,4 @@
-//! What a step did.
+//! The result of a step, and the draft from which a step builds it.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use crate::booking::contact::Contact;
 use crate::booking::request::{Asks, Request};
 use crate::booking::{Booking, By};
 
-/// As the log names it.
+/// What a step did to its booking, as the log names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     Booked,
@@ -36,7 +36,7 @@ pub enum EventKind {
     Created,
     Rescheduled,
     Cancelled,
-    /// The status, or the payment status.
+    /// The booking's status or its payment status changed.
     StatusChanged,
     Requested,
     // The four ways in which a request ends.
@@ -63,7 +63,7 @@ pub struct Event {
     pub among: Grouping,
 }
 
-/// Whether the same change did the same to other bookings of the customer's.
+/// Whether the same call made the same change to other bookings. This lets a party or a series share one text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Grouping {
@@ -71,9 +71,9 @@ pub enum Grouping {
     Alone,
     FirstOfParty,
     FirstOfSeries,
-    /// To all that it concerns, such as a session's pupils, and so to any others of a party.
+    /// The change applies to everyone concerned, such as a session's pupils, and so also to the rest of any party.
     All,
-    /// The first one speaks for it.
+    /// A later booking of a party or series. The text about the first one covers it.
     Further,
 }
 
@@ -96,7 +96,7 @@ pub struct Transition {
 impl Transition {
     pub(super) fn creating(mut booking: Booking, step: Step, actor: Actor, warnings: Vec<Refusal>) -> Self {
         booking.waived |= waives(&warnings);
-        // An import brings in what happened elsewhere.
+        // An import only records what happened elsewhere, so it has no event.
         let created =
             (step == Step::Booked).then_some(Event { kind: EventKind::Created, request: None, among: Grouping::Alone });
         Self { booking, step: Some(step), by: actor.by(), events: Vec::from_iter(created), warnings }
@@ -113,7 +113,7 @@ impl Transition {
         &self.booking
     }
 
-    /// `None` if the booking was already as asked.
+    /// What was done. `None` if the booking was already as asked.
     pub fn step(&self) -> Option<Step> {
         self.step
     }
@@ -122,7 +122,7 @@ impl Transition {
         self.by
     }
 
-    /// In the order in which they happened.
+    /// The events, in the order in which they happened.
     pub fn events(&self) -> &[Event] {
         &self.events
     }
@@ -133,19 +133,20 @@ impl Transition {
     }
 }
 
-/// Staff who are warned that something is needed first, and go ahead, are not asked again.
+/// Whether the warnings include a missing prerequisite. Staff who go ahead despite one have waived it, and are not
+/// asked again.
 fn waives(warnings: &[Refusal]) -> bool {
     warnings.iter().any(|warning| matches!(warning, Refusal::NeedsFirst { .. }))
 }
 
-/// A step under way.
+/// A step in progress: a copy of the booking that is being changed, and the events so far.
 pub(super) struct Draft<'a> {
     before: &'a Booking,
     actor: Actor,
     events: Vec<Event>,
     pub booking: Booking,
     pub warnings: Vec<Refusal>,
-    /// From staff, for the customer.
+    /// What staff want the customer to be told.
     pub message: Option<&'a str>,
 }
 
@@ -158,7 +159,7 @@ impl<'a> Draft<'a> {
         !self.events.is_empty()
     }
 
-    /// A change that follows an approval carries its request.
+    /// States an event. If it follows an approval, it carries the request that was approved.
     pub fn happened(&mut self, kind: EventKind) {
         let approved = self.events.iter().find(|event| event.kind == EventKind::Approved);
         self.events.push(Event {
@@ -168,7 +169,7 @@ impl<'a> Draft<'a> {
         });
     }
 
-    /// Replaces any other request.
+    /// Makes `request` the booking's waiting request, superseding any other.
     pub fn ask(&mut self, request: Request, reason: Option<&str>) -> Result<(), Refusal> {
         self.end_request(EventKind::Superseded)?;
         self.events.push(Event { kind: EventKind::Requested, request: Some(request.clone()), among: Grouping::Alone });
@@ -177,7 +178,10 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// The only way in which a request stops waiting, so that none ends unannounced, and none at an assistant's word.
+    /// Ends the waiting request, if there is one, and states the event. Every request ends here, so none ends
+    /// unannounced.
+    ///
+    /// Fails for the owner's assistant, which may not decide a request.
     pub fn end_request(&mut self, how: EventKind) -> Result<(), Refusal> {
         let Some(request) = self.booking.request.take() else { return Ok(()) };
         if self.actor == Actor::Owner {
@@ -188,7 +192,8 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// A price put on the booking holds for a waiting move too, unless the customer agreed to another for that.
+    /// Sets the booking's price. A waiting move gets the same price, unless the customer agreed to a different one for
+    /// that move.
     pub fn set_price(&mut self, price: Option<Money>) {
         let old = self.booking.plan.price();
         let Some(price) = price.filter(|price| *price != old) else { return };
@@ -200,6 +205,7 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// Ends the step. If the booking has changed, its revision goes up by one.
     pub fn finish(self, step: Step, reason: Option<&str>) -> Transition {
         let Self { before, actor, events, mut booking, warnings, message } = self;
         booking.waived |= waives(&warnings);
@@ -221,8 +227,8 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Adds the `reason` for a mark to the notes, and gives it if it did. A repeated call, which `is_news` no longer, does not
-    /// repeat its note.
+    /// Adds a mark's `reason` to the notes, and returns it if it was added. When a call is repeated and changes nothing
+    /// else, `is_news` is false, and the note is not added twice.
     pub fn add_note<'r>(&mut self, reason: Option<&'r str>, is_news: bool) -> Result<Option<&'r str>, Refusal> {
         let note = reason.filter(|note| is_news || !self.booking.customer.has_note(note));
         self.booking.customer.add_note(note);

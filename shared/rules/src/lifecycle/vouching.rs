@@ -1,4 +1,4 @@
-//! What the holder of a number says of a booking made under it: that they will be there, or that it is not theirs.
+//! What the holder of a phone number says about a booking under it: that they will be there, or that it is not theirs.
 
 use rand::Rng;
 
@@ -9,7 +9,7 @@ use crate::base::time::Instant;
 use crate::booking::Booking;
 use crate::booking::verification::Verification;
 
-/// Any doubt stays, for staff to settle.
+/// Records that the customer will be there, which also verifies the booking. Any doubt stays for staff to settle.
 pub(super) fn attend(lifecycle: &Lifecycle, booking: &Booking) -> Result<Transition, Refusal> {
     if !booking.status.is_active() {
         return Err(Refusal::NoLongerActive { status: booking.status });
@@ -24,7 +24,8 @@ pub(super) fn attend(lifecycle: &Lifecycle, booking: &Booking) -> Result<Transit
     Ok(draft.finish(Step::Attending, None))
 }
 
-/// Where it is too late for that, it is a cancellation like any other.
+/// Cancels a booking that the holder of the number did not make. If it is too late to disown it, this is an ordinary
+/// cancellation.
 pub(super) fn disown(
     lifecycle: &Lifecycle,
     booking: &Booking,

@@ -1,4 +1,4 @@
-//! What a span of dates came to: bookings, time and revenue, in all and by staff, service, month or day.
+//! Reports: the bookings, time and revenue of a span of dates, in total and by staff, service, month or day.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -59,12 +59,12 @@ pub struct Report<'a> {
     business: &'a Business,
     dates: Dates,
     by: Option<Grouping>,
-    /// Whose work it is about. `None` is everyone's.
+    /// The staff member whose work is reported. `None` means everyone's.
     staff: Option<StaffId>,
     total: Figures,
-    /// By id or date.
+    /// The rows, keyed by id or date.
     rows: BTreeMap<String, Row>,
-    /// Those whose time has been counted.
+    /// The class sessions whose time has already been counted.
     sessions: BTreeSet<SessionKey>,
 }
 
@@ -87,7 +87,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// A visit counts once in the total, and once in each row that has a part of it.
+    /// Counts a booking: once in the total, and once in each row that has a part of it.
     pub fn add(&mut self, booking: &Booking) {
         let date = self.business.zone.date(booking.plan.start());
         let paid = booking.as_paid();
@@ -116,7 +116,8 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// Its id, and its name: today's, unless the person or service has gone.
+    /// The key and name of the row that `segment` belongs in. The name is today's, unless the staff member or service
+    /// has left the file.
     fn row_of(&self, by: Grouping, segment: &Segment, date: NaiveDate) -> (String, String) {
         match by {
             Grouping::Staff => {
@@ -135,7 +136,7 @@ impl<'a> Report<'a> {
         &mut self.rows.entry(id).or_insert(Row { name, figures: Figures::default() }).figures
     }
 
-    /// For the `part` of `date` during which `business` was the file in force.
+    /// Adds the working time in the `part` of `date` during which `business` was the file in force.
     fn add_working_time(&mut self, business: &Business, date: NaiveDate, part: Interval, blocks: &[Block]) {
         let blocks: Vec<_> =
             blocks.iter().flat_map(|it| it.times(business, part).into_iter().map(move |time| (it, time))).collect();
@@ -157,7 +158,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// Adds the working time, and gives the total and the rows, by name. `past` has the hours of earlier files, as
+    /// Adds the working time, and returns the total and the rows, sorted by name. `past` has the earlier files, as
     /// [`HoursOverTime`] takes them.
     pub fn finish(mut self, blocks: &[Block], past: &[(Instant, Business)]) -> (Figures, Vec<Row>) {
         let hours = HoursOverTime { current: self.business, past };

@@ -1,4 +1,4 @@
-//! What to offer in place of a time that cannot be had.
+//! What to offer in place of a time that cannot be booked.
 
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 
@@ -9,18 +9,19 @@ use crate::scheduling::planner::{self, Slot};
 use crate::scheduling::query::SlotQuery;
 use crate::scheduling::search::{self, ALL_DAY, MAX_OFFERED, MIN_SPACING};
 
-/// How far from the day that was wanted the same time of day is still worth offering.
+/// How many days before or after the wanted date the same time of day is still worth offering.
 const DAYS_AROUND: u64 = 7;
 
 pub struct Alternatives {
-    /// Nearest first.
+    /// Up to three plans, the nearest to the wanted time first.
     pub plans: Vec<Plan>,
-    /// The dates that it would take to be sure of them.
+    /// The dates that must be searched to be sure that these are the best. If they go beyond the dates that were
+    /// searched, the caller loads them and asks again.
     pub rest_on: Dates,
 }
 
-/// Of the bookable times on `dates`: the nearest to `wall`, its time of day on another day, and the next nearest that
-/// are no neighbours of those.
+/// Chooses up to three bookable times on `dates`, at least an hour apart: the nearest to `wall`, the same time of day
+/// on another date within a week, and then the next nearest.
 pub fn find(availability: Availability, query: &SlotQuery, wall: NaiveDateTime, dates: Dates) -> Alternatives {
     let zone = &availability.business.zone;
     let horizon = availability.terms.dates_to_search(availability.business, availability.now, wall.date());
@@ -36,7 +37,7 @@ pub fn find(availability: Availability, query: &SlotQuery, wall: NaiveDateTime, 
     let distance = |(_, start): &(NaiveDateTime, Instant)| ((*start - target).abs(), *start);
     let mut free = vec![];
     let mut chosen = vec![];
-    // Beyond this, nothing could displace what is chosen.
+    // A time further than this from the target could not displace any that is chosen.
     let mut reach = TimeDelta::MAX;
     for (least, date) in by_distance(availability, dates, target) {
         if least > reach {
@@ -69,7 +70,7 @@ pub fn find(availability: Availability, query: &SlotQuery, wall: NaiveDateTime, 
     }
 }
 
-/// Each with the least that a time on it could be from `target`.
+/// Sorts `dates` by how near a time on each could be to `target`, and returns each with that distance.
 fn by_distance(availability: Availability, dates: Dates, target: Instant) -> Vec<(TimeDelta, NaiveDate)> {
     let least = |date| {
         let span = availability.business.zone.span(Dates::single(date));

@@ -24,7 +24,7 @@ impl<'a> SessionChange<'a> {
     }
 }
 
-/// One class at one time.
+/// One class at one start time, whoever teaches it.
 #[derive(Clone, Copy, Debug)]
 pub struct Meeting<'a> {
     pub class: &'a Service,
@@ -32,13 +32,13 @@ pub struct Meeting<'a> {
 }
 
 impl Meeting<'_> {
-    /// As [`SessionKey::class_and_start`].
+    /// The same text as [`SessionKey::class_and_start`] gives for any session of this meeting.
     pub fn name(self) -> String {
         format!("{}#{}", self.class.id, self.start.timestamp())
     }
 }
 
-/// The seats that are held at a meeting, each with its teacher's session.
+/// The bookings that hold a seat at `meeting`, each with the session that it is in.
 pub fn seats<'a>(availability: Availability<'a>, meeting: Meeting) -> Vec<(&'a BookingId, &'a SessionKey)> {
     let holds = availability.diary.of_staff(Interval::lasting(meeting.start, minutes(1)));
     let seats = holds
@@ -46,8 +46,11 @@ pub fn seats<'a>(availability: Availability<'a>, meeting: Meeting) -> Vec<(&'a B
     seats.filter(|(_, session)| session.class_and_start() == meeting.name()).collect()
 }
 
-/// The meeting after `change`, with the rules that staff set aside by it. If several teachers have a session then, `whose`
-/// says which is meant. Asking again for what was done changes nothing.
+/// Applies `change` to a meeting. Returns its new arrangement, and warnings for any rules that staff set aside by it.
+/// Repeating a change that was already made changes nothing.
+///
+/// If several teachers have a session then, `whose` says which is meant. Fails if there is no such session, if it is
+/// over, or if the new teacher or a room is not free.
 pub fn arrange(
     availability: Availability,
     meeting: Meeting,
@@ -60,7 +63,7 @@ pub fn arrange(
     let mut sessions = availability.diary.timetable(business, business.zone.date(start));
     sessions.retain(|session| session.key().class_and_start() == meeting.name());
     if sessions.is_empty() && old.is_none() {
-        // One that staff made by booking its seats.
+        // The session is not in the timetable, but staff may have made one by booking its seats.
         let teachers = seats(availability, meeting).into_iter().filter_map(|(_, key)| key.parts(business));
         sessions.extend(teachers.map(|(_, teacher)| ClassSession::new(business, class, teacher, start)));
         sessions.dedup_by_key(|session| session.key());
@@ -92,7 +95,7 @@ pub fn arrange(
         }
     }
     let Some(coming) = coming else { return Ok((new, vec![])) };
-    // The two sessions' pupils would be more than one has seats for.
+    // A teacher cannot cover a session alongside their own: one session has too few seats for the pupils of both.
     if new.has_on(&coming.teacher.id) && sessions.iter().any(|it| !new.has_on(&it.teacher.id)) {
         return Err(Refusal::SlotTaken { obstacles: vec![Obstacle::OwnSession { name: coming.teacher.name.clone() }] });
     }
@@ -103,7 +106,8 @@ pub fn arrange(
     Ok((new, warnings))
 }
 
-/// Refuses unless the teacher and the rooms are free, once the `old` arrangement has given way to the `new`.
+/// Refuses unless the teacher and the rooms are free once the `new` arrangement has replaced the `old`. Returns the
+/// warnings for staff.
 fn check_can_meet(
     availability: Availability,
     session: &ClassSession,

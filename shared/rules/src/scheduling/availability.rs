@@ -1,4 +1,5 @@
-//! The one rule for whether a time can be had. Listing, booking, moving, approving and importing all ask it.
+//! What a time is judged against: the business, its diary, the present moment, and the rules that apply to whoever
+//! asks.
 
 use chrono::NaiveDate;
 
@@ -10,30 +11,35 @@ use crate::booking::diary::Diary;
 use crate::business::Business;
 use crate::business::hours::Opening;
 
-/// How far a search by staff looks from the date that they give, however short the agents' horizon is.
+/// Staff's searches look at least this many days either side of the date that they give, however short the customers'
+/// horizon is.
 const MIN_DAYS_FOR_STAFF: u64 = 60;
 
-/// Which rules apply.
+/// Which of the booking rules apply. No rule set allows a double booking.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RuleSet {
-    /// All of them.
+    /// Every rule.
     Customer,
-    /// All of them, as staff apply them for a customer. Notice is judged from when the customer asked.
+    /// Every rule, when staff approve a customer's request. Notice is counted from when the customer asked.
     OnBehalf { asked_at: Instant },
-    /// All but notice.
+    /// Every rule except notice.
     Owner,
-    /// The times that staff are offered, which are those that they can book with no warning: all but notice, the horizon and limits.
+    /// The rules for the times that staff are offered, which they can book with no warning: every rule except notice,
+    /// the horizon and a customer's limits.
     Offered,
-    /// Free of notice, the past, the horizon, the grid, hours, time off and limits, but never of an overlap.
+    /// Staff may book at short notice, in the past, beyond the horizon, off the grid, outside the hours, during time
+    /// off, and past a customer's limits.
     Staff,
 }
 
 impl RuleSet {
+    /// Whether staff read the result, so that a refusal may name the bookings that are in the way.
     pub(crate) fn are_for_staff(self) -> bool {
         matches!(self, Self::OnBehalf { .. } | Self::Offered | Self::Staff)
     }
 
-    /// The dates to look through for a time on or near `date`. Staff have no horizon, so theirs lie around that date.
+    /// The dates to search for a time on or near `date`. For customers, that is the horizon. Staff have none, so their
+    /// dates lie around `date`.
     pub fn dates_to_search(self, business: &Business, now: Instant, date: NaiveDate) -> Dates {
         let horizon = business.horizon(now);
         if self != Self::Offered {
@@ -44,7 +50,7 @@ impl RuleSet {
         around.within(Dates { first: horizon.first, last: *DIARY_DATES.end() })
     }
 
-    /// Refuses a date before today and, except for staff, one after the last that can be booked.
+    /// Refuses a date before today and, unless the times are offered to staff, a date beyond the horizon.
     pub fn check_date(self, business: &Business, now: Instant, date: NaiveDate) -> Result<(), Refusal> {
         let Dates { first, last } = business.horizon(now);
         if date < first {
@@ -57,28 +63,30 @@ impl RuleSet {
     }
 }
 
+/// Everything that the functions of this folder need to judge a time.
 #[derive(Clone, Copy)]
 pub struct Availability<'a> {
     pub business: &'a Business,
-    /// Must know [`days_needed`] for the dates asked about.
+    /// The diary must have loaded [`days_needed`] for the dates that are asked about. A day that is missing counts as
+    /// full.
     pub diary: &'a Diary,
     pub now: Instant,
     pub terms: RuleSet,
 }
 
-/// The time that a booking which starts on one of `dates` can touch.
+/// The time that a booking can touch if it starts on one of `dates`, allowing for the longest visit and clean-up.
 pub(crate) fn reach(business: &Business, dates: Dates) -> Interval {
     let span = business.zone.span(dates);
     Interval { end: span.end + minutes(MAX_MINUTES + MAX_CLEANUP_MINUTES), ..span }
 }
 
-/// The UTC days of that.
+/// The UTC days of the diary that must be loaded to judge bookings that start on `dates`.
 pub fn days_needed(business: &Business, dates: Dates) -> Dates {
     reach(business, dates).days()
 }
 
 impl Availability<'_> {
-    /// The first start that leaves the business the notice that it asks for.
+    /// The earliest start that gives the business the notice that it asks for.
     pub(crate) fn earliest(&self) -> Instant {
         let notice = minutes(self.business.rules.min_notice_minutes);
         match self.terms {
@@ -97,12 +105,12 @@ impl Availability<'_> {
     }
 }
 
-/// Whether nothing opens on `date`. The night before may still run into it.
+/// Whether no hours open on `date`. The previous night's hours may still run into it.
 pub(super) fn is_closed(openings: &[Opening], date: NaiveDate) -> bool {
     openings.iter().all(|opening| opening.opens.date() != date)
 }
 
-/// Refuses a visit that does not fit inside one of `date`'s `openings`. Gives that one's end.
+/// Refuses a visit that does not fit inside a single one of `date`'s `openings`. Returns when that opening closes.
 pub(crate) fn check_open(openings: &[Opening], date: NaiveDate, during: Interval) -> Result<Instant, Refusal> {
     if is_closed(openings, date) && !openings.iter().any(|opening| opening.during.holds(during.start)) {
         return Err(Refusal::Closed { date });

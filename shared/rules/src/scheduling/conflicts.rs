@@ -1,4 +1,4 @@
-//! Judging a booking that exists by the business file and the blocks as they are now.
+//! Judging an existing booking by the business file, the blocks and the calendars as they are now.
 
 use crate::base::id::BookingId;
 use crate::base::refusal::Refusal;
@@ -10,7 +10,7 @@ use crate::business::rota::Rota;
 use crate::scheduling::availability::{Availability, check_open};
 use crate::scheduling::obstacles;
 
-/// Those of an upcoming booking's conflicts that staff neither chose nor have dismissed.
+/// The conflicts of `booking` that staff have neither chosen nor dismissed. Only an upcoming booking has any.
 pub fn open(availability: Availability, booking: &Booking) -> Vec<Conflict> {
     let mut conflicts =
         if booking.is_upcoming(availability.now) { all(availability, &booking.id, &booking.plan) } else { vec![] };
@@ -18,7 +18,7 @@ pub fn open(availability: Availability, booking: &Booking) -> Vec<Conflict> {
     conflicts
 }
 
-/// All that stands against `plan`, as the booking `own`.
+/// Every conflict that the booking `own` has under `plan`, each once.
 pub(crate) fn all(availability: Availability, own: &BookingId, plan: &Plan) -> Vec<Conflict> {
     let zone = &availability.business.zone;
     let start = plan.start();
@@ -76,7 +76,7 @@ fn of_segment(availability: Availability, plan: &Plan, segment: &Segment) -> Vec
         Refusal::TimeOff { .. } => Conflict::TimeOff,
         _ => Conflict::OffShift,
     }));
-    // The customer's time only: clean-up may run into a block.
+    // Only the customer's time counts, since clean-up may run into a block.
     let blocks = availability.diary.blocks(business, &staff.id, segment.during);
     conflicts.extend(blocks.into_iter().map(|(id, _)| Conflict::Blocked(id.clone())));
     conflicts.extend(availability.diary.away(&staff.id, segment.during).next().map(|_| Conflict::Away));

@@ -1,12 +1,12 @@
-//! A set of minutes, so that every start of a day can be tried in one step.
+//! A set of minutes, stored as bits, so that every start of a day can be tried in one operation.
 
 use std::ops::{BitAnd, BitOr, Not, Range};
 
 const WORDS: usize = 32;
-/// More than the longest stretch of hours, on a day when the clocks go back, and the longest clean-up after it.
+/// The set must hold the longest stretch of hours, on a day when the clocks go back, and the longest clean-up after it.
 const CAPACITY: i64 = WORDS as i64 * 64;
 
-/// Counted from some instant, which is minute 0.
+/// Bit `n` stands for the minute that begins `n` minutes after some origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Minutes([u64; WORDS]);
 
@@ -14,7 +14,7 @@ impl Minutes {
     pub const NONE: Self = Self([0; WORDS]);
     pub const ALL: Self = Self([u64::MAX; WORDS]);
 
-    /// What lies outside the capacity is left out.
+    /// The minutes in any of `ranges`. Those before 0 or past the capacity are left out.
     pub fn of(ranges: impl IntoIterator<Item = Range<i64>>) -> Self {
         let mut set = Self::NONE;
         for range in ranges {
@@ -33,7 +33,7 @@ impl Minutes {
         (0..CAPACITY).contains(&minute) && self.0[minute as usize / 64] >> (minute % 64) & 1 == 1
     }
 
-    /// The minutes that are `count` before one of these.
+    /// Shifts the set `count` minutes earlier: `{10, 11}.earlier(10)` is `{0, 1}`.
     pub fn earlier(self, count: i64) -> Self {
         let words = count.min(CAPACITY) as usize / 64;
         let bits = count % 64;
@@ -42,7 +42,7 @@ impl Minutes {
         Self(std::array::from_fn(|n| padded[n] >> bits | padded[n + 1] << 1 << (63 - bits)))
     }
 
-    /// The minutes from which `count` in a row are among these.
+    /// The minutes that begin a run of `count` minutes within the set: `{0, 1, 2}.lasting(2)` is `{0, 1}`.
     pub fn lasting(self, count: i64) -> Self {
         let mut starts = if count == 0 { Self::ALL } else { self };
         let mut covered = 1;

@@ -1,4 +1,9 @@
-//! Finding and judging times.
+//! Finding free times, and judging whether one time can be booked.
+//!
+//! A [`query::SlotQuery`] says what is wanted, and an [`availability::Availability`] holds what it is judged against.
+//! Start at `planner`, which has the rules in the order of their refusals. It asks `staffing` who can do the visit,
+//! which asks `occupancy` who and what is busy. [`search`], [`suggestions`] and [`alternatives`] list times by those
+//! rules. [`conflicts`], `obstacles` and `warnings` judge a plan that already exists.
 
 pub mod alternatives;
 pub mod arranging;

@@ -1,4 +1,4 @@
-//! What a booking that exists would become: at another time, with other people, or as other services.
+//! The query for changing an existing booking: to another time, other staff or other services.
 
 use crate::base::id::BookingId;
 use crate::base::refusal::Refusal;
@@ -7,7 +7,10 @@ use crate::business::lookup::Naming;
 use crate::business::{Business, Service};
 use crate::scheduling::query::{Leg, SlotQuery, assigned, typed_services};
 
-/// As typed. With a `first`, the visit becomes exactly these. Without one it keeps its first, and with neither, all.
+/// The services that a move asks for, as they were typed.
+///
+/// With `first`, the visit becomes exactly `first` and `extra`. With only `extra`, it keeps its first service and
+/// replaces the rest. With neither, it keeps them all.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NewServices<'a> {
     pub first: Option<&'a str>,
@@ -32,10 +35,12 @@ impl NewServices<'_> {
 }
 
 impl<'a> SlotQuery<'a> {
-    /// For the booking `own`, which is now as `plan` says.
+    /// The query for moving the booking `own`, whose current plan is `plan`.
     ///
-    /// A service that it keeps stays with whoever has it, unless `staff` [assigns](assigned) it. A new first service goes
-    /// to the same person if they offer it, and any other new one to anyone.
+    /// A service that it keeps stays with the same staff member, unless `staff` [assigns](assigned) it to another. A
+    /// new first service stays with the same person if they offer it. Any other new service may go to anyone.
+    ///
+    /// Fails if a service or staff member is unknown, or no longer offers what is asked.
     pub fn moving(
         business: &'a Business,
         own: &BookingId,

@@ -1,4 +1,4 @@
-//! What stands against a plan: whatever has its time, and the rules that only staff may set aside.
+//! Whether the staff, rooms and seat of a plan are free and, if not, what is in the way.
 
 use crate::base::id::BookingId;
 use crate::base::refusal::{Obstacle, Occupant, Refusal};
@@ -9,7 +9,7 @@ use crate::business::class::SessionKey;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::occupancy::{HeldBy, Surroundings};
 
-/// Refuses `plan` unless its people, rooms and seat are free. The booking `own` is not in its own way.
+/// Refuses `plan` unless its staff, rooms and seat are free. The holds of the booking `own` are ignored.
 pub(crate) fn check_free(availability: Availability, plan: &Plan, own: &BookingId) -> Result<(), Refusal> {
     if is_full(availability, plan, Some(own)) || first_obstacle(availability, plan, Some(own)).is_some() {
         return Err(explain_taken(availability, std::slice::from_ref(plan), Some(own)));
@@ -17,13 +17,13 @@ pub(crate) fn check_free(availability: Availability, plan: &Plan, own: &BookingI
     Ok(())
 }
 
-/// The same, however many seats are taken.
+/// As [`check_free`], but a full class is not refused.
 pub(crate) fn check_clear(availability: Availability, plan: &Plan, own: Option<&BookingId>) -> Result<(), Refusal> {
     first_obstacle(availability, plan, own)
         .map_or(Ok(()), |obstacle| Err(Refusal::SlotTaken { obstacles: vec![obstacle] }))
 }
 
-/// Refuses a new seat with someone other than the timetable's teacher, unless there are rooms for two classes at once.
+/// Refuses a seat with someone other than the timetable's teacher, unless there are rooms for two classes at once.
 pub(crate) fn check_rooms_for_own_session(
     availability: Availability,
     plan: &Plan,
@@ -39,7 +39,8 @@ pub(crate) fn check_rooms_for_own_session(
     })
 }
 
-/// Why none of `plans` can be had.
+/// The refusal for a time at which none of `plans` is free. Only staff are told which bookings are in the way, because
+/// a booking's id is a key to it.
 pub(crate) fn explain_taken(availability: Availability, plans: &[Plan], own: Option<&BookingId>) -> Refusal {
     if !plans.is_empty() && plans.iter().all(|plan| is_full(availability, plan, own)) {
         return Refusal::ClassFull;
@@ -72,7 +73,7 @@ fn is_crowded(availability: Availability, plan: &Plan, own: Option<&BookingId>) 
         .any(|(resource, during, _)| during.days().iter().any(|day| availability.diary.is_crowded(day, resource, own)))
 }
 
-/// The first person or room that `plan` needs and cannot have.
+/// The first staff member or room that `plan` needs and that is not free.
 fn first_obstacle(availability: Availability, plan: &Plan, own: Option<&BookingId>) -> Option<Obstacle> {
     let around = surroundings(availability, plan, own);
     let needs = plan.needs().into_iter();
@@ -83,7 +84,7 @@ fn first_obstacle(availability: Availability, plan: &Plan, own: Option<&BookingI
     )
 }
 
-/// The first of `needs` that cannot be had.
+/// The first of `needs` that is not free, and what is using it.
 fn first_taken(
     availability: Availability,
     around: &Surroundings,

@@ -1,4 +1,4 @@
-//! How full one resource is: what is booked, and the classes that will take it even if no one has booked yet.
+//! How full one resource is. Bookings count, and so do class sessions, even before anyone has booked a seat.
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -13,26 +13,27 @@ use crate::business::Business;
 use crate::business::class::{ClassSession, SessionKey};
 use crate::scheduling::availability::{Availability, reach};
 
-/// Everyone in one session of a class is a single user.
+/// What occupies one unit of a resource. All the seats of one class session share a single unit.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum HeldBy<'a> {
     Booking(&'a BookingId),
     Session(SessionKey),
 }
 
+/// The uses of one staff member or room around one date.
 #[derive(Debug)]
 pub(crate) struct Occupancy<'a> {
-    /// The time that it knows of.
+    /// The time that this occupancy covers.
     pub span: Interval,
     capacity: usize,
     uses: Vec<(Interval, HeldBy<'a>)>,
-    /// The days that were not loaded, or can hold no more. Nothing in them is free.
+    /// The UTC days that were not loaded, or that have no room for another hold. No time in them is free.
     unusable_days: Vec<Interval>,
-    /// With the times at which their own calendar is busy.
+    /// For a staff member, the times that are blocked or busy in their own calendar.
     pub blocks: Vec<Interval>,
 }
 
-/// What stands around one date.
+/// The holds and class sessions that can bear on a booking that starts on one date.
 pub(crate) struct Surroundings<'a> {
     business: &'a Business,
     diary: &'a Diary,
@@ -42,7 +43,7 @@ pub(crate) struct Surroundings<'a> {
     timetabled: BTreeMap<String, Vec<SessionKey>>,
     /// The seats that are taken, by class and start.
     seats: OnceCell<BTreeMap<String, Vec<&'a SessionKey>>>,
-    /// The booking whose own time does not count.
+    /// The booking that is being moved, whose own holds are ignored.
     own: Option<&'a BookingId>,
 }
 
@@ -60,13 +61,14 @@ impl<'a> Surroundings<'a> {
         Self { business, diary, span, sessions, timetabled, seats: OnceCell::new(), own }
     }
 
-    /// A session whose teacher the timetable has replaced is still the same session.
+    /// The timetable's key for `session`. A seat that was sold under another teacher belongs to the session that the
+    /// timetable now has at that time.
     pub fn as_timetabled(&self, session: &SessionKey) -> SessionKey {
         let listed = self.timetabled.get(&session.class_and_start()).filter(|listed| !listed.contains(session));
         listed.and_then(|listed| listed.first()).unwrap_or(session).clone()
     }
 
-    /// With those that were sold under a teacher whom the timetable no longer has then.
+    /// How many seats of `session` are booked, including those that were sold under a teacher who no longer has it.
     pub fn seats_taken(&self, session: &SessionKey) -> u32 {
         let seats = self.seats.get_or_init(|| {
             let mut seats = BTreeMap::<_, Vec<_>>::new();
@@ -124,13 +126,13 @@ impl<'a> Surroundings<'a> {
 }
 
 impl<'a> Occupancy<'a> {
-    /// The times at which it has no room for `users` more at once.
+    /// The times at which the resource has no room for that many more `occupants` at once.
     pub fn short_of(mut self, occupants: usize) -> Vec<Interval> {
         self.capacity = (self.capacity + 1).saturating_sub(occupants);
         if self.capacity == 0 { vec![self.span] } else { self.full(self.span, None) }
     }
 
-    /// Whoever uses it during that time, other than `session`.
+    /// Whatever uses the resource at some point of `during`, apart from `session`.
     pub fn others(
         &self,
         during: Interval,
@@ -140,7 +142,8 @@ impl<'a> Occupancy<'a> {
         self.uses.iter().filter(move |(busy, occupant)| busy.overlaps(during) && is_other(occupant))
     }
 
-    /// The times that overlap `during` at which one more user does not fit. Joining `session` adds none.
+    /// The times that overlap `during` at which every unit of the resource is in use. A seat in `session` shares that
+    /// session's unit, so the session itself does not count.
     pub fn full(&self, during: Interval, session: Option<&SessionKey>) -> Vec<Interval> {
         let mut full = self.unusable_days.clone();
         let others = self.others(during, session);
@@ -150,7 +153,8 @@ impl<'a> Occupancy<'a> {
             let mut turns: Vec<_> =
                 others.flat_map(|(busy, occupant)| [(busy.start, 1, occupant), (busy.end, -1, occupant)]).collect();
             turns.sort_unstable_by_key(|(at, ..)| *at);
-            // One user may hold it twice over, as when a visit's clean-up runs into its next service.
+            // One booking may hold a room twice over, as when one service's clean-up runs into the next. It still takes
+            // one unit.
             let (mut holds, mut occupants) = (BTreeMap::<&HeldBy, i32>::new(), 0);
             for (&(start, change, occupant), &(end, ..)) in turns.iter().zip(turns.iter().skip(1)) {
                 let held = holds.entry(occupant).or_default();

@@ -1,7 +1,7 @@
-//! Whether several people can have one service at the same time.
+//! Whether several customers can have one service at the same time.
 //!
-//! They all start together, so a room is scarcest for those who stay longest. It follows that whoever is free can be given
-//! the next person, and the party never has to be arranged afresh.
+//! They all start together, so rooms are scarcest for those who stay longest. Any free staff member can therefore take
+//! the next customer, and no earlier choice ever has to be undone.
 
 use chrono::NaiveDate;
 
@@ -12,7 +12,7 @@ use crate::scheduling::occupancy::Surroundings;
 use crate::scheduling::planner::{DayPlanner, Slot};
 use crate::scheduling::query::SlotQuery;
 
-/// Those of the first person's `slots` at which there are staff, rooms and seats for everyone.
+/// Keeps those of the first customer's `slots` at which there are staff, rooms and seats for the whole party.
 pub(super) fn keep_slots_with_room(
     availability: Availability,
     query: &SlotQuery,

@@ -16,15 +16,16 @@ use crate::scheduling::obstacles;
 use crate::scheduling::query::SlotQuery;
 use crate::scheduling::staffing::{Crew, Demands, Duty, Lead, Ways, Worker};
 
-/// Of the people who could have had a time that is taken, this many are accounted for.
+/// When a time is taken, staff are told what is in the way for at most this many of the people who could have had it.
 const MAX_EXPLAINED: usize = 5;
 
-/// The best way of doing `query` at `wall`. Fails with the first rule that is broken.
+/// Makes the best plan for `query` at `wall`. Fails with the first rule that is broken, in the order of
+/// [`DayPlanner::check`], and last of all because the time is taken.
 pub(crate) fn plan(availability: Availability, query: &SlotQuery, wall: NaiveDateTime) -> Result<Plan, Refusal> {
     let mut day = DayPlanner::new(availability, query, wall.date());
     let (start, demands) = day.check(wall)?;
     day.crew.rank(availability, wall.date(), start, query.usual.as_ref());
-    // Of those whom staff could give it to, someone whose shift holds all of it comes first.
+    // Staff may book someone who would stay late, but someone whose shift covers the whole visit is tried first.
     let on_shift = Some(Demands { duty: Duty::OnShift, ..demands }).filter(|_| availability.terms == RuleSet::Staff);
     if let Some(plan) = on_shift.into_iter().chain([demands]).find_map(|it| day.plans(wall, start, it, 1).pop()) {
         return obstacles::check_rooms_for_own_session(availability, &plan, query.own.as_ref()).map(|()| plan);
@@ -36,16 +37,18 @@ pub(crate) fn plan(availability: Availability, query: &SlotQuery, wall: NaiveDat
     Err(obstacles::explain_taken(availability, &busy, query.own.as_ref()))
 }
 
+/// A time at which a visit can be booked.
 #[derive(Debug)]
 pub struct Slot {
     pub wall: NaiveDateTime,
     pub start: Instant,
-    /// Those who can do the visit or, if it takes several, begin it.
+    /// The staff who can do the whole visit or, if no one can, who can begin it.
     pub leads: Vec<Lead>,
+    /// For a class, how many seats are free.
     pub seats_left: Option<u32>,
 }
 
-/// A time at which the hours let a visit start.
+/// A time at which the opening hours let a visit start, and the time by which it must then end.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Start {
     pub wall: NaiveDateTime,
@@ -53,14 +56,14 @@ pub(crate) struct Start {
     ends_by: Instant,
 }
 
-/// One query on one date, with the hours worked out once.
+/// Judges the start times of one query on one date. It works out the hours and who is busy only once.
 pub(crate) struct DayPlanner<'a> {
     availability: Availability<'a>,
     query: &'a SlotQuery<'a>,
     date: NaiveDate,
     openings: Vec<Opening>,
     shortest: TimeDelta,
-    /// For a class, its sessions that day by the teachers asked for.
+    /// For a class, that day's sessions by the teachers that the query allows.
     sessions: Vec<ClassSession<'a>>,
     crew: Crew<'a>,
 }
@@ -82,8 +85,8 @@ impl<'a> DayPlanner<'a> {
         Self { availability, query, date, openings, shortest: query.shortest(), sessions, crew }
     }
 
-    /// Every rule but that staff and rooms are free, in the order of their refusals. Gives the instant of `wall`, and
-    /// what is left to ask of the staff.
+    /// Checks every rule, in the order of their refusals, except that staff and rooms are free. Returns the instant of
+    /// `wall`, and what must still be demanded of the staff.
     fn check(&self, wall: NaiveDateTime) -> Result<(Instant, Demands), Refusal> {
         let Availability { business, now, terms, .. } = self.availability;
         let start = business.zone.instant(wall).ok_or(Refusal::SkippedTime { time: wall })?;
@@ -111,7 +114,7 @@ impl<'a> DayPlanner<'a> {
         customer.free_until(Interval::lasting(start, self.shortest), self.availability.terms != RuleSet::Customer)
     }
 
-    /// The answer is the same for every start on one date.
+    /// Refuses if the customer's phone has reached a limit. The answer is the same for every start on one date.
     fn check_limits(&self, start: Instant) -> Result<(), Refusal> {
         let Some(customer) = &self.query.customer else { return Ok(()) };
         if !matches!(self.availability.terms, RuleSet::Offered | RuleSet::Staff) {
@@ -120,7 +123,7 @@ impl<'a> DayPlanner<'a> {
         customer.check_room()
     }
 
-    /// Those of `starts` that are free.
+    /// Keeps those of `starts` that pass the rules of [`Self::check`], and for which staff and rooms are free.
     pub fn slots(&self, starts: &[Start]) -> Vec<Slot> {
         let Availability { business, now, terms, .. } = self.availability;
         let is_allowed =
@@ -145,14 +148,15 @@ impl<'a> DayPlanner<'a> {
         slots
     }
 
-    /// The last of `starts` at which enough people are working, busy or not.
+    /// The last of `starts` at which enough staff are working, whether or not they are busy.
     pub fn last_staffed(&self, starts: &[Start]) -> Option<Instant> {
         self.ways_by_stretch(starts, false).rev().find_map(|(starts, ways)| {
             starts.iter().map(|start| start.at).rfind(|start| !ways.leads(*start).is_empty())
         })
     }
 
-    /// Starts that must end by the same time are worked out together. A class's sessions each stand alone.
+    /// Works out who can do the visit, at once for each group of starts that must end by the same time. Each session of
+    /// a class is a group of its own.
     fn ways_by_stretch<'s>(
         &self,
         starts: &'s [Start],
@@ -166,7 +170,7 @@ impl<'a> DayPlanner<'a> {
         })
     }
 
-    /// A way of doing it for each of the `most` best people who can begin it.
+    /// A plan for each of the best `limit` staff members who can begin the visit at `start`.
     fn plans(&self, wall: NaiveDateTime, start: Instant, demands: Demands, limit: usize) -> Vec<Plan> {
         let ways = self.crew.ways([start; 2], demands, |staff| self.may_lead(staff, start));
         ways.offers(start)
@@ -175,13 +179,15 @@ impl<'a> DayPlanner<'a> {
             .collect()
     }
 
-    /// Where the timetable has the class at `start`, only its teacher. A full class does not spill over to another.
+    /// Whether `staff` may begin the visit. If the timetable has the class at `start`, only its teacher may, so a full
+    /// class does not spill over to another teacher.
     fn may_lead(&self, staff: &Staff, start: Instant) -> bool {
         let teachers = || self.sessions.iter().filter(|it| it.during.start == start).map(|it| &it.teacher.id);
         teachers().next().is_none() || teachers().any(|teacher| *teacher == staff.id)
     }
 
-    /// Refuses a visit that does not fit inside one stretch, or starts off its grid. Gives the stretch's end.
+    /// Refuses a visit that does not fit inside one stretch of hours, that starts off the grid or, for a class, that is
+    /// not at a session. Returns when the stretch closes.
     fn check_hours(&self, wall: NaiveDateTime, start: Instant) -> Result<Instant, Refusal> {
         let closing = check_open(&self.openings, self.date, Interval::lasting(start, self.shortest))?;
         let minutes = self.availability.business.rules.slot_minutes;

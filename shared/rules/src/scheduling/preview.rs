@@ -7,7 +7,7 @@ use crate::base::id::BookingId;
 use crate::base::time::Instant;
 use crate::booking::plan::Plan;
 
-/// They share one DynamoDB item.
+/// How many previews are kept for one caller and subject. They share one DynamoDB item.
 const MAX_KEPT: usize = 20;
 pub const VALID_FOR: TimeDelta = TimeDelta::minutes(30);
 
@@ -18,10 +18,10 @@ pub struct Preview {
     pub booking: BookingId,
     pub plan: Plan,
     pub shown_at: Instant,
-    /// The rest of a party.
+    /// The ids and plans of the rest of a party.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub companions: Vec<(BookingId, Plan)>,
-    /// The notes themselves are someone's words, and are not kept here.
+    /// Whether the preview had notes. The notes themselves are personal, so they are not stored here.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub had_notes: bool,
 }
@@ -31,7 +31,7 @@ impl Preview {
         Self { booking, plan, shown_at, companions: vec![], had_notes: false }
     }
 
-    /// Everyone's id and plan.
+    /// The id and plan of each booking in the preview.
     pub fn party(&self) -> impl Iterator<Item = (&BookingId, &Plan)> {
         std::iter::once((&self.booking, &self.plan)).chain(self.companions.iter().map(|(id, plan)| (id, plan)))
     }
@@ -42,11 +42,12 @@ impl Preview {
 pub struct Previews(Vec<Preview>);
 
 impl Previews {
-    /// Latest first.
+    /// The previews that can still be confirmed, latest first.
     pub fn valid(&self, now: Instant) -> impl Iterator<Item = &Preview> {
         self.0.iter().rev().filter(move |preview| now - preview.shown_at <= VALID_FOR)
     }
 
+    /// Adds a preview. It replaces any earlier one with the same start, services and staff.
     pub fn add(&mut self, preview: Preview) {
         let choice = |plan: &Plan| {
             (plan.start(), plan.segments().map(|it| (it.service_id.clone(), it.staff_id.clone())).collect::<Vec<_>>())

@@ -14,7 +14,7 @@ use crate::business::{Business, Gap, Service, Staff};
 use crate::customer::limits::CustomerLimits;
 use crate::customer::prerequisites::Prerequisites;
 
-/// One staff member's terms for one service.
+/// One staff member's length and price for one service.
 #[derive(Clone, Debug)]
 pub struct Offer<'a> {
     pub staff: &'a Staff,
@@ -22,21 +22,22 @@ pub struct Offer<'a> {
     pub price: Money,
 }
 
-/// One service of a visit.
+/// One service of a visit that is being planned. It becomes a [`Segment`] once its time and staff member are chosen.
 #[derive(Clone, Debug)]
 pub struct Leg<'a> {
     pub service: &'a Service,
-    /// Who may do it: at least one.
+    /// The staff who may do the service. There is at least one.
     pub offers: Vec<Offer<'a>>,
     pub cleanup: TimeDelta,
-    /// Whether someone was asked for, as opposed to anyone.
+    /// Whether a particular staff member was asked for.
     pub(crate) is_named: bool,
     name: String,
     gap: Option<Gap>,
 }
 
 impl<'a> Leg<'a> {
-    /// By the one `asked` for, or by anyone who offers it.
+    /// A leg by the staff member who was `asked` for, or else by anyone who offers `service`. Fails if that person, or
+    /// everyone, does not offer it.
     pub fn new(business: &'a Business, service: &'a Service, asked: Option<&'a Staff>) -> Result<Self, Refusal> {
         let able: Vec<&Staff> = business.offering(service).collect();
         let staff = match asked {
@@ -51,7 +52,7 @@ impl<'a> Leg<'a> {
         Ok(Self { is_named: asked.is_some(), ..Self::by(service, staff) })
     }
 
-    /// By any of `staff`, whether or not they offer it today.
+    /// A leg by any of `staff`, whether or not they offer the service today.
     pub fn by(service: &'a Service, staff: Vec<&'a Staff>) -> Self {
         let offer = |staff: &'a Staff| {
             let (length, price) = staff.terms(service);
@@ -61,10 +62,10 @@ impl<'a> Leg<'a> {
         Self { service, offers, cleanup: service.cleanup, is_named: true, name: service.name.clone(), gap: service.gap }
     }
 
-    /// `kept` again, by `staff` or else by the same person.
+    /// A leg that repeats the segment `kept`, by `staff` or else by the same person.
     ///
-    /// The same person keeps the length and price that were agreed. Another takes their own length, and their own
-    /// price if it differs from the first person's. A seat takes its session's length.
+    /// The same person keeps the length and price that were agreed. Another person takes their own length, and their
+    /// own price if their list price differs from the first person's. A seat takes its session's length.
     pub(super) fn again(
         business: &'a Business,
         service: &'a Service,
@@ -90,7 +91,7 @@ impl<'a> Leg<'a> {
         Ok(leg)
     }
 
-    /// An imported booking may be too short for the service's gap.
+    /// The service's processing gap, unless the `offer` is too short for it, as an imported booking may be.
     pub(crate) fn gap(&self, offer: &Offer) -> Option<Gap> {
         self.gap.filter(|gap| gap.fits(offer.length))
     }
@@ -122,8 +123,10 @@ pub(super) fn typed_services<'a>(
     std::iter::once(first).chain(extra.iter().map(String::as_str)).map(|typed| business.service(typed)).collect()
 }
 
-/// Who `typed` names for each of `services`. "ana + cleo" names a person for each. One name stands for the first
-/// service, and for every other that they offer.
+/// Reads whom `typed` names for each of `services`.
+///
+/// "ana + cleo" names one person for each service. A single name stands for the first service, and for every other that
+/// they offer. Fails if a name is unknown, or if there are several names but not one for each service.
 pub fn assigned<'a>(
     business: &'a Business,
     services: &[&Service],
@@ -142,26 +145,29 @@ pub fn assigned<'a>(
     Ok(services.iter().enumerate().map(|(n, service)| named.get(n).or(offering(service)).copied()).collect())
 }
 
+/// What is wanted, with its names looked up: the services in order, and who may do each.
 #[derive(Clone, Debug)]
 pub struct SlotQuery<'a> {
-    /// Back to back, in this order: at least one.
+    /// The services, done back to back in this order. There is at least one.
     legs: Vec<Leg<'a>>,
-    /// The booking that this is for. Its own time is ignored in every check.
+    /// The booking that is being made or moved. Its own holds are ignored in every check.
     pub(crate) own: Option<BookingId>,
-    /// Who had it before a move, and keeps it where there is a choice.
+    /// The staff member who had the booking before a move. They keep it where there is a choice.
     pub(crate) usual: Option<StaffId>,
-    /// The booking already starts then, so neither the grid nor notice stands against that time.
+    /// The time at which the booking already starts. Neither the grid nor notice is applied to that time.
     pub(crate) keeps_start: Option<NaiveDateTime>,
-    /// `None` where there is no phone, as when listing times or seating a walk-in.
+    /// The customer's other bookings. `None` if there is no phone number, as when listing times or booking a walk-in.
     pub(crate) customer: Option<CustomerLimits>,
     /// Empty for whoever is not held to them.
     pub(crate) prerequisites: Prerequisites,
-    /// How many more want the same service at the same time. It bears on listing times only.
+    /// How many more customers want the same service at the same time. This affects only the listing of times.
     pub(crate) companions: usize,
 }
 
 impl<'a> SlotQuery<'a> {
-    /// As a customer asks: `staff` does the first service, and as many of the `extra` ones as they can.
+    /// The query as a customer asks it: `staff` does the first service, and as many of the `extra` ones as they can.
+    ///
+    /// Fails if a name is unknown, if `staff` does not offer the first service, or as [`Self::of`] does.
     pub fn new(business: &'a Business, service: &str, extra: &[String], staff: Option<&str>) -> Result<Self, Refusal> {
         let services = typed_services(business, service, extra)?;
         Self::led_by(business, &services, staff.map(|staff| business.member(staff)).transpose()?)
@@ -175,7 +181,7 @@ impl<'a> SlotQuery<'a> {
         Self::of(services.iter().enumerate().map(|(n, service)| Leg::new(business, service, lead.filter(|_| n == 0))))
     }
 
-    /// As staff book: `staff` is read by [`assigned`].
+    /// The query as staff ask it, where `staff` is read by [`assigned`].
     pub fn assigned(
         business: &'a Business,
         service: &str,
@@ -187,7 +193,8 @@ impl<'a> SlotQuery<'a> {
         Self::of(services.iter().zip(staff).map(|(service, staff)| Leg::new(business, service, staff)))
     }
 
-    /// Fails if the services cannot make one visit.
+    /// Joins `legs` into one visit. Fails if there are too many or they take too long, or if a class is combined with
+    /// another service.
     pub fn of(legs: impl Iterator<Item = Result<Leg<'a>, Refusal>>) -> Result<Self, Refusal> {
         let legs = legs.collect::<Result<Vec<_>, _>>()?;
         let uses: usize = legs.iter().map(|leg| 1 + leg.service.needs.len()).sum();
@@ -209,7 +216,7 @@ impl<'a> SlotQuery<'a> {
         })
     }
 
-    /// For someone who comes along: with anyone or, for a class, with the same teacher.
+    /// The query for another member of the party: the same service by anyone or, for a class, with the same teacher.
     pub fn for_a_companion(&self, business: &'a Business) -> Self {
         let anyone = Self::led_by(business, &[self.legs[0].service], None).ok().filter(|_| self.class().is_none());
         anyone.unwrap_or_else(|| self.clone())
@@ -236,12 +243,12 @@ impl<'a> SlotQuery<'a> {
         self.legs.iter().any(|leg| leg.service.requires.is_some())
     }
 
-    /// The services' ids, as one text.
+    /// The services' ids, joined by `+`.
     pub fn services(&self) -> String {
         self.legs.iter().map(|leg| leg.service.id.as_str()).collect::<Vec<_>>().join("+")
     }
 
-    /// Whether `plan` has these services, by people whom this query allows.
+    /// Whether `plan` has exactly these services, done by staff whom this query allows.
     pub fn describes(&self, plan: &Plan) -> bool {
         self.has_services_of(plan) && self.admits(plan)
     }
@@ -250,7 +257,7 @@ impl<'a> SlotQuery<'a> {
         plan.segments().map(|segment| &segment.service_id).eq(self.legs.iter().map(|leg| &leg.service.id))
     }
 
-    /// The same query, by the very people in `plan`, if they may do it.
+    /// This query, restricted to the staff in `plan`. Returns `None` if it does not allow one of them.
     pub fn pinned_to(&self, plan: &Plan) -> Option<Self> {
         let mut pinned = self.clone();
         for (leg, segment) in pinned.legs.iter_mut().zip(plan.segments()) {
@@ -260,7 +267,7 @@ impl<'a> SlotQuery<'a> {
         pinned.legs.iter().all(|leg| !leg.offers.is_empty()).then_some(pinned)
     }
 
-    /// The same query, begun by `staff`, if they may begin it.
+    /// This query, with its first service restricted to `staff`. Returns `None` if it does not allow them.
     pub(crate) fn begun_by(mut self, staff: &StaffId) -> Option<Self> {
         self.legs[0].offers.retain(|offer| offer.staff.id == *staff);
         (!self.legs[0].offers.is_empty()).then_some(self)
@@ -270,7 +277,9 @@ impl<'a> SlotQuery<'a> {
         self.pinned_to(plan).is_some()
     }
 
-    /// The plan for a booking that is over or called off, and so competes with nothing.
+    /// Makes a plan without checking that the time is free, as for a booking that is over or called off.
+    ///
+    /// Fails if the clocks skip `wall`, or if more than one staff member may do one of the services.
     pub(crate) fn recorded(&self, wall: NaiveDateTime, zone: &Zone) -> Result<Plan, Refusal> {
         let start = zone.instant(wall).ok_or(Refusal::SkippedTime { time: wall })?;
         if let Some(leg) = self.legs.iter().find(|leg| leg.offers.len() > 1) {
@@ -279,7 +288,7 @@ impl<'a> SlotQuery<'a> {
         self.plan(wall, start, self.legs.iter().flat_map(|leg| &leg.offers))
     }
 
-    /// With one of `offers` for each leg.
+    /// Lays out the legs back to back from `start`, each by the matching one of `offers`.
     pub(crate) fn plan<'o>(
         &self,
         promised: NaiveDateTime,

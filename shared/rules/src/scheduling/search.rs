@@ -21,17 +21,17 @@ use crate::scheduling::staffing::Lead;
 
 /// How many times are offered at once. A voice agent reads them out.
 pub const MAX_OFFERED: usize = 3;
-/// Two times that are nearer than this are hardly a choice.
+/// Offered times are at least this far apart, since nearer ones are hardly a choice.
 pub(super) const MIN_SPACING: TimeDelta = TimeDelta::hours(1);
 
 /// Bounds on the start time, in minutes after midnight.
 pub type Window = RangeInclusive<u32>;
 pub const ALL_DAY: Window = 0..=DAY;
 
-/// Reads the arguments `after` and `before`.
+/// Reads the arguments `after` and `before`. Fails if either is not a time, or if `after` is the later.
 ///
-/// A bound before opening time is no bound, or leaves nothing. So where `7:00` could be either, as `before` it is the evening,
-/// and as `after` it is refused, unless `before` rules the evening out.
+/// A bound before opening time would exclude nothing or everything. So if `7:00` could be morning or evening, `before`
+/// takes it as the evening, and `after` refuses it unless `before` rules the evening out.
 pub fn window(
     after: Option<&str>,
     before: Option<&str>,
@@ -59,7 +59,7 @@ pub fn window(
     Ok(first..=last)
 }
 
-/// The visit that `lead` would begin at `wall`.
+/// The plan in which `lead` begins the visit at `wall`, if there is one.
 pub fn plan_led_by(availability: Availability, query: &SlotQuery, wall: NaiveDateTime, lead: Lead) -> Option<Plan> {
     planner::plan(availability, &query.clone().begun_by(&lead.staff(availability.business).id)?, wall).ok()
 }
@@ -68,7 +68,7 @@ pub fn plan_led_by(availability: Availability, query: &SlotQuery, wall: NaiveDat
 #[derive(Debug)]
 pub struct FreeDays {
     pub days: Vec<(NaiveDate, Vec<Slot>)>,
-    /// Of the others, that of the one that came nearest to having a time.
+    /// Why the other dates had no free time. If their reasons differ, this is the one that is nearest to having a time.
     pub shortage: Shortage,
 }
 
@@ -114,7 +114,7 @@ pub fn slots(
     })
 }
 
-/// Goes on through `dates` until `most` days with a free time have been `found`.
+/// Searches `dates` in order, adding to `found` until it has `limit` days with a free time.
 pub fn find_days(
     availability: Availability,
     query: &SlotQuery,

@@ -1,7 +1,8 @@
-//! Who can do a visit: one person where possible, and otherwise several in turn.
+//! Who can do a visit: one staff member where possible, and otherwise several in turn.
 //!
-//! It is worked out from the last service back to the first, for all the starts of a stretch at once. So the work grows
-//! with the staff and with the square of the services, whatever the diary holds.
+//! The search works from the last service back to the first, for all the starts of a stretch at once, using sets of
+//! [`Minutes`]. Its cost grows with the number of staff and the square of the number of services, whatever the diary
+//! holds.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -21,41 +22,43 @@ use crate::scheduling::minutes::Minutes;
 use crate::scheduling::occupancy::{Occupancy, Surroundings};
 use crate::scheduling::query::{Leg, Offer, SlotQuery};
 
-/// When someone may be given work. Clean-up may run past the end of a shift, or into blocked time.
+/// When a staff member may be given work. Clean-up may always run past the end of a shift, or into blocked time.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Duty {
+    /// Only within a shift, and outside blocks.
     OnShift,
-    /// At any time if they were asked for by name, and otherwise unless they are off or blocked.
+    /// At any time if they were asked for by name. Otherwise, whenever they are at work and not blocked.
     AtWorkOrNamed,
 }
 
-/// What is asked of those who do a visit.
+/// What is required of the staff who do a visit.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Demands {
     pub duty: Duty,
-    /// That they, the rooms and a seat are free.
+    /// Whether the staff, the rooms and a seat must be free. With `false`, the question is only who is working.
     pub free: bool,
-    /// When the stretch closes or the customer is due elsewhere.
+    /// When the visit must be over: the stretch closes then, or the customer's next booking starts.
     pub ends_by: Instant,
 }
 
+/// A staff member who may do some of the query's legs, with their shifts and holds.
 pub(crate) struct Worker<'a> {
     pub staff: &'a Staff,
-    /// Their place in the business file.
+    /// Their index in the business file's list of staff.
     position: usize,
-    /// Their terms for each leg that they may do.
+    /// Their offer for each leg, or `None` for a leg that they may not do.
     offers: Vec<Option<&'a Offer<'a>>>,
     rota: Rota<'a>,
     time: Occupancy<'a>,
 }
 
-/// Everyone and everything that one query could use on one date.
+/// The staff and rooms that one query could use on one date.
 pub(crate) struct Crew<'a> {
     legs: &'a [Leg<'a>],
     around: Surroundings<'a>,
-    /// In the order of the business file, until [`Self::rank`].
+    /// The workers are in the order of the business file until [`Self::rank`] sorts them.
     pub workers: Vec<Worker<'a>>,
-    /// Those that each leg needs.
+    /// For each leg, the rooms that it needs.
     rooms: Vec<Vec<Occupancy<'a>>>,
 }
 
@@ -83,8 +86,9 @@ impl<'a> Crew<'a> {
         Self { legs, workers: workers.collect(), rooms: legs.iter().map(needed).collect(), around }
     }
 
-    /// Puts first whoever already teaches this class then, or is `usual`. Next comes whoever offers the fewest services,
-    /// which keeps those with rarer skills free, and then the least busy.
+    /// Sorts the workers, best first. Whoever already has pupils in this class then comes first, and then the `usual`
+    /// person. Next is whoever offers the fewest services, which keeps those with rarer skills free, and then the least
+    /// busy.
     pub fn rank(&mut self, availability: Availability, date: NaiveDate, start: Instant, usual: Option<&StaffId>) {
         let span = availability.business.zone.span(Dates::single(date));
         let service = self.legs[0].service;
@@ -102,7 +106,7 @@ impl<'a> Crew<'a> {
         }
     }
 
-    /// `None` unless the query is for a class.
+    /// The free seats in `teacher`'s session at `start`. Returns `None` unless the query is for a class.
     pub fn seats_left(&self, teacher: &Staff, start: Instant) -> Option<u32> {
         let seats = self.legs[0].service.class.as_ref()?.seats;
         Some(seats.saturating_sub(self.around.seats_taken(&self.session(teacher, start)?)))
@@ -113,7 +117,8 @@ impl<'a> Crew<'a> {
         service.class.as_ref().map(|_| self.around.as_timetabled(&SessionKey::new(&service.id, &teacher.id, start)))
     }
 
-    /// The ways of doing the visit from `first` to `last`, by those who are `wanted`. For a class, that is one start.
+    /// Works out every way in which the `wanted` staff can do the visit, for each start from `first` to `last`. For a
+    /// class, the two are the same.
     pub fn ways(&self, [first, last]: [Instant; 2], demands: Demands, wanted: impl Fn(&Staff) -> bool) -> Ways<'_, 'a> {
         let frame = Frame { origin: first, demands };
         let workers: Vec<&Worker> = self.workers.iter().filter(|worker| wanted(worker.staff)).collect();
@@ -124,7 +129,7 @@ impl<'a> Crew<'a> {
         };
         let idle: Vec<Minutes> = workers.iter().zip(&sessions).map(idle).collect();
 
-        // When each leg could start at all.
+        // For each leg, the range of minutes in which it could start at all.
         let mut reach = 0..(last - first).num_minutes() + 1;
         let reaches = self.legs.iter().map(|leg| {
             let lengths = || leg.offers.iter().map(|offer| offer.length.num_minutes());
@@ -162,7 +167,7 @@ impl<'a> Crew<'a> {
     }
 }
 
-/// For each worker, when someone else can begin one of their `runs`.
+/// For each worker, the minutes at which some other worker can begin one of the `runs`, and so take over.
 fn by_others(runs: &[Vec<Minutes>]) -> Vec<Minutes> {
     let begins: Vec<Minutes> = runs.iter().map(|own| own.iter().fold(Minutes::NONE, |any, run| any | *run)).collect();
     let count = |(one, two): (Minutes, Minutes), own: &Minutes| (one | *own, two | (one & *own));
@@ -170,7 +175,7 @@ fn by_others(runs: &[Vec<Minutes>]) -> Vec<Minutes> {
     begins.iter().map(|own| two | (one & !*own)).collect()
 }
 
-/// Turns times into the minutes after `origin`.
+/// Converts instants to minutes after `origin`, and builds sets of minutes under the same `demands`.
 #[derive(Clone, Copy)]
 struct Frame {
     origin: Instant,
@@ -186,13 +191,13 @@ impl Frame {
         !Minutes::of(times.into_iter().map(|it| self.minute(it.start)..self.minute(it.end)))
     }
 
-    /// When all of `resources` have room, if that is demanded.
+    /// The minutes at which all of `resources` have room. If that is not demanded, every minute.
     fn free<'o>(self, resources: impl IntoIterator<Item = &'o Occupancy<'o>>, session: Option<&SessionKey>) -> Minutes {
         let resources = resources.into_iter().filter(|_| self.demands.free);
         self.outside(resources.flat_map(|it| it.full(Interval { start: self.origin, ..it.span }, session)))
     }
 
-    /// The starts at which the leg finds its worker `idle` whenever it needs them, and its `rooms` free.
+    /// The starts at which the worker is `idle` whenever the leg needs them, and its `rooms` are free throughout.
     fn fitting(self, leg: &Leg, offer: &Offer, idle: Minutes, rooms: Minutes) -> Minutes {
         let parts = hands_on(Interval::lasting(self.origin, offer.length), leg.gap(offer), minutes(0));
         let has_rooms =
@@ -224,18 +229,20 @@ impl Frame {
     }
 }
 
-/// Every way of doing a visit, at each of some starts.
+/// Every way of doing a visit, for a range of starts.
 pub(crate) struct Ways<'c, 'a> {
     origin: Instant,
     workers: Vec<&'c Worker<'a>>,
-    /// By leg, by worker and by how many further legs they do: when they can begin that, and others can do the rest.
+    /// `runs[leg][worker][n]` is the set of minutes at which that worker can start that leg and do `n` more in a row,
+    /// with others able to do the rest.
     runs: Vec<Vec<Vec<Minutes>>>,
-    /// The starts that have a way at all.
+    /// The starts at which the visit can be done at all.
     any: Minutes,
 }
 
 impl<'a> Ways<'_, 'a> {
-    /// Those who can begin the visit at `start`, best first. If any can do all of it, only they.
+    /// The staff who can begin the visit at `start`, best first. If any of them can do all of it, only those are
+    /// returned.
     pub fn leads(&self, start: Instant) -> Vec<Lead> {
         let minute = (start - self.origin).num_minutes();
         let lead = |w: usize| {
@@ -246,7 +253,8 @@ impl<'a> Ways<'_, 'a> {
         self.leading(start).into_iter().map(lead).collect()
     }
 
-    /// For each of those, an offer for each leg. Everyone goes on as far as they can.
+    /// For each of the [leads](Self::leads), the offer that does each leg. Each worker does as many legs in a row as
+    /// they can.
     pub fn offers(&self, start: Instant) -> impl Iterator<Item = Vec<&'a Offer<'a>>> {
         self.leading(start).into_iter().map(move |lead| {
             let mut offers = vec![];
@@ -278,11 +286,12 @@ impl<'a> Ways<'_, 'a> {
     }
 }
 
+/// A staff member who can begin a visit.
 #[derive(Clone, Copy, Debug)]
 pub struct Lead {
-    /// In the business file's list of staff.
+    /// Their index in the business file's list of staff.
     pub(super) position: usize,
-    /// How many of the services they would do, and how long those take them.
+    /// How many of the services they would do. `length` is how long those take them.
     pub(super) legs: usize,
     pub(super) length: TimeDelta,
 }

@@ -1,4 +1,4 @@
-//! Which free times to offer first: those that leave the least of a person's day unsellable.
+//! Which free times to offer first: those that leave the least of a staff member's day unsellable.
 
 use std::collections::BTreeMap;
 
@@ -15,11 +15,12 @@ use crate::scheduling::query::SlotQuery;
 use crate::scheduling::search::{MAX_OFFERED, MIN_SPACING};
 use crate::scheduling::staffing::Lead;
 
-/// What it costs, in minutes, that a stretch of free time is in two pieces, though each could be sold.
+/// The cost, in minutes, of cutting a stretch of free time in two, even if both pieces could be sold.
 const SPLIT_COST: f64 = 10.0;
-/// A third time is left out if it loses this many minutes more than the best, as callers take what is offered.
+/// A third suggestion is left out if it loses more than this many minutes beyond the best, since callers take what is
+/// offered.
 const TOLERATED_LOSS: i64 = 15;
-/// A day, and the hour that the clocks may add to it.
+/// The longest free time that is judged: a day, and the hour that a change of the clocks may add.
 const MAX_GAP_MINUTES: usize = 25 * 60;
 
 #[derive(Clone, Copy, Debug)]
@@ -27,12 +28,12 @@ pub struct Suggestion {
     pub wall: NaiveDateTime,
     pub lead: Lead,
     start: Instant,
-    /// The minutes that it makes unsellable. Filling an awkward gap makes it negative.
+    /// How many minutes the booking would make unsellable. It is negative if the booking fills an awkward gap.
     loss: i64,
 }
 
-/// By its length in minutes, how much of a gap is likely to go unsold, if each of a person's services is as likely to be
-/// asked for as any other.
+/// For each length of gap in minutes, how much of it is likely to go unsold. Each of the staff member's services is
+/// taken to be as likely to be asked for as any other.
 struct Waste(Vec<f64>);
 
 impl Waste {
@@ -57,15 +58,15 @@ impl Waste {
     }
 }
 
-/// Unbroken free time of one person's.
+/// An unbroken period in which one staff member is free.
 struct FreeTime {
     during: Interval,
-    /// When its stretch of hours opens, which the grid counts from.
+    /// When the surrounding stretch of hours opens. The grid counts from then.
     opens: Instant,
 }
 
 impl FreeTime {
-    /// What is likely to go unsold of the part from `start` to `end`.
+    /// How many minutes are likely to go unsold in the part from `start` to `end`.
     fn waste(&self, start: Instant, end: Instant, waste: &Waste, step: u32) -> f64 {
         let [from, to] = [start, end].map(|at| (at - self.opens).num_minutes().max(0) as usize);
         let first = from.next_multiple_of(step as usize).min(to);
@@ -74,7 +75,7 @@ impl FreeTime {
     }
 }
 
-/// The best of one day's `slots`, best first and not bunched together. None overlaps a time to `avoid`.
+/// Chooses up to three of one day's `slots`, best first and at least an hour apart. None overlaps a time to `avoid`.
 pub fn for_day(
     availability: Availability,
     query: &SlotQuery,
@@ -93,7 +94,7 @@ pub fn for_day(
     chosen
 }
 
-/// The same over several days, with one from each.
+/// Chooses the best slot of each of `days`, and returns the best three of those.
 pub fn for_days(
     availability: Availability,
     query: &SlotQuery,
@@ -109,7 +110,8 @@ pub fn for_days(
     best.into_iter().take(MAX_OFFERED).collect()
 }
 
-/// Each time with its best person. Between equals, the smaller gap goes first, and then the earlier time.
+/// Ranks the `slots`, each with its best staff member, by loss. Between equals, the smaller gap goes first, and then
+/// the earlier time.
 fn ranked(
     availability: Availability,
     query: &SlotQuery,
@@ -140,7 +142,8 @@ fn ranked(
     ranked.into_iter().map(|(_, suggestion)| suggestion).collect()
 }
 
-/// With the length of the gap that it starts in. A seat is in none, as its class has the time already.
+/// The loss from booking the time `taken`, and the length of the gap that it starts in. A seat is in no gap and loses
+/// nothing, as its class already has the time.
 fn loss(availability: Availability, taken: Interval, gaps: &[FreeTime], waste: &Waste) -> (i64, TimeDelta) {
     let Some(first) = gaps.iter().find(|gap| gap.during.holds(taken.start)) else { return (0, TimeDelta::zero()) };
     let lost = |gap: &FreeTime| {
@@ -148,7 +151,7 @@ fn loss(availability: Availability, taken: Interval, gaps: &[FreeTime], waste: &
         let waste = |start, end| gap.waste(start, end, waste, availability.business.rules.slot_minutes);
         waste(start, taken.start) + waste(taken.end, end) - waste(start, end)
     };
-    // While a colour sets, its stylist may have someone else.
+    // The booking may span several gaps: while a colour sets, its stylist may have another customer.
     let loss: f64 = gaps.iter().filter(|gap| gap.during.overlaps(taken)).map(lost).sum();
     (loss.round() as i64, first.during.length())
 }

@@ -17,7 +17,7 @@ use crate::scheduling::availability::Availability;
 use crate::scheduling::query::SlotQuery;
 use crate::scheduling::search::{self, Window};
 
-/// What someone is waiting for. It holds no time for them.
+/// What a customer is waiting for. No time is held for them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WaitlistCriteria {
     pub service: ServiceId,
@@ -40,7 +40,7 @@ impl WaitlistCriteria {
         }
     }
 
-    /// `None` if the business no longer has the services or the person.
+    /// The search for these criteria. Returns `None` if the business no longer has the services or the staff member.
     fn query<'a>(&self, business: &'a Business) -> Option<SlotQuery<'a>> {
         let ids = std::iter::once(&self.service).chain(&self.extra_services);
         let services: Vec<&Service> = ids.map(|id| business.service_by_id(id)).collect::<Option<_>>()?;
@@ -48,7 +48,7 @@ impl WaitlistCriteria {
         SlotQuery::led_by(business, &services, lead).ok()
     }
 
-    /// Whether `booking` is what they were waiting for.
+    /// Whether `booking` is what the customer was waiting for.
     pub fn are_met_by(&self, booking: &Booking, business: &Business) -> bool {
         let start = business.zone.wall(booking.plan.start());
         start.date() == self.date
@@ -56,7 +56,7 @@ impl WaitlistCriteria {
             && self.query(business).is_some_and(|query| query.describes(&booking.plan))
     }
 
-    /// The free starts that fit, and at which `customer` is not busy, as HH:MM.
+    /// The free starts that fit these criteria, as HH:MM. Times at which `customer` has another booking are left out.
     pub fn times(&self, availability: &Availability, customer: CustomerLimits) -> Vec<String> {
         let Some(mut query) = self.query(availability.business) else { return vec![] };
         query.customer = Some(customer.unlimited());
@@ -74,25 +74,26 @@ pub struct WaitlistEntry {
     pub phone: Phone,
     #[serde(rename = "pool")]
     pub verification: Verification,
-    /// For an unverified one, the key that it came through, as the log names that.
+    /// For an unverified entry, the key that it came through, as the log names that key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub through: Option<String>,
     pub joined_at: Instant,
-    /// The place in that date's queue, for those who joined at the same instant.
+    /// The entry's position in that date's queue. It orders entries that joined at the same instant.
     pub place: usize,
-    /// What was free when they joined, and so is no news.
+    /// The times that were already free when the customer joined. They are not announced as openings.
     pub free_then: Vec<String>,
 }
 
 impl WaitlistEntry {
-    /// The one of a phone's `entries` by which the same person, as verified as this one, already waits for the same.
+    /// Finds, among a phone's `entries`, one with the same name, criteria and verification as this one.
     pub fn repeats<'a>(&self, mut entries: impl Iterator<Item = &'a Self>) -> Option<&'a Self> {
         entries.find(|it| {
             (it.verification, &it.criteria) == (self.verification, &self.criteria) && fold(&it.name) == fold(&self.name)
         })
     }
 
-    /// Only a verified phone has a limit. Others are held by their key's allowance.
+    /// Refuses a verified entry if its phone already has [`MAX_WAITLIST_ENTRIES`] verified ones. Unverified entries are
+    /// limited by their key's allowance instead.
     pub fn check_room<'a>(&self, entries: impl Iterator<Item = &'a Self>) -> Result<(), Refusal> {
         let is_verified = |entry: &&Self| entry.verification == Verification::Verified;
         if is_verified(&self) && entries.filter(is_verified).count() >= MAX_WAITLIST_ENTRIES {

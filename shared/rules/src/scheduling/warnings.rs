@@ -6,7 +6,7 @@ use crate::booking::plan::Plan;
 use crate::business::rota::Rota;
 use crate::scheduling::availability::{Availability, check_open};
 
-/// The rules that `plan` breaks and that staff are free of, in the order of refusals.
+/// The rules that `plan` breaks and that staff may set aside, in the order of refusals.
 pub(crate) fn for_plan(availability: Availability, plan: &Plan) -> Vec<Refusal> {
     let business = availability.business;
     let date = availability.business.zone.date(plan.start());
@@ -30,7 +30,7 @@ pub(crate) fn for_plan(availability: Availability, plan: &Plan) -> Vec<Refusal> 
     warnings
 }
 
-/// What is wrong with a seat in a session that someone else teaches, or that staff have called off.
+/// The warning for a seat in a session that someone else teaches, or that staff have called off.
 fn against_the_timetable(availability: Availability, plan: &Plan) -> Option<Refusal> {
     let session = plan.first().session()?;
     let mut sessions =
