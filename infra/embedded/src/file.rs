@@ -13,7 +13,7 @@ use slotkeeper_store::Store;
 use crate::Database;
 
 /// How long other processes are waited for.
-const PATIENCE: Duration = Duration::from_secs(30);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 /// The log's indexes, with the attributes that are their keys.
 const INDEXES: [(&str, &str, &str); 2] = [("by_time", "pk", "time"), ("by_subject", "subject", "sk")];
 
@@ -68,7 +68,9 @@ impl Database {
 
     fn connect(&self) -> Result<Option<Connection>> {
         let connection = self.file.as_ref().map(Connection::open).transpose()?;
-        connection.iter().try_for_each(|connection| connection.busy_timeout(PATIENCE))?;
+        if let Some(connection) = &connection {
+            connection.busy_timeout(BUSY_TIMEOUT)?;
+        }
         Ok(connection)
     }
 
@@ -79,7 +81,7 @@ impl Database {
         // SQLite does not wait for another process's checkpoint.
         let started = std::time::Instant::now();
         while connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))? {
-            ensure!(started.elapsed() < PATIENCE, "another program kept the database busy");
+            ensure!(started.elapsed() < BUSY_TIMEOUT, "another program kept the database busy");
             std::thread::sleep(Duration::from_millis(50));
         }
         Ok(())

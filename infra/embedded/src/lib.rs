@@ -112,7 +112,8 @@ fn run<Q: DeserializeOwned, R: Serialize>(
 
 impl HttpConnector for Database {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
-        let (database, (operation, body)) = (self.clone(), read_request(&request));
+        let database = self.clone();
+        let (operation, body) = read_request(&request);
         HttpConnectorFuture::new(async move {
             let answer = tokio::task::spawn_blocking(move || database.answer(&operation, &body)).await;
             answer.map_err(|error| ConnectorError::other(error.into(), None))?.into_response()

@@ -14,12 +14,12 @@ use crate::rule;
 pub enum Clock {
     Named(Zone),
     /// When on the clock each offset from UTC comes in, in order.
-    Spelt(Vec<(NaiveDateTime, TimeDelta)>),
+    Defined(Vec<(NaiveDateTime, TimeDelta)>),
 }
 
 impl Clock {
     fn fixed(seconds: i32) -> Self {
-        Self::Spelt(vec![(NaiveDateTime::MIN, TimeDelta::seconds(seconds.into()))])
+        Self::Defined(vec![(NaiveDateTime::MIN, TimeDelta::seconds(seconds.into()))])
     }
 
     fn of(zone: Tz) -> Option<Self> {
@@ -37,7 +37,7 @@ impl Clock {
                 let earlier = TimeDelta::hours(3);
                 zone.instant(wall).unwrap_or_else(|| zone.reaching(wall - earlier) + earlier)
             }
-            Self::Spelt(offsets) => {
+            Self::Defined(offsets) => {
                 let current = offsets.partition_point(|(from, _)| *from <= wall).saturating_sub(1);
                 wall.and_utc() - offsets.get(current).map(|(_, offset)| *offset).unwrap_or_default()
             }
@@ -47,13 +47,13 @@ impl Clock {
 
 /// A date or a time, as a calendar gives it.
 #[derive(Clone, Copy)]
-pub struct When<'a> {
+pub struct CalendarTime<'a> {
     pub wall: NaiveDateTime,
     pub is_date: bool,
     pub clock: &'a Clock,
 }
 
-impl When<'_> {
+impl CalendarTime<'_> {
     pub fn instant(self) -> Instant {
         self.clock.instant(self.wall)
     }
@@ -125,17 +125,18 @@ impl<'a> Clocks<'a> {
         if offsets.is_empty() {
             return Ok(by_name.or_else(|| Clock::of(definition.timezone()?.1)));
         }
-        Ok(Some(Clock::Spelt(offsets)))
+        Ok(Some(Clock::Defined(offsets)))
     }
 
     /// One with no zone, or a zone that the calendar does not define, is on the clock `otherwise`, or else the business's.
-    pub fn when<'c>(
+    pub fn read_time<'c>(
         &'c self,
         entry: &ICalendarEntry,
         value: &PartialDateTime,
         otherwise: Option<&'c Clock>,
-    ) -> Option<When<'c>> {
-        let (read, is_date) = (value.to_date_time()?, !value.has_time());
+    ) -> Option<CalendarTime<'c>> {
+        let read = value.to_date_time()?;
+        let is_date = !value.has_time();
         let (wall, clock) = match read.offset {
             _ if is_date => (read.date_time, &self.business),
             Some(offset) => (read.date_time - offset, &self.utc),
@@ -144,7 +145,7 @@ impl<'a> Clocks<'a> {
                 entry.tz_id().and_then(|id| self.named.get(id)).or(otherwise).unwrap_or(&self.business),
             ),
         };
-        Some(When { wall, is_date, clock })
+        Some(CalendarTime { wall, is_date, clock })
     }
 }
 

@@ -8,16 +8,16 @@ use calcard::icalendar::{
 use chrono::{NaiveDateTime, TimeDelta};
 use slotkeeper_rules::base::time::{Instant, Interval};
 
-use crate::clock::{Clock, Clocks, When};
+use crate::clock::{CalendarTime, Clock, Clocks};
 use crate::rule;
-use crate::showing::{Owner, Showing, is_birthday};
+use crate::showing::{OwnerAddresses, Showing, is_birthday};
 
 /// Longer than all the time that is read, and short enough to add to any date.
 const LONGEST: TimeDelta = TimeDelta::days(100_000);
 
-struct Event<'a> {
+struct CalendarEvent<'a> {
     component: &'a ICalendarComponent,
-    start: When<'a>,
+    start: CalendarTime<'a>,
     /// On the clock.
     length: TimeDelta,
     /// For one that stands in for an occurrence, when that was to be.
@@ -25,23 +25,24 @@ struct Event<'a> {
     showing: Showing,
 }
 
-fn whens<'a>(
+fn times_of<'a>(
     component: &'a ICalendarComponent,
     name: &'a ICalendarProperty,
     clocks: &'a Clocks,
     otherwise: Option<&'a Clock>,
-) -> impl Iterator<Item = When<'a>> {
+) -> impl Iterator<Item = CalendarTime<'a>> {
     let values = component.properties(name).flat_map(|entry| entry.values.iter().map(move |value| (entry, value)));
-    values.filter_map(move |(entry, value)| clocks.when(entry, value.as_partial_date_time()?, otherwise))
+    values.filter_map(move |(entry, value)| clocks.read_time(entry, value.as_partial_date_time()?, otherwise))
 }
 
-impl<'a> Event<'a> {
+impl<'a> CalendarEvent<'a> {
     /// `None` if it has no start.
-    fn read(component: &'a ICalendarComponent, clocks: &'a Clocks, owner: &Owner) -> Option<Self> {
-        let replaces = whens(component, &ICalendarProperty::RecurrenceId, clocks, None).next();
-        let start = whens(component, &ICalendarProperty::Dtstart, clocks, None).next().or(replaces)?;
+    fn read(component: &'a ICalendarComponent, clocks: &'a Clocks, owner: &OwnerAddresses) -> Option<Self> {
+        let replaces = times_of(component, &ICalendarProperty::RecurrenceId, clocks, None).next();
+        let start = times_of(component, &ICalendarProperty::Dtstart, clocks, None).next().or(replaces)?;
         let duration = component.property(&ICalendarProperty::Duration).and_then(|entry| entry.values.first());
-        let length = match (whens(component, &ICalendarProperty::Dtend, clocks, Some(start.clock)).next(), duration) {
+        let length = match (times_of(component, &ICalendarProperty::Dtend, clocks, Some(start.clock)).next(), duration)
+        {
             (Some(end), _) if std::ptr::eq(end.clock, start.clock) => end.wall - start.wall,
             (Some(end), _) => end.instant() - start.instant(),
             (None, Some(ICalendarValue::Duration(duration))) => duration.to_time_delta().unwrap_or(LONGEST),
@@ -52,7 +53,7 @@ impl<'a> Event<'a> {
             component,
             start,
             length,
-            replaces: replaces.map(When::instant),
+            replaces: replaces.map(CalendarTime::instant),
             showing: Showing::of(component, owner),
         })
     }
@@ -67,21 +68,22 @@ impl<'a> Event<'a> {
     }
 
     /// Whether it stands in for all the later occurrences too.
-    fn goes_on(&self) -> bool {
+    fn replaces_all_later(&self) -> bool {
         self.component
             .property(&ICalendarProperty::RecurrenceId)
             .is_some_and(|it| it.has_parameter(&ICalendarParameterName::Range))
     }
 
-    fn from(&self, start: When) -> (Interval, Showing) {
+    fn occurrence_at(&self, start: CalendarTime) -> (Interval, Showing) {
         (Interval { start: start.instant(), end: start.clock.instant(start.wall + self.length) }, self.showing)
     }
 
     /// Where its rules put it, from about the start of `span` to its end.
-    fn starts(&self, span: Interval, deadline: std::time::Instant) -> Result<Vec<When<'a>>, String> {
+    fn starts(&self, span: Interval, deadline: std::time::Instant) -> Result<Vec<CalendarTime<'a>>, String> {
         // More than any offset from UTC, and than most occurrences are moved by.
         let slack = TimeDelta::days(35);
-        let (first, last) = (span.start.naive_utc() - self.length - slack, span.end.naive_utc() + slack);
+        let first = span.start.naive_utc() - self.length - slack;
+        let last = span.end.naive_utc() + slack;
         let mut starts = vec![self.start];
         for rule in rule::of(self.component) {
             let until = rule.until.as_ref().and_then(|until| Some((until.to_date_time()?, until.has_time())));
@@ -95,7 +97,10 @@ impl<'a> Event<'a> {
             if ends >= first {
                 let walls = rule::walls(rule, self.start.wall, ends, deadline)?.into_iter();
                 starts.extend(
-                    walls.filter(|wall| *wall >= first).filter(is_in_time).map(|wall| When { wall, ..self.start }),
+                    walls
+                        .filter(|wall| *wall >= first)
+                        .filter(is_in_time)
+                        .map(|wall| CalendarTime { wall, ..self.start }),
                 );
             }
         }
@@ -106,7 +111,7 @@ impl<'a> Event<'a> {
     fn periods(&self, clocks: &Clocks) -> Vec<Interval> {
         let mut periods = vec![];
         for entry in self.component.properties(&ICalendarProperty::Rdate) {
-            let at = |value| clocks.when(entry, value, Some(self.start.clock)).map(When::instant);
+            let at = |value| clocks.read_time(entry, value, Some(self.start.clock)).map(CalendarTime::instant);
             periods.extend(entry.values.iter().filter_map(|value| match value {
                 ICalendarValue::Period(ICalendarPeriod::Range { start, end }) => {
                     Some(Interval { start: at(start)?, end: at(end)? })
@@ -125,33 +130,37 @@ impl<'a> Event<'a> {
 pub fn occurrences(
     components: &[&ICalendarComponent],
     clocks: &Clocks,
-    owner: &Owner,
+    owner: &OwnerAddresses,
     span: Interval,
     deadline: std::time::Instant,
 ) -> Result<Vec<(Interval, Showing)>, String> {
     let (mut moved, series): (Vec<_>, Vec<_>) =
-        components.iter().filter_map(|it| Event::read(it, clocks, owner)).partition(|it| it.replaces.is_some());
-    if !series.is_empty() && series.iter().all(Event::is_birthday) {
+        components.iter().filter_map(|it| CalendarEvent::read(it, clocks, owner)).partition(|it| it.replaces.is_some());
+    if !series.is_empty() && series.iter().all(CalendarEvent::is_birthday) {
         return Ok(vec![]);
     }
     moved.sort_by_key(|event| event.replaces);
     let replaced: BTreeSet<Instant> = moved.iter().filter_map(|event| event.replaces).collect();
-    let going_on: Vec<&Event> = moved.iter().filter(|event| event.goes_on()).collect();
-    let mut times: Vec<_> = moved.iter().filter(|event| event.matters()).map(|event| event.from(event.start)).collect();
-    for event in series.iter().filter(|event| event.matters() || !going_on.is_empty()) {
-        let own = |name| whens(event.component, name, clocks, Some(event.start.clock));
-        let (dates, instants): (Vec<When>, Vec<When>) = own(&ICalendarProperty::Exdate).partition(|it| it.is_date);
+    let replacing_all_later: Vec<&CalendarEvent> = moved.iter().filter(|event| event.replaces_all_later()).collect();
+    let mut times: Vec<_> =
+        moved.iter().filter(|event| event.matters()).map(|event| event.occurrence_at(event.start)).collect();
+    for event in series.iter().filter(|event| event.matters() || !replacing_all_later.is_empty()) {
+        let own = |name| times_of(event.component, name, clocks, Some(event.start.clock));
+        let (dates, instants): (Vec<CalendarTime>, Vec<CalendarTime>) =
+            own(&ICalendarProperty::Exdate).partition(|it| it.is_date);
         let dates: BTreeSet<_> = dates.iter().map(|it| it.wall.date()).collect();
-        let instants: BTreeSet<_> = instants.into_iter().map(When::instant).collect();
+        let instants: BTreeSet<_> = instants.into_iter().map(CalendarTime::instant).collect();
         for start in event.starts(span, deadline)?.into_iter().chain(own(&ICalendarProperty::Rdate)) {
             let at = start.instant();
             if replaced.contains(&at) || instants.contains(&at) || dates.contains(&start.wall.date()) {
                 continue;
             }
-            let later = going_on[..going_on.partition_point(|it| it.replaces < Some(at))].last();
+            let later = replacing_all_later[..replacing_all_later.partition_point(|it| it.replaces < Some(at))].last();
             let (event, shift) =
                 later.map_or((event, TimeDelta::zero()), |it| (it, it.start.instant() - it.replaces.unwrap_or(at)));
-            times.extend(event.matters().then(|| event.from(When { wall: start.wall + shift, ..start })));
+            times.extend(
+                event.matters().then(|| event.occurrence_at(CalendarTime { wall: start.wall + shift, ..start })),
+            );
         }
         let periods = event.periods(clocks).into_iter().filter(|it| event.matters() && !instants.contains(&it.start));
         times.extend(periods.map(|it| (it, event.showing)));

@@ -16,7 +16,7 @@ const MAX_PIECE_BYTES: usize = 4 << 20;
 const NOT_A_CALENDAR: &str = "it is not a calendar; look for the address in iCal or ICS format";
 
 #[derive(Default)]
-pub struct File {
+pub struct CalendarFile {
     /// The calendar's `X-WR-CALNAME`, where Google puts its owner's address.
     pub name: String,
     /// The text of every `VTIMEZONE`.
@@ -35,7 +35,7 @@ struct OpenEvent {
     depth: usize,
 }
 
-impl File {
+impl CalendarFile {
     pub fn split(text: &str) -> Result<Self, String> {
         let mut lines = unfolded(text.trim_start_matches('\u{feff}').trim_start());
         if !lines.next().is_some_and(|first| is(&first, "BEGIN:VCALENDAR")) {

@@ -24,8 +24,8 @@ use slotkeeper_rules::calendars::holiday::FreeDays;
 use url::Url;
 
 use crate::clock::Clocks;
-use crate::file::File;
-use crate::showing::{Owner, Showing};
+use crate::file::CalendarFile;
+use crate::showing::{OwnerAddresses, Showing};
 
 /// For all the rules of one calendar. Each alone is bounded too.
 const MAX_WORK: Duration = Duration::from_secs(10);
@@ -34,14 +34,14 @@ const MAX_TIMES: usize = 15_000;
 /// Only the earliest possible holidays are kept. The later ones take their places as time passes.
 const MAX_HOLIDAYS: usize = 500;
 /// How the UIDs of Slotkeeper's own feeds end.
-const OWN: &str = ".slotkeeper";
+const OWN_UID_SUFFIX: &str = ".slotkeeper";
 const TOO_MANY: &str = "it has too many events";
 
 /// Fetches a calendar, and gives what it holds inside `span`. Dates, and times with no zone, are in `zone`.
 pub async fn read(url: &Url, url_policy: UrlPolicy, zone: &Zone, span: Interval) -> Result<Reading, String> {
-    let file = File::split(&String::from_utf8_lossy(&Outbound::new(url_policy)?.get_calendar(url).await?))?;
+    let file = CalendarFile::split(&String::from_utf8_lossy(&Outbound::new(url_policy)?.get_calendar(url).await?))?;
     let deadline = std::time::Instant::now() + MAX_WORK;
-    let owner = Owner::of(&file.name, url);
+    let owner = OwnerAddresses::of(&file.name, url);
     let zones = file.zones()?;
     let mut clocks = Clocks::new(&zones, zone);
     let mut times = vec![];
@@ -49,7 +49,7 @@ pub async fn read(url: &Url, url_policy: UrlPolicy, zone: &Zone, span: Interval)
     for series in file.series() {
         let series = series?;
         let uid = series.uids().next().unwrap_or_default();
-        if uid.ends_with(OWN) {
+        if uid.ends_with(OWN_UID_SUFFIX) {
             continue;
         }
         let events: Vec<&ICalendarComponent> =
@@ -81,8 +81,8 @@ fn joined(mut times: Vec<Interval>, span: Interval) -> Vec<Interval> {
     times.sort_by_key(|time| time.start);
     let (mut joined, minute): (Vec<Interval>, _) = (vec![], TimeDelta::minutes(1));
     for Interval { start, end } in times.into_iter().map(|time| time.within(span)) {
-        let (start, end) =
-            (start.duration_trunc(minute).unwrap_or(start), end.duration_round_up(minute).unwrap_or(end));
+        let start = start.duration_trunc(minute).unwrap_or(start);
+        let end = end.duration_round_up(minute).unwrap_or(end);
         match joined.last_mut() {
             Some(last) if start <= last.end => last.end = last.end.max(end),
             _ => joined.push(Interval { start, end }),

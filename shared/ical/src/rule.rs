@@ -50,8 +50,8 @@ pub fn walls(
         entry(ICalendarProperty::Rrule, ICalendarValue::RecurrenceRule(bounded.into())),
     ];
     let alone = ICalendarComponent { component_type: ICalendarComponentType::VEvent, entries, component_ids: vec![] };
-    let most = rule.count.map_or(MAX_OCCURRENCES, |count| MAX_OCCURRENCES.min(count as usize));
-    let expanded = ICalendar { components: vec![alone] }.expand_dates(Tz::Floating, most);
+    let limit = rule.count.map_or(MAX_OCCURRENCES, |count| MAX_OCCURRENCES.min(count as usize));
+    let expanded = ICalendar { components: vec![alone] }.expand_dates(Tz::Floating, limit);
     match expanded.events.len() {
         _ if !expanded.errors.is_empty() => Err("an event in it repeats by a rule that makes no sense".into()),
         MAX_OCCURRENCES => Err(TOO_OFTEN.into()),

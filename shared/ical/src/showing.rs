@@ -33,9 +33,9 @@ pub enum Showing {
 }
 
 /// The addresses that the calendar's owner may have among an event's guests.
-pub struct Owner(Vec<String>);
+pub struct OwnerAddresses(Vec<String>);
 
-impl Owner {
+impl OwnerAddresses {
     /// Google names the owner in the calendar's name, unless she has renamed it, and always in the path of its address.
     pub fn of(calendar_name: &str, url: &Url) -> Self {
         let in_path = url.path().split('/').map(|part| part.replace("%40", "@"));
@@ -51,7 +51,7 @@ impl Owner {
 }
 
 impl Showing {
-    pub fn of(event: &ICalendarComponent, owner: &Owner) -> Self {
+    pub fn of(event: &ICalendarComponent, owner: &OwnerAddresses) -> Self {
         let is_declined = event.properties(&ICalendarProperty::Attendee).any(|guest| owner.has_declined(guest));
         if is_declined || event.status() == Some(&ICalendarStatus::Cancelled) {
             Self::Absent

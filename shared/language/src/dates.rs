@@ -28,7 +28,8 @@ fn plain(text: impl ToString) -> String {
 
 impl Dates {
     pub fn of(business: &Business) -> Self {
-        let (language, country) = (crate::code(business.language), business.country);
+        let language = crate::code(business.language);
+        let country = business.country;
         let mut local = locale(&format!("und-{country}-u-nu-latn"));
         LocaleExpander::new_common().maximize(&mut local.id);
         // CLDR would write English for Brazil as for the United States, so a foreign language takes the country's clock,

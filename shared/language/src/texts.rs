@@ -98,7 +98,8 @@ impl Text {
     }
 
     fn filled(&self, kind: TextKind, business: &Business, link: &str) -> String {
-        let ([date, time], about) = (self.when(business), &business.about);
+        let [date, time] = self.when(business);
+        let about = &business.about;
         let value = |name: &str| {
             Some(match name {
                 "business" => business.name.as_str(),
@@ -126,7 +127,8 @@ impl Text {
 
     /// The link comes last, unless the business's own wording places it.
     pub fn words(&self, business: &Business, link: Option<&str>) -> String {
-        let (first, more) = (self.filled(self.kind, business, link.unwrap_or_default()), self.more(business));
+        let first = self.filled(self.kind, business, link.unwrap_or_default());
+        let more = self.more(business);
         let link = link.filter(|link| !first.contains(link)).unwrap_or_default();
         [first.as_str(), &more, link].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
     }

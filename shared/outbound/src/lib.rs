@@ -165,21 +165,22 @@ fn unpacked(calendar: Vec<u8>) -> Result<Vec<u8>, String> {
 }
 
 /// Of a success, if it has at most `most` bytes, which is called `limit`.
-async fn body(response: Response, most: usize, limit: &str) -> Result<Vec<u8>, String> {
+async fn body(response: Response, max_bytes: usize, limit_in_words: &str) -> Result<Vec<u8>, String> {
     if response.status().is_success() {
-        bytes(response, most, limit).await
+        bytes(response, max_bytes, limit_in_words).await
     } else {
         Err(format!("HTTP {}", response.status()))
     }
 }
 
-async fn bytes(mut response: Response, most: usize, limit: &str) -> Result<Vec<u8>, String> {
-    let (stated, mut body) = (response.content_length().unwrap_or(0), vec![]);
-    while stated <= most as u64 && body.len() <= most {
+async fn bytes(mut response: Response, max_bytes: usize, limit_in_words: &str) -> Result<Vec<u8>, String> {
+    let stated = response.content_length().unwrap_or(0);
+    let mut body = vec![];
+    while stated <= max_bytes as u64 && body.len() <= max_bytes {
         match response.chunk().await.map_err(cause)? {
             Some(chunk) => body.extend_from_slice(&chunk),
             None => return Ok(body),
         }
     }
-    Err(format!("the reply is over {limit}"))
+    Err(format!("the reply is over {limit_in_words}"))
 }

@@ -44,9 +44,9 @@ fn replace(folder: &Path, name: &str, text: &[u8]) -> std::io::Result<()> {
 
 impl Vault {
     /// `place` is `s3://BUCKET`, or a folder.
-    pub fn at(place: &str, aws: &aws_config::SdkConfig) -> Self {
+    pub fn at(location: &str, aws: &aws_config::SdkConfig) -> Self {
         let bucket = |name: &str| Self::Bucket(aws_sdk_s3::Client::new(aws), name.into());
-        place.strip_prefix("s3://").map_or_else(|| Self::Folder(place.into()), bucket)
+        location.strip_prefix("s3://").map_or_else(|| Self::Folder(location.into()), bucket)
     }
 
     pub async fn latest(&self, business: &BusinessId) -> Result<Option<Checkpoint>, Fault> {
@@ -61,7 +61,8 @@ impl Vault {
     }
 
     pub async fn keep(&self, checkpoint: &Checkpoint) -> Result<(), Fault> {
-        let (name, text) = (name(&checkpoint.business), serde_json::to_vec(checkpoint)?);
+        let name = name(&checkpoint.business);
+        let text = serde_json::to_vec(checkpoint)?;
         match self {
             Self::Folder(folder) => replace(folder, &name, &text).map_err(fault),
             Self::Bucket(s3, bucket) => {
