@@ -1,4 +1,5 @@
-//! What a database in a file needs that DynamoDB does not: to be private, to forget, and to have its indexes watched.
+//! What a database in a file needs that DynamoDB does not: private permissions, removal of deleted text, and a check of
+//! its indexes.
 
 use std::fs::{File, OpenOptions};
 use std::path::Path;
@@ -12,12 +13,12 @@ use slotkeeper_store::Store;
 
 use crate::Database;
 
-/// How long other processes are waited for.
+/// How long to wait for another process that is using the file.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 /// The log's indexes, with the attributes that are their keys.
 const INDEXES: [(&str, &str, &str); 2] = [("by_time", "pk", "time"), ("by_subject", "subject", "sk")];
 
-/// SQLite's journals go by the file's name and these.
+/// The path of a file that goes with the database, such as its `-wal` journal.
 fn beside(file: &Path, ending: &str) -> std::path::PathBuf {
     let mut name = file.as_os_str().to_owned();
     name.push(ending);
@@ -31,14 +32,14 @@ fn create_privately(file: &Path) -> std::io::Result<File> {
     options.append(true).create(true).open(file)
 }
 
-/// SQLite gives new journals the mode of their database.
+/// Makes the database and its journals readable only by their owner. SQLite gives later journals the database's mode.
 fn make_private(file: &Path) -> std::io::Result<()> {
     if !file.exists() {
         create_privately(file)?;
     }
     #[cfg(unix)]
     for file in ["", "-wal", "-shm"].map(|ending| beside(file, ending)) {
-        // It may not be there, or be another user's to decide about.
+        // A failure is ignored: the journal may not exist, or the file may be another user's.
         let _ = std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o600));
     }
     Ok(())
@@ -52,11 +53,12 @@ pub fn is_disk_full(error: &DynoxideError) -> bool {
 }
 
 impl Database {
-    /// With a store on it, whose tables are made. Several processes may open one file at once.
+    /// Opens or creates a database file, and returns it with a store whose tables exist. Several processes may have one
+    /// file open at once.
     pub async fn open(file: &Path) -> Result<(Self, Store)> {
         let name = file.to_str().context("the path is not Unicode")?;
         let cannot = || format!("cannot open {name}");
-        // One at a time, or another would find the tables half made.
+        // Processes open the file one at a time, or one could find the tables half made.
         let turn = create_privately(&beside(file, "-lock")).with_context(cannot)?;
         turn.lock().and_then(|()| make_private(file)).with_context(cannot)?;
         let explained = |error| if is_disk_full(&error) { anyhow!(Refusal::DiskFull) } else { anyhow!(error) };
@@ -87,8 +89,10 @@ impl Database {
         Ok(())
     }
 
-    /// Rebuilds the log's indexes if they do not say what the log does, and says whether they did not. DynamoDB lets
-    /// no one write to an index, but here each is a table, which `verify` does not read.
+    /// Rebuilds the log's indexes if they disagree with the log, and returns whether they did.
+    ///
+    /// DynamoDB lets no one write to an index. Here each index is a SQLite table that could be edited, and `verify`
+    /// does not read it.
     pub fn mend_indexes(&self) -> Result<bool> {
         let Some(mut connection) = self.connect()? else { return Ok(false) };
         let mut was_edited = false;

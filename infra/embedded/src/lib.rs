@@ -22,7 +22,7 @@ use slotkeeper_store::{DISK_FULL, Store, Tables};
 #[derive(Clone)]
 pub struct Database {
     tables: dynoxide::Database,
-    /// `None` if it is in memory.
+    /// The database's file, or `None` if it is in memory.
     file: Option<Arc<Path>>,
 }
 
@@ -43,7 +43,7 @@ impl Answer {
     }
 }
 
-/// The operation's name and its JSON.
+/// The name of a request's operation, and its JSON body.
 pub fn read_request(request: &HttpRequest) -> (String, Vec<u8>) {
     let target = request.headers().get("x-amz-target").unwrap_or_default();
     (operation(target).into(), request.body().bytes().unwrap_or_default().into())
@@ -59,7 +59,7 @@ impl Database {
         Ok(Self { tables: dynoxide::Database::memory()?, file: None })
     }
 
-    /// A store on this database, with its tables made.
+    /// Makes a store on this database, and creates its tables if they are missing.
     pub async fn store(&self) -> anyhow::Result<Store> {
         let store = store_over(self.clone());
         store.create_tables().await?;
@@ -71,7 +71,7 @@ impl Database {
         Ok(self.tables.sweep_ttl()?)
     }
 
-    /// Runs one request. It blocks while another thread or process is writing.
+    /// Runs one DynamoDB request. This blocks while another thread or process is writing.
     pub fn answer(&self, operation: &str, body: &[u8]) -> Answer {
         let database = &self.tables;
         let answered = match operation {

@@ -10,10 +10,11 @@ use slotkeeper_rules::base::time::{Instant, Zone};
 
 use crate::rule;
 
+/// A time zone of a calendar, which turns wall times into instants.
 #[derive(Clone)]
 pub enum Clock {
     Named(Zone),
-    /// When on the clock each offset from UTC comes in, in order.
+    /// A zone that the file defines itself: the wall time from which each UTC offset applies, in order.
     Defined(Vec<(NaiveDateTime, TimeDelta)>),
 }
 
@@ -30,7 +31,7 @@ impl Clock {
         }
     }
 
-    /// A time that the clocks skip has the offset from before they do, as the standard says.
+    /// The instant of `wall`. A time that the clocks skip takes the offset from before the change, as RFC 5545 says.
     pub fn instant(&self, wall: NaiveDateTime) -> Instant {
         match self {
             Self::Named(zone) => {
@@ -59,6 +60,7 @@ impl CalendarTime<'_> {
     }
 }
 
+/// The time zones that a calendar's events may be in.
 pub struct Clocks<'a> {
     business: Clock,
     utc: Clock,
@@ -93,7 +95,8 @@ impl<'a> Clocks<'a> {
         }
     }
 
-    /// Works out, as far as `until`, each zone that `events` name.
+    /// Works out the offsets, up to `until`, of each zone that `events` name. Fails if a zone's rules are too costly to
+    /// expand.
     pub fn learn_zones_of(
         &mut self,
         events: &[&ICalendarComponent],
@@ -110,8 +113,8 @@ impl<'a> Clocks<'a> {
         Ok(())
     }
 
-    /// A standard name goes by our own zone data, which is newer and more complete than a file's. Any other name goes by the
-    /// file's definition, and calcard's guess is the last resort.
+    /// Finds the zone with this `TZID`. A standard name uses our own zone data, which is newer and more complete than a
+    /// file's. Any other name uses the file's definition, and calcard's guess is the last resort.
     fn clock_called(&self, id: &str, until: Instant, deadline: std::time::Instant) -> Result<Option<Clock>, String> {
         let by_name = Zone::try_from(id.to_owned()).map(Clock::Named).ok().or_else(|| Clock::of(id.parse().ok()?));
         let Some(definition) = self.definitions.get(id).filter(|_| by_name.is_none() || !is_standard(id)) else {
@@ -128,7 +131,8 @@ impl<'a> Clocks<'a> {
         Ok(Some(Clock::Defined(offsets)))
     }
 
-    /// One with no zone, or a zone that the calendar does not define, is on the clock `otherwise`, or else the business's.
+    /// Reads a date or time. One with no zone, or with a zone that is unknown, is put on the clock `otherwise`, or else
+    /// on the business's.
     pub fn read_time<'c>(
         &'c self,
         entry: &ICalendarEntry,
@@ -149,6 +153,8 @@ impl<'a> Clocks<'a> {
     }
 }
 
+/// The wall times, up to `last`, at which a zone's `STANDARD` or `DAYLIGHT` part comes into force, each with its
+/// offset.
 fn changes(
     observance: &ICalendarComponent,
     last: NaiveDateTime,

@@ -12,15 +12,15 @@ use crate::clock::{CalendarTime, Clock, Clocks};
 use crate::rule;
 use crate::showing::{OwnerAddresses, Showing, is_birthday};
 
-/// Longer than all the time that is read, and short enough to add to any date.
+/// Events are cut to this length. It is longer than the whole period that is read, and short enough to add to any date.
 const LONGEST: TimeDelta = TimeDelta::days(100_000);
 
 struct CalendarEvent<'a> {
     component: &'a ICalendarComponent,
     start: CalendarTime<'a>,
-    /// On the clock.
+    /// The event's length in wall time.
     length: TimeDelta,
-    /// For one that stands in for an occurrence, when that was to be.
+    /// If this event replaces one occurrence of a series, when that occurrence would have been.
     replaces: Option<Instant>,
     showing: Showing,
 }
@@ -36,7 +36,7 @@ fn times_of<'a>(
 }
 
 impl<'a> CalendarEvent<'a> {
-    /// `None` if it has no start.
+    /// Returns `None` if the event has no start.
     fn read(component: &'a ICalendarComponent, clocks: &'a Clocks, owner: &OwnerAddresses) -> Option<Self> {
         let replaces = times_of(component, &ICalendarProperty::RecurrenceId, clocks, None).next();
         let start = times_of(component, &ICalendarProperty::Dtstart, clocks, None).next().or(replaces)?;
@@ -58,7 +58,7 @@ impl<'a> CalendarEvent<'a> {
         })
     }
 
-    /// Whether it is busy, or is free and long enough to be a holiday.
+    /// Whether the event is busy, or is free and long enough to be a holiday.
     fn matters(&self) -> bool {
         self.showing == Showing::Busy || (self.showing == Showing::Free && self.length >= TimeDelta::days(2))
     }
@@ -67,7 +67,7 @@ impl<'a> CalendarEvent<'a> {
         self.start.is_date && self.length == TimeDelta::days(1) && is_birthday(self.component)
     }
 
-    /// Whether it stands in for all the later occurrences too.
+    /// Whether the event also replaces all the later occurrences, by `RANGE=THISANDFUTURE`.
     fn replaces_all_later(&self) -> bool {
         self.component
             .property(&ICalendarProperty::RecurrenceId)
@@ -78,9 +78,9 @@ impl<'a> CalendarEvent<'a> {
         (Interval { start: start.instant(), end: start.clock.instant(start.wall + self.length) }, self.showing)
     }
 
-    /// Where its rules put it, from about the start of `span` to its end.
+    /// The starts that the event's recurrence rules give, from a little before `span` to a little after it.
     fn starts(&self, span: Interval, deadline: std::time::Instant) -> Result<Vec<CalendarTime<'a>>, String> {
-        // More than any offset from UTC, and than most occurrences are moved by.
+        // This margin exceeds any UTC offset, and the distance by which most occurrences are moved.
         let slack = TimeDelta::days(35);
         let first = span.start.naive_utc() - self.length - slack;
         let last = span.end.naive_utc() + slack;
@@ -107,7 +107,7 @@ impl<'a> CalendarEvent<'a> {
         Ok(starts)
     }
 
-    /// Its extra dates that have an end of their own.
+    /// The event's extra dates (`RDATE`) that have an end of their own.
     fn periods(&self, clocks: &Clocks) -> Vec<Interval> {
         let mut periods = vec![];
         for entry in self.component.properties(&ICalendarProperty::Rdate) {
@@ -126,7 +126,7 @@ impl<'a> CalendarEvent<'a> {
     }
 }
 
-/// The occurrences that matter, of the `components` that share a UID.
+/// Expands the `components` that share one UID into their busy times and possible holidays. Birthdays are left out.
 pub fn occurrences(
     components: &[&ICalendarComponent],
     clocks: &Clocks,

@@ -11,7 +11,7 @@ use calcard::{Entry, Parser};
 /// The properties of an event that bear on whether and when it takes time.
 const WANTED: [&str; 11] =
     ["UID", "DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID", "STATUS", "TRANSP", "SUMMARY"];
-/// The size of one piece. That is room for a repeating event with about 15,000 changed occurrences.
+/// The largest piece that is parsed. That is room for a repeating event with about 15,000 changed occurrences.
 const MAX_PIECE_BYTES: usize = 4 << 20;
 const NOT_A_CALENDAR: &str = "it is not a calendar; look for the address in iCal or ICS format";
 
@@ -31,11 +31,13 @@ pub struct CalendarFile {
 struct OpenEvent {
     uid: Option<String>,
     text: String,
-    /// How many components, such as alarms, are open inside it. Their lines are not the event's own.
+    /// How many components, such as alarms, are open inside the event. Their lines are not the event's own.
     depth: usize,
 }
 
 impl CalendarFile {
+    /// Groups a file's events by UID, keeping only the lines that matter. Fails unless the text begins and ends as a
+    /// calendar.
     pub fn split(text: &str) -> Result<Self, String> {
         let mut lines = unfolded(text.trim_start_matches('\u{feff}').trim_start());
         if !lines.next().is_some_and(|first| is(&first, "BEGIN:VCALENDAR")) {
@@ -107,7 +109,7 @@ fn is(text: &str, word: &str) -> bool {
     text.trim_ascii_end().eq_ignore_ascii_case(word)
 }
 
-/// A line that starts with a space or a tab continues the one before it.
+/// Joins folded lines: a line that starts with a space or a tab continues the one before it.
 fn unfolded(text: &str) -> impl Iterator<Item = Cow<'_, str>> {
     let mut lines = text.lines().peekable();
     std::iter::from_fn(move || {

@@ -1,8 +1,9 @@
-//! The busy times and possible holidays in someone's own calendar. Nothing else of it leaves this crate, and no error quotes it.
+//! Reads the busy times and possible holidays in a staff member's own calendar. Nothing else in the calendar leaves
+//! this crate, and no error quotes it.
 //!
-//! calcard parses it, names its zones, and steps through each rule on the clock. Zones and exceptions are applied here, as
-//! calcard's zone data is older than ours, it takes `UNTIL` for a local time, and it matches a moved occurrence by its
-//! `SEQUENCE` and not its `UID`.
+//! calcard parses the file, recognises zone names, and expands each recurrence rule in wall time. Zones and exceptions
+//! are applied here, because calcard's zone data is older than ours, it takes `UNTIL` for a local time, and it matches
+//! a moved occurrence by its `SEQUENCE` and not its `UID`.
 
 mod clock;
 mod event;
@@ -27,17 +28,22 @@ use crate::clock::Clocks;
 use crate::file::CalendarFile;
 use crate::showing::{OwnerAddresses, Showing};
 
-/// For all the rules of one calendar. Each alone is bounded too.
+/// The time allowed for expanding all the recurrence rules of one calendar. Each rule also has a limit of its own.
 const MAX_WORK: Duration = Duration::from_secs(10);
-/// Even all in one month, they fit one DynamoDB item. Before they are joined, they may be twenty times that.
+/// The most busy times that a calendar may have, after overlapping ones are merged. That many fit in one DynamoDB item,
+/// even if all are in one month. Before merging, twenty times as many are allowed.
 const MAX_TIMES: usize = 15_000;
 /// Only the earliest possible holidays are kept. The later ones take their places as time passes.
 const MAX_HOLIDAYS: usize = 500;
-/// How the UIDs of Slotkeeper's own feeds end.
+/// Events from Slotkeeper's own feeds have UIDs that end like this. They are skipped, so that a booking does not
+/// conflict with itself.
 const OWN_UID_SUFFIX: &str = ".slotkeeper";
 const TOO_MANY: &str = "it has too many events";
 
-/// Fetches a calendar, and gives what it holds inside `span`. Dates, and times with no zone, are in `zone`.
+/// Fetches a calendar, and returns what it holds inside `span`. Dates, and times with no zone, are taken to be in
+/// `zone`.
+///
+/// Fails, with a reason for staff, if the calendar cannot be fetched, is not a whole calendar, or has too many events.
 pub async fn read(url: &Url, url_policy: UrlPolicy, zone: &Zone, span: Interval) -> Result<Reading, String> {
     let file = CalendarFile::split(&String::from_utf8_lossy(&Outbound::new(url_policy)?.get_calendar(url).await?))?;
     let deadline = std::time::Instant::now() + MAX_WORK;
@@ -77,6 +83,7 @@ pub async fn read(url: &Url, url_policy: UrlPolicy, zone: &Zone, span: Interval)
     Ok(Reading { times, free_days: free_days.into_iter().take(MAX_HOLIDAYS).collect() })
 }
 
+/// Cuts `times` to `span`, widens them to whole minutes, and merges those that touch.
 fn joined(mut times: Vec<Interval>, span: Interval) -> Vec<Interval> {
     times.sort_by_key(|time| time.start);
     let (mut joined, minute): (Vec<Interval>, _) = (vec![], TimeDelta::minutes(1));

@@ -1,4 +1,4 @@
-//! Stepping through one recurrence rule, on the clock, with a bound on the work.
+//! Expanding one recurrence rule in wall time, with a bound on the work.
 
 use calcard::common::PartialDateTime;
 use calcard::common::timezone::Tz;
@@ -8,17 +8,20 @@ use calcard::icalendar::{
 };
 use chrono::{Datelike, NaiveDateTime};
 
-/// Of one rule, from its start: daily for over two centuries.
+/// The most occurrences that one rule may have, counted from its start. That allows a daily event for over two
+/// centuries.
 const MAX_OCCURRENCES: usize = 100_000;
 const TOO_OFTEN: &str = "an event in it repeats too often";
 
-/// The component's rules.
+/// The component's recurrence rules.
 pub fn of(component: &ICalendarComponent) -> impl Iterator<Item = &ICalendarRecurrenceRule> {
     let values = component.properties(&ICalendarProperty::Rrule).flat_map(|entry| &entry.values);
     values.filter_map(|value| if let ICalendarValue::RecurrenceRule(rule) = value { Some(&**rule) } else { None })
 }
 
-/// The times on the clock from `start` to `last`, which takes the place of the rule's own `UNTIL`.
+/// The wall times that `rule` gives from `start` to `last`, which replaces the rule's own `UNTIL`.
+///
+/// Fails if the rule repeats too often or makes no sense, or if `deadline` has passed.
 pub fn walls(
     rule: &ICalendarRecurrenceRule,
     start: NaiveDateTime,
@@ -43,7 +46,7 @@ pub fn walls(
     }
     let floating = |wall: NaiveDateTime| PartialDateTime::from_naive_timestamp(wall.and_utc().timestamp());
     let entry = |name, value| ICalendarEntry { name, params: vec![], values: vec![value] };
-    // The standard allows a rule only one of the two ends.
+    // RFC 5545 does not let a rule have both `UNTIL` and `COUNT`, so the count is applied as a limit below.
     let bounded = ICalendarRecurrenceRule { until: Some(floating(last)), count: None, ..rule.clone() };
     let entries = vec![
         entry(ICalendarProperty::Dtstart, ICalendarValue::PartialDateTime(floating(start).into())),

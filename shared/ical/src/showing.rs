@@ -9,7 +9,7 @@ use url::Url;
 
 use crate::rule;
 
-/// In lower case and without accents, as names are compared.
+/// Words for "birthday", in lower case and without accents, as titles are compared.
 const BIRTHDAY_WORDS: [&str; 10] = [
     "birthday",
     "bday",
@@ -26,9 +26,9 @@ const BIRTHDAY_WORDS: [&str; 10] = [
 #[derive(Clone, Copy, PartialEq)]
 pub enum Showing {
     Busy,
-    /// The calendar marks it as free, which is also the default for a holiday.
+    /// The calendar marks the event as free, which is also the default for a holiday.
     Free,
-    /// It is cancelled, or the calendar's owner has declined it.
+    /// The event is cancelled, or the calendar's owner has declined it.
     Absent,
 }
 
@@ -36,7 +36,8 @@ pub enum Showing {
 pub struct OwnerAddresses(Vec<String>);
 
 impl OwnerAddresses {
-    /// Google names the owner in the calendar's name, unless she has renamed it, and always in the path of its address.
+    /// Finds the owner's addresses. Google puts hers in the calendar's name, unless she has renamed it, and always in
+    /// the path of its URL.
     pub fn of(calendar_name: &str, url: &Url) -> Self {
         let in_path = url.path().split('/').map(|part| part.replace("%40", "@"));
         Self(in_path.chain([calendar_name.to_owned()]).filter(|it| it.contains('@')).collect())

@@ -21,7 +21,8 @@ fn clock(locale: &Locale) -> Option<NoCalendarFormatter<T>> {
     NoCalendarFormatter::try_new(locale.into(), T::hm()).ok()
 }
 
-/// CLDR's narrow spaces would halve what an SMS holds.
+/// Replaces CLDR's narrow spaces with plain ones. They are outside the SMS alphabet, and would halve what a text can
+/// hold.
 fn plain(text: impl ToString) -> String {
     text.to_string().replace(char::is_whitespace, " ")
 }
@@ -48,7 +49,7 @@ impl Dates {
         Self { date: FixedCalendarDateTimeFormatter::try_new((&own).into(), MDE::medium()).ok(), time: clock(&own) }
     }
 
-    /// With its weekday, and no year.
+    /// Writes a date with its weekday, and without its year.
     pub fn date(&self, date: NaiveDate) -> String {
         let day = Date::try_new_gregorian(date.year(), date.month() as u8, date.day() as u8).ok();
         self.date.as_ref().zip(day).map_or_else(|| date.to_string(), |(format, day)| plain(format.format(&day)))

@@ -12,7 +12,7 @@ pub use texts::Text;
 
 use slotkeeper_rules::business::texts::Language;
 
-/// As HTML's `lang` has it.
+/// The language's code, as HTML's `lang` attribute takes it.
 pub fn code(language: Language) -> &'static str {
     pick(language, ["en", "pt", "es"])
 }

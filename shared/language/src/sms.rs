@@ -1,10 +1,11 @@
-//! How long a text is, as SMS counts.
+//! How many SMS segments a text takes.
 
 use unicode_normalization::UnicodeNormalization;
 
-/// GSM 03.38, beside ASCII's letters and digits. One character outside it makes every one take 16 bits.
+/// The GSM 03.38 alphabet, apart from ASCII's letters and digits. A single character outside it makes every character
+/// of the text take 16 bits.
 const BASIC: &str = "@£$¥èéùìòÇ\nØø\rÅåΔ_ΦΓΛΩΠΨΣΘΞÆæßÉ !\"#¤%&'()*+,-./:;<=>?¡ÄÖÑÜ§¿äöñüà";
-/// Each counts as two.
+/// The characters of GSM's extension table, each of which counts as two.
 const EXTENDED: &str = "^{}\\[~]|€";
 
 fn septets(c: char) -> Option<usize> {
@@ -19,7 +20,8 @@ pub fn segments(text: &str) -> usize {
     if length <= one { 1 } else { length.div_ceil(each) }
 }
 
-/// Without the accents that SMS lacks, if that is all that it lacks.
+/// Removes the accents that the SMS alphabet lacks. Returns `None` if the text would still have a character outside
+/// that alphabet.
 pub(crate) fn unaccented(text: &str) -> Option<String> {
     let plain =
         |c: char| [c, if c == '’' { '\'' } else { c.nfd().next()? }].into_iter().find(|it| septets(*it).is_some());

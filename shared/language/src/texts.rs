@@ -1,4 +1,4 @@
-//! The words of a text. Nothing in them comes from a caller.
+//! The wording of the texts that customers are sent. No part of a text comes from a caller.
 
 use chrono::{NaiveDate, NaiveTime};
 use slotkeeper_rules::business::Business;
@@ -7,6 +7,7 @@ use slotkeeper_rules::business::texts::{Language, TextKind, fill};
 use crate::dates::Dates;
 use crate::{pick, sms};
 
+/// The built-in wording, in English, Portuguese and Spanish.
 fn usual(kind: TextKind) -> [&'static str; 3] {
     match kind {
         TextKind::Booked => [
@@ -74,13 +75,14 @@ fn usual(kind: TextKind) -> [&'static str; 3] {
 #[derive(Clone, Debug)]
 pub struct Text {
     pub kind: TextKind,
+    /// A sentence to add, about a party or a series.
     pub also: Option<TextKind>,
     pub service: String,
     pub staff: String,
     pub date: NaiveDate,
-    /// One, or for an opening, a few.
+    /// The booking's time or, for a waitlist opening, the free times.
     pub times: Vec<NaiveTime>,
-    /// From staff.
+    /// A message that staff wrote for the customer.
     pub message: Option<String>,
 }
 
@@ -119,13 +121,13 @@ impl Text {
         filled.replace("m..", "m.").trim().into()
     }
 
-    /// What follows the text's own sentence.
+    /// What follows the text's main sentence: the added sentence, and staff's message.
     fn more(&self, business: &Business) -> String {
         let also = self.also.map(|also| self.filled(also, business, ""));
         one_line(&also.into_iter().chain(self.message.clone()).collect::<Vec<_>>().join(" "))
     }
 
-    /// The link comes last, unless the business's own wording places it.
+    /// The whole text. The link comes last, unless the business's own wording has a place for it.
     pub fn words(&self, business: &Business, link: Option<&str>) -> String {
         let first = self.filled(self.kind, business, link.unwrap_or_default());
         let more = self.more(business);
@@ -133,14 +135,15 @@ impl Text {
         [first.as_str(), &more, link].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
     }
 
-    /// The same, but that in English a name loses its accents where they would make it cost more than two segments.
+    /// The text for SMS. In English, names lose their accents if those would make the text cost more than two segments.
     pub fn sms(&self, business: &Business, link: Option<&str>) -> String {
         let words = self.words(business, link);
         let is_dear = business.language == Language::En && sms::segments(&words) > 2;
         sms::unaccented(&words).filter(|_| is_dear).unwrap_or(words)
     }
 
-    /// For a WhatsApp template, from `{{1}}` on. None may be empty.
+    /// The values of a WhatsApp template's variables, from `{{1}}` on. WhatsApp allows no empty value, so a dash stands
+    /// in.
     pub fn variables(&self, business: &Business, link: Option<&str>) -> [String; 7] {
         let [date, time] = self.when(business);
         let values =

@@ -21,11 +21,11 @@ const CALENDAR_TIMEOUT: Duration = Duration::from_secs(40);
 const MAX_CALENDAR_BYTES: usize = 40 << 20;
 const GZIP_SIGNATURE: [u8; 2] = [0x1f, 0x8b];
 const MAX_REDIRECTS: usize = 5;
-/// Outlook gives a calendar only to what looks like a browser.
+/// The user agent for calendars. Outlook serves a calendar only to what looks like a browser.
 const AS_A_BROWSER: &str =
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0 Safari/537.36 Slotkeeper";
 
-/// Judges the very addresses that are then connected to, so a name cannot pass the check and then change.
+/// Checks the very addresses that are then connected to, so a name cannot pass the check and then resolve elsewhere.
 struct Resolver(UrlPolicy);
 
 impl Resolve for Resolver {
@@ -41,10 +41,10 @@ impl Resolve for Resolver {
     }
 }
 
-/// What carries a request, once its address has been allowed.
+/// Sends a request whose URL has been allowed. The simulation replaces it.
 pub type Transport = Arc<dyn Fn(Request) -> BoxFuture<'static, Result<Response, NoAnswer>> + Send + Sync>;
 
-/// Its errors never hold the URL, which may have a secret in it.
+/// An HTTP client that keeps to a [`UrlPolicy`]. Its errors never quote the URL, which may have a secret in it.
 #[derive(Clone)]
 pub struct Outbound {
     client: reqwest::Client,
@@ -52,6 +52,7 @@ pub struct Outbound {
     url_policy: UrlPolicy,
 }
 
+/// Why a request got no response, and whether the server may have received it all the same.
 pub struct NoAnswer {
     pub why: String,
     pub may_have_arrived: bool,
@@ -89,7 +90,7 @@ impl Outbound {
         })
     }
 
-    /// For the simulation, which has no network.
+    /// Replaces the transport, for the simulation, which has no network.
     pub fn over(self, transport: Transport) -> Self {
         Self { transport, ..self }
     }
@@ -108,7 +109,7 @@ impl Outbound {
         Ok(self.send(request).await?.status())
     }
 
-    /// A GET, or a POST of `form`, with the reply whatever its status.
+    /// Sends a GET, or a POST of `form`, with basic authentication. Returns the response whatever its status.
     pub async fn call_api(
         &self,
         url: &str,
@@ -125,17 +126,20 @@ impl Outbound {
         Ok((response.status(), bytes(response, MAX_BYTES, "256 KiB").await.unwrap_or_default()))
     }
 
+    /// Fetches a small document. Fails on any status but success, or a body over 256 KiB.
     pub async fn get(&self, url: &str) -> Result<Vec<u8>, String> {
         body(self.send(self.request(Method::GET, url)?).await?, MAX_BYTES, "256 KiB").await
     }
 
-    /// Follows redirects, each of which is held to the same policy.
+    /// Fetches a calendar, following redirects, each of which is held to the same policy. Fails on any status but
+    /// success, after 40 seconds, or past 40 MiB.
     pub async fn get_calendar(&self, url: &Url) -> Result<Vec<u8>, String> {
         let fetch = async {
             let mut url = url.clone();
             for _ in 0..=MAX_REDIRECTS {
                 let request = self.request(Method::GET, url.as_str())?.header(USER_AGENT, AS_A_BROWSER);
-                // This only lifts the client's usual timeout. The limit on the whole fetch comes first, and names itself.
+                // This only lifts the client's usual timeout. The limit on the whole fetch ends first, and has a
+                // clearer message.
                 let request = request.timeout(2 * CALENDAR_TIMEOUT);
                 let response = self.send(request.header(ACCEPT_ENCODING, "gzip")).await?;
                 let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
@@ -153,7 +157,8 @@ impl Outbound {
     }
 }
 
-/// Goes by the bytes and not the headers, because a server may also send a gzipped file as it lies on its disk.
+/// Unpacks a gzipped calendar. It looks at the bytes and not the headers, because a server may send a gzipped file as
+/// it is on its disk.
 fn unpacked(calendar: Vec<u8>) -> Result<Vec<u8>, String> {
     if !calendar.starts_with(&GZIP_SIGNATURE) {
         return Ok(calendar);
@@ -164,7 +169,7 @@ fn unpacked(calendar: Vec<u8>) -> Result<Vec<u8>, String> {
     if text.len() > MAX_CALENDAR_BYTES { Err("the reply unpacks to over 40 MiB".into()) } else { Ok(text) }
 }
 
-/// Of a success, if it has at most `most` bytes, which is called `limit`.
+/// Reads the body of a successful response. Fails on any other status, or past `max_bytes`.
 async fn body(response: Response, max_bytes: usize, limit_in_words: &str) -> Result<Vec<u8>, String> {
     if response.status().is_success() {
         bytes(response, max_bytes, limit_in_words).await

@@ -11,7 +11,7 @@ use slotkeeper_store::sdk_behaviour;
 
 use crate::{Error, setting};
 
-/// Such as `AWS_ENDPOINT_URL_DYNAMODB`, or else `AWS_ENDPOINT_URL`.
+/// Looks up a service's own setting, such as `AWS_ENDPOINT_URL_DYNAMODB`, and then the general one, `AWS_ENDPOINT_URL`.
 #[derive(Debug)]
 struct Environment;
 

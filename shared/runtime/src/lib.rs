@@ -16,12 +16,13 @@ use tracing_subscriber::prelude::*;
 pub use aws::config as sdk_config;
 pub use lambda_runtime::Error;
 
-/// A setting that `template.yaml` gives the function.
+/// Reads a setting that `template.yaml` gives the function. Fails, naming the variable, if it is not set.
 pub fn setting(name: &str) -> Result<String, Error> {
     std::env::var(name).map_err(|_| format!("the environment variable {name} is not set").into())
 }
 
-/// Only a rehearsal on one machine sets the variable. The template has no way to.
+/// Which addresses the function may call. Loopback is allowed only in a rehearsal on one machine: the template cannot
+/// set that variable.
 pub fn url_policy() -> UrlPolicy {
     if setting("SLOTKEEPER_LOOPBACK").is_ok() { UrlPolicy::PublicOrLoopback } else { UrlPolicy::Public }
 }
@@ -31,7 +32,7 @@ pub fn desk() -> Option<String> {
     setting("SLOTKEEPER_DESK").ok().filter(|site| !site.is_empty())
 }
 
-/// Starts logging and connects to the tables.
+/// Starts logging, connects to the tables and loads the numbering plans. Call it once, during Init.
 pub async fn start() -> Result<(SdkConfig, Engine), Error> {
     // Libraries log requests, which hold names, phone numbers and keys. Only Slotkeeper's own lines get through.
     let own_lines = Targets::new().with_target("slotkeeper", Level::INFO);
@@ -53,7 +54,7 @@ pub async fn start() -> Result<(SdkConfig, Engine), Error> {
     Ok((aws, Engine { store, world: World::real() }))
 }
 
-/// The whole of a tool's function.
+/// Runs the Lambda function of one tool.
 #[tokio::main(flavor = "current_thread")]
 pub async fn serve(tool: &Tool) -> Result<(), Error> {
     let (_, engine) = &start().await?;

@@ -7,7 +7,8 @@ use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_store::Fault;
 use slotkeeper_store::verify::Checkpoint;
 
-/// One object for each business, `BUSINESS.json`. In a bucket, Object Lock keeps every version of it.
+/// A bucket or folder with one object for each business, `BUSINESS.json`. In a bucket, Object Lock keeps every version
+/// of it.
 #[derive(Clone, Debug)]
 pub enum Vault {
     Bucket(aws_sdk_s3::Client, String),
@@ -22,7 +23,7 @@ fn fault(error: impl std::error::Error) -> Fault {
     Fault::permanent(format!("the checkpoints cannot be used: {error}"))
 }
 
-/// `None` for a file or folder that is not there yet.
+/// Turns "not found" into `None`, for a file or folder that does not exist yet.
 fn found<T>(result: std::io::Result<T>) -> Result<Option<T>, Fault> {
     match result {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -30,12 +31,13 @@ fn found<T>(result: std::io::Result<T>) -> Result<Option<T>, Fault> {
     }
 }
 
+/// Writes a file atomically, so that a crash cannot leave half a checkpoint.
 fn replace(folder: &Path, name: &str, text: &[u8]) -> std::io::Result<()> {
     let mut create = std::fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut create, 0o700);
     create.recursive(true).create(folder)?;
-    // It is readable by its owner alone.
+    // A temporary file is readable only by its owner, and keeps that mode when it is renamed.
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(text)?;
     file.as_file().sync_all()?;
@@ -43,7 +45,7 @@ fn replace(folder: &Path, name: &str, text: &[u8]) -> std::io::Result<()> {
 }
 
 impl Vault {
-    /// `place` is `s3://BUCKET`, or a folder.
+    /// Opens the vault at `location`, which is `s3://BUCKET` or a folder.
     pub fn at(location: &str, aws: &aws_config::SdkConfig) -> Self {
         let bucket = |name: &str| Self::Bucket(aws_sdk_s3::Client::new(aws), name.into());
         location.strip_prefix("s3://").map_or_else(|| Self::Folder(location.into()), bucket)

@@ -21,7 +21,7 @@ pub struct Twilio {
     pub auth_token: String,
     /// The sender: a number, `whatsapp:` and a number, a sender's name, or a messaging service's id.
     pub from: String,
-    /// For WhatsApp, the id of each kind's approved template.
+    /// For WhatsApp, the id of the approved template for each kind of text.
     pub templates: BTreeMap<TextKind, String>,
 }
 

@@ -39,7 +39,7 @@ pub(crate) struct Surroundings<'a> {
     diary: &'a Diary,
     span: Interval,
     sessions: Vec<ClassSession<'a>>,
-    /// The keys of those, by their class and start.
+    /// The keys of `sessions`, grouped by class and start.
     timetabled: BTreeMap<String, Vec<SessionKey>>,
     /// The seats that are taken, by class and start.
     seats: OnceCell<BTreeMap<String, Vec<&'a SessionKey>>>,

@@ -158,7 +158,7 @@ pub struct SlotQuery<'a> {
     pub(crate) keeps_start: Option<NaiveDateTime>,
     /// The customer's other bookings. `None` if there is no phone number, as when listing times or booking a walk-in.
     pub(crate) customer: Option<CustomerLimits>,
-    /// Empty for whoever is not held to them.
+    /// What the services require first. It is empty for an actor who is not held to prerequisites.
     pub(crate) prerequisites: Prerequisites,
     /// How many more customers want the same service at the same time. This affects only the listing of times.
     pub(crate) companions: usize,
