@@ -1,5 +1,7 @@
 //! Importing a file again after the rows of a visit have changed.
 
+use slotkeeper_import::wire::row::MAX_ROWS;
+
 use crate::Desk;
 use crate::exports::load;
 
@@ -104,4 +106,96 @@ fn the_rows_of_an_erased_visit_do_not_bring_it_back_one_by_one() {
     desk.ok(&["erase", "--phone", "11955550100"]);
     desk.write("diary.csv", file(&[COLOUR, &format!("{MANICURE}cancelled")]));
     assert_eq!(desk.json(&["import", "diary.csv"])["erased_lines"], serde_json::json!([2, 3]));
+}
+
+/// Makes `row` a completed one, a week earlier.
+fn past(row: &str) -> String {
+    row.replace("-13", "-06") + "completed"
+}
+
+/// `rows`, and then more of other customers' rows on 7 January than the staff function takes in one call. Rows before that
+/// date and rows after it are therefore checked in different calls.
+fn long_file(rows: &[&str]) -> String {
+    let others = (0..MAX_ROWS).map(|n| format!(",Guest {n},,2027-01-07,09:00,60,Haircut,Ana,cancelled\n"));
+    file(rows) + &others.collect::<String>()
+}
+
+/// The lines that a dry run of `text` refuses because they have left the earliest booking.
+fn lines_that_have_left(desk: &Desk, text: &str) -> Vec<u64> {
+    desk.write("diary.csv", text);
+    let ran = desk.run(&["import", "diary.csv", "--dry-run", "--json"]);
+    let reply: serde_json::Value = serde_json::from_str(&ran.out).expect("JSON");
+    let visit = format!("of the visit {}", first_id(desk));
+    let bad_rows = reply["bad_rows"].as_array().into_iter().flatten();
+    let left = bad_rows.filter(|row| row["message"].as_str().is_some_and(|it| it.contains(&visit)));
+    left.filter_map(|row| row["line"].as_u64()).collect()
+}
+
+#[test]
+fn a_service_that_has_left_a_past_visit_for_another_date_is_refused_in_a_long_file() {
+    let [colour, manicure, haircut] = [COLOUR, MANICURE, HAIRCUT].map(past);
+    let desk = salon_with(&[&colour, &manicure, &haircut]);
+    for moved in [
+        "2027-01-08,11:00,45,Manicure,Bia,completed",
+        "2027-01-08,11:00,45,Manicure,Bia,cancelled",
+        "2027-01-20,11:00,45,Manicure,Bia,",
+    ] {
+        assert_eq!(lines_that_have_left(&desk, &long_file(&[&colour, moved, &haircut])), [3], "{moved}");
+    }
+}
+
+#[test]
+fn a_service_that_has_left_a_visit_is_refused_though_staff_have_corrected_the_number() {
+    let [colour, manicure, haircut] = [COLOUR, MANICURE, HAIRCUT].map(past);
+    let desk = Desk::salon();
+    load(&desk, &file(&[&colour, &manicure, &haircut]).replace("11955550100", ""), &[]);
+    desk.ok(&["edit", &first_id(&desk), "--phone", "11955550100"]);
+    let changed = long_file(&[&colour, "2027-01-08,11:00,45,Manicure,Bia,completed", &haircut]);
+    assert_eq!(lines_that_have_left(&desk, &changed.replace("11955550100", "")), [3]);
+}
+
+#[test]
+fn a_service_that_has_left_a_visit_is_refused_however_many_like_visits_are_nearer() {
+    let visits: Vec<String> = (10..20)
+        .flat_map(|day| [COLOUR, MANICURE].map(|row| past(row).replace("2027-01-06", &format!("2026-12-{day}"))))
+        .collect();
+    let mut rows: Vec<&str> = visits.iter().map(String::as_str).collect();
+    let desk = salon_with(&rows);
+    rows[1] = "2026-12-22,11:00,45,Manicure,Bia,completed";
+    assert_eq!(lines_that_have_left(&desk, &file(&rows)), [3]);
+}
+
+#[test]
+fn a_service_that_has_left_a_visit_is_refused_though_the_rest_has_another_status() {
+    let [colour, manicure, haircut] = [COLOUR, MANICURE, HAIRCUT].map(|row| row.replace("-13", "-06"));
+    let desk = salon_with(&[&colour, &manicure, &haircut]);
+    let changed = file(&[&past(COLOUR), "2027-01-08,11:00,45,Manicure,Bia,completed", &haircut]);
+    assert_eq!(lines_that_have_left(&desk, &changed), [3]);
+}
+
+#[test]
+fn a_new_row_is_not_taken_for_a_service_of_a_visit_that_has_only_changed_its_status() {
+    let [colour, manicure, haircut] = [COLOUR, MANICURE, HAIRCUT].map(|row| row.replace("-13", "-06"));
+    let desk = salon_with(&[&colour, &manicure, &haircut]);
+    desk.write("diary.csv", file(&[&past(COLOUR), &past(MANICURE), &haircut, "2027-01-20,11:00,45,Manicure,Bia,"]));
+    assert!(
+        desk.refused(&["import", "diary.csv", "--skip-bad-rows"])
+            .contains("Added: 1. Already in the diary: 1. Bad rows: 1.")
+    );
+}
+
+#[test]
+fn no_service_is_doubled_after_a_visit_has_been_moved_here_into_the_past() {
+    let desk = salon_with(&[COLOUR, MANICURE, HAIRCUT]);
+    desk.ok(&["move", &first_id(&desk), "2027-01-05", "09:00"]);
+    refused_line(&desk, &[COLOUR, "2027-01-20,11:00,45,Manicure,Bia,", HAIRCUT], 3);
+}
+
+#[test]
+fn a_namesakes_new_row_is_not_taken_for_a_service_that_has_left_a_visit() {
+    let [colour, manicure, haircut] = [COLOUR, MANICURE, HAIRCUT].map(past);
+    let desk = salon_with(&[&colour, &manicure, &haircut]);
+    let namesake = "78,Carla Dias,11955550199,2027-01-08,11:00,45,Manicure,Bia,completed\n";
+    load(&desk, &(file(&[&colour, &haircut]) + namesake), &[]);
+    assert_eq!(desk.diary(&["id"]).len(), 3);
 }

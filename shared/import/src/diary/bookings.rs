@@ -1,5 +1,7 @@
 //! Checks or adds one call's rows of bookings.
 
+use std::collections::BTreeSet;
+
 use slotkeeper_engine::{CallContext, Decided, Failure};
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::Dates;
@@ -86,17 +88,28 @@ async fn check(
         let has_id = row.sent.id.is_some();
         let alike = Candidates::of(&row, context)?;
         let visits = existing.visits_of(&row);
-        let kept_parts = row.lines().iter().filter_map(|line| Some(parts::described_by(line, &visits)?.0)).collect();
-        let like_parts = parts::like(&row, &visits);
+        let (kept_parts, kept_visits): (Vec<_>, Vec<_>) =
+            row.lines().iter().filter_map(|line| parts::described_by(line, &visits)).unzip();
+        let mut other_parts: BTreeSet<_> = kept_visits.into_iter().flat_map(parts::of).map(|(part, _)| part).collect();
+        let same_date_parts = parts::on_the_date_of(&row, &visits);
+        let same_time_parts = parts::at_the_time_of(&row, &visits);
+        let services: Vec<_> = row.service_ids().filter(|_| row.sent.may_have_been_joined()).cloned().collect();
 
         let admission = existing.admit(context, row).await?;
         let mut result = RowResult { kept_parts, ..result_of(&admission, context.business) };
         if admission.is_absent() {
-            result.like_parts = like_parts;
+            result.absent_services = services;
+            other_parts.extend(same_date_parts);
             if !alike.is_empty() {
                 result.lookalikes = Some(vec![]);
                 candidates.add(results.len(), has_id, alike);
             }
+        } else if matches!(admission, Admission::Refused(_)) {
+            // The row is reported already, as a visit's with other details. So its own services have not left that visit.
+            result
+                .kept_parts
+                .extend(same_time_parts.iter().filter(|part| services.contains(&part.service_id)).cloned());
+            other_parts.extend(same_time_parts);
         }
         match admission {
             Admission::New(decided) => {
@@ -110,6 +123,7 @@ async fn check(
             Admission::Refused(_) => result.message = result.message.map(|it| without_supposed_ids(it, &supposed)),
             Admission::Present { .. } | Admission::Erased => {}
         }
+        result.other_parts = other_parts.into_iter().filter(|part| !result.kept_parts.contains(part)).collect();
         results.push(result);
     }
     candidates.report(context, &mut results).await?;

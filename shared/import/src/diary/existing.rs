@@ -11,6 +11,7 @@ use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_store::{BusinessStore, Fault, Needs};
 
@@ -18,6 +19,9 @@ use super::fingerprints::Fingerprints;
 use super::parsed_row::ParsedRow;
 use super::parts;
 use crate::wire::result::VisitPart;
+
+/// A customer may have hundreds of past or called-off visits, so only this many, the nearest in time, are read for a row.
+const MAX_PAST_VISITS: usize = 8;
 
 /// The bookings that a call's rows could be.
 pub struct ExistingBookings {
@@ -90,12 +94,32 @@ impl ExistingBookings {
         Ok(existing)
     }
 
-    /// Reads the customers' upcoming visits on other dates, since a line that shares its id may have come from one.
-    pub async fn load_other_visits(&mut self, context: &CallContext<'_>, rows: &[&ParsedRow<'_>]) -> Result<(), Fault> {
+    /// Reads the customers' visits on other dates. A row that is not found by its id may be a line of a visit that staff have
+    /// since moved here, which the agenda of the row's own date does not show.
+    pub async fn load_other_visits(
+        &mut self,
+        context: &mut CallContext<'_>,
+        rows: &[&ParsedRow<'_>],
+    ) -> Result<(), Fault> {
+        let is_found = |row: &ParsedRow| matches!(self.by_id.get(&row.id(0)), Some(Some(_)));
+        let rows: Vec<_> = rows.iter().filter(|row| row.sent.may_have_been_joined() && !is_found(row)).collect();
+        // The visit may have been imported before the file or the client list had the customer's number.
+        let customers_of = |row: &ParsedRow| [row.customer(), CustomerIdentity { phone: None, ..row.customer() }];
+        let people = rows.iter().flat_map(|row| customers_of(row)).collect();
+        context.work.load(Needs { people, ..Needs::default() }).await?;
+
         let mut ids = BTreeSet::new();
-        for row in rows.iter().filter(|row| row.sent.shares_its_id() && row.sent.status().is_active()) {
-            let bookings = context.work.standing(&row.customer())?.record.into_iter().flat_map(|it| &it.bookings);
-            ids.extend(bookings.filter(|it| it.parts.len() > 1 && it.is_upcoming(context.now)).map(|it| it.id.clone()));
+        for row in rows {
+            let start = context.business.zone.reaching(row.wall);
+            for customer in customers_of(row) {
+                let listed = context.work.customer(&customer)?.into_iter().flat_map(|record| &record.bookings);
+                let (upcoming, mut others): (Vec<_>, Vec<_>) =
+                    listed.filter(|it| it.parts.len() > 1).partition(|it| it.is_upcoming(context.now));
+                others.retain(|visit| visit.parts.iter().any(|part| row.service_ids().any(|id| *id == part.service)));
+                others.sort_by_key(|visit| (visit.start() - start).abs());
+                others.truncate(MAX_PAST_VISITS);
+                ids.extend(upcoming.into_iter().chain(others).map(|visit| visit.id.clone()));
+            }
         }
         for visit in self.visits.values().flatten() {
             ids.remove(&visit.id);

@@ -21,9 +21,10 @@ pub fn segments(plan: &Plan) -> impl Iterator<Item = (NaiveDateTime, &Segment)> 
 
 /// The parts that `booking` was imported with. A booking that was made here has none.
 pub fn of(booking: &Booking) -> impl Iterator<Item = (VisitPart, &Segment)> {
-    segments(imported_plan(booking))
-        .filter(|_| booking.origin.is_some())
-        .map(|(imported_at, segment)| (VisitPart { booking_id: booking.id.clone(), imported_at }, segment))
+    segments(imported_plan(booking)).filter(|_| booking.origin.is_some()).map(|(imported_at, segment)| {
+        let part = VisitPart { booking_id: booking.id.clone(), imported_at, service_id: segment.service_id.clone() };
+        (part, segment)
+    })
 }
 
 /// The part of one of `visits` that `line` describes. Staff may have changed the visit's status since.
@@ -35,14 +36,23 @@ pub fn described_by<'b>(line: &ParsedRow, visits: &[&'b Booking]) -> Option<(Vis
     })
 }
 
-/// The parts of `visits` that have a service of `row`. Only the nearest few are given, so that a reply stays small.
-pub fn like(row: &ParsedRow, visits: &[&Booking]) -> Vec<VisitPart> {
-    let parts = visits.iter().flat_map(|visit| of(visit));
-    let mut parts: Vec<VisitPart> = parts
-        .filter(|(_, segment)| row.service_ids().any(|it| *it == segment.service_id))
-        .map(|(part, _)| part)
-        .collect();
-    parts.sort_by_key(|part| (part.imported_at - row.wall).abs());
-    parts.truncate(MAX_SEGMENTS);
-    parts
+/// The parts of those `visits` that have a service of `row` on its date. Only the nearest few visits count, so that a reply
+/// stays small.
+pub fn on_the_date_of(row: &ParsedRow, visits: &[&Booking]) -> Vec<VisitPart> {
+    let is_like_the_row = |part: &VisitPart| {
+        part.imported_at.date() == row.wall.date() && row.service_ids().any(|id| *id == part.service_id)
+    };
+    let distance = |visit: &Booking| {
+        of(visit).filter(|(part, _)| is_like_the_row(part)).map(|(part, _)| (part.imported_at - row.wall).abs()).min()
+    };
+    let mut near: Vec<_> = visits.iter().filter_map(|visit| Some((distance(visit)?, *visit))).collect();
+    near.sort_by_key(|(distance, _)| *distance);
+    near.into_iter().take(MAX_SEGMENTS).flat_map(|(_, visit)| of(visit)).map(|(part, _)| part).collect()
+}
+
+/// The parts of a visit that has a service at the time of one of the lines of `row`.
+pub fn at_the_time_of(row: &ParsedRow, visits: &[&Booking]) -> Vec<VisitPart> {
+    let is_at_a_line = |part: &VisitPart| row.lines().iter().any(|line| line.wall == part.imported_at);
+    let visit = visits.iter().find(|visit| of(visit).any(|(part, _)| is_at_a_line(&part)));
+    visit.into_iter().flat_map(|visit| of(visit)).map(|(part, _)| part).collect()
 }

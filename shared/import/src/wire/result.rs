@@ -4,7 +4,7 @@ use std::ops::Not;
 
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::id::{BookingId, ServiceId};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::Booking;
 
@@ -51,10 +51,13 @@ pub struct RowResult {
     /// In a dry run, the services of imported visits that the row still describes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub kept_parts: Vec<VisitPart>,
-    /// In a dry run, for a row that is not in the diary: the services of imported visits that it may be, unless another
-    /// row of the file keeps them.
+    /// In a dry run, the other services of the imported visits that the row belongs to. The sender has the whole file, and
+    /// so can tell which of them no row keeps.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub like_parts: Vec<VisitPart>,
+    pub other_parts: Vec<VisitPart>,
+    /// In a dry run, the row's services, if the row is not in the diary and so may be a service that has left a visit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub absent_services: Vec<ServiceId>,
 }
 
 impl RowResult {
@@ -68,7 +71,8 @@ impl RowResult {
             former: vec![],
             lookalikes: None,
             kept_parts: vec![],
-            like_parts: vec![],
+            other_parts: vec![],
+            absent_services: vec![],
         }
     }
 
@@ -93,4 +97,5 @@ pub struct VisitPart {
     pub booking_id: BookingId,
     /// Where its line put it, even if the booking has been moved here since.
     pub imported_at: NaiveDateTime,
+    pub service_id: ServiceId,
 }

@@ -11,7 +11,7 @@ use crate::{Fault, Needs, Shelf, UnitOfWork};
 
 impl UnitOfWork<'_> {
     /// Fails if the person was not loaded, rather than report someone new.
-    pub(crate) fn customer(&self, person: &CustomerIdentity) -> Result<Option<&Customer>, Fault> {
+    pub fn customer(&self, person: &CustomerIdentity) -> Result<Option<&Customer>, Fault> {
         let loaded = self.customers.get(&ItemKey::customer(&person.key()));
         loaded.map(Option::as_ref).ok_or_else(|| Fault::permanent("a customer's record was not loaded"))
     }
