@@ -1,18 +1,25 @@
 //! The staff actions: one JSON object in, one out. The staff function, the desk and the command all come here.
 
-mod actions;
+mod access;
+mod action;
+mod bookings;
 mod cursor;
-mod latest;
+mod customers;
+mod diary;
+mod function;
+mod import;
+mod log;
+mod log_words;
 mod parse;
-mod request;
-mod tool;
+mod pending;
+mod setup;
 mod view;
 
-pub use actions::people::{Invited, PersonView};
-pub use actions::{Action, DESK_SHAPES};
-pub use latest::{LATEST, Latest};
-pub use request::Invocation;
-pub use tool::CALL_TOOL;
+pub use access::people::{Invited, PersonView};
+pub use action::{Action, DESK_SHAPES};
+pub use function::latest::{LATEST, Latest};
+pub use function::request::Invocation;
+pub use function::tool::CALL_TOOL;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -25,7 +32,8 @@ use slotkeeper_store::Fault;
 use slotkeeper_vault::Vault;
 use tokio::time::Instant;
 
-use crate::request::Request;
+use crate::function::request::Request;
+use crate::function::{latest, tool};
 
 /// How long one call works on a long job before it hands back a cursor.
 const WORK_SLICE: Duration = Duration::from_secs(10);
@@ -70,7 +78,7 @@ impl StaffFunction {
         let call = async {
             let request = Request::read(payload)?;
             if Action::named(&request.action).is_none() && ![CALL_TOOL, LATEST].contains(&request.action.as_str()) {
-                return Ok(actions::list(&request.action));
+                return Ok(action::list(&request.action));
             }
             let call = request.into_call(&self.engine, invocation, self.url_policy).await?;
             if call.tool == CALL_TOOL { tool::call(&self.engine, call).await } else { self.try_perform(call).await }

@@ -1,7 +1,5 @@
 //! One or more days of the diary, laid out for drawing, with all that waits for staff.
 
-mod page;
-
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -16,8 +14,8 @@ use slotkeeper_rules::business::Staff;
 use slotkeeper_rules::business::past::HoursOverTime;
 use slotkeeper_rules::scheduling::availability::days_needed;
 
-use self::page::Page;
-use super::pending::{Pending, Waiting};
+use super::layout::Page;
+use crate::pending::list::{Pending, Waiting};
 use crate::view::StaffBooking;
 
 #[derive(Deserialize, JsonSchema)]

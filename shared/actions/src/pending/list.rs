@@ -1,8 +1,5 @@
 //! What waits for a person.
 
-pub mod holidays;
-mod pager;
-
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
@@ -18,10 +15,10 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::message::Message;
 use slotkeeper_store::{Fault, Stored};
 
-use self::holidays::HolidayView;
-use self::pager::{Bookmarks, List, Pager};
-use super::calendars::CalendarView;
+use super::holidays::{self, HolidayView};
+use super::pager::{Bookmarks, List, Pager};
 use crate::cursor::Cursor;
+use crate::diary::calendars::CalendarView;
 use crate::view::{Flagged, StaffBooking};
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -110,7 +107,7 @@ impl Operation for Pending {
         // A professional is shown only what concerns her own diary.
         let is_professional = caller.staff.is_some();
         // One more than a page holds shows that there is another page.
-        let most_unmet = if is_first_page { super::PAGE + 1 } else { usize::MAX };
+        let most_unmet = if is_first_page { crate::action::PAGE + 1 } else { usize::MAX };
         let most_conflicts = if is_first_page { Flagged::MAX } else { 0 };
         // All that waits is read. It is stored in order of time, so any one part could leave out a whole kind, or a professional.
         let (waiting, inbox, reached, unmet, conflicts, stored_holidays, failing, outbox) = futures::try_join!(

@@ -51,7 +51,7 @@ impl Operation for Waitlist {
         let mut entries = context.store.waitlist(dates.within(ahead)).await?;
         entries.sort_by_key(|entry| entry.criteria.date);
         let from = self.cursor.map_or(0, |cursor| cursor.0);
-        let cursor = Some(from.saturating_add(super::PAGE)).filter(|next| *next < entries.len()).map(Cursor);
+        let cursor = Some(from.saturating_add(crate::action::PAGE)).filter(|next| *next < entries.len()).map(Cursor);
         let view = |entry: WaitlistEntry| EntryView {
             wish: view::WaitlistEntry::of(&entry),
             verified: entry.verification == Verification::Verified,
@@ -59,6 +59,6 @@ impl Operation for Waitlist {
             customer: Personal::once(entry.name),
             phone: Personal::once(entry.phone),
         };
-        Ok(Listing { waitlist: entries.into_iter().skip(from).take(super::PAGE).map(view).collect(), cursor })
+        Ok(Listing { waitlist: entries.into_iter().skip(from).take(crate::action::PAGE).map(view).collect(), cursor })
     }
 }

@@ -8,7 +8,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::message::Message;
 use slotkeeper_store::Stored;
 
-use crate::actions::PAGE;
+use crate::action::PAGE;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum List {

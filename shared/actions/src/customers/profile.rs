@@ -66,9 +66,10 @@ impl Operation for Customer {
         let (mut upcoming, mut history): (Vec<_>, Vec<_>) = listed.iter().partition(|it| it.is_upcoming(now));
         upcoming.sort_by_key(|it| it.start());
         history.sort_by_key(|it| Reverse(it.start()));
-        let truncated = upcoming.len().max(history.len()) > super::PAGE || record.is_some_and(|it| it.unlisted > 0);
-        let [upcoming, history] =
-            [upcoming, history].map(|it| it.iter().take(super::PAGE).map(|it| it.id.clone()).collect::<Vec<_>>());
+        let truncated =
+            upcoming.len().max(history.len()) > crate::action::PAGE || record.is_some_and(|it| it.unlisted > 0);
+        let [upcoming, history] = [upcoming, history]
+            .map(|it| it.iter().take(crate::action::PAGE).map(|it| it.id.clone()).collect::<Vec<_>>());
         let ids = [upcoming.as_slice(), &history].concat();
         let (found, opted_out) =
             futures::try_join!(context.store.bookings(&ids), context.store.opted_out(person.phone.iter()))?;

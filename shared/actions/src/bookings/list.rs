@@ -51,7 +51,7 @@ impl Operation for Bookings {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {
         // An export is made of these pages, so they are made shorter until none of their notes has to be.
-        let mut limit = super::PAGE;
+        let mut limit = crate::action::PAGE;
         loop {
             let page = self.page(context, limit).await?;
             let room = RoomForNotes::default();

@@ -1,42 +1,19 @@
 //! The list of staff actions.
 
-mod blocks;
-mod book;
-mod bookings;
-mod business;
-mod calendars;
-mod cancel;
-mod change;
-mod customers;
-mod day;
-mod edit;
-mod endpoints;
-mod erase;
-mod feeds;
-mod flood;
-mod import;
-mod keys;
-mod log;
-mod pending;
-pub mod people;
-mod record;
-mod report;
-mod requests;
-mod series;
-mod session;
-mod sign_out;
-mod slots;
-mod upgrade;
-mod waitlist;
-
-pub use business::Apply;
-
 use slotkeeper_engine::schema::Shape;
 use slotkeeper_engine::{Handler, Reply};
 use slotkeeper_rules::base::refusal::BadInput;
 
+use crate::access::{feeds, keys, people, sign_out};
+use crate::bookings::{book, cancel, change, class_session, edit, flood, list, slots};
+use crate::customers::{erase, profile, search, waitlist};
+use crate::diary::{blocks, calendars, day, report};
+use crate::pending::answer;
+use crate::setup::{business_file, endpoints, upgrade};
+use crate::{import, log, pending};
+
 /// How many bookings or log entries a listing gives at a time.
-const PAGE: usize = 200;
+pub const PAGE: usize = 200;
 
 macro_rules! actions {
     (desk { $($offered:ident: $described:ty,)* } staff { $($others:tt)* }) => {
@@ -63,18 +40,18 @@ macro_rules! actions {
 
 actions! {
     desk {
-        Apply: Apply,
-        Config: business::Config,
+        Apply: business_file::Apply,
+        Config: business_file::Config,
         Invite: people::Invite,
         People: people::People,
         RemovePerson: people::RemovePerson,
         SignOut: sign_out::SignOut,
-        Bookings: bookings::Bookings,
-        Booking: bookings::One,
+        Bookings: list::Bookings,
+        Booking: list::One,
         Day: day::Day,
-        Approve: requests::Approve,
-        Reject: requests::Reject,
-        Dismiss: requests::Dismiss,
+        Approve: answer::Approve,
+        Reject: answer::Reject,
+        Dismiss: answer::Dismiss,
         CancelUnverified: flood::CancelUnverified,
         FindSlots: slots::FindSlots,
         Book: book::Book,
@@ -82,14 +59,14 @@ actions! {
         Cancel: cancel::Cancel,
         SetStatus: change::SetStatus,
         Edit: edit::Edit,
-        Customers: customers::Customers,
-        Customer: record::Customer,
+        Customers: search::Customers,
+        Customer: profile::Customer,
         Report: report::Report,
-        SetCustomer: customers::SetCustomer,
+        SetCustomer: search::SetCustomer,
         Waitlist: waitlist::Waitlist,
         Block: blocks::BlockTime,
         Unblock: blocks::Unblock,
-        Session: session::Session,
+        Session: class_session::Session,
         Audit: log::Audit,
         Verify: log::Verify,
     }
@@ -97,7 +74,7 @@ actions! {
         CreateKey: keys::CreateKey,
         Keys: keys::Keys,
         RevokeKey: keys::RevokeKey,
-        Pending: pending::Pending,
+        Pending: pending::list::Pending,
         Blocks: blocks::Blocks,
         AddCalendar: calendars::AddCalendar,
         Calendars: calendars::Calendars,

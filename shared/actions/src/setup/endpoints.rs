@@ -243,7 +243,7 @@ impl Operation for Webhooks {
         let (store, zone, mut listing) = (context.store, &context.business.zone, Listing::default());
         for endpoint in store.endpoints().await?.into_iter().filter(|endpoint| !endpoint.removed) {
             let Endpoint { id, target, .. } = endpoint.value;
-            let undelivered = |fate| store.undelivered(fate, &id, super::PAGE);
+            let undelivered = |fate| store.undelivered(fate, &id, crate::action::PAGE);
             let (Sending { delivery, .. }, held, failed, dropped) = futures::try_join!(
                 store.sending(&id),
                 store.held(&id),

@@ -12,9 +12,9 @@ use slotkeeper_rules::events::notice::events_of;
 use slotkeeper_rules::lifecycle::{Command, Event};
 use slotkeeper_store::{LogFilter, Logged, Stored};
 
-use super::change::change;
-use super::log::words;
-use super::pending::holidays;
+use super::holidays;
+use crate::bookings::change::change;
+use crate::log_words as words;
 use crate::parse::span;
 use crate::view::OneBooking;
 
@@ -34,7 +34,7 @@ async fn find(context: &mut CallContext<'_>, typed: &str) -> Result<(RequestId, 
 async fn ending(context: &CallContext<'_>, booking: &Booking, id: &RequestId) -> Result<Option<Refusal>, Failure> {
     let during = span(context, None, None)?;
     let filter = LogFilter { booking: Some(booking.id.clone()), during, changes_only: true, newest_first: true };
-    let (page, keys) = futures::try_join!(context.store.log(&filter, None, super::PAGE), context.store.keys())?;
+    let (page, keys) = futures::try_join!(context.store.log(&filter, None, crate::action::PAGE), context.store.keys())?;
     let ends_it = |event: &Event| event.kind.ends_a_request() && event.request.as_ref().is_some_and(|it| it.id == *id);
     Ok(page.items.iter().find_map(|Logged { entry, .. }| {
         let change = entry.change.as_ref().filter(|change| events_of(change).iter().any(ends_it))?;

@@ -12,7 +12,7 @@ use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::config;
 use slotkeeper_store::{Stored, StoredConfig};
 
-use crate::actions::Action;
+use crate::action::Action;
 
 /// What Lambda knows of a call. It does not know who made it: CloudTrail does, by the request id.
 #[derive(Clone, Debug)]
@@ -110,7 +110,7 @@ impl Request {
     }
 
     async fn new_business(&self, engine: &Engine) -> Result<(BusinessId, Stored<StoredConfig>), Failure> {
-        let apply: crate::actions::Apply = arguments::read(&self.arguments)?;
+        let apply: crate::setup::business_file::Apply = arguments::read(&self.arguments)?;
         let id = config::read_new(&apply.config).map_err(Refusal::BadConfig)?.id;
         // Otherwise a mistyped id would quietly start an empty diary beside the real one.
         // Another first `apply` may have stored this very business meanwhile.

@@ -1,7 +1,5 @@
 //! Reading and verifying the audit log.
 
-pub mod words;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
@@ -15,9 +13,9 @@ use slotkeeper_store::verify::{Checkpoint, Extent, Progress, Stop};
 use slotkeeper_store::{LogFilter, Logged, Position};
 use tokio::time::Instant;
 
-use crate::WORK_SLICE;
 use crate::cursor::Cursor;
 use crate::parse::span;
+use crate::{WORK_SLICE, log_words as words};
 
 /// About 10,000 entries, so that a long check shows progress.
 const PAGES_PER_CALL: usize = 40;
@@ -74,7 +72,7 @@ impl Operation for Audit {
             .log(
                 &LogFilter { booking, during, changes_only: self.changes_only, newest_first: self.newest_first },
                 after,
-                super::PAGE,
+                crate::action::PAGE,
             )
             .await?;
         let keys = context.store.keys().await?;

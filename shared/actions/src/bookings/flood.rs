@@ -19,8 +19,8 @@ use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 use slotkeeper_store::{Needs, Stored};
 
-use super::erase::MESSAGES_AT_A_TIME;
 use crate::cursor::Cursor;
+use crate::customers::erase::MESSAGES_AT_A_TIME;
 use crate::parse::{span, wall};
 use crate::view::StaffBooking;
 
@@ -193,7 +193,7 @@ impl Operation for CancelUnverified {
                 waitlist_removed: entries.len(),
                 messages_dismissed: messages.len(),
             };
-            let bookings = bookings.iter().take(super::PAGE).map(|it| StaffBooking::of(it, context)).collect();
+            let bookings = bookings.iter().take(crate::action::PAGE).map(|it| StaffBooking::of(it, context)).collect();
             return Ok(Cleared { dry_run: true, tally, bookings, cursor: None });
         }
 

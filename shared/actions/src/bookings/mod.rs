@@ -1,0 +1,11 @@
+//! Actions on bookings.
+
+pub mod book;
+pub mod cancel;
+pub mod change;
+pub mod class_session;
+pub mod edit;
+pub mod flood;
+pub mod list;
+pub mod series;
+pub mod slots;

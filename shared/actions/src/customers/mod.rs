@@ -1,0 +1,6 @@
+//! Actions on customers.
+
+pub mod erase;
+pub mod profile;
+pub mod search;
+pub mod waitlist;

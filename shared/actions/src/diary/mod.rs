@@ -1,0 +1,7 @@
+//! Actions on the diary as a whole.
+
+pub mod blocks;
+pub mod calendars;
+pub mod day;
+pub mod layout;
+pub mod report;
