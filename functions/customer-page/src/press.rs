@@ -4,6 +4,7 @@ use chrono::NaiveDateTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use slotkeeper_engine::booking::{previews, steps};
 use slotkeeper_engine::{Call, CallContext, Failure, Handler, Operation, WriteMode};
 use slotkeeper_language::Phrase;
 use slotkeeper_rules::access::caller::Caller;
@@ -87,15 +88,21 @@ impl Operation for UsePage {
                     None,
                 )?;
                 let seen = Some(self.if_revision);
-                let moved = context
-                    .move_if_confirmed(&self.booking_id, Some(&claimed), seen, to, self.customer_confirmed)
-                    .await?;
+                let moved = previews::move_if_confirmed(
+                    context,
+                    &self.booking_id,
+                    Some(&claimed),
+                    seen,
+                    to,
+                    self.customer_confirmed,
+                )
+                .await?;
                 return Ok(Used { new_price: moved.preview.map(|plan| plan.price().to_string()) });
             }
         };
         let booking = context.booking(&self.booking_id, |booking| claimed.owns(booking)).await?;
         booking.check_revision(Some(self.if_revision))?;
-        context.change(&booking, command).await.map(|_| Used { new_price: None })
+        steps::change(context, &booking, command).await.map(|_| Used { new_price: None })
     }
 }
 

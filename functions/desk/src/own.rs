@@ -2,7 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_actions::{Invited, PersonView};
+use slotkeeper_actions::PersonView;
+use slotkeeper_engine::access::accounts::{Invited, add_invitation};
 use slotkeeper_engine::schema::Shape;
 use slotkeeper_engine::{CallContext, Failure, Handler, Operation, WriteMode};
 use slotkeeper_rules::access::account::{Account, Means, SignIn, Usage};
@@ -109,7 +110,7 @@ impl Operation for AddDevice {
         let (id, _) = context.call.caller.signed_in.as_ref().ok_or(Refusal::SignedOut)?;
         let own = accounts.iter().find(|it| it.id == *id).ok_or(Refusal::SignedOut)?.value.clone();
         let usages = context.store.usages(std::slice::from_ref(&own)).await?;
-        Invited::to(own.without_lapsed(&usages, context.now), &accounts, context)
+        add_invitation(context, own.without_lapsed(&usages, context.now), &accounts)
     }
 }
 

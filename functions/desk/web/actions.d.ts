@@ -104,7 +104,7 @@ declare namespace Api {
         services: Array<Service>;
         pages: Array<Page>;
         bookings: Record<string, StaffBooking>;
-        pending: Waiting;
+        pending: PendingLists;
       };
     };
     approve: {
@@ -169,10 +169,10 @@ declare namespace Api {
         date?: string;
         weekday?: string;
         suggested: Array<Alternative>;
-        slots?: Array<Run>;
+        slots?: Array<StartTimes>;
         days?: Array<FreeDay>;
         reason?: Shortage;
-        next?: Day;
+        next?: NextFreeDay;
         waitlist?: string;
         needs_first?: string;
         best?: Array<Offer>;
@@ -585,7 +585,7 @@ declare namespace Api {
     seats: number | null;
     booking_ids: Array<string>;
   };
-  type Waiting = {
+  type PendingLists = {
     requests: Array<RequestView>;
     unconfirmed: Array<StaffBooking>;
     doubtful: Array<Flagged>;
@@ -649,7 +649,7 @@ declare namespace Api {
     staff: string;
     staff_id: string;
   };
-  type Run = {
+  type StartTimes = {
     times: Array<string>;
     staff: Array<string>;
     seats_left?: number;
@@ -661,10 +661,10 @@ declare namespace Api {
     last: string;
   };
   type Shortage = "closed" | "staff_off" | "outside_hours" | "too_soon" | "full";
-  type Day = {
+  type NextFreeDay = {
     date: string;
     weekday: string;
-    slots: Array<Run>;
+    slots: Array<StartTimes>;
   };
   type Offer = {
     date: string;

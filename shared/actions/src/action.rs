@@ -12,9 +12,7 @@ use crate::pending::answer;
 use crate::setup::{business_file, endpoints, upgrade};
 use crate::{import, log, pending};
 
-/// How many bookings or log entries a listing gives at a time.
-pub const PAGE: usize = 200;
-
+/// Defines [`Action`] from the two lists below. The actions under `desk` also get TypeScript types for the desk's page.
 macro_rules! actions {
     (desk { $($offered:ident: $described:ty,)* } staff { $($others:tt)* }) => {
         pub static DESK_SHAPES: &[Shape] = &[$(Shape::of::<$described>(),)*];
@@ -43,12 +41,12 @@ actions! {
         Apply: business_file::Apply,
         Config: business_file::Config,
         Invite: people::Invite,
-        People: people::People,
+        People: people::ListPeople,
         RemovePerson: people::RemovePerson,
         SignOut: sign_out::SignOut,
-        Bookings: list::Bookings,
-        Booking: list::One,
-        Day: day::Day,
+        Bookings: list::ListBookings,
+        Booking: list::ShowBooking,
+        Day: day::ShowDay,
         Approve: answer::Approve,
         Reject: answer::Reject,
         Dismiss: answer::Dismiss,
@@ -59,14 +57,14 @@ actions! {
         Cancel: cancel::Cancel,
         SetStatus: change::SetStatus,
         Edit: edit::Edit,
-        Customers: search::Customers,
-        Customer: profile::Customer,
+        Customers: search::SearchCustomers,
+        Customer: profile::ShowCustomer,
         Report: report::Report,
         SetCustomer: search::SetCustomer,
-        Waitlist: waitlist::Waitlist,
+        Waitlist: waitlist::ListWaitlist,
         Block: blocks::BlockTime,
         Unblock: blocks::Unblock,
-        Session: class_session::Session,
+        Session: class_session::ChangeSession,
         Audit: log::Audit,
         Verify: log::Verify,
     }
@@ -74,7 +72,7 @@ actions! {
         CreateKey: keys::CreateKey,
         Keys: keys::Keys,
         RevokeKey: keys::RevokeKey,
-        Pending: pending::list::Pending,
+        Pending: pending::list::ListPending,
         Blocks: blocks::Blocks,
         AddCalendar: calendars::AddCalendar,
         Calendars: calendars::Calendars,
@@ -107,8 +105,8 @@ impl Action {
     }
 }
 
-/// The answer to an empty or unknown action.
-pub fn list(unknown: &str) -> Reply {
+/// Answers an empty or unknown action with the list of those that there are.
+pub fn refuse_unknown(unknown: &str) -> Reply {
     let names: Vec<&str> =
         Action::ALL.iter().map(|action| action.name()).chain([crate::CALL_TOOL, crate::LATEST]).collect();
     let mut reply = Reply::refusal(&BadInput::UnknownAction { typed: unknown.into(), choices: names.clone() }.into());

@@ -2,23 +2,19 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_rules::access::caller::Entrance;
+use slotkeeper_engine::cursor::{Cursor, PAGE_SIZE};
+use slotkeeper_engine::jobs::verification::{Checked, MAX_CURSOR_CHARACTERS, VerifyLog};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, log_words};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::Entry;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_store::verify::{Checkpoint, Extent, Progress, Stop};
-use slotkeeper_store::{LogFilter, Logged, Position};
-use tokio::time::Instant;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::time::Instant;
+use slotkeeper_store::verify::Checkpoint;
+use slotkeeper_store::{LogFilter, Logged};
 
-use crate::cursor::Cursor;
 use crate::parse::span;
-use crate::{WORK_SLICE, log_words as words};
-
-/// About 10,000 entries, so that a long check shows progress.
-const PAGES_PER_CALL: usize = 40;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Audit {
@@ -32,14 +28,14 @@ pub struct Audit {
     changes_only: bool,
     #[serde(default)]
     newest_first: bool,
-    cursor: Option<Cursor<Position>>,
+    cursor: Option<Cursor>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Entries {
     entries: Vec<EntryView>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cursor: Option<Cursor<Position>>,
+    cursor: Option<Cursor>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -66,25 +62,20 @@ impl Operation for Audit {
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Entries, Failure> {
         let during = span(context, self.from.as_deref(), self.to.as_deref())?;
         let booking = self.booking_id.map(|id| BookingId::parse(&id).ok_or(Refusal::NoBooking)).transpose()?;
-        let after = self.cursor.as_ref().map(|cursor| &cursor.0);
-        let page = context
-            .store
-            .log(
-                &LogFilter { booking, during, changes_only: self.changes_only, newest_first: self.newest_first },
-                after,
-                crate::action::PAGE,
-            )
-            .await?;
+        let after = self.cursor.map(|cursor| cursor.read(Self::NAME)).transpose()?;
+        let filter = LogFilter { booking, during, changes_only: self.changes_only, newest_first: self.newest_first };
+        let page = context.store.log(&filter, after.as_ref(), PAGE_SIZE).await?;
         let keys = context.store.keys().await?;
         let view = |Logged { entry, text, hash }| EntryView {
-            who: words::who(&entry.summary.actor, &keys),
-            what: entry.change.as_ref().map(|change| words::what(context.business, change)),
+            who: log_words::who(&entry.summary.actor, &keys),
+            what: entry.change.as_ref().map(|change| log_words::what(context.business, change)),
             local_time: context.business.zone.wall(entry.summary.at).format("%Y-%m-%d %H:%M:%S").to_string(),
             entry,
             hash,
             text: self.raw.then_some(text),
         };
-        Ok(Entries { entries: page.items.into_iter().map(view).collect(), cursor: page.next.map(Cursor) })
+        let cursor = page.next.map(|next| Cursor::new(Self::NAME, &next)).transpose()?;
+        Ok(Entries { entries: page.items.into_iter().map(view).collect(), cursor })
     }
 }
 
@@ -92,21 +83,22 @@ impl Operation for Audit {
 pub struct Verify {
     #[schemars(with = "Option<serde_json::Value>")]
     checkpoint: Option<Checkpoint>,
-    cursor: Option<Cursor<Progress>>,
+    #[schemars(length(max = MAX_CURSOR_CHARACTERS))]
+    cursor: Option<Cursor>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Verified {
     entries: u64,
     items: u64,
-    /// When the checkpoint that it went by was made. Without one, a cut tail or a recomputed chain cannot be seen.
-    against: Option<slotkeeper_rules::base::time::Instant>,
-    /// Only once everything has been checked.
+    /// When the checkpoint that the log was compared with was made. Without one, a cut tail or a recomputed chain cannot be seen.
+    against: Option<Instant>,
+    /// A new checkpoint, once everything has been checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
     checkpoint: Option<Checkpoint>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cursor: Option<Cursor<Progress>>,
+    cursor: Option<Cursor>,
 }
 
 impl Operation for Verify {
@@ -116,24 +108,8 @@ impl Operation for Verify {
     type Output = Verified;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Verified, Failure> {
-        let business = context.business.id.clone();
-        if let Some(other) = self.checkpoint.as_ref().filter(|checkpoint| checkpoint.business != business) {
-            return Err(BadInput::OtherBusinessCheckpoint { business: other.business.to_string() }.into());
-        }
-        let start = || Progress::start(Extent::Everything, self.checkpoint, context.now);
-        let (mut progress, deadline) = (self.cursor.map_or_else(start, |it| it.0), Instant::now() + WORK_SLICE);
-        progress.skips_secrets = context.call.caller.entrance == Entrance::Desk;
-        for _ in 0..PAGES_PER_CALL {
-            progress = context.store.verify_page(&progress, context.now).await.map_err(|stop| match stop {
-                Stop::Broken(finding) => Refusal::AuditBroken { finding: finding.message }.into(),
-                Stop::Fault(fault) => Failure::Fault(fault),
-            })?;
-            if progress.is_done() || Instant::now() > deadline {
-                break;
-            }
-        }
-        let Progress { entries, items, against, .. } = progress;
-        let checkpoint = progress.is_done().then(|| progress.checkpoint(&business, context.now));
-        Ok(Verified { entries, items, against, cursor: checkpoint.is_none().then_some(Cursor(progress)), checkpoint })
+        let round = jobs::round(context, VerifyLog { checkpoint: self.checkpoint }, self.cursor).await?;
+        let Checked { entries, items, against, checkpoint } = round.outcome;
+        Ok(Verified { entries, items, against, checkpoint, cursor: round.cursor })
     }
 }

@@ -1,19 +1,20 @@
-//! A booking as staff see it.
+//! The parts of replies that several actions share, above all a booking as staff see it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use chrono::NaiveDate;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use slotkeeper_engine::CallContext;
+use slotkeeper_engine::booking::by_staff::Can;
+use slotkeeper_engine::pending::MAX_CONFLICTS;
 use slotkeeper_engine::personal::{Detail, Personal};
-use slotkeeper_engine::{CallContext, view};
-use slotkeeper_rules::base::id::{BookingId, SeriesId, StaffId};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_engine::view::{self, Warning, stamp};
+use slotkeeper_rules::base::id::{BookingId, CalendarId, SeriesId, StaffId};
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::lifecycle::Transition;
-use slotkeeper_store::InConflict;
+use slotkeeper_store::{CalendarStatus, InConflict};
 
 #[derive(Serialize, JsonSchema)]
 pub struct StaffBooking {
@@ -21,7 +22,7 @@ pub struct StaffBooking {
     shown: view::Booking,
     revision: u32,
     minutes: i64,
-    /// For each service.
+    /// One for each service.
     cleanup_minutes: Vec<u32>,
     phone: Option<Personal>,
     payment_status: Payment,
@@ -40,7 +41,7 @@ pub struct StaffBooking {
     notes_truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     series_id: Option<SeriesId>,
-    /// For a professional who is shown only her own part: all the services of the visit.
+    /// For a professional who is shown only their own part: all the services of the visit.
     #[serde(skip_serializing_if = "Option::is_none")]
     visit: Option<String>,
     /// The professionals who have marked their own parts of a visit that they share.
@@ -52,51 +53,12 @@ pub struct StaffBooking {
     can: Vec<Can>,
 }
 
-/// What the caller could do with a booking as it stands, if the diary has room for it.
-#[derive(Clone, Copy, Serialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Can {
-    Confirm,
-    Reject,
-    Complete,
-    NoShow,
-    Restore,
-    Cancel,
-    Move,
-    Edit,
-    Pay,
-}
-
-impl Can {
-    fn all(booking: &Booking, context: &CallContext) -> Vec<Self> {
-        let caller = &context.call.caller;
-        let status = booking.status_of(caller.staff.as_ref());
-        let is_theirs = caller.check_is_all_theirs(booking).is_ok();
-        let has_marked_her_part = caller.staff.as_ref().is_some_and(|own| booking.part_marks.contains_key(own));
-        let becomes = |to| to != status && status.check_change(to, booking.has_started(context.now)).is_ok();
-        // Staff give a visit the status that it has already, to overrule the marks of its parts.
-        let overrules = |to| is_theirs && to == status && booking.part_marks.values().any(|mark| *mark != to);
-        let each = [
-            (Self::Confirm, becomes(Status::Confirmed) && is_theirs),
-            (Self::Reject, becomes(Status::Rejected) && is_theirs),
-            (Self::Complete, becomes(Status::Completed) || overrules(Status::Completed)),
-            (Self::NoShow, becomes(Status::NoShow) || overrules(Status::NoShow)),
-            (Self::Restore, !status.is_active() && (is_theirs || has_marked_her_part) || overrules(Status::Confirmed)),
-            (Self::Cancel, becomes(Status::Cancelled) && is_theirs),
-            (Self::Move, status.is_active() && is_theirs),
-            (Self::Edit, !booking.customer.is_erased() && is_theirs),
-            (Self::Pay, is_theirs),
-        ];
-        each.into_iter().filter_map(|(can, holds)| holds.then_some(can)).collect()
-    }
-}
-
 impl StaffBooking {
     pub fn of(whole: &Booking, context: &CallContext) -> Self {
         let part = whole.part_for(context.call.caller.staff.as_ref());
         let booking = part.as_deref().unwrap_or(whole);
         let notes = context.notes.show(booking);
-        let held =
+        let rooms =
             context.business.rooms.iter().filter(|room| booking.plan.segments().any(|it| it.needs.contains(&room.id)));
         let mut shown = context.shown(booking);
         shown.verified = Some(booking.is_verified());
@@ -116,51 +78,21 @@ impl StaffBooking {
             visit: view::whole_visit(whole, booking),
             part_marks: booking.part_marks.clone(),
             can: Can::all(whole, context),
-            resources: held.map(|room| room.name.clone()).collect(),
+            resources: rooms.map(|room| room.name.clone()).collect(),
         }
-    }
-}
-
-/// A rule that staff have set aside.
-#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Warning {
-    code: String,
-    message: String,
-}
-
-impl Warning {
-    pub fn all(transition: &Transition) -> Vec<Self> {
-        transition.warnings().iter().map(Self::of).collect()
-    }
-
-    pub fn of(rule: &Refusal) -> Self {
-        Self { code: rule.code().into(), message: rule.to_string() }
     }
 }
 
 /// The reply of an action on one booking.
 #[derive(Serialize, JsonSchema)]
 pub struct OneBooking {
-    booking: StaffBooking,
+    pub booking: StaffBooking,
     pub warnings: Vec<Warning>,
 }
 
 impl OneBooking {
     pub fn of(transition: &Transition, context: &CallContext) -> Self {
         Self { booking: StaffBooking::of(transition.booking(), context), warnings: Warning::all(transition) }
-    }
-}
-
-/// One booking of a standing appointment.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Occurrence {
-    pub id: BookingId,
-    pub date: NaiveDate,
-}
-
-impl Occurrence {
-    pub fn of(booking: &Booking) -> Self {
-        Self { id: booking.id.clone(), date: booking.plan.promised.date() }
     }
 }
 
@@ -172,16 +104,13 @@ pub struct Flagged {
 }
 
 impl Flagged {
-    /// How many bookings in conflict a reply shows in full.
-    pub const MAX: usize = 500;
-
-    /// The earliest of them, as many as a reply holds.
+    /// The earliest of the bookings in conflict that the caller reaches, as many as a reply shows in full.
     pub fn conflicts(found: &[InConflict], context: &CallContext) -> Vec<Self> {
         let why = |open: &[Conflict]| open.iter().map(Conflict::to_string).collect::<Vec<_>>().join(" ");
         found
             .iter()
             .filter(|(booking, _)| context.call.caller.reaches(booking))
-            .take(Self::MAX)
+            .take(MAX_CONFLICTS)
             .map(|(booking, open)| Self { booking: StaffBooking::of(booking, context), why: why(open) })
             .collect()
     }
@@ -191,7 +120,7 @@ impl Flagged {
 #[derive(Serialize, JsonSchema)]
 pub struct Conflicts {
     conflicts: Vec<BookingId>,
-    /// It could be more than a receipt holds.
+    /// The same bookings in full. They could be more than a receipt holds, so a repeated reply leaves them out.
     conflicting: Personal<Vec<Flagged>>,
 }
 
@@ -200,5 +129,27 @@ impl Conflicts {
         let reached = found.iter().filter(|(booking, _)| context.call.caller.reaches(booking));
         let conflicts = reached.map(|(booking, _)| booking.id.clone()).collect();
         Self { conflicts, conflicting: Personal::once(Flagged::conflicts(found, context)) }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct CalendarView {
+    calendar_id: CalendarId,
+    staff_id: StaffId,
+    /// When it was last read successfully. Its busy times are as old as that.
+    read_at: String,
+    age_minutes: i64,
+    last_error: Option<String>,
+}
+
+impl CalendarView {
+    pub fn of(calendar_id: CalendarId, staff_id: StaffId, status: CalendarStatus, context: &CallContext) -> Self {
+        Self {
+            calendar_id,
+            staff_id,
+            read_at: stamp(status.read_at, &context.business.zone),
+            age_minutes: (context.now - status.read_at).num_minutes().max(0),
+            last_error: status.error,
+        }
     }
 }

@@ -1,15 +1,20 @@
-//! The one loop through which every call runs, and what a tool or staff action supplies to answer one.
+//! The loop through which every call runs, and the decisions behind every tool and staff action.
+//!
+//! `call/` is the loop. Every other folder holds functions that take a [`CallContext`], load what they need, apply the
+//! rules, and note their writes in it. A tool or action only reads its arguments, calls one of these, and shapes the reply.
 
+pub mod access;
 pub mod booking;
 mod call;
+pub mod cursor;
 pub mod customer;
-pub mod report;
+pub mod diary;
+pub mod jobs;
+pub mod log_words;
+pub mod pending;
+pub mod setup;
 pub mod view;
 
-pub use booking::blocking::Blocked;
-pub use booking::create::{Booked, Party};
-pub use booking::moving::Moved;
-pub use booking::search;
 pub use booking::steps::Decided;
 pub use call::context::CallContext;
 pub use call::operation::{Handler, Operation, WriteMode};
@@ -19,4 +24,3 @@ pub use call::request::{Call, Requester};
 pub use call::run::Engine;
 pub use call::world::World;
 pub use call::{arguments, names, notes, personal, schema};
-pub use customer::search as customers;

@@ -2,26 +2,30 @@
 
 use chrono::{NaiveDateTime, SecondsFormat};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::StaffId;
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::{Instant, Zone, hh_mm, minute_of};
 use slotkeeper_rules::booking;
 use slotkeeper_rules::booking::plan::{Plan, Segment};
 use slotkeeper_rules::business::hours::Weekday;
+use slotkeeper_rules::lifecycle::Transition;
 use slotkeeper_rules::scheduling::waitlist;
 
 use crate::personal::{Detail, Personal};
 
+/// The time of day, such as "09:30".
 pub fn clock(wall: NaiveDateTime) -> String {
     hh_mm(minute_of(wall))
 }
 
+/// An instant with its local offset, such as "2027-01-13T09:30:00-03:00".
 pub fn stamp(instant: Instant, zone: &Zone) -> String {
     zone.local(instant).to_rfc3339_opts(SecondsFormat::Secs, false)
 }
 
-/// One value for a whole plan: each different one, in order.
+/// Joins a value of each segment, leaving out consecutive repeats. For example, "Cut + Colour", or "Ana".
 pub fn joined<'a>(segments: impl Iterator<Item = &'a Segment>, value: impl Fn(&Segment) -> &str) -> String {
     let mut values: Vec<&str> = segments.map(value).collect();
     values.dedup();
@@ -126,7 +130,7 @@ pub struct Booking {
 }
 
 impl Booking {
-    /// As a change left it.
+    /// The booking with the `plan` and `status` that it had after some earlier change.
     pub fn then(booking: &booking::Booking, plan: &Plan, status: Status, zone: &Zone) -> Self {
         Self {
             id: booking.id.to_string(),
@@ -165,20 +169,14 @@ pub struct WaitlistEntry {
 
 impl WaitlistEntry {
     pub fn of(waitlist::WaitlistEntry { id, criteria, .. }: &waitlist::WaitlistEntry) -> Self {
-        let (after, before) = (hh_mm(*criteria.window.start()), hh_mm(*criteria.window.end()));
-        let (service_id, extra_services, staff_id) = (
-            criteria.service.to_string(),
-            criteria.extra_services.iter().map(ToString::to_string).collect(),
-            criteria.staff.as_ref().map(ToString::to_string),
-        );
         Self {
             id: Some(id.to_string()),
-            service_id,
-            extra_services,
-            staff_id,
+            service_id: criteria.service.to_string(),
+            extra_services: criteria.extra_services.iter().map(ToString::to_string).collect(),
+            staff_id: criteria.staff.as_ref().map(ToString::to_string),
             date: criteria.date.into(),
-            after,
-            before,
+            after: hh_mm(*criteria.window.start()),
+            before: hh_mm(*criteria.window.end()),
         }
     }
 }
@@ -234,5 +232,22 @@ impl Alternative {
 
     pub fn of(plan: &Plan) -> Self {
         Self::at(plan.promised, &plan.first().staff_id, &plan.first().staff)
+    }
+}
+
+/// A rule that staff have set aside.
+#[derive(Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Warning {
+    code: String,
+    message: String,
+}
+
+impl Warning {
+    pub fn all(transition: &Transition) -> Vec<Self> {
+        transition.warnings().iter().map(Self::of).collect()
+    }
+
+    pub fn of(rule: &Refusal) -> Self {
+        Self { code: rule.code().into(), message: rule.to_string() }
     }
 }

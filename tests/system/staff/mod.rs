@@ -5,6 +5,7 @@ mod business_file;
 mod desk;
 mod desk_types;
 mod import;
+mod jobs;
 mod owner;
 mod past_hours;
 mod report;

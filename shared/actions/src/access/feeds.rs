@@ -2,14 +2,12 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::access::feeds;
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_rules::access::feed::{self, Feed};
+use slotkeeper_rules::access::feed::Feed;
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::audit::ChangeKind;
-use slotkeeper_rules::base::digest::Digest;
-use slotkeeper_rules::base::id::{self, FeedId, StaffId};
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::id::{FeedId, StaffId};
 
 #[derive(Serialize)]
 pub struct FeedView {
@@ -53,17 +51,7 @@ impl Operation for CreateFeed {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedView, Failure> {
         let staff = self.staff.map(|typed| context.business.member(&typed)).transpose()?;
-        let id = FeedId::random(&mut context.rng);
-        let path = feed::path(&context.business.id, &id, &id::secret(&mut context.rng));
-        let feed = Feed {
-            id,
-            path_digest: Digest::of(&path),
-            holder: staff.and_then(|staff| context.config.holder(&staff.id)),
-            customer_names: self.customer_names,
-            created_at: context.now,
-            revoked: false,
-        };
-        context.work.put_feed(ChangeKind::FeedCreated, None, &feed)?;
+        let (feed, path) = feeds::create(context, staff, self.customer_names)?;
         Ok(FeedView { path: Some(Personal::once(path)), ..FeedView::of(feed, context) })
     }
 }
@@ -101,12 +89,6 @@ impl Operation for RevokeFeed {
     type Output = FeedView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedView, Failure> {
-        let unknown = || Refusal::NoSuchFeed;
-        let old = context.store.feed(&FeedId::parse(&self.feed_id).ok_or_else(unknown)?).await?.ok_or_else(unknown)?;
-        let feed = Feed { revoked: true, ..old.value.clone() };
-        if !old.revoked {
-            context.work.put_feed(ChangeKind::FeedRevoked, Some(&old), &feed)?;
-        }
-        Ok(FeedView::of(feed, context))
+        Ok(FeedView::of(feeds::revoke(context, &self.feed_id).await?, context))
     }
 }

@@ -4,17 +4,15 @@ use std::num::NonZeroU32;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::access::keys::{self, NewKey};
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
-use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Key, Token};
+use slotkeeper_rules::access::key::Key;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::default_allowance;
 use slotkeeper_rules::access::role::Role;
-use slotkeeper_rules::audit::ChangeKind;
-use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{KeyId, StaffId};
-use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 
 #[derive(Serialize)]
 pub struct KeyView {
@@ -37,7 +35,7 @@ pub struct KeyView {
 
 impl KeyView {
     fn of(key: Key, context: &CallContext) -> Self {
-        let takes_strangers = key.role == Role::Customer && !key.require_caller;
+        let takes_unverified = key.role == Role::Customer && !key.require_caller;
         Self {
             key: None,
             revoked: !context.config.honours(&key),
@@ -47,7 +45,7 @@ impl KeyView {
             name: key.name,
             require_caller: key.require_caller,
             calls_per_minute: key.calls_per_minute,
-            unverified_per_day: takes_strangers
+            unverified_per_day: takes_unverified
                 .then(|| key.unverified_per_day.unwrap_or_else(|| default_allowance(context.business))),
             created_at: stamp(key.created_at, &context.business.zone),
         }
@@ -73,28 +71,9 @@ impl Operation for CreateKey {
     type Output = KeyView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<KeyView, Failure> {
-        if self.require_caller && self.role != Role::Customer {
-            return Err(BadInput::OnlyForRole { argument: "require_caller".into(), role: "customer" }.into());
-        }
-        if self.unverified_per_day.is_some() && self.role != Role::Customer {
-            return Err(BadInput::OnlyForRole { argument: "unverified_per_day".into(), role: "customer" }.into());
-        }
-        let staff = self.role.holder(context.business, self.staff.as_deref())?;
-        let id = KeyId::random(&mut context.rng);
-        let token = Token::mint(&context.business.id, &id, &mut context.rng);
-        let key = Key {
-            id,
-            token_digest: Digest::of(&token),
-            role: self.role,
-            holder: staff.and_then(|staff| context.config.holder(&staff)),
-            name: self.name,
-            require_caller: self.require_caller,
-            calls_per_minute: self.calls_per_minute.map_or(CALLS_PER_MINUTE, NonZeroU32::get),
-            unverified_per_day: self.unverified_per_day,
-            created_at: context.now,
-            revoked_at: None,
-        };
-        context.work.put_key(ChangeKind::KeyCreated, None, &key)?;
+        let Self { role, staff, name, require_caller, calls_per_minute, unverified_per_day } = self;
+        let new = NewKey { role, staff, name, require_caller, calls_per_minute, unverified_per_day };
+        let (key, token) = keys::create(context, new)?;
         Ok(KeyView { key: Some(Personal::once(token)), ..KeyView::of(key, context) })
     }
 }
@@ -132,13 +111,6 @@ impl Operation for RevokeKey {
     type Output = KeyView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<KeyView, Failure> {
-        let unknown = || Refusal::NoSuchKey;
-        let id = KeyId::parse(&self.key_id).ok_or_else(unknown)?;
-        let old = context.store.key_by_id(&id).await?.ok_or_else(unknown)?;
-        let key = Key { revoked_at: old.revoked_at.or(Some(context.now)), ..old.value.clone() };
-        if old.revoked_at.is_none() {
-            context.work.put_key(ChangeKind::KeyRevoked, Some(&old), &key)?;
-        }
-        Ok(KeyView::of(key, context))
+        Ok(KeyView::of(keys::revoke(context, &self.key_id).await?, context))
     }
 }

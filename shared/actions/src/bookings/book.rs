@@ -1,17 +1,19 @@
-//! Booking as staff: once, or as a standing appointment.
+//! Booking as staff: once, or as a series.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::booking::by_staff::{self, BookingDetails, staff_in_reach};
+use slotkeeper_engine::cursor::Cursor;
+use slotkeeper_engine::jobs::series::{BookSeries, Repeat, Series, SeriesResults};
+use slotkeeper_engine::view::Warning;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::name::check_customer_name;
-use slotkeeper_rules::lifecycle::Source;
+use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 
-use super::series::{Progress, Repeat, Series, Visit};
-use crate::cursor::Cursor;
-use crate::parse::{phone, staff_in_reach, wall};
-use crate::view::{StaffBooking, Warning};
+use crate::parse::phone;
+use crate::view::StaffBooking;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Book {
@@ -28,18 +30,18 @@ pub struct Book {
     #[serde(default)]
     strict: bool,
     repeat: Option<Repeat>,
-    cursor: Option<Cursor<Progress>>,
+    cursor: Option<Cursor>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Booked {
-    /// Of a series, the first.
+    /// For a series, its first booking.
     booking: StaffBooking,
     warnings: Vec<Warning>,
     #[serde(flatten)]
     series: Option<Series>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cursor: Option<Cursor<Progress>>,
+    cursor: Option<Cursor>,
 }
 
 impl Operation for Book {
@@ -49,13 +51,12 @@ impl Operation for Book {
     type Output = Booked;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Booked, Failure> {
-        let wall = wall(context.business, &self.date, &self.time)?;
+        let start = Actor::Staff.start(context.business, &self.date, &self.time)?;
         let (phone, is_phone_doubtful) = phone(context.business, self.customer_phone.as_deref())?;
         check_customer_name(&self.customer_name)?;
         let staff = staff_in_reach(context, self.staff, self.extra_services.iter().chain([&self.service]))?;
-        let query = SlotQuery::assigned(context.business, &self.service, &self.extra_services, staff.as_deref())?;
-        let visit = Visit {
-            query,
+        let details = BookingDetails {
+            query: SlotQuery::assigned(context.business, &self.service, &self.extra_services, staff.as_deref())?,
             name: &self.customer_name,
             phone,
             is_phone_doubtful,
@@ -64,19 +65,12 @@ impl Operation for Book {
         };
 
         let Some(repeat) = self.repeat else {
-            let new = visit.at(
-                wall,
-                Source::Single { shown: None, through: context.call.actor.clone(), party: None },
-                context,
-            );
-            let booked = context.create(new).await?;
+            let booked = by_staff::book(context, &details, start).await?;
             let booking = StaffBooking::of(booked.booking(), context);
             return Ok(Booked { booking, warnings: Warning::all(&booked), series: None, cursor: None });
         };
-        let walls = repeat.walls(wall)?;
-        let (first, progress) = visit.book_series(context, &walls, self.cursor.map(|cursor| cursor.0)).await?;
-        let cursor = (progress.series.dates_done() < walls.len()).then(|| Cursor(progress.clone()));
-        let Progress { series, warnings } = progress;
-        Ok(Booked { booking: StaffBooking::of(&first, context), warnings, series: Some(series), cursor })
+        let round = jobs::round(context, BookSeries { details, first_start: start, repeat }, self.cursor).await?;
+        let (first, SeriesResults { warnings, series }) = round.outcome;
+        Ok(Booked { booking: StaffBooking::of(&first, context), warnings, series: Some(series), cursor: round.cursor })
     }
 }

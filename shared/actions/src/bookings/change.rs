@@ -2,6 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use slotkeeper_engine::booking::by_staff::staff_in_reach;
+use slotkeeper_engine::booking::steps;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::Amount;
@@ -11,7 +13,7 @@ use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::lifecycle::{Amendment, Command, Mark};
 use slotkeeper_rules::scheduling::moving::NewServices;
 
-use crate::parse::{money, staff_in_reach};
+use crate::parse::money;
 use crate::view::OneBooking;
 
 #[derive(Deserialize, JsonSchema)]
@@ -41,13 +43,14 @@ impl Operation for Move {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
         let date = self.new_date.as_deref().map(parse::diary_date).transpose()?;
-        let (time, services) =
-            (self.new_time.as_deref(), NewServices { first: self.service.as_deref(), extra: &self.extra_services });
+        let time = self.new_time.as_deref();
+        let services = NewServices { first: self.service.as_deref(), extra: &self.extra_services };
         let staff = staff_in_reach(context, self.staff, self.extra_services.iter().chain(&self.service))?;
         let amendment = Amendment::parse(context.business, context.actor(), date, time, services, staff.as_deref())?;
         let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
         let amendment = Amendment { price, strict: self.strict, message: self.message.as_deref(), ..amendment };
-        change(context, &self.booking_id, self.if_revision, Command::Amend(amendment)).await
+        let moved = steps::change_by_id(context, &self.booking_id, self.if_revision, Command::Amend(amendment)).await?;
+        Ok(OneBooking::of(&moved, context))
     }
 }
 
@@ -79,17 +82,7 @@ impl Operation for SetStatus {
         let paid = self.paid.map(|amount| money(context.business, "paid", &amount)).transpose()?;
         let mark =
             Mark { status: self.status, payment: self.payment_status, price, paid, reason: None, strict: self.strict };
-        change(context, &self.booking_id, self.if_revision, Command::Mark(mark)).await
+        let marked = steps::change_by_id(context, &self.booking_id, self.if_revision, Command::Mark(mark)).await?;
+        Ok(OneBooking::of(&marked, context))
     }
-}
-
-pub async fn change(
-    context: &mut CallContext<'_>,
-    id: &str,
-    seen: Option<u32>,
-    command: Command<'_>,
-) -> Result<OneBooking, Failure> {
-    let booking = context.booking(id, |_| true).await?;
-    booking.check_revision(seen)?;
-    Ok(OneBooking::of(&context.change(&booking, command).await?, context))
 }

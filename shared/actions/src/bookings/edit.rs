@@ -2,19 +2,16 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use slotkeeper_engine::booking::by_staff;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::limits::MAX_NOTES;
 use slotkeeper_rules::base::name::check_customer_name;
-use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_rules::customer::identity::CustomerIdentity;
-use slotkeeper_rules::customer::phone_record::PhoneRecord;
-use slotkeeper_rules::lifecycle::{Command, Correction};
-use slotkeeper_store::Needs;
+use slotkeeper_rules::base::refusal::BadInput;
+use slotkeeper_rules::lifecycle::Correction;
 
 use crate::parse::phone;
-use crate::view::{OneBooking, Warning};
+use crate::view::{OneBooking, StaffBooking};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Edit {
@@ -26,7 +23,7 @@ pub struct Edit {
     #[serde(default)]
     no_phone: bool,
     minutes: Option<u32>,
-    /// In place of those that it has. Empty clears them.
+    /// Replaces the booking's notes. An empty text clears them.
     #[schemars(length(min = 0, max = MAX_NOTES))]
     notes: Option<String>,
     if_revision: Option<u32>,
@@ -47,53 +44,15 @@ impl Operation for Edit {
             (None, false) => None,
             (phone, _) => Some(phone.as_ref()),
         };
-        let (name, minutes, notes) = (self.customer_name.as_deref(), self.minutes, self.notes.as_deref());
+        let name = self.customer_name.as_deref();
+        let minutes = self.minutes;
+        let notes = self.notes.as_deref();
         name.map(check_customer_name).transpose()?;
         if name.is_none() && phone.is_none() && minutes.is_none() && notes.is_none() {
             return Err(BadInput::NothingToEdit.into());
         }
         let correction = Correction { name, phone, is_phone_doubtful, minutes, notes, strict: self.strict };
-        let old = context.booking(&self.booking_id, |_| true).await?;
-        old.check_revision(self.if_revision)?;
-        context
-            .work
-            .load(Needs {
-                phones: Vec::from_iter(old.customer.phone.clone()),
-                people: Vec::from_iter(CustomerIdentity::of(&old.customer)),
-                ..Needs::default()
-            })
-            .await?;
-        let edited = context.change(&old, Command::Edit(correction)).await?;
-        let mut reply = OneBooking::of(&edited, context);
-        if let Some((was, is)) =
-            CustomerIdentity::of(&old.customer).zip(CustomerIdentity::of(&edited.booking().customer))
-        {
-            if was.phone != is.phone && context.work.standing(&was)?.is_barred {
-                reply.warnings.push(Warning::of(&Refusal::OldNumberBarred));
-            }
-            carry_note(context, &was, &is).await?;
-        }
-        Ok(reply)
+        let (edited, warnings) = by_staff::correct(context, &self.booking_id, self.if_revision, correction).await?;
+        Ok(OneBooking { booking: StaffBooking::of(edited.booking(), context), warnings })
     }
-}
-
-/// A customer who was only a misspelling, or a wrong number, hands staff's note on to the right one.
-async fn carry_note(
-    context: &mut CallContext<'_>,
-    was: &CustomerIdentity,
-    is: &CustomerIdentity,
-) -> Result<(), Failure> {
-    let (Some(old_phone), Some(new_phone)) = (&was.phone, &is.phone) else { return Ok(()) };
-    let is_left_empty = context.work.standing(was)?.record.is_some_and(|record| record.bookings.is_empty());
-    let Some(mut old) = context.work.phone_record(old_phone)?.map(|it| it.value.clone()) else { return Ok(()) };
-    let Some(note) = old.take_note(&was.name).filter(|_| is_left_empty) else { return Ok(()) };
-    if old_phone == new_phone {
-        old.add_note(&is.name, &note)?;
-    } else {
-        let new = context.work.phone_record(new_phone)?.map(|it| it.value.clone());
-        let mut new = new.unwrap_or_else(|| PhoneRecord::new(new_phone.clone(), &mut context.rng));
-        new.add_note(&is.name, &note)?;
-        context.work.put_phone_record(ChangeKind::CustomerSet, new_phone, &new.settled()).await?;
-    }
-    Ok(context.work.put_phone_record(ChangeKind::CustomerSet, old_phone, &old.settled()).await?)
 }

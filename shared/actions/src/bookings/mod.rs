@@ -7,5 +7,4 @@ pub mod class_session;
 pub mod edit;
 pub mod flood;
 pub mod list;
-pub mod series;
 pub mod slots;

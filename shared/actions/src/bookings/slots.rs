@@ -3,14 +3,13 @@
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::search::{Found, SlotSearch};
+use slotkeeper_engine::booking::by_staff::staff_in_reach;
+use slotkeeper_engine::booking::search::{self, FreeTimes, SlotSearch};
 use slotkeeper_engine::view::{clock, joined};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::booking::plan::Plan;
-
-use crate::parse::staff_in_reach;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct FindSlots {
@@ -22,9 +21,9 @@ pub struct FindSlots {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Times {
+pub struct FreeTimesForStaff {
     #[serde(flatten)]
-    found: Found,
+    found: FreeTimes,
     /// The suggestions.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     best: Vec<Offer>,
@@ -61,13 +60,14 @@ impl Operation for FindSlots {
     const NAME: &str = "find_slots";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::DIARY;
-    type Output = Times;
+    type Output = FreeTimesForStaff;
 
-    async fn decide(mut self, context: &mut CallContext<'_>) -> Result<Times, Failure> {
+    async fn decide(mut self, context: &mut CallContext<'_>) -> Result<FreeTimesForStaff, Failure> {
         let services = self.search.extra_services.iter().chain(&self.search.service);
         self.search.staff = staff_in_reach(context, self.search.staff, services)?;
-        let found = context.find_slots(&self.search, self.detailed).await?;
-        let [best, offers] = found.plans.each_ref().map(|plans| plans.iter().map(Offer::of).collect());
-        Ok(Times { found, best, offers })
+        let found = search::find_slots(context, &self.search, self.detailed).await?;
+        let best = found.suggested_plans.iter().map(Offer::of).collect();
+        let offers = found.day_plans.iter().map(Offer::of).collect();
+        Ok(FreeTimesForStaff { found, best, offers })
     }
 }

@@ -2,29 +2,27 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::customers::{Match, Wanted};
+use slotkeeper_engine::customer::phone_record::{self, PhoneRecordChange};
+use slotkeeper_engine::customer::search::{self, CustomerFilter, CustomerMatch};
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::time::Zone;
-use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::record::Listed;
 use slotkeeper_rules::customer::search::Search;
-use slotkeeper_store::Needs;
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Customers {
+pub struct SearchCustomers {
     #[schemars(length(max = 100))]
     query: String,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Found {
+pub struct CustomerList {
     total: usize,
     customers: Personal<Vec<CustomerView>>,
 }
@@ -36,7 +34,7 @@ struct CustomerView {
     verified: bool,
     note: String,
     barred: bool,
-    /// Of texts, here or at Twilio.
+    /// The customer wants no texts, whether they told staff or Twilio.
     opted_out: bool,
     visits: usize,
     no_shows: usize,
@@ -54,14 +52,14 @@ struct Brief {
 }
 
 impl CustomerView {
-    fn of(Match { person, summary, note, is_barred, wants_no_texts }: Match, zone: &Zone) -> Self {
+    fn of(CustomerMatch { identity, summary, note, is_barred, wants_no_texts }: CustomerMatch, zone: &Zone) -> Self {
         let brief = |listed: Listed| {
             let start = zone.wall(listed.start());
             Brief { id: listed.id, date: start.date().to_string(), start: view::clock(start) }
         };
         Self {
-            name: person.name,
-            phone: person.phone,
+            name: identity.name,
+            phone: identity.phone,
             verified: summary.is_verified,
             note,
             barred: is_barred,
@@ -75,33 +73,33 @@ impl CustomerView {
     }
 }
 
-impl Operation for Customers {
+impl Operation for SearchCustomers {
     const NAME: &str = "customers";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
-    type Output = Found;
+    type Output = CustomerList;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerList, Failure> {
         let search = Some(Search::parse(&self.query, context.business.country)?);
-        let mut matches = context.customers(&Wanted { search, ..Wanted::default() }).await?;
-        let at_twilio = context.store.opted_out(matches.first.iter().flat_map(|it| &it.person.phone)).await?;
-        for it in &mut matches.first {
-            it.wants_no_texts |= it.person.phone.as_ref().is_some_and(|phone| at_twilio.contains(&phone.identity()));
-        }
-        Ok(Found { total: matches.total, customers: matches.shown(|it| CustomerView::of(it, &context.business.zone)) })
+        let matches = search::find(context, &CustomerFilter { search, ..CustomerFilter::default() }).await?;
+        let matches = matches.with_opt_outs(context).await?;
+        Ok(CustomerList {
+            total: matches.total,
+            customers: matches.shown(|it| CustomerView::of(it, &context.business.zone)),
+        })
     }
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SetCustomer {
     customer_phone: String,
-    /// Whom the note is on, of those who share the number.
+    /// Which of the customers who share the number the note is about.
     #[schemars(length(max = 100))]
     customer_name: Option<String>,
-    /// In place of the last. Empty clears it.
+    /// Replaces the earlier note. An empty text clears it.
     #[schemars(length(min = 0, max = 2000))]
     note: Option<String>,
-    /// That person's own note as it was seen. If it is no longer so, nothing is changed.
+    /// The customer's note as the caller last saw it. If it has changed since, the action is refused.
     #[schemars(length(min = 0, max = 2000))]
     if_note: Option<String>,
     barred: Option<bool>,
@@ -110,7 +108,7 @@ pub struct SetCustomer {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Set {
+pub struct CustomerSet {
     barred: bool,
     /// Everyone who is known to use the number.
     customers: Personal<Vec<CustomerView>>,
@@ -120,37 +118,26 @@ impl Operation for SetCustomer {
     const NAME: &str = "set_customer";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
-    type Output = Set;
+    type Output = CustomerSet;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Set, Failure> {
-        let (phone, note) = (Phone::parse(&self.customer_phone, context.business.country)?, self.note.as_deref());
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerSet, Failure> {
+        let phone = Phone::parse(&self.customer_phone, context.business.country)?;
         context.summary.phone = Some(phone.masked());
         self.customer_name.as_deref().map(check_customer_name).transpose()?;
-        if self.customer_name.is_none() && note.is_none() && self.barred.or(self.texts).is_none() {
+        if self.customer_name.is_none() && self.note.is_none() && self.barred.is_none() && self.texts.is_none() {
             return Err(BadInput::NothingToNote.into());
         }
-        let search = Some(Search::of_number(&phone));
-        let mut known = context.customers(&Wanted { search, ..Wanted::default() }).await?;
-        context.work.load(Needs { phones: vec![phone.clone()], ..Needs::default() }).await?;
-        let old = context.work.phone_record(&phone)?.map(|stored| stored.value.clone());
-        let mut record = old.unwrap_or_else(|| PhoneRecord::new(phone.clone(), &mut context.rng));
-        if let Some(seen) = &self.if_note {
-            record.check_note(self.customer_name.as_deref().unwrap_or_default(), seen)?;
-        }
-        // A name that only a stranger has given makes no second user of the number.
-        let has_verified = known.first.iter().any(|it| it.summary.is_verified);
-        let users = known.first.iter().filter(|it| it.summary.is_verified == has_verified);
-        let users: Vec<&str> = users.map(|it| it.person.name.as_str()).collect();
-        record.set(self.customer_name.as_deref(), note, &users)?;
-        record.is_barred = self.barred.unwrap_or(record.is_barred);
-        record.wants_no_texts = self.texts.map_or(record.wants_no_texts, |texts| !texts);
-        let record = record.settled();
-        context.work.put_phone_record(ChangeKind::CustomerSet, &phone, &record).await?;
-        known.update(&record);
-        match context.store.texted(&phone).await?.is_some_and(|it| it.has_opted_out) {
-            true if self.texts == Some(true) => context.work.forget_texted(&phone),
-            at_twilio => known.first.iter_mut().for_each(|it| it.wants_no_texts |= at_twilio),
-        }
-        Ok(Set { barred: record.is_barred, customers: known.shown(|it| CustomerView::of(it, &context.business.zone)) })
+        let change = PhoneRecordChange {
+            name: self.customer_name.as_deref(),
+            note: self.note.as_deref(),
+            if_note: self.if_note.as_deref(),
+            barred: self.barred,
+            texts: self.texts,
+        };
+        let (record, users) = phone_record::change(context, &phone, change).await?;
+        Ok(CustomerSet {
+            barred: record.is_barred,
+            customers: users.shown(|it| CustomerView::of(it, &context.business.zone)),
+        })
     }
 }

@@ -2,35 +2,33 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::cursor::{Cursor, PAGE_SIZE};
+use slotkeeper_engine::customer::waitlist;
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
-use crate::cursor::Cursor;
-
 #[derive(Deserialize, JsonSchema)]
-pub struct Waitlist {
-    /// Only that day's. Otherwise from today on.
+pub struct ListWaitlist {
+    /// Lists only that day's entries. Left out, it lists all from today on.
     date: Option<String>,
-    cursor: Option<Cursor<usize>>,
+    cursor: Option<Cursor>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Listing {
+pub struct WaitlistEntries {
     /// By date, and then in the order in which they joined.
-    waitlist: Vec<EntryView>,
+    waitlist: Vec<WaitlistView>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cursor: Option<Cursor<usize>>,
+    cursor: Option<Cursor>,
 }
 
 #[derive(Serialize, JsonSchema)]
-#[schemars(rename = "WaitlistView")]
-struct EntryView {
+struct WaitlistView {
     #[serde(flatten)]
     wish: view::WaitlistEntry,
     customer: Personal,
@@ -39,26 +37,25 @@ struct EntryView {
     joined_at: String,
 }
 
-impl Operation for Waitlist {
+impl Operation for ListWaitlist {
     const NAME: &str = "waitlist";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
-    type Output = Listing;
+    type Output = WaitlistEntries;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {
-        let ahead = Dates { first: context.today(), last: *parse::DIARY_DATES.end() };
-        let dates = self.date.as_deref().map(parse::diary_date).transpose()?.map_or(ahead, Dates::single);
-        let mut entries = context.store.waitlist(dates.within(ahead)).await?;
-        entries.sort_by_key(|entry| entry.criteria.date);
-        let from = self.cursor.map_or(0, |cursor| cursor.0);
-        let cursor = Some(from.saturating_add(crate::action::PAGE)).filter(|next| *next < entries.len()).map(Cursor);
-        let view = |entry: WaitlistEntry| EntryView {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<WaitlistEntries, Failure> {
+        let date = self.date.as_deref().map(parse::diary_date).transpose()?;
+        let from: usize = self.cursor.map_or(Ok(0), |cursor| cursor.read(Self::NAME))?;
+        let entries = waitlist::all_entries(context, date).await?;
+        let next = from.saturating_add(PAGE_SIZE);
+        let cursor = (next < entries.len()).then(|| Cursor::new(Self::NAME, &next)).transpose()?;
+        let view = |entry: WaitlistEntry| WaitlistView {
             wish: view::WaitlistEntry::of(&entry),
             verified: entry.verification == Verification::Verified,
             joined_at: view::stamp(entry.joined_at, &context.business.zone),
             customer: Personal::once(entry.name),
             phone: Personal::once(entry.phone),
         };
-        Ok(Listing { waitlist: entries.into_iter().skip(from).take(crate::action::PAGE).map(view).collect(), cursor })
+        Ok(WaitlistEntries { waitlist: entries.into_iter().skip(from).take(PAGE_SIZE).map(view).collect(), cursor })
     }
 }

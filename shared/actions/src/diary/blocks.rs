@@ -3,15 +3,17 @@
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::booking::by_staff::staff_in_reach;
+use slotkeeper_engine::diary::blocks::{self, BlockOutcome};
 use slotkeeper_engine::view::clock;
-use slotkeeper_engine::{Blocked, CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{BlockId, StaffId};
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::booking::block::{Block, BlockTimes};
 use slotkeeper_rules::business::Business;
 
-use crate::parse::{span_from_today, staff_in_reach};
+use crate::parse::span_from_today;
 use crate::view::Conflicts;
 
 #[derive(Serialize, JsonSchema)]
@@ -22,7 +24,7 @@ pub struct BlockView {
     date: NaiveDate,
     #[serde(skip_serializing_if = "Option::is_none")]
     until: Option<NaiveDate>,
-    /// On each day.
+    /// The times are those of each day.
     start: String,
     end: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,13 +33,13 @@ pub struct BlockView {
 
 impl BlockView {
     fn of(Block { id, staff, during, daily, reason, .. }: Block, business: &Business) -> Self {
-        let (day, zone) = (daily.map_or(during, |daily| daily.on(daily.until, business)), &business.zone);
-        let (date, until) = (zone.date(during.start), daily.map(|daily| daily.until));
+        let zone = &business.zone;
+        let day = daily.map_or(during, |daily| daily.on(daily.until, business));
         Self {
             block_id: id,
             staff_id: staff,
-            date,
-            until,
+            date: zone.date(during.start),
+            until: daily.map(|daily| daily.until),
             start: clock(zone.wall(day.start)),
             end: clock(zone.wall(day.end)),
             reason,
@@ -46,15 +48,15 @@ impl BlockView {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Changed {
+pub struct BlockChanged {
     #[serde(flatten)]
     block: BlockView,
     #[serde(flatten)]
     conflicts: Conflicts,
 }
 
-impl Changed {
-    fn of(Blocked { block, conflicts }: Blocked, context: &CallContext) -> Self {
+impl BlockChanged {
+    fn of(BlockOutcome { block, conflicts }: BlockOutcome, context: &CallContext) -> Self {
         Self { block: BlockView::of(block, context.business), conflicts: Conflicts::of(&conflicts, context) }
     }
 }
@@ -77,16 +79,18 @@ pub struct BlockTime {
 
 impl Operation for BlockTime {
     const NAME: &str = "block";
-    // So that no booking slips in unseen by the list of conflicts.
+    // A booking that was made meanwhile would be missing from the list of conflicts.
     const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
     const ALLOWED: Allowed = Allowed::DIARY;
-    type Output = Changed;
+    type Output = BlockChanged;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
-        let staff = match staff_in_reach(context, self.staff, [])?.map(|typed| (context.business.member(&typed), typed))
-        {
-            Some((Err(_), typed)) if typed.eq_ignore_ascii_case("everyone") => None,
-            named => named.map(|(member, _)| member).transpose()?.map(|staff| staff.id.clone()),
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<BlockChanged, Failure> {
+        let staff = match staff_in_reach(context, self.staff, [])? {
+            None => None,
+            Some(typed) => match context.business.member(&typed) {
+                Err(_) if typed.eq_ignore_ascii_case("everyone") => None,
+                member => Some(member?.id.clone()),
+            },
         };
         let times = BlockTimes {
             date: &self.date,
@@ -94,11 +98,11 @@ impl Operation for BlockTime {
             start: self.start.as_deref(),
             end: self.end.as_deref(),
         };
-        let blocked = context.block(staff, times, self.reason).await?;
+        let blocked = blocks::block(context, staff, times, self.reason).await?;
         if self.if_new && !context.work.writes.changes_anything() {
             return Err(BadInput::BlockedAlready.into());
         }
-        Ok(Changed::of(blocked, context))
+        Ok(BlockChanged::of(blocked, context))
     }
 }
 
@@ -109,14 +113,13 @@ pub struct Unblock {
 
 impl Operation for Unblock {
     const NAME: &str = "unblock";
-    // So that no booking slips unseen into the time of a class that is on again.
+    // A booking that was made meanwhile, in the time of a class that is on again, would be missing from the conflicts.
     const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
     const ALLOWED: Allowed = Allowed::DIARY;
-    type Output = Changed;
+    type Output = BlockChanged;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
-        let own = &context.call.caller.staff;
-        Ok(Changed::of(context.unblock(&self.block_id, |block| own.is_none() || block.staff == *own).await?, context))
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<BlockChanged, Failure> {
+        Ok(BlockChanged::of(blocks::unblock(context, &self.block_id).await?, context))
     }
 }
 

@@ -3,5 +3,4 @@
 pub mod blocks;
 pub mod calendars;
 pub mod day;
-pub mod layout;
 pub mod report;

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use slotkeeper_engine::report::Reported;
+use slotkeeper_engine::diary::report::{self, Reported};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::report::Grouping;
@@ -22,6 +22,6 @@ impl Operation for Report {
     type Output = Reported;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Reported, Failure> {
-        context.report(&self.from, &self.to, self.per, self.staff.as_deref()).await
+        report::report(context, &self.from, &self.to, self.per, self.staff.as_deref()).await
     }
 }

@@ -1,4 +1,6 @@
-//! What an open desk keeps asking. It says nothing of the diary, and so is the one answer that is not logged.
+//! `latest`, which an open desk polls to learn whether anything has changed.
+//!
+//! Its reply says nothing about bookings or customers, so it is the one answer that is not logged.
 
 use chrono::NaiveDate;
 use schemars::JsonSchema;
@@ -9,15 +11,15 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::Chain;
 use slotkeeper_store::Fault;
 
-use crate::Action;
+use crate::action::Action;
 
 pub const LATEST: &str = "latest";
 
 #[derive(Serialize, JsonSchema)]
 pub struct Latest {
-    /// How many there have been.
+    /// How many changes the diary has had.
     changes: u64,
-    /// The page that the present is on.
+    /// The day that the desk shows for now. In the small hours that can be yesterday's date.
     today: NaiveDate,
     now: String,
     /// The actions that the desk may offer the caller.
@@ -25,7 +27,8 @@ pub struct Latest {
 }
 
 pub async fn answer(engine: &Engine, call: &Call) -> Result<Reply, Fault> {
-    let (business, now) = (call.config.business()?, engine.world.now());
+    let business = call.config.business()?;
+    let now = engine.world.now();
     let is_offered = |allowed: Allowed| matches!(allowed, Allowed::Desk(_)) && allowed.admits(&call.caller);
     Reply::success(&Latest {
         changes: engine.store.of(&call.business).head(&Chain::changes()).await?.seq,

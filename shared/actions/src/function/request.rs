@@ -1,20 +1,21 @@
-//! What every payload has in common, and which business it is for.
+//! Reading the fields that every payload has, and finding the business that it is for.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use slotkeeper_engine::setup::business_file;
 use slotkeeper_engine::{Call, Engine, Failure, arguments};
 use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
-use slotkeeper_rules::base::id::{self, BusinessId};
+use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::mistake::Mistake;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_rules::config;
 use slotkeeper_store::{Stored, StoredConfig};
 
 use crate::action::Action;
+use crate::setup::business_file::Apply;
 
-/// What Lambda knows of a call. It does not know who made it: CloudTrail does, by the request id.
+/// What Lambda knows of a call. Lambda does not say who made it, but CloudTrail does, by the request id.
 #[derive(Clone, Debug)]
 pub struct Invocation {
     pub request_id: String,
@@ -106,19 +107,10 @@ impl Request {
         {
             return Ok((id, config));
         }
-        if applies { self.new_business(engine).await } else { Err(unknown(name.unwrap_or_default()).into()) }
-    }
-
-    async fn new_business(&self, engine: &Engine) -> Result<(BusinessId, Stored<StoredConfig>), Failure> {
-        let apply: crate::setup::business_file::Apply = arguments::read(&self.arguments)?;
-        let id = config::read_new(&apply.config).map_err(Refusal::BadConfig)?.id;
-        // Otherwise a mistyped id would quietly start an empty diary beside the real one.
-        // Another first `apply` may have stored this very business meanwhile.
-        if !apply.create && engine.store.businesses(1).await?.iter().any(|other| *other != id) {
-            let message =
-                format!("there is no business \"{id}\"; to add it beside the others, set \"create\" (--create)");
-            return Err(Refusal::BadConfig(Mistake::at("id", message)).into());
+        if !applies {
+            return Err(unknown(name.unwrap_or_default()).into());
         }
-        Ok((id, StoredConfig::unstored(apply.config, id::secret(&mut engine.world.rng()))))
+        let apply: Apply = arguments::read(&self.arguments)?;
+        business_file::first_config(engine, apply.config, apply.create).await
     }
 }

@@ -1,50 +1,46 @@
-//! What waits for a person.
+//! Listing what waits for staff.
 
-use std::collections::BTreeMap;
-
+use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::cursor::Cursor;
+use slotkeeper_engine::pending::{self, PendingItems};
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::{AllowanceReached, key_id};
-use slotkeeper_rules::base::id::{BookingId, MessageId};
+use slotkeeper_rules::base::id::{HolidayId, MessageId, StaffId};
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::calendars::holiday::Holiday;
 use slotkeeper_rules::customer::message::Message;
-use slotkeeper_store::{Fault, Stored};
 
-use super::holidays::{self, HolidayView};
-use super::pager::{Bookmarks, List, Pager};
-use crate::cursor::Cursor;
-use crate::diary::calendars::CalendarView;
-use crate::view::{Flagged, StaffBooking};
+use crate::view::{CalendarView, Flagged, StaffBooking};
 
-#[derive(Default, Deserialize, JsonSchema)]
-pub struct Pending {
-    cursor: Option<Cursor<Bookmarks>>,
+#[derive(Deserialize, JsonSchema)]
+pub struct ListPending {
+    cursor: Option<Cursor>,
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Waiting {
+pub struct PendingLists {
     requests: Vec<RequestView>,
     unconfirmed: Vec<StaffBooking>,
     doubtful: Vec<Flagged>,
     /// Newest first.
     messages: Vec<MessageView>,
-    /// On the first page.
+    /// Only on the first page.
     conflicts: Vec<Flagged>,
     /// Possible holidays in staff's own calendars, on the first page.
     holidays: Vec<HolidayView>,
-    /// Those that have not been readable for an hour, on the first page.
+    /// The calendars that have not been readable for an hour, on the first page.
     calendars_failing: Vec<CalendarView>,
     /// Today's texts have reached the business's cap, or that for unverified bookings.
     texts_capped: bool,
-    /// Today's, on the first page.
+    /// The keys whose allowance has run out today, on the first page.
     allowances_reached: Vec<AllowanceView>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cursor: Option<Cursor<Bookmarks>>,
+    cursor: Option<Cursor>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -57,24 +53,6 @@ struct MessageView {
     verified: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     booking: Option<StaffBooking>,
-}
-
-async fn messages(context: &CallContext<'_>, inbox: Vec<Stored<Message>>) -> Result<Vec<MessageView>, Fault> {
-    let bookings =
-        context.store.bookings(&inbox.iter().filter_map(|it| it.booking.clone()).collect::<Vec<_>>()).await?;
-    let view = |Stored { value: message, .. }: Stored<Message>| {
-        let (verified, words) = (message.is_verified(), message.words?);
-        Some(MessageView {
-            id: message.id,
-            at: view::stamp(message.at, &context.business.zone),
-            text: Personal::once(words.text),
-            customer: words.name.map(Personal::once),
-            phone: Personal::once(words.phone),
-            verified,
-            booking: message.booking.and_then(|id| bookings.get(&id)).map(|booking| StaffBooking::of(booking, context)),
-        })
-    };
-    Ok(inbox.into_iter().filter_map(view).collect())
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -93,87 +71,85 @@ struct RequestView {
     booking: StaffBooking,
 }
 
-impl Operation for Pending {
-    const NAME: &str = "pending";
-    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
-    const ALLOWED: Allowed = Allowed::Staff;
-    type Output = Waiting;
+/// An event of two or more whole days that someone's own calendar marks as free.
+#[derive(Serialize, JsonSchema)]
+struct HolidayView {
+    id: HolidayId,
+    staff_id: StaffId,
+    staff: String,
+    /// With `until`, what to give to `block`.
+    date: NaiveDate,
+    until: NaiveDate,
+    /// The event repeats, and dismissing it dismisses every occurrence.
+    repeats: bool,
+}
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Waiting, Failure> {
-        let (store, business, config) = (context.store, context.business, context.config);
-        let (caller, today) = (&context.call.caller, context.today());
-        let previous = self.cursor.map(|cursor| cursor.0);
-        let is_first_page = previous.is_none();
-        // A professional is shown only what concerns her own diary.
-        let is_professional = caller.staff.is_some();
-        // One more than a page holds shows that there is another page.
-        let most_unmet = if is_first_page { crate::action::PAGE + 1 } else { usize::MAX };
-        let most_conflicts = if is_first_page { Flagged::MAX } else { 0 };
-        // All that waits is read. It is stored in order of time, so any one part could leave out a whole kind, or a professional.
-        let (waiting, inbox, reached, unmet, conflicts, stored_holidays, failing, outbox) = futures::try_join!(
-            store.waiting(None, usize::MAX),
-            store.inbox(if is_professional { 0 } else { usize::MAX }),
-            store.allowances_reached(today),
-            store.unmet(business, context.now, most_unmet, |it| caller.reaches(it)),
-            context.work.conflicts(business, most_conflicts, |it| caller.reaches(it)),
-            store.holidays(config),
-            store.failing_calendars(),
-            store.outbox(),
-        )?;
-        let holidays = if is_first_page { holidays::waiting(&stored_holidays, context).await? } else { vec![] };
-        let failing = failing
-            .into_iter()
-            .filter(|(_, staff, _)| is_first_page && caller.staff.as_ref().is_none_or(|own| own == staff));
-        let allowance = |it: AllowanceReached| AllowanceView {
-            key_id: key_id(&it.through).into(),
-            per_day: it.per_day,
-            at: view::stamp(it.at, &context.business.zone),
-        };
-        let waiting: Vec<&Booking> = waiting.items.iter().filter(|booking| caller.reaches(booking)).collect();
-        let doubts = waiting.iter().filter_map(|booking| Some((*booking, booking.open_doubt()?.to_string())));
-        let unmet = unmet.iter().map(|(it, lacks)| (it, lacks.to_string()));
-        let mut reasons: BTreeMap<&BookingId, (&Booking, Vec<String>)> = BTreeMap::new();
-        for (booking, why) in doubts.chain(unmet) {
-            reasons.entry(&booking.id).or_insert((booking, vec![])).1.push(why);
-        }
+impl MessageView {
+    /// Gives `None` for a message that has been erased.
+    fn of(message: Message, booking: Option<Booking>, context: &CallContext) -> Option<Self> {
+        let verified = message.is_verified();
+        let words = message.words?;
+        Some(Self {
+            id: message.id,
+            at: view::stamp(message.at, &context.business.zone),
+            text: Personal::once(words.text),
+            customer: words.name.map(Personal::once),
+            phone: Personal::once(words.phone),
+            verified,
+            booking: booking.map(|booking| StaffBooking::of(&booking, context)),
+        })
+    }
+}
 
-        let mut pager = Pager::new(previous, business.page(business.page_of(context.now)).start);
-        let requests = pager.bookings(List::Requests, waiting.iter().copied().filter(|it| it.request.is_some()));
-        let unconfirmed = waiting.iter().copied().filter(|it| it.status == Status::PendingConfirmation);
-        let unconfirmed = pager.bookings(List::Unconfirmed, unconfirmed);
-        let doubtful = pager.bookings(List::Doubtful, reasons.values().map(|(booking, _)| *booking));
-        let inbox = pager.messages(inbox);
-
-        let flagged = |booking: &Booking| Flagged {
-            booking: StaffBooking::of(booking, context),
-            why: reasons.get(&booking.id).map(|(_, why)| why.join(" ")).unwrap_or_default(),
-        };
+impl PendingLists {
+    pub fn of(items: PendingItems, context: &CallContext) -> Self {
+        let zone = &context.business.zone;
         let request = |booking: &Booking| {
-            let request =
-                view::Request::of(booking.part_for(caller.staff.as_ref())?.request.as_ref()?, &context.business.zone);
+            let part = booking.part_for(context.call.caller.staff.as_ref())?;
             Some(RequestView {
-                request,
+                request: view::Request::of(part.request.as_ref()?, zone),
                 reason: Personal::on(booking, Detail::RequestReason).unless_empty(),
                 booking: StaffBooking::of(booking, context),
             })
         };
-        Ok(Waiting {
-            requests: requests.into_iter().filter_map(request).collect(),
-            unconfirmed: unconfirmed.into_iter().map(|booking| StaffBooking::of(booking, context)).collect(),
-            doubtful: doubtful.into_iter().map(flagged).collect(),
-            messages: messages(context, inbox).await?,
-            conflicts: Flagged::conflicts(&conflicts, context),
-            holidays,
-            calendars_failing: failing
-                .map(|(id, staff, status)| CalendarView::of(id, staff, status, context))
-                .collect(),
-            texts_capped: outbox.value.cap_told_on == Some(today),
-            allowances_reached: reached
-                .into_iter()
-                .filter(|_| is_first_page && !is_professional)
-                .map(allowance)
-                .collect(),
-            cursor: pager.next_page().map(Cursor),
-        })
+        let flagged = |(booking, why)| Flagged { booking: StaffBooking::of(&booking, context), why };
+        let message = |(message, booking)| MessageView::of(message, booking, context);
+        let holiday = |holiday: Holiday| HolidayView {
+            id: holiday.id,
+            staff_id: holiday.staff.id.clone(),
+            staff: holiday.staff.name.clone(),
+            date: holiday.dates.first,
+            until: holiday.dates.last,
+            repeats: holiday.repeats,
+        };
+        let calendar = |(id, staff, status)| CalendarView::of(id, staff, status, context);
+        let allowance = |reached: AllowanceReached| AllowanceView {
+            key_id: key_id(&reached.through).into(),
+            per_day: reached.per_day,
+            at: view::stamp(reached.at, zone),
+        };
+        Self {
+            requests: items.requests.iter().filter_map(request).collect(),
+            unconfirmed: items.unconfirmed.iter().map(|booking| StaffBooking::of(booking, context)).collect(),
+            doubtful: items.doubtful.into_iter().map(flagged).collect(),
+            messages: items.messages.into_iter().filter_map(message).collect(),
+            conflicts: Flagged::conflicts(&items.conflicts, context),
+            holidays: items.holidays.into_iter().map(holiday).collect(),
+            calendars_failing: items.calendars_failing.into_iter().map(calendar).collect(),
+            texts_capped: items.texts_capped,
+            allowances_reached: items.allowances_reached.into_iter().map(allowance).collect(),
+            cursor: items.cursor,
+        }
+    }
+}
+
+impl Operation for ListPending {
+    const NAME: &str = pending::ACTION;
+    const WRITE_MODE: WriteMode = WriteMode::NoChanges;
+    const ALLOWED: Allowed = Allowed::Staff;
+    type Output = PendingLists;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<PendingLists, Failure> {
+        Ok(PendingLists::of(pending::list(context, self.cursor).await?, context))
     }
 }

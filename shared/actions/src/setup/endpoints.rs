@@ -1,56 +1,29 @@
-//! Webhooks, staff's addresses and numbers, and texts. The notify function does the sending, when it reads of these changes in the log.
+//! Connecting, list and removing webhooks, staff's addresses and numbers, and texts.
 
 use std::collections::BTreeMap;
 
-use base64::Engine as _;
-use base64::prelude::BASE64_STANDARD;
-use rand::RngExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::cursor::PAGE_SIZE;
 use slotkeeper_engine::personal::Personal;
-use slotkeeper_engine::view::stamp;
+use slotkeeper_engine::setup::endpoints;
+use slotkeeper_engine::view::{Warning, stamp};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::audit::{Chain, ChangeKind};
+use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{BookingId, EndpointId};
-use slotkeeper_rules::base::limits::MAX_ENDPOINTS;
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::business::texts::TextKind;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::twilio::{self, Twilio};
 use slotkeeper_store::{Failed, Fate, Sending};
 
-use crate::view::Warning;
-
 #[derive(Serialize)]
-pub struct Named {
+pub struct EndpointChanged {
     webhook_id: EndpointId,
     /// Shown once, when it is made.
     #[serde(skip_serializing_if = "Option::is_none")]
     secret: Option<Personal>,
-}
-
-async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId, Failure> {
-    let changes = Chain::changes();
-    let (endpoints, head) = futures::try_join!(context.store.endpoints(), context.store.head(&changes))?;
-    if endpoints.iter().filter(|endpoint| !endpoint.removed).count() >= MAX_ENDPOINTS {
-        return Err(BadInput::TooManyEndpoints { max: MAX_ENDPOINTS }.into());
-    }
-    if let Some(other) =
-        endpoints.iter().find(|it| !it.removed && it.target.is_for_customers() && target.is_for_customers())
-    {
-        return Err(BadInput::TextsConnectedAlready { webhook_id: other.id.to_string() }.into());
-    }
-    let endpoint = Endpoint {
-        id: EndpointId::random(&mut context.rng),
-        target,
-        since: head.seq,
-        created_at: context.now,
-        removed: false,
-    };
-    context.work.put_endpoint(ChangeKind::EndpointAdded, None, &endpoint)?;
-    Ok(endpoint.id)
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -64,15 +37,11 @@ impl Operation for AddWebhook {
     const NAME: &str = "add_webhook";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
-    type Output = Named;
+    type Output = EndpointChanged;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
-        let url = context.call.url_policy.check(&self.url)?;
-        let secret = format!("whsec_{}", BASE64_STANDARD.encode(context.rng.random::<[u8; 32]>()));
-        Ok(Named {
-            webhook_id: add(context, Target::Webhook { url, secret: secret.clone(), links: self.links }).await?,
-            secret: Some(Personal::once(secret)),
-        })
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointChanged, Failure> {
+        let (webhook_id, secret) = endpoints::add_webhook(context, &self.url, self.links).await?;
+        Ok(EndpointChanged { webhook_id, secret: Some(Personal::once(secret)) })
     }
 }
 
@@ -86,14 +55,10 @@ impl Operation for AddEmail {
     const NAME: &str = "add_email";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
-    type Output = Named;
+    type Output = EndpointChanged;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
-        let is_one = self.address.matches('@').count() == 1 && !self.address.contains([' ', ',', ';', '\n', '<']);
-        if !is_one || self.address.starts_with('@') || self.address.ends_with('@') {
-            return Err(BadInput::NotAnEmailAddress.into());
-        }
-        Ok(Named { webhook_id: add(context, Target::Email { address: self.address }).await?, secret: None })
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointChanged, Failure> {
+        Ok(EndpointChanged { webhook_id: endpoints::add_email(context, self.address).await?, secret: None })
     }
 }
 
@@ -115,15 +80,9 @@ impl Operation for AddPhone {
     type Output = PhoneAdded;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<PhoneAdded, Failure> {
-        let target = Target::Phone { number: Phone::parse(&self.phone, context.business.country)? };
-        let mut endpoints = context.store.endpoints().await?;
-        endpoints.retain(|it| !it.removed);
-        let has_texts = endpoints.iter().any(|it| it.target.is_for_customers());
-        let webhook_id = match endpoints.iter().find(|it| it.target == target) {
-            Some(same) => same.id.clone(),
-            None => add(context, target).await?,
-        };
-        Ok(PhoneAdded { webhook_id, warnings: Vec::from_iter((!has_texts).then(|| Warning::of(&Refusal::NoTexts))) })
+        let number = Phone::parse(&self.phone, context.business.country)?;
+        let (webhook_id, warning) = endpoints::add_phone(context, number).await?;
+        Ok(PhoneAdded { webhook_id, warnings: Vec::from_iter(warning) })
     }
 }
 
@@ -140,16 +99,16 @@ pub struct AddTexts {
 
 impl Operation for AddTexts {
     const NAME: &str = "add_texts";
-    // Two at once would text everyone twice.
+    // If two calls both succeeded, every customer would get each text twice.
     const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
     const ALLOWED: Allowed = Allowed::Staff;
-    type Output = Named;
+    type Output = EndpointChanged;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointChanged, Failure> {
         let Self { account_sid, auth_token, from, templates, api_url } = self;
         let api_url = context.call.url_policy.check(api_url.as_deref().unwrap_or(twilio::API))?;
         let twilio = Twilio { api_url, account_sid, auth_token, from, templates }.checked(context.business.country)?;
-        Ok(Named { webhook_id: add(context, Target::Texts(twilio)).await?, secret: None })
+        Ok(EndpointChanged { webhook_id: endpoints::add(context, Target::Texts(twilio)).await?, secret: None })
     }
 }
 
@@ -164,10 +123,11 @@ macro_rules! on_one_endpoint {
             const NAME: &str = $name;
             const WRITE_MODE: WriteMode = WriteMode::Changes;
             const ALLOWED: Allowed = Allowed::Staff;
-            type Output = Named;
+            type Output = EndpointChanged;
 
-            async fn decide(self, context: &mut CallContext<'_>) -> Result<Named, Failure> {
-                record(context, &self.webhook_id, ChangeKind::$event).await
+            async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointChanged, Failure> {
+                let webhook_id = endpoints::change(context, &self.webhook_id, ChangeKind::$event).await?;
+                Ok(EndpointChanged { webhook_id, secret: None })
             }
         }
     };
@@ -177,27 +137,15 @@ on_one_endpoint!(TestWebhook, "test_webhook", EndpointTested);
 on_one_endpoint!(ResendWebhook, "resend_webhook", EndpointResent);
 on_one_endpoint!(RemoveWebhook, "remove_webhook", EndpointRemoved);
 
-async fn record(context: &mut CallContext<'_>, typed: &str, event: ChangeKind) -> Result<Named, Failure> {
-    let (id, endpoints) = (EndpointId::parse(typed), context.store.endpoints().await?);
-    let old = endpoints.iter().find(|endpoint| Some(&endpoint.id) == id.as_ref() && !endpoint.removed);
-    let old = old.ok_or(Refusal::NoSuchWebhook)?;
-    let mut new = Endpoint { removed: event == ChangeKind::EndpointRemoved, ..old.value.clone() };
-    if let (true, Target::Texts(twilio)) = (new.removed, &mut new.target) {
-        twilio.auth_token.clear();
-    }
-    context.work.put_endpoint(event, Some(old), &new)?;
-    Ok(Named { webhook_id: old.id.clone(), secret: None })
-}
-
 #[derive(Deserialize, JsonSchema)]
 pub struct Webhooks {}
 
 #[derive(Default, Serialize)]
-pub struct Listing {
+pub struct EndpointList {
     webhooks: Vec<EndpointView>,
-    /// The oldest of each endpoint's.
+    /// The oldest of the events that each endpoint has given up on.
     failed: Vec<FailureView>,
-    /// The latest of each endpoint's.
+    /// The latest of the events that each endpoint has dropped.
     dropped: Vec<FailureView>,
 }
 
@@ -208,12 +156,12 @@ struct EndpointView {
     address: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     phone: Option<Phone>,
-    /// For texts.
+    /// For texts, the sender.
     #[serde(skip_serializing_if = "Option::is_none")]
     from: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     links: bool,
-    /// For an address.
+    /// For an e-mail address, whether its owner has confirmed it.
     confirmed: Option<bool>,
     /// The events that wait for a retry, for the morning or for staff.
     held: usize,
@@ -237,13 +185,15 @@ impl Operation for Webhooks {
     const NAME: &str = "webhooks";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
-    type Output = Listing;
+    type Output = EndpointList;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Listing, Failure> {
-        let (store, zone, mut listing) = (context.store, &context.business.zone, Listing::default());
-        for endpoint in store.endpoints().await?.into_iter().filter(|endpoint| !endpoint.removed) {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointList, Failure> {
+        let store = context.store;
+        let zone = &context.business.zone;
+        let mut list = EndpointList::default();
+        for endpoint in endpoints::current(context).await? {
             let Endpoint { id, target, .. } = endpoint.value;
-            let undelivered = |fate| store.undelivered(fate, &id, crate::action::PAGE);
+            let undelivered = |fate| store.undelivered(fate, &id, PAGE_SIZE);
             let (Sending { delivery, .. }, held, failed, dropped) = futures::try_join!(
                 store.sending(&id),
                 store.held(&id),
@@ -258,31 +208,35 @@ impl Operation for Webhooks {
                 id: queued.notice.id,
                 error,
             };
-            listing.failed.extend(failed.into_iter().map(view));
-            listing.dropped.extend(dropped.into_iter().map(view));
-            let links = matches!(target, Target::Webhook { links: true, .. });
-            let (mut url, mut address, mut phone, mut from) = Default::default();
+            list.failed.extend(failed.into_iter().map(view));
+            list.dropped.extend(dropped.into_iter().map(view));
+            let mut view = EndpointView {
+                webhook_id: id,
+                url: None,
+                address: None,
+                phone: None,
+                from: None,
+                links: false,
+                confirmed: None,
+                held: held.len(),
+                failing_since: delivery.value.failing_since.map(|since| stamp(since, zone)),
+                last_error: delivery.value.last_error,
+            };
             match target {
-                Target::Webhook { url: it, .. } => url = Some(it.into()),
-                Target::Email { address: it } => address = Some(it),
-                Target::Phone { number } => phone = Some(number),
-                Target::Texts(twilio) => from = Some(twilio.from),
+                Target::Webhook { url, links, .. } => {
+                    view.url = Some(url.into());
+                    view.links = links;
+                }
+                Target::Email { address } => {
+                    view.address = Some(address);
+                    view.confirmed = Some(delivery.value.is_confirmed);
+                }
+                Target::Phone { number } => view.phone = Some(number),
+                Target::Texts(twilio) => view.from = Some(twilio.from),
                 Target::Printed => continue,
             }
-            let failing_since = delivery.value.failing_since.map(|since| stamp(since, zone));
-            listing.webhooks.push(EndpointView {
-                webhook_id: id,
-                confirmed: address.as_ref().map(|_| delivery.value.is_confirmed),
-                held: held.len(),
-                url,
-                address,
-                phone,
-                from,
-                links,
-                failing_since,
-                last_error: delivery.value.last_error,
-            });
+            list.webhooks.push(view);
         }
-        Ok(listing)
+        Ok(list)
     }
 }

@@ -2,24 +2,22 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::cursor::Cursor;
+use slotkeeper_engine::jobs::upgrade::UpgradeDiary;
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs};
 use slotkeeper_rules::access::permission::Allowed;
-
-use crate::cursor::Cursor;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Upgrade {
-    /// The diary itself knows where to go on from. This only tells one round from another.
-    #[serde(rename = "cursor")]
-    _cursor: Option<Cursor<u64>>,
+    cursor: Option<Cursor>,
 }
 
 #[derive(Serialize)]
 pub struct Upgraded {
-    /// How many have been gone through, by this run and any before it.
+    /// How many bookings have been gone through, by this run and any before it.
     bookings: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    cursor: Option<Cursor<u64>>,
+    cursor: Option<Cursor>,
 }
 
 impl Operation for Upgrade {
@@ -30,7 +28,7 @@ impl Operation for Upgrade {
     type Output = Upgraded;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Upgraded, Failure> {
-        let progress = context.work.upgrade(context.config).await?;
-        Ok(Upgraded { bookings: progress.bookings, cursor: (!progress.is_done).then_some(Cursor(progress.bookings)) })
+        let round = jobs::round(context, UpgradeDiary, self.cursor).await?;
+        Ok(Upgraded { bookings: round.outcome, cursor: round.cursor })
     }
 }

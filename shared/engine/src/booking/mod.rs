@@ -1,7 +1,8 @@
-//! Decisions about bookings and the diary, shared by the tools and the staff actions.
+//! Decisions about bookings, shared by the tools and the staff actions.
 
-pub mod blocking;
-pub mod create;
-pub mod moving;
+pub mod by_staff;
+pub mod listing;
+pub mod previews;
+pub mod requests;
 pub mod search;
 pub mod steps;

@@ -22,7 +22,7 @@ use slotkeeper_store::Needs;
 use crate::view::{self, Alternative};
 use crate::{CallContext, Failure};
 
-/// In a search of many days.
+/// How many days with a free time a search of many days lists.
 const MAX_DAYS: usize = 14;
 /// How far past its first date a search by staff follows `until`.
 const MAX_DAYS_UNTIL: u64 = 730;
@@ -53,7 +53,7 @@ pub struct SlotSearch {
 }
 
 #[derive(Default, Serialize, JsonSchema)]
-pub struct Found {
+pub struct FreeTimes {
     #[serde(skip_serializing_if = "Option::is_none")]
     date: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,29 +62,32 @@ pub struct Found {
     suggested: Vec<Alternative>,
     /// Every free time of the day.
     #[serde(skip_serializing_if = "Option::is_none")]
-    slots: Option<Vec<Run>>,
+    slots: Option<Vec<StartTimes>>,
     /// In a search of many days, the first 14 with a free time.
     #[serde(skip_serializing_if = "Option::is_none")]
     days: Option<Vec<FreeDay>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<Shortage>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    next: Option<Day>,
+    next: Option<NextFreeDay>,
     #[serde(skip_serializing_if = "Option::is_none")]
     waitlist: Option<&'static str>,
     /// What must come first, which the times take no account of.
     #[serde(skip_serializing_if = "Option::is_none")]
     needs_first: Option<String>,
-    /// If they were asked for: the visits that the suggestions come to, and then each of the one day's.
+    /// With `with_plans`, the plan of each suggestion.
     #[serde(skip)]
-    pub plans: [Vec<Plan>; 2],
+    pub suggested_plans: Vec<Plan>,
+    /// With `with_plans`, a plan for each free time and staff member of the one day that is shown.
+    #[serde(skip)]
+    pub day_plans: Vec<Plan>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Day {
+struct NextFreeDay {
     #[serde(flatten)]
     date: view::Date,
-    slots: Vec<Run>,
+    slots: Vec<StartTimes>,
 }
 
 /// Not every time between its first and last start need be free.
@@ -98,7 +101,7 @@ struct FreeDay {
 
 /// Start times that share the same free staff.
 #[derive(Serialize, JsonSchema)]
-struct Run {
+struct StartTimes {
     times: Vec<String>,
     staff: Vec<String>,
     /// For a class.
@@ -106,147 +109,165 @@ struct Run {
     seats_left: Option<u32>,
 }
 
-fn runs(slots: &[Slot], business: &Business) -> Vec<Run> {
-    let staff = |slot: &Slot| slot.leads.iter().map(|lead| &lead.staff(business).name).collect::<Vec<_>>();
-    let run = |run: &[Slot]| Run {
-        times: run.iter().map(|it| view::clock(it.wall)).collect(),
-        staff: staff(&run[0]).into_iter().cloned().collect(),
-        seats_left: run[0].seats_left,
+impl FreeDay {
+    fn of(date: NaiveDate, slots: &[Slot]) -> Option<Self> {
+        Some(Self { date: date.into(), first: view::clock(slots.first()?.wall), last: view::clock(slots.last()?.wall) })
+    }
+}
+
+impl StartTimes {
+    /// Joins consecutive slots that have the same free staff and seats, which keeps the reply short.
+    fn group(slots: &[Slot], business: &Business) -> Vec<Self> {
+        let staff = |slot: &Slot| slot.leads.iter().map(|lead| &lead.staff(business).name).collect::<Vec<_>>();
+        let joined = |slots: &[Slot]| Self {
+            times: slots.iter().map(|slot| view::clock(slot.wall)).collect(),
+            staff: staff(&slots[0]).into_iter().cloned().collect(),
+            seats_left: slots[0].seats_left,
+        };
+        slots.chunk_by(|a, b| staff(a) == staff(b) && a.seats_left == b.seats_left).map(joined).collect()
+    }
+}
+
+/// What is wanted: the services and staff that were named or, for a move, those of the `moved` booking.
+fn query<'a>(context: &CallContext<'a>, asked: &SlotSearch, moved: Option<&Booking>) -> Result<SlotQuery<'a>, Refusal> {
+    let business = context.business;
+    let extra = &asked.extra_services;
+    let staff = asked.staff.as_deref();
+    if let Some(booking) = moved {
+        context.call.caller.check_is_all_theirs(booking)?;
+        if !booking.status.is_active() {
+            return Err(Refusal::NoLongerActive { status: booking.status });
+        }
+        if context.actor().by() == By::Customer && booking.has_started(context.now) {
+            return Err(Refusal::AlreadyStarted);
+        }
+        let services = NewServices { first: asked.service.as_deref(), extra };
+        return SlotQuery::moving(business, &booking.id, &booking.plan, services, staff);
+    }
+    let Some(service) = &asked.service else {
+        return Err(BadInput::MissingArgument { argument: "service".into() }.into());
     };
-    slots.chunk_by(|a, b| (staff(a), a.seats_left) == (staff(b), b.seats_left)).map(run).collect()
-}
-
-impl SlotSearch {
-    fn is_of_many_days(&self) -> bool {
-        self.until.is_some() || !self.weekdays.is_empty()
-    }
-
-    /// Those to look at, from `first` on, within the `horizon`.
-    fn dates(&self, first: NaiveDate, horizon: Dates) -> Result<Vec<NaiveDate>, Refusal> {
-        let last = self.until.as_deref().map_or(Ok(horizon.last.max(first)), parse::date)?;
-        if last < first {
-            return Err(BadInput::UntilBeforeFirstDate { until: last, first }.into());
-        }
-        let weekdays = self.weekdays.iter().map(|typed| Weekday::parse(typed)).collect::<Result<Vec<_>, _>>()?;
-        let dates = Dates { first, last }.within(horizon).iter();
-        Ok(dates.filter(|date| weekdays.is_empty() || weekdays.contains(&Weekday::of(*date))).collect())
-    }
-
-    fn query<'a>(&self, context: &CallContext<'a>, moved: Option<&Booking>) -> Result<SlotQuery<'a>, Refusal> {
-        let (business, extra, staff) = (context.business, &self.extra_services, self.staff.as_deref());
-        match (moved, self.service.as_deref()) {
-            (Some(booking), _) if !booking.status.is_active() => {
-                Err(Refusal::NoLongerActive { status: booking.status })
-            }
-            (Some(booking), _) if context.actor().by() == By::Customer && booking.has_started(context.now) => {
-                Err(Refusal::AlreadyStarted)
-            }
-            (Some(it), first) => SlotQuery::moving(business, &it.id, &it.plan, NewServices { first, extra }, staff),
-            (None, Some(service)) if context.actor() == Actor::Staff => {
-                SlotQuery::assigned(business, service, extra, staff)
-            }
-            (None, Some(service)) => SlotQuery::new(business, service, extra, staff),
-            (None, None) => Err(BadInput::MissingArgument { argument: "service".into() }.into()),
-        }
+    if context.actor() == Actor::Staff {
+        SlotQuery::assigned(business, service, extra, staff)
+    } else {
+        SlotQuery::new(business, service, extra, staff)
     }
 }
 
-impl CallContext<'_> {
-    pub async fn find_slots(&mut self, search: &SlotSearch, with_plans: bool) -> Result<Found, Failure> {
-        let (business, terms) = (self.business, self.actor().terms_of_offers());
-        let is_for_staff = self.actor() == Actor::Staff;
-        let read_date = if is_for_staff { parse::diary_date } else { parse::date };
-        let asked = search.date.as_deref().map(read_date).transpose()?;
-        let (date, is_many) = (asked.unwrap_or(self.today()), search.is_of_many_days());
-        let mut horizon = terms.dates_to_search(business, self.now, date);
-        if is_for_staff && search.until.is_some() {
-            horizon.last = Dates::single(date).widened(0, MAX_DAYS_UNTIL).last;
-        }
-        let dates = search.dates(date, horizon)?;
-        let window = search::window(search.after.as_deref(), search.before.as_deref(), date, business)?;
-        // The first few are read at once, since what is wanted is usually among them.
-        let (most, few) = if is_many { (MAX_DAYS, 31) } else { (1, 4) };
-        let (soon, later) = dates.split_at(dates.len().min(few));
-        let caller = self.call.caller.verified_phone(business);
-        let needs = |dates: &[NaiveDate]| Needs {
-            days: dates.iter().map(|date| days_needed(business, Dates::single(*date))).collect(),
-            phones: caller.iter().map(|caller| caller.phone.clone()).collect(),
-            ..Needs::default()
-        };
-        let may_see = |booking: &Booking| caller.as_ref().is_none_or(|caller| booking.has_phone(caller));
-        let moved = match &search.booking_id {
-            Some(id) => Some(self.booking_with(id, may_see, needs(soon)).await?.value),
-            None => None,
-        };
-        moved.iter().try_for_each(|booking| self.call.caller.check_is_all_theirs(booking))?;
-        let query = search.query(self, moved.as_ref())?;
-        terms.check_date(business, self.now, date)?;
-        if dates.is_empty() {
-            return Err(BadInput::NoDateOnWeekdays.into());
-        }
+/// The dates to look at, in order, from `first` on.
+fn dates_to_search(context: &CallContext, asked: &SlotSearch, first: NaiveDate) -> Result<Vec<NaiveDate>, Refusal> {
+    let mut horizon = context.actor().terms_of_offers().dates_to_search(context.business, context.now, first);
+    if context.actor() == Actor::Staff && asked.until.is_some() {
+        horizon.last = Dates::single(first).widened(0, MAX_DAYS_UNTIL).last;
+    }
+    let last = asked.until.as_deref().map_or(Ok(horizon.last.max(first)), parse::date)?;
+    if last < first {
+        return Err(BadInput::UntilBeforeFirstDate { until: last, first }.into());
+    }
+    let weekdays = asked.weekdays.iter().map(|typed| Weekday::parse(typed)).collect::<Result<Vec<_>, _>>()?;
+    let dates = Dates { first, last }.within(horizon).iter();
+    Ok(dates.filter(|date| weekdays.is_empty() || weekdays.contains(&Weekday::of(*date))).collect())
+}
 
-        let mut free = FreeDays::default();
-        for dates in [soon, later] {
-            if free.days.len() < most {
-                self.work.load(needs(dates)).await?;
-                self.availability(terms).search(&query, dates, &window, most, &mut free);
-            }
+/// Tells the agent what the customer must have had before these services, if anything.
+fn prerequisites_in_words(business: &Business, query: &SlotQuery) -> Option<String> {
+    let services = query.legs().iter().map(|leg| leg.service);
+    let sentences: Vec<String> = services
+        .filter_map(|it| Some(prerequisites::by_name(business, it, it.requires.as_ref()?).to_string()))
+        .collect();
+    (!sentences.is_empty())
+        .then(|| format!("{} Offer only a time at which that holds for this customer.", sentences.join(" ")))
+}
+
+/// `with_plans` also works out the staff, length and price of each time that is found.
+pub async fn find_slots(
+    context: &mut CallContext<'_>,
+    asked: &SlotSearch,
+    with_plans: bool,
+) -> Result<FreeTimes, Failure> {
+    let business = context.business;
+    let rules = context.actor().terms_of_offers();
+    let is_for_staff = context.actor() == Actor::Staff;
+    let is_of_many_days = asked.until.is_some() || !asked.weekdays.is_empty();
+    let read_date = if is_for_staff { parse::diary_date } else { parse::date };
+    let asked_date = asked.date.as_deref().map(read_date).transpose()?;
+    let first_date = asked_date.unwrap_or(context.today());
+    let dates = dates_to_search(context, asked, first_date)?;
+    let window = search::window(asked.after.as_deref(), asked.before.as_deref(), first_date, business)?;
+
+    // The first few dates are loaded in one round trip, and the rest only if those have too few free times.
+    let days_wanted = if is_of_many_days { MAX_DAYS } else { 1 };
+    let (soon, later) = dates.split_at(dates.len().min(if is_of_many_days { 31 } else { 4 }));
+    let caller = context.call.caller.verified_phone(business);
+    let needs = |dates: &[NaiveDate]| Needs {
+        days: dates.iter().map(|date| days_needed(business, Dates::single(*date))).collect(),
+        phones: caller.iter().map(|caller| caller.phone.clone()).collect(),
+        ..Needs::default()
+    };
+    let may_see = |booking: &Booking| caller.as_ref().is_none_or(|caller| booking.has_phone(caller));
+    let moved = match &asked.booking_id {
+        Some(id) => Some(context.booking_with(id, may_see, needs(soon)).await?.value),
+        None => None,
+    };
+    let query = query(context, asked, moved.as_ref())?;
+    rules.check_date(business, context.now, first_date)?;
+    if dates.is_empty() {
+        return Err(BadInput::NoDateOnWeekdays.into());
+    }
+    let mut free = FreeDays::default();
+    for dates in [soon, later] {
+        if free.days.len() < days_wanted {
+            context.work.load(needs(dates)).await?;
+            context.availability(rules).search(&query, dates, &window, days_wanted, &mut free);
         }
-        let given = self.availability(terms);
-        let booked = caller.as_ref().map(|caller| self.work.active_bookings(&caller.phone)).transpose()?;
-        let avoid = booked
-            .map(|it| it.times(business, moved.as_ref().map(|booking| &booking.id), self.now))
-            .unwrap_or_default();
-        let as_charged = |plan| match &moved {
-            Some(booking) => self.actor().priced_for_a_move(plan, &booking.plan),
+    }
+
+    let availability = context.availability(rules);
+    // A verified caller is not suggested a time at which they already have a booking.
+    let own_bookings = caller.as_ref().map(|caller| context.work.active_bookings(&caller.phone)).transpose()?;
+    let moved_id = moved.as_ref().map(|booking| &booking.id);
+    let avoid = own_bookings.map(|own| own.times(business, moved_id, context.now)).unwrap_or_default();
+    let plan = |wall, lead| {
+        let plan = with_plans.then(|| availability.plan_led_by(&query, wall, lead))??;
+        Some(match &moved {
+            Some(booking) => context.actor().priced_for_a_move(plan, &booking.plan),
             None => plan,
-        };
-        let plan = |wall, lead| with_plans.then(|| given.plan_led_by(&query, wall, lead)).flatten().map(as_charged);
-        let (mut best, mut all) = (vec![], vec![]);
-        let mut offers = |suggested: Vec<Suggestion>| {
-            best.extend(suggested.iter().filter_map(|it| plan(it.wall, it.lead)));
-            let offer =
-                |it: Suggestion| Alternative::at(it.wall, &it.lead.staff(business).id, &it.lead.staff(business).name);
-            suggested.into_iter().map(offer).collect()
-        };
-        let mut found = Found { reason: free.days.is_empty().then_some(free.shortage), ..Found::default() };
-        if is_many {
-            let day = |(date, slots): &(NaiveDate, Vec<Slot>)| {
-                Some(FreeDay {
-                    date: (*date).into(),
-                    first: view::clock(slots.first()?.wall),
-                    last: view::clock(slots.last()?.wall),
-                })
-            };
-            found.days = Some(free.days.iter().filter_map(day).collect());
-            found.suggested = offers(given.suggest_days(&query, &free.days, &avoid));
-        } else {
-            let first = free.days.pop();
-            let shown = asked.or(first.as_ref().map(|(date, _)| *date)).unwrap_or(date);
-            let view::Date { date, weekday } = shown.into();
-            (found.date, found.weekday, found.slots) = (Some(date), Some(weekday), Some(vec![]));
-            if let Some((date, slots)) = first {
-                found.suggested = offers(given.suggest(&query, date, &slots, &avoid));
-                all.extend(slots.iter().flat_map(|slot| slot.leads.iter().filter_map(|lead| plan(slot.wall, *lead))));
-                let slots = runs(&slots, business);
-                if date == shown {
-                    found.slots = Some(slots)
-                } else {
-                    found.next = Some(Day { date: date.into(), slots })
-                }
+        })
+    };
+    let mut found = FreeTimes { reason: free.days.is_empty().then_some(free.shortage), ..FreeTimes::default() };
+    let mut suggestions: Vec<Suggestion> = vec![];
+    if is_of_many_days {
+        found.days = Some(free.days.iter().filter_map(|(date, slots)| FreeDay::of(*date, slots)).collect());
+        suggestions = availability.suggest_days(&query, &free.days, &avoid);
+    } else {
+        let first_free = free.days.pop();
+        let shown_date = asked_date.or(first_free.as_ref().map(|(date, _)| *date)).unwrap_or(first_date);
+        let view::Date { date, weekday } = shown_date.into();
+        found.date = Some(date);
+        found.weekday = Some(weekday);
+        found.slots = Some(vec![]);
+        if let Some((date, slots)) = first_free {
+            suggestions = availability.suggest(&query, date, &slots, &avoid);
+            for slot in &slots {
+                found.day_plans.extend(slot.leads.iter().filter_map(|lead| plan(slot.wall, *lead)));
             }
-            if asked.is_some() && found.slots.as_ref().is_some_and(Vec::is_empty) {
-                found.reason = given.slots(&query, shown, &window).err();
+            let slots = StartTimes::group(&slots, business);
+            if date == shown_date {
+                found.slots = Some(slots);
+            } else {
+                found.next = Some(NextFreeDay { date: date.into(), slots });
             }
         }
-        found.plans = [best, all];
-        let services = query.legs().iter().map(|leg| leg.service);
-        let rules: Vec<String> = services
-            .filter_map(|it| Some(prerequisites::by_name(business, it, it.requires.as_ref()?).to_string()))
-            .collect();
-        found.needs_first = (!rules.is_empty())
-            .then(|| format!("{} Offer only a time at which that holds for this customer.", rules.join(" ")));
-        let offers_waitlist = business.waitlist && !is_for_staff;
-        Ok(Found { waitlist: (offers_waitlist && found.reason == Some(Shortage::Full)).then_some(WAITLIST), ..found })
+        if asked_date.is_some() && found.slots.as_ref().is_some_and(Vec::is_empty) {
+            found.reason = availability.slots(&query, shown_date, &window).err();
+        }
     }
+    for Suggestion { wall, lead, .. } in suggestions {
+        let staff = lead.staff(business);
+        found.suggested.push(Alternative::at(wall, &staff.id, &staff.name));
+        found.suggested_plans.extend(plan(wall, lead));
+    }
+    found.needs_first = prerequisites_in_words(business, &query);
+    found.waitlist = (business.waitlist && !is_for_staff && found.reason == Some(Shortage::Full)).then_some(WAITLIST);
+    Ok(found)
 }

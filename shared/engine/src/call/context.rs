@@ -5,9 +5,10 @@ use rand::rngs::StdRng;
 use slotkeeper_rules::access::quota::{AllowanceReached, Quota};
 use slotkeeper_rules::audit::{CallSummary, Outcome};
 use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::parse::DIARY_DATES;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::base::time::{Dates, Instant};
+use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
@@ -19,16 +20,18 @@ use crate::notes::RoomForNotes;
 use crate::personal::{Detail, Personal};
 use crate::{Call, Failure, World, view};
 
-/// One attempt at one call.
+/// One attempt at one call. After a lost race, the call is decided again with a new context.
 pub struct CallContext<'a> {
     pub call: &'a Call,
     pub config: &'a Stored<StoredConfig>,
     pub business: &'a Business,
+    /// Reads that no write is conditional on, such as listings, go straight to the store.
     pub store: BusinessStore<'a>,
+    /// What has been loaded, and the writes that will be committed with the log entry.
     pub work: UnitOfWork<'a>,
     pub now: Instant,
     pub rng: StdRng,
-    /// What the log will say. An operation adds whom the call was about.
+    /// What the log will say of the call. An operation adds the booking or the masked number that it was about.
     pub summary: CallSummary,
     pub notes: RoomForNotes,
 }
@@ -61,11 +64,12 @@ impl<'a> CallContext<'a> {
         self.call.caller.actor(self.business)
     }
 
-    /// A booking as the caller of a booking tool may hear of it.
+    /// A booking as the booking tools show it to this caller.
     pub fn shown(&self, booking: &Booking) -> view::Booking {
         view::Booking::of(booking, self.name_on(booking), &self.business.zone)
     }
 
+    /// The customer's name on a booking, if this caller may be told it.
     pub fn name_on(&self, booking: &Booking) -> Option<Personal> {
         self.call.caller.may_hear_name(self.business, booking).then(|| Personal::on(booking, Detail::Name))
     }
@@ -74,7 +78,22 @@ impl<'a> CallContext<'a> {
         self.business.zone.date(self.now)
     }
 
-    /// Refuses a call whose quota is used up. Staff are told the first time each day that an allowance is.
+    /// From today to the last date that a diary can hold.
+    pub fn dates_ahead(&self) -> Dates {
+        Dates { first: self.today(), last: *DIARY_DATES.end() }
+    }
+
+    /// All the time that a diary can hold.
+    pub fn all_time(&self) -> Interval {
+        self.business.zone.span(Dates { first: *DIARY_DATES.start(), last: *DIARY_DATES.end() })
+    }
+
+    /// From now to the end of [`Self::all_time`].
+    pub fn time_ahead(&self) -> Interval {
+        Interval { start: self.now, ..self.all_time() }
+    }
+
+    /// Refuses a call whose quota is used up. The first time each day that a key's allowance runs out, staff are told.
     pub async fn check_quota(&mut self, count: Option<&Count>) -> Result<(), Failure> {
         let Some((Err(refusal), quota)) = count.map(|count| (count.check(), &count.quota)) else { return Ok(()) };
         if let Quota::Allowance { through, per_day } = quota {
@@ -84,17 +103,24 @@ impl<'a> CallContext<'a> {
         Err(refusal.into())
     }
 
-    pub fn availability(&self, terms: RuleSet) -> Availability<'_> {
-        Availability { business: self.business, diary: self.work.diary(), now: self.now, terms }
+    /// Counts this call against its quota, if it has one.
+    pub fn use_quota(&mut self, count: Option<Count>) -> Result<(), Fault> {
+        count.map_or(Ok(()), |count| self.work.add_to_count(count))
     }
 
-    /// Loads what it takes to judge starts on `dates`, by `phone`.
+    /// Judges times under these `rules`, by the days that have been loaded.
+    pub fn availability(&self, rules: RuleSet) -> Availability<'_> {
+        Availability { business: self.business, diary: self.work.diary(), now: self.now, terms: rules }
+    }
+
+    /// Loads what is needed to judge bookings that start on `dates`, for the customer with this `phone`.
     pub async fn load(&mut self, dates: Dates, phone: Option<&Phone>) -> Result<(), Fault> {
         let days = vec![days_needed(self.business, dates)];
         self.work.load(Needs { days, phones: phone.into_iter().cloned().collect(), ..Needs::default() }).await
     }
 
-    /// The booking whose id was typed, if there is one and `may_see` it. Any failure looks the same.
+    /// Finds the booking whose id was `typed`. A malformed id, an unknown one and a booking that the caller may not see
+    /// all get the same refusal, so that bookings cannot be probed.
     pub async fn booking(
         &mut self,
         typed: &str,

@@ -7,7 +7,7 @@ pub mod notes;
 pub(crate) mod operation;
 pub mod personal;
 pub(crate) mod problem;
-mod receipt;
+pub(crate) mod receipt;
 pub(crate) mod reply;
 pub(crate) mod request;
 pub(crate) mod run;

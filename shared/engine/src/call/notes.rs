@@ -20,7 +20,7 @@ pub struct Notes {
     pub is_truncated: bool,
 }
 
-/// How many bytes of notes the reply holds so far.
+/// Counts the bytes of notes that the reply holds so far.
 #[derive(Debug, Default)]
 pub struct RoomForNotes(AtomicUsize);
 
@@ -31,7 +31,7 @@ impl RoomForNotes {
         self.0.fetch_add(bytes, Ordering::Relaxed) + bytes <= MAX_BYTES
     }
 
-    /// All of the booking's notes while there is room, and then only their start.
+    /// Gives all of the booking's notes while there is room, and after that only their start.
     pub fn show(&self, booking: &Booking) -> Notes {
         let text = Personal::on(booking, Detail::Notes).unless_empty();
         let is_truncated = !self.take(booking) && booking.customer.notes.chars().nth(SHORT_CHARACTERS).is_some();

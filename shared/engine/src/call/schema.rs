@@ -9,7 +9,7 @@ use crate::Operation;
 
 pub type Schema = Map<String, Value>;
 
-/// An action's fields and reply, from which the desk's page has its types.
+/// The schemas of an action's arguments and reply, from which the desk's TypeScript types are generated.
 pub struct Shape {
     pub name: &'static str,
     pub fields: fn(&mut SchemaGenerator) -> schemars::Schema,
@@ -26,7 +26,7 @@ pub fn of_arguments<T: JsonSchema>() -> Schema {
     generate::<T>(SchemaSettings::draft2020_12().for_deserialize())
 }
 
-/// Open to new fields, as no `additionalProperties: false` is written.
+/// The schema has no `additionalProperties: false`, so that a reply can gain fields without breaking clients.
 pub fn of_reply<T: JsonSchema>() -> Schema {
     let mut schema = generate::<T>(SchemaSettings::draft2020_12().for_serialize());
     if let Some(Value::Object(properties)) = schema.get_mut("properties") {
@@ -46,7 +46,7 @@ fn generate<T: JsonSchema>(settings: SchemaSettings) -> Schema {
     schema
 }
 
-/// An optional value is left out, never null, so `null` goes from types and enums.
+/// An optional value is left out and is never null, so `null` is removed from types and enums.
 fn simplify(schema: &mut schemars::Schema) {
     let Some(node) = schema.as_object_mut() else { return };
     node.retain(|keyword, _| !["title", "format", "minimum", "default"].contains(&keyword.as_str()));

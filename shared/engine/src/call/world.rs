@@ -1,4 +1,4 @@
-//! The clock and the dice. Nothing else reads either, so a test can hold both.
+//! The clock and the source of random numbers. No other code reads either, so a test can control both.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,7 +9,7 @@ use slotkeeper_rules::base::time::Instant;
 #[derive(Clone)]
 pub struct World {
     clock: Arc<dyn Fn() -> Instant + Send + Sync>,
-    dice: Arc<Mutex<StdRng>>,
+    random: Arc<Mutex<StdRng>>,
 }
 
 impl World {
@@ -22,8 +22,8 @@ impl World {
         Self::new(clock, StdRng::from_rng(&mut rand::rng()))
     }
 
-    pub fn new(clock: impl Fn() -> Instant + Send + Sync + 'static, dice: StdRng) -> Self {
-        Self { clock: Arc::new(clock), dice: Arc::new(Mutex::new(dice)) }
+    pub fn new(clock: impl Fn() -> Instant + Send + Sync + 'static, random: StdRng) -> Self {
+        Self { clock: Arc::new(clock), random: Arc::new(Mutex::new(random)) }
     }
 
     pub fn now(&self) -> Instant {
@@ -31,6 +31,6 @@ impl World {
     }
 
     pub fn rng(&self) -> StdRng {
-        StdRng::from_rng(&mut *self.dice.lock().unwrap_or_else(PoisonError::into_inner))
+        StdRng::from_rng(&mut *self.random.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }

@@ -16,128 +16,147 @@ use slotkeeper_store::Fault;
 use crate::personal::Personal;
 use crate::{CallContext, Failure};
 
-const MAX: usize = 50;
-/// Of a list of customers, so that the whole reply stays under 8,000.
-const MAX_BYTES: usize = 7900;
+const MAX_MATCHES: usize = 50;
+/// The most that a reply's list of customers takes, so that the whole reply stays under 8,000 bytes.
+const MAX_LIST_BYTES: usize = 7900;
 
-/// Whom to look for. With nothing set, everyone.
+/// Which customers to find. The default finds everyone.
 #[derive(Debug, Default)]
-pub struct Wanted {
+pub struct CustomerFilter {
     pub search: Option<Search>,
-    /// Only their customers, and only their part in those customers' history.
+    /// Finds only this staff member's customers, and counts only the bookings with this staff member.
     pub staff: Option<StaffId>,
     pub not_seen_since: Option<Instant>,
 }
 
-pub struct Match {
-    pub person: CustomerIdentity,
+pub struct CustomerMatch {
+    pub identity: CustomerIdentity,
     pub summary: Summary,
     pub note: String,
     pub is_barred: bool,
     pub wants_no_texts: bool,
 }
 
-pub struct Matches {
+impl CustomerMatch {
+    fn new(identity: CustomerIdentity, summary: Summary, record: Option<&PhoneRecord>) -> Self {
+        Self {
+            note: record.map(|record| record.note_on(&identity.name)).unwrap_or_default(),
+            is_barred: record.is_some_and(|record| record.is_barred),
+            wants_no_texts: record.is_some_and(|record| record.wants_no_texts),
+            identity,
+            summary,
+        }
+    }
+}
+
+pub struct CustomerMatches {
     pub total: usize,
-    /// The first of them.
-    pub first: Vec<Match>,
+    /// The best [`MAX_MATCHES`] of them.
+    pub best: Vec<CustomerMatch>,
 }
 
-impl Matches {
-    /// For the users of one number, as they will be once `record` is stored.
-    pub fn update(&mut self, record: &PhoneRecord) {
-        let is_new = |person: &CustomerIdentity| self.first.iter().all(|it| it.person.key() != person.key());
-        let new: Vec<CustomerIdentity> = record.people().filter(is_new).collect();
-        let summary = Summary { is_verified: true, is_whole: true, ..Summary::default() };
-        let unseen = |person| Match {
-            person,
-            summary: summary.clone(),
-            note: String::new(),
-            is_barred: false,
-            wants_no_texts: false,
-        };
-        self.first.extend(new.into_iter().map(unseen));
-        self.first.retain(|it| it.summary.bookings > 0 || record.people().any(|noted| noted.key() == it.person.key()));
-        let is_in_use = self.first.iter().any(|it| !it.person.name.is_empty());
-        self.first.retain(|it| !it.person.name.is_empty() || !is_in_use);
-        for it in &mut self.first {
-            (it.note, it.is_barred, it.wants_no_texts) =
-                (record.note_on(&it.person.name), record.is_barred, record.wants_no_texts);
+impl CustomerMatches {
+    /// Brings the users of one number up to date with its `record`, which has yet to be stored.
+    pub(super) fn update(&mut self, record: &PhoneRecord) {
+        let mut users: Vec<_> = self.best.drain(..).map(|user| (user.identity, user.summary)).collect();
+        users.retain(|(user, summary)| summary.bookings > 0 || record.people().any(|noted| noted.key() == user.key()));
+        for noted in record.people() {
+            if users.iter().all(|(user, _)| user.key() != noted.key()) {
+                users.push((noted, Summary { is_verified: true, is_whole: true, ..Summary::default() }));
+            }
         }
+        drop_bare_numbers(&mut users);
+        self.best = users.into_iter().map(|(user, summary)| CustomerMatch::new(user, summary, Some(record))).collect();
     }
 
-    /// As many as a reply holds.
-    pub fn shown<T: Serialize>(self, view: impl Fn(Match) -> T) -> Personal<Vec<T>> {
+    /// Also marks the customers who have opted out at Twilio, by texting STOP, as wanting no texts.
+    pub async fn with_opt_outs(mut self, context: &CallContext<'_>) -> Result<Self, Fault> {
+        let phones: Vec<&Phone> = self.best.iter().filter_map(|customer| customer.identity.phone.as_ref()).collect();
+        let opted_out = context.store.opted_out(phones.into_iter()).await?;
+        for customer in &mut self.best {
+            customer.wants_no_texts |= number(&customer.identity).is_some_and(|number| opted_out.contains(&number));
+        }
+        Ok(self)
+    }
+
+    /// Gives the `view` of as many customers as fit in a reply, and always of the first.
+    pub fn shown<T: Serialize>(self, view: impl Fn(CustomerMatch) -> T) -> Personal<Vec<T>> {
+        let mut shown = vec![];
         let mut bytes = 0;
-        let fits = |(n, customer): &(usize, T)| {
-            bytes += serde_json::to_string(customer).map_or(0, |text| text.len() + 1);
-            *n == 0 || bytes <= MAX_BYTES
-        };
-        Personal::once(self.first.into_iter().map(view).enumerate().take_while(fits).map(|(_, it)| it).collect())
+        for customer in self.best.into_iter().map(view) {
+            bytes += serde_json::to_string(&customer).map_or(0, |text| text.len() + 1);
+            if bytes > MAX_LIST_BYTES && !shown.is_empty() {
+                break;
+            }
+            shown.push(customer);
+        }
+        Personal::once(shown)
     }
 }
 
-impl CallContext<'_> {
-    /// Those who fit a search best come first. Without one, those who were here last.
-    pub async fn customers(&self, wanted: &Wanted) -> Result<Matches, Failure> {
-        self.config.check_upgraded()?;
-        let (mut found, mut unread) = (vec![], 0);
-        let mut consider = |customer: Customer| {
-            let fits = wanted.search.as_ref().is_none_or(|search| search.fits(&customer.person));
-            let summary = customer.summary(wanted.staff.as_ref(), self.now).filter(|_| fits);
-            let summary = summary.filter(|it| wanted.not_seen_since.is_none_or(|since| it.has_lapsed(since)));
-            found.extend(summary.map(|summary| (customer.person, summary)));
-        };
-        match self.candidates(wanted).await? {
-            Some(Candidates { mut keys, is_exact }) => {
-                let is_by_name_alone =
-                    matches!(wanted, Wanted { search: Some(Search::Name(_)), staff: None, not_seen_since: None });
-                if is_exact && is_by_name_alone {
-                    unread = keys.split_off(keys.len().min(MAX)).len();
-                }
-                self.store.customers(keys.iter()).await?.into_values().for_each(consider);
-            }
-            None => self.store.walk_customers(&mut consider).await?,
+/// With a search, the customers who fit it best come first. Without one, those whose last visit is latest do.
+pub async fn find(context: &CallContext<'_>, filter: &CustomerFilter) -> Result<CustomerMatches, Failure> {
+    context.config.check_upgraded()?;
+    let mut found = vec![];
+    let mut consider = |customer: Customer| {
+        if filter.search.as_ref().is_none_or(|search| search.fits(&customer.person))
+            && let Some(summary) = customer.summary(filter.staff.as_ref(), context.now)
+            && filter.not_seen_since.is_none_or(|since| summary.has_lapsed(since))
+        {
+            found.push((customer.person, summary));
         }
-        // A number stands for itself only until someone is known to use it.
-        let number = |person: &CustomerIdentity| person.phone.as_ref().map(Phone::identity);
-        let in_use: BTreeSet<_> =
-            found.iter().filter(|(it, _)| !it.name.is_empty()).map(|(it, _)| number(it)).collect();
-        found.retain(|(person, _)| !person.name.is_empty() || !in_use.contains(&number(person)));
-        match &wanted.search {
-            Some(search) => found.sort_by_cached_key(|(person, summary)| (!summary.is_verified, search.order(person))),
-            None => found.sort_by_key(|(_, summary)| Reverse(summary.last_visit.as_ref().map(|visit| visit.start()))),
-        }
-        let total = found.len() + unread;
-        found.truncate(MAX);
-        let phones: Vec<&Phone> = found.iter().filter_map(|(person, _)| person.phone.as_ref()).collect();
-        let records = self.store.phone_records(&phones).await?;
-        let with_record = |(person, summary): (CustomerIdentity, Summary)| {
-            let record = number(&person).and_then(|number| records.get(&number));
-            let note = record.map(|record| record.note_on(&person.name)).unwrap_or_default();
-            Match {
-                person,
-                summary,
-                note,
-                is_barred: record.is_some_and(|record| record.is_barred),
-                wants_no_texts: record.is_some_and(|record| record.wants_no_texts),
+    };
+    let mut unread = 0;
+    match candidates(context, filter).await? {
+        Some(Candidates { mut keys, is_exact }) => {
+            // When every candidate is sure to match, those past the limit can be counted without being read.
+            let is_by_name_alone =
+                matches!(filter, CustomerFilter { search: Some(Search::Name(_)), staff: None, not_seen_since: None });
+            if is_exact && is_by_name_alone {
+                unread = keys.split_off(keys.len().min(MAX_MATCHES)).len();
             }
-        };
-        Ok(Matches { total, first: found.into_iter().map(with_record).collect() })
+            context.store.customers(keys.iter()).await?.into_values().for_each(consider);
+        }
+        None => context.store.walk_customers(&mut consider).await?,
     }
+    drop_bare_numbers(&mut found);
+    match &filter.search {
+        Some(search) => found.sort_by_cached_key(|(customer, summary)| (!summary.is_verified, search.order(customer))),
+        None => found.sort_by_key(|(_, summary)| Reverse(summary.last_visit.as_ref().map(|visit| visit.start()))),
+    }
+    let total = found.len() + unread;
+    found.truncate(MAX_MATCHES);
 
-    /// `None` for everyone.
-    async fn candidates(&self, wanted: &Wanted) -> Result<Option<Candidates>, Fault> {
-        match &wanted.search {
-            Some(Search::Booking(id)) => {
-                let booking = self.store.booking(id).await?;
-                let booking = booking.filter(|it| wanted.staff.as_ref().is_none_or(|staff| it.plan.involves(staff)));
-                let key =
-                    booking.and_then(|booking| CustomerIdentity::of(&booking.customer)).map(|person| person.key());
-                Ok(Some(Candidates { keys: Vec::from_iter(key), is_exact: true }))
-            }
-            Some(search) => self.store.candidates(search).await,
-            None => Ok(None),
+    let phones: Vec<&Phone> = found.iter().filter_map(|(customer, _)| customer.phone.as_ref()).collect();
+    let records = context.store.phone_records(&phones).await?;
+    let with_record = |(customer, summary)| {
+        let record = number(&customer).and_then(|number| records.get(&number));
+        CustomerMatch::new(customer, summary, record)
+    };
+    Ok(CustomerMatches { total, best: found.into_iter().map(with_record).collect() })
+}
+
+fn number(customer: &CustomerIdentity) -> Option<String> {
+    customer.phone.as_ref().map(Phone::identity)
+}
+
+/// A number that staff have noted or barred is listed with no name, but only until someone is known to use it.
+fn drop_bare_numbers(customers: &mut Vec<(CustomerIdentity, Summary)>) {
+    let named = customers.iter().filter(|(customer, _)| !customer.name.is_empty());
+    let in_use: BTreeSet<_> = named.map(|(customer, _)| number(customer)).collect();
+    customers.retain(|(customer, _)| !customer.name.is_empty() || !in_use.contains(&number(customer)));
+}
+
+/// The customers who may match. `None` means that every customer's record must be read.
+async fn candidates(context: &CallContext<'_>, filter: &CustomerFilter) -> Result<Option<Candidates>, Fault> {
+    match &filter.search {
+        Some(Search::Booking(id)) => {
+            let booking = context.store.booking(id).await?;
+            let booking = booking.filter(|it| filter.staff.as_ref().is_none_or(|staff| it.plan.involves(staff)));
+            let customer = booking.and_then(|booking| CustomerIdentity::of(&booking.customer));
+            Ok(Some(Candidates { keys: Vec::from_iter(customer.map(|customer| customer.key())), is_exact: true }))
         }
+        Some(search) => context.store.candidates(search).await,
+        None => Ok(None),
     }
 }

@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
+use slotkeeper_engine::booking::steps;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::lifecycle::{Cancellation, Command};
@@ -29,12 +30,8 @@ impl Operation for CancelBooking {
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
         let claimed = claim_with_id(context, self.customer_phone.as_deref())?;
         let booking = context.booking(&self.booking_id, reaches(claimed.as_ref())).await?;
-        let cancelled = context
-            .change(
-                &booking,
-                Command::Cancel(Cancellation { reason: self.reason.as_deref(), ..Cancellation::default() }),
-            )
-            .await?;
+        let cancellation = Cancellation { reason: self.reason.as_deref(), ..Cancellation::default() };
+        let cancelled = steps::change(context, &booking, Command::Cancel(cancellation)).await?;
         Ok(Changed::of("cancelled", cancelled.booking(), context))
     }
 }

@@ -18,7 +18,8 @@ pub struct Changed {
 }
 
 impl Changed {
-    /// `status` is for a change that went through. Any change that does ends a request, so one that waits is this one.
+    /// `status` is what to say if the change went through. A change that goes through ends any earlier request, so a
+    /// request that the booking still has must be this change, waiting for staff.
     pub fn of(status: &'static str, booking: &Booking, context: &CallContext) -> Self {
         let request = booking.request.as_ref().map(|request| request.id.to_string());
         Self {
@@ -33,7 +34,7 @@ impl Changed {
     }
 }
 
-/// The phone that the caller acts for.
+/// Finds the number that the caller acts for, and notes it for the log.
 pub fn claim(context: &mut CallContext, typed: Option<&str>) -> Result<Claimed, Refusal> {
     let claimed = context.call.caller.claim(context.business, typed)?;
     context.summary.phone = Some(claimed.phone().masked());
@@ -50,7 +51,7 @@ pub fn claim_with_id(context: &mut CallContext, typed: Option<&str>) -> Result<O
     if needs_no_phone(context, typed) { Ok(None) } else { claim(context, typed).map(Some) }
 }
 
-/// Whether a booking is within reach of the phone claimed, if one is needed.
+/// Tests whether a booking is under the `claimed` number. With no number claimed, every booking passes.
 pub fn reaches(claimed: Option<&Claimed>) -> impl Fn(&Booking) -> bool {
     move |booking| claimed.is_none_or(|claimed| claimed.owns(booking))
 }

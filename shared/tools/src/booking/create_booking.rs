@@ -1,13 +1,10 @@
-use std::collections::BTreeSet;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::booking::previews::{self, BookingOutcome, Party};
 use slotkeeper_engine::personal::{Detail, Personal};
-use slotkeeper_engine::{Booked, CallContext, Failure, Operation, Party, WriteMode, view};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::name::{check_customer_name, fold};
 use slotkeeper_rules::base::parse;
-use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
@@ -87,24 +84,6 @@ struct Made {
 const REPEATED: &str = "This was booked already. Its id is given only once: a customer who lacks it must contact the business to change the booking.";
 
 const NOTES_NOT_ADDED: &str = "This was booked already, and these notes were not added to it.";
-const MAX_COMPANIONS: usize = 3;
-
-impl CreateBooking {
-    fn names(&self) -> Result<Vec<&str>, Refusal> {
-        let names: Vec<&str> = std::iter::once(&self.customer_name).chain(&self.also_for).map(String::as_str).collect();
-        if self.also_for.len() > MAX_COMPANIONS {
-            return Err(BadInput::TooManyCompanions { max: MAX_COMPANIONS }.into());
-        }
-        if !self.also_for.is_empty() && !self.extra_services.is_empty() {
-            return Err(BadInput::PartyWithExtras.into());
-        }
-        if names.iter().map(|name| fold(name)).collect::<BTreeSet<_>>().len() < names.len() {
-            return Err(BadInput::SameNameInParty.into());
-        }
-        names.iter().try_for_each(|name| check_customer_name(name))?;
-        Ok(names)
-    }
-}
 
 impl Operation for CreateBooking {
     const NAME: &str = "create_booking";
@@ -113,17 +92,18 @@ impl Operation for CreateBooking {
     type Output = Created;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Created, Failure> {
-        let (business, caller) = (context.business, &context.call.caller);
+        let business = context.business;
+        let caller = &context.call.caller;
         caller.check_has_phone(business, self.customer_phone.as_deref())?;
         let date = parse::date(&self.date)?;
         let wall = context.actor().start_time(business, &self.time, Some(date))?.on(date, &business.zone)?;
         let claimed = claim(context, self.customer_phone.as_deref())?;
-        let names = self.names()?;
+        let names = previews::party_names(&self.customer_name, &self.also_for, !self.extra_services.is_empty())?;
         caller.check_may_book(&claimed)?;
         let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
 
         let party = Party { query, wall, names: names.clone(), claimed: &claimed, notes: self.notes.as_deref() };
-        // As this caller gave it, and with no id.
+        // This shows the name as this caller gave it, and no id, so it tells them nothing that they did not know.
         let as_asked = |n: usize, plan: &Plan, status| Made {
             id: None,
             details: view::Preview::of(plan, Some(Personal::once(names[n].into())), &business.zone),
@@ -135,16 +115,16 @@ impl Operation for CreateBooking {
             status: Some(booking.status),
         };
         let (mut party, message): (Vec<Made>, _) =
-            match context.book_if_confirmed(party, self.customer_confirmed).await? {
-                Booked::NotYet(plans) => {
+            match previews::book_if_confirmed(context, party, self.customer_confirmed).await? {
+                BookingOutcome::Previewed(plans) => {
                     (plans.iter().enumerate().map(|(n, plan)| as_asked(n, plan, None)).collect(), None)
                 }
-                Booked::Now(made) => (made.iter().map(in_full).collect(), None),
-                Booked::Already(made) if claimed.verification == Verification::Unverified => (
+                BookingOutcome::Booked(made) => (made.iter().map(in_full).collect(), None),
+                BookingOutcome::BookedAlready(made) if claimed.verification == Verification::Unverified => (
                     made.iter().enumerate().map(|(n, it)| as_asked(n, &it.plan, Some(it.status))).collect(),
                     Some(REPEATED),
                 ),
-                Booked::Already(made) => {
+                BookingOutcome::BookedAlready(made) => {
                     let has_new_notes = self.notes.as_ref().is_some_and(|notes| !made[0].customer.has_note(notes));
                     (made.iter().map(in_full).collect(), has_new_notes.then_some(NOTES_NOT_ADDED))
                 }

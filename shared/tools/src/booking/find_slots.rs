@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use slotkeeper_engine::search::{Found, SlotSearch};
+use slotkeeper_engine::booking::search::{self, FreeTimes, SlotSearch};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 
@@ -20,9 +20,9 @@ impl Operation for FindSlots {
     const NAME: &str = "find_slots";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
-    type Output = Found;
+    type Output = FreeTimes;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
-        context.find_slots(&self.search, false).await
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<FreeTimes, Failure> {
+        search::find_slots(context, &self.search, false).await
     }
 }

@@ -1,9 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::customer::waitlist;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::id::WaitlistId;
-use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
 use super::changing::claim;
 use crate::{Effect, Tool};
@@ -37,17 +36,7 @@ impl Operation for LeaveWaitlist {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Left, Failure> {
         let claimed = claim(context, self.customer_phone.as_deref())?;
-        claimed.check_uncontradicted()?;
-        if self.wish_id.is_none() {
-            claimed.check_may_list()?;
-        }
-        let (old, today) = (context.store.waitlist_of(claimed.phone()).await?, context.today());
-        let id = self.wish_id.as_deref().map(WaitlistId::parse);
-        let is_meant = |entry: &WaitlistEntry| {
-            entry.criteria.date >= today && id.as_ref().is_none_or(|id| id.as_ref() == Some(&entry.id))
-        };
-        let removed = context.work.leave_waitlist(&old, is_meant)?;
-        let more = old.entries().filter(|entry| is_meant(entry)).count() > removed.len();
-        Ok(Left { removed: removed.iter().map(view::WaitlistEntry::of).collect(), more })
+        let left = waitlist::leave(context, &claimed, self.wish_id.as_deref()).await?;
+        Ok(Left { removed: left.removed.iter().map(view::WaitlistEntry::of).collect(), more: left.has_more })
     }
 }

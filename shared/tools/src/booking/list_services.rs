@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::customer::history;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::time::hh_mm;
@@ -32,7 +33,7 @@ struct Menu {
     services: Vec<Service>,
     /// Those who have a description.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    staff: Vec<Described>,
+    staff: Vec<StaffDescription>,
     /// By weekday. An empty list means closed.
     #[schemars(with = "BTreeMap<String, Vec<String>>")]
     opening_hours: BTreeMap<Weekday, Vec<String>>,
@@ -64,11 +65,11 @@ struct Service {
     #[serde(skip_serializing_if = "Option::is_none")]
     seats: Option<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    sessions: Vec<Session>,
+    sessions: Vec<WeeklySession>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Described {
+struct StaffDescription {
     name: String,
     description: String,
 }
@@ -81,7 +82,7 @@ struct Override {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Session {
+struct WeeklySession {
     weekday: &'static str,
     time: String,
     staff: String,
@@ -92,7 +93,7 @@ impl Service {
         let staff = || business.offering(service);
         let overrides =
             staff().map(|staff| (staff, staff.terms(service))).filter(|(_, it)| *it != (service.length, service.price));
-        let sessions = service.class.iter().flat_map(|class| &class.sessions).map(|session| Session {
+        let sessions = service.class.iter().flat_map(|class| &class.sessions).map(|session| WeeklySession {
             weekday: session.day.name(),
             time: hh_mm(session.time.0),
             staff: staff().filter(|staff| staff.id == session.staff).map(|staff| staff.name.as_str()).collect(),
@@ -127,7 +128,8 @@ impl Operation for ListServices {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Menu, Failure> {
         let business = context.business;
-        let (now, horizon) = (business.zone.wall(context.now), business.horizon(context.now));
+        let now = business.zone.wall(context.now);
+        let horizon = business.horizon(context.now);
         let hours = |day| (day, business.hours.get(&day).map(DayHours::written).unwrap_or_default());
         let closed = business.closed.iter().filter(|dates| dates.0.within(horizon).iter().next().is_some());
         let special = business.special_hours.range(horizon.first..=horizon.last);
@@ -139,11 +141,11 @@ impl Operation for ListServices {
             weekday: Weekday::of(now.date()).name(),
             time_now: view::clock(now),
             time_zone: business.zone.name(),
-            caller: Regular::calling(context).await?,
+            caller: history::returning_caller(context).await?.map(|caller| Regular::of(caller, context)),
             staff: business
                 .staff
                 .iter()
-                .filter_map(|it| Some(Described { name: it.name.clone(), description: it.description.clone()? }))
+                .filter_map(|it| Some(StaffDescription { name: it.name.clone(), description: it.description.clone()? }))
                 .collect(),
             services: business.services.iter().map(|service| Service::of(service, business)).collect(),
             opening_hours: Weekday::ALL.map(hours).into(),

@@ -1,18 +1,12 @@
 //! Who a verified caller is, so that "my usual" needs no other call.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::Serialize;
+use slotkeeper_engine::customer::history::ReturningCaller;
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, view};
-use slotkeeper_rules::base::name::fold;
-use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::customer::record::Listed;
-use slotkeeper_store::Fault;
 
-use super::find_bookings::list;
+const MAX_OTHERS: usize = 5;
 
 #[derive(Serialize, JsonSchema)]
 pub struct Regular {
@@ -32,32 +26,15 @@ pub struct Regular {
 }
 
 impl Regular {
-    /// `None` unless the caller is verified and has booked before. A name that only a stranger gave is never told.
-    pub async fn calling(context: &CallContext<'_>) -> Result<Option<Self>, Fault> {
-        let Some(phone) = context.call.caller.verified_phone(context.business) else { return Ok(None) };
-        let bookings = list(context, &phone, true).await?;
-        let mut by_name = BTreeMap::<String, Vec<&Booking>>::new();
-        for booking in bookings.iter().filter(|booking| booking.is_verified()) {
-            by_name.entry(fold(&booking.customer.name)).or_default().push(booking);
-        }
-        // Of a party, the caller is named first.
-        let is_companion = |it: &Booking| it.party.as_ref().is_some_and(|first| *first != it.id);
-        let mut people: Vec<_> = by_name.values().collect();
-        people.sort_by_key(|theirs| (Reverse(theirs.len()), is_companion(theirs[0]), theirs[0].created_at));
-        let people: Vec<&Booking> = people.into_iter().map(|theirs| theirs[0]).collect();
-        let theirs = || {
-            bookings.iter().filter(|it| people.first().is_none_or(|first| it.customer.is_called(&first.customer.name)))
-        };
-        let mut visits: Vec<&Booking> = theirs().filter(|it| Listed::of(it).is_a_visit(context.now)).collect();
-        let last = visits.pop();
-        visits.retain(|it| last.is_some_and(|last| last.plan.promised.date() == it.plan.promised.date()));
-        let mut names = people.iter().map(|booking| Personal::on(booking, Detail::Name));
-        Ok((!bookings.is_empty()).then(|| Self {
+    pub fn of(caller: ReturningCaller, context: &CallContext) -> Self {
+        let mut names = caller.customers.iter().map(|booking| Personal::on(booking, Detail::Name));
+        let mut visits: Vec<_> = caller.last_visits.iter().map(|visit| context.shown(visit)).collect();
+        Self {
             name: names.next(),
-            last_visit: last.map(|it| context.shown(it)),
-            earlier_that_day: visits.into_iter().map(|it| context.shown(it)).collect(),
-            next_booking: theirs().find(|it| it.is_upcoming(context.now)).map(|it| context.shown(it)),
-            others: names.take(5).collect(),
-        }))
+            last_visit: visits.pop(),
+            earlier_that_day: visits,
+            next_booking: caller.next_booking.map(|booking| context.shown(&booking)),
+            others: names.take(MAX_OTHERS).collect(),
+        }
     }
 }

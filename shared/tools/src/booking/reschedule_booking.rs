@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::{CallContext, Failure, Moved, Operation, WriteMode, view};
+use slotkeeper_engine::booking::previews::{self, MoveOutcome};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::lifecycle::Amendment;
@@ -52,19 +53,26 @@ impl Operation for RescheduleBooking {
     type Output = Rescheduled;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Rescheduled, Failure> {
-        let (business, phone) = (context.business, self.customer_phone.as_deref());
+        let business = context.business;
+        let phone = self.customer_phone.as_deref();
         if !needs_no_phone(context, phone) {
             context.call.caller.check_has_phone(business, phone)?;
         }
         let date = self.new_date.as_deref().map(parse::date).transpose()?;
-        let (time, services) =
-            (self.new_time.as_deref(), NewServices { first: self.service.as_deref(), extra: &self.extra_services });
+        let time = self.new_time.as_deref();
+        let services = NewServices { first: self.service.as_deref(), extra: &self.extra_services };
         let amendment = Amendment::parse(business, context.actor(), date, time, services, self.staff.as_deref())?;
         let claimed = claim_with_id(context, phone)?;
 
-        let moved =
-            context.move_if_confirmed(&self.booking_id, claimed.as_ref(), None, amendment, self.customer_confirmed);
-        let Moved { booking, preview } = moved.await?;
+        let moved = previews::move_if_confirmed(
+            context,
+            &self.booking_id,
+            claimed.as_ref(),
+            None,
+            amendment,
+            self.customer_confirmed,
+        );
+        let MoveOutcome { booking, preview } = moved.await?;
         let changed = if preview.is_some() {
             Changed::not_yet(&booking, context)
         } else {

@@ -1,7 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::diary::blocks::{self, BlockOutcome};
 use slotkeeper_engine::view::stamp;
-use slotkeeper_engine::{Blocked, CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::booking::block::BlockTimes;
@@ -37,7 +38,7 @@ struct BlockTime {
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct Done {
+struct BlockChanged {
     block_id: String,
     /// blocked or lifted.
     status: &'static str,
@@ -53,31 +54,36 @@ struct Done {
 
 impl Operation for BlockTime {
     const NAME: &str = "block_time";
-    // So that no booking slips in unseen by the list of conflicts.
+    // A booking that was made meanwhile would be missing from the list of conflicts.
     const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
     const ALLOWED: Allowed = super::ALLOWED;
-    type Output = Done;
+    type Output = BlockChanged;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {
-        let (caller, zone) = (&context.call.caller, &context.business.zone);
-        let (until, start, end) = (self.until.as_deref(), self.start.as_deref(), self.end.as_deref());
-        let Blocked { block, conflicts } = match (&self.date, &self.undo) {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<BlockChanged, Failure> {
+        let caller = &context.call.caller;
+        let zone = &context.business.zone;
+        let until = self.until.as_deref();
+        let start = self.start.as_deref();
+        let end = self.end.as_deref();
+        let BlockOutcome { block, conflicts } = match (&self.date, &self.undo) {
             (Some(date), None) => {
                 let staff = caller.scope(context.business, self.professional_id.as_deref())?;
-                let blocked = context.block(staff, BlockTimes { date, until, start, end }, self.reason).await?;
-                // A model's wrong year would leave the time that was meant on offer.
-                Some(blocked).filter(|it| it.block.during.end > context.now).ok_or(Refusal::InPast)?
+                let blocked =
+                    blocks::block(context, staff, BlockTimes { date, until, start, end }, self.reason).await?;
+                // A block in the past is probably a model's wrong year, which would leave the time that was meant on offer.
+                if blocked.block.during.end <= context.now {
+                    return Err(Refusal::InPast.into());
+                }
+                blocked
             }
-            (None, Some(id)) if until.or(start).or(end).is_none() => {
-                context.unblock(id, |block| caller.staff.is_none() || block.staff == caller.staff).await?
-            }
+            (None, Some(id)) if until.or(start).or(end).is_none() => blocks::unblock(context, id).await?,
             _ => {
                 return Err(BadInput::BlockOrUndo.into());
             }
         };
         let seen: Vec<_> =
             conflicts.iter().filter_map(|(it, _)| Appointment::of(it, caller.staff.as_ref(), context)).collect();
-        Ok(Done {
+        Ok(BlockChanged {
             block_id: block.id.to_string(),
             status: if block.lifted { "lifted" } else { "blocked" },
             professional_id: block.staff.map(|staff| staff.to_string()),

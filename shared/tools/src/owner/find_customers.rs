@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::customers::{Match, Wanted};
+use slotkeeper_engine::customer::search::{self, CustomerFilter, CustomerMatch};
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
@@ -25,7 +25,7 @@ struct FindCustomers {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Found {
+struct CustomerList {
     total: usize,
     customers: Personal<Vec<Customer>>,
 }
@@ -57,10 +57,10 @@ struct Customer {
 }
 
 impl Customer {
-    fn of(Match { person, summary, note, is_barred, .. }: Match, zone: &Zone) -> Self {
+    fn of(CustomerMatch { identity, summary, note, is_barred, .. }: CustomerMatch, zone: &Zone) -> Self {
         Self {
-            name: person.name,
-            phone: person.phone.map(|phone| phone.to_string()).unwrap_or_default(),
+            name: identity.name,
+            phone: identity.phone.map(|phone| phone.to_string()).unwrap_or_default(),
             visits: summary.visits,
             no_shows: summary.no_shows,
             last_visit: summary.last_visit.map(|visit| zone.date(visit.start()).to_string()),
@@ -77,16 +77,17 @@ impl Operation for FindCustomers {
     const NAME: &str = "find_customers";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
-    type Output = Found;
+    type Output = CustomerList;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
-        let (business, since) = (context.business, self.not_seen_since.as_deref().map(parse::diary_date).transpose()?);
-        let wanted = Wanted {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerList, Failure> {
+        let business = context.business;
+        let since = self.not_seen_since.as_deref().map(parse::diary_date).transpose()?;
+        let filter = CustomerFilter {
             search: self.query.map(|query| Search::parse(&query, business.country)).transpose()?,
             staff: context.call.caller.scope(business, None)?,
             not_seen_since: since.map(|date| business.zone.span(Dates::single(date)).start),
         };
-        let matches = context.customers(&wanted).await?;
-        Ok(Found { total: matches.total, customers: matches.shown(|it| Customer::of(it, &business.zone)) })
+        let matches = search::find(context, &filter).await?;
+        Ok(CustomerList { total: matches.total, customers: matches.shown(|it| Customer::of(it, &business.zone)) })
     }
 }

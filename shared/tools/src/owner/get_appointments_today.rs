@@ -1,14 +1,12 @@
-use std::collections::BTreeSet;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::diary::day::{self, DayList, UnavailableTime};
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::BadInput;
-use slotkeeper_rules::base::time::{Dates, Interval, Zone};
+use slotkeeper_rules::base::time::{Dates, Zone};
 
 use super::Appointment;
 use crate::{Effect, Tool};
@@ -51,24 +49,16 @@ struct BlockedTime {
     reason: Option<String>,
 }
 
-fn blocked(context: &CallContext, only: Option<&StaffId>, span: Interval, zone: &Zone) -> Vec<BlockedTime> {
-    let (diary, mut found) = (context.work.diary(), BTreeSet::new());
-    for staff in context.business.staff.iter().map(|it| &it.id).filter(|id| only.is_none_or(|only| only == *id)) {
-        for (id, time) in diary.blocks(context.business, staff, span) {
-            let wide = diary.wide.get(id);
-            let whose = wide.map_or(Some(staff), |block| block.staff.as_ref());
-            found.insert((time.start, time.end, whose, Some(id), diary.reason_for(id, staff, time)));
+impl BlockedTime {
+    fn of(time: UnavailableTime, zone: &Zone) -> Self {
+        Self {
+            block_id: time.block.map(|id| id.to_string()),
+            professional_id: time.staff.map(|id| id.to_string()),
+            starts_at: stamp(time.start, zone),
+            ends_at: stamp(time.end, zone),
+            reason: time.reason,
         }
-        found.extend(diary.away(staff, span).map(|time| (time.start, time.end, Some(staff), None, None)));
     }
-    let shown = found.into_iter().map(|(start, end, whose, id, reason)| BlockedTime {
-        block_id: id.map(ToString::to_string),
-        professional_id: whose.map(ToString::to_string),
-        starts_at: stamp(start, zone),
-        ends_at: stamp(end, zone),
-        reason: reason.cloned(),
-    });
-    shown.collect()
 }
 
 impl Operation for GetAppointmentsToday {
@@ -83,18 +73,15 @@ impl Operation for GetAppointmentsToday {
         let date = self.date.as_deref().map_or(Ok(zone.date(context.now)), parse::diary_date)?;
         let staff = context.call.caller.scope(context.business, self.professional_id.as_deref())?;
 
-        let (mut bookings, span, store) = (vec![], zone.span(Dates::single(date)), context.store);
-        let days = context.work.load_to_show(span.days());
-        futures::try_join!(store.walk_agenda(span, |booking| bookings.push(booking)), days)?;
-        // Someone's own part of a visit may start later than the visit does.
-        bookings.sort_by_key(|booking| booking.plan.part_of(staff.as_ref()).next().map(|segment| segment.during.start));
+        let DayList { bookings, unavailable } =
+            day::list(context, zone.span(Dates::single(date)), staff.as_ref()).await?;
         let appointments =
             bookings.iter().filter_map(|it| Appointment::in_zone(it, staff.as_ref(), &zone, context)).collect();
         Ok(Agenda {
             date: date.to_string(),
             timezone: zone.name(),
             appointments,
-            blocks: blocked(context, staff.as_ref(), span, &zone),
+            blocks: unavailable.into_iter().map(|time| BlockedTime::of(time, &zone)).collect(),
         })
     }
 }

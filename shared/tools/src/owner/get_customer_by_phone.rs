@@ -1,21 +1,16 @@
-use std::collections::BTreeMap;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::customer::history::{self, PhoneUsers};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::name::fold;
-use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
-use slotkeeper_rules::customer::phone_record::PhoneRecord;
+use slotkeeper_rules::base::phone::PhoneLookup;
 
 use super::Appointment;
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<GetCustomerByPhone>("Look up a customer", Effect::Reads);
 
-const LATEST: usize = 5;
-/// Twenty years of weekly visits.
-const MAX_READ: usize = 1000;
+const MAX_APPOINTMENTS: usize = 5;
 
 /// Who uses a phone number, each with their latest 5 appointments, newest first. A family may share one number.
 #[derive(Deserialize, JsonSchema)]
@@ -24,7 +19,7 @@ struct GetCustomerByPhone {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Found {
+struct PhoneMatches {
     normalized: String,
     matches: Vec<Match>,
     /// The number has over 1,000 appointments, and names on the older ones only are left out.
@@ -55,43 +50,22 @@ impl Operation for GetCustomerByPhone {
     const NAME: &str = "get_customer_by_phone";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
-    type Output = Found;
+    type Output = PhoneMatches;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Found, Failure> {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<PhoneMatches, Failure> {
         let lookup = PhoneLookup::parse(&self.phone, context.business.country)?;
-        let phone = &lookup.phone;
-        context.summary.phone = Some(phone.masked());
-        let staff = context.call.caller.scope(context.business, None)?;
-        let phones = [phone];
-        let (history, records) =
-            futures::try_join!(context.store.history(&lookup, None, MAX_READ), context.store.phone_records(&phones))?;
-        let record = records.values().next();
-
-        let client = |name: &str, phone: &Phone, verified| Client {
-            name: name.into(),
-            phone: phone.to_string(),
-            verified,
-            note: record.map(|record| record.note_on(name)).unwrap_or_default(),
-            barred: record.is_some_and(|record| record.is_barred),
-        };
-        let (mut matches, mut by_name) = (Vec::<Match>::new(), BTreeMap::new());
-        for booking in history.items.iter().filter(|it| context.call.caller.reaches(it)) {
-            let position = *by_name.entry(fold(&booking.customer.name)).or_insert_with(|| {
-                let client = client(&booking.customer.name, booking.customer.phone.as_ref().unwrap_or(phone), false);
-                matches.push(Match { client, appointments: vec![] });
-                matches.len() - 1
-            });
-            matches[position].client.verified |= booking.is_verified();
-            if matches[position].appointments.len() < LATEST {
-                matches[position].appointments.extend(Appointment::of(booking, staff.as_ref(), context));
-            }
-        }
-        // Those whom staff have noted or barred, and who have no booking.
-        for person in record.filter(|_| staff.is_none()).into_iter().flat_map(PhoneRecord::people) {
-            if !by_name.contains_key(&fold(&person.name)) && (!person.name.is_empty() || by_name.is_empty()) {
-                matches.push(Match { client: client(&person.name, phone, true), appointments: vec![] });
-            }
-        }
-        Ok(Found { normalized: phone.to_string(), matches, truncated: history.next.is_some() })
+        let PhoneUsers { users, is_truncated } = history::users_of(context, &lookup).await?;
+        let appointment = |booking| Appointment::of(&booking, context.call.caller.staff.as_ref(), context);
+        let matches = users.into_iter().map(|user| Match {
+            client: Client {
+                name: user.name,
+                phone: user.phone.to_string(),
+                verified: user.is_verified,
+                note: user.note,
+                barred: user.is_barred,
+            },
+            appointments: user.bookings.into_iter().filter_map(appointment).take(MAX_APPOINTMENTS).collect(),
+        });
+        Ok(PhoneMatches { normalized: lookup.phone.to_string(), matches: matches.collect(), truncated: is_truncated })
     }
 }

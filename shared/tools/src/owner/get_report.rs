@@ -1,6 +1,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
-use slotkeeper_engine::report::Reported;
+use slotkeeper_engine::diary::report::{self, Reported};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::report::Grouping;
@@ -31,6 +31,6 @@ impl Operation for GetReport {
     type Output = Reported;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Reported, Failure> {
-        context.report(&self.from, &self.to, self.by, self.professional_id.as_deref()).await
+        report::report(context, &self.from, &self.to, self.by, self.professional_id.as_deref()).await
     }
 }

@@ -1,12 +1,11 @@
 use chrono::{SubsecRound, TimeDelta};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::diary::report;
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::average;
-use slotkeeper_rules::base::time::Interval;
-use slotkeeper_rules::booking::Booking;
 
 use crate::{Effect, Tool};
 
@@ -53,22 +52,14 @@ impl Operation for GetRevenueSummary {
         let end = context.now.trunc_subsecs(0);
         let start = end - TimeDelta::days(self.period as i64);
 
-        let (mut count, mut total) = (0, 0);
-        let add = |booking: Booking| {
-            let Some(plan) = booking.as_paid() else { return };
-            if let Some(paid) = plan.part_of(staff.as_ref()).map(|segment| segment.price.minor).reduce(|a, b| a + b) {
-                (count, total) = (count + 1, total + paid);
-            }
-        };
-        // Both ends count: a walk-in seated and paid for this very second is revenue.
-        context.store.walk_agenda(Interval { start, end: end + TimeDelta::seconds(1) }, add).await?;
+        let revenue = report::revenue(context, start, end, staff.as_ref()).await?;
         Ok(Summary {
             period: self.period,
             window_start: stamp(start, &context.business.zone),
             window_end: stamp(end, &context.business.zone),
-            appointment_count: count,
-            total_revenue_cents: total,
-            average_ticket_cents: average(total, count),
+            appointment_count: revenue.bookings,
+            total_revenue_cents: revenue.total,
+            average_ticket_cents: average(revenue.total, revenue.bookings),
             currency: context.business.currency.code(),
         })
     }

@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::booking::steps;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::Money;
@@ -44,11 +45,16 @@ impl Operation for UpdateAppointmentStatus {
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Updated, Failure> {
         let booking = context.booking(&self.appointment_id, |_| true).await?;
         let staff = context.call.caller.professional_of(context.business, &self.professional_id, &booking)?;
-        let (status, payment) = (Some(self.status), self.payment_status);
         let paid = self.paid_cents.map(|minor| Money::of_minor(minor, context.business.currency)).transpose();
         let paid = paid.map_err(|why| BadInput::WrongAmount { argument: "paidCents".into(), why: why.to_string() })?;
-        let mark = Mark { status, payment, paid, reason: self.reason.as_deref(), ..Mark::default() };
-        let marked = context.change(&booking, Command::Mark(mark)).await?;
+        let mark = Mark {
+            status: Some(self.status),
+            payment: self.payment_status,
+            paid,
+            reason: self.reason.as_deref(),
+            ..Mark::default()
+        };
+        let marked = steps::change(context, &booking, Command::Mark(mark)).await?;
         let appointment = Appointment::of(marked.booking(), Some(&staff), context);
         Ok(Updated {
             appointment: appointment.ok_or(Refusal::NoBooking)?,

@@ -1,5 +1,7 @@
-//! One day as it is drawn. A place on it is a count of real minutes, with noon at 720, so that lengths are true and the
-//! days of a week line up whatever the clocks do at night.
+//! One day of the diary, laid out for the desk to draw.
+//!
+//! A position is a count of real minutes, with noon at 720. Lengths are then true, and the days of a week line up, even when
+//! the clocks change at night.
 
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use schemars::JsonSchema;
@@ -16,11 +18,12 @@ use slotkeeper_rules::business::{Business, Staff};
 
 const NOON: i64 = 12 * 60;
 
-/// From and to, cut off at the page's ends.
+/// A start and an end position, cut off at the ends of the day.
 type Minutes = [i64; 2];
 
 #[derive(Serialize, JsonSchema)]
-pub struct Page {
+#[schemars(rename = "Page")]
+pub struct DayLayout {
     date: NaiveDate,
     noon: Instant,
     during: Minutes,
@@ -31,7 +34,7 @@ pub struct Page {
 #[derive(Serialize, JsonSchema)]
 struct ClockChange {
     at: i64,
-    /// Below zero when they go back.
+    /// Below zero when the clocks go back.
     minutes: i64,
 }
 
@@ -39,7 +42,7 @@ struct ClockChange {
 struct Column {
     staff_id: StaffId,
     name: String,
-    /// Where both they and the business have hours. What lies between is a break.
+    /// When both the staff member and the business have hours. What lies between is a break.
     working: Vec<Minutes>,
     blocks: Vec<Unavailable>,
     parts: Vec<Card>,
@@ -52,7 +55,7 @@ struct Unavailable {
     id: Option<BlockId>,
     during: Minutes,
     everyone: bool,
-    /// The first and last dates of one that covers several.
+    /// For a block of several days, its first and last dates.
     dates: Option<[NaiveDate; 2]>,
     reason: Option<String>,
 }
@@ -78,15 +81,16 @@ struct Card {
     segment: usize,
     service: String,
     during: Minutes,
-    /// The status that this person has given her own part of a visit that she shares.
+    /// The status that this person has given their own part of a shared visit.
     mark: Option<Status>,
-    /// Where the whole booking starts, even if that is off the page.
+    /// Where the whole booking starts, even if that is on another day.
     booking_start: i64,
     cleanup: Option<Minutes>,
     /// The processing time that follows.
     gap: Option<Minutes>,
 }
 
+/// Turns instants into positions.
 struct Ruler {
     noon: Instant,
     span: Interval,
@@ -97,7 +101,7 @@ impl Ruler {
         NOON + (at - self.noon).num_minutes()
     }
 
-    fn place(&self, during: Interval) -> Option<Minutes> {
+    fn minutes(&self, during: Interval) -> Option<Minutes> {
         let Interval { start, end } = during.within(self.span);
         (start < end).then(|| [self.minute(start), self.minute(end)])
     }
@@ -125,11 +129,11 @@ impl Column {
             working.extend(times.map(|time| time.within(part)).filter(|time| time.start < time.end));
         }
         let idle = ruler.span.without(&working);
-        column.working = ruler.span.without(&idle).into_iter().filter_map(|time| ruler.place(time)).collect();
+        column.working = ruler.span.without(&idle).into_iter().filter_map(|time| ruler.minutes(time)).collect();
         let blocks = diary.blocks(business, &staff.id, ruler.span).into_iter().map(|(id, time)| (Some(id), time));
         for (id, time) in blocks.chain(diary.away(&staff.id, ruler.span).map(|time| (None, time))) {
             let wide = id.and_then(|id| diary.wide.get(id));
-            column.blocks.extend(ruler.place(time).map(|during| Unavailable {
+            column.blocks.extend(ruler.minutes(time).map(|during| Unavailable {
                 id: id.cloned(),
                 during,
                 everyone: wide.is_some_and(|block| block.staff.is_none()),
@@ -145,14 +149,12 @@ impl Column {
         if let Some(class) = self.classes.iter_mut().find(|class| class.key == key) {
             return class.booking_ids.push(booking.id.clone());
         }
-        let (service_id, service, booking_ids) =
-            (seat.service_id.clone(), seat.service.clone(), vec![booking.id.clone()]);
-        self.classes.extend(ruler.place(seat.during).map(|during| Class {
-            service_id,
-            service,
+        self.classes.extend(ruler.minutes(seat.during).map(|during| Class {
+            service_id: seat.service_id.clone(),
+            service: seat.service.clone(),
             during,
             seats: None,
-            booking_ids,
+            booking_ids: vec![booking.id.clone()],
             key,
         }));
     }
@@ -163,31 +165,35 @@ impl Column {
         }
         let parts: Vec<Interval> = hands_on(segment.during, segment.gap, TimeDelta::zero()).collect();
         for (part, next) in parts.iter().zip(parts.iter().skip(1).map(Some).chain([None])) {
-            self.parts.extend(ruler.place(*part).map(|during| Card {
-                booking_id: booking.id.clone(),
-                segment: n,
-                service: segment.service.clone(),
-                during,
-                mark: booking.part_marks.get(&segment.staff_id).copied(),
-                booking_start: ruler.minute(booking.plan.start()),
-                cleanup: ruler.place(Interval::lasting(segment.during.end, cleanup)).filter(|_| next.is_none()),
-                gap: ruler.place(Interval { start: part.end, end: next.map_or(segment.during.end, |next| next.start) }),
-            }));
+            self.parts.extend(
+                ruler.minutes(*part).map(|during| Card {
+                    booking_id: booking.id.clone(),
+                    segment: n,
+                    service: segment.service.clone(),
+                    during,
+                    mark: booking.part_marks.get(&segment.staff_id).copied(),
+                    booking_start: ruler.minute(booking.plan.start()),
+                    cleanup: ruler.minutes(Interval::lasting(segment.during.end, cleanup)).filter(|_| next.is_none()),
+                    gap: ruler
+                        .minutes(Interval { start: part.end, end: next.map_or(segment.during.end, |next| next.start) }),
+                }),
+            );
         }
     }
 }
 
-/// Any on the page, or on its date.
+/// The change of the clocks, if there is one on this date or in the night that is drawn with it.
 fn clock_change(business: &Business, date: NaiveDate, ruler: &Ruler) -> Option<ClockChange> {
-    let (step, zone) = (TimeDelta::minutes(15), &business.zone);
+    let step = TimeDelta::minutes(15);
+    let zone = &business.zone;
     let times = std::iter::successors(Some(zone.span(Dates::single(date)).start), |at| Some(*at + step));
     let change =
         |at| ClockChange { at: ruler.minute(at), minutes: (zone.wall(at) - zone.wall(at - step) - step).num_minutes() };
     times.take_while(|at| *at < ruler.span.end).map(change).find(|change| change.minutes != 0)
 }
 
-impl Page {
-    /// With everyone's column, or `only` one.
+impl DayLayout {
+    /// Lays out `date` with a column for everyone, or for `only` one staff member.
     pub fn of(
         hours: HoursOverTime,
         diary: &Diary,
@@ -197,19 +203,18 @@ impl Page {
     ) -> Self {
         let business = hours.current;
         let noon = business.zone.reaching(date.and_time(NaiveTime::MIN) + TimeDelta::minutes(NOON));
-        let (ruler, is_shown) =
-            (Ruler { noon, span: business.page(date) }, |id: &StaffId| only.is_none_or(|it| it == id));
+        let ruler = Ruler { noon, span: business.page(date) };
+        let is_shown = |id: &StaffId| only.is_none_or(|only| only == id);
         let shown = business.staff.iter().filter(|staff| is_shown(&staff.id));
         let mut columns: Vec<Column> = shown.map(|staff| Column::of(staff, hours, diary, date, &ruler)).collect();
         let dates = Dates { first: date, last: business.zone.date(ruler.span.end - TimeDelta::seconds(1)) };
         for session in dates.iter().flat_map(|date| diary.sessions(business, date)) {
             let column = columns.iter_mut().find(|column| column.staff_id == session.teacher.id);
-            if let (Some(column), Some(during)) = (column, ruler.place(session.during)) {
-                let (service_id, service) = (session.service.id.clone(), session.service.name.clone());
+            if let (Some(column), Some(during)) = (column, ruler.minutes(session.during)) {
                 let seats = session.service.class.as_ref().map(|class| class.seats);
                 column.classes.push(Class {
-                    service_id,
-                    service,
+                    service_id: session.service.id.clone(),
+                    service: session.service.name.clone(),
                     during,
                     seats,
                     booking_ids: vec![],
@@ -217,7 +222,7 @@ impl Page {
                 });
             }
         }
-        // What was called off holds no time, and would only hide what does.
+        // A booking that was called off holds no time, and would only hide the bookings that do.
         for booking in bookings.iter().filter(|it| !it.status.is_called_off() && it.plan.during().overlaps(ruler.span))
         {
             for (n, part) in

@@ -1,4 +1,4 @@
-//! The order of the lists of what waits, and their pages.
+//! Ordering and paging the lists of what waits for staff.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::message::Message;
 use slotkeeper_store::Stored;
 
-use crate::action::PAGE;
+use crate::cursor::PAGE_SIZE;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum List {
@@ -38,7 +38,7 @@ impl Rank {
 pub struct Bookmarks {
     /// The start of the day on which the first page was read. Bookings before it are past.
     today: Instant,
-    /// The last item given of each list that has more.
+    /// For each list that has more pages, the last item that was given.
     after: BTreeMap<List, Rank>,
 }
 
@@ -55,26 +55,26 @@ impl Pager {
         Self { previous, next: Bookmarks { today, after: BTreeMap::new() } }
     }
 
-    /// This page's part of `items`, which are the whole of `list`.
+    /// Takes all the `items` of `list`, and gives those that belong on this page.
     fn page<T>(&mut self, list: List, items: impl Iterator<Item = (Rank, T)>) -> Vec<T> {
         let mut items: BTreeMap<Rank, T> = items.collect();
         if let Some(previous) = &self.previous {
             items.retain(|rank, _| previous.after.get(&list).is_some_and(|after| rank > after));
         }
-        if items.len() > PAGE {
-            self.next.after.extend(items.keys().nth(PAGE - 1).map(|last| (list, last.clone())));
+        if items.len() > PAGE_SIZE {
+            self.next.after.extend(items.keys().nth(PAGE_SIZE - 1).map(|last| (list, last.clone())));
         }
-        items.into_values().take(PAGE).collect()
+        items.into_values().take(PAGE_SIZE).collect()
     }
 
-    pub fn bookings<'b>(&mut self, list: List, bookings: impl Iterator<Item = &'b Booking>) -> Vec<&'b Booking> {
+    pub fn bookings<'b>(&mut self, list: List, bookings: impl Iterator<Item = &'b Booking>) -> Vec<Booking> {
         let today = self.next.today;
         let rank = |it: &Booking| Rank::new(it.plan.start() < today, it.plan.start(), it.id.as_str());
-        self.page(list, bookings.map(|booking| (rank(booking), booking)))
+        self.page(list, bookings.map(|booking| (rank(booking), booking))).into_iter().cloned().collect()
     }
 
-    pub fn messages(&mut self, inbox: Vec<Stored<Message>>) -> Vec<Stored<Message>> {
-        self.page(List::Messages, inbox.into_iter().map(|it| (Rank::new(true, it.at, it.id.as_str()), it)))
+    pub fn messages(&mut self, inbox: Vec<Stored<Message>>) -> Vec<Message> {
+        self.page(List::Messages, inbox.into_iter().map(|it| (Rank::new(true, it.at, it.id.as_str()), it.value)))
     }
 
     /// `None` once every list has been given in full.

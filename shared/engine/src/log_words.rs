@@ -1,6 +1,5 @@
-//! Entries of the log, as a person would say them. No customer is named, as the log knows none.
+//! Entries of the log, as a person would say them. No customer is named, because the log holds no names.
 
-use slotkeeper_engine::view::joined;
 use slotkeeper_rules::access::key::Key;
 use slotkeeper_rules::access::quota::PUBLIC;
 use slotkeeper_rules::audit::{Change, ChangeKind, Facts};
@@ -11,6 +10,9 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::notice::events_of;
 use slotkeeper_rules::lifecycle::{Event, EventKind};
 
+use crate::view::joined;
+
+/// Names an entry's actor. For example, "person:PR-22222222:Ana" is "Ana", and a key goes by its name.
 pub fn who(actor: &str, keys: &[Key]) -> String {
     let (kind, rest) = actor.split_once(':').unwrap_or((actor, ""));
     let name = rest.split_once(':').map_or(rest, |(_, name)| name);
@@ -35,12 +37,13 @@ pub fn when(business: &Business, at: Instant) -> String {
     business.zone.wall(at).format("%a %-d %b %Y at %H:%M").to_string()
 }
 
-fn visit(plan: &Plan) -> String {
+fn services_and_staff(plan: &Plan) -> String {
     format!("{} with {}", joined(plan.segments(), |it| &it.service), joined(plan.segments(), |it| &it.staff))
 }
 
 fn status(facts: &Facts) -> String {
-    let (was, amount) = (facts.was.as_ref().map(|was| was.status), facts.paid.as_ref().unwrap_or(&facts.price));
+    let was = facts.was.as_ref().map(|was| was.status);
+    let amount = facts.paid.as_ref().unwrap_or(&facts.price);
     let said = match (facts.status, facts.payment_status) {
         (status, Payment::Captured) if was == Some(status) => return format!("Paid {amount}."),
         (status, Payment::Refunded) if was == Some(status) => "Refunded.",
@@ -64,13 +67,16 @@ fn event(business: &Business, facts: &Facts, Event { kind, request, .. }: &Event
         Some(to) => format!("to move to {}", when(business, to.start())),
         None => "to cancel".into(),
     };
-    match (kind, &facts.was, facts.plan.as_ref().map(visit)) {
+    match (kind, &facts.was, facts.plan.as_ref().map(services_and_staff)) {
         (EventKind::Created, _, what) => format!("Booked {} for {at}.", what.unwrap_or(facts.service_id.to_string())),
         (EventKind::Rescheduled, Some(was), what) => {
             let moved = (was.starts_at != facts.starts_at)
                 .then(|| format!("Moved from {} to {at}.", when(business, was.starts_at)));
-            let changed =
-                was.plan.as_deref().zip(what).map(|(was, is)| format!("Changed from {} to {is}.", visit(was)));
+            let changed = was
+                .plan
+                .as_deref()
+                .zip(what)
+                .map(|(was, is)| format!("Changed from {} to {is}.", services_and_staff(was)));
             moved.into_iter().chain(changed).reduce(|a, b| format!("{a} {b}")).unwrap_or("Rearranged.".into())
         }
         (EventKind::Rescheduled, ..) => format!("Moved to {at}."),
@@ -84,6 +90,7 @@ fn event(business: &Business, facts: &Facts, Event { kind, request, .. }: &Event
     }
 }
 
+/// Says what a change did, such as "Booked Cut with Ana for Wed 13 Jan 2027 at 10:00."
 pub fn what(business: &Business, change: &Change) -> String {
     let events = events_of(change);
     let said = match (&change.booking, change.event) {
@@ -105,7 +112,7 @@ pub fn what(business: &Business, change: &Change) -> String {
         (_, ChangeKind::PartMarked) => "Marked their own part of the visit.",
         (_, ChangeKind::CustomerSet) => "Changed a customer's note, bar or texts.",
         (_, ChangeKind::SignedIn) => "Signed a device or an assistant in.",
-        // The others' names say it.
+        // Any other kind is said well enough by its name: `key_created` becomes "Key created."
         (_, kind) => {
             let name = serde_json::json!(kind).as_str().unwrap_or_default().replace('_', " ");
             return format!("{}{}.", name[..1].to_uppercase(), &name[1..]);

@@ -1,0 +1,35 @@
+//! Listing bookings for staff, a page at a time.
+
+use slotkeeper_rules::base::phone::PhoneLookup;
+use slotkeeper_rules::base::time::Interval;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_store::{Fault, Page, Position};
+
+use crate::CallContext;
+use crate::cursor::PAGE_SIZE;
+use crate::notes::RoomForNotes;
+
+/// One page of the bookings that start in `span`: everyone's, or only those under one `phone`.
+///
+/// An export is made of these pages, so a page is shortened until the reply has room for all its bookings' notes.
+pub async fn page(
+    context: &mut CallContext<'_>,
+    span: Interval,
+    phone: Option<&PhoneLookup>,
+    after: Option<&Position>,
+) -> Result<Page<Booking>, Fault> {
+    context.summary.phone = phone.map(|lookup| lookup.phone.masked());
+    let mut limit = PAGE_SIZE;
+    loop {
+        let page = match phone {
+            Some(lookup) => context.store.history_during(lookup, span, after, limit).await?,
+            None => context.store.agenda(span, after, limit).await?,
+        };
+        let room = RoomForNotes::default();
+        let fitting = page.items.iter().take_while(|booking| room.take(booking)).count();
+        if fitting == page.items.len() || page.items.len() == 1 {
+            return Ok(page);
+        }
+        limit = fitting.max(1);
+    }
+}

@@ -1,0 +1,223 @@
+//! Booking and moving for an agent, who must read a preview to the customer and hear them agree before anything changes.
+
+use std::collections::BTreeSet;
+
+use chrono::NaiveDateTime;
+use slotkeeper_rules::access::caller::Claimed;
+use slotkeeper_rules::audit::Outcome;
+use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::name::{check_customer_name, fold};
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::contact::Contact;
+use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
+use slotkeeper_rules::lifecycle::{Actor, Amendment, Command, NewBooking, Source};
+use slotkeeper_rules::scheduling::preview::Preview;
+use slotkeeper_rules::scheduling::query::SlotQuery;
+
+use super::steps;
+use crate::{CallContext, Failure};
+
+const MAX_COMPANIONS: usize = 3;
+
+/// One customer, or a few who want the same service at the same time under one phone number.
+pub struct Party<'a, 'n> {
+    /// What the first of them wants.
+    pub query: SlotQuery<'a>,
+    pub wall: NaiveDateTime,
+    /// From [`party_names`].
+    pub names: Vec<&'n str>,
+    pub claimed: &'n Claimed,
+    pub notes: Option<&'n str>,
+}
+
+/// Checks the names of a customer and their companions, and lists them with the customer's first.
+pub fn party_names<'n>(
+    customer: &'n str,
+    companions: &'n [String],
+    has_extra_services: bool,
+) -> Result<Vec<&'n str>, Refusal> {
+    if companions.len() > MAX_COMPANIONS {
+        return Err(BadInput::TooManyCompanions { max: MAX_COMPANIONS }.into());
+    }
+    if !companions.is_empty() && has_extra_services {
+        return Err(BadInput::PartyWithExtras.into());
+    }
+    let names: Vec<&str> = std::iter::once(customer).chain(companions.iter().map(String::as_str)).collect();
+    if names.iter().map(|name| fold(name)).collect::<BTreeSet<_>>().len() < names.len() {
+        return Err(BadInput::SameNameInParty.into());
+    }
+    for name in &names {
+        check_customer_name(name)?;
+    }
+    Ok(names)
+}
+
+/// What came of a party's call. Each list is in the order of the party's names.
+pub enum BookingOutcome {
+    /// Nothing has changed. A confirmation would book these plans.
+    Previewed(Vec<Plan>),
+    Booked(Vec<Booking>),
+    /// An earlier call booked these. If this caller is unverified, that call may have been someone else's, so the reply
+    /// must not give the ids.
+    BookedAlready(Vec<Booking>),
+}
+
+/// Books only if the customer has `agreed`, and only exactly what a preview showed this caller. Otherwise it stores a
+/// new preview. Either the whole party is booked or no one is.
+pub async fn book_if_confirmed<'a>(
+    context: &mut CallContext<'a>,
+    party: Party<'a, '_>,
+    agreed: bool,
+) -> Result<BookingOutcome, Failure> {
+    let Party { query, wall, names, claimed, notes } = &party;
+    let store = context.store;
+    let now = context.now;
+    let mut subject = vec![claimed.phone().identity(), query.services(), wall.to_string()];
+    subject.extend(names.iter().map(|name| fold(name)));
+    let key = preview_key(context, &subject);
+    let count = store.count(context.call.caller.quota_to_book(context.business, &context.call.actor), context.today());
+    let mut needs = steps::needs_for_start(context, Some(wall.date()), Some(claimed.phone()));
+    let customer = |name: &&str| CustomerIdentity { name: (*name).into(), phone: Some(claimed.phone().clone()) };
+    needs.people = names.iter().map(customer).collect();
+    if agreed {
+        needs.people_to_add = needs.people.clone();
+    }
+    let (mut previews, count, ()) = futures::try_join!(store.previews(&key), count, context.work.load(needs))?;
+
+    // An unverified caller is never refused with `customer_busy`, so a new preview would lead them to a second booking.
+    // Their earlier previews are therefore checked even when they do not confirm.
+    let is_unverified = claimed.verification == Verification::Unverified;
+    let earlier: Vec<&Preview> =
+        previews.valid(now).filter(|preview| (agreed || is_unverified) && query.admits(&preview.plan)).collect();
+    let ids: Vec<BookingId> = earlier.iter().flat_map(|preview| preview.party()).map(|(id, _)| id.clone()).collect();
+    let stored = store.bookings(&ids).await?;
+    let booked_as_shown = |(id, plan): (&BookingId, &Plan)| {
+        let booking = stored.get(id)?;
+        let stands = booking.status.is_active() && booking.plan.is_placed_like(plan) && claimed.owns(booking);
+        stands.then(|| booking.value.clone())
+    };
+    let all_booked = |preview: &&Preview| preview.party().map(booked_as_shown).collect::<Option<Vec<Booking>>>();
+    if let Some(bookings) = earlier.iter().find_map(all_booked) {
+        context.summary.booking_id = Some(bookings[0].id.clone());
+        if bookings[0].status == Status::PendingConfirmation {
+            context.summary.outcome = Outcome::NeedsApproval;
+        }
+        return Ok(BookingOutcome::BookedAlready(bookings));
+    }
+
+    let shown = earlier.first().filter(|it| agreed && !stored.contains_key(&it.booking)).map(|it| (*it).clone());
+    if shown.as_ref().is_some_and(|shown| shown.had_notes) && notes.is_none() {
+        return Err(BadInput::PreviewHadNotes.into());
+    }
+    let new = new_bookings(context, &party, shown.as_ref());
+    let decided = steps::decide_party(context, new).await?;
+    let count = count.map(|count| count.for_party(names.len()));
+    context.check_quota(count.as_ref()).await?;
+    let bookings: Vec<Booking> = decided.iter().map(|decided| decided.booking().clone()).collect();
+    if shown.is_some_and(|shown| shown.party().map(|(_, plan)| plan).eq(bookings.iter().map(|it| &it.plan))) {
+        context.use_quota(count)?;
+        for decided in &decided {
+            if !steps::save_if_room(context, decided).await? {
+                return Err(BadInput::PartyTooLarge.into());
+            }
+        }
+        return Ok(BookingOutcome::Booked(bookings));
+    }
+
+    let mut planned: Vec<(BookingId, Plan)> = bookings.into_iter().map(|it| (it.id, it.plan)).collect();
+    let plans = planned.iter().map(|(_, plan)| plan.clone()).collect();
+    let (id, plan) = planned.remove(0);
+    previews.add(Preview { companions: planned, had_notes: notes.is_some(), ..Preview::of(id, plan, now) });
+    context.work.put_previews(&key, &previews)?;
+    Ok(BookingOutcome::Previewed(plans))
+}
+
+/// One new booking for each name. If a preview was `shown`, they take its ids and its staff.
+fn new_bookings<'a>(
+    context: &mut CallContext<'a>,
+    party: &Party<'a, '_>,
+    shown: Option<&Preview>,
+) -> Vec<NewBooking<'a>> {
+    let mut shown = shown.into_iter().flat_map(Preview::party);
+    let mut bookings: Vec<NewBooking> = vec![];
+    for name in &party.names {
+        let (id, plan) = shown.next().unzip();
+        let id = id.cloned().unwrap_or_else(|| BookingId::random(&mut context.rng));
+        let mut customer = Contact::new(name, Some(party.claimed.phone().clone()), &mut context.rng);
+        customer.add_note(party.notes);
+        let first_id = bookings.first().map_or(&id, |first| &first.id);
+        let source = Source::Single {
+            shown: plan.map(|plan| plan.clone().into()),
+            through: context.call.actor.clone(),
+            party: (party.names.len() > 1).then(|| first_id.clone()),
+        };
+        let query =
+            if bookings.is_empty() { party.query.clone() } else { party.query.for_a_companion(context.business) };
+        let wall = party.wall;
+        bookings.push(NewBooking { id, query, wall, customer, source, strict: false, is_phone_doubtful: false });
+    }
+    bookings
+}
+
+pub struct MoveOutcome {
+    /// The booking as it now stands.
+    pub booking: Booking,
+    /// If this is set, nothing has changed yet, and a confirmation would move the booking to this plan.
+    pub preview: Option<Plan>,
+}
+
+/// Moves the booking whose id was `typed`, or asks staff to. If that would change its price or drop a service, it only
+/// stores a preview, until the customer has `agreed` to one.
+pub async fn move_if_confirmed(
+    context: &mut CallContext<'_>,
+    typed: &str,
+    claimed: Option<&Claimed>,
+    if_revision: Option<u32>,
+    amendment: Amendment<'_>,
+    agreed: bool,
+) -> Result<MoveOutcome, Failure> {
+    let id = BookingId::parse(typed).ok_or(Refusal::NoBooking)?;
+    let store = context.store;
+    let key = preview_key(context, &[id.to_string()]);
+    let needs = steps::needs_for_start(context, amendment.date, claimed.map(Claimed::phone));
+    let may_see = |booking: &Booking| claimed.is_none_or(|claimed| claimed.owns(booking));
+    let count = store.count(context.call.caller.quota_to_move(context.business, &id), context.today());
+    let scratch = async { Ok(futures::try_join!(store.previews(&key), count)?) };
+    let (booking, (mut previews, count)) = futures::try_join!(context.booking_with(typed, may_see, needs), scratch)?;
+
+    booking.check_revision(if_revision)?;
+    let decided = steps::decide(context, &booking, Command::Amend(amendment)).await?;
+    let is_a_change = decided.step().is_some();
+    let count = count.filter(|_| is_a_change);
+    context.check_quota(count.as_ref()).await?;
+
+    let requested = decided.booking().request.as_ref().and_then(|request| request.asks.plan());
+    let new = requested.unwrap_or(&decided.booking().plan);
+    let needs_preview = new.price() != booking.plan.price() || new.segments().count() < booking.plan.segments().count();
+    let is_confirmed = agreed && previews.valid(context.now).any(|preview| preview.plan == *new);
+    if is_a_change && needs_preview && !is_confirmed {
+        previews.add(Preview::of(id, new.clone(), context.now));
+        context.work.put_previews(&key, &previews)?;
+        return Ok(MoveOutcome { booking: booking.value, preview: Some(new.clone()) });
+    }
+    context.use_quota(count)?;
+    Ok(MoveOutcome { booking: steps::save(context, decided).await?.booking().clone(), preview: None })
+}
+
+/// Where previews are stored. Two calls share previews only if they have the same key, kind of caller and `subject`.
+fn preview_key(context: &CallContext, subject: &[String]) -> Digest {
+    let kind_of_caller = match context.actor() {
+        Actor::Customer(Verification::Verified) => "Customer(Verified)",
+        Actor::Customer(Verification::Unverified) => "Customer(Unverified)",
+        Actor::Owner => "Owner",
+        Actor::Staff => "Staff",
+    };
+    let mut parts = vec![context.call.actor.as_str(), kind_of_caller];
+    parts.extend(subject.iter().map(String::as_str));
+    context.config.fingerprint(&parts)
+}

@@ -1,0 +1,56 @@
+//! Messages that customers leave for staff.
+
+use slotkeeper_rules::access::caller::Claimed;
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::id::MessageId;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::customer::message::{Message, Words};
+
+use crate::{CallContext, Failure};
+
+/// How many of a number's latest messages are checked for the same words.
+const MAX_COMPARED: usize = 5;
+
+/// Stores a message, unless it repeats a recent one. If it names a booking, that must be under the `claimed` number.
+pub async fn leave(
+    context: &mut CallContext<'_>,
+    claimed: &Claimed,
+    name: Option<&str>,
+    text: &str,
+    booking_id: Option<&str>,
+) -> Result<(), Failure> {
+    claimed.check_is_someones()?;
+    claimed.check_uncontradicted()?;
+    let store = context.store;
+    let call = context.call;
+    let phone = claimed.phone();
+    let count = store.count(call.caller.quota_to_leave_a_message(context.business, &call.actor), context.today());
+    let earlier = async { Ok::<_, Failure>(futures::try_join!(count, store.messages_from(phone, MAX_COMPARED))?) };
+    let booking = async {
+        let Some(id) = booking_id else { return Ok(None) };
+        Ok(Some(context.booking(id, |booking| claimed.owns(booking)).await?.id.clone()))
+    };
+    let ((count, earlier), booking) = futures::try_join!(earlier, booking)?;
+    context.check_quota(count.as_ref()).await?;
+    let message = Message {
+        id: MessageId::random(&mut context.rng),
+        at: context.now,
+        words: Some(Words::new(name, phone.clone(), text, &mut context.rng)),
+        verification: claimed.verification,
+        through: (claimed.verification == Verification::Unverified).then(|| call.actor.clone()),
+        booking,
+        is_dismissed: false,
+    };
+    if !earlier.iter().any(|earlier| message.repeats(earlier)) {
+        context.use_quota(count)?;
+        context.work.put_message(ChangeKind::MessageLeft, None, &message)?;
+    }
+    Ok(())
+}
+
+/// Takes a message out of staff's inbox.
+pub(crate) async fn dismiss(context: &mut CallContext<'_>, id: &MessageId) -> Result<(), Failure> {
+    let old = context.store.message(id).await?.ok_or(Refusal::NoSuchMessage)?;
+    Ok(context.work.put_message(ChangeKind::Dismissed, Some(&old), &old.dismissed())?)
+}

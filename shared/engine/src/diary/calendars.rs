@@ -1,0 +1,85 @@
+//! Connecting and removing staff's own calendars, whose busy times are kept free.
+
+use futures::future::try_join_all;
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::id::CalendarId;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_rules::business::Staff;
+use slotkeeper_rules::calendars::calendar::{Calendar, Reading};
+use slotkeeper_store::{CalendarStatus, Fault, InConflict};
+use url::Url;
+
+use crate::{CallContext, Failure};
+
+/// How many calendars one staff member may have. Every search for a free time reads them all.
+const MAX_CALENDARS: usize = 5;
+
+pub struct ConnectedCalendar {
+    pub id: CalendarId,
+    /// How many busy times it has between now and the last date that can be booked.
+    pub busy_times: usize,
+    pub conflicts: Vec<InConflict>,
+}
+
+/// Connects the calendar at `url` or, if `staff` has it already, brings it up to date.
+///
+/// `fetch` reads it. The caller supplies that, so that the tools' functions link no HTTP client or calendar parser.
+pub async fn connect(
+    context: &mut CallContext<'_>,
+    staff: &Staff,
+    url: &Url,
+    fetch: impl Future<Output = Result<Reading, Refusal>>,
+) -> Result<ConnectedCalendar, Failure> {
+    let now = context.now;
+    let holder =
+        context.config.holder(&staff.id).ok_or_else(|| Fault::permanent("someone in the file has not joined"))?;
+    let mut theirs = context.store.calendars().await?;
+    theirs.retain(|calendar| calendar.holder == holder);
+    let old = theirs.iter().find(|calendar| calendar.url.as_ref() == Some(url));
+    if old.is_none() && theirs.len() >= MAX_CALENDARS {
+        return Err(BadInput::TooManyCalendars { staff: staff.name.clone(), max: MAX_CALENDARS }.into());
+    }
+
+    let reading = fetch.await?;
+    let (calendar, kind) = match old {
+        Some(old) => (old.value.clone(), ChangeKind::CalendarChanged),
+        None => {
+            (Calendar::new(CalendarId::random(&mut context.rng), holder, url.clone(), now), ChangeKind::CalendarAdded)
+        }
+    };
+    if let Some((new, away)) = calendar.with_reading(&reading, now) {
+        context.work.put_calendar(context.config, kind, old, &new, &away)?;
+        context.work.put_free_days(&calendar, &new, &reading.free_days).await?;
+    }
+    let conflicts = context.work.note_covered(&calendar, &reading.times).await?;
+    let bookable = context.business.zone.span(context.business.horizon(now));
+    let busy_times = reading.times.iter().filter(|time| time.end > now && time.overlaps(bookable)).count();
+    Ok(ConnectedCalendar { id: calendar.id, busy_times, conflicts })
+}
+
+/// Every calendar with how its last reading went, by staff member and then in the order in which they were added.
+pub async fn list(context: &CallContext<'_>) -> Result<Vec<(Calendar, CalendarStatus)>, Fault> {
+    let mut calendars = context.store.calendars().await?;
+    calendars.sort_by_key(|calendar| (calendar.holder.staff.clone(), calendar.added_at));
+    let statuses = try_join_all(calendars.iter().map(|calendar| context.store.calendar_status(calendar))).await?;
+    Ok(calendars.into_iter().map(|stored| stored.value).zip(statuses).collect())
+}
+
+/// Removing a calendar for a second time changes nothing.
+pub async fn remove(context: &mut CallContext<'_>, typed: &str) -> Result<CalendarId, Failure> {
+    let id = CalendarId::parse(typed).ok_or(Refusal::NoSuchCalendar)?;
+    let old = context.store.calendar(&id).await?.ok_or(Refusal::NoSuchCalendar)?;
+    if old.url.is_some() {
+        context.work.forget_conflicts(id.as_str()).await?;
+        let new = old.removed();
+        context.work.put_calendar(
+            context.config,
+            ChangeKind::CalendarRemoved,
+            Some(&old),
+            &new,
+            &Default::default(),
+        )?;
+        context.work.put_free_days(&old, &new, &[]).await?;
+    }
+    Ok(id)
+}

@@ -1,0 +1,89 @@
+//! Cancelling as staff: one booking and, if they ask, the later bookings of its series.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::refusal::BadInput;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
+
+use super::series::Occurrence;
+use super::{Batch, Job, PreviousReply, Tally};
+use crate::booking::steps;
+use crate::{CallContext, Failure};
+
+pub struct CancelBookings<'a> {
+    pub booking_id: &'a str,
+    pub if_revision: Option<u32>,
+    pub reason: Option<&'a str>,
+    pub message: Option<&'a str>,
+    pub rest_of_series: bool,
+    /// Limits `rest_of_series` to these bookings.
+    pub only: Option<Vec<BookingId>>,
+}
+
+/// The field of the reply that each round adds to.
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub struct CancellationResults {
+    /// The later bookings of the series.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    cancelled: Vec<Occurrence>,
+}
+
+impl CancelBookings<'_> {
+    /// The active bookings that follow `first` in its series and are to be cancelled with it, in order.
+    async fn later_bookings(&self, context: &CallContext<'_>, first: &Booking) -> Result<Vec<BookingId>, Failure> {
+        if !self.rest_of_series {
+            return Ok(vec![]);
+        }
+        let Some(series) = &first.series else {
+            return Err(BadInput::NotInASeries.into());
+        };
+        let mut later = context.store.series(series, first.plan.start()).await?;
+        later.retain(|it| it.id != first.id && it.status.is_active() && context.call.caller.reaches(it));
+        later.retain(|it| self.only.as_ref().is_none_or(|only| only.contains(&it.id)));
+        Ok(later.into_iter().map(|booking| booking.id).collect())
+    }
+}
+
+impl Job for CancelBookings<'_> {
+    type Position = PreviousReply;
+    /// With the booking that was named.
+    type Outcome = (Booking, CancellationResults);
+
+    async fn next_batch(
+        self,
+        context: &mut CallContext<'_>,
+        from: Option<PreviousReply>,
+        _: &mut Tally,
+    ) -> Result<Batch<Self::Outcome, PreviousReply>, Failure> {
+        let now = context.now;
+        let previous = PreviousReply::read(from.as_ref(), context.store);
+        let (previous, named) = futures::try_join!(previous, context.booking(self.booking_id, |_| true))?;
+        let mut results: CancellationResults = previous.unwrap_or_default();
+        // The first round has changed the booking's revision, so only that round checks it.
+        if from.is_none() {
+            named.check_revision(self.if_revision)?;
+        }
+
+        let cancel = |among| Command::Cancel(Cancellation { reason: self.reason, message: self.message, among });
+        let ids = self.later_bookings(context, &named).await?;
+        let grouping = if ids.is_empty() { Grouping::Alone } else { Grouping::FirstOfSeries };
+        let first = steps::change(context, &named, cancel(grouping)).await?;
+
+        let mut stored = context.store.bookings(&ids).await?;
+        let later: Vec<_> = ids.iter().filter_map(|id| stored.remove(id)).filter(|it| it.status.is_active()).collect();
+        // The customer gets one text, about the first cancelled booking that has not started.
+        let mut is_told = from.is_some() || (first.step().is_some() && !named.has_started(now));
+        let command = |booking: &Booking| {
+            let grouping = if is_told { Grouping::Further } else { Grouping::FirstOfSeries };
+            is_told |= !booking.has_started(now);
+            cancel(grouping)
+        };
+        let saved = steps::change_while_room(context, &later, command).await?;
+        results.cancelled.extend(saved.iter().map(|decided| Occurrence::of(decided.booking())));
+
+        let next = (saved.len() < later.len()).then(|| PreviousReply::of_this_round(context));
+        Ok(Batch { outcome: (first.booking().clone(), results), next })
+    }
+}

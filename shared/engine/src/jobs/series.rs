@@ -1,0 +1,221 @@
+//! Booking a series: the same appointment every so many weeks.
+
+use chrono::{Days, NaiveDate, NaiveDateTime};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use slotkeeper_rules::base::id::{BookingId, SeriesId};
+use slotkeeper_rules::base::parse;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_rules::base::time::{Dates, Instant};
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::diary::{BusyBy, Resource};
+use slotkeeper_rules::lifecycle::{Grouping, Source};
+use slotkeeper_rules::scheduling::availability::days_needed;
+use slotkeeper_store::{Fault, Needs};
+
+use super::{Batch, Job, PreviousReply, Tally};
+use crate::booking::by_staff::BookingDetails;
+use crate::booking::steps;
+use crate::view::Warning;
+use crate::{CallContext, Failure};
+
+const MAX_OCCURRENCES: u64 = 104;
+const MAX_WEEKS_APART: u64 = 52;
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+pub struct Repeat {
+    every_weeks: Option<u64>,
+    count: u64,
+}
+
+impl Repeat {
+    /// The start of each occurrence. All are at the same wall-clock time, even if the clocks change in between.
+    fn starts(self, first: NaiveDateTime) -> Result<Vec<NaiveDateTime>, Refusal> {
+        let weeks = self.every_weeks.unwrap_or(1);
+        if !(1..=MAX_WEEKS_APART).contains(&weeks) || !(1..=MAX_OCCURRENCES).contains(&self.count) {
+            return Err(
+                BadInput::RepeatOutOfRange { max_every_weeks: MAX_WEEKS_APART, max_count: MAX_OCCURRENCES }.into()
+            );
+        }
+        let starts = (0..self.count).map(|n| first + Days::new(7 * weeks * n));
+        starts.map(|start| parse::diary_date(&start.date().to_string()).map(|_| start)).collect()
+    }
+}
+
+/// One booking of a series.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Occurrence {
+    id: BookingId,
+    date: NaiveDate,
+}
+
+impl Occurrence {
+    pub(super) fn of(booking: &Booking) -> Self {
+        Self { id: booking.id.clone(), date: booking.plan.promised.date() }
+    }
+}
+
+/// A date that was left out, with the refusal that a single booking on it would have got.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct Clash {
+    date: NaiveDate,
+    error: String,
+    message: String,
+}
+
+/// A series, as far as it has been booked.
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Series {
+    series_id: SeriesId,
+    /// Each date that was asked for and now has a booking, new or not.
+    booked: Vec<Occurrence>,
+    /// All the bookings that the series had before this action, for example when it is being extended.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    existing: Vec<Occurrence>,
+    clashes: Vec<Clash>,
+}
+
+impl Series {
+    fn dates_done(&self) -> usize {
+        self.booked.len() + self.clashes.len()
+    }
+}
+
+/// The fields of the reply that each round adds to.
+#[derive(Deserialize)]
+pub struct SeriesResults {
+    pub warnings: Vec<Warning>,
+    #[serde(flatten)]
+    pub series: Series,
+}
+
+pub struct BookSeries<'a> {
+    pub details: BookingDetails<'a>,
+    pub first_start: NaiveDateTime,
+    pub repeat: Repeat,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SeriesPosition {
+    /// With this, the remaining days can be loaded in the same round trip as the previous reply.
+    dates_done: usize,
+    previous: PreviousReply,
+}
+
+impl Job for BookSeries<'_> {
+    type Position = SeriesPosition;
+    /// With the first booking of the series.
+    type Outcome = (Booking, SeriesResults);
+
+    async fn next_batch(
+        self,
+        context: &mut CallContext<'_>,
+        from: Option<SeriesPosition>,
+        _: &mut Tally,
+    ) -> Result<Batch<Self::Outcome, SeriesPosition>, Failure> {
+        let mut details = self.details;
+        let store = context.store;
+        let starts = self.repeat.starts(self.first_start)?;
+        let remaining = starts.get(from.as_ref().map_or(0, |from| from.dates_done)..).unwrap_or_default();
+
+        let days = remaining.iter().map(|start| days_needed(context.business, Dates::single(start.date()))).collect();
+        let needs = Needs { days, phones: Vec::from_iter(details.phone.clone()), ..Needs::default() };
+        let previous = PreviousReply::read(from.as_ref().map(|from| &from.previous), store);
+        let (previous, ()) = futures::try_join!(previous, async { Ok(context.work.load(needs).await?) })?;
+        let SeriesResults { mut series, mut warnings } = match previous {
+            Some(results) => results,
+            None => {
+                let begun = series_begun_earlier(context, &details, &starts).await?;
+                let series_id = begun.unwrap_or_else(|| SeriesId::random(&mut context.rng));
+                let series = Series { series_id, booked: vec![], existing: vec![], clashes: vec![] };
+                SeriesResults { series, warnings: vec![] }
+            }
+        };
+        let mut stored = store.series(&series.series_id, Instant::UNIX_EPOCH).await?;
+        stored.retain(|booking| !booking.status.is_called_off() && context.call.caller.reaches(booking));
+        if from.is_none() {
+            series.existing = stored.iter().map(Occurrence::of).collect();
+        }
+        let mut first = match series.booked.first() {
+            Some(first) => Some(context.booking(first.id.as_str(), |_| true).await?.value),
+            None => None,
+        };
+
+        let mut first_refusal = None;
+        for start in remaining {
+            // Every occurrence is with the staff of the first.
+            if let Some(pinned) = first.as_ref().and_then(|first| details.query.pinned_to(&first.plan)) {
+                details.query = pinned;
+            }
+            if let Some(there) = stored.iter().find(|booking| booking.plan.promised.date() == start.date()) {
+                series.booked.push(Occurrence::of(there));
+                first.get_or_insert_with(|| there.clone());
+                continue;
+            }
+            // The customer gets one text for the whole series, about its first booking that has not started.
+            let last_start = series.booked.last().map(|last| last.date.and_time(start.time()));
+            let grouping = if last_start.is_some_and(|last| context.business.zone.reaching(last) > context.now) {
+                Grouping::Further
+            } else if starts.len() > 1 {
+                Grouping::FirstOfSeries
+            } else {
+                Grouping::Alone
+            };
+            let new = details.at(*start, Source::Series(series.series_id.clone(), grouping), context);
+            match steps::decide_new(context, new).await {
+                Ok(decided) => {
+                    if !steps::save_if_room(context, &decided).await? {
+                        break;
+                    }
+                    series.booked.push(Occurrence::of(decided.booking()));
+                    first.get_or_insert_with(|| decided.booking().clone());
+                    let mut new_warnings = Warning::all(&decided);
+                    new_warnings.retain(|warning| !warnings.contains(warning));
+                    warnings.extend(new_warnings);
+                }
+                Err(Failure::Refused(refusal, _)) => {
+                    let clash =
+                        Clash { date: start.date(), error: refusal.code().into(), message: refusal.to_string() };
+                    series.clashes.push(clash);
+                    first_refusal.get_or_insert(refusal);
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+
+        let first = first.ok_or(first_refusal.unwrap_or(Refusal::SlotTaken { obstacles: vec![] }))?;
+        let dates_done = series.dates_done();
+        let next = (dates_done < starts.len())
+            .then(|| SeriesPosition { dates_done, previous: PreviousReply::of_this_round(context) });
+        Ok(Batch { outcome: (first, SeriesResults { series, warnings }), next })
+    }
+}
+
+/// Finds the series that an interrupted run of the same action began, by its bookings at any of these very `starts`.
+async fn series_begun_earlier(
+    context: &CallContext<'_>,
+    details: &BookingDetails<'_>,
+    starts: &[NaiveDateTime],
+) -> Result<Option<SeriesId>, Fault> {
+    let mut ids = vec![];
+    for start in starts.iter().filter_map(|start| context.business.zone.instant(*start)) {
+        for offer in &details.query.legs()[0].offers {
+            for busy in context.work.diary().on(start.date_naive(), &Resource::Staff(offer.staff.id.clone())) {
+                if let BusyBy::Booking(id) = &busy.by
+                    && busy.during.start == start
+                {
+                    ids.push(id.clone());
+                }
+            }
+        }
+    }
+    let bookings = context.store.bookings(&ids).await?;
+    for id in &ids {
+        let booking = bookings.get(id).ok_or_else(|| Fault::transient("a booking was being written"))?;
+        let is_same_customer = booking.customer.phone == details.phone && booking.customer.is_called(details.name);
+        if booking.series.is_some() && is_same_customer && details.query.describes(&booking.plan) {
+            return Ok(booking.series.clone());
+        }
+    }
+    Ok(None)
+}

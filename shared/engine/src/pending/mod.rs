@@ -1,0 +1,132 @@
+//! What waits for staff to decide or look at.
+
+mod holidays;
+mod pager;
+
+use std::collections::BTreeMap;
+
+use slotkeeper_rules::access::quota::AllowanceReached;
+use slotkeeper_rules::base::id::{BookingId, CalendarId, HolidayId, MessageId, StaffId};
+use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::calendars::holiday::Holiday;
+use slotkeeper_rules::customer::message::Message;
+use slotkeeper_rules::lifecycle::{Command, Transition};
+use slotkeeper_store::{CalendarStatus, InConflict};
+
+use self::pager::{Bookmarks, List, Pager};
+use crate::booking::steps;
+use crate::cursor::{Cursor, PAGE_SIZE};
+use crate::customer::messages;
+use crate::{CallContext, Failure};
+
+/// The action that takes this listing's cursor. The action `day` gives its first page too.
+pub const ACTION: &str = "pending";
+/// How many bookings in conflict a reply shows in full.
+pub const MAX_CONFLICTS: usize = 500;
+
+/// One page. A professional is shown only what concerns their own diary.
+#[derive(Default)]
+pub struct PendingItems<'a> {
+    /// Bookings whose customer has asked for a late move or cancellation.
+    pub requests: Vec<Booking>,
+    pub unconfirmed: Vec<Booking>,
+    /// Bookings that are in doubt or lack a prerequisite, each with the reasons.
+    pub doubtful: Vec<(Booking, String)>,
+    /// Newest first, each with the booking that it is about.
+    pub messages: Vec<(Message, Option<Booking>)>,
+    pub texts_capped: bool,
+    pub cursor: Option<Cursor>,
+
+    // The rest are only on the first page.
+    pub conflicts: Vec<InConflict>,
+    pub holidays: Vec<Holiday<'a>>,
+    pub calendars_failing: Vec<(CalendarId, StaffId, CalendarStatus)>,
+    pub allowances_reached: Vec<AllowanceReached>,
+}
+
+pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> Result<PendingItems<'a>, Failure> {
+    let store = context.store;
+    let business = context.business;
+    let caller = &context.call.caller;
+    let today = context.today();
+    let previous: Option<Bookmarks> = cursor.map(|cursor| cursor.read(ACTION)).transpose()?;
+    let is_first_page = previous.is_none();
+    let is_professional = caller.staff.is_some();
+    // Reading one more than a page holds shows whether there is another page.
+    let max_unmet = if is_first_page { PAGE_SIZE + 1 } else { usize::MAX };
+    let max_conflicts = if is_first_page { MAX_CONFLICTS } else { 0 };
+    // Every waiting booking is read. They are stored in order of time, so any one page of them could leave out a whole
+    // kind, or all of one professional's.
+    let (waiting, inbox, allowances_reached, unmet, conflicts, stored_holidays, calendars_failing, outbox) = futures::try_join!(
+        store.waiting(None, usize::MAX),
+        store.inbox(if is_professional { 0 } else { usize::MAX }),
+        store.allowances_reached(today),
+        store.unmet(business, context.now, max_unmet, |booking| caller.reaches(booking)),
+        context.work.conflicts(business, max_conflicts, |booking| caller.reaches(booking)),
+        store.holidays(context.config),
+        store.failing_calendars(),
+        store.outbox(),
+    )?;
+
+    let texts_capped = outbox.value.cap_told_on == Some(today);
+    let mut items = PendingItems { conflicts, texts_capped, ..PendingItems::default() };
+    if is_first_page {
+        items.holidays = holidays::undecided(context, &stored_holidays).await?;
+        items.calendars_failing = calendars_failing;
+        items.calendars_failing.retain(|(_, staff, _)| caller.staff.as_ref().is_none_or(|own| own == staff));
+        if !is_professional {
+            items.allowances_reached = allowances_reached;
+        }
+    }
+
+    let waiting: Vec<&Booking> = waiting.items.iter().filter(|booking| caller.reaches(booking)).collect();
+    let doubts = waiting.iter().filter_map(|booking| Some((*booking, booking.open_doubt()?.to_string())));
+    let unmet = unmet.iter().map(|(booking, lacks)| (booking, lacks.to_string()));
+    let mut reasons: BTreeMap<&BookingId, (&Booking, Vec<String>)> = BTreeMap::new();
+    for (booking, why) in doubts.chain(unmet) {
+        reasons.entry(&booking.id).or_insert((booking, vec![])).1.push(why);
+    }
+    let mut pager = Pager::new(previous, business.page(business.page_of(context.now)).start);
+    items.requests = pager.bookings(List::Requests, waiting.iter().copied().filter(|it| it.request.is_some()));
+    let unconfirmed = waiting.iter().copied().filter(|booking| booking.status == Status::PendingConfirmation);
+    items.unconfirmed = pager.bookings(List::Unconfirmed, unconfirmed);
+    for booking in pager.bookings(List::Doubtful, reasons.values().map(|(booking, _)| *booking)) {
+        let why = reasons[&booking.id].1.join(" ");
+        items.doubtful.push((booking, why));
+    }
+
+    let messages = pager.messages(inbox);
+    let ids: Vec<BookingId> = messages.iter().filter_map(|message| message.booking.clone()).collect();
+    let bookings = store.bookings(&ids).await?;
+    for message in messages {
+        let booking = message.booking.as_ref().and_then(|id| bookings.get(id)).map(|stored| stored.value.clone());
+        items.messages.push((message, booking));
+    }
+    items.cursor = pager.next_page().map(|bookmarks| Cursor::new(ACTION, &bookmarks)).transpose()?;
+    Ok(items)
+}
+
+pub enum DismissedItem {
+    Booking(Box<Transition>),
+    Message(MessageId),
+    Holiday(HolidayId),
+}
+
+/// Takes the possible holiday, message or booking whose id was `typed` off its list. A booking is kept as it is.
+pub async fn dismiss(
+    context: &mut CallContext<'_>,
+    typed: &str,
+    if_revision: Option<u32>,
+) -> Result<DismissedItem, Failure> {
+    if let Some(id) = HolidayId::parse(typed) {
+        holidays::dismiss(context, &id).await?;
+        return Ok(DismissedItem::Holiday(id));
+    }
+    // A professional has no inbox, so for them a message's id is refused like any other that names no booking.
+    if let Some(id) = MessageId::parse(typed).filter(|_| context.call.caller.staff.is_none()) {
+        messages::dismiss(context, &id).await?;
+        return Ok(DismissedItem::Message(id));
+    }
+    Ok(DismissedItem::Booking(steps::change_by_id(context, typed, if_revision, Command::Dismiss).await?.into()))
+}

@@ -1,0 +1,89 @@
+//! Endpoints: webhooks, staff's e-mail addresses and phone numbers, and the account that texts customers.
+//!
+//! Nothing is sent from here. The notify function does the sending, when it reads these changes in the log.
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use rand::RngExt;
+use slotkeeper_rules::audit::{Chain, ChangeKind};
+use slotkeeper_rules::base::id::EndpointId;
+use slotkeeper_rules::base::limits::MAX_ENDPOINTS;
+use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_rules::events::endpoint::{Endpoint, Target};
+use slotkeeper_store::{Fault, Stored};
+
+use crate::view::Warning;
+use crate::{CallContext, Failure};
+
+/// The endpoints that have not been removed.
+pub async fn current(context: &CallContext<'_>) -> Result<Vec<Stored<Endpoint>>, Fault> {
+    let mut endpoints = context.store.endpoints().await?;
+    endpoints.retain(|endpoint| !endpoint.removed);
+    Ok(endpoints)
+}
+
+/// Adds an endpoint, which hears of every change from now on.
+pub async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId, Failure> {
+    let changes = Chain::changes();
+    let (others, head) = futures::try_join!(current(context), context.store.head(&changes))?;
+    if others.len() >= MAX_ENDPOINTS {
+        return Err(BadInput::TooManyEndpoints { max: MAX_ENDPOINTS }.into());
+    }
+    if target.is_for_customers()
+        && let Some(other) = others.iter().find(|other| other.target.is_for_customers())
+    {
+        return Err(BadInput::TextsConnectedAlready { webhook_id: other.id.to_string() }.into());
+    }
+    let id = EndpointId::random(&mut context.rng);
+    let endpoint = Endpoint { id, target, since: head.seq, created_at: context.now, removed: false };
+    context.work.put_endpoint(ChangeKind::EndpointAdded, None, &endpoint)?;
+    Ok(endpoint.id)
+}
+
+/// Also returns the secret with which the webhook's requests are signed.
+pub async fn add_webhook(
+    context: &mut CallContext<'_>,
+    url: &str,
+    links: bool,
+) -> Result<(EndpointId, String), Failure> {
+    let url = context.call.url_policy.check(url)?;
+    let secret = format!("whsec_{}", BASE64_STANDARD.encode(context.rng.random::<[u8; 32]>()));
+    Ok((add(context, Target::Webhook { url, secret: secret.clone(), links }).await?, secret))
+}
+
+pub async fn add_email(context: &mut CallContext<'_>, address: String) -> Result<EndpointId, Failure> {
+    let is_one = address.matches('@').count() == 1 && !address.contains([' ', ',', ';', '\n', '<']);
+    if !is_one || address.starts_with('@') || address.ends_with('@') {
+        return Err(BadInput::NotAnEmailAddress.into());
+    }
+    add(context, Target::Email { address }).await
+}
+
+/// Adds a number at which staff are texted, unless it is there already. Warns if nothing is connected to send texts.
+pub async fn add_phone(context: &mut CallContext<'_>, number: Phone) -> Result<(EndpointId, Option<Warning>), Failure> {
+    let target = Target::Phone { number };
+    let others = current(context).await?;
+    let id = match others.iter().find(|other| other.target == target) {
+        Some(same) => same.id.clone(),
+        None => add(context, target).await?,
+    };
+    let has_texts = others.iter().any(|other| other.target.is_for_customers());
+    Ok((id, (!has_texts).then(|| Warning::of(&Refusal::NoTexts))))
+}
+
+/// Logs that the endpoint whose id was `typed` is to be tested, to be sent its failed events again, or removed.
+pub async fn change(context: &mut CallContext<'_>, typed: &str, kind: ChangeKind) -> Result<EndpointId, Failure> {
+    let id = EndpointId::parse(typed);
+    let old = current(context).await?.into_iter().find(|endpoint| Some(&endpoint.id) == id.as_ref());
+    let old = old.ok_or(Refusal::NoSuchWebhook)?;
+    let mut new = old.value.clone();
+    if kind == ChangeKind::EndpointRemoved {
+        new.removed = true;
+        if let Target::Texts(twilio) = &mut new.target {
+            twilio.auth_token.clear();
+        }
+    }
+    context.work.put_endpoint(kind, Some(&old), &new)?;
+    Ok(new.id)
+}
