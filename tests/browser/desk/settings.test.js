@@ -1,9 +1,9 @@
-// The settings' review lists every change, and a box that is pressed twice loses nothing.
+// Editing the settings: the review lists every change and conflict, and a box that is pressed twice loses nothing.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PHONE, press, shoot } from "../support/browser.js";
-import { salon } from "../support/desk.js";
+import { CARLA, FRIDAY, salon } from "../support/desk.js";
 
 async function settings(t, edit) {
   const made = salon(t);
@@ -103,4 +103,73 @@ test("special hours on a closed date are warned of in the review, and again once
   await save();
   await said("The special hours on 2027-02-09 (09:00-12:00)");
   assert.deepEqual(file().special_hours["2027-02-09"], ["09:00-12:00"]);
+});
+
+test("settings show mistakes and conflicts before they are saved, and an old file does not undo them", async (t) => {
+  const { book, run, staff, desk } = salon(t);
+  book("haircut", "10:00", "ana", "Carla Dias", CARLA, { date: FRIDAY });
+  const before = staff("config").config;
+  const { page, dialog, said } = await desk("?view=settings");
+  await page.getByLabel("Monday").fill("9-5ish");
+  await press(page, "Review and save…");
+  await dialog.getByText(/^Hours, Monday: /).waitFor();
+  await press(dialog, "Close");
+  await page.getByLabel("Monday").fill("10:00-12:00, 13:00-17:00");
+  await press(page, "Add dates");
+  await page.getByLabel("From").last().fill("2027-05-01");
+
+  await page.getByLabel("To (optional)").last().pressSequentially("0431");
+  await press(page, "Services");
+  await page.locator("input:invalid:focus").fill("2027-05-02");
+  await press(page, "Add a date");
+  await page.getByLabel("On", { exact: true }).last().fill("2027-12-31");
+  await page.getByLabel("Hours", { exact: true }).last().fill("09:00-12:00");
+
+  await press(page, "Services");
+  await page.getByLabel("A new service’s name").fill("Escova rápida");
+  await press(page, "Add");
+  const added = page.locator("details[open]");
+  await added.getByLabel("Price").fill("65,50");
+  await added.getByLabel("Bia Rocha").check();
+  await press(page, "Facts");
+  await page.getByLabel("Address").fill("Rua Nova 1");
+  await press(page, "Staff");
+  await page.locator("summary", { hasText: "Bia Rocha" }).click();
+  for (const isTicked of [true, false]) await added.getByLabel("Works whenever").setChecked(isTicked);
+  for (const name of ["Bia Rocha", "Ana Lima"]) await page.locator("summary", { hasText: name }).click();
+  await press(added, "Add dates");
+  await added.getByLabel("From").last().fill(FRIDAY);
+  await press(page, "Review and save…");
+  await dialog.getByText("1 booking would no longer fit").waitFor();
+  await dialog.getByRole("link", { name: CARLA }).waitFor();
+  for (const change of ["Hours, Monday: none → 10:00-12:00, 13:00-17:00", "Services, Escova rápida: added"])
+    await dialog.getByText(change).waitFor();
+  assert.deepEqual(staff("config").config, before);
+  await press(dialog, "Save");
+  await said("The settings are saved.");
+
+  const [ana, bia] = before.staff;
+  assert.deepEqual(staff("config").config, {
+    ...before,
+    address: "Rua Nova 1",
+    closed: [...before.closed, "2027-05-01..2027-05-02"],
+    special_hours: { ...before.special_hours, "2027-12-31": ["09:00-12:00"] },
+    hours: { ...before.hours, mon: ["10:00-12:00", "13:00-17:00"] },
+    services: [...before.services, { id: "escova-rapida", name: "Escova rápida", minutes: 60, price: "65.50" }],
+    staff: [
+      { ...ana, time_off: [...ana.time_off, FRIDAY] },
+      { ...bia, services: [...bia.services, "escova-rapida"] },
+    ],
+  });
+
+  await press(page, "Facts");
+  await page.getByLabel("Phone").fill("3555-0199");
+  await press(page, "Review and save…");
+  await dialog.getByText(/No booking is affected|would no longer fit/).waitFor();
+  const file = ["apply", "infra/cli/samples/salon.toml"];
+  assert.throws(() => run(file), /address, closed.2027-05-01.*--overwrite/s);
+  run([...file, "--overwrite"]);
+  await press(dialog, "Save");
+  await dialog.getByRole("alert").first().waitFor();
+  assert.deepEqual(staff("config").config, before);
 });
