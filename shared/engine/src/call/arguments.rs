@@ -10,7 +10,7 @@ use slotkeeper_rules::business::lookup::Naming;
 use crate::schema;
 
 /// In characters, unless the schema states another limit.
-const LONGEST_TEXT: u64 = 1000;
+pub const LONGEST_TEXT: u64 = 1000;
 
 /// What n8n adds to a tool's arguments of its own accord.
 const NOT_ARGUMENTS: [&str; 4] = ["toolCallId", "sessionId", "action", "chatInput"];

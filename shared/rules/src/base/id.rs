@@ -6,6 +6,8 @@ use rand::{Rng, RngExt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::base::limits::MAX_ID;
+
 /// The characters of a generated id. It leaves out 0, 1, I, L, O and U, which are easily misheard or misread.
 const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTVWXYZ";
 /// The number of characters after the prefix, which gives about 39 bits.
@@ -103,10 +105,10 @@ chosen_id!(RoomId, check_word);
 
 fn check_word(text: &str) -> Result<(), String> {
     let allowed = |c: char| c.is_alphanumeric() || "-_".contains(c);
-    if (1..=40).contains(&text.chars().count()) && text.chars().all(allowed) {
+    if (1..=MAX_ID).contains(&text.chars().count()) && text.chars().all(allowed) {
         return Ok(());
     }
-    Err(format!("{text:?} is not an id; use 1 to 40 letters, digits, \"-\" and \"_\""))
+    Err(format!("{text:?} is not an id; use 1 to {MAX_ID} letters, digits, \"-\" and \"_\""))
 }
 
 /// A business's id also names a Lambda alias, which is ASCII and cannot be a number.

@@ -1,4 +1,4 @@
-//! Size limits that more than one rule depends on.
+//! Size limits that more than one rule depends on, or that the desk's forms are told.
 
 /// The longest that a service, or a whole visit, may last.
 pub const MAX_MINUTES: u32 = 24 * 60;
@@ -24,3 +24,23 @@ pub const MAX_WAITLIST_ENTRIES: usize = 5;
 pub const MAX_ENDPOINTS: usize = 20;
 /// The most bookings and blocks that one staff member or room may have on one UTC day. They share one DynamoDB item.
 pub const MAX_HOLDS: usize = 2000;
+
+// The longest that each text may be, in characters.
+
+/// The name of a customer, a person who signs in, the business, or anything in its file.
+pub const MAX_NAME: usize = 100;
+/// An id in the business file.
+pub const MAX_ID: usize = 40;
+pub const MAX_ADDRESS: usize = 200;
+pub const MAX_BUSINESS_PHONE: usize = 100;
+/// What agents tell callers about the business.
+pub const MAX_ABOUT: usize = 2000;
+/// The description of a service or a staff member.
+pub const MAX_DESCRIPTION: usize = 500;
+/// A search for a customer.
+pub const MAX_QUERY: usize = 100;
+/// Staff's note on a customer.
+pub const MAX_CUSTOMER_NOTE: usize = 2000;
+pub const MAX_BLOCK_REASON: usize = 200;
+/// What staff add to the text that tells a customer of a change.
+pub const MAX_ADDED_MESSAGE: usize = 300;

@@ -7,14 +7,13 @@ use serde::Deserialize;
 
 use super::{by_date, check_range, check_text, date, text};
 use crate::base::id::{RoomId, ServiceId, StaffId};
-use crate::base::limits::{MAX_CLEANUP_MINUTES, MAX_MINUTES};
+use crate::base::limits::{MAX_CLEANUP_MINUTES, MAX_DESCRIPTION, MAX_MINUTES};
 use crate::base::mistake::Mistake;
 use crate::base::money::{Amount, Currency, Money};
 use crate::base::time::minutes;
 use crate::business::hours::{DatesOff, DayHours, Week, Weeks};
 use crate::business::{Class, Gap, Override, Requires, Room, Service, Staff, WeeklyClass};
 
-const MAX_DESCRIPTION: usize = 500;
 const MAX_WEEKS: usize = 8;
 const MAX_NEEDS: usize = 4;
 const MAX_PREREQUISITES: usize = 50;

@@ -1,5 +1,6 @@
 //! Reads the business file, and says where a mistake in it is.
 
+mod changes;
 mod contradictions;
 mod edits;
 mod entries;
@@ -7,6 +8,7 @@ mod past_hours;
 mod renaming;
 mod timetable;
 
+pub use changes::{SettingChange, changes};
 pub use contradictions::contradictions;
 pub use edits::Edits;
 pub use past_hours::PastHours;
@@ -25,7 +27,7 @@ use self::entries::{RoomEntry, ServiceEntry, StaffEntry};
 use crate::access::oauth::OAuth;
 use crate::base::country::Country;
 use crate::base::id::BusinessId;
-use crate::base::limits::{MAX_ACTIVE_BOOKINGS, MAX_MINUTES};
+use crate::base::limits::{MAX_ABOUT, MAX_ACTIVE_BOOKINGS, MAX_ADDRESS, MAX_BUSINESS_PHONE, MAX_MINUTES, MAX_NAME};
 use crate::base::mistake::Mistake;
 use crate::base::money::Currency;
 use crate::base::name::fold;
@@ -141,9 +143,9 @@ impl BusinessFile {
 
     fn check(&self) -> Result<(), Mistake> {
         check_name("name", &self.name)?;
-        check_text("address", &self.address, 200)?;
-        check_text("phone", &self.phone, 100)?;
-        check_text("about", &self.about, 2000)?;
+        check_text("address", &self.address, MAX_ADDRESS)?;
+        check_text("phone", &self.phone, MAX_BUSINESS_PHONE)?;
+        check_text("about", &self.about, MAX_ABOUT)?;
         self.country.check().map_err(|why| Mistake::at("country", why))?;
         self.texts.iter().try_for_each(|(kind, text)| check_own_text(&format!("texts.{kind}"), text))?;
         check_rules(&self.rules)?;
@@ -211,8 +213,8 @@ fn by_date(path: &str, hours: BTreeMap<String, DayHours>) -> Result<BTreeMap<Nai
 
 fn check_name(path: &str, text: &str) -> Result<(), Mistake> {
     let name = text.trim();
-    if fold(name).is_empty() || name.chars().count() > 100 || name.contains(char::is_control) {
-        return Err(Mistake::at(path, format!("{text:?} is not a name of 1 to 100 characters on one line")));
+    if fold(name).is_empty() || name.chars().count() > MAX_NAME || name.contains(char::is_control) {
+        return Err(Mistake::at(path, format!("{text:?} is not a name of 1 to {MAX_NAME} characters on one line")));
     }
     Ok(())
 }

@@ -15,7 +15,8 @@ use crate::customer::identity::{CustomerIdentity, CustomerKey};
 
 /// A longer word is cut to this length before it becomes a search term.
 const MAX_WORD_BYTES: usize = 200;
-const MIN_DIGITS: usize = 4;
+/// A search by phone number needs at least this many of its last digits.
+pub const MIN_DIGITS: usize = 4;
 /// The most customers that one term lists. A term is one DynamoDB item, and is rewritten for each new customer who has
 /// it.
 const MAX_CUSTOMERS: usize = 5000;

@@ -20,7 +20,8 @@ use crate::business::past::HoursOverTime;
 use crate::business::rota::working_time;
 
 const MAX_DAYS: i64 = 731;
-const MAX_DAYS_BY_DAY: i64 = 62;
+/// The most days that a report with a row for each day may cover.
+pub const MAX_DAYS_BY_DAY: i64 = 62;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
