@@ -1,34 +1,37 @@
 //! Every DynamoDB key, item and write condition. `docs/design.md` lists the access patterns.
 
-mod access;
+
 mod db;
-mod log;
+mod derived;
+mod review;
+mod scratch;
+mod unit_of_work;
 mod queues;
 mod records;
 mod shelf;
 pub mod verify;
 
-pub use access::{Access, Partition, Verb};
+pub use db::access::{Access, Partition, Verb};
 pub use db::commit::{Commit, Rejection};
 pub use db::fault::{DISK_FULL, Fault};
 pub use db::item::Stored;
 pub use db::tables::Tables;
-pub use db::unit_of_work::{Needs, UnitOfWork, Writes};
-pub use db::versioned::Versioned;
-pub use log::{LogFilter, Logged};
+pub use unit_of_work::{Needs, UnitOfWork, Writes};
+pub use db::write::Versioned;
+pub use db::log::{LogFilter, Logged};
 pub use queues::delivery::{Failed, Fate, Sending};
-pub use queues::due::Due;
-pub use queues::meter::Meter;
+pub use queues::timers::Due;
+pub use queues::meters::Meter;
 pub use queues::outbox::{MAX_RESENT, Outbox};
-pub use queues::quota::Count;
+pub use queues::quotas::Count;
 pub use records::accounts::Admitted;
-pub use records::bookings::{Page, Position};
+pub use records::bookings::read::{Page, Position};
 pub use records::calendars::CalendarStatus;
-pub use records::config::StoredConfig;
-pub use records::conflicts::InConflict;
-pub use records::scratch::Receipt;
+pub use records::business_file::StoredConfig;
+pub use review::conflicts::InConflict;
+pub use db::receipts::Receipt;
 pub use records::upgrade::Upgrade;
-pub use records::waitlist::PhoneWaitlist;
+pub use scratch::waitlist::PhoneWaitlist;
 pub use shelf::{Erasure, Shelf};
 
 use std::time::Duration;
@@ -53,7 +56,7 @@ pub fn sdk_behaviour() -> BehaviorVersion {
 pub struct Store {
     client: aws_sdk_dynamodb::Client,
     tables: Tables,
-    grants: Vec<access::Grant>,
+    grants: Vec<db::access::Grant>,
 }
 
 impl Store {
@@ -69,7 +72,7 @@ impl Store {
 
     /// Opens the connection with a request that every function may make, so that the first caller does not wait for it.
     pub async fn warm_up(&self) {
-        let request = self.query(db::read::Range::whole(&self.tables.audit, WARM_UP.into()), 1);
+        let request = self.query(db::store::Range::whole(&self.tables.audit, WARM_UP.into()), 1);
         let _ = tokio::time::timeout(WARM_UP_TIME, request).await;
     }
 

@@ -9,9 +9,9 @@ use slotkeeper_rules::audit::{CallSummary, Chain, Entry, Head};
 use slotkeeper_rules::base::digest::Digest;
 
 use crate::db::item::{Attributes, FORMAT, Item, ItemKey, Stored};
-use crate::db::unit_of_work::{Write, Writes};
-use crate::records::config::REGISTRY;
-use crate::records::scratch::RECEIPTS_LAST;
+use crate::unit_of_work::{Write, Writes};
+use crate::records::business_file::REGISTRY;
+use crate::db::receipts::RECEIPTS_LAST;
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault, Partition, Receipt, StoredConfig, Verb};
 

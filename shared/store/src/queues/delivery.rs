@@ -7,7 +7,7 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::events::delivery::{Delivery, Held, Queued};
 
 use crate::db::item::{Item, ItemKey, past};
-use crate::db::unit_of_work::Write;
+use crate::unit_of_work::Write;
 use crate::queues::outbox::KEPT_FOR;
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault, Versioned};

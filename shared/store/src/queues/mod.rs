@@ -1,8 +1,8 @@
 //! Work that waits to be sent, and the counters that limit it.
 
 pub(crate) mod delivery;
-pub(crate) mod due;
-pub(crate) mod meter;
+pub(crate) mod meters;
 pub(crate) mod outbox;
-pub(crate) mod quota;
+pub(crate) mod quotas;
 pub(crate) mod texts;
+pub(crate) mod timers;

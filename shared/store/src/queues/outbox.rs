@@ -11,7 +11,7 @@ use slotkeeper_rules::events::notice::Notice;
 use slotkeeper_rules::events::reminders::ReminderTimes;
 
 use crate::db::item::{Item, Stored};
-use crate::db::unit_of_work::Write;
+use crate::unit_of_work::Write;
 use crate::queues::delivery::Fate;
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault, Versioned};

@@ -10,7 +10,7 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::events::texting::Texted;
 
-use crate::db::unit_of_work::Write;
+use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Sending, Shelf, UnitOfWork};
 
 /// A booking can be moved this far ahead, and its link must still work.

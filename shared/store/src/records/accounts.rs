@@ -7,7 +7,7 @@ use slotkeeper_rules::base::id::{AccountId, SignInId};
 use slotkeeper_rules::base::time::Instant;
 
 use crate::db::item::{Item, ItemKey, Stored};
-use crate::db::unit_of_work::Write;
+use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Shelf, StoredConfig, UnitOfWork, Versioned};
 
 /// A sign-in that has neither ended nor lapsed.

@@ -13,7 +13,7 @@ use slotkeeper_rules::calendars::calendar::{AwayMonth, Calendar};
 use slotkeeper_rules::calendars::holiday::{FreeDays, Holidays};
 
 use crate::db::item::{Item, ItemKey, Stored, past};
-use crate::db::unit_of_work::Write;
+use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, InConflict, Shelf, StoredConfig, UnitOfWork};
 
 const FAILING: &str = "failing";

@@ -6,7 +6,7 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::customer::message::Message;
 
 use crate::db::item::{Item, ItemKey, Stored, past, sortable};
-use crate::db::unit_of_work::EntryDraft;
+use crate::unit_of_work::EntryDraft;
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork};
 
 impl ItemKey {

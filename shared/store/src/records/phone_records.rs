@@ -9,7 +9,7 @@ use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 
 use crate::db::item::{ItemKey, Stored};
-use crate::db::unit_of_work::EntryDraft;
+use crate::unit_of_work::EntryDraft;
 use crate::{BusinessStore, Fault, Needs, Shelf, UnitOfWork};
 
 impl BusinessStore<'_> {

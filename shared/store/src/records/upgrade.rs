@@ -9,7 +9,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 
 use crate::db::item::{Item, Stored};
-use crate::db::unit_of_work::Write;
+use crate::unit_of_work::Write;
 use crate::{Fault, Shelf, StoredConfig, UnitOfWork};
 
 /// A little more than one transaction takes.

@@ -6,8 +6,8 @@ use slotkeeper_rules::base::time::Instant;
 use super::{Extent, PAGE, Progress, Stop, broken};
 use crate::BusinessStore;
 use crate::db::item::{Item, ItemKey};
-use crate::db::read::Range;
-use crate::log::position;
+use crate::db::store::Range;
+use crate::db::log::position;
 use crate::shelf::Shelf;
 
 fn at<T>(chain: &Chain, seq: u64, problem: &str) -> Result<T, Stop> {

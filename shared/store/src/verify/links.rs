@@ -22,7 +22,7 @@ use slotkeeper_rules::customer::record::{Customer, Listed};
 use slotkeeper_rules::customer::search::SearchTerm;
 
 use crate::db::item::{Item, ItemKey};
-use crate::db::unit_of_work::DayItem;
+use crate::unit_of_work::DayItem;
 use crate::shelf::Shelf;
 
 /// What one item says of another.

@@ -2,7 +2,7 @@
 
 mod chains;
 mod links;
-mod records;
+mod diary;
 
 use std::collections::BTreeMap;
 

@@ -9,7 +9,7 @@ use slotkeeper_rules::base::time::Instant;
 use super::links::{dependants, left_by, sources};
 use super::{PAGE, Progress, Stop, broken};
 use crate::db::item::{Item, ItemKey};
-use crate::log::position;
+use crate::db::log::position;
 use crate::shelf::{Contents, Shelf};
 use crate::{BusinessStore, StoredConfig};
 

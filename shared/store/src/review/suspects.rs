@@ -10,7 +10,7 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::time::Instant;
 
 use crate::db::item::{Item, past};
-use crate::db::unit_of_work::Write;
+use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork, Writes};
 
 /// How many bookings of one list are read at a time, and so the fewest that fill an item.

@@ -13,7 +13,7 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config::{self, Edits};
 
 use crate::db::item::{ItemKey, Stored};
-use crate::db::read::Range;
+use crate::db::store::Range;
 use crate::{BusinessStore, Fault, Store};
 
 /// It belongs to no business. No id can start with `#`.

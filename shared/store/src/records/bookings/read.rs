@@ -12,7 +12,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
 
 use crate::db::item::{Item, Stored, past, sortable};
-use crate::db::read::Range;
+use crate::db::store::Range;
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault};
 

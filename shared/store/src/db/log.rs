@@ -6,7 +6,7 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::time::{Instant, Interval};
 
 use crate::db::item::{FIRST_FORMAT, Item, ItemKey, past};
-use crate::db::read::Range;
+use crate::db::store::Range;
 use crate::db::tables::{BY_SUBJECT, BY_TIME};
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault, Page, Position};

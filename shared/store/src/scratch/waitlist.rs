@@ -8,7 +8,7 @@ use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
 use crate::db::item::{Item, ItemKey, past};
-use crate::db::unit_of_work::Write;
+use crate::unit_of_work::Write;
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault, UnitOfWork, Versioned};
 

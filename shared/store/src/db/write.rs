@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use slotkeeper_rules::base::time::Instant;
 
 use crate::db::item::{Item, ItemKey};
-use crate::db::unit_of_work::Write;
+use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Rejection};
 
 /// A value, or its default if it was not there, and the version that it was read at.

@@ -5,7 +5,7 @@
 
 use serde::Deserialize;
 
-use crate::records::config::REGISTRY;
+use crate::records::business_file::REGISTRY;
 use crate::shelf::Shelf;
 use crate::{Store, WARM_UP, queues};
 
@@ -48,7 +48,7 @@ impl Partition {
     fn of_key(key: &str) -> Option<Self> {
         match key {
             REGISTRY => Some(Self::Businesses),
-            queues::due::DUE => Some(Self::Due),
+            queues::timers::DUE => Some(Self::Due),
             _ => Shelf::deserialize(serde_json::Value::from(key.split_once('#')?.1)).ok().map(Self::Shelf),
         }
     }
@@ -58,7 +58,7 @@ impl Partition {
         match self {
             Self::Shelf(shelf) => Some(format!("*#{shelf}")),
             Self::Businesses => Some(REGISTRY.into()),
-            Self::Due => Some(queues::due::DUE.into()),
+            Self::Due => Some(queues::timers::DUE.into()),
             Self::LogIndexes => None,
         }
     }

@@ -8,7 +8,7 @@ use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::lifecycle::Transition;
 
 use crate::db::item::{ItemKey, Stored};
-use crate::db::unit_of_work::EntryDraft;
+use crate::unit_of_work::EntryDraft;
 use crate::{Fault, Needs, Shelf, UnitOfWork};
 
 impl UnitOfWork<'_> {

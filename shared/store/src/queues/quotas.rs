@@ -7,7 +7,7 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 
 use crate::db::item::{Item, ItemKey, past};
-use crate::db::unit_of_work::Write;
+use crate::unit_of_work::Write;
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork, Versioned, Writes};
 
 /// A quota, and how much of it had been used today.

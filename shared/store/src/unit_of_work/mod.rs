@@ -24,7 +24,7 @@ use slotkeeper_rules::events::endpoint::Endpoint;
 use slotkeeper_rules::scheduling::preview::{self, Previews};
 
 use crate::db::item::{Item, ItemKey, Stored, past};
-use crate::records::survey::Survey;
+use crate::review::survey::Survey;
 use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault, StoredConfig};
 

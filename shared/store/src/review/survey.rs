@@ -10,7 +10,7 @@ use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
 
 use crate::db::item::ItemKey;
-use crate::records::suspects::Suspect;
+use crate::review::suspects::Suspect;
 use crate::{BusinessStore, Fault, InConflict, Shelf, UnitOfWork, Writes};
 
 const FILE: &str = "file";

@@ -6,7 +6,7 @@ use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time::Instant;
 
 use crate::db::item::{FORMAT, Item, past, sortable};
-use crate::db::read::Range;
+use crate::db::store::Range;
 use crate::{Fault, Store, Verb};
 
 /// Like the registry, it belongs to no business. One query then tells that an idle deployment has nothing to do.

@@ -1,0 +1,3 @@
+//! Items that are worked out from records.
+
+pub(crate) mod customers;

@@ -1,0 +1,4 @@
+//! Bookings.
+
+pub(crate) mod read;
+pub(crate) mod write;

@@ -1,0 +1,3 @@
+//! What callers leave in the scratch table for a while.
+
+pub(crate) mod waitlist;
