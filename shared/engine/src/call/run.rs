@@ -293,7 +293,6 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
             asked: receipt::asked(self.call),
             answered: receipt::answered(self.call, &answer.reply),
             reply: kept.clone(),
-            booking: None,
         };
         // A refusal does not use up an idempotency key.
         let mut receipt_keys = vec![receipt::call_key(self.call)];

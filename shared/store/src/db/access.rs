@@ -5,9 +5,16 @@
 
 use serde::Deserialize;
 
-use crate::records::business_file::REGISTRY;
 use crate::shelf::Shelf;
-use crate::{Store, WARM_UP, queues};
+
+// These partitions belong to no business. No business's id can start with `#`.
+
+/// The list of businesses.
+pub(crate) const BUSINESSES: &str = "#businesses";
+/// Every business's timers. They share a partition, so that one query shows that an idle deployment has nothing to do.
+pub(crate) const TIMERS: &str = "#due";
+/// The empty partition of the audit table that a function queries to open its connection. Every role may.
+pub const WARM_UP: &str = "#warm-up";
 
 /// One way to use a partition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,10 +52,10 @@ impl Partition {
     }
 
     /// The partition that a key such as `aurora#bookings` belongs to.
-    fn of_key(key: &str) -> Option<Self> {
+    pub(crate) fn of_key(key: &str) -> Option<Self> {
         match key {
-            REGISTRY => Some(Self::Businesses),
-            queues::timers::DUE => Some(Self::Due),
+            BUSINESSES => Some(Self::Businesses),
+            TIMERS => Some(Self::Due),
             _ => Shelf::deserialize(serde_json::Value::from(key.split_once('#')?.1)).ok().map(Self::Shelf),
         }
     }
@@ -57,8 +64,8 @@ impl Partition {
     pub fn key_pattern(self) -> Option<String> {
         match self {
             Self::Shelf(shelf) => Some(format!("*#{shelf}")),
-            Self::Businesses => Some(REGISTRY.into()),
-            Self::Due => Some(queues::timers::DUE.into()),
+            Self::Businesses => Some(BUSINESSES.into()),
+            Self::Due => Some(TIMERS.into()),
             Self::LogIndexes => None,
         }
     }
@@ -142,32 +149,6 @@ impl Access {
 /// Whose [`Access`] a store is held to.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grant {
-    holder: &'static str,
-    access: Access,
-}
-
-impl Store {
-    /// The same store for `holder`, an operation or a function, who may do no more than `access`. Earlier limits stay.
-    pub fn limited_to(&self, holder: &'static str, access: Access) -> Self {
-        let mut store = self.clone();
-        store.grants.push(Grant { holder, access });
-        store
-    }
-
-    /// In a debug build, panics unless every holder may use the partition that has this key.
-    pub(crate) fn assert_allowed(&self, verb: Verb, partition_key: &str) {
-        if cfg!(debug_assertions) && partition_key != WARM_UP {
-            let partition = Partition::of_key(partition_key).expect("every partition key names a shelf");
-            self.assert_granted(verb, partition);
-        }
-    }
-
-    pub(crate) fn assert_granted(&self, verb: Verb, partition: Partition) {
-        for Grant { holder, access } in &self.grants {
-            debug_assert!(
-                access.allows(verb, partition),
-                "{holder} does {verb:?} on {partition:?}, which AWS would deny. Add that to its ACCESS."
-            );
-        }
-    }
+    pub holder: &'static str,
+    pub access: Access,
 }

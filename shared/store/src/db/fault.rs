@@ -1,9 +1,9 @@
-//! The database failing, as opposed to a rule refusing.
+//! A failure of the database, as opposed to a refusal by a rule.
 
 use aws_sdk_dynamodb::error::{BuildError, DisplayErrorContext, ProvideErrorMetadata, SdkError};
 use slotkeeper_rules::base::refusal::Refusal;
 
-/// For the function's log only. It quotes no stored data, which may be personal.
+/// A fault goes only to the function's log. It quotes no stored data, which may be personal.
 #[derive(Debug, thiserror::Error)]
 #[error("{detail}")]
 pub struct Fault {
@@ -30,6 +30,7 @@ impl Fault {
 /// The code of an error that only the embedded database gives.
 pub const DISK_FULL: &str = "DiskFull";
 
+/// The codes of the errors that mean DynamoDB is busy, so that trying again may work.
 const BUSY: [&str; 6] = [
     "ProvisionedThroughputExceededException",
     "RequestLimitExceeded",

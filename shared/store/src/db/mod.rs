@@ -1,12 +1,14 @@
-//! How items are read from DynamoDB and written to it.
+//! How items are read from DynamoDB and written to it. This is the same for every kind of record.
 
 pub(crate) mod access;
 pub(crate) mod budget;
 pub(crate) mod commit;
 pub(crate) mod fault;
 pub(crate) mod item;
-pub(crate) mod log;
-pub(crate) mod receipts;
+pub mod log;
+pub(crate) mod range;
+pub mod receipts;
+pub(crate) mod record;
 pub(crate) mod store;
 pub(crate) mod tables;
 pub(crate) mod write;

@@ -1,59 +1,100 @@
-//! Reading by key and by range. Every read of a table is strongly consistent.
+//! The connection to the tables, and one business's part of them. Every read of a table is strongly consistent.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use aws_sdk_dynamodb::config::retry::RetryConfig;
+use aws_sdk_dynamodb::config::timeout::TimeoutConfig;
+use aws_sdk_dynamodb::config::{BehaviorVersion, Builder, StalledStreamProtectionConfig};
 use aws_sdk_dynamodb::types::{AttributeValue, Get, KeysAndAttributes, TransactGetItem};
 use futures::future::try_join_all;
 use serde::de::DeserializeOwned;
+use slotkeeper_rules::base::id::BusinessId;
 
+use crate::db::access::{Access, BUSINESSES, Grant, Partition, Verb, WARM_UP};
+use crate::db::fault::Fault;
 use crate::db::item::{Attributes, Item, ItemKey, Stored};
-use crate::db::tables::{Index, PRIMARY};
-use crate::shelf::Shelf;
-use crate::{BusinessStore, Fault, Partition, Store, Verb};
+use crate::db::range::Range;
+use crate::db::record::Record;
+use crate::db::tables::Tables;
+use crate::db::write::Versioned;
+use crate::shelf::{Contents, Shelf};
 
+/// How long a function waits to open a connection during Init, which Lambda ends after ten seconds.
+pub const WARM_UP_TIME: Duration = Duration::from_secs(2);
+/// DynamoDB's limit on the keys of one `BatchGetItem`.
 const MAX_KEYS: usize = 100;
-const MAX_ROUNDS: u64 = 10;
+/// How many times a batch is sent before its unprocessed keys become a fault.
+const MAX_ATTEMPTS: u64 = 10;
 
-/// The items of one partition whose sort keys lie from `from` to `to`, both included.
-#[derive(Clone, Debug)]
-pub(crate) struct Range<'a> {
-    pub table: &'a str,
-    pub index: Index,
-    pub partition: String,
-    pub from: String,
-    pub to: String,
-    pub backwards: bool,
+/// The SDK's behaviour is pinned, so that a new SDK does not change retries or timeouts unnoticed.
+pub fn sdk_behaviour() -> BehaviorVersion {
+    BehaviorVersion::v2026_12_14()
 }
 
-impl<'a> Range<'a> {
-    pub fn whole(table: &'a str, partition: String) -> Self {
-        Self { table, index: PRIMARY, partition, from: "!".into(), to: char::MAX.into(), backwards: false }
-    }
-
-    pub fn between(self, from: impl ToString, to: impl ToString) -> Self {
-        Self { from: from.to_string(), to: to.to_string(), ..self }
-    }
-
-    /// Leaves out the keys up to and including `key`.
-    pub fn after(self, key: Option<&str>) -> Self {
-        match key {
-            Some(key) => Self { from: self.from.clone().max(format!("{key} ")), ..self },
-            None => self,
-        }
-    }
-
-    pub fn backwards(self) -> Self {
-        Self { backwards: true, ..self }
-    }
+/// The three tables, with every business in them.
+#[derive(Clone, Debug)]
+pub struct Store {
+    pub(crate) client: aws_sdk_dynamodb::Client,
+    pub(crate) tables: Tables,
+    grants: Vec<Grant>,
 }
 
 impl Store {
-    /// The first `limit` items, or all if there are fewer. DynamoDB may end a page anywhere, so this follows it on.
+    /// `config` says where DynamoDB is. Retries and timeouts are set here, to suit a caller who is waiting on the phone.
+    pub fn new(config: Builder, tables: Tables) -> Self {
+        let retry = RetryConfig::standard().with_max_attempts(3).with_initial_backoff(Duration::from_millis(20));
+        let timeouts = TimeoutConfig::builder().operation_attempt_timeout(Duration::from_secs(3)).build();
+        // The timeout ends a stalled request sooner than the SDK's stalled-stream protection would.
+        let config = config.stalled_stream_protection(StalledStreamProtectionConfig::disabled());
+        let config = config.behavior_version(sdk_behaviour()).retry_config(retry).timeout_config(timeouts).build();
+        Self { client: aws_sdk_dynamodb::Client::from_conf(config), tables, grants: vec![] }
+    }
+
+    /// The same store for `holder`, an operation or a function, who may do no more than `access`. Earlier limits stay.
+    pub fn limited_to(&self, holder: &'static str, access: Access) -> Self {
+        let mut store = self.clone();
+        store.grants.push(Grant { holder, access });
+        store
+    }
+
+    pub fn of<'a>(&'a self, business: &'a BusinessId) -> BusinessStore<'a> {
+        BusinessStore { store: self, business }
+    }
+
+    /// Opens the connection with a request that every function may make, so that the first caller does not wait for it.
+    pub async fn warm_up(&self) {
+        let request = self.query(Range::whole(&self.tables.audit, WARM_UP.into()), 1);
+        let _ = tokio::time::timeout(WARM_UP_TIME, request).await;
+    }
+
+    /// Creates whichever tables are missing, in a local database. Several processes may do so at once.
+    pub async fn create_tables(&self) -> Result<(), Fault> {
+        self.tables.create_missing(&self.client).await
+    }
+
+    /// The first `limit` businesses, by id.
+    pub async fn businesses(&self, limit: usize) -> Result<Vec<BusinessId>, Fault> {
+        self.query(Range::whole(&self.tables.diary, BUSINESSES.into()), limit).await?.iter().map(Item::value).collect()
+    }
+
+    /// In a debug build, panics unless every holder may use `partition` in this way.
+    pub(crate) fn assert_granted(&self, verb: Verb, partition: Partition) {
+        for Grant { holder, access } in &self.grants {
+            debug_assert!(
+                access.allows(verb, partition),
+                "{holder} does {verb:?} on {partition:?}, which AWS would deny. Add that to its ACCESS."
+            );
+        }
+    }
+
+    /// The first `limit` items, or all if there are fewer. DynamoDB may end a page anywhere, so this reads on until it has them.
     pub(crate) async fn query(&self, range: Range<'_>, limit: usize) -> Result<Vec<Item>, Fault> {
-        match range.index.name {
-            Some(_) => self.assert_granted(Verb::List, Partition::LogIndexes),
-            None => self.assert_allowed(Verb::List, &range.partition),
+        if range.index.name.is_some() {
+            self.assert_granted(Verb::List, Partition::LogIndexes);
+        } else if cfg!(debug_assertions) && range.partition != WARM_UP {
+            let partition = Partition::of_key(&range.partition).expect("every partition key names a shelf");
+            self.assert_granted(Verb::List, partition);
         }
         let mut items = vec![];
         let mut start = None;
@@ -84,10 +125,10 @@ impl Store {
         Ok(items)
     }
 
-    /// The SDK does not ask again for the keys that DynamoDB left unprocessed.
+    /// Asks again for the keys that DynamoDB leaves unprocessed, which the SDK does not do.
     async fn batch_get(&self, table: &str, mut keys: Vec<Attributes>) -> Result<Vec<Item>, Fault> {
         let mut items = vec![];
-        for round in 0..MAX_ROUNDS {
+        for attempt in 0..MAX_ATTEMPTS {
             let wanted = KeysAndAttributes::builder().set_keys(Some(keys)).consistent_read(true).build()?;
             let reply = self.client.batch_get_item().request_items(table, wanted).send().await?;
             items.extend(reply.responses.unwrap_or_default().into_values().flatten().map(Item::from_attributes));
@@ -95,50 +136,114 @@ impl Store {
             if keys.is_empty() {
                 return Ok(items);
             }
-            tokio::time::sleep(Duration::from_millis(10 * round)).await;
+            tokio::time::sleep(Duration::from_millis(10 * attempt)).await;
         }
         Err(Fault::transient("keys were still unprocessed"))
     }
 }
 
-impl BusinessStore<'_> {
-    pub(crate) fn shelf(&self, shelf: Shelf) -> Range<'_> {
+/// Reads one business's items. Every partition key that it makes starts with the business's id.
+#[derive(Clone, Copy, Debug)]
+pub struct BusinessStore<'a> {
+    pub(crate) store: &'a Store,
+    pub(crate) business: &'a BusinessId,
+}
+
+impl<'a> BusinessStore<'a> {
+    pub async fn get<R: Record>(self, id: &R::Id) -> Result<Option<Stored<R>>, Fault> {
+        self.stored_at(R::SHELF.at(id)).await
+    }
+
+    /// Every record of one kind, by id.
+    pub async fn all<R: Record>(self) -> Result<Vec<Stored<R>>, Fault> {
+        self.records(self.shelf(R::SHELF), usize::MAX).await
+    }
+
+    pub(crate) fn table(self, shelf: Shelf) -> &'a str {
+        let tables = &self.store.tables;
+        match shelf.contents() {
+            Contents::Log => &tables.audit,
+            Contents::Records | Contents::Copies | Contents::Derived => &tables.diary,
+            Contents::Scratch => &tables.scratch,
+        }
+    }
+
+    fn partition(self, shelf: Shelf) -> String {
+        format!("{}#{shelf}", self.business)
+    }
+
+    /// The key as a request to DynamoDB gives it.
+    pub(crate) fn key_attributes(self, key: &ItemKey) -> Attributes {
+        let parts = [("pk", self.partition(key.shelf)), ("sk", key.sk.clone())];
+        parts.into_iter().map(|(name, value)| (name.into(), AttributeValue::S(value))).collect()
+    }
+
+    /// A new item, for writing under `key`.
+    pub(crate) fn item(self, key: &ItemKey, data: String) -> Item {
+        Item::new(self.partition(key.shelf), key.sk.clone(), data)
+    }
+
+    /// The range of a whole shelf.
+    pub(crate) fn shelf(self, shelf: Shelf) -> Range<'a> {
         Range::whole(self.table(shelf), self.partition(shelf))
     }
 
-    pub(crate) async fn query(&self, range: Range<'_>, limit: usize) -> Result<Vec<Item>, Fault> {
+    pub(crate) async fn query(self, range: Range<'_>, limit: usize) -> Result<Vec<Item>, Fault> {
         self.store.query(range, limit).await
     }
 
-    /// Those of `places` that exist, read together. They must be in one table.
-    pub(crate) async fn get_many(&self, places: BTreeSet<ItemKey>) -> Result<BTreeMap<ItemKey, Item>, Fault> {
-        let places: Vec<ItemKey> = places.into_iter().collect();
-        for key in &places {
+    pub(crate) async fn values<T: DeserializeOwned>(self, range: Range<'_>, limit: usize) -> Result<Vec<T>, Fault> {
+        self.query(range, limit).await?.iter().map(Item::value).collect()
+    }
+
+    /// The range may be of copies. A copy has its record's revision, so it can stand for the record in a change.
+    pub(crate) async fn records<R: Record>(self, range: Range<'_>, limit: usize) -> Result<Vec<Stored<R>>, Fault> {
+        self.query(range, limit).await?.iter().map(Item::stored).collect()
+    }
+
+    /// The items under those of `keys` that exist, read in one round trip. The keys must all be in one table.
+    pub(crate) async fn items_at(self, keys: BTreeSet<ItemKey>) -> Result<BTreeMap<ItemKey, Item>, Fault> {
+        let keys = Vec::from_iter(keys);
+        for key in &keys {
             self.store.assert_granted(Verb::Get, Partition::Shelf(key.shelf));
         }
-        let batches = places.chunks(MAX_KEYS).map(|batch| {
-            self.store.batch_get(self.table(batch[0].shelf), batch.iter().map(|place| self.key(place)).collect())
+        let batches = keys.chunks(MAX_KEYS).map(|batch| {
+            self.store.batch_get(self.table(batch[0].shelf), batch.iter().map(|key| self.key_attributes(key)).collect())
         });
         let items = try_join_all(batches).await?.into_iter().flatten();
         let mut found: BTreeMap<_, _> = items.map(|item| ((item.pk.clone(), item.sk.clone()), item)).collect();
-        let take =
-            |place: ItemKey| found.remove(&(self.partition(place.shelf), place.sk.clone())).map(|it| (place, it));
-        Ok(places.into_iter().filter_map(take).collect())
+        let take = |key: ItemKey| found.remove(&(self.partition(key.shelf), key.sk.clone())).map(|item| (key, item));
+        Ok(keys.into_iter().filter_map(take).collect())
+    }
+
+    async fn item_at(self, key: ItemKey) -> Result<Option<Item>, Fault> {
+        Ok(self.items_at([key].into()).await?.into_values().next())
+    }
+
+    pub(crate) async fn value_at<T: DeserializeOwned>(self, key: ItemKey) -> Result<Option<T>, Fault> {
+        self.item_at(key).await?.as_ref().map(Item::value).transpose()
+    }
+
+    pub(crate) async fn stored_at<T: DeserializeOwned>(self, key: ItemKey) -> Result<Option<Stored<T>>, Fault> {
+        self.item_at(key).await?.as_ref().map(Item::stored).transpose()
+    }
+
+    pub(crate) async fn versioned<T: DeserializeOwned + Default>(self, key: ItemKey) -> Result<Versioned<T>, Fault> {
+        match self.item_at(key).await? {
+            Some(item) => Ok(Versioned { value: item.value()?, version: item.seq }),
+            None => Ok(Versioned::default()),
+        }
     }
 
     /// Fails for as long as another transaction has one of these items half written.
-    pub(crate) async fn check_settled(&self, keys: impl IntoIterator<Item = &ItemKey>) -> Result<(), Fault> {
+    pub(crate) async fn check_settled(self, keys: &[ItemKey]) -> Result<(), Fault> {
         let mut gets = vec![];
         for key in keys {
             self.store.assert_granted(Verb::Get, Partition::Shelf(key.shelf));
-            let get = Get::builder().table_name(self.table(key.shelf)).set_key(Some(self.key(key))).build()?;
-            gets.push(TransactGetItem::builder().get(get).build());
+            let get = Get::builder().table_name(self.table(key.shelf)).set_key(Some(self.key_attributes(key)));
+            gets.push(TransactGetItem::builder().get(get.build()?).build());
         }
         self.store.client.transact_get_items().set_transact_items(Some(gets)).send().await?;
         Ok(())
-    }
-
-    pub(crate) async fn get<T: DeserializeOwned>(&self, place: ItemKey) -> Result<Option<Stored<T>>, Fault> {
-        self.get_many([place].into()).await?.values().next().map(Item::stored).transpose()
     }
 }

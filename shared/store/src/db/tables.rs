@@ -1,25 +1,21 @@
 //! The three tables. `template.yaml` declares the same ones for AWS.
 
+use aws_sdk_dynamodb::Client;
 use aws_sdk_dynamodb::types::{
     AttributeDefinition, BillingMode, GlobalSecondaryIndex, KeySchemaElement, KeyType, Projection, ProjectionType,
     ScalarAttributeType, TimeToLiveSpecification,
 };
 
-use crate::{Fault, Store};
+use crate::db::fault::Fault;
 
-/// Apart so that IAM can tell them apart: a look-up writes to the log and to scratch, but never to the diary.
+/// The names of the tables. They are separate so that IAM can tell them apart: a look-up writes to the log and to scratch, but
+/// never to the diary.
 #[derive(Clone, Debug)]
 pub struct Tables {
     pub diary: String,
     pub audit: String,
     /// What is not the diary and mostly expires: previews, receipts, rate counters, the waitlist and the outbox.
     pub scratch: String,
-}
-
-impl Tables {
-    pub fn local() -> Self {
-        Self { diary: "diary".into(), audit: "audit".into(), scratch: "scratch".into() }
-    }
 }
 
 /// A table's own key, or an index over it.
@@ -41,21 +37,24 @@ impl Index {
     }
 }
 
-impl Store {
-    /// Creates whichever tables are missing, in a local database. Several processes may do so at once.
-    pub async fn create_tables(&self) -> Result<(), Fault> {
-        let existing = self.client.list_tables().send().await?.table_names.unwrap_or_default();
-        let Tables { diary, audit, scratch } = &self.tables;
+impl Tables {
+    pub fn local() -> Self {
+        Self { diary: "diary".into(), audit: "audit".into(), scratch: "scratch".into() }
+    }
+
+    pub(crate) async fn create_missing(&self, client: &Client) -> Result<(), Fault> {
+        let existing = client.list_tables().send().await?.table_names.unwrap_or_default();
+        let Self { diary, audit, scratch } = self;
         for (table, indexes) in [(diary, &[][..]), (audit, &[BY_TIME, BY_SUBJECT]), (scratch, &[])] {
             if !existing.contains(table) {
-                self.create_table(table, indexes).await?;
+                self.create(client, table, indexes).await?;
             }
         }
         Ok(())
     }
 
-    async fn create_table(&self, table: &str, indexes: &[Index]) -> Result<(), Fault> {
-        let mut request = self.client.create_table().table_name(table).billing_mode(BillingMode::PayPerRequest);
+    async fn create(&self, client: &Client, table: &str, indexes: &[Index]) -> Result<(), Fault> {
+        let mut request = client.create_table().table_name(table).billing_mode(BillingMode::PayPerRequest);
         let keys = indexes.iter().chain([&PRIMARY]).flat_map(|index| [index.partition, index.sort]);
         for name in keys.collect::<std::collections::BTreeSet<_>>() {
             let attribute = AttributeDefinition::builder().attribute_name(name).attribute_type(ScalarAttributeType::S);
@@ -72,9 +71,9 @@ impl Store {
             Err(error) if error.as_service_error().is_some_and(|it| it.is_resource_in_use_exception()) => return Ok(()),
             result => result?,
         };
-        if table == self.tables.scratch {
+        if table == self.scratch {
             let expiry = TimeToLiveSpecification::builder().attribute_name("expires").enabled(true).build()?;
-            self.client.update_time_to_live().table_name(table).time_to_live_specification(expiry).send().await?;
+            client.update_time_to_live().table_name(table).time_to_live_specification(expiry).send().await?;
         }
         Ok(())
     }

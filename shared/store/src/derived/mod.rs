@@ -1,3 +1,10 @@
-//! Items that are worked out from records.
+//! Items that are worked out from records, and written in the same transaction. Each file has one kind's key, its reads, and the
+//! records that must bear it out. [`UnitOfWork`](crate::UnitOfWork) loads the ones that rules read, and keeps them up to date.
 
-pub(crate) mod customers;
+pub(crate) mod away;
+pub mod customers;
+pub(crate) mod days;
+pub mod erased_rows;
+pub(crate) mod phones;
+pub mod requests;
+pub(crate) mod wide_blocks;

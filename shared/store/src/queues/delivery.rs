@@ -1,4 +1,4 @@
-//! How far each endpoint has come through the outbox, what it has set aside, and what it never got.
+//! How far each endpoint has come through the outbox, the notices that it holds for later, and those that it never got.
 
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
@@ -6,20 +6,23 @@ use slotkeeper_rules::base::id::EndpointId;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::events::delivery::{Delivery, Held, Queued};
 
-use crate::db::item::{Item, ItemKey, past};
-use crate::unit_of_work::Write;
-use crate::queues::outbox::KEPT_FOR;
-use crate::shelf::Shelf;
-use crate::{BusinessStore, Fault, Versioned};
+use crate::db::commit;
+use crate::db::item::ItemKey;
+use crate::db::write::Write;
+use crate::{BusinessStore, Fault, Shelf, Versioned};
 
+/// How long a notice is kept after it is queued, whether in the outbox or held by an endpoint.
+pub(super) const NOTICES_KEPT_FOR: TimeDelta = TimeDelta::days(90);
 const DROPPED_LISTED_FOR: TimeDelta = TimeDelta::days(30);
+/// A sender saves once it has this many writes, so that they still fit in one transaction.
+const MAX_UNSAVED: usize = 90;
 
 /// Why a notice was not delivered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
-    /// The endpoint would not take it. Staff can have it sent again.
+    /// The endpoint would not take the notice. Staff can have it sent again.
     GivenUp,
-    /// It had ceased to be true or useful.
+    /// The notice had ceased to be true or useful.
     Dropped,
 }
 
@@ -28,86 +31,90 @@ impl Fate {
         if self == Self::GivenUp { endpoint.to_string() } else { format!("dropped#{endpoint}") }
     }
 
-    pub(crate) fn place(self, endpoint: &EndpointId, number: u64) -> ItemKey {
-        Shelf::Failed.at(format!("{}#{number:012}", self.prefix(endpoint)))
+    pub(super) fn key(self, endpoint: &EndpointId, number: u64) -> ItemKey {
+        Shelf::FailedNotices.at(format!("{}#{number:012}", self.prefix(endpoint)))
     }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Failed {
+pub struct FailedNotice {
     pub queued: Queued,
     pub error: String,
 }
 
-/// One sender's view of one endpoint, with what it has done since it last saved.
+/// One sender's view of one endpoint's progress, with the writes that the sender has yet to save.
 #[derive(Debug)]
 pub struct Sending {
     endpoint: EndpointId,
     pub delivery: Versioned<Delivery>,
     saved: Delivery,
-    pub(crate) unsaved: Vec<(ItemKey, Write)>,
-}
-
-fn held(endpoint: &EndpointId, number: u64) -> ItemKey {
-    Shelf::Held.at(format!("{endpoint}#{number:012}"))
+    pub(super) unsaved: Vec<(ItemKey, Write)>,
 }
 
 impl Sending {
+    fn held_key(&self, number: u64) -> ItemKey {
+        Shelf::HeldNotices.at(format!("{}#{number:012}", self.endpoint))
+    }
+
+    /// Sets a notice aside, to be tried later.
     pub fn hold(&mut self, notice: &Held) -> Result<(), Fault> {
-        let write = Write::put(notice, Some(notice.queued.queued_at + KEPT_FOR))?;
-        self.unsaved.push((held(&self.endpoint, notice.queued.number), write));
+        let write = Write::put(notice, Some(notice.queued.queued_at + NOTICES_KEPT_FOR))?;
+        self.unsaved.push((self.held_key(notice.queued.number), write));
         Ok(())
     }
 
+    /// Stops holding a notice.
     pub fn release(&mut self, number: u64) {
-        self.unsaved.push((held(&self.endpoint, number), Write::default()));
+        self.unsaved.push((self.held_key(number), Write::delete()));
     }
 
-    pub fn list(&mut self, fate: Fate, failed: &Failed, now: Instant) -> Result<(), Fault> {
+    /// Lists a notice among those that were not delivered.
+    pub fn list(&mut self, fate: Fate, failed: &FailedNotice, now: Instant) -> Result<(), Fault> {
         let write = Write::put(failed, (fate == Fate::Dropped).then_some(now + DROPPED_LISTED_FOR))?;
-        self.unsaved.push((fate.place(&self.endpoint, failed.queued.number), write));
+        self.unsaved.push((fate.key(&self.endpoint, failed.queued.number), write));
         Ok(())
     }
 
-    /// Whether it must be saved before one transaction would no longer hold it.
+    /// Whether the sender must save now, while its writes still fit in one transaction.
     pub fn is_full(&self) -> bool {
-        self.unsaved.len() >= 90
+        self.unsaved.len() >= MAX_UNSAVED
     }
 }
 
-impl BusinessStore<'_> {
-    pub async fn sending(&self, endpoint: &EndpointId) -> Result<Sending, Fault> {
-        let delivery: Versioned<Delivery> = self.versioned(Shelf::Post.at(endpoint)).await?;
-        Ok(Sending { endpoint: endpoint.clone(), saved: delivery.value.clone(), delivery, unsaved: vec![] })
-    }
+pub async fn progress(store: BusinessStore<'_>, endpoint: &EndpointId) -> Result<Sending, Fault> {
+    let delivery: Versioned<Delivery> = store.versioned(Shelf::OutboxProgress.at(endpoint)).await?;
+    Ok(Sending { endpoint: endpoint.clone(), saved: delivery.value.clone(), delivery, unsaved: vec![] })
+}
 
-    /// False if another sender has taken over.
-    pub async fn save_sending(&self, sending: &mut Sending) -> Result<bool, Fault> {
-        if sending.unsaved.is_empty() && sending.saved == sending.delivery.value {
-            return Ok(true);
-        }
-        self.claim(sending).await
+/// Saves the sender's progress, if it has made any. False if another sender has taken over.
+pub async fn save(store: BusinessStore<'_>, sending: &mut Sending) -> Result<bool, Fault> {
+    if sending.unsaved.is_empty() && sending.saved == sending.delivery.value {
+        return Ok(true);
     }
+    claim(store, sending).await
+}
 
-    /// The same even if nothing has changed, so that of two senders only one goes on.
-    pub async fn claim(&self, sending: &mut Sending) -> Result<bool, Fault> {
-        let mut writes = std::mem::take(&mut sending.unsaved);
-        writes.push((Shelf::Post.at(&sending.endpoint), sending.delivery.write(None)?));
-        sending.delivery.version += 1;
-        sending.saved = sending.delivery.value.clone();
-        self.write_versioned(writes).await
-    }
+/// As [`save`], but writes even if nothing has changed, so that only one of two senders goes on.
+pub async fn claim(store: BusinessStore<'_>, sending: &mut Sending) -> Result<bool, Fault> {
+    let mut writes = std::mem::take(&mut sending.unsaved);
+    writes.push((Shelf::OutboxProgress.at(&sending.endpoint), sending.delivery.write(None)?));
+    sending.delivery.version += 1;
+    sending.saved = sending.delivery.value.clone();
+    commit::unlogged(store, writes).await
+}
 
-    /// Oldest first.
-    pub async fn held(&self, endpoint: &EndpointId) -> Result<Vec<Held>, Fault> {
-        let items = self.query(self.shelf(Shelf::Held).between(endpoint, past(endpoint)), usize::MAX).await?;
-        items.iter().map(Item::value).collect()
-    }
+/// The notices that an endpoint holds for later, oldest first.
+pub async fn held(store: BusinessStore<'_>, endpoint: &EndpointId) -> Result<Vec<Held>, Fault> {
+    store.values(store.shelf(Shelf::HeldNotices).under(endpoint), usize::MAX).await
+}
 
-    /// The oldest that were given up on, or the latest that were dropped.
-    pub async fn undelivered(&self, fate: Fate, endpoint: &EndpointId, limit: usize) -> Result<Vec<Failed>, Fault> {
-        let range = self.shelf(Shelf::Failed).between(fate.prefix(endpoint), past(fate.prefix(endpoint)));
-        let range = if fate == Fate::Dropped { range.backwards() } else { range };
-        self.query(range, limit).await?.iter().map(Item::value).collect()
-    }
+/// The oldest notices that were given up on, or the latest that were dropped.
+pub async fn undelivered(
+    store: BusinessStore<'_>,
+    fate: Fate,
+    endpoint: &EndpointId,
+    limit: usize,
+) -> Result<Vec<FailedNotice>, Fault> {
+    let range = store.shelf(Shelf::FailedNotices).under(fate.prefix(endpoint));
+    store.values(if fate == Fate::Dropped { range.backwards() } else { range }, limit).await
 }

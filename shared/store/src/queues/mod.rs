@@ -1,8 +1,8 @@
-//! Work that waits to be sent, and the counters that limit it.
+//! Notices that wait to be sent, the timers that wake their sender, and the counters that limit calls and texts.
 
-pub(crate) mod delivery;
-pub(crate) mod meters;
-pub(crate) mod outbox;
-pub(crate) mod quotas;
-pub(crate) mod texts;
-pub(crate) mod timers;
+pub mod delivery;
+pub mod meters;
+pub mod outbox;
+pub mod quotas;
+pub mod texts;
+pub mod timers;

@@ -1,85 +1,71 @@
-//! Each day's counts against a [`Quota`], and the record of an allowance that was reached.
+//! How much of each daily [`Quota`] has been used.
 
 use chrono::{NaiveDate, TimeDelta};
-use slotkeeper_rules::access::quota::{AllowanceReached, PUBLIC, Quota};
-use slotkeeper_rules::audit::ChangeKind;
-use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::access::quota::{PUBLIC, Quota};
+use slotkeeper_rules::base::phone::PhoneLookup;
 use slotkeeper_rules::base::refusal::Refusal;
 
-use crate::db::item::{Item, ItemKey, past};
-use crate::unit_of_work::Write;
-use crate::{BusinessStore, Fault, Shelf, UnitOfWork, Versioned, Writes};
+use crate::db::item::ItemKey;
+use crate::db::write::Write;
+use crate::{BusinessStore, Fault, Shelf, UnitOfWork, Versioned};
 
-/// A quota, and how much of it had been used today.
+const KEPT_FOR: TimeDelta = TimeDelta::days(2);
+/// How many of a phone's counts one transaction erases.
+const MAX_ERASED: usize = 10;
+
+/// A quota, how much of it has been used today, and how much this call would add.
 #[derive(Debug)]
-pub struct Count {
+pub struct QuotaCount {
     pub quota: Quota,
-    place: ItemKey,
+    key: ItemKey,
     used: Versioned<u32>,
-    /// What this call adds.
-    more: u32,
+    added: u32,
 }
 
-impl Count {
-    /// Each of a party takes from an allowance. To a caller's own changes, it is one.
+impl QuotaCount {
+    /// Each member of a party counts toward an allowance, but the whole party counts as one of the caller's own changes.
     pub fn for_party(self, size: usize) -> Self {
-        Self { more: if matches!(self.quota, Quota::Allowance { .. }) { size as u32 } else { 1 }, ..self }
+        Self { added: if matches!(self.quota, Quota::Allowance { .. }) { size as u32 } else { 1 }, ..self }
     }
 
     pub fn check(&self) -> Result<(), Refusal> {
-        self.quota.check(self.used.value + self.more)
+        self.quota.check(self.used.value + self.added)
     }
 }
 
-fn alert(today: NaiveDate, through: &str) -> ItemKey {
-    Shelf::Alerts.at(format!("{today}#{through}"))
+pub async fn count(
+    store: BusinessStore<'_>,
+    quota: Option<Quota>,
+    today: NaiveDate,
+) -> Result<Option<QuotaCount>, Fault> {
+    let Some(quota) = quota else { return Ok(None) };
+    let key = match &quota {
+        Quota::Allowance { through, .. } if through == PUBLIC => Shelf::AllowanceCounts.at(today),
+        Quota::Allowance { through, .. } => Shelf::AllowanceCounts.at(format!("{today}#{through}")),
+        Quota::Caller(phone) => Shelf::CallerCounts.at(format!("{}#{today}", phone.identity())),
+        Quota::Messages(phone) => Shelf::CallerCounts.at(format!("{}#{today}#messages", phone.identity())),
+        Quota::Booking(id) => Shelf::CallerCounts.at(format!("{id}#{today}")),
+    };
+    Ok(Some(QuotaCount { used: store.versioned(key.clone()).await?, quota, key, added: 1 }))
 }
 
-impl BusinessStore<'_> {
-    pub async fn count(&self, quota: Option<Quota>, today: NaiveDate) -> Result<Option<Count>, Fault> {
-        let Some(quota) = quota else { return Ok(None) };
-        let place = match &quota {
-            Quota::Allowance { through, .. } if through == PUBLIC => Shelf::Public.at(today),
-            Quota::Allowance { through, .. } => Shelf::Public.at(format!("{today}#{through}")),
-            Quota::Caller(phone) => Shelf::Callers.at(format!("{}#{today}", phone.identity())),
-            Quota::Messages(phone) => Shelf::Callers.at(format!("{}#{today}#messages", phone.identity())),
-            Quota::Booking(id) => Shelf::Callers.at(format!("{id}#{today}")),
-        };
-        Ok(Some(Count { used: self.versioned(place.clone()).await?, quota, place, more: 1 }))
+/// Adds this call to its count, if it has one, on condition that no other call has been counted meanwhile.
+pub fn spend(work: &mut UnitOfWork<'_>, count: Option<QuotaCount>) -> Result<(), Fault> {
+    if let Some(QuotaCount { key, used, added, .. }) = count {
+        let write = Versioned { value: used.value + added, ..used }.write(Some(work.now + KEPT_FOR))?;
+        work.writes.items.insert(key, write);
     }
-
-    pub async fn allowances_reached(&self, today: NaiveDate) -> Result<Vec<AllowanceReached>, Fault> {
-        self.query(self.shelf(Shelf::Alerts).between(today, past(today)), usize::MAX)
-            .await?
-            .iter()
-            .map(Item::value)
-            .collect()
-    }
+    Ok(())
 }
 
-impl UnitOfWork<'_> {
-    /// On condition that no one else has counted meanwhile.
-    pub fn add_to_count(&mut self, Count { place, used, more, .. }: Count) -> Result<(), Fault> {
-        let write = Versioned { value: used.value + more, ..used }.write(Some(self.now + TimeDelta::days(2)))?;
-        self.writes.items.insert(place, write);
-        Ok(())
-    }
-
-    /// In place of any other write, unless it has been recorded today. The call is then refused.
-    pub async fn record_once(&mut self, today: NaiveDate, reached: &AllowanceReached) -> Result<(), Fault> {
-        let place = alert(today, &reached.through);
-        if self.store.get::<AllowanceReached>(place.clone()).await?.is_none() {
-            self.writes = Writes { outlast_a_refusal: true, ..Writes::default() };
-            self.put(ChangeKind::AllowanceReached, place, None, reached)?;
+pub(crate) async fn erase(work: &mut UnitOfWork<'_>, lookup: &PhoneLookup) -> Result<Option<usize>, Fault> {
+    for phone in lookup.phones() {
+        let counts =
+            work.store.query(work.store.shelf(Shelf::CallerCounts).under(phone.identity()), MAX_ERASED).await?;
+        if !counts.is_empty() {
+            work.writes.items.extend(counts.iter().map(|item| (Shelf::CallerCounts.at(&item.sk), Write::delete())));
+            return Ok(Some(counts.len()));
         }
-        Ok(())
     }
-
-    /// Removes some of the phone's counts. False if it has none.
-    pub async fn erase_counts(&mut self, phone: &Phone) -> Result<bool, Fault> {
-        let range = self.store.shelf(Shelf::Callers).between(phone.identity(), past(phone.identity()));
-        let counts = self.store.query(range, 10).await?;
-        self.writes.items.extend(counts.iter().map(|item| (Shelf::Callers.at(&item.sk), Write::default())));
-        Ok(!counts.is_empty())
-    }
+    Ok(None)
 }

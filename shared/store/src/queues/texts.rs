@@ -1,77 +1,89 @@
-//! What has been texted to each number, and the links that texts carry.
+//! What has been texted to each number, and the links to the customer's page that texts carry.
 
 use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
 use slotkeeper_rules::access::link::{self, Link, Token};
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::events::texting::Texted;
 
-use crate::unit_of_work::Write;
-use crate::{BusinessStore, Fault, Sending, Shelf, UnitOfWork};
+use crate::db::item::ItemKey;
+use crate::db::write::Write;
+use crate::queues::delivery::Sending;
+use crate::{BusinessStore, Fault, Shelf, UnitOfWork};
 
-/// A booking can be moved this far ahead, and its link must still work.
+/// A booking can be moved this far ahead, and its link must still work then.
 const FURTHEST_MOVE: TimeDelta = TimeDelta::days(730);
+/// How long a number's count of texts is kept. An opt-out is kept for good.
+const COUNT_KEPT_FOR: TimeDelta = TimeDelta::days(2);
 
-impl BusinessStore<'_> {
-    pub async fn texted(&self, phone: &Phone) -> Result<Option<Texted>, Fault> {
-        Ok(self.get(Shelf::Texted.at(phone.identity())).await?.map(|stored| stored.value))
-    }
+fn texted_key(phone: &Phone) -> ItemKey {
+    Shelf::Texted.at(phone.identity())
+}
 
-    /// The identities of those of `phones` that have opted out at Twilio.
-    pub async fn opted_out(&self, phones: impl Iterator<Item = &Phone>) -> Result<BTreeSet<String>, Fault> {
-        let found = self.get_many(phones.map(|phone| Shelf::Texted.at(phone.identity())).collect()).await?;
-        Ok(found
-            .into_iter()
-            .filter(|(_, item)| item.value().is_ok_and(|it: Texted| it.has_opted_out))
-            .map(|(place, _)| place.sk)
-            .collect())
-    }
+pub async fn sent_to(store: BusinessStore<'_>, phone: &Phone) -> Result<Option<Texted>, Fault> {
+    store.value_at(texted_key(phone)).await
+}
 
-    pub async fn link(&self, token: &Token) -> Result<Option<Link>, Fault> {
-        Ok(self.get(Shelf::Links.at(token.digest().as_str())).await?.map(|stored| stored.value))
-    }
+/// The identities of those of `phones` that have opted out at Twilio.
+pub async fn opted_out(
+    store: BusinessStore<'_>,
+    phones: impl Iterator<Item = &Phone>,
+) -> Result<BTreeSet<String>, Fault> {
+    let mut found = store.items_at(phones.map(texted_key).collect()).await?;
+    found.retain(|_, item| item.value().is_ok_and(|texted: Texted| texted.has_opted_out));
+    Ok(found.into_keys().map(|key| key.sk).collect())
+}
 
-    /// When the booking's first link was sent.
-    pub async fn first_told(&self, booking: &BookingId) -> Result<Option<Instant>, Fault> {
-        Ok(self.get(Shelf::Links.at(booking)).await?.map(|stored| stored.value))
-    }
+/// Records what a number has been texted. It is written when `sending` is next saved.
+pub fn note_sent(sending: &mut Sending, phone: &Phone, texted: &Texted, now: Instant) -> Result<(), Fault> {
+    let key = texted_key(phone);
+    sending.unsaved.retain(|(other, _)| *other != key);
+    sending.unsaved.push((key, Write::put(texted, (!texted.has_opted_out).then(|| now + COUNT_KEPT_FOR))?));
+    Ok(())
+}
 
-    /// It is saved with `sending`.
-    pub async fn add_link(
-        &self,
-        sending: &mut Sending,
-        token: &Token,
-        booking: &Booking,
-        phone: &Phone,
-        now: Instant,
-    ) -> Result<(), Fault> {
-        let expires = Some(booking.plan.during().end + FURTHEST_MOVE + link::LASTS);
-        if self.first_told(&booking.id).await?.is_none() {
-            sending.unsaved.push((Shelf::Links.at(&booking.id), Write::put(&now, expires)?));
+/// Forgets a number's count of texts, and its opt-out.
+pub fn forget(work: &mut UnitOfWork<'_>, phone: &Phone) {
+    work.writes.items.insert(texted_key(phone), Write::delete());
+}
+
+pub(crate) async fn erase(work: &mut UnitOfWork<'_>, lookup: &PhoneLookup) -> Result<Option<usize>, Fault> {
+    for phone in lookup.phones() {
+        if sent_to(work.store, phone).await?.is_some() {
+            forget(work, phone);
+            return Ok(Some(1));
         }
-        sending.unsaved.push((
-            Shelf::Links.at(token.digest().as_str()),
-            Write::put(&Link::new(token, booking.id.clone(), phone), expires)?,
-        ));
-        Ok(())
     }
+    Ok(None)
 }
 
-impl Sending {
-    pub fn keep_texted(&mut self, phone: &Phone, texted: &Texted, now: Instant) -> Result<(), Fault> {
-        let place = Shelf::Texted.at(phone.identity());
-        self.unsaved.retain(|(other, _)| *other != place);
-        self.unsaved.push((place, Write::put(texted, (!texted.has_opted_out).then(|| now + TimeDelta::days(2)))?));
-        Ok(())
-    }
+pub async fn link(store: BusinessStore<'_>, token: &Token) -> Result<Option<Link>, Fault> {
+    store.value_at(Shelf::Links.at(token.digest().as_str())).await
 }
 
-impl UnitOfWork<'_> {
-    pub fn forget_texted(&mut self, phone: &Phone) {
-        self.writes.items.insert(Shelf::Texted.at(phone.identity()), Write::default());
+/// When the booking's first link was sent.
+pub async fn first_link_sent(store: BusinessStore<'_>, booking: &BookingId) -> Result<Option<Instant>, Fault> {
+    store.value_at(Shelf::Links.at(booking)).await
+}
+
+/// Adds a link to `booking`. It is written when `sending` is next saved.
+pub async fn add_link(
+    store: BusinessStore<'_>,
+    sending: &mut Sending,
+    token: &Token,
+    booking: &Booking,
+    phone: &Phone,
+    now: Instant,
+) -> Result<(), Fault> {
+    let expires = Some(booking.plan.during().end + FURTHEST_MOVE + link::LASTS);
+    if first_link_sent(store, &booking.id).await?.is_none() {
+        sending.unsaved.push((Shelf::Links.at(&booking.id), Write::put(&now, expires)?));
     }
+    let link = Link::new(token, booking.id.clone(), phone);
+    sending.unsaved.push((Shelf::Links.at(token.digest().as_str()), Write::put(&link, expires)?));
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Blocks: each under its id, and either in its person's days or among the wide ones.
+//! Blocked time. A block also appears either in its staff member's days or among the wide blocks.
 
 use chrono::{Days, NaiveTime};
 use slotkeeper_rules::audit::ChangeKind;
@@ -6,50 +6,62 @@ use slotkeeper_rules::base::id::BlockId;
 use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::booking::block::{Block, WideBlocks};
 
-use crate::db::item::{Item, ItemKey, Stored};
-use crate::{BusinessStore, Fault, Needs, Shelf, UnitOfWork};
+use crate::db::record::{DiaryState, Link, Record};
+use crate::derived::{days, wide_blocks};
+use crate::{BusinessStore, Fault, Needs, Shelf, Stored, UnitOfWork};
 
-impl BusinessStore<'_> {
-    pub async fn block(&self, id: &BlockId) -> Result<Option<Stored<Block>>, Fault> {
-        self.get(Shelf::Blocks.at(id)).await
+impl Record for Block {
+    const SHELF: Shelf = Shelf::Blocks;
+    type Id = BlockId;
+
+    fn id(&self) -> BlockId {
+        self.id.clone()
     }
 
-    /// Those in force that overlap `span`, by start. It reads every block there has been, which over a long span is less than
-    /// its days.
-    pub async fn blocks(&self, span: Interval) -> Result<Vec<Block>, Fault> {
-        let items = self.query(self.shelf(Shelf::Blocks), usize::MAX).await?;
-        let mut blocks = items.iter().map(Item::value).collect::<Result<Vec<Block>, _>>()?;
-        blocks.retain(|block| !block.lifted && block.during.overlaps(span));
-        blocks.sort_by_key(|block| block.during.start);
-        Ok(blocks)
+    fn links(&self, diary: DiaryState) -> Vec<Link> {
+        let mut links = days::links(self.uses());
+        // A block may leave the wide blocks once it is over.
+        if self.is_wide() && !self.lifted && self.during.end > diary.now {
+            let block = self.clone();
+            links.push(Link::to(wide_blocks::key(), move |wide: WideBlocks| wide.blocks.contains(&block)));
+        }
+        links
     }
 }
 
-impl UnitOfWork<'_> {
-    /// Loads `days` for a call that only shows them, with the wide blocks that are too old to be read with every day.
-    pub async fn load_to_show(&mut self, days: Dates) -> Result<(), Fault> {
-        let [start, end] = [days.first, days.last + Days::new(1)].map(|day| day.and_time(NaiveTime::MIN).and_utc());
-        let (store, is_long_past) = (self.store, start < WideBlocks::kept_from(self.now));
-        let past = async { if is_long_past { store.blocks(Interval { start, end }).await } else { Ok(vec![]) } };
-        let ((), mut past) = futures::try_join!(self.load(Needs { days: vec![days], ..Needs::default() }), past)?;
-        past.retain(|block| block.is_wide() && self.diary.wide.get(&block.id).is_none());
-        self.diary.wide.blocks.extend(past);
-        Ok(())
-    }
+/// The blocks in force that overlap `span`, by start. This reads every block there has been, which for a long span is less to
+/// read than the span's days.
+pub async fn during(store: BusinessStore<'_>, span: Interval) -> Result<Vec<Block>, Fault> {
+    let mut blocks: Vec<Block> = store.values(store.shelf(Shelf::Blocks), usize::MAX).await?;
+    blocks.retain(|block| !block.lifted && block.during.overlaps(span));
+    blocks.sort_by_key(|block| block.during.start);
+    Ok(blocks)
+}
 
-    /// For a wide block, `wide` is those that were loaded, with this one noted.
-    pub async fn put_block(
-        &mut self,
-        event: ChangeKind,
-        old: Option<&Stored<Block>>,
-        new: &Block,
-        wide: Option<WideBlocks>,
-    ) -> Result<(), Fault> {
-        self.replace_uses(old.map(|old| old.uses()).unwrap_or_default(), new.uses(), Needs::default()).await?;
-        if let Some(wide) = wide {
-            self.write_derived(ItemKey::wide_blocks(), Some(&wide))?;
-            self.diary.wide = wide;
-        }
-        self.put(event, Shelf::Blocks.at(&new.id), old, new)
+/// Loads `days` for a call that only shows them, and adds the wide blocks that are too old to be in the wide blocks' item.
+pub async fn load_days_to_show(work: &mut UnitOfWork<'_>, days: Dates) -> Result<(), Fault> {
+    let [start, end] = [days.first, days.last + Days::new(1)].map(|day| day.and_time(NaiveTime::MIN).and_utc());
+    let store = work.store;
+    let is_long_past = start < WideBlocks::kept_from(work.now);
+    let old = async { if is_long_past { during(store, Interval { start, end }).await } else { Ok(vec![]) } };
+    let ((), mut old) = futures::try_join!(work.load(Needs { days: vec![days], ..Needs::default() }), old)?;
+    old.retain(|block| block.is_wide() && work.diary.wide.get(&block.id).is_none());
+    work.diary.wide.blocks.extend(old);
+    Ok(())
+}
+
+/// Stores a block. If it is wide, `wide` must be the wide blocks that were loaded, with this change made to them.
+pub async fn put(
+    work: &mut UnitOfWork<'_>,
+    event: ChangeKind,
+    old: Option<&Stored<Block>>,
+    new: &Block,
+    wide: Option<WideBlocks>,
+) -> Result<(), Fault> {
+    work.update_days(old.map(|old| old.uses()).unwrap_or_default(), new.uses(), Needs::default()).await?;
+    if let Some(wide) = wide {
+        work.write_derived(wide_blocks::key(), Some(&wide))?;
+        work.diary.wide = wide;
     }
+    work.put_record(event, old, new).map(drop)
 }

@@ -1,23 +1,27 @@
-//! The stored business file, and the list of businesses.
+//! The stored business file, and the small item that has its revision.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use slotkeeper_rules::access::account::Account;
 use slotkeeper_rules::access::key::{Holder, Key};
 use slotkeeper_rules::access::oauth::OAuth;
+use slotkeeper_rules::audit::{ChangeKind, Entry, Revision};
 use slotkeeper_rules::base::digest::Digest;
-use slotkeeper_rules::base::id::{BusinessId, StaffId};
+use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config::{self, Edits};
 
-use crate::db::item::{ItemKey, Stored};
-use crate::db::store::Range;
-use crate::{BusinessStore, Fault, Store};
+use crate::db::commit::file_revision_key;
+use crate::db::item::{Item, ItemKey};
+use crate::db::record::{DiaryState, Link, Record};
+use crate::{BusinessStore, Fault, Shelf, Stored, UnitOfWork};
 
-/// It belongs to no business. No id can start with `#`.
-pub(crate) const REGISTRY: &str = "#businesses";
+fn key() -> ItemKey {
+    Shelf::Business.at("file")
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredConfig {
@@ -28,22 +32,23 @@ pub struct StoredConfig {
     pub applied: u64,
     #[serde(default, skip_serializing_if = "Edits::is_empty")]
     pub edits: Edits,
-    /// Which of them added each staff member.
+    /// For each staff member, the number of the file that added them. Someone who leaves and comes back gets a new number, so
+    /// their old keys stay dead.
     joined: BTreeMap<StaffId, u64>,
-    /// Makes the ids of imported bookings repeatable, yet not guessable.
+    /// A random value that makes the ids of imported bookings repeatable, yet not guessable.
     secret: String,
     /// Whether every booking is in its customer's record. In a diary of format 1, that takes an upgrade.
     #[serde(default)]
     pub(crate) has_customers: bool,
-    /// No one's own calendar has ever been added, so a call need not ask for their busy times.
+    /// Whether no one's own calendar has ever been added, so a call need not ask for their busy times.
     #[serde(default)]
     pub(crate) has_no_calendars: bool,
 }
 
 impl StoredConfig {
-    /// A business that has not been stored yet.
+    /// Stands in for the stored file of a business that is about to be created.
     pub fn unstored(file: Value, secret: String) -> Stored<Self> {
-        let revision = slotkeeper_rules::audit::Revision { seq: 0, digest: Digest::default() };
+        let revision = Revision { seq: 0, digest: Digest::default() };
         Stored {
             value: Self {
                 file,
@@ -76,7 +81,7 @@ impl StoredConfig {
         config::oauth(&self.file)
     }
 
-    /// After `file`, which reads as `business`, is applied.
+    /// What is stored once `file` is applied. `business` is that file, parsed.
     pub fn replaced(&self, file: Value, business: &Business, edits: Edits) -> Self {
         let applied = self.applied + 1;
         let joined = business.staff.iter().map(|it| (it.id.clone(), *self.joined.get(&it.id).unwrap_or(&applied)));
@@ -92,25 +97,78 @@ impl StoredConfig {
         key.revoked_at.is_none() && self.still_has(key.holder.as_ref())
     }
 
+    /// Whether an account works: it is not removed, and its holder has not left.
+    pub fn counts(&self, account: &Account) -> bool {
+        !account.is_removed && self.still_has(account.holder.as_ref())
+    }
+
+    /// Whether `holder` has been on the staff without a break. True if there is no holder.
     pub fn still_has(&self, holder: Option<&Holder>) -> bool {
         holder.is_none_or(|holder| self.joined.get(&holder.staff) == Some(&holder.joined))
     }
 
+    /// A digest of `parts` that no one can work out without this business's secret.
     pub fn fingerprint(&self, parts: &[&str]) -> Digest {
         Digest::of_parts(&[&[self.secret.as_str()], parts].concat())
     }
 }
 
 impl BusinessStore<'_> {
-    pub async fn config(&self) -> Result<Option<Stored<StoredConfig>>, Fault> {
-        self.get(ItemKey::config()).await
+    /// The business file, or `None` if there is no such business.
+    pub async fn config(self) -> Result<Option<Stored<StoredConfig>>, Fault> {
+        self.stored_at(key()).await
     }
 }
 
-impl Store {
-    /// The first `limit` businesses, by id.
-    pub async fn businesses(&self, limit: usize) -> Result<Vec<BusinessId>, Fault> {
-        let items = self.query(Range::whole(&self.tables.diary, REGISTRY.into()), limit).await?;
-        items.iter().map(|item| item.value()).collect()
+/// A record together with the business file, read in one request.
+pub(crate) async fn with_record<R: Record>(
+    store: BusinessStore<'_>,
+    id: &R::Id,
+) -> Result<Option<(R, Stored<StoredConfig>)>, Fault> {
+    let record_key = R::SHELF.at(id);
+    let found = store.items_at([record_key.clone(), key()].into()).await?;
+    let (Some(record), Some(config)) = (found.get(&record_key), found.get(&key())) else { return Ok(None) };
+    Ok(Some((record.value()?, config.stored()?)))
+}
+
+/// False as well if the file's item is missing or unreadable, which `verify` reports by itself.
+pub(crate) async fn is_upgraded(store: BusinessStore<'_>) -> Result<bool, Fault> {
+    let found = store.items_at([key()].into()).await?;
+    Ok(found.values().any(|item| item.value().is_ok_and(|config: StoredConfig| config.has_customers)))
+}
+
+/// Stores a newly applied file.
+pub fn put(work: &mut UnitOfWork<'_>, old: &Stored<StoredConfig>, new: &StoredConfig) -> Result<(), Fault> {
+    work.writes.registers = old.is_new();
+    put_as(work, ChangeKind::FileApplied, old, new)
+}
+
+/// Every write of the business file's item goes through here, which keeps its revision item in step.
+pub(crate) fn put_as(
+    work: &mut UnitOfWork<'_>,
+    event: ChangeKind,
+    old: &Stored<StoredConfig>,
+    new: &StoredConfig,
+) -> Result<(), Fault> {
+    work.overwrite_derived(file_revision_key(), Some(Digest::of(&serde_json::to_string(new)?)))?;
+    work.put_at(event, key(), Some(old).filter(|old| !old.is_new()), new)
+}
+
+/// The file must have a revision item, unless format 1 or 2 wrote it. Nothing follows from the shelf's other item, the upgrade.
+pub(crate) fn dependants(item: &Item, entry: &Entry, _: DiaryState) -> Vec<Link> {
+    if item.sk != key().sk || item.seq != entry.seq || item.format <= 2 {
+        return vec![];
     }
+    let file = item.revision();
+    vec![Link::to_item(file_revision_key(), move |revision| revision_in(revision).as_ref() == Some(&file))]
+}
+
+pub(crate) fn revision_sources(own_key: &ItemKey, item: &Item) -> Option<Vec<Link>> {
+    let revision = revision_in(item);
+    (*own_key == file_revision_key()).then(|| vec![Link::to_item(key(), move |file| Some(file.revision()) == revision)])
+}
+
+/// The revision of the business file that a revision item stands for.
+fn revision_in(item: &Item) -> Option<Revision> {
+    Some(Revision { seq: item.seq, digest: item.value().ok()? })
 }

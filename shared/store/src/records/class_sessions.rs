@@ -1,29 +1,36 @@
-//! The sessions that staff have arranged otherwise than the timetable says.
+//! The class sessions that staff have arranged otherwise than the timetable says.
 
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::booking::arrangement::Arrangement;
 use slotkeeper_rules::scheduling::arranging::Meeting;
 
-use crate::db::item::Stored;
-use crate::{BusinessStore, Fault, Needs, Shelf, UnitOfWork};
+use crate::db::record::{DiaryState, Link, Record};
+use crate::derived::days;
+use crate::{BusinessStore, Fault, Needs, Shelf, Stored, UnitOfWork};
 
-impl BusinessStore<'_> {
-    pub async fn arrangement(&self, meeting: Meeting<'_>) -> Result<Option<Stored<Arrangement>>, Fault> {
-        self.get(Shelf::Sessions.at(meeting.name())).await
+impl Record for Arrangement {
+    const SHELF: Shelf = Shelf::ClassSessions;
+    type Id = String;
+
+    /// The same as the name of the arrangement's [`Meeting`].
+    fn id(&self) -> String {
+        format!("{}#{}", self.service, self.start.timestamp())
+    }
+
+    fn links(&self, _: DiaryState) -> Vec<Link> {
+        days::links(self.uses())
     }
 }
 
-impl UnitOfWork<'_> {
-    pub async fn put_arrangement(
-        &mut self,
-        meeting: Meeting<'_>,
-        old: Option<&Stored<Arrangement>>,
-        new: &Arrangement,
-    ) -> Result<(), Fault> {
-        if old.is_some_and(|old| old.value == *new) {
-            return Ok(());
-        }
-        self.replace_uses(old.map(|old| old.uses()).unwrap_or_default(), new.uses(), Needs::default()).await?;
-        self.put(ChangeKind::SessionArranged, Shelf::Sessions.at(meeting.name()), old, new)
+pub async fn get(store: BusinessStore<'_>, meeting: Meeting<'_>) -> Result<Option<Stored<Arrangement>>, Fault> {
+    store.get(&meeting.name()).await
+}
+
+/// Stores an arrangement and marks it in its teachers' and rooms' days, unless it is unchanged.
+pub async fn put(work: &mut UnitOfWork<'_>, old: Option<&Stored<Arrangement>>, new: &Arrangement) -> Result<(), Fault> {
+    if old.is_some_and(|old| old.value == *new) {
+        return Ok(());
     }
+    work.update_days(old.map(|old| old.uses()).unwrap_or_default(), new.uses(), Needs::default()).await?;
+    work.put_record(ChangeKind::SessionArranged, old, new).map(drop)
 }

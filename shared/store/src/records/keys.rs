@@ -1,36 +1,25 @@
-//! Reading keys and feeds.
+//! The keys that agents call with.
 
-use slotkeeper_rules::access::feed::Feed;
 use slotkeeper_rules::access::key::{Key, Token};
-use slotkeeper_rules::base::id::{FeedId, KeyId};
+use slotkeeper_rules::base::id::KeyId;
 
-use crate::db::item::{Item, ItemKey, Stored};
-use crate::shelf::Shelf;
-use crate::{BusinessStore, Fault, StoredConfig};
+use crate::db::record::{Record, Standalone};
+use crate::records::business_file;
+use crate::{BusinessStore, Fault, Shelf, Stored, StoredConfig};
 
-impl BusinessStore<'_> {
-    pub async fn key_by_id(&self, id: &KeyId) -> Result<Option<Stored<Key>>, Fault> {
-        self.get(Shelf::Keys.at(id)).await
+impl Record for Key {
+    const SHELF: Shelf = Shelf::Keys;
+    type Id = KeyId;
+
+    fn id(&self) -> KeyId {
+        self.id.clone()
     }
+}
 
-    pub async fn keys(&self) -> Result<Vec<Key>, Fault> {
-        self.query(self.shelf(Shelf::Keys), usize::MAX).await?.iter().map(Item::value).collect()
-    }
+impl Standalone for Key {}
 
-    pub async fn feed(&self, id: &FeedId) -> Result<Option<Stored<Feed>>, Fault> {
-        self.get(Shelf::Feeds.at(id)).await
-    }
-
-    pub async fn feeds(&self) -> Result<Vec<Feed>, Fault> {
-        self.query(self.shelf(Shelf::Feeds), usize::MAX).await?.iter().map(Item::value).collect()
-    }
-
-    /// The key and its business, in one request, if `token` is one that works.
-    pub async fn admit(&self, token: &Token) -> Result<Option<(Key, Stored<StoredConfig>)>, Fault> {
-        let place = Shelf::Keys.at(&token.key);
-        let found = self.get_many([place.clone(), ItemKey::config()].into()).await?;
-        let (Some(key), Some(config)) = (found.get(&place), found.get(&ItemKey::config())) else { return Ok(None) };
-        let (key, config): (Key, Stored<StoredConfig>) = (key.value()?, config.stored()?);
-        Ok((key.token_digest == token.digest && config.honours(&key)).then_some((key, config)))
-    }
+/// The key and its business file, read in one request, or `None` unless `token` is one that works.
+pub async fn admit(store: BusinessStore<'_>, token: &Token) -> Result<Option<(Key, Stored<StoredConfig>)>, Fault> {
+    let found = business_file::with_record::<Key>(store, &token.key).await?;
+    Ok(found.filter(|(key, config)| key.token_digest == token.digest && config.honours(key)))
 }

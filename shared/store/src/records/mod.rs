@@ -1,14 +1,20 @@
-//! What a business keeps, with one file for each kind of thing.
+//! What a business keeps, with one file for each kind of record. Every change to a record gets an entry in the log.
+//!
+//! To add a kind, implement [`Record`](crate::Record) in a new file here, as `feeds.rs` does, and give it a line in `shelf.rs`.
+//! `BusinessStore::get`, `BusinessStore::all`, `UnitOfWork::put` and `verify` then all work with it.
 
-pub(crate) mod accounts;
-pub(crate) mod blocks;
-pub(crate) mod bookings;
-pub(crate) mod business_file;
-pub(crate) mod calendars;
-pub(crate) mod class_sessions;
-pub(crate) mod customers;
-pub(crate) mod keys;
-pub(crate) mod messages;
-pub(crate) mod past_hours;
-pub(crate) mod phone_records;
-pub(crate) mod upgrade;
+pub mod accounts;
+pub mod alerts;
+pub mod blocks;
+pub mod bookings;
+pub mod business_file;
+pub mod calendars;
+pub mod class_sessions;
+mod endpoints;
+mod feeds;
+pub mod holidays;
+pub mod keys;
+pub mod messages;
+pub mod past_hours;
+pub mod phone_records;
+pub mod upgrade;

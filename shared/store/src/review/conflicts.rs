@@ -1,76 +1,95 @@
-//! The bookings that a new file, a block or a calendar was found to be in conflict with. `suspects.rs` says how they are kept.
+//! The bookings that are in conflict with a new business file, a block or a calendar. `suspects.rs` says how they are listed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::time::Dates;
+use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
+use slotkeeper_rules::calendars::calendar::Calendar;
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
 
+use crate::records::bookings::read as bookings;
+use crate::review::suspects::{self, Suspects};
 use crate::{Fault, Needs, Shelf, UnitOfWork};
 
 /// A booking, with the conflicts that staff have neither chosen nor dismissed.
 pub type InConflict = (Booking, Vec<Conflict>);
 
-impl UnitOfWork<'_> {
-    pub fn note_conflicts(&mut self, cause: &str, found: &[InConflict]) -> Result<(), Fault> {
-        self.note_suspects(cause, found.iter().map(|(booking, _)| booking))
-    }
+/// Lists the bookings that were `found` under `cause`, such as the id of the block that they conflict with.
+pub fn note(work: &mut UnitOfWork<'_>, cause: &str, found: &[InConflict]) -> Result<(), Fault> {
+    let listed = found.iter().map(|(booking, _)| (booking.id.clone(), booking.plan.start())).collect();
+    suspects::put(&mut work.writes, Shelf::Conflicts, cause, listed)
+}
 
-    pub(crate) fn note_suspects<'b>(
-        &mut self,
-        cause: &str,
-        bookings: impl Iterator<Item = &'b Booking>,
-    ) -> Result<(), Fault> {
-        self.writes.list(Shelf::Conflicts, cause, bookings.map(|it| (it.id.clone(), it.plan.start())).collect())
-    }
-
-    /// For a cause that has ended, such as a block that is lifted. Otherwise each look at the diary would judge its bookings again.
-    pub async fn forget_conflicts(&mut self, cause: &str) -> Result<(), Fault> {
-        self.empty_list(Shelf::Conflicts, cause).await
-    }
-
-    /// The bookings that have been noted for a cause that is `wanted`.
-    pub(crate) async fn noted(&self, wanted: impl Fn(&str) -> bool) -> Result<BTreeSet<BookingId>, Fault> {
-        Ok(self.store.suspects(Shelf::Conflicts, self.now).await?.ids(wanted).cloned().collect())
-    }
-
-    /// Whether the booking has been noted, and is still in conflict.
-    pub async fn is_in_conflict(&mut self, business: &Business, booking: &Booking) -> Result<bool, Fault> {
-        let is_noted = self.noted(|_| true).await?.contains(&booking.id);
-        Ok(is_noted && !self.judge(business, vec![booking.clone()]).await?.is_empty())
-    }
-
-    /// Of the bookings that were noted and are `wanted`, the earliest `most` that are still in conflict.
-    pub async fn conflicts(
-        &mut self,
-        business: &Business,
-        most: usize,
-        wanted: impl Fn(&Booking) -> bool,
-    ) -> Result<Vec<InConflict>, Fault> {
-        let mut suspects = self.store.suspects(Shelf::Conflicts, self.now).await?;
-        let mut found = BTreeMap::new();
-        while let Some(ids) = suspects.next(&found, most) {
-            let bookings = self.store.bookings(&ids).await?.into_values().map(|stored| stored.value);
-            let judged = self.judge(business, bookings.filter(&wanted).collect()).await?;
-            found.extend(judged.into_iter().map(|it| (it.0.id.clone(), it)));
+/// Notes the upcoming bookings that a calendar's busy `times` overlap, and gives them.
+pub async fn note_for_calendar(
+    work: &mut UnitOfWork<'_>,
+    calendar: &Calendar,
+    times: &[Interval],
+) -> Result<Vec<InConflict>, Fault> {
+    let now = work.now;
+    let mut found = vec![];
+    let consider = |booking: Booking| {
+        let is_covered = booking
+            .plan
+            .part_of(Some(&calendar.holder.staff))
+            .any(|part| times.iter().any(|it| it.overlaps(part.during)));
+        if is_covered && booking.is_upcoming(now) && !booking.accepted.contains(&Conflict::Away) {
+            found.push((booking, vec![Conflict::Away]));
         }
-        let mut found: Vec<InConflict> = found.into_values().collect();
-        found.sort_by_key(|(booking, _)| booking.plan.start());
-        found.truncate(most);
-        Ok(found)
-    }
+    };
+    bookings::walk_agenda(work.store, Interval { start: now, ..Calendar::span(now) }, consider).await?;
+    note(work, calendar.id.as_str(), &found)?;
+    Ok(found)
+}
 
-    /// Those of `bookings` that are in conflict under `business`, by start.
-    pub async fn judge(&mut self, business: &Business, mut bookings: Vec<Booking>) -> Result<Vec<InConflict>, Fault> {
-        bookings.retain(|booking| booking.is_upcoming(self.now));
-        bookings.sort_by_key(|booking| booking.plan.start());
-        let days = bookings.iter().map(|it| days_needed(business, Dates::single(business.zone.date(it.plan.start()))));
-        self.load(Needs { days: days.collect(), ..Needs::default() }).await?;
-        let given = Availability { business, diary: self.diary(), now: self.now, terms: RuleSet::Staff };
-        let judged = bookings.into_iter().map(|booking| (given.open_conflicts(&booking), booking));
-        Ok(judged.filter(|(open, _)| !open.is_empty()).map(|(open, booking)| (booking, open)).collect())
+/// Empties the list of a cause that has ended, such as a block that is lifted. Otherwise its bookings would be judged again each
+/// time that the conflicts are listed.
+pub async fn forget(work: &mut UnitOfWork<'_>, cause: &str) -> Result<(), Fault> {
+    suspects::clear(work, Shelf::Conflicts, cause).await
+}
+
+/// Whether the booking has been noted, and is still in conflict.
+pub async fn include(work: &mut UnitOfWork<'_>, business: &Business, booking: &Booking) -> Result<bool, Fault> {
+    let is_noted = Suspects::read(work.store, Shelf::Conflicts, work.now).await?.ids(|_| true).contains(&booking.id);
+    Ok(is_noted && !judge(work, business, vec![booking.clone()]).await?.is_empty())
+}
+
+/// The earliest `limit` bookings that were noted, are `wanted`, and are still in conflict.
+pub async fn list(
+    work: &mut UnitOfWork<'_>,
+    business: &Business,
+    limit: usize,
+    wanted: impl Fn(&Booking) -> bool,
+) -> Result<Vec<InConflict>, Fault> {
+    let mut suspects = Suspects::read(work.store, Shelf::Conflicts, work.now).await?;
+    let mut found = BTreeMap::new();
+    while let Some(ids) = suspects.next_batch(&found, limit) {
+        let batch = bookings::by_ids(work.store, &ids).await?.into_values().map(|stored| stored.value);
+        let judged = judge(work, business, batch.filter(&wanted).collect()).await?;
+        found.extend(judged.into_iter().map(|it| (it.0.id.clone(), it)));
     }
+    let mut found: Vec<InConflict> = found.into_values().collect();
+    found.sort_by_key(|(booking, _)| booking.plan.start());
+    found.truncate(limit);
+    Ok(found)
+}
+
+/// Those of `bookings` that are upcoming and in conflict under `business`, by start.
+pub async fn judge(
+    work: &mut UnitOfWork<'_>,
+    business: &Business,
+    mut bookings: Vec<Booking>,
+) -> Result<Vec<InConflict>, Fault> {
+    bookings.retain(|booking| booking.is_upcoming(work.now));
+    bookings.sort_by_key(|booking| booking.plan.start());
+    let days = bookings.iter().map(|it| days_needed(business, Dates::single(business.zone.date(it.plan.start()))));
+    work.load(Needs { days: days.collect(), ..Needs::default() }).await?;
+    let availability = Availability { business, diary: work.diary(), now: work.now, terms: RuleSet::Staff };
+    let in_conflict = |booking: Booking| {
+        let open = availability.open_conflicts(&booking);
+        (!open.is_empty()).then_some((booking, open))
+    };
+    Ok(bookings.into_iter().filter_map(in_conflict).collect())
 }

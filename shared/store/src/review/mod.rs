@@ -1,6 +1,6 @@
-//! Finding the bookings that staff have to look at.
+//! Finding the bookings that staff have to look at: those in conflict, and those whose prerequisite is not met.
 
-pub(crate) mod conflicts;
-pub(crate) mod prerequisites;
-pub(crate) mod survey;
-pub(crate) mod suspects;
+pub mod conflicts;
+pub mod prerequisites;
+pub mod survey;
+mod suspects;

@@ -1,4 +1,5 @@
-//! The bookings that may lack what they need first, as when a patch test is cancelled. `suspects.rs` says how they are kept.
+//! The bookings whose prerequisite may not be met, as when the patch test before a colour is cancelled. `suspects.rs` says how
+//! they are listed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,92 +11,103 @@ use slotkeeper_rules::customer::identity::{CustomerIdentity, CustomerKey};
 use slotkeeper_rules::customer::prerequisites::{Unsure, check_plan};
 use slotkeeper_rules::customer::record::Customer;
 
+use crate::derived::customers;
+use crate::records::bookings::read as bookings;
+use crate::review::suspects::{self, Suspects};
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork};
 
-impl UnitOfWork<'_> {
-    /// Of the customers of `bookings`, the upcoming bookings that may lack what they need first.
-    pub(crate) fn unsure_of<'b>(
-        &self,
-        business: &Business,
-        bookings: impl Iterator<Item = &'b Booking>,
-    ) -> Result<BTreeSet<Unsure>, Fault> {
-        let mut unsure = BTreeSet::new();
-        for person in bookings.filter_map(|booking| CustomerIdentity::of(&booking.customer)) {
-            unsure.extend(self.customer(&person)?.into_iter().flat_map(|it| it.unsure(business, self.now)));
+/// The upcoming bookings of these loaded customers whose prerequisite may not be met.
+pub(crate) fn unsure(
+    work: &UnitOfWork<'_>,
+    business: &Business,
+    customers: &[CustomerIdentity],
+) -> Result<BTreeSet<Unsure>, Fault> {
+    let mut unsure = BTreeSet::new();
+    for customer in customers {
+        if let Some(record) = work.customer(customer)? {
+            unsure.extend(record.unsure(business, work.now));
         }
-        Ok(unsure)
     }
-
-    /// Notes the bookings that the latest change to `cause` has made `unsure`.
-    pub(crate) fn note_unmet(&mut self, cause: &Booking, mut unsure: BTreeSet<Unsure>) -> Result<(), Fault> {
-        unsure.retain(|it| it.booking != cause.id || !cause.waived);
-        self.list_unsure(&format!("{}#{}", cause.id, cause.revision()), &unsure)
-    }
-
-    /// Notes those of `upcoming` that may lack what they need first under `business`, and gives how many lack it already.
-    pub(crate) async fn note_all_unmet(
-        &mut self,
-        cause: &str,
-        business: &Business,
-        upcoming: &[Booking],
-    ) -> Result<usize, Fault> {
-        let held = upcoming.iter().filter(|booking| is_held_to_a_rule(business, booking, self.now)).cloned().collect();
-        let (held, customers) = self.store.with_customers(held).await?;
-        let ids: BTreeSet<_> = held.iter().map(|(_, booking)| &booking.id).collect();
-        let mut unsure: BTreeSet<Unsure> = customers.values().flat_map(|it| it.unsure(business, self.now)).collect();
-        unsure.retain(|it| ids.contains(&it.booking));
-        self.list_unsure(cause, &unsure)?;
-        Ok(unsure.iter().filter(|it| it.is_lacking).count())
-    }
-
-    fn list_unsure(&mut self, cause: &str, unsure: &BTreeSet<Unsure>) -> Result<(), Fault> {
-        self.writes.list(Shelf::Unmet, cause, unsure.iter().map(|it| (it.booking.clone(), it.start)).collect())
-    }
+    Ok(unsure)
 }
 
-fn is_held_to_a_rule(business: &Business, booking: &Booking, now: Instant) -> bool {
-    let mut services = booking.plan.segments().filter_map(|segment| business.service_by_id(&segment.service_id));
-    booking.is_upcoming(now) && !booking.waived && services.any(|service| service.requires.is_some())
+/// Notes the bookings that the latest change to the booking `changed` has made `unsure`.
+pub(crate) fn note_after_change(
+    work: &mut UnitOfWork<'_>,
+    changed: &Booking,
+    mut unsure: BTreeSet<Unsure>,
+) -> Result<(), Fault> {
+    unsure.retain(|it| it.booking != changed.id || !changed.waived);
+    note(work, &format!("{}#{}", changed.id, changed.revision()), &unsure)
 }
 
-impl BusinessStore<'_> {
-    /// Each booking with its customer's key, and those customers' records.
-    async fn with_customers(
-        &self,
-        bookings: Vec<Booking>,
-    ) -> Result<(Vec<(CustomerKey, Booking)>, BTreeMap<CustomerKey, Customer>), Fault> {
-        let bookings: Vec<_> =
-            bookings.into_iter().filter_map(|it| Some((CustomerIdentity::of(&it.customer)?.key(), it))).collect();
-        let customers = self.customers(bookings.iter().map(|(key, _)| key)).await?;
-        Ok((bookings, customers))
-    }
+/// Notes those of `upcoming` whose prerequisite under `business` may not be met, and gives how many lack it already.
+pub(super) async fn note_all(
+    work: &mut UnitOfWork<'_>,
+    cause: &str,
+    business: &Business,
+    upcoming: &[Booking],
+) -> Result<usize, Fault> {
+    let bookings = with_prerequisites(business, upcoming.iter(), work.now);
+    let records = records_of(work.store, &bookings).await?;
+    let ids: BTreeSet<_> = bookings.iter().map(|(_, booking)| &booking.id).collect();
+    let mut unsure: BTreeSet<Unsure> = records.values().flat_map(|it| it.unsure(business, work.now)).collect();
+    unsure.retain(|it| ids.contains(&it.booking));
+    note(work, cause, &unsure)?;
+    Ok(unsure.iter().filter(|it| it.is_lacking).count())
+}
 
-    /// Of the bookings that were noted and are `wanted`, the earliest `most` that still lack it, and that staff have not let stand.
-    pub async fn unmet(
-        &self,
-        business: &Business,
-        now: Instant,
-        most: usize,
-        wanted: impl Fn(&Booking) -> bool,
-    ) -> Result<Vec<(Booking, Refusal)>, Fault> {
-        if !business.has_prerequisites() {
-            return Ok(vec![]);
-        }
-        let mut suspects = self.suspects(Shelf::Unmet, now).await?;
-        let mut found = BTreeMap::new();
-        while let Some(ids) = suspects.next(&found, most) {
-            let bookings = self.bookings(&ids).await?.into_values().map(|stored| stored.value);
-            let held: Vec<Booking> = bookings.filter(|it| wanted(it) && is_held_to_a_rule(business, it, now)).collect();
-            let (held, customers) = self.with_customers(held).await?;
-            for (key, booking) in held {
-                if let Err(lacks) = check_plan(business, &booking.plan, &booking.id, customers.get(&key), now) {
-                    found.insert(booking.id.clone(), (booking, lacks));
-                }
+fn note(work: &mut UnitOfWork<'_>, cause: &str, unsure: &BTreeSet<Unsure>) -> Result<(), Fault> {
+    let listed = unsure.iter().map(|it| (it.booking.clone(), it.start)).collect();
+    suspects::put(&mut work.writes, Shelf::UnmetPrerequisites, cause, listed)
+}
+
+/// Those of `bookings` that are upcoming and have a prerequisite which staff have not waived, each with its customer's key.
+fn with_prerequisites<'b>(
+    business: &Business,
+    bookings: impl Iterator<Item = &'b Booking>,
+    now: Instant,
+) -> Vec<(CustomerKey, &'b Booking)> {
+    let has_prerequisite = |booking: &&Booking| {
+        let mut services = booking.plan.segments().filter_map(|segment| business.service_by_id(&segment.service_id));
+        booking.is_upcoming(now) && !booking.waived && services.any(|service| service.requires.is_some())
+    };
+    bookings.filter(has_prerequisite).filter_map(|it| Some((CustomerIdentity::of(&it.customer)?.key(), it))).collect()
+}
+
+async fn records_of(
+    store: BusinessStore<'_>,
+    bookings: &[(CustomerKey, &Booking)],
+) -> Result<BTreeMap<CustomerKey, Customer>, Fault> {
+    let keys: Vec<&CustomerKey> = bookings.iter().map(|(customer, _)| customer).collect();
+    customers::by_keys(store, keys.into_iter()).await
+}
+
+/// The earliest `limit` bookings that were noted, are `wanted`, and still lack a prerequisite that staff have not waived.
+pub async fn unmet(
+    store: BusinessStore<'_>,
+    business: &Business,
+    now: Instant,
+    limit: usize,
+    wanted: impl Fn(&Booking) -> bool,
+) -> Result<Vec<(Booking, Refusal)>, Fault> {
+    if !business.has_prerequisites() {
+        return Ok(vec![]);
+    }
+    let mut suspects = Suspects::read(store, Shelf::UnmetPrerequisites, now).await?;
+    let mut found = BTreeMap::new();
+    while let Some(ids) = suspects.next_batch(&found, limit) {
+        let stored = bookings::by_ids(store, &ids).await?;
+        let batch = with_prerequisites(business, stored.values().map(|it| &it.value).filter(|it| wanted(it)), now);
+        let records = records_of(store, &batch).await?;
+        for (customer, booking) in batch {
+            if let Err(refusal) = check_plan(business, &booking.plan, &booking.id, records.get(&customer), now) {
+                found.insert(booking.id.clone(), (booking.clone(), refusal));
             }
         }
-        let mut found: Vec<(Booking, Refusal)> = found.into_values().collect();
-        found.sort_by_key(|(booking, _)| booking.plan.start());
-        found.truncate(most);
-        Ok(found)
     }
+    let mut found: Vec<(Booking, Refusal)> = found.into_values().collect();
+    found.sort_by_key(|(booking, _)| booking.plan.start());
+    found.truncate(limit);
+    Ok(found)
 }

@@ -1,118 +1,99 @@
-//! Changes that go through many bookings before they commit, to find those that they conflict with: a new file, or a block.
+//! Surveys. A new business file or a block goes through many bookings before it commits, to find those that it conflicts with.
 //!
-//! No write condition can cover all those bookings, so such a change commits only at the place in the log where it began. On a
-//! large and busy diary that place is always taken. The change then adds the bookings that were changed meanwhile to its list of
-//! suspects, unread, and commits after them.
+//! No write condition can cover all those bookings, so such a change commits only if nothing has been logged since it began. On a
+//! large and busy diary, something always has. The change then adds the bookings that were changed meanwhile to its list of
+//! suspects, without reading them, and commits after them.
 
-use slotkeeper_rules::audit::{Chain, Change, ChangeKind, Entry, Head};
+use slotkeeper_rules::audit::{Change, ChangeKind, Entry, Head};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
 
 use crate::db::item::ItemKey;
-use crate::review::suspects::Suspect;
-use crate::{BusinessStore, Fault, InConflict, Shelf, UnitOfWork, Writes};
+use crate::db::log;
+use crate::db::write::Survey;
+use crate::review::conflicts::{self, InConflict};
+use crate::review::prerequisites;
+use crate::review::suspects::{self, Suspects};
+use crate::{BusinessStore, Fault, Shelf, UnitOfWork, Writes};
 
+/// The cause under which a new business file lists its suspects.
 const FILE: &str = "file";
-/// A call that changes nothing may overtake one that does, so applying the same file again keeps its findings apart.
+/// The cause for applying an unchanged file again. That call changes no record, so it could overtake a call that does, and must
+/// not overwrite that call's list.
 const SAME_FILE: &str = "same-file";
-const MAX_TAKEN_IN_AT_A_TIME: usize = 1000;
-const MAX_LOOKS: u32 = 20;
+/// How many log entries [`catch_up`] reads at a time.
+const MAX_ENTRIES: usize = 1000;
 
-/// What a change needs to know to take in the changes that overtake it.
-#[derive(Clone, Debug)]
-pub struct Survey {
-    cause: String,
-    /// It brings in a rule about what a service needs first. A change to one booking can then leave another without that.
-    has_new_prerequisites: bool,
-    changed: Vec<Suspect>,
+/// Lets this change commit after other changes that overtake it. Their bookings are noted under `cause`.
+pub fn allow_overtaking(work: &mut UnitOfWork<'_>, cause: &str, has_new_prerequisites: bool) {
+    work.writes.survey = Some(Survey { cause: cause.into(), has_new_prerequisites, changed: vec![] });
 }
 
-impl Survey {
-    /// False if the survey must be made again, as when a block has been lifted meanwhile.
-    fn take_in(&mut self, entry: &Entry) -> bool {
-        let Some(Change { event, record, booking, .. }) = &entry.change else { return true };
-        if let Some((id, facts)) = entry.summary.booking_id.as_ref().zip(booking.as_ref()) {
-            self.changed.push((id.clone(), facts.starts_at));
-            return !self.has_new_prerequisites || matches!(event, ChangeKind::Booked | ChangeKind::Imported);
-        }
-        let bears_on_conflicts = [Shelf::Business, Shelf::Blocks, Shelf::Sessions, Shelf::Calendars];
-        ItemKey::named(record).is_some_and(|place| !bears_on_conflicts.contains(&place.shelf))
-    }
+/// As [`allow_overtaking`], for a new business file.
+pub fn allow_overtaking_file(work: &mut UnitOfWork<'_>, has_new_prerequisites: bool) {
+    allow_overtaking(work, FILE, has_new_prerequisites);
 }
 
-impl UnitOfWork<'_> {
-    /// Lets this change commit after others that overtake it. Their bookings are noted under `cause`.
-    pub fn may_be_overtaken(&mut self, cause: &str, has_new_prerequisites: bool) {
-        self.writes.survey = Some(Survey { cause: cause.into(), has_new_prerequisites, changed: vec![] });
-    }
-
-    /// As [`Self::may_be_overtaken`], for a new business file.
-    pub fn file_may_be_overtaken(&mut self, has_new_prerequisites: bool) {
-        self.may_be_overtaken(FILE, has_new_prerequisites);
-    }
-
-    /// Judges every `upcoming` booking under `business`, and notes the findings in place of those for the last file. Gives the
-    /// bookings in conflict, and how many lack what they need first.
-    pub async fn survey_for_file(
-        &mut self,
-        business: &Business,
-        upcoming: Vec<Booking>,
-        is_changed: bool,
-    ) -> Result<(Vec<InConflict>, usize), Fault> {
-        let cause = if is_changed { FILE } else { SAME_FILE };
-        for shelf in [Shelf::Conflicts, Shelf::Unmet] {
-            self.empty_list(shelf, SAME_FILE).await?;
-            if is_changed {
-                self.empty_list(shelf, FILE).await?;
-            }
+/// Judges every `upcoming` booking under `business`, and notes the findings in place of those for the last file. Gives the
+/// bookings in conflict, and how many bookings lack a prerequisite.
+pub async fn for_file(
+    work: &mut UnitOfWork<'_>,
+    business: &Business,
+    upcoming: Vec<Booking>,
+    is_changed: bool,
+) -> Result<(Vec<InConflict>, usize), Fault> {
+    let cause = if is_changed { FILE } else { SAME_FILE };
+    for shelf in [Shelf::Conflicts, Shelf::UnmetPrerequisites] {
+        suspects::clear(work, shelf, SAME_FILE).await?;
+        if is_changed {
+            suspects::clear(work, shelf, FILE).await?;
         }
-        let lacking = self.note_all_unmet(cause, business, &upcoming).await?;
-        let found = self.judge(business, upcoming).await?;
-        // A block's own list is emptied when it is lifted, and this one would not be.
-        let listed = self.noted(|other| ![FILE, SAME_FILE].iter().any(|it| other.starts_with(it))).await?;
-        let is_elsewhere = |(booking, open): &&InConflict| {
-            open.iter().all(Conflict::is_from_outside_the_file) && listed.contains(&booking.id)
-        };
-        self.note_suspects(cause, found.iter().filter(|it| !is_elsewhere(it)).map(|(booking, _)| booking))?;
-        Ok((found, lacking))
     }
+    let lacking = prerequisites::note_all(work, cause, business, &upcoming).await?;
+    let found = conflicts::judge(work, business, upcoming).await?;
+
+    // A booking that conflicts only with a block stays on that block's list alone, which is emptied when the block is lifted.
+    let lists = Suspects::read(work.store, Shelf::Conflicts, work.now).await?;
+    let listed_elsewhere = lists.ids(|other| !other.starts_with(FILE) && !other.starts_with(SAME_FILE));
+    let belongs_elsewhere = |(booking, open): &&InConflict| {
+        open.iter().all(Conflict::is_from_outside_the_file) && listed_elsewhere.contains(&booking.id)
+    };
+    let own = found.iter().filter(|it| !belongs_elsewhere(it)).map(|(it, _)| (it.id.clone(), it.plan.start()));
+    suspects::put(&mut work.writes, Shelf::Conflicts, cause, own.collect())?;
+    Ok((found, lacking))
 }
 
-impl BusinessStore<'_> {
-    /// The end of the `changes` chain, once all that its transaction wrote can be read.
-    pub async fn last_whole_change(&self) -> Result<Head, Fault> {
-        let head = self.head(&Chain::changes()).await?;
-        let entry = ItemKey::entry(&Chain::changes(), head.seq);
-        let mut looks = 1;
-        loop {
-            match self.check_settled([&entry]).await {
-                Err(fault) if fault.transient && looks < MAX_LOOKS => looks += 1,
-                settled => return settled.map(|()| head),
-            }
+/// Adds the changes after `head` to the survey that `writes` rest on, and moves `head` past them. False if that cannot be done,
+/// and the call must be decided again.
+pub async fn catch_up(store: BusinessStore<'_>, writes: &mut Writes, head: &mut Head) -> Result<bool, Fault> {
+    let Some(mut survey) = writes.survey.take() else { return Ok(false) };
+    let changes = match log::changes_from(store, head.seq + 1, MAX_ENTRIES).await {
+        Err(fault) if fault.transient => vec![],
+        changes => changes?,
+    };
+    for logged in changes {
+        if !add_change(&mut survey, &logged.entry) {
+            return Ok(false);
         }
+        *head = Head { seq: logged.entry.seq, hash: logged.hash };
     }
+    let cause = format!("{}#meanwhile", survey.cause);
+    suspects::put(writes, Shelf::Conflicts, &cause, survey.changed.clone())?;
+    if survey.has_new_prerequisites {
+        suspects::put(writes, Shelf::UnmetPrerequisites, &cause, survey.changed.clone())?;
+    }
+    writes.survey = Some(survey);
+    Ok(true)
+}
 
-    /// Takes the changes after `head` into the survey that `writes` rest on, and moves `head` past them. False if that cannot be
-    /// done, and the call must be decided again.
-    pub async fn take_in_changes(&self, writes: &mut Writes, head: &mut Head) -> Result<bool, Fault> {
-        let Some(mut survey) = writes.survey.take() else { return Ok(false) };
-        let changes = match self.changes_from(head.seq + 1, MAX_TAKEN_IN_AT_A_TIME).await {
-            Err(fault) if fault.transient => vec![],
-            changes => changes?,
-        };
-        for logged in changes {
-            if !survey.take_in(&logged.entry) {
-                return Ok(false);
-            }
-            *head = Head { seq: logged.entry.seq, hash: logged.hash };
-        }
-        let cause = format!("{}#meanwhile", survey.cause);
-        writes.list(Shelf::Conflicts, &cause, survey.changed.clone())?;
-        if survey.has_new_prerequisites {
-            writes.list(Shelf::Unmet, &cause, survey.changed.clone())?;
-        }
-        writes.survey = Some(survey);
-        Ok(true)
+/// False if `entry` means that the survey must be made again, as when it lifted a block.
+fn add_change(survey: &mut Survey, entry: &Entry) -> bool {
+    let Some(Change { event, record, booking, .. }) = &entry.change else { return true };
+    if let Some((id, facts)) = entry.summary.booking_id.as_ref().zip(booking.as_ref()) {
+        survey.changed.push((id.clone(), facts.starts_at));
+        return !survey.has_new_prerequisites || matches!(event, ChangeKind::Booked | ChangeKind::Imported);
     }
+    let bears_on_conflicts = [Shelf::Business, Shelf::Blocks, Shelf::ClassSessions, Shelf::Calendars];
+    ItemKey::from_name(record).is_some_and(|key| !bears_on_conflicts.contains(&key.shelf))
 }

@@ -1,3 +1,4 @@
-//! What callers leave in the scratch table for a while.
+//! What callers leave in the scratch table for a while. None of it is in the log, and all of it expires.
 
-pub(crate) mod waitlist;
+pub mod previews;
+pub mod waitlist;

@@ -1,124 +1,71 @@
-//! One attempt at a call: what it has read, and what it means to write on condition that none of that has changed.
+//! One attempt at a call: what it has read, and what it will write on condition that none of that has changed.
+//!
+//! This file has the reading half, and `write.rs` has the writing half.
+
+mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
-use futures::future::try_join_all;
-use serde::{Deserialize, Serialize};
-use slotkeeper_rules::access::feed::Feed;
-use slotkeeper_rules::access::key::Key;
-use slotkeeper_rules::audit::{Change, ChangeKind};
-use slotkeeper_rules::base::digest::Digest;
-use slotkeeper_rules::base::id::{BookingId, RequestId};
+use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::diary::{Busy, Diary, Resource, ResourceUse};
+use slotkeeper_rules::booking::diary::{Busy, Diary, Resource};
 use slotkeeper_rules::calendars::calendar::month_of;
+use slotkeeper_rules::customer::CustomerState;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::limits::ActiveBookings;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_rules::customer::search::SearchTerm;
-use slotkeeper_rules::events::endpoint::Endpoint;
-use slotkeeper_rules::scheduling::preview::{self, Previews};
 
-use crate::db::item::{Item, ItemKey, Stored, past};
-use crate::review::survey::Survey;
-use crate::shelf::Shelf;
-use crate::{BusinessStore, Fault, StoredConfig};
+use crate::db::item::{Item, ItemKey, Stored};
+use crate::derived::{away, customers, days, phones, wide_blocks};
+use crate::{BusinessStore, Fault, Shelf, StoredConfig, Writes};
 
-/// One resource's holds on one UTC day.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct DayItem {
-    pub day: NaiveDate,
-    pub resource: Resource,
-    pub holds: Vec<Busy>,
-}
-
-/// What to read before deciding. It is all read at once.
+/// What to read before deciding. All of it is read in one round trip.
 #[derive(Debug, Default)]
 pub struct Needs {
-    /// UTC days, with all that keeps anyone busy on them.
+    /// UTC days, with everything that keeps anyone busy on them.
     pub days: Vec<Dates>,
-    /// Their active bookings, and what staff have recorded of them.
+    /// These phones' active bookings, and what staff have recorded about them.
     pub phones: Vec<Phone>,
-    /// Their records.
+    /// These customers' records.
     pub people: Vec<CustomerIdentity>,
-    /// Days that only a write would need. They are read if that adds no round trip.
+    /// Days that only a write would need. They are read only if something else has to be read anyway.
     pub days_to_write: Vec<Dates>,
-    /// Likewise, the terms that a search would find these people under.
+    /// Customers who may turn out to be new. Their search terms are read only if something else has to be read anyway.
     pub people_to_add: Vec<CustomerIdentity>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Write {
-    /// `None` deletes the item.
-    pub data: Option<String>,
-    /// The sequence number that the item must still have, where 0 means that it must not exist.
-    pub expect: Option<u64>,
-    /// Which of the changes writes it.
-    pub step: usize,
-    /// For an item that counts its own versions.
-    pub version: Option<u64>,
-    pub expires: Option<Instant>,
-    /// The item is held to `expect`, and left as it is.
-    pub only_checks: bool,
-}
-
-/// One change to one record, which gets one log entry.
-#[derive(Clone, Debug)]
-pub(crate) struct EntryDraft {
-    pub change: Change,
-    pub booking: Option<BookingId>,
-    pub request: Option<RequestId>,
-    pub phone: Option<String>,
-}
-
-/// All that one transaction writes, but for its log entries and receipt.
-#[derive(Clone, Debug, Default)]
-pub struct Writes {
-    pub(crate) items: BTreeMap<ItemKey, Write>,
-    pub(crate) steps: Vec<EntryDraft>,
-    pub(crate) registers: bool,
-    pub(crate) outlast_a_refusal: bool,
-    pub(crate) survey: Option<Survey>,
-    /// A call that may have to commit alone has found that, this time, its write conditions cover all that it decided on.
-    pub is_covered_by_conditions: bool,
-}
-
-impl Writes {
-    pub fn changes_anything(&self) -> bool {
-        !self.steps.is_empty()
-    }
-
-    /// What is written even though the call is refused.
-    pub fn despite_a_refusal(self) -> Self {
-        if self.outlast_a_refusal { self } else { Self::default() }
-    }
 }
 
 #[derive(Clone, Debug)]
 pub struct UnitOfWork<'a> {
     pub store: BusinessStore<'a>,
+    pub writes: Writes,
     pub(crate) now: Instant,
     pub(crate) diary: Diary,
-    /// Those of the days that were read. Calendars' times come by the month, and the wide blocks with the first.
+    /// The months of the days that were read. Calendars' times come by the month, and the wide blocks come with the first month.
     months: BTreeSet<NaiveDate>,
     has_no_calendars: bool,
-    pub(crate) active_bookings: BTreeMap<ItemKey, ActiveBookings>,
-    pub(crate) phone_records: BTreeMap<ItemKey, Option<Stored<PhoneRecord>>>,
-    pub(crate) customers: BTreeMap<ItemKey, Option<Customer>>,
-    pub(crate) terms: BTreeMap<ItemKey, SearchTerm>,
-    /// The sequence numbers of those that were read and exist.
+    active_bookings: BTreeMap<ItemKey, ActiveBookings>,
+    phone_records: BTreeMap<ItemKey, Option<Stored<PhoneRecord>>>,
+    customers: BTreeMap<ItemKey, Option<Customer>>,
+    terms: BTreeMap<ItemKey, SearchTerm>,
+    /// The `seq` of each item that was read and exists.
     seen: BTreeMap<ItemKey, u64>,
-    pub writes: Writes,
+}
+
+/// The keys that are not in `loaded` yet.
+fn unread<T>(keys: impl Iterator<Item = ItemKey>, loaded: &BTreeMap<ItemKey, T>) -> BTreeSet<ItemKey> {
+    keys.filter(|key| !loaded.contains_key(key)).collect()
 }
 
 impl<'a> UnitOfWork<'a> {
     pub fn new(store: BusinessStore<'a>, now: Instant) -> Self {
         Self {
             store,
+            writes: Writes::default(),
             now,
             diary: Diary::default(),
             months: BTreeSet::new(),
@@ -128,11 +75,11 @@ impl<'a> UnitOfWork<'a> {
             customers: BTreeMap::new(),
             terms: BTreeMap::new(),
             seen: BTreeMap::new(),
-            writes: Writes::default(),
         }
     }
 
-    /// For a call, whose change commits only if `config` is still current.
+    /// The unit of work of a call. Its change commits only if `config` is still current, so it can trust what `config` says about
+    /// calendars, and skip a query.
     pub fn under(config: &StoredConfig, store: BusinessStore<'a>, now: Instant) -> Self {
         Self { has_no_calendars: config.has_no_calendars, ..Self::new(store, now) }
     }
@@ -142,11 +89,35 @@ impl<'a> UnitOfWork<'a> {
         &self.diary
     }
 
-    /// Fails if the phone was not loaded, rather than report no bookings.
+    /// Fails if the phone was not loaded, rather than report that it has no bookings.
     pub fn active_bookings(&self, phone: &Phone) -> Result<&ActiveBookings, Fault> {
-        self.active_bookings
-            .get(&ItemKey::active_bookings(phone))
-            .ok_or_else(|| Fault::permanent("a phone's active bookings were not loaded"))
+        let loaded = self.active_bookings.get(&phones::active_bookings_key(phone));
+        loaded.ok_or_else(|| Fault::permanent("a phone's active bookings were not loaded"))
+    }
+
+    /// Fails if the phone was not loaded, rather than report that it is not barred.
+    pub fn phone_record(&self, phone: &Phone) -> Result<Option<&Stored<PhoneRecord>>, Fault> {
+        let loaded = self.phone_records.get(&phones::record_key(phone));
+        loaded.map(Option::as_ref).ok_or_else(|| Fault::permanent("a phone's record was not loaded"))
+    }
+
+    /// Fails if the customer was not loaded, rather than report that they are new.
+    pub fn customer(&self, customer: &CustomerIdentity) -> Result<Option<&Customer>, Fault> {
+        let loaded = self.customers.get(&customers::key(&customer.key()));
+        loaded.map(Option::as_ref).ok_or_else(|| Fault::permanent("a customer's record was not loaded"))
+    }
+
+    /// What the rules need to know about a phone, whoever is using it. The phone must have been loaded.
+    pub fn phone_state(&self, phone: &Phone) -> Result<CustomerState<'_>, Fault> {
+        let is_barred = self.phone_record(phone)?.is_some_and(|record| record.is_barred);
+        Ok(CustomerState { active: self.active_bookings(phone)?, record: None, is_barred })
+    }
+
+    /// What the rules need to know about a customer. The customer and their phone must have been loaded.
+    pub fn customer_state(&self, customer: &CustomerIdentity) -> Result<CustomerState<'_>, Fault> {
+        let record = self.customer(customer)?;
+        let Some(phone) = &customer.phone else { return Ok(CustomerState { record, ..CustomerState::UNKNOWN }) };
+        Ok(CustomerState { record, ..self.phone_state(phone)? })
     }
 
     /// Reads whatever of `needs` has not been read yet.
@@ -154,34 +125,37 @@ impl<'a> UnitOfWork<'a> {
         self.load_with(needs, None).await.map(drop)
     }
 
-    /// As [`Self::load`], with a booking in the same request.
+    /// As [`Self::load`], and reads a booking in the same request.
     pub async fn load_booking(&mut self, id: &BookingId, needs: Needs) -> Result<Option<Stored<Booking>>, Fault> {
         self.load_with(needs, Some(Shelf::Bookings.at(id))).await?.as_ref().map(Item::stored).transpose()
     }
 
-    async fn load_with(&mut self, needs: Needs, also: Option<ItemKey>) -> Result<Option<Item>, Fault> {
-        let unread = |days: &[Dates]| -> BTreeSet<NaiveDate> {
-            days.iter().flat_map(|dates| dates.iter()).filter(|day| !self.diary.knows(*day)).collect()
-        };
-        let mut days = unread(&needs.days);
-        let of_phones = needs.phones.iter().flat_map(|it| [ItemKey::active_bookings(it), ItemKey::phone_record(it)]);
-        let mut places: BTreeSet<ItemKey> =
-            of_phones.chain(needs.people.iter().map(|it| ItemKey::customer(&it.key()))).collect();
-        places.retain(|place| !self.has_read(place));
-        if !days.is_empty() || !places.is_empty() {
-            days.extend(unread(&needs.days_to_write));
-            let terms = needs.people_to_add.iter().flat_map(CustomerIdentity::terms).map(|term| Shelf::Terms.at(term));
-            places.extend(terms.filter(|place| !self.has_read(place)));
+    /// Reads the customers' records, and then the search terms of those who are new, so that adding many takes two round trips.
+    pub async fn load_to_add(&mut self, customers: Vec<CustomerIdentity>) -> Result<(), Fault> {
+        self.load(Needs { people: customers.clone(), ..Needs::default() }).await?;
+        let new = customers.iter().filter(|customer| matches!(self.customer(customer), Ok(None)));
+        self.load_terms(self.unread_terms(new)).await
+    }
+
+    async fn load_with(&mut self, needs: Needs, extra: Option<ItemKey>) -> Result<Option<Item>, Fault> {
+        let mut days = self.unread_days(&needs.days);
+        let active = unread(needs.phones.iter().map(phones::active_bookings_key), &self.active_bookings);
+        let records = unread(needs.phones.iter().map(phones::record_key), &self.phone_records);
+        let customers = unread(needs.people.iter().map(|it| customers::key(&it.key())), &self.customers);
+        let mut keys: BTreeSet<ItemKey> = active.iter().chain(&records).chain(&customers).cloned().collect();
+        let mut terms = BTreeSet::new();
+        if !days.is_empty() || !keys.is_empty() {
+            days.extend(self.unread_days(&needs.days_to_write));
+            terms = self.unread_terms(needs.people_to_add.iter());
         }
-        let runs = Dates::runs(&days)
-            .into_iter()
-            .map(|run| self.store.query(self.store.shelf(Shelf::Days).between(run.first, past(run.last)), usize::MAX));
         let months: BTreeSet<NaiveDate> =
-            days.iter().map(|day| month_of(*day)).filter(|it| !self.months.contains(it)).collect();
-        places.extend((self.months.is_empty() && !months.is_empty()).then(ItemKey::wide_blocks));
-        let away = async { if self.has_no_calendars { Ok(vec![]) } else { self.store.away(&months).await } };
-        let items = self.store.get_many(places.iter().chain(&also).cloned().collect());
-        let (day_items, away, mut items) = futures::try_join!(try_join_all(runs), away, items)?;
+            days.iter().map(|day| month_of(*day)).filter(|month| !self.months.contains(month)).collect();
+        let wide = (self.months.is_empty() && !months.is_empty()).then(wide_blocks::key);
+        keys.extend(terms.iter().chain(&wide).chain(&extra).cloned());
+
+        let store = self.store;
+        let away = async { if self.has_no_calendars { Ok(vec![]) } else { away::read(store, &months).await } };
+        let (day_items, away, mut items) = futures::try_join!(days::read(store, &days), away, store.items_at(keys))?;
 
         for month in away {
             self.diary.away.entry(month.staff.clone()).or_default().extend(month.times());
@@ -189,147 +163,53 @@ impl<'a> UnitOfWork<'a> {
         self.months.extend(months);
 
         let mut holds: BTreeMap<NaiveDate, BTreeMap<Resource, Vec<Busy>>> = BTreeMap::new();
-        for item in day_items.iter().flatten() {
-            let day: DayItem = item.value()?;
-            self.seen.insert(ItemKey::day(day.day, &day.resource), item.seq);
-            holds.entry(day.day).or_default().insert(day.resource, day.holds);
+        for (item, seq) in day_items {
+            self.seen.insert(days::key(item.day, &item.resource), seq);
+            holds.entry(item.day).or_default().insert(item.resource, item.holds);
         }
-        days.into_iter().for_each(|day| self.diary.learn(day, holds.remove(&day).unwrap_or_default()));
-        places.into_iter().try_for_each(|place| self.learn(items.get(&place), place))?;
-        Ok(also.and_then(|place| items.remove(&place)))
-    }
-
-    /// For a customer who turns out to come or go.
-    pub(crate) async fn load_terms(&mut self, terms: impl Iterator<Item = String>) -> Result<(), Fault> {
-        let places: BTreeSet<ItemKey> =
-            terms.map(|term| Shelf::Terms.at(term)).filter(|it| !self.has_read(it)).collect();
-        let items = self.store.get_many(places.clone()).await?;
-        places.into_iter().try_for_each(|place| self.learn(items.get(&place), place))
-    }
-
-    fn has_read(&self, place: &ItemKey) -> bool {
-        self.active_bookings.contains_key(place)
-            || self.phone_records.contains_key(place)
-            || self.customers.contains_key(place)
-            || self.terms.contains_key(place)
-    }
-
-    fn learn(&mut self, item: Option<&Item>, place: ItemKey) -> Result<(), Fault> {
-        self.seen.extend(item.map(|item| (place.clone(), item.seq)));
-        match place.shelf {
-            Shelf::Phones => _ = self.phone_records.insert(place, item.map(Item::stored).transpose()?),
-            Shelf::Customers => _ = self.customers.insert(place, item.map(Item::value).transpose()?),
-            Shelf::Terms => _ = self.terms.insert(place, item.map(Item::value).transpose()?.unwrap_or_default()),
-            Shelf::WideBlocks => self.diary.wide = item.map(Item::value).transpose()?.unwrap_or_default(),
-            _ => _ = self.active_bookings.insert(place, item.map(Item::value).transpose()?.unwrap_or_default()),
+        for day in days {
+            self.diary.learn(day, holds.remove(&day).unwrap_or_default());
         }
-        Ok(())
-    }
 
-    pub fn put_key(&mut self, event: ChangeKind, old: Option<&Stored<Key>>, new: &Key) -> Result<(), Fault> {
-        self.put(event, Shelf::Keys.at(&new.id), old, new)
-    }
-
-    pub fn put_endpoint(
-        &mut self,
-        event: ChangeKind,
-        old: Option<&Stored<Endpoint>>,
-        new: &Endpoint,
-    ) -> Result<(), Fault> {
-        self.put(event, Shelf::Endpoints.at(&new.id), old, new)
-    }
-
-    pub fn put_feed(&mut self, event: ChangeKind, old: Option<&Stored<Feed>>, new: &Feed) -> Result<(), Fault> {
-        self.put(event, Shelf::Feeds.at(&new.id), old, new)
-    }
-
-    pub fn put_config(&mut self, old: &Stored<StoredConfig>, new: &StoredConfig) -> Result<(), Fault> {
-        self.writes.registers = old.is_new();
-        self.replace_config(ChangeKind::FileApplied, old, new)
-    }
-
-    /// Every write of the business file's item goes through here, which keeps its revision item in step.
-    pub(crate) fn replace_config(
-        &mut self,
-        event: ChangeKind,
-        old: &Stored<StoredConfig>,
-        new: &StoredConfig,
-    ) -> Result<(), Fault> {
-        let digest = Digest::of(&serde_json::to_string(new)?);
-        self.write(ItemKey::file_revision(), Some(serde_json::to_string(&digest)?), None);
-        self.put(event, ItemKey::config(), Some(old).filter(|old| !old.is_new()), new)
-    }
-
-    /// Unconditional: if two previews race, the loser's confirmation gets a new preview.
-    pub fn put_previews(&mut self, key: &Digest, previews: &Previews) -> Result<(), Fault> {
-        self.writes
-            .items
-            .insert(Shelf::Previews.at(key.as_str()), Write::put(previews, Some(self.now + preview::VALID_FOR))?);
-        Ok(())
-    }
-
-    pub(crate) fn put<T: Serialize>(
-        &mut self,
-        event: ChangeKind,
-        place: ItemKey,
-        old: Option<&Stored<T>>,
-        new: &T,
-    ) -> Result<(), Fault> {
-        let step = self.put_record(event, place, old, serde_json::to_string(new)?);
-        self.writes.steps.push(step);
-        Ok(())
-    }
-
-    pub(crate) fn put_record<T>(
-        &mut self,
-        event: ChangeKind,
-        place: ItemKey,
-        old: Option<&Stored<T>>,
-        data: String,
-    ) -> EntryDraft {
-        let before = old.map(|old| old.revision.clone());
-        let seq = before.as_ref().map_or(0, |before| before.seq);
-        let change = Change { event, record: place.name(), digest: Digest::of(&data), before, booking: None };
-        self.write(place, Some(data), Some(seq));
-        EntryDraft { change, booking: None, request: None, phone: None }
-    }
-
-    /// It reads `more` in the same round trip as the days.
-    pub(crate) async fn replace_uses(
-        &mut self,
-        old: Vec<ResourceUse>,
-        new: Vec<ResourceUse>,
-        more: Needs,
-    ) -> Result<(), Fault> {
-        let (old, new) = if old == new { (vec![], vec![]) } else { (old, new) };
-        let days = old.iter().chain(&new).map(|used| used.busy.during.days()).collect();
-        self.load(Needs { days, ..more }).await?;
-        old.iter().for_each(|used| self.diary.remove(used));
-        new.iter().for_each(|used| self.diary.add(used));
-        for used in old.iter().chain(&new) {
-            for day in used.busy.during.days().iter() {
-                let holds = self.diary.on(day, &used.resource).to_vec();
-                let item =
-                    Some(DayItem { day, resource: used.resource.clone(), holds }).filter(|it| !it.holds.is_empty());
-                self.write_derived(ItemKey::day(day, &used.resource), item)?;
-            }
+        let extra = extra.and_then(|key| items.remove(&key));
+        self.seen.extend(items.iter().map(|(key, item)| (key.clone(), item.seq)));
+        if let Some(key) = wide {
+            self.diary.wide = items.get(&key).map(Item::value).transpose()?.unwrap_or_default();
         }
-        Ok(())
+        for key in records {
+            let record = items.get(&key).map(Item::stored).transpose()?;
+            self.phone_records.insert(key, record);
+        }
+        remember(active, &items, &mut self.active_bookings)?;
+        remember(customers, &items, &mut self.customers)?;
+        remember(terms, &items, &mut self.terms)?;
+        Ok(extra)
     }
 
-    /// Makes the commit conditional on an item that was read, and is not written.
-    pub(crate) fn check_unchanged(&mut self, place: ItemKey) {
-        let expect = Some(self.seen.get(&place).copied().unwrap_or(0));
-        self.writes.items.entry(place).or_insert(Write { expect, only_checks: true, ..Write::default() });
+    async fn load_terms(&mut self, terms: BTreeSet<ItemKey>) -> Result<(), Fault> {
+        let items = self.store.items_at(terms.clone()).await?;
+        self.seen.extend(items.iter().map(|(key, item)| (key.clone(), item.seq)));
+        remember(terms, &items, &mut self.terms)
     }
 
-    pub(crate) fn write_derived(&mut self, place: ItemKey, value: Option<impl Serialize>) -> Result<(), Fault> {
-        let seq = self.seen.get(&place).copied().unwrap_or(0);
-        self.write(place, value.map(|value| serde_json::to_string(&value)).transpose()?, Some(seq));
-        Ok(())
+    fn unread_days(&self, days: &[Dates]) -> BTreeSet<NaiveDate> {
+        days.iter().flat_map(|dates| dates.iter()).filter(|day| !self.diary.knows(*day)).collect()
     }
 
-    pub(crate) fn write(&mut self, place: ItemKey, data: Option<String>, expect: Option<u64>) {
-        self.writes.items.insert(place, Write { data, expect, step: self.writes.steps.len(), ..Write::default() });
+    fn unread_terms<'c>(&self, customers: impl Iterator<Item = &'c CustomerIdentity>) -> BTreeSet<ItemKey> {
+        unread(customers.flat_map(CustomerIdentity::terms).map(|term| customers::term_key(&term)), &self.terms)
     }
+}
+
+/// Adds the value of each of `keys` to `loaded`. A key with no item gets the default value.
+fn remember<T: serde::de::DeserializeOwned + Default>(
+    keys: BTreeSet<ItemKey>,
+    items: &BTreeMap<ItemKey, Item>,
+    loaded: &mut BTreeMap<ItemKey, T>,
+) -> Result<(), Fault> {
+    for key in keys {
+        let value = items.get(&key).map(Item::value).transpose()?.unwrap_or_default();
+        loaded.insert(key, value);
+    }
+    Ok(())
 }

@@ -3,160 +3,169 @@
 use std::collections::BTreeMap;
 
 use futures::future::try_join_all;
-use slotkeeper_rules::audit::{Chain, Change, Entry, Revision};
+use slotkeeper_rules::audit::{Change, Entry, Revision};
 use slotkeeper_rules::base::time::Instant;
 
-use super::links::{dependants, left_by, sources};
-use super::{PAGE, Progress, Stop, broken};
+use super::finding::{Stop, broken};
+use super::progress::{PAGE_SIZE, Progress};
+use crate::BusinessStore;
 use crate::db::item::{Item, ItemKey};
-use crate::db::log::position;
-use crate::shelf::{Contents, Shelf};
-use crate::{BusinessStore, StoredConfig};
+use crate::db::log::{self, change_key};
+use crate::db::record::{DiaryState, Link};
+use crate::records::business_file;
+use crate::shelf::{Check, Contents, Shelf};
 
 const QUERIES_AT_ONCE: usize = 32;
 
-type Found = BTreeMap<ItemKey, Item>;
+type Items = BTreeMap<ItemKey, Item>;
 
-fn seen(place: &ItemKey, found: &Found) -> (ItemKey, Option<u64>) {
-    (place.clone(), found.get(place).map(|item| item.seq))
-}
-
-fn change_entry(seq: u64) -> ItemKey {
-    ItemKey::entry(&Chain::changes(), seq)
+fn seen(key: &ItemKey, items: &Items) -> (ItemKey, Option<u64>) {
+    (key.clone(), items.get(key).map(|item| item.seq))
 }
 
 /// Whether the log says that entry `revision.seq` left `record` with that digest.
-fn is_logged(record: &str, revision: &Revision, entries: &Found) -> bool {
-    let change = entries.get(&change_entry(revision.seq)).and_then(|item| item.value::<Entry>().ok()?.change);
+fn is_logged(record: &str, revision: &Revision, entries: &Items) -> bool {
+    let change = entries.get(&change_key(revision.seq)).and_then(|item| item.value::<Entry>().ok()?.change);
     change.is_some_and(|change| change.record == record && change.digest == revision.digest)
 }
 
-/// An item as a finding names it. The keys of some hold a name or a number, or confirm a guess at one.
-fn named(place: &ItemKey) -> String {
-    if place.shelf.contents() == Contents::Records {
-        place.name()
-    } else if place.shelf == Shelf::Log {
-        "An item".into()
-    } else {
-        format!("An item of {}", place.shelf)
+/// An item as a finding names it. Only a record's key is shown, as other keys may hold a name or a number, or confirm a guess at one.
+fn name_in_finding(key: &ItemKey) -> String {
+    match key.shelf.contents() {
+        Contents::Records => key.name(),
+        Contents::Log => "An item".into(),
+        Contents::Copies | Contents::Derived | Contents::Scratch => format!("An item of {}", key.shelf),
     }
 }
 
-impl BusinessStore<'_> {
-    /// From the log to the diary: each change built on the one before, and the last is what is stored.
-    pub(super) async fn check_changes(&self, entries: &[Entry], progress: &Progress, now: Instant) -> Result<(), Stop> {
-        let changes = entries.iter().filter_map(|entry| Some((entry, entry.change.as_ref()?)));
-        let changes: Vec<(&Entry, &Change, ItemKey)> = changes
-            .filter_map(|(entry, change)| Some((entry, change, ItemKey::named(&change.record)?)))
-            .filter(|(_, _, place)| !progress.skips(place.shelf))
-            .collect();
-        if changes.is_empty() {
-            return Ok(());
-        }
-        let befores = changes.iter().filter_map(|(_, change, _)| Some(change_entry(change.before.as_ref()?.seq)));
-        let places = changes.iter().map(|(_, _, place)| place.clone());
-        // Read first: the records that an upgrade makes are all there once this says so.
-        let config = self.get_many([ItemKey::config()].into()).await?;
-        let has_customers = config.values().any(|item| item.value().is_ok_and(|it: StoredConfig| it.has_customers));
-        let (earlier, records) = futures::try_join!(self.get_many(befores.collect()), self.get_many(places.collect()))?;
+/// From the log to the diary: each change built on the one before, and the last one left what is stored.
+pub(super) async fn check_changes(
+    store: BusinessStore<'_>,
+    entries: &[Entry],
+    progress: &Progress,
+    now: Instant,
+) -> Result<(), Stop> {
+    let changes: Vec<(&Entry, &Change, ItemKey)> = entries
+        .iter()
+        .filter_map(|entry| Some((entry, entry.change.as_ref()?)))
+        .filter_map(|(entry, change)| Some((entry, change, ItemKey::from_name(&change.record)?)))
+        .filter(|(_, _, key)| !progress.skips(key.shelf))
+        .collect();
+    if changes.is_empty() {
+        return Ok(());
+    }
+    // This is read first. Once it says that the upgrade is done, every item that the upgrade makes is there to be read.
+    let diary = DiaryState { now, is_upgraded: business_file::is_upgraded(store).await? };
+    let earlier = changes.iter().filter_map(|(_, change, _)| Some(change_key(change.before.as_ref()?.seq))).collect();
+    let keys = changes.iter().map(|(_, _, key)| key.clone()).collect();
+    let (earlier, records) = futures::try_join!(store.items_at(earlier), store.items_at(keys))?;
 
-        let revised: Vec<_> =
-            changes.iter().filter_map(|(entry, it, _)| Some((entry.seq, *it, it.before.as_ref()?))).collect();
-        for batch in revised.chunks(QUERIES_AT_ONCE) {
-            try_join_all(batch.iter().map(|(seq, change, before)| self.check_base(*seq, change, before, &earlier)))
-                .await?;
-        }
+    let revised: Vec<_> =
+        changes.iter().filter_map(|(entry, it, _)| Some((entry.seq, *it, it.before.as_ref()?))).collect();
+    for batch in revised.chunks(QUERIES_AT_ONCE) {
+        try_join_all(batch.iter().map(|(seq, change, before)| check_base(store, *seq, change, before, &earlier)))
+            .await?;
+    }
 
-        let mut current = vec![];
-        for (entry, change, place) in &changes {
-            let seq = &entry.seq;
-            current.extend(records.get(place).and_then(|record| Some((place, record, left_by(entry, record)?))));
-            let problem = match records.get(place) {
-                Some(record) if record.seq > *seq => continue,
-                Some(record) if record.revision() == (Revision { seq: *seq, digest: change.digest.clone() }) => {
-                    current.extend(
-                        dependants(place, record, has_customers, now).into_iter().map(|it| (place, record, it)),
-                    );
-                    continue;
+    let mut links = vec![];
+    for (entry, change, key) in &changes {
+        let logged = Revision { seq: entry.seq, digest: change.digest.clone() };
+        let problem = match records.get(key) {
+            Some(record) if record.seq > entry.seq || record.revision() == logged => {
+                if let Check::AgainstLog(dependants) = key.shelf.check() {
+                    links.extend(dependants(record, entry, diary).into_iter().map(|link| (key, link)));
                 }
-                Some(_) => "was edited",
-                None => "was deleted",
-            };
-            let message = format!("{} {problem} directly in the table, after entry {seq} of changes.", change.record);
-            return broken(message, [seen(place, &records)]);
-        }
-
-        let found = self.get_many(current.iter().map(|(_, _, (dependant, _))| dependant.clone()).collect()).await?;
-        for (place, record, (dependant, link)) in &current {
-            if !found.get(dependant).is_some_and(|item| link.holds(record, dependant, item)) {
-                let message =
-                    format!("{} was edited or deleted directly in the table's {}.", place.name(), dependant.shelf);
-                return broken(message, [seen(place, &records), seen(dependant, &found)]);
+                continue;
             }
-        }
-        Ok(())
+            Some(_) => "was edited",
+            None => "was deleted",
+        };
+        let message =
+            format!("{} {problem} directly in the table, after entry {} of changes.", change.record, entry.seq);
+        return broken(message, [seen(key, &records)]);
     }
+    check_links(store, &records, links, |record, dependant| {
+        format!("{} was edited or deleted directly in the table's {}.", record.name(), dependant.shelf)
+    })
+    .await
+}
 
-    /// Checks that a change started from what the log last said, not from an edit or an older revision put back.
-    async fn check_base(&self, seq: u64, change: &Change, before: &Revision, earlier: &Found) -> Result<(), Stop> {
-        // The index may lag, which can hide a skipped entry for a moment but never invent one.
-        let between =
-            self.entries_about(&change.record).between(change_entry(before.seq + 1).sk, change_entry(seq - 1).sk);
-        let skipped = self.query(between, 1).await?.first().and_then(position);
-        if skipped.is_none() && is_logged(&change.record, before, earlier) {
-            return Ok(());
-        }
-        let message = format!("{} was edited directly in the table, before entry {seq} of changes.", change.record);
-        broken(message, [(change_entry(seq), None)])
+/// Checks that a change started from what the log last said, and not from an edit or from an older revision that was put back.
+async fn check_base(
+    store: BusinessStore<'_>,
+    seq: u64,
+    change: &Change,
+    before: &Revision,
+    earlier: &Items,
+) -> Result<(), Stop> {
+    // The index may lag, which can hide a skipped entry for a moment but never invent one.
+    let between =
+        log::entries_about(store, &change.record).between(change_key(before.seq + 1).sk, change_key(seq - 1).sk);
+    let skipped = store.query(between, 1).await?.first().and_then(log::chain_and_seq);
+    if skipped.is_none() && is_logged(&change.record, before, earlier) {
+        return Ok(());
     }
+    let message = format!("{} was edited directly in the table, before entry {seq} of changes.", change.record);
+    broken(message, [(change_key(seq), None)])
+}
 
-    pub(super) async fn shelf_page(&self, shelf: Shelf, progress: &mut Progress) -> Result<Found, Stop> {
-        let items = self.query(self.shelf(shelf).after(progress.after.as_deref()), PAGE).await?;
-        progress.items += items.len() as u64;
-        match items.last() {
-            Some(last) if items.len() == PAGE => progress.after = Some(last.sk.clone()),
-            _ => progress.next_stage(),
-        }
-        Ok(items.into_iter().map(|item| (shelf.at(&item.sk), item)).collect())
+/// Reads the next page of `shelf`, and moves `progress` past it.
+pub(super) async fn read_page(store: BusinessStore<'_>, shelf: Shelf, progress: &mut Progress) -> Result<Items, Stop> {
+    let items = store.query(store.shelf(shelf).after(progress.after.as_deref()), PAGE_SIZE).await?;
+    progress.items += items.len() as u64;
+    match items.last() {
+        Some(last) if items.len() == PAGE_SIZE => progress.after = Some(last.sk.clone()),
+        _ => progress.next_stage(),
     }
+    Ok(items.into_iter().map(|item| (shelf.at(&item.sk), item)).collect())
+}
 
-    /// From the diary to the log: nothing is stored that the log does not account for.
-    pub(super) async fn check_records(&self, records: &Found) -> Result<(), Stop> {
-        let entries = self.get_many(records.values().map(|record| change_entry(record.seq)).collect()).await?;
-        for (place, record) in records {
-            if !is_logged(&place.name(), &record.revision(), &entries) {
-                let message =
-                    format!("{} was added or edited directly in the table, or its entry is gone.", place.name());
-                return broken(message, [seen(place, records), seen(&change_entry(record.seq), &entries)]);
-            }
+/// From the diary to the log: no record is stored that the log does not account for.
+pub(super) async fn check_records(store: BusinessStore<'_>, records: &Items) -> Result<(), Stop> {
+    let entries = store.items_at(records.values().map(|record| change_key(record.seq)).collect()).await?;
+    for (key, record) in records {
+        if !is_logged(&key.name(), &record.revision(), &entries) {
+            let message = format!("{} was added or edited directly in the table, or its entry is gone.", key.name());
+            return broken(message, [seen(key, records), seen(&change_key(record.seq), &entries)]);
         }
-        Ok(())
     }
+    Ok(())
+}
 
-    pub(super) async fn check_derived(&self, items: &Found) -> Result<(), Stop> {
-        let mut wanted = vec![];
-        for (place, item) in items {
-            let Some(sources) = sources(place, item) else {
-                // The key of a history item holds a phone number, so only its end is named.
-                let end = place
-                    .sk
-                    .rsplit_once('#')
-                    .filter(|_| place.shelf != Shelf::Terms)
-                    .map(|(_, end)| format!(", for {end:?}"));
-                return broken(
-                    format!("The table's {} holds a stray item{}.", place.shelf, end.unwrap_or_default()),
-                    [seen(place, items)],
-                );
-            };
-            wanted.extend(sources.into_iter().map(|source| (place, item, source)));
-        }
-        let records = self.get_many(wanted.iter().map(|(_, _, (source, _))| source.clone()).collect()).await?;
-        for (place, item, (source, link)) in &wanted {
-            if !records.get(source).is_some_and(|record| link.holds(item, source, record)) {
-                let message = format!("{} was added or edited directly in the table's {}.", named(source), place.shelf);
-                return broken(message, [seen(place, items), seen(source, &records)]);
-            }
-        }
-        Ok(())
+/// From copies and derived items to records: none is stored that its `sources` do not bear out.
+pub(super) async fn check_sources(
+    store: BusinessStore<'_>,
+    items: &Items,
+    sources: fn(&ItemKey, &Item) -> Option<Vec<Link>>,
+) -> Result<(), Stop> {
+    let mut links = vec![];
+    for (key, item) in items {
+        let Some(sources) = sources(key, item) else {
+            // A key may start with a phone number, so only its end is shown. A search term is personal to its end.
+            let end = key.sk.rsplit_once('#').filter(|_| key.shelf != Shelf::SearchTerms);
+            let end = end.map(|(_, end)| format!(", for {end:?}")).unwrap_or_default();
+            return broken(format!("The table's {} holds a stray item{end}.", key.shelf), [seen(key, items)]);
+        };
+        links.extend(sources.into_iter().map(|link| (key, link)));
     }
+    check_links(store, items, links, |key, source| {
+        format!("{} was added or edited directly in the table's {}.", name_in_finding(source), key.shelf)
+    })
+    .await
+}
+
+/// Checks `links`, each of which starts from one of `items`. `message` describes a broken link, given the keys at its two ends.
+async fn check_links(
+    store: BusinessStore<'_>,
+    items: &Items,
+    links: Vec<(&ItemKey, Link)>,
+    message: fn(&ItemKey, &ItemKey) -> String,
+) -> Result<(), Stop> {
+    let linked = store.items_at(links.iter().map(|(_, link)| link.key.clone()).collect()).await?;
+    for (key, link) in &links {
+        if !linked.get(&link.key).is_some_and(|other| link.holds(other)) {
+            return broken(message(key, &link.key), [seen(key, items), seen(&link.key, &linked)]);
+        }
+    }
+    Ok(())
 }
