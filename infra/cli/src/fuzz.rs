@@ -14,7 +14,7 @@ use slotkeeper_rules::base::parse::Time;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::business::hours::Stretch;
 
-use crate::business_file::Sample;
+use crate::commands::business_file::Sample;
 
 /// Where, how many characters go, and what takes their place.
 type Edit = (Index, usize, String);

@@ -1,28 +1,13 @@
 //! The `slotkeeper` command: the endpoint on this machine, and every staff action here or against a deployment.
 
-mod action;
-mod args;
 mod backend;
-mod business_file;
-mod columns;
-mod connect;
-mod doctor;
+mod command_line;
+mod commands;
 #[cfg(test)]
 mod fuzz;
-mod help;
-mod log;
-mod options;
-mod output;
-mod pages;
-mod people;
-mod port;
-mod report;
-mod serve;
-mod sheet;
-mod stdio;
-mod table;
-mod text;
-mod texts;
+mod input;
+mod printing;
+mod servers;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -36,16 +21,20 @@ use slotkeeper_rules::base::refusal::BadInput;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::args::{Args, Command};
 use crate::backend::Backend;
-use crate::report::Subject;
+use crate::command_line::args::{Args, Command};
+use crate::command_line::{action, help};
+use crate::commands::{business_file, connect, doctor, export, import, log, workbook_reader};
+use crate::printing::replies::Subject;
+use crate::printing::{replies, terminal};
+use crate::servers::{pages, serve, stdio, table};
 
 /// Lambda's own limit on a payload.
 const MAX_PAYLOAD_MIB: u64 = 6;
 
 fn main() -> ExitCode {
-    let is_workbook_reader = std::env::args_os().nth(1).is_some_and(|it| it == sheet::READ_WORKBOOK);
-    if is_workbook_reader { sheet::read_workbook() } else { command() }
+    let is_workbook_reader = std::env::args_os().nth(1).is_some_and(|it| it == workbook_reader::READ_WORKBOOK);
+    if is_workbook_reader { workbook_reader::read_workbook() } else { command() }
 }
 
 #[tokio::main]
@@ -65,7 +54,7 @@ async fn command() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            output::complain(&format!("{error:#}"));
+            terminal::complain(&format!("{error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -74,7 +63,7 @@ async fn command() -> ExitCode {
 /// Whether the command was done, as opposed to refused.
 async fn run(Args { options, command }: Args) -> Result<bool> {
     let backend = Backend::open(&options);
-    let show = |subject, reply: Reply| report::show(subject, &reply, options.json).map(|()| reply.is_ok());
+    let show = |subject, reply: Reply| replies::show(subject, &reply, options.json).map(|()| reply.is_ok());
     let show_action = |action, reply| show(Subject::Action(action), reply);
     match command {
         Command::Init { file, sample } => business_file::init(&file, sample).map(|()| true),
@@ -89,20 +78,20 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
         Command::Doctor(doctor) => doctor::examine(&doctor, options.json).await,
         Command::Stdio { role, staff } => stdio::serve(backend.await?, role, staff).await.map(|()| true),
         Command::Invoke => {
-            let text = text::read(std::io::stdin(), "The payload", MAX_PAYLOAD_MIB);
+            let text = input::read(std::io::stdin(), "The payload", MAX_PAYLOAD_MIB);
             let reply = match text.and_then(|text| serde_json::from_str(&text).context("The payload is not JSON")) {
                 Ok(payload) => backend.await?.invoke(payload).await?,
                 Err(error) => Reply::refusal(&BadInput::CommandFailed { why: format!("{error:#}") }.into()),
             };
-            output::json(&reply.0).map(|()| reply.is_ok())
+            terminal::json(&reply.0).map(|()| reply.is_ok())
         }
         Command::Apply { file, create, overwrite } => {
             show_action(Action::Apply, business_file::apply(&backend.await?, &file, create, overwrite).await?)
         }
         Command::AddTexts(texts) => show_action(Action::AddTexts, backend.await?.invoke(texts.payload()?).await?),
-        Command::Import(import) => show_action(Action::Import, sheet::import(&backend.await?, &import).await?),
+        Command::Import(import) => show_action(Action::Import, import::import(&backend.await?, &import).await?),
         Command::Export { file, from, to } => {
-            sheet::export(&backend.await?, file.as_deref(), from, to).await.map(|()| true)
+            export::export(&backend.await?, file.as_deref(), from, to).await.map(|()| true)
         }
         Command::Verify { checkpoint } => {
             show_action(Action::Verify, log::verify(&backend.await?, checkpoint.as_deref()).await?)

@@ -19,9 +19,9 @@ use tempfile::TempDir;
 use tokio::sync::RwLock;
 
 use super::loopback;
+use crate::backend::Options;
 use crate::backend::{Backend, Local, Location, accepted};
-use crate::business_file::Sample;
-use crate::options::Options;
+use crate::commands::business_file::Sample;
 
 /// The scenes are written for this Tuesday morning.
 const OPENS_AT: &str = "2027-01-12T09:00:00-03:00";

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use slotkeeper_rules::config;
 
 use crate::backend::{Backend, Location, accepted};
-use crate::output;
+use crate::printing::terminal;
 
 #[derive(Deserialize)]
 struct Catalogue {
@@ -22,7 +22,7 @@ pub struct Client {
 }
 
 pub fn client(id: &str) -> Result<Client> {
-    let Catalogue { clients } = toml::from_str(include_str!("../clients.toml"))?;
+    let Catalogue { clients } = toml::from_str(include_str!("../../clients.toml"))?;
     let ids = clients.iter().map(|client| client.id.as_str()).collect::<Vec<_>>().join(", ");
     clients.into_iter().find(|client| client.id == id.to_lowercase()).with_context(|| format!("choose from: {ids}"))
 }
@@ -59,7 +59,7 @@ pub async fn connect(backend: &Backend, client: &Client, url: Option<String>, ro
     }
     let url = url.unwrap_or_else(|| match &backend.location {
         Location::Here(local) if signs_in => local.site(),
-        _ => format!("http://127.0.0.1:{}", crate::port::MCP_PORT),
+        _ => format!("http://127.0.0.1:{}", crate::servers::port::MCP_PORT),
     });
     let url = format!("{}/mcp", url.trim_end_matches('/').trim_end_matches("/mcp"));
 
@@ -75,10 +75,10 @@ pub async fn connect(backend: &Backend, client: &Client, url: Option<String>, ro
     )?;
     if backend.options.json {
         reply["settings"] = settings.into();
-        return output::json(&reply);
+        return terminal::json(&reply);
     }
     if let (Some(id), Some(role)) = (reply["key_id"].as_str(), reply["role"].as_str()) {
-        output::complain(&format!("Made {id}, with the role {role}. Its key is shown only now."));
+        terminal::complain(&format!("Made {id}, with the role {role}. Its key is shown only now."));
     }
-    output::say(&settings)
+    terminal::say(&settings)
 }

@@ -12,8 +12,8 @@ use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id;
 
-use crate::output::say;
-use crate::port::{listen, run};
+use crate::printing::terminal::say;
+use crate::servers::port::{listen, run};
 
 /// Serves `page` at `/`, and `routes` to those who have the token.
 pub async fn serve(page: &'static Page, port: u16, routes: axum::Router) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Reaching the staff function: in this process over the embedded database, or in a deployment.
 
+mod options;
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -21,9 +23,9 @@ use slotkeeper_rules::config;
 use slotkeeper_store::Fault;
 use slotkeeper_vault::Vault;
 
-use crate::options::Options;
-use crate::output::complain;
-use crate::port::MCP_PORT;
+pub use self::options::Options;
+use crate::printing::terminal::complain;
+use crate::servers::port::MCP_PORT;
 
 const SITE_FILE: &str = "site";
 

@@ -18,9 +18,9 @@ use slotkeeper_rules::access::site::{DESK, Hosts};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 
 use crate::backend::{Backend, Local, Location, accepted};
-use crate::business_file::Sample;
-use crate::output::{complain, say};
-use crate::port::{listen, run};
+use crate::commands::business_file::Sample;
+use crate::printing::terminal::{complain, say};
+use crate::servers::port::{listen, run};
 
 /// `tunnel` is the origin of one that leads to the port.
 pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result<()> {
@@ -116,7 +116,7 @@ async fn welcome(backend: &Backend, local: &Local, url: &str) -> Result<String> 
     let (front_desk, customer, owner) =
         (make_key("front_desk").await?, make_key("customer").await?, make_key("owner").await?);
     let settings = |id| {
-        crate::connect::client(id)?.settings(
+        crate::commands::connect::client(id)?.settings(
             backend,
             applied["business"].as_str().unwrap_or_default(),
             url,

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use slotkeeper_outbound::cause;
 use slotkeeper_rules::access::site::DESK;
 
-use crate::output::{json, say};
+use crate::printing::terminal::{json, say};
 
 const VERSION: &str = "2025-11-25";
 

@@ -16,10 +16,10 @@ use slotkeeper_import::wire::row::Row;
 use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::status::Status;
 
-use super::contained;
+use super::workbook_reader;
 use crate::backend::{Backend, accepted};
-use crate::output::{Progress, complain};
-use crate::text::file_bytes;
+use crate::input::file_bytes;
+use crate::printing::terminal::{Progress, complain};
 
 #[derive(clap::Args)]
 pub struct ImportArgs {
@@ -80,7 +80,7 @@ impl ImportArgs {
             FileKind::Clients => (None, &self.client_column),
         };
         let bytes = file_bytes(file, MAX_FILE_MIB)?;
-        let grid = Grid::read(bytes, sheet, ColumnSearch { kind, named }, country, contained::sheets)
+        let grid = Grid::read(bytes, sheet, ColumnSearch { kind, named }, country, workbook_reader::sheets)
             .with_context(|| format!("cannot import {}", file.display()))?;
         complain(&format!("{}, {}", file.display(), grid.explanation()));
         Ok(grid)

@@ -12,8 +12,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::backend::Backend;
-use crate::output;
-use crate::text::{line_of, read_file};
+use crate::input::{line_of, read_file};
+use crate::printing::terminal;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Sample {
@@ -25,9 +25,9 @@ pub enum Sample {
 impl Sample {
     fn text(self) -> &'static str {
         match self {
-            Self::Salon => include_str!("../samples/salon.toml"),
-            Self::Clinic => include_str!("../samples/clinic.toml"),
-            Self::Studio => include_str!("../samples/studio.toml"),
+            Self::Salon => include_str!("../../samples/salon.toml"),
+            Self::Clinic => include_str!("../../samples/clinic.toml"),
+            Self::Studio => include_str!("../../samples/studio.toml"),
         }
     }
 
@@ -39,7 +39,7 @@ impl Sample {
 pub fn init(file: &Path, sample: Sample) -> Result<()> {
     let written = std::fs::File::create_new(file).and_then(|mut file| file.write_all(sample.text().as_bytes()));
     written.with_context(|| format!("cannot create {}", file.display()))?;
-    output::say(&format!("Wrote {0}. Edit it, then run: slotkeeper apply {0}", file.display()))
+    terminal::say(&format!("Wrote {0}. Edit it, then run: slotkeeper apply {0}", file.display()))
 }
 
 pub async fn apply(backend: &Backend, file: &Path, create: bool, overwrite: bool) -> Result<Reply> {

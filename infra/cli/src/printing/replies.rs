@@ -8,10 +8,10 @@ use slotkeeper_actions::Action;
 use slotkeeper_engine::Reply;
 use slotkeeper_rules::base::money::Money;
 
-use crate::business_file::to_toml;
-use crate::columns::*;
-use crate::output::{self, complain, say};
-use crate::people;
+use crate::commands::business_file::to_toml;
+use crate::printing::people;
+use crate::printing::tables::*;
+use crate::printing::terminal::{self, complain, say};
 
 /// What a reply is to.
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub enum Subject {
 
 pub fn show(subject: Subject, reply: &Reply, as_json: bool) -> Result<()> {
     if as_json {
-        return output::json(&reply.0);
+        return terminal::json(&reply.0);
     }
     let Reply(fields) = reply;
     list(&fields["problems"]).iter().filter_map(Value::as_str).for_each(complain);

@@ -8,8 +8,8 @@ use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderMap, StatusCode, header};
 use slotkeeper_embedded::{Answer, Database, operation};
 
-use crate::output::say;
-use crate::port::{listen, run};
+use crate::printing::terminal::say;
+use crate::servers::port::{listen, run};
 
 pub async fn serve(port: u16) -> Result<()> {
     let database = Database::in_memory()?;

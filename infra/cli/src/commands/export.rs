@@ -10,7 +10,7 @@ use slotkeeper_import::values::formula::guard;
 use slotkeeper_rules::base::parse::DIARY_DATES;
 
 use crate::backend::{Backend, accepted};
-use crate::output::{self, Progress};
+use crate::printing::terminal::{self, Progress};
 
 /// Each column, and the field of a booking that fills it. Services and staff go by id, which outlasts a new name.
 /// The labels keep the names of the services and staff that the business no longer has.
@@ -45,7 +45,7 @@ fn cell(booking: &Value, field: &str) -> String {
         Value::String(price) if ["price", "paid"].contains(&field) => {
             price.split(' ').next().unwrap_or_default().into()
         }
-        Value::String(text) => guard(&output::lines(text)),
+        Value::String(text) => guard(&terminal::lines(text)),
         Value::Array(each) => each.iter().map(Value::to_string).collect::<Vec<_>>().join(" + "),
         Value::Bool(flag) => if *flag { "yes" } else { "no" }.into(),
         Value::Null => String::new(),
@@ -80,10 +80,10 @@ pub async fn export(backend: &Backend, file: Option<&Path>, from: Option<String>
 
     // Nothing is written until all is read, so a failure leaves no half of a diary that looks whole.
     let text = String::from_utf8(sheet.into_inner()?)?;
-    let Some(file) = file else { return output::exactly(text.trim_end_matches('\n')) };
+    let Some(file) = file else { return terminal::exactly(text.trim_end_matches('\n')) };
     create(file, &text).with_context(|| format!("cannot create {}", file.display()))?;
     if backend.options.json {
-        return output::json(&json!({"ok": true, "bookings": count}));
+        return terminal::json(&json!({"ok": true, "bookings": count}));
     }
-    output::say(&format!("Bookings written to {}: {count}.", file.display()))
+    terminal::say(&format!("Bookings written to {}: {count}.", file.display()))
 }

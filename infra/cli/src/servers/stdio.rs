@@ -11,7 +11,7 @@ use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::refusal::Refusal;
 
 use crate::backend::{Backend, read_business};
-use crate::output::complain;
+use crate::printing::terminal::complain;
 
 pub async fn serve(mut backend: Backend, role: Role, staff: Option<String>) -> Result<()> {
     let file = backend.config().await?;

@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 
-use crate::args::Args;
+use crate::command_line::args::Args;
 
 const GROUPS: [(&str, &str); 10] = [
     ("Trying and running it", "demo serve desk stdio"),

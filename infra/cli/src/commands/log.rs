@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use slotkeeper_engine::Reply;
 
 use crate::backend::{Backend, accepted};
-use crate::output::{self, Progress};
-use crate::text::read_file;
+use crate::input::read_file;
+use crate::printing::terminal::{self, Progress};
 
 pub async fn verify(backend: &Backend, checkpoint: Option<&Path>) -> Result<Reply> {
     let read = |file: &Path| -> Result<Value> {
@@ -34,7 +34,7 @@ pub async fn checkpoint(backend: &Backend, restart: Option<String>) -> Result<Re
 pub async fn export(backend: &Backend, payload: Value) -> Result<()> {
     let print = |page: &Reply| {
         let mut entries = page.0["entries"].as_array().into_iter().flatten();
-        entries.try_for_each(|entry| output::exactly(entry["text"].as_str().unwrap_or_default()))
+        entries.try_for_each(|entry| terminal::exactly(entry["text"].as_str().unwrap_or_default()))
     };
     accepted(backend.pages(payload, print).await?).map(drop)
 }

@@ -7,10 +7,10 @@ use clap::{CommandFactory, Parser, Subcommand};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::access::site::is_loopback;
 
-use crate::action::ActionCommand;
-use crate::business_file::Sample;
-use crate::options::Options;
-use crate::sheet::ImportArgs;
+use crate::backend::Options;
+use crate::command_line::action::ActionCommand;
+use crate::commands::business_file::Sample;
+use crate::commands::import::ImportArgs;
 
 /// Appointment booking for AI receptionists, over MCP.
 ///
@@ -28,7 +28,7 @@ pub struct Args {
 pub enum Command {
     /// Serve MCP at http://127.0.0.1:PORT/mcp, and the desk at /desk/. With no business yet, sets up a sample salon
     Serve {
-        #[arg(long, default_value_t = crate::port::MCP_PORT)]
+        #[arg(long, default_value_t = crate::servers::port::MCP_PORT)]
         port: u16,
         /// The address of a tunnel to that port, for a phone or a hosted assistant
         #[arg(long, value_name = "URL", value_parser = tunnel)]
@@ -55,8 +55,8 @@ pub enum Command {
     },
     /// Make a key for a client, and print the settings to paste into it
     Connect {
-        #[arg(value_parser = crate::connect::client)]
-        client: crate::connect::Client,
+        #[arg(value_parser = crate::commands::connect::client)]
+        client: crate::commands::connect::Client,
         /// The endpoint's address [default: that of `serve`]
         #[arg(long)]
         url: Option<String>,
@@ -65,7 +65,7 @@ pub enum Command {
         role: Option<String>,
     },
     /// Check an endpoint as a client would, and say what is wrong
-    Doctor(crate::doctor::Doctor),
+    Doctor(crate::commands::doctor::Doctor),
     /// Write a commented business file to start from
     Init {
         #[arg(default_value = "business.toml")]
@@ -87,7 +87,7 @@ pub enum Command {
     Action(ActionCommand),
     /// Text customers through Twilio. The auth token comes from TWILIO_AUTH_TOKEN, or is asked for
     #[command(alias = "add_texts")]
-    AddTexts(crate::texts::AddTexts),
+    AddTexts(crate::commands::texts::AddTexts),
     /// Add bookings and clients from another diary's export: CSV, .xlsx, .xls or .ods
     Import(ImportArgs),
     /// Write bookings as CSV, to a file or standard output

@@ -3,7 +3,7 @@
 use comfy_table::{Table, presets};
 use serde_json::Value;
 
-use crate::output::cell;
+use crate::printing::terminal::cell;
 
 /// A heading, and the fields that fill its column.
 pub type Column = (&'static str, &'static [&'static str]);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::columns::{Column, PEOPLE, list, table, text};
+use crate::printing::tables::{Column, PEOPLE, list, table, text};
 
 const SIGN_INS: &[Column] = &[
     ("Id", &["/sign_in_id"]),

@@ -1,0 +1,10 @@
+//! The commands that do more than send one staff action and print its reply.
+
+pub mod business_file;
+pub mod connect;
+pub mod doctor;
+pub mod export;
+pub mod import;
+pub mod log;
+pub mod texts;
+pub mod workbook_reader;
