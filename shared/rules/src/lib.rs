@@ -12,6 +12,8 @@ pub mod calendars;
 pub mod config;
 pub mod customer;
 pub mod events;
+#[cfg(test)]
+mod fixture;
 pub mod lifecycle;
 pub mod report;
 pub mod scheduling;

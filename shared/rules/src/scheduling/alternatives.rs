@@ -80,3 +80,50 @@ fn by_distance(availability: Availability, dates: Dates, target: Instant) -> Vec
     dates.sort();
     dates
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::fixture::{MON, Salon, TUE, date, wall, written};
+
+    /// Ana is booked at `time` on Monday, and the dates from Monday to `last` are searched for another time.
+    fn instead_of(time: &str, last: &str) -> Alternatives {
+        let mut salon = Salon::usual();
+        salon.book("cut by ana", time);
+        find(salon.availability(), &salon.query("cut by ana"), wall(time), Dates { first: date(MON), last: date(last) })
+    }
+
+    fn times(alternatives: Alternatives) -> Vec<String> {
+        alternatives.plans.iter().map(|plan| written(plan.promised)).collect()
+    }
+
+    #[test]
+    fn the_same_time_on_another_day_is_offered_beside_the_two_nearest() {
+        assert_eq!(times(instead_of("10:00", TUE)), ["09:00", "11:00", "2027-01-12 10:00"]);
+    }
+
+    #[test]
+    fn alternatives_are_at_least_an_hour_apart() {
+        assert_eq!(times(instead_of("09:00", MON)), ["10:00", "11:00", "12:00"]);
+    }
+
+    #[test]
+    fn the_same_time_is_offered_only_within_a_week() {
+        for (last_closed, expected) in [("2027-01-17", "2027-01-18 09:00"), ("2027-01-18", "12:00")] {
+            let mut salon = Salon::with(json!({"closed": [format!("{TUE}..{last_closed}")]}));
+            salon.book("cut by ana", "09:00");
+            let horizon = salon.business.horizon(salon.now);
+            let found = find(salon.availability(), &salon.query("cut by ana"), wall("09:00"), horizon);
+            assert_eq!(times(found), ["10:00", "11:00", expected], "closed until {last_closed}");
+        }
+    }
+
+    #[test]
+    fn more_dates_are_asked_for_until_the_same_time_is_found() {
+        for (searched_to, needed_to) in [(MON, "2027-01-18"), (TUE, TUE)] {
+            assert_eq!(instead_of("09:00", searched_to).rest_on, Dates { first: date(MON), last: date(needed_to) });
+        }
+    }
+}

@@ -130,3 +130,50 @@ fn check_can_meet(
     let after = Availability { diary: &diary, ..availability };
     obstacles::check_clear(after, &plan, None).map(|()| warnings::for_plan(after, &plan))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{MON, Salon, wall, yoga};
+
+    /// Changes Monday's yoga at `time`, and records the arrangement in the diary.
+    fn change(salon: &mut Salon, time: &str, change: impl Fn(&Staff) -> SessionChange) -> Result<(), &'static str> {
+        let meeting = Meeting { class: salon.business.service("yoga").unwrap(), start: wall(time).and_utc() };
+        let change = change(salon.business.member("bia").unwrap());
+        let (arrangement, _) = arrange(salon.availability(), meeting, None, None, change).map_err(|it| it.code())?;
+        for used in arrangement.uses() {
+            salon.diary.add(&used);
+        }
+        Ok(())
+    }
+
+    #[test]
+    fn covering_a_session_frees_the_first_teacher_and_sells_the_seconds_seats() {
+        let mut salon = Salon::with(yoga());
+        change(&mut salon, "10:00", |bia| SessionChange::Cover(bia)).unwrap();
+        assert_eq!(salon.ask("yoga", "10:00"), "bia 10:00-11:00");
+        assert_eq!(salon.ask("cut", "10:00"), "ana 10:00-11:00");
+    }
+
+    #[test]
+    fn cancelling_a_session_frees_its_teacher_and_room() {
+        let mut salon = Salon::with(yoga());
+        change(&mut salon, "10:00", |_| SessionChange::Cancel).unwrap();
+        assert_eq!(salon.list("yoga", MON), "");
+        assert_eq!(salon.ask("facial by ana", "10:00"), "ana 10:00-11:00");
+    }
+
+    #[test]
+    fn an_extra_session_needs_a_free_teacher_and_room() {
+        for (time, expected, listed) in [
+            ("09:00", Err("slot_taken"), "10:00"),
+            ("10:30", Err("slot_taken"), "10:00"),
+            ("11:00", Ok(()), "10:00 11:00"),
+        ] {
+            let mut salon = Salon::with(yoga());
+            salon.book("cut by bia", "09:00");
+            assert_eq!(change(&mut salon, time, |bia| SessionChange::Add(bia)), expected, "at {time}");
+            assert_eq!(salon.list("yoga", MON), listed, "after adding {time}");
+        }
+    }
+}

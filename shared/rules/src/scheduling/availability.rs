@@ -118,3 +118,36 @@ pub(crate) fn check_open(openings: &[Opening], date: NaiveDate, during: Interval
     let fitting = openings.iter().filter(|opening| opening.during.covers(during));
     fitting.map(|opening| opening.during.end).max().ok_or(Refusal::OutsideHours)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::fixture::{MON, Salon, TUE, date};
+
+    #[test]
+    fn customers_search_the_horizon_and_staff_search_around_their_date() {
+        let salon = Salon::with(json!({"rules.max_days_ahead": 7}));
+        let table = [
+            (RuleSet::Customer, "2027-06-01", MON, "2027-01-18"),
+            (RuleSet::Offered, "2027-06-01", "2027-04-02", "2027-07-31"),
+            (RuleSet::Offered, "2026-12-01", MON, "2027-03-12"),
+        ];
+        for (rule_set, near, first, last) in table {
+            let dates = rule_set.dates_to_search(&salon.business, salon.now, date(near));
+            assert_eq!(dates, Dates { first: date(first), last: date(last) }, "{rule_set:?} near {near}");
+        }
+    }
+
+    #[test]
+    fn the_days_to_load_cover_a_whole_visit_and_its_clean_up_in_utc() {
+        // A booking that starts just before midnight may hold its time for 28 more hours.
+        let table =
+            [("UTC", MON, "2027-01-13"), ("Asia/Tokyo", "2027-01-10", TUE), ("America/Los_Angeles", MON, "2027-01-13")];
+        for (zone, first, last) in table {
+            let days = days_needed(&Salon::with(json!({"time_zone": zone})).business, Dates::single(date(MON)));
+            assert_eq!(days, Dates { first: date(first), last: date(last) }, "{zone}");
+        }
+    }
+}

@@ -82,3 +82,91 @@ fn of_segment(availability: Availability, plan: &Plan, segment: &Segment) -> Vec
     conflicts.extend(availability.diary.away(&staff.id, segment.during).next().map(|_| Conflict::Away));
     conflicts
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::fixture::{MON, Salon, wall, yoga};
+
+    #[test]
+    fn each_change_to_the_file_gives_its_own_conflict() {
+        let table = [
+            (json!({"services.0.price": 95, "services.0.minutes": 90, "staff.1.name": "Beatriz"}), None),
+            (
+                json!({"services.0.id": "style", "staff.0.services.0": "style", "staff.1.services.0": "style"}),
+                Some(Conflict::ServiceGone),
+            ),
+            (json!({"staff.1.id": "cid"}), Some(Conflict::StaffGone)),
+            (json!({"staff.1.services": ["facial"]}), Some(Conflict::NotOffered)),
+            (json!({"time_zone": "Europe/Paris"}), Some(Conflict::ClockMoved)),
+            (json!({"closed": [MON]}), Some(Conflict::Closed)),
+            (json!({"hours.mon": ["09:00-10:40"]}), Some(Conflict::OutsideHours { minutes: 20 })),
+            (json!({"staff.1.time_off": [MON]}), Some(Conflict::TimeOff)),
+            (json!({"staff.1.hours": {"mon": ["11:00-13:00"]}}), Some(Conflict::OffShift)),
+            (json!({"services.0.needs": ["room"]}), Some(Conflict::HoldsTooLittle)),
+        ];
+        for (settings, expected) in table {
+            let mut salon = Salon::usual();
+            let booking = salon.book("cut by bia", "10:00");
+            salon.apply(settings.clone());
+            assert_eq!(open(salon.availability(), &booking), Vec::from_iter(expected), "{settings}");
+        }
+    }
+
+    #[test]
+    fn a_new_class_conflicts_with_a_booking_that_has_its_room() {
+        let mut salon = Salon::usual();
+        let booking = salon.book("facial by bia", "10:00");
+        salon.apply(yoga());
+        assert_eq!(open(salon.availability(), &booking), [Conflict::Taken]);
+    }
+
+    #[test]
+    fn a_seat_conflicts_with_a_change_to_its_session() {
+        let table = [
+            (json!({"services.4.sessions.0.staff": "bia"}), Conflict::OtherTeacher),
+            (json!({"services.4.sessions.0.time": "12:00"}), Conflict::NoSession),
+        ];
+        for (settings, expected) in table {
+            let mut salon = Salon::with(yoga());
+            let booking = salon.book("yoga", "10:00");
+            salon.apply(settings);
+            assert_eq!(open(salon.availability(), &booking), [expected]);
+        }
+    }
+
+    #[test]
+    fn a_block_conflicts_with_the_service_but_not_with_its_clean_up() {
+        let mut salon = Salon::with(json!({"services.0.cleanup_minutes": 30}));
+        let booking = salon.book("cut by bia", "10:00");
+        salon.block("bia", "11:00", "12:00");
+        let overlapping = salon.block("bia", "10:45", "11:00");
+        assert_eq!(open(salon.availability(), &booking), [Conflict::Blocked(overlapping)]);
+    }
+
+    #[test]
+    fn what_staff_set_aside_is_no_conflict_unless_it_gets_worse() {
+        let table = [
+            ("09:00-13:00", None),
+            ("09:00-13:15", None),
+            ("09:00-12:45", Some(Conflict::OutsideHours { minutes: 45 })),
+        ];
+        for (hours, expected) in table {
+            let mut salon = Salon::usual();
+            let booking = salon.book("cut by bia", "12:30");
+            salon.apply(json!({"hours.mon": [hours]}));
+            assert_eq!(open(salon.availability(), &booking), Vec::from_iter(expected), "{hours}");
+        }
+    }
+
+    #[test]
+    fn a_booking_that_has_started_has_no_conflicts() {
+        let mut salon = Salon::usual();
+        let booking = salon.book("cut by bia", "10:00");
+        salon.apply(json!({"closed": [MON]}));
+        salon.now = wall("10:00").and_utc();
+        assert_eq!(open(salon.availability(), &booking), []);
+    }
+}

@@ -78,3 +78,49 @@ impl Not for Minutes {
         Self(self.0.map(|word| !word))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn members(set: Minutes) -> Vec<i64> {
+        (-1..=CAPACITY).filter(|minute| set.has(*minute)).collect()
+    }
+
+    fn run(range: Range<i64>) -> Minutes {
+        Minutes::of([range])
+    }
+
+    #[test]
+    fn a_range_includes_its_start_and_not_its_end() {
+        assert_eq!(members(Minutes::of([3..5, 62..66])), [3, 4, 62, 63, 64, 65]);
+    }
+
+    #[test]
+    fn minutes_outside_the_capacity_are_left_out() {
+        assert_eq!(members(Minutes::of([-5..1, CAPACITY - 1..CAPACITY + 5])), [0, CAPACITY - 1]);
+    }
+
+    #[test]
+    fn shifting_earlier_carries_across_words_and_drops_what_passes_zero() {
+        let table: [(i64, &[i64]); 6] =
+            [(0, &[127, 128]), (1, &[126, 127]), (64, &[63, 64]), (65, &[62, 63]), (128, &[0]), (5000, &[])];
+        for (count, expected) in table {
+            assert_eq!(members(run(127..129).earlier(count)), expected, "{count} earlier");
+        }
+    }
+
+    #[test]
+    fn a_run_can_start_only_where_all_of_it_fits() {
+        let free = Minutes::of([0..3, 60..67]);
+        let table: [(i64, &[i64]); 4] = [(3, &[0, 60, 61, 62, 63, 64]), (5, &[60, 61, 62]), (7, &[60]), (8, &[])];
+        for (length, expected) in table {
+            assert_eq!(members(free.lasting(length)), expected, "lasting {length}");
+        }
+    }
+
+    #[test]
+    fn a_run_of_no_length_can_start_anywhere() {
+        assert_eq!(Minutes::NONE.lasting(0), Minutes::ALL);
+    }
+}

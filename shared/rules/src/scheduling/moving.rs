@@ -64,3 +64,81 @@ impl<'a> SlotQuery<'a> {
         Ok(query)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::booking::Booking;
+    use crate::fixture::Salon;
+
+    fn moving<'a>(salon: &'a Salon, booking: &Booking, services: NewServices, staff: Option<&str>) -> SlotQuery<'a> {
+        SlotQuery::moving(&salon.business, &booking.id, &booking.plan, services, staff).unwrap()
+    }
+
+    #[test]
+    fn a_booking_is_not_in_its_own_way() {
+        let mut salon = Salon::usual();
+        let booking = salon.book("cut by ana", "10:00");
+        assert_eq!(salon.outcome(&moving(&salon, &booking, NewServices::default(), None), "10:30"), "ana 10:30-11:30");
+    }
+
+    #[test]
+    fn a_move_does_not_change_the_person_unasked() {
+        let mut salon = Salon::usual();
+        let booking = salon.book("cut by ana", "10:00");
+        salon.book("cut by ana", "12:00");
+        assert_eq!(salon.outcome(&moving(&salon, &booking, NewServices::default(), None), "12:00"), "slot_taken");
+    }
+
+    #[test]
+    fn the_same_person_keeps_the_agreed_length_and_price_and_another_takes_their_own() {
+        // The cut was agreed at 60 minutes and 80.00. It has since become 90 minutes and 100.00.
+        let table = [
+            (None, json!({}), 60, 8000),
+            (Some("bia"), json!({}), 90, 8000),
+            (Some("bia"), json!({"price": 150}), 90, 15000),
+        ];
+        for (staff, bias_override, minutes, price) in table {
+            let mut salon = Salon::usual();
+            let booking = salon.book("cut by ana", "10:00");
+            salon.apply(
+                json!({"services.0.minutes": 90, "services.0.price": 100, "staff.1.overrides": {"cut": bias_override}}),
+            );
+            let plan = salon.plan(&moving(&salon, &booking, NewServices::default(), staff), "11:00").unwrap();
+            assert_eq!(
+                (plan.during().length().num_minutes(), plan.price().minor),
+                (minutes, price),
+                "{staff:?} {bias_override}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_first_service_replaces_them_all_and_extra_ones_replace_only_the_rest() {
+        let mut salon = Salon::usual();
+        let booking = salon.book("cut+trim by ana", "09:00");
+        let facial = ["facial".to_owned()];
+        let table: [(_, &[String], _); 4] = [
+            (None, &[], "cut+trim"),
+            (Some("cut"), &[], "cut"),
+            (None, &facial, "cut+facial"),
+            (Some("trim"), &facial, "trim+facial"),
+        ];
+        for (first, extra, expected) in table {
+            assert_eq!(moving(&salon, &booking, NewServices { first, extra }, None).services(), expected);
+        }
+    }
+
+    #[test]
+    fn a_new_first_service_stays_with_the_same_person_if_they_offer_it() {
+        let table = [("cut by ana", "facial", "ana 10:00-11:00"), ("cut by bia", "trim", "ana 10:00-10:30")];
+        for (booked, service, expected) in table {
+            let mut salon = Salon::usual();
+            let booking = salon.book(booked, "10:00");
+            let query = moving(&salon, &booking, NewServices { first: Some(service), extra: &[] }, None);
+            assert_eq!(salon.outcome(&query, "10:00"), expected, "{booked} to {service}");
+        }
+    }
+}

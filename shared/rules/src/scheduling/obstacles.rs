@@ -113,3 +113,29 @@ fn first_taken(
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::Salon;
+    use crate::scheduling::availability::RuleSet;
+
+    #[test]
+    fn only_staff_are_told_which_booking_is_in_the_way() {
+        let mut salon = Salon::usual();
+        let id = salon.book("facial by ana", "10:00").id;
+        let table = [
+            (RuleSet::Customer, "cut by ana", vec![]),
+            (RuleSet::Owner, "cut by ana", vec![]),
+            (RuleSet::Staff, "cut by ana", vec![format!("Ana is busy with {id} from 10:00 to 11:00.")]),
+            (RuleSet::Staff, "facial by bia", vec![format!("Room is in use for {id} from 10:00 to 11:00.")]),
+        ];
+        for (rule_set, wanted, expected) in table {
+            salon.rule_set = rule_set;
+            let Err(Refusal::SlotTaken { obstacles }) = salon.plan(&salon.query(wanted), "10:30") else {
+                panic!("{wanted}")
+            };
+            assert_eq!(obstacles.iter().map(Obstacle::to_string).collect::<Vec<_>>(), expected, "{rule_set:?}");
+        }
+    }
+}

@@ -167,3 +167,85 @@ impl<'a> Occupancy<'a> {
         full
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::base::refusal::Refusal;
+    use crate::fixture::{MON, Salon, between, date, yoga};
+
+    #[test]
+    fn bookings_may_touch_but_not_overlap() {
+        let mut salon = Salon::usual();
+        salon.book("cut by ana", "10:00");
+        assert_eq!(salon.list("cut by ana", MON), "09:00 11:00 11:30 12:00");
+    }
+
+    #[test]
+    fn a_room_takes_as_many_bookings_at_once_as_its_count() {
+        for (count, expected) in [(1, "09:00 11:00 11:30 12:00"), (2, "09:00 09:30 10:00 10:30 11:00 11:30 12:00")] {
+            let mut salon = Salon::with(json!({"resources.0.count": count}));
+            salon.book("facial by ana", "10:00");
+            assert_eq!(salon.list("facial by bia", MON), expected, "with {count}");
+        }
+    }
+
+    #[test]
+    fn several_rooms_are_full_only_while_all_are_in_use() {
+        let mut salon = Salon::with(json!({"resources.0.count": 2}));
+        salon.book("facial by ana", "09:00");
+        salon.book("facial by bia", "09:30");
+        salon.book("facial by ana", "10:30");
+        let room = Resource::Room(salon.business.rooms[0].id.clone());
+        let occupancy = Surroundings::of(salon.availability(), date(MON), None).occupancy(&room);
+        assert_eq!(occupancy.full(between("09:00", "13:00"), None), [between("09:30", "10:00")]);
+    }
+
+    #[test]
+    fn a_room_is_held_through_a_processing_gap_and_clean_up() {
+        let mut salon = Salon::with(json!({"services.2.needs": ["room"], "services.2.cleanup_minutes": 30}));
+        salon.book("colour", "09:00");
+        assert_eq!(salon.list("facial by bia", MON), "11:30 12:00");
+    }
+
+    #[test]
+    fn a_session_holds_its_teacher_and_room_before_anyone_books() {
+        let salon = Salon::with(yoga());
+        assert_eq!(salon.list("cut by ana", MON), "09:00 11:00 11:30 12:00");
+        assert_eq!(salon.list("facial by bia", MON), "09:00 11:00 11:30 12:00");
+    }
+
+    #[test]
+    fn a_session_whose_teacher_is_blocked_frees_its_room() {
+        let mut salon = Salon::with(yoga());
+        salon.block("ana", "10:00", "11:00");
+        assert_eq!(salon.ask("facial by bia", "10:00"), "bia 10:00-11:00");
+    }
+
+    #[test]
+    fn seats_share_a_session_until_it_is_full() {
+        let mut salon = Salon::with(yoga());
+        salon.book("yoga", "10:00");
+        assert_eq!(salon.ask("yoga", "10:00"), "ana 10:00-11:00");
+        salon.book("yoga", "10:00");
+        assert_eq!(salon.plan(&salon.query("yoga"), "10:00"), Err(Refusal::ClassFull));
+    }
+
+    #[test]
+    fn seats_sold_under_another_teacher_count_toward_the_session() {
+        let mut salon = Salon::with(yoga());
+        salon.book("yoga", "10:00");
+        salon.apply(json!({"services.4.sessions.0.staff": "bia"}));
+        salon.book("yoga", "10:00");
+        assert_eq!(salon.plan(&salon.query("yoga"), "10:00"), Err(Refusal::ClassFull));
+    }
+
+    #[test]
+    fn a_day_that_was_not_loaded_has_no_free_time() {
+        let mut salon = Salon::usual();
+        salon.diary = Diary::default();
+        assert_eq!(salon.list("cut", MON), "");
+    }
+}

@@ -50,3 +50,51 @@ pub(super) fn keep_slots_with_room(
     });
     slots
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::fixture::{MON, Salon, yoga};
+
+    const EVERY_HOUR_LONG_START: &str = "09:00 09:30 10:00 10:30 11:00 11:30 12:00";
+
+    fn times_for(salon: &Salon, wanted: &str, size: usize) -> String {
+        let mut query = salon.query(wanted);
+        query.companions = size - 1;
+        salon.free_times(&query, MON)
+    }
+
+    #[test]
+    fn each_member_of_a_party_needs_a_free_staff_member() {
+        let mut salon = Salon::usual();
+        salon.book("cut by bia", "10:00");
+        for (size, expected) in [(1, EVERY_HOUR_LONG_START), (2, "09:00 11:00 11:30 12:00"), (3, "")] {
+            assert_eq!(times_for(&salon, "cut", size), expected, "a party of {size}");
+        }
+    }
+
+    #[test]
+    fn a_named_person_takes_only_the_first_of_the_party() {
+        assert_eq!(times_for(&Salon::usual(), "cut by ana", 2), EVERY_HOUR_LONG_START);
+    }
+
+    #[test]
+    fn each_member_of_a_party_needs_a_room() {
+        for (rooms, expected) in [(1, ""), (2, EVERY_HOUR_LONG_START)] {
+            assert_eq!(
+                times_for(&Salon::with(json!({"resources.0.count": rooms})), "facial", 2),
+                expected,
+                "{rooms} rooms"
+            );
+        }
+    }
+
+    #[test]
+    fn a_party_in_a_class_needs_only_enough_seats() {
+        let mut salon = Salon::with(yoga());
+        assert_eq!(times_for(&salon, "yoga", 2), "10:00");
+        salon.book("yoga", "10:00");
+        assert_eq!(times_for(&salon, "yoga", 2), "");
+    }
+}

@@ -230,3 +230,178 @@ impl<'a> DayPlanner<'a> {
         starts
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::base::id::BookingId;
+    use crate::customer::prerequisites::Prerequisites;
+    use crate::fixture::{MON, Salon, TUE, wall};
+
+    #[test]
+    fn when_several_rules_fail_the_first_in_the_documented_order_is_given() {
+        let mut salon = Salon::with(json!({
+            "rules.max_days_ahead": 7,
+            "services.2.requires": {"any_of": ["trim"]},
+            "staff.0.hours": {"mon": ["11:00-13:00"], "tue": ["09:00-13:00"]},
+        }));
+        salon.book_carla("cut by bia", "10:00");
+        salon.book_carla("cut by ana", "11:00");
+        salon.book("cut by ana", "12:00");
+        salon.book("cut by ana", "2027-01-12 12:00");
+        salon.now = wall("08:00").and_utc();
+        // Each time also breaks the rule of the row below it, where one time can break both.
+        let table = [
+            ("colour", "2027-01-10 09:00", "in_past"),
+            ("colour", "2027-01-20 09:00", "too_far"),
+            ("colour", "2027-01-13 07:10", "needs_first"),
+            ("cut", "2027-01-13 07:10", "closed"),
+            ("cut", "08:10", "outside_hours"),
+            ("cut", "09:10", "bad_time"),
+            ("cut", "09:30", "too_soon"),
+            ("cut", "10:00", "staff_off"),
+            ("cut", "11:00", "customer_busy"),
+            ("cut", "12:00", "limit_reached"),
+            ("cut", "2027-01-12 12:00", "slot_taken"),
+            ("cut", "2027-01-12 11:00", "ana 11:00-12:00"),
+        ];
+        for (service, time, expected) in table {
+            let mut query = salon.query(&format!("{service} by ana"));
+            let services = query.legs().iter().map(|leg| &leg.service.id);
+            query.prerequisites =
+                Prerequisites::of(&salon.business, services, &BookingId::from_bits(0), None, salon.now);
+            query.customer = Some(salon.carla());
+            assert_eq!(salon.outcome(&query, time), expected, "{service} at {time}");
+        }
+    }
+
+    #[test]
+    fn each_rule_set_is_free_of_its_own_rules_but_never_of_an_overlap() {
+        let mut salon = Salon::with(json!({"rules.max_days_ahead": 7}));
+        salon.book("cut by ana", "12:00");
+        salon.now = wall("08:00").and_utc();
+        let times = ["09:00", "2027-01-19 09:00", "10:10", "14:00", "07:00", "12:00"];
+        let table = [
+            (RuleSet::Customer, ["too_soon", "too_far", "bad_time", "outside_hours", "in_past", "slot_taken"]),
+            (RuleSet::Owner, ["ok", "too_far", "bad_time", "outside_hours", "in_past", "slot_taken"]),
+            (RuleSet::Offered, ["ok", "ok", "bad_time", "outside_hours", "in_past", "slot_taken"]),
+            (RuleSet::Staff, ["ok", "ok", "ok", "ok", "ok", "slot_taken"]),
+        ];
+        for (rule_set, expected) in table {
+            salon.rule_set = rule_set;
+            let code =
+                |time| salon.plan(&salon.query("cut by ana"), time).map_or_else(|refusal| refusal.code(), |_| "ok");
+            assert_eq!(times.map(code), expected, "{rule_set:?}");
+        }
+    }
+
+    #[test]
+    fn exactly_the_minimum_notice_is_enough() {
+        let mut salon = Salon::usual();
+        for (now, expected) in [("09:30", "11:30 12:00"), ("09:31", "12:00")] {
+            salon.now = wall(now).and_utc();
+            assert_eq!(salon.list("cut", MON), expected, "at {now}");
+        }
+    }
+
+    #[test]
+    fn an_approved_request_has_its_notice_counted_from_when_it_was_asked() {
+        let mut salon = Salon::usual();
+        salon.now = wall("09:45").and_utc();
+        for (asked_at, expected) in [("08:00", "bia 10:00-11:00"), ("08:01", "too_soon")] {
+            salon.rule_set = RuleSet::OnBehalf { asked_at: wall(asked_at).and_utc() };
+            assert_eq!(salon.ask("cut by bia", "10:00"), expected, "asked at {asked_at}");
+        }
+    }
+
+    #[test]
+    fn the_last_date_is_today_plus_the_days_ahead() {
+        let salon = Salon::with(json!({"rules.max_days_ahead": 7}));
+        assert_eq!(salon.ask("cut by bia", "2027-01-18 12:00"), "bia 12:00-13:00");
+        assert_eq!(salon.ask("cut by bia", "2027-01-19 09:00"), "too_far");
+    }
+
+    #[test]
+    fn the_grid_counts_from_the_opening_of_each_stretch() {
+        let salon = Salon::with(json!({"hours.mon": ["09:10-10:40", "11:00-12:00"]}));
+        assert_eq!(salon.list("trim", MON), "09:10 09:40 10:10 11:00 11:30");
+        assert_eq!(salon.ask("trim", "09:30"), "bad_time");
+    }
+
+    #[test]
+    fn a_visit_must_fit_inside_one_stretch() {
+        let salon = Salon::with(json!({"hours.mon": ["09:00-10:00", "10:00-11:00"]}));
+        assert_eq!(salon.list("cut", MON), "09:00 10:00");
+    }
+
+    #[test]
+    fn clean_up_may_run_past_closing() {
+        let salon = Salon::with(json!({"services.0.cleanup_minutes": 30}));
+        assert_eq!(salon.ask("cut by bia", "12:00"), "bia 12:00-13:00");
+    }
+
+    #[test]
+    fn a_night_is_listed_by_calendar_date_but_closes_with_the_day_on_which_it_opens() {
+        let table = [
+            (json!([]), "22:00 22:30 23:00 23:30", "00:00 00:30 01:00"),
+            (json!([TUE]), "22:00 22:30 23:00 23:30", "00:00 00:30 01:00"),
+            (json!([MON]), "", ""),
+        ];
+        for (closed, monday, tuesday) in table {
+            let salon = Salon::with(json!({"hours": {"mon": ["22:00-02:00"]}, "closed": closed}));
+            assert_eq!([salon.list("cut", MON), salon.list("cut", TUE)], [monday, tuesday], "closed on {closed}");
+        }
+    }
+
+    #[test]
+    fn a_booking_across_midnight_holds_its_time_on_both_dates() {
+        let mut salon = Salon::with(json!({"hours": {"mon": ["22:00-02:00"]}}));
+        salon.book("cut by ana", "23:30");
+        assert_eq!(salon.list("cut by ana", MON), "22:00 22:30");
+        assert_eq!(salon.list("cut by ana", TUE), "00:30 01:00");
+    }
+
+    /// London's clocks go from 01:00 to 02:00 on 28 March 2027, and from 02:00 back to 01:00 on 31 October.
+    fn sunday_nights_in_london(hours: &str) -> Salon {
+        Salon::with(json!({"time_zone": "Europe/London", "hours": {"sun": [hours]}, "rules.max_days_ahead": 365}))
+    }
+
+    #[test]
+    fn a_time_that_the_clocks_skip_is_neither_listed_nor_booked() {
+        let salon = sunday_nights_in_london("00:00-04:00");
+        assert_eq!(salon.list("cut", "2027-03-28"), "00:00 00:30 02:00 02:30 03:00");
+        assert_eq!(salon.ask("cut", "2027-03-28 01:30"), "bad_time");
+    }
+
+    #[test]
+    fn a_time_that_the_clocks_repeat_means_the_first() {
+        let salon = sunday_nights_in_london("00:00-04:00");
+        assert_eq!(salon.list("cut", "2027-10-31"), "00:00 00:30 01:00 01:30 02:00 02:30 03:00");
+        let plan = salon.plan(&salon.query("cut"), "2027-10-31 01:30").unwrap();
+        assert_eq!(plan.start(), wall("2027-10-31 00:30").and_utc());
+    }
+
+    #[test]
+    fn a_length_is_elapsed_time_when_the_clocks_change() {
+        let salon = sunday_nights_in_london("00:00-02:30");
+        let table = [
+            ("cut by ana", "2027-03-28 00:30", "ana 00:30-02:30"),
+            ("colour", "2027-03-28 00:00", "outside_hours"),
+            ("colour", "2027-10-31 01:30", "ana 01:30-02:30"),
+        ];
+        for (wanted, time, expected) in table {
+            assert_eq!(salon.ask(wanted, time), expected, "{wanted} at {time}");
+        }
+    }
+
+    #[test]
+    fn times_at_which_the_customer_is_booked_elsewhere_are_not_listed() {
+        let mut salon = Salon::usual();
+        salon.book_carla("cut by bia", "10:00");
+        let mut query = salon.query("cut by ana");
+        query.customer = Some(salon.carla());
+        assert_eq!(salon.free_times(&query, MON), "09:00 11:00 11:30 12:00");
+    }
+}

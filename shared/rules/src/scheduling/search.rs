@@ -133,3 +133,55 @@ pub fn find_days(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::fixture::{MON, Salon, TUE, date};
+
+    #[test]
+    fn a_day_with_no_time_says_why() {
+        let table = [
+            (json!({"closed": [MON]}), ALL_DAY, Shortage::Closed),
+            (json!({"staff.0.time_off": [MON]}), ALL_DAY, Shortage::StaffOff),
+            (json!({"hours.mon": ["09:00-09:30"]}), ALL_DAY, Shortage::OutsideHours),
+            (json!({}), 14 * 60..=DAY, Shortage::OutsideHours),
+            (json!({"rules.min_notice_minutes": 13 * 60}), ALL_DAY, Shortage::TooSoon),
+            (json!({}), 0..=9 * 60 + 30, Shortage::Full),
+        ];
+        for (settings, window, expected) in table {
+            let mut salon = Salon::with(settings.clone());
+            salon.book("cut by ana", "09:00");
+            let found = slots(salon.availability(), &salon.query("cut by ana"), date(MON), &window);
+            assert_eq!(found.err(), Some(expected), "{settings} {window:?}");
+        }
+    }
+
+    #[test]
+    fn a_search_stops_at_the_first_days_that_have_a_time() {
+        let salon = Salon::with(json!({"closed": [MON]}));
+        let dates: Vec<NaiveDate> = date(MON).iter_days().take(14).collect();
+        let mut found = FreeDays::default();
+        find_days(salon.availability(), &salon.query("cut"), &dates, &ALL_DAY, 2, &mut found);
+        assert_eq!(found.days.iter().map(|(day, _)| *day).collect::<Vec<_>>(), [date(TUE), date("2027-01-18")]);
+    }
+
+    #[test]
+    fn the_opening_hours_decide_whether_a_bound_is_before_noon() {
+        let salon = Salon::with(json!({"hours.mon": ["09:00-18:00"]}));
+        let table = [
+            (Some("3:00"), None, Ok(15 * 60..=DAY)),
+            (Some("03:00"), None, Ok(3 * 60..=DAY)),
+            (None, Some("7:00"), Ok(0..=19 * 60)),
+            (Some("7:00"), Some("11:00"), Ok(7 * 60..=11 * 60)),
+            (Some("7:00"), None, Err("bad_time")),
+            (Some("12:00"), Some("10:00"), Err("bad_input")),
+        ];
+        for (after, before, expected) in table {
+            let read = window(after, before, date(MON), &salon.business).map_err(|refusal| refusal.code());
+            assert_eq!(read, expected, "{after:?} to {before:?}");
+        }
+    }
+}

@@ -301,3 +301,97 @@ impl Lead {
         &business.staff[self.position]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::fixture::{MON, Salon};
+    use crate::scheduling::availability::RuleSet;
+
+    #[test]
+    fn with_no_one_named_whoever_offers_the_fewest_services_is_chosen() {
+        let mut salon = Salon::usual();
+        salon.book("cut by bia", "12:00");
+        assert_eq!(salon.ask("cut", "09:00"), "bia 09:00-10:00");
+    }
+
+    #[test]
+    fn between_equals_the_least_busy_is_chosen() {
+        for (busy, expected) in [("cut by ana", "bia 09:00-10:00"), ("cut by bia", "ana 09:00-10:00")] {
+            let mut salon = Salon::with(json!({"staff.0.services": ["cut", "facial"]}));
+            salon.book(busy, "12:00");
+            assert_eq!(salon.ask("cut", "09:00"), expected, "after a {busy}");
+        }
+    }
+
+    #[test]
+    fn one_person_does_the_whole_visit_where_possible() {
+        assert_eq!(Salon::usual().ask("cut+trim", "09:00"), "ana 09:00-10:00, ana 10:00-10:30");
+    }
+
+    #[test]
+    fn a_visit_is_shared_if_no_one_is_free_for_all_of_it() {
+        for (ana_busy_at, expected) in [("09:00", "bia 09:00-10:00, ana 10:00-10:30"), ("10:00", "slot_taken")] {
+            let mut salon = Salon::usual();
+            salon.book("cut by ana", ana_busy_at);
+            assert_eq!(salon.ask("cut+trim", "09:00"), expected, "with Ana busy at {ana_busy_at}");
+        }
+    }
+
+    #[test]
+    fn a_named_person_does_the_first_service_and_as_many_more_as_they_can() {
+        let plan = Salon::usual().ask("cut+facial+trim by bia", "09:00");
+        assert_eq!(plan, "bia 09:00-10:00, bia 10:00-11:00, ana 11:00-11:30");
+    }
+
+    #[test]
+    fn someone_who_goes_straight_on_cleans_up_once_at_the_end() {
+        let mut salon = Salon::with(json!({"services.0.cleanup_minutes": 30}));
+        salon.book("trim", "11:30");
+        // The cut, the trim and the clean-up take two hours, and must be over by 11:30.
+        assert_eq!(salon.list("cut+trim by ana", MON), "09:00 09:30");
+    }
+
+    #[test]
+    fn a_booking_fits_inside_anothers_processing_gap() {
+        let mut salon = Salon::usual();
+        salon.book("colour", "09:00");
+        assert_eq!(salon.list("cut by ana", MON), "09:30 11:00 11:30 12:00");
+    }
+
+    #[test]
+    fn a_processing_gap_fits_around_another_booking() {
+        let mut salon = Salon::usual();
+        salon.book("cut by ana", "10:00");
+        assert_eq!(salon.list("colour", MON), "09:30 11:00");
+    }
+
+    #[test]
+    fn each_person_takes_their_own_length() {
+        let salon = Salon::with(json!({"staff.1.overrides": {"cut": {"minutes": 90}}}));
+        assert_eq!(salon.ask("cut", "11:30"), "bia 11:30-13:00");
+        assert_eq!(salon.ask("cut", "12:00"), "ana 12:00-13:00");
+    }
+
+    #[test]
+    fn staff_work_only_where_their_hours_meet_the_businesss() {
+        let salon = Salon::with(json!({"staff.1.hours": {"mon": ["07:00-10:30"]}}));
+        assert_eq!(salon.list("cut by bia", MON), "09:00 09:30");
+    }
+
+    #[test]
+    fn a_block_keeps_out_the_service_but_not_its_clean_up() {
+        let mut salon = Salon::with(json!({"services.0.cleanup_minutes": 30}));
+        salon.block("bia", "10:00", "11:30");
+        assert_eq!(salon.list("cut by bia", MON), "09:00 11:30 12:00");
+    }
+
+    #[test]
+    fn staff_can_book_someone_who_is_off_only_by_name() {
+        let mut salon = Salon::with(json!({"staff.0.time_off": [MON]}));
+        salon.rule_set = RuleSet::Staff;
+        assert_eq!(salon.ask("trim", "09:00"), "staff_off");
+        assert_eq!(salon.ask("trim by ana", "09:00"), "ana 09:00-09:30");
+    }
+}

@@ -170,3 +170,64 @@ fn free_times(availability: Availability, staff: &Staff, date: NaiveDate, around
     }
     gaps
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::fixture::{MON, Salon, TUE, between, date, written};
+    use crate::scheduling::search::{self, ALL_DAY};
+
+    /// Ana offers only cuts, so free time can be sold only in multiples of a cut's length.
+    fn barber(minutes: u32) -> Salon {
+        Salon::with(json!({"staff.0.services": ["cut"], "services.0.minutes": minutes}))
+    }
+
+    fn suggested(salon: &Salon, avoid: &[Interval]) -> Vec<String> {
+        let query = salon.query("cut by ana");
+        let slots = search::slots(salon.availability(), &query, date(MON), &ALL_DAY).unwrap();
+        for_day(salon.availability(), &query, date(MON), &slots, avoid).iter().map(|it| written(it.wall)).collect()
+    }
+
+    #[test]
+    fn the_ends_of_an_empty_day_come_first_and_no_half_hour_is_stranded() {
+        assert_eq!(suggested(&barber(60), &[]), ["09:00", "12:00", "10:00"]);
+    }
+
+    #[test]
+    fn a_gap_that_the_service_fills_exactly_comes_first() {
+        let mut salon = barber(60);
+        salon.book("cut by ana", "11:00");
+        assert_eq!(suggested(&salon, &[]), ["12:00", "09:00", "10:00"]);
+    }
+
+    #[test]
+    fn a_third_time_that_is_much_worse_is_left_out() {
+        // Two hours from 10:00 would leave an unsellable hour on each side.
+        assert_eq!(suggested(&barber(120), &[]), ["09:00", "11:00"]);
+    }
+
+    #[test]
+    fn suggestions_are_at_least_an_hour_apart() {
+        let mut salon = barber(30);
+        salon.apply(json!({"hours.mon": ["09:00-10:30"]}));
+        assert_eq!(suggested(&salon, &[]), ["09:00", "10:00"]);
+    }
+
+    #[test]
+    fn a_time_to_avoid_is_not_suggested() {
+        assert_eq!(suggested(&barber(60), &[between("09:00", "10:00")]), ["12:00", "10:00", "11:00"]);
+    }
+
+    #[test]
+    fn several_days_give_one_suggestion_each_with_the_best_first() {
+        let mut salon = barber(60);
+        salon.book("cut by ana", "2027-01-12 11:00");
+        let query = salon.query("cut by ana");
+        let days = [MON, TUE]
+            .map(|day| (date(day), search::slots(salon.availability(), &query, date(day), &ALL_DAY).unwrap()));
+        let best = for_days(salon.availability(), &query, &days, &[]);
+        assert_eq!(best.iter().map(|it| written(it.wall)).collect::<Vec<_>>(), ["2027-01-12 12:00", "09:00"]);
+    }
+}

@@ -102,3 +102,99 @@ impl WaitlistEntry {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::fixture::{MON, Salon, date};
+
+    /// A cut with Ana on Monday, starting from 10:00 to 11:00.
+    fn criteria(salon: &Salon) -> WaitlistCriteria {
+        WaitlistCriteria::of(&salon.query("cut by ana"), date(MON), 10 * 60..=11 * 60)
+    }
+
+    fn entry(salon: &Salon, name: &str, verification: Verification) -> WaitlistEntry {
+        WaitlistEntry {
+            id: WaitlistId::from_bits(0),
+            criteria: criteria(salon),
+            name: name.into(),
+            phone: salon.phone(),
+            verification,
+            through: None,
+            joined_at: salon.now,
+            place: 0,
+            free_then: vec![],
+        }
+    }
+
+    #[test]
+    fn the_times_are_those_in_the_window_at_which_the_customer_is_free() {
+        let mut salon = Salon::usual();
+        assert_eq!(criteria(&salon).times(&salon.availability(), salon.carla()), ["10:00", "10:30", "11:00"]);
+        salon.book_carla("cut by bia", "09:30");
+        assert_eq!(criteria(&salon).times(&salon.availability(), salon.carla()), ["10:30", "11:00"]);
+    }
+
+    #[test]
+    fn a_customer_at_the_days_limit_is_still_told_of_times() {
+        let mut salon = Salon::with(json!({"rules.max_bookings_per_day": 1}));
+        salon.book_carla("cut by bia", "12:00");
+        assert_eq!(criteria(&salon).times(&salon.availability(), salon.carla()), ["10:00", "10:30", "11:00"]);
+    }
+
+    #[test]
+    fn only_a_booking_of_that_service_person_date_and_window_meets_the_criteria() {
+        let table = [
+            ("cut by ana", "11:00", true),
+            ("cut by ana", "11:30", false),
+            ("cut by ana", "2027-01-12 11:00", false),
+            ("cut by bia", "11:00", false),
+            ("trim by ana", "11:00", false),
+        ];
+        for (wanted, time, expected) in table {
+            let mut salon = Salon::usual();
+            let booking = salon.book(wanted, time);
+            assert_eq!(criteria(&salon).are_met_by(&booking, &salon.business), expected, "{wanted} at {time}");
+        }
+    }
+
+    #[test]
+    fn an_entry_repeats_one_with_the_same_name_and_verification() {
+        let salon = Salon::usual();
+        let waiting = [entry(&salon, "José", Verification::Verified)];
+        let table = [
+            ("jose", Verification::Verified, true),
+            ("Rui", Verification::Verified, false),
+            ("José", Verification::Unverified, false),
+        ];
+        for (name, verification, expected) in table {
+            assert_eq!(
+                entry(&salon, name, verification).repeats(waiting.iter()).is_some(),
+                expected,
+                "{name} {verification:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn only_verified_entries_count_toward_a_phones_limit_of_five() {
+        use Verification::{Unverified, Verified};
+        let salon = Salon::usual();
+        let table = [
+            (Verified, 4, Verified, true),
+            (Verified, 5, Verified, false),
+            (Verified, 5, Unverified, true),
+            (Unverified, 5, Verified, true),
+        ];
+        for (new, count, old, has_room) in table {
+            let waiting = vec![entry(&salon, "Carla", old); count];
+            assert_eq!(
+                entry(&salon, "Carla", new).check_room(waiting.iter()).is_ok(),
+                has_room,
+                "{new:?} after {count} {old:?}"
+            );
+        }
+    }
+}
