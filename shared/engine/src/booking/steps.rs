@@ -259,14 +259,3 @@ async fn alternatives(
         dates = rest_on;
     }
 }
-
-/// The importer's way in.
-impl CallContext<'_> {
-    pub async fn decide_new(&mut self, new: NewBooking<'_>) -> Result<Decided, Failure> {
-        decide_new(self, new).await
-    }
-
-    pub async fn save_if_room(&mut self, decided: &Decided) -> Result<bool, Fault> {
-        save_if_room(self, decided).await
-    }
-}

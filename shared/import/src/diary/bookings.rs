@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use slotkeeper_engine::booking::steps;
 use slotkeeper_engine::{CallContext, Decided, Failure};
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::Dates;
@@ -171,5 +172,5 @@ async fn save_if_room(context: &mut CallContext<'_>, decided: &Decided, is_first
         }
         context.work.note_conflicts(booking.id.as_str(), &[(booking.clone(), vec![])])?;
     }
-    context.save_if_room(decided).await
+    steps::save_if_room(context, decided).await
 }

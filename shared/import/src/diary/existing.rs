@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDateTime;
 use futures::future::try_join_all;
+use slotkeeper_engine::booking::steps;
 use slotkeeper_engine::{CallContext, Decided, Failure};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::name::fold;
@@ -246,7 +247,7 @@ impl ExistingBookings {
             line.check_is_no_correction(&self.booked)?;
         }
         let new = row.into_new_booking(context, id.clone());
-        let decided = context.decide_new(new).await?;
+        let decided = steps::decide_new(context, new).await?;
         self.by_id.insert(id, Some(decided.booking().clone()));
         Ok(Admission::New(decided.into()))
     }
