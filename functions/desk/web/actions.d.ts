@@ -15,6 +15,7 @@ declare namespace Api {
         conflicts: Array<string>;
         conflicting: Array<Flagged>;
         warnings: Array<Warning>;
+        changes?: Array<SettingChange>;
       };
     };
     config: {
@@ -448,6 +449,7 @@ declare namespace Api {
   type Flagged = {
     booking: StaffBooking;
     why: string;
+    causes?: Array<ConflictCause>;
   };
   type StaffBooking = {
     id: string;
@@ -472,6 +474,7 @@ declare namespace Api {
     phone: string | null;
     payment_status: Payment;
     paid?: string;
+    amounts: Amounts;
     late?: boolean;
     attending?: boolean;
     notes?: string;
@@ -504,11 +507,54 @@ declare namespace Api {
     new_service?: string;
   };
   type Payment = "none" | "authorized" | "captured" | "refunded";
+  type Amounts = {
+    currency: string;
+    price: string;
+    paid?: string;
+  };
   type Can = "confirm" | "reject" | "complete" | "no_show" | "restore" | "cancel" | "move" | "edit" | "pay";
+  type ConflictCause = {
+    cause: Conflict;
+    message: string;
+  };
+  type Conflict = "service_gone" | "staff_gone" | "not_offered" | "clock_moved" | "closed" | "time_off" | "off_shift" | "away" | "no_session" | "other_teacher" | "holds_too_little" | "taken" | {
+    outside_hours: {
+      minutes: number;
+    };
+  } | {
+    blocked: string;
+  };
   type Warning = {
     code: string;
     message: string;
   };
+  type SettingChange = {
+    path: Array<SettingStep>;
+  } & ({
+    kind: "added";
+  } | {
+    kind: "removed";
+    ends_sign_ins: boolean;
+  } | {
+    kind: "changed";
+    before: SettingValue;
+    after: SettingValue;
+  });
+  type SettingStep = {
+    key: string;
+  } | {
+    name: string;
+  };
+  type SettingValue = {
+    flag: boolean;
+  } | {
+    text: string;
+  } | {
+    list: Array<string>;
+  } | {
+    special_hours: NoSpecialHours;
+  };
+  type NoSpecialHours = "usual" | "closed" | "off";
   type PersonView = {
     person_id: string;
     name: string;
@@ -583,6 +629,7 @@ declare namespace Api {
     service: string;
     during: [number, number];
     seats: number | null;
+    taken: number;
     booking_ids: Array<string>;
   };
   type PendingLists = {
@@ -760,6 +807,28 @@ declare namespace Api {
     today: string;
     now: string;
     may: Array<string>;
+    limits: Limits;
+  };
+  type Limits = {
+    name_length: number;
+    id_length: number;
+    address_length: number;
+    phone_length: number;
+    about_length: number;
+    description_length: number;
+    search_length: number;
+    search_min_digits: number;
+    customer_note_length: number;
+    block_reason_length: number;
+    message_length: number;
+    new_notes_length: number;
+    notes_length: number;
+    visit_minutes: number;
+    visit_services: number;
+    visit_uses: number;
+    repeat_count: number;
+    repeat_weeks: number;
+    daily_report_days: number;
   };
   type You = {
     person_id: string;

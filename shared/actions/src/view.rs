@@ -29,6 +29,7 @@ pub struct StaffBooking {
     /// What was really received, where that was recorded apart from the price.
     #[serde(skip_serializing_if = "Option::is_none")]
     paid: Option<String>,
+    amounts: Amounts,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     late: bool,
     /// The customer has pressed "I'll be there".
@@ -53,6 +54,22 @@ pub struct StaffBooking {
     can: Vec<Can>,
 }
 
+/// A booking's `price` and `paid` without their currency, such as "45.50", which is how actions take an amount.
+#[derive(Serialize, JsonSchema)]
+struct Amounts {
+    currency: &'static str,
+    price: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paid: Option<String>,
+}
+
+impl Amounts {
+    fn of(booking: &Booking) -> Self {
+        let price = booking.plan.price();
+        Self { currency: price.currency.code(), price: price.decimal(), paid: booking.paid.map(|paid| paid.decimal()) }
+    }
+}
+
 impl StaffBooking {
     pub fn of(whole: &Booking, context: &CallContext) -> Self {
         let part = whole.part_for(context.call.caller.staff.as_ref());
@@ -72,6 +89,7 @@ impl StaffBooking {
             phone: Personal::on(booking, Detail::Phone).unless_empty(),
             payment_status: booking.payment,
             paid: booking.paid.map(|paid| paid.to_string()),
+            amounts: Amounts::of(booking),
             notes: notes.text,
             notes_truncated: notes.is_truncated,
             series_id: booking.series.clone(),
@@ -101,17 +119,31 @@ impl OneBooking {
 pub struct Flagged {
     pub booking: StaffBooking,
     pub why: String,
+    /// For a booking in conflict: each sentence of `why`, with its cause as a value.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<ConflictCause>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ConflictCause {
+    cause: Conflict,
+    message: String,
 }
 
 impl Flagged {
     /// The earliest of the bookings in conflict that the caller reaches, as many as a reply shows in full.
     pub fn conflicts(found: &[InConflict], context: &CallContext) -> Vec<Self> {
         let why = |open: &[Conflict]| open.iter().map(Conflict::to_string).collect::<Vec<_>>().join(" ");
+        let cause = |conflict: &Conflict| ConflictCause { cause: conflict.clone(), message: conflict.to_string() };
         found
             .iter()
             .filter(|(booking, _)| context.call.caller.reaches(booking))
             .take(MAX_CONFLICTS)
-            .map(|(booking, open)| Self { booking: StaffBooking::of(booking, context), why: why(open) })
+            .map(|(booking, open)| Self {
+                booking: StaffBooking::of(booking, context),
+                why: why(open),
+                causes: open.iter().map(cause).collect(),
+            })
             .collect()
     }
 }

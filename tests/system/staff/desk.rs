@@ -170,3 +170,34 @@ async fn the_log_says_in_words_what_happened_and_so_does_a_lost_race() {
     let told = format!("That request no longer waits. Mira, Mon 11 Jan 2027 at 08:00: {approved}");
     assert_eq!((outcome(&lost), &lost["message"]), ("stale_request", &json!(told)));
 }
+
+#[tokio::test]
+async fn a_booking_has_its_amounts_apart_from_their_currency() {
+    let shop = Shop::open(salon()).await;
+    let id = done(shop.staff("book", wish(json!({}))).await)["booking"]["id"].take();
+    let paid = done(shop.staff("set_status", json!({"booking_id": id, "price": "45.5", "paid": 50})).await);
+    assert_eq!(paid["booking"]["amounts"], json!({"currency": "BRL", "price": "45.50", "paid": "50.00"}));
+}
+
+#[tokio::test]
+async fn a_name_may_be_as_long_as_the_desk_is_told_and_no_longer() {
+    let shop = Shop::open(salon()).await;
+    let limit = done(shop.staff("latest", json!({})).await)["limits"]["name_length"].as_u64().unwrap();
+    let book = async |length| shop.staff("book", wish(json!({"customer_name": "a".repeat(length as usize)}))).await;
+    assert_eq!(book(limit + 1).await["reason"], "too_long");
+    done(book(limit).await);
+}
+
+#[tokio::test]
+async fn only_the_dry_run_of_an_edit_lists_its_changes() {
+    let shop = Shop::open(salon()).await;
+    let stored = done(shop.staff("config", json!({})).await);
+    let config = with(stored["config"].clone(), json!({"about": "Ring the bell."}));
+    let apply = async |more| done(shop.staff("apply", with(json!({"config": config}), more)).await);
+
+    let review = apply(json!({"dry_run": true, "if_revision": stored["revision"]})).await;
+    let about = json!({"path": [{"key": "about"}], "kind": "changed", "before": {"text": ""}, "after": {"text": "Ring the bell."}});
+    assert_eq!(review["changes"], json!([about]));
+    assert_eq!(apply(json!({"dry_run": true})).await.get("changes"), None);
+    assert_eq!(apply(json!({"if_revision": stored["revision"]})).await.get("changes"), None);
+}

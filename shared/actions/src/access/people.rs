@@ -9,10 +9,11 @@ use slotkeeper_rules::access::account::{Account, Means, Usages};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::id::{AccountId, StaffId};
+use slotkeeper_rules::base::limits::MAX_NAME;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Invite {
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = MAX_NAME))]
     name: String,
     role: Role,
     staff: Option<String>,

@@ -8,6 +8,7 @@ use slotkeeper_engine::jobs::series::{BookSeries, Repeat, Series, SeriesResults}
 use slotkeeper_engine::view::Warning;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::query::SlotQuery;
@@ -23,7 +24,7 @@ pub struct Book {
     date: String,
     time: String,
     staff: Option<String>,
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = MAX_NAME))]
     customer_name: String,
     customer_phone: Option<String>,
     notes: Option<String>,

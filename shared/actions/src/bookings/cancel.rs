@@ -7,6 +7,7 @@ use slotkeeper_engine::jobs::cancellation::{CancelBookings, CancellationResults}
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::limits::MAX_ADDED_MESSAGE;
 
 use crate::view::StaffBooking;
 
@@ -15,7 +16,7 @@ pub struct Cancel {
     booking_id: String,
     reason: Option<String>,
     /// For the customer's text.
-    #[schemars(length(max = 300))]
+    #[schemars(length(max = MAX_ADDED_MESSAGE))]
     message: Option<String>,
     #[serde(default)]
     rest_of_series: bool,

@@ -6,6 +6,7 @@ use slotkeeper_engine::booking::by_staff::staff_in_reach;
 use slotkeeper_engine::booking::steps;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::limits::MAX_ADDED_MESSAGE;
 use slotkeeper_rules::base::money::Amount;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::BadInput;
@@ -28,7 +29,7 @@ pub struct Move {
     #[schemars(with = "Option<serde_json::Value>")]
     price: Option<Amount>,
     /// For the customer's text.
-    #[schemars(length(max = 300))]
+    #[schemars(length(max = MAX_ADDED_MESSAGE))]
     message: Option<String>,
     if_revision: Option<u32>,
     #[serde(default)]

@@ -9,6 +9,7 @@ use slotkeeper_engine::view::Warning;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::StaffId;
+use slotkeeper_rules::base::limits::MAX_ADDED_MESSAGE;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
@@ -29,7 +30,7 @@ pub struct ChangeSession {
     add: bool,
     reason: Option<String>,
     /// For the customer's text.
-    #[schemars(length(max = 300))]
+    #[schemars(length(max = MAX_ADDED_MESSAGE))]
     message: Option<String>,
     cursor: Option<Cursor>,
 }

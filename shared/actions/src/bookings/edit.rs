@@ -5,7 +5,7 @@ use serde::Deserialize;
 use slotkeeper_engine::booking::by_staff;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::limits::MAX_NOTES;
+use slotkeeper_rules::base::limits::{MAX_NAME, MAX_NOTES};
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::lifecycle::Correction;
@@ -16,7 +16,7 @@ use crate::view::{OneBooking, StaffBooking};
 #[derive(Deserialize, JsonSchema)]
 pub struct Edit {
     booking_id: String,
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = MAX_NAME))]
     customer_name: Option<String>,
     customer_phone: Option<String>,
     /// Takes the number off.

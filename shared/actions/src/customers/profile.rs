@@ -6,6 +6,7 @@ use slotkeeper_engine::customer::profile;
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 
@@ -14,7 +15,7 @@ use crate::view::StaffBooking;
 #[derive(Deserialize, JsonSchema)]
 pub struct ShowCustomer {
     /// Left out for a number on which no one is named.
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = MAX_NAME))]
     customer_name: Option<String>,
     /// Left out for a walk-in.
     customer_phone: Option<String>,

@@ -8,6 +8,7 @@ use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::limits::{MAX_CUSTOMER_NOTE, MAX_NAME, MAX_QUERY};
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::BadInput;
@@ -17,7 +18,7 @@ use slotkeeper_rules::customer::search::Search;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SearchCustomers {
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = MAX_QUERY))]
     query: String,
 }
 
@@ -94,13 +95,13 @@ impl Operation for SearchCustomers {
 pub struct SetCustomer {
     customer_phone: String,
     /// Which of the customers who share the number the note is about.
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = MAX_NAME))]
     customer_name: Option<String>,
     /// Replaces the earlier note. An empty text clears it.
-    #[schemars(length(min = 0, max = 2000))]
+    #[schemars(length(min = 0, max = MAX_CUSTOMER_NOTE))]
     note: Option<String>,
     /// The customer's note as the caller last saw it. If it has changed since, the action is refused.
-    #[schemars(length(min = 0, max = 2000))]
+    #[schemars(length(min = 0, max = MAX_CUSTOMER_NOTE))]
     if_note: Option<String>,
     barred: Option<bool>,
     /// True also forgets an opt-out at Twilio, for someone who has since sent START.

@@ -9,6 +9,7 @@ use slotkeeper_engine::view::clock;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{BlockId, StaffId};
+use slotkeeper_rules::base::limits::MAX_BLOCK_REASON;
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::booking::block::{Block, BlockTimes};
 use slotkeeper_rules::business::Business;
@@ -70,7 +71,7 @@ pub struct BlockTime {
     until: Option<String>,
     start: Option<String>,
     end: Option<String>,
-    #[schemars(length(max = 200))]
+    #[schemars(length(max = MAX_BLOCK_REASON))]
     reason: Option<String>,
     /// Refuses a block that is there already, instead of giving that one. The desk's Undo would otherwise lift it.
     #[serde(default)]

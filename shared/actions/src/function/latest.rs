@@ -5,10 +5,15 @@
 use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::Serialize;
+use slotkeeper_engine::arguments::LONGEST_TEXT;
+use slotkeeper_engine::jobs::series::{MAX_OCCURRENCES, MAX_WEEKS_APART};
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{Call, Engine, Reply};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::Chain;
+use slotkeeper_rules::base::limits;
+use slotkeeper_rules::customer::search::MIN_DIGITS;
+use slotkeeper_rules::report::MAX_DAYS_BY_DAY;
 use slotkeeper_store::Fault;
 
 use crate::action::Action;
@@ -24,7 +29,59 @@ pub struct Latest {
     now: String,
     /// The actions that the desk may offer the caller.
     may: Vec<&'static str>,
+    limits: Limits,
 }
+
+/// What the desk's forms hold their inputs to. Each is a maximum unless its name says otherwise, and a length is in
+/// characters.
+#[derive(Serialize, JsonSchema)]
+struct Limits {
+    name_length: usize,
+    id_length: usize,
+    address_length: usize,
+    /// The business's own phone number.
+    phone_length: usize,
+    about_length: usize,
+    description_length: usize,
+    search_length: usize,
+    search_min_digits: usize,
+    customer_note_length: usize,
+    block_reason_length: usize,
+    /// What staff add to a customer's text.
+    message_length: usize,
+    /// The notes that a booking is made with. They can later grow to `notes_length`.
+    new_notes_length: u64,
+    notes_length: usize,
+    visit_minutes: u32,
+    visit_services: usize,
+    /// A visit's services and the resources that they need, together.
+    visit_uses: usize,
+    repeat_count: u64,
+    repeat_weeks: u64,
+    daily_report_days: i64,
+}
+
+const LIMITS: Limits = Limits {
+    name_length: limits::MAX_NAME,
+    id_length: limits::MAX_ID,
+    address_length: limits::MAX_ADDRESS,
+    phone_length: limits::MAX_BUSINESS_PHONE,
+    about_length: limits::MAX_ABOUT,
+    description_length: limits::MAX_DESCRIPTION,
+    search_length: limits::MAX_QUERY,
+    search_min_digits: MIN_DIGITS,
+    customer_note_length: limits::MAX_CUSTOMER_NOTE,
+    block_reason_length: limits::MAX_BLOCK_REASON,
+    message_length: limits::MAX_ADDED_MESSAGE,
+    new_notes_length: LONGEST_TEXT,
+    notes_length: limits::MAX_NOTES,
+    visit_minutes: limits::MAX_MINUTES,
+    visit_services: limits::MAX_SEGMENTS,
+    visit_uses: limits::MAX_USES,
+    repeat_count: MAX_OCCURRENCES,
+    repeat_weeks: MAX_WEEKS_APART,
+    daily_report_days: MAX_DAYS_BY_DAY,
+};
 
 pub async fn answer(engine: &Engine, call: &Call) -> Result<Reply, Fault> {
     let business = call.config.business()?;
@@ -35,5 +92,6 @@ pub async fn answer(engine: &Engine, call: &Call) -> Result<Reply, Fault> {
         today: business.page_of(now),
         now: stamp(now, &business.zone),
         may: Action::ALL.iter().filter(|it| is_offered(it.handler().allowed)).map(|it| it.name()).collect(),
+        limits: LIMITS,
     })
 }

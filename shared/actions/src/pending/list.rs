@@ -112,7 +112,7 @@ impl PendingLists {
                 booking: StaffBooking::of(booking, context),
             })
         };
-        let flagged = |(booking, why)| Flagged { booking: StaffBooking::of(&booking, context), why };
+        let flagged = |(booking, why)| Flagged { booking: StaffBooking::of(&booking, context), why, causes: vec![] };
         let message = |(message, booking)| MessageView::of(message, booking, context);
         let holiday = |holiday: Holiday| HolidayView {
             id: holiday.id,

@@ -3,11 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::setup::business_file::{self, NewFile};
 use slotkeeper_engine::view::Warning;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BusinessId;
+use slotkeeper_rules::config::{SettingChange, changes};
 
 use crate::view::Conflicts;
 
@@ -32,6 +34,10 @@ pub struct Applied {
     conflicts: Conflicts,
     /// Settings that have no effect. The file is applied all the same.
     warnings: Vec<Warning>,
+    /// What an edit would change, for a dry run with `if_revision`. It could be more than a receipt holds, so a repeated
+    /// reply leaves it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changes: Option<Personal<Vec<SettingChange>>>,
 }
 
 impl Operation for Apply {
@@ -44,9 +50,12 @@ impl Operation for Apply {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Applied, Failure> {
         let Self { config, if_revision, overwrite, dry_run, .. } = self;
+        let is_a_review = dry_run && if_revision.is_some();
+        let reviewed = is_a_review.then(|| config.clone());
         let applied = business_file::apply(context, NewFile { file: config, if_revision, overwrite, dry_run }).await?;
         let conflicts = Conflicts::of(&applied.conflicts, context);
-        Ok(Applied { business: applied.business, conflicts, warnings: applied.warnings })
+        let changes = reviewed.map(|file| Personal::once(changes(&context.config.file, &file)));
+        Ok(Applied { business: applied.business, conflicts, warnings: applied.warnings, changes })
     }
 }
 

@@ -68,6 +68,8 @@ struct Class {
     during: Minutes,
     /// `None` where staff have seated people at a time that the timetable does not have.
     seats: Option<u32>,
+    /// How many seats are taken. A no-show stays among the bookings, but gives up its seat.
+    taken: u32,
     booking_ids: Vec<BookingId>,
     #[serde(skip)]
     key: SessionKey,
@@ -146,7 +148,9 @@ impl Column {
     }
 
     fn seat(&mut self, booking: &Booking, seat: &Segment, key: SessionKey, ruler: &Ruler) {
+        let taken = u32::from(booking.status != Status::NoShow);
         if let Some(class) = self.classes.iter_mut().find(|class| class.key == key) {
+            class.taken += taken;
             return class.booking_ids.push(booking.id.clone());
         }
         self.classes.extend(ruler.minutes(seat.during).map(|during| Class {
@@ -154,6 +158,7 @@ impl Column {
             service: seat.service.clone(),
             during,
             seats: None,
+            taken,
             booking_ids: vec![booking.id.clone()],
             key,
         }));
@@ -217,6 +222,7 @@ impl DayLayout {
                     service: session.service.name.clone(),
                     during,
                     seats,
+                    taken: 0,
                     booking_ids: vec![],
                     key: session.key(),
                 });

@@ -19,8 +19,8 @@ use crate::booking::steps;
 use crate::view::Warning;
 use crate::{CallContext, Failure};
 
-const MAX_OCCURRENCES: u64 = 104;
-const MAX_WEEKS_APART: u64 = 52;
+pub const MAX_OCCURRENCES: u64 = 104;
+pub const MAX_WEEKS_APART: u64 = 52;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 pub struct Repeat {

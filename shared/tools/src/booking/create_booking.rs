@@ -4,6 +4,7 @@ use slotkeeper_engine::booking::previews::{self, BookingOutcome, Party};
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
@@ -32,11 +33,11 @@ struct CreateBooking {
     /// Id or name. Leave out for anyone.
     staff: Option<String>,
     /// Who the appointment is for.
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = MAX_NAME))]
     customer_name: String,
     /// Up to 3 more people's names, for the same service at the same time. Not with extra_services.
     #[serde(default)]
-    #[schemars(inner(length(max = 100)))]
+    #[schemars(inner(length(max = MAX_NAME)))]
     also_for: Vec<String>,
     /// What the customer wants staff to know.
     notes: Option<String>,

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::waitlist;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::scheduling::query::SlotQuery;
@@ -29,7 +30,7 @@ struct JoinWaitlist {
     after: Option<String>,
     /// Latest start, HH:MM.
     before: Option<String>,
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = MAX_NAME))]
     customer_name: String,
     /// Needed unless the platform supplies the caller's number.
     customer_phone: Option<String>,

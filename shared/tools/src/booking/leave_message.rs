@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::messages;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::base::refusal::BadInput;
 
@@ -20,7 +21,7 @@ struct LeaveMessage {
     text: String,
     /// Needed unless the platform supplies the caller's number.
     customer_phone: Option<String>,
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = MAX_NAME))]
     customer_name: Option<String>,
     /// If it is about a booking.
     booking_id: Option<String>,

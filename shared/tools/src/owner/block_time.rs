@@ -4,6 +4,7 @@ use slotkeeper_engine::diary::blocks::{self, BlockOutcome};
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::limits::MAX_BLOCK_REASON;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::booking::block::BlockTimes;
 
@@ -30,7 +31,7 @@ struct BlockTime {
     /// A staff id or name. Leave out to block everyone or, with a professional's own key, that person.
     professional_id: Option<String>,
     /// For staff. Customers never hear it.
-    #[schemars(length(max = 200))]
+    #[schemars(length(max = MAX_BLOCK_REASON))]
     reason: Option<String>,
     /// The blockId to lift.
     undo: Option<String>,

@@ -4,6 +4,7 @@ use slotkeeper_engine::customer::search::{self, CustomerFilter, CustomerMatch};
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::limits::MAX_QUERY;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::{Dates, Zone};
 use slotkeeper_rules::customer::search::Search;
@@ -18,7 +19,7 @@ pub static TOOL: Tool = Tool::of::<FindCustomers>("Find customers", Effect::Read
 struct FindCustomers {
     /// The start of any words of the name, a phone number or its last four digits, or an appointment's id. Leave out for
     /// everyone, latest visit first.
-    #[schemars(length(max = 100))]
+    #[schemars(length(max = MAX_QUERY))]
     query: Option<String>,
     /// YYYY-MM-DD. Only those whose last visit was before it, and who have nothing booked.
     not_seen_since: Option<String>,
