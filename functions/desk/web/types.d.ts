@@ -3,14 +3,7 @@
 type Action = keyof Api.Actions;
 type Fields<A extends Action> = Api.Actions[A]["fields"];
 type Result<A extends Action> = Api.Actions[A]["reply"];
-type Refusal = {
-  ok: false;
-  error: string;
-  message: string;
-  alternatives?: Api.Alternative[];
-  overridable?: boolean;
-  path?: string[];
-};
+type Refusal = Api.Problem;
 type Reply<T = object> = ({ ok: true } & T) | Refusal;
 type Latest = Api.Latest & { you?: Api.You };
 /** The reply to a retry has no `url` or `qr`, because the server does not keep an invitation's secret. */

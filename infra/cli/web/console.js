@@ -38,7 +38,7 @@ export function toolConsole(keys, refresh) {
   }
 
   async function list() {
-    /** @type {Reply<{tools: Tool[]}>} */
+    /** @type {McpReply<{tools: Tool[]}>} */
     const listed = await mcp({ key: keys[role.value] }, "tools/list", {});
     if (!listed.ok) return replaceContent(description, errorNotice(listed.message));
     tools = listed.tools;

@@ -8,7 +8,7 @@ import { post } from "../../../functions/desk/web/lib/api.js";
  * @param {{key: string, caller?: string}} who
  * @param {string} method
  * @param {object} params
- * @returns {Promise<Reply<T>>}
+ * @returns {Promise<McpReply<T>>}
  */
 export async function mcp({ key, caller = "" }, method, params) {
   const headers = {
@@ -25,7 +25,7 @@ export async function mcp({ key, caller = "" }, method, params) {
 
 /** @type {(who: {key: string, caller?: string}, name: string, input: object) => Promise<ToolReply>} */
 export async function callTool(who, name, input) {
-  /** @type {Reply<{content: {text: string}[]}>} */
+  /** @type {McpReply<{content: {text: string}[]}>} */
   const result = await mcp(who, "tools/call", { name, arguments: input });
   return result.ok ? JSON.parse(result.content[0].text) : result;
 }

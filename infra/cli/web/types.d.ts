@@ -1,5 +1,8 @@
 // The tools' replies, as far as the demo reads them.
 
+/** A failure of the protocol has its JSON-RPC code as `error`, and no `reason`. */
+type McpReply<T> = Reply<T> | { ok: false; error: string; message: string };
+
 interface Tool {
   name: string;
   description: string;

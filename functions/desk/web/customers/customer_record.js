@@ -7,7 +7,8 @@ import { badge, button, errorNotice, linkButton, notice, phoneLink, quiet } from
 import { controlsFor, submitButton } from "../lib/fields.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
 import { reader } from "../lib/reader.js";
-import { plain } from "../lib/refusals.js";
+import { describeRefusal } from "../lib/refusals.js";
+import { limits } from "../lib/state.js";
 import { counted, paymentLabel } from "../lib/words.js";
 
 /** @type {(booking: Booking) => HTMLElement} */
@@ -55,7 +56,7 @@ function openRecordForm(name, phone, { note, barred, texts }) {
     title: () => name || phone,
     reload: () => stored.read(who),
     body: () => [
-      textArea("Note, which the customer never sees", "note", 2000),
+      textArea("Note, which the customer never sees", "note", limits().customer_note_length),
       checkbox("Barred: agents will not book this number", "barred"),
       checkbox("Gets texts", "texts"),
       storedNote() !== note && notice(`Someone else has changed the note to “${storedNote()}”.`),
@@ -64,7 +65,7 @@ function openRecordForm(name, phone, { note, barred, texts }) {
     buttons: () => [submitButton("Save", saving.isBusy)],
     async submit() {
       await saving.send({ ...recordChange(was, { ...draft }), undo: () => recordChange(draft, was) });
-      if (saving.refusal()?.error === "stale_request" && (await stored.read(who))) was.note = storedNote();
+      if (saving.refusal()?.reason === "stale_note" && (await stored.read(who))) was.note = storedNote();
     },
   };
   openPanel(panel);
@@ -79,7 +80,7 @@ export function showCustomer(name, phone) {
     reload: () => record.read({ customer_name: name, customer_phone: phone }),
     body() {
       if (!record.reply) return [quiet("Looking…")];
-      if (!record.reply.ok) return [errorNotice(plain(record.reply.message))];
+      if (!record.reply.ok) return [errorNotice(describeRefusal(record.reply))];
       const { upcoming, history, note, shared_note, barred, texts, visits, no_shows, truncated } = record.reply;
       return [
         h(

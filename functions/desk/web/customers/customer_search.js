@@ -1,7 +1,7 @@
 // Searches for customers as the user types. The Customers view and the new booking form both use it.
 
 import { reader } from "../lib/reader.js";
-import { redraw } from "../lib/state.js";
+import { limits, redraw } from "../lib/state.js";
 
 const DEBOUNCE_MS = 200;
 
@@ -10,7 +10,8 @@ export function customerSearch() {
   let query = "";
   let timer = 0;
   /** Whether there is enough to search for: two characters of a name, or the last digits of a number. */
-  const isLongEnough = () => (/\p{L}/u.test(query) ? query.length > 1 : query.replace(/\D/g, "").length > 3);
+  const isLongEnough = () =>
+    /\p{L}/u.test(query) ? query.length > 1 : query.replace(/\D/g, "").length >= limits().search_min_digits;
   const search = () => isLongEnough() && found.read({ query });
   return {
     found,

@@ -4,7 +4,8 @@ import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { badge, errorNotice, linkButton, phoneLink, quiet } from "../lib/elements.js";
 import { controlsFor } from "../lib/fields.js";
-import { plain } from "../lib/refusals.js";
+import { describeRefusal } from "../lib/refusals.js";
+import { limits } from "../lib/state.js";
 import { counted } from "../lib/words.js";
 import { showCustomer } from "./customer_record.js";
 import { customerSearch } from "./customer_search.js";
@@ -42,7 +43,7 @@ function matches() {
           : "Type part of a name, the last four or more digits of a number, or a booking’s id.",
       ),
     ];
-  if (!reply.ok) return [errorNotice(plain(reply.message))];
+  if (!reply.ok) return [errorNotice(describeRefusal(reply))];
   const { total, customers } = reply;
   return [
     quiet(
@@ -66,7 +67,7 @@ export const customersView = {
       { className: "page" },
       controlsFor(draft, () => search.setQuery(draft.query)).input("Name, number or booking", "query", {
         type: "search",
-        maxLength: 100,
+        maxLength: limits().search_length,
       }),
       ...matches(),
     ),

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { linkButton, pair, phoneLink, quiet } from "../lib/elements.js";
 import { controlsFor, staffChoices, submitButton } from "../lib/fields.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
-import { may, pageOf, shownDate, state } from "../lib/state.js";
+import { limits, may, pageOf, shownDate, state } from "../lib/state.js";
 import { customerName, describeBooking } from "../lib/words.js";
 import { timeFields } from "./booking_fields.js";
 import { timeAt } from "./timeline.js";
@@ -43,7 +43,7 @@ export function openBlockForm() {
         input("Each day until (optional)", "until", { type: "date" }),
         input("To (optional)", "end", { type: "time" }),
       ),
-      input("Reason (optional)", "reason", { maxLength: 200 }),
+      input("Reason (optional)", "reason", { maxLength: limits().block_reason_length }),
     ],
     outcome: () => saving.outcome(),
     buttons: () => [submitButton("Block", saving.isBusy)],

@@ -1,7 +1,7 @@
 // The changes to one booking that several views make, each with its confirmation and its Undo.
 
 import { frozenBooking } from "../lib/bookings.js";
-import { amountsOf, customerName, describeBooking, describePayment, describeStart } from "../lib/words.js";
+import { customerName, describeBooking, describePayment, describeStart } from "../lib/words.js";
 
 /** @type {Partial<Record<Api.Status, string>>} */
 const MARKED = {
@@ -22,15 +22,20 @@ export function servicesOf(booking) {
 }
 
 /**
- * Back to the status that it had, where there is a way.
+ * The entry of a booking's `can` that leads back to each status.
+ * @type {Partial<Record<Api.Status, Api.Can>>}
+ */
+const STEP_BACK_TO = { confirmed: "restore", completed: "complete", no_show: "no_show" };
+
+/**
+ * The change back to the booking's earlier status, if the server allows it. Restoring a booking is itself an undoing,
+ * so it gets no Undo.
  * @type {(was: Booking, is: Booking) => AnyChange | false}
  */
-export const undoStatusChange = (was, is) =>
-  ["confirmed", "completed", "no_show"].includes(was.status) &&
-  (was.status === "confirmed" || is.status !== "confirmed") && {
-    ...statusChange(frozenBooking(is), was.status),
-    ...AS_UNDO,
-  };
+export function undoStatusChange(was, is) {
+  const canGoBack = is.status !== "confirmed" && is.can.some((step) => step === STEP_BACK_TO[was.status]);
+  return canGoBack && { ...statusChange(frozenBooking(is), was.status), ...AS_UNDO };
+}
 
 /** @type {(watched: WatchedBooking, status: Api.Status) => Change<"set_status">} */
 export function statusChange(watched, status) {
@@ -50,7 +55,7 @@ export function statusChange(watched, status) {
 
 /** @type {(was: Booking, is: Booking) => Change<"move">} */
 export function undoMove(was, is) {
-  const price = was.price === is.price ? undefined : amountsOf(was).price;
+  const price = was.price === is.price ? undefined : was.amounts.price;
   return {
     ...moveChange(frozenBooking(is), { date: was.date, time: was.start, ...servicesOf(was), price }),
     ...AS_UNDO,
@@ -97,7 +102,7 @@ export function moveChange(watched, { date, time, services, staff, message, pric
 /** @type {(watched: WatchedBooking, fields: Omit<Fields<"set_status">, "booking_id">) => Change<"set_status">} */
 export function paymentChange(watched, fields) {
   const was = watched.seen();
-  const { paid, price } = amountsOf(was);
+  const { price, paid = price } = was.amounts;
   const before = {
     payment_status: was.payment_status,
     ...(was.payment_status !== "none" && { paid }),

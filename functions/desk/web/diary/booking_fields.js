@@ -4,10 +4,8 @@ import { addDays, formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { linkButton, pair } from "../lib/elements.js";
 import { controlsFor, staffChoices } from "../lib/fields.js";
-import { redraw, state } from "../lib/state.js";
+import { limits, redraw, state } from "../lib/state.js";
 import { isAfterMidnight } from "./timeline.js";
-
-const MAX_SERVICES = 8;
 
 /** @typedef {{services: string[], staff: string}} ServicesDraft `staff` may name one person for each service, as "ana + bia". */
 
@@ -41,7 +39,7 @@ export function serviceFields(draft, noOneLabel, onChange) {
       controlsFor(draft, onChange).select("With", "staff", people),
     ),
     ...draft.services.slice(1).map((id, n) => select("And then", n + 1, [["", "Nothing"], ...offered(id)])),
-    draft.services.length < MAX_SERVICES && linkButton("Add a service", add),
+    draft.services.length < limits().visit_services && linkButton("Add a service", add),
   ];
 }
 

@@ -6,9 +6,8 @@ import { button, notice, pair, quiet } from "../lib/elements.js";
 import { controlsFor, submitButton } from "../lib/fields.js";
 import { normaliseAmount } from "../lib/money.js";
 import { closeTopPanel, openPanel, panelSaver } from "../lib/panel.js";
-import { redraw, state } from "../lib/state.js";
+import { limits, redraw, state } from "../lib/state.js";
 import {
-  amountsOf,
   counted,
   customerName,
   describeBooking,
@@ -52,7 +51,9 @@ function bookingForm(watched, title, make, opensOnFailure = false) {
 /** @type {(watched: WatchedBooking, draft: {message: string}, onChange?: () => void) => Child} */
 const messageField = (watched, draft, onChange) =>
   watched.current().phone &&
-  controlsFor(draft, onChange).input("Add to the customer's text (optional)", "message", { maxLength: 300 });
+  controlsFor(draft, onChange).input("Add to the customer's text (optional)", "message", {
+    maxLength: limits().message_length,
+  });
 
 /** @type {(watched: WatchedBooking, to: Partial<import("./booking_fields.js").TimeDraft & import("./booking_fields.js").ServicesDraft>, opensOnFailure?: boolean) => ReturnType<typeof bookingForm>} */
 export function moveForm(watched, to, opensOnFailure) {
@@ -130,7 +131,7 @@ export function cancelForm(watched) {
 
 /** @type {(watched: WatchedBooking) => ReturnType<typeof bookingForm>} */
 export function payForm(watched) {
-  const { paid, price } = amountsOf(watched.seen());
+  const { price, paid = price, currency } = watched.seen().amounts;
   const draft = { paid, price };
   return bookingForm(watched, "Payment", (saving) => {
     let followsPrice = watched.seen().payment_status === "none";
@@ -144,7 +145,7 @@ export function payForm(watched) {
       body: () => [
         quiet(`The price is ${watched.current().price}, ${describePayment(watched.current())}.`),
         pair(
-          input(`Received in all, in ${state.diary?.currency}`, "paid", {
+          input(`Received in all, in ${currency}`, "paid", {
             required: true,
             inputMode: "decimal",
             autofocus: true,
@@ -204,9 +205,12 @@ export function editForm(watched) {
     const { input, textArea } = controlsFor(draft, saving.clearRefusal);
     return {
       body: () => [
-        pair(input("Name", "name", { required: true, maxLength: 100 }), input("Phone", "phone", { type: "tel" })),
-        input("Minutes", "minutes", { type: "number", required: true, min: "1", max: "1440" }),
-        textArea("Notes", "notes", 10_000),
+        pair(
+          input("Name", "name", { required: true, maxLength: limits().name_length }),
+          input("Phone", "phone", { type: "tel" }),
+        ),
+        input("Minutes", "minutes", { type: "number", required: true, min: "1", max: String(limits().visit_minutes) }),
+        textArea("Notes", "notes", limits().notes_length),
       ],
       buttons: () => [submitButton("Save", saving.isBusy)],
       submit: () =>

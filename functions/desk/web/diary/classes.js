@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { badge, button, linkButton, phoneLink, quiet } from "../lib/elements.js";
 import { controlsFor, staffChoices, submitButton } from "../lib/fields.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
-import { may, pageOf, state } from "../lib/state.js";
+import { limits, may, pageOf, state } from "../lib/state.js";
 import { counted, customerName, paymentLabel } from "../lib/words.js";
 import { describeSeats } from "./grid.js";
 import { openNewBooking } from "./new_booking.js";
@@ -28,7 +28,7 @@ function openSessionForm(name, sessionKey, cancel) {
     body: () => [
       cancel ? quiet("Every seat is cancelled, and each pupil is told.") : select("Taught by", "staff", others),
       input("Reason, for the notes (optional)", "reason"),
-      input("Add to the pupils' text (optional)", "message", { maxLength: 300 }),
+      input("Add to the pupils' text (optional)", "message", { maxLength: limits().message_length }),
     ],
     outcome: () => saving.outcome(),
     buttons: () => [
@@ -88,10 +88,7 @@ export function showClass({ page, column }, { service, service_id, during }) {
       const pupils = found.session.booking_ids
         .map((id) => diary.bookings[id])
         .toSorted((a, b) => customerName(a).localeCompare(customerName(b)));
-      return [
-        quiet(`With ${found.teacher.name}. ${describeSeats(found.session, diary)}.`),
-        h("ol", {}, ...pupils.map(pupil)),
-      ];
+      return [quiet(`With ${found.teacher.name}. ${describeSeats(found.session)}.`), h("ol", {}, ...pupils.map(pupil))];
     },
     buttons() {
       const found = currentSession();

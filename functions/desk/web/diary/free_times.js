@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { button, errorNotice, pair, quiet, row } from "../lib/elements.js";
 import { controlsFor } from "../lib/fields.js";
 import { reader } from "../lib/reader.js";
-import { plain } from "../lib/refusals.js";
+import { describeRefusal } from "../lib/refusals.js";
 import { shownDate, today } from "../lib/state.js";
 import { serviceFields } from "./booking_fields.js";
 
@@ -82,7 +82,7 @@ export function freeTimesPanel(wanted, choose, moving) {
   function results() {
     const first = range.reply ?? day.reply;
     if (!first) return [quiet("Looking…")];
-    if (!first.ok) return [errorNotice(plain(first.message))];
+    if (!first.ok) return [errorNotice(describeRefusal(first))];
     const offers = (day.reply?.ok && day.reply.offers) || [];
     /** @type {Map<string, typeof offers>} */
     const groups = new Map();
@@ -104,7 +104,7 @@ export function freeTimesPanel(wanted, choose, moving) {
             button(formatDate(date), () => showDay(date), { ariaPressed: String(date === chosenDay) }),
           ),
         ),
-      day.reply?.ok === false && errorNotice(plain(day.reply.message)),
+      day.reply?.ok === false && errorNotice(describeRefusal(day.reply)),
       offers[0] && h("h3", { key: "all" }, `All free times, ${formatDate(offers[0].date)}`),
       ...[...groups].map(([key, times]) =>
         h(

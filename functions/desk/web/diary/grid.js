@@ -46,14 +46,9 @@ export function offsetAt(track, y) {
 /** A click or a drag picks a start that is a multiple of this many minutes. */
 export const snapMinutes = () => Math.min(state.diary?.slot_minutes ?? 15, 15);
 
-/**
- * A no-show stays on the class's list, but gives up the seat.
- * @type {(session: Api.Class, diary: Diary) => string}
- */
-export function describeSeats({ booking_ids, seats }, diary) {
-  const taken = booking_ids.filter((id) => diary.bookings[id].status !== "no_show").length;
-  return seats === null ? `${taken} booked, off the timetable` : `${taken} of ${seats} seats`;
-}
+/** @type {(session: Api.Class) => string} */
+export const describeSeats = ({ taken, seats }) =>
+  seats === null ? `${taken} booked, off the timetable` : `${taken} of ${seats} seats`;
 
 /** @type {(className: string, [from, to]: Minutes, text?: string, vars?: Record<string, number>) => HTMLElement} */
 const shade = (className, [from, to], text, vars) =>
@@ -139,7 +134,7 @@ function itemsOf(track, diary, range, scale, { onBooking, onBlock, onClass, onGr
       : [];
   });
   const classes = column.classes.map((it) =>
-    card(it.during, it.service, describeSeats(it, diary), {
+    card(it.during, it.service, describeSeats(it), {
       id: `class-${track.id}-${it.service_id}-${it.during[0]}`,
       className: "card class",
       onclick: () => onClass?.(track, it),

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { button, pair, quiet } from "../lib/elements.js";
 import { controlsFor, submitButton } from "../lib/fields.js";
 import { closeTopPanel, openPanel, panelSaver } from "../lib/panel.js";
-import { may, pageOf, redraw, shownDate, state } from "../lib/state.js";
+import { limits, may, pageOf, redraw, shownDate, state } from "../lib/state.js";
 import { counted, customerName, describeBooking } from "../lib/words.js";
 import { serviceFields, timeFields } from "./booking_fields.js";
 import { freeTimesPanel } from "./free_times.js";
@@ -126,18 +126,28 @@ export function openNewBooking(prefilled = {}) {
     title: () => "New booking",
     body: () => [
       pair(
-        input("Name", "name", { required: true, maxLength: 100, autofocus: true, onkeydown: focusFirstMatch }),
+        input("Name", "name", {
+          required: true,
+          maxLength: limits().name_length,
+          autofocus: true,
+          onkeydown: focusFirstMatch,
+        }),
         input("Phone (optional)", "phone", { type: "tel", onkeydown: focusFirstMatch }),
       ),
       may("customers") && matches(),
       ...serviceFields(draft, "Anyone free", saving.clearRefusal),
       h("div", { key: "when" }, ...timeFields(draft, saving.clearRefusal)),
-      textArea("Notes (optional)", "notes", 1000),
+      textArea("Notes (optional)", "notes", limits().new_notes_length),
       h(
         "div",
         { key: "repeat", className: "fields" },
-        input("Times in all", "count", { type: "number", required: true, min: "1", max: "104" }),
-        input("Weeks apart", "weeks", { type: "number", required: true, min: "1", max: "52" }),
+        input("Times in all", "count", {
+          type: "number",
+          required: true,
+          min: "1",
+          max: String(limits().repeat_count),
+        }),
+        input("Weeks apart", "weeks", { type: "number", required: true, min: "1", max: String(limits().repeat_weeks) }),
       ),
     ],
     outcome: () =>

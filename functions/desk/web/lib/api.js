@@ -34,7 +34,7 @@ export async function post(path, body, extraHeaders = {}) {
   const timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
   const send = () => fetch(path, { method: "POST", headers, body: JSON.stringify(body), signal: timeout.signal });
   /** @type {(message: string) => Refusal} */
-  const unavailable = (message) => ({ ok: false, error: "unavailable", message });
+  const unavailable = (message) => ({ ok: false, error: "unavailable", reason: "unavailable", message });
   try {
     let response = await send();
     // A throttled request has done nothing, so it is safe to send again.

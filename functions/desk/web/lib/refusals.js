@@ -1,38 +1,132 @@
 // The desk's own sentences for refusals.
+//
+// A refusal's `message` is written for agents and programs, so some name an argument such as "customer_name", or an id
+// such as BK-7Q2M. Those get a sentence here, chosen by `reason`. Any other refusal is shown as the server wrote it.
 
+import { limits, state } from "./state.js";
 import { capitalised } from "./words.js";
 
-/** @type {Record<string, string>} */
-const FIELDS = {
-  customer_name: "the name",
-  customer_phone: "the phone number",
-  new_date: "the date",
-  new_time: "the time",
-  extra_services: "the further services",
-  paid: "the amount",
-  staff: "the person",
-  start: "the start",
-  until: "the last day",
-  from: "the first day",
-  to: "the last day",
+/**
+ * What the desk calls each argument that its forms send.
+ * @type {Record<string, string>}
+ */
+const ARGUMENTS = {
   after: "the earliest time",
   before: "the latest time",
-  weekdays: "the days chosen",
-  repeat: "a standing appointment",
-  every_weeks: "weeks apart",
   count: "times in all",
-  query: "the search",
+  customer_name: "the name",
+  customer_phone: "the phone number",
+  date: "the date",
+  end: "the end",
+  every_weeks: "weeks apart",
+  extra_services: "the further services",
+  from: "the first day",
+  message: "the message",
   minutes: "the length",
-  ...Object.fromEntries(
-    "date time end name note notes price reason message service".split(" ").map((it) => [it, `the ${it}`]),
-  ),
+  name: "the name",
+  new_date: "the date",
+  new_time: "the time",
+  note: "the note",
+  notes: "the notes",
+  paid: "the amount",
+  price: "the price",
+  query: "the search",
+  reason: "the reason",
+  repeat: "a standing appointment",
+  service: "the service",
+  staff: "the person",
+  start: "the start",
+  time: "the time",
+  to: "the last day",
+  until: "the last day",
+  weekdays: "the days chosen",
 };
 
+/** @type {(argument: string) => string} */
+const named = (argument) => ARGUMENTS[argument] ?? `the argument "${argument}"`;
+
+/** @type {(obstacle: Api.Obstacle) => string} */
+function describeObstacle(obstacle) {
+  if (obstacle.kind === "own_session") return `${obstacle.name} has a session of their own then.`;
+  const { kind, name, occupant } = obstacle;
+  const isBusy = kind === "staff" ? "is busy with" : "is in use for";
+  if (!occupant) return `${name} ${isBusy} something else.`;
+  const { booking_id, start, end } = occupant;
+  const what = booking_id ? (state.diary?.bookings[booking_id]?.customer ?? "a booking") : "a class";
+  return `${name} ${isBusy} ${what} from ${start} to ${end}.`;
+}
+
 /**
- * A refusal's message, without the names of a payload's fields or the id of a block.
- * @type {(message: string) => string}
+ * The desk's sentence for a refusal, if it has one. It starts in lower case if it starts with an argument.
+ * @type {(refusal: Refusal | Api.BadInput) => string | undefined}
  */
-export const plain = (message) =>
-  capitalised(
-    message.replace(/, as BL-\w+/g, "").replace(/(?:The argument )?"(\w+)"/g, (quoted, name) => FIELDS[name] ?? quoted),
+function ownSentence(refusal) {
+  switch (refusal.reason) {
+    case "idempotency_key_reused":
+      return "An earlier try had gone through after all, without what you have changed since. Close this, and look.";
+    case "slot_taken":
+      return ["That time is taken.", ...refusal.details.obstacles.map(describeObstacle)].join(" ");
+
+    case "missing_argument":
+      return `${named(refusal.details.argument)} is missing.`;
+    case "too_long":
+      return `${named(refusal.details.argument)} is longer than ${refusal.details.max} characters.`;
+    case "not_a_whole_number":
+      return `${named(refusal.details.argument)} must be a whole number.`;
+    case "wrong_value":
+    case "wrong_amount":
+      return `${named(refusal.details.argument)} is wrong: ${refusal.details.why}.`;
+    case "wrong_inside": {
+      const cause = ownSentence(refusal.details.cause);
+      return cause && `${named(refusal.details.argument)} is wrong. ${cause}`;
+    }
+
+    case "no_date_on_weekdays":
+      return "None of the dates to search is one of the days chosen.";
+    case "until_before_first_date":
+      return `The last day (${refusal.details.until}) is before the first date to search (${refusal.details.first}).`;
+    case "after_later_than_before":
+      return "The earliest time is later than the latest time, so no time could match.";
+    case "staff_count_differs":
+      return `The person names ${refusal.details.people} people for ${refusal.details.services} service(s). Name one, or one for each.`;
+    case "class_with_extras":
+      return `${refusal.details.service} is a class, so it is booked without the further services.`;
+    case "visit_too_large": {
+      const { visit_minutes, visit_services, visit_uses } = limits();
+      return `With the further services, a visit is limited to ${visit_minutes / 60} hours, ${visit_services} services, and ${visit_uses} services and resources together.`;
+    }
+    case "repeat_out_of_range":
+      return `A standing appointment takes weeks apart from 1 to ${refusal.details.max_every_weeks}, and times in all from 1 to ${refusal.details.max_count}.`;
+
+    case "nothing_to_edit":
+      return "Give the name, the phone number, the length or the notes.";
+    case "length_out_of_range":
+      return `The length must be from ${refusal.details.min} to ${refusal.details.max} for this booking.`;
+    case "notes_too_long":
+      return `The notes would pass ${refusal.details.max} characters. Leave the reason out.`;
+    case "nothing_to_note":
+      return 'Give the note, "barred", "texts" or, to add someone, the name.';
+    case "until_out_of_range":
+      return "The last day must be from the date to a year after it.";
+    case "end_not_after_start":
+      return "The end must be later than the start.";
+    case "to_before_from":
+      return `The last day (${refusal.details.to}) is before the first day (${refusal.details.from}).`;
+    default:
+      return undefined;
+  }
+}
+
+/** @type {(refusal: Refusal) => string} */
+export const describeRefusal = (refusal) => capitalised(ownSentence(refusal) ?? refusal.message);
+
+/**
+ * Why a booking is flagged for staff. The server's sentence for a block gives the block's id, which the desk never shows.
+ * @type {(flagged: Api.Flagged) => string}
+ */
+export function describeFlag({ why, causes }) {
+  const sentences = causes?.map(({ cause, message }) =>
+    typeof cause === "object" && "blocked" in cause ? "That time is blocked." : message,
   );
+  return capitalised(sentences?.join(" ") ?? why);
+}

@@ -6,15 +6,13 @@ import { fetchBooking, remember } from "./bookings.js";
 import { formatDate } from "./dates.js";
 import { h } from "./dom.js";
 import { button, errorNotice, notice } from "./elements.js";
-import { plain } from "./refusals.js";
+import { describeRefusal } from "./refusals.js";
 import { redraw, state } from "./state.js";
 import { reloadAll, SLOW_MS } from "./sync.js";
 import { customerName, describeDifference, describeStart } from "./words.js";
 
 const RETRY_PAUSES_MS = [500, 2000];
 const MAX_NOTES = 5;
-const EARLIER_TRY_SUCCEEDED =
-  "An earlier try had gone through after all, without what you have changed since. Close this, and look.";
 const OUTCOME_UNKNOWN =
   "No answer came, so it may or may not have been done. Trying again is safe: it will not be done twice.";
 
@@ -63,12 +61,9 @@ async function sendWithRetries(payload) {
 }
 
 /** @type {(refusal: Refusal, watched?: WatchedBooking, seen?: Booking) => Promise<string>} */
-async function explain({ error, message }, watched, seen) {
-  if (error === "unavailable") return OUTCOME_UNKNOWN;
-  if (message.includes("idempotency_key")) return EARLIER_TRY_SUCCEEDED;
-  if (error === "slot_taken")
-    return message.replace(/BK-\w+/g, (id) => state.diary?.bookings[id]?.customer ?? "a booking");
-  if (error !== "stale_request" || !watched || !seen) return plain(message);
+async function explain(refusal, watched, seen) {
+  if (refusal.error === "unavailable") return OUTCOME_UNKNOWN;
+  if (refusal.error !== "stale_request" || !watched || !seen) return describeRefusal(refusal);
   await fetchBooking(seen.id);
   watched.accept();
   return `${customerName(seen)}’s booking has changed, so nothing was done. ${describeDifference(seen, watched.current())}`.trim();
@@ -105,7 +100,8 @@ export function saver(onDone, onFailure) {
         progress: "",
       };
     }
-    const agreed = (isOverride && refusal?.message) || "";
+    // The rules that the user has just chosen to set aside need no note afterwards.
+    const setAside = isOverride && refusal?.reason === "strict" ? refusal.details.rules.map((it) => it.message) : [];
     self.isBusy = true;
     refusal = undefined;
     savesInProgress += 1;
@@ -131,7 +127,7 @@ export function saver(onDone, onFailure) {
       onDone(
         {
           text: change.describe(reply),
-          notes: notesOf(reply).filter((note) => !agreed.includes(note)),
+          notes: notesOf(reply).filter((note) => !setAside.includes(note)),
           undo: change.undo?.(reply),
         },
         reply,

@@ -51,6 +51,8 @@ export function redraw() {
  * @type {(action: Action) => boolean}
  */
 export const may = (action) => state.latest?.may.includes(action) ?? false;
+/** The server's limits on what the forms send. No form is drawn until `latest` has been read. */
+export const limits = () => /** @type {Latest} */ (state.latest).limits;
 export const today = () => state.latest?.today ?? "";
 export const shownDate = () => state.date || today();
 /** @type {(date: string) => Api.Page | undefined} */

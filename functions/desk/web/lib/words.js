@@ -31,12 +31,6 @@ export const describePayment = ({ payment_status, paid, price }) =>
   payment_status === "captured" ? `paid ${paid ?? price}` : codeLabel(payment_status);
 
 /**
- * Without their currency, as the server takes them.
- * @type {(booking: Booking) => {paid: string, price: string}}
- */
-export const amountsOf = ({ paid, price }) => ({ paid: (paid ?? price).split(" ")[0], price: price.split(" ")[0] });
-
-/**
  * "paid" or "not paid", with the amount if it is not the price.
  * @type {(booking: Booking) => string}
  */

@@ -6,7 +6,7 @@ import { badge, button, errorNotice, quiet, row } from "../lib/elements.js";
 import { controlsFor, staffChoices, submitButton } from "../lib/fields.js";
 import { openPanel, panelSaver } from "../lib/panel.js";
 import { reader } from "../lib/reader.js";
-import { state } from "../lib/state.js";
+import { limits, state } from "../lib/state.js";
 import { showInvitation } from "./invitation_link.js";
 import { me, signInList } from "./sign_in_list.js";
 
@@ -31,7 +31,7 @@ function openInviteForm() {
   const panel = {
     title: () => "Invite someone",
     body: () => [
-      input("Name", "name", { required: true, maxLength: 100, autofocus: true }),
+      input("Name", "name", { required: true, maxLength: limits().name_length, autofocus: true }),
       select("Role", "role", ROLES),
       hasOwnDiary() && select("Whose diary", "staff", staffChoices()),
     ],

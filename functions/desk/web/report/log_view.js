@@ -8,7 +8,7 @@ import { badge, button, errorNotice, linkButton, table } from "../lib/elements.j
 import { controlsFor } from "../lib/fields.js";
 import { closeAllPanels, openers } from "../lib/panel.js";
 import { reader } from "../lib/reader.js";
-import { plain } from "../lib/refusals.js";
+import { describeRefusal } from "../lib/refusals.js";
 import { redraw, state } from "../lib/state.js";
 import { navigate, poll } from "../lib/sync.js";
 import { toast } from "../lib/toasts.js";
@@ -131,7 +131,7 @@ export const logView = {
       ),
       verificationNotice(),
       reply?.ok === false
-        ? errorNotice(plain(reply.message))
+        ? errorNotice(describeRefusal(reply))
         : entryTable([...earlierPages, ...(reply?.entries ?? [])]),
       button("Show older", reply?.ok && !!reply.cursor && (() => load(reply.cursor))),
     ];

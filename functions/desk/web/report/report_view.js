@@ -6,10 +6,9 @@ import { button, errorNotice, pair, quiet, row, table } from "../lib/elements.js
 import { controlsFor } from "../lib/fields.js";
 import { formatMoney } from "../lib/money.js";
 import { reader } from "../lib/reader.js";
-import { plain } from "../lib/refusals.js";
-import { today } from "../lib/state.js";
+import { describeRefusal } from "../lib/refusals.js";
+import { limits, today } from "../lib/state.js";
 
-const MAX_DAYS_BY_DAY = 62;
 const draft = { from: "", to: "" };
 const byDate = reader("report");
 const byStaff = reader("report");
@@ -39,7 +38,7 @@ async function load(span = draft) {
   const { from, to } = Object.assign(draft, span);
   if (!/^[12]/.test(from) || !/^[12]/.test(to)) return;
   for (const it of [byDate, byStaff, byService]) it.clear();
-  const per = addDays(from, MAX_DAYS_BY_DAY) > to ? "day" : "month";
+  const per = addDays(from, limits().daily_report_days) > to ? "day" : "month";
   // The three reports are read in turn, because the endpoint's throttle lets in few requests at once.
   if ((await byDate.read({ from, to, per })) && (await byStaff.read({ from, to, per: "staff" })))
     byService.read({ from, to, per: "service" });
@@ -99,7 +98,7 @@ const figuresTable = (title, { reply }, name = String) =>
 function results() {
   const { reply } = byDate;
   if (!reply) return [quiet("Counting…")];
-  if (!reply.ok) return [errorNotice(plain(reply.message))];
+  if (!reply.ok) return [errorNotice(describeRefusal(reply))];
   const { total, rows } = reply;
   const most = Math.max(0, ...rows.map((it) => it.revenueCents));
   const tiles = {

@@ -3,7 +3,7 @@
 import { h } from "../lib/dom.js";
 import { button, linkButton, notice, pair, quiet, row } from "../lib/elements.js";
 import { controlsFor } from "../lib/fields.js";
-import { redraw, state, today } from "../lib/state.js";
+import { limits, redraw, state, today } from "../lib/state.js";
 
 /**
  * @typedef {Record<string, string[] | string | undefined>} Week Hours by day. A day that has been edited is one text until it is saved.
@@ -109,10 +109,10 @@ function specialHoursEditor(owner, emptyLabel) {
 export function factsSection(file) {
   const { input, textArea } = controlsFor(file);
   return [
-    input("Name", "name", { maxLength: 100 }),
-    input("Address", "address", { maxLength: 200 }),
-    input("Phone", "phone", { maxLength: 100 }),
-    textArea("What agents tell callers: parking, access, policies", "about", 2000),
+    input("Name", "name", { maxLength: limits().name_length }),
+    input("Address", "address", { maxLength: limits().address_length }),
+    input("Phone", "phone", { maxLength: limits().phone_length }),
+    textArea("What agents tell callers: parking, access, policies", "about", limits().about_length),
   ];
 }
 
@@ -139,7 +139,7 @@ function addForm(kind, list, rest) {
         .replace(/\p{M}/gu, "")
         .replace(/[^\p{L}\p{N}]+/gu, "-")
         .replace(/^-|-$/g, "")
-        .slice(0, 36) || "new";
+        .slice(0, limits().id_length - "-999".length) || "new";
     lastAddedId = stem;
     for (let n = 2; list.some(({ id }) => id === lastAddedId); n++) lastAddedId = `${stem}-${n}`;
     list.push(/** @type {any} */ ({ id: lastAddedId, name, ...rest }));
@@ -153,7 +153,7 @@ function addForm(kind, list, rest) {
   return h(
     "form",
     { key: "add", className: "toolbar", onsubmit },
-    controlsFor(newNames).input(`A new ${kind.toLowerCase()}’s name`, kind, { maxLength: 100 }),
+    controlsFor(newNames).input(`A new ${kind.toLowerCase()}’s name`, kind, { maxLength: limits().name_length }),
     h("button", {}, "Add"),
   );
 }
@@ -220,7 +220,7 @@ export const servicesSection = (file) => [
       ),
       own.length > 0 && quiet(`With a price or length of their own, which this does not change: ${own.join(", ")}.`),
       !file.staff.some((it) => it.services.includes(service.id)) && notice("No one offers it, so it cannot be booked."),
-      textArea("Description", "description", 500),
+      textArea("Description", "description", limits().description_length),
       checkbox("We confirm each booking ourselves", "needs_confirmation"),
       offerBoxes(
         "Offered by",
@@ -269,7 +269,7 @@ export const staffSection = (file) => [
         "Services",
         file.services.map(({ id, name }) => [name, person, id]),
       ),
-      controlsFor(person).textArea("Description", "description", 500),
+      controlsFor(person).textArea("Description", "description", limits().description_length),
     ),
   ),
   addForm("Person", file.staff, { services: [] }),

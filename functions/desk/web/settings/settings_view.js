@@ -7,11 +7,11 @@ import { submitButton } from "../lib/fields.js";
 import { normaliseAmount } from "../lib/money.js";
 import { openPanel, panelSaver } from "../lib/panel.js";
 import { reader } from "../lib/reader.js";
-import { plain } from "../lib/refusals.js";
+import { describeFlag } from "../lib/refusals.js";
 import { redraw, state } from "../lib/state.js";
-import { capitalised, counted, customerName, describeBooking } from "../lib/words.js";
-import { differences, settingName } from "./differences.js";
+import { counted, customerName, describeBooking } from "../lib/words.js";
 import { DAYS, factsSection, hoursSection, servicesSection, staffSection } from "./editors.js";
+import { describeMistake, describeSettingChange } from "./setting_names.js";
 
 /** @typedef {import("./editors.js").BusinessFile} BusinessFile */
 
@@ -78,23 +78,8 @@ function discard() {
   load();
 }
 
-/**
- * A mistake, with its place in the words of these pages.
- * @type {(refusal: Refusal, file: BusinessFile) => string}
- */
-function mistake({ message, path }, file) {
-  if (!path?.length) return message;
-  /** @type {any} */
-  let part = file;
-  const steps = path.map((step) => {
-    part = part?.[step];
-    return /^\d+$/.test(step) ? part?.name : settingName(step);
-  });
-  return `${capitalised(steps.filter(Boolean).join(", "))}: ${message.slice(message.indexOf(": ") + 2)}`;
-}
-
-/** @type {(file: BusinessFile, was: BusinessFile, if_revision: number) => void} */
-function openReview(file, was, if_revision) {
+/** @type {(file: BusinessFile, if_revision: number) => void} */
+function openReview(file, if_revision) {
   const fields = { config: file, if_revision };
   const dryRun = reader("apply");
   const saving = panelSaver(() => panel, { onSaved: discard });
@@ -105,8 +90,8 @@ function openReview(file, was, if_revision) {
     body() {
       const { reply } = dryRun;
       if (!reply) return [quiet("Checking the diary…")];
-      if (!reply.ok) return [errorNotice(mistake(reply, file))];
-      const changed = differences(was, file).map((it) => h("li", {}, it));
+      if (!reply.ok) return [errorNotice(describeMistake(reply, file))];
+      const changed = (reply.changes ?? []).map((it) => h("li", {}, describeSettingChange(it)));
       const changes = changed.length
         ? h("ul", { key: "changes", className: "list" }, ...changed)
         : quiet("Nothing changes.");
@@ -117,17 +102,18 @@ function openReview(file, was, if_revision) {
           changes,
           quiet("No booking is affected. Agents go by the new settings from their next call."),
         ];
-      const lines = reply.conflicting.map(({ booking, why }) =>
-        h(
+      const lines = reply.conflicting.map((flagged) => {
+        const { booking } = flagged;
+        return h(
           "li",
           { key: booking.id },
           h("strong", {}, customerName(booking)),
           " ",
           phoneLink(booking.phone, booking.verified),
           quiet(describeBooking(booking)),
-          quiet(plain(why)),
-        ),
-      );
+          quiet(describeFlag(flagged)),
+        );
+      });
       return [
         ...warnings,
         notice(
@@ -161,7 +147,7 @@ export const settingsView = {
   draw() {
     if (stored.reply?.ok === false && !draft) return [errorNotice(stored.reply.message)];
     if (!draft) return [quiet("Loading…")];
-    const { file, was, revision } = draft;
+    const { file, revision } = draft;
     const tabs = /** @type {(keyof typeof SECTIONS)[]} */ (Object.keys(SECTIONS)).map((name) => {
       const choose = () => {
         if (checkInputs()) section = name;
@@ -171,11 +157,9 @@ export const settingsView = {
     });
     const buttons = [
       button("Discard", isChanged() && discard),
-      button(
-        "Review and save…",
-        isChanged() && (() => checkInputs() && openReview(toFileFormat(file), JSON.parse(was), revision)),
-        { className: "primary" },
-      ),
+      button("Review and save…", isChanged() && (() => checkInputs() && openReview(toFileFormat(file), revision)), {
+        className: "primary",
+      }),
     ];
     const isChangedElsewhere = stored.reply?.ok && stored.reply.revision !== revision;
     return [

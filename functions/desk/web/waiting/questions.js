@@ -3,7 +3,7 @@
 import { unblockChange } from "../diary/blocks.js";
 import { statusChange, undoMove, undoStatusChange } from "../diary/booking_changes.js";
 import { formatDate, formatTimestamp } from "../lib/dates.js";
-import { plain } from "../lib/refusals.js";
+import { describeFlag } from "../lib/refusals.js";
 import { may, state, today } from "../lib/state.js";
 import { customerName, describeStart } from "../lib/words.js";
 
@@ -79,22 +79,22 @@ function requestQuestion({ id, booking, reason, new_date, new_time, new_staff, n
 }
 
 /** @type {(kind: string, asks: string) => (flagged: Api.Flagged) => Question} */
-const keepOrCancel =
-  (kind, asks) =>
-  ({ booking, why }) =>
-    bookingQuestion(`${kind}-${booking.id}`, booking, asks, plain(why), [
-      [
-        "Keep",
-        (watched) => ({
-          action: "dismiss",
-          fields: { id: booking.id },
-          watched,
-          subject: "Keeping it",
-          describe: () => `${customerName(booking)}’s booking is kept.`,
-        }),
-      ],
-      ["Cancel it", (watched) => statusChange(watched, "cancelled")],
-    ]);
+const keepOrCancel = (kind, asks) => (flagged) => {
+  const { booking } = flagged;
+  return bookingQuestion(`${kind}-${booking.id}`, booking, asks, describeFlag(flagged), [
+    [
+      "Keep",
+      (watched) => ({
+        action: "dismiss",
+        fields: { id: booking.id },
+        watched,
+        subject: "Keeping it",
+        describe: () => `${customerName(booking)}’s booking is kept.`,
+      }),
+    ],
+    ["Cancel it", (watched) => statusChange(watched, "cancelled")],
+  ]);
+};
 
 /** @type {(message: Api.MessageView) => Question} */
 function messageQuestion({ id, at, text, customer, phone, verified, booking }) {

@@ -6,7 +6,7 @@ import { button, errorNotice, phoneLink, quiet, row, table } from "../lib/elemen
 import { controlsFor, submitButton } from "../lib/fields.js";
 import { openPanel, panelSaver } from "../lib/panel.js";
 import { reader } from "../lib/reader.js";
-import { plain } from "../lib/refusals.js";
+import { describeRefusal } from "../lib/refusals.js";
 import { counted, customerName, describeStart } from "../lib/words.js";
 
 /** @type {(tally: Result<"cancel_unverified">) => string} */
@@ -26,7 +26,7 @@ function openReview({ key_id, at }) {
     reload: loadPreview,
     body: () => [
       controlsFor(draft, loadPreview).input("Made today, from", "from", { type: "time" }),
-      found.reply?.ok === false && errorNotice(plain(found.reply.message)),
+      found.reply?.ok === false && errorNotice(describeRefusal(found.reply)),
       found.reply?.ok && quiet(`${describeTally(found.reply)} still stand. Real customers may be among them.`),
       found.reply?.ok &&
         table(
