@@ -1,20 +1,16 @@
 //! Erasing a customer: the name, number and notes on their bookings, and their record, messages and waitlist entries.
 
-use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::phone::PhoneLookup;
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::lifecycle::Command;
-use slotkeeper_store::{Fault, Needs, Stored};
+use slotkeeper_store::{Fault, Shelf, Stored, bookings, erasure};
 
-use super::{BOOKINGS_PER_BATCH, Batch, Job, MESSAGES_PER_BATCH, Tally};
+use super::{BOOKINGS_PER_BATCH, Batch, Job, Tally};
 use crate::booking::steps;
 use crate::{CallContext, Failure};
-
-/// Erasing a note may also delete that customer's record and all its search terms, so a batch holds few.
-const NOTES_PER_BATCH: usize = 5;
 
 pub enum EraseCustomer<'a> {
     WithPhone(PhoneLookup),
@@ -38,9 +34,7 @@ impl Job for EraseCustomer<'_> {
         let found_any = match self {
             Self::WithPhone(lookup) => {
                 context.summary.phone = Some(lookup.phone.masked());
-                erase_scratch(context, &lookup).await?
-                    || erase_notes(context, &lookup, tally).await?
-                    || erase_messages(context, &lookup, tally).await?
+                erase_records(context, &lookup, tally).await?
                     || erase_bookings(&bookings_of_phone(context, &lookup).await?, context, tally).await?
             }
             Self::WalkIn { booking_id } => {
@@ -51,39 +45,16 @@ impl Job for EraseCustomer<'_> {
     }
 }
 
-/// Erases a batch of the number's waitlist entries, daily counts or record of texts. Returns false if none is left.
-async fn erase_scratch(context: &mut CallContext<'_>, lookup: &PhoneLookup) -> Result<bool, Fault> {
-    for phone in lookup.phones() {
-        let waitlist = context.store.waitlist_of(phone).await?;
-        if !context.work.leave_waitlist(&waitlist, |_| true)?.is_empty() || context.work.erase_counts(phone).await? {
-            return Ok(true);
-        }
-        if context.store.texted(phone).await?.is_some() {
-            context.work.forget_texted(phone);
-            return Ok(true);
-        }
+/// Erases a batch of what is kept under the number apart from its bookings. Returns false if nothing is left.
+async fn erase_records(context: &mut CallContext<'_>, lookup: &PhoneLookup, tally: &mut Tally) -> Result<bool, Fault> {
+    let erased = erasure::next_batch(&mut context.work, lookup).await?;
+    // The reply counts only notes and messages.
+    if let Some((Shelf::PhoneRecords, count)) = erased {
+        tally.notes += count;
+    } else if let Some((Shelf::Messages, count)) = erased {
+        tally.messages += count;
     }
-    Ok(false)
-}
-
-/// Erases a batch of what staff have recorded about the number. Returns false if nothing is left.
-async fn erase_notes(context: &mut CallContext<'_>, lookup: &PhoneLookup, tally: &mut Tally) -> Result<bool, Fault> {
-    context.work.load(Needs { phones: vec![lookup.phone.clone()], ..Needs::default() }).await?;
-    let Some(old) = context.work.phone_record(&lookup.phone)? else { return Ok(false) };
-    let new = old.value.clone().erased(NOTES_PER_BATCH);
-    tally.notes += old.people().count() - new.people().count();
-    context.work.put_phone_record(ChangeKind::Erased, &lookup.phone, &new).await?;
-    Ok(true)
-}
-
-/// Erases a batch of the messages that were left from the number. Returns false if none is left.
-async fn erase_messages(context: &mut CallContext<'_>, lookup: &PhoneLookup, tally: &mut Tally) -> Result<bool, Fault> {
-    let messages = context.store.messages_from(&lookup.phone, MESSAGES_PER_BATCH).await?;
-    for old in &messages {
-        context.work.put_message(ChangeKind::Erased, Some(old), &old.erased())?;
-    }
-    tally.messages += messages.len();
-    Ok(!messages.is_empty())
+    Ok(erased.is_some())
 }
 
 /// Erases as many of `bookings` as fit, which also cancels those that are upcoming. Returns false if there are none.
@@ -99,9 +70,9 @@ async fn erase_bookings(
 }
 
 async fn bookings_of_phone(context: &CallContext<'_>, lookup: &PhoneLookup) -> Result<Vec<Stored<Booking>>, Fault> {
-    let listed = context.store.history(lookup, None, BOOKINGS_PER_BATCH).await?.items;
+    let listed = bookings::history(context.store, lookup, None, BOOKINGS_PER_BATCH).await?.items;
     let ids: Vec<BookingId> = listed.into_iter().map(|booking| booking.id).collect();
-    let mut bookings: Vec<_> = context.store.bookings(&ids).await?.into_values().collect();
+    let mut bookings: Vec<_> = bookings::by_ids(context.store, &ids).await?.into_values().collect();
     bookings.retain(|booking| booking.has_phone(lookup));
     if bookings.is_empty() && !ids.is_empty() {
         return Err(Fault::transient("a customer's bookings were being written"));
@@ -117,9 +88,9 @@ async fn bookings_of_walk_in(context: &mut CallContext<'_>, booking_id: &str) ->
     }
     let mut bookings = match &booking.series {
         Some(series) => {
-            let listed = context.store.series(series, Instant::UNIX_EPOCH).await?.into_iter();
+            let listed = bookings::of_series(context.store, series, Instant::UNIX_EPOCH).await?.into_iter();
             let ids: Vec<BookingId> = listed.filter(|it| it.customer.phone.is_none()).map(|it| it.id).collect();
-            context.store.bookings(&ids).await?.into_values().collect()
+            bookings::by_ids(context.store, &ids).await?.into_values().collect()
         }
         None => vec![booking],
     };

@@ -9,9 +9,9 @@ use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::message::Message;
 use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
-use slotkeeper_store::{Fault, Needs, Stored};
+use slotkeeper_store::{Fault, Needs, Stored, bookings, messages, waitlist};
 
-use super::{BOOKINGS_PER_BATCH, Batch, Job, MESSAGES_PER_BATCH, Tally};
+use super::{BOOKINGS_PER_BATCH, Batch, Job, Tally};
 use crate::access::keys;
 use crate::booking::steps;
 use crate::{CallContext, Failure};
@@ -70,18 +70,18 @@ impl Flood {
                 bookings.push(booking);
             }
         };
-        context.store.walk_agenda(context.time_ahead(), keep).await?;
+        bookings::walk_agenda(context.store, context.time_ahead(), keep).await?;
         Ok(bookings)
     }
 
     async fn waitlist_entries(&self, context: &CallContext<'_>) -> Result<Vec<WaitlistEntry>, Fault> {
-        let mut entries = context.store.waitlist(context.dates_ahead()).await?;
+        let mut entries = waitlist::on(context.store, context.dates_ahead()).await?;
         entries.retain(|entry| self.includes(entry.verification, entry.joined_at, &entry.through));
         Ok(entries)
     }
 
     async fn messages(&self, context: &CallContext<'_>) -> Result<Vec<Stored<Message>>, Fault> {
-        let mut messages = context.store.inbox(usize::MAX).await?;
+        let mut messages = messages::inbox(context.store, usize::MAX).await?;
         messages.retain(|message| self.includes(message.verification, message.at, &message.through));
         Ok(messages)
     }
@@ -89,15 +89,15 @@ impl Flood {
     /// Removes a batch of the flood's waitlist entries. Returns false if none is left.
     async fn clear_waitlist(&self, context: &mut CallContext<'_>, tally: &mut Tally) -> Result<bool, Fault> {
         let entries = self.waitlist_entries(context).await?;
-        tally.waitlist_entries += context.work.remove_unverified_entries(&entries);
+        tally.waitlist_entries += waitlist::remove_unverified(&mut context.work, &entries);
         Ok(!entries.is_empty())
     }
 
     /// Dismisses a batch of the flood's messages. Returns false if none is left.
     async fn clear_messages(&self, context: &mut CallContext<'_>, tally: &mut Tally) -> Result<bool, Fault> {
         let messages = self.messages(context).await?;
-        for old in messages.iter().take(MESSAGES_PER_BATCH) {
-            context.work.put_message(ChangeKind::Dismissed, Some(old), &old.dismissed())?;
+        for old in messages.iter().take(messages::MAX_PER_TRANSACTION) {
+            context.work.put_if_changed(ChangeKind::Dismissed, Some(old), &old.dismissed())?;
             tally.messages += 1;
         }
         Ok(!messages.is_empty())
@@ -111,7 +111,7 @@ impl Flood {
         tally: &mut Tally,
     ) -> Result<(), Failure> {
         let ids = &queue[..queue.len().min(BOOKINGS_PER_BATCH)];
-        let mut stored = context.store.bookings(ids).await?;
+        let mut stored = bookings::by_ids(context.store, ids).await?;
         // A booking may have changed since it was queued.
         stored.retain(|_, booking| self.includes_booking(booking, context.now));
         let bookings: Vec<_> = ids.iter().filter_map(|id| stored.remove(id)).collect();

@@ -18,7 +18,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::digest::Digest;
-use slotkeeper_store::{BusinessStore, Fault};
+use slotkeeper_store::{BusinessStore, Fault, receipts};
 use tokio::time::Instant;
 
 use crate::call::receipt;
@@ -29,8 +29,6 @@ use crate::{Call, CallContext, Engine, Failure, Handler, Reply, WriteMode};
 const WORK_SLICE: Duration = Duration::from_secs(10);
 /// How many bookings a batch reads ahead. It is more than one transaction can change.
 const BOOKINGS_PER_BATCH: usize = 25;
-/// How many messages a batch changes. Each takes four of the transaction's actions.
-const MESSAGES_PER_BATCH: usize = 20;
 
 pub trait Job: Send {
     /// Where the next round goes on from. It travels in the cursor, so it must not grow as the job goes on.
@@ -147,7 +145,7 @@ impl PreviousReply {
         store: BusinessStore<'_>,
     ) -> Result<Option<T>, Failure> {
         let Some(Self(key)) = previous else { return Ok(None) };
-        let reply = store.receipt(key).await?.and_then(|receipt| receipt.reply);
+        let reply = receipts::get(store, key).await?.and_then(|receipt| receipt.reply);
         let reply = reply.ok_or_else(|| cursor::refusal("it is over a week old, or of another diary"))?;
         Ok(Some(serde_json::from_value(reply).map_err(Fault::from)?))
     }
