@@ -11,6 +11,7 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::CalendarId;
 use slotkeeper_rules::calendars::calendar::Calendar;
+use slotkeeper_store::calendars;
 use slotkeeper_sync::READ_CALENDAR;
 
 use super::callers::{Caller, SPIN_SEATS};
@@ -32,7 +33,14 @@ impl Operation for AddCalendar {
         let (holder, url) = (context.config.holder(&context.business.staff[0].id), "https://example.com/".parse());
         let Some((holder, url)) = holder.zip(url.ok()) else { return Ok(json!({})) };
         let calendar = Calendar::new(CalendarId::random(&mut context.rng), holder, url, context.now);
-        context.work.put_calendar(context.config, ChangeKind::CalendarAdded, None, &calendar, &Default::default())?;
+        calendars::put(
+            &mut context.work,
+            context.config,
+            ChangeKind::CalendarAdded,
+            None,
+            &calendar,
+            &Default::default(),
+        )?;
         Ok(json!({"calendar_id": calendar.id}))
     }
 }

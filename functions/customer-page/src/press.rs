@@ -15,7 +15,7 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::{id, parse};
 use slotkeeper_rules::lifecycle::{Amendment, Cancellation, Command};
 use slotkeeper_rules::scheduling::moving::NewServices;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, texts};
 
 use crate::visit::Visit;
 
@@ -75,7 +75,7 @@ impl Operation for UsePage {
             Button::Cancel => Command::Cancel(Cancellation::default()),
             Button::Disown => {
                 let id = id::BookingId::parse(&self.booking_id).ok_or(Refusal::NoBooking)?;
-                Command::Disown { first_told: context.store.first_told(&id).await?.unwrap_or_default() }
+                Command::Disown { first_told: texts::first_link_sent(context.store, &id).await?.unwrap_or_default() }
             }
             Button::Move => {
                 let date = self.new_date.as_deref().map(parse::date).transpose()?;

@@ -13,7 +13,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::SignInId;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_store::Stored;
+use slotkeeper_store::{Stored, accounts};
 
 pub static JOIN: Handler = Handler::of::<Join>();
 pub static ME: Handler = Handler::of::<Me>();
@@ -34,9 +34,9 @@ impl Own {
     /// The sign-in is checked again, so that a change commits only while it still stands.
     async fn read(context: &CallContext<'_>) -> Result<Self, Failure> {
         let (id, through) = context.call.caller.signed_in.clone().ok_or(Refusal::SignedOut)?;
-        let old = context.store.account(&id).await?.ok_or(Refusal::SignedOut)?;
+        let old = context.store.get::<Account>(&id).await?.ok_or(Refusal::SignedOut)?;
         let through = old.sign_in(&through).cloned().ok_or(Refusal::SignedOut)?;
-        let usages = context.store.usages(std::slice::from_ref(&old.value)).await?;
+        let usages = accounts::usages(context.store, std::slice::from_ref(&old.value)).await?;
         Ok(Self { new: old.value.clone().without_lapsed(&usages, context.now), old, through })
     }
 }
@@ -59,8 +59,8 @@ impl Operation for Join {
         let Own { old, mut new, through } = Own::read(context).await?;
         // The device that made the invitation must stay signed in until this commits.
         if let Some((maker, device)) = through.made_on().filter(|(maker, _)| *maker != old.id) {
-            let maker = context.store.account(maker).await?.filter(|maker| maker.sign_in(device).is_some());
-            context.work.check_account_unchanged(&maker.ok_or(Refusal::SignedOut)?);
+            let maker = context.store.get::<Account>(maker).await?.filter(|maker| maker.sign_in(device).is_some());
+            context.work.check_record_unchanged(&maker.ok_or(Refusal::SignedOut)?);
         }
         new.end(&through.id);
         new.add(SignIn {
@@ -69,7 +69,7 @@ impl Operation for Join {
             by: Means::Device { digest: self.digest, name: self.name },
             added_by: through.added_by,
         })?;
-        Ok(context.work.put_account(ChangeKind::SignedIn, Some(&old), &new)?)
+        Ok(context.work.put(ChangeKind::SignedIn, Some(&old), &new)?)
     }
 }
 
@@ -91,7 +91,7 @@ impl Operation for Me {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Myself, Failure> {
         let Own { new, through, .. } = Own::read(context).await?;
-        let usages = context.store.usages(std::slice::from_ref(&new)).await?;
+        let usages = accounts::usages(context.store, std::slice::from_ref(&new)).await?;
         Ok(Myself { person: PersonView::of(new, &usages, context), this_device: through.id })
     }
 }
@@ -106,10 +106,10 @@ impl Operation for AddDevice {
     type Output = Invited;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Invited, Failure> {
-        let accounts = context.store.stored_accounts(context.config).await?;
+        let accounts = accounts::current(context.store, context.config).await?;
         let (id, _) = context.call.caller.signed_in.as_ref().ok_or(Refusal::SignedOut)?;
         let own = accounts.iter().find(|it| it.id == *id).ok_or(Refusal::SignedOut)?.value.clone();
-        let usages = context.store.usages(std::slice::from_ref(&own)).await?;
+        let usages = accounts::usages(context.store, std::slice::from_ref(&own)).await?;
         add_invitation(context, own.without_lapsed(&usages, context.now), &accounts)
     }
 }
@@ -132,9 +132,13 @@ impl Operation for ConnectAssistant {
     async fn decide(self, context: &mut CallContext<'_>) -> Result<(), Failure> {
         let Own { old, mut new, through } = Own::read(context).await?;
         let now = context.now;
-        context.work.put_first_usage(&self.id, Usage { used_at: now, grant: Some(Grant::new(self.consent, now)) })?;
+        accounts::put_first_usage(
+            &mut context.work,
+            &self.id,
+            Usage { used_at: now, grant: Some(Grant::new(self.consent, now)) },
+        )?;
         let by = Means::Assistant { name: self.name, host: self.host };
         new.add(SignIn { id: self.id, since: now, by, added_by: Some(through.lineage()) })?;
-        Ok(context.work.put_account(ChangeKind::SignedIn, Some(&old), &new)?)
+        Ok(context.work.put(ChangeKind::SignedIn, Some(&old), &new)?)
     }
 }

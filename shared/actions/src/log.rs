@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::cursor::{Cursor, PAGE_SIZE};
 use slotkeeper_engine::jobs::verification::{Checked, MAX_CURSOR_CHARACTERS, VerifyLog};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, log_words};
+use slotkeeper_rules::access::key::Key;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::Entry;
 use slotkeeper_rules::base::digest::Digest;
@@ -12,7 +13,7 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_store::verify::Checkpoint;
-use slotkeeper_store::{LogFilter, Logged};
+use slotkeeper_store::{LogFilter, Logged, log};
 
 use crate::parse::span;
 
@@ -64,8 +65,8 @@ impl Operation for Audit {
         let booking = self.booking_id.map(|id| BookingId::parse(&id).ok_or(Refusal::NoBooking)).transpose()?;
         let after = self.cursor.map(|cursor| cursor.read(Self::NAME)).transpose()?;
         let filter = LogFilter { booking, during, changes_only: self.changes_only, newest_first: self.newest_first };
-        let page = context.store.log(&filter, after.as_ref(), PAGE_SIZE).await?;
-        let keys = context.store.keys().await?;
+        let page = log::list(context.store, &filter, after.as_ref(), PAGE_SIZE).await?;
+        let keys = context.store.all_values::<Key>().await?;
         let view = |Logged { entry, text, hash }| EntryView {
             who: log_words::who(&entry.summary.actor, &keys),
             what: entry.change.as_ref().map(|change| log_words::what(context.business, change)),

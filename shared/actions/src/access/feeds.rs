@@ -72,7 +72,13 @@ impl Operation for Feeds {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedList, Failure> {
         Ok(FeedList {
-            feeds: context.store.feeds().await?.into_iter().map(|feed| FeedView::of(feed, context)).collect(),
+            feeds: context
+                .store
+                .all_values::<Feed>()
+                .await?
+                .into_iter()
+                .map(|feed| FeedView::of(feed, context))
+                .collect(),
         })
     }
 }

@@ -93,7 +93,7 @@ impl Operation for Keys {
     type Output = KeyList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<KeyList, Failure> {
-        let mut keys = context.store.keys().await?;
+        let mut keys = context.store.all_values::<Key>().await?;
         keys.sort_by_key(|key| key.created_at);
         Ok(KeyList { keys: keys.into_iter().map(|key| KeyView::of(key, context)).collect() })
     }

@@ -16,7 +16,7 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::business::texts::TextKind;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::twilio::{self, Twilio};
-use slotkeeper_store::{Failed, Fate, Sending};
+use slotkeeper_store::{FailedNotice, Fate, Sending, delivery};
 
 #[derive(Serialize)]
 pub struct EndpointChanged {
@@ -193,14 +193,14 @@ impl Operation for Webhooks {
         let mut list = EndpointList::default();
         for endpoint in endpoints::current(context).await? {
             let Endpoint { id, target, .. } = endpoint.value;
-            let undelivered = |fate| store.undelivered(fate, &id, PAGE_SIZE);
+            let undelivered = |fate| delivery::undelivered(store, fate, &id, PAGE_SIZE);
             let (Sending { delivery, .. }, held, failed, dropped) = futures::try_join!(
-                store.sending(&id),
-                store.held(&id),
+                delivery::progress(store, &id),
+                delivery::held(store, &id),
                 undelivered(Fate::GivenUp),
                 undelivered(Fate::Dropped)
             )?;
-            let view = |Failed { queued, error }| FailureView {
+            let view = |FailedNotice { queued, error }| FailureView {
                 webhook_id: id.clone(),
                 kind: queued.notice.news.name(),
                 about: queued.notice.news.booking().cloned(),

@@ -8,7 +8,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{AccountId, SignInId};
 use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_store::{Fault, Stored};
+use slotkeeper_store::{Fault, Stored, accounts};
 
 use crate::personal::Personal;
 use crate::view::stamp;
@@ -22,7 +22,7 @@ pub(crate) fn hold_sign_in(context: &mut CallContext, accounts: &[Stored<Account
     let Some((account_id, sign_in_id)) = &context.call.caller.signed_in else { return Ok(None) };
     let account = accounts.iter().find(|account| account.id == *account_id).ok_or(Refusal::SignedOut)?;
     let sign_in = account.sign_in(sign_in_id).ok_or(Refusal::SignedOut)?;
-    context.work.check_account_unchanged(account);
+    context.work.check_record_unchanged(account);
     Ok(Some(sign_in.clone()))
 }
 
@@ -49,7 +49,7 @@ pub async fn invite(
         return Err(BadInput::BadPersonName.into());
     }
     let staff = role.holder(context.business, staff)?;
-    let accounts = context.store.stored_accounts(context.config).await?;
+    let accounts = accounts::current(context.store, context.config).await?;
     if accounts.len() >= MAX_PEOPLE {
         return Err(BadInput::TooManyPeople { max: MAX_PEOPLE }.into());
     }
@@ -77,15 +77,16 @@ pub fn add_invitation(
     let made_on = context.call.caller.signed_in.clone();
     let path = account.invite(&context.business.id, made_on, added_by, context.now, &mut context.rng);
     let old = accounts.iter().find(|old| old.id == account.id);
-    context.work.put_account(ChangeKind::Invited, old, &account)?;
+    context.work.put(ChangeKind::Invited, old, &account)?;
     let until = stamp(context.now + INVITATION_LASTS, &context.business.zone);
     Ok(Invited { person_id: account.id, name: account.name, path: Personal::once(path), until })
 }
 
 /// Every account, and when each of their sign-ins was last used.
 pub async fn list(context: &CallContext<'_>) -> Result<(Vec<Account>, Usages), Fault> {
-    let mut accounts = context.store.accounts(context.config).await?;
-    let usages = context.store.usages(&accounts).await?;
+    let stored = accounts::current(context.store, context.config).await?;
+    let mut accounts: Vec<Account> = stored.into_iter().map(|it| it.value).collect();
+    let usages = accounts::usages(context.store, &accounts).await?;
     // An invitation stops working when the device that made it is signed out, so such an invitation is not listed.
     let current: Vec<SignInId> = accounts.iter().flat_map(|it| &it.sign_ins).map(|it| it.id.clone()).collect();
     for account in &mut accounts {
@@ -102,11 +103,11 @@ pub async fn remove(context: &mut CallContext<'_>, typed: &str) -> Result<Accoun
         return Err(BadInput::RemovingYourself.into());
     }
     let (old, accounts) =
-        futures::try_join!(context.store.account(&id), context.store.stored_accounts(context.config))?;
+        futures::try_join!(context.store.get::<Account>(&id), accounts::current(context.store, context.config))?;
     hold_sign_in(context, &accounts)?;
     let old = old.ok_or(Refusal::NoSuchPerson)?;
     if !old.is_removed {
-        context.work.put_account(ChangeKind::PersonRemoved, Some(&old), &old.removed())?;
+        context.work.put(ChangeKind::PersonRemoved, Some(&old), &old.removed())?;
     }
     Ok(old.value)
 }

@@ -22,17 +22,17 @@ pub fn create(context: &mut CallContext, staff: Option<&Staff>, customer_names: 
         created_at: context.now,
         revoked: false,
     };
-    context.work.put_feed(ChangeKind::FeedCreated, None, &feed)?;
+    context.work.put(ChangeKind::FeedCreated, None, &feed)?;
     Ok((feed, path))
 }
 
 /// Revoking a feed for a second time changes nothing.
 pub async fn revoke(context: &mut CallContext<'_>, typed: &str) -> Result<Feed, Failure> {
     let id = FeedId::parse(typed).ok_or(Refusal::NoSuchFeed)?;
-    let old = context.store.feed(&id).await?.ok_or(Refusal::NoSuchFeed)?;
+    let old = context.store.get::<Feed>(&id).await?.ok_or(Refusal::NoSuchFeed)?;
     let feed = Feed { revoked: true, ..old.value.clone() };
     if !old.revoked {
-        context.work.put_feed(ChangeKind::FeedRevoked, Some(&old), &feed)?;
+        context.work.put(ChangeKind::FeedRevoked, Some(&old), &feed)?;
     }
     Ok(feed)
 }

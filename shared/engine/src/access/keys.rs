@@ -45,13 +45,13 @@ pub fn create(context: &mut CallContext, new: NewKey) -> Result<(Key, String), F
         created_at: context.now,
         revoked_at: None,
     };
-    context.work.put_key(ChangeKind::KeyCreated, None, &key)?;
+    context.work.put(ChangeKind::KeyCreated, None, &key)?;
     Ok((key, token))
 }
 
 pub(crate) async fn find(context: &CallContext<'_>, typed: &str) -> Result<Stored<Key>, Failure> {
     let id = KeyId::parse(typed).ok_or(Refusal::NoSuchKey)?;
-    Ok(context.store.key_by_id(&id).await?.ok_or(Refusal::NoSuchKey)?)
+    Ok(context.store.get::<Key>(&id).await?.ok_or(Refusal::NoSuchKey)?)
 }
 
 /// Revoking a key for a second time changes nothing.
@@ -61,6 +61,6 @@ pub async fn revoke(context: &mut CallContext<'_>, typed: &str) -> Result<Key, F
         return Ok(old.value);
     }
     let key = Key { revoked_at: Some(context.now), ..old.value.clone() };
-    context.work.put_key(ChangeKind::KeyRevoked, Some(&old), &key)?;
+    context.work.put(ChangeKind::KeyRevoked, Some(&old), &key)?;
     Ok(key)
 }

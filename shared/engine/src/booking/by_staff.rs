@@ -91,7 +91,7 @@ pub async fn correct(
     if let Some(before) = CustomerIdentity::of(&old.customer)
         && let Some(after) = CustomerIdentity::of(&edited.booking().customer)
     {
-        if before.phone != after.phone && context.work.standing(&before)?.is_barred {
+        if before.phone != after.phone && context.work.customer_state(&before)?.is_barred {
             warnings.push(Warning::of(&Refusal::OldNumberBarred));
         }
         phone_record::carry_note(context, &before, &after).await?;

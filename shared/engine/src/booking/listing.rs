@@ -3,7 +3,7 @@
 use slotkeeper_rules::base::phone::PhoneLookup;
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_store::{Fault, Page, Position};
+use slotkeeper_store::{Fault, Position, ResultPage, bookings};
 
 use crate::CallContext;
 use crate::cursor::PAGE_SIZE;
@@ -17,13 +17,13 @@ pub async fn page(
     span: Interval,
     phone: Option<&PhoneLookup>,
     after: Option<&Position>,
-) -> Result<Page<Booking>, Fault> {
+) -> Result<ResultPage<Booking>, Fault> {
     context.summary.phone = phone.map(|lookup| lookup.phone.masked());
     let mut limit = PAGE_SIZE;
     loop {
         let page = match phone {
-            Some(lookup) => context.store.history_during(lookup, span, after, limit).await?,
-            None => context.store.agenda(span, after, limit).await?,
+            Some(lookup) => bookings::history_during(context.store, lookup, span, after, limit).await?,
+            None => bookings::agenda(context.store, span, after, limit).await?,
         };
         let room = RoomForNotes::default();
         let fitting = page.items.iter().take_while(|booking| room.take(booking)).count();

@@ -18,6 +18,7 @@ use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::lifecycle::{Actor, Amendment, Command, NewBooking, Source};
 use slotkeeper_rules::scheduling::preview::Preview;
 use slotkeeper_rules::scheduling::query::SlotQuery;
+use slotkeeper_store::{bookings, previews, quotas};
 
 use super::steps;
 use crate::{CallContext, Failure};
@@ -80,14 +81,15 @@ pub async fn book_if_confirmed<'a>(
     let mut subject = vec![claimed.phone().identity(), query.services(), wall.to_string()];
     subject.extend(names.iter().map(|name| fold(name)));
     let key = preview_key(context, &subject);
-    let count = store.count(context.call.caller.quota_to_book(context.business, &context.call.actor), context.today());
+    let count =
+        quotas::count(store, context.call.caller.quota_to_book(context.business, &context.call.actor), context.today());
     let mut needs = steps::needs_for_start(context, Some(wall.date()), Some(claimed.phone()));
     let customer = |name: &&str| CustomerIdentity { name: (*name).into(), phone: Some(claimed.phone().clone()) };
     needs.people = names.iter().map(customer).collect();
     if agreed {
         needs.people_to_add = needs.people.clone();
     }
-    let (mut previews, count, ()) = futures::try_join!(store.previews(&key), count, context.work.load(needs))?;
+    let (mut previews, count, ()) = futures::try_join!(previews::get(store, &key), count, context.work.load(needs))?;
 
     // An unverified caller is never refused with `customer_busy`, so a new preview would lead them to a second booking.
     // Their earlier previews are therefore checked even when they do not confirm.
@@ -95,7 +97,7 @@ pub async fn book_if_confirmed<'a>(
     let earlier: Vec<&Preview> =
         previews.valid(now).filter(|preview| (agreed || is_unverified) && query.admits(&preview.plan)).collect();
     let ids: Vec<BookingId> = earlier.iter().flat_map(|preview| preview.party()).map(|(id, _)| id.clone()).collect();
-    let stored = store.bookings(&ids).await?;
+    let stored = bookings::by_ids(store, &ids).await?;
     let booked_as_shown = |(id, plan): (&BookingId, &Plan)| {
         let booking = stored.get(id)?;
         let stands = booking.status.is_active() && booking.plan.is_placed_like(plan) && claimed.owns(booking);
@@ -133,7 +135,7 @@ pub async fn book_if_confirmed<'a>(
     let plans = planned.iter().map(|(_, plan)| plan.clone()).collect();
     let (id, plan) = planned.remove(0);
     previews.add(Preview { companions: planned, had_notes: notes.is_some(), ..Preview::of(id, plan, now) });
-    context.work.put_previews(&key, &previews)?;
+    previews::put(&mut context.work, &key, &previews)?;
     Ok(BookingOutcome::Previewed(plans))
 }
 
@@ -186,8 +188,8 @@ pub async fn move_if_confirmed(
     let key = preview_key(context, &[id.to_string()]);
     let needs = steps::needs_for_start(context, amendment.date, claimed.map(Claimed::phone));
     let may_see = |booking: &Booking| claimed.is_none_or(|claimed| claimed.owns(booking));
-    let count = store.count(context.call.caller.quota_to_move(context.business, &id), context.today());
-    let scratch = async { Ok(futures::try_join!(store.previews(&key), count)?) };
+    let count = quotas::count(store, context.call.caller.quota_to_move(context.business, &id), context.today());
+    let scratch = async { Ok(futures::try_join!(previews::get(store, &key), count)?) };
     let (booking, (mut previews, count)) = futures::try_join!(context.booking_with(typed, may_see, needs), scratch)?;
 
     booking.check_revision(if_revision)?;
@@ -202,7 +204,7 @@ pub async fn move_if_confirmed(
     let is_confirmed = agreed && previews.valid(context.now).any(|preview| preview.plan == *new);
     if is_a_change && needs_preview && !is_confirmed {
         previews.add(Preview::of(id, new.clone(), context.now));
-        context.work.put_previews(&key, &previews)?;
+        previews::put(&mut context.work, &key, &previews)?;
         return Ok(MoveOutcome { booking: booking.value, preview: Some(new.clone()) });
     }
     context.use_quota(count)?;

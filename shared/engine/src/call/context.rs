@@ -13,7 +13,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
-use slotkeeper_store::{BusinessStore, Count, Fault, Needs, Stored, StoredConfig, UnitOfWork};
+use slotkeeper_store::{BusinessStore, Fault, Needs, QuotaCount, Stored, StoredConfig, UnitOfWork, alerts};
 
 use crate::names::loggable_name;
 use crate::notes::RoomForNotes;
@@ -94,17 +94,18 @@ impl<'a> CallContext<'a> {
     }
 
     /// Refuses a call whose quota is used up. The first time each day that a key's allowance runs out, staff are told.
-    pub async fn check_quota(&mut self, count: Option<&Count>) -> Result<(), Failure> {
+    pub async fn check_quota(&mut self, count: Option<&QuotaCount>) -> Result<(), Failure> {
         let Some((Err(refusal), quota)) = count.map(|count| (count.check(), &count.quota)) else { return Ok(()) };
         if let Quota::Allowance { through, per_day } = quota {
             let reached = AllowanceReached { through: through.clone(), per_day: *per_day, at: self.now };
-            self.work.record_once(self.today(), &reached).await?;
+            let today = self.today();
+            alerts::record_once(&mut self.work, today, &reached).await?;
         }
         Err(refusal.into())
     }
 
     /// Counts this call against its quota, if it has one.
-    pub fn use_quota(&mut self, count: Option<Count>) -> Result<(), Fault> {
+    pub fn use_quota(&mut self, count: Option<QuotaCount>) -> Result<(), Fault> {
         count.map_or(Ok(()), |count| self.work.add_to_count(count))
     }
 

@@ -2,7 +2,7 @@
 
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_store::{BusinessStore, Fault, Receipt};
+use slotkeeper_store::{BusinessStore, Fault, Receipt, bookings};
 
 use super::personal::each_mark;
 use super::reply::{Failure, Reply};
@@ -41,7 +41,7 @@ pub async fn replay(store: BusinessStore<'_>, receipt: Receipt, call: &Call) -> 
     let mut reply = receipt.reply.ok_or(Refusal::Unavailable)?;
     let mut ids = vec![];
     each_mark(&mut reply, &mut |source, _| ids.extend(source.map(|(id, _)| id)));
-    let bookings = store.bookings(&ids).await?;
+    let bookings = bookings::by_ids(store, &ids).await?;
     if !ids.iter().all(|id| bookings.contains_key(id)) {
         return Err(Fault::transient("a receipt's booking is not there yet").into());
     }

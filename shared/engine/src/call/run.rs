@@ -13,7 +13,9 @@ use slotkeeper_rules::access::caller::Entrance;
 use slotkeeper_rules::audit::{CallSummary, Chain, Head, Outcome};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::config;
-use slotkeeper_store::{BusinessStore, Commit, Fault, Receipt, Rejection, Store, Stored, StoredConfig, Writes};
+use slotkeeper_store::{
+    BusinessStore, Commit, Fault, Receipt, Rejection, Store, Stored, StoredConfig, Writes, log, receipts, survey,
+};
 use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
@@ -190,13 +192,13 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
         let write_mode = self.write_mode();
         let calls = Chain::for_call(self.world.now(), self.races_lost, &mut self.rng);
         let head_before =
-            if write_mode == WriteMode::ChangesAlone { Some(store.last_whole_change().await?) } else { None };
+            if write_mode == WriteMode::ChangesAlone { Some(log::settled_head(store).await?) } else { None };
         let mut taken_in = head_before.clone().unwrap_or_default();
         let changes_head = async {
-            if write_mode == WriteMode::Changes { store.head(&changes).await.map(Some) } else { Ok(head_before) }
+            if write_mode == WriteMode::Changes { log::head(store, &changes).await.map(Some) } else { Ok(head_before) }
         };
         let (mut decision, calls_head, changes_head) =
-            futures::try_join!(self.decide(), store.head(&calls), changes_head)?;
+            futures::try_join!(self.decide(), log::head(store, &calls), changes_head)?;
 
         let changing = decision.writes.changes_anything();
         let is_alone = changing && write_mode == WriteMode::ChangesAlone && !decision.writes.is_covered_by_conditions;
@@ -227,7 +229,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
                     self.after_race().await?;
                     if matches!(rejection, Rejection::Contended)
                         && self.began.elapsed() > EXACT_FOR
-                        && store.take_in_changes(&mut decision.writes, &mut taken_in).await?
+                        && survey::catch_up(store, &mut decision.writes, &mut taken_in).await?
                     {
                         place = Some((changes.clone(), taken_in.clone()));
                         continue;
@@ -285,7 +287,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
                 } else {
                     Chain::for_call(summary.at, self.races_lost, &mut self.rng)
                 };
-                let head = self.store.head(&chain).await?;
+                let head = log::head(self.store, &chain).await?;
                 (chain, head)
             }
         };
@@ -298,8 +300,8 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
         let mut receipt_keys = vec![receipt::call_key(self.call)];
         receipt_keys.extend(receipt::idempotency_key(self.call).filter(|_| changing));
         let (config, chain, head) = (&self.config, &chain, &head);
-        self.store
-            .commit(Commit { config, writes, chain, head, summary, receipt_keys: &receipt_keys, receipt: &receipt })
+        Commit { config, writes, chain, head, summary, receipt_keys: &receipt_keys, receipt: &receipt }
+            .send(self.store)
             .await
     }
 
@@ -329,7 +331,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
     /// The receipt of the change that was already made under the call's idempotency key.
     async fn earlier_change(&self) -> Result<Option<Receipt>, Fault> {
         match receipt::idempotency_key(self.call).filter(|_| self.write_mode() != WriteMode::NoChanges) {
-            Some(key) => self.store.receipt(&key).await,
+            Some(key) => receipts::get(self.store, &key).await,
             None => Ok(None),
         }
     }

@@ -7,7 +7,7 @@ use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::record::Listed;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, bookings, phone_records};
 
 use crate::{CallContext, Failure};
 
@@ -23,12 +23,12 @@ pub async fn bookings(
 ) -> Result<Vec<Booking>, Fault> {
     let past = async {
         if include_past {
-            Ok(context.store.history(phone, Some(context.now), MAX_PAST).await?.items)
+            Ok(bookings::history(context.store, phone, Some(context.now), MAX_PAST).await?.items)
         } else {
             Ok(vec![])
         }
     };
-    let future = context.store.history_during(phone, context.time_ahead(), None, usize::MAX);
+    let future = bookings::history_during(context.store, phone, context.time_ahead(), None, usize::MAX);
     let (future, past) = futures::try_join!(future, past)?;
     let (mut bookings, inactive): (Vec<_>, Vec<_>) =
         future.items.into_iter().partition(|booking| booking.is_upcoming(context.now));
@@ -98,8 +98,10 @@ pub async fn users_of(context: &mut CallContext<'_>, lookup: &PhoneLookup) -> Re
     let caller = &context.call.caller;
     context.summary.phone = Some(lookup.phone.masked());
     let phones = [&lookup.phone];
-    let (history, records) =
-        futures::try_join!(context.store.history(lookup, None, MAX_READ), context.store.phone_records(&phones))?;
+    let (history, records) = futures::try_join!(
+        bookings::history(context.store, lookup, None, MAX_READ),
+        phone_records::of_phones(context.store, &phones)
+    )?;
     let record = records.values().next();
     let user = |name: &str, phone: &Phone, is_verified| PhoneUser {
         name: name.into(),

@@ -6,6 +6,7 @@ use slotkeeper_rules::base::id::MessageId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::message::{Message, Words};
+use slotkeeper_store::{messages, quotas};
 
 use crate::{CallContext, Failure};
 
@@ -25,8 +26,10 @@ pub async fn leave(
     let store = context.store;
     let call = context.call;
     let phone = claimed.phone();
-    let count = store.count(call.caller.quota_to_leave_a_message(context.business, &call.actor), context.today());
-    let earlier = async { Ok::<_, Failure>(futures::try_join!(count, store.messages_from(phone, MAX_COMPARED))?) };
+    let count =
+        quotas::count(store, call.caller.quota_to_leave_a_message(context.business, &call.actor), context.today());
+    let earlier =
+        async { Ok::<_, Failure>(futures::try_join!(count, messages::from_phone(store, phone, MAX_COMPARED))?) };
     let booking = async {
         let Some(id) = booking_id else { return Ok(None) };
         Ok(Some(context.booking(id, |booking| claimed.owns(booking)).await?.id.clone()))
@@ -44,13 +47,13 @@ pub async fn leave(
     };
     if !earlier.iter().any(|earlier| message.repeats(earlier)) {
         context.use_quota(count)?;
-        context.work.put_message(ChangeKind::MessageLeft, None, &message)?;
+        context.work.put_if_changed(ChangeKind::MessageLeft, None, &message)?;
     }
     Ok(())
 }
 
 /// Takes a message out of staff's inbox.
 pub(crate) async fn dismiss(context: &mut CallContext<'_>, id: &MessageId) -> Result<(), Failure> {
-    let old = context.store.message(id).await?.ok_or(Refusal::NoSuchMessage)?;
-    Ok(context.work.put_message(ChangeKind::Dismissed, Some(&old), &old.dismissed())?)
+    let old = context.store.get::<Message>(id).await?.ok_or(Refusal::NoSuchMessage)?;
+    Ok(context.work.put_if_changed(ChangeKind::Dismissed, Some(&old), &old.dismissed())?)
 }

@@ -5,7 +5,7 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::search::Search;
-use slotkeeper_store::{Fault, Needs};
+use slotkeeper_store::{Fault, Needs, phone_records, texts};
 
 use super::search::{self, CustomerFilter, CustomerMatches};
 use crate::{CallContext, Failure};
@@ -42,12 +42,13 @@ pub async fn change(
     record.is_barred = change.barred.unwrap_or(record.is_barred);
     record.wants_no_texts = change.texts.map_or(record.wants_no_texts, |texts| !texts);
     let record = record.settled();
-    context.work.put_phone_record(ChangeKind::CustomerSet, phone, &record).await?;
+    phone_records::put(&mut context.work, ChangeKind::CustomerSet, phone, &record).await?;
     users.update(&record);
 
-    let has_opted_out_at_twilio = context.store.texted(phone).await?.is_some_and(|texted| texted.has_opted_out);
+    let has_opted_out_at_twilio =
+        texts::sent_to(context.store, phone).await?.is_some_and(|texted| texted.has_opted_out);
     if has_opted_out_at_twilio && change.texts == Some(true) {
-        context.work.forget_texted(phone);
+        texts::forget(&mut context.work, phone);
     } else if has_opted_out_at_twilio {
         for user in &mut users.best {
             user.wants_no_texts = true;
@@ -66,7 +67,7 @@ pub(crate) async fn carry_note(
     to: &CustomerIdentity,
 ) -> Result<(), Failure> {
     let (Some(old_phone), Some(new_phone)) = (&from.phone, &to.phone) else { return Ok(()) };
-    let has_no_bookings = context.work.standing(from)?.record.is_some_and(|record| record.bookings.is_empty());
+    let has_no_bookings = context.work.customer_state(from)?.record.is_some_and(|record| record.bookings.is_empty());
     let Some(mut old) = context.work.phone_record(old_phone)?.map(|stored| stored.value.clone()) else { return Ok(()) };
     let Some(note) = old.take_note(&from.name).filter(|_| has_no_bookings) else { return Ok(()) };
     if old_phone == new_phone {
@@ -74,9 +75,9 @@ pub(crate) async fn carry_note(
     } else {
         let mut new = stored_or_new(context, new_phone)?;
         new.add_note(&to.name, &note)?;
-        context.work.put_phone_record(ChangeKind::CustomerSet, new_phone, &new.settled()).await?;
+        phone_records::put(&mut context.work, ChangeKind::CustomerSet, new_phone, &new.settled()).await?;
     }
-    Ok(context.work.put_phone_record(ChangeKind::CustomerSet, old_phone, &old.settled()).await?)
+    Ok(phone_records::put(&mut context.work, ChangeKind::CustomerSet, old_phone, &old.settled()).await?)
 }
 
 fn stored_or_new(context: &mut CallContext, phone: &Phone) -> Result<PhoneRecord, Fault> {

@@ -8,7 +8,7 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::record::{Listed, Summary};
-use slotkeeper_store::Needs;
+use slotkeeper_store::{Needs, bookings, texts};
 
 use crate::cursor::PAGE_SIZE;
 use crate::{CallContext, Failure};
@@ -33,7 +33,7 @@ pub async fn load(context: &mut CallContext<'_>, customer: &CustomerIdentity) ->
     let phones = Vec::from_iter(customer.phone.clone());
     context.work.load(Needs { phones, people: vec![customer.clone()], ..Needs::default() }).await?;
     let phone_record = customer.phone.as_ref().map(|phone| context.work.phone_record(phone)).transpose()?.flatten();
-    let record = context.work.standing(customer)?.record;
+    let record = context.work.customer_state(customer)?.record;
     if record.is_none() && customer.phone.is_none() {
         return Err(Refusal::NoSuchWalkIn.into());
     }
@@ -46,8 +46,10 @@ pub async fn load(context: &mut CallContext<'_>, customer: &CustomerIdentity) ->
     upcoming.truncate(PAGE_SIZE);
     history.truncate(PAGE_SIZE);
     let ids: Vec<BookingId> = upcoming.iter().chain(&history).map(|booking| booking.id.clone()).collect();
-    let (mut stored, opted_out) =
-        futures::try_join!(context.store.bookings(&ids), context.store.opted_out(customer.phone.iter()))?;
+    let (mut stored, opted_out) = futures::try_join!(
+        bookings::by_ids(context.store, &ids),
+        texts::opted_out(context.store, customer.phone.iter())
+    )?;
 
     let mut in_full =
         |listed: Vec<&Listed>| listed.iter().filter_map(|it| Some(stored.remove(&it.id)?.value)).collect();

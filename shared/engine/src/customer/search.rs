@@ -7,11 +7,12 @@ use serde::Serialize;
 use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::record::{Customer, Summary};
 use slotkeeper_rules::customer::search::{Candidates, Search};
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, customers, phone_records, texts};
 
 use crate::personal::Personal;
 use crate::{CallContext, Failure};
@@ -72,7 +73,7 @@ impl CustomerMatches {
     /// Also marks the customers who have opted out at Twilio, by texting STOP, as wanting no texts.
     pub async fn with_opt_outs(mut self, context: &CallContext<'_>) -> Result<Self, Fault> {
         let phones: Vec<&Phone> = self.best.iter().filter_map(|customer| customer.identity.phone.as_ref()).collect();
-        let opted_out = context.store.opted_out(phones.into_iter()).await?;
+        let opted_out = texts::opted_out(context.store, phones.into_iter()).await?;
         for customer in &mut self.best {
             customer.wants_no_texts |= number(&customer.identity).is_some_and(|number| opted_out.contains(&number));
         }
@@ -115,9 +116,9 @@ pub async fn find(context: &CallContext<'_>, filter: &CustomerFilter) -> Result<
             if is_exact && is_by_name_alone {
                 unread = keys.split_off(keys.len().min(MAX_MATCHES)).len();
             }
-            context.store.customers(keys.iter()).await?.into_values().for_each(consider);
+            customers::by_keys(context.store, keys.iter()).await?.into_values().for_each(consider);
         }
-        None => context.store.walk_customers(&mut consider).await?,
+        None => customers::walk(context.store, &mut consider).await?,
     }
     drop_bare_numbers(&mut found);
     match &filter.search {
@@ -128,7 +129,7 @@ pub async fn find(context: &CallContext<'_>, filter: &CustomerFilter) -> Result<
     found.truncate(MAX_MATCHES);
 
     let phones: Vec<&Phone> = found.iter().filter_map(|(customer, _)| customer.phone.as_ref()).collect();
-    let records = context.store.phone_records(&phones).await?;
+    let records = phone_records::of_phones(context.store, &phones).await?;
     let with_record = |(customer, summary)| {
         let record = number(&customer).and_then(|number| records.get(&number));
         CustomerMatch::new(customer, summary, record)
@@ -151,12 +152,12 @@ fn drop_bare_numbers(customers: &mut Vec<(CustomerIdentity, Summary)>) {
 async fn candidates(context: &CallContext<'_>, filter: &CustomerFilter) -> Result<Option<Candidates>, Fault> {
     match &filter.search {
         Some(Search::Booking(id)) => {
-            let booking = context.store.booking(id).await?;
+            let booking = context.store.get::<Booking>(id).await?;
             let booking = booking.filter(|it| filter.staff.as_ref().is_none_or(|staff| it.plan.involves(staff)));
             let customer = booking.and_then(|booking| CustomerIdentity::of(&booking.customer));
             Ok(Some(Candidates { keys: Vec::from_iter(customer.map(|customer| customer.key())), is_exact: true }))
         }
-        Some(search) => context.store.candidates(search).await,
+        Some(search) => customers::candidates(context.store, search).await,
         None => Ok(None),
     }
 }

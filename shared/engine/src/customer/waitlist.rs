@@ -11,7 +11,7 @@ use slotkeeper_rules::scheduling::availability::RuleSet;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_rules::scheduling::search::{Shortage, Window};
 use slotkeeper_rules::scheduling::waitlist::{WaitlistCriteria, WaitlistEntry};
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, quotas, waitlist};
 
 use crate::{CallContext, Failure};
 
@@ -44,12 +44,12 @@ pub async fn join(
     let today = context.today();
     let phone = claimed.phone();
     let (own, queue, count, ()) = futures::try_join!(
-        store.waitlist_of(phone),
-        store.waitlist(Dates::single(date)),
-        store.count(call.caller.allowance(context.business, &call.actor), today),
+        waitlist::of_phone(store, phone),
+        waitlist::on(store, Dates::single(date)),
+        quotas::count(store, call.caller.allowance(context.business, &call.actor), today),
         context.load(Dates::single(date), Some(phone)),
     )?;
-    let customer = context.work.standing_of_phone(phone)?;
+    let customer = context.work.phone_state(phone)?;
     customer.check_not_barred(context.actor())?;
 
     let criteria = WaitlistCriteria::of(query, date, window.clone());
@@ -77,7 +77,7 @@ pub async fn join(
     entry.check_room(own.entries().filter(|entry| entry.criteria.date >= today))?;
     context.check_quota(count.as_ref()).await?;
     context.use_quota(count)?;
-    context.work.join_waitlist(own, entry.clone(), today)?;
+    waitlist::join(&mut context.work, own, entry.clone(), today)?;
     Ok(Joined { entry, may_tell_id: true, free_now, is_hopeless })
 }
 
@@ -93,12 +93,12 @@ pub async fn leave(context: &mut CallContext<'_>, claimed: &Claimed, typed: Opti
     if typed.is_none() {
         claimed.check_may_list()?;
     }
-    let own = context.store.waitlist_of(claimed.phone()).await?;
+    let own = waitlist::of_phone(context.store, claimed.phone()).await?;
     let today = context.today();
     let is_meant = |entry: &WaitlistEntry| {
         entry.criteria.date >= today && typed.is_none_or(|typed| WaitlistId::parse(typed).as_ref() == Some(&entry.id))
     };
-    let removed = context.work.leave_waitlist(&own, is_meant)?;
+    let removed = waitlist::leave(&mut context.work, &own, is_meant)?;
     let has_more = own.entries().filter(|entry| is_meant(entry)).count() > removed.len();
     Ok(Left { removed, has_more })
 }
@@ -108,7 +108,7 @@ pub async fn entries_of(context: &CallContext<'_>, phone: &Phone) -> Result<Vec<
     if !context.business.waitlist {
         return Ok(vec![]);
     }
-    let own = context.store.waitlist_of(phone).await?;
+    let own = waitlist::of_phone(context.store, phone).await?;
     let current = own.entries().filter(|entry| entry.criteria.date >= context.today());
     let mut entries: Vec<_> = current.take(MAX_LISTED).cloned().collect();
     entries.sort_by_key(|entry| entry.criteria.date);
@@ -118,7 +118,7 @@ pub async fn entries_of(context: &CallContext<'_>, phone: &Phone) -> Result<Vec<
 /// Everyone's entries from today on, or for one `date`. They are in order of date, and then of joining.
 pub async fn all_entries(context: &CallContext<'_>, date: Option<NaiveDate>) -> Result<Vec<WaitlistEntry>, Fault> {
     let ahead = context.dates_ahead();
-    let mut entries = context.store.waitlist(date.map_or(ahead, Dates::single).within(ahead)).await?;
+    let mut entries = waitlist::on(context.store, date.map_or(ahead, Dates::single).within(ahead)).await?;
     entries.sort_by_key(|entry| entry.criteria.date);
     Ok(entries)
 }

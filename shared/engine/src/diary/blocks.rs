@@ -8,7 +8,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::block::{Block, BlockTimes};
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::booking::diary::{BusyBy, Diary, Resource};
-use slotkeeper_store::{Fault, InConflict, Needs, Stored};
+use slotkeeper_store::{Fault, InConflict, Needs, Stored, blocks, bookings, conflicts, survey};
 
 use crate::{CallContext, Failure};
 
@@ -72,7 +72,7 @@ fn blocks_around(new: &Block, diary: &Diary) -> Vec<Block> {
 pub async fn unblock(context: &mut CallContext<'_>, typed: &str) -> Result<BlockOutcome, Failure> {
     let business = context.business;
     let own = &context.call.caller.staff;
-    let old = context.store.block(&BlockId::parse(typed).ok_or(Refusal::NoSuchBlock)?).await?;
+    let old = context.store.get::<Block>(&BlockId::parse(typed).ok_or(Refusal::NoSuchBlock)?).await?;
     let old = old.filter(|old| own.is_none() || old.staff == *own).ok_or(Refusal::NoSuchBlock)?;
     context.work.load(Needs { days: vec![old.during.days().widened(2, 2)], ..Needs::default() }).await?;
     let lifted = Block { lifted: true, ..old.value.clone() };
@@ -95,8 +95,8 @@ pub async fn unblock(context: &mut CallContext<'_>, typed: &str) -> Result<Block
         had_a_class |= diary.timetable(business, date).into_iter().any(|it| covered(&it.teacher.id, it.during));
     }
     let in_the_way = bookings_holding(context, revived).await?;
-    let conflicts = context.work.judge(business, in_the_way).await?;
-    context.work.forget_conflicts(lifted.id.as_str()).await?;
+    let conflicts = conflicts::judge(&mut context.work, business, in_the_way).await?;
+    conflicts::forget(&mut context.work, lifted.id.as_str()).await?;
     if !had_a_class {
         context.work.writes.is_covered_by_conditions = true;
     }
@@ -114,7 +114,7 @@ async fn put_block(
     if let Some(wide_blocks) = &mut wide_blocks {
         wide_blocks.note(new, context.now)?;
     }
-    Ok(context.work.put_block(kind, old, new, wide_blocks).await?)
+    Ok(blocks::put(&mut context.work, kind, old, new, wide_blocks).await?)
 }
 
 fn note_conflicts(
@@ -123,8 +123,8 @@ fn note_conflicts(
     mut conflicts: Vec<InConflict>,
 ) -> Result<BlockOutcome, Failure> {
     conflicts.sort_by_key(|(booking, _)| booking.plan.start());
-    context.work.note_conflicts(block.id.as_str(), &conflicts)?;
-    context.work.may_be_overtaken(block.id.as_str(), false);
+    conflicts::note(&mut context.work, block.id.as_str(), &conflicts)?;
+    survey::allow_overtaking(&mut context.work, block.id.as_str(), false);
     Ok(BlockOutcome { block, conflicts })
 }
 
@@ -141,5 +141,5 @@ async fn bookings_holding(
             }
         }
     }
-    Ok(context.store.bookings(&ids).await?.into_values().map(|stored| stored.value).collect())
+    Ok(bookings::by_ids(context.store, &ids).await?.into_values().map(|stored| stored.value).collect())
 }

@@ -6,7 +6,7 @@ use slotkeeper_rules::base::id::CalendarId;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::business::Staff;
 use slotkeeper_rules::calendars::calendar::{Calendar, Reading};
-use slotkeeper_store::{CalendarStatus, Fault, InConflict};
+use slotkeeper_store::{CalendarStatus, Fault, InConflict, calendars, conflicts, holidays};
 use url::Url;
 
 use crate::{CallContext, Failure};
@@ -33,7 +33,7 @@ pub async fn connect(
     let now = context.now;
     let holder =
         context.config.holder(&staff.id).ok_or_else(|| Fault::permanent("someone in the file has not joined"))?;
-    let mut theirs = context.store.calendars().await?;
+    let mut theirs = calendars::current(context.store).await?;
     theirs.retain(|calendar| calendar.holder == holder);
     let old = theirs.iter().find(|calendar| calendar.url.as_ref() == Some(url));
     if old.is_none() && theirs.len() >= MAX_CALENDARS {
@@ -48,10 +48,10 @@ pub async fn connect(
         }
     };
     if let Some((new, away)) = calendar.with_reading(&reading, now) {
-        context.work.put_calendar(context.config, kind, old, &new, &away)?;
-        context.work.put_free_days(&calendar, &new, &reading.free_days).await?;
+        calendars::put(&mut context.work, context.config, kind, old, &new, &away)?;
+        holidays::put_found(&mut context.work, &calendar, &new, &reading.free_days).await?;
     }
-    let conflicts = context.work.note_covered(&calendar, &reading.times).await?;
+    let conflicts = conflicts::note_for_calendar(&mut context.work, &calendar, &reading.times).await?;
     let bookable = context.business.zone.span(context.business.horizon(now));
     let busy_times = reading.times.iter().filter(|time| time.end > now && time.overlaps(bookable)).count();
     Ok(ConnectedCalendar { id: calendar.id, busy_times, conflicts })
@@ -59,27 +59,28 @@ pub async fn connect(
 
 /// Every calendar with how its last reading went, by staff member and then in the order in which they were added.
 pub async fn list(context: &CallContext<'_>) -> Result<Vec<(Calendar, CalendarStatus)>, Fault> {
-    let mut calendars = context.store.calendars().await?;
+    let mut calendars = calendars::current(context.store).await?;
     calendars.sort_by_key(|calendar| (calendar.holder.staff.clone(), calendar.added_at));
-    let statuses = try_join_all(calendars.iter().map(|calendar| context.store.calendar_status(calendar))).await?;
+    let statuses = try_join_all(calendars.iter().map(|calendar| calendars::status(context.store, calendar))).await?;
     Ok(calendars.into_iter().map(|stored| stored.value).zip(statuses).collect())
 }
 
 /// Removing a calendar for a second time changes nothing.
 pub async fn remove(context: &mut CallContext<'_>, typed: &str) -> Result<CalendarId, Failure> {
     let id = CalendarId::parse(typed).ok_or(Refusal::NoSuchCalendar)?;
-    let old = context.store.calendar(&id).await?.ok_or(Refusal::NoSuchCalendar)?;
+    let old = context.store.get::<Calendar>(&id).await?.ok_or(Refusal::NoSuchCalendar)?;
     if old.url.is_some() {
-        context.work.forget_conflicts(id.as_str()).await?;
+        conflicts::forget(&mut context.work, id.as_str()).await?;
         let new = old.removed();
-        context.work.put_calendar(
+        calendars::put(
+            &mut context.work,
             context.config,
             ChangeKind::CalendarRemoved,
             Some(&old),
             &new,
             &Default::default(),
         )?;
-        context.work.put_free_days(&old, &new, &[]).await?;
+        holidays::put_found(&mut context.work, &old, &new, &[]).await?;
     }
     Ok(id)
 }

@@ -9,7 +9,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Staff;
 use slotkeeper_rules::business::past::HoursOverTime;
 use slotkeeper_rules::scheduling::availability::days_needed;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, blocks, bookings, past_hours};
 
 use super::layout::DayLayout;
 use crate::CallContext;
@@ -49,12 +49,14 @@ pub async fn lay_out<'a>(
         }
     };
     // The agenda is read from the day before, whose last bookings may run into the first day.
-    let agenda = store.walk_agenda(Interval { end: span.end, ..business.zone.span(dates.widened(1, 0)) }, keep);
+    let agenda =
+        bookings::walk_agenda(store, Interval { end: span.end, ..business.zone.span(dates.widened(1, 0)) }, keep);
     let with_last_night = Dates { last: business.zone.date(span.end - TimeDelta::seconds(1)), ..dates };
     let busy_days = days_needed(business, with_last_night);
     let today = business.page_of(context.now);
-    let past_hours = async { if dates.first < today { store.past_hours(span).await } else { Ok(vec![]) } };
-    let ((), (), past_hours) = futures::try_join!(context.work.load_to_show(busy_days), agenda, past_hours)?;
+    let past_hours = async { if dates.first < today { past_hours::during(store, span).await } else { Ok(vec![]) } };
+    let ((), (), past_hours) =
+        futures::try_join!(blocks::load_days_to_show(&mut context.work, busy_days), agenda, past_hours)?;
 
     let layout = |date| {
         let hours = HoursOverTime { current: business, past: if date < today { &past_hours } else { &[] } };
@@ -85,8 +87,8 @@ pub struct DayList {
 /// Lists `span` for everyone, or as `only` one staff member sees it.
 pub async fn list(context: &mut CallContext<'_>, span: Interval, only: Option<&StaffId>) -> Result<DayList, Fault> {
     let mut bookings = vec![];
-    let agenda = context.store.walk_agenda(span, |booking| bookings.push(booking));
-    futures::try_join!(agenda, context.work.load_to_show(span.days()))?;
+    let agenda = bookings::walk_agenda(context.store, span, |booking| bookings.push(booking));
+    futures::try_join!(agenda, blocks::load_days_to_show(&mut context.work, span.days()))?;
     // One staff member's part of a visit may start later than the visit does.
     bookings.sort_by_key(|booking| booking.plan.part_of(only).next().map(|segment| segment.during.start));
 

@@ -14,7 +14,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Staff;
 use slotkeeper_rules::business::lookup::{Naming, member_among};
 use slotkeeper_rules::report::{Figures, Grouping, Report, Row};
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, blocks, bookings, past_hours};
 
 use crate::{CallContext, Failure};
 
@@ -53,9 +53,11 @@ pub async fn report(
     let report = Mutex::new(Report::new(business, dates, by, staff));
     let add = |booking| report.lock().unwrap_or_else(PoisonError::into_inner).add(&booking);
     let parts = dates.split(dates.iter().count().div_ceil(7).min(MAX_PARALLEL_READS));
-    let agenda = try_join_all(parts.into_iter().map(|part| store.walk_agenda(business.zone.span(part), add)));
+    let agenda =
+        try_join_all(parts.into_iter().map(|part| bookings::walk_agenda(store, business.zone.span(part), add)));
     let span = business.zone.span(dates);
-    let (_, blocks, past_hours) = futures::try_join!(agenda, store.blocks(span), store.past_hours(span))?;
+    let (_, blocks, past_hours) =
+        futures::try_join!(agenda, blocks::during(store, span), past_hours::during(store, span))?;
     let (total, rows) = report.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&blocks, &past_hours);
     let currency = business.currency.code();
     Ok(Reported { from: dates.first.to_string(), to: dates.last.to_string(), currency, total, rows })
@@ -71,14 +73,14 @@ async fn current_or_former_staff(context: &CallContext<'_>, typed: &str, dates: 
     let mut names = BTreeMap::new();
     let searched =
         if current.is_ok() { dates } else { Dates { first: *parse::DIARY_DATES.start(), last: context.today() } };
-    for (_, earlier) in context.store.past_hours(business.zone.span(searched)).await? {
+    for (_, earlier) in past_hours::during(context.store, business.zone.span(searched)).await? {
         names.extend(earlier.staff.into_iter().map(|staff| (staff.id, staff.name)));
     }
     if current.is_err() {
         // Someone who came with an import, or who left before past hours were kept, is known only from their bookings.
         let note =
             |booking: Booking| names.extend(booking.plan.segments().map(|it| (it.staff_id.clone(), it.staff.clone())));
-        context.store.walk_agenda(business.zone.span(dates), note).await?;
+        bookings::walk_agenda(context.store, business.zone.span(dates), note).await?;
     }
     names.retain(|id, _| business.member_by_id(id).is_none());
     let former: Vec<Staff> = names.into_iter().map(|(id, name)| Staff::former(id, &name)).collect();
@@ -114,6 +116,6 @@ pub async fn revenue(
             revenue.total += paid;
         }
     };
-    context.store.walk_agenda(Interval { start: first, end: last + TimeDelta::seconds(1) }, add).await?;
+    bookings::walk_agenda(context.store, Interval { start: first, end: last + TimeDelta::seconds(1) }, add).await?;
     Ok(revenue)
 }

@@ -6,6 +6,7 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
+use slotkeeper_store::bookings;
 
 use super::series::Occurrence;
 use super::{Batch, Job, PreviousReply, Tally};
@@ -39,7 +40,7 @@ impl CancelBookings<'_> {
         let Some(series) = &first.series else {
             return Err(BadInput::NotInASeries.into());
         };
-        let mut later = context.store.series(series, first.plan.start()).await?;
+        let mut later = bookings::of_series(context.store, series, first.plan.start()).await?;
         later.retain(|it| it.id != first.id && it.status.is_active() && context.call.caller.reaches(it));
         later.retain(|it| self.only.as_ref().is_none_or(|only| only.contains(&it.id)));
         Ok(later.into_iter().map(|booking| booking.id).collect())
@@ -71,7 +72,7 @@ impl Job for CancelBookings<'_> {
         let grouping = if ids.is_empty() { Grouping::Alone } else { Grouping::FirstOfSeries };
         let first = steps::change(context, &named, cancel(grouping)).await?;
 
-        let mut stored = context.store.bookings(&ids).await?;
+        let mut stored = bookings::by_ids(context.store, &ids).await?;
         let later: Vec<_> = ids.iter().filter_map(|id| stored.remove(id)).filter(|it| it.status.is_active()).collect();
         // The customer gets one text, about the first cancelled booking that has not started.
         let mut is_told = from.is_some() || (first.step().is_some() && !named.has_started(now));

@@ -9,7 +9,7 @@ use slotkeeper_rules::booking::arrangement::Arrangement;
 use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
 use slotkeeper_rules::scheduling::arranging::{Meeting, SessionChange};
 use slotkeeper_rules::scheduling::availability::RuleSet;
-use slotkeeper_store::{Fault, Stored};
+use slotkeeper_store::{Fault, Stored, bookings, class_sessions, conflicts};
 
 use super::{BOOKINGS_PER_BATCH, Batch, Job, Tally};
 use crate::booking::steps;
@@ -45,14 +45,14 @@ impl Job for ChangeClassSession<'_> {
         let Self { meeting, change, teacher, reason, message } = self;
         let store = context.store;
         let dates = Dates::single(context.business.zone.date(meeting.start)).widened(1, 0);
-        let (old, ()) = futures::try_join!(store.arrangement(meeting), context.load(dates, None))?;
+        let (old, ()) = futures::try_join!(class_sessions::get(store, meeting), context.load(dates, None))?;
         let (arrangement, warnings) = match (from, &old) {
             // A later round leaves the session as it finds it, because someone else may have changed it meanwhile.
             (Some(warnings), Some(old)) => (old.value.clone(), warnings),
             _ => {
                 let availability = context.availability(RuleSet::Staff);
                 let (new, warnings) = availability.arrange(meeting, old.as_deref(), teacher, change)?;
-                context.work.put_arrangement(meeting, old.as_ref(), &new).await?;
+                class_sessions::put(&mut context.work, old.as_ref(), &new).await?;
                 (new, warnings.iter().map(Warning::of).collect())
             }
         };
@@ -66,7 +66,7 @@ impl Job for ChangeClassSession<'_> {
             let pupils = pupils_without_a_teacher(context, meeting, &arrangement, command).await?;
             // If the job is interrupted, the pupils who are left show up as conflicts.
             let conflicts: Vec<_> = pupils.iter().map(|pupil| (pupil.value.clone(), vec![])).collect();
-            context.work.note_conflicts(&meeting.name(), &conflicts)?;
+            conflicts::note(&mut context.work, &meeting.name(), &conflicts)?;
             context.work.load(steps::needs_for_customers(&pupils[..pupils.len().min(BOOKINGS_PER_BATCH)])).await?;
             let done = steps::change_while_room(context, &pupils, |_| command).await?.len();
             *count += done;
@@ -88,7 +88,7 @@ async fn pupils_without_a_teacher(
 ) -> Result<Vec<Stored<Booking>>, Fault> {
     let ids: Vec<BookingId> =
         context.availability(RuleSet::Staff).seats(meeting).into_iter().map(|(id, _)| id.clone()).collect();
-    let stored = context.store.bookings(&ids).await?;
+    let stored = bookings::by_ids(context.store, &ids).await?;
     if !ids.iter().all(|id| stored.contains_key(id)) {
         return Err(Fault::transient("a seat was being written"));
     }

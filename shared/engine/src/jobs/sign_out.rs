@@ -9,6 +9,7 @@ use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{AccountId, SignInId};
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_store::accounts;
 
 use super::{Batch, Job, PreviousReply, Tally};
 use crate::access::accounts::{SignInView, hold_sign_in};
@@ -55,13 +56,13 @@ impl Job for EndSignIn<'_> {
         _: &mut Tally,
     ) -> Result<Batch<SignOutResults, PreviousReply>, Failure> {
         let previous = PreviousReply::read(from.as_ref(), context.store);
-        let stored = async { Ok(context.store.stored_accounts(context.config).await?) };
+        let stored = async { Ok(accounts::current(context.store, context.config).await?) };
         let (previous, mut stored) = futures::try_join!(previous, stored)?;
         let asking = hold_sign_in(context, &stored)?.map(|sign_in| sign_in.id);
         let is_owner = context.call.caller.role == Role::Owner;
         stored.retain(|account| is_owner || asking.as_ref().is_some_and(|id| account.sign_in(id).is_some()));
         let accounts: Vec<Account> = stored.iter().map(|account| account.value.clone()).collect();
-        let usages = context.store.usages(&accounts).await?;
+        let usages = accounts::usages(context.store, &accounts).await?;
 
         let mut results = match previous {
             Some(results) => results,
@@ -95,7 +96,7 @@ impl Job for EndSignIn<'_> {
             }
             results.also_ended.extend(ending);
             if !self.dry_run {
-                context.work.put_account(ChangeKind::SignedOut, Some(old), &new)?;
+                context.work.put(ChangeKind::SignedOut, Some(old), &new)?;
                 accounts_changed += 1;
             }
             if accounts_changed == ACCOUNTS_PER_BATCH {

@@ -2,6 +2,7 @@
 
 use super::{Batch, Job, Tally};
 use crate::{CallContext, Failure};
+use slotkeeper_store::upgrade;
 
 pub struct UpgradeDiary;
 
@@ -17,7 +18,7 @@ impl Job for UpgradeDiary {
         _: Option<()>,
         _: &mut Tally,
     ) -> Result<Batch<u64, ()>, Failure> {
-        let progress = context.work.upgrade(context.config).await?;
+        let progress = upgrade::next_batch(&mut context.work, context.config).await?;
         Ok(Batch { outcome: progress.bookings, next: (!progress.is_done).then_some(()) })
     }
 }

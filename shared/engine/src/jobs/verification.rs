@@ -3,6 +3,7 @@
 use slotkeeper_rules::access::caller::Entrance;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::Instant;
+use slotkeeper_store::verify;
 use slotkeeper_store::verify::{Checkpoint, Extent, Progress, Stop};
 
 use super::{Batch, Job, Tally, WORK_SLICE};
@@ -45,7 +46,7 @@ impl Job for VerifyLog {
         progress.skips_secrets = context.call.caller.entrance == Entrance::Desk;
         let deadline = tokio::time::Instant::now() + WORK_SLICE;
         for _ in 0..PAGES_PER_BATCH {
-            progress = context.store.verify_page(&progress, context.now).await.map_err(|stop| match stop {
+            progress = verify::next_page(context.store, &progress, context.now).await.map_err(|stop| match stop {
                 Stop::Broken(finding) => Refusal::AuditBroken { finding: finding.message }.into(),
                 Stop::Fault(fault) => Failure::Fault(fault),
             })?;

@@ -6,7 +6,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::HolidayId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::calendars::holiday::{Holiday, Holidays};
-use slotkeeper_store::{Fault, Needs, Stored};
+use slotkeeper_store::{Fault, Needs, Stored, holidays};
 
 use crate::{CallContext, Failure};
 
@@ -33,8 +33,8 @@ pub(super) async fn undecided<'a>(
 }
 
 pub(super) async fn dismiss(context: &mut CallContext<'_>, id: &HolidayId) -> Result<(), Failure> {
-    let stored = context.store.holidays(context.config).await?;
+    let stored = holidays::current(context.store, context.config).await?;
     let old = stored.iter().find(|holidays| holidays.has(id) && is_in_reach(context, holidays));
     let old = old.ok_or(Refusal::NoSuchHoliday)?;
-    Ok(context.work.put_holidays(ChangeKind::HolidayDismissed, Some(old), &old.dismissing(id.clone()))?)
+    Ok(context.work.put_if_changed(ChangeKind::HolidayDismissed, Some(old), &old.dismissing(id.clone()))?)
 }

@@ -12,7 +12,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::calendars::holiday::Holiday;
 use slotkeeper_rules::customer::message::Message;
 use slotkeeper_rules::lifecycle::{Command, Transition};
-use slotkeeper_store::{CalendarStatus, InConflict};
+use slotkeeper_store::{CalendarStatus, InConflict, alerts, bookings, calendars, conflicts, outbox, prerequisites};
 
 use self::pager::{Bookmarks, List, Pager};
 use crate::booking::steps;
@@ -59,14 +59,14 @@ pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> 
     // Every waiting booking is read. They are stored in order of time, so any one page of them could leave out a whole
     // kind, or all of one professional's.
     let (waiting, inbox, allowances_reached, unmet, conflicts, stored_holidays, calendars_failing, outbox) = futures::try_join!(
-        store.waiting(None, usize::MAX),
-        store.inbox(if is_professional { 0 } else { usize::MAX }),
-        store.allowances_reached(today),
-        store.unmet(business, context.now, max_unmet, |booking| caller.reaches(booking)),
-        context.work.conflicts(business, max_conflicts, |booking| caller.reaches(booking)),
-        store.holidays(context.config),
-        store.failing_calendars(),
-        store.outbox(),
+        bookings::awaiting_staff(store, None, usize::MAX),
+        slotkeeper_store::messages::inbox(store, if is_professional { 0 } else { usize::MAX }),
+        alerts::on(store, today),
+        prerequisites::unmet(store, business, context.now, max_unmet, |booking| caller.reaches(booking)),
+        conflicts::list(&mut context.work, business, max_conflicts, |booking| caller.reaches(booking)),
+        slotkeeper_store::holidays::current(store, context.config),
+        calendars::failing(store),
+        outbox::progress(store),
     )?;
 
     let texts_capped = outbox.value.cap_told_on == Some(today);
@@ -98,7 +98,7 @@ pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> 
 
     let messages = pager.messages(inbox);
     let ids: Vec<BookingId> = messages.iter().filter_map(|message| message.booking.clone()).collect();
-    let bookings = store.bookings(&ids).await?;
+    let bookings = bookings::by_ids(store, &ids).await?;
     for message in messages {
         let booking = message.booking.as_ref().and_then(|id| bookings.get(id)).map(|stored| stored.value.clone());
         items.messages.push((message, booking));

@@ -14,7 +14,7 @@ use slotkeeper_rules::booking::block::Block;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config::{self, Edits, List};
-use slotkeeper_store::{InConflict, Stored, StoredConfig, Writes};
+use slotkeeper_store::{InConflict, Stored, StoredConfig, Writes, blocks, bookings, business_file, past_hours, survey};
 
 use crate::view::Warning;
 use crate::{CallContext, Engine, Failure};
@@ -64,7 +64,7 @@ pub async fn apply(context: &mut CallContext<'_>, new: NewFile) -> Result<Applie
     }
     let replaced_currency = Currency::deserialize(&old.file["currency"]).ok().filter(|old| *old != business.currency);
     if let Some(replaced) = replaced_currency
-        && store.has_bookings().await?
+        && bookings::exist(store).await?
     {
         let why =
             format!("it cannot become {}, as there are bookings in {}", business.currency.code(), replaced.code());
@@ -78,16 +78,19 @@ pub async fn apply(context: &mut CallContext<'_>, new: NewFile) -> Result<Applie
             upcoming.push(booking);
         }
     };
-    let ((), blocks, has_bookings) =
-        futures::try_join!(store.walk_agenda(ahead, keep), store.blocks(ahead), store.has_bookings())?;
+    let ((), blocks, has_bookings) = futures::try_join!(
+        bookings::walk_agenda(store, ahead, keep),
+        blocks::during(store, ahead),
+        bookings::exist(store)
+    )?;
     check_ids_kept(context.business, &business, &upcoming, &blocks).map_err(Refusal::BadConfig)?;
 
     let is_changed = old.is_new() || old.file != new.file || old.edits.is_empty() != edits.is_empty();
-    let (mut conflicts, lacking) = context.work.survey_for_file(&business, upcoming, is_changed).await?;
+    let (mut conflicts, lacking) = survey::for_file(&mut context.work, &business, upcoming, is_changed).await?;
     let has_new_prerequisites = business.has_new_prerequisites(context.business);
     // A single booking made meanwhile would rule out a new currency or a changed id, so such a file must start again.
     if replaced_currency.is_none() && !config::seems_to_rename(context.business, &business) {
-        context.work.file_may_be_overtaken(has_new_prerequisites);
+        survey::allow_overtaking_file(&mut context.work, has_new_prerequisites);
     }
     if new.dry_run {
         context.work.writes = Writes::default();
@@ -95,9 +98,9 @@ pub async fn apply(context: &mut CallContext<'_>, new: NewFile) -> Result<Applie
         let replacement = old.replaced(new.file, &business, edits);
         // A diary with no bookings is still being set up, so its old hours were never really in force.
         if has_bookings {
-            context.work.keep_past_hours(old, &replacement)?;
+            past_hours::keep(&mut context.work, old, &replacement)?;
         }
-        context.work.put_config(old, &replacement)?;
+        business_file::put(&mut context.work, old, &replacement)?;
     }
 
     conflicts.retain(|(_, open)| !open.iter().all(Conflict::is_from_outside_the_file));

@@ -11,14 +11,14 @@ use slotkeeper_rules::base::limits::MAX_ENDPOINTS;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
-use slotkeeper_store::{Fault, Stored};
+use slotkeeper_store::{Fault, Stored, log};
 
 use crate::view::Warning;
 use crate::{CallContext, Failure};
 
 /// The endpoints that have not been removed.
 pub async fn current(context: &CallContext<'_>) -> Result<Vec<Stored<Endpoint>>, Fault> {
-    let mut endpoints = context.store.endpoints().await?;
+    let mut endpoints = context.store.all::<Endpoint>().await?;
     endpoints.retain(|endpoint| !endpoint.removed);
     Ok(endpoints)
 }
@@ -26,7 +26,7 @@ pub async fn current(context: &CallContext<'_>) -> Result<Vec<Stored<Endpoint>>,
 /// Adds an endpoint, which hears of every change from now on.
 pub async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId, Failure> {
     let changes = Chain::changes();
-    let (others, head) = futures::try_join!(current(context), context.store.head(&changes))?;
+    let (others, head) = futures::try_join!(current(context), log::head(context.store, &changes))?;
     if others.len() >= MAX_ENDPOINTS {
         return Err(BadInput::TooManyEndpoints { max: MAX_ENDPOINTS }.into());
     }
@@ -37,7 +37,7 @@ pub async fn add(context: &mut CallContext<'_>, target: Target) -> Result<Endpoi
     }
     let id = EndpointId::random(&mut context.rng);
     let endpoint = Endpoint { id, target, since: head.seq, created_at: context.now, removed: false };
-    context.work.put_endpoint(ChangeKind::EndpointAdded, None, &endpoint)?;
+    context.work.put(ChangeKind::EndpointAdded, None, &endpoint)?;
     Ok(endpoint.id)
 }
 
@@ -84,6 +84,6 @@ pub async fn change(context: &mut CallContext<'_>, typed: &str, kind: ChangeKind
             twilio.auth_token.clear();
         }
     }
-    context.work.put_endpoint(kind, Some(&old), &new)?;
+    context.work.put(kind, Some(&old), &new)?;
     Ok(new.id)
 }

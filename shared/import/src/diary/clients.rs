@@ -8,7 +8,7 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
-use slotkeeper_store::Needs;
+use slotkeeper_store::{Needs, phone_records};
 
 use crate::wire::result::{Imported, RowOutcome, RowResult};
 use crate::wire::row::{ClientRow, MAX_ADDED, MAX_ROWS};
@@ -57,7 +57,7 @@ pub async fn add_clients(
         }
         record.is_barred |= client.barred;
         if !dry_run {
-            if !context.work.put_phone_record_if_room(ChangeKind::CustomerSet, &phone, &record).await? {
+            if !phone_records::put_if_room(&mut context.work, ChangeKind::CustomerSet, &phone, &record).await? {
                 break;
             }
             written.push(phone);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use slotkeeper_engine::CallContext;
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, bookings};
 
 use super::fingerprints::Fingerprints;
 use super::parsed_row::ParsedRow;
@@ -28,7 +28,7 @@ impl Candidates {
         if !is_upcoming || row.sent.exported_id().is_some() {
             return Ok(vec![]);
         }
-        let record = context.work.standing(&row.customer())?.record;
+        let record = context.work.customer_state(&row.customer())?.record;
         let upcoming = record.into_iter().flat_map(|it| &it.bookings).filter(|it| it.is_upcoming(context.now));
         // Lines with one id may have been joined in another way, so one service in common is enough for them.
         let alike = upcoming.filter(|it| {
@@ -51,7 +51,7 @@ impl Candidates {
     /// Reads the bookings together, and adds those that were imported to their rows' results.
     pub async fn report(self, context: &mut CallContext<'_>, results: &mut [RowResult]) -> Result<(), Fault> {
         let ids: Vec<BookingId> = self.0.keys().cloned().collect();
-        for (id, stored) in context.store.bookings(&ids).await? {
+        for (id, stored) in bookings::by_ids(context.store, &ids).await? {
             let booking = stored.value;
             let Some(fingerprints) = Fingerprints::of(&booking) else { continue };
             let candidate = &self.0[&id];

@@ -159,6 +159,11 @@ impl<'a> BusinessStore<'a> {
         self.records(self.shelf(R::SHELF), usize::MAX).await
     }
 
+    /// As [`Self::all`], for a caller that changes none of them and so needs no revisions.
+    pub async fn all_values<R: Record>(self) -> Result<Vec<R>, Fault> {
+        self.values(self.shelf(R::SHELF), usize::MAX).await
+    }
+
     pub(crate) fn table(self, shelf: Shelf) -> &'a str {
         let tables = &self.store.tables;
         match shelf.contents() {
