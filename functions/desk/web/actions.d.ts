@@ -847,6 +847,8 @@ declare namespace Api {
   } & ({
     reason: "visit_too_large";
   } | {
+    reason: "long_visit_too_large";
+  } | {
     reason: "bad_date";
     details: {
       typed: string;
@@ -1212,6 +1214,8 @@ declare namespace Api {
     field?: string;
   } & ({
     reason: "visit_too_large";
+  } | {
+    reason: "long_visit_too_large";
   } | {
     reason: "bad_date";
     details: {

@@ -5,9 +5,12 @@ pub const MAX_MINUTES: u32 = 24 * 60;
 pub const MAX_CLEANUP_MINUTES: u32 = 4 * 60;
 /// The most services that one visit may have.
 pub const MAX_SEGMENTS: usize = 8;
-/// Services and the resources that they need, together. Each may touch two UTC days, and five of them a third, both
-/// before and after a move: 82 of a transaction's 100 actions.
+/// The most services and resources that one visit may have together. Each may be held on two UTC days, both before and after
+/// a move, which takes 72 of a transaction's 100 actions.
 pub const MAX_USES: usize = 18;
+/// [`MAX_USES`] for a visit in which one service takes over 24 hours with its clean-up. That service's staff member and its
+/// four resources may be held on a third day, so a move takes up to 74 actions.
+pub const MAX_USES_OVER_A_DAY: usize = 16;
 /// The most active bookings under one phone number. They are listed in one DynamoDB item, so this limit binds staff
 /// too.
 pub const MAX_ACTIVE_BOOKINGS: usize = 1000;

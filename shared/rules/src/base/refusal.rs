@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 pub use crate::base::bad_input::BadInput;
 pub use crate::base::causes::{Obstacle, Occupant, Prerequisite};
-use crate::base::limits::{MAX_HOLDS, MAX_SEGMENTS, MAX_USES};
+use crate::base::limits::{MAX_HOLDS, MAX_SEGMENTS, MAX_USES, MAX_USES_OVER_A_DAY};
 use crate::base::mistake::Mistake;
 use crate::base::status::Status;
 
@@ -22,6 +22,10 @@ pub enum Refusal {
         "With \"extra_services\", a visit is limited to 24 hours, {MAX_SEGMENTS} services, and {MAX_USES} services and resources together."
     )]
     VisitTooLarge,
+    #[error(
+        "If one service takes over 24 hours with its clean-up, a visit is limited to {MAX_USES_OVER_A_DAY} services and resources together."
+    )]
+    LongVisitTooLarge,
     #[error("{typed:?} is not a date. Use YYYY-MM-DD.")]
     BadDate { typed: String },
     #[error("{date} is not between 1970 and 2199. Check the year.")]
@@ -295,7 +299,7 @@ impl Refusal {
     /// The `error` on the wire. Refusals that an agent would handle alike share a code.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::BadInput(_) | Self::VisitTooLarge => "bad_input",
+            Self::BadInput(_) | Self::VisitTooLarge | Self::LongVisitTooLarge => "bad_input",
             Self::BadDate { .. } | Self::UnlikelyYear { .. } => "bad_date",
             Self::BadTime { .. }
             | Self::AmOrPm { .. }

@@ -6,7 +6,7 @@ use chrono::{NaiveDateTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BookingId, RoomId, ServiceId, StaffId};
-use crate::base::limits::MAX_MINUTES;
+use crate::base::limits::{MAX_MINUTES, MAX_USES_OVER_A_DAY};
 use crate::base::money::Money;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{Instant, Interval, minutes};
@@ -25,6 +25,11 @@ pub fn hands_on(during: Interval, gap: Option<Gap>, cleanup: TimeDelta) -> impl 
     let before = free.map_or(whole, |free| Interval { end: free.start, ..whole });
     let after = free.map(|free| Interval { start: free.end, ..whole }).filter(|after| after.start < after.end);
     std::iter::once(before).chain(after)
+}
+
+/// Refuses a service that is `held_for` over 24 hours, clean-up included, in a visit with too many `uses` of staff and resources.
+pub(crate) fn check_long_service(held_for: TimeDelta, uses: usize) -> Result<(), Refusal> {
+    if held_for > TimeDelta::days(1) && uses > MAX_USES_OVER_A_DAY { Err(Refusal::LongVisitTooLarge) } else { Ok(()) }
 }
 
 /// One service by one staff member. It keeps the names, length and price that it was booked with, whatever the business
@@ -121,7 +126,8 @@ impl Plan {
         }
         last.during.end = start + length;
         last.gap = last.gap.filter(|gap| gap.fits(last.during.length()));
-        Ok(())
+        let held_for = last.during.length() + minutes(last.cleanup_minutes);
+        check_long_service(held_for, self.segments().map(|segment| 1 + segment.needs.len()).sum())
     }
 
     /// Copies the price of each service that is also in the `agreed` plan.

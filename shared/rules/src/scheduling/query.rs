@@ -8,7 +8,7 @@ use crate::base::money::Money;
 use crate::base::parse;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{Instant, Interval, Zone, minutes};
-use crate::booking::plan::{Plan, Segment};
+use crate::booking::plan::{Plan, Segment, check_long_service};
 use crate::business::lookup::Naming;
 use crate::business::{Business, Gap, Service, Staff};
 use crate::customer::limits::CustomerLimits;
@@ -201,6 +201,9 @@ impl<'a> SlotQuery<'a> {
         let longest: TimeDelta = legs.iter().filter_map(|leg| leg.offers.iter().map(|offer| offer.length).max()).sum();
         if !(1..=MAX_SEGMENTS).contains(&legs.len()) || uses > MAX_USES || longest > minutes(MAX_MINUTES) {
             return Err(Refusal::VisitTooLarge);
+        }
+        for leg in &legs {
+            leg.offers.iter().try_for_each(|offer| check_long_service(offer.length + leg.cleanup, uses))?;
         }
         if let Some(class) = legs.iter().find(|leg| leg.service.class.is_some() && legs.len() > 1) {
             return Err(BadInput::ClassWithExtras { service: class.name.to_string() }.into());
