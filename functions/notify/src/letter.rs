@@ -5,7 +5,7 @@ use slotkeeper_rules::access::site::desk_link;
 use slotkeeper_rules::base::id::KeyId;
 use slotkeeper_rules::business::Business;
 
-use crate::body::Body;
+use crate::content::Body;
 
 pub struct Letter<'a> {
     business: &'a Business,

@@ -2,13 +2,13 @@
 //!
 //! Any number of runs may overlap, and any may die: every step is a conditional write.
 
-mod body;
+mod content;
 mod delivery;
 mod letter;
 mod mail;
 mod outbox;
 mod reminders;
-mod schedule;
+mod run;
 mod subscription;
 mod texting;
 mod twilio;

@@ -4,7 +4,7 @@ use aws_sdk_sns::error::ProvideErrorMetadata;
 use slotkeeper_rules::base::id::{BusinessId, EndpointId};
 use slotkeeper_rules::business::Business;
 
-use crate::body::Body;
+use crate::content::Body;
 use crate::letter::Letter;
 
 /// Between two mails to one address. SNS suspends a subscription that gets over ten a second.

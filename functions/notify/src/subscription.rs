@@ -7,7 +7,7 @@ use slotkeeper_rules::events::delivery::{Delivery, Trouble, Unsent};
 use slotkeeper_rules::events::endpoint::Endpoint;
 
 use crate::Notifier;
-use crate::body::Body;
+use crate::content::Body;
 
 /// SNS's link to confirm lasts this long.
 const CONFIRMABLE_FOR: TimeDelta = TimeDelta::days(2);

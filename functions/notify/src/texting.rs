@@ -16,7 +16,7 @@ use slotkeeper_rules::events::texting::ChangeText;
 use slotkeeper_rules::scheduling::search::MAX_OFFERED;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
-use crate::body::{Body, Verdict};
+use crate::content::{Body, Verdict};
 
 /// For this long, a text is the answer to what was just done.
 const FRESH: TimeDelta = TimeDelta::minutes(15);

@@ -10,7 +10,7 @@ use slotkeeper_rules::events::notice::News;
 use slotkeeper_rules::events::twilio::Twilio;
 
 use super::{Round, Stop};
-use crate::body::Body;
+use crate::content::Body;
 use crate::letter::Letter;
 use crate::texting::Draft;
 use crate::twilio::{self, NotSent, UNSURE};

@@ -13,7 +13,7 @@ use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::News;
 use slotkeeper_store::{BusinessStore, Failed, Fate, Fault, Sending};
 
-use crate::body::{self, Body, Verdict};
+use crate::content::{self, Body, Verdict};
 use crate::{Notifier, texting};
 
 /// How long a sender has an endpoint to itself: longer than one request may take. After a crash, the next waits it out.
@@ -156,7 +156,7 @@ impl Round<'_> {
             self.notifier.engine.world.now(),
             self.endpoint.target.is_for_customers() && notice.news.is_for_the_customer(),
         );
-        let verdict = match body::of(self.store, self.business, notice, diary_now).await? {
+        let verdict = match content::of(self.store, self.business, notice, diary_now).await? {
             Verdict::Send(body) if is_a_text => texting::judge(body, self.business, diary_now),
             Verdict::Send(body) if matches!(self.endpoint.target, Target::Phone { .. }) => {
                 texting::judge_for_staff(body, &notice.news, self.business, diary_now)
