@@ -116,7 +116,7 @@ impl<'a> Senders<'a> {
     async fn keep(&self, runs: Vec<Due>) {
         for due in runs {
             let (dies, by) = (self.town.wire.strikes("sender died", 0.2), self.invocation());
-            tokio::select! { biased; () = self.notifier.keep(&due, &by) => {}, () = self.town.wire.delay(1500), if dies => {} }
+            tokio::select! { biased; () = self.notifier.run_timer(&due, &by) => {}, () = self.town.wire.delay(1500), if dies => {} }
         }
     }
 

@@ -1,35 +1,36 @@
-//! Reads every staff member's own calendar again. Only one that has changed, or has gone unread for an hour, is logged.
+//! Reads every staff member's own calendar again. A reading is logged only if the calendar has changed, or has been
+//! unreadable for an hour.
 
 use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt, stream};
 use rand::seq::SliceRandom;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use slotkeeper_engine::{Call, CallContext, Engine, Failure, Handler, Operation, WriteMode};
+use serde::Deserialize;
+use slotkeeper_engine::{CallContext, Done, Engine, Failure, Handler, Operation, Requester, WriteMode};
 use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::audit::ChangeKind;
-use slotkeeper_rules::base::id::{self, BusinessId, CalendarId};
+use slotkeeper_rules::base::id::{BusinessId, CalendarId};
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::calendars::calendar::{Calendar, PATIENCE, Reading};
 use slotkeeper_rules::calendars::holiday::FreeDays;
 use slotkeeper_store::{CalendarStatus, Fault, UnitOfWork};
 use tokio::time::Instant;
 
-/// Each may be 40 MiB.
+/// How many calendars are read at once. Each may take 40 MiB of memory.
 const AT_ONCE: usize = 6;
 /// No reading starts later than this. One can take 50 seconds, and the function has 280.
 const LAST_START: Duration = Duration::from_secs(210);
 
 pub static READ_CALENDAR: Handler = Handler::of::<ReadCalendar>();
 
-/// Puts on record what came of reading a calendar.
-#[derive(Serialize, Deserialize, JsonSchema)]
+/// Records the result of reading a calendar.
+#[derive(Clone, Deserialize, JsonSchema)]
 struct ReadCalendar {
     calendar_id: CalendarId,
-    /// `None` if it has gone unread for too long.
+    /// The busy times, or `None` if the calendar has been unreadable for too long.
     #[schemars(with = "Option<serde_json::Value>")]
     times: Option<Vec<Interval>>,
     #[serde(default)]
@@ -41,11 +42,11 @@ impl Operation for ReadCalendar {
     const NAME: &str = "read_calendar";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
-    type Output = ();
+    type Output = Done;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<(), Failure> {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {
         let Some(old) = context.store.calendar(&self.calendar_id).await?.filter(|it| it.url.is_some()) else {
-            return Ok(());
+            return Ok(Done {});
         };
         let mut away = Default::default();
         let mut free_days = vec![];
@@ -54,7 +55,7 @@ impl Operation for ReadCalendar {
             None => (ChangeKind::CalendarFailing, old.failing()),
             Some(times) => {
                 let reading = Reading { times, free_days: self.free_days };
-                let Some((new, months)) = old.with_reading(&reading, context.now) else { return Ok(()) };
+                let Some((new, months)) = old.with_reading(&reading, context.now) else { return Ok(Done {}) };
                 context.work.forget_conflicts(new.id.as_str()).await?;
                 context.work.note_covered(&new, &reading.times).await?;
                 away = months;
@@ -66,16 +67,16 @@ impl Operation for ReadCalendar {
             context.work.put_calendar(context.config, event, Some(&old), &new, &away)?;
             context.work.put_free_days(&old, &new, &free_days).await?;
         }
-        Ok(())
+        Ok(Done {})
     }
 }
 
-/// A fault of Slotkeeper's own goes to the function's log. What a calendar's host does wrong goes to its status.
+/// Slotkeeper's own faults go to the function's log. An error from a calendar's host goes to that calendar's status.
 pub async fn run(engine: &Engine, url_policy: UrlPolicy) {
     let last_start = Instant::now() + LAST_START;
     let log = |fault: Fault| tracing::error!(%fault, "a calendar was not read");
     let mut calendars = all_calendars(engine).await.map_err(log).unwrap_or_default();
-    // If time runs out, it is not always on the same ones.
+    // Shuffled, so that if time runs out it is not always the same calendars that are missed.
     calendars.shuffle(&mut engine.world.rng());
     let each = |(business, calendar): (BusinessId, Calendar)| async move {
         if Instant::now() > last_start {
@@ -100,28 +101,18 @@ async fn refresh(
     business: &BusinessId,
     calendar: &Calendar,
 ) -> Result<(), Fault> {
-    let (store, now) = (engine.store.of(business), engine.world.now());
+    let store = engine.store.of(business);
+    let now = engine.world.now();
     let (config, status) = futures::try_join!(store.config(), store.calendar_status(calendar))?;
     let config = config.ok_or_else(|| Fault::permanent("the business is gone"))?;
     let zone = config.business()?.zone;
-    let (is_wanted, calendar_id) = (config.still_has(Some(&calendar.holder)), calendar.id.clone());
+    let is_wanted = config.still_has(Some(&calendar.holder));
+    let calendar_id = calendar.id.clone();
+    let requester = Requester { business: business.clone(), config, actor: "sync".into(), caller: Caller::staff() };
     let record = async move |reading: Option<Reading>| {
         let (times, free_days) = reading.map(|it| (Some(it.times), it.free_days)).unwrap_or_default();
-        let arguments = serde_json::to_value(ReadCalendar { calendar_id, times, free_days })?;
-        let (id, business, actor, tool) =
-            (id::secret(&mut engine.world.rng()), business.clone(), "sync".into(), READ_CALENDAR.name.into());
-        let call = Call {
-            id,
-            business,
-            config,
-            actor,
-            caller: Caller::staff(),
-            tool,
-            arguments,
-            idempotency_key: None,
-            url_policy,
-        };
-        engine.run(&READ_CALENDAR, &call).await.error().map_or(Ok(()), |code| Err(Fault::permanent(code)))
+        let recorded = engine.perform(ReadCalendar { calendar_id, times, free_days }, requester).await;
+        recorded.map(drop).map_err(|problem| Fault::permanent(problem.explanation.error))
     };
     let Some(url) = calendar.url.as_ref().filter(|_| is_wanted) else { return record(None).await };
 

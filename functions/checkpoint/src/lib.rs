@@ -12,17 +12,17 @@ use slotkeeper_store::verify::{Checkpoint, Extent, Progress, Restart, Stop};
 use slotkeeper_vault::Vault;
 use tokio::time::Instant;
 
-/// Of the function's 15 minutes. A log with more that is new is checkpointed as far as it was verified, and the
-/// run fails.
+/// How much of the function's 15 minutes is spent verifying. If a log has more new entries than that allows, it is checkpointed
+/// as far as it was verified, and the run fails.
 const WORK_TIME: Duration = Duration::from_secs(12 * 60);
 
-/// The schedule sends an empty one.
+/// The function's event. The schedule sends an empty one.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Order {
     pub restart: Option<RestartOrder>,
 }
 
-/// Gives up a checkpoint that the log can no longer meet, as after restoring a backup.
+/// Gives up a checkpoint that the log no longer matches, for example after a backup was restored.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RestartOrder {
     pub business: BusinessId,
@@ -34,7 +34,7 @@ pub struct RestartOrder {
 pub struct Summary {
     ok: bool,
     pub businesses: usize,
-    /// How many were verified on this run.
+    /// How many log entries were verified on this run.
     pub entries: u64,
 }
 
@@ -85,12 +85,12 @@ pub async fn run_until(deadline: Instant, engine: &Engine, vault: &Vault, order:
     }
 }
 
-/// Those in the vault count too, or wiping a business whole would go unnoticed.
+/// The businesses that have a checkpoint in the vault count too. Otherwise, deleting a whole business would go unnoticed.
 async fn businesses(engine: &Engine, vault: &Vault) -> Result<BTreeSet<BusinessId>, Fault> {
     Ok(engine.store.businesses(usize::MAX).await?.into_iter().chain(vault.businesses().await?).collect())
 }
 
-/// One business's check, on its way.
+/// The progress of one business's check.
 struct Check<'a> {
     business: &'a BusinessId,
     started_at: time::Instant,
@@ -123,11 +123,11 @@ impl<'a> Check<'a> {
         })
     }
 
-    /// Verifies one page. It keeps the checkpoint once the check is done, or has run out of time.
+    /// Verifies one page of the log, and stores the next checkpoint once the check is done, or has run out of time.
     async fn take_turn(&mut self, engine: &Engine, vault: &Vault, deadline: Instant) -> Result<(), Stop> {
         if Instant::now() >= deadline {
             if self.progress.entries > 0 {
-                self.keep(vault).await?;
+                self.store_checkpoint(vault).await?;
             }
             let left = if self.progress.has_checked_changes() { "its other calls" } else { "its changes" };
             return Err(Fault::permanent(format!(
@@ -137,12 +137,12 @@ impl<'a> Check<'a> {
         }
         self.progress = engine.store.of(self.business).verify_page(&self.progress, engine.world.now()).await?;
         if self.progress.is_done() {
-            self.keep(vault).await?;
+            self.store_checkpoint(vault).await?;
         }
         Ok(())
     }
 
-    async fn keep(&self, vault: &Vault) -> Result<(), Fault> {
+    async fn store_checkpoint(&self, vault: &Vault) -> Result<(), Fault> {
         let next = self.progress.checkpoint(self.business, self.started_at);
         let is_the_same = |last: &Checkpoint| last.heads == next.heads && last.sealed_before == next.sealed_before;
         if self.last.as_ref().is_some_and(is_the_same) { Ok(()) } else { vault.keep(&next).await }

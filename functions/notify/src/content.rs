@@ -1,39 +1,35 @@
-//! What a notice says, with the customer as they are known at the moment of sending.
+//! Loading what a notice says, at the moment of sending. Things may have changed since it was queued: the customer may have
+//! been erased, or the booking moved.
 
-use serde_json::{Value, json};
-use slotkeeper_engine::personal::{self, Detail, Personal};
-use slotkeeper_engine::view::{self, stamp};
+use chrono::NaiveDate;
 use slotkeeper_rules::access::quota::key_id;
+use slotkeeper_rules::base::id::{BookingId, CalendarId, MessageId, WaitlistId};
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::request::{Asks, Request};
-use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::booking::request::Asks;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::customer::message::Words;
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_rules::events::reminders::ReminderTimes;
 use slotkeeper_rules::lifecycle::EventKind;
 use slotkeeper_store::{BusinessStore, Fault, UnitOfWork};
 
-use crate::texting::Draft;
+use crate::draft::Draft;
+use crate::news::{BookingChange, FailingCalendar, LeftMessage, LoadedNews};
 use crate::waitlist;
 
-pub struct Body {
-    /// `{type, timestamp, data}`.
-    pub json: Value,
-    /// The booking's revision now, if staff have yet to decide what the notice is about.
-    pub waits_at: Option<u32>,
-    /// If its customer has a number, and it is not too late to tell them.
+pub struct Content {
+    pub news: LoadedNews,
+    /// The text for the customer, if they have a number and it is not too late to tell them.
     pub draft: Option<Box<Draft>>,
 }
 
 /// What is to become of a notice, as things now stand.
 pub enum Verdict {
-    Send(Body),
-    /// Until then, or until the diary changes.
+    Send(Content),
+    /// Keep it until this time, or until the diary changes.
     Wait(Instant),
-    /// With what staff are shown.
+    /// Never send it. Staff can see the reason in the list of undelivered notices.
     Drop(&'static str),
     /// There is nothing to say to this endpoint.
     Skip,
@@ -41,157 +37,137 @@ pub enum Verdict {
 
 const ERASED: Verdict = Verdict::Drop("The customer was erased.");
 
-/// `None` if the reminder is to be sent now.
-async fn against_reminding(
-    store: BusinessStore<'_>,
-    business: &Business,
-    booking: &Booking,
-    hours: u32,
-    now: Instant,
-) -> Result<Option<Verdict>, Fault> {
-    let all = ReminderTimes::of(business).all(booking, &business.zone);
-    if all.iter().any(|later| later.hours < hours && later.due <= now) && !booking.has_started(now) {
-        return Ok(Some(Verdict::Drop("A later reminder was due.")));
-    }
-    let asks_to_cancel = booking.request.as_ref().is_some_and(|request| request.asks == Asks::Cancel);
-    let is_unsettled = asks_to_cancel
-        || booking.status == Status::PendingConfirmation
-        || UnitOfWork::new(store, now).is_in_conflict(business, booking).await?;
-    let (start, quiet) = (booking.plan.start(), business.rules.quiet_hours.around(now, &business.zone));
-    Ok(match () {
-        _ if booking.has_started(now) => Some(Verdict::Drop("The appointment started before it could be sent.")),
-        _ if is_unsettled => Some(Verdict::Wait(start)),
-        _ => quiet.map(|quiet| Verdict::Wait(quiet.end.min(start))),
-    })
+fn send(news: LoadedNews, draft: Option<Draft>) -> Verdict {
+    Verdict::Send(Content { news, draft: draft.map(Box::new) })
 }
 
-pub async fn of(
+/// Loads a notice's content, unless the notice should now wait or be dropped.
+pub async fn load(
     store: BusinessStore<'_>,
     business: &Business,
     notice: &Notice,
     now: Instant,
 ) -> Result<Verdict, Fault> {
-    let zone = &business.zone;
-    let load = async |id| -> Result<Booking, Fault> {
-        Ok(store.booking(id).await?.ok_or_else(|| Fault::transient("a booking was being written"))?.value)
-    };
-    let about = |booking: &Booking, shown: view::Booking| {
-        let mut data = json!({"booking": personal::shown(json!(shown)), "customer": {"name": booking.customer.name, "phone": booking.customer.phone, "verified": booking.is_verified()}});
-        data["booking"]["phone"] = json!(booking.customer.phone);
-        data
-    };
-
-    let (mut waits_at, mut draft) = (None, None);
-    let mut data = match &notice.news {
-        News::Test => json!({}),
-        News::TextsCapped => json!({"date": zone.date(notice.at), "per_day": business.rules.texts_per_day}),
-        News::AllowanceReached { through } => json!({"key_id": key_id(through), "date": zone.date(notice.at)}),
-        News::CalendarFailing { id } => {
-            let Some(calendar) = store.calendar(id).await?.filter(|calendar| calendar.is_failing) else {
-                return Ok(Verdict::Drop("The calendar could be read again, or was removed."));
-            };
-            let (status, staff) = (store.calendar_status(&calendar).await?, &calendar.holder.staff);
-            let name = business.member_by_id(staff).map_or(staff.as_str(), |it| &it.name);
-            json!({"calendar_id": id, "staff_id": staff, "staff": name, "read_at": stamp(status.read_at, zone), "error": status.error})
-        }
-        News::Message { id } => {
-            let message =
-                store.message(id).await?.ok_or_else(|| Fault::transient("a message was being written"))?.value;
-            let Some(Words { name, phone, text, .. }) = &message.words else { return Ok(ERASED) };
-            let customer = json!({"name": name, "phone": phone, "verified": message.is_verified()});
-            let mut data = json!({"message": {"id": id, "text": text}, "customer": customer});
-            if let Some(id) = &message.booking {
-                let booking = load(id).await?;
-                let shown = view::Booking::of(&booking, Some(Personal::on(&booking, Detail::Name)), zone);
-                data["booking"] = about(&booking, shown)["booking"].take();
-            }
-            waits_at = (!message.is_dismissed).then_some(1);
-            data
-        }
-        News::Opened { wish, date, times } => {
-            let Some(entry) = store.waitlist_entry(*date, wish).await? else {
-                return Ok(Verdict::Drop("The customer is no longer on the waitlist."));
-            };
-            let free = waitlist::free_for(&mut UnitOfWork::new(store, now), business, &entry, now).await?;
-            let times: Vec<&String> = times.iter().filter(|time| free.contains(time)).collect();
-            if times.is_empty() {
-                return Ok(Verdict::Drop("The time had passed or been taken."));
-            }
-            if let Some(quiet) = business.rules.quiet_hours.around(now, zone) {
-                return Ok(Verdict::Wait(quiet.end));
-            }
-            draft = Draft::of_opening(&notice.id, &entry, &times, business);
-            json!({"wish": view::WaitlistEntry::of(&entry), "times": times, "customer": {"name": entry.name, "phone": entry.phone, "verified": entry.verification == Verification::Verified}})
-        }
-        News::Reminder { booking, starts_at, hours } => {
-            let booking = load(booking).await?;
-            if booking.customer.is_erased() {
-                return Ok(ERASED);
-            }
-            if !booking.status.is_active() || booking.plan.start() != *starts_at {
-                return Ok(Verdict::Drop("The booking had changed."));
-            }
-            if let Some(verdict) = against_reminding(store, business, &booking, *hours, now).await? {
-                return Ok(verdict);
-            }
-            let mut data =
-                about(&booking, view::Booking::of(&booking, Some(Personal::on(&booking, Detail::Name)), zone));
-            data["hours_before"] = json!(hours);
-            draft = Draft::of_reminder(booking, *hours, business);
-            data
-        }
+    let loader = Loader { store, business, now };
+    let date = business.zone.date(notice.at);
+    let mut verdict = match &notice.news {
         News::Change { kind, booking, facts, told } => {
-            let booking = load(booking).await?;
-            // A receiver that keeps its own diary must still hear that the time is free.
+            let booking = loader.booking(booking).await?;
+            // A receiver that keeps its own diary must still hear that an erased customer's time is free.
             if booking.customer.is_erased() && *kind != EventKind::Cancelled {
                 return Ok(ERASED);
             }
-            let plan = facts.plan.as_ref().unwrap_or(&booking.plan);
-            let mut data = about(&booking, view::Booking::then(&booking, plan, facts.status, zone));
-            data["booking"]["payment_status"] = json!(facts.payment_status);
-            if let Some(was) = &facts.was {
-                data["previous"] = json!({"starts_at": stamp(was.starts_at, zone), "status": was.status});
-                if let Some(plan) = &was.plan {
-                    data["previous"]["service"] = view::joined(plan.segments(), |it| &it.service).into();
-                    data["previous"]["staff"] = view::joined(plan.segments(), |it| &it.staff).into();
-                }
-            }
-            if let Some(request) = &facts.request {
-                data["request"] = json!(view::Request::of(request, zone));
-            }
-            if kind.ends_a_request() {
-                data["decision"] = json!(kind);
-            }
-            if facts.late {
-                data["booking"]["late"] = true.into();
-            }
-            if let Some(by) = facts.by {
-                data["by"] = json!(by);
-            }
-            if let Some(reason) = facts.revision.and_then(|revision| booking.customer.reason_for(revision)) {
-                data["reason"] = reason.into();
-            }
-            let id = |request: &Option<Request>| request.as_ref().map(|request| request.id.clone());
-            let still_waits = if *kind == EventKind::Requested {
-                id(&booking.request) == id(&facts.request)
-            } else {
-                booking.status == Status::PendingConfirmation && booking.plan.is_placed_like(plan)
-            };
-            waits_at = still_waits.then(|| booking.revision());
-            draft = told.as_ref().and_then(|told| Draft::of_change(booking, facts, told, notice.at, business, now));
-            data
+            let draft =
+                told.as_ref().and_then(|text| Draft::of_change(&booking, facts, text, notice.at, business, now));
+            send(LoadedNews::Change(Box::new(BookingChange { kind: *kind, booking, facts: *facts.clone() })), draft)
         }
+        News::Reminder { booking, starts_at, hours } => loader.reminder(booking, *starts_at, *hours).await?,
+        News::Opened { wish, date, times } => loader.opening(notice, wish, *date, times).await?,
+        News::Message { id } => loader.message(id).await?,
+        News::CalendarFailing { id } => loader.failing_calendar(id).await?,
+        News::AllowanceReached { through } => {
+            send(LoadedNews::AllowanceReached { key_id: key_id(through).into(), date }, None)
+        }
+        News::TextsCapped => send(LoadedNews::TextsCapped { date }, None),
+        News::Test => send(LoadedNews::Test, None),
     };
-    if let Some(draft) = &mut draft {
+    if let Verdict::Send(Content { draft: Some(draft), .. }) = &mut verdict {
         draft.is_unwanted = store.phone_records(&[&draft.to]).await?.values().any(|record| record.wants_no_texts);
     }
-    data["business"] = json!({"id": business.id, "name": business.name});
-    for (name, fact) in [("address", &business.about.address), ("phone", &business.about.phone)] {
-        fact.iter().for_each(|fact| data["business"][name] = fact.as_str().into());
+    Ok(verdict)
+}
+
+struct Loader<'a> {
+    store: BusinessStore<'a>,
+    business: &'a Business,
+    now: Instant,
+}
+
+impl Loader<'_> {
+    /// A read can see a transaction's log entry before it sees the booking, so a missing booking is worth another try.
+    async fn booking(&self, id: &BookingId) -> Result<Booking, Fault> {
+        Ok(self.store.booking(id).await?.ok_or_else(|| Fault::transient("a booking was being written"))?.value)
     }
-    Ok(Verdict::Send(Body {
-        json: json!({"type": notice.news.name(), "timestamp": stamp(notice.at, zone), "data": data}),
-        waits_at,
-        draft: draft.map(Box::new),
-    }))
+
+    async fn reminder(&self, id: &BookingId, starts_at: Instant, hours_before: u32) -> Result<Verdict, Fault> {
+        let Self { store, business, now } = *self;
+        let booking = self.booking(id).await?;
+        if booking.customer.is_erased() {
+            return Ok(ERASED);
+        }
+        if !booking.status.is_active() || booking.plan.start() != starts_at {
+            return Ok(Verdict::Drop("The booking had changed."));
+        }
+        if booking.has_started(now) {
+            return Ok(Verdict::Drop("The appointment started before it could be sent."));
+        }
+        let reminders = ReminderTimes::of(business).all(&booking, &business.zone);
+        if reminders.iter().any(|later| later.hours < hours_before && later.due <= now) {
+            return Ok(Verdict::Drop("A later reminder was due."));
+        }
+        // The customer is not reminded of an appointment that may not take place.
+        if booking.request.as_ref().is_some_and(|request| request.asks == Asks::Cancel)
+            || booking.status == Status::PendingConfirmation
+            || UnitOfWork::new(store, now).is_in_conflict(business, &booking).await?
+        {
+            return Ok(Verdict::Wait(starts_at));
+        }
+        if let Some(quiet) = business.rules.quiet_hours.around(now, &business.zone) {
+            return Ok(Verdict::Wait(quiet.end.min(starts_at)));
+        }
+        let draft = Draft::of_reminder(&booking, hours_before, business);
+        Ok(send(LoadedNews::Reminder { booking: Box::new(booking), hours_before }, draft))
+    }
+
+    async fn opening(
+        &self,
+        notice: &Notice,
+        id: &WaitlistId,
+        date: NaiveDate,
+        opened: &[String],
+    ) -> Result<Verdict, Fault> {
+        let Self { store, business, now } = *self;
+        let Some(entry) = store.waitlist_entry(date, id).await? else {
+            return Ok(Verdict::Drop("The customer is no longer on the waitlist."));
+        };
+        let free = waitlist::free_for(&mut UnitOfWork::new(store, now), business, &entry, now).await?;
+        let times: Vec<String> = opened.iter().filter(|time| free.contains(time)).cloned().collect();
+        if times.is_empty() {
+            return Ok(Verdict::Drop("The time had passed or been taken."));
+        }
+        if let Some(quiet) = business.rules.quiet_hours.around(now, &business.zone) {
+            return Ok(Verdict::Wait(quiet.end));
+        }
+        let draft = Draft::of_opening(&notice.id, &entry, &times, business);
+        Ok(send(LoadedNews::Opened { entry: Box::new(entry), times }, draft))
+    }
+
+    async fn message(&self, id: &MessageId) -> Result<Verdict, Fault> {
+        let message = self.store.message(id).await?.ok_or_else(|| Fault::transient("a message was being written"))?;
+        let Some(words) = message.words.clone() else { return Ok(ERASED) };
+        let booking = match &message.booking {
+            Some(id) => Some(self.booking(id).await?),
+            None => None,
+        };
+        let message = LeftMessage {
+            id: id.clone(),
+            words,
+            is_verified: message.is_verified(),
+            is_dismissed: message.is_dismissed,
+            booking,
+        };
+        Ok(send(LoadedNews::Message(Box::new(message)), None))
+    }
+
+    async fn failing_calendar(&self, id: &CalendarId) -> Result<Verdict, Fault> {
+        let Some(calendar) = self.store.calendar(id).await?.filter(|calendar| calendar.is_failing) else {
+            return Ok(Verdict::Drop("The calendar could be read again, or was removed."));
+        };
+        let status = self.store.calendar_status(&calendar).await?;
+        let staff_id = calendar.holder.staff.clone();
+        let staff = self.business.member_by_id(&staff_id).map_or(staff_id.to_string(), |it| it.name.clone());
+        let calendar =
+            FailingCalendar { id: id.clone(), staff_id, staff, read_at: status.read_at, error: status.error };
+        Ok(send(LoadedNews::CalendarFailing(calendar), None))
+    }
 }

@@ -4,17 +4,16 @@ use aws_sdk_sns::error::ProvideErrorMetadata;
 use slotkeeper_rules::base::id::{BusinessId, EndpointId};
 use slotkeeper_rules::business::Business;
 
-use crate::content::Body;
 use crate::letter::Letter;
 
-/// Between two mails to one address. SNS suspends a subscription that gets over ten a second.
+/// The pause between two mails to one address. SNS suspends a subscription that gets over ten a second.
 const PACE: std::time::Duration = std::time::Duration::from_millis(250);
 
 #[derive(Clone)]
 pub enum Mail {
-    /// `topics` is the ARN that each topic's starts with.
+    /// Every topic's ARN starts with `topics`.
     Sns { client: aws_sdk_sns::Client, topics: String, stack: String },
-    /// Given the subject and the text, where there is no SNS.
+    /// Where there is no SNS, this function is given the subject and the body.
     Printed(fn(&str, &str)),
 }
 
@@ -24,7 +23,7 @@ fn why(error: impl ProvideErrorMetadata) -> String {
 }
 
 impl Mail {
-    /// Makes the endpoint's topic and asks `address` to confirm or, without one, deletes the topic.
+    /// Creates the endpoint's topic and asks `address` to confirm. With no address, it deletes the topic.
     pub(crate) async fn subscribe(
         &self,
         business: &BusinessId,
@@ -43,7 +42,7 @@ impl Mail {
     pub(crate) async fn is_confirmed(&self, business: &BusinessId, endpoint: &EndpointId) -> Result<bool, String> {
         let Self::Sns { client, topics, .. } = self else { return Ok(true) };
         let request = client.list_subscriptions_by_topic().topic_arn(format!("{topics}{business}-{endpoint}"));
-        // In place of its ARN, one that is not in force has "PendingConfirmation" or "Deleted".
+        // In place of an ARN, a subscription that is not in force has "PendingConfirmation" or "Deleted".
         let listed = request.send().await.map_err(why)?;
         Ok(listed.subscriptions().iter().any(|it| it.subscription_arn().is_some_and(|arn| arn.starts_with("arn:"))))
     }
@@ -52,15 +51,14 @@ impl Mail {
         &self,
         business: &Business,
         endpoint: &EndpointId,
-        body: &Body,
+        letter: &Letter,
         desk: Option<&str>,
     ) -> Result<(), String> {
         let command = match self {
             Self::Sns { stack, .. } => format!("slotkeeper --stack {stack} --business {}", business.id),
             Self::Printed(_) => format!("slotkeeper --business {}", business.id),
         };
-        let Some(letter) = Letter::of(business, body, desk) else { return Ok(()) };
-        let (subject, text) = letter.as_mail(&command);
+        let (subject, text) = letter.as_mail(business, desk, &command);
         match self {
             Self::Printed(print) => print(&subject, &text),
             Self::Sns { client, topics, .. } => {

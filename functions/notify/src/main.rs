@@ -1,4 +1,4 @@
-//! Woken by the audit table's stream and by a schedule. Those only hand out work: each business gets an invocation of
+//! Woken by the audit table's stream and by a schedule. Those two only hand out work. Each business gets an invocation of
 //! its own, so that a slow receiver holds up neither the stream nor anyone else.
 
 use aws_sdk_lambda::types::InvocationType;
@@ -11,12 +11,13 @@ use slotkeeper_notify::{Mail, Notifier};
 use slotkeeper_runtime::{Error, setting};
 use slotkeeper_store::Due;
 
+/// If neither field is set, the schedule is calling.
 #[derive(Deserialize)]
 struct Wake {
-    /// From the stream.
+    /// Set if the stream is calling.
     #[serde(rename = "Records")]
     records: Option<Vec<Value>>,
-    /// From this function itself.
+    /// Set if this function is calling itself, to run one business.
     due: Option<Due>,
 }
 
@@ -30,7 +31,7 @@ async fn wake(
         |record: &Value| record["dynamodb"]["Keys"]["pk"]["S"].as_str()?.split('#').next()?.to_owned().try_into().ok();
     let work = match payload {
         Wake { due: Some(due), .. } => {
-            notifier.keep(&due, by).await;
+            notifier.run_timer(&due, by).await;
             return Ok(());
         }
         Wake { records: Some(records), .. } => {

@@ -1,100 +1,98 @@
 //! Reading the `changes` chain into the outbox.
 
-use slotkeeper_rules::audit::{Chain, ChangeKind, Head};
+use slotkeeper_rules::audit::{Chain, Change, ChangeKind, Head};
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_store::{BusinessStore, Fate, Fault, Logged, MAX_RESENT, Outbox};
 
+use crate::notifier::Notifier;
 use crate::reminders::{self, Reminders};
-use crate::{Notifier, waitlist};
+use crate::waitlist;
 
 const ENTRIES_AT_A_TIME: usize = 100;
 
-impl Notifier {
-    /// Queues all that is new, and says when the next reminder is due.
-    pub(crate) async fn fill_outbox(
-        &self,
-        store: BusinessStore<'_>,
-        business: &Business,
-        endpoints: &[Endpoint],
-    ) -> Result<Option<Instant>, Fault> {
-        let live = || endpoints.iter().filter(|endpoint| !endpoint.removed);
-        let Some(oldest) = live().min_by_key(|endpoint| endpoint.since) else { return Ok(None) };
-        let capped_on = match live().find(|endpoint| matches!(endpoint.target, Target::Texts(_))) {
-            Some(texts) => store.sending(&texts.id).await?.delivery.value.capped_on,
-            None => None,
-        };
-        loop {
-            let (mut outbox, now) = (store.outbox().await?, self.engine.world.now());
-            let state = &mut outbox.value;
-            state.reminded_until = state.reminded_until.max(oldest.created_at);
-            let mut entries = unread(store, state, oldest.since).await?;
-            let (mut notices, mut resent) = (vec![], vec![]);
+/// Queues a notice for everything that is new, and says when the next reminder is due.
+pub async fn fill(
+    notifier: &Notifier,
+    store: BusinessStore<'_>,
+    business: &Business,
+    endpoints: &[Endpoint],
+) -> Result<Option<Instant>, Fault> {
+    let live = || endpoints.iter().filter(|endpoint| !endpoint.removed);
+    let Some(oldest) = live().min_by_key(|endpoint| endpoint.since) else { return Ok(None) };
+    let capped_on = match live().find(|endpoint| matches!(endpoint.target, Target::Texts(_))) {
+        Some(texts) => store.sending(&texts.id).await?.delivery.value.capped_on,
+        None => None,
+    };
+    loop {
+        let mut outbox = store.outbox().await?;
+        let now = notifier.engine.world.now();
+        let state = &mut outbox.value;
+        state.reminded_until = state.reminded_until.max(oldest.created_at);
+        let mut entries = unread(store, state, oldest.since).await?;
+        let mut notices = vec![];
+        let mut resent = vec![];
 
-            for (n, Logged { entry, hash, .. }) in entries.iter().enumerate() {
-                notices.extend(Notice::of_entry(entry, hash));
-                let about = |change: &slotkeeper_rules::audit::Change| {
-                    live().find(|it| change.record.ends_with(it.id.as_str()))
-                };
-                match entry.change.as_ref().and_then(|change| Some((change.event, about(change)?.id.clone()))) {
-                    Some((ChangeKind::EndpointTested, id)) => {
-                        notices.push(Notice {
-                            only: Some(id),
-                            ..Notice::new(&[hash.as_str()], entry.summary.at, entry.seq, News::Test)
-                        });
-                    }
-                    Some((ChangeKind::EndpointResent, id)) => {
-                        let failures = store.undelivered(Fate::GivenUp, &id, MAX_RESENT).await?;
-                        resent.extend(failures.iter().map(|failed| (id.clone(), failed.queued.number)));
-                        notices.extend(
-                            failures
-                                .into_iter()
-                                .map(|failed| Notice { only: Some(id.clone()), ..failed.queued.notice }),
-                        );
-                        // The entry stays unread until a round finds nothing more to send again.
-                        if !resent.is_empty() {
-                            entries.truncate(n);
-                            break;
-                        }
-                    }
-                    _ => {}
+        for (n, Logged { entry, hash, .. }) in entries.iter().enumerate() {
+            notices.extend(Notice::of_entry(entry, hash));
+            let about = |change: &Change| live().find(|it| change.record.ends_with(it.id.as_str()));
+            match entry.change.as_ref().and_then(|change| Some((change.event, about(change)?.id.clone()))) {
+                Some((ChangeKind::EndpointTested, id)) => {
+                    notices.push(Notice {
+                        only: Some(id),
+                        ..Notice::new(&[hash.as_str()], entry.summary.at, entry.seq, News::Test)
+                    });
                 }
+                Some((ChangeKind::EndpointResent, id)) => {
+                    let failures = store.undelivered(Fate::GivenUp, &id, MAX_RESENT).await?;
+                    resent.extend(failures.iter().map(|failed| (id.clone(), failed.queued.number)));
+                    notices.extend(
+                        failures.into_iter().map(|failed| Notice { only: Some(id.clone()), ..failed.queued.notice }),
+                    );
+                    // The entry stays unread until a round finds nothing more to send again.
+                    if !resent.is_empty() {
+                        entries.truncate(n);
+                        break;
+                    }
+                }
+                _ => {}
             }
-            let news = waitlist::news(store, business, &entries, now).await?;
-            notices.extend(news.iter().filter_map(|news| news.notice.clone()));
+        }
+        let updates = waitlist::updates(store, business, &entries, now).await?;
+        notices.extend(updates.iter().filter_map(|update| update.notice.clone()));
 
-            match entries.last() {
-                Some(Logged { entry, hash, .. }) => {
-                    (state.read, state.read_at) = (Head { seq: entry.seq, hash: hash.clone() }, entry.summary.at);
-                }
-                None if !resent.is_empty() => {}
-                None if capped_on > state.cap_told_on => {
-                    state.cap_told_on = capped_on;
-                    notices.push(Notice::new(
-                        &[business.id.as_str(), &format!("{capped_on:?}")],
-                        now,
-                        state.read.seq,
-                        News::TextsCapped,
-                    ));
-                }
-                // Reminders come after the changes so far, which may have moved or cancelled their bookings.
-                None => match reminders::find(store, business, state, now).await? {
-                    Reminders::Next(next) => return Ok(next),
-                    Reminders::Due(due) => notices = due,
-                },
+        match entries.last() {
+            Some(Logged { entry, hash, .. }) => {
+                state.read = Head { seq: entry.seq, hash: hash.clone() };
+                state.read_at = entry.summary.at;
             }
-            if store.queue(outbox, notices, &resent, self.outside.now()).await? {
-                for news in news {
-                    store.set_told(&news.entry, &news.times).await?;
-                }
+            None if !resent.is_empty() => {}
+            None if let Some(date) = capped_on.filter(|_| capped_on > state.cap_told_on) => {
+                state.cap_told_on = capped_on;
+                notices.push(Notice::new(
+                    &[business.id.as_str(), &format!("Some({date})")],
+                    now,
+                    state.read.seq,
+                    News::TextsCapped,
+                ));
+            }
+            // Reminders come after the changes so far, which may have moved or cancelled their bookings.
+            None => match reminders::find(store, business, state, now).await? {
+                Reminders::Next(next) => return Ok(next),
+                Reminders::Due(due) => notices = due,
+            },
+        }
+        if store.queue(outbox, notices, &resent, notifier.outside.now()).await? {
+            for update in updates {
+                store.set_told(&update.entry, &update.times).await?;
             }
         }
     }
 }
 
-/// The entries after the last that was read, or after `since` if no one has been listening until then.
+/// The log entries after the last one that was read. Entries up to `since` are skipped, because no endpoint existed then.
 async fn unread(store: BusinessStore<'_>, state: &Outbox, since: u64) -> Result<Vec<Logged>, Fault> {
     if state.read.seq <= since {
         return store.changes_from(since + 1, ENTRIES_AT_A_TIME).await;
@@ -103,7 +101,8 @@ async fn unread(store: BusinessStore<'_>, state: &Outbox, since: u64) -> Result<
     if entries.first().is_some_and(|first| first.hash == state.read.hash) {
         return Ok(entries.split_off(1));
     }
-    // The log was restored from a backup, and its numbers are being used again. What is new is told by its time.
+    // The last entry that was read is gone, so the log was restored from a backup and its numbers are being used again. Only
+    // their times can tell which entries are new.
     let mut from = store.head(&Chain::changes()).await?.seq + 1;
     while from > since + 1
         && store.changes_from(from - 1, 1).await?.iter().any(|it| it.entry.summary.at > state.read_at)

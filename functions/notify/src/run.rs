@@ -1,32 +1,57 @@
-//! Which businesses to run, and when again. Each run has a promise standing behind it, which only its success removes.
+//! Running a business's notifications, and scheduling its next run.
+//!
+//! Before a run starts, a timer ([`Due`]) is stored for it, and only the run's success removes that timer. So if the run
+//! dies, the schedule starts another.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use chrono::TimeDelta;
+use futures::future::join_all;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_store::{Due, Fault};
 
-use crate::Notifier;
+use crate::notifier::Notifier;
+use crate::{delivery, outbox};
 
-/// From this attempt on, even a fault that would pass is worth an alarm.
+/// From this attempt on, even a transient fault raises the alarm.
 const ALARMING_ATTEMPT: u32 = 3;
-/// Of a run that meets another, at once.
+/// How often a run is tried straight away after a transient fault, such as a collision with another run.
 const QUICK_TRIES: u64 = 3;
 
 /// The first multiple of `minutes` after `instant`.
-fn next(instant: Instant, minutes: i64) -> Instant {
+fn next_multiple(instant: Instant, minutes: i64) -> Instant {
     Instant::UNIX_EPOCH + TimeDelta::minutes((instant.timestamp() / 60 / minutes + 1) * minutes)
 }
 
 impl Notifier {
-    /// The runs for businesses whose diaries have just changed. `by` is this invocation's id.
+    /// Does all that is due for `business`. Says when more will be due, even if the diary does not change.
+    pub async fn run(&self, business: &BusinessId) -> Result<Option<Instant>, Fault> {
+        let store = self.engine.store.of(business);
+        let mut endpoints: Vec<_> = store.endpoints().await?.into_iter().map(|stored| stored.value).collect();
+        if let Some(printer) = &self.printer
+            && !endpoints.iter().any(|it| it.target.is_for_customers() && !it.removed)
+        {
+            endpoints.push(printer.endpoint(business));
+        }
+        if endpoints.is_empty() {
+            return Ok(None);
+        }
+        let business = store.config().await?.ok_or_else(|| Fault::permanent("the business is gone"))?.business()?;
+        let next_reminder = outbox::fill(self, store, &business, &endpoints).await;
+        let retries = join_all(endpoints.iter().map(|it| delivery::deliver(self, store, &business, it))).await;
+        let times = retries.into_iter().chain([next_reminder]).collect::<Result<Vec<_>, _>>()?;
+        Ok(times.into_iter().flatten().min())
+    }
+
+    /// Sets a timer for each business whose diary has just changed, and gives those timers to run. `by` is this invocation's id.
     pub async fn runs_after_changes(&self, businesses: BTreeSet<BusinessId>, by: &str) -> Result<Vec<Due>, Fault> {
-        let (store, mut runs) = (&self.engine.store, vec![]);
+        let store = &self.engine.store;
+        let mut runs = vec![];
         for business in businesses {
             if !store.of(&business).endpoints().await?.is_empty() {
-                let due = Due::new(business, next(self.engine.world.now() + TimeDelta::seconds(30), 1), 0, by);
+                let due = Due::new(business, next_multiple(self.engine.world.now() + TimeDelta::seconds(30), 1), 0, by);
                 store.promise(&due).await?;
                 runs.push(due);
             }
@@ -34,15 +59,20 @@ impl Notifier {
         Ok(runs)
     }
 
-    /// One run for each business that is due. Its promises become one, which is further off after each failure.
+    /// Gives one run for each business whose timers are due. Those timers are replaced by one, which is further off after
+    /// each failure.
     pub async fn runs_due(&self, by: &str) -> Result<Vec<Due>, Fault> {
-        let (store, now, mut runs) = (&self.engine.store, self.engine.world.now(), vec![]);
-        let mut promises = BTreeMap::<BusinessId, Vec<Due>>::new();
-        store.due(now).await?.into_iter().for_each(|due| promises.entry(due.business.clone()).or_default().push(due));
-        for (business, old) in promises {
+        let store = &self.engine.store;
+        let now = self.engine.world.now();
+        let mut runs = vec![];
+        let mut timers = BTreeMap::<BusinessId, Vec<Due>>::new();
+        for due in store.due(now).await? {
+            timers.entry(due.business.clone()).or_default().push(due);
+        }
+        for (business, old) in timers {
             let attempts = old.iter().map(|due| due.attempts).max().unwrap_or(0) + 1;
-            // Whole multiples, so that the promises of changes made meanwhile come to fall together.
-            let due = Due::new(business, next(now, 1 << attempts.min(6)), attempts, by);
+            // Timers fall on whole multiples, so that those of changes made meanwhile come to coincide.
+            let due = Due::new(business, next_multiple(now, 1 << attempts.min(6)), attempts, by);
             store.promise(&due).await?;
             for due in old {
                 store.keep_promise(&due).await?;
@@ -52,10 +82,10 @@ impl Notifier {
         Ok(runs)
     }
 
-    /// Does one of those runs. If it fails, that is logged, and its promise stands.
-    pub async fn keep(&self, due: &Due, by: &str) {
+    /// Does one of those runs. If it fails, that is logged, and its timer stays.
+    pub async fn run_timer(&self, due: &Due, by: &str) {
         for tries in 1..=QUICK_TRIES {
-            let Err(fault) = self.run_and_promise(due, by).await else { return };
+            let Err(fault) = self.run_and_reschedule(due, by).await else { return };
             if !fault.transient || due.attempts >= ALARMING_ATTEMPT {
                 return tracing::error!(%fault, business = %due.business, "news was not sent");
             }
@@ -64,10 +94,12 @@ impl Notifier {
         }
     }
 
-    async fn run_and_promise(&self, due: &Due, by: &str) -> Result<(), Fault> {
+    async fn run_and_reschedule(&self, due: &Due, by: &str) -> Result<(), Fault> {
         let store = &self.engine.store;
         if let Some(more) = self.run(&due.business).await? {
-            store.promise(&Due::new(due.business.clone(), next(more.max(self.engine.world.now()), 1), 0, by)).await?;
+            store
+                .promise(&Due::new(due.business.clone(), next_multiple(more.max(self.engine.world.now()), 1), 0, by))
+                .await?;
         }
         store.keep_promise(due).await
     }

@@ -8,7 +8,7 @@ use slotkeeper_rules::events::delivery::{Trouble, Unsent};
 use slotkeeper_rules::events::twilio::{Twilio, WHATSAPP, is_sid};
 use url::form_urlencoded;
 
-use crate::texting::Draft;
+use crate::draft::Draft;
 
 const OPTED_OUT: u64 = 21610;
 /// Twilio has no idempotency key, so a second attempt could be a second text.
@@ -16,7 +16,9 @@ pub const UNSURE: &str = "No answer came, so it may or may not have gone";
 
 pub enum NotSent {
     OptedOut,
+    /// No answer came, so the text may have been sent.
     Unsure(String),
+    /// The text certainly was not sent.
     Surely(Unsent),
 }
 
@@ -37,7 +39,7 @@ async fn call(outbound: &Outbound, twilio: &Twilio, url: &str, form: Option<Stri
     Err(match status.as_u16() {
         200..300 => return Ok(()),
         _ if code == Some(OPTED_OUT) => NotSent::OptedOut,
-        // From something in between, which may have passed it on.
+        // These come from a proxy, which may have passed the request on to Twilio.
         502 | 504 => NotSent::Unsure(error),
         400 => NotSent::Surely(Trouble::Final.with(error)),
         500 => NotSent::Surely(Trouble::Refused.with(error)),
@@ -74,7 +76,7 @@ pub async fn send(
     post(outbound, twilio, &fields).await
 }
 
-/// From a WhatsApp sender's own number too, as only a template would pass there.
+/// Sends an SMS. A WhatsApp sender also does this, from its own number, because WhatsApp would accept only a template.
 pub async fn send_sms(outbound: &Outbound, twilio: &Twilio, to: &Phone, body: String) -> Result<(), NotSent> {
     let sender = if is_sid(&twilio.from, "MG") { "MessagingServiceSid" } else { "From" };
     post(outbound, twilio, &[(sender, twilio.from.replace(WHATSAPP, "")), ("To", to.to_string()), ("Body", body)]).await

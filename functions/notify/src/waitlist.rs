@@ -22,23 +22,24 @@ const ANY_DAY: [ChangeKind; 7] = [
     ChangeKind::CalendarRemoved,
 ];
 
-/// What one person can now be offered, where that differs from what they know.
+/// The times that a waitlist entry can now be offered, where they differ from those that its customer was last told of.
 pub struct Update {
     pub entry: WaitlistEntry,
     pub times: Vec<String>,
-    /// Only if some of the times are new. One that goes and comes back is new again.
+    /// Set only if some of the times are new. A time that is taken and then opens again is new again.
     pub notice: Option<Notice>,
 }
 
-/// Oldest entry first.
-pub async fn news(
+/// The updates that these log `entries` cause, with the oldest waitlist entry first.
+pub async fn updates(
     store: BusinessStore<'_>,
     business: &Business,
     entries: &[Logged],
     now: Instant,
 ) -> Result<Vec<Update>, Fault> {
     let Some(last) = entries.last().filter(|_| business.waitlist) else { return Ok(vec![]) };
-    let (horizon, mut touched) = (business.horizon(now), BTreeSet::new());
+    let horizon = business.horizon(now);
+    let mut touched = BTreeSet::new();
     for change in entries.iter().filter_map(|logged| logged.entry.change.as_ref()) {
         match &change.booking {
             Some(facts) => {
@@ -70,7 +71,8 @@ pub async fn news(
     Ok(updates)
 }
 
-/// The times that `entry` could be offered now. None, once its customer has booked what they waited for or is barred.
+/// The times that `entry` could be offered now. There are none if its customer is barred, or has booked what they were
+/// waiting for.
 pub async fn free_for(
     work: &mut UnitOfWork<'_>,
     business: &Business,
@@ -80,11 +82,11 @@ pub async fn free_for(
     let date = Dates::single(entry.criteria.date);
     work.load(Needs { days: vec![days_needed(business, date)], phones: vec![entry.phone.clone()], ..Needs::default() })
         .await?;
-    let standing = work.standing_of_phone(&entry.phone)?;
-    let customer = CustomerLimits::new(&entry.name, entry.verification, standing.active, None);
+    let state = work.standing_of_phone(&entry.phone)?;
+    let customer = CustomerLimits::new(&entry.name, entry.verification, state.active, None);
     let that_day: Vec<_> = customer.bookings(business.zone.span(date)).cloned().collect();
     let booked = work.store.bookings(&that_day).await?;
     let has_it = booked.values().any(|booking| entry.criteria.are_met_by(booking, business));
-    let given = Availability { business, diary: work.diary(), now, terms: RuleSet::Customer };
-    Ok(if has_it || standing.is_barred { vec![] } else { entry.criteria.times(&given, customer) })
+    let availability = Availability { business, diary: work.diary(), now, terms: RuleSet::Customer };
+    Ok(if has_it || state.is_barred { vec![] } else { entry.criteria.times(&availability, customer) })
 }

@@ -18,11 +18,12 @@ pub async fn post(
     body: &Value,
     now: Instant,
 ) -> Result<(), Unsent> {
-    let (body, timestamp) = (body.to_string(), now.timestamp().to_string());
-    let down = |error: String| Trouble::Outage.with(error);
+    let body = body.to_string();
+    let timestamp = now.timestamp().to_string();
+    let outage = |error: String| Trouble::Outage.with(error);
     let key = BASE64_STANDARD.decode(secret.trim_start_matches("whsec_")).ok();
     let mac = key.and_then(|key| Hmac::<Sha256>::new_from_slice(&key).ok());
-    let mac = mac.ok_or_else(|| down("its secret is malformed".into()))?;
+    let mac = mac.ok_or_else(|| outage("its secret is malformed".into()))?;
     let signature =
         BASE64_STANDARD.encode(mac.chain_update(format!("{id}.{timestamp}.{body}")).finalize().into_bytes());
     let headers = [
@@ -31,9 +32,9 @@ pub async fn post(
         ("webhook-timestamp", &timestamp),
         ("webhook-signature", &format!("v1,{signature}")),
     ];
-    match outbound.post(url.as_str(), &headers, body).await.map_err(down)? {
+    match outbound.post(url.as_str(), &headers, body).await.map_err(outage)? {
         status if status.is_success() => Ok(()),
-        status if matches!(status.as_u16(), 429 | 502..=504) => Err(down(format!("HTTP {status}"))),
+        status if matches!(status.as_u16(), 429 | 502..=504) => Err(outage(format!("HTTP {status}"))),
         status => Err(Trouble::Refused.with(format!("HTTP {status}"))),
     }
 }

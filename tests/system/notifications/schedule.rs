@@ -41,10 +41,10 @@ async fn a_business_that_keeps_failing_is_run_ever_less_often_and_loses_nothing(
     shop.advance(3900);
     let due = notifier.runs_due("at last").await.unwrap().remove(0);
     line.state().cut = Some("#endpoints");
-    notifier.keep(&due, "a run").await;
+    notifier.run_timer(&due, "a run").await;
     assert_eq!(promises(), 1);
     line.state().cut = None;
-    notifier.keep(&due, "a run").await;
+    notifier.run_timer(&due, "a run").await;
     assert_eq!((list(&receiver.take()).len(), promises()), (9, 0));
 }
 

@@ -1,6 +1,7 @@
-//! Taking one endpoint through the outbox. A notice that cannot go yet is set aside, and holds up only its own booking.
+//! Taking one endpoint through the outbox. A notice that cannot go yet is held, and delays only later news of its own booking.
 
 mod attempt;
+mod sender;
 
 use std::collections::BTreeSet;
 
@@ -10,193 +11,199 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::delivery::{Held, Trouble, Unsent};
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
-use slotkeeper_rules::events::notice::News;
-use slotkeeper_store::{BusinessStore, Failed, Fate, Fault, Sending};
+use slotkeeper_rules::events::notice::{News, Notice};
+use slotkeeper_store::{BusinessStore, Failed, Fate, Fault};
 
-use crate::content::{self, Body, Verdict};
-use crate::{Notifier, texting};
+use self::sender::{LEASE, Sender, Stop};
+use crate::content::{self, Content, Verdict};
+use crate::notifier::Notifier;
+use crate::{subscription, texting};
 
-/// How long a sender has an endpoint to itself: longer than one request may take. After a crash, the next waits it out.
-const LEASE: TimeDelta = TimeDelta::seconds(15);
-/// Of the function's five minutes.
+/// A round stops after this long, which is well within the function's five minutes.
 const WORK_TIME: TimeDelta = TimeDelta::minutes(4);
 
-/// One sender's turn at one endpoint.
+/// Sends the endpoint all that it can take now. If anything is left, says when to come back.
+pub async fn deliver(
+    notifier: &Notifier,
+    store: BusinessStore<'_>,
+    business: &Business,
+    endpoint: &Endpoint,
+) -> Result<Option<Instant>, Fault> {
+    let sending = store.sending(&endpoint.id).await?;
+    let started = notifier.outside.now();
+    if let Some(resume_at) = sending.delivery.value.resume_at.filter(|at| *at > started) {
+        return Ok(Some(resume_at));
+    }
+    let sender = Sender { notifier, store, business, endpoint, sending, next: None };
+    let mut round = Round { sender, started, held_up: BTreeSet::new(), outages: vec![] };
+    match round.run().await {
+        Ok(()) => Ok(round.sender.delivery().resume_at.or(round.sender.next)),
+        // Whoever has taken over may die too, so look again once their lease would have run out.
+        Err(Stop::Lost) => Ok(Some(notifier.outside.now() + LEASE)),
+        Err(Stop::Fault(fault)) => Err(fault),
+    }
+}
+
+/// One pass through the notices that wait for one endpoint.
 struct Round<'a> {
-    notifier: &'a Notifier,
-    store: BusinessStore<'a>,
-    business: &'a Business,
-    endpoint: &'a Endpoint,
-    sending: Sending,
+    sender: Sender<'a>,
     started: Instant,
+    /// The bookings that have a held notice, whose later news must wait behind it.
     held_up: BTreeSet<BookingId>,
-    /// For each outage since the last answer, how often its notice had been tried before.
+    /// An entry for each attempt in a row that got no answer: how often its notice had been tried before.
     outages: Vec<u32>,
-    /// When there will be more to do.
-    next: Option<Instant>,
 }
 
-/// Why a round ends early.
-enum Stop {
-    /// Another sender has taken over, or time is up.
-    Lost,
-    Fault(Fault),
-}
-
-impl From<Fault> for Stop {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
-    }
-}
-
-impl Notifier {
-    /// Says when to come back, if anything is left.
-    pub(crate) async fn deliver(
-        &self,
-        store: BusinessStore<'_>,
-        business: &Business,
-        endpoint: &Endpoint,
-    ) -> Result<Option<Instant>, Fault> {
-        let (sending, started) = (store.sending(&endpoint.id).await?, self.outside.now());
-        if let Some(resume_at) = sending.delivery.value.resume_at.filter(|at| *at > started) {
-            return Ok(Some(resume_at));
-        }
-        let (held_up, outages, next) = Default::default();
-        let mut round = Round { notifier: self, store, business, endpoint, sending, started, held_up, outages, next };
-        match round.run().await {
-            Ok(()) => Ok(round.sending.delivery.value.resume_at.or(round.next)),
-            // Whoever takes over may die too, so that is a reason to look again later.
-            Err(Stop::Lost) => Ok(Some(self.outside.now() + LEASE)),
-            Err(Stop::Fault(fault)) => Err(fault),
-        }
-    }
+/// What became of a notice in this round.
+#[derive(PartialEq)]
+enum Handled {
+    /// It was sent, skipped, dropped or given up.
+    Finished,
+    Held,
 }
 
 impl Round<'_> {
+    /// One attempt with no answer may be the notice's fault. After two in a row, the endpoint is taken to be down.
+    fn is_down(&self) -> bool {
+        self.outages.len() > 1
+    }
+
     async fn run(&mut self) -> Result<(), Stop> {
-        let Self { notifier, store, business, endpoint, .. } = *self;
+        let Sender { notifier, store, business, endpoint, .. } = self.sender;
         if let Target::Email { address } = &endpoint.target {
-            let delivery = &mut self.sending.delivery.value;
-            match notifier.subscribe(business, endpoint, address, delivery).await {
-                Ok(next) => self.next = next,
+            let delivery = self.sender.delivery();
+            match subscription::update(notifier, business, endpoint, address, delivery).await {
+                Ok(next) => self.sender.next = next,
                 Err(error) => {
                     tracing::warn!(business = %business.id, endpoint = %endpoint.id, error, "an address was not set up");
                     delivery.failed(&error, self.started);
                     delivery.rest(TimeDelta::hours(1), self.started);
-                    return self.save().await;
+                    return self.sender.save().await;
                 }
             }
         }
         let held = if endpoint.removed { vec![] } else { store.held(&endpoint.id).await? };
-        // A reminder tells of the booking as it is now, so it goes after the news of how it came to be so.
+        // A reminder describes the booking as it is now, so it goes after the news of the changes that led there.
         let (mut reminders, held): (Vec<_>, Vec<_>) =
             held.into_iter().partition(|it| matches!(it.queued.notice.news, News::Reminder { .. }));
         for held in held {
             self.take(held, true).await?;
         }
         loop {
-            let (delivery, now) = (&mut self.sending.delivery.value, notifier.outside.now());
-            if self.outages.len() > 1 {
-                delivery.rest(TimeDelta::minutes(1), now);
-                return self.save().await;
+            let now = notifier.outside.now();
+            if self.is_down() {
+                self.sender.delivery().rest(TimeDelta::minutes(1), now);
+                return self.sender.save().await;
             }
-            // Letting go before looking again means that a notice queued meanwhile is seen here, or by its own run.
-            let sent = delivery.sent;
-            delivery.resume_at = None;
-            self.save().await?;
+            // The lease is given up before the outbox is read. A notice queued meanwhile is then either seen here, or finds
+            // the endpoint free in its own run.
+            let sent = self.sender.delivery().sent;
+            self.sender.delivery().resume_at = None;
+            self.sender.save().await?;
             let fresh = if endpoint.removed { vec![] } else { store.notices_after(sent, now).await? };
-            if fresh.is_empty() && reminders.is_empty() {
-                return Ok(());
-            }
-            for held in if fresh.is_empty() { std::mem::take(&mut reminders) } else { vec![] } {
-                self.take(held, true).await?;
+            if fresh.is_empty() {
+                if reminders.is_empty() {
+                    return Ok(());
+                }
+                for held in std::mem::take(&mut reminders) {
+                    self.take(held, true).await?;
+                }
             }
             for queued in fresh {
                 let number = queued.number;
-                if self.outages.len() > 1 {
+                if self.is_down() {
                     break;
                 }
                 if endpoint.wants(&queued.notice) {
                     self.take(Held { queued, attempts: 0, retry_at: None }, false).await?;
                 }
-                self.sending.delivery.value.sent = number;
+                self.sender.delivery().sent = number;
             }
         }
     }
 
-    /// Sends it, sets it aside, or lists it as not delivered.
+    /// Handles one notice, and records whether it is now held.
     async fn take(&mut self, mut notice: Held, was_held: bool) -> Result<(), Stop> {
-        if self.sending.is_full() {
-            self.save().await?;
+        if self.sender.sending.is_full() {
+            self.sender.save().await?;
         }
         let attempts = notice.attempts;
-        if self.is_done_with(&mut notice).await? {
-            if was_held {
-                self.sending.release(notice.queued.number);
-            }
-        } else {
+        if self.handle(&mut notice).await? == Handled::Held {
             self.held_up.extend(notice.queued.notice.news.holds_up().cloned());
             if !was_held || notice.attempts > attempts {
-                self.sending.hold(&notice)?;
+                self.sender.sending.hold(&notice)?;
             }
+        } else if was_held {
+            self.sender.sending.release(notice.queued.number);
         }
         Ok(())
     }
 
-    async fn is_done_with(&mut self, held: &mut Held) -> Result<bool, Stop> {
-        let (now, notice) = (self.notifier.outside.now(), &held.queued.notice);
+    async fn handle(&mut self, held: &mut Held) -> Result<Handled, Stop> {
+        let now = self.sender.notifier.outside.now();
         if let Some(retry_at) = held.retry_at.filter(|at| *at > now) {
-            return Ok(self.come_back(retry_at));
+            return Ok(self.hold_until(retry_at));
         }
-        // After one outage, a notice that has been tried less tells whether that was the endpoint's or the notice's.
-        if self.outages.len() > 1 || self.outages.iter().any(|tried| held.attempts >= (*tried).max(1)) {
-            return Ok(self.come_back(now + TimeDelta::seconds(1)));
+        // After one attempt with no answer, only a notice that has been tried less often may go. Its result shows whether the
+        // endpoint or that first notice was at fault.
+        if self.is_down() || self.outages.iter().any(|tried| held.attempts >= (*tried).max(1)) {
+            return Ok(self.hold_until(now + TimeDelta::seconds(1)));
         }
-        let (diary_now, is_a_text) = (
-            self.notifier.engine.world.now(),
-            self.endpoint.target.is_for_customers() && notice.news.is_for_the_customer(),
-        );
-        let verdict = match content::of(self.store, self.business, notice, diary_now).await? {
-            Verdict::Send(body) if is_a_text => texting::judge(body, self.business, diary_now),
-            Verdict::Send(body) if matches!(self.endpoint.target, Target::Phone { .. }) => {
-                texting::judge_for_staff(body, &notice.news, self.business, diary_now)
-            }
-            verdict => verdict,
-        };
-        let (fate, error) = match verdict {
-            Verdict::Skip => return Ok(true),
+        let notice = &held.queued.notice;
+        let (fate, error) = match self.judge(notice).await? {
+            Verdict::Skip => return Ok(Handled::Finished),
             Verdict::Drop(why) => (Fate::Dropped, why.into()),
-            Verdict::Wait(until) => return Ok(self.come_back(until)),
-            Verdict::Send(_) if notice.news.booking().is_some_and(|id| self.held_up.contains(id)) => return Ok(false),
-            Verdict::Send(body) => match self.send(held, &body).await? {
-                Ok(()) => return Ok(true),
+            Verdict::Wait(until) => return Ok(self.hold_until(until)),
+            Verdict::Send(_) if notice.news.booking().is_some_and(|id| self.held_up.contains(id)) => {
+                return Ok(Handled::Held);
+            }
+            Verdict::Send(content) => match self.send(held, &content).await? {
+                Ok(()) => return Ok(Handled::Finished),
                 Err(Unsent { error, trouble: Trouble::Unwanted }) => (Fate::Dropped, error),
-                Err(Unsent { error, trouble })
-                    if trouble == Trouble::Final || held.failed(self.notifier.outside.now()) =>
-                {
+                Err(Unsent { error, trouble: Trouble::Final }) => (Fate::GivenUp, error),
+                Err(Unsent { error, .. }) => {
+                    let has_run_out_of_attempts = held.failed(self.sender.notifier.outside.now());
+                    if !has_run_out_of_attempts {
+                        return Ok(held.retry_at.map_or(Handled::Held, |at| self.hold_until(at)));
+                    }
                     (Fate::GivenUp, error)
                 }
-                Err(_) => return Ok(held.retry_at.is_some_and(|at| self.come_back(at))),
             },
         };
-        self.sending.list(fate, &Failed { queued: held.queued.clone(), error }, now)?;
-        Ok(true)
+        self.sender.sending.list(fate, &Failed { queued: held.queued.clone(), error }, now)?;
+        Ok(Handled::Finished)
     }
 
-    /// One attempt. The inner error is the endpoint's.
-    async fn send(&mut self, held: &Held, body: &Body) -> Result<Result<(), Unsent>, Stop> {
-        let now = self.notifier.outside.now();
+    /// Loads the notice, and decides whether it may go to this endpoint now.
+    async fn judge(&self, notice: &Notice) -> Result<Verdict, Fault> {
+        let Sender { notifier, store, business, endpoint, .. } = self.sender;
+        let now = notifier.engine.world.now();
+        Ok(match content::load(store, business, notice, now).await? {
+            Verdict::Send(content) if endpoint.target.is_for_customers() && notice.news.is_for_the_customer() => {
+                texting::to_customer(content, business, now)
+            }
+            Verdict::Send(content) if matches!(endpoint.target, Target::Phone { .. }) => {
+                texting::to_staff(content, business, now)
+            }
+            verdict => verdict,
+        })
+    }
+
+    /// Makes one attempt, and records its result on the endpoint. The inner error is the endpoint's.
+    async fn send(&mut self, held: &Held, content: &Content) -> Result<Result<(), Unsent>, Stop> {
+        let Sender { notifier, business, endpoint, .. } = self.sender;
+        let now = notifier.outside.now();
         if now > self.started + WORK_TIME {
-            self.save().await?;
+            self.sender.save().await?;
             return Err(Stop::Lost);
         }
-        let (sent, delivery) = (self.attempt(held, body).await?, &mut self.sending.delivery.value);
+        let sent = attempt::send(&mut self.sender, held, content).await?;
         match &sent {
-            Ok(()) => delivery.succeeded(),
+            Ok(()) => self.sender.delivery().succeeded(),
             Err(Unsent { trouble: Trouble::Unwanted, .. }) => return Ok(sent),
             Err(Unsent { error, .. }) => {
-                tracing::warn!(business = %self.business.id, endpoint = %self.endpoint.id, error, "a notice was not delivered");
-                delivery.failed(error, now);
+                tracing::warn!(business = %business.id, endpoint = %endpoint.id, error, "a notice was not delivered");
+                self.sender.delivery().failed(error, now);
             }
         }
         match &sent {
@@ -206,19 +213,8 @@ impl Round<'_> {
         Ok(sent)
     }
 
-    /// Takes the lease, and saves what must be stored before anything leaves.
-    async fn claim(&mut self) -> Result<(), Stop> {
-        self.sending.delivery.value.resume_at = Some(self.notifier.outside.now() + LEASE);
-        if self.store.claim(&mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
-    }
-
-    /// Always false: the notice is not done with.
-    fn come_back(&mut self, at: Instant) -> bool {
-        self.next = Some(self.next.map_or(at, |next| next.min(at)));
-        false
-    }
-
-    async fn save(&mut self) -> Result<(), Stop> {
-        if self.store.save_sending(&mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
+    fn hold_until(&mut self, at: Instant) -> Handled {
+        self.sender.come_back(at);
+        Handled::Held
     }
 }

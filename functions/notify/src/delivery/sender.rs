@@ -1,0 +1,58 @@
+//! The lease that gives one run an endpoint to itself, and the progress that is saved with it.
+
+use chrono::TimeDelta;
+use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::business::Business;
+use slotkeeper_rules::events::delivery::Delivery;
+use slotkeeper_rules::events::endpoint::Endpoint;
+use slotkeeper_store::{BusinessStore, Fault, Sending};
+
+use crate::notifier::Notifier;
+
+/// How long a sender has an endpoint to itself, which is longer than one request may take. If the sender crashes, the next
+/// one waits this long.
+pub const LEASE: TimeDelta = TimeDelta::seconds(15);
+
+pub struct Sender<'a> {
+    pub notifier: &'a Notifier,
+    pub store: BusinessStore<'a>,
+    pub business: &'a Business,
+    pub endpoint: &'a Endpoint,
+    pub sending: Sending,
+    /// When there will be more to do.
+    pub next: Option<Instant>,
+}
+
+/// Why a sender stops early.
+pub enum Stop {
+    /// Another sender has taken the endpoint over, or this one's time is up.
+    Lost,
+    Fault(Fault),
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl Sender<'_> {
+    pub fn delivery(&mut self) -> &mut Delivery {
+        &mut self.sending.delivery.value
+    }
+
+    /// Takes or renews the lease, and saves whatever must be on record before anything is sent.
+    pub async fn take_lease(&mut self) -> Result<(), Stop> {
+        self.delivery().resume_at = Some(self.notifier.outside.now() + LEASE);
+        if self.store.claim(&mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
+    }
+
+    pub async fn save(&mut self) -> Result<(), Stop> {
+        if self.store.save_sending(&mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
+    }
+
+    /// Asks for another run no later than `at`.
+    pub fn come_back(&mut self, at: Instant) {
+        self.next = Some(self.next.map_or(at, |next| next.min(at)));
+    }
+}

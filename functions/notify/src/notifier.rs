@@ -1,0 +1,75 @@
+//! What every run needs: the diary, and the ways to send.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use slotkeeper_engine::{Engine, World};
+use slotkeeper_outbound::{Outbound, Transport};
+use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::audit::Chain;
+use slotkeeper_rules::base::id::{BusinessId, EndpointId};
+use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::events::endpoint::{Endpoint, Target};
+use slotkeeper_store::Fault;
+
+use crate::mail::Mail;
+
+#[derive(Clone)]
+pub struct Notifier {
+    pub engine: Engine,
+    /// The clock for retries and signatures. They go by the real time, even where the diary's clock is frozen.
+    pub(crate) outside: World,
+    pub(crate) outbound: Outbound,
+    pub(crate) mail: Mail,
+    /// The origin of the customers' pages.
+    pub(crate) site: String,
+    /// The origin of the hosted desk, if there is one. Mail and texts to staff link to it.
+    pub(crate) desk: Option<String>,
+    pub(crate) printer: Option<Arc<Printer>>,
+}
+
+/// Prints the texts of a business that has not connected Twilio, so that someone trying Slotkeeper can see them.
+pub struct Printer {
+    pub print: fn(&str),
+    started: Instant,
+    /// The length of each business's `changes` chain when printing started.
+    since: BTreeMap<BusinessId, u64>,
+}
+
+impl Printer {
+    /// An endpoint that is not stored, and stands in for Twilio.
+    pub fn endpoint(&self, business: &BusinessId) -> Endpoint {
+        Endpoint {
+            id: EndpointId::from_bits(0),
+            target: Target::Printed,
+            since: self.since.get(business).copied().unwrap_or(0),
+            created_at: self.started,
+            removed: false,
+        }
+    }
+}
+
+impl Notifier {
+    pub fn new(engine: Engine, outside: World, url_policy: UrlPolicy, mail: Mail, site: String) -> Result<Self, Fault> {
+        let outbound = Outbound::new(url_policy).map_err(Fault::permanent)?;
+        Ok(Self { engine, outside, outbound, mail, site, desk: None, printer: None })
+    }
+
+    pub fn with_desk(self, desk: Option<String>) -> Self {
+        Self { desk, ..self }
+    }
+
+    /// Sends its requests over `transport` instead of the network.
+    pub fn over(self, transport: Transport) -> Self {
+        Self { outbound: self.outbound.over(transport), ..self }
+    }
+
+    /// Prints the texts for changes made from now on, for any business that has not connected Twilio.
+    pub async fn printing(self, print: fn(&str)) -> Result<Self, Fault> {
+        let mut since = BTreeMap::new();
+        for business in self.engine.store.businesses(usize::MAX).await? {
+            since.insert(business.clone(), self.engine.store.of(&business).head(&Chain::changes()).await?.seq);
+        }
+        Ok(Self { printer: Some(Printer { print, started: self.engine.world.now(), since }.into()), ..self })
+    }
+}

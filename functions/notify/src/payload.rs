@@ -1,0 +1,112 @@
+//! The JSON body of a webhook: `{type, timestamp, data}`.
+
+use serde_json::{Value, json};
+use slotkeeper_engine::personal::{self, Detail, Personal};
+use slotkeeper_engine::view::{self, joined, stamp};
+use slotkeeper_rules::base::time::Zone;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::business::Business;
+use slotkeeper_rules::customer::message::Words;
+use slotkeeper_rules::events::notice::Notice;
+
+use crate::news::{BookingChange, FailingCalendar, LoadedNews};
+
+/// The words that the customer would be texted, for a receiver that sends its own messages.
+pub struct CustomerText {
+    pub words: String,
+    /// The address of the booking's page, if the endpoint asked for links.
+    pub link: Option<String>,
+}
+
+pub fn of(notice: &Notice, news: &LoadedNews, business: &Business, text: Option<CustomerText>) -> Value {
+    let mut data = data(news, business);
+    data["business"] = json!({"id": business.id, "name": business.name});
+    for (name, fact) in [("address", &business.about.address), ("phone", &business.about.phone)] {
+        if let Some(fact) = fact {
+            data["business"][name] = json!(fact);
+        }
+    }
+    if let Some(CustomerText { words, link }) = text {
+        data["text"] = words.into();
+        if let Some(link) = link {
+            data["link"] = link.into();
+        }
+    }
+    json!({"type": notice.news.name(), "timestamp": stamp(notice.at, &business.zone), "data": data})
+}
+
+fn data(news: &LoadedNews, business: &Business) -> Value {
+    let zone = &business.zone;
+    let verified = !news.is_unverified();
+    match news {
+        LoadedNews::Change(change) => change_data(change, zone),
+        LoadedNews::Reminder { booking, hours_before } => {
+            json!({"booking": as_it_is(booking, zone), "customer": customer_of(booking), "hours_before": hours_before})
+        }
+        LoadedNews::Opened { entry, times } => {
+            let customer = json!({"name": entry.name, "phone": entry.phone, "verified": verified});
+            json!({"wish": view::WaitlistEntry::of(entry), "times": times, "customer": customer})
+        }
+        LoadedNews::Message(message) => {
+            let Words { name, phone, text, .. } = &message.words;
+            let customer = json!({"name": name, "phone": phone, "verified": verified});
+            let mut data = json!({"message": {"id": message.id, "text": text}, "customer": customer});
+            if let Some(booking) = &message.booking {
+                data["booking"] = as_it_is(booking, zone);
+            }
+            data
+        }
+        LoadedNews::AllowanceReached { key_id, date } => json!({"key_id": key_id, "date": date}),
+        LoadedNews::CalendarFailing(FailingCalendar { id, staff_id, staff, read_at, error }) => {
+            let read_at = stamp(*read_at, zone);
+            json!({"calendar_id": id, "staff_id": staff_id, "staff": staff, "read_at": read_at, "error": error})
+        }
+        LoadedNews::TextsCapped { date } => json!({"date": date, "per_day": business.rules.texts_per_day}),
+        LoadedNews::Test => json!({}),
+    }
+}
+
+fn change_data(change: &BookingChange, zone: &Zone) -> Value {
+    let BookingChange { kind, booking, facts } = change;
+    let mut as_changed = with_phone(view::Booking::then(booking, change.plan(), facts.status, zone), booking);
+    as_changed["payment_status"] = json!(facts.payment_status);
+    if facts.late {
+        as_changed["late"] = true.into();
+    }
+    let mut data = json!({"booking": as_changed, "customer": customer_of(booking)});
+    if let Some(was) = &facts.was {
+        data["previous"] = json!({"starts_at": stamp(was.starts_at, zone), "status": was.status});
+        if let Some(plan) = &was.plan {
+            data["previous"]["service"] = joined(plan.segments(), |it| &it.service).into();
+            data["previous"]["staff"] = joined(plan.segments(), |it| &it.staff).into();
+        }
+    }
+    if let Some(request) = &facts.request {
+        data["request"] = json!(view::Request::of(request, zone));
+    }
+    if kind.ends_a_request() {
+        data["decision"] = json!(kind);
+    }
+    if let Some(by) = facts.by {
+        data["by"] = json!(by);
+    }
+    if let Some(reason) = facts.revision.and_then(|revision| booking.customer.reason_for(revision)) {
+        data["reason"] = reason.into();
+    }
+    data
+}
+
+fn as_it_is(booking: &Booking, zone: &Zone) -> Value {
+    with_phone(view::Booking::of(booking, Some(Personal::on(booking, Detail::Name)), zone), booking)
+}
+
+/// A webhook shows a booking as the tools do, and adds the customer's number.
+fn with_phone(view: view::Booking, booking: &Booking) -> Value {
+    let mut json = personal::shown(json!(view));
+    json["phone"] = json!(booking.customer.phone);
+    json
+}
+
+fn customer_of(booking: &Booking) -> Value {
+    json!({"name": booking.customer.name, "phone": booking.customer.phone, "verified": booking.is_verified()})
+}
