@@ -13,7 +13,7 @@ fn only_these_changes_of_status_are_allowed() {
     use Status::*;
     let all = [PendingConfirmation, Confirmed, Completed, NoShow, Cancelled, Rejected];
     let allowed = |from: Status, started| {
-        all.into_iter().filter(|to| *to != from && from.check_change(*to, started).is_ok()).collect::<Vec<_>>()
+        all.into_iter().filter(|to| *to != from && from.may_become(*to, started)).collect::<Vec<_>>()
     };
     assert_eq!(allowed(PendingConfirmation, true), [Confirmed, Cancelled, Rejected]);
     assert_eq!(allowed(Confirmed, false), [Cancelled]);

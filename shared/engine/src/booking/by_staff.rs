@@ -120,7 +120,7 @@ impl Can {
         let status = booking.status_of(caller.staff.as_ref());
         let is_all_theirs = caller.check_is_all_theirs(booking).is_ok();
         let has_marked_own_part = caller.staff.as_ref().is_some_and(|own| booking.part_marks.contains_key(own));
-        let may_become = |to| to != status && status.check_change(to, booking.has_started(context.now)).is_ok();
+        let may_become = |to| to != status && status.may_become(to, booking.has_started(context.now));
         // To overrule the marks on the parts of a shared visit, staff give the visit the status that it already has.
         let overrules = |to| is_all_theirs && to == status && booking.part_marks.values().any(|mark| *mark != to);
         let may_restore = !status.is_active() && (is_all_theirs || has_marked_own_part);

@@ -5,8 +5,6 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::refusal::Refusal;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -30,16 +28,16 @@ impl Status {
         matches!(self, Self::Cancelled | Self::Rejected)
     }
 
-    pub fn check_change(self, to: Self, started: bool) -> Result<(), Refusal> {
+    /// Whether a booking with this status may be given the status `to`. Staff can also undo any status, which the
+    /// lifecycle allows for itself.
+    pub fn may_become(self, to: Self, has_started: bool) -> bool {
         match (self, to) {
-            (from, to) if from == to => Ok(()),
             (Self::PendingConfirmation, Self::Confirmed | Self::Rejected | Self::Cancelled)
             | (Self::Confirmed, Self::Cancelled)
             | (Self::Completed, Self::NoShow)
-            | (Self::NoShow, Self::Completed) => Ok(()),
-            (Self::Confirmed, Self::Completed | Self::NoShow) if started => Ok(()),
-            (Self::Confirmed, Self::Completed | Self::NoShow) => Err(Refusal::NotStarted { to }),
-            (from, to) => Err(Refusal::BadTransition { from, to }),
+            | (Self::NoShow, Self::Completed) => true,
+            (Self::Confirmed, Self::Completed | Self::NoShow) => has_started,
+            (from, to) => from == to,
         }
     }
 }

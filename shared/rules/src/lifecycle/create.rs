@@ -2,6 +2,7 @@
 
 use chrono::NaiveDateTime;
 
+use super::transition::check_status_change;
 use super::{Grouping, Lifecycle, Refused, Step, Transition, customer_checks, unless_strict};
 use crate::base::id::{BookingId, SeriesId};
 use crate::base::money::Money;
@@ -184,7 +185,7 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
                 obstacles::check_clear(lifecycle.availability(RuleSet::Staff), &plan, None)?;
             }
             if matches!(status, Status::Completed | Status::NoShow) {
-                Status::Confirmed.check_change(status, plan.start() <= lifecycle.now)?;
+                check_status_change(Status::Confirmed, status, plan.start() <= lifecycle.now)?;
             }
             if let Some(price) = price {
                 plan.set_price(price);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::status::{close, confirm};
-use super::transition::Draft;
+use super::transition::{Draft, check_status_change};
 use super::{Lifecycle, Step, Transition};
 use crate::base::id::StaffId;
 use crate::base::refusal::Refusal;
@@ -35,7 +35,7 @@ pub(super) fn mark_part(
                 confirm(lifecycle, &mut draft, false)?;
             }
         } else {
-            was.check_change(status, booking.has_started(lifecycle.now))?;
+            check_status_change(was, status, booking.has_started(lifecycle.now))?;
             marks.insert(staff.clone(), status);
         }
         let is_any_completed = marks.values().any(|mark| *mark == Status::Completed);

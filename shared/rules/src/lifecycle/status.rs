@@ -2,7 +2,7 @@
 
 use rand::Rng;
 
-use super::transition::{Draft, check_notes};
+use super::transition::{Draft, check_notes, check_status_change};
 use super::{Actor, EventKind, Grouping, Lifecycle, Step, Transition, customer_checks};
 use crate::base::money::Money;
 use crate::base::refusal::Refusal;
@@ -112,7 +112,7 @@ pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) ->
         obstacles::check_free(lifecycle.availability(RuleSet::Staff), &booking.plan, &booking.id)?;
         booking.accepted = lifecycle.accepted_conflicts(&booking.id, &booking.plan);
     } else {
-        booking.status.check_change(Status::Confirmed, false)?;
+        check_status_change(booking.status, Status::Confirmed, false)?;
     }
     // Only staff may set aside a bar or a prerequisite, and an unverified caller's booking has not yet been checked for
     // them.
@@ -135,7 +135,7 @@ pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) ->
 
 /// Marks the booking as completed, a no-show or rejected.
 pub(super) fn close(lifecycle: &Lifecycle, draft: &mut Draft, status: Status) -> Result<(), Refusal> {
-    draft.booking.status.check_change(status, draft.booking.has_started(lifecycle.now))?;
+    check_status_change(draft.booking.status, status, draft.booking.has_started(lifecycle.now))?;
     draft.end_request(EventKind::Superseded)?;
     let booking = &mut draft.booking;
     // A no-show who turns up after all may find that the seat has gone.

@@ -220,7 +220,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn call_off(&mut self) -> Result<(), Refusal> {
-        self.booking.status.check_change(Status::Cancelled, false)?;
+        check_status_change(self.booking.status, Status::Cancelled, false)?;
         self.end_request(EventKind::Superseded)?;
         self.booking.status = Status::Cancelled;
         self.happened(EventKind::Cancelled);
@@ -242,4 +242,15 @@ pub(super) fn check_notes(customer: &Contact, reason: Option<&str>) -> Result<()
         return Err(BadInput::NotesTooLong { max: MAX_NOTES }.into());
     }
     Ok(())
+}
+
+/// Refuses a change of status that is not allowed, or that is allowed only once the booking has started.
+pub(super) fn check_status_change(from: Status, to: Status, has_started: bool) -> Result<(), Refusal> {
+    if from.may_become(to, has_started) {
+        Ok(())
+    } else if from.may_become(to, true) {
+        Err(Refusal::NotStarted { to })
+    } else {
+        Err(Refusal::BadTransition { from, to })
+    }
 }
