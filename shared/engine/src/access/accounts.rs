@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::access::account::{Account, INVITATION_LASTS, MAX_PEOPLE, Means, SignIn, Usages};
+use slotkeeper_rules::access::account::{Account, INVITATION_LASTS, MAX_ACCOUNTS, Means, SignIn, Usages};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{AccountId, SignInId};
@@ -50,8 +50,8 @@ pub async fn invite(
     }
     let staff = role.holder(context.business, staff)?;
     let accounts = accounts::current(context.store, context.config).await?;
-    if accounts.len() >= MAX_PEOPLE {
-        return Err(BadInput::TooManyPeople { max: MAX_PEOPLE }.into());
+    if accounts.len() >= MAX_ACCOUNTS {
+        return Err(BadInput::TooManyPeople { max: MAX_ACCOUNTS }.into());
     }
     let account = Account {
         id: AccountId::random(&mut context.rng),

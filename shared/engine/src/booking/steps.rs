@@ -132,7 +132,7 @@ pub async fn decide(
     command: Command<'_>,
 ) -> Result<Decided, Failure> {
     let command = context.call.caller.confine(booking, command)?;
-    let customer = command.person(booking);
+    let customer = command.customer(booking);
     let days_to_write = booking.uses().iter().map(|used| used.busy.during.days()).collect();
     let mut needs = needs_with_record(context, None, customer.as_ref());
     if let Some(date) = command.date(booking, context.business) {

@@ -124,7 +124,7 @@ pub async fn users_of(context: &mut CallContext<'_>, lookup: &PhoneLookup) -> Re
     }
     // Staff may have noted or barred someone who has no booking. A professional sees only their own customers.
     if let Some(record) = record.filter(|_| caller.staff.is_none()) {
-        for noted in record.people() {
+        for noted in record.customers() {
             if !positions.contains_key(&fold(&noted.name)) && (!noted.name.is_empty() || positions.is_empty()) {
                 users.push(user(&noted.name, &lookup.phone, true));
             }

@@ -60,8 +60,10 @@ impl CustomerMatches {
     /// Brings the users of one number up to date with its `record`, which has yet to be stored.
     pub(super) fn update(&mut self, record: &PhoneRecord) {
         let mut users: Vec<_> = self.best.drain(..).map(|user| (user.identity, user.summary)).collect();
-        users.retain(|(user, summary)| summary.bookings > 0 || record.people().any(|noted| noted.key() == user.key()));
-        for noted in record.people() {
+        users.retain(|(user, summary)| {
+            summary.bookings > 0 || record.customers().any(|noted| noted.key() == user.key())
+        });
+        for noted in record.customers() {
             if users.iter().all(|(user, _)| user.key() != noted.key()) {
                 users.push((noted, Summary { is_verified: true, is_whole: true, ..Summary::default() }));
             }
@@ -100,11 +102,11 @@ pub async fn find(context: &CallContext<'_>, filter: &CustomerFilter) -> Result<
     context.config.check_upgraded()?;
     let mut found = vec![];
     let mut consider = |customer: Customer| {
-        if filter.search.as_ref().is_none_or(|search| search.fits(&customer.person))
+        if filter.search.as_ref().is_none_or(|search| search.fits(&customer.identity))
             && let Some(summary) = customer.summary(filter.staff.as_ref(), context.now)
             && filter.not_seen_since.is_none_or(|since| summary.has_lapsed(since))
         {
-            found.push((customer.person, summary));
+            found.push((customer.identity, summary));
         }
     };
     let mut unread = 0;

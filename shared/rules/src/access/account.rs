@@ -20,7 +20,7 @@ use crate::base::time::Instant;
 
 pub const INVITATION_LASTS: TimeDelta = TimeDelta::hours(48);
 /// The most accounts that one business may have.
-pub const MAX_PEOPLE: usize = 200;
+pub const MAX_ACCOUNTS: usize = 200;
 /// The most devices that one account may have, and also the most assistants.
 pub const MAX_OF_A_KIND: usize = 20;
 

@@ -42,7 +42,7 @@ impl PhoneRecord {
         Self { id, phone: Some(phone), is_barred: false, wants_no_texts: false, notes: vec![], salt: id::secret(rng) }
     }
 
-    pub fn people(&self) -> impl Iterator<Item = CustomerIdentity> {
+    pub fn customers(&self) -> impl Iterator<Item = CustomerIdentity> {
         self.notes.iter().map(|note| CustomerIdentity { name: note.name.clone(), phone: self.phone.clone() })
     }
 

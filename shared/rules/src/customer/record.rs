@@ -16,7 +16,8 @@ const MAX_BYTES: usize = 128 * 1024;
 /// status can be undone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Customer {
-    pub person: CustomerIdentity,
+    #[serde(rename = "person")]
+    pub identity: CustomerIdentity,
     pub bookings: Vec<Listed>,
     /// How many more bookings the customer has, for which the record had no room.
     #[serde(default)]
@@ -101,8 +102,8 @@ impl Summary {
 }
 
 impl Customer {
-    pub fn new(person: CustomerIdentity) -> Self {
-        Self { person, bookings: vec![], unlisted: 0, is_noted: false }
+    pub fn new(identity: CustomerIdentity) -> Self {
+        Self { identity, bookings: vec![], unlisted: 0, is_noted: false }
     }
 
     /// Whether the record has nothing in it. An empty record is deleted.

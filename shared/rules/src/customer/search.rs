@@ -25,7 +25,8 @@ const MAX_CUSTOMERS: usize = 5000;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SearchTerm {
     /// The customers with this term, oldest first.
-    pub people: Vec<CustomerKey>,
+    #[serde(rename = "people")]
+    pub customers: Vec<CustomerKey>,
     /// Whether too many customers have had this term. It then lists no one, and does not narrow a search.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub overflowed: bool,
@@ -34,16 +35,16 @@ pub struct SearchTerm {
 impl SearchTerm {
     pub fn add(&mut self, key: &CustomerKey) {
         self.remove(key);
-        self.overflowed |= self.people.len() >= MAX_CUSTOMERS;
-        if self.overflowed { self.people.clear() } else { self.people.push(key.clone()) }
+        self.overflowed |= self.customers.len() >= MAX_CUSTOMERS;
+        if self.overflowed { self.customers.clear() } else { self.customers.push(key.clone()) }
     }
 
     pub fn remove(&mut self, key: &CustomerKey) {
-        self.people.retain(|it| it != key);
+        self.customers.retain(|it| it != key);
     }
 
     pub fn finds(&self, key: &CustomerKey) -> bool {
-        self.overflowed || self.people.contains(key)
+        self.overflowed || self.customers.contains(key)
     }
 }
 
@@ -149,7 +150,7 @@ impl Candidates {
         let mut tallies = BTreeMap::<&CustomerKey, (usize, usize, usize)>::new();
         for (n, (prefix, terms)) in narrowing.iter().enumerate() {
             for (word, term) in terms {
-                for (age, key) in term.people.iter().rev().enumerate() {
+                for (age, key) in term.customers.iter().rev().enumerate() {
                     let (prefixes, whole, _) = tallies.entry(key).or_insert((0, 0, age));
                     *prefixes += usize::from(*prefixes == n);
                     *whole += usize::from(word == prefix);
@@ -171,13 +172,13 @@ mod tests {
     #[test]
     fn a_term_that_overflows_finds_everyone_and_narrows_nothing() {
         let key = |n: usize| CustomerIdentity { name: format!("Walk-in {n}"), phone: None }.key();
-        let mut walk = SearchTerm { people: (0..MAX_CUSTOMERS).map(key).collect(), overflowed: false };
+        let mut walk = SearchTerm { customers: (0..MAX_CUSTOMERS).map(key).collect(), overflowed: false };
         assert!(!walk.finds(&key(MAX_CUSTOMERS)));
         walk.add(&key(MAX_CUSTOMERS));
         assert!(walk.finds(&key(MAX_CUSTOMERS)) && walk.finds(&key(7)));
         let found = |word: &str, term: &SearchTerm| (word.to_owned(), [(word.to_owned(), term.clone())].into());
         assert!(Candidates::of(&[found("walk", &walk)]).is_none());
-        let seven = SearchTerm { people: vec![key(7)], overflowed: false };
+        let seven = SearchTerm { customers: vec![key(7)], overflowed: false };
         let narrowed = Candidates::of(&[found("walk", &walk), found("7", &seven)]).unwrap();
         assert_eq!((narrowed.keys, narrowed.is_exact), (vec![key(7)], false));
     }

@@ -50,7 +50,7 @@ pub enum Command<'a> {
 
 impl Command<'_> {
     /// The customer whose state must be loaded for this step. For an edit, that is the corrected customer.
-    pub fn person(&self, booking: &Booking) -> Option<CustomerIdentity> {
+    pub fn customer(&self, booking: &Booking) -> Option<CustomerIdentity> {
         match self {
             Self::Edit(correction) => CustomerIdentity::of(&correction.of(&booking.customer)),
             _ => CustomerIdentity::of(&booking.customer),

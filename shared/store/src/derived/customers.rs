@@ -28,20 +28,20 @@ pub(crate) fn term_key(term: &str) -> ItemKey {
 
 impl Derived for Customer {
     fn sources(self, own_key: &ItemKey, _: u64) -> Option<Vec<Link>> {
-        let customer = self.person.key();
+        let customer = self.identity.key();
         let ids: BTreeSet<_> = self.bookings.iter().map(|listed| &listed.id).collect();
         if key(&customer) != *own_key || self.is_empty() || ids.len() < self.bookings.len() {
             return None;
         }
         let mut links = vec![];
-        for term in self.person.terms() {
+        for term in self.identity.terms() {
             let customer = customer.clone();
             links.push(Link::to(term_key(&term), move |it: SearchTerm| it.finds(&customer)));
         }
         if self.is_noted {
             let customer = customer.clone();
-            let names_them = move |record: PhoneRecord| record.people().any(|it| it.key() == customer);
-            links.push(Link::to(phones::record_key(self.person.phone.as_ref()?), names_them));
+            let names_them = move |record: PhoneRecord| record.customers().any(|it| it.key() == customer);
+            links.push(Link::to(phones::record_key(self.identity.phone.as_ref()?), names_them));
         }
         for listed in self.bookings {
             let customer = customer.clone();
@@ -58,9 +58,9 @@ impl Derived for SearchTerm {
     fn sources(self, own_key: &ItemKey, _: u64) -> Option<Vec<Link>> {
         let source = |customer: &CustomerKey| {
             let term = own_key.sk.clone();
-            Link::to(key(customer), move |it: Customer| it.person.terms().contains(&term))
+            Link::to(key(customer), move |it: Customer| it.identity.terms().contains(&term))
         };
-        Some(self.people.iter().map(source).collect())
+        Some(self.customers.iter().map(source).collect())
     }
 }
 
@@ -70,7 +70,7 @@ pub async fn by_keys(
     customers: impl Iterator<Item = &CustomerKey>,
 ) -> Result<BTreeMap<CustomerKey, Customer>, Fault> {
     let found = store.items_at(customers.map(key).collect()).await?;
-    found.values().map(|item| item.value().map(|customer: Customer| (customer.person.key(), customer))).collect()
+    found.values().map(|item| item.value().map(|customer: Customer| (customer.identity.key(), customer))).collect()
 }
 
 /// Calls `each` for every customer, holding one page in memory at a time.

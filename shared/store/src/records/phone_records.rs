@@ -32,7 +32,7 @@ impl Record for PhoneRecord {
     }
 
     fn links(&self, _: DiaryState) -> Vec<Link> {
-        self.people().map(|noted| Link::to(customers::key(&noted.key()), |it: Customer| it.is_noted)).collect()
+        self.customers().map(|noted| Link::to(customers::key(&noted.key()), |it: Customer| it.is_noted)).collect()
     }
 }
 
@@ -48,8 +48,8 @@ pub async fn put(work: &mut UnitOfWork<'_>, event: ChangeKind, phone: &Phone, ne
     if old.as_ref().map_or(new.phone.is_none(), |old| old.value == *new) {
         return Ok(());
     }
-    let were_noted: Vec<CustomerIdentity> = old.iter().flat_map(|it| it.people()).collect();
-    let are_noted: Vec<CustomerIdentity> = new.people().collect();
+    let were_noted: Vec<CustomerIdentity> = old.iter().flat_map(|it| it.customers()).collect();
+    let are_noted: Vec<CustomerIdentity> = new.customers().collect();
     let mut changed = [were_noted.as_slice(), &are_noted].concat();
     changed.retain(|customer| were_noted.contains(customer) != are_noted.contains(customer));
     work.load(Needs { people: changed.clone(), people_to_add: changed.clone(), ..Needs::default() }).await?;
@@ -82,7 +82,7 @@ pub(crate) async fn erase(work: &mut UnitOfWork<'_>, lookup: &PhoneLookup) -> Re
     work.load(Needs { phones: vec![lookup.phone.clone()], ..Needs::default() }).await?;
     let Some(old) = work.phone_record(&lookup.phone)? else { return Ok(None) };
     let new = old.value.clone().erased(MAX_NOTES_ERASED);
-    let notes = old.people().count() - new.people().count();
+    let notes = old.customers().count() - new.customers().count();
     put(work, ChangeKind::Erased, &lookup.phone, &new).await?;
     Ok(Some(notes))
 }

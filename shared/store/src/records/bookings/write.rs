@@ -113,7 +113,7 @@ async fn list_in_customer(
         let update = |record: &mut Customer| {
             record.update(new, now);
             if is_edited && was.name != is.name {
-                record.person = is.clone();
+                record.identity = is.clone();
             }
         };
         return update_if_known(work, is, update).await;
