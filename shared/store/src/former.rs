@@ -422,7 +422,7 @@ mod of_customers {
     use slotkeeper_rules::booking::Booking;
     use slotkeeper_rules::customer::identity::{CustomerIdentity, CustomerKey};
     use slotkeeper_rules::customer::phone_record::PhoneRecord;
-    use slotkeeper_rules::customer::record::{Customer, Listed};
+    use slotkeeper_rules::customer::record::{Customer, ListedBooking};
     use slotkeeper_rules::customer::search::{Candidates, Search, SearchTerm};
     use std::collections::{BTreeMap, BTreeSet};
     impl BusinessStore<'_> {
@@ -440,7 +440,7 @@ mod of_candidates {
     use slotkeeper_rules::booking::Booking;
     use slotkeeper_rules::customer::identity::{CustomerIdentity, CustomerKey};
     use slotkeeper_rules::customer::phone_record::PhoneRecord;
-    use slotkeeper_rules::customer::record::{Customer, Listed};
+    use slotkeeper_rules::customer::record::{Customer, ListedBooking};
     use slotkeeper_rules::customer::search::{Candidates, Search, SearchTerm};
     use std::collections::{BTreeMap, BTreeSet};
     impl BusinessStore<'_> {
@@ -455,7 +455,7 @@ mod of_walk_customers {
     use slotkeeper_rules::booking::Booking;
     use slotkeeper_rules::customer::identity::{CustomerIdentity, CustomerKey};
     use slotkeeper_rules::customer::phone_record::PhoneRecord;
-    use slotkeeper_rules::customer::record::{Customer, Listed};
+    use slotkeeper_rules::customer::record::{Customer, ListedBooking};
     use slotkeeper_rules::customer::search::{Candidates, Search, SearchTerm};
     use std::collections::{BTreeMap, BTreeSet};
     impl BusinessStore<'_> {
@@ -1353,7 +1353,7 @@ mod of_put_config {
     use slotkeeper_rules::access::account::Account;
     use slotkeeper_rules::access::key::{Holder, Key};
     use slotkeeper_rules::access::oauth::OAuth;
-    use slotkeeper_rules::audit::{ChangeKind, Entry, Revision};
+    use slotkeeper_rules::audit::{ChangeKind, Entry, RecordVersion};
     use slotkeeper_rules::base::digest::Digest;
     use slotkeeper_rules::base::id::StaffId;
     use slotkeeper_rules::base::refusal::Refusal;

@@ -13,7 +13,7 @@ use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::time::Zone;
-use slotkeeper_rules::customer::record::Listed;
+use slotkeeper_rules::customer::record::ListedBooking;
 use slotkeeper_rules::customer::search::Search;
 
 #[derive(Deserialize, JsonSchema)]
@@ -54,7 +54,7 @@ struct Brief {
 
 impl CustomerView {
     fn of(CustomerMatch { identity, summary, note, is_barred, wants_no_texts }: CustomerMatch, zone: &Zone) -> Self {
-        let brief = |listed: Listed| {
+        let brief = |listed: ListedBooking| {
             let start = zone.wall(listed.start());
             Brief { id: listed.id, date: start.date().to_string(), start: view::clock(start) }
         };

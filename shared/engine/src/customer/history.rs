@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::customer::record::Listed;
+use slotkeeper_rules::customer::record::ListedBooking;
 use slotkeeper_store::{Fault, bookings, phone_records};
 
 use crate::{CallContext, Failure};
@@ -70,7 +70,7 @@ pub async fn returning_caller(context: &CallContext<'_>) -> Result<Option<Return
         bookings.retain(|booking| booking.customer.is_called(&caller.customer.name));
     }
     let next_booking = bookings.iter().find(|booking| booking.is_upcoming(context.now)).cloned();
-    bookings.retain(|booking| Listed::of(booking).is_a_visit(context.now));
+    bookings.retain(|booking| ListedBooking::of(booking).is_a_visit(context.now));
     let last_day = bookings.last().map(|visit| visit.plan.promised.date());
     bookings.retain(|visit| Some(visit.plan.promised.date()) == last_day);
     Ok(Some(ReturningCaller { customers, last_visits: bookings, next_booking }))

@@ -7,7 +7,7 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
-use slotkeeper_rules::customer::record::{Listed, Summary};
+use slotkeeper_rules::customer::record::{CustomerSummary, ListedBooking};
 use slotkeeper_store::{Needs, bookings, texts};
 
 use crate::cursor::PAGE_SIZE;
@@ -19,7 +19,7 @@ pub struct Profile {
     pub shared_note: String,
     pub is_barred: bool,
     pub gets_texts: bool,
-    pub summary: Summary,
+    pub summary: CustomerSummary,
     /// Soonest first.
     pub upcoming: Vec<Booking>,
     /// All other bookings, latest first.
@@ -52,7 +52,7 @@ pub async fn load(context: &mut CallContext<'_>, customer: &CustomerIdentity) ->
     )?;
 
     let mut in_full =
-        |listed: Vec<&Listed>| listed.iter().filter_map(|it| Some(stored.remove(&it.id)?.value)).collect();
+        |listed: Vec<&ListedBooking>| listed.iter().filter_map(|it| Some(stored.remove(&it.id)?.value)).collect();
     let note_on = |name: &str| phone_record.map_or("", |record| record.own_note(name)).to_owned();
     Ok(Profile {
         note: note_on(&customer.name),

@@ -10,7 +10,7 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
-use slotkeeper_rules::customer::record::{Customer, Summary};
+use slotkeeper_rules::customer::record::{Customer, CustomerSummary};
 use slotkeeper_rules::customer::search::{Candidates, Search};
 use slotkeeper_store::{Fault, customers, phone_records, texts};
 
@@ -32,14 +32,14 @@ pub struct CustomerFilter {
 
 pub struct CustomerMatch {
     pub identity: CustomerIdentity,
-    pub summary: Summary,
+    pub summary: CustomerSummary,
     pub note: String,
     pub is_barred: bool,
     pub wants_no_texts: bool,
 }
 
 impl CustomerMatch {
-    fn new(identity: CustomerIdentity, summary: Summary, record: Option<&PhoneRecord>) -> Self {
+    fn new(identity: CustomerIdentity, summary: CustomerSummary, record: Option<&PhoneRecord>) -> Self {
         Self {
             note: record.map(|record| record.note_on(&identity.name)).unwrap_or_default(),
             is_barred: record.is_some_and(|record| record.is_barred),
@@ -65,7 +65,8 @@ impl CustomerMatches {
         });
         for noted in record.customers() {
             if users.iter().all(|(user, _)| user.key() != noted.key()) {
-                users.push((noted, Summary { is_verified: true, is_whole: true, ..Summary::default() }));
+                users
+                    .push((noted, CustomerSummary { is_verified: true, is_whole: true, ..CustomerSummary::default() }));
             }
         }
         drop_bare_numbers(&mut users);
@@ -144,7 +145,7 @@ fn number(customer: &CustomerIdentity) -> Option<String> {
 }
 
 /// A number that staff have noted or barred is listed with no name, but only until someone is known to use it.
-fn drop_bare_numbers(customers: &mut Vec<(CustomerIdentity, Summary)>) {
+fn drop_bare_numbers(customers: &mut Vec<(CustomerIdentity, CustomerSummary)>) {
     let named = customers.iter().filter(|(customer, _)| !customer.name.is_empty());
     let in_use: BTreeSet<_> = named.map(|(customer, _)| number(customer)).collect();
     customers.retain(|(customer, _)| !customer.name.is_empty() || !in_use.contains(&number(customer)));

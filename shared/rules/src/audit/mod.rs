@@ -153,7 +153,7 @@ impl From<Step> for ChangeKind {
 
 /// The version of a stored record: the entry that wrote it, and the digest of what was written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Revision {
+pub struct RecordVersion {
     pub seq: u64,
     pub digest: Digest,
 }
@@ -169,7 +169,7 @@ pub struct Change {
     /// The version that the change replaced. Without this, an honest change would hide an earlier edit made directly in
     /// the table.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub before: Option<Revision>,
+    pub before: Option<RecordVersion>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub booking: Option<Facts>,
 }

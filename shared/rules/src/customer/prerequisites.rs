@@ -10,7 +10,7 @@ use crate::base::status::Status;
 use crate::base::time::{Instant, Zone};
 use crate::booking::plan::Plan;
 use crate::business::{Business, Requires, Service};
-use crate::customer::record::{Customer, Listed};
+use crate::customer::record::{Customer, ListedBooking};
 
 /// What the services of one visit require first, and when the customer has had those services.
 #[derive(Clone, Debug, Default)]
@@ -79,7 +79,7 @@ pub fn check_plan(
 
 /// Whether a booking can satisfy a prerequisite. One that awaits confirmation counts only while it is upcoming, and
 /// only if it is verified.
-fn counts(listed: &Listed, now: Instant) -> bool {
+fn counts(listed: &ListedBooking, now: Instant) -> bool {
     matches!(listed.status, Status::Confirmed | Status::Completed) || (listed.is_upcoming(now) && !listed.unverified)
 }
 
@@ -111,7 +111,7 @@ pub struct Unsure {
 impl Customer {
     /// The customer's upcoming bookings whose prerequisites are missing or unconfirmed.
     pub fn unsure(&self, business: &Business, now: Instant) -> BTreeSet<Unsure> {
-        let lacks_at = |it: &Listed, moment: Instant| {
+        let lacks_at = |it: &ListedBooking, moment: Instant| {
             let needs =
                 Prerequisites::of(business, it.parts.iter().map(|part| &part.service), &it.id, Some(self), moment);
             needs.check(&business.zone, it.start()).is_err()

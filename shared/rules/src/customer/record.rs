@@ -18,7 +18,7 @@ const MAX_BYTES: usize = 128 * 1024;
 pub struct Customer {
     #[serde(rename = "person")]
     pub identity: CustomerIdentity,
-    pub bookings: Vec<Listed>,
+    pub bookings: Vec<ListedBooking>,
     /// How many more bookings the customer has, for which the record had no room.
     #[serde(default)]
     pub unlisted: u32,
@@ -30,7 +30,7 @@ pub struct Customer {
 
 /// One booking, as a customer's record lists it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Listed {
+pub struct ListedBooking {
     pub id: BookingId,
     pub status: Status,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -47,7 +47,7 @@ pub struct Part {
     pub start: Instant,
 }
 
-impl Listed {
+impl ListedBooking {
     pub fn of(booking: &Booking) -> Self {
         let parts = booking.plan.segments().map(|it| Part {
             service: it.service_id.clone(),
@@ -81,20 +81,20 @@ impl Listed {
 
 /// The totals of a customer's bookings.
 #[derive(Clone, Debug, Default)]
-pub struct Summary {
+pub struct CustomerSummary {
     /// The number of bookings of every status.
     pub bookings: usize,
     pub visits: usize,
     pub no_shows: usize,
-    pub last_visit: Option<Listed>,
-    pub next_booking: Option<Listed>,
+    pub last_visit: Option<ListedBooking>,
+    pub next_booking: Option<ListedBooking>,
     /// False if only unverified callers have given this name and number.
     pub is_verified: bool,
     /// False if the record had no room for some bookings, which are then not counted.
     pub is_whole: bool,
 }
 
-impl Summary {
+impl CustomerSummary {
     /// Whether the customer's last visit was before `since`, and they have nothing booked.
     pub fn has_lapsed(&self, since: Instant) -> bool {
         self.next_booking.is_none() && self.last_visit.as_ref().is_some_and(|visit| visit.start() < since)
@@ -111,16 +111,16 @@ impl Customer {
         self.bookings.is_empty() && self.unlisted == 0 && !self.is_noted
     }
 
-    pub fn listing(&self, id: &BookingId) -> Option<&Listed> {
+    pub fn listing(&self, id: &BookingId) -> Option<&ListedBooking> {
         self.bookings.iter().find(|listed| listed.id == *id)
     }
 
     /// Lists a booking that is new to this customer. If the record is then too large, the least informative entry is
     /// dropped: a cancelled one first, then an unverified one, and then the furthest from `now`.
     pub fn add(&mut self, booking: &Booking, now: Instant) {
-        self.bookings.push(Listed::of(booking));
-        while self.bookings.iter().map(Listed::bytes).sum::<usize>() > MAX_BYTES {
-            let remoteness = |it: &Listed| (it.status.is_called_off(), it.unverified, (it.start() - now).abs());
+        self.bookings.push(ListedBooking::of(booking));
+        while self.bookings.iter().map(ListedBooking::bytes).sum::<usize>() > MAX_BYTES {
+            let remoteness = |it: &ListedBooking| (it.status.is_called_off(), it.unverified, (it.start() - now).abs());
             let least = (0..self.bookings.len()).max_by_key(|n| remoteness(&self.bookings[*n]));
             self.bookings.remove(least.unwrap_or_default());
             self.unlisted += 1;
@@ -129,7 +129,7 @@ impl Customer {
 
     /// Records the new state of one of the customer's bookings.
     pub fn update(&mut self, booking: &Booking, now: Instant) {
-        if self.listing(&booking.id) != Some(&Listed::of(booking)) {
+        if self.listing(&booking.id) != Some(&ListedBooking::of(booking)) {
             self.remove(&booking.id);
             self.add(booking, now);
         }
@@ -144,11 +144,11 @@ impl Customer {
 
     /// Totals the bookings that `staff` has a part in or, with `None`, all of them. Returns `None` if `staff` has had
     /// none.
-    pub fn summary(&self, staff: Option<&StaffId>, now: Instant) -> Option<Summary> {
-        let is_seen = |it: &&Listed| staff.is_none_or(|staff| it.parts.iter().any(|part| part.staff == *staff));
+    pub fn summary(&self, staff: Option<&StaffId>, now: Instant) -> Option<CustomerSummary> {
+        let is_seen = |it: &&ListedBooking| staff.is_none_or(|staff| it.parts.iter().any(|part| part.staff == *staff));
         let seen = || self.bookings.iter().filter(is_seen);
         let visits = || seen().filter(|it| it.is_a_visit(now));
-        (staff.is_none() || seen().next().is_some()).then(|| Summary {
+        (staff.is_none() || seen().next().is_some()).then(|| CustomerSummary {
             bookings: seen().count(),
             visits: visits().count(),
             no_shows: seen().filter(|it| it.status == Status::NoShow).count(),

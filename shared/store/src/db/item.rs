@@ -6,7 +6,7 @@ use aws_sdk_dynamodb::types::AttributeValue;
 use chrono::TimeDelta;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::audit::Revision;
+use slotkeeper_rules::audit::RecordVersion;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::time::Instant;
 
@@ -106,8 +106,8 @@ impl Item {
         Ok(serde_json::from_str(&self.data)?)
     }
 
-    pub fn revision(&self) -> Revision {
-        Revision { seq: self.seq, digest: Digest::of(&self.data) }
+    pub fn revision(&self) -> RecordVersion {
+        RecordVersion { seq: self.seq, digest: Digest::of(&self.data) }
     }
 
     pub fn stored<T: DeserializeOwned>(&self) -> Result<Stored<T>, Fault> {
@@ -119,7 +119,7 @@ impl Item {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stored<T> {
     pub value: T,
-    pub(crate) revision: Revision,
+    pub(crate) revision: RecordVersion,
 }
 
 impl<T> std::ops::Deref for Stored<T> {

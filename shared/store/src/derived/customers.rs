@@ -8,7 +8,7 @@ use futures::future::try_join_all;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::identity::{CustomerIdentity, CustomerKey};
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
-use slotkeeper_rules::customer::record::{Customer, Listed};
+use slotkeeper_rules::customer::record::{Customer, ListedBooking};
 use slotkeeper_rules::customer::search::{Candidates, Search, SearchTerm};
 
 use crate::db::item::ItemKey;
@@ -46,7 +46,7 @@ impl Derived for Customer {
         for listed in self.bookings {
             let customer = customer.clone();
             links.push(Link::to(Shelf::Bookings.at(&listed.id), move |booking: Booking| {
-                Listed::of(&booking) == listed
+                ListedBooking::of(&booking) == listed
                     && CustomerIdentity::of(&booking.customer).is_some_and(|it| it.key() == customer)
             }));
         }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use slotkeeper_rules::access::account::Account;
 use slotkeeper_rules::access::key::{Holder, Key};
 use slotkeeper_rules::access::oauth::OAuth;
-use slotkeeper_rules::audit::{ChangeKind, Entry, Revision};
+use slotkeeper_rules::audit::{ChangeKind, Entry, RecordVersion};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::refusal::Refusal;
@@ -48,7 +48,7 @@ pub struct StoredConfig {
 impl StoredConfig {
     /// Stands in for the stored file of a business that is about to be created.
     pub fn unstored(file: Value, secret: String) -> Stored<Self> {
-        let revision = Revision { seq: 0, digest: Digest::default() };
+        let revision = RecordVersion { seq: 0, digest: Digest::default() };
         Stored {
             value: Self {
                 file,
@@ -169,6 +169,6 @@ pub(crate) fn revision_sources(own_key: &ItemKey, item: &Item) -> Option<Vec<Lin
 }
 
 /// The revision of the business file that a revision item stands for.
-fn revision_in(item: &Item) -> Option<Revision> {
-    Some(Revision { seq: item.seq, digest: item.value().ok()? })
+fn revision_in(item: &Item) -> Option<RecordVersion> {
+    Some(RecordVersion { seq: item.seq, digest: item.value().ok()? })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use futures::future::try_join_all;
-use slotkeeper_rules::audit::{Change, Entry, Revision};
+use slotkeeper_rules::audit::{Change, Entry, RecordVersion};
 use slotkeeper_rules::base::time::Instant;
 
 use super::finding::{Stop, broken};
@@ -24,7 +24,7 @@ fn seen(key: &ItemKey, items: &Items) -> (ItemKey, Option<u64>) {
 }
 
 /// Whether the log says that entry `revision.seq` left `record` with that digest.
-fn is_logged(record: &str, revision: &Revision, entries: &Items) -> bool {
+fn is_logged(record: &str, revision: &RecordVersion, entries: &Items) -> bool {
     let change = entries.get(&change_key(revision.seq)).and_then(|item| item.value::<Entry>().ok()?.change);
     change.is_some_and(|change| change.record == record && change.digest == revision.digest)
 }
@@ -69,7 +69,7 @@ pub(super) async fn check_changes(
 
     let mut links = vec![];
     for (entry, change, key) in &changes {
-        let logged = Revision { seq: entry.seq, digest: change.digest.clone() };
+        let logged = RecordVersion { seq: entry.seq, digest: change.digest.clone() };
         let problem = match records.get(key) {
             Some(record) if record.seq > entry.seq || record.revision() == logged => {
                 if let Check::AgainstLog(dependants) = key.shelf.check() {
@@ -95,7 +95,7 @@ async fn check_base(
     store: BusinessStore<'_>,
     seq: u64,
     change: &Change,
-    before: &Revision,
+    before: &RecordVersion,
     earlier: &Items,
 ) -> Result<(), Stop> {
     // The index may lag, which can hide a skipped entry for a moment but never invent one.

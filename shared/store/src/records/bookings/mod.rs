@@ -12,7 +12,7 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::limits::ActiveBookings;
-use slotkeeper_rules::customer::record::{Customer, Listed};
+use slotkeeper_rules::customer::record::{Customer, ListedBooking};
 
 use crate::Shelf;
 use crate::db::item::{ItemKey, sortable};
@@ -51,7 +51,7 @@ impl Record for Booking {
         if diary.is_upgraded
             && let Some(customer) = CustomerIdentity::of(&self.customer)
         {
-            let listed = Listed::of(self);
+            let listed = ListedBooking::of(self);
             // A very long record stops listing some of its bookings, and only counts them.
             let lists_it = move |it: Customer| it.listing(&listed.id).map_or(it.unlisted > 0, |found| *found == listed);
             links.push(Link::to(customers::key(&customer.key()), lists_it));
