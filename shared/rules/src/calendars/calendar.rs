@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::{Datelike, Months, NaiveDate, NaiveTime, TimeDelta};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use url::Url;
 
 use crate::access::key::Holder;
@@ -48,6 +49,13 @@ pub struct Reading {
     pub free_days: Vec<FreeDays>,
 }
 
+impl Reading {
+    /// The digest of the possible holidays as JSON, or `None` if there are none.
+    fn free_days_digest(&self) -> Option<Digest> {
+        (!self.free_days.is_empty()).then(|| Digest::of(&json!(self.free_days).to_string()))
+    }
+}
+
 /// One calendar's busy times in one month of UTC, in Unix seconds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AwayMonth {
@@ -61,8 +69,10 @@ impl AwayMonth {
         self.times.iter().map(move |(start, end)| Interval { start: at(*start), end: at(*end) })
     }
 
+    /// The digest of a text such as `ana [(60, 120), (180, 240)]`. Stored calendars hold these digests, so the text never changes.
     pub fn digest(&self) -> Digest {
-        Digest::of(&format!("{} {:?}", self.staff, self.times))
+        let times: Vec<String> = self.times.iter().map(|(start, end)| format!("({start}, {end})")).collect();
+        Digest::of(&format!("{} [{}]", self.staff, times.join(", ")))
     }
 }
 
@@ -110,7 +120,7 @@ impl Calendar {
         let firsts = (0..MAX_MONTHS).map(|n| first + Months::new(n)).filter(|first| *first < until);
         let away: BTreeMap<_, _> = firsts.filter_map(month).collect();
         let months: BTreeMap<_, _> = away.iter().map(|(first, month)| (*first, month.digest())).collect();
-        let free_days = (!reading.free_days.is_empty()).then(|| Digest::of(&format!("{:?}", reading.free_days)));
+        let free_days = reading.free_days_digest();
         let is_the_same = until == self.until
             && free_days == self.free_days
             && !self.is_failing
@@ -124,5 +134,42 @@ impl Calendar {
 
     pub fn removed(&self) -> Self {
         Self { url: None, months: BTreeMap::new(), free_days: None, is_failing: false, ..self.clone() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_months_digest_is_of_a_fixed_text() {
+        let month: AwayMonth =
+            serde_json::from_value(json!({"staff": "ana", "times": [[60, 120], [180, 240]]})).unwrap();
+        assert_eq!(month.digest(), Digest::of("ana [(60, 120), (180, 240)]"));
+    }
+
+    #[test]
+    fn the_digest_of_possible_holidays_is_of_a_fixed_text() {
+        let text =
+            r#"[{"first":"2027-02-01","last":"2027-02-05"},{"first":"2027-03-01","last":"2027-03-02","series":7}]"#;
+        let reading = Reading { times: vec![], free_days: serde_json::from_str(text).unwrap() };
+        assert_eq!(reading.free_days_digest(), Some(Digest::of(text)));
+    }
+
+    #[test]
+    fn a_calendar_that_format_two_stored_is_unchanged_by_the_same_reading() {
+        let calendar: Calendar = serde_json::from_value(json!({
+            "id": "CAL-CEXWD5FP",
+            "holder": {"staff": "ana", "joined": 1},
+            "url": "http://127.0.0.1:42893/own.ics",
+            "added_at": "2027-01-11T11:00:00Z",
+            "until": "2029-09-01",
+            "months": {"2027-01-01": "4d57270c99e1bab6b697e9b068737552e8befdc0d8dde59c4345c12c33ba355d"},
+            "is_failing": false,
+        }))
+        .unwrap();
+        let [start, end] = [1_800_536_400, 1_800_543_600].map(|seconds| Instant::from_timestamp(seconds, 0).unwrap());
+        let reading = Reading { times: vec![Interval { start, end }], free_days: vec![] };
+        assert_eq!(calendar.with_reading(&reading, calendar.added_at), None);
     }
 }
