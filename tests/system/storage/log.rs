@@ -86,3 +86,14 @@ async fn a_long_log_is_listed_and_verified_page_by_page() {
     let entries = shop.all("audit", "entries", json!({})).await;
     assert_eq!(each(&entries, "tool").iter().filter(|tool| **tool == "list_services").count(), 300);
 }
+
+#[tokio::test]
+async fn log_entries_are_stamped_with_the_same_format_as_the_diary() {
+    let shop = Shop::open(salon()).await;
+    shop.book(json!({})).await;
+    let formats = |table| -> BTreeSet<String> {
+        scan(&shop.database, table).iter().map(|item| item.0["format"]["N"].to_string()).collect()
+    };
+    assert_eq!(formats("audit"), formats("diary"));
+    assert_eq!(formats("audit").len(), 1);
+}
