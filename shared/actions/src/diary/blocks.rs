@@ -142,7 +142,11 @@ impl Operation for Blocks {
     type Output = BlockList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<BlockList, Failure> {
-        let blocks = context.store.blocks(span_from_today(context, self.from.as_deref(), self.to.as_deref())?).await?;
+        let blocks = slotkeeper_store::blocks::during(
+            context.store,
+            span_from_today(context, self.from.as_deref(), self.to.as_deref())?,
+        )
+        .await?;
         Ok(BlockList { blocks: blocks.into_iter().map(|block| BlockView::of(block, context.business)).collect() })
     }
 }

@@ -14,7 +14,7 @@ use slotkeeper_rules::audit::Chain;
 use slotkeeper_rules::base::limits;
 use slotkeeper_rules::customer::search::MIN_DIGITS;
 use slotkeeper_rules::report::MAX_DAYS_BY_DAY;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, log};
 
 use crate::action::Action;
 
@@ -88,7 +88,7 @@ pub async fn answer(engine: &Engine, call: &Call) -> Result<Reply, Fault> {
     let now = engine.world.now();
     let is_offered = |allowed: Allowed| matches!(allowed, Allowed::Desk(_)) && allowed.admits(&call.caller);
     Reply::success(&Latest {
-        changes: engine.store.of(&call.business).head(&Chain::changes()).await?.seq,
+        changes: log::head(engine.store.of(&call.business), &Chain::changes()).await?.seq,
         today: business.page_of(now),
         now: stamp(now, &business.zone),
         may: Action::ALL.iter().filter(|it| is_offered(it.handler().allowed)).map(|it| it.name()).collect(),

@@ -11,7 +11,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::diary::{BusyBy, Resource};
 use slotkeeper_rules::lifecycle::{Grouping, Source};
 use slotkeeper_rules::scheduling::availability::days_needed;
-use slotkeeper_store::{Fault, Needs};
+use slotkeeper_store::{Fault, Needs, bookings};
 
 use super::{Batch, Job, PreviousReply, Tally};
 use crate::booking::by_staff::BookingDetails;
@@ -131,7 +131,7 @@ impl Job for BookSeries<'_> {
                 SeriesResults { series, warnings: vec![] }
             }
         };
-        let mut stored = store.series(&series.series_id, Instant::UNIX_EPOCH).await?;
+        let mut stored = bookings::of_series(store, &series.series_id, Instant::UNIX_EPOCH).await?;
         stored.retain(|booking| !booking.status.is_called_off() && context.call.caller.reaches(booking));
         if from.is_none() {
             series.existing = stored.iter().map(Occurrence::of).collect();
@@ -209,7 +209,7 @@ async fn series_begun_earlier(
             }
         }
     }
-    let bookings = context.store.bookings(&ids).await?;
+    let bookings = bookings::by_ids(context.store, &ids).await?;
     for id in &ids {
         let booking = bookings.get(id).ok_or_else(|| Fault::transient("a booking was being written"))?;
         let is_same_customer = booking.customer.phone == details.phone && booking.customer.is_called(details.name);

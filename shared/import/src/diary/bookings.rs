@@ -8,7 +8,7 @@ use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, conflicts};
 
 use super::existing::{Admission, ExistingBookings};
 use super::lookalikes::Candidates;
@@ -170,7 +170,7 @@ async fn save_if_room(context: &mut CallContext<'_>, decided: &Decided, is_first
         if !is_first {
             return Ok(false);
         }
-        context.work.note_conflicts(booking.id.as_str(), &[(booking.clone(), vec![])])?;
+        conflicts::note(&mut context.work, booking.id.as_str(), &[(booking.clone(), vec![])])?;
     }
     steps::save_if_room(context, decided).await
 }

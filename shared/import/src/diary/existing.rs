@@ -14,7 +14,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::scheduling::availability::days_needed;
-use slotkeeper_store::{BusinessStore, Fault, Needs};
+use slotkeeper_store::{BusinessStore, Fault, Needs, bookings, erased_rows};
 
 use super::fingerprints::Fingerprints;
 use super::parsed_row::ParsedRow;
@@ -86,7 +86,8 @@ impl ExistingBookings {
         let starts = with_lines().map(|row| row.wall).collect();
         let spans = Dates::runs(&dates).into_iter().map(|run| context.business.zone.span(run));
         let agendas = try_join_all(spans.map(|span| read_agenda(store, span, &starts)).collect::<Vec<_>>());
-        let (found, agendas, ()) = futures::try_join!(store.bookings(&ids), agendas, context.work.load(needs))?;
+        let (found, agendas, ()) =
+            futures::try_join!(bookings::by_ids(store, &ids), agendas, context.work.load(needs))?;
 
         let by_id = ids.into_iter().map(|id| (id.clone(), found.get(&id).map(|it| it.value.clone()))).collect();
         let (booked, erased): (Vec<_>, Vec<_>) = agendas.into_iter().unzip();
@@ -125,7 +126,7 @@ impl ExistingBookings {
         for visit in self.visits.values().flatten() {
             ids.remove(&visit.id);
         }
-        let found = context.store.bookings(&Vec::from_iter(ids)).await?;
+        let found = bookings::by_ids(context.store, &Vec::from_iter(ids)).await?;
         self.add_visits(found.into_values().map(|stored| stored.value));
         Ok(())
     }
@@ -156,7 +157,7 @@ impl ExistingBookings {
         loop {
             let id = row.id(collisions);
             if !self.by_id.contains_key(&id) {
-                self.by_id.insert(id.clone(), context.store.booking(&id).await?.map(|stored| stored.value));
+                self.by_id.insert(id.clone(), context.store.get::<Booking>(&id).await?.map(|stored| stored.value));
             }
             match &self.by_id[&id] {
                 Some(found) if found.customer.is_erased() && row.sent.exported_id().is_none() => {
@@ -271,7 +272,8 @@ async fn read_agenda(
             erased.push(booking.plan);
         }
     };
-    let ((), moved_and_erased) = futures::try_join!(store.walk_agenda(span, keep), store.erased_rows(span))?;
+    let ((), moved_and_erased) =
+        futures::try_join!(bookings::walk_agenda(store, span, keep), erased_rows::during(store, span))?;
     erased.extend(moved_and_erased);
     Ok((booked, erased))
 }
