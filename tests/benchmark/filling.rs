@@ -16,7 +16,7 @@ use slotkeeper_rules::customer::CustomerState;
 use slotkeeper_rules::lifecycle::{Actor, Lifecycle, NewBooking, Source};
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet};
 use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_rules::scheduling::search::Slot;
+use slotkeeper_rules::scheduling::{Slot, search, suggestions};
 use slotkeeper_tests::shop::{NOW, WED, salon, with};
 
 const DAYS: u64 = 500;
@@ -55,8 +55,9 @@ fn sold(business: &Business, lengths: &[u32], seed: u64, choice: Choice) -> u32 
 
         let query =
             |staff: Option<&str>| SlotQuery::new(business, &format!("s{length}"), &[], staff).expect("a service");
-        let given = Availability { business, diary: &diary, now, terms: RuleSet::Customer };
-        let slots = given.slots(&query(named.as_deref()), date, &(wanted - slack..=wanted + slack)).unwrap_or_default();
+        let availability = Availability { business, diary: &diary, now, terms: RuleSet::Customer };
+        let slots = search::slots(availability, &query(named.as_deref()), date, &(wanted - slack..=wanted + slack))
+            .unwrap_or_default();
         let touching = |slot: &Slot| {
             let around = Interval::lasting(slot.start - minutes(1), minutes(length + 2));
             let mut staff = slot.leads.iter().map(|lead| &lead.staff(business).id);
@@ -69,7 +70,7 @@ fn sold(business: &Business, lengths: &[u32], seed: u64, choice: Choice) -> u32 
             Choice::AnyFree => vec![],
             Choice::Touching => slots.iter().filter_map(touching).collect(),
             Choice::Suggested => {
-                let suggested = given.suggest(&query(named.as_deref()), date, &slots, &[]);
+                let suggested = suggestions::for_day(availability, &query(named.as_deref()), date, &slots, &[]);
                 suggested.iter().map(|it| (it.wall, Some(it.lead.staff(business).id.as_str()))).collect()
             }
         };

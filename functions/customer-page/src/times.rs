@@ -4,7 +4,7 @@ use chrono::{Days, NaiveDate, NaiveDateTime};
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
-use slotkeeper_rules::scheduling::search::{ALL_DAY, FreeDays};
+use slotkeeper_rules::scheduling::search::{self, ALL_DAY, FreeDays};
 use slotkeeper_store::{Fault, Needs, UnitOfWork};
 
 use crate::visit::Visit;
@@ -37,9 +37,9 @@ pub async fn free(visit: &Visit<'_>, from: Option<NaiveDate>) -> Result<Option<F
         return Ok(None);
     };
 
-    let (given, mut found) =
+    let (availability, mut found) =
         (Availability { business, diary: work.diary(), now: *now, terms: RuleSet::Customer }, FreeDays::default());
-    given.search(&query, &dates.iter().collect::<Vec<_>>(), &ALL_DAY, DAYS_SHOWN, &mut found);
+    search::find_days(availability, &query, &dates.iter().collect::<Vec<_>>(), &ALL_DAY, DAYS_SHOWN, &mut found);
     let last = found.days.get(DAYS_SHOWN - 1).map_or(dates.last, |(date, _)| *date);
     let others = found.days.into_iter().map(|(date, slots)| {
         (date, slots.iter().filter(|slot| slot.start != booking.plan.start()).map(|slot| slot.wall).collect::<Vec<_>>())

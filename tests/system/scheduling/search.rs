@@ -6,9 +6,10 @@ use serde_json::{Value, json};
 use slotkeeper_rules::base::time::{Dates, Instant, Interval, hh_mm, minute_of, minutes};
 use slotkeeper_rules::booking::diary::{Busy, BusyBy, Diary, Resource, ResourceUse};
 use slotkeeper_rules::config;
+use slotkeeper_rules::scheduling::alternatives;
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet};
 use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_rules::scheduling::search::ALL_DAY;
+use slotkeeper_rules::scheduling::search::{self, ALL_DAY};
 use slotkeeper_tests::shop::*;
 
 /// In minutes after midnight.
@@ -153,10 +154,10 @@ fn the_search_finds_what_trying_everyone_finds() {
         let rng = &mut StdRng::seed_from_u64(seed);
         let case = Case::random(rng);
         let (business, diary) = (config::read_new(&case.file()).unwrap(), case.diary(midnight, rng));
-        let given = Availability { business: &business, diary: &diary, now: midnight, terms: RuleSet::Customer };
+        let availability = Availability { business: &business, diary: &diary, now: midnight, terms: RuleSet::Customer };
         let extra: Vec<String> = (1..case.services.len()).map(|n| format!("s{n}")).collect();
         let query = SlotQuery::new(&business, "s0", &extra, None).unwrap();
-        let found = given.slots(&query, midnight.date_naive(), &ALL_DAY).unwrap_or_default();
+        let found = search::slots(availability, &query, midnight.date_naive(), &ALL_DAY).unwrap_or_default();
 
         let wanted = case.by_brute_force();
         let leads = |(start, ways): &(u32, Vec<Vec<usize>>)| {
@@ -175,7 +176,9 @@ fn the_search_finds_what_trying_everyone_finds() {
         assert_eq!(listed, wanted.iter().map(leads).collect::<Vec<_>>(), "seed {seed}");
 
         for (slot, (_, ways)) in found.iter().zip(&wanted).step_by(9) {
-            let plan = given.alternatives(&query, slot.wall, Dates::single(midnight.date_naive())).plans.remove(0);
+            let plan = alternatives::find(availability, &query, slot.wall, Dates::single(midnight.date_naive()))
+                .plans
+                .remove(0);
             let chosen: Vec<usize> = plan.segments().map(|it| it.staff[1..].parse().unwrap()).collect();
             assert!(plan.start() == slot.start && ways.contains(&chosen), "seed {seed}: {plan:?}");
         }

@@ -12,11 +12,12 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::hours::Weekday;
 use slotkeeper_rules::customer::prerequisites;
 use slotkeeper_rules::lifecycle::Actor;
+use slotkeeper_rules::scheduling::Slot;
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_rules::scheduling::moving::NewServices;
 use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_rules::scheduling::search::{self, FreeDays, Shortage, Slot};
-use slotkeeper_rules::scheduling::suggestions::Suggestion;
+use slotkeeper_rules::scheduling::search::{self, FreeDays, Shortage};
+use slotkeeper_rules::scheduling::suggestions::{self, Suggestion};
 use slotkeeper_store::Needs;
 
 use crate::view::{self, Alternative};
@@ -218,7 +219,7 @@ pub async fn find_slots(
     for dates in [soon, later] {
         if free.days.len() < days_wanted {
             context.work.load(needs(dates)).await?;
-            context.availability(rules).search(&query, dates, &window, days_wanted, &mut free);
+            search::find_days(context.availability(rules), &query, dates, &window, days_wanted, &mut free);
         }
     }
 
@@ -228,7 +229,7 @@ pub async fn find_slots(
     let moved_id = moved.as_ref().map(|booking| &booking.id);
     let avoid = own_bookings.map(|own| own.times(business, moved_id, context.now)).unwrap_or_default();
     let plan = |wall, lead| {
-        let plan = with_plans.then(|| availability.plan_led_by(&query, wall, lead))??;
+        let plan = with_plans.then(|| search::plan_led_by(availability, &query, wall, lead))??;
         Some(match &moved {
             Some(booking) => context.actor().priced_for_a_move(plan, &booking.plan),
             None => plan,
@@ -238,7 +239,7 @@ pub async fn find_slots(
     let mut suggestions: Vec<Suggestion> = vec![];
     if is_of_many_days {
         found.days = Some(free.days.iter().filter_map(|(date, slots)| FreeDay::of(*date, slots)).collect());
-        suggestions = availability.suggest_days(&query, &free.days, &avoid);
+        suggestions = suggestions::for_days(availability, &query, &free.days, &avoid);
     } else {
         let first_free = free.days.pop();
         let shown_date = asked_date.or(first_free.as_ref().map(|(date, _)| *date)).unwrap_or(first_date);
@@ -247,7 +248,7 @@ pub async fn find_slots(
         found.weekday = Some(weekday);
         found.slots = Some(vec![]);
         if let Some((date, slots)) = first_free {
-            suggestions = availability.suggest(&query, date, &slots, &avoid);
+            suggestions = suggestions::for_day(availability, &query, date, &slots, &avoid);
             for slot in &slots {
                 found.day_plans.extend(slot.leads.iter().filter_map(|lead| plan(slot.wall, *lead)));
             }
@@ -259,7 +260,7 @@ pub async fn find_slots(
             }
         }
         if asked_date.is_some() && found.slots.as_ref().is_some_and(Vec::is_empty) {
-            found.reason = availability.slots(&query, shown_date, &window).err();
+            found.reason = search::slots(availability, &query, shown_date, &window).err();
         }
     }
     for Suggestion { wall, lead, .. } in suggestions {

@@ -16,7 +16,7 @@ use slotkeeper_rules::booking::{Booking, By};
 use slotkeeper_rules::customer::CustomerState;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::lifecycle::{Actor, Command, Lifecycle, NewBooking, Refused, Step, Transition};
-use slotkeeper_rules::scheduling::alternatives::Alternatives;
+use slotkeeper_rules::scheduling::alternatives::{self, Alternatives};
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_store::{Fault, Needs, Stored};
@@ -252,7 +252,7 @@ async fn alternatives(
     let mut dates = bookable_dates_near(context, wall.date());
     loop {
         context.load(dates, None).await?;
-        let Alternatives { plans, rest_on } = context.availability(rules).alternatives(query, wall, dates);
+        let Alternatives { plans, rest_on } = alternatives::find(context.availability(rules), query, wall, dates);
         if rest_on.within(dates) == rest_on {
             return Ok(plans.iter().map(Alternative::of).collect());
         }

@@ -9,7 +9,7 @@ use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::limits::CustomerLimits;
 use slotkeeper_rules::scheduling::availability::RuleSet;
 use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_rules::scheduling::search::{Shortage, Window};
+use slotkeeper_rules::scheduling::search::{self, Shortage, Window};
 use slotkeeper_rules::scheduling::waitlist::{WaitlistCriteria, WaitlistEntry};
 use slotkeeper_store::{Fault, quotas, waitlist};
 
@@ -56,8 +56,8 @@ pub async fn join(
     let availability = context.availability(RuleSet::Customer);
     let free_now =
         criteria.times(&availability, CustomerLimits::new(&name, claimed.verification, customer.active, None));
-    let is_hopeless =
-        free_now.is_empty() && availability.slots(query, date, &window).is_err_and(|why| why != Shortage::Full);
+    let is_hopeless = free_now.is_empty()
+        && search::slots(availability, query, date, &window).is_err_and(|why| why != Shortage::Full);
 
     let is_verified = claimed.verification == Verification::Verified;
     let entry = WaitlistEntry {

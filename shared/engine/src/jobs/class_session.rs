@@ -7,7 +7,7 @@ use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::arrangement::Arrangement;
 use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
-use slotkeeper_rules::scheduling::arranging::{Meeting, SessionChange};
+use slotkeeper_rules::scheduling::arranging::{self, Meeting, SessionChange};
 use slotkeeper_rules::scheduling::availability::RuleSet;
 use slotkeeper_store::{Fault, Stored, bookings, class_sessions, conflicts};
 
@@ -51,7 +51,7 @@ impl Job for ChangeClassSession<'_> {
             (Some(warnings), Some(old)) => (old.value.clone(), warnings),
             _ => {
                 let availability = context.availability(RuleSet::Staff);
-                let (new, warnings) = availability.arrange(meeting, old.as_deref(), teacher, change)?;
+                let (new, warnings) = arranging::arrange(availability, meeting, old.as_deref(), teacher, change)?;
                 class_sessions::put(&mut context.work, old.as_ref(), &new).await?;
                 (new, warnings.iter().map(Warning::of).collect())
             }
@@ -87,7 +87,7 @@ async fn pupils_without_a_teacher(
     command: Command<'_>,
 ) -> Result<Vec<Stored<Booking>>, Fault> {
     let ids: Vec<BookingId> =
-        context.availability(RuleSet::Staff).seats(meeting).into_iter().map(|(id, _)| id.clone()).collect();
+        arranging::seats(context.availability(RuleSet::Staff), meeting).into_iter().map(|(id, _)| id.clone()).collect();
     let stored = bookings::by_ids(context.store, &ids).await?;
     if !ids.iter().all(|id| stored.contains_key(id)) {
         return Err(Fault::transient("a seat was being written"));

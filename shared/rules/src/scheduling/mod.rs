@@ -25,5 +25,3 @@ pub(crate) mod warnings;
 
 pub use planner::Slot;
 pub use staffing::Lead;
-
-mod old_paths;

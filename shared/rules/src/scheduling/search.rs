@@ -12,7 +12,7 @@ use crate::base::time::{DAY, minute_of};
 use crate::booking::plan::Plan;
 use crate::business::Business;
 use crate::business::half_day::{Meaning, in_order};
-pub use crate::scheduling::Slot;
+use crate::scheduling::Slot;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::party;
 use crate::scheduling::planner::{self, DayPlanner};

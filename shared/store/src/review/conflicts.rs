@@ -8,6 +8,7 @@ use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::calendars::calendar::Calendar;
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
+use slotkeeper_rules::scheduling::conflicts;
 
 use crate::records::bookings::read as bookings;
 use crate::review::suspects::{self, Suspects};
@@ -88,7 +89,7 @@ pub async fn judge(
     work.load(Needs { days: days.collect(), ..Needs::default() }).await?;
     let availability = Availability { business, diary: work.diary(), now: work.now, terms: RuleSet::Staff };
     let in_conflict = |booking: Booking| {
-        let open = availability.open_conflicts(&booking);
+        let open = conflicts::open(availability, &booking);
         (!open.is_empty()).then_some((booking, open))
     };
     Ok(bookings.into_iter().filter_map(in_conflict).collect())
