@@ -38,7 +38,7 @@ pub async fn free(visit: &Visit<'_>, from: Option<NaiveDate>) -> Result<Option<F
     };
 
     let (availability, mut found) =
-        (Availability { business, diary: work.diary(), now: *now, terms: RuleSet::Customer }, FreeDays::default());
+        (Availability { business, diary: work.diary(), now: *now, rule_set: RuleSet::Customer }, FreeDays::default());
     search::find_days(availability, &query, &dates.iter().collect::<Vec<_>>(), &ALL_DAY, DAYS_SHOWN, &mut found);
     let last = found.days.get(DAYS_SHOWN - 1).map_or(dates.last, |(date, _)| *date);
     let others = found.days.into_iter().map(|(date, slots)| {

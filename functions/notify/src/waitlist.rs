@@ -87,6 +87,6 @@ pub async fn free_for(
     let that_day: Vec<_> = customer.bookings(business.zone.span(date)).cloned().collect();
     let booked = work.store.bookings(&that_day).await?;
     let has_it = booked.values().any(|booking| entry.criteria.are_met_by(booking, business));
-    let availability = Availability { business, diary: work.diary(), now, terms: RuleSet::Customer };
+    let availability = Availability { business, diary: work.diary(), now, rule_set: RuleSet::Customer };
     Ok(if has_it || state.is_barred { vec![] } else { entry.criteria.times(&availability, customer) })
 }

@@ -136,7 +136,7 @@ impl Salon {
     }
 
     pub fn availability(&self) -> Availability<'_> {
-        Availability { business: &self.business, diary: &self.diary, now: self.now, terms: self.rule_set }
+        Availability { business: &self.business, diary: &self.diary, now: self.now, rule_set: self.rule_set }
     }
 
     /// Reads "cut", "cut+trim" or "cut+trim by bia".

@@ -154,7 +154,8 @@ fn the_search_finds_what_trying_everyone_finds() {
         let rng = &mut StdRng::seed_from_u64(seed);
         let case = Case::random(rng);
         let (business, diary) = (config::read_new(&case.file()).unwrap(), case.diary(midnight, rng));
-        let availability = Availability { business: &business, diary: &diary, now: midnight, terms: RuleSet::Customer };
+        let availability =
+            Availability { business: &business, diary: &diary, now: midnight, rule_set: RuleSet::Customer };
         let extra: Vec<String> = (1..case.services.len()).map(|n| format!("s{n}")).collect();
         let query = SlotQuery::new(&business, "s0", &extra, None).unwrap();
         let found = search::slots(availability, &query, midnight.date_naive(), &ALL_DAY).unwrap_or_default();

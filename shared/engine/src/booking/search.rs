@@ -157,7 +157,7 @@ fn query<'a>(context: &CallContext<'a>, asked: &SlotSearch, moved: Option<&Booki
 
 /// The dates to look at, in order, from `first` on.
 fn dates_to_search(context: &CallContext, asked: &SlotSearch, first: NaiveDate) -> Result<Vec<NaiveDate>, Refusal> {
-    let mut horizon = context.actor().terms_of_offers().dates_to_search(context.business, context.now, first);
+    let mut horizon = context.actor().rule_set_for_offers().dates_to_search(context.business, context.now, first);
     if context.actor() == Actor::Staff && asked.until.is_some() {
         horizon.last = Dates::single(first).widened(0, MAX_DAYS_UNTIL).last;
     }
@@ -187,7 +187,7 @@ pub async fn find_slots(
     with_plans: bool,
 ) -> Result<FreeTimes, Failure> {
     let business = context.business;
-    let rules = context.actor().terms_of_offers();
+    let rules = context.actor().rule_set_for_offers();
     let is_for_staff = context.actor() == Actor::Staff;
     let is_of_many_days = asked.until.is_some() || !asked.weekdays.is_empty();
     let read_date = if is_for_staff { parse::diary_date } else { parse::date };

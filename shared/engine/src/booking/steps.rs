@@ -206,7 +206,7 @@ fn dates_to_load(context: &CallContext, date: NaiveDate) -> Dates {
 }
 
 fn bookable_dates_near(context: &CallContext, date: NaiveDate) -> Dates {
-    let horizon = context.actor().terms_of_offers().dates_to_search(context.business, context.now, date);
+    let horizon = context.actor().rule_set_for_offers().dates_to_search(context.business, context.now, date);
     Dates::single(date.clamp(horizon.first, horizon.last)).widened(2, 2).within(horizon)
 }
 
@@ -248,7 +248,7 @@ async fn alternatives(
     query: &SlotQuery<'_>,
     wall: NaiveDateTime,
 ) -> Result<Vec<Alternative>, Fault> {
-    let rules = context.actor().terms_of_offers();
+    let rules = context.actor().rule_set_for_offers();
     let mut dates = bookable_dates_near(context, wall.date());
     loop {
         context.load(dates, None).await?;

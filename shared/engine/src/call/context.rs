@@ -111,7 +111,7 @@ impl<'a> CallContext<'a> {
 
     /// Judges times under these `rules`, by the days that have been loaded.
     pub fn availability(&self, rules: RuleSet) -> Availability<'_> {
-        Availability { business: self.business, diary: self.work.diary(), now: self.now, terms: rules }
+        Availability { business: self.business, diary: self.work.diary(), now: self.now, rule_set: rules }
     }
 
     /// Loads what is needed to judge bookings that start on `dates`, for the customer with this `phone`.

@@ -49,7 +49,7 @@ impl<'a> ServiceRow<'a> {
             return None;
         }
         let (length, price) = match (service, member) {
-            (Some(service), Some(member)) => member.terms(service),
+            (Some(service), Some(member)) => member.length_and_price(service),
             (Some(service), None) => (service.length, service.price),
             (None, _) => (minutes(business.rules.slot_minutes), Money { minor: 0, currency: business.currency }),
         };

@@ -55,7 +55,7 @@ pub struct ClassSession<'a> {
 impl<'a> ClassSession<'a> {
     pub(crate) fn new(business: &'a Business, service: &'a Service, teacher: &'a Staff, start: Instant) -> Self {
         let wall = business.zone.wall(start);
-        let during = Interval::lasting(start, teacher.terms(service).0);
+        let during = Interval::lasting(start, teacher.length_and_price(service).0);
         let openings = business.openings(wall.date());
         let takes_place = openings.iter().any(|opening| opening.during.covers(during))
             && Rota::new(business, teacher, wall.date(), &openings).covers(during);

@@ -32,7 +32,7 @@ pub struct Override {
 
 impl Staff {
     /// How long this staff member takes over `service`, and what they charge for it.
-    pub fn terms(&self, service: &Service) -> (TimeDelta, Money) {
+    pub fn length_and_price(&self, service: &Service) -> (TimeDelta, Money) {
         let own = self.overrides.get(&service.id).copied().unwrap_or_default();
         (own.length.unwrap_or(service.length), own.price.unwrap_or(service.price))
     }

@@ -33,8 +33,9 @@ impl TimetableEntry<'_> {
         let monday = NaiveDate::default().week(chrono::Weekday::Mon).first_day();
         let date = monday + Days::new(7 * week + self.session.day as u64);
         let WeeklyClass { day, time, .. } = self.session;
-        let own =
-            self.teacher.and_then(|teacher| Some((teacher.hours.as_ref()?.at(date)?, teacher.terms(self.service).0)));
+        let own = self
+            .teacher
+            .and_then(|teacher| Some((teacher.hours.as_ref()?.at(date)?, teacher.length_and_price(self.service).0)));
         own.is_none_or(|(week, length)| covers(week, *day, time.0, length.num_minutes() as u32))
     }
 
@@ -62,7 +63,7 @@ pub fn check(business: &Business) -> Result<(), Mistake> {
             let teacher = teacher.ok_or_else(|| {
                 entry.mistake(&format!("is by \"{}\", who is not staff with that service", session.staff))
             })?;
-            let length = teacher.terms(service).0.num_minutes() as u32;
+            let length = teacher.length_and_price(service).0.num_minutes() as u32;
             let has_it = |week: &Week| covers(week, session.day, session.time.0, length);
             if !has_it(&business.hours) || teacher.hours.as_ref().is_some_and(|own| !own.weeks.iter().any(has_it)) {
                 return Err(entry.mistake(&format!("lies outside the hours of the business or of {}", teacher.name)));

@@ -60,7 +60,7 @@ fn last_digits(digits: &str) -> String {
 
 impl CustomerIdentity {
     /// The search terms under which the customer is listed.
-    pub fn terms(&self) -> BTreeSet<String> {
+    pub fn search_terms(&self) -> BTreeSet<String> {
         known_words(&self.name).into_iter().chain(self.phone.iter().map(|it| last_digits(&it.identity()))).collect()
     }
 }

@@ -31,7 +31,7 @@ impl Actor {
         }
     }
 
-    pub fn terms(self) -> RuleSet {
+    pub fn rule_set(self) -> RuleSet {
         match self {
             Self::Customer(_) => RuleSet::Customer,
             Self::Owner => RuleSet::Owner,
@@ -40,8 +40,8 @@ impl Actor {
     }
 
     /// The rules that the times offered to this actor obey.
-    pub fn terms_of_offers(self) -> RuleSet {
-        if self == Self::Staff { RuleSet::Offered } else { self.terms() }
+    pub fn rule_set_for_offers(self) -> RuleSet {
+        if self == Self::Staff { RuleSet::Offered } else { self.rule_set() }
     }
 
     /// Reads the time at which a booking is to start. If `7:00` could be morning or evening, it is the morning for

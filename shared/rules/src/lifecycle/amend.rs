@@ -118,7 +118,7 @@ pub(super) fn amend<'b>(
     let verification = lifecycle.actor.verification().unwrap_or(booking.counts_as());
     let must_wait = customer_checks::must_wait(lifecycle, &query);
     let limits = lifecycle.limits(&booking.id, &booking.customer, verification);
-    let plan = lifecycle.plan_at(query, wall, lifecycle.actor.terms(), &booking.id, limits.clone())?;
+    let plan = lifecycle.plan_at(query, wall, lifecycle.actor.rule_set(), &booking.id, limits.clone())?;
     let plan = lifecycle.actor.priced_for_a_move(plan, &booking.plan);
     if is_late {
         draft.ask(lifecycle.request(Asks::Reschedule { to: plan.into(), verification }, rng), None)?;
@@ -154,7 +154,7 @@ fn query_for<'b>(
         Ok::<_, Refusal>(query)
     };
     let query = by(amendment.staff)?;
-    let fits = |it: &SlotQuery| planner::plan(lifecycle.availability(lifecycle.actor.terms()), it, wall).is_ok();
+    let fits = |it: &SlotQuery| planner::plan(lifecycle.availability(lifecycle.actor.rule_set()), it, wall).is_ok();
     let is_an_offer =
         lifecycle.actor != Actor::Staff && amendment.time.and(amendment.staff).is_some() && query.legs().len() > 1;
     if !is_an_offer || fits(&query) {

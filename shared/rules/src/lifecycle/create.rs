@@ -87,7 +87,7 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
         _ => lifecycle.actor.verification().unwrap_or(Verification::Verified),
     };
     let limits = lifecycle.limits(&id, &customer, verification);
-    let plan_at = |query, limits| lifecycle.plan_at(query, wall, lifecycle.actor.terms(), &id, limits);
+    let plan_at = |query, limits| lifecycle.plan_at(query, wall, lifecycle.actor.rule_set(), &id, limits);
     let waits = customer_checks::must_wait(lifecycle, &query);
     // An imported booking's prerequisites were the concern of the diary that it came from.
     let waived = matches!(source, Source::Import(_)) && query.has_prerequisites();

@@ -138,8 +138,8 @@ impl<'b> Lifecycle<'b, '_> {
             && (!self.is_late(booking) || self.now - first_told <= TIME_TO_DISOWN)
     }
 
-    fn availability(&self, terms: RuleSet) -> Availability<'_> {
-        Availability { business: self.business, diary: self.diary, now: self.now, terms }
+    fn availability(&self, rule_set: RuleSet) -> Availability<'_> {
+        Availability { business: self.business, diary: self.diary, now: self.now, rule_set }
     }
 
     /// The limits on the booking `id`. Returns `None` for a customer with no phone, who cannot be told from a namesake.
@@ -152,13 +152,13 @@ impl<'b> Lifecycle<'b, '_> {
         &self,
         mut query: SlotQuery<'b>,
         wall: NaiveDateTime,
-        terms: RuleSet,
+        rule_set: RuleSet,
         id: &BookingId,
         customer: Option<CustomerLimits>,
     ) -> Result<Plan, Refused<'b>> {
         query.own = Some(id.clone());
         query.customer = customer;
-        planner::plan(self.availability(terms), &query, wall).map_err(|refusal| {
+        planner::plan(self.availability(rule_set), &query, wall).map_err(|refusal| {
             let wanted = (!matches!(refusal, Refusal::UpcomingLimit { .. })).then(|| Box::new((query, wall)));
             Refused { refusal, wanted }
         })

@@ -24,7 +24,7 @@ pub struct Alternatives {
 /// on another date within a week, and then the next nearest.
 pub fn find(availability: Availability, query: &SlotQuery, wall: NaiveDateTime, dates: Dates) -> Alternatives {
     let zone = &availability.business.zone;
-    let horizon = availability.terms.dates_to_search(availability.business, availability.now, wall.date());
+    let horizon = availability.rule_set.dates_to_search(availability.business, availability.now, wall.date());
     let target = zone.reaching(wall);
     let centre = wall.date().clamp(horizon.first, horizon.last);
     let week = Dates::single(centre).widened(DAYS_AROUND, DAYS_AROUND).within(horizon);

@@ -71,7 +71,7 @@ pub struct Availability<'a> {
     /// full.
     pub diary: &'a Diary,
     pub now: Instant,
-    pub terms: RuleSet,
+    pub rule_set: RuleSet,
 }
 
 /// The time that a booking can touch if it starts on one of `dates`, allowing for the longest visit and clean-up.
@@ -89,7 +89,7 @@ impl Availability<'_> {
     /// The earliest start that gives the business the notice that it asks for.
     pub(crate) fn earliest(&self) -> Instant {
         let notice = minutes(self.business.rules.min_notice_minutes);
-        match self.terms {
+        match self.rule_set {
             RuleSet::Customer => self.now + notice,
             RuleSet::OnBehalf { asked_at } => asked_at + notice,
             RuleSet::Owner | RuleSet::Offered | RuleSet::Staff => self.now,

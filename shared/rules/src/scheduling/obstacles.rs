@@ -35,7 +35,7 @@ pub(crate) fn check_rooms_for_own_session(
     let rooms = plan.needs().into_iter().filter(|(resource, ..)| matches!(resource, Resource::Room(_)));
     let obstacle = first_taken(availability, &surroundings(availability, plan, own), rooms);
     obstacle.map_or(Ok(()), |obstacle| {
-        Err(Refusal::SlotTaken { obstacles: Vec::from_iter(availability.terms.are_for_staff().then_some(obstacle)) })
+        Err(Refusal::SlotTaken { obstacles: Vec::from_iter(availability.rule_set.are_for_staff().then_some(obstacle)) })
     })
 }
 
@@ -48,7 +48,7 @@ pub(crate) fn explain_taken(availability: Availability, plans: &[Plan], own: Opt
     if !plans.is_empty() && plans.iter().all(|plan| is_crowded(availability, plan, own)) {
         return Refusal::DayCrowded;
     }
-    let explained = plans.iter().filter(|_| availability.terms.are_for_staff());
+    let explained = plans.iter().filter(|_| availability.rule_set.are_for_staff());
     let mut obstacles: Vec<Obstacle> = explained.filter_map(|plan| first_obstacle(availability, plan, own)).collect();
     obstacles.sort_by_cached_key(Obstacle::to_string);
     obstacles.dedup();

@@ -26,12 +26,12 @@ pub(crate) fn plan(availability: Availability, query: &SlotQuery, wall: NaiveDat
     let (start, demands) = day.check(wall)?;
     day.crew.rank(availability, wall.date(), start, query.usual.as_ref());
     // Staff may book someone who would stay late, but someone whose shift covers the whole visit is tried first.
-    let on_shift = Some(Demands { duty: Duty::OnShift, ..demands }).filter(|_| availability.terms == RuleSet::Staff);
+    let on_shift = Some(Demands { duty: Duty::OnShift, ..demands }).filter(|_| availability.rule_set == RuleSet::Staff);
     if let Some(plan) = on_shift.into_iter().chain([demands]).find_map(|it| day.plans(wall, start, it, 1).pop()) {
         return obstacles::check_rooms_for_own_session(availability, &plan, query.own.as_ref()).map(|()| plan);
     }
     let busy = day.plans(wall, start, Demands { free: false, ..demands }, MAX_EXPLAINED);
-    if busy.is_empty() && availability.terms == RuleSet::Staff {
+    if busy.is_empty() && availability.rule_set == RuleSet::Staff {
         return Err(Refusal::NoOneAtWork);
     }
     Err(obstacles::explain_taken(availability, &busy, query.own.as_ref()))
@@ -88,11 +88,11 @@ impl<'a> DayPlanner<'a> {
     /// Checks every rule, in the order of their refusals, except that staff and rooms are free. Returns the instant of
     /// `wall`, and what must still be demanded of the staff.
     fn check(&self, wall: NaiveDateTime) -> Result<(Instant, Demands), Refusal> {
-        let Availability { business, now, terms, .. } = self.availability;
+        let Availability { business, now, rule_set, .. } = self.availability;
         let start = business.zone.instant(wall).ok_or(Refusal::SkippedTime { time: wall })?;
         let mut demands = Demands { duty: Duty::AtWorkOrNamed, free: true, ends_by: Instant::MAX_UTC };
-        if terms != RuleSet::Staff {
-            terms.check_date(business, now, self.date)?;
+        if rule_set != RuleSet::Staff {
+            rule_set.check_date(business, now, self.date)?;
             if start < now {
                 return Err(Refusal::InPast);
             }
@@ -111,13 +111,13 @@ impl<'a> DayPlanner<'a> {
 
     fn customer_free_until(&self, start: Instant) -> Result<Instant, Refusal> {
         let Some(customer) = &self.query.customer else { return Ok(Instant::MAX_UTC) };
-        customer.free_until(Interval::lasting(start, self.shortest), self.availability.terms != RuleSet::Customer)
+        customer.free_until(Interval::lasting(start, self.shortest), self.availability.rule_set != RuleSet::Customer)
     }
 
     /// Refuses if the customer's phone has reached a limit. The answer is the same for every start on one date.
     fn check_limits(&self, start: Instant) -> Result<(), Refusal> {
         let Some(customer) = &self.query.customer else { return Ok(()) };
-        if !matches!(self.availability.terms, RuleSet::Offered | RuleSet::Staff) {
+        if !matches!(self.availability.rule_set, RuleSet::Offered | RuleSet::Staff) {
             customer.check_limits(self.availability.business, start, self.availability.now)?;
         }
         customer.check_room()
@@ -125,9 +125,9 @@ impl<'a> DayPlanner<'a> {
 
     /// Keeps those of `starts` that pass the rules of [`Self::check`], and for which staff and rooms are free.
     pub fn slots(&self, starts: &[Start]) -> Vec<Slot> {
-        let Availability { business, now, terms, .. } = self.availability;
+        let Availability { business, now, rule_set, .. } = self.availability;
         let is_allowed =
-            |first: &Start| terms.check_date(business, now, self.date).and(self.check_limits(first.at)).is_ok();
+            |first: &Start| rule_set.check_date(business, now, self.date).and(self.check_limits(first.at)).is_ok();
         if !starts.first().is_some_and(is_allowed) {
             return vec![];
         }

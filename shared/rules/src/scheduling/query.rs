@@ -55,7 +55,7 @@ impl<'a> Leg<'a> {
     /// A leg by any of `staff`, whether or not they offer the service today.
     pub fn by(service: &'a Service, staff: Vec<&'a Staff>) -> Self {
         let offer = |staff: &'a Staff| {
-            let (length, price) = staff.terms(service);
+            let (length, price) = staff.length_and_price(service);
             Offer { staff, length, price }
         };
         let offers = staff.into_iter().map(offer).collect();
@@ -79,7 +79,7 @@ impl<'a> Leg<'a> {
             if is_seat { staff } else { Some(staff.or(usual).ok_or_else(|| business.unknown_staff(&kept.staff))?) };
         let mut leg = Self { name: kept.service.clone(), ..Self::new(business, service, staff)? };
 
-        let usual_price = usual.map_or(service.price, |usual| usual.terms(service).1);
+        let usual_price = usual.map_or(service.price, |usual| usual.length_and_price(service).1);
         for offer in leg.offers.iter_mut().filter(|offer| offer.price == usual_price) {
             offer.price = kept.price;
         }

@@ -41,7 +41,8 @@ impl Waste {
         let step = business.rules.slot_minutes as usize;
         let services =
             staff.services.iter().filter_map(|id| business.service_by_id(id)).filter(|it| it.class.is_none());
-        let lengths: Vec<usize> = services.map(|it| (staff.terms(it).0 + it.cleanup).num_minutes() as usize).collect();
+        let lengths: Vec<usize> =
+            services.map(|it| (staff.length_and_price(it).0 + it.cleanup).num_minutes() as usize).collect();
         let mut waste = vec![0.0; MAX_GAP_MINUTES + 1];
         for gap in 1..=MAX_GAP_MINUTES {
             let after = |length: &usize| match gap.checked_sub(*length) {

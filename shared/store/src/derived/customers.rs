@@ -34,7 +34,7 @@ impl Derived for Customer {
             return None;
         }
         let mut links = vec![];
-        for term in self.identity.terms() {
+        for term in self.identity.search_terms() {
             let customer = customer.clone();
             links.push(Link::to(term_key(&term), move |it: SearchTerm| it.finds(&customer)));
         }
@@ -58,7 +58,7 @@ impl Derived for SearchTerm {
     fn sources(self, own_key: &ItemKey, _: u64) -> Option<Vec<Link>> {
         let source = |customer: &CustomerKey| {
             let term = own_key.sk.clone();
-            Link::to(key(customer), move |it: Customer| it.identity.terms().contains(&term))
+            Link::to(key(customer), move |it: Customer| it.identity.search_terms().contains(&term))
         };
         Some(self.customers.iter().map(source).collect())
     }

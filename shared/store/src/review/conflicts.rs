@@ -87,7 +87,7 @@ pub async fn judge(
     bookings.sort_by_key(|booking| booking.plan.start());
     let days = bookings.iter().map(|it| days_needed(business, Dates::single(business.zone.date(it.plan.start()))));
     work.load(Needs { days: days.collect(), ..Needs::default() }).await?;
-    let availability = Availability { business, diary: work.diary(), now: work.now, terms: RuleSet::Staff };
+    let availability = Availability { business, diary: work.diary(), now: work.now, rule_set: RuleSet::Staff };
     let in_conflict = |booking: Booking| {
         let open = conflicts::open(availability, &booking);
         (!open.is_empty()).then_some((booking, open))

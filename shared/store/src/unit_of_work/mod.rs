@@ -197,7 +197,7 @@ impl<'a> UnitOfWork<'a> {
     }
 
     fn unread_terms<'c>(&self, customers: impl Iterator<Item = &'c CustomerIdentity>) -> BTreeSet<ItemKey> {
-        unread(customers.flat_map(CustomerIdentity::terms).map(|term| customers::term_key(&term)), &self.terms)
+        unread(customers.flat_map(CustomerIdentity::search_terms).map(|term| customers::term_key(&term)), &self.terms)
     }
 }
 

@@ -197,7 +197,7 @@ impl UnitOfWork<'_> {
     async fn update_terms(&mut self, customer: &CustomerIdentity, is_added: bool) -> Result<(), Fault> {
         self.load_terms(self.unread_terms([customer].into_iter())).await?;
         let customer_key = customer.key();
-        for word in customer.terms() {
+        for word in customer.search_terms() {
             let key = customers::term_key(&word);
             let mut term = self.terms.remove(&key).unwrap_or_default();
             if is_added {

@@ -91,8 +91,9 @@ struct WeeklySession {
 impl Service {
     fn of(service: &business::Service, business: &Business) -> Self {
         let staff = || business.offering(service);
-        let overrides =
-            staff().map(|staff| (staff, staff.terms(service))).filter(|(_, it)| *it != (service.length, service.price));
+        let overrides = staff()
+            .map(|staff| (staff, staff.length_and_price(service)))
+            .filter(|(_, it)| *it != (service.length, service.price));
         let sessions = service.class.iter().flat_map(|class| &class.sessions).map(|session| WeeklySession {
             weekday: session.day.name(),
             time: hh_mm(session.time.0),
