@@ -75,7 +75,9 @@ impl Operation for UsePage {
             Button::Cancel => Command::Cancel(Cancellation::default()),
             Button::Disown => {
                 let id = id::BookingId::parse(&self.booking_id).ok_or(Refusal::NoBooking)?;
-                Command::Disown { first_told: texts::first_link_sent(context.store, &id).await?.unwrap_or_default() }
+                Command::Disown {
+                    first_texted_at: texts::first_link_sent(context.store, &id).await?.unwrap_or_default(),
+                }
             }
             Button::Move => {
                 let date = self.new_date.as_deref().map(parse::date).transpose()?;

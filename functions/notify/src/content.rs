@@ -51,18 +51,18 @@ pub async fn load(
     let loader = Loader { store, business, now };
     let date = business.zone.date(notice.at);
     let mut verdict = match &notice.news {
-        News::Change { kind, booking, facts, told } => {
+        News::Change { kind, booking, facts, text } => {
             let booking = loader.booking(booking).await?;
             // A receiver that keeps its own diary must still hear that an erased customer's time is free.
             if booking.customer.is_erased() && *kind != EventKind::Cancelled {
                 return Ok(ERASED);
             }
             let draft =
-                told.as_ref().and_then(|text| Draft::of_change(&booking, facts, text, notice.at, business, now));
+                text.as_ref().and_then(|text| Draft::of_change(&booking, facts, text, notice.at, business, now));
             send(LoadedNews::Change(Box::new(BookingChange { kind: *kind, booking, facts: *facts.clone() })), draft)
         }
         News::Reminder { booking, starts_at, hours } => loader.reminder(booking, *starts_at, *hours).await?,
-        News::Opened { wish, date, times } => loader.opening(notice, wish, *date, times).await?,
+        News::Opened { waitlist_entry, date, times } => loader.opening(notice, waitlist_entry, *date, times).await?,
         News::Message { id } => loader.message(id).await?,
         News::CalendarFailing { id } => loader.failing_calendar(id).await?,
         News::AllowanceReached { through } => {

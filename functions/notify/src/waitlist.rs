@@ -63,7 +63,7 @@ pub async fn updates(
         let (times, told) = futures::try_join!(free_for(&mut work, business, &entry, now), store.told(&entry))?;
         let new: Vec<String> = times.iter().filter(|time| !told.contains(time)).cloned().collect();
         let notice = (!new.is_empty()).then(|| {
-            let news = News::Opened { wish: entry.id.clone(), date: entry.criteria.date, times: new };
+            let news = News::Opened { waitlist_entry: entry.id.clone(), date: entry.criteria.date, times: new };
             Notice::new(&[entry.id.as_str(), last.hash.as_str()], now, last.entry.seq, news)
         });
         updates.extend((times != told).then_some(Update { entry, times, notice }));

@@ -68,7 +68,7 @@ pub async fn join(
         verification: claimed.verification,
         through: (!is_verified).then(|| call.actor.clone()),
         joined_at: context.now,
-        place: queue.iter().map(|entry| entry.place + 1).max().unwrap_or(0),
+        position: queue.iter().map(|entry| entry.position + 1).max().unwrap_or(0),
         free_then: free_now.clone(),
     };
     if let Some(earlier) = entry.repeats(own.entries()) {

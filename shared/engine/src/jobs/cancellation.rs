@@ -67,7 +67,7 @@ impl Job for CancelBookings<'_> {
             named.check_revision(self.if_revision)?;
         }
 
-        let cancel = |among| Command::Cancel(Cancellation { reason: self.reason, message: self.message, among });
+        let cancel = |grouping| Command::Cancel(Cancellation { reason: self.reason, message: self.message, grouping });
         let ids = self.later_bookings(context, &named).await?;
         let grouping = if ids.is_empty() { Grouping::Alone } else { Grouping::FirstOfSeries };
         let first = steps::change(context, &named, cancel(grouping)).await?;

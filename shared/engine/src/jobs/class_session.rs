@@ -61,7 +61,9 @@ impl Job for ChangeClassSession<'_> {
         if change.new_teacher().is_none_or(|teacher| arrangement.has_on(&teacher.id)) {
             let (command, count) = match change.new_teacher() {
                 Some(teacher) => (Command::Follow { teacher, reason, message }, &mut tally.moved),
-                None => (Command::Cancel(Cancellation { reason, message, among: Grouping::All }), &mut tally.cancelled),
+                None => {
+                    (Command::Cancel(Cancellation { reason, message, grouping: Grouping::All }), &mut tally.cancelled)
+                }
             };
             let pupils = pupils_without_a_teacher(context, meeting, &arrangement, command).await?;
             // If the job is interrupted, the pupils who are left show up as conflicts.

@@ -19,5 +19,8 @@ pub(super) fn events(change: ChangeKind, facts: &Facts) -> Vec<Event> {
         ChangeKind::Declined => &[EventKind::Rejected],
         _ => &[],
     };
-    kinds.iter().map(|kind| Event { kind: *kind, request: facts.request.clone(), among: Default::default() }).collect()
+    kinds
+        .iter()
+        .map(|kind| Event { kind: *kind, request: facts.request.clone(), grouping: Default::default() })
+        .collect()
 }

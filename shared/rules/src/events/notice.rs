@@ -33,8 +33,8 @@ pub enum News {
         kind: EventKind,
         booking: BookingId,
         facts: Box<Facts>,
-        #[serde(default)]
-        told: Option<ChangeText>,
+        #[serde(rename = "told", default)]
+        text: Option<ChangeText>,
     },
     Reminder {
         booking: BookingId,
@@ -42,7 +42,8 @@ pub enum News {
         hours: u32,
     },
     Opened {
-        wish: WaitlistId,
+        #[serde(rename = "wish")]
+        waitlist_entry: WaitlistId,
         date: NaiveDate,
         times: Vec<String>,
     },
@@ -95,7 +96,7 @@ impl News {
     }
 
     pub fn is_for_the_customer(&self) -> bool {
-        matches!(self, Self::Change { told: Some(_), .. } | Self::Reminder { .. } | Self::Opened { .. })
+        matches!(self, Self::Change { text: Some(_), .. } | Self::Reminder { .. } | Self::Opened { .. })
     }
 
     pub fn waits_for_staff(&self) -> bool {
@@ -149,7 +150,7 @@ impl Notice {
         let events = events_of(change);
         let mut has_text = false;
         let news = events.into_iter().map(|event: Event| News::Change {
-            told: ChangeText::of(&event, facts, &entry.summary.call)
+            text: ChangeText::of(&event, facts, &entry.summary.call)
                 .filter(|_| !std::mem::replace(&mut has_text, true)),
             kind: event.kind,
             booking: booking.clone(),

@@ -47,7 +47,7 @@ impl ChangeText {
             (EventKind::StatusChanged, Status::Confirmed) => TextKind::Booked,
             _ => return None,
         };
-        let also = match event.among {
+        let also = match event.grouping {
             Grouping::Alone => Some(TextKind::OneOfParty),
             Grouping::All => None,
             Grouping::FirstOfParty => Some(TextKind::Party),

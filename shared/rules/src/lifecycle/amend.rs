@@ -188,7 +188,7 @@ pub(super) fn follow(
         // The time has not changed, so the same reminders are still owed.
         draft.booking.moved_at = booking.moved_at;
     }
-    Ok(draft.finish(Step::Rescheduled, reason).among(Grouping::All))
+    Ok(draft.finish(Step::Rescheduled, reason).with_grouping(Grouping::All))
 }
 
 /// Gives the draft its new `plan`, and states the event. `asker` is the verification of the customer who asked for the

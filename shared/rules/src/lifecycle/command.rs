@@ -22,7 +22,7 @@ pub enum Command<'a> {
     /// The holder of the number says that they did not make the booking. The field is when they were first texted about
     /// it.
     Disown {
-        first_told: Instant,
+        first_texted_at: Instant,
     },
     /// Records a status, a payment or a price.
     Mark(Mark<'a>),

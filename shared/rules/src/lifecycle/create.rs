@@ -132,7 +132,7 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
             let warnings = warnings_for(&plan)?;
             let doubt = customer_checks::doubt(lifecycle, limits.as_ref(), &plan);
             let through = (verification == Verification::Unverified).then_some(through);
-            let among = party
+            let grouping = party
                 .as_ref()
                 .map_or(Grouping::Alone, |first| if *first == id { Grouping::FirstOfParty } else { Grouping::Further });
             Ok(Transition::creating(
@@ -141,9 +141,9 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
                 lifecycle.actor,
                 warnings,
             )
-            .among(among))
+            .with_grouping(grouping))
         }
-        Source::Series(series, among) => {
+        Source::Series(series, grouping) => {
             let plan = plan_at(query, limits).map_err(|refused| refused.refusal)?;
             let warnings = warnings_for(&plan)?;
             // Staff have chosen the series' hour, but have not looked at each date. So a warning about one date refuses
@@ -163,7 +163,7 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
                 lifecycle.actor,
                 warnings,
             )
-            .among(among))
+            .with_grouping(grouping))
         }
         Source::Import(ImportedRow {
             status,

@@ -87,7 +87,7 @@ impl<'b> Lifecycle<'b, '_> {
             Command::Amend(amendment) => amend::amend(self, booking, amendment, rng),
             Command::Cancel(cancellation) => Ok(status::cancel(self, booking, cancellation, rng)?),
             Command::Attend => Ok(vouching::attend(self, booking)?),
-            Command::Disown { first_told } => Ok(vouching::disown(self, booking, first_told, rng)?),
+            Command::Disown { first_texted_at } => Ok(vouching::disown(self, booking, first_texted_at, rng)?),
             Command::Mark(mark) => Ok(status::mark(self, booking, mark)?),
             Command::MarkPart { staff, status, reason } => {
                 Ok(mark_part::mark_part(self, booking, staff, status, reason)?)
@@ -132,10 +132,10 @@ impl<'b> Lifecycle<'b, '_> {
     }
 
     /// Whether the holder of the number may cancel this unverified booking at once, by saying that it is not theirs.
-    pub fn may_disown(&self, booking: &Booking, first_told: Instant) -> bool {
+    pub fn may_disown(&self, booking: &Booking, first_texted_at: Instant) -> bool {
         booking.counts_as() == Verification::Unverified
             && booking.is_upcoming(self.now)
-            && (!self.is_late(booking) || self.now - first_told <= TIME_TO_DISOWN)
+            && (!self.is_late(booking) || self.now - first_texted_at <= TIME_TO_DISOWN)
     }
 
     fn availability(&self, rule_set: RuleSet) -> Availability<'_> {

@@ -34,14 +34,14 @@ pub struct Cancellation<'a> {
     pub reason: Option<&'a str>,
     /// What staff want the customer to be told.
     pub message: Option<&'a str>,
-    pub among: Grouping,
+    pub grouping: Grouping,
 }
 
 /// Cancels `booking` or, if a customer asks late and the business wants to be asked, records a request.
 pub(super) fn cancel(
     lifecycle: &Lifecycle,
     booking: &Booking,
-    Cancellation { reason, message, among }: Cancellation,
+    Cancellation { reason, message, grouping }: Cancellation,
     rng: &mut impl Rng,
 ) -> Result<Transition, Refusal> {
     let mut draft = Draft::of(booking, lifecycle.actor);
@@ -65,7 +65,7 @@ pub(super) fn cancel(
         Actor::Customer(_) => draft.booking.customer.add_own_note(reason),
         Actor::Owner | Actor::Staff => draft.booking.customer.add_note(reason),
     }
-    Ok(draft.finish(Step::Cancelled, reason).among(among))
+    Ok(draft.finish(Step::Cancelled, reason).with_grouping(grouping))
 }
 
 pub(super) fn mark(lifecycle: &Lifecycle, booking: &Booking, mark: Mark) -> Result<Transition, Refusal> {

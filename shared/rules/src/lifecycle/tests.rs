@@ -15,7 +15,7 @@ use crate::base::time::{Dates, minutes};
 use crate::business::{LateCancel, Override, Rules, Service, Staff};
 
 const CUSTOMER: Actor = Actor::Customer(Verification::Verified);
-const CANCEL: Command = Command::Cancel(Cancellation { reason: None, message: None, among: Grouping::Alone });
+const CANCEL: Command = Command::Cancel(Cancellation { reason: None, message: None, grouping: Grouping::Alone });
 
 struct Salon {
     business: Business,

@@ -59,8 +59,8 @@ pub struct Event {
     /// The request that was made, ended or carried out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub request: Option<Request>,
-    #[serde(default, skip_serializing_if = "Grouping::is_alone")]
-    pub among: Grouping,
+    #[serde(rename = "among", default, skip_serializing_if = "Grouping::is_alone")]
+    pub grouping: Grouping,
 }
 
 /// Whether the same call made the same change to other bookings. This lets a party or a series share one text.
@@ -97,14 +97,17 @@ impl Transition {
     pub(super) fn creating(mut booking: Booking, step: Step, actor: Actor, warnings: Vec<Refusal>) -> Self {
         booking.waived |= waives(&warnings);
         // An import only records what happened elsewhere, so it has no event.
-        let created =
-            (step == Step::Booked).then_some(Event { kind: EventKind::Created, request: None, among: Grouping::Alone });
+        let created = (step == Step::Booked).then_some(Event {
+            kind: EventKind::Created,
+            request: None,
+            grouping: Grouping::Alone,
+        });
         Self { booking, step: Some(step), by: actor.by(), events: Vec::from_iter(created), warnings }
     }
 
-    pub(super) fn among(mut self, among: Grouping) -> Self {
+    pub(super) fn with_grouping(mut self, grouping: Grouping) -> Self {
         for event in &mut self.events {
-            event.among = among;
+            event.grouping = grouping;
         }
         self
     }
@@ -165,14 +168,18 @@ impl<'a> Draft<'a> {
         self.events.push(Event {
             kind,
             request: approved.and_then(|event| event.request.clone()),
-            among: Grouping::Alone,
+            grouping: Grouping::Alone,
         });
     }
 
     /// Makes `request` the booking's waiting request, superseding any other.
     pub fn ask(&mut self, request: Request, reason: Option<&str>) -> Result<(), Refusal> {
         self.end_request(EventKind::Superseded)?;
-        self.events.push(Event { kind: EventKind::Requested, request: Some(request.clone()), among: Grouping::Alone });
+        self.events.push(Event {
+            kind: EventKind::Requested,
+            request: Some(request.clone()),
+            grouping: Grouping::Alone,
+        });
         self.booking.request = Some(request);
         self.booking.customer.request_reason = reason.map(String::from);
         Ok(())
@@ -188,7 +195,7 @@ impl<'a> Draft<'a> {
             return Err(Refusal::RequestWaits);
         }
         self.booking.customer.request_reason = None;
-        self.events.push(Event { kind: how, request: Some(request), among: Grouping::Alone });
+        self.events.push(Event { kind: how, request: Some(request), grouping: Grouping::Alone });
         Ok(())
     }
 

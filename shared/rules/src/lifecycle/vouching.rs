@@ -29,10 +29,10 @@ pub(super) fn attend(lifecycle: &Lifecycle, booking: &Booking) -> Result<Transit
 pub(super) fn disown(
     lifecycle: &Lifecycle,
     booking: &Booking,
-    first_told: Instant,
+    first_texted_at: Instant,
     rng: &mut impl Rng,
 ) -> Result<Transition, Refusal> {
-    if !lifecycle.may_disown(booking, first_told) {
+    if !lifecycle.may_disown(booking, first_texted_at) {
         return status::cancel(lifecycle, booking, Cancellation::default(), rng);
     }
     let mut draft = Draft::of(booking, lifecycle.actor);

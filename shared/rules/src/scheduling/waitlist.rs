@@ -79,7 +79,8 @@ pub struct WaitlistEntry {
     pub through: Option<String>,
     pub joined_at: Instant,
     /// The entry's position in that date's queue. It orders entries that joined at the same instant.
-    pub place: usize,
+    #[serde(rename = "place")]
+    pub position: usize,
     /// The times that were already free when the customer joined. They are not announced as openings.
     pub free_then: Vec<String>,
 }
@@ -124,7 +125,7 @@ mod tests {
             verification,
             through: None,
             joined_at: salon.now,
-            place: 0,
+            position: 0,
             free_then: vec![],
         }
     }

@@ -61,7 +61,7 @@ pub async fn of_phone(store: BusinessStore<'_>, phone: &Phone) -> Result<PhoneWa
 pub async fn on(store: BusinessStore<'_>, dates: Dates) -> Result<Vec<WaitlistEntry>, Fault> {
     let range = store.shelf(Shelf::WaitlistByDate).between(dates.first, end_of(dates.last));
     let mut entries: Vec<WaitlistEntry> = store.values(range, usize::MAX).await?;
-    entries.sort_by_key(|entry| (entry.joined_at, entry.place));
+    entries.sort_by_key(|entry| (entry.joined_at, entry.position));
     Ok(entries)
 }
 
