@@ -16,7 +16,7 @@ use slotkeeper_rules::base::id::{BusinessId, CalendarId};
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::calendars::calendar::{Calendar, PATIENCE, Reading};
 use slotkeeper_rules::calendars::holiday::FreeDays;
-use slotkeeper_store::{CalendarStatus, Fault, UnitOfWork};
+use slotkeeper_store::{CalendarStatus, Fault, UnitOfWork, calendars, conflicts, holidays};
 use tokio::time::Instant;
 
 /// How many calendars are read at once. Each may take 40 MiB of memory.
@@ -45,7 +45,7 @@ impl Operation for ReadCalendar {
     type Output = Done;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {
-        let Some(old) = context.store.calendar(&self.calendar_id).await?.filter(|it| it.url.is_some()) else {
+        let Some(old) = context.store.get::<Calendar>(&self.calendar_id).await?.filter(|it| it.url.is_some()) else {
             return Ok(Done {});
         };
         let mut away = Default::default();
@@ -56,16 +56,16 @@ impl Operation for ReadCalendar {
             Some(times) => {
                 let reading = Reading { times, free_days: self.free_days };
                 let Some((new, months)) = old.with_reading(&reading, context.now) else { return Ok(Done {}) };
-                context.work.forget_conflicts(new.id.as_str()).await?;
-                context.work.note_covered(&new, &reading.times).await?;
+                conflicts::forget(&mut context.work, new.id.as_str()).await?;
+                conflicts::note_for_calendar(&mut context.work, &new, &reading.times).await?;
                 away = months;
                 free_days = reading.free_days;
                 (ChangeKind::CalendarChanged, new)
             }
         };
         if new != old.value {
-            context.work.put_calendar(context.config, event, Some(&old), &new, &away)?;
-            context.work.put_free_days(&old, &new, &free_days).await?;
+            calendars::put(&mut context.work, context.config, event, Some(&old), &new, &away)?;
+            holidays::put_found(&mut context.work, &old, &new, &free_days).await?;
         }
         Ok(Done {})
     }
@@ -89,7 +89,7 @@ pub async fn run(engine: &Engine, url_policy: UrlPolicy) {
 
 async fn all_calendars(engine: &Engine) -> Result<Vec<(BusinessId, Calendar)>, Fault> {
     let of = |business: BusinessId| async move {
-        let calendars = engine.store.of(&business).calendars().await?;
+        let calendars = calendars::current(engine.store.of(&business)).await?;
         Ok(calendars.into_iter().map(|calendar| (business.clone(), calendar.value)).collect::<Vec<_>>())
     };
     stream::iter(engine.store.businesses(usize::MAX).await?).map(of).buffer_unordered(AT_ONCE).try_concat().await
@@ -103,7 +103,7 @@ async fn refresh(
 ) -> Result<(), Fault> {
     let store = engine.store.of(business);
     let now = engine.world.now();
-    let (config, status) = futures::try_join!(store.config(), store.calendar_status(calendar))?;
+    let (config, status) = futures::try_join!(store.config(), calendars::status(store, calendar))?;
     let config = config.ok_or_else(|| Fault::permanent("the business is gone"))?;
     let zone = config.business()?.zone;
     let is_wanted = config.still_has(Some(&calendar.holder));
@@ -123,13 +123,13 @@ async fn refresh(
             if has_changed {
                 record(Some(reading)).await?;
             } else if status.has_changed {
-                work.note_covered(calendar, &reading.times).await?;
+                conflicts::note_for_calendar(&mut work, calendar, &reading.times).await?;
             }
-            work.keep_status(&calendar.id, &CalendarStatus { read_at: now, error: None, has_changed }).await
+            calendars::save_status(work, &calendar.id, &CalendarStatus { read_at: now, error: None, has_changed }).await
         }
         Err(why) => {
             let is_overdue = now - status.read_at >= PATIENCE && !calendar.is_failing;
-            work.keep_status(&calendar.id, &CalendarStatus { error: Some(why), ..status }).await?;
+            calendars::save_status(work, &calendar.id, &CalendarStatus { error: Some(why), ..status }).await?;
             if is_overdue { record(None).await } else { Ok(()) }
         }
     }

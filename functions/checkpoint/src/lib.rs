@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::Engine;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time;
-use slotkeeper_store::Fault;
 use slotkeeper_store::verify::{Checkpoint, Extent, Progress, Restart, Stop};
+use slotkeeper_store::{Fault, verify};
 use slotkeeper_vault::Vault;
 use tokio::time::Instant;
 
@@ -135,7 +135,7 @@ impl<'a> Check<'a> {
             ))
             .into());
         }
-        self.progress = engine.store.of(self.business).verify_page(&self.progress, engine.world.now()).await?;
+        self.progress = verify::next_page(engine.store.of(self.business), &self.progress, engine.world.now()).await?;
         if self.progress.is_done() {
             self.store_checkpoint(vault).await?;
         }

@@ -9,10 +9,12 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::request::Asks;
 use slotkeeper_rules::business::Business;
+use slotkeeper_rules::calendars::calendar::Calendar;
+use slotkeeper_rules::customer::message::Message;
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_rules::events::reminders::ReminderTimes;
 use slotkeeper_rules::lifecycle::EventKind;
-use slotkeeper_store::{BusinessStore, Fault, UnitOfWork};
+use slotkeeper_store::{BusinessStore, Fault, UnitOfWork, calendars, conflicts, phone_records};
 
 use crate::draft::Draft;
 use crate::news::{BookingChange, FailingCalendar, LeftMessage, LoadedNews};
@@ -72,7 +74,8 @@ pub async fn load(
         News::Test => send(LoadedNews::Test, None),
     };
     if let Verdict::Send(Content { draft: Some(draft), .. }) = &mut verdict {
-        draft.is_unwanted = store.phone_records(&[&draft.to]).await?.values().any(|record| record.wants_no_texts);
+        draft.is_unwanted =
+            phone_records::of_phones(store, &[&draft.to]).await?.values().any(|record| record.wants_no_texts);
     }
     Ok(verdict)
 }
@@ -86,7 +89,7 @@ struct Loader<'a> {
 impl Loader<'_> {
     /// A read can see a transaction's log entry before it sees the booking, so a missing booking is worth another try.
     async fn booking(&self, id: &BookingId) -> Result<Booking, Fault> {
-        Ok(self.store.booking(id).await?.ok_or_else(|| Fault::transient("a booking was being written"))?.value)
+        Ok(self.store.get::<Booking>(id).await?.ok_or_else(|| Fault::transient("a booking was being written"))?.value)
     }
 
     async fn reminder(&self, id: &BookingId, starts_at: Instant, hours_before: u32) -> Result<Verdict, Fault> {
@@ -108,7 +111,7 @@ impl Loader<'_> {
         // The customer is not reminded of an appointment that may not take place.
         if booking.request.as_ref().is_some_and(|request| request.asks == Asks::Cancel)
             || booking.status == Status::PendingConfirmation
-            || UnitOfWork::new(store, now).is_in_conflict(business, &booking).await?
+            || conflicts::include(&mut UnitOfWork::new(store, now), business, &booking).await?
         {
             return Ok(Verdict::Wait(starts_at));
         }
@@ -127,7 +130,7 @@ impl Loader<'_> {
         opened: &[String],
     ) -> Result<Verdict, Fault> {
         let Self { store, business, now } = *self;
-        let Some(entry) = store.waitlist_entry(date, id).await? else {
+        let Some(entry) = slotkeeper_store::waitlist::entry(store, date, id).await? else {
             return Ok(Verdict::Drop("The customer is no longer on the waitlist."));
         };
         let free = waitlist::free_for(&mut UnitOfWork::new(store, now), business, &entry, now).await?;
@@ -143,7 +146,8 @@ impl Loader<'_> {
     }
 
     async fn message(&self, id: &MessageId) -> Result<Verdict, Fault> {
-        let message = self.store.message(id).await?.ok_or_else(|| Fault::transient("a message was being written"))?;
+        let message =
+            self.store.get::<Message>(id).await?.ok_or_else(|| Fault::transient("a message was being written"))?;
         let Some(words) = message.words.clone() else { return Ok(ERASED) };
         let booking = match &message.booking {
             Some(id) => Some(self.booking(id).await?),
@@ -160,10 +164,10 @@ impl Loader<'_> {
     }
 
     async fn failing_calendar(&self, id: &CalendarId) -> Result<Verdict, Fault> {
-        let Some(calendar) = self.store.calendar(id).await?.filter(|calendar| calendar.is_failing) else {
+        let Some(calendar) = self.store.get::<Calendar>(id).await?.filter(|calendar| calendar.is_failing) else {
             return Ok(Verdict::Drop("The calendar could be read again, or was removed."));
         };
-        let status = self.store.calendar_status(&calendar).await?;
+        let status = calendars::status(self.store, &calendar).await?;
         let staff_id = calendar.holder.staff.clone();
         let staff = self.business.member_by_id(&staff_id).map_or(staff_id.to_string(), |it| it.name.clone());
         let calendar =

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use slotkeeper_engine::World;
 use slotkeeper_notify::{Mail, Notifier};
 use slotkeeper_runtime::{Error, setting};
-use slotkeeper_store::Due;
+use slotkeeper_store::Timer;
 
 /// If neither field is set, the schedule is calling.
 #[derive(Deserialize)]
@@ -18,7 +18,7 @@ struct Wake {
     #[serde(rename = "Records")]
     records: Option<Vec<Value>>,
     /// Set if this function is calling itself, to run one business.
-    due: Option<Due>,
+    due: Option<Timer>,
 }
 
 async fn wake(

@@ -10,7 +10,7 @@ use slotkeeper_rules::audit::Chain;
 use slotkeeper_rules::base::id::{BusinessId, EndpointId};
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, log};
 
 use crate::mail::Mail;
 
@@ -68,7 +68,7 @@ impl Notifier {
     pub async fn printing(self, print: fn(&str)) -> Result<Self, Fault> {
         let mut since = BTreeMap::new();
         for business in self.engine.store.businesses(usize::MAX).await? {
-            since.insert(business.clone(), self.engine.store.of(&business).head(&Chain::changes()).await?.seq);
+            since.insert(business.clone(), log::head(self.engine.store.of(&business), &Chain::changes()).await?.seq);
         }
         Ok(Self { printer: Some(Printer { print, started: self.engine.world.now(), since }.into()), ..self })
     }

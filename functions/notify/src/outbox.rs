@@ -5,7 +5,7 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::{News, Notice};
-use slotkeeper_store::{BusinessStore, Fate, Fault, Logged, MAX_RESENT, Outbox};
+use slotkeeper_store::{BusinessStore, Fate, Fault, Logged, MAX_RESENT, Outbox, delivery, log, outbox};
 
 use crate::notifier::Notifier;
 use crate::reminders::{self, Reminders};
@@ -23,11 +23,11 @@ pub async fn fill(
     let live = || endpoints.iter().filter(|endpoint| !endpoint.removed);
     let Some(oldest) = live().min_by_key(|endpoint| endpoint.since) else { return Ok(None) };
     let capped_on = match live().find(|endpoint| matches!(endpoint.target, Target::Texts(_))) {
-        Some(texts) => store.sending(&texts.id).await?.delivery.value.capped_on,
+        Some(texts) => delivery::progress(store, &texts.id).await?.delivery.value.capped_on,
         None => None,
     };
     loop {
-        let mut outbox = store.outbox().await?;
+        let mut outbox = outbox::progress(store).await?;
         let now = notifier.engine.world.now();
         let state = &mut outbox.value;
         state.reminded_until = state.reminded_until.max(oldest.created_at);
@@ -46,7 +46,7 @@ pub async fn fill(
                     });
                 }
                 Some((ChangeKind::EndpointResent, id)) => {
-                    let failures = store.undelivered(Fate::GivenUp, &id, MAX_RESENT).await?;
+                    let failures = delivery::undelivered(store, Fate::GivenUp, &id, MAX_RESENT).await?;
                     resent.extend(failures.iter().map(|failed| (id.clone(), failed.queued.number)));
                     notices.extend(
                         failures.into_iter().map(|failed| Notice { only: Some(id.clone()), ..failed.queued.notice }),
@@ -84,9 +84,9 @@ pub async fn fill(
                 Reminders::Due(due) => notices = due,
             },
         }
-        if store.queue(outbox, notices, &resent, notifier.outside.now()).await? {
+        if outbox::add(store, outbox, notices, &resent, notifier.outside.now()).await? {
             for update in updates {
-                store.set_told(&update.entry, &update.times).await?;
+                slotkeeper_store::waitlist::save_offered(store, &update.entry, &update.times).await?;
             }
         }
     }
@@ -95,19 +95,19 @@ pub async fn fill(
 /// The log entries after the last one that was read. Entries up to `since` are skipped, because no endpoint existed then.
 async fn unread(store: BusinessStore<'_>, state: &Outbox, since: u64) -> Result<Vec<Logged>, Fault> {
     if state.read.seq <= since {
-        return store.changes_from(since + 1, ENTRIES_AT_A_TIME).await;
+        return log::changes_from(store, since + 1, ENTRIES_AT_A_TIME).await;
     }
-    let mut entries = store.changes_from(state.read.seq, ENTRIES_AT_A_TIME).await?;
+    let mut entries = log::changes_from(store, state.read.seq, ENTRIES_AT_A_TIME).await?;
     if entries.first().is_some_and(|first| first.hash == state.read.hash) {
         return Ok(entries.split_off(1));
     }
     // The last entry that was read is gone, so the log was restored from a backup and its numbers are being used again. Only
     // their times can tell which entries are new.
-    let mut from = store.head(&Chain::changes()).await?.seq + 1;
+    let mut from = log::head(store, &Chain::changes()).await?.seq + 1;
     while from > since + 1
-        && store.changes_from(from - 1, 1).await?.iter().any(|it| it.entry.summary.at > state.read_at)
+        && log::changes_from(store, from - 1, 1).await?.iter().any(|it| it.entry.summary.at > state.read_at)
     {
         from -= 1;
     }
-    store.changes_from(from, ENTRIES_AT_A_TIME).await
+    log::changes_from(store, from, ENTRIES_AT_A_TIME).await
 }

@@ -9,7 +9,7 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::quiet::QuietHours;
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_rules::events::reminders::{Reminder, ReminderTimes};
-use slotkeeper_store::{BusinessStore, Fault, Outbox};
+use slotkeeper_store::{BusinessStore, Fault, Outbox, bookings};
 
 /// One transaction can queue this many reminders. Any more are left for the next round.
 const MAX_AT_A_TIME: usize = 1000;
@@ -56,7 +56,8 @@ pub async fn find(
         let starts = Interval { start, end: now + lead + slack };
         let later = Interval::lasting(starts.end, TimeDelta::days(365 * 200));
         let keep = |booking: Booking| _ = near.insert(booking.id.clone(), booking);
-        let ((), first) = futures::try_join!(store.walk_agenda(starts, keep), store.agenda(later, None, 1))?;
+        let ((), first) =
+            futures::try_join!(bookings::walk_agenda(store, starts, keep), bookings::agenda(store, later, None, 1))?;
         next.extend(first.items.first().map(|booking| times.due(booking.plan.start(), hours, zone)));
     }
 

@@ -1,6 +1,6 @@
 //! Running a business's notifications, and scheduling its next run.
 //!
-//! Before a run starts, a timer ([`Due`]) is stored for it, and only the run's success removes that timer. So if the run
+//! Before a run starts, a timer ([`Timer`]) is stored for it, and only the run's success removes that timer. So if the run
 //! dies, the schedule starts another.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -10,7 +10,8 @@ use chrono::TimeDelta;
 use futures::future::join_all;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time::Instant;
-use slotkeeper_store::{Due, Fault};
+use slotkeeper_rules::events::endpoint::Endpoint;
+use slotkeeper_store::{Fault, Timer, timers};
 
 use crate::notifier::Notifier;
 use crate::{delivery, outbox};
@@ -29,7 +30,7 @@ impl Notifier {
     /// Does all that is due for `business`. Says when more will be due, even if the diary does not change.
     pub async fn run(&self, business: &BusinessId) -> Result<Option<Instant>, Fault> {
         let store = self.engine.store.of(business);
-        let mut endpoints: Vec<_> = store.endpoints().await?.into_iter().map(|stored| stored.value).collect();
+        let mut endpoints: Vec<_> = store.all::<Endpoint>().await?.into_iter().map(|stored| stored.value).collect();
         if let Some(printer) = &self.printer
             && !endpoints.iter().any(|it| it.target.is_for_customers() && !it.removed)
         {
@@ -46,13 +47,14 @@ impl Notifier {
     }
 
     /// Sets a timer for each business whose diary has just changed, and gives those timers to run. `by` is this invocation's id.
-    pub async fn runs_after_changes(&self, businesses: BTreeSet<BusinessId>, by: &str) -> Result<Vec<Due>, Fault> {
+    pub async fn runs_after_changes(&self, businesses: BTreeSet<BusinessId>, by: &str) -> Result<Vec<Timer>, Fault> {
         let store = &self.engine.store;
         let mut runs = vec![];
         for business in businesses {
-            if !store.of(&business).endpoints().await?.is_empty() {
-                let due = Due::new(business, next_multiple(self.engine.world.now() + TimeDelta::seconds(30), 1), 0, by);
-                store.promise(&due).await?;
+            if !store.of(&business).all::<Endpoint>().await?.is_empty() {
+                let due =
+                    Timer::new(business, next_multiple(self.engine.world.now() + TimeDelta::seconds(30), 1), 0, by);
+                timers::set(store, &due).await?;
                 runs.push(due);
             }
         }
@@ -61,21 +63,21 @@ impl Notifier {
 
     /// Gives one run for each business whose timers are due. Those timers are replaced by one, which is further off after
     /// each failure.
-    pub async fn runs_due(&self, by: &str) -> Result<Vec<Due>, Fault> {
+    pub async fn runs_due(&self, by: &str) -> Result<Vec<Timer>, Fault> {
         let store = &self.engine.store;
         let now = self.engine.world.now();
         let mut runs = vec![];
-        let mut timers = BTreeMap::<BusinessId, Vec<Due>>::new();
-        for due in store.due(now).await? {
+        let mut timers = BTreeMap::<BusinessId, Vec<Timer>>::new();
+        for due in timers::due(store, now).await? {
             timers.entry(due.business.clone()).or_default().push(due);
         }
         for (business, old) in timers {
             let attempts = old.iter().map(|due| due.attempts).max().unwrap_or(0) + 1;
             // Timers fall on whole multiples, so that those of changes made meanwhile come to coincide.
-            let due = Due::new(business, next_multiple(now, 1 << attempts.min(6)), attempts, by);
-            store.promise(&due).await?;
+            let due = Timer::new(business, next_multiple(now, 1 << attempts.min(6)), attempts, by);
+            timers::set(store, &due).await?;
             for due in old {
-                store.keep_promise(&due).await?;
+                timers::clear(store, &due).await?;
             }
             runs.push(due);
         }
@@ -83,7 +85,7 @@ impl Notifier {
     }
 
     /// Does one of those runs. If it fails, that is logged, and its timer stays.
-    pub async fn run_timer(&self, due: &Due, by: &str) {
+    pub async fn run_timer(&self, due: &Timer, by: &str) {
         for tries in 1..=QUICK_TRIES {
             let Err(fault) = self.run_and_reschedule(due, by).await else { return };
             if !fault.transient || due.attempts >= ALARMING_ATTEMPT {
@@ -94,13 +96,15 @@ impl Notifier {
         }
     }
 
-    async fn run_and_reschedule(&self, due: &Due, by: &str) -> Result<(), Fault> {
+    async fn run_and_reschedule(&self, due: &Timer, by: &str) -> Result<(), Fault> {
         let store = &self.engine.store;
         if let Some(more) = self.run(&due.business).await? {
-            store
-                .promise(&Due::new(due.business.clone(), next_multiple(more.max(self.engine.world.now()), 1), 0, by))
-                .await?;
+            timers::set(
+                store,
+                &Timer::new(due.business.clone(), next_multiple(more.max(self.engine.world.now()), 1), 0, by),
+            )
+            .await?;
         }
-        store.keep_promise(due).await
+        timers::clear(store, due).await
     }
 }

@@ -9,7 +9,7 @@ use slotkeeper_rules::customer::limits::CustomerLimits;
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
-use slotkeeper_store::{BusinessStore, Fault, Logged, Needs, UnitOfWork};
+use slotkeeper_store::{BusinessStore, Fault, Logged, Needs, UnitOfWork, bookings, waitlist};
 
 /// The changes that may open or take a time on any day.
 const ANY_DAY: [ChangeKind; 7] = [
@@ -51,7 +51,7 @@ pub async fn updates(
         }
     }
     let Some((first, last_date)) = touched.first().zip(touched.last()) else { return Ok(vec![]) };
-    let mut waiting = store.waitlist(Dates { first: *first, last: *last_date }.within(horizon)).await?;
+    let mut waiting = waitlist::on(store, Dates { first: *first, last: *last_date }.within(horizon)).await?;
     waiting.retain(|entry| touched.contains(&entry.criteria.date));
 
     let mut work = UnitOfWork::new(store, now);
@@ -60,7 +60,8 @@ pub async fn updates(
         .await?;
     let mut updates = vec![];
     for entry in waiting {
-        let (times, told) = futures::try_join!(free_for(&mut work, business, &entry, now), store.told(&entry))?;
+        let (times, told) =
+            futures::try_join!(free_for(&mut work, business, &entry, now), waitlist::offered(store, &entry))?;
         let new: Vec<String> = times.iter().filter(|time| !told.contains(time)).cloned().collect();
         let notice = (!new.is_empty()).then(|| {
             let news = News::Opened { waitlist_entry: entry.id.clone(), date: entry.criteria.date, times: new };
@@ -82,10 +83,10 @@ pub async fn free_for(
     let date = Dates::single(entry.criteria.date);
     work.load(Needs { days: vec![days_needed(business, date)], phones: vec![entry.phone.clone()], ..Needs::default() })
         .await?;
-    let state = work.standing_of_phone(&entry.phone)?;
+    let state = work.phone_state(&entry.phone)?;
     let customer = CustomerLimits::new(&entry.name, entry.verification, state.active, None);
     let that_day: Vec<_> = customer.bookings(business.zone.span(date)).cloned().collect();
-    let booked = work.store.bookings(&that_day).await?;
+    let booked = bookings::by_ids(work.store, &that_day).await?;
     let has_it = booked.values().any(|booking| entry.criteria.are_met_by(booking, business));
     let availability = Availability { business, diary: work.diary(), now, rule_set: RuleSet::Customer };
     Ok(if has_it || state.is_barred { vec![] } else { entry.criteria.times(&availability, customer) })

@@ -8,6 +8,7 @@ use slotkeeper_rules::events::delivery::{Held, Trouble, Unsent};
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::News;
 use slotkeeper_rules::events::twilio::Twilio;
+use slotkeeper_store::texts;
 
 use super::sender::{Sender, Stop};
 use crate::content::Content;
@@ -63,7 +64,7 @@ async fn text_staff(sender: &mut Sender<'_>, number: &Phone, news: &LoadedNews) 
     let Some(tally) = tally_before.for_staff(today, news.is_unverified()) else {
         return Ok(Err(Trouble::Unwanted.with(TOO_MANY_FOR_A_NUMBER)));
     };
-    let twilio = store.endpoints().await?.into_iter().find_map(|it| match it.value {
+    let twilio = store.all::<Endpoint>().await?.into_iter().find_map(|it| match it.value {
         Endpoint { target: Target::Texts(twilio), removed: false, .. } => Some(twilio),
         _ => None,
     });
@@ -92,7 +93,7 @@ async fn new_link(sender: &mut Sender<'_>, draft: &Draft) -> Result<Option<Strin
     let Some(booking) = &draft.booking else { return Ok(None) };
     let world = &sender.notifier.engine.world;
     let token = Token::new(&sender.business.id, &mut world.rng());
-    sender.store.add_link(&mut sender.sending, &token, booking, &draft.to, world.now()).await?;
+    texts::add_link(sender.store, &mut sender.sending, &token, booking, &draft.to, world.now()).await?;
     Ok(Some(format!("{}{}{}", sender.notifier.site, link::PREFIX, token.as_str())))
 }
 
@@ -103,7 +104,7 @@ async fn text_customer(sender: &mut Sender<'_>, twilio: Option<&Twilio>, draft: 
     let now = notifier.outside.now();
     // The previous text's result is not saved yet, and it may have gone to this same number.
     sender.save().await?;
-    let mut before = store.texted(&draft.to).await?.unwrap_or_default();
+    let mut before = texts::sent_to(store, &draft.to).await?.unwrap_or_default();
     let today = business.zone.date(notifier.engine.world.now());
     if before.has_opted_out {
         return Ok(Err(Trouble::Unwanted.with(OPTED_OUT)));

@@ -12,7 +12,7 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::delivery::{Held, Trouble, Unsent};
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::{News, Notice};
-use slotkeeper_store::{BusinessStore, Failed, Fate, Fault};
+use slotkeeper_store::{BusinessStore, FailedNotice, Fate, Fault, delivery, outbox};
 
 use self::sender::{LEASE, Sender, Stop};
 use crate::content::{self, Content, Verdict};
@@ -29,7 +29,7 @@ pub async fn deliver(
     business: &Business,
     endpoint: &Endpoint,
 ) -> Result<Option<Instant>, Fault> {
-    let sending = store.sending(&endpoint.id).await?;
+    let sending = delivery::progress(store, &endpoint.id).await?;
     let started = notifier.outside.now();
     if let Some(resume_at) = sending.delivery.value.resume_at.filter(|at| *at > started) {
         return Ok(Some(resume_at));
@@ -82,7 +82,7 @@ impl Round<'_> {
                 }
             }
         }
-        let held = if endpoint.removed { vec![] } else { store.held(&endpoint.id).await? };
+        let held = if endpoint.removed { vec![] } else { delivery::held(store, &endpoint.id).await? };
         // A reminder describes the booking as it is now, so it goes after the news of the changes that led there.
         let (mut reminders, held): (Vec<_>, Vec<_>) =
             held.into_iter().partition(|it| matches!(it.queued.notice.news, News::Reminder { .. }));
@@ -100,7 +100,7 @@ impl Round<'_> {
             let sent = self.sender.delivery().sent;
             self.sender.delivery().resume_at = None;
             self.sender.save().await?;
-            let fresh = if endpoint.removed { vec![] } else { store.notices_after(sent, now).await? };
+            let fresh = if endpoint.removed { vec![] } else { outbox::notices_after(store, sent, now).await? };
             if fresh.is_empty() {
                 if reminders.is_empty() {
                     return Ok(());
@@ -170,7 +170,7 @@ impl Round<'_> {
                 }
             },
         };
-        self.sender.sending.list(fate, &Failed { queued: held.queued.clone(), error }, now)?;
+        self.sender.sending.list(fate, &FailedNotice { queued: held.queued.clone(), error }, now)?;
         Ok(Handled::Finished)
     }
 

@@ -5,7 +5,7 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::delivery::Delivery;
 use slotkeeper_rules::events::endpoint::Endpoint;
-use slotkeeper_store::{BusinessStore, Fault, Sending};
+use slotkeeper_store::{BusinessStore, Fault, Sending, delivery};
 
 use crate::notifier::Notifier;
 
@@ -44,11 +44,11 @@ impl Sender<'_> {
     /// Takes or renews the lease, and saves whatever must be on record before anything is sent.
     pub async fn take_lease(&mut self) -> Result<(), Stop> {
         self.delivery().resume_at = Some(self.notifier.outside.now() + LEASE);
-        if self.store.claim(&mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
+        if delivery::claim(self.store, &mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
     }
 
     pub async fn save(&mut self) -> Result<(), Stop> {
-        if self.store.save_sending(&mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
+        if delivery::save(self.store, &mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
     }
 
     /// Asks for another run no later than `at`.

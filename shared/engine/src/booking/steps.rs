@@ -19,7 +19,7 @@ use slotkeeper_rules::lifecycle::{Actor, Command, Lifecycle, NewBooking, Refused
 use slotkeeper_rules::scheduling::alternatives::{self, Alternatives};
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_store::{Fault, Needs, Stored};
+use slotkeeper_store::{Fault, Needs, Stored, bookings, conflicts};
 
 use crate::view::Alternative;
 use crate::{CallContext, Failure};
@@ -150,13 +150,13 @@ pub async fn decide(
 #[expect(clippy::disallowed_methods)]
 pub async fn save(context: &mut CallContext<'_>, decided: Decided) -> Result<Transition, Fault> {
     let Decided { old, transition } = decided;
-    context.work.put_booking(context.business, old.as_ref(), &transition).await?;
+    bookings::put(&mut context.work, context.business, old.as_ref(), &transition).await?;
     note_outcome(context, &transition);
     // A new block or file skips cancelled bookings when it looks for conflicts, so a restored booking is judged here.
     let booking = transition.booking();
     if old.is_some_and(|old| !old.status.is_active()) && booking.is_upcoming(context.now) {
-        let conflicts = context.work.judge(context.business, vec![booking.clone()]).await?;
-        context.work.note_conflicts(booking.id.as_str(), &conflicts)?;
+        let conflicts = conflicts::judge(&mut context.work, context.business, vec![booking.clone()]).await?;
+        conflicts::note(&mut context.work, booking.id.as_str(), &conflicts)?;
     }
     Ok(transition)
 }
@@ -165,7 +165,7 @@ pub async fn save(context: &mut CallContext<'_>, decided: Decided) -> Result<Tra
 #[expect(clippy::disallowed_methods)]
 pub async fn save_if_room(context: &mut CallContext<'_>, decided: &Decided) -> Result<bool, Fault> {
     note_outcome(context, decided);
-    context.work.put_booking_if_room(context.business, decided.old.as_ref(), &decided.transition).await
+    bookings::put_if_room(&mut context.work, context.business, decided.old.as_ref(), &decided.transition).await
 }
 
 /// Has the log say so if the step leaves something for staff to approve.
@@ -219,7 +219,7 @@ fn lifecycle<'a, 'c>(
         diary: context.work.diary(),
         now: context.now,
         actor: context.actor(),
-        customer: customer.map_or(Ok(CustomerState::UNKNOWN), |customer| context.work.standing(customer))?,
+        customer: customer.map_or(Ok(CustomerState::UNKNOWN), |customer| context.work.customer_state(customer))?,
     })
 }
 
