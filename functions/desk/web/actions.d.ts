@@ -44,15 +44,6 @@ declare namespace Api {
         people: Array<PersonView>;
       };
     };
-    remove_person: {
-      fields: {
-        person_id: string;
-      };
-      reply: {
-        person_id: string;
-        name: string;
-      };
-    };
     sign_out: {
       fields: {
         sign_in_id?: string | null;
@@ -69,43 +60,13 @@ declare namespace Api {
         cursor?: string;
       };
     };
-    bookings: {
+    remove_person: {
       fields: {
-        from?: string | null;
-        to?: string | null;
-        customer_phone?: string | null;
-        cursor?: string | null;
+        person_id: string;
       };
       reply: {
-        bookings: Array<StaffBooking>;
-        cursor?: string;
-      };
-    };
-    booking: {
-      fields: {
-        booking_id: string;
-      };
-      reply: {
-        booking: StaffBooking;
-      };
-    };
-    day: {
-      fields: {
-        date?: string | null;
-        week?: boolean;
-        staff?: string | null;
-      };
-      reply: {
-        business: string;
-        currency: string;
-        decimals: number;
-        slot_minutes: number;
-        shortest_minutes: number;
-        team: Array<Member>;
-        services: Array<Service>;
-        pages: Array<Page>;
-        bookings: Record<string, StaffBooking>;
-        pending: PendingLists;
+        person_id: string;
+        name: string;
       };
     };
     approve: {
@@ -151,6 +112,45 @@ declare namespace Api {
         messages_dismissed: number;
         bookings?: Array<StaffBooking>;
         cursor?: string;
+      };
+    };
+    day: {
+      fields: {
+        date?: string | null;
+        week?: boolean;
+        staff?: string | null;
+      };
+      reply: {
+        business: string;
+        currency: string;
+        decimals: number;
+        slot_minutes: number;
+        shortest_minutes: number;
+        team: Array<Member>;
+        services: Array<Service>;
+        pages: Array<Page>;
+        bookings: Record<string, StaffBooking>;
+        pending: PendingLists;
+      };
+    };
+    bookings: {
+      fields: {
+        from?: string | null;
+        to?: string | null;
+        customer_phone?: string | null;
+        cursor?: string | null;
+      };
+      reply: {
+        bookings: Array<StaffBooking>;
+        cursor?: string;
+      };
+    };
+    booking: {
+      fields: {
+        booking_id: string;
+      };
+      reply: {
+        booking: StaffBooking;
       };
     };
     find_slots: {
@@ -272,71 +272,6 @@ declare namespace Api {
         warnings: Array<Warning>;
       };
     };
-    customers: {
-      fields: {
-        query: string;
-      };
-      reply: {
-        total: number;
-        customers: Array<CustomerView>;
-      };
-    };
-    customer: {
-      fields: {
-        customer_name?: string | null;
-        customer_phone?: string | null;
-      };
-      reply: {
-        note: string;
-        shared_note: string;
-        barred: boolean;
-        texts: boolean;
-        visits: number;
-        no_shows: number;
-        upcoming: Array<StaffBooking>;
-        history: Array<StaffBooking>;
-        truncated: boolean;
-      };
-    };
-    report: {
-      fields: {
-        from: string;
-        to: string;
-        per?: "staff" | "service" | "month" | "day" | null;
-        staff?: string | null;
-      };
-      reply: {
-        from: string;
-        to: string;
-        currency: string;
-        total: Figures;
-        rows: Array<Row>;
-      };
-    };
-    set_customer: {
-      fields: {
-        customer_phone: string;
-        customer_name?: string | null;
-        note?: string | null;
-        if_note?: string | null;
-        barred?: boolean | null;
-        texts?: boolean | null;
-      };
-      reply: {
-        barred: boolean;
-        customers: Array<CustomerView>;
-      };
-    };
-    waitlist: {
-      fields: {
-        date?: string | null;
-        cursor?: string | null;
-      };
-      reply: {
-        waitlist: Array<WaitlistView>;
-        cursor?: string;
-      };
-    };
     block: {
       fields: {
         staff?: string | null;
@@ -394,6 +329,71 @@ declare namespace Api {
         cancelled: number;
         warnings: Array<Warning>;
         cursor?: string;
+      };
+    };
+    waitlist: {
+      fields: {
+        date?: string | null;
+        cursor?: string | null;
+      };
+      reply: {
+        waitlist: Array<WaitlistView>;
+        cursor?: string;
+      };
+    };
+    customers: {
+      fields: {
+        query: string;
+      };
+      reply: {
+        total: number;
+        customers: Array<CustomerView>;
+      };
+    };
+    customer: {
+      fields: {
+        customer_name?: string | null;
+        customer_phone?: string | null;
+      };
+      reply: {
+        note: string;
+        shared_note: string;
+        barred: boolean;
+        texts: boolean;
+        visits: number;
+        no_shows: number;
+        upcoming: Array<StaffBooking>;
+        history: Array<StaffBooking>;
+        truncated: boolean;
+      };
+    };
+    set_customer: {
+      fields: {
+        customer_phone: string;
+        customer_name?: string | null;
+        note?: string | null;
+        if_note?: string | null;
+        barred?: boolean | null;
+        texts?: boolean | null;
+      };
+      reply: {
+        barred: boolean;
+        customers: Array<CustomerView>;
+      };
+    };
+    report: {
+      fields: {
+        from: string;
+        to: string;
+        per?: "staff" | "service" | "month" | "day" | null;
+        staff?: string | null;
+      };
+      reply: {
+        from: string;
+        to: string;
+        currency: string;
+        total: Figures;
+        rows: Array<Row>;
       };
     };
     audit: {
@@ -579,6 +579,10 @@ declare namespace Api {
     person_id: string;
     person: string;
   };
+  type OneBooking = {
+    booking: StaffBooking;
+    warnings: Array<Warning>;
+  };
   type Member = {
     id: string;
     name: string;
@@ -685,10 +689,6 @@ declare namespace Api {
     per_day: number;
     at: string;
   };
-  type OneBooking = {
-    booking: StaffBooking;
-    warnings: Array<Warning>;
-  };
   type Alternative = {
     date: string;
     weekday: string;
@@ -730,6 +730,20 @@ declare namespace Api {
     error: string;
     message: string;
   };
+  type WaitlistView = {
+    id?: string;
+    service_id: string;
+    extra_services?: Array<string>;
+    staff_id?: string;
+    date: string;
+    weekday: string;
+    after: string;
+    before: string;
+    customer: string;
+    phone: string;
+    verified: boolean;
+    joined_at: string;
+  };
   type CustomerView = {
     name: string;
     phone: string | null;
@@ -766,20 +780,6 @@ declare namespace Api {
     bookedMinutes: number;
     openMinutes?: number;
     revenueCents: number;
-  };
-  type WaitlistView = {
-    id?: string;
-    service_id: string;
-    extra_services?: Array<string>;
-    staff_id?: string;
-    date: string;
-    weekday: string;
-    after: string;
-    before: string;
-    customer: string;
-    phone: string;
-    verified: boolean;
-    joined_at: string;
   };
   type EntryView = {
     business: string;

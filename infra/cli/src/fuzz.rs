@@ -1,4 +1,4 @@
-//! Seeded fuzzing of the parsers that are our own. It is here as only the command sees them all.
+//! Seeded fuzzing of the parsers that are our own. It is in this crate because only the command links them all.
 //!
 //! Good texts are edited at random. No result may be a panic, and what is accepted must be read the same when it is
 //! written out again. `PROPTEST_CASES=100000 cargo test fuzz` is a long run.
@@ -16,7 +16,7 @@ use slotkeeper_rules::business::hours::Stretch;
 
 use crate::commands::business_file::Sample;
 
-/// Where, how many characters go, and what takes their place.
+/// A position, how many characters are removed there, and what takes their place.
 type Edit = (Index, usize, String);
 
 fn edits() -> impl Strategy<Value = Vec<Edit>> {
@@ -29,7 +29,7 @@ fn edits() -> impl Strategy<Value = Vec<Edit>> {
     proptest::collection::vec((any::<Index>(), 0..3_usize, piece), 1..4)
 }
 
-/// `read` gives its result in writing.
+/// Edits each sample, and checks that whatever `read` accepts is read the same again. `read` gives its result as text.
 fn holds(samples: &[&str], edits: &[Edit], read: impl Fn(&str) -> Option<String>) {
     for sample in samples {
         assert!(read(sample).is_some(), "{sample:?} is no good sample");
@@ -58,7 +58,8 @@ proptest! {
     fn hours(edits in edits()) {
         let file = Sample::Salon.config().unwrap();
         holds(&["09:00-18:00", "9am – 5pm", "18:00-02:00", "00:00-24:00", "8h-12h30"], &edits, |text| {
-            let (stretch, mut file) = (Stretch::try_from(text.to_owned()).ok()?, file.clone());
+            let stretch = Stretch::try_from(text.to_owned()).ok()?;
+            let mut file = file.clone();
             file["hours"]["mon"] = json!([text]);
             // A file may refuse what reads two ways, so only a panic counts here.
             let _ = slotkeeper_rules::config::read_new(&file);

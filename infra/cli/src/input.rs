@@ -1,4 +1,4 @@
-//! Reading text: UTF-8, or UTF-16 with a byte-order mark.
+//! Reads files and standard input, up to a limit on their size. Text is UTF-8, or UTF-16 with a byte-order mark.
 
 use std::fmt::Display;
 use std::io::Read;
@@ -6,26 +6,27 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-pub fn read_file(file: &Path, most_mib: u64) -> Result<String> {
-    decode(&file_bytes(file, most_mib)?, file.display())
+pub fn read_file(file: &Path, max_mib: u64) -> Result<String> {
+    decode(&file_bytes(file, max_mib)?, file.display())
 }
 
-pub fn read(source: impl Read, name: &str, most_mib: u64) -> Result<String> {
-    decode(&bytes(source, name, most_mib)?, name)
+pub fn read(source: impl Read, name: &str, max_mib: u64) -> Result<String> {
+    decode(&bytes(source, name, max_mib)?, name)
 }
 
-pub fn file_bytes(file: &Path, most_mib: u64) -> Result<Vec<u8>> {
+pub fn file_bytes(file: &Path, max_mib: u64) -> Result<Vec<u8>> {
     bytes(
         std::fs::File::open(file).with_context(|| format!("cannot read {}", file.display()))?,
         file.display(),
-        most_mib,
+        max_mib,
     )
 }
 
-fn bytes(source: impl Read, name: impl Display, most_mib: u64) -> Result<Vec<u8>> {
-    let (mut bytes, most) = (vec![], most_mib << 20);
-    if source.take(most + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))? as u64 > most {
-        bail!("{name} is over the limit of {most_mib} MiB");
+fn bytes(source: impl Read, name: impl Display, max_mib: u64) -> Result<Vec<u8>> {
+    let mut bytes = vec![];
+    let max = max_mib << 20;
+    if source.take(max + 1).read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))? as u64 > max {
+        bail!("{name} is over the limit of {max_mib} MiB");
     }
     Ok(bytes)
 }
@@ -39,6 +40,7 @@ fn decode(bytes: &[u8], name: impl Display) -> Result<String> {
     Ok(text.into_owned())
 }
 
+/// The number of the line, counting from 1, that has the byte at `offset`.
 pub fn line_of(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
 }

@@ -12,25 +12,18 @@ mod servers;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
-use clap::FromArgMatches;
-use serde_json::json;
+use anyhow::Result;
+use clap::CommandFactory;
 use slotkeeper_actions::Action;
 use slotkeeper_engine::Reply;
-use slotkeeper_rules::base::refusal::BadInput;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::backend::Backend;
-use crate::command_line::args::{Args, Command};
-use crate::command_line::{action, help};
-use crate::commands::{business_file, connect, doctor, export, import, log, workbook_reader};
-use crate::printing::replies::Subject;
+use crate::command_line::{ActionCommand, Args, Command};
+use crate::commands::{business_file, connect, doctor, export, import, invoke, log, workbook_reader};
 use crate::printing::{replies, terminal};
 use crate::servers::{pages, serve, stdio, table};
-
-/// Lambda's own limit on a payload.
-const MAX_PAYLOAD_MIB: u64 = 6;
 
 fn main() -> ExitCode {
     let is_workbook_reader = std::env::args_os().nth(1).is_some_and(|it| it == workbook_reader::READ_WORKBOOK);
@@ -39,7 +32,7 @@ fn main() -> ExitCode {
 
 #[tokio::main]
 async fn command() -> ExitCode {
-    let args = Args::from_arg_matches(&help::command().get_matches()).unwrap_or_else(|error| error.exit()).checked();
+    let args = Args::read();
     let own_warnings = Targets::new().with_target("slotkeeper", tracing::Level::WARN);
     tracing_subscriber::registry()
         .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
@@ -60,14 +53,13 @@ async fn command() -> ExitCode {
     }
 }
 
-/// Whether the command was done, as opposed to refused.
+/// Returns whether the command was done, as opposed to refused.
 async fn run(Args { options, command }: Args) -> Result<bool> {
     let backend = Backend::open(&options);
-    let show = |subject, reply: Reply| replies::show(subject, &reply, options.json).map(|()| reply.is_ok());
-    let show_action = |action, reply| show(Subject::Action(action), reply);
+    let show = |action, reply: Reply| replies::show(action, &reply, options.json).map(|()| reply.is_ok());
     match command {
         Command::Init { file, sample } => business_file::init(&file, sample).map(|()| true),
-        Command::Completions { shell } => Ok(help::completions(shell).map(|()| true)?),
+        Command::Completions { shell } => Ok(command_line::completions(Args::command(), shell).map(|()| true)?),
         Command::Table { port } => table::serve(port).await.map(|()| true),
         Command::Serve { port, public_url } => serve::http(backend.await?, port, public_url).await.map(|()| true),
         Command::Desk { port } => pages::desk(backend.await?, port).await.map(|()| true),
@@ -77,34 +69,27 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
         }
         Command::Doctor(doctor) => doctor::examine(&doctor, options.json).await,
         Command::Stdio { role, staff } => stdio::serve(backend.await?, role, staff).await.map(|()| true),
-        Command::Invoke => {
-            let text = input::read(std::io::stdin(), "The payload", MAX_PAYLOAD_MIB);
-            let reply = match text.and_then(|text| serde_json::from_str(&text).context("The payload is not JSON")) {
-                Ok(payload) => backend.await?.invoke(payload).await?,
-                Err(error) => Reply::refusal(&BadInput::CommandFailed { why: format!("{error:#}") }.into()),
-            };
-            terminal::json(&reply.0).map(|()| reply.is_ok())
-        }
+        Command::Invoke => invoke::invoke(&options).await,
         Command::Apply { file, create, overwrite } => {
-            show_action(Action::Apply, business_file::apply(&backend.await?, &file, create, overwrite).await?)
+            show(Action::Apply, business_file::apply(&backend.await?, &file, create, overwrite).await?)
         }
-        Command::AddTexts(texts) => show_action(Action::AddTexts, backend.await?.invoke(texts.payload()?).await?),
-        Command::Import(import) => show_action(Action::Import, import::import(&backend.await?, &import).await?),
+        Command::AddTexts(texts) => show(Action::AddTexts, backend.await?.invoke(texts.payload()?).await?),
+        Command::Import(import) => show(Action::Import, import::import(&backend.await?, &import).await?),
         Command::Export { file, from, to } => {
             export::export(&backend.await?, file.as_deref(), from, to).await.map(|()| true)
         }
         Command::Verify { checkpoint } => {
-            show_action(Action::Verify, log::verify(&backend.await?, checkpoint.as_deref()).await?)
+            show(Action::Verify, log::verify(&backend.await?, checkpoint.as_deref()).await?)
         }
-        Command::Checkpoint { restart } => show(Subject::Checkpoint, log::checkpoint(&backend.await?, restart).await?),
-        Command::Action(action::ActionCommand::Audit { booking_id, from, to, raw: true }) => {
-            let payload = json!({"action": "audit", "booking_id": booking_id, "from": from, "to": to, "raw": true});
+        Command::Checkpoint { restart } => {
+            let reply = log::checkpoint(&backend.await?, restart).await?;
+            replies::show_checkpoint(&reply, options.json).map(|()| reply.is_ok())
+        }
+        Command::Action(ActionCommand { action: Action::Audit, payload }) if payload["raw"] == true => {
             log::export(&backend.await?, payload).await.map(|()| true)
         }
-        Command::Action(action) => {
-            let payload = serde_json::to_value(&action)?;
-            let action = payload["action"].as_str().and_then(Action::named).context("that is no staff action")?;
-            show_action(action, backend.await?.whole(payload).await?)
+        Command::Action(ActionCommand { action, payload }) => {
+            show(action, backend.await?.whole(action, payload).await?)
         }
     }
 }

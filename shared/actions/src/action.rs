@@ -1,24 +1,26 @@
 //! The list of staff actions.
 
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::Value;
 use slotkeeper_engine::schema::Shape;
-use slotkeeper_engine::{Handler, Reply};
+use slotkeeper_engine::{Handler, Operation, Reply};
 use slotkeeper_rules::base::refusal::BadInput;
 
 use crate::access::{feeds, keys, people, sign_out};
 use crate::bookings::{book, cancel, change, class_session, edit, flood, list, slots};
 use crate::customers::{erase, profile, search, waitlist};
+use crate::description::{CommandLine, StaffAction};
 use crate::diary::{blocks, calendars, day, report};
 use crate::pending::answer;
 use crate::setup::{business_file, endpoints, upgrade};
 use crate::{import, log, pending};
 
-/// Defines [`Action`] from the two lists below. The actions under `desk` also get TypeScript types for the desk's page.
+/// Defines [`Action`] from the list below. An action that is marked `[desk]` also gets TypeScript types for the desk's page.
 macro_rules! actions {
-    (desk { $($offered:ident: $described:ty,)* } staff { $($others:tt)* }) => {
-        pub static DESK_SHAPES: &[Shape] = &[$(Shape::of::<$described>(),)*];
-        actions! { $($offered: $described,)* $($others)* }
-    };
-    ($($action:ident: $operation:ty,)*) => {
+    ($($action:ident: $operation:ty $([$desk:ident])?,)*) => {
+        pub static DESK_SHAPES: &[Shape] = &[$($($desk::<$operation>(),)?)*];
+
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Action {
             $($action,)*
@@ -32,67 +34,89 @@ macro_rules! actions {
                     $(Self::$action => const { &Handler::of::<$operation>() },)*
                 }
             }
+
+            pub fn command_line(self) -> CommandLine {
+                match self {
+                    $(Self::$action => <$operation>::COMMAND,)*
+                }
+            }
+
+            /// The JSON schema of the action's fields, with their doc comments and without references.
+            pub fn schema(self) -> Value {
+                let mut generator = SchemaSettings::default().with(|it| it.inline_subschemas = true).into_generator();
+                match self {
+                    $(Self::$action => <$operation>::json_schema(&mut generator).to_value(),)*
+                }
+            }
+
+            /// The fields of an example call, as a JSON object.
+            pub fn example(self) -> &'static str {
+                match self {
+                    $(Self::$action => <$operation>::EXAMPLE,)*
+                }
+            }
         }
     };
 }
 
+const fn desk<T: Operation<Output: JsonSchema>>() -> Shape {
+    Shape::of::<T>()
+}
+
+// `slotkeeper --help` lists the commands of each group in this order.
 actions! {
-    desk {
-        Apply: business_file::Apply,
-        Config: business_file::Config,
-        Invite: people::Invite,
-        People: people::ListPeople,
-        RemovePerson: people::RemovePerson,
-        SignOut: sign_out::SignOut,
-        Bookings: list::ListBookings,
-        Booking: list::ShowBooking,
-        Day: day::ShowDay,
-        Approve: answer::Approve,
-        Reject: answer::Reject,
-        Dismiss: answer::Dismiss,
-        CancelUnverified: flood::CancelUnverified,
-        FindSlots: slots::FindSlots,
-        Book: book::Book,
-        Move: change::Move,
-        Cancel: cancel::Cancel,
-        SetStatus: change::SetStatus,
-        Edit: edit::Edit,
-        Customers: search::SearchCustomers,
-        Customer: profile::ShowCustomer,
-        Report: report::Report,
-        SetCustomer: search::SetCustomer,
-        Waitlist: waitlist::ListWaitlist,
-        Block: blocks::BlockTime,
-        Unblock: blocks::Unblock,
-        Session: class_session::ChangeSession,
-        Audit: log::Audit,
-        Verify: log::Verify,
-    }
-    staff {
-        CreateKey: keys::CreateKey,
-        Keys: keys::Keys,
-        RevokeKey: keys::RevokeKey,
-        Pending: pending::list::ListPending,
-        Blocks: blocks::Blocks,
-        AddCalendar: calendars::AddCalendar,
-        Calendars: calendars::Calendars,
-        RemoveCalendar: calendars::RemoveCalendar,
-        Erase: erase::Erase,
-        Import: import::Import,
-        ImportClients: import::ImportClients,
-        AddWebhook: endpoints::AddWebhook,
-        AddTexts: endpoints::AddTexts,
-        AddEmail: endpoints::AddEmail,
-        AddPhone: endpoints::AddPhone,
-        Webhooks: endpoints::Webhooks,
-        TestWebhook: endpoints::TestWebhook,
-        ResendWebhook: endpoints::ResendWebhook,
-        RemoveWebhook: endpoints::RemoveWebhook,
-        CreateFeed: feeds::CreateFeed,
-        Feeds: feeds::Feeds,
-        RevokeFeed: feeds::RevokeFeed,
-        Upgrade: upgrade::Upgrade,
-    }
+    Apply: business_file::Apply [desk],
+    Config: business_file::Config [desk],
+    Import: import::Import,
+    ImportClients: import::ImportClients,
+    CreateKey: keys::CreateKey,
+    Keys: keys::Keys,
+    RevokeKey: keys::RevokeKey,
+    Invite: people::Invite [desk],
+    People: people::ListPeople [desk],
+    SignOut: sign_out::SignOut [desk],
+    RemovePerson: people::RemovePerson [desk],
+    Pending: pending::list::ListPending,
+    Approve: answer::Approve [desk],
+    Reject: answer::Reject [desk],
+    Dismiss: answer::Dismiss [desk],
+    CancelUnverified: flood::CancelUnverified [desk],
+    Day: day::ShowDay [desk],
+    Bookings: list::ListBookings [desk],
+    Booking: list::ShowBooking [desk],
+    FindSlots: slots::FindSlots [desk],
+    Book: book::Book [desk],
+    Move: change::Move [desk],
+    Cancel: cancel::Cancel [desk],
+    SetStatus: change::SetStatus [desk],
+    Edit: edit::Edit [desk],
+    Block: blocks::BlockTime [desk],
+    Blocks: blocks::Blocks,
+    Unblock: blocks::Unblock [desk],
+    Session: class_session::ChangeSession [desk],
+    Waitlist: waitlist::ListWaitlist [desk],
+    Customers: search::SearchCustomers [desk],
+    Customer: profile::ShowCustomer [desk],
+    SetCustomer: search::SetCustomer [desk],
+    Erase: erase::Erase,
+    Report: report::Report [desk],
+    AddTexts: endpoints::AddTexts,
+    AddPhone: endpoints::AddPhone,
+    AddEmail: endpoints::AddEmail,
+    AddWebhook: endpoints::AddWebhook,
+    Webhooks: endpoints::Webhooks,
+    TestWebhook: endpoints::TestWebhook,
+    ResendWebhook: endpoints::ResendWebhook,
+    RemoveWebhook: endpoints::RemoveWebhook,
+    AddCalendar: calendars::AddCalendar,
+    Calendars: calendars::Calendars,
+    RemoveCalendar: calendars::RemoveCalendar,
+    CreateFeed: feeds::CreateFeed,
+    Feeds: feeds::Feeds,
+    RevokeFeed: feeds::RevokeFeed,
+    Audit: log::Audit [desk],
+    Verify: log::Verify [desk],
+    Upgrade: upgrade::Upgrade,
 }
 
 impl Action {

@@ -9,6 +9,9 @@ use slotkeeper_import::wire::row::{ClientRow, Row};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::booking::Booking;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction};
+
+/// Add rows of bookings from another diary, or only check them.
 #[derive(Deserialize, JsonSchema)]
 pub struct Import {
     #[schemars(with = "serde_json::Value")]
@@ -19,6 +22,24 @@ pub struct Import {
     #[serde(default)]
     #[schemars(with = "serde_json::Value")]
     supposed: Vec<Booking>,
+}
+
+impl StaffAction for Import {
+    const COMMAND: CommandLine = CommandLine::Custom(HelpGroup::Setup);
+    const EXAMPLE: &str = r#"{
+        "dry_run": true,
+        "rows": [
+            {
+                "date": "2026-03-03",
+                "time": "09:00",
+                "service": "haircut",
+                "staff": "ana",
+                "customer_name": "Carla Dias",
+                "status": "completed",
+                "payment_status": "captured"
+            }
+        ]
+    }"#;
 }
 
 impl Operation for Import {
@@ -32,12 +53,27 @@ impl Operation for Import {
     }
 }
 
+/// Add the clients of another diary's client list, or only check them.
 #[derive(Deserialize, JsonSchema)]
 pub struct ImportClients {
     #[schemars(with = "serde_json::Value")]
     clients: Vec<ClientRow>,
     #[serde(default)]
     dry_run: bool,
+}
+
+impl StaffAction for ImportClients {
+    const COMMAND: CommandLine = CommandLine::None;
+    const EXAMPLE: &str = r#"{
+        "dry_run": true,
+        "clients": [
+            {
+                "customer_name": "Carla Dias",
+                "customer_phone": "+5511955550100",
+                "note": "Allergic to PPD"
+            }
+        ]
+    }"#;
 }
 
 impl Operation for ImportClients {

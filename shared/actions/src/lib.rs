@@ -6,6 +6,7 @@ mod access;
 mod action;
 mod bookings;
 mod customers;
+pub mod description;
 mod diary;
 mod function;
 mod import;

@@ -15,14 +15,19 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_store::verify::Checkpoint;
 use slotkeeper_store::{LogFilter, Logged, log};
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::span;
 
+/// List the log.
 #[derive(Deserialize, JsonSchema)]
 pub struct Audit {
+    /// Only the entries about this booking.
     booking_id: Option<String>,
+    /// The first date.
     from: Option<String>,
+    /// The last date.
     to: Option<String>,
-    /// Adds each entry's stored text, for checking the hashes elsewhere.
+    /// Give each entry exactly as it was hashed, for checking the hashes elsewhere.
     #[serde(default)]
     raw: bool,
     #[serde(default)]
@@ -54,6 +59,12 @@ struct EntryView {
     text: Option<String>,
 }
 
+impl StaffAction for Audit {
+    const COMMAND: CommandLine =
+        CommandLine::Derived(HelpGroup::Upkeep, &[Usage::Omitted(&["changes_only", "newest_first"])]);
+    const EXAMPLE: &str = r#"{"booking_id": "BK-7QF3M2XA"}"#;
+}
+
 impl Operation for Audit {
     const NAME: &str = "audit";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
@@ -80,6 +91,7 @@ impl Operation for Audit {
     }
 }
 
+/// Check that the log is whole, and that the diary is what the log says.
 #[derive(Deserialize, JsonSchema)]
 pub struct Verify {
     #[schemars(with = "Option<serde_json::Value>")]
@@ -100,6 +112,10 @@ pub struct Verified {
     checkpoint: Option<Checkpoint>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor>,
+}
+
+impl StaffAction for Verify {
+    const COMMAND: CommandLine = CommandLine::Custom(HelpGroup::Upkeep);
 }
 
 impl Operation for Verify {

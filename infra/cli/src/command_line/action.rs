@@ -1,456 +1,317 @@
-//! The commands that are a staff action with its fields as arguments.
+//! Derives a subcommand from each staff action's schema, and turns its arguments back into the action's payload.
+//!
+//! `slotkeeper_actions::description` says what each kind of field becomes, and how an action states an exception.
 
-use clap::Subcommand;
-use clap::builder::BoolishValueParser;
-use serde::{Serialize, Serializer};
+use clap::builder::{BoolishValueParser, PossibleValuesParser};
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command, FromArgMatches, Subcommand, value_parser};
+use serde_json::{Value, json};
+use slotkeeper_actions::Action;
+use slotkeeper_actions::description::{CommandLine, Usage};
 
-#[derive(Subcommand, Serialize)]
-#[serde(tag = "action", rename_all = "snake_case")]
-pub enum ActionCommand {
-    /// Print the business file in force
-    Config,
-    /// Count bookings, no-shows, time and revenue
-    Report {
-        /// First date
-        from: String,
-        /// Last date
-        to: String,
-        /// A row for each
-        #[arg(long, value_parser = ["staff", "service", "month", "day"])]
-        per: Option<String>,
-        /// Only this person's work
-        #[arg(long)]
-        staff: Option<String>,
-    },
-    /// Show one booking
-    Booking { booking_id: String },
-    /// Show one customer's note and bookings
-    Customer {
-        customer_name: String,
-        /// Left out for a walk-in
-        #[arg(long = "phone", value_name = "PHONE")]
-        customer_phone: Option<String>,
-    },
-    /// Make a link and a QR code that sign someone's phone in to the hosted desk. They work once, within 48 hours
-    Invite {
-        name: String,
-        /// owner, front_desk or professional
-        #[arg(long)]
-        role: String,
-        /// Whose diary, for the role professional
-        #[arg(long)]
-        staff: Option<String>,
-    },
-    /// List who may use the hosted desk, with their devices and assistants
-    People,
-    /// End one device or assistant, and the devices and assistants that it added
-    #[command(alias = "sign_out")]
-    SignOut {
-        /// As `slotkeeper people` lists it
-        sign_in_id: String,
-        /// One that it added, to leave signed in. Repeat for more
-        #[arg(long, value_name = "ID")]
-        keep: Vec<String>,
-        /// List what would end, and end nothing
-        #[arg(long)]
-        dry_run: bool,
-    },
-    /// End someone's invitation, devices and assistants
-    #[command(alias = "remove_person")]
-    RemovePerson { person_id: String },
-    /// Make a key for an agent. It is shown once
-    #[command(alias = "create_key")]
-    CreateKey {
-        /// customer, front_desk, owner or professional
-        #[arg(long)]
-        role: String,
-        /// Whose key it is, for the role professional
-        #[arg(long)]
-        staff: Option<String>,
-        /// A label, to tell keys apart
-        #[arg(long)]
-        name: Option<String>,
-        /// Book only for callers whose number the platform sends
-        #[arg(long)]
-        require_caller: bool,
-        /// [default: 600]
-        #[arg(long, value_name = "N")]
-        calls_per_minute: Option<u32>,
-        /// Bookings and waitlist entries a day, for all callers with no verified number [default: 10 for each staff
-        /// member, and at least 20]
-        #[arg(long, value_name = "N")]
-        unverified_per_day: Option<u32>,
-    },
-    /// List keys
-    Keys,
-    /// Stop a key working
-    #[command(alias = "revoke_key")]
-    RevokeKey { key_id: String },
-    /// List bookings of every status
-    Bookings {
-        /// First date [default: today, or with --phone the customer's first]
-        #[arg(long, value_name = "DATE")]
-        from: Option<String>,
-        /// Last date
-        #[arg(long, value_name = "DATE")]
-        to: Option<String>,
-        /// Only this customer's
-        #[arg(long = "phone", value_name = "PHONE")]
-        customer_phone: Option<String>,
-    },
-    /// List what waits for you: late changes, messages, possible holidays, and bookings that are unconfirmed, doubtful or in conflict
-    Pending,
-    /// Carry out a late change
-    Approve { request_id: String },
-    /// Turn down a late change, leaving the booking as it is
-    Reject { request_id: String },
-    /// Keep a booking that is doubtful or in conflict, or be done with a message or a possible holiday
-    Dismiss {
-        id: String,
-        #[command(flatten)]
-        #[serde(flatten)]
-        seen: Seen,
-    },
-    /// Cancel the upcoming bookings, and remove the waitlist entries and messages, that unverified callers have made
-    #[command(alias = "cancel_unverified")]
-    CancelUnverified {
-        /// Those made from then on: 2027-01-13, or "2027-01-13 14:00"
-        #[arg(long, value_name = "WHEN")]
-        since: String,
-        /// Only through this key, or "public"
-        #[arg(long = "key", value_name = "ID")]
-        key_id: Option<String>,
-        /// List them, and cancel nothing
-        #[arg(long)]
-        dry_run: bool,
-    },
-    /// List free times, and suggest those that leave no awkward gap
-    #[command(alias = "find_slots")]
-    FindSlots {
-        #[arg(required_unless_present = "booking_id")]
-        service: Option<String>,
-        /// Another service in the same visit. May be repeated
-        #[arg(long = "and", value_name = "SERVICE")]
-        extra_services: Vec<String>,
-        /// [default: the first day with a free time]
-        #[arg(long)]
-        date: Option<String>,
-        /// Search every day up to this one
-        #[arg(long, value_name = "DATE")]
-        until: Option<String>,
-        /// Search only these days, such as thu,fri
-        #[arg(long, value_delimiter = ',')]
-        weekdays: Vec<String>,
-        #[arg(long)]
-        staff: Option<String>,
-        /// Earliest start
-        #[arg(long, value_name = "TIME")]
-        after: Option<String>,
-        /// Latest start
-        #[arg(long, value_name = "TIME")]
-        before: Option<String>,
-        /// For a move of this booking
-        #[arg(long = "booking", value_name = "ID")]
-        booking_id: Option<String>,
-    },
-    /// Book at once, at any time that overlaps no other booking
-    Book {
-        service: String,
-        date: String,
-        time: String,
-        #[arg(long = "name", value_name = "NAME")]
-        customer_name: String,
-        #[arg(long = "phone", value_name = "PHONE")]
-        customer_phone: Option<String>,
-        /// One person, or one for each service: "ana + cleo" [default: anyone at work and free]
-        #[arg(long)]
-        staff: Option<String>,
-        #[arg(long)]
-        notes: Option<String>,
-        /// Another service in the same visit. May be repeated
-        #[arg(long = "and", value_name = "SERVICE")]
-        extra_services: Vec<String>,
-        #[command(flatten)]
-        #[serde(flatten)]
-        strict: Strict,
-        #[command(flatten)]
-        repeat: Option<Repeat>,
-    },
-    /// Move a booking, or change its services
-    Move {
-        booking_id: String,
-        /// [default: the same date]
-        new_date: Option<String>,
-        /// [default: the same time]
-        new_time: Option<String>,
-        /// In place of all its services
-        #[arg(long)]
-        service: Option<String>,
-        /// What follows the first service. May be repeated
-        #[arg(long = "and", value_name = "SERVICE")]
-        extra_services: Vec<String>,
-        /// One person, or one for each service: "ana + cleo" [default: the same people]
-        #[arg(long)]
-        staff: Option<String>,
-        /// For the customer to read, in their text
-        #[arg(long)]
-        message: Option<String>,
-        /// [default: the price that was agreed]
-        #[arg(long)]
-        price: Option<String>,
-        #[command(flatten)]
-        #[serde(flatten)]
-        seen: Seen,
-        #[command(flatten)]
-        #[serde(flatten)]
-        strict: Strict,
-    },
-    /// Cancel a booking
-    Cancel {
-        booking_id: String,
-        #[arg(long)]
-        reason: Option<String>,
-        /// For the customer to read, in their text
-        #[arg(long)]
-        message: Option<String>,
-        /// Also cancel the later bookings of its series
-        #[arg(long)]
-        rest_of_series: bool,
-        #[command(flatten)]
-        #[serde(flatten)]
-        seen: Seen,
-    },
-    /// Set a booking's status, payment or price
-    #[command(alias = "set_status")]
-    SetStatus {
-        booking_id: String,
-        /// confirmed (which also undoes any other), rejected, cancelled, completed or no_show
-        #[arg(required_unless_present_any = ["payment_status", "price", "paid"])]
-        status: Option<String>,
-        /// none, authorized, captured or refunded
-        #[arg(long = "payment", value_name = "STATUS")]
-        payment_status: Option<String>,
-        /// What was really received, which revenue counts in place of the price. It marks the payment captured
-        #[arg(long, value_name = "AMOUNT")]
-        paid: Option<String>,
-        /// What was really charged
-        #[arg(long)]
-        price: Option<String>,
-        #[command(flatten)]
-        #[serde(flatten)]
-        seen: Seen,
-        #[command(flatten)]
-        #[serde(flatten)]
-        strict: Strict,
-    },
-    /// Correct a booking's name, number, length or notes
-    Edit {
-        booking_id: String,
-        #[arg(long = "name", value_name = "NAME")]
-        customer_name: Option<String>,
-        #[arg(long = "phone", value_name = "PHONE")]
-        customer_phone: Option<String>,
-        /// Take the number off
-        #[arg(long)]
-        no_phone: bool,
-        /// Of the whole visit
-        #[arg(long, value_name = "N")]
-        minutes: Option<u32>,
-        /// In place of those that it has. "" clears them
-        #[arg(long)]
-        notes: Option<String>,
-        #[command(flatten)]
-        #[serde(flatten)]
-        seen: Seen,
-        #[command(flatten)]
-        #[serde(flatten)]
-        strict: Strict,
-    },
-    /// Find customers by part of a name, a number or its last four digits, or a booking's id
-    Customers {
-        #[arg(required = true)]
-        #[serde(serialize_with = "spaced")]
-        query: Vec<String>,
-    },
-    /// Keep a note on a customer, or bar their number
-    #[command(alias = "set_customer")]
-    SetCustomer {
-        #[arg(value_name = "PHONE")]
-        customer_phone: String,
-        /// Whom the note is on, if several share the number or they are new
-        #[arg(long = "name", value_name = "NAME")]
-        customer_name: Option<String>,
-        /// For staff and the owner's assistant, in place of the last. "" clears it
-        #[arg(long)]
-        note: Option<String>,
-        /// Send the number's callers to staff. `--barred no` lifts it
-        #[arg(long, value_name = "yes|no", num_args = 0..=1, default_missing_value = "yes", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-        barred: Option<bool>,
-        /// Whether they may be texted
-        #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-        texts: Option<bool>,
-    },
-    /// List who is waiting for a time
-    Waitlist {
-        /// [default: from today on]
-        #[arg(long)]
-        date: Option<String>,
-    },
-    /// Stop offering someone's time, or everyone's
-    Block {
-        /// A person, or "everyone"
-        staff: String,
-        date: String,
-        /// [default: the start of the day, or today now]
-        start: Option<String>,
-        /// [default: the end of the day]
-        end: Option<String>,
-        /// The same on each day up to this one
-        #[arg(long, value_name = "DATE")]
-        until: Option<String>,
-        /// For staff
-        #[arg(long)]
-        reason: Option<String>,
-    },
-    /// List blocked time
-    Blocks {
-        /// First date [default: today]
-        #[arg(long, value_name = "DATE")]
-        from: Option<String>,
-        /// Last date
-        #[arg(long, value_name = "DATE")]
-        to: Option<String>,
-    },
-    /// Undo a block
-    Unblock { block_id: String },
-    /// Give one session of a class another teacher, call it off, or put on an extra one
-    Session {
-        service: String,
-        date: String,
-        time: String,
-        /// Who is to teach it
-        #[arg(long, required_unless_present = "cancel")]
-        staff: Option<String>,
-        /// Call it off, and cancel its seats
-        #[arg(long, conflicts_with_all = ["staff", "add"])]
-        cancel: bool,
-        /// Put on a session that the timetable does not have
-        #[arg(long)]
-        add: bool,
-        /// Whose session is meant, where several teach the class at that time
-        #[arg(long)]
-        teacher: Option<String>,
-        /// For the customer to read, in their text
-        #[arg(long)]
-        message: Option<String>,
-        /// It goes with each pupil's event, and is in no text
-        #[arg(long)]
-        reason: Option<String>,
-    },
-    /// Keep the busy times of someone's own calendar free
-    #[command(alias = "add_calendar")]
-    AddCalendar {
-        staff: String,
-        /// Its secret address, in iCal format
-        url: String,
-    },
-    /// List staff's own calendars, and when each was last read
-    Calendars,
-    /// Stop going by someone's own calendar
-    #[command(alias = "remove_calendar")]
-    RemoveCalendar { calendar_id: String },
-    /// Remove a customer's name, phone, notes and record for good, and cancel what is upcoming
-    #[group(required = true, multiple = false)]
-    Erase {
-        #[arg(long = "phone", value_name = "PHONE")]
-        customer_phone: Option<String>,
-        /// For a booking without a phone
-        #[arg(long = "booking", value_name = "ID")]
-        booking_id: Option<String>,
-    },
-    /// Send news of bookings to a URL. Its signing secret is shown once
-    #[command(alias = "add_webhook")]
-    AddWebhook {
-        url: String,
-        /// Send it the address of each customer's page, with which anyone can change that booking
-        #[arg(long)]
-        links: bool,
-    },
-    /// Mail an address whenever something waits for staff
-    #[command(alias = "add_email")]
-    AddEmail { address: String },
-    /// Text a member of staff whenever something waits for staff
-    #[command(alias = "add_phone")]
-    AddPhone { phone: String },
-    /// List webhooks, mail addresses and texts, and what could not be sent to them
-    Webhooks,
-    /// Send a test to a webhook or mail address, or try the account for texts
-    #[command(alias = "test_webhook")]
-    TestWebhook { webhook_id: String },
-    /// Send again what was given up on
-    #[command(alias = "resend_webhook")]
-    ResendWebhook { webhook_id: String },
-    /// Stop sending to a webhook or mail address, or stop the texts
-    #[command(alias = "remove_webhook")]
-    RemoveWebhook { webhook_id: String },
-    /// Make a secret address for a calendar app. It is shown once
-    #[command(alias = "create_feed")]
-    CreateFeed {
-        /// [default: everyone]
-        #[arg(long)]
-        staff: Option<String>,
-        /// Show customers' names
-        #[arg(long)]
-        customer_names: bool,
-    },
-    /// List calendar feeds
-    Feeds,
-    /// Stop a calendar feed working
-    #[command(alias = "revoke_feed")]
-    RevokeFeed { feed_id: String },
-    /// List the log
-    Audit {
-        /// Only about this booking
-        #[arg(long = "booking", value_name = "ID")]
-        booking_id: Option<String>,
-        /// First date
-        #[arg(long, value_name = "DATE")]
-        from: Option<String>,
-        /// Last date
-        #[arg(long, value_name = "DATE")]
-        to: Option<String>,
-        /// Print each entry exactly as it was hashed, one a line
-        #[arg(long)]
-        raw: bool,
-    },
-    /// Bring a diary from an earlier version up to date. On this machine, that happens by itself
-    Upgrade,
+/// The fields that many actions have, each with the name of its flag and of the flag's value.
+const COMMON_FLAGS: [(&str, &str, &str); 9] = [
+    ("customer_name", "name", "NAME"),
+    ("customer_phone", "phone", "PHONE"),
+    ("booking_id", "booking", "ID"),
+    ("extra_services", "and", "SERVICE"),
+    ("from", "from", "DATE"),
+    ("to", "to", "DATE"),
+    ("until", "until", "DATE"),
+    ("after", "after", "TIME"),
+    ("before", "before", "TIME"),
+];
+
+/// A staff action, with the payload that its arguments make.
+pub struct ActionCommand {
+    pub action: Action,
+    pub payload: Value,
 }
 
-fn spaced<S: Serializer>(words: &[String], serializer: S) -> Result<S::Ok, S::Error> {
-    words.join(" ").serialize(serializer)
+/// An action's or a field's name as it is typed, such as `find-slots`. clap takes only names that last as long as the process.
+pub fn with_dashes(name: &str) -> &'static str {
+    name.replace('_', "-").leak()
 }
 
-#[derive(clap::Args, Serialize)]
-pub struct Repeat {
-    /// Make it a standing appointment, this many times in all
-    #[arg(long, value_name = "N", required = false)]
-    count: u32,
-    /// [default: 1]
-    #[arg(long, value_name = "N", requires = "count")]
-    every_weeks: Option<u32>,
+/// The action whose derived subcommand is called `name`, and how that subcommand differs from the usual.
+fn derived(name: &str) -> Option<(Action, &'static [Usage])> {
+    let action = Action::named(&name.replace('-', "_"))?;
+    let CommandLine::Derived(_, usage) = action.command_line() else { return None };
+    Some((action, usage))
 }
 
-#[derive(clap::Args, Serialize)]
-pub struct Seen {
-    /// Do it only if the booking is still at this revision
-    #[arg(long, value_name = "N")]
-    if_revision: Option<u32>,
+impl Subcommand for ActionCommand {
+    /// Adds only the subcommands' names. Building a schema is slow, so clap describes only the subcommand that is typed.
+    fn augment_subcommands(command: Command) -> Command {
+        let actions = Action::ALL.iter().filter(|action| matches!(action.command_line(), CommandLine::Derived(..)));
+        command.subcommands(actions.map(|action| {
+            let alias = action.name().contains('_').then_some(action.name());
+            Command::new(with_dashes(action.name())).aliases(alias).defer(describe)
+        }))
+    }
+
+    fn augment_subcommands_for_update(command: Command) -> Command {
+        Self::augment_subcommands(command)
+    }
+
+    fn has_subcommand(name: &str) -> bool {
+        derived(name).is_some()
+    }
 }
 
-#[derive(clap::Args, Serialize)]
-pub struct Strict {
-    /// Refuse, instead of warning, if the business is closed, the person is off, the day has passed, or the customer is barred or needs something first
-    #[arg(long)]
-    strict: bool,
+impl FromArgMatches for ActionCommand {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let (name, matches) = matches.subcommand().ok_or_else(|| clap::Error::new(ErrorKind::MissingSubcommand))?;
+        let (action, usage) = derived(name).ok_or_else(|| clap::Error::new(ErrorKind::InvalidSubcommand))?;
+        let mut payload = json!({"action": action.name()});
+        for field in fields(&action.schema(), usage) {
+            let Some(value) = field.value(matches) else { continue };
+            match field.parent {
+                Some(parent) => payload[parent][field.name] = value,
+                None => payload[field.name] = value,
+            }
+        }
+        Ok(Self { action, payload })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+/// Gives a derived subcommand its help and its arguments.
+fn describe(command: Command) -> Command {
+    let Some((action, usage)) = derived(command.get_name()) else { return command };
+    let schema = action.schema();
+    let fields = fields(&schema, usage);
+    let command = command.about(summary(&schema)).args(fields.iter().map(|field| field.argument(&fields, usage)));
+    command.groups(usage.iter().filter_map(|usage| match usage {
+        Usage::OneOf(fields) => Some(ArgGroup::new(fields.join(" or ").leak() as &str).args(*fields).required(true)),
+        _ => None,
+    }))
+}
+
+/// The first paragraph of a doc comment, on one line and without its last full stop, as clap's own help has it.
+fn summary(schema: &Value) -> String {
+    let description = schema["description"].as_str().unwrap_or_default();
+    let paragraph = description.split("\n\n").next().unwrap_or_default();
+    paragraph.trim_end_matches('.').replace('\n', " ")
+}
+
+/// What a field holds, as far as the command line is concerned.
+#[derive(Clone, Copy, PartialEq)]
+enum FieldKind {
+    Text,
+    /// One text that is typed as several words.
+    Words,
+    Number,
+    /// It is false unless its flag is given.
+    Switch,
+    /// It is true, false or left out.
+    YesOrNo,
+    List,
+}
+
+/// A field of an action that has an argument on the command line.
+struct Field<'a> {
+    name: &'static str,
+    /// The field that holds it, if it is in a nested object, as `count` is in `repeat`.
+    parent: Option<&'static str>,
+    schema: &'a Value,
+    kind: FieldKind,
+    /// Whether the action, or the nested object, must have it.
+    is_required: bool,
+}
+
+fn has_type(schema: &Value, name: &str) -> bool {
+    schema["type"] == name || schema["type"].as_array().is_some_and(|types| types.iter().any(|it| it == name))
+}
+
+/// The fields of an action's schema that have arguments, with those of a nested object in its place.
+fn fields<'a>(schema: &'a Value, usage: &[Usage]) -> Vec<Field<'a>> {
+    let is_omitted = |name| usage.iter().any(|it| matches!(it, Usage::Omitted(fields) if fields.contains(&name)));
+    let mut found = vec![];
+    for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+        let name: &'static str = name.clone().leak();
+        if name == "cursor" || is_omitted(name) {
+            continue;
+        }
+        if property["properties"].is_object() {
+            found.extend(fields(property, usage).into_iter().map(|field| Field { parent: Some(name), ..field }));
+            continue;
+        }
+        let kind = if has_type(property, "boolean") {
+            if has_type(property, "null") { FieldKind::YesOrNo } else { FieldKind::Switch }
+        } else if has_type(property, "integer") {
+            FieldKind::Number
+        } else if has_type(property, "array") {
+            FieldKind::List
+        } else if usage.iter().any(|it| matches!(it, Usage::Words(field) if *field == name)) {
+            FieldKind::Words
+        } else {
+            FieldKind::Text
+        };
+        let is_required = schema["required"].as_array().is_some_and(|names| names.iter().any(|it| it == name));
+        found.push(Field { name, parent: None, schema: property, kind, is_required });
+    }
+    found
+}
+
+impl Field<'_> {
+    /// `all` has every field of the action.
+    fn argument(&self, all: &[Field], usage: &[Usage]) -> Arg {
+        let position = usage.iter().find_map(|usage| match usage {
+            Usage::Positional(fields) => fields.iter().position(|field| *field == self.name),
+            _ => None,
+        });
+        let mut arg = match position {
+            Some(position) => Arg::new(self.name).index(position + 1).value_name(in_capitals(self.name)),
+            None => self.flag(),
+        };
+        arg = match self.kind {
+            FieldKind::Text => arg,
+            FieldKind::Words => arg.num_args(1..).action(ArgAction::Append),
+            FieldKind::List => arg.action(ArgAction::Append),
+            FieldKind::Number => arg.value_name("N").value_parser(value_parser!(u64)),
+            FieldKind::Switch => arg.value_name(None).action(ArgAction::SetTrue),
+            FieldKind::YesOrNo => arg
+                .value_name("yes|no")
+                .num_args(0..=1)
+                .default_missing_value("yes")
+                .value_parser(BoolishValueParser::new())
+                .hide_possible_values(true),
+        };
+        arg = if self.parent.is_some() {
+            // A nested object may be left out, but any part of it needs the parts that are required.
+            let others = all.iter().filter(|other| other.parent == self.parent && other.name != self.name);
+            arg.requires_all(others.filter(|other| other.is_required).map(|other| other.name))
+        } else {
+            arg.required(self.is_required)
+        };
+        usage.iter().fold(arg.help(summary(self.schema)), |arg, usage| self.apply(*usage, arg))
+    }
+
+    fn flag(&self) -> Arg {
+        let arg = Arg::new(self.name);
+        match COMMON_FLAGS.iter().find(|(field, ..)| *field == self.name) {
+            Some((_, flag, value)) => arg.long(flag).value_name(value),
+            None => arg.long(with_dashes(self.name)).value_name(in_capitals(self.name)),
+        }
+    }
+
+    /// Changes this field's argument as `usage` says, if that is about this field.
+    fn apply(&self, usage: Usage, arg: Arg) -> Arg {
+        match usage {
+            Usage::Flag { field, name, value } if field == self.name => arg.long(name).value_name(value),
+            Usage::CommaSeparated(field) if field == self.name => arg.value_delimiter(','),
+            Usage::Choice(field) if field == self.name => {
+                let choices = self.schema["enum"].as_array().into_iter().flatten().filter_map(Value::as_str);
+                arg.value_parser(PossibleValuesParser::new(choices.map(|choice| choice.to_owned().leak() as &str)))
+            }
+            Usage::Required(field) if field == self.name => arg.required(true),
+            Usage::RequiredUnless(field, others) if field == self.name => arg.required_unless_present_any(others),
+            Usage::Conflicts(field, others) if field == self.name => arg.conflicts_with_all(others),
+            _ => arg,
+        }
+    }
+
+    /// The field's value in the payload. `None` if it was not given.
+    fn value(&self, matches: &ArgMatches) -> Option<Value> {
+        let texts = || Some(matches.get_many::<String>(self.name)?.map(String::as_str).collect::<Vec<_>>());
+        Some(match self.kind {
+            FieldKind::Text | FieldKind::Words => texts()?.join(" ").into(),
+            FieldKind::List => texts()?.into(),
+            FieldKind::Number => json!(matches.get_one::<u64>(self.name)?),
+            FieldKind::YesOrNo => json!(matches.get_one::<bool>(self.name)?),
+            FieldKind::Switch if self.is_required => matches.get_flag(self.name).into(),
+            FieldKind::Switch => matches.get_flag(self.name).then_some(true)?.into(),
+        })
+    }
+}
+
+fn in_capitals(name: &str) -> &'static str {
+    name.to_uppercase().leak()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Result<Value, ErrorKind> {
+        let command = ActionCommand::augment_subcommands(Command::new("slotkeeper").no_binary_name(true));
+        let parsed = command.try_get_matches_from(line.split(' ')).and_then(|it| ActionCommand::from_arg_matches(&it));
+        parsed.map(|parsed| parsed.payload).map_err(|error| error.kind())
+    }
+
+    #[test]
+    fn a_command_line_becomes_its_actions_payload() {
+        let cases = [
+            ("keys", json!({"action": "keys"})),
+            ("revoke_key KEY-1", json!({"action": "revoke_key", "key_id": "KEY-1"})),
+            ("customers carla dias", json!({"action": "customers", "query": "carla dias"})),
+            ("set-customer 555 --barred", json!({"action": "set_customer", "customer_phone": "555", "barred": true})),
+            ("set-customer --texts no 555", json!({"action": "set_customer", "customer_phone": "555", "texts": false})),
+            (
+                "set-status BK-1 --payment none",
+                json!({"action": "set_status", "booking_id": "BK-1", "payment_status": "none"}),
+            ),
+            (
+                "find-slots --booking BK-1 --weekdays thu,fri --weekdays sat",
+                json!({"action": "find_slots", "booking_id": "BK-1", "weekdays": ["thu", "fri", "sat"]}),
+            ),
+            (
+                "book cut 2027-01-13 10:00 --name Lia --and dye --and dry --strict --count 4",
+                json!({
+                    "action": "book", "service": "cut", "date": "2027-01-13", "time": "10:00", "customer_name": "Lia",
+                    "extra_services": ["dye", "dry"], "strict": true, "repeat": {"count": 4},
+                }),
+            ),
+        ];
+        for (line, payload) in cases {
+            assert_eq!(parse(line), Ok(payload), "{line}");
+        }
+    }
+
+    #[test]
+    fn wrong_usage_is_refused_before_anything_is_sent() {
+        let cases = [
+            ("book cut 2027-01-13 10:00", ErrorKind::MissingRequiredArgument),
+            ("book cut 2027-01-13 10:00 --name Lia --every-weeks 2", ErrorKind::MissingRequiredArgument),
+            ("book cut 2027-01-13 10:00 --name Lia --count many", ErrorKind::ValueValidation),
+            ("sign-out", ErrorKind::MissingRequiredArgument),
+            ("set-status BK-1", ErrorKind::MissingRequiredArgument),
+            ("erase --phone 555 --booking BK-1", ErrorKind::ArgumentConflict),
+            ("session mat 2027-01-14 18:00 --cancel --add", ErrorKind::ArgumentConflict),
+            ("report 2027-01-01 2027-01-31 --per year", ErrorKind::InvalidValue),
+            ("block ana 2027-01-13 --if-new", ErrorKind::UnknownArgument),
+            ("bookings --cursor x", ErrorKind::UnknownArgument),
+        ];
+        for (line, kind) in cases {
+            assert_eq!(parse(line), Err(kind), "{line}");
+        }
+    }
+
+    fn named_fields(usage: &Usage) -> Vec<&'static str> {
+        match *usage {
+            Usage::Positional(fields) | Usage::OneOf(fields) | Usage::Omitted(fields) => fields.to_vec(),
+            Usage::RequiredUnless(field, others) | Usage::Conflicts(field, others) => [&[field], others].concat(),
+            Usage::Words(field)
+            | Usage::Flag { field, .. }
+            | Usage::CommaSeparated(field)
+            | Usage::Choice(field)
+            | Usage::Required(field) => vec![field],
+        }
+    }
+
+    #[test]
+    fn each_action_has_help_and_the_fields_that_its_usage_names() {
+        for (action, usage) in Action::ALL.iter().filter_map(|action| derived(action.name())) {
+            let schema = action.schema();
+            assert!(!summary(&schema).is_empty(), "{} has no doc comment", action.name());
+            let all: Vec<&str> = fields(&schema, &[]).iter().map(|field| field.name).collect();
+            let unknown = usage.iter().flat_map(named_fields).find(|field| !all.contains(field));
+            assert_eq!(unknown, None, "in {}", action.name());
+        }
+    }
 }

@@ -1,16 +1,20 @@
-//! The command line.
+//! The command's own subcommands, and the parsing of a whole command line.
 
 use std::path::PathBuf;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::access::site::is_loopback;
 
-use crate::backend::Options;
-use crate::command_line::action::ActionCommand;
+use super::action::ActionCommand;
+use super::help;
+use crate::backend::{MCP_PORT, Options};
 use crate::commands::business_file::Sample;
+use crate::commands::connect;
+use crate::commands::doctor::DoctorArgs;
 use crate::commands::import::ImportArgs;
+use crate::commands::texts::AddTextsArgs;
 
 /// Appointment booking for AI receptionists, over MCP.
 ///
@@ -28,7 +32,7 @@ pub struct Args {
 pub enum Command {
     /// Serve MCP at http://127.0.0.1:PORT/mcp, and the desk at /desk/. With no business yet, sets up a sample salon
     Serve {
-        #[arg(long, default_value_t = crate::servers::port::MCP_PORT)]
+        #[arg(long, default_value_t = MCP_PORT)]
         port: u16,
         /// The address of a tunnel to that port, for a phone or a hosted assistant
         #[arg(long, value_name = "URL", value_parser = tunnel)]
@@ -55,8 +59,8 @@ pub enum Command {
     },
     /// Make a key for a client, and print the settings to paste into it
     Connect {
-        #[arg(value_parser = crate::commands::connect::client)]
-        client: crate::commands::connect::Client,
+        #[arg(value_parser = connect::client)]
+        client: connect::Client,
         /// The endpoint's address [default: that of `serve`]
         #[arg(long)]
         url: Option<String>,
@@ -65,7 +69,7 @@ pub enum Command {
         role: Option<String>,
     },
     /// Check an endpoint as a client would, and say what is wrong
-    Doctor(crate::commands::doctor::Doctor),
+    Doctor(DoctorArgs),
     /// Write a commented business file to start from
     Init {
         #[arg(default_value = "business.toml")]
@@ -87,7 +91,7 @@ pub enum Command {
     Action(ActionCommand),
     /// Text customers through Twilio. The auth token comes from TWILIO_AUTH_TOKEN, or is asked for
     #[command(alias = "add_texts")]
-    AddTexts(crate::commands::texts::AddTexts),
+    AddTexts(AddTextsArgs),
     /// Add bookings and clients from another diary's export: CSV, .xlsx, .xls or .ods
     Import(ImportArgs),
     /// Write bookings as CSV, to a file or standard output
@@ -127,7 +131,7 @@ fn role(text: &str) -> Result<Role, serde_json::Error> {
     serde_json::from_value(text.replace('-', "_").into())
 }
 
-/// Its origin.
+/// Reads a tunnel's address, and gives its origin.
 fn tunnel(text: &str) -> Result<String, &'static str> {
     let url = reqwest::Url::parse(text).ok().filter(|url| url.scheme() == "https" && !is_loopback(url));
     let origin = url
@@ -137,20 +141,32 @@ fn tunnel(text: &str) -> Result<String, &'static str> {
 }
 
 impl Args {
-    /// Exits on options that do not go together. clap cannot tell when they stand on both sides of the command.
-    pub fn checked(self) -> Self {
+    /// Reads this process's arguments. It exits on wrong usage, and after printing any help that was asked for.
+    pub fn read() -> Self {
+        // A request for help is an error to clap. Only then is the line read again, with the slow list of all commands.
+        let matches =
+            Self::command().try_get_matches().unwrap_or_else(|_| help::with_groups(Self::command()).get_matches());
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).checked()
+    }
+
+    /// Exits if some options do not go together. clap cannot check that for options on both sides of the subcommand.
+    fn checked(self) -> Self {
         let Options { data, stack, now, idempotency_key, business, by, .. } = &self.options;
         let is_one_change =
             matches!(self.command, Command::Action(_) | Command::Apply { .. } | Command::AddTexts(_) | Command::Invoke);
-        let clash = match self.command {
-            _ if stack.is_some() && data.is_some() => "--stack and --data cannot be used together",
-            _ if stack.is_some() && now.is_some() => "--now cannot be used with --stack",
-            Command::Serve { .. } if stack.is_some() => "a deployment serves MCP itself, at its McpUrl output",
-            Command::Checkpoint { restart: Some(_) } if business.is_none() || by.is_none() => {
-                "--restart needs --business and --by"
-            }
-            _ if idempotency_key.is_some() && !is_one_change => "--idempotency-key is for a single change",
-            _ => return self,
+        let restarts = matches!(self.command, Command::Checkpoint { restart: Some(_) });
+        let clash = if stack.is_some() && data.is_some() {
+            "--stack and --data cannot be used together"
+        } else if stack.is_some() && now.is_some() {
+            "--now cannot be used with --stack"
+        } else if stack.is_some() && matches!(self.command, Command::Serve { .. }) {
+            "a deployment serves MCP itself, at its McpUrl output"
+        } else if restarts && (business.is_none() || by.is_none()) {
+            "--restart needs --business and --by"
+        } else if idempotency_key.is_some() && !is_one_change {
+            "--idempotency-key is for a single change"
+        } else {
+            return self;
         };
         Self::command().error(ErrorKind::ArgumentConflict, clash).exit()
     }
@@ -158,16 +174,20 @@ impl Args {
 
 #[cfg(test)]
 mod tests {
-    use slotkeeper_actions::Action;
-
     use super::*;
 
     #[test]
-    fn every_staff_action_is_a_command_but_the_desks_drawing_and_a_part_of_import() {
-        let has_none = |name: &&str| Args::command().find_subcommand(name).is_none();
-        assert_eq!(
-            Action::ALL.iter().map(|action| action.name()).filter(has_none).collect::<Vec<_>>(),
-            ["day", "import_clients"]
-        );
+    fn no_subcommand_has_arguments_that_clash() {
+        Args::command().debug_assert();
+    }
+
+    #[test]
+    fn the_help_lists_every_subcommand_once_and_no_other() {
+        let command = Args::command();
+        let mut all: Vec<&str> = command.get_subcommands().map(clap::Command::get_name).collect();
+        let mut grouped: Vec<&str> = help::groups().into_iter().flat_map(|(_, names)| names).collect();
+        all.sort();
+        grouped.sort();
+        assert_eq!(grouped, all);
     }
 }

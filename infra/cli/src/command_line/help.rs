@@ -2,58 +2,57 @@
 
 use std::io::Write;
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_complete::Shell;
+use slotkeeper_actions::Action;
+use slotkeeper_actions::description::{CommandLine, HelpGroup};
 
-use crate::command_line::args::Args;
+use super::action::with_dashes;
 
-const GROUPS: [(&str, &str); 10] = [
-    ("Trying and running it", "demo serve desk stdio"),
-    ("Setting up", "init apply config import export"),
-    ("Agents", "connect doctor create-key keys revoke-key"),
-    ("People at the desk", "invite people sign-out remove-person"),
-    ("What waits for you", "pending approve reject dismiss cancel-unverified"),
-    ("The diary", "bookings booking find-slots book move cancel set-status edit block blocks unblock session waitlist"),
-    ("Customers and figures", "customers customer set-customer erase report"),
-    (
-        "Texts, mail and calendars",
-        "add-texts add-phone add-email add-webhook webhooks test-webhook resend-webhook remove-webhook \
-         add-calendar calendars remove-calendar create-feed feeds revoke-feed",
-    ),
-    ("Upkeep", "audit verify upgrade completions"),
-    ("Plumbing", "table invoke checkpoint"),
+/// Each group's heading, and the commands in it that are not staff actions: those before its actions, and those after them.
+const GROUPS: [(HelpGroup, &str, &[&str], &[&str]); 10] = [
+    (HelpGroup::Running, "Trying and running it", &["demo", "serve", "desk", "stdio"], &[]),
+    (HelpGroup::Setup, "Setting up", &["init"], &["export"]),
+    (HelpGroup::Agents, "Agents", &["connect", "doctor"], &[]),
+    (HelpGroup::People, "People at the desk", &[], &[]),
+    (HelpGroup::Pending, "What waits for you", &[], &[]),
+    (HelpGroup::Diary, "The diary", &[], &[]),
+    (HelpGroup::Customers, "Customers and figures", &[], &[]),
+    (HelpGroup::Connections, "Texts, mail and calendars", &[], &[]),
+    (HelpGroup::Upkeep, "Upkeep", &[], &["completions"]),
+    (HelpGroup::Plumbing, "Plumbing", &["table", "invoke", "checkpoint"], &[]),
 ];
 
-/// clap has only one heading for all commands.
-pub fn command() -> Command {
-    let command = Args::command();
-    let line = |name| {
-        let about = command.find_subcommand(name).and_then(Command::get_about).map(ToString::to_string);
+/// Each heading, with the names of the commands under it.
+pub fn groups() -> [(&'static str, Vec<&'static str>); GROUPS.len()] {
+    GROUPS.map(|(group, heading, before, after)| {
+        let actions = Action::ALL.iter().filter(|action| {
+            matches!(action.command_line(), CommandLine::Derived(own, _) | CommandLine::Custom(own) if own == group)
+        });
+        let actions: Vec<&str> = actions.map(|action| with_dashes(action.name())).collect();
+        (heading, [before, &actions, after].concat())
+    })
+}
+
+/// Makes the help of `command` list its subcommands in groups, where clap has only one heading for them all.
+///
+/// This describes every subcommand, and so is too slow for a command line that asks for no help.
+pub fn with_groups(command: Command) -> Command {
+    let mut described = command.clone();
+    described.build();
+    let line = |name: &&str| {
+        let about = described.find_subcommand(name).and_then(Command::get_about).map(ToString::to_string);
         format!("  {name:<19}{}\n", about.unwrap_or_default())
     };
-    let groups = GROUPS.map(|(title, names)| format!("{title}:\n{}\n", names.split(' ').map(line).collect::<String>()));
+    let groups =
+        groups().map(|(heading, names)| format!("{heading}:\n{}\n", names.iter().map(line).collect::<String>()));
     let options = "Options for every command:\n{options}";
     command
         .help_template(format!("{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{}{options}", groups.concat()))
 }
 
-pub fn completions(shell: Shell) -> std::io::Result<()> {
+pub fn completions(mut command: Command, shell: Shell) -> std::io::Result<()> {
     let mut script = vec![];
-    clap_complete::generate(shell, &mut Args::command(), "slotkeeper", &mut script);
+    clap_complete::generate(shell, &mut command, "slotkeeper", &mut script);
     std::io::stdout().write_all(&script)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_command_is_in_one_group() {
-        let command = Args::command();
-        let mut all: Vec<&str> = command.get_subcommands().map(Command::get_name).collect();
-        let mut grouped: Vec<&str> = GROUPS.iter().flat_map(|(_, names)| names.split(' ')).collect();
-        all.sort();
-        grouped.sort();
-        assert_eq!(grouped, all);
-    }
 }

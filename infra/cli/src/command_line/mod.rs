@@ -1,5 +1,9 @@
 //! Reads the command line, and prints its help.
 
-pub mod action;
-pub mod args;
-pub mod help;
+mod action;
+mod args;
+mod help;
+
+pub use action::ActionCommand;
+pub use args::{Args, Command};
+pub use help::completions;

@@ -1,4 +1,4 @@
-//! The business file on disk: TOML, with mistakes reported by line.
+//! Writes a sample business file, and applies one. The file is TOML, and its mistakes are reported by line.
 
 use std::io::Write;
 use std::path::Path;
@@ -31,6 +31,7 @@ impl Sample {
         }
     }
 
+    /// The sample as the `apply` action takes it.
     pub fn config(self) -> Result<Value> {
         Ok(to_json(&DeValue::Table(DeTable::parse(self.text())?.into_inner())))
     }
@@ -87,26 +88,10 @@ fn to_json(value: &DeValue) -> Value {
     }
 }
 
-/// Where in the text the value at `path` starts, or the nearest thing that holds it.
+/// The offset in the text of the value at `path` or, if it is missing, of the nearest table or list that would hold it.
 fn locate(value: &DeValue, path: &[Value]) -> Option<usize> {
     let (step, rest) = path.split_first()?;
     let step = step.as_str()?;
     let inner: &Spanned<DeValue> = value.get(step).or_else(|| value.get(step.parse::<usize>().ok()?))?;
     locate(inner.get_ref(), rest).or(Some(inner.span().start))
-}
-
-/// A stored file, as TOML that `apply` reads back.
-pub fn to_toml(config: &Value) -> Result<String> {
-    fn without_nulls(value: &Value) -> Value {
-        match value {
-            Value::Array(items) => items.iter().map(without_nulls).collect(),
-            Value::Object(fields) => fields
-                .iter()
-                .filter(|(_, it)| !it.is_null())
-                .map(|(name, it)| (name.clone(), without_nulls(it)))
-                .collect(),
-            other => other.clone(),
-        }
-    }
-    Ok(toml::to_string(&without_nulls(config))?)
 }

@@ -1,11 +1,11 @@
-//! Settings to paste into a client, with a key made for it.
+//! Prints the settings to paste into an MCP client, with a key made for it.
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use slotkeeper_rules::config;
 
-use crate::backend::{Backend, Location, accepted};
+use crate::backend::{Backend, Location, MCP_PORT, accepted};
 use crate::printing::terminal;
 
 #[derive(Deserialize)]
@@ -13,11 +13,14 @@ struct Catalogue {
     clients: Vec<Client>,
 }
 
+/// An entry of `clients.toml`.
 #[derive(Clone, Deserialize)]
 pub struct Client {
     id: String,
     name: String,
+    /// The role of the key that suits the client. `None` if it takes no key.
     role: Option<String>,
+    /// A template, with placeholders such as `{url}` and `{key}`.
     settings: String,
 }
 
@@ -28,14 +31,13 @@ pub fn client(id: &str) -> Result<Client> {
 }
 
 impl Client {
-    /// `url` is the endpoint's `/mcp`.
+    /// Fills in the template. `url` is the endpoint's address, ending in `/mcp`.
     pub fn settings(&self, backend: &Backend, business: &str, url: &str, key: &str) -> Result<String> {
-        let place: [Value; 2] = match &backend.location {
+        let location: [Value; 2] = match &backend.location {
             Location::Here(local) => ["--data".into(), json!(local.folder)],
             Location::Deployed(_) => ["--stack".into(), json!(backend.options.stack)],
         };
-        let stdio =
-            json!({"command": std::env::current_exe()?, "args": [place[0], place[1], "--business", business, "stdio"]});
+        let stdio = json!({"command": std::env::current_exe()?, "args": [location[0], location[1], "--business", business, "stdio"]});
         let values = [
             ("{url}", url),
             ("{key}", key),
@@ -59,7 +61,7 @@ pub async fn connect(backend: &Backend, client: &Client, url: Option<String>, ro
     }
     let url = url.unwrap_or_else(|| match &backend.location {
         Location::Here(local) if signs_in => local.site(),
-        _ => format!("http://127.0.0.1:{}", crate::servers::port::MCP_PORT),
+        _ => format!("http://127.0.0.1:{}", MCP_PORT),
     });
     let url = format!("{}/mcp", url.trim_end_matches('/').trim_end_matches("/mcp"));
 

@@ -1,4 +1,4 @@
-//! Checking an endpoint as a client would, and saying what is wrong. It books nothing.
+//! Checks an endpoint as a client would, and says what is wrong. It books nothing.
 
 use std::time::Duration;
 
@@ -11,10 +11,10 @@ use slotkeeper_rules::access::site::DESK;
 
 use crate::printing::terminal::{json, say};
 
-const VERSION: &str = "2025-11-25";
+const MCP_VERSION: &str = "2025-11-25";
 
 #[derive(clap::Args)]
-pub struct Doctor {
+pub struct DoctorArgs {
     /// The endpoint, ending in /mcp or /mcp/BUSINESS
     url: Url,
     /// A key or an access token to try
@@ -25,34 +25,40 @@ pub struct Doctor {
     caller: Option<String>,
 }
 
-struct Visit<'a> {
-    doctor: &'a Doctor,
+struct Examination<'a> {
+    args: &'a DoctorArgs,
     client: Client,
+    /// A sentence for each check that has passed so far.
     passed: Vec<String>,
 }
 
-/// Whether all is well.
-pub async fn examine(doctor: &Doctor, as_json: bool) -> Result<bool> {
+/// Prints the checks that passed and the first that failed, and returns whether all is well.
+pub async fn examine(args: &DoctorArgs, as_json: bool) -> Result<bool> {
     let client =
         Client::builder().timeout(Duration::from_secs(30)).redirect(reqwest::redirect::Policy::none()).build()?;
-    let mut visit = Visit { doctor, client, passed: vec![] };
-    let problem = visit.check().await.err().map(|error| format!("{error:#}"));
+    let mut examination = Examination { args, client, passed: vec![] };
+    let problem = examination.check().await.err().map(|error| format!("{error:#}"));
     if as_json {
-        json(&json!({"ok": problem.is_none(), "passed": visit.passed, "message": problem}))?;
+        json(&json!({"ok": problem.is_none(), "passed": examination.passed, "message": problem}))?;
     } else {
-        visit.passed.iter().try_for_each(|line| say(&format!("ok    {line}")))?;
-        problem.iter().try_for_each(|line| say(&format!("WRONG {line}")))?;
+        for line in &examination.passed {
+            say(&format!("ok    {line}"))?;
+        }
+        if let Some(problem) = &problem {
+            say(&format!("WRONG {problem}"))?;
+        }
     }
     Ok(problem.is_none())
 }
 
 async fn fetch(request: RequestBuilder) -> Result<(StatusCode, Value, HeaderMap)> {
     let response = request.send().await.map_err(|error| anyhow!("It cannot be reached: {}.", cause(error)))?;
-    let (status, headers) = (response.status(), response.headers().clone());
+    let status = response.status();
+    let headers = response.headers().clone();
     Ok((status, serde_json::from_slice(&response.bytes().await?).unwrap_or_default(), headers))
 }
 
-/// The header of a 401 that says where to sign in.
+/// Checks that a 401 has the header that tells a client where to sign in.
 fn check_challenge(headers: &HeaderMap) -> Result<()> {
     let only = "Only clients that then try the well-known address can sign in";
     let alike: Vec<&str> =
@@ -64,16 +70,16 @@ fn check_challenge(headers: &HeaderMap) -> Result<()> {
     }
 }
 
-impl Visit<'_> {
+impl Examination<'_> {
     async fn check(&mut self) -> Result<()> {
-        let Doctor { url, key, caller } = self.doctor;
+        let DoctorArgs { url, key, caller } = self.args;
         let is_local = matches!(url.host_str(), Some("127.0.0.1" | "localhost" | "[::1]"));
         ensure!(
             url.scheme() == "https" || is_local,
             "The address is not https://, so a key would travel in the clear."
         );
 
-        let hello = json!({"protocolVersion": VERSION, "capabilities": {}, "clientInfo": {"name": "slotkeeper doctor", "version": "1"}});
+        let hello = json!({"protocolVersion": MCP_VERSION, "capabilities": {}, "clientInfo": {"name": "slotkeeper doctor", "version": "1"}});
         let (status, answer, headers) = self.send("initialize", hello).await?;
         let why = answer["error"]["message"].as_str().unwrap_or("something in front of it refuses the request.");
         match status.as_u16() {
@@ -119,9 +125,9 @@ impl Visit<'_> {
         Ok(())
     }
 
-    /// What a client does next after a 401, short of signing in.
+    /// Takes the steps that a client takes after a 401, up to the point of signing in.
     async fn check_oauth(&mut self) -> Result<()> {
-        let url = &self.doctor.url;
+        let url = &self.args.url;
         let path = url.path().trim_end_matches('/');
         let (_, resource, _) =
             fetch(self.client.get(url.join(&format!("/.well-known/oauth-protected-resource{path}"))?)).await?;
@@ -166,7 +172,7 @@ impl Visit<'_> {
     }
 
     async fn send(&self, method: &str, params: Value) -> Result<(StatusCode, Value, HeaderMap)> {
-        let Doctor { url, key, caller } = self.doctor;
+        let DoctorArgs { url, key, caller } = self.args;
         let mut request = self
             .client
             .post(url.clone())
@@ -175,7 +181,7 @@ impl Visit<'_> {
         let headers = [
             ("content-type", Some("application/json")),
             ("accept", Some("application/json, text/event-stream")),
-            ("mcp-protocol-version", Some(VERSION)),
+            ("mcp-protocol-version", Some(MCP_VERSION)),
             ("authorization", bearer.as_deref()),
             ("x-caller-phone", caller.as_deref()),
         ];

@@ -1,4 +1,4 @@
-//! Verifying, checkpointing and exporting the audit log.
+//! Verifies, checkpoints and exports the audit log.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use slotkeeper_engine::Reply;
 
-use crate::backend::{Backend, accepted};
+use crate::backend::{Backend, Options, accepted};
 use crate::input::read_file;
 use crate::printing::terminal::{self, Progress};
 
@@ -25,12 +25,12 @@ pub async fn verify(backend: &Backend, checkpoint: Option<&Path>) -> Result<Repl
 }
 
 pub async fn checkpoint(backend: &Backend, restart: Option<String>) -> Result<Reply> {
-    let (business, by) = (&backend.options.business, &backend.options.by);
+    let Options { business, by, .. } = &backend.options;
     let restart = restart.map(|reason| json!({"business": business, "by": by, "reason": reason}));
     backend.checkpoint(serde_json::from_value(json!({"restart": restart}))?).await
 }
 
-/// Prints a page at a time, since a log can be larger than memory.
+/// Prints the entries' stored text a page at a time, since a log can be larger than memory.
 pub async fn export(backend: &Backend, payload: Value) -> Result<()> {
     let print = |page: &Reply| {
         let mut entries = page.0["entries"].as_array().into_iter().flatten();

@@ -5,6 +5,7 @@ pub mod connect;
 pub mod doctor;
 pub mod export;
 pub mod import;
+pub mod invoke;
 pub mod log;
 pub mod texts;
 pub mod workbook_reader;

@@ -1,14 +1,14 @@
-//! Connecting texts. The token is no argument, which other users and the shell's history could read.
+//! Connects a Twilio account. Its token is not an argument, because other users and the shell's history could read that.
 
 use std::io::IsTerminal;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
-const TOKEN: &str = "TWILIO_AUTH_TOKEN";
+const TOKEN_VARIABLE: &str = "TWILIO_AUTH_TOKEN";
 
 #[derive(clap::Args)]
-pub struct AddTexts {
+pub struct AddTextsArgs {
     /// Your Twilio account's id, which starts with AC
     account_sid: String,
     /// Your Twilio number, or whatsapp:+NUMBER
@@ -21,14 +21,14 @@ pub struct AddTexts {
     api_url: Option<String>,
 }
 
-impl AddTexts {
+impl AddTextsArgs {
     pub fn payload(self) -> Result<Value> {
-        let token = match std::env::var(TOKEN) {
+        let token = match std::env::var(TOKEN_VARIABLE) {
             Ok(token) => token,
             Err(_) if std::io::stdin().is_terminal() => {
                 rpassword::prompt_password("Twilio auth token: ").context("cannot read the token")?
             }
-            Err(_) => bail!("set {TOKEN}, or run this in a terminal to be asked for the token"),
+            Err(_) => bail!("set {TOKEN_VARIABLE}, or run this in a terminal to be asked for the token"),
         };
         let templates: Value = self.template.into_iter().collect();
         Ok(json!({

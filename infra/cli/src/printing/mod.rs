@@ -1,6 +1,7 @@
 //! Prints replies as sentences and tables, safely for a terminal.
 
-pub mod people;
+mod any_reply;
+mod people;
 pub mod replies;
-pub mod tables;
+mod tables;
 pub mod terminal;

@@ -1,8 +1,8 @@
-//! Replies about the desk's people, with the ids that `sign-out` takes.
+//! Prints the replies about the desk's people, with the ids that `sign-out` takes.
 
 use serde_json::{Value, json};
 
-use crate::printing::tables::{Column, PEOPLE, list, table, text};
+use super::tables::{Column, PEOPLE, list, table, text};
 
 const SIGN_INS: &[Column] = &[
     ("Id", &["/sign_in_id"]),

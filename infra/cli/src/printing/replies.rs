@@ -1,4 +1,4 @@
-//! The staff function's replies, as tables and sentences.
+//! Prints the staff function's replies. An action that has no wording of its own here is printed by [`any_reply`].
 
 use anyhow::Result;
 use qrcode::QrCode;
@@ -8,34 +8,34 @@ use slotkeeper_actions::Action;
 use slotkeeper_engine::Reply;
 use slotkeeper_rules::base::money::Money;
 
-use crate::commands::business_file::to_toml;
-use crate::printing::people;
-use crate::printing::tables::*;
-use crate::printing::terminal::{self, complain, say};
+use super::tables::*;
+use super::terminal::{self, complain, say};
+use super::{any_reply, people};
 
-/// What a reply is to.
-#[derive(Clone, Copy)]
-pub enum Subject {
-    Action(Action),
-    Checkpoint,
+pub fn show(action: Action, reply: &Reply, as_json: bool) -> Result<()> {
+    print(reply, as_json, |fields| describe(action, fields))
 }
 
-pub fn show(subject: Subject, reply: &Reply, as_json: bool) -> Result<()> {
+pub fn show_checkpoint(reply: &Reply, as_json: bool) -> Result<()> {
+    print(reply, as_json, |fields| {
+        Ok(format!("The checkpoints are up to date. Entries newly verified: {}.", fields["entries"]))
+    })
+}
+
+/// Prints a reply's warnings and any refusal on standard error. If it is no refusal, its description goes to standard output.
+fn print(reply: &Reply, as_json: bool, describe: impl FnOnce(&Value) -> Result<String>) -> Result<()> {
     if as_json {
         return terminal::json(&reply.0);
     }
     let Reply(fields) = reply;
-    list(&fields["problems"]).iter().filter_map(Value::as_str).for_each(complain);
+    for problem in list(&fields["problems"]).iter().filter_map(Value::as_str) {
+        complain(problem);
+    }
     for warning in list(&fields["warnings"]) {
         complain(&format!("Warning: {} ({})", text(&warning["message"]), text(&warning["code"])));
     }
     if reply.is_ok() {
-        return say(&match subject {
-            Subject::Action(action) => describe(action, fields)?,
-            Subject::Checkpoint => {
-                format!("The checkpoints are up to date. Entries newly verified: {}.", fields["entries"])
-            }
-        });
+        return say(&describe(fields)?);
     }
     complain(&format!("{} ({})", text(&fields["message"]), text(&fields["error"])));
     if !list(&fields["alternatives"]).is_empty() {
@@ -54,7 +54,8 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
             table(list(&reply["conflicting"]), FLAGGED, &ids)
         ),
     };
-    let once = |id: &str, secret: &str| match field(secret) {
+    // A secret is missing from the reply to a repeated call, because it is never stored.
+    let made_with_secret = |id: &str, secret: &str| match field(secret) {
         shown if shown.is_empty() => {
             format!("{} was made earlier, and its {secret} is shown only once. If it is lost, make another.", field(id))
         }
@@ -63,14 +64,14 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
     Ok(match action {
         Action::Apply => format!("Applied to {}.{}", field("business"), conflicts("do not fit the file")),
         Action::Config => to_toml(&reply["config"])?,
-        Action::CreateKey => once("key_id", "key"),
-        Action::AddWebhook => once("webhook_id", "secret"),
-        Action::CreateFeed => once("feed_id", "path"),
+        Action::CreateKey => made_with_secret("key_id", "key"),
+        Action::AddWebhook => made_with_secret("webhook_id", "secret"),
+        Action::CreateFeed => made_with_secret("feed_id", "path"),
         Action::AddEmail => {
             format!("Made {}. On AWS, mail starts once the address confirms its subscription.", field("webhook_id"))
         }
         Action::AddPhone => format!("Made {0}. To try it: slotkeeper test-webhook {0}", field("webhook_id")),
-        Action::Invite if reply["url"].is_null() => once("person_id", "link"),
+        Action::Invite if reply["url"].is_null() => made_with_secret("person_id", "link"),
         Action::Invite => format!(
             "{}\n{}\n\nThis signs one device in as {} ({}), until {}. It is not shown again.",
             QrCode::new(field("url"))?.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build(),
@@ -161,10 +162,9 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
                 field("cancelled")
             )
         }
-        Action::Import | Action::ImportClients => field("message"),
+        Action::Import => field("message"),
         Action::Audit => table(list(&reply["entries"]), ENTRIES, "No entries."),
         Action::Verify => verified(reply),
-        Action::Day => format!("{reply:#}"),
         Action::Approve
         | Action::Reject
         | Action::Dismiss
@@ -184,6 +184,7 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
             );
             lines.join("\n\n")
         }
+        _ => any_reply::describe(reply),
     })
 }
 
@@ -197,7 +198,8 @@ fn free_times(reply: &Value) -> String {
 }
 
 fn customers(reply: &Value) -> String {
-    let (customers, total) = (list(&reply["customers"]), &reply["total"]);
+    let customers = list(&reply["customers"]);
+    let total = &reply["total"];
     let shown = table(customers, CUSTOMERS, "No one matches.");
     if *total == customers.len() {
         shown
@@ -207,7 +209,8 @@ fn customers(reply: &Value) -> String {
 }
 
 fn figures(reply: &Value) -> Result<String> {
-    let (currency, mut total) = (serde_json::from_value(reply["currency"].clone())?, reply["total"].clone());
+    let currency = serde_json::from_value(reply["currency"].clone())?;
+    let mut total = reply["total"].clone();
     total["name"] = "Total".into();
     let mut rows = [list(&reply["rows"]), &[total]].concat();
     for row in &mut rows {
@@ -226,8 +229,9 @@ fn pending(reply: &Value) -> String {
     ];
     let lists = lists.map(|(title, name, columns)| format!("{title}\n{}", table(list(&reply[name]), columns, "None.")));
     let reached = list(&reply["allowances_reached"]).iter().map(|it| {
-        let (key, most) = (text(&it["key_id"]), &it["per_day"]);
-        format!("Unverified callers have used today's allowance of {most}, through {key}. If that is a flood, see cancel-unverified.")
+        let key = text(&it["key_id"]);
+let allowance = &it["per_day"];
+        format!("Unverified callers have used today's allowance of {allowance}, through {key}. If that is a flood, see cancel-unverified.")
     });
     let holidays = list(&reply["holidays"]);
     let holidays = (!holidays.is_empty()).then(|| {
@@ -254,4 +258,20 @@ fn verified(reply: &Value) -> String {
         lines.push(format!("At {at}, {by} gave up an earlier checkpoint: {reason}"));
     }
     lines.join("\n")
+}
+
+/// Writes a stored business file as TOML that `apply` reads back.
+fn to_toml(config: &Value) -> Result<String> {
+    fn without_nulls(value: &Value) -> Value {
+        match value {
+            Value::Array(items) => items.iter().map(without_nulls).collect(),
+            Value::Object(fields) => fields
+                .iter()
+                .filter(|(_, it)| !it.is_null())
+                .map(|(name, it)| (name.clone(), without_nulls(it)))
+                .collect(),
+            other => other.clone(),
+        }
+    }
+    Ok(toml::to_string(&without_nulls(config))?)
 }

@@ -3,9 +3,9 @@
 use comfy_table::{Table, presets};
 use serde_json::Value;
 
-use crate::printing::terminal::cell;
+use super::terminal::cell;
 
-/// A heading, and the fields that fill its column.
+/// A heading, and the JSON pointers of the fields that fill its column, with spaces between them.
 pub type Column = (&'static str, &'static [&'static str]);
 
 pub const BOOKINGS: &[Column] = &[
@@ -157,6 +157,7 @@ pub const CANCELLED: &[Column] = &[("Cancelled", &["/date"]), ("Id", &["/id"])];
 pub const CLASHES: &[Column] = &[("Not booked", &["/date"]), ("Why", &["/message"])];
 pub const ALTERNATIVES: &[Column] = &[("Free instead", &["/weekday", "/date", "/time"]), ("Staff", &["/staff"])];
 
+/// A value as it is shown in a cell or a sentence. False and null are shown as nothing.
 pub fn text(value: &Value) -> String {
     match value {
         Value::Null | Value::Bool(false) => String::new(),
@@ -168,11 +169,12 @@ pub fn text(value: &Value) -> String {
     }
 }
 
+/// The items of a list, which a reply may have left out.
 pub fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// Leaves out the columns that are empty throughout.
+/// The table of `rows`, or the text `when_empty` if there are none.
 pub fn table(rows: &[Value], columns: &[Column], when_empty: &str) -> String {
     let fill = |row: &Value, fields: &[&str]| {
         let shown = |field: &&str| match row.pointer(field)? {
@@ -183,11 +185,27 @@ pub fn table(rows: &[Value], columns: &[Column], when_empty: &str) -> String {
         };
         fields.iter().filter_map(shown).collect::<Vec<_>>().join(" ").trim().to_owned()
     };
-    let used: Vec<&Column> =
-        columns.iter().filter(|(_, it)| rows.iter().any(|row| !fill(row, it).is_empty())).collect();
+    if rows.is_empty() {
+        return when_empty.into();
+    }
+    render(
+        columns
+            .iter()
+            .map(|(heading, fields)| (heading.to_string(), rows.iter().map(|row| fill(row, fields)).collect())),
+    )
+}
+
+/// Lays out columns, each a heading and its cells, and leaves out those that are empty throughout.
+pub fn render(columns: impl Iterator<Item = (String, Vec<String>)>) -> String {
+    let (headings, columns): (Vec<_>, Vec<_>) =
+        columns.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty())).unzip();
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(used.iter().map(|(heading, _)| *heading));
-    table.add_rows(rows.iter().map(|row| used.iter().map(|(_, fields)| fill(row, fields)).collect::<Vec<_>>()));
-    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
-    if rows.is_empty() { when_empty.into() } else { table.trim_fmt() }
+    table.load_style(presets::NOTHING).set_header(headings);
+    for row in 0..columns.first().map_or(0, Vec::len) {
+        table.add_row(columns.iter().map(|cells| &cells[row]));
+    }
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
+    table.trim_fmt()
 }

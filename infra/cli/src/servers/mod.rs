@@ -1,7 +1,7 @@
 //! The commands that keep running and answer requests.
 
 pub mod pages;
-pub mod port;
+mod port;
 pub mod serve;
 pub mod stdio;
 pub mod table;

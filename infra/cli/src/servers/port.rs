@@ -1,12 +1,9 @@
-//! Serving on a loopback port.
+//! Serves on a loopback port.
 
 use std::net::Ipv4Addr;
 
 use anyhow::{Context, Result};
 use tokio::net::TcpListener;
-
-/// Where `serve` listens unless it is told otherwise.
-pub const MCP_PORT: u16 = 8787;
 
 pub async fn listen(port: u16) -> Result<TcpListener> {
     TcpListener::bind((Ipv4Addr::LOCALHOST, port))

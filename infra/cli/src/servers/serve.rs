@@ -1,4 +1,4 @@
-//! The MCP endpoint on this machine, with the work that AWS does by itself for a deployment.
+//! Serves the MCP endpoint on this machine, and does the work that AWS does by itself for a deployment.
 
 use std::time::Duration;
 
@@ -19,17 +19,19 @@ use slotkeeper_rules::access::url_policy::UrlPolicy;
 
 use crate::backend::{Backend, Local, Location, accepted};
 use crate::commands::business_file::Sample;
+use crate::commands::connect;
 use crate::printing::terminal::{complain, say};
 use crate::servers::port::{listen, run};
 
-/// `tunnel` is the origin of one that leads to the port.
+/// `tunnel` is the public origin of a tunnel that leads to the port, if there is one.
 pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result<()> {
     let Location::Here(local) = &backend.location else { bail!("a deployment serves MCP itself") };
     // The port comes first, so that the sample's keys are not made and then lost.
     let listener = listen(port).await?;
     let here = format!("http://{}", listener.local_addr()?);
-    let (url, site) = (format!("{here}/mcp"), tunnel.clone().unwrap_or(here));
-    local.keep_site(&site)?;
+    let url = format!("{here}/mcp");
+    let site = tunnel.clone().unwrap_or(here);
+    local.save_site(&site)?;
     let mail = Mail::Printed(|subject, text| complain(&format!("Mail to staff: {subject}\n{text}")));
     let notifier = Notifier::new(local.engine.clone(), World::real(), UrlPolicy::PublicOrLoopback, mail, site.clone())?;
     let notifier = notifier.with_desk(Some(site.clone())).printing(complain).await?;
@@ -68,7 +70,7 @@ pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result
     run(listener, app.route("/calendar/{*path}", get(feed)).route("/b/{*path}", any(page)).fallback(answer)).await
 }
 
-/// What a stream and a schedule do for a deployment. Looking every second also finds other processes' changes.
+/// Sends webhooks, mail and texts, as a stream and a schedule make a deployment do. Looking every second also finds other processes' changes.
 async fn notify(notifier: Notifier) {
     let mut seconds = tokio::time::interval(Duration::from_secs(1));
     seconds.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
@@ -83,7 +85,7 @@ async fn notify(notifier: Notifier) {
     }
 }
 
-/// What a schedule does for a deployment.
+/// Reads staff's own calendars, as a schedule makes a deployment do.
 async fn read_calendars(engine: Engine) {
     let mut turns = tokio::time::interval(Duration::from_secs(5 * 60));
     turns.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
@@ -93,12 +95,12 @@ async fn read_calendars(engine: Engine) {
     }
 }
 
-/// What a schedule and DynamoDB itself do for a deployment.
+/// Keeps a checkpoint and deletes expired items, as a schedule and DynamoDB itself do for a deployment.
 async fn hourly(backend: Backend, local: Local) {
     let mut hours = tokio::time::interval(Duration::from_secs(3600));
     loop {
         hours.tick().await;
-        // Expiry goes by the real clock.
+        // Expiry goes by the real clock, so with a frozen clock it could delete items that are still in use.
         let swept = if backend.options.now.is_none() { local.database.sweep().map(drop) } else { Ok(()) };
         if let Err(error) = backend.checkpoint(Order::default()).await.and_then(accepted).and(swept) {
             complain(&format!("{error:#}"));
@@ -113,17 +115,13 @@ async fn welcome(backend: &Backend, local: &Local, url: &str) -> Result<String> 
         let made = accepted(backend.invoke(json!({"action": "create_key", "role": role, "name": "sample"})).await?)?;
         Ok(made["key"].as_str().unwrap_or_default().into())
     };
-    let (front_desk, customer, owner) =
-        (make_key("front_desk").await?, make_key("customer").await?, make_key("owner").await?);
-    let settings = |id| {
-        crate::commands::connect::client(id)?.settings(
-            backend,
-            applied["business"].as_str().unwrap_or_default(),
-            url,
-            &front_desk,
-        )
-    };
-    let (code, desktop) = (settings("claude-code")?, settings("claude-desktop")?);
+    let front_desk = make_key("front_desk").await?;
+    let customer = make_key("customer").await?;
+    let owner = make_key("owner").await?;
+    let settings =
+        |id| connect::client(id)?.settings(backend, applied["business"].as_str().unwrap_or_default(), url, &front_desk);
+    let code = settings("claude-code")?;
+    let desktop = settings("claude-desktop")?;
     Ok(format!(
         "Serving a sample salon from {folder}
 

@@ -1,4 +1,4 @@
-//! MCP on standard input and output. It calls tools through the staff function, and so needs no key.
+//! Serves MCP on standard input and output. It calls tools through the staff function, and so needs no key.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ pub async fn serve(mut backend: Backend, role: Role, staff: Option<String>) -> R
     let business = read_business(&file)?;
     role.holder(&business, staff.as_deref())?;
     let tools = Tool::open_to(role, &file).collect();
-    // Pinned, so that adding a second business does not break a client that is running.
+    // The business is fixed now, so that adding a second business does not break a client that is running.
     backend.options.business = Some(business.id.to_string());
     backend.options.by.get_or_insert("stdio".into());
     let call = move |tool: String, arguments: Value| {

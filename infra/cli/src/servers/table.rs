@@ -1,4 +1,4 @@
-//! Empty tables in memory, on a port, for the real function binaries under `cargo lambda watch`.
+//! Serves empty tables in memory, on a port, for the real function binaries under `cargo lambda watch`.
 //!
 //! The port has no authentication, which is why it never serves a data folder.
 

@@ -9,6 +9,8 @@ use slotkeeper_rules::access::feed::Feed;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{FeedId, StaffId};
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
+
 #[derive(Serialize)]
 pub struct FeedView {
     feed_id: FeedId,
@@ -34,13 +36,22 @@ impl FeedView {
     }
 }
 
+/// Make a secret address for a calendar app. It is shown once.
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateFeed {
-    /// Left out for everyone's diary. A blank names no one.
+    /// Whose diary it shows. The default is everyone's.
+    ///
+    /// A blank names no one.
     #[schemars(length(min = 0))]
     staff: Option<String>,
+    /// Show customers' names.
     #[serde(default)]
     customer_names: bool,
+}
+
+impl StaffAction for CreateFeed {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Connections, &[]);
+    const EXAMPLE: &str = r#"{"staff": "ana", "customer_names": false}"#;
 }
 
 impl Operation for CreateFeed {
@@ -56,12 +67,17 @@ impl Operation for CreateFeed {
     }
 }
 
+/// List calendar feeds.
 #[derive(Deserialize, JsonSchema)]
 pub struct Feeds {}
 
 #[derive(Serialize)]
 pub struct FeedList {
     feeds: Vec<FeedView>,
+}
+
+impl StaffAction for Feeds {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Connections, &[]);
 }
 
 impl Operation for Feeds {
@@ -83,9 +99,15 @@ impl Operation for Feeds {
     }
 }
 
+/// Stop a calendar feed working.
 #[derive(Deserialize, JsonSchema)]
 pub struct RevokeFeed {
     feed_id: String,
+}
+
+impl StaffAction for RevokeFeed {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Connections, &[Usage::Positional(&["feed_id"])]);
+    const EXAMPLE: &str = r#"{"feed_id": "FD-9RX4BN6K"}"#;
 }
 
 impl Operation for RevokeFeed {

@@ -14,6 +14,8 @@ use slotkeeper_rules::access::quota::default_allowance;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::id::{KeyId, StaffId};
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
+
 #[derive(Serialize)]
 pub struct KeyView {
     /// Shown once, when it is made.
@@ -52,16 +54,29 @@ impl KeyView {
     }
 }
 
+/// Make a key for an agent. It is shown once.
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateKey {
+    /// customer, front_desk, owner or professional.
     role: Role,
+    /// Whose key it is, for the role professional.
     staff: Option<String>,
+    /// A label, to tell keys apart.
     #[schemars(length(max = 100))]
     name: Option<String>,
+    /// Book only for callers whose number the platform sends.
     #[serde(default)]
     require_caller: bool,
+    /// The default is 600.
     calls_per_minute: Option<NonZeroU32>,
+    /// Bookings and waitlist entries a day, for all callers with no verified number. The default is 10 for each staff
+    /// member, and at least 20.
     unverified_per_day: Option<u32>,
+}
+
+impl StaffAction for CreateKey {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Agents, &[]);
+    const EXAMPLE: &str = r#"{"role": "customer", "name": "Website chat"}"#;
 }
 
 impl Operation for CreateKey {
@@ -78,12 +93,17 @@ impl Operation for CreateKey {
     }
 }
 
+/// List keys.
 #[derive(Deserialize, JsonSchema)]
 pub struct Keys {}
 
 #[derive(Serialize)]
 pub struct KeyList {
     keys: Vec<KeyView>,
+}
+
+impl StaffAction for Keys {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Agents, &[]);
 }
 
 impl Operation for Keys {
@@ -99,9 +119,15 @@ impl Operation for Keys {
     }
 }
 
+/// Stop a key working.
 #[derive(Deserialize, JsonSchema)]
 pub struct RevokeKey {
     key_id: String,
+}
+
+impl StaffAction for RevokeKey {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Agents, &[Usage::Positional(&["key_id"])]);
+    const EXAMPLE: &str = r#"{"key_id": "KEY-4T9WXB2C"}"#;
 }
 
 impl Operation for RevokeKey {

@@ -11,12 +11,22 @@ use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::id::{AccountId, StaffId};
 use slotkeeper_rules::base::limits::MAX_NAME;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
+
+/// Make a link and a QR code that sign someone's phone in to the hosted desk. They work once, within 48 hours.
 #[derive(Deserialize, JsonSchema)]
 pub struct Invite {
     #[schemars(length(max = MAX_NAME))]
     name: String,
+    /// owner, front_desk or professional.
     role: Role,
+    /// Whose diary, for the role professional.
     staff: Option<String>,
+}
+
+impl StaffAction for Invite {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::People, &[Usage::Positional(&["name"])]);
+    const EXAMPLE: &str = r#"{"name": "Mira", "role": "front_desk"}"#;
 }
 
 impl Operation for Invite {
@@ -61,12 +71,17 @@ impl PersonView {
     }
 }
 
+/// List who may use the hosted desk, with their devices and assistants.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListPeople {}
 
 #[derive(Serialize, JsonSchema)]
 pub struct PersonList {
     people: Vec<PersonView>,
+}
+
+impl StaffAction for ListPeople {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::People, &[]);
 }
 
 impl Operation for ListPeople {
@@ -83,6 +98,7 @@ impl Operation for ListPeople {
     }
 }
 
+/// End someone's invitation, devices and assistants.
 #[derive(Deserialize, JsonSchema)]
 pub struct RemovePerson {
     person_id: String,
@@ -92,6 +108,11 @@ pub struct RemovePerson {
 pub struct PersonRemoved {
     person_id: AccountId,
     name: String,
+}
+
+impl StaffAction for RemovePerson {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::People, &[Usage::Positional(&["person_id"])]);
+    const EXAMPLE: &str = r#"{"person_id": "PR-7QF3M2XA"}"#;
 }
 
 impl Operation for RemovePerson {

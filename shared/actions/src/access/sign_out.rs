@@ -7,14 +7,21 @@ use slotkeeper_engine::jobs::sign_out::{EndSignIn, SignOutResults};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs};
 use slotkeeper_rules::access::permission::Allowed;
 
-/// An owner may end anyone's device or assistant, and others only their own.
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
+
+/// End one device or assistant, and the devices and assistants that it added.
+///
+/// An owner may end anyone's, and others only their own.
 #[derive(Deserialize, JsonSchema)]
 pub struct SignOut {
+    /// The id that `people` lists for it.
+    ///
     /// At the desk it may be left out, for the device that is asking.
     sign_in_id: Option<String>,
-    /// The ids of devices and assistants that it added and that are to stay signed in.
+    /// A device or assistant that it added, and that is to stay signed in. There may be several.
     #[serde(default)]
     keep: Vec<String>,
+    /// List what would end, and end nothing.
     #[serde(default)]
     dry_run: bool,
     cursor: Option<Cursor>,
@@ -27,6 +34,18 @@ pub struct SignedOut {
     results: SignOutResults,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor>,
+}
+
+impl StaffAction for SignOut {
+    const COMMAND: CommandLine = CommandLine::Derived(
+        HelpGroup::People,
+        &[
+            Usage::Positional(&["sign_in_id"]),
+            Usage::Required("sign_in_id"),
+            Usage::Flag { field: "keep", name: "keep", value: "ID" },
+        ],
+    );
+    const EXAMPLE: &str = r#"{"sign_in_id": "SI-7QF3M2XA", "dry_run": true}"#;
 }
 
 impl Operation for SignOut {

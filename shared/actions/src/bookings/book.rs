@@ -13,21 +13,27 @@ use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::phone;
 use crate::view::StaffBooking;
 
+/// Book at once, at any time that overlaps no other booking.
 #[derive(Deserialize, JsonSchema)]
 pub struct Book {
     service: String,
+    /// Another service in the same visit. There may be several.
     #[serde(default)]
     extra_services: Vec<String>,
     date: String,
     time: String,
+    /// One person, or one for each service: "ana + cleo". The default is anyone who is at work and free.
     staff: Option<String>,
     #[schemars(length(max = MAX_NAME))]
     customer_name: String,
     customer_phone: Option<String>,
     notes: Option<String>,
+    /// Refuse, instead of warning, if the business is closed, the person is off, the day has passed, or the customer is barred
+    /// or needs something first.
     #[serde(default)]
     strict: bool,
     repeat: Option<Repeat>,
@@ -43,6 +49,21 @@ pub struct Booked {
     series: Option<Series>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor>,
+}
+
+impl StaffAction for Book {
+    const COMMAND: CommandLine =
+        CommandLine::Derived(HelpGroup::Diary, &[Usage::Positional(&["service", "date", "time"])]);
+    const EXAMPLE: &str = r#"{
+        "service": "haircut",
+        "date": "2027-01-13",
+        "time": "10:00",
+        "staff": "ana",
+        "customer_name": "Carla Dias",
+        "customer_phone": "+5511955550100",
+        "idempotency_key": "carla-2027-01-13",
+        "by": "Ana"
+    }"#;
 }
 
 impl Operation for Book {

@@ -9,19 +9,23 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::limits::MAX_ADDED_MESSAGE;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::view::StaffBooking;
 
+/// Cancel a booking.
 #[derive(Deserialize, JsonSchema)]
 pub struct Cancel {
     booking_id: String,
     reason: Option<String>,
-    /// For the customer's text.
+    /// For the customer to read, in their text.
     #[schemars(length(max = MAX_ADDED_MESSAGE))]
     message: Option<String>,
+    /// Also cancel the later bookings of its series.
     #[serde(default)]
     rest_of_series: bool,
     /// Limits `rest_of_series` to the bookings with these ids, as the desk's Undo does to those that it booked.
     only: Option<Vec<String>>,
+    /// Do it only if the booking is still at this revision.
     if_revision: Option<u32>,
     cursor: Option<Cursor>,
 }
@@ -33,6 +37,12 @@ pub struct Cancelled {
     results: CancellationResults,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor>,
+}
+
+impl StaffAction for Cancel {
+    const COMMAND: CommandLine =
+        CommandLine::Derived(HelpGroup::Diary, &[Usage::Positional(&["booking_id"]), Usage::Omitted(&["only"])]);
+    const EXAMPLE: &str = r#"{"booking_id": "BK-7QF3M2XA", "reason": "Rang to cancel", "by": "Ana"}"#;
 }
 
 impl Operation for Cancel {

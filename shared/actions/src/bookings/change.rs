@@ -14,26 +14,50 @@ use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::lifecycle::{Amendment, Command, Mark};
 use slotkeeper_rules::scheduling::moving::NewServices;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::money;
 use crate::view::OneBooking;
 
+/// Move a booking, or change its services.
 #[derive(Deserialize, JsonSchema)]
 pub struct Move {
     booking_id: String,
+    /// The default is the same date.
     new_date: Option<String>,
+    /// The default is the same time.
     new_time: Option<String>,
+    /// A service in place of all those that it has.
     service: Option<String>,
+    /// A service that follows the first. There may be several.
     #[serde(default)]
     extra_services: Vec<String>,
+    /// One person, or one for each service: "ana + cleo". The default is the same people.
     staff: Option<String>,
+    /// The default is the price that was agreed.
     #[schemars(with = "Option<serde_json::Value>")]
     price: Option<Amount>,
-    /// For the customer's text.
+    /// For the customer to read, in their text.
     #[schemars(length(max = MAX_ADDED_MESSAGE))]
     message: Option<String>,
+    /// Do it only if the booking is still at this revision.
     if_revision: Option<u32>,
+    /// Refuse, instead of warning, if the business is closed, the person is off, the day has passed, or the customer is barred
+    /// or needs something first.
     #[serde(default)]
     strict: bool,
+}
+
+impl StaffAction for Move {
+    const COMMAND: CommandLine =
+        CommandLine::Derived(HelpGroup::Diary, &[Usage::Positional(&["booking_id", "new_date", "new_time"])]);
+    const EXAMPLE: &str = r#"{
+        "booking_id": "BK-7QF3M2XA",
+        "new_date": "2027-01-14",
+        "new_time": "11:00",
+        "if_revision": 1,
+        "strict": true,
+        "by": "Ana"
+    }"#;
 }
 
 impl Operation for Move {
@@ -55,18 +79,45 @@ impl Operation for Move {
     }
 }
 
+/// Set a booking's status, payment or price.
 #[derive(Deserialize, JsonSchema)]
 pub struct SetStatus {
     booking_id: String,
+    /// confirmed (which also undoes any other), rejected, cancelled, completed or no_show.
     status: Option<Status>,
+    /// none, authorized, captured or refunded.
     payment_status: Option<Payment>,
+    /// What was really received, which revenue counts in place of the price. It marks the payment captured.
     #[schemars(with = "Option<serde_json::Value>")]
     paid: Option<Amount>,
+    /// What was really charged.
     #[schemars(with = "Option<serde_json::Value>")]
     price: Option<Amount>,
+    /// Do it only if the booking is still at this revision.
     if_revision: Option<u32>,
+    /// Refuse, instead of warning, if the business is closed, the person is off, the day has passed, or the customer is barred
+    /// or needs something first.
     #[serde(default)]
     strict: bool,
+}
+
+impl StaffAction for SetStatus {
+    const COMMAND: CommandLine = CommandLine::Derived(
+        HelpGroup::Diary,
+        &[
+            Usage::Positional(&["booking_id", "status"]),
+            Usage::RequiredUnless("status", &["payment_status", "price", "paid"]),
+            Usage::Flag { field: "payment_status", name: "payment", value: "STATUS" },
+            Usage::Flag { field: "paid", name: "paid", value: "AMOUNT" },
+        ],
+    );
+    const EXAMPLE: &str = r#"{
+        "booking_id": "BK-7QF3M2XA",
+        "status": "completed",
+        "payment_status": "captured",
+        "price": "75.00",
+        "by": "Ana"
+    }"#;
 }
 
 impl Operation for SetStatus {

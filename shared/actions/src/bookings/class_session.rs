@@ -15,6 +15,9 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::arranging::{Meeting, SessionChange};
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
+
+/// Give one session of a class another teacher, call it off, or put on an extra one.
 #[derive(Deserialize, JsonSchema)]
 pub struct ChangeSession {
     service: String,
@@ -24,12 +27,15 @@ pub struct ChangeSession {
     staff: Option<String>,
     /// Whose session is meant, where several teach the class at that time.
     teacher: Option<String>,
+    /// Call it off, and cancel its seats.
     #[serde(default)]
     cancel: bool,
+    /// Put on a session that the timetable does not have.
     #[serde(default)]
     add: bool,
+    /// The reason goes with each pupil's event, and is in no text.
     reason: Option<String>,
-    /// For the customer's text.
+    /// For the customer to read, in their text.
     #[schemars(length(max = MAX_ADDED_MESSAGE))]
     message: Option<String>,
     cursor: Option<Cursor>,
@@ -64,6 +70,24 @@ impl ChangeSession {
             };
         Ok((Meeting { class, start: business.zone.instant(wall).ok_or(Refusal::SkippedTime { time: wall })? }, change))
     }
+}
+
+impl StaffAction for ChangeSession {
+    const COMMAND: CommandLine = CommandLine::Derived(
+        HelpGroup::Diary,
+        &[
+            Usage::Positional(&["service", "date", "time"]),
+            Usage::RequiredUnless("staff", &["cancel"]),
+            Usage::Conflicts("cancel", &["staff", "add"]),
+        ],
+    );
+    const EXAMPLE: &str = r#"{
+        "service": "mat",
+        "date": "2027-01-14",
+        "time": "18:00",
+        "cancel": true,
+        "reason": "Public holiday"
+    }"#;
 }
 
 impl Operation for ChangeSession {

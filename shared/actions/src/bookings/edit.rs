@@ -10,25 +10,36 @@ use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::lifecycle::Correction;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::phone;
 use crate::view::{OneBooking, StaffBooking};
 
+/// Correct a booking's name, number, length or notes.
 #[derive(Deserialize, JsonSchema)]
 pub struct Edit {
     booking_id: String,
     #[schemars(length(max = MAX_NAME))]
     customer_name: Option<String>,
     customer_phone: Option<String>,
-    /// Takes the number off.
+    /// Take the number off.
     #[serde(default)]
     no_phone: bool,
+    /// The length of the whole visit.
     minutes: Option<u32>,
-    /// Replaces the booking's notes. An empty text clears them.
+    /// Notes in place of those that it has. "" clears them.
     #[schemars(length(min = 0, max = MAX_NOTES))]
     notes: Option<String>,
+    /// Do it only if the booking is still at this revision.
     if_revision: Option<u32>,
+    /// Refuse, instead of warning, if the business is closed, the person is off, the day has passed, or the customer is barred
+    /// or needs something first.
     #[serde(default)]
     strict: bool,
+}
+
+impl StaffAction for Edit {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Diary, &[Usage::Positional(&["booking_id"])]);
+    const EXAMPLE: &str = r#"{"booking_id": "BK-7QF3M2XA", "customer_name": "Carla Dias", "minutes": 90}"#;
 }
 
 impl Operation for Edit {

@@ -12,14 +12,20 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::view::StaffBooking;
 
+/// Cancel the upcoming bookings, and remove the waitlist entries and messages, that unverified callers have made.
 #[derive(Deserialize, JsonSchema)]
 pub struct CancelUnverified {
+    /// Those made from then on: 2027-01-13, or "2027-01-13 14:00".
     since: String,
-    /// A key's id, or "public". Left out for all of them. A blank names none.
+    /// Only those made through this key, or "public".
+    ///
+    /// Left out, it means all keys. A blank names none.
     #[schemars(length(min = 0))]
     key_id: Option<String>,
+    /// List them, and cancel nothing.
     #[serde(default)]
     dry_run: bool,
     cursor: Option<Cursor>,
@@ -45,6 +51,17 @@ fn instant(business: &Business, typed: &str) -> Result<Instant, Refusal> {
     }
     let (date, time) = typed.split_once(['T', ' ']).unwrap_or((typed, "00:00"));
     Ok(business.zone.reaching(Actor::Staff.start(business, date, time)?))
+}
+
+impl StaffAction for CancelUnverified {
+    const COMMAND: CommandLine = CommandLine::Derived(
+        HelpGroup::Pending,
+        &[
+            Usage::Flag { field: "since", name: "since", value: "WHEN" },
+            Usage::Flag { field: "key_id", name: "key", value: "ID" },
+        ],
+    );
+    const EXAMPLE: &str = r#"{"since": "2027-01-13 14:00", "dry_run": true, "by": "Ana"}"#;
 }
 
 impl Operation for CancelUnverified {

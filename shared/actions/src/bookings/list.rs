@@ -8,14 +8,18 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::phone::PhoneLookup;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::{span, span_from_today};
 use crate::view::StaffBooking;
 
+/// List bookings of every status.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListBookings {
+    /// The first date. The default is today or, for one customer's number, the date of their first booking.
     from: Option<String>,
+    /// The last date.
     to: Option<String>,
-    /// Lists only this number's bookings, and then by default from its very first.
+    /// Only this customer's bookings.
     customer_phone: Option<String>,
     cursor: Option<Cursor>,
 }
@@ -25,6 +29,11 @@ pub struct BookingList {
     bookings: Vec<StaffBooking>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor>,
+}
+
+impl StaffAction for ListBookings {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Diary, &[]);
+    const EXAMPLE: &str = r#"{"from": "2027-01-11", "to": "2027-01-17"}"#;
 }
 
 impl Operation for ListBookings {
@@ -49,6 +58,7 @@ impl Operation for ListBookings {
     }
 }
 
+/// Show one booking.
 #[derive(Deserialize, JsonSchema)]
 pub struct ShowBooking {
     booking_id: String,
@@ -57,6 +67,11 @@ pub struct ShowBooking {
 #[derive(Serialize, JsonSchema)]
 pub struct ShownBooking {
     booking: StaffBooking,
+}
+
+impl StaffAction for ShowBooking {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Diary, &[Usage::Positional(&["booking_id"])]);
+    const EXAMPLE: &str = r#"{"booking_id": "BK-7QF3M2XA"}"#;
 }
 
 impl Operation for ShowBooking {

@@ -11,6 +11,9 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::booking::plan::Plan;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
+
+/// List free times, and suggest those that leave no awkward gap.
 #[derive(Deserialize, JsonSchema)]
 pub struct FindSlots {
     #[serde(flatten)]
@@ -54,6 +57,19 @@ impl Offer {
             price: plan.price().to_string(),
         }
     }
+}
+
+impl StaffAction for FindSlots {
+    const COMMAND: CommandLine = CommandLine::Derived(
+        HelpGroup::Diary,
+        &[
+            Usage::Positional(&["service"]),
+            Usage::RequiredUnless("service", &["booking_id"]),
+            Usage::CommaSeparated("weekdays"),
+            Usage::Omitted(&["detailed"]),
+        ],
+    );
+    const EXAMPLE: &str = r#"{"service": "haircut", "weekdays": ["thu"], "after": "14:00"}"#;
 }
 
 impl Operation for FindSlots {

@@ -10,9 +10,13 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::phone::PhoneLookup;
 use slotkeeper_rules::base::refusal::BadInput;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
+
+/// Remove a customer's name, phone, notes and record for good, and cancel what is upcoming.
 #[derive(Deserialize, JsonSchema)]
 pub struct Erase {
     customer_phone: Option<String>,
+    /// For a booking without a phone.
     booking_id: Option<String>,
     cursor: Option<Cursor>,
 }
@@ -26,6 +30,12 @@ pub struct Erased {
     messages: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor>,
+}
+
+impl StaffAction for Erase {
+    const COMMAND: CommandLine =
+        CommandLine::Derived(HelpGroup::Customers, &[Usage::OneOf(&["customer_phone", "booking_id"])]);
+    const EXAMPLE: &str = r#"{"customer_phone": "+5511955550100", "by": "Ana"}"#;
 }
 
 impl Operation for Erase {

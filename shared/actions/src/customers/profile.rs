@@ -10,11 +10,15 @@ use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::view::StaffBooking;
 
+/// Show one customer's note and bookings.
 #[derive(Deserialize, JsonSchema)]
 pub struct ShowCustomer {
-    /// Left out for a number on which no one is named.
+    /// The customer's name.
+    ///
+    /// The desk leaves it out for a number on which no one is named.
     #[schemars(length(max = MAX_NAME))]
     customer_name: Option<String>,
     /// Left out for a walk-in.
@@ -36,6 +40,14 @@ pub struct CustomerProfile {
     history: Vec<StaffBooking>,
     /// Whether there are more bookings than these.
     truncated: bool,
+}
+
+impl StaffAction for ShowCustomer {
+    const COMMAND: CommandLine = CommandLine::Derived(
+        HelpGroup::Customers,
+        &[Usage::Positional(&["customer_name"]), Usage::Required("customer_name")],
+    );
+    const EXAMPLE: &str = r#"{"customer_name": "Carla Dias", "customer_phone": "+55 11 95555-0100"}"#;
 }
 
 impl Operation for ShowCustomer {

@@ -16,6 +16,9 @@ use slotkeeper_rules::base::time::Zone;
 use slotkeeper_rules::customer::record::ListedBooking;
 use slotkeeper_rules::customer::search::Search;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
+
+/// Find customers by part of a name, a number or its last four digits, or a booking's id.
 #[derive(Deserialize, JsonSchema)]
 pub struct SearchCustomers {
     #[schemars(length(max = MAX_QUERY))]
@@ -74,6 +77,12 @@ impl CustomerView {
     }
 }
 
+impl StaffAction for SearchCustomers {
+    const COMMAND: CommandLine =
+        CommandLine::Derived(HelpGroup::Customers, &[Usage::Positional(&["query"]), Usage::Words("query")]);
+    const EXAMPLE: &str = r#"{"query": "carla"}"#;
+}
+
 impl Operation for SearchCustomers {
     const NAME: &str = "customers";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
@@ -91,19 +100,23 @@ impl Operation for SearchCustomers {
     }
 }
 
+/// Keep a note on a customer, or bar their number.
 #[derive(Deserialize, JsonSchema)]
 pub struct SetCustomer {
     customer_phone: String,
-    /// Which of the customers who share the number the note is about.
+    /// Whom the note is on, if several share the number or they are new.
     #[schemars(length(max = MAX_NAME))]
     customer_name: Option<String>,
-    /// Replaces the earlier note. An empty text clears it.
+    /// A note for staff and the owner's assistant, in place of the last. "" clears it.
     #[schemars(length(min = 0, max = MAX_CUSTOMER_NOTE))]
     note: Option<String>,
     /// The customer's note as the caller last saw it. If it has changed since, the action is refused.
     #[schemars(length(min = 0, max = MAX_CUSTOMER_NOTE))]
     if_note: Option<String>,
+    /// Send the number's callers to staff. "no" lifts the bar.
     barred: Option<bool>,
+    /// Whether they may be texted.
+    ///
     /// True also forgets an opt-out at Twilio, for someone who has since sent START.
     texts: Option<bool>,
 }
@@ -113,6 +126,19 @@ pub struct CustomerSet {
     barred: bool,
     /// Everyone who is known to use the number.
     customers: Personal<Vec<CustomerView>>,
+}
+
+impl StaffAction for SetCustomer {
+    const COMMAND: CommandLine = CommandLine::Derived(
+        HelpGroup::Customers,
+        &[Usage::Positional(&["customer_phone"]), Usage::Omitted(&["if_note"])],
+    );
+    const EXAMPLE: &str = r#"{
+        "customer_phone": "+55 11 95555-0100",
+        "customer_name": "Carla Dias",
+        "note": "Prefers mornings",
+        "barred": false
+    }"#;
 }
 
 impl Operation for SetCustomer {

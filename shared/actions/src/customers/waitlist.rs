@@ -12,9 +12,12 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction};
+
+/// List who is waiting for a time.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListWaitlist {
-    /// Lists only that day's entries. Left out, it lists all from today on.
+    /// Only this day's entries. The default is all from today on.
     date: Option<String>,
     cursor: Option<Cursor>,
 }
@@ -35,6 +38,10 @@ struct WaitlistView {
     phone: Personal<Phone>,
     verified: bool,
     joined_at: String,
+}
+
+impl StaffAction for ListWaitlist {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Diary, &[]);
 }
 
 impl Operation for ListWaitlist {

@@ -14,6 +14,7 @@ use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::booking::block::{Block, BlockTimes};
 use slotkeeper_rules::business::Business;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::span_from_today;
 use crate::view::Conflicts;
 
@@ -62,20 +63,35 @@ impl BlockChanged {
     }
 }
 
+/// Stop offering someone's time, or everyone's.
 #[derive(Deserialize, JsonSchema)]
 pub struct BlockTime {
-    /// Left out, or "everyone", for all of them. A blank names no one.
+    /// A person, or "everyone".
+    ///
+    /// Left out, it means everyone too. A blank names no one.
     #[schemars(length(min = 0))]
     staff: Option<String>,
     date: String,
+    /// Block the same time on each day up to this one.
     until: Option<String>,
+    /// The default is the start of the day, or for today the present time.
     start: Option<String>,
+    /// The default is the end of the day.
     end: Option<String>,
+    /// For staff to read.
     #[schemars(length(max = MAX_BLOCK_REASON))]
     reason: Option<String>,
     /// Refuses a block that is there already, instead of giving that one. The desk's Undo would otherwise lift it.
     #[serde(default)]
     if_new: bool,
+}
+
+impl StaffAction for BlockTime {
+    const COMMAND: CommandLine = CommandLine::Derived(
+        HelpGroup::Diary,
+        &[Usage::Positional(&["staff", "date", "start", "end"]), Usage::Required("staff"), Usage::Omitted(&["if_new"])],
+    );
+    const EXAMPLE: &str = r#"{"staff": "ana", "date": "2027-01-13", "start": "13:00", "end": "18:00", "by": "Ana"}"#;
 }
 
 impl Operation for BlockTime {
@@ -107,9 +123,15 @@ impl Operation for BlockTime {
     }
 }
 
+/// Undo a block.
 #[derive(Deserialize, JsonSchema)]
 pub struct Unblock {
     block_id: String,
+}
+
+impl StaffAction for Unblock {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Diary, &[Usage::Positional(&["block_id"])]);
+    const EXAMPLE: &str = r#"{"block_id": "BL-3NZ5RJ7E", "by": "Ana"}"#;
 }
 
 impl Operation for Unblock {
@@ -124,15 +146,22 @@ impl Operation for Unblock {
     }
 }
 
+/// List blocked time.
 #[derive(Deserialize, JsonSchema)]
 pub struct Blocks {
+    /// The first date. The default is today.
     from: Option<String>,
+    /// The last date.
     to: Option<String>,
 }
 
 #[derive(Serialize)]
 pub struct BlockList {
     blocks: Vec<BlockView>,
+}
+
+impl StaffAction for Blocks {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Diary, &[]);
 }
 
 impl Operation for Blocks {

@@ -10,11 +10,14 @@ use slotkeeper_rules::base::id::{CalendarId, StaffId};
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::calendars::calendar::Calendar;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::view::{CalendarView, Conflicts};
 
+/// Keep the busy times of someone's own calendar free.
 #[derive(Deserialize, JsonSchema)]
 pub struct AddCalendar {
     staff: String,
+    /// The calendar's secret address, in iCal format.
     url: String,
 }
 
@@ -26,6 +29,11 @@ pub struct CalendarAdded {
     busy_times: usize,
     #[serde(flatten)]
     conflicts: Conflicts,
+}
+
+impl StaffAction for AddCalendar {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Connections, &[Usage::Positional(&["staff", "url"])]);
+    const EXAMPLE: &str = r#"{"staff": "ana", "url": "PASTE THE SECRET ICALENDAR ADDRESS HERE"}"#;
 }
 
 impl Operation for AddCalendar {
@@ -52,12 +60,17 @@ impl Operation for AddCalendar {
     }
 }
 
+/// List staff's own calendars, and when each was last read.
 #[derive(Deserialize, JsonSchema)]
 pub struct Calendars {}
 
 #[derive(Serialize)]
 pub struct CalendarList {
     calendars: Vec<CalendarView>,
+}
+
+impl StaffAction for Calendars {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Connections, &[]);
 }
 
 impl Operation for Calendars {
@@ -74,6 +87,7 @@ impl Operation for Calendars {
     }
 }
 
+/// Stop going by someone's own calendar.
 #[derive(Deserialize, JsonSchema)]
 pub struct RemoveCalendar {
     calendar_id: String,
@@ -82,6 +96,11 @@ pub struct RemoveCalendar {
 #[derive(Serialize)]
 pub struct CalendarRemoved {
     calendar_id: CalendarId,
+}
+
+impl StaffAction for RemoveCalendar {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Connections, &[Usage::Positional(&["calendar_id"])]);
+    const EXAMPLE: &str = r#"{"calendar_id": "CAL-7QF3M2XA"}"#;
 }
 
 impl Operation for RemoveCalendar {

@@ -11,9 +11,11 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{BookingId, ServiceId, StaffId};
 use slotkeeper_rules::base::parse;
 
+use crate::description::{CommandLine, StaffAction};
 use crate::pending::list::PendingLists;
 use crate::view::StaffBooking;
 
+/// Lay out a day or a week for the desk to draw.
 #[derive(Deserialize, JsonSchema)]
 pub struct ShowDay {
     date: Option<String>,
@@ -51,6 +53,11 @@ struct Service {
     id: ServiceId,
     name: String,
     staff: Vec<StaffId>,
+}
+
+impl StaffAction for ShowDay {
+    const COMMAND: CommandLine = CommandLine::None;
+    const EXAMPLE: &str = r#"{"date": "2027-01-13"}"#;
 }
 
 impl Operation for ShowDay {

@@ -7,12 +7,25 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::report::Grouping;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
+
+/// Count bookings, no-shows, time and revenue.
 #[derive(Deserialize, JsonSchema)]
 pub struct Report {
+    /// The first date.
     from: String,
+    /// The last date.
     to: String,
+    /// Give a row for each of these.
     per: Option<Grouping>,
+    /// Count only this person's work.
     staff: Option<String>,
+}
+
+impl StaffAction for Report {
+    const COMMAND: CommandLine =
+        CommandLine::Derived(HelpGroup::Customers, &[Usage::Positional(&["from", "to"]), Usage::Choice("per")]);
+    const EXAMPLE: &str = r#"{"from": "2027-01-01", "to": "2027-01-31", "per": "staff"}"#;
 }
 
 impl Operation for Report {

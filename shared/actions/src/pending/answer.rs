@@ -8,11 +8,18 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{HolidayId, MessageId};
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::view::OneBooking;
 
+/// Carry out a late change.
 #[derive(Deserialize, JsonSchema)]
 pub struct Approve {
     request_id: String,
+}
+
+impl StaffAction for Approve {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Pending, &[Usage::Positional(&["request_id"])]);
+    const EXAMPLE: &str = r#"{"request_id": "RQ-8HD2K6VP", "by": "Ana"}"#;
 }
 
 impl Operation for Approve {
@@ -26,9 +33,15 @@ impl Operation for Approve {
     }
 }
 
+/// Turn down a late change, leaving the booking as it is.
 #[derive(Deserialize, JsonSchema)]
 pub struct Reject {
     request_id: String,
+}
+
+impl StaffAction for Reject {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Pending, &[Usage::Positional(&["request_id"])]);
+    const EXAMPLE: &str = r#"{"request_id": "RQ-8HD2K6VP", "by": "Ana"}"#;
 }
 
 impl Operation for Reject {
@@ -42,11 +55,11 @@ impl Operation for Reject {
     }
 }
 
-/// Keeps a booking that is doubtful or in conflict, and takes it off those lists. Or takes a message or a possible holiday
-/// off its list.
+/// Keep a booking that is doubtful or in conflict, or be done with a message or a possible holiday.
 #[derive(Deserialize, JsonSchema)]
 pub struct Dismiss {
     id: String,
+    /// Do it only if the booking is still at this revision.
     if_revision: Option<u32>,
 }
 
@@ -56,6 +69,11 @@ pub enum Dismissed {
     Booking(Box<OneBooking>),
     Message { message_id: MessageId },
     Holiday { holiday_id: HolidayId },
+}
+
+impl StaffAction for Dismiss {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Pending, &[Usage::Positional(&["id"])]);
+    const EXAMPLE: &str = r#"{"id": "BK-7QF3M2XA", "by": "Ana"}"#;
 }
 
 impl Operation for Dismiss {

@@ -15,8 +15,11 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::calendars::holiday::Holiday;
 use slotkeeper_rules::customer::message::Message;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction};
 use crate::view::{CalendarView, Flagged, StaffBooking};
 
+/// List what waits for you: late changes, messages, possible holidays, and bookings that are unconfirmed, doubtful or in
+/// conflict.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListPending {
     cursor: Option<Cursor>,
@@ -141,6 +144,10 @@ impl PendingLists {
             cursor: items.cursor,
         }
     }
+}
+
+impl StaffAction for ListPending {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Pending, &[]);
 }
 
 impl Operation for ListPending {

@@ -11,8 +11,10 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::config::{SettingChange, changes};
 
+use crate::description::{CommandLine, HelpGroup, StaffAction};
 use crate::view::Conflicts;
 
+/// Set the services, staff, hours and rules from a business file.
 #[derive(Deserialize, JsonSchema)]
 pub struct Apply {
     pub config: Value,
@@ -40,6 +42,29 @@ pub struct Applied {
     changes: Option<Personal<Vec<SettingChange>>>,
 }
 
+impl StaffAction for Apply {
+    const COMMAND: CommandLine = CommandLine::Custom(HelpGroup::Setup);
+    const EXAMPLE: &str = r#"{
+        "config": {
+            "id": "aurora",
+            "name": "Studio Aurora",
+            "time_zone": "America/Sao_Paulo",
+            "country": "BR",
+            "currency": "BRL",
+            "rules": {"free_change_hours": 168},
+            "hours": {
+                "tue": ["09:00-18:00"],
+                "wed": ["09:00-18:00"],
+                "thu": ["09:00-18:00"],
+                "fri": ["09:00-18:00"],
+                "sat": ["09:00-18:00"]
+            },
+            "services": [{"id": "haircut", "name": "Haircut", "minutes": 60, "price": 80}],
+            "staff": [{"id": "ana", "name": "Ana Lima", "services": ["haircut"]}]
+        }
+    }"#;
+}
+
 impl Operation for Apply {
     const NAME: &str = "apply";
     // A booking that was made meanwhile would be missed by the check of the currency and by the list of conflicts.
@@ -59,6 +84,7 @@ impl Operation for Apply {
     }
 }
 
+/// Print the business file in force.
 #[derive(Deserialize, JsonSchema)]
 pub struct Config {}
 
@@ -66,6 +92,10 @@ pub struct Config {}
 pub struct File {
     config: Value,
     revision: u64,
+}
+
+impl StaffAction for Config {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Setup, &[]);
 }
 
 impl Operation for Config {

@@ -18,6 +18,8 @@ use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::twilio::{self, Twilio};
 use slotkeeper_store::{FailedNotice, Fate, Sending, delivery};
 
+use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
+
 #[derive(Serialize)]
 pub struct EndpointChanged {
     webhook_id: EndpointId,
@@ -26,11 +28,18 @@ pub struct EndpointChanged {
     secret: Option<Personal>,
 }
 
+/// Send news of bookings to a URL. Its signing secret is shown once.
 #[derive(Deserialize, JsonSchema)]
 pub struct AddWebhook {
     url: String,
+    /// Send it the address of each customer's page, with which anyone can change that booking.
     #[serde(default)]
     links: bool,
+}
+
+impl StaffAction for AddWebhook {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Connections, &[Usage::Positional(&["url"])]);
+    const EXAMPLE: &str = r#"{"url": "https://hooks.example.com/slotkeeper"}"#;
 }
 
 impl Operation for AddWebhook {
@@ -45,10 +54,16 @@ impl Operation for AddWebhook {
     }
 }
 
+/// Mail an address whenever something waits for staff.
 #[derive(Deserialize, JsonSchema)]
 pub struct AddEmail {
     #[schemars(length(max = 254))]
     address: String,
+}
+
+impl StaffAction for AddEmail {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Connections, &[Usage::Positional(&["address"])]);
+    const EXAMPLE: &str = r#"{"address": "desk@example.com"}"#;
 }
 
 impl Operation for AddEmail {
@@ -62,6 +77,7 @@ impl Operation for AddEmail {
     }
 }
 
+/// Text a member of staff whenever something waits for staff.
 #[derive(Deserialize, JsonSchema)]
 pub struct AddPhone {
     phone: String,
@@ -71,6 +87,11 @@ pub struct AddPhone {
 pub struct PhoneAdded {
     webhook_id: EndpointId,
     warnings: Vec<Warning>,
+}
+
+impl StaffAction for AddPhone {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Connections, &[Usage::Positional(&["phone"])]);
+    const EXAMPLE: &str = r#"{"phone": "+55 11 95555-0199"}"#;
 }
 
 impl Operation for AddPhone {
@@ -86,6 +107,7 @@ impl Operation for AddPhone {
     }
 }
 
+/// Text customers through Twilio.
 #[derive(Deserialize, JsonSchema)]
 pub struct AddTexts {
     account_sid: String,
@@ -95,6 +117,15 @@ pub struct AddTexts {
     #[schemars(with = "serde_json::Value")]
     templates: BTreeMap<TextKind, String>,
     api_url: Option<String>,
+}
+
+impl StaffAction for AddTexts {
+    const COMMAND: CommandLine = CommandLine::Custom(HelpGroup::Connections);
+    const EXAMPLE: &str = r#"{
+        "account_sid": "AC00000000000000000000000000000000",
+        "auth_token": "your token",
+        "from": "+551135550100"
+    }"#;
 }
 
 impl Operation for AddTexts {
@@ -113,10 +144,17 @@ impl Operation for AddTexts {
 }
 
 macro_rules! on_one_endpoint {
-    ($action:ident, $name:literal, $event:ident) => {
+    ($(#[$doc:meta])* $action:ident, $name:literal, $event:ident) => {
+        $(#[$doc])*
         #[derive(Deserialize, JsonSchema)]
         pub struct $action {
             webhook_id: String,
+        }
+
+        impl StaffAction for $action {
+            const COMMAND: CommandLine =
+                CommandLine::Derived(HelpGroup::Connections, &[Usage::Positional(&["webhook_id"])]);
+            const EXAMPLE: &str = r#"{"webhook_id": "WH-5CJ8TQ2M"}"#;
         }
 
         impl Operation for $action {
@@ -133,10 +171,20 @@ macro_rules! on_one_endpoint {
     };
 }
 
-on_one_endpoint!(TestWebhook, "test_webhook", EndpointTested);
-on_one_endpoint!(ResendWebhook, "resend_webhook", EndpointResent);
-on_one_endpoint!(RemoveWebhook, "remove_webhook", EndpointRemoved);
+on_one_endpoint! {
+    /// Send a test to a webhook or mail address, or try the account for texts.
+    TestWebhook, "test_webhook", EndpointTested
+}
+on_one_endpoint! {
+    /// Send again what was given up on.
+    ResendWebhook, "resend_webhook", EndpointResent
+}
+on_one_endpoint! {
+    /// Stop sending to a webhook or mail address, or stop the texts.
+    RemoveWebhook, "remove_webhook", EndpointRemoved
+}
 
+/// List webhooks, mail addresses and texts, and what could not be sent to them.
 #[derive(Deserialize, JsonSchema)]
 pub struct Webhooks {}
 
@@ -179,6 +227,10 @@ struct FailureView {
     about: Option<BookingId>,
     at: String,
     error: String,
+}
+
+impl StaffAction for Webhooks {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Connections, &[]);
 }
 
 impl Operation for Webhooks {

@@ -7,6 +7,9 @@ use slotkeeper_engine::jobs::upgrade::UpgradeDiary;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs};
 use slotkeeper_rules::access::permission::Allowed;
 
+use crate::description::{CommandLine, HelpGroup, StaffAction};
+
+/// Bring a diary from an earlier version up to date. On this machine, that happens by itself.
 #[derive(Deserialize, JsonSchema)]
 pub struct Upgrade {
     cursor: Option<Cursor>,
@@ -18,6 +21,10 @@ pub struct Upgraded {
     bookings: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor>,
+}
+
+impl StaffAction for Upgrade {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Upkeep, &[]);
 }
 
 impl Operation for Upgrade {

@@ -24,7 +24,9 @@ pub const MAX_WEEKS_APART: u64 = 52;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 pub struct Repeat {
+    /// How many weeks apart the bookings are. The default is 1.
     every_weeks: Option<u64>,
+    /// Make it a standing appointment, with this many bookings in all.
     count: u64,
 }
 

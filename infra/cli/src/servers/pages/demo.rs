@@ -18,7 +18,7 @@ use slotkeeper_rules::base::time::Instant;
 use tempfile::TempDir;
 use tokio::sync::RwLock;
 
-use super::loopback;
+use super::{loopback, relay};
 use crate::backend::Options;
 use crate::backend::{Backend, Local, Location, accepted};
 use crate::commands::business_file::Sample;
@@ -52,7 +52,8 @@ fn page_of(headers: &HeaderMap) -> HeaderValue {
 
 impl Stage {
     async fn reset(&self, headers: &HeaderMap) -> Result<Value> {
-        let (page, salon) = (page_of(headers), Arc::new(Salon::new().await?));
+        let page = page_of(headers);
+        let salon = Arc::new(Salon::new().await?);
         let mut salons = self.0.write().await;
         salons.retain(|(other, _)| *other != page);
         if salons.len() >= MAX_PAGES {
@@ -63,22 +64,25 @@ impl Stage {
     }
 }
 
-impl FromRequestParts<Stage> for Shown {
+impl FromRequestParts<Stage> for PageSalon {
     type Rejection = StatusCode;
 
     async fn from_request_parts(request: &mut Parts, stage: &Stage) -> Result<Self, StatusCode> {
-        let (page, salons) = (page_of(&request.headers), stage.0.read().await);
+        let page = page_of(&request.headers);
+        let salons = stage.0.read().await;
         salons.iter().find(|(it, _)| *it == page).map(|(_, salon)| Self(salon.clone())).ok_or(StatusCode::GONE)
     }
 }
 
 /// The salon of the page that asks.
-struct Shown(Arc<Salon>);
+struct PageSalon(Arc<Salon>);
 
 impl Salon {
     async fn new() -> Result<Self> {
-        let (opens_at, started): (Instant, _) = (OPENS_AT.parse()?, std::time::Instant::now());
-        let (database, folder) = (Database::in_memory()?, TempDir::new()?);
+        let opens_at: Instant = OPENS_AT.parse()?;
+        let started = std::time::Instant::now();
+        let database = Database::in_memory()?;
+        let folder = TempDir::new()?;
         let engine =
             Engine { store: database.store().await?, world: World::with_clock(move || opens_at + started.elapsed()) };
         let local = Local { folder: folder.path().into(), database, engine };
@@ -86,7 +90,7 @@ impl Salon {
         accepted(backend.invoke(json!({"action": "apply", "config": Sample::Salon.config()?})).await?)?;
         let mut keys = json!({});
         for role in ["customer", "front_desk", "owner"] {
-            // Small, so that the scene of a flood is short.
+            // The allowance is small, so that the scene of a flood is short.
             let key = json!({"action": "create_key", "role": role, "name": role, "unverified_per_day": (role == "customer").then_some(3)});
             keys[role] = accepted(backend.invoke(key).await?)?["key"].take();
         }
@@ -119,13 +123,16 @@ fn answer(result: Result<Value>) -> Result<Json<Value>, (StatusCode, String)> {
 
 pub async fn demo(port: u16) -> Result<()> {
     let reset = async |State(stage): State<Stage>, headers: HeaderMap| answer(stage.reset(&headers).await);
-    let mcp = async |Shown(salon), request: Request| {
+    let mcp = async |PageSalon(salon), request: Request| {
         Router::in_process(salon.local.engine.clone()).answer(request, &Hosts::Loopback).await
     };
     let routes = axum::Router::new()
         .route("/reset", post(reset))
         .route("/mcp", post(mcp))
-        .route("/staff", post(async |Shown(salon), Json(payload)| super::staff(salon.backend.clone(), payload).await))
-        .route("/tamper", post(async |Shown(salon)| answer(salon.tamper())));
+        .route(
+            "/staff",
+            post(async |PageSalon(salon), Json(payload)| relay::staff(salon.backend.clone(), payload).await),
+        )
+        .route("/tamper", post(async |PageSalon(salon)| answer(salon.tamper())));
     loopback::serve(&PAGE, port, routes.with_state(Stage::default())).await
 }

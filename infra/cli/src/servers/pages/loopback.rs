@@ -1,4 +1,4 @@
-//! Serving a page on loopback so that no other web page, and no other user of the machine, can act through it.
+//! Serves a page on loopback so that no other web page, and no other user of the machine, can act through it.
 
 use anyhow::Result;
 use axum::body::Body;
@@ -18,7 +18,8 @@ use crate::servers::port::{listen, run};
 /// Serves `page` at `/`, and `routes` to those who have the token.
 pub async fn serve(page: &'static Page, port: u16, routes: axum::Router) -> Result<()> {
     let listener = listen(port).await?;
-    let (port, token) = (listener.local_addr()?.port(), id::secret(&mut rand::rng()));
+    let port = listener.local_addr()?.port();
+    let token = id::secret(&mut rand::rng());
     // The token is printed rather than handed to a browser, whose command line other users could read. As a fragment
     // it stays out of requests and their logs.
     say(&format!("Open http://127.0.0.1:{port}/#{token}"))?;
@@ -39,7 +40,8 @@ fn text<'a>(headers: &'a HeaderMap, name: &str) -> &'a str {
 }
 
 async fn keep_to_own_origin(request: Request, next: Next) -> Response {
-    let (headers, host) = (request.headers(), text(request.headers(), "host"));
+    let headers = request.headers();
+    let host = text(headers, "host");
     let is_foreign = headers.contains_key(header::ORIGIN) && !Hosts::Loopback.is_own(host, text(headers, "origin"));
     if is_foreign || Hosts::Loopback.site(host).is_none() {
         StatusCode::FORBIDDEN.into_response()
