@@ -1,12 +1,10 @@
-//! The template and the console events keep up with the code.
+//! The template keeps up with the code.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use serde_json::json;
-use slotkeeper_actions::{Action, CALL_TOOL, LATEST};
+use slotkeeper_actions::{Action, CALL_TOOL};
 use slotkeeper_router::function_name;
-use slotkeeper_tests::shop::*;
 
 pub(super) fn at_root(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -53,21 +51,4 @@ fn the_log_knows_the_name_of_every_tool_and_action_and_no_other() {
     names.sort();
     names.dedup();
     assert_eq!(names, slotkeeper_engine::names::OPERATIONS);
-}
-
-#[tokio::test]
-async fn every_action_has_a_console_event_that_it_understands() {
-    let shop = Shop::open(salon()).await;
-    for name in Action::ALL.iter().map(|action| action.name()).chain([CALL_TOOL, LATEST]) {
-        let event = std::fs::read(at_root(&format!("infra/events/{name}.json"))).expect(name);
-        let event: serde_json::Value = serde_json::from_slice(&event).unwrap();
-        assert_eq!(event["action"], json!(name));
-        // The ids, the class and the calendar's address in the events are examples, to be replaced.
-        let reply = shop.staff(name, event).await;
-        match name {
-            "add_calendar" => assert_eq!([&reply["reason"], &reply["field"]], ["malformed_url", "url"]),
-            "session" => assert_eq!([&reply["reason"], &reply["field"]], ["unknown_service", "service"]),
-            _ => assert!(["ok", "not_found"].contains(&outcome(&reply)), "{name}: {reply}"),
-        }
-    }
 }

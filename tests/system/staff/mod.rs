@@ -2,6 +2,7 @@
 
 mod actions;
 mod business_file;
+mod console_events;
 mod desk;
 mod desk_types;
 mod import;
