@@ -1,4 +1,4 @@
-//! The list of tools, and who may use each.
+//! What a tool is, and who may use each.
 
 use schemars::JsonSchema;
 use serde_json::Value;
@@ -7,26 +7,7 @@ use slotkeeper_engine::{Call, Handler, Operation};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::refusal::Refusal;
 
-use crate::{booking, owner};
-
-pub static ALL: [&Tool; 16] = [
-    &booking::list_services::TOOL,
-    &booking::find_slots::TOOL,
-    &booking::create_booking::TOOL,
-    &booking::find_bookings::TOOL,
-    &booking::reschedule_booking::TOOL,
-    &booking::cancel_booking::TOOL,
-    &booking::join_waitlist::TOOL,
-    &booking::leave_waitlist::TOOL,
-    &booking::leave_message::TOOL,
-    &owner::get_appointments_today::TOOL,
-    &owner::get_customer_by_phone::TOOL,
-    &owner::get_revenue_summary::TOOL,
-    &owner::update_appointment_status::TOOL,
-    &owner::get_report::TOOL,
-    &owner::find_customers::TOOL,
-    &owner::block_time::TOOL,
-];
+use crate::ALL;
 
 pub const INSTRUCTIONS: &str = "\
 This is one business's appointment diary. Dates are YYYY-MM-DD and times are HH:MM, local to the business.
