@@ -1,15 +1,46 @@
 //! Erasing what is kept under a phone number, apart from its bookings. Erasing a booking is a step of its lifecycle.
 
+use futures::future::BoxFuture;
 use slotkeeper_rules::base::phone::PhoneLookup;
 
-use crate::shelf::{Erasure, Shelf};
-use crate::{Fault, UnitOfWork};
+use crate::shelf::{Shelf, with_shelves};
+use crate::{Fault, UnitOfWork, queues, records, scratch};
+
+/// How a customer's name, phone or words leave a shelf.
+enum Erasure {
+    NothingPersonal,
+    /// Storing the erased booking rewrites or removes the item.
+    WithTheBooking,
+    /// The item is a copy, and is rewritten or removed together with its original.
+    WithItsOriginal,
+    ByPhone(Eraser),
+}
+
+/// Erases as much of what a shelf holds about a phone number as fits in one transaction, and gives how many things that was.
+/// It gives `None`, and writes nothing, once there is nothing left.
+type Eraser = for<'a> fn(&'a mut UnitOfWork<'_>, &'a PhoneLookup) -> BoxFuture<'a, Result<Option<usize>, Fault>>;
+
+macro_rules! define_erasures {
+    ($($(#[$doc:meta])* $shelf:ident = $name:literal: $contents:ident $(($($kind:tt)+))?, $erasure:ident $(($eraser:path))?;)*) => {
+        fn erasure_of(shelf: Shelf) -> Erasure {
+            match shelf {
+                $(Shelf::$shelf => Erasure::$erasure $((|work, lookup| Box::pin($eraser(work, lookup))))?,)*
+            }
+        }
+    };
+}
+
+with_shelves!(define_erasures);
+
+pub fn holds_personal_data(shelf: Shelf) -> bool {
+    !matches!(erasure_of(shelf), Erasure::NothingPersonal)
+}
 
 /// Erases one transaction's worth from the first shelf that still holds anything about the number. Gives that shelf and how many
 /// things were erased from it, or `None` once nothing is left but the number's bookings.
 pub async fn next_batch(work: &mut UnitOfWork<'_>, lookup: &PhoneLookup) -> Result<Option<(Shelf, usize)>, Fault> {
     for &shelf in Shelf::ALL {
-        if let Erasure::ByPhone(erase) = shelf.erasure()
+        if let Erasure::ByPhone(erase) = erasure_of(shelf)
             && let Some(count) = erase(work, lookup).await?
         {
             return Ok(Some((shelf, count)));

@@ -11,7 +11,7 @@
 //! | `unit_of_work/` | What one attempt at a call has read and will write |
 //! | `records/` | What a business keeps. Every change to it is logged |
 //! | `derived/` | Items that are worked out from records, such as each day's busy times |
-//! | `review/` | The lists of bookings that staff have to look at |
+//! | `records/bookings/review/` | The lists of bookings that staff have to look at |
 //! | `scratch/` | Previews and the waitlist |
 //! | `queues/` | The outbox, timers, and the counters that limit calls and texts |
 //! | `verify/` | Checking the log, and the diary against it |
@@ -22,7 +22,6 @@ pub mod erasure;
 mod former;
 mod queues;
 mod records;
-mod review;
 mod scratch;
 mod shelf;
 mod unit_of_work;
@@ -48,12 +47,12 @@ pub use queues::quotas::QuotaCount;
 pub use queues::timers::Timer;
 pub use queues::*;
 pub use records::accounts::Admitted;
+pub use records::bookings::review::conflicts::InConflict;
+pub use records::bookings::review::*;
 pub use records::business_file::StoredConfig;
 pub use records::calendars::CalendarStatus;
 pub use records::upgrade::Upgrade;
 pub use records::*;
-pub use review::conflicts::InConflict;
-pub use review::*;
 pub use scratch::waitlist::PhoneWaitlist;
 pub use scratch::*;
 pub use shelf::Shelf;

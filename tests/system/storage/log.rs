@@ -70,7 +70,7 @@ async fn only_the_shelves_that_erasure_knows_of_hold_anything_personal() {
         let is_personal = |text: String| text.to_lowercase().contains("carla") || text.contains(&CARLA[3..]);
         items.filter(|item| is_personal(item.0.to_string())).map(|item| item.shelf().into()).collect()
     };
-    let described = Shelf::ALL.iter().filter(|shelf| shelf.holds_personal_data());
+    let described = Shelf::ALL.iter().filter(|shelf| slotkeeper_store::erasure::holds_personal_data(**shelf));
     assert_eq!(personal(), described.map(Shelf::to_string).collect());
     done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
     assert_eq!(personal(), BTreeSet::new());

@@ -56,7 +56,7 @@ impl<'a> CallContext<'a> {
             request_id: None,
             phone: None,
         };
-        let work = UnitOfWork::under(config, store, now);
+        let work = config.start_work(store, now);
         Self { call, config, business, store, work, now, rng: world.rng(), summary, notes: RoomForNotes::default() }
     }
 

@@ -300,7 +300,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
         let mut receipt_keys = vec![receipt::call_key(self.call)];
         receipt_keys.extend(receipt::idempotency_key(self.call).filter(|_| changing));
         let (config, chain, head) = (&self.config, &chain, &head);
-        Commit { config, writes, chain, head, summary, receipt_keys: &receipt_keys, receipt: &receipt }
+        Commit { file_seq: config.seq(), writes, chain, head, summary, receipt_keys: &receipt_keys, receipt: &receipt }
             .send(self.store)
             .await
     }

@@ -9,16 +9,16 @@ use slotkeeper_rules::audit::{CallSummary, Chain, Entry, Head};
 use slotkeeper_rules::base::digest::Digest;
 
 use crate::db::access::{BUSINESSES, Partition, Verb};
-use crate::db::item::{Attributes, Item, ItemKey, Stored};
+use crate::db::item::{Attributes, Item, ItemKey};
 use crate::db::log;
 use crate::db::receipts::{self, Receipt};
 use crate::db::write::{Write, Writes};
-use crate::{BusinessStore, Fault, Shelf, StoredConfig};
+use crate::{BusinessStore, Fault, Shelf};
 
 #[derive(Debug)]
 pub struct Commit<'a> {
-    /// The business file that the decision was made under.
-    pub config: &'a Stored<StoredConfig>,
+    /// The `seq` of the business file that the decision was made under.
+    pub file_seq: u64,
     pub writes: &'a Writes,
     pub chain: &'a Chain,
     /// The entry of `chain` that this call's entries follow.
@@ -111,7 +111,7 @@ impl Commit<'_> {
 
     /// A diary of format 1 or 2 has no revision item until its file is next written, so until then its file is unchanged.
     fn check_file_revision(&self, store: BusinessStore<'_>) -> Result<TransactWriteItem, Fault> {
-        let (unchanged, values) = condition(Some(self.config.revision.seq));
+        let (unchanged, values) = condition(Some(self.file_seq));
         let expression = unchanged.map(|unchanged| format!("attribute_not_exists(pk) OR {unchanged}"));
         check(store, &file_revision_key(), (expression, values))
     }

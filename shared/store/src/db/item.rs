@@ -122,6 +122,13 @@ pub struct Stored<T> {
     pub(crate) revision: RecordVersion,
 }
 
+impl<T> Stored<T> {
+    /// The number of the log entry that last wrote the item, which serves as its version.
+    pub fn seq(&self) -> u64 {
+        self.revision.seq
+    }
+}
+
 impl<T> std::ops::Deref for Stored<T> {
     type Target = T;
 

@@ -11,6 +11,7 @@ use slotkeeper_rules::audit::{ChangeKind, Entry, RecordVersion};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::config::{self, Edits};
 
@@ -110,6 +111,12 @@ impl StoredConfig {
     /// A digest of `parts` that no one can work out without this business's secret.
     pub fn fingerprint(&self, parts: &[&str]) -> Digest {
         Digest::of_parts(&[&[self.secret.as_str()], parts].concat())
+    }
+
+    /// Starts the unit of work of a call. Its change commits only if this file is still current, so it can trust what the
+    /// file's item says about calendars, and skip a query.
+    pub fn start_work<'a>(&self, store: BusinessStore<'a>, now: Instant) -> UnitOfWork<'a> {
+        UnitOfWork::new(store, now).assuming_no_calendars(self.has_no_calendars)
     }
 }
 

@@ -22,7 +22,7 @@ use slotkeeper_rules::customer::search::SearchTerm;
 
 use crate::db::item::{Item, ItemKey, Stored};
 use crate::derived::{away, customers, days, phones, wide_blocks};
-use crate::{BusinessStore, Fault, Shelf, StoredConfig, Writes};
+use crate::{BusinessStore, Fault, Shelf, Writes};
 
 /// What to read before deciding. All of it is read in one round trip.
 #[derive(Debug, Default)]
@@ -78,10 +78,9 @@ impl<'a> UnitOfWork<'a> {
         }
     }
 
-    /// The unit of work of a call. Its change commits only if `config` is still current, so it can trust what `config` says about
-    /// calendars, and skip a query.
-    pub fn under(config: &StoredConfig, store: BusinessStore<'a>, now: Instant) -> Self {
-        Self { has_no_calendars: config.has_no_calendars, ..Self::new(store, now) }
+    /// Spares the query for calendars' busy times, if the business is known to have no calendars.
+    pub(crate) fn assuming_no_calendars(self, has_no_calendars: bool) -> Self {
+        Self { has_no_calendars, ..self }
     }
 
     /// The days that were loaded, with the changes made here.

@@ -6,6 +6,7 @@ use futures::future::try_join_all;
 use slotkeeper_rules::audit::{Change, Entry, RecordVersion};
 use slotkeeper_rules::base::time::Instant;
 
+use super::checks::{Check, check_of};
 use super::finding::{Stop, broken};
 use super::progress::{PAGE_SIZE, Progress};
 use crate::BusinessStore;
@@ -13,7 +14,7 @@ use crate::db::item::{Item, ItemKey};
 use crate::db::log::{self, change_key};
 use crate::db::record::{DiaryState, Link};
 use crate::records::business_file;
-use crate::shelf::{Check, Contents, Shelf};
+use crate::shelf::{Contents, Shelf};
 
 const QUERIES_AT_ONCE: usize = 32;
 
@@ -72,7 +73,7 @@ pub(super) async fn check_changes(
         let logged = RecordVersion { seq: entry.seq, digest: change.digest.clone() };
         let problem = match records.get(key) {
             Some(record) if record.seq > entry.seq || record.revision() == logged => {
-                if let Check::AgainstLog(dependants) = key.shelf.check() {
+                if let Check::AgainstLog(dependants) = check_of(key.shelf) {
                     links.extend(dependants(record, entry, diary).into_iter().map(|link| (key, link)));
                 }
                 continue;

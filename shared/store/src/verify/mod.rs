@@ -3,6 +3,7 @@
 //! Nothing here knows a kind of record. Each shelf's line in `shelf.rs` says how that shelf is checked.
 
 mod chains;
+mod checks;
 mod diary;
 mod finding;
 mod progress;
@@ -12,7 +13,8 @@ pub use progress::{Checkpoint, Extent, Heads, Progress, Restart};
 
 use slotkeeper_rules::base::time::Instant;
 
-use crate::shelf::{Check, Shelf};
+use self::checks::{Check, check_of};
+use crate::shelf::Shelf;
 use crate::{BusinessStore, Fault};
 
 /// How many times one page is checked before the check gives up on a diary that keeps changing.
@@ -39,7 +41,7 @@ pub async fn next_page(store: BusinessStore<'_>, progress: &Progress, now: Insta
 
 async fn check_page(store: BusinessStore<'_>, progress: &mut Progress, now: Instant) -> Result<(), Stop> {
     let Some(&shelf) = Shelf::ALL.get(progress.stage) else { return Ok(()) };
-    match shelf.check() {
+    match check_of(shelf) {
         Check::Chains => chains::check_page(store, progress, now).await,
         Check::AgainstLog(_) => diary::check_records(store, &diary::read_page(store, shelf, progress).await?).await,
         Check::AgainstSources(sources) => {

@@ -1,6 +1,7 @@
 //! Bookings. This file describes the record, `read.rs` lists bookings from their copies, and `write.rs` stores one.
 
 pub(crate) mod read;
+pub(crate) mod review;
 mod write;
 
 pub use read::*;

@@ -11,7 +11,7 @@ use slotkeeper_rules::lifecycle::Transition;
 use crate::derived::erased_rows::{self, ErasedRow};
 use crate::derived::requests::{self, RequestedFor};
 use crate::derived::{customers, phones, wide_blocks};
-use crate::review::prerequisites;
+use crate::records::bookings::review::prerequisites;
 use crate::{Fault, Needs, Stored, UnitOfWork};
 
 /// Stores a new booking, or a new state of one, with its copies, its days, its phone's active bookings and its customer's record.

@@ -11,7 +11,7 @@ use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_nee
 use slotkeeper_rules::scheduling::conflicts;
 
 use crate::records::bookings::read as bookings;
-use crate::review::suspects::{self, Suspects};
+use crate::records::bookings::review::suspects::{self, Suspects};
 use crate::{Fault, Needs, Shelf, UnitOfWork};
 
 /// A booking, with the conflicts that staff have neither chosen nor dismissed.

@@ -13,7 +13,7 @@ use slotkeeper_rules::customer::record::Customer;
 
 use crate::derived::customers;
 use crate::records::bookings::read as bookings;
-use crate::review::suspects::{self, Suspects};
+use crate::records::bookings::review::suspects::{self, Suspects};
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork};
 
 /// The upcoming bookings of these loaded customers whose prerequisite may not be met.

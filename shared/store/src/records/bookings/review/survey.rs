@@ -12,9 +12,9 @@ use slotkeeper_rules::business::Business;
 use crate::db::item::ItemKey;
 use crate::db::log;
 use crate::db::write::Survey;
-use crate::review::conflicts::{self, InConflict};
-use crate::review::prerequisites;
-use crate::review::suspects::{self, Suspects};
+use crate::records::bookings::review::conflicts::{self, InConflict};
+use crate::records::bookings::review::prerequisites;
+use crate::records::bookings::review::suspects::{self, Suspects};
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork, Writes};
 
 /// The cause under which a new business file lists its suspects.
