@@ -128,7 +128,7 @@ declare namespace Api {
         shortest_minutes: number;
         team: Array<Member>;
         services: Array<Service>;
-        pages: Array<Page>;
+        pages: Array<DayLayout>;
         bookings: Record<string, StaffBooking>;
         pending: PendingLists;
       };
@@ -592,7 +592,7 @@ declare namespace Api {
     name: string;
     staff: Array<string>;
   };
-  type Page = {
+  type DayLayout = {
     date: string;
     noon: string;
     during: [number, number];

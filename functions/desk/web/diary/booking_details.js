@@ -64,7 +64,7 @@ function detailList(booking) {
 
 /**
  * `page` is the page of the diary that the booking's card is on.
- * @type {(booking: Booking, page?: Api.Page) => void}
+ * @type {(booking: Booking, page?: Api.DayLayout) => void}
  */
 export function showBooking(booking, page) {
   const watched = watchBooking(booking);

@@ -106,7 +106,7 @@ function toolbar() {
   );
 }
 
-/** @type {(pages: Api.Page[]) => Child[]} */
+/** @type {(pages: Api.DayLayout[]) => Child[]} */
 function pageNotices(pages) {
   const page = pages[0];
   const clocks = pages.map(describeClockChange).find(Boolean);

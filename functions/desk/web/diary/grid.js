@@ -14,7 +14,7 @@ const LANE_MIN_WIDTH = 132;
 const PIXELS_A_MINUTE = { min: 1.5, max: 2.4 };
 
 /**
- * @typedef {{page: Api.Page, column: Api.Column, id: string}} Track
+ * @typedef {{page: Api.DayLayout, column: Api.Column, id: string}} Track
  * @typedef {{track: string, during: Minutes, label: string}} Ghost Where a dragged card would land.
  * @typedef {object} Handlers
  * @property {(track: Track, booking: Booking) => void} [onBooking]

@@ -12,17 +12,17 @@ export const formatMinute = (minute) =>
 
 /**
  * The time on the clock at `offset`, in minutes after the page's midnight. It is 1440 or more on the next date.
- * @type {(page: Api.Page, offset: number) => number}
+ * @type {(page: Api.DayLayout, offset: number) => number}
  */
 function wallMinute({ clock_change: change }, offset) {
   if (!change || offset >= change.at === NOON >= change.at) return offset;
   return offset + (change.at > NOON ? change.minutes : -change.minutes);
 }
 
-/** @type {(page: Api.Page, offset: number) => string} */
+/** @type {(page: Api.DayLayout, offset: number) => string} */
 export const timeAt = (page, offset) => formatMinute(wallMinute(page, offset));
 
-/** @type {(page: Api.Page, offset: number) => {date: string, time: string, page: Api.Page}} */
+/** @type {(page: Api.DayLayout, offset: number) => {date: string, time: string, page: Api.DayLayout}} */
 export const dateAndTimeAt = (page, offset) => ({
   date: addDays(page.date, Math.floor(wallMinute(page, offset) / DAY)),
   time: timeAt(page, offset),
@@ -32,24 +32,24 @@ export const dateAndTimeAt = (page, offset) => ({
 /**
  * Whether `offset` is in the hour that repeats when the clocks go back. No booking can start then, because a time such
  * as 01:30 always means its first occurrence.
- * @type {(page: Api.Page, offset: number) => boolean}
+ * @type {(page: Api.DayLayout, offset: number) => boolean}
  */
 export const isRepeated = ({ clock_change: change }, offset) =>
   !!change && change.at <= offset && offset < change.at - change.minutes;
 
 /**
  * Whether `time` is in the small hours that end this page, and so is on the next date.
- * @type {(page: Api.Page, time: string) => boolean}
+ * @type {(page: Api.DayLayout, time: string) => boolean}
  */
 export function isAfterMidnight(page, time) {
   const [hour, minute] = time.split(":").map(Number);
   return DAY + hour * 60 + minute < wallMinute(page, page.during[1]);
 }
 
-/** @type {(page: Api.Page, stamp: string) => number} */
+/** @type {(page: Api.DayLayout, stamp: string) => number} */
 export const offsetOf = (page, stamp) => NOON + Math.floor((Date.parse(stamp) - Date.parse(page.noon)) / 60_000);
 
-/** @type {(page: Api.Page) => string} */
+/** @type {(page: Api.DayLayout) => string} */
 export function describeClockChange(page) {
   if (!page.clock_change) return "";
   const { at, minutes } = page.clock_change;

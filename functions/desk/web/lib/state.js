@@ -55,6 +55,6 @@ export const may = (action) => state.latest?.may.includes(action) ?? false;
 export const limits = () => /** @type {Latest} */ (state.latest).limits;
 export const today = () => state.latest?.today ?? "";
 export const shownDate = () => state.date || today();
-/** @type {(date: string) => Api.Page | undefined} */
+/** @type {(date: string) => Api.DayLayout | undefined} */
 export const pageOf = (date) => state.diary?.pages.find((page) => page.date === date);
 export const isIdle = () => Date.now() - state.touchedAt > IDLE_AFTER_MS;

@@ -22,7 +22,6 @@ const NOON: i64 = 12 * 60;
 type Minutes = [i64; 2];
 
 #[derive(Serialize, JsonSchema)]
-#[schemars(rename = "Page")]
 pub struct DayLayout {
     date: NaiveDate,
     noon: Instant,
