@@ -43,7 +43,10 @@ export function serviceFields(draft, noOneLabel, onChange) {
   ];
 }
 
-/** @typedef {{date: string, time: string, page?: Api.DayLayout}} TimeDraft `page` is the diary page that the form was opened from. */
+/**
+ * @typedef {{date: string, time: string, page?: Api.DayLayout}} TimeDraft
+ *   `page` is the diary page that the form was opened from.
+ */
 
 /**
  * The date and time fields. If the draft's page runs past midnight, a time in the small hours moves the date on by a
