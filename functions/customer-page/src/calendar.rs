@@ -4,7 +4,7 @@ use icalendar::{Calendar, Component, Event, EventLike, EventStatus};
 use slotkeeper_engine::view::joined;
 use slotkeeper_rules::base::status::Status;
 
-use crate::visit::Visit;
+use crate::link::Visit;
 
 /// It has neither the link nor the booking's id, as a calendar may be shared.
 pub fn file(Visit { business, booking, config, now, .. }: &Visit) -> String {

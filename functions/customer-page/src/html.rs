@@ -9,9 +9,9 @@ use slotkeeper_rules::booking::request::Asks;
 use slotkeeper_rules::business::LateCancel;
 use slotkeeper_rules::business::texts::Language;
 
-use crate::press::WALL;
+use crate::change::WALL;
+use crate::link::Visit;
 use crate::times::Free;
-use crate::visit::Visit;
 
 fn document(language: Language, title: &str, body: Markup) -> String {
     let markup = html! {

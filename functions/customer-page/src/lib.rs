@@ -3,12 +3,12 @@
 //! Messaging apps fetch links, so a GET changes nothing. The token is in the path, so no path is ever logged.
 
 mod calendar;
+mod change;
 mod html;
-mod press;
+mod link;
 mod times;
-mod visit;
 
-pub use press::USE_PAGE;
+pub use change::USE_PAGE;
 
 use chrono::NaiveDate;
 use http::header::{self, HeaderName, HeaderValue};
@@ -18,8 +18,8 @@ use slotkeeper_engine::Engine;
 use slotkeeper_language::Phrase;
 use slotkeeper_store::Fault;
 
-use crate::press::Pressed;
-use crate::visit::Visit;
+use crate::change::Pressed;
+use crate::link::Visit;
 
 const HEADERS: [(&str, &str); 6] = [
     ("content-type", "text/html; charset=utf-8"),
@@ -81,7 +81,7 @@ async fn try_answer(engine: &Engine, method: &Method, uri: &Uri, body: &[u8]) ->
     }
     let page = |status, body| Ok(response(status, body, &[]));
     if method == Method::POST {
-        return match press::press(&visit, body).await? {
+        return match change::press(&visit, body).await? {
             // So that reloading repeats nothing.
             Pressed::Done => {
                 Ok(response(StatusCode::SEE_OTHER, String::new(), &[(header::LOCATION, visit.token.as_str())]))

@@ -7,7 +7,7 @@ use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_nee
 use slotkeeper_rules::scheduling::search::{self, ALL_DAY, FreeDays};
 use slotkeeper_store::{Fault, Needs, UnitOfWork};
 
-use crate::visit::Visit;
+use crate::link::Visit;
 
 const DAYS_SEARCHED: u64 = 31;
 const DAYS_SHOWN: usize = 7;

@@ -2,16 +2,16 @@
 //!
 //! Secrets travel in cookies, bodies and fragments, none of which is ever logged.
 
-mod actions;
-mod answer;
-mod devices;
+mod account;
+mod join;
 mod oauth;
-mod own;
 pub mod page;
-mod visit;
+mod request;
+mod response;
+mod staff;
 
-pub use actions::{You, with_qr};
-pub use own::{HANDLERS, SHAPES};
+pub use account::{HANDLERS, SHAPES};
+pub use staff::{You, with_qr};
 
 use std::sync::Arc;
 
@@ -25,8 +25,8 @@ use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_store::Fault;
 use tokio::sync::OnceCell;
 
-pub use crate::answer::Answer;
-use crate::visit::Visit;
+use crate::request::Visit;
+pub use crate::response::Answer;
 
 const MAX_BYTES: usize = 256 << 10;
 
@@ -48,18 +48,18 @@ impl Desk {
     pub async fn answer(&self, request: &Parts, body: &[u8], source: &str) -> Answer {
         let host = request.headers.get(HOST).and_then(|it| it.to_str().ok()).unwrap_or_default();
         let Some(site) = self.hosts.site(host) else {
-            return answer::text(
+            return response::text(
                 StatusCode::FORBIDDEN,
                 "That host is not served here. For a tunnel, use serve --public-url.",
             );
         };
         if body.len() > MAX_BYTES {
-            return answer::text(StatusCode::PAYLOAD_TOO_LARGE, "The request is over 256 KiB.");
+            return response::text(StatusCode::PAYLOAD_TOO_LARGE, "The request is over 256 KiB.");
         }
         let visit = Visit { desk: self, request, body, source, host, site, now: self.staff.engine.world.now() };
         route(&visit).await.unwrap_or_else(|fault| {
             tracing::error!(%fault, "unavailable");
-            answer::refusal(&fault.refusal())
+            response::refusal(&fault.refusal())
         })
     }
 }
@@ -67,18 +67,18 @@ impl Desk {
 async fn route(visit: &Visit<'_>) -> Result<Answer, Fault> {
     let Parts { method, uri, .. } = visit.request;
     let (reads, posts) = ([Method::GET, Method::HEAD].contains(method), method == Method::POST);
-    let not_found = || answer::text(StatusCode::NOT_FOUND, "There is nothing at this address.");
+    let not_found = || response::text(StatusCode::NOT_FOUND, "There is nothing at this address.");
     Ok(match uri.path().split('/').skip(1).collect::<Vec<_>>()[..] {
         [""] if reads => {
             let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
-            answer::with(answer::text(StatusCode::SEE_OTHER, ""), LOCATION, &format!("{DESK}{query}"))
+            response::with(response::text(StatusCode::SEE_OTHER, ""), LOCATION, &format!("{DESK}{query}"))
         }
         // A gateway may drop the last slash, so a redirect to it could go on for ever. The page adds it instead.
         ["desk"] | ["desk", ""] if reads => page::DESK.answer(),
         ["desk", name] if reads => page::picture(name).unwrap_or_else(not_found),
-        ["desk", "staff" | "join"] if posts && !visit.is_from_own_page() => answer::cross_site(),
-        ["desk", "staff"] if posts => actions::answer(visit).await?,
-        ["desk", "join"] if posts => devices::answer(visit).await?,
+        ["desk", "staff" | "join"] if posts && !visit.is_from_own_page() => response::cross_site(),
+        ["desk", "staff"] if posts => staff::answer(visit).await?,
+        ["desk", "join"] if posts => join::answer(visit).await?,
         [".well-known", "oauth-authorization-server", "desk", "oauth", business] if reads => {
             oauth::answer(visit, business, oauth::Endpoint::Metadata).await?
         }

@@ -3,7 +3,7 @@
 use http::StatusCode;
 use http::header::CACHE_CONTROL;
 
-use crate::{Answer, answer};
+use crate::{Answer, response};
 
 pub static DESK: Page = Page {
     html: include_str!(concat!(env!("OUT_DIR"), "/page.html")),
@@ -23,7 +23,7 @@ pub struct Page {
 impl Page {
     pub fn answer(&self) -> Answer {
         let own_origin = "connect-src 'self'; img-src 'self'; manifest-src 'self'; form-action 'none'";
-        answer::html(StatusCode::OK, self.html.into(), &format!("{}; {own_origin}", self.inline_policy))
+        response::html(StatusCode::OK, self.html.into(), &format!("{}; {own_origin}", self.inline_policy))
     }
 }
 
@@ -35,5 +35,5 @@ pub fn picture(name: &str) -> Option<Answer> {
         "manifest.json" => ("application/json", include_bytes!("../web/manifest.json")),
         _ => return None,
     };
-    Some(answer::with(answer::of(StatusCode::OK, content_type, bytes), CACHE_CONTROL, "max-age=86400"))
+    Some(response::with(response::of(StatusCode::OK, content_type, bytes), CACHE_CONTROL, "max-age=86400"))
 }

@@ -16,8 +16,8 @@ use slotkeeper_store::{Admitted, Fault, Meter, Stored, StoredConfig};
 
 use crate::Router;
 use crate::address::Address;
-use crate::answer::header;
-use crate::session::{Identity, Session};
+use crate::dispatch::{Identity, Session};
+use crate::response::header;
 
 pub enum Denial {
     /// No credentials, or a bad key.

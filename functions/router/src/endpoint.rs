@@ -21,9 +21,9 @@ use slotkeeper_tools::Tool;
 use crate::Router;
 use crate::address::{Address, Route};
 use crate::admission::Denial;
-use crate::answer::{self, Answer, header, problem};
+use crate::dispatch::Session;
 use crate::protocol::{Calls, Server};
-use crate::session::Session;
+use crate::response::{self as answer, Answer, header, problem};
 
 const MAX_BYTES: usize = 256 * 1024;
 

@@ -2,13 +2,13 @@
 
 mod address;
 mod admission;
-mod answer;
+mod dispatch;
 mod endpoint;
 mod invoke;
 mod oauth;
 mod protocol;
 mod rate;
-mod session;
+mod response;
 
 pub use invoke::{InProcess, Invoke, Lambda, function_name};
 pub use oauth::metadata_urls;

@@ -3,7 +3,7 @@
 use slotkeeper_rules::access::quota::{callers_share, unverified_share};
 use slotkeeper_store::{BusinessStore, Fault};
 
-use crate::session::Session;
+use crate::dispatch::Session;
 
 /// How a call stands against the limit that decides it.
 pub struct Rate {

@@ -18,9 +18,9 @@ use url::Url;
 
 use super::client::Client;
 use super::{Issuer, html};
-use crate::own::CONNECT_ASSISTANT;
-use crate::visit::{Person, with_cookie};
-use crate::{Answer, answer, devices};
+use crate::account::CONNECT_ASSISTANT;
+use crate::request::{Person, with_cookie};
+use crate::{Answer, join, response};
 
 /// Of SHA-256, in base64.
 const CHALLENGE_LENGTH: usize = 43;
@@ -49,14 +49,14 @@ struct Form {
 }
 
 fn see_other(location: &str) -> Answer {
-    answer::with(answer::text(StatusCode::SEE_OTHER, ""), LOCATION, location)
+    response::with(response::text(StatusCode::SEE_OTHER, ""), LOCATION, location)
 }
 
 impl Issuer<'_> {
     pub(super) async fn authorize(&self) -> Result<Answer, Fault> {
         let (visit, business) = (self.visit, self.config.business()?.name);
         let form: Form = match visit.request.method {
-            Method::POST if !visit.is_from_own_page() => return Ok(answer::cross_site()),
+            Method::POST if !visit.is_from_own_page() => return Ok(response::cross_site()),
             Method::POST => serde_urlencoded::from_bytes(visit.body).unwrap_or_default(),
             _ => Form::default(),
         };
@@ -102,7 +102,7 @@ impl Issuer<'_> {
     async fn sign_in_first(&self, business: &str, query: &str, form: Form) -> Result<Answer, Fault> {
         let refusal = match form.link {
             Some(link) if link.contains(&format!("_{}_", self.business)) => {
-                match devices::join(self.visit, &link, &form.press).await? {
+                match join::join(self.visit, &link, &form.press).await? {
                     Ok(device) => {
                         return Ok(with_cookie(see_other(&format!("authorize?{query}")), &device, IDLE_LIMIT));
                     }

@@ -12,8 +12,8 @@ use slotkeeper_rules::base::name::is_invisible;
 use url::Url;
 
 use super::{GRANT_TYPES, error};
-use crate::visit::Visit;
-use crate::{Answer, answer};
+use crate::request::Visit;
+use crate::{Answer, response};
 
 const REGISTERED: &str = "client_";
 /// Of an id. It has to fit in an address.
@@ -88,7 +88,7 @@ pub fn register(visit: &Visit) -> Answer {
         "response_types": ["code"],
     });
     client.client_name.into_iter().for_each(|name| registered["client_name"] = name.into());
-    answer::json(StatusCode::CREATED, &registered)
+    response::json(StatusCode::CREATED, &registered)
 }
 
 /// What was fetched from `id`, or why nothing was.

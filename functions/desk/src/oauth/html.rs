@@ -11,7 +11,7 @@ use slotkeeper_tools::Tool;
 use url::Url;
 
 use super::client::Client;
-use crate::{Answer, answer, page};
+use crate::{Answer, page, response};
 
 fn document(status: StatusCode, title: &str, content: Markup) -> Answer {
     let html = html! {
@@ -28,7 +28,7 @@ fn document(status: StatusCode, title: &str, content: Markup) -> Answer {
         }
     };
     // With no form-action, which browsers would apply to every redirect that the client goes on to make.
-    answer::html(status, html.into_string(), &format!("style-src {}; img-src 'self'", policy_hash(page::STYLE)))
+    response::html(status, html.into_string(), &format!("style-src {}; img-src 'self'", policy_hash(page::STYLE)))
 }
 
 /// `back` tells the client what was wrong.
@@ -58,7 +58,7 @@ pub fn sign_in(business: &str, query: &str, press: &str, refusal: Option<&Refusa
         }
         p { a href={ "authorize?" (query) } { "I have signed it in, in another tab" } }
     };
-    document(refusal.map_or(StatusCode::OK, answer::status_of), "Sign in first", content)
+    document(refusal.map_or(StatusCode::OK, response::status_of), "Sign in first", content)
 }
 
 pub fn consent(business: &str, Admitted { account, config, .. }: &Admitted, client: &Client, redirect: &Url) -> Answer {

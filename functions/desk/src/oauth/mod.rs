@@ -12,8 +12,8 @@ use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_store::{Fault, Stored, StoredConfig};
 
-use crate::visit::Visit;
-use crate::{Answer, answer};
+use crate::request::Visit;
+use crate::{Answer, response};
 
 /// What an assistant may do follows from its person's role. Clients ask for this in order to get a refresh token.
 const SCOPE: &str = "offline_access";
@@ -49,7 +49,7 @@ struct Issuer<'a> {
 
 /// As RFC 6749 shapes it.
 fn error(code: &str, description: &str) -> Answer {
-    answer::json(StatusCode::BAD_REQUEST, &json!({"error": code, "error_description": description}))
+    response::json(StatusCode::BAD_REQUEST, &json!({"error": code, "error_description": description}))
 }
 
 pub async fn answer(visit: &Visit<'_>, business: &str, endpoint: Endpoint) -> Result<Answer, Fault> {
@@ -57,7 +57,7 @@ pub async fn answer(visit: &Visit<'_>, business: &str, endpoint: Endpoint) -> Re
         // A client whose person was the last to be removed must learn that its token is dead.
         return Ok(match endpoint {
             Endpoint::Token => token::dead(),
-            _ => answer::text(StatusCode::NOT_FOUND, "No one signs in at this address."),
+            _ => response::text(StatusCode::NOT_FOUND, "No one signs in at this address."),
         });
     };
     match endpoint {
@@ -67,7 +67,7 @@ pub async fn answer(visit: &Visit<'_>, business: &str, endpoint: Endpoint) -> Re
         Endpoint::Token | Endpoint::Revoke if !visit.may_attempt(&issuer.business).await? => {
             let body =
                 json!({"error": "temporarily_unavailable", "error_description": Refusal::TooManyAttempts.to_string()});
-            Ok(answer::json(StatusCode::TOO_MANY_REQUESTS, &body))
+            Ok(response::json(StatusCode::TOO_MANY_REQUESTS, &body))
         }
         Endpoint::Token => issuer.token().await,
         Endpoint::Revoke => issuer.revoke().await,
@@ -102,7 +102,7 @@ impl<'a> Issuer<'a> {
             "client_id_metadata_document_supported": true,
             "authorization_response_iss_parameter_supported": true,
         });
-        answer::json(StatusCode::OK, &metadata)
+        response::json(StatusCode::OK, &metadata)
     }
 
     /// The business's address that `asked` stands for.

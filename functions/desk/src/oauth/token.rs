@@ -11,8 +11,8 @@ use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_store::Fault;
 
 use super::{Issuer, SCOPE, error};
-use crate::visit::Person;
-use crate::{Answer, answer};
+use crate::request::Person;
+use crate::{Answer, response};
 
 /// Whoever loses a race for the grant looks again, and then finds the winner's tokens to repeat, or its code used.
 const MAX_LOOKS: usize = 4;
@@ -46,7 +46,7 @@ fn tokens(issued: &Issued) -> Answer {
         "refresh_token": issued.refresh.reveal(),
         "scope": SCOPE,
     });
-    answer::json(StatusCode::OK, &tokens)
+    response::json(StatusCode::OK, &tokens)
 }
 
 impl Issuer<'_> {
@@ -128,6 +128,6 @@ impl Issuer<'_> {
         {
             self.end(&assistant).await?;
         }
-        Ok(answer::json(StatusCode::OK, &json!({})))
+        Ok(response::json(StatusCode::OK, &json!({})))
     }
 }

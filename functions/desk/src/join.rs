@@ -12,9 +12,9 @@ use slotkeeper_rules::base::id::SignInId;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::Fault;
 
-use crate::own::JOIN;
-use crate::visit::{Person, Visit, with_cookie};
-use crate::{Answer, answer};
+use crate::account::JOIN;
+use crate::request::{Person, Visit, with_cookie};
+use crate::{Answer, response};
 
 /// For this long, the same press again gets the same cookie.
 const REPEAT_WITHIN: TimeDelta = TimeDelta::minutes(10);
@@ -39,16 +39,16 @@ struct Asked {
 
 pub async fn answer(visit: &Visit<'_>) -> Result<Answer, Fault> {
     let Ok(Asked { link, press }) = serde_json::from_slice(visit.body) else {
-        return Ok(answer::refusal(&Refusal::BadInvitation));
+        return Ok(response::refusal(&Refusal::BadInvitation));
     };
     let answer = match press {
         Some(press) => join(visit, &link, &press).await?.map(|device| {
-            let answer = answer::json(StatusCode::OK, &json!({"ok": true, "business": device.business}));
+            let answer = response::json(StatusCode::OK, &json!({"ok": true, "business": device.business}));
             with_cookie(answer, &device, IDLE_LIMIT)
         }),
         None => whose(visit, &link).await?,
     };
-    Ok(answer.unwrap_or_else(|refusal| answer::refusal(&refusal)))
+    Ok(answer.unwrap_or_else(|refusal| response::refusal(&refusal)))
 }
 
 async fn whose(visit: &Visit<'_>, link: &str) -> Result<Result<Answer, Refusal>, Fault> {
@@ -61,7 +61,7 @@ async fn whose(visit: &Visit<'_>, link: &str) -> Result<Result<Answer, Refusal>,
         Err(refusal) => return Ok(Err(refusal)),
     };
     let whose = json!({"ok": true, "name": admitted.account.name, "business": admitted.config.business()?.name});
-    Ok(Ok(answer::json(StatusCode::OK, &whose)))
+    Ok(Ok(response::json(StatusCode::OK, &whose)))
 }
 
 /// Reads a link, whole or only its fragment, and counts the attempt.

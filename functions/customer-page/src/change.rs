@@ -17,7 +17,7 @@ use slotkeeper_rules::lifecycle::{Amendment, Cancellation, Command};
 use slotkeeper_rules::scheduling::moving::NewServices;
 use slotkeeper_store::{Fault, texts};
 
-use crate::visit::Visit;
+use crate::link::Visit;
 
 pub static USE_PAGE: Handler = Handler::of::<UsePage>();
 

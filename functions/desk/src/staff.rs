@@ -12,9 +12,9 @@ use slotkeeper_rules::base::id::{AccountId, BusinessId};
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::Fault;
 
-use crate::own::{ADD_DEVICE, ME};
-use crate::visit::{Visit, with_cookie};
-use crate::{Answer, answer};
+use crate::account::{ADD_DEVICE, ME};
+use crate::request::{Visit, with_cookie};
+use crate::{Answer, response};
 
 #[derive(Default, Deserialize)]
 struct Query {
@@ -46,10 +46,10 @@ pub struct You {
 pub async fn answer(visit: &Visit<'_>) -> Result<Answer, Fault> {
     let query: Query = serde_urlencoded::from_str(visit.request.uri.query().unwrap_or_default()).unwrap_or_default();
     let Some(person) = visit.person(query.business.as_deref()).await? else {
-        return Ok(answer::refusal(&Refusal::SignedOut));
+        return Ok(response::refusal(&Refusal::SignedOut));
     };
     let Ok(Asked { action, idempotency_key, arguments }) = serde_json::from_slice(visit.body) else {
-        return Ok(answer::refusal(&BadInput::BodyNotAnAction.into()));
+        return Ok(response::refusal(&BadInput::BodyNotAnAction.into()));
     };
     let account = &person.admitted.account;
     // No one is given another's reply.
@@ -64,7 +64,7 @@ pub async fn answer(visit: &Visit<'_>) -> Result<Answer, Fault> {
         reply.0["you"] =
             json!(You { person_id, business, businesses: visit.cookies().map(|pass| pass.business).collect() });
     }
-    let answer = answer::json(StatusCode::OK, &reply.0);
+    let answer = response::json(StatusCode::OK, &reply.0);
     let has_signed_itself_out = reply.0["ended"] == person.pass.sign_in.as_str() && reply.0["dry_run"] == false;
     Ok(if query.unasked || action == LATEST {
         answer

@@ -14,7 +14,7 @@ use slotkeeper_rules::base::id::{self, BusinessId};
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_store::{Admitted, Fault};
 
-use crate::{Answer, Desk, answer};
+use crate::{Answer, Desk, response};
 
 /// With the business's id after it, so that one phone can serve several.
 const COOKIE_NAME: &str = "__Host-slotkeeper-";
@@ -49,7 +49,7 @@ pub fn with_cookie(answer: Answer, pass: &Pass, time: TimeDelta) -> Answer {
         .http_only(true)
         .same_site(SameSite::Lax)
         .max_age(cookie::time::Duration::seconds(time.num_seconds()));
-    answer::with(answer, SET_COOKIE, &cookie.to_string())
+    response::with(answer, SET_COOKIE, &cookie.to_string())
 }
 
 impl Visit<'_> {
