@@ -88,12 +88,11 @@ impl Caller<'_> {
         let mut press = || {
             let (button, seen) =
                 (self.pick(&["attend", "attend", "cancel", "disown", "move"]), self.pick(&[1, 1, 1, 2, 3]));
-            town.run(
-                &USE_PAGE,
-                "page",
-                holder.clone(),
-                with(self.new_time(&id), json!({"press": button, "if_revision": seen})),
-            )
+            let time = self.new_time(&id);
+            let [date, time] = ["new_date", "new_time"].map(|name| time[name].as_str().unwrap_or_default());
+            let arguments =
+                json!({"booking_id": id, "button": button, "if_revision": seen, "to": format!("{date}T{time}:00")});
+            town.run(&USE_PAGE, "page", holder.clone(), arguments)
         };
         futures::future::join(press(), press()).await;
     }

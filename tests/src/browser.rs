@@ -9,7 +9,7 @@ use slotkeeper_rules::access::pass::Pass;
 use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 
-use crate::shop::{HERE, Shop, done, with};
+use crate::shop::{HERE, Shop, done, fetch, with};
 
 pub const ISSUER: &str = "/desk/oauth/aurora";
 pub const CALLBACK: &str = "https://claude.ai/api/mcp/auth_callback";
@@ -80,10 +80,12 @@ impl Browser {
         let given = usual.chain(headers).filter(|(_, value)| !value.is_empty());
         let request =
             given.fold(http::Request::builder().method(method).uri(path), |it, (name, value)| it.header(*name, *value));
-        let desk = Desk::new(self.shop.staff_function(), self.hosts.clone(), UrlPolicy::Public);
-        let (request, ()) = request.body(()).expect("a request").into_parts();
-        let (parts, body) = Box::pin(desk.answer(&request, body.as_bytes(), &self.source)).await.into_parts();
-        Page { status: parts.status.as_u16(), headers: parts.headers, body: String::from_utf8_lossy(&body).into() }
+        let desk = Desk::new(self.shop.staff_function(), self.hosts.clone(), UrlPolicy::Public, |request| {
+            request.extensions.get().map(String::as_str)
+        });
+        let request = request.extension(self.source.clone());
+        let (parts, body) = fetch(slotkeeper_desk::routes(desk), request, body.into()).await.into_parts();
+        Page { status: parts.status.as_u16(), headers: parts.headers, body }
     }
 
     /// Presses "Sign in", and keeps any cookie. The same `press` is a repeat.

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, AtomicU64, Ordering};
 
-use bytes::Bytes;
 use chrono::DateTime;
-use http_body_util::{BodyExt, Full};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde_json::{Value, json};
@@ -18,6 +16,7 @@ use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_store::Store;
 use slotkeeper_vault::Vault;
 use tempfile::TempDir;
+use tower::ServiceExt;
 
 /// A Monday morning, an hour before opening.
 pub const NOW: &str = "2027-01-11T08:00:00-03:00";
@@ -46,6 +45,14 @@ pub fn salon() -> Value {
             {"id": "bia", "name": "Bia Rocha", "services": ["cut", "nails"]},
         ],
     })
+}
+
+/// Sends one request straight to a function's routes.
+pub async fn fetch(routes: axum::Router, request: http::request::Builder, body: String) -> http::Response<String> {
+    let Ok(response) = routes.oneshot(request.body(body).expect("a request")).await;
+    let (parts, body) = response.into_parts();
+    let body = axum::body::to_bytes(body, usize::MAX).await.expect("a body");
+    http::Response::from_parts(parts, String::from_utf8_lossy(&body).into())
 }
 
 /// `base`, with the fields of `changes` put over its own.
@@ -227,16 +234,20 @@ impl Shop {
         let usual = usual.iter().filter(|(name, _)| headers.iter().all(|(other, _)| name != other));
         let request = http::Request::builder().method(method).uri(path);
         let request = usual.chain(headers).fold(request, |request, (name, value)| request.header(*name, *value));
-        let request = request.body(Full::<Bytes>::from(body)).expect("a request");
-        let (parts, body) = self.router.answer(request, &Hosts::Loopback).await.into_parts();
-        let Ok(body) = body.collect().await;
-        (parts.status.as_u16(), String::from_utf8_lossy(&body.to_bytes()).into())
+        let response = fetch(self.router.clone().routes(Hosts::Loopback), request, body).await;
+        (response.status().as_u16(), response.into_body())
     }
 
     /// A request to the customer's page.
     pub async fn page(&self, method: &str, path: &str, form: &str) -> http::Response<String> {
-        let (method, uri) = (method.parse().expect("a method"), path.parse().expect("a path"));
-        slotkeeper_page::answer(&self.engine, &method, &uri, form.as_bytes()).await
+        let request = http::Request::builder().method(method).uri(path);
+        fetch(slotkeeper_page::routes(self.engine.clone()), request, form.into()).await
+    }
+
+    /// What a calendar app gets from a feed's `path`.
+    pub async fn feed(&self, path: &Value) -> String {
+        let request = http::Request::get(path.as_str().expect("a path"));
+        fetch(slotkeeper_calendar::routes(self.engine.clone()), request, String::new()).await.into_body()
     }
 
     pub async fn rpc_with(&self, headers: &[(&str, &str)], method: &str, params: Value) -> (u16, Value) {

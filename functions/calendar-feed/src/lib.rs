@@ -2,9 +2,13 @@
 
 use std::collections::VecDeque;
 
+use axum::Router;
+use axum::extract::State;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::http::{StatusCode, Uri};
+use axum::response::IntoResponse;
+use axum::routing::get;
 use chrono::TimeDelta;
-use http::header::{CACHE_CONTROL, CONTENT_TYPE};
-use http::{HeaderValue, Response, StatusCode};
 use icalendar::{Calendar, Component, Event, EventLike, EventStatus};
 use slotkeeper_engine::Engine;
 use slotkeeper_rules::access::feed::{self, Feed};
@@ -17,31 +21,31 @@ use slotkeeper_store::Fault;
 
 const BEHIND: TimeDelta = TimeDelta::days(30);
 const AHEAD: TimeDelta = TimeDelta::days(730);
-/// With no address, so that the reply stays within Lambda's 6 MB. The past goes first, from the oldest on, and then what
-/// was called off.
+/// How many events fit in Lambda's 6 MB response, at [`EVENT_BYTES`] each. Fewer fit if each carries the business's address.
 const MAX_EVENTS: usize = 12_000;
 const EVENT_BYTES: usize = 500;
 
-pub async fn answer(engine: &Engine, path: &str) -> Response<String> {
-    let (status, kind, body) = match calendar(engine, path).await {
+pub fn routes(engine: Engine) -> Router {
+    Router::new().route(&format!("{}{{*secret}}", feed::PREFIX), get(respond)).with_state(engine)
+}
+
+async fn respond(State(engine): State<Engine>, uri: Uri) -> impl IntoResponse {
+    let (status, content_type, body) = match calendar(&engine, uri.path()).await {
         Ok(Some(calendar)) => (StatusCode::OK, "text/calendar; charset=utf-8", calendar.to_string()),
         Ok(None) => (StatusCode::NOT_FOUND, "text/plain", "There is no such calendar.".into()),
-        // Not an empty calendar, which an app would take for every booking being gone.
+        // This must not be an empty calendar, or the app would think that every booking was gone.
         Err(fault) => {
             tracing::error!(%fault, "unavailable");
             (StatusCode::SERVICE_UNAVAILABLE, "text/plain", "The diary cannot be reached just now.".into())
         }
     };
-    let mut response = Response::new(body);
-    *response.status_mut() = status;
-    let headers = [(CONTENT_TYPE, kind), (CACHE_CONTROL, "private, no-cache")];
-    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
-    response
+    (status, [(CONTENT_TYPE, content_type), (CACHE_CONTROL, "private, no-cache")], body)
 }
 
 async fn calendar(engine: &Engine, path: &str) -> Result<Option<Calendar>, Fault> {
     let Some((business, id)) = feed::named_by(path) else { return Ok(None) };
-    let (store, now) = (engine.store.of(&business), engine.world.now());
+    let store = engine.store.of(&business);
+    let now = engine.world.now();
     let Some(feed) = store.feed(&id).await?.filter(|feed| !feed.revoked && feed.path_digest == Digest::of(path)) else {
         return Ok(None);
     };
@@ -50,22 +54,25 @@ async fn calendar(engine: &Engine, path: &str) -> Result<Option<Calendar>, Fault
     };
     let business = config.business()?;
 
+    // If there are too many events, past ones are left out first, from the oldest on, and then those that were called off.
     let location_bytes = business.about.address.as_ref().map_or(0, |address| 20 + address.len() * 5 / 4);
-    let most = MAX_EVENTS * EVENT_BYTES / (EVENT_BYTES + location_bytes);
-    let (mut past, mut coming, mut called_off) = (VecDeque::new(), vec![], vec![]);
+    let max_events = MAX_EVENTS * EVENT_BYTES / (EVENT_BYTES + location_bytes);
+    let mut past = VecDeque::new();
+    let mut coming = vec![];
+    let mut called_off = vec![];
     let add = |booking: Booking| {
         let events = events(&booking, &feed, &business);
         if booking.plan.during().end <= now {
             past.extend(events);
-            past.drain(..past.len().saturating_sub(most));
+            past.drain(..past.len().saturating_sub(max_events));
         } else {
             let list = if booking.status.is_called_off() { &mut called_off } else { &mut coming };
-            list.extend(events.take(most - list.len()));
+            list.extend(events.take(max_events - list.len()));
         }
     };
     store.walk_agenda(Interval { start: now - BEHIND, end: now + AHEAD }, add).await?;
-    coming.extend(called_off.into_iter().take(most - coming.len()));
-    let all = past.split_off(past.len().saturating_sub(most - coming.len())).into_iter().chain(coming);
+    coming.extend(called_off.into_iter().take(max_events - coming.len()));
+    let all = past.split_off(past.len().saturating_sub(max_events - coming.len())).into_iter().chain(coming);
     let holder =
         business.staff.iter().find(|staff| feed.holder.as_ref().is_some_and(|holder| holder.staff == staff.id));
     let mut calendar: Calendar = all.collect();
@@ -74,7 +81,7 @@ async fn calendar(engine: &Engine, path: &str) -> Result<Option<Calendar>, Fault
     Ok(Some(calendar))
 }
 
-/// One for each segment. Times are in UTC, so that they do not depend on the app's zone rules.
+/// One event for each segment of the booking that belongs in the feed. Times are in UTC, so that they do not depend on the app's zone rules.
 fn events(booking: &Booking, feed: &Feed, business: &Business) -> impl Iterator<Item = Event> {
     let status = match booking.status {
         Status::PendingConfirmation => EventStatus::Tentative,
@@ -90,7 +97,9 @@ fn events(booking: &Booking, feed: &Feed, business: &Business) -> impl Iterator<
             feed.customer_names.then(|| format!(": {doubt}{}", booking.customer.name.replace(char::is_control, " ")));
         let staff = feed.holder.is_none().then(|| format!(" ({})", segment.staff));
         let mut event = Event::with_uid(&format!("{}-{n}@{}.slotkeeper", booking.id, business.id));
-        business.about.address.iter().for_each(|address| _ = event.location(address));
+        if let Some(address) = &business.about.address {
+            event.location(address);
+        }
         event
             .sequence(booking.changes)
             .timestamp(booking.moved_at.unwrap_or(booking.created_at))

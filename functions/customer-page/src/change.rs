@@ -1,147 +1,136 @@
-//! A press of one of the page's buttons, which goes through the loop and the lifecycle as a verified caller's call does.
+//! A change that the customer makes on the page. It goes through the engine and the lifecycle as a verified caller's does.
 
 use chrono::NaiveDateTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use slotkeeper_engine::booking::{previews, steps};
-use slotkeeper_engine::{Call, CallContext, Failure, Handler, Operation, WriteMode};
+use slotkeeper_engine::view::clock;
+use slotkeeper_engine::{CallContext, Failure, Handler, Operation, WriteMode};
 use slotkeeper_language::Phrase;
-use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
-use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::money::Money;
+use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::base::{id, parse};
 use slotkeeper_rules::lifecycle::{Amendment, Cancellation, Command};
 use slotkeeper_rules::scheduling::moving::NewServices;
-use slotkeeper_store::{Fault, texts};
+use slotkeeper_store::texts;
 
-use crate::link::Visit;
+use crate::link::OpenLink;
 
 pub static USE_PAGE: Handler = Handler::of::<UsePage>();
 
-/// How a time to move to is written in a form.
-pub const WALL: &str = "%Y-%m-%dT%H:%M";
+/// How a form writes the local time to move to.
+pub const TIME_FORMAT: &str = "%Y-%m-%dT%H:%M";
 
-#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Button {
+    /// "I'll be there".
     Attend,
     Cancel,
+    /// "This wasn't me".
     Disown,
-    /// To its own time, this withdraws a request.
+    /// Moving a booking to the time that it already has withdraws a waiting request.
     Move,
 }
 
 #[derive(Deserialize)]
 struct Form {
-    press: Button,
-    /// Of the booking, as the page showed it.
+    #[serde(rename = "press")]
+    button: Button,
+    /// The booking's revision, as the page showed it.
     revision: u32,
     to: Option<String>,
+    /// The customer has seen the new price.
     #[serde(default)]
     agreed: bool,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 struct UsePage {
-    booking_id: String,
-    press: Button,
+    booking_id: BookingId,
+    button: Button,
     if_revision: u32,
-    new_date: Option<String>,
-    new_time: Option<String>,
+    to: Option<NaiveDateTime>,
     #[serde(default)]
     customer_confirmed: bool,
 }
 
-#[derive(Serialize)]
-struct Used {
-    /// If the move has yet to be agreed to.
-    new_price: Option<String>,
+#[derive(Serialize, Deserialize)]
+struct Changed {
+    /// Set if a move would change the price, and has not been made because the customer has yet to agree.
+    new_price: Option<Money>,
 }
 
 impl Operation for UsePage {
     const NAME: &str = "use_page";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Roles(&[Role::Customer]);
-    type Output = Used;
+    type Output = Changed;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<Used, Failure> {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
         let claimed = context.call.caller.claim(context.business, None)?;
         context.summary.phone = Some(claimed.phone().masked());
-        let command = match self.press {
+        let id = self.booking_id.as_str();
+        let seen = Some(self.if_revision);
+        let command = match self.button {
             Button::Attend => Command::Attend,
             Button::Cancel => Command::Cancel(Cancellation::default()),
             Button::Disown => {
-                let id = id::BookingId::parse(&self.booking_id).ok_or(Refusal::NoBooking)?;
-                Command::Disown {
-                    first_texted_at: texts::first_link_sent(context.store, &id).await?.unwrap_or_default(),
-                }
+                let first_texted_at =
+                    texts::first_link_sent(context.store, &self.booking_id).await?.unwrap_or_default();
+                Command::Disown { first_texted_at }
             }
             Button::Move => {
-                let date = self.new_date.as_deref().map(parse::date).transpose()?;
-                let to = Amendment::parse(
-                    context.business,
-                    context.actor(),
-                    date,
-                    self.new_time.as_deref(),
-                    NewServices::default(),
-                    None,
-                )?;
-                let seen = Some(self.if_revision);
-                let moved = previews::move_if_confirmed(
-                    context,
-                    &self.booking_id,
-                    Some(&claimed),
-                    seen,
-                    to,
-                    self.customer_confirmed,
-                )
-                .await?;
-                return Ok(Used { new_price: moved.preview.map(|plan| plan.price().to_string()) });
+                // The form can be edited, so its date and time get the same checks as an agent's.
+                let date = self.to.map(|to| parse::date(&to.date().to_string())).transpose()?;
+                let time = self.to.map(clock);
+                let services = NewServices::default();
+                let to = Amendment::parse(context.business, context.actor(), date, time.as_deref(), services, None)?;
+                let moved =
+                    previews::move_if_confirmed(context, id, Some(&claimed), seen, to, self.customer_confirmed).await?;
+                return Ok(Changed { new_price: moved.preview.map(|plan| plan.price()) });
             }
         };
-        let booking = context.booking(&self.booking_id, |booking| claimed.owns(booking)).await?;
-        booking.check_revision(Some(self.if_revision))?;
-        steps::change(context, &booking, command).await.map(|_| Used { new_price: None })
+        let booking = context.booking(id, |booking| claimed.owns(booking)).await?;
+        booking.check_revision(seen)?;
+        steps::change(context, &booking, command).await?;
+        Ok(Changed { new_price: None })
     }
 }
 
-pub enum Pressed {
+pub enum Submitted {
     Done,
-    /// Nothing has changed yet.
-    NewPrice(NaiveDateTime, String),
+    /// Nothing has changed yet. The customer must first agree to the price.
+    NewPrice {
+        to: NaiveDateTime,
+        price: Money,
+    },
     Refused(Phrase),
 }
 
-pub async fn press(visit: &Visit<'_>, body: &[u8]) -> Result<Pressed, Fault> {
-    let Ok(form) = serde_urlencoded::from_bytes::<Form>(body) else { return Ok(Pressed::Refused(Phrase::TryAgain)) };
-    let to = form.to.and_then(|to| NaiveDateTime::parse_from_str(&to, WALL).ok());
-    let call = Call {
-        id: id::secret(&mut visit.engine.world.rng()),
-        business: visit.business.id.clone(),
-        config: visit.config.clone(),
-        actor: "page".into(),
-        caller: Caller {
-            number: visit.booking.customer.phone.as_ref().map(ToString::to_string),
-            ..Caller::of(Role::Customer, None)
-        },
-        tool: USE_PAGE.name.into(),
-        arguments: json!({
-            "booking_id": visit.booking.id, "press": form.press, "if_revision": form.revision, "customer_confirmed": form.agreed,
-            "new_date": to.map(|to| to.date()), "new_time": to.map(|to| to.format("%H:%M").to_string()),
-        }),
-        idempotency_key: None,
-        url_policy: UrlPolicy::Public,
+pub async fn submit(link: &OpenLink, form: &[u8]) -> Submitted {
+    let Ok(form) = serde_urlencoded::from_bytes::<Form>(form) else { return Submitted::Refused(Phrase::TryAgain) };
+    let to = form.to.and_then(|to| NaiveDateTime::parse_from_str(&to, TIME_FORMAT).ok());
+    let operation = UsePage {
+        booking_id: link.booking.id.clone(),
+        button: form.button,
+        if_revision: form.revision,
+        to,
+        customer_confirmed: form.agreed,
     };
-    let reply = visit.engine.run(&USE_PAGE, &call).await;
-    Ok(match (reply.error(), to.zip(reply.0["new_price"].as_str())) {
-        (None, None) => Pressed::Done,
-        (None, Some((to, price))) => Pressed::NewPrice(to, price.into()),
-        (Some("stale_request"), _) => Pressed::Refused(Phrase::Stale),
-        (Some("unavailable"), _) => Pressed::Refused(Phrase::TryAgain),
-        _ if reply.0["alternatives"].is_array() => Pressed::Refused(Phrase::Taken),
-        _ => Pressed::Refused(Phrase::ContactUs),
-    })
+    match link.engine.perform(operation, link.requester()).await {
+        Ok(Changed { new_price }) => match to.zip(new_price) {
+            Some((to, price)) => Submitted::NewPrice { to, price },
+            None => Submitted::Done,
+        },
+        Err(problem) => Submitted::Refused(match problem.refusal() {
+            Refusal::StaleRevision { .. } | Refusal::StaleRequest => Phrase::Stale,
+            Refusal::Unavailable | Refusal::DiskFull => Phrase::TryAgain,
+            _ if problem.is_about_the_time() => Phrase::Taken,
+            _ => Phrase::ContactUs,
+        }),
+    }
 }

@@ -1,17 +1,18 @@
-//! The page's views. They have no script, and nothing that a caller wrote.
+//! The page's views. They have no script, and show no text that a caller wrote.
 
 use chrono::NaiveDateTime;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use slotkeeper_engine::view::joined;
 use slotkeeper_language::{Dates, Phrase, code};
+use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::request::Asks;
 use slotkeeper_rules::business::LateCancel;
 use slotkeeper_rules::business::texts::Language;
 
-use crate::change::WALL;
-use crate::link::Visit;
-use crate::times::Free;
+use crate::change::TIME_FORMAT;
+use crate::link::OpenLink;
+use crate::times::FreeTimes;
 
 fn document(language: Language, title: &str, body: Markup) -> String {
     let markup = html! {
@@ -30,7 +31,7 @@ fn document(language: Language, title: &str, body: Markup) -> String {
     markup.into_string()
 }
 
-/// Where the business is not known.
+/// A page for when the business, and so its language, is not known.
 pub fn in_every_language(phrase: Phrase) -> String {
     let each = [Language::En, Language::Pt, Language::Es];
     document(
@@ -40,7 +41,7 @@ pub fn in_every_language(phrase: Phrase) -> String {
     )
 }
 
-impl Visit<'_> {
+impl OpenLink {
     fn say(&self, phrase: Phrase) -> &'static str {
         phrase.said(self.business.language)
     }
@@ -50,9 +51,10 @@ impl Visit<'_> {
         format!("{}, {}", dates.date(wall.date()), dates.time(wall.time()))
     }
 
-    /// The booking's facts, and then `rest`.
+    /// A whole page: any `problem`, the booking's details, and then `rest`.
     fn page(&self, problem: Option<Phrase>, rest: Markup) -> String {
-        let (Self { business, booking, .. }, plan) = (self, &self.booking.plan);
+        let Self { business, booking, .. } = self;
+        let plan = &booking.plan;
         let end = Dates::of(business).time(business.zone.wall(plan.during().end).time());
         let body = html! {
             div { (business.name) }
@@ -74,10 +76,10 @@ impl Visit<'_> {
         document(business.language, &business.name, body)
     }
 
-    fn form(&self, press: &str, fields: Markup) -> Markup {
+    fn form(&self, button: &str, fields: Markup) -> Markup {
         html! {
             form method="post" {
-                input type="hidden" name="press" value=(press);
+                input type="hidden" name="press" value=(button);
                 input type="hidden" name="revision" value=(self.booking.revision());
                 (fields)
             }
@@ -86,19 +88,20 @@ impl Visit<'_> {
 
     fn move_to(&self, wall: NaiveDateTime, is_agreed: bool, label: Phrase) -> Markup {
         let fields = html! {
-            input type="hidden" name="to" value=(wall.format(WALL));
+            input type="hidden" name="to" value=(wall.format(TIME_FORMAT));
             input type="hidden" name="agreed" value=(is_agreed);
             button { (self.say(label)) }
         };
         self.form("move", fields)
     }
 
-    fn link(&self, query: &str, label: Phrase) -> Markup {
+    fn button_to(&self, query: &str, label: Phrase) -> Markup {
         html! { a.button href={ "?" (query) } { (self.say(label)) } }
     }
 
-    fn standing(&self) -> Markup {
-        let (booking, is_upcoming) = (&self.booking, self.booking.is_upcoming(self.now));
+    fn status_notice(&self) -> Markup {
+        let booking = &self.booking;
+        let is_upcoming = booking.is_upcoming(self.now);
         let asks = booking.request.as_ref().map(|request| &request.asks).filter(|_| is_upcoming);
         let phrase = match (booking.status, asks) {
             (Status::Cancelled, _) => Phrase::Cancelled,
@@ -119,63 +122,64 @@ impl Visit<'_> {
     }
 }
 
-pub fn booking(visit: &Visit, problem: Option<Phrase>) -> String {
-    let booking = &visit.booking;
+pub fn booking(link: &OpenLink, problem: Option<Phrase>) -> String {
+    let booking = &link.booking;
     let rest = html! {
-        (visit.standing())
-        @if booking.is_upcoming(visit.now) {
+        (link.status_notice())
+        @if booking.is_upcoming(link.now) {
             @if booking.request.is_some() {
-                (visit.move_to(booking.plan.promised, false, Phrase::Keep))
+                (link.move_to(booking.plan.promised, false, Phrase::Keep))
             } @else if !booking.is_attending() {
-                (visit.form("attend", html! { button { (visit.say(Phrase::Attend)) } }))
+                (link.form("attend", html! { button { (link.say(Phrase::Attend)) } }))
             }
-            (visit.link("show=calendar", Phrase::AddToCalendar))
-            (visit.link("show=move", Phrase::Move))
+            (link.button_to("show=calendar", Phrase::AddToCalendar))
+            (link.button_to("show=move", Phrase::Move))
             div.alarm {
-                (visit.link("show=cancel", Phrase::Cancel))
-                @if visit.may_disown() { (visit.link("show=disown", Phrase::Disown)) }
+                (link.button_to("show=cancel", Phrase::Cancel))
+                @if link.may_disown() { (link.button_to("show=disown", Phrase::Disown)) }
             }
         }
     };
-    visit.page(problem, rest)
+    link.page(problem, rest)
 }
 
-pub fn sure(visit: &Visit, disowns: bool) -> String {
-    let must_wait = !disowns && visit.is_late() && visit.business.rules.late_cancel == LateCancel::Ask;
+/// Asks "Are you sure?" before the booking is cancelled or, if `disowns`, reported as someone else's.
+pub fn confirm_cancelling(link: &OpenLink, disowns: bool) -> String {
+    let must_wait = !disowns && link.is_late() && link.business.rules.late_cancel == LateCancel::Ask;
     let rest = html! {
-        h2 { (visit.say(Phrase::Sure)) }
-        @if must_wait { p.notice { (visit.say(Phrase::IsLate)) } }
-        (visit.form(if disowns { "disown" } else { "cancel" }, html! { button.alarm { (visit.say(Phrase::Yes)) } }))
-        (visit.link("", Phrase::Back))
+        h2 { (link.say(Phrase::Sure)) }
+        @if must_wait { p.notice { (link.say(Phrase::IsLate)) } }
+        (link.form(if disowns { "disown" } else { "cancel" }, html! { button.alarm { (link.say(Phrase::Yes)) } }))
+        (link.button_to("", Phrase::Back))
     };
-    visit.page(None, rest)
+    link.page(None, rest)
 }
 
-pub fn times(visit: &Visit, free: &Free, problem: Option<Phrase>) -> String {
-    let dates = Dates::of(&visit.business);
+pub fn times(link: &OpenLink, free: &FreeTimes, problem: Option<Phrase>) -> String {
+    let dates = Dates::of(&link.business);
     let choices = |times: &[NaiveDateTime]| {
         html! {
-            div.times { @for wall in times { label { input type="radio" name="to" value=(wall.format(WALL)) required; " " (dates.time(wall.time())) } } }
-            button { (visit.say(Phrase::MoveIt)) }
+            div.times { @for wall in times { label { input type="radio" name="to" value=(wall.format(TIME_FORMAT)) required; " " (dates.time(wall.time())) } } }
+            button { (link.say(Phrase::MoveIt)) }
         }
     };
     let rest = html! {
-        h2 { (visit.say(Phrase::Choose)) }
-        @if visit.is_late() { p.notice { (visit.say(Phrase::IsLate)) } }
-        @for (date, times) in &free.days { details name="day" { summary { (dates.date(*date)) } (visit.form("move", choices(times))) } }
-        @if free.days.is_empty() { p { (visit.say(Phrase::NoTimes)) } }
-        @if let Some(later) = free.later { (visit.link(&format!("show=move&from={later}"), Phrase::Later)) }
-        (visit.link("", Phrase::Back))
+        h2 { (link.say(Phrase::Choose)) }
+        @if link.is_late() { p.notice { (link.say(Phrase::IsLate)) } }
+        @for (date, times) in &free.days { details name="day" { summary { (dates.date(*date)) } (link.form("move", choices(times))) } }
+        @if free.days.is_empty() { p { (link.say(Phrase::NoTimes)) } }
+        @if let Some(later) = free.later { (link.button_to(&format!("show=move&from={later}"), Phrase::Later)) }
+        (link.button_to("", Phrase::Back))
     };
-    visit.page(problem, rest)
+    link.page(problem, rest)
 }
 
-pub fn new_price(visit: &Visit, wall: NaiveDateTime, price: &str) -> String {
+pub fn new_price(link: &OpenLink, wall: NaiveDateTime, price: Money) -> String {
     let rest = html! {
-        h2 { (visit.when(wall)) }
-        p.notice { (visit.say(Phrase::NewPrice)) " " (price) }
-        (visit.move_to(wall, true, Phrase::MoveIt))
-        (visit.link("", Phrase::Back))
+        h2 { (link.when(wall)) }
+        p.notice { (link.say(Phrase::NewPrice)) " " (price) }
+        (link.move_to(wall, true, Phrase::MoveIt))
+        (link.button_to("", Phrase::Back))
     };
-    visit.page(None, rest)
+    link.page(None, rest)
 }

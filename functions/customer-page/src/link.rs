@@ -1,7 +1,9 @@
-//! One request to a link that works, with the booking that it opens.
+//! A link that works, and the booking that it opens.
 
-use slotkeeper_engine::Engine;
+use slotkeeper_engine::{Engine, Requester};
+use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::access::link::{REQUESTS_PER_MINUTE, Token};
+use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
@@ -10,43 +12,63 @@ use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::CustomerState;
 use slotkeeper_rules::lifecycle::{Actor, Lifecycle};
-use slotkeeper_store::{BusinessStore, Fault, Stored, StoredConfig};
+use slotkeeper_store::{BusinessStore, Fault, Stored, StoredConfig, texts};
 
-pub struct Visit<'a> {
-    pub engine: &'a Engine,
+/// What one request has loaded.
+pub struct OpenLink {
+    pub engine: Engine,
     pub token: Token,
     pub config: Stored<StoredConfig>,
     pub business: Business,
     pub booking: Booking,
-    first_told: Instant,
+    /// When the customer was first sent a link to this booking.
+    first_texted_at: Instant,
     pub now: Instant,
 }
 
-impl<'a> Visit<'a> {
-    /// `None` alike for a link that never was, and for one that has ended.
-    pub async fn of(engine: &'a Engine, path: &str) -> Result<Option<Self>, Fault> {
+impl OpenLink {
+    /// Gives `None` both for a link that never existed and for one that has ended, so that the two look alike.
+    pub async fn at(engine: &Engine, path: &str) -> Result<Option<Self>, Fault> {
         let Some((token, business)) = Token::of_path(path) else { return Ok(None) };
-        let (store, now) = (engine.store.of(&business), engine.world.now());
+        let store = engine.store.of(&business);
+        let now = engine.world.now();
         let Some(link) = store.link(&token).await? else { return Ok(None) };
-        let (config, booking, first_told) =
-            futures::try_join!(store.config(), store.booking(&link.booking), store.first_told(&link.booking))?;
+        let (config, booking, first_texted_at) = futures::try_join!(
+            store.config(),
+            store.booking(&link.booking),
+            texts::first_link_sent(store, &link.booking)
+        )?;
         let Some((config, booking)) = config.zip(booking.filter(|booking| link.opens(&token, booking, now))) else {
             return Ok(None);
         };
-        let (business, first_told) = (config.business()?, first_told.unwrap_or(booking.created_at));
-        Ok(Some(Self { engine, token, config, business, booking: booking.value, first_told, now }))
+        let business = config.business()?;
+        let first_texted_at = first_texted_at.unwrap_or(booking.created_at);
+        Ok(Some(Self { engine: engine.clone(), token, config, business, booking: booking.value, first_texted_at, now }))
     }
 
     pub fn store(&self) -> BusinessStore<'_> {
         self.engine.store.of(&self.business.id)
     }
 
-    pub async fn is_within_its_rate(&self) -> Result<bool, Fault> {
+    /// Counts a request for this booking's page, and says whether it is within the minute's limit.
+    pub async fn count_request(&self) -> Result<bool, Fault> {
         let pages = Digest::of("pages");
         let Some(meter) = self.store().count_call(&pages, Some(self.booking.id.as_str()), self.now, true).await? else {
             return Ok(true);
         };
-        self.store().tidy_meter(&pages, &meter).await.map(|()| meter.callers_calls <= REQUESTS_PER_MINUTE)
+        self.store().tidy_meter(&pages, &meter).await?;
+        Ok(meter.callers_calls <= REQUESTS_PER_MINUTE)
+    }
+
+    /// The link was sent to the booking's number, so whoever has it counts as calling from that number.
+    pub fn requester(&self) -> Requester {
+        let number = self.booking.customer.phone.as_ref().map(ToString::to_string);
+        Requester {
+            business: self.business.id.clone(),
+            config: self.config.clone(),
+            actor: "page".into(),
+            caller: Caller { number, ..Caller::of(Role::Customer, None) },
+        }
     }
 
     pub fn lifecycle<'d>(&self, diary: &'d Diary, customer: CustomerState<'d>) -> Lifecycle<'_, 'd> {
@@ -59,11 +81,12 @@ impl<'a> Visit<'a> {
         }
     }
 
+    /// Whether cancelling or moving now would be a late change.
     pub fn is_late(&self) -> bool {
         self.lifecycle(&Diary::default(), CustomerState::UNKNOWN).is_late(&self.booking)
     }
 
     pub fn may_disown(&self) -> bool {
-        self.lifecycle(&Diary::default(), CustomerState::UNKNOWN).may_disown(&self.booking, self.first_told)
+        self.lifecycle(&Diary::default(), CustomerState::UNKNOWN).may_disown(&self.booking, self.first_texted_at)
     }
 }

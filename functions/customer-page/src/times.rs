@@ -7,44 +7,45 @@ use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_nee
 use slotkeeper_rules::scheduling::search::{self, ALL_DAY, FreeDays};
 use slotkeeper_store::{Fault, Needs, UnitOfWork};
 
-use crate::link::Visit;
+use crate::link::OpenLink;
 
 const DAYS_SEARCHED: u64 = 31;
 const DAYS_SHOWN: usize = 7;
 
-pub struct Free {
+pub struct FreeTimes {
     pub days: Vec<(NaiveDate, Vec<NaiveDateTime>)>,
-    /// Where to go on from.
+    /// The first date of the next page, if any bookable dates are left.
     pub later: Option<NaiveDate>,
 }
 
-/// `None` if only the business can move it.
-pub async fn free(visit: &Visit<'_>, from: Option<NaiveDate>) -> Result<Option<Free>, Fault> {
-    let (Visit { business, booking, now, .. }, horizon) = (visit, visit.business.horizon(visit.now));
-    let Some(person) = CustomerIdentity::of(&booking.customer) else { return Ok(None) };
+/// The free times from the date `from` on. Gives `None` if only the business can move this booking.
+pub async fn free(link: &OpenLink, from: Option<NaiveDate>) -> Result<Option<FreeTimes>, Fault> {
+    let OpenLink { business, booking, now, .. } = link;
+    let horizon = business.horizon(*now);
+    let Some(customer) = CustomerIdentity::of(&booking.customer) else { return Ok(None) };
     let first = from.unwrap_or(horizon.first).clamp(horizon.first, horizon.last);
     let dates = Dates::single(first).widened(0, DAYS_SEARCHED - 1).within(horizon);
-    let mut work = UnitOfWork::new(visit.store(), *now);
-    let phones = Vec::from_iter(person.phone.clone());
+    let mut work = UnitOfWork::new(link.store(), *now);
+    let phones = Vec::from_iter(customer.phone.clone());
     work.load(Needs {
         days: vec![days_needed(business, dates)],
         phones,
-        people: vec![person.clone()],
+        people: vec![customer.clone()],
         ..Needs::default()
     })
     .await?;
-    let Ok(query) = visit.lifecycle(work.diary(), work.standing(&person)?).query_to_move(booking) else {
+    let Ok(query) = link.lifecycle(work.diary(), work.standing(&customer)?).query_to_move(booking) else {
         return Ok(None);
     };
 
-    let (availability, mut found) =
-        (Availability { business, diary: work.diary(), now: *now, rule_set: RuleSet::Customer }, FreeDays::default());
+    let availability = Availability { business, diary: work.diary(), now: *now, rule_set: RuleSet::Customer };
+    let mut found = FreeDays::default();
     search::find_days(availability, &query, &dates.iter().collect::<Vec<_>>(), &ALL_DAY, DAYS_SHOWN, &mut found);
     let last = found.days.get(DAYS_SHOWN - 1).map_or(dates.last, |(date, _)| *date);
     let others = found.days.into_iter().map(|(date, slots)| {
         (date, slots.iter().filter(|slot| slot.start != booking.plan.start()).map(|slot| slot.wall).collect::<Vec<_>>())
     });
-    Ok(Some(Free {
+    Ok(Some(FreeTimes {
         days: others.filter(|(_, times)| !times.is_empty()).collect(),
         later: (last < horizon.last).then(|| last + Days::new(1)),
     }))

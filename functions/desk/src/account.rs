@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_actions::PersonView;
 use slotkeeper_engine::access::accounts::{Invited, add_invitation};
+use slotkeeper_engine::jobs::sign_out::EndSignIn;
 use slotkeeper_engine::schema::Shape;
-use slotkeeper_engine::{CallContext, Failure, Handler, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Done, Failure, Handler, Operation, WriteMode, jobs};
 use slotkeeper_rules::access::account::{Account, Means, SignIn, Usage};
 use slotkeeper_rules::access::grant::{Consent, Grant};
 use slotkeeper_rules::access::permission::Allowed;
@@ -15,22 +16,23 @@ use slotkeeper_rules::base::id::SignInId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_store::{Stored, accounts};
 
-pub static JOIN: Handler = Handler::of::<Join>();
+static JOIN: Handler = Handler::of::<Join>();
 pub static ME: Handler = Handler::of::<Me>();
 pub static ADD_DEVICE: Handler = Handler::of::<AddDevice>();
-pub static CONNECT_ASSISTANT: Handler = Handler::of::<ConnectAssistant>();
-/// Those that the page asks for by name.
+static CONNECT_ASSISTANT: Handler = Handler::of::<ConnectAssistant>();
+/// The operations that the page asks for by name.
 pub static SHAPES: [Shape; 2] = [Shape::of::<Me>(), Shape::of::<AddDevice>()];
 pub static HANDLERS: [&Handler; 4] = [&JOIN, &ME, &ADD_DEVICE, &CONNECT_ASSISTANT];
 
-/// The caller's account as it is stored, the same without what has lapsed, and the sign-in that they came by.
-struct Own {
+struct OwnAccount {
     old: Stored<Account>,
+    /// The same account, without the sign-ins that have lapsed.
     new: Account,
+    /// The sign-in that the caller is using.
     through: SignIn,
 }
 
-impl Own {
+impl OwnAccount {
     /// The sign-in is checked again, so that a change commits only while it still stands.
     async fn read(context: &CallContext<'_>) -> Result<Self, Failure> {
         let (id, through) = context.call.caller.signed_in.clone().ok_or(Refusal::SignedOut)?;
@@ -42,21 +44,21 @@ impl Own {
 }
 
 /// Turns the invitation that the caller came by into a device.
-#[derive(Deserialize, JsonSchema)]
-struct Join {
-    id: SignInId,
-    digest: Digest,
-    name: String,
+#[derive(Clone, Deserialize, JsonSchema)]
+pub struct Join {
+    pub id: SignInId,
+    pub digest: Digest,
+    pub name: String,
 }
 
 impl Operation for Join {
     const NAME: &str = "join";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
-    type Output = ();
+    type Output = Done;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<(), Failure> {
-        let Own { old, mut new, through } = Own::read(context).await?;
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {
+        let OwnAccount { old, mut new, through } = OwnAccount::read(context).await?;
         // The device that made the invitation must stay signed in until this commits.
         if let Some((maker, device)) = through.made_on().filter(|(maker, _)| *maker != old.id) {
             let maker = context.store.get::<Account>(maker).await?.filter(|maker| maker.sign_in(device).is_some());
@@ -69,7 +71,8 @@ impl Operation for Join {
             by: Means::Device { digest: self.digest, name: self.name },
             added_by: through.added_by,
         })?;
-        Ok(context.work.put(ChangeKind::SignedIn, Some(&old), &new)?)
+        context.work.put(ChangeKind::SignedIn, Some(&old), &new)?;
+        Ok(Done {})
     }
 }
 
@@ -90,7 +93,7 @@ impl Operation for Me {
     type Output = Myself;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Myself, Failure> {
-        let Own { new, through, .. } = Own::read(context).await?;
+        let OwnAccount { new, through, .. } = OwnAccount::read(context).await?;
         let usages = accounts::usages(context.store, std::slice::from_ref(&new)).await?;
         Ok(Myself { person: PersonView::of(new, &usages, context), this_device: through.id })
     }
@@ -114,23 +117,24 @@ impl Operation for AddDevice {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
-struct ConnectAssistant {
-    id: SignInId,
-    name: String,
-    host: String,
+/// Records the caller's consent that an assistant may act for them.
+#[derive(Clone, Deserialize, JsonSchema)]
+pub struct ConnectAssistant {
+    pub id: SignInId,
+    pub name: String,
+    pub host: String,
     #[schemars(with = "serde_json::Value")]
-    consent: Consent,
+    pub consent: Consent,
 }
 
 impl Operation for ConnectAssistant {
     const NAME: &str = "connect_assistant";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
-    type Output = ();
+    type Output = Done;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<(), Failure> {
-        let Own { old, mut new, through } = Own::read(context).await?;
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {
+        let OwnAccount { old, mut new, through } = OwnAccount::read(context).await?;
         let now = context.now;
         accounts::put_first_usage(
             &mut context.work,
@@ -139,6 +143,23 @@ impl Operation for ConnectAssistant {
         )?;
         let by = Means::Assistant { name: self.name, host: self.host };
         new.add(SignIn { id: self.id, since: now, by, added_by: Some(through.lineage()) })?;
-        Ok(context.work.put(ChangeKind::SignedIn, Some(&old), &new)?)
+        context.work.put(ChangeKind::SignedIn, Some(&old), &new)?;
+        Ok(Done {})
+    }
+}
+
+/// Ends the sign-in that the caller is using. It is logged as the staff action `sign_out`, which does the same.
+#[derive(Clone, Deserialize, JsonSchema)]
+pub struct SignSelfOut {}
+
+impl Operation for SignSelfOut {
+    const NAME: &str = "sign_out";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::DIARY;
+    type Output = Done;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {
+        jobs::round(context, EndSignIn { sign_in_id: None, keep: &[], dry_run: false }, None).await?;
+        Ok(Done {})
     }
 }

@@ -1,26 +1,27 @@
-//! Signing a device in with an invitation.
+//! `POST /desk/join`: signing a device in with an invitation.
 
+use axum::http::StatusCode;
+use axum::http::header::USER_AGENT;
+use axum::response::Response;
 use chrono::TimeDelta;
-use http::StatusCode;
-use http::header::USER_AGENT;
 use serde::Deserialize;
 use serde_json::json;
-use slotkeeper_rules::access::account::IDLE_LIMIT;
+use slotkeeper_engine::Failure;
 use slotkeeper_rules::access::pass::{Kind, Pass};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::SignInId;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_store::Fault;
 
-use crate::account::JOIN;
-use crate::request::{Person, Visit, with_cookie};
-use crate::{Answer, response};
+use crate::account::Join;
+use crate::request::{DeskRequest, PassHolder};
+use crate::response::HttpError;
+use crate::{cookies, response};
 
-/// For this long, the same press again gets the same cookie.
+/// For this long after signing in, the same invitation and nonce get the same cookie again.
 const REPEAT_WITHIN: TimeDelta = TimeDelta::minutes(10);
-const SHORTEST_PRESS: usize = 32;
-/// What a `User-Agent` holds, and what to call it. The first that fits counts.
-const KINDS: [(&str, &str); 7] = [
+const MIN_NONCE_BYTES: usize = 32;
+/// A word to look for in the `User-Agent`, and what to call such a device. The first that matches counts.
+const DEVICE_NAMES: [(&str, &str); 7] = [
     ("iPhone", "iPhone"),
     ("iPad", "iPad"),
     ("Android", "Android"),
@@ -31,92 +32,82 @@ const KINDS: [(&str, &str); 7] = [
 ];
 
 #[derive(Deserialize)]
-struct Asked {
+struct Payload {
     link: String,
-    /// A random text, the same for a repeat. Without one, the page only asks whose invitation it is.
-    press: Option<String>,
+    /// Random text that the page makes once, and sends again if it retries. Without it, the page is only asking whom the
+    /// invitation is for.
+    #[serde(rename = "press")]
+    nonce: Option<String>,
 }
 
-pub async fn answer(visit: &Visit<'_>) -> Result<Answer, Fault> {
-    let Ok(Asked { link, press }) = serde_json::from_slice(visit.body) else {
-        return Ok(response::refusal(&Refusal::BadInvitation));
+pub async fn open_invitation(request: DeskRequest) -> Result<Response, HttpError> {
+    request.check_is_from_own_page()?;
+    let Payload { link, nonce } = serde_json::from_slice(&request.body).map_err(|_| Refusal::BadInvitation)?;
+    let Some(nonce) = nonce else {
+        let admitted = check_invitation(&request, read_link(&request, &link).await?).await?.admitted;
+        let invited = json!({"ok": true, "name": admitted.account.name, "business": admitted.config.business()?.name});
+        return Ok(response::json(StatusCode::OK, &invited));
     };
-    let answer = match press {
-        Some(press) => join(visit, &link, &press).await?.map(|device| {
-            let answer = response::json(StatusCode::OK, &json!({"ok": true, "business": device.business}));
-            with_cookie(answer, &device, IDLE_LIMIT)
-        }),
-        None => whose(visit, &link).await?,
-    };
-    Ok(answer.unwrap_or_else(|refusal| response::refusal(&refusal)))
+    let device = sign_in(&request, &link, &nonce).await?;
+    Ok(cookies::keep(response::json(StatusCode::OK, &json!({"ok": true, "business": device.business})), &device))
 }
 
-async fn whose(visit: &Visit<'_>, link: &str) -> Result<Result<Answer, Refusal>, Fault> {
-    let invited = match attempt(visit, link).await? {
-        Ok(invitation) => invited(visit, invitation).await?,
-        Err(refusal) => Err(refusal),
-    };
-    let admitted = match invited {
-        Ok(person) => person.admitted,
-        Err(refusal) => return Ok(Err(refusal)),
-    };
-    let whose = json!({"ok": true, "name": admitted.account.name, "business": admitted.config.business()?.name});
-    Ok(Ok(response::json(StatusCode::OK, &whose)))
+/// Uses the invitation up, and gives the new device's pass.
+///
+/// The pass is derived from the invitation and the nonce. So if the response is lost, a retry works out the same pass, and
+/// finds that it is signed in already.
+pub async fn sign_in(request: &DeskRequest, link: &str, nonce: &str) -> Result<Pass, Failure> {
+    let invitation = read_link(request, link).await?;
+    if nonce.len() < MIN_NONCE_BYTES {
+        return Err(Refusal::BadInvitation.into());
+    }
+    let derived = |purpose| Digest::of_parts(&[purpose, &invitation.reveal(), nonce]);
+    let sign_in = SignInId::from_bits(derived("id").bits());
+    let device = Pass { sign_in, ..invitation.with(Kind::Device, derived("secret").as_str().into()) };
+    match add_device(request, invitation, &device).await {
+        Ok(()) => Ok(device),
+        Err(fault @ Failure::Fault(_)) => Err(fault),
+        Err(refused) => {
+            let earlier = request.engine().store.of(&device.business).admit_pass(&device, request.now).await?;
+            let is_a_retry = earlier.is_some_and(|it| request.now - it.sign_in.since < REPEAT_WITHIN);
+            if is_a_retry { Ok(device) } else { Err(refused) }
+        }
+    }
 }
 
-/// Reads a link, whole or only its fragment, and counts the attempt.
-async fn attempt(visit: &Visit<'_>, link: &str) -> Result<Result<Pass, Refusal>, Fault> {
+/// Reads the invitation from a whole link or from only its fragment, and counts the attempt.
+async fn read_link(request: &DeskRequest, link: &str) -> Result<Pass, Failure> {
     let pass = link.trim().rsplit('#').next().and_then(Pass::parse).filter(|pass| pass.kind == Kind::Invitation);
-    Ok(match pass {
-        Some(pass) if visit.engine().store.of(&pass.business).config().await?.is_some() => {
-            if visit.may_attempt(&pass.business).await? { Ok(pass) } else { Err(Refusal::TooManyAttempts) }
-        }
-        _ => Err(Refusal::BadInvitation),
-    })
+    let pass = pass.ok_or(Refusal::BadInvitation)?;
+    if request.engine().store.of(&pass.business).config().await?.is_none() {
+        return Err(Refusal::BadInvitation.into());
+    }
+    if !request.count_attempt(&pass.business).await? {
+        return Err(Refusal::TooManyAttempts.into());
+    }
+    Ok(pass)
 }
 
-async fn invited(visit: &Visit<'_>, pass: Pass) -> Result<Result<Person, Refusal>, Fault> {
-    let Some(admitted) = visit.engine().store.of(&pass.business).admit_pass(&pass, visit.now).await? else {
-        return Ok(Err(Refusal::BadInvitation));
-    };
-    // An owner who tries the link that they have just made would otherwise lose their own sign-in.
-    Ok(match visit.person(Some(pass.business.as_str())).await? {
-        Some(here) => Err(BadInput::SignedInAlready {
-            signed_in: here.admitted.account.name.clone(),
-            invited: admitted.account.name.clone(),
-        }
-        .into()),
-        None => Ok(Person { pass, admitted }),
-    })
+async fn check_invitation(request: &DeskRequest, pass: Pass) -> Result<PassHolder, Failure> {
+    let admitted = request.engine().store.of(&pass.business).admit_pass(&pass, request.now).await?;
+    let admitted = admitted.ok_or(Refusal::BadInvitation)?;
+    // Without this check, an owner who tried a link that they had just made would lose their own sign-in.
+    if let Some(here) = request.signed_in(Some(pass.business.as_str())).await? {
+        let signed_in = here.admitted.account.name.clone();
+        return Err(BadInput::SignedInAlready { signed_in, invited: admitted.account.name.clone() }.into());
+    }
+    Ok(PassHolder { pass, admitted })
 }
 
-/// Uses the invitation up, and gives the device's pass. That follows from the two secrets, so a lost reply loses nothing.
-pub async fn join(visit: &Visit<'_>, link: &str, press: &str) -> Result<Result<Pass, Refusal>, Fault> {
-    let invitation = match attempt(visit, link).await? {
-        Ok(_) if press.len() < SHORTEST_PRESS => return Ok(Err(Refusal::BadInvitation)),
-        Ok(invitation) => invitation,
-        refused => return Ok(refused),
-    };
-    let derived = |purpose| Digest::of_parts(&[purpose, &invitation.reveal(), press]);
-    let (sign_in, secret) = (SignInId::from_bits(derived("id").bits()), derived("secret").as_str().into());
-    let device = Pass { sign_in, ..invitation.with(Kind::Device, secret) };
-    let refusal = match invited(visit, invitation).await? {
-        Ok(person) => {
-            let agent = visit.request.headers.get(USER_AGENT).and_then(|it| it.to_str().ok()).unwrap_or_default();
-            let name = KINDS.iter().find(|(mark, _)| agent.contains(mark)).map_or("A device", |(_, name)| name);
-            let reply =
-                visit.run(&person, &JOIN, json!({"id": device.sign_in, "digest": device.digest(), "name": name})).await;
-            match reply.error() {
-                None => return Ok(Ok(device)),
-                Some("unavailable") => Refusal::Unavailable,
-                Some("limit_reached") => {
-                    BadInput::TooManyDevices { max: slotkeeper_rules::access::account::MAX_OF_A_KIND }.into()
-                }
-                Some(_) => Refusal::BadInvitation,
-            }
-        }
-        Err(refusal) => refusal,
-    };
-    let earlier = visit.engine().store.of(&device.business).admit_pass(&device, visit.now).await?;
-    Ok(earlier.filter(|it| visit.now - it.sign_in.since < REPEAT_WITHIN).map(|_| device).ok_or(refusal))
+async fn add_device(request: &DeskRequest, invitation: Pass, device: &Pass) -> Result<(), Failure> {
+    let invited = check_invitation(request, invitation).await?;
+    let agent = request.header(USER_AGENT);
+    let name = DEVICE_NAMES.iter().find(|(word, _)| agent.contains(word)).map_or("A device", |(_, name)| name);
+    let join = Join { id: device.sign_in.clone(), digest: device.digest(), name: name.into() };
+    let Err(problem) = request.engine().perform(join, invited.requester()).await else { return Ok(()) };
+    Err(match problem.refusal() {
+        Refusal::Unavailable | Refusal::DiskFull => Refusal::Unavailable.into(),
+        Refusal::TooManySignIns { max } => BadInput::TooManyDevices { max: *max }.into(),
+        _ => Refusal::BadInvitation.into(),
+    })
 }

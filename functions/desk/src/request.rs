@@ -1,126 +1,157 @@
-//! One request, and whom it is from.
+//! One request to the desk, and who sent it.
 
+use std::sync::Arc;
+
+use axum::body::{Bytes, to_bytes};
+use axum::extract::{FromRequest, Request};
+use axum::http::HeaderName;
+use axum::http::header::{HOST, ORIGIN};
+use axum::http::request::Parts;
+use axum::response::Response;
 use chrono::TimeDelta;
-use cookie::{Cookie, SameSite};
-use http::header::{COOKIE, ORIGIN, SET_COOKIE};
-use http::request::Parts;
-use serde_json::Value;
-use slotkeeper_engine::{Call, Engine, Handler, Reply};
-use slotkeeper_rules::access::account::IDLE_LIMIT;
+use slotkeeper_actions::StaffFunction;
+use slotkeeper_engine::{Engine, Requester};
+use slotkeeper_outbound::Outbound;
 use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::access::pass::{Kind, Pass};
+use slotkeeper_rules::access::site::Hosts;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::digest::Digest;
-use slotkeeper_rules::base::id::{self, BusinessId};
+use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_store::{Admitted, Fault};
+use tokio::sync::OnceCell;
 
-use crate::{Answer, Desk, response};
+use crate::cookies;
+use crate::response::HttpError;
 
-/// With the business's id after it, so that one phone can serve several.
-const COOKIE_NAME: &str = "__Host-slotkeeper-";
-const MAX_COOKIES: usize = 10;
-/// From one network address, for one business.
+const MAX_BYTES: usize = 256 << 10;
+/// How many attempts to sign in to one business may come from one network address.
 const ATTEMPTS_PER_MINUTE: u64 = 60;
 /// A device's use is written down no more often than this.
-const NOTE_USE_AFTER: TimeDelta = TimeDelta::hours(1);
+const RECORD_USE_AFTER: TimeDelta = TimeDelta::hours(1);
 
-pub struct Visit<'a> {
-    pub desk: &'a Desk,
-    pub request: &'a Parts,
-    pub body: &'a [u8],
-    pub source: &'a str,
-    pub host: &'a str,
+/// Finds the network address that a request came from. That depends on what stands in front of the desk.
+type SourceOf = fn(&Parts) -> Option<&str>;
+
+/// What all requests share.
+#[derive(Clone)]
+pub struct Desk {
+    pub(crate) staff: StaffFunction,
+    hosts: Hosts,
+    /// Where an OAuth client's metadata document may be fetched from.
+    url_policy: UrlPolicy,
+    outbound: Arc<OnceCell<Outbound>>,
+    source_of: SourceOf,
+}
+
+impl Desk {
+    pub fn new(staff: StaffFunction, hosts: Hosts, url_policy: UrlPolicy, source_of: SourceOf) -> Self {
+        Self { staff, hosts, url_policy, outbound: Arc::default(), source_of }
+    }
+
+    /// The HTTP client is made at first use, because loading the root certificates would slow every cold start.
+    pub(crate) async fn outbound(&self) -> Result<&Outbound, String> {
+        self.outbound.get_or_try_init(async || Outbound::new(self.url_policy)).await
+    }
+}
+
+/// A request whose host is served, and whose body is within the limit.
+pub struct DeskRequest {
+    pub desk: Desk,
+    pub parts: Parts,
+    pub body: Bytes,
+    /// The origin that links and metadata name.
     pub site: String,
     pub now: Instant,
 }
 
-/// Someone whose pass has been checked.
-pub struct Person {
+/// A person, their assistant, or someone invited, together with the pass that they showed.
+pub struct PassHolder {
     pub pass: Pass,
     pub admitted: Admitted,
 }
 
-/// Has the browser keep a device's `pass` for `time`.
-pub fn with_cookie(answer: Answer, pass: &Pass, time: TimeDelta) -> Answer {
-    // Lax, because a link in a mail and an assistant's request for consent both come from elsewhere.
-    let cookie = Cookie::build((format!("{COOKIE_NAME}{}", pass.business), pass.reveal()))
-        .path("/")
-        .secure(true)
-        .http_only(true)
-        .same_site(SameSite::Lax)
-        .max_age(cookie::time::Duration::seconds(time.num_seconds()));
-    response::with(answer, SET_COOKIE, &cookie.to_string())
+impl PassHolder {
+    pub fn requester(&self) -> Requester {
+        let Self { pass, admitted: Admitted { account, config, .. } } = self;
+        let is_a_person = matches!(pass.kind, Kind::Invitation | Kind::Device);
+        Requester {
+            business: pass.business.clone(),
+            config: config.clone(),
+            actor: if is_a_person { account.actor() } else { account.assistant() },
+            caller: Caller::at_the_desk(account, &pass.sign_in),
+        }
+    }
 }
 
-impl Visit<'_> {
+fn header(parts: &Parts, name: HeaderName) -> &str {
+    parts.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default()
+}
+
+impl FromRequest<Desk> for DeskRequest {
+    type Rejection = HttpError;
+
+    async fn from_request(request: Request, desk: &Desk) -> Result<Self, HttpError> {
+        let (parts, body) = request.into_parts();
+        let site = desk.hosts.site(header(&parts, HOST)).ok_or(HttpError::UnknownHost)?;
+        let body = to_bytes(body, MAX_BYTES).await.map_err(|_| HttpError::TooLarge)?;
+        Ok(Self { desk: desk.clone(), parts, body, site, now: desk.staff.engine.world.now() })
+    }
+}
+
+impl DeskRequest {
     pub fn engine(&self) -> &Engine {
         &self.desk.staff.engine
     }
 
-    /// A browser states the origin of every POST.
-    pub fn is_from_own_page(&self) -> bool {
-        let origin = self.request.headers.get(ORIGIN).and_then(|it| it.to_str().ok());
-        origin.is_some_and(|origin| self.desk.hosts.is_own(self.host, origin))
+    /// Empty if the header is missing.
+    pub fn header(&self, name: HeaderName) -> &str {
+        header(&self.parts, name)
     }
 
-    /// The passes in its cookies, unchecked.
-    pub fn cookies(&self) -> impl Iterator<Item = Pass> {
-        let headers = self.request.headers.get_all(COOKIE).into_iter().filter_map(|it| it.to_str().ok());
-        let pass = |cookie: Cookie| {
-            let business = cookie.name().strip_prefix(COOKIE_NAME)?;
-            Pass::parse(cookie.value()).filter(|pass| pass.kind == Kind::Device && pass.business.as_str() == business)
-        };
-        headers.flat_map(Cookie::split_parse).flatten().filter_map(pass).take(MAX_COOKIES)
+    pub fn query(&self) -> &str {
+        self.parts.uri.query().unwrap_or_default()
     }
 
-    /// Who is signed in on this device: to `business`, or else to the first that they are.
-    pub async fn person(&self, business: Option<&str>) -> Result<Option<Person>, Fault> {
-        let passes: Vec<Pass> =
-            self.cookies().filter(|pass| business.is_none_or(|it| it == pass.business.as_str())).collect();
-        for pass in passes {
-            if let Some(admitted) = self.engine().store.of(&pass.business).admit_pass(&pass, self.now).await? {
-                return Ok(Some(Person { pass, admitted }));
+    /// Guards against cross-site request forgery. A browser states the origin of every POST.
+    pub fn check_is_from_own_page(&self) -> Result<(), HttpError> {
+        let is_own = self.desk.hosts.is_own(self.header(HOST), self.header(ORIGIN));
+        if is_own { Ok(()) } else { Err(HttpError::CrossSite) }
+    }
+
+    /// Who is signed in to `business` on this device. With no business, the first cookie that still works decides.
+    pub async fn signed_in(&self, business: Option<&str>) -> Result<Option<PassHolder>, Fault> {
+        for pass in cookies::passes(&self.parts.headers) {
+            if business.is_none_or(|business| business == pass.business.as_str())
+                && let Some(admitted) = self.engine().store.of(&pass.business).admit_pass(&pass, self.now).await?
+            {
+                return Ok(Some(PassHolder { pass, admitted }));
             }
         }
         Ok(None)
     }
 
-    /// Puts off the device's lapsing, and its cookie's.
-    pub async fn noting_use(&self, Person { pass, admitted }: Person, answer: Answer) -> Answer {
+    /// Records that a device was used and renews its cookie, so that its sign-in does not lapse.
+    pub async fn record_use(&self, PassHolder { pass, admitted }: PassHolder, response: Response) -> Response {
         let mut usage = admitted.usage;
-        if self.now - usage.value.used_at.max(admitted.sign_in.since) < NOTE_USE_AFTER {
-            return answer;
+        if self.now - usage.value.used_at.max(admitted.sign_in.since) < RECORD_USE_AFTER {
+            return response;
         }
         usage.value.used_at = self.now;
         if let Err(fault) = self.engine().store.of(&pass.business).keep_usage(&pass.sign_in, &usage).await {
             tracing::warn!(%fault, "a device's use was not noted");
         }
-        with_cookie(answer, &pass, IDLE_LIMIT)
+        cookies::keep(response, &pass)
     }
 
-    /// Counts an attempt to sign in to `business`, which must exist. False if it is one too many.
-    pub async fn may_attempt(&self, business: &BusinessId) -> Result<bool, Fault> {
-        let (store, key) = (self.engine().store.of(business), Digest::of("sign-ins"));
-        let meter = store.count_call(&key, Some(self.source), self.now, true).await?.unwrap_or_default();
-        store.tidy_meter(&key, &meter).await.map(|()| meter.callers_calls <= ATTEMPTS_PER_MINUTE)
-    }
-
-    pub fn call(&self, Person { pass, admitted }: &Person, tool: &str, arguments: Value) -> Call {
-        let is_a_person = matches!(pass.kind, Kind::Invitation | Kind::Device);
-        Call {
-            id: id::secret(&mut self.engine().world.rng()),
-            business: pass.business.clone(),
-            config: admitted.config.clone(),
-            actor: if is_a_person { admitted.account.actor() } else { admitted.account.assistant() },
-            caller: Caller::at_the_desk(&admitted.account, &pass.sign_in),
-            tool: tool.into(),
-            arguments,
-            idempotency_key: None,
-            url_policy: Default::default(),
-        }
-    }
-
-    pub async fn run(&self, person: &Person, handler: &Handler, arguments: Value) -> Reply {
-        self.engine().run(handler, &self.call(person, handler.name, arguments)).await
+    /// Counts an attempt to sign in to `business`, which must exist, and says whether it is within the minute's limit.
+    pub async fn count_attempt(&self, business: &BusinessId) -> Result<bool, Fault> {
+        let store = self.engine().store.of(business);
+        let key = Digest::of("sign-ins");
+        let source = (self.desk.source_of)(&self.parts).unwrap_or_default();
+        let meter = store.count_call(&key, Some(source), self.now, true).await?.unwrap_or_default();
+        store.tidy_meter(&key, &meter).await?;
+        Ok(meter.callers_calls <= ATTEMPTS_PER_MINUTE)
     }
 }

@@ -36,6 +36,7 @@ declare namespace Api {
         name: string;
         path: string;
         until: string;
+        url?: string;
       };
     };
     people: {
@@ -443,6 +444,7 @@ declare namespace Api {
         name: string;
         path: string;
         until: string;
+        url?: string;
       };
     };
   }

@@ -1,38 +1,17 @@
-//! The paths that the router serves.
+//! The addresses at which MCP is served.
 
 use slotkeeper_rules::base::id::BusinessId;
 
-const METADATA: &str = "/.well-known/oauth-protected-resource";
-
-pub enum Route {
-    Mcp(Address),
-    /// RFC 9728's description of an address.
-    Metadata(Address),
-}
+/// With this before its path, an address gives its OAuth metadata (RFC 9728).
+pub const METADATA: &str = "/.well-known/oauth-protected-resource";
 
 /// `/mcp`, `/mcp/BUSINESS` or `/mcp/BUSINESS/signin`.
 pub struct Address {
     pub origin: String,
     pub business: Option<BusinessId>,
-    /// Asks for a token even if the business is public. Clients only begin signing in when they get a 401.
+    /// The `signin` address asks for a token even if the business is public, because clients only begin signing in when they
+    /// get a 401.
     pub is_signin: bool,
-}
-
-impl Route {
-    pub fn of(path: &str, origin: String) -> Option<Self> {
-        let path = path.trim_end_matches('/');
-        let described = path.strip_prefix(METADATA);
-        let (business, is_signin) = match described.unwrap_or(path).split('/').skip(1).collect::<Vec<_>>()[..] {
-            [] if described.is_some() => (None, false),
-            ["mcp"] if described.is_none() => (None, false),
-            ["mcp", business] => (Some(business), false),
-            ["mcp", business, "signin"] => (Some(business), true),
-            _ => return None,
-        };
-        let business = business.map(|id| id.to_owned().try_into()).transpose().ok()?;
-        let address = Address { origin, business, is_signin };
-        Some(if described.is_some() { Self::Metadata(address) } else { Self::Mcp(address) })
-    }
 }
 
 impl Address {
@@ -41,11 +20,13 @@ impl Address {
         format!("/mcp{business}{}", if self.is_signin { "/signin" } else { "" })
     }
 
+    /// The whole URL, which OAuth calls the resource.
     pub fn resource(&self) -> String {
         format!("{}{}", self.origin, self.path())
     }
 
-    /// Without `why` a token was refused, it is the same whether or not the business exists.
+    /// The `WWW-Authenticate` header of a 401. Unless it says `why` a token was refused, it is the same whether or not the
+    /// business exists.
     pub fn challenge(&self, why: Option<&str>) -> String {
         let metadata =
             self.business.as_ref().map(|_| format!("resource_metadata=\"{}{METADATA}{}\"", self.origin, self.path()));

@@ -1,8 +1,10 @@
 //! Deciding who a request is from: a key, the public, or someone who has signed in.
 
-use http::HeaderMap;
-use http::header::AUTHORIZATION;
-use serde_json::{Value, json};
+use std::sync::Arc;
+
+use axum::http::HeaderMap;
+use axum::http::header::{AUTHORIZATION, AsHeaderName};
+use slotkeeper_engine::{Engine, Requester};
 use slotkeeper_rules::access::caller::{Caller, Entrance};
 use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Token};
 use slotkeeper_rules::access::pass::{Kind, Pass};
@@ -14,17 +16,37 @@ use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::phone::last_digits;
 use slotkeeper_store::{Admitted, Fault, Meter, Stored, StoredConfig};
 
-use crate::Router;
 use crate::address::Address;
-use crate::dispatch::{Identity, Session};
-use crate::response::header;
+use crate::oauth::Issuers;
+
+/// Who is calling, and at what rate they may.
+pub struct Identity {
+    pub requester: Requester,
+    pub calls_per_minute: u32,
+    /// True for a `customer` key, whose callers each have only a share of its rate.
+    pub has_many_callers: bool,
+}
+
+impl Identity {
+    fn one_caller(requester: Requester, calls_per_minute: u32) -> Self {
+        Self { requester, calls_per_minute, has_many_callers: false }
+    }
+}
+
+/// A request whose credentials have been accepted.
+pub struct Admission {
+    pub identity: Identity,
+    pub meter_key: Digest,
+    /// This minute's calls. It is empty for a request that is not a tool call.
+    pub meter: Meter,
+}
 
 pub enum Denial {
     /// No credentials, or a bad key.
     Unknown,
-    /// With why, in words that fit a header and hold nothing of the token's.
+    /// The sentence says why. It goes in a header, so it holds nothing taken from the token.
     BadToken(&'static str),
-    /// A good token of this subject, whom the business has not listed.
+    /// The token is good, but the business file does not list this subject.
     NotListed(String),
     Fault(Fault),
 }
@@ -37,9 +59,14 @@ impl From<Fault> for Denial {
 
 enum Credentials<'a> {
     None,
-    /// With the caller's number if the platform sent one: after the key and a colon, or else as a header.
+    /// A key, and the caller's number if the platform sent one. That comes after the key and a colon, or in `x-caller-phone`.
     Key(Token, Option<&'a str>),
-    Other(&'a str),
+    AccessToken(&'a str),
+}
+
+/// A header's trimmed text, unless it is missing or empty.
+pub fn header(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
+    std::str::from_utf8(headers.get(name)?.as_bytes()).ok().map(str::trim).filter(|value| !value.is_empty())
 }
 
 impl<'a> Credentials<'a> {
@@ -49,41 +76,64 @@ impl<'a> Credentials<'a> {
             authorization.split_once(' ').filter(|it| it.0.eq_ignore_ascii_case("bearer")).ok_or(Denial::Unknown)?;
         let (key, suffix) = bearer.split_once(':').map_or((bearer, None), |(key, number)| (key, Some(number)));
         let number = suffix.filter(|number| number.contains(char::is_numeric)).or(header(headers, "x-caller-phone"));
-        Ok(Token::parse(key.trim()).map_or(Self::Other(bearer.trim()), |token| Self::Key(token, number)))
+        Ok(Token::parse(key.trim()).map_or(Self::AccessToken(bearer.trim()), |token| Self::Key(token, number)))
     }
 }
 
-impl Router {
-    pub(crate) async fn admit(&self, address: &Address, headers: &HeaderMap, is_call: bool) -> Result<Session, Denial> {
+/// Checks credentials.
+#[derive(Clone)]
+pub struct Gate {
+    pub engine: Engine,
+    pub issuers: Arc<Issuers>,
+    /// Whether a hosted desk signs assistants in.
+    pub has_desk: bool,
+}
+
+impl Gate {
+    pub async fn admit(&self, address: &Address, headers: &HeaderMap, is_call: bool) -> Result<Admission, Denial> {
         match (Credentials::read(headers)?, &address.business) {
             (Credentials::Key(token, number), named) if named.as_ref().is_none_or(|named| *named == token.business) => {
-                self.open(&token.business, token.digest.clone(), number, is_call, self.by_key(&token, number)).await
+                self.identify_and_count(
+                    &token.business,
+                    token.digest.clone(),
+                    number,
+                    is_call,
+                    self.by_key(&token, number),
+                )
+                .await
             }
             (Credentials::None, Some(business)) if !address.is_signin => {
-                self.open(business, Digest::of(PUBLIC), None, is_call, self.as_public(business)).await
+                self.identify_and_count(business, Digest::of(PUBLIC), None, is_call, self.as_public(business)).await
             }
-            (Credentials::Other(token), Some(business)) => {
+            (Credentials::AccessToken(token), Some(business)) => {
                 // Whose rate it is cannot be known, and so cannot be counted, until the token has been checked.
                 let identity = match Pass::parse(token).filter(|_| self.has_desk) {
                     Some(pass) => self.signed_in_here(business, address, &pass).await?,
                     None => self.signed_in_elsewhere(business, address, token).await?,
                 };
-                self.open(business, Digest::of(&identity.actor), None, is_call, async { Ok(identity) }).await
+                self.identify_and_count(business, Digest::of(&identity.requester.actor), None, is_call, async {
+                    Ok(identity)
+                })
+                .await
             }
             _ => Err(Denial::Unknown),
         }
     }
 
-    /// Establishes who is calling and, for a tool call, counts it: both in one round trip.
-    async fn open(
+    /// Finds out who is calling and, if this is a tool call, counts it, both in one round trip.
+    ///
+    /// A meter is created only once the key has been checked, or made-up keys could fill the table. So a key's first call is
+    /// counted in a second round trip.
+    async fn identify_and_count(
         &self,
         business: &BusinessId,
         meter_key: Digest,
         number: Option<&str>,
         is_call: bool,
         identify: impl Future<Output = Result<Identity, Denial>>,
-    ) -> Result<Session, Denial> {
-        let (store, now) = (self.engine.store.of(business), self.engine.world.now());
+    ) -> Result<Admission, Denial> {
+        let store = self.engine.store.of(business);
+        let now = self.engine.world.now();
         let caller = number.and_then(last_digits);
         let count = async |checked| {
             Ok::<_, Denial>(if is_call {
@@ -94,7 +144,7 @@ impl Router {
         };
         let (identity, meter) = futures::try_join!(identify, count(false))?;
         let meter = if meter.is_some() { meter } else { count(true).await? };
-        Ok(Session { business: business.clone(), identity, meter: meter.unwrap_or_default(), meter_key })
+        Ok(Admission { identity, meter: meter.unwrap_or_default(), meter_key })
     }
 
     async fn by_key(&self, token: &Token, number: Option<&str>) -> Result<Identity, Denial> {
@@ -107,11 +157,9 @@ impl Router {
             ..caller
         };
         Ok(Identity {
-            actor: through_key(&key.id),
-            caller,
+            requester: Requester { business: token.business.clone(), config, actor: through_key(&key.id), caller },
             calls_per_minute: key.calls_per_minute,
             has_many_callers: key.role == Role::Customer,
-            config,
         })
     }
 
@@ -119,20 +167,16 @@ impl Router {
         self.engine.store.of(business).config().await?.ok_or(Denial::Unknown)
     }
 
-    /// Anyone can send a header here, so no number that they send is taken as verified.
+    /// Anyone can send any header to the public address, so a caller's number is never taken as verified there.
     async fn as_public(&self, business: &BusinessId) -> Result<Identity, Denial> {
         let config = self.config(business).await?;
         let business = Some(config.business()?).filter(|business| business.public).ok_or(Denial::Unknown)?;
         let caller = Caller { entrance: Entrance::Public, ..Caller::of(Role::Customer, None) };
-        Ok(Identity {
-            actor: PUBLIC.into(),
-            caller,
-            calls_per_minute: business.rules.public_calls_per_minute,
-            has_many_callers: false,
-            config,
-        })
+        let requester = Requester { business: business.id, config, actor: PUBLIC.into(), caller };
+        Ok(Identity::one_caller(requester, business.rules.public_calls_per_minute))
     }
 
+    /// Checks a token that the hosted desk issued.
     async fn signed_in_here(&self, business: &BusinessId, address: &Address, pass: &Pass) -> Result<Identity, Denial> {
         let ended = Denial::BadToken("The token has expired or been ended, or is for another address.");
         if pass.kind != Kind::Access || pass.business != *business {
@@ -144,15 +188,12 @@ impl Router {
         };
         let admitted = self.engine.store.of(business).admit_pass(pass, self.engine.world.now()).await?;
         let Admitted { account, config, .. } = admitted.filter(is_for_here).ok_or(ended)?;
-        Ok(Identity {
-            actor: account.assistant(),
-            caller: Caller::assistant_of(&account),
-            calls_per_minute: CALLS_PER_MINUTE,
-            has_many_callers: false,
-            config,
-        })
+        let caller = Caller::assistant_of(&account);
+        let requester = Requester { business: business.clone(), config, actor: account.assistant(), caller };
+        Ok(Identity::one_caller(requester, CALLS_PER_MINUTE))
     }
 
+    /// Checks a token from the issuer that the business file names.
     async fn signed_in_elsewhere(
         &self,
         business: &BusinessId,
@@ -167,36 +208,8 @@ impl Router {
         let user =
             oauth.user(&claims.sub, claims.verified_email()).ok_or_else(|| Denial::NotListed(claims.sub.clone()))?;
         let caller = Caller::of(user.role, user.staff.clone());
-        Ok(Identity {
-            actor: format!("oauth:{}", user.name()),
-            caller,
-            calls_per_minute: CALLS_PER_MINUTE,
-            has_many_callers: false,
-            config,
-        })
-    }
-
-    /// RFC 9728's metadata. At the root it can describe a business only if there is just one.
-    pub(crate) async fn describe(&self, mut address: Address) -> Result<Value, Denial> {
-        if address.business.is_none()
-            && let [only] = &self.engine.store.businesses(2).await?[..]
-        {
-            address.business = Some(only.clone());
-        }
-        let business = address.business.as_ref().ok_or(Denial::Unknown)?;
-        let config = self.config(business).await?;
-        let mut metadata = json!({"resource": address.resource(), "resource_name": config.business()?.name, "bearer_methods_supported": ["header"]});
-        let issuer = match config.oauth() {
-            Some(oauth) => {
-                metadata["scopes_supported"] = oauth.scopes().into();
-                oauth.issuer
-            }
-            None if self.has_desk && self.engine.store.of(business).is_an_issuer(&config).await? => {
-                site::issuer(&address.origin, business)
-            }
-            None => return Err(Denial::Unknown),
-        };
-        metadata["authorization_servers"] = json!([issuer]);
-        Ok(metadata)
+        let requester =
+            Requester { business: business.clone(), config, actor: format!("oauth:{}", user.name()), caller };
+        Ok(Identity::one_caller(requester, CALLS_PER_MINUTE))
     }
 }

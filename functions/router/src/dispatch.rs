@@ -1,83 +1,56 @@
 //! What happens to a call between the protocol and its tool.
 
+use std::sync::Arc;
+
 use serde_json::Value;
-use slotkeeper_engine::{Call, Reply};
-use slotkeeper_rules::access::caller::Caller;
-use slotkeeper_rules::base::digest::Digest;
-use slotkeeper_rules::base::id::{self, BusinessId};
-use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_store::{Meter, Stored, StoredConfig};
+use slotkeeper_engine::{Call, Engine, Reply};
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_tools::Tool;
 
-use crate::Router;
+use crate::admission::Admission;
+use crate::invoke::Invoke;
+use crate::rate::Rate;
 
-/// Who is calling, and the business file that says so.
-pub struct Identity {
-    pub actor: String,
-    pub caller: Caller,
-    pub calls_per_minute: u32,
-    /// It is a `customer` key, whose verified and unverified callers each have a share of its rate.
-    pub has_many_callers: bool,
-    pub config: Stored<StoredConfig>,
+#[derive(Clone)]
+pub struct Dispatcher {
+    pub engine: Engine,
+    pub tools: Arc<dyn Invoke>,
 }
 
-/// One admitted request.
-pub struct Session {
-    pub business: BusinessId,
-    pub identity: Identity,
-    pub meter_key: Digest,
-    /// Empty for a request that is not a tool call.
-    pub meter: Meter,
-}
-
-impl Router {
-    /// Answers a `tools/call`, or logs that it was refused for being `malformed`.
-    pub(crate) async fn call(
-        &self,
-        session: &Session,
-        name: &str,
-        arguments: Value,
-        malformed: Option<Refusal>,
-    ) -> Reply {
-        let Session { business, identity: Identity { actor, caller, config, .. }, .. } = session;
-        let call = Call {
-            id: id::secret(&mut self.engine.world.rng()),
-            business: business.clone(),
-            config: config.clone(),
-            actor: actor.clone(),
-            caller: caller.clone(),
-            tool: name.into(),
-            arguments,
-            idempotency_key: None,
-            url_policy: Default::default(),
-        };
-        let store = self.engine.store.of(business);
-        let rate = match session.rate(store).await {
+impl Dispatcher {
+    /// Answers a `tools/call`. `arguments` is `None` if the request broke the protocol, and the call is only to be logged.
+    pub async fn call(&self, admission: &Admission, tool: &str, arguments: Option<Value>) -> Reply {
+        let is_malformed = arguments.is_none();
+        let call = admission.identity.requester.clone().call(&self.engine.world, tool, arguments.unwrap_or_default());
+        let store = self.engine.store.of(&call.business);
+        let rate = match Rate::of(admission, store).await {
             Ok(rate) => rate,
             Err(fault) => {
                 tracing::error!(%fault, id = call.id, "unavailable");
                 return self.engine.refuse(&fault.refusal(), &call).await;
             }
         };
+        let rate_limited = Refusal::RateLimited { per_minute: rate.limit };
         let answer = async {
             match rate.calls.saturating_sub(rate.limit.into()) {
-                0 => self.dispatch(&call, malformed).await,
-                1 => self.engine.refuse(&Refusal::RateLimited { per_minute: rate.limit }, &call).await,
-                // A flood is not allowed to flood the log too.
-                _ => Reply::refusal(&Refusal::RateLimited { per_minute: rate.limit }),
+                0 => self.send_to_tool(&call, is_malformed).await,
+                1 => self.engine.refuse(&rate_limited, &call).await,
+                // Only the first call over the limit is logged, or a flood of calls would flood the log too.
+                _ => Reply::refusal(&rate_limited),
             }
         };
-        let (reply, kept) = futures::join!(answer, session.settle_rate(store, &rate));
-        if let Err(fault) = kept {
+        let (reply, settled) = futures::join!(answer, rate.settle(admission, store));
+        if let Err(fault) = settled {
             tracing::warn!(%fault, "a rate counter was not put right");
         }
         reply
     }
 
-    async fn dispatch(&self, call: &Call, malformed: Option<Refusal>) -> Reply {
-        let refusal = match (Tool::of_call(call), malformed) {
-            (Err(refusal), _) | (_, Some(refusal)) => refusal,
-            (Ok(tool), None) => match self.tools.invoke(tool, call).await {
+    async fn send_to_tool(&self, call: &Call, is_malformed: bool) -> Reply {
+        let refusal = match Tool::of_call(call) {
+            Err(refusal) => refusal,
+            Ok(_) if is_malformed => BadInput::BrokenProtocol.into(),
+            Ok(tool) => match self.tools.invoke(tool, call).await {
                 Ok(reply) => return reply,
                 Err(fault) => {
                     tracing::error!(%fault, id = call.id, tool = call.tool, "unavailable");

@@ -1,147 +1,226 @@
-//! Streamable HTTP with no session: every request stands alone, and gets plain JSON.
+//! MCP's Streamable HTTP, with no session: every request stands alone, and gets plain JSON.
+//!
+//! A request is checked in this order: its host, its path, its web origin, its size, its credentials, and its JSON.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use bytes::Bytes;
-use http::header::{ACCEPT, CONTENT_LENGTH, HOST, ORIGIN, WWW_AUTHENTICATE};
-use http::request::Parts;
-use http::{HeaderValue, Request, Response, StatusCode};
-use http_body_util::{BodyExt, Full, Limited};
+use axum::Json;
+use axum::body::{Body, Bytes, to_bytes};
+use axum::extract::{FromRequestParts, Path, Request, State};
+use axum::http::header::{ACCEPT, CONTENT_LENGTH, HOST, ORIGIN};
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::any;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use serde::Deserialize;
 use serde_json::Value;
-use slotkeeper_engine::Reply;
+use slotkeeper_engine::{Engine, Reply};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::access::site::Hosts;
-use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_store::Fault;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::base::id::BusinessId;
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_tools::Tool;
 
-use crate::Router;
-use crate::address::{Address, Route};
-use crate::admission::Denial;
-use crate::dispatch::Session;
+use crate::address::{Address, METADATA};
+use crate::admission::{Admission, Denial, Gate, header};
+use crate::dispatch::Dispatcher;
+use crate::invoke::{InProcess, Invoke};
+use crate::metadata::Metadata;
+use crate::oauth::Issuers;
 use crate::protocol::{Calls, Server};
-use crate::response::{self as answer, Answer, header, problem};
+use crate::response::{error, unauthorized, unavailable};
 
 const MAX_BYTES: usize = 256 * 1024;
 
-fn unavailable(fault: &Fault) -> Answer {
-    tracing::error!(%fault, "unavailable");
-    problem(StatusCode::SERVICE_UNAVAILABLE, &Refusal::Unavailable.to_string())
+#[derive(Clone)]
+pub struct Router {
+    gate: Gate,
+    dispatcher: Dispatcher,
 }
 
-fn unauthorized(address: &Address, why: Option<&str>) -> Answer {
-    // The body says why too, as something in front may rename the header.
-    let message = why.unwrap_or("Send a valid key or token as \"Authorization: Bearer …\".");
-    let mut answer = problem(StatusCode::UNAUTHORIZED, message);
-    answer.headers_mut().extend(HeaderValue::try_from(address.challenge(why)).map(|it| (WWW_AUTHENTICATE, it)));
-    answer
+#[derive(Clone)]
+struct Shared {
+    router: Router,
+    hosts: Hosts,
 }
 
 impl Router {
-    pub async fn answer<B>(&self, request: Request<B>, hosts: &Hosts) -> Answer
-    where
-        B: http_body::Body<Error: Into<Box<dyn std::error::Error + Send + Sync>>>,
-    {
-        let (parts, body) = request.into_parts();
-        let host = header(&parts.headers, HOST).unwrap_or_default();
-        let Some(site) = hosts.site(host) else {
-            return problem(
-                StatusCode::FORBIDDEN,
-                "That host is not served here. For a tunnel, use serve --public-url.",
-            );
-        };
-        let address = match Route::of(parts.uri.path(), site) {
-            Some(Route::Mcp(address)) => address,
-            Some(Route::Metadata(address)) => return self.metadata(address).await,
-            None => return problem(StatusCode::NOT_FOUND, "The MCP endpoint is /mcp."),
-        };
-        let is_allowed = |origin| hosts.is_own(host, origin) || hosts.lets_in_assistants_from(origin);
-        if parts.headers.contains_key(ORIGIN) && !header(&parts.headers, ORIGIN).is_some_and(is_allowed) {
-            return problem(StatusCode::FORBIDDEN, "Requests from other web origins are not allowed.");
-        }
-        match Limited::new(body, MAX_BYTES).collect().await {
-            Ok(body) => self.answer_whole(&address, parts, body.to_bytes()).await,
-            Err(_) => problem(StatusCode::PAYLOAD_TOO_LARGE, "The request must arrive whole, and within 256 KiB."),
-        }
+    pub fn new(engine: Engine, tools: impl Invoke + 'static, url_policy: UrlPolicy) -> Self {
+        let gate = Gate { engine: engine.clone(), issuers: Issuers::new(url_policy).into(), has_desk: false };
+        Self { gate, dispatcher: Dispatcher { engine, tools: Arc::new(tools) } }
     }
 
-    async fn metadata(&self, address: Address) -> Answer {
-        match self.describe(address).await {
-            Ok(metadata) => answer::json(StatusCode::OK, &metadata),
-            Err(Denial::Fault(fault)) => unavailable(&fault),
-            Err(_) => problem(StatusCode::NOT_FOUND, "No one signs in at this address."),
-        }
+    /// Runs the tools in this process instead of in their own functions.
+    pub fn in_process(engine: Engine) -> Self {
+        Self::new(engine.clone(), InProcess(engine), UrlPolicy::PublicOrLoopback)
     }
 
-    async fn answer_whole(&self, address: &Address, parts: Parts, body: Bytes) -> Answer {
-        let message: Option<Value> = serde_json::from_slice(&body).ok();
-        let call = message.as_ref().filter(|message| message["method"] == "tools/call");
-
-        let session = match self.admit(address, &parts.headers, call.is_some()).await {
-            Ok(session) => Some(Arc::new(session)),
-            Err(Denial::Unknown) => return unauthorized(address, None),
-            Err(Denial::BadToken(why)) => {
-                tracing::warn!(address = address.resource(), why, "a token was refused");
-                return unauthorized(address, Some(why));
-            }
-            Err(Denial::NotListed(subject)) => {
-                let message = format!(
-                    "The business file does not list this account. To let it in, add subject = {subject:?} to [oauth].users."
-                );
-                return problem(StatusCode::FORBIDDEN, &message);
-            }
-            Err(Denial::Fault(fault)) => match unavailable(&fault) {
-                answer if call.is_none() => return answer,
-                _ => None,
-            },
-        };
-        // rmcp is given the message as it was read here, so that the two cannot disagree on whether it is a call.
-        let Some(text) = message.as_ref().map(Value::to_string).or(body.is_empty().then(String::new)) else {
-            return problem(StatusCode::BAD_REQUEST, "The body is not JSON.");
-        };
-        let called = Arc::new(AtomicBool::new(false));
-        let answer = speak_mcp(self.server(session.clone(), called.clone()), parts, text).await;
-
-        // A call that the protocol turned away is logged all the same.
-        if let (Some(call), Some(session), false) = (call, &session, called.load(Ordering::Relaxed)) {
-            let malformed = BadInput::BrokenProtocol.into();
-            self.call(session, call["params"]["name"].as_str().unwrap_or_default(), Value::Null, Some(malformed)).await;
-        }
-        answer
+    /// Says whether there is a hosted desk, through which assistants can sign in.
+    pub fn with_desk(mut self, has_desk: bool) -> Self {
+        self.gate.has_desk = has_desk;
+        self
     }
 
-    /// Without a session, because the key could not be checked, every call is `unavailable`.
-    fn server(&self, session: Option<Arc<Session>>, called: Arc<AtomicBool>) -> Server {
-        let (router, role) =
-            (self.clone(), session.as_ref().map_or(Role::Customer, |session| session.identity.caller.role));
-        let tools = Tool::open_to(role, session.as_ref().map_or(&Value::Null, |it| &it.identity.config.file)).collect();
-        let calls: Calls = Arc::new(move |name, arguments| {
-            called.store(true, Ordering::Relaxed);
-            let (router, session) = (router.clone(), session.clone());
-            Box::pin(async move {
-                match session {
-                    Some(session) => router.call(&session, &name, arguments, None).await,
-                    None => Reply::refusal(&Refusal::Unavailable),
-                }
-            })
-        });
-        Server { tools, calls }
+    pub fn routes(self, hosts: Hosts) -> axum::Router {
+        let mcp = any(mcp);
+        let metadata = any(metadata);
+        let mut routes = axum::Router::new();
+        for (path, handler) in [
+            ("/mcp".into(), &mcp),
+            ("/mcp/{business}".into(), &mcp),
+            ("/mcp/{business}/{suffix}".into(), &mcp),
+            (METADATA.into(), &metadata),
+            (format!("{METADATA}/mcp/{{business}}"), &metadata),
+            (format!("{METADATA}/mcp/{{business}}/{{suffix}}"), &metadata),
+        ] {
+            // People paste addresses with a slash at the end, and not every client follows a redirect.
+            routes = routes.route(&path, handler.clone()).route(&format!("{path}/"), handler.clone());
+        }
+        routes.fallback(async |_: Site| not_found()).with_state(Shared { router: self, hosts })
     }
 }
 
-async fn speak_mcp(server: Server, mut parts: Parts, body: String) -> Answer {
-    // rmcp insists that both be accepted, though only JSON is ever sent. Real clients say `*/*` or JSON alone.
+fn not_found() -> Response {
+    error(StatusCode::NOT_FOUND, "The MCP endpoint is /mcp.")
+}
+
+/// The origin at which the request reached us. Extracting it refuses a host that is not served.
+struct Site(String);
+
+impl FromRequestParts<Shared> for Site {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, shared: &Shared) -> Result<Self, Response> {
+        let site = shared.hosts.site(header(&parts.headers, HOST).unwrap_or_default());
+        site.map(Self).ok_or_else(|| {
+            error(StatusCode::FORBIDDEN, "That host is not served here. For a tunnel, use serve --public-url.")
+        })
+    }
+}
+
+#[derive(Deserialize)]
+struct PathParameters {
+    business: Option<BusinessId>,
+    suffix: Option<Suffix>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Suffix {
+    Signin,
+}
+
+impl FromRequestParts<Shared> for Address {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, shared: &Shared) -> Result<Self, Response> {
+        let Site(origin) = Site::from_request_parts(parts, shared).await?;
+        let Path(PathParameters { business, suffix }) =
+            Path::from_request_parts(parts, shared).await.map_err(|_| not_found())?;
+        Ok(Self { origin, business, is_signin: suffix.is_some() })
+    }
+}
+
+async fn metadata(State(Shared { router, .. }): State<Shared>, address: Address) -> Response {
+    match Metadata::of(address, &router.gate.engine.store, router.gate.has_desk).await {
+        Ok(Some(metadata)) => Json(metadata).into_response(),
+        Ok(None) => error(StatusCode::NOT_FOUND, "No one signs in at this address."),
+        Err(fault) => unavailable(&fault),
+    }
+}
+
+async fn mcp(State(Shared { router, hosts }): State<Shared>, address: Address, request: Request) -> Response {
+    let (parts, body) = request.into_parts();
+    let host = header(&parts.headers, HOST).unwrap_or_default();
+    let is_allowed = |origin| hosts.is_own(host, origin) || hosts.lets_in_assistants_from(origin);
+    if parts.headers.contains_key(ORIGIN) && !header(&parts.headers, ORIGIN).is_some_and(is_allowed) {
+        return error(StatusCode::FORBIDDEN, "Requests from other web origins are not allowed.");
+    }
+    match to_bytes(body, MAX_BYTES).await {
+        Ok(body) => answer_message(&router, &address, parts, body).await,
+        Err(_) => error(StatusCode::PAYLOAD_TOO_LARGE, "The request must arrive whole, and within 256 KiB."),
+    }
+}
+
+async fn answer_message(router: &Router, address: &Address, parts: Parts, body: Bytes) -> Response {
+    let message: Option<Value> = serde_json::from_slice(&body).ok();
+    let call = message.as_ref().filter(|message| message["method"] == "tools/call");
+
+    let admission = match router.gate.admit(address, &parts.headers, call.is_some()).await {
+        Ok(admission) => Some(Arc::new(admission)),
+        Err(Denial::Unknown) => return unauthorized(address, None),
+        Err(Denial::BadToken(why)) => {
+            tracing::warn!(address = address.resource(), why, "a token was refused");
+            return unauthorized(address, Some(why));
+        }
+        Err(Denial::NotListed(subject)) => {
+            let message = format!(
+                "The business file does not list this account. To let it in, add subject = {subject:?} to [oauth].users."
+            );
+            return error(StatusCode::FORBIDDEN, &message);
+        }
+        Err(Denial::Fault(fault)) => {
+            let response = unavailable(&fault);
+            // A tool call gets the refusal `unavailable` instead, which a model can read and act on.
+            if call.is_none() {
+                return response;
+            }
+            None
+        }
+    };
+    // rmcp is given the message as it was parsed here, so that the two cannot disagree on whether it is a call.
+    let Some(text) = message.as_ref().map(Value::to_string).or(body.is_empty().then(String::new)) else {
+        return error(StatusCode::BAD_REQUEST, "The body is not JSON.");
+    };
+    let was_called = Arc::new(AtomicBool::new(false));
+    let response = speak_mcp(server(&router.dispatcher, admission.clone(), was_called.clone()), parts, text).await;
+
+    // A call that rmcp turned away is logged all the same.
+    if let (Some(call), Some(admission)) = (call, &admission)
+        && !was_called.load(Ordering::Relaxed)
+    {
+        router.dispatcher.call(admission, call["params"]["name"].as_str().unwrap_or_default(), None).await;
+    }
+    response
+}
+
+/// The MCP server for one request. `admission` is `None` if the credentials could not be checked, and every call is then
+/// refused as `unavailable`.
+fn server(dispatcher: &Dispatcher, admission: Option<Arc<Admission>>, was_called: Arc<AtomicBool>) -> Server {
+    let tools = match admission.as_ref().map(|admission| &admission.identity.requester) {
+        Some(requester) => Tool::open_to(requester.caller.role, &requester.config.file).collect(),
+        None => Tool::open_to(Role::Customer, &Value::Null).collect(),
+    };
+    let dispatcher = dispatcher.clone();
+    let calls: Calls = Arc::new(move |tool, arguments| {
+        was_called.store(true, Ordering::Relaxed);
+        let dispatcher = dispatcher.clone();
+        let admission = admission.clone();
+        Box::pin(async move {
+            match admission {
+                Some(admission) => dispatcher.call(&admission, &tool, Some(arguments)).await,
+                None => Reply::refusal(&Refusal::Unavailable),
+            }
+        })
+    });
+    Server { tools, calls }
+}
+
+async fn speak_mcp(server: Server, mut parts: Parts, body: String) -> Response {
+    // rmcp insists that the client accept both types, though it only ever sends JSON. Real clients say `*/*` or JSON alone.
     parts.headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
     parts.headers.remove(CONTENT_LENGTH);
     let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true);
-    // The host has been judged already.
+    // `Site` has checked the host already.
     let config = config.disable_allowed_hosts();
     let service =
         StreamableHttpService::new(move || Ok(server.clone()), Arc::new(NeverSessionManager::default()), config);
-    let (parts, body) = service.handle(Request::from_parts(parts, Full::<Bytes>::from(body))).await.into_parts();
-    let Ok(body) = body.collect().await;
-    Response::from_parts(parts, Full::new(body.to_bytes()))
+    let (parts, body) = service.handle(Request::from_parts(parts, Body::from(body))).await.into_parts();
+    // Collecting the body waits for the call to finish, even if rmcp chose to stream its answer.
+    let body = to_bytes(Body::new(body), usize::MAX).await.unwrap_or_default();
+    Response::from_parts(parts, body.into())
 }

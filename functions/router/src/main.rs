@@ -1,4 +1,3 @@
-use lambda_http::{Request, service_fn};
 use slotkeeper_router::{Lambda, Router};
 use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_runtime::{Error, setting};
@@ -8,8 +7,6 @@ async fn main() -> Result<(), Error> {
     let (aws, engine) = slotkeeper_runtime::start().await?;
     let tools = Lambda::new(&aws, setting("SLOTKEEPER_STACK")?);
     tools.warm_up().await;
-    let router =
-        &Router::new(engine, tools, slotkeeper_runtime::url_policy()).with_desk(slotkeeper_runtime::desk().is_some());
-    let answer = |request: Request| async move { Ok::<_, Error>(router.answer(request, &Hosts::Any).await) };
-    lambda_http::run(service_fn(answer)).await
+    let router = Router::new(engine, tools, slotkeeper_runtime::url_policy());
+    lambda_http::run(router.with_desk(slotkeeper_runtime::desk().is_some()).routes(Hosts::Any)).await
 }

@@ -17,8 +17,8 @@ use tokio::time::Instant;
 use url::Url;
 
 /// A key that the issuer withdraws stops working within this long.
-const KEYS_LAST: Duration = Duration::from_secs(300);
-/// A token of an unknown key fetches the keys again, but not more often than this.
+const MAX_KEY_AGE: Duration = Duration::from_secs(300);
+/// A token signed with an unknown key causes the keys to be fetched again, but not more often than this.
 const REFETCH_AFTER: Duration = Duration::from_secs(1);
 const LEEWAY_SECONDS: u64 = 5;
 
@@ -36,11 +36,13 @@ impl Claims {
     }
 }
 
+/// An issuer's keys, and when they were fetched.
 type Fetched = (Instant, Arc<Vec<Jwk>>);
 
+/// A cache of the keys of every issuer that a business file names.
 pub struct Issuers {
     url_policy: UrlPolicy,
-    /// Made at first use: loading the root certificates would slow every cold start.
+    /// The HTTP client is made at first use, because loading the root certificates would slow every cold start.
     outbound: OnceCell<Outbound>,
     keys: Mutex<BTreeMap<String, Fetched>>,
 }
@@ -58,8 +60,8 @@ pub fn metadata_urls(issuer: &str) -> Vec<String> {
     urls
 }
 
-/// `None` if it is the signature that is wrong.
-fn against_claims(error: &ErrorKind) -> Option<&'static str> {
+/// Says what is wrong with a token's claims. Gives `None` if it is the signature that is wrong.
+fn wrong_claim(error: &ErrorKind) -> Option<&'static str> {
     Some(match error {
         ErrorKind::ExpiredSignature => "The token has expired.",
         ErrorKind::ImmatureSignature => "The token is not valid yet.",
@@ -84,7 +86,7 @@ impl Issuers {
         issuer: &str,
         audiences: &[String],
     ) -> Result<Result<Claims, &'static str>, Fault> {
-        // With a shared-secret algorithm, a published key would do for signing.
+        // If HMAC were allowed, anyone could sign a token by using the published key as the secret.
         let header = match jsonwebtoken::decode_header(token) {
             Ok(header) if header.alg.family() != AlgorithmFamily::Hmac => header,
             Ok(_) => return Ok(Err("The token is signed with a shared secret. Have the issuer use a published key.")),
@@ -98,16 +100,17 @@ impl Issuers {
         validation.set_required_spec_claims(&["exp", "iss", "aud", "sub"]);
         validation.set_issuer(&[issuer]);
         validation.set_audience(audiences);
-        (validation.leeway, validation.validate_nbf) = (LEEWAY_SECONDS, true);
+        validation.leeway = LEEWAY_SECONDS;
+        validation.validate_nbf = true;
 
         let fits = |key: &&Jwk| header.kid.is_none() || key.common.key_id == header.kid;
-        let mut keys = self.keys(issuer, KEYS_LAST).await?;
+        let mut keys = self.keys(issuer, MAX_KEY_AGE).await?;
         if !keys.iter().any(|key| fits(&key)) {
             keys = self.keys(issuer, REFETCH_AFTER).await?;
         }
         let judge = |key| match jsonwebtoken::decode(token, &DecodingKey::from_jwk(key).ok()?, &validation) {
             Ok(token) => Some(Ok(token.claims)),
-            Err(error) => against_claims(error.kind()).map(Err),
+            Err(error) => wrong_claim(error.kind()).map(Err),
         };
         let unsigned = Err("The token is not signed by any key that the issuer publishes.");
         Ok(keys.iter().filter(fits).find_map(judge).unwrap_or(unsigned))

@@ -1,24 +1,33 @@
-//! Reading a header, and making the answers that rmcp does not.
+//! The responses to requests that never reach the protocol.
 
-use bytes::Bytes;
-use http::header::{AsHeaderName, CONTENT_TYPE};
-use http::{HeaderMap, HeaderValue, Response, StatusCode};
-use http_body_util::Full;
-use serde_json::{Value, json};
+use axum::Json;
+use axum::http::header::WWW_AUTHENTICATE;
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde_json::json;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_store::Fault;
 
-pub type Answer = Response<Full<Bytes>>;
+use crate::address::Address;
 
-pub fn header(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
-    std::str::from_utf8(headers.get(name)?.as_bytes()).ok().map(str::trim).filter(|value| !value.is_empty())
+/// An HTTP error, with a JSON-RPC error as its body.
+pub fn error(status: StatusCode, message: &str) -> Response {
+    let body = json!({"jsonrpc": "2.0", "id": null, "error": {"code": -32000, "message": message}});
+    (status, Json(body)).into_response()
 }
 
-pub fn json(status: StatusCode, body: &Value) -> Answer {
-    let mut answer = Response::new(Full::from(body.to_string()));
-    *answer.status_mut() = status;
-    answer.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-    answer
+/// Also logs the fault.
+pub fn unavailable(fault: &Fault) -> Response {
+    tracing::error!(%fault, "unavailable");
+    error(StatusCode::SERVICE_UNAVAILABLE, &Refusal::Unavailable.to_string())
 }
 
-pub fn problem(status: StatusCode, message: &str) -> Answer {
-    json(status, &json!({"jsonrpc": "2.0", "id": null, "error": {"code": -32000, "message": message}}))
+pub fn unauthorized(address: &Address, why: Option<&str>) -> Response {
+    // The body says why too, because a gateway in front may rename the header.
+    let message = why.unwrap_or("Send a valid key or token as \"Authorization: Bearer …\".");
+    let mut response = error(StatusCode::UNAUTHORIZED, message);
+    if let Ok(challenge) = HeaderValue::try_from(address.challenge(why)) {
+        response.headers_mut().insert(WWW_AUTHENTICATE, challenge);
+    }
+    response
 }

@@ -18,7 +18,7 @@ mod view;
 
 pub use access::people::PersonView;
 pub use action::{Action, DESK_SHAPES};
+pub use function::StaffFunction;
 pub use function::latest::{LATEST, Latest};
 pub use function::request::Invocation;
 pub use function::tool::CALL_TOOL;
-pub use function::{StaffFunction, with_url};

@@ -1,8 +1,6 @@
 //! Assistants signing in at the hosted desk, by OAuth.
 
-use bytes::Bytes;
 use futures::future::join_all;
-use http_body_util::Full;
 use serde_json::{Value, json};
 use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_tests::browser::*;
@@ -280,8 +278,12 @@ async fn the_origins_of_hosted_assistants_pass_only_where_they_can_reach() {
             .header("host", host)
             .header("origin", origin)
             .header("content-type", "application/json");
-        let body = Full::<Bytes>::from(json!({"jsonrpc": "2.0", "id": 1, "method": "ping"}).to_string());
-        let request = request.header("authorization", format!("Bearer {}", shop.key)).body(body).unwrap();
-        assert_eq!(shop.router.answer(request, hosts).await.status(), status, "{host} {origin}");
+        let body = json!({"jsonrpc": "2.0", "id": 1, "method": "ping"}).to_string();
+        let request = request.header("authorization", format!("Bearer {}", shop.key));
+        assert_eq!(
+            fetch(shop.router.clone().routes(hosts.clone()), request, body).await.status(),
+            status,
+            "{host} {origin}"
+        );
     }
 }

@@ -33,10 +33,8 @@ async fn the_address_reaches_agents_events_and_feeds() {
     );
     shop.book(json!({})).await;
     assert_eq!(receiver.hears(&shop).await[0]["data"]["business"]["address"], menu["address"]);
-    let feed =
-        slotkeeper_calendar::answer(&shop.engine, shop.staff("create_feed", json!({})).await["path"].as_str().unwrap())
-            .await;
-    assert!(feed.body().contains("LOCATION:Rua das Flores 12\\, São Paulo\r\n"), "{}", feed.body());
+    let feed = shop.feed(&shop.staff("create_feed", json!({})).await["path"]).await;
+    assert!(feed.contains("LOCATION:Rua das Flores 12\\, São Paulo\r\n"), "{}", feed);
     file["about"] = "é".repeat(2001).into();
     assert_eq!(shop.staff("apply", json!({"config": file})).await["path"], json!(["about"]));
 }

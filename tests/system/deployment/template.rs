@@ -33,8 +33,17 @@ fn the_tool_functions_do_not_depend_on_what_only_other_programs_need() {
     let tree = String::from_utf8(Command::new(env!("CARGO")).args(arguments).output().unwrap().stdout).unwrap();
     let has = |name: &&str| tree.lines().any(|line| line.starts_with(&format!("{name} v")));
     assert!(has(&"aws-sdk-dynamodb"));
-    let others =
-        ["aws-sdk-lambda", "aws-sdk-s3", "aws-sdk-sns", "dynoxide-rs", "lambda_http", "regex", "reqwest", "rmcp"];
+    let others = [
+        "aws-sdk-lambda",
+        "aws-sdk-s3",
+        "aws-sdk-sns",
+        "axum",
+        "dynoxide-rs",
+        "lambda_http",
+        "regex",
+        "reqwest",
+        "rmcp",
+    ];
     assert_eq!(others.into_iter().find(has), None);
 }
 

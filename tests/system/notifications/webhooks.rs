@@ -182,7 +182,7 @@ async fn a_busy_feed_is_cut_from_the_past() {
         copy.set("sk", &format!("2027-01-05T13:00:00Z#{n}"));
         put(&shop.database, "diary", &copy);
     }
-    let feed = slotkeeper_calendar::answer(&shop.engine, path.as_str().unwrap()).await.into_body();
+    let feed = shop.feed(&path).await;
     assert_eq!(
         (feed.matches("BEGIN:VEVENT").count(), feed.contains(&coming), feed.contains(&oldest)),
         (12_000, true, false)

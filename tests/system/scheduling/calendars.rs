@@ -118,6 +118,7 @@ async fn a_booking_that_began_before_the_first_calendar_still_sees_it() {
             arguments: wish(json!({"customer_confirmed": customer_confirmed})),
             idempotency_key: None,
             url_policy: UrlPolicy::Public,
+            desk: None,
         };
         shop.engine.run(tool, &call).await.0
     };
@@ -147,7 +148,7 @@ async fn only_what_is_really_busy_counts() {
     }
     let feed = done(shop.staff("create_feed", json!({})).await)["path"].take();
     shop.book(json!({"time": "15:00"})).await;
-    let own = slotkeeper_calendar::answer(&shop.engine, feed.as_str().unwrap()).await.into_body();
+    let own = shop.feed(&feed).await;
     assert!(own.contains("BEGIN:VEVENT"), "{own}");
     host.says(own);
     assert_eq!(host.add(&shop, "/secret.ics").await["busy_times"], 0);

@@ -1,25 +1,15 @@
 //! Who a client says that it is: by a metadata document at its id, or by having registered.
 
-use base64::Engine as _;
-use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use http::StatusCode;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-use slotkeeper_outbound::Outbound;
-use slotkeeper_rules::access::site::is_loopback;
-use slotkeeper_rules::base::id;
+use serde::Deserialize;
 use slotkeeper_rules::base::name::is_invisible;
 use url::Url;
 
-use super::{GRANT_TYPES, error};
-use crate::request::Visit;
-use crate::{Answer, response};
+use super::registration::{MAX_ID_BYTES, Registration, safe_redirect};
+use crate::request::Desk;
 
-const REGISTERED: &str = "client_";
-/// Of an id. It has to fit in an address.
-const MAX_BYTES: usize = 2000;
-const LONGEST_NAME: usize = 60;
-/// Their hosts refuse some cloud addresses. These are their ids, names and redirects, for when a document cannot be had.
+const MAX_NAME_CHARACTERS: usize = 60;
+/// The ids, names and redirects of well-known clients. Their hosts refuse requests from some cloud addresses, so these are
+/// used when the document cannot be fetched.
 const WELL_KNOWN: [(&str, &str, &[&str]); 3] = [
     ("https://claude.ai/oauth/mcp-oauth-client-metadata", "Claude", &["https://claude.ai/api/mcp/auth_callback"]),
     (
@@ -30,73 +20,32 @@ const WELL_KNOWN: [(&str, &str, &[&str]); 3] = [
     ("https://chatgpt.com/oauth/client.json", "ChatGPT", &["https://chatgpt.com/connector_platform_oauth_redirect"]),
 ];
 
-/// Anyone may register anything, so a registration's id is simply this, encoded. A stranger then makes us store nothing.
-#[derive(Serialize, Deserialize)]
-struct Registration {
-    client_name: Option<String>,
-    redirect_uris: Vec<String>,
-    /// Tells two registrations apart.
-    #[serde(skip_deserializing)]
-    nonce: String,
-}
-
+/// A client ID metadata document.
 #[derive(Deserialize)]
 struct Document {
     client_id: String,
     #[serde(flatten)]
     registration: Registration,
     token_endpoint_auth_method: Option<String>,
-    /// ChatGPT's prefers a signed assertion, and lists `none` here.
+    /// ChatGPT's document prefers a signed assertion, and offers `none` only in this list.
     #[serde(default)]
     token_endpoint_auth_methods_supported: Vec<String>,
 }
 
 pub struct Client {
-    /// Its own word.
+    /// The name that the client gives itself.
     pub name: String,
-    /// Where its document is, which is all that vouches for it.
+    /// The host of its document. Nothing else vouches for the name.
     pub published_at: Option<String>,
     redirect_uris: Vec<String>,
 }
 
-/// A code goes only over TLS, or to the person's own machine.
-fn redirect(uri: &str) -> Option<Url> {
-    let url = Url::parse(uri).ok().filter(|url| url.fragment().is_none() && !url.authority().contains('@'))?;
-    (url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url))).then_some(url)
-}
-
-/// RFC 7591. Every client is a public one, whatever it asks for.
-pub fn register(visit: &Visit) -> Answer {
-    let Ok(mut client) = serde_json::from_slice::<Registration>(visit.body) else {
-        return error("invalid_client_metadata", "Send a JSON object with redirect_uris.");
-    };
-    client.redirect_uris.retain(|uri| redirect(uri).is_some());
-    if client.redirect_uris.is_empty() {
-        return error("invalid_redirect_uri", "Give an https address, or an http one on loopback, with no fragment.");
-    }
-    client.nonce = id::secret(&mut visit.engine().world.rng());
-    let client_id = format!("{REGISTERED}{}", BASE64_URL_SAFE_NO_PAD.encode(json!(client).to_string()));
-    if client_id.len() > MAX_BYTES {
-        return error("invalid_client_metadata", "The name and the redirect addresses are over 1,400 bytes together.");
-    }
-    let mut registered = json!({
-        "client_id": client_id,
-        "client_id_issued_at": visit.now.timestamp(),
-        "redirect_uris": client.redirect_uris,
-        "token_endpoint_auth_method": "none",
-        "grant_types": GRANT_TYPES,
-        "response_types": ["code"],
-    });
-    client.client_name.into_iter().for_each(|name| registered["client_name"] = name.into());
-    response::json(StatusCode::CREATED, &registered)
-}
-
-/// What was fetched from `id`, or why nothing was.
+/// Checks the document that was `fetched` from the URL `id`.
 fn published(id: &str, fetched: Result<Vec<u8>, String>) -> Result<Registration, String> {
     let text = match (fetched, WELL_KNOWN.iter().find(|(known, ..)| *known == id)) {
         (Err(why), Some((_, name, uris))) => {
             tracing::warn!(id, why, "a client's document was not fetched");
-            json!({"client_id": id, "client_name": name, "redirect_uris": uris}).to_string().into()
+            return Ok(Registration::new(name, uris));
         }
         (fetched, _) => fetched?,
     };
@@ -114,45 +63,41 @@ fn published(id: &str, fetched: Result<Vec<u8>, String>) -> Result<Registration,
 
 impl Client {
     /// The error is a sentence for the person.
-    pub async fn with_id(visit: &Visit<'_>, id: &str) -> Result<Self, String> {
-        // Written as a parser would write it, so that the host which is shown is the one that is asked.
+    pub async fn with_id(desk: &Desk, id: &str) -> Result<Self, String> {
+        let unknown = "The app has not registered here.";
+        if id.len() > MAX_ID_BYTES {
+            return Err(unknown.into());
+        }
+        // The URL must be in its normal form, so that the host which the person is shown is the one that was asked.
         let is_a_document =
             |url: &Url| url.as_str() == id && url.scheme() == "https" && url.path() != "/" && url.fragment().is_none();
-        let (registration, published_at) =
-            match (id.strip_prefix(REGISTERED), Url::parse(id).ok().filter(is_a_document)) {
-                _ if id.len() > MAX_BYTES => (None, None),
-                (Some(encoded), _) => (
-                    BASE64_URL_SAFE_NO_PAD.decode(encoded).ok().and_then(|json| serde_json::from_slice(&json).ok()),
-                    None,
-                ),
-                (None, Some(url)) => {
-                    let outbound =
-                        visit.desk.outbound.get_or_try_init(async || Outbound::new(visit.desk.url_policy)).await?;
-                    let fetched = published(id, outbound.get(id).await)
-                        .map_err(|why| format!("The app's description at {id} cannot be used: {why}."))?;
-                    (Some(fetched), Some(url.authority().to_owned()))
-                }
-                (None, None) => (None, None),
-            };
-        let Registration { client_name, redirect_uris, .. } = registration.ok_or("The app has not registered here.")?;
+        let published_at = Url::parse(id).ok().filter(is_a_document).map(|url| url.authority().to_owned());
+        let Registration { client_name, redirect_uris, .. } = if published_at.is_some() {
+            published(id, desk.outbound().await?.get(id).await)
+                .map_err(|why| format!("The app's description at {id} cannot be used: {why}."))?
+        } else {
+            Registration::from_id(id).ok_or(unknown)?
+        };
         let name = client_name.unwrap_or_default().replace(|c: char| c.is_control() || is_invisible(c), "");
-        let name: String = name.trim().chars().take(LONGEST_NAME).collect();
+        let name: String = name.trim().chars().take(MAX_NAME_CHARACTERS).collect();
         Ok(Self { name: if name.is_empty() { "An app".into() } else { name }, published_at, redirect_uris })
     }
 
-    /// `asked`, if it is exactly one of the client's. On loopback any port will do, as RFC 8252 has it.
+    /// Parses `asked`, if it is exactly one of the client's redirects. On loopback any port will do (RFC 8252).
     pub fn redirect(&self, asked: &str) -> Option<Url> {
         let on_any_port = |uri: &str| {
-            let port = redirect(uri).filter(|url| url.scheme() == "http")?.port();
+            let port = safe_redirect(uri).filter(|url| url.scheme() == "http")?.port();
             Some(port.map_or_else(|| uri.into(), |port| uri.replacen(&format!(":{port}"), "", 1)))
         };
         let is_it = |own: &String| own == asked || on_any_port(own).is_some_and(|own| Some(own) == on_any_port(asked));
-        redirect(asked).filter(|_| self.redirect_uris.iter().any(is_it))
+        safe_redirect(asked).filter(|_| self.redirect_uris.iter().any(is_it))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]

@@ -1,6 +1,7 @@
 //! The pages that a person sees while an assistant signs in. They need no script.
 
-use http::StatusCode;
+use axum::http::StatusCode;
+use axum::response::Response;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use slotkeeper_joiner::policy_hash;
 use slotkeeper_rules::access::role::Role;
@@ -11,9 +12,9 @@ use slotkeeper_tools::Tool;
 use url::Url;
 
 use super::client::Client;
-use crate::{Answer, page, response};
+use crate::{page, response};
 
-fn document(status: StatusCode, title: &str, content: Markup) -> Answer {
+fn document(status: StatusCode, title: &str, content: Markup) -> Response {
     let html = html! {
         (DOCTYPE)
         html lang="en" {
@@ -27,12 +28,12 @@ fn document(status: StatusCode, title: &str, content: Markup) -> Answer {
             body { main.gate { img src="/desk/icon.svg" alt="" width="44" height="44"; h1 { (title) } (content) } }
         }
     };
-    // With no form-action, which browsers would apply to every redirect that the client goes on to make.
+    // The policy has no `form-action`, because browsers would apply it to every redirect that the client goes on to make.
     response::html(status, html.into_string(), &format!("style-src {}; img-src 'self'", policy_hash(page::STYLE)))
 }
 
-/// `back` tells the client what was wrong.
-pub fn problem(why: &str, back: Option<&Url>) -> Answer {
+/// `back` is the client's own address, with the error in its query. The page offers it as a link.
+pub fn problem(why: &str, back: Option<&Url>) -> Response {
     let content = html! {
         p.notice.bad role="alert" { (why) }
         p { "Nothing was connected. Start again from the app." }
@@ -43,7 +44,7 @@ pub fn problem(why: &str, back: Option<&Url>) -> Answer {
     document(StatusCode::BAD_REQUEST, "This app cannot be connected", content)
 }
 
-pub fn sign_in(business: &str, query: &str, press: &str, refusal: Option<&Refusal>) -> Answer {
+pub fn sign_in(business: &str, query: &str, nonce: &str, refusal: Option<&Refusal>) -> Response {
     let content = html! {
         p { "This browser is not signed in to " (business) ". To sign it in:" }
         ol {
@@ -52,7 +53,7 @@ pub fn sign_in(business: &str, query: &str, press: &str, refusal: Option<&Refusa
         }
         @if let Some(refusal) = refusal { p.notice.bad role="alert" { (refusal) } }
         form method="post" {
-            input type="hidden" name="press" value=(press);
+            input type="hidden" name="press" value=(nonce);
             label.field { span { "The link" } input name="link" type="password" autocomplete="off" required; }
             button.primary { "Sign this browser in" }
         }
@@ -61,7 +62,12 @@ pub fn sign_in(business: &str, query: &str, press: &str, refusal: Option<&Refusa
     document(refusal.map_or(StatusCode::OK, response::status_of), "Sign in first", content)
 }
 
-pub fn consent(business: &str, Admitted { account, config, .. }: &Admitted, client: &Client, redirect: &Url) -> Answer {
+pub fn consent(
+    business: &str,
+    Admitted { account, config, .. }: &Admitted,
+    client: &Client,
+    redirect: &Url,
+) -> Response {
     let content = html! {
         @if is_loopback(redirect) {
             p.notice { "The access goes to " b { "a program on this device" } " (" (redirect.authority()) "). Any program here could use that name." }

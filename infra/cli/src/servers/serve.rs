@@ -3,11 +3,8 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use axum::body::{Body, Bytes};
-use axum::extract::Request;
 use axum::http::request::Parts;
-use axum::http::{Method, Uri};
-use axum::routing::{any, get};
+use axum::routing::any_service;
 use serde_json::json;
 use slotkeeper_checkpoint::Order;
 use slotkeeper_desk::Desk;
@@ -50,24 +47,24 @@ pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result
     // Through a tunnel, someone who is not at this machine can name the address of a client's document.
     let (hosts, documents) =
         tunnel.map_or((Hosts::Loopback, UrlPolicy::PublicOrLoopback), |it| (Hosts::Tunnel(it), UrlPolicy::Public));
-    let desk = Desk::new(local.staff(), hosts.clone(), documents);
-    let desk = any(move |request: Parts, body: Bytes| async move {
-        // A tunnel adds the address that it was reached from. All else is from this machine.
-        let forwarded = request.headers.get_all("x-forwarded-for").iter().next_back().and_then(|it| it.to_str().ok());
-        let source = forwarded.and_then(|list| list.rsplit(',').next()).unwrap_or_default();
-        desk.answer(&request, &body, source.trim()).await.map(Body::from)
-    });
-    let router = Router::in_process(local.engine.clone()).with_desk(true);
-    let answer = move |request: Request| async move { router.answer(request, &hosts).await };
-    let engine = local.engine.clone();
-    let feed = move |uri: Uri| async move { slotkeeper_calendar::answer(&engine, uri.path()).await };
-    let engine = local.engine.clone();
-    let page = move |method: Method, uri: Uri, body: Bytes| async move {
-        slotkeeper_page::answer(&engine, &method, &uri, &body).await
-    };
-    let desks = ["/", "/desk", "/desk/", "/desk/{*path}", "/.well-known/oauth-authorization-server/{*path}"];
-    let app = desks.iter().fold(axum::Router::new(), |app, path| app.route(path, desk.clone()));
-    run(listener, app.route("/calendar/{*path}", get(feed)).route("/b/{*path}", any(page)).fallback(answer)).await
+    let desk = any_service(slotkeeper_desk::routes(Desk::new(local.staff(), hosts.clone(), documents, forwarded_for)));
+    // This does what the HTTP API does for a deployment: it passes each path to the function that serves it.
+    let gateway = axum::Router::new()
+        .route("/", desk.clone())
+        .route("/desk", desk.clone())
+        .route("/desk/", desk.clone())
+        .route("/desk/{*path}", desk.clone())
+        .route("/.well-known/oauth-authorization-server/{*path}", desk)
+        .route("/calendar/{*path}", any_service(slotkeeper_calendar::routes(local.engine.clone())))
+        .route("/b/{*path}", any_service(slotkeeper_page::routes(local.engine.clone())))
+        .fallback_service(Router::in_process(local.engine.clone()).with_desk(true).routes(hosts));
+    run(listener, gateway).await
+}
+
+/// A tunnel adds the address that it was reached from to the end of this header. Any other request is from this machine.
+fn forwarded_for(request: &Parts) -> Option<&str> {
+    let addresses = request.headers.get_all("x-forwarded-for").iter().next_back()?.to_str().ok()?;
+    addresses.rsplit(',').next().map(str::trim)
 }
 
 /// Sends webhooks, mail and texts, as a stream and a schedule make a deployment do. Looking every second also finds other processes' changes.

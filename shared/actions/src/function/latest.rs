@@ -8,7 +8,7 @@ use serde::Serialize;
 use slotkeeper_engine::arguments::LONGEST_TEXT;
 use slotkeeper_engine::jobs::series::{MAX_OCCURRENCES, MAX_WEEKS_APART};
 use slotkeeper_engine::view::stamp;
-use slotkeeper_engine::{Call, Engine, Reply};
+use slotkeeper_engine::{Call, Engine};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::Chain;
 use slotkeeper_rules::base::limits;
@@ -83,15 +83,17 @@ const LIMITS: Limits = Limits {
     daily_report_days: MAX_DAYS_BY_DAY,
 };
 
-pub async fn answer(engine: &Engine, call: &Call) -> Result<Reply, Fault> {
-    let business = call.config.business()?;
-    let now = engine.world.now();
-    let is_offered = |allowed: Allowed| matches!(allowed, Allowed::Desk(_)) && allowed.admits(&call.caller);
-    Reply::success(&Latest {
-        changes: log::head(engine.store.of(&call.business), &Chain::changes()).await?.seq,
-        today: business.page_of(now),
-        now: stamp(now, &business.zone),
-        may: Action::ALL.iter().filter(|it| is_offered(it.handler().allowed)).map(|it| it.name()).collect(),
-        limits: LIMITS,
-    })
+impl Latest {
+    pub async fn of(engine: &Engine, call: &Call) -> Result<Self, Fault> {
+        let business = call.config.business()?;
+        let now = engine.world.now();
+        let is_offered = |allowed: Allowed| matches!(allowed, Allowed::Desk(_)) && allowed.admits(&call.caller);
+        Ok(Self {
+            changes: log::head(engine.store.of(&call.business), &Chain::changes()).await?.seq,
+            today: business.page_of(now),
+            now: stamp(now, &business.zone),
+            may: Action::ALL.iter().filter(|it| is_offered(it.handler().allowed)).map(|it| it.name()).collect(),
+            limits: LIMITS,
+        })
+    }
 }

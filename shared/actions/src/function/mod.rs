@@ -13,7 +13,7 @@ use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::Fault;
 use slotkeeper_vault::Vault;
 
-use self::latest::LATEST;
+use self::latest::{LATEST, Latest};
 use self::request::{Invocation, Request};
 use self::tool::CALL_TOOL;
 use crate::action::{self, Action};
@@ -61,6 +61,7 @@ impl StaffFunction {
                 return Ok(action::refuse_unknown(&request.action));
             }
             let call = request.into_call(&self.engine, invocation, self.url_policy).await?;
+            let call = Call { desk: self.site.clone(), ..call };
             if call.tool == CALL_TOOL { tool::call(&self.engine, call).await } else { self.try_perform(call).await }
         };
         call.await.unwrap_or_else(|failure| refused(failure, &invocation.request_id))
@@ -74,7 +75,7 @@ impl StaffFunction {
 
     async fn try_perform(&self, mut call: Call) -> Result<Reply, Failure> {
         if call.tool == LATEST {
-            return Ok(latest::answer(&self.engine, &call).await?);
+            return Ok(Reply::success(&Latest::of(&self.engine, &call).await?)?);
         }
         let Some(action) = Action::named(&call.tool) else {
             return Ok(self.engine.refuse(&Refusal::NotAllowed, &call).await);
@@ -87,20 +88,9 @@ impl StaffFunction {
         if begins && action == Action::Verify && is_left_out("checkpoint") {
             call.arguments["checkpoint"] = serde_json::json!(self.vault.latest(&call.business).await?);
         }
-        Ok(match (action, &self.site) {
-            (Action::Invite, None) => self.engine.refuse(&BadInput::NoHostedDesk.into(), &call).await,
-            (Action::Invite, Some(site)) => {
-                with_url(jobs::run_rounds(&self.engine, action.handler(), call).await, site)
-            }
-            _ => jobs::run_rounds(&self.engine, action.handler(), call).await,
-        })
+        if action == Action::Invite && call.desk.is_none() {
+            return Ok(self.engine.refuse(&BadInput::NoHostedDesk.into(), &call).await);
+        }
+        Ok(jobs::run_rounds(&self.engine, action.handler(), call).await)
     }
-}
-
-/// An invitation, with its whole address.
-pub fn with_url(mut reply: Reply, site: &str) -> Reply {
-    if let Some(path) = reply.0["path"].as_str() {
-        reply.0["url"] = format!("{site}{path}").into();
-    }
-    reply
 }

@@ -70,6 +70,7 @@ impl Request {
             arguments: self.arguments,
             idempotency_key: self.idempotency_key,
             url_policy,
+            desk: None,
         })
     }
 

@@ -33,6 +33,9 @@ pub struct Invited {
     /// It is shown only once.
     path: Personal,
     until: String,
+    /// The whole link: the desk's origin, and then `path`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    url: Option<Personal>,
 }
 
 /// Adds an account, with an invitation for its first device. `staff` names the staff member whom a professional is.
@@ -79,7 +82,8 @@ pub fn add_invitation(
     let old = accounts.iter().find(|old| old.id == account.id);
     context.work.put(ChangeKind::Invited, old, &account)?;
     let until = stamp(context.now + INVITATION_LASTS, &context.business.zone);
-    Ok(Invited { person_id: account.id, name: account.name, path: Personal::once(path), until })
+    let url = context.call.desk.as_ref().map(|desk| Personal::once(format!("{desk}{path}")));
+    Ok(Invited { person_id: account.id, name: account.name, path: Personal::once(path), until, url })
 }
 
 /// Every account, and when each of their sign-ins was last used.

@@ -16,6 +16,19 @@ pub enum Failure {
     Fault(Fault),
 }
 
+impl Failure {
+    /// What the caller is told of a failure outside the engine's loop. A fault is logged here.
+    pub fn into_refusal(self) -> Refusal {
+        match self {
+            Self::Refused(refusal, _) => refusal,
+            Self::Fault(fault) => {
+                tracing::error!(%fault, "unavailable");
+                fault.refusal()
+            }
+        }
+    }
+}
+
 impl From<Refusal> for Failure {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal, None)

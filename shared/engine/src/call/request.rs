@@ -28,6 +28,9 @@ pub struct Call {
     /// Where the staff function lets a webhook point.
     #[serde(skip)]
     pub url_policy: UrlPolicy,
+    /// The origin of the hosted desk, for the link in an invitation.
+    #[serde(skip)]
+    pub desk: Option<String>,
 }
 
 /// Who is asking, once their credentials have been checked. The fields are those of a [`Call`].
@@ -52,6 +55,7 @@ impl Requester {
             arguments,
             idempotency_key: None,
             url_policy: UrlPolicy::default(),
+            desk: None,
         }
     }
 }

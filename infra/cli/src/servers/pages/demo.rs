@@ -17,6 +17,7 @@ use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_rules::base::time::Instant;
 use tempfile::TempDir;
 use tokio::sync::RwLock;
+use tower::ServiceExt;
 
 use super::{loopback, relay};
 use crate::backend::Options;
@@ -124,7 +125,7 @@ fn answer(result: Result<Value>) -> Result<Json<Value>, (StatusCode, String)> {
 pub async fn demo(port: u16) -> Result<()> {
     let reset = async |State(stage): State<Stage>, headers: HeaderMap| answer(stage.reset(&headers).await);
     let mcp = async |PageSalon(salon), request: Request| {
-        Router::in_process(salon.local.engine.clone()).answer(request, &Hosts::Loopback).await
+        Router::in_process(salon.local.engine.clone()).routes(Hosts::Loopback).oneshot(request).await
     };
     let routes = axum::Router::new()
         .route("/reset", post(reset))

@@ -1,7 +1,6 @@
 //! Serves a page on loopback so that no other web page, and no other user of the machine, can act through it.
 
 use anyhow::Result;
-use axum::body::Body;
 use axum::extract::{Path, Request};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{Next, from_fn};
@@ -29,9 +28,8 @@ pub async fn serve(page: &'static Page, port: u16, routes: axum::Router) -> Resu
         let has_token = Digest::of(text(request.headers(), "x-page-token")) == digest;
         async move { if has_token { next.run(request).await } else { StatusCode::UNAUTHORIZED.into_response() } }
     };
-    let pictures =
-        async |Path(name): Path<String>| picture(&name).map(|it| it.map(Body::from)).ok_or(StatusCode::NOT_FOUND);
-    let app = routes.layer(from_fn(check_token)).route("/", get(async || page.answer().map(Body::from)));
+    let pictures = async |Path(name): Path<String>| picture(&name).ok_or(StatusCode::NOT_FOUND);
+    let app = routes.layer(from_fn(check_token)).route("/", get(async || page.response()));
     run(listener, app.route("/{name}", axum::routing::any(pictures)).layer(from_fn(keep_to_own_origin))).await
 }
 
