@@ -5,13 +5,14 @@ use rand::RngExt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use slotkeeper_engine::{CallContext, Failure, Handler, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Handler, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::caller;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::CalendarId;
 use slotkeeper_rules::calendars::calendar::Calendar;
 use slotkeeper_store::calendars;
+use slotkeeper_store::{Access, Shelf};
 use slotkeeper_sync::READ_CALENDAR;
 
 use super::callers::{Caller, SPIN_SEATS};
@@ -27,6 +28,7 @@ impl Operation for AddCalendar {
     const NAME: &str = "add_calendar";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::CHANGE_CALENDAR.and(shelves::CHANGE_FILE).lists(&[Shelf::Calendars]);
     type Output = Value;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Value, Failure> {

@@ -7,7 +7,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use rand::seq::SliceRandom;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use slotkeeper_engine::{CallContext, Done, Engine, Failure, Handler, Operation, Requester, WriteMode};
+use slotkeeper_engine::{CallContext, Done, Engine, Failure, Handler, Operation, Requester, WriteMode, shelves};
 use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
@@ -16,7 +16,7 @@ use slotkeeper_rules::base::id::{BusinessId, CalendarId};
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::calendars::calendar::{Calendar, PATIENCE, Reading};
 use slotkeeper_rules::calendars::holiday::FreeDays;
-use slotkeeper_store::{CalendarStatus, Fault, UnitOfWork, calendars, conflicts, holidays};
+use slotkeeper_store::{Access, CalendarStatus, Fault, Shelf, UnitOfWork, calendars, conflicts, holidays};
 use tokio::time::Instant;
 
 /// How many calendars are read at once. Each may take 40 MiB of memory.
@@ -42,6 +42,7 @@ impl Operation for ReadCalendar {
     const NAME: &str = "read_calendar";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::CHANGE_CALENDAR.puts(&[Shelf::CalendarStatus]);
     type Output = Done;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {

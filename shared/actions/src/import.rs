@@ -2,12 +2,13 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_import::diary;
 use slotkeeper_import::wire::result::Imported;
 use slotkeeper_import::wire::row::{ClientRow, Row};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction};
 
@@ -46,6 +47,10 @@ impl Operation for Import {
     const NAME: &str = "import";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::ADD_BOOKING
+        .lists(&[Shelf::Agenda, Shelf::History, Shelf::ErasedRows])
+        .puts(&[Shelf::Series])
+        .deletes(&[Shelf::ActiveBookings]);
     type Output = Imported;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Imported, Failure> {
@@ -80,6 +85,7 @@ impl Operation for ImportClients {
     const NAME: &str = "import_clients";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::CHANGE_CUSTOMER;
     type Output = Imported;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Imported, Failure> {

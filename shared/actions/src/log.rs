@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::cursor::{Cursor, PAGE_SIZE};
 use slotkeeper_engine::jobs::verification::{Checked, MAX_CURSOR_CHARACTERS, VerifyLog};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, log_words};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, log_words, shelves};
 use slotkeeper_rules::access::key::Key;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::Entry;
@@ -13,7 +13,7 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_store::verify::Checkpoint;
-use slotkeeper_store::{LogFilter, Logged, log};
+use slotkeeper_store::{Access, LogFilter, Logged, log};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::span;
@@ -69,6 +69,7 @@ impl Operation for Audit {
     const NAME: &str = "audit";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::OWNER;
+    const ACCESS: Access = shelves::READ_LOG;
     type Output = Entries;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Entries, Failure> {
@@ -122,6 +123,7 @@ impl Operation for Verify {
     const NAME: &str = "verify";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::OWNER;
+    const ACCESS: Access = slotkeeper_store::verify::ACCESS;
     type Output = Verified;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Verified, Failure> {

@@ -13,6 +13,7 @@ pub mod jobs;
 pub mod log_words;
 pub mod pending;
 pub mod setup;
+pub mod shelves;
 pub mod view;
 
 pub use booking::steps::Decided;
@@ -24,3 +25,4 @@ pub use call::request::{Call, Requester};
 pub use call::run::Engine;
 pub use call::world::World;
 pub use call::{arguments, names, notes, personal, schema};
+pub use slotkeeper_store::{Access, Shelf};

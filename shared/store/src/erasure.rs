@@ -3,8 +3,8 @@
 use futures::future::BoxFuture;
 use slotkeeper_rules::base::phone::PhoneLookup;
 
-use crate::shelf::{Shelf, with_shelves};
-use crate::{Fault, UnitOfWork, queues, records, scratch};
+use crate::shelf::{Contents, Shelf, with_shelves};
+use crate::{Access, Fault, UnitOfWork, queues, records, scratch};
 
 /// How a customer's name, phone or words leave a shelf.
 enum Erasure {
@@ -22,7 +22,7 @@ type Eraser = for<'a> fn(&'a mut UnitOfWork<'_>, &'a PhoneLookup) -> BoxFuture<'
 
 macro_rules! define_erasures {
     ($($(#[$doc:meta])* $shelf:ident = $name:literal: $contents:ident $(($($kind:tt)+))?, $erasure:ident $(($eraser:path))?;)*) => {
-        fn erasure_of(shelf: Shelf) -> Erasure {
+        const fn erasure_of(shelf: Shelf) -> Erasure {
             match shelf {
                 $(Shelf::$shelf => Erasure::$erasure $((|work, lookup| Box::pin($eraser(work, lookup))))?,)*
             }
@@ -31,6 +31,22 @@ macro_rules! define_erasures {
 }
 
 with_shelves!(define_erasures);
+
+/// What [`next_batch`] may do, on each shelf that is erased by phone and on the copies. A record is blanked, and never deleted.
+pub const ACCESS: Access = {
+    let mut access = Access::NONE;
+    let mut shelves = Shelf::ALL;
+    while let [shelf, rest @ ..] = shelves {
+        if matches!(erasure_of(*shelf), Erasure::ByPhone(_) | Erasure::WithItsOriginal) {
+            access = access.lists(&[*shelf]).gets(&[*shelf]).puts(&[*shelf]);
+            if !matches!(shelf.contents(), Contents::Records) {
+                access = access.deletes(&[*shelf]);
+            }
+        }
+        shelves = rest;
+    }
+    access
+};
 
 pub fn holds_personal_data(shelf: Shelf) -> bool {
     !matches!(erasure_of(shelf), Erasure::NothingPersonal)

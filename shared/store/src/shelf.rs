@@ -105,7 +105,7 @@ macro_rules! define_shelf {
         impl Shelf {
             pub const ALL: &[Self] = &[$(Self::$shelf,)*];
 
-            pub(crate) fn contents(self) -> Contents {
+            pub(crate) const fn contents(self) -> Contents {
                 match self {
                     $(Self::$shelf => Contents::$contents,)*
                 }

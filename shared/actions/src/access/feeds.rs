@@ -8,6 +8,7 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::feed::Feed;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{FeedId, StaffId};
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 
@@ -58,6 +59,7 @@ impl Operation for CreateFeed {
     const NAME: &str = "create_feed";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = Access::NONE.puts(&[Shelf::Feeds]);
     type Output = FeedView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedView, Failure> {
@@ -84,6 +86,7 @@ impl Operation for Feeds {
     const NAME: &str = "feeds";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::Feeds]);
     type Output = FeedList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedList, Failure> {
@@ -114,6 +117,7 @@ impl Operation for RevokeFeed {
     const NAME: &str = "revoke_feed";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = Access::NONE.gets(&[Shelf::Feeds]).puts(&[Shelf::Feeds]);
     type Output = FeedView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedView, Failure> {

@@ -13,6 +13,7 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::default_allowance;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::id::{KeyId, StaffId};
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 
@@ -83,6 +84,7 @@ impl Operation for CreateKey {
     const NAME: &str = "create_key";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = Access::NONE.puts(&[Shelf::Keys]);
     type Output = KeyView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<KeyView, Failure> {
@@ -110,6 +112,7 @@ impl Operation for Keys {
     const NAME: &str = "keys";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::Keys]);
     type Output = KeyList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<KeyList, Failure> {
@@ -134,6 +137,7 @@ impl Operation for RevokeKey {
     const NAME: &str = "revoke_key";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = Access::NONE.gets(&[Shelf::Keys]).puts(&[Shelf::Keys]);
     type Output = KeyView;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<KeyView, Failure> {

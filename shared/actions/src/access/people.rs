@@ -4,12 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::access::accounts::{self, Invited, SignInView};
 use slotkeeper_engine::view::stamp;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::account::{Account, Means, Usages};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::id::{AccountId, StaffId};
 use slotkeeper_rules::base::limits::MAX_NAME;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 
@@ -33,6 +34,7 @@ impl Operation for Invite {
     const NAME: &str = "invite";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::OWNER;
+    const ACCESS: Access = shelves::CHANGE_ACCOUNT;
     type Output = Invited;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Invited, Failure> {
@@ -88,6 +90,7 @@ impl Operation for ListPeople {
     const NAME: &str = "people";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::OWNER;
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::Accounts]).gets(&[Shelf::SignInUsage]);
     type Output = PersonList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<PersonList, Failure> {
@@ -119,6 +122,7 @@ impl Operation for RemovePerson {
     const NAME: &str = "remove_person";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::OWNER;
+    const ACCESS: Access = shelves::CHANGE_ACCOUNT;
     type Output = PersonRemoved;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<PersonRemoved, Failure> {

@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::cursor::Cursor;
 use slotkeeper_engine::jobs::sign_out::{EndSignIn, SignOutResults};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, shelves};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_store::Access;
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 
@@ -52,6 +53,7 @@ impl Operation for SignOut {
     const NAME: &str = "sign_out";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_ACCOUNT;
     type Output = SignedOut;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<SignedOut, Failure> {

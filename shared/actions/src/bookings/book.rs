@@ -6,12 +6,13 @@ use slotkeeper_engine::booking::by_staff::{self, BookingDetails, staff_in_reach}
 use slotkeeper_engine::cursor::Cursor;
 use slotkeeper_engine::jobs::series::{BookSeries, Repeat, Series, SeriesResults};
 use slotkeeper_engine::view::Warning;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::query::SlotQuery;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::phone;
@@ -70,6 +71,8 @@ impl Operation for Book {
     const NAME: &str = "book";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access =
+        shelves::ADD_BOOKING.lists(&[Shelf::Series]).puts(&[Shelf::Series]).deletes(&[Shelf::ActiveBookings]);
     type Output = Booked;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Booked, Failure> {

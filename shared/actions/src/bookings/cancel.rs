@@ -4,10 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::cursor::Cursor;
 use slotkeeper_engine::jobs::cancellation::{CancelBookings, CancellationResults};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::limits::MAX_ADDED_MESSAGE;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::view::StaffBooking;
@@ -49,6 +50,7 @@ impl Operation for Cancel {
     const NAME: &str = "cancel";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_BOOKING.lists(&[Shelf::Series]);
     type Output = Cancelled;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Cancelled, Failure> {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use slotkeeper_engine::booking::by_staff::staff_in_reach;
 use slotkeeper_engine::booking::steps;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_ADDED_MESSAGE;
 use slotkeeper_rules::base::money::Amount;
@@ -13,6 +13,7 @@ use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::lifecycle::{Amendment, Command, Mark};
 use slotkeeper_rules::scheduling::moving::NewServices;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::money;
@@ -64,6 +65,7 @@ impl Operation for Move {
     const NAME: &str = "move";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_BOOKING;
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
@@ -124,6 +126,7 @@ impl Operation for SetStatus {
     const NAME: &str = "set_status";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_BOOKING.puts(&[Shelf::Conflicts]);
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {

@@ -6,7 +6,7 @@ use slotkeeper_engine::cursor::Cursor;
 use slotkeeper_engine::jobs::class_session::{ChangeClassSession, ChangedSession};
 use slotkeeper_engine::jobs::{self, Round};
 use slotkeeper_engine::view::Warning;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::limits::MAX_ADDED_MESSAGE;
@@ -14,6 +14,7 @@ use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::arranging::{Meeting, SessionChange};
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 
@@ -94,6 +95,8 @@ impl Operation for ChangeSession {
     const NAME: &str = "session";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
+    const ACCESS: Access =
+        shelves::CHANGE_BOOKING.gets(&[Shelf::ClassSessions]).puts(&[Shelf::ClassSessions, Shelf::Conflicts]);
     type Output = Arranged;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Arranged, Failure> {

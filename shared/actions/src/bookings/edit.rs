@@ -3,12 +3,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use slotkeeper_engine::booking::by_staff;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::{MAX_NAME, MAX_NOTES};
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::lifecycle::Correction;
+use slotkeeper_store::Access;
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::phone;
@@ -46,6 +47,7 @@ impl Operation for Edit {
     const NAME: &str = "edit";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_BOOKING.and(shelves::CHANGE_CUSTOMER);
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {

@@ -5,12 +5,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::cursor::{Cursor, PAGE_SIZE};
 use slotkeeper_engine::jobs::flood::Flood;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::view::StaffBooking;
@@ -68,6 +69,11 @@ impl Operation for CancelUnverified {
     const NAME: &str = "cancel_unverified";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
+    const ACCESS: Access = shelves::CHANGE_BOOKING
+        .and(shelves::DISMISS_MESSAGE)
+        .lists(&[Shelf::Agenda, Shelf::Inbox, Shelf::WaitlistByDate])
+        .gets(&[Shelf::Keys])
+        .deletes(&[Shelf::WaitlistByPhone, Shelf::WaitlistByDate]);
     type Output = Cleared;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Cleared, Failure> {

@@ -7,6 +7,7 @@ use slotkeeper_engine::cursor::Cursor;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::phone::PhoneLookup;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::{span, span_from_today};
@@ -40,6 +41,7 @@ impl Operation for ListBookings {
     const NAME: &str = "bookings";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::Agenda, Shelf::History]);
     type Output = BookingList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<BookingList, Failure> {
@@ -78,6 +80,7 @@ impl Operation for ShowBooking {
     const NAME: &str = "booking";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = Access::NONE.gets(&[Shelf::Bookings]);
     type Output = ShownBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<ShownBooking, Failure> {

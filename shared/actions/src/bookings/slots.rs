@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::by_staff::staff_in_reach;
 use slotkeeper_engine::booking::search::{self, FreeTimes, SlotSearch};
 use slotkeeper_engine::view::{clock, joined};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 
@@ -76,6 +77,7 @@ impl Operation for FindSlots {
     const NAME: &str = "find_slots";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::READ_DAYS.gets(&[Shelf::Bookings]);
     type Output = FreeTimesForStaff;
 
     async fn decide(mut self, context: &mut CallContext<'_>) -> Result<FreeTimesForStaff, Failure> {

@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::cursor::Cursor;
 use slotkeeper_engine::jobs::erasure::EraseCustomer;
 use slotkeeper_engine::jobs::{self, Tally};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::phone::PhoneLookup;
 use slotkeeper_rules::base::refusal::BadInput;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 
@@ -42,6 +43,11 @@ impl Operation for Erase {
     const NAME: &str = "erase";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::CHANGE_BOOKING
+        .and(shelves::CHANGE_CUSTOMER)
+        .lists(&[Shelf::History, Shelf::Series])
+        .puts(&[Shelf::ErasedRows])
+        .and(slotkeeper_store::erasure::ACCESS);
     type Output = Erased;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Erased, Failure> {

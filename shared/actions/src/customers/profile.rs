@@ -4,11 +4,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::profile;
 use slotkeeper_engine::personal::Personal;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::view::StaffBooking;
@@ -54,6 +55,7 @@ impl Operation for ShowCustomer {
     const NAME: &str = "customer";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
+    const ACCESS: Access = shelves::READ_PHONE.gets(&[Shelf::Customers, Shelf::Bookings, Shelf::Texted]);
     type Output = CustomerProfile;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerProfile, Failure> {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::phone_record::{self, PhoneRecordChange};
 use slotkeeper_engine::customer::search::{self, CustomerFilter, CustomerMatch};
 use slotkeeper_engine::personal::Personal;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::limits::{MAX_CUSTOMER_NOTE, MAX_NAME, MAX_QUERY};
@@ -15,6 +15,7 @@ use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::time::Zone;
 use slotkeeper_rules::customer::record::ListedBooking;
 use slotkeeper_rules::customer::search::Search;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 
@@ -87,6 +88,7 @@ impl Operation for SearchCustomers {
     const NAME: &str = "customers";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
+    const ACCESS: Access = shelves::SEARCH_CUSTOMERS.gets(&[Shelf::Texted]);
     type Output = CustomerList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerList, Failure> {
@@ -145,6 +147,8 @@ impl Operation for SetCustomer {
     const NAME: &str = "set_customer";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
+    const ACCESS: Access =
+        shelves::CHANGE_CUSTOMER.and(shelves::SEARCH_CUSTOMERS).gets(&[Shelf::Texted]).deletes(&[Shelf::Texted]);
     type Output = CustomerSet;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerSet, Failure> {

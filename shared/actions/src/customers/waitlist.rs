@@ -11,6 +11,7 @@ use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction};
 
@@ -48,6 +49,7 @@ impl Operation for ListWaitlist {
     const NAME: &str = "waitlist";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::WaitlistByDate]);
     type Output = WaitlistEntries;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<WaitlistEntries, Failure> {

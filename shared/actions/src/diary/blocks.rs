@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::by_staff::staff_in_reach;
 use slotkeeper_engine::diary::blocks::{self, BlockOutcome};
 use slotkeeper_engine::view::clock;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{BlockId, StaffId};
 use slotkeeper_rules::base::limits::MAX_BLOCK_REASON;
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::booking::block::{Block, BlockTimes};
 use slotkeeper_rules::business::Business;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::span_from_today;
@@ -99,6 +100,7 @@ impl Operation for BlockTime {
     // A booking that was made meanwhile would be missing from the list of conflicts.
     const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_BLOCK;
     type Output = BlockChanged;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<BlockChanged, Failure> {
@@ -139,6 +141,7 @@ impl Operation for Unblock {
     // A booking that was made meanwhile, in the time of a class that is on again, would be missing from the conflicts.
     const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_BLOCK;
     type Output = BlockChanged;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<BlockChanged, Failure> {
@@ -168,6 +171,7 @@ impl Operation for Blocks {
     const NAME: &str = "blocks";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::Blocks]);
     type Output = BlockList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<BlockList, Failure> {

@@ -4,11 +4,12 @@ use futures::TryFutureExt as _;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::diary::calendars;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{CalendarId, StaffId};
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::calendars::calendar::Calendar;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::view::{CalendarView, Conflicts};
@@ -42,6 +43,7 @@ impl Operation for AddCalendar {
     // take this change's place in the log.
     const WRITE_MODE: WriteMode = WriteMode::SeldomChanges;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::CHANGE_CALENDAR.and(shelves::CHANGE_FILE).lists(&[Shelf::Calendars]);
     type Output = CalendarAdded;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CalendarAdded, Failure> {
@@ -77,6 +79,7 @@ impl Operation for Calendars {
     const NAME: &str = "calendars";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::Calendars]).gets(&[Shelf::CalendarStatus]);
     type Output = CalendarList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CalendarList, Failure> {
@@ -107,6 +110,7 @@ impl Operation for RemoveCalendar {
     const NAME: &str = "remove_calendar";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::CHANGE_CALENDAR;
     type Output = CalendarRemoved;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CalendarRemoved, Failure> {

@@ -6,10 +6,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::diary::day::{self, LaidOut};
 use slotkeeper_engine::diary::layout::DayLayout;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, pending};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, pending, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{BookingId, ServiceId, StaffId};
 use slotkeeper_rules::base::parse;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, StaffAction};
 use crate::pending::list::PendingLists;
@@ -64,6 +65,7 @@ impl Operation for ShowDay {
     const NAME: &str = "day";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::READ_PENDING.lists(&[Shelf::Agenda, Shelf::Blocks, Shelf::PastHours]);
     type Output = Sheet;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Sheet, Failure> {

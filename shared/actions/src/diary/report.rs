@@ -3,9 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use slotkeeper_engine::diary::report::{self, Reported};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::report::Grouping;
+use slotkeeper_store::Access;
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 
@@ -32,6 +33,7 @@ impl Operation for Report {
     const NAME: &str = "report";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::OWNER;
+    const ACCESS: Access = shelves::READ_REPORT;
     type Output = Reported;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Reported, Failure> {

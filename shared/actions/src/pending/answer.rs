@@ -4,9 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::requests;
 use slotkeeper_engine::pending::{self, DismissedItem};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{HolidayId, MessageId};
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::view::OneBooking;
@@ -26,6 +27,7 @@ impl Operation for Approve {
     const NAME: &str = "approve";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
+    const ACCESS: Access = shelves::CHANGE_BOOKING.and(shelves::READ_LOG).gets(&[Shelf::Requests]);
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
@@ -48,6 +50,7 @@ impl Operation for Reject {
     const NAME: &str = "reject";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
+    const ACCESS: Access = shelves::CHANGE_BOOKING.and(shelves::READ_LOG).gets(&[Shelf::Requests]);
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
@@ -80,6 +83,8 @@ impl Operation for Dismiss {
     const NAME: &str = "dismiss";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access =
+        shelves::CHANGE_BOOKING.and(shelves::DISMISS_MESSAGE).lists(&[Shelf::Holidays]).puts(&[Shelf::Holidays]);
     type Output = Dismissed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Dismissed, Failure> {

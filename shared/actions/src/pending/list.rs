@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::cursor::Cursor;
 use slotkeeper_engine::pending::{self, PendingItems};
 use slotkeeper_engine::personal::{Detail, Personal};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::{AllowanceReached, key_id};
 use slotkeeper_rules::base::id::{HolidayId, MessageId, StaffId};
@@ -14,6 +14,7 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::calendars::holiday::Holiday;
 use slotkeeper_rules::customer::message::Message;
+use slotkeeper_store::Access;
 
 use crate::description::{CommandLine, HelpGroup, StaffAction};
 use crate::view::{CalendarView, Flagged, StaffBooking};
@@ -154,6 +155,7 @@ impl Operation for ListPending {
     const NAME: &str = pending::ACTION;
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::READ_PENDING;
     type Output = PendingLists;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<PendingLists, Failure> {

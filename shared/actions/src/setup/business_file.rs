@@ -6,10 +6,11 @@ use serde_json::Value;
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::setup::business_file::{self, NewFile};
 use slotkeeper_engine::view::Warning;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::config::{SettingChange, changes};
+use slotkeeper_store::{Access, Partition, Shelf, Verb};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction};
 use crate::view::Conflicts;
@@ -70,6 +71,12 @@ impl Operation for Apply {
     // A booking that was made meanwhile would be missed by the check of the currency and by the list of conflicts.
     const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
     const ALLOWED: Allowed = Allowed::OWNER;
+    const ACCESS: Access = shelves::CHANGE_FILE
+        .and(shelves::READ_DAYS)
+        .lists(&[Shelf::Agenda, Shelf::Blocks, Shelf::Bookings, Shelf::Conflicts, Shelf::UnmetPrerequisites])
+        .gets(&[Shelf::Bookings, Shelf::Customers])
+        .puts(&[Shelf::PastHours, Shelf::Conflicts, Shelf::UnmetPrerequisites])
+        .with(Verb::Put, Partition::Businesses);
     const NEEDS_FILE: bool = false;
     type Output = Applied;
 
@@ -102,6 +109,7 @@ impl Operation for Config {
     const NAME: &str = "config";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::OWNER;
+    const ACCESS: Access = Access::NONE;
     const NEEDS_FILE: bool = false;
     type Output = File;
 

@@ -8,7 +8,7 @@ use slotkeeper_engine::cursor::PAGE_SIZE;
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::setup::endpoints;
 use slotkeeper_engine::view::{Warning, stamp};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{BookingId, EndpointId};
@@ -16,7 +16,7 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::business::texts::TextKind;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::twilio::{self, Twilio};
-use slotkeeper_store::{FailedNotice, Fate, Sending, delivery};
+use slotkeeper_store::{Access, FailedNotice, Fate, Sending, Shelf, delivery};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 
@@ -46,6 +46,7 @@ impl Operation for AddWebhook {
     const NAME: &str = "add_webhook";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::CHANGE_ENDPOINT;
     type Output = EndpointChanged;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointChanged, Failure> {
@@ -70,6 +71,7 @@ impl Operation for AddEmail {
     const NAME: &str = "add_email";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::CHANGE_ENDPOINT;
     type Output = EndpointChanged;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointChanged, Failure> {
@@ -98,6 +100,7 @@ impl Operation for AddPhone {
     const NAME: &str = "add_phone";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::CHANGE_ENDPOINT;
     type Output = PhoneAdded;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<PhoneAdded, Failure> {
@@ -133,6 +136,7 @@ impl Operation for AddTexts {
     // If two calls both succeeded, every customer would get each text twice.
     const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::CHANGE_ENDPOINT;
     type Output = EndpointChanged;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointChanged, Failure> {
@@ -161,6 +165,7 @@ macro_rules! on_one_endpoint {
             const NAME: &str = $name;
             const WRITE_MODE: WriteMode = WriteMode::Changes;
             const ALLOWED: Allowed = Allowed::Staff;
+            const ACCESS: Access = shelves::CHANGE_ENDPOINT;
             type Output = EndpointChanged;
 
             async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointChanged, Failure> {
@@ -237,6 +242,9 @@ impl Operation for Webhooks {
     const NAME: &str = "webhooks";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = Access::NONE
+        .lists(&[Shelf::Endpoints, Shelf::FailedNotices, Shelf::HeldNotices])
+        .gets(&[Shelf::OutboxProgress]);
     type Output = EndpointList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointList, Failure> {

@@ -4,8 +4,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::cursor::Cursor;
 use slotkeeper_engine::jobs::upgrade::UpgradeDiary;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, shelves};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction};
 
@@ -31,6 +32,10 @@ impl Operation for Upgrade {
     const NAME: &str = "upgrade";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
+    const ACCESS: Access = shelves::CHANGE_FILE
+        .lists(&[Shelf::Bookings])
+        .gets(&[Shelf::Bookings, Shelf::Customers, Shelf::SearchTerms])
+        .puts(&[Shelf::Customers, Shelf::SearchTerms]);
     const NEEDS_FILE: bool = false;
     type Output = Upgraded;
 

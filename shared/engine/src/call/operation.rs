@@ -5,10 +5,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_store::{Access, Shelf};
 
 use super::context::CallContext;
 use super::reply::{Failure, Reply};
 use super::{arguments, schema};
+use crate::shelves;
 
 /// How a call may touch the diary.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +31,9 @@ pub trait Operation: DeserializeOwned + JsonSchema + Send + 'static {
     const NAME: &'static str;
     const WRITE_MODE: WriteMode;
     const ALLOWED: Allowed;
+    /// The shelves that `decide` reads and writes. [`shelves`] has those of the common steps. The IAM statements in
+    /// `template.yaml` are generated from this, and a debug build panics on any other request.
+    const ACCESS: Access = Access::ALL;
     /// False for the calls that repair the stored business file. If that file cannot be read, they get a blank business.
     const NEEDS_FILE: bool = true;
     type Output: Serialize;
@@ -46,6 +51,8 @@ pub struct Handler {
     pub name: &'static str,
     pub write_mode: WriteMode,
     pub allowed: Allowed,
+    /// The operation's own access, together with what the loop needs to run it.
+    pub access: Access,
     pub(super) needs_file: bool,
     pub input_schema: fn() -> schema::Schema,
     /// Reads the call's JSON arguments, decides, and gives the output as JSON.
@@ -58,10 +65,23 @@ impl Handler {
             name: T::NAME,
             write_mode: T::WRITE_MODE,
             allowed: T::ALLOWED,
+            access: T::ACCESS.and(access_of_the_loop(T::WRITE_MODE, T::ALLOWED)),
             needs_file: T::NEEDS_FILE,
             input_schema: schema::of_arguments::<T>,
             decide: decide::<T>,
         }
+    }
+}
+
+const fn access_of_the_loop(write_mode: WriteMode, allowed: Allowed) -> Access {
+    // A change is conditional on the business file's revision, and reads the file again after losing a race.
+    let change = shelves::LOG_CALL.gets(&[Shelf::FileRevision, Shelf::Business]);
+    // Staff may give an idempotency key, whose receipt is then looked up. A tool takes none.
+    let change = if matches!(allowed, Allowed::Roles(_)) { change } else { change.gets(&[Shelf::Receipts]) };
+    match write_mode {
+        WriteMode::NoChanges => shelves::LOG_CALL,
+        WriteMode::Changes | WriteMode::SeldomChanges => change,
+        WriteMode::ChangesAlone => change.gets(&[Shelf::Log]),
     }
 }
 

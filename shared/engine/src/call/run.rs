@@ -14,7 +14,8 @@ use slotkeeper_rules::audit::{CallSummary, Chain, Head, Outcome};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::config;
 use slotkeeper_store::{
-    BusinessStore, Commit, Fault, Receipt, Rejection, Store, Stored, StoredConfig, Writes, log, receipts, survey,
+    Access, BusinessStore, Commit, Fault, Receipt, Rejection, Store, Stored, StoredConfig, Writes, log, receipts,
+    survey,
 };
 use tokio::time::{Instant, sleep};
 use tracing::Instrument;
@@ -68,6 +69,11 @@ impl<O> Answer<O> {
 }
 
 impl Engine {
+    /// The same engine for `holder`, an operation or a function, whose requests are held to `access`.
+    pub fn limited_to(&self, holder: &'static str, access: Access) -> Self {
+        Self { store: self.store.limited_to(holder, access), world: self.world.clone() }
+    }
+
     /// Runs an operation for Rust code, which builds its arguments and uses its output as they are typed.
     ///
     /// The output must be `Deserialize`, because a call whose commit was not acknowledged is answered from its receipt.
@@ -108,16 +114,20 @@ impl Engine {
             }
             task => task,
         };
+        let engine = match &task {
+            Task::Decide(handler, _) => self.limited_to(handler.name, handler.access),
+            Task::Refuse(_) => self.clone(),
+        };
         let span =
             tracing::info_span!("call", id = call.id, business = %call.business, tool = loggable_name(&call.tool));
         let work = async {
-            let answer = match Run::new(self, task, call, PATIENCE).finish().await {
+            let answer = match Run::new(&engine, task, call, PATIENCE).finish().await {
                 Ok(answer) => answer,
                 Err(fault) => {
                     tracing::error!(%fault, "unavailable");
                     // Logging the failure writes the call's receipt. That stops a commit which is still in flight, or
                     // shows that it landed after all.
-                    let logging = Run::new(self, Task::Refuse(fault.refusal()), call, Duration::from_secs(2));
+                    let logging = Run::new(&engine, Task::Refuse(fault.refusal()), call, Duration::from_secs(2));
                     logging.finish().await.unwrap_or_else(|_| Answer::refused(fault.refusal().into()))
                 }
             };

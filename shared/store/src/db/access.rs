@@ -5,7 +5,8 @@
 
 use serde::Deserialize;
 
-use crate::shelf::Shelf;
+use crate::db::tables::Tables;
+use crate::shelf::{Contents, Shelf};
 
 // These partitions belong to no business. No business's id can start with `#`.
 
@@ -57,6 +58,19 @@ impl Partition {
             BUSINESSES => Some(Self::Businesses),
             TIMERS => Some(Self::Due),
             _ => Shelf::deserialize(serde_json::Value::from(key.split_once('#')?.1)).ok().map(Self::Shelf),
+        }
+    }
+
+    pub fn table(self, tables: &Tables) -> &str {
+        match self {
+            Self::Shelf(shelf) => match shelf.contents() {
+                Contents::Log => &tables.audit,
+                Contents::Records | Contents::Copies | Contents::Derived => &tables.diary,
+                Contents::Scratch => &tables.scratch,
+            },
+            Self::Businesses => &tables.diary,
+            Self::Due => &tables.scratch,
+            Self::LogIndexes => &tables.audit,
         }
     }
 

@@ -18,7 +18,7 @@ use crate::db::range::Range;
 use crate::db::record::Record;
 use crate::db::tables::Tables;
 use crate::db::write::Versioned;
-use crate::shelf::{Contents, Shelf};
+use crate::shelf::Shelf;
 
 /// How long a function waits to open a connection during Init, which Lambda ends after ten seconds.
 pub const WARM_UP_TIME: Duration = Duration::from_secs(2);
@@ -165,12 +165,7 @@ impl<'a> BusinessStore<'a> {
     }
 
     pub(crate) fn table(self, shelf: Shelf) -> &'a str {
-        let tables = &self.store.tables;
-        match shelf.contents() {
-            Contents::Log => &tables.audit,
-            Contents::Records | Contents::Copies | Contents::Derived => &tables.diary,
-            Contents::Scratch => &tables.scratch,
-        }
+        Partition::Shelf(shelf).table(&self.store.tables)
     }
 
     fn partition(self, shelf: Shelf) -> String {

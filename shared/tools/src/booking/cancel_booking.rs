@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use slotkeeper_engine::booking::steps;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::lifecycle::{Cancellation, Command};
 
@@ -25,6 +25,7 @@ impl Operation for CancelBooking {
     const NAME: &str = "cancel_booking";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = shelves::CHANGE_BOOKING.puts(&[Shelf::Requests]);
     type Output = Changed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {

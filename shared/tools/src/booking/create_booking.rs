@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::previews::{self, BookingOutcome, Party};
 use slotkeeper_engine::personal::{Detail, Personal};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::parse;
@@ -90,6 +90,8 @@ impl Operation for CreateBooking {
     const NAME: &str = "create_booking";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access =
+        shelves::ADD_BOOKING.and(shelves::PREVIEW).and(shelves::COUNT_ALLOWANCE).and(shelves::COUNT_CALLER);
     type Output = Created;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Created, Failure> {

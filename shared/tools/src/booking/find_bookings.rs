@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::{history, waitlist};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, view};
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::access::permission::Allowed;
 
@@ -34,6 +34,7 @@ impl Operation for FindBookings {
     const NAME: &str = "find_bookings";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::History, Shelf::WaitlistByPhone]).gets(&[Shelf::Bookings]);
     type Output = CustomerBookings;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerBookings, Failure> {

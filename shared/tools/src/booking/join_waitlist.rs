@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::waitlist;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::name::check_customer_name;
@@ -54,6 +54,11 @@ impl Operation for JoinWaitlist {
     // Joining writes only scratch items, but a refusal may record in the diary that an allowance is used up.
     const WRITE_MODE: WriteMode = WriteMode::SeldomChanges;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = shelves::READ_DAYS
+        .and(shelves::READ_PHONE)
+        .and(shelves::COUNT_ALLOWANCE)
+        .and(shelves::CHANGE_WAITLIST)
+        .lists(&[Shelf::WaitlistByDate]);
     type Output = Joined;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Joined, Failure> {

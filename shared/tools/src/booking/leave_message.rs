@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::messages;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::name::fold;
@@ -36,6 +36,11 @@ impl Operation for LeaveMessage {
     const NAME: &str = "leave_message";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = shelves::COUNT_ALLOWANCE
+        .and(shelves::COUNT_CALLER)
+        .lists(&[Shelf::MessagesByPhone])
+        .gets(&[Shelf::Bookings])
+        .puts(&[Shelf::Messages, Shelf::Inbox, Shelf::MessagesByPhone]);
     type Output = Received;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Received, Failure> {

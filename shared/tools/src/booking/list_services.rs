@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::history;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::time::hh_mm;
 use slotkeeper_rules::business::hours::{DayHours, Weekday, is_off};
@@ -125,6 +125,7 @@ impl Operation for ListServices {
     const NAME: &str = "list_services";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::History]);
     type Output = Menu;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Menu, Failure> {

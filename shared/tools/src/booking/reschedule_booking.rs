@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::previews::{self, MoveOutcome};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, view};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::lifecycle::Amendment;
@@ -50,6 +50,8 @@ impl Operation for RescheduleBooking {
     const NAME: &str = "reschedule_booking";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access =
+        shelves::CHANGE_BOOKING.and(shelves::PREVIEW).and(shelves::COUNT_CALLER).puts(&[Shelf::Requests]);
     type Output = Rescheduled;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Rescheduled, Failure> {

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::diary::blocks::{self, BlockOutcome};
 use slotkeeper_engine::view::stamp;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_BLOCK_REASON;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
@@ -58,6 +58,7 @@ impl Operation for BlockTime {
     // A booking that was made meanwhile would be missing from the list of conflicts.
     const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = shelves::CHANGE_BLOCK;
     type Output = BlockChanged;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<BlockChanged, Failure> {

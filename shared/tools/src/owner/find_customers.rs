@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::search::{self, CustomerFilter, CustomerMatch};
 use slotkeeper_engine::personal::Personal;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_QUERY;
 use slotkeeper_rules::base::parse;
@@ -78,6 +78,7 @@ impl Operation for FindCustomers {
     const NAME: &str = "find_customers";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = shelves::SEARCH_CUSTOMERS;
     type Output = CustomerList;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerList, Failure> {

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::diary::day::{self, DayList, UnavailableTime};
 use slotkeeper_engine::view::stamp;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::BadInput;
@@ -65,6 +65,7 @@ impl Operation for GetAppointmentsToday {
     const NAME: &str = "get_appointments_today";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = shelves::READ_DAYS.lists(&[Shelf::Agenda, Shelf::Blocks]);
     type Output = Agenda;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Agenda, Failure> {

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::history::{self, PhoneUsers};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::phone::PhoneLookup;
 
@@ -50,6 +50,7 @@ impl Operation for GetCustomerByPhone {
     const NAME: &str = "get_customer_by_phone";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::History]).gets(&[Shelf::PhoneRecordsByPhone]);
     type Output = PhoneMatches;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<PhoneMatches, Failure> {

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use slotkeeper_engine::diary::report::{self, Reported};
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::report::Grouping;
 
@@ -28,6 +28,7 @@ impl Operation for GetReport {
     const NAME: &str = "get_report";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = shelves::READ_REPORT;
     type Output = Reported;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Reported, Failure> {

@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::diary::report;
 use slotkeeper_engine::view::stamp;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::average;
 
@@ -45,6 +45,7 @@ impl Operation for GetRevenueSummary {
     const NAME: &str = "get_revenue_summary";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::Agenda]);
     type Output = Summary;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Summary, Failure> {

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::steps;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
@@ -40,6 +40,7 @@ impl Operation for UpdateAppointmentStatus {
     const NAME: &str = "update_appointment_status";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
+    const ACCESS: Access = shelves::CHANGE_BOOKING;
     type Output = Updated;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Updated, Failure> {
