@@ -12,7 +12,7 @@ use slotkeeper_notify::{Mail, Notifier};
 use slotkeeper_outbound::NoAnswer;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::id::BusinessId;
-use slotkeeper_store::Due;
+use slotkeeper_store::Timer;
 use tokio::time::{Instant, sleep};
 
 use super::callers::Town;
@@ -113,7 +113,7 @@ impl<'a> Senders<'a> {
         format!("wake-{:06}", self.invocations.replace(self.invocations.get() + 1))
     }
 
-    async fn keep(&self, runs: Vec<Due>) {
+    async fn keep(&self, runs: Vec<Timer>) {
         for due in runs {
             let (dies, by) = (self.town.wire.strikes("sender died", 0.2), self.invocation());
             tokio::select! { biased; () = self.notifier.run_timer(&due, &by) => {}, () = self.town.wire.delay(1500), if dies => {} }
@@ -163,7 +163,7 @@ impl<'a> Senders<'a> {
         join!(self.keep(woken().await), overtaking);
     }
 
-    /// Once the faults are over. Whatever is still unsent must have a promise behind it.
+    /// Once the faults are over. Whatever is still unsent must have a timer behind it.
     pub async fn finish(self) -> Heard {
         self.stream().await;
         for hour in 0..5 {

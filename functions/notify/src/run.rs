@@ -52,10 +52,10 @@ impl Notifier {
         let mut runs = vec![];
         for business in businesses {
             if !store.of(&business).all::<Endpoint>().await?.is_empty() {
-                let due =
+                let timer =
                     Timer::new(business, next_multiple(self.engine.world.now() + TimeDelta::seconds(30), 1), 0, by);
-                timers::set(store, &due).await?;
-                runs.push(due);
+                timers::set(store, &timer).await?;
+                runs.push(timer);
             }
         }
         Ok(runs)
@@ -67,44 +67,41 @@ impl Notifier {
         let store = &self.engine.store;
         let now = self.engine.world.now();
         let mut runs = vec![];
-        let mut timers = BTreeMap::<BusinessId, Vec<Timer>>::new();
-        for due in timers::due(store, now).await? {
-            timers.entry(due.business.clone()).or_default().push(due);
+        let mut due = BTreeMap::<BusinessId, Vec<Timer>>::new();
+        for timer in timers::due(store, now).await? {
+            due.entry(timer.business.clone()).or_default().push(timer);
         }
-        for (business, old) in timers {
-            let attempts = old.iter().map(|due| due.attempts).max().unwrap_or(0) + 1;
+        for (business, old) in due {
+            let attempts = old.iter().map(|timer| timer.attempts).max().unwrap_or(0) + 1;
             // Timers fall on whole multiples, so that those of changes made meanwhile come to coincide.
-            let due = Timer::new(business, next_multiple(now, 1 << attempts.min(6)), attempts, by);
-            timers::set(store, &due).await?;
-            for due in old {
-                timers::clear(store, &due).await?;
+            let timer = Timer::new(business, next_multiple(now, 1 << attempts.min(6)), attempts, by);
+            timers::set(store, &timer).await?;
+            for replaced in old {
+                timers::clear(store, &replaced).await?;
             }
-            runs.push(due);
+            runs.push(timer);
         }
         Ok(runs)
     }
 
     /// Does one of those runs. If it fails, that is logged, and its timer stays.
-    pub async fn run_timer(&self, due: &Timer, by: &str) {
+    pub async fn run_timer(&self, timer: &Timer, by: &str) {
         for tries in 1..=QUICK_TRIES {
-            let Err(fault) = self.run_and_reschedule(due, by).await else { return };
-            if !fault.transient || due.attempts >= ALARMING_ATTEMPT {
-                return tracing::error!(%fault, business = %due.business, "news was not sent");
+            let Err(fault) = self.run_and_reschedule(timer, by).await else { return };
+            if !fault.transient || timer.attempts >= ALARMING_ATTEMPT {
+                return tracing::error!(%fault, business = %timer.business, "news was not sent");
             }
-            tracing::warn!(%fault, business = %due.business, "news will be tried again");
+            tracing::warn!(%fault, business = %timer.business, "news will be tried again");
             tokio::time::sleep(Duration::from_millis(50 * tries)).await;
         }
     }
 
-    async fn run_and_reschedule(&self, due: &Timer, by: &str) -> Result<(), Fault> {
+    async fn run_and_reschedule(&self, timer: &Timer, by: &str) -> Result<(), Fault> {
         let store = &self.engine.store;
-        if let Some(more) = self.run(&due.business).await? {
-            timers::set(
-                store,
-                &Timer::new(due.business.clone(), next_multiple(more.max(self.engine.world.now()), 1), 0, by),
-            )
-            .await?;
+        if let Some(more) = self.run(&timer.business).await? {
+            let at = next_multiple(more.max(self.engine.world.now()), 1);
+            timers::set(store, &Timer::new(timer.business.clone(), at, 0, by)).await?;
         }
-        timers::clear(store, due).await
+        timers::clear(store, timer).await
     }
 }

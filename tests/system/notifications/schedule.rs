@@ -22,7 +22,7 @@ async fn a_business_that_keeps_failing_is_run_ever_less_often_and_loses_nothing(
     let (engine, mail) = (shop.engine.clone(), Mail::Printed(|_, _| {}));
     let notifier =
         Notifier::new(engine.clone(), engine.world.clone(), UrlPolicy::PublicOrLoopback, mail, String::new()).unwrap();
-    let promises = || scan(&shop.database, "scratch").iter().filter(|item| item.text("pk") == "#due").count();
+    let timers = || scan(&shop.database, "scratch").iter().filter(|item| item.text("pk") == "#due").count();
 
     // Each run is lost, as if its function had died.
     let aurora = BTreeSet::from(["aurora".to_owned().try_into().unwrap()]);
@@ -36,16 +36,16 @@ async fn a_business_that_keeps_failing_is_run_ever_less_often_and_loses_nothing(
         runs.push(notifier.runs_due(&format!("minute {minute}")).await.unwrap().len());
     }
     assert!(runs.iter().all(|count| *count <= 1) && runs[180..].iter().sum::<usize>() <= 2, "{runs:?}");
-    assert_eq!(promises(), 1);
+    assert_eq!(timers(), 1);
 
     shop.advance(3900);
     let due = notifier.runs_due("at last").await.unwrap().remove(0);
     line.state().cut = Some("#endpoints");
     notifier.run_timer(&due, "a run").await;
-    assert_eq!(promises(), 1);
+    assert_eq!(timers(), 1);
     line.state().cut = None;
     notifier.run_timer(&due, "a run").await;
-    assert_eq!((list(&receiver.take()).len(), promises()), (9, 0));
+    assert_eq!((list(&receiver.take()).len(), timers()), (9, 0));
 }
 
 /// What a stand-in for SNS says of the one subscription, or `None` to reject the address, and the actions that it saw.
