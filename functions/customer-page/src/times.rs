@@ -30,7 +30,7 @@ pub async fn free(link: &OpenLink, from: Option<NaiveDate>) -> Result<Option<Fre
     work.load(Needs {
         days: vec![days_needed(business, dates)],
         phones,
-        people: vec![customer.clone()],
+        customers: vec![customer.clone()],
         ..Needs::default()
     })
     .await?;

@@ -85,9 +85,9 @@ pub async fn book_if_confirmed<'a>(
         quotas::count(store, context.call.caller.quota_to_book(context.business, &context.call.actor), context.today());
     let mut needs = steps::needs_for_start(context, Some(wall.date()), Some(claimed.phone()));
     let customer = |name: &&str| CustomerIdentity { name: (*name).into(), phone: Some(claimed.phone().clone()) };
-    needs.people = names.iter().map(customer).collect();
+    needs.customers = names.iter().map(customer).collect();
     if agreed {
-        needs.people_to_add = needs.people.clone();
+        needs.customers_to_add = needs.customers.clone();
     }
     let (mut previews, count, ()) = futures::try_join!(previews::get(store, &key), count, context.work.load(needs))?;
 

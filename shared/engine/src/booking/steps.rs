@@ -86,7 +86,7 @@ pub async fn decide_new(context: &mut CallContext<'_>, new: NewBooking<'_>) -> R
     let customer = CustomerIdentity::of(&new.customer).filter(|_| !is_history);
     if !is_history {
         let needs = needs_with_record(context, Some(new.wall.date()), customer.as_ref());
-        context.work.load(Needs { people_to_add: needs.people.clone(), ..needs }).await?;
+        context.work.load(Needs { customers_to_add: needs.customers.clone(), ..needs }).await?;
     }
     let outcome = lifecycle(context, customer.as_ref())?.create(new);
     conclude(context, None, outcome).await
@@ -189,14 +189,14 @@ pub(crate) fn needs_for_start(context: &CallContext, date: Option<NaiveDate>, ph
 /// As [`needs_for_start`], with the customer's own record too.
 fn needs_with_record(context: &CallContext, date: Option<NaiveDate>, customer: Option<&CustomerIdentity>) -> Needs {
     let phone = customer.and_then(|customer| customer.phone.as_ref());
-    Needs { people: Vec::from_iter(customer.cloned()), ..needs_for_start(context, date, phone) }
+    Needs { customers: Vec::from_iter(customer.cloned()), ..needs_for_start(context, date, phone) }
 }
 
 /// The records of the customers of `bookings`. Loading them together saves a round trip for each booking of a batch.
 pub(crate) fn needs_for_customers(bookings: &[Stored<Booking>]) -> Needs {
     let customers: Vec<_> = bookings.iter().filter_map(|booking| CustomerIdentity::of(&booking.customer)).collect();
     let phones = customers.iter().filter_map(|customer| customer.phone.clone()).collect();
-    Needs { phones, people: customers, ..Needs::default() }
+    Needs { phones, customers, ..Needs::default() }
 }
 
 /// Staff may book any date, so only that date is loaded. For other callers the bookable dates around it are loaded,

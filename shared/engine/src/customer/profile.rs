@@ -31,7 +31,7 @@ pub struct Profile {
 pub async fn load(context: &mut CallContext<'_>, customer: &CustomerIdentity) -> Result<Profile, Failure> {
     context.summary.phone = customer.phone.as_ref().map(Phone::masked);
     let phones = Vec::from_iter(customer.phone.clone());
-    context.work.load(Needs { phones, people: vec![customer.clone()], ..Needs::default() }).await?;
+    context.work.load(Needs { phones, customers: vec![customer.clone()], ..Needs::default() }).await?;
     let phone_record = customer.phone.as_ref().map(|phone| context.work.phone_record(phone)).transpose()?.flatten();
     let record = context.work.customer_state(customer)?.record;
     if record.is_none() && customer.phone.is_none() {

@@ -78,7 +78,7 @@ impl ExistingBookings {
         let needs = Needs {
             days: active().map(|row| days_needed(context.business, Dates::single(row.wall.date()))).collect(),
             phones: active().filter_map(|row| Some(row.phone.as_ref()?.phone.clone())).collect(),
-            people: active().map(|row| row.customer()).collect(),
+            customers: active().map(|row| row.customer()).collect(),
             ..Needs::default()
         };
         let store = context.store;
@@ -107,8 +107,8 @@ impl ExistingBookings {
         let rows: Vec<_> = rows.iter().filter(|row| row.sent.may_have_been_joined() && !is_found(row)).collect();
         // The visit may have been imported before the file or the client list had the customer's number.
         let customers_of = |row: &ParsedRow| [row.customer(), CustomerIdentity { phone: None, ..row.customer() }];
-        let people = rows.iter().flat_map(|row| customers_of(row)).collect();
-        context.work.load(Needs { people, ..Needs::default() }).await?;
+        let customers = rows.iter().flat_map(|row| customers_of(row)).collect();
+        context.work.load(Needs { customers, ..Needs::default() }).await?;
 
         let mut ids = BTreeSet::new();
         for row in rows {

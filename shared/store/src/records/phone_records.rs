@@ -52,7 +52,7 @@ pub async fn put(work: &mut UnitOfWork<'_>, event: ChangeKind, phone: &Phone, ne
     let are_noted: Vec<CustomerIdentity> = new.customers().collect();
     let mut changed = [were_noted.as_slice(), &are_noted].concat();
     changed.retain(|customer| were_noted.contains(customer) != are_noted.contains(customer));
-    work.load(Needs { people: changed.clone(), people_to_add: changed.clone(), ..Needs::default() }).await?;
+    work.load(Needs { customers: changed.clone(), customers_to_add: changed.clone(), ..Needs::default() }).await?;
     for customer in &changed {
         let is_noted = are_noted.iter().any(|it| it.key() == customer.key());
         work.update_customer(customer, |record| record.is_noted = is_noted).await?;

@@ -32,11 +32,11 @@ pub struct Needs {
     /// These phones' active bookings, and what staff have recorded about them.
     pub phones: Vec<Phone>,
     /// These customers' records.
-    pub people: Vec<CustomerIdentity>,
+    pub customers: Vec<CustomerIdentity>,
     /// Days that only a write would need. They are read only if something else has to be read anyway.
     pub days_to_write: Vec<Dates>,
     /// Customers who may turn out to be new. Their search terms are read only if something else has to be read anyway.
-    pub people_to_add: Vec<CustomerIdentity>,
+    pub customers_to_add: Vec<CustomerIdentity>,
 }
 
 #[derive(Clone, Debug)]
@@ -131,7 +131,7 @@ impl<'a> UnitOfWork<'a> {
 
     /// Reads the customers' records, and then the search terms of those who are new, so that adding many takes two round trips.
     pub async fn load_to_add(&mut self, customers: Vec<CustomerIdentity>) -> Result<(), Fault> {
-        self.load(Needs { people: customers.clone(), ..Needs::default() }).await?;
+        self.load(Needs { customers: customers.clone(), ..Needs::default() }).await?;
         let new = customers.iter().filter(|customer| matches!(self.customer(customer), Ok(None)));
         self.load_terms(self.unread_terms(new)).await
     }
@@ -140,12 +140,12 @@ impl<'a> UnitOfWork<'a> {
         let mut days = self.unread_days(&needs.days);
         let active = unread(needs.phones.iter().map(phones::active_bookings_key), &self.active_bookings);
         let records = unread(needs.phones.iter().map(phones::record_key), &self.phone_records);
-        let customers = unread(needs.people.iter().map(|it| customers::key(&it.key())), &self.customers);
+        let customers = unread(needs.customers.iter().map(|it| customers::key(&it.key())), &self.customers);
         let mut keys: BTreeSet<ItemKey> = active.iter().chain(&records).chain(&customers).cloned().collect();
         let mut terms = BTreeSet::new();
         if !days.is_empty() || !keys.is_empty() {
             days.extend(self.unread_days(&needs.days_to_write));
-            terms = self.unread_terms(needs.people_to_add.iter());
+            terms = self.unread_terms(needs.customers_to_add.iter());
         }
         let months: BTreeSet<NaiveDate> =
             days.iter().map(|day| month_of(*day)).filter(|month| !self.months.contains(month)).collect();

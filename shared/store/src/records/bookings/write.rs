@@ -31,7 +31,7 @@ pub async fn put(
     let phones = phones_to_update(before, new);
     let customers: Vec<_> =
         before.into_iter().chain([new]).filter_map(|it| CustomerIdentity::of(&it.customer)).collect();
-    let needs = Needs { phones: phones.clone(), people: customers.clone(), ..Needs::default() };
+    let needs = Needs { phones: phones.clone(), customers: customers.clone(), ..Needs::default() };
     work.update_days(old_uses, new_uses, needs).await?;
     for phone in &phones {
         work.update_active_bookings(phone, new)?;
