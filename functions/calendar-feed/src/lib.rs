@@ -17,7 +17,7 @@ use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, bookings};
 
 const BEHIND: TimeDelta = TimeDelta::days(30);
 const AHEAD: TimeDelta = TimeDelta::days(730);
@@ -46,7 +46,8 @@ async fn calendar(engine: &Engine, path: &str) -> Result<Option<Calendar>, Fault
     let Some((business, id)) = feed::named_by(path) else { return Ok(None) };
     let store = engine.store.of(&business);
     let now = engine.world.now();
-    let Some(feed) = store.feed(&id).await?.filter(|feed| !feed.revoked && feed.path_digest == Digest::of(path)) else {
+    let Some(feed) = store.get::<Feed>(&id).await?.filter(|feed| !feed.revoked && feed.path_digest == Digest::of(path))
+    else {
         return Ok(None);
     };
     let Some(config) = store.config().await?.filter(|config| config.still_has(feed.holder.as_ref())) else {
@@ -70,7 +71,7 @@ async fn calendar(engine: &Engine, path: &str) -> Result<Option<Calendar>, Fault
             list.extend(events.take(max_events - list.len()));
         }
     };
-    store.walk_agenda(Interval { start: now - BEHIND, end: now + AHEAD }, add).await?;
+    bookings::walk_agenda(store, Interval { start: now - BEHIND, end: now + AHEAD }, add).await?;
     coming.extend(called_off.into_iter().take(max_events - coming.len()));
     let all = past.split_off(past.len().saturating_sub(max_events - coming.len())).into_iter().chain(coming);
     let holder =

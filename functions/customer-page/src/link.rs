@@ -12,7 +12,7 @@ use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::CustomerState;
 use slotkeeper_rules::lifecycle::{Actor, Lifecycle};
-use slotkeeper_store::{BusinessStore, Fault, Stored, StoredConfig, texts};
+use slotkeeper_store::{BusinessStore, Fault, Stored, StoredConfig, meters, texts};
 
 /// What one request has loaded.
 pub struct OpenLink {
@@ -32,10 +32,10 @@ impl OpenLink {
         let Some((token, business)) = Token::of_path(path) else { return Ok(None) };
         let store = engine.store.of(&business);
         let now = engine.world.now();
-        let Some(link) = store.link(&token).await? else { return Ok(None) };
+        let Some(link) = texts::link(store, &token).await? else { return Ok(None) };
         let (config, booking, first_texted_at) = futures::try_join!(
             store.config(),
-            store.booking(&link.booking),
+            store.get::<Booking>(&link.booking),
             texts::first_link_sent(store, &link.booking)
         )?;
         let Some((config, booking)) = config.zip(booking.filter(|booking| link.opens(&token, booking, now))) else {
@@ -53,10 +53,12 @@ impl OpenLink {
     /// Counts a request for this booking's page, and says whether it is within the minute's limit.
     pub async fn count_request(&self) -> Result<bool, Fault> {
         let pages = Digest::of("pages");
-        let Some(meter) = self.store().count_call(&pages, Some(self.booking.id.as_str()), self.now, true).await? else {
+        let Some(meter) =
+            meters::count_call(self.store(), &pages, Some(self.booking.id.as_str()), self.now, true).await?
+        else {
             return Ok(true);
         };
-        self.store().tidy_meter(&pages, &meter).await?;
+        meters::tidy(self.store(), &pages, &meter).await?;
         Ok(meter.callers_calls <= REQUESTS_PER_MINUTE)
     }
 

@@ -34,7 +34,7 @@ pub async fn free(link: &OpenLink, from: Option<NaiveDate>) -> Result<Option<Fre
         ..Needs::default()
     })
     .await?;
-    let Ok(query) = link.lifecycle(work.diary(), work.standing(&customer)?).query_to_move(booking) else {
+    let Ok(query) = link.lifecycle(work.diary(), work.customer_state(&customer)?).query_to_move(booking) else {
         return Ok(None);
     };
 

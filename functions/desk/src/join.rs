@@ -11,6 +11,7 @@ use slotkeeper_rules::access::pass::{Kind, Pass};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::SignInId;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_store::accounts;
 
 use crate::account::Join;
 use crate::request::{DeskRequest, PassHolder};
@@ -68,7 +69,7 @@ pub async fn sign_in(request: &DeskRequest, link: &str, nonce: &str) -> Result<P
         Ok(()) => Ok(device),
         Err(fault @ Failure::Fault(_)) => Err(fault),
         Err(refused) => {
-            let earlier = request.engine().store.of(&device.business).admit_pass(&device, request.now).await?;
+            let earlier = accounts::admit(request.engine().store.of(&device.business), &device, request.now).await?;
             let is_a_retry = earlier.is_some_and(|it| request.now - it.sign_in.since < REPEAT_WITHIN);
             if is_a_retry { Ok(device) } else { Err(refused) }
         }
@@ -89,7 +90,7 @@ async fn read_link(request: &DeskRequest, link: &str) -> Result<Pass, Failure> {
 }
 
 async fn check_invitation(request: &DeskRequest, pass: Pass) -> Result<PassHolder, Failure> {
-    let admitted = request.engine().store.of(&pass.business).admit_pass(&pass, request.now).await?;
+    let admitted = accounts::admit(request.engine().store.of(&pass.business), &pass, request.now).await?;
     let admitted = admitted.ok_or(Refusal::BadInvitation)?;
     // Without this check, an owner who tried a link that they had just made would lose their own sign-in.
     if let Some(here) = request.signed_in(Some(pass.business.as_str())).await? {

@@ -19,7 +19,7 @@ use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time::Instant;
-use slotkeeper_store::{Admitted, Fault};
+use slotkeeper_store::{Admitted, Fault, accounts, meters};
 use tokio::sync::OnceCell;
 
 use crate::cookies;
@@ -124,7 +124,7 @@ impl DeskRequest {
     pub async fn signed_in(&self, business: Option<&str>) -> Result<Option<PassHolder>, Fault> {
         for pass in cookies::passes(&self.parts.headers) {
             if business.is_none_or(|business| business == pass.business.as_str())
-                && let Some(admitted) = self.engine().store.of(&pass.business).admit_pass(&pass, self.now).await?
+                && let Some(admitted) = accounts::admit(self.engine().store.of(&pass.business), &pass, self.now).await?
             {
                 return Ok(Some(PassHolder { pass, admitted }));
             }
@@ -139,7 +139,7 @@ impl DeskRequest {
             return response;
         }
         usage.value.used_at = self.now;
-        if let Err(fault) = self.engine().store.of(&pass.business).keep_usage(&pass.sign_in, &usage).await {
+        if let Err(fault) = accounts::save_usage(self.engine().store.of(&pass.business), &pass.sign_in, &usage).await {
             tracing::warn!(%fault, "a device's use was not noted");
         }
         cookies::keep(response, &pass)
@@ -150,8 +150,8 @@ impl DeskRequest {
         let store = self.engine().store.of(business);
         let key = Digest::of("sign-ins");
         let source = (self.desk.source_of)(&self.parts).unwrap_or_default();
-        let meter = store.count_call(&key, Some(source), self.now, true).await?.unwrap_or_default();
-        store.tidy_meter(&key, &meter).await?;
+        let meter = meters::count_call(store, &key, Some(source), self.now, true).await?.unwrap_or_default();
+        meters::tidy(store, &key, &meter).await?;
         Ok(meter.callers_calls <= ATTEMPTS_PER_MINUTE)
     }
 }

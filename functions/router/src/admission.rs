@@ -14,7 +14,7 @@ use slotkeeper_rules::access::site;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::phone::last_digits;
-use slotkeeper_store::{Admitted, Fault, Meter, Stored, StoredConfig};
+use slotkeeper_store::{Admitted, Fault, Meter, Stored, StoredConfig, accounts, keys, meters};
 
 use crate::address::Address;
 use crate::oauth::Issuers;
@@ -137,7 +137,7 @@ impl Gate {
         let caller = number.and_then(last_digits);
         let count = async |checked| {
             Ok::<_, Denial>(if is_call {
-                store.count_call(&meter_key, caller.as_deref(), now, checked).await?
+                meters::count_call(store, &meter_key, caller.as_deref(), now, checked).await?
             } else {
                 Some(Meter::default())
             })
@@ -148,7 +148,7 @@ impl Gate {
     }
 
     async fn by_key(&self, token: &Token, number: Option<&str>) -> Result<Identity, Denial> {
-        let (key, config) = self.engine.store.of(&token.business).admit(token).await?.ok_or(Denial::Unknown)?;
+        let (key, config) = keys::admit(self.engine.store.of(&token.business), token).await?.ok_or(Denial::Unknown)?;
         let caller = Caller::of(key.role, key.holder.map(|holder| holder.staff));
         let caller = Caller {
             number: number.map(String::from),
@@ -186,7 +186,7 @@ impl Gate {
             it.config.oauth().is_none()
                 && it.usage.value.grant.as_ref().is_some_and(|it| it.consent.resource == address.resource())
         };
-        let admitted = self.engine.store.of(business).admit_pass(pass, self.engine.world.now()).await?;
+        let admitted = accounts::admit(self.engine.store.of(business), pass, self.engine.world.now()).await?;
         let Admitted { account, config, .. } = admitted.filter(is_for_here).ok_or(ended)?;
         let caller = Caller::assistant_of(&account);
         let requester = Requester { business: business.clone(), config, actor: account.assistant(), caller };

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use slotkeeper_rules::access::site;
-use slotkeeper_store::{Fault, Store};
+use slotkeeper_store::{Fault, Store, accounts};
 
 use crate::address::Address;
 
@@ -31,7 +31,9 @@ impl Metadata {
         let resource_name = config.business()?.name;
         let (scopes_supported, issuer) = match config.oauth() {
             Some(oauth) => (Some(oauth.scopes()), oauth.issuer),
-            None if has_desk && store.is_an_issuer(&config).await? => (None, site::issuer(&address.origin, business)),
+            None if has_desk && accounts::is_an_issuer(store, &config).await? => {
+                (None, site::issuer(&address.origin, business))
+            }
             None => return Ok(None),
         };
         Ok(Some(Self {

@@ -4,7 +4,7 @@
 //! callers together get another, so that no one caller can use the key up.
 
 use slotkeeper_rules::access::quota::{callers_share, unverified_share};
-use slotkeeper_store::{BusinessStore, Fault};
+use slotkeeper_store::{BusinessStore, Fault, meters};
 
 use crate::admission::Admission;
 
@@ -45,7 +45,7 @@ impl Rate {
         } else if is_verified(admission) {
             (meter.callers_calls, for_one_number)
         } else {
-            (store.count_as_unverified(meter_key, meter).await?, for_the_unverified)
+            (meters::count_as_unverified(store, meter_key, meter).await?, for_the_unverified)
         };
         Ok(if calls > limit.into() { Self { calls, limit, is_a_share: true, ..of_the_key } } else { of_the_key })
     }
@@ -54,15 +54,15 @@ impl Rate {
     pub async fn settle(&self, admission: &Admission, store: BusinessStore<'_>) -> Result<(), Fault> {
         let Admission { meter, meter_key, .. } = admission;
         if self.is_a_share {
-            store.give_back_call(meter_key, meter).await?;
+            meters::give_back_call(store, meter_key, meter).await?;
         }
         if self.is_number_unread {
             // Yielding lets the request to the tool go out first, so the number is parsed while the tool works.
             tokio::task::yield_now().await;
             if !is_verified(admission) {
-                store.count_as_unverified(meter_key, meter).await?;
+                meters::count_as_unverified(store, meter_key, meter).await?;
             }
         }
-        store.tidy_meter(meter_key, meter).await
+        meters::tidy(store, meter_key, meter).await
     }
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::json;
 use slotkeeper_rules::access::site;
 use slotkeeper_rules::base::id::BusinessId;
-use slotkeeper_store::{BusinessStore, Stored, StoredConfig};
+use slotkeeper_store::{BusinessStore, Stored, StoredConfig, accounts};
 
 use crate::request::{Desk, DeskRequest};
 use crate::response::{self, HttpError};
@@ -40,7 +40,7 @@ impl OptionalFromRequest<Desk> for Issuer {
         };
         let store = desk.staff.engine.store.of(&business);
         let Some(config) = store.config().await? else { return Ok(None) };
-        if !store.is_an_issuer(&config).await? {
+        if !accounts::is_an_issuer(store, &config).await? {
             return Ok(None);
         }
         Ok(Some(Self { url: site::issuer(&request.site, &business), request, business, config }))

@@ -9,7 +9,7 @@ use slotkeeper_rules::access::grant::{Grant, Issued, NotIssued, Presented};
 use slotkeeper_rules::access::pass::{Kind, Pass};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, accounts};
 
 use super::issuer::{Issuer, SCOPE, oauth_error};
 use crate::account::SignSelfOut;
@@ -118,7 +118,7 @@ async fn try_exchange(
     let Some(grant) = issued.grant.clone() else { return Ok(Some(tokens(&issued))) };
     let mut usage = assistant.admitted.usage;
     usage.value = Usage { used_at: now, grant: Some(grant) };
-    let written = issuer.store().keep_usage(&issued.access.sign_in, &usage).await;
+    let written = accounts::save_usage(issuer.store(), &issued.access.sign_in, &usage).await;
     // A write that seemed to fail may have landed all the same. Trying again would then look like a second use of the code.
     let has_landed = matches!(written, Ok(true))
         || find_grant(issuer, token).await?.is_some_and(|(_, grant)| grant.admits(&issued.access, now));
@@ -149,7 +149,9 @@ pub async fn revoke(issuer: Issuer) -> Result<Response, HttpError> {
 /// The grant that `token` names. The token's secret has not been checked.
 async fn find_grant(issuer: &Issuer, token: &str) -> Result<Option<(PassHolder, Grant)>, Fault> {
     let Some(pass) = Pass::parse(token).filter(|pass| pass.business == issuer.business) else { return Ok(None) };
-    let Some(admitted) = issuer.store().sign_in_named(&pass, issuer.request.now).await? else { return Ok(None) };
+    let Some(admitted) = accounts::sign_in_named(issuer.store(), &pass, issuer.request.now).await? else {
+        return Ok(None);
+    };
     Ok(admitted.usage.value.grant.clone().map(|grant| (PassHolder { pass, admitted }, grant)))
 }
 
