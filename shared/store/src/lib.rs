@@ -19,7 +19,6 @@
 mod db;
 mod derived;
 pub mod erasure;
-mod former;
 mod queues;
 mod records;
 mod scratch;
@@ -51,10 +50,7 @@ pub use records::bookings::review::conflicts::InConflict;
 pub use records::bookings::review::*;
 pub use records::business_file::StoredConfig;
 pub use records::calendars::CalendarStatus;
-pub use records::upgrade::Upgrade;
 pub use records::*;
-pub use scratch::waitlist::PhoneWaitlist;
 pub use scratch::*;
 pub use shelf::Shelf;
 pub use unit_of_work::{Needs, UnitOfWork};
-pub use {FailedNotice as Failed, QuotaCount as Count, ResultPage as Page, Timer as Due};

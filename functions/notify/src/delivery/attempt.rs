@@ -129,7 +129,7 @@ async fn text_customer(sender: &mut Sender<'_>, twilio: Option<&Twilio>, draft: 
     let mut after = before.clone();
     after.tally = numbers_tally;
     after.note(&draft.cause, false);
-    sender.sending.keep_texted(&draft.to, &after, now)?;
+    texts::note_sent(&mut sender.sending, &draft.to, &after, now)?;
     let link = new_link(sender, draft).await?;
     sender.take_lease().await?;
 
@@ -146,7 +146,7 @@ async fn text_customer(sender: &mut Sender<'_>, twilio: Option<&Twilio>, draft: 
     let unsent = match sent {
         Ok(()) => {
             after.note(&draft.cause, true);
-            sender.sending.keep_texted(&draft.to, &after, now)?;
+            texts::note_sent(&mut sender.sending, &draft.to, &after, now)?;
             return Ok(Ok(()));
         }
         Err(NotSent::Unsure(why)) => return Ok(Err(Trouble::Final.with(format!("{UNSURE}: {why}")))),
@@ -158,6 +158,6 @@ async fn text_customer(sender: &mut Sender<'_>, twilio: Option<&Twilio>, draft: 
     };
     // The text certainly did not go, so it does not count toward either cap.
     sender.delivery().texts = tally_before;
-    sender.sending.keep_texted(&draft.to, &before, now)?;
+    texts::note_sent(&mut sender.sending, &draft.to, &before, now)?;
     Ok(Err(unsent))
 }

@@ -13,7 +13,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
-use slotkeeper_store::{BusinessStore, Fault, Needs, QuotaCount, Stored, StoredConfig, UnitOfWork, alerts};
+use slotkeeper_store::{BusinessStore, Fault, Needs, QuotaCount, Stored, StoredConfig, UnitOfWork, alerts, quotas};
 
 use crate::names::loggable_name;
 use crate::notes::RoomForNotes;
@@ -106,7 +106,7 @@ impl<'a> CallContext<'a> {
 
     /// Counts this call against its quota, if it has one.
     pub fn use_quota(&mut self, count: Option<QuotaCount>) -> Result<(), Fault> {
-        count.map_or(Ok(()), |count| self.work.add_to_count(count))
+        quotas::spend(&mut self.work, count)
     }
 
     /// Judges times under these `rules`, by the days that have been loaded.
