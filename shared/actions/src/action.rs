@@ -129,10 +129,13 @@ impl Action {
     }
 }
 
+/// The staff function also answers to these two names, which are not operations of their own.
+pub const CALL_TOOL: &str = "call_tool";
+pub const LATEST: &str = "latest";
+
 /// Answers an empty or unknown action with the list of those that there are.
 pub fn refuse_unknown(unknown: &str) -> Reply {
-    let names: Vec<&str> =
-        Action::ALL.iter().map(|action| action.name()).chain([crate::CALL_TOOL, crate::LATEST]).collect();
+    let names: Vec<&str> = Action::ALL.iter().map(|action| action.name()).chain([CALL_TOOL, LATEST]).collect();
     let mut reply = Reply::refusal(&BadInput::UnknownAction { typed: unknown.into(), choices: names.clone() }.into());
     reply.0["actions"] = names.into();
     reply

@@ -17,8 +17,7 @@ mod setup;
 mod view;
 
 pub use access::people::PersonView;
-pub use action::{Action, DESK_SHAPES};
+pub use action::{Action, CALL_TOOL, DESK_SHAPES, LATEST};
 pub use function::StaffFunction;
-pub use function::latest::{LATEST, Latest};
+pub use function::latest::Latest;
 pub use function::request::Invocation;
-pub use function::tool::CALL_TOOL;

@@ -18,8 +18,6 @@ use slotkeeper_store::{Fault, log};
 
 use crate::action::Action;
 
-pub const LATEST: &str = "latest";
-
 #[derive(Serialize, JsonSchema)]
 pub struct Latest {
     /// How many changes the diary has had.

@@ -13,10 +13,9 @@ use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::Fault;
 use slotkeeper_vault::Vault;
 
-use self::latest::{LATEST, Latest};
+use self::latest::Latest;
 use self::request::{Invocation, Request};
-use self::tool::CALL_TOOL;
-use crate::action::{self, Action};
+use crate::action::{self, Action, CALL_TOOL, LATEST};
 
 type Mend = dyn Fn() -> Result<(), Fault> + Send + Sync;
 

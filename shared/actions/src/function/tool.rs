@@ -9,8 +9,6 @@ use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_tools::Tool;
 
-pub const CALL_TOOL: &str = "call_tool";
-
 #[derive(Deserialize, JsonSchema)]
 struct CallTool {
     role: Role,
