@@ -5,7 +5,7 @@ use axum::http::header::{COOKIE, SET_COOKIE};
 use axum::response::Response;
 use chrono::TimeDelta;
 use cookie::{Cookie, SameSite};
-use slotkeeper_rules::access::account::IDLE_LIMIT;
+use slotkeeper_rules::access::grant::IDLE_LIMIT;
 use slotkeeper_rules::access::pass::{Kind, Pass};
 
 use crate::response::with_header;

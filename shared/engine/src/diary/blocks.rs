@@ -7,7 +7,8 @@ use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::block::{Block, BlockTimes};
 use slotkeeper_rules::booking::conflict::Conflict;
-use slotkeeper_rules::booking::diary::{BusyBy, Diary, Resource};
+use slotkeeper_rules::booking::diary::Diary;
+use slotkeeper_rules::booking::hold::{BusyBy, Resource};
 use slotkeeper_store::{Fault, InConflict, Needs, Stored, blocks, bookings, conflicts, survey};
 
 use crate::{CallContext, Failure};

@@ -14,6 +14,7 @@ use slotkeeper_rules::booking::diary::Diary;
 use slotkeeper_rules::booking::plan::{Segment, hands_on};
 use slotkeeper_rules::business::class::SessionKey;
 use slotkeeper_rules::business::past::HoursOverTime;
+use slotkeeper_rules::business::rota::working_time;
 use slotkeeper_rules::business::{Business, Staff};
 
 const NOON: i64 = 12 * 60;
@@ -126,7 +127,7 @@ impl Column {
         let mut working = vec![];
         for (in_force, part) in hours.during(ruler.span) {
             let Some(staff) = in_force.member_by_id(&staff.id) else { continue };
-            let times = Dates::single(date).widened(0, 1).iter().flat_map(|date| in_force.working_time(staff, date));
+            let times = Dates::single(date).widened(0, 1).iter().flat_map(|date| working_time(in_force, staff, date));
             working.extend(times.map(|time| time.within(part)).filter(|time| time.start < time.end));
         }
         let idle = ruler.span.without(&working);

@@ -8,7 +8,7 @@ use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::diary::{BusyBy, Resource};
+use slotkeeper_rules::booking::hold::{BusyBy, Resource};
 use slotkeeper_rules::lifecycle::{Grouping, Source};
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_store::{Fault, Needs, bookings};

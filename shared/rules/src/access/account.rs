@@ -7,8 +7,8 @@ use chrono::TimeDelta;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::access::grant::Grant;
-pub use crate::access::grant::IDLE_LIMIT;
+use crate::access::grant::{Grant, IDLE_LIMIT};
+
 use crate::access::key::Holder;
 use crate::access::pass::{Kind, Pass};
 use crate::access::role::Role;

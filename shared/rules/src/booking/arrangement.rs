@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::id::{RoomId, ServiceId, StaffId};
 use crate::base::time::{Instant, Interval};
-pub use crate::booking::hold::{Arranged, Busy, BusyBy, Resource, ResourceUse};
+use crate::booking::hold::{Arranged, Busy, BusyBy, Resource, ResourceUse};
 use crate::business::class::SessionKey;
 
 /// The sessions of one class at one start time, after staff have covered, cancelled or added one.

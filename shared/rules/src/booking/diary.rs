@@ -8,7 +8,7 @@ use crate::base::id::{BlockId, BookingId, StaffId};
 use crate::base::limits::MAX_HOLDS;
 use crate::base::time::{Dates, Interval};
 use crate::booking::block::WideBlocks;
-pub use crate::booking::hold::{Arranged, Busy, BusyBy, Resource, ResourceUse};
+use crate::booking::hold::{Arranged, Busy, BusyBy, Resource, ResourceUse};
 use crate::business::Business;
 use crate::business::class::ClassSession;
 

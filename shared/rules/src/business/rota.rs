@@ -77,9 +77,3 @@ pub fn working_time(business: &Business, staff: &Staff, date: NaiveDate) -> Vec<
     let both = shifts.iter().flat_map(|shift| openings.iter().map(|opening| shift.within(opening.during)));
     both.filter(|time| time.start < time.end).collect()
 }
-
-impl Business {
-    pub fn working_time(&self, staff: &Staff, date: NaiveDate) -> Vec<Interval> {
-        working_time(self, staff, date)
-    }
-}

@@ -9,7 +9,7 @@ use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::arrangement::Arrangement;
 use slotkeeper_rules::booking::block::Block;
-use slotkeeper_rules::booking::diary::{Busy, BusyBy, Resource, ResourceUse};
+use slotkeeper_rules::booking::hold::{Busy, BusyBy, Resource, ResourceUse};
 
 use crate::db::item::{ItemKey, end_of};
 use crate::db::record::{Derived, Link};

@@ -2,7 +2,8 @@
 //!
 //! What changes with mere use, such as the time of the last request, is a scratch item, so that it adds no entry to the log.
 
-use slotkeeper_rules::access::account::{Account, IDLE_LIMIT, SignIn, Usage, Usages};
+use slotkeeper_rules::access::account::{Account, SignIn, Usage, Usages};
+use slotkeeper_rules::access::grant::IDLE_LIMIT;
 use slotkeeper_rules::access::pass::Pass;
 use slotkeeper_rules::base::id::{AccountId, SignInId};
 use slotkeeper_rules::base::time::Instant;

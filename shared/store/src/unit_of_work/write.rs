@@ -5,7 +5,7 @@ use slotkeeper_rules::audit::{Change, ChangeKind};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::diary::ResourceUse;
+use slotkeeper_rules::booking::hold::ResourceUse;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_rules::customer::search::SearchTerm;
