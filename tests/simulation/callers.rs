@@ -61,7 +61,7 @@ pub fn business(closed: &[String]) -> Value {
 
 /// One call, as its caller saw it.
 #[derive(Clone, Debug)]
-pub struct Record {
+pub struct CallRecord {
     /// `None` if it never got as far as having one.
     pub id: Option<String>,
     pub tool: String,
@@ -81,7 +81,7 @@ pub struct Town {
     pub owner: Shop,
     /// Ana's key and Bia's.
     pub professionals: [Shop; 2],
-    pub calls: RefCell<Vec<Record>>,
+    pub calls: RefCell<Vec<CallRecord>>,
     /// The ids and phones of the bookings made so far.
     pub bookings: RefCell<Vec<(Value, Value)>>,
     pub wire: Wire,
@@ -214,7 +214,7 @@ impl Town {
         if ["create_booking", "book"].contains(&tool.as_str()) && reply["booking"]["id"].is_string() {
             self.bookings.borrow_mut().push((reply["booking"]["id"].clone(), arguments["customer_phone"].clone()));
         }
-        self.calls.borrow_mut().push(Record {
+        self.calls.borrow_mut().push(CallRecord {
             id: id(),
             tool,
             arguments,
@@ -227,12 +227,12 @@ impl Town {
 }
 
 /// One agent or staff member, running one errand after another.
-pub struct Caller<'a> {
+pub struct Driver<'a> {
     pub town: &'a Town,
     pub rng: StdRng,
 }
 
-impl<'a> Caller<'a> {
+impl<'a> Driver<'a> {
     pub fn new(town: &'a Town, rng: StdRng) -> Self {
         Self { town, rng }
     }

@@ -9,9 +9,9 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use slotkeeper_embedded::Database;
 
-use super::callers::Record;
-use super::revision::{Moment, Revision, Use, moment, overlap, span, text};
-use super::senders::Heard;
+use super::callers::CallRecord;
+use super::revision::{Moment, RecordState, Use, moment, overlap, span, text};
+use super::senders::Received;
 use super::transactions::Commit;
 use crate::shop::list_or_none;
 use crate::tables::{Item, scan};
@@ -54,7 +54,7 @@ const UNLOGGED: [&str; 8] = ["usage", "told", "post", "notices", "held", "failed
 #[derive(Default)]
 pub(super) struct History {
     /// By the name that the log gives each record, oldest first.
-    pub records: BTreeMap<String, Vec<Revision>>,
+    pub records: BTreeMap<String, Vec<RecordState>>,
     /// By call id: the entries of each transaction that logged it.
     logged: BTreeMap<String, Vec<Vec<Value>>>,
     entries: usize,
@@ -74,8 +74,8 @@ pub(super) struct History {
 pub fn check(
     database: &Database,
     commits: &[Commit],
-    calls: &[Record],
-    heard: Option<&Heard>,
+    calls: &[CallRecord],
+    received: Option<&Received>,
     pending: &Value,
     now: Moment,
 ) -> Vec<String> {
@@ -89,9 +89,11 @@ pub fn check(
         history.check_refusal(call, calls);
         history.check_consent(call);
     }
-    let news = heard.map(|heard| [history.broken_events(heard), history.broken_texts(heard, commits)].concat());
-    let untold = [history.unlisted(&pending["doubtful"], now), history.unlisted_conflicts(&pending["conflicts"], now)];
-    [untold.concat(), news.unwrap_or_default(), history.violations].concat()
+    let news =
+        received.map(|received| [history.broken_events(received), history.broken_texts(received, commits)].concat());
+    let unlisted =
+        [history.unlisted(&pending["doubtful"], now), history.unlisted_conflicts(&pending["conflicts"], now)];
+    [unlisted.concat(), news.unwrap_or_default(), history.violations].concat()
 }
 
 impl History {
@@ -99,12 +101,12 @@ impl History {
         self.violations.extend((!holds).then(violation));
     }
 
-    pub fn current(&self, name: &str) -> Option<&Revision> {
+    pub fn current(&self, name: &str) -> Option<&RecordState> {
         self.records.get(name)?.last()
     }
 
     fn replay(&mut self, commit: &Commit) {
-        let puts = || commit.legs.iter().filter(|leg| leg.kind == "Put").map(|leg| &leg.item);
+        let puts = || commit.actions.iter().filter(|action| action.kind == "Put").map(|action| &action.item);
         let entries: Vec<Value> = puts().filter(|item| item.shelf() == "log").map(Item::data).collect();
         self.entries += entries.len();
         self.check_versions(commit);
@@ -124,12 +126,12 @@ impl History {
 
             let revisions = self.records.entry(name.clone()).or_default();
             revisions.iter_mut().last().into_iter().for_each(|last| last.until = Some(commit.ended));
-            revisions.push(Revision { item: item.clone(), data: item.data(), from: commit.began, until: None });
+            revisions.push(RecordState { item: item.clone(), data: item.data(), from: commit.began, until: None });
             let broken = [
                 self.broken_rules(&name, &entry),
                 self.broken_timetable(&name, &entry),
                 self.broken_steps(&name, &entry),
-                self.broken_standing(&name, &entry),
+                self.broken_customer_rules(&name, &entry),
             ]
             .concat();
             self.violations.extend(broken.iter().map(|rule| format!("{rule}: {entry}")));
@@ -151,9 +153,11 @@ impl History {
             "waiters" => !item.text("sk").contains('#'),
             shelf => ["public", "callers", "post"].contains(&shelf),
         };
-        for leg in commit.legs.iter().filter(|leg| is_versioned(&leg.item)) {
-            let last = self.versions.insert(leg.item.key().to_string(), leg.item.seq()).unwrap_or(0);
-            self.require(leg.kind == "Delete" || leg.item.seq() == last + 1, || format!("lost update: {leg:?}"));
+        for action in commit.actions.iter().filter(|action| is_versioned(&action.item)) {
+            let last = self.versions.insert(action.item.key().to_string(), action.item.seq()).unwrap_or(0);
+            self.require(action.kind == "Delete" || action.item.seq() == last + 1, || {
+                format!("lost update: {action:?}")
+            });
         }
     }
 
@@ -181,7 +185,7 @@ impl History {
         });
     }
 
-    fn check_nothing_twice(&mut self, calls: &[Record]) {
+    fn check_nothing_twice(&mut self, calls: &[CallRecord]) {
         let twice = self
             .logged
             .iter()
@@ -203,11 +207,11 @@ impl History {
         );
     }
 
-    fn entries_of(&self, call: &Record) -> Vec<Value> {
+    fn entries_of(&self, call: &CallRecord) -> Vec<Value> {
         call.id.as_ref().and_then(|id| self.logged.get(id)).map(|commits| commits.concat()).unwrap_or_default()
     }
 
-    fn check_logged(&mut self, call: &Record) {
+    fn check_logged(&mut self, call: &CallRecord) {
         let entries = self.entries_of(call);
         let records: BTreeSet<String> = entries.iter().map(|entry| entry["change"]["record"].to_string()).collect();
         // The first calendar also changes the business's own item.
@@ -229,11 +233,11 @@ impl History {
     }
 
     /// A booking that a reply showed had been committed, in that state, by the time of the reply.
-    fn check_acknowledged(&mut self, call: &Record) {
+    fn check_acknowledged(&mut self, call: &CallRecord) {
         let Some(shown) = call.reply.get("booking").or(call.reply.get("appointment")) else { return };
         let start = moment(text(shown.get("starts_at").unwrap_or(&shown["startsAt"])));
         let professional = text(&shown["professionalId"]);
-        let is_shown = |it: &Revision| {
+        let is_shown = |it: &RecordState| {
             let has_request = call.reply.get("request").is_none_or(|id| it.data["request"]["id"] == *id);
             it.from <= call.ended
                 && (it.start() == start || (call.reply["appointment"].is_object() && it.has_part_at(start)))
@@ -247,7 +251,7 @@ impl History {
     }
 
     /// Staff change only the revision that they name, and a customer's price changes only with their yes.
-    fn check_consent(&mut self, call: &Record) {
+    fn check_consent(&mut self, call: &CallRecord) {
         for entry in self.entries_of(call).iter().filter(|entry| entry["change"]["before"].is_object()) {
             let revisions = &self.records[text(&entry["change"]["record"])];
             let Some([old, new]) = revisions.windows(2).find(|pair| pair[1].item.seq() == entry["seq"]) else {
@@ -266,7 +270,7 @@ impl History {
 
     /// `slot_taken` needs something in the way at some time during the call. For a plain haircut, that is something
     /// for each staff member who could have done it.
-    fn check_refusal(&mut self, call: &Record, calls: &[Record]) {
+    fn check_refusal(&mut self, call: &CallRecord, calls: &[CallRecord]) {
         if call.reply["error"] != "slot_taken"
             || ["approve", "set_status", "edit", "session"].contains(&call.tool.as_str())
         {
@@ -280,14 +284,14 @@ impl History {
         let field = |name: &str| text(asked.get(name).unwrap_or(&asked[format!("new_{name}")]));
         let start = moment(&format!("{}T{}:00-03:00", field("date"), field("time")));
         let was_there =
-            |it: &&Revision| it.holds() && it.from <= call.ended && it.until.is_none_or(|until| until >= call.began);
+            |it: &&RecordState| it.holds() && it.from <= call.ended && it.until.is_none_or(|until| until >= call.began);
         let others = self
             .records
             .values()
             .flatten()
             .filter(was_there)
             .filter(|it| it.data.get("id") != Some(&asked["booking_id"]));
-        let mut uses: Vec<Use> = others.flat_map(Revision::uses).collect();
+        let mut uses: Vec<Use> = others.flat_map(RecordState::uses).collect();
         uses.extend(Use::classes(field("date")).into_iter().filter(|_| asked["service"] != "yoga"));
         // Where Bia is booked, Ana's own calendar may account for the rest.
         let read = calls

@@ -4,12 +4,12 @@ use futures::join;
 use rand::RngExt;
 use serde_json::{Value, json};
 
-use super::callers::Caller;
+use super::callers::Driver;
 use super::checker::History;
-use super::revision::{Moment, Revision, Use, overlap, span, text};
+use super::revision::{Moment, RecordState, Use, overlap, span, text};
 use crate::shop::{list_or_none, with};
 
-impl Caller<'_> {
+impl Driver<'_> {
     /// Restores, lengthens or imports a booking just as its time is blocked for everyone. The block stays in force, so it is on a
     /// date that no other errand uses.
     pub async fn take_time_while_it_is_blocked(&mut self) -> Value {
@@ -34,20 +34,21 @@ impl Caller<'_> {
 }
 
 impl History {
-    fn lies_in_a_block(&self, booking: &Revision) -> bool {
-        let is_accepted =
-            |block: &Revision| list_or_none(&booking.data["accepted"]).contains(&json!({"blocked": block.data["id"]}));
+    fn lies_in_a_block(&self, booking: &RecordState) -> bool {
+        let is_accepted = |block: &RecordState| {
+            list_or_none(&booking.data["accepted"]).contains(&json!({"blocked": block.data["id"]}))
+        };
         let covers = |blocked: Use| {
             booking.segments().any(|it| it["staff_id"] == blocked.who && overlap(span(&it["during"]), blocked.span))
         };
         self.latest("blocks")
             .filter(|block| block.is_active() && !is_accepted(block))
-            .flat_map(Revision::uses)
+            .flat_map(RecordState::uses)
             .any(covers)
     }
 
     /// Staff can put a class on although the business is closed, so seats are left out.
-    fn lies_on_a_closed_day(&self, booking: &Revision) -> bool {
+    fn lies_on_a_closed_day(&self, booking: &RecordState) -> bool {
         let closed = self.current("business#file").map_or(&[][..], |file| list_or_none(&file.data["config"]["closed"]));
         closed.iter().any(|date| date == booking.date())
             && booking.data["plan"]["first"]["seat"] != true
@@ -57,7 +58,7 @@ impl History {
     /// The upcoming bookings in a block or on a closed day that staff neither chose, nor have among their `conflicts`.
     pub fn unlisted_conflicts(&self, conflicts: &Value, now: Moment) -> Vec<String> {
         let is_listed =
-            |it: &Revision| list_or_none(conflicts).iter().any(|listed| listed["booking"]["id"] == it.data["id"]);
+            |it: &RecordState| list_or_none(conflicts).iter().any(|listed| listed["booking"]["id"] == it.data["id"]);
         let upcoming = self.latest("bookings").filter(|it| it.is_active() && it.start() > now);
         let unlisted =
             upcoming.filter(|it| (self.lies_in_a_block(it) || self.lies_on_a_closed_day(it)) && !is_listed(it));

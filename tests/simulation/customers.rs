@@ -4,10 +4,10 @@ use futures::join;
 use rand::RngExt;
 use serde_json::{Value, json};
 
-use super::callers::Caller;
+use super::callers::Driver;
 use crate::shop::with;
 
-impl Caller<'_> {
+impl Driver<'_> {
     pub async fn mind_the_customers(&mut self) -> Value {
         let (town, (id, phone)) = (self.town, self.booking());
         let set = |fields: Value| town.staff("set_customer", with(json!({"customer_phone": phone}), fields));

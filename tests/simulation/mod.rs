@@ -3,12 +3,13 @@
 //! It runs on one thread under tokio's paused clock, with every random choice drawn from the seed, so a seed replays
 //! a run exactly.
 
+mod accounts;
+mod agents;
 mod callers;
 mod checker;
 mod conflicts;
 mod customers;
 mod news;
-mod people;
 mod quotas;
 mod records;
 pub mod revision;
@@ -20,7 +21,6 @@ mod strangers;
 mod timetable;
 mod transactions;
 mod upgrade;
-mod visitors;
 mod wire;
 
 use std::collections::BTreeMap;
@@ -33,7 +33,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use slotkeeper_embedded::{Database, store_over};
 
-use self::callers::{Caller, Town};
+use self::callers::{Driver, Town};
 use self::senders::Senders;
 use self::wire::Wire;
 use crate::shop::{Shop, outcome};
@@ -51,7 +51,7 @@ pub struct Settings {
     /// One of [`GUARDS`], whose write conditions are dropped on the way to the database.
     pub without: Option<&'static str>,
     /// Whether people and their assistants sign in, and edit the settings, meanwhile.
-    pub people: bool,
+    pub accounts: bool,
     /// Whether news is sent meanwhile.
     pub news: bool,
     /// How many past bookings a diary of format 1 has. Its upgrade takes a round for every 30 or so.
@@ -66,7 +66,7 @@ impl Settings {
             callers: 12,
             faults: true,
             without: None,
-            people: true,
+            accounts: true,
             news: seed.is_multiple_of(2),
             old_bookings: 90,
         }
@@ -100,7 +100,7 @@ pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
     let violations = |without| {
         run(Settings {
             without: Some(without),
-            people: ["accounts", "accounts check", "usage"].contains(&guard),
+            accounts: ["accounts", "accounts check", "usage"].contains(&guard),
             news: ["endpoints", "feeds", "outbox", "post", "due"].contains(&guard),
             // The first round and the last are also kept apart from a change by the condition on the file.
             old_bookings: if guard == "customers check" { 90 } else { 30 },
@@ -144,12 +144,12 @@ async fn simulate(settings: Settings) -> Report {
         town.errands = rng.random::<u64>() & rng.random::<u64>();
     }
     let senders = if settings.news { Some(Senders::new(&town).await) } else { None };
-    let mut operator = Caller::new(&town, StdRng::from_rng(&mut rng));
+    let mut operator = Driver::new(&town, StdRng::from_rng(&mut rng));
     let old = if starts_in_format_1 { operator.book_in_format_1(settings.old_bookings).await } else { Value::Null };
 
     wire.misbehave(settings.faults);
     let errands = (0..settings.callers).map(|n| {
-        let (town, mut caller) = (&town, Caller::new(&town, StdRng::from_rng(&mut rng)));
+        let (town, mut caller) = (&town, Driver::new(&town, StdRng::from_rng(&mut rng)));
         async move {
             while town.calls.borrow().len() < settings.calls {
                 match n % 4 {
@@ -165,11 +165,11 @@ async fn simulate(settings: Settings) -> Report {
             shop.advance(40);
         }
     };
-    let mut at_the_door = vec![];
-    let people = async {
-        let mut caller = Caller::new(&town, StdRng::seed_from_u64(!settings.seed));
-        while settings.people && town.calls.borrow().len() < settings.calls {
-            at_the_door.extend(caller.come_and_go().await);
+    let mut sign_in_violations = vec![];
+    let accounts = async {
+        let mut caller = Driver::new(&town, StdRng::seed_from_u64(!settings.seed));
+        while settings.accounts && town.calls.borrow().len() < settings.calls {
+            sign_in_violations.extend(caller.come_and_go().await);
             if caller.rng.random_bool(0.2) {
                 caller.edit_the_settings().await;
             }
@@ -177,7 +177,7 @@ async fn simulate(settings: Settings) -> Report {
     };
     let connecting = join_all(senders.iter().map(Senders::connect));
     let everyone = async {
-        futures::join!(join_all(errands), operator.upgrade(old), people, connecting);
+        futures::join!(join_all(errands), operator.upgrade(old), accounts, connecting);
         // The senders are always behind.
         tokio::time::sleep(Duration::from_secs(if settings.news { settings.calls as u64 / 30 } else { 0 })).await;
     };
@@ -186,16 +186,16 @@ async fn simulate(settings: Settings) -> Report {
     // Lets the transactions of callers who died run to their end.
     tokio::time::sleep(Duration::from_secs(60)).await;
 
-    let heard = join_all(senders.map(Senders::finish)).await.pop();
+    let received = join_all(senders.map(Senders::finish)).await.pop();
     let calls = town.calls.take();
     let doubtful = shop.all("pending", "doubtful", json!({})).await;
     let pending = json!({"doubtful": doubtful, "conflicts": shop.staff("pending", json!({})).await["conflicts"]});
     let now = shop.engine.world.now().fixed_offset();
-    let mut violations = checker::check(&shop.database, &wire.commits(), &calls, heard.as_ref(), &pending, now);
-    violations.extend(at_the_door.into_iter().map(String::from));
+    let mut violations = checker::check(&shop.database, &wire.commits(), &calls, received.as_ref(), &pending, now);
+    violations.extend(sign_in_violations.into_iter().map(String::from));
     // Without a guard, the diary may be in no state to be probed.
     if settings.without.is_none() {
-        violations.extend(Caller::new(&town, rng).probe().await);
+        violations.extend(Driver::new(&town, rng).probe().await);
     }
     let verified = if settings.without.is_none() { shop.verify(json!({})).await } else { Value::Null };
     let (mut outcomes, mut digest) = (Tally::new(), Sha256::new());
@@ -203,8 +203,8 @@ async fn simulate(settings: Settings) -> Report {
         *outcomes.entry(outcome(&call.reply).into()).or_default() += 1;
         digest.update(call.reply.to_string());
     }
-    if let Some(heard) = heard {
-        outcomes.extend([("events heard".into(), heard.events.len()), ("texts heard".into(), heard.texts.len())]);
+    if let Some(received) = received {
+        outcomes.extend([("events heard".into(), received.events.len()), ("texts heard".into(), received.texts.len())]);
         outcomes.retain(|_, count| *count > 0);
     }
     let alarm = verified["message"].as_str().map(String::from);

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::checker::History;
 use super::revision::text;
-use super::senders::Heard;
+use super::senders::Received;
 use super::transactions::Commit;
 use crate::shop::list_or_none;
 
@@ -29,34 +29,35 @@ impl History {
     }
 
     /// Each event comes at least once, under one id, and in its booking's order. Erasure drops all but cancellations.
-    pub fn broken_events(&self, heard: &Heard) -> Vec<String> {
-        let (mut ids, mut told) = (BTreeSet::new(), BTreeMap::<&str, Vec<&str>>::new());
-        for event in heard.events.iter().filter(|event| ids.insert(text(&event["id"]))) {
+    pub fn broken_events(&self, received: &Received) -> Vec<String> {
+        let (mut ids, mut delivered) = (BTreeSet::new(), BTreeMap::<&str, Vec<&str>>::new());
+        for event in received.events.iter().filter(|event| ids.insert(text(&event["id"]))) {
             if event["data"]["by"].is_string() {
-                told.entry(text(&event["data"]["booking"]["id"])).or_default().push(text(&event["type"]));
+                delivered.entry(text(&event["data"]["booking"]["id"])).or_default().push(text(&event["type"]));
             }
         }
         let wrong = self.latest("bookings").filter_map(|booking| {
             let id = text(&booking.data["id"]);
             let logged: Vec<&str> = self.facts(id).flat_map(|it| list_or_none(&it["events"])).map(event_type).collect();
-            let told = told.remove(id).unwrap_or_default();
+            let delivered = delivered.remove(id).unwrap_or_default();
             let cancellations = |types: &[&str]| types.iter().filter(|it| **it == "booking.cancelled").count();
             let mut rest = logged.iter();
-            let is_a_part = told.iter().all(|it| rest.any(|logged| logged == it));
+            let is_a_part = delivered.iter().all(|it| rest.any(|logged| logged == it));
             let is_erased = booking.data["customer"]["name"] == "(erased)";
-            let is_right = told == logged || (is_erased && is_a_part && cancellations(&told) == cancellations(&logged));
-            (!is_right).then(|| format!("{id} had {logged:?}, but the webhook heard {told:?}"))
+            let is_right =
+                delivered == logged || (is_erased && is_a_part && cancellations(&delivered) == cancellations(&logged));
+            (!is_right).then(|| format!("{id} had {logged:?}, but the webhook heard {delivered:?}"))
         });
         wrong.collect()
     }
 
     /// A text is on record before it goes, goes to its booking's number at most once, and has none of a caller's words.
-    pub fn broken_texts(&self, heard: &Heard, commits: &[Commit]) -> Vec<String> {
-        let puts = commits.iter().flat_map(|commit| commit.legs.iter().map(|leg| (commit.ended, &leg.item)));
+    pub fn broken_texts(&self, received: &Received, commits: &[Commit]) -> Vec<String> {
+        let puts = commits.iter().flat_map(|commit| commit.actions.iter().map(|action| (commit.ended, &action.item)));
         let mut links: BTreeMap<&str, _> =
             puts.filter(|(_, item)| item.shelf() == "links").map(|(at, item)| (item.text("sk"), (at, item))).collect();
         let (mut sent, mut wrong) = (BTreeMap::<_, usize>::new(), vec![]);
-        for (at, fields) in &heard.texts {
+        for (at, fields) in &received.texts {
             let (body, to) = (text(&fields["Body"]), &fields["To"]);
             wrong.extend(
                 ["Carla", "Davi"].iter().any(|it| body.contains(it)).then(|| format!("a caller's words: {body}")),
@@ -72,10 +73,10 @@ impl History {
                 self.records[&format!("bookings#{booking}")].iter().any(|it| it.data["customer"]["phone"] == *to);
             // The same words take as many changes that left it at one time.
             let alike = |one: &Value| self.facts(&booking).filter(|it| it["starts_at"] == one["starts_at"]).count();
-            let most = self.facts(&booking).map(alike).max().unwrap_or(0);
+            let limit = self.facts(&booking).map(alike).max().unwrap_or(0);
             let times = sent.entry((booking.clone(), text(to), words)).or_default();
             *times += 1;
-            wrong.extend((!is_theirs || *times > most).then(|| format!("texted wrongly, or twice: {to} {body}")));
+            wrong.extend((!is_theirs || *times > limit).then(|| format!("texted wrongly, or twice: {to} {body}")));
         }
         let accounts = self
             .latest("endpoints")

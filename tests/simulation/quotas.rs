@@ -21,10 +21,10 @@ impl History {
 
         let puts = |shelf: &'static str| {
             commit
-                .legs
+                .actions
                 .iter()
-                .filter(move |leg| leg.kind == "Put" && leg.item.shelf() == shelf)
-                .map(|leg| leg.item.data())
+                .filter(move |action| action.kind == "Put" && action.item.shelf() == shelf)
+                .map(|action| action.item.data())
         };
         let put = |shelf| puts(shelf).next();
         let added = match text(&entry["tool"]) {
@@ -41,7 +41,7 @@ impl History {
             ["create_booking", "reschedule_booking"].contains(&text(&entry["tool"])) && put("bookings").is_some();
         let count = put("callers").and_then(|it| it.as_u64());
         [
-            ("over the allowance", allowance.is_some_and(|most| *used > most)),
+            ("over the allowance", allowance.is_some_and(|limit| *used > limit)),
             ("over a caller's day", count.is_some_and(|it| it > CHANGES_PER_DAY)),
             ("uncounted", is_customer && is_change && added == 0 && count.is_none()),
         ]

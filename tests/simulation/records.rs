@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::callers::HOURS_BEFORE;
 use super::checker::History;
-use super::revision::{Moment, Revision, moment, text};
+use super::revision::{Moment, RecordState, moment, text};
 use super::transactions::Commit;
 use crate::shop::list_or_none;
 
@@ -19,25 +19,26 @@ fn who(contact: &Value) -> Who<'_> {
 }
 
 impl History {
-    pub fn latest<'a>(&'a self, shelf: &'a str) -> impl Iterator<Item = &'a Revision> {
+    pub fn latest<'a>(&'a self, shelf: &'a str) -> impl Iterator<Item = &'a RecordState> {
         self.records.values().filter_map(|it| it.last()).filter(move |it| it.item.shelf() == shelf)
     }
 
     /// What is wrong with the records and terms, once `commit` has been applied.
     pub fn broken_records(&mut self, commit: &Commit) -> Vec<&'static str> {
-        let mut legs = commit.legs.iter().filter(|leg| leg.kind != "ConditionCheck");
-        if !legs.any(|leg| ["bookings", "business", "customers", "phone_records"].contains(&leg.item.shelf())) {
+        let mut actions = commit.actions.iter().filter(|action| action.kind != "ConditionCheck");
+        if !actions.any(|action| ["bookings", "business", "customers", "phone_records"].contains(&action.item.shelf()))
+        {
             return vec![];
         }
-        for leg in &commit.legs {
-            let items = match leg.item.shelf() {
+        for action in &commit.actions {
+            let items = match action.item.shelf() {
                 "customers" => &mut self.customers,
                 "terms" => &mut self.terms,
                 _ => continue,
             };
-            match leg.kind.as_str() {
-                "Put" => _ = items.insert(leg.item.text("sk").into(), leg.item.data()),
-                "Delete" => _ = items.remove(leg.item.text("sk")),
+            match action.kind.as_str() {
+                "Put" => _ = items.insert(action.item.text("sk").into(), action.item.data()),
+                "Delete" => _ = items.remove(action.item.text("sk")),
                 _ => {}
             }
         }
@@ -79,14 +80,14 @@ impl History {
     }
 
     /// Whether `booking` is a tint that staff have not let stand, and its customer has no cut long enough before.
-    fn lacks_its_cut(&self, booking: &Revision) -> bool {
+    fn lacks_its_cut(&self, booking: &RecordState) -> bool {
         let is_a_cut_in_time = |segment: &Value| {
             segment["service_id"] == "cut"
                 && moment(text(&segment["during"]["start"])) + TimeDelta::hours(HOURS_BEFORE) <= booking.start()
         };
         let mut theirs = self
             .latest("bookings")
-            .filter(|it| it.is_for_the_same_person(booking) && it.data["id"] != booking.data["id"]);
+            .filter(|it| it.is_for_the_same_customer(booking) && it.data["id"] != booking.data["id"]);
         booking.data["plan"]["first"]["service_id"] == "tint"
             && booking.data["waived"] != true
             && !theirs
@@ -94,7 +95,7 @@ impl History {
     }
 
     /// The rules of a customer's standing that an agent broke by placing the booking `name`.
-    pub fn broken_standing(&self, name: &str, entry: &Value) -> Vec<&'static str> {
+    pub fn broken_customer_rules(&self, name: &str, entry: &Value) -> Vec<&'static str> {
         let is_placed = ["booked", "rescheduled"].contains(&text(&entry["change"]["event"]));
         let Some(new) = self.current(name).filter(|_| is_placed && entry["change"]["booking"]["by"] != "staff") else {
             return vec![];
@@ -123,7 +124,7 @@ impl History {
             return vec![];
         }
         let is_listed =
-            |it: &Revision| list_or_none(doubtful).iter().any(|listed| listed["booking"]["id"] == it.data["id"]);
+            |it: &RecordState| list_or_none(doubtful).iter().any(|listed| listed["booking"]["id"] == it.data["id"]);
         let upcoming = self.latest("bookings").filter(|it| it.is_active() && it.start() > now);
         upcoming
             .filter(|it| self.lacks_its_cut(it) && !is_listed(it))

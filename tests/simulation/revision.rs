@@ -92,14 +92,14 @@ pub fn uses(record: &Value) -> Vec<Use> {
 }
 
 /// One state of a record, and when a reader could have seen it.
-pub struct Revision {
+pub struct RecordState {
     pub item: Item,
     pub data: Value,
     pub from: Instant,
     pub until: Option<Instant>,
 }
 
-impl Revision {
+impl RecordState {
     pub fn is_active(&self) -> bool {
         ["confirmed", "pending_confirmation"].contains(&text(&self.data["status"])) || self.data["lifted"] == false
     }
@@ -109,7 +109,7 @@ impl Revision {
         self.is_active() || self.data["keeps_seat"] == true || self.data["teachers"].is_object()
     }
 
-    pub fn is_for_the_same_person(&self, other: &Self) -> bool {
+    pub fn is_for_the_same_customer(&self, other: &Self) -> bool {
         ["name", "phone"].iter().all(|field| self.data["customer"][field] == other.data["customer"][field])
     }
 

@@ -15,7 +15,7 @@ use slotkeeper_store::calendars;
 use slotkeeper_store::{Access, Shelf};
 use slotkeeper_sync::READ_CALENDAR;
 
-use super::callers::{Caller, SPIN_SEATS};
+use super::callers::{Driver, SPIN_SEATS};
 use crate::shop::{phone, with};
 
 static ADD_CALENDAR: Handler = Handler::of::<AddCalendar>();
@@ -47,7 +47,7 @@ impl Operation for AddCalendar {
     }
 }
 
-impl Caller<'_> {
+impl Driver<'_> {
     /// Has `wish` previewed, and then confirmed while `change` is made.
     async fn while_booking(&mut self, wish: Value, change: impl Future<Output = Value>) -> Value {
         let (town, wish) = (

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::callers::{PER_DAY, UPCOMING};
 use super::checker::History;
-use super::revision::{Revision, moment, overlap, text};
+use super::revision::{RecordState, moment, overlap, text};
 use crate::shop::list_or_none;
 
 impl History {
@@ -19,13 +19,13 @@ impl History {
             return vec![];
         };
         let others = self.records.iter().filter(|(other, _)| *other != name && other.starts_with("bookings#"));
-        let others: Vec<&Revision> = others.filter_map(|(_, it)| it.last()).filter(|other| other.holds()).collect();
+        let others: Vec<&RecordState> = others.filter_map(|(_, it)| it.last()).filter(|other| other.holds()).collect();
 
         let is_placed = old.is_none_or(|old| !old.holds() || old.uses() != new.uses());
         let by = text(&entry["change"]["booking"]["by"]);
         let for_customer = is_placed
             && ["create_booking", "reschedule_booking", "use_page", "approve"].contains(&text(&entry["tool"]));
-        let is_verified = |it: &Revision| it.data["pool"] == "verified" || it.data["adopted"] == true;
+        let is_verified = |it: &RecordState| it.data["pool"] == "verified" || it.data["adopted"] == true;
         // An unverified caller is not refused, and what they do past a limit is listed as doubtful.
         let is_limited = match old.filter(|_| entry["tool"] == "approve") {
             Some(old) => old.data["request"]["asks"]["reschedule"]["pool"] == "verified",
@@ -35,22 +35,22 @@ impl History {
         let same_phone =
             || others.iter().filter(|it| has_phone && it.data["customer"]["phone"] == new.data["customer"]["phone"]);
         // A party at one time counts once, and so joining one's own adds nothing.
-        let visit = |it: &Revision| (it.data.get("party").unwrap_or(&it.data["id"]).to_string(), it.start());
-        let reaches = |limit: usize, counts: &dyn Fn(&Revision) -> bool| {
+        let visit = |it: &RecordState| (it.data.get("party").unwrap_or(&it.data["id"]).to_string(), it.start());
+        let reaches = |limit: usize, counts: &dyn Fn(&RecordState) -> bool| {
             let visits: BTreeSet<_> = same_phone().filter(|it| counts(it)).map(|it| visit(it)).collect();
             visits.len() >= limit && !visits.contains(&visit(new))
         };
         // A move that was already counted adds nothing, though staff may have taken the count past the limit.
-        let is_over = |limit: usize, counts: &dyn Fn(&Revision) -> bool| {
-            let counts = |it: &Revision| is_verified(it) && counts(it);
+        let is_over = |limit: usize, counts: &dyn Fn(&RecordState) -> bool| {
+            let counts = |it: &RecordState| is_verified(it) && counts(it);
             for_customer && is_limited && !old.is_some_and(counts) && reaches(limit, &counts)
         };
         let closed = self.current("business#file").map_or(&[][..], |file| list_or_none(&file.data["config"]["closed"]));
         let (mine, theirs) = (new.uses(), others.iter().flat_map(|other| other.uses()).collect::<Vec<_>>());
         // A pupil who follows another teacher is in the same chair as before.
         let is_following = entry["tool"] == "session" && old.is_some_and(|old| old.span() == new.span());
-        let is_new_to_them = (is_placed && !is_following) || old.is_some_and(|old| !old.is_for_the_same_person(new));
-        let twins = || others.iter().filter(|other| is_new_to_them && other.is_for_the_same_person(new));
+        let is_new_to_them = (is_placed && !is_following) || old.is_some_and(|old| !old.is_for_the_same_customer(new));
+        let twins = || others.iter().filter(|other| is_new_to_them && other.is_for_the_same_customer(new));
         let is_standing = old.is_none() && text(&new.data["customer"]["name"]).starts_with("Standing");
         // A party's first stands for it.
         let is_first = new.data.get("party").is_none_or(|first| *first == new.data["id"]);

@@ -23,11 +23,11 @@ use crate::twilio::{ACCOUNT, TOKEN};
 
 const WEBHOOK: &str = "https://hooks.example.com/";
 /// The senders' own clock runs this much faster, so that leases lapse and retries fall due within a run.
-const HASTE: u32 = 3;
+const CLOCK_SPEED: u32 = 3;
 
 /// What the receivers accepted, in order.
 #[derive(Default)]
-pub struct Heard {
+pub struct Received {
     /// The bodies, each with its `id`.
     pub events: Vec<Value>,
     /// The fields of each.
@@ -40,7 +40,7 @@ fn aurora() -> BTreeSet<BusinessId> {
 
 async fn receive(
     wire: Wire,
-    heard: Arc<Mutex<Heard>>,
+    received: Arc<Mutex<Received>>,
     request: reqwest::Request,
 ) -> Result<reqwest::Response, NoAnswer> {
     let answer = |status| Ok(http::Response::builder().status(status).body("{}").expect("a response").into());
@@ -55,10 +55,10 @@ async fn receive(
     if request.url().as_str() == WEBHOOK {
         let mut event: Value = serde_json::from_slice(body).expect("JSON");
         event["id"] = request.headers()["webhook-id"].to_str().ok().into();
-        heard.lock().expect("no panic").events.push(event);
+        received.lock().expect("no panic").events.push(event);
     } else if request.url().path().ends_with("/Messages.json") {
         let fields: BTreeMap<String, String> = serde_urlencoded::from_bytes(body).expect("a form");
-        heard.lock().expect("no panic").texts.push((Instant::now(), json!(fields)));
+        received.lock().expect("no panic").texts.push((Instant::now(), json!(fields)));
     }
     wire.delay(if wire.strikes("receiver slow", 0.02) { 3000 } else { 20 }).await;
     if wire.strikes("receiver's reply lost", 0.08) {
@@ -70,7 +70,7 @@ async fn receive(
 pub struct Senders<'a> {
     town: &'a Town,
     notifier: Notifier,
-    heard: Arc<Mutex<Heard>>,
+    received: Arc<Mutex<Received>>,
     /// How many logged transactions the stream has handed over.
     streamed: Cell<usize>,
     invocations: Cell<u64>,
@@ -79,13 +79,13 @@ pub struct Senders<'a> {
 impl<'a> Senders<'a> {
     pub async fn new(town: &'a Town) -> Self {
         done(town.desk.staff("add_webhook", json!({"url": WEBHOOK})).await);
-        let (engine, started, heard) = (town.desk.engine.clone(), Instant::now(), Arc::<Mutex<Heard>>::default());
-        let (first, wire, kept) = (engine.world.now(), town.wire.clone(), heard.clone());
-        let outside = World::new(move || first + started.elapsed() * HASTE, engine.world.rng());
+        let (engine, started, received) = (town.desk.engine.clone(), Instant::now(), Arc::<Mutex<Received>>::default());
+        let (first, wire, kept) = (engine.world.now(), town.wire.clone(), received.clone());
+        let outside = World::new(move || first + started.elapsed() * CLOCK_SPEED, engine.world.rng());
         let notifier = Notifier::new(engine, outside, UrlPolicy::Public, Mail::Printed(|_, _| {}), SITE.into());
         let transport = Arc::new(move |request| Box::pin(receive(wire.clone(), kept.clone(), request)) as _);
         let (streamed, invocations) = Default::default();
-        Self { town, notifier: notifier.expect("a client").over(transport), heard, streamed, invocations }
+        Self { town, notifier: notifier.expect("a client").over(transport), received, streamed, invocations }
     }
 
     /// Two of the staff connect texts at once. Other endpoints and feeds come and go.
@@ -113,7 +113,7 @@ impl<'a> Senders<'a> {
         format!("wake-{:06}", self.invocations.replace(self.invocations.get() + 1))
     }
 
-    async fn keep(&self, runs: Vec<Timer>) {
+    async fn run_all(&self, runs: Vec<Timer>) {
         for due in runs {
             let (dies, by) = (self.town.wire.strikes("sender died", 0.2), self.invocation());
             tokio::select! { biased; () = self.notifier.run_timer(&due, &by) => {}, () = self.town.wire.delay(1500), if dies => {} }
@@ -128,13 +128,13 @@ impl<'a> Senders<'a> {
             && let Ok(runs) = self.notifier.runs_after_changes(aurora(), &self.invocation()).await
         {
             self.streamed.set(logged.max(self.streamed.get()));
-            self.keep(runs).await;
+            self.run_all(runs).await;
         }
     }
 
     async fn schedule(&self) {
         sleep(Duration::from_millis(700)).await;
-        self.keep(self.notifier.runs_due(&self.invocation()).await.unwrap_or_default()).await;
+        self.run_all(self.notifier.runs_due(&self.invocation()).await.unwrap_or_default()).await;
     }
 
     /// It never ends. Dropping it kills the runs that are under way.
@@ -160,11 +160,11 @@ impl<'a> Senders<'a> {
             town.staff("cancel", booking).await;
             woken().await;
         };
-        join!(self.keep(woken().await), overtaking);
+        join!(self.run_all(woken().await), overtaking);
     }
 
     /// Once the faults are over. Whatever is still unsent must have a timer behind it.
-    pub async fn finish(self) -> Heard {
+    pub async fn finish(self) -> Received {
         self.stream().await;
         for hour in 0..5 {
             if hour == 4 {
@@ -174,6 +174,6 @@ impl<'a> Senders<'a> {
             sleep(Duration::from_secs(3600)).await;
             self.schedule().await;
         }
-        std::mem::take(&mut self.heard.lock().expect("no panic"))
+        std::mem::take(&mut self.received.lock().expect("no panic"))
     }
 }

@@ -3,10 +3,10 @@
 use rand::RngExt;
 use serde_json::{Value, json};
 
-use super::callers::{Caller, business};
+use super::callers::{Driver, business};
 use crate::shop::{TODAY, list_or_none, with};
 
-impl Caller<'_> {
+impl Driver<'_> {
     fn row(&mut self) -> Value {
         let mut row = self.wish();
         if let Some(extra) = row.as_object_mut().and_then(|fields| fields.remove("extra_services")) {

@@ -6,10 +6,10 @@ use futures::future::join_all;
 use rand::RngExt;
 use serde_json::{Value, json};
 
-use super::callers::{Caller, FLOOD};
+use super::callers::{Driver, FLOOD};
 use crate::shop::{Shop, done, phone, with};
 
-impl Caller<'_> {
+impl Driver<'_> {
     /// Books and waits under invented numbers and under real ones, all at once, through a key with a small allowance.
     pub async fn flood(&mut self) {
         let town = self.town;

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::callers::{SEATS, SPIN_SEATS};
 use super::checker::History;
-use super::revision::{Revision, Use, moment, text};
+use super::revision::{RecordState, Use, moment, text};
 use super::rules::broken;
 use super::transactions::Commit;
 use crate::shop::list_or_none;
@@ -37,7 +37,7 @@ impl History {
         if revisions.next().is_some_and(|old| old.holds() && old.uses() == new.uses()) {
             return vec![];
         }
-        let blocked: Vec<Use> = self.latest("blocks").filter(|it| it.is_active()).flat_map(Revision::uses).collect();
+        let blocked: Vec<Use> = self.latest("blocks").filter(|it| it.is_active()).flat_map(RecordState::uses).collect();
         let (mine, sessions) = (new.uses(), self.sessions(new.date(), &blocked));
         let is_agents = ["create_booking", "reschedule_booking", "use_page", "approve"].contains(&text(&entry["tool"]));
         // Clean-up and processing may run into a block, and no service has either in its first half hour.
@@ -47,7 +47,7 @@ impl History {
             is_seat: false,
         };
 
-        let (seat, class) = (mine.iter().find(|it| it.is_seat), |it: &Revision| {
+        let (seat, class) = (mine.iter().find(|it| it.is_seat), |it: &RecordState| {
             (it.data["plan"]["first"]["service_id"].clone(), it.start())
         });
         // While pupils follow a substitute, those who have yet to count too.
@@ -65,12 +65,14 @@ impl History {
 
     /// The one item that every booking reads must have each block for everyone that is in force, and none that was lifted.
     pub fn broken_wide_blocks(&self, commit: &Commit) -> Vec<&'static str> {
-        let mut puts = commit.legs.iter().filter(|leg| leg.kind == "Put");
-        let Some(item) = puts.find(|leg| leg.item.shelf() == "wide_blocks").map(|leg| leg.item.data()) else {
+        let mut puts = commit.actions.iter().filter(|action| action.kind == "Put");
+        let Some(item) = puts.find(|action| action.item.shelf() == "wide_blocks").map(|action| action.item.data())
+        else {
             return vec![];
         };
-        let is_listed = |block: &Revision| list_or_none(&item["blocks"]).iter().any(|it| it["id"] == block.data["id"]);
-        let is_left_out = |block: &Revision| block.is_active() && block.data["staff"].is_null() && !is_listed(block);
+        let is_listed =
+            |block: &RecordState| list_or_none(&item["blocks"]).iter().any(|it| it["id"] == block.data["id"]);
+        let is_left_out = |block: &RecordState| block.is_active() && block.data["staff"].is_null() && !is_listed(block);
         broken([
             ("a lifted block is back", self.latest("blocks").any(|it| !it.is_active() && is_listed(it))),
             ("a block for everyone was lost", self.latest("blocks").any(is_left_out)),

@@ -51,7 +51,7 @@ pub const GUARDS: [&str; 34] = [
 
 /// One action of a transaction.
 #[derive(Clone, Debug)]
-pub struct Leg {
+pub struct TransactItem {
     /// `Put`, `Delete` or `ConditionCheck`.
     pub kind: String,
     pub table: String,
@@ -60,7 +60,7 @@ pub struct Leg {
     action: Value,
 }
 
-impl Leg {
+impl TransactItem {
     fn read(action: &Value) -> Self {
         let (kind, action) = action.as_object().and_then(|it| it.iter().next()).expect("an action");
         let item = Item(action.get("Item").unwrap_or(&action["Key"]).clone());
@@ -103,7 +103,7 @@ impl Leg {
 pub struct Commit {
     pub began: Instant,
     pub ended: Instant,
-    pub legs: Vec<Leg>,
+    pub actions: Vec<TransactItem>,
 }
 
 fn cancelled(reasons: Vec<Value>) -> Answer {
@@ -117,25 +117,27 @@ fn reason(code: &str, applies: bool) -> Value {
 
 impl Wire {
     pub(super) fn read_transaction(&self, request: &Value) -> Answer {
-        let legs: Vec<Leg> = list_or_none(&request["TransactItems"]).iter().map(Leg::read).collect();
-        self.conflict(&legs).unwrap_or_else(|| self.forward("TransactGetItems", request))
+        let actions: Vec<TransactItem> =
+            list_or_none(&request["TransactItems"]).iter().map(TransactItem::read).collect();
+        self.conflict(&actions).unwrap_or_else(|| self.forward("TransactGetItems", request))
     }
 
     pub(super) async fn write(self, request: Value) -> Answer {
         let token = request["ClientRequestToken"].as_str().unwrap_or_default().to_owned();
         let finished = self.state().tokens.get(&token).copied();
-        let mut legs: Vec<Leg> = list_or_none(&request["TransactItems"]).iter().map(Leg::read).collect();
+        let mut actions: Vec<TransactItem> =
+            list_or_none(&request["TransactItems"]).iter().map(TransactItem::read).collect();
         if self.state().is_format_1 {
-            legs.retain(|leg| !["customers", "terms"].contains(&leg.item.shelf()));
+            actions.retain(|action| !["customers", "terms"].contains(&action.item.shelf()));
         }
-        assert!(legs.len() <= 100, "a transaction of {} actions", legs.len());
+        assert!(actions.len() <= 100, "a transaction of {} actions", actions.len());
         let refusal = match finished {
             Some(true) => return Answer(200, "{}".into()),
             Some(false) => Some(error(400, "TransactionInProgressException")),
             None => self
-                .conflict(&legs)
-                .or_else(|| self.unprovoked_cancellation(&legs))
-                .or_else(|| self.failed_conditions(&legs)),
+                .conflict(&actions)
+                .or_else(|| self.unprovoked_cancellation(&actions))
+                .or_else(|| self.failed_conditions(&actions)),
         };
         if let Some(refusal) = refusal {
             return refusal;
@@ -144,10 +146,10 @@ impl Wire {
         let (position, writes, first_part) = {
             let mut state = self.state();
             state.tokens.insert(token.clone(), false);
-            state.locked.extend(legs.iter().map(Leg::lock));
-            state.commits.push(Commit { began: Instant::now(), ended: Instant::now(), legs: legs.clone() });
+            state.locked.extend(actions.iter().map(TransactItem::lock));
+            state.commits.push(Commit { began: Instant::now(), ended: Instant::now(), actions: actions.clone() });
             let mut writes: Vec<Value> =
-                legs.iter().filter(|leg| leg.kind != "ConditionCheck").map(Leg::write).collect();
+                actions.iter().filter(|action| action.kind != "ConditionCheck").map(TransactItem::write).collect();
             writes.shuffle(&mut state.rng);
             let first_part = state.rng.random_range(1..=writes.len());
             (state.commits.len() - 1, writes, first_part)
@@ -163,12 +165,12 @@ impl Wire {
         let mut state = self.state();
         state.tokens.insert(token, true);
         state.commits[position].ended = Instant::now();
-        legs.iter().for_each(|leg| _ = state.locked.remove(&leg.lock()));
+        actions.iter().for_each(|action| _ = state.locked.remove(&action.lock()));
         Answer(200, "{}".into())
     }
 
-    fn conflict(&self, legs: &[Leg]) -> Option<Answer> {
-        let locked: Vec<bool> = legs.iter().map(|leg| self.state().locked.contains(&leg.lock())).collect();
+    fn conflict(&self, actions: &[TransactItem]) -> Option<Answer> {
+        let locked: Vec<bool> = actions.iter().map(|action| self.state().locked.contains(&action.lock())).collect();
         locked.contains(&true).then(|| {
             self.count("transaction conflict");
             cancelled(locked.iter().map(|locked| reason("TransactionConflict", *locked)).collect())
@@ -176,26 +178,27 @@ impl Wire {
     }
 
     /// A throttled item, or a conflict with a transaction that was itself cancelled.
-    fn unprovoked_cancellation(&self, legs: &[Leg]) -> Option<Answer> {
+    fn unprovoked_cancellation(&self, actions: &[TransactItem]) -> Option<Answer> {
         let code = ["ThrottlingError", "TransactionConflict"]
             .into_iter()
             .find(|_| self.strikes("cancelled transaction", 0.02))?;
-        let at = self.state().rng.random_range(0..legs.len());
-        Some(cancelled((0..legs.len()).map(|n| reason(code, n == at)).collect()))
+        let at = self.state().rng.random_range(0..actions.len());
+        Some(cancelled((0..actions.len()).map(|n| reason(code, n == at)).collect()))
     }
 
-    fn failed_conditions(&self, legs: &[Leg]) -> Option<Answer> {
+    fn failed_conditions(&self, actions: &[TransactItem]) -> Option<Answer> {
         assert!(
-            legs.iter().filter_map(Leg::guard).all(|guard| GUARDS.contains(&guard.as_str())),
+            actions.iter().filter_map(TransactItem::guard).all(|guard| GUARDS.contains(&guard.as_str())),
             "a condition is missing from GUARDS"
         );
-        let is_checked = |leg: &&Leg| leg.guard().is_some() && leg.guard().as_deref() != self.without;
-        let checks: Vec<Value> = legs.iter().filter(is_checked).map(Leg::check).collect();
+        let is_checked = |action: &&TransactItem| action.guard().is_some() && action.guard().as_deref() != self.without;
+        let checks: Vec<Value> = actions.iter().filter(is_checked).map(TransactItem::check).collect();
         checks.first()?;
         let Answer(status, body) = self.forward("TransactWriteItems", &json!({"TransactItems": checks}));
         let answer: Value = serde_json::from_str(&body).expect("JSON");
         let mut reasons = list_or_none(&answer["CancellationReasons"]).iter().cloned();
-        let of = |leg: &Leg| if is_checked(&leg) { reasons.next().expect(&body) } else { reason("", false) };
-        (status != 200).then(|| cancelled(legs.iter().map(of).collect()))
+        let of =
+            |action: &TransactItem| if is_checked(&action) { reasons.next().expect(&body) } else { reason("", false) };
+        (status != 200).then(|| cancelled(actions.iter().map(of).collect()))
     }
 }

@@ -6,7 +6,7 @@ use slotkeeper_actions::Action;
 use slotkeeper_engine::Call;
 use slotkeeper_rules::access::caller;
 
-use super::callers::{Caller, business};
+use super::callers::{Driver, business};
 use crate::shop::{Shop, done, list_or_none, with};
 
 /// It knew no prerequisites.
@@ -27,7 +27,7 @@ pub async fn in_format_1(shop: Shop) -> Shop {
     shop.as_role(json!({"role": "front_desk"})).await
 }
 
-impl Caller<'_> {
+impl Driver<'_> {
     /// Gives those that are past.
     pub async fn book_in_format_1(&mut self, count: usize) -> Value {
         self.town.wire.state().is_format_1 = true;

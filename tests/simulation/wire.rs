@@ -66,7 +66,7 @@ impl Wire {
 
     /// How many of them have a log entry.
     pub fn logged(&self) -> usize {
-        self.state().commits.iter().filter(|commit| commit.legs.iter().any(|leg| leg.table == "audit")).count()
+        self.state().commits.iter().filter(|commit| commit.actions.iter().any(|action| action.table == "audit")).count()
     }
 
     pub fn faults(&self) -> Tally {
@@ -88,8 +88,8 @@ impl Wire {
         strikes
     }
 
-    pub async fn delay(&self, most_millis: u64) {
-        let millis = self.state().rng.random_range(1..=most_millis);
+    pub async fn delay(&self, max_millis: u64) {
+        let millis = self.state().rng.random_range(1..=max_millis);
         tokio::time::sleep(Duration::from_millis(millis)).await;
     }
 

@@ -7,10 +7,10 @@ use rand::RngExt;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use super::callers::Caller;
+use super::callers::Driver;
 use crate::browser::{Browser, refreshing};
 
-impl Caller<'_> {
+impl Driver<'_> {
     /// Has people come to the desk and leave it again. Gives what went wrong.
     pub async fn come_and_go(&mut self) -> Vec<&'static str> {
         match self.rng.random_range(0..4) {
@@ -30,8 +30,8 @@ impl Caller<'_> {
         (!phone.cookie.is_empty()).then_some(phone)
     }
 
-    async fn remove(&self, people: [&Value; 2]) {
-        for id in people.into_iter().filter(|id| id.is_string()) {
+    async fn remove(&self, account_ids: [&Value; 2]) {
+        for id in account_ids.into_iter().filter(|id| id.is_string()) {
             self.town.staff("remove_person", json!({"person_id": id})).await;
         }
     }

@@ -7,10 +7,10 @@ use slotkeeper_page::USE_PAGE;
 use slotkeeper_rules::access::caller;
 use slotkeeper_rules::access::role::Role;
 
-use super::callers::Caller;
+use super::callers::Driver;
 use crate::shop::{Shop, with};
 
-impl Caller<'_> {
+impl Driver<'_> {
     pub async fn as_agent(&mut self) {
         let (town, (id, phone)) = (self.town, self.booking());
         let (key, owner) = (self.key(&phone), &town.owner);
