@@ -1,4 +1,4 @@
-//! People and their assistants, racing for secrets that work once, and against being signed out.
+//! Errands in which owners and their assistants race to use one-time secrets, and race against being signed out.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use super::callers::Driver;
 use crate::browser::{Browser, refreshing};
 
 impl Driver<'_> {
-    /// Has people come to the desk and leave it again. Gives what went wrong.
+    /// Runs one errand in which people sign in to the desk and are removed again. Returns any violations.
     pub async fn come_and_go(&mut self) -> Vec<&'static str> {
         match self.rng.random_range(0..4) {
             0 => Vec::from_iter(self.two_owners_fall_out().await),
@@ -36,9 +36,11 @@ impl Driver<'_> {
         }
     }
 
-    /// Each removes the other, or signs the other's phone out, at the same time.
+    /// Two owners remove each other, or sign out each other's phone, at the same time. One of them must still be able
+    /// to sign in.
     async fn two_owners_fall_out(&mut self) -> Option<&'static str> {
-        let (one, other) = (self.owner().await?, self.owner().await?);
+        let one = self.owner().await?;
+        let other = self.owner().await?;
         let oust = async |by: &Browser, whom: &Browser, removes: bool| {
             if removes {
                 by.staff("remove_person", json!({"person_id": whom.person_id})).await
@@ -73,13 +75,15 @@ impl Driver<'_> {
         (is_finished && is_still_in).then_some("a device outlived the lost phone that added it")
     }
 
-    /// One person's time at the business, with an assistant.
+    /// One owner joins, connects an assistant, refreshes its tokens, and is removed. Each step races with a repeat of
+    /// itself or with the removal.
     async fn connect_and_leave(&mut self) -> Vec<&'static str> {
         let (town, mut wrong) = (self.town, vec![]);
         let invited = town.staff("invite", json!({"name": "Mira", "role": "owner"})).await;
         let new =
             Browser { person_id: invited["person_id"].clone(), source: town.unique(), ..Browser::new(&town.desk) };
-        let (mut phone, mut other) = (new.clone(), new);
+        let mut phone = new.clone();
+        let mut other = new;
         join(phone.join(&invited["url"], 1), other.join(&invited["url"], 2)).await;
         match [&phone, &other].map(|it| it.cookie.is_empty()) {
             [true, true] => return wrong,
@@ -89,7 +93,8 @@ impl Driver<'_> {
         }
 
         let exchange = phone.allow().await;
-        let (mut form, mut tokens) = (exchange.clone(), Value::Null);
+        let mut form = exchange.clone();
+        let mut tokens = Value::Null;
         for _ in 0..self.rng.random_range(0..3) {
             tokens = phone.token(&form).await;
             form = refreshing(&exchange, &tokens);

@@ -12,8 +12,10 @@ use crate::shop::{Shop, with};
 
 impl Driver<'_> {
     pub async fn as_agent(&mut self) {
-        let (town, (id, phone)) = (self.town, self.booking());
-        let (key, owner) = (self.key(&phone), &town.owner);
+        let town = self.town;
+        let (id, phone) = self.booking();
+        let key = self.key(&phone);
+        let owner = &town.owner;
         match self.errand(31) {
             0..=4 => return self.book().await,
             21 | 22 => return self.flood().await,
@@ -51,8 +53,8 @@ impl Driver<'_> {
             11 => town.tool(&key, "find_slots", json!({"service": "cut", "date": self.date()})).await,
             12 => town.tool(&key, "find_bookings", json!({"customer_phone": phone, "include_past": true})).await,
             13 | 14 => {
-                let (status, payment) =
-                    (self.pick(&["confirmed", "confirmed", "rejected", "completed"]), self.pick(&["none", "captured"]));
+                let status = self.pick(&["confirmed", "confirmed", "rejected", "completed"]);
+                let payment = self.pick(&["none", "captured"]);
                 let change =
                     json!({"appointmentId": id, "professionalId": "ana", "status": status, "paymentStatus": payment});
                 town.tool(owner, "update_appointment_status", change).await
@@ -86,8 +88,8 @@ impl Driver<'_> {
         let number = phone.as_str().map(String::from);
         let holder = caller::Caller { number, ..caller::Caller::of(Role::Customer, None) };
         let mut press = || {
-            let (button, seen) =
-                (self.pick(&["attend", "attend", "cancel", "disown", "move"]), self.pick(&[1, 1, 1, 2, 3]));
+            let button = self.pick(&["attend", "attend", "cancel", "disown", "move"]);
+            let seen = self.pick(&[1, 1, 1, 2, 3]);
             let time = self.new_time(&id);
             let [date, time] = ["new_date", "new_time"].map(|name| time[name].as_str().unwrap_or_default());
             let arguments =
@@ -97,17 +99,20 @@ impl Driver<'_> {
         futures::future::join(press(), press()).await;
     }
 
-    /// The front desk's, a verified caller's, an unverified one's, or none.
+    /// Picks how to call: with the front desk's key, as a verified or an unverified customer, or with no key.
     fn key(&mut self, phone: &Value) -> Shop {
         let customer = &self.town.customer;
         let verified = customer.called_from(phone.as_str().unwrap_or_default());
         self.pick(&[self.town.desk.clone(), verified.clone(), verified, customer.clone(), customer.without_a_key()])
     }
 
-    /// Previews up to three times for one phone, and confirms them all at once, the first of them twice.
+    /// Asks for up to three previews for one phone, and confirms them all at once. The first is sometimes confirmed
+    /// twice.
     async fn book(&mut self) {
-        let (town, phone) = (self.town, json!(self.phone()));
-        let (key, mut shown) = (self.key(&phone), vec![]);
+        let town = self.town;
+        let phone = json!(self.phone());
+        let key = self.key(&phone);
+        let mut shown = vec![];
         for _ in 0..self.rng.random_range(1..=3) {
             let mut wish = with(self.wish(), json!({"customer_phone": phone}));
             if self.rng.random_bool(0.25) {

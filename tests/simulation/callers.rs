@@ -22,17 +22,17 @@ use crate::shop::{Shop, phone, salon, with};
 
 pub const PER_DAY: usize = 2;
 pub const UPCOMING: usize = 3;
-/// How long before a tint its cut must be.
+/// How many hours before a tint its prerequisite, a cut, must be.
 pub const HOURS_BEFORE: i64 = 12;
 pub const SEATS: usize = 2;
-/// More than follow their teacher in one transaction.
+/// The spin class has more seats than can follow a new teacher in one transaction.
 pub const SPIN_SEATS: usize = 28;
 /// The allowance of the key that strangers flood.
 pub const FLOOD: u64 = 6;
 pub const PUBLIC_PER_DAY: u64 = 20;
 const DAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
-/// Small, so that callers collide, and open across midnight in UTC.
+/// The simulated business. It is small, so that callers collide, and its hours cross midnight in UTC.
 pub fn business(closed: &[String]) -> Value {
     let hours: Value = DAYS.map(|day| (day, ["17:00-23:00"])).into_iter().collect();
     // Staff close one day after another, so both rules get their turn.
@@ -62,17 +62,17 @@ pub fn business(closed: &[String]) -> Value {
 /// One call, as its caller saw it.
 #[derive(Clone, Debug)]
 pub struct CallRecord {
-    /// `None` if it never got as far as having one.
+    /// The call's id, or `None` if it ended before it was given one.
     pub id: Option<String>,
     pub tool: String,
     pub arguments: Value,
-    /// Null if the caller died first.
+    /// The reply, or null if the caller died first.
     pub reply: Value,
     pub began: Instant,
     pub ended: Instant,
 }
 
-/// What all callers share.
+/// What all drivers share: the keys, the wire, and the record of calls.
 pub struct Town {
     pub desk: Shop,
     pub customer: Shop,
@@ -85,7 +85,7 @@ pub struct Town {
     /// The ids and phones of the bookings made so far.
     pub bookings: RefCell<Vec<(Value, Value)>>,
     pub wire: Wire,
-    /// A bit for each kind of errand that is run.
+    /// A bit for each kind of errand. Only those whose bit is set are run.
     pub errands: u64,
     faults: bool,
     serial: Cell<u64>,
@@ -106,13 +106,13 @@ impl Invoke for Lambda {
             self.engine.run(&tool.handler, call).await
         };
         Box::pin(async move {
-            match () {
-                _ if self.wire.strikes("duplicated invoke", 0.08) => Ok(futures::join!(run(1), run(300)).1),
-                _ if self.wire.strikes("function died", 0.02) => {
-                    tokio::select! { biased; _ = run(1) => (), () = self.wire.delay(80) => () };
-                    Err(Fault::permanent("the function timed out"))
-                }
-                _ => Ok(run(1).await),
+            if self.wire.strikes("duplicated invoke", 0.08) {
+                Ok(futures::join!(run(1), run(300)).1)
+            } else if self.wire.strikes("function died", 0.02) {
+                tokio::select! { biased; _ = run(1) => (), () = self.wire.delay(80) => () };
+                Err(Fault::permanent("the function timed out"))
+            } else {
+                Ok(run(1).await)
             }
         })
     }
@@ -146,7 +146,8 @@ impl Town {
     }
 
     pub async fn tool(&self, key: &Shop, tool: &str, arguments: Value) -> Value {
-        let (mut shop, id) = (key.clone(), Arc::default());
+        let mut shop = key.clone();
+        let id = Arc::default();
         shop.router = Router::new(
             shop.engine.clone(),
             Lambda { engine: shop.engine.clone(), wire: self.wire.clone(), id: Arc::clone(&id) },
@@ -158,7 +159,7 @@ impl Town {
         .await
     }
 
-    /// As the command sends it: with an idempotency key, and perhaps twice.
+    /// Runs a staff action as the command sends it: with an idempotency key, and sometimes twice.
     pub async fn staff(&self, action: &str, fields: Value) -> Value {
         let fields = &with(fields, json!({"action": action, "idempotency_key": self.unique()}));
         let send = |delay| async move {
@@ -172,7 +173,7 @@ impl Town {
         if self.wire.strikes("duplicated invoke", 0.08) { futures::join!(send(1), send(100)).1 } else { send(1).await }
     }
 
-    /// As a function makes it that is not behind the router.
+    /// Runs an operation directly, as do the functions that are not behind the router.
     pub async fn run(
         &self,
         handler: &'static Handler,
@@ -182,7 +183,8 @@ impl Town {
     ) -> Value {
         let business = "aurora".to_owned().try_into().expect("an id");
         let Ok(Some(config)) = self.desk.engine.store.of(&business).config().await else { return Value::Null };
-        let (id, tool) = (self.unique(), handler.name.into());
+        let id = self.unique();
+        let tool = handler.name.into();
         let call = Call {
             id,
             business,
@@ -210,7 +212,8 @@ impl Town {
         let dies = self.faults && self.wire.strikes("caller died", 0.02);
         let life = if dies { self.wire.state().rng.random_range(5..100) } else { 600_000 };
         let reply = timeout(Duration::from_millis(life), call).await.unwrap_or_default();
-        let (tool, arguments) = (tool.to_owned(), arguments.clone());
+        let tool = tool.to_owned();
+        let arguments = arguments.clone();
         if ["create_booking", "book"].contains(&tool.as_str()) && reply["booking"]["id"].is_string() {
             self.bookings.borrow_mut().push((reply["booking"]["id"].clone(), arguments["customer_phone"].clone()));
         }
@@ -241,7 +244,8 @@ impl<'a> Driver<'a> {
         choices[self.rng.random_range(0..choices.len())].clone()
     }
 
-    /// One of `count` kinds. The first books, and is always among them.
+    /// Picks one of `count` kinds of errand, among those that are enabled. Kind 0 makes a booking, and is always
+    /// enabled.
     pub fn errand(&mut self, count: u32) -> u32 {
         let kinds: Vec<u32> = (0..count).filter(|kind| (self.town.errands | 1) >> kind & 1 == 1).collect();
         self.pick(&kinds)
@@ -259,7 +263,7 @@ impl<'a> Driver<'a> {
         phone(self.rng.random_range(0..8))
     }
 
-    /// The arguments of a booking.
+    /// Random arguments for a booking.
     pub fn wish(&mut self) -> Value {
         let choices = [
             ("cut", None),
@@ -268,7 +272,8 @@ impl<'a> Driver<'a> {
             ("colour", Some("ana")),
             ("nails", Some("bia")),
         ];
-        let ((service, staff), name) = (self.pick(&choices), self.pick(&["Carla", "Davi"]));
+        let (service, staff) = self.pick(&choices);
+        let name = self.pick(&["Carla", "Davi"]);
         let wish = json!({"service": service, "staff": staff, "date": self.date(), "time": self.time(), "customer_name": name, "customer_phone": self.phone()});
         match self.rng.random_range(0..8) {
             0 => with(wish, json!({"service": "yoga", "staff": null, "time": "22:00"})),

@@ -16,6 +16,7 @@ use super::transactions::Commit;
 use crate::shop::list_or_none;
 use crate::tables::{Item, scan};
 
+/// The shelves on which every change must be logged.
 const RECORDS: [&str; 14] = [
     "endpoints",
     "feeds",
@@ -32,7 +33,7 @@ const RECORDS: [&str; 14] = [
     "alerts",
     "phone_records",
 ];
-/// These write an entry for each record that they touch.
+/// The operations that may write several log entries, one for each record that they change.
 const BULK: [&str; 12] = [
     "sign_out",
     "apply",
@@ -48,29 +49,32 @@ const BULK: [&str; 12] = [
     "upgrade",
 ];
 
-/// Written with no log entry: a token's rotation, a device's use, and the sending of news.
+/// The shelves that are written with no log entry: for a token's rotation, a device's use, and the sending of news.
 const UNLOGGED: [&str; 8] = ["usage", "told", "post", "notices", "held", "failed", "texted", "links"];
 
+/// Everything that has been committed so far in a replay.
 #[derive(Default)]
 pub(super) struct History {
-    /// By the name that the log gives each record, oldest first.
+    /// Every state of each record, oldest first, by the name that the log gives the record.
     pub records: BTreeMap<String, Vec<RecordState>>,
-    /// By call id: the entries of each transaction that logged it.
+    /// For each call id, the log entries of each transaction that the call committed.
     logged: BTreeMap<String, Vec<Vec<Value>>>,
     entries: usize,
     /// The entries that changed each booking, by its id.
     pub changes: BTreeMap<String, Vec<Value>>,
-    /// Of the items that count their own versions: each phone's verified waitlist entries, the day's counts, and the post.
+    /// The latest version of each item that counts its own versions: a phone's verified waitlist entries, the daily
+    /// counts, and the outbox.
     versions: BTreeMap<String, u64>,
-    /// By key and date.
+    /// How much of each allowance has been used, by key and date.
     pub allowances_used: BTreeMap<String, u64>,
-    /// By their sort keys.
+    /// The customers' records and the search terms, by their sort keys.
     pub customers: BTreeMap<String, Value>,
     pub terms: BTreeMap<String, Value>,
     violations: Vec<String>,
 }
 
-/// `pending` is what staff were shown at the end, which was `now`.
+/// Returns every violation in a run. `pending` is what staff were shown at the end of the run, and `now` is when that
+/// was.
 pub fn check(
     database: &Database,
     commits: &[Commit],
@@ -80,7 +84,9 @@ pub fn check(
     now: Moment,
 ) -> Vec<String> {
     let mut history = History::default();
-    commits.iter().for_each(|commit| history.replay(commit));
+    for commit in commits {
+        history.replay(commit);
+    }
     history.check_tables(database);
     history.check_nothing_twice(calls);
     for call in calls.iter().filter(|call| call.reply.is_object() && call.reply["error"] != "unavailable") {
@@ -125,7 +131,9 @@ impl History {
             self.require(entry["change"]["before"]["seq"].as_u64() == last, || format!("lost update: {entry}"));
 
             let revisions = self.records.entry(name.clone()).or_default();
-            revisions.iter_mut().last().into_iter().for_each(|last| last.until = Some(commit.ended));
+            if let Some(last) = revisions.last_mut() {
+                last.until = Some(commit.ended);
+            }
             revisions.push(RecordState { item: item.clone(), data: item.data(), from: commit.began, until: None });
             let broken = [
                 self.broken_rules(&name, &entry),
@@ -169,7 +177,8 @@ impl History {
             let entry = item.data();
             let (seq, hash) = heads.entry(text(&entry["chain"]).into()).or_default();
             let follows = entry["seq"] == *seq + 1 && entry["prev"] == *hash;
-            (*seq, *hash) = (*seq + 1, hex::encode(Sha256::digest(item.text("data"))));
+            *seq += 1;
+            *hash = hex::encode(Sha256::digest(item.text("data")));
             self.require(follows, || format!("broken chain: {entry}"));
         }
         let stored: Vec<Item> =

@@ -9,7 +9,8 @@ use crate::shop::with;
 
 impl Driver<'_> {
     pub async fn mind_the_customers(&mut self) -> Value {
-        let (town, (id, phone)) = (self.town, self.booking());
+        let town = self.town;
+        let (id, phone) = self.booking();
         let set = |fields: Value| town.staff("set_customer", with(json!({"customer_phone": phone}), fields));
         match self.rng.random_range(0..7) {
             0 | 1 => {
@@ -38,7 +39,8 @@ impl Driver<'_> {
 
     /// Confirms a booking just as its number is barred.
     pub async fn book_while_barring(&mut self) {
-        let (town, wish) = (self.town, self.wish());
+        let town = self.town;
+        let wish = self.wish();
         let key = self.pick(&[&town.desk, &town.customer]);
         let bar =
             |barred| town.staff("set_customer", json!({"customer_phone": wish["customer_phone"], "barred": barred}));

@@ -29,13 +29,17 @@ fn main() -> ExitCode {
         wanted.for_each(|guard| println!("{guard}: {:?}", first(guard)));
         return ExitCode::SUCCESS;
     }
-    let (mut calls, mut failed, mut faults, mut outcomes) = (0, 0, Tally::new(), Tally::new());
+    let mut calls = 0;
+    let mut failed = 0;
+    let mut faults = Tally::new();
+    let mut outcomes = Tally::new();
     for seed in args.seed..args.seed + args.seeds {
         let report = simulation::run(Settings::new(seed, CALLS_PER_SEED));
         let problems: Vec<&String> = report.violations.iter().chain(&report.alarm).collect();
         println!("seed {seed}: {} calls, {} violations", report.calls, problems.len());
         problems.iter().take(5).for_each(|problem| println!("  {problem}"));
-        (calls, failed) = (calls + report.calls, failed + u64::from(!problems.is_empty()));
+        calls += report.calls;
+        failed += u64::from(!problems.is_empty());
         for (total, part) in [(&mut faults, report.faults), (&mut outcomes, report.outcomes)] {
             part.into_iter().for_each(|(name, count)| *total.entry(name).or_default() += count);
         }

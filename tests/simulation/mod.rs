@@ -1,7 +1,12 @@
 //! A seeded simulation: the real router, tools, staff function and store, over a DynamoDB that misbehaves.
 //!
-//! It runs on one thread under tokio's paused clock, with every random choice drawn from the seed, so a seed replays
-//! a run exactly.
+//! It runs on one thread under tokio's paused clock, with every random choice drawn from the seed, so a seed replays a
+//! run exactly. Adding, removing or reordering a call or a random draw changes every run, including the seeds that are
+//! recorded for [`GUARDS`].
+//!
+//! Several `Driver`s run errands at once: see `agents` and `staff`. `wire` and `transactions` play DynamoDB, and keep
+//! every commit. Afterwards, `checker` replays the commits into a `History`, and judges each by its own statement of
+//! the rules.
 
 mod accounts;
 mod agents;
@@ -43,18 +48,18 @@ pub use self::transactions::GUARDS;
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub seed: u64,
-    /// It stops starting new errands after this many.
+    /// No new errand is started after this many calls.
     pub calls: usize,
     pub callers: u64,
     /// Without faults, requests still take time and transactions still conflict.
     pub faults: bool,
     /// One of [`GUARDS`], whose write conditions are dropped on the way to the database.
     pub without: Option<&'static str>,
-    /// Whether people and their assistants sign in, and edit the settings, meanwhile.
+    /// Whether owners and their assistants sign in, and edit the settings, during the run.
     pub accounts: bool,
-    /// Whether news is sent meanwhile.
+    /// Whether webhooks and texts are sent during the run.
     pub news: bool,
-    /// How many past bookings a diary of format 1 has. Its upgrade takes a round for every 30 or so.
+    /// How many past bookings a run has if it starts in format 1. The upgrade takes a round for every 30 or so.
     pub old_bookings: usize,
 }
 
@@ -80,11 +85,11 @@ pub struct Report {
     pub calls: usize,
     /// What the independent checker found.
     pub violations: Vec<String>,
-    /// What `verify` said at the end, if it was not content.
+    /// What `verify` reported at the end, if it found something wrong.
     pub alarm: Option<String>,
     pub faults: Tally,
     pub outcomes: Tally,
-    /// Of every reply, in order.
+    /// A hash of every reply, in order, by which two runs can be compared.
     pub digest: String,
 }
 
@@ -102,7 +107,8 @@ pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
             without: Some(without),
             accounts: ["accounts", "accounts check", "usage"].contains(&guard),
             news: ["endpoints", "feeds", "outbox", "post", "due"].contains(&guard),
-            // The first round and the last are also kept apart from a change by the condition on the file.
+            // The upgrade's first and last rounds are also protected by the condition on the file, so this guard needs
+            // a round in between.
             old_bookings: if guard == "customers check" { 90 } else { 30 },
             ..Settings::new(seed, 60)
         })
@@ -198,7 +204,8 @@ async fn simulate(settings: Settings) -> Report {
         violations.extend(Driver::new(&town, rng).probe().await);
     }
     let verified = if settings.without.is_none() { shop.verify(json!({})).await } else { Value::Null };
-    let (mut outcomes, mut digest) = (Tally::new(), Sha256::new());
+    let mut outcomes = Tally::new();
+    let mut digest = Sha256::new();
     for call in &calls {
         *outcomes.entry(outcome(&call.reply).into()).or_default() += 1;
         digest.update(call.reply.to_string());

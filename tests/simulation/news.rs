@@ -28,7 +28,8 @@ impl History {
         self.changes.get(booking).into_iter().flatten().map(|entry| &entry["change"]["booking"])
     }
 
-    /// Each event comes at least once, under one id, and in its booking's order. Erasure drops all but cancellations.
+    /// Checks that each event came at least once, under one id, and in its booking's order. Erasing a customer drops
+    /// all their unsent events but cancellations.
     pub fn broken_events(&self, received: &Received) -> Vec<String> {
         let (mut ids, mut delivered) = (BTreeSet::new(), BTreeMap::<&str, Vec<&str>>::new());
         for event in received.events.iter().filter(|event| ids.insert(text(&event["id"]))) {
@@ -51,14 +52,16 @@ impl History {
         wrong.collect()
     }
 
-    /// A text is on record before it goes, goes to its booking's number at most once, and has none of a caller's words.
+    /// Checks that each text was recorded before it was sent, went to its booking's number at most once, and has none
+    /// of a caller's words.
     pub fn broken_texts(&self, received: &Received, commits: &[Commit]) -> Vec<String> {
         let puts = commits.iter().flat_map(|commit| commit.actions.iter().map(|action| (commit.ended, &action.item)));
         let mut links: BTreeMap<&str, _> =
             puts.filter(|(_, item)| item.shelf() == "links").map(|(at, item)| (item.text("sk"), (at, item))).collect();
         let (mut sent, mut wrong) = (BTreeMap::<_, usize>::new(), vec![]);
         for (at, fields) in &received.texts {
-            let (body, to) = (text(&fields["Body"]), &fields["To"]);
+            let body = text(&fields["Body"]);
+            let to = &fields["To"];
             wrong.extend(
                 ["Carla", "Davi"].iter().any(|it| body.contains(it)).then(|| format!("a caller's words: {body}")),
             );
@@ -71,7 +74,7 @@ impl History {
             let booking = text(&link.data()["booking"]).to_owned();
             let is_theirs =
                 self.records[&format!("bookings#{booking}")].iter().any(|it| it.data["customer"]["phone"] == *to);
-            // The same words take as many changes that left it at one time.
+            // The same words may be sent once for each change that left the booking at the same time.
             let alike = |one: &Value| self.facts(&booking).filter(|it| it["starts_at"] == one["starts_at"]).count();
             let limit = self.facts(&booking).map(alike).max().unwrap_or(0);
             let times = sent.entry((booking.clone(), text(to), words)).or_default();

@@ -11,7 +11,7 @@ use super::transactions::Commit;
 const CHANGES_PER_DAY: u64 = 20;
 
 impl History {
-    /// The quotas that a transaction breaks, whose first log entry is `entry`.
+    /// The quotas that `commit` breaks. `entry` is its first log entry.
     pub fn broken_quotas(&mut self, commit: &Commit, entry: &Value) -> Vec<&'static str> {
         let actor = text(&entry["actor"]);
         let is_the_actor = |key: &&Value| actor.strip_prefix("key:").is_some_and(|id| key["id"] == id);

@@ -11,7 +11,7 @@ use super::revision::{Moment, RecordState, moment, text};
 use super::transactions::Commit;
 use crate::shop::list_or_none;
 
-/// A name and a number. The simulation spells each in one way.
+/// A customer's name and number. The simulation spells each in only one way, so they need no folding.
 type Who<'a> = (&'a str, &'a str);
 
 fn who(contact: &Value) -> Who<'_> {
@@ -23,7 +23,7 @@ impl History {
         self.records.values().filter_map(|it| it.last()).filter(move |it| it.item.shelf() == shelf)
     }
 
-    /// What is wrong with the records and terms, once `commit` has been applied.
+    /// What is wrong with the customers' records and the search terms, once `commit` has been applied.
     pub fn broken_records(&mut self, commit: &Commit) -> Vec<&'static str> {
         let mut actions = commit.actions.iter().filter(|action| action.kind != "ConditionCheck");
         if !actions.any(|action| ["bookings", "business", "customers", "phone_records"].contains(&action.item.shelf()))
@@ -79,7 +79,8 @@ impl History {
         ])
     }
 
-    /// Whether `booking` is a tint that staff have not let stand, and its customer has no cut long enough before.
+    /// Whether `booking` is a tint whose prerequisite staff have not waived, and whose customer has no cut early
+    /// enough.
     fn lacks_its_cut(&self, booking: &RecordState) -> bool {
         let is_a_cut_in_time = |segment: &Value| {
             segment["service_id"] == "cut"
@@ -94,7 +95,7 @@ impl History {
                 .any(|it| (it.is_active() || it.data["status"] == "completed") && it.segments().any(is_a_cut_in_time))
     }
 
-    /// The rules of a customer's standing that an agent broke by placing the booking `name`.
+    /// The bars and prerequisites that an agent broke by making or moving the booking `name`.
     pub fn broken_customer_rules(&self, name: &str, entry: &Value) -> Vec<&'static str> {
         let is_placed = ["booked", "rescheduled"].contains(&text(&entry["change"]["event"]));
         let Some(new) = self.current(name).filter(|_| is_placed && entry["change"]["booking"]["by"] != "staff") else {
@@ -103,8 +104,8 @@ impl History {
         let is_barred = self
             .latest("phone_records")
             .any(|it| it.data["is_barred"] == true && it.data["phone"] == new.data["customer"]["phone"]);
-        let (is_tint, is_confirmed) =
-            (new.data["plan"]["first"]["service_id"] == "tint", new.data["status"] == "confirmed");
+        let is_tint = new.data["plan"]["first"]["service_id"] == "tint";
+        let is_confirmed = new.data["status"] == "confirmed";
         super::rules::broken([
             ("under a barred number", is_barred && new.data["doubt"] != "barred"),
             ("without its prerequisite", is_confirmed && self.lacks_its_cut(new)),

@@ -31,7 +31,7 @@ fn minutes(count: &Value) -> TimeDelta {
     TimeDelta::minutes(count.as_i64().unwrap_or(0))
 }
 
-/// A staff member, or a resource of which there is one, in use.
+/// A time for which a staff member or a room is in use. The simulated business has only one of each room.
 #[derive(Debug, PartialEq)]
 pub struct Use {
     pub who: String,
@@ -104,7 +104,7 @@ impl RecordState {
         ["confirmed", "pending_confirmation"].contains(&text(&self.data["status"])) || self.data["lifted"] == false
     }
 
-    /// Whether it keeps anyone busy.
+    /// Whether the record keeps anyone busy.
     pub fn holds(&self) -> bool {
         self.is_active() || self.data["keeps_seat"] == true || self.data["teachers"].is_object()
     }
@@ -113,7 +113,7 @@ impl RecordState {
         ["name", "phone"].iter().all(|field| self.data["customer"][field] == other.data["customer"][field])
     }
 
-    /// The customer's time.
+    /// The time that the customer is there, without clean-up.
     pub fn span(&self) -> Span {
         (
             self.start(),

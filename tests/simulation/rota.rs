@@ -20,7 +20,8 @@ use crate::shop::{phone, with};
 
 static ADD_CALENDAR: Handler = Handler::of::<AddCalendar>();
 
-/// What the action writes for an empty calendar. It cannot fetch one here.
+/// Writes what `add_calendar` writes for an empty calendar. The real action would fetch one, which the simulation
+/// cannot.
 #[derive(Deserialize, JsonSchema)]
 struct AddCalendar {}
 
@@ -32,7 +33,8 @@ impl Operation for AddCalendar {
     type Output = Value;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Value, Failure> {
-        let (holder, url) = (context.config.holder(&context.business.staff[0].id), "https://example.com/".parse());
+        let holder = context.config.holder(&context.business.staff[0].id);
+        let url = "https://example.com/".parse();
         let Some((holder, url)) = holder.zip(url.ok()) else { return Ok(json!({})) };
         let calendar = Calendar::new(CalendarId::random(&mut context.rng), holder, url, context.now);
         calendars::put(
@@ -50,10 +52,9 @@ impl Operation for AddCalendar {
 impl Driver<'_> {
     /// Has `wish` previewed, and then confirmed while `change` is made.
     async fn while_booking(&mut self, wish: Value, change: impl Future<Output = Value>) -> Value {
-        let (town, wish) = (
-            self.town,
-            with(json!({"customer_name": "Davi", "customer_phone": phone(self.rng.random_range(100..200))}), wish),
-        );
+        let town = self.town;
+        let wish =
+            with(json!({"customer_name": "Davi", "customer_phone": phone(self.rng.random_range(100..200))}), wish);
         town.tool(&town.owner, "create_booking", wish.clone()).await;
         let confirm = async {
             town.wire.delay(40).await;
@@ -63,12 +64,14 @@ impl Driver<'_> {
     }
 
     pub async fn block_widely(&mut self) -> Value {
-        let (town, date, start) = (self.town, self.date(), self.time());
+        let town = self.town;
+        let date = self.date();
+        let start = self.time();
         let until = date.parse::<NaiveDate>().ok().filter(|_| self.rng.random()).map(|date| date + Days::new(1));
         let block = json!({"date": date, "until": until, "start": start, "end": "22:00", "reason": town.unique()});
         let wish = json!({"service": "cut", "staff": "ana", "date": date, "time": start});
         if self.rng.random_bool(0.3) {
-            // Neither may write over the other.
+            // Two wide blocks share one item, and neither may overwrite the other.
             let other = json!({"date": self.date(), "start": "22:00", "end": "23:00", "reason": town.unique()});
             let (one, other) = futures::join!(town.staff("block", block), town.staff("block", other));
             self.while_booking(wish, async { Value::Null }).await;
@@ -94,7 +97,8 @@ impl Driver<'_> {
         ])
     }
 
-    /// Two teachers at once, who have no day in common to clash on.
+    /// Adds the same session for two teachers at once. They share no day item, so only the session's own condition
+    /// keeps them apart.
     pub async fn add_two_sessions(&mut self) -> Value {
         let session = json!({"service": "yoga", "date": self.date(), "time": self.time(), "add": true});
         let add = |teacher: &str| self.town.staff("session", with(session.clone(), json!({"staff": teacher})));
@@ -102,18 +106,18 @@ impl Driver<'_> {
     }
 
     pub async fn arrange_a_session(&mut self) -> Value {
-        let (town, session) = (
-            self.town,
-            json!({"service": "yoga", "date": self.date(), "time": self.pick(&["22:00", "22:00", "21:00"])}),
-        );
+        let town = self.town;
+        let session = json!({"service": "yoga", "date": self.date(), "time": self.pick(&["22:00", "22:00", "21:00"])});
         let [one, other] = [(); 2].map(|()| town.staff("session", with(session.clone(), self.change_of_session())));
         let wish = with(session, self.pick(&[json!({}), json!({}), json!({"service": "cut", "staff": "ana"})]));
         self.while_booking(wish, async { futures::join!(one, other).0 }).await
     }
 
-    /// Its last seats are on sale between the rounds, and whoever is changing it may give up midway.
+    /// Changes a class that takes several rounds to move. Its last seats are on sale between the rounds, and staff may
+    /// give up midway.
     pub async fn arrange_a_full_class(&mut self) -> Value {
-        let (town, session) = (self.town, json!({"service": "spin", "date": self.date(), "time": "17:00"}));
+        let town = self.town;
+        let session = json!({"service": "spin", "date": self.date(), "time": "17:00"});
         let pupil = |n| with(session.clone(), json!({"customer_name": format!("Rider {n}")}));
         let mut rows: Vec<Value> = (2..SPIN_SEATS).map(pupil).collect();
         for _ in 0..3 {
@@ -129,12 +133,11 @@ impl Driver<'_> {
     }
 
     pub async fn follow_a_calendar(&mut self) -> Value {
-        let (town, id) = (
-            self.town,
-            self.town.run(&ADD_CALENDAR, "sync", caller::Caller::staff(), json!({})).await["calendar_id"].take(),
-        );
+        let town = self.town;
+        let id = self.town.run(&ADD_CALENDAR, "sync", caller::Caller::staff(), json!({})).await["calendar_id"].take();
         let mut read = || {
-            let (date, start) = (self.date(), self.time());
+            let date = self.date();
+            let start = self.time();
             let busy = json!({"start": format!("{date}T{start}:00-03:00"), "end": format!("{date}T22:00:00-03:00")});
             // The first stays from one reading to the next, so that dismissing it races with a reading.
             let free_days =

@@ -46,13 +46,14 @@ impl History {
             for_customer && is_limited && !old.is_some_and(counts) && reaches(limit, &counts)
         };
         let closed = self.current("business#file").map_or(&[][..], |file| list_or_none(&file.data["config"]["closed"]));
-        let (mine, theirs) = (new.uses(), others.iter().flat_map(|other| other.uses()).collect::<Vec<_>>());
+        let mine = new.uses();
+        let theirs = others.iter().flat_map(|other| other.uses()).collect::<Vec<_>>();
         // A pupil who follows another teacher is in the same chair as before.
         let is_following = entry["tool"] == "session" && old.is_some_and(|old| old.span() == new.span());
         let is_new_to_them = (is_placed && !is_following) || old.is_some_and(|old| !old.is_for_the_same_customer(new));
         let twins = || others.iter().filter(|other| is_new_to_them && other.is_for_the_same_customer(new));
         let is_standing = old.is_none() && text(&new.data["customer"]["name"]).starts_with("Standing");
-        // A party's first stands for it.
+        // Only a party's first booking counts toward the day's limit.
         let is_first = new.data.get("party").is_none_or(|first| *first == new.data["id"]);
         let is_doubtful = twins().any(|it| overlap(it.span(), new.span()))
             || is_first && reaches(PER_DAY, &|it| it.is_active() && it.date() == new.date());
@@ -71,10 +72,11 @@ impl History {
         ])
     }
 
-    /// The same for what the step did to the booking's request.
+    /// The rules about requests and part marks that the newest revision of a booking breaks.
     pub fn broken_steps(&self, name: &str, entry: &Value) -> Vec<&'static str> {
         let [.., old, new] = &self.records[name][..] else { return vec![] };
-        let (request, facts) = (&old.data["request"]["id"], &entry["change"]["booking"]);
+        let request = &old.data["request"]["id"];
+        let facts = &entry["change"]["booking"];
         let has_ended = !request.is_null() && new.data["request"]["id"] != *request;
         let ends_it = |event: &Value| {
             event["request"]["id"] == *request

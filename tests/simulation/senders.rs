@@ -22,15 +22,15 @@ use crate::shop::{done, wish};
 use crate::twilio::{ACCOUNT, TOKEN};
 
 const WEBHOOK: &str = "https://hooks.example.com/";
-/// The senders' own clock runs this much faster, so that leases lapse and retries fall due within a run.
+/// The senders' own clock runs this many times faster, so that leases lapse and retries fall due within a run.
 const CLOCK_SPEED: u32 = 3;
 
 /// What the receivers accepted, in order.
 #[derive(Default)]
 pub struct Received {
-    /// The bodies, each with its `id`.
+    /// The body of each webhook, with its `id` added.
     pub events: Vec<Value>,
-    /// The fields of each.
+    /// When each text was accepted, and its form fields.
     pub texts: Vec<(Instant, Value)>,
 }
 
@@ -79,8 +79,12 @@ pub struct Senders<'a> {
 impl<'a> Senders<'a> {
     pub async fn new(town: &'a Town) -> Self {
         done(town.desk.staff("add_webhook", json!({"url": WEBHOOK})).await);
-        let (engine, started, received) = (town.desk.engine.clone(), Instant::now(), Arc::<Mutex<Received>>::default());
-        let (first, wire, kept) = (engine.world.now(), town.wire.clone(), received.clone());
+        let engine = town.desk.engine.clone();
+        let started = Instant::now();
+        let received = Arc::<Mutex<Received>>::default();
+        let first = engine.world.now();
+        let wire = town.wire.clone();
+        let kept = received.clone();
         let outside = World::new(move || first + started.elapsed() * CLOCK_SPEED, engine.world.rng());
         let notifier = Notifier::new(engine, outside, UrlPolicy::Public, Mail::Printed(|_, _| {}), SITE.into());
         let transport = Arc::new(move |request| Box::pin(receive(wire.clone(), kept.clone(), request)) as _);
@@ -115,7 +119,8 @@ impl<'a> Senders<'a> {
 
     async fn run_all(&self, runs: Vec<Timer>) {
         for due in runs {
-            let (dies, by) = (self.town.wire.strikes("sender died", 0.2), self.invocation());
+            let dies = self.town.wire.strikes("sender died", 0.2);
+            let by = self.invocation();
             tokio::select! { biased; () = self.notifier.run_timer(&due, &by) => {}, () = self.town.wire.delay(1500), if dies => {} }
         }
     }
@@ -137,7 +142,7 @@ impl<'a> Senders<'a> {
         self.run_all(self.notifier.runs_due(&self.invocation()).await.unwrap_or_default()).await;
     }
 
-    /// It never ends. Dropping it kills the runs that are under way.
+    /// Runs the stream and the schedule for ever. Dropping the future kills the runs that are under way.
     pub async fn work(&self) {
         let stream = async || loop {
             self.stream().await;
@@ -152,7 +157,8 @@ impl<'a> Senders<'a> {
 
     /// The day's last change comes while the one before it is being sent, and its own run dies.
     async fn overtake_a_run(&self) {
-        let (town, wish) = (self.town, wish(json!({"date": "2027-06-01", "time": "18:00"})));
+        let town = self.town;
+        let wish = wish(json!({"date": "2027-06-01", "time": "18:00"}));
         let booking = json!({"booking_id": town.staff("book", wish).await["booking"]["id"]});
         let woken = async || self.notifier.runs_after_changes(aurora(), &self.invocation()).await.unwrap_or_default();
         let overtaking = async {
@@ -163,7 +169,8 @@ impl<'a> Senders<'a> {
         join!(self.run_all(woken().await), overtaking);
     }
 
-    /// Once the faults are over. Whatever is still unsent must have a timer behind it.
+    /// Lets the senders catch up once the faults are over, and returns what was received. Whatever is still unsent must
+    /// have a timer that will send it.
     pub async fn finish(self) -> Received {
         self.stream().await;
         for hour in 0..5 {

@@ -53,7 +53,8 @@ impl Driver<'_> {
     }
 
     pub async fn as_staff(&mut self) {
-        let (town, (id, phone)) = (self.town, self.booking());
+        let town = self.town;
+        let (id, phone) = self.booking();
         let twice = async |action, fields: Value| {
             futures::join!(town.staff(action, fields.clone()), town.staff(action, fields)).0
         };

@@ -1,4 +1,4 @@
-//! What someone does who can type any number, and the check that it tells them nothing.
+//! Errands of an unverified caller, who can type any number, and the check that no reply tells them anything about it.
 
 use std::collections::BTreeSet;
 
@@ -27,12 +27,13 @@ impl Driver<'_> {
         join_all(calls.into_iter().map(|(tool, arguments)| town.tool(&key, tool, arguments))).await;
     }
 
-    /// Once all else is quiet: holds each of a few conversations twice, under a number that has been busy and under a new
-    /// one, and gives those that differ.
+    /// Holds each of a few conversations twice, under a number that has bookings and under a new one, and returns those
+    /// that differ. Call it once all other errands have ended.
     pub async fn probe(&mut self) -> Vec<String> {
         let mut differences = vec![];
         for n in 0..6 {
-            let (wish, to) = (self.wish(), self.new_time(&Value::Null));
+            let wish = self.wish();
+            let to = self.new_time(&Value::Null);
             // Her own booking, made where the probe's would overlap it, is what a refusal could give away.
             let other = if wish["staff"] == "ana" { "bia" } else { "ana" };
             let own = with(wish.clone(), json!({"service": "cut", "staff": other, "extra_services": null}));
@@ -54,7 +55,8 @@ fn waiting_for(wish: &Value) -> Value {
     json!({"service": "cut", "date": wish["date"], "customer_name": wish["customer_name"], "customer_phone": wish["customer_phone"]})
 }
 
-/// Every reply to a new key's unverified caller, with the ids left out. The diary is left as it was.
+/// Makes a series of calls as an unverified caller, and returns the replies with their ids left out. The diary is left
+/// as it was.
 async fn converse(desk: &Shop, wish: &Value, to: &Value) -> String {
     let stranger = desk.as_role(json!({"role": "customer"})).await;
     let number = json!({"customer_phone": wish["customer_phone"]});

@@ -28,7 +28,7 @@ impl History {
         sessions
     }
 
-    /// What the newest revision of `name` did wrong, if that placed a booking.
+    /// The rules about classes and blocks that the newest revision of `name` breaks, if it gave a booking a new time.
     pub fn broken_timetable(&self, name: &str, entry: &Value) -> Vec<&'static str> {
         let mut revisions = self.records[name].iter().rev();
         let Some(new) = revisions.next().filter(|it| it.item.shelf() == "bookings" && it.holds()) else {
@@ -38,7 +38,8 @@ impl History {
             return vec![];
         }
         let blocked: Vec<Use> = self.latest("blocks").filter(|it| it.is_active()).flat_map(RecordState::uses).collect();
-        let (mine, sessions) = (new.uses(), self.sessions(new.date(), &blocked));
+        let mine = new.uses();
+        let sessions = self.sessions(new.date(), &blocked);
         let is_agents = ["create_booking", "reschedule_booking", "use_page", "approve"].contains(&text(&entry["tool"]));
         // Clean-up and processing may run into a block, and no service has either in its first half hour.
         let start = Use {
@@ -47,10 +48,9 @@ impl History {
             is_seat: false,
         };
 
-        let (seat, class) = (mine.iter().find(|it| it.is_seat), |it: &RecordState| {
-            (it.data["plan"]["first"]["service_id"].clone(), it.start())
-        });
-        // While pupils follow a substitute, those who have yet to count too.
+        let seat = mine.iter().find(|it| it.is_seat);
+        let class = |it: &RecordState| (it.data["plan"]["first"]["service_id"].clone(), it.start());
+        // While pupils are being moved to a substitute, those who have not moved yet count too.
         let is_the_only = seat.is_some_and(|seat| sessions.iter().filter(|it| it.span == seat.span).eq([seat]));
         let pupils = self.latest("bookings").filter(|it| it.holds() && class(it) == class(new));
         let pupils = pupils.filter(|it| (is_agents && is_the_only) || it.uses() == mine).count();

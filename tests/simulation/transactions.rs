@@ -55,7 +55,7 @@ pub struct TransactItem {
     /// `Put`, `Delete` or `ConditionCheck`.
     pub kind: String,
     pub table: String,
-    /// Only the key, unless it is put.
+    /// The whole item for a put, and otherwise only its key.
     pub item: Item,
     action: Value,
 }
@@ -98,7 +98,7 @@ impl TransactItem {
     }
 }
 
-/// A transaction that went through. Between its two times, readers may have seen part of it.
+/// A transaction that went through. Between `began` and `ended`, readers may have seen only part of it.
 #[derive(Clone, Debug)]
 pub struct Commit {
     pub began: Instant,

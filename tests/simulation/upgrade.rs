@@ -9,7 +9,7 @@ use slotkeeper_rules::access::caller;
 use super::callers::{Driver, business};
 use crate::shop::{Shop, done, list_or_none, with};
 
-/// It knew no prerequisites.
+/// The business file without its prerequisite, which format 1 did not support.
 fn file_of_format_1() -> Value {
     let mut file = business(&[]);
     file["services"][3] = with(file["services"][0].clone(), json!({"id": "other", "name": "Other"}));
@@ -28,7 +28,7 @@ pub async fn in_format_1(shop: Shop) -> Shop {
 }
 
 impl Driver<'_> {
-    /// Gives those that are past.
+    /// Makes `count` past bookings and a few upcoming ones as format 1 stored them. Returns the past ones.
     pub async fn book_in_format_1(&mut self, count: usize) -> Value {
         self.town.wire.state().is_format_1 = true;
         let past = |n: usize| json!({"date": format!("2026-12-{:02}", 1 + n % 28), "time": "18:00", "service": "cut", "staff": "ana", "status": "completed", "customer_name": "Carla", "customer_phone": crate::shop::phone(n)});
@@ -40,7 +40,8 @@ impl Driver<'_> {
         self.town.desk.all("bookings", "bookings", json!({"from": "2026-12-01", "to": "2026-12-31"})).await
     }
 
-    /// Runs it until it says that it is done, as the command does. Meanwhile the file is applied, and `old` bookings change.
+    /// Runs `upgrade` until it is done, as the command does. Meanwhile the file is applied again, and the `old`
+    /// bookings change.
     pub async fn upgrade(&mut self, old: Value) {
         let town = self.town;
         town.wire.delay(200).await;

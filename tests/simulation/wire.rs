@@ -15,14 +15,14 @@ use slotkeeper_embedded::{Answer, Database, read_request};
 use super::Tally;
 use super::transactions::Commit;
 
-/// At most, and from 1 upward: 10 ms there and back on average.
+/// Each direction takes from 1 ms to this long, so a round trip takes 10 ms on average.
 const ONE_WAY_MILLIS: u64 = 9;
 
 #[derive(Debug)]
 pub(super) struct State {
     pub rng: StdRng,
     misbehaving: bool,
-    /// While it is, customers' records and terms are not written.
+    /// While this is set, customers' records and search terms are dropped from each transaction, as format 1 had none.
     pub is_format_1: bool,
     faults: Tally,
     /// The items that a transaction is in the middle of writing.
@@ -64,7 +64,7 @@ impl Wire {
         self.state().commits.clone()
     }
 
-    /// How many of them have a log entry.
+    /// How many commits have a log entry.
     pub fn logged(&self) -> usize {
         self.state().commits.iter().filter(|commit| commit.actions.iter().any(|action| action.table == "audit")).count()
     }
@@ -93,7 +93,7 @@ impl Wire {
         tokio::time::sleep(Duration::from_millis(millis)).await;
     }
 
-    /// `None` if the reply is lost.
+    /// Takes a request to the database and its reply back, with faults. Returns `None` if the reply is lost.
     async fn carry(&self, operation: &str, request: Value) -> Option<Answer> {
         self.delay(ONE_WAY_MILLIS).await;
         if self.strikes("throttling", 0.02) {
@@ -113,7 +113,7 @@ impl Wire {
             "TransactGetItems" => self.read_transaction(&request),
             "Query" => self.query(request),
             "BatchGetItem" => self.batch_get(request),
-            // The one conditional write that is no transaction, but for the rate counters.
+            // Apart from the rate counters, this is the only conditional write outside a transaction.
             "DeleteItem" if self.without == Some("due") => {
                 self.forward(operation, &json!({"TableName": request["TableName"], "Key": request["Key"]}))
             }
@@ -126,10 +126,12 @@ impl Wire {
             self.state().doomed.insert(token);
         }
         let doomed = token.is_some_and(|token| self.state().doomed.contains(&token));
-        match () {
-            _ if doomed || self.strikes("reply lost", 0.02) => None,
-            _ if self.strikes("500 after the write", 0.01) => Some(error(500, "InternalServerError")),
-            _ => Some(answer),
+        if doomed || self.strikes("reply lost", 0.02) {
+            None
+        } else if self.strikes("500 after the write", 0.01) {
+            Some(error(500, "InternalServerError"))
+        } else {
+            Some(answer)
         }
     }
 
@@ -172,7 +174,8 @@ impl Wire {
 
 impl HttpConnector for Wire {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
-        let (wire, (operation, body)) = (self.clone(), read_request(&request));
+        let wire = self.clone();
+        let (operation, body) = read_request(&request);
         HttpConnectorFuture::new(async move {
             match wire.carry(&operation, serde_json::from_slice(&body).expect("JSON")).await {
                 Some(answer) => answer.into_response(),

@@ -31,14 +31,14 @@ impl Page {
         serde_json::from_str(&self.body).unwrap_or_else(|_| json!({"status": self.status.to_string()}))
     }
 
-    /// The query of the address that it redirects to.
+    /// The query parameters of the address that the response redirects to.
     pub fn sent_back(&self) -> Value {
         let query = self.header("location").split_once('?').map_or("", |(_, query)| query);
         json!(serde_urlencoded::from_str::<BTreeMap<String, String>>(query).expect("a query"))
     }
 }
 
-/// Leaves out what is null.
+/// Encodes `fields` as a form, leaving out any that is null.
 pub fn form(fields: &Value) -> String {
     let given = fields.as_object().into_iter().flatten().filter_map(|(name, value)| Some((name, value.as_str()?)));
     serde_urlencoded::to_string(given.collect::<Vec<_>>()).expect("a form")
@@ -64,7 +64,7 @@ impl Browser {
         }
     }
 
-    /// Invites Mira, but for `changes`, and signs her in.
+    /// Invites Mira, with `changes` applied to the invitation, and signs her in.
     pub async fn of(shop: &Shop, changes: Value) -> Self {
         let invited = done(shop.staff("invite", with(json!({"name": "Mira"}), changes)).await);
         let mut browser = Self { person_id: invited["person_id"].clone(), ..Self::new(shop) };
@@ -72,7 +72,7 @@ impl Browser {
         browser
     }
 
-    /// With the usual headers, which `headers` add to or replace.
+    /// Sends a request with the usual headers, which `headers` add to or replace.
     pub async fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Page {
         let usual =
             [("host", "127.0.0.1"), ("origin", HERE), ("cookie", &self.cookie), ("user-agent", "Mozilla/5.0 (iPhone)")];
@@ -88,7 +88,7 @@ impl Browser {
         Page { status: parts.status.as_u16(), headers: parts.headers, body }
     }
 
-    /// Presses "Sign in", and keeps any cookie. The same `press` is a repeat.
+    /// Presses "Sign in", and keeps any cookie. Sending the same `press` number again repeats the same request.
     pub async fn join(&mut self, link: &Value, press: u64) -> Page {
         let page = self
             .send("POST", "/desk/join", &[], &json!({"link": link, "press": format!("{press:032}")}).to_string())
@@ -99,7 +99,7 @@ impl Browser {
         page
     }
 
-    /// The id of the sign-in that its cookie names.
+    /// The id of the sign-in that this browser's cookie names.
     pub fn device(&self) -> String {
         let pass = self.cookie.split_once('=').and_then(|(_, pass)| Pass::parse(pass));
         pass.expect("a device's cookie").sign_in.to_string()
@@ -114,7 +114,7 @@ impl Browser {
         self.send("POST", &format!("{ISSUER}/register"), &[], &metadata.to_string()).await.json()
     }
 
-    /// Opens the consent page of a good request, but for `changes`, or sends it the form `pressed`.
+    /// Opens the consent page for a valid request with `changes` applied. With `pressed`, submits that form instead.
     pub async fn authorize(&self, changes: Value, pressed: Option<Value>) -> Page {
         let usual = json!({"response_type": "code", "redirect_uri": CALLBACK, "state": "a&b=c", "code_challenge": challenge_of(VERIFIER), "code_challenge_method": "S256"});
         let path = format!("{ISSUER}/authorize?{}", form(&with(usual, changes)));
@@ -138,7 +138,8 @@ impl Browser {
     /// The shop as an assistant with these `tokens` calls it.
     pub fn assistant(&self, tokens: &Value) -> Shop {
         let mut shop = self.shop.clone();
-        (shop.key, shop.path) = (tokens["access_token"].as_str().unwrap_or("none").into(), "/mcp/aurora/signin");
+        shop.key = tokens["access_token"].as_str().unwrap_or("none").into();
+        shop.path = "/mcp/aurora/signin";
         shop
     }
 
@@ -148,7 +149,7 @@ impl Browser {
     }
 }
 
-/// The form that refreshes `tokens`, for the client that `exchange` is of.
+/// The form that refreshes `tokens`, for the same client as the form `exchange`.
 pub fn refreshing(exchange: &Value, tokens: &Value) -> Value {
     json!({"grant_type": "refresh_token", "client_id": exchange["client_id"], "refresh_token": tokens["refresh_token"]})
 }

@@ -1,4 +1,5 @@
-//! What the tests share: a business on the embedded database, driven from outside through its two doors.
+//! What the tests share: a business on the embedded database, driven from outside through its MCP endpoint and its
+//! staff function.
 
 pub mod browser;
 pub mod line;

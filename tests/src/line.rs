@@ -11,14 +11,14 @@ use crate::shop::Shop;
 
 #[derive(Debug, Default)]
 pub struct State {
-    /// Of each request.
+    /// How long each request is delayed.
     pub delay: Duration,
-    /// Requests that hold this text get a 500.
+    /// Requests that contain this text get a 500.
     pub cut: Option<&'static str>,
     pub bytes_read: usize,
-    /// Spent inside the database, which on AWS is not the function's own time.
+    /// The time spent inside the database, which on AWS is not the function's own time.
     pub database_time: Duration,
-    /// While it is `Some`: each operation, its request and its reply.
+    /// While this is `Some`, each operation is added to it with its request and its reply.
     pub transcript: Option<Vec<(String, String, String)>>,
 }
 
@@ -58,7 +58,9 @@ impl Line {
 
 impl HttpConnector for Line {
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
-        let (line, (operation, body), delay) = (self.clone(), read_request(&request), self.state().delay);
+        let line = self.clone();
+        let (operation, body) = read_request(&request);
+        let delay = self.state().delay;
         HttpConnectorFuture::new(async move {
             if !delay.is_zero() {
                 tokio::time::sleep(delay).await;

@@ -11,12 +11,12 @@ use slotkeeper_rules::base::time::Instant;
 
 use crate::shop::{Shop, done};
 
-/// As long as a deployment's.
+/// An origin as long as a real deployment's, so that texts with a link have their real length.
 pub const SITE: &str = "https://abcdefghij.execute-api.ap-southeast-2.amazonaws.com";
 
 pub struct Receiver {
     pub webhook_id: Value,
-    /// What it answers with.
+    /// The HTTP status that the receiver answers with.
     pub status: Arc<AtomicU16>,
     received: Arc<Mutex<Vec<Value>>>,
 }
@@ -27,8 +27,10 @@ impl Receiver {
     }
 
     pub async fn added_with(shop: &Shop, links: bool) -> Self {
-        let (status, received) = (Arc::new(AtomicU16::new(204)), Arc::<Mutex<Vec<Value>>>::default());
-        let (answer, keep) = (status.clone(), received.clone());
+        let status = Arc::new(AtomicU16::new(204));
+        let received = Arc::<Mutex<Vec<Value>>>::default();
+        let answer = status.clone();
+        let keep = received.clone();
         let receive = move |headers: HeaderMap, axum::Json(mut body): axum::Json<Value>| async move {
             body["id"] = headers["webhook-id"].to_str().unwrap_or_default().into();
             keep.lock().expect("no panic").push(body);
@@ -49,7 +51,7 @@ impl Receiver {
         std::mem::take(&mut *self.received.lock().expect("no panic")).into()
     }
 
-    /// Runs the notifier, and takes what came of it.
+    /// Runs the notifier, and returns the requests that the receiver got.
     pub async fn hears(&self, shop: &Shop) -> Value {
         notify(shop).await;
         self.take()

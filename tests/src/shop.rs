@@ -63,7 +63,7 @@ pub fn with(mut base: Value, changes: Value) -> Value {
     base
 }
 
-/// The arguments for Carla's haircut with Ana on Wednesday, but for `changes`.
+/// The arguments for Carla's haircut with Ana on Wednesday, with `changes` applied.
 pub fn wish(changes: Value) -> Value {
     let carla = json!({"customer_name": "Carla Dias", "customer_phone": CARLA});
     with(with(json!({"service": "cut", "date": WED, "time": "10:00", "staff": "ana"}), carla), changes)
@@ -86,7 +86,7 @@ pub fn list(value: &Value) -> &[Value] {
     items
 }
 
-/// For a list that is left out when it is empty, or a reply that may be a refusal.
+/// The items of a list, or none if it was left out or the reply is a refusal.
 pub fn list_or_none(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
@@ -99,7 +99,7 @@ pub fn each<'a>(items: &'a Value, field: &str) -> Vec<&'a str> {
     found
 }
 
-/// The same for a field that some leave out, which then give an empty text.
+/// One field of each item of a list, with an empty text for an item that lacks it.
 #[track_caller]
 pub fn each_or_blank<'a>(items: &'a Value, field: &str) -> Vec<&'a str> {
     list(items).iter().map(|item| item[field].as_str().unwrap_or_default()).collect()
@@ -116,7 +116,7 @@ pub struct Shop {
     pub database: Database,
     pub engine: Engine,
     pub router: Router,
-    /// A `front_desk` key.
+    /// The key that calls are made with. It is a `front_desk` key, unless [`Self::as_role`] made another.
     pub key: String,
     pub path: &'static str,
     checkpoints: Arc<TempDir>,
@@ -198,7 +198,7 @@ impl Shop {
         self.staff_function().answer(payload, invocation).await.0
     }
 
-    /// The list `name` over all of an action's pages.
+    /// Follows an action's cursor through all its pages, and joins their lists called `name`.
     pub async fn all(&self, action: &str, name: &str, mut fields: Value) -> Value {
         let mut items = vec![];
         loop {

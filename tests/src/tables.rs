@@ -41,7 +41,8 @@ pub fn request(database: &Database, operation: &str, body: &Value) -> Value {
 
 /// Every item of a table, in key order.
 pub fn scan(database: &Database, table: &str) -> Vec<Item> {
-    let (mut items, mut body) = (vec![], json!({"TableName": table}));
+    let mut items = vec![];
+    let mut body = json!({"TableName": table});
     loop {
         let mut page = request(database, "Scan", &body);
         items.extend(page["Items"].as_array().into_iter().flatten().cloned().map(Item));

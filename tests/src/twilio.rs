@@ -11,14 +11,14 @@ use crate::shop::{Shop, done, with};
 
 pub const ACCOUNT: &str = "AC00000000000000000000000000000000";
 pub const TOKEN: &str = "an-auth-token";
-/// Of those two.
+/// The `Authorization` header for [`ACCOUNT`] and [`TOKEN`].
 const BASIC: &str = "Basic QUMwMDAwMDAwMDAwMDAwMDAwMDAwMDAwMDAwMDAwMDAwMDphbi1hdXRoLXRva2Vu";
 
 #[derive(Default)]
 pub struct State {
-    /// The HTTP status and Twilio's code, by `To`.
+    /// The numbers whose messages are refused, each with the HTTP status and Twilio's error code.
     pub refuses: BTreeMap<String, (u16, u32)>,
-    /// It takes each message, and a gateway then answers 504.
+    /// Whether each message is accepted, but answered with a gateway's 504.
     pub loses_replies: bool,
     taken: Vec<Value>,
 }
@@ -80,13 +80,13 @@ impl Twilio {
         std::mem::take(&mut self.state().taken).into()
     }
 
-    /// The same, as their words without the link.
+    /// As [`Self::hears`], but returns each message's text without its link.
     pub async fn words(&self, shop: &Shop) -> Vec<String> {
         let before_link = |body: &&str| body.split(SITE).next().unwrap_or_default().trim().to_owned();
         crate::shop::each(&self.hears(shop).await, "Body").iter().map(before_link).collect()
     }
 
-    /// The same, as the path of the last one's link.
+    /// As [`Self::hears`], but returns the path of the last message's link.
     pub async fn path(&self, shop: &Shop) -> String {
         let heard = self.hears(shop).await;
         let link = crate::shop::each(&heard, "Body").last().and_then(|body| body.split_once(SITE));
