@@ -8,4 +8,5 @@ mod people;
 mod public;
 mod rates;
 mod roles;
+mod routes;
 mod strangers;
