@@ -13,9 +13,9 @@ const MAX_BYTES: usize = 600;
 pub struct BadRow {
     pub line: u64,
     message: String,
-    /// The staff function's error code, unless that is `bad_input`, which many different causes share.
+    /// The staff function's code or reason for refusing the row. A line that could not be read has none.
     #[serde(skip)]
-    code: Option<String>,
+    cause: Option<String>,
 }
 
 impl BadRow {
@@ -24,11 +24,11 @@ impl BadRow {
             let [head, tail] = [MAX_BYTES / 2, message.len() - MAX_BYTES / 2].map(|n| message.floor_char_boundary(n));
             message = format!("{}…{}", &message[..head], &message[tail..]);
         }
-        Self { line, message, code: None }
+        Self { line, message, cause: None }
     }
 
-    pub(crate) fn with_code(self, code: Option<String>) -> Self {
-        Self { code: code.filter(|code| code != "bad_input"), ..self }
+    pub(crate) fn with_cause(self, cause: Option<String>) -> Self {
+        Self { cause, ..self }
     }
 
     /// The value that the message quotes.
@@ -36,12 +36,12 @@ impl BadRow {
         self.message.get(self.message.find('"')?..=self.message.rfind('"')?)
     }
 
-    /// What rows with the same cause have in common: the error code, or else the message without its values, numbers and ids.
+    /// What rows with the same cause have in common: the stated cause, or else the message without its values, numbers and ids.
     fn cause(&self) -> String {
         let plain = self.message.replace(self.value().unwrap_or("\""), "");
         let words =
             plain.split(' ').filter(|word| !word.contains(|c: char| c.is_ascii_digit()) && !word.starts_with("BK-"));
-        self.code.clone().unwrap_or_else(|| words.collect())
+        self.cause.clone().unwrap_or_else(|| words.collect())
     }
 }
 

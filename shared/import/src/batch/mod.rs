@@ -167,7 +167,8 @@ impl<T: Importable> Batch<T> {
                 RowOutcome::Present => self.present += 1,
                 RowOutcome::Erased => self.erased.push(*line),
                 RowOutcome::Refused => {
-                    self.bad.push(BadRow::new(*line, result.message.unwrap_or_default()).with_code(result.error));
+                    let cause = result.error.filter(|code| code != "bad_input").or(result.reason);
+                    self.bad.push(BadRow::new(*line, result.message.unwrap_or_default()).with_cause(cause));
                 }
             }
             for name in result.former {

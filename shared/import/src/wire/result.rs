@@ -4,6 +4,7 @@ use std::ops::Not;
 
 use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use slotkeeper_rules::base::id::{BookingId, ServiceId};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::Booking;
@@ -35,6 +36,9 @@ pub struct RowResult {
     pub error: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// The refusal's `reason`, which tells apart the many refusals whose `error` is `bad_input`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     /// The row is upcoming, and the business is closed or the staff member is off at its time.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub outside_hours: bool,
@@ -66,6 +70,7 @@ impl RowResult {
             outcome,
             error: None,
             message: None,
+            reason: None,
             outside_hours: false,
             lacks_phone: false,
             former: vec![],
@@ -77,7 +82,12 @@ impl RowResult {
     }
 
     pub(crate) fn refused(refusal: &Refusal) -> Self {
-        Self { error: Some(refusal.code().into()), message: Some(refusal.to_string()), ..Self::of(RowOutcome::Refused) }
+        Self {
+            error: Some(refusal.code().into()),
+            message: Some(refusal.to_string()),
+            reason: json!(refusal)["reason"].as_str().map(String::from),
+            ..Self::of(RowOutcome::Refused)
+        }
     }
 }
 
