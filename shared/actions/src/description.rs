@@ -61,6 +61,8 @@ pub enum Usage {
     Words(FieldName),
     /// This field's flag is `--name VALUE`. The fields that many actions have, such as `customer_phone`, need no such entry.
     Flag { field: FieldName, name: &'static str, value: &'static str },
+    /// The help for this field, if the field is shared with a tool and so has a doc comment that is written for a model.
+    Help(FieldName, &'static str),
     /// The items of this list may be given with commas between them.
     CommaSeparated(FieldName),
     /// The help lists the values of this enum, and any other is wrong usage.

@@ -204,6 +204,7 @@ impl Field<'_> {
     fn apply(&self, usage: Usage, arg: Arg) -> Arg {
         match usage {
             Usage::Flag { field, name, value } if field == self.name => arg.long(name).value_name(value),
+            Usage::Help(field, help) if field == self.name => arg.help(help),
             Usage::CommaSeparated(field) if field == self.name => arg.value_delimiter(','),
             Usage::Choice(field) if field == self.name => {
                 let choices = self.schema["enum"].as_array().into_iter().flatten().filter_map(Value::as_str);
@@ -298,6 +299,7 @@ mod tests {
             Usage::RequiredUnless(field, others) | Usage::Conflicts(field, others) => [&[field], others].concat(),
             Usage::Words(field)
             | Usage::Flag { field, .. }
+            | Usage::Help(field, _)
             | Usage::CommaSeparated(field)
             | Usage::Choice(field)
             | Usage::Required(field) => vec![field],

@@ -67,6 +67,8 @@ impl StaffAction for FindSlots {
             Usage::Positional(&["service"]),
             Usage::RequiredUnless("service", &["booking_id"]),
             Usage::CommaSeparated("weekdays"),
+            Usage::Help("service", "Needed without --booking"),
+            Usage::Help("weekdays", "Search only these days, such as thu,fri"),
             Usage::Omitted(&["detailed"]),
         ],
     );
