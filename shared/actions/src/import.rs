@@ -49,7 +49,7 @@ impl Operation for Import {
     const ALLOWED: Allowed = Allowed::Staff;
     const ACCESS: Access = shelves::ADD_BOOKING
         .lists(&[Shelf::Agenda, Shelf::History, Shelf::ErasedRows])
-        .puts(&[Shelf::Series])
+        .puts(&[Shelf::Series, Shelf::Conflicts])
         .deletes(&[Shelf::ActiveBookings]);
     type Output = Imported;
 
