@@ -2,10 +2,11 @@
 
 pub mod arguments;
 pub(crate) mod context;
+pub(crate) mod failure;
 pub mod names;
 pub mod notes;
 pub(crate) mod operation;
-pub mod personal;
+
 pub(crate) mod problem;
 pub(crate) mod receipt;
 pub(crate) mod reply;

@@ -4,9 +4,10 @@ use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::{BusinessStore, Fault, Receipt, bookings};
 
-use super::personal::each_mark;
-use super::reply::{Failure, Reply};
+use super::failure::Failure;
+use super::reply::Reply;
 use super::request::Call;
+use crate::personal::each_mark;
 
 /// Every call leaves a receipt under this key.
 pub fn call_key(call: &Call) -> Digest {

@@ -1,20 +1,12 @@
-//! What a caller gets back, and the ways that deciding can fail.
+//! What a caller gets back.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_store::Fault;
 
+pub(super) use super::failure::Failure;
 use crate::call::problem::Problem;
-use crate::view::Alternative;
-
-#[derive(Debug)]
-pub enum Failure {
-    /// A rule said no. If it refused a time, there are alternative times to offer.
-    Refused(Refusal, Option<Vec<Alternative>>),
-    /// Something broke. The fault goes to the function's log. The caller sees only `unavailable`.
-    Fault(Fault),
-}
 
 impl Failure {
     /// What the caller is told of a failure outside the engine's loop. A fault is logged here.
@@ -26,24 +18,6 @@ impl Failure {
                 fault.refusal()
             }
         }
-    }
-}
-
-impl From<Refusal> for Failure {
-    fn from(refusal: Refusal) -> Self {
-        Self::Refused(refusal, None)
-    }
-}
-
-impl From<BadInput> for Failure {
-    fn from(bad_input: BadInput) -> Self {
-        Refusal::from(bad_input).into()
-    }
-}
-
-impl From<Fault> for Failure {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
     }
 }
 

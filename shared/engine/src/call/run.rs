@@ -21,14 +21,15 @@ use tokio::time::{Instant, sleep};
 use tracing::Instrument;
 
 use super::context::CallContext;
+use super::failure::Failure;
 use super::names::loggable_name;
 use super::operation::{Handler, Operation, WriteMode};
-use super::personal::{blanked, shown};
 use super::problem::Problem;
 use super::receipt;
-use super::reply::{Done, Failure, Reply};
+use super::reply::{Done, Reply};
 use super::request::{Call, Requester};
 use super::world::World;
+use crate::personal::{blanked, shown};
 
 /// How long contention is waited out. The HTTP API gives up after 30 seconds.
 const PATIENCE: Duration = Duration::from_secs(20);
