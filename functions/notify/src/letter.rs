@@ -103,7 +103,8 @@ impl Letter {
 
     fn of_unconfirmed(change: &BookingChange, business: &Business) -> Option<Self> {
         let booking = &change.booking;
-        let still_waits = booking.status == Status::PendingConfirmation && booking.plan.is_placed_like(change.plan());
+        let still_waits =
+            booking.status == Status::PendingConfirmation && booking.plan.has_same_staff_and_times(change.plan());
         let mark = |status| format!("set-status {} {status} --if-revision {}", booking.id, booking.revision());
         still_waits.then(|| Self {
             subject: "A booking awaits confirmation".into(),

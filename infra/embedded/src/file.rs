@@ -93,7 +93,7 @@ impl Database {
     ///
     /// DynamoDB lets no one write to an index. Here each index is a SQLite table that could be edited, and `verify`
     /// does not read it.
-    pub fn mend_indexes(&self) -> Result<bool> {
+    pub fn repair_indexes(&self) -> Result<bool> {
         let Some(mut connection) = self.connect()? else { return Ok(false) };
         let mut was_edited = false;
         for (index, partition, sort) in INDEXES {

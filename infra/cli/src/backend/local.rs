@@ -72,7 +72,7 @@ impl Local {
     }
 
     fn repair_indexes(&self) -> Result<()> {
-        if self.database.mend_indexes()? {
+        if self.database.repair_indexes()? {
             complain("The log's indexes had been edited, and were rebuilt from the log itself.");
         }
         Ok(())

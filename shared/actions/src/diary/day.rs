@@ -70,7 +70,7 @@ impl Operation for ShowDay {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Sheet, Failure> {
         let business = context.business;
-        let date = self.date.as_deref().map_or(Ok(business.page_of(context.now)), parse::diary_date)?;
+        let date = self.date.as_deref().map_or(Ok(business.business_day_of(context.now)), parse::diary_date)?;
         let LaidOut { team, days, bookings } = day::lay_out(context, date, self.week, self.staff.as_deref()).await?;
 
         let services = business.services.iter().map(|service| Service {

@@ -88,7 +88,7 @@ impl Latest {
         let is_offered = |allowed: Allowed| matches!(allowed, Allowed::Desk(_)) && allowed.admits(&call.caller);
         Ok(Self {
             changes: log::head(engine.store.of(&call.business), &Chain::changes()).await?.seq,
-            today: business.page_of(now),
+            today: business.business_day_of(now),
             now: stamp(now, &business.zone),
             may: Action::ALL.iter().filter(|it| is_offered(it.handler().allowed)).map(|it| it.name()).collect(),
             limits: LIMITS,

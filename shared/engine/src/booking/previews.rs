@@ -100,7 +100,7 @@ pub async fn book_if_confirmed<'a>(
     let stored = bookings::by_ids(store, &ids).await?;
     let booked_as_shown = |(id, plan): (&BookingId, &Plan)| {
         let booking = stored.get(id)?;
-        let stands = booking.status.is_active() && booking.plan.is_placed_like(plan) && claimed.owns(booking);
+        let stands = booking.status.is_active() && booking.plan.has_same_staff_and_times(plan) && claimed.owns(booking);
         stands.then(|| booking.value.clone())
     };
     let all_booked = |preview: &&Preview| preview.party().map(booked_as_shown).collect::<Option<Vec<Booking>>>();

@@ -34,7 +34,7 @@ pub async fn lay_out<'a>(
     let store = context.store;
     let week = date.week(chrono::Weekday::Mon);
     let dates = if is_week { Dates { first: week.first_day(), last: week.last_day() } } else { Dates::single(date) };
-    let span = Interval { start: business.page(dates.first).start, end: business.page(dates.last).end };
+    let span = Interval { start: business.business_day(dates.first).start, end: business.business_day(dates.last).end };
 
     let own = context.call.caller.staff.as_ref();
     let team: Vec<&Staff> = business.staff.iter().filter(|staff| own.is_none_or(|own| *own == staff.id)).collect();
@@ -53,7 +53,7 @@ pub async fn lay_out<'a>(
         bookings::walk_agenda(store, Interval { end: span.end, ..business.zone.span(dates.widened(1, 0)) }, keep);
     let with_last_night = Dates { last: business.zone.date(span.end - TimeDelta::seconds(1)), ..dates };
     let busy_days = days_needed(business, with_last_night);
-    let today = business.page_of(context.now);
+    let today = business.business_day_of(context.now);
     let past_hours = async { if dates.first < today { past_hours::during(store, span).await } else { Ok(vec![]) } };
     let ((), (), past_hours) =
         futures::try_join!(blocks::load_days_to_show(&mut context.work, busy_days), agenda, past_hours)?;

@@ -208,7 +208,7 @@ impl DayLayout {
     ) -> Self {
         let business = hours.current;
         let noon = business.zone.reaching(date.and_time(NaiveTime::MIN) + TimeDelta::minutes(NOON));
-        let ruler = Ruler { noon, span: business.page(date) };
+        let ruler = Ruler { noon, span: business.business_day(date) };
         let is_shown = |id: &StaffId| only.is_none_or(|only| only == id);
         let shown = business.staff.iter().filter(|staff| is_shown(&staff.id));
         let mut columns: Vec<Column> = shown.map(|staff| Column::of(staff, hours, diary, date, &ruler)).collect();

@@ -87,7 +87,7 @@ pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> 
     for (booking, why) in doubts.chain(unmet) {
         reasons.entry(&booking.id).or_insert((booking, vec![])).1.push(why);
     }
-    let mut pager = Pager::new(previous, business.page(business.page_of(context.now)).start);
+    let mut pager = Pager::new(previous, business.business_day(business.business_day_of(context.now)).start);
     items.requests = pager.bookings(List::Requests, waiting.iter().copied().filter(|it| it.request.is_some()));
     let unconfirmed = waiting.iter().copied().filter(|booking| booking.status == Status::PendingConfirmation);
     items.unconfirmed = pager.bookings(List::Unconfirmed, unconfirmed);

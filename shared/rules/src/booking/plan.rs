@@ -145,7 +145,7 @@ impl Plan {
     }
 
     /// Whether both plans have the same staff at the same times.
-    pub fn is_placed_like(&self, other: &Self) -> bool {
+    pub fn has_same_staff_and_times(&self, other: &Self) -> bool {
         let staff_and_time = |it: &Segment| (it.staff_id.clone(), it.during);
         self.segments().map(staff_and_time).eq(other.segments().map(staff_and_time))
     }

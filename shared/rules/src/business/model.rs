@@ -77,7 +77,7 @@ impl Business {
     /// began.
     ///
     /// If Friday's hours are 18:00-02:00, Friday lasts until 02:00 on Saturday, and Saturday starts then.
-    pub fn page(&self, date: NaiveDate) -> Interval {
+    pub fn business_day(&self, date: NaiveDate) -> Interval {
         let start = |date: NaiveDate| {
             let nights = self.openings(date).into_iter().filter(|opening| opening.opens.date() < date);
             nights.map(|it| it.during.end).fold(self.zone.span(Dates::single(date)).start, Instant::max)
@@ -85,10 +85,10 @@ impl Business {
         Interval { start: start(date), end: start(date + Days::new(1)) }
     }
 
-    /// The date under which the diary shows `instant`. See [`Self::page`].
-    pub fn page_of(&self, instant: Instant) -> NaiveDate {
+    /// The date under which the diary shows `instant`. See [`Self::business_day`].
+    pub fn business_day_of(&self, instant: Instant) -> NaiveDate {
         let date = self.zone.date(instant);
-        if instant < self.page(date).start { date - Days::new(1) } else { date }
+        if instant < self.business_day(date).start { date - Days::new(1) } else { date }
     }
 
     /// The opening hours that touch `date`: its own, and the previous night's if they run past midnight.

@@ -92,7 +92,7 @@ pub(super) fn amend<'b>(
             let mut plan = lifecycle.plan_at(query?, wall, RuleSet::Staff, &booking.id, None)?;
             plan.keep_prices(&booking.plan);
             // The customer need not hear of a change of room, but must hear of another teacher.
-            if plan.is_placed_like(&booking.plan) {
+            if plan.has_same_staff_and_times(&booking.plan) {
                 draft.booking.plan = plan;
             } else {
                 step = Step::Rescheduled;
@@ -182,7 +182,7 @@ pub(super) fn follow(
     plan.keep_prices(&booking.plan);
     let mut draft = Draft::of(booking, lifecycle.actor);
     draft.message = message;
-    if !plan.is_placed_like(&booking.plan) {
+    if !plan.has_same_staff_and_times(&booking.plan) {
         obstacles::check_clear(lifecycle.availability(RuleSet::Staff), &plan, Some(&booking.id))?;
         move_to(lifecycle, &mut draft, plan, None);
         // The time has not changed, so the same reminders are still owed.
