@@ -6,7 +6,7 @@ use axum::http::HeaderMap;
 use axum::http::header::{AUTHORIZATION, AsHeaderName};
 use slotkeeper_engine::{Engine, Requester};
 use slotkeeper_rules::access::caller::{Caller, Entrance};
-use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Token};
+use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, KeyToken};
 use slotkeeper_rules::access::pass::{Kind, Pass};
 use slotkeeper_rules::access::quota::{PUBLIC, through_key};
 use slotkeeper_rules::access::role::Role;
@@ -60,7 +60,7 @@ impl From<Fault> for Denial {
 enum Credentials<'a> {
     None,
     /// A key, and the caller's number if the platform sent one. That comes after the key and a colon, or in `x-caller-phone`.
-    Key(Token, Option<&'a str>),
+    Key(KeyToken, Option<&'a str>),
     AccessToken(&'a str),
 }
 
@@ -76,7 +76,7 @@ impl<'a> Credentials<'a> {
             authorization.split_once(' ').filter(|it| it.0.eq_ignore_ascii_case("bearer")).ok_or(Denial::Unknown)?;
         let (key, suffix) = bearer.split_once(':').map_or((bearer, None), |(key, number)| (key, Some(number)));
         let number = suffix.filter(|number| number.contains(char::is_numeric)).or(header(headers, "x-caller-phone"));
-        Ok(Token::parse(key.trim()).map_or(Self::AccessToken(bearer.trim()), |token| Self::Key(token, number)))
+        Ok(KeyToken::parse(key.trim()).map_or(Self::AccessToken(bearer.trim()), |token| Self::Key(token, number)))
     }
 }
 
@@ -147,7 +147,7 @@ impl Gate {
         Ok(Admission { identity, meter: meter.unwrap_or_default(), meter_key })
     }
 
-    async fn by_key(&self, token: &Token, number: Option<&str>) -> Result<Identity, Denial> {
+    async fn by_key(&self, token: &KeyToken, number: Option<&str>) -> Result<Identity, Denial> {
         let (key, config) = keys::admit(self.engine.store.of(&token.business), token).await?.ok_or(Denial::Unknown)?;
         let caller = Caller::of(key.role, key.holder.map(|holder| holder.staff));
         let caller = Caller {

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Key, Token};
+use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, Key, KeyToken};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::digest::Digest;
@@ -32,7 +32,7 @@ pub fn create(context: &mut CallContext, new: NewKey) -> Result<(Key, String), F
     }
     let staff = new.role.holder(context.business, new.staff.as_deref())?;
     let id = KeyId::random(&mut context.rng);
-    let token = Token::mint(&context.business.id, &id, &mut context.rng);
+    let token = KeyToken::mint(&context.business.id, &id, &mut context.rng);
     let key = Key {
         id,
         token_digest: Digest::of(&token),

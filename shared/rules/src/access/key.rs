@@ -38,13 +38,13 @@ pub struct Holder {
 }
 
 /// A parsed key token, `slk_BUSINESS_KEY_SECRET`. It names its business and key, so checking it needs no search.
-pub struct Token {
+pub struct KeyToken {
     pub business: BusinessId,
     pub key: KeyId,
     pub digest: Digest,
 }
 
-impl Token {
+impl KeyToken {
     pub fn mint(business: &BusinessId, key: &KeyId, rng: &mut impl Rng) -> String {
         format!("slk_{business}_{key}_{}", id::secret(rng))
     }
