@@ -2,7 +2,7 @@
 
 use slotkeeper_engine::{Engine, Requester};
 use slotkeeper_rules::access::caller::Caller;
-use slotkeeper_rules::access::link::{REQUESTS_PER_MINUTE, Token};
+use slotkeeper_rules::access::link::{LinkToken, REQUESTS_PER_MINUTE};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::time::Instant;
@@ -17,7 +17,7 @@ use slotkeeper_store::{BusinessStore, Fault, Stored, StoredConfig, meters, texts
 /// What one request has loaded.
 pub struct OpenLink {
     pub engine: Engine,
-    pub token: Token,
+    pub token: LinkToken,
     pub config: Stored<StoredConfig>,
     pub business: Business,
     pub booking: Booking,
@@ -29,7 +29,7 @@ pub struct OpenLink {
 impl OpenLink {
     /// Gives `None` both for a link that never existed and for one that has ended, so that the two look alike.
     pub async fn at(engine: &Engine, path: &str) -> Result<Option<Self>, Fault> {
-        let Some((token, business)) = Token::of_path(path) else { return Ok(None) };
+        let Some((token, business)) = LinkToken::of_path(path) else { return Ok(None) };
         let store = engine.store.of(&business);
         let now = engine.world.now();
         let Some(link) = texts::link(store, &token).await? else { return Ok(None) };

@@ -1,7 +1,7 @@
 //! One attempt to send one notice, in the way that its kind of endpoint needs.
 
 use chrono::TimeDelta;
-use slotkeeper_rules::access::link::{self, Token};
+use slotkeeper_rules::access::link::{self, LinkToken};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::events::delivery::{Held, Trouble, Unsent};
@@ -92,7 +92,7 @@ async fn text_staff(sender: &mut Sender<'_>, number: &Phone, news: &LoadedNews) 
 async fn new_link(sender: &mut Sender<'_>, draft: &Draft) -> Result<Option<String>, Stop> {
     let Some(booking) = &draft.booking else { return Ok(None) };
     let world = &sender.notifier.engine.world;
-    let token = Token::new(&sender.business.id, &mut world.rng());
+    let token = LinkToken::new(&sender.business.id, &mut world.rng());
     texts::add_link(sender.store, &mut sender.sending, &token, booking, &draft.to, world.now()).await?;
     Ok(Some(format!("{}{}{}", sender.notifier.site, link::PREFIX, token.as_str())))
 }

@@ -20,9 +20,9 @@ pub const REQUESTS_PER_MINUTE: u64 = 60;
 const SECRET_LENGTH: usize = 22;
 
 /// The token in a link: the business's id, a dash and a secret.
-pub struct Token(String);
+pub struct LinkToken(String);
 
-impl Token {
+impl LinkToken {
     pub fn new(business: &BusinessId, rng: &mut impl Rng) -> Self {
         let secret: String = (0..SECRET_LENGTH).map(|_| char::from(rng.sample(rand::distr::Alphanumeric))).collect();
         Self(format!("{business}-{secret}"))
@@ -58,13 +58,13 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn new(token: &Token, booking: BookingId, phone: &Phone) -> Self {
+    pub fn new(token: &LinkToken, booking: BookingId, phone: &Phone) -> Self {
         Self { booking, sent_to: token.seal(phone) }
     }
 
     /// Whether the link still works. It stops a week after the visit, and as soon as the booking's number is corrected
     /// or erased.
-    pub fn opens(&self, token: &Token, booking: &Booking, now: Instant) -> bool {
+    pub fn opens(&self, token: &LinkToken, booking: &Booking, now: Instant) -> bool {
         now < booking.plan.during().end + LASTS
             && booking.customer.phone.as_ref().is_some_and(|phone| token.seal(phone) == self.sent_to)
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
-use slotkeeper_rules::access::link::{self, Link, Token};
+use slotkeeper_rules::access::link::{self, Link, LinkToken};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
 use slotkeeper_rules::base::time::Instant;
@@ -61,7 +61,7 @@ pub(crate) async fn erase(work: &mut UnitOfWork<'_>, lookup: &PhoneLookup) -> Re
     Ok(None)
 }
 
-pub async fn link(store: BusinessStore<'_>, token: &Token) -> Result<Option<Link>, Fault> {
+pub async fn link(store: BusinessStore<'_>, token: &LinkToken) -> Result<Option<Link>, Fault> {
     store.value_at(Shelf::Links.at(token.digest().as_str())).await
 }
 
@@ -74,7 +74,7 @@ pub async fn first_link_sent(store: BusinessStore<'_>, booking: &BookingId) -> R
 pub async fn add_link(
     store: BusinessStore<'_>,
     sending: &mut Sending,
-    token: &Token,
+    token: &LinkToken,
     booking: &Booking,
     phone: &Phone,
     now: Instant,
