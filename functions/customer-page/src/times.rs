@@ -4,7 +4,7 @@ use chrono::{Days, NaiveDate, NaiveDateTime};
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
-use slotkeeper_rules::scheduling::search::{self, ALL_DAY, FreeDays};
+use slotkeeper_rules::scheduling::search::{self, ALL_DAY, DaysFound};
 use slotkeeper_store::{Fault, Needs, UnitOfWork};
 
 use crate::link::OpenLink;
@@ -39,7 +39,7 @@ pub async fn free(link: &OpenLink, from: Option<NaiveDate>) -> Result<Option<Fre
     };
 
     let availability = Availability { business, diary: work.diary(), now: *now, rule_set: RuleSet::Customer };
-    let mut found = FreeDays::default();
+    let mut found = DaysFound::default();
     search::find_days(availability, &query, &dates.iter().collect::<Vec<_>>(), &ALL_DAY, DAYS_SHOWN, &mut found);
     let last = found.days.get(DAYS_SHOWN - 1).map_or(dates.last, |(date, _)| *date);
     let others = found.days.into_iter().map(|(date, slots)| {

@@ -16,7 +16,7 @@ use slotkeeper_rules::scheduling::Slot;
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_rules::scheduling::moving::NewServices;
 use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_rules::scheduling::search::{self, FreeDays, Shortage};
+use slotkeeper_rules::scheduling::search::{self, DaysFound, Shortage};
 use slotkeeper_rules::scheduling::suggestions::{self, Suggestion};
 use slotkeeper_store::Needs;
 
@@ -215,7 +215,7 @@ pub async fn find_slots(
     if dates.is_empty() {
         return Err(BadInput::NoDateOnWeekdays.into());
     }
-    let mut free = FreeDays::default();
+    let mut free = DaysFound::default();
     for dates in [soon, later] {
         if free.days.len() < days_wanted {
             context.work.load(needs(dates)).await?;

@@ -66,13 +66,13 @@ pub fn plan_led_by(availability: Availability, query: &SlotQuery, wall: NaiveDat
 
 /// The days that a search has found so far.
 #[derive(Debug)]
-pub struct FreeDays {
+pub struct DaysFound {
     pub days: Vec<(NaiveDate, Vec<Slot>)>,
     /// Why the other dates had no free time. If their reasons differ, this is the one that is nearest to having a time.
     pub shortage: Shortage,
 }
 
-impl Default for FreeDays {
+impl Default for DaysFound {
     fn default() -> Self {
         Self { days: vec![], shortage: Shortage::Closed }
     }
@@ -121,7 +121,7 @@ pub fn find_days(
     dates: &[NaiveDate],
     window: &Window,
     limit: usize,
-    found: &mut FreeDays,
+    found: &mut DaysFound,
 ) {
     for date in dates {
         if found.days.len() >= limit {
@@ -163,7 +163,7 @@ mod tests {
     fn a_search_stops_at_the_first_days_that_have_a_time() {
         let salon = Salon::with(json!({"closed": [MON]}));
         let dates: Vec<NaiveDate> = date(MON).iter_days().take(14).collect();
-        let mut found = FreeDays::default();
+        let mut found = DaysFound::default();
         find_days(salon.availability(), &salon.query("cut"), &dates, &ALL_DAY, 2, &mut found);
         assert_eq!(found.days.iter().map(|(day, _)| *day).collect::<Vec<_>>(), [date(TUE), date("2027-01-18")]);
     }
