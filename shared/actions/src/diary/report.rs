@@ -5,7 +5,7 @@ use serde::Deserialize;
 use slotkeeper_engine::diary::report::{self, Reported};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::report::Grouping;
+use slotkeeper_rules::report::GroupBy;
 use slotkeeper_store::Access;
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
@@ -18,7 +18,7 @@ pub struct Report {
     /// The last date.
     to: String,
     /// Give a row for each of these.
-    per: Option<Grouping>,
+    per: Option<GroupBy>,
     /// Count only this person's work.
     staff: Option<String>,
 }

@@ -13,7 +13,7 @@ use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Staff;
 use slotkeeper_rules::business::lookup::{Naming, member_among};
-use slotkeeper_rules::report::{Figures, Grouping, Report, Row};
+use slotkeeper_rules::report::{Figures, GroupBy, Report, Row};
 use slotkeeper_store::{Fault, blocks, bookings, past_hours};
 
 use crate::{CallContext, Failure};
@@ -36,7 +36,7 @@ pub async fn report(
     context: &CallContext<'_>,
     from: &str,
     to: &str,
-    by: Option<Grouping>,
+    by: Option<GroupBy>,
     staff: Option<&str>,
 ) -> Result<Reported, Failure> {
     let business = context.business;

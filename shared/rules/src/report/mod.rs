@@ -25,7 +25,7 @@ pub const MAX_DAYS_BY_DAY: i64 = 62;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Grouping {
+pub enum GroupBy {
     Staff,
     Service,
     Month,
@@ -59,7 +59,7 @@ pub struct Row {
 pub struct Report<'a> {
     business: &'a Business,
     dates: Dates,
-    by: Option<Grouping>,
+    by: Option<GroupBy>,
     /// The staff member whose work is reported. `None` means everyone's.
     staff: Option<StaffId>,
     total: Figures,
@@ -71,16 +71,16 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     /// The dates must have passed [`Self::check_dates`].
-    pub fn new(business: &'a Business, dates: Dates, by: Option<Grouping>, staff: Option<StaffId>) -> Self {
+    pub fn new(business: &'a Business, dates: Dates, by: Option<GroupBy>, staff: Option<StaffId>) -> Self {
         Self { business, dates, by, staff, total: Figures::default(), rows: BTreeMap::new(), sessions: BTreeSet::new() }
     }
 
     /// Refuses dates that are the wrong way round, or more than a report covers.
-    pub fn check_dates(dates: Dates, by: Option<Grouping>) -> Result<(), Refusal> {
+    pub fn check_dates(dates: Dates, by: Option<GroupBy>) -> Result<(), Refusal> {
         let Dates { first, last } = dates;
         match (last - first).num_days() + 1 {
             ..=0 => Err(BadInput::ToBeforeFrom { from: first, to: last }.into()),
-            days if days > MAX_DAYS_BY_DAY && by == Some(Grouping::Day) => {
+            days if days > MAX_DAYS_BY_DAY && by == Some(GroupBy::Day) => {
                 Err(BadInput::DailyReportTooLong { max: MAX_DAYS_BY_DAY }.into())
             }
             days if days > MAX_DAYS => Err(BadInput::ReportTooLong.into()),
@@ -109,7 +109,7 @@ impl<'a> Report<'a> {
             count(&mut self.total, n == 0, booking.status_of(staff.as_ref()));
             if let Some((id, name)) = self.by.map(|by| self.row_of(by, segment, date)) {
                 let is_first = !counted.contains(&id);
-                let is_of_one_part = matches!(self.by, Some(Grouping::Staff | Grouping::Service));
+                let is_of_one_part = matches!(self.by, Some(GroupBy::Staff | GroupBy::Service));
                 let status = if is_of_one_part { own_status } else { booking.status_of(staff.as_ref()) };
                 count(self.row(id.clone(), name), is_first, status);
                 counted.push(id);
@@ -119,17 +119,17 @@ impl<'a> Report<'a> {
 
     /// The key and name of the row that `segment` belongs in. The name is today's, unless the staff member or service
     /// has left the file.
-    fn row_of(&self, by: Grouping, segment: &Segment, date: NaiveDate) -> (String, String) {
+    fn row_of(&self, by: GroupBy, segment: &Segment, date: NaiveDate) -> (String, String) {
         match by {
-            Grouping::Staff => {
+            GroupBy::Staff => {
                 let name = self.business.member_by_id(&segment.staff_id).map_or(&segment.staff, |it| &it.name);
                 (segment.staff_id.to_string(), name.clone())
             }
-            Grouping::Service => {
+            GroupBy::Service => {
                 let name = self.business.service_by_id(&segment.service_id).map_or(&segment.service, |it| &it.name);
                 (segment.service_id.to_string(), name.clone())
             }
-            Grouping::Month | Grouping::Day => period(by, date),
+            GroupBy::Month | GroupBy::Day => period(by, date),
         }
     }
 
@@ -149,11 +149,11 @@ impl<'a> Report<'a> {
             let minutes: i64 = part.without(&idle).iter().map(|time| time.length().num_minutes()).sum();
             *self.total.open_minutes.get_or_insert(0) += minutes;
             let (id, name) = match self.by {
-                Some(Grouping::Staff) => {
+                Some(GroupBy::Staff) => {
                     (staff.id.to_string(), self.business.member_by_id(&staff.id).unwrap_or(staff).name.clone())
                 }
-                Some(by @ (Grouping::Month | Grouping::Day)) => period(by, date),
-                Some(Grouping::Service) | None => continue,
+                Some(by @ (GroupBy::Month | GroupBy::Day)) => period(by, date),
+                Some(GroupBy::Service) | None => continue,
             };
             *self.row(id, name).open_minutes.get_or_insert(0) += minutes;
         }
@@ -174,7 +174,7 @@ impl<'a> Report<'a> {
     }
 }
 
-fn period(by: Grouping, date: NaiveDate) -> (String, String) {
-    let name = date.format(if by == Grouping::Month { "%Y-%m" } else { "%Y-%m-%d" }).to_string();
+fn period(by: GroupBy, date: NaiveDate) -> (String, String) {
+    let name = date.format(if by == GroupBy::Month { "%Y-%m" } else { "%Y-%m-%d" }).to_string();
     (name.clone(), name)
 }

@@ -3,7 +3,7 @@ use serde::Deserialize;
 use slotkeeper_engine::diary::report::{self, Reported};
 use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::report::Grouping;
+use slotkeeper_rules::report::GroupBy;
 
 use crate::{Effect, Tool};
 
@@ -19,7 +19,7 @@ struct GetReport {
     /// The last date, included.
     to: String,
     /// Leave out for the total alone.
-    by: Option<Grouping>,
+    by: Option<GroupBy>,
     /// A staff id or name. Leave out for the whole business.
     professional_id: Option<String>,
 }
