@@ -36,12 +36,12 @@ pub struct ListedBooking {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unverified: bool,
     /// The booking's services. There is at least one.
-    pub parts: Vec<Part>,
+    pub parts: Vec<ListedService>,
 }
 
 /// One service of a visit.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Part {
+pub struct ListedService {
     pub service: ServiceId,
     pub staff: StaffId,
     pub start: Instant,
@@ -49,7 +49,7 @@ pub struct Part {
 
 impl ListedBooking {
     pub fn of(booking: &Booking) -> Self {
-        let parts = booking.plan.segments().map(|it| Part {
+        let parts = booking.plan.segments().map(|it| ListedService {
             service: it.service_id.clone(),
             staff: it.staff_id.clone(),
             start: it.during.start,
@@ -74,7 +74,7 @@ impl ListedBooking {
 
     /// About how many bytes the entry takes as JSON.
     fn bytes(&self) -> usize {
-        let part = |it: &Part| 57 + it.service.as_str().len() + it.staff.as_str().len();
+        let part = |it: &ListedService| 57 + it.service.as_str().len() + it.staff.as_str().len();
         64 + self.parts.iter().map(part).sum::<usize>()
     }
 }
