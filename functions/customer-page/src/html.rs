@@ -3,7 +3,7 @@
 use chrono::NaiveDateTime;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use slotkeeper_engine::view::joined;
-use slotkeeper_language::{Dates, Phrase, code};
+use slotkeeper_language::{DateFormatter, Phrase, code};
 use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::request::Asks;
@@ -47,7 +47,7 @@ impl OpenLink {
     }
 
     fn when(&self, wall: NaiveDateTime) -> String {
-        let dates = Dates::of(&self.business);
+        let dates = DateFormatter::of(&self.business);
         format!("{}, {}", dates.date(wall.date()), dates.time(wall.time()))
     }
 
@@ -55,7 +55,7 @@ impl OpenLink {
     fn page(&self, problem: Option<Phrase>, rest: Markup) -> String {
         let Self { business, booking, .. } = self;
         let plan = &booking.plan;
-        let end = Dates::of(business).time(business.zone.wall(plan.during().end).time());
+        let end = DateFormatter::of(business).time(business.zone.wall(plan.during().end).time());
         let body = html! {
             div { (business.name) }
             h1 { (joined(plan.segments(), |it| &it.service)) }
@@ -156,7 +156,7 @@ pub fn confirm_cancelling(link: &OpenLink, disowns: bool) -> String {
 }
 
 pub fn times(link: &OpenLink, free: &FreeTimes, problem: Option<Phrase>) -> String {
-    let dates = Dates::of(&link.business);
+    let dates = DateFormatter::of(&link.business);
     let choices = |times: &[NaiveDateTime]| {
         html! {
             div.times { @for wall in times { label { input type="radio" name="to" value=(wall.format(TIME_FORMAT)) required; " " (dates.time(wall.time())) } } }

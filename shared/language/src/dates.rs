@@ -8,7 +8,7 @@ use icu_datetime::{FixedCalendarDateTimeFormatter, NoCalendarFormatter};
 use icu_locale::{Locale, LocaleExpander};
 use slotkeeper_rules::business::Business;
 
-pub struct Dates {
+pub struct DateFormatter {
     date: Option<FixedCalendarDateTimeFormatter<Gregorian, MDE>>,
     time: Option<NoCalendarFormatter<T>>,
 }
@@ -27,7 +27,7 @@ fn plain(text: impl ToString) -> String {
     text.to_string().replace(char::is_whitespace, " ")
 }
 
-impl Dates {
+impl DateFormatter {
     pub fn of(business: &Business) -> Self {
         let language = crate::code(business.language);
         let country = business.country;

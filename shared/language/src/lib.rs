@@ -5,7 +5,7 @@ mod phrases;
 mod sms;
 mod texts;
 
-pub use dates::Dates;
+pub use dates::DateFormatter;
 pub use phrases::Phrase;
 pub use sms::segments;
 pub use texts::Text;

@@ -4,7 +4,7 @@ use chrono::{NaiveDate, NaiveTime};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::texts::{Language, TextKind, fill};
 
-use crate::dates::Dates;
+use crate::dates::DateFormatter;
 use crate::{pick, sms};
 
 /// The built-in wording, in English, Portuguese and Spanish.
@@ -95,7 +95,7 @@ fn one_line(text: &str) -> String {
 
 impl Text {
     fn when(&self, business: &Business) -> [String; 2] {
-        let dates = Dates::of(business);
+        let dates = DateFormatter::of(business);
         [dates.date(self.date), self.times.iter().map(|time| dates.time(*time)).collect::<Vec<_>>().join(", ")]
     }
 
