@@ -6,7 +6,7 @@ use slotkeeper_rules::access::site::desk_link;
 use slotkeeper_rules::base::id::KeyId;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::plan::Plan;
-use slotkeeper_rules::booking::request::Request;
+use slotkeeper_rules::booking::request::ChangeRequest;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::message::Words;
 use slotkeeper_rules::lifecycle::EventKind;
@@ -84,8 +84,8 @@ impl Letter {
     }
 
     fn of_request(change: &BookingChange, business: &Business) -> Option<Self> {
-        let still_waits = |asked: &&Request| change.booking.request.as_ref().is_some_and(|it| it.id == asked.id);
-        let Request { id, asks, .. } = change.facts.request.as_ref().filter(still_waits)?;
+        let still_waits = |asked: &&ChangeRequest| change.booking.request.as_ref().is_some_and(|it| it.id == asked.id);
+        let ChangeRequest { id, asks, .. } = change.facts.request.as_ref().filter(still_waits)?;
         let mut letter = Self {
             subject: "A customer asks to cancel".into(),
             commands: vec![("To agree", format!("approve {id}")), ("To refuse", format!("reject {id}"))],

@@ -200,7 +200,7 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn of(request: &booking::request::Request, zone: &Zone) -> Self {
+    pub fn of(request: &booking::request::ChangeRequest, zone: &Zone) -> Self {
         let to = request.asks.plan();
         Self {
             id: request.id.to_string(),

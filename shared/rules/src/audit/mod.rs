@@ -12,7 +12,7 @@ use crate::base::id::{BookingId, BusinessId, RequestId, ServiceId, StaffId};
 use crate::base::status::{Payment, Status};
 use crate::base::time::Instant;
 use crate::booking::plan::Plan;
-use crate::booking::request::Request;
+use crate::booking::request::ChangeRequest;
 use crate::booking::{Booking, By};
 use crate::lifecycle::{Event, Step, Transition};
 
@@ -189,7 +189,7 @@ pub struct Facts {
     pub plan: Option<Plan>,
     /// In a notice, the request that its event is about.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub request: Option<Request>,
+    pub request: Option<ChangeRequest>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub was: Option<Was>,
     /// Who made the change. `None` in an entry of format 1 that does not state its events.

@@ -15,7 +15,7 @@ use crate::booking::conflict::Conflict;
 use crate::booking::contact::Contact;
 use crate::booking::hold::ResourceUse;
 use crate::booking::plan::{Plan, Segment};
-use crate::booking::request::{Asks, Request};
+use crate::booking::request::{Asks, ChangeRequest};
 use crate::booking::verification::{Doubt, Verification};
 
 /// Who made or changed a booking.
@@ -42,7 +42,7 @@ pub struct Booking {
     pub customer: Contact,
     /// The customer's late change that waits for staff, if there is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub request: Option<Request>,
+    pub request: Option<ChangeRequest>,
     /// For an imported booking, a fingerprint of its row. Erasure replaces it with an empty text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
@@ -198,7 +198,7 @@ impl Booking {
     pub fn part_for(&self, staff: Option<&StaffId>) -> Option<Cow<'_, Self>> {
         let Some(staff) = staff.filter(|staff| self.plan.is_shared_by(staff)) else { return Some(Cow::Borrowed(self)) };
         let share_of = |paid| Some(self.sharing_out(paid).only(staff)?.price());
-        let her_part_of = |mut request: Request| {
+        let her_part_of = |mut request: ChangeRequest| {
             if let Asks::Reschedule { to, .. } = &mut request.asks {
                 **to = to.only(staff)?;
             }

@@ -8,7 +8,7 @@ use crate::booking::plan::Plan;
 use crate::booking::verification::Verification;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Request {
+pub struct ChangeRequest {
     pub id: RequestId,
     pub asked_at: Instant,
     pub asks: Asks,

@@ -6,7 +6,7 @@ use crate::base::id::RequestId;
 use crate::base::refusal::Refusal;
 use crate::base::status::Status;
 use crate::booking::Booking;
-use crate::booking::request::{Asks, Request};
+use crate::booking::request::{Asks, ChangeRequest};
 use crate::scheduling::availability::RuleSet;
 use crate::scheduling::conflicts;
 use crate::scheduling::moving::NewServices;
@@ -21,7 +21,7 @@ pub(super) fn approve<'b>(
     booking: &Booking,
     id: &RequestId,
 ) -> Result<Transition, Refused<'b>> {
-    let Request { asked_at, asks, .. } = waiting(booking, id)?;
+    let ChangeRequest { asked_at, asks, .. } = waiting(booking, id)?;
     let mut draft = Draft::of(booking, lifecycle.actor);
     let reason = booking.customer.request_reason.as_deref();
     draft.end_request(EventKind::Approved)?;
@@ -68,6 +68,6 @@ pub(super) fn reject(lifecycle: &Lifecycle, booking: &Booking, id: &RequestId) -
     Ok(draft.finish(Step::Declined, None))
 }
 
-fn waiting<'a>(booking: &'a Booking, id: &RequestId) -> Result<&'a Request, Refusal> {
+fn waiting<'a>(booking: &'a Booking, id: &RequestId) -> Result<&'a ChangeRequest, Refusal> {
     booking.request.as_ref().filter(|request| request.id == *id).ok_or(Refusal::StaleRequest)
 }

@@ -7,7 +7,7 @@ use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::minutes;
 use crate::booking::Booking;
 use crate::booking::contact::Contact;
-use crate::booking::request::{Asks, Request};
+use crate::booking::request::{Asks, ChangeRequest};
 use crate::booking::verification::Verification;
 use crate::customer::identity::CustomerIdentity;
 use crate::scheduling::availability::RuleSet;
@@ -63,7 +63,7 @@ pub(super) fn edit(lifecycle: &Lifecycle, booking: &Booking, correction: Correct
     let length = correction.minutes.map(minutes).filter(|length| *length != old_length);
     if let Some(length) = length {
         new.plan.set_length(length)?;
-        if let Some(Request { asks: Asks::Reschedule { to, .. }, .. }) = &mut new.request
+        if let Some(ChangeRequest { asks: Asks::Reschedule { to, .. }, .. }) = &mut new.request
             && to.during().length() == old_length
         {
             to.set_length(length)?;

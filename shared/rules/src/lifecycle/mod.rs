@@ -36,7 +36,7 @@ use crate::booking::conflict::Conflict;
 use crate::booking::contact::Contact;
 use crate::booking::diary::Diary;
 use crate::booking::plan::Plan;
-use crate::booking::request::{Asks, Request};
+use crate::booking::request::{Asks, ChangeRequest};
 use crate::booking::verification::Verification;
 use crate::booking::{Booking, By};
 use crate::business::Business;
@@ -196,8 +196,8 @@ impl<'b> Lifecycle<'b, '_> {
         }
     }
 
-    fn request(&self, asks: Asks, rng: &mut impl Rng) -> Request {
-        Request { id: RequestId::random(rng), asked_at: self.now, asks }
+    fn request(&self, asks: Asks, rng: &mut impl Rng) -> ChangeRequest {
+        ChangeRequest { id: RequestId::random(rng), asked_at: self.now, asks }
     }
 
     fn has_free_seat(&self, plan: &Plan, id: &BookingId) -> bool {

@@ -8,7 +8,7 @@ use crate::base::money::Money;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::status::Status;
 use crate::booking::contact::Contact;
-use crate::booking::request::{Asks, Request};
+use crate::booking::request::{Asks, ChangeRequest};
 use crate::booking::{Booking, By};
 
 /// What a step did to its booking, as the log names it.
@@ -58,7 +58,7 @@ pub struct Event {
     pub kind: EventKind,
     /// The request that was made, ended or carried out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub request: Option<Request>,
+    pub request: Option<ChangeRequest>,
     #[serde(rename = "among", default, skip_serializing_if = "Grouping::is_alone")]
     pub grouping: Grouping,
 }
@@ -173,7 +173,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Makes `request` the booking's waiting request, superseding any other.
-    pub fn ask(&mut self, request: Request, reason: Option<&str>) -> Result<(), Refusal> {
+    pub fn ask(&mut self, request: ChangeRequest, reason: Option<&str>) -> Result<(), Refusal> {
         self.end_request(EventKind::Superseded)?;
         self.events.push(Event {
             kind: EventKind::Requested,
@@ -205,7 +205,7 @@ impl<'a> Draft<'a> {
         let old = self.booking.plan.price();
         let Some(price) = price.filter(|price| *price != old) else { return };
         self.booking.plan.set_price(price);
-        if let Some(Request { asks: Asks::Reschedule { to, .. }, .. }) = &mut self.booking.request
+        if let Some(ChangeRequest { asks: Asks::Reschedule { to, .. }, .. }) = &mut self.booking.request
             && to.price() == old
         {
             to.set_price(price);
