@@ -16,19 +16,19 @@ use slotkeeper_rules::events::reminders::ReminderTimes;
 use slotkeeper_rules::lifecycle::EventKind;
 use slotkeeper_store::{BusinessStore, Fault, UnitOfWork, calendars, conflicts, phone_records};
 
-use crate::draft::Draft;
+use crate::draft::TextDraft;
 use crate::news::{BookingChange, FailingCalendar, LeftMessage, LoadedNews};
 use crate::waitlist;
 
-pub struct Content {
+pub struct NoticeContent {
     pub news: LoadedNews,
     /// The text for the customer, if they have a number and it is not too late to tell them.
-    pub draft: Option<Box<Draft>>,
+    pub draft: Option<Box<TextDraft>>,
 }
 
 /// What is to become of a notice, as things now stand.
 pub enum Verdict {
-    Send(Content),
+    Send(NoticeContent),
     /// Keep it until this time, or until the diary changes.
     Wait(Instant),
     /// Never send it. Staff can see the reason in the list of undelivered notices.
@@ -39,8 +39,8 @@ pub enum Verdict {
 
 const ERASED: Verdict = Verdict::Drop("The customer was erased.");
 
-fn send(news: LoadedNews, draft: Option<Draft>) -> Verdict {
-    Verdict::Send(Content { news, draft: draft.map(Box::new) })
+fn send(news: LoadedNews, draft: Option<TextDraft>) -> Verdict {
+    Verdict::Send(NoticeContent { news, draft: draft.map(Box::new) })
 }
 
 /// Loads a notice's content, unless the notice should now wait or be dropped.
@@ -60,7 +60,7 @@ pub async fn load(
                 return Ok(ERASED);
             }
             let draft =
-                text.as_ref().and_then(|text| Draft::of_change(&booking, facts, text, notice.at, business, now));
+                text.as_ref().and_then(|text| TextDraft::of_change(&booking, facts, text, notice.at, business, now));
             send(LoadedNews::Change(Box::new(BookingChange { kind: *kind, booking, facts: *facts.clone() })), draft)
         }
         News::Reminder { booking, starts_at, hours } => loader.reminder(booking, *starts_at, *hours).await?,
@@ -73,7 +73,7 @@ pub async fn load(
         News::TextsCapped => send(LoadedNews::TextsCapped { date }, None),
         News::Test => send(LoadedNews::Test, None),
     };
-    if let Verdict::Send(Content { draft: Some(draft), .. }) = &mut verdict {
+    if let Verdict::Send(NoticeContent { draft: Some(draft), .. }) = &mut verdict {
         draft.is_unwanted =
             phone_records::of_phones(store, &[&draft.to]).await?.values().any(|record| record.wants_no_texts);
     }
@@ -118,7 +118,7 @@ impl Loader<'_> {
         if let Some(quiet) = business.rules.quiet_hours.around(now, &business.zone) {
             return Ok(Verdict::Wait(quiet.end.min(starts_at)));
         }
-        let draft = Draft::of_reminder(&booking, hours_before, business);
+        let draft = TextDraft::of_reminder(&booking, hours_before, business);
         Ok(send(LoadedNews::Reminder { booking: Box::new(booking), hours_before }, draft))
     }
 
@@ -141,7 +141,7 @@ impl Loader<'_> {
         if let Some(quiet) = business.rules.quiet_hours.around(now, &business.zone) {
             return Ok(Verdict::Wait(quiet.end));
         }
-        let draft = Draft::of_opening(&notice.id, &entry, &times, business);
+        let draft = TextDraft::of_opening(&notice.id, &entry, &times, business);
         Ok(send(LoadedNews::Opened { entry: Box::new(entry), times }, draft))
     }
 

@@ -15,7 +15,7 @@ use slotkeeper_rules::events::texting::ChangeText;
 use slotkeeper_rules::scheduling::search::MAX_OFFERED;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
-pub struct Draft {
+pub struct TextDraft {
     pub to: Phone,
     pub is_verified: bool,
     pub text: Text,
@@ -39,7 +39,7 @@ pub struct Urgency {
     pub matters_at: Instant,
 }
 
-impl Draft {
+impl TextDraft {
     /// Whether a stranger could have caused this text. Such texts may use only a share of the daily caps.
     pub fn counts_as_unverified(&self) -> bool {
         !self.is_verified && self.text.message.is_none()

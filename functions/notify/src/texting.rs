@@ -4,13 +4,13 @@ use chrono::TimeDelta;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 
-use crate::content::{Content, Verdict};
+use crate::content::{NoticeContent, Verdict};
 use crate::news::LoadedNews;
 
 /// For this long after a change, its text is the answer to something that has just been done.
 const FRESH: TimeDelta = TimeDelta::minutes(15);
 
-pub fn to_customer(content: Content, business: &Business, now: Instant) -> Verdict {
+pub fn to_customer(content: NoticeContent, business: &Business, now: Instant) -> Verdict {
     let Some(draft) = &content.draft else { return Verdict::Skip };
     if draft.is_unwanted {
         return Verdict::Drop("The customer wants no texts.");
@@ -32,7 +32,7 @@ pub fn to_customer(content: Content, business: &Business, now: Instant) -> Verdi
 }
 
 /// In the quiet hours, staff are texted only about an appointment that starts before those hours end.
-pub fn to_staff(content: Content, business: &Business, now: Instant) -> Verdict {
+pub fn to_staff(content: NoticeContent, business: &Business, now: Instant) -> Verdict {
     match (&content.news, business.rules.quiet_hours.around(now, &business.zone)) {
         (LoadedNews::Test, _) | (_, None) => Verdict::Send(content),
         (LoadedNews::Change(change), Some(quiet)) if change.facts.starts_at <= quiet.end => Verdict::Send(content),

@@ -8,7 +8,7 @@ use slotkeeper_rules::events::delivery::{Trouble, Unsent};
 use slotkeeper_rules::events::twilio::{Twilio, WHATSAPP, is_sid};
 use url::form_urlencoded;
 
-use crate::draft::Draft;
+use crate::draft::TextDraft;
 
 const OPTED_OUT: u64 = 21610;
 /// Twilio has no idempotency key, so a second attempt could be a second text.
@@ -59,10 +59,10 @@ pub async fn send(
     outbound: &Outbound,
     twilio: &Twilio,
     business: &Business,
-    draft: &Draft,
+    draft: &TextDraft,
     link: Option<&str>,
 ) -> Result<(), NotSent> {
-    let Draft { to, text, .. } = draft;
+    let TextDraft { to, text, .. } = draft;
     let Some(template) = twilio.templates.get(&text.kind) else {
         return send_sms(outbound, twilio, to, text.sms(business, link)).await;
     };

@@ -50,7 +50,8 @@ pub struct Issuers {
 /// Where an issuer's metadata may be, in the order that the MCP specification gives.
 pub fn metadata_urls(issuer: &str) -> Vec<String> {
     let Ok(url) = Url::parse(issuer) else { return vec![] };
-    let (origin, path) = (url.origin().ascii_serialization(), url.path().trim_end_matches('/'));
+    let origin = url.origin().ascii_serialization();
+    let path = url.path().trim_end_matches('/');
     let mut urls = vec![
         format!("{origin}/.well-known/oauth-authorization-server{path}"),
         format!("{origin}/.well-known/openid-configuration{path}"),

@@ -15,7 +15,7 @@ use slotkeeper_rules::base::id::{self, SignInId};
 use slotkeeper_rules::base::refusal::Refusal;
 use url::Url;
 
-use super::client::Client;
+use super::client::OAuthClient;
 use super::html;
 use super::issuer::Issuer;
 use crate::account::ConnectAssistant;
@@ -64,7 +64,7 @@ pub async fn authorize(issuer: Issuer) -> Result<Response, HttpError> {
     let Ok(asked) = serde_urlencoded::from_str::<AuthorizationRequest>(request.query()) else {
         return Ok(html::problem("The app's request lacks its client_id or redirect_uri, or repeats something.", None));
     };
-    let client = match Client::with_id(&request.desk, &asked.client_id).await {
+    let client = match OAuthClient::with_id(&request.desk, &asked.client_id).await {
         Ok(client) => client,
         Err(why) => return Ok(html::problem(&why, None)),
     };
@@ -134,7 +134,7 @@ fn consent_asked_for(issuer: &Issuer, asked: &AuthorizationRequest) -> Result<Co
 async fn connect(
     issuer: &Issuer,
     person: &PassHolder,
-    client: &Client,
+    client: &OAuthClient,
     redirect: &Url,
     consent: Consent,
 ) -> Result<Pass, Problem> {

@@ -22,7 +22,7 @@ const WELL_KNOWN: [(&str, &str, &[&str]); 3] = [
 
 /// A client ID metadata document.
 #[derive(Deserialize)]
-struct Document {
+struct ClientDocument {
     client_id: String,
     #[serde(flatten)]
     registration: Registration,
@@ -32,7 +32,7 @@ struct Document {
     token_endpoint_auth_methods_supported: Vec<String>,
 }
 
-pub struct Client {
+pub struct OAuthClient {
     /// The name that the client gives itself.
     pub name: String,
     /// The host of its document. Nothing else vouches for the name.
@@ -49,7 +49,8 @@ fn published(id: &str, fetched: Result<Vec<u8>, String>) -> Result<Registration,
         }
         (fetched, _) => fetched?,
     };
-    let document = serde_json::from_slice(&text).ok().filter(|it: &Document| it.registration.client_name.is_some());
+    let document =
+        serde_json::from_slice(&text).ok().filter(|it: &ClientDocument| it.registration.client_name.is_some());
     let document = document.ok_or("it is no client metadata document")?;
     let mut methods = document.token_endpoint_auth_methods_supported.iter();
     match document.token_endpoint_auth_method.as_deref() {
@@ -61,7 +62,7 @@ fn published(id: &str, fetched: Result<Vec<u8>, String>) -> Result<Registration,
     }
 }
 
-impl Client {
+impl OAuthClient {
     /// The error is a sentence for the person.
     pub async fn with_id(desk: &Desk, id: &str) -> Result<Self, String> {
         let unknown = "The app has not registered here.";

@@ -11,7 +11,7 @@ use slotkeeper_store::Admitted;
 use slotkeeper_tools::Tool;
 use url::Url;
 
-use super::client::Client;
+use super::client::OAuthClient;
 use crate::{page, response};
 
 fn document(status: StatusCode, title: &str, content: Markup) -> Response {
@@ -65,7 +65,7 @@ pub fn sign_in(business: &str, query: &str, nonce: &str, refusal: Option<&Refusa
 pub fn consent(
     business: &str,
     Admitted { account, config, .. }: &Admitted,
-    client: &Client,
+    client: &OAuthClient,
     redirect: &Url,
 ) -> Response {
     let content = html! {

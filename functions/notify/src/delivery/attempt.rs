@@ -10,9 +10,9 @@ use slotkeeper_rules::events::notice::News;
 use slotkeeper_rules::events::twilio::Twilio;
 use slotkeeper_store::texts;
 
-use super::sender::{Sender, Stop};
-use crate::content::Content;
-use crate::draft::Draft;
+use super::sender::{Interrupted, Sender};
+use crate::content::NoticeContent;
+use crate::draft::TextDraft;
 use crate::letter::Letter;
 use crate::news::LoadedNews;
 use crate::payload::{self, CustomerText};
@@ -23,9 +23,9 @@ const OPTED_OUT: &str = "The customer has opted out at Twilio.";
 const TOO_MANY_FOR_A_NUMBER: &str = "The number had had as many texts as it may that day.";
 
 /// The outer error stops the sender. The inner one says why this notice was not sent.
-type Attempted = Result<Result<(), Unsent>, Stop>;
+type Attempted = Result<Result<(), Unsent>, Interrupted>;
 
-pub async fn send(sender: &mut Sender<'_>, held: &Held, content: &Content) -> Attempted {
+pub async fn send(sender: &mut Sender<'_>, held: &Held, content: &NoticeContent) -> Attempted {
     let Sender { notifier, business, endpoint, .. } = *sender;
     let notice = &held.queued.notice;
     match (&endpoint.target, content.draft.as_deref()) {
@@ -89,7 +89,7 @@ async fn text_staff(sender: &mut Sender<'_>, number: &Phone, news: &LoadedNews) 
 }
 
 /// Makes a link to the booking's page. Each text gets a new one, because only the digests of tokens are stored.
-async fn new_link(sender: &mut Sender<'_>, draft: &Draft) -> Result<Option<String>, Stop> {
+async fn new_link(sender: &mut Sender<'_>, draft: &TextDraft) -> Result<Option<String>, Interrupted> {
     let Some(booking) = &draft.booking else { return Ok(None) };
     let world = &sender.notifier.engine.world;
     let token = LinkToken::new(&sender.business.id, &mut world.rng());
@@ -99,7 +99,12 @@ async fn new_link(sender: &mut Sender<'_>, draft: &Draft) -> Result<Option<Strin
 
 /// Sends a text at most once, unless staff have asked for it to be resent. The attempt is put on record before it is made, so
 /// a sender that finds an attempt with no known result does not repeat it. Without `twilio`, the text is printed.
-async fn text_customer(sender: &mut Sender<'_>, twilio: Option<&Twilio>, draft: &Draft, is_resent: bool) -> Attempted {
+async fn text_customer(
+    sender: &mut Sender<'_>,
+    twilio: Option<&Twilio>,
+    draft: &TextDraft,
+    is_resent: bool,
+) -> Attempted {
     let Sender { notifier, store, business, .. } = *sender;
     let now = notifier.outside.now();
     // The previous text's result is not saved yet, and it may have gone to this same number.

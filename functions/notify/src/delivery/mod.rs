@@ -14,8 +14,8 @@ use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_store::{BusinessStore, FailedNotice, Fate, Fault, delivery, outbox};
 
-use self::sender::{LEASE, Sender, Stop};
-use crate::content::{self, Content, Verdict};
+use self::sender::{Interrupted, LEASE, Sender};
+use crate::content::{self, NoticeContent, Verdict};
 use crate::notifier::Notifier;
 use crate::{subscription, texting};
 
@@ -35,17 +35,17 @@ pub async fn deliver(
         return Ok(Some(resume_at));
     }
     let sender = Sender { notifier, store, business, endpoint, sending, next: None };
-    let mut round = Round { sender, started, held_up: BTreeSet::new(), outages: vec![] };
+    let mut round = DeliveryRound { sender, started, held_up: BTreeSet::new(), outages: vec![] };
     match round.run().await {
         Ok(()) => Ok(round.sender.delivery().resume_at.or(round.sender.next)),
         // Whoever has taken over may die too, so look again once their lease would have run out.
-        Err(Stop::Lost) => Ok(Some(notifier.outside.now() + LEASE)),
-        Err(Stop::Fault(fault)) => Err(fault),
+        Err(Interrupted::Lost) => Ok(Some(notifier.outside.now() + LEASE)),
+        Err(Interrupted::Fault(fault)) => Err(fault),
     }
 }
 
 /// One pass through the notices that wait for one endpoint.
-struct Round<'a> {
+struct DeliveryRound<'a> {
     sender: Sender<'a>,
     started: Instant,
     /// The bookings that have a held notice, whose later news must wait behind it.
@@ -62,13 +62,13 @@ enum Handled {
     Held,
 }
 
-impl Round<'_> {
+impl DeliveryRound<'_> {
     /// One attempt with no answer may be the notice's fault. After two in a row, the endpoint is taken to be down.
     fn is_down(&self) -> bool {
         self.outages.len() > 1
     }
 
-    async fn run(&mut self) -> Result<(), Stop> {
+    async fn run(&mut self) -> Result<(), Interrupted> {
         let Sender { notifier, store, business, endpoint, .. } = self.sender;
         if let Target::Email { address } = &endpoint.target {
             let delivery = self.sender.delivery();
@@ -123,7 +123,7 @@ impl Round<'_> {
     }
 
     /// Handles one notice, and records whether it is now held.
-    async fn take(&mut self, mut notice: Held, was_held: bool) -> Result<(), Stop> {
+    async fn take(&mut self, mut notice: Held, was_held: bool) -> Result<(), Interrupted> {
         if self.sender.sending.is_full() {
             self.sender.save().await?;
         }
@@ -139,7 +139,7 @@ impl Round<'_> {
         Ok(())
     }
 
-    async fn handle(&mut self, held: &mut Held) -> Result<Handled, Stop> {
+    async fn handle(&mut self, held: &mut Held) -> Result<Handled, Interrupted> {
         let now = self.sender.notifier.outside.now();
         if let Some(retry_at) = held.retry_at.filter(|at| *at > now) {
             return Ok(self.hold_until(retry_at));
@@ -190,12 +190,12 @@ impl Round<'_> {
     }
 
     /// Makes one attempt, and records its result on the endpoint. The inner error is the endpoint's.
-    async fn send(&mut self, held: &Held, content: &Content) -> Result<Result<(), Unsent>, Stop> {
+    async fn send(&mut self, held: &Held, content: &NoticeContent) -> Result<Result<(), Unsent>, Interrupted> {
         let Sender { notifier, business, endpoint, .. } = self.sender;
         let now = notifier.outside.now();
         if now > self.started + WORK_TIME {
             self.sender.save().await?;
-            return Err(Stop::Lost);
+            return Err(Interrupted::Lost);
         }
         let sent = attempt::send(&mut self.sender, held, content).await?;
         match &sent {

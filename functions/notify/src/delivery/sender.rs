@@ -24,13 +24,13 @@ pub struct Sender<'a> {
 }
 
 /// Why a sender stops early.
-pub enum Stop {
+pub enum Interrupted {
     /// Another sender has taken the endpoint over, or this one's time is up.
     Lost,
     Fault(Fault),
 }
 
-impl From<Fault> for Stop {
+impl From<Fault> for Interrupted {
     fn from(fault: Fault) -> Self {
         Self::Fault(fault)
     }
@@ -42,13 +42,13 @@ impl Sender<'_> {
     }
 
     /// Takes or renews the lease, and saves whatever must be on record before anything is sent.
-    pub async fn take_lease(&mut self) -> Result<(), Stop> {
+    pub async fn take_lease(&mut self) -> Result<(), Interrupted> {
         self.delivery().resume_at = Some(self.notifier.outside.now() + LEASE);
-        if delivery::claim(self.store, &mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
+        if delivery::claim(self.store, &mut self.sending).await? { Ok(()) } else { Err(Interrupted::Lost) }
     }
 
-    pub async fn save(&mut self) -> Result<(), Stop> {
-        if delivery::save(self.store, &mut self.sending).await? { Ok(()) } else { Err(Stop::Lost) }
+    pub async fn save(&mut self) -> Result<(), Interrupted> {
+        if delivery::save(self.store, &mut self.sending).await? { Ok(()) } else { Err(Interrupted::Lost) }
     }
 
     /// Asks for another run no later than `at`.

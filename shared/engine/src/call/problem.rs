@@ -6,8 +6,9 @@ use serde::Serialize;
 use serde_json::Value;
 use slotkeeper_rules::base::refusal::{Explanation, Refusal};
 use slotkeeper_rules::booking::By;
+use slotkeeper_rules::business::Business;
 
-use crate::call::context::CallContext;
+use super::request::Call;
 use crate::view::Alternative;
 
 /// The answer to a call that was refused.
@@ -40,18 +41,24 @@ impl From<Refusal> for Problem {
 
 impl Problem {
     /// Adds what only the call can tell: today's date, the argument at fault, and what else an agent could offer.
-    pub(crate) fn in_call(context: &CallContext, refusal: Refusal, alternatives: Option<Vec<Alternative>>) -> Self {
-        let today = refusal.is_about_a_date().then(|| context.today());
-        let mut problem = Self { today, alternatives, ..refusal.into() };
+    pub(super) fn in_call(
+        self,
+        call: &Call,
+        business: &Business,
+        today: NaiveDate,
+        alternatives: Option<Vec<Alternative>>,
+    ) -> Self {
+        let today = self.refusal().is_about_a_date().then_some(today);
+        let mut problem = Self { today, alternatives, ..self };
         let Explanation { message, refusal, field, .. } = &mut problem.explanation;
         if field.is_none() {
-            *field = argument_at_fault(refusal, &context.call.arguments);
+            *field = argument_at_fault(refusal, &call.arguments);
         }
-        if context.actor().by() == By::Customer {
-            if refusal.needs_staff() && context.business.takes_messages {
+        if call.caller.actor(business).by() == By::Customer {
+            if refusal.needs_staff() && business.takes_messages {
                 message.push_str(" You can also offer leave_message, to pass this on to staff.");
             }
-            if *refusal == Refusal::ClassFull && context.business.waitlist {
+            if *refusal == Refusal::ClassFull && business.waitlist {
                 message.push_str(" You can also offer join_waitlist.");
             }
         }

@@ -49,21 +49,21 @@ pub struct Engine {
 }
 
 /// Decides once, and gives the output both typed and as JSON.
-type Decide<'a, O> =
+type DecideTyped<'a, O> =
     dyn for<'t, 'c> Fn(&'t mut CallContext<'c>) -> BoxFuture<'t, Result<(O, Reply), Failure>> + Sync + 'a;
 
 enum Task<'a, O> {
-    Decide(&'a Handler, &'a Decide<'a, O>),
+    Decide(&'a Handler, &'a DecideTyped<'a, O>),
     Refuse(Refusal),
 }
 
 /// One answer in both its forms. The log and the receipt need the JSON even if the caller does not.
-struct Answer<O> {
+struct TypedReply<O> {
     typed: Result<O, Problem>,
     reply: Reply,
 }
 
-impl<O> Answer<O> {
+impl<O> TypedReply<O> {
     fn refused(problem: Problem) -> Self {
         Self { reply: Reply::problem(&problem), typed: Err(problem) }
     }
@@ -84,7 +84,7 @@ impl Engine {
         T::Output: DeserializeOwned + Send + Sync,
     {
         let call = requester.call(&self.world, T::NAME, Value::Null);
-        let decide: &Decide<T::Output> = &|context| {
+        let decide: &DecideTyped<T::Output> = &|context| {
             let operation = operation.clone();
             Box::pin(async move {
                 let output = operation.decide(context).await?;
@@ -97,7 +97,7 @@ impl Engine {
 
     /// Runs a call whose arguments arrived as JSON, and whose reply will be sent as JSON.
     pub async fn run(&self, handler: &Handler, call: &Call) -> Reply {
-        let decide: &Decide<Done> = &|context| (handler.decide)(context).map_ok(|reply| (Done {}, reply)).boxed();
+        let decide: &DecideTyped<Done> = &|context| (handler.decide)(context).map_ok(|reply| (Done {}, reply)).boxed();
         self.answer(Task::Decide(handler, decide), call).await.reply
     }
 
@@ -106,7 +106,7 @@ impl Engine {
         self.answer(Task::<Done>::Refuse(refusal.clone()), call).await.reply
     }
 
-    async fn answer<O: DeserializeOwned>(&self, task: Task<'_, O>, call: &Call) -> Answer<O> {
+    async fn answer<O: DeserializeOwned>(&self, task: Task<'_, O>, call: &Call) -> TypedReply<O> {
         let task = match task {
             Task::Decide(handler, _) if !handler.allowed.admits(&call.caller) => {
                 // An agent does not learn that a tool exists which its role may not call.
@@ -129,7 +129,7 @@ impl Engine {
                     // Logging the failure writes the call's receipt. That stops a commit which is still in flight, or
                     // shows that it landed after all.
                     let logging = Run::new(&engine, Task::Refuse(fault.refusal()), call, Duration::from_secs(2));
-                    logging.finish().await.unwrap_or_else(|_| Answer::refused(fault.refusal().into()))
+                    logging.finish().await.unwrap_or_else(|_| TypedReply::refused(fault.refusal().into()))
                 }
             };
             tracing::info!(outcome = answer.reply.error().unwrap_or("ok"), "answered");
@@ -142,7 +142,7 @@ impl Engine {
 
 /// An answer, and what must be stored before it is given.
 struct Decision<O> {
-    answer: Answer<O>,
+    answer: TypedReply<O>,
     /// What the receipt keeps of the reply, if the call changes anything.
     kept: Option<Value>,
     writes: Writes,
@@ -179,7 +179,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
         }
     }
 
-    async fn finish(mut self) -> Result<Answer<O>, Fault> {
+    async fn finish(mut self) -> Result<TypedReply<O>, Fault> {
         loop {
             match self.attempt().await {
                 Ok(Some(answer)) => return Ok(answer),
@@ -197,7 +197,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
     }
 
     /// Decides and commits. Gives `None` if something that the decision rested on changed before the commit.
-    async fn attempt(&mut self) -> Result<Option<Answer<O>>, Fault> {
+    async fn attempt(&mut self) -> Result<Option<TypedReply<O>>, Fault> {
         let store = self.store;
         let changes = Chain::changes();
         let write_mode = self.write_mode();
@@ -265,16 +265,16 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
             (Task::Refuse(refusal), _) => Err(refusal.clone().into()),
             (Task::Decide(..), Some(receipt)) => self.replay(receipt).await,
             (Task::Decide(_, decide), None) => {
-                decide(&mut context).await.map(|(output, reply)| Answer { typed: Ok(output), reply })
+                decide(&mut context).await.map(|(output, reply)| TypedReply { typed: Ok(output), reply })
             }
         };
         let decided = decided.and_then(|answer| Ok(context.work.writes.check_size().map(|()| answer)?));
-        let (Answer { typed, reply }, writes) = match decided {
+        let (TypedReply { typed, reply }, writes) = match decided {
             Ok(answer) => (answer, context.work.writes),
             Err(Failure::Fault(fault)) => return Err(fault),
             Err(Failure::Refused(refusal, alternatives)) => {
-                let problem = Problem::in_call(&context, refusal, alternatives);
-                (Answer::refused(problem), context.work.writes.despite_a_refusal())
+                let problem = Problem::from(refusal).in_call(self.call, &business, context.today(), alternatives);
+                (TypedReply::refused(problem), context.work.writes.despite_a_refusal())
             }
         };
         let mut summary = context.summary;
@@ -283,7 +283,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
             summary.error = Some(problem.explanation.error.into());
         }
         let kept = writes.changes_anything().then(|| blanked(reply.0.clone()));
-        Ok(Decision { answer: Answer { typed, reply: Reply(shown(reply.0)) }, kept, writes, summary })
+        Ok(Decision { answer: TypedReply { typed, reply: Reply(shown(reply.0)) }, kept, writes, summary })
     }
 
     /// Commits with the log entry at `place`, or else at the present end of a suitable chain.
@@ -310,25 +310,32 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
         // A refusal does not use up an idempotency key.
         let mut receipt_keys = vec![receipt::call_key(self.call)];
         receipt_keys.extend(receipt::idempotency_key(self.call).filter(|_| changing));
-        let (config, chain, head) = (&self.config, &chain, &head);
-        Commit { file_seq: config.seq(), writes, chain, head, summary, receipt_keys: &receipt_keys, receipt: &receipt }
-            .send(self.store)
-            .await
+        Commit {
+            file_seq: self.config.seq(),
+            writes,
+            chain: &chain,
+            head: &head,
+            summary,
+            receipt_keys: &receipt_keys,
+            receipt: &receipt,
+        }
+        .send(self.store)
+        .await
     }
 
     /// The call turns out to be logged already, so the answer must be the one that was logged.
-    async fn repeated(&self, decision: Decision<O>, receipt: Receipt) -> Result<Answer<O>, Fault> {
+    async fn repeated(&self, decision: Decision<O>, receipt: Receipt) -> Result<TypedReply<O>, Fault> {
         if receipt.answered == receipt::answered(self.call, &decision.answer.reply) {
             return Ok(decision.answer);
         }
         match self.replay(receipt).await {
             Ok(answer) => Ok(answer),
-            Err(Failure::Refused(refusal, _)) => Ok(Answer::refused(refusal.into())),
+            Err(Failure::Refused(refusal, _)) => Ok(TypedReply::refused(refusal.into())),
             Err(Failure::Fault(fault)) => Err(fault),
         }
     }
 
-    async fn replay(&self, receipt: Receipt) -> Result<Answer<O>, Failure> {
+    async fn replay(&self, receipt: Receipt) -> Result<TypedReply<O>, Failure> {
         let reply = receipt::replay(self.store, receipt, self.call).await?;
         // A refusal has a receipt with a reply only if it also raised an alert. It is repeated as JSON, but not typed.
         let typed = if reply.is_ok() {
@@ -336,7 +343,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
         } else {
             Err(Refusal::Unavailable.into())
         };
-        Ok(Answer { typed, reply })
+        Ok(TypedReply { typed, reply })
     }
 
     /// The receipt of the change that was already made under the call's idempotency key.
