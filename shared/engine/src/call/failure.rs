@@ -30,3 +30,16 @@ impl From<Fault> for Failure {
         Self::Fault(fault)
     }
 }
+
+impl Failure {
+    /// What the caller is told of a failure outside the engine's loop. A fault is logged here.
+    pub fn into_refusal(self) -> Refusal {
+        match self {
+            Self::Refused(refusal, _) => refusal,
+            Self::Fault(fault) => {
+                tracing::error!(%fault, "unavailable");
+                fault.refusal()
+            }
+        }
+    }
+}

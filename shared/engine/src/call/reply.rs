@@ -8,19 +8,6 @@ use slotkeeper_store::Fault;
 pub(super) use super::failure::Failure;
 use crate::call::problem::Problem;
 
-impl Failure {
-    /// What the caller is told of a failure outside the engine's loop. A fault is logged here.
-    pub fn into_refusal(self) -> Refusal {
-        match self {
-            Self::Refused(refusal, _) => refusal,
-            Self::Fault(fault) => {
-                tracing::error!(%fault, "unavailable");
-                fault.refusal()
-            }
-        }
-    }
-}
-
 /// The output of an operation that has nothing to report.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Done {}
