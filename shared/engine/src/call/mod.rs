@@ -14,3 +14,12 @@ pub(crate) mod request;
 pub(crate) mod run;
 pub mod schema;
 pub(crate) mod world;
+
+use schemars::JsonSchema;
+
+// This is here and not in `schema.rs`, which `Operation` itself depends on.
+impl schema::Shape {
+    pub const fn of<T: operation::Operation<Output: JsonSchema>>() -> Self {
+        Self { name: T::NAME, fields: T::json_schema, reply: T::Output::json_schema }
+    }
+}

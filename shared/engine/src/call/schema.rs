@@ -5,8 +5,6 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
-use crate::Operation;
-
 pub type Schema = Map<String, Value>;
 
 /// The schemas of an action's arguments and reply, from which the desk's TypeScript types are generated.
@@ -14,12 +12,6 @@ pub struct Shape {
     pub name: &'static str,
     pub fields: fn(&mut SchemaGenerator) -> schemars::Schema,
     pub reply: fn(&mut SchemaGenerator) -> schemars::Schema,
-}
-
-impl Shape {
-    pub const fn of<T: Operation<Output: JsonSchema>>() -> Self {
-        Self { name: T::NAME, fields: T::json_schema, reply: T::Output::json_schema }
-    }
 }
 
 pub fn of_arguments<T: JsonSchema>() -> Schema {
