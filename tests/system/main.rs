@@ -3,6 +3,7 @@ mod bookings;
 mod customers;
 mod deployment;
 mod input;
+mod layering;
 mod notifications;
 mod scheduling;
 mod staff;
