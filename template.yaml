@@ -141,9 +141,9 @@ Resources:
     Properties:
       RetentionInDays: !Ref LogRetentionDays
 
-  # What several functions may do. IAM has no action for a transaction: each of its legs is granted.
-  # ForAllValues holds all of a request's keys to one statement. So a role has one that lists every shelf for an action
-  # on a table, even where that repeats one of these.
+  # What stands between BEGIN GENERATED and END GENERATED, here and below, follows from the ACCESS that each operation and function
+  # declares in the code. To change it, change that, and run `INSTA_UPDATE=always cargo test`. IAM has no action for a
+  # transaction, so a role is granted each of the actions in one.
 
   LogCallsPolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -152,65 +152,30 @@ Resources:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
-          - Effect: Allow
-            Action: [dynamodb:Query, dynamodb:PutItem]
-            Resource: !GetAtt AuditTable.Arn
+          # BEGIN GENERATED log calls
           - Effect: Allow
             Action: [dynamodb:PutItem]
             Resource: !GetAtt ScratchTable.Arn
             Condition:
               ForAllValues:StringLike:
                 dynamodb:LeadingKeys: ["*#receipts"]
-
-  # Also what a change to a booking reads. What it may put is with each function.
-  AlterBookingsPolicy:
-    Type: AWS::IAM::ManagedPolicy
-    Properties:
-      Description: Remove a booking from where it was listed. The booking itself is never deleted
-      PolicyDocument:
-        Version: "2012-10-17"
-        Statement:
           - Effect: Allow
             Action: [dynamodb:Query]
-            Resource: !GetAtt DiaryTable.Arn
+            Resource: !GetAtt AuditTable.Arn
             Condition:
               ForAllValues:StringLike:
-                dynamodb:LeadingKeys: ["*#days", "*#away"]
+                dynamodb:LeadingKeys: ["#warm-up", "*#log"]
           - Effect: Allow
-            Action: [dynamodb:BatchGetItem]
-            Resource: !GetAtt DiaryTable.Arn
+            Action: [dynamodb:PutItem]
+            Resource: !GetAtt AuditTable.Arn
             Condition:
               ForAllValues:StringLike:
-                dynamodb:LeadingKeys: ["*#business", "*#bookings", "*#visits", "*#phones", "*#customers", "*#wide_blocks"]
-          - Effect: Allow
-            Action: [dynamodb:ConditionCheckItem]
-            Resource: !GetAtt DiaryTable.Arn
-            Condition:
-              ForAllValues:StringLike:
-                dynamodb:LeadingKeys: ["*#business", "*#phones", "*#customers", "*#wide_blocks"]
-          - Effect: Allow
-            Action: [dynamodb:DeleteItem]
-            Resource: !GetAtt DiaryTable.Arn
-            Condition:
-              ForAllValues:StringLike:
-                dynamodb:LeadingKeys: ["*#agenda", "*#history", "*#waiting", "*#days", "*#visits", "*#series"]
-
-  VerifyPolicy:
-    Type: AWS::IAM::ManagedPolicy
-    Properties:
-      Description: Read the diary, the log and the checkpoints
-      PolicyDocument:
-        Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Action: [dynamodb:Query, dynamodb:BatchGetItem, dynamodb:GetItem]
-            Resource: [!GetAtt DiaryTable.Arn, !GetAtt AuditTable.Arn, !Sub "${AuditTable.Arn}/index/*"]
-          - Effect: Allow
-            Action: [s3:ListBucket, s3:GetObject]
-            Resource: [!GetAtt CheckpointBucket.Arn, !Sub "${CheckpointBucket.Arn}/*"]
+                dynamodb:LeadingKeys: ["*#log"]
+          # END GENERATED
 
   # The tools, each with a role of its own
 
+  # BEGIN GENERATED tools
   ListServicesFunction:
     Type: AWS::Serverless::Function
     Metadata:
@@ -243,13 +208,13 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#days", "*#away"]
+                  dynamodb:LeadingKeys: ["*#away", "*#days"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#visits", "*#phones", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#phones", "*#visits", "*#wide_blocks"]
 
   CreateBookingFunction:
     Type: AWS::Serverless::Function
@@ -266,39 +231,33 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#days", "*#away"]
+                  dynamodb:LeadingKeys: ["*#away", "*#days"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#alerts", "*#business", "*#bookings", "*#visits", "*#phones", "*#customers",
-                                         "*#wide_blocks", "*#terms"]
-            - Effect: Allow
-              Action: [dynamodb:ConditionCheckItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#phones", "*#customers", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#alerts", "*#bookings", "*#business", "*#customers", "*#file_revision",
+                                         "*#phones", "*#terms", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#alerts", "*#bookings", "*#agenda", "*#history", "*#waiting", "*#days",
-                                         "*#visits", "*#customers", "*#terms"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#alerts", "*#bookings", "*#customers", "*#days",
+                                         "*#history", "*#terms", "*#visits", "*#waiting"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#public", "*#previews", "*#callers"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#public"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#public", "*#unmet", "*#previews", "*#callers"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#public", "*#receipts", "*#unmet"]
 
   FindBookingsFunction:
     Type: AWS::Serverless::Function
@@ -317,7 +276,7 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#history"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -338,27 +297,45 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-reschedule-booking
       Policies:
         - !Ref LogCallsPolicy
-        - !Ref AlterBookingsPolicy
         - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customers", "*#file_revision", "*#phones",
+                                         "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#agenda", "*#history", "*#waiting", "*#days", "*#visits",
-                                         "*#customers", "*#series", "*#requests"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customers", "*#days", "*#history",
+                                         "*#requests", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#series", "*#visits", "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#previews", "*#callers"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#previews"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#unmet", "*#previews", "*#callers"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#receipts", "*#unmet"]
 
   CancelBookingFunction:
     Type: AWS::Serverless::Function
@@ -369,208 +346,39 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-cancel-booking
       Policies:
         - !Ref LogCallsPolicy
-        - !Ref AlterBookingsPolicy
         - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customers", "*#file_revision", "*#phones",
+                                         "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#agenda", "*#history", "*#waiting", "*#days", "*#visits",
-                                         "*#customers", "*#series", "*#requests"]
-            - Effect: Allow
-              Action: [dynamodb:PutItem]
-              Resource: !GetAtt ScratchTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#unmet"]
-
-  GetAppointmentsTodayFunction:
-    Type: AWS::Serverless::Function
-    Metadata:
-      BuildMethod: rust-cargolambda
-      BuildProperties: {Binary: slotkeeper-get-appointments-today}
-    Properties:
-      FunctionName: !Sub ${AWS::StackName}-get-appointments-today
-      Policies:
-        - !Ref LogCallsPolicy
-        - Statement:
-            - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#away", "*#blocks"]
-            - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#wide_blocks"]
-
-  GetCustomerByPhoneFunction:
-    Type: AWS::Serverless::Function
-    Metadata:
-      BuildMethod: rust-cargolambda
-      BuildProperties: {Binary: slotkeeper-get-customer-by-phone}
-    Properties:
-      FunctionName: !Sub ${AWS::StackName}-get-customer-by-phone
-      Policies:
-        - !Ref LogCallsPolicy
-        - Statement:
-            - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#history"]
-            - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#phones"]
-
-  GetRevenueSummaryFunction:
-    Type: AWS::Serverless::Function
-    Metadata:
-      BuildMethod: rust-cargolambda
-      BuildProperties: {Binary: slotkeeper-get-revenue-summary}
-    Properties:
-      FunctionName: !Sub ${AWS::StackName}-get-revenue-summary
-      Policies:
-        - !Ref LogCallsPolicy
-        - Statement:
-            - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda"]
-
-  UpdateAppointmentStatusFunction:
-    Type: AWS::Serverless::Function
-    Metadata:
-      BuildMethod: rust-cargolambda
-      BuildProperties: {Binary: slotkeeper-update-appointment-status}
-    Properties:
-      FunctionName: !Sub ${AWS::StackName}-update-appointment-status
-      Policies:
-        - !Ref LogCallsPolicy
-        - !Ref AlterBookingsPolicy
-        - Statement:
-            - Effect: Allow
-              Action: [dynamodb:PutItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#agenda", "*#history", "*#waiting", "*#days", "*#visits",
-                                         "*#customers", "*#series"]
-            - Effect: Allow
-              Action: [dynamodb:PutItem]
-              Resource: !GetAtt ScratchTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#unmet"]
-
-  GetReportFunction:
-    Type: AWS::Serverless::Function
-    Metadata:
-      BuildMethod: rust-cargolambda
-      BuildProperties: {Binary: slotkeeper-get-report}
-    Properties:
-      FunctionName: !Sub ${AWS::StackName}-get-report
-      Policies:
-        - !Ref LogCallsPolicy
-        - Statement:
-            - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#blocks", "*#past_hours"]
-
-  FindCustomersFunction:
-    Type: AWS::Serverless::Function
-    Metadata:
-      BuildMethod: rust-cargolambda
-      BuildProperties: {Binary: slotkeeper-find-customers}
-    Properties:
-      FunctionName: !Sub ${AWS::StackName}-find-customers
-      Policies:
-        - !Ref LogCallsPolicy
-        - Statement:
-            - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#terms", "*#customers"]
-            - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#customers", "*#phones", "*#bookings"]
-
-  BlockTimeFunction:
-    Type: AWS::Serverless::Function
-    Metadata:
-      BuildMethod: rust-cargolambda
-      BuildProperties: {Binary: slotkeeper-block-time}
-    Properties:
-      FunctionName: !Sub ${AWS::StackName}-block-time
-      Policies:
-        - !Ref LogCallsPolicy
-        - Statement:
-            - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#days", "*#away"]
-            - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#blocks", "*#bookings", "*#wide_blocks"]
-            - Effect: Allow
-              Action: [dynamodb:ConditionCheckItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business"]
-            - Effect: Allow
-              Action: [dynamodb:PutItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#blocks", "*#days", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customers", "*#days", "*#history",
+                                         "*#requests", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#days"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#conflicts"]
-            - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !GetAtt ScratchTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#conflicts"]
-            - Effect: Allow
-              Action: [dynamodb:GetItem]
-              Resource: !GetAtt AuditTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#log"]
+                  dynamodb:LeadingKeys: ["*#receipts", "*#unmet"]
 
   JoinWaitlistFunction:
     Type: AWS::Serverless::Function
@@ -587,19 +395,14 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#days", "*#away"]
+                  dynamodb:LeadingKeys: ["*#away", "*#days"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#alerts", "*#business", "*#visits", "*#phones", "*#wide_blocks"]
-            - Effect: Allow
-              Action: [dynamodb:ConditionCheckItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business"]
+                  dynamodb:LeadingKeys: ["*#alerts", "*#business", "*#file_revision", "*#phones", "*#visits",
+                                         "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -607,13 +410,13 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#alerts"]
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:DeleteItem]
+              Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#waiters", "*#waitlist"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -623,7 +426,13 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#public", "*#waiters", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#public", "*#receipts", "*#waiters", "*#waitlist"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#waiters", "*#waitlist"]
 
   LeaveWaitlistFunction:
     Type: AWS::Serverless::Function
@@ -671,35 +480,230 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#senders"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#alerts", "*#business", "*#bookings"]
-            - Effect: Allow
-              Action: [dynamodb:ConditionCheckItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business"]
+                  dynamodb:LeadingKeys: ["*#alerts", "*#bookings", "*#business", "*#file_revision"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#alerts", "*#messages", "*#inbox", "*#senders"]
+                  dynamodb:LeadingKeys: ["*#alerts", "*#inbox", "*#messages", "*#senders"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#public", "*#callers"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#public"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#public", "*#callers"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#public", "*#receipts"]
+
+  GetAppointmentsTodayFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-get-appointments-today}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-get-appointments-today
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda", "*#away", "*#blocks", "*#days"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#wide_blocks"]
+
+  GetCustomerByPhoneFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-get-customer-by-phone}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-get-customer-by-phone
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#history"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#phones"]
+
+  GetRevenueSummaryFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-get-revenue-summary}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-get-revenue-summary
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda"]
+
+  UpdateAppointmentStatusFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-update-appointment-status}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-update-appointment-status
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customers", "*#file_revision", "*#phones",
+                                         "*#visits", "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customers", "*#days", "*#history",
+                                         "*#series", "*#visits", "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#series", "*#visits", "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#receipts", "*#unmet"]
+
+  GetReportFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-get-report}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-get-report
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda", "*#blocks", "*#past_hours"]
+
+  FindCustomersFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-find-customers}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-find-customers
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#customers", "*#terms"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#bookings", "*#customers", "*#phones"]
+
+  BlockTimeFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-block-time}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-block-time
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#blocks", "*#bookings", "*#business", "*#file_revision",
+                                         "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#blocks", "*#days", "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#days"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts", "*#receipts"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt AuditTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#log"]
+  # END GENERATED
 
   # The endpoint
 
@@ -715,15 +719,9 @@ Resources:
         Variables:
           SLOTKEEPER_DESK: !If [HasDesk, !GetAtt Api.ApiEndpoint, ""]
       Policies:
+        # BEGIN GENERATED router
         - !Ref LogCallsPolicy
         - Statement:
-            - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  # Bookings, to answer from its receipt a change whose reply was lost.
-                  dynamodb:LeadingKeys: ["*#business", "*#keys", "*#accounts", "*#bookings"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt DiaryTable.Arn
@@ -731,7 +729,13 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["#businesses", "*#accounts"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#accounts", "*#bookings", "*#business", "*#keys"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -742,9 +746,11 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#meters"]
+        # END GENERATED
             - Effect: Allow
               Action: lambda:InvokeFunction
               Resource:
+                # BEGIN GENERATED tool ARNs
                 - !GetAtt ListServicesFunction.Arn
                 - !GetAtt FindSlotsFunction.Arn
                 - !GetAtt CreateBookingFunction.Arn
@@ -761,6 +767,7 @@ Resources:
                 - !GetAtt GetReportFunction.Arn
                 - !GetAtt FindCustomersFunction.Arn
                 - !GetAtt BlockTimeFunction.Arn
+                # END GENERATED
 
   Api:
     Type: AWS::ApiGatewayV2::Api
@@ -851,15 +858,89 @@ Resources:
         Variables:
           SLOTKEEPER_DESK: !If [HasDesk, !GetAtt Api.ApiEndpoint, ""]
       Policies:
+        # BEGIN GENERATED staff
         - !Ref LogCallsPolicy
-        - !Ref VerifyPolicy
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:ConditionCheckItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:Query]
               Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["#businesses", "*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks",
+                                         "*#bookings", "*#business", "*#calendars", "*#customers", "*#days",
+                                         "*#endpoints", "*#erased", "*#feeds", "*#file_revision", "*#history",
+                                         "*#holidays", "*#inbox", "*#keys", "*#messages", "*#past_hours",
+                                         "*#phone_records", "*#phones", "*#requests", "*#senders", "*#series",
+                                         "*#sessions", "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
+                                         "*#business", "*#calendars", "*#customers", "*#days", "*#endpoints",
+                                         "*#erased", "*#feeds", "*#file_revision", "*#history", "*#holidays",
+                                         "*#inbox", "*#keys", "*#messages", "*#past_hours", "*#phone_records",
+                                         "*#phones", "*#requests", "*#senders", "*#series", "*#sessions",
+                                         "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["#businesses", "*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks",
+                                         "*#bookings", "*#business", "*#calendars", "*#customers", "*#days",
+                                         "*#endpoints", "*#erased", "*#feeds", "*#file_revision", "*#history",
+                                         "*#holidays", "*#inbox", "*#keys", "*#messages", "*#past_hours",
+                                         "*#phone_records", "*#phones", "*#requests", "*#senders", "*#series",
+                                         "*#sessions", "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda", "*#away", "*#customers", "*#days", "*#history", "*#inbox",
+                                         "*#phones", "*#senders", "*#series", "*#terms", "*#visits", "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#failed", "*#held",
+                                         "*#texted", "*#unmet", "*#waiters", "*#waitlist"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#post", "*#previews", "*#public",
+                                         "*#receipts", "*#texted", "*#usage", "*#waiters", "*#waitlist"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#callers", "*#conflicts", "*#previews", "*#public", "*#receipts",
+                                         "*#texted", "*#unmet", "*#waiters", "*#waitlist"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#callers", "*#texted", "*#waiters", "*#waitlist"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt AuditTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#log"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${AuditTable.Arn}/index/*
+        # END GENERATED
+            - Effect: Allow
+              Action: [s3:ListBucket, s3:GetObject]
+              Resource: [!GetAtt CheckpointBucket.Arn, !Sub "${CheckpointBucket.Arn}/*"]
 
   StaffPolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -884,6 +965,7 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-desk
       Timeout: 29
       Policies:
+        # BEGIN GENERATED desk
         - !Ref LogCallsPolicy
         - Statement:
             - Effect: Allow
@@ -891,66 +973,64 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#days", "*#away", "*#business", "*#keys", "*#feeds", "*#accounts", "*#bookings",
-                                         "*#blocks", "*#alerts", "*#phone_records", "*#messages", "*#sessions", "*#agenda",
-                                         "*#history", "*#waiting", "*#series", "*#phones", "*#inbox", "*#senders",
-                                         "*#wide_blocks", "*#customers", "*#terms", "*#visits", "*#requests", "*#erased",
-                                         "*#holidays", "*#past_hours"]
+                  dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
+                                         "*#business", "*#customers", "*#days", "*#erased", "*#feeds",
+                                         "*#file_revision", "*#history", "*#holidays", "*#inbox", "*#keys",
+                                         "*#messages", "*#past_hours", "*#phone_records", "*#phones", "*#requests",
+                                         "*#senders", "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
+                                         "*#wide_blocks"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#bookings", "*#visits", "*#phones", "*#customers", "*#wide_blocks",
-                                         "*#keys", "*#feeds", "*#accounts", "*#blocks", "*#alerts", "*#phone_records",
-                                         "*#messages", "*#sessions", "*#agenda", "*#history", "*#waiting", "*#series",
-                                         "*#inbox", "*#senders", "*#days", "*#terms", "*#requests", "*#erased",
-                                         "*#holidays", "*#past_hours"]
-            - Effect: Allow
-              Action: [dynamodb:GetItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#keys", "*#feeds", "*#accounts", "*#bookings", "*#blocks",
-                                         "*#alerts", "*#phone_records", "*#messages", "*#sessions", "*#agenda", "*#history",
-                                         "*#waiting", "*#series", "*#phones", "*#inbox", "*#senders", "*#days",
-                                         "*#wide_blocks", "*#customers", "*#terms", "*#visits", "*#requests", "*#erased",
-                                         "*#holidays", "*#past_hours"]
-            - Effect: Allow
-              Action: [dynamodb:ConditionCheckItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#phones", "*#customers", "*#wide_blocks", "*#accounts"]
+                  dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
+                                         "*#business", "*#customers", "*#days", "*#erased", "*#feeds",
+                                         "*#file_revision", "*#history", "*#holidays", "*#inbox", "*#keys",
+                                         "*#messages", "*#past_hours", "*#phone_records", "*#phones", "*#requests",
+                                         "*#senders", "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
+                                         "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#agenda", "*#history", "*#waiting", "*#days", "*#visits",
-                                         "*#customers", "*#series", "*#business", "*#accounts", "*#blocks", "*#wide_blocks",
-                                         "*#sessions", "*#phone_records", "*#messages", "*#senders", "*#phones", "*#terms",
-                                         "*#holidays", "*#past_hours"]
+                  dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#blocks", "*#bookings", "*#business",
+                                         "*#customers", "*#days", "*#file_revision", "*#history", "*#holidays",
+                                         "*#messages", "*#past_hours", "*#phone_records", "*#phones", "*#senders",
+                                         "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
+                                         "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#history", "*#waiting", "*#days", "*#visits", "*#series", "*#phones",
-                                         "*#terms", "*#customers", "*#inbox"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#customers", "*#days", "*#history", "*#inbox", "*#phones",
+                                         "*#series", "*#terms", "*#visits", "*#waiting"]
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:BatchGetItem]
+              Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#usage", "*#receipts", "*#conflicts", "*#unmet", "*#calendar_status", "*#post",
-                                         "*#texted", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#conflicts", "*#unmet", "*#waitlist"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#post", "*#receipts", "*#texted", "*#usage"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#unmet", "*#usage", "*#conflicts"]
+                  dynamodb:LeadingKeys: ["*#conflicts", "*#receipts", "*#unmet", "*#usage"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#texted", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -958,14 +1038,15 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#meters"]
             - Effect: Allow
-              Action: [dynamodb:DeleteItem]
-              Resource: !GetAtt ScratchTable.Arn
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt AuditTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#waiters", "*#waitlist", "*#texted"]
+                  dynamodb:LeadingKeys: ["*#log"]
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:BatchGetItem, dynamodb:GetItem]
-              Resource: [!GetAtt AuditTable.Arn, !Sub "${AuditTable.Arn}/index/*"]
+              Action: [dynamodb:Query]
+              Resource: !Sub ${AuditTable.Arn}/index/*
+        # END GENERATED
             - Effect: Allow
               Action: [s3:ListBucket, s3:GetObject]
               Resource: [!GetAtt CheckpointBucket.Arn, !Sub "${CheckpointBucket.Arn}/*"]
@@ -1007,7 +1088,7 @@ Resources:
     Properties:
       FunctionName: !Sub ${AWS::StackName}-notify
       Timeout: 300
-      # The function keeps its own promises to try again, and spaces them out.
+      # The function schedules its own retries, and spaces them out.
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 120}
       Environment:
         Variables:
@@ -1019,44 +1100,55 @@ Resources:
           Type: Schedule
           Properties: {Schedule: rate(1 minute), Input: "{}"}
       Policies:
+        # BEGIN GENERATED notify
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:BatchGetItem]
+              Action: [dynamodb:Query]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#endpoints", "*#bookings", "*#agenda", "*#days", "*#wide_blocks",
-                                         "*#away", "*#visits", "*#phones", "*#messages", "*#calendars"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#away", "*#calendars", "*#days", "*#endpoints"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#calendars", "*#endpoints", "*#messages",
+                                         "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#waitlist", "*#failed", "*#conflicts", "*#calendar_status", "#due", "*#post",
-                                         "*#notices", "*#held", "*#told"]
+                  dynamodb:LeadingKeys: ["#due", "*#calendar_status", "*#conflicts", "*#failed", "*#held",
+                                         "*#notices", "*#post", "*#told", "*#waitlist"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#waitlist", "*#failed", "*#conflicts", "*#calendar_status", "#due", "*#post",
-                                         "*#notices", "*#held", "*#told", "*#texted", "*#links"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#failed", "*#held", "*#links", "*#notices",
+                                         "*#post", "*#texted", "*#told", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["#due", "*#post", "*#notices", "*#held", "*#told", "*#failed", "*#texted",
-                                         "*#links"]
+                  dynamodb:LeadingKeys: ["#due", "*#failed", "*#held", "*#links", "*#notices", "*#post",
+                                         "*#texted", "*#told"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["#due", "*#post", "*#notices", "*#held", "*#told", "*#failed"]
+                  dynamodb:LeadingKeys: ["#due", "*#failed", "*#held", "*#notices", "*#post", "*#told"]
             - Effect: Allow
-              Action: dynamodb:Query
+              Action: [dynamodb:Query]
               Resource: !GetAtt AuditTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["#warm-up", "*#log"]
+        # END GENERATED
             - Effect: Allow
               Action: [dynamodb:DescribeStream, dynamodb:GetRecords, dynamodb:GetShardIterator, dynamodb:ListStreams]
               Resource: !Sub ${AuditTable.Arn}/stream/*
@@ -1088,19 +1180,27 @@ Resources:
     Properties:
       FunctionName: !Sub ${AWS::StackName}-calendar
       Policies:
+        # BEGIN GENERATED calendar feed
         - Statement:
             - Effect: Allow
-              Action: dynamodb:Query
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#business", "*#feeds"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
               Resource: !GetAtt AuditTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["#warm-up"]
-            - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:BatchGetItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#feeds", "*#agenda"]
+        # END GENERATED
 
   CalendarIntegration:
     Type: AWS::ApiGatewayV2::Integration
@@ -1135,34 +1235,54 @@ Resources:
     Properties:
       FunctionName: !Sub ${AWS::StackName}-page
       Policies:
+        # BEGIN GENERATED customer page
         - !Ref LogCallsPolicy
-        - !Ref AlterBookingsPolicy
         - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customers", "*#file_revision", "*#phones",
+                                         "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#agenda", "*#history", "*#waiting", "*#days", "*#visits",
-                                         "*#customers", "*#series", "*#requests"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customers", "*#days", "*#history",
+                                         "*#requests", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#series", "*#visits", "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#links", "*#previews", "*#callers"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#links", "*#previews"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#unmet", "*#previews", "*#callers"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#receipts", "*#unmet"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#meters"]
+        # END GENERATED
 
   PageIntegration:
     Type: AWS::ApiGatewayV2::Integration
@@ -1206,6 +1326,7 @@ Resources:
           Type: Schedule
           Properties: {Schedule: rate(5 minutes), Input: "{}"}
       Policies:
+        # BEGIN GENERATED calendar sync
         - !Ref LogCallsPolicy
         - Statement:
             - Effect: Allow
@@ -1213,25 +1334,19 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["#businesses", "*#calendars", "*#agenda"]
+                  dynamodb:LeadingKeys: ["#businesses", "*#agenda", "*#calendars"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#calendars", "*#holidays"]
-            - Effect: Allow
-              Action: [dynamodb:ConditionCheckItem]
-              Resource: !GetAtt DiaryTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business"]
+                  dynamodb:LeadingKeys: ["*#business", "*#calendars", "*#file_revision", "*#holidays"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#calendars", "*#away", "*#holidays"]
+                  dynamodb:LeadingKeys: ["*#away", "*#calendars", "*#holidays"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1239,7 +1354,13 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#away"]
             - Effect: Allow
-              Action: [dynamodb:BatchGetItem]
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -1249,13 +1370,8 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#calendar_status", "*#conflicts"]
-            - Effect: Allow
-              Action: [dynamodb:Query]
-              Resource: !GetAtt ScratchTable.Arn
-              Condition:
-                ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#conflicts"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#conflicts", "*#receipts"]
+        # END GENERATED
 
   # Checkpoints: what can write to the tables cannot write here, and what writes here cannot write to the tables.
 
@@ -1311,8 +1427,49 @@ Resources:
           Type: Schedule
           Properties: {Schedule: rate(1 hour), Input: "{}"}
       Policies:
-        - !Ref VerifyPolicy
+        # BEGIN GENERATED checkpoint
         - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["#businesses", "*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks",
+                                         "*#bookings", "*#business", "*#calendars", "*#customers", "*#days",
+                                         "*#endpoints", "*#erased", "*#feeds", "*#file_revision", "*#history",
+                                         "*#holidays", "*#inbox", "*#keys", "*#messages", "*#past_hours",
+                                         "*#phone_records", "*#phones", "*#requests", "*#senders", "*#series",
+                                         "*#sessions", "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
+                                         "*#business", "*#calendars", "*#customers", "*#days", "*#endpoints",
+                                         "*#erased", "*#feeds", "*#file_revision", "*#history", "*#holidays",
+                                         "*#inbox", "*#keys", "*#messages", "*#past_hours", "*#phone_records",
+                                         "*#phones", "*#requests", "*#senders", "*#series", "*#sessions",
+                                         "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt AuditTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["#warm-up", "*#log"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt AuditTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#log"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${AuditTable.Arn}/index/*
+        # END GENERATED
+            - Effect: Allow
+              Action: [s3:ListBucket, s3:GetObject]
+              Resource: [!GetAtt CheckpointBucket.Arn, !Sub "${CheckpointBucket.Arn}/*"]
             - Effect: Allow
               Action: s3:PutObject
               Resource: !Sub ${CheckpointBucket.Arn}/*

@@ -14,7 +14,6 @@ from tests.clients.conversation import Json, same
 from tests.deployment.stack import NAME, Stack
 
 READS = {"Query", "GetItem", "BatchGetItem", "ConditionCheckItem"}
-WRITES = {"PutItem", "UpdateItem", "DeleteItem"}
 # Lambda's poller uses these, and no key applies to them.
 STREAM = {"DescribeStream", "GetRecords", "GetShardIterator", "ListStreams"}
 
@@ -155,22 +154,13 @@ def check(stack: Stack, used: set[Access]) -> None:
         return it._replace(action="read" if it.action in READS else "write")
 
     idle = sorted(grant for grant in granted if not any(broadly(grant).covers(broadly(use)) for use in used))
+    # These two serve every action, and verify every shelf, which is more than the rehearsal does.
+    idle = [grant for grant in idle if grant.function not in ("staff", "checkpoint")]
     # A notice is only given up on after a day, and a reminder, which reads the conflicts, takes an hour to fall due.
     idle = [grant for grant in idle if grant.function != "notify" or grant.key not in ("*#failed", "*#conflicts")]
     # The desk forgets an opt-out only once Twilio has reported one.
     idle = [grant for grant in idle if (grant.function, grant.action, grant.key) != ("desk", "DeleteItem", "*#texted")]
     wrong = [f"AWS would deny {it}" for it in missing] + [f"Granted, and never used: {it}" for it in idle]
     assert not wrong, "\n".join(wrong)
-    same({it.function for it in granted if it.key == "*" and not it.table.startswith(audit)}, {"staff", "checkpoint"})
-
-    def may(actions: set[str], table: str, shelf: str) -> set[str]:
-        place = (stack.tables()[table], f"aurora#{shelf}")
-        return {it.function for it in granted if it.action in actions and it.covers(Access(*it[:2], *place))}
-
-    # A sign-in is made by writing one of these, and a request is decided only where it can be found by its id.
-    same(may(WRITES, "DiaryTable", "accounts") | may(WRITES, "ScratchTable", "usage"), {"staff", "desk"})
-    same(may(READS, "DiaryTable", "requests"), {"staff", "desk", "checkpoint"})
-    same(may(WRITES, "DiaryTable", "keys"), {"staff"})
-    for shelf in ("endpoints", "calendars"):
-        assert "desk" not in may(READS | WRITES, "DiaryTable", shelf), shelf
+    same({it.table for it in granted if it.key == "*"}, {f"{audit}/index/*"})
     print(f"The roles grant the {len(used)} kinds of access that were seen, and no other shelf.")

@@ -10,7 +10,7 @@ use axum::response::IntoResponse;
 use axum::routing::get;
 use chrono::TimeDelta;
 use icalendar::{Calendar, Component, Event, EventLike, EventStatus};
-use slotkeeper_engine::Engine;
+use slotkeeper_engine::{Access, Engine, Shelf};
 use slotkeeper_rules::access::feed::{self, Feed};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::status::Status;
@@ -19,6 +19,8 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
 use slotkeeper_store::{Fault, bookings};
 
+pub const ACCESS: Access = Access::NONE.gets(&[Shelf::Feeds, Shelf::Business]).lists(&[Shelf::Agenda]);
+
 const BEHIND: TimeDelta = TimeDelta::days(30);
 const AHEAD: TimeDelta = TimeDelta::days(730);
 /// How many events fit in Lambda's 6 MB response, at [`EVENT_BYTES`] each. Fewer fit if each carries the business's address.
@@ -26,6 +28,7 @@ const MAX_EVENTS: usize = 12_000;
 const EVENT_BYTES: usize = 500;
 
 pub fn routes(engine: Engine) -> Router {
+    let engine = engine.limited_to("the calendar feed", ACCESS);
     Router::new().route(&format!("{}{{*secret}}", feed::PREFIX), get(respond)).with_state(engine)
 }
 

@@ -16,8 +16,19 @@ use slotkeeper_rules::base::id::{BusinessId, CalendarId};
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::calendars::calendar::{Calendar, PATIENCE, Reading};
 use slotkeeper_rules::calendars::holiday::FreeDays;
-use slotkeeper_store::{Access, CalendarStatus, Fault, Shelf, UnitOfWork, calendars, conflicts, holidays};
+use slotkeeper_store::{
+    Access, CalendarStatus, Fault, Partition, Shelf, UnitOfWork, Verb, calendars, conflicts, holidays,
+};
 use tokio::time::Instant;
+
+/// The function finds every business's calendars, and writes their times. It cannot write a booking.
+pub const ACCESS: Access = Handler::of::<ReadCalendar>()
+    .access
+    .with(Verb::List, Partition::Businesses)
+    .lists(&[Shelf::Calendars])
+    .gets(&[Shelf::CalendarStatus])
+    // It sends no idempotency key.
+    .without(Access::NONE.gets(&[Shelf::Receipts]));
 
 /// How many calendars are read at once. Each may take 40 MiB of memory.
 const AT_ONCE: usize = 6;
@@ -74,6 +85,7 @@ impl Operation for ReadCalendar {
 
 /// Slotkeeper's own faults go to the function's log. An error from a calendar's host goes to that calendar's status.
 pub async fn run(engine: &Engine, url_policy: UrlPolicy) {
+    let engine = &engine.limited_to("the calendar sync", ACCESS);
     let last_start = Instant::now() + LAST_START;
     let log = |fault: Fault| tracing::error!(%fault, "a calendar was not read");
     let mut calendars = all_calendars(engine).await.map_err(log).unwrap_or_default();

@@ -8,9 +8,12 @@ use slotkeeper_engine::Engine;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time;
 use slotkeeper_store::verify::{Checkpoint, Extent, Progress, Restart, Stop};
-use slotkeeper_store::{Fault, verify};
+use slotkeeper_store::{Access, Fault, Partition, Verb, verify};
 use slotkeeper_vault::Vault;
 use tokio::time::Instant;
+
+/// The function writes only to the vault, and never to the tables.
+pub const ACCESS: Access = verify::ACCESS.with(Verb::List, Partition::Businesses);
 
 /// How much of the function's 15 minutes is spent verifying. If a log has more new entries than that allows, it is checkpointed
 /// as far as it was verified, and the run fails.
@@ -45,6 +48,7 @@ pub async fn run(engine: &Engine, vault: &Vault, order: Order) -> Result<Summary
 
 /// As [`run`], but no page is begun after `deadline`.
 pub async fn run_until(deadline: Instant, engine: &Engine, vault: &Vault, order: Order) -> Result<Summary, String> {
+    let engine = &engine.limited_to("the checkpoint function", ACCESS);
     let businesses = match &order.restart {
         Some(restart) => BTreeSet::from([restart.business.clone()]),
         None => businesses(engine, vault).await.map_err(|fault| fault.to_string())?,

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::{previews, steps};
 use slotkeeper_engine::view::clock;
-use slotkeeper_engine::{CallContext, Failure, Handler, Operation, WriteMode};
+use slotkeeper_engine::{CallContext, Failure, Handler, Operation, WriteMode, shelves};
 use slotkeeper_language::Phrase;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
@@ -16,6 +16,7 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::lifecycle::{Amendment, Cancellation, Command};
 use slotkeeper_rules::scheduling::moving::NewServices;
 use slotkeeper_store::texts;
+use slotkeeper_store::{Access, Shelf};
 
 use crate::link::OpenLink;
 
@@ -64,10 +65,18 @@ struct Changed {
     new_price: Option<Money>,
 }
 
+/// The page changes one booking, and counts requests against a link's rate. It can read a link, and cannot make or list any.
+pub const ACCESS: Access = Handler::of::<UsePage>().access.updates(&[Shelf::Meters]);
+
 impl Operation for UsePage {
     const NAME: &str = "use_page";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Roles(&[Role::Customer]);
+    const ACCESS: Access = shelves::CHANGE_BOOKING
+        .and(shelves::PREVIEW)
+        .and(shelves::COUNT_CALLER)
+        .gets(&[Shelf::Links])
+        .puts(&[Shelf::Requests]);
     type Output = Changed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {

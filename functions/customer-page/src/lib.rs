@@ -9,5 +9,6 @@ mod link;
 mod routes;
 mod times;
 
+pub use change::ACCESS;
 pub use change::USE_PAGE;
 pub use routes::routes;

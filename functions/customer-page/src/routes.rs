@@ -16,7 +16,7 @@ use slotkeeper_language::Phrase;
 use slotkeeper_rules::access::link::PREFIX;
 use slotkeeper_store::Fault;
 
-use crate::change::{self, Submitted};
+use crate::change::{self, ACCESS, Submitted};
 use crate::link::OpenLink;
 use crate::{calendar, html, times};
 
@@ -37,7 +37,7 @@ pub fn routes(engine: Engine) -> Router {
         .route(&format!("{PREFIX}{{token}}"), any(other_method).get(show).post(submit))
         .fallback(async || NoPage::Gone)
         .layer(map_response(add_headers))
-        .with_state(engine)
+        .with_state(engine.limited_to("the customer's page", ACCESS))
 }
 
 async fn add_headers(mut response: Response) -> Response {

@@ -6,7 +6,7 @@ use slotkeeper_actions::PersonView;
 use slotkeeper_engine::access::accounts::{Invited, add_invitation};
 use slotkeeper_engine::jobs::sign_out::EndSignIn;
 use slotkeeper_engine::schema::Shape;
-use slotkeeper_engine::{CallContext, Done, Failure, Handler, Operation, WriteMode, jobs};
+use slotkeeper_engine::{CallContext, Done, Failure, Handler, Operation, WriteMode, jobs, shelves};
 use slotkeeper_rules::access::account::{Account, Means, SignIn, Usage};
 use slotkeeper_rules::access::grant::{Consent, Grant};
 use slotkeeper_rules::access::permission::Allowed;
@@ -14,7 +14,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::SignInId;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_store::{Stored, accounts};
+use slotkeeper_store::{Access, Shelf, Stored, accounts};
 
 static JOIN: Handler = Handler::of::<Join>();
 pub static ME: Handler = Handler::of::<Me>();
@@ -55,6 +55,7 @@ impl Operation for Join {
     const NAME: &str = "join";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_ACCOUNT;
     type Output = Done;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {
@@ -90,6 +91,7 @@ impl Operation for Me {
     const NAME: &str = "me";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = Access::NONE.gets(&[Shelf::Accounts, Shelf::SignInUsage]);
     type Output = Myself;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Myself, Failure> {
@@ -106,6 +108,7 @@ impl Operation for AddDevice {
     const NAME: &str = "add_device";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_ACCOUNT;
     type Output = Invited;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Invited, Failure> {
@@ -131,6 +134,7 @@ impl Operation for ConnectAssistant {
     const NAME: &str = "connect_assistant";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_ACCOUNT.puts(&[Shelf::SignInUsage]);
     type Output = Done;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {
@@ -156,6 +160,7 @@ impl Operation for SignSelfOut {
     const NAME: &str = "sign_out";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_ACCOUNT;
     type Output = Done;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {

@@ -2,6 +2,7 @@
 //!
 //! Secrets travel in cookies, bodies and fragments, none of which is ever logged.
 
+mod access;
 mod account;
 mod cookies;
 mod join;
@@ -12,6 +13,7 @@ mod response;
 mod routes;
 mod staff;
 
+pub use access::access;
 pub use account::{HANDLERS, SHAPES};
 pub use request::Desk;
 pub use routes::routes;

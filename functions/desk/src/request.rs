@@ -22,6 +22,7 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_store::{Admitted, Fault, accounts, meters};
 use tokio::sync::OnceCell;
 
+use crate::access::access;
 use crate::cookies;
 use crate::response::HttpError;
 
@@ -46,7 +47,8 @@ pub struct Desk {
 }
 
 impl Desk {
-    pub fn new(staff: StaffFunction, hosts: Hosts, url_policy: UrlPolicy, source_of: SourceOf) -> Self {
+    pub fn new(mut staff: StaffFunction, hosts: Hosts, url_policy: UrlPolicy, source_of: SourceOf) -> Self {
+        staff.engine = staff.engine.limited_to("the desk", access());
         Self { staff, hosts, url_policy, outbound: Arc::default(), source_of }
     }
 

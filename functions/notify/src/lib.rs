@@ -6,6 +6,7 @@
 //!
 //! Any number of runs may overlap, and any may die, because every step is a conditional write.
 
+mod access;
 mod content;
 mod delivery;
 mod draft;
@@ -23,5 +24,6 @@ mod twilio;
 mod waitlist;
 mod webhook;
 
+pub use access::ACCESS;
 pub use mail::Mail;
 pub use notifier::Notifier;

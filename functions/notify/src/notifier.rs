@@ -12,6 +12,7 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_store::{Fault, log};
 
+use crate::access::ACCESS;
 use crate::mail::Mail;
 
 #[derive(Clone)]
@@ -51,6 +52,7 @@ impl Printer {
 
 impl Notifier {
     pub fn new(engine: Engine, outside: World, url_policy: UrlPolicy, mail: Mail, site: String) -> Result<Self, Fault> {
+        let engine = engine.limited_to("the notify function", ACCESS);
         let outbound = Outbound::new(url_policy).map_err(Fault::permanent)?;
         Ok(Self { engine, outside, outbound, mail, site, desk: None, printer: None })
     }

@@ -25,6 +25,7 @@ use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_tools::Tool;
 
+use crate::access::ACCESS;
 use crate::address::{Address, METADATA};
 use crate::admission::{Admission, Denial, Gate, header};
 use crate::dispatch::Dispatcher;
@@ -50,6 +51,7 @@ struct Shared {
 
 impl Router {
     pub fn new(engine: Engine, tools: impl Invoke + 'static, url_policy: UrlPolicy) -> Self {
+        let engine = engine.limited_to("the router", ACCESS);
         let gate = Gate { engine: engine.clone(), issuers: Issuers::new(url_policy).into(), has_desk: false };
         Self { gate, dispatcher: Dispatcher { engine, tools: Arc::new(tools) } }
     }

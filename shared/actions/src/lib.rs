@@ -18,6 +18,6 @@ mod view;
 
 pub use access::people::PersonView;
 pub use action::{Action, CALL_TOOL, DESK_SHAPES, LATEST};
-pub use function::StaffFunction;
 pub use function::latest::Latest;
 pub use function::request::Invocation;
+pub use function::{StaffFunction, access};

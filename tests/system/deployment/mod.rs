@@ -1,4 +1,5 @@
 //! The SAM template and the console events keep up with the code.
 
+mod iam;
 mod limits;
 mod template;

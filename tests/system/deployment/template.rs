@@ -11,20 +11,12 @@ pub(super) fn at_root(path: &str) -> PathBuf {
 }
 
 #[test]
-fn every_tool_has_a_binary_and_a_function_that_the_router_may_invoke() {
-    let template = std::fs::read_to_string(at_root("template.yaml")).unwrap();
-    let blocks: Vec<&str> = template.split("\n\n").collect();
-    let router = blocks.iter().find(|block| block.contains("Binary: slotkeeper-router")).unwrap();
+fn every_tool_has_a_binary() {
     for tool in slotkeeper_tools::ALL {
-        let binary = function_name("slotkeeper", tool);
-        let main = std::fs::read_to_string(at_root(&format!("functions/tools/src/bin/{binary}.rs"))).unwrap();
-        assert!(main.contains(&format!("::{}::TOOL", tool.handler.name)), "{binary}");
-        let block = blocks.iter().find(|block| block.contains(&format!("Binary: {binary}}}"))).expect(&binary);
-        assert!(block.contains(&format!("{}\n", function_name("${AWS::StackName}", tool))), "{binary}");
-        let resource = block.trim_start().split(':').next().unwrap();
-        assert!(router.contains(&format!("!GetAtt {resource}.Arn")), "{binary}");
+        let path = format!("functions/tools/src/bin/{}.rs", function_name("slotkeeper", tool));
+        let main = std::fs::read_to_string(at_root(&path)).expect(&path);
+        assert!(main.contains(&format!("::{}::TOOL", tool.handler.name)), "{path}");
     }
-    assert_eq!(router.matches("Function.Arn").count(), slotkeeper_tools::ALL.len());
 }
 
 #[test]

@@ -10,7 +10,7 @@ use serde_json::Value;
 use slotkeeper_engine::{Call, Engine, Failure, Reply, jobs};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Access, Fault, Partition, Shelf, Verb};
 use slotkeeper_vault::Vault;
 
 use self::latest::Latest;
@@ -39,6 +39,14 @@ fn refused(failure: Failure, id: &str) -> Reply {
     }
 }
 
+/// What the staff function may do to the tables: find a business, take any action, and call any tool.
+pub fn access() -> Access {
+    let actions = Action::ALL.iter().map(|action| action.handler());
+    let tools = slotkeeper_tools::ALL.iter().map(|tool| &tool.handler);
+    let finding_a_business = Access::NONE.with(Verb::List, Partition::Businesses).gets(&[Shelf::Business]);
+    actions.chain(tools).fold(finding_a_business, |access, handler| access.and(handler.access))
+}
+
 impl StaffFunction {
     pub fn new(engine: Engine, vault: Vault, url_policy: UrlPolicy) -> Self {
         Self { engine, vault, url_policy, site: None, mend: None }
@@ -59,9 +67,10 @@ impl StaffFunction {
             if Action::named(&request.action).is_none() && ![CALL_TOOL, LATEST].contains(&request.action.as_str()) {
                 return Ok(action::refuse_unknown(&request.action));
             }
-            let call = request.into_call(&self.engine, invocation, self.url_policy).await?;
+            let engine = self.engine.limited_to("the staff function", access());
+            let call = request.into_call(&engine, invocation, self.url_policy).await?;
             let call = Call { desk: self.site.clone(), ..call };
-            if call.tool == CALL_TOOL { tool::call(&self.engine, call).await } else { self.try_perform(call).await }
+            if call.tool == CALL_TOOL { tool::call(&engine, call).await } else { self.try_perform(call).await }
         };
         call.await.unwrap_or_else(|failure| refused(failure, &invocation.request_id))
     }

@@ -33,7 +33,7 @@ pub trait Operation: DeserializeOwned + JsonSchema + Send + 'static {
     const ALLOWED: Allowed;
     /// The shelves that `decide` reads and writes. [`shelves`] has those of the common steps. The IAM statements in
     /// `template.yaml` are generated from this, and a debug build panics on any other request.
-    const ACCESS: Access = Access::ALL;
+    const ACCESS: Access;
     /// False for the calls that repair the stored business file. If that file cannot be read, they get a blank business.
     const NEEDS_FILE: bool = true;
     type Output: Serialize;

@@ -42,21 +42,21 @@ pub enum Partition {
     /// The list of businesses.
     Businesses,
     /// When each business next has notifications to send.
-    Due,
+    Timers,
     /// The indexes that list the audit log by time and by subject.
     LogIndexes,
 }
 
 impl Partition {
     pub fn all() -> impl Iterator<Item = Self> {
-        Shelf::ALL.iter().copied().map(Self::Shelf).chain([Self::Businesses, Self::Due, Self::LogIndexes])
+        Shelf::ALL.iter().copied().map(Self::Shelf).chain([Self::Businesses, Self::Timers, Self::LogIndexes])
     }
 
     /// The partition that a key such as `aurora#bookings` belongs to.
     pub(crate) fn of_key(key: &str) -> Option<Self> {
         match key {
             BUSINESSES => Some(Self::Businesses),
-            TIMERS => Some(Self::Due),
+            TIMERS => Some(Self::Timers),
             _ => Shelf::deserialize(serde_json::Value::from(key.split_once('#')?.1)).ok().map(Self::Shelf),
         }
     }
@@ -69,7 +69,7 @@ impl Partition {
                 Contents::Scratch => &tables.scratch,
             },
             Self::Businesses => &tables.diary,
-            Self::Due => &tables.scratch,
+            Self::Timers => &tables.scratch,
             Self::LogIndexes => &tables.audit,
         }
     }
@@ -79,7 +79,7 @@ impl Partition {
         match self {
             Self::Shelf(shelf) => Some(format!("*#{shelf}")),
             Self::Businesses => Some(BUSINESSES.into()),
-            Self::Due => Some(TIMERS.into()),
+            Self::Timers => Some(TIMERS.into()),
             Self::LogIndexes => None,
         }
     }
@@ -87,7 +87,7 @@ impl Partition {
     const fn bit(self) -> u128 {
         1 << match self {
             Self::Businesses => 0,
-            Self::Due => 1,
+            Self::Timers => 1,
             Self::LogIndexes => 2,
             Self::Shelf(shelf) => 3 + shelf as u32,
         }
@@ -106,7 +106,6 @@ pub struct Access([u128; Verb::ALL.len()]);
 
 impl Access {
     pub const NONE: Self = Self([0; Verb::ALL.len()]);
-    pub const ALL: Self = Self([u128::MAX; Verb::ALL.len()]);
 
     pub const fn with(mut self, verb: Verb, partition: Partition) -> Self {
         self.0[verb as usize] |= partition.bit();
@@ -151,8 +150,13 @@ impl Access {
     }
 
     /// All that `self` allows and `other` does not.
-    pub fn without(self, other: Self) -> Self {
-        Self(std::array::from_fn(|verb| self.0[verb] & !other.0[verb]))
+    pub const fn without(mut self, other: Self) -> Self {
+        let mut verb = 0;
+        while verb < self.0.len() {
+            self.0[verb] &= !other.0[verb];
+            verb += 1;
+        }
+        self
     }
 
     pub fn allows(self, verb: Verb, partition: Partition) -> bool {

@@ -31,7 +31,7 @@ impl Timer {
 
 /// Stores `timer`, in place of any other for the same business and time.
 pub async fn set(store: &Store, timer: &Timer) -> Result<(), Fault> {
-    store.assert_granted(Verb::Put, Partition::Due);
+    store.assert_granted(Verb::Put, Partition::Timers);
     let item = Item::new(TIMERS.into(), timer.key.clone(), serde_json::to_string(timer)?);
     let request = store.client.put_item().table_name(&store.tables.scratch);
     request.set_item(Some(serde_dynamo::to_item(item)?)).send().await?;
@@ -46,7 +46,7 @@ pub async fn due(store: &Store, now: Instant) -> Result<Vec<Timer>, Fault> {
 
 /// Removes `timer`, unless another invocation has replaced it, since the replacement may be for a later change.
 pub async fn clear(store: &Store, timer: &Timer) -> Result<(), Fault> {
-    store.assert_granted(Verb::Delete, Partition::Due);
+    store.assert_granted(Verb::Delete, Partition::Timers);
     let text = |text: &str| AttributeValue::S(text.into());
     // Every timer's data holds its own key, so a timer that names no invocation is always removed.
     let mark = if timer.by.is_empty() { &timer.key } else { &timer.by };

@@ -17,23 +17,18 @@ use self::checks::{Check, check_of};
 use crate::shelf::{Contents, Shelf};
 use crate::{Access, BusinessStore, Fault, Partition, Verb};
 
-/// What a check since the last checkpoint reads: the log, and by key every item that an entry accounts for.
-pub const ACCESS_SINCE_CHECKPOINT: Access =
-    on_every_checked_shelf(Verb::Get).lists(&[Shelf::Log]).with(Verb::List, Partition::LogIndexes);
-/// What a check of everything reads.
-pub const ACCESS: Access = ACCESS_SINCE_CHECKPOINT.and(on_every_checked_shelf(Verb::List));
-
-const fn on_every_checked_shelf(verb: Verb) -> Access {
-    let mut access = Access::NONE;
+/// What a check reads: the log, and every shelf that the log accounts for.
+pub const ACCESS: Access = {
+    let mut access = Access::NONE.with(Verb::List, Partition::LogIndexes);
     let mut shelves = Shelf::ALL;
     while let [shelf, rest @ ..] = shelves {
         if !matches!(shelf.contents(), Contents::Scratch) {
-            access = access.with(verb, Partition::Shelf(*shelf));
+            access = access.lists(&[*shelf]).gets(&[*shelf]);
         }
         shelves = rest;
     }
     access
-}
+};
 
 /// How many times one page is checked before the check gives up on a diary that keeps changing.
 const MAX_ATTEMPTS: usize = 6;
