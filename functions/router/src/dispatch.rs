@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::Value;
+use slotkeeper_actions::known_name;
 use slotkeeper_engine::{Call, Engine, Reply};
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_tools::Tool;
@@ -27,14 +28,14 @@ impl Dispatcher {
             Ok(rate) => rate,
             Err(fault) => {
                 tracing::error!(%fault, id = call.id, "unavailable");
-                return self.engine.refuse(&fault.refusal(), &call).await;
+                return self.engine.refuse(&fault.refusal(), &call, known_name(&call.tool)).await;
             }
         };
         let rate_limited = Refusal::RateLimited { per_minute: rate.limit };
         let answer = async {
             match rate.calls.saturating_sub(rate.limit.into()) {
                 0 => self.send_to_tool(&call, is_malformed).await,
-                1 => self.engine.refuse(&rate_limited, &call).await,
+                1 => self.engine.refuse(&rate_limited, &call, known_name(&call.tool)).await,
                 // Only the first call over the limit is logged, or a flood of calls would flood the log too.
                 _ => Reply::refusal(&rate_limited),
             }
@@ -58,6 +59,6 @@ impl Dispatcher {
                 }
             },
         };
-        self.engine.refuse(&refusal, call).await
+        self.engine.refuse(&refusal, call, known_name(&call.tool)).await
     }
 }

@@ -21,6 +21,9 @@ macro_rules! actions {
     ($($action:ident: $operation:ty $([$desk:ident])?,)*) => {
         pub static DESK_SHAPES: &[Shape] = &[$($($desk::<$operation>(),)?)*];
 
+        /// Unlike [`Action::name`], this links none of the actions' code.
+        const NAMES: &[&str] = &[$(<$operation>::NAME,)*];
+
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Action {
             $($action,)*
@@ -132,6 +135,12 @@ impl Action {
 /// The staff function also answers to these two names, which are not operations of their own.
 pub const CALL_TOOL: &str = "call_tool";
 pub const LATEST: &str = "latest";
+
+/// The tool's or action's name that `typed` is, for the log entry of a call that is refused before it reaches a handler.
+pub fn known_name(typed: &str) -> Option<&'static str> {
+    let tools = slotkeeper_tools::ALL.iter().map(|tool| tool.handler.name);
+    tools.chain(NAMES.iter().copied()).chain([CALL_TOOL]).find(|name| *name == typed)
+}
 
 /// Answers an empty or unknown action with the list of those that there are.
 pub fn refuse_unknown(unknown: &str) -> Reply {

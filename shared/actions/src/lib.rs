@@ -17,7 +17,7 @@ mod setup;
 mod view;
 
 pub use access::people::PersonView;
-pub use action::{Action, CALL_TOOL, DESK_SHAPES, LATEST};
+pub use action::{Action, CALL_TOOL, DESK_SHAPES, LATEST, known_name};
 pub use function::latest::Latest;
 pub use function::request::Invocation;
 pub use function::{StaffFunction, access};

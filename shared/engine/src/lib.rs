@@ -26,5 +26,5 @@ pub use call::reply::{Done, Reply};
 pub use call::request::{Call, Requester};
 pub use call::run::Engine;
 pub use call::world::World;
-pub use call::{arguments, names, notes, schema};
+pub use call::{arguments, notes, schema};
 pub use slotkeeper_store::{Access, Shelf};

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use slotkeeper_actions::{Action, CALL_TOOL};
 use slotkeeper_router::function_name;
 
 pub(super) fn at_root(path: &str) -> PathBuf {
@@ -30,6 +29,7 @@ fn the_tool_functions_do_not_depend_on_what_only_other_programs_need() {
         "aws-sdk-s3",
         "aws-sdk-sns",
         "axum",
+        "calamine",
         "dynoxide-rs",
         "lambda_http",
         "regex",
@@ -37,19 +37,4 @@ fn the_tool_functions_do_not_depend_on_what_only_other_programs_need() {
         "rmcp",
     ];
     assert_eq!(others.into_iter().find(has), None);
-}
-
-#[test]
-fn the_log_knows_the_name_of_every_tool_and_action_and_no_other() {
-    let tools = slotkeeper_tools::ALL.iter().map(|tool| tool.handler.name);
-    let mut names: Vec<&str> = Action::ALL
-        .iter()
-        .map(|action| action.name())
-        .chain(tools)
-        .chain(slotkeeper_desk::HANDLERS.map(|handler| handler.name))
-        .chain([CALL_TOOL, slotkeeper_sync::READ_CALENDAR.name, slotkeeper_page::USE_PAGE.name])
-        .collect();
-    names.sort();
-    names.dedup();
-    assert_eq!(names, slotkeeper_engine::names::OPERATIONS);
 }

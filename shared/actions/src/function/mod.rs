@@ -86,7 +86,7 @@ impl StaffFunction {
             return Ok(Reply::success(&Latest::of(&self.engine, &call).await?)?);
         }
         let Some(action) = Action::named(&call.tool) else {
-            return Ok(self.engine.refuse(&Refusal::NotAllowed, &call).await);
+            return Ok(self.engine.refuse(&Refusal::NotAllowed, &call, action::known_name(&call.tool)).await);
         };
         let is_left_out = |name: &str| call.arguments[name].is_null() || call.arguments[name] == "";
         let begins = is_left_out("cursor") && action.handler().allowed.admits(&call.caller);
@@ -97,7 +97,7 @@ impl StaffFunction {
             call.arguments["checkpoint"] = serde_json::json!(self.vault.latest(&call.business).await?);
         }
         if action == Action::Invite && call.desk.is_none() {
-            return Ok(self.engine.refuse(&BadInput::NoHostedDesk.into(), &call).await);
+            return Ok(self.engine.refuse(&BadInput::NoHostedDesk.into(), &call, Some(action.name())).await);
         }
         Ok(jobs::run_rounds(&self.engine, action.handler(), call).await)
     }

@@ -26,6 +26,6 @@ pub async fn call(engine: &Engine, call: Call) -> Result<Reply, Failure> {
     let call = Call { id, caller, tool, arguments, idempotency_key: None, ..call };
     Ok(match Tool::of_call(&call) {
         Ok(tool) => engine.run(&tool.handler, &call).await,
-        Err(refusal) => engine.refuse(&refusal, &call).await,
+        Err(refusal) => engine.refuse(&refusal, &call, crate::action::known_name(&call.tool)).await,
     })
 }

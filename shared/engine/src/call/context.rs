@@ -15,7 +15,6 @@ use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
 use slotkeeper_store::{BusinessStore, Fault, Needs, QuotaCount, Stored, StoredConfig, UnitOfWork, alerts, quotas};
 
-use crate::names::loggable_name;
 use crate::notes::RoomForNotes;
 use crate::personal::{Detail, Personal};
 use crate::{Call, Failure, World, view};
@@ -39,6 +38,7 @@ pub struct CallContext<'a> {
 impl<'a> CallContext<'a> {
     pub(super) fn new(
         call: &'a Call,
+        logged_name: &'static str,
         config: &'a Stored<StoredConfig>,
         business: &'a Business,
         store: BusinessStore<'a>,
@@ -49,7 +49,7 @@ impl<'a> CallContext<'a> {
             at: now,
             call: call.id.clone(),
             actor: call.actor.clone(),
-            tool: loggable_name(&call.tool).into(),
+            tool: logged_name.into(),
             outcome: Outcome::Ok,
             error: None,
             booking_id: None,

@@ -3,7 +3,6 @@
 pub mod arguments;
 pub(crate) mod context;
 pub(crate) mod failure;
-pub mod names;
 pub mod notes;
 pub(crate) mod operation;
 

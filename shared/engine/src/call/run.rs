@@ -22,7 +22,6 @@ use tracing::Instrument;
 
 use super::context::CallContext;
 use super::failure::Failure;
-use super::names::loggable_name;
 use super::operation::{Handler, Operation, WriteMode};
 use super::problem::Problem;
 use super::receipt;
@@ -54,7 +53,19 @@ type DecideTyped<'a, O> =
 
 enum Task<'a, O> {
     Decide(&'a Handler, &'a DecideTyped<'a, O>),
-    Refuse(Refusal),
+    /// A refusal, with the name of the tool or action that was asked for.
+    Refuse(Refusal, &'static str),
+}
+
+impl<O> Task<'_, O> {
+    /// The name that the log gives the call. It is never [`Call::tool`], which may be a model's own text: that could hold a
+    /// customer's details, and erasure cannot reach into the log.
+    fn logged_name(&self) -> &'static str {
+        match self {
+            Self::Decide(handler, _) => handler.name,
+            Self::Refuse(_, name) => name,
+        }
+    }
 }
 
 /// One answer in both its forms. The log and the receipt need the JSON even if the caller does not.
@@ -102,25 +113,28 @@ impl Engine {
     }
 
     /// Logs and answers a call that never reaches a handler.
-    pub async fn refuse(&self, refusal: &Refusal, call: &Call) -> Reply {
-        self.answer(Task::<Done>::Refuse(refusal.clone()), call).await.reply
+    ///
+    /// `known_name` is the name of the tool or action that the call asks for, taken from the caller's own list of them. If the
+    /// call asks for none of those, the log says `(unknown)`.
+    pub async fn refuse(&self, refusal: &Refusal, call: &Call, known_name: Option<&'static str>) -> Reply {
+        self.answer(Task::<Done>::Refuse(refusal.clone(), known_name.unwrap_or("(unknown)")), call).await.reply
     }
 
     async fn answer<O: DeserializeOwned>(&self, task: Task<'_, O>, call: &Call) -> TypedReply<O> {
+        let name = task.logged_name();
         let task = match task {
             Task::Decide(handler, _) if !handler.allowed.admits(&call.caller) => {
                 // An agent does not learn that a tool exists which its role may not call.
                 let is_a_person = call.caller.entrance == Entrance::Desk;
-                Task::Refuse(if is_a_person { Refusal::NotAllowed } else { Refusal::UnknownTool })
+                Task::Refuse(if is_a_person { Refusal::NotAllowed } else { Refusal::UnknownTool }, name)
             }
             task => task,
         };
         let engine = match &task {
             Task::Decide(handler, _) => self.limited_to(handler.name, handler.access),
-            Task::Refuse(_) => self.clone(),
+            Task::Refuse(..) => self.clone(),
         };
-        let span =
-            tracing::info_span!("call", id = call.id, business = %call.business, tool = loggable_name(&call.tool));
+        let span = tracing::info_span!("call", id = call.id, business = %call.business, tool = name);
         let work = async {
             let answer = match Run::new(&engine, task, call, PATIENCE).finish().await {
                 Ok(answer) => answer,
@@ -128,7 +142,7 @@ impl Engine {
                     tracing::error!(%fault, "unavailable");
                     // Logging the failure writes the call's receipt. That stops a commit which is still in flight, or
                     // shows that it landed after all.
-                    let logging = Run::new(&engine, Task::Refuse(fault.refusal()), call, Duration::from_secs(2));
+                    let logging = Run::new(&engine, Task::Refuse(fault.refusal(), name), call, Duration::from_secs(2));
                     logging.finish().await.unwrap_or_else(|_| TypedReply::refused(fault.refusal().into()))
                 }
             };
@@ -192,7 +206,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
     fn write_mode(&self) -> WriteMode {
         match self.task {
             Task::Decide(handler, _) => handler.write_mode,
-            Task::Refuse(_) => WriteMode::NoChanges,
+            Task::Refuse(..) => WriteMode::NoChanges,
         }
     }
 
@@ -260,9 +274,10 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
             Err(fault) if !needs_file => config::blank(&self.call.business).map_err(|_| fault)?,
             business => business?,
         };
-        let mut context = CallContext::new(self.call, &self.config, &business, self.store, self.world);
+        let mut context =
+            CallContext::new(self.call, self.task.logged_name(), &self.config, &business, self.store, self.world);
         let decided = match (&self.task, self.earlier_change().await?) {
-            (Task::Refuse(refusal), _) => Err(refusal.clone().into()),
+            (Task::Refuse(refusal, _), _) => Err(refusal.clone().into()),
             (Task::Decide(..), Some(receipt)) => self.replay(receipt).await,
             (Task::Decide(_, decide), None) => {
                 decide(&mut context).await.map(|(output, reply)| TypedReply { typed: Ok(output), reply })
