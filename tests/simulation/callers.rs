@@ -194,8 +194,7 @@ impl Town {
             tool,
             arguments,
             idempotency_key: None,
-            url_policy: UrlPolicy::Public,
-            desk: None,
+            host: Default::default(),
         };
         let reply = Box::pin(async { self.desk.engine.run(handler, &call).await.0 });
         self.record(handler.name, &call.arguments, reply, || Some(call.id.clone())).await

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use slotkeeper_actions::{LATEST, Latest};
-use slotkeeper_engine::{Call, Failure, Reply};
+use slotkeeper_engine::{Call, Failure, Host, Reply};
 use slotkeeper_rules::base::id::{AccountId, BusinessId};
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_store::Fault;
@@ -44,7 +44,7 @@ pub async fn take_action(request: DeskRequest) -> Result<Response, HttpError> {
     let call = Call {
         // The key is made this person's own, so that no one can be given another person's reply.
         idempotency_key: idempotency_key.map(|key| format!("{} {key}", person.admitted.account.id)),
-        desk: Some(request.site.clone()),
+        host: Host { desk_site: Some(request.site.clone()), ..Host::default() },
         ..person.requester().call(&request.engine().world, &action, arguments.into())
     };
     if action == LATEST {

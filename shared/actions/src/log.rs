@@ -76,6 +76,9 @@ impl Operation for Audit {
         let during = span(context, self.from.as_deref(), self.to.as_deref())?;
         let booking = self.booking_id.map(|id| BookingId::parse(&id).ok_or(Refusal::NoBooking)).transpose()?;
         let after = self.cursor.map(|cursor| cursor.read(Self::NAME)).transpose()?;
+        if after.is_none() {
+            context.call.host.repair_log_indexes()?;
+        }
         let filter = LogFilter { booking, during, changes_only: self.changes_only, newest_first: self.newest_first };
         let page = log::list(context.store, &filter, after.as_ref(), PAGE_SIZE).await?;
         let keys = context.store.all_values::<Key>().await?;

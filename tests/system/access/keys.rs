@@ -189,8 +189,7 @@ async fn the_loop_itself_refuses_whoever_an_operation_does_not_allow() {
             tool: handler.name.into(),
             arguments: json!({}),
             idempotency_key: None,
-            url_policy: Default::default(),
-            desk: None,
+            host: Default::default(),
         };
         assert_eq!(shop.engine.run(handler, &call).await.error(), wanted);
     }

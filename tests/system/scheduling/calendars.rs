@@ -117,8 +117,7 @@ async fn a_booking_that_began_before_the_first_calendar_still_sees_it() {
             tool: tool.name.into(),
             arguments: wish(json!({"customer_confirmed": customer_confirmed})),
             idempotency_key: None,
-            url_policy: UrlPolicy::Public,
-            desk: None,
+            host: Default::default(),
         };
         shop.engine.run(tool, &call).await.0
     };

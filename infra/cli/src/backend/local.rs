@@ -93,7 +93,7 @@ impl Local {
         let local = self.clone();
         StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
             .with_desk(Some(self.site()))
-            .mending(move || local.repair_indexes().map_err(|error| Fault::permanent(format!("{error:#}"))))
+            .with_index_repair(move || local.repair_indexes().map_err(|error| Fault::permanent(format!("{error:#}"))))
     }
 
     pub(super) async fn invoke(&self, payload: Value) -> Result<Reply> {

@@ -48,7 +48,7 @@ impl Operation for AddCalendar {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CalendarAdded, Failure> {
         let staff = context.business.member(&self.staff)?;
-        let url_policy = context.call.url_policy;
+        let url_policy = context.call.host.url_policy;
         let url = url_policy.check_calendar(&self.url)?;
         let read = slotkeeper_ical::read(&url, url_policy, &context.business.zone, Calendar::span(context.now));
         let fetch = read.map_err(|why| BadInput::UnreadableCalendar { why: why.to_string() }.into());

@@ -6,10 +6,13 @@ pub mod tool;
 
 use std::sync::Arc;
 
+use futures::future::BoxFuture;
 use serde_json::Value;
-use slotkeeper_engine::{Call, Engine, Failure, Reply, jobs};
+use slotkeeper_engine::{Call, Checkpoints, Engine, Failure, Host, Reply, jobs};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
-use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_rules::base::id::BusinessId;
+use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_store::verify::Checkpoint;
 use slotkeeper_store::{Access, Fault, Partition, Shelf, Verb};
 use slotkeeper_vault::Vault;
 
@@ -17,18 +20,21 @@ use self::latest::Latest;
 use self::request::{Invocation, Request};
 use crate::action::{self, Action, CALL_TOOL, LATEST};
 
-type Mend = dyn Fn() -> Result<(), Fault> + Send + Sync;
-
 #[derive(Clone)]
 pub struct StaffFunction {
     pub engine: Engine,
-    vault: Vault,
-    url_policy: UrlPolicy,
-    /// The origin of the hosted desk, if there is one.
-    site: Option<String>,
-    mend: Option<Arc<Mend>>,
+    host: Host,
 }
 
+struct VaultCheckpoints(Vault);
+
+impl Checkpoints for VaultCheckpoints {
+    fn latest<'a>(&'a self, business: &'a BusinessId) -> BoxFuture<'a, Result<Option<Checkpoint>, Fault>> {
+        Box::pin(self.0.latest(business))
+    }
+}
+
+/// The reply to a payload that failed before it reached the engine's loop.
 fn refused(failure: Failure, id: &str) -> Reply {
     match failure {
         Failure::Refused(refusal, _) => Reply::refusal(&refusal),
@@ -49,18 +55,23 @@ pub fn access() -> Access {
 
 impl StaffFunction {
     pub fn new(engine: Engine, vault: Vault, url_policy: UrlPolicy) -> Self {
-        Self { engine, vault, url_policy, site: None, mend: None }
+        let host = Host { url_policy, checkpoints: Some(Arc::new(VaultCheckpoints(vault))), ..Host::default() };
+        Self { engine, host }
     }
 
-    pub fn with_desk(self, site: Option<String>) -> Self {
-        Self { site, ..self }
+    /// `site` is the origin of the hosted desk, if there is one.
+    pub fn with_desk(mut self, site: Option<String>) -> Self {
+        self.host.desk_site = site;
+        self
     }
 
-    /// For a database whose indexes can be edited: `mend` runs before the log is read through them.
-    pub fn mending(self, mend: impl Fn() -> Result<(), Fault> + Send + Sync + 'static) -> Self {
-        Self { mend: Some(Arc::new(mend)), ..self }
+    /// For a database whose indexes can be edited. `repair` runs before the log is read through them.
+    pub fn with_index_repair(mut self, repair: impl Fn() -> Result<(), Fault> + Send + Sync + 'static) -> Self {
+        self.host.index_repair = Some(Arc::new(repair));
+        self
     }
 
+    /// Answers a payload that was sent to the staff function.
     pub async fn answer(&self, payload: Value, invocation: &Invocation) -> Reply {
         let call = async {
             let request = Request::read(payload)?;
@@ -68,37 +79,27 @@ impl StaffFunction {
                 return Ok(action::refuse_unknown(&request.action));
             }
             let engine = self.engine.limited_to("the staff function", access());
-            let call = request.into_call(&engine, invocation, self.url_policy).await?;
-            let call = Call { desk: self.site.clone(), ..call };
+            let call = request.into_call(&engine, invocation, self.host.clone()).await?;
             if call.tool == CALL_TOOL { tool::call(&engine, call).await } else { self.try_perform(call).await }
         };
         call.await.unwrap_or_else(|failure| refused(failure, &invocation.request_id))
     }
 
-    /// Takes the action that `call` names, for a caller who is known already.
-    pub async fn perform(&self, call: Call) -> Reply {
+    /// Takes the action that `call` names, for someone who is signed in at the desk. The desk's site is the one in `call`,
+    /// because a desk can be reached under several.
+    pub async fn perform(&self, mut call: Call) -> Reply {
+        call.host = Host { desk_site: call.host.desk_site, ..self.host.clone() };
         let id = call.id.clone();
         self.try_perform(call).await.unwrap_or_else(|failure| refused(failure, &id))
     }
 
-    async fn try_perform(&self, mut call: Call) -> Result<Reply, Failure> {
+    async fn try_perform(&self, call: Call) -> Result<Reply, Failure> {
         if call.tool == LATEST {
             return Ok(Reply::success(&Latest::of(&self.engine, &call).await?)?);
         }
         let Some(action) = Action::named(&call.tool) else {
             return Ok(self.engine.refuse(&Refusal::NotAllowed, &call, action::known_name(&call.tool)).await);
         };
-        let is_left_out = |name: &str| call.arguments[name].is_null() || call.arguments[name] == "";
-        let begins = is_left_out("cursor") && action.handler().allowed.admits(&call.caller);
-        if let Some(mend) = self.mend.as_ref().filter(|_| begins && [Action::Audit, Action::Verify].contains(&action)) {
-            mend()?;
-        }
-        if begins && action == Action::Verify && is_left_out("checkpoint") {
-            call.arguments["checkpoint"] = serde_json::json!(self.vault.latest(&call.business).await?);
-        }
-        if action == Action::Invite && call.desk.is_none() {
-            return Ok(self.engine.refuse(&BadInput::NoHostedDesk.into(), &call, Some(action.name())).await);
-        }
         Ok(jobs::run_rounds(&self.engine, action.handler(), call).await)
     }
 }

@@ -4,9 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use slotkeeper_engine::setup::business_file;
-use slotkeeper_engine::{Call, Engine, Failure, arguments};
+use slotkeeper_engine::{Call, Engine, Failure, Host, arguments};
 use slotkeeper_rules::access::caller::Caller;
-use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::mistake::Mistake;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
@@ -53,12 +52,7 @@ impl Request {
         Ok(Self { arguments: own.into(), ..arguments::read(&common.into())? })
     }
 
-    pub async fn into_call(
-        self,
-        engine: &Engine,
-        invocation: &Invocation,
-        url_policy: UrlPolicy,
-    ) -> Result<Call, Failure> {
+    pub async fn into_call(self, engine: &Engine, invocation: &Invocation, host: Host) -> Result<Call, Failure> {
         let (business, config) = self.find_business(engine, invocation.alias.as_deref()).await?;
         Ok(Call {
             id: invocation.request_id.clone(),
@@ -69,8 +63,7 @@ impl Request {
             tool: self.action,
             arguments: self.arguments,
             idempotency_key: self.idempotency_key,
-            url_policy,
-            desk: None,
+            host,
         })
     }
 

@@ -1,4 +1,4 @@
-//! Connecting, list and removing webhooks, staff's addresses and numbers, and texts.
+//! Connecting, listing and removing webhooks, staff's addresses and numbers, and texts.
 
 use std::collections::BTreeMap;
 
@@ -141,7 +141,7 @@ impl Operation for AddTexts {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointChanged, Failure> {
         let Self { account_sid, auth_token, from, templates, api_url } = self;
-        let api_url = context.call.url_policy.check(api_url.as_deref().unwrap_or(twilio::API))?;
+        let api_url = context.call.host.url_policy.check(api_url.as_deref().unwrap_or(twilio::API))?;
         let twilio = Twilio { api_url, account_sid, auth_token, from, templates }.checked(context.business.country)?;
         Ok(EndpointChanged { webhook_id: endpoints::add(context, Target::Texts(twilio)).await?, secret: None })
     }

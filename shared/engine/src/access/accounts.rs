@@ -45,6 +45,9 @@ pub async fn invite(
     role: Role,
     staff: Option<&str>,
 ) -> Result<Invited, Failure> {
+    if context.call.host.desk_site.is_none() {
+        return Err(BadInput::NoHostedDesk.into());
+    }
     if role == Role::Customer {
         return Err(BadInput::NotAStaffRole.into());
     }
@@ -82,7 +85,7 @@ pub fn add_invitation(
     let old = accounts.iter().find(|old| old.id == account.id);
     context.work.put(ChangeKind::Invited, old, &account)?;
     let until = stamp(context.now + INVITATION_LASTS, &context.business.zone);
-    let url = context.call.desk.as_ref().map(|desk| Personal::once(format!("{desk}{path}")));
+    let url = context.call.host.desk_site.as_ref().map(|desk| Personal::once(format!("{desk}{path}")));
     Ok(Invited { person_id: account.id, name: account.name, path: Personal::once(path), until, url })
 }
 

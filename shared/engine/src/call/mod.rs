@@ -3,6 +3,7 @@
 pub mod arguments;
 pub(crate) mod context;
 pub(crate) mod failure;
+pub(crate) mod host;
 pub mod notes;
 pub(crate) mod operation;
 

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use slotkeeper_rules::access::caller::Caller;
-use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::id::{self, BusinessId};
 use slotkeeper_store::{Stored, StoredConfig};
 
+use super::host::Host;
 use super::world::World;
 
 /// What the router sends to a tool's function.
@@ -25,12 +25,8 @@ pub struct Call {
     pub arguments: Value,
     /// Separate calls with the same key count as one change.
     pub idempotency_key: Option<String>,
-    /// Where the staff function lets a webhook point.
     #[serde(skip)]
-    pub url_policy: UrlPolicy,
-    /// The origin of the hosted desk, for the link in an invitation.
-    #[serde(skip)]
-    pub desk: Option<String>,
+    pub host: Host,
 }
 
 /// Who is asking, once their credentials have been checked. The fields are those of a [`Call`].
@@ -54,8 +50,7 @@ impl Requester {
             tool: tool.into(),
             arguments,
             idempotency_key: None,
-            url_policy: UrlPolicy::default(),
-            desk: None,
+            host: Host::default(),
         }
     }
 }

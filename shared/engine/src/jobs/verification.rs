@@ -16,6 +16,7 @@ pub const MAX_CURSOR_CHARACTERS: usize = 5_000_000;
 const PAGES_PER_BATCH: usize = 40;
 
 pub struct VerifyLog {
+    /// `None` stands for the latest checkpoint that is kept, if there is one.
     pub checkpoint: Option<Checkpoint>,
 }
 
@@ -26,6 +27,21 @@ pub struct Checked {
     pub against: Option<Instant>,
     /// A new checkpoint, once everything has been checked.
     pub checkpoint: Option<Checkpoint>,
+}
+
+impl VerifyLog {
+    async fn start(self, context: &CallContext<'_>) -> Result<Progress, Failure> {
+        let business = &context.call.business;
+        context.call.host.repair_log_indexes()?;
+        let checkpoint = match self.checkpoint {
+            Some(checkpoint) => Some(checkpoint),
+            None => context.call.host.latest_checkpoint(business).await?,
+        };
+        if let Some(other) = checkpoint.as_ref().filter(|checkpoint| checkpoint.business != *business) {
+            return Err(BadInput::OtherBusinessCheckpoint { business: other.business.to_string() }.into());
+        }
+        Ok(Progress::start(Extent::Everything, checkpoint, context.now))
+    }
 }
 
 impl Job for VerifyLog {
@@ -39,10 +55,10 @@ impl Job for VerifyLog {
         _: &mut Tally,
     ) -> Result<Batch<Checked, Progress>, Failure> {
         let business = &context.business.id;
-        if let Some(other) = self.checkpoint.as_ref().filter(|checkpoint| checkpoint.business != *business) {
-            return Err(BadInput::OtherBusinessCheckpoint { business: other.business.to_string() }.into());
-        }
-        let mut progress = from.unwrap_or_else(|| Progress::start(Extent::Everything, self.checkpoint, context.now));
+        let mut progress = match from {
+            Some(progress) => progress,
+            None => self.start(context).await?,
+        };
         progress.skips_secrets = context.call.caller.entrance == Entrance::Desk;
         let deadline = tokio::time::Instant::now() + WORK_SLICE;
         for _ in 0..PAGES_PER_BATCH {

@@ -47,7 +47,7 @@ pub async fn add_webhook(
     url: &str,
     links: bool,
 ) -> Result<(EndpointId, String), Failure> {
-    let url = context.call.url_policy.check(url)?;
+    let url = context.call.host.url_policy.check(url)?;
     let secret = format!("whsec_{}", BASE64_STANDARD.encode(context.rng.random::<[u8; 32]>()));
     Ok((add(context, Target::Webhook { url, secret: secret.clone(), links }).await?, secret))
 }

@@ -1,0 +1,50 @@
+//! What the program that runs a staff action supplies to it, apart from the database.
+
+use std::fmt;
+use std::sync::Arc;
+
+use futures::future::BoxFuture;
+use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::base::id::BusinessId;
+use slotkeeper_store::Fault;
+use slotkeeper_store::verify::Checkpoint;
+
+/// The default suits the tools, which use none of this.
+#[derive(Clone, Default)]
+pub struct Host {
+    /// Where a webhook or a calendar's address may point.
+    pub url_policy: UrlPolicy,
+    /// The origin of the hosted desk, if there is one. Invitations lead there.
+    pub desk_site: Option<String>,
+    pub checkpoints: Option<Arc<dyn Checkpoints>>,
+    /// Only the embedded database needs this. DynamoDB's indexes cannot be edited apart from their table.
+    pub index_repair: Option<Arc<IndexRepair>>,
+}
+
+/// Where checkpoints of the log are kept. It is a trait so that the tools' functions link no S3 client.
+pub trait Checkpoints: Send + Sync {
+    fn latest<'a>(&'a self, business: &'a BusinessId) -> BoxFuture<'a, Result<Option<Checkpoint>, Fault>>;
+}
+
+/// Rebuilds the log's indexes if someone has edited them, perhaps to hide an entry. Running it twice is harmless.
+pub type IndexRepair = dyn Fn() -> Result<(), Fault> + Send + Sync;
+
+impl fmt::Debug for Host {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Host").field("desk_site", &self.desk_site).finish_non_exhaustive()
+    }
+}
+
+impl Host {
+    /// Call this before the first page of the log is read.
+    pub fn repair_log_indexes(&self) -> Result<(), Fault> {
+        self.index_repair.as_ref().map_or(Ok(()), |repair| repair())
+    }
+
+    pub(crate) async fn latest_checkpoint(&self, business: &BusinessId) -> Result<Option<Checkpoint>, Fault> {
+        match &self.checkpoints {
+            Some(checkpoints) => checkpoints.latest(business).await,
+            None => Ok(None),
+        }
+    }
+}
