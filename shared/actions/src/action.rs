@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
-use slotkeeper_engine::schema::Shape;
-use slotkeeper_engine::{Handler, Operation, Reply};
+use slotkeeper_engine::{Handler, Operation, Reply, Shape};
 use slotkeeper_rules::base::refusal::BadInput;
 
 use crate::access::{feeds, keys, people, sign_out};

@@ -21,7 +21,7 @@ pub use booking::steps::Decided;
 pub use call::context::CallContext;
 pub use call::failure::Failure;
 pub use call::host::{Checkpoints, Host};
-pub use call::operation::{Handler, Operation, WriteMode};
+pub use call::operation::{Handler, Operation, Shape, WriteMode};
 pub use call::problem::Problem;
 pub use call::reply::{Done, Reply};
 pub use call::request::{Call, Requester};

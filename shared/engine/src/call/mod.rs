@@ -6,7 +6,6 @@ pub(crate) mod failure;
 pub(crate) mod host;
 pub mod notes;
 pub(crate) mod operation;
-
 pub(crate) mod problem;
 pub(crate) mod receipt;
 pub(crate) mod reply;
@@ -14,12 +13,3 @@ pub(crate) mod request;
 pub(crate) mod run;
 pub mod schema;
 pub(crate) mod world;
-
-use schemars::JsonSchema;
-
-// This is here and not in `schema.rs`, which `Operation` itself depends on.
-impl schema::Shape {
-    pub const fn of<T: operation::Operation<Output: JsonSchema>>() -> Self {
-        Self { name: T::NAME, fields: T::json_schema, reply: T::Output::json_schema }
-    }
-}

@@ -1,14 +1,15 @@
 //! What a tool or staff action supplies, so that the engine can run it.
 
 use futures::future::BoxFuture;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_store::{Access, Shelf};
 
 use super::context::CallContext;
-use super::reply::{Failure, Reply};
+use super::failure::Failure;
+use super::reply::Reply;
 use super::{arguments, schema};
 use crate::shelves;
 
@@ -70,6 +71,19 @@ impl Handler {
             input_schema: schema::of_arguments::<T>,
             decide: decide::<T>,
         }
+    }
+}
+
+/// The schemas of an action's arguments and reply, from which the desk's TypeScript types are generated.
+pub struct Shape {
+    pub name: &'static str,
+    pub fields: fn(&mut SchemaGenerator) -> schemars::Schema,
+    pub reply: fn(&mut SchemaGenerator) -> schemars::Schema,
+}
+
+impl Shape {
+    pub const fn of<T: Operation<Output: JsonSchema>>() -> Self {
+        Self { name: T::NAME, fields: T::json_schema, reply: T::Output::json_schema }
     }
 }
 

@@ -5,7 +5,6 @@ use serde_json::{Map, Value};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_store::Fault;
 
-pub(super) use super::failure::Failure;
 use crate::call::problem::Problem;
 
 /// The output of an operation that has nothing to report.

@@ -1,18 +1,11 @@
 //! JSON Schemas in the small dialect that every client accepts: one `type` a node, and no references or unions.
 
+use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 pub type Schema = Map<String, Value>;
-
-/// The schemas of an action's arguments and reply, from which the desk's TypeScript types are generated.
-pub struct Shape {
-    pub name: &'static str,
-    pub fields: fn(&mut SchemaGenerator) -> schemars::Schema,
-    pub reply: fn(&mut SchemaGenerator) -> schemars::Schema,
-}
 
 pub fn of_arguments<T: JsonSchema>() -> Schema {
     generate::<T>(SchemaSettings::draft2020_12().for_deserialize())
