@@ -243,7 +243,7 @@ impl<'a> Driver<'a> {
         choices[self.rng.random_range(0..choices.len())].clone()
     }
 
-    /// Picks one of `count` kinds of errand, among those that are enabled. Kind 0 makes a booking, and is always
+    /// Picks one of `count` kinds of errand, among those that are enabled. PassKind 0 makes a booking, and is always
     /// enabled.
     pub fn errand(&mut self, count: u32) -> u32 {
         let kinds: Vec<u32> = (0..count).filter(|kind| (self.town.errands | 1) >> kind & 1 == 1).collect();

@@ -14,7 +14,7 @@ use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{BusinessId, CalendarId};
 use slotkeeper_rules::base::time::Interval;
-use slotkeeper_rules::calendars::calendar::{Calendar, PATIENCE, Reading};
+use slotkeeper_rules::calendars::calendar::{Calendar, CalendarContents, PATIENCE};
 use slotkeeper_rules::calendars::holiday::FreeDays;
 use slotkeeper_store::{
     Access, CalendarStatus, Fault, Partition, Shelf, UnitOfWork, Verb, calendars, conflicts, holidays,
@@ -66,7 +66,7 @@ impl Operation for ReadCalendar {
             _ if !context.config.still_has(Some(&old.holder)) => (ChangeKind::CalendarRemoved, old.removed()),
             None => (ChangeKind::CalendarFailing, old.failing()),
             Some(times) => {
-                let reading = Reading { times, free_days: self.free_days };
+                let reading = CalendarContents { times, free_days: self.free_days };
                 let Some((new, months)) = old.with_reading(&reading, context.now) else { return Ok(Done {}) };
                 conflicts::forget(&mut context.work, new.id.as_str()).await?;
                 conflicts::note_for_calendar(&mut context.work, &new, &reading.times).await?;
@@ -122,7 +122,7 @@ async fn refresh(
     let is_wanted = config.still_has(Some(&calendar.holder));
     let calendar_id = calendar.id.clone();
     let requester = Requester { business: business.clone(), config, actor: "sync".into(), caller: Caller::staff() };
-    let record = async move |reading: Option<Reading>| {
+    let record = async move |reading: Option<CalendarContents>| {
         let (times, free_days) = reading.map(|it| (Some(it.times), it.free_days)).unwrap_or_default();
         let recorded = engine.perform(ReadCalendar { calendar_id, times, free_days }, requester).await;
         recorded.map(drop).map_err(|problem| Fault::permanent(problem.explanation.error))

@@ -6,7 +6,7 @@ use axum::response::Response;
 use chrono::TimeDelta;
 use cookie::{Cookie, SameSite};
 use slotkeeper_rules::access::grant::IDLE_LIMIT;
-use slotkeeper_rules::access::pass::{Kind, Pass};
+use slotkeeper_rules::access::pass::{Pass, PassKind};
 
 use crate::response::with_header;
 
@@ -19,7 +19,7 @@ pub fn passes(headers: &HeaderMap) -> Vec<Pass> {
     let headers = headers.get_all(COOKIE).into_iter().filter_map(|it| it.to_str().ok());
     let pass = |cookie: Cookie| {
         let business = cookie.name().strip_prefix(PREFIX)?;
-        Pass::parse(cookie.value()).filter(|pass| pass.kind == Kind::Device && pass.business.as_str() == business)
+        Pass::parse(cookie.value()).filter(|pass| pass.kind == PassKind::Device && pass.business.as_str() == business)
     };
     headers.flat_map(Cookie::split_parse).flatten().filter_map(pass).take(MAX_COOKIES).collect()
 }

@@ -7,7 +7,7 @@ use chrono::TimeDelta;
 use serde::Deserialize;
 use serde_json::json;
 use slotkeeper_engine::Failure;
-use slotkeeper_rules::access::pass::{Kind, Pass};
+use slotkeeper_rules::access::pass::{Pass, PassKind};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::SignInId;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
@@ -64,7 +64,7 @@ pub async fn sign_in(request: &DeskRequest, link: &str, nonce: &str) -> Result<P
     }
     let derived = |purpose| Digest::of_parts(&[purpose, &invitation.reveal(), nonce]);
     let sign_in = SignInId::from_bits(derived("id").bits());
-    let device = Pass { sign_in, ..invitation.with(Kind::Device, derived("secret").as_str().into()) };
+    let device = Pass { sign_in, ..invitation.with(PassKind::Device, derived("secret").as_str().into()) };
     match add_device(request, invitation, &device).await {
         Ok(()) => Ok(device),
         Err(fault @ Failure::Fault(_)) => Err(fault),
@@ -78,7 +78,7 @@ pub async fn sign_in(request: &DeskRequest, link: &str, nonce: &str) -> Result<P
 
 /// Reads the invitation from a whole link or from only its fragment, and counts the attempt.
 async fn read_link(request: &DeskRequest, link: &str) -> Result<Pass, Failure> {
-    let pass = link.trim().rsplit('#').next().and_then(Pass::parse).filter(|pass| pass.kind == Kind::Invitation);
+    let pass = link.trim().rsplit('#').next().and_then(Pass::parse).filter(|pass| pass.kind == PassKind::Invitation);
     let pass = pass.ok_or(Refusal::BadInvitation)?;
     if request.engine().store.of(&pass.business).config().await?.is_none() {
         return Err(Refusal::BadInvitation.into());

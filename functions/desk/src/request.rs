@@ -13,7 +13,7 @@ use slotkeeper_actions::StaffFunction;
 use slotkeeper_engine::{Engine, Requester};
 use slotkeeper_outbound::Outbound;
 use slotkeeper_rules::access::caller::Caller;
-use slotkeeper_rules::access::pass::{Kind, Pass};
+use slotkeeper_rules::access::pass::{Pass, PassKind};
 use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::digest::Digest;
@@ -77,7 +77,7 @@ pub struct PassHolder {
 impl PassHolder {
     pub fn requester(&self) -> Requester {
         let Self { pass, admitted: Admitted { account, config, .. } } = self;
-        let is_a_person = matches!(pass.kind, Kind::Invitation | Kind::Device);
+        let is_a_person = matches!(pass.kind, PassKind::Invitation | PassKind::Device);
         Requester {
             business: pass.business.clone(),
             config: config.clone(),

@@ -7,7 +7,7 @@ use axum::http::header::{AUTHORIZATION, AsHeaderName};
 use slotkeeper_engine::{Engine, Requester};
 use slotkeeper_rules::access::caller::{Caller, Entrance};
 use slotkeeper_rules::access::key::{CALLS_PER_MINUTE, KeyToken};
-use slotkeeper_rules::access::pass::{Kind, Pass};
+use slotkeeper_rules::access::pass::{Pass, PassKind};
 use slotkeeper_rules::access::quota::{PUBLIC, through_key};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::access::site;
@@ -179,7 +179,7 @@ impl Gate {
     /// Checks a token that the hosted desk issued.
     async fn signed_in_here(&self, business: &BusinessId, address: &Address, pass: &Pass) -> Result<Identity, Denial> {
         let ended = Denial::BadToken("The token has expired or been ended, or is for another address.");
-        if pass.kind != Kind::Access || pass.business != *business {
+        if pass.kind != PassKind::Access || pass.business != *business {
             return Err(ended);
         }
         let is_for_here = |it: &Admitted| {

@@ -20,7 +20,7 @@ use slotkeeper_outbound::Outbound;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::time::{Interval, Zone};
-use slotkeeper_rules::calendars::calendar::Reading;
+use slotkeeper_rules::calendars::calendar::CalendarContents;
 use slotkeeper_rules::calendars::holiday::FreeDays;
 use url::Url;
 
@@ -44,7 +44,7 @@ const TOO_MANY: &str = "it has too many events";
 /// `zone`.
 ///
 /// Fails, with a reason for staff, if the calendar cannot be fetched, is not a whole calendar, or has too many events.
-pub async fn read(url: &Url, url_policy: UrlPolicy, zone: &Zone, span: Interval) -> Result<Reading, String> {
+pub async fn read(url: &Url, url_policy: UrlPolicy, zone: &Zone, span: Interval) -> Result<CalendarContents, String> {
     let file = CalendarFile::split(&String::from_utf8_lossy(&Outbound::new(url_policy)?.get_calendar(url).await?))?;
     let deadline = std::time::Instant::now() + MAX_WORK;
     let owner = OwnerAddresses::of(&file.name, url);
@@ -80,7 +80,7 @@ pub async fn read(url: &Url, url_policy: UrlPolicy, zone: &Zone, span: Interval)
     if times.len() > MAX_TIMES {
         return Err(TOO_MANY.into());
     }
-    Ok(Reading { times, free_days: free_days.into_iter().take(MAX_HOLIDAYS).collect() })
+    Ok(CalendarContents { times, free_days: free_days.into_iter().take(MAX_HOLIDAYS).collect() })
 }
 
 /// Cuts `times` to `span`, widens them to whole minutes, and merges those that touch.

@@ -8,7 +8,7 @@ use axum::response::Response;
 use serde::Deserialize;
 use slotkeeper_engine::{Failure, Problem};
 use slotkeeper_rules::access::grant::Consent;
-use slotkeeper_rules::access::pass::{Kind, Pass};
+use slotkeeper_rules::access::pass::{Pass, PassKind};
 use slotkeeper_rules::access::site;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::{self, SignInId};
@@ -140,7 +140,7 @@ async fn connect(
 ) -> Result<Pass, Problem> {
     let engine = issuer.request.engine();
     let mut rng = engine.world.rng();
-    let code = Pass { sign_in: SignInId::random(&mut rng), ..person.pass.with(Kind::Code, id::secret(&mut rng)) };
+    let code = Pass { sign_in: SignInId::random(&mut rng), ..person.pass.with(PassKind::Code, id::secret(&mut rng)) };
     let assistant = ConnectAssistant {
         id: code.sign_in.clone(),
         name: client.name.clone(),

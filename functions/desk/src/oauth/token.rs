@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 use slotkeeper_rules::access::account::Usage;
 use slotkeeper_rules::access::grant::{Grant, Issued, NotIssued, Presented};
-use slotkeeper_rules::access::pass::{Kind, Pass};
+use slotkeeper_rules::access::pass::{Pass, PassKind};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_store::{Fault, accounts};
@@ -68,8 +68,8 @@ pub async fn exchange(issuer: Option<Issuer>) -> Result<Response, HttpError> {
         return Ok(oauth_error("invalid_request", "Send a form with grant_type and client_id, and nothing twice."));
     };
     let (kind, token) = match (asked.grant_type.as_str(), &asked.code, &asked.refresh_token) {
-        ("authorization_code", Some(code), _) => (Kind::Code, code),
-        ("refresh_token", _, Some(token)) => (Kind::Refresh, token),
+        ("authorization_code", Some(code), _) => (PassKind::Code, code),
+        ("refresh_token", _, Some(token)) => (PassKind::Refresh, token),
         ("authorization_code" | "refresh_token", ..) => {
             return Ok(oauth_error("invalid_request", "The code or token is missing."));
         }
@@ -87,7 +87,7 @@ pub async fn exchange(issuer: Option<Issuer>) -> Result<Response, HttpError> {
 async fn try_exchange(
     issuer: &Issuer,
     asked: &TokenRequest,
-    kind: Kind,
+    kind: PassKind,
     token: &str,
 ) -> Result<Option<Response>, Fault> {
     let now = issuer.request.now;

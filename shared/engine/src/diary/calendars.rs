@@ -5,7 +5,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::CalendarId;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::business::Staff;
-use slotkeeper_rules::calendars::calendar::{Calendar, Reading};
+use slotkeeper_rules::calendars::calendar::{Calendar, CalendarContents};
 use slotkeeper_store::{CalendarStatus, Fault, InConflict, calendars, conflicts, holidays};
 use url::Url;
 
@@ -28,7 +28,7 @@ pub async fn connect(
     context: &mut CallContext<'_>,
     staff: &Staff,
     url: &Url,
-    fetch: impl Future<Output = Result<Reading, Refusal>>,
+    fetch: impl Future<Output = Result<CalendarContents, Refusal>>,
 ) -> Result<ConnectedCalendar, Failure> {
     let now = context.now;
     let holder =

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::access::grant::{Grant, IDLE_LIMIT};
 
 use crate::access::key::Holder;
-use crate::access::pass::{Kind, Pass};
+use crate::access::pass::{Pass, PassKind};
 use crate::access::role::Role;
 use crate::access::site::DESK;
 use crate::base::digest::Digest;
@@ -99,10 +99,9 @@ impl SignIn {
     /// Whether `pass` is this invitation, this device's cookie, or one of this assistant's access tokens.
     pub fn accepts(&self, pass: &Pass, usage: &Usage, now: Instant) -> bool {
         match (&self.by, pass.kind) {
-            (Means::Invitation { digest, .. }, Kind::Invitation) | (Means::Device { digest, .. }, Kind::Device) => {
-                *digest == pass.digest()
-            }
-            (Means::Assistant { .. }, Kind::Access) => usage.grant.as_ref().is_some_and(|it| it.admits(pass, now)),
+            (Means::Invitation { digest, .. }, PassKind::Invitation)
+            | (Means::Device { digest, .. }, PassKind::Device) => *digest == pass.digest(),
+            (Means::Assistant { .. }, PassKind::Access) => usage.grant.as_ref().is_some_and(|it| it.admits(pass, now)),
             _ => false,
         }
     }
@@ -143,7 +142,7 @@ impl Account {
         let business = business.clone();
         let account = self.id.clone();
         let sign_in = SignInId::random(rng);
-        let pass = Pass { kind: Kind::Invitation, business, account, sign_in, secret: id::secret(rng) };
+        let pass = Pass { kind: PassKind::Invitation, business, account, sign_in, secret: id::secret(rng) };
         self.sign_ins.retain(|it| !matches!(it.by, Means::Invitation { .. }));
         let by = Means::Invitation { digest: pass.digest(), made_on };
         self.sign_ins.push(SignIn { id: pass.sign_in.clone(), since: now, by, added_by: Some(added_by) });

@@ -7,7 +7,7 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
-use crate::access::pass::{Kind, Pass};
+use crate::access::pass::{Pass, PassKind};
 use crate::base::digest::Digest;
 use crate::base::id;
 use crate::base::time::Instant;
@@ -103,7 +103,10 @@ fn family(refresh: &Pass) -> &str {
 /// The access token and the refresh token that follow `used`, which is a code or a refresh token.
 fn successors(used: &Pass, family: &str, salt: &str) -> (Pass, Pass) {
     let secret = |purpose| Digest::of_parts(&[purpose, &used.reveal(), salt]).as_str().to_owned();
-    (used.with(Kind::Access, secret("access")), used.with(Kind::Refresh, format!("{family}.{}", secret("refresh"))))
+    (
+        used.with(PassKind::Access, secret("access")),
+        used.with(PassKind::Refresh, format!("{family}.{}", secret("refresh"))),
+    )
 }
 
 impl Grant {
@@ -117,7 +120,7 @@ impl Grant {
 
     /// Whether `pass` is any of the grant's refresh tokens, used or not.
     pub fn gave(&self, pass: &Pass) -> bool {
-        pass.kind == Kind::Refresh && self.refresh.as_ref().is_some_and(|it| it.family == Digest::of(family(pass)))
+        pass.kind == PassKind::Refresh && self.refresh.as_ref().is_some_and(|it| it.family == Digest::of(family(pass)))
     }
 
     /// Exchanges a code or a refresh token for new tokens. The caller must have checked that the grant has not lapsed.

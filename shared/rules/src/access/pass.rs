@@ -4,7 +4,7 @@ use crate::base::digest::Digest;
 use crate::base::id::{AccountId, BusinessId, SignInId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum PassKind {
     Invitation,
     /// A device's cookie.
     Device,
@@ -13,7 +13,7 @@ pub enum Kind {
     Refresh,
 }
 
-impl Kind {
+impl PassKind {
     const ALL: [Self; 5] = [Self::Invitation, Self::Device, Self::Code, Self::Access, Self::Refresh];
 
     fn prefix(self) -> &'static str {
@@ -31,7 +31,7 @@ impl Kind {
 /// `Display`, so it cannot be printed by mistake.
 #[derive(Clone)]
 pub struct Pass {
-    pub kind: Kind,
+    pub kind: PassKind,
     pub business: BusinessId,
     pub account: AccountId,
     pub sign_in: SignInId,
@@ -40,7 +40,8 @@ pub struct Pass {
 
 impl Pass {
     pub fn parse(text: &str) -> Option<Self> {
-        let (kind, rest) = Kind::ALL.into_iter().find_map(|kind| Some((kind, text.strip_prefix(kind.prefix())?)))?;
+        let (kind, rest) =
+            PassKind::ALL.into_iter().find_map(|kind| Some((kind, text.strip_prefix(kind.prefix())?)))?;
         let [secret, sign_in, account, business] = rest.rsplitn(4, '_').collect::<Vec<_>>()[..] else { return None };
         Some(Self {
             kind,
@@ -61,7 +62,7 @@ impl Pass {
     }
 
     /// Another pass for the same sign-in.
-    pub fn with(&self, kind: Kind, secret: String) -> Self {
+    pub fn with(&self, kind: PassKind, secret: String) -> Self {
         Self { kind, secret, ..self.clone() }
     }
 }

@@ -42,14 +42,14 @@ pub struct Calendar {
 
 /// What one fetch of a calendar found.
 #[derive(Clone, Debug, Default)]
-pub struct Reading {
+pub struct CalendarContents {
     /// The busy times, in whole minutes, sorted and not overlapping.
     pub times: Vec<Interval>,
     /// The possible holidays, earliest first.
     pub free_days: Vec<FreeDays>,
 }
 
-impl Reading {
+impl CalendarContents {
     /// The digest of the possible holidays as JSON, or `None` if there are none.
     fn free_days_digest(&self) -> Option<Digest> {
         (!self.free_days.is_empty()).then(|| Digest::of(&json!(self.free_days).to_string()))
@@ -107,7 +107,11 @@ impl Calendar {
 
     /// The calendar after a new `reading`, and its busy times by month. Returns `None` if nothing has changed, apart
     /// from old months having passed.
-    pub fn with_reading(&self, reading: &Reading, now: Instant) -> Option<(Self, BTreeMap<NaiveDate, AwayMonth>)> {
+    pub fn with_reading(
+        &self,
+        reading: &CalendarContents,
+        now: Instant,
+    ) -> Option<(Self, BTreeMap<NaiveDate, AwayMonth>)> {
         let times = &reading.times;
         let first = month_of(now.date_naive());
         let until =
@@ -152,7 +156,7 @@ mod tests {
     fn the_digest_of_possible_holidays_is_of_a_fixed_text() {
         let text =
             r#"[{"first":"2027-02-01","last":"2027-02-05"},{"first":"2027-03-01","last":"2027-03-02","series":7}]"#;
-        let reading = Reading { times: vec![], free_days: serde_json::from_str(text).unwrap() };
+        let reading = CalendarContents { times: vec![], free_days: serde_json::from_str(text).unwrap() };
         assert_eq!(reading.free_days_digest(), Some(Digest::of(text)));
     }
 
@@ -169,7 +173,7 @@ mod tests {
         }))
         .unwrap();
         let [start, end] = [1_800_536_400, 1_800_543_600].map(|seconds| Instant::from_timestamp(seconds, 0).unwrap());
-        let reading = Reading { times: vec![Interval { start, end }], free_days: vec![] };
+        let reading = CalendarContents { times: vec![Interval { start, end }], free_days: vec![] };
         assert_eq!(calendar.with_reading(&reading, calendar.added_at), None);
     }
 }
