@@ -17,7 +17,7 @@ async fn a_customers_record_a_search_term_or_a_bar() {
         ("customers", "", r#","is_noted":true"#, ""),
         ("terms", "carla", key.as_str(), "0000000000000000"),
         ("phones", "", "true", "false"),
-        ("phone_records", "", "Rude", "PassKind"),
+        ("phone_records", "", "Rude", "Kind"),
     ] {
         let item = scene.find("diary", shelf, part).remove(0);
         scene.put("diary", [edited(item.clone(), from, to)]);
