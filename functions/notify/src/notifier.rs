@@ -17,7 +17,7 @@ use crate::mail::Mail;
 
 #[derive(Clone)]
 pub struct Notifier {
-    pub engine: Engine,
+    pub(crate) engine: Engine,
     /// The clock for retries and signatures. They go by the real time, even where the diary's clock is frozen.
     pub(crate) outside: World,
     pub(crate) outbound: Outbound,
@@ -66,10 +66,11 @@ impl Notifier {
         Self { outbound: self.outbound.over(transport), ..self }
     }
 
-    /// Prints the texts for changes made from now on, for any business that has not connected Twilio.
-    pub async fn printing(self, print: fn(&str)) -> Result<Self, Fault> {
+    /// Prints the texts for changes made from now on, for any business that has not connected Twilio. `existing` are the
+    /// businesses that may have earlier changes.
+    pub async fn printing(self, print: fn(&str), existing: Vec<BusinessId>) -> Result<Self, Fault> {
         let mut since = BTreeMap::new();
-        for business in self.engine.store.businesses(usize::MAX).await? {
+        for business in existing {
             since.insert(business.clone(), log::head(self.engine.store.of(&business), &Chain::changes()).await?.seq);
         }
         Ok(Self { printer: Some(Printer { print, started: self.engine.world.now(), since }.into()), ..self })

@@ -31,9 +31,11 @@ pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result
     local.save_site(&site)?;
     let mail = Mail::Printed(|subject, text| complain(&format!("Mail to staff: {subject}\n{text}")));
     let notifier = Notifier::new(local.engine.clone(), World::real(), UrlPolicy::PublicOrLoopback, mail, site.clone())?;
-    let notifier = notifier.with_desk(Some(site.clone())).printing(complain).await?;
+    let businesses = local.engine.store.businesses(usize::MAX).await?;
+    let is_new = businesses.is_empty();
+    let notifier = notifier.with_desk(Some(site.clone())).printing(complain, businesses).await?;
     let folder = local.folder.display();
-    if local.engine.store.businesses(1).await?.is_empty() {
+    if is_new {
         say(&welcome(&backend, local, &url).await?)?;
     } else {
         say(&format!(
@@ -43,7 +45,7 @@ pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result
     say(&format!("To sign in to the desk at {site}{DESK}: slotkeeper --data \"{folder}\" invite NAME --role owner"))?;
     tokio::spawn(hourly(backend.clone(), local.clone()));
     tokio::spawn(read_calendars(local.engine.clone()));
-    tokio::spawn(notify(notifier));
+    tokio::spawn(notify(local.engine.clone(), notifier));
     // Through a tunnel, someone who is not at this machine can name the address of a client's document.
     let (hosts, documents) =
         tunnel.map_or((Hosts::Loopback, UrlPolicy::PublicOrLoopback), |it| (Hosts::Tunnel(it), UrlPolicy::Public));
@@ -68,12 +70,12 @@ fn forwarded_for(request: &Parts) -> Option<&str> {
 }
 
 /// Sends webhooks, mail and texts, as a stream and a schedule make a deployment do. Looking every second also finds other processes' changes.
-async fn notify(notifier: Notifier) {
+async fn notify(engine: Engine, notifier: Notifier) {
     let mut seconds = tokio::time::interval(Duration::from_secs(1));
     seconds.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
         seconds.tick().await;
-        for business in notifier.engine.store.businesses(usize::MAX).await.unwrap_or_default() {
+        for business in engine.store.businesses(usize::MAX).await.unwrap_or_default() {
             let notifier = notifier.clone();
             tokio::spawn(async move {
                 notifier.run(&business).await.map_err(|fault| tracing::warn!(%fault, "news was not sent"))
