@@ -114,3 +114,13 @@ async fn the_widest_visit_cannot_also_be_the_longest_by_booking_or_by_correction
     assert_eq!(lengthen(35 + 1201).await["reason"], "long_visit_too_large");
     done(lengthen(35 + 1200).await);
 }
+
+#[tokio::test]
+async fn a_change_is_conditional_on_the_files_revision_and_not_on_the_file() {
+    let (shop, line) = open(&WIDEST).await;
+    line.state().transcript = Some(vec![]);
+    shop.seat(series(1)).await;
+    let transcript = line.state().transcript.take().unwrap();
+    let (_, commit, _) = transcript.iter().find(|(operation, ..)| operation == "TransactWriteItems").unwrap();
+    assert!(commit.contains("aurora#file_revision") && !commit.contains("aurora#business"), "{commit}");
+}
