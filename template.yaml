@@ -920,8 +920,8 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#callers", "*#conflicts", "*#previews", "*#public", "*#receipts",
-                                         "*#texted", "*#unmet", "*#waiters", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#previews", "*#public",
+                                         "*#receipts", "*#texted", "*#unmet", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn

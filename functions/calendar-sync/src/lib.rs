@@ -53,7 +53,7 @@ impl Operation for ReadCalendar {
     const NAME: &str = "read_calendar";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
-    const ACCESS: Access = shelves::CHANGE_CALENDAR.puts(&[Shelf::CalendarStatus]);
+    const ACCESS: Access = shelves::CHANGE_CALENDAR;
     type Output = Done;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {

@@ -52,7 +52,7 @@ pub const CHANGE_BLOCK: Access = READ_DAYS
 pub const CHANGE_CALENDAR: Access = Access::NONE
     .lists(&[Agenda, Conflicts])
     .gets(&[Calendars, Holidays])
-    .puts(&[Calendars, Away, Holidays, Conflicts])
+    .puts(&[Calendars, Away, Holidays, Conflicts, CalendarStatus])
     .deletes(&[Away]);
 /// Gathering everything that waits for staff.
 pub const READ_PENDING: Access = READ_DAYS

@@ -181,6 +181,17 @@ async fn a_calendar_that_fails_keeps_its_times_and_staff_are_told_once_after_an_
 }
 
 #[tokio::test]
+async fn a_failing_calendar_that_is_removed_no_longer_waits_for_staff() {
+    let (shop, host) = (Shop::open(salon()).await, Host::of(&[MORNING]).await);
+    let added = done(host.add(&shop, "/secret.ics").await);
+    host.says("BEGIN:VCALENDAR\r\nVERSION:2.0\r\n");
+    sync(&shop, 65).await;
+    assert_eq!(list(&shop.staff("pending", json!({})).await["calendars_failing"]).len(), 1);
+    done(shop.staff("remove_calendar", json!({"calendar_id": added["calendar_id"]})).await);
+    assert_eq!(shop.staff("pending", json!({})).await["calendars_failing"], json!([]));
+}
+
+#[tokio::test]
 async fn what_is_no_calendar_or_has_no_bound_is_refused_with_its_cause() {
     let (shop, host) = (Shop::open(salon()).await, Host::of(&[]).await);
     let refuses = async |path: &str, cause: &str| {
