@@ -6,7 +6,7 @@ mod tool;
 
 pub use tool::{Effect, INSTRUCTIONS, Tool};
 
-pub static ALL: [&Tool; 16] = [
+pub static ALL: &[&Tool] = &[
     &booking::list_services::TOOL,
     &booking::find_slots::TOOL,
     &booking::create_booking::TOOL,

@@ -43,7 +43,7 @@ impl Tool {
 
     /// The tools that `role` may call. It takes the business `file` as JSON, so that the router need not parse it.
     pub fn open_to(role: Role, file: &Value) -> impl Iterator<Item = &'static Self> {
-        ALL.into_iter().filter(move |tool| {
+        ALL.iter().copied().filter(move |tool| {
             tool.handler.allowed.admits_role(role) && tool.switch.is_none_or(|key| file[key] == true)
         })
     }

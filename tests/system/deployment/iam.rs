@@ -27,16 +27,20 @@ fn roles() -> Vec<(&'static str, Access)> {
         ("calendar sync", slotkeeper_sync::ACCESS),
         ("checkpoint", slotkeeper_checkpoint::ACCESS),
     ];
-    roles.extend(slotkeeper_tools::ALL.map(|tool| (tool.handler.name, tool.handler.access)));
+    roles.extend(slotkeeper_tools::ALL.iter().map(|tool| (tool.handler.name, tool.handler.access)));
     roles
 }
 
 /// The lines between the markers that have this name.
 fn section(name: &str) -> Vec<String> {
     match name {
-        "tools" => slotkeeper_tools::ALL.map(tool_function).join(&String::new()),
+        "tools" => {
+            slotkeeper_tools::ALL.iter().map(|tool| tool_function(tool)).collect::<Vec<_>>().join(&String::new())
+        }
         "log calls" => statements(LOG_CALL, None),
-        "tool ARNs" => slotkeeper_tools::ALL.map(|tool| format!("- !GetAtt {}.Arn", resource_name(tool))).into(),
+        "tool ARNs" => {
+            slotkeeper_tools::ALL.iter().map(|tool| format!("- !GetAtt {}.Arn", resource_name(tool))).collect()
+        }
         _ => {
             let role = roles().into_iter().find(|(role, _)| *role == name);
             policies(role.unwrap_or_else(|| panic!("nothing generates the template's section {name:?}")).1)

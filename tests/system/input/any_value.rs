@@ -119,7 +119,7 @@ async fn try_anything(handlers: impl Iterator<Item = &'static Handler>, is_tool:
         }
         let (shop, good) = ready_for(handler, is_tool, &calendar).await;
         let reply = send(&shop, good).await;
-        assert_eq!(reply["ok"], true, "the other arguments of {} were not good: {reply}", handler.name);
+        assert_eq!(reply["ok"], true, "{} needs working arguments in `ready_for`: {reply}", handler.name);
     }
 }
 

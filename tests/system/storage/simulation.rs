@@ -51,10 +51,45 @@ fn contention_alone_is_never_unavailable_with_sixty_four_callers() {
 #[ignore = "slow, so .ci/run runs it apart"]
 fn without_any_one_write_condition_the_checker_finds_a_violation() {
     // From `simulate --guards`. A change to the calls reshuffles every run, so the seeds after each are tried too.
-    let seeds: [u64; GUARDS.len()] =
-        [0, 0, 0, 36, 2, 123, 2, 14, 27, 4, 0, 8, 11, 3, 0, 7, 7, 15, 8, 2, 3, 1, 4, 19, 6, 1, 1, 0, 0, 0, 0, 3, 6, 2];
+    let seeds = [
+        ("receipts", 0),
+        ("log", 0),
+        ("days", 0),
+        ("visits", 36),
+        ("bookings", 2),
+        ("blocks", 123),
+        ("keys", 2),
+        ("business", 14),
+        ("file_revision check", 27),
+        ("waiters", 4),
+        ("public", 0),
+        ("callers", 8),
+        ("alerts", 11),
+        ("customers", 3),
+        ("terms", 0),
+        ("phone_records", 7),
+        ("phones", 7),
+        ("phones check", 15),
+        ("customers check", 8),
+        ("bookings check", 2),
+        ("messages", 3),
+        ("wide_blocks", 1),
+        ("wide_blocks check", 4),
+        ("sessions", 19),
+        ("calendars", 6),
+        ("accounts", 1),
+        ("usage", 1),
+        ("endpoints", 0),
+        ("feeds", 0),
+        ("outbox", 0),
+        ("post", 0),
+        ("due", 3),
+        ("holidays", 6),
+        ("accounts check", 2),
+    ];
+    assert_eq!(seeds.map(|(guard, _)| guard)[..], GUARDS[..]);
     let check = |half: usize| {
-        for (guard, first) in GUARDS.into_iter().zip(seeds).skip(half).step_by(2) {
+        for (guard, first) in seeds.into_iter().skip(half).step_by(2) {
             let shows = |seed| shows_absence(guard, seed);
             assert!((first..first + 60).any(shows), "nothing went wrong without the condition on {guard}");
         }

@@ -35,7 +35,6 @@ pub struct Move {
     /// One person, or one for each service: "ana + cleo". The default is the same people.
     staff: Option<String>,
     /// The default is the price that was agreed.
-    #[schemars(with = "Option<serde_json::Value>")]
     price: Option<Amount>,
     /// For the customer to read, in their text.
     #[schemars(length(max = MAX_ADDED_MESSAGE))]
@@ -90,10 +89,8 @@ pub struct SetStatus {
     /// none, authorized, captured or refunded.
     payment_status: Option<Payment>,
     /// What was really received, which revenue counts in place of the price. It marks the payment captured.
-    #[schemars(with = "Option<serde_json::Value>")]
     paid: Option<Amount>,
     /// What was really charged.
-    #[schemars(with = "Option<serde_json::Value>")]
     price: Option<Amount>,
     /// Do it only if the booking is still at this revision.
     if_revision: Option<u32>,

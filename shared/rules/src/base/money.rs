@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// An ISO 4217 currency.
@@ -41,7 +42,8 @@ impl Currency {
 }
 
 /// A price as it was written: `80`, `45.5` or `"45.50"`.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[schemars(with = "serde_json::Value", inline, description = "")]
 #[serde(untagged, expecting = "expected a price such as 80 or \"45.50\"")]
 pub enum Amount {
     Number(serde_json::Number),

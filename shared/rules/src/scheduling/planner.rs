@@ -1,7 +1,9 @@
 //! The rules for whether a time can be booked. Listing, booking, moving, approving and importing all come here.
 //!
 //! [`DayPlanner::check`] judges one time and says why it is refused. [`DayPlanner::slots`] judges a whole day at once.
-//! A new rule goes in both, and a property test checks that they agree.
+//! A property test checks that the two agree. [`DayPlanner::starts`] lists the times that the hours and the grid allow, so a rule
+//! about those belongs in `check` and `starts`. A time that only `slots` leaves out is reported as `full`, unless `search.rs`
+//! gives it another `Shortage`.
 
 use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 

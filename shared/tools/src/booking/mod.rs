@@ -1,4 +1,4 @@
-//! The six tools with which an agent books, moves and cancels, and those for a waitlist and for messages.
+//! The tools with which an agent books, moves and cancels, and those for a waitlist and for messages.
 
 pub mod cancel_booking;
 pub mod create_booking;
