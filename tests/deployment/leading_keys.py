@@ -156,6 +156,9 @@ def check(stack: Stack, used: set[Access]) -> None:
     idle = sorted(grant for grant in granted if not any(broadly(grant).covers(broadly(use)) for use in used))
     # These two serve every action, and verify every shelf, which is more than the rehearsal does.
     idle = [grant for grant in idle if grant.function not in ("staff", "checkpoint")]
+    # A tool that makes a change reads the business file again only after it has lost a race.
+    changers = {it.function for it in used if it.key.endswith("#file_revision")}
+    idle = [it for it in idle if not (it.function in changers and it.action in READS and it.key == "*#business")]
     # A notice is only given up on after a day, and a reminder, which reads the conflicts, takes an hour to fall due.
     idle = [grant for grant in idle if grant.function != "notify" or grant.key not in ("*#failed", "*#conflicts")]
     # The desk forgets an opt-out only once Twilio has reported one.
