@@ -41,7 +41,9 @@ fn main() -> ExitCode {
         calls += report.calls;
         failed += u64::from(!problems.is_empty());
         for (total, part) in [(&mut faults, report.faults), (&mut outcomes, report.outcomes)] {
-            part.into_iter().for_each(|(name, count)| *total.entry(name).or_default() += count);
+            for (name, count) in part {
+                *total.entry(name).or_default() += count;
+            }
         }
     }
     println!("Faults, {} in all: {faults:#?}\nOutcomes: {outcomes:#?}", faults.values().sum::<usize>());

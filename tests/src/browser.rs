@@ -16,13 +16,13 @@ pub const CALLBACK: &str = "https://claude.ai/api/mcp/auth_callback";
 pub const VERIFIER: &str = "a-verifier-that-is-at-least-forty-three-characters-long";
 
 #[derive(Debug)]
-pub struct Page {
+pub struct Fetched {
     pub status: u16,
     pub headers: http::HeaderMap,
     pub body: String,
 }
 
-impl Page {
+impl Fetched {
     pub fn header(&self, name: &str) -> &str {
         self.headers.get(name).and_then(|it| it.to_str().ok()).unwrap_or_default()
     }
@@ -73,7 +73,7 @@ impl Browser {
     }
 
     /// Sends a request with the usual headers, which `headers` add to or replace.
-    pub async fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Page {
+    pub async fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Fetched {
         let usual =
             [("host", "127.0.0.1"), ("origin", HERE), ("cookie", &self.cookie), ("user-agent", "Mozilla/5.0 (iPhone)")];
         let usual = usual.iter().filter(|(name, _)| headers.iter().all(|(other, _)| name != other));
@@ -85,11 +85,11 @@ impl Browser {
         });
         let request = request.extension(self.source.clone());
         let (parts, body) = fetch(slotkeeper_desk::routes(desk), request, body.into()).await.into_parts();
-        Page { status: parts.status.as_u16(), headers: parts.headers, body }
+        Fetched { status: parts.status.as_u16(), headers: parts.headers, body }
     }
 
     /// Presses "Sign in", and keeps any cookie. Sending the same `press` number again repeats the same request.
-    pub async fn join(&mut self, link: &Value, press: u64) -> Page {
+    pub async fn join(&mut self, link: &Value, press: u64) -> Fetched {
         let page = self
             .send("POST", "/desk/join", &[], &json!({"link": link, "press": format!("{press:032}")}).to_string())
             .await;
@@ -115,7 +115,7 @@ impl Browser {
     }
 
     /// Opens the consent page for a valid request with `changes` applied. With `pressed`, submits that form instead.
-    pub async fn authorize(&self, changes: Value, pressed: Option<Value>) -> Page {
+    pub async fn authorize(&self, changes: Value, pressed: Option<Value>) -> Fetched {
         let usual = json!({"response_type": "code", "redirect_uri": CALLBACK, "state": "a&b=c", "code_challenge": challenge_of(VERIFIER), "code_challenge_method": "S256"});
         let path = format!("{ISSUER}/authorize?{}", form(&with(usual, changes)));
         self.send(if pressed.is_some() { "POST" } else { "GET" }, &path, &[], &form(&pressed.unwrap_or_default())).await

@@ -66,7 +66,9 @@ fn business() -> impl Strategy<Value = (Value, NaiveDate)> {
             if let Some(stretch) = config["hours"]["sat"][0].as_str().map(String::from) {
                 let sessions = json!([{"day": "sat", "time": stretch[..5], "staff": "ana"}]);
                 let yoga = json!({"id": "yoga", "name": "Yoga", "minutes": 60, "price": 1, "seats": SEATS, "sessions": sessions});
-                config["services"].as_array_mut().into_iter().for_each(|services| services.push(yoga.clone()));
+                if let Some(services) = config["services"].as_array_mut() {
+services.push(yoga);
+}
                 config["staff"][0]["services"] = json!(["cut", "colour", "yoga"]);
             }
             (config, saturday.parse().expect("a date"))

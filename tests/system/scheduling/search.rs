@@ -25,7 +25,7 @@ struct Service {
     needs_room: bool,
 }
 
-struct Person {
+struct StaffMember {
     /// For each service that they offer.
     lengths: Vec<Option<u32>>,
     shift: Span,
@@ -35,7 +35,7 @@ struct Person {
 
 struct Case {
     services: Vec<Service>,
-    people: Vec<Person>,
+    people: Vec<StaffMember>,
     rooms: usize,
     rooms_in_use: Vec<Span>,
 }
@@ -62,7 +62,7 @@ impl Case {
             needs_room: rng.random_bool(0.3),
         };
         let services = (0..count).map(service).collect();
-        let person = |n| Person {
+        let person = |n| StaffMember {
             lengths: (0..count).map(|it| (it % 4 == n || rng.random()).then(|| rng.random_range(10..40))).collect(),
             shift: rng.random_range(500..640)..rng.random_range(860..1060),
             busy: spans(rng, 5),
@@ -78,7 +78,7 @@ impl Case {
             let needs = Vec::from_iter(it.needs_room.then_some("room"));
             json!({"id": format!("s{n}"), "name": format!("S{n}"), "minutes": 10, "price": 1, "cleanup_minutes": it.cleanup, "gap": gap, "needs": needs})
         };
-        let person = |(n, it): (usize, &Person)| {
+        let person = |(n, it): (usize, &StaffMember)| {
             let offered =
                 || it.lengths.iter().enumerate().filter_map(|(n, length)| Some((format!("s{n}"), (*length)?)));
             let overrides: Value = offered().map(|(id, length)| (id, json!({"minutes": length}))).collect();

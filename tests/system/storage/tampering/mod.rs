@@ -45,11 +45,15 @@ impl Scene {
     }
 
     fn put(&self, table: &str, items: impl IntoIterator<Item = Item>) {
-        items.into_iter().for_each(|item| put(&self.shop.database, table, &item));
+        for item in items {
+            put(&self.shop.database, table, &item);
+        }
     }
 
     fn delete(&self, table: &str, items: impl IntoIterator<Item = Item>) {
-        items.into_iter().for_each(|item| delete(&self.shop.database, table, &item));
+        for item in items {
+            delete(&self.shop.database, table, &item);
+        }
     }
 
     /// Puts the diary and the log back to before the move, leaving them in perfect agreement.

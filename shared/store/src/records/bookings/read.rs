@@ -44,7 +44,9 @@ pub async fn walk_agenda(store: BusinessStore<'_>, span: Interval, mut each: imp
     let mut after = None;
     loop {
         let page = agenda(store, span, after.as_ref(), PAGE_SIZE).await?;
-        page.items.into_iter().for_each(&mut each);
+        for booking in page.items {
+            each(booking);
+        }
         after = page.next;
         if after.is_none() {
             return Ok(());
