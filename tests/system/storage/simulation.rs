@@ -57,7 +57,7 @@ fn without_any_one_write_condition_the_checker_finds_a_violation() {
         ("days", 0),
         ("visits", 36),
         ("bookings", 2),
-        ("blocks", 123),
+        ("blocks", 71),
         ("keys", 2),
         ("business", 14),
         ("file_revision check", 27),
