@@ -98,6 +98,7 @@ fn read_client(line: &Line, country: Country, doubtful: &mut DoubtfulPhones) -> 
         customer_phone: phone.map(|it| it.lookup.phone.to_string()).unwrap_or_default(),
         note: join_notes(notes.map(String::from)),
         barred: line.flag("barred")?.unwrap_or(false),
+        ..ClientRow::default()
     })
 }
 

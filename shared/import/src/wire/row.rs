@@ -5,6 +5,7 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::limits::{MAX_NOTES, MAX_SEGMENTS};
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::business::texts::Language;
 
 /// The most rows that one call may be sent.
 pub const MAX_ROWS: usize = 500;
@@ -77,10 +78,26 @@ pub struct EarlierReading {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ClientRow {
+    /// This is empty for a row that holds only a number's own bar and note.
     pub customer_name: String,
+    /// Her main number. It is empty if she has none.
     pub customer_phone: String,
     pub note: Option<String>,
     pub barred: bool,
+    pub email: Option<String>,
+    pub language: Option<Language>,
+    pub no_texts: bool,
+    /// The numbers that may act for her. Only Slotkeeper's own export gives them.
+    pub other_phones: Vec<String>,
+    /// The numbers that are only for staff to search and ring.
+    pub spare_phones: Vec<String>,
+    pub other_names: Vec<String>,
+    /// The note that is about everyone on her main number.
+    pub shared_note: Option<String>,
+    /// This is false if only an unverified caller has given her name.
+    pub verified: Option<bool>,
+    /// The id that she had, if Slotkeeper exported the row.
+    pub customer_id: Option<String>,
 }
 
 impl Row {
