@@ -191,7 +191,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#history"]
+                  dynamodb:LeadingKeys: ["*#customer_phones", "*#history"]
 
   FindSlotsFunction:
     Type: AWS::Serverless::Function
@@ -214,7 +214,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#phones", "*#visits", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#customer_records", "*#phones", "*#visits",
+                                         "*#wide_blocks"]
 
   CreateBookingFunction:
     Type: AWS::Serverless::Function
@@ -231,21 +232,31 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+                  dynamodb:LeadingKeys: ["*#away", "*#customer_phones", "*#customers", "*#days"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#alerts", "*#bookings", "*#business", "*#customers", "*#file_revision",
-                                         "*#phones", "*#terms", "*#visits", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#alerts", "*#bookings", "*#business", "*#customer_names",
+                                         "*#customer_records", "*#customer_terms", "*#customers",
+                                         "*#file_revision", "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#alerts", "*#bookings", "*#customers", "*#days",
-                                         "*#history", "*#terms", "*#visits", "*#waiting"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#alerts", "*#bookings", "*#customer_list",
+                                         "*#customer_names", "*#customer_phones", "*#customer_records",
+                                         "*#customer_review", "*#customer_terms", "*#customers", "*#days",
+                                         "*#history", "*#visits", "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#customer_list", "*#customer_names", "*#customer_phones",
+                                         "*#customer_review", "*#customer_terms"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -274,13 +285,13 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#history"]
+                  dynamodb:LeadingKeys: ["*#customer_phones", "*#history"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#customer_records"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
@@ -309,8 +320,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customers", "*#file_revision", "*#phones",
-                                         "*#visits", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customer_records", "*#customers",
+                                         "*#file_revision", "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -358,8 +369,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customers", "*#file_revision", "*#phones",
-                                         "*#visits", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customer_records", "*#customers",
+                                         "*#file_revision", "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -484,7 +495,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#alerts", "*#bookings", "*#business", "*#file_revision"]
+                  dynamodb:LeadingKeys: ["*#alerts", "*#bookings", "*#business", "*#customer_records",
+                                         "*#file_revision"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -542,7 +554,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#history"]
+                  dynamodb:LeadingKeys: ["*#customer_phones", "*#history"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -642,13 +654,13 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#customers", "*#terms"]
+                  dynamodb:LeadingKeys: ["*#customer_list", "*#customer_terms", "*#customers", "*#phones"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#customers", "*#phones"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#customer_records", "*#customers", "*#phones"]
 
   BlockTimeFunction:
     Type: AWS::Serverless::Function
@@ -867,7 +879,9 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["#businesses", "*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks",
-                                         "*#bookings", "*#business", "*#calendars", "*#customers", "*#days",
+                                         "*#bookings", "*#business", "*#calendars", "*#customer_list",
+                                         "*#customer_names", "*#customer_phones", "*#customer_records",
+                                         "*#customer_review", "*#customer_terms", "*#customers", "*#days",
                                          "*#endpoints", "*#erased", "*#feeds", "*#file_revision", "*#history",
                                          "*#holidays", "*#inbox", "*#keys", "*#messages", "*#past_hours",
                                          "*#phone_records", "*#phones", "*#requests", "*#senders", "*#series",
@@ -878,29 +892,35 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
-                                         "*#business", "*#calendars", "*#customers", "*#days", "*#endpoints",
-                                         "*#erased", "*#feeds", "*#file_revision", "*#history", "*#holidays",
-                                         "*#inbox", "*#keys", "*#messages", "*#past_hours", "*#phone_records",
-                                         "*#phones", "*#requests", "*#senders", "*#series", "*#sessions",
-                                         "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
+                                         "*#business", "*#calendars", "*#customer_list", "*#customer_names",
+                                         "*#customer_phones", "*#customer_records", "*#customer_review",
+                                         "*#customer_terms", "*#customers", "*#days", "*#endpoints", "*#erased",
+                                         "*#feeds", "*#file_revision", "*#history", "*#holidays", "*#inbox",
+                                         "*#keys", "*#messages", "*#past_hours", "*#phone_records", "*#phones",
+                                         "*#requests", "*#senders", "*#series", "*#sessions", "*#terms",
+                                         "*#visits", "*#waiting", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["#businesses", "*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks",
-                                         "*#bookings", "*#business", "*#calendars", "*#customers", "*#days",
+                                         "*#bookings", "*#business", "*#calendars", "*#customer_list",
+                                         "*#customer_names", "*#customer_phones", "*#customer_records",
+                                         "*#customer_review", "*#customer_terms", "*#customers", "*#days",
                                          "*#endpoints", "*#erased", "*#feeds", "*#file_revision", "*#history",
                                          "*#holidays", "*#inbox", "*#keys", "*#messages", "*#past_hours",
                                          "*#phone_records", "*#phones", "*#requests", "*#senders", "*#series",
-                                         "*#sessions", "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
+                                         "*#sessions", "*#visits", "*#waiting", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#away", "*#customers", "*#days", "*#history", "*#inbox",
-                                         "*#phones", "*#senders", "*#series", "*#terms", "*#visits", "*#waiting"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#away", "*#customer_list", "*#customer_names",
+                                         "*#customer_phones", "*#customer_review", "*#customer_terms",
+                                         "*#customers", "*#days", "*#history", "*#inbox", "*#phones", "*#senders",
+                                         "*#series", "*#terms", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
@@ -974,10 +994,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
-                                         "*#business", "*#customers", "*#days", "*#erased", "*#feeds",
-                                         "*#file_revision", "*#history", "*#holidays", "*#inbox", "*#keys",
-                                         "*#messages", "*#past_hours", "*#phone_records", "*#phones", "*#requests",
-                                         "*#senders", "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
+                                         "*#business", "*#customer_list", "*#customer_names", "*#customer_phones",
+                                         "*#customer_records", "*#customer_review", "*#customer_terms",
+                                         "*#customers", "*#days", "*#erased", "*#feeds", "*#file_revision",
+                                         "*#history", "*#holidays", "*#inbox", "*#keys", "*#messages",
+                                         "*#past_hours", "*#phone_records", "*#phones", "*#requests", "*#senders",
+                                         "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
                                          "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
@@ -985,10 +1007,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
-                                         "*#business", "*#customers", "*#days", "*#erased", "*#feeds",
-                                         "*#file_revision", "*#history", "*#holidays", "*#inbox", "*#keys",
-                                         "*#messages", "*#past_hours", "*#phone_records", "*#phones", "*#requests",
-                                         "*#senders", "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
+                                         "*#business", "*#customer_list", "*#customer_names", "*#customer_phones",
+                                         "*#customer_records", "*#customer_review", "*#customer_terms",
+                                         "*#customers", "*#days", "*#erased", "*#feeds", "*#file_revision",
+                                         "*#history", "*#holidays", "*#inbox", "*#keys", "*#messages",
+                                         "*#past_hours", "*#phone_records", "*#phones", "*#requests", "*#senders",
+                                         "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
                                          "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
@@ -996,41 +1020,48 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#blocks", "*#bookings", "*#business",
-                                         "*#customers", "*#days", "*#file_revision", "*#history", "*#holidays",
-                                         "*#messages", "*#past_hours", "*#phone_records", "*#phones", "*#senders",
-                                         "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
-                                         "*#wide_blocks"]
+                                         "*#customer_list", "*#customer_names", "*#customer_phones",
+                                         "*#customer_records", "*#customer_review", "*#customer_terms",
+                                         "*#customers", "*#days", "*#erased", "*#file_revision", "*#history",
+                                         "*#holidays", "*#inbox", "*#messages", "*#past_hours", "*#phone_records",
+                                         "*#phones", "*#senders", "*#series", "*#sessions", "*#visits",
+                                         "*#waiting", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#customers", "*#days", "*#history", "*#inbox", "*#phones",
-                                         "*#series", "*#terms", "*#visits", "*#waiting"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#customer_list", "*#customer_names", "*#customer_phones",
+                                         "*#customer_review", "*#customer_terms", "*#customers", "*#days",
+                                         "*#history", "*#inbox", "*#phones", "*#senders", "*#series", "*#visits",
+                                         "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#calendar_status", "*#conflicts", "*#unmet", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#texted", "*#unmet",
+                                         "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#calendar_status", "*#post", "*#receipts", "*#texted", "*#usage"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#post", "*#receipts", "*#texted",
+                                         "*#usage", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#conflicts", "*#receipts", "*#unmet", "*#usage"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#conflicts", "*#receipts", "*#texted", "*#unmet",
+                                         "*#usage", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#texted", "*#waiters", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#texted", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -1113,8 +1144,9 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#calendars", "*#endpoints", "*#messages",
-                                         "*#phones", "*#visits", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#calendars", "*#customer_names",
+                                         "*#customer_records", "*#endpoints", "*#messages", "*#phones", "*#visits",
+                                         "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
@@ -1249,8 +1281,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customers", "*#file_revision", "*#phones",
-                                         "*#visits", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customer_records", "*#customers",
+                                         "*#file_revision", "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1340,7 +1372,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#calendars", "*#file_revision", "*#holidays"]
+                  dynamodb:LeadingKeys: ["*#business", "*#calendars", "*#customer_records", "*#file_revision",
+                                         "*#holidays", "*#phones"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1435,7 +1468,9 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["#businesses", "*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks",
-                                         "*#bookings", "*#business", "*#calendars", "*#customers", "*#days",
+                                         "*#bookings", "*#business", "*#calendars", "*#customer_list",
+                                         "*#customer_names", "*#customer_phones", "*#customer_records",
+                                         "*#customer_review", "*#customer_terms", "*#customers", "*#days",
                                          "*#endpoints", "*#erased", "*#feeds", "*#file_revision", "*#history",
                                          "*#holidays", "*#inbox", "*#keys", "*#messages", "*#past_hours",
                                          "*#phone_records", "*#phones", "*#requests", "*#senders", "*#series",
@@ -1446,11 +1481,13 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
-                                         "*#business", "*#calendars", "*#customers", "*#days", "*#endpoints",
-                                         "*#erased", "*#feeds", "*#file_revision", "*#history", "*#holidays",
-                                         "*#inbox", "*#keys", "*#messages", "*#past_hours", "*#phone_records",
-                                         "*#phones", "*#requests", "*#senders", "*#series", "*#sessions",
-                                         "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
+                                         "*#business", "*#calendars", "*#customer_list", "*#customer_names",
+                                         "*#customer_phones", "*#customer_records", "*#customer_review",
+                                         "*#customer_terms", "*#customers", "*#days", "*#endpoints", "*#erased",
+                                         "*#feeds", "*#file_revision", "*#history", "*#holidays", "*#inbox",
+                                         "*#keys", "*#messages", "*#past_hours", "*#phone_records", "*#phones",
+                                         "*#requests", "*#senders", "*#series", "*#sessions", "*#terms",
+                                         "*#visits", "*#waiting", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt AuditTable.Arn

@@ -73,6 +73,7 @@ impl Operation for UsePage {
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Roles(&[Role::Customer]);
     const ACCESS: Access = shelves::CHANGE_BOOKING
+        .and(shelves::CLAIM_BOOKING)
         .and(shelves::PREVIEW)
         .and(shelves::COUNT_CALLER)
         .gets(&[Shelf::Links])

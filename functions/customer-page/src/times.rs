@@ -2,10 +2,9 @@
 
 use chrono::{Days, NaiveDate, NaiveDateTime};
 use slotkeeper_rules::base::time::Dates;
-use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
 use slotkeeper_rules::scheduling::search::{self, ALL_DAY, DaysFound};
-use slotkeeper_store::{Fault, Needs, UnitOfWork};
+use slotkeeper_store::{Fault, Needs};
 
 use crate::link::OpenLink;
 
@@ -22,19 +21,16 @@ pub struct FreeTimes {
 pub async fn free(link: &OpenLink, from: Option<NaiveDate>) -> Result<Option<FreeTimes>, Fault> {
     let OpenLink { business, booking, now, .. } = link;
     let horizon = business.horizon(*now);
-    let Some(customer) = CustomerIdentity::of(&booking.customer) else { return Ok(None) };
     let first = from.unwrap_or(horizon.first).clamp(horizon.first, horizon.last);
     let dates = Dates::single(first).widened(0, DAYS_SEARCHED - 1).within(horizon);
-    let mut work = UnitOfWork::new(link.store(), *now);
-    let phones = Vec::from_iter(customer.phone.clone());
+    let mut work = link.config.start_work(link.store(), *now);
     work.load(Needs {
         days: vec![days_needed(business, dates)],
-        phones,
-        customers: vec![customer.clone()],
+        contacts: vec![booking.customer.clone()],
         ..Needs::default()
     })
     .await?;
-    let Ok(query) = link.lifecycle(work.diary(), work.customer_state(&customer)?).query_to_move(booking) else {
+    let Ok(query) = link.lifecycle(work.diary(), work.customer_state(&booking.customer)?).query_to_move(booking) else {
         return Ok(None);
     };
 

@@ -97,6 +97,8 @@ declare namespace Api {
         message_id: string;
       } | {
         holiday_id: string;
+      } | {
+        customer_id: string;
       };
     };
     cancel_unverified: {
@@ -344,25 +346,40 @@ declare namespace Api {
     };
     customers: {
       fields: {
-        query: string;
+        query?: string | null;
+        cursor?: string | null;
       };
       reply: {
         total: number;
         customers: Array<CustomerView>;
+        cursor?: string;
       };
     };
     customer: {
       fields: {
+        customer_id?: string | null;
         customer_name?: string | null;
         customer_phone?: string | null;
       };
       reply: {
-        note: string;
-        shared_note: string;
+        customer_id?: string;
+        name: string;
+        phone: string | null;
+        other_phones: Array<string>;
+        spare_phones?: Array<string>;
+        other_names?: Array<string>;
+        email: string | null;
+        language: Language | null;
+        verified: boolean;
         barred: boolean;
-        texts: boolean;
         visits: number;
         no_shows: number;
+        note: string;
+        shared_note: string;
+        texts: boolean;
+        shares_number_with: Array<BriefCustomer>;
+        possible_duplicates: Array<BriefCustomer>;
+        unfinished: boolean;
         upcoming: Array<StaffBooking>;
         history: Array<StaffBooking>;
         truncated: boolean;
@@ -370,16 +387,76 @@ declare namespace Api {
     };
     set_customer: {
       fields: {
-        customer_phone: string;
+        customer_id?: string | null;
+        customer_phone?: string | null;
         customer_name?: string | null;
+        no_phone?: boolean;
+        new?: boolean;
         note?: string | null;
         if_note?: string | null;
         barred?: boolean | null;
         texts?: boolean | null;
+        email?: string | null;
+        language?: string | null;
+        other_phones?: Array<string> | null;
+        spare_phones?: Array<string> | null;
+        other_names?: Array<string> | null;
+        cursor?: string | null;
       };
       reply: {
         barred: boolean;
+        customer_id?: string;
         customers: Array<CustomerView>;
+        moved: number;
+        warnings?: Array<Warning>;
+        cursor?: string;
+      };
+    };
+    merge_customers: {
+      fields: {
+        keep: string;
+        merge: string;
+        dry_run?: boolean;
+        cursor?: string | null;
+      };
+      reply: {
+        dry_run: boolean;
+        customer: CustomerView;
+        bookings: number;
+        upcoming: number;
+        overlaps: Array<string>;
+        cursor?: string;
+      };
+    };
+    export_customer: {
+      fields: {
+        customer_id: string;
+        cursor?: string | null;
+      };
+      reply: {
+        customer: CustomerView;
+        bookings: Array<ExportedBooking>;
+        messages: Array<ExportedMessage>;
+        waitlist: Array<WaitlistEntry>;
+        cursor?: string;
+      };
+    };
+    erase: {
+      fields: {
+        customer_id?: string | null;
+        customer_phone?: string | null;
+        booking_id?: string | null;
+        everyone?: boolean;
+        dry_run?: boolean;
+        cursor?: string | null;
+      };
+      reply: {
+        erased: number;
+        cancelled: number;
+        notes: number;
+        messages: number;
+        customers?: Array<string>;
+        cursor?: string;
       };
     };
     report: {
@@ -474,6 +551,12 @@ declare namespace Api {
     minutes: number;
     cleanup_minutes: Array<number>;
     phone: string | null;
+    current_phone?: string;
+    customer_id?: string;
+    name_verified?: boolean;
+    customer_note?: string;
+    current_name?: string;
+    possible_duplicates?: Array<BriefCustomer>;
     payment_status: Payment;
     paid?: string;
     amounts: Amounts;
@@ -507,6 +590,12 @@ declare namespace Api {
     new_staff?: string;
     new_price?: string;
     new_service?: string;
+  };
+  type BriefCustomer = {
+    customer_id: string;
+    name: string;
+    phone: string | null;
+    note: string;
   };
   type Payment = "none" | "authorized" | "captured" | "refunded";
   type Amounts = {
@@ -644,6 +733,8 @@ declare namespace Api {
     doubtful: Array<Flagged>;
     messages: Array<MessageView>;
     conflicts: Array<Flagged>;
+    possible_duplicates: Array<DuplicateView>;
+    unfinished_customers: Array<BriefCustomer>;
     holidays: Array<HolidayView>;
     calendars_failing: Array<CalendarView>;
     texts_capped: boolean;
@@ -668,8 +759,14 @@ declare namespace Api {
     text: string;
     customer: string | null;
     phone: string;
+    ring_back?: string;
     verified: boolean;
     booking?: StaffBooking;
+  };
+  type DuplicateView = {
+    id: string;
+    customer: BriefCustomer;
+    other: BriefCustomer;
   };
   type HolidayView = {
     id: string;
@@ -747,22 +844,92 @@ declare namespace Api {
     joined_at: string;
   };
   type CustomerView = {
+    customer_id?: string;
     name: string;
     phone: string | null;
+    other_phones: Array<string>;
+    spare_phones?: Array<string>;
+    other_names?: Array<string>;
+    email: string | null;
+    language: Language | null;
     verified: boolean;
-    note: string;
     barred: boolean;
-    opted_out: boolean;
     visits: number;
     no_shows: number;
+    note: string;
+    shared_note?: string;
+    own_note?: string;
+    opted_out: boolean;
     last_visit: Brief | null;
     next_booking: Brief | null;
     truncated?: boolean;
   };
+  type Language = "en" | "pt" | "es";
   type Brief = {
     id: string;
     date: string;
     start: string;
+  };
+  type ExportedBooking = {
+    id: string;
+    service: string;
+    service_id: string;
+    staff: string;
+    staff_id: string;
+    date: string;
+    weekday: string;
+    start: string;
+    end: string;
+    starts_at: string;
+    customer?: string;
+    price: string;
+    segments?: Array<Part>;
+    status: Status;
+    pending_request?: Request;
+    verified?: boolean;
+    revision: number;
+    minutes: number;
+    cleanup_minutes: Array<number>;
+    phone: string | null;
+    current_phone?: string;
+    customer_id?: string;
+    name_verified?: boolean;
+    customer_note?: string;
+    current_name?: string;
+    possible_duplicates?: Array<BriefCustomer>;
+    payment_status: Payment;
+    paid?: string;
+    amounts: Amounts;
+    late?: boolean;
+    attending?: boolean;
+    notes?: string;
+    notes_truncated?: boolean;
+    series_id?: string;
+    visit?: string;
+    part_marks?: Record<string, Status>;
+    resources?: Array<string>;
+    can: Array<Can>;
+    made_at: string;
+    said?: Array<string>;
+  };
+  type ExportedMessage = {
+    id: string;
+    at: string;
+    name: string | null;
+    phone: string;
+    ring_back: string | null;
+    text: string;
+    booking_id: string | null;
+  };
+  type WaitlistEntry = {
+    id?: string;
+    service_id: string;
+    extra_services?: Array<string>;
+    staff_id?: string;
+    date: string;
+    weekday: string;
+    after: string;
+    before: string;
   };
   type Figures = {
     bookings: number;
@@ -891,6 +1058,8 @@ declare namespace Api {
   } | {
     reason: "other_caller";
   } | {
+    reason: "other_callers_booking";
+  } | {
     reason: "needs_booking_id";
   } | {
     reason: "needs_caller";
@@ -929,6 +1098,23 @@ declare namespace Api {
     reason: "no_such_sign_in";
   } | {
     reason: "no_such_walk_in";
+  } | {
+    reason: "no_such_customer";
+  } | {
+    reason: "same_customer";
+    details: {
+      customer_id: string;
+    };
+  } | {
+    reason: "shared_number";
+    details: {
+      names: Array<string>;
+    };
+  } | {
+    reason: "other_customer";
+    details: {
+      customer_id: string;
+    };
   } | {
     reason: "no_such_professional";
   } | {
@@ -1259,6 +1445,8 @@ declare namespace Api {
   } | {
     reason: "other_caller";
   } | {
+    reason: "other_callers_booking";
+  } | {
     reason: "needs_booking_id";
   } | {
     reason: "needs_caller";
@@ -1297,6 +1485,23 @@ declare namespace Api {
     reason: "no_such_sign_in";
   } | {
     reason: "no_such_walk_in";
+  } | {
+    reason: "no_such_customer";
+  } | {
+    reason: "same_customer";
+    details: {
+      customer_id: string;
+    };
+  } | {
+    reason: "shared_number";
+    details: {
+      names: Array<string>;
+    };
+  } | {
+    reason: "other_customer";
+    details: {
+      customer_id: string;
+    };
   } | {
     reason: "no_such_professional";
   } | {
@@ -1749,10 +1954,30 @@ declare namespace Api {
   } | {
     reason: "nothing_to_note";
   } | {
-    reason: "too_many_notes";
+    reason: "unclear_customer";
+  } | {
+    reason: "bad_customer_email";
+  } | {
+    reason: "bar_needs_phone";
+  } | {
+    reason: "other_phones_need_phone";
+  } | {
+    reason: "too_many_phones";
     details: {
       max: number;
     };
+  } | {
+    reason: "too_many_names";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "joined_note_too_long";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "merge_with_itself";
   } | {
     reason: "unclear_whom_to_erase";
   } | {

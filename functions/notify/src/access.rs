@@ -10,6 +10,8 @@ pub const ACCESS: Access = Access::NONE
     // What there is to send, and where to.
     .lists(&[Log, Endpoints, Agenda, Conflicts, Calendars, CalendarStatus])
     .gets(&[Business, Endpoints, Bookings, Messages, Calendars, CalendarStatus])
+    // Whom it is about, and whether she wants texts.
+    .gets(&[Customers, Namesakes])
     // Whether a time that has opened suits anyone on the waitlist.
     .and(shelves::READ_DAYS)
     .and(shelves::READ_PHONE)

@@ -4,17 +4,20 @@
 use chrono::NaiveDate;
 use slotkeeper_rules::access::quota::key_id;
 use slotkeeper_rules::base::id::{BookingId, CalendarId, MessageId, WaitlistId};
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::request::Asks;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::calendars::calendar::Calendar;
+use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::message::Message;
+use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_rules::events::reminders::ReminderTimes;
 use slotkeeper_rules::lifecycle::EventKind;
-use slotkeeper_store::{BusinessStore, Fault, UnitOfWork, calendars, conflicts, phone_records};
+use slotkeeper_store::{BusinessStore, Fault, UnitOfWork, calendars, conflicts, customers, phone_records};
 
 use crate::draft::TextDraft;
 use crate::news::{BookingChange, FailingCalendar, LeftMessage, LoadedNews};
@@ -24,6 +27,8 @@ pub struct NoticeContent {
     pub news: LoadedNews,
     /// The text for the customer, if they have a number and it is not too late to tell them.
     pub draft: Option<Box<TextDraft>>,
+    /// The record of the customer whom the news is about, if she has one.
+    pub customer: Option<Box<Customer>>,
 }
 
 /// What is to become of a notice, as things now stand.
@@ -40,7 +45,7 @@ pub enum Verdict {
 const ERASED: Verdict = Verdict::Drop("The customer was erased.");
 
 fn send(news: LoadedNews, draft: Option<TextDraft>) -> Verdict {
-    Verdict::Send(NoticeContent { news, draft: draft.map(Box::new) })
+    Verdict::Send(NoticeContent { news, draft: draft.map(Box::new), customer: None })
 }
 
 /// Loads a notice's content, unless the notice should now wait or be dropped.
@@ -73,9 +78,15 @@ pub async fn load(
         News::TextsCapped => send(LoadedNews::TextsCapped { date }, None),
         News::Test => send(LoadedNews::Test, None),
     };
-    if let Verdict::Send(NoticeContent { draft: Some(draft), .. }) = &mut verdict {
-        draft.is_unwanted =
-            phone_records::of_phones(store, &[&draft.to]).await?.values().any(|record| record.wants_no_texts);
+    if let Verdict::Send(NoticeContent { news, draft, customer }) = &mut verdict {
+        let to = Vec::from_iter(draft.as_ref().map(|draft| &draft.to));
+        let (found, numbers) = futures::try_join!(loader.customer(news), phone_records::of_phones(store, &to))?;
+        let number = numbers.values().next();
+        let gets_texts = found.as_ref().map_or(!number.is_some_and(|it| it.wants_no_texts), |it| it.gets_texts(number));
+        if let Some(draft) = draft {
+            draft.is_unwanted = !gets_texts;
+        }
+        *customer = found.map(Box::new);
     }
     Ok(verdict)
 }
@@ -90,6 +101,28 @@ impl Loader<'_> {
     /// A read can see a transaction's log entry before it sees the booking, so a missing booking is worth another try.
     async fn booking(&self, id: &BookingId) -> Result<Booking, Fault> {
         Ok(self.store.get::<Booking>(id).await?.ok_or_else(|| Fault::transient("a booking was being written"))?.value)
+    }
+
+    async fn customer(&self, news: &LoadedNews) -> Result<Option<Customer>, Fault> {
+        let named = |name: &String, phone: &Phone| CustomerIdentity { name: name.clone(), phone: Some(phone.clone()) };
+        let id = match news {
+            LoadedNews::Change(change) => &change.booking.customer.id,
+            LoadedNews::Reminder { booking, .. } => &booking.customer.id,
+            LoadedNews::Opened { entry, .. } => {
+                return customers::named(self.store, &named(&entry.name, &entry.phone)).await;
+            }
+            LoadedNews::Message(message) => match &message.words.name {
+                Some(name) => return customers::named(self.store, &named(name, &message.words.phone)).await,
+                None => return Ok(None),
+            },
+            _ => return Ok(None),
+        };
+        let Some(id) = id else { return Ok(None) };
+        let mut work = UnitOfWork::new(self.store, self.now);
+        work.load_customers(vec![id.clone()]).await?;
+        // Without her record, a text could go to someone who has refused them.
+        work.customer(id).ok_or_else(|| Fault::transient("a customer was being written"))?;
+        Ok(work.current_customer(id).cloned())
     }
 
     async fn reminder(&self, id: &BookingId, starts_at: Instant, hours_before: u32) -> Result<Verdict, Fault> {

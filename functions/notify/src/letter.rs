@@ -78,7 +78,7 @@ impl Letter {
         let name = one_line(&change.booking.customer.name);
         Self {
             booking: Some(summary(change.plan(), business)),
-            details: format!("Customer: {name:?}{}", caveat(change.booking.is_verified())),
+            details: format!("Customer: {name:?}{}", caveat(change.booking.has_trusted_name())),
             ..Self::default()
         }
     }

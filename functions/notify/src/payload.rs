@@ -9,6 +9,7 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::message::Words;
 use slotkeeper_rules::events::notice::Notice;
 
+use crate::content::NoticeContent;
 use crate::news::{BookingChange, FailingCalendar, LoadedNews};
 
 /// The words that the customer would be texted, for a receiver that sends its own messages.
@@ -18,8 +19,14 @@ pub struct CustomerText {
     pub link: Option<String>,
 }
 
-pub fn of(notice: &Notice, news: &LoadedNews, business: &Business, text: Option<CustomerText>) -> Value {
-    let mut data = data(news, business);
+pub fn of(notice: &Notice, content: &NoticeContent, business: &Business, text: Option<CustomerText>) -> Value {
+    let mut data = data(&content.news, business);
+    if let Some(shown) = data.get_mut("customer") {
+        let record = content.customer.as_deref();
+        shown["id"] = json!(record.map(|customer| &customer.id));
+        shown["email"] = json!(record.and_then(|customer| customer.email.as_ref()));
+        shown["language"] = json!(record.and_then(|customer| customer.language));
+    }
     data["business"] = json!({"id": business.id, "name": business.name});
     for (name, fact) in [("address", &business.about.address), ("phone", &business.about.phone)] {
         if let Some(fact) = fact {
@@ -48,9 +55,12 @@ fn data(news: &LoadedNews, business: &Business) -> Value {
             json!({"wish": view::WaitlistEntry::of(entry), "times": times, "customer": customer})
         }
         LoadedNews::Message(message) => {
-            let Words { name, phone, text, .. } = &message.words;
+            let Words { name, phone, text, ring_back, .. } = &message.words;
             let customer = json!({"name": name, "phone": phone, "verified": verified});
             let mut data = json!({"message": {"id": message.id, "text": text}, "customer": customer});
+            if let Some(ring_back) = ring_back {
+                data["message"]["ring_back"] = json!(ring_back);
+            }
             if let Some(booking) = &message.booking {
                 data["booking"] = as_it_is(booking, zone);
             }

@@ -84,7 +84,7 @@ pub async fn free_for(
     work.load(Needs { days: vec![days_needed(business, date)], phones: vec![entry.phone.clone()], ..Needs::default() })
         .await?;
     let state = work.phone_state(&entry.phone)?;
-    let customer = CustomerLimits::new(&entry.name, entry.verification, state.active, None);
+    let customer = CustomerLimits::new(None, &entry.name, entry.verification, state.active, None);
     let that_day: Vec<_> = customer.bookings(business.zone.span(date)).cloned().collect();
     let booked = bookings::by_ids(work.store, &that_day).await?;
     let has_it = booked.values().any(|booking| entry.criteria.are_met_by(booking, business));

@@ -8,7 +8,7 @@ use slotkeeper_rules::base::refusal::BadInput;
 
 use crate::access::{feeds, keys, people, sign_out};
 use crate::bookings::{book, cancel, change, class_session, edit, flood, list, slots};
-use crate::customers::{erase, profile, search, waitlist};
+use crate::customers::{erase, merge, profile, search, set, waitlist};
 use crate::description::{CommandLine, StaffAction};
 use crate::diary::{blocks, calendars, day, report};
 use crate::pending::answer;
@@ -99,8 +99,10 @@ actions! {
     Waitlist: waitlist::ListWaitlist [desk],
     Customers: search::SearchCustomers [desk],
     Customer: profile::ShowCustomer [desk],
-    SetCustomer: search::SetCustomer [desk],
-    Erase: erase::Erase,
+    SetCustomer: set::SetCustomer [desk],
+    MergeCustomers: merge::MergeCustomers [desk],
+    ExportCustomer: profile::ExportCustomer [desk],
+    Erase: erase::Erase [desk],
     Report: report::Report [desk],
     AddTexts: endpoints::AddTexts,
     AddPhone: endpoints::AddPhone,

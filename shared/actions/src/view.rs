@@ -6,10 +6,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use slotkeeper_engine::CallContext;
 use slotkeeper_engine::booking::by_staff::Can;
+use slotkeeper_engine::on_record::Promised;
 use slotkeeper_engine::pending::MAX_CONFLICTS;
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::view::{self, Warning, stamp};
-use slotkeeper_rules::base::id::{BookingId, CalendarId, SeriesId, StaffId};
+use slotkeeper_rules::base::id::{BookingId, CalendarId, CustomerId, SeriesId, StaffId};
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
@@ -24,7 +25,18 @@ pub struct StaffBooking {
     minutes: i64,
     /// One for each service.
     cleanup_minutes: Vec<u32>,
+    /// The number that the booking was made under.
     phone: Option<Personal>,
+    /// Her number, if she has changed it since the booking was over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    current_phone: Option<Personal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    customer_id: Option<CustomerId>,
+    /// False if a stranger wrote the name, and the holder of the number has since verified the booking.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name_verified: Option<bool>,
+    #[serde(flatten)]
+    on_record: Promised,
     payment_status: Payment,
     /// What was really received, where that was recorded apart from the price.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,6 +84,11 @@ impl Amounts {
 
 impl StaffBooking {
     pub fn of(whole: &Booking, context: &CallContext) -> Self {
+        Self { on_record: context.records.ask(whole), ..Self::without_record(whole, context) }
+    }
+
+    /// For a customer's own export, which must not show her possible duplicates and their notes.
+    pub fn without_record(whole: &Booking, context: &CallContext) -> Self {
         let part = whole.part_for(context.call.caller.staff.as_ref());
         let booking = part.as_deref().unwrap_or(whole);
         let notes = context.notes.show(booking);
@@ -86,7 +103,13 @@ impl StaffBooking {
             attending: whole.is_attending(),
             minutes: booking.plan.during().length().num_minutes(),
             cleanup_minutes: booking.plan.segments().map(|segment| segment.cleanup_minutes).collect(),
-            phone: Personal::on(booking, Detail::Phone).unless_empty(),
+            phone: Personal::on(booking, Detail::GivenPhone).unless_empty(),
+            current_phone: Personal::on(booking, Detail::Phone)
+                .unless_empty()
+                .filter(|_| booking.customer.given_phone.is_some()),
+            customer_id: booking.customer.id.clone(),
+            name_verified: (booking.is_verified() && !booking.has_trusted_name()).then_some(false),
+            on_record: Promised::default(),
             payment_status: booking.payment,
             paid: booking.paid.map(|paid| paid.to_string()),
             amounts: Amounts::of(booking),

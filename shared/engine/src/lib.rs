@@ -27,5 +27,5 @@ pub use call::reply::{Done, Reply};
 pub use call::request::{Call, Requester};
 pub use call::run::Engine;
 pub use call::world::World;
-pub use call::{arguments, notes, schema};
+pub use call::{arguments, notes, on_record, schema};
 pub use slotkeeper_store::{Access, Shelf};

@@ -105,12 +105,15 @@ pub fn what(business: &Business, change: &Change) -> String {
         }
         (_, ChangeKind::Edited) => "Corrected the name, number, length or notes.",
         (Some(_), ChangeKind::Dismissed) => "Looked at it, and kept it.",
-        (None, ChangeKind::Dismissed) => "Dealt with a message.",
+        (None, ChangeKind::Dismissed) => "Dealt with a message, or with a possible duplicate.",
+        (Some(_), ChangeKind::Linked) => "Filed it under the customer's record and present number.",
+        (None, ChangeKind::Linked) => "Filed a message under the customer's present name and number.",
+        (_, ChangeKind::CustomersMerged) => "Merged a customer's record into another.",
         (_, ChangeKind::Attending) => "Said \"I'll be there\".",
         (_, ChangeKind::FileApplied) => "Changed the settings.",
         (_, ChangeKind::HoursKept) => "Kept the earlier working hours, for reports.",
         (_, ChangeKind::PartMarked) => "Marked their own part of the visit.",
-        (_, ChangeKind::CustomerSet) => "Changed a customer's note, bar or texts.",
+        (_, ChangeKind::CustomerSet) => "Changed a customer's record, or a number's bar, note or texts.",
         (_, ChangeKind::SignedIn) => "Signed a device or an assistant in.",
         // Any other kind is said well enough by its name: `key_created` becomes "Key created."
         (_, kind) => {

@@ -31,6 +31,8 @@ pub(crate) type Source = (BookingId, Detail);
 pub enum Detail {
     Name,
     Phone,
+    /// The number that the booking was made under.
+    GivenPhone,
     Notes,
     RequestReason,
 }
@@ -40,6 +42,7 @@ impl Detail {
         match self {
             Self::Name => contact.name.clone(),
             Self::Phone => contact.phone.as_ref().map(ToString::to_string).unwrap_or_default(),
+            Self::GivenPhone => contact.phone_as_given().map(ToString::to_string).unwrap_or_default(),
             Self::Notes => contact.notes.clone(),
             Self::RequestReason => contact.request_reason.clone().unwrap_or_default(),
         }

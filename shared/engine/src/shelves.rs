@@ -11,21 +11,25 @@ pub const READ_DAYS: Access = Access::NONE.lists(&[Days, Away]).gets(&[WideBlock
 pub const READ_PHONE: Access = Access::NONE.gets(&[ActiveBookings, PhoneRecordsByPhone]);
 
 /// What storing any booking reads and puts.
-const PUT_BOOKING: Access = READ_DAYS.and(READ_PHONE).gets(&[Bookings, Customers]).puts(&[
+const PUT_BOOKING: Access = READ_DAYS.and(READ_PHONE).gets(&[Bookings, Histories]).puts(&[
     Bookings,
     Agenda,
     History,
     AwaitingStaff,
     Days,
     ActiveBookings,
-    Customers,
+    Histories,
     UnmetPrerequisites,
 ]);
 /// Making a booking, perhaps for a new customer.
-pub const ADD_BOOKING: Access = PUT_BOOKING.gets(&[SearchTerms]).puts(&[SearchTerms]);
+pub const ADD_BOOKING: Access = PUT_BOOKING.and(IDENTIFY).and(PUT_CUSTOMER);
 /// Taking a booking through any later step. Its copies may be removed, but the booking itself never is.
 pub const CHANGE_BOOKING: Access =
     PUT_BOOKING.puts(&[Series]).deletes(&[Agenda, History, AwaitingStaff, Series, Days, ActiveBookings]);
+/// Finding a booking by its id, for a caller whose number may act for its customer.
+pub const CLAIM_BOOKING: Access = Access::NONE.gets(&[Bookings, Customers]);
+/// Showing bookings to staff, with their customers' notes.
+pub const SHOW_BOOKINGS: Access = Access::NONE.gets(&[Customers, PhoneRecordsByPhone]);
 /// Showing a preview, and checking a confirmation against it.
 pub const PREVIEW: Access = Access::NONE.gets(&[Previews]).puts(&[Previews]);
 /// Counting an unverified call against the day's allowance, and alerting staff once that is reached.
@@ -33,11 +37,32 @@ pub const COUNT_ALLOWANCE: Access = Access::NONE.gets(&[AllowanceCounts, Alerts]
 /// Counting a change against its caller's daily limit.
 pub const COUNT_CALLER: Access = Access::NONE.gets(&[CallerCounts]).puts(&[CallerCounts]);
 
-const CUSTOMER: &[Shelf] = &[Customers, SearchTerms, PhoneRecordsByPhone];
-/// Adding, changing or removing a customer, her note or her number's bar.
-pub const CHANGE_CUSTOMER: Access = READ_PHONE.gets(CUSTOMER).puts(CUSTOMER).deletes(CUSTOMER).puts(&[PhoneRecords]);
-pub const SEARCH_CUSTOMERS: Access =
-    Access::NONE.lists(&[SearchTerms, Customers]).gets(&[Customers, PhoneRecordsByPhone, Bookings]);
+/// Finding the customer whom a name and number lead to, and everyone else on that number.
+pub const IDENTIFY: Access = READ_PHONE.gets(&[Namesakes, Customers, Histories]).lists(&[CustomersByPhone, Histories]);
+const FOUND_THROUGH: &[Shelf] = &[CustomersByName, CustomersByPhone, CustomersToReview, Namesakes, SearchTerms];
+/// Storing a customer's record. Verifying her name can change every key that she is found under.
+pub const PUT_CUSTOMER: Access = Access::NONE
+    .gets(&[Customers, Namesakes, SearchTerms])
+    .puts(&[Customers])
+    .puts(FOUND_THROUGH)
+    .deletes(FOUND_THROUGH);
+/// Adding or changing a customer, or her number's record.
+pub const CHANGE_CUSTOMER: Access =
+    IDENTIFY.and(PUT_CUSTOMER).puts(&[PhoneRecords, PhoneRecordsByPhone]).deletes(&[PhoneRecordsByPhone]);
+/// Putting bookings under another customer or number.
+pub const HAND_OVER_BOOKING: Access = CHANGE_BOOKING.and(CHANGE_CUSTOMER).deletes(&[Histories]);
+/// Reading a customer's bookings, waitlist entries and messages.
+pub const READ_BELONGINGS: Access =
+    IDENTIFY.lists(&[History, WaitlistByPhone, MessagesByPhone]).gets(&[Bookings, Texted]);
+/// Bringing those over after a merge, a new number or a new name.
+pub const BRING_OVER: Access = HAND_OVER_BOOKING
+    .and(READ_BELONGINGS)
+    .and(CHANGE_WAITLIST)
+    .puts(&[Messages, MessagesByPhone, Inbox])
+    .deletes(&[MessagesByPhone, Texted]);
+pub const SEARCH_CUSTOMERS: Access = Access::NONE
+    .lists(&[SearchTerms, CustomersByName, Histories, PhoneRecordsByPhone])
+    .gets(&[Customers, Histories, PhoneRecordsByPhone, Bookings]);
 const WAITLIST: &[Shelf] = &[WaitlistByPhone, WaitlistByDate];
 pub const CHANGE_WAITLIST: Access = Access::NONE.lists(&[WaitlistByPhone]).puts(WAITLIST).deletes(WAITLIST);
 pub const DISMISS_MESSAGE: Access = Access::NONE.gets(&[Messages]).puts(&[Messages, MessagesByPhone]).deletes(&[Inbox]);
@@ -57,7 +82,8 @@ pub const CHANGE_CALENDAR: Access = Access::NONE
 /// Gathering everything that waits for staff.
 pub const READ_PENDING: Access = READ_DAYS
     .lists(&[AwaitingStaff, Conflicts, UnmetPrerequisites, Inbox, Alerts, Holidays, CalendarStatus])
-    .gets(&[Bookings, Customers, CalendarStatus, OutboxProgress]);
+    .lists(&[CustomersToReview])
+    .gets(&[Bookings, Histories, CalendarStatus, OutboxProgress]);
 pub const READ_REPORT: Access = Access::NONE.lists(&[Agenda, Blocks, PastHours]);
 /// Listing log entries by time or by subject, with the names of the keys that made them.
 pub const READ_LOG: Access = Access::NONE.with(Verb::List, Partition::LogIndexes).lists(&[Keys]);

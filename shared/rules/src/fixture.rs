@@ -145,7 +145,7 @@ impl Salon {
     }
 
     pub fn carla(&self) -> CustomerLimits {
-        CustomerLimits::new("Carla", Verification::Verified, &self.carlas_bookings, None)
+        CustomerLimits::new(None, "Carla", Verification::Verified, &self.carlas_bookings, None)
     }
 
     pub fn plan(&self, query: &SlotQuery, time: &str) -> Result<Plan, Refusal> {

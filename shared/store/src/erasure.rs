@@ -1,7 +1,7 @@
-//! Erasing what is kept under a phone number, apart from its bookings. Erasing a booking is a step of its lifecycle.
+//! Erasing what is kept under a phone number, apart from its bookings and customers. Erasing a booking is a step of its lifecycle.
 
 use futures::future::BoxFuture;
-use slotkeeper_rules::base::phone::PhoneLookup;
+use slotkeeper_rules::base::phone::Phone;
 
 use crate::shelf::{Contents, Shelf, with_shelves};
 use crate::{Access, Fault, UnitOfWork, queues, records, scratch};
@@ -11,6 +11,8 @@ enum Erasure {
     NothingPersonal,
     /// Storing the erased booking rewrites or removes the item.
     WithTheBooking,
+    /// Storing the blanked record of the customer rewrites or removes the item.
+    WithTheCustomer,
     /// The item is a copy, and is rewritten or removed together with its original.
     WithItsOriginal,
     ByPhone(Eraser),
@@ -18,13 +20,13 @@ enum Erasure {
 
 /// Erases as much of what a shelf holds about a phone number as fits in one transaction, and gives how many things that was.
 /// It gives `None`, and writes nothing, once there is nothing left.
-type Eraser = for<'a> fn(&'a mut UnitOfWork<'_>, &'a PhoneLookup) -> BoxFuture<'a, Result<Option<usize>, Fault>>;
+type Eraser = for<'a> fn(&'a mut UnitOfWork<'_>, &'a Phone) -> BoxFuture<'a, Result<Option<usize>, Fault>>;
 
 macro_rules! define_erasures {
     ($($(#[$doc:meta])* $shelf:ident = $name:literal: $contents:ident $(($($kind:tt)+))?, $erasure:ident $(($eraser:path))?;)*) => {
         const fn erasure_of(shelf: Shelf) -> Erasure {
             match shelf {
-                $(Shelf::$shelf => Erasure::$erasure $((|work, lookup| Box::pin($eraser(work, lookup))))?,)*
+                $(Shelf::$shelf => Erasure::$erasure $((|work, phone| Box::pin($eraser(work, phone))))?,)*
             }
         }
     };
@@ -53,11 +55,11 @@ pub fn holds_personal_data(shelf: Shelf) -> bool {
 }
 
 /// Erases one transaction's worth from the first shelf that still holds anything about the number. Gives that shelf and how many
-/// things were erased from it, or `None` once nothing is left but the number's bookings.
-pub async fn next_batch(work: &mut UnitOfWork<'_>, lookup: &PhoneLookup) -> Result<Option<(Shelf, usize)>, Fault> {
+/// things were erased from it, or `None` once nothing is left but the number's bookings and customers.
+pub async fn next_batch(work: &mut UnitOfWork<'_>, phone: &Phone) -> Result<Option<(Shelf, usize)>, Fault> {
     for &shelf in Shelf::ALL {
         if let Erasure::ByPhone(erase) = erasure_of(shelf)
-            && let Some(count) = erase(work, lookup).await?
+            && let Some(count) = erase(work, phone).await?
         {
             return Ok(Some((shelf, count)));
         }

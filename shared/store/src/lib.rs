@@ -38,7 +38,7 @@ pub use db::store::{BusinessStore, Store, WARM_UP_TIME, sdk_behaviour};
 pub use db::tables::Tables;
 pub use db::write::{Versioned, Writes};
 pub use db::{log, receipts};
-pub use derived::{customers, erased_rows, requests};
+pub use derived::{erased_rows, histories, requests, search_terms};
 pub use queues::delivery::{FailedNotice, Fate, Sending};
 pub use queues::meters::Meter;
 pub use queues::outbox::{MAX_RESENT, Outbox};

@@ -36,6 +36,8 @@ macro_rules! with_shelves {
         /// The daily allowances that were reached.
         Alerts = "alerts": Records(_), NothingPersonal;
         PhoneRecords = "phone_records": Records(rules::customer::phone_record::PhoneRecord), ByPhone(records::phone_records::erase);
+        /// Who each customer is. Erasure blanks her record last, once nothing else of hers is left.
+        Customers = "customer_records": Records(rules::customer::record::Customer), WithTheCustomer;
         Messages = "messages": Records(rules::customer::message::Message), ByPhone(records::messages::erase);
         ClassSessions = "sessions": Records(rules::booking::arrangement::Arrangement), NothingPersonal;
         Calendars = "calendars": Records(rules::calendars::calendar::Calendar), NothingPersonal;
@@ -45,12 +47,17 @@ macro_rules! with_shelves {
 
         /// Every booking, by its start.
         Agenda = "agenda": Copies(rules::booking::Booking), WithItsOriginal;
-        /// Each phone's bookings.
+        /// Each phone's bookings, and those of each customer who has no phone.
         History = "history": Copies(rules::booking::Booking), WithItsOriginal;
         /// The bookings that have a request, or that staff have yet to confirm.
         AwaitingStaff = "waiting": Copies(rules::booking::Booking), WithItsOriginal;
         Series = "series": Copies(rules::booking::Booking), WithItsOriginal;
         PhoneRecordsByPhone = "phones": Copies(rules::customer::phone_record::PhoneRecord), WithItsOriginal;
+        CustomersByName = "customer_list": Copies(rules::customer::record::Customer), WithTheCustomer;
+        /// The customers who have each number, as their main one or otherwise.
+        CustomersByPhone = "customer_phones": Copies(rules::customer::record::Customer), WithTheCustomer;
+        /// The customers who have a possible duplicate, or whose merge or new number is unfinished.
+        CustomersToReview = "customer_review": Copies(rules::customer::record::Customer), WithTheCustomer;
         /// The messages that have not been dismissed.
         Inbox = "inbox": Copies(rules::customer::message::Message), WithItsOriginal;
         MessagesByPhone = "senders": Copies(rules::customer::message::Message), WithItsOriginal;
@@ -60,8 +67,13 @@ macro_rules! with_shelves {
         WideBlocks = "wide_blocks": Derived(rules::booking::block::WideBlocks), NothingPersonal;
         /// The busy times in staff's own calendars.
         Away = "away": Derived(rules::calendars::calendar::AwayMonth), NothingPersonal;
-        Customers = "customers": Derived(rules::customer::record::Customer), WithTheBooking;
-        SearchTerms = "terms": Derived(rules::customer::search::SearchTerm), WithTheBooking;
+        /// Each customer's bookings, in brief.
+        Histories = "customers": Derived(rules::customer::history::BookingHistory), WithTheBooking;
+        /// The customers whom each name leads to.
+        Namesakes = "customer_names": Derived(rules::customer::matching::Namesakes), WithTheCustomer;
+        SearchTerms = "customer_terms": Derived(rules::customer::search::SearchTerm), WithTheCustomer;
+        /// The search terms of format 2, which nothing reads. The upgrade removes them, and erasure waits for the upgrade.
+        TermsOfFormat2 = "terms": Derived(with records::upgrade::no_sources), WithTheCustomer;
         ActiveBookings = "visits": Derived(rules::customer::limits::ActiveBookings), WithTheBooking;
         Requests = "requests": Derived(derived::requests::RequestedFor), NothingPersonal;
         ErasedRows = "erased": Derived(derived::erased_rows::ErasedRow), NothingPersonal;

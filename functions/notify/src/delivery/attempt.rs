@@ -35,7 +35,7 @@ pub async fn send(sender: &mut Sender<'_>, held: &Held, content: &NoticeContent)
                 let link = if *links { new_link(sender, draft).await? } else { None };
                 text = Some(CustomerText { words: draft.text.words(business, link.as_deref()), link });
             }
-            let body = payload::of(notice, &content.news, business, text);
+            let body = payload::of(notice, content, business, text);
             sender.take_lease().await?;
             Ok(webhook::post(&notifier.outbound, url, secret, &notice.id, &body, notifier.outside.now()).await)
         }

@@ -59,7 +59,7 @@ impl Local {
     async fn upgrade(&self) -> Result<()> {
         for business in self.engine.store.businesses(usize::MAX).await? {
             if self.engine.store.of(&business).config().await?.is_some_and(|it| it.check_upgraded().is_err()) {
-                complain(&format!("Making the customers' records of {business}. This happens once."));
+                complain(&format!("Upgrading the diary of {business}. This happens once."));
                 let payload = json!({"action": "upgrade", "business": business});
                 while accepted(self.invoke(payload.clone()).await?)?.get("cursor").is_some() {}
             }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use slotkeeper_engine::booking::by_staff;
+use slotkeeper_engine::booking::correction;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::{MAX_NAME, MAX_NOTES};
@@ -47,7 +47,7 @@ impl Operation for Edit {
     const NAME: &str = "edit";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
-    const ACCESS: Access = shelves::CHANGE_BOOKING.and(shelves::CHANGE_CUSTOMER);
+    const ACCESS: Access = shelves::HAND_OVER_BOOKING;
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
@@ -64,8 +64,9 @@ impl Operation for Edit {
         if name.is_none() && phone.is_none() && minutes.is_none() && notes.is_none() {
             return Err(BadInput::NothingToEdit.into());
         }
-        let correction = Correction { name, phone, is_phone_doubtful, minutes, notes, strict: self.strict };
-        let (edited, warnings) = by_staff::correct(context, &self.booking_id, self.if_revision, correction).await?;
+        let correction =
+            Correction { name, phone, customer: None, is_phone_doubtful, minutes, notes, strict: self.strict };
+        let (edited, warnings) = correction::correct(context, &self.booking_id, self.if_revision, correction).await?;
         Ok(OneBooking { booking: StaffBooking::of(edited.booking(), context), warnings })
     }
 }

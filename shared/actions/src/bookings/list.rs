@@ -6,7 +6,7 @@ use slotkeeper_engine::booking::listing;
 use slotkeeper_engine::cursor::Cursor;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::phone::PhoneLookup;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
@@ -50,8 +50,7 @@ impl Operation for ListBookings {
         let after = self.cursor.map(|cursor| cursor.read(Self::NAME)).transpose()?;
         let during =
             if self.customer_phone.is_some() { span(context, from, to)? } else { span_from_today(context, from, to)? };
-        let phone =
-            self.customer_phone.map(|typed| PhoneLookup::parse(&typed, context.business.country)).transpose()?;
+        let phone = self.customer_phone.map(|typed| Phone::parse(&typed, context.business.country)).transpose()?;
         let page = listing::page(context, during, phone.as_ref(), after.as_ref()).await?;
         Ok(BookingList {
             bookings: page.items.iter().map(|booking| StaffBooking::of(booking, context)).collect(),

@@ -6,7 +6,7 @@ use slotkeeper_engine::booking::requests;
 use slotkeeper_engine::pending::{self, DismissedItem};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::id::{HolidayId, MessageId};
+use slotkeeper_rules::base::id::{CustomerId, HolidayId, MessageId};
 use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
@@ -58,7 +58,7 @@ impl Operation for Reject {
     }
 }
 
-/// Keep a booking that is doubtful or in conflict, or be done with a message or a possible holiday.
+/// Keep a booking that is doubtful or in conflict, or be done with a message, a possible holiday or a possible duplicate.
 #[derive(Deserialize, JsonSchema)]
 pub struct Dismiss {
     id: String,
@@ -72,6 +72,7 @@ pub enum Dismissed {
     Booking(Box<OneBooking>),
     Message { message_id: MessageId },
     Holiday { holiday_id: HolidayId },
+    Duplicate { customer_id: CustomerId },
 }
 
 impl StaffAction for Dismiss {
@@ -83,8 +84,11 @@ impl Operation for Dismiss {
     const NAME: &str = "dismiss";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
-    const ACCESS: Access =
-        shelves::CHANGE_BOOKING.and(shelves::DISMISS_MESSAGE).lists(&[Shelf::Holidays]).puts(&[Shelf::Holidays]);
+    const ACCESS: Access = shelves::CHANGE_BOOKING
+        .and(shelves::DISMISS_MESSAGE)
+        .and(shelves::PUT_CUSTOMER)
+        .lists(&[Shelf::Holidays])
+        .puts(&[Shelf::Holidays]);
     type Output = Dismissed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Dismissed, Failure> {
@@ -92,6 +96,7 @@ impl Operation for Dismiss {
             DismissedItem::Booking(kept) => Dismissed::Booking(OneBooking::of(&kept, context).into()),
             DismissedItem::Message(message_id) => Dismissed::Message { message_id },
             DismissedItem::Holiday(holiday_id) => Dismissed::Holiday { holiday_id },
+            DismissedItem::Duplicate(customer_id) => Dismissed::Duplicate { customer_id },
         })
     }
 }

@@ -4,22 +4,24 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::cursor::Cursor;
+use slotkeeper_engine::on_record::BriefCustomer;
 use slotkeeper_engine::pending::{self, PendingItems};
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::{AllowanceReached, key_id};
-use slotkeeper_rules::base::id::{HolidayId, MessageId, StaffId};
+use slotkeeper_rules::base::id::{CustomerId, HolidayId, MessageId, StaffId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::calendars::holiday::Holiday;
 use slotkeeper_rules::customer::message::Message;
+use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_store::Access;
 
 use crate::description::{CommandLine, HelpGroup, StaffAction};
 use crate::view::{CalendarView, Flagged, StaffBooking};
 
-/// List what waits for you: late changes, messages, possible holidays, and bookings that are unconfirmed, doubtful or in
+/// List what waits for you: late changes, messages, possible holidays and duplicates, and bookings that are unconfirmed, doubtful or in
 /// conflict.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListPending {
@@ -35,6 +37,10 @@ pub struct PendingLists {
     messages: Vec<MessageView>,
     /// Only on the first page.
     conflicts: Vec<Flagged>,
+    /// Pairs of records that may be one person's, on the first page.
+    possible_duplicates: Vec<DuplicateView>,
+    /// Customers whose merge or new number was interrupted, on the first page. `set_customer` with only her id finishes it.
+    unfinished_customers: Vec<BriefCustomer>,
     /// Possible holidays in staff's own calendars, on the first page.
     holidays: Vec<HolidayView>,
     /// The calendars that have not been readable for an hour, on the first page.
@@ -48,12 +54,24 @@ pub struct PendingLists {
 }
 
 #[derive(Serialize, JsonSchema)]
+struct DuplicateView {
+    /// What to give to `dismiss`, if they are two people.
+    id: CustomerId,
+    /// The newer record.
+    customer: BriefCustomer,
+    other: BriefCustomer,
+}
+
+#[derive(Serialize, JsonSchema)]
 struct MessageView {
     id: MessageId,
     at: String,
     text: Personal,
     customer: Option<Personal>,
     phone: Personal<Phone>,
+    /// Another number, on which the caller asks to be rung back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ring_back: Option<Personal<Phone>>,
     verified: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     booking: Option<StaffBooking>,
@@ -99,6 +117,7 @@ impl MessageView {
             text: Personal::once(words.text),
             customer: words.name.map(Personal::once),
             phone: Personal::once(words.phone),
+            ring_back: words.ring_back.map(Personal::once),
             verified,
             booking: booking.map(|booking| StaffBooking::of(&booking, context)),
         })
@@ -132,7 +151,15 @@ impl PendingLists {
             per_day: reached.per_day,
             at: view::stamp(reached.at, zone),
         };
+        let brief = |customer: &Customer| BriefCustomer::of(customer, &context.notes);
+        let duplicate = |(customer, other): &(Customer, Customer)| DuplicateView {
+            id: customer.id.clone(),
+            customer: brief(customer),
+            other: brief(other),
+        };
         Self {
+            possible_duplicates: items.customers.possible_duplicates.iter().map(duplicate).collect(),
+            unfinished_customers: items.customers.unfinished.iter().map(brief).collect(),
             requests: items.requests.iter().filter_map(request).collect(),
             unconfirmed: items.unconfirmed.iter().map(|booking| StaffBooking::of(booking, context)).collect(),
             doubtful: items.doubtful.into_iter().map(flagged).collect(),

@@ -74,7 +74,7 @@ impl Operation for Apply {
     const ACCESS: Access = shelves::CHANGE_FILE
         .and(shelves::READ_DAYS)
         .lists(&[Shelf::Agenda, Shelf::Blocks, Shelf::Bookings, Shelf::Conflicts, Shelf::UnmetPrerequisites])
-        .gets(&[Shelf::Bookings, Shelf::Customers])
+        .gets(&[Shelf::Bookings, Shelf::Histories])
         .puts(&[Shelf::PastHours, Shelf::Conflicts, Shelf::UnmetPrerequisites])
         .with(Verb::Put, Partition::Businesses);
     const NEEDS_FILE: bool = false;

@@ -33,9 +33,9 @@ impl Operation for Upgrade {
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
     const ACCESS: Access = shelves::CHANGE_FILE
-        .lists(&[Shelf::Bookings])
-        .gets(&[Shelf::Bookings, Shelf::Customers, Shelf::SearchTerms])
-        .puts(&[Shelf::Customers, Shelf::SearchTerms]);
+        .and(shelves::HAND_OVER_BOOKING)
+        .lists(&[Shelf::Bookings, Shelf::PhoneRecords, Shelf::TermsOfFormat2])
+        .deletes(&[Shelf::TermsOfFormat2]);
     const NEEDS_FILE: bool = false;
     type Output = Upgraded;
 

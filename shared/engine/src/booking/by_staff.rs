@@ -1,4 +1,4 @@
-//! Booking and correcting as staff, who need no preview, and what else they may do with a booking.
+//! Booking as staff, who need no preview, and what else they may do with a booking.
 
 use chrono::NaiveDateTime;
 use schemars::JsonSchema;
@@ -9,13 +9,10 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
-use slotkeeper_rules::customer::identity::CustomerIdentity;
-use slotkeeper_rules::lifecycle::{Command, Correction, NewBooking, Source, Transition};
+use slotkeeper_rules::lifecycle::{NewBooking, Source, Transition};
 use slotkeeper_rules::scheduling::query::SlotQuery;
 
 use super::steps;
-use crate::customer::phone_record;
-use crate::view::Warning;
 use crate::{CallContext, Failure};
 
 /// Which staff member an action that involves `services` is for.
@@ -73,30 +70,6 @@ pub async fn book(
     let source = Source::Single { shown: None, through: context.call.actor.clone(), party: None };
     let new = details.at(wall, source, context);
     steps::create(context, new).await
-}
-
-/// Corrects the name, number, length or notes of the booking whose id was `typed`. Also gives all the warnings.
-pub async fn correct(
-    context: &mut CallContext<'_>,
-    typed: &str,
-    if_revision: Option<u32>,
-    correction: Correction<'_>,
-) -> Result<(Transition, Vec<Warning>), Failure> {
-    let old = context.booking(typed, |_| true).await?;
-    old.check_revision(if_revision)?;
-    context.work.load(steps::needs_for_customers(std::slice::from_ref(&old))).await?;
-    let edited = steps::change(context, &old, Command::Edit(correction)).await?;
-
-    let mut warnings = Warning::all(&edited);
-    if let Some(before) = CustomerIdentity::of(&old.customer)
-        && let Some(after) = CustomerIdentity::of(&edited.booking().customer)
-    {
-        if before.phone != after.phone && context.work.customer_state(&before)?.is_barred {
-            warnings.push(Warning::of(&Refusal::OldNumberBarred));
-        }
-        phone_record::carry_note(context, &before, &after).await?;
-    }
-    Ok((edited, warnings))
 }
 
 /// Something that the caller could do with a booking as it stands, if the diary has room for it.

@@ -1,6 +1,6 @@
 //! Listing bookings for staff, a page at a time.
 
-use slotkeeper_rules::base::phone::PhoneLookup;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_store::{Fault, Position, ResultPage, bookings};
@@ -15,14 +15,14 @@ use crate::notes::RoomForNotes;
 pub async fn page(
     context: &mut CallContext<'_>,
     span: Interval,
-    phone: Option<&PhoneLookup>,
+    phone: Option<&Phone>,
     after: Option<&Position>,
 ) -> Result<ResultPage<Booking>, Fault> {
-    context.summary.phone = phone.map(|lookup| lookup.phone.masked());
+    context.summary.phone = phone.map(Phone::masked);
     let mut limit = PAGE_SIZE;
     loop {
         let page = match phone {
-            Some(lookup) => bookings::history_during(context.store, lookup, span, after, limit).await?,
+            Some(phone) => bookings::history_during(context.store, phone, span, after, limit).await?,
             None => bookings::agenda(context.store, span, after, limit).await?,
         };
         let room = RoomForNotes::default();

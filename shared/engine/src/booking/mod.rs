@@ -1,6 +1,7 @@
 //! Decisions about bookings, shared by the tools and the staff actions.
 
 pub mod by_staff;
+pub mod correction;
 pub mod listing;
 pub mod previews;
 pub mod requests;

@@ -1,13 +1,12 @@
 //! Booking and moving for an agent, who must read a preview to the customer and hear them agree before anything changes.
 
-use std::collections::BTreeSet;
-
 use chrono::NaiveDateTime;
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::audit::Outcome;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::name::{check_customer_name, fold};
+use slotkeeper_rules::base::person_name::PersonName;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
@@ -15,15 +14,18 @@ use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
+use slotkeeper_rules::customer::matching;
 use slotkeeper_rules::lifecycle::{Actor, Amendment, Command, NewBooking, Source};
 use slotkeeper_rules::scheduling::preview::Preview;
 use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_store::{bookings, previews, quotas};
+use slotkeeper_store::{Fault, Needs, bookings, previews, quotas};
 
-use super::steps;
+use super::steps::{self, Decided};
+use crate::customer::identify;
 use crate::{CallContext, Failure};
 
 const MAX_COMPANIONS: usize = 3;
+const MAX_NAMES_ON_FILE: usize = 10;
 
 /// One customer, or a few who want the same service at the same time under one phone number.
 pub struct Party<'a, 'n> {
@@ -49,7 +51,8 @@ pub fn party_names<'n>(
         return Err(BadInput::PartyWithExtras.into());
     }
     let names: Vec<&str> = std::iter::once(customer).chain(companions.iter().map(String::as_str)).collect();
-    if names.iter().map(|name| fold(name)).collect::<BTreeSet<_>>().len() < names.len() {
+    let parsed: Vec<PersonName> = names.iter().map(|name| PersonName::parse(name)).collect();
+    if (1..parsed.len()).any(|n| parsed[..n].iter().any(|earlier| earlier.is_same_as(&parsed[n]))) {
         return Err(BadInput::SameNameInParty.into());
     }
     for name in &names {
@@ -61,7 +64,11 @@ pub fn party_names<'n>(
 /// What came of a party's call. Each list is in the order of the party's names.
 pub enum BookingOutcome {
     /// Nothing has changed. A confirmation would book these plans.
-    Previewed(Vec<Plan>),
+    Previewed {
+        plans: Vec<Plan>,
+        /// If a verified caller gave a name that her number does not have, the names that it does have.
+        names_on_file: Vec<String>,
+    },
     Booked(Vec<Booking>),
     /// An earlier call booked these. If this caller is unverified, that call may have been someone else's, so the reply
     /// must not give the ids.
@@ -83,13 +90,19 @@ pub async fn book_if_confirmed<'a>(
     let key = preview_key(context, &subject);
     let count =
         quotas::count(store, context.call.caller.quota_to_book(context.business, &context.call.actor), context.today());
-    let mut needs = steps::needs_for_start(context, Some(wall.date()), Some(claimed.phone()));
+    let days = steps::needs_for_start(context, Some(wall.date()), None).days;
     let customer = |name: &&str| CustomerIdentity { name: (*name).into(), phone: Some(claimed.phone().clone()) };
-    needs.customers = names.iter().map(customer).collect();
+    let mut needs = Needs { days, ..identify::needs(names.iter().map(customer).collect()) };
     if agreed {
-        needs.customers_to_add = needs.customers.clone();
+        needs.customers_to_add = needs.names.clone();
     }
     let (mut previews, count, ()) = futures::try_join!(previews::get(store, &key), count, context.work.load(needs))?;
+    let mut acted_for = context.work.customers_on(claimed.phone())?;
+    acted_for.retain(|customer| claimed.acts_for(customer));
+    if names.iter().any(|name| matching::named(name, acted_for.iter().copied()).is_none()) {
+        claimed.check_uncontradicted()?;
+    }
+    let acted_for: Vec<_> = acted_for.into_iter().map(|customer| Some(customer.id.clone())).collect();
 
     // An unverified caller is never refused with `customer_busy`, so a new preview would lead them to a second booking.
     // Their earlier previews are therefore checked even when they do not confirm.
@@ -100,7 +113,8 @@ pub async fn book_if_confirmed<'a>(
     let stored = bookings::by_ids(store, &ids).await?;
     let booked_as_shown = |(id, plan): (&BookingId, &Plan)| {
         let booking = stored.get(id)?;
-        let stands = booking.status.is_active() && booking.plan.has_same_staff_and_times(plan) && claimed.owns(booking);
+        let is_reached = claimed.owns(booking) || acted_for.contains(&booking.customer.id);
+        let stands = booking.status.is_active() && booking.plan.has_same_staff_and_times(plan) && is_reached;
         stands.then(|| booking.value.clone())
     };
     let all_booked = |preview: &&Preview| preview.party().map(booked_as_shown).collect::<Option<Vec<Booking>>>();
@@ -136,7 +150,19 @@ pub async fn book_if_confirmed<'a>(
     let (id, plan) = planned.remove(0);
     previews.add(Preview { companions: planned, had_notes: notes.is_some(), ..Preview::of(id, plan, now) });
     previews::put(&mut context.work, &key, &previews)?;
-    Ok(BookingOutcome::Previewed(plans))
+    Ok(BookingOutcome::Previewed { plans, names_on_file: names_on_file(context, claimed, &decided)? })
+}
+
+/// The names that the agent can ask about, with those that are near a new name first.
+fn names_on_file(context: &CallContext, claimed: &Claimed, party: &[Decided]) -> Result<Vec<String>, Fault> {
+    let members = || party.iter().filter_map(|decided| decided.customer.as_ref());
+    if claimed.verification == Verification::Unverified || members().all(|member| member.was_verified) {
+        return Ok(vec![]);
+    }
+    let mut known = matching::known_to(claimed.phone(), context.work.customers_on(claimed.phone())?);
+    known.retain(|it| members().all(|member| member.customer.id != it.id));
+    known.sort_by_key(|it| (members().all(|member| !member.customer.possible_duplicates.contains(&it.id)), &it.name));
+    Ok(known.into_iter().take(MAX_NAMES_ON_FILE).map(|customer| customer.name.clone()).collect())
 }
 
 /// One new booking for each name. If a preview was `shown`, they take its ids and its staff.
@@ -152,11 +178,10 @@ fn new_bookings<'a>(
         let id = id.cloned().unwrap_or_else(|| BookingId::random(&mut context.rng));
         let mut customer = Contact::new(name, Some(party.claimed.phone().clone()), &mut context.rng);
         customer.add_note(party.notes);
-        let first_id = bookings.first().map_or(&id, |first| &first.id);
         let source = Source::Single {
             shown: plan.map(|plan| plan.clone().into()),
             through: context.call.actor.clone(),
-            party: (party.names.len() > 1).then(|| first_id.clone()),
+            party: None,
         };
         let query =
             if bookings.is_empty() { party.query.clone() } else { party.query.for_a_companion(context.business) };
@@ -187,10 +212,9 @@ pub async fn move_if_confirmed(
     let store = context.store;
     let key = preview_key(context, &[id.to_string()]);
     let needs = steps::needs_for_start(context, amendment.date, claimed.map(Claimed::phone));
-    let may_see = |booking: &Booking| claimed.is_none_or(|claimed| claimed.owns(booking));
     let count = quotas::count(store, context.call.caller.quota_to_move(context.business, &id), context.today());
     let scratch = async { Ok(futures::try_join!(previews::get(store, &key), count)?) };
-    let (booking, (mut previews, count)) = futures::try_join!(context.booking_with(typed, may_see, needs), scratch)?;
+    let (booking, (mut previews, count)) = futures::try_join!(context.claimed_booking(typed, claimed, needs), scratch)?;
 
     booking.check_revision(if_revision)?;
     let decided = steps::decide(context, &booking, Command::Amend(amendment)).await?;

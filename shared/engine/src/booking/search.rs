@@ -205,9 +205,9 @@ pub async fn find_slots(
         phones: caller.iter().map(|caller| caller.phone.clone()).collect(),
         ..Needs::default()
     };
-    let may_see = |booking: &Booking| caller.as_ref().is_none_or(|caller| booking.has_phone(caller));
+    let claimed = caller.as_ref().map(|_| context.call.caller.claim(business, None)).transpose()?;
     let moved = match &asked.booking_id {
-        Some(id) => Some(context.booking_with(id, may_see, needs(soon)).await?.value),
+        Some(id) => Some(context.claimed_booking(id, claimed.as_ref(), needs(soon)).await?.value),
         None => None,
     };
     let query = query(context, asked, moved.as_ref())?;

@@ -7,20 +7,24 @@ use std::ops::Deref;
 
 use chrono::{NaiveDate, NaiveDateTime};
 use rand::SeedableRng;
-use slotkeeper_rules::audit::Outcome;
+use slotkeeper_rules::audit::{ChangeKind, Outcome};
+use slotkeeper_rules::base::id::CustomerId;
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Dates;
+use slotkeeper_rules::booking::contact::Contact;
+use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::booking::{Booking, By};
 use slotkeeper_rules::customer::CustomerState;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
-use slotkeeper_rules::lifecycle::{Actor, Command, Lifecycle, NewBooking, Refused, Step, Transition};
+use slotkeeper_rules::lifecycle::{Actor, Command, Lifecycle, NewBooking, Refused, Source, Step, Transition};
 use slotkeeper_rules::scheduling::alternatives::{self, Alternatives};
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_store::{Fault, Needs, Stored, bookings, conflicts};
+use slotkeeper_store::{Fault, Needs, Stored, bookings, conflicts, customers, phone_records};
 
+use crate::customer::identify::{self, Identified};
 use crate::view::Alternative;
 use crate::{CallContext, Failure};
 
@@ -28,6 +32,8 @@ use crate::{CallContext, Failure};
 pub struct Decided {
     old: Option<Stored<Booking>>,
     transition: Transition,
+    /// For a new booking, its customer, whose record is stored with it.
+    pub(super) customer: Option<Identified>,
 }
 
 impl Deref for Decided {
@@ -81,18 +87,85 @@ pub(crate) async fn change_while_room<'c>(
     Ok(saved)
 }
 
-pub async fn decide_new(context: &mut CallContext<'_>, new: NewBooking<'_>) -> Result<Decided, Failure> {
+pub async fn decide_new(context: &mut CallContext<'_>, mut new: NewBooking<'_>) -> Result<Decided, Failure> {
     let is_history = new.is_history(context.business, context.now);
-    let customer = CustomerIdentity::of(&new.customer).filter(|_| !is_history);
+    let names = Vec::from_iter(CustomerIdentity::of(&new.customer));
+    let mut needs = if matches!(new.source, Source::Import(_)) {
+        Needs { names: names.clone(), ..Needs::default() }
+    } else {
+        identify::needs(names.clone())
+    };
+    needs.customers_to_add = names;
     if !is_history {
-        let needs = needs_with_record(context, Some(new.wall.date()), customer.as_ref());
-        context.work.load(Needs { customers_to_add: needs.customers.clone(), ..needs }).await?;
+        let Needs { days, phones, .. } = needs_for_start(context, Some(new.wall.date()), new.customer.phone.as_ref());
+        (needs.days, needs.phones) = (days, phones);
     }
-    let outcome = lifecycle(context, customer.as_ref())?.create(new);
-    conclude(context, None, outcome).await
+    context.work.load(needs).await?;
+    let customer = find_customer(context, &mut new, &[])?;
+    let contact = (!is_history).then(|| new.customer.clone());
+    context.work.load(Needs { contacts: Vec::from_iter(contact.clone()), ..Needs::default() }).await?;
+    let outcome = lifecycle(context, contact.as_ref(), proxy_of(context, customer.as_ref()))?.create(new);
+    Ok(Decided { customer, ..conclude(context, None, outcome).await? })
 }
 
-/// Decides each member's booking as if those before it had been saved. Their days and records must have been loaded.
+/// Finds or makes the record of a new booking's customer, and puts the booking under her id and main number. There is none for
+/// an erased booking that is imported from an export.
+fn find_customer(
+    context: &mut CallContext,
+    new: &mut NewBooking,
+    companions: &[CustomerId],
+) -> Result<Option<Identified>, Fault> {
+    let Some(identity) = CustomerIdentity::of(&new.customer) else { return Ok(None) };
+    let given = new.verification(context.actor());
+    let found = match new.source {
+        Source::Import(_) => identify::by_name(context, &identity, given, Some(&new.id))?,
+        _ => identify::on_its_number(context, &identity, given, Some(&new.id), companions)?,
+    };
+    new.customer.id = Some(found.customer.id.clone());
+    if found.proxy.is_some() {
+        new.customer.phone = found.customer.phone.clone();
+    }
+    Ok(Some(found))
+}
+
+/// The number that an agent's call is from, if it acts for the customer as one of her `other_phones`.
+fn proxy_of<'c>(context: &'c CallContext, new: Option<&'c Identified>) -> Option<&'c Phone> {
+    let of_new_booking = new.and_then(|customer| customer.proxy.as_ref());
+    of_new_booking.or(context.proxy.as_ref()).filter(|_| context.actor().by() == By::Customer)
+}
+
+/// Finds each member's customer as if those before her had been stored, and makes a party of the members who share a number. A
+/// carer's patient is on another number, and neither's texts may tell of the other.
+async fn find_party(context: &mut CallContext<'_>, party: &mut [NewBooking<'_>]) -> Result<Vec<Identified>, Failure> {
+    let before = context.work.clone();
+    let mut found: Vec<Identified> = vec![];
+    for new in party.iter_mut() {
+        let companions: Vec<CustomerId> = found.iter().map(|it| it.customer.id.clone()).collect();
+        let member = find_customer(context, new, &companions)?.ok_or(Refusal::MissingName)?;
+        // An unverified caller must not learn that two names are one customer's.
+        if companions.contains(&member.customer.id) && new.verification(context.actor()) == Verification::Verified {
+            return Err(BadInput::SameNameInParty.into());
+        }
+        context.work.suppose_customer(&member.customer);
+        found.push(member);
+    }
+    context.work = before;
+    for member in found.iter().filter(|member| member.is_new) {
+        context.work.expect_no_history(&member.customer.reference());
+    }
+    let members: Vec<_> = party.iter().map(|new| (new.id.clone(), new.customer.phone.clone())).collect();
+    for new in party.iter_mut() {
+        let together: Vec<_> = members.iter().filter(|(_, phone)| *phone == new.customer.phone).collect();
+        if let Source::Single { party, .. } = &mut new.source {
+            *party = (together.len() > 1).then(|| together[0].0.clone());
+        }
+    }
+    let contacts = party.iter().map(|new| new.customer.clone()).collect();
+    context.work.load(Needs { contacts, ..Needs::default() }).await?;
+    Ok(found)
+}
+
+/// Decides each member's booking as if those before it had been saved. Their days and names must have been loaded.
 pub(crate) async fn decide_party<'a>(
     context: &mut CallContext<'a>,
     mut party: Vec<NewBooking<'a>>,
@@ -100,13 +173,14 @@ pub(crate) async fn decide_party<'a>(
     if party.len() == 1 {
         return Ok(vec![decide_new(context, party.remove(0)).await?]);
     }
+    let customers = find_party(context, &mut party).await?;
     let before = context.work.clone();
     let mut decided = vec![];
-    for new in &party {
-        match lifecycle(context, CustomerIdentity::of(&new.customer).as_ref())?.create(new.clone()) {
+    for (new, customer) in party.iter().zip(&customers) {
+        match lifecycle(context, Some(&new.customer), proxy_of(context, Some(customer)))?.create(new.clone()) {
             Ok(transition) => {
                 context.work.suppose(transition.booking()).await?;
-                decided.push(Decided { old: None, transition });
+                decided.push(Decided { old: None, transition, customer: Some(customer.clone()) });
             }
             Err(Refused { refusal: refusal @ (Refusal::CustomerBusy | Refusal::NeedsFirst { .. }), .. }) => {
                 return Err(Refusal::ForPartyMember { name: new.customer.name.clone(), refusal: refusal.into() }.into());
@@ -116,8 +190,8 @@ pub(crate) async fn decide_party<'a>(
                 context.work = before;
                 let has_room_for_some = !decided.is_empty() && refusal.code() == "slot_taken";
                 let refusal = if has_room_for_some { Refusal::RoomFor { people: decided.len() } } else { refusal };
-                let first = CustomerIdentity::of(&party[0].customer);
-                let query = lifecycle(context, first.as_ref())?.party_query(&party[0], party.len() - 1)?;
+                let first = lifecycle(context, Some(&party[0].customer), proxy_of(context, customers.first()))?;
+                let query = first.party_query(&party[0], party.len() - 1)?;
                 return Err(Failure::Refused(refusal, Some(alternatives(context, &query, new.wall).await?)));
             }
         }
@@ -134,7 +208,12 @@ pub async fn decide(
     let command = context.call.caller.confine(booking, command)?;
     let customer = command.customer(booking);
     let days_to_write = booking.uses().iter().map(|used| used.busy.during.days()).collect();
-    let mut needs = needs_with_record(context, None, customer.as_ref());
+    let mut needs = needs_for_start(context, None, context.proxy.as_ref());
+    needs.contacts.push(customer.clone());
+    // Staff's view of the booking shows her note.
+    if context.actor() == Actor::Staff {
+        needs.customers.extend(customer.id.clone());
+    }
     if let Some(date) = command.date(booking, context.business) {
         // Marking a booking depends on its own date, even if that date is far outside those that can be booked.
         let is_a_mark = matches!(command, Command::Mark(_) | Command::MarkPart { .. });
@@ -143,15 +222,13 @@ pub async fn decide(
     }
     context.work.load(Needs { days_to_write, ..needs }).await?;
     let mut rng = context.rng.fork();
-    let outcome = lifecycle(context, customer.as_ref())?.apply(booking, command, &mut rng);
+    let outcome = lifecycle(context, Some(&customer), proxy_of(context, None))?.apply(booking, command, &mut rng);
     conclude(context, Some(booking), outcome).await
 }
 
-#[expect(clippy::disallowed_methods)]
 pub async fn save(context: &mut CallContext<'_>, decided: Decided) -> Result<Transition, Fault> {
-    let Decided { old, transition } = decided;
-    bookings::put(&mut context.work, context.business, old.as_ref(), &transition).await?;
-    note_outcome(context, &transition);
+    store(context, &decided).await?;
+    let Decided { old, transition, .. } = decided;
     // A new block or file skips cancelled bookings when it looks for conflicts, so a restored booking is judged here.
     let booking = transition.booking();
     if old.is_some_and(|old| !old.status.is_active()) && booking.is_upcoming(context.now) {
@@ -162,10 +239,27 @@ pub async fn save(context: &mut CallContext<'_>, decided: Decided) -> Result<Tra
 }
 
 /// Saves one of many steps. Returns false if the transaction is full, and then nothing more may be saved.
-#[expect(clippy::disallowed_methods)]
 pub async fn save_if_room(context: &mut CallContext<'_>, decided: &Decided) -> Result<bool, Fault> {
+    let so_far = context.work.writes.clone();
+    store(context, decided).await?;
+    Ok(context.work.writes.keep_if_room(so_far, 0))
+}
+
+#[expect(clippy::disallowed_methods)]
+async fn store(context: &mut CallContext<'_>, decided: &Decided) -> Result<(), Fault> {
     note_outcome(context, decided);
-    bookings::put_if_room(&mut context.work, context.business, decided.old.as_ref(), &decided.transition).await
+    if let Some(Identified { customer, .. }) = &decided.customer {
+        customers::put_for_a_booking(&mut context.work, customer).await?;
+    }
+    // The step was allowed because this number acts for her and is not barred, so neither may have changed.
+    if let Some(proxy) = proxy_of(context, decided.customer.as_ref()).cloned() {
+        phone_records::check_unchanged(&mut context.work, &proxy);
+        let id = decided.booking().customer.id.as_ref();
+        if let Some(customer) = id.and_then(|id| context.work.current_customer(id)).cloned() {
+            customers::put(&mut context.work, ChangeKind::CustomerSet, &customer).await?;
+        }
+    }
+    bookings::put(&mut context.work, context.business, decided.old.as_ref(), &decided.transition).await
 }
 
 /// Has the log say so if the step leaves something for staff to approve.
@@ -186,17 +280,10 @@ pub(crate) fn needs_for_start(context: &CallContext, date: Option<NaiveDate>, ph
     Needs { days: Vec::from_iter(days), phones: Vec::from_iter(phone.cloned()), ..Needs::default() }
 }
 
-/// As [`needs_for_start`], with the customer's own record too.
-fn needs_with_record(context: &CallContext, date: Option<NaiveDate>, customer: Option<&CustomerIdentity>) -> Needs {
-    let phone = customer.and_then(|customer| customer.phone.as_ref());
-    Needs { customers: Vec::from_iter(customer.cloned()), ..needs_for_start(context, date, phone) }
-}
-
-/// The records of the customers of `bookings`. Loading them together saves a round trip for each booking of a batch.
+/// What is known of the customers of `bookings`. Loading that together saves a round trip for each booking of a batch.
 pub(crate) fn needs_for_customers(bookings: &[Stored<Booking>]) -> Needs {
-    let customers: Vec<_> = bookings.iter().filter_map(|booking| CustomerIdentity::of(&booking.customer)).collect();
-    let phones = customers.iter().filter_map(|customer| customer.phone.clone()).collect();
-    Needs { phones, customers, ..Needs::default() }
+    let contacts: Vec<Contact> = bookings.iter().map(|booking| booking.customer.clone()).collect();
+    Needs { customers: contacts.iter().filter_map(|it| it.id.clone()).collect(), contacts, ..Needs::default() }
 }
 
 /// Staff may book any date, so only that date is loaded. For other callers the bookable dates around it are loaded,
@@ -212,14 +299,20 @@ fn bookable_dates_near(context: &CallContext, date: NaiveDate) -> Dates {
 
 fn lifecycle<'a, 'c>(
     context: &'c CallContext<'a>,
-    customer: Option<&CustomerIdentity>,
+    contact: Option<&Contact>,
+    proxy: Option<&Phone>,
 ) -> Result<Lifecycle<'a, 'c>, Fault> {
+    let mut customer = contact.map_or(Ok(CustomerState::UNKNOWN), |contact| context.work.customer_state(contact))?;
+    if let Some(proxy) = proxy {
+        customer.is_by_proxy = true;
+        customer.is_barred |= context.work.phone_state(proxy)?.is_barred;
+    }
     Ok(Lifecycle {
         business: context.business,
         diary: context.work.diary(),
         now: context.now,
         actor: context.actor(),
-        customer: customer.map_or(Ok(CustomerState::UNKNOWN), |customer| context.work.customer_state(customer))?,
+        customer,
     })
 }
 
@@ -230,7 +323,7 @@ async fn conclude(
     outcome: Result<Transition, Refused<'_>>,
 ) -> Result<Decided, Failure> {
     let Refused { mut refusal, wanted } = match outcome {
-        Ok(transition) => return Ok(Decided { old: old.cloned(), transition }),
+        Ok(transition) => return Ok(Decided { old: old.cloned(), transition, customer: None }),
         Err(refused) => refused,
     };
     // A professional is not told what is in the way, because it may be a colleague's booking.

@@ -2,6 +2,7 @@
 
 use chrono::NaiveDate;
 use rand::rngs::StdRng;
+use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::access::quota::{AllowanceReached, Quota};
 use slotkeeper_rules::audit::{CallSummary, Outcome};
 use slotkeeper_rules::base::id::BookingId;
@@ -16,6 +17,7 @@ use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_nee
 use slotkeeper_store::{BusinessStore, Fault, Needs, QuotaCount, Stored, StoredConfig, UnitOfWork, alerts, quotas};
 
 use crate::notes::RoomForNotes;
+use crate::on_record::WantedRecords;
 use crate::personal::{Detail, Personal};
 use crate::{Call, Failure, World, view};
 
@@ -33,6 +35,9 @@ pub struct CallContext<'a> {
     /// What the log will say of the call. An operation adds the booking or the masked number that it was about.
     pub summary: CallSummary,
     pub notes: RoomForNotes,
+    pub records: WantedRecords,
+    /// The caller's number, once it has reached a booking as one of the customer's `other_phones`.
+    pub(crate) proxy: Option<Phone>,
 }
 
 impl<'a> CallContext<'a> {
@@ -57,7 +62,19 @@ impl<'a> CallContext<'a> {
             phone: None,
         };
         let work = config.start_work(store, now);
-        Self { call, config, business, store, work, now, rng: world.rng(), summary, notes: RoomForNotes::default() }
+        Self {
+            call,
+            config,
+            business,
+            store,
+            work,
+            now,
+            rng: world.rng(),
+            summary,
+            notes: RoomForNotes::default(),
+            records: WantedRecords::default(),
+            proxy: None,
+        }
     }
 
     pub fn actor(&self) -> Actor {
@@ -130,8 +147,38 @@ impl<'a> CallContext<'a> {
         self.booking_with(typed, may_see, Needs::default()).await
     }
 
+    /// As [`Self::booking`], for a booking that is under the `claimed` number, or whose customer that number acts for. With no
+    /// number claimed, any booking is found. `needs` are loaded in the same round trip.
+    pub async fn claimed_booking(
+        &mut self,
+        typed: &str,
+        claimed: Option<&Claimed>,
+        needs: Needs,
+    ) -> Result<Stored<Booking>, Failure> {
+        let found = self.booking_with(typed, |_| true, needs).await;
+        let Some(claimed) = claimed else { return found };
+        match found {
+            Ok(booking) if claimed.owns(&booking) => return Ok(booking),
+            Ok(booking) => {
+                self.work.load_customers(Vec::from_iter(booking.customer.id.clone())).await?;
+                let customer = booking.customer.id.as_ref().and_then(|id| self.work.current_customer(id));
+                if customer.is_some_and(|customer| claimed.acts_for(customer)) {
+                    self.proxy = Some(claimed.phone().clone());
+                    return Ok(booking);
+                }
+            }
+            Err(Failure::Refused(..)) => {}
+            Err(fault) => return Err(fault),
+        }
+        Err(if claimed.other.is_some() { Refusal::OtherCallersBooking } else { Refusal::NoBooking }.into())
+    }
+
+    pub(super) async fn fill_records(&mut self) -> Result<(), Fault> {
+        self.records.fill(&mut self.work, &self.notes, self.call.caller.staff.is_some()).await
+    }
+
     /// As [`Self::booking`], loading `needs` in the same round trip.
-    pub(crate) async fn booking_with(
+    async fn booking_with(
         &mut self,
         typed: &str,
         may_see: impl Fn(&Booking) -> bool,

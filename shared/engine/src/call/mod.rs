@@ -5,6 +5,7 @@ pub(crate) mod context;
 pub(crate) mod failure;
 pub(crate) mod host;
 pub mod notes;
+pub mod on_record;
 pub(crate) mod operation;
 pub(crate) mod problem;
 pub(crate) mod receipt;

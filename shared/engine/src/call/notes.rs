@@ -27,8 +27,20 @@ pub struct RoomForNotes(AtomicUsize);
 impl RoomForNotes {
     /// Takes room for the notes of `booking`, and says whether they all fit.
     pub fn take(&self, booking: &Booking) -> bool {
-        let bytes = serde_json::json!(booking.customer.notes).to_string().len();
+        self.take_text(&booking.customer.notes)
+    }
+
+    fn take_text(&self, text: &str) -> bool {
+        let bytes = serde_json::json!(text).to_string().len();
         self.0.fetch_add(bytes, Ordering::Relaxed) + bytes <= MAX_BYTES
+    }
+
+    /// As [`Self::show`], for staff's note on a customer.
+    pub fn show_text(&self, text: String) -> String {
+        if self.take_text(&text) || text.chars().nth(SHORT_CHARACTERS).is_none() {
+            return text;
+        }
+        text.chars().take(SHORT_CHARACTERS).chain(['…']).collect()
     }
 
     /// Gives all of the booking's notes while there is room, and after that only their start.

@@ -37,7 +37,7 @@ pub trait Operation: DeserializeOwned + JsonSchema + Send + 'static {
     const ACCESS: Access;
     /// False for the calls that repair the stored business file. If that file cannot be read, they get a blank business.
     const NEEDS_FILE: bool = true;
-    type Output: Serialize;
+    type Output: Serialize + Send;
 
     /// Loads, decides, and notes any writes in the context's unit of work. It runs again after a lost race,
     /// so it must have no other effect.
@@ -92,11 +92,13 @@ const fn access_of_the_loop(write_mode: WriteMode, allowed: Allowed) -> Access {
     let change = shelves::LOG_CALL.gets(&[Shelf::FileRevision, Shelf::Business]);
     // Staff may give an idempotency key, whose receipt is then looked up. A tool takes none.
     let change = if matches!(allowed, Allowed::Roles(_)) { change } else { change.gets(&[Shelf::Receipts]) };
-    match write_mode {
+    let access = match write_mode {
         WriteMode::NoChanges => shelves::LOG_CALL,
         WriteMode::Changes | WriteMode::SeldomChanges => change,
         WriteMode::ChangesAlone => change.gets(&[Shelf::Log]),
-    }
+    };
+    // The loop fills in the customer's note on any booking that it shows to staff.
+    if matches!(allowed, Allowed::Roles(_)) { access } else { access.and(shelves::SHOW_BOOKINGS) }
 }
 
 fn decide<'t, T: Operation>(context: &'t mut CallContext<'_>) -> BoxFuture<'t, Result<Reply, Failure>> {
@@ -106,6 +108,8 @@ fn decide<'t, T: Operation>(context: &'t mut CallContext<'_>) -> BoxFuture<'t, R
             Allowed::Roles(_) => arguments::read_from_a_model(given, context.business)?,
             Allowed::Desk(_) | Allowed::Staff => arguments::read(given)?,
         };
-        Ok(Reply::success(&operation.decide(context).await?)?)
+        let output = operation.decide(context).await?;
+        context.fill_records().await?;
+        Ok(Reply::success(&output)?)
     })
 }

@@ -6,14 +6,16 @@ use slotkeeper_rules::base::id::MessageId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::message::{Message, Words};
-use slotkeeper_store::{messages, quotas};
+use slotkeeper_store::{Needs, messages, quotas};
 
 use crate::{CallContext, Failure};
 
 /// How many of a number's latest messages are checked for the same words.
 const MAX_COMPARED: usize = 5;
 
-/// Stores a message, unless it repeats a recent one. If it names a booking, that must be under the `claimed` number.
+/// Stores a message, unless it repeats a recent one. If it names a booking, the `claimed` number must reach it.
+///
+/// If a verified caller gave another number, the message stays under their own, and staff are asked to ring the other.
 pub async fn leave(
     context: &mut CallContext<'_>,
     claimed: &Claimed,
@@ -22,7 +24,6 @@ pub async fn leave(
     booking_id: Option<&str>,
 ) -> Result<(), Failure> {
     claimed.check_is_someones()?;
-    claimed.check_uncontradicted()?;
     let store = context.store;
     let call = context.call;
     let phone = claimed.phone();
@@ -32,14 +33,18 @@ pub async fn leave(
         async { Ok::<_, Failure>(futures::try_join!(count, messages::from_phone(store, phone, MAX_COMPARED))?) };
     let booking = async {
         let Some(id) = booking_id else { return Ok(None) };
-        Ok(Some(context.booking(id, |booking| claimed.owns(booking)).await?.id.clone()))
+        let mut own = claimed.clone();
+        own.other = None;
+        Ok(Some(context.claimed_booking(id, Some(&own), Needs::default()).await?.id.clone()))
     };
     let ((count, earlier), booking) = futures::try_join!(earlier, booking)?;
     context.check_quota(count.as_ref()).await?;
+    let mut words = Words::new(name, phone.clone(), text, &mut context.rng);
+    words.ring_back = claimed.other.clone();
     let message = Message {
         id: MessageId::random(&mut context.rng),
         at: context.now,
-        words: Some(Words::new(name, phone.clone(), text, &mut context.rng)),
+        words: Some(words),
         verification: claimed.verification,
         through: (claimed.verification == Verification::Unverified).then(|| call.actor.clone()),
         booking,

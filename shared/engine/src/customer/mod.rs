@@ -1,8 +1,12 @@
 //! Decisions about customers, shared by the tools and the staff actions.
 
+pub mod belongings;
+pub mod change;
 pub mod history;
+pub mod identify;
 pub mod messages;
-pub mod phone_record;
+pub mod numbers;
 pub mod profile;
+pub mod review;
 pub mod search;
 pub mod waitlist;

@@ -38,6 +38,7 @@ pub async fn join(
     date: NaiveDate,
     window: Window,
 ) -> Result<Joined, Failure> {
+    claimed.check_uncontradicted()?;
     RuleSet::Customer.check_date(context.business, context.now, date)?;
     let store = context.store;
     let call = context.call;
@@ -55,7 +56,7 @@ pub async fn join(
     let criteria = WaitlistCriteria::of(query, date, window.clone());
     let availability = context.availability(RuleSet::Customer);
     let free_now =
-        criteria.times(&availability, CustomerLimits::new(&name, claimed.verification, customer.active, None));
+        criteria.times(&availability, CustomerLimits::new(None, &name, claimed.verification, customer.active, None));
     let is_hopeless = free_now.is_empty()
         && search::slots(availability, query, date, &window).is_err_and(|why| why != Shortage::Full);
 

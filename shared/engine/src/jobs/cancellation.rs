@@ -42,6 +42,8 @@ impl CancelBookings<'_> {
         };
         let mut later = bookings::of_series(context.store, series, first.plan.start()).await?;
         later.retain(|it| it.id != first.id && it.status.is_active() && context.call.caller.reaches(it));
+        // Format 2 left a booking in its series when it was edited to another customer.
+        later.retain(|it| it.customer.is_same_customer(&first.customer));
         later.retain(|it| self.only.as_ref().is_none_or(|only| only.contains(&it.id)));
         Ok(later.into_iter().map(|booking| booking.id).collect())
     }

@@ -6,6 +6,7 @@
 
 pub mod cancellation;
 pub mod class_session;
+pub mod customer_change;
 pub mod erasure;
 pub mod flood;
 pub mod series;
@@ -60,7 +61,7 @@ pub struct Tally {
     pub cancelled: usize,
     pub moved: usize,
     pub erased: usize,
-    /// Staff's notes on customers. A bar counts as one.
+    /// Staff's notes on customers. A number's own record, such as its bar, counts as one.
     pub notes: usize,
     pub messages: usize,
     pub waitlist_entries: usize,

@@ -6,7 +6,7 @@ mod pager;
 use std::collections::BTreeMap;
 
 use slotkeeper_rules::access::quota::AllowanceReached;
-use slotkeeper_rules::base::id::{BookingId, CalendarId, HolidayId, MessageId, StaffId};
+use slotkeeper_rules::base::id::{BookingId, CalendarId, CustomerId, HolidayId, MessageId, StaffId};
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::calendars::holiday::Holiday;
@@ -18,6 +18,7 @@ use self::pager::{Bookmarks, List, Pager};
 use crate::booking::steps;
 use crate::cursor::{Cursor, PAGE_SIZE};
 use crate::customer::messages;
+use crate::customer::review::{self, ToReview};
 use crate::{CallContext, Failure};
 
 /// The action that takes this listing's cursor. The action `day` gives its first page too.
@@ -40,6 +41,7 @@ pub struct PendingItems<'a> {
 
     // The rest are only on the first page.
     pub conflicts: Vec<InConflict>,
+    pub customers: ToReview,
     pub holidays: Vec<Holiday<'a>>,
     pub calendars_failing: Vec<(CalendarId, StaffId, CalendarStatus)>,
     pub allowances_reached: Vec<AllowanceReached>,
@@ -58,19 +60,25 @@ pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> 
     let max_conflicts = if is_first_page { MAX_CONFLICTS } else { 0 };
     // Every waiting booking is read. They are stored in order of time, so any one page of them could leave out a whole
     // kind, or all of one professional's.
-    let (waiting, inbox, allowances_reached, unmet, conflicts, stored_holidays, calendars_failing, outbox) = futures::try_join!(
-        bookings::awaiting_staff(store, None, usize::MAX),
-        slotkeeper_store::messages::inbox(store, if is_professional { 0 } else { usize::MAX }),
-        alerts::on(store, today),
-        prerequisites::unmet(store, business, context.now, max_unmet, |booking| caller.reaches(booking)),
-        conflicts::list(&mut context.work, business, max_conflicts, |booking| caller.reaches(booking)),
-        slotkeeper_store::holidays::current(store, context.config),
-        calendars::failing(store),
-        outbox::progress(store),
-    )?;
+    let now = context.now;
+    let to_review = async {
+        if is_first_page && !is_professional { review::list(store, now).await } else { Ok(ToReview::default()) }
+    };
+    let (customers, waiting, inbox, allowances_reached, unmet, conflicts, stored_holidays, calendars_failing, outbox) =
+        futures::try_join!(
+            to_review,
+            bookings::awaiting_staff(store, None, usize::MAX),
+            slotkeeper_store::messages::inbox(store, if is_professional { 0 } else { usize::MAX }),
+            alerts::on(store, today),
+            prerequisites::unmet(store, business, context.now, max_unmet, |booking| caller.reaches(booking)),
+            conflicts::list(&mut context.work, business, max_conflicts, |booking| caller.reaches(booking)),
+            slotkeeper_store::holidays::current(store, context.config),
+            calendars::failing(store),
+            outbox::progress(store),
+        )?;
 
     let texts_capped = outbox.value.cap_told_on == Some(today);
-    let mut items = PendingItems { conflicts, texts_capped, ..PendingItems::default() };
+    let mut items = PendingItems { conflicts, customers, texts_capped, ..PendingItems::default() };
     if is_first_page {
         items.holidays = holidays::undecided(context, &stored_holidays).await?;
         items.calendars_failing = calendars_failing;
@@ -111,9 +119,10 @@ pub enum DismissedItem {
     Booking(Box<Transition>),
     Message(MessageId),
     Holiday(HolidayId),
+    Duplicate(CustomerId),
 }
 
-/// Takes the possible holiday, message or booking whose id was `typed` off its list. A booking is kept as it is.
+/// Takes the possible holiday or duplicate, message or booking whose id was `typed` off its list. A booking is kept as it is.
 pub async fn dismiss(
     context: &mut CallContext<'_>,
     typed: &str,
@@ -127,6 +136,10 @@ pub async fn dismiss(
     if let Some(id) = MessageId::parse(typed).filter(|_| context.call.caller.staff.is_none()) {
         messages::dismiss(context, &id).await?;
         return Ok(DismissedItem::Message(id));
+    }
+    if let Some(id) = CustomerId::parse(typed).filter(|_| context.call.caller.staff.is_none()) {
+        review::dismiss(context, &id).await?;
+        return Ok(DismissedItem::Duplicate(id));
     }
     Ok(DismissedItem::Booking(steps::change_by_id(context, typed, if_revision, Command::Dismiss).await?.into()))
 }

@@ -6,6 +6,7 @@ use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
 use rand::RngExt;
 use slotkeeper_rules::audit::{Chain, ChangeKind};
+use slotkeeper_rules::base::email;
 use slotkeeper_rules::base::id::EndpointId;
 use slotkeeper_rules::base::limits::MAX_ENDPOINTS;
 use slotkeeper_rules::base::phone::Phone;
@@ -53,8 +54,7 @@ pub async fn add_webhook(
 }
 
 pub async fn add_email(context: &mut CallContext<'_>, address: String) -> Result<EndpointId, Failure> {
-    let is_one = address.matches('@').count() == 1 && !address.contains([' ', ',', ';', '\n', '<']);
-    if !is_one || address.starts_with('@') || address.ends_with('@') {
+    if !email::is_address(&address) {
         return Err(BadInput::NotAnEmailAddress.into());
     }
     add(context, Target::Email { address }).await

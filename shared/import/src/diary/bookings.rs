@@ -8,7 +8,7 @@ use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
-use slotkeeper_store::{Fault, conflicts};
+use slotkeeper_store::{Fault, Needs, conflicts};
 
 use super::existing::{Admission, ExistingBookings};
 use super::lookalikes::Candidates;
@@ -36,10 +36,13 @@ pub async fn add_rows(
     let readable: Vec<_> = rows.iter().flatten().collect();
     let mut existing = ExistingBookings::load(context, &readable).await?;
     if dry_run {
+        let names = readable.iter().map(|row| row.customer()).collect();
+        context.work.load(Needs { names, ..Needs::default() }).await?;
         existing.load_other_visits(context, &readable).await?;
         check(context, existing, rows, supposed).await
     } else {
-        context.work.load_to_add(readable.iter().take(MAX_ADDED).map(|row| row.customer()).collect()).await?;
+        let names = readable.iter().take(MAX_ADDED).map(|row| row.customer()).collect();
+        context.work.load_to_add(Needs { names, ..Needs::default() }).await?;
         add(context, existing, rows).await
     }
 }
@@ -114,10 +117,12 @@ async fn check(
         }
         match admission {
             Admission::New(decided) => {
-                let booking = decided.booking();
-                context.work.suppose(booking).await?;
+                // A new customer's id is not kept in a dry run, so her later rows must know her by name.
+                let mut booking = decided.booking().clone();
+                booking.customer.id.take_if(|id| context.work.customer(id).is_none());
+                context.work.suppose(&booking).await?;
                 if !booking.uses().is_empty() {
-                    supposed.push(booking.clone());
+                    supposed.push(booking);
                 }
             }
             Admission::Present { parts, .. } if !parts.is_empty() => result.kept_parts = parts,

@@ -1,79 +1,172 @@
-//! Checks or adds one call's clients, with their notes and bars. A client whom staff already have a record of is left alone.
+//! Checks or adds one call's clients.
+//!
+//! A client who is known already gains only what her record lacks. If staff or an earlier list have recorded her, her note and bar
+//! stay as they are too, since staff may have changed them since.
 
+use slotkeeper_engine::customer::{identify, numbers};
 use slotkeeper_engine::{CallContext, Failure};
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::country::Country;
+use slotkeeper_rules::base::id::CustomerId;
+use slotkeeper_rules::base::limits::{MAX_CUSTOMER_NOTE, MAX_FURTHER_PHONES, MAX_NAME, MAX_OTHER_NAMES};
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
-use slotkeeper_rules::customer::phone_record::PhoneRecord;
-use slotkeeper_store::{Needs, phone_records};
+use slotkeeper_rules::customer::record::{Customer, join_notes};
+use slotkeeper_store::{Needs, customers};
 
 use crate::wire::result::{Imported, RowOutcome, RowResult};
 use crate::wire::row::{ClientRow, MAX_ADDED, MAX_ROWS};
 
-/// Adds as many of `clients` as one transaction holds. A dry run adds nothing, and says what would become of every client.
+/// A row whose texts have been checked, and whose numbers have been read.
+struct Client<'a> {
+    row: &'a ClientRow,
+    /// The name is empty for a row that is only about its number.
+    identity: CustomerIdentity,
+    other_phones: Vec<Phone>,
+    spare_phones: Vec<Phone>,
+    exported_id: Option<CustomerId>,
+}
+
+/// Adds as many of `rows` as one transaction holds. A dry run adds nothing, and says what would become of every client.
 pub async fn add_clients(
     context: &mut CallContext<'_>,
-    clients: &[ClientRow],
+    rows: &[ClientRow],
     dry_run: bool,
 ) -> Result<Imported, Failure> {
     context.config.check_upgraded()?;
-    if clients.len() > MAX_ROWS {
+    if rows.len() > MAX_ROWS {
         return Err(BadInput::TooManyRows { argument: "clients".into(), max: MAX_ROWS }.into());
     }
-    let checked: Vec<_> = clients.iter().map(|client| (client, check(client, context.business.country))).collect();
-    let customers = checked.iter().filter_map(|(client, phone)| {
-        Some(CustomerIdentity { name: client.customer_name.clone(), phone: Some(phone.clone().ok()?) })
-    });
-    let phones = customers.clone().filter_map(|customer| customer.phone).collect();
-    context.work.load(Needs { phones, ..Needs::default() }).await?;
+    let clients: Vec<_> = rows.iter().map(|row| Client::read(row, context.business.country)).collect();
+    let needs = |count: usize| {
+        let clients = || clients.iter().flatten().take(count);
+        Needs {
+            names: clients().map(|client| client.identity.clone()).collect(),
+            phones: clients().filter_map(|client| client.identity.phone.clone()).collect(),
+            customers: clients().filter_map(|client| client.exported_id.clone()).collect(),
+            ..Needs::default()
+        }
+    };
+    context.work.load(needs(MAX_ROWS)).await?;
     if !dry_run {
-        context.work.load_to_add(customers.take(MAX_ADDED).collect()).await?;
+        context.work.load_to_add(needs(MAX_ADDED)).await?;
     }
 
     let mut results = vec![];
-    let mut written = vec![];
-    for (client, phone) in checked {
-        let phone = match phone {
-            // A transaction can write an item only once, so a second client with this number waits for the next call.
-            Ok(phone) if written.contains(&phone) => break,
-            Ok(phone) => phone,
-            Err(refusal) => {
-                results.push(RowResult::refused(&refusal));
-                continue;
-            }
+    for client in &clients {
+        let so_far = context.work.writes.clone();
+        let outcome = match client {
+            Ok(client) => add(context, client, dry_run).await,
+            Err(refusal) => Err(refusal.clone().into()),
         };
-        let stored = context.work.phone_record(&phone)?.map(|stored| stored.value.clone());
-        let mut record = stored.unwrap_or_else(|| PhoneRecord::new(phone.clone(), &mut context.rng));
-        if record.knows(&client.customer_name) {
-            results.push(RowResult::of(RowOutcome::Present));
-            continue;
+        if !context.work.writes.keep_if_room(so_far, 0) {
+            break;
         }
-        if let Err(refusal) = record.add_note(&client.customer_name, client.note.as_deref().unwrap_or_default()) {
-            results.push(RowResult::refused(&refusal));
-            continue;
-        }
-        record.is_barred |= client.barred;
-        if !dry_run {
-            if !phone_records::put_if_room(&mut context.work, ChangeKind::CustomerSet, &phone, &record).await? {
-                break;
-            }
-            written.push(phone);
-        }
-        results.push(RowResult::of(RowOutcome::Added));
+        results.push(match outcome {
+            Ok(outcome) => RowResult::of(outcome),
+            Err(Failure::Refused(refusal, _)) => RowResult::refused(&refusal),
+            Err(fault) => return Err(fault),
+        });
     }
     Ok(Imported { results, supposed: vec![] })
 }
 
-/// Checks the client's name, note and number, and gives the number.
-fn check(client: &ClientRow, country: Country) -> Result<Phone, Refusal> {
-    check_customer_name(&client.customer_name)?;
-    for (column, text, max) in [("name", Some(&client.customer_name), 100), ("note", client.note.as_ref(), 2000)] {
-        if text.is_some_and(|text| text.chars().count() > max) {
-            return Err(BadInput::CellTooLong { column, max }.into());
+async fn add(context: &mut CallContext<'_>, client: &Client<'_>, dry_run: bool) -> Result<RowOutcome, Failure> {
+    let row = client.row;
+    let mut is_recorded = false;
+    let mut has_changed = false;
+    if !client.identity.name.is_empty() {
+        let given = if row.verified == Some(false) { Verification::Unverified } else { Verification::Verified };
+        let found = identify::by_name(context, &client.identity, given, None)?;
+        let mut customer = found.customer;
+        if let Some(id) = client.exported_id.as_ref().filter(|id| found.is_new && context.work.customer(id).is_none()) {
+            customer.id = id.clone();
+        }
+        // An export of this very diary has nothing to add to her.
+        is_recorded = customer.is_noted || (!found.is_new && client.exported_id.as_ref() == Some(&customer.id));
+        client.add_to(&mut customer, is_recorded)?;
+        has_changed = context.work.customer(&customer.id) != Some(&customer);
+        if has_changed && dry_run {
+            context.work.suppose_customer(&customer);
+        } else if has_changed {
+            customers::put(&mut context.work, ChangeKind::CustomerSet, &customer).await?;
         }
     }
-    Phone::parse(&client.customer_phone, country)
+    if let Some(phone) = client.identity.phone.as_ref().filter(|_| !is_recorded) {
+        let old = numbers::record_of(context, phone)?;
+        let mut new = old.clone();
+        new.is_barred |= row.barred;
+        new.wants_no_texts |= row.no_texts && client.identity.name.is_empty();
+        if let Some(note) = &row.shared_note {
+            new.set_shared_note(&join_notes(old.shared_note(), note));
+        }
+        if new.clone().settled() != old.settled() {
+            has_changed = true;
+            if !dry_run {
+                numbers::update(context, phone, |number| *number = new)?;
+            }
+        }
+    }
+    Ok(if has_changed { RowOutcome::Added } else { RowOutcome::Present })
+}
+
+impl<'a> Client<'a> {
+    fn read(row: &'a ClientRow, country: Country) -> Result<Self, Refusal> {
+        let phone = Some(&row.customer_phone).filter(|typed| !typed.is_empty());
+        let phone = phone.map(|typed| Phone::parse(typed, country)).transpose()?;
+        let is_of_a_number = row.customer_name.is_empty() && phone.is_some();
+        if !(is_of_a_number && (row.barred || row.no_texts || row.shared_note.is_some()) && row.note.is_none()) {
+            check_customer_name(&row.customer_name)?;
+        }
+        if row.other_phones.len() + row.spare_phones.len() > MAX_FURTHER_PHONES {
+            return Err(BadInput::TooManyPhones { max: MAX_FURTHER_PHONES }.into());
+        }
+        if row.other_names.len() > MAX_OTHER_NAMES {
+            return Err(BadInput::TooManyNames { max: MAX_OTHER_NAMES }.into());
+        }
+        let exported_id = row.customer_id.as_deref().and_then(CustomerId::parse);
+        // Stored texts can be longer than typed ones, since they are normalised, and the upgrade and a new number join notes.
+        let growth = if exported_id.is_some() { 3 } else { 1 };
+        let names = row.other_names.iter().chain([&row.customer_name]).map(|name| ("name", name, MAX_NAME));
+        let notes = row.note.iter().chain(&row.shared_note).map(|note| ("note", note, MAX_CUSTOMER_NOTE));
+        for (column, text, max) in names.chain(notes) {
+            if text.chars().count() > max * growth {
+                return Err(BadInput::CellTooLong { column, max: max * growth }.into());
+            }
+        }
+        row.other_names.iter().try_for_each(|name| check_customer_name(name))?;
+        let read = |typed: &String| Phone::of_someone(typed, country);
+        Ok(Self {
+            row,
+            identity: CustomerIdentity { name: row.customer_name.clone(), phone },
+            other_phones: row.other_phones.iter().map(read).collect::<Result<_, _>>()?,
+            spare_phones: row.spare_phones.iter().map(read).collect::<Result<_, _>>()?,
+            exported_id,
+        })
+    }
+
+    fn add_to(&self, customer: &mut Customer, is_recorded: bool) -> Result<(), Refusal> {
+        let row = self.row;
+        if let (None, Some(email)) = (&customer.email, &row.email) {
+            customer.set_email(email)?;
+        }
+        customer.language = customer.language.or(row.language);
+        if row.no_texts && !(is_recorded && self.exported_id.is_some()) {
+            customer.wants_texts.get_or_insert(false);
+        }
+        if customer.spare_phones.is_empty() {
+            customer.spare_phones = self.spare_phones.clone();
+        }
+        if !is_recorded {
+            customer.set_note(&join_notes(&customer.note, row.note.as_deref().unwrap_or_default()));
+            customer.other_phones.extend(self.other_phones.iter().cloned());
+            customer.other_names.extend(row.other_names.iter().cloned());
+            customer.is_noted = true;
+            customer.made_by = None;
+        }
+        customer.settle()
+    }
 }

@@ -78,7 +78,7 @@ impl ExistingBookings {
         let needs = Needs {
             days: active().map(|row| days_needed(context.business, Dates::single(row.wall.date()))).collect(),
             phones: active().filter_map(|row| Some(row.phone.as_ref()?.phone.clone())).collect(),
-            customers: active().map(|row| row.customer()).collect(),
+            names: active().map(|row| row.customer()).collect(),
             ..Needs::default()
         };
         let store = context.store;
@@ -107,14 +107,14 @@ impl ExistingBookings {
         let rows: Vec<_> = rows.iter().filter(|row| row.sent.may_have_been_joined() && !is_found(row)).collect();
         // The visit may have been imported before the file or the client list had the customer's number.
         let customers_of = |row: &ParsedRow| [row.customer(), CustomerIdentity { phone: None, ..row.customer() }];
-        let customers = rows.iter().flat_map(|row| customers_of(row)).collect();
-        context.work.load(Needs { customers, ..Needs::default() }).await?;
+        let names = rows.iter().flat_map(|row| customers_of(row)).collect();
+        context.work.load(Needs { names, ..Needs::default() }).await?;
 
         let mut ids = BTreeSet::new();
         for row in rows {
             let start = context.business.zone.reaching(row.wall);
             for customer in customers_of(row) {
-                let listed = context.work.customer(&customer)?.into_iter().flat_map(|record| &record.bookings);
+                let listed = context.work.history_by_name(&customer)?.into_iter().flat_map(|history| &history.bookings);
                 let (upcoming, mut others): (Vec<_>, Vec<_>) =
                     listed.filter(|it| it.parts.len() > 1).partition(|it| it.is_upcoming(context.now));
                 others.retain(|visit| visit.parts.iter().any(|part| row.service_ids().any(|id| *id == part.service)));

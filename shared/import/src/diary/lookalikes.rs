@@ -28,8 +28,8 @@ impl Candidates {
         if !is_upcoming || row.sent.exported_id().is_some() {
             return Ok(vec![]);
         }
-        let record = context.work.customer_state(&row.customer())?.record;
-        let upcoming = record.into_iter().flat_map(|it| &it.bookings).filter(|it| it.is_upcoming(context.now));
+        let history = context.work.history_by_name(&row.customer())?;
+        let upcoming = history.into_iter().flat_map(|it| &it.bookings).filter(|it| it.is_upcoming(context.now));
         // Lines with one id may have been joined in another way, so one service in common is enough for them.
         let alike = upcoming.filter(|it| {
             let mut services = it.parts.iter().map(|part| &part.service);

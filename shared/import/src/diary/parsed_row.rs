@@ -270,8 +270,9 @@ impl<'a> ParsedRow<'a> {
 
     /// Whether the row and `booking` have the same customer's name, and do not have two different numbers.
     pub fn is_for_customer_of(&self, booking: &Booking) -> bool {
-        let has_other_phone =
-            booking.customer.phone.is_some() && self.phone.as_ref().is_some_and(|it| !booking.has_phone(it));
+        let own = [&booking.customer.phone, &booking.customer.given_phone];
+        let is_hers = |phone: &Phone| own.iter().any(|own| own.as_ref() == Some(phone));
+        let has_other_phone = own[0].is_some() && self.phone.as_ref().is_some_and(|it| !it.phones().any(is_hers));
         booking.customer.is_called(&self.sent.customer_name) && !has_other_phone
     }
 

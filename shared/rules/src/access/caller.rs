@@ -10,6 +10,7 @@ use crate::base::refusal::{BadInput, Refusal};
 use crate::booking::Booking;
 use crate::booking::verification::Verification;
 use crate::business::Business;
+use crate::customer::record::Customer;
 use crate::lifecycle::{Actor, Command, Mark};
 
 /// Who is calling a tool, as the router established it.
@@ -48,8 +49,8 @@ pub enum Entrance {
 pub struct Claimed {
     pub lookup: PhoneLookup,
     pub verification: Verification,
-    /// Whether the platform says that a different number is calling.
-    contradicted: bool,
+    /// The number that the model typed, if the platform says that a different one is calling.
+    pub other: Option<Phone>,
     /// Whether the model typed the number, and probably with a digit missing or doubled. A platform's own number is
     /// never doubted.
     is_mistyped: bool,
@@ -106,7 +107,7 @@ impl Caller {
     /// Whether the caller may be told the name on `booking`. A verified caller is not told the name that a stranger
     /// booked under her number.
     pub fn may_hear_name(&self, business: &Business, booking: &Booking) -> bool {
-        booking.is_verified() || self.verified_phone(business).is_none()
+        booking.has_trusted_name() || self.verified_phone(business).is_none()
     }
 
     /// Refuses a call with no phone number from either the model or the platform.
@@ -123,21 +124,20 @@ impl Caller {
         self.check_has_phone(business, typed)?;
         let verified = self.verified_phone(business);
         let typed = typed.map(|typed| PhoneLookup::parse(typed, business.country)).transpose()?;
-        let contradicted =
-            verified.as_ref().zip(typed.as_ref()).is_some_and(|(verified, typed)| verified.phone != typed.phone);
+        let is_other = |typed: &Phone| verified.as_ref().is_some_and(|verified| verified.phone != *typed);
+        let other = typed.as_ref().map(|typed| typed.phone.clone()).filter(is_other);
         let is_mistyped = verified.is_none() && typed.as_ref().is_some_and(|typed| typed.is_doubtful);
         let lookup = verified.or(typed).ok_or(Refusal::BadPhone)?;
-        Ok(Claimed { lookup, verification: self.verification(business), contradicted, is_mistyped })
+        Ok(Claimed { lookup, verification: self.verification(business), other, is_mistyped })
     }
 
-    /// Refuses a number that is hidden, probably mistyped or not the caller's own, and an unverified one if the key
+    /// Refuses a number that is hidden or probably mistyped, and an unverified one if the key
     /// requires a caller.
     pub fn check_may_book(&self, claimed: &Claimed) -> Result<(), Refusal> {
         claimed.check_is_someones()?;
         if claimed.is_mistyped {
             return Err(Refusal::DoubtfulPhone);
         }
-        claimed.check_uncontradicted()?;
         if self.require_caller && claimed.verification == Verification::Unverified {
             Err(Refusal::NeedsCaller)
         } else {
@@ -206,7 +206,7 @@ impl Claimed {
     }
 
     pub fn check_uncontradicted(&self) -> Result<(), Refusal> {
-        if self.contradicted { Err(Refusal::OtherCaller) } else { Ok(()) }
+        if self.other.is_some() { Err(Refusal::OtherCaller) } else { Ok(()) }
     }
 
     /// Refuses to list a phone's bookings on the model's word alone.
@@ -219,6 +219,13 @@ impl Claimed {
     }
 
     pub fn owns(&self, booking: &Booking) -> bool {
-        !self.contradicted && booking.has_phone(&self.lookup)
+        self.other.is_none() && booking.has_phone(self.phone())
+    }
+
+    /// Whether this is one of `customer`'s `other_phones`, and verified. The model may have typed her own number.
+    pub fn acts_for(&self, customer: &Customer) -> bool {
+        self.verification == Verification::Verified
+            && customer.other_phones.contains(self.phone())
+            && self.other.as_ref().is_none_or(|typed| customer.has_phone(typed))
     }
 }

@@ -14,6 +14,7 @@ use crate::base::time::Instant;
 use crate::booking::plan::Plan;
 use crate::booking::request::ChangeRequest;
 use crate::booking::{Booking, By};
+use crate::business::Business;
 use crate::lifecycle::{Event, Step, Transition};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -97,6 +98,7 @@ pub enum ChangeKind {
     Declined,
     Dismissed,
     Attending,
+    Linked,
     Erased,
     Blocked,
     Unblocked,
@@ -113,6 +115,7 @@ pub enum ChangeKind {
     FeedRevoked,
     AllowanceReached,
     CustomerSet,
+    CustomersMerged,
     MessageLeft,
     SessionArranged,
     /// The business added its first calendar.
@@ -146,6 +149,7 @@ impl From<Step> for ChangeKind {
             Step::Declined => Self::Declined,
             Step::Dismissed => Self::Dismissed,
             Step::Attending => Self::Attending,
+            Step::Linked => Self::Linked,
             Step::Erased => Self::Erased,
         }
     }
@@ -172,6 +176,24 @@ pub struct Change {
     pub before: Option<RecordVersion>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub booking: Option<Facts>,
+    /// The customer's record, if this change to a booking made it. It has no entry of its own until it changes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made: Option<Made>,
+}
+
+/// A record that was made together with another's change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Made {
+    pub record: String,
+    pub digest: Digest,
+}
+
+impl Change {
+    /// Each record that the change wrote, with its digest.
+    pub fn records(&self) -> impl Iterator<Item = (&str, &Digest)> {
+        let made = self.made.iter().map(|made| (made.record.as_str(), &made.digest));
+        std::iter::once((self.record.as_str(), &self.digest)).chain(made)
+    }
 }
 
 /// A booking after the change, without the customer: for people reading the log, and for notices.
@@ -214,35 +236,33 @@ pub struct Was {
 }
 
 impl Was {
-    fn of(before: &Booking, after: &Plan) -> Self {
-        let is_alike = before.plan.has_services_of(after)
-            && before.plan.segments().zip(after.segments()).all(|(a, b)| a.staff_id == b.staff_id);
-        Self {
-            starts_at: before.plan.start(),
-            status: before.status,
-            plan: (!is_alike).then(|| before.plan.clone().into()),
-        }
+    fn of(before: &Booking, after: &Plan, business: &Business) -> Self {
+        let plan = before.plan_without_name(business);
+        let is_alike =
+            plan.has_services_of(after) && plan.segments().zip(after.segments()).all(|(a, b)| a.staff_id == b.staff_id);
+        Self { starts_at: before.plan.start(), status: before.status, plan: (!is_alike).then(|| plan.into()) }
     }
 }
 
 impl Facts {
-    pub fn of(before: Option<&Booking>, transition: &Transition) -> Self {
+    pub fn of(before: Option<&Booking>, transition: &Transition, business: &Business) -> Self {
         let after = transition.booking();
+        let plan = after.plan_without_name(business);
         Self {
             starts_at: after.plan.start(),
-            service_id: after.plan.first().service_id.clone(),
+            service_id: plan.first().service_id.clone(),
             staff_id: after.plan.first().staff_id.clone(),
             status: after.status,
             payment_status: after.payment,
             price: after.plan.price().to_string(),
             paid: after.paid.map(|paid| paid.to_string()),
-            plan: Some(after.plan.clone()).filter(|_| !transition.events().is_empty()),
+            plan: Some(plan.clone()).filter(|_| !transition.events().is_empty()),
             request: None,
             by: Some(transition.by()),
             events: transition.events().to_vec(),
             revision: Some(after.revision()),
             late: after.late,
-            was: before.map(|before| Was::of(before, &after.plan)),
+            was: before.map(|before| Was::of(before, &plan, business)),
         }
     }
 }

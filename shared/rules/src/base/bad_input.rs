@@ -126,13 +126,31 @@ pub enum BadInput {
     // Customers, reports and the log.
     #[error("Give part of a name, a number or its last four digits, or a booking id.")]
     EmptySearch,
-    #[error("Give \"note\", \"barred\", \"texts\" or, to add someone, \"customer_name\".")]
+    #[error("Give something to change, such as \"note\" or \"barred\" or, to add someone, \"customer_name\".")]
     NothingToNote,
-    #[error("One number can have notes on {max} people.")]
-    TooManyNotes { max: usize },
-    #[error("Give either \"customer_phone\" or, for a booking without one, \"booking_id\".")]
+    #[error("Say whom this is about, with \"customer_id\" or \"customer_name\".")]
+    UnclearCustomer,
+    #[error("\"email\" must be one e-mail address.")]
+    BadCustomerEmail,
+    #[error("A bar is on a number, and this customer has none.")]
+    BarNeedsPhone,
+    #[error(
+        "A customer needs a main number before others can act for her. If she has none, make one of those her main number."
+    )]
+    OtherPhonesNeedPhone,
+    #[error("A customer can have {max} numbers besides her main one. Take some off first.")]
+    TooManyPhones { max: usize },
+    #[error("A customer can have {max} names besides her main one. Take some off first.")]
+    TooManyNames { max: usize },
+    #[error("Together, the notes would be over {max} characters. Shorten one first.")]
+    JoinedNoteTooLong { max: usize },
+    #[error("\"keep\" and \"merge\" are the same customer.")]
+    MergeWithItself,
+    #[error("Give one of \"customer_id\", \"customer_phone\" and, for a booking without a phone, \"booking_id\".")]
     UnclearWhomToErase,
-    #[error("That booking has a phone number. Erase by \"customer_phone\", which finds all of theirs.")]
+    #[error(
+        "That booking has a phone number. Erase by \"customer_id\" or \"customer_phone\", which find all of theirs."
+    )]
     EraseByPhone,
     #[error("\"to\" ({to}) is before \"from\" ({from}).")]
     ToBeforeFrom { from: NaiveDate, to: NaiveDate },
@@ -270,6 +288,10 @@ impl BadInput {
             Self::EndNotAfterStart => "end",
             Self::NotAClass { .. } => "service",
             Self::SeveralTeachers { .. } => "teacher",
+            Self::BadCustomerEmail => "email",
+            Self::BarNeedsPhone => "barred",
+            Self::OtherPhonesNeedPhone => "other_phones",
+            Self::MergeWithItself => "merge",
             Self::EmptySearch => "query",
             Self::ToBeforeFrom { .. } | Self::DailyReportTooLong { .. } | Self::ReportTooLong => "to",
             Self::OtherBusinessCheckpoint { .. } => "checkpoint",

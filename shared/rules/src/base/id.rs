@@ -77,6 +77,7 @@ made_id!(CalendarId, "CAL");
 made_id!(HolidayId, "HD");
 made_id!(MessageId, "MS");
 made_id!(PhoneRecordId, "PH");
+made_id!(CustomerId, "CU");
 made_id!(AccountId, "PR");
 made_id!(SignInId, "SI");
 

@@ -18,9 +18,13 @@ pub const MAX_ACTIVE_BOOKINGS: usize = 1000;
 pub const MAX_UNVERIFIED_NOTED: usize = 100;
 /// The longest that a booking's notes may be, in characters.
 pub const MAX_NOTES: usize = 10_000;
-/// How many words of a customer's name can be searched for. Each is an item to write when the customer is added or
+/// How many words of a customer's names can be searched for. Each is an item to write when the customer is added or
 /// erased.
 pub const MAX_WORDS: usize = 12;
+/// The most numbers, and the most names, that a customer may have besides her main ones. Each is up to two items to write, and a
+/// merge writes those of two customers in one transaction.
+pub const MAX_FURTHER_PHONES: usize = 6;
+pub const MAX_OTHER_NAMES: usize = 5;
 /// The most waitlist entries that one verified phone number may have.
 pub const MAX_WAITLIST_ENTRIES: usize = 5;
 /// The most webhooks and mail addresses that one business may have in use at a time.
@@ -43,7 +47,7 @@ pub const MAX_DESCRIPTION: usize = 500;
 /// A search for a customer.
 pub const MAX_QUERY: usize = 100;
 /// Staff's note on a customer.
-pub const MAX_CUSTOMER_NOTE: usize = 2000;
+pub const MAX_CUSTOMER_NOTE: usize = 10_000;
 pub const MAX_BLOCK_REASON: usize = 200;
 /// What staff add to the text that tells a customer of a change.
 pub const MAX_ADDED_MESSAGE: usize = 300;

@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::base::id::ServiceId;
+use crate::base::limits::MAX_ID;
 use crate::base::refusal::Refusal;
 
 /// Whether `c` is a zero-width or direction mark. Such marks often come along when text is pasted.
@@ -60,4 +62,13 @@ pub fn with_words<'a, T>(typed: &str, named: &'a [T], name: impl Fn(&T) -> &str)
     });
     let (whole, partly): (Vec<_>, Vec<_>) = fitting.partition(|(_, is_whole)| *is_whole);
     (if whole.is_empty() { partly } else { whole }).into_iter().map(|(it, _)| it).collect()
+}
+
+impl ServiceId {
+    /// The id for a service that an import names, and that the business does not have. `None` if the title has no letter or digit.
+    pub fn of_title(title: &str) -> Option<Self> {
+        let joined = words(title).join("-");
+        Self::try_from(joined.chars().filter(|c| c.is_alphanumeric() || *c == '-').take(MAX_ID).collect::<String>())
+            .ok()
+    }
 }

@@ -43,6 +43,12 @@ impl Phone {
         PhoneLookup::parse(text, country).map(|lookup| lookup.phone)
     }
 
+    /// As [`Self::parse`], and refuses a stand-in for a hidden number, which is no one's.
+    pub fn of_someone(text: &str, country: Country) -> Result<Self, Refusal> {
+        let lookup = PhoneLookup::parse(text, country)?;
+        if lookup.is_stand_in { Err(Refusal::HiddenNumber) } else { Ok(lookup.phone) }
+    }
+
     /// Reads the number that a platform says is calling. Returns `None` if it is no number, or a stand-in for a hidden
     /// one.
     pub fn of_caller(text: &str, country: Country) -> Option<PhoneLookup> {
@@ -57,6 +63,15 @@ impl Phone {
         self.0.strip_prefix("+549").map_or_else(|| self.0.clone(), |rest| format!("+54{rest}"))
     }
 
+    /// The number that was meant, if format 1 stored this one by putting the business's calling code before a number that had its
+    /// own. In Brazil it stored `12025550143` as `+5512025550143`, and this gives `+12025550143`.
+    pub fn reread(&self, country: Country) -> Option<Self> {
+        let typed = self.0.strip_prefix('+')?.strip_prefix(&country.code())?;
+        let lookup = PhoneLookup::parse(typed, country).ok()?;
+        let is_in_use = PhoneLookup::parse(&self.0, country).is_ok_and(|stored| !stored.is_doubtful);
+        (lookup.former.as_ref() == Some(self) && !is_in_use).then_some(lookup.phone)
+    }
+
     pub fn is_in(&self, country: Country) -> bool {
         country.has(&self.0)
     }
@@ -69,12 +84,12 @@ impl Phone {
     }
 }
 
-/// A number that someone gave, with every form in which it may have been stored.
+/// A number that someone gave, and how it was read.
 #[derive(Clone, Debug)]
 pub struct PhoneLookup {
     pub phone: Phone,
     /// How format 1 read the same text, if that differs. It took digits with no plus for a national number whenever
-    /// their length allowed, and bookings that it stored keep that number.
+    /// their length allowed. The ids of the rows that it imported rest on that reading.
     pub former: Option<Phone>,
     /// Whether carriers send this number in place of a hidden one, so that it identifies no one.
     pub is_stand_in: bool,

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 pub use crate::base::bad_input::BadInput;
 pub use crate::base::causes::{Obstacle, Occupant, Prerequisite};
+use crate::base::id::CustomerId;
 use crate::base::limits::{MAX_HOLDS, MAX_SEGMENTS, MAX_USES, MAX_USES_OVER_A_DAY};
 use crate::base::mistake::Mistake;
 use crate::base::status::Status;
@@ -48,8 +49,15 @@ pub enum Refusal {
     HiddenNumber,
     #[error("The booking needs the customer's name. Ask for it.")]
     MissingName,
-    #[error("This caller can act only for the number that they are calling from. Leave customer_phone out.")]
+    #[error(
+        "This caller can act only for the number that they are calling from. For themselves, leave customer_phone out. If they ask for someone else, say plainly that you cannot: that person must call, or the business can ring back."
+    )]
     OtherCaller,
+    /// As [`Self::OtherCaller`], for a call that names a booking. It does not say whether that booking exists.
+    #[error(
+        "No booking of this caller's matches those details, and they can act only for the number that they are calling from. If they ask for someone else, say plainly that you cannot: that person must call, or the business can ring back."
+    )]
+    OtherCallersBooking,
     #[error(
         "The caller's number is not verified. Ask for the id that they were given, and pass it with the phone number."
     )]
@@ -92,6 +100,20 @@ pub enum Refusal {
     NoSuchSignIn,
     #[error("There is no walk-in of that name. For someone with a number, give that too.")]
     NoSuchWalkIn,
+    #[error("There is no customer with that id.")]
+    NoSuchCustomer,
+    #[error("That name and number are already the customer {customer_id}. If the two are one person, merge them.")]
+    SameCustomer { customer_id: CustomerId },
+    #[error(
+        "{} share that number. Give one customer's \"customer_id\", or \"everyone\" to erase them all.",
+        .names.join(", ")
+    )]
+    SharedNumber { names: Vec<String> },
+    /// A warning. The booking has gone to another customer.
+    #[error(
+        "Only this booking has the new number, and it now belongs to another record, without her note or history. If she has changed her number, undo that, and give it to {customer_id} with set_customer."
+    )]
+    OtherCustomer { customer_id: CustomerId },
     #[error("There is no such professional in the diary that you reach.")]
     NoSuchProfessional,
     #[error("There is no session of {service} then.")]
@@ -229,7 +251,9 @@ pub enum Refusal {
         "{bookings} upcoming booking(s) lack what their service now needs first. They are kept, and wait for staff as doubtful."
     )]
     BookingsLack { bookings: usize },
-    #[error("This needs the customers' records, which this diary does not have yet. Run `slotkeeper upgrade` once.")]
+    #[error(
+        "This needs the customers' records, which this diary does not all have yet. Run `slotkeeper upgrade` once."
+    )]
     NeedsUpgrade,
     #[error("The limit is {per_minute} calls a minute. Try again in a minute.")]
     RateLimited { per_minute: u32 },
@@ -314,7 +338,11 @@ impl Refusal {
             Self::AskStaff | Self::Barred | Self::OldNumberBarred => "ask_staff",
             Self::NeedsFirst { .. } | Self::BookingsLack { .. } => "needs_first",
             Self::NeedsUpgrade => "needs_upgrade",
+            Self::SameCustomer { .. } | Self::SharedNumber { .. } => "bad_input",
+            Self::OtherCustomer { .. } => "other_customer",
             Self::NoBooking
+            | Self::OtherCallersBooking
+            | Self::NoSuchCustomer
             | Self::NoLongerActive { .. }
             | Self::NoSuchBlock
             | Self::NoSuchCalendar
@@ -384,7 +412,7 @@ impl Refusal {
         match self {
             Self::BadInput(bad_input) => bad_input.field(),
             Self::VisitTooLarge => Some("extra_services"),
-            Self::OtherCaller => Some("customer_phone"),
+            Self::OtherCaller | Self::SharedNumber { .. } => Some("customer_phone"),
             Self::StaleRevision { .. } => Some("if_revision"),
             _ => None,
         }
@@ -409,6 +437,8 @@ impl Refusal {
         matches!(
             self,
             Self::AskStaff
+                | Self::OtherCaller
+                | Self::OtherCallersBooking
                 | Self::NeedsCaller
                 | Self::NeedsBookingId
                 | Self::NeedsFirst { .. }

@@ -4,8 +4,8 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::id;
-use crate::base::name::fold;
+use crate::base::id::{self, CustomerId};
+use crate::base::person_name::PersonName;
 use crate::base::phone::Phone;
 
 /// How many reasons, and how many messages, a booking keeps. A booking is one DynamoDB item, and is copied several
@@ -15,8 +15,19 @@ const REASONS_KEPT: usize = 10;
 /// The personal details on a booking. Erasing a customer removes all of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contact {
+    /// The customer's record. A booking of format 1 or 2 has none until the upgrade, and nor has an erased one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<CustomerId>,
+    /// The name as it was given, whatever her record says later.
     pub name: String,
+    /// The number that reaches the booking, which is its customer's main number.
     pub phone: Option<Phone>,
+    /// The number that was given, if the booking was over or called off when its customer changed her number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub given_phone: Option<Phone>,
+    /// An unverified caller wrote the name, although the holder of the number has since verified the booking.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_named_by_a_stranger: bool,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub notes: String,
     /// Whether any of the notes came from the customer.
@@ -42,8 +53,11 @@ impl Contact {
 
     pub fn new(name: &str, phone: Option<Phone>, rng: &mut impl Rng) -> Self {
         Self {
+            id: None,
             name: name.nfc().collect(),
             phone,
+            given_phone: None,
+            is_named_by_a_stranger: false,
             notes: String::new(),
             wrote_notes: false,
             request_reason: None,
@@ -58,7 +72,20 @@ impl Contact {
     }
 
     pub fn is_called(&self, name: &str) -> bool {
-        fold(&self.name) == fold(name)
+        PersonName::parse(&self.name).is_same_as(&PersonName::parse(name))
+    }
+
+    /// The number that the booking was made under.
+    pub fn phone_as_given(&self) -> Option<&Phone> {
+        self.given_phone.as_ref().or(self.phone.as_ref())
+    }
+
+    /// Whether the two are for one customer. Until the upgrade has given both an id, their names and numbers decide.
+    pub fn is_same_customer(&self, other: &Self) -> bool {
+        match (&self.id, &other.id) {
+            (Some(own), Some(theirs)) => own == theirs,
+            _ => self.phone == other.phone && self.is_called(&other.name),
+        }
     }
 
     pub fn reason_for(&self, revision: u32) -> Option<&str> {
@@ -67,6 +94,12 @@ impl Contact {
 
     pub fn message_for(&self, revision: u32) -> Option<&str> {
         said_at(&self.messages, revision)
+    }
+
+    /// Every reason and message that the booking still has.
+    pub fn words_kept(&self) -> impl Iterator<Item = &str> {
+        let kept = self.reasons.iter().chain(&self.messages).map(|(_, words)| words);
+        kept.chain(&self.request_reason).map(String::as_str)
     }
 
     /// Records the `reason` and the `message` of the change that led to `revision`.
@@ -79,6 +112,7 @@ impl Contact {
 
     pub(crate) fn rename(&mut self, name: &str) {
         self.name = name.nfc().collect();
+        self.is_named_by_a_stranger = false;
     }
 
     /// Replaces the notes. `wrote_notes` stays set unless they are emptied, since the new notes may still hold the

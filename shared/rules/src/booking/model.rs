@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BookingId, SeriesId, StaffId};
 use crate::base::money::Money;
-use crate::base::phone::PhoneLookup;
+use crate::base::phone::Phone;
 use crate::base::refusal::Refusal;
 use crate::base::status::{Payment, Status};
 use crate::base::time::Instant;
@@ -17,6 +17,7 @@ use crate::booking::hold::ResourceUse;
 use crate::booking::plan::{Plan, Segment};
 use crate::booking::request::{Asks, ChangeRequest};
 use crate::booking::verification::{Doubt, Verification};
+use crate::business::Business;
 
 /// Who made or changed a booking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +37,7 @@ pub struct Booking {
     /// The amount that was really received, if it was recorded separately from the price.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paid: Option<Money>,
-    /// Whether the caller who made the booking, and so gave its name, was verified.
+    /// Whether the caller who made the booking was verified, or the holder of its number has said "I'll be there".
     #[serde(rename = "pool")]
     pub verification: Verification,
     pub customer: Contact,
@@ -130,11 +131,25 @@ impl Booking {
         if self.adopted { Verification::Verified } else { self.verification }
     }
 
-    /// Whether the booking is under that number. A booking of format 1 also matches the way that format read the
-    /// number.
-    pub fn has_phone(&self, lookup: &PhoneLookup) -> bool {
-        let phone = self.customer.phone.as_ref();
-        phone == Some(&lookup.phone) || (self.made_by.is_none() && phone.is_some() && phone == lookup.former.as_ref())
+    /// Whether staff or a verified caller gave the name. Otherwise it is a stranger's words, which no agent is told to use.
+    pub fn has_trusted_name(&self) -> bool {
+        // Format 2 did not mark such a name, but only an unverified caller's booking has `through`.
+        let is_named_by_a_stranger =
+            self.customer.is_named_by_a_stranger || (self.customer.id.is_none() && self.through.is_some());
+        self.is_verified() && !is_named_by_a_stranger
+    }
+
+    /// The plan as the log may keep it. A title from another diary may name the customer.
+    pub fn plan_without_name(&self, business: &Business) -> Plan {
+        let mut plan = self.plan.clone();
+        if self.origin.is_some() && !self.customer.is_erased() {
+            plan.remove_name(&self.customer.name, business);
+        }
+        plan
+    }
+
+    pub fn has_phone(&self, phone: &Phone) -> bool {
+        self.customer.phone.as_ref() == Some(phone)
     }
 
     /// Whether the name, and whether the notes, may have been written by a customer. Both may have been if the booking

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::id::{BookingId, RoomId, ServiceId, StaffId};
 use crate::base::limits::{MAX_MINUTES, MAX_USES_OVER_A_DAY};
 use crate::base::money::Money;
+use crate::base::person_name::without_name;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{Instant, Interval, minutes};
 use crate::booking::hold::{Busy, BusyBy, Resource, ResourceUse};
@@ -94,6 +95,17 @@ impl Plan {
 
     pub fn price(&self) -> Money {
         Money { minor: self.segments().map(|segment| segment.price.minor).sum(), ..self.first.price }
+    }
+
+    /// Takes a customer's `name` out of the titles of the services that are not the business's own.
+    pub(crate) fn remove_name(&mut self, name: &str, business: &Business) {
+        for segment in std::iter::once(&mut self.first).chain(&mut self.then) {
+            let title = without_name(&segment.service, name);
+            if title != segment.service && business.service_by_id(&segment.service_id).is_none() {
+                segment.service_id = ServiceId::of_title(&title).unwrap_or(segment.service_id.clone());
+                segment.service = title;
+            }
+        }
     }
 
     /// Shares `total` among the segments in proportion to their prices or, if all were free, their lengths. The first

@@ -1,42 +1,55 @@
-//! Telling one customer from another.
+//! The ways in which a customer is referred to: by the name and number that someone gives, and by her id.
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::digest::Digest;
+use crate::base::id::CustomerId;
 use crate::base::name::fold;
+use crate::base::person_name::PersonName;
 use crate::base::phone::Phone;
 use crate::booking::contact::Contact;
 
-/// Who a customer is: a name, usually with a phone number.
-///
-/// Two names on one phone are two customers. Walk-ins with the same name and no phone are taken to be one.
+/// A name, usually with a phone number. It leads to at most one customer, as [`matching`](super::matching) decides.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CustomerIdentity {
-    /// The name is empty for a number that staff have barred or noted without naming anyone.
     pub name: String,
     pub phone: Option<Phone>,
 }
 
-/// A hash that is the same for every spelling of one customer's name and number. A guess can be checked against it, so
-/// it is never logged.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct CustomerKey(String);
-
-impl CustomerKey {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
 impl CustomerIdentity {
-    /// The customer on a booking. Returns `None` once they have been erased.
+    /// The name and number on a booking. Returns `None` once they have been erased.
     pub fn of(contact: &Contact) -> Option<Self> {
         let is_erased = contact.name == Contact::ERASED && contact.phone.is_none();
         (!is_erased).then(|| Self { name: contact.name.clone(), phone: contact.phone.clone() })
     }
 
-    pub fn key(&self) -> CustomerKey {
+    /// A hash that is the same for every spelling of the name on this number. A guess can be checked against it, so it is never
+    /// logged.
+    pub fn key(&self) -> String {
+        self.hash(&PersonName::parse(&self.name).key())
+    }
+
+    /// The key under which format 2 listed this name's bookings.
+    pub fn key_in_format_2(&self) -> String {
+        self.hash(&fold(&self.name))
+    }
+
+    fn hash(&self, name: &str) -> String {
         let phone = self.phone.as_ref().map(Phone::identity).unwrap_or_default();
-        CustomerKey(format!("{:016x}", Digest::of_parts(&[&phone, &fold(&self.name)]).bits()))
+        format!("{:016x}", Digest::of_parts(&[&phone, name]).bits())
+    }
+}
+
+/// A customer, and the number that some of her bookings are under. That is her main number, except while a merge or a change of
+/// number is moving them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CustomerRef {
+    pub id: CustomerId,
+    pub phone: Option<Phone>,
+}
+
+impl CustomerRef {
+    pub fn of(contact: &Contact) -> Option<Self> {
+        Some(Self { id: contact.id.clone()?, phone: contact.phone.clone() })
     }
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-use crate::base::id::BookingId;
+use crate::base::id::{BookingId, CustomerId};
 use crate::base::limits::{MAX_ACTIVE_BOOKINGS, MAX_UNVERIFIED_NOTED};
 use crate::base::name::fold;
+use crate::base::person_name::PersonName;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Dates, Instant, Interval};
 use crate::booking::Booking;
@@ -17,7 +18,9 @@ use crate::business::Business;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct ActiveBooking {
     booking: BookingId,
-    /// The customer's folded name. Two names on one phone are two customers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    customer: Option<CustomerId>,
+    /// The customer's folded name, by which she is known where her id is not, as on the waitlist.
     #[serde(rename = "person")]
     folded_name: String,
     during: Interval,
@@ -31,6 +34,7 @@ impl ActiveBooking {
     fn of(booking: &Booking) -> Self {
         Self {
             booking: booking.id.clone(),
+            customer: booking.customer.id.clone(),
             folded_name: folded_name(&booking.customer.name),
             during: booking.plan.during(),
             verification: booking.counts_as(),
@@ -91,7 +95,7 @@ impl ActiveBookings {
     /// The times that should not be suggested to this number: those of its verified bookings other than `own`. On a day
     /// when the number has reached its limit, that is the whole day.
     pub fn times(&self, business: &Business, own: Option<&BookingId>, now: Instant) -> Vec<Interval> {
-        let limits = CustomerLimits::new("", Verification::Verified, self, own);
+        let limits = CustomerLimits::new(None, "", Verification::Verified, self, own);
         let time = |it: &ActiveBooking| match limits.check_limits(business, it.during.start, now) {
             Err(Refusal::DayLimit { .. }) => business.zone.span(Dates::single(business.zone.date(it.during.start))),
             _ => it.during,
@@ -121,10 +125,12 @@ fn unverified(bookings: &[ActiveBooking]) -> usize {
 /// The customer who wants a time, and the other bookings under their phone number.
 #[derive(Clone, Debug)]
 pub struct CustomerLimits {
-    folded_name: String,
     verification: Verification,
     is_limited: bool,
+    /// The bookings that count toward the limits.
     others: Vec<ActiveBooking>,
+    /// Those of them that are this customer's.
+    hers: Vec<ActiveBooking>,
     /// The booking being moved.
     own: Option<ActiveBooking>,
     party: Option<BookingId>,
@@ -132,12 +138,29 @@ pub struct CustomerLimits {
 
 impl CustomerLimits {
     /// `own` is the booking that is being made or moved. It does not count against itself.
-    pub fn new(name: &str, verification: Verification, active: &ActiveBookings, own: Option<&BookingId>) -> Self {
+    pub fn new(
+        customer: Option<&CustomerId>,
+        name: &str,
+        verification: Verification,
+        active: &ActiveBookings,
+        own: Option<&BookingId>,
+    ) -> Self {
         let (mut own, others): (Vec<_>, Vec<_>) = active.0.iter().cloned().partition(|it| Some(&it.booking) == own);
         // A refusal would tell an unverified caller what else the number has.
         let is_limited = verification == Verification::Verified;
         let party = own.last().and_then(|own: &ActiveBooking| own.party.clone());
-        Self { folded_name: folded_name(name), verification, is_limited, others, own: own.pop(), party }
+        let name = PersonName::parse(&folded_name(name));
+        let is_hers = |it: &&ActiveBooking| match (&it.customer, customer) {
+            (Some(theirs), Some(own)) => theirs == own,
+            _ => PersonName::parse(shortened(&it.folded_name)).is_same_as(&name),
+        };
+        let hers = others.iter().filter(is_hers).cloned().collect();
+        Self { verification, is_limited, others, hers, own: own.pop(), party }
+    }
+
+    /// Counts only this customer's bookings, so that a refusal says nothing of anyone else on her number.
+    pub fn for_a_proxy(self) -> Self {
+        Self { others: self.hers.clone(), ..self }
     }
 
     /// Says which party a new booking belongs to, so that the party counts once.
@@ -160,7 +183,7 @@ impl CustomerLimits {
         let is_seen = |it: &&ActiveBooking| {
             for_the_business || [self.verification, it.verification] == [Verification::Verified; 2]
         };
-        let ahead = self.of_same_customer().filter(is_seen).filter(|it| it.during.end > during.start);
+        let ahead = self.hers.iter().filter(is_seen).filter(|it| it.during.end > during.start);
         let next = ahead.map(|it| it.during.start).min().unwrap_or(Instant::MAX_UTC);
         if during.end <= next { Ok(next) } else { Err(Refusal::CustomerBusy) }
     }
@@ -187,7 +210,7 @@ impl CustomerLimits {
     /// This customer's bookings that start during `span`: the verified ones for a verified caller, and otherwise the
     /// unverified ones.
     pub fn bookings(&self, span: Interval) -> impl Iterator<Item = &BookingId> {
-        let own = self.of_same_customer().filter(|it| it.verification == self.verification);
+        let own = self.hers.iter().filter(|it| it.verification == self.verification);
         own.filter(move |it| span.holds(it.during.start)).map(|it| &it.booking)
     }
 
@@ -200,10 +223,6 @@ impl CustomerLimits {
         let is_full =
             self.is_limited && is_new && self.others.iter().filter(is_verified).count() >= MAX_ACTIVE_BOOKINGS;
         if is_full { Err(Refusal::UpcomingLimit { max: limit }) } else { Ok(()) }
-    }
-
-    fn of_same_customer(&self) -> impl Iterator<Item = &ActiveBooking> {
-        self.others.iter().filter(|it| shortened(&it.folded_name) == self.folded_name)
     }
 
     /// The limit that one more booking at `start` would exceed, among the bookings that `counts` selects. A move that

@@ -28,6 +28,9 @@ pub struct Words {
     pub name: Option<String>,
     pub phone: Phone,
     pub text: String,
+    /// Another number, on which a verified caller asks to be rung back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ring_back: Option<Phone>,
     /// Random text that goes into the log's digests. Once erasure has removed it, a guess cannot be checked against
     /// them.
     salt: String,
@@ -35,7 +38,8 @@ pub struct Words {
 
 impl Words {
     pub fn new(name: Option<&str>, phone: Phone, text: &str, rng: &mut impl Rng) -> Self {
-        Self { name: name.map(|name| name.nfc().collect()), phone, text: text.nfc().collect(), salt: id::secret(rng) }
+        let name = name.map(|name| name.nfc().collect());
+        Self { name, phone, text: text.nfc().collect(), ring_back: None, salt: id::secret(rng) }
     }
 }
 
@@ -48,7 +52,7 @@ impl Message {
     pub fn repeats(&self, earlier: &Self) -> bool {
         let said = |it: &Self| {
             (
-                it.words.as_ref().map(|words| (words.name.clone(), words.text.clone())),
+                it.words.as_ref().map(|words| (words.name.clone(), words.text.clone(), words.ring_back.clone())),
                 it.verification,
                 it.booking.clone(),
             )

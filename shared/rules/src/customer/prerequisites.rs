@@ -10,7 +10,7 @@ use crate::base::status::Status;
 use crate::base::time::{Instant, Zone};
 use crate::booking::plan::Plan;
 use crate::business::{Business, Requires, Service};
-use crate::customer::record::{Customer, ListedBooking};
+use crate::customer::history::{BookingHistory, ListedBooking};
 
 /// What the services of one visit require first, and when the customer has had those services.
 #[derive(Clone, Debug, Default)]
@@ -27,15 +27,15 @@ struct Need {
 impl Prerequisites {
     /// Gathers the prerequisites of a visit that has `services` in this order. The booking `own` is that visit, so it
     /// cannot satisfy itself.
-    pub fn of<'s>(
+    pub fn of<'s, 'h>(
         business: &Business,
         services: impl Iterator<Item = &'s ServiceId>,
         own: &BookingId,
-        customer: Option<&Customer>,
+        history: impl Iterator<Item = &'h ListedBooking> + Clone,
         now: Instant,
     ) -> Self {
         let services: Vec<&ServiceId> = services.collect();
-        let others = || customer.iter().flat_map(|it| &it.bookings).filter(|it| it.id != *own && counts(it, now));
+        let others = || history.clone().filter(|it| it.id != *own && counts(it, now));
         let need = |(n, id): (usize, &&ServiceId)| {
             let service = business.service_by_id(id)?;
             let requires = service.requires.clone()?;
@@ -66,15 +66,15 @@ impl Prerequisites {
 }
 
 /// Runs [`Prerequisites::check`] for the booking `own`, with the services and start of `plan`.
-pub fn check_plan(
+pub fn check_plan<'h>(
     business: &Business,
     plan: &Plan,
     own: &BookingId,
-    customer: Option<&Customer>,
+    history: impl Iterator<Item = &'h ListedBooking> + Clone,
     now: Instant,
 ) -> Result<(), Refusal> {
     let services = plan.segments().map(|segment| &segment.service_id);
-    Prerequisites::of(business, services, own, customer, now).check(&business.zone, plan.start())
+    Prerequisites::of(business, services, own, history, now).check(&business.zone, plan.start())
 }
 
 /// Whether a booking can satisfy a prerequisite. One that awaits confirmation counts only while it is upcoming, and
@@ -108,12 +108,17 @@ pub struct Unsure {
     pub is_lacking: bool,
 }
 
-impl Customer {
+impl BookingHistory {
     /// The customer's upcoming bookings whose prerequisites are missing or unconfirmed.
     pub fn unsure(&self, business: &Business, now: Instant) -> BTreeSet<Unsure> {
         let lacks_at = |it: &ListedBooking, moment: Instant| {
-            let needs =
-                Prerequisites::of(business, it.parts.iter().map(|part| &part.service), &it.id, Some(self), moment);
+            let needs = Prerequisites::of(
+                business,
+                it.parts.iter().map(|part| &part.service),
+                &it.id,
+                self.bookings.iter(),
+                moment,
+            );
             needs.check(&business.zone, it.start()).is_err()
         };
         let judged = if business.has_prerequisites() { &self.bookings[..] } else { &[] };

@@ -1,161 +1,238 @@
-//! A customer's record: each of their bookings, in brief.
+//! A customer's record: who she is, how she is reached, and what staff have noted.
 
+use rand::Rng;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
-use crate::base::id::{BookingId, ServiceId, StaffId};
-use crate::base::status::Status;
-use crate::base::time::Instant;
-use crate::booking::Booking;
-use crate::booking::verification::Verification;
-use crate::customer::identity::CustomerIdentity;
+use crate::base::email;
+use crate::base::id::{self, BookingId, CustomerId};
+use crate::base::limits::{MAX_FURTHER_PHONES, MAX_OTHER_NAMES};
+use crate::base::person_name::PersonName;
+use crate::base::phone::Phone;
+use crate::base::refusal::{BadInput, Refusal};
+use crate::business::texts::Language;
+use crate::customer::identity::{CustomerIdentity, CustomerRef};
+use crate::customer::phone_record::PhoneRecord;
 
-/// A record is one DynamoDB item. This size holds about a thousand bookings.
-const MAX_BYTES: usize = 128 * 1024;
-
-/// A customer's record. It lists bookings rather than counting them, so recording one twice does no harm, and any
-/// status can be undone.
+/// A record is never deleted. Erasing her, or merging her into another, leaves only its id.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Customer {
-    #[serde(rename = "person")]
-    pub identity: CustomerIdentity,
-    pub bookings: Vec<ListedBooking>,
-    /// How many more bookings the customer has, for which the record had no room.
-    #[serde(default)]
-    pub unlisted: u32,
-    /// Whether their number's [record](super::phone_record::PhoneRecord) names the customer, who is then known even
-    /// with no booking.
+    pub id: CustomerId,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    /// A title that she has been booked under, although her name is written without one. Once "Smith" has been booked as
+    /// "Mr Smith", "Mrs Smith" is someone else.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) title: Option<String>,
+    /// The names of the records that were merged into this one. They lead to her too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_names: Vec<String>,
+    /// Her main number, which all her bookings are under.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phone: Option<Phone>,
+    /// Numbers that may find, book, move and cancel for her. Only staff can set them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_phones: Vec<Phone>,
+    /// Numbers from a merge or an import, which are only for staff to search and ring.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spare_phones: Vec<Phone>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub email: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub note: String,
+    /// Her own choice about texts. With none, her number's record decides.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wants_texts: Option<bool>,
+    /// Whether staff or a verified caller has given her name.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_verified: bool,
+    /// Whether staff or a client list has recorded her. A later list then leaves her note and bar as they are.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_noted: bool,
+    /// The booking that made the record, until a client list or a merge adds to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made_by: Option<BookingId>,
+    /// Customers on her number who had a near name when this record was made, until staff merge or dismiss them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub possible_duplicates: Vec<CustomerId>,
+    /// What a merge, a new number or a new name has yet to bring over.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_behind: Vec<LeftBehind>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub merged_into: Option<CustomerId>,
+    /// Random text that goes into the log's digests. Once erasure has removed it, a guess cannot be checked against them.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    salt: String,
 }
 
-/// One booking, as a customer's record lists it.
+/// The id, number and names that a customer's bookings, waitlist entries and messages may still be under.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ListedBooking {
-    pub id: BookingId,
-    pub status: Status,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub unverified: bool,
-    /// The booking's services. There is at least one.
-    pub parts: Vec<ListedService>,
+pub struct LeftBehind {
+    pub under: CustomerRef,
+    pub names: Vec<String>,
 }
 
-/// One service of a visit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ListedService {
-    pub service: ServiceId,
-    pub staff: StaffId,
-    pub start: Instant,
-}
-
-impl ListedBooking {
-    pub fn of(booking: &Booking) -> Self {
-        let parts = booking.plan.segments().map(|it| ListedService {
-            service: it.service_id.clone(),
-            staff: it.staff_id.clone(),
-            start: it.during.start,
-        });
-        let unverified = booking.counts_as() == Verification::Unverified;
-        Self { id: booking.id.clone(), status: booking.status, unverified, parts: parts.collect() }
-    }
-
-    pub fn start(&self) -> Instant {
-        self.parts.first().map_or(Instant::UNIX_EPOCH, |part| part.start)
-    }
-
-    /// Whether the customer came. A confirmed booking that has started counts, since many businesses mark only
-    /// no-shows.
-    pub fn is_a_visit(&self, now: Instant) -> bool {
-        matches!(self.status, Status::Completed | Status::Confirmed) && self.start() <= now
-    }
-
-    pub fn is_upcoming(&self, now: Instant) -> bool {
-        self.status.is_active() && self.start() > now
-    }
-
-    /// About how many bytes the entry takes as JSON.
-    fn bytes(&self) -> usize {
-        let part = |it: &ListedService| 57 + it.service.as_str().len() + it.staff.as_str().len();
-        64 + self.parts.iter().map(part).sum::<usize>()
-    }
-}
-
-/// The totals of a customer's bookings.
-#[derive(Clone, Debug, Default)]
-pub struct CustomerSummary {
-    /// The number of bookings of every status.
-    pub bookings: usize,
-    pub visits: usize,
-    pub no_shows: usize,
-    pub last_visit: Option<ListedBooking>,
-    pub next_booking: Option<ListedBooking>,
-    /// False if only unverified callers have given this name and number.
-    pub is_verified: bool,
-    /// False if the record had no room for some bookings, which are then not counted.
-    pub is_whole: bool,
-}
-
-impl CustomerSummary {
-    /// Whether the customer's last visit was before `since`, and they have nothing booked.
-    pub fn has_lapsed(&self, since: Instant) -> bool {
-        self.next_booking.is_none() && self.last_visit.as_ref().is_some_and(|visit| visit.start() < since)
+impl LeftBehind {
+    pub fn has_name(&self, name: &str) -> bool {
+        let name = PersonName::parse(name);
+        self.names.iter().any(|own| PersonName::parse(own).is_same_as(&name))
     }
 }
 
 impl Customer {
-    pub fn new(identity: CustomerIdentity) -> Self {
-        Self { identity, bookings: vec![], unlisted: 0, is_noted: false }
+    pub fn new(identity: &CustomerIdentity, rng: &mut impl Rng) -> Self {
+        let blank = Self::blank(CustomerId::random(rng));
+        Self { name: identity.name.nfc().collect(), phone: identity.phone.clone(), salt: id::secret(rng), ..blank }
     }
 
-    /// Whether the record has nothing in it. An empty record is deleted.
-    pub fn is_empty(&self) -> bool {
-        self.bookings.is_empty() && self.unlisted == 0 && !self.is_noted
-    }
-
-    pub fn listing(&self, id: &BookingId) -> Option<&ListedBooking> {
-        self.bookings.iter().find(|listed| listed.id == *id)
-    }
-
-    /// Lists a booking that is new to this customer. If the record is then too large, the least informative entry is
-    /// dropped: a cancelled one first, then an unverified one, and then the furthest from `now`.
-    pub fn add(&mut self, booking: &Booking, now: Instant) {
-        self.bookings.push(ListedBooking::of(booking));
-        while self.bookings.iter().map(ListedBooking::bytes).sum::<usize>() > MAX_BYTES {
-            let remoteness = |it: &ListedBooking| (it.status.is_called_off(), it.unverified, (it.start() - now).abs());
-            let least = (0..self.bookings.len()).max_by_key(|n| remoteness(&self.bookings[*n]));
-            self.bookings.remove(least.unwrap_or_default());
-            self.unlisted += 1;
+    /// What is left of a record that was erased.
+    pub fn blank(id: CustomerId) -> Self {
+        Self {
+            id,
+            name: String::new(),
+            title: None,
+            other_names: vec![],
+            phone: None,
+            other_phones: vec![],
+            spare_phones: vec![],
+            email: None,
+            language: None,
+            note: String::new(),
+            wants_texts: None,
+            is_verified: false,
+            is_noted: false,
+            made_by: None,
+            possible_duplicates: vec![],
+            left_behind: vec![],
+            merged_into: None,
+            salt: String::new(),
         }
     }
 
-    /// Records the new state of one of the customer's bookings.
-    pub fn update(&mut self, booking: &Booking, now: Instant) {
-        if self.listing(&booking.id) != Some(&ListedBooking::of(booking)) {
-            self.remove(&booking.id);
-            self.add(booking, now);
-        }
+    /// False once she has been erased, or merged into another record.
+    pub fn exists(&self) -> bool {
+        !self.name.is_empty()
     }
 
-    pub fn remove(&mut self, id: &BookingId) {
-        if self.listing(id).is_none() {
-            self.unlisted = self.unlisted.saturating_sub(1);
-        }
-        self.bookings.retain(|listed| listed.id != *id);
+    pub fn identity(&self) -> CustomerIdentity {
+        CustomerIdentity { name: self.name.clone(), phone: self.phone.clone() }
     }
 
-    /// Totals the bookings that `staff` has a part in or, with `None`, all of them. Returns `None` if `staff` has had
-    /// none.
-    pub fn summary(&self, staff: Option<&StaffId>, now: Instant) -> Option<CustomerSummary> {
-        let is_seen = |it: &&ListedBooking| staff.is_none_or(|staff| it.parts.iter().any(|part| part.staff == *staff));
-        let seen = || self.bookings.iter().filter(is_seen);
-        let visits = || seen().filter(|it| it.is_a_visit(now));
-        (staff.is_none() || seen().next().is_some()).then(|| CustomerSummary {
-            bookings: seen().count(),
-            visits: visits().count(),
-            no_shows: seen().filter(|it| it.status == Status::NoShow).count(),
-            last_visit: visits().max_by_key(|it| it.start()).cloned(),
-            next_booking: seen().filter(|it| it.is_upcoming(now)).min_by_key(|it| it.start()).cloned(),
-            is_verified: self.is_noted || seen().any(|it| !it.unverified),
-            is_whole: self.unlisted == 0,
-        })
+    pub fn reference(&self) -> CustomerRef {
+        CustomerRef { id: self.id.clone(), phone: self.phone.clone() }
     }
+
+    /// Every id and number that bookings of hers may be under.
+    pub fn references(&self) -> Vec<CustomerRef> {
+        let mut seen = vec![];
+        let all = [self.reference()].into_iter().chain(self.left_behind.iter().map(|left| left.under.clone()));
+        all.filter(|reference| is_first(&mut seen, reference.clone())).collect()
+    }
+
+    /// Where her bookings, waitlist entries and messages are, as the record now stands.
+    pub fn whereabouts(&self) -> LeftBehind {
+        LeftBehind { under: self.reference(), names: self.names().map(String::from).collect() }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name).filter(|_| self.exists()).chain(&self.other_names).map(String::as_str)
+    }
+
+    /// Each of her names with her main number. These are what lead to her.
+    pub fn identities(&self) -> impl Iterator<Item = CustomerIdentity> {
+        self.names().map(|name| CustomerIdentity { name: name.into(), phone: self.phone.clone() })
+    }
+
+    pub fn phones(&self) -> impl Iterator<Item = &Phone> {
+        self.phone.iter().chain(&self.other_phones).chain(&self.spare_phones)
+    }
+
+    pub fn has_phone(&self, phone: &Phone) -> bool {
+        self.phone.as_ref() == Some(phone)
+    }
+
+    /// Whether she may be texted, given the record of her main `number`.
+    pub fn gets_texts(&self, number: Option<&PhoneRecord>) -> bool {
+        self.wants_texts.unwrap_or(!number.is_some_and(|number| number.wants_no_texts))
+    }
+
+    /// The note on everyone who has her main `number`, followed by her own.
+    pub fn whole_note(&self, number: Option<&PhoneRecord>) -> String {
+        join_notes(number.map_or("", PhoneRecord::shared_note), &self.note)
+    }
+
+    /// Gives her the name that staff or a verified caller gave.
+    pub fn rename(&mut self, name: &str) {
+        if PersonName::parse(name).key() != PersonName::parse(&self.name).key() {
+            self.title = None;
+        }
+        self.name = name.nfc().collect();
+        self.is_verified = true;
+    }
+
+    pub fn set_note(&mut self, note: &str) {
+        self.note = note.nfc().collect();
+    }
+
+    /// An empty text removes the address.
+    pub fn set_email(&mut self, address: &str) -> Result<(), Refusal> {
+        let address = Some(address.trim()).filter(|address| !address.is_empty());
+        if address.is_some_and(|address| !email::is_address(address)) {
+            return Err(BadInput::BadCustomerEmail.into());
+        }
+        self.email = address.map(String::from);
+        Ok(())
+    }
+
+    /// Drops the numbers and names that she has twice, and refuses a record that is past its limits. A number that is listed
+    /// in two ways keeps the one that allows it more.
+    pub fn settle(&mut self) -> Result<(), Refusal> {
+        let mut phones = Vec::from_iter(self.phone.clone());
+        for list in [&mut self.other_phones, &mut self.spare_phones] {
+            list.retain(|phone| is_first(&mut phones, phone.clone()));
+        }
+        let spelling = |name: &str| {
+            let name = PersonName::parse(name);
+            (name.key(), name.title())
+        };
+        let mut names = vec![spelling(&self.name)];
+        self.other_names.retain(|name| is_first(&mut names, spelling(name)));
+
+        if self.phone.is_none() && !self.other_phones.is_empty() {
+            return Err(BadInput::OtherPhonesNeedPhone.into());
+        }
+        if self.other_phones.len() + self.spare_phones.len() > MAX_FURTHER_PHONES {
+            return Err(BadInput::TooManyPhones { max: MAX_FURTHER_PHONES }.into());
+        }
+        if self.other_names.len() > MAX_OTHER_NAMES {
+            return Err(BadInput::TooManyNames { max: MAX_OTHER_NAMES }.into());
+        }
+        Ok(())
+    }
+}
+
+/// Adds `value` to those `seen`, and says whether it is new to them.
+fn is_first<T: PartialEq>(seen: &mut Vec<T>, value: T) -> bool {
+    let is_new = !seen.contains(&value);
+    seen.push(value);
+    is_new
+}
+
+/// Puts two notes together, without repeating one that the other already has.
+pub fn join_notes(first: &str, second: &str) -> String {
+    let has = |whole: &str, part: &str| part.is_empty() || format!(" / {whole} / ").contains(&format!(" / {part} / "));
+    if has(first, second) {
+        first.into()
+    } else if has(second, first) {
+        second.into()
+    } else {
+        format!("{first} / {second}")
+    }
+}
+
+/// Refuses if a `note` is no longer the one that staff have `seen`.
+pub fn check_note(note: &str, seen: Option<&str>) -> Result<(), Refusal> {
+    if seen.is_none_or(|seen| note.trim().chars().eq(seen.trim().nfc())) { Ok(()) } else { Err(Refusal::StaleNote) }
 }

@@ -7,9 +7,10 @@ use crate::base::id::{RequestId, StaffId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::booking::Booking;
+use crate::booking::contact::Contact;
 use crate::booking::request::Asks;
 use crate::business::{Business, Staff};
-use crate::customer::identity::CustomerIdentity;
+use crate::customer::identity::CustomerRef;
 
 /// A step that can be applied to an existing booking.
 #[derive(Clone, Copy, Debug)]
@@ -44,16 +45,18 @@ pub enum Command<'a> {
     Reject(&'a RequestId),
     /// Staff have looked at a booking that is doubtful or in conflict, and keep it.
     Dismiss,
+    /// Puts the booking under its customer's id and main number.
+    Link(&'a CustomerRef),
     /// Removes the customer's details, and cancels the booking if it is upcoming.
     Erase,
 }
 
 impl Command<'_> {
     /// The customer whose state must be loaded for this step. For an edit, that is the corrected customer.
-    pub fn customer(&self, booking: &Booking) -> Option<CustomerIdentity> {
+    pub fn customer(&self, booking: &Booking) -> Contact {
         match self {
-            Self::Edit(correction) => CustomerIdentity::of(&correction.of(&booking.customer)),
-            _ => CustomerIdentity::of(&booking.customer),
+            Self::Edit(correction) => correction.of(&booking.customer),
+            _ => booking.customer.clone(),
         }
     }
 

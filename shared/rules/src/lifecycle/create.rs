@@ -3,7 +3,7 @@
 use chrono::NaiveDateTime;
 
 use super::transition::check_status_change;
-use super::{Grouping, Lifecycle, Refused, Step, Transition, customer_checks, unless_strict};
+use super::{Actor, Grouping, Lifecycle, Refused, Step, Transition, customer_checks, unless_strict};
 use crate::base::id::{BookingId, SeriesId};
 use crate::base::money::Money;
 use crate::base::refusal::Refusal;
@@ -67,6 +67,14 @@ pub struct ImportedRow {
 }
 
 impl NewBooking<'_> {
+    /// Whether the booking's name and number can be trusted, if `actor` makes it.
+    pub fn verification(&self, actor: Actor) -> Verification {
+        match &self.source {
+            Source::Import(row) => row.verification,
+            _ => actor.verification().unwrap_or(Verification::Verified),
+        }
+    }
+
     /// Whether this is an imported booking that is over or called off, so that neither the diary nor the customer's
     /// other bookings affect it.
     pub fn is_history(&self, business: &Business, now: Instant) -> bool {
@@ -79,13 +87,10 @@ impl NewBooking<'_> {
 
 pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> Result<Transition, Refused<'b>> {
     let may_keep_seat = !new.is_history(lifecycle.business, lifecycle.now);
+    let verification = new.verification(lifecycle.actor);
     let NewBooking { id, query, wall, mut customer, source, strict, is_phone_doubtful } = new;
     customer.wrote_notes = lifecycle.actor.by() == By::Customer && !customer.notes.is_empty();
     let query = customer_checks::admit(lifecycle, query, &id, false)?;
-    let verification = match &source {
-        Source::Import(row) => row.verification,
-        _ => lifecycle.actor.verification().unwrap_or(Verification::Verified),
-    };
     let limits = lifecycle.limits(&id, &customer, verification);
     let plan_at = |query, limits| lifecycle.plan_at(query, wall, lifecycle.actor.rule_set(), &id, limits);
     let waits = customer_checks::must_wait(lifecycle, &query);

@@ -28,7 +28,7 @@ pub(super) fn admit<'b>(
     if ![Actor::Staff, STRANGER].contains(&lifecycle.actor) && !waived {
         let services = query.legs().iter().map(|leg| &leg.service.id);
         query.prerequisites =
-            Prerequisites::of(lifecycle.business, services, id, lifecycle.customer.record, lifecycle.now);
+            Prerequisites::of(lifecycle.business, services, id, lifecycle.customer.bookings(), lifecycle.now);
     }
     Ok(query)
 }
@@ -50,7 +50,7 @@ pub(super) fn doubt(lifecycle: &Lifecycle, limits: Option<&CustomerLimits>, plan
 }
 
 pub(super) fn check_prerequisites(lifecycle: &Lifecycle, id: &BookingId, plan: &Plan) -> Result<(), Refusal> {
-    prerequisites::check_plan(lifecycle.business, plan, id, lifecycle.customer.record, lifecycle.now)
+    prerequisites::check_plan(lifecycle.business, plan, id, lifecycle.customer.bookings(), lifecycle.now)
 }
 
 /// The bar and the prerequisites that staff set aside by booking `plan` for this customer.

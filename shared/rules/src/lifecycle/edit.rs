@@ -2,6 +2,7 @@
 
 use super::transition::Draft;
 use super::{Lifecycle, Step, Transition, customer_checks, unless_strict};
+use crate::base::id::CustomerId;
 use crate::base::phone::Phone;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::minutes;
@@ -19,6 +20,8 @@ pub struct Correction<'a> {
     pub name: Option<&'a str>,
     /// `Some(None)` removes the number.
     pub phone: Option<Option<&'a Phone>>,
+    /// The customer whom the new name and number lead to.
+    pub customer: Option<&'a CustomerId>,
     /// Whether the new number probably has a digit missing or doubled.
     pub is_phone_doubtful: bool,
     /// The new length of the whole visit.
@@ -30,14 +33,16 @@ pub struct Correction<'a> {
 }
 
 impl Correction<'_> {
-    pub(super) fn of(&self, contact: &Contact) -> Contact {
+    pub fn of(&self, contact: &Contact) -> Contact {
         let mut contact = contact.clone();
         if let Some(name) = self.name {
             contact.rename(name);
         }
         if let Some(phone) = self.phone {
             contact.phone = phone.cloned();
+            contact.given_phone = None;
         }
+        contact.id = self.customer.cloned().or(contact.id);
         if let Some(notes) = self.notes {
             contact.replace_notes(notes);
         }
@@ -59,7 +64,8 @@ pub(super) fn edit(lifecycle: &Lifecycle, booking: &Booking, correction: Correct
         new.adopted = false;
     }
     let old_length = booking.plan.during().length();
-    let is_anothers = was.key() != is.key();
+    let is_handed_over = new.customer.id != booking.customer.id || was.phone != is.phone;
+    let is_anothers = is_handed_over || was.key() != is.key();
     let length = correction.minutes.map(minutes).filter(|length| *length != old_length);
     if let Some(length) = length {
         new.plan.set_length(length)?;
@@ -68,6 +74,11 @@ pub(super) fn edit(lifecycle: &Lifecycle, booking: &Booking, correction: Correct
         {
             to.set_length(length)?;
         }
+    }
+    if is_handed_over {
+        new.series = None;
+        new.party = None;
+        new.attending = None;
     }
     if is_anothers {
         new.doubt = None;

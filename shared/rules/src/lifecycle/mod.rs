@@ -11,6 +11,7 @@ mod create;
 mod customer_checks;
 mod decide;
 mod edit;
+mod link;
 mod mark_part;
 mod status;
 #[cfg(test)]
@@ -97,6 +98,7 @@ impl<'b> Lifecycle<'b, '_> {
             Command::Approve(id) => decide::approve(self, booking, id),
             Command::Reject(id) => Ok(decide::reject(self, booking, id)?),
             Command::Dismiss => Ok(decide::dismiss(self, booking)),
+            Command::Link(customer) => Ok(link::link(self, booking, customer)),
             Command::Erase => Ok(status::erase(self, booking, rng)?),
         }
     }
@@ -144,7 +146,10 @@ impl<'b> Lifecycle<'b, '_> {
 
     /// The limits on the booking `id`. Returns `None` for a customer with no phone, who cannot be told from a namesake.
     fn limits(&self, id: &BookingId, contact: &Contact, verification: Verification) -> Option<CustomerLimits> {
-        contact.phone.as_ref().map(|_| CustomerLimits::new(&contact.name, verification, self.customer.active, Some(id)))
+        contact.phone.as_ref()?;
+        let limits =
+            CustomerLimits::new(contact.id.as_ref(), &contact.name, verification, self.customer.active, Some(id));
+        Some(if self.customer.is_by_proxy { limits.for_a_proxy() } else { limits })
     }
 
     /// Makes the best plan for `query` at `wall`, for the booking `id` and its `customer`.

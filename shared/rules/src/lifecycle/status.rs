@@ -99,6 +99,9 @@ pub(super) fn erase(lifecycle: &Lifecycle, booking: &Booking, rng: &mut impl Rng
     draft.booking.customer = Contact::new(Contact::ERASED, None, rng);
     if let Some(fingerprint) = &mut draft.booking.origin {
         fingerprint.clear();
+        for plan in std::iter::once(&mut draft.booking.plan).chain(draft.booking.imported_as.as_deref_mut()) {
+            plan.remove_name(&booking.customer.name, lifecycle.business);
+        }
     }
     Ok(draft.finish(Step::Erased, None))
 }

@@ -27,6 +27,7 @@ pub enum Step {
     Declined,
     Dismissed,
     Attending,
+    Linked,
     Erased,
 }
 
@@ -109,6 +110,11 @@ impl Transition {
         for event in &mut self.events {
             event.grouping = grouping;
         }
+        self
+    }
+
+    pub(super) fn at_revision_of(mut self, before: &Booking) -> Self {
+        self.booking.changes = before.changes;
         self
     }
 

@@ -9,7 +9,8 @@ use crate::base::time::Instant;
 use crate::booking::Booking;
 use crate::booking::verification::Verification;
 
-/// Records that the customer will be there, which also verifies the booking. Any doubt stays for staff to settle.
+/// Records that the customer will be there, which vouches for the number and not for the name. Any doubt stays for staff to
+/// settle.
 pub(super) fn attend(lifecycle: &Lifecycle, booking: &Booking) -> Result<Transition, Refusal> {
     if !booking.status.is_active() {
         return Err(Refusal::NoLongerActive { status: booking.status });
@@ -20,6 +21,7 @@ pub(super) fn attend(lifecycle: &Lifecycle, booking: &Booking) -> Result<Transit
         .map_or(Ok(()), |limits| limits.check_room())?;
     let mut draft = Draft::of(booking, lifecycle.actor);
     draft.booking.attending = Some(booking.plan.start());
+    draft.booking.customer.is_named_by_a_stranger = !booking.has_trusted_name();
     draft.booking.verification = Verification::Verified;
     Ok(draft.finish(Step::Attending, None))
 }

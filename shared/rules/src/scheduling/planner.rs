@@ -273,7 +273,7 @@ mod tests {
             let mut query = salon.query(&format!("{service} by ana"));
             let services = query.legs().iter().map(|leg| &leg.service.id);
             query.prerequisites =
-                Prerequisites::of(&salon.business, services, &BookingId::from_bits(0), None, salon.now);
+                Prerequisites::of(&salon.business, services, &BookingId::from_bits(0), [].iter(), salon.now);
             query.customer = Some(salon.carla());
             assert_eq!(salon.outcome(&query, time), expected, "{service} at {time}");
         }

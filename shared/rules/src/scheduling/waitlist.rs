@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::id::{ServiceId, StaffId, WaitlistId};
 use crate::base::limits::MAX_WAITLIST_ENTRIES;
-use crate::base::name::fold;
+use crate::base::person_name::PersonName;
 use crate::base::phone::Phone;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Instant, hh_mm, minute_of};
@@ -89,7 +89,8 @@ impl WaitlistEntry {
     /// Finds, among a phone's `entries`, one with the same name, criteria and verification as this one.
     pub fn repeats<'a>(&self, mut entries: impl Iterator<Item = &'a Self>) -> Option<&'a Self> {
         entries.find(|it| {
-            (it.verification, &it.criteria) == (self.verification, &self.criteria) && fold(&it.name) == fold(&self.name)
+            (it.verification, &it.criteria) == (self.verification, &self.criteria)
+                && PersonName::parse(&it.name).is_same_as(&PersonName::parse(&self.name))
         })
     }
 

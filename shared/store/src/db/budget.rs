@@ -25,7 +25,7 @@ impl Writes {
     /// Goes back to the writes `so_far` unless they fit in a transaction, with `reserved` actions to spare.
     ///
     /// A job's first change is kept whatever its bytes, so that one which is too large is refused, and not put off for ever.
-    pub(crate) fn keep_if_room(&mut self, so_far: Writes, reserved: usize) -> bool {
+    pub fn keep_if_room(&mut self, so_far: Writes, reserved: usize) -> bool {
         let has_actions = self.items.len() + self.entries.len() + reserved <= MAX_ACTIONS;
         let is_first = so_far.bytes() < BYTES_FOR_AN_ENTRY;
         let fits = has_actions && (is_first || self.check_size().is_ok());

@@ -65,7 +65,9 @@ impl Commit<'_> {
         actions.extend(self.put_entries(store)?);
         let logged = actions.len();
         for (key, write) in &self.writes.items {
-            actions.push(action(store, key, write, self.head.seq + 1 + write.entry as u64)?);
+            // An item must never get the number of an entry that a later transaction will write.
+            let entry = write.entry.min(self.writes.entries.len().saturating_sub(1));
+            actions.push(action(store, key, write, self.head.seq + 1 + entry as u64)?);
         }
         if self.writes.registers {
             actions.push(register(store)?);

@@ -63,8 +63,6 @@ pub(crate) trait Derived: DeserializeOwned {
 #[derive(Clone, Copy, Debug)]
 pub struct DiaryState {
     pub now: Instant,
-    /// False for a diary of format 1 whose upgrade has not finished.
-    pub is_upgraded: bool,
 }
 
 /// What one item says about another: that it exists under `key`, and passes a test.

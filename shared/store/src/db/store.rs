@@ -6,7 +6,7 @@ use std::time::Duration;
 use aws_sdk_dynamodb::config::retry::RetryConfig;
 use aws_sdk_dynamodb::config::timeout::TimeoutConfig;
 use aws_sdk_dynamodb::config::{BehaviorVersion, Builder, StalledStreamProtectionConfig};
-use aws_sdk_dynamodb::types::{AttributeValue, Get, KeysAndAttributes, TransactGetItem};
+use aws_sdk_dynamodb::types::{AttributeValue, Get, KeysAndAttributes, Select, TransactGetItem};
 use futures::future::try_join_all;
 use serde::de::DeserializeOwned;
 use slotkeeper_rules::base::id::BusinessId;
@@ -26,6 +26,7 @@ pub const WARM_UP_TIME: Duration = Duration::from_secs(2);
 const MAX_KEYS: usize = 100;
 /// How many times a batch is sent before its unprocessed keys become a fault.
 const MAX_ATTEMPTS: u64 = 10;
+const WALKED_AT_ONCE: usize = 1500;
 
 /// The SDK's behaviour is pinned, so that a new SDK does not change retries or timeouts unnoticed.
 pub fn sdk_behaviour() -> BehaviorVersion {
@@ -194,6 +195,37 @@ impl<'a> BusinessStore<'a> {
 
     pub(crate) async fn values<T: DeserializeOwned>(self, range: Range<'_>, limit: usize) -> Result<Vec<T>, Fault> {
         self.query(range, limit).await?.iter().map(Item::value).collect()
+    }
+
+    /// Calls `each` for every item of a shelf, holding one page in memory at a time.
+    pub(crate) async fn walk<T: DeserializeOwned>(
+        self,
+        shelf: Shelf,
+        mut each: impl FnMut(ItemKey, T),
+    ) -> Result<(), Fault> {
+        let mut after = None;
+        loop {
+            let mut items = self.query(self.shelf(shelf).after(after.as_deref()), WALKED_AT_ONCE).await?;
+            for item in &items {
+                each(shelf.at(&item.sk), item.value()?);
+            }
+            if items.len() < WALKED_AT_ONCE {
+                return Ok(());
+            }
+            after = items.pop().map(|last| last.sk);
+        }
+    }
+
+    /// How many items a shelf holds. DynamoDB reads them all to count them, but sends none.
+    pub(crate) async fn count(self, shelf: Shelf) -> Result<usize, Fault> {
+        self.store.assert_granted(Verb::List, Partition::Shelf(shelf));
+        let request = self.store.client.query().table_name(self.table(shelf)).consistent_read(true);
+        let request = request
+            .key_condition_expression("pk = :partition")
+            .expression_attribute_values(":partition", AttributeValue::S(self.partition(shelf)))
+            .select(Select::Count);
+        let pages = request.into_paginator().send().try_collect().await?;
+        Ok(pages.iter().map(|page| page.count.unsigned_abs() as usize).sum())
     }
 
     /// The range may be of copies. A copy has its record's revision, so it can stand for the record in a change.

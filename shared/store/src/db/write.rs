@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use slotkeeper_rules::audit::Change;
+use slotkeeper_rules::audit::{Change, Made};
 use slotkeeper_rules::base::id::{BookingId, RequestId};
 use slotkeeper_rules::base::time::Instant;
 
@@ -79,6 +79,8 @@ pub(crate) struct Survey {
 pub struct Writes {
     pub(crate) items: BTreeMap<ItemKey, Write>,
     pub(crate) entries: Vec<EntryDraft>,
+    /// A record that is new, and that the next entry will log.
+    pub(crate) made: Option<Made>,
     /// The business is new, and is added to the list of businesses.
     pub(crate) registers: bool,
     pub(crate) outlast_a_refusal: bool,

@@ -2,9 +2,11 @@
 //! records that must bear it out. [`UnitOfWork`](crate::UnitOfWork) loads the ones that rules read, and keeps them up to date.
 
 pub(crate) mod away;
-pub mod customers;
 pub(crate) mod days;
 pub mod erased_rows;
+pub mod histories;
+pub(crate) mod namesakes;
 pub(crate) mod phones;
 pub mod requests;
+pub mod search_terms;
 pub(crate) mod wide_blocks;

@@ -2,7 +2,7 @@
 
 use chrono::{NaiveDate, TimeDelta};
 use slotkeeper_rules::access::quota::{PUBLIC, Quota};
-use slotkeeper_rules::base::phone::PhoneLookup;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 
 use crate::db::item::ItemKey;
@@ -58,14 +58,8 @@ pub fn spend(work: &mut UnitOfWork<'_>, count: Option<QuotaCount>) -> Result<(),
     Ok(())
 }
 
-pub(crate) async fn erase(work: &mut UnitOfWork<'_>, lookup: &PhoneLookup) -> Result<Option<usize>, Fault> {
-    for phone in lookup.phones() {
-        let counts =
-            work.store.query(work.store.shelf(Shelf::CallerCounts).under(phone.identity()), MAX_ERASED).await?;
-        if !counts.is_empty() {
-            work.writes.items.extend(counts.iter().map(|item| (Shelf::CallerCounts.at(&item.sk), Write::delete())));
-            return Ok(Some(counts.len()));
-        }
-    }
-    Ok(None)
+pub(crate) async fn erase(work: &mut UnitOfWork<'_>, phone: &Phone) -> Result<Option<usize>, Fault> {
+    let counts = work.store.query(work.store.shelf(Shelf::CallerCounts).under(phone.identity()), MAX_ERASED).await?;
+    work.writes.items.extend(counts.iter().map(|item| (Shelf::CallerCounts.at(&item.sk), Write::delete())));
+    Ok((!counts.is_empty()).then_some(counts.len()))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use chrono::TimeDelta;
 use slotkeeper_rules::access::link::{self, Link, LinkToken};
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::events::texting::Texted;
@@ -51,14 +51,20 @@ pub fn forget(work: &mut UnitOfWork<'_>, phone: &Phone) {
     work.writes.items.insert(texted_key(phone), Write::delete());
 }
 
-pub(crate) async fn erase(work: &mut UnitOfWork<'_>, lookup: &PhoneLookup) -> Result<Option<usize>, Fault> {
-    for phone in lookup.phones() {
-        if sent_to(work.store, phone).await?.is_some() {
-            forget(work, phone);
-            return Ok(Some(1));
-        }
+/// As [`forget`], but only if the number has opted out at Twilio.
+pub async fn forget_opt_out(work: &mut UnitOfWork<'_>, phone: &Phone) -> Result<(), Fault> {
+    if sent_to(work.store, phone).await?.is_some_and(|texted| texted.has_opted_out) {
+        forget(work, phone);
     }
-    Ok(None)
+    Ok(())
+}
+
+pub(crate) async fn erase(work: &mut UnitOfWork<'_>, phone: &Phone) -> Result<Option<usize>, Fault> {
+    if sent_to(work.store, phone).await?.is_none() {
+        return Ok(None);
+    }
+    forget(work, phone);
+    Ok(Some(1))
 }
 
 pub async fn link(store: BusinessStore<'_>, token: &LinkToken) -> Result<Option<Link>, Fault> {

@@ -38,9 +38,9 @@ pub struct StoredConfig {
     joined: BTreeMap<StaffId, u64>,
     /// A random value that makes the ids of imported bookings repeatable, yet not guessable.
     secret: String,
-    /// Whether every booking is in its customer's record. In a diary of format 1, that takes an upgrade.
+    /// Whether every booking has its customer's id. In a diary of format 1 or 2, that takes an upgrade.
     #[serde(default)]
-    pub(crate) has_customers: bool,
+    pub(crate) has_customer_ids: bool,
     /// Whether no one's own calendar has ever been added, so a call need not ask for their busy times.
     #[serde(default)]
     pub(crate) has_no_calendars: bool,
@@ -57,7 +57,7 @@ impl StoredConfig {
                 edits: Edits::default(),
                 joined: BTreeMap::new(),
                 secret,
-                has_customers: true,
+                has_customer_ids: true,
                 has_no_calendars: true,
             },
             revision,
@@ -69,7 +69,7 @@ impl StoredConfig {
     }
 
     pub fn check_upgraded(&self) -> Result<(), Refusal> {
-        if self.has_customers { Ok(()) } else { Err(Refusal::NeedsUpgrade) }
+        if self.has_customer_ids { Ok(()) } else { Err(Refusal::NeedsUpgrade) }
     }
 
     pub fn business(&self) -> Result<Business, Fault> {
@@ -116,7 +116,9 @@ impl StoredConfig {
     /// Starts the unit of work of a call. Its change commits only if this file is still current, so it can trust what the
     /// file's item says about calendars, and skip a query.
     pub fn start_work<'a>(&self, store: BusinessStore<'a>, now: Instant) -> UnitOfWork<'a> {
-        UnitOfWork::new(store, now).assuming_no_calendars(self.has_no_calendars)
+        UnitOfWork::new(store, now)
+            .assuming_no_calendars(self.has_no_calendars)
+            .assuming_upgraded(self.has_customer_ids)
     }
 }
 
@@ -136,12 +138,6 @@ pub(crate) async fn with_record<R: Record>(
     let found = store.items_at([record_key.clone(), key()].into()).await?;
     let (Some(record), Some(config)) = (found.get(&record_key), found.get(&key())) else { return Ok(None) };
     Ok(Some((record.value()?, config.stored()?)))
-}
-
-/// False as well if the file's item is missing or unreadable, which `verify` reports by itself.
-pub(crate) async fn is_upgraded(store: BusinessStore<'_>) -> Result<bool, Fault> {
-    let found = store.items_at([key()].into()).await?;
-    Ok(found.values().any(|item| item.value().is_ok_and(|config: StoredConfig| config.has_customers)))
 }
 
 /// Stores a newly applied file.

@@ -2,15 +2,15 @@
 
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::MessageId;
-use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::customer::message::Message;
 
 use crate::db::item::{ItemKey, sortable};
 use crate::db::record::{Record, Standalone};
 use crate::{BusinessStore, Fault, Shelf, Stored, UnitOfWork};
 
-/// How many messages one transaction changes. Each takes four actions: the record, two copies and a log entry.
-pub const MAX_PER_TRANSACTION: usize = 20;
+/// How many messages one transaction changes. Each takes up to five actions: the record, three copies and a log entry.
+pub const MAX_PER_TRANSACTION: usize = 18;
 
 impl Record for Message {
     const SHELF: Shelf = Shelf::Messages;
@@ -49,8 +49,8 @@ pub async fn from_phone(store: BusinessStore<'_>, phone: &Phone, limit: usize) -
     store.records(store.shelf(Shelf::MessagesByPhone).under(phone.identity()).backwards(), limit).await
 }
 
-pub(crate) async fn erase(work: &mut UnitOfWork<'_>, lookup: &PhoneLookup) -> Result<Option<usize>, Fault> {
-    let messages = from_phone(work.store, &lookup.phone, MAX_PER_TRANSACTION).await?;
+pub(crate) async fn erase(work: &mut UnitOfWork<'_>, phone: &Phone) -> Result<Option<usize>, Fault> {
+    let messages = from_phone(work.store, phone, MAX_PER_TRANSACTION).await?;
     for old in &messages {
         work.put(ChangeKind::Erased, Some(old), &old.erased())?;
     }

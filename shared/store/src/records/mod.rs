@@ -10,6 +10,7 @@ pub mod bookings;
 pub mod business_file;
 pub mod calendars;
 pub mod class_sessions;
+pub mod customers;
 mod endpoints;
 mod feeds;
 pub mod holidays;

@@ -1,4 +1,4 @@
-//! What staff have recorded about a phone number: notes on its customers, a bar, or a wish for no texts.
+//! What staff have recorded about a phone number: a bar, a wish for no texts, or a note on everyone who uses it.
 //!
 //! The record has a random id, because the log names it for good. It is found by its copy under the number.
 
@@ -6,18 +6,13 @@ use std::collections::BTreeMap;
 
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::PhoneRecordId;
-use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
-use slotkeeper_rules::customer::identity::CustomerIdentity;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
-use slotkeeper_rules::customer::record::Customer;
 
 use crate::db::item::ItemKey;
-use crate::db::record::{DiaryState, Link, Record};
-use crate::derived::{customers, phones};
+use crate::db::record::Record;
+use crate::derived::phones;
 use crate::{BusinessStore, Fault, Needs, Shelf, UnitOfWork};
-
-/// How many notes one transaction erases. Each may take a customer's record with it, and all of that record's search terms.
-const MAX_NOTES_ERASED: usize = 5;
 
 impl Record for PhoneRecord {
     const SHELF: Shelf = Shelf::PhoneRecords;
@@ -30,10 +25,6 @@ impl Record for PhoneRecord {
     fn copies(&self) -> Vec<ItemKey> {
         self.phone.iter().map(phones::record_key).collect()
     }
-
-    fn links(&self, _: DiaryState) -> Vec<Link> {
-        self.customers().map(|noted| Link::to(customers::key(&noted.key()), |it: Customer| it.is_noted)).collect()
-    }
 }
 
 /// The records of those of `phones` that have one, by each number's identity.
@@ -42,47 +33,40 @@ pub async fn of_phones(store: BusinessStore<'_>, phones: &[&Phone]) -> Result<BT
     found.into_iter().map(|(key, item)| Ok((key.sk, item.value()?))).collect()
 }
 
-/// Stores `new` in place of the record that was loaded for `phone`, unless it is unchanged.
-pub async fn put(work: &mut UnitOfWork<'_>, event: ChangeKind, phone: &Phone, new: &PhoneRecord) -> Result<(), Fault> {
+/// The record of every number that has one, in order of number. Few numbers do.
+pub async fn all(store: BusinessStore<'_>) -> Result<Vec<PhoneRecord>, Fault> {
+    store.values(store.shelf(Shelf::PhoneRecordsByPhone), usize::MAX).await
+}
+
+/// Stores `new` in place of the record that was loaded for `phone`. An unchanged one only becomes a condition of the commit.
+pub fn put(work: &mut UnitOfWork<'_>, event: ChangeKind, phone: &Phone, new: PhoneRecord) -> Result<(), Fault> {
+    let new = new.settled();
     let old = work.phone_record(phone)?.cloned();
-    if old.as_ref().map_or(new.phone.is_none(), |old| old.value == *new) {
+    if old.as_ref().map_or(new.phone.is_none(), |old| old.value == new) {
+        check_unchanged(work, phone);
         return Ok(());
     }
-    let were_noted: Vec<CustomerIdentity> = old.iter().flat_map(|it| it.customers()).collect();
-    let are_noted: Vec<CustomerIdentity> = new.customers().collect();
-    let mut changed = [were_noted.as_slice(), &are_noted].concat();
-    changed.retain(|customer| were_noted.contains(customer) != are_noted.contains(customer));
-    work.load(Needs { customers: changed.clone(), customers_to_add: changed.clone(), ..Needs::default() }).await?;
-    for customer in &changed {
-        let is_noted = are_noted.iter().any(|it| it.key() == customer.key());
-        work.update_customer(customer, |record| record.is_noted = is_noted).await?;
+    match old {
+        Some(old) if work.has_stored(&new) => work.put_record_again(&old.value, &new)?,
+        old => work.put_record(event, old.as_ref(), &new)?.phone = Some(phone.masked()),
     }
-    work.put_record(event, old.as_ref(), new)?.phone = Some(phone.masked());
-    if old.is_none() {
+    if work.writes.items.get(&new.key()).is_some_and(|write| write.expect == Some(0)) {
         // Two first records of one number would have different ids, so only a condition on the copy can stop the second.
         work.writes.items.entry(phones::record_key(phone)).and_modify(|write| write.expect = Some(0));
     }
+    work.remember_phone_record(phone, new);
     Ok(())
 }
 
-/// As [`put`], but gives false and stores nothing if the transaction is full. After that, nothing more may be put.
-pub async fn put_if_room(
-    work: &mut UnitOfWork<'_>,
-    event: ChangeKind,
-    phone: &Phone,
-    new: &PhoneRecord,
-) -> Result<bool, Fault> {
-    let so_far = work.writes.clone();
-    put(work, event, phone, new).await?;
-    Ok(work.writes.keep_if_room(so_far, 0))
+/// Makes the commit conditional on a loaded number's record, or on its having none.
+pub fn check_unchanged(work: &mut UnitOfWork<'_>, phone: &Phone) {
+    work.check_unchanged(phones::record_key(phone));
 }
 
-/// Counts the notes that it erases. The last batch also erases the bar and the number itself.
-pub(crate) async fn erase(work: &mut UnitOfWork<'_>, lookup: &PhoneLookup) -> Result<Option<usize>, Fault> {
-    work.load(Needs { phones: vec![lookup.phone.clone()], ..Needs::default() }).await?;
-    let Some(old) = work.phone_record(&lookup.phone)? else { return Ok(None) };
-    let new = old.value.clone().erased(MAX_NOTES_ERASED);
-    let notes = old.customers().count() - new.customers().count();
-    put(work, ChangeKind::Erased, &lookup.phone, &new).await?;
-    Ok(Some(notes))
+pub(crate) async fn erase(work: &mut UnitOfWork<'_>, phone: &Phone) -> Result<Option<usize>, Fault> {
+    work.load(Needs { phones: vec![phone.clone()], ..Needs::default() }).await?;
+    let Some(old) = work.phone_record(phone)? else { return Ok(None) };
+    let new = old.value.clone().erased();
+    put(work, ChangeKind::Erased, phone, new)?;
+    Ok(Some(1))
 }

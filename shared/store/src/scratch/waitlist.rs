@@ -2,7 +2,7 @@
 
 use chrono::{Days, NaiveDate, NaiveTime};
 use slotkeeper_rules::base::id::WaitlistId;
-use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
@@ -79,7 +79,7 @@ pub async fn save_offered(store: BusinessStore<'_>, entry: &WaitlistEntry, times
     commit::unlogged(store, vec![(Shelf::WaitlistOffers.at(&entry.id), write)]).await.map(drop)
 }
 
-/// Adds `entry`. Adding a verified entry also removes the phone's verified entries from before `today`.
+/// Adds `entry`, in place of any with its id. Adding a verified entry also removes the phone's verified entries from before `today`.
 pub fn join(
     work: &mut UnitOfWork<'_>,
     old: PhoneWaitlist,
@@ -87,12 +87,13 @@ pub fn join(
     today: NaiveDate,
 ) -> Result<(), Fault> {
     let write = Write::put(&entry, Some(expiry(entry.criteria.date)))?;
-    work.writes.items.insert(date_key(entry.criteria.date, &entry.id), write.clone());
     if entry.verification == Verification::Unverified {
-        work.writes.items.insert(unverified_key(&entry), write);
-        return Ok(());
+        work.writes.items.insert(unverified_key(&entry), write.clone());
+    } else {
+        rewrite_verified(work, &old, |it| it.criteria.date < today || it.id == entry.id, Some(entry.clone()))?;
     }
-    rewrite_verified(work, &old, |entry| entry.criteria.date < today, Some(entry))
+    work.writes.items.insert(date_key(entry.criteria.date, &entry.id), write);
+    Ok(())
 }
 
 /// Removes a phone's entries that are meant, and gives them. Of the unverified ones, it removes as many as fit in a transaction.
@@ -138,13 +139,8 @@ fn rewrite_verified(
     Ok(())
 }
 
-pub(crate) async fn erase(work: &mut UnitOfWork<'_>, lookup: &PhoneLookup) -> Result<Option<usize>, Fault> {
-    for phone in lookup.phones() {
-        let entries = of_phone(work.store, phone).await?;
-        let removed = leave(work, &entries, |_| true)?;
-        if !removed.is_empty() {
-            return Ok(Some(removed.len()));
-        }
-    }
-    Ok(None)
+pub(crate) async fn erase(work: &mut UnitOfWork<'_>, phone: &Phone) -> Result<Option<usize>, Fault> {
+    let entries = of_phone(work.store, phone).await?;
+    let removed = leave(work, &entries, |_| true)?;
+    Ok((!removed.is_empty()).then_some(removed.len()))
 }

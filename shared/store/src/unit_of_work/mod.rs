@@ -1,39 +1,48 @@
 //! One attempt at a call: what it has read, and what it will write on condition that none of that has changed.
 //!
-//! This file has the reading half, and `write.rs` has the writing half.
+//! This file has the reading half, and `write.rs` has the writing half. `customers.rs` has both for customers.
 
+mod customers;
 mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
-use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::id::{BookingId, CustomerId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::diary::Diary;
 use slotkeeper_rules::booking::hold::{Busy, Resource};
 use slotkeeper_rules::calendars::calendar::month_of;
 use slotkeeper_rules::customer::CustomerState;
-use slotkeeper_rules::customer::identity::CustomerIdentity;
+use slotkeeper_rules::customer::identity::{CustomerIdentity, CustomerRef};
 use slotkeeper_rules::customer::limits::ActiveBookings;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
-use slotkeeper_rules::customer::record::Customer;
-use slotkeeper_rules::customer::search::SearchTerm;
 
+use self::customers::LoadedCustomers;
 use crate::db::item::{Item, ItemKey, Stored};
-use crate::derived::{away, customers, days, phones, wide_blocks};
+use crate::derived::{away, days, phones, wide_blocks};
 use crate::{BusinessStore, Fault, Shelf, Writes};
 
-/// What to read before deciding. All of it is read in one round trip.
+/// What to read before deciding. It is read in one round trip.
 #[derive(Debug, Default)]
 pub struct Needs {
     /// UTC days, with everything that keeps anyone busy on them.
     pub days: Vec<Dates>,
     /// These phones' active bookings, and what staff have recorded about them.
     pub phones: Vec<Phone>,
+    /// What the rules need to know about the customers on these bookings: their phones, as above, and their histories.
+    pub contacts: Vec<Contact>,
     /// These customers' records.
-    pub customers: Vec<CustomerIdentity>,
+    pub customers: Vec<CustomerId>,
+    pub histories: Vec<CustomerRef>,
+    /// The customers whom these names may lead to, with their histories. That takes a second round trip if there are any,
+    /// unless their `numbers` are read too.
+    pub names: Vec<CustomerIdentity>,
+    /// The customers who have these numbers, with their histories.
+    pub numbers: Vec<Phone>,
     /// Days that only a write would need. They are read only if something else has to be read anyway.
     pub days_to_write: Vec<Dates>,
     /// Customers who may turn out to be new. Their search terms are read only if something else has to be read anyway.
@@ -51,8 +60,8 @@ pub struct UnitOfWork<'a> {
     has_no_calendars: bool,
     active_bookings: BTreeMap<ItemKey, ActiveBookings>,
     phone_records: BTreeMap<ItemKey, Option<Stored<PhoneRecord>>>,
-    customers: BTreeMap<ItemKey, Option<Customer>>,
-    terms: BTreeMap<ItemKey, SearchTerm>,
+    customers: LoadedCustomers,
+    is_upgraded: bool,
     /// The `seq` of each item that was read and exists.
     seen: BTreeMap<ItemKey, u64>,
 }
@@ -73,8 +82,8 @@ impl<'a> UnitOfWork<'a> {
             has_no_calendars: false,
             active_bookings: BTreeMap::new(),
             phone_records: BTreeMap::new(),
-            customers: BTreeMap::new(),
-            terms: BTreeMap::new(),
+            customers: LoadedCustomers::default(),
+            is_upgraded: false,
             seen: BTreeMap::new(),
         }
     }
@@ -82,6 +91,11 @@ impl<'a> UnitOfWork<'a> {
     /// Spares the query for calendars' busy times, if the business is known to have no calendars.
     pub(crate) fn assuming_no_calendars(self, has_no_calendars: bool) -> Self {
         Self { has_no_calendars, ..self }
+    }
+
+    /// Spares the reads of format 2's histories, if the diary is known to have none left.
+    pub(crate) fn assuming_upgraded(self, is_upgraded: bool) -> Self {
+        Self { is_upgraded, ..self }
     }
 
     /// The days that were loaded, with the changes made here.
@@ -101,61 +115,67 @@ impl<'a> UnitOfWork<'a> {
         loaded.map(Option::as_ref).ok_or_else(|| Fault::permanent("a phone's record was not loaded"))
     }
 
-    /// Fails if the customer was not loaded, rather than report that they are new.
-    pub fn customer(&self, customer: &CustomerIdentity) -> Result<Option<&Customer>, Fault> {
-        let loaded = self.customers.get(&customers::key(&customer.key()));
-        loaded.map(Option::as_ref).ok_or_else(|| Fault::permanent("a customer's record was not loaded"))
-    }
-
     /// What the rules need to know about a phone, whoever is using it. The phone must have been loaded.
     pub fn phone_state(&self, phone: &Phone) -> Result<CustomerState<'_>, Fault> {
         let is_barred = self.phone_record(phone)?.is_some_and(|record| record.is_barred);
-        Ok(CustomerState { active: self.active_bookings(phone)?, record: None, is_barred })
+        Ok(CustomerState { active: self.active_bookings(phone)?, is_barred, ..CustomerState::UNKNOWN })
     }
 
-    /// What the rules need to know about a customer. The customer and their phone must have been loaded.
-    pub fn customer_state(&self, customer: &CustomerIdentity) -> Result<CustomerState<'_>, Fault> {
-        let record = self.customer(customer)?;
-        let Some(phone) = &customer.phone else { return Ok(CustomerState { record, ..CustomerState::UNKNOWN }) };
-        Ok(CustomerState { record, ..self.phone_state(phone)? })
+    /// What the rules need to know about the customer on a booking, who must have been loaded.
+    pub fn customer_state(&self, contact: &Contact) -> Result<CustomerState<'_>, Fault> {
+        let of_phone = contact.phone.as_ref().map_or(Ok(CustomerState::UNKNOWN), |phone| self.phone_state(phone))?;
+        let mut histories = [None; 2];
+        for (history, key) in histories.iter_mut().zip(self.history_keys(contact)) {
+            *history = self.history_at(&key)?;
+        }
+        Ok(CustomerState { histories, ..of_phone })
     }
 
     /// Reads whatever of `needs` has not been read yet.
     pub async fn load(&mut self, needs: Needs) -> Result<(), Fault> {
-        self.load_with(needs, None).await.map(drop)
+        self.read(&needs, BTreeSet::new(), None).await?;
+        self.read(&self.needs_of_namesakes(&needs.names), BTreeSet::new(), None).await.map(drop)
     }
 
-    /// As [`Self::load`], and reads a booking in the same request.
+    /// As [`Self::load`] with no `names`, and reads a booking in the same request.
     pub async fn load_booking(&mut self, id: &BookingId, needs: Needs) -> Result<Option<Stored<Booking>>, Fault> {
-        self.load_with(needs, Some(Shelf::Bookings.at(id))).await?.as_ref().map(Item::stored).transpose()
+        self.read(&needs, BTreeSet::new(), Some(Shelf::Bookings.at(id))).await?.as_ref().map(Item::stored).transpose()
     }
 
-    /// Reads the customers' records, and then the search terms of those who are new, so that adding many takes two round trips.
-    pub async fn load_to_add(&mut self, customers: Vec<CustomerIdentity>) -> Result<(), Fault> {
-        self.load(Needs { customers: customers.clone(), ..Needs::default() }).await?;
-        let new = customers.iter().filter(|customer| matches!(self.customer(customer), Ok(None)));
-        self.load_terms(self.unread_terms(new)).await
+    /// As [`Self::load`], and reads the search terms of the `names` that are new, so that adding many takes two round trips.
+    pub async fn load_to_add(&mut self, needs: Needs) -> Result<(), Fault> {
+        self.read(&needs, BTreeSet::new(), None).await?;
+        let new = needs.names.iter().filter(|name| self.namesake_ids(name).is_empty());
+        self.read(&self.needs_of_namesakes(&needs.names), self.unread_terms(new), None).await.map(drop)
     }
 
-    async fn load_with(&mut self, needs: Needs, extra: Option<ItemKey>) -> Result<Option<Item>, Fault> {
+    /// One round trip. `keys` are of further customers' items to read.
+    async fn read(
+        &mut self,
+        needs: &Needs,
+        mut keys: BTreeSet<ItemKey>,
+        extra: Option<ItemKey>,
+    ) -> Result<Option<Item>, Fault> {
         let mut days = self.unread_days(&needs.days);
-        let active = unread(needs.phones.iter().map(phones::active_bookings_key), &self.active_bookings);
-        let records = unread(needs.phones.iter().map(phones::record_key), &self.phone_records);
-        let customers = unread(needs.customers.iter().map(|it| customers::key(&it.key())), &self.customers);
-        let mut keys: BTreeSet<ItemKey> = active.iter().chain(&records).chain(&customers).cloned().collect();
-        let mut terms = BTreeSet::new();
-        if !days.is_empty() || !keys.is_empty() {
+        let phones = || needs.phones.iter().chain(needs.contacts.iter().filter_map(|contact| contact.phone.as_ref()));
+        let active = unread(phones().map(phones::active_bookings_key), &self.active_bookings);
+        let records = unread(phones().map(phones::record_key), &self.phone_records);
+        keys.extend(self.unread_of_customers(needs));
+        if !days.is_empty() || !keys.is_empty() || !active.is_empty() {
             days.extend(self.unread_days(&needs.days_to_write));
-            terms = self.unread_terms(needs.customers_to_add.iter());
+            keys.extend(self.unread_terms(needs.customers_to_add.iter()));
         }
+        let of_customers = keys.clone();
         let months: BTreeSet<NaiveDate> =
             days.iter().map(|day| month_of(*day)).filter(|month| !self.months.contains(month)).collect();
         let wide = (self.months.is_empty() && !months.is_empty()).then(wide_blocks::key);
-        keys.extend(terms.iter().chain(&wide).chain(&extra).cloned());
+        keys.extend(active.iter().chain(&records).chain(&wide).chain(&extra).cloned());
 
         let store = self.store;
         let away = async { if self.has_no_calendars { Ok(vec![]) } else { away::read(store, &months).await } };
-        let (day_items, away, mut items) = futures::try_join!(days::read(store, &days), away, store.items_at(keys))?;
+        let numbers = self.read_numbers(&needs.numbers);
+        let (day_items, away, numbers, mut items) =
+            futures::try_join!(days::read(store, &days), away, numbers, store.items_at(keys))?;
 
         for month in away {
             self.diary.away.entry(month.staff.clone()).or_default().extend(month.times());
@@ -181,23 +201,13 @@ impl<'a> UnitOfWork<'a> {
             self.phone_records.insert(key, record);
         }
         remember(active, &items, &mut self.active_bookings)?;
-        remember(customers, &items, &mut self.customers)?;
-        remember(terms, &items, &mut self.terms)?;
+        self.remember_customers(of_customers, &items)?;
+        self.remember_numbers(numbers)?;
         Ok(extra)
-    }
-
-    async fn load_terms(&mut self, terms: BTreeSet<ItemKey>) -> Result<(), Fault> {
-        let items = self.store.items_at(terms.clone()).await?;
-        self.seen.extend(items.iter().map(|(key, item)| (key.clone(), item.seq)));
-        remember(terms, &items, &mut self.terms)
     }
 
     fn unread_days(&self, days: &[Dates]) -> BTreeSet<NaiveDate> {
         days.iter().flat_map(|dates| dates.iter()).filter(|day| !self.diary.knows(*day)).collect()
-    }
-
-    fn unread_terms<'c>(&self, customers: impl Iterator<Item = &'c CustomerIdentity>) -> BTreeSet<ItemKey> {
-        unread(customers.flat_map(CustomerIdentity::search_terms).map(|term| customers::term_key(&term)), &self.terms)
     }
 }
 

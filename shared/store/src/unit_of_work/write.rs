@@ -1,14 +1,12 @@
 //! The writing half of a unit of work: storing a record, and updating the derived items that were loaded.
 
 use serde::Serialize;
-use slotkeeper_rules::audit::{Change, ChangeKind};
+use slotkeeper_rules::audit::{Change, ChangeKind, Made, RecordVersion};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::hold::ResourceUse;
-use slotkeeper_rules::customer::identity::CustomerIdentity;
-use slotkeeper_rules::customer::record::Customer;
-use slotkeeper_rules::customer::search::SearchTerm;
+use slotkeeper_rules::customer::phone_record::PhoneRecord;
 
 use super::{Needs, UnitOfWork};
 use crate::Fault;
@@ -16,7 +14,7 @@ use crate::db::item::{ItemKey, Stored};
 use crate::db::record::{Record, Standalone};
 use crate::db::write::{EntryDraft, Write};
 use crate::derived::days::{self, DayItem};
-use crate::derived::{customers, phones};
+use crate::derived::phones;
 
 impl UnitOfWork<'_> {
     /// Stores a record with its copies, and logs `event`. The commit fails unless `old` is still what the table holds.
@@ -62,6 +60,45 @@ impl UnitOfWork<'_> {
         old: Option<&Stored<R>>,
         new: &R,
     ) -> Result<&mut EntryDraft, Fault> {
+        let data = self.write_copies(old.map(|old| &old.value), new)?;
+        let entry = self.write_logged(event, new.key(), old, data);
+        entry.phone = old.map_or(new, |old| &old.value).phone().map(Phone::masked);
+        Ok(entry)
+    }
+
+    /// Stores a new record with no entry of its own. The next entry that is written logs it too.
+    pub(super) fn put_record_with_next_entry<R: Record>(&mut self, new: &R) -> Result<(), Fault> {
+        let data = self.write_copies(None, new)?;
+        self.writes.made = Some(Made { record: new.key().name(), digest: Digest::of(&data) });
+        self.write(new.key(), Some(data), Some(0));
+        Ok(())
+    }
+
+    pub(crate) fn has_stored<R: Record>(&self, record: &R) -> bool {
+        self.writes.items.get(&record.key()).is_some_and(|write| !write.only_checks)
+    }
+
+    /// Changes what this transaction stores for a record that it has stored already, as `old`. A transaction can write an item
+    /// only once, so the earlier entry logs the new value.
+    pub(crate) fn put_record_again<R: Record>(&mut self, old: &R, new: &R) -> Result<(), Fault> {
+        let data = self.write_copies(Some(old), new)?;
+        let name = new.key().name();
+        let Some(first) = self.writes.items.get_mut(&new.key()) else { return Ok(()) };
+        let entry = first.entry;
+        let change = &mut self.writes.entries[entry].change;
+        match change.made.as_mut().filter(|made| made.record == name) {
+            Some(made) => made.digest = Digest::of(&data),
+            None => change.digest = Digest::of(&data),
+        }
+        first.data = Some(data);
+        for key in new.copies() {
+            self.writes.items.entry(key).and_modify(|copy| copy.entry = entry);
+        }
+        Ok(())
+    }
+
+    /// Replaces the copies of `old` by those of `new`, and gives the text that they hold.
+    fn write_copies<R: Record>(&mut self, old: Option<&R>, new: &R) -> Result<String, Fault> {
         let data = serde_json::to_string(new)?;
         for key in old.iter().flat_map(|old| old.copies()) {
             self.write(key, None, None);
@@ -69,9 +106,7 @@ impl UnitOfWork<'_> {
         for key in new.copies() {
             self.write(key, Some(data.clone()), None);
         }
-        let entry = self.write_logged(event, new.key(), old, data);
-        entry.phone = old.map_or(new, |old| &old.value).phone().map(Phone::masked);
-        Ok(entry)
+        Ok(data)
     }
 
     /// Stores a record of a `Records(_)` shelf, under a key that the caller makes.
@@ -95,7 +130,14 @@ impl UnitOfWork<'_> {
     ) -> &mut EntryDraft {
         let before = old.map(|old| old.revision.clone());
         let seq = before.as_ref().map_or(0, |before| before.seq);
-        let change = Change { event, record: key.name(), digest: Digest::of(&data), before, booking: None };
+        let change = Change {
+            event,
+            record: key.name(),
+            digest: Digest::of(&data),
+            before,
+            booking: None,
+            made: self.writes.made.take(),
+        };
         self.write(key, Some(data), Some(seq));
         let index = self.writes.entries.len();
         self.writes.entries.push(EntryDraft { change, booking: None, request: None, phone: None });
@@ -172,42 +214,9 @@ impl UnitOfWork<'_> {
         Ok(())
     }
 
-    /// Changes a loaded customer's record. A new record is added to its search terms, and one that is left empty is removed.
-    pub(crate) async fn update_customer(
-        &mut self,
-        customer: &CustomerIdentity,
-        change: impl FnOnce(&mut Customer),
-    ) -> Result<(), Fault> {
-        let old = self.customer(customer)?;
-        let mut new = old.cloned().unwrap_or_else(|| Customer::new(customer.clone()));
-        change(&mut new);
-        let new = Some(new).filter(|new| !new.is_empty());
-        if old == new.as_ref() {
-            return Ok(());
-        }
-        if old.is_some() != new.is_some() {
-            self.update_terms(customer, new.is_some()).await?;
-        }
-        let key = customers::key(&customer.key());
-        self.write_derived(key.clone(), new.as_ref())?;
-        self.customers.insert(key, new);
-        Ok(())
-    }
-
-    async fn update_terms(&mut self, customer: &CustomerIdentity, is_added: bool) -> Result<(), Fault> {
-        self.load_terms(self.unread_terms([customer].into_iter())).await?;
-        let customer_key = customer.key();
-        for word in customer.search_terms() {
-            let key = customers::term_key(&word);
-            let mut term = self.terms.remove(&key).unwrap_or_default();
-            if is_added {
-                term.add(&customer_key);
-            } else {
-                term.remove(&customer_key);
-            }
-            self.write_derived(key.clone(), Some(&term).filter(|term| **term != SearchTerm::default()))?;
-            self.terms.insert(key, term);
-        }
-        Ok(())
+    /// Has later reads of a number's record give `new`, which has just been stored.
+    pub(crate) fn remember_phone_record(&mut self, phone: &Phone, new: PhoneRecord) {
+        let revision = RecordVersion { seq: 0, digest: Digest::default() };
+        self.phone_records.insert(phones::record_key(phone), Some(Stored { value: new, revision }));
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use futures::future::try_join_all;
 use slotkeeper_rules::audit::{Change, Entry, RecordVersion};
+use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::time::Instant;
 
 use super::checks::{Check, check_of};
@@ -13,7 +14,6 @@ use crate::BusinessStore;
 use crate::db::item::{Item, ItemKey};
 use crate::db::log::{self, change_key};
 use crate::db::record::{DiaryState, Link};
-use crate::records::business_file;
 use crate::shelf::{Contents, Shelf};
 
 const QUERIES_AT_ONCE: usize = 32;
@@ -27,7 +27,7 @@ fn seen(key: &ItemKey, items: &Items) -> (ItemKey, Option<u64>) {
 /// Whether the log says that entry `revision.seq` left `record` with that digest.
 fn is_logged(record: &str, revision: &RecordVersion, entries: &Items) -> bool {
     let change = entries.get(&change_key(revision.seq)).and_then(|item| item.value::<Entry>().ok()?.change);
-    change.is_some_and(|change| change.record == record && change.digest == revision.digest)
+    change.is_some_and(|change| change.records().any(|logged| logged == (record, &revision.digest)))
 }
 
 /// An item as a finding names it. Only a record's key is shown, as other keys may hold a name or a number, or confirm a guess at one.
@@ -46,31 +46,34 @@ pub(super) async fn check_changes(
     progress: &Progress,
     now: Instant,
 ) -> Result<(), Stop> {
-    let changes: Vec<(&Entry, &Change, ItemKey)> = entries
+    let changes: Vec<(&Entry, &Digest, ItemKey)> = entries
         .iter()
-        .filter_map(|entry| Some((entry, entry.change.as_ref()?)))
-        .filter_map(|(entry, change)| Some((entry, change, ItemKey::from_name(&change.record)?)))
+        .flat_map(|entry| entry.change.iter().flat_map(Change::records).map(move |logged| (entry, logged)))
+        .filter_map(|(entry, (record, digest))| Some((entry, digest, ItemKey::from_name(record)?)))
         .filter(|(_, _, key)| !progress.skips(key.shelf))
         .collect();
     if changes.is_empty() {
         return Ok(());
     }
-    // This is read first. Once it says that the upgrade is done, every item that the upgrade makes is there to be read.
-    let diary = DiaryState { now, is_upgraded: business_file::is_upgraded(store).await? };
-    let earlier = changes.iter().filter_map(|(_, change, _)| Some(change_key(change.before.as_ref()?.seq))).collect();
+    let diary = DiaryState { now };
+    let revised: Vec<_> = entries
+        .iter()
+        .filter_map(|entry| Some((entry.seq, entry.change.as_ref()?)))
+        .filter(|(_, change)| ItemKey::from_name(&change.record).is_some_and(|key| !progress.skips(key.shelf)))
+        .filter_map(|(seq, change)| Some((seq, change, change.before.as_ref()?)))
+        .collect();
+    let earlier = revised.iter().map(|(_, _, before)| change_key(before.seq)).collect();
     let keys = changes.iter().map(|(_, _, key)| key.clone()).collect();
     let (earlier, records) = futures::try_join!(store.items_at(earlier), store.items_at(keys))?;
 
-    let revised: Vec<_> =
-        changes.iter().filter_map(|(entry, it, _)| Some((entry.seq, *it, it.before.as_ref()?))).collect();
     for batch in revised.chunks(QUERIES_AT_ONCE) {
         try_join_all(batch.iter().map(|(seq, change, before)| check_base(store, *seq, change, before, &earlier)))
             .await?;
     }
 
     let mut links = vec![];
-    for (entry, change, key) in &changes {
-        let logged = RecordVersion { seq: entry.seq, digest: change.digest.clone() };
+    for (entry, digest, key) in &changes {
+        let logged = RecordVersion { seq: entry.seq, digest: (*digest).clone() };
         let problem = match records.get(key) {
             Some(record) if record.seq > entry.seq || record.revision() == logged => {
                 if let Check::AgainstLog(dependants) = check_of(key.shelf) {
@@ -81,8 +84,7 @@ pub(super) async fn check_changes(
             Some(_) => "was edited",
             None => "was deleted",
         };
-        let message =
-            format!("{} {problem} directly in the table, after entry {} of changes.", change.record, entry.seq);
+        let message = format!("{} {problem} directly in the table, after entry {} of changes.", key.name(), entry.seq);
         return broken(message, [seen(key, &records)]);
     }
     check_links(store, &records, links, |record, dependant| {

@@ -5,7 +5,7 @@ use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMod
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::lifecycle::{Cancellation, Command};
 
-use super::changing::{Changed, claim_with_id, reaches};
+use super::changing::{Changed, claim_with_id};
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<CancelBooking>("Cancel a booking", Effect::Alters);
@@ -25,12 +25,12 @@ impl Operation for CancelBooking {
     const NAME: &str = "cancel_booking";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access = shelves::CHANGE_BOOKING.puts(&[Shelf::Requests]);
+    const ACCESS: Access = shelves::CHANGE_BOOKING.and(shelves::CLAIM_BOOKING).puts(&[Shelf::Requests]);
     type Output = Changed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
         let claimed = claim_with_id(context, self.customer_phone.as_deref())?;
-        let booking = context.booking(&self.booking_id, reaches(claimed.as_ref())).await?;
+        let booking = context.claimed_booking(&self.booking_id, claimed.as_ref(), Default::default()).await?;
         let cancellation = Cancellation { reason: self.reason.as_deref(), ..Cancellation::default() };
         let cancelled = steps::change(context, &booking, Command::Cancel(cancellation)).await?;
         Ok(Changed::of("cancelled", cancelled.booking(), context))

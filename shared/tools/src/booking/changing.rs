@@ -50,8 +50,3 @@ pub fn needs_no_phone(context: &CallContext, typed: Option<&str>) -> bool {
 pub fn claim_with_id(context: &mut CallContext, typed: Option<&str>) -> Result<Option<Claimed>, Refusal> {
     if needs_no_phone(context, typed) { Ok(None) } else { claim(context, typed).map(Some) }
 }
-
-/// Tests whether a booking is under the `claimed` number. With no number claimed, every booking passes.
-pub fn reaches(claimed: Option<&Claimed>) -> impl Fn(&Booking) -> bool {
-    move |booking| claimed.is_none_or(|claimed| claimed.owns(booking))
-}

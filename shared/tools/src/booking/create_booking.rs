@@ -61,6 +61,9 @@ struct Created {
     party: Vec<Made>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'static str>,
+    /// The name is new to this number, which has these. Ask whether one of them is meant, and if so book under that name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    names_on_file: Vec<Personal>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -83,6 +86,8 @@ struct Made {
 }
 
 const REPEATED: &str = "This was booked already. Its id is given only once: a customer who lacks it must contact the business to change the booking.";
+
+const NEW_NAME: &str = "That name is new to this number. If the caller means one of names_on_file, ask again with that name, so that their notes and history are kept.";
 
 const NOTES_NOT_ADDED: &str = "This was booked already, and these notes were not added to it.";
 
@@ -117,10 +122,13 @@ impl Operation for CreateBooking {
             details: view::Preview::of(&booking.plan, Some(Personal::on(booking, Detail::Name)), &business.zone),
             status: Some(booking.status),
         };
+        let mut names_on_file = vec![];
         let (mut party, message): (Vec<Made>, _) =
             match previews::book_if_confirmed(context, party, self.customer_confirmed).await? {
-                BookingOutcome::Previewed(plans) => {
-                    (plans.iter().enumerate().map(|(n, plan)| as_asked(n, plan, None)).collect(), None)
+                BookingOutcome::Previewed { plans, names_on_file: names } => {
+                    names_on_file = names.into_iter().map(Personal::once).collect();
+                    let message = (!names_on_file.is_empty()).then_some(NEW_NAME);
+                    (plans.iter().enumerate().map(|(n, plan)| as_asked(n, plan, None)).collect(), message)
                 }
                 BookingOutcome::Booked(made) => (made.iter().map(in_full).collect(), None),
                 BookingOutcome::BookedAlready(made) if claimed.verification == Verification::Unverified => (
@@ -134,11 +142,21 @@ impl Operation for CreateBooking {
             };
         let first = if party.len() == 1 { party.remove(0) } else { party[0].clone() };
         Ok(match first.status {
-            Some(status) => Created { status: status.to_string(), preview: None, booking: Some(first), party, message },
+            Some(status) => Created {
+                status: status.to_string(),
+                preview: None,
+                booking: Some(first),
+                party,
+                message,
+                names_on_file,
+            },
             None => {
-                let phone = self.customer_phone.is_some().then(|| Personal::once(claimed.phone().to_string()));
+                let phone = self
+                    .customer_phone
+                    .is_some()
+                    .then(|| Personal::once(claimed.other.as_ref().unwrap_or(claimed.phone()).to_string()));
                 let preview = Some(Previewed { details: first.details, phone });
-                Created { status: "preview".into(), preview, booking: None, party, message }
+                Created { status: "preview".into(), preview, booking: None, party, message, names_on_file }
             }
         })
     }

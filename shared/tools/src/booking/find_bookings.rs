@@ -1,11 +1,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::{history, waitlist};
-use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, view};
-use slotkeeper_rules::access::caller::Claimed;
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::refusal::Refusal;
 
-use super::changing::{claim, claim_with_id, reaches};
+use super::changing::{claim, claim_with_id};
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<FindBookings>("Find a customer's bookings", Effect::Reads);
@@ -34,21 +34,29 @@ impl Operation for FindBookings {
     const NAME: &str = "find_bookings";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access = Access::NONE.lists(&[Shelf::History, Shelf::WaitlistByPhone]).gets(&[Shelf::Bookings]);
+    const ACCESS: Access =
+        shelves::CLAIM_BOOKING.lists(&[Shelf::History, Shelf::WaitlistByPhone, Shelf::CustomersByPhone]);
     type Output = CustomerBookings;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerBookings, Failure> {
         let phone = self.customer_phone.as_deref();
         let (bookings, waitlist) = if let Some(id) = &self.booking_id {
             let claimed = claim_with_id(context, phone)?;
-            claimed.as_ref().map(Claimed::check_uncontradicted).transpose()?;
-            (vec![context.booking(id, reaches(claimed.as_ref())).await?.value], vec![])
+            match context.claimed_booking(id, claimed.as_ref(), Default::default()).await {
+                Err(Failure::Refused(Refusal::OtherCallersBooking, _)) => return Err(Refusal::OtherCaller.into()),
+                found => (vec![found?.value], vec![]),
+            }
         } else {
             let claimed = claim(context, phone)?;
-            claimed.check_uncontradicted()?;
             claimed.check_may_list()?;
-            let bookings = history::bookings(context, &claimed.lookup, self.include_past);
-            futures::try_join!(bookings, waitlist::entries_of(context, claimed.phone()))?
+            let own_entries = async {
+                Ok(if claimed.other.is_some() {
+                    vec![]
+                } else {
+                    waitlist::entries_of(context, claimed.phone()).await?
+                })
+            };
+            futures::try_join!(history::bookings(context, &claimed, self.include_past), own_entries)?
         };
         Ok(CustomerBookings {
             bookings: bookings.iter().map(|booking| context.shown(booking)).collect(),

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use slotkeeper_engine::booking::search::{self, FreeTimes, SlotSearch};
-use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 
 use crate::{Effect, Tool};
@@ -20,7 +20,7 @@ impl Operation for FindSlots {
     const NAME: &str = "find_slots";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access = shelves::READ_DAYS.and(shelves::READ_PHONE).gets(&[Shelf::Bookings]);
+    const ACCESS: Access = shelves::READ_DAYS.and(shelves::READ_PHONE).and(shelves::CLAIM_BOOKING);
     type Output = FreeTimes;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FreeTimes, Failure> {

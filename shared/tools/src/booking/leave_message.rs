@@ -19,7 +19,7 @@ pub static TOOL: Tool =
 struct LeaveMessage {
     /// In the customer's words.
     text: String,
-    /// Needed unless the platform supplies the caller's number.
+    /// The number to ring back. Needed unless the platform supplies the caller's.
     customer_phone: Option<String>,
     #[schemars(length(max = MAX_NAME))]
     customer_name: Option<String>,
@@ -39,7 +39,7 @@ impl Operation for LeaveMessage {
     const ACCESS: Access = shelves::COUNT_ALLOWANCE
         .and(shelves::COUNT_CALLER)
         .lists(&[Shelf::MessagesByPhone])
-        .gets(&[Shelf::Bookings])
+        .and(shelves::CLAIM_BOOKING)
         .puts(&[Shelf::Messages, Shelf::Inbox, Shelf::MessagesByPhone]);
     type Output = Received;
 

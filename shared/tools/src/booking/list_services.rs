@@ -125,7 +125,7 @@ impl Operation for ListServices {
     const NAME: &str = "list_services";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access = Access::NONE.lists(&[Shelf::History]);
+    const ACCESS: Access = Access::NONE.lists(&[Shelf::History, Shelf::CustomersByPhone]);
     type Output = Menu;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Menu, Failure> {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use slotkeeper_engine::customer::history::ReturningCaller;
-use slotkeeper_engine::personal::{Detail, Personal};
+use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, view};
 
 const MAX_OTHERS: usize = 5;
@@ -20,21 +20,20 @@ pub struct Regular {
     earlier_that_day: Vec<view::Booking>,
     #[serde(skip_serializing_if = "Option::is_none")]
     next_booking: Option<view::Booking>,
-    /// The other people whom it has booked for lately.
+    /// The other people whom it may act for, or has booked for lately.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     others: Vec<Personal>,
 }
 
 impl Regular {
     pub fn of(caller: ReturningCaller, context: &CallContext) -> Self {
-        let mut names = caller.customers.iter().map(|booking| Personal::on(booking, Detail::Name));
         let mut visits: Vec<_> = caller.last_visits.iter().map(|visit| context.shown(visit)).collect();
         Self {
-            name: names.next(),
+            name: caller.name.map(Personal::once),
             last_visit: visits.pop(),
             earlier_that_day: visits,
             next_booking: caller.next_booking.map(|booking| context.shown(&booking)),
-            others: names.take(MAX_OTHERS).collect(),
+            others: caller.others.into_iter().take(MAX_OTHERS).map(Personal::once).collect(),
         }
     }
 }

@@ -50,8 +50,11 @@ impl Operation for RescheduleBooking {
     const NAME: &str = "reschedule_booking";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access =
-        shelves::CHANGE_BOOKING.and(shelves::PREVIEW).and(shelves::COUNT_CALLER).puts(&[Shelf::Requests]);
+    const ACCESS: Access = shelves::CHANGE_BOOKING
+        .and(shelves::CLAIM_BOOKING)
+        .and(shelves::PREVIEW)
+        .and(shelves::COUNT_CALLER)
+        .puts(&[Shelf::Requests]);
     type Output = Rescheduled;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Rescheduled, Failure> {

@@ -1,9 +1,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::customer::search::{self, CustomerFilter, CustomerMatch};
+use slotkeeper_engine::customer::search::{self, CustomerFilter, CustomerMatch, MAX_SEARCH_BYTES};
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::id::CustomerId;
 use slotkeeper_rules::base::limits::MAX_QUERY;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::{Dates, Zone};
@@ -34,6 +35,9 @@ struct CustomerList {
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Customer {
+    /// Left out for a number that staff have noted or barred, on which no one is named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    customer_id: Option<CustomerId>,
     name: String,
     /// Empty for a walk-in.
     phone: String,
@@ -58,18 +62,23 @@ struct Customer {
 }
 
 impl Customer {
-    fn of(CustomerMatch { identity, summary, note, is_barred, .. }: CustomerMatch, zone: &Zone) -> Self {
+    fn of(found: CustomerMatch, zone: &Zone) -> Self {
+        let customer_id = found.id();
+        let note = found.whole_note();
+        let is_barred = found.is_barred();
+        let CustomerMatch { customer, summary, .. } = found;
         Self {
-            name: identity.name,
-            phone: identity.phone.map(|phone| phone.to_string()).unwrap_or_default(),
+            customer_id,
+            name: customer.name,
+            phone: customer.phone.map(|phone| phone.to_string()).unwrap_or_default(),
             visits: summary.visits,
             no_shows: summary.no_shows,
             last_visit: summary.last_visit.map(|visit| zone.date(visit.start()).to_string()),
             next_booking: summary.next_booking.map(|next| zone.wall(next.start()).format("%Y-%m-%d %H:%M").to_string()),
             note,
             barred: is_barred,
-            verified: (!summary.is_verified).then_some(false),
-            truncated: !summary.is_whole,
+            verified: (!customer.is_verified).then_some(false),
+            truncated: summary.is_truncated,
         }
     }
 }
@@ -89,7 +98,8 @@ impl Operation for FindCustomers {
             staff: context.call.caller.scope(business, None)?,
             not_seen_since: since.map(|date| business.zone.span(Dates::single(date)).start),
         };
-        let matches = search::find(context, &filter).await?;
-        Ok(CustomerList { total: matches.total, customers: matches.shown(|it| Customer::of(it, &business.zone)) })
+        let matches = search::find(context, &filter, 0).await?;
+        let shown = search::that_fit(matches.batch, MAX_SEARCH_BYTES, |it| Customer::of(it, &business.zone));
+        Ok(CustomerList { total: matches.total, customers: Personal::once(shown) })
     }
 }

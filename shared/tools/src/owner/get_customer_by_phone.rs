@@ -3,7 +3,8 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::history::{self, PhoneUsers};
 use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::phone::PhoneLookup;
+use slotkeeper_rules::base::id::CustomerId;
+use slotkeeper_rules::base::phone::Phone;
 
 use super::Appointment;
 use crate::{Effect, Tool};
@@ -22,7 +23,7 @@ struct GetCustomerByPhone {
 struct PhoneMatches {
     normalized: String,
     matches: Vec<Match>,
-    /// The number has over 1,000 appointments, and names on the older ones only are left out.
+    /// The number has over 1,000 appointments, and the older ones are left out.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     truncated: bool,
 }
@@ -34,7 +35,11 @@ struct Match {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 struct Client {
+    /// Left out for a number that staff have noted or barred, on which no one is named.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    customer_id: Option<CustomerId>,
     name: String,
     phone: String,
     /// False if only unverified callers have given this name. It is then a stranger's own words.
@@ -50,23 +55,25 @@ impl Operation for GetCustomerByPhone {
     const NAME: &str = "get_customer_by_phone";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access = Access::NONE.lists(&[Shelf::History]).gets(&[Shelf::PhoneRecordsByPhone]);
+    const ACCESS: Access =
+        Access::NONE.lists(&[Shelf::History, Shelf::CustomersByPhone]).gets(&[Shelf::PhoneRecordsByPhone]);
     type Output = PhoneMatches;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<PhoneMatches, Failure> {
-        let lookup = PhoneLookup::parse(&self.phone, context.business.country)?;
-        let PhoneUsers { users, is_truncated } = history::users_of(context, &lookup).await?;
+        let phone = Phone::parse(&self.phone, context.business.country)?;
+        let PhoneUsers { users, is_truncated } = history::users_of(context, &phone).await?;
         let appointment = |booking| Appointment::of(&booking, context.call.caller.staff.as_ref(), context);
-        let matches = users.into_iter().map(|user| Match {
+        let matches = users.into_iter().map(|(user, bookings)| Match {
             client: Client {
-                name: user.name,
-                phone: user.phone.to_string(),
-                verified: user.is_verified,
-                note: user.note,
-                barred: user.is_barred,
+                customer_id: user.id(),
+                name: user.customer.name.clone(),
+                phone: user.customer.phone.as_ref().unwrap_or(&phone).to_string(),
+                verified: user.customer.is_verified,
+                note: user.whole_note(),
+                barred: user.is_barred(),
             },
-            appointments: user.bookings.into_iter().filter_map(appointment).take(MAX_APPOINTMENTS).collect(),
+            appointments: bookings.into_iter().filter_map(appointment).take(MAX_APPOINTMENTS).collect(),
         });
-        Ok(PhoneMatches { normalized: lookup.phone.to_string(), matches: matches.collect(), truncated: is_truncated })
+        Ok(PhoneMatches { normalized: phone.to_string(), matches: matches.collect(), truncated: is_truncated })
     }
 }

@@ -15,7 +15,7 @@ use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::view::{joined, stamp, whole_visit};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
-use slotkeeper_rules::base::id::StaffId;
+use slotkeeper_rules::base::id::{CustomerId, StaffId};
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::base::time::Zone;
 use slotkeeper_rules::booking::Booking;
@@ -30,6 +30,9 @@ struct Appointment {
     ends_at: String,
     status: Status,
     payment_status: Payment,
+    /// Left out once the customer has been erased.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    customer_id: Option<CustomerId>,
     customer_name: Personal,
     /// Empty for a walk-in.
     customer_phone: Personal,
@@ -107,6 +110,7 @@ impl Appointment {
             ends_at: stamp(part.plan.during().end, zone),
             status: part.status,
             payment_status: whole.payment,
+            customer_id: whole.customer.id.clone(),
             customer_name: Personal::on(whole, Detail::Name),
             customer_phone: Personal::on(whole, Detail::Phone),
             verified: whole.is_verified(),

@@ -11,14 +11,14 @@ use slotkeeper_rules::audit::Entry;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::customer::identity::CustomerIdentity;
+use slotkeeper_rules::customer::history::{BookingHistory, ListedBooking};
+use slotkeeper_rules::customer::identity::CustomerRef;
 use slotkeeper_rules::customer::limits::ActiveBookings;
-use slotkeeper_rules::customer::record::{Customer, ListedBooking};
 
 use crate::Shelf;
 use crate::db::item::{ItemKey, sortable};
 use crate::db::record::{DiaryState, Link, Record};
-use crate::derived::{customers, days, erased_rows, phones, requests};
+use crate::derived::{days, erased_rows, histories, phones, requests};
 
 impl Record for Booking {
     const SHELF: Shelf = Shelf::Bookings;
@@ -31,8 +31,9 @@ impl Record for Booking {
     fn copies(&self) -> Vec<ItemKey> {
         let by_start = format!("{}#{}", sortable(self.plan.start()), self.id);
         let mut copies = vec![Shelf::Agenda.at(&by_start)];
-        if let Some(phone) = &self.customer.phone {
-            copies.push(Shelf::History.at(format!("{}#{by_start}", phone.identity())));
+        let by_customer = CustomerRef::of(&self.customer).map(|customer| read::history_prefix(&customer));
+        if let Some(prefix) = by_customer.or_else(|| self.phone().map(Phone::identity)) {
+            copies.push(Shelf::History.at(format!("{prefix}#{by_start}")));
         }
         if self.waits() {
             copies.push(Shelf::AwaitingStaff.at(&by_start));
@@ -49,13 +50,12 @@ impl Record for Booking {
 
     fn links(&self, diary: DiaryState) -> Vec<Link> {
         let mut links = days::links(self.uses());
-        if diary.is_upgraded
-            && let Some(customer) = CustomerIdentity::of(&self.customer)
-        {
+        if let Some(customer) = CustomerRef::of(&self.customer) {
             let listed = ListedBooking::of(self);
-            // A very long record stops listing some of its bookings, and only counts them.
-            let lists_it = move |it: Customer| it.listing(&listed.id).map_or(it.unlisted > 0, |found| *found == listed);
-            links.push(Link::to(customers::key(&customer.key()), lists_it));
+            // A very long history stops listing some of its bookings, and only counts them.
+            let lists_it =
+                move |it: BookingHistory| it.listing(&listed.id).map_or(it.unlisted > 0, |found| *found == listed);
+            links.push(Link::to(histories::key(&customer), lists_it));
         }
         if let Some(phone) = &self.customer.phone
             && ActiveBookings::must_list(self, diary.now)

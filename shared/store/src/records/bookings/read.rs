@@ -1,12 +1,12 @@
-//! Listing bookings: by id, by time, by phone, by series, and those that wait for staff.
+//! Listing bookings: by id, by time, by phone, by customer, by series, and those that wait for staff.
 
 use std::collections::BTreeMap;
 
-use futures::future::try_join_all;
 use slotkeeper_rules::base::id::{BookingId, SeriesId};
-use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::{Instant, Interval};
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::customer::identity::CustomerRef;
 
 use crate::db::item::{Item, end_of, sortable_bound};
 use crate::db::range::Range;
@@ -72,62 +72,48 @@ pub async fn of_series(store: BusinessStore<'_>, series: &SeriesId, from: Instan
 /// A phone's bookings that start during `span`, earliest first.
 pub async fn history_during(
     store: BusinessStore<'_>,
-    lookup: &PhoneLookup,
+    phone: &Phone,
     span: Interval,
     after: Option<&Position>,
     limit: usize,
 ) -> Result<ResultPage<Booking>, Fault> {
-    let after = after.and_then(|position| without_phone(&position.0));
-    let range = |phone: String| {
-        let bound = |instant| format!("{phone}#{}", sortable_bound(instant));
-        let range = store.shelf(Shelf::History).between(bound(span.start), bound(span.end));
-        range.after(after.map(|rest| format!("{phone}#{rest}")).as_deref())
-    };
-    of_phone(store, lookup, range, false, limit).await
+    let bound = |instant| format!("{}#{}", phone.identity(), sortable_bound(instant));
+    read_page(store, store.shelf(Shelf::History).between(bound(span.start), bound(span.end)), after, limit).await
 }
 
 /// A phone's latest bookings, newest first. With `until`, only those that start before it.
 pub async fn history(
     store: BusinessStore<'_>,
-    lookup: &PhoneLookup,
+    phone: &Phone,
     until: Option<Instant>,
     limit: usize,
 ) -> Result<ResultPage<Booking>, Fault> {
-    let range = |phone: String| {
-        let to = until.map_or_else(|| end_of(&phone), |until| format!("{phone}#{}", sortable_bound(until)));
-        store.shelf(Shelf::History).between(format!("{phone}#"), to).backwards()
-    };
-    of_phone(store, lookup, range, true, limit).await
+    let phone = phone.identity();
+    let to = until.map_or_else(|| end_of(&phone), |until| format!("{phone}#{}", sortable_bound(until)));
+    read_page(store, store.shelf(Shelf::History).between(format!("{phone}#"), to).backwards(), None, limit).await
 }
 
-/// The start and id in a key of the `history` shelf.
-fn without_phone(key: &str) -> Option<&str> {
-    key.split_once('#').map(|(_, rest)| rest)
-}
-
-/// Format 1 read some typed numbers differently, so a customer's bookings may be stored under either of two numbers. This reads
-/// the `range` of each, and merges them into one page.
-async fn of_phone<'r>(
+/// One page of a customer's bookings, earliest first. It is never empty unless it is the last, but may hold fewer than `limit`.
+pub async fn of_customer(
     store: BusinessStore<'_>,
-    lookup: &PhoneLookup,
-    range: impl Fn(String) -> Range<'r>,
-    backwards: bool,
+    customer: &CustomerRef,
+    mut after: Option<Position>,
     limit: usize,
 ) -> Result<ResultPage<Booking>, Fault> {
-    let read = |phone: &Phone| {
-        // Some bookings under the former number may be someone else's, so all of those have to be read.
-        let limit = if *phone == lookup.phone { limit.saturating_add(1) } else { usize::MAX };
-        store.query(range(phone.identity()), limit)
-    };
-    let mut items = try_join_all(lookup.phones().map(read)).await?.concat();
-    if lookup.former.is_some() {
-        items.retain(|item| item.value().map_or(true, |booking: Booking| booking.has_phone(lookup)));
-        items.sort_by(|a, b| without_phone(&a.sk).cmp(&without_phone(&b.sk)));
-        if backwards {
-            items.reverse();
+    let range = store.shelf(Shelf::History).under(history_prefix(customer));
+    loop {
+        let mut page = read_page(store, range.clone(), after.as_ref(), limit).await?;
+        page.items.retain(|booking| booking.customer.id.as_ref() == Some(&customer.id));
+        if !page.items.is_empty() || page.next.is_none() {
+            return Ok(page);
         }
+        after = page.next;
     }
-    first_page(items, limit)
+}
+
+/// What a customer's keys on the `history` shelf start with. Everyone on one number shares it.
+pub(super) fn history_prefix(customer: &CustomerRef) -> String {
+    customer.phone.as_ref().map_or_else(|| customer.id.to_string(), Phone::identity)
 }
 
 async fn read_page(

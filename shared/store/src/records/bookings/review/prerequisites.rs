@@ -7,25 +7,25 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::customer::identity::{CustomerIdentity, CustomerKey};
+use slotkeeper_rules::customer::history::BookingHistory;
 use slotkeeper_rules::customer::prerequisites::{Unsure, check_plan};
-use slotkeeper_rules::customer::record::Customer;
 
-use crate::derived::customers;
+use crate::db::item::ItemKey;
+use crate::derived::histories;
 use crate::records::bookings::read as bookings;
 use crate::records::bookings::review::suspects::{self, Suspects};
 use crate::{BusinessStore, Fault, Shelf, UnitOfWork};
 
-/// The upcoming bookings of these loaded customers whose prerequisite may not be met.
+/// The upcoming bookings in these loaded histories whose prerequisite may not be met.
 pub(crate) fn unsure(
     work: &UnitOfWork<'_>,
     business: &Business,
-    customers: &[CustomerIdentity],
+    histories: &[ItemKey],
 ) -> Result<BTreeSet<Unsure>, Fault> {
     let mut unsure = BTreeSet::new();
-    for customer in customers {
-        if let Some(record) = work.customer(customer)? {
-            unsure.extend(record.unsure(business, work.now));
+    for key in histories {
+        if let Some(history) = work.history_at(key)? {
+            unsure.extend(history.unsure(business, work.now));
         }
     }
     Ok(unsure)
@@ -49,9 +49,9 @@ pub(super) async fn note_all(
     upcoming: &[Booking],
 ) -> Result<usize, Fault> {
     let bookings = with_prerequisites(business, upcoming.iter(), work.now);
-    let records = records_of(work.store, &bookings).await?;
+    let histories = histories_of(work.store, &bookings).await?;
     let ids: BTreeSet<_> = bookings.iter().map(|(_, booking)| &booking.id).collect();
-    let mut unsure: BTreeSet<Unsure> = records.values().flat_map(|it| it.unsure(business, work.now)).collect();
+    let mut unsure: BTreeSet<Unsure> = histories.values().flat_map(|it| it.unsure(business, work.now)).collect();
     unsure.retain(|it| ids.contains(&it.booking));
     note(work, cause, &unsure)?;
     Ok(unsure.iter().filter(|it| it.is_lacking).count())
@@ -62,25 +62,24 @@ fn note(work: &mut UnitOfWork<'_>, cause: &str, unsure: &BTreeSet<Unsure>) -> Re
     suspects::put(&mut work.writes, Shelf::UnmetPrerequisites, cause, listed)
 }
 
-/// Those of `bookings` that are upcoming and have a prerequisite which staff have not waived, each with its customer's key.
+/// Those of `bookings` that are upcoming and have a prerequisite which staff have not waived, each with its history's key.
 fn with_prerequisites<'b>(
     business: &Business,
     bookings: impl Iterator<Item = &'b Booking>,
     now: Instant,
-) -> Vec<(CustomerKey, &'b Booking)> {
+) -> Vec<(ItemKey, &'b Booking)> {
     let has_prerequisite = |booking: &&Booking| {
         let mut services = booking.plan.segments().filter_map(|segment| business.service_by_id(&segment.service_id));
         booking.is_upcoming(now) && !booking.waived && services.any(|service| service.requires.is_some())
     };
-    bookings.filter(has_prerequisite).filter_map(|it| Some((CustomerIdentity::of(&it.customer)?.key(), it))).collect()
+    bookings.filter(has_prerequisite).filter_map(|it| Some((histories::key_of(&it.customer)?, it))).collect()
 }
 
-async fn records_of(
+async fn histories_of(
     store: BusinessStore<'_>,
-    bookings: &[(CustomerKey, &Booking)],
-) -> Result<BTreeMap<CustomerKey, Customer>, Fault> {
-    let keys: Vec<&CustomerKey> = bookings.iter().map(|(customer, _)| customer).collect();
-    customers::by_keys(store, keys.into_iter()).await
+    bookings: &[(ItemKey, &Booking)],
+) -> Result<BTreeMap<ItemKey, BookingHistory>, Fault> {
+    histories::at(store, bookings.iter().map(|(key, _)| key.clone()).collect()).await
 }
 
 /// The earliest `limit` bookings that were noted, are `wanted`, and still lack a prerequisite that staff have not waived.
@@ -99,9 +98,10 @@ pub async fn unmet(
     while let Some(ids) = suspects.next_batch(&found, limit) {
         let stored = bookings::by_ids(store, &ids).await?;
         let batch = with_prerequisites(business, stored.values().map(|it| &it.value).filter(|it| wanted(it)), now);
-        let records = records_of(store, &batch).await?;
-        for (customer, booking) in batch {
-            if let Err(refusal) = check_plan(business, &booking.plan, &booking.id, records.get(&customer), now) {
+        let histories = histories_of(store, &batch).await?;
+        for (key, booking) in batch {
+            let listed = histories.get(&key).into_iter().flat_map(|history| &history.bookings);
+            if let Err(refusal) = check_plan(business, &booking.plan, &booking.id, listed, now) {
                 found.insert(booking.id.clone(), (booking.clone(), refusal));
             }
         }
