@@ -346,6 +346,7 @@ def main() -> None:
                 rota.work_the_rota,
                 texts.text_a_customer,
                 desk.work_at_the_desk,
+                customers.care_for_someone,
                 desk.sign_an_assistant_in,
                 keep_a_checkpoint,
             )

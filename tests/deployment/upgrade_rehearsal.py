@@ -51,7 +51,7 @@ def main(commit: str) -> None:
     with emulator() as stack:
         deploy_the_release(stack, commit)
         done(stack.staff({"action": "apply", "config": BUSINESS | {"rules": {"free_change_hours": 72}}}))
-        same(stack.staff({"action": "customers", "query": "carla"})["error"], "bad_input")
+        same(stack.staff({"action": "merge_customers"})["error"], "bad_input")
         key = done(stack.staff({"action": "create_key", "role": "customer"}))["key"]
         soon, later = asyncio.run(use_the_release(stack, key))
         done(json.load(stack.client("lambda").invoke(FunctionName=f"{NAME}-checkpoint", Payload="{}")["Payload"]))

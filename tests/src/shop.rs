@@ -7,16 +7,21 @@ use chrono::DateTime;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 use serde_json::{Value, json};
+use slotkeeper_actions::Action;
 use slotkeeper_actions::{Invocation, StaffFunction};
 use slotkeeper_embedded::Database;
+use slotkeeper_engine::Requester;
 use slotkeeper_engine::{Engine, World};
 use slotkeeper_router::Router;
+use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_store::Store;
 use slotkeeper_vault::Vault;
 use tempfile::TempDir;
 use tower::ServiceExt;
+
+use crate::tables::scan;
 
 /// A Monday morning, an hour before opening.
 pub const NOW: &str = "2027-01-11T08:00:00-03:00";
@@ -289,6 +294,43 @@ impl Shop {
     /// Books as staff, and gives the booking's id.
     pub async fn seat(&self, changes: Value) -> String {
         booking_id(self.staff("book", wish(changes)).await)
+    }
+
+    /// The first page of the customers whom `query` finds.
+    pub async fn customers(&self, query: &str) -> Value {
+        done(self.staff("customers", json!({"query": query})).await)["customers"].take()
+    }
+
+    /// The id of the only customer whom `query` finds.
+    pub async fn customer_id(&self, query: &str) -> String {
+        let found = self.customers(query).await;
+        let [id] = each(&found, "customer_id")[..] else { panic!("{query} finds {found}") };
+        id.into()
+    }
+
+    /// Changes the only customer whom `query` finds.
+    pub async fn set_customer(&self, query: &str, fields: Value) -> Value {
+        self.staff("set_customer", with(json!({"customer_id": self.customer_id(query).await}), fields)).await
+    }
+
+    /// An agent, to whom the platform says that `number` is calling.
+    pub async fn caller(&self, number: &str) -> Self {
+        self.as_role(json!({"role": "customer"})).await.called_from(number)
+    }
+
+    /// Takes one round of a job, as when its caller then dies.
+    pub async fn one_round(&self, action: &str, arguments: Value) -> Value {
+        let business = self.engine.store.businesses(1).await.expect("a database").remove(0);
+        let config = self.engine.store.of(&business).config().await.expect("a database").expect("a file");
+        let staff = Requester { business, config, actor: "staff".into(), caller: Caller::staff() };
+        let call = staff.call(&self.engine.world, action, arguments);
+        self.engine.run(Action::named(action).expect("an action").handler(), &call).await.0
+    }
+
+    /// Whether any table holds `text`, in any letter case.
+    pub fn holds(&self, text: &str) -> bool {
+        let items = ["diary", "audit", "scratch"].map(|table| scan(&self.database, table));
+        format!("{items:?}").to_lowercase().contains(&text.to_lowercase())
     }
 
     /// Imports every row, a transaction at a time.

@@ -115,15 +115,20 @@ impl Letter {
     }
 
     fn of_message(message: &LeftMessage, business: &Business) -> Self {
-        let Words { name, phone, text, .. } = &message.words;
+        let Words { name, phone, text, ring_back, .. } = &message.words;
         let from = match name.as_deref().filter(|name| !name.is_empty()) {
             Some(name) => format!("{:?}, {phone}", one_line(name)),
             None => phone.to_string(),
         };
+        let ring_back = ring_back.as_ref().map(|number| format!("\nRing back on: {number}")).unwrap_or_default();
         Self {
             subject: "A customer left a message".into(),
             booking: message.booking.as_ref().map(|booking| summary(&booking.plan, business)),
-            details: format!("From: {from}{}\nIn their words: {:?}", caveat(message.is_verified), one_line(text)),
+            details: format!(
+                "From: {from}{}{ring_back}\nIn their words: {:?}",
+                caveat(message.is_verified),
+                one_line(text)
+            ),
             commands: vec![("Once it is dealt with", format!("dismiss {}", message.id))],
             shows: Some(message.id.to_string()),
         }

@@ -118,5 +118,5 @@ fn with_phone(view: view::Booking, booking: &Booking) -> Value {
 }
 
 fn customer_of(booking: &Booking) -> Value {
-    json!({"name": booking.customer.name, "phone": booking.customer.phone, "verified": booking.is_verified()})
+    json!({"name": booking.customer.name, "phone": booking.customer.phone, "verified": booking.has_trusted_name()})
 }

@@ -1,4 +1,4 @@
-"""Rehearsal steps for customers' records: barring, prerequisites, and the upgrade of a released diary."""
+"""Rehearsal steps for customers' records: barring, prerequisites, carers, merging, and the upgrade of a released diary."""
 
 import asyncio
 import json
@@ -6,10 +6,13 @@ from datetime import date, timedelta
 
 from tests.clients.conversation import BUSINESS, Json, book, call, connect, done, same
 from tests.deployment.stack import Stack
+from tests.deployment.steps.desk import Device
 from tests.scripts.processes import ROOT
 
 AURORA = ("--business", BUSINESS["id"])
 NINA = "+5511955550177"
+EDNA = "+5511955550188"
+CARER = "+5511955550189"
 
 
 def mind_the_customers(stack: Stack) -> None:
@@ -48,7 +51,43 @@ def mind_the_customers(stack: Stack) -> None:
     clients = stack.folder / "clients.csv"
     clients.write_text(f"Name,Mobile,Note\nJoe,{NINA},Her brother\n")
     same(stack.slotkeeper(*AURORA, "import", "--clients", str(clients))["clients"]["new"], 1)
-    same(stack.slotkeeper(*AURORA, "erase", "--phone", NINA)["notes"], 2)
+    same(stack.slotkeeper(*AURORA, "erase", "--phone", NINA, "--everyone")["notes"], 2)
+
+
+def care_for_someone(stack: Stack) -> None:
+    """A carer uses each tool for her patient. The desk then merges the patient's two records, and erases her."""
+    config = stack.slotkeeper(*AURORA, "config")["config"] | {"waitlist": True, "take_messages": True}
+    done(stack.staff({"action": "apply", "config": config}))
+    key = stack.slotkeeper(*AURORA, "create-key", "--role", "customer")["key"]
+    desk = Device(stack)
+    day = date.fromisoformat(desk.staff("latest")["today"]) + timedelta(days=57)
+    edna = desk.staff("set_customer", customer_name="Edna Reis", customer_phone=EDNA, other_phones=[CARER])
+
+    async def converse() -> None:
+        url = stack.url("McpUrl")
+        async with connect(url, key, caller=CARER) as carer, connect(url, key, caller=EDNA) as patient:
+            same(done(await call(carer, "list_services"))["caller"]["others"], ["Edna Reis"])
+            made = (await book(carer, day, "10:00", customer_name="Edna Reis"))["id"]
+            same(done(await call(carer, "find_bookings", booking_id=made))["bookings"][0]["id"], made)
+            done(await call(carer, "find_slots", booking_id=made, date=str(day)))
+            done(await call(carer, "reschedule_booking", booking_id=made, new_time="11:00"))
+            done(await call(carer, "leave_message", text="She needs the ramp", booking_id=made))
+            done(await call(carer, "cancel_booking", booking_id=made))
+            await book(patient, day, "15:00", customer_name="Edna")
+            done(await call(patient, "join_waitlist", service="haircut", date=str(day), customer_name="Edna"))
+
+    asyncio.run(converse())
+    row = {"date": str(day), "time": "17:00", "service": "haircut", "customer_name": "Edna", "customer_phone": EDNA}
+    done(stack.staff({"action": "import", "business": BUSINESS["id"], "rows": [row]}))
+    (imported,) = (it for it in desk.staff("bookings", customer_phone=EDNA)["bookings"] if it["start"] == "17:00")
+    desk.staff("move", booking_id=imported["id"], new_time="16:00")
+    (pair,) = (it for it in desk.staff("day")["pending"]["possible_duplicates"] if it["other"]["phone"] == EDNA)
+    whose = {"customer_id": edna["customer_id"]}
+    same(desk.finish("merge_customers", keep=edna["customer_id"], merge=pair["id"])["bookings"], 2)
+    same(desk.finish("set_customer", **whose, customer_phone=NINA, barred=True)["moved"], 3)
+    assert edna["customer_id"] in [it.get("customer_id") for it in desk.staff("customers")["customers"]]
+    same(len(desk.staff("export_customer", **whose)["waitlist"]), 1)
+    same(desk.finish("erase", **whose)["erased"], 3)
 
 
 def upgrade_a_released_diary(stack: Stack) -> None:

@@ -41,6 +41,13 @@ class Device:
         payload = {"action": action, "idempotency_key": secrets.token_hex(8), **fields}
         return done(self.http.post("/desk/staff", json=payload).json())
 
+    def finish(self, action: str, **fields: object) -> Json:
+        """Follows a job's cursor to its last reply."""
+        reply = self.staff(action, **fields)
+        while "cursor" in reply:
+            reply = self.staff(action, **fields, cursor=reply["cursor"])
+        return reply
+
 
 def work_at_the_desk(stack: Stack) -> None:
     """Each kind of thing that the desk writes, and then a request answered in a browser."""
@@ -91,9 +98,7 @@ def work_at_the_desk(stack: Stack) -> None:
     desk.staff("apply", config=file["config"] | {"closed": [day(44)]}, if_revision=file["revision"])
     same(stack.staff({"action": "apply", "config": config})["error"], "stale_request")
     done(stack.staff({"action": "apply", "config": config, "overwrite": True}))
-    checked = desk.staff("verify")
-    while "cursor" in checked:
-        checked = desk.staff("verify", cursor=checked["cursor"])
+    desk.finish("verify")
 
 
 def sign_an_assistant_in(stack: Stack) -> None:

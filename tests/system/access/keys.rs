@@ -114,8 +114,9 @@ async fn a_verified_caller_reaches_only_their_own_bookings() {
     let id = shop.book(json!({})).await;
     let customer = shop.as_role(json!({"role": "customer"})).await;
     let stranger = customer.called_from(&phone(1));
-    assert_eq!(stranger.cancel(&id).await, shop.cancel("BK-23456789").await);
-    assert_eq!(stranger.reschedule(&id, THU, "10:00").await, shop.cancel("nonsense").await);
+    assert_eq!(stranger.cancel(&id).await, stranger.cancel("BK-23456789").await);
+    assert_eq!(stranger.reschedule(&id, THU, "10:00").await, stranger.cancel("nonsense").await);
+    assert_eq!(stranger.reschedule("nonsense", THU, "10:00").await, stranger.cancel(&id).await);
     assert_eq!(outcome(&stranger.call("cancel_booking", json!({"booking_id": id})).await), "not_found");
     assert_eq!(outcome(&stranger.call("find_bookings", json!({"customer_phone": CARLA})).await), "caller_unverified");
     assert_eq!(outcome(&stranger.ask(json!({"date": THU})).await), "caller_unverified");

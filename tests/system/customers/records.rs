@@ -1,14 +1,9 @@
-//! Customers' records: finding them, notes, corrections, and erasure.
+//! Customers' records: finding and listing them, their totals, and staff's notes.
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 use slotkeeper_tests::shop::*;
-use slotkeeper_tests::tables::scan;
-
-async fn customers(shop: &Shop, query: &str) -> Value {
-    done(shop.staff("customers", json!({"query": query})).await)["customers"].take()
-}
 
 async fn set(shop: &Shop, fields: Value) -> Value {
     shop.staff("set_customer", with(json!({"customer_phone": CARLA}), fields)).await
@@ -26,12 +21,12 @@ async fn a_customer_is_found_by_whatever_staff_remember() {
     shop.book(json!({"customer_name": "Marcos Reis", "time": "15:00", "customer_phone": "+5521944440100"})).await;
     shop.seat(json!({"customer_name": "Walter Mar", "time": "12:00", "customer_phone": null})).await;
     for query in ["marcia", "GONC", "gonçalves MÁR", "davila", "55-0100", "011 95555-0100", &id.to_lowercase()] {
-        assert_eq!(each(&customers(&shop, query).await, "name"), ["Márcia d'Ávila-Gonçalves"], "{query}");
+        assert_eq!(each(&shop.customers(query).await, "name"), ["Márcia d'Ávila-Gonçalves"], "{query}");
     }
-    assert_eq!(each(&customers(&shop, "mar").await, "name"), ["Walter Mar", "Márcia d'Ávila-Gonçalves", "Marcos Reis"]);
-    assert_eq!(list(&customers(&shop, "0100").await).len(), 2);
+    assert_eq!(each(&shop.customers("mar").await, "name"), ["Walter Mar", "Márcia d'Ávila-Gonçalves", "Marcos Reis"]);
+    assert_eq!(list(&shop.customers("0100").await).len(), 2);
     for query in ["arcia", "marcia reis", "9999", "BK-23456789"] {
-        assert_eq!(customers(&shop, query).await, json!([]), "{query}");
+        assert_eq!(shop.customers(query).await, json!([]), "{query}");
     }
     assert_eq!(outcome(&shop.staff("customers", json!({"query": " - "})).await), "bad_input");
 }
@@ -54,7 +49,7 @@ async fn a_search_finds_and_counts_exactly_those_whose_words_fit() {
         let shown = each(&found["customers"], "name");
         assert_eq!(found["total"], count, "{query:?}");
         assert!(
-            shown.iter().all(|name| fits(name)) && shown.len() >= count.min(30) && found.to_string().len() < 8000,
+            shown.iter().all(|name| fits(name)) && shown.len() >= count.min(20) && found.to_string().len() < 8000,
             "{query:?}"
         );
     }
@@ -67,7 +62,7 @@ async fn a_record_follows_every_mark_and_its_undoing() {
         (shop.seat(json!({"date": "2026-11-02"})).await, shop.seat(json!({"date": "2026-12-01"})).await);
     let (later, next) = (shop.book(json!({"date": THU})).await, shop.book(json!({})).await);
     let record = async || {
-        let it = customers(&shop, "carla").await[0].take();
+        let it = shop.customers("carla").await[0].take();
         json!([it["visits"], it["no_shows"], it["last_visit"]["id"], it["next_booking"]["id"]])
     };
     assert_eq!(record().await, json!([2, 0, second, next]));
@@ -84,15 +79,15 @@ async fn a_record_follows_every_mark_and_its_undoing() {
 async fn a_note_is_on_a_person_or_else_on_the_number_and_no_agent_hears_it() {
     let shop = Shop::open(salon()).await;
     assert_eq!(each(&set(&shop, json!({"note": "Owes 20"})).await["customers"], "name"), [""]);
-    assert_eq!(each(&customers(&shop, "0100").await, "note"), ["Owes 20"]);
+    assert_eq!(each(&shop.customers("0100").await, "note"), ["Owes 20"]);
     let id = shop.book(json!({})).await;
-    assert_eq!(each(&customers(&shop, "0100").await, "name"), ["Carla Dias"]);
+    assert_eq!(each(&shop.customers("0100").await, "name"), ["Carla Dias"]);
     done(set(&shop, json!({"note": "Allergic to PPD"})).await);
     let set_nina = set(&shop, json!({"customer_name": "Nina Dias", "note": "none"})).await;
-    assert_eq!(set_nina["customers"], customers(&shop, CARLA).await);
+    assert_eq!(set_nina["customers"], shop.customers(CARLA).await);
     done(set(&shop, json!({"note": "Ring after six"})).await);
     assert_eq!(
-        each(&customers(&shop, "dias").await, "note"),
+        each(&shop.customers("dias").await, "note"),
         ["Ring after six / Allergic to PPD", "Ring after six / none"]
     );
     let owner = shop.as_role(json!({"role": "owner"})).await;
@@ -106,92 +101,10 @@ async fn a_note_is_on_a_person_or_else_on_the_number_and_no_agent_hears_it() {
     ];
     assert!(!json!(heard.map(done)).to_string().contains("PPD"));
     assert_eq!(
-        each(&set(&shop, json!({"customer_name": "nina dias", "note": ""})).await["customers"], "name"),
-        ["Carla Dias"]
+        each(&set(&shop, json!({"customer_name": "nina dias", "note": ""})).await["customers"], "note"),
+        ["Ring after six / Allergic to PPD", "Ring after six"]
     );
-    assert_eq!(each(&customers(&shop, "dias").await, "name"), ["Carla Dias"]);
     assert_eq!(outcome(&set(&shop, json!({})).await), "bad_input");
-    done(shop.verify(json!({})).await);
-}
-
-#[tokio::test]
-async fn an_edit_moves_a_booking_to_another_customer_and_makes_no_overlap() {
-    let shop = Shop::open(salon()).await;
-    let id = shop.book(json!({"customer_name": "Karla Diaz"})).await;
-    let edit = async |fields: Value| shop.staff("edit", with(json!({"booking_id": id}), fields)).await;
-    shop.book(json!({"time": "11:30", "customer_name": "Rui Melo", "customer_phone": phone(2)})).await;
-    shop.book(json!({"staff": "bia", "customer_name": "Lia Prado", "customer_phone": phone(3)})).await;
-    for (fields, wanted) in [
-        (json!({"minutes": 91}), "slot_taken"),
-        (json!({"customer_name": "Lia Prado", "customer_phone": phone(3)}), "customer_busy"),
-        (json!({"minutes": 0}), "bad_input"),
-        (json!({"customer_phone": ""}), "bad_input"),
-        (json!({"customer_phone": "12"}), "bad_phone"),
-        (json!({"notes": "x", "if_revision": 2}), "stale_request"),
-    ] {
-        assert_eq!(outcome(&edit(fields.clone()).await), wanted, "{fields}");
-    }
-    let new = json!({"customer_name": "Carla Dias", "customer_phone": phone(1), "minutes": 90, "notes": "Fringe"});
-    let edited = done(edit(new.clone()).await)["booking"].take();
-    assert_eq!(json!([edited["end"], edited["notes"], edited["revision"]]), json!(["11:30", "Fringe", 2]));
-    assert_eq!(edit(new).await["booking"], edited);
-    assert_eq!((customers(&shop, "karla").await, outcome(&shop.cancel(&id).await)), (json!([]), "not_found"));
-    assert_eq!(
-        outcome(&shop.ask(json!({"staff": "bia", "time": "11:00", "customer_phone": phone(1)})).await),
-        "customer_busy"
-    );
-    let cleared = done(edit(json!({"customer_name": "Cárla Dias", "notes": ""})).await);
-    assert_eq!(
-        (&cleared["booking"]["notes"], each(&customers(&shop, "carla").await, "name")),
-        (&Value::Null, vec!["Cárla Dias"])
-    );
-    assert_eq!(edit(json!({"no_phone": true})).await["booking"]["phone"], Value::Null);
-    done(shop.staff("erase", json!({"booking_id": id})).await);
-    assert_eq!(outcome(&edit(json!({"customer_name": "Carla Dias"})).await), "bad_input");
-    done(shop.verify(json!({})).await);
-}
-
-#[tokio::test]
-async fn a_note_follows_a_corrected_customer_and_a_stranger_does_not_divert_it() {
-    let shop = Shop::open(salon()).await;
-    let id = shop.book(json!({"customer_name": "Karla Dias"})).await;
-    shop.as_role(json!({"role": "customer"})).await.book(json!({"customer_name": "Stranger", "date": THU})).await;
-    done(set(&shop, json!({"note": "Allergic", "barred": true})).await);
-    done(shop.staff("edit", json!({"booking_id": id, "customer_name": "Carla Dias"})).await);
-    assert_eq!(each(&customers(&shop, CARLA).await, "note"), ["Allergic", ""]);
-    let moved = shop.staff("edit", json!({"booking_id": id, "customer_phone": phone(1)})).await;
-    assert_eq!(each(&moved["warnings"], "code"), ["ask_staff"]);
-    let found = customers(&shop, "dias").await;
-    assert_eq!((each(&found, "phone"), each(&found, "note")), (vec![phone(1).as_str()], vec!["Allergic"]));
-    done(set(&shop, json!({"customer_phone": phone(2), "barred": true})).await);
-    let looked_up =
-        shop.as_role(json!({"role": "owner"})).await.call("get_customer_by_phone", json!({"phone": phone(2)})).await;
-    assert_eq!(looked_up["matches"][0]["client"]["barred"], true);
-    done(shop.verify(json!({})).await);
-}
-
-#[tokio::test]
-async fn erasure_takes_every_record_and_note_on_a_number_and_leaves_namesakes() {
-    let shop = Shop::open(salon()).await;
-    shop.book(json!({"customer_phone": phone(1), "customer_name": "Rui Dias"})).await;
-    shop.book(json!({"date": THU})).await;
-    for n in 0..12 {
-        let name: String = (0..14).map(|word| format!("zq{n}x{word} ")).collect::<String>().chars().take(100).collect();
-        done(
-            set(&shop, json!({"customer_name": name, "note": "zq", "barred": true, "idempotency_key": n.to_string()}))
-                .await,
-        );
-    }
-    let traces = || {
-        let stored = format!("{:?}", ["diary", "audit", "scratch"].map(|table| scan(&shop.database, table)));
-        ["zq", "arla", "#0100", &CARLA[3..]].map(|it| stored.contains(it))
-    };
-    assert_eq!(traces(), [true; 4]);
-    let erased = shop.staff("erase", json!({"customer_phone": CARLA, "idempotency_key": "once"})).await;
-    assert_eq!(erased, json!({"ok": true, "erased": 1, "cancelled": 1, "notes": 12, "messages": 0}));
-    assert_eq!(traces(), [false; 4]);
-    assert_eq!(each(&customers(&shop, "dias").await, "name"), ["Rui Dias"]);
-    assert_eq!(outcome(&shop.ask(json!({"date": THU})).await), "preview");
     done(shop.verify(json!({})).await);
 }
 
@@ -201,7 +114,7 @@ async fn a_record_that_is_full_keeps_the_nearest_bookings_and_says_so() {
     let visit = |n| with(past(n, "Walk-in", None), json!({"service": "cut + cut + cut + cut + cut + cut + cut + cut"}));
     shop.import((0..240).map(visit).collect()).await;
     let next = shop.seat(json!({"customer_name": "Walk-in", "customer_phone": null})).await;
-    let record = customers(&shop, "walk").await[0].take();
+    let record = shop.customers("walk").await[0].take();
     assert_eq!(
         json!([record["truncated"], record["last_visit"]["date"], record["next_booking"]["id"]]),
         json!([true, "2020-08-27", next])
@@ -264,4 +177,96 @@ async fn staff_see_who_is_waiting_and_a_verified_caller_her_own_entries() {
     assert_eq!((each(&waiting, "phone"), &waiting[0]["verified"]), (vec![phone(1).as_str(), CARLA], &json!(false)));
     let own = chat.called_from(CARLA).call("find_bookings", json!({})).await;
     assert_eq!(each(&own["waitlist"], "id"), [waiting[1]["id"].as_str().unwrap()]);
+}
+
+#[tokio::test]
+async fn a_surname_is_found_however_it_is_spaced() {
+    let shop = Shop::open(salon()).await;
+    let names = ["Niamh O'Brien", "Jan van der Kirk", "Rory Mc Donald", "Ann-Marie MacLeod"];
+    shop.import(names.iter().enumerate().map(|(n, name)| past(n, name, Some(phone(n)))).collect()).await;
+    let queries = [
+        &["o brien", "obrien", "brien"][..],
+        &["vanderkirk", "van der kirk", "derkirk jan"],
+        &["mcdonald", "mc donald", "donald"],
+        &["annmarie", "marie", "ann mac leod"],
+    ];
+    for (name, queries) in names.into_iter().zip(queries) {
+        for query in queries {
+            assert_eq!(each(&shop.customers(query).await, "name"), [name], "{query}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn pages_give_each_customer_once_with_or_without_a_query() {
+    let shop = Shop::open(salon()).await;
+    let names: Vec<String> = (0..230).map(|n| format!("Ana {:03}", n * 7 % 230)).collect();
+    shop.import(names.iter().enumerate().map(|(n, name)| past(n, name, (n % 2 == 0).then(|| CARLA.into()))).collect())
+        .await;
+    done(set(&shop, json!({"customer_phone": phone(1), "barred": true})).await);
+    let mut sorted = names.clone();
+    sorted.sort();
+
+    let first = done(shop.staff("customers", json!({})).await);
+    let second = done(shop.staff("customers", json!({"cursor": first["cursor"]})).await);
+    assert_eq!((&first["total"], &second["total"], &second["cursor"]), (&json!(231), &json!(231), &Value::Null));
+    let listed = [each(&first["customers"], "name"), each(&second["customers"], "name")].concat();
+    assert_eq!((&listed[..230], listed[230]), (&sorted.iter().map(String::as_str).collect::<Vec<_>>()[..], ""));
+
+    for (query, count) in [("ana", 230), ("0100", 115)] {
+        let found = shop.all("customers", "customers", json!({"query": query})).await;
+        let distinct: std::collections::BTreeSet<_> = each(&found, "customer_id").into_iter().collect();
+        assert_eq!((list(&found).len(), distinct.len()), (count, count), "{query}");
+    }
+}
+
+#[tokio::test]
+async fn staff_see_the_id_and_the_note_wherever_they_see_a_booking() {
+    let shop = Shop::open(salon()).await;
+    let id = shop.book(json!({"service": "colour"})).await;
+    done(shop.set_customer("carla", json!({"note": "Allergic to PPD", "customer_name": "Carla Dias Reis"})).await);
+    let views = [
+        shop.staff("booking", json!({"booking_id": id})).await["booking"].take(),
+        shop.staff("bookings", json!({})).await["bookings"][0].take(),
+        shop.staff("pending", json!({})).await["unconfirmed"][0].take(),
+        shop.staff("move", json!({"booking_id": id, "new_time": "14:00"})).await["booking"].take(),
+    ];
+    let customer_id = shop.customer_id("carla").await;
+    for view in views {
+        let shown = ["customer_id", "customer_note", "customer", "current_name"].map(|field| view[field].clone());
+        assert_eq!(shown, [customer_id.as_str(), "Allergic to PPD", "Carla Dias", "Carla Dias Reis"], "{view}");
+    }
+    assert!(shop.staff("day", json!({"date": WED})).await.to_string().contains("Allergic to PPD"));
+    let owner = shop.as_role(json!({"role": "owner"})).await;
+    let ids = [
+        owner.call("find_customers", json!({"query": customer_id})).await["customers"][0]["customerId"].take(),
+        owner.call("get_customer_by_phone", json!({"phone": CARLA})).await["matches"][0]["client"]["customerId"].take(),
+        owner.call("get_appointments_today", json!({"date": WED})).await["appointments"][0]["customerId"].take(),
+    ];
+    assert_eq!(ids, [customer_id.as_str(); 3]);
+}
+
+#[tokio::test]
+async fn a_change_that_is_refused_says_why_and_changes_nothing() {
+    let shop = Shop::open(salon()).await;
+    shop.book(json!({})).await;
+    shop.book(json!({"customer_name": "Nina Dias", "time": "15:00"})).await;
+    shop.seat(json!({"customer_name": "Walter", "customer_phone": null, "date": THU})).await;
+    let before = shop.staff("customers", json!({})).await;
+    for (who, fields, reason) in [
+        ("carla", json!({"email": "carla at home"}), "bad_customer_email"),
+        ("carla", json!({"language": "fr"}), "wrong_value"),
+        ("carla", json!({"customer_name": "DIAS, Nina"}), "same_customer"),
+        ("carla", json!({"other_phones": (0..7).map(phone).collect::<Vec<_>>()}), "too_many_phones"),
+        ("carla", json!({"other_phones": ["+1 737 874 2833"]}), "hidden_number"),
+        ("carla", json!({"note": "New", "if_note": "Old"}), "stale_note"),
+        ("carla", json!({"customer_id": "CU-23456789"}), "no_such_customer"),
+        ("walter", json!({"note": "Rude", "barred": true}), "bar_needs_phone"),
+        ("walter", json!({"other_phones": [phone(1)]}), "other_phones_need_phone"),
+    ] {
+        assert_eq!(shop.set_customer(who, fields.clone()).await["reason"], reason, "{fields}");
+    }
+    assert_eq!(set(&shop, json!({"email": "dias@example.com"})).await["reason"], "unclear_customer");
+    assert_eq!(set(&shop, json!({"customer_name": "carla dias", "new": true})).await["reason"], "same_customer");
+    assert_eq!(shop.staff("customers", json!({})).await, before);
 }

@@ -74,6 +74,11 @@ async fn ready_for(handler: &Handler, is_tool: bool, calendar: &str) -> (Shop, V
             done(desk.call("leave_message", json!({"text": "Hello", "customer_phone": CARLA})).await);
             json!({"id": desk.staff("pending", json!({})).await["messages"][0]["id"]})
         }
+        "export_customer" => json!({"customer_id": desk.customer_id("carla").await}),
+        "merge_customers" => {
+            desk.seat(json!({"customer_name": "Tiz"})).await;
+            json!({"keep": desk.customer_id("carla").await, "merge": desk.customer_id("tiz").await})
+        }
         "set_status" => json!({"booking_id": id, "status": "confirmed"}),
         "apply" => json!({"config": with(file, json!({"closed": [TODAY]}))}),
         "session" => json!({"time": "17:00"}),

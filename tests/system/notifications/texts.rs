@@ -91,7 +91,7 @@ async fn a_series_or_party_is_one_text_and_an_import_or_what_has_started_none() 
     // Nor is the message kept anywhere that erasure misses.
     let stored = || format!("{:?}", ["diary", "audit"].map(|table| scan(&shop.database, table)));
     assert!(stored().contains("Sorry!"));
-    done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
+    done(shop.staff("erase", json!({"customer_phone": CARLA, "everyone": true})).await);
     assert!(!stored().contains("Sorry!"));
     done(shop.verify(json!({})).await);
 }

@@ -84,7 +84,10 @@ async fn each_change_is_told_once_in_order_and_as_it_was() {
         [&created["booking"]["date"], &created["booking"]["status"], &events[0]["timestamp"]],
         [WED, "confirmed", NOW]
     );
-    assert_eq!(created["customer"], json!({"name": "Carla Dias", "phone": CARLA, "verified": true}));
+    let id = shop.customer_id(CARLA).await;
+    let carla =
+        json!({"name": "Carla Dias", "phone": CARLA, "verified": true, "id": id, "email": null, "language": null});
+    assert_eq!(created["customer"], carla);
     assert_eq!([&events[4]["data"]["decision"], &events[6]["data"]["decision"]], ["rejected", "approved"]);
     assert_eq!(
         notify(&shop).await.map(|at| at.to_rfc3339()),

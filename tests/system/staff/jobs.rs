@@ -1,25 +1,13 @@
 //! Jobs whose caller passes the cursor back after every round, as happens when the database is slow.
 
 use serde_json::{Value, json};
-use slotkeeper_actions::Action;
-use slotkeeper_engine::Requester;
-use slotkeeper_rules::access::caller::Caller;
-use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_tests::shop::*;
-
-async fn one_round(shop: &Shop, action: &str, arguments: Value) -> Value {
-    let business: BusinessId = shop.engine.store.businesses(1).await.expect("a database").remove(0);
-    let config = shop.engine.store.of(&business).config().await.expect("a database").expect("a file");
-    let staff = Requester { business, config, actor: "staff".into(), caller: Caller::staff() };
-    let call = staff.call(&shop.engine.world, action, arguments);
-    shop.engine.run(Action::named(action).expect("an action").handler(), &call).await.0
-}
 
 /// Gives the last reply of a job that takes several rounds, none of whose cursors may be long.
 async fn round_by_round(shop: &Shop, action: &str, mut arguments: Value) -> Value {
     let mut rounds = 0;
     loop {
-        let reply = done(one_round(shop, action, arguments.clone()).await);
+        let reply = done(shop.one_round(action, arguments.clone()).await);
         rounds += 1;
         let Some(cursor) = reply["cursor"].as_str() else {
             assert!(rounds > 2, "{action} took {rounds} rounds");
@@ -64,7 +52,7 @@ async fn the_last_reply_of_a_cancellation_lists_only_what_it_cancelled() {
 async fn a_cursor_is_refused_by_any_other_action() {
     let shop = Shop::open(salon()).await;
     done(shop.staff("book", weekly(104)).await);
-    let cursor = one_round(&shop, "erase", json!({"customer_phone": CARLA})).await["cursor"].take();
+    let cursor = shop.one_round("erase", json!({"customer_phone": CARLA})).await["cursor"].take();
 
     // These two jobs keep the same state in their cursors.
     let refused = shop.staff("upgrade", json!({"cursor": cursor})).await;
@@ -75,7 +63,7 @@ async fn a_cursor_is_refused_by_any_other_action() {
 #[tokio::test]
 async fn a_cursor_is_refused_once_the_earlier_results_are_gone() {
     let shop = Shop::open(salon()).await;
-    let cursor = one_round(&shop, "book", weekly(104)).await["cursor"].take();
+    let cursor = shop.one_round("book", weekly(104)).await["cursor"].take();
 
     let elsewhere = Shop::open(salon()).await;
     let refused = elsewhere.staff("book", with(weekly(104), json!({"cursor": cursor}))).await;

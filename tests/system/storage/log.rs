@@ -64,6 +64,7 @@ async fn only_the_shelves_that_erasure_knows_of_hold_anything_personal() {
     done(shop.call("join_waitlist", waits).await);
     done(shop.staff("set_customer", json!({"customer_phone": CARLA, "note": "Carla pays late", "barred": true})).await);
     done(carla.call("leave_message", json!({"text": "Carla is late"})).await);
+    shop.seat(json!({"customer_name": "Carla", "date": THU})).await;
     receiver.hears(&shop).await;
     let personal = || -> BTreeSet<String> {
         let items = ["diary", "audit", "scratch"].into_iter().flat_map(|table| scan(&shop.database, table));
@@ -71,9 +72,12 @@ async fn only_the_shelves_that_erasure_knows_of_hold_anything_personal() {
         items.filter(|item| is_personal(item.0.to_string())).map(|item| item.shelf().into()).collect()
     };
     let described = Shelf::ALL.iter().filter(|shelf| slotkeeper_store::erasure::holds_personal_data(**shelf));
-    assert_eq!(personal(), described.map(Shelf::to_string).collect());
-    done(shop.staff("erase", json!({"customer_phone": CARLA})).await);
+    // One of these holds a hash of her name, and only a diary of format 2 has the other.
+    let in_the_clear = described.filter(|shelf| ![Shelf::Namesakes, Shelf::TermsOfFormat2].contains(shelf));
+    assert_eq!(personal(), in_the_clear.map(Shelf::to_string).collect());
+    done(shop.staff("erase", json!({"customer_phone": CARLA, "everyone": true})).await);
     assert_eq!(personal(), BTreeSet::new());
+    assert!(scan(&shop.database, "diary").iter().all(|item| item.shelf() != "customer_names"));
 }
 
 #[tokio::test]

@@ -7,3 +7,4 @@ mod round_trips;
 mod simulation;
 mod tampering;
 mod transactions;
+mod upgrade;

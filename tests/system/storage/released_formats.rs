@@ -1,17 +1,15 @@
 //! What an earlier version stored still opens. The files in `tests/stored/` are never regenerated.
 
 use serde_json::{Value, json};
-use slotkeeper_actions::Action;
 use slotkeeper_embedded::Database;
-use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::events::notice::Notice;
 use slotkeeper_tests::browser::Browser;
 use slotkeeper_tests::shop::*;
-use slotkeeper_tests::tables::{Item, delete, put, scan};
+use slotkeeper_tests::tables::{Item, put};
 
 /// The shop in a file whose first line has a key and a checkpoint, and each of the others an item.
-async fn open(file: &str) -> (Shop, Value) {
+pub(super) async fn open(file: &str) -> (Shop, Value) {
     let database = Database::in_memory().expect("a database");
     let mut shop = Shop::over(database.clone(), database.store().await.expect("tables"), 0);
     let mut lines = file.lines().map(|line| serde_json::from_str::<Value>(line).expect("JSON"));
@@ -26,6 +24,7 @@ async fn open(file: &str) -> (Shop, Value) {
 #[tokio::test]
 async fn a_number_that_format_one_gave_a_second_country_code_is_still_reached() {
     let (shop, checkpoint) = open(include_str!("../../stored/format-1-phones.jsonl")).await;
+    done(shop.staff("upgrade", json!({})).await);
     let abroad = shop.called_from("12025550143");
     let found = abroad.call("find_bookings", json!({})).await;
     assert_eq!(each(&found["bookings"], "customer"), ["Sam Carter"]);
@@ -82,35 +81,6 @@ async fn until_the_upgrade_booking_works_and_what_needs_it_says_so() {
     done(shop.verify(checkpoint).await);
 }
 
-#[tokio::test]
-async fn an_upgrade_goes_on_where_it_stopped_and_the_diary_verifies_at_every_round() {
-    let (shop, checkpoint) = open(include_str!("../../stored/format-1.jsonl")).await;
-    let row = |n: usize| {
-        wish(
-            json!({"service": "haircut", "date": format!("2025-{:02}-{:02}", 1 + n / 25, 1 + n % 25), "status": "completed", "customer_name": "Old Friend", "customer_phone": phone(n % 40)}),
-        )
-    };
-    shop.import((0..120).map(row).collect()).await;
-    let made = scan(&shop.database, "diary").into_iter().filter(|item| ["customers", "terms"].contains(&item.shelf()));
-    made.for_each(|item| delete(&shop.database, "diary", &item));
-    let mut rounds = 0;
-    loop {
-        let config = shop.engine.store.of(&serde_json::from_value(json!("aurora")).unwrap()).config().await.unwrap();
-        let call = json!({"id": format!("round-{rounds}"), "business": "aurora", "config": config, "actor": "staff", "caller": Caller::staff(), "tool": "upgrade", "arguments": {}});
-        let reply = done(shop.engine.run(Action::Upgrade.handler(), &serde_json::from_value(call).unwrap()).await.0);
-        done(shop.verify(checkpoint.clone()).await);
-        if reply["cursor"].is_null() {
-            break;
-        }
-        assert_eq!(shop.staff("erase", json!({"customer_phone": phone(rounds)})).await["erased"], 3);
-        rounds += 1;
-    }
-    let found = shop.staff("customers", json!({"query": "old"})).await;
-    let shown = list(&found["customers"]);
-    assert!(rounds >= 2 && !shown.is_empty() && shown.iter().all(|customer| customer["visits"] == 3), "{rounds}");
-    assert_eq!(found["total"], 40 - rounds);
-}
-
 #[test]
 fn news_that_format_one_left_unsent_is_still_read_from_its_log() {
     let lines =
@@ -138,6 +108,7 @@ fn given_out(name: &str) -> Value {
 async fn a_diary_of_format_two_still_has_its_bookings_customers_and_figures() {
     let (shop, _) = open(FORMAT_2).await;
     shop.at(SOON_AFTER);
+    done(shop.staff("upgrade", json!({})).await);
     assert_eq!(list(&shop.all("bookings", "bookings", json!({"from": "2026-01-01"})).await).len(), 19);
     let carla = shop.staff("customers", json!({"query": "carla"})).await;
     assert_eq!(each(&carla["customers"], "note"), ["Allergic to PPD"]);
@@ -205,8 +176,10 @@ async fn the_secrets_that_format_two_gave_out_still_work() {
 }
 
 #[tokio::test]
-async fn a_diary_that_was_upgraded_to_format_two_needs_no_second_upgrade() {
-    let (shop, _) = open(include_str!("../../stored/format-2-upgraded.jsonl")).await;
+async fn a_diary_that_was_upgraded_to_format_two_is_upgraded_again() {
+    let (shop, checkpoint) = open(include_str!("../../stored/format-2-upgraded.jsonl")).await;
+    done(shop.staff("upgrade", json!({})).await);
+    done(shop.verify(checkpoint).await);
     let carla = shop.staff("customers", json!({"query": "carla"})).await;
     assert_eq!(each(&carla["customers"], "name"), ["Carla Dias"]);
 }

@@ -208,7 +208,7 @@ pub async fn move_if_confirmed(
     amendment: Amendment<'_>,
     agreed: bool,
 ) -> Result<MoveOutcome, Failure> {
-    let id = BookingId::parse(typed).ok_or(Refusal::NoBooking)?;
+    let id = BookingId::parse(typed).ok_or_else(|| claimed.map_or(Refusal::NoBooking, Claimed::no_booking))?;
     let store = context.store;
     let key = preview_key(context, &[id.to_string()]);
     let needs = steps::needs_for_start(context, amendment.date, claimed.map(Claimed::phone));

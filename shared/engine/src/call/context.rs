@@ -170,7 +170,7 @@ impl<'a> CallContext<'a> {
             Err(Failure::Refused(..)) => {}
             Err(fault) => return Err(fault),
         }
-        Err(if claimed.other.is_some() { Refusal::OtherCallersBooking } else { Refusal::NoBooking }.into())
+        Err(claimed.no_booking().into())
     }
 
     pub(super) async fn fill_records(&mut self) -> Result<(), Fault> {

@@ -218,6 +218,11 @@ impl Claimed {
         }
     }
 
+    /// The refusal for a booking that this number does not reach, whether or not it exists.
+    pub fn no_booking(&self) -> Refusal {
+        if self.other.is_some() { Refusal::OtherCallersBooking } else { Refusal::NoBooking }
+    }
+
     pub fn owns(&self, booking: &Booking) -> bool {
         self.other.is_none() && booking.has_phone(self.phone())
     }

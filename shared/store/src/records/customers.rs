@@ -1,6 +1,6 @@
 //! Customers' records. They are found by id, by a name on a number, by any of their numbers, and in order of name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::CustomerId;
@@ -13,11 +13,10 @@ use slotkeeper_rules::customer::search::SearchTerm;
 
 use crate::db::item::ItemKey;
 use crate::db::record::{DiaryState, Link, Record};
+pub use crate::derived::phones::{READ_OF_A_NUMBER, on_number};
 use crate::derived::{namesakes, search_terms};
-use crate::{BusinessStore, Fault, Position, ResultPage, Shelf, Stored, UnitOfWork};
+use crate::{BusinessStore, Fault, Position, ResultPage, Shelf, UnitOfWork};
 
-/// How many of a number's customers a call reads. A family has a few, but a diary may have put all its walk-ins on one number.
-pub const READ_OF_A_NUMBER: usize = 50;
 /// How much of a name decides its place in the list.
 const SORTED_BYTES: usize = 200;
 
@@ -79,16 +78,6 @@ pub async fn by_ids(store: BusinessStore<'_>, ids: &[CustomerId]) -> Result<BTre
 pub async fn named(store: BusinessStore<'_>, identity: &CustomerIdentity) -> Result<Option<Customer>, Fault> {
     let Namesakes(ids) = store.value_at(namesakes::key(identity)).await?.unwrap_or_default();
     Ok(matching::named(&identity.name, by_ids(store, &ids).await?.values()).cloned())
-}
-
-/// The first `limit` customers who have `phone` as any of their numbers, the verified ones first.
-pub async fn on_number(store: BusinessStore<'_>, phone: &Phone, limit: usize) -> Result<Vec<Stored<Customer>>, Fault> {
-    let mut found: Vec<Stored<Customer>> =
-        store.records(store.shelf(Shelf::CustomersByPhone).under(phone.identity()), limit).await?;
-    // A query can see a customer who is being verified under both her keys.
-    let mut seen = BTreeSet::new();
-    found.retain(|customer| seen.insert(customer.id.clone()));
-    Ok(found)
 }
 
 /// Up to `limit` customers in order of name, each with the position after her.

@@ -18,8 +18,8 @@ use super::{Needs, UnitOfWork, remember, unread};
 use crate::db::item::{Item, ItemKey, Stored};
 use crate::db::record::Record;
 use crate::db::write::Write;
+use crate::derived::phones::{self, READ_OF_A_NUMBER};
 use crate::derived::{histories, namesakes, search_terms};
-use crate::records::customers::{self, READ_OF_A_NUMBER};
 use crate::{Fault, Shelf};
 
 /// How many of a number's histories are read before it is known whose is wanted. Each may be large.
@@ -175,7 +175,7 @@ impl UnitOfWork<'_> {
         let read = async |phone: &Phone| {
             let histories = store.query(store.shelf(Shelf::Histories).under(phone.identity()), HISTORIES_READ_AHEAD);
             let (customers, histories) =
-                futures::try_join!(customers::on_number(store, phone, READ_OF_A_NUMBER), histories)?;
+                futures::try_join!(phones::on_number(store, phone, READ_OF_A_NUMBER), histories)?;
             Ok(Number { phone: phone.clone(), customers, histories })
         };
         let mut reads = vec![];

@@ -10,14 +10,18 @@ use super::{Scene, edited};
 async fn a_customers_record_a_search_term_or_a_bar() {
     let scene = Scene::new().await;
     done(scene.shop.staff("set_customer", json!({"customer_phone": CARLA, "barred": true, "note": "Rude"})).await);
-    let key = scene.find("diary", "customers", "")[0].text("sk").to_owned();
+    done(scene.shop.staff("set_customer", json!({"customer_phone": phone(9), "note": "Rude"})).await);
+    let id = scene.shop.customer_id("carla").await;
+    let key = scene.find("diary", "customer_names", "")[0].text("sk").to_owned();
     for (shelf, part, from, to) in [
         ("customers", "", "confirmed", "no_show"),
-        ("customers", "", "Carla", "Clara"),
-        ("customers", "", r#","is_noted":true"#, ""),
-        ("terms", "carla", key.as_str(), "0000000000000000"),
+        ("customer_records", "", "Carla", "Clara"),
+        ("customer_list", "", "Rude", "Kind"),
+        ("customer_phones", "", "Rude", "Kind"),
+        ("customer_names", "", id.as_str(), "CU-23456789"),
+        ("customer_terms", "carla", id.as_str(), "CU-23456789"),
         ("phones", "", "true", "false"),
-        ("phone_records", "", "Rude", "Kind"),
+        ("phone_records", "", "is_barred\":", "is_barred\": "),
     ] {
         let item = scene.find("diary", shelf, part).remove(0);
         scene.put("diary", [edited(item.clone(), from, to)]);
@@ -29,7 +33,7 @@ async fn a_customers_record_a_search_term_or_a_bar() {
         scene.put("diary", [item]);
         done(scene.shop.verify(json!({})).await);
     }
-    scene.put("diary", [edited(scene.find("diary", "terms", "carla").remove(0), "carla", "mallory")]);
+    scene.put("diary", [edited(scene.find("diary", "customer_terms", "carla").remove(0), "carla", "mallory")]);
     scene.is_caught(&["terms"]).await;
 }
 
