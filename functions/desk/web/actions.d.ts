@@ -394,6 +394,7 @@ declare namespace Api {
         new?: boolean;
         note?: string | null;
         if_note?: string | null;
+        shared_note?: string | null;
         barred?: boolean | null;
         texts?: boolean | null;
         email?: string | null;

@@ -168,3 +168,23 @@ async fn a_requirement_that_cannot_be_met_is_refused_in_the_file() {
         assert_eq!(shop.staff("apply", json!({"config": file})).await["path"][3], field);
     }
 }
+
+#[tokio::test]
+async fn the_note_on_a_number_is_changed_apart_from_its_only_customers_own() {
+    let shop = open().await;
+    let carla = json!({"customer_name": "Carla", "customer_phone": CARLA, "note": "Allergic", "shared_note": "Pranks"});
+    let id = done(shop.staff("set_customer", carla).await)["customer_id"].clone();
+    let notes = async || {
+        let record = shop.staff("customer", json!({"customer_id": id})).await;
+        json!([record["note"], record["shared_note"]])
+    };
+    assert_eq!(notes().await, json!(["Allergic", "Pranks"]));
+    done(shop.staff("set_customer", json!({"customer_id": id, "shared_note": ""})).await);
+    assert_eq!(notes().await, json!(["Allergic", ""]));
+}
+
+#[tokio::test]
+async fn a_customer_with_no_number_cannot_have_a_note_on_it() {
+    let helen = json!({"customer_name": "Helen", "shared_note": "Pranks"});
+    assert_eq!(open().await.staff("set_customer", helen).await["field"], "shared_note");
+}

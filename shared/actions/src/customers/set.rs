@@ -45,6 +45,9 @@ pub struct SetCustomer {
     /// The customer's note as the caller last saw it. If it has changed since, the action is refused.
     #[schemars(length(min = 0))]
     if_note: Option<String>,
+    /// A note about everyone on her main number, in place of the last. "" clears it.
+    #[schemars(length(min = 0, max = MAX_CUSTOMER_NOTE))]
+    shared_note: Option<String>,
     /// Send the callers of her main number, and anyone who acts for her, to staff. "no" lifts the bar.
     barred: Option<bool>,
     /// Whether she may be texted. Without an id, this is for everyone on the number.
@@ -153,6 +156,7 @@ impl SetCustomer {
             phone: (phone.is_some() || self.no_phone).then_some(phone),
             note: self.note.as_deref(),
             if_note: self.if_note.as_deref(),
+            shared_note: self.shared_note.as_deref(),
             barred: self.barred,
             texts: self.texts,
             email: self.email.as_deref(),

@@ -25,6 +25,8 @@ pub struct CustomerChange<'a> {
     pub note: Option<&'a str>,
     /// The change is refused unless this is still the note.
     pub if_note: Option<&'a str>,
+    /// The note about everyone on her main number.
+    pub shared_note: Option<&'a str>,
     pub barred: Option<bool>,
     pub texts: Option<bool>,
     pub email: Option<&'a str>,
@@ -37,7 +39,8 @@ pub struct CustomerChange<'a> {
 impl CustomerChange<'_> {
     /// Whether it has nothing but a number.
     pub fn is_empty(&self) -> bool {
-        let is_of_the_number = self.note.is_some() || self.barred.is_some() || self.texts.is_some();
+        let has_note = self.note.is_some() || self.shared_note.is_some();
+        let is_of_the_number = has_note || self.barred.is_some() || self.texts.is_some();
         self.name.is_none() && !is_of_the_number && !self.needs_a_customer()
     }
 
@@ -107,6 +110,7 @@ pub async fn by_id(
         (None, Some(true)) => return Err(BadInput::BarNeedsPhone.into()),
         _ => {}
     }
+    set_shared_note(context, new.phone.as_ref(), &change)?;
     if let (Some(phone), Some(true)) = (&new.phone, change.texts) {
         texts::forget_opt_out(&mut context.work, phone).await?;
     }
@@ -186,7 +190,19 @@ pub async fn by_name(
         None if change.barred == Some(true) => return Err(BadInput::BarNeedsPhone.into()),
         None => {}
     }
+    set_shared_note(context, phone.as_ref(), &change)?;
     Ok(customer)
+}
+
+fn set_shared_note(context: &mut CallContext, phone: Option<&Phone>, change: &CustomerChange) -> Result<(), Failure> {
+    match (phone, change.shared_note) {
+        (Some(phone), Some(note)) => Ok(numbers::update(context, phone, |number| number.set_shared_note(note))?),
+        (None, Some(note)) if !note.is_empty() => {
+            let why = "this customer has no number".into();
+            Err(BadInput::WrongValue { argument: "shared_note".into(), why }.into())
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Once a number has a verified customer, a name that only unverified callers gave does not count as a second one.
