@@ -10,6 +10,9 @@ type Latest = Api.Latest & { you?: Api.You };
 type Invitation = Result<"invite"> & { url?: string; qr?: string[] };
 type Diary = Result<"day">;
 type Booking = Api.StaffBooking;
+type CustomerRecord = Result<"customer">;
+/** What opens a customer's record: the id, or else a number on which no one is named. */
+type CustomerKey = { customer_id?: string; name?: string; phone?: string | null };
 /** The start and end of something on a page of the diary, as offsets. See diary/timeline.js. */
 type Minutes = [number, number];
 type Choice = [value: string, label: string];
@@ -37,16 +40,21 @@ interface Change<A extends Action> {
   describe(reply: Result<A>): string;
   progress?(reply: Result<A>): string;
   undo?(reply: Result<A>): AnyChange | false | undefined;
+  link?(reply: Result<A>): Link | false;
   /** A further change to send once this one has succeeded. */
   next?(reply: Result<A>): AnyChange | false;
 }
 type AnyChange = { [A in Action]: Change<A> }[Action];
+
+/** Leads from a confirmation to something that the user may want to look at next. */
+type Link = [label: string, open: () => unknown];
 
 interface Confirmation {
   text: string;
   /** The rules that were set aside, and anything that was left undone. */
   notes: string[];
   undo?: AnyChange | false;
+  link?: Link | false;
 }
 
 /** What the side dialog shows. Its functions are called each time the page is drawn. */

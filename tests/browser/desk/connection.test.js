@@ -8,17 +8,12 @@ import { setTimeout } from "node:timers/promises";
 import { press } from "../support/browser.js";
 import { CARLA, FRIDAY, hold, intercept, RUI, salon } from "../support/desk.js";
 
-test("104 weeks are all booked and cancelled, and a break in the middle says how far it got", async (t) => {
-  const { edit, folder, run, desk } = salon(t);
-  edit(({ staff }) => ({ closed: [], staff: staff.map((it) => ({ ...it, time_off: [] })) }));
-  const { page, dialog, card, said } = await desk();
-  const count = (status) =>
-    JSON.parse(run(["--json", "bookings"])).bookings.filter((it) => it.status === status).length;
+/** Gives the way to lock the database for longer than one call works, so that the server answers with a cursor. */
+function slowCalls(page, dialog, folder) {
   const underWay = new Set();
   page.on("request", (it) => underWay.add(it));
   for (const end of ["requestfinished", "requestfailed"]) page.on(end, (it) => underWay.delete(it));
-  /** Locks the database for longer than one call works, so that the server answers with a cursor. */
-  async function slowly(act) {
+  return async (act) => {
     // An earlier request would take the wait, and the call would not begin until it was over.
     await page.clock.runFor(1000);
     do await setTimeout(300);
@@ -29,7 +24,16 @@ test("104 weeks are all booked and cancelled, and a break in the middle says how
     await dialog.getByText("slow to answer. Still saving…").waitFor();
     await setTimeout(6500);
     database.close();
-  }
+  };
+}
+
+test("104 weeks are all booked and cancelled, and a break in the middle says how far it got", async (t) => {
+  const { edit, folder, run, desk } = salon(t);
+  edit(({ staff }) => ({ closed: [], staff: staff.map((it) => ({ ...it, time_off: [] })) }));
+  const { page, dialog, card, said } = await desk();
+  const count = (status) =>
+    JSON.parse(run(["--json", "bookings"])).bookings.filter((it) => it.status === status).length;
+  const slowly = slowCalls(page, dialog, folder);
   await press(page, "New booking");
   await dialog.getByLabel("Name").fill("Carla Dias");
   await dialog.getByLabel("Time", { exact: true }).fill("14:00");
@@ -53,6 +57,27 @@ test("104 weeks are all booked and cancelled, and a break in the middle says how
   release();
   await said("with 103 later ones");
   assert.equal(count("cancelled"), 104);
+});
+
+test("a change of number that is cut off waits, and is finished with one press", async (t) => {
+  const { book, customer, folder, record, staff, desk } = salon(t);
+  book("haircut", "14:00", "ana", "Carla Dias", CARLA, { repeat: { count: 30 } });
+  const id = customer("Carla Dias", CARLA);
+  const { page, dialog, item, openRecord } = await desk("?view=customers");
+  const slowly = slowCalls(page, dialog, folder);
+  await openRecord("Carla Dias", "Edit…");
+  await dialog.getByLabel("Phone (optional)").fill(RUI);
+  await intercept(page, "set_customer", (route, { cursor }) => (cursor ? route.abort() : route.fallback()));
+  await slowly(() => press(dialog, "Save"));
+  assert.match(await dialog.getByRole("alert").textContent(), /^The record is saved.* No answer came/);
+  await press(dialog, "Back");
+  await dialog.getByRole("button", { name: "Finish it" }).waitFor();
+  await press(dialog, "Close");
+  await page.getByRole("button", { name: "Waiting 1" }).click();
+  await press(item("Carla Dias has a merge or a change of number that was interrupted"), "Finish it");
+  await page.getByText("All of Carla Dias’s bookings are now with their record.").waitFor();
+  assert.deepEqual(staff("pending").unfinished_customers, []);
+  assert.deepEqual([...new Set(record(id).upcoming.map(({ phone }) => phone))], [RUI]);
 });
 
 test("a lost reply is no failure, a refusal outlives its dialog, and a hung or dead server is said to be", async (t) => {

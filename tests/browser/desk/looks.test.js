@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { shop } from "../../clients/command.js";
 import { open, PHONE, press, shoot } from "../support/browser.js";
 import { fillTheDay } from "../support/busy_day.js";
-import { assertAccessible, CARLA, desk, RUI, salon, TODAY, withAClass } from "../support/desk.js";
+import { assertAccessible, CARLA, desk, RUI, salon, TODAY, withAClass, withANearName } from "../support/desk.js";
 
 const SIZES = { desktop: { width: 1280, height: 800 }, tablet: { width: 820, height: 1100 }, phone: PHONE };
 
@@ -65,7 +65,7 @@ test("a night on which the clocks go back is drawn at its true length, and its s
 });
 
 test("every view and dialog is accessible, and fits a desktop, a tablet and a phone", async (t) => {
-  const { book, colour, edit, tool, staff, start } = salon(t);
+  const { book, colour, customer, edit, tool, staff, start } = salon(t);
   edit(withAClass);
   for (const [n, date] of ["2027-01-05", "2027-01-08", "2027-01-12", TODAY].entries()) {
     staff("set_status", {
@@ -81,9 +81,15 @@ test("every view and dialog is accessible, and fits a desktop, a tablet and a ph
   });
   book("manicure", "14:00", "bia", "Maria Eduarda de Albuquerque Vasconcelos", RUI, { notes: "Gel" });
   book("plaits", "16:30", "ana", "Júlia Araújo", "+5511955550104");
-  colour("Lia Prado", "+5511955550102");
+  colour("Lia Prado", "+5511955550102", "14:00");
+  await withANearName({ customer, staff, start });
+  customer("Maria Eduarda de Albuquerque Vasconcelos", RUI, { note: "Allergic to acetone.\nUse the green remover." });
+  customer("Carla Dias", CARLA, {
+    note: "Patch test on 5 January. Prefers the chair by the window, and always comes with her daughter.",
+    email: "carla@example.com",
+    other_phones: ["+5511955550105"],
+  });
   staff("block", { staff: "bia", date: TODAY, start: "14:30", end: "16:00", reason: "Dentist" });
-  await start("serve");
   const page = await open(t, staff("invite", { name: "Ana Lima", role: "owner" }).url);
   await press(page, "Sign in");
   const dialog = page.getByRole("dialog");
@@ -105,14 +111,15 @@ test("every view and dialog is accessible, and fits a desktop, a tablet and a ph
     block: () => press(dialog, "Close").then(() => card("Dentist")),
     week: () => press(dialog, "Close").then(() => press(page, "Week").then(() => see("Sun 17 Jan"))),
     waiting: () => page.getByRole("button", { name: /^Waiting/ }).click(),
-    customers: () =>
-      press(page, "Customers").then(() =>
-        page
-          .getByRole("searchbox")
-          .fill("carla")
-          .then(() => see("Next: ")),
-      ),
+    customers: () => press(page, "Customers").then(() => see("Next: ")),
     record: () => press(page, "Carla Dias").then(() => see("History")),
+    "record-form": () => press(dialog, "Edit…").then(() => dialog.getByLabel("Barred").check()),
+    "merge-with": () => press(dialog, "Back").then(() => press(dialog, "Merge…")),
+    merge: () => press(dialog, "Maria Eduarda de Albuquerque Vasconcelos").then(() => see("After the merge")),
+    erase: async () => {
+      for (const name of ["Back", "Back", "Erase…"]) await press(dialog, name);
+      await see("for good. It cannot");
+    },
     report: () =>
       press(dialog, "Close").then(() =>
         press(page, "Report").then(() => page.getByRole("region", { name: "By service" }).waitFor()),

@@ -99,7 +99,7 @@ test("a colleague's note is not written over unseen, and Undo brings it back but
   await press(dialog, "Back");
 
   await press(dialog, "Carla Dias");
-  await press(dialog, "Note and barring…");
+  await press(dialog, "Edit…");
   await dialog.getByLabel("Note").fill("Likes tea");
   staff("set_customer", { ...carla, note: "Allergic to PPD" });
   await press(dialog, "Save");
@@ -107,7 +107,7 @@ test("a colleague's note is not written over unseen, and Undo brings it back but
   assert.equal(staff("customer", carla).note, "Allergic to PPD");
   await press(dialog, "Save");
   await press(dialog, "Undo");
-  await dialog.locator(".notice", { hasText: /^Allergic to PPD$/ }).waitFor();
+  await dialog.locator(".notice", { hasText: /^Note: Allergic to PPD$/ }).waitFor();
   await press(dialog, "Close");
 
   tool("reschedule_booking", { booking_id, customer_phone: CARLA, new_date: TODAY, new_time: "16:00" });

@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { promisify } from "node:util";
 import { SLOTKEEPER } from "../../clients/command.js";
 import { press, shoot } from "../support/browser.js";
-import { assertAccessible, CARLA, RUI, salon, TODAY } from "../support/desk.js";
+import { assertAccessible, asVerifiedCaller, CARLA, RUI, salon, TODAY } from "../support/desk.js";
 
 /** Gives Ana a calendar with a free event of five days from each of `dates`. */
 async function addCalendar(t, folder, dates) {
@@ -147,4 +147,13 @@ test("doubtful bookings are kept or cancelled, and a flood is looked at and clea
     standing.map(({ customer }) => customer),
     ["Carla Dias", "Carla Dias"],
   );
+});
+
+test("a message shows the number to ring back, as well as the caller's own", async (t) => {
+  const shop = salon(t);
+  const call = await asVerifiedCaller(shop, CARLA);
+  await call("leave_message", { customer_name: "Carla Dias", customer_phone: RUI, text: "Please ring my father" });
+  const { item } = await shop.desk("?view=waiting");
+  await item("left a message").getByText(`Ring back on ${RUI}`).waitFor();
+  assert.deepEqual(await item("left a message").getByRole("link").allTextContents(), [CARLA, RUI]);
 });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { shop } from "../../clients/command.js";
-import { open } from "./browser.js";
+import { open, press } from "./browser.js";
 
 export const [TODAY, FRIDAY, CARLA, RUI] = ["2027-01-13", "2027-01-15", "+5511955550100", "+5511955550101"];
 const AXE = readFileSync(new URL(import.meta.resolve("axe-core/axe.min.js")), "utf8");
@@ -23,6 +23,10 @@ export function salon(t, now = undefined) {
       tool("create_booking", wish);
       return tool("create_booking", { ...wish, customer_confirmed: true }).booking.id;
     },
+    /** Adds a customer, or changes one, and gives their id. */
+    customer: (customer_name, customer_phone, more = {}) =>
+      made.staff("set_customer", { customer_name, customer_phone, ...more }).customer_id,
+    record: (customer_id) => made.staff("customer", { customer_id }),
     stored: (booking_id) => made.staff("booking", { booking_id }).booking,
     edit(change) {
       const { config } = made.staff("config");
@@ -48,6 +52,26 @@ export const withAClass = ({ services, staff }) => ({
   staff: staff.map((it) => ({ ...it, services: [...it.services, "plaits"] })),
 });
 
+/** Starts `serve`, and gives the way to call a tool there as an agent whose caller is verified to have `phone`. */
+export async function asVerifiedCaller({ staff, start }, phone) {
+  const { key } = staff("create_key", { role: "customer" });
+  const { url } = await start("serve");
+  return (name, input) =>
+    fetch(url, {
+      method: "POST",
+      headers: { authorization: `Bearer ${key}:${phone}`, "content-type": "application/json" },
+      body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: input } }),
+    });
+}
+
+/** Rachel has a note. A verified caller on her number then books Friday as Rachael. This starts `serve`. */
+export async function withANearName(shop) {
+  shop.customer("Rachel Adams", CARLA, { note: "Allergic to PPD" });
+  const call = await asVerifiedCaller(shop, CARLA);
+  const wish = { service: "haircut", date: FRIDAY, time: "10:00", staff: "ana", customer_name: "Rachael Adams" };
+  for (const customer_confirmed of [false, true]) await call("create_booking", { ...wish, customer_confirmed });
+}
+
 export async function desk(t, { start }, query = "", ...how) {
   const server = await start("desk");
   const page = await open(t, server.url.replace("#", `${query}#`), ...how);
@@ -58,6 +82,12 @@ export async function desk(t, { start }, query = "", ...how) {
     dialog: page.getByRole("dialog"),
     card: (text) => page.locator(".card", { hasText: text }),
     item: (name) => page.getByRole("article", { name }),
+    /** Opens a record from the list of customers, and then presses `button` in it, if one is given. */
+    async openRecord(name, button = undefined) {
+      await press(page, name);
+      await page.getByRole("heading", { name: "History" }).waitFor();
+      if (button) await press(page.getByRole("dialog"), button);
+    },
     said: (text) => page.locator(".toast", { hasText: text }).waitFor(),
     /** Lets the page look for news, as it does every ten seconds. */
     tick: () => page.clock.fastForward(10_000),

@@ -1,15 +1,21 @@
-// The panels that show and edit one customer's record.
+// The panel that shows one customer's record, with a button for each thing that can be done with it.
 
 import { openNewBooking } from "../diary/new_booking.js";
 import { formatDateWithYear } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
-import { badge, button, errorNotice, linkButton, notice, phoneLink, quiet } from "../lib/elements.js";
-import { controlsFor, submitButton } from "../lib/fields.js";
-import { openers, openPanel, panelSaver } from "../lib/panel.js";
+import { badge, button, definitions, errorNotice, linkButton, phoneLink, quiet } from "../lib/elements.js";
+import { openers, openPanel } from "../lib/panel.js";
 import { reader } from "../lib/reader.js";
 import { describeRefusal } from "../lib/refusals.js";
-import { limits } from "../lib/state.js";
-import { counted, paymentLabel } from "../lib/words.js";
+import { may } from "../lib/state.js";
+import { saveWithoutForm } from "../lib/toasts.js";
+import { counted, LANGUAGES, paymentLabel } from "../lib/words.js";
+import { finishChange } from "./customer_changes.js";
+import { openCustomerForm } from "./customer_form.js";
+import { customerLink, duplicateNotice, noteNotice } from "./customer_notices.js";
+import { openErasure } from "./erasing.js";
+import { exportCustomer } from "./exporting.js";
+import { chooseAndMerge, openMerge } from "./merging.js";
 
 /** @type {(booking: Booking) => HTMLElement} */
 const bookingLine = (booking) =>
@@ -27,89 +33,101 @@ const bookingLine = (booking) =>
     booking.notes && h("blockquote", {}, booking.notes),
   );
 
-/** @type {(name: string, phone: string, record: Result<"customer">) => void} */
-function openRecordForm(name, phone, { note, barred, texts }) {
-  const was = { note, barred, texts };
-  const who = { customer_name: name, customer_phone: phone };
-  const draft = { ...was };
-  const saving = panelSaver(() => panel);
-  const stored = reader("customer");
-  const { textArea, checkbox } = controlsFor(draft, saving.clearRefusal);
-  const storedNote = () => (stored.reply?.ok ? stored.reply.note : note);
-  /**
-   * Only the fields that differ are sent, so that nothing a colleague has changed meanwhile is overwritten.
-   * @type {(from: typeof was, to: typeof was) => Change<"set_customer">}
-   */
-  const recordChange = (from, to) => ({
-    action: "set_customer",
-    fields: {
-      ...who,
-      ...Object.fromEntries(Object.entries(to).filter(([key, it]) => it !== Reflect.get(from, key))),
-      ...(to.note !== from.note && { if_note: from.note }),
-    },
-    subject: `${name || phone}’s record`,
-    describe: () =>
-      `${name || phone}’s record is saved${to.barred === from.barred ? "" : `, and the number is ${to.barred ? "barred" : "no longer barred"}`}.`,
-  });
-  /** @type {Panel} */
-  const panel = {
-    title: () => name || phone,
-    reload: () => stored.read(who),
-    body: () => [
-      textArea("Note, which the customer never sees", "note", limits().customer_note_length),
-      checkbox("Barred: agents will not book this number", "barred"),
-      checkbox("Gets texts", "texts"),
-      storedNote() !== note && notice(`Someone else has changed the note to “${storedNote()}”.`),
-    ],
-    outcome: () => saving.outcome(),
-    buttons: () => [submitButton("Save", saving.isBusy)],
-    async submit() {
-      await saving.send({ ...recordChange(was, { ...draft }), undo: () => recordChange(draft, was) });
-      if (saving.refusal()?.reason === "stale_note" && (await stored.read(who))) was.note = storedNote();
-    },
-  };
-  openPanel(panel);
+/** @type {(items: HTMLElement[]) => Child} */
+const stacked = (items) => items.length > 0 && h("div", { className: "stack" }, ...items);
+
+/** @type {(record: CustomerRecord) => Child} */
+const detailList = ({ email, language, other_phones, spare_phones = [], other_names = [], shares_number_with }) =>
+  definitions([
+    ["Email", email && h("a", { href: `mailto:${encodeURIComponent(email).replace("%40", "@")}` }, email)],
+    ["Language", LANGUAGES.find(([code]) => code === language)?.[1]],
+    ["May act for them", stacked(other_phones.map((it) => phoneLink(it)))],
+    ["Spare numbers", stacked(spare_phones.map((it) => phoneLink(it)))],
+    ["Other names", other_names.join("\n")],
+    ["Same number", stacked(shares_number_with.map(customerLink))],
+  ]);
+
+/** @type {(customer_id: string, name: string) => HTMLElement} */
+const unfinishedNotice = (customer_id, name) =>
+  h(
+    "div",
+    { key: "unfinished", className: "notice bad stack" },
+    "A merge or a change of number was interrupted, so some bookings have not been moved yet.",
+    button("Finish it", () => saveWithoutForm(finishChange({ customer_id, name }))),
+  );
+
+/** @type {(record: CustomerRecord, onMerged: (keptId: string) => void) => Child[]} */
+function recordBody(record, onMerged) {
+  const { customer_id: id, name, phone, verified, upcoming, history, barred, texts, visits, no_shows } = record;
+  return [
+    h(
+      "p",
+      {},
+      phoneLink(phone, verified || !id),
+      ` · ${counted(visits, "visit")}, ${counted(no_shows, "no-show")} `,
+      barred && badge("barred"),
+      " ",
+      !texts && badge("no_texts"),
+    ),
+    id && record.unfinished && unfinishedNotice(id, name),
+    noteNotice("About everyone on this number", record.shared_note),
+    noteNotice("Note", record.note),
+    ...record.possible_duplicates.map((other) =>
+      duplicateNotice(other, !!id && (() => openMerge(other.customer_id, id, onMerged))),
+    ),
+    detailList(record),
+    h("h3", {}, "Next"),
+    upcoming.length
+      ? h("ul", { key: "next", className: "list" }, ...upcoming.map(bookingLine))
+      : quiet("Nothing is booked."),
+    h("h3", {}, "History"),
+    history.length
+      ? h("ul", { key: "history", className: "list" }, ...history.map(bookingLine))
+      : quiet("Nothing yet."),
+    record.truncated && quiet("There are more than are shown."),
+  ];
 }
 
-/** @type {(name: string, phone: string | null) => void} */
-export function showCustomer(name, phone) {
-  const record = reader("customer");
+/**
+ * Opens a customer by id. With no id, it opens a number on which no one is named.
+ * @type {(customer: CustomerKey) => void}
+ */
+export function showCustomer({ customer_id, name, phone }) {
+  const stored = reader("customer");
+  const record = () => (stored.reply?.ok ? stored.reply : undefined);
+  const reload = () => stored.read(customer_id ? { customer_id } : { customer_phone: phone });
+  /**
+   * Turns the panel to the record that this one has become, by a merge or by being given a name.
+   * @type {(id: string) => void}
+   */
+  function follow(id) {
+    customer_id = id;
+    reload();
+  }
   openPanel({
-    title: () => name || (phone ?? ""),
+    title: () => (record()?.name ?? name) || (phone ?? "Customer"),
     staysOpen: true,
-    reload: () => record.read({ customer_name: name, customer_phone: phone }),
+    reload,
     body() {
-      if (!record.reply) return [quiet("Looking…")];
-      if (!record.reply.ok) return [errorNotice(describeRefusal(record.reply))];
-      const { upcoming, history, note, shared_note, barred, texts, visits, no_shows, truncated } = record.reply;
-      return [
-        h(
-          "p",
-          {},
-          phoneLink(phone),
-          ` · ${counted(visits, "visit")}, ${counted(no_shows, "no-show")} `,
-          barred && badge("barred"),
-          " ",
-          !texts && badge("no_texts"),
-        ),
-        h("h3", {}, "Next"),
-        upcoming.length
-          ? h("ul", { key: "next", className: "list" }, ...upcoming.map(bookingLine))
-          : quiet("Nothing is booked."),
-        (note || shared_note) && notice([shared_note, note].filter(Boolean).join(" / ")),
-        h("h3", {}, "History"),
-        history.length
-          ? h("ul", { key: "history", className: "list" }, ...history.map(bookingLine))
-          : quiet("Nothing yet."),
-        truncated && quiet("There are more than are shown."),
-      ];
+      if (!stored.reply) return [quiet("Looking…")];
+      return stored.reply.ok ? recordBody(stored.reply, follow) : [errorNotice(describeRefusal(stored.reply))];
     },
     buttons() {
-      const { reply } = record;
+      const shown = record();
+      const named = shown?.customer_id ? { ...shown, customer_id: shown.customer_id } : undefined;
       return [
-        button("Book…", () => openNewBooking({ name, phone: phone ?? "" }), { className: "primary" }),
-        button("Note and barring…", !!phone && reply?.ok && (() => openRecordForm(name, phone, reply))),
+        button("Book…", shown && (() => bookFor(shown)), { className: "primary" }),
+        button("Edit…", shown && (() => openCustomerForm(shown, follow))),
+        button("Merge…", named && (() => chooseAndMerge(named, follow))),
+        may("export_customer") && button("Export", named && (() => exportCustomer(named))),
+        may("erase") && button("Erase…", shown && (() => openErasure(shown)), { className: "danger" }),
       ];
     },
   });
+}
+
+/** @type {(record: CustomerRecord) => void} */
+function bookFor({ name, phone, barred, note, shared_note }) {
+  const known = { name, barred, note: [shared_note, note].filter(Boolean).join(" / ") };
+  openNewBooking({ name, phone: phone ?? "" }, known);
 }

@@ -1,12 +1,14 @@
 // The panel that shows one booking, with a button for each thing that can be done with it.
 
+import { customerLink, duplicateNotice, noteNotice } from "../customers/customer_notices.js";
+import { openMerge } from "../customers/merging.js";
 import { fetchBooking, watchBooking } from "../lib/bookings.js";
 import { formatDate, formatDateWithYear } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
-import { badge, button, linkButton, phoneLink } from "../lib/elements.js";
+import { badge, button, definitions, linkButton, phoneLink } from "../lib/elements.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
 import { may } from "../lib/state.js";
-import { customerName, describePayment } from "../lib/words.js";
+import { customerName, customerOf, describePayment } from "../lib/words.js";
 import { statusChange } from "./booking_changes.js";
 import { cancelForm, changedElsewhereNotice, editForm, moveForm, payForm } from "./booking_forms.js";
 
@@ -17,26 +19,36 @@ function describeTimes({ date, start, end, minutes }) {
   return `${formatDateWithYear(date)}, ${start} to ${end} (${minutes} minutes${clocks})`;
 }
 
-/** @type {(booking: Booking) => HTMLElement} */
+/** @type {(booking: Booking) => Child[]} */
+const customerNotices = ({ customer_id: id, customer_note, possible_duplicates = [] }) => [
+  noteNotice("Customer’s note", customer_note),
+  ...possible_duplicates.map((other) => duplicateNotice(other, !!id && (() => openMerge(other.customer_id, id)))),
+];
+
+/** @type {(booking: Booking) => Child} */
 function detailList(booking) {
-  const { pending_request: request, phone } = booking;
+  const { pending_request: request } = booking;
+  const customer = customerOf(booking);
+  const given = [
+    customer.name !== customerName(booking) && customerName(booking),
+    customer.phone !== booking.phone && (booking.phone ?? "no number"),
+  ];
   /** @type {(it: {start: string, service: string, staff: string, staff_id: string}) => string} */
   const describePart = ({ start, service, staff, staff_id }) => {
     const mark = booking.part_marks?.[staff_id];
     return `${start} ${service} with ${staff}${mark ? ` (${mark === "no_show" ? "no-show" : mark})` : ""}`;
   };
-  /** @type {[string, Child][]} */
-  const all = [
+  return definitions([
     ["When", describeTimes(booking)],
     ["What", (booking.segments ?? [booking]).map(describePart).join("\n")],
     ["Visit", booking.visit && `Your part of ${booking.visit}. The front desk takes the payment and makes changes.`],
     [
       "Customer",
-      may("customer") &&
-        booking.can.includes("edit") &&
-        linkButton(customerName(booking), () => openers.customer(customerName(booking), phone)),
+      customer.customer_id &&
+        h("span", {}, customerLink(customer), booking.name_verified === false && " (name not verified)"),
     ],
-    ["Phone", phoneLink(phone, booking.verified)],
+    ["Phone", phoneLink(customer.phone, booking.verified)],
+    ["Booked as", given.filter(Boolean).join(", ")],
     ["Price", `${booking.price}, ${describePayment(booking)}`],
     ["Status", h("span", {}, badge(booking.status), " ", booking.late && badge("late"))],
     [
@@ -58,8 +70,7 @@ function detailList(booking) {
         `A request to ${request.new_date ? `move to ${formatDate(request.new_date)} at ${request.new_time}` : "cancel"}. Moving, cancelling or closing the booking ends it.`,
     ],
     ["Notes", booking.notes],
-  ];
-  return h("dl", {}, ...all.flatMap(([key, value]) => (value ? [h("dt", { key }, key), h("dd", { key }, value)] : [])));
+  ]);
 }
 
 /**
@@ -85,7 +96,7 @@ export function showBooking(booking, page) {
   const panel = {
     title: () => customerName(watched.current()),
     reload: () => fetchBooking(booking.id),
-    body: () => [detailList(watched.current())],
+    body: () => [...customerNotices(watched.current()), detailList(watched.current())],
     outcome: () => [changedElsewhereNotice(watched), ...saving.outcome()],
     // Every button is always drawn, enabled or not, so that none moves under the pointer.
     buttons: () => [

@@ -1,15 +1,17 @@
 // The forms that change one booking.
 
+import { openCorrectedRecord } from "../customers/customer_form.js";
 import { fetchBooking, frozenBooking } from "../lib/bookings.js";
 import { h } from "../lib/dom.js";
 import { button, notice, pair, quiet } from "../lib/elements.js";
 import { controlsFor, submitButton } from "../lib/fields.js";
 import { normaliseAmount } from "../lib/money.js";
-import { closeTopPanel, openPanel, panelSaver } from "../lib/panel.js";
-import { limits, redraw, state } from "../lib/state.js";
+import { closeTopPanel, openers, openPanel, panelSaver } from "../lib/panel.js";
+import { limits, may, redraw, state } from "../lib/state.js";
 import {
   counted,
   customerName,
+  customerOf,
   describeBooking,
   describeDifference,
   describePayment,
@@ -50,7 +52,7 @@ function bookingForm(watched, title, make, opensOnFailure = false) {
 
 /** @type {(watched: WatchedBooking, draft: {message: string}, onChange?: () => void) => Child} */
 const messageField = (watched, draft, onChange) =>
-  watched.current().phone &&
+  customerOf(watched.current()).phone &&
   controlsFor(draft, onChange).input("Add to the customer's text (optional)", "message", {
     maxLength: limits().message_length,
   });
@@ -167,8 +169,8 @@ export function payForm(watched) {
 
 /** @type {(booking: Booking) => {name: string, phone: string, minutes: string, notes: string}} */
 const detailsOf = (it) => ({
-  name: customerName(it),
-  phone: it.phone ?? "",
+  name: customerOf(it).name,
+  phone: customerOf(it).phone ?? "",
   minutes: String(it.minutes),
   notes: it.notes ?? "",
 });
@@ -195,7 +197,31 @@ const editChange = (watched, from, to, was = watched.seen()) => ({
     ...editChange(frozenBooking(booking), detailsOf(booking), detailsOf(was)),
     ...AS_UNDO,
   }),
+  link: ({ warnings }) =>
+    may("customer") &&
+    warnings.some(({ code }) => code === "other_customer") && [
+      `Open ${from.name}’s record`,
+      () => openers.customer(customerOf(was)),
+    ],
 });
+
+/**
+ * Says that a new name or number here is for one booking, before it is saved, and offers the record instead.
+ * @type {(booking: Booking, draft: ReturnType<typeof detailsOf>) => Child}
+ */
+function oneBookingNotice(booking, { name, phone }) {
+  const customer = customerOf(booking);
+  const id = customer.customer_id;
+  if (!id || (name === customer.name && phone === (customer.phone ?? ""))) return false;
+  const mayChangeRecord = may("set_customer");
+  return h(
+    "div",
+    { key: "one booking", className: "notice stack", role: "status" },
+    `Saving here may give this booking to another customer. If ${customer.name} has a new name or number, `,
+    mayChangeRecord ? "change their record, so that their note and other bookings go with it." : "tell the front desk.",
+    mayChangeRecord && button("Change their record…", () => openCorrectedRecord(id, { name, phone })),
+  );
+}
 
 /** @type {(watched: WatchedBooking) => ReturnType<typeof bookingForm>} */
 export function editForm(watched) {
@@ -211,6 +237,7 @@ export function editForm(watched) {
         ),
         input("Minutes", "minutes", { type: "number", required: true, min: "1", max: String(limits().visit_minutes) }),
         textArea("Notes", "notes", limits().notes_length),
+        oneBookingNotice(watched.seen(), draft),
       ],
       buttons: () => [submitButton("Save", saving.isBusy)],
       submit: () =>

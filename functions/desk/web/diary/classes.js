@@ -2,11 +2,11 @@
 
 import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
-import { badge, button, linkButton, phoneLink, quiet } from "../lib/elements.js";
+import { badge, button, linkButton, noteMark, phoneLink, quiet } from "../lib/elements.js";
 import { controlsFor, staffChoices, submitButton } from "../lib/fields.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
 import { limits, may, pageOf, state } from "../lib/state.js";
-import { counted, customerName, paymentLabel } from "../lib/words.js";
+import { counted, customerName, customerOf, noteLabel, paymentLabel } from "../lib/words.js";
 import { describeSeats } from "./grid.js";
 import { openNewBooking } from "./new_booking.js";
 import { dateAndTimeAt } from "./timeline.js";
@@ -67,8 +67,9 @@ export function showClass({ page, column }, { service, service_id, during }) {
       h(
         "div",
         { className: "row" },
+        noteMark(noteLabel(booking)),
         linkButton(customerName(booking), () => openers.booking(booking), { id: `pupil-${booking.id}` }),
-        phoneLink(booking.phone, booking.verified),
+        phoneLink(customerOf(booking).phone, booking.verified),
         h(
           "span",
           { className: "end" },

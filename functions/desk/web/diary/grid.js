@@ -2,9 +2,9 @@
 
 import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
-import { quiet } from "../lib/elements.js";
+import { noteMark, quiet } from "../lib/elements.js";
 import { state } from "../lib/state.js";
-import { codeLabel, customerName, paymentLabel } from "../lib/words.js";
+import { codeLabel, customerName, noteLabel, paymentLabel } from "../lib/words.js";
 import { formatMinute, isRepeated, offsetOf, timeAt } from "./timeline.js";
 
 /** These three sizes are in pixels. */
@@ -77,12 +77,17 @@ function assignLanes(items, shortest) {
 /** @type {(track: Track, diary: Diary, range: Minutes, scale: number, handlers: Handlers) => Item[]} */
 function itemsOf(track, diary, range, scale, { onBooking, onBlock, onClass, onGrab }) {
   const { page, column } = track;
-  /** @type {(during: Minutes, name: string, detail: string, properties: Properties<HTMLButtonElement>) => Item} */
-  const card = ([from, to], name, detail, properties) => ({
+  /** @type {(during: Minutes, name: string, detail: string, properties: Properties<HTMLButtonElement>, note?: string) => Item} */
+  const card = ([from, to], name, detail, properties, note) => ({
     during: [from, to],
     draw(vars, tabIndex) {
-      const title = `${name}, ${timeAt(page, from)} to ${timeAt(page, to)}, ${detail}`;
-      const first = h("span", { className: "first" }, h("strong", {}, name), h("time", {}, timeAt(page, from)));
+      const title = `${name}, ${timeAt(page, from)} to ${timeAt(page, to)}, ${detail}${note ? `, ${note}` : ""}`;
+      const first = h(
+        "span",
+        { className: "first" },
+        h("strong", {}, noteMark(note), name),
+        h("time", {}, timeAt(page, from)),
+      );
       const second = (to - from) * scale >= TWO_LINE_HEIGHT && detail;
       const all = {
         type: /** @type {const} */ ("button"),
@@ -114,6 +119,7 @@ function itemsOf(track, diary, range, scale, { onBooking, onBlock, onClass, onGr
         onclick: () => onBooking?.(track, booking),
         onpointerdown: (event) => onGrab?.(event, track, part, booking),
       },
+      noteLabel(booking),
     );
     return {
       during,

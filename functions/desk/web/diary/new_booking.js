@@ -31,8 +31,11 @@ function focusFirstMatch(event) {
   first.focus();
 }
 
-/** @type {(prefilled?: Prefilled) => void} */
-export function openNewBooking(prefilled = {}) {
+/**
+ * `chosenCustomer` is the known customer whose name is filled in. The form shows their note and bar.
+ * @type {(prefilled?: Prefilled, chosenCustomer?: Pick<Api.CustomerView, "name" | "barred" | "note">) => void}
+ */
+export function openNewBooking(prefilled = {}, chosenCustomer = undefined) {
   const start = { date: shownDate(), time: "", page: pageOf(shownDate()) };
   if (!state.date && state.latest) {
     start.date = state.latest.now.slice(0, 10);
@@ -55,8 +58,6 @@ export function openNewBooking(prefilled = {}) {
     saving.clearRefusal();
     if (may("customers") && (name === "name" || name === "phone")) search.setQuery(draft[name]);
   });
-  /** @type {Api.CustomerView | undefined} */
-  let chosenCustomer;
 
   /** @type {(more: Prefilled) => void} */
   function updateDraft(more) {
@@ -72,7 +73,7 @@ export function openNewBooking(prefilled = {}) {
       search.setQuery("");
       updateDraft({ name: customer.name, phone: customer.phone ?? "" });
     };
-    const found = search.found.reply?.ok ? search.found.reply.customers.filter(({ name }) => name) : [];
+    const found = search.customers().filter(({ name }) => name);
     const remarks =
       chosenCustomer?.name === draft.name &&
       [chosenCustomer.barred && "This number is barred.", chosenCustomer.note].filter(Boolean).join(" ");

@@ -56,9 +56,24 @@ export const errorNotice = (text) => h("p", { key: "problem", className: "notice
 /** @type {(code: string, text?: string) => HTMLElement} */
 export const badge = (code, text = codeLabel(code)) => h("span", { className: `badge ${code}` }, text);
 
+/**
+ * The mark of a customer who has a note. It goes before the name, where a narrow card cannot cut it off.
+ * @type {(label: string | undefined) => Child}
+ */
+export const noteMark = (label) => label && h("span", { className: "note-mark", role: "img", ariaLabel: label });
+
 /** @type {(phone: string | null, isVerified?: boolean) => HTMLElement} */
 export const phoneLink = (phone, isVerified = true) =>
   h("span", {}, phone ? h("a", { href: `tel:${phone}` }, phone) : "No number", !isVerified && " (not verified)");
+
+/**
+ * A list of terms and their values. It leaves out a term that has no value.
+ * @type {(entries: [term: string, value: Child][]) => Child}
+ */
+export function definitions(entries) {
+  const items = entries.flatMap(([key, value]) => (value ? [h("dt", { key }, key), h("dd", { key }, value)] : []));
+  return items.length > 0 && h("dl", {}, ...items);
+}
 
 /** @type {(label: string, headings: string[], rows: Child[][]) => HTMLElement} */
 export const table = (label, headings, rows) =>

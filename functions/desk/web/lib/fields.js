@@ -29,6 +29,16 @@ export function controlsFor(draft, onChange) {
     /** @type {(label: string, name: keyof Draft, maxLength: number) => HTMLElement} */
     textArea: (label, name, maxLength) =>
       field(label, h("textarea", { rows: 3, maxLength, oninput: storeIn(name), value: draft[name] ?? "" })),
+    /**
+     * A list with one item on each line, and a hint that says what the list is for.
+     * @type {(label: string, name: keyof Draft, hint: string) => HTMLElement}
+     */
+    lines(label, name, hint) {
+      const rows = draft[name].split("\n").length;
+      const control = field(label, h("textarea", { rows, oninput: storeIn(name), value: draft[name] }));
+      control.append(h("small", { className: "quiet" }, hint));
+      return control;
+    },
     /** @type {(label: string, name: keyof Draft, choices: Choice[]) => HTMLElement} */
     select: (label, name, choices) =>
       field(label, h("select", { onchange: storeIn(name) }, ...options(choices, draft[name]))),

@@ -31,7 +31,7 @@ let drawnKey = "";
 export const openers = {
   /** @type {(booking: Booking) => void} */
   booking() {},
-  /** @type {(name: string, phone: string | null) => void} */
+  /** @type {(customer: CustomerKey) => void} */
   customer() {},
   /** @type {(bookingId: string) => void} */
   history() {},
@@ -61,13 +61,14 @@ export const reloadPanel = () => stack.at(-1)?.panel.reload?.();
 /**
  * Makes a saver that closes `panel` on success. If the user has closed the panel meanwhile, a failure shows as a toast.
  * With `opensOnFailure` the panel starts closed, and a failure opens it unless another panel is open by then.
- * @type {(panel: () => Panel, how?: {onSaved?: (reply: object) => unknown, opensOnFailure?: boolean}) => ReturnType<typeof saver>}
+ * With `closesAll`, success also closes the panels that would stay open.
+ * @type {(panel: () => Panel, how?: {onSaved?: (reply: object) => unknown, opensOnFailure?: boolean, closesAll?: boolean}) => ReturnType<typeof saver>}
  */
-export function panelSaver(panel, { onSaved, opensOnFailure } = {}) {
+export function panelSaver(panel, { onSaved, opensOnFailure, closesAll } = {}) {
   const isShown = () => stack.at(-1)?.panel === panel();
   return saver(
     (done, reply) => {
-      if (isShown()) closeDownTo(stack.findLastIndex((it) => it.panel.staysOpen) + 1);
+      if (isShown()) closeDownTo(closesAll ? 0 : stack.findLastIndex((it) => it.panel.staysOpen) + 1);
       confirmSaved(done);
       onSaved?.(reply);
     },

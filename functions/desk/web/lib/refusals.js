@@ -4,7 +4,7 @@
 // such as BK-7Q2M. Those get a sentence here, chosen by `reason`. Any other refusal is shown as the server wrote it.
 
 import { limits, state } from "./state.js";
-import { capitalised } from "./words.js";
+import { capitalised, listed } from "./words.js";
 
 /**
  * What the desk calls each argument that its forms send.
@@ -17,6 +17,7 @@ const ARGUMENTS = {
   customer_name: "the name",
   customer_phone: "the phone number",
   date: "the date",
+  email: "the email address",
   end: "the end",
   every_weeks: "weeks apart",
   extra_services: "the further services",
@@ -28,12 +29,15 @@ const ARGUMENTS = {
   new_time: "the time",
   note: "the note",
   notes: "the notes",
+  other_names: "one of the other names",
+  other_phones: "one of the numbers that may act for them",
   paid: "the amount",
   price: "the price",
   query: "the search",
   reason: "the reason",
   repeat: "a standing appointment",
   service: "the service",
+  spare_phones: "one of the spare numbers",
   staff: "the person",
   start: "the start",
   time: "the time",
@@ -104,14 +108,26 @@ function ownSentence(refusal) {
       return `The length must be from ${refusal.details.min} to ${refusal.details.max} for this booking.`;
     case "notes_too_long":
       return `The notes would pass ${refusal.details.max} characters. Leave the reason out.`;
-    case "nothing_to_note":
-      return 'Give the note, "barred", "texts" or, to add someone, the name.';
     case "until_out_of_range":
       return "The last day must be from the date to a year after it.";
     case "end_not_after_start":
       return "The end must be later than the start.";
     case "to_before_from":
       return `The last day (${refusal.details.to}) is before the first day (${refusal.details.from}).`;
+
+    case "nothing_to_note":
+    case "unclear_customer":
+      return "Give the customer’s name.";
+    case "bad_customer_email":
+      return "The email address must be one address, such as ana@example.com.";
+    case "same_customer":
+      return "Another customer already has that name and number.";
+    case "no_such_customer":
+      return "This customer is no longer on file. They may have been merged with another, or erased.";
+    case "merge_with_itself":
+      return "These two are already one customer.";
+    case "shared_number":
+      return `${listed(refusal.details.names)} share that number. Erase each from their own record.`;
     default:
       return undefined;
   }
@@ -119,6 +135,15 @@ function ownSentence(refusal) {
 
 /** @type {(refusal: Refusal) => string} */
 export const describeRefusal = (refusal) => capitalised(ownSentence(refusal) ?? refusal.message);
+
+/**
+ * The server's warning about another customer gives an id and an action's name.
+ * @type {(warning: Api.Warning) => string}
+ */
+export const describeWarning = ({ code, message }) =>
+  code === "other_customer"
+    ? "It now belongs to another customer, without the note or history. For a new number, press Undo, and then change it in their record."
+    : message;
 
 /**
  * Why a booking is flagged for staff. The server's sentence for a block gives the block's id, which the desk never shows.

@@ -6,7 +6,7 @@ import { fetchBooking, remember } from "./bookings.js";
 import { formatDate } from "./dates.js";
 import { h } from "./dom.js";
 import { button, errorNotice, notice } from "./elements.js";
-import { describeRefusal } from "./refusals.js";
+import { describeRefusal, describeWarning } from "./refusals.js";
 import { redraw, state } from "./state.js";
 import { reloadAll, SLOW_MS } from "./sync.js";
 import { customerName, describeDifference, describeStart } from "./words.js";
@@ -34,7 +34,7 @@ addEventListener("beforeunload", (event) => savesInProgress && event.preventDefa
  */
 function notesOf({ warnings = [], clashes = [], conflicting = [] }) {
   const notes = [
-    ...warnings.map(({ message }) => message),
+    ...warnings.map(describeWarning),
     ...clashes.map(({ date, message }) => `${formatDate(date)} was not booked. ${message}`),
     ...conflicting.map(
       ({ booking }) =>
@@ -129,6 +129,7 @@ export function saver(onDone, onFailure) {
           text: change.describe(reply),
           notes: notesOf(reply).filter((note) => !setAside.includes(note)),
           undo: change.undo?.(reply),
+          link: change.link?.(reply),
         },
         reply,
       );

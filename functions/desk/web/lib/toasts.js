@@ -1,14 +1,14 @@
 // Toasts, which say what was or was not done, and offer Undo where there is one.
 
 import { h } from "./dom.js";
-import { button } from "./elements.js";
+import { button, linkButton } from "./elements.js";
 import { saver } from "./saving.js";
 import { redraw, state } from "./state.js";
 
 /** How long a plain success stays. An error, or a success with notes, stays until it is dismissed. */
 const SUCCESS_MS = 20_000;
 
-/** @typedef {{key: string, text: string, notes: string[], isError?: boolean, action?: [string, () => unknown]}} Toast */
+/** @typedef {{key: string, text: string, notes: string[], isError?: boolean, link?: Link | false, action?: [string, () => unknown]}} Toast */
 
 /** @type {Toast[]} */
 let shown = [];
@@ -35,14 +35,14 @@ export function toast(text, more = {}) {
 }
 
 /** @type {(done: Confirmation) => void} */
-export const confirmSaved = ({ text, notes, undo }) =>
-  toast(text, { notes, action: undo ? ["Undo", () => saveWithoutForm(undo)] : undefined });
+export const confirmSaved = ({ text, notes, undo, link }) =>
+  toast(text, { notes, link, action: undo ? ["Undo", () => saveWithoutForm(undo)] : undefined });
 
 /**
  * Sends a change that has no form to show its outcome in, such as an Undo.
  * @type {(change: AnyChange) => Promise<void>}
  */
-function saveWithoutForm(change) {
+export function saveWithoutForm(change) {
   const saving = saver(confirmSaved, (why) => {
     const again = saving.refusal()?.error === "unavailable" && (() => saving.send(change));
     toast(why, { isError: true, action: again ? ["Try again", again] : undefined });
@@ -53,7 +53,7 @@ function saveWithoutForm(change) {
 export function toasts() {
   /** @type {(toast: Toast) => HTMLElement} */
   function drawToast(it) {
-    const { key, text, notes, isError, action } = it;
+    const { key, text, notes, isError, link, action } = it;
     const act = () => {
       dismiss(it);
       action?.[1]();
@@ -66,6 +66,7 @@ export function toasts() {
         { role: isError || notes.length ? "alert" : "status" },
         h("p", {}, text),
         ...notes.map((note) => h("p", { className: "note" }, note)),
+        link && linkButton(...link),
       ),
       action && button(action[0], act),
       button("✕", () => dismiss(it), { ariaLabel: "Dismiss" }),

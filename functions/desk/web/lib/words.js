@@ -1,9 +1,16 @@
-// The words in which the desk describes bookings.
+// The words in which the desk describes bookings and customers.
 
 import { formatDate } from "./dates.js";
 
 /** @type {Record<string, string>} */
 const CODE_LABELS = { pending_confirmation: "unconfirmed", no_show: "no-show", captured: "paid", none: "not paid" };
+
+/** @type {Choice[]} */
+export const LANGUAGES = [
+  ["en", "English"],
+  ["pt", "Portuguese"],
+  ["es", "Spanish"],
+];
 
 /**
  * The label for a code on the wire. For example, `pending_confirmation` is "unconfirmed".
@@ -17,8 +24,30 @@ export const capitalised = (text) => text.replace(/^\w/, (it) => it.toUpperCase(
 /** @type {(count: number, thing: string) => string} */
 export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
+/** @type {(names: string[]) => string} */
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
 /** @type {(booking: Booking) => string} */
 export const customerName = (booking) => booking.customer ?? "";
+
+/**
+ * A booking's customer as their record now is, which may differ from what the booking was given.
+ * @type {(booking: Booking) => {customer_id?: string, name: string, phone: string | null}}
+ */
+export const customerOf = (booking) => ({
+  customer_id: booking.customer_id,
+  name: booking.current_name ?? customerName(booking),
+  phone: booking.current_phone ?? booking.phone,
+});
+
+/**
+ * Says that staff have a note on the booking's customer, or on someone who may be the same person.
+ * @type {(booking: Booking) => string | undefined}
+ */
+export function noteLabel({ customer_note, possible_duplicates }) {
+  if (customer_note) return "customer has a note";
+  return possible_duplicates?.some(({ note }) => note) ? "possible duplicate has a note" : undefined;
+}
 
 /** @type {(booking: Booking) => string} */
 export const describeStart = ({ date, start }) => `${formatDate(date)} at ${start}`;

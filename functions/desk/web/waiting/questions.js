@@ -1,11 +1,13 @@
 // Turns each thing that waits for staff into a question, with the answers that can be given to it.
 
+import { finishChange } from "../customers/customer_changes.js";
+import { openMerge } from "../customers/merging.js";
 import { unblockChange } from "../diary/blocks.js";
 import { statusChange, undoMove, undoStatusChange } from "../diary/booking_changes.js";
 import { formatDate, formatTimestamp } from "../lib/dates.js";
 import { describeFlag } from "../lib/refusals.js";
 import { may, state, today } from "../lib/state.js";
-import { customerName, describeStart } from "../lib/words.js";
+import { customerName, customerOf, describeStart } from "../lib/words.js";
 
 /**
  * @typedef {object} Question
@@ -13,12 +15,14 @@ import { customerName, describeStart } from "../lib/words.js";
  * @property {string} name
  * @property {string} asks
  * @property {string | null} [phone]
+ * @property {string} [ringBack] The number on which the caller asked to be rung.
  * @property {string} [note]
+ * @property {Api.BriefCustomer[]} [customers] The records that the question is about.
  * @property {boolean} [isPast] The booking was on an earlier day, so the question is listed after the others.
  * @property {boolean} [verified]
  * @property {Booking} [booking]
  * @property {string} [quote]
- * @property {[string, (watched: WatchedBooking) => AnyChange][]} answers
+ * @property {[string, (watched: WatchedBooking) => AnyChange | void][]} answers Each gives a change to send, or opens a form.
  */
 
 /** @type {(id: string, booking: Booking, asks: string, quote: string | undefined, answers: Question["answers"]) => Question} */
@@ -26,7 +30,7 @@ const bookingQuestion = (id, booking, asks, quote, answers) => ({
   id,
   name: customerName(booking),
   asks,
-  phone: booking.phone,
+  phone: customerOf(booking).phone,
   verified: booking.verified,
   booking,
   isPast: booking.date < today(),
@@ -97,7 +101,7 @@ const keepOrCancel = (kind, asks) => (flagged) => {
 };
 
 /** @type {(message: Api.MessageView) => Question} */
-function messageQuestion({ id, at, text, customer, phone, verified, booking }) {
+function messageQuestion({ id, at, text, customer, phone, ring_back, verified, booking }) {
   const name = customer ?? booking?.customer ?? "Someone";
   /** @type {AnyChange} */
   const dismiss = {
@@ -111,6 +115,7 @@ function messageQuestion({ id, at, text, customer, phone, verified, booking }) {
     name,
     asks: `left a message, ${formatTimestamp(at)}`,
     phone,
+    ringBack: ring_back,
     verified,
     booking,
     quote: text,
@@ -149,10 +154,44 @@ function holidayQuestion({ id, staff_id, staff, date, until, repeats }) {
   };
 }
 
+/** @type {(pair: Diary["pending"]["possible_duplicates"][number]) => Question} */
+function duplicateQuestion({ id, customer, other }) {
+  /** @type {AnyChange} */
+  const dismiss = {
+    action: "dismiss",
+    fields: { id },
+    subject: "Keeping them apart",
+    describe: () => `${customer.name} and ${other.name} stay two customers.`,
+  };
+  return {
+    id,
+    name: customer.name,
+    asks: `may be the same person as ${other.name}`,
+    customers: [customer, other],
+    answers: may("merge_customers")
+      ? [
+          ["Merge…", () => openMerge(other.customer_id, customer.customer_id)],
+          ["Two people", () => dismiss],
+        ]
+      : [],
+  };
+}
+
+/** @type {(customer: Api.BriefCustomer) => Question} */
+const unfinishedQuestion = (customer) => ({
+  id: `unfinished-${customer.customer_id}`,
+  name: customer.name,
+  asks: "has a merge or a change of number that was interrupted",
+  note: "Some of their bookings have not been moved yet.",
+  customers: [customer],
+  answers: may("set_customer") ? [["Finish it", () => finishChange(customer)]] : [],
+});
+
 /** @returns {Question[]} */
 export function questions() {
   if (!state.diary) return [];
   const { requests, unconfirmed, messages, doubtful, conflicts, holidays } = state.diary.pending;
+  const { possible_duplicates, unfinished_customers } = state.diary.pending;
   return [
     ...requests.map(requestQuestion),
     ...messages.map(messageQuestion),
@@ -165,5 +204,7 @@ export function questions() {
     ),
     ...doubtful.map(keepOrCancel("doubt", "has a booking to check")),
     ...conflicts.map(keepOrCancel("conflict", "is booked at a time that no longer works")),
+    ...unfinished_customers.map(unfinishedQuestion),
+    ...possible_duplicates.map(duplicateQuestion),
   ];
 }

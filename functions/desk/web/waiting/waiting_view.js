@@ -1,6 +1,7 @@
 // The list of what waits for staff. An answered card keeps its place until the list is cleared, so that no card moves
 // under the pointer.
 
+import { customerLink } from "../customers/customer_notices.js";
 import { changedElsewhereNotice } from "../diary/booking_forms.js";
 import { watchBooking } from "../lib/bookings.js";
 import { formatTimestamp } from "../lib/dates.js";
@@ -65,9 +66,18 @@ function updateCards() {
     cards = cards.filter(({ isGone, saving }) => !isGone || saving.refusal());
 }
 
+/** @type {(customer: Api.BriefCustomer) => HTMLElement} */
+const customerLines = (customer) =>
+  h(
+    "div",
+    { key: customer.customer_id },
+    h("p", {}, customerLink(customer), " · ", phoneLink(customer.phone)),
+    customer.note && h("p", { className: "quiet one-line" }, customer.note),
+  );
+
 /** @type {(card: QuestionCard) => HTMLElement} */
 function drawCard({
-  question: { id, name, asks, phone, verified, note, quote, answers },
+  question: { id, name, asks, phone, ringBack, verified, note, customers = [], quote, answers },
   watched,
   saving,
   done,
@@ -77,6 +87,11 @@ function drawCard({
   const undo = done?.undo;
   const isOpen = !isGone && !done && !saving.isBusy;
   const isElsewhere = isGone && !done && !saving.isBusy;
+  /** @type {(answer: (typeof answers)[number][1]) => void} */
+  function give(answer) {
+    const change = answer(/** @type {WatchedBooking} */ (watched));
+    if (change) saving.send(change);
+  }
   return h(
     "article",
     {
@@ -87,13 +102,15 @@ function drawCard({
     h("p", {}, booking ? linkButton(name, () => openers.booking(booking)) : h("strong", {}, name), ` ${asks}`),
     watched && quiet(describeBooking(watched.seen())),
     phone !== undefined && h("p", {}, phoneLink(phone, verified)),
+    ringBack && h("p", {}, "Ring back on ", phoneLink(ringBack)),
+    ...customers.map(customerLines),
     note && quiet(note),
     quote && h("blockquote", {}, quote),
     h(
       "div",
       { className: "row answers" },
-      ...answers.map(([label, change], n) =>
-        button(label, isOpen && (() => saving.send(change(/** @type {WatchedBooking} */ (watched)))), {
+      ...answers.map(([label, answer], n) =>
+        button(label, isOpen && (() => give(answer)), {
           className: n ? "" : "primary",
         }),
       ),
