@@ -16,12 +16,14 @@ impl Driver<'_> {
         let (id, phone) = self.booking();
         let key = self.key(&phone);
         let owner = &town.owner;
-        match self.errand(31) {
+        match self.errand(34) {
             0..=4 => return self.book().await,
             21 | 22 => return self.flood().await,
             23 | 24 => return self.book_while_barring().await,
             25 => return self.book_while_losing_the_prerequisite().await,
             29 | 30 => return self.use_the_page(id, phone).await,
+            31 | 32 => self.act_for_a_customer().await,
+            33 => self.book_in_two_spellings().await,
             26 | 27 => {
                 let instead = json!({"booking_id": id, "customer_phone": phone, "service": self.pick(&["cut", "colour", "nails", "tint"])});
                 town.tool(&key, "find_slots", json!({"booking_id": id, "until": self.date()})).await;
@@ -100,7 +102,7 @@ impl Driver<'_> {
     }
 
     /// Picks how to call: with the front desk's key, as a verified or an unverified customer, or with no key.
-    fn key(&mut self, phone: &Value) -> Shop {
+    pub fn key(&mut self, phone: &Value) -> Shop {
         let customer = &self.town.customer;
         let verified = customer.called_from(phone.as_str().unwrap_or_default());
         self.pick(&[self.town.desk.clone(), verified.clone(), verified, customer.clone(), customer.without_a_key()])

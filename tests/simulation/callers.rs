@@ -17,6 +17,8 @@ use slotkeeper_store::Fault;
 use slotkeeper_tools::Tool;
 use tokio::time::{Instant, timeout};
 
+use super::record_changes::PRIVATE_NAME;
+use super::revision::text;
 use super::wire::Wire;
 use crate::shop::{Shop, phone, salon, with};
 
@@ -65,6 +67,8 @@ pub struct CallRecord {
     /// The call's id, or `None` if it ended before it was given one.
     pub id: Option<String>,
     pub tool: String,
+    /// The number that the platform said was calling.
+    pub number: Option<String>,
     pub arguments: Value,
     /// The reply, or null if the caller died first.
     pub reply: Value,
@@ -153,7 +157,8 @@ impl Town {
             Lambda { engine: shop.engine.clone(), wire: self.wire.clone(), id: Arc::clone(&id) },
             UrlPolicy::Public,
         );
-        self.record(tool, &arguments, Box::pin(shop.call(tool, arguments.clone())), || {
+        let number = key.key.find(":+").map(|at| key.key[at + 1..].to_owned());
+        self.record(tool, number, &arguments, Box::pin(shop.call(tool, arguments.clone())), || {
             id.lock().expect("no panic").clone()
         })
         .await
@@ -165,7 +170,7 @@ impl Town {
         let send = |delay| async move {
             self.wire.delay(delay).await;
             let invocation = Invocation { request_id: self.unique(), alias: None };
-            self.record(action, fields, Box::pin(self.desk.invoke(fields.clone(), &invocation)), || {
+            self.record(action, None, fields, Box::pin(self.desk.invoke(fields.clone(), &invocation)), || {
                 Some(invocation.request_id.clone())
             })
             .await
@@ -197,28 +202,35 @@ impl Town {
             host: Default::default(),
         };
         let reply = Box::pin(async { self.desk.engine.run(handler, &call).await.0 });
-        self.record(handler.name, &call.arguments, reply, || Some(call.id.clone())).await
+        self.record(handler.name, call.caller.number.clone(), &call.arguments, reply, || Some(call.id.clone())).await
     }
 
     async fn record(
         &self,
         tool: &str,
+        number: Option<String>,
         arguments: &Value,
         call: impl Future<Output = Value>,
         id: impl Fn() -> Option<String>,
     ) -> Value {
         let began = Instant::now();
-        let dies = self.faults && self.wire.strikes("caller died", 0.02);
-        let life = if dies { self.wire.state().rng.random_range(5..100) } else { 600_000 };
+        // These take several transactions, and must be safe to stop between any two.
+        let is_a_job = ["merge_customers", "erase", "upgrade"].contains(&tool)
+            || (arguments["customer_id"].is_string() && arguments["customer_phone"].is_string());
+        let (chance, longest_life) = if is_a_job { (0.25, 800) } else { (0.02, 100) };
+        let dies = self.faults && self.wire.strikes("caller died", chance);
+        let life = if dies { self.wire.state().rng.random_range(5..longest_life) } else { 600_000 };
         let reply = timeout(Duration::from_millis(life), call).await.unwrap_or_default();
         let tool = tool.to_owned();
         let arguments = arguments.clone();
-        if ["create_booking", "book"].contains(&tool.as_str()) && reply["booking"]["id"].is_string() {
+        let is_private = text(&arguments["customer_name"]).starts_with(PRIVATE_NAME);
+        if ["create_booking", "book"].contains(&tool.as_str()) && reply["booking"]["id"].is_string() && !is_private {
             self.bookings.borrow_mut().push((reply["booking"]["id"].clone(), arguments["customer_phone"].clone()));
         }
         self.calls.borrow_mut().push(CallRecord {
             id: id(),
             tool,
+            number,
             arguments,
             reply: reply.clone(),
             began,
@@ -243,7 +255,7 @@ impl<'a> Driver<'a> {
         choices[self.rng.random_range(0..choices.len())].clone()
     }
 
-    /// Picks one of `count` kinds of errand, among those that are enabled. PassKind 0 makes a booking, and is always
+    /// Picks one of `count` kinds of errand, among those that are enabled. Kind 0 makes a booking, and is always
     /// enabled.
     pub fn errand(&mut self, count: u32) -> u32 {
         let kinds: Vec<u32> = (0..count).filter(|kind| (self.town.errands | 1) >> kind & 1 == 1).collect();

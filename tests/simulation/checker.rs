@@ -17,7 +17,8 @@ use crate::shop::list_or_none;
 use crate::tables::{Item, scan};
 
 /// The shelves on which every change must be logged.
-const RECORDS: [&str; 14] = [
+const RECORDS: [&str; 15] = [
+    "customer_records",
     "endpoints",
     "feeds",
     "accounts",
@@ -34,7 +35,9 @@ const RECORDS: [&str; 14] = [
     "phone_records",
 ];
 /// The operations that may write several log entries, one for each record that they change.
-const BULK: [&str; 12] = [
+const BULK: [&str; 14] = [
+    "set_customer",
+    "merge_customers",
     "sign_out",
     "apply",
     "import_clients",
@@ -67,8 +70,8 @@ pub(super) struct History {
     versions: BTreeMap<String, u64>,
     /// How much of each allowance has been used, by key and date.
     pub allowances_used: BTreeMap<String, u64>,
-    /// The customers' records and the search terms, by their sort keys.
-    pub customers: BTreeMap<String, Value>,
+    /// The customers' histories and the search terms, by their sort keys.
+    pub histories: BTreeMap<String, Value>,
     pub terms: BTreeMap<String, Value>,
     violations: Vec<String>,
 }
@@ -84,10 +87,13 @@ pub fn check(
     now: Moment,
 ) -> Vec<String> {
     let mut history = History::default();
+    let by_id = calls.iter().filter_map(|call| Some((call.id.as_deref()?, call))).collect();
     for commit in commits {
-        history.replay(commit);
+        history.replay(commit, &by_id);
     }
-    history.check_tables(database);
+    let diary = scan(database, "diary");
+    history.check_tables(&scan(database, "audit"), &diary);
+    history.violations.extend(history.unsettled(&diary));
     history.check_nothing_twice(calls);
     for call in calls.iter().filter(|call| call.reply.is_object() && call.reply["error"] != "unavailable") {
         history.check_logged(call);
@@ -111,7 +117,7 @@ impl History {
         self.records.get(name)?.last()
     }
 
-    fn replay(&mut self, commit: &Commit) {
+    fn replay(&mut self, commit: &Commit, calls: &BTreeMap<&str, &CallRecord>) {
         let puts = || commit.actions.iter().filter(|action| action.kind == "Put").map(|action| &action.item);
         let entries: Vec<Value> = puts().filter(|item| item.shelf() == "log").map(Item::data).collect();
         self.entries += entries.len();
@@ -123,10 +129,14 @@ impl History {
             return self
                 .require(puts().all(|item| UNLOGGED.contains(&item.shelf())), || format!("unlogged: {commit:?}"));
         }
+        let mut written = vec![];
         for item in puts().filter(|item| RECORDS.contains(&item.shelf())) {
             let name = format!("{}#{}", item.shelf(), item.text("sk"));
+            written.push(name.clone());
             let entry = entries.iter().find(|entry| entry["change"]["record"] == name).cloned().unwrap_or_default();
-            self.require(entry.is_object(), || format!("unlogged change: {name}"));
+            // A customer's record is logged with the booking that made it.
+            let is_made = entries.iter().any(|entry| entry["change"]["made"]["record"] == name);
+            self.require(entry.is_object() != is_made, || format!("unlogged change: {name}"));
             let last = self.current(&name).map(|last| last.item.seq());
             self.require(entry["change"]["before"]["seq"].as_u64() == last, || format!("lost update: {entry}"));
 
@@ -149,9 +159,15 @@ impl History {
                 format!("personal: {receipt}")
             });
         }
-        let broken =
-            [self.broken_quotas(commit, &entries[0]), self.broken_records(commit), self.broken_wide_blocks(commit)]
-                .concat();
+        // A job's later rounds have the call's id, with a dot and a number after it.
+        let call = text(&entries[0]["call"]).split('.').next().and_then(|id| calls.get(id));
+        let broken = [
+            self.broken_quotas(commit, &entries[0]),
+            self.broken_records(commit),
+            self.broken_identities(&written, &entries[0], call.copied()),
+            self.broken_wide_blocks(commit),
+        ]
+        .concat();
         self.violations.extend(broken.iter().map(|rule| format!("{rule}: {}", entries[0])));
         self.logged.entry(text(&entries[0]["call"]).into()).or_default().push(entries);
     }
@@ -170,10 +186,10 @@ impl History {
     }
 
     /// Every chain is whole, no entry was overwritten, and the records are as the last commits left them.
-    fn check_tables(&mut self, database: &Database) {
-        let (log, mut heads) = (scan(database, "audit"), BTreeMap::<String, (u64, String)>::new());
+    fn check_tables(&mut self, log: &[Item], diary: &[Item]) {
+        let mut heads = BTreeMap::<String, (u64, String)>::new();
         self.require(log.len() == self.entries, || "an entry was overwritten".into());
-        for item in &log {
+        for item in log {
             let entry = item.data();
             let (seq, hash) = heads.entry(text(&entry["chain"]).into()).or_default();
             let follows = entry["seq"] == *seq + 1 && entry["prev"] == *hash;
@@ -181,17 +197,13 @@ impl History {
             *hash = hex::encode(Sha256::digest(item.text("data")));
             self.require(follows, || format!("broken chain: {entry}"));
         }
-        let stored: Vec<Item> =
-            scan(database, "diary").into_iter().filter(|item| RECORDS.contains(&item.shelf())).collect();
-        let missing = self
-            .records
-            .values()
-            .filter_map(|it| it.last())
-            .filter(|last| !stored.iter().any(|it| it.data() == last.data));
+        let stored: BTreeSet<&str> =
+            diary.iter().filter(|item| RECORDS.contains(&item.shelf())).map(|item| item.text("data")).collect();
+        let count = diary.iter().filter(|item| RECORDS.contains(&item.shelf())).count();
+        let missing =
+            self.records.values().filter_map(|it| it.last()).filter(|last| !stored.contains(last.item.text("data")));
         let missing = missing.count();
-        self.require(missing == 0 && stored.len() == self.records.len(), || {
-            "the table is not what was committed".into()
-        });
+        self.require(missing == 0 && count == self.records.len(), || "the table is not what was committed".into());
     }
 
     fn check_nothing_twice(&mut self, calls: &[CallRecord]) {
@@ -232,7 +244,11 @@ impl History {
             || is_with_holidays
             || is_first_calendar
             || (entries.len() > 1 && records.len() == entries.len() && BULK.contains(&call.tool.as_str()));
-        let agrees = entries.iter().all(|entry| entry["tool"] == call.tool && entry["error"] == call.reply["error"]);
+        // A job is answered by its last round.
+        let id = call.id.as_deref().unwrap_or_default();
+        let last_round = (2..).map_while(|round| self.logged.get(&format!("{id}.{round}"))).last();
+        let answered = last_round.map_or(&entries, |commits| &commits[0]);
+        let agrees = answered.iter().all(|entry| entry["tool"] == call.tool && entry["error"] == call.reply["error"]);
         self.require(is_once && agrees, || format!("not logged once as answered: {call:?} {entries:?}"));
         let booked = entries.iter().filter(|entry| entry["change"]["event"] == "booked").count();
         let is_whole =

@@ -19,6 +19,9 @@ struct Args {
     /// With --guards, only this one
     #[arg(long)]
     only: Option<String>,
+    /// Make shorter runs, of only the errands that change customers' records
+    #[arg(long, conflicts_with = "guards")]
+    customers: bool,
 }
 
 fn main() -> ExitCode {
@@ -34,7 +37,8 @@ fn main() -> ExitCode {
     let mut faults = Tally::new();
     let mut outcomes = Tally::new();
     for seed in args.seed..args.seed + args.seeds {
-        let report = simulation::run(Settings::new(seed, CALLS_PER_SEED));
+        let settings = if args.customers { Settings::of_customers(seed) } else { Settings::new(seed, CALLS_PER_SEED) };
+        let report = simulation::run(settings);
         let problems: Vec<&String> = report.violations.iter().chain(&report.alarm).collect();
         println!("seed {seed}: {} calls, {} violations", report.calls, problems.len());
         problems.iter().take(5).for_each(|problem| println!("  {problem}"));

@@ -14,8 +14,11 @@ mod callers;
 mod checker;
 mod conflicts;
 mod customers;
+mod formats;
+mod identities;
 mod news;
 mod quotas;
+mod record_changes;
 mod records;
 pub mod revision;
 mod rota;
@@ -55,11 +58,13 @@ pub struct Settings {
     pub faults: bool,
     /// One of [`GUARDS`], whose write conditions are dropped on the way to the database.
     pub without: Option<&'static str>,
+    /// The only kinds of errand to run, apart from booking, by their numbers in `agents` and `staff`. Empty for no such limit.
+    pub errands: &'static [u32],
     /// Whether owners and their assistants sign in, and edit the settings, during the run.
     pub accounts: bool,
     /// Whether webhooks and texts are sent during the run.
     pub news: bool,
-    /// How many past bookings a run has if it starts in format 1. The upgrade takes a round for every 30 or so.
+    /// How many past bookings a run has if it starts in format 1 or 2. The upgrade takes a round for every 10 or so.
     pub old_bookings: usize,
 }
 
@@ -71,10 +76,16 @@ impl Settings {
             callers: 12,
             faults: true,
             without: None,
+            errands: &[],
             accounts: true,
             news: seed.is_multiple_of(2),
-            old_bookings: 90,
+            old_bookings: 45,
         }
+    }
+
+    /// A short run in which everyone is changing customers' records, or booking.
+    pub fn of_customers(seed: u64) -> Self {
+        Self { errands: CUSTOMER_ERRANDS, accounts: false, news: false, old_bookings: 15, ..Self::new(seed, 250) }
     }
 }
 
@@ -100,16 +111,39 @@ pub fn run(settings: Settings) -> Report {
     runtime.expect("a runtime").block_on(simulate(settings))
 }
 
+/// The kinds of errand that change customers' records.
+const CUSTOMER_ERRANDS: &[u32] = &[31, 32, 33, 50, 51, 52, 53, 54, 60, 61];
+
+/// The errands whose races need a guard that a random few would seldom miss.
+fn errands_that_need(guard: &str) -> &'static [u32] {
+    match guard {
+        "visits" | "callers" => &[0],
+        "blocks" => &[9, 10],
+        "business" | "file_revision check" => &[11, 12],
+        "keys" => &[13],
+        "waiters" => &[15],
+        "alerts" => &[21, 22],
+        "phones check" => &[23, 24],
+        "customer_records check" => &[31, 32],
+        "customer_names" => &[33],
+        "messages" => &[36, 37],
+        "sessions" => &[41, 42, 43],
+        "calendars" | "holidays" => &[45],
+        "customers check" => &[51, 53, 56, 58],
+        "customer_records" | "phone_records" | "phones" => CUSTOMER_ERRANDS,
+        _ => &[],
+    }
+}
+
 /// Whether the checker finds a violation in a short run without `guard`. Panics if it finds one with every guard in place too.
 pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
     let violations = |without| {
         run(Settings {
             without: Some(without),
+            errands: errands_that_need(guard),
             accounts: ["accounts", "accounts check", "usage"].contains(&guard),
             news: ["endpoints", "feeds", "outbox", "post", "due"].contains(&guard),
-            // The upgrade's first and last rounds are also protected by the condition on the file, so this guard needs
-            // a round in between.
-            old_bookings: if guard == "customers check" { 90 } else { 30 },
+            old_bookings: 15,
             ..Settings::new(seed, 60)
         })
         .violations
@@ -138,30 +172,27 @@ pub async fn with_latency(config: Value, seed: u64) -> Shop {
 async fn simulate(settings: Settings) -> Report {
     let mut rng = StdRng::seed_from_u64(settings.seed);
     let (shop, wire) = open(StdRng::from_rng(&mut rng), settings).await;
-    let starts_in_format_1 = settings.seed % 3 == 2;
-    let shop = if starts_in_format_1 {
-        upgrade::in_format_1(shop).await
-    } else {
-        shop.furnished(callers::business(&[])).await
-    };
+    // Every third run is upgraded, and each earlier format has its turn with news and without.
+    let format = [3, 3, 1, 3, 3, 2, 3, 3, 2, 3, 3, 1][(settings.seed % 12) as usize];
+    let shop = shop.furnished(upgrade::file_of_format(format)).await;
     let mut town = Town::new(&shop, wire.clone(), settings.faults).await;
     // A short run with only a few kinds of errand meets their races far more often.
-    if settings.without.is_some() {
+    if !settings.errands.is_empty() {
+        town.errands = settings.errands.iter().map(|kind| 1 << kind).sum();
+    } else if settings.without.is_some() {
         town.errands = rng.random::<u64>() & rng.random::<u64>();
     }
     let senders = if settings.news { Some(Senders::new(&town).await) } else { None };
     let mut operator = Driver::new(&town, StdRng::from_rng(&mut rng));
-    let old = if starts_in_format_1 { operator.book_in_format_1(settings.old_bookings).await } else { Value::Null };
+    let old = if format < 3 { operator.book_in_format(format, settings.old_bookings).await } else { Value::Null };
 
     wire.misbehave(settings.faults);
+    let staff_one_in = if settings.errands.is_empty() { 4 } else { 2 };
     let errands = (0..settings.callers).map(|n| {
         let (town, mut caller) = (&town, Driver::new(&town, StdRng::from_rng(&mut rng)));
         async move {
             while town.calls.borrow().len() < settings.calls {
-                match n % 4 {
-                    0 => caller.as_staff().await,
-                    _ => caller.as_agent().await,
-                }
+                if n % staff_one_in == 0 { caller.as_staff().await } else { caller.as_agent().await }
             }
         }
     });
@@ -183,7 +214,7 @@ async fn simulate(settings: Settings) -> Report {
     };
     let connecting = join_all(senders.iter().map(Senders::connect));
     let everyone = async {
-        futures::join!(join_all(errands), operator.upgrade(old), accounts, connecting);
+        futures::join!(join_all(errands), operator.upgrade(format, old), accounts, connecting);
         // The senders are always behind.
         tokio::time::sleep(Duration::from_secs(if settings.news { settings.calls as u64 / 30 } else { 0 })).await;
     };
@@ -191,6 +222,7 @@ async fn simulate(settings: Settings) -> Report {
     wire.misbehave(false);
     // Lets the transactions of callers who died run to their end.
     tokio::time::sleep(Duration::from_secs(60)).await;
+    town.finish_changes_to_customers().await;
 
     let received = join_all(senders.map(Senders::finish)).await.pop();
     let calls = town.calls.take();

@@ -11,13 +11,21 @@ use super::transactions::Commit;
 const CHANGES_PER_DAY: u64 = 20;
 
 impl History {
+    /// The record of the key that an entry's call was made with.
+    pub fn key_of(&self, entry: &Value) -> Option<&Value> {
+        let id = text(&entry["actor"]).strip_prefix("key:")?;
+        Some(&self.current(&format!("keys#{id}"))?.data)
+    }
+
+    pub fn is_from_a_customer(&self, entry: &Value) -> bool {
+        entry["actor"] == "public" || self.key_of(entry).is_some_and(|key| key["role"] == "customer")
+    }
+
     /// The quotas that `commit` breaks. `entry` is its first log entry.
     pub fn broken_quotas(&mut self, commit: &Commit, entry: &Value) -> Vec<&'static str> {
         let actor = text(&entry["actor"]);
-        let is_the_actor = |key: &&Value| actor.strip_prefix("key:").is_some_and(|id| key["id"] == id);
-        let key = self.records.values().filter_map(|it| it.last()).map(|it| &it.data).find(is_the_actor);
-        let allowance = key.map_or(Some(PUBLIC_PER_DAY), |key| key["unverified_per_day"].as_u64());
-        let is_customer = actor == "public" || key.is_some_and(|key| key["role"] == "customer");
+        let allowance = self.key_of(entry).map_or(Some(PUBLIC_PER_DAY), |key| key["unverified_per_day"].as_u64());
+        let is_customer = self.is_from_a_customer(entry);
 
         let puts = |shelf: &'static str| {
             commit

@@ -1,82 +1,100 @@
-//! Customers' records, bars and prerequisites, as the checker states them.
+//! Customers' histories, search terms, bars and prerequisites, as the checker states them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use chrono::TimeDelta;
 use serde_json::Value;
 
 use super::callers::HOURS_BEFORE;
 use super::checker::History;
-use super::revision::{Moment, RecordState, moment, text};
+use super::identities::names;
+use super::revision::{Moment, RecordState, moment, name_key, text};
 use super::transactions::Commit;
 use crate::shop::list_or_none;
 
-/// A customer's name and number. The simulation spells each in only one way, so they need no folding.
-type Who<'a> = (&'a str, &'a str);
+/// The end of a number, which is the same in a record and in a key.
+fn last_digits(phone: &str) -> &str {
+    &phone[phone.len().saturating_sub(4)..]
+}
 
-fn who(contact: &Value) -> Who<'_> {
-    (text(&contact["name"]), text(&contact["phone"]))
+/// The words and digits by which staff can find a customer.
+fn search_terms(customer: &Value) -> BTreeSet<String> {
+    let mut terms = BTreeSet::new();
+    for word in names(customer).flat_map(|name| name.split(' ')).map(name_key) {
+        terms.extend(word.split('-').map(String::from));
+        terms.insert(word.replace('-', ""));
+    }
+    let further = ["other_phones", "spare_phones"].into_iter().flat_map(|list| list_or_none(&customer[list]));
+    terms.extend(further.chain(customer.get("phone")).map(|phone| format!("#{}", last_digits(text(phone)))));
+    terms
 }
 
 impl History {
-    pub fn latest<'a>(&'a self, shelf: &'a str) -> impl Iterator<Item = &'a RecordState> {
-        self.records.values().filter_map(|it| it.last()).filter(move |it| it.item.shelf() == shelf)
+    /// The name and the states of each record on a shelf.
+    pub fn shelf(&self, shelf: &str) -> impl Iterator<Item = (&String, &Vec<RecordState>)> + use<'_> {
+        self.records.range(format!("{shelf}#")..format!("{shelf}$"))
     }
 
-    /// What is wrong with the customers' records and the search terms, once `commit` has been applied.
+    pub fn latest(&self, shelf: &str) -> impl Iterator<Item = &RecordState> + use<'_> {
+        self.shelf(shelf).filter_map(|(_, states)| states.last())
+    }
+
+    /// What is wrong with the customers' histories and the search terms, once `commit` has been applied.
     pub fn broken_records(&mut self, commit: &Commit) -> Vec<&'static str> {
-        let mut actions = commit.actions.iter().filter(|action| action.kind != "ConditionCheck");
-        if !actions.any(|action| ["bookings", "business", "customers", "phone_records"].contains(&action.item.shelf()))
-        {
-            return vec![];
-        }
-        for action in &commit.actions {
+        let mut written = BTreeSet::new();
+        for action in commit.actions.iter().filter(|action| action.kind != "ConditionCheck") {
+            written.insert(action.item.shelf());
             let items = match action.item.shelf() {
-                "customers" => &mut self.customers,
-                "terms" => &mut self.terms,
+                "customers" => &mut self.histories,
+                "customer_terms" => &mut self.terms,
                 _ => continue,
             };
-            match action.kind.as_str() {
-                "Put" => _ = items.insert(action.item.text("sk").into(), action.item.data()),
-                "Delete" => _ = items.remove(action.item.text("sk")),
-                _ => {}
+            if action.kind == "Put" {
+                items.insert(action.item.text("sk").into(), action.item.data());
+            } else {
+                items.remove(action.item.text("sk"));
             }
         }
-        let booked = self.latest("bookings").filter(|it| it.data["customer"]["name"] != "(erased)").map(|it| {
+        let wrote = |shelves: [&str; 2]| shelves.iter().any(|shelf| written.contains(shelf));
+        let mut numbers = BTreeSet::new();
+        let mut phones = self.latest("phone_records").filter_map(|it| it.data["phone"].as_str());
+        super::rules::broken([
+            ("a history is untrue", wrote(["bookings", "customers"]) && !self.are_histories_true()),
             (
-                who(&it.data["customer"]),
-                text(&it.data["id"]),
-                text(&it.data["status"]),
-                text(&it.data["plan"]["first"]["during"]["start"]),
-            )
-        });
-        let listed = self.customers.values().flat_map(|customer| {
-            list_or_none(&customer["bookings"]).iter().map(|it| {
-                (who(&customer["person"]), text(&it["id"]), text(&it["status"]), text(&it["parts"][0]["start"]))
-            })
-        });
-        let (booked, listed): (BTreeSet<_>, BTreeSet<_>) = (booked.collect(), listed.collect());
-        let is_upgraded = self.current("business#file").is_some_and(|file| file.data["has_customers"] == true);
-        let mut wanted = BTreeSet::new();
-        for (key, (name, phone)) in self.customers.iter().map(|(key, it)| (key.as_str(), who(&it["person"]))) {
-            let digits = phone.get(10..).map(|digits| format!("#{digits}"));
-            let words = name.split([' ', '-']).filter(|word| !word.is_empty()).map(str::to_lowercase);
-            wanted.extend(words.chain(digits).map(|term| (term, key)));
+                "a booking is out of its customer's reach",
+                wrote(["bookings", "customer_records"]) && self.has_a_stray_booking(),
+            ),
+            ("a search would go wrong", wrote(["customer_records", "customer_terms"]) && !self.are_terms_true()),
+            ("two records of one number", !phones.all(|phone| numbers.insert(phone))),
+        ])
+    }
+
+    /// Whether the histories list each booking as it is, under its customer's id and number. One that the upgrade has yet to
+    /// link may be listed as format 2 did, or not at all.
+    fn are_histories_true(&self) -> bool {
+        let mut booked = BTreeSet::new();
+        for RecordState { data, .. } in self.latest("bookings") {
+            let contact = &data["customer"];
+            let under = contact["id"].as_str().map(|id| (id, last_digits(text(&contact["phone"]))));
+            booked.insert((under, [&data["id"], &data["status"], &data["plan"]["first"]["during"]["start"]].map(text)));
         }
+        let mut listed = BTreeSet::new();
+        for (key, history) in &self.histories {
+            let under = key.split_once('#').map(|(phone, id)| (id, last_digits(phone)));
+            for it in list_or_none(&history["bookings"]) {
+                listed.insert((under, [&it["id"], &it["status"], &it["parts"][0]["start"]].map(text)));
+            }
+        }
+        listed.is_subset(&booked) && booked.difference(&listed).all(|(under, _)| under.is_none())
+    }
+
+    fn are_terms_true(&self) -> bool {
+        let wanted = self.customers().flat_map(|it| search_terms(it).into_iter().map(|term| (term, text(&it["id"]))));
         let found = self
             .terms
             .iter()
-            .flat_map(|(term, it)| list_or_none(&it["people"]).iter().map(|key| (term.clone(), text(key))));
-        let mut records = BTreeMap::<&str, usize>::new();
-        self.latest("phone_records")
-            .filter_map(|it| it.data["phone"].as_str())
-            .for_each(|it| *records.entry(it).or_default() += 1);
-        super::rules::broken([
-            ("a record lists what is not so", !listed.is_subset(&booked)),
-            ("a record lacks a booking", is_upgraded && !booked.is_subset(&listed)),
-            ("a search would go wrong", wanted != found.collect()),
-            ("two records of one number", records.values().any(|count| *count > 1)),
-        ])
+            .flat_map(|(term, it)| list_or_none(&it["customers"]).iter().map(|id| (term.clone(), text(id))));
+        wanted.collect::<BTreeSet<_>>() == found.collect()
     }
 
     /// Whether `booking` is a tint whose prerequisite staff have not waived, and whose customer has no cut early
@@ -101,9 +119,7 @@ impl History {
         let Some(new) = self.current(name).filter(|_| is_placed && entry["change"]["booking"]["by"] != "staff") else {
             return vec![];
         };
-        let is_barred = self
-            .latest("phone_records")
-            .any(|it| it.data["is_barred"] == true && it.data["phone"] == new.data["customer"]["phone"]);
+        let is_barred = self.is_barred(&new.data["customer"]["phone"]);
         let is_tint = new.data["plan"]["first"]["service_id"] == "tint";
         let is_confirmed = new.data["status"] == "confirmed";
         super::rules::broken([

@@ -50,7 +50,10 @@ impl History {
         let theirs = others.iter().flat_map(|other| other.uses()).collect::<Vec<_>>();
         // A pupil who follows another teacher is in the same chair as before.
         let is_following = entry["tool"] == "session" && old.is_some_and(|old| old.span() == new.span());
-        let is_new_to_them = (is_placed && !is_following) || old.is_some_and(|old| !old.is_for_the_same_customer(new));
+        // A merge, a new number and the upgrade keep every booking, even if that leaves a customer with two at once.
+        let is_handed_over =
+            entry["change"]["event"] != "linked" && old.is_some_and(|old| !old.is_for_the_same_customer(new));
+        let is_new_to_them = (is_placed && !is_following) || is_handed_over;
         let twins = || others.iter().filter(|other| is_new_to_them && other.is_for_the_same_customer(new));
         let is_standing = old.is_none() && text(&new.data["customer"]["name"]).starts_with("Standing");
         // Only a party's first booking counts toward the day's limit.
@@ -82,8 +85,7 @@ impl History {
             event["request"]["id"] == *request
                 && ["approved", "rejected", "withdrawn", "superseded"].contains(&text(&event["kind"]))
         };
-        let key = text(&entry["actor"]).strip_prefix("key:").and_then(|id| self.current(&format!("keys#{id}")));
-        let professional = key.and_then(|key| key.data["holder"]["staff"].as_str());
+        let professional = self.key_of(entry).and_then(|key| key["holder"]["staff"].as_str());
         let mut colleagues =
             old.segments().map(|it| text(&it["staff_id"])).filter(|id| professional.is_some_and(|own| own != *id));
         let changes_the_part_of = |colleague: &str| old.status_of(colleague) != new.status_of(colleague);

@@ -58,7 +58,7 @@ impl Driver<'_> {
         let twice = async |action, fields: Value| {
             futures::join!(town.staff(action, fields.clone()), town.staff(action, fields)).0
         };
-        match self.errand(50) {
+        match self.errand(62) {
             0 | 1 => {
                 town.staff("book", with(self.wish(), json!({"customer_phone": self.pick(&[phone, Value::Null])}))).await
             }
@@ -100,6 +100,8 @@ impl Driver<'_> {
             45 => self.follow_a_calendar().await,
             46..=48 => self.take_time_while_it_is_blocked().await,
             49 => self.mark_a_shared_visit().await,
+            kind @ 50..=59 => self.change_a_customer(kind % 5).await,
+            60 | 61 => self.erase_without_a_trace().await,
             23 | 24 => self.take_the_register().await,
             25 => {
                 let standing = json!({"customer_name": format!("Standing {}", town.unique()), "customer_phone": null, "repeat": {"count": 3}});
@@ -129,7 +131,7 @@ impl Driver<'_> {
                 )
                 .await
             }
-            14 => town.staff("erase", json!({"customer_phone": self.phone()})).await,
+            14 => town.staff("erase", json!({"customer_phone": self.phone(), "everyone": true})).await,
             15 => twice("import", json!({"rows": [self.row(), self.row()]})).await,
             19 => {
                 let repeat = json!({"repeat": {"every_weeks": 1, "count": self.pick(&[3, 20])}});

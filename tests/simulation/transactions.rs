@@ -12,7 +12,7 @@ use crate::shop::list_or_none;
 use crate::tables::{self, Item};
 
 /// Every write condition, by the shelf of its item. A `check` is one on an item that is not written.
-pub const GUARDS: [&str; 34] = [
+pub const GUARDS: [&str; 37] = [
     "receipts",
     "log",
     "days",
@@ -27,7 +27,7 @@ pub const GUARDS: [&str; 34] = [
     "callers",
     "alerts",
     "customers",
-    "terms",
+    "customer_terms",
     "phone_records",
     "phones",
     "phones check",
@@ -47,6 +47,9 @@ pub const GUARDS: [&str; 34] = [
     "due",
     "holidays",
     "accounts check",
+    "customer_records",
+    "customer_records check",
+    "customer_names",
 ];
 
 /// One action of a transaction.
@@ -70,6 +73,10 @@ impl TransactItem {
             item,
             action: action.clone(),
         }
+    }
+
+    pub fn put(table: &str, item: Item) -> Self {
+        Self::read(&json!({"Put": {"TableName": table, "Item": item.0}}))
     }
 
     fn lock(&self) -> String {
@@ -125,11 +132,8 @@ impl Wire {
     pub(super) async fn write(self, request: Value) -> Answer {
         let token = request["ClientRequestToken"].as_str().unwrap_or_default().to_owned();
         let finished = self.state().tokens.get(&token).copied();
-        let mut actions: Vec<TransactItem> =
+        let actions: Vec<TransactItem> =
             list_or_none(&request["TransactItems"]).iter().map(TransactItem::read).collect();
-        if self.state().is_format_1 {
-            actions.retain(|action| !["customers", "terms"].contains(&action.item.shelf()));
-        }
         assert!(actions.len() <= 100, "a transaction of {} actions", actions.len());
         let refusal = match finished {
             Some(true) => return Answer(200, "{}".into()),
@@ -187,10 +191,9 @@ impl Wire {
     }
 
     fn failed_conditions(&self, actions: &[TransactItem]) -> Option<Answer> {
-        assert!(
-            actions.iter().filter_map(TransactItem::guard).all(|guard| GUARDS.contains(&guard.as_str())),
-            "a condition is missing from GUARDS"
-        );
+        for guard in actions.iter().filter_map(TransactItem::guard) {
+            assert!(GUARDS.contains(&guard.as_str()), "the condition on {guard} is missing from GUARDS");
+        }
         let is_checked = |action: &&TransactItem| action.guard().is_some() && action.guard().as_deref() != self.without;
         let checks: Vec<Value> = actions.iter().filter(is_checked).map(TransactItem::check).collect();
         checks.first()?;

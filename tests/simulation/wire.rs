@@ -22,8 +22,6 @@ const ONE_WAY_MILLIS: u64 = 9;
 pub(super) struct State {
     pub rng: StdRng,
     misbehaving: bool,
-    /// While this is set, customers' records and search terms are dropped from each transaction, as format 1 had none.
-    pub is_format_1: bool,
     faults: Tally,
     /// The items that a transaction is in the middle of writing.
     pub locked: BTreeSet<String>,
@@ -48,7 +46,7 @@ pub(super) fn error(status: u16, name: &str) -> Answer {
 impl Wire {
     pub fn new(database: Database, rng: StdRng, without: Option<&'static str>) -> Self {
         let (faults, locked, tokens, doomed, commits) = Default::default();
-        let state = State { rng, misbehaving: false, is_format_1: false, faults, locked, tokens, doomed, commits };
+        let state = State { rng, misbehaving: false, faults, locked, tokens, doomed, commits };
         Self { database, without, state: Arc::new(Mutex::new(state)) }
     }
 

@@ -7,9 +7,11 @@ use slotkeeper_tests::simulation::{GUARDS, Settings, run, shows_absence};
 #[test]
 fn the_guarantees_hold_under_faults() {
     let mut seen = BTreeSet::new();
-    for seed in 0..5 {
-        let report = run(Settings::new(seed, 350));
-        assert_eq!((report.violations, report.alarm), (vec![], None), "seed {seed}");
+    // Seed 2 starts in format 1, and seed 5 in format 2.
+    let of_everything = [0, 1, 2, 5].map(|seed| Settings::new(seed, 330));
+    for settings in of_everything.into_iter().chain([Settings::of_customers(3)]) {
+        let report = run(settings);
+        assert_eq!((report.violations, report.alarm), (vec![], None), "{settings:?}");
         seen.extend(report.faults.into_keys().chain(report.outcomes.into_keys()));
     }
     let faults = ["transaction conflict", "throttling", "500", "every reply lost", "duplicated invoke", "caller died"];
@@ -66,7 +68,7 @@ fn without_any_one_write_condition_the_checker_finds_a_violation() {
         ("callers", 8),
         ("alerts", 11),
         ("customers", 3),
-        ("terms", 0),
+        ("customer_terms", 0),
         ("phone_records", 7),
         ("phones", 7),
         ("phones check", 15),
@@ -86,6 +88,9 @@ fn without_any_one_write_condition_the_checker_finds_a_violation() {
         ("due", 3),
         ("holidays", 6),
         ("accounts check", 2),
+        ("customer_records", 0),
+        ("customer_records check", 0),
+        ("customer_names", 0),
     ];
     assert_eq!(seeds.map(|(guard, _)| guard)[..], GUARDS[..]);
     let check = |half: usize| {
