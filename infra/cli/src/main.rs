@@ -75,9 +75,7 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
         }
         Command::AddTexts(texts) => show(Action::AddTexts, backend.await?.invoke(texts.payload()?).await?),
         Command::Import(import) => show(Action::Import, import::import(&backend.await?, &import).await?),
-        Command::Export { file, from, to } => {
-            export::export(&backend.await?, file.as_deref(), from, to).await.map(|()| true)
-        }
+        Command::Export(export) => export::export(&backend.await?, export).await.map(|()| true),
         Command::Verify { checkpoint } => {
             show(Action::Verify, log::verify(&backend.await?, checkpoint.as_deref()).await?)
         }

@@ -13,6 +13,7 @@ use crate::backend::{MCP_PORT, Options};
 use crate::commands::business_file::Sample;
 use crate::commands::connect;
 use crate::commands::doctor::DoctorArgs;
+use crate::commands::export::ExportArgs;
 use crate::commands::import::ImportArgs;
 use crate::commands::texts::AddTextsArgs;
 
@@ -94,16 +95,8 @@ pub enum Command {
     AddTexts(AddTextsArgs),
     /// Add bookings and clients from another diary's export: CSV, .xlsx, .xls or .ods
     Import(ImportArgs),
-    /// Write bookings as CSV, to a file or standard output
-    Export {
-        file: Option<PathBuf>,
-        /// First date [default: the first booking's]
-        #[arg(long, value_name = "DATE")]
-        from: Option<String>,
-        /// Last date
-        #[arg(long, value_name = "DATE")]
-        to: Option<String>,
-    },
+    /// Write bookings or customers as CSV, or one customer as JSON, to a file or standard output
+    Export(ExportArgs),
     /// Check that the log is whole, and that the diary is what the log says
     Verify {
         /// A checkpoint, or the output of an earlier `verify --json`

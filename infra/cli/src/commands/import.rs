@@ -12,7 +12,7 @@ use slotkeeper_import::lines::{AppointmentNotes, Appointments, ClientList, Clien
 use slotkeeper_import::problems::{self, some_of};
 use slotkeeper_import::values::dates::DateOrder;
 use slotkeeper_import::values::prices::DecimalMark;
-use slotkeeper_import::wire::row::Row;
+use slotkeeper_import::wire::row::{ClientRow, Row};
 use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::status::Status;
 
@@ -26,7 +26,7 @@ pub struct ImportArgs {
     /// The appointments
     #[arg(required_unless_present = "clients")]
     file: Option<PathBuf>,
-    /// A client list, for customers' records, notes and bars, and for the numbers that the appointments lack
+    /// A client list, for customers' records, and for the numbers that the appointments lack
     #[arg(long, value_name = "FILE")]
     clients: Option<PathBuf>,
     /// Check every row, and add nothing
@@ -38,7 +38,7 @@ pub struct ImportArgs {
     /// Say which heading a column has, as in date="Scheduled date". With no heading, it is not read. May be repeated
     #[arg(long, value_name = "COLUMN=HEADING", value_parser = |text: &str| FileKind::Diary.named(text))]
     column: Vec<NamedColumn>,
-    /// The same for the client list
+    /// The same for the client list, where unread=HEADING leaves one heading unread
     #[arg(long, value_name = "COLUMN=HEADING", requires = "clients", value_parser = |text: &str| FileKind::Clients.named(text))]
     client_column: Vec<NamedColumn>,
     /// Which sheet of a workbook has the appointments, where several could
@@ -114,7 +114,7 @@ pub async fn import(backend: &Backend, args: &ImportArgs) -> Result<Reply> {
     reply["ok"] = problems.is_empty().into();
     reply["message"] = summary(args, &rows, &clients, has_added).into();
     reply["outside_hours"] = rows.outside_hours.len().into();
-    reply["warnings"] = warnings(&rows, &appointments.notes, &list.notes, business.staff.len() > 1).into();
+    reply["warnings"] = warnings(&rows, &clients, &appointments.notes, &list.notes, business.staff.len() > 1).into();
     if args.clients.is_some() {
         reply["clients"] = counts(&clients, has_added);
     }
@@ -174,12 +174,19 @@ fn summary(args: &ImportArgs, rows: &Batch<Row>, clients: &Batch<impl Importable
     sentences.join(" ")
 }
 
-fn warnings(rows: &Batch<Row>, read: &AppointmentNotes, list: &ClientNotes, has_several_staff: bool) -> Vec<Value> {
+fn warnings(
+    rows: &Batch<Row>,
+    clients: &Batch<ClientRow>,
+    read: &AppointmentNotes,
+    list: &ClientNotes,
+    has_several_staff: bool,
+) -> Vec<Value> {
     let unnamed =
         rows.new.iter().filter(|(_, row)| has_several_staff && row.staff.is_none() && row.status().is_active());
     let completed = rows.new.iter().filter(|(_, row)| row.status() == Status::Completed).count();
     let has_payments = rows.new.iter().any(|(_, row)| row.payment_status.is_some() || row.amount_paid.is_some());
     let lines = |lines: &[u64]| some_of(lines.iter(), 20);
+    let headings = |headings: &[String]| some_of(headings.iter().map(|it| format!("{it:?}")), 20);
     let former = rows.former.iter().map(|(name, count)| format!("{name:?} ({count})"));
     let moved =
         rows.moved.iter().map(|it| format!("line {} ({}, on {} at {})", it.line, it.booking_id, it.date, it.time));
@@ -248,8 +255,39 @@ fn warnings(rows: &Batch<Row>, read: &AppointmentNotes, list: &ClientNotes, has_
         ),
         (
             "no_phone",
-            "Some clients have no number, so their note or bar is not kept. Their lines",
-            lines(&list.without_phone),
+            "A bar is on a number, and some barred clients have none, so only their note says \"Barred\". Their lines",
+            lines(&list.barred_without_phone),
+        ),
+        (
+            "lacks_note",
+            "Some clients have a note or an alert that their record lacks. An import leaves the note of someone who is recorded already, so add what still holds with `slotkeeper set-customer`. Their lines",
+            some_of(clients.lacks_note.iter(), usize::MAX),
+        ),
+        (
+            "no_client",
+            "Some lines of the client list are left out, as they have only one cell, which does not look like a name. Their lines",
+            lines(&list.left_out),
+        ),
+        ("erased_client", "Some clients are left out, as they have been erased. Their lines", lines(&clients.erased)),
+        (
+            "kept_in_note",
+            "Some clients have a number or an email address that is faulty or one too many, or a language other than English, Portuguese and Spanish. It is kept in the client's note. Their lines",
+            lines(&list.kept_in_note),
+        ),
+        (
+            "joined",
+            "Some lines of the client list have the name of an earlier line, and the same number or none, so they are taken for one person. If they are two, add to one name. Their lines",
+            some_of(list.joined.iter().map(|(line, first)| format!("{line} (with {first})")), 20),
+        ),
+        (
+            "marketing_choice",
+            "Some columns seem to be a choice about marketing or email. Slotkeeper sends customers neither, so these stop no text about an appointment. To go by one all the same, name it as `texts` or `no_texts` with --client-column, or as `notes` to keep it. Their headings",
+            headings(&list.other_choices),
+        ),
+        (
+            "blank_choice",
+            "Some columns say who takes texts, and are blank for everyone else. Those clients will be texted, so if a blank means no, write \"no\" there. Their headings",
+            headings(&list.only_ticks),
         ),
     ];
     let warnings = warnings.into_iter().filter(|(_, _, which)| !which.is_empty());

@@ -10,7 +10,7 @@ use slotkeeper_rules::base::money::Money;
 
 use super::tables::*;
 use super::terminal::{self, complain, say};
-use super::{any_reply, people};
+use super::{any_reply, customers, people};
 
 pub fn show(action: Action, reply: &Reply, as_json: bool) -> Result<()> {
     print(reply, as_json, |fields| describe(action, fields))
@@ -102,22 +102,15 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::RevokeKey => format!("{} is revoked.", field("key_id")),
         Action::Bookings => table(list(&reply["bookings"]), BOOKINGS, "No bookings."),
         Action::FindSlots => free_times(reply),
+        Action::Dismiss if reply["customer_id"].is_string() => "They are kept as two people.".into(),
         Action::Dismiss if reply["booking"].is_null() => {
             format!("{}{} is dismissed.", field("message_id"), field("holiday_id"))
         }
         Action::Report => figures(reply)?,
-        Action::Customer => {
-            let notes = [
-                field("shared_note"),
-                field("note"),
-                if reply["barred"] == true { "Barred.".into() } else { String::new() },
-            ];
-            let bookings =
-                table(&[list(&reply["upcoming"]), list(&reply["history"])].concat(), BOOKINGS, "No bookings.");
-            notes.into_iter().chain([bookings]).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n")
-        }
-        Action::Customers => customers(reply),
-        Action::SetCustomer => table(list(&reply["customers"]), CUSTOMERS, "Done."),
+        Action::Customer => customers::one(reply),
+        Action::Customers => customers::listing(reply),
+        Action::SetCustomer => customers::changed(reply),
+        Action::MergeCustomers => customers::merged(reply),
         Action::Waitlist => table(list(&reply["waitlist"]), WAITLIST, "No one is waiting."),
         Action::Upgrade => format!("The diary is up to date. Bookings gone through: {}.", field("bookings")),
         Action::Pending => pending(reply),
@@ -150,18 +143,7 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         }
         Action::Calendars => table(list(&reply["calendars"]), CALENDARS, "No calendars."),
         Action::RemoveCalendar => format!("{} is removed.", field("calendar_id")),
-        Action::Erase => {
-            let notes = if reply["notes"] == 0 && reply["messages"] == 0 {
-                ""
-            } else {
-                " Notes, messages and any bar are gone too."
-            };
-            format!(
-                "Bookings erased: {}. Of those, upcoming and cancelled: {}.{notes}",
-                field("erased"),
-                field("cancelled")
-            )
-        }
+        Action::Erase => customers::erased(reply),
         Action::Import => field("message"),
         Action::Audit => table(list(&reply["entries"]), ENTRIES, "No entries."),
         Action::Verify => verified(reply),
@@ -182,7 +164,8 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
                     .filter(|(name, _)| !list(&reply[name]).is_empty())
                     .map(|(name, it)| table(list(&reply[name]), it, "")),
             );
-            lines.join("\n\n")
+            lines.push(customers::of_booking(&reply["booking"]));
+            lines.join("\n\n").trim_end().into()
         }
         _ => any_reply::describe(reply),
     })
@@ -195,17 +178,6 @@ fn free_times(reply: &Value) -> String {
     let tables =
         tables.into_iter().filter(|(rows, _)| !list(rows).is_empty()).map(|(rows, it)| table(list(rows), it, ""));
     none.into_iter().chain(tables).collect::<Vec<_>>().join("\n\n")
-}
-
-fn customers(reply: &Value) -> String {
-    let customers = list(&reply["customers"]);
-    let total = &reply["total"];
-    let shown = table(customers, CUSTOMERS, "No one matches.");
-    if *total == customers.len() {
-        shown
-    } else {
-        format!("{shown}\nThese are {} of {total}. Give more of the name.", customers.len())
-    }
 }
 
 fn figures(reply: &Value) -> Result<String> {
@@ -230,7 +202,7 @@ fn pending(reply: &Value) -> String {
     let lists = lists.map(|(title, name, columns)| format!("{title}\n{}", table(list(&reply[name]), columns, "None.")));
     let reached = list(&reply["allowances_reached"]).iter().map(|it| {
         let key = text(&it["key_id"]);
-let allowance = &it["per_day"];
+        let allowance = &it["per_day"];
         format!("Unverified callers have used today's allowance of {allowance}, through {key}. If that is a flood, see cancel-unverified.")
     });
     let holidays = list(&reply["holidays"]);
@@ -244,7 +216,15 @@ let allowance = &it["per_day"];
         (!failing.is_empty()).then(|| format!("Calendars that cannot be read\n{}", table(failing, CALENDARS, "")));
     let capped = (reply["texts_capped"] == true)
         .then(|| "Today's texts have reached their cap. `slotkeeper webhooks` lists those that did not go.".into());
-    lists.into_iter().chain(holidays).chain(failing).chain(capped).chain(reached).collect::<Vec<_>>().join("\n\n")
+    lists
+        .into_iter()
+        .chain(customers::pending(reply))
+        .chain(holidays)
+        .chain(failing)
+        .chain(capped)
+        .chain(reached)
+        .collect::<Vec<_>>()
+        .join("\n\n")
 }
 
 fn verified(reply: &Value) -> String {

@@ -45,17 +45,6 @@ pub const FLAGGED: &[Column] = &[
     ("Phone", &["/booking/phone"]),
     ("Why", &["/why"]),
 ];
-pub const CUSTOMERS: &[Column] = &[
-    ("Name", &["/name"]),
-    ("Phone", &["/phone", "/verified"]),
-    ("Barred", &["/barred"]),
-    ("No texts", &["/opted_out"]),
-    ("Visits", &["/visits"]),
-    ("No-shows", &["/no_shows"]),
-    ("Last visit", &["/last_visit/date"]),
-    ("Next booking", &["/next_booking/date", "/next_booking/start", "/next_booking/id"]),
-    ("Note", &["/note"]),
-];
 pub const WAITLIST: &[Column] = &[
     ("Date", &["/date"]),
     ("From", &["/after"]),
@@ -81,6 +70,7 @@ pub const MESSAGES: &[Column] = &[
     ("At", &["/at"]),
     ("From", &["/customer", "/phone", "/verified"]),
     ("About", &["/booking/id", "/booking/customer", "/booking/date", "/booking/start"]),
+    ("Ring back", &["/ring_back"]),
     ("Message", &["/text"]),
 ];
 pub const SUGGESTED: &[Column] = &[("Suggested", &["/weekday", "/date", "/time"]), ("Staff", &["/staff"])];

@@ -1,12 +1,16 @@
 //! The `slotkeeper` command, run as a user runs it.
 
+mod client_lists;
 mod clients;
+mod customers;
+mod customers_out;
 mod exports;
 mod files;
 mod importing_again;
 mod other_diaries;
 mod phone_columns;
 mod sheets;
+mod titles;
 mod usage;
 mod workbooks;
 
@@ -83,6 +87,35 @@ impl Desk {
         let mut diary: Vec<String> = bookings.as_array().into_iter().flatten().map(shown).collect();
         diary.sort();
         diary
+    }
+
+    /// Takes a staff action as a program would.
+    #[track_caller]
+    fn invoke(&self, payload: Value) -> Value {
+        self.write("payload", payload.to_string());
+        let payload = std::fs::File::open(self.0.path().join("payload")).expect("a file");
+        let output = self.command(&["invoke"]).stdin(payload).output().expect("the command");
+        let reply: Value = serde_json::from_slice(&output.stdout).expect("JSON");
+        assert_eq!(reply["ok"], true, "{reply}");
+        reply
+    }
+
+    /// The only customer whom `query` finds.
+    #[track_caller]
+    fn customer(&self, query: &str) -> Value {
+        let mut found = self.json(&["customers", query]);
+        assert_eq!(found["total"], 1, "{found}");
+        found["customers"][0].take()
+    }
+
+    #[track_caller]
+    fn id_of(&self, query: &str) -> String {
+        self.customer(query)["customer_id"].as_str().expect("an id").into()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let customers = self.json(&["customers"])["customers"].take();
+        customers.as_array().into_iter().flatten().filter_map(|it| it["name"].as_str().map(String::from)).collect()
     }
 
     #[track_caller]

@@ -7,8 +7,14 @@ use crate::Desk;
 const SAMPLE: &str = include_str!("../../samples/diary.csv");
 const HEADER: &str = "date,time,service,staff,customer_name,customer_phone";
 
+/// The bookings, without their customers' ids, which are random.
 fn diary(desk: &Desk) -> Vec<Value> {
-    desk.json(&["bookings", "--from", "2020-01-01"])["bookings"].as_array().cloned().unwrap_or_default()
+    let mut bookings =
+        desk.json(&["bookings", "--from", "2020-01-01"])["bookings"].as_array().cloned().unwrap_or_default();
+    for booking in &mut bookings {
+        booking["customer_id"].take();
+    }
+    bookings
 }
 
 /// The diary that a file makes, without the ids, which differ between businesses.

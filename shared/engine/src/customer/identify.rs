@@ -68,7 +68,8 @@ pub fn on_its_number(
     Ok(identified)
 }
 
-fn found_or_new(
+/// The record that was `found`, or else a new one for `identity`.
+pub fn found_or_new(
     context: &mut CallContext,
     found: Option<Customer>,
     identity: &CustomerIdentity,

@@ -4,7 +4,7 @@
 
 mod moved;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
@@ -46,8 +46,9 @@ pub async fn import(
         return Ok(false);
     }
     let stopped = "the import stopped part of the way; run it again to add the rest";
-    appointments.send(false, &invoke, &mut progress).await.context(stopped)?;
+    // A booking then finds its customer's record, whichever of her names it has.
     clients.send(false, &invoke, &mut progress).await.context(stopped)?;
+    appointments.send(false, &invoke, &mut progress).await.context(stopped)?;
     Ok(true)
 }
 
@@ -85,7 +86,8 @@ impl Importable for ClientRow {
     const FIELD: &str = "clients";
 
     fn note_bytes(&self) -> usize {
-        self.note.as_ref().map_or(0, String::len) + self.customer_name.len()
+        self.note.iter().chain(&self.shared_note).chain(&self.other_names).map(String::len).sum::<usize>()
+            + self.customer_name.len()
     }
 }
 
@@ -96,12 +98,14 @@ pub struct Batch<T> {
     /// How many rows the diary has already.
     pub present: usize,
     pub bad: Vec<BadRow>,
-    /// The lines that are left out because a booking at their time was erased.
+    /// The lines that are left out because their client, or a booking at their time, was erased.
     pub erased: Vec<u64>,
     /// The new, upcoming lines at whose time the business is closed or the staff member is off.
     pub outside_hours: Vec<u64>,
     /// The lines that have a phone number which their booking in the diary lacks.
     pub lacks_phone: Vec<u64>,
+    /// The lines of clients who were recorded already, and whose note lacks some of what the line says.
+    pub lacks_note: BTreeSet<u64>,
     pub moved: Vec<MovedRow>,
     /// For each service or staff member that the business does not have, how many rows name it.
     pub former: BTreeMap<String, usize>,
@@ -117,6 +121,7 @@ impl<T: Importable> Batch<T> {
             erased: vec![],
             outside_hours: vec![],
             lacks_phone: vec![],
+            lacks_note: BTreeSet::new(),
             moved: vec![],
             former: BTreeMap::new(),
         }
@@ -160,6 +165,9 @@ impl<T: Importable> Batch<T> {
             let Some(result) = results.next() else { return false };
             if result.lacks_phone {
                 self.lacks_phone.push(*line);
+            }
+            if result.lacks_note {
+                self.lacks_note.insert(*line);
             }
             match result.outcome {
                 RowOutcome::Added if result.outside_hours => self.outside_hours.push(*line),

@@ -3,19 +3,22 @@
 //! A client who is known already gains only what her record lacks. If staff or an earlier list have recorded her, her note and bar
 //! stay as they are too, since staff may have changed them since.
 
-use slotkeeper_engine::customer::{identify, numbers};
+use slotkeeper_engine::customer::identify::{self, Identified};
+use slotkeeper_engine::customer::numbers;
 use slotkeeper_engine::{CallContext, Failure};
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::id::CustomerId;
 use slotkeeper_rules::base::limits::{MAX_CUSTOMER_NOTE, MAX_FURTHER_PHONES, MAX_NAME, MAX_OTHER_NAMES};
 use slotkeeper_rules::base::name::check_customer_name;
+use slotkeeper_rules::base::person_name::PersonName;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::record::{Customer, join_notes};
-use slotkeeper_store::{Needs, customers};
+use slotkeeper_store::{Fault, Needs, customers};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::wire::result::{Imported, RowOutcome, RowResult};
 use crate::wire::row::{ClientRow, MAX_ADDED, MAX_ROWS};
@@ -44,7 +47,7 @@ pub async fn add_clients(
     let needs = |count: usize| {
         let clients = || clients.iter().flatten().take(count);
         Needs {
-            names: clients().map(|client| client.identity.clone()).collect(),
+            names: clients().flat_map(|client| client.other_identities().chain([client.identity.clone()])).collect(),
             phones: clients().filter_map(|client| client.identity.phone.clone()).collect(),
             customers: clients().filter_map(|client| client.exported_id.clone()).collect(),
             ..Needs::default()
@@ -66,7 +69,7 @@ pub async fn add_clients(
             break;
         }
         results.push(match outcome {
-            Ok(outcome) => RowResult::of(outcome),
+            Ok(result) => result,
             Err(Failure::Refused(refusal, _)) => RowResult::refused(&refusal),
             Err(fault) => return Err(fault),
         });
@@ -74,20 +77,36 @@ pub async fn add_clients(
     Ok(Imported { results, supposed: vec![] })
 }
 
-async fn add(context: &mut CallContext<'_>, client: &Client<'_>, dry_run: bool) -> Result<RowOutcome, Failure> {
+async fn add(context: &mut CallContext<'_>, client: &Client<'_>, dry_run: bool) -> Result<RowResult, Failure> {
     let row = client.row;
     let mut is_recorded = false;
     let mut has_changed = false;
+    let mut lacks_note = false;
     if !client.identity.name.is_empty() {
-        let given = if row.verified == Some(false) { Verification::Unverified } else { Verification::Verified };
-        let found = identify::by_name(context, &client.identity, given, None)?;
+        let found = find(context, client)?;
         let mut customer = found.customer;
-        if let Some(id) = client.exported_id.as_ref().filter(|id| found.is_new && context.work.customer(id).is_none()) {
-            customer.id = id.clone();
+        if let Some(id) = &client.exported_id {
+            match (context.work.customer(id), context.work.current_customer(id)) {
+                (None, _) if found.is_new => customer.id = id.clone(),
+                (Some(_), None) if found.is_new => return Ok(RowResult::of(RowOutcome::Erased)),
+                (_, Some(_)) if found.is_new => {
+                    return Err(Refusal::from(BadInput::ClientHasChanged { customer_id: id.to_string() }).into());
+                }
+                _ => {}
+            }
         }
         // An export of this very diary has nothing to add to her.
         is_recorded = customer.is_noted || (!found.is_new && client.exported_id.as_ref() == Some(&customer.id));
+        if !is_recorded {
+            for other in client.other_identities() {
+                let is_taken = context.work.namesakes(&other)?.iter().any(|it| it.id != customer.id);
+                if !is_taken || client.exported_id.is_some() {
+                    customer.other_names.push(other.name);
+                }
+            }
+        }
         client.add_to(&mut customer, is_recorded)?;
+        lacks_note = row.note.as_ref().is_some_and(|listed| !says_all_of(&customer.note, listed));
         has_changed = context.work.customer(&customer.id) != Some(&customer);
         if has_changed && dry_run {
             context.work.suppose_customer(&customer);
@@ -110,7 +129,41 @@ async fn add(context: &mut CallContext<'_>, client: &Client<'_>, dry_run: bool) 
             }
         }
     }
-    Ok(if has_changed { RowOutcome::Added } else { RowOutcome::Present })
+    Ok(RowResult { lacks_note, ..RowResult::of(if has_changed { RowOutcome::Added } else { RowOutcome::Present }) })
+}
+
+/// The client's record, or a new one.
+fn find(context: &mut CallContext<'_>, client: &Client<'_>) -> Result<Identified, Fault> {
+    let given = if client.row.verified == Some(false) { Verification::Unverified } else { Verification::Verified };
+    let found = identify::by_name(context, &client.identity, given, None)?;
+    if let Some(id) = &client.exported_id {
+        // An export has "Lee" and "Mr Lee" on two lines only if they are two records.
+        let is_hers = context.work.current_customer(id).is_some_and(|it| it.id == found.customer.id);
+        if found.is_new || is_hers || is_spelt_as(&found.customer.name, &client.identity.name) {
+            return Ok(found);
+        }
+        return Ok(identify::found_or_new(context, None, &client.identity, given, None));
+    }
+    // A booking or an earlier import may have recorded Ana Paula Dias as "Ana Dias". Her whole name then leads to that record too.
+    for other in client.other_identities().filter(|_| found.is_new) {
+        let mut known = identify::by_name(context, &other, given, None)?;
+        if !known.is_new && known.customer.other_names.is_empty() {
+            known.customer.other_names.push(client.identity.name.nfc().collect());
+            return Ok(known);
+        }
+    }
+    Ok(found)
+}
+
+/// Whether `note` has each part of the `listed` one. An earlier import wrote "Allergies: latex" as just "latex".
+fn says_all_of(note: &str, listed: &str) -> bool {
+    let has_bare = |part: &str| part.split_once(": ").is_some_and(|(_, bare)| note.split(" / ").any(|own| own == bare));
+    listed.nfc().collect::<String>().split(" / ").all(|part| note.contains(part) || has_bare(part))
+}
+
+fn is_spelt_as(name: &str, other: &str) -> bool {
+    let [name, other] = [name, other].map(PersonName::parse);
+    name.key() == other.key() && name.title() == other.title()
 }
 
 impl<'a> Client<'a> {
@@ -148,6 +201,14 @@ impl<'a> Client<'a> {
         })
     }
 
+    /// Each of her other names, with her number.
+    fn other_identities(&self) -> impl Iterator<Item = CustomerIdentity> {
+        self.row
+            .other_names
+            .iter()
+            .map(|name| CustomerIdentity { name: name.nfc().collect(), phone: self.identity.phone.clone() })
+    }
+
     fn add_to(&self, customer: &mut Customer, is_recorded: bool) -> Result<(), Refusal> {
         let row = self.row;
         if let (None, Some(email)) = (&customer.email, &row.email) {
@@ -163,7 +224,6 @@ impl<'a> Client<'a> {
         if !is_recorded {
             customer.set_note(&join_notes(&customer.note, row.note.as_deref().unwrap_or_default()));
             customer.other_phones.extend(self.other_phones.iter().cloned());
-            customer.other_names.extend(row.other_names.iter().cloned());
             customer.is_noted = true;
             customer.made_by = None;
         }

@@ -145,7 +145,7 @@ impl ExistingBookings {
         // Staff may have corrected the name or the number of a booking that has the row's id.
         let by_id = row.possible_ids().filter_map(|id| self.by_id.get(&id)?.as_ref());
         let by_id = by_id.filter(|it| !it.customer.is_erased() && (it.changes > 0 || row.is_for_customer_of(it)));
-        let by_name = self.visits.get(&fold(&row.sent.customer_name)).into_iter().flatten();
+        let by_name = row.sent.names().filter_map(|name| self.visits.get(&fold(name))).flatten();
         by_id.chain(by_name.filter(|it| row.is_for_customer_of(it))).collect()
     }
 

@@ -56,13 +56,12 @@ impl<'a> ParsedRow<'a> {
         let paid = sent.amount_paid.as_ref().map(|it| money(business, it)).transpose()?;
 
         let staff = sent.staff.as_ref().map_or("", |_| services.query.legs()[0].offers[0].staff.id.as_str());
-        let service_ids = services.query.services();
         let hash = |texts: &[&str]| context.config.fingerprint(texts).bits();
         let content_of = |reading: &Reading, phone: Option<&Phone>, staff: &str, occurrence: u32| {
             let phone = phone.map(Phone::identity).unwrap_or_default();
             hash(&[
                 &reading.wall.to_string(),
-                &service_ids,
+                &services.fingerprinted,
                 staff,
                 &fold(reading.name),
                 &phone,
@@ -83,7 +82,9 @@ impl<'a> ParsedRow<'a> {
         let earlier_staff = earlier.and_then(|it| stand_in_id::<StaffId>(it.staff.as_deref()?, false));
         let mut other_ids = vec![];
         let mut other_contents = vec![];
-        for reading in [own].into_iter().chain(earlier_reading).filter(|_| sent.exported_id().is_none()) {
+        let renamed = sent.earlier_name.as_deref().map(|name| Reading { wall, name, phone: own.phone.clone() });
+        for reading in [own].into_iter().chain(renamed).chain(earlier_reading).filter(|_| sent.exported_id().is_none())
+        {
             for phone in reading.phone.as_ref().map_or(vec![None], |it| it.phones().map(Some).collect()) {
                 for staff in [staff].into_iter().chain(earlier_staff.as_ref().map(StaffId::as_str)) {
                     let other = content_of(&reading, phone, staff, sent.occurrence);
@@ -223,7 +224,7 @@ impl<'a> ParsedRow<'a> {
                 self.sent.staff.is_some() && booking.plan.first().staff_id != self.legs()[0].offers[0].staff.id;
             booking.plan.promised == self.wall
                 && booking.status.is_called_off() == self.sent.status().is_called_off()
-                && booking.customer.is_called(&self.sent.customer_name)
+                && self.sent.names().any(|name| booking.customer.is_called(name))
                 && !has_another_id
                 && (self.is_for_customer_of(booking) || !has_other_staff)
         };
@@ -273,7 +274,7 @@ impl<'a> ParsedRow<'a> {
         let own = [&booking.customer.phone, &booking.customer.given_phone];
         let is_hers = |phone: &Phone| own.iter().any(|own| own.as_ref() == Some(phone));
         let has_other_phone = own[0].is_some() && self.phone.as_ref().is_some_and(|it| !it.phones().any(is_hers));
-        booking.customer.is_called(&self.sent.customer_name) && !has_other_phone
+        self.sent.names().any(|name| booking.customer.is_called(name)) && !has_other_phone
     }
 
     /// A label such as "weekly" must not join two customers' appointments, so the series' id depends on the customer too.

@@ -4,10 +4,12 @@ use std::ops::RangeInclusive;
 
 use chrono::TimeDelta;
 use slotkeeper_engine::CallContext;
+use slotkeeper_rules::base::id::ServiceId;
 use slotkeeper_rules::base::limits::{MAX_CLEANUP_MINUTES, MAX_MINUTES, MAX_SEGMENTS};
 use slotkeeper_rules::base::money::{Amount, Money};
-use slotkeeper_rules::base::name::{fold, words};
+use slotkeeper_rules::base::name::fold;
 use slotkeeper_rules::base::parse;
+use slotkeeper_rules::base::person_name::without_name;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::minutes;
 use slotkeeper_rules::business::lookup::Naming;
@@ -26,6 +28,8 @@ pub const UNASSIGNED: &str = "Unassigned";
 #[derive(Default)]
 pub struct StandIns {
     services: Vec<(String, Service)>,
+    /// For each title whose stand-in has an id without the customer's name, the id that the whole title gives.
+    whole_ids: Vec<(String, ServiceId)>,
     staff: Vec<(String, Staff)>,
     /// This is `None` for a row that may have no stand-ins.
     unassigned: Option<Staff>,
@@ -33,8 +37,20 @@ pub struct StandIns {
 
 /// The id of a stand-in: the one that an exported row has, or else one that is made from the name.
 pub fn stand_in_id<T: TryFrom<String>>(typed: &str, is_exported: bool) -> Option<T> {
-    let made: String = words(typed).join("-").chars().filter(|c| c.is_alphanumeric() || *c == '-').take(40).collect();
-    T::try_from(typed.into()).ok().filter(|_| is_exported).or_else(|| T::try_from(made).ok())
+    let made = || T::try_from(ServiceId::of_title(typed)?.to_string()).ok();
+    T::try_from(typed.into()).ok().filter(|_| is_exported).or_else(made)
+}
+
+/// The id to use in place of `id`, if that was made from a `title` that has the customer's `name` in it. The audit log keeps a
+/// service's id for good, and so must never be given her name.
+fn id_without_name(id: &ServiceId, title: &str, name: &str, business: &Business) -> Option<ServiceId> {
+    let rest = without_name(title, name);
+    if rest == title || ServiceId::of_title(title).as_ref() != Some(id) || business.service_by_id(id).is_some() {
+        return None;
+    }
+    // Erasure leaves the business's own services alone, so "Haircut Carla" must not get the id of the real haircut.
+    let ids = [ServiceId::of_title(&rest), ServiceId::of_title(&format!("imported {rest}"))];
+    ids.into_iter().flatten().find(|id| business.service_by_id(id).is_none())
 }
 
 /// The names in `cell` that are not known, each as it is typed and as it is to be shown, which `labels` may give.
@@ -72,11 +88,16 @@ impl StandIns {
 
         let has_several = is_exported || row.minutes.as_ref().is_some_and(|it| it.contains('+'));
         let is_a_service = |typed: &str| business.service_by(Naming::Whole, typed).is_ok();
-        let services = unknown_names(&row.service, row.service_label.as_deref(), has_several, is_a_service);
-        let services = services.into_iter().filter_map(|(typed, name)| {
-            let service = business.former_service(stand_in_id(&typed, is_exported)?, &name);
-            Some((typed, service))
-        });
+        let unknown = unknown_names(&row.service, row.service_label.as_deref(), has_several, is_a_service);
+        let mut services = vec![];
+        let mut whole_ids = vec![];
+        for (typed, title) in unknown {
+            let Some(mut id) = stand_in_id(&typed, is_exported) else { continue };
+            if let Some(nameless) = id_without_name(&id, &title, &row.customer_name, business) {
+                whole_ids.push((typed.clone(), std::mem::replace(&mut id, nameless)));
+            }
+            services.push((typed, business.former_service(id, &title)));
+        }
 
         // A first name that several of the staff share is ambiguous. It does not name someone who has left.
         let is_staff = |typed: &str| {
@@ -90,7 +111,7 @@ impl StandIns {
         });
 
         let unassigned = stand_in_id(UNASSIGNED, false).map(|id| Staff::former(id, UNASSIGNED));
-        Self { services: services.collect(), staff: staff.collect(), unassigned }
+        Self { services, whole_ids, staff: staff.collect(), unassigned }
     }
 }
 
@@ -122,15 +143,21 @@ pub struct RowServices<'a> {
     pub total_price: Option<Money>,
     /// Whether some service or staff member is a stand-in.
     pub has_former: bool,
+    /// The services as the row's fingerprint has them. A stand-in counts by its whole title, which tells more rows apart than
+    /// its id does, and is what every earlier import went by.
+    pub fingerprinted: String,
 }
 
 impl<'a> RowServices<'a> {
     pub fn of(row: &Row, stand_ins: &'a StandIns, business: &'a Business) -> Result<Self, Refusal> {
         // The stand-in for "Haircut." gets the id of the real haircut, so the real one is used in its place.
-        let services = parse::joined(Some(&row.service), |typed| {
-            or_stand_in(business.service_by(Naming::Whole, typed), &stand_ins.services, typed)
-                .map(|it| business.service_by_id(&it.id).unwrap_or(it))
+        let found = parse::joined(Some(&row.service), |typed| {
+            let service = or_stand_in(business.service_by(Naming::Whole, typed), &stand_ins.services, typed)?;
+            let whole_id =
+                stand_ins.whole_ids.iter().find(|(title, _)| title == typed).map_or(&service.id, |(_, id)| id);
+            Ok((business.service_by_id(&service.id).unwrap_or(service), whole_id.as_str()))
         })?;
+        let (services, whole_ids): (Vec<_>, Vec<_>) = found.into_iter().unzip();
         let named = parse::joined(row.staff.as_deref(), |typed| {
             or_stand_in(business.member_by(Naming::Whole, typed), &stand_ins.staff, typed)
                 .map(|it| business.member_by_id(&it.id).unwrap_or(it))
@@ -168,7 +195,8 @@ impl<'a> RowServices<'a> {
                 || business.member_by_id(&leg.offers[0].staff.id).is_none()
         });
         let query = SlotQuery::of(legs.into_iter().map(Ok)).map_err(|_| BadInput::RowTooLarge)?;
-        Ok(Self { query, total_price: prices.first().copied().filter(|_| prices.len() == 1), has_former })
+        let total_price = prices.first().copied().filter(|_| prices.len() == 1);
+        Ok(Self { query, total_price, has_former, fingerprinted: whole_ids.join("+") })
     }
 }
 

@@ -7,7 +7,7 @@ use csv::StringRecord;
 use slotkeeper_rules::base::country::Country;
 
 use super::delimited::{self, SEPARATORS, align_quotes, records};
-use super::headings::{ColumnSearch, FileKind, Header};
+use super::headings::{ColumnSearch, FileKind, Header, PHONE_COLUMNS};
 use super::limits::{MAX_CELL_BYTES, MAX_COLUMNS, MAX_LINES};
 use super::line::Line;
 use super::not_a_table;
@@ -142,6 +142,14 @@ fn choose_sheet(mut sheets: Vec<Sheet>, name: Option<&str>, search: ColumnSearch
     let is_diary = |sheet: &Sheet| has_columns(sheet, ColumnSearch { kind: FileKind::Diary, named: &[] });
     let (mut fitting, others): (Vec<_>, Vec<_>) =
         sheets.into_iter().partition(|sheet| has_columns(sheet, search) && (wants_diary || !is_diary(sheet)));
+    // A sheet of the staff's names and email addresses could pass for a client list too.
+    let has_phones = |sheet: &Sheet| {
+        let found = likeliest_header(&sheet.csv, b',', search).map(|(_, row)| search.find(&row)).unwrap_or_default();
+        PHONE_COLUMNS.iter().any(|column| found.contains_key(column))
+    };
+    if !wants_diary && fitting.iter().any(has_phones) {
+        fitting.retain(has_phones);
+    }
     if fitting.len() > 1 {
         let how = if wants_diary { "Import each with --sheet NAME" } else { "Save each as a file of its own" };
         bail!("several of its sheets could be meant: {}. {how}", names(&fitting));

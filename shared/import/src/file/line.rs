@@ -19,6 +19,19 @@ pub struct Line<'a> {
     is_from_workbook: bool,
 }
 
+/// A cell that is not empty, under one of the several headings that a column may have.
+pub struct Cell<'a> {
+    pub heading: &'a str,
+    pub text: String,
+}
+
+impl Cell<'_> {
+    /// The cell with its heading, as in "Allergies: latex".
+    pub fn labelled(&self) -> String {
+        format!("{}: {}", self.heading.trim_end_matches(':'), self.text)
+    }
+}
+
 impl<'a> Line<'a> {
     pub(super) fn new(number: u64, cells: StringRecord, header: &'a Header, is_from_workbook: bool) -> Self {
         Self { number, cells, header, is_from_workbook }
@@ -31,8 +44,24 @@ impl<'a> Line<'a> {
 
     /// As [`Self::raw`], but a placeholder such as "n/a" counts as empty too.
     pub fn get(&self, column: &str) -> Option<&str> {
-        let is_placeholder = |cell: &str| cell.len() <= MAX_PLACEHOLDER_BYTES && WORDS.words.nothing.has(cell);
-        self.raw(column).filter(|cell| !is_placeholder(cell) || self.is_exported())
+        self.raw(column).filter(|cell| !self.is_placeholder(cell))
+    }
+
+    fn is_placeholder(&self, cell: &str) -> bool {
+        cell.len() <= MAX_PLACEHOLDER_BYTES && WORDS.words.nothing.has(cell) && !self.is_exported()
+    }
+
+    /// The cell under each heading of `column`, even if it is a placeholder.
+    pub fn each_raw(&self, column: &str) -> impl Iterator<Item = Cell<'_>> {
+        self.header.positions(column).iter().filter_map(|position| {
+            let cell = self.cells.get(*position).filter(|cell| !cell.is_empty())?;
+            Some(Cell { heading: &self.header.headings[*position], text: unguard(cell) })
+        })
+    }
+
+    /// As [`Self::text`], for each heading of `column`.
+    pub fn each(&self, column: &str) -> impl Iterator<Item = Cell<'_>> {
+        self.each_raw(column).filter(|cell| !self.is_placeholder(&cell.text))
     }
 
     /// As [`Self::get`], without the apostrophe that keeps a spreadsheet from running the text as a formula.
@@ -54,7 +83,7 @@ impl<'a> Line<'a> {
 
     /// Whether Slotkeeper exported the line, in which case each cell means exactly what it says.
     pub fn is_exported(&self) -> bool {
-        self.raw("id").and_then(BookingId::parse).is_some()
+        self.header.is_exported_client_list || self.raw("id").and_then(BookingId::parse).is_some()
     }
 
     /// Whether the line holds sums: it has a label such as "Total", and nothing else of a booking or a customer.
@@ -62,7 +91,9 @@ impl<'a> Line<'a> {
         let columns =
             ["id", "date", "time", "service", "staff", "customer_name", "first_name", "last_name", "customer_phone"];
         let mut labels = columns.iter().filter_map(|column| self.raw(column));
-        labels.next().is_some_and(|label| WORDS.words.totals.has(label)) && labels.next().is_none()
+        labels.next().is_some_and(|label| WORDS.words.totals.has(label))
+            && labels.next().is_none()
+            && self.raw("customer_id").is_none()
     }
 
     /// The customer's name from one cell, without the last name that another column may hold.
@@ -70,14 +101,25 @@ impl<'a> Line<'a> {
         self.raw("customer_name").or(self.raw("first_name")).map(unguard).unwrap_or_default()
     }
 
-    /// The customer's whole name. It fails if the line has none.
-    pub fn name(&self) -> Result<String, String> {
+    /// The customer's first and last names. It fails if the line has neither.
+    pub fn short_name(&self) -> Result<String, String> {
         let first = self.name_alone();
         let last = self.text("last_name").unwrap_or_default();
         // A heading such as "Client" may stand over whole names, or over first names only.
-        let is_whole = last.is_empty() || format!(" {} ", fold(&first)).contains(&format!(" {} ", fold(&last)));
-        let name = if is_whole { first } else { format!("{first} {last}").trim().into() };
+        let name =
+            if last.is_empty() || has_name(&first, &last) { first } else { format!("{first} {last}").trim().into() };
         check_customer_name(&name).map(|()| name).map_err(|_| "It has no customer's name.".into())
+    }
+
+    /// As [`Self::short_name`], with the middle name before the last name.
+    pub fn name(&self) -> Result<String, String> {
+        let short = self.short_name()?;
+        let middle = self.text("middle_name").filter(|middle| !has_name(&short, middle));
+        // With no column of last names, the one name may be whole, and there is no telling where the middle name goes.
+        let Some(middle) = middle.filter(|_| self.header.position("last_name").is_some()) else { return Ok(short) };
+        let last = self.text("last_name").unwrap_or_default();
+        let Some(first) = short.strip_suffix(&*last) else { return Ok(short) };
+        Ok(format!("{} {middle} {last}", first.trim_end()).trim().into())
     }
 
     /// Refuses a line in which a separator inside an unquoted value has pushed cells past the last heading.
@@ -89,4 +131,9 @@ impl<'a> Line<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether `part` is one or more whole words of `name`.
+fn has_name(name: &str, part: &str) -> bool {
+    format!(" {} ", fold(name)).contains(&format!(" {} ", fold(part)))
 }

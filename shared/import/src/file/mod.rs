@@ -9,6 +9,6 @@ mod not_a_table;
 pub mod workbook;
 
 pub use grid::Grid;
-pub use headings::{ColumnSearch, FileKind, NamedColumn, PHONE_COLUMNS};
+pub use headings::{CLIENT_PHONE_COLUMNS, ColumnSearch, FileKind, NamedColumn, PHONE_COLUMNS, UNREAD};
 pub use limits::MAX_FILE_MIB;
-pub use line::Line;
+pub use line::{Cell, Line};

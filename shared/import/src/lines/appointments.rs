@@ -77,6 +77,7 @@ impl Appointments {
             progress(&format!("Read {} lines", line.number));
         }
         repeats::refuse_and_number(&mut rows, business, &mut bad);
+        repeats::drop_earlier_names_of_others(&mut rows);
         visits::join(&mut rows, business);
         repeats::drop_shared_ids(&mut rows);
         repeats::count_namesakes(&mut rows);
@@ -113,7 +114,8 @@ impl<'a> RowReader<'a> {
     fn row(&self, line: &Line) -> Result<(Row, Option<PhoneCell>), String> {
         line.check_width()?;
         let timing = self.timing.read(line)?;
-        let (name, listed_phone) = self.customer(line)?;
+        let (name, earlier_name) = self.customer(line)?;
+        let listed_phone = self.clients.numbers.of(&name);
         let phone = phones::of_line(line, self.business.country)?;
         let written_phone = phone.as_ref().map(|it| it.text.as_str());
         let (payment_status, paid) = status::payment(line)?;
@@ -131,6 +133,7 @@ impl<'a> RowReader<'a> {
             service_label: line.text("service_label"),
             staff_label: line.text("staff_label"),
             customer_name: name.into(),
+            earlier_name: earlier_name.map(Box::from),
             phone_is_listed: written_phone.is_none() && listed_phone.is_some(),
             customer_phone: written_phone.or(listed_phone).map(Box::from),
             id: line.text("id"),
@@ -217,14 +220,20 @@ impl<'a> RowReader<'a> {
         if self.surnames_come_first && !line.is_exported() { surnames::turned(&name).unwrap_or(name) } else { name }
     }
 
-    /// The customer's name, and the number that the client list has for it. The list's own spelling is kept, so that
-    /// the booking belongs to that client's record.
-    fn customer(&self, line: &Line) -> Result<(String, Option<&str>), String> {
-        let written = line.name()?;
-        if let Some(phone) = self.clients.phone_of(&written) {
-            return Ok((written, Some(phone)));
+    /// The customer's name, and the row's [`Row::earlier_name`]. Where the client list knows her only without her middle
+    /// name, so does the booking, which then belongs to that client's record.
+    fn customer(&self, line: &Line) -> Result<(String, Option<String>), String> {
+        let whole = self.given_name_first(line, line.name()?);
+        if let Some(current) = line.text("current_name").filter(|_| line.is_exported()) {
+            return Ok((current.into(), Some(whole)));
         }
-        let listed = surnames::turned(&written).and_then(|name| self.clients.phone_of(&name));
-        Ok((self.given_name_first(line, written), listed))
+        if line.raw("middle_name").is_none() {
+            return Ok((whole, None));
+        }
+        let short = self.given_name_first(line, line.short_name()?);
+        let listed = &self.clients.numbers;
+        let name = if listed.has(&short) && !listed.has(&whole) { short.clone() } else { whole };
+        let short = Some(short).filter(|short| *short != name);
+        Ok((name, short))
     }
 }

@@ -12,6 +12,8 @@ use crate::problems::some_of;
 const BETWEEN_NUMBERS: [&str; 11] = [" / ", ";", ",", "|", "\n", " ::: ", " or ", " ou ", " o ", " e ", " y "];
 /// This is room for two numbers with only a space between them.
 const MAX_BYTES_OF_TWO: usize = 50;
+/// The rest of a cell that has more parts than this is not looked through.
+const MAX_IN_A_CELL: usize = 20;
 
 pub struct PhoneCell {
     /// The number as the row is to have it.
@@ -48,27 +50,67 @@ impl DoubtfulPhones {
 /// The line's number, if it has one. It fails if the cell holds something else.
 pub fn of_line(line: &Line, country: Country) -> Result<Option<PhoneCell>, String> {
     let Some(cell) = PHONE_COLUMNS.iter().find_map(|column| line.text(column)) else { return Ok(None) };
-    match first_number(&cell, |text| with_code(text, line.get("country_code"), country)) {
-        Some(phone) => Ok(Some(phone)),
-        None if cell.to_uppercase().contains("E+") => Err(format!(
+    first_number(&cell, |text| with_code(text, line.get("country_code"), country))
+        .map(Some)
+        .ok_or_else(|| why_unusable(&cell))
+}
+
+pub fn why_unusable(cell: &str) -> String {
+    if cell.to_uppercase().contains("E+") {
+        format!(
             "A spreadsheet turned the phone number into {cell:?}, and lost digits. Format the column as text, and enter it again."
-        )),
-        None => Err(format!("{cell:?} is not a whole phone number, with its area code.")),
+        )
+    } else {
+        format!("{cell:?} is not a whole phone number, with its area code.")
     }
 }
 
-/// The cell's number, or the first of its numbers. The whole cell is tried first, since one number may have a slash in
-/// it, as in 030/1234567.
+/// Each number in `cell`, which is one of `line`, or else the text that stands in its place.
+pub fn all_in<'a>(cell: &'a str, line: &Line, country: Country) -> Vec<Result<PhoneCell, &'a str>> {
+    let read = |text: &str| with_code(text, line.get("country_code"), country);
+    let mut numbers = vec![];
+    let mut rest = cell;
+    while !rest.is_empty() {
+        let (number, after) = match split_first(rest, read) {
+            Some((number, after)) => (Ok(number), after),
+            None => {
+                let (text, after) = at_a_separator(rest).unwrap_or((rest, ""));
+                (Err(text.trim()), after)
+            }
+        };
+        if !matches!(number, Err("")) {
+            numbers.push(number);
+        }
+        rest = after.trim_start();
+        if numbers.len() == MAX_IN_A_CELL && !rest.is_empty() {
+            numbers.push(Err(rest));
+            break;
+        }
+    }
+    numbers
+}
+
+/// The text before the first separator of numbers, and the text after it.
+fn at_a_separator(cell: &str) -> Option<(&str, &str)> {
+    BETWEEN_NUMBERS.iter().filter_map(|it| cell.split_once(it)).min_by_key(|(before, _)| before.len())
+}
+
+/// The cell's number, or the first of its numbers.
 pub fn first_number(cell: &str, read: impl Fn(&str) -> Option<PhoneCell>) -> Option<PhoneCell> {
-    let before_a_separator = || read(&cell[..BETWEEN_NUMBERS.iter().filter_map(|it| cell.find(it)).min()?]);
-    let before_a_slash = || read(cell.split_once('/')?.0);
+    split_first(cell, read).map(|(number, _)| number)
+}
+
+/// The number that `cell` starts with, and what follows it. The whole cell is tried first, since one number may have a slash
+/// in it, as in 030/1234567.
+fn split_first(cell: &str, read: impl Fn(&str) -> Option<PhoneCell>) -> Option<(PhoneCell, &str)> {
+    let mut splits = [Some((cell, "")), at_a_separator(cell), cell.split_once('/')].into_iter().flatten();
     // A space is usually inside a number, so it separates two numbers only if both sides are numbers.
     let before_a_space = || {
         let spaces = cell.match_indices(' ').filter(|_| cell.len() <= MAX_BYTES_OF_TWO);
         let mut halves = spaces.map(|(at, _)| (&cell[..at], cell[at..].trim_start_matches([' ', '-'])));
-        halves.find_map(|(first, second)| read(first).filter(|_| read(second).is_some()))
+        halves.find_map(|(first, second)| Some((read(first).filter(|_| read(second).is_some())?, second)))
     };
-    read(cell).or_else(before_a_separator).or_else(before_a_slash).or_else(before_a_space)
+    splits.find_map(|(first, rest)| Some((read(first)?, rest))).or_else(before_a_space)
 }
 
 /// Reads `number` in the light of `code`, which is the line's country, as "55", "+55" or "BR".

@@ -2,7 +2,7 @@
 //!
 //! Rows are compared by their hashes, which take far less memory than copies of 200,000 rows would.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 
 use slotkeeper_rules::base::name::fold;
@@ -41,6 +41,21 @@ pub fn refuse_and_number(rows: &mut Vec<Numbered<Row>>, business: &Business, bad
         row.occurrence = *occurrences.entry(content).and_modify(|count| *count += 1).or_default();
         true
     });
+}
+
+/// Where Ana Dias and Ana Paula Dias come at one time, the booking of "Ana Dias" is not an earlier reading of the other's line.
+pub fn drop_earlier_names_of_others(rows: &mut [Numbered<Row>]) {
+    if rows.iter().all(|(_, row)| row.earlier_name.is_none()) {
+        return;
+    }
+    let hasher = RandomState::new();
+    let who_and_when = |row: &Row, name: &str| hasher.hash_one((&row.date, &row.time, fold(name)));
+    let taken: HashSet<u64> = rows.iter().map(|(_, row)| who_and_when(row, &row.customer_name)).collect();
+    for (_, row) in rows.iter_mut().filter(|(_, row)| row.exported_id().is_none()) {
+        if row.earlier_name.as_ref().is_some_and(|name| taken.contains(&who_and_when(row, name))) {
+            row.earlier_name = None;
+        }
+    }
 }
 
 /// How the file uses one of the other diary's ids.

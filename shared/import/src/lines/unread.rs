@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use slotkeeper_rules::base::country::Country;
 use slotkeeper_rules::base::name::words;
 use slotkeeper_rules::base::phone::PhoneLookup;
@@ -11,7 +11,7 @@ use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
 
 use super::{phones, status, surnames};
-use crate::file::{FileKind, Grid, Line, PHONE_COLUMNS};
+use crate::file::{CLIENT_PHONE_COLUMNS, FileKind, Grid, Line, PHONE_COLUMNS, UNREAD};
 use crate::values::words::{WORDS, WordList, keyword};
 use crate::values::{formula, times};
 
@@ -33,7 +33,7 @@ impl<'a> UnreadColumn<'a> {
     fn of_each(grid: &'a Grid, lines: impl Iterator<Item = Line<'a>>) -> Vec<Self> {
         let mut columns: BTreeMap<usize, Self> = grid
             .header
-            .unread()
+            .open()
             .map(|(position, heading)| (position, Self { heading, values: HashMap::new() }))
             .collect();
         if columns.is_empty() {
@@ -74,7 +74,7 @@ impl<'a> UnreadColumn<'a> {
             }
             Some(phones::first_number(&formula::unguard(cell), |it| phones::as_written(it, country))?.lookup)
         };
-        let heading_has = |list: &WordList| words(self.heading).iter().any(|word| list.has(word));
+        let heading_has = |list: &WordList| list.has_a_word_of(self.heading);
         if WORDS.words.phones.is_in(&keyword(self.heading)) || heading_has(&WORDS.words.short_for_phone) {
             return self.any(|cell| read(cell).is_some());
         }
@@ -111,6 +111,33 @@ impl<'a> UnreadColumn<'a> {
         self.any(|cell| WORDS.flag(cell) == Some(true) || times::has_a_date(cell)).then_some(column)
     }
 
+    /// Whether it seems to say who may be contacted, or how.
+    fn holds_a_choice(&self, country: Country) -> bool {
+        let known = &WORDS.words;
+        let heading = keyword(self.heading);
+        let is_an_answer = |cell: &str| {
+            WORDS.flag(cell).is_some() || [&known.on, &known.off, &known.consents].iter().any(|it| it.has(cell))
+        };
+        self.any(|cell| known.refusals.has(cell))
+            || ((known.choices.is_in(&heading) || known.marketing.is_in(&heading)) && !self.holds_phones(country))
+            || (known.channels.is_in(&heading) && self.mostly(is_an_answer))
+    }
+
+    /// Whether its choice is about marketing or about email, neither of which Slotkeeper sends to customers.
+    fn is_about_other_messages(&self) -> bool {
+        let known = &WORDS.words;
+        let heading = keyword(self.heading);
+        known.marketing.is_in(&heading) || (known.mail.is_in(&heading) && !known.texting.is_in(&heading))
+    }
+
+    fn holds_an_alert(&self) -> bool {
+        // A medical record's number is no alert.
+        let says_something =
+            |cell: &str| cell.contains(char::is_alphabetic) || WORDS.flag(cell).is_some() || times::has_a_date(cell);
+        (WORDS.words.medical.is_in(&keyword(self.heading)) && self.any(says_something))
+            || self.any(|cell| WORDS.words.allergies.starts_a_word_of(cell))
+    }
+
     /// Fails with the question of whether this holds `what`, and with the option for either answer.
     fn question(&self, kind: FileKind, what: &str, column: &str) -> Result<()> {
         let heading = self.heading;
@@ -121,8 +148,36 @@ impl<'a> UnreadColumn<'a> {
     }
 }
 
+/// Asks about each column of a client list that seems to hold a refusal of texts or a medical alert, and then as
+/// [`check_phones`] does. It gives the headings of the choices that are only about marketing or email.
+pub fn check_clients(grid: &Grid, country: Country) -> Result<Vec<String>> {
+    let option = FileKind::Clients.option();
+    let mut questions = vec![];
+    let mut other_choices = vec![];
+    for unread in UnreadColumn::of_each(grid, grid.lines()) {
+        let heading = unread.heading;
+        let otherwise = format!("and otherwise {option} {UNREAD}={heading:?}");
+        let holds_a_choice = unread.holds_a_choice(country);
+        if holds_a_choice && unread.is_about_other_messages() {
+            other_choices.push(heading.into());
+        } else if holds_a_choice && !grid.header.is_declined("texts") && !grid.header.is_declined("no_texts") {
+            questions.push(format!(
+                "the column {heading:?} may say who refuses texts. If a yes there means that she takes them, add {option} texts={heading:?}. \
+                 If it means that she refuses them, add {option} no_texts={heading:?}, {otherwise}"
+            ));
+        } else if unread.holds_an_alert() && !grid.header.is_declined("alert") {
+            questions.push(format!(
+                "the column {heading:?} may hold a medical alert. To put it in the clients' notes, add {option} alert={heading:?}, {otherwise}"
+            ));
+        }
+    }
+    ensure!(questions.is_empty(), "{}", questions.join("\n"));
+    check_phones(grid, FileKind::Clients, country)?;
+    Ok(other_choices)
+}
+
 /// Asks about a column of phone numbers, if it has a number for a line that would otherwise have none.
-pub fn check_phones(grid: &Grid, kind: FileKind, country: Country) -> Result<()> {
+fn check_phones(grid: &Grid, kind: FileKind, country: Country) -> Result<()> {
     if PHONE_COLUMNS.iter().any(|column| grid.header.is_declined(column)) {
         return Ok(());
     }
@@ -130,7 +185,8 @@ pub fn check_phones(grid: &Grid, kind: FileKind, country: Country) -> Result<()>
     let Some(column) = free.or(PHONE_COLUMNS.into_iter().last().filter(|column| !grid.header.is_named(column))) else {
         return Ok(());
     };
-    let without_one = grid.lines().filter(|line| PHONE_COLUMNS.iter().all(|column| line.get(column).is_none()));
+    let without_one =
+        grid.lines().filter(|line| CLIENT_PHONE_COLUMNS.iter().all(|column| line.each(column).next().is_none()));
     match UnreadColumn::of_each(grid, without_one).iter().find(|unread| unread.holds_phones(country)) {
         Some(unread) => unread.question(kind, "customers' phone numbers", column),
         None => Ok(()),

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use serde::Deserialize;
-use slotkeeper_rules::base::name::fold;
+use slotkeeper_rules::base::name::{fold, words};
 use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::business::texts::Language;
 
 /// This is longer than any heading, status or other word that is looked for.
 const MAX_BYTES: usize = 100;
@@ -42,6 +43,16 @@ impl WordList {
         self.0.iter().any(|word| keyword.contains(word))
     }
 
+    /// Whether `text` has one of the list's words as a word of its own.
+    pub fn has_a_word_of(&self, text: &str) -> bool {
+        words(&text[..text.floor_char_boundary(MAX_BYTES)]).iter().any(|word| self.has_keyword(word))
+    }
+
+    /// Whether some word of `text` starts with one of the list's words.
+    pub fn starts_a_word_of(&self, text: &str) -> bool {
+        words(text).iter().any(|word| self.0.iter().any(|start| word.starts_with(start)))
+    }
+
     pub fn has_keyword(&self, keyword: &str) -> bool {
         self.0.contains(keyword)
     }
@@ -54,11 +65,20 @@ pub type Headings = BTreeMap<String, Vec<WordList>>;
 pub struct Words {
     pub diary: Headings,
     pub clients: Headings,
+    pub exported_clients: Headings,
     pub both: Headings,
     status: HashMap<Status, WordList>,
     payment: HashMap<Payment, WordList>,
     pub words: CommonWords,
+    languages: Languages,
     months: BTreeMap<u32, WordList>,
+}
+
+#[derive(Deserialize)]
+struct Languages {
+    en: WordList,
+    pt: WordList,
+    es: WordList,
 }
 
 /// The `[words]` table, whose lists `words.toml` explains.
@@ -77,6 +97,20 @@ pub struct CommonWords {
     pub short_for_phone: WordList,
     pub faxes: WordList,
     pub ids: WordList,
+    pub mobiles: WordList,
+    pub notes: WordList,
+    pub medical: WordList,
+    pub allergies: WordList,
+    pub choices: WordList,
+    pub channels: WordList,
+    pub marketing: WordList,
+    pub mail: WordList,
+    pub texting: WordList,
+    pub off: WordList,
+    pub on: WordList,
+    pub refusals: WordList,
+    pub consents: WordList,
+    pub personal: WordList,
     pub regions: WordList,
     pub addresses: WordList,
     pub after_a_name: WordList,
@@ -124,6 +158,13 @@ impl Words {
         meaning([(&true, &self.words.yes), (&false, &self.words.no)], text)
     }
 
+    /// Reads a language's name or code, with or without a region, as in "pt-BR" or "English (UK)".
+    pub fn language(&self, text: &str) -> Option<Language> {
+        let Languages { en, pt, es } = &self.languages;
+        let name = text.split([' ', '_', '-', '(']).next()?;
+        meaning([(&Language::En, en), (&Language::Pt, pt), (&Language::Es, es)], name)
+    }
+
     pub fn month(&self, text: &str) -> Option<u32> {
         meaning(&self.months, text)
     }
@@ -139,7 +180,7 @@ mod tests {
             let words: Vec<&String> = lists.into_iter().flat_map(|list| &list.0).collect();
             words.iter().collect::<HashSet<_>>().len() == words.len()
         };
-        let columns = || WORDS.diary.iter().chain(&WORDS.clients).chain(&WORDS.both);
+        let columns = || WORDS.diary.iter().chain(&WORDS.clients).chain(&WORDS.exported_clients).chain(&WORDS.both);
         assert!(is_apart(columns().flat_map(|(_, ranks)| ranks).collect()));
         assert!(is_apart(WORDS.status.values().collect()) && is_apart(WORDS.payment.values().collect()));
         assert!(is_apart(WORDS.months.values().collect()));

@@ -24,7 +24,8 @@ pub enum RowOutcome {
     Added,
     /// The diary has the row already.
     Present,
-    /// The row is left out, because a booking at its time was erased and may have been this customer's.
+    /// The row is left out, because a booking at its time was erased and may have been this customer's, or because the
+    /// exported client has been erased.
     Erased,
     Refused,
 }
@@ -45,6 +46,9 @@ pub struct RowResult {
     /// The row is present and has a phone number, but its booking has none.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub lacks_phone: bool,
+    /// The client was recorded already, and her note lacks some of the row's.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub lacks_note: bool,
     /// The row's services and staff that the business does not have.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub former: Vec<String>,
@@ -73,6 +77,7 @@ impl RowResult {
             reason: None,
             outside_hours: false,
             lacks_phone: false,
+            lacks_note: false,
             former: vec![],
             lookalikes: None,
             kept_parts: vec![],

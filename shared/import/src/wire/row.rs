@@ -28,6 +28,10 @@ pub struct Row {
     pub service: Box<str>,
     pub staff: Option<Box<str>>,
     pub customer_name: Box<str>,
+    /// Another name that the row's booking may have already: the one without a middle name, which an earlier import did not read,
+    /// or the one that an exported booking was given before its customer was renamed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier_name: Option<Box<str>>,
     pub customer_phone: Option<Box<str>>,
     pub status: Option<Status>,
     pub price: Option<Box<str>>,
@@ -110,6 +114,11 @@ impl Row {
         self.status.unwrap_or(Status::Confirmed)
     }
 
+    /// The names that the row's booking may have, if it is in the diary.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&*self.customer_name).chain(self.earlier_name.as_deref())
+    }
+
     /// The number that the line itself has, as opposed to one from a client list.
     pub(crate) fn written_phone(&self) -> Option<&str> {
         self.customer_phone.as_deref().filter(|_| !self.phone_is_listed)
@@ -143,6 +152,7 @@ impl Row {
             ("note", self.notes.as_ref(), (MAX_NOTES + 1001) * growth),
         ];
         let others = [
+            ("customer's name", self.earlier_name.as_ref()),
             ("id", self.id.as_ref()),
             ("date", Some(&self.date)),
             ("time", Some(&self.time)),

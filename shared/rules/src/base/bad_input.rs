@@ -241,6 +241,10 @@ pub enum BadInput {
     #[error("This is already in the diary with other details: {booking_id}, on {when}. An import changes nothing.")]
     ImportedDifferently { booking_id: String, when: String },
     #[error(
+        "{customer_id} now has another name or number, and an import changes neither. If this is someone else, clear the line's customer_id."
+    )]
+    ClientHasChanged { customer_id: String },
+    #[error(
         "Part of this visit is already in the diary: {booking_id}, on {when}. Its {service:?} at {time} is not, and an import changes nothing."
     )]
     ImportedInPart { booking_id: String, when: String, service: String, time: String },
