@@ -2136,6 +2136,11 @@ declare namespace Api {
       when: string;
     };
   } | {
+    reason: "client_has_changed";
+    details: {
+      customer_id: string;
+    };
+  } | {
     reason: "imported_in_part";
     details: {
       booking_id: string;

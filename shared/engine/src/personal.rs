@@ -4,6 +4,7 @@
 //! only the values. The receipt keeps it [`blanked`], with only the sources, so erasure need not find receipts.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
@@ -105,8 +106,23 @@ pub fn shown(mut marked: Value) -> Value {
     marked
 }
 
-/// Removes the value from each mark.
-pub(crate) fn blanked(mut marked: Value) -> Value {
+/// Replaces each of the `titles` wherever a text has it.
+fn retitle(value: &mut Value, titles: &BTreeMap<String, String>) {
+    match value {
+        Value::String(text) => {
+            for (title, nameless) in titles {
+                *text = text.replace(title, nameless);
+            }
+        }
+        Value::Object(fields) => fields.values_mut().for_each(|field| retitle(field, titles)),
+        Value::Array(items) => items.iter_mut().for_each(|item| retitle(item, titles)),
+        _ => {}
+    }
+}
+
+/// Removes the value from each mark, and customers' names from the imported `titles` that have them.
+pub(crate) fn blanked(mut marked: Value, titles: &BTreeMap<String, String>) -> Value {
+    retitle(&mut marked, titles);
     for list in
         marked.as_object_mut().into_iter().flat_map(|fields| fields.values_mut()).filter_map(Value::as_array_mut)
     {

@@ -258,7 +258,7 @@ async fn a_change_that_is_refused_says_why_and_changes_nothing() {
         ("carla", json!({"language": "fr"}), "wrong_value"),
         ("carla", json!({"customer_name": "DIAS, Nina"}), "same_customer"),
         ("carla", json!({"other_phones": (0..7).map(phone).collect::<Vec<_>>()}), "too_many_phones"),
-        ("carla", json!({"other_phones": ["+1 737 874 2833"]}), "hidden_number"),
+        ("carla", json!({"other_phones": ["737 874 2833"]}), "hidden_number"),
         ("carla", json!({"note": "New", "if_note": "Old"}), "stale_note"),
         ("carla", json!({"customer_id": "CU-23456789"}), "no_such_customer"),
         ("walter", json!({"note": "Rude", "barred": true}), "bar_needs_phone"),

@@ -297,7 +297,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
             summary.outcome = Outcome::Refused;
             summary.error = Some(problem.explanation.error.into());
         }
-        let kept = writes.changes_anything().then(|| blanked(reply.0.clone()));
+        let kept = writes.changes_anything().then(|| blanked(reply.0.clone(), &writes.titles));
         Ok(Decision { answer: TypedReply { typed, reply: Reply(shown(reply.0)) }, kept, writes, summary })
     }
 

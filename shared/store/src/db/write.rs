@@ -85,6 +85,8 @@ pub struct Writes {
     pub(crate) registers: bool,
     pub(crate) outlast_a_refusal: bool,
     pub(crate) survey: Option<Survey>,
+    /// Each imported title of a stored booking that names its customer, with the same title less her name. A receipt keeps only that.
+    pub titles: BTreeMap<String, String>,
     /// Set by a call that usually has to commit alone, when this time its write conditions cover everything that it decided on.
     pub is_covered_by_conditions: bool,
 }

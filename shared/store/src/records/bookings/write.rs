@@ -62,6 +62,12 @@ pub async fn put(
         work.overwrite_derived(erased_rows::key(row, &new.id), Some(ErasedRow(row.clone())))?;
     }
 
+    for (own, nameless) in new.plan.segments().zip(new.plan_without_name(business).segments()) {
+        if own.service != nameless.service {
+            work.writes.titles.insert(own.service.clone(), nameless.service.clone());
+        }
+    }
+
     let request = new.request.as_ref().or(before.and_then(|before| before.request.as_ref()));
     let entry = work.put_record(event, old, new)?;
     entry.change.booking = Some(Facts::of(before, transition, business));
