@@ -27,8 +27,8 @@ pub const ACCESS: Access = Handler::of::<ReadCalendar>()
     .with(Verb::List, Partition::Businesses)
     .lists(&[Shelf::Calendars])
     .gets(&[Shelf::CalendarStatus])
-    // It sends no idempotency key.
-    .without(Access::NONE.gets(&[Shelf::Receipts]));
+    // It sends no idempotency key, and shows no booking.
+    .without(shelves::SHOW_BOOKINGS.gets(&[Shelf::Receipts]));
 
 /// How many calendars are read at once. Each may take 40 MiB of memory.
 const AT_ONCE: usize = 6;

@@ -75,6 +75,8 @@ def care_for_someone(stack: Stack) -> None:
             done(await call(carer, "cancel_booking", booking_id=made))
             await book(patient, day, "15:00", customer_name="Edna")
             done(await call(patient, "join_waitlist", service="haircut", date=str(day), customer_name="Edna"))
+        async with connect(url, key, caller=CARER) as carer:
+            await book(carer, day, "13:00", customer_name="Cida Lopes")
 
     asyncio.run(converse())
     row = {"date": str(day), "time": "17:00", "service": "haircut", "customer_name": "Edna", "customer_phone": EDNA}
@@ -112,3 +114,4 @@ def upgrade_a_released_diary(stack: Stack) -> None:
     same(stack.slotkeeper("upgrade")["bookings"], 8)
     same([it["name"] for it in stack.slotkeeper("customers", "dias")["customers"]], ["Carla Dias", "Nina Dias"])
     done(stack.staff({"action": "verify", "checkpoint": kept["checkpoint"]}))
+    same(desk.finish("erase", customer_phone=CARER)["erased"], 1)
