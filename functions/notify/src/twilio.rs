@@ -28,7 +28,7 @@ fn account(twilio: &Twilio) -> String {
 
 /// Twilio's own message may quote the number, so only its code is kept.
 async fn call(outbound: &Outbound, twilio: &Twilio, url: &str, form: Option<String>) -> Result<(), NotSent> {
-    let (status, body) = match outbound.call_api(url, [&twilio.account_sid, &twilio.auth_token], form).await {
+    let (status, body) = match outbound.call_api(url, twilio.credentials(), form).await {
         Ok(answer) => answer,
         Err(NoAnswer { why, may_have_arrived: true }) => return Err(NotSent::Unsure(why)),
         Err(NoAnswer { why, .. }) => return Err(NotSent::Surely(Trouble::Outage.with(why))),

@@ -21,7 +21,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::backend::Backend;
 use crate::command_line::{ActionCommand, Args, Command};
-use crate::commands::{business_file, connect, doctor, export, import, invoke, log, workbook_reader};
+use crate::commands::{business_file, connect, doctor, export, import, invoke, log, texts, workbook_reader};
 use crate::printing::{replies, terminal};
 use crate::servers::{pages, serve, stdio, table};
 
@@ -74,6 +74,7 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
             show(Action::Apply, business_file::apply(&backend.await?, &file, create, overwrite).await?)
         }
         Command::AddTexts(texts) => show(Action::AddTexts, backend.await?.invoke(texts.payload()?).await?),
+        Command::WhatsappTemplates { language } => texts::print_templates(language, options.json).map(|()| true),
         Command::Import(import) => show(Action::Import, import::import(&backend.await?, &import).await?),
         Command::Export(export) => export::export(&backend.await?, export).await.map(|()| true),
         Command::Verify { checkpoint } => {

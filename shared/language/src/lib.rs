@@ -2,8 +2,9 @@
 
 mod dates;
 mod phrases;
-mod sms;
+pub mod sms;
 mod texts;
+pub mod whatsapp;
 
 pub use dates::DateFormatter;
 pub use phrases::Phrase;

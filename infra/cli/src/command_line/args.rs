@@ -6,6 +6,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::access::site::is_loopback;
+use slotkeeper_rules::business::texts::Language;
 
 use super::action::ActionCommand;
 use super::help;
@@ -15,7 +16,7 @@ use crate::commands::connect;
 use crate::commands::doctor::DoctorArgs;
 use crate::commands::export::ExportArgs;
 use crate::commands::import::ImportArgs;
-use crate::commands::texts::AddTextsArgs;
+use crate::commands::texts::{self, AddTextsArgs};
 
 /// Appointment booking for AI receptionists, over MCP.
 ///
@@ -90,9 +91,15 @@ pub enum Command {
     },
     #[command(flatten)]
     Action(ActionCommand),
-    /// Text customers through Twilio. The auth token comes from TWILIO_AUTH_TOKEN, or is asked for
+    /// Text customers through Twilio. The secret comes from TWILIO_API_SECRET or TWILIO_AUTH_TOKEN, or is asked for
     #[command(alias = "add_texts")]
     AddTexts(AddTextsArgs),
+    /// Print the wording of the WhatsApp templates, to submit at Twilio
+    WhatsappTemplates {
+        /// en, pt or es
+        #[arg(value_parser = texts::language)]
+        language: Language,
+    },
     /// Add bookings and clients from another diary's export: CSV, .xlsx, .xls or .ods
     Import(ImportArgs),
     /// Write bookings or customers as CSV, or one customer as JSON, to a file or standard output

@@ -18,7 +18,7 @@ const GROUPS: [(HelpGroup, &str, &[&str], &[&str]); 10] = [
     (HelpGroup::Pending, "What waits for you", &[], &[]),
     (HelpGroup::Diary, "The diary", &[], &[]),
     (HelpGroup::Customers, "Customers and figures", &[], &[]),
-    (HelpGroup::Connections, "Texts, mail and calendars", &[], &[]),
+    (HelpGroup::Connections, "Texts, mail and calendars", &[], &["whatsapp-templates"]),
     (HelpGroup::Upkeep, "Upkeep", &[], &["completions"]),
     (HelpGroup::Plumbing, "Plumbing", &["table", "invoke", "checkpoint"], &[]),
 ];

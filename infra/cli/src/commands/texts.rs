@@ -1,11 +1,19 @@
-//! Connects a Twilio account. Its token is not an argument, because other users and the shell's history could read that.
+//! Connects a Twilio account, and prints the WhatsApp templates to submit there.
+//!
+//! No secret is an argument, because other users and the shell's history could read that.
 
 use std::io::IsTerminal;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
+use slotkeeper_language::whatsapp;
+use slotkeeper_rules::business::texts::{Language, TextKind};
+
+use crate::printing::terminal;
 
 const TOKEN_VARIABLE: &str = "TWILIO_AUTH_TOKEN";
+const KEY_VARIABLE: &str = "TWILIO_API_KEY";
+const SECRET_VARIABLE: &str = "TWILIO_API_SECRET";
 
 #[derive(clap::Args)]
 pub struct AddTextsArgs {
@@ -13,7 +21,12 @@ pub struct AddTextsArgs {
     account_sid: String,
     /// Your Twilio number, or whatsapp:+NUMBER
     from: String,
-    /// For WhatsApp, the approved template of one kind of text, as in booked=HX…. Give one for each kind
+    /// An API key's id, to use in place of the auth token. Its secret comes from TWILIO_API_SECRET, or is asked for
+    /// [default: TWILIO_API_KEY]
+    #[arg(long, value_name = "SK…")]
+    api_key: Option<String>,
+    /// For WhatsApp, the approved template of one kind of text, as in booked=HX…. Give one for each kind, and any
+    /// for other languages as in booked.es=HX…
     #[arg(long, value_name = "KIND=ID", value_parser = |text: &str| text.split_once('=').map(|(kind, id)| (kind.to_owned(), id.to_owned())).ok_or("write KIND=ID"))]
     template: Vec<(String, String)>,
     /// In place of Twilio's own address
@@ -21,19 +34,56 @@ pub struct AddTextsArgs {
     api_url: Option<String>,
 }
 
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// Reads a secret from the environment variable `name`, or else asks for it.
+fn secret(name: &str, what: &str) -> Result<String> {
+    match variable(name) {
+        Some(secret) => Ok(secret),
+        None if std::io::stdin().is_terminal() => {
+            rpassword::prompt_password(format!("Twilio {what}: ")).with_context(|| format!("cannot read the {what}"))
+        }
+        None => bail!("set {name}, or run this in a terminal to be asked for the {what}"),
+    }
+}
+
 impl AddTextsArgs {
     pub fn payload(self) -> Result<Value> {
-        let token = match std::env::var(TOKEN_VARIABLE) {
-            Ok(token) => token,
-            Err(_) if std::io::stdin().is_terminal() => {
-                rpassword::prompt_password("Twilio auth token: ").context("cannot read the token")?
-            }
-            Err(_) => bail!("set {TOKEN_VARIABLE}, or run this in a terminal to be asked for the token"),
-        };
         let templates: Value = self.template.into_iter().collect();
-        Ok(json!({
-            "action": "add_texts", "account_sid": self.account_sid, "auth_token": token, "from": self.from, "templates": templates,
+        let mut payload = json!({
+            "action": "add_texts", "account_sid": self.account_sid, "from": self.from, "templates": templates,
             "api_url": self.api_url,
-        }))
+        });
+        // A key that the environment holds without its secret does not displace a token that it holds too.
+        let has_only_a_token = variable(TOKEN_VARIABLE).is_some() && variable(SECRET_VARIABLE).is_none();
+        match self.api_key.or(variable(KEY_VARIABLE).filter(|_| !has_only_a_token)) {
+            Some(key) => {
+                payload["api_key"] = key.into();
+                payload["api_secret"] = secret(SECRET_VARIABLE, "API key's secret")?.into();
+            }
+            None => payload["auth_token"] = secret(TOKEN_VARIABLE, "auth token")?.into(),
+        }
+        Ok(payload)
     }
+}
+
+pub fn language(code: &str) -> Result<Language, serde_json::Error> {
+    serde_json::from_value(code.into())
+}
+
+/// Prints each template's name and body, and the sample values that Meta asks for with them.
+pub fn print_templates(language: Language, as_json: bool) -> Result<()> {
+    let templates = TextKind::WHOLE.into_iter().filter_map(|kind| Some((kind, whatsapp::template(kind, language)?)));
+    let samples = (1..).zip(whatsapp::samples(language));
+    if as_json {
+        let templates: Value = templates.map(|(kind, body)| (kind.to_string(), body)).collect();
+        let samples: Value = samples.map(|(number, value): (u8, _)| (number.to_string(), value)).collect();
+        return terminal::json(&json!({"ok": true, "templates": templates, "samples": samples}));
+    }
+    let mut lines: Vec<String> = templates.map(|(kind, body)| format!("{kind}\n{body}\n")).collect();
+    lines.push("Sample values".into());
+    lines.extend(samples.map(|(number, value)| format!("{{{{{number}}}}} {value}")));
+    terminal::say(&lines.join("\n"))
 }

@@ -13,7 +13,6 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{BookingId, EndpointId};
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_rules::business::texts::TextKind;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::twilio::{self, Twilio};
 use slotkeeper_store::{Access, FailedNotice, Fate, Sending, Shelf, delivery};
@@ -114,11 +113,15 @@ impl Operation for AddPhone {
 #[derive(Deserialize, JsonSchema)]
 pub struct AddTexts {
     account_sid: String,
-    auth_token: String,
+    /// An API key's id, which starts with SK.
+    api_key: Option<String>,
+    api_secret: Option<String>,
+    /// The account's auth token, in place of an API key.
+    auth_token: Option<String>,
     from: String,
     #[serde(default)]
     #[schemars(with = "serde_json::Value")]
-    templates: BTreeMap<TextKind, String>,
+    templates: BTreeMap<String, String>,
     api_url: Option<String>,
 }
 
@@ -126,7 +129,8 @@ impl StaffAction for AddTexts {
     const COMMAND: CommandLine = CommandLine::Custom(HelpGroup::Connections);
     const EXAMPLE: &str = r#"{
         "account_sid": "AC00000000000000000000000000000000",
-        "auth_token": "your token",
+        "api_key": "SK00000000000000000000000000000000",
+        "api_secret": "its secret",
         "from": "+551135550100"
     }"#;
 }
@@ -140,9 +144,11 @@ impl Operation for AddTexts {
     type Output = EndpointChanged;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<EndpointChanged, Failure> {
-        let Self { account_sid, auth_token, from, templates, api_url } = self;
+        let Self { account_sid, api_key, api_secret, auth_token, from, templates, api_url } = self;
+        let (api_key, secret) = twilio::key_and_secret(auth_token, api_key, api_secret)?;
         let api_url = context.call.host.url_policy.check(api_url.as_deref().unwrap_or(twilio::API))?;
-        let twilio = Twilio { api_url, account_sid, auth_token, from, templates }.checked(context.business.country)?;
+        let twilio =
+            Twilio { api_url, account_sid, api_key, secret, from, templates }.checked(context.business.country)?;
         Ok(EndpointChanged { webhook_id: endpoints::add(context, Target::Texts(twilio)).await?, secret: None })
     }
 }

@@ -81,7 +81,7 @@ pub async fn change(context: &mut CallContext<'_>, typed: &str, kind: ChangeKind
     if kind == ChangeKind::EndpointRemoved {
         new.removed = true;
         if let Target::Texts(twilio) = &mut new.target {
-            twilio.auth_token.clear();
+            twilio.secret.clear();
         }
     }
     context.work.put(kind, Some(&old), &new)?;

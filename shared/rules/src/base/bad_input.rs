@@ -211,8 +211,18 @@ pub enum BadInput {
     BadSender,
     #[error("\"account_sid\" is AC and 32 more letters and digits.")]
     BadAccountSid,
-    #[error("\"auth_token\" is empty.")]
+    #[error("Give \"api_key\" and \"api_secret\", or else \"auth_token\".")]
     EmptyAuthToken,
+    #[error("Give either \"auth_token\" or an API key, and not both.")]
+    AuthTokenWithApiKey,
+    #[error("\"api_key\" is SK and 32 more letters and digits.")]
+    BadApiKey,
+    #[error("An API key needs its \"api_secret\".")]
+    NoApiSecret,
+    #[error(
+        "{name:?} in \"templates\" must be named like booked or booked.es, and its id must be HX and 32 more letters and digits."
+    )]
+    BadTemplate { name: String },
     #[error(
         "WhatsApp sends only approved templates. Give each one's id (HX…) in \"templates\", for: {}.",
         .kinds.join(", ")
@@ -310,8 +320,10 @@ impl BadInput {
             Self::NotAnEmailAddress => "address",
             Self::BadSender => "from",
             Self::BadAccountSid => "account_sid",
-            Self::EmptyAuthToken => "auth_token",
-            Self::MissingTemplates { .. } | Self::TemplatesWithoutWhatsapp => "templates",
+            Self::EmptyAuthToken | Self::AuthTokenWithApiKey => "auth_token",
+            Self::BadApiKey => "api_key",
+            Self::NoApiSecret => "api_secret",
+            Self::BadTemplate { .. } | Self::MissingTemplates { .. } | Self::TemplatesWithoutWhatsapp => "templates",
             _ => return None,
         })
     }
