@@ -2,19 +2,34 @@
 
 use chrono::{Datelike, NaiveDate, NaiveTime, Timelike};
 use icu_calendar::{Date, Gregorian};
-use icu_datetime::fieldsets::{MDE, T};
+use icu_datetime::fieldsets::{E, M, MDE, T, YMD};
 use icu_datetime::input::Time;
 use icu_datetime::{FixedCalendarDateTimeFormatter, NoCalendarFormatter};
 use icu_locale::{Locale, LocaleExpander};
 use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::texts::Language;
+
+use crate::pick;
 
 pub struct DateFormatter {
+    locale: Locale,
     date: Option<FixedCalendarDateTimeFormatter<Gregorian, MDE>>,
     time: Option<NoCalendarFormatter<T>>,
 }
 
 fn locale(text: &str) -> Locale {
     text.parse().unwrap_or(Locale::UNKNOWN)
+}
+
+/// The business's country with the language that most people there write, and the digits 0 to 9.
+pub(crate) fn locale_of_country(business: &Business) -> Locale {
+    let mut local = locale(&format!("und-{}-u-nu-latn", business.country));
+    LocaleExpander::new_common().maximize(&mut local.id);
+    local
+}
+
+fn gregorian(date: NaiveDate) -> Option<Date<Gregorian>> {
+    Date::try_new_gregorian(date.year(), date.month() as u8, date.day() as u8).ok()
 }
 
 fn clock(locale: &Locale) -> Option<NoCalendarFormatter<T>> {
@@ -28,11 +43,15 @@ fn plain(text: impl ToString) -> String {
 }
 
 impl DateFormatter {
+    /// In the business's own language.
     pub fn of(business: &Business) -> Self {
-        let language = crate::code(business.language);
+        Self::in_language(business, business.language)
+    }
+
+    pub fn in_language(business: &Business, language: Language) -> Self {
+        let language = crate::code(language);
         let country = business.country;
-        let mut local = locale(&format!("und-{country}-u-nu-latn"));
-        LocaleExpander::new_common().maximize(&mut local.id);
+        let local = locale_of_country(business);
         // CLDR would write English for Brazil as for the United States, so a foreign language takes the country's clock,
         // and English the world's order of day and month.
         let own = if local.id.language.as_str() == language {
@@ -46,13 +65,35 @@ impl DateFormatter {
                 if language == "en" { "001".into() } else { country.to_string() }
             ))
         };
-        Self { date: FixedCalendarDateTimeFormatter::try_new((&own).into(), MDE::medium()).ok(), time: clock(&own) }
+        let date = FixedCalendarDateTimeFormatter::try_new((&own).into(), MDE::medium()).ok();
+        Self { date, time: clock(&own), locale: own }
     }
 
     /// Writes a date with its weekday, and without its year.
     pub fn date(&self, date: NaiveDate) -> String {
-        let day = Date::try_new_gregorian(date.year(), date.month() as u8, date.day() as u8).ok();
-        self.date.as_ref().zip(day).map_or_else(|| date.to_string(), |(format, day)| plain(format.format(&day)))
+        let written = self.date.as_ref().zip(gregorian(date)).map(|(format, day)| plain(format.format(&day)));
+        written.unwrap_or_else(|| date.to_string())
+    }
+
+    /// Writes a date with its year, and without its weekday.
+    pub fn date_with_year(&self, date: NaiveDate) -> String {
+        let format = FixedCalendarDateTimeFormatter::<Gregorian, _>::try_new((&self.locale).into(), YMD::medium());
+        let written = format.ok().zip(gregorian(date)).map(|(format, day)| plain(format.format(&day)));
+        written.unwrap_or_else(|| date.to_string())
+    }
+
+    /// The short name of the date's weekday, such as "Wed".
+    pub fn weekday(&self, date: NaiveDate) -> String {
+        let format = FixedCalendarDateTimeFormatter::<Gregorian, _>::try_new((&self.locale).into(), E::medium());
+        let written = format.ok().zip(gregorian(date)).map(|(format, day)| plain(format.format(&day)));
+        written.unwrap_or_else(|| date.weekday().to_string())
+    }
+
+    /// The short name of the date's month, such as "Jan".
+    pub fn month(&self, date: NaiveDate) -> String {
+        let format = FixedCalendarDateTimeFormatter::<Gregorian, _>::try_new((&self.locale).into(), M::medium());
+        let written = format.ok().zip(gregorian(date)).map(|(format, day)| plain(format.format(&day)));
+        written.unwrap_or_else(|| date.month().to_string())
     }
 
     pub fn time(&self, time: NaiveTime) -> String {
@@ -61,5 +102,16 @@ impl DateFormatter {
             .as_ref()
             .zip(at)
             .map_or_else(|| time.format("%H:%M").to_string(), |(format, at)| plain(format.format(&at)))
+    }
+}
+
+/// How often a standing appointment comes round, for the middle of a sentence: "every 2 weeks".
+pub fn how_often(weeks: Option<u32>, language: Language) -> String {
+    match weeks {
+        None => pick(language, ["regularly", "regularmente", "regularmente"]).into(),
+        Some(1) => pick(language, ["every week", "toda semana", "cada semana"]).into(),
+        Some(weeks) => {
+            pick(language, ["every # weeks", "a cada # semanas", "cada # semanas"]).replace('#', &weeks.to_string())
+        }
     }
 }

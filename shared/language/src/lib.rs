@@ -6,7 +6,7 @@ pub mod sms;
 mod texts;
 pub mod whatsapp;
 
-pub use dates::DateFormatter;
+pub use dates::{DateFormatter, how_often};
 pub use phrases::Phrase;
 pub use sms::segments;
 pub use texts::Text;

@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::base::id::{self, CustomerId};
 use crate::base::person_name::PersonName;
 use crate::base::phone::Phone;
+use crate::business::texts::Language;
 
 /// How many reasons, and how many messages, a booking keeps. A booking is one DynamoDB item, and is copied several
 /// times in one transaction.
@@ -28,6 +29,9 @@ pub struct Contact {
     /// An unverified caller wrote the name, although the holder of the number has since verified the booking.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_named_by_a_stranger: bool,
+    /// The language that the caller chose when booking. A language on the customer's record comes before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub notes: String,
     /// Whether any of the notes came from the customer.
@@ -58,6 +62,7 @@ impl Contact {
             phone,
             given_phone: None,
             is_named_by_a_stranger: false,
+            language: None,
             notes: String::new(),
             wrote_notes: false,
             request_reason: None,

@@ -9,6 +9,7 @@ pub mod hold;
 mod model;
 
 pub mod plan;
+pub mod repeats;
 pub mod request;
 pub mod verification;
 

@@ -10,6 +10,8 @@ use crate::base::limits::{MAX_FURTHER_PHONES, MAX_OTHER_NAMES};
 use crate::base::person_name::PersonName;
 use crate::base::phone::Phone;
 use crate::base::refusal::{BadInput, Refusal};
+use crate::booking::contact::Contact;
+use crate::business::Business;
 use crate::business::texts::Language;
 use crate::customer::identity::{CustomerIdentity, CustomerRef};
 use crate::customer::phone_record::PhoneRecord;
@@ -211,6 +213,12 @@ impl Customer {
         }
         Ok(())
     }
+}
+
+/// The language in which to write to a customer: her record's, else her booking's, else the business's.
+pub fn language_for(contact: Option<&Contact>, record: Option<&Customer>, business: &Business) -> Language {
+    let of_booking = contact.and_then(|contact| contact.language);
+    record.and_then(|record| record.language).or(of_booking).unwrap_or(business.language)
 }
 
 /// Adds `value` to those `seen`, and says whether it is new to them.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use chrono::TimeDelta;
 use slotkeeper_rules::base::id::{BookingId, SeriesId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::{Instant, Interval};
@@ -13,6 +14,8 @@ use crate::db::range::Range;
 use crate::{BusinessStore, Fault, Position, ResultPage, Shelf, Stored};
 
 const PAGE_SIZE: usize = 1500;
+/// How far ahead a party's members are looked for. One of them may have been moved away from the others.
+const PARTY_WITHIN: TimeDelta = TimeDelta::days(730);
 
 /// The bookings with those of `ids` that exist.
 pub async fn by_ids(
@@ -67,6 +70,20 @@ pub async fn awaiting_staff(
 pub async fn of_series(store: BusinessStore<'_>, series: &SeriesId, from: Instant) -> Result<Vec<Booking>, Fault> {
     let range = store.shelf(Shelf::Series).between(format!("{series}#{}", sortable_bound(from)), end_of(series));
     Ok(read_page(store, range, None, usize::MAX).await?.items)
+}
+
+/// Every member of `booking`'s party who is under its number, with itself and those who have cancelled. The first member comes
+/// first, and the others in an order that no move changes. A booking with no party is alone, and nothing is read.
+pub async fn of_party(store: BusinessStore<'_>, booking: &Booking, now: Instant) -> Result<Vec<Booking>, Fault> {
+    let (Some(party), Some(phone)) = (&booking.party, &booking.customer.phone) else {
+        return Ok(vec![booking.clone()]);
+    };
+    let span = Interval { start: booking.created_at.min(now), end: now + PARTY_WITHIN };
+    let mut members = history_during(store, phone, span, None, usize::MAX).await?.items;
+    members.retain(|other| other.party == booking.party && other.has_phone(phone) && other.id != booking.id);
+    members.push(booking.clone());
+    members.sort_by_key(|member| (member.id != *party, member.id.clone()));
+    Ok(members)
 }
 
 /// A phone's bookings that start during `span`, earliest first.
