@@ -46,8 +46,33 @@ Parameters:
     Type: String
     Default: ""
     Description: Gets the alarms, once it has confirmed the subscription.
+  DomainName:
+    Type: String
+    Default: ""
+    AllowedPattern: ^$|^([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]*[a-z0-9]$
+    ConstraintDescription: must be a host name in lower case, such as book.example.com, with no https:// or slash
+    Description: The business's own host name, for every new link. The execute-api address keeps working.
+  CertificateArn:
+    Type: String
+    Default: ""
+    AllowedPattern: ^$|^arn:[a-z-]+:acm:.+:certificate/.+$
+    ConstraintDescription: must be the ARN of a certificate in ACM
+    Description: An issued certificate for DomainName, in the stack's region.
+  HostedZoneId:
+    Type: String
+    Default: ""
+    Description: The Route 53 zone in which to point DomainName at the API. Without one, add a CNAME to the DomainTarget output.
+
+Rules:
+  ADomainHasACertificate:
+    RuleCondition: !Not [!Equals [!Ref DomainName, ""]]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref CertificateArn, ""]]
+        AssertDescription: DomainName needs a CertificateArn.
 
 Conditions:
+  HasDomain: !Not [!Equals [!Ref DomainName, ""]]
+  HasDnsRecord: !And [!Condition HasDomain, !Not [!Equals [!Ref HostedZoneId, ""]]]
   HasDesk: !Equals [!Ref HostedDesk, "true"]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, ""]]
 
@@ -70,6 +95,8 @@ Globals:
         SLOTKEEPER_AUDIT_TABLE: !Ref AuditTable
         SLOTKEEPER_SCRATCH_TABLE: !Ref ScratchTable
         SLOTKEEPER_CHECKPOINTS: !Sub s3://${CheckpointBucket}
+        SLOTKEEPER_SITE: !If [HasDomain, !Sub "https://${DomainName}", !GetAtt Api.ApiEndpoint]
+        SLOTKEEPER_HAS_DESK: !Ref HostedDesk
 
 Resources:
   # Storage
@@ -727,9 +754,6 @@ Resources:
     Properties:
       FunctionName: !Sub ${AWS::StackName}-router
       Timeout: 29
-      Environment:
-        Variables:
-          SLOTKEEPER_DESK: !If [HasDesk, !GetAtt Api.ApiEndpoint, ""]
       Policies:
         # BEGIN GENERATED router
         - !Ref LogCallsPolicy
@@ -855,6 +879,38 @@ Resources:
       Principal: apigateway.amazonaws.com
       SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*
 
+  # The business's own domain. The execute-api address stays open, because earlier links, devices and assistants use it.
+
+  Domain:
+    Type: AWS::ApiGatewayV2::DomainName
+    Condition: HasDomain
+    Properties:
+      DomainName: !Ref DomainName
+      DomainNameConfigurations:
+        - CertificateArn: !Ref CertificateArn
+          EndpointType: REGIONAL
+          SecurityPolicy: TLS_1_2
+
+  DomainMapping:
+    Type: AWS::ApiGatewayV2::ApiMapping
+    Condition: HasDomain
+    DependsOn: ApiStage
+    Properties:
+      ApiId: !Ref Api
+      DomainName: !Ref Domain
+      Stage: $default
+
+  DomainRecord:
+    Type: AWS::Route53::RecordSet
+    Condition: HasDnsRecord
+    Properties:
+      HostedZoneId: !Ref HostedZoneId
+      Name: !Ref DomainName
+      Type: A
+      AliasTarget:
+        DNSName: !GetAtt Domain.RegionalDomainName
+        HostedZoneId: !GetAtt Domain.RegionalHostedZoneId
+
   # Staff
 
   StaffFunction:
@@ -866,9 +922,6 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-staff
       # add_calendar may fetch for 40 seconds and work for 10, and starts again if it loses a race in its first 20.
       Timeout: 90
-      Environment:
-        Variables:
-          SLOTKEEPER_DESK: !If [HasDesk, !GetAtt Api.ApiEndpoint, ""]
       Policies:
         # BEGIN GENERATED staff
         - !Ref LogCallsPolicy
@@ -1124,8 +1177,6 @@ Resources:
       Environment:
         Variables:
           SLOTKEEPER_MAIL_TOPICS: !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:${AWS::StackName}-mail-
-          SLOTKEEPER_SITE: !GetAtt Api.ApiEndpoint
-          SLOTKEEPER_DESK: !If [HasDesk, !GetAtt Api.ApiEndpoint, ""]
       Events:
         EveryMinute:
           Type: Schedule
@@ -1623,10 +1674,18 @@ Resources:
 
 Outputs:
   McpUrl:
-    Value: !Sub ${Api.ApiEndpoint}/mcp
+    Value: !If [HasDomain, !Sub "https://${DomainName}/mcp", !Sub "${Api.ApiEndpoint}/mcp"]
   DeskUrl:
     Condition: HasDesk
-    Value: !Sub ${Api.ApiEndpoint}/desk/
+    Value: !If [HasDomain, !Sub "https://${DomainName}/desk/", !Sub "${Api.ApiEndpoint}/desk/"]
+  DomainTarget:
+    Condition: HasDomain
+    Description: Point DomainName at this, with a CNAME or an alias
+    Value: !GetAtt Domain.RegionalDomainName
+  DomainTargetZoneId:
+    Condition: HasDomain
+    Description: The target's zone, for an alias in a Route 53 zone of another account
+    Value: !GetAtt Domain.RegionalHostedZoneId
   StaffFunctionName:
     Value: !Ref StaffFunction
   StaffPolicyArn:

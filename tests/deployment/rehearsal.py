@@ -16,7 +16,7 @@ import httpx2
 from tests.clients.conversation import BUSINESS, PHONE, Json, book, call, connect, done, same, working_day
 from tests.deployment import denials, leading_keys, template_checks
 from tests.deployment.stack import ADMIN, NAME, Stack, emulator, policy
-from tests.deployment.steps import customers, desk, news, rota, texts
+from tests.deployment.steps import customers, desk, domain, news, rota, texts
 from tests.scripts.processes import ROOT, SLOTKEEPER
 
 AURORA = ("--business", BUSINESS["id"])
@@ -56,18 +56,7 @@ def deploy(stack: Stack, parameter: str = X86) -> None:
 def add_the_desk(stack: Stack) -> None:
     done(stack.staff({"action": "apply", "config": BUSINESS}))
     desk.there_is_none(stack)
-    # As the console would. The emulator's change sets, which SAM uses, do not see what a condition adds.
-    parameters = [
-        {"ParameterKey": "HostedDesk", "ParameterValue": "true"},
-        {"ParameterKey": "Architecture", "UsePreviousValue": True},
-    ]
-    cloudformation, capabilities = stack.client("cloudformation"), ["CAPABILITY_IAM", "CAPABILITY_AUTO_EXPAND"]
-    cloudformation.update_stack(
-        StackName=NAME, UsePreviousTemplate=True, Parameters=parameters, Capabilities=capabilities
-    )
-    cloudformation.get_waiter("stack_update_complete").wait(
-        StackName=NAME, WaiterConfig={"Delay": 1, "MaxAttempts": 300}
-    )
+    stack.set_parameters(HostedDesk="true")
 
 
 def give_staff_access(stack: Stack) -> None:
@@ -351,7 +340,7 @@ def main() -> None:
                 keep_a_checkpoint,
             )
         leading_keys.check(stack, used)
-        take(denials.roles_are_confined, confine_staff_to_a_business, upgrade)
+        take(domain.move_to_an_own_domain, denials.roles_are_confined, confine_staff_to_a_business, upgrade)
         take(tamper_and_restore, reconnect_the_stream, customers.upgrade_a_released_diary, remove)
 
 

@@ -119,8 +119,24 @@ class Stack:
 
     def url(self, output: str) -> str:
         """An output's URL, in the emulator's form that needs no DNS."""
-        _, _, host, path = self.outputs()[output].split("/", 3)
-        return f"{self.endpoint}/_aws/execute-api/{host.split('.')[0]}/$default/{path}"
+        path = self.outputs()[output].split("/", 3)[3]
+        return f"{self.endpoint}/_aws/execute-api/{self.resources('ApiGatewayV2::Api')['Api']}/$default/{path}"
+
+    def set_parameters(self, **values: str) -> None:
+        """As the console would. The emulator's change sets, which SAM uses, do not see what a condition adds."""
+        cloudformation = self.client("cloudformation")
+        (stack,) = cloudformation.describe_stacks(StackName=NAME)["Stacks"]
+        kept = [it["ParameterKey"] for it in stack["Parameters"] if it["ParameterKey"] not in values]
+        cloudformation.update_stack(
+            StackName=NAME,
+            UsePreviousTemplate=True,
+            Parameters=[{"ParameterKey": name, "UsePreviousValue": True} for name in kept]
+            + [{"ParameterKey": name, "ParameterValue": value} for name, value in values.items()],
+            Capabilities=["CAPABILITY_IAM", "CAPABILITY_AUTO_EXPAND"],
+        )
+        cloudformation.get_waiter("stack_update_complete").wait(
+            StackName=NAME, WaiterConfig={"Delay": 1, "MaxAttempts": 300}
+        )
 
     def user(self, name: str) -> Identity:
         """A new IAM user, who may do nothing yet."""

@@ -51,6 +51,8 @@ pub struct Browser {
     pub person_id: Value,
     pub source: String,
     pub hosts: Hosts,
+    /// The origin of the business's own domain, if the desk has been given one.
+    pub own_site: Option<String>,
 }
 
 impl Browser {
@@ -61,6 +63,7 @@ impl Browser {
             person_id: Value::Null,
             source: String::new(),
             hosts: Hosts::Loopback,
+            own_site: None,
         }
     }
 
@@ -80,9 +83,12 @@ impl Browser {
         let given = usual.chain(headers).filter(|(_, value)| !value.is_empty());
         let request =
             given.fold(http::Request::builder().method(method).uri(path), |it, (name, value)| it.header(*name, *value));
-        let desk = Desk::new(self.shop.staff_function(), self.hosts.clone(), UrlPolicy::Public, |request| {
+        let mut desk = Desk::new(self.shop.staff_function(), self.hosts.clone(), UrlPolicy::Public, |request| {
             request.extensions.get().map(String::as_str)
         });
+        if let Some(site) = &self.own_site {
+            desk = desk.linking_to(site.clone());
+        }
         let request = request.extension(self.source.clone());
         let (parts, body) = fetch(slotkeeper_desk::routes(desk), request, body.into()).await.into_parts();
         Fetched { status: parts.status.as_u16(), headers: parts.headers, body }

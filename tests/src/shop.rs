@@ -196,7 +196,9 @@ impl Shop {
     }
 
     pub fn staff_function(&self) -> StaffFunction {
-        StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback).with_desk(Some(HERE.into()))
+        StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
+            .with_site(HERE.into())
+            .with_desk(Some(HERE.into()))
     }
 
     pub async fn invoke(&self, payload: Value, invocation: &Invocation) -> Value {

@@ -18,5 +18,6 @@ fn source_ip(request: &Parts) -> Option<&str> {
 async fn main() -> Result<(), Error> {
     let (aws, engine) = slotkeeper_runtime::start().await?;
     let staff = StaffFunction::new(engine, Vault::at(&setting("SLOTKEEPER_CHECKPOINTS")?, &aws), url_policy());
-    lambda_http::run(slotkeeper_desk::routes(Desk::new(staff, Hosts::Any, url_policy(), source_ip))).await
+    let desk = Desk::new(staff, Hosts::Any, url_policy(), source_ip).linking_to(slotkeeper_runtime::site()?);
+    lambda_http::run(slotkeeper_desk::routes(desk)).await
 }

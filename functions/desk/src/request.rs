@@ -40,6 +40,8 @@ type SourceOf = fn(&Parts) -> Option<&str>;
 pub struct Desk {
     pub(crate) staff: StaffFunction,
     hosts: Hosts,
+    /// The origin that new links name. Without one, they name the origin at which the desk was reached.
+    pub(crate) links_to: Option<String>,
     /// Where an OAuth client's metadata document may be fetched from.
     url_policy: UrlPolicy,
     outbound: Arc<OnceCell<Outbound>>,
@@ -49,7 +51,12 @@ pub struct Desk {
 impl Desk {
     pub fn new(mut staff: StaffFunction, hosts: Hosts, url_policy: UrlPolicy, source_of: SourceOf) -> Self {
         staff.engine = staff.engine.limited_to("the desk", access());
-        Self { staff, hosts, url_policy, outbound: Arc::default(), source_of }
+        Self { staff, hosts, links_to: None, url_policy, outbound: Arc::default(), source_of }
+    }
+
+    /// Has invitations lead to `site`, even those that are made on a device that signed in at an earlier address.
+    pub fn linking_to(self, site: String) -> Self {
+        Self { links_to: Some(site), ..self }
     }
 
     /// The HTTP client is made at first use, because loading the root certificates would slow every cold start.

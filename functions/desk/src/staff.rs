@@ -41,10 +41,11 @@ pub async fn take_action(request: DeskRequest) -> Result<Response, HttpError> {
     let person = request.signed_in(query.business.as_deref()).await?.ok_or(Refusal::SignedOut)?;
     let Payload { action, idempotency_key, arguments } =
         serde_json::from_slice(&request.body).map_err(|_| BadInput::BodyNotAnAction)?;
+    let site = request.desk.links_to.as_ref().unwrap_or(&request.site);
     let call = Call {
         // The key is made this person's own, so that no one can be given another person's reply.
         idempotency_key: idempotency_key.map(|key| format!("{} {key}", person.admitted.account.id)),
-        host: Host { desk_site: Some(request.site.clone()), ..Host::default() },
+        host: Host { site: Some(site.clone()), desk_site: Some(site.clone()), ..Host::default() },
         ..person.requester().call(&request.engine().world, &action, arguments.into())
     };
     if action == LATEST {

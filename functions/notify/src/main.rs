@@ -57,7 +57,7 @@ async fn main() -> Result<(), Error> {
         stack: setting("SLOTKEEPER_STACK")?,
     };
     let notifier =
-        &Notifier::new(engine, World::real(), slotkeeper_runtime::url_policy(), mail, setting("SLOTKEEPER_SITE")?)?
+        &Notifier::new(engine, World::real(), slotkeeper_runtime::url_policy(), mail, slotkeeper_runtime::site()?)?
             .with_desk(slotkeeper_runtime::desk());
     let lambda = &aws_sdk_lambda::Client::new(&aws);
     let log = |error: &Error| tracing::error!(%error, "news was not handed out");

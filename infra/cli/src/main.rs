@@ -67,7 +67,7 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
         Command::Connect { client, url, role } => {
             connect::connect(&backend.await?, &client, url, role).await.map(|()| true)
         }
-        Command::Doctor(doctor) => doctor::examine(&doctor, options.json).await,
+        Command::Doctor(doctor) => doctor::examine(&doctor, &options).await,
         Command::Stdio { role, staff } => stdio::serve(backend.await?, role, staff).await.map(|()| true),
         Command::Invoke => invoke::invoke(&options).await,
         Command::Apply { file, create, overwrite } => {

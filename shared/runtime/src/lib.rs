@@ -27,9 +27,14 @@ pub fn url_policy() -> UrlPolicy {
     if setting("SLOTKEEPER_LOOPBACK").is_ok() { UrlPolicy::PublicOrLoopback } else { UrlPolicy::Public }
 }
 
+/// The origin that new links name: the business's own domain, or else the HTTP API's address.
+pub fn site() -> Result<String, Error> {
+    setting("SLOTKEEPER_SITE")
+}
+
 /// The origin of the hosted desk, in a stack that has one.
 pub fn desk() -> Option<String> {
-    setting("SLOTKEEPER_DESK").ok().filter(|site| !site.is_empty())
+    site().ok().filter(|_| setting("SLOTKEEPER_HAS_DESK").is_ok_and(|it| it == "true"))
 }
 
 /// Starts logging, connects to the tables and loads the numbering plans. Call it once, during Init.

@@ -101,27 +101,40 @@ def work_at_the_desk(stack: Stack) -> None:
     desk.finish("verify")
 
 
-def sign_an_assistant_in(stack: Stack) -> None:
-    desk, verifier = Device(stack), secrets.token_urlsafe(40)
-    http = desk.http
-    (issuer,) = http.get("/.well-known/oauth-protected-resource/mcp/aurora/signin").json()["authorization_servers"]
-    path = urlsplit(issuer).path
-    same(http.get(f"/.well-known/oauth-authorization-server{path}").json()["issuer"], issuer)
-    client = {"client_id": http.post(f"{path}/register", json={"redirect_uris": [CALLBACK]}).json()["client_id"]}
-    challenge = base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).decode().rstrip("=")
-    asked = {"response_type": "code", "code_challenge": challenge, "code_challenge_method": "S256"}
-    query = client | asked | {"redirect_uri": CALLBACK}
-    allowed = http.post(f"{path}/authorize", params=query, data={"allow": desk.invited["person_id"]})
-    (code,) = parse_qs(urlsplit(allowed.headers["location"]).query)["code"]
-    exchange = client | {"grant_type": "authorization_code", "code": code, "code_verifier": verifier}
-    token = http.post(f"{path}/token", data=exchange).json()["access_token"]
+class Assistant:
+    """One that the owner at `desk` has allowed, at the same address."""
 
-    def agenda() -> httpx2.Response:
+    def __init__(self, desk: Device) -> None:
+        self.http = http = desk.http
+        verifier = secrets.token_urlsafe(40)
+        metadata = http.get("/.well-known/oauth-protected-resource/mcp/aurora/signin").json()
+        self.path = path = "/desk/oauth/aurora"
+        same(metadata["authorization_servers"], [desk.site + path])
+        same(http.get(f"/.well-known/oauth-authorization-server{path}").json()["issuer"], desk.site + path)
+        client = {"client_id": http.post(f"{path}/register", json={"redirect_uris": [CALLBACK]}).json()["client_id"]}
+        challenge = base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).decode().rstrip("=")
+        asked = {"response_type": "code", "code_challenge": challenge, "code_challenge_method": "S256"}
+        query = client | asked | {"redirect_uri": CALLBACK}
+        allowed = http.post(f"{path}/authorize", params=query, data={"allow": desk.invited["person_id"]})
+        (code,) = parse_qs(urlsplit(allowed.headers["location"]).query)["code"]
+        self.exchange = client | {"grant_type": "authorization_code", "code": code, "code_verifier": verifier}
+        self.tokens = http.post(f"{path}/token", data=self.exchange).json()
+
+    def refresh(self) -> None:
+        asked = {"grant_type": "refresh_token", "refresh_token": self.tokens["refresh_token"]}
+        client = {"client_id": self.exchange["client_id"]}
+        self.tokens = self.http.post(f"{self.path}/token", data=client | asked).json()
+
+    def agenda(self) -> httpx2.Response:
         body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "get_appointments_today"}}
-        headers = {"Authorization": f"Bearer {token}", "Origin": "https://claude.ai"}
-        return http.post("/mcp/aurora/signin", json=body, headers=headers)
+        headers = {"Authorization": f"Bearer {self.tokens['access_token']}", "Origin": "https://claude.ai"}
+        return self.http.post("/mcp/aurora/signin", json=body, headers=headers)
 
-    done(agenda().json()["result"]["structuredContent"])
-    same(http.post(f"{path}/token", data=exchange).json()["error"], "invalid_grant")
-    same(agenda().status_code, 401)
+
+def sign_an_assistant_in(stack: Stack) -> None:
+    assistant = Assistant(Device(stack))
+    http = assistant.http
+    done(assistant.agenda().json()["result"]["structuredContent"])
+    same(http.post(f"{assistant.path}/token", data=assistant.exchange).json()["error"], "invalid_grant")
+    same(assistant.agenda().status_code, 401)
     same(http.get("/desk/icon.png").content[:4], b"\x89PNG")

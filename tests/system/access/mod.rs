@@ -3,6 +3,7 @@
 mod assistants;
 mod callers;
 mod keys;
+mod own_domain;
 mod parts;
 mod people;
 mod public;

@@ -3,4 +3,5 @@
 mod reminders;
 mod schedule;
 mod texts;
+mod twilio_account;
 mod webhooks;

@@ -21,12 +21,17 @@ export const accountView = {
     if (!reply?.ok || !you) return [reply?.ok === false ? errorNotice(reply.message) : quiet("Loading…")];
     const others = you.businesses.filter((business) => business !== you.business);
     const add = () => adding.send({ action: "add_device", fields: {}, subject: "Adding a device", describe: () => "" });
-    const address = h("input", { readOnly: true, value: `${location.origin}/mcp/${you.business}/signin` });
+    const site = state.latest?.site ?? location.origin;
+    const address = h("input", { readOnly: true, value: `${site}/mcp/${you.business}/signin` });
     return [
       h(
         "div",
         { className: "page" },
         row(h("h2", {}, reply.name), badge(reply.role), button("Add a device", add, { className: "primary end" })),
+        site !== location.origin &&
+          quiet(
+            `Links in texts and mail open the desk at ${site}. To sign in there too, press "Add a device" and open its link on this device.`,
+          ),
         h("h3", {}, "Your devices"),
         signInList(reply, reply.devices),
         h("h3", {}, "Your assistants"),

@@ -92,6 +92,7 @@ impl Local {
     pub fn staff(&self) -> StaffFunction {
         let local = self.clone();
         StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
+            .with_site(self.site())
             .with_desk(Some(self.site()))
             .with_index_repair(move || local.repair_indexes().map_err(|error| Fault::permanent(format!("{error:#}"))))
     }

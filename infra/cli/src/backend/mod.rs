@@ -109,6 +109,16 @@ impl Backend {
         Ok(accepted(self.invoke(json!({"action": "config"})).await?)?["config"].take())
     }
 
+    /// The origin at which the endpoint is reached: the stack's, or the one that `serve` last had.
+    pub async fn site(&self) -> Result<String> {
+        if let Location::Here(local) = &self.location {
+            return Ok(local.site());
+        }
+        let latest = accepted(self.invoke(json!({"action": "latest"})).await?)?;
+        let site = latest["site"].as_str().map(String::from);
+        site.ok_or_else(|| anyhow::anyhow!("the stack is too old to say its address, so give its McpUrl output"))
+    }
+
     pub async fn business(&self) -> Result<Business> {
         read_business(&self.config().await?)
     }

@@ -63,7 +63,7 @@ pub enum Command {
     Connect {
         #[arg(value_parser = connect::client)]
         client: connect::Client,
-        /// The endpoint's address [default: that of `serve`]
+        /// The endpoint's address [default: the stack's, or that of `serve`]
         #[arg(long)]
         url: Option<String>,
         /// [default: what suits the client]

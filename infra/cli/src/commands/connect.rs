@@ -50,8 +50,6 @@ impl Client {
 
 pub async fn connect(backend: &Backend, client: &Client, url: Option<String>, role: Option<String>) -> Result<()> {
     let file = backend.config().await?;
-    let needs_url = client.settings.contains("url}") && backend.options.stack.is_some();
-    ensure!(url.is_some() || !needs_url, "give the stack's McpUrl output as --url");
     ensure!(role.is_none() || client.role.is_some(), "{} takes no key, so --role does not apply", client.name);
     let signs_in = client.settings.contains("{signin_url}");
     if signs_in && config::oauth(&file).is_none() {
@@ -59,10 +57,12 @@ pub async fn connect(backend: &Backend, client: &Client, url: Option<String>, ro
         let first = "signs in as a person. Add one first: slotkeeper invite NAME --role owner";
         ensure!(people["people"][0].is_object(), "{} {first}", client.name);
     }
-    let url = url.unwrap_or_else(|| match &backend.location {
-        Location::Here(local) if signs_in => local.site(),
-        _ => format!("http://127.0.0.1:{}", MCP_PORT),
-    });
+    let url = match (url, &backend.location) {
+        (Some(url), _) => url,
+        (None, Location::Here(_)) if !signs_in => format!("http://127.0.0.1:{MCP_PORT}"),
+        (None, _) if client.settings.contains("url}") => backend.site().await?,
+        (None, _) => String::new(),
+    };
     let url = format!("{}/mcp", url.trim_end_matches('/').trim_end_matches("/mcp"));
 
     let mut reply = json!({"ok": true});

@@ -9,14 +9,15 @@ use serde_json::{Value, json};
 use slotkeeper_outbound::cause;
 use slotkeeper_rules::access::site::DESK;
 
+use crate::backend::{Backend, Options};
 use crate::printing::terminal::{json, say};
 
 const MCP_VERSION: &str = "2025-11-25";
 
 #[derive(clap::Args)]
 pub struct DoctorArgs {
-    /// The endpoint, ending in /mcp or /mcp/BUSINESS
-    url: Url,
+    /// The endpoint, ending in /mcp or /mcp/BUSINESS [default: the stack's, or that of `serve`]
+    url: Option<Url>,
     /// A key or an access token to try
     #[arg(long, env = "SLOTKEEPER_KEY", hide_env_values = true)]
     key: Option<String>,
@@ -27,18 +28,23 @@ pub struct DoctorArgs {
 
 struct Examination<'a> {
     args: &'a DoctorArgs,
+    url: &'a Url,
     client: Client,
     /// A sentence for each check that has passed so far.
     passed: Vec<String>,
 }
 
 /// Prints the checks that passed and the first that failed, and returns whether all is well.
-pub async fn examine(args: &DoctorArgs, as_json: bool) -> Result<bool> {
+pub async fn examine(args: &DoctorArgs, options: &Options) -> Result<bool> {
+    let url = match &args.url {
+        Some(url) => url.clone(),
+        None => format!("{}/mcp", Backend::open(options).await?.site().await?).parse()?,
+    };
     let client =
         Client::builder().timeout(Duration::from_secs(30)).redirect(reqwest::redirect::Policy::none()).build()?;
-    let mut examination = Examination { args, client, passed: vec![] };
+    let mut examination = Examination { args, url: &url, client, passed: vec![] };
     let problem = examination.check().await.err().map(|error| format!("{error:#}"));
-    if as_json {
+    if options.json {
         json(&json!({"ok": problem.is_none(), "passed": examination.passed, "message": problem}))?;
     } else {
         for line in &examination.passed {
@@ -72,7 +78,8 @@ fn check_challenge(headers: &HeaderMap) -> Result<()> {
 
 impl Examination<'_> {
     async fn check(&mut self) -> Result<()> {
-        let DoctorArgs { url, key, caller } = self.args;
+        let url = self.url;
+        let DoctorArgs { key, caller, .. } = self.args;
         let is_local = matches!(url.host_str(), Some("127.0.0.1" | "localhost" | "[::1]"));
         ensure!(
             url.scheme() == "https" || is_local,
@@ -127,7 +134,7 @@ impl Examination<'_> {
 
     /// Takes the steps that a client takes after a 401, up to the point of signing in.
     async fn check_oauth(&mut self) -> Result<()> {
-        let url = &self.args.url;
+        let url = self.url;
         let path = url.path().trim_end_matches('/');
         let (_, resource, _) =
             fetch(self.client.get(url.join(&format!("/.well-known/oauth-protected-resource{path}"))?)).await?;
@@ -172,10 +179,10 @@ impl Examination<'_> {
     }
 
     async fn send(&self, method: &str, params: Value) -> Result<(StatusCode, Value, HeaderMap)> {
-        let DoctorArgs { url, key, caller } = self.args;
+        let DoctorArgs { key, caller, .. } = self.args;
         let mut request = self
             .client
-            .post(url.clone())
+            .post(self.url.clone())
             .body(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string());
         let bearer = key.as_ref().map(|key| format!("Bearer {}", key.trim()));
         let headers = [

@@ -66,6 +66,7 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::Config => to_toml(&reply["config"])?,
         Action::CreateKey => made_with_secret("key_id", "key"),
         Action::AddWebhook => made_with_secret("webhook_id", "secret"),
+        Action::CreateFeed if reply["url"].is_string() => made_with_secret("feed_id", "url"),
         Action::CreateFeed => made_with_secret("feed_id", "path"),
         Action::AddEmail => {
             format!("Made {}. On AWS, mail starts once the address confirms its subscription.", field("webhook_id"))

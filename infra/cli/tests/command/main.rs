@@ -11,6 +11,7 @@ mod other_diaries;
 mod phone_columns;
 mod sheets;
 mod titles;
+mod twilio;
 mod usage;
 mod workbooks;
 

@@ -18,6 +18,9 @@ pub struct FeedView {
     /// Shown once, when it is made.
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<Personal>,
+    /// The whole address, which is also shown only once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    url: Option<Personal>,
     staff: Option<StaffId>,
     customer_names: bool,
     /// Also true once its staff member has left the business file.
@@ -30,6 +33,7 @@ impl FeedView {
         Self {
             feed_id: feed.id,
             path: None,
+            url: None,
             staff: feed.holder.map(|it| it.staff),
             customer_names: feed.customer_names,
             revoked,
@@ -65,7 +69,8 @@ impl Operation for CreateFeed {
     async fn decide(self, context: &mut CallContext<'_>) -> Result<FeedView, Failure> {
         let staff = self.staff.map(|typed| context.business.member(&typed)).transpose()?;
         let (feed, path) = feeds::create(context, staff, self.customer_names)?;
-        Ok(FeedView { path: Some(Personal::once(path)), ..FeedView::of(feed, context) })
+        let url = context.call.host.site.as_ref().map(|site| Personal::once(format!("{site}{path}")));
+        Ok(FeedView { path: Some(Personal::once(path)), url, ..FeedView::of(feed, context) })
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Latest {
     /// The actions that the desk may offer the caller.
     may: Vec<&'static str>,
     limits: Limits,
+    /// The origin that new links name, such as `https://book.example.com`.
+    site: Option<String>,
 }
 
 /// What the desk's forms hold their inputs to. Each is a maximum unless its name says otherwise, and a length is in
@@ -92,6 +94,7 @@ impl Latest {
             now: stamp(now, &business.zone),
             may: Action::ALL.iter().filter(|it| is_offered(it.handler().allowed)).map(|it| it.name()).collect(),
             limits: LIMITS,
+            site: call.host.site.clone(),
         })
     }
 }

@@ -59,6 +59,12 @@ impl StaffFunction {
         Self { engine, host }
     }
 
+    /// `site` is the origin that new links name.
+    pub fn with_site(mut self, site: String) -> Self {
+        self.host.site = Some(site);
+        self
+    }
+
     /// `site` is the origin of the hosted desk, if there is one.
     pub fn with_desk(mut self, site: Option<String>) -> Self {
         self.host.desk_site = site;
@@ -88,7 +94,7 @@ impl StaffFunction {
     /// Takes the action that `call` names, for someone who is signed in at the desk. The desk's site is the one in `call`,
     /// because a desk can be reached under several.
     pub async fn perform(&self, mut call: Call) -> Reply {
-        call.host = Host { desk_site: call.host.desk_site, ..self.host.clone() };
+        call.host = Host { site: call.host.site, desk_site: call.host.desk_site, ..self.host.clone() };
         let id = call.id.clone();
         self.try_perform(call).await.unwrap_or_else(|failure| refused(failure, &id))
     }

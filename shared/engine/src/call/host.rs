@@ -14,6 +14,8 @@ use slotkeeper_store::verify::Checkpoint;
 pub struct Host {
     /// Where a webhook or a calendar's address may point.
     pub url_policy: UrlPolicy,
+    /// The origin that new links name, such as a calendar feed's.
+    pub site: Option<String>,
     /// The origin of the hosted desk, if there is one. Invitations lead there.
     pub desk_site: Option<String>,
     pub checkpoints: Option<Arc<dyn Checkpoints>>,
@@ -31,7 +33,7 @@ pub type IndexRepair = dyn Fn() -> Result<(), Fault> + Send + Sync;
 
 impl fmt::Debug for Host {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("Host").field("desk_site", &self.desk_site).finish_non_exhaustive()
+        out.debug_struct("Host").field("site", &self.site).field("desk_site", &self.desk_site).finish_non_exhaustive()
     }
 }
 

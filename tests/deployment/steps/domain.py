@@ -1,0 +1,81 @@
+"""The rehearsal's step for the business's own domain. The emulator routes by the Host header, so no DNS is asked."""
+
+import queue
+import re
+from datetime import date, timedelta
+from urllib.parse import urlsplit
+
+import httpx2
+
+from tests.clients.conversation import BUSINESS, Json, done, same
+from tests.clients.twilio_stand_in import ACCOUNT, TOKEN, Request, stand_in
+from tests.deployment.stack import Stack
+from tests.deployment.steps.desk import AURORA, Assistant, Device
+
+DOMAIN = "book.aurora.test"
+SITE = f"https://{DOMAIN}"
+
+
+def status_of(stack: Stack, url: str) -> int:
+    """Asks the emulator for `url`, under that URL's host name."""
+    parts = urlsplit(url)
+    with httpx2.Client(base_url=stack.endpoint, trust_env=False, timeout=60) as http:
+        return http.get(parts.path, headers={"Host": parts.netloc}).status_code
+
+
+def next_link(requests: queue.Queue[Request], to: str) -> str:
+    while (form := requests.get(timeout=60).form).get("To") != to or "Body" not in form:
+        pass
+    return str(re.findall(r"https?://\S+", form["Body"])[0])
+
+
+def add_the_domain(stack: Stack) -> None:
+    route53 = stack.client("route53")
+    zone = route53.create_hosted_zone(Name="aurora.test", CallerReference="1")["HostedZone"]["Id"].rpartition("/")[2]
+    certificate = stack.client("acm").request_certificate(DomainName=DOMAIN, ValidationMethod="DNS")["CertificateArn"]
+    stack.set_parameters(DomainName=DOMAIN, CertificateArn=certificate, HostedZoneId=zone)
+    outputs = stack.outputs()
+    same((outputs["McpUrl"], outputs["DeskUrl"]), (f"{SITE}/mcp", f"{SITE}/desk/"))
+    records = route53.list_resource_record_sets(HostedZoneId=zone)["ResourceRecordSets"]
+    (record,) = (it for it in records if it["Type"] == "A")
+    same((record["Name"], record["AliasTarget"]["DNSName"].rstrip(".")), (f"{DOMAIN}.", outputs["DomainTarget"]))
+
+
+def move_to_an_own_domain(stack: Stack) -> None:
+    def staff(action: str, **fields: object) -> Json:
+        return done(stack.staff({"action": action, "business": BUSINESS["id"], **fields}))
+
+    old_device = Device(stack)
+    old_assistant = Assistant(old_device)
+    old_feed = staff("create_feed")["url"]
+    day = date.fromisoformat(staff("latest")["today"]) + timedelta(days=33)
+
+    with stand_in() as (url, requests):
+        account = {"account_sid": ACCOUNT, "auth_token": TOKEN, "from": "+551135550100", "api_url": url}
+        texts = staff("add_texts", **account)["webhook_id"]
+
+        def link_of_a_booking(time: str, phone: str) -> str:
+            staff("book", service="haircut", date=str(day), time=time, customer_name="Eva Luz", customer_phone=phone)
+            return next_link(requests, phone)
+
+        old_link = link_of_a_booking("10:00", "+5511955550181")
+        add_the_domain(stack)
+        link = link_of_a_booking("12:00", "+5511955550182")
+        owner = staff("add_phone", phone="+5511955550183")["webhook_id"]
+        staff("test_webhook", webhook_id=owner)
+        desk_link = next_link(requests, "+5511955550183")
+        for endpoint in (owner, texts):
+            staff("remove_webhook", webhook_id=endpoint)
+
+    invitations = (staff("invite", name="Rui", role="front_desk")["url"], old_device.staff("add_device")["url"])
+    for new in (link, desk_link, staff("create_feed")["url"], *invitations):
+        same((new.startswith(f"{SITE}/"), status_of(stack, new)), (True, 200))
+    assert f"{SITE}/mcp" in stack.slotkeeper(*AURORA, "connect", "vapi")["settings"]
+    device = Device(stack)
+    same(device.staff("latest")["site"], SITE)
+    done(Assistant(device).agenda().json()["result"]["structuredContent"])
+
+    for old in (old_link, old_feed):
+        same((old.startswith(f"{old_device.site}/"), status_of(stack, old)), (True, 200))
+    old_assistant.refresh()
+    done(old_assistant.agenda().json()["result"]["structuredContent"])
