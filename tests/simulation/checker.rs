@@ -35,7 +35,8 @@ const RECORDS: [&str; 15] = [
     "phone_records",
 ];
 /// The operations that may write several log entries, one for each record that they change.
-const BULK: [&str; 14] = [
+const BULK: [&str; 15] = [
+    "mark_told",
     "set_customer",
     "merge_customers",
     "sign_out",
@@ -53,7 +54,20 @@ const BULK: [&str; 14] = [
 ];
 
 /// The shelves that are written with no log entry: for a token's rotation, a device's use, and the sending of news.
-const UNLOGGED: [&str; 8] = ["usage", "told", "post", "notices", "held", "failed", "texted", "links"];
+const UNLOGGED: [&str; 12] = [
+    "usage",
+    "told",
+    "post",
+    "notices",
+    "held",
+    "failed",
+    "texted",
+    "links",
+    "owed_texts",
+    "last_texts",
+    "lookups",
+    "texts_status",
+];
 
 /// Everything that has been committed so far in a replay.
 #[derive(Default)]
@@ -101,8 +115,9 @@ pub fn check(
         history.check_refusal(call, calls);
         history.check_consent(call);
     }
-    let news =
-        received.map(|received| [history.broken_events(received), history.broken_texts(received, commits)].concat());
+    let news = received.map(|received| {
+        [history.broken_events(received), history.broken_texts(received, commits, &pending["untold"], now)].concat()
+    });
     let unlisted =
         [history.unlisted(&pending["doubtful"], now), history.unlisted_conflicts(&pending["conflicts"], now)];
     [unlisted.concat(), news.unwrap_or_default(), history.violations].concat()
@@ -124,6 +139,10 @@ impl History {
         self.check_versions(commit);
         for entry in entries.iter().filter(|entry| entry["change"]["booking"].is_object()) {
             self.changes.entry(text(&entry["booking_id"]).into()).or_default().push(entry.clone());
+        }
+        for number in puts().filter(|item| item.shelf() == "texted").map(|item| item.text("sk")) {
+            let is_in_use = self.is_in_use(number, commit);
+            self.require(is_in_use, || format!("a text wrote back the number {number}"));
         }
         if entries.is_empty() {
             return self

@@ -26,6 +26,7 @@ mod rules;
 mod senders;
 mod staff;
 mod strangers;
+mod texts;
 mod timetable;
 mod transactions;
 mod upgrade;
@@ -44,7 +45,7 @@ use slotkeeper_embedded::{Database, store_over};
 use self::callers::{Driver, Town};
 use self::senders::Senders;
 use self::wire::Wire;
-use crate::shop::{Shop, outcome};
+use crate::shop::{Shop, outcome, with};
 
 pub use self::transactions::GUARDS;
 
@@ -142,7 +143,7 @@ pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
             without: Some(without),
             errands: errands_that_need(guard),
             accounts: ["accounts", "accounts check", "usage"].contains(&guard),
-            news: ["endpoints", "feeds", "outbox", "post", "due"].contains(&guard),
+            news: ["endpoints", "feeds", "outbox", "post", "due", "texted check"].contains(&guard),
             old_bookings: 15,
             ..Settings::new(seed, 60)
         })
@@ -227,7 +228,7 @@ async fn simulate(settings: Settings) -> Report {
     let received = join_all(senders.map(Senders::finish)).await.pop();
     let calls = town.calls.take();
     let doubtful = shop.all("pending", "doubtful", json!({})).await;
-    let pending = json!({"doubtful": doubtful, "conflicts": shop.staff("pending", json!({})).await["conflicts"]});
+    let pending = with(shop.staff("pending", json!({})).await, json!({"doubtful": doubtful}));
     let now = shop.engine.world.now().fixed_offset();
     let mut violations = checker::check(&shop.database, &wire.commits(), &calls, received.as_ref(), &pending, now);
     violations.extend(sign_in_violations.into_iter().map(String::from));

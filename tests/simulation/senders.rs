@@ -18,20 +18,30 @@ use tokio::time::{Instant, sleep};
 use super::callers::Town;
 use super::wire::Wire;
 use crate::receiver::SITE;
-use crate::shop::{done, wish};
-use crate::twilio::{ACCOUNT, TOKEN};
+use crate::shop::{done, list_or_none, phone, wish};
+use crate::twilio::{ACCOUNT, Messages, TOKEN};
 
 const WEBHOOK: &str = "https://hooks.example.com/";
 /// The senders' own clock runs this many times faster, so that leases lapse and retries fall due within a run.
 const CLOCK_SPEED: u32 = 3;
+/// Twilio is slow to answer for the customer with this phone, so that she can be erased meanwhile.
+const ERASED_IN_FLIGHT: usize = 7000;
 
 /// What the receivers accepted, in order.
 #[derive(Default)]
 pub struct Received {
     /// The body of each webhook, with its `id` added.
     pub events: Vec<Value>,
-    /// When each text was accepted, and its form fields.
-    pub texts: Vec<(Instant, Value)>,
+    pub texts: Vec<ReceivedText>,
+    messages: Messages,
+}
+
+/// A text that Twilio took.
+pub struct ReceivedText {
+    pub at: Instant,
+    pub to: String,
+    pub body: String,
+    pub is_delivered: bool,
 }
 
 fn aurora() -> BTreeSet<BusinessId> {
@@ -41,30 +51,50 @@ fn aurora() -> BTreeSet<BusinessId> {
 async fn receive(
     wire: Wire,
     received: Arc<Mutex<Received>>,
+    real_clock: World,
     request: reqwest::Request,
 ) -> Result<reqwest::Response, NoAnswer> {
-    let answer = |status| Ok(http::Response::builder().status(status).body("{}").expect("a response").into());
+    let answer = |status, body: Value| {
+        Ok(http::Response::builder().status(status).body(body.to_string()).expect("a response").into())
+    };
     wire.delay(20).await;
     if wire.strikes("receiver down", 0.03) {
         return Err(NoAnswer { why: "Connection refused".into(), may_have_arrived: false });
     }
     if wire.strikes("receiver refused", 0.03) {
-        return answer(500);
+        return answer(500, Value::Null);
     }
+    if wire.strikes("gateway down", 0.03) {
+        return answer(502, Value::Null);
+    }
+    let mut reply = Value::Null;
     let body = request.body().and_then(reqwest::Body::as_bytes).unwrap_or_default();
     if request.url().as_str() == WEBHOOK {
         let mut event: Value = serde_json::from_slice(body).expect("JSON");
         event["id"] = request.headers()["webhook-id"].to_str().ok().into();
         received.lock().expect("no panic").events.push(event);
-    } else if request.url().path().ends_with("/Messages.json") {
+    } else if let Some((_, path)) = request.url().path().split_once(ACCOUNT) {
         let fields: BTreeMap<String, String> = serde_urlencoded::from_bytes(body).expect("a form");
-        received.lock().expect("no panic").texts.push((Instant::now(), json!(fields)));
+        let is_delivered = fields.is_empty() || !wire.strikes("text not delivered", 0.1);
+        let mut received = received.lock().expect("no panic");
+        if fields.is_empty() {
+            reply = received.messages.read(path, request.url().query()).unwrap_or_default();
+        } else {
+            let [to, body] = ["To", "Body"].map(|name| fields[name].clone());
+            received.texts.push(ReceivedText { at: Instant::now(), to, body, is_delivered });
+            let message = received.messages.take(&fields, real_clock.now());
+            reply = message.clone();
+            message["status"] = if is_delivered { "delivered" } else { "undelivered" }.into();
+        }
     }
     wire.delay(if wire.strikes("receiver slow", 0.02) { 3000 } else { 20 }).await;
+    if reply["to"] == phone(ERASED_IN_FLIGHT) {
+        sleep(Duration::from_secs(2)).await;
+    }
     if wire.strikes("receiver's reply lost", 0.08) {
         return Err(NoAnswer { why: "Connection reset".into(), may_have_arrived: true });
     }
-    answer(200)
+    answer(200, reply)
 }
 
 pub struct Senders<'a> {
@@ -86,18 +116,20 @@ impl<'a> Senders<'a> {
         let wire = town.wire.clone();
         let kept = received.clone();
         let outside = World::new(move || first + started.elapsed() * CLOCK_SPEED, engine.world.rng());
-        let notifier = Notifier::new(engine, outside, UrlPolicy::Public, Mail::Printed(|_, _| {}), SITE.into());
-        let transport = Arc::new(move |request| Box::pin(receive(wire.clone(), kept.clone(), request)) as _);
+        let notifier = Notifier::new(engine, outside.clone(), UrlPolicy::Public, Mail::Printed(|_, _| {}), SITE.into());
+        let transport =
+            Arc::new(move |request| Box::pin(receive(wire.clone(), kept.clone(), outside.clone(), request)) as _);
         let (streamed, invocations) = Default::default();
         Self { town, notifier: notifier.expect("a client").over(transport), received, streamed, invocations }
     }
 
-    /// Two of the staff connect texts at once. Other endpoints and feeds come and go.
+    /// Two of the staff connect texts at once, and later replace the sender. Other endpoints and feeds come and go.
     pub async fn connect(&self) {
         let town = self.town;
         let texts =
             || town.staff("add_texts", json!({"account_sid": ACCOUNT, "auth_token": TOKEN, "from": "+551135550100"}));
-        join!(texts(), texts());
+        let (one, other) = join!(texts(), texts());
+        let sender = json!({"webhook_id": if one["ok"] == true { &one } else { &other }["webhook_id"]});
         let others = [
             ("add_webhook", json!({"url": "https://other.example.com/"})),
             ("add_email", json!({"address": "desk@example.com"})),
@@ -110,6 +142,22 @@ impl<'a> Senders<'a> {
             town.wire.delay(2000).await;
             let on_it = |action| town.staff(action, added.clone());
             join!(on_it("test_webhook"), on_it("resend_webhook"), on_it("remove_webhook"));
+        }
+        self.ring_a_customer().await;
+        town.staff("resend_webhook", sender.clone()).await;
+        town.wire.delay(2000).await;
+        town.staff("remove_webhook", sender).await;
+        town.wire.delay(1000).await;
+        texts().await;
+        town.wire.delay(4000).await;
+        self.ring_a_customer().await;
+    }
+
+    /// Two of the staff say at once that they have told the first customer whom no text has reached.
+    async fn ring_a_customer(&self) {
+        if let Some(untold) = list_or_none(&self.town.staff("pending", json!({})).await["untold"]).first() {
+            let booking = json!({"booking_id": untold["booking"]["id"], "if_revision": untold["booking"]["revision"]});
+            join!(self.town.staff("mark_told", booking.clone()), self.town.staff("mark_told", booking));
         }
     }
 
@@ -169,12 +217,36 @@ impl<'a> Senders<'a> {
         join!(self.run_all(woken().await), overtaking);
     }
 
+    /// A customer is erased while her text is at Twilio.
+    async fn erase_during_a_text(&self) {
+        let town = self.town;
+        let number = phone(ERASED_IN_FLIGHT);
+        let now =
+            town.desk.engine.world.now().with_timezone(&chrono::FixedOffset::west_opt(3 * 3600).expect("an offset"));
+        let soon = now + chrono::TimeDelta::minutes(90);
+        let when = json!({"date": soon.date_naive(), "time": soon.format("%H:%M").to_string(), "staff": null, "customer_phone": number});
+        town.staff("book", wish(when)).await;
+        let erasing = async {
+            for _ in 0..2000 {
+                if self.received.lock().expect("no panic").texts.last().is_some_and(|text| text.to == number) {
+                    break;
+                }
+                sleep(Duration::from_millis(5)).await;
+            }
+            town.staff("erase", json!({"customer_phone": number})).await;
+        };
+        join!(self.stream(), erasing);
+    }
+
     /// Lets the senders catch up once the faults are over, and returns what was received. Whatever is still unsent must
     /// have a timer that will send it.
     pub async fn finish(self) -> Received {
         self.stream().await;
         for hour in 0..5 {
-            if hour == 4 {
+            if hour == 2 {
+                self.erase_during_a_text().await;
+                self.stream().await;
+            } else if hour == 4 {
                 self.overtake_a_run().await;
             }
             self.town.desk.advance(65 * 60);

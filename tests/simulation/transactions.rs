@@ -12,7 +12,7 @@ use crate::shop::list_or_none;
 use crate::tables::{self, Item};
 
 /// Every write condition, by the shelf of its item. A `check` is one on an item that is not written.
-pub const GUARDS: [&str; 37] = [
+pub const GUARDS: [&str; 38] = [
     "receipts",
     "log",
     "days",
@@ -50,6 +50,7 @@ pub const GUARDS: [&str; 37] = [
     "customer_records",
     "customer_records check",
     "customer_names",
+    "texted check",
 ];
 
 /// One action of a transaction.
@@ -61,6 +62,8 @@ pub struct TransactItem {
     /// The whole item for a put, and otherwise only its key.
     pub item: Item,
     action: Value,
+    /// It is in a transaction that notes a text under its number.
+    is_for_a_text: bool,
 }
 
 impl TransactItem {
@@ -72,6 +75,7 @@ impl TransactItem {
             table: action["TableName"].as_str().unwrap_or_default().into(),
             item,
             action: action.clone(),
+            is_for_a_text: false,
         }
     }
 
@@ -87,6 +91,7 @@ impl TransactItem {
         let check = if self.kind == "ConditionCheck" { " check" } else { "" };
         // The outbox shares its shelf with each endpoint's lease.
         let name = if self.item.text("sk") == "outbox" { "outbox" } else { self.item.shelf() };
+        let name = if self.is_for_a_text { "texted" } else { name };
         self.action.get("ConditionExpression").map(|_| format!("{name}{check}"))
     }
 
@@ -132,8 +137,10 @@ impl Wire {
     pub(super) async fn write(self, request: Value) -> Answer {
         let token = request["ClientRequestToken"].as_str().unwrap_or_default().to_owned();
         let finished = self.state().tokens.get(&token).copied();
-        let actions: Vec<TransactItem> =
+        let mut actions: Vec<TransactItem> =
             list_or_none(&request["TransactItems"]).iter().map(TransactItem::read).collect();
+        let is_for_a_text = actions.iter().any(|action| action.kind == "Put" && action.item.shelf() == "texted");
+        actions.iter_mut().for_each(|action| action.is_for_a_text = is_for_a_text);
         assert!(actions.len() <= 100, "a transaction of {} actions", actions.len());
         let refusal = match finished {
             Some(true) => return Answer(200, "{}".into()),

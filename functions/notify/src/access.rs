@@ -27,4 +27,9 @@ pub const ACCESS: Access = Access::NONE
     .with(Verb::Delete, Partition::Timers)
     // Each number's count of texts, and the links that texts carry.
     .gets(&[Texted, Links])
-    .puts(&[Texted, Links]);
+    .puts(&[Texted, Links])
+    // What each booking's customer is owed and was last told, and the rest of her party or series.
+    .lists(&[OwedTexts, Lookups, History, Series])
+    .gets(&[OwedTexts, LastTexts, TextsStatus])
+    .puts(&[OwedTexts, LastTexts, Lookups, TextsStatus])
+    .deletes(&[OwedTexts, Lookups]);

@@ -1,7 +1,7 @@
 //! Loading what a notice says, at the moment of sending. Things may have changed since it was queued: the customer may have
 //! been erased, or the booking moved.
 
-use chrono::NaiveDate;
+use chrono::{NaiveDate, TimeDelta};
 use slotkeeper_rules::access::quota::key_id;
 use slotkeeper_rules::base::id::{BookingId, CalendarId, MessageId, WaitlistId};
 use slotkeeper_rules::base::phone::Phone;
@@ -10,16 +10,19 @@ use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::request::Asks;
 use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::texts::TextKind;
 use slotkeeper_rules::calendars::calendar::Calendar;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::message::Message;
 use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_rules::events::notice::{News, Notice};
+use slotkeeper_rules::events::owed::OwedText;
 use slotkeeper_rules::events::reminders::ReminderTimes;
+use slotkeeper_rules::events::standing::Standing;
 use slotkeeper_rules::lifecycle::EventKind;
-use slotkeeper_store::{BusinessStore, Fault, UnitOfWork, calendars, conflicts, customers, phone_records};
+use slotkeeper_store::{BusinessStore, Fault, UnitOfWork, booking_texts, calendars, conflicts, customers};
 
-use crate::draft::TextDraft;
+use crate::draft::{self, TextDraft};
 use crate::news::{BookingChange, FailingCalendar, LeftMessage, LoadedNews};
 use crate::waitlist;
 
@@ -34,7 +37,7 @@ pub struct NoticeContent {
 /// What is to become of a notice, as things now stand.
 pub enum Verdict {
     Send(NoticeContent),
-    /// Keep it until this time, or until the diary changes.
+    /// Keep it until this time, or until a change bears on it.
     Wait(Instant),
     /// Never send it. Staff can see the reason in the list of undelivered notices.
     Drop(&'static str),
@@ -42,6 +45,8 @@ pub enum Verdict {
     Skip,
 }
 
+/// A change to another booking can end a conflict, so a reminder that waits for one is judged again this often.
+const CONFLICT_RECHECKED: TimeDelta = TimeDelta::hours(1);
 const ERASED: Verdict = Verdict::Drop("The customer was erased.");
 
 fn send(news: LoadedNews, draft: Option<TextDraft>) -> Verdict {
@@ -58,34 +63,30 @@ pub async fn load(
     let loader = Loader { store, business, now };
     let date = business.zone.date(notice.at);
     let mut verdict = match &notice.news {
-        News::Change { kind, booking, facts, text } => {
+        News::Change { kind, booking, facts, text, .. } => {
             let booking = loader.booking(booking).await?;
             // A receiver that keeps its own diary must still hear that an erased customer's time is free.
             if booking.customer.is_erased() && *kind != EventKind::Cancelled {
                 return Ok(ERASED);
             }
-            let draft =
-                text.as_ref().and_then(|text| TextDraft::of_change(&booking, facts, text, notice.at, business, now));
+            let draft = text.as_ref().and_then(|text| TextDraft::of_event(&booking, facts, text, business, now));
             send(LoadedNews::Change(Box::new(BookingChange { kind: *kind, booking, facts: *facts.clone() })), draft)
         }
+        News::NewNumber { .. } => Verdict::Skip,
+        News::Untold { booking, revision, why } => loader.untold(booking, *revision, why).await?,
         News::Reminder { booking, starts_at, hours } => loader.reminder(booking, *starts_at, *hours).await?,
-        News::Opened { waitlist_entry, date, times } => loader.opening(notice, waitlist_entry, *date, times).await?,
+        News::Opened { waitlist_entry, date, times } => loader.opening(waitlist_entry, *date, times).await?,
         News::Message { id } => loader.message(id).await?,
         News::CalendarFailing { id } => loader.failing_calendar(id).await?,
         News::AllowanceReached { through } => {
             send(LoadedNews::AllowanceReached { key_id: key_id(through).into(), date }, None)
         }
         News::TextsCapped => send(LoadedNews::TextsCapped { date }, None),
+        News::TextsFailing { why } => send(LoadedNews::TextsFailing { why: why.clone() }, None),
         News::Test => send(LoadedNews::Test, None),
     };
     if let Verdict::Send(NoticeContent { news, draft, customer }) = &mut verdict {
-        let to = Vec::from_iter(draft.as_ref().map(|draft| &draft.to));
-        let (found, numbers) = futures::try_join!(loader.customer(news), phone_records::of_phones(store, &to))?;
-        let number = numbers.values().next();
-        let gets_texts = found.as_ref().map_or(!number.is_some_and(|it| it.wants_no_texts), |it| it.gets_texts(number));
-        if let Some(draft) = draft {
-            draft.is_unwanted = !gets_texts;
-        }
+        let found = draft::fit_to_customer(store, business, draft.as_deref_mut(), loader.customer(news)).await?;
         *customer = found.map(Box::new);
     }
     Ok(verdict)
@@ -105,24 +106,32 @@ impl Loader<'_> {
 
     async fn customer(&self, news: &LoadedNews) -> Result<Option<Customer>, Fault> {
         let named = |name: &String, phone: &Phone| CustomerIdentity { name: name.clone(), phone: Some(phone.clone()) };
-        let id = match news {
-            LoadedNews::Change(change) => &change.booking.customer.id,
-            LoadedNews::Reminder { booking, .. } => &booking.customer.id,
-            LoadedNews::Opened { entry, .. } => {
-                return customers::named(self.store, &named(&entry.name, &entry.phone)).await;
+        let Self { store, now, .. } = *self;
+        match news {
+            LoadedNews::Change(change) => draft::customer_of(store, &change.booking, now).await,
+            LoadedNews::Reminder { booking, .. } | LoadedNews::Untold { booking, .. } => {
+                draft::customer_of(store, booking, now).await
             }
+            LoadedNews::Opened { entry, .. } => customers::named(store, &named(&entry.name, &entry.phone)).await,
             LoadedNews::Message(message) => match &message.words.name {
-                Some(name) => return customers::named(self.store, &named(name, &message.words.phone)).await,
-                None => return Ok(None),
+                Some(name) => customers::named(store, &named(name, &message.words.phone)).await,
+                None => Ok(None),
             },
-            _ => return Ok(None),
-        };
-        let Some(id) = id else { return Ok(None) };
-        let mut work = UnitOfWork::new(self.store, self.now);
-        work.load_customers(vec![id.clone()]).await?;
-        // Without her record, a text could go to someone who has refused them.
-        work.customer(id).ok_or_else(|| Fault::transient("a customer was being written"))?;
-        Ok(work.current_customer(id).cloned())
+            _ => Ok(None),
+        }
+    }
+
+    async fn untold(&self, id: &BookingId, revision: u32, why: &str) -> Result<Verdict, Fault> {
+        let (booking, owed) = futures::try_join!(self.booking(id), booking_texts::owed(self.store, id))?;
+        if booking.customer.is_erased() {
+            return Ok(ERASED);
+        }
+        let is_open =
+            |owed: &OwedText| owed.revision == revision && owed.until > self.now && !owed.is_marked_told(&booking);
+        if !owed.as_ref().is_some_and(is_open) {
+            return Ok(Verdict::Drop("The customer had been told, or the booking had changed."));
+        }
+        Ok(send(LoadedNews::Untold { booking: Box::new(booking), why: why.into() }, None))
     }
 
     async fn reminder(&self, id: &BookingId, starts_at: Instant, hours_before: u32) -> Result<Verdict, Fault> {
@@ -144,24 +153,20 @@ impl Loader<'_> {
         // The customer is not reminded of an appointment that may not take place.
         if booking.request.as_ref().is_some_and(|request| request.asks == Asks::Cancel)
             || booking.status == Status::PendingConfirmation
-            || conflicts::include(&mut UnitOfWork::new(store, now), business, &booking).await?
         {
             return Ok(Verdict::Wait(starts_at));
+        }
+        if conflicts::include(&mut UnitOfWork::new(store, now), business, &booking).await? {
+            return Ok(Verdict::Wait(starts_at.min(now + CONFLICT_RECHECKED)));
         }
         if let Some(quiet) = business.rules.quiet_hours.around(now, &business.zone) {
             return Ok(Verdict::Wait(quiet.end.min(starts_at)));
         }
-        let draft = TextDraft::of_reminder(&booking, hours_before, business);
+        let draft = TextDraft::of(&booking, &Standing::of(&booking, business), TextKind::Reminder, business);
         Ok(send(LoadedNews::Reminder { booking: Box::new(booking), hours_before }, draft))
     }
 
-    async fn opening(
-        &self,
-        notice: &Notice,
-        id: &WaitlistId,
-        date: NaiveDate,
-        opened: &[String],
-    ) -> Result<Verdict, Fault> {
+    async fn opening(&self, id: &WaitlistId, date: NaiveDate, opened: &[String]) -> Result<Verdict, Fault> {
         let Self { store, business, now } = *self;
         let Some(entry) = slotkeeper_store::waitlist::entry(store, date, id).await? else {
             return Ok(Verdict::Drop("The customer is no longer on the waitlist."));
@@ -174,7 +179,7 @@ impl Loader<'_> {
         if let Some(quiet) = business.rules.quiet_hours.around(now, &business.zone) {
             return Ok(Verdict::Wait(quiet.end));
         }
-        let draft = TextDraft::of_opening(&notice.id, &entry, &times, business);
+        let draft = TextDraft::of_opening(&entry, &times, business);
         Ok(send(LoadedNews::Opened { entry: Box::new(entry), times }, draft))
     }
 

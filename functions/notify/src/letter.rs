@@ -70,6 +70,7 @@ impl Letter {
                 ..Self::default()
             }),
             LoadedNews::Reminder { .. } | LoadedNews::Opened { .. } => None,
+            LoadedNews::Untold { .. } | LoadedNews::TextsFailing { .. } => None,
         }
     }
 

@@ -15,11 +15,13 @@ use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 pub enum LoadedNews {
     Change(Box<BookingChange>),
     Reminder { booking: Box<Booking>, hours_before: u32 },
+    Untold { booking: Box<Booking>, why: String },
     Opened { entry: Box<WaitlistEntry>, times: Vec<String> },
     Message(Box<LeftMessage>),
     AllowanceReached { key_id: String, date: NaiveDate },
     CalendarFailing(FailingCalendar),
     TextsCapped { date: NaiveDate },
+    TextsFailing { why: String },
     Test,
 }
 
@@ -60,10 +62,11 @@ impl LoadedNews {
     pub fn is_unverified(&self) -> bool {
         match self {
             Self::Change(change) => !change.booking.is_verified(),
-            Self::Reminder { booking, .. } => !booking.is_verified(),
+            Self::Reminder { booking, .. } | Self::Untold { booking, .. } => !booking.is_verified(),
             Self::Opened { entry, .. } => entry.verification != Verification::Verified,
             Self::Message(message) => !message.is_verified,
-            Self::AllowanceReached { .. } | Self::CalendarFailing(_) | Self::TextsCapped { .. } | Self::Test => false,
+            Self::AllowanceReached { .. } | Self::CalendarFailing(_) | Self::Test => false,
+            Self::TextsCapped { .. } | Self::TextsFailing { .. } => false,
         }
     }
 }

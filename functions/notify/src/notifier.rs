@@ -3,17 +3,23 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use chrono::TimeDelta;
 use slotkeeper_engine::{Engine, World};
 use slotkeeper_outbound::{Outbound, Transport};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::audit::Chain;
 use slotkeeper_rules::base::id::{BusinessId, EndpointId};
 use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::events::due::Clocks;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_store::{Fault, log};
 
 use crate::access::ACCESS;
 use crate::mail::Mail;
+
+/// How far back the printer goes for changes that were made while nothing was running.
+const MAX_TIME_CAUGHT_UP: TimeDelta = TimeDelta::days(30);
+const MAX_ENTRIES_CAUGHT_UP: u64 = 10_000;
 
 #[derive(Clone)]
 pub struct Notifier {
@@ -32,21 +38,21 @@ pub struct Notifier {
 /// Prints the texts of a business that has not connected Twilio, so that someone trying Slotkeeper can see them.
 pub struct Printer {
     pub print: fn(&str),
-    started: Instant,
-    /// The length of each business's `changes` chain when printing started.
+    /// Changes from before this time are not printed.
+    from: Instant,
+    /// For each business, the entry of its `changes` chain after which it is read.
     since: BTreeMap<BusinessId, u64>,
 }
 
 impl Printer {
-    /// An endpoint that is not stored, and stands in for Twilio.
+    /// An endpoint that is not stored, and stands in for Twilio. Its progress is stored, so nothing is printed twice.
     pub fn endpoint(&self, business: &BusinessId) -> Endpoint {
-        Endpoint {
-            id: EndpointId::from_bits(0),
-            target: Target::Printed,
-            since: self.since.get(business).copied().unwrap_or(0),
-            created_at: self.started,
-            removed: false,
-        }
+        Endpoint::new(
+            EndpointId::from_bits(0),
+            Target::Printed,
+            self.since.get(business).copied().unwrap_or(0),
+            self.from,
+        )
     }
 }
 
@@ -66,13 +72,19 @@ impl Notifier {
         Self { outbound: self.outbound.over(transport), ..self }
     }
 
-    /// Prints the texts for changes made from now on, for any business that has not connected Twilio. `existing` are the
-    /// businesses that may have earlier changes.
+    pub fn clocks(&self) -> Clocks {
+        Clocks { diary: self.engine.world.now(), real: self.outside.now() }
+    }
+
+    /// Prints the texts of any business that has not connected Twilio, starting with those that it has not printed yet.
+    /// `existing` are the businesses that may have earlier changes.
     pub async fn printing(self, print: fn(&str), existing: Vec<BusinessId>) -> Result<Self, Fault> {
         let mut since = BTreeMap::new();
         for business in existing {
-            since.insert(business.clone(), log::head(self.engine.store.of(&business), &Chain::changes()).await?.seq);
+            let head = log::head(self.engine.store.of(&business), &Chain::changes()).await?;
+            since.insert(business.clone(), head.seq.saturating_sub(MAX_ENTRIES_CAUGHT_UP));
         }
-        Ok(Self { printer: Some(Printer { print, started: self.engine.world.now(), since }.into()), ..self })
+        let from = self.engine.world.now() - MAX_TIME_CAUGHT_UP;
+        Ok(Self { printer: Some(Printer { print, from, since }.into()), ..self })
     }
 }

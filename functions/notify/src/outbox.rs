@@ -3,7 +3,7 @@
 use slotkeeper_rules::audit::{Chain, Change, ChangeKind, Head};
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::events::endpoint::{Endpoint, Target};
+use slotkeeper_rules::events::endpoint::Endpoint;
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_store::{BusinessStore, Fate, Fault, Logged, MAX_RESENT, Outbox, delivery, log, outbox};
 
@@ -13,19 +13,23 @@ use crate::waitlist;
 
 const ENTRIES_AT_A_TIME: usize = 100;
 
-/// Queues a notice for everything that is new, and says when the next reminder is due.
+/// How far the outbox has been filled.
+pub struct Filled {
+    /// The last entry of the `changes` chain that was read.
+    pub head: u64,
+    pub next_reminder: Option<Instant>,
+}
+
+/// Queues a notice for everything that is new. Gives `None` if no endpoint could want any.
 pub async fn fill(
     notifier: &Notifier,
     store: BusinessStore<'_>,
     business: &Business,
     endpoints: &[Endpoint],
-) -> Result<Option<Instant>, Fault> {
+) -> Result<Option<Filled>, Fault> {
     let live = || endpoints.iter().filter(|endpoint| !endpoint.removed);
-    let Some(oldest) = live().min_by_key(|endpoint| endpoint.since) else { return Ok(None) };
-    let capped_on = match live().find(|endpoint| matches!(endpoint.target, Target::Texts(_))) {
-        Some(texts) => delivery::progress(store, &texts.id).await?.delivery.value.capped_on,
-        None => None,
-    };
+    let replaced = endpoints.iter().filter(|endpoint| endpoint.awaits_replacement(notifier.engine.world.now()));
+    let Some(oldest) = live().chain(replaced).min_by_key(|endpoint| endpoint.since) else { return Ok(None) };
     loop {
         let mut outbox = outbox::progress(store).await?;
         let now = notifier.engine.world.now();
@@ -38,7 +42,7 @@ pub async fn fill(
         for (n, Logged { entry, hash, .. }) in entries.iter().enumerate() {
             notices.extend(Notice::of_entry(entry, hash));
             let about = |change: &Change| live().find(|it| change.record.ends_with(it.id.as_str()));
-            match entry.change.as_ref().and_then(|change| Some((change.event, about(change)?.id.clone()))) {
+            match entry.change.as_ref().and_then(|change| Some((change.event, about(change)?.queue().clone()))) {
                 Some((ChangeKind::EndpointTested, id)) => {
                     notices.push(Notice {
                         only: Some(id),
@@ -69,18 +73,9 @@ pub async fn fill(
                 state.read_at = entry.summary.at;
             }
             None if !resent.is_empty() => {}
-            None if let Some(date) = capped_on.filter(|_| capped_on > state.cap_told_on) => {
-                state.cap_told_on = capped_on;
-                notices.push(Notice::new(
-                    &[business.id.as_str(), &format!("Some({date})")],
-                    now,
-                    state.read.seq,
-                    News::TextsCapped,
-                ));
-            }
             // Reminders come after the changes so far, which may have moved or cancelled their bookings.
             None => match reminders::find(store, business, state, now).await? {
-                Reminders::Next(next) => return Ok(next),
+                Reminders::Next(next_reminder) => return Ok(Some(Filled { head: state.read.seq, next_reminder })),
                 Reminders::Due(due) => notices = due,
             },
         }

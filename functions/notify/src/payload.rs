@@ -50,6 +50,9 @@ fn data(news: &LoadedNews, business: &Business) -> Value {
         LoadedNews::Reminder { booking, hours_before } => {
             json!({"booking": as_it_is(booking, zone), "customer": customer_of(booking), "hours_before": hours_before})
         }
+        LoadedNews::Untold { booking, why } => {
+            json!({"booking": as_it_is(booking, zone), "customer": customer_of(booking), "why": why})
+        }
         LoadedNews::Opened { entry, times } => {
             let customer = json!({"name": entry.name, "phone": entry.phone, "verified": verified});
             json!({"wish": view::WaitlistEntry::of(entry), "times": times, "customer": customer})
@@ -72,6 +75,7 @@ fn data(news: &LoadedNews, business: &Business) -> Value {
             json!({"calendar_id": id, "staff_id": staff_id, "staff": staff, "read_at": read_at, "error": error})
         }
         LoadedNews::TextsCapped { date } => json!({"date": date, "per_day": business.rules.texts_per_day}),
+        LoadedNews::TextsFailing { why } => json!({"why": why}),
         LoadedNews::Test => json!({}),
     }
 }

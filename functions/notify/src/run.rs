@@ -8,18 +8,24 @@ use std::time::Duration;
 
 use chrono::TimeDelta;
 use futures::future::join_all;
+use slotkeeper_rules::audit::Chain;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::events::due::Due;
 use slotkeeper_rules::events::endpoint::Endpoint;
-use slotkeeper_store::{Fault, Timer, timers};
+use slotkeeper_store::{Fault, Timer, log, timers};
+use tokio::task::JoinSet;
 
 use crate::notifier::Notifier;
-use crate::{delivery, outbox};
+use crate::sender::Run;
+use crate::{delivery, outbox, texts};
 
 /// From this attempt on, even a transient fault raises the alarm.
 const ALARMING_ATTEMPT: u32 = 3;
 /// How often a run is tried straight away after a transient fault, such as a collision with another run.
 const QUICK_TRIES: u64 = 3;
+/// Timers fall on whole minutes, so an invocation waits by itself, once, for what is due this soon.
+const SHORT_WAIT: TimeDelta = TimeDelta::seconds(3);
 
 /// The first multiple of `minutes` after `instant`.
 fn next_multiple(instant: Instant, minutes: i64) -> Instant {
@@ -28,22 +34,65 @@ fn next_multiple(instant: Instant, minutes: i64) -> Instant {
 
 impl Notifier {
     /// Does all that is due for `business`. Says when more will be due, even if the diary does not change.
-    pub async fn run(&self, business: &BusinessId) -> Result<Option<Instant>, Fault> {
+    pub async fn run(&self, business: &BusinessId) -> Result<Due, Fault> {
         let store = self.engine.store.of(business);
-        let mut endpoints: Vec<_> = store.all::<Endpoint>().await?.into_iter().map(|stored| stored.value).collect();
+        let now = self.engine.world.now();
+        let mut endpoints = store.all_values::<Endpoint>().await?;
+        let sends_texts = |it: &Endpoint| it.target.is_for_customers() && !it.removed;
+        // A text that was printed counts as told, so nothing is printed that a new sender would take over.
         if let Some(printer) = &self.printer
-            && !endpoints.iter().any(|it| it.target.is_for_customers() && !it.removed)
+            && !endpoints.iter().any(|it| sends_texts(it) || it.awaits_replacement(now))
         {
             endpoints.push(printer.endpoint(business));
         }
         if endpoints.is_empty() {
-            return Ok(None);
+            return Ok(Due::NEVER);
         }
         let business = store.config().await?.ok_or_else(|| Fault::permanent("the business is gone"))?.business()?;
-        let next_reminder = outbox::fill(self, store, &business, &endpoints).await;
-        let retries = join_all(endpoints.iter().map(|it| delivery::deliver(self, store, &business, it))).await;
-        let times = retries.into_iter().chain([next_reminder]).collect::<Result<Vec<_>, _>>()?;
-        Ok(times.into_iter().flatten().min())
+        let filled = outbox::fill(self, store, &business, &endpoints).await?;
+        let run = Run { notifier: self, store, business: &business, head: filled.as_ref().map_or(0, |it| it.head) };
+
+        let (for_customers, others): (Vec<_>, Vec<_>) = endpoints.iter().partition(|it| it.target.is_for_customers());
+        let texts = async {
+            match for_customers.iter().max_by_key(|it| (!it.removed, it.removed_at)) {
+                Some(endpoint) => texts::send_all(run, endpoint).await,
+                None => Ok(Due::NEVER),
+            }
+        };
+        let (texts, others) = futures::join!(texts, join_all(others.into_iter().map(|it| delivery::deliver(run, it))));
+        let mut next = filled.and_then(|it| it.next_reminder).map_or(Due::NEVER, Due::at);
+        for due in others.into_iter().chain([texts]) {
+            next = next.or(due.or_else(|interrupted| interrupted.due(self))?);
+        }
+        Ok(next)
+    }
+
+    /// Runs `business` whenever its diary has changed or something is due, for ever. This is what the stream and the schedule do
+    /// on AWS. Runs may overlap, so that a slow receiver holds up no one else.
+    pub async fn watch(self, business: BusinessId) {
+        let mut seconds = tokio::time::interval(Duration::from_secs(1));
+        seconds.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut runs = JoinSet::new();
+        let mut seen = None;
+        let mut next = Due::NEVER;
+        loop {
+            seconds.tick().await;
+            while let Some(ended) = runs.try_join_next() {
+                next = next.or(ended.unwrap_or(Due::NOW));
+            }
+            let head = log::head(self.engine.store.of(&business), &Chain::changes()).await.ok();
+            if head == seen && !next.has_come(self.clocks()) {
+                continue;
+            }
+            seen = head;
+            next = Due::NEVER;
+            let notifier = self.clone();
+            let business = business.clone();
+            runs.spawn(async move {
+                let ran = notifier.run(&business).await;
+                ran.inspect_err(|fault| tracing::warn!(%fault, "news was not sent")).unwrap_or(Due::NOW)
+            });
+        }
     }
 
     /// Sets a timer for each business whose diary has just changed, and gives those timers to run. `by` is this invocation's id.
@@ -98,7 +147,12 @@ impl Notifier {
 
     async fn run_and_reschedule(&self, timer: &Timer, by: &str) -> Result<(), Fault> {
         let store = &self.engine.store;
-        if let Some(more) = self.run(&timer.business).await? {
+        let mut next = self.run(&timer.business).await?.instant();
+        if let Some(wait) = next.map(|at| at - self.outside.now()).filter(|wait| *wait <= SHORT_WAIT) {
+            tokio::time::sleep(wait.to_std().unwrap_or_default()).await;
+            next = self.run(&timer.business).await?.instant();
+        }
+        if let Some(more) = next {
             let at = next_multiple(more.max(self.engine.world.now()), 1);
             timers::set(store, &Timer::new(timer.business.clone(), at, 0, by)).await?;
         }

@@ -1,88 +1,185 @@
 //! Twilio's API for messages, and what its answers mean.
 
+use chrono::{DateTime, TimeDelta};
+use serde::Deserialize;
 use serde_json::Value;
+use slotkeeper_language::whatsapp;
 use slotkeeper_outbound::{NoAnswer, Outbound};
 use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::delivery::{Trouble, Unsent};
+use slotkeeper_rules::events::health::Blame;
 use slotkeeper_rules::events::twilio::{Twilio, WHATSAPP, is_sid};
 use url::form_urlencoded;
 
 use crate::draft::TextDraft;
 
-const OPTED_OUT: u64 = 21610;
-/// Twilio has no idempotency key, so a second attempt could be a second text.
-pub const UNSURE: &str = "No answer came, so it may or may not have gone";
+pub const OPTED_OUT: &str = "The customer has opted out at Twilio.";
+/// How far Twilio's clock may be behind ours.
+const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(5);
 
-pub enum NotSent {
-    OptedOut,
-    /// No answer came, so the text may have been sent.
-    Unsure(String),
-    /// The text certainly was not sent.
-    Surely(Unsent),
+/// Why Twilio did not take a request, or did not deliver a message.
+pub struct Failure {
+    /// Its trouble is `Unwanted` if the number has opted out.
+    pub unsent: Unsent,
+    pub blame: Blame,
+    /// No answer came from Twilio itself, so it may have the message all the same.
+    pub may_have_gone: bool,
 }
 
-fn account(twilio: &Twilio) -> String {
-    format!("{}/2010-04-01/Accounts/{}", twilio.api_url.as_str().trim_end_matches('/'), twilio.account_sid)
+impl Failure {
+    /// Twilio's own message may quote the number, so only its code is kept, with our words for it.
+    fn of_code(trouble: Trouble, otherwise: &str, code: Option<u64>) -> Self {
+        let (blame, why) = match code.unwrap_or_default() {
+            21610 => {
+                return Self { unsent: Trouble::Unwanted.with(OPTED_OUT), blame: Blame::Number, may_have_gone: false };
+            }
+            21211 | 21614 | 30005 | 30006 => (Blame::Number, "The number is not in use, or cannot take texts"),
+            30003 => (Blame::Number, "The phone could not be reached"),
+            30004 => (Blame::Number, "The number blocks these texts"),
+            63003 | 63024 => (Blame::Number, "The number is not on WhatsApp"),
+            21408 => (Blame::Unknown, "The Twilio account may not text that country"),
+            30007 => (Blame::Unknown, "The carrier filtered the text out"),
+            20003 => (Blame::Account, "Twilio refused the account's token or key"),
+            21212 | 21606 | 21659 => (Blame::Account, "The account cannot text from that sender"),
+            30002 => (Blame::Account, "The Twilio account is suspended"),
+            30032 | 30034 => (Blame::Account, "The sender is not registered to text US numbers"),
+            _ => (Blame::Unknown, otherwise),
+        };
+        let see = code.map(|code| format!("; see twilio.com/docs/api/errors/{code}")).unwrap_or_default();
+        Self { unsent: trouble.with(format!("{why}{see}")), blame, may_have_gone: false }
+    }
 }
 
-/// Twilio's own message may quote the number, so only its code is kept.
-async fn call(outbound: &Outbound, twilio: &Twilio, url: &str, form: Option<String>) -> Result<(), NotSent> {
-    let (status, body) = match outbound.call_api(url, twilio.credentials(), form).await {
+/// A message as Twilio describes it.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Message {
+    pub sid: Option<String>,
+    pub to: Option<String>,
+    body: Option<String>,
+    status: Option<String>,
+    error_code: Option<u64>,
+    date_created: Option<String>,
+}
+
+impl Message {
+    pub fn body(&self) -> &str {
+        self.body.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_since(&self, real: Instant) -> bool {
+        let created = self.date_created.as_deref().and_then(|date| DateTime::parse_from_rfc2822(date).ok());
+        created.is_some_and(|created| created >= real - CLOCK_SKEW)
+    }
+
+    /// Whether the phone got it. `None` while Twilio does not know.
+    pub fn outcome(&self) -> Option<Result<(), Failure>> {
+        match self.status.as_deref()? {
+            "delivered" | "read" => Some(Ok(())),
+            "undelivered" | "failed" | "canceled" => {
+                Some(Err(Failure::of_code(Trouble::Final, "The text was not delivered", self.error_code)))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Gives the answer's status with its failure, unless Twilio did not answer.
+async fn call(
+    outbound: &Outbound,
+    twilio: &Twilio,
+    path: &str,
+    form: Option<String>,
+) -> Result<Value, (Option<u16>, Failure)> {
+    let url =
+        format!("{}/2010-04-01/Accounts/{}/{path}", twilio.api_url.as_str().trim_end_matches('/'), twilio.account_sid);
+    let (status, body) = match outbound.call_api(&url, twilio.credentials(), form).await {
         Ok(answer) => answer,
-        Err(NoAnswer { why, may_have_arrived: true }) => return Err(NotSent::Unsure(why)),
-        Err(NoAnswer { why, .. }) => return Err(NotSent::Surely(Trouble::Outage.with(why))),
+        Err(NoAnswer { why, may_have_arrived }) => {
+            let unsent = Trouble::Outage.with(format!("Twilio did not answer: {why}"));
+            return Err((None, Failure { unsent, blame: Blame::Unknown, may_have_gone: may_have_arrived }));
+        }
     };
-    let code = serde_json::from_slice::<Value>(&body).ok().and_then(|body| body["code"].as_u64());
-    let error =
-        code.map_or(format!("HTTP {status}"), |code| format!("HTTP {status}; see twilio.com/docs/api/errors/{code}"));
-    Err(match status.as_u16() {
-        200..300 => return Ok(()),
-        _ if code == Some(OPTED_OUT) => NotSent::OptedOut,
-        // These come from a proxy, which may have passed the request on to Twilio.
-        502 | 504 => NotSent::Unsure(error),
-        400 => NotSent::Surely(Trouble::Final.with(error)),
-        500 => NotSent::Surely(Trouble::Refused.with(error)),
-        _ => NotSent::Surely(Trouble::Outage.with(error)),
-    })
+    let body: Value = serde_json::from_slice(&body).unwrap_or_default();
+    let trouble = match status.as_u16() {
+        200..300 => return Ok(body),
+        400 => Trouble::Final,
+        500 => Trouble::Refused,
+        _ => Trouble::Outage,
+    };
+    let failure = Failure::of_code(trouble, &format!("Twilio answered HTTP {status}"), body["code"].as_u64());
+    // These come from a proxy, which may have passed the request on to Twilio.
+    Err((Some(status.as_u16()), Failure { may_have_gone: matches!(status.as_u16(), 502 | 504), ..failure }))
 }
 
-/// Whether Twilio takes the account and its token.
-pub async fn test(outbound: &Outbound, twilio: &Twilio) -> Result<(), Unsent> {
-    call(outbound, twilio, &format!("{}.json", account(twilio)), None).await.map_err(|failure| match failure {
-        NotSent::Surely(Unsent { error, .. }) | NotSent::Unsure(error) => Trouble::Final.with(error),
-        NotSent::OptedOut => Trouble::Final.with(OPTED_OUT.to_string()),
-    })
+/// Asks Twilio about messages. It gives null if Twilio will not say, as to a key that may only send, and fails if Twilio is down.
+async fn ask(outbound: &Outbound, twilio: &Twilio, path: &str) -> Result<Value, Failure> {
+    match call(outbound, twilio, path, None).await {
+        Err((Some(400..=404), _)) => Ok(Value::Null),
+        Err((_, failure)) => Err(Failure { unsent: Trouble::Outage.with(failure.unsent.error), ..failure }),
+        Ok(answer) => Ok(answer),
+    }
 }
 
+/// Whether Twilio takes the account's credentials. An API key may read messages, and not the account itself.
+pub async fn test(outbound: &Outbound, twilio: &Twilio) -> Result<(), Failure> {
+    call(outbound, twilio, "Messages.json?PageSize=1", None).await.map(drop).map_err(|(_, failure)| failure)
+}
+
+pub async fn message(outbound: &Outbound, twilio: &Twilio, sid: &str) -> Result<Message, Failure> {
+    Ok(Message::deserialize(ask(outbound, twilio, &format!("Messages/{sid}.json")).await?).unwrap_or_default())
+}
+
+/// The latest messages to the address `to`.
+pub async fn sent_to(outbound: &Outbound, twilio: &Twilio, to: String) -> Result<Vec<Message>, Failure> {
+    let query = form_urlencoded::Serializer::new(String::new()).append_pair("To", &to).finish();
+    let listed = ask(outbound, twilio, &format!("Messages.json?{query}&PageSize=50")).await?;
+    Ok(Vec::deserialize(&listed["messages"]).unwrap_or_default())
+}
+
+/// A customer's number as Twilio writes it for this sender.
+pub fn address(twilio: &Twilio, phone: &Phone) -> String {
+    format!("{}{phone}", if twilio.from.starts_with(WHATSAPP) { WHATSAPP } else { "" })
+}
+
+/// Gives Twilio's id for the message.
 pub async fn send(
     outbound: &Outbound,
     twilio: &Twilio,
     business: &Business,
     draft: &TextDraft,
     link: Option<&str>,
-) -> Result<(), NotSent> {
+) -> Result<Option<String>, Failure> {
     let TextDraft { to, text, .. } = draft;
-    let Some(template) = twilio.templates.get(&text.kind) else {
+    let Some((template, values)) = whatsapp::message(twilio, text, business, link) else {
         return send_sms(outbound, twilio, to, text.sms(business, link)).await;
     };
-    let variables: Value = (1..).map(|n| format!("{n}")).zip(text.variables(business, link)).collect();
+    let variables: Value = (1..).map(|n| format!("{n}")).zip(values).collect();
     let fields = [
         ("From", twilio.from.clone()),
-        ("To", format!("{WHATSAPP}{to}")),
-        ("ContentSid", template.clone()),
+        ("To", address(twilio, to)),
+        ("ContentSid", template),
         ("ContentVariables", variables.to_string()),
     ];
     post(outbound, twilio, &fields).await
 }
 
 /// Sends an SMS. A WhatsApp sender also does this, from its own number, because WhatsApp would accept only a template.
-pub async fn send_sms(outbound: &Outbound, twilio: &Twilio, to: &Phone, body: String) -> Result<(), NotSent> {
+pub async fn send_sms(
+    outbound: &Outbound,
+    twilio: &Twilio,
+    to: &Phone,
+    body: String,
+) -> Result<Option<String>, Failure> {
     let sender = if is_sid(&twilio.from, "MG") { "MessagingServiceSid" } else { "From" };
     post(outbound, twilio, &[(sender, twilio.from.replace(WHATSAPP, "")), ("To", to.to_string()), ("Body", body)]).await
 }
 
-async fn post(outbound: &Outbound, twilio: &Twilio, fields: &[(&str, String)]) -> Result<(), NotSent> {
+async fn post(outbound: &Outbound, twilio: &Twilio, fields: &[(&str, String)]) -> Result<Option<String>, Failure> {
     let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
-    call(outbound, twilio, &format!("{}/Messages.json", account(twilio)), Some(form)).await
+    let taken = call(outbound, twilio, "Messages.json", Some(form)).await.map_err(|(_, failure)| failure)?;
+    // The id becomes part of a path.
+    Ok(taken["sid"].as_str().filter(|sid| is_sid(sid, "SM") || is_sid(sid, "MM")).map(String::from))
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::limits::CustomerLimits;
@@ -11,16 +10,7 @@ use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_nee
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 use slotkeeper_store::{BusinessStore, Fault, Logged, Needs, UnitOfWork, bookings, waitlist};
 
-/// The changes that may open or take a time on any day.
-const ANY_DAY: [ChangeKind; 7] = [
-    ChangeKind::Blocked,
-    ChangeKind::Unblocked,
-    ChangeKind::FileApplied,
-    ChangeKind::SessionArranged,
-    ChangeKind::CalendarAdded,
-    ChangeKind::CalendarChanged,
-    ChangeKind::CalendarRemoved,
-];
+use crate::changed::TO_EVERY_DAY;
 
 /// The times that a waitlist entry can now be offered, where they differ from those that its customer was last told of.
 pub struct Update {
@@ -46,7 +36,7 @@ pub async fn updates(
                 let starts = facts.was.iter().map(|was| was.starts_at).chain([facts.starts_at]);
                 touched.extend(starts.flat_map(|start| Dates::single(business.zone.date(start)).widened(1, 1).iter()));
             }
-            None if ANY_DAY.contains(&change.event) => touched.extend(horizon.iter()),
+            None if TO_EVERY_DAY.contains(&change.event) => touched.extend(horizon.iter()),
             None => {}
         }
     }

@@ -82,6 +82,7 @@ actions! {
     Approve: answer::Approve [desk],
     Reject: answer::Reject [desk],
     Dismiss: answer::Dismiss [desk],
+    MarkTold: answer::MarkTold [desk],
     CancelUnverified: flood::CancelUnverified [desk],
     Day: day::ShowDay [desk],
     Bookings: list::ListBookings [desk],

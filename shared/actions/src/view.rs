@@ -14,6 +14,8 @@ use slotkeeper_rules::base::id::{BookingId, CalendarId, CustomerId, SeriesId, St
 use slotkeeper_rules::base::status::{Payment, Status};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
+use slotkeeper_rules::business::texts::TextKind;
+use slotkeeper_rules::events::sent::{LastText, TextOutcome};
 use slotkeeper_rules::lifecycle::Transition;
 use slotkeeper_store::{CalendarStatus, InConflict};
 
@@ -134,6 +136,29 @@ pub struct OneBooking {
 impl OneBooking {
     pub fn of(transition: &Transition, context: &CallContext) -> Self {
         Self { booking: StaffBooking::of(transition.booking(), context), warnings: Warning::all(transition) }
+    }
+}
+
+/// The last text that a booking's customer was sent.
+#[derive(Serialize, JsonSchema)]
+pub struct LastTextView {
+    #[schemars(with = "String")]
+    kind: TextKind,
+    at: String,
+    /// Without its link.
+    words: Personal,
+    outcome: TextOutcome,
+    /// Why it was not delivered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+impl LastTextView {
+    pub fn of(last: LastText, booking: &Booking, context: &CallContext) -> Self {
+        let message = booking.customer.messages_between(last.messages_after, last.told_through);
+        let words = [last.words].into_iter().chain(message).collect::<Vec<_>>().join(" ");
+        let at = stamp(last.at, &context.business.zone);
+        Self { kind: last.kind, at, words: Personal::once(words), outcome: last.outcome, error: last.error }
     }
 }
 

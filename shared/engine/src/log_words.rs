@@ -109,6 +109,7 @@ pub fn what(business: &Business, change: &Change) -> String {
         (Some(_), ChangeKind::Linked) => "Filed it under the customer's record and present number.",
         (None, ChangeKind::Linked) => "Filed a message under the customer's present name and number.",
         (_, ChangeKind::CustomersMerged) => "Merged a customer's record into another.",
+        (_, ChangeKind::MarkedTold) => "Told the customer, whom no text had reached.",
         (_, ChangeKind::Attending) => "Said \"I'll be there\".",
         (_, ChangeKind::FileApplied) => "Changed the settings.",
         (_, ChangeKind::HoursKept) => "Kept the earlier working hours, for reports.",

@@ -83,7 +83,10 @@ pub const CHANGE_CALENDAR: Access = Access::NONE
 pub const READ_PENDING: Access = READ_DAYS
     .lists(&[AwaitingStaff, Conflicts, UnmetPrerequisites, Inbox, Alerts, Holidays, CalendarStatus])
     .lists(&[CustomersToReview])
-    .gets(&[Bookings, Histories, CalendarStatus, OutboxProgress]);
+    .gets(&[Bookings, Histories, CalendarStatus])
+    .and(READ_UNTOLD);
+/// Finding the changes that have not reached their customers.
+pub const READ_UNTOLD: Access = Access::NONE.lists(&[OwedTexts]).gets(&[TextsStatus, Bookings]);
 pub const READ_REPORT: Access = Access::NONE.lists(&[Agenda, Blocks, PastHours]);
 /// Listing log entries by time or by subject, with the names of the keys that made them.
 pub const READ_LOG: Access = Access::NONE.with(Verb::List, Partition::LogIndexes).lists(&[Keys]);

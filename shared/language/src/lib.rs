@@ -9,7 +9,7 @@ pub mod whatsapp;
 pub use dates::{DateFormatter, how_often};
 pub use phrases::Phrase;
 pub use sms::segments;
-pub use texts::Text;
+pub use texts::{HowToStop, Text};
 
 use slotkeeper_rules::business::texts::Language;
 

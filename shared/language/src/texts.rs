@@ -3,8 +3,9 @@
 use chrono::{NaiveDate, NaiveTime};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::texts::{Language, TextKind, fill};
+use slotkeeper_rules::events::sentence::Sentence;
 
-use crate::dates::DateFormatter;
+use crate::dates::{DateFormatter, how_often};
 use crate::{pick, sms};
 
 /// The built-in wording, in English, Portuguese and Spanish.
@@ -64,19 +65,61 @@ fn usual(kind: TextKind) -> [&'static str; 3] {
             ["That is for one person only.", "Vale só para uma pessoa.", "Es solo para una persona."]
         }
         TextKind::Series => [
-            "It is the first of a standing appointment.",
-            "É o primeiro de um horário fixo.",
-            "Es la primera de una cita periódica.",
+            "It repeats {every} until {until}. Cancelling one leaves the rest.",
+            "Repete {every} até {until}. Cancelar um mantém os outros.",
+            "Se repite {every} hasta el {until}. Cancelar una no afecta a las demás.",
         ],
+        TextKind::OneOfSeries => ["That is for this date only.", "Vale só para esta data.", "Es solo para esta fecha."],
         TextKind::RestOfSeries => ["So are the later ones.", "Os seguintes também.", "Las siguientes también."],
+        TextKind::SomeOfSeries => [
+            "So are {count} more, up to {until}. Your other dates stand.",
+            "Mais {count} também, até {until}. As outras datas continuam.",
+            "También {count} más, hasta el {until}. Las demás fechas siguen.",
+        ],
+    }
+}
+
+/// The sentence about a series whose later dates are not known, as in a webhook's event for its first.
+const FIRST_OF_A_SERIES: [&str; 3] = [
+    "It is the first of a standing appointment.",
+    "É o primeiro de um horário fixo.",
+    "Es la primera de una cita periódica.",
+];
+
+/// What a number's first text says about stopping them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HowToStop {
+    Reply,
+    /// For a sender that cannot be replied to. The customer's page has a button.
+    Link,
+    /// For such a sender, in a text that has no link.
+    Ask,
+}
+
+impl HowToStop {
+    fn said(self, language: Language) -> &'static str {
+        let each = match self {
+            Self::Reply => {
+                ["Reply STOP to stop texts.", "Responda STOP para sair.", "Responde STOP para no recibir más."]
+            }
+            Self::Link => [
+                "To stop texts, open the link.",
+                "Para não receber mais, abra o link.",
+                "Para no recibir más, abre el enlace.",
+            ],
+            Self::Ask => {
+                ["To stop texts, tell us.", "Para não receber mais, avise-nos.", "Para no recibir más, avísanos."]
+            }
+        };
+        pick(language, each)
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Text {
     pub kind: TextKind,
-    /// A sentence to add, about a party or a series.
-    pub also: Option<TextKind>,
+    pub language: Language,
+    pub also: Option<Sentence>,
     pub service: String,
     pub staff: String,
     pub date: NaiveDate,
@@ -84,6 +127,7 @@ pub struct Text {
     pub times: Vec<NaiveTime>,
     /// A message that staff wrote for the customer.
     pub message: Option<String>,
+    pub stop: Option<HowToStop>,
 }
 
 pub(crate) fn one_line(text: &str) -> String {
@@ -94,14 +138,20 @@ pub(crate) fn one_line(text: &str) -> String {
 }
 
 impl Text {
-    fn when(&self, business: &Business) -> [String; 2] {
-        let dates = DateFormatter::of(business);
+    pub(crate) fn when(&self, business: &Business) -> [String; 2] {
+        let dates = DateFormatter::in_language(business, self.language);
         [dates.date(self.date), self.times.iter().map(|time| dates.time(*time)).collect::<Vec<_>>().join(", ")]
     }
 
     fn filled(&self, kind: TextKind, business: &Business, link: &str) -> String {
         let [date, time] = self.when(business);
         let about = &business.about;
+        let (every, count, until) = match self.also {
+            Some(Sentence::Series(Some(it))) => (Some(how_often(it.weeks, self.language)), None, Some(it.until)),
+            Some(Sentence::SomeOfSeries { more, until }) => (None, Some(more.to_string()), Some(until)),
+            _ => (None, None, None),
+        };
+        let until = until.map(|date| DateFormatter::in_language(business, self.language).date_with_year(date));
         let value = |name: &str| {
             Some(match name {
                 "business" => business.name.as_str(),
@@ -112,19 +162,25 @@ impl Text {
                 "address" => about.address.as_deref().unwrap_or_default(),
                 "phone" => about.phone.as_deref().unwrap_or_default(),
                 "link" => link,
+                "every" => every.as_deref()?,
+                "count" => count.as_deref()?,
+                "until" => until.as_deref()?,
                 _ => return None,
             })
         };
-        let own = business.texts.get(&kind).and_then(|own| fill(own, value).ok());
-        let filled = own.or_else(|| fill(pick(business.language, usual(kind)), value).ok()).unwrap_or_default();
+        // The business's own wording is in its own language.
+        let own = business.texts.get(&kind).filter(|_| self.language == business.language).map(String::as_str);
+        let mut wordings = own.into_iter().chain([usual(kind), FIRST_OF_A_SERIES].map(|it| pick(self.language, it)));
+        let filled = wordings.find_map(|wording| fill(wording, value).ok()).unwrap_or_default();
         // A time such as "2:30 p. m." ends its sentence by itself.
         filled.replace("m..", "m.").trim().into()
     }
 
-    /// What follows the text's main sentence: the added sentence, and staff's message.
-    fn more(&self, business: &Business) -> String {
-        let also = self.also.map(|also| self.filled(also, business, ""));
-        one_line(&also.into_iter().chain(self.message.clone()).collect::<Vec<_>>().join(" "))
+    /// What follows the text's main sentence: the added sentence, staff's message, and how to stop.
+    pub(crate) fn more(&self, business: &Business) -> String {
+        let also = self.also.map(|also| self.filled(also.kind(), business, ""));
+        let stop = self.stop.map(|stop| stop.said(self.language).into());
+        one_line(&[also, self.message.clone(), stop].into_iter().flatten().collect::<Vec<_>>().join(" "))
     }
 
     /// The whole text. The link comes last, unless the business's own wording has a place for it.
@@ -135,19 +191,7 @@ impl Text {
         [first.as_str(), &more, link].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
     }
 
-    /// The text for SMS. In English, names lose their accents if those would make the text cost more than two segments.
     pub fn sms(&self, business: &Business, link: Option<&str>) -> String {
-        let words = self.words(business, link);
-        let is_dear = business.language == Language::En && sms::segments(&words) > 2;
-        sms::unaccented(&words).filter(|_| is_dear).unwrap_or(words)
-    }
-
-    /// The values of a WhatsApp template's variables, from `{{1}}` on. WhatsApp allows no empty value, so a dash stands
-    /// in.
-    pub fn variables(&self, business: &Business, link: Option<&str>) -> [String; 7] {
-        let [date, time] = self.when(business);
-        let values =
-            [&business.name, &self.service, &self.staff, &date, &time, link.unwrap_or_default(), &self.more(business)];
-        values.map(|value| if value.is_empty() { "-".into() } else { one_line(value) })
+        sms::cheapest(self.words(business, link), self.language)
     }
 }

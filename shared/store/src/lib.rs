@@ -43,6 +43,7 @@ pub use queues::delivery::{FailedNotice, Fate, Sending};
 pub use queues::meters::Meter;
 pub use queues::outbox::{MAX_RESENT, Outbox};
 pub use queues::quotas::QuotaCount;
+pub use queues::texts::{NumberSource, TextedNumber};
 pub use queues::timers::Timer;
 pub use queues::*;
 pub use records::accounts::Admitted;

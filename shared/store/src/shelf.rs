@@ -90,10 +90,16 @@ macro_rules! with_shelves {
         CallerCounts = "callers": Scratch, ByPhone(queues::quotas::erase);
         WaitlistByPhone = "waiters": Scratch, ByPhone(scratch::waitlist::erase);
         WaitlistByDate = "waitlist": Scratch, WithItsOriginal;
-        /// Each phone's count of texts today, and whether it has opted out.
+        /// Each phone's count of texts today, whether it knows how to stop them, and whether it has.
         Texted = "texted": Scratch, ByPhone(queues::texts::erase);
         /// The links to the customer's page that texts carry.
         Links = "links": Scratch, NothingPersonal;
+        /// The bookings that no longer stand as their customers were last told.
+        OwedTexts = "owed_texts": Scratch, NothingPersonal;
+        LastTexts = "last_texts": Scratch, NothingPersonal;
+        /// The texts whose outcome Twilio has yet to be asked for.
+        Lookups = "lookups": Scratch, NothingPersonal;
+        TextsStatus = "texts_status": Scratch, NothingPersonal;
         SignInUsage = "usage": Scratch, NothingPersonal;
         /// The free times that each waitlist entry has been offered.
         WaitlistOffers = "told": Scratch, NothingPersonal;

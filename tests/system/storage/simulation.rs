@@ -16,7 +16,8 @@ fn the_guarantees_hold_under_faults() {
     }
     let faults = ["transaction conflict", "throttling", "500", "every reply lost", "duplicated invoke", "caller died"];
     let reads = ["stale read", "long half-visible", "lagging index", "unprocessed keys", "short page"];
-    let news = ["sender died", "receiver down", "receiver's reply lost", "events heard", "texts heard"];
+    let news =
+        ["sender died", "receiver down", "receiver's reply lost", "text not delivered", "events heard", "texts heard"];
     let outcomes = [
         "confirmed",
         "rescheduled",
@@ -91,6 +92,7 @@ fn without_any_one_write_condition_the_checker_finds_a_violation() {
         ("customer_records", 0),
         ("customer_records check", 0),
         ("customer_names", 0),
+        ("texted check", 0),
     ];
     assert_eq!(seeds.map(|(guard, _)| guard)[..], GUARDS[..]);
     let check = |half: usize| {

@@ -1,7 +1,7 @@
-//! Taking one endpoint through the outbox. A notice that cannot go yet is held, and delays only later news of its own booking.
+//! Taking a webhook, or staff's address or phone, through the outbox. A notice that cannot go yet is held, and delays only later
+//! news of its own booking.
 
 mod attempt;
-mod sender;
 
 use std::collections::BTreeSet;
 
@@ -10,44 +10,44 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::delivery::{Held, Trouble, Unsent};
+use slotkeeper_rules::events::due::Due;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::{News, Notice};
-use slotkeeper_store::{BusinessStore, FailedNotice, Fate, Fault, delivery, outbox};
+use slotkeeper_rules::events::owed::LEAST_NOTICE;
+use slotkeeper_store::{FailedNotice, Fate, Fault, delivery, outbox};
 
-use self::sender::{Interrupted, LEASE, Sender};
+use crate::changed::Changed;
 use crate::content::{self, NoticeContent, Verdict};
-use crate::notifier::Notifier;
-use crate::{subscription, texting};
+use crate::news::LoadedNews;
+use crate::sender::{Interrupted, Run, Sender};
+use crate::subscription;
 
-/// A round stops after this long, which is well within the function's five minutes.
-const WORK_TIME: TimeDelta = TimeDelta::minutes(4);
+/// Sends the endpoint all that it can take now, and says when to come back.
+pub async fn deliver(run: Run<'_>, endpoint: &Endpoint) -> Result<Due, Interrupted> {
+    let sender = Sender::start(run, endpoint).await?;
+    let mut round = DeliveryRound { sender, changed: Changed::NOTHING, held_up: BTreeSet::new(), outages: vec![] };
+    round.run().await?;
+    Ok(round.sender.delivery().resume_at.map_or(round.sender.next, Due::at_real))
+}
 
-/// Sends the endpoint all that it can take now. If anything is left, says when to come back.
-pub async fn deliver(
-    notifier: &Notifier,
-    store: BusinessStore<'_>,
-    business: &Business,
-    endpoint: &Endpoint,
-) -> Result<Option<Instant>, Fault> {
-    let sending = delivery::progress(store, &endpoint.id).await?;
-    let started = notifier.outside.now();
-    if let Some(resume_at) = sending.delivery.value.resume_at.filter(|at| *at > started) {
-        return Ok(Some(resume_at));
-    }
-    let sender = Sender { notifier, store, business, endpoint, sending, next: None };
-    let mut round = DeliveryRound { sender, started, held_up: BTreeSet::new(), outages: vec![] };
-    match round.run().await {
-        Ok(()) => Ok(round.sender.delivery().resume_at.or(round.sender.next)),
-        // Whoever has taken over may die too, so look again once their lease would have run out.
-        Err(Interrupted::Lost) => Ok(Some(notifier.outside.now() + LEASE)),
-        Err(Interrupted::Fault(fault)) => Err(fault),
+/// In the quiet hours, staff are texted only about an appointment that starts before those hours end, or whose customer must be
+/// rung by then.
+fn unless_quiet(content: NoticeContent, business: &Business, now: Instant) -> Verdict {
+    match (&content.news, business.rules.quiet_hours.around(now, &business.zone)) {
+        (LoadedNews::Test, _) | (_, None) => Verdict::Send(content),
+        (LoadedNews::Change(change), Some(quiet)) if change.facts.starts_at <= quiet.end => Verdict::Send(content),
+        (LoadedNews::Untold { booking, .. }, Some(quiet)) if booking.plan.start() - quiet.end < LEAST_NOTICE => {
+            Verdict::Send(content)
+        }
+        (_, Some(quiet)) => Verdict::Wait(quiet.end),
     }
 }
 
 /// One pass through the notices that wait for one endpoint.
 struct DeliveryRound<'a> {
     sender: Sender<'a>,
-    started: Instant,
+    /// What has changed since the held notices were last judged.
+    changed: Changed,
     /// The bookings that have a held notice, whose later news must wait behind it.
     held_up: BTreeSet<BookingId>,
     /// An entry for each attempt in a row that got no answer: how often its notice had been tried before.
@@ -69,20 +69,23 @@ impl DeliveryRound<'_> {
     }
 
     async fn run(&mut self) -> Result<(), Interrupted> {
-        let Sender { notifier, store, business, endpoint, .. } = self.sender;
+        let Sender { run: Run { notifier, store, business, head }, endpoint, .. } = self.sender;
         if let Target::Email { address } = &endpoint.target {
             let delivery = self.sender.delivery();
             match subscription::update(notifier, business, endpoint, address, delivery).await {
-                Ok(next) => self.sender.next = next,
+                Ok(next) => self.sender.come_back(next.map_or(Due::NEVER, Due::at_real)),
                 Err(error) => {
                     tracing::warn!(business = %business.id, endpoint = %endpoint.id, error, "an address was not set up");
-                    delivery.failed(&error, self.started);
-                    delivery.rest(TimeDelta::hours(1), self.started);
+                    delivery.failed(&error, notifier.outside.now());
+                    delivery.rest(TimeDelta::hours(1), notifier.outside.now());
                     return self.sender.save().await;
                 }
             }
         }
         let held = if endpoint.removed { vec![] } else { delivery::held(store, &endpoint.id).await? };
+        if held.iter().any(|held| held.waits_until.is_some()) {
+            self.changed = Changed::between(store, self.sender.delivery().judged_through, head).await?;
+        }
         // A reminder describes the booking as it is now, so it goes after the news of the changes that led there.
         let (mut reminders, held): (Vec<_>, Vec<_>) =
             held.into_iter().partition(|it| matches!(it.queued.notice.news, News::Reminder { .. }));
@@ -99,6 +102,10 @@ impl DeliveryRound<'_> {
             // the endpoint free in its own run.
             let sent = self.sender.delivery().sent;
             self.sender.delivery().resume_at = None;
+            // This alone is not worth a write for every change, unless something waits.
+            if reminders.is_empty() && self.sender.next != Due::NEVER {
+                self.sender.delivery().judged_through = head;
+            }
             self.sender.save().await?;
             let fresh = if endpoint.removed { vec![] } else { outbox::notices_after(store, sent, now).await? };
             if fresh.is_empty() {
@@ -115,7 +122,7 @@ impl DeliveryRound<'_> {
                     break;
                 }
                 if endpoint.wants(&queued.notice) {
-                    self.take(Held { queued, attempts: 0, retry_at: None }, false).await?;
+                    self.take(Held::new(queued), false).await?;
                 }
                 self.sender.delivery().sent = number;
             }
@@ -124,13 +131,11 @@ impl DeliveryRound<'_> {
 
     /// Handles one notice, and records whether it is now held.
     async fn take(&mut self, mut notice: Held, was_held: bool) -> Result<(), Interrupted> {
-        if self.sender.sending.is_full() {
-            self.sender.save().await?;
-        }
-        let attempts = notice.attempts;
+        self.sender.make_room().await?;
+        let before = (notice.attempts, notice.waits_until);
         if self.handle(&mut notice).await? == Handled::Held {
             self.held_up.extend(notice.queued.notice.news.holds_up().cloned());
-            if !was_held || notice.attempts > attempts {
+            if !was_held || (notice.attempts, notice.waits_until) != before {
                 self.sender.sending.hold(&notice)?;
             }
         } else if was_held {
@@ -140,20 +145,28 @@ impl DeliveryRound<'_> {
     }
 
     async fn handle(&mut self, held: &mut Held) -> Result<Handled, Interrupted> {
-        let now = self.sender.notifier.outside.now();
-        if let Some(retry_at) = held.retry_at.filter(|at| *at > now) {
-            return Ok(self.hold_until(retry_at));
+        let clocks = self.sender.run.notifier.clocks();
+        let now = clocks.real;
+        if self.changed.bears_on(held) {
+            held.waits_until = None;
         }
+        if !held.due().has_come(clocks) {
+            return Ok(self.hold_until(held.due()));
+        }
+        held.waits_until = None;
         // After one attempt with no answer, only a notice that has been tried less often may go. Its result shows whether the
         // endpoint or that first notice was at fault.
         if self.is_down() || self.outages.iter().any(|tried| held.attempts >= (*tried).max(1)) {
-            return Ok(self.hold_until(now + TimeDelta::seconds(1)));
+            return Ok(self.hold_until(Due::at_real(now + TimeDelta::seconds(1))));
         }
         let notice = &held.queued.notice;
         let (fate, error) = match self.judge(notice).await? {
             Verdict::Skip => return Ok(Handled::Finished),
             Verdict::Drop(why) => (Fate::Dropped, why.into()),
-            Verdict::Wait(until) => return Ok(self.hold_until(until)),
+            Verdict::Wait(until) => {
+                held.waits_until = Some(until);
+                return Ok(self.hold_until(held.due()));
+            }
             Verdict::Send(_) if notice.news.booking().is_some_and(|id| self.held_up.contains(id)) => {
                 return Ok(Handled::Held);
             }
@@ -162,9 +175,9 @@ impl DeliveryRound<'_> {
                 Err(Unsent { error, trouble: Trouble::Unwanted }) => (Fate::Dropped, error),
                 Err(Unsent { error, trouble: Trouble::Final }) => (Fate::GivenUp, error),
                 Err(Unsent { error, .. }) => {
-                    let has_run_out_of_attempts = held.failed(self.sender.notifier.outside.now());
+                    let has_run_out_of_attempts = held.failed(self.sender.run.notifier.outside.now());
                     if !has_run_out_of_attempts {
-                        return Ok(held.retry_at.map_or(Handled::Held, |at| self.hold_until(at)));
+                        return Ok(self.hold_until(held.due()));
                     }
                     (Fate::GivenUp, error)
                 }
@@ -176,14 +189,11 @@ impl DeliveryRound<'_> {
 
     /// Loads the notice, and decides whether it may go to this endpoint now.
     async fn judge(&self, notice: &Notice) -> Result<Verdict, Fault> {
-        let Sender { notifier, store, business, endpoint, .. } = self.sender;
+        let Sender { run: Run { notifier, store, business, .. }, endpoint, .. } = self.sender;
         let now = notifier.engine.world.now();
         Ok(match content::load(store, business, notice, now).await? {
-            Verdict::Send(content) if endpoint.target.is_for_customers() && notice.news.is_for_the_customer() => {
-                texting::to_customer(content, business, now)
-            }
             Verdict::Send(content) if matches!(endpoint.target, Target::Phone { .. }) => {
-                texting::to_staff(content, business, now)
+                unless_quiet(content, business, now)
             }
             verdict => verdict,
         })
@@ -191,12 +201,9 @@ impl DeliveryRound<'_> {
 
     /// Makes one attempt, and records its result on the endpoint. The inner error is the endpoint's.
     async fn send(&mut self, held: &Held, content: &NoticeContent) -> Result<Result<(), Unsent>, Interrupted> {
-        let Sender { notifier, business, endpoint, .. } = self.sender;
+        let Sender { run: Run { notifier, business, .. }, endpoint, .. } = self.sender;
         let now = notifier.outside.now();
-        if now > self.started + WORK_TIME {
-            self.sender.save().await?;
-            return Err(Interrupted::Lost);
-        }
+        self.sender.check_time().await?;
         let sent = attempt::send(&mut self.sender, held, content).await?;
         match &sent {
             Ok(()) => self.sender.delivery().succeeded(),
@@ -213,8 +220,8 @@ impl DeliveryRound<'_> {
         Ok(sent)
     }
 
-    fn hold_until(&mut self, at: Instant) -> Handled {
-        self.sender.come_back(at);
+    fn hold_until(&mut self, due: Due) -> Handled {
+        self.sender.come_back(due);
         Handled::Held
     }
 }

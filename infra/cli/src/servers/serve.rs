@@ -1,5 +1,6 @@
 //! Serves the MCP endpoint on this machine, and does the work that AWS does by itself for a deployment.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -69,18 +70,16 @@ fn forwarded_for(request: &Parts) -> Option<&str> {
     addresses.rsplit(',').next().map(str::trim)
 }
 
-/// Sends webhooks, mail and texts, as a stream and a schedule make a deployment do. Looking every second also finds other processes' changes.
+/// Sends webhooks, mail and texts, for each business that there is or comes to be.
 async fn notify(engine: Engine, notifier: Notifier) {
-    let mut seconds = tokio::time::interval(Duration::from_secs(1));
-    seconds.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+    let mut watched = BTreeSet::new();
     loop {
-        seconds.tick().await;
         for business in engine.store.businesses(usize::MAX).await.unwrap_or_default() {
-            let notifier = notifier.clone();
-            tokio::spawn(async move {
-                notifier.run(&business).await.map_err(|fault| tracing::warn!(%fault, "news was not sent"))
-            });
+            if watched.insert(business.clone()) {
+                tokio::spawn(notifier.clone().watch(business));
+            }
         }
+        tokio::time::sleep(Duration::from_secs(1)).await;
     }
 }
 

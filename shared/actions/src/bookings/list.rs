@@ -4,14 +4,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::listing;
 use slotkeeper_engine::cursor::Cursor;
+use slotkeeper_engine::pending::untold;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_store::{Access, Shelf};
+use slotkeeper_rules::events::due::Due;
+use slotkeeper_store::{Access, Shelf, booking_texts};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::{span, span_from_today};
-use crate::view::StaffBooking;
+use crate::view::{LastTextView, StaffBooking};
 
 /// List bookings of every status.
 #[derive(Deserialize, JsonSchema)]
@@ -59,7 +62,7 @@ impl Operation for ListBookings {
     }
 }
 
-/// Show one booking.
+/// Show one booking, and what its customer was last texted.
 #[derive(Deserialize, JsonSchema)]
 pub struct ShowBooking {
     booking_id: String,
@@ -68,6 +71,16 @@ pub struct ShowBooking {
 #[derive(Serialize, JsonSchema)]
 pub struct ShownBooking {
     booking: StaffBooking,
+    texts: BookingTexts,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct BookingTexts {
+    last: Option<LastTextView>,
+    /// A text about a change is still to go.
+    waiting: bool,
+    /// Why the latest change has not reached the customer, if someone should ring her.
+    untold: Option<String>,
 }
 
 impl StaffAction for ShowBooking {
@@ -79,11 +92,32 @@ impl Operation for ShowBooking {
     const NAME: &str = "booking";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::DIARY;
-    const ACCESS: Access = Access::NONE.gets(&[Shelf::Bookings]);
+    const ACCESS: Access =
+        Access::NONE.gets(&[Shelf::Bookings, Shelf::LastTexts, Shelf::OwedTexts, Shelf::TextsStatus]);
     type Output = ShownBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<ShownBooking, Failure> {
-        let booking = context.booking(&self.booking_id, |_| true).await?;
-        Ok(ShownBooking { booking: StaffBooking::of(&booking, context) })
+        let store = context.store;
+        let id = BookingId::parse(&self.booking_id);
+        let texts = async {
+            let Some(id) = &id else { return Ok(Default::default()) };
+            let last = booking_texts::last(store, std::slice::from_ref(id));
+            Ok(futures::try_join!(last, booking_texts::owed(store, id), booking_texts::status(store))?)
+        };
+        let ((mut last, owed, status), booking) =
+            futures::try_join!(texts, context.booking(&self.booking_id, |_| true))?;
+        let owed =
+            owed.filter(|owed| status.queue.as_ref() == Some(&owed.queue) && untold::is_open(owed, &booking, context));
+        // On a shared visit a professional sees only her own part, and a text describes the whole.
+        let sees_it_all = context.call.caller.staff.as_ref().is_none_or(|staff| !booking.plan.is_shared_by(staff));
+        let texts = BookingTexts {
+            last: last
+                .remove(&booking.id)
+                .filter(|_| sees_it_all)
+                .map(|last| LastTextView::of(last, &booking, context)),
+            waiting: owed.as_ref().is_some_and(|owed| owed.due != Due::NEVER && !status.is_removed),
+            untold: owed.and_then(|owed| untold::why(&owed, &status, context)),
+        };
+        Ok(ShownBooking { booking: StaffBooking::of(&booking, context), texts })
     }
 }

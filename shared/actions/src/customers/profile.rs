@@ -20,7 +20,7 @@ use slotkeeper_store::{Access, Shelf};
 
 use super::view::{CustomerDetails, CustomerView};
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
-use crate::view::StaffBooking;
+use crate::view::{LastTextView, StaffBooking};
 
 /// Show one customer's record and bookings.
 #[derive(Deserialize, JsonSchema)]
@@ -135,6 +135,8 @@ struct ExportedBooking {
     /// The reasons that were given for its changes, and what staff wrote to her about them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     said: Vec<Personal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_text: Option<LastTextView>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -157,7 +159,7 @@ impl Operation for ExportCustomer {
     const NAME: &str = "export_customer";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
-    const ACCESS: Access = shelves::READ_BELONGINGS;
+    const ACCESS: Access = shelves::READ_BELONGINGS.gets(&[Shelf::LastTexts]);
     type Output = CustomerExport;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerExport, Failure> {
@@ -165,7 +167,10 @@ impl Operation for ExportCustomer {
         let customer = identify::by_id(context, &self.customer_id).await?;
         let Export { own, bookings, messages, waitlist, next } = profile::export(context, customer, from).await?;
         let zone = &context.business.zone;
+        let ids: Vec<BookingId> = bookings.iter().map(|booking| booking.id.clone()).collect();
+        let mut last = slotkeeper_store::booking_texts::last(context.store, &ids).await?;
         let booking = |booking: &Booking| ExportedBooking {
+            last_text: last.remove(&booking.id).map(|last| LastTextView::of(last, booking, context)),
             booking: StaffBooking::without_record(booking, context),
             made_at: view::stamp(booking.created_at, zone),
             said: booking.customer.words_kept().map(|words| Personal::once(words.to_owned())).collect(),

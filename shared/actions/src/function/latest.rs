@@ -14,7 +14,7 @@ use slotkeeper_rules::audit::Chain;
 use slotkeeper_rules::base::limits;
 use slotkeeper_rules::customer::search::MIN_DIGITS;
 use slotkeeper_rules::report::MAX_DAYS_BY_DAY;
-use slotkeeper_store::{Fault, log};
+use slotkeeper_store::{Fault, booking_texts, log};
 
 use crate::action::Action;
 
@@ -22,6 +22,8 @@ use crate::action::Action;
 pub struct Latest {
     /// How many changes the diary has had.
     changes: u64,
+    /// This changes whenever the sending of texts has changed what `pending` lists, which the log does not record.
+    texts: u64,
     /// The day that the desk shows for now. In the small hours that can be yesterday's date.
     today: NaiveDate,
     now: String,
@@ -88,8 +90,12 @@ impl Latest {
         let business = call.config.business()?;
         let now = engine.world.now();
         let is_offered = |allowed: Allowed| matches!(allowed, Allowed::Desk(_)) && allowed.admits(&call.caller);
+        let store = engine.store.of(&call.business);
+        let changes = Chain::changes();
+        let (head, status) = futures::try_join!(log::head(store, &changes), booking_texts::status(store))?;
         Ok(Self {
-            changes: log::head(engine.store.of(&call.business), &Chain::changes()).await?.seq,
+            changes: head.seq,
+            texts: status.changes,
             today: business.business_day_of(now),
             now: stamp(now, &business.zone),
             may: Action::ALL.iter().filter(|it| is_offered(it.handler().allowed)).map(|it| it.name()).collect(),

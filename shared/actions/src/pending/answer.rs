@@ -3,14 +3,17 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::requests;
+use slotkeeper_engine::cursor::Cursor;
+use slotkeeper_engine::jobs::{self, marking_told};
 use slotkeeper_engine::pending::{self, DismissedItem};
+use slotkeeper_engine::view::Warning;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::{CustomerId, HolidayId, MessageId};
 use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
-use crate::view::OneBooking;
+use crate::view::{OneBooking, StaffBooking};
 
 /// Carry out a late change.
 #[derive(Deserialize, JsonSchema)]
@@ -98,5 +101,41 @@ impl Operation for Dismiss {
             DismissedItem::Holiday(holiday_id) => Dismissed::Holiday { holiday_id },
             DismissedItem::Duplicate(customer_id) => Dismissed::Duplicate { customer_id },
         })
+    }
+}
+
+/// Say that you have told a customer of a change that no text brought her.
+#[derive(Deserialize, JsonSchema)]
+pub struct MarkTold {
+    booking_id: String,
+    /// Do it only if the booking is still at this revision.
+    if_revision: Option<u32>,
+    cursor: Option<Cursor>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct MarkedTold {
+    booking: StaffBooking,
+    warnings: Vec<Warning>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cursor: Option<Cursor>,
+}
+
+impl StaffAction for MarkTold {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Pending, &[Usage::Positional(&["booking_id"])]);
+    const EXAMPLE: &str = r#"{"booking_id": "BK-7QF3M2XA", "by": "Ana"}"#;
+}
+
+impl Operation for MarkTold {
+    const NAME: &str = "mark_told";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = shelves::CHANGE_BOOKING.and(shelves::READ_UNTOLD);
+    type Output = MarkedTold;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<MarkedTold, Failure> {
+        let job = marking_told::MarkTold { booking_id: &self.booking_id, if_revision: self.if_revision };
+        let round = jobs::round(context, job, self.cursor).await?;
+        Ok(MarkedTold { booking: StaffBooking::of(&round.outcome, context), warnings: vec![], cursor: round.cursor })
     }
 }

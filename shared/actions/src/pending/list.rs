@@ -5,12 +5,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::cursor::Cursor;
 use slotkeeper_engine::on_record::BriefCustomer;
+use slotkeeper_engine::pending::untold::Untold;
 use slotkeeper_engine::pending::{self, PendingItems};
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::quota::{AllowanceReached, key_id};
-use slotkeeper_rules::base::id::{CustomerId, HolidayId, MessageId, StaffId};
+use slotkeeper_rules::base::id::{BookingId, CustomerId, HolidayId, MessageId, StaffId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::calendars::holiday::Holiday;
@@ -21,7 +22,7 @@ use slotkeeper_store::Access;
 use crate::description::{CommandLine, HelpGroup, StaffAction};
 use crate::view::{CalendarView, Flagged, StaffBooking};
 
-/// List what waits for you: late changes, messages, possible holidays and duplicates, and bookings that are unconfirmed, doubtful or in
+/// List what waits for you: late changes, messages, customers to ring, possible holidays and duplicates, and bookings that are unconfirmed, doubtful or in
 /// conflict.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListPending {
@@ -37,6 +38,8 @@ pub struct PendingLists {
     messages: Vec<MessageView>,
     /// Only on the first page.
     conflicts: Vec<Flagged>,
+    /// The changes that have not reached their customers, earliest first, on the first page.
+    untold: Vec<UntoldView>,
     /// Pairs of records that may be one person's, on the first page.
     possible_duplicates: Vec<DuplicateView>,
     /// Customers whose merge or new number was interrupted, on the first page. `set_customer` with only her id finishes it.
@@ -47,10 +50,27 @@ pub struct PendingLists {
     calendars_failing: Vec<CalendarView>,
     /// Today's texts have reached the business's cap, or that for unverified bookings.
     texts_capped: bool,
+    /// Set while no text is getting through.
+    texts_failing: Option<FailingView>,
     /// The keys whose allowance has run out today, on the first page.
     allowances_reached: Vec<AllowanceView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct UntoldView {
+    booking: StaffBooking,
+    why: String,
+    /// The other bookings of its party or series that changed with it. `mark_told` covers them too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    also: Vec<BookingId>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FailingView {
+    since: String,
+    why: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -157,7 +177,16 @@ impl PendingLists {
             customer: brief(customer),
             other: brief(other),
         };
+        let untold = |Untold { bookings, why }| UntoldView {
+            booking: StaffBooking::of(&bookings[0], context),
+            why,
+            also: bookings[1..].iter().map(|booking| booking.id.clone()).collect(),
+        };
         Self {
+            untold: items.untold.into_iter().map(untold).collect(),
+            texts_failing: items
+                .texts_failing
+                .map(|it| FailingView { since: view::stamp(it.since, zone), why: it.why }),
             possible_duplicates: items.customers.possible_duplicates.iter().map(duplicate).collect(),
             unfinished_customers: items.customers.unfinished.iter().map(brief).collect(),
             requests: items.requests.iter().filter_map(request).collect(),

@@ -13,9 +13,10 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::{BookingId, EndpointId};
 use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::events::due::Due;
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::twilio::{self, Twilio};
-use slotkeeper_store::{Access, FailedNotice, Fate, Sending, Shelf, delivery};
+use slotkeeper_store::{Access, FailedNotice, Fate, Sending, Shelf, booking_texts, delivery};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 
@@ -249,7 +250,7 @@ impl Operation for Webhooks {
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::Staff;
     const ACCESS: Access = Access::NONE
-        .lists(&[Shelf::Endpoints, Shelf::FailedNotices, Shelf::HeldNotices])
+        .lists(&[Shelf::Endpoints, Shelf::FailedNotices, Shelf::HeldNotices, Shelf::OwedTexts])
         .gets(&[Shelf::OutboxProgress]);
     type Output = EndpointList;
 
@@ -258,11 +259,15 @@ impl Operation for Webhooks {
         let zone = &context.business.zone;
         let mut list = EndpointList::default();
         for endpoint in endpoints::current(context).await? {
+            let queue = endpoint.queue().clone();
             let Endpoint { id, target, .. } = endpoint.value;
-            let undelivered = |fate| delivery::undelivered(store, fate, &id, PAGE_SIZE);
-            let (Sending { delivery, .. }, held, failed, dropped) = futures::try_join!(
-                delivery::progress(store, &id),
-                delivery::held(store, &id),
+            let undelivered = |fate| delivery::undelivered(store, fate, &queue, PAGE_SIZE);
+            let owed =
+                async { if target.is_for_customers() { booking_texts::all_owed(store).await } else { Ok(vec![]) } };
+            let (Sending { delivery, .. }, held, owed, failed, dropped) = futures::try_join!(
+                delivery::progress(store, &queue),
+                delivery::held(store, &queue),
+                owed,
                 undelivered(Fate::GivenUp),
                 undelivered(Fate::Dropped)
             )?;
@@ -284,7 +289,7 @@ impl Operation for Webhooks {
                 from: None,
                 links: false,
                 confirmed: None,
-                held: held.len(),
+                held: held.len() + owed.iter().filter(|it| it.queue == queue && it.due != Due::NEVER).count(),
                 failing_since: delivery.value.failing_since.map(|since| stamp(since, zone)),
                 last_error: delivery.value.last_error,
             };

@@ -32,20 +32,29 @@ pub struct CancellationResults {
 }
 
 impl CancelBookings<'_> {
-    /// The active bookings that follow `first` in its series and are to be cancelled with it, in order.
-    async fn later_bookings(&self, context: &CallContext<'_>, first: &Booking) -> Result<Vec<BookingId>, Failure> {
+    /// The active bookings that follow `first` in its series and are to be cancelled with it, in order. The flag says
+    /// whether those are all that follow it.
+    async fn later_bookings(
+        &self,
+        context: &CallContext<'_>,
+        first: &Booking,
+    ) -> Result<(Vec<BookingId>, bool), Failure> {
         if !self.rest_of_series {
-            return Ok(vec![]);
+            return Ok((vec![], false));
         }
         let Some(series) = &first.series else {
             return Err(BadInput::NotInASeries.into());
         };
         let mut later = bookings::of_series(context.store, series, first.plan.start()).await?;
-        later.retain(|it| it.id != first.id && it.status.is_active() && context.call.caller.reaches(it));
+        later.retain(|it| it.id != first.id && it.status.is_active());
         // Format 2 left a booking in its series when it was edited to another customer.
         later.retain(|it| it.customer.is_same_customer(&first.customer));
-        later.retain(|it| self.only.as_ref().is_none_or(|only| only.contains(&it.id)));
-        Ok(later.into_iter().map(|booking| booking.id).collect())
+        let all = later.len();
+        later.retain(|it| {
+            context.call.caller.reaches(it) && self.only.as_ref().is_none_or(|only| only.contains(&it.id))
+        });
+        let are_all = later.len() == all;
+        Ok((later.into_iter().map(|booking| booking.id).collect(), are_all))
     }
 }
 
@@ -70,18 +79,22 @@ impl Job for CancelBookings<'_> {
         }
 
         let cancel = |grouping| Command::Cancel(Cancellation { reason: self.reason, message: self.message, grouping });
-        let ids = self.later_bookings(context, &named).await?;
-        let grouping = if ids.is_empty() { Grouping::Alone } else { Grouping::FirstOfSeries };
+        let (ids, are_all) = self.later_bookings(context, &named).await?;
+        let grouping = match (ids.is_empty(), are_all) {
+            (true, _) => Grouping::Alone,
+            (false, true) => Grouping::FirstOfSeries,
+            (false, false) => Grouping::All,
+        };
         let first = steps::change(context, &named, cancel(grouping)).await?;
 
         let mut stored = bookings::by_ids(context.store, &ids).await?;
         let later: Vec<_> = ids.iter().filter_map(|id| stored.remove(id)).filter(|it| it.status.is_active()).collect();
-        // The customer gets one text, about the first cancelled booking that has not started.
+        // One event has the words for them all: that of the first that has not started. If some later dates stand, each has its own.
         let mut is_told = from.is_some() || (first.step().is_some() && !named.has_started(now));
         let command = |booking: &Booking| {
             let grouping = if is_told { Grouping::Further } else { Grouping::FirstOfSeries };
             is_told |= !booking.has_started(now);
-            cancel(grouping)
+            cancel(if are_all { grouping } else { Grouping::All })
         };
         let saved = steps::change_while_room(context, &later, command).await?;
         results.cancelled.extend(saved.iter().map(|decided| Occurrence::of(decided.booking())));

@@ -118,7 +118,7 @@ impl Flood {
         let days = bookings.iter().flat_map(|booking| booking.uses()).map(|used| used.busy.during.days()).collect();
         context.work.load(Needs { days, ..steps::needs_for_customers(&bookings) }).await?;
 
-        let cancel = Command::Cancel(Cancellation { grouping: Grouping::All, ..Cancellation::default() });
+        let cancel = Command::Cancel(Cancellation { grouping: Grouping::Flood, ..Cancellation::default() });
         let cancelled = steps::change_while_room(context, &bookings, |_| cancel).await?.len();
         tally.cancelled += cancelled;
         let first_left = bookings.get(cancelled).map(|booking| &booking.id);

@@ -9,6 +9,7 @@ pub mod class_session;
 pub mod customer_change;
 pub mod erasure;
 pub mod flood;
+pub mod marking_told;
 pub mod series;
 pub mod sign_out;
 pub mod upgrade;

@@ -154,7 +154,7 @@ impl Job for BookSeries<'_> {
                 first.get_or_insert_with(|| there.clone());
                 continue;
             }
-            // The customer gets one text for the whole series, about its first booking that has not started.
+            // One event has the words for the whole series: that of its first booking that has not started.
             let last_start = series.booked.last().map(|last| last.date.and_time(start.time()));
             let grouping = if last_start.is_some_and(|last| context.business.zone.reaching(last) > context.now) {
                 Grouping::Further

@@ -2,6 +2,7 @@
 
 mod holidays;
 mod pager;
+pub mod untold;
 
 use std::collections::BTreeMap;
 
@@ -11,10 +12,12 @@ use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::calendars::holiday::Holiday;
 use slotkeeper_rules::customer::message::Message;
+use slotkeeper_rules::events::health::Failures;
 use slotkeeper_rules::lifecycle::{Command, Transition};
-use slotkeeper_store::{CalendarStatus, InConflict, alerts, bookings, calendars, conflicts, outbox, prerequisites};
+use slotkeeper_store::{CalendarStatus, InConflict, alerts, bookings, calendars, conflicts, prerequisites};
 
 use self::pager::{Bookmarks, List, Pager};
+use self::untold::Untold;
 use crate::booking::steps;
 use crate::cursor::{Cursor, PAGE_SIZE};
 use crate::customer::messages;
@@ -37,10 +40,12 @@ pub struct PendingItems<'a> {
     /// Newest first, each with the booking that it is about.
     pub messages: Vec<(Message, Option<Booking>)>,
     pub texts_capped: bool,
+    pub texts_failing: Option<Failures>,
     pub cursor: Option<Cursor>,
 
     // The rest are only on the first page.
     pub conflicts: Vec<InConflict>,
+    pub untold: Vec<Untold>,
     pub customers: ToReview,
     pub holidays: Vec<Holiday<'a>>,
     pub calendars_failing: Vec<(CalendarId, StaffId, CalendarStatus)>,
@@ -64,7 +69,7 @@ pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> 
     let to_review = async {
         if is_first_page && !is_professional { review::list(store, now).await } else { Ok(ToReview::default()) }
     };
-    let (customers, waiting, inbox, allowances_reached, unmet, conflicts, stored_holidays, calendars_failing, outbox) =
+    let (customers, waiting, inbox, allowances_reached, unmet, conflicts, stored_holidays, calendars_failing, texts) =
         futures::try_join!(
             to_review,
             bookings::awaiting_staff(store, None, usize::MAX),
@@ -74,11 +79,13 @@ pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> 
             conflicts::list(&mut context.work, business, max_conflicts, |booking| caller.reaches(booking)),
             slotkeeper_store::holidays::current(store, context.config),
             calendars::failing(store),
-            outbox::progress(store),
+            untold::read(store),
         )?;
 
-    let texts_capped = outbox.value.cap_told_on == Some(today);
-    let mut items = PendingItems { conflicts, customers, texts_capped, ..PendingItems::default() };
+    let (status, owed) = texts;
+    let texts_capped = status.capped_on == Some(today);
+    let texts_failing = status.failing.clone();
+    let mut items = PendingItems { conflicts, customers, texts_capped, texts_failing, ..PendingItems::default() };
     if is_first_page {
         items.holidays = holidays::undecided(context, &stored_holidays).await?;
         items.calendars_failing = calendars_failing;
@@ -106,7 +113,9 @@ pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> 
 
     let messages = pager.messages(inbox);
     let ids: Vec<BookingId> = messages.iter().filter_map(|message| message.booking.clone()).collect();
-    let bookings = bookings::by_ids(store, &ids).await?;
+    let calls = untold::calls(context, &status, if is_first_page { &owed } else { &[] });
+    let (bookings, calls) = futures::try_join!(bookings::by_ids(store, &ids), calls)?;
+    items.untold = calls;
     for message in messages {
         let booking = message.booking.as_ref().and_then(|id| bookings.get(id)).map(|stored| stored.value.clone());
         items.messages.push((message, booking));

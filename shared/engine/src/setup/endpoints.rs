@@ -24,10 +24,11 @@ pub async fn current(context: &CallContext<'_>) -> Result<Vec<Stored<Endpoint>>,
     Ok(endpoints)
 }
 
-/// Adds an endpoint, which hears of every change from now on.
+/// Adds an endpoint, which hears of every change from now on. A sender of texts goes on where one that it replaces stopped.
 pub async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId, Failure> {
     let changes = Chain::changes();
-    let (others, head) = futures::try_join!(current(context), log::head(context.store, &changes))?;
+    let (all, head) = futures::try_join!(context.store.all_values::<Endpoint>(), log::head(context.store, &changes))?;
+    let (removed, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|endpoint| endpoint.removed);
     if others.len() >= MAX_ENDPOINTS {
         return Err(BadInput::TooManyEndpoints { max: MAX_ENDPOINTS }.into());
     }
@@ -37,7 +38,11 @@ pub async fn add(context: &mut CallContext<'_>, target: Target) -> Result<Endpoi
         return Err(BadInput::TextsConnectedAlready { webhook_id: other.id.to_string() }.into());
     }
     let id = EndpointId::random(&mut context.rng);
-    let endpoint = Endpoint { id, target, since: head.seq, created_at: context.now, removed: false };
+    let mut endpoint = Endpoint::new(id, target, head.seq, context.now);
+    let replaced = removed.iter().filter(|old| old.awaits_replacement(context.now)).max_by_key(|old| old.removed_at);
+    if let Some(old) = replaced.filter(|_| endpoint.target.is_for_customers()) {
+        endpoint = endpoint.replacing(old);
+    }
     context.work.put(ChangeKind::EndpointAdded, None, &endpoint)?;
     Ok(endpoint.id)
 }
@@ -81,6 +86,7 @@ pub async fn change(context: &mut CallContext<'_>, typed: &str, kind: ChangeKind
     if kind == ChangeKind::EndpointRemoved {
         new.removed = true;
         if let Target::Texts(twilio) = &mut new.target {
+            new.removed_at = Some(context.now);
             twilio.secret.clear();
         }
     }

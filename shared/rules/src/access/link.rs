@@ -35,6 +35,12 @@ impl LinkToken {
         Some((Self(token.into()), business.to_owned().try_into().ok()?))
     }
 
+    /// The tokens of the links in a text's `body`.
+    pub fn all_in(body: &str) -> impl Iterator<Item = Self> {
+        let ends = |c: char| !c.is_alphanumeric() && c != '-' && c != '_';
+        body.split(PREFIX).skip(1).filter_map(move |rest| rest.split(ends).next()).map(|token| Self(token.into()))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

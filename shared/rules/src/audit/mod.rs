@@ -97,6 +97,7 @@ pub enum ChangeKind {
     Approved,
     Declined,
     Dismissed,
+    MarkedTold,
     Attending,
     Linked,
     Erased,
@@ -148,6 +149,7 @@ impl From<Step> for ChangeKind {
             Step::Approved => Self::Approved,
             Step::Declined => Self::Declined,
             Step::Dismissed => Self::Dismissed,
+            Step::MarkedTold => Self::MarkedTold,
             Step::Attending => Self::Attending,
             Step::Linked => Self::Linked,
             Step::Erased => Self::Erased,
@@ -223,6 +225,9 @@ pub struct Facts {
     pub revision: Option<u32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
+    /// Whether the change gave the booking a number that it did not have.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_new_number: bool,
 }
 
 /// What a booking was before a change.
@@ -248,7 +253,11 @@ impl Facts {
     pub fn of(before: Option<&Booking>, transition: &Transition, business: &Business) -> Self {
         let after = transition.booking();
         let plan = after.plan_without_name(business);
+        // The upgrade may read a number in another way, which is no new number to its customer.
+        let is_upgrade = |before: &Booking| before.customer.id.is_none() && transition.step() == Some(Step::Linked);
+        let had_another = |before: &Booking| before.customer.phone != after.customer.phone && !is_upgrade(before);
         Self {
+            has_new_number: after.customer.phone.is_some() && before.is_some_and(had_another),
             starts_at: after.plan.start(),
             service_id: plan.first().service_id.clone(),
             staff_id: after.plan.first().staff_id.clone(),

@@ -12,6 +12,8 @@ use crate::business::texts::Language;
 /// How many reasons, and how many messages, a booking keeps. A booking is one DynamoDB item, and is copied several
 /// times in one transaction.
 const REASONS_KEPT: usize = 10;
+/// More of staff's messages than this could take a text past Twilio's 1,600 characters.
+const MESSAGES_IN_A_TEXT: usize = 3;
 
 /// The personal details on a booking. Erasing a customer removes all of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -99,6 +101,14 @@ impl Contact {
 
     pub fn message_for(&self, revision: u32) -> Option<&str> {
         said_at(&self.messages, revision)
+    }
+
+    /// What staff wrote for the customer with the changes after revision `after`, up to `last`: the latest few, as one text.
+    pub fn messages_between(&self, after: u32, last: u32) -> Option<String> {
+        let written = self.messages.iter().filter(|(revision, _)| after < *revision && *revision <= last);
+        let mut messages: Vec<&str> = written.map(|(_, words)| words.as_str()).collect();
+        messages.dedup();
+        Some(messages[messages.len().saturating_sub(MESSAGES_IN_A_TEXT)..].join(" ")).filter(|it| !it.is_empty())
     }
 
     /// Every reason and message that the booking still has.

@@ -78,6 +78,9 @@ pub struct Booking {
     /// The start time for which the customer pressed "I'll be there". After a move it no longer matches.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub attending: Option<Instant>,
+    /// The revision at which staff last said that they had told the customer themselves.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marked_told: Option<u32>,
     /// Why staff should look at this unverified booking. It stays until they dismiss it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Doubt>,

@@ -32,7 +32,9 @@ pub enum TextKind {
     Party,
     OneOfParty,
     Series,
+    OneOfSeries,
     RestOfSeries,
+    SomeOfSeries,
 }
 
 impl TextKind {
@@ -56,8 +58,18 @@ impl fmt::Display for TextKind {
     }
 }
 
-/// The names that a text may have in braces. None of them is ever filled with a caller's own words.
-pub const PLACEHOLDERS: [&str; 8] = ["business", "service", "staff", "date", "time", "address", "phone", "link"];
+/// The names that any text may have in braces. None of them is ever filled with a caller's own words.
+const PLACEHOLDERS: [&str; 8] = ["business", "service", "staff", "date", "time", "address", "phone", "link"];
+
+/// The names that a text of this kind may have in braces.
+pub fn placeholders(kind: TextKind) -> Vec<&'static str> {
+    let own: &[_] = match kind {
+        TextKind::Series => &["every", "until"],
+        TextKind::SomeOfSeries => &["count", "until"],
+        _ => &[],
+    };
+    [&PLACEHOLDERS, own].concat()
+}
 
 /// The owner's wording for some kinds of text, which replaces the built-in wording.
 pub type OwnTexts = BTreeMap<TextKind, String>;

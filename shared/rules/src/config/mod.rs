@@ -147,7 +147,7 @@ impl BusinessFile {
         check_text("phone", &self.phone, MAX_BUSINESS_PHONE)?;
         check_text("about", &self.about, MAX_ABOUT)?;
         self.country.check().map_err(|why| Mistake::at("country", why))?;
-        self.texts.iter().try_for_each(|(kind, text)| check_own_text(&format!("texts.{kind}"), text))?;
+        self.texts.iter().try_for_each(|(kind, text)| check_own_text(&format!("texts.{kind}"), *kind, text))?;
         check_rules(&self.rules)?;
         check_range("services", self.services.len(), 1..=MAX_SERVICES)?;
         check_range("staff", self.staff.len(), 1..=MAX_STAFF)?;
@@ -232,15 +232,14 @@ fn check_text(path: &str, text: &Option<String>, limit: usize) -> Result<(), Mis
     }
 }
 
-fn check_own_text(path: &str, text: &str) -> Result<(), Mistake> {
+fn check_own_text(path: &str, kind: texts::TextKind, text: &str) -> Result<(), Mistake> {
     check_text(path, &Some(text.into()), 500)?;
     if text.trim().is_empty() {
         return Err(Mistake::at(path, "it is empty"));
     }
-    let unknown = |name| {
-        Mistake::at(path, format!("{{{name}}} cannot be filled in; use {{{}}}", texts::PLACEHOLDERS.join("}, {")))
-    };
-    texts::fill(text, |name| texts::PLACEHOLDERS.contains(&name).then_some("")).map(drop).map_err(unknown)
+    let known = texts::placeholders(kind);
+    let unknown = |name| Mistake::at(path, format!("{{{name}}} cannot be filled in; use {{{}}}", known.join("}, {")));
+    texts::fill(text, |name| known.contains(&name).then_some("")).map(drop).map_err(unknown)
 }
 
 /// Trims an optional text, and treats a blank one as absent.

@@ -3,7 +3,11 @@
 use chrono::{NaiveDate, TimeDelta};
 use serde::{Deserialize, Serialize};
 
+use crate::base::id::EndpointId;
 use crate::base::time::Instant;
+use crate::events::attempt::Attempt;
+use crate::events::due::Due;
+use crate::events::health::Failures;
 use crate::events::notice::Notice;
 use crate::events::texting::Tally;
 
@@ -23,6 +27,8 @@ pub fn backoff(earlier: u32) -> TimeDelta {
 pub struct Delivery {
     /// Every notice up to this number has been sent, given up or [`Held`].
     pub sent: u64,
+    /// The last entry of the `changes` chain that what is held has been judged by.
+    pub judged_through: u64,
     /// How many times in a row the endpoint as a whole has failed.
     pub attempts: u32,
     /// No one may send before this time, either because a sender holds the lease or because the endpoint is backing
@@ -37,6 +43,23 @@ pub struct Delivery {
     /// For texts: today's count, and the last date on which the business's cap held one back.
     pub texts: Tally,
     pub capped_on: Option<NaiveDate>,
+    pub account: AccountState,
+    pub attempt: Option<Attempt>,
+}
+
+/// How the account that texts customers is doing. A sender that replaces another starts afresh.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct AccountState {
+    pub sender: Option<EndpointId>,
+    /// While Twilio is down, nothing is sent until this comes.
+    pub paused: Option<Due>,
+    /// The requests that Twilio did not take.
+    pub refusals: Option<Failures>,
+    /// The texts that Twilio took and could not deliver.
+    pub losses: Option<Failures>,
+    /// The last date on which staff were told that texts are failing.
+    pub announced_on: Option<NaiveDate>,
 }
 
 impl Delivery {
@@ -97,13 +120,33 @@ pub struct Held {
     pub queued: Queued,
     pub attempts: u32,
     pub retry_at: Option<Instant>,
+    /// The time in the diary before which it need not be judged again, unless a change bears on it.
+    #[serde(default)]
+    pub waits_until: Option<Instant>,
+}
+
+/// Whether something that was queued at `queued_at` and has failed so many times is given up on.
+pub fn is_given_up(attempts: u32, queued_at: Instant, now: Instant) -> bool {
+    attempts >= MIN_ATTEMPTS && now - queued_at >= GIVE_UP_AFTER
 }
 
 impl Held {
+    pub fn new(queued: Queued) -> Self {
+        Self { queued, attempts: 0, retry_at: None, waits_until: None }
+    }
+
+    pub fn due(&self) -> Due {
+        match (self.waits_until, self.retry_at) {
+            (Some(until), _) => Due::at(until),
+            (None, Some(at)) => Due::at_real(at),
+            (None, None) => Due::NOW,
+        }
+    }
+
     /// Records a failed attempt, and returns whether the notice is now given up.
     pub fn failed(&mut self, now: Instant) -> bool {
         self.retry_at = Some(now + backoff(self.attempts));
         self.attempts += 1;
-        self.attempts >= MIN_ATTEMPTS && now - self.queued.queued_at >= GIVE_UP_AFTER
+        is_given_up(self.attempts, self.queued.queued_at, now)
     }
 }

@@ -1,13 +1,17 @@
 //! Where a business's news is sent.
 
+use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::base::id::EndpointId;
 use crate::base::phone::Phone;
 use crate::base::time::Instant;
-use crate::events::notice::Notice;
+use crate::events::notice::{News, Notice};
 use crate::events::twilio::Twilio;
+
+/// A sender of texts that is connected within this long of another's removal replaces it.
+const TIME_TO_REPLACE: TimeDelta = TimeDelta::days(7);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Endpoint {
@@ -17,6 +21,12 @@ pub struct Endpoint {
     pub since: u64,
     pub created_at: Instant,
     pub removed: bool,
+    /// For texts, when the sender was removed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub removed_at: Option<Instant>,
+    /// For a sender of texts that replaced another, the queue that it took over. Its `since` and `created_at` are that queue's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    continues: Option<EndpointId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,13 +59,33 @@ impl Target {
 }
 
 impl Endpoint {
+    pub fn new(id: EndpointId, target: Target, since: u64, created_at: Instant) -> Self {
+        Self { id, target, since, created_at, removed: false, removed_at: None, continues: None }
+    }
+
+    /// Takes over all that the `old` sender had yet to send, and the changes since it was removed.
+    pub fn replacing(self, old: &Self) -> Self {
+        Self { since: old.since, created_at: old.created_at, continues: Some(old.queue().clone()), ..self }
+    }
+
+    /// The id under which its progress and its held and failed notices are kept.
+    pub fn queue(&self) -> &EndpointId {
+        self.continues.as_ref().unwrap_or(&self.id)
+    }
+
+    /// Whether it is a sender of texts that was removed so lately that the next one will replace it.
+    pub fn awaits_replacement(&self, now: Instant) -> bool {
+        self.removed_at.is_some_and(|at| now - at <= TIME_TO_REPLACE)
+    }
+
     /// Whether the endpoint is sent `notice`. A webhook gets everything, customers get only what concerns them, and
     /// staff get only what waits for them.
     pub fn wants(&self, notice: &Notice) -> bool {
         match &notice.only {
-            Some(only) => *only == self.id,
+            Some(only) => only == self.queue(),
             None if notice.seq <= self.since || notice.at < self.created_at => false,
-            None if self.target.is_for_customers() => notice.news.is_for_the_customer(),
+            None if self.target.is_for_customers() => notice.news.bears_on_texts(),
+            None if matches!(notice.news, News::NewNumber { .. }) => false,
             None => matches!(self.target, Target::Webhook { .. }) || notice.news.waits_for_staff(),
         }
     }

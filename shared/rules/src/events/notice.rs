@@ -8,9 +8,9 @@ use crate::base::digest::Digest;
 use crate::base::id::{BookingId, CalendarId, EndpointId, MessageId, WaitlistId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
+use crate::events::event_text::EventText;
 use crate::events::format_1;
-use crate::events::texting::ChangeText;
-use crate::lifecycle::{Event, EventKind};
+use crate::lifecycle::{Event, EventKind, Grouping};
 
 /// A notice holds nothing personal. Names and numbers are looked up when it is sent, so nothing is sent about a
 /// customer who was erased meanwhile.
@@ -34,7 +34,24 @@ pub enum News {
         booking: BookingId,
         facts: Box<Facts>,
         #[serde(rename = "told", default)]
-        text: Option<ChangeText>,
+        text: Option<EventText>,
+        #[serde(default)]
+        grouping: Grouping,
+        /// The id of the call that made the change. All the rounds of a long call share it.
+        #[serde(default)]
+        call: String,
+    },
+    /// The booking has another number, to which it must be confirmed. This is no event, so only the sender of texts reads it.
+    NewNumber {
+        booking: BookingId,
+        facts: Box<Facts>,
+        call: String,
+    },
+    /// The business's change that led to `revision` did not reach the customer.
+    Untold {
+        booking: BookingId,
+        revision: u32,
+        why: String,
     },
     Reminder {
         booking: BookingId,
@@ -57,6 +74,9 @@ pub enum News {
         id: CalendarId,
     },
     TextsCapped,
+    TextsFailing {
+        why: String,
+    },
     Test,
 }
 
@@ -73,19 +93,25 @@ impl News {
                 kind: EventKind::Approved | EventKind::Rejected | EventKind::Withdrawn | EventKind::Superseded,
                 ..
             } => "request.decided",
+            Self::NewNumber { .. } => "booking.new_number",
+            Self::Untold { .. } => "booking.untold",
             Self::Reminder { .. } => "booking.reminder",
             Self::Opened { .. } => "waitlist.opened",
             Self::AllowanceReached { .. } => "allowance.reached",
             Self::Message { .. } => "message.received",
             Self::CalendarFailing { .. } => "calendar.failing",
             Self::TextsCapped => "texts.capped",
+            Self::TextsFailing { .. } => "texts.failing",
             Self::Test => "webhook.test",
         }
     }
 
     pub fn booking(&self) -> Option<&BookingId> {
         match self {
-            Self::Change { booking, .. } | Self::Reminder { booking, .. } => Some(booking),
+            Self::Change { booking, .. }
+            | Self::NewNumber { booking, .. }
+            | Self::Untold { booking, .. }
+            | Self::Reminder { booking, .. } => Some(booking),
             _ => None,
         }
     }
@@ -95,8 +121,18 @@ impl News {
         self.booking().filter(|_| matches!(self, Self::Change { .. }))
     }
 
-    pub fn is_for_the_customer(&self) -> bool {
-        matches!(self, Self::Change { text: Some(_), .. } | Self::Reminder { .. } | Self::Opened { .. })
+    /// Whether the customer may be owed a text because of it.
+    pub fn bears_on_texts(&self) -> bool {
+        match self {
+            Self::Change { kind: EventKind::StatusChanged, facts, .. } => {
+                facts.was.as_ref().is_some_and(|was| was.status != facts.status)
+            }
+            Self::Change { kind, .. } => {
+                matches!(kind, EventKind::Created | EventKind::Rescheduled | EventKind::Cancelled | EventKind::Rejected)
+            }
+            Self::NewNumber { .. } | Self::Reminder { .. } | Self::Opened { .. } => true,
+            _ => false,
+        }
     }
 
     pub fn waits_for_staff(&self) -> bool {
@@ -105,9 +141,8 @@ impl News {
                 facts.status == Status::PendingConfirmation
             }
             Self::Change { kind, .. } => *kind == EventKind::Requested,
-            Self::AllowanceReached { .. } | Self::Message { .. } | Self::CalendarFailing { .. } | Self::TextsCapped => {
-                true
-            }
+            Self::AllowanceReached { .. } | Self::Message { .. } | Self::CalendarFailing { .. } => true,
+            Self::Untold { .. } | Self::TextsCapped | Self::TextsFailing { .. } => true,
             _ => false,
         }
     }
@@ -130,7 +165,7 @@ impl Notice {
         Self { id: format!("msg_{}", &digest.as_str()[..32]), at, seq, news, only: None }
     }
 
-    /// The notices that an entry of the `changes` chain leads to. At most one of them is texted to the customer.
+    /// The notices that an entry of the `changes` chain leads to. At most one of them has words for the customer.
     pub fn of_entry(entry: &Entry, hash: &Digest) -> Vec<Self> {
         let other = entry.change.as_ref().and_then(|change| match change.event {
             ChangeKind::AllowanceReached => Some(News::AllowanceReached { through: entry.summary.actor.clone() }),
@@ -147,15 +182,21 @@ impl Notice {
             return vec![];
         };
         let Some(facts) = &change.booking else { return vec![] };
-        let events = events_of(change);
+        let call = entry.summary.call.split('.').next().unwrap_or_default().to_owned();
+        let new_number = facts.has_new_number.then(|| News::NewNumber {
+            booking: booking.clone(),
+            facts: facts.clone().into(),
+            call: call.clone(),
+        });
         let mut has_text = false;
-        let news = events.into_iter().map(|event: Event| News::Change {
-            text: ChangeText::of(&event, facts, &entry.summary.call)
-                .filter(|_| !std::mem::replace(&mut has_text, true)),
+        let news = events_of(change).into_iter().map(|event: Event| News::Change {
+            text: EventText::of(&event, facts).filter(|_| !std::mem::replace(&mut has_text, true)),
+            grouping: event.grouping,
+            call: call.clone(),
             kind: event.kind,
             booking: booking.clone(),
             facts: Facts { request: event.request, events: vec![], ..facts.clone() }.into(),
         });
-        news.map(|news| Self::new(&[hash.as_str()], entry.summary.at, entry.seq, news)).collect()
+        news.chain(new_number).map(|news| Self::new(&[hash.as_str()], entry.summary.at, entry.seq, news)).collect()
     }
 }

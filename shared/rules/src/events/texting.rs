@@ -1,119 +1,132 @@
-//! Which changes a customer is texted about, and how many texts may be sent.
+//! How many texts may be sent in a day, and which go first.
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::audit::Facts;
-use crate::base::status::Status;
-use crate::booking::Booking;
-use crate::business::texts::TextKind;
-use crate::lifecycle::{Event, EventKind, Grouping};
+use crate::base::id::WaitlistId;
 
-/// The most texts that one customer's number is sent in a day.
-const MAX_FOR_A_NUMBER: u32 = 10;
-/// How many of a number's texts may be about what unverified callers did.
-const MAX_UNVERIFIED: u32 = 3;
 /// One in this many of a business's texts may be about what unverified callers did.
 const UNVERIFIED_SHARE: u32 = 5;
+/// One in this many texts is kept from reminders, for customers' own changes. Openings have as many again of their own.
+const SMALL_SHARE: u32 = 10;
+const MAX_OPENINGS_FOR_AN_ENTRY: usize = 2;
+const CAPS_OF_A_NUMBER: Caps = Caps { all: 10, unverified: 3, openings: 4 };
 /// The most texts that one staff member's number is sent in a day. [`UNVERIFIED_SHARE`] applies to these too.
 const MAX_FOR_STAFF: u32 = 50;
 
-/// The one text that a change leads to.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ChangeText {
-    pub kind: TextKind,
-    also: Option<TextKind>,
-    /// The id of the call that made the change. All the rounds of a long call share it.
-    pub call: String,
+/// Why a text is sent, with what matters most first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Priority {
+    /// The business made a change. No cap holds it back.
+    Business,
+    /// The customer made a change, or staff cleared a flood.
+    Own,
+    Reminder,
+    Opening,
 }
 
-impl ChangeText {
-    /// The text for `event`. Returns `None` if customers are not told of such an event, or another booking's text
-    /// covers it.
-    pub fn of(event: &Event, facts: &Facts, call: &str) -> Option<Self> {
-        let was = facts.was.as_ref().map(|was| was.status);
-        let waits = facts.status == Status::PendingConfirmation;
-        let kind = match (event.kind, facts.status) {
-            (EventKind::Created | EventKind::Rescheduled, _) if waits => TextKind::Awaiting,
-            (EventKind::Created, _) => TextKind::Booked,
-            (EventKind::Rescheduled, _) => TextKind::Moved,
-            (EventKind::Cancelled, _) => TextKind::Cancelled,
-            (EventKind::Rejected, _) => TextKind::RequestDeclined,
-            (EventKind::StatusChanged, _) if was == Some(facts.status) => return None,
-            (EventKind::StatusChanged, Status::Rejected) => TextKind::Declined,
-            (EventKind::StatusChanged, Status::Confirmed) if was == Some(Status::PendingConfirmation) => {
-                TextKind::Accepted
-            }
-            (EventKind::StatusChanged, Status::Confirmed) => TextKind::Booked,
-            _ => return None,
-        };
-        let also = match event.grouping {
-            Grouping::Alone => Some(TextKind::OneOfParty),
-            Grouping::All => None,
-            Grouping::FirstOfParty => Some(TextKind::Party),
-            Grouping::FirstOfSeries if kind == TextKind::Cancelled => Some(TextKind::RestOfSeries),
-            Grouping::FirstOfSeries => Some(TextKind::Series),
-            Grouping::Further => return None,
-        };
-        Some(Self { kind, also, call: call.split('.').next().unwrap_or(call).into() })
-    }
+/// What a text counts toward.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Charge {
+    pub priority: Priority,
+    /// Whether a stranger could have caused it.
+    pub is_unverified: bool,
+}
 
-    /// The sentence to add to the text, if the booking is part of a party or series.
-    pub fn also(&self, booking: &Booking) -> Option<TextKind> {
-        self.also.filter(|also| *also != TextKind::OneOfParty || booking.party.is_some())
-    }
+struct Caps {
+    all: u32,
+    unverified: u32,
+    openings: u32,
 }
 
 /// A count of one day's texts, for a number or a business.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Tally {
     date: NaiveDate,
+    /// All but openings.
     all: u32,
     unverified: u32,
+    openings: u32,
+    unverified_openings: u32,
 }
 
 impl Tally {
-    /// Counts one more text on `date`. Returns `None` if that would pass `limit` or, for an unverified one,
-    /// `unverified_limit`.
-    fn with(self, date: NaiveDate, is_unverified: bool, [limit, unverified_limit]: [u32; 2]) -> Option<Self> {
-        let Self { all, unverified, .. } = if self.date == date { self } else { Self::default() };
-        let has_room = all < limit && (!is_unverified || unverified < unverified_limit);
-        has_room.then_some(Self { date, all: all + 1, unverified: unverified + u32::from(is_unverified) })
+    fn on(self, date: NaiveDate) -> Self {
+        if self.date == date { self } else { Self { date, ..Self::default() } }
     }
 
-    pub fn for_a_number(self, date: NaiveDate, is_unverified: bool) -> Option<Self> {
-        self.with(date, is_unverified, [MAX_FOR_A_NUMBER, MAX_UNVERIFIED])
+    fn has_room(self, date: NaiveDate, charge: Charge, caps: &Caps) -> bool {
+        let today = self.on(date);
+        let is_within_share = !charge.is_unverified || today.unverified < caps.unverified;
+        match charge.priority {
+            Priority::Business => true,
+            Priority::Own => is_within_share && today.all < caps.all,
+            Priority::Reminder => is_within_share && today.all < caps.all - caps.all / SMALL_SHARE,
+            Priority::Opening => {
+                today.openings < caps.openings
+                    && (!charge.is_unverified || today.unverified_openings < caps.openings / 2)
+            }
+        }
     }
 
+    /// Counts one more text on `date`.
+    pub fn with(self, date: NaiveDate, charge: Charge) -> Self {
+        let mut tally = self.on(date);
+        let unverified = u32::from(charge.is_unverified && charge.priority != Priority::Business);
+        if charge.priority == Priority::Opening {
+            tally.openings += 1;
+            tally.unverified_openings += unverified;
+        } else {
+            tally.all += 1;
+            tally.unverified += unverified;
+        }
+        tally
+    }
+
+    /// Whether a business that may send `per_day` texts has room for this one.
+    pub fn business_has_room(self, date: NaiveDate, charge: Charge, per_day: u32) -> bool {
+        let openings = (per_day / SMALL_SHARE).max(2);
+        self.has_room(date, charge, &Caps { all: per_day, unverified: per_day / UNVERIFIED_SHARE, openings })
+    }
+
+    /// Counts one more text to a member of staff. Returns `None` if that number has had its share.
     pub fn for_staff(self, date: NaiveDate, is_unverified: bool) -> Option<Self> {
-        self.for_a_business(date, is_unverified, MAX_FOR_STAFF)
-    }
-
-    pub fn for_a_business(self, date: NaiveDate, is_unverified: bool, per_day: u32) -> Option<Self> {
-        self.with(date, is_unverified, [per_day, per_day / UNVERIFIED_SHARE])
+        let charge = Charge { priority: Priority::Own, is_unverified };
+        self.business_has_room(date, charge, MAX_FOR_STAFF).then(|| self.with(date, charge))
     }
 }
 
-/// What has been sent to one number lately.
+/// What has been sent to one customer's number.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Texted {
-    pub tally: Tally,
-    /// The causes of the latest texts, each with whether that text is known to have been sent.
-    causes: Vec<(String, bool)>,
+    tally: Tally,
+    /// The waitlist entry of each opening on the tally's date.
+    openings: Vec<WaitlistId>,
+    /// Whether a text has told the number how to stop them.
+    pub knows_how_to_stop: bool,
     /// Whether Twilio has said that the number opted out.
     pub has_opted_out: bool,
 }
 
 impl Texted {
-    /// Whether the text for `cause` was sent. Returns `None` if it was never tried, and `Some(false)` if an attempt
-    /// began and its result is unknown.
-    pub fn has_gone(&self, cause: &str) -> Option<bool> {
-        self.causes.iter().find(|(it, _)| it == cause).map(|(_, has_gone)| *has_gone)
+    /// Whether the number may be sent this text. For an opening, `entry` is its waitlist entry.
+    pub fn has_room(&self, date: NaiveDate, charge: Charge, entry: Option<&WaitlistId>) -> bool {
+        let for_entry = self.openings.iter().filter(|id| self.tally.date == date && Some(*id) == entry).count();
+        for_entry < MAX_OPENINGS_FOR_AN_ENTRY && self.tally.has_room(date, charge, &CAPS_OF_A_NUMBER)
     }
 
-    pub fn note(&mut self, cause: &str, has_gone: bool) {
-        self.causes.retain(|(it, _)| it != cause);
-        self.causes.push((cause.into(), has_gone));
-        self.causes.drain(..self.causes.len().saturating_sub(2 * MAX_FOR_A_NUMBER as usize));
+    /// The business's own changes do not use up what the number may be sent.
+    pub fn count(&mut self, date: NaiveDate, charge: Charge, entry: Option<&WaitlistId>) {
+        if self.tally.date != date {
+            self.openings.clear();
+        }
+        if charge.priority != Priority::Business {
+            self.tally = self.tally.with(date, charge);
+        }
+        self.openings.extend(entry.cloned());
+        self.knows_how_to_stop = true;
     }
 }

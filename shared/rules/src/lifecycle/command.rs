@@ -45,6 +45,8 @@ pub enum Command<'a> {
     Reject(&'a RequestId),
     /// Staff have looked at a booking that is doubtful or in conflict, and keep it.
     Dismiss,
+    /// Staff have told the customer themselves how the booking stands, since no text reached her.
+    MarkTold,
     /// Puts the booking under its customer's id and main number.
     Link(&'a CustomerRef),
     /// Removes the customer's details, and cancels the booking if it is upcoming.

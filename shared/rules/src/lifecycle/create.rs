@@ -125,6 +125,7 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
         through: None,
         adopted: false,
         attending: None,
+        marked_told: None,
         doubt: None,
         part_marks: Default::default(),
     };

@@ -1,4 +1,4 @@
-//! What staff decide about a waiting request, or about a booking that is doubtful or in conflict.
+//! What staff decide about a waiting request, or about a booking that is doubtful, in conflict or untold.
 
 use super::transition::Draft;
 use super::{EventKind, Lifecycle, Refused, Step, Transition, amend, customer_checks, status};
@@ -59,6 +59,15 @@ pub(super) fn dismiss(lifecycle: &Lifecycle, booking: &Booking) -> Transition {
     draft.booking.waived |= customer_checks::check_prerequisites(lifecycle, &booking.id, &booking.plan).is_err();
     draft.booking.accepted.extend(conflicts::open(lifecycle.availability(RuleSet::Staff), booking));
     draft.finish(Step::Dismissed, None)
+}
+
+/// Records that staff have told the customer. Doing so twice in a row changes nothing.
+pub(super) fn mark_told(lifecycle: &Lifecycle, booking: &Booking) -> Transition {
+    let mut draft = Draft::of(booking, lifecycle.actor);
+    if booking.marked_told != Some(booking.revision()) {
+        draft.booking.marked_told = Some(booking.revision() + 1);
+    }
+    draft.finish(Step::MarkedTold, None)
 }
 
 pub(super) fn reject(lifecycle: &Lifecycle, booking: &Booking, id: &RequestId) -> Result<Transition, Refusal> {

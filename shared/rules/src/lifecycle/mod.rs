@@ -98,6 +98,7 @@ impl<'b> Lifecycle<'b, '_> {
             Command::Approve(id) => decide::approve(self, booking, id),
             Command::Reject(id) => Ok(decide::reject(self, booking, id)?),
             Command::Dismiss => Ok(decide::dismiss(self, booking)),
+            Command::MarkTold => Ok(decide::mark_told(self, booking)),
             Command::Link(customer) => Ok(link::link(self, booking, customer)),
             Command::Erase => Ok(status::erase(self, booking, rng)?),
         }

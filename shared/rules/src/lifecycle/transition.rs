@@ -26,6 +26,7 @@ pub enum Step {
     Approved,
     Declined,
     Dismissed,
+    MarkedTold,
     Attending,
     Linked,
     Erased,
@@ -64,7 +65,7 @@ pub struct Event {
     pub grouping: Grouping,
 }
 
-/// Whether the same call made the same change to other bookings. This lets a party or a series share one text.
+/// Whether the same call made the same change to other bookings. This lets a party's or a series' events share one webhook's words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Grouping {
@@ -74,7 +75,9 @@ pub enum Grouping {
     FirstOfSeries,
     /// The change applies to everyone concerned, such as a session's pupils, and so also to the rest of any party.
     All,
-    /// A later booking of a party or series. The text about the first one covers it.
+    /// Staff are clearing a flood of unverified bookings.
+    Flood,
+    /// A later booking of a party or series. The words about the first one cover it.
     Further,
 }
 

@@ -1,5 +1,7 @@
 //! How far each endpoint has come through the outbox, the notices that it holds for later, and those that it never got.
 
+use std::collections::BTreeMap;
+
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::EndpointId;
@@ -48,7 +50,7 @@ pub struct Sending {
     endpoint: EndpointId,
     pub delivery: Versioned<Delivery>,
     saved: Delivery,
-    pub(super) unsaved: Vec<(ItemKey, Write)>,
+    pub(super) unsaved: BTreeMap<ItemKey, Write>,
 }
 
 impl Sending {
@@ -59,20 +61,25 @@ impl Sending {
     /// Sets a notice aside, to be tried later.
     pub fn hold(&mut self, notice: &Held) -> Result<(), Fault> {
         let write = Write::put(notice, Some(notice.queued.queued_at + NOTICES_KEPT_FOR))?;
-        self.unsaved.push((self.held_key(notice.queued.number), write));
+        self.unsaved.insert(self.held_key(notice.queued.number), write);
         Ok(())
     }
 
     /// Stops holding a notice.
     pub fn release(&mut self, number: u64) {
-        self.unsaved.push((self.held_key(number), Write::delete()));
+        self.unsaved.insert(self.held_key(number), Write::delete());
     }
 
     /// Lists a notice among those that were not delivered.
     pub fn list(&mut self, fate: Fate, failed: &FailedNotice, now: Instant) -> Result<(), Fault> {
         let write = Write::put(failed, (fate == Fate::Dropped).then_some(now + DROPPED_LISTED_FOR))?;
-        self.unsaved.push((fate.key(&self.endpoint, failed.queued.number), write));
+        self.unsaved.insert(fate.key(&self.endpoint, failed.queued.number), write);
         Ok(())
+    }
+
+    /// Takes a notice off the list of those that were given up on.
+    pub fn unlist(&mut self, number: u64) {
+        self.unsaved.insert(Fate::GivenUp.key(&self.endpoint, number), Write::delete());
     }
 
     /// Whether the sender must save now, while its writes still fit in one transaction.
@@ -83,7 +90,7 @@ impl Sending {
 
 pub async fn progress(store: BusinessStore<'_>, endpoint: &EndpointId) -> Result<Sending, Fault> {
     let delivery: Versioned<Delivery> = store.versioned(Shelf::OutboxProgress.at(endpoint)).await?;
-    Ok(Sending { endpoint: endpoint.clone(), saved: delivery.value.clone(), delivery, unsaved: vec![] })
+    Ok(Sending { endpoint: endpoint.clone(), saved: delivery.value.clone(), delivery, unsaved: BTreeMap::new() })
 }
 
 /// Saves the sender's progress, if it has made any. False if another sender has taken over.
@@ -96,7 +103,7 @@ pub async fn save(store: BusinessStore<'_>, sending: &mut Sending) -> Result<boo
 
 /// As [`save`], but writes even if nothing has changed, so that only one of two senders goes on.
 pub async fn claim(store: BusinessStore<'_>, sending: &mut Sending) -> Result<bool, Fault> {
-    let mut writes = std::mem::take(&mut sending.unsaved);
+    let mut writes = Vec::from_iter(std::mem::take(&mut sending.unsaved));
     writes.push((Shelf::OutboxProgress.at(&sending.endpoint), sending.delivery.write(None)?));
     sending.delivery.version += 1;
     sending.saved = sending.delivery.value.clone();

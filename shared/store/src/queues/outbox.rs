@@ -1,6 +1,6 @@
 //! The outbox, which holds a business's notices in numbered order. Every endpoint reads it at its own pace.
 
-use chrono::{NaiveDate, TimeDelta};
+use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::Head;
 use slotkeeper_rules::base::id::EndpointId;
@@ -32,9 +32,6 @@ pub struct Outbox {
     /// The reminder settings that were in force at `reminded_until`.
     #[serde(default)]
     pub reminded_by: Option<ReminderTimes>,
-    /// The last date on which staff were told that the texts had reached their cap.
-    #[serde(default)]
-    pub cap_told_on: Option<NaiveDate>,
     /// The number of the last notice.
     queued: u64,
 }
@@ -70,6 +67,12 @@ pub async fn add(
     }
     writes.push((progress_key(), outbox.write(None)?));
     commit::unlogged(store, writes).await
+}
+
+/// Adds a notice that no log entry leads to.
+pub async fn announce(store: BusinessStore<'_>, notice: Notice, now: Instant) -> Result<(), Fault> {
+    while !add(store, progress(store).await?, vec![notice.clone()], &[], now).await? {}
+    Ok(())
 }
 
 /// Some of the notices after `number`, in order. The list is empty only if there are none.

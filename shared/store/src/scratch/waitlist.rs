@@ -36,7 +36,7 @@ fn unverified_key(entry: &WaitlistEntry) -> ItemKey {
     Shelf::WaitlistByPhone.at(format!("{}#{}", entry.phone.identity(), entry.id))
 }
 
-fn date_key(date: NaiveDate, id: &WaitlistId) -> ItemKey {
+pub(crate) fn date_key(date: NaiveDate, id: &WaitlistId) -> ItemKey {
     Shelf::WaitlistByDate.at(format!("{date}#{id}"))
 }
 
