@@ -28,7 +28,7 @@ fn is_true_of(words: &str, booking: &Value) -> bool {
         return says_off && is_off(booking);
     }
     let plan = &booking["plan"];
-    let mut segments = [plan].into_iter().chain(list_or_none(&plan["then"]));
+    let mut segments = [&plan["first"]].into_iter().chain(list_or_none(&plan["then"]));
     words.contains(&when(booking))
         && words.contains("We will confirm it soon") == (booking["status"] == "pending_confirmation")
         && segments.all(|it| words.contains(text(&it["service"])) && words.contains(text(&it["staff"])))
@@ -103,7 +103,7 @@ impl History {
             let mut about_it = hers.filter(|(named, it)| named == id || self.spoke_for(&it.body, named, booking));
             let Some((named, last)) = about_it.next() else { continue };
             let is_upcoming =
-                moment(text(&booking["plan"]["during"]["start"])) > now && booking["status"] != "completed";
+                moment(text(&booking["plan"]["first"]["during"]["start"])) > now && booking["status"] != "completed";
             let was_rung = self.states(id).iter().any(|it| it.from > last.at && it.data["marked_told"].is_number());
             if named == id && is_upcoming && !was_rung && !is_true_of(&last.body, booking) {
                 wrong.push(format!("her last text is not true of {booking}: {}", last.body));
