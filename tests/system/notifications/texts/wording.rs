@@ -145,9 +145,9 @@ async fn dates_are_as_the_country_writes_them_and_the_file_can_reword_a_text() {
 #[tokio::test]
 async fn the_samples_texts_fit_two_segments() {
     for sample in [
-        include_str!("../../../infra/cli/samples/salon.toml"),
-        include_str!("../../../infra/cli/samples/clinic.toml"),
-        include_str!("../../../infra/cli/samples/studio.toml"),
+        include_str!("../../../../infra/cli/samples/salon.toml"),
+        include_str!("../../../../infra/cli/samples/clinic.toml"),
+        include_str!("../../../../infra/cli/samples/studio.toml"),
     ] {
         let config: Value = toml::from_str(sample).unwrap();
         let business = slotkeeper_rules::config::read_new(&config).unwrap();
