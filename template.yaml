@@ -980,14 +980,15 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#failed", "*#held",
-                                         "*#texted", "*#unmet", "*#waiters", "*#waitlist"]
+                                         "*#owed_texts", "*#texted", "*#unmet", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#post", "*#previews", "*#public",
-                                         "*#receipts", "*#texted", "*#usage", "*#waiters", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#last_texts", "*#owed_texts",
+                                         "*#post", "*#previews", "*#public", "*#receipts", "*#texted",
+                                         "*#texts_status", "*#usage", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -1093,15 +1094,16 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#texted", "*#unmet",
-                                         "*#waiters", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#owed_texts",
+                                         "*#texted", "*#unmet", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#post", "*#receipts", "*#texted",
-                                         "*#usage", "*#waiters", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#last_texts", "*#owed_texts",
+                                         "*#receipts", "*#texted", "*#texts_status", "*#usage", "*#waiters",
+                                         "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -1189,7 +1191,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#away", "*#calendars", "*#days", "*#endpoints"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#away", "*#calendars", "*#days", "*#endpoints", "*#history",
+                                         "*#series"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1204,27 +1207,31 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["#due", "*#calendar_status", "*#conflicts", "*#failed", "*#held",
-                                         "*#notices", "*#post", "*#told", "*#waitlist"]
+                                         "*#lookups", "*#notices", "*#owed_texts", "*#post", "*#told",
+                                         "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#calendar_status", "*#failed", "*#held", "*#links", "*#notices",
-                                         "*#post", "*#texted", "*#told", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#failed", "*#held", "*#last_texts", "*#links",
+                                         "*#notices", "*#owed_texts", "*#post", "*#texted", "*#texts_status",
+                                         "*#told", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["#due", "*#failed", "*#held", "*#links", "*#notices", "*#post",
-                                         "*#texted", "*#told"]
+                  dynamodb:LeadingKeys: ["#due", "*#failed", "*#held", "*#last_texts", "*#links", "*#lookups",
+                                         "*#notices", "*#owed_texts", "*#post", "*#texted", "*#texts_status",
+                                         "*#told"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["#due", "*#failed", "*#held", "*#notices", "*#post", "*#told"]
+                  dynamodb:LeadingKeys: ["#due", "*#failed", "*#held", "*#lookups", "*#notices", "*#owed_texts",
+                                         "*#post", "*#told"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt AuditTable.Arn
@@ -1326,7 +1333,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+                  dynamodb:LeadingKeys: ["*#away", "*#customer_phones", "*#customers", "*#days", "*#history",
+                                         "*#senders", "*#series"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1339,26 +1347,41 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customers", "*#days", "*#history",
-                                         "*#requests", "*#series", "*#visits", "*#waiting"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customer_list", "*#customer_phones",
+                                         "*#customer_records", "*#customer_review", "*#customers", "*#days",
+                                         "*#history", "*#messages", "*#phone_records", "*#phones", "*#requests",
+                                         "*#senders", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#series", "*#visits", "*#waiting"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#inbox", "*#phones", "*#series",
+                                         "*#visits", "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#waiters"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#callers", "*#links", "*#previews"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#links", "*#previews", "*#texted"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#receipts", "*#unmet"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#texted", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:UpdateItem]
               Resource: !GetAtt ScratchTable.Arn

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 ACCOUNT, TOKEN = "AC" + "0" * 32, "an-auth-token"
+# A number that has replied STOP.
+OPTED_OUT = "+5511955550188"
 
 
 class Request(NamedTuple):
@@ -29,6 +31,11 @@ def stand_in() -> Iterator[tuple[str, queue.Queue[Request]]]:
             body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
             kind = self.headers["Content-Type"] if body else ""
             requests.put(Request(self.command, self.path, self.headers["Authorization"], kind, dict(parse_qsl(body))))
+            if dict(parse_qsl(body)).get("To") == OPTED_OUT:
+                self.send_response(400)
+                self.end_headers()
+                self.wfile.write(json.dumps({"code": 21610, "message": "Unsubscribed", "status": 400}).encode())
+                return
             self.send_response(201 if body else 200)
             self.end_headers()
             self.wfile.write(json.dumps({"sid": ACCOUNT, "status": "queued" if body else "active"}).encode())

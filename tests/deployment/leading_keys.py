@@ -161,8 +161,6 @@ def check(stack: Stack, used: set[Access]) -> None:
     idle = [it for it in idle if not (it.function in changers and it.action in READS and it.key == "*#business")]
     # A notice is only given up on after a day, and a reminder, which reads the conflicts, takes an hour to fall due.
     idle = [grant for grant in idle if grant.function != "notify" or grant.key not in ("*#failed", "*#conflicts")]
-    # The page reads a customer's record only if her booking has gone to another number during the request.
-    idle = [grant for grant in idle if (grant.function, grant.key) != ("page", "*#customer_records")]
     wrong = [f"AWS would deny {it}" for it in missing] + [f"Granted, and never used: {it}" for it in idle]
     assert not wrong, "\n".join(wrong)
     same({it.table for it in granted if it.key == "*"}, {f"{audit}/index/*"})

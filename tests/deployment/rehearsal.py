@@ -16,7 +16,7 @@ import httpx2
 from tests.clients.conversation import BUSINESS, PHONE, Json, book, call, connect, done, same, working_day
 from tests.deployment import denials, leading_keys, template_checks
 from tests.deployment.stack import ADMIN, NAME, Stack, emulator, policy
-from tests.deployment.steps import customers, desk, domain, news, rota, texts
+from tests.deployment.steps import customers, desk, domain, news, page, rota, texts
 from tests.scripts.processes import ROOT, SLOTKEEPER
 
 AURORA = ("--business", BUSINESS["id"])
@@ -334,6 +334,7 @@ def main() -> None:
                 customers.mind_the_customers,
                 rota.work_the_rota,
                 texts.text_a_customer,
+                page.speak_for_a_number,
                 desk.work_at_the_desk,
                 customers.care_for_someone,
                 desk.sign_an_assistant_in,

@@ -3,9 +3,6 @@
 use futures::future::join_all;
 use rand::RngExt;
 use serde_json::{Value, json};
-use slotkeeper_page::USE_PAGE;
-use slotkeeper_rules::access::caller;
-use slotkeeper_rules::access::role::Role;
 
 use super::callers::Driver;
 use crate::shop::{Shop, with};
@@ -84,23 +81,6 @@ impl Driver<'_> {
         };
     }
 
-    /// Presses two buttons at once, on pages that may be stale.
-    async fn use_the_page(&mut self, id: Value, phone: Value) {
-        let town = self.town;
-        let number = phone.as_str().map(String::from);
-        let holder = caller::Caller { number, ..caller::Caller::of(Role::Customer, None) };
-        let mut press = || {
-            let button = self.pick(&["attend", "attend", "cancel", "disown", "move"]);
-            let seen = self.pick(&[1, 1, 1, 2, 3]);
-            let time = self.new_time(&id);
-            let [date, time] = ["new_date", "new_time"].map(|name| time[name].as_str().unwrap_or_default());
-            let arguments =
-                json!({"booking_id": id, "button": button, "if_revision": seen, "to": format!("{date}T{time}:00")});
-            town.run(&USE_PAGE, "page", holder.clone(), arguments)
-        };
-        futures::future::join(press(), press()).await;
-    }
-
     /// Picks how to call: with the front desk's key, as a verified or an unverified customer, or with no key.
     pub fn key(&mut self, phone: &Value) -> Shop {
         let customer = &self.town.customer;
@@ -118,7 +98,10 @@ impl Driver<'_> {
         for _ in 0..self.rng.random_range(1..=3) {
             let mut wish = with(self.wish(), json!({"customer_phone": phone}));
             if self.rng.random_bool(0.25) {
-                wish = with(wish, json!({"also_for": ["Nina"], "extra_services": null, "notes": "Carla's note"}));
+                wish = with(
+                    wish,
+                    json!({"also_for": ["Nina"], "extra_services": null, "notes": "Carla's note", "language": "es"}),
+                );
             }
             if town.tool(&key, "create_booking", wish.clone()).await["status"] == "preview" {
                 shown.push(with(wish, json!({"customer_confirmed": true})));

@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 use slotkeeper_embedded::Database;
 
 use super::callers::CallRecord;
+use super::page;
 use super::revision::{Moment, RecordState, Use, moment, overlap, span, text};
 use super::senders::Received;
 use super::transactions::Commit;
@@ -35,8 +36,9 @@ const RECORDS: [&str; 15] = [
     "phone_records",
 ];
 /// The operations that may write several log entries, one for each record that they change.
-const BULK: [&str; 15] = [
+const BULK: [&str; 16] = [
     "mark_told",
+    "use_page",
     "set_customer",
     "merge_customers",
     "sign_out",
@@ -304,7 +306,13 @@ impl History {
             let is_at = |seen: u64| {
                 if call.tool == "apply" { old.data["applied"] == seen } else { old.data["changes"] == seen - 1 }
             };
-            let was_seen = call.arguments["if_revision"].as_u64().is_none_or(is_at);
+            let was_seen = match page::revision_seen(&call.arguments, &old.data) {
+                Some(seen) => is_at(seen),
+                None if call.tool == "use_page" => {
+                    page::may_change_unnamed(&call.arguments, call.number.as_deref(), &old.data)
+                }
+                None => call.arguments["if_revision"].as_u64().is_none_or(is_at),
+            };
             let was_agreed = !["reschedule_booking", "use_page"].contains(&call.tool.as_str())
                 || old.price() == new.price()
                 || call.arguments["customer_confirmed"] == true;
@@ -326,7 +334,8 @@ impl History {
             return;
         }
         let field = |name: &str| text(asked.get(name).unwrap_or(&asked[format!("new_{name}")]));
-        let start = moment(&format!("{}T{}:00-03:00", field("date"), field("time")));
+        let wall = asked["to"].as_str().map_or_else(|| format!("{}T{}:00", field("date"), field("time")), String::from);
+        let start = moment(&format!("{wall}-03:00"));
         let was_there =
             |it: &&RecordState| it.holds() && it.from <= call.ended && it.until.is_none_or(|until| until >= call.began);
         let others = self

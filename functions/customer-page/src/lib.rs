@@ -1,14 +1,15 @@
-//! The page that a text links to. Whoever has the link is treated as the verified caller of that one booking.
+//! The page that a text links to. Whoever has the link is treated as the verified caller of that booking and its party.
 //!
 //! Messaging apps fetch links to preview them, so a GET changes nothing. The token is in the path, so no path is ever logged.
 
 mod calendar;
-mod change;
-mod html;
+mod details;
+mod form;
 mod link;
+mod operation;
 mod routes;
 mod times;
+mod views;
 
-pub use change::ACCESS;
-pub use change::USE_PAGE;
+pub use operation::{ACCESS, USE_PAGE};
 pub use routes::routes;

@@ -1,28 +1,26 @@
 //! A link that works, and the booking that it opens.
 
+use slotkeeper_engine::booking::by_link::LinkRules;
 use slotkeeper_engine::{Engine, Requester};
 use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::access::link::{LinkToken, REQUESTS_PER_MINUTE};
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::digest::Digest;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::diary::Diary;
-use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::customer::CustomerState;
-use slotkeeper_rules::lifecycle::{Actor, Lifecycle};
 use slotkeeper_store::{BusinessStore, Fault, Stored, StoredConfig, meters, texts};
 
-/// What one request has loaded.
+/// What every request loads.
 pub struct OpenLink {
     pub engine: Engine,
     pub token: LinkToken,
     pub config: Stored<StoredConfig>,
     pub business: Business,
     pub booking: Booking,
-    /// When the customer was first sent a link to this booking.
-    first_texted_at: Instant,
+    /// The number that the link was sent to, which the booking still has.
+    pub phone: Phone,
     pub now: Instant,
 }
 
@@ -33,17 +31,13 @@ impl OpenLink {
         let store = engine.store.of(&business);
         let now = engine.world.now();
         let Some(link) = texts::link(store, &token).await? else { return Ok(None) };
-        let (config, booking, first_texted_at) = futures::try_join!(
-            store.config(),
-            store.get::<Booking>(&link.booking),
-            texts::first_link_sent(store, &link.booking)
-        )?;
+        let (config, booking) = futures::try_join!(store.config(), store.get::<Booking>(&link.booking))?;
         let Some((config, booking)) = config.zip(booking.filter(|booking| link.opens(&token, booking, now))) else {
             return Ok(None);
         };
         let business = config.business()?;
-        let first_texted_at = first_texted_at.unwrap_or(booking.created_at);
-        Ok(Some(Self { engine: engine.clone(), token, config, business, booking: booking.value, first_texted_at, now }))
+        let Some(phone) = booking.customer.phone.clone() else { return Ok(None) };
+        Ok(Some(Self { engine: engine.clone(), token, config, business, booking: booking.value, phone, now }))
     }
 
     pub fn store(&self) -> BusinessStore<'_> {
@@ -64,7 +58,7 @@ impl OpenLink {
 
     /// The link was sent to the booking's number, so whoever has it counts as calling from that number.
     pub fn requester(&self) -> Requester {
-        let number = self.booking.customer.phone.as_ref().map(ToString::to_string);
+        let number = Some(self.phone.to_string());
         Requester {
             business: self.business.id.clone(),
             config: self.config.clone(),
@@ -73,22 +67,13 @@ impl OpenLink {
         }
     }
 
-    pub fn lifecycle<'d>(&self, diary: &'d Diary, customer: CustomerState<'d>) -> Lifecycle<'_, 'd> {
-        Lifecycle {
-            business: &self.business,
-            diary,
-            now: self.now,
-            actor: Actor::Customer(Verification::Verified),
-            customer,
-        }
+    pub fn rules(&self) -> LinkRules<'_> {
+        LinkRules { store: self.store(), business: &self.business, now: self.now }
     }
 
-    /// Whether cancelling or moving now would be a late change.
-    pub fn is_late(&self) -> bool {
-        self.lifecycle(&Diary::default(), CustomerState::UNKNOWN).is_late(&self.booking)
-    }
-
-    pub fn may_disown(&self) -> bool {
-        self.lifecycle(&Diary::default(), CustomerState::UNKNOWN).may_disown(&self.booking, self.first_texted_at)
+    /// What the page calls one booking of the party in its links and forms. The booking's id would not do, because with the
+    /// number it lets an unverified caller change the booking.
+    pub fn handle(&self, booking: &Booking) -> String {
+        self.config.fingerprint(&["member", booking.id.as_str()]).as_str()[..8].into()
     }
 }

@@ -12,13 +12,17 @@ use axum::routing::any;
 use chrono::NaiveDate;
 use serde::Deserialize;
 use slotkeeper_engine::Engine;
+use slotkeeper_engine::booking::disowning::Unconfirmed;
 use slotkeeper_language::Phrase;
 use slotkeeper_rules::access::link::PREFIX;
-use slotkeeper_store::Fault;
+use slotkeeper_store::{Fault, bookings};
 
-use crate::change::{self, ACCESS, Submitted};
+use crate::details::Details;
+use crate::form::{Form, Submitted};
 use crate::link::OpenLink;
-use crate::{calendar, html, times};
+use crate::operation::ACCESS;
+use crate::views::{self, View};
+use crate::{calendar, times};
 
 const HEADERS: [(&str, &str); 5] = [
     ("cache-control", "no-store"),
@@ -62,9 +66,9 @@ impl From<Fault> for NoPage {
 
 impl IntoResponse for NoPage {
     fn into_response(self) -> Response {
-        let try_again = || Html(html::in_every_language(Phrase::TryAgain));
+        let try_again = || Html(views::in_every_language(Phrase::TryAgain));
         match self {
-            Self::Gone => (StatusCode::NOT_FOUND, Html(html::in_every_language(Phrase::Gone))).into_response(),
+            Self::Gone => (StatusCode::NOT_FOUND, Html(views::in_every_language(Phrase::Gone))).into_response(),
             Self::TooManyRequests => {
                 (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "60")], try_again()).into_response()
             }
@@ -80,63 +84,98 @@ impl FromRequestParts<Engine> for OpenLink {
     type Rejection = NoPage;
 
     async fn from_request_parts(parts: &mut Parts, engine: &Engine) -> Result<Self, NoPage> {
-        let link = Self::at(engine, parts.uri.path()).await?.ok_or(NoPage::Gone)?;
-        if link.count_request().await? { Ok(link) } else { Err(NoPage::TooManyRequests) }
+        Self::at(engine, parts.uri.path()).await?.ok_or(NoPage::Gone)
     }
+}
+
+/// Counts the request against its page's limit, in the same round trip as `reading`.
+async fn within_limit<T>(link: &OpenLink, reading: impl Future<Output = Result<T, Fault>>) -> Result<T, NoPage> {
+    let (is_within, read) = futures::try_join!(link.count_request(), reading)?;
+    if is_within { Ok(read) } else { Err(NoPage::TooManyRequests) }
 }
 
 #[derive(Default, Deserialize)]
 struct Query {
-    show: Option<View>,
+    show: Option<Show>,
+    /// The handle of one member of the party. Without it, a view is about the link's own booking.
+    who: Option<String>,
     /// The first date on which to offer times.
     from: Option<NaiveDate>,
+    /// The id of the staff member whose times to offer.
+    with: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum View {
+enum Show {
     Calendar,
     Move,
     Cancel,
+    CancelAll,
     Disown,
+    DisownOne,
 }
 
 async fn show(link: OpenLink, uri: Uri) -> Result<Response, NoPage> {
     let query: Query = serde_urlencoded::from_str(uri.query().unwrap_or_default()).unwrap_or_default();
-    let page = match query.show {
-        Some(View::Calendar) => {
-            let headers = [
-                (CONTENT_TYPE, "text/calendar; charset=utf-8"),
-                (CONTENT_DISPOSITION, "attachment; filename=\"booking.ics\""),
-            ];
-            return Ok((headers, calendar::file(&link)).into_response());
+    if matches!(query.show, Some(Show::Calendar)) {
+        let party = within_limit(&link, bookings::of_party(link.store(), &link.booking, link.now)).await?;
+        let headers = [
+            (CONTENT_TYPE, "text/calendar; charset=utf-8"),
+            (CONTENT_DISPOSITION, "attachment; filename=\"booking.ics\""),
+        ];
+        return Ok((headers, calendar::file(&link, &party)).into_response());
+    }
+    let details = within_limit(&link, Details::of(&link)).await?;
+    let member = details.member(query.who.as_deref()).filter(|member| member.booking.is_upcoming(link.now));
+    let page = match (query.show, member) {
+        (Some(Show::CancelAll), _) if details.upcoming().next().is_some() => View::of(&details).cancel_all(),
+        (Some(Show::Move), Some(member)) => {
+            match times::free(&link, &member.booking, query.from, query.with.as_deref()).await? {
+                Some(free) => View::of(&details).times(member, &free, None),
+                None => View::of(&details).booking(Some(Phrase::ContactUs)),
+            }
         }
-        _ if !link.booking.is_upcoming(link.now) => html::booking(&link, None),
-        Some(View::Move) => match times::free(&link, query.from).await? {
-            Some(free) => html::times(&link, &free, None),
-            None => html::booking(&link, Some(Phrase::ContactUs)),
-        },
-        Some(View::Disown) if link.may_disown() => html::confirm_cancelling(&link, true),
-        Some(View::Cancel | View::Disown) => html::confirm_cancelling(&link, false),
-        None => html::booking(&link, None),
+        (Some(Show::Disown), Some(member)) if member.may_disown => {
+            let unconfirmed = Unconfirmed::under(&link.phone, link.rules()).await?;
+            View::of(&details).disown(member, &unconfirmed)
+        }
+        (Some(Show::DisownOne), Some(member)) if member.may_disown => View::of(&details).disown_one(member),
+        (Some(Show::Cancel | Show::Disown | Show::DisownOne), Some(member)) => View::of(&details).cancel_one(member),
+        _ => View::of(&details).booking(None),
     };
     Ok(Html(page).into_response())
 }
 
-async fn submit(State(engine): State<Engine>, link: OpenLink, uri: Uri, form: Bytes) -> Result<Response, NoPage> {
-    Ok(match change::submit(&link, &form).await {
+async fn submit(State(engine): State<Engine>, link: OpenLink, uri: Uri, body: Bytes) -> Result<Response, NoPage> {
+    let party = within_limit(&link, bookings::of_party(link.store(), &link.booking, link.now)).await?;
+    let form = serde_urlencoded::from_bytes::<Form>(&body).ok();
+    let submitted = match &form {
+        Some(form) => form.submit(&link, &party).await,
+        None => Submitted::Refused(Phrase::TryAgain),
+    };
+    let (status, new_price, problem) = match submitted {
         // After a redirect, reloading the page does not submit the form again.
-        Submitted::Done => (StatusCode::SEE_OTHER, [(LOCATION, link.token.as_str())], Html("")).into_response(),
-        Submitted::NewPrice { to, price } => Html(html::new_price(&link, to, price)).into_response(),
-        Submitted::Refused(why) => {
-            // The refusal may mean that the booking has changed, so it is read again.
-            let link = OpenLink::at(&engine, uri.path()).await?.unwrap_or(link);
-            let free = if why == Phrase::Taken { times::free(&link, None).await? } else { None };
-            let page = match free {
-                Some(free) => html::times(&link, &free, Some(why)),
-                None => html::booking(&link, Some(why)),
-            };
-            (StatusCode::CONFLICT, Html(page)).into_response()
+        Submitted::Done => {
+            return Ok((StatusCode::SEE_OTHER, [(LOCATION, link.token.as_str())], Html("")).into_response());
         }
-    })
+        Submitted::NewPrice(price) => (StatusCode::OK, Some(price), None),
+        Submitted::Refused(why) => (StatusCode::CONFLICT, None, Some(why)),
+    };
+    // A refusal may mean that the booking has changed, so it is read again.
+    let link = if problem.is_some() { OpenLink::at(&engine, uri.path()).await?.ok_or(NoPage::Gone)? } else { link };
+    let details = Details::of(&link).await?;
+    let with = form.as_ref().and_then(|form| form.with.as_deref());
+    let moving = form.as_ref().and_then(|form| details.member(form.who()).zip(form.to()));
+    let page = match (moving, new_price) {
+        (Some((member, to)), Some(price)) => View::of(&details).new_price(member, to, with, price),
+        (Some((member, to)), None) if problem == Some(Phrase::Taken) => {
+            match times::free(&link, &member.booking, Some(to.date()), with).await? {
+                Some(free) => View::of(&details).times(member, &free, problem),
+                None => View::of(&details).booking(problem),
+            }
+        }
+        _ => View::of(&details).booking(problem),
+    };
+    Ok((status, Html(page)).into_response())
 }

@@ -17,7 +17,7 @@ pub struct DateFormatter {
     time: Option<NoCalendarFormatter<T>>,
 }
 
-fn locale(text: &str) -> Locale {
+pub(crate) fn locale(text: &str) -> Locale {
     text.parse().unwrap_or(Locale::UNKNOWN)
 }
 
@@ -38,7 +38,7 @@ fn clock(locale: &Locale) -> Option<NoCalendarFormatter<T>> {
 
 /// Replaces CLDR's narrow spaces with plain ones. They are outside the SMS alphabet, and would halve what a text can
 /// hold.
-fn plain(text: impl ToString) -> String {
+pub(crate) fn plain(text: impl ToString) -> String {
     text.to_string().replace(char::is_whitespace, " ")
 }
 

@@ -1,13 +1,15 @@
-//! What customers read, in their business's language: the texts, the page's phrases, and dates and times.
+//! What customers read, in their own language: the texts, the page's phrases, and dates, times and prices.
 
 mod dates;
 mod phrases;
+mod prices;
 pub mod sms;
 mod texts;
 pub mod whatsapp;
 
 pub use dates::{DateFormatter, how_often};
 pub use phrases::Phrase;
+pub use prices::price;
 pub use sms::segments;
 pub use texts::{HowToStop, Text};
 

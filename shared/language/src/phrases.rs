@@ -1,6 +1,6 @@
 //! The phrases of the customer's page.
 
-use slotkeeper_rules::business::texts::Language;
+use slotkeeper_rules::business::texts::{Language, fill};
 
 macro_rules! phrases {
     ($($name:ident: $en:literal, $pt:literal, $es:literal;)*) => {
@@ -19,12 +19,23 @@ macro_rules! phrases {
     };
 }
 
+impl Phrase {
+    /// The phrase with `values` in place of the names that it has in braces.
+    pub fn filled(self, language: Language, values: &[(&str, &str)]) -> String {
+        let said = self.said(language);
+        let value = |name: &str| values.iter().find(|(own, _)| *own == name).map(|(_, value)| *value);
+        fill(said, value).unwrap_or_else(|_| said.into())
+    }
+}
+
 phrases! {
-    When: "When", "Quando", "Cuándo";
+    For: "For {name}", "Para {name}", "Para {name}";
+    ForPeople: "For {count} people", "Para {count} pessoas", "Para {count} personas";
+    Person: "Person {number}", "Pessoa {number}", "Persona {number}";
+    Total: "Total", "Total", "Total";
+    Map: "Open the map", "Abrir o mapa", "Abrir el mapa";
     With: "With", "Com", "Con";
-    Where: "Where", "Onde", "Dónde";
     Price: "Price", "Preço", "Precio";
-    Phone: "Phone", "Telefone", "Teléfono";
     Booked: "Your booking is confirmed.", "Seu horário está confirmado.", "Tu cita está confirmada.";
     Awaiting: "We have yet to confirm this booking.", "Ainda vamos confirmar este horário.", "Aún tenemos que confirmar esta cita.";
     Attending: "Thank you for telling us that you will be there.", "Agradecemos por confirmar sua presença.", "Gracias por confirmar tu asistencia.";
@@ -33,7 +44,6 @@ phrases! {
     Started: "This appointment has started or is over.", "Este horário já começou ou já passou.", "Esta cita ya empezó o ya pasó.";
     AsksToCancel: "You asked to cancel. The booking stands until we answer.", "Você pediu para cancelar. O horário continua valendo até respondermos.", "Pediste cancelar. La cita sigue en pie hasta que respondamos.";
     AsksToMove: "The booking stands until we answer. You asked to move it to:", "O horário continua valendo até respondermos. Você pediu para mudar para:", "La cita sigue en pie hasta que respondamos. Pediste cambiarla a:";
-    InAParty: "This is one person's place. To change those of the others who come with you, please contact us.", "Este é o horário de uma só pessoa. Para alterar os de quem vem com você, fale conosco.", "Esta es la cita de una sola persona. Para cambiar las de quienes vienen contigo, contáctanos.";
     Attend: "I'll be there", "Estarei lá", "Allí estaré";
     Keep: "Keep my booking as it is", "Manter meu horário", "Mantener mi cita";
     AddToCalendar: "Add to my calendar", "Adicionar à minha agenda", "Añadir a mi calendario";
@@ -54,4 +64,45 @@ phrases! {
     ContactUs: "That cannot be done here. Please contact us.", "Não é possível fazer isso por aqui. Fale conosco.", "Eso no se puede hacer aquí. Contáctanos.";
     TryAgain: "That did not work just now. Please try again in a minute.", "Não deu certo agora. Tente de novo em um minuto.", "No funcionó ahora. Inténtalo de nuevo en un minuto.";
     Gone: "This link has ended, or is not whole.", "Este link expirou ou está incompleto.", "Este enlace caducó o está incompleto.";
+
+    // The status of one member of a party.
+    IsBooked: "Booked", "Marcado", "Reservada";
+    IsComing: "Coming", "Presença confirmada", "Asistirá";
+    IsAwaiting: "Yet to be confirmed", "A confirmar", "Por confirmar";
+    IsCancelled: "Cancelled", "Cancelado", "Cancelada";
+    IsDeclined: "Not accepted", "Não aceito", "No aceptada";
+    IsOver: "Started or over", "Já começou", "Ya empezó";
+
+    // The buttons for one member of a party, and for all of them.
+    AttendOne: "Will be there", "Vai comparecer", "Va a asistir";
+    MoveOne: "Move", "Mudar", "Cambiar";
+    CancelOne: "Cancel", "Cancelar", "Cancelar";
+    DisownOne: "Not booked by me", "Não fui eu que marquei", "No la reservé yo";
+    AttendAll: "We'll all be there", "Estaremos todos lá", "Allí estaremos todos";
+    CancelAll: "Cancel for everyone", "Cancelar para todos", "Cancelar para todos";
+    SureOfAll: "Cancel all these bookings?", "Cancelar todos estes horários?", "¿Cancelar todas estas citas?";
+    YesToAll: "Yes, cancel them all", "Sim, cancelar todos", "Sí, cancelarlas todas";
+    OnlyThisPerson: "This changes only the booking for {name}. The others stay as they are.", "Isto altera apenas o horário de {name}. Os outros continuam como estão.", "Esto cambia solo la cita de {name}. Las demás siguen igual.";
+
+    Standing: "Your standing appointment", "Seu horário fixo", "Tu cita fija";
+    Repeats: "It repeats {how_often}, until {date}.", "Repete-se {how_often}, até {date}.", "Se repite {how_often}, hasta el {date}.";
+    OtherDates: "Your next dates", "Suas próximas datas", "Tus próximas fechas";
+    OnlyThisDate: "Cancelling or moving this date leaves the others as they are.", "Cancelar ou mudar esta data não altera as outras.", "Cancelar o cambiar esta fecha no afecta a las demás.";
+
+    CountsAsLate: "It is close to the appointment, so this counts as a late cancellation.", "Falta pouco para o horário, então isto conta como cancelamento em cima da hora.", "Falta poco para la cita, así que cuenta como cancelación tardía.";
+    NeedsConfirming: "We will need to confirm the booking again at its new time.", "Precisaremos confirmar de novo o agendamento no novo horário.", "Tendremos que volver a confirmar la cita en su nuevo horario.";
+    Earlier: "Earlier dates", "Datas anteriores", "Fechas anteriores";
+
+    NotYours: "Did someone else use your number?", "Outra pessoa usou o seu número?", "¿Otra persona usó tu número?";
+    ClearsAll: "This clears everything under your number that you have not confirmed:", "Isto remove tudo o que está no seu número e que você não confirmou:", "Esto borra todo lo que está a tu número y que no has confirmado:";
+    MoreBookings: "Further bookings: {count}", "Outros horários: {count}", "Otras citas: {count}";
+    WaitlistEntries: "Places on our waitlist: {count}", "Lugares na lista de espera: {count}", "Lugares en la lista de espera: {count}";
+    Messages: "Messages left for us: {count}", "Recados deixados para nós: {count}", "Mensajes que nos dejaron: {count}";
+    KeepYours: "If one of these bookings is yours, first open its link and confirm that you will be there.", "Se algum destes horários for seu, abra antes o link dele e confirme sua presença.", "Si alguna de estas citas es tuya, abre antes su enlace y confirma tu asistencia.";
+    YesClear: "Yes, clear it all", "Sim, remover tudo", "Sí, borrarlo todo";
+
+    StopTexts: "Stop texts", "Parar de receber mensagens", "Dejar de recibir mensajes";
+    TextsStopped: "We send no texts to your number, even if a booking changes.", "Não enviamos mensagens para o seu número, nem se um horário mudar.", "No enviamos mensajes a tu número, ni siquiera si cambia una cita.";
+    ReplyStart: "If you replied STOP to one of our texts, reply START too.", "Se você respondeu STOP a uma mensagem nossa, responda também START.", "Si respondiste STOP a uno de nuestros mensajes, responde también START.";
+    StartTexts: "Start texts again", "Voltar a receber mensagens", "Volver a recibir mensajes";
 }

@@ -6,14 +6,12 @@ import { ESLint } from "eslint";
 /** The folders whose rules in eslint.config.js apply. */
 export const [CUSTOMERS, DESK] = ["functions/customer-page/src", "functions/desk/web"];
 
-/** An older browser ignores it, and only lets several days be open at once. */
-const HARMLESS = "Attribute 'name' on '<details>'";
 const eslint = new ESLint();
 
 export async function assertSupported(page, folder) {
   const [{ messages }] = await eslint.lintText(await page.content(), { filePath: `${folder}/served.html` });
   assert.deepEqual(
-    messages.map(({ message }) => message).filter((it) => !it.startsWith(HARMLESS)),
+    messages.map(({ message }) => message),
     [],
   );
 }

@@ -38,6 +38,7 @@ export async function open(t, url, viewport = { width: 1280, height: 800 }, devi
 }
 
 /** Saves a picture if SCREENSHOTS names a folder. */
-export async function shoot(page, name) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+export async function shoot(page, name, options = {}) {
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), ...options });
 }

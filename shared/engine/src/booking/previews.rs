@@ -13,6 +13,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::business::texts::Language;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::matching;
 use slotkeeper_rules::lifecycle::{Actor, Amendment, Command, NewBooking, Source};
@@ -36,6 +37,7 @@ pub struct Party<'a, 'n> {
     pub names: Vec<&'n str>,
     pub claimed: &'n Claimed,
     pub notes: Option<&'n str>,
+    pub language: Option<Language>,
 }
 
 /// Checks the names of a customer and their companions, and lists them with the customer's first.
@@ -82,7 +84,7 @@ pub async fn book_if_confirmed<'a>(
     party: Party<'a, '_>,
     agreed: bool,
 ) -> Result<BookingOutcome, Failure> {
-    let Party { query, wall, names, claimed, notes } = &party;
+    let Party { query, wall, names, claimed, notes, language } = &party;
     let store = context.store;
     let now = context.now;
     let mut subject = vec![claimed.phone().identity(), query.services(), wall.to_string()];
@@ -127,10 +129,12 @@ pub async fn book_if_confirmed<'a>(
     }
 
     let shown = earlier.first().filter(|it| agreed && !stored.contains_key(&it.booking)).map(|it| (*it).clone());
+    let shown = shown.filter(|shown| !shown.has_other_language(*language));
+    let language = language.or(shown.as_ref().and_then(|shown| shown.language));
     if shown.as_ref().is_some_and(|shown| shown.had_notes) && notes.is_none() {
         return Err(BadInput::PreviewHadNotes.into());
     }
-    let new = new_bookings(context, &party, shown.as_ref());
+    let new = new_bookings(context, &party, shown.as_ref(), language);
     let decided = steps::decide_party(context, new).await?;
     let count = count.map(|count| count.for_party(names.len()));
     context.check_quota(count.as_ref()).await?;
@@ -148,7 +152,7 @@ pub async fn book_if_confirmed<'a>(
     let mut planned: Vec<(BookingId, Plan)> = bookings.into_iter().map(|it| (it.id, it.plan)).collect();
     let plans = planned.iter().map(|(_, plan)| plan.clone()).collect();
     let (id, plan) = planned.remove(0);
-    previews.add(Preview { companions: planned, had_notes: notes.is_some(), ..Preview::of(id, plan, now) });
+    previews.add(Preview { companions: planned, had_notes: notes.is_some(), language, ..Preview::of(id, plan, now) });
     previews::put(&mut context.work, &key, &previews)?;
     Ok(BookingOutcome::Previewed { plans, names_on_file: names_on_file(context, claimed, &decided)? })
 }
@@ -170,6 +174,7 @@ fn new_bookings<'a>(
     context: &mut CallContext<'a>,
     party: &Party<'a, '_>,
     shown: Option<&Preview>,
+    language: Option<Language>,
 ) -> Vec<NewBooking<'a>> {
     let mut shown = shown.into_iter().flat_map(Preview::party);
     let mut bookings: Vec<NewBooking> = vec![];
@@ -178,6 +183,7 @@ fn new_bookings<'a>(
         let id = id.cloned().unwrap_or_else(|| BookingId::random(&mut context.rng));
         let mut customer = Contact::new(name, Some(party.claimed.phone().clone()), &mut context.rng);
         customer.add_note(party.notes);
+        customer.language = language;
         let source = Source::Single {
             shown: plan.map(|plan| plan.clone().into()),
             through: context.call.actor.clone(),

@@ -117,13 +117,16 @@ fn find_customer(
 ) -> Result<Option<Identified>, Fault> {
     let Some(identity) = CustomerIdentity::of(&new.customer) else { return Ok(None) };
     let given = new.verification(context.actor());
-    let found = match new.source {
+    let mut found = match new.source {
         Source::Import(_) => identify::by_name(context, &identity, given, Some(&new.id))?,
         _ => identify::on_its_number(context, &identity, given, Some(&new.id), companions)?,
     };
     new.customer.id = Some(found.customer.id.clone());
     if found.proxy.is_some() {
         new.customer.phone = found.customer.phone.clone();
+    } else if given == Verification::Verified {
+        // Only she chooses her record's language. A carer's may not be hers, and a stranger changes no record.
+        found.customer.language = new.customer.language.or(found.customer.language);
     }
     Ok(Some(found))
 }

@@ -1,4 +1,4 @@
-//! Changing a customer's record, or the record of a number, as staff do.
+//! Changing a customer's record, or the record of a number, as staff do. The customer's page uses it to stop texts.
 
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::limits::MAX_ACTIVE_BOOKINGS;
@@ -8,7 +8,7 @@ use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::texts::Language;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::record::{Customer, check_note};
-use slotkeeper_store::{Needs, customers, texts};
+use slotkeeper_store::{Fault, Needs, customers, texts};
 
 use super::{identify, numbers};
 use crate::{CallContext, Failure};
@@ -211,8 +211,7 @@ async fn only_customer(
     phone: &Phone,
     change: &CustomerChange<'_>,
 ) -> Result<Option<Customer>, Failure> {
-    let on_number = vec![phone.clone()];
-    context.work.load(Needs { phones: on_number.clone(), numbers: on_number, ..Needs::default() }).await?;
+    load_number(context, phone).await?;
     check_note(numbers::record_of(context, phone)?.shared_note(), change.if_note)?;
     let mut customers = context.work.customers_on(phone)?;
     customers.retain(|customer| customer.has_phone(phone));
@@ -236,19 +235,47 @@ async fn change_number(
             number.set_shared_note(if has_customer { "" } else { note });
         }
         number.is_barred = change.barred.unwrap_or(number.is_barred);
-        number.wants_no_texts = change.texts.map_or(number.wants_no_texts, |texts| !texts);
     })?;
-    let Some(texts) = change.texts else { return Ok(()) };
-    if change.name.is_none() {
-        let on_number = context.work.customers_on(phone)?.into_iter();
-        let overruled = on_number.filter(|it| it.has_phone(phone) && it.wants_texts == Some(!texts));
-        for mut customer in overruled.take(MAX_OVERRULED).cloned().collect::<Vec<_>>() {
-            customer.wants_texts = None;
-            customers::put(&mut context.work, ChangeKind::CustomerSet, &customer).await?;
+    if let Some(wanted) = change.texts {
+        set_texts_of_number(context, phone, wanted).await?;
+        if change.name.is_none() {
+            overrule_own_choices(context, phone, wanted).await?;
         }
     }
-    if texts {
+    Ok(())
+}
+
+/// Records whether the holder of `phone` wants texts, for everyone who has that number. Returns true if it must be called again,
+/// because more of them had chosen otherwise than one transaction can change.
+pub async fn set_texts_for_everyone(context: &mut CallContext<'_>, phone: &Phone, wanted: bool) -> Result<bool, Fault> {
+    load_number(context, phone).await?;
+    set_texts_of_number(context, phone, wanted).await?;
+    overrule_own_choices(context, phone, wanted).await
+}
+
+async fn load_number(context: &mut CallContext<'_>, phone: &Phone) -> Result<(), Fault> {
+    let on_number = vec![phone.clone()];
+    context.work.load(Needs { phones: on_number.clone(), numbers: on_number, ..Needs::default() }).await
+}
+
+async fn set_texts_of_number(context: &mut CallContext<'_>, phone: &Phone, wanted: bool) -> Result<(), Fault> {
+    numbers::update(context, phone, |number| number.wants_no_texts = !wanted)?;
+    if wanted {
         texts::forget_opt_out(&mut context.work, phone).await?;
     }
     Ok(())
+}
+
+/// Has the customers on a loaded number follow its record, if their own choice is not the one that is `wanted`. Returns true if
+/// some are left.
+async fn overrule_own_choices(context: &mut CallContext<'_>, phone: &Phone, wanted: bool) -> Result<bool, Fault> {
+    let on_number = context.work.customers_on(phone)?.into_iter();
+    let overruled: Vec<Customer> =
+        on_number.filter(|it| it.has_phone(phone) && it.wants_texts == Some(!wanted)).cloned().collect();
+    let has_more = overruled.len() > MAX_OVERRULED;
+    for mut customer in overruled.into_iter().take(MAX_OVERRULED) {
+        customer.wants_texts = None;
+        customers::put(&mut context.work, ChangeKind::CustomerSet, &customer).await?;
+    }
+    Ok(has_more)
 }

@@ -28,9 +28,11 @@ impl LinkToken {
         Self(format!("{business}-{secret}"))
     }
 
-    /// Reads the token in `path`, and the business that it names.
+    /// Reads the token in `path`, and the business that it names. Some messaging apps take the punctuation after a link to be
+    /// part of it, so whatever follows the token is ignored.
     pub fn of_path(path: &str) -> Option<(Self, BusinessId)> {
-        let token = path.strip_prefix(PREFIX)?;
+        let ends_it = |c: char| !c.is_ascii_alphanumeric() && !['-', '_'].contains(&c);
+        let token = path.strip_prefix(PREFIX)?.split(ends_it).next()?.trim_end_matches(['-', '_']);
         let (business, _) = token.rsplit_once('-').filter(|(_, secret)| secret.len() == SECRET_LENGTH)?;
         Some((Self(token.into()), business.to_owned().try_into().ok()?))
     }

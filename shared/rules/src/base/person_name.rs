@@ -112,6 +112,16 @@ fn spelt(spellings: Spellings, word: &str) -> Option<&'static str> {
     spellings.iter().find(|row| row.contains(&word)).map(|row| row[0])
 }
 
+/// What to call someone, as `name` spells it: "Lúcia" for "Reis, Sra. Lúcia". A lone word after a title may be a surname, so
+/// "Mr Smith" stays whole.
+pub fn first_name(name: &str) -> String {
+    let parsed = PersonName::parse(name);
+    let is_first = |piece: &&str| name_words(piece).first() == parsed.words.first();
+    let first = name.split(|c: char| c.is_whitespace() || c == ',' || c == '.').find(is_first);
+    let has_only_a_surname = parsed.title.is_some() && parsed.words.len() == 1;
+    first.filter(|_| !has_only_a_surname).unwrap_or(name.trim()).into()
+}
+
 /// Takes the words of `name` out of a `title` from another diary: "Bridal trial for Zuleika" becomes "Bridal trial for". Words
 /// of one or two letters stay, since "de" in "Corte de cabelo" names no one. A title that was only her name becomes "Appointment".
 pub fn without_name(title: &str, name: &str) -> String {
@@ -193,6 +203,23 @@ mod tests {
             ("John Smith", "John Smith Jr"),
         ];
         compare(PersonName::is_near, false, &pairs);
+    }
+
+    #[test]
+    fn a_first_name_is_found_behind_a_title_or_a_surname() {
+        for (name, wanted) in [
+            ("Carla Dias", "Carla"),
+            ("Dra.Lúcia Reis", "Lúcia"),
+            ("Reis, Sra. Lúcia", "Lúcia"),
+            ("Smith, John, Jr.", "John"),
+            ("John Smith, Jr.", "John"),
+            ("Ann-Marie Cole", "Ann-Marie"),
+            ("Mr Smith", "Mr Smith"),
+            ("李明", "李明"),
+            ("???", "???"),
+        ] {
+            assert_eq!(first_name(name), wanted);
+        }
     }
 
     #[test]

@@ -6,6 +6,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::base::name::words;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
@@ -13,6 +15,19 @@ pub enum Language {
     En,
     Pt,
     Es,
+}
+
+impl Language {
+    /// Reads a code, with or without a region, or a language's name: "pt", "pt-BR", "Spanish" or "español".
+    pub fn parse(typed: &str) -> Option<Self> {
+        // Only the first word can be a code. In "ca-ES", the second is a region.
+        words(typed).iter().enumerate().find_map(|(n, word)| match (n, word.as_str()) {
+            (0, "en") | (_, "english" | "ingles") => Some(Self::En),
+            (0, "pt") | (_, "portuguese" | "portugues") => Some(Self::Pt),
+            (0, "es") | (_, "spanish" | "espanol" | "espanhol" | "castellano") => Some(Self::Es),
+            _ => None,
+        })
+    }
 }
 
 /// A kind of text. The kinds from `Party` on are not whole texts, but sentences that are added to one.

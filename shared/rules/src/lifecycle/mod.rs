@@ -48,10 +48,6 @@ use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
 use crate::scheduling::{conflicts, obstacles, planner, warnings};
 
-/// Inside the late window, a booking can be disowned for only this long after the first text about it. Otherwise
-/// disowning would be a way round that window.
-const TIME_TO_DISOWN: TimeDelta = TimeDelta::hours(2);
-
 /// A step that was refused.
 #[derive(Debug)]
 pub struct Refused<'b> {
@@ -104,9 +100,10 @@ impl<'b> Lifecycle<'b, '_> {
         }
     }
 
-    /// The query for the times that `booking` could move to, with the same services and staff.
-    pub fn query_to_move(&self, booking: &Booking) -> Result<SlotQuery<'b>, Refusal> {
-        let query = SlotQuery::moving(self.business, &booking.id, &booking.plan, NewServices::default(), None)?;
+    /// The query for the times that `booking` could move to, with the same services. Its staff stay, unless `staff` names
+    /// another.
+    pub fn query_to_move(&self, booking: &Booking, staff: Option<&str>) -> Result<SlotQuery<'b>, Refusal> {
+        let query = SlotQuery::moving(self.business, &booking.id, &booking.plan, NewServices::default(), staff)?;
         let mut query = customer_checks::admit(self, query, &booking.id, booking.waived)?;
         query.customer =
             self.limits(&booking.id, &booking.customer, self.actor.verification().unwrap_or(booking.counts_as()));
@@ -138,7 +135,7 @@ impl<'b> Lifecycle<'b, '_> {
     pub fn may_disown(&self, booking: &Booking, first_texted_at: Instant) -> bool {
         booking.counts_as() == Verification::Unverified
             && booking.is_upcoming(self.now)
-            && (!self.is_late(booking) || self.now - first_texted_at <= TIME_TO_DISOWN)
+            && (!self.is_late(booking) || self.now <= vouching::last_moment_to_disown(self.business, first_texted_at))
     }
 
     fn availability(&self, rule_set: RuleSet) -> Availability<'_> {

@@ -1,5 +1,6 @@
 //! What the holder of a phone number says about a booking under it: that they will be there, or that it is not theirs.
 
+use chrono::TimeDelta;
 use rand::Rng;
 
 use super::transition::Draft;
@@ -8,6 +9,18 @@ use crate::base::refusal::Refusal;
 use crate::base::time::Instant;
 use crate::booking::Booking;
 use crate::booking::verification::Verification;
+use crate::business::Business;
+
+/// Inside the late window, a booking can be disowned for only this long after the first text about it. Otherwise
+/// disowning would be a way round that window.
+const TIME_TO_DISOWN: TimeDelta = TimeDelta::hours(2);
+
+/// When [`TIME_TO_DISOWN`] runs out. Quiet hours do not count toward it, because she may be asleep.
+pub(super) fn last_moment_to_disown(business: &Business, first_texted_at: Instant) -> Instant {
+    let quiet_around = |instant| business.rules.quiet_hours.around(instant, &business.zone);
+    let end = quiet_around(first_texted_at).map_or(first_texted_at, |quiet| quiet.end) + TIME_TO_DISOWN;
+    quiet_around(end).filter(|quiet| quiet.start < end).map_or(end, |quiet| end + quiet.length())
+}
 
 /// Records that the customer will be there, which vouches for the number and not for the name. Any doubt stays for staff to
 /// settle.

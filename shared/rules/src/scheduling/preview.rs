@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::id::BookingId;
 use crate::base::time::Instant;
 use crate::booking::plan::Plan;
+use crate::business::texts::Language;
 
 /// How many previews are kept for one caller and subject. They share one DynamoDB item.
 const MAX_KEPT: usize = 20;
@@ -24,11 +25,19 @@ pub struct Preview {
     /// Whether the preview had notes. The notes themselves are personal, so they are not stored here.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub had_notes: bool,
+    /// The language that the preview was asked in, which a confirmation keeps if it names none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
 }
 
 impl Preview {
     pub fn of(booking: BookingId, plan: Plan, shown_at: Instant) -> Self {
-        Self { booking, plan, shown_at, companions: vec![], had_notes: false }
+        Self { booking, plan, shown_at, companions: vec![], had_notes: false, language: None }
+    }
+
+    /// Whether a confirmation that names this `language` contradicts the preview.
+    pub fn has_other_language(&self, language: Option<Language>) -> bool {
+        self.language.zip(language).is_some_and(|(shown, given)| shown != given)
     }
 
     /// The id and plan of each booking in the preview.

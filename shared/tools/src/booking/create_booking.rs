@@ -6,10 +6,12 @@ use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shel
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::parse;
+use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::business::texts::Language;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 
 use super::changing::claim;
@@ -41,6 +43,8 @@ struct CreateBooking {
     also_for: Vec<String>,
     /// What the customer wants staff to know.
     notes: Option<String>,
+    /// en, pt or es: the one that the customer is speaking, for their texts.
+    language: Option<String>,
     /// Needed unless the platform supplies the caller's number.
     customer_phone: Option<String>,
     /// True only after the customer has agreed to the preview.
@@ -91,6 +95,11 @@ const NEW_NAME: &str = "That name is new to this number. If the caller means one
 
 const NOTES_NOT_ADDED: &str = "This was booked already, and these notes were not added to it.";
 
+fn language(typed: &str) -> Result<Language, BadInput> {
+    let why = "it must be en, pt or es; for any other language, leave it out".into();
+    Language::parse(typed).ok_or(BadInput::WrongValue { argument: "language".into(), why })
+}
+
 impl Operation for CreateBooking {
     const NAME: &str = "create_booking";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
@@ -110,7 +119,9 @@ impl Operation for CreateBooking {
         caller.check_may_book(&claimed)?;
         let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
 
-        let party = Party { query, wall, names: names.clone(), claimed: &claimed, notes: self.notes.as_deref() };
+        let language = self.language.as_deref().map(language).transpose()?;
+        let notes = self.notes.as_deref();
+        let party = Party { query, wall, names: names.clone(), claimed: &claimed, notes, language };
         // This shows the name as this caller gave it, and no id, so it tells them nothing that they did not know.
         let as_asked = |n: usize, plan: &Plan, status| Made {
             id: None,
