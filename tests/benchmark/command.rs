@@ -1,12 +1,14 @@
-//! The `slotkeeper` command as a process: starting on stdio, serving the desk, importing, and verifying.
+//! The `slotkeeper` command as a process: starting on stdio, serving the desk, sending texts, keeping records, importing, and verifying.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use chrono::{Days, NaiveDate};
-use serde_json::json;
+use serde_json::{Value, json};
 use slotkeeper_embedded::Database;
+use slotkeeper_tests::shop::{phone, with};
 use tempfile::TempDir;
 
 use crate::{binary, past, peak_mib, percentile};
@@ -115,6 +117,72 @@ pub fn import() {
     std::fs::write(folder.path().join("diary.xlsx"), workbook(&text).expect("memory")).expect("a file");
     let (time, mib) = run(&folder, &["import", "diary.xlsx"]);
     println!("The same as a workbook: {time:.0?}, and {mib:.0} MiB.");
+}
+
+/// A running `serve` whose clock is frozen at `now`, and the lines that it prints.
+fn serve(folder: &TempDir, now: &str) -> (Child, Receiver<String>) {
+    let mut process =
+        command(folder, &["--now", now, "serve", "--port", "0"]).stderr(Stdio::piped()).spawn().expect("the command");
+    let output = BufReader::new(process.stderr.take().expect("its pipe"));
+    let (sender, lines) = std::sync::mpsc::channel();
+    std::thread::spawn(move || output.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+    (process, lines)
+}
+
+/// `serve` with 400 reminders to print, and 400 more that are held because their bookings are unconfirmed.
+pub fn texts() {
+    const EACH: usize = 400;
+    let folder = TempDir::new().expect("a folder");
+    let staff: Value =
+        (0..100).map(|n| json!({"id": format!("p{n}"), "name": format!("Person {n}"), "services": ["cut"]})).collect();
+    let row = |n: usize| {
+        let status = if n < EACH { "confirmed" } else { "pending_confirmation" };
+        format!("2027-01-13,{}:00,cut,p{},Guest Number {n},{},{status}\n", 9 + n / 100, n % 100, phone(n))
+    };
+    let header = "date,time,service,staff,customer_name,customer_phone,status\n".to_owned();
+    let file = toml::to_string(&with(crate::round::business(), json!({"staff": staff}))).expect("TOML");
+    std::fs::write(folder.path().join("business.toml"), file).expect("a file");
+    std::fs::write(folder.path().join("diary.csv"), header + &(0..2 * EACH).map(row).collect::<String>())
+        .expect("a file");
+    run(&folder, &["--now", "2027-01-11T08:00:00-03:00", "apply", "business.toml"]);
+    run(&folder, &["--now", "2027-01-11T08:00:00-03:00", "import", "diary.csv"]);
+
+    let started = Instant::now();
+    let (mut process, lines) = serve(&folder, "2027-01-12T17:00:00-03:00");
+    assert_eq!(lines.iter().filter(|line| line.contains("a reminder of")).take(EACH).count(), EACH);
+    let sending = started.elapsed();
+    std::thread::sleep(Duration::from_secs(5));
+    let before = cpu(process.id());
+    std::thread::sleep(Duration::from_secs(10));
+    let share = (cpu(process.id()) - before).as_secs_f64() * 10.0;
+    process.kill().and_then(|()| process.wait()).expect("its own process");
+    println!(
+        "{EACH} reminders are printed in {sending:.1?}. With {EACH} more held, `serve` uses {share:.2}% of a core."
+    );
+}
+
+/// The commands about customers, in a diary of 10,000 of them.
+pub fn records() {
+    let folder = salon();
+    let row = |n: usize| format!("Guest{n} Number,{},guest{n}@example.com,Likes the window seat\n", phone(n));
+    let list = "name,phone,email,notes\n".to_owned() + &(0..10_000).map(row).collect::<String>();
+    std::fs::write(folder.path().join("clients.csv"), list).expect("a file");
+    let timed = |what: &str, words: &[&str]| println!("{what}: {:.2?}.", run(&folder, words).0);
+    timed("Importing 10,000 clients", &["import", "--clients", "clients.csv"]);
+    timed("Exporting them", &["export", "--clients", "out.csv"]);
+
+    let ids = [1, 2].map(|n| {
+        let words = ["--json", "book", "haircut", "2030-01-02", &format!("1{n}:00"), "--staff", "ana", "--count", "50"];
+        let mut book = command(&folder, &words);
+        let booked =
+            book.args(["--name", &format!("Guest{n} Number"), "--phone", &phone(n)]).stdout(Stdio::piped()).output();
+        let booked: Value = serde_json::from_slice(&booked.expect("the command").stdout).expect("JSON");
+        booked["booking"]["customer_id"].as_str().expect("an id").to_owned()
+    });
+    timed("Merging two customers with 50 bookings each", &["merge-customers", &ids[0], &ids[1]]);
+    timed("Giving her a new number", &["set-customer", "--customer", &ids[0], &phone(10_001)]);
+    timed("Exporting her", &["export", "--customer", &ids[0], "her.json"]);
+    timed("Erasing her", &["erase", "--customer", &ids[0]]);
 }
 
 pub fn verify() {

@@ -101,6 +101,18 @@ declare namespace Api {
         customer_id: string;
       };
     };
+    mark_told: {
+      fields: {
+        booking_id: string;
+        if_revision?: number | null;
+        cursor?: string | null;
+      };
+      reply: {
+        booking: StaffBooking;
+        warnings: Array<Warning>;
+        cursor?: string;
+      };
+    };
     cancel_unverified: {
       fields: {
         since: string;
@@ -154,6 +166,7 @@ declare namespace Api {
       };
       reply: {
         booking: StaffBooking;
+        texts: BookingTexts;
       };
     };
     find_slots: {
@@ -734,11 +747,13 @@ declare namespace Api {
     doubtful: Array<Flagged>;
     messages: Array<MessageView>;
     conflicts: Array<Flagged>;
+    untold: Array<UntoldView>;
     possible_duplicates: Array<DuplicateView>;
     unfinished_customers: Array<BriefCustomer>;
     holidays: Array<HolidayView>;
     calendars_failing: Array<CalendarView>;
     texts_capped: boolean;
+    texts_failing: FailingView | null;
     allowances_reached: Array<AllowanceView>;
     cursor?: string;
   };
@@ -764,6 +779,11 @@ declare namespace Api {
     verified: boolean;
     booking?: StaffBooking;
   };
+  type UntoldView = {
+    booking: StaffBooking;
+    why: string;
+    also?: Array<string>;
+  };
   type DuplicateView = {
     id: string;
     customer: BriefCustomer;
@@ -784,11 +804,28 @@ declare namespace Api {
     age_minutes: number;
     last_error: string | null;
   };
+  type FailingView = {
+    since: string;
+    why: string;
+  };
   type AllowanceView = {
     key_id: string;
     per_day: number;
     at: string;
   };
+  type BookingTexts = {
+    last: LastTextView | null;
+    waiting: boolean;
+    untold: string | null;
+  };
+  type LastTextView = {
+    kind: string;
+    at: string;
+    words: string;
+    outcome: TextOutcome;
+    error?: string;
+  };
+  type TextOutcome = "delivered" | "undelivered" | "sent" | "printed";
   type Alternative = {
     date: string;
     weekday: string;
@@ -912,6 +949,7 @@ declare namespace Api {
     can: Array<Can>;
     made_at: string;
     said?: Array<string>;
+    last_text?: LastTextView;
   };
   type ExportedMessage = {
     id: string;
@@ -974,10 +1012,12 @@ declare namespace Api {
   type Outcome = "ok" | "refused" | "needs_approval";
   type Latest = {
     changes: number;
+    texts: number;
     today: string;
     now: string;
     may: Array<string>;
     limits: Limits;
+    site: string | null;
   };
   type Limits = {
     name_length: number;
@@ -2081,6 +2121,17 @@ declare namespace Api {
     reason: "bad_account_sid";
   } | {
     reason: "empty_auth_token";
+  } | {
+    reason: "auth_token_with_api_key";
+  } | {
+    reason: "bad_api_key";
+  } | {
+    reason: "no_api_secret";
+  } | {
+    reason: "bad_template";
+    details: {
+      name: string;
+    };
   } | {
     reason: "missing_templates";
     details: {

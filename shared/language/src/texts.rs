@@ -176,16 +176,28 @@ impl Text {
         filled.replace("m..", "m.").trim().into()
     }
 
+    /// Gives the business's own `words` a full stop if they lack one, and would run into the sentence on how to stop.
+    fn ended(&self, words: String) -> String {
+        if self.stop.is_some() && words.ends_with(char::is_alphanumeric) { words + "." } else { words }
+    }
+
     /// What follows the text's main sentence: the added sentence, staff's message, and how to stop.
     pub(crate) fn more(&self, business: &Business) -> String {
         let also = self.also.map(|also| self.filled(also.kind(), business, ""));
         let stop = self.stop.map(|stop| stop.said(self.language).into());
-        one_line(&[also, self.message.clone(), stop].into_iter().flatten().collect::<Vec<_>>().join(" "))
+        one_line(
+            &[also, self.message.clone().map(|message| self.ended(message)), stop]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     }
 
     /// The whole text. The link comes last, unless the business's own wording has a place for it.
     pub fn words(&self, business: &Business, link: Option<&str>) -> String {
         let first = self.filled(self.kind, business, link.unwrap_or_default());
+        let first = if link.is_some_and(|link| first.ends_with(link)) { first } else { self.ended(first) };
         let more = self.more(business);
         let link = link.filter(|link| !first.contains(link)).unwrap_or_default();
         [first.as_str(), &more, link].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::events::attempt::Covered;
-use slotkeeper_rules::events::delivery::{Held, Trouble};
+use slotkeeper_rules::events::delivery::{Held, Queued, Trouble};
 use slotkeeper_rules::events::standing::Standing;
 use slotkeeper_rules::events::texting::Priority;
 use slotkeeper_store::{Fate, Fault, booking_texts, bookings};
@@ -15,6 +15,9 @@ use crate::content::{self, NoticeContent, Verdict};
 use crate::news::LoadedNews;
 use crate::sender::{Interrupted, Run};
 use crate::twilio;
+
+/// A test that fails is listed under this number, which no notice has, so that the next test replaces or clears it.
+const FAILED_TEST: u64 = 0;
 
 /// Sends the held notice that has this `number`, or settles what is to become of it.
 pub async fn send(round: &mut TextsRound<'_>, number: u64) -> Result<(), Interrupted> {
@@ -96,11 +99,14 @@ async fn test(round: &mut TextsRound<'_>, held: &Held) -> Result<(), Interrupted
     match twilio::test(&round.sender.run.notifier.outbound, account).await {
         Ok(()) => {
             round.accepted();
+            round.sender.sending.unlist(FAILED_TEST);
             Ok(end(round, held, None)?)
         }
         Err(failure) => {
             round.refused(&failure).await?;
-            Ok(end(round, held, Some((Fate::GivenUp, &failure.unsent.error)))?)
+            end(round, held, None)?;
+            let queued = Queued { number: FAILED_TEST, ..held.queued.clone() };
+            Ok(round.list(Fate::GivenUp, &queued, &failure.unsent.error)?)
         }
     }
 }

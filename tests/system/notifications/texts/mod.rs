@@ -4,6 +4,7 @@ mod caps;
 mod sender;
 mod truth;
 mod untold;
+mod waiting;
 mod wording;
 
 use serde_json::{Value, json};

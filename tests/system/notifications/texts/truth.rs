@@ -148,3 +148,16 @@ async fn an_erased_customer_is_sent_nothing_that_was_held() {
     assert_eq!((twilio.words(&shop).await, untold(&shop).await), (vec![], vec![]));
     assert!(!shop.holds(&CARLA[3..]));
 }
+
+#[tokio::test]
+async fn the_two_hours_are_real_ones_on_a_night_when_the_clocks_change() {
+    let hours = json!({"sun": ["01:00-18:00"]});
+    let rules = json!({"reminder_hours": [], "quiet_hours": "21:00-01:30"});
+    let (shop, twilio) = open(json!({"time_zone": "America/New_York", "hours": hours, "rules": rules})).await;
+    shop.at("2027-03-13T12:00:00-05:00");
+    let booking = shop.seat(json!({"date": "2027-03-14", "time": "04:00"})).await;
+    twilio.hears(&shop).await;
+    shop.at("2027-03-13T22:00:00-05:00");
+    cancel(&shop, &booking).await;
+    assert_eq!(twilio.words(&shop).await.len(), 1);
+}

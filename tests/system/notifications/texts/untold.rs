@@ -1,5 +1,6 @@
 //! Finding out whether a text arrived, and telling staff whom to ring.
 
+use slotkeeper_tests::browser::Browser;
 use slotkeeper_tests::receiver::Receiver;
 
 use super::*;
@@ -131,4 +132,21 @@ async fn a_series_is_one_call_to_make() {
     );
     done(shop.staff("mark_told", json!({"booking_id": series[0]["id"], "if_revision": 2})).await);
     assert_eq!(untold(&shop).await, NOTHING);
+}
+
+#[tokio::test]
+async fn a_professional_is_shown_and_can_mark_only_her_own_customers() {
+    let (shop, twilio) = open(no_reminders()).await;
+    done(shop.staff("set_customer", json!({"customer_phone": CARLA, "texts": false})).await);
+    let anas = shop.seat(json!({})).await;
+    let bias = shop.seat(json!({"staff": "bia", "date": THU})).await;
+    cancel(&shop, &anas).await;
+    cancel(&shop, &bias).await;
+    twilio.hears(&shop).await;
+    let bia = Browser::of(&shop, json!({"role": "professional", "staff": "bia"})).await;
+    let listed = bia.staff("day", json!({})).await["pending"]["untold"].take();
+    assert_eq!((list(&listed).len(), &listed[0]["booking"]["id"]), (1, &json!(bias)));
+    assert_eq!(outcome(&bia.staff("mark_told", json!({"booking_id": anas})).await), "not_found");
+    done(bia.staff("mark_told", json!({"booking_id": bias})).await);
+    assert_eq!(untold(&shop).await, [anas]);
 }
