@@ -108,15 +108,14 @@ impl Operation for ShowBooking {
             futures::try_join!(texts, context.booking(&self.booking_id, |_| true))?;
         let owed =
             owed.filter(|owed| status.queue.as_ref() == Some(&owed.queue) && untold::is_open(owed, &booking, context));
-        // On a shared visit a professional sees only her own part, and a text describes the whole.
-        let sees_it_all = context.call.caller.staff.as_ref().is_none_or(|staff| !booking.plan.is_shared_by(staff));
+        let sees_it_all = untold::is_the_callers(&booking, context);
         let texts = BookingTexts {
             last: last
                 .remove(&booking.id)
                 .filter(|_| sees_it_all)
                 .map(|last| LastTextView::of(last, &booking, context)),
             waiting: owed.as_ref().is_some_and(|owed| owed.due != Due::NEVER && !status.is_removed),
-            untold: owed.and_then(|owed| untold::why(&owed, &status, context)),
+            untold: owed.filter(|_| sees_it_all).and_then(|owed| untold::why(&owed, &status, context)),
         };
         Ok(ShownBooking { booking: StaffBooking::of(&booking, context), texts })
     }

@@ -35,6 +35,12 @@ pub fn is_open(owed: &OwedText, booking: &Booking, context: &CallContext) -> boo
     !owed.is_marked_told(booking) && owed.wording(booking, context.business, context.now).is_some()
 }
 
+/// Whether the caller sees all of `booking`, as a text describes it. On a shared visit a professional sees only her own part.
+pub fn is_the_callers(booking: &Booking, context: &CallContext) -> bool {
+    let caller = &context.call.caller;
+    caller.reaches(booking) && caller.staff.as_ref().is_none_or(|staff| !booking.plan.is_shared_by(staff))
+}
+
 pub async fn read(store: BusinessStore<'_>) -> Result<(TextsStatus, Vec<OwedText>), Fault> {
     futures::try_join!(booking_texts::status(store), booking_texts::all_owed(store))
 }
@@ -48,7 +54,7 @@ pub async fn calls(context: &CallContext<'_>, status: &TextsStatus, owed: &[Owed
     let mut calls: Vec<(&str, Untold)> = vec![];
     for (owed, why) in listed {
         let found = stored.remove(&owed.booking);
-        let Some(booking) = found.filter(|it| context.call.caller.reaches(it) && is_open(owed, it, context)) else {
+        let Some(booking) = found.filter(|it| is_the_callers(it, context) && is_open(owed, it, context)) else {
             continue;
         };
         let is_with = |first: &Booking| {
