@@ -10,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 ACCOUNT, TOKEN = "AC" + "0" * 32, "an-auth-token"
+QUEUED = {"sid": "SM" + "0" * 32, "status": "queued"}
 # A number that has replied STOP.
 OPTED_OUT = "+5511955550188"
 
@@ -38,7 +39,7 @@ def stand_in() -> Iterator[tuple[str, queue.Queue[Request]]]:
                 return
             self.send_response(201 if body else 200)
             self.end_headers()
-            self.wfile.write(json.dumps({"sid": ACCOUNT, "status": "queued" if body else "active"}).encode())
+            self.wfile.write(json.dumps(QUEUED if body else {"messages": [], "meta": {"key": "messages"}}).encode())
 
         do_GET = do_POST
 

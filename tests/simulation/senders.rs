@@ -143,14 +143,14 @@ impl<'a> Senders<'a> {
             let on_it = |action| town.staff(action, added.clone());
             join!(on_it("test_webhook"), on_it("resend_webhook"), on_it("remove_webhook"));
         }
-        self.ring_a_customer().await;
+        Box::pin(self.ring_a_customer()).await;
         town.staff("resend_webhook", sender.clone()).await;
         town.wire.delay(2000).await;
         town.staff("remove_webhook", sender).await;
         town.wire.delay(1000).await;
         texts().await;
         town.wire.delay(4000).await;
-        self.ring_a_customer().await;
+        Box::pin(self.ring_a_customer()).await;
     }
 
     /// Two of the staff say at once that they have told the first customer whom no text has reached.
@@ -244,7 +244,7 @@ impl<'a> Senders<'a> {
         self.stream().await;
         for hour in 0..5 {
             if hour == 2 {
-                self.erase_during_a_text().await;
+                Box::pin(self.erase_during_a_text()).await;
                 self.stream().await;
             } else if hour == 4 {
                 self.overtake_a_run().await;

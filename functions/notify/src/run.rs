@@ -55,7 +55,7 @@ impl Notifier {
         let (for_customers, others): (Vec<_>, Vec<_>) = endpoints.iter().partition(|it| it.target.is_for_customers());
         let texts = async {
             match for_customers.iter().max_by_key(|it| (!it.removed, it.removed_at)) {
-                Some(endpoint) => texts::send_all(run, endpoint).await,
+                Some(endpoint) => Box::pin(texts::send_all(run, endpoint)).await,
                 None => Ok(Due::NEVER),
             }
         };
@@ -147,10 +147,11 @@ impl Notifier {
 
     async fn run_and_reschedule(&self, timer: &Timer, by: &str) -> Result<(), Fault> {
         let store = &self.engine.store;
-        let mut next = self.run(&timer.business).await?.instant();
+        let run = || Box::pin(self.run(&timer.business));
+        let mut next = run().await?.instant();
         if let Some(wait) = next.map(|at| at - self.outside.now()).filter(|wait| *wait <= SHORT_WAIT) {
             tokio::time::sleep(wait.to_std().unwrap_or_default()).await;
-            next = self.run(&timer.business).await?.instant();
+            next = run().await?.instant();
         }
         if let Some(more) = next {
             let at = next_multiple(more.max(self.engine.world.now()), 1);

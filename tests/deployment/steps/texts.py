@@ -2,12 +2,14 @@
 
 import re
 from datetime import date, timedelta
+from time import monotonic, sleep
 
 import httpx2
 
 from tests.clients.conversation import BUSINESS, Json, done, same
 from tests.clients.twilio_stand_in import ACCOUNT, TOKEN, stand_in
 from tests.deployment.stack import Stack
+from tests.deployment.steps.desk import Device
 
 
 def text_a_customer(stack: Stack) -> None:
@@ -65,4 +67,22 @@ def text_a_customer(stack: Stack) -> None:
         (request,) = (it for it in staff("pending")["requests"] if "Lia Prado" in str(it))
         staff("approve", request_id=request["id"])
         told("is cancelled")
+
+        # Someone who gets no texts must be rung, and the desk says that she has been.
+        desk = Device(stack)
+        seat(25, "17:00")
+        (last,) = (
+            it
+            for it in staff("bookings", customer_phone="+5511955550178")["bookings"]
+            if it["date"] == str(today + timedelta(days=25))
+        )
+        staff("set_customer", customer_id=last["customer_id"], texts=False)
+        staff("cancel", booking_id=last["id"])
+        deadline = monotonic() + 60
+        while not desk.staff("day")["pending"]["untold"]:
+            assert monotonic() < deadline, "the cancellation was never listed as untold"
+            sleep(0.5)
+        same(desk.staff("booking", booking_id=last["id"])["texts"]["last"]["kind"], "booked")
+        desk.staff("mark_told", booking_id=last["id"])
+        same(staff("pending")["untold"], [])
         staff("remove_webhook", webhook_id=texts)
