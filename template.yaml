@@ -884,6 +884,9 @@ Resources:
   Domain:
     Type: AWS::ApiGatewayV2::DomainName
     Condition: HasDomain
+    Metadata:
+      # The linter objects to CertificateArn's empty default, which the rule above keeps from getting here.
+      cfn-lint: {config: {ignore_checks: [W1030]}}
     Properties:
       DomainName: !Ref DomainName
       DomainNameConfigurations:

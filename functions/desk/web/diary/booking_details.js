@@ -7,10 +7,11 @@ import { formatDate, formatDateWithYear } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { badge, button, definitions, linkButton, phoneLink } from "../lib/elements.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
-import { may } from "../lib/state.js";
+import { may, redraw } from "../lib/state.js";
 import { customerName, customerOf, describePayment } from "../lib/words.js";
 import { statusChange } from "./booking_changes.js";
 import { cancelForm, changedElsewhereNotice, editForm, moveForm, payForm } from "./booking_forms.js";
+import { describeTexts, toldChange, untoldNotice } from "./booking_texts.js";
 
 /** @type {(booking: Booking) => string} */
 function describeTimes({ date, start, end, minutes }) {
@@ -25,8 +26,8 @@ const customerNotices = ({ customer_id: id, customer_note, possible_duplicates =
   ...possible_duplicates.map((other) => duplicateNotice(other, !!id && (() => openMerge(other.customer_id, id)))),
 ];
 
-/** @type {(booking: Booking) => Child} */
-function detailList(booking) {
+/** @type {(booking: Booking, texts?: import("./booking_texts.js").Texts) => Child} */
+function detailList(booking, texts) {
   const { pending_request: request } = booking;
   const customer = customerOf(booking);
   const given = [
@@ -70,6 +71,7 @@ function detailList(booking) {
         `A request to ${request.new_date ? `move to ${formatDate(request.new_date)} at ${request.new_time}` : "cancel"}. Moving, cancelling or closing the booking ends it.`,
     ],
     ["Notes", booking.notes],
+    ["Last text", texts && customer.phone && describeTexts(texts)],
   ]);
 }
 
@@ -92,11 +94,23 @@ export function showBooking(booking, page) {
     watched.accept();
     openPanel(make().panel);
   };
+  /** @type {import("./booking_texts.js").Texts | undefined} */
+  let texts;
+  const mayMarkTold = () => may("mark_told") && !watched.current().visit && !saving.isBusy;
   /** @type {Panel} */
   const panel = {
     title: () => customerName(watched.current()),
-    reload: () => fetchBooking(booking.id),
-    body: () => [...customerNotices(watched.current()), detailList(watched.current())],
+    async reload() {
+      const reply = await fetchBooking(booking.id);
+      if (reply.ok) texts = reply.texts;
+      redraw();
+    },
+    body: () => [
+      texts?.untold &&
+        untoldNotice(watched.current(), texts.untold, mayMarkTold() && (() => saving.send(toldChange(watched)))),
+      ...customerNotices(watched.current()),
+      detailList(watched.current(), texts),
+    ],
     outcome: () => [changedElsewhereNotice(watched), ...saving.outcome()],
     // Every button is always drawn, enabled or not, so that none moves under the pointer.
     buttons: () => [

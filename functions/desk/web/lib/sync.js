@@ -35,7 +35,8 @@ export async function reloadDiary() {
   const { bookings, pending } = day.reply;
   state.diary = day.reply;
   state.isLoading = false;
-  const flagged = [...pending.requests, ...pending.doubtful, ...pending.conflicts].map((it) => it.booking);
+  const { requests, doubtful, conflicts, untold } = pending;
+  const flagged = [...requests, ...doubtful, ...conflicts, ...untold].map((it) => it.booking);
   for (const booking of [...Object.values(bookings), ...pending.unconfirmed, ...flagged]) remember(booking);
   noteConnection();
 }
@@ -91,7 +92,8 @@ export async function poll() {
   if (!latest.ok) return noteConnection(latest);
   const before = state.latest;
   state.latest = latest;
-  if (isBehind || before?.changes !== latest.changes || before.today !== latest.today) await reloadAll();
+  const hasChanged = before?.changes !== latest.changes || before.texts !== latest.texts;
+  if (isBehind || hasChanged || before.today !== latest.today) await reloadAll();
   else noteConnection();
 }
 

@@ -4,6 +4,7 @@ import { finishChange } from "../customers/customer_changes.js";
 import { openMerge } from "../customers/merging.js";
 import { unblockChange } from "../diary/blocks.js";
 import { statusChange, undoMove, undoStatusChange } from "../diary/booking_changes.js";
+import { describeUntold, TOLD_LABEL, toldChange } from "../diary/booking_texts.js";
 import { formatDate, formatTimestamp } from "../lib/dates.js";
 import { describeFlag } from "../lib/refusals.js";
 import { may, state, today } from "../lib/state.js";
@@ -100,6 +101,12 @@ const keepOrCancel = (kind, asks) => (flagged) => {
   ]);
 };
 
+/** @type {(untold: Diary["pending"]["untold"][number]) => Question} */
+const untoldQuestion = ({ booking, why }) => ({
+  ...bookingQuestion(`untold-${booking.id}`, booking, describeUntold(booking), undefined, [[TOLD_LABEL, toldChange]]),
+  note: `Please ring them. ${why}`,
+});
+
 /** @type {(message: Api.MessageView) => Question} */
 function messageQuestion({ id, at, text, customer, phone, ring_back, verified, booking }) {
   const name = customer ?? booking?.customer ?? "Someone";
@@ -191,8 +198,9 @@ const unfinishedQuestion = (customer) => ({
 export function questions() {
   if (!state.diary) return [];
   const { requests, unconfirmed, messages, doubtful, conflicts, holidays } = state.diary.pending;
-  const { possible_duplicates, unfinished_customers } = state.diary.pending;
+  const { untold, possible_duplicates, unfinished_customers } = state.diary.pending;
   return [
+    ...untold.map(untoldQuestion),
     ...requests.map(requestQuestion),
     ...messages.map(messageQuestion),
     ...holidays.map(holidayQuestion),

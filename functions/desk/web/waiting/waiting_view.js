@@ -26,7 +26,8 @@ const CLEAR_AFTER_MS = 60_000;
  * @property {boolean} isGone The server no longer lists the question.
  */
 
-export const waitingCount = () => questions().length;
+/** Failing texts count as one, so that they are noticed from any view. */
+export const waitingCount = () => questions().length + Number(!!state.diary?.pending.texts_failing);
 
 /**
  * The cards, in the order in which their questions first appeared.
@@ -127,7 +128,7 @@ function drawCard({
 export function waitingList() {
   if (!state.diary) return [];
   updateCards();
-  const { allowances_reached, calendars_failing, texts_capped, cursor } = state.diary.pending;
+  const { allowances_reached, calendars_failing, texts_capped, texts_failing, cursor } = state.diary.pending;
   /** @type {(id: string) => string} */
   const nameOf = (id) => state.diary?.team.find((it) => it.id === id)?.name ?? id;
   const past = cards.filter(({ question }) => question.isPast && question.id !== linkedId);
@@ -139,6 +140,10 @@ export function waitingList() {
       button("Clear answered", cards.some(({ isGone }) => isGone) && clearAnswered, { className: "end link" }),
     ),
     !wasFound && notice("What that link was about no longer waits."),
+    texts_failing &&
+      errorNotice(
+        `Texts to customers have been failing since ${formatTimestamp(texts_failing.since)}, so ring anyone whose booking you change. ${texts_failing.why}`,
+      ),
     ...cards.filter((card) => !past.includes(card)).map(drawCard),
     ...allowances_reached.map(allowanceNotice),
     ...calendars_failing.map((it) =>

@@ -6,3 +6,4 @@ mod people;
 pub mod replies;
 mod tables;
 pub mod terminal;
+mod texts;

@@ -10,7 +10,7 @@ use slotkeeper_rules::base::money::Money;
 
 use super::tables::*;
 use super::terminal::{self, complain, say};
-use super::{any_reply, customers, people};
+use super::{any_reply, customers, people, texts};
 
 pub fn show(action: Action, reply: &Reply, as_json: bool) -> Result<()> {
     print(reply, as_json, |fields| describe(action, fields))
@@ -71,7 +71,7 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::AddEmail => {
             format!("Made {}. On AWS, mail starts once the address confirms its subscription.", field("webhook_id"))
         }
-        Action::AddPhone => format!("Made {0}. To try it: slotkeeper test-webhook {0}", field("webhook_id")),
+        Action::AddPhone => format!("Saved, as {0}. To try it: slotkeeper test-webhook {0}", field("webhook_id")),
         Action::Invite if reply["url"].is_null() => made_with_secret("person_id", "link"),
         Action::Invite => format!(
             "{}\n{}\n\nThis signs one device in as {} ({}), until {}. It is not shown again.",
@@ -156,6 +156,7 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         | Action::Move
         | Action::Cancel
         | Action::Edit
+        | Action::MarkTold
         | Action::SetStatus => {
             let mut lines = vec![table(std::slice::from_ref(&reply["booking"]), BOOKINGS, "")];
             let series = [("booked", BOOKED), ("clashes", CLASHES), ("cancelled", CANCELLED)];
@@ -166,6 +167,8 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
                     .map(|(name, it)| table(list(&reply[name]), it, "")),
             );
             lines.push(customers::of_booking(&reply["booking"]));
+            lines.push(texts::of_booking(&reply["texts"]));
+            lines.retain(|line| !line.is_empty());
             lines.join("\n\n").trim_end().into()
         }
         _ => any_reply::describe(reply),
@@ -217,8 +220,8 @@ fn pending(reply: &Value) -> String {
         (!failing.is_empty()).then(|| format!("Calendars that cannot be read\n{}", table(failing, CALENDARS, "")));
     let capped = (reply["texts_capped"] == true)
         .then(|| "Today's texts have reached their cap. `slotkeeper webhooks` lists those that did not go.".into());
-    lists
-        .into_iter()
+    texts::pending(reply)
+        .chain(lists)
         .chain(customers::pending(reply))
         .chain(holidays)
         .chain(failing)

@@ -45,6 +45,15 @@ pub const FLAGGED: &[Column] = &[
     ("Phone", &["/booking/phone"]),
     ("Why", &["/why"]),
 ];
+pub const UNTOLD: &[Column] = &[
+    ("Id", &["/booking/id"]),
+    ("Customer", &["/booking/customer"]),
+    ("Phone", &["/booking/phone", "/booking/verified"]),
+    ("It is now", &["/booking/status", "/booking/date", "/booking/start"]),
+    ("Service", &["/booking/service"]),
+    ("Staff", &["/booking/staff"]),
+    ("Why", &["/why"]),
+];
 pub const WAITLIST: &[Column] = &[
     ("Date", &["/date"]),
     ("From", &["/after"]),
@@ -131,6 +140,7 @@ pub const WEBHOOKS: &[Column] = &[
     ("Sends to", &["/url", "/address", "/phone"]),
     ("Texts from", &["/from"]),
     ("Links", &["/links"]),
+    ("Everything", &["/everything"]),
     ("Confirmed", &["/confirmed"]),
     ("Held", &["/held"]),
     ("Failing since", &["/failing_since"]),
