@@ -10,9 +10,9 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 ACCOUNT, TOKEN = "AC" + "0" * 32, "an-auth-token"
-QUEUED = {"sid": "SM" + "0" * 32, "status": "queued"}
 # A number that has replied STOP.
 OPTED_OUT = "+5511955550188"
+MESSAGE = "SM" + "0" * 32
 
 
 class Request(NamedTuple):
@@ -24,7 +24,8 @@ class Request(NamedTuple):
 
 
 @contextmanager
-def stand_in() -> Iterator[tuple[str, queue.Queue[Request]]]:
+def stand_in(statuses: list[int] | None = None) -> Iterator[tuple[str, queue.Queue[Request]]]:
+    """While `statuses` has any, each message is answered with one of them in place of 201."""
     requests: queue.Queue[Request] = queue.Queue()
 
     class Api(BaseHTTPRequestHandler):
@@ -37,9 +38,11 @@ def stand_in() -> Iterator[tuple[str, queue.Queue[Request]]]:
                 self.end_headers()
                 self.wfile.write(json.dumps({"code": 21610, "message": "Unsubscribed", "status": 400}).encode())
                 return
-            self.send_response(201 if body else 200)
+            self.send_response((statuses.pop() if statuses else 201) if body else 200)
             self.end_headers()
-            self.wfile.write(json.dumps(QUEUED if body else {"messages": [], "meta": {"key": "messages"}}).encode())
+            message = {"sid": MESSAGE, "status": "queued" if body else "delivered"}
+            none_listed: dict[str, object] = {"messages": [], "meta": {"key": "messages"}}
+            self.wfile.write(json.dumps(none_listed if "?" in self.path else message).encode())
 
         do_GET = do_POST
 

@@ -63,14 +63,15 @@ pub async fn load(
     let loader = Loader { store, business, now };
     let date = business.zone.date(notice.at);
     let mut verdict = match &notice.news {
-        News::Change { kind, booking, facts, text, .. } => {
+        News::Change { kind, booking, facts, text, grouping, .. } => {
             let booking = loader.booking(booking).await?;
             // A receiver that keeps its own diary must still hear that an erased customer's time is free.
             if booking.customer.is_erased() && *kind != EventKind::Cancelled {
                 return Ok(ERASED);
             }
             let draft = text.as_ref().and_then(|text| TextDraft::of_event(&booking, facts, text, business, now));
-            send(LoadedNews::Change(Box::new(BookingChange { kind: *kind, booking, facts: *facts.clone() })), draft)
+            let change = BookingChange { kind: *kind, booking, facts: *facts.clone(), grouping: *grouping };
+            send(LoadedNews::Change(Box::new(change)), draft)
         }
         News::NewNumber { .. } => Verdict::Skip,
         News::Untold { booking, revision, why } => loader.untold(booking, *revision, why).await?,

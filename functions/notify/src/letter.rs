@@ -1,29 +1,38 @@
-//! What staff are told of a notice, by mail and by text.
+//! What staff are told of a notice, by mail and by text, in the business's language.
 
-use slotkeeper_engine::view::{clock, joined, stamp};
+use chrono::NaiveDate;
+use slotkeeper_engine::view::joined;
+use slotkeeper_language::staff::{self as words, Wording};
+use slotkeeper_language::{DateFormatter, price, sms};
 use slotkeeper_rules::access::quota::PUBLIC;
-use slotkeeper_rules::access::site::desk_link;
+use slotkeeper_rules::access::site::{DeskPlace, desk_link};
 use slotkeeper_rules::base::id::KeyId;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::request::ChangeRequest;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::message::Words;
-use slotkeeper_rules::lifecycle::EventKind;
+use slotkeeper_rules::lifecycle::{EventKind, Grouping};
 
 use crate::news::{BookingChange, FailingCalendar, LeftMessage, LoadedNews};
 
-/// A text to staff has only the `subject`, the `booking` and the link, so none of those may hold a caller's own words.
+/// A text to staff has only the `subject`, the `booking`, the number to `ring` and the link, so none of those may hold a
+/// caller's own words.
 #[derive(Default)]
 pub struct Letter {
     subject: String,
     /// The booking's service, staff and time.
     booking: Option<String>,
-    details: String,
+    ring: Option<Phone>,
+    /// The mail's further lines.
+    details: Vec<String>,
     /// Each command's purpose, and its words after `slotkeeper`.
-    commands: Vec<(&'static str, String)>,
-    /// The id of the booking, request or message at which the link opens the desk.
-    shows: Option<String>,
+    commands: Vec<(Wording, String)>,
+    /// Where the link opens the desk.
+    place: DeskPlace,
 }
 
 /// Keeps a name or a message on one line, so that it cannot pass for one of the letter's commands.
@@ -31,159 +40,247 @@ fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+fn quoted(text: &str) -> String {
+    format!("{:?}", one_line(text))
+}
+
 fn services(plan: &Plan) -> String {
     one_line(&joined(plan.segments(), |it| &it.service))
-}
-
-fn summary(plan: &Plan, business: &Business) -> String {
-    let staff = one_line(&joined(plan.segments(), |it| &it.staff));
-    let start = business.zone.wall(plan.start());
-    format!("{} with {staff}, {} at {}", services(plan), start.date(), clock(start))
-}
-
-fn caveat(is_verified: bool) -> &'static str {
-    if is_verified { "" } else { " (number not verified)" }
 }
 
 impl Letter {
     /// Gives `None` if staff have nothing to do, as when they have decided the matter since the notice was queued.
     pub fn of(news: &LoadedNews, business: &Business) -> Option<Self> {
+        let writer = Writer { business, dates: DateFormatter::of(business) };
         match news {
-            LoadedNews::Change(change) if change.kind == EventKind::Requested => Self::of_request(change, business),
-            LoadedNews::Change(change) => Self::of_unconfirmed(change, business),
-            LoadedNews::Message(message) => (!message.is_dismissed).then(|| Self::of_message(message, business)),
-            LoadedNews::AllowanceReached { key_id, date } => Some(Self::of_allowance(key_id, *date)),
-            LoadedNews::CalendarFailing(calendar) => Some(Self::of_failing_calendar(calendar, business)),
-            LoadedNews::TextsCapped { .. } => Some(Self {
-                subject: "Texts have reached today's cap".into(),
-                details: format!(
-                    "The cap is {} in all, of which a fifth may be about unverified bookings. Some customers are not being texted. \
-                     To send those, raise texts_per_day in the business file, and then use resend-webhook.",
-                    business.rules.texts_per_day
-                ),
-                commands: vec![("To see which", "webhooks".into())],
-                ..Self::default()
-            }),
+            LoadedNews::Change(change) if change.kind == EventKind::Requested => writer.request(change),
+            LoadedNews::Change(change) if change.facts.status == Status::PendingConfirmation => {
+                writer.unconfirmed(change)
+            }
+            LoadedNews::Change(change) => writer.customers_change(change),
+            LoadedNews::Message(message) => (!message.is_dismissed).then(|| writer.message(message)),
+            LoadedNews::Untold { booking, why } => Some(writer.untold(booking, why)),
+            LoadedNews::AllowanceReached { key_id, date } => Some(writer.allowance(key_id, *date)),
+            LoadedNews::CalendarFailing(calendar) => Some(writer.failing_calendar(calendar)),
+            LoadedNews::TextsFailing { why } => Some(writer.failing_texts(why)),
+            LoadedNews::TextsCapped { .. } => Some(writer.capped_texts()),
             LoadedNews::Test => Some(Self {
-                subject: "A test".into(),
-                details: "What waits for staff will be told here.".into(),
+                subject: writer.say(words::TEST),
+                details: vec![writer.say(words::TEST_DETAILS)],
                 ..Self::default()
             }),
             LoadedNews::Reminder { .. } | LoadedNews::Opened { .. } => None,
-            LoadedNews::Untold { .. } | LoadedNews::TextsFailing { .. } => None,
         }
     }
 
-    /// The parts that every letter about a change has.
-    fn about(change: &BookingChange, business: &Business) -> Self {
-        let name = one_line(&change.booking.customer.name);
-        Self {
-            booking: Some(summary(change.plan(), business)),
-            details: format!("Customer: {name:?}{}", caveat(change.booking.has_trusted_name())),
-            ..Self::default()
+    /// The mail's subject and body. `desk` is the origin of the hosted desk, and `command` is what each command starts with.
+    pub fn as_mail(&self, business: &Business, desk: Option<&str>, command: &str) -> (String, String) {
+        let language = business.language;
+        let heading = words::HEADING.said(language, &[("subject", &self.subject), ("business", &business.name)]);
+        let mut lines = vec![format!("{heading}."), String::new()];
+        lines.extend(self.booking.iter().map(|booking| words::BOOKING.said(language, &[("booking", booking)])));
+        lines.extend_from_slice(&self.details);
+        lines.push(String::new());
+        if let Some(site) = desk {
+            let link = desk_link(site, &business.id, &self.place);
+            lines.extend([words::ON_THE_DESK.said(language, &[("link", &link)]), String::new()]);
+        }
+        for (purpose, rest) in &self.commands {
+            lines.push(format!("{}: {command} {rest}", purpose.said(language, &[])));
+        }
+        (format!("Slotkeeper: {}", self.subject), lines.join("\n"))
+    }
+
+    pub fn as_text(&self, business: &Business, desk: Option<&str>) -> String {
+        let booking = self.booking.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+        let mut parts = vec![format!("{}: {}{booking}.", business.name, self.subject)];
+        parts.extend(self.ring.iter().map(Phone::to_string));
+        parts.extend(desk.map(|site| desk_link(site, &business.id, &self.place)));
+        sms::cheapest(parts.join(" "), business.language)
+    }
+}
+
+/// Writes each kind of letter for one business.
+struct Writer<'a> {
+    business: &'a Business,
+    dates: DateFormatter,
+}
+
+impl Writer<'_> {
+    fn say(&self, wording: Wording) -> String {
+        self.fill(wording, &[])
+    }
+
+    fn fill(&self, wording: Wording, values: &[(&str, &str)]) -> String {
+        wording.said(self.business.language, values)
+    }
+
+    fn when(&self, at: Instant) -> String {
+        let wall = self.business.zone.wall(at);
+        self.fill(words::WHEN, &[("date", &self.dates.date(wall.date())), ("time", &self.dates.time(wall.time()))])
+    }
+
+    fn summary(&self, plan: &Plan) -> String {
+        let staff = one_line(&joined(plan.segments(), |it| &it.staff));
+        self.fill(
+            words::SUMMARY,
+            &[("service", &services(plan)), ("staff", &staff), ("when", &self.when(plan.start()))],
+        )
+    }
+
+    fn caveat(&self, is_verified: bool) -> String {
+        if is_verified { String::new() } else { self.say(words::NOT_VERIFIED) }
+    }
+
+    fn why(&self, why: &str) -> String {
+        self.fill(words::WHY, &[("why", &one_line(why))])
+    }
+
+    /// The parts that every letter about a booking has.
+    fn about(&self, booking: &Booking, plan: &Plan) -> Letter {
+        let name = quoted(&booking.customer.name) + &self.caveat(booking.has_trusted_name());
+        Letter {
+            booking: Some(self.summary(plan)),
+            details: vec![self.fill(words::CUSTOMER, &[("name", &name)])],
+            ..Letter::default()
         }
     }
 
-    fn of_request(change: &BookingChange, business: &Business) -> Option<Self> {
+    fn request(&self, change: &BookingChange) -> Option<Letter> {
         let still_waits = |asked: &&ChangeRequest| change.booking.request.as_ref().is_some_and(|it| it.id == asked.id);
         let ChangeRequest { id, asks, .. } = change.facts.request.as_ref().filter(still_waits)?;
-        let mut letter = Self {
-            subject: "A customer asks to cancel".into(),
-            commands: vec![("To agree", format!("approve {id}")), ("To refuse", format!("reject {id}"))],
-            shows: Some(id.to_string()),
-            ..Self::about(change, business)
+        let mut letter = Letter {
+            subject: self.say(words::ASKS_TO_CANCEL),
+            commands: vec![(words::TO_AGREE, format!("approve {id}")), (words::TO_REFUSE, format!("reject {id}"))],
+            place: DeskPlace::Waiting(id.to_string()),
+            ..self.about(&change.booking, change.plan())
         };
         if let Some(to) = asks.plan() {
-            letter.subject = format!("A customer asks to move to {} at {}", to.promised.date(), clock(to.promised));
+            letter.subject = self.fill(words::ASKS_TO_MOVE, &[("when", &self.when(to.start()))]);
             if services(to) != services(change.plan()) {
-                letter.details = format!("In its place: {}, for {}\n{}", services(to), to.price(), letter.details);
+                let price = price(to.price(), self.business, self.business.language);
+                let instead = self.fill(words::IN_ITS_PLACE, &[("service", &services(to)), ("price", &price)]);
+                letter.details.insert(0, instead);
             }
         }
         Some(letter)
     }
 
-    fn of_unconfirmed(change: &BookingChange, business: &Business) -> Option<Self> {
+    fn unconfirmed(&self, change: &BookingChange) -> Option<Letter> {
         let booking = &change.booking;
         let still_waits =
             booking.status == Status::PendingConfirmation && booking.plan.has_same_staff_and_times(change.plan());
         let mark = |status| format!("set-status {} {status} --if-revision {}", booking.id, booking.revision());
-        still_waits.then(|| Self {
-            subject: "A booking awaits confirmation".into(),
-            commands: vec![("To agree", mark("confirmed")), ("To refuse", mark("rejected"))],
-            shows: Some(booking.id.to_string()),
-            ..Self::about(change, business)
+        still_waits.then(|| Letter {
+            subject: self.say(words::AWAITS),
+            commands: vec![(words::TO_AGREE, mark("confirmed")), (words::TO_REFUSE, mark("rejected"))],
+            place: DeskPlace::Waiting(booking.id.to_string()),
+            ..self.about(booking, change.plan())
         })
     }
 
-    fn of_message(message: &LeftMessage, business: &Business) -> Self {
-        let Words { name, phone, text, ring_back, .. } = &message.words;
-        let from = match name.as_deref().filter(|name| !name.is_empty()) {
-            Some(name) => format!("{:?}, {phone}", one_line(name)),
-            None => phone.to_string(),
+    /// What a customer did that needs no decision. Only a phone that asked for everything is told of it.
+    fn customers_change(&self, change: &BookingChange) -> Option<Letter> {
+        let plan = change.plan();
+        let moved_from = change.facts.was.as_ref().map(|was| was.starts_at).filter(|start| *start != plan.start());
+        let subject = match (change.kind, moved_from) {
+            (EventKind::Created, _) => self.say(words::BOOKED),
+            (EventKind::Rescheduled, Some(start)) => self.fill(words::MOVED, &[("when", &self.when(start))]),
+            (EventKind::Rescheduled, None) => self.say(words::CHANGED),
+            (EventKind::Cancelled, _) => self.say(words::CANCELLED),
+            _ => return None,
         };
-        let ring_back = ring_back.as_ref().map(|number| format!("\nRing back on: {number}")).unwrap_or_default();
-        Self {
-            subject: "A customer left a message".into(),
-            booking: message.booking.as_ref().map(|booking| summary(&booking.plan, business)),
-            details: format!(
-                "From: {from}{}{ring_back}\nIn their words: {:?}",
-                caveat(message.is_verified),
-                one_line(text)
-            ),
-            commands: vec![("Once it is dealt with", format!("dismiss {}", message.id))],
-            shows: Some(message.id.to_string()),
+        let summary = self.summary(plan);
+        let booking = match change.grouping {
+            Grouping::FirstOfParty => self.fill(words::WITH_PARTY, &[("booking", &summary)]),
+            Grouping::FirstOfSeries => self.fill(words::WITH_SERIES, &[("booking", &summary)]),
+            _ => summary,
+        };
+        let place = DeskPlace::Day(self.business.business_day_of(plan.start()));
+        Some(Letter { subject, booking: Some(booking), place, ..Letter::default() })
+    }
+
+    fn untold(&self, booking: &Booking, why: &str) -> Letter {
+        let phone = booking.customer.phone.as_ref();
+        let mut letter = Letter {
+            subject: self.say(if booking.status.is_active() { words::UNTOLD } else { words::UNTOLD_CANCELLED }),
+            // A stranger could have given a number that is dear to ring.
+            ring: phone.filter(|_| booking.is_verified()).cloned(),
+            commands: vec![(
+                words::ONCE_TOLD,
+                format!("mark-told {} --if-revision {}", booking.id, booking.revision()),
+            )],
+            place: DeskPlace::Waiting(format!("untold-{}", booking.id)),
+            ..self.about(booking, &booking.plan)
+        };
+        letter.details.extend(phone.map(|phone| self.fill(words::PHONE, &[("phone", &phone.to_string())])));
+        letter.details.push(self.why(why));
+        letter
+    }
+
+    fn message(&self, message: &LeftMessage) -> Letter {
+        let Words { name, phone, text, ring_back, .. } = &message.words;
+        let caveat = self.caveat(message.is_verified);
+        let from = match name.as_deref().filter(|name| !name.is_empty()) {
+            Some(name) => format!("{}, {phone}{caveat}", quoted(name)),
+            None => format!("{phone}{caveat}"),
+        };
+        let mut details = vec![self.fill(words::FROM, &[("from", &from)])];
+        details.extend(ring_back.iter().map(|number| self.fill(words::RING_BACK, &[("phone", &number.to_string())])));
+        details.push(self.fill(words::IN_THEIR_WORDS, &[("text", &quoted(text))]));
+        Letter {
+            subject: self.say(words::LEFT_A_MESSAGE),
+            booking: message.booking.as_ref().map(|booking| self.summary(&booking.plan)),
+            ring: None,
+            details,
+            commands: vec![(words::ONCE_DEALT_WITH, format!("dismiss {}", message.id))],
+            place: DeskPlace::Waiting(message.id.to_string()),
         }
     }
 
-    fn of_allowance(key: &str, date: chrono::NaiveDate) -> Self {
+    fn allowance(&self, key: &str, date: NaiveDate) -> Letter {
         let only = if key == PUBLIC || KeyId::parse(key).is_some() { format!(" --key {key}") } else { String::new() };
         let cancel = format!("cancel-unverified --since {date}{only}");
-        Self {
-            subject: "Unverified callers have reached today's limit".into(),
-            details: format!(
-                "Callers whose number is not verified have booked as much as they may today (through {}). Until tomorrow \
-                 they are asked to contact you directly. Verified callers can still book.\n\n\
-                 If this is no busy day, someone may be filling the diary with invented numbers.",
-                one_line(key)
-            ),
-            commands: vec![("To see what they booked", format!("{cancel} --dry-run")), ("To cancel all of it", cancel)],
-            ..Self::default()
+        Letter {
+            subject: self.say(words::ALLOWANCE),
+            details: vec![self.fill(words::ALLOWANCE_DETAILS, &[("key", &one_line(key))])],
+            commands: vec![
+                (words::TO_SEE_WHAT_THEY_BOOKED, format!("{cancel} --dry-run")),
+                (words::TO_CANCEL_ALL, cancel),
+            ],
+            ..Letter::default()
         }
     }
 
-    fn of_failing_calendar(calendar: &FailingCalendar, business: &Business) -> Self {
-        let remove = format!("remove-calendar {}", calendar.id);
-        Self {
-            subject: "A calendar cannot be read".into(),
-            details: format!(
-                "{}'s own calendar has not been readable since {}: {}.\n\n\
-                 The times that it had then are still kept free, but agents can book over anything added since.",
-                one_line(&calendar.staff),
-                stamp(calendar.read_at, &business.zone),
-                one_line(calendar.error.as_deref().unwrap_or_default())
-            ),
-            commands: vec![("If its address has changed, add the new one, and then", remove)],
-            ..Self::default()
+    fn failing_calendar(&self, calendar: &FailingCalendar) -> Letter {
+        let since = self.when(calendar.read_at);
+        let mut details =
+            vec![self.fill(words::CALENDAR_DETAILS, &[("staff", &one_line(&calendar.staff)), ("when", &since)])];
+        details.extend(calendar.error.iter().map(|error| self.why(error)));
+        Letter {
+            subject: self.say(words::CALENDAR),
+            details,
+            commands: vec![(words::IF_ITS_ADDRESS_CHANGED, format!("remove-calendar {}", calendar.id))],
+            ..Letter::default()
         }
     }
 
-    fn link(&self, business: &Business, desk: Option<&str>) -> Option<String> {
-        desk.map(|site| desk_link(site, &business.id, self.shows.as_deref()))
+    fn failing_texts(&self, why: &str) -> Letter {
+        Letter {
+            subject: self.say(words::TEXTS_FAILING),
+            details: vec![self.why(why), self.say(words::TEXTS_FAILING_DETAILS)],
+            commands: vec![(words::TO_SEE_WHOM_TO_RING, "pending".into())],
+            ..Letter::default()
+        }
     }
 
-    /// The mail's subject and body. `desk` is the origin of the hosted desk, and `command` is what each command starts with.
-    pub fn as_mail(&self, business: &Business, desk: Option<&str>, command: &str) -> (String, String) {
-        let booking = self.booking.as_ref().map(|it| format!("Booking: {it}\n")).unwrap_or_default();
-        let link = self.link(business, desk).map(|link| format!("\nOn the desk: {link}\n"));
-        let commands = self.commands.iter().map(|(purpose, words)| format!("\n{purpose}: {command} {words}"));
-        let ways: String = link.into_iter().chain(commands).collect();
-        let body = format!("{}, at {}.\n\n{booking}{}\n{ways}", self.subject, business.name, self.details);
-        (format!("Slotkeeper: {}", self.subject), body)
-    }
-
-    pub fn as_text(&self, business: &Business, desk: Option<&str>) -> String {
-        let booking = self.booking.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
-        let link = self.link(business, desk).map(|link| format!(" {link}")).unwrap_or_default();
-        format!("{}: {}{booking}.{link}", business.name, self.subject)
+    fn capped_texts(&self) -> Letter {
+        let cap = self.business.rules.texts_per_day.to_string();
+        Letter {
+            subject: self.say(words::TEXTS_CAPPED),
+            details: vec![self.fill(words::TEXTS_CAPPED_DETAILS, &[("cap", &cap)])],
+            commands: vec![(words::TO_SEE_WHICH, "webhooks".into())],
+            ..Letter::default()
+        }
     }
 }

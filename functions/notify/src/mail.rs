@@ -8,6 +8,8 @@ use crate::letter::Letter;
 
 /// The pause between two mails to one address. SNS suspends a subscription that gets over ten a second.
 const PACE: std::time::Duration = std::time::Duration::from_millis(250);
+/// SNS takes a subject of any UTF-8 characters, if it has fewer than 100 and no control character.
+const MAX_SUBJECT: usize = 99;
 
 #[derive(Clone)]
 pub enum Mail {
@@ -20,6 +22,10 @@ pub enum Mail {
 /// SNS's message may quote the address, so only its code is kept.
 fn why(error: impl ProvideErrorMetadata) -> String {
     format!("SNS: {}", error.code().unwrap_or("no answer"))
+}
+
+fn fit_for_sns(subject: &str) -> String {
+    subject.chars().filter(|c| !c.is_control()).take(MAX_SUBJECT).collect()
 }
 
 impl Mail {
@@ -63,10 +69,21 @@ impl Mail {
             Self::Printed(print) => print(&subject, &text),
             Self::Sns { client, topics, .. } => {
                 let request = client.publish().topic_arn(format!("{topics}{}-{endpoint}", business.id));
-                request.subject(subject).message(text).send().await.map_err(why)?;
+                request.subject(fit_for_sns(&subject)).message(text).send().await.map_err(why)?;
                 tokio::time::sleep(PACE).await;
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_subject_keeps_its_accents_and_is_one_short_line() {
+        assert_eq!(fit_for_sns("Um horário\r\n"), "Um horário");
+        assert_eq!(fit_for_sns(&"ã".repeat(200)), "ã".repeat(99));
     }
 }

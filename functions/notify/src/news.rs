@@ -8,7 +8,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::message::Words;
-use slotkeeper_rules::lifecycle::EventKind;
+use slotkeeper_rules::lifecycle::{EventKind, Grouping};
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
 /// The variants are those of [`News`](slotkeeper_rules::events::notice::News), which holds only ids.
@@ -31,12 +31,19 @@ pub struct BookingChange {
     pub booking: Booking,
     /// What the log recorded of the booking when it changed.
     pub facts: Facts,
+    pub grouping: Grouping,
 }
 
 impl BookingChange {
     /// The plan as this change left it.
     pub fn plan(&self) -> &Plan {
         self.facts.plan.as_ref().unwrap_or(&self.booking.plan)
+    }
+
+    /// The earliest of the booking's start before this change, after it, and now.
+    pub fn earliest_start(&self) -> Instant {
+        let start = self.facts.starts_at.min(self.booking.plan.start());
+        self.facts.was.as_ref().map_or(start, |was| start.min(was.starts_at))
     }
 }
 

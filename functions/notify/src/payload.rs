@@ -81,7 +81,7 @@ fn data(news: &LoadedNews, business: &Business) -> Value {
 }
 
 fn change_data(change: &BookingChange, zone: &Zone) -> Value {
-    let BookingChange { kind, booking, facts } = change;
+    let BookingChange { kind, booking, facts, .. } = change;
     let mut as_changed = with_phone(view::Booking::then(booking, change.plan(), facts.status, zone), booking);
     as_changed["payment_status"] = json!(facts.payment_status);
     if facts.late {

@@ -4,6 +4,7 @@ mod dates;
 mod phrases;
 mod prices;
 pub mod sms;
+pub mod staff;
 mod texts;
 pub mod whatsapp;
 

@@ -211,7 +211,7 @@ async fn a_member_of_staff_is_texted_a_link_with_none_of_a_callers_words() {
     assert_eq!(each(&heard, "To"), ["+5511955550199"]);
     assert_eq!(
         heard[0]["Body"],
-        format!("Studio Aurora: A customer asks to cancel (Haircut with Ana Lima, {WED} at 10:00). {link}")
+        format!("Studio Aurora: A customer asks to cancel (Haircut with Ana Lima, Wed, 13 Jan at 10:00). {link}")
     );
 
     // At night they wait, and in the morning only what is still open goes. Strangers have a share of ten.

@@ -2,6 +2,7 @@
 
 mod reminders;
 mod schedule;
+mod staff_news;
 mod texts;
 mod twilio_account;
 mod webhooks;

@@ -39,7 +39,7 @@ pub async fn send(sender: &mut Sender<'_>, held: &Held, content: &NoticeContent)
             let ask_again = (matches!(notice.news, News::Test) && held.attempts == 0).then_some(address.as_str());
             Ok(subscription::send(notifier, business, endpoint, &content.news, ask_again, sender.delivery()).await)
         }
-        Target::Phone { number } => text_staff(sender, number, held, &content.news).await,
+        Target::Phone { number, .. } => text_staff(sender, number, held, &content.news).await,
         // Customers' texts are no queue of notices, and have a round of their own.
         Target::Texts(_) | Target::Printed => Ok(Ok(())),
     }
@@ -50,7 +50,8 @@ async fn text_staff(sender: &mut Sender<'_>, number: &Phone, held: &Held, news: 
     let Some(letter) = Letter::of(news, business) else { return Ok(Ok(())) };
     let text = letter.as_text(business, notifier.desk.as_deref());
     let today = business.zone.date(notifier.engine.world.now());
-    let tally_before = sender.delivery().texts;
+    let about = &held.queued.notice.news;
+    let tally_before = *sender.delivery().staff_tally(about);
     let Some(tally) = tally_before.for_staff(today, news.is_unverified()) else {
         return Ok(Err(Trouble::Unwanted.with(TOO_MANY_FOR_A_NUMBER)));
     };
@@ -58,7 +59,7 @@ async fn text_staff(sender: &mut Sender<'_>, number: &Phone, held: &Held, news: 
         Endpoint { target: Target::Texts(twilio), removed: false, .. } => Some(twilio),
         _ => None,
     });
-    sender.delivery().texts = tally;
+    *sender.delivery().staff_tally(about) = tally;
     sender.take_lease().await?;
     let sent = match (twilio, &notifier.printer) {
         (Some(twilio), _) => send_once(notifier, &twilio, number, text, held).await,
@@ -69,7 +70,7 @@ async fn text_staff(sender: &mut Sender<'_>, number: &Phone, held: &Held, news: 
         (None, None) => Err(Trouble::Final.with(Refusal::NoTexts.to_string())),
     };
     if sent.is_err() {
-        sender.delivery().texts = tally_before;
+        *sender.delivery().staff_tally(about) = tally_before;
     }
     Ok(sent)
 }

@@ -35,7 +35,7 @@ pub async fn deliver(run: Run<'_>, endpoint: &Endpoint) -> Result<Due, Interrupt
 fn unless_quiet(content: NoticeContent, business: &Business, now: Instant) -> Verdict {
     match (&content.news, business.rules.quiet_hours.around(now, &business.zone)) {
         (LoadedNews::Test, _) | (_, None) => Verdict::Send(content),
-        (LoadedNews::Change(change), Some(quiet)) if change.facts.starts_at <= quiet.end => Verdict::Send(content),
+        (LoadedNews::Change(change), Some(quiet)) if change.earliest_start() <= quiet.end => Verdict::Send(content),
         (LoadedNews::Untold { booking, .. }, Some(quiet)) if booking.plan.start() - quiet.end < LEAST_NOTICE => {
             Verdict::Send(content)
         }

@@ -83,6 +83,9 @@ impl Operation for AddEmail {
 #[derive(Deserialize, JsonSchema)]
 pub struct AddPhone {
     phone: String,
+    /// Also text each booking, move and cancellation that customers make. Add the number again to change this.
+    #[serde(default)]
+    everything: bool,
 }
 
 #[derive(Serialize)]
@@ -105,7 +108,7 @@ impl Operation for AddPhone {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<PhoneAdded, Failure> {
         let number = Phone::parse(&self.phone, context.business.country)?;
-        let (webhook_id, warning) = endpoints::add_phone(context, number).await?;
+        let (webhook_id, warning) = endpoints::add_phone(context, number, self.everything).await?;
         Ok(PhoneAdded { webhook_id, warnings: Vec::from_iter(warning) })
     }
 }
@@ -221,6 +224,9 @@ struct EndpointView {
     from: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     links: bool,
+    /// For a phone, whether it is also texted what customers book, move and cancel.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    everything: bool,
     /// For an e-mail address, whether its owner has confirmed it.
     confirmed: Option<bool>,
     /// The events that wait for a retry, for the morning or for staff.
@@ -288,6 +294,7 @@ impl Operation for Webhooks {
                 phone: None,
                 from: None,
                 links: false,
+                everything: false,
                 confirmed: None,
                 held: held.len() + owed.iter().filter(|it| it.queue == queue && it.due != Due::NEVER).count(),
                 failing_since: delivery.value.failing_since.map(|since| stamp(since, zone)),
@@ -302,7 +309,10 @@ impl Operation for Webhooks {
                     view.address = Some(address);
                     view.confirmed = Some(delivery.value.is_confirmed);
                 }
-                Target::Phone { number } => view.phone = Some(number),
+                Target::Phone { number, everything } => {
+                    view.phone = Some(number);
+                    view.everything = everything;
+                }
                 Target::Texts(twilio) => view.from = Some(twilio.from),
                 Target::Printed => continue,
             }

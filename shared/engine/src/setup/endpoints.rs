@@ -65,12 +65,24 @@ pub async fn add_email(context: &mut CallContext<'_>, address: String) -> Result
     add(context, Target::Email { address }).await
 }
 
-/// Adds a number at which staff are texted, unless it is there already. Warns if nothing is connected to send texts.
-pub async fn add_phone(context: &mut CallContext<'_>, number: Phone) -> Result<(EndpointId, Option<Warning>), Failure> {
-    let target = Target::Phone { number };
+/// Adds a number at which staff are texted or, if it is there already, sets whether it hears of `everything`. Warns if nothing is
+/// connected to send texts.
+pub async fn add_phone(
+    context: &mut CallContext<'_>,
+    number: Phone,
+    everything: bool,
+) -> Result<(EndpointId, Option<Warning>), Failure> {
     let others = current(context).await?;
-    let id = match others.iter().find(|other| other.target == target) {
-        Some(same) => same.id.clone(),
+    let same = others.iter().find(|other| matches!(&other.target, Target::Phone { number: it, .. } if *it == number));
+    let target = Target::Phone { number, everything };
+    let id = match same {
+        Some(same) if same.target == target => same.id.clone(),
+        Some(same) => {
+            let mut changed = same.value.clone();
+            changed.target = target;
+            context.work.put(ChangeKind::EndpointChanged, Some(same), &changed)?;
+            changed.id
+        }
         None => add(context, target).await?,
     };
     let has_texts = others.iter().any(|other| other.target.is_for_customers());

@@ -1,5 +1,6 @@
 //! The addresses at which Slotkeeper is reached.
 
+use chrono::NaiveDate;
 use url::{Host, Url};
 
 use crate::base::id::BusinessId;
@@ -66,7 +67,22 @@ pub fn resources(site: &str, business: &BusinessId) -> [String; 2] {
     [format!("{site}/mcp/{business}/signin"), format!("{site}/mcp/{business}")]
 }
 
-/// A link that opens the desk at the waiting item with the id `about`. The link is no secret, and grants nothing.
-pub fn desk_link(site: &str, business: &BusinessId, about: Option<&str>) -> String {
-    format!("{site}{DESK}?business={business}{}", about.map(|id| format!("&show={id}")).unwrap_or_default())
+/// Where a link opens the desk.
+#[derive(Default)]
+pub enum DeskPlace {
+    #[default]
+    Today,
+    Day(NaiveDate),
+    /// The card with this id, among what waits.
+    Waiting(String),
+}
+
+/// The link is no secret, and grants nothing.
+pub fn desk_link(site: &str, business: &BusinessId, place: &DeskPlace) -> String {
+    let place = match place {
+        DeskPlace::Today => String::new(),
+        DeskPlace::Day(date) => format!("&date={date}"),
+        DeskPlace::Waiting(id) => format!("&show={id}"),
+    };
+    format!("{site}{DESK}?business={business}{place}")
 }

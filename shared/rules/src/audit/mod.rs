@@ -109,6 +109,7 @@ pub enum ChangeKind {
     /// A new file changed who works when, so the previous file's hours were kept for reports.
     HoursKept,
     EndpointAdded,
+    EndpointChanged,
     EndpointTested,
     EndpointResent,
     EndpointRemoved,

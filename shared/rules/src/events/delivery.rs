@@ -8,7 +8,7 @@ use crate::base::time::Instant;
 use crate::events::attempt::Attempt;
 use crate::events::due::Due;
 use crate::events::health::Failures;
-use crate::events::notice::Notice;
+use crate::events::notice::{News, Notice};
 use crate::events::texting::Tally;
 
 /// The seconds to wait before each further attempt. The last value repeats.
@@ -43,6 +43,8 @@ pub struct Delivery {
     /// For texts: today's count, and the last date on which the business's cap held one back.
     pub texts: Tally,
     pub capped_on: Option<NaiveDate>,
+    /// For a staff member's phone, today's count of the texts that only inform her. They leave `texts` for what waits.
+    pub informing: Tally,
     pub account: AccountState,
     pub attempt: Option<Attempt>,
 }
@@ -63,6 +65,11 @@ pub struct AccountState {
 }
 
 impl Delivery {
+    /// The count that a text to staff about `news` goes toward.
+    pub fn staff_tally(&mut self, news: &News) -> &mut Tally {
+        if news.is_only_for_information() { &mut self.informing } else { &mut self.texts }
+    }
+
     pub fn succeeded(&mut self) {
         self.attempts = 0;
         self.failing_since = None;

@@ -45,6 +45,9 @@ pub enum Target {
     /// A staff member's phone, which is texted the same news that an address is mailed.
     Phone {
         number: Phone,
+        /// Whether it is also texted each booking, move and cancellation that customers make.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        everything: bool,
     },
     /// Customers' texts, sent through Twilio.
     Texts(Twilio),
@@ -79,14 +82,18 @@ impl Endpoint {
     }
 
     /// Whether the endpoint is sent `notice`. A webhook gets everything, customers get only what concerns them, and
-    /// staff get only what waits for them.
+    /// staff get what waits for them, unless they asked for everything.
     pub fn wants(&self, notice: &Notice) -> bool {
         match &notice.only {
             Some(only) => only == self.queue(),
             None if notice.seq <= self.since || notice.at < self.created_at => false,
             None if self.target.is_for_customers() => notice.news.bears_on_texts(),
             None if matches!(notice.news, News::NewNumber { .. }) => false,
-            None => matches!(self.target, Target::Webhook { .. }) || notice.news.waits_for_staff(),
+            None => match self.target {
+                Target::Webhook { .. } => true,
+                Target::Phone { everything: true, .. } if notice.news.is_only_for_information() => true,
+                _ => notice.news.waits_for_staff(),
+            },
         }
     }
 }

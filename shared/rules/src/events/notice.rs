@@ -8,6 +8,7 @@ use crate::base::digest::Digest;
 use crate::base::id::{BookingId, CalendarId, EndpointId, MessageId, WaitlistId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
+use crate::booking::By;
 use crate::events::event_text::EventText;
 use crate::events::format_1;
 use crate::lifecycle::{Event, EventKind, Grouping};
@@ -133,6 +134,16 @@ impl News {
             Self::NewNumber { .. } | Self::Reminder { .. } | Self::Opened { .. } => true,
             _ => false,
         }
+    }
+
+    /// Whether a customer has booked, moved or cancelled, and left staff nothing to decide. Of a party or a series, only the first
+    /// booking counts.
+    pub fn is_only_for_information(&self) -> bool {
+        let Self::Change { kind, facts, grouping, .. } = self else { return false };
+        matches!(kind, EventKind::Created | EventKind::Rescheduled | EventKind::Cancelled)
+            && facts.by == Some(By::Customer)
+            && *grouping != Grouping::Further
+            && !self.waits_for_staff()
     }
 
     pub fn waits_for_staff(&self) -> bool {
