@@ -129,7 +129,10 @@ def asking_whether_it_arrived() -> None:
             it.run("test-webhook", it.run("webhooks")["webhooks"][0]["webhook_id"])
             it.requests.get(timeout=30)
         with it.serving("12:30"):
-            it.compare(it.requests.get(timeout=60), lambda twilio: twilio.messages(MESSAGE).fetch())
+            # The test of the account is repeated if `serve` was stopped before it had noted the answer.
+            while "?" in (ours := it.requests.get(timeout=60)).path:
+                pass
+            it.compare(ours, lambda twilio: twilio.messages(MESSAGE).fetch())
 
 
 if __name__ == "__main__":

@@ -62,7 +62,7 @@ test("a customer whom a cancellation did not reach waits, with her number, until
   await untold(1);
   const { page, item } = await desk("?view=waiting", PHONE);
   const card = item("Carla Dias has not been told that this booking is cancelled");
-  assert.equal(await card.getByRole("link").getAttribute("href"), `tel:${CARLA}`);
+  assert.equal(await card.getByRole("link", { name: "Ring" }).getAttribute("href"), `tel:${CARLA}`);
   assert.equal(await page.locator("#count").textContent(), "1");
   await assertAccessible(page, "whom to ring");
   await shoot(page, "untold");
@@ -112,7 +112,7 @@ test("a booking shows its last text, and that a later change did not reach her",
   const booking_id = await confirmed("10:00", "ana", "Carla Dias", CARLA);
   const { page, dialog, card, tick, said } = await desk(`?date=${FRIDAY}`, PHONE);
   await card("Carla").click();
-  await dialog.getByText("Wed 13 Jan at 12:00. It is not known to have arrived.").waitFor();
+  await dialog.getByText("Wed 13 Jan at 12:00. There is no word yet that it arrived.").waitFor();
   await dialog.getByText("Haircut with Ana Lima is booked for Fri, 15 Jan at 10:00.").waitFor();
   await shoot(page, "last-text");
   twilio.refusal = BAD_NUMBER;
@@ -120,6 +120,9 @@ test("a booking shows its last text, and that a later change did not reach her",
   await untold(1);
   await tick();
   await dialog.getByText("Carla Dias has not been told how this booking now stands.").waitFor();
+  // The booking changed while it was open, so the first press only shows how.
+  await press(dialog, "I have told them");
+  await dialog.getByText("booking has changed, so nothing was done").waitFor();
   await assertAccessible(page, "a booking that she was not told of");
   await shoot(page, "untold-booking");
   await press(dialog, "I have told them");

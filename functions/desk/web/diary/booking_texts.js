@@ -3,18 +3,27 @@
 import { formatTimestamp } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { button } from "../lib/elements.js";
-import { customerName } from "../lib/words.js";
+import { customerName, customerOf } from "../lib/words.js";
 
 /** @typedef {Result<"booking">["texts"]} Texts */
 
 const OUTCOMES = {
-  sent: "It is not known to have arrived.",
+  sent: "There is no word yet that it arrived.",
   delivered: "It arrived.",
   undelivered: "It did not arrive.",
   printed: "It was only printed, because Twilio is not connected.",
 };
 
 export const TOLD_LABEL = "I have told them";
+
+/**
+ * Why one text failed, without the address of Twilio's page about it, which is no help to whoever must ring.
+ * @type {(why: string) => string}
+ */
+export const plainReason = (why) => why.replace(/; see twilio\.com\S+/, ".");
+
+/** @type {(phone: string | null | undefined) => Child} */
+export const ringButton = (phone) => phone && h("a", { href: `tel:${phone}`, className: "ring primary" }, "Ring");
 
 /** @type {(booking: Booking) => string} */
 export function describeUntold({ status }) {
@@ -39,9 +48,9 @@ export const toldChange = (watched) => ({
 export const untoldNotice = (booking, why, onTold) =>
   h(
     "div",
-    { key: "untold", className: "notice bad" },
-    h("p", {}, h("strong", {}, `${customerName(booking)} ${describeUntold(booking)}.`), ` ${why}`),
-    h("div", { className: "row" }, button(TOLD_LABEL, onTold)),
+    { key: "untold", className: "notice bad stack" },
+    h("p", {}, h("strong", {}, `${customerName(booking)} ${describeUntold(booking)}.`), ` ${plainReason(why)}`),
+    h("div", { className: "row" }, ringButton(customerOf(booking).phone), button(TOLD_LABEL, onTold)),
   );
 
 /**
@@ -51,9 +60,9 @@ export const untoldNotice = (booking, why, onTold) =>
 export const describeTexts = ({ last, waiting }) =>
   h(
     "div",
-    { className: "texts" },
+    { className: "stack" },
     waiting && h("p", {}, h("strong", {}, "A text about the latest change has not gone yet.")),
     !last && !waiting && h("p", {}, "None has been sent."),
-    last && h("p", {}, `${formatTimestamp(last.at)}. ${OUTCOMES[last.outcome]}`, last.error && ` ${last.error}`),
+    last && h("p", {}, `${formatTimestamp(last.at)}. ${OUTCOMES[last.outcome]} ${plainReason(last.error ?? "")}`),
     last && h("blockquote", {}, last.words),
   );

@@ -4,7 +4,7 @@ import { finishChange } from "../customers/customer_changes.js";
 import { openMerge } from "../customers/merging.js";
 import { unblockChange } from "../diary/blocks.js";
 import { statusChange, undoMove, undoStatusChange } from "../diary/booking_changes.js";
-import { describeUntold, TOLD_LABEL, toldChange } from "../diary/booking_texts.js";
+import { describeUntold, plainReason, TOLD_LABEL, toldChange } from "../diary/booking_texts.js";
 import { formatDate, formatTimestamp } from "../lib/dates.js";
 import { describeFlag } from "../lib/refusals.js";
 import { may, state, today } from "../lib/state.js";
@@ -17,6 +17,7 @@ import { customerName, customerOf, describeStart } from "../lib/words.js";
  * @property {string} asks
  * @property {string | null} [phone]
  * @property {string} [ringBack] The number on which the caller asked to be rung.
+ * @property {boolean} [mustRing] Ringing `phone` comes before any answer, so it has the first button.
  * @property {string} [note]
  * @property {Api.BriefCustomer[]} [customers] The records that the question is about.
  * @property {boolean} [isPast] The booking was on an earlier day, so the question is listed after the others.
@@ -104,7 +105,8 @@ const keepOrCancel = (kind, asks) => (flagged) => {
 /** @type {(untold: Diary["pending"]["untold"][number]) => Question} */
 const untoldQuestion = ({ booking, why }) => ({
   ...bookingQuestion(`untold-${booking.id}`, booking, describeUntold(booking), undefined, [[TOLD_LABEL, toldChange]]),
-  note: `Please ring them. ${why}`,
+  note: plainReason(why),
+  mustRing: true,
 });
 
 /** @type {(message: Api.MessageView) => Question} */

@@ -3,6 +3,7 @@
 
 import { customerLink } from "../customers/customer_notices.js";
 import { changedElsewhereNotice } from "../diary/booking_forms.js";
+import { ringButton } from "../diary/booking_texts.js";
 import { watchBooking } from "../lib/bookings.js";
 import { formatTimestamp } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
@@ -78,7 +79,7 @@ const customerLines = (customer) =>
 
 /** @type {(card: QuestionCard) => HTMLElement} */
 function drawCard({
-  question: { id, name, asks, phone, ringBack, verified, note, customers = [], quote, answers },
+  question: { id, name, asks, phone, ringBack, mustRing, verified, note, customers = [], quote, answers },
   watched,
   saving,
   done,
@@ -110,9 +111,10 @@ function drawCard({
     h(
       "div",
       { className: "row answers" },
+      mustRing && ringButton(phone),
       ...answers.map(([label, answer], n) =>
         button(label, isOpen && (() => give(answer)), {
-          className: n ? "" : "primary",
+          className: n || mustRing ? "" : "primary",
         }),
       ),
       (isElsewhere || !answers.length) && h("small", {}, isGone ? "No longer waits" : "For the front desk"),
