@@ -1449,8 +1449,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#business", "*#calendars", "*#customer_records", "*#file_revision",
-                                         "*#holidays", "*#phones"]
+                  dynamodb:LeadingKeys: ["*#business", "*#calendars", "*#file_revision", "*#holidays"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
