@@ -251,7 +251,7 @@ fn warnings(
         (
             "shared_name",
             "Several clients have each of these names, so no row is given their number",
-            some_of(list.shared_names.iter(), 20),
+            some_of(read.shared_names.iter(), 20),
         ),
         (
             "no_phone",

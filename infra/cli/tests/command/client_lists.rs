@@ -8,6 +8,7 @@ use crate::exports::load;
 const CARLA: &str = "+5511955550100";
 const SECOND: &str = "+5511955550101";
 const THIRD: &str = "+5511955550102";
+const LANDLINE: &str = "+551135550101";
 
 /// Imports the list twice, and gives what was said the first time.
 #[track_caller]
@@ -333,4 +334,210 @@ fn a_footer_is_no_client() {
     let (desk, said) = imported("Name,Phone\nHelen Park,\n-----\nPrinted on 3 March\n");
     assert!(said.contains("Their lines: 3, 4. (no_client)"), "{said}");
     assert_eq!(desk.names(), ["Helen Park"]);
+}
+
+fn phones_of(desk: &Desk, query: &str) -> serde_json::Value {
+    let customer = desk.customer(query);
+    json!([customer["phone"], customer["spare_phones"].as_array().cloned().unwrap_or_default()])
+}
+
+/// A diary of one visit that is over.
+fn visit_of(name: &str, phone: &str) -> String {
+    format!("Date,Time,Service,Staff,Client,Phone,Status\n2026-12-02,10:00,Haircut,Ana,{name},{phone},Completed\n")
+}
+
+#[test]
+fn a_title_or_a_suffix_in_its_own_column_keeps_two_people_apart() {
+    for headings in ["Name Prefix,Name Suffix", "Title,Suffix"] {
+        let (desk, _) = imported(&format!(
+            "First Name,Last Name,{headings},Phone,Notes\nTom,Reed,,Jr.,{CARLA},Asthma\nTom,Reed,,,{CARLA},Stent\n\
+             ,Shah,Mr,,{SECOND},Gout\n,Shah,Mrs,,{SECOND},Latex\n"
+        ));
+        let customers = desk.json(&["customers"])["customers"].take();
+        let mut notes: Vec<String> =
+            customers.as_array().unwrap().iter().map(|it| json!([it["name"], it["note"]]).to_string()).collect();
+        notes.sort();
+        let wanted = [["Mr Shah", "Gout"], ["Mrs Shah", "Latex"], ["Tom Reed Jr.", "Asthma"], ["Tom Reed", "Stent"]];
+        assert_eq!(notes, wanted.map(|it| json!(it).to_string()));
+    }
+}
+
+#[test]
+fn a_job_title_or_a_degree_is_no_part_of_a_name() {
+    let (desk, _) =
+        imported(&format!("Name,Title,Suffix,Phone\nTom Reed,Sr Manager,PhD,{CARLA}\nTom Reed,Chef,,{CARLA}\n"));
+    assert_eq!(desk.names(), ["Tom Reed"]);
+}
+
+#[test]
+fn an_appointment_without_a_title_is_the_only_such_clients() {
+    let desk = Desk::salon();
+    desk.write("clients.csv", format!("Name,Title,Phone\nTom Reed,Mr,{CARLA}\n"));
+    load(&desk, &visit_of("Tom Reed", ""), &["--clients", "clients.csv"]);
+    let tom = desk.customer("reed");
+    assert_eq!(json!([tom["name"], tom["phone"], tom["visits"]]), json!(["Mr Tom Reed", CARLA, 1]));
+}
+
+#[test]
+fn a_record_without_a_suffix_is_the_sons_only_if_it_has_his_note() {
+    let list = |note: &str| format!("Name,Suffix,Phone,Notes\nTom Reed,Jr,{CARLA},{note}\n");
+    for (note, records) in [("Asthma", 1), ("Stent", 2)] {
+        let desk = Desk::salon();
+        load_clients(&desk, &list(note), &["--client-column", "name_suffix="]);
+        load_clients(&desk, &list("Asthma"), &[]);
+        assert_eq!(desk.names().len(), records, "{note}");
+    }
+}
+
+#[test]
+fn a_mobile_is_the_main_number_by_its_label_or_its_digits_and_a_fax_never_is() {
+    let google = "Name,Phone 1 - Label,Phone 1 - Value,Phone 2 - Type,Phone 2 - Value\nCarla";
+    let (home, mobile) = ("+12025550111", "+12025550112");
+    for (list, wanted) in [
+        (format!("Nome;Telefone 1;Telefone 2\nCarla;{LANDLINE};{CARLA}\n"), json!([CARLA, [LANDLINE]])),
+        (format!("{google},Home,{home},Mobile,{mobile}\n"), json!([mobile, [home]])),
+        (format!("{google},Work Fax,{mobile},Home,{home}\n"), json!([home, [mobile]])),
+        (format!("{google},Work Fax,{home},,\n"), json!([null, [home]])),
+    ] {
+        assert_eq!(phones_of(&imported(&list).0, "carla"), wanted, "{list}");
+    }
+}
+
+#[test]
+fn no_heading_of_numbers_is_said_to_be_read_as_only_spare() {
+    let (_, said) = imported(&format!("Name,Phone 1 - Label,Phone 1 - Value\nCarla,Mobile,{CARLA}\n"));
+    assert!(said.contains("\"Phone 1 - Label\" as phone_label, \"Phone 1 - Value\" as phone numbers."), "{said}");
+}
+
+#[test]
+fn a_heading_that_the_user_names_gives_the_main_number_and_an_export_keeps_it() {
+    let desk = Desk::salon();
+    load_clients(
+        &desk,
+        &format!("Name,Home,Mobile\nCarla,{LANDLINE},{CARLA}\n"),
+        &["--client-column", "customer_phone=Home"],
+    );
+    let (other, _) = imported(&desk.ok(&["export", "--clients"]));
+    assert_eq!(phones_of(&other, "carla"), json!([LANDLINE, [CARLA]]));
+}
+
+#[test]
+fn a_client_who_was_imported_under_her_landline_is_not_added_again() {
+    let (desk, _) = imported(&format!("Name,Phone\nAna Dias,{LANDLINE}\n"));
+    desk.write(
+        "clients.csv",
+        format!("First name,Middle name,Last name,Phone,Phone 2\nAna,Paula,Dias,{LANDLINE},{CARLA}\n"),
+    );
+    load(&desk, &visit_of("Ana Dias", ""), &["--clients", "clients.csv"]);
+    assert_eq!(phones_of(&desk, "dias"), json!([LANDLINE, [CARLA]]));
+    assert_eq!(desk.customer("dias")["visits"], 1);
+}
+
+#[test]
+fn an_appointment_with_a_clients_spare_number_is_hers() {
+    let (desk, _) = imported(&format!("Name,Phone,Phone 2\nCarla Dias,{LANDLINE},{CARLA}\n"));
+    load(&desk, &visit_of("Carla Dias", LANDLINE), &[]);
+    assert_eq!(desk.customer("carla")["visits"], 1);
+    desk.ok(&["verify"]);
+}
+
+#[test]
+fn a_bar_goes_on_the_main_number_of_the_record_that_a_booking_made() {
+    let desk = Desk::salon();
+    load(&desk, &visit_of("Carla Dias", LANDLINE), &[]);
+    load_clients(&desk, &format!("Name,Phone,Phone 2,Blocked\nCarla Dias,{LANDLINE},{CARLA},yes\n"), &[]);
+    assert_eq!(desk.customer("carla")["barred"], true);
+}
+
+#[test]
+fn a_line_with_only_her_landline_is_joined_to_the_one_with_her_mobile_too() {
+    let (desk, said) = imported(&format!("Name,Phone,Phone 2\nCarla,{LANDLINE},\nCarla,{LANDLINE},{CARLA}\n"));
+    assert!(said.contains("3 (with 2). (joined)"), "{said}");
+    assert_eq!(phones_of(&desk, "carla"), json!([CARLA, [LANDLINE]]));
+}
+
+#[test]
+fn namesakes_who_share_only_a_spare_number_stay_two() {
+    let (desk, _) = imported(&format!("Name,Phone,Mobile\nTom Reed,{LANDLINE},{CARLA}\n"));
+    load_clients(&desk, &format!("Name,Phone,Mobile\nTom Reed,{LANDLINE},{SECOND}\n"), &[]);
+    assert_eq!(desk.names(), ["Tom Reed", "Tom Reed"]);
+}
+
+#[test]
+fn a_client_who_was_merged_is_not_added_again() {
+    let (desk, _) = imported(&format!("Name,Phone\nCarla Dias,{CARLA}\nCarla Reis,{SECOND}\n"));
+    desk.ok(&["merge-customers", &desk.id_of("dias"), &desk.id_of("reis")]);
+    assert_eq!(desk.json(&["import", "--clients", "clients.csv"])["clients"]["present"], 2);
+}
+
+#[test]
+fn a_client_whose_old_number_is_kept_as_a_spare_is_not_added_again() {
+    let (desk, _) = imported(&format!("Name,Phone\nCarla Dias,{CARLA}\n"));
+    desk.ok(&["set-customer", "--customer", &desk.id_of("carla"), SECOND, "--spare-phone", CARLA]);
+    assert_eq!(desk.json(&["import", "--clients", "clients.csv"])["clients"]["present"], 1);
+}
+
+#[test]
+fn a_block_on_booking_is_a_bar_whichever_way_it_is_put() {
+    for (heading, cell, is_barred) in [
+        ("Blocked from online booking", "Yes", true),
+        ("Blocked,Blocked from online booking", "Yes,No", true),
+        ("Pode agendar online", "Não", true),
+        ("Pode agendar online", "Sim", false),
+        ("Pode agendar online", "", false),
+    ] {
+        assert_eq!(imported(&carla_with(heading, cell)).0.customer("carla")["barred"], is_barred, "{heading}: {cell}");
+    }
+}
+
+#[test]
+fn a_client_who_has_died_is_noted_and_gets_no_texts() {
+    let carla = imported(&carla_with("Notes,Deceased", "Likes tea,yes")).0.customer("carla");
+    assert_eq!(
+        json!([carla["note"], carla["opted_out"], carla["barred"]]),
+        json!(["Deceased: yes / Likes tea", true, false])
+    );
+}
+
+#[test]
+fn an_unknown_column_that_may_be_a_bar_a_death_or_a_choice_of_none_is_asked_about() {
+    for (heading, cell, column, field) in [
+        ("Online booking", "No", "may_book", "barred"),
+        ("Standing", "Banned", "barred", "barred"),
+        ("Standing", "Deceased", "deceased", "opted_out"),
+        ("Preferred contact method", "None", "texts", "opted_out"),
+        ("Notification Type", "None", "texts", "opted_out"),
+    ] {
+        let desk = Desk::salon();
+        let list = carla_with(heading, cell);
+        assert!(refusal(&desk, &list).contains(&format!("--client-column {column}={heading:?}")), "{heading}");
+        load_clients(&desk, &list, &["--client-column", &format!("{column}={heading}")]);
+        assert_eq!(desk.customer("carla")[field], true, "{heading}");
+    }
+}
+
+#[test]
+fn a_total_of_the_phone_numbers_is_no_client_but_someone_called_suma_is() {
+    for heading in ["Phone", "Phone 1 - Value"] {
+        let (desk, _) = imported(&format!("Name,{heading}\nSuma,11955550100\nZoe,11955550101\nTotal,23911100201\n"));
+        assert_eq!(desk.names(), ["Suma", "Zoe"]);
+    }
+}
+
+#[test]
+fn a_number_that_was_saved_with_decimals_is_read_without_them() {
+    for (cell, phone) in [("11955550100.0", CARLA), ("1135550101.0", LANDLINE), ("\"1135550101,00\"", LANDLINE)] {
+        assert_eq!(phones_of(&imported(&format!("Name,Phone\nCarla,{cell}\n")).0, "carla"), json!([phone, []]));
+        let desk = Desk::salon();
+        load(&desk, &visit_of("Carla", cell), &[]);
+        assert_eq!(desk.diary(&["phone"]), [phone]);
+    }
+}
+
+#[test]
+fn a_shared_name_is_warned_of_only_for_an_appointment_that_it_leaves_without_a_number() {
+    let (desk, said) = imported(&format!("Name,Phone\nRui Melo,{CARLA}\nRui Melo,{SECOND}\n"));
+    let with_number = load(&desk, &visit_of("Rui Melo", CARLA), &["--clients", "clients.csv"]);
+    let without = load(&desk, &visit_of("Rui Melo", "").replace("12-02", "12-03"), &["--clients", "clients.csv"]);
+    assert_eq!([said, with_number, without].map(|it| it.contains("(shared_name)")), [false, false, true]);
 }

@@ -13,8 +13,8 @@ use slotkeeper_store::{Fault, Needs, conflicts};
 use super::existing::{Admission, ExistingBookings};
 use super::lookalikes::Candidates;
 use super::parsed_row::ParsedRow;
-use super::parts;
 use super::services::{StandIns, UNASSIGNED};
+use super::{main_numbers, parts};
 use crate::wire::result::{Imported, RowOutcome, RowResult};
 use crate::wire::row::{MAX_ADDED, MAX_ROWS, Row};
 
@@ -31,18 +31,22 @@ pub async fn add_rows(
         return Err(BadInput::TooManyRows { argument: "rows".into(), max: MAX_ROWS }.into());
     }
     let stand_ins: Vec<StandIns> = rows.iter().map(|row| StandIns::of(row, context)).collect();
-    let rows: Vec<_> =
+    let mut rows: Vec<_> =
         rows.iter().zip(&stand_ins).map(|(row, stand_ins)| ParsedRow::read(row, stand_ins, context)).collect();
+    let first: Vec<_> = rows.iter_mut().flatten().take(if dry_run { MAX_ROWS } else { MAX_ADDED }).collect();
+    let needs = Needs { names: first.iter().map(|row| row.customer()).collect(), ..Needs::default() };
+    if dry_run {
+        context.work.load(needs).await?;
+    } else {
+        context.work.load_to_add(needs).await?;
+    }
+    main_numbers::apply(context, first).await?;
     let readable: Vec<_> = rows.iter().flatten().collect();
     let mut existing = ExistingBookings::load(context, &readable).await?;
     if dry_run {
-        let names = readable.iter().map(|row| row.customer()).collect();
-        context.work.load(Needs { names, ..Needs::default() }).await?;
         existing.load_other_visits(context, &readable).await?;
         check(context, existing, rows, supposed).await
     } else {
-        let names = readable.iter().take(MAX_ADDED).map(|row| row.customer()).collect();
-        context.work.load_to_add(Needs { names, ..Needs::default() }).await?;
         add(context, existing, rows).await
     }
 }

@@ -16,6 +16,7 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
+use slotkeeper_rules::customer::matching;
 use slotkeeper_rules::customer::record::{Customer, join_notes};
 use slotkeeper_store::{Fault, Needs, customers};
 use unicode_normalization::UnicodeNormalization;
@@ -57,6 +58,13 @@ pub async fn add_clients(
     if !dry_run {
         context.work.load_to_add(needs(MAX_ADDED)).await?;
     }
+    let mut numbers = vec![];
+    for client in clients.iter().flatten().filter(|client| client.exported_id.is_none()) {
+        if matching::named(&client.identity.name, context.work.namesakes(&client.identity)?).is_none() {
+            numbers.extend(client.phones().cloned());
+        }
+    }
+    context.work.load_many_numbers(numbers).await?;
 
     let mut results = vec![];
     for client in &clients {
@@ -82,9 +90,11 @@ async fn add(context: &mut CallContext<'_>, client: &Client<'_>, dry_run: bool) 
     let mut is_recorded = false;
     let mut has_changed = false;
     let mut lacks_note = false;
+    let mut main_phone = client.identity.phone.clone();
     if !client.identity.name.is_empty() {
-        let found = find(context, client)?;
+        let found = find(context, client).await?;
         let mut customer = found.customer;
+        main_phone.clone_from(&customer.phone);
         if let Some(id) = &client.exported_id {
             match (context.work.customer(id), context.work.current_customer(id)) {
                 (None, _) if found.is_new => customer.id = id.clone(),
@@ -98,7 +108,11 @@ async fn add(context: &mut CallContext<'_>, client: &Client<'_>, dry_run: bool) 
         // An export of this very diary has nothing to add to her.
         is_recorded = customer.is_noted || (!found.is_new && client.exported_id.as_ref() == Some(&customer.id));
         if !is_recorded {
-            for other in client.other_identities() {
+            let others = Vec::from_iter(
+                client.other_identities().map(|it| CustomerIdentity { phone: main_phone.clone(), ..it }),
+            );
+            context.work.load(Needs { names: others.clone(), ..Needs::default() }).await?;
+            for other in others {
                 let is_taken = context.work.namesakes(&other)?.iter().any(|it| it.id != customer.id);
                 if !is_taken || client.exported_id.is_some() {
                     customer.other_names.push(other.name);
@@ -114,7 +128,8 @@ async fn add(context: &mut CallContext<'_>, client: &Client<'_>, dry_run: bool) 
             customers::put(&mut context.work, ChangeKind::CustomerSet, &customer).await?;
         }
     }
-    if let Some(phone) = client.identity.phone.as_ref().filter(|_| !is_recorded) {
+    if let Some(phone) = main_phone.as_ref().filter(|_| !is_recorded) {
+        context.work.load(Needs { phones: vec![phone.clone()], ..Needs::default() }).await?;
         let old = numbers::record_of(context, phone)?;
         let mut new = old.clone();
         new.is_barred |= row.barred;
@@ -133,7 +148,7 @@ async fn add(context: &mut CallContext<'_>, client: &Client<'_>, dry_run: bool) 
 }
 
 /// The client's record, or a new one.
-fn find(context: &mut CallContext<'_>, client: &Client<'_>) -> Result<Identified, Fault> {
+async fn find(context: &mut CallContext<'_>, client: &Client<'_>) -> Result<Identified, Fault> {
     let given = if client.row.verified == Some(false) { Verification::Unverified } else { Verification::Verified };
     let found = identify::by_name(context, &client.identity, given, None)?;
     if let Some(id) = &client.exported_id {
@@ -152,7 +167,44 @@ fn find(context: &mut CallContext<'_>, client: &Client<'_>) -> Result<Identified
             return Ok(known);
         }
     }
-    Ok(found)
+    if !found.is_new {
+        return Ok(found);
+    }
+    context.work.load_many_numbers(client.phones().cloned().collect()).await?;
+    Ok(match on_her_numbers(context, client)? {
+        Some(known) => Identified { customer: known, is_new: false, ..found },
+        None => found,
+    })
+}
+
+/// Her record, if it has another main number than her line, or lacks her suffix. A merge or a new number may have left the line's
+/// main number as a spare one, and an earlier import may have taken a landline for the main one.
+fn on_her_numbers(context: &CallContext<'_>, client: &Client<'_>) -> Result<Option<Customer>, Fault> {
+    let row = client.row;
+    let mut known: Vec<&Customer> = vec![];
+    for phone in client.phones() {
+        let is_main = client.identity.phone.as_ref() == Some(phone);
+        for customer in context.work.customers_on(phone)? {
+            // Two people may well have one spare number, such as a family's landline.
+            if (is_main || customer.has_phone(phone)) && customer.is_verified && !known.contains(&customer) {
+                known.push(customer);
+            }
+        }
+    }
+    let named = |name: &String| matching::named(name, known.iter().copied());
+    if let Some(customer) = named(&row.customer_name) {
+        return Ok(Some(customer.clone()));
+    }
+    let has_her_note = |it: &&Customer| {
+        it.is_noted && row.note.as_ref().map_or(it.note.is_empty(), |listed| says_all_of(&it.note, listed))
+    };
+    let without_suffix = row.earlier_name.as_ref().and_then(named).filter(has_her_note);
+    let shorter = row.other_names.iter().filter_map(named).chain(without_suffix).find(|it| it.other_names.is_empty());
+    let mut customer = shorter.cloned();
+    if let Some(customer) = &mut customer {
+        customer.other_names.push(row.customer_name.nfc().collect());
+    }
+    Ok(customer)
 }
 
 /// Whether `note` has each part of the `listed` one. An earlier import wrote "Allergies: latex" as just "latex".
@@ -183,7 +235,12 @@ impl<'a> Client<'a> {
         let exported_id = row.customer_id.as_deref().and_then(CustomerId::parse);
         // Stored texts can be longer than typed ones, since they are normalised, and the upgrade and a new number join notes.
         let growth = if exported_id.is_some() { 3 } else { 1 };
-        let names = row.other_names.iter().chain([&row.customer_name]).map(|name| ("name", name, MAX_NAME));
+        let names = row
+            .other_names
+            .iter()
+            .chain(&row.earlier_name)
+            .chain([&row.customer_name])
+            .map(|name| ("name", name, MAX_NAME));
         let notes = row.note.iter().chain(&row.shared_note).map(|note| ("note", note, MAX_CUSTOMER_NOTE));
         for (column, text, max) in names.chain(notes) {
             if text.chars().count() > max * growth {
@@ -199,6 +256,11 @@ impl<'a> Client<'a> {
             spare_phones: row.spare_phones.iter().map(read).collect::<Result<_, _>>()?,
             exported_id,
         })
+    }
+
+    /// Her main number, and her spare ones.
+    fn phones(&self) -> impl Iterator<Item = &Phone> {
+        self.identity.phone.iter().chain(&self.spare_phones)
     }
 
     /// Each of her other names, with her number.
@@ -219,7 +281,8 @@ impl<'a> Client<'a> {
             customer.wants_texts.get_or_insert(false);
         }
         if customer.spare_phones.is_empty() {
-            customer.spare_phones = self.spare_phones.clone();
+            // Her record may have another main number than her line.
+            customer.spare_phones = self.phones().cloned().collect();
         }
         if !is_recorded {
             customer.set_note(&join_notes(&customer.note, row.note.as_deref().unwrap_or_default()));

@@ -5,6 +5,7 @@ mod clients;
 mod existing;
 mod fingerprints;
 mod lookalikes;
+mod main_numbers;
 mod parsed_row;
 mod parts;
 mod services;

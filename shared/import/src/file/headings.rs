@@ -16,7 +16,9 @@ pub const PHONE_COLUMNS: [&str; 3] = ["customer_phone", "other_phone", "third_ph
 pub const CLIENT_PHONE_COLUMNS: [&str; 5] =
     ["customer_phone", "other_phone", "third_phone", "spare_phones", "other_phones"];
 /// Besides those of phone numbers, these are the columns of a client list that may have several headings.
-const GATHERED: [&str; 5] = ["email", "notes", "alert", "texts", "no_texts"];
+const GATHERED: [&str; 8] = ["email", "notes", "alert", "texts", "no_texts", "barred", "may_book", "deceased"];
+/// What a client list's heading is read as if it says what kind of number another heading has.
+const PHONE_LABEL: &str = "phone_label";
 /// The user names a client list's heading as this, to say that it holds nothing that is wanted.
 pub const UNREAD: &str = "unread";
 /// The most headings that a message lists.
@@ -173,11 +175,16 @@ impl ColumnSearch<'_> {
         let keywords: Vec<String> = headings.iter().take(MAX_COLUMNS).map(keyword).collect();
         let mut header = Header {
             is_exported_client_list: self.kind == FileKind::Clients && is_exported_client_list(&keywords),
+            kind: self.kind,
             headings,
             positions: found,
+            labels: BTreeMap::new(),
             waived,
             named: self.named.iter().map(|it| it.column).collect(),
         };
+        if self.kind == FileKind::Clients {
+            header.read_phone_labels();
+        }
         if self.kind == FileKind::Clients && !self.declines("notes") {
             header.read_other_notes();
         }
@@ -197,9 +204,12 @@ fn quoted<'a>(headings: impl Iterator<Item = &'a str>) -> String {
 
 /// A file's headings, and the column that each is read as.
 pub struct Header {
+    kind: FileKind,
     pub(super) headings: StringRecord,
     /// The positions of each column that is read. Only some columns of a client list have more than one.
     positions: BTreeMap<&'static str, Vec<usize>>,
+    /// For the position of a heading such as "Phone 1 - Value", that of "Phone 1 - Label".
+    pub(super) labels: BTreeMap<usize, usize>,
     /// The positions of the headings that the user named as [`UNREAD`].
     waived: Vec<usize>,
     pub is_exported_client_list: bool,
@@ -214,6 +224,25 @@ impl Header {
 
     pub fn positions(&self, column: &str) -> &[usize] {
         self.positions.get(column).map_or(&[], Vec::as_slice)
+    }
+
+    /// The headings of `column`, with their positions.
+    pub fn headings_of(&self, column: &str) -> impl Iterator<Item = (usize, &str)> {
+        self.positions(column).iter().map(|position| (*position, &self.headings[*position]))
+    }
+
+    /// Pairs each heading of phone numbers with the one that has their labels, if there is one.
+    fn read_phone_labels(&mut self) {
+        let label_of = |(position, heading): (usize, &str)| {
+            let heading = keyword(heading);
+            let stem = heading.strip_suffix("value").unwrap_or(&heading);
+            let is_its_label = |other: &str| matches!(keyword(other).strip_prefix(stem), Some("label" | "type"));
+            Some((position, self.open().find(|(_, other)| is_its_label(other))?.0))
+        };
+        let labels: BTreeMap<usize, usize> =
+            CLIENT_PHONE_COLUMNS.iter().flat_map(|column| self.headings_of(column)).filter_map(label_of).collect();
+        self.positions.insert(PHONE_LABEL, labels.values().copied().collect());
+        self.labels = labels;
     }
 
     /// Adds to the notes each unread heading such as "Colour notes".
@@ -275,7 +304,13 @@ impl Header {
         let mut read: Vec<_> =
             self.positions.iter().flat_map(|(column, positions)| positions.iter().map(|n| (*n, *column))).collect();
         read.sort_unstable();
-        let read = read.iter().map(|(n, column)| format!("{} as {column}", quoted([&self.headings[*n]].into_iter())));
+        // Any of a client list's headings for numbers may give the main one.
+        let has_any_as_main = self.kind == FileKind::Clients && !self.is_exported_client_list;
+        let read = read.iter().map(|(n, column)| {
+            let column =
+                if has_any_as_main && CLIENT_PHONE_COLUMNS.contains(column) { "phone numbers" } else { *column };
+            format!("{} as {column}", quoted([&self.headings[*n]].into_iter()))
+        });
         let read = format!("  Read: {}.", read.collect::<Vec<_>>().join(", "));
         let unread = quoted(self.unread().map(|(_, heading)| heading));
         if unread.is_empty() { read } else { format!("{read}\n  Not read: {unread}.") }

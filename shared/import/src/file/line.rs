@@ -4,7 +4,7 @@ use csv::StringRecord;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::name::{check_customer_name, fold};
 
-use super::headings::Header;
+use super::headings::{CLIENT_PHONE_COLUMNS, Header};
 use crate::values::formula::unguard;
 use crate::values::words::WORDS;
 
@@ -22,6 +22,8 @@ pub struct Line<'a> {
 /// A cell that is not empty, under one of the several headings that a column may have.
 pub struct Cell<'a> {
     pub heading: &'a str,
+    /// What the line says of a phone number beside it, such as "Work Fax".
+    pub label: Option<&'a str>,
     pub text: String,
 }
 
@@ -55,7 +57,8 @@ impl<'a> Line<'a> {
     pub fn each_raw(&self, column: &str) -> impl Iterator<Item = Cell<'_>> {
         self.header.positions(column).iter().filter_map(|position| {
             let cell = self.cells.get(*position).filter(|cell| !cell.is_empty())?;
-            Some(Cell { heading: &self.header.headings[*position], text: unguard(cell) })
+            let label = self.header.labels.get(position).and_then(|label| self.cells.get(*label));
+            Some(Cell { heading: &self.header.headings[*position], label, text: unguard(cell) })
         })
     }
 
@@ -86,14 +89,20 @@ impl<'a> Line<'a> {
         self.header.is_exported_client_list || self.raw("id").and_then(BookingId::parse).is_some()
     }
 
-    /// Whether the line holds sums: it has a label such as "Total", and nothing else of a booking or a customer.
+    /// Whether the line holds sums: it has a label such as "Total", and nothing else of a booking or a customer. A spreadsheet
+    /// may have added up the phone numbers too.
     pub fn is_totals(&self) -> bool {
-        let columns =
-            ["id", "date", "time", "service", "staff", "customer_name", "first_name", "last_name", "customer_phone"];
+        let columns = ["id", "date", "time", "service", "staff", "customer_name", "first_name", "last_name"];
         let mut labels = columns.iter().filter_map(|column| self.raw(column));
-        labels.next().is_some_and(|label| WORDS.words.totals.has(label))
-            && labels.next().is_none()
-            && self.raw("customer_id").is_none()
+        let mut phones = CLIENT_PHONE_COLUMNS.iter().filter_map(|column| self.raw(column));
+        let Some(label) = labels.next().or_else(|| phones.next()).filter(|it| WORDS.words.totals.has(it)) else {
+            return false;
+        };
+        let is_a_sum = |cell: &str| {
+            let is_a_figure = cell.replace("E+", "").chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',');
+            is_a_figure && (cell == "0" || !WORDS.words.totals_or_names.has(label))
+        };
+        labels.next().is_none() && phones.all(is_a_sum) && self.raw("customer_id").is_none()
     }
 
     /// The customer's name from one cell, without the last name that another column may hold.

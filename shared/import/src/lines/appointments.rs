@@ -1,5 +1,7 @@
 //! Turns the lines of a diary into the rows that the `import` action takes.
 
+use std::collections::BTreeSet;
+
 use slotkeeper_rules::base::time::{Instant, hh_mm, minute_of, minutes};
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
@@ -42,6 +44,8 @@ pub struct AppointmentNotes {
     /// The upcoming lines that count as cancelled because they say "rescheduled" or "archived".
     pub set_aside: Vec<u64>,
     pub doubtful_phones: DoubtfulPhones,
+    /// The names of the rows that are left with no number, because several clients have the name.
+    pub shared_names: BTreeSet<String>,
 }
 
 impl Appointments {
@@ -68,6 +72,9 @@ impl Appointments {
                     notes.doubtful_phones.note(line.number, phone.as_ref());
                     if *row.date >= *today && status::is_set_aside(&line) {
                         notes.set_aside.push(line.number);
+                    }
+                    if row.customer_phone.is_none() && clients.numbers.is_shared(&row.customer_name) {
+                        notes.shared_names.insert(row.customer_name.to_string());
                     }
                     rows.push((line.number, row));
                 }

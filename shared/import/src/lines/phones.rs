@@ -113,9 +113,18 @@ fn split_first(cell: &str, read: impl Fn(&str) -> Option<PhoneCell>) -> Option<(
     splits.find_map(|(first, rest)| Some((read(first)?, rest))).or_else(before_a_space)
 }
 
+/// Takes off the ".0" that digits gain when a program saves them as a number.
+pub fn without_decimals(text: &str) -> &str {
+    match text.trim().split_once(['.', ',']) {
+        Some((whole, "0" | "00")) if whole.trim_start_matches('+').bytes().all(|it| it.is_ascii_digit()) => whole,
+        _ => text,
+    }
+}
+
 /// Reads `number` in the light of `code`, which is the line's country, as "55", "+55" or "BR".
 fn with_code(number: &str, code: Option<&str>, country: Country) -> Option<PhoneCell> {
-    let code = code.filter(|_| !number.contains('+')).unwrap_or_default();
+    let number = without_decimals(number);
+    let code = code.filter(|_| !number.contains('+')).map(without_decimals).unwrap_or_default();
     let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
     match digits(code).trim_start_matches('0') {
         "" if code.len() == 2

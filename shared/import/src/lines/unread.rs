@@ -52,9 +52,16 @@ impl<'a> UnreadColumn<'a> {
     fn add(&mut self, cell: &str) {
         if let Some(count) = self.values.get_mut(cell) {
             *count += 1;
-        } else if self.values.len() < MAX_VALUES && !WORDS.words.nothing.has(cell) {
+        } else if self.values.len() < MAX_VALUES && !self.is_placeholder(cell) {
             self.values.insert(cell.into(), 1);
         }
+    }
+
+    /// "None" is an empty cell, except under a heading such as "Notification type", where it is an answer.
+    fn is_placeholder(&self, cell: &str) -> bool {
+        let known = &WORDS.words;
+        let asks_for_a_choice = || [&known.choices, &known.texting].iter().any(|it| it.is_in(&keyword(self.heading)));
+        known.nothing.has(cell) && !(known.off.has(cell) && asks_for_a_choice())
     }
 
     fn any(&self, is_one: impl Fn(&str) -> bool) -> bool {
@@ -72,7 +79,12 @@ impl<'a> UnreadColumn<'a> {
             if !has_digits || times::has_a_date(cell) {
                 return None;
             }
-            Some(phones::first_number(&formula::unguard(cell), |it| phones::as_written(it, country))?.lookup)
+            Some(
+                phones::first_number(&formula::unguard(cell), |it| {
+                    phones::as_written(phones::without_decimals(it), country)
+                })?
+                .lookup,
+            )
         };
         let heading_has = |list: &WordList| list.has_a_word_of(self.heading);
         if WORDS.words.phones.is_in(&keyword(self.heading)) || heading_has(&WORDS.words.short_for_phone) {
@@ -130,6 +142,11 @@ impl<'a> UnreadColumn<'a> {
         known.marketing.is_in(&heading) || (known.mail.is_in(&heading) && !known.texting.is_in(&heading))
     }
 
+    /// Whether it seems to mark some clients: a cell is one of `marks`, or the heading has one of `headings`.
+    fn holds_marks(&self, headings: &WordList, marks: &WordList) -> bool {
+        headings.is_in(&keyword(self.heading)) || self.any(|cell| marks.has(cell))
+    }
+
     fn holds_an_alert(&self) -> bool {
         // A medical record's number is no alert.
         let says_something =
@@ -148,10 +165,11 @@ impl<'a> UnreadColumn<'a> {
     }
 }
 
-/// Asks about each column of a client list that seems to hold a refusal of texts or a medical alert, and then as
+/// Asks about each column of a client list that seems to hold a refusal of texts, a death, a bar or a medical alert, and then as
 /// [`check_phones`] does. It gives the headings of the choices that are only about marketing or email.
 pub fn check_clients(grid: &Grid, country: Country) -> Result<Vec<String>> {
     let option = FileKind::Clients.option();
+    let known = &WORDS.words;
     let mut questions = vec![];
     let mut other_choices = vec![];
     for unread in UnreadColumn::of_each(grid, grid.lines()) {
@@ -164,6 +182,15 @@ pub fn check_clients(grid: &Grid, country: Country) -> Result<Vec<String>> {
             questions.push(format!(
                 "the column {heading:?} may say who refuses texts. If a yes there means that she takes them, add {option} texts={heading:?}. \
                  If it means that she refuses them, add {option} no_texts={heading:?}, {otherwise}"
+            ));
+        } else if unread.holds_marks(&known.deaths, &known.dead) && !grid.header.is_declined("deceased") {
+            questions.push(format!(
+                "the column {heading:?} may say who has died. To note that and stop their texts, add {option} deceased={heading:?}, {otherwise}"
+            ));
+        } else if unread.holds_marks(&known.bars, &known.barred) && !grid.header.is_declined("barred") {
+            questions.push(format!(
+                "the column {heading:?} may say who is barred. If a yes there means that she is, add {option} barred={heading:?}. \
+                 If it means that she may book, add {option} may_book={heading:?}, {otherwise}"
             ));
         } else if unread.holds_an_alert() && !grid.header.is_declined("alert") {
             questions.push(format!(

@@ -96,6 +96,10 @@ pub struct ClientRow {
     /// The numbers that are only for staff to search and ring.
     pub spare_phones: Vec<String>,
     pub other_names: Vec<String>,
+    /// Her name without a suffix such as "Jr", which an earlier import did not read. That may as well be her father's name, so
+    /// its record is taken for hers only if it was made from a list and has her note.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier_name: Option<String>,
     /// The note that is about everyone on her main number.
     pub shared_note: Option<String>,
     /// This is false if only an unverified caller has given her name.

@@ -76,6 +76,15 @@ impl Phone {
         country.has(&self.0)
     }
 
+    /// `None` where the numbering plan cannot tell a mobile from a landline, as in the United States.
+    pub fn is_mobile(&self) -> Option<bool> {
+        match PHONE_NUMBER_UTIL.get_number_type(&PHONE_NUMBER_UTIL.parse(&self.0, None).ok()?) {
+            PhoneNumberType::Mobile => Some(true),
+            PhoneNumberType::FixedLineOrMobile | PhoneNumberType::Unknown => None,
+            _ => Some(false),
+        }
+    }
+
     /// A form for the log, with enough digits to recognise the number and too few to dial it: `+551•••100`.
     pub fn masked(&self) -> String {
         let shown = if self.0.len() > 10 { 3 } else { 1 };

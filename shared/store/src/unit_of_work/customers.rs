@@ -26,6 +26,8 @@ use crate::{Fault, Shelf};
 const HISTORIES_READ_AHEAD: usize = 6;
 /// How many times a record may have been merged onward, and its id still lead to her.
 const MAX_MERGES_FOLLOWED: usize = 20;
+/// How many numbers are queried together, which keeps the connections within Lambda's limit on open files.
+const NUMBERS_AT_ONCE: usize = 50;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct LoadedCustomers {
@@ -67,6 +69,27 @@ impl UnitOfWork<'_> {
             if ids.is_empty() {
                 break;
             }
+        }
+        Ok(())
+    }
+
+    /// Reads the customers on many numbers, most of which may be no one's. Each number takes queries of its own, so the search
+    /// index first rules out those whose last digits no one has.
+    pub async fn load_many_numbers(&mut self, mut phones: Vec<Phone>) -> Result<(), Fault> {
+        phones.sort_by_cached_key(Phone::identity);
+        phones.dedup();
+        let unnamed = |phone: &Phone| CustomerIdentity { name: String::new(), phone: Some(phone.clone()) };
+        let terms = self.unread_terms(Vec::from_iter(phones.iter().map(unnamed)).iter());
+        self.read(&Needs::default(), terms, None).await?;
+        let is_unused =
+            |term: &String| self.customers.terms.get(&search_terms::key(term)) == Some(&SearchTerm::default());
+        let (unused, others): (Vec<_>, Vec<_>) =
+            phones.into_iter().partition(|phone| terms_of(&unnamed(phone)).iter().all(is_unused));
+        for phone in unused {
+            self.customers.on_number.entry(phone.identity()).or_default();
+        }
+        for numbers in others.chunks(NUMBERS_AT_ONCE) {
+            self.load(Needs { numbers: numbers.to_vec(), ..Needs::default() }).await?;
         }
         Ok(())
     }

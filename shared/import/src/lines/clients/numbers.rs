@@ -12,22 +12,21 @@ struct Entry {
     name: PersonName,
     /// This is `None` for a client with no number, and for a name that several clients share.
     phone: Option<String>,
+    is_shared: bool,
 }
 
 impl NumbersByName {
-    /// Returns false if another client has the name already.
-    pub(super) fn add(&mut self, name: &str, phone: Option<&str>) -> bool {
+    pub(super) fn add(&mut self, name: &str, phone: Option<&str>) {
         let name = PersonName::parse(name);
         let entries = self.0.entry(name.key()).or_default();
         let Some(known) = entries.iter_mut().find(|it| it.name.title() == name.title()) else {
-            entries.push(Entry { name, phone: phone.map(String::from) });
-            return true;
+            entries.push(Entry { name, phone: phone.map(String::from), is_shared: false });
+            return;
         };
-        let agrees = known.phone.as_deref() == phone;
-        if !agrees {
+        if known.phone.as_deref() != phone {
             known.phone = None;
+            known.is_shared = true;
         }
-        agrees
     }
 
     /// The entry with the name's own title, or else each one that it could be.
@@ -46,6 +45,12 @@ impl NumbersByName {
 
     pub fn has(&self, name: &str) -> bool {
         !self.entries(name).is_empty()
+    }
+
+    /// Whether the name could be more than one client's.
+    pub fn is_shared(&self, name: &str) -> bool {
+        let entries = self.entries(name);
+        entries.len() > 1 || entries.iter().any(|it| it.is_shared)
     }
 
     /// The number of the only client who has this name.

@@ -19,7 +19,7 @@ pub fn are_refused(line: &Line) -> Result<bool, String> {
     Ok(are_refused)
 }
 
-fn refuses(Cell { heading, text }: &Cell, yes_refuses: bool) -> Result<bool, String> {
+fn refuses(Cell { heading, text, .. }: &Cell, yes_refuses: bool) -> Result<bool, String> {
     let known = &WORDS.words;
     if known.refusals.has(text) || known.consents.has(text) {
         return Ok(known.refusals.has(text));
