@@ -2,6 +2,8 @@
 
 import queue
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, timedelta
 from urllib.parse import urlsplit
 
@@ -9,7 +11,7 @@ import httpx2
 
 from tests.clients.conversation import BUSINESS, Json, done, same
 from tests.clients.twilio_stand_in import ACCOUNT, TOKEN, Request, stand_in
-from tests.deployment.stack import Stack
+from tests.deployment.stack import NAME, Stack
 from tests.deployment.steps.desk import AURORA, Assistant, Device
 
 DOMAIN = "book.aurora.test"
@@ -21,6 +23,26 @@ def status_of(stack: Stack, url: str) -> int:
     parts = urlsplit(url)
     with httpx2.Client(base_url=stack.endpoint, trust_env=False, timeout=60) as http:
         return http.get(parts.path, headers={"Host": parts.netloc}).status_code
+
+
+@contextmanager
+def texting(stack: Stack) -> Iterator[queue.Queue[Request]]:
+    """Connects a stand-in for Twilio, and lets the functions call it on loopback until it is removed again."""
+    functions = stack.client("lambda")
+    names = [f"{NAME}-staff", f"{NAME}-notify"]
+    settings = {it: functions.get_function_configuration(FunctionName=it)["Environment"]["Variables"] for it in names}
+
+    def configure(**more: str) -> None:
+        for name, variables in settings.items():
+            functions.update_function_configuration(FunctionName=name, Environment={"Variables": variables | more})
+
+    configure(SLOTKEEPER_LOOPBACK="true")
+    with stand_in() as (url, requests):
+        account = {"account_sid": ACCOUNT, "auth_token": TOKEN, "from": "+551135550100", "api_url": url}
+        texts = done(stack.staff({"action": "add_texts", "business": BUSINESS["id"], **account}))["webhook_id"]
+        yield requests
+        stack.slotkeeper(*AURORA, "remove-webhook", texts)
+    configure()
 
 
 def next_link(requests: queue.Queue[Request], to: str) -> str:
@@ -50,22 +72,19 @@ def move_to_an_own_domain(stack: Stack) -> None:
     old_feed = staff("create_feed")["url"]
     day = date.fromisoformat(staff("latest")["today"]) + timedelta(days=33)
 
-    with stand_in() as (url, requests):
-        account = {"account_sid": ACCOUNT, "auth_token": TOKEN, "from": "+551135550100", "api_url": url}
-        texts = staff("add_texts", **account)["webhook_id"]
+    def link_of_a_booking(requests: queue.Queue[Request], time: str, phone: str) -> str:
+        staff("book", service="haircut", date=str(day), time=time, customer_name="Eva Luz", customer_phone=phone)
+        return next_link(requests, phone)
 
-        def link_of_a_booking(time: str, phone: str) -> str:
-            staff("book", service="haircut", date=str(day), time=time, customer_name="Eva Luz", customer_phone=phone)
-            return next_link(requests, phone)
-
-        old_link = link_of_a_booking("10:00", "+5511955550181")
-        add_the_domain(stack)
-        link = link_of_a_booking("12:00", "+5511955550182")
+    with texting(stack) as requests:
+        old_link = link_of_a_booking(requests, "10:00", "+5511955550181")
+    add_the_domain(stack)
+    with texting(stack) as requests:
+        link = link_of_a_booking(requests, "12:00", "+5511955550182")
         owner = staff("add_phone", phone="+5511955550183")["webhook_id"]
         staff("test_webhook", webhook_id=owner)
         desk_link = next_link(requests, "+5511955550183")
-        for endpoint in (owner, texts):
-            staff("remove_webhook", webhook_id=endpoint)
+        staff("remove_webhook", webhook_id=owner)
 
     invitations = (staff("invite", name="Rui", role="front_desk")["url"], old_device.staff("add_device")["url"])
     for new in (link, desk_link, staff("create_feed")["url"], *invitations):
