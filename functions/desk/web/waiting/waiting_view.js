@@ -111,7 +111,7 @@ function drawCard({
     h(
       "div",
       { className: "row answers" },
-      mustRing && ringButton(phone),
+      mustRing && !isElsewhere && ringButton(phone),
       ...answers.map(([label, answer], n) =>
         button(label, isOpen && (() => give(answer)), {
           className: n || mustRing ? "" : "primary",
