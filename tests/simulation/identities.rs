@@ -106,7 +106,10 @@ impl History {
     fn lost_by_a_customer(&self, old: &Value, written: &[String], entry: &Value, asked: &Value) -> Vec<&'static str> {
         let new = self.customer(&old["id"]);
         if old.is_null() || new["name"].is_null() {
-            return broken([("a customer vanished", old["name"].is_string() && entry["tool"] != "erase")]);
+            // An edit may remove a record that holds only a mistaken name.
+            let is_bare = ["note", "email", "other_phones", "wants_texts"].iter().all(|field| old[field].is_null());
+            let may_go = entry["tool"] == "erase" || (entry["tool"] == "edit" && is_bare);
+            return broken([("a customer vanished", old["name"].is_string() && !may_go)]);
         }
         // An edit says that the old number was never hers.
         let has_moved = old["phone"] != new["phone"] && entry["tool"] != "edit";

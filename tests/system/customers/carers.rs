@@ -14,7 +14,7 @@ struct Scene {
 
 impl Scene {
     async fn with(rules: Value) -> Self {
-        let shop = Shop::open(with(salon(), json!({"take_messages": true, "rules": rules}))).await;
+        let shop = Shop::open(with(salon(), json!({"take_messages": true, "waitlist": true, "rules": rules}))).await;
         let ednas = shop.book(json!({"customer_name": "Edna Dias"})).await;
         let ottos = shop.book(json!({"customer_name": "Otto Dias", "date": THU})).await;
         done(shop.set_customer("edna", json!({"other_phones": [phone(1)]})).await);
@@ -24,6 +24,14 @@ impl Scene {
     async fn new() -> Self {
         Self::with(json!({})).await
     }
+}
+
+fn waiting(name: &str) -> Value {
+    json!({"service": "cut", "date": THU, "customer_name": name})
+}
+
+async fn entries_seen_by(caller: &Shop) -> usize {
+    done(caller.call("find_bookings", json!({})).await)["waitlist"].as_array().map_or(0, Vec::len)
 }
 
 fn for_edna(changes: Value) -> Value {
@@ -70,6 +78,7 @@ async fn a_bar_on_either_number_stops_the_carer_but_for_cancelling() {
         let Scene { shop, carer, ednas, .. } = Scene::new().await;
         done(shop.staff("set_customer", json!({"customer_phone": barred, "barred": true})).await);
         assert_eq!(outcome(&carer.ask(for_edna(json!({}))).await), "ask_staff");
+        assert_eq!(outcome(&carer.call("join_waitlist", waiting("Edna Dias")).await), "ask_staff");
         assert_eq!(outcome(&carer.reschedule(&ednas, THU, "15:00").await), "ask_staff");
         assert_eq!(outcome(&carer.cancel(&ednas).await), "cancelled");
     }
@@ -109,4 +118,41 @@ async fn anyone_else_is_told_plainly_and_can_leave_a_number_to_ring_back() {
     done(son.call("leave_message", json!({"text": "Mum is in hospital", "customer_phone": phone(3)})).await);
     let message = shop.staff("pending", json!({})).await["messages"][0].take();
     assert_eq!([&message["phone"], &message["ring_back"]], [&phone(2), &phone(3)]);
+}
+
+#[tokio::test]
+async fn a_carer_joins_sees_and_leaves_the_waitlist_for_her_patient_alone() {
+    for typed in [json!(CARLA), Value::Null] {
+        let Scene { shop, carer, .. } = Scene::new().await;
+        let home = shop.caller(CARLA).await;
+        let call = async |tool, fields| done(carer.call(tool, with(json!({"customer_phone": typed}), fields)).await);
+        let ottos = done(home.call("join_waitlist", waiting("Otto Dias")).await)["wish"]["id"].take();
+        let ednas = call("join_waitlist", waiting("Edna Dias")).await["wish"]["id"].take();
+        assert_eq!([entries_seen_by(&home).await, entries_seen_by(&carer).await], [2, 1]);
+        assert_eq!(call("leave_waitlist", json!({"wish_id": ottos})).await["removed"], json!([]));
+        assert_eq!(json!(each(&call("leave_waitlist", json!({})).await["removed"], "id")), json!([ednas]));
+        assert_eq!(entries_seen_by(&home).await, 1);
+    }
+}
+
+#[tokio::test]
+async fn what_a_former_carer_left_is_out_of_her_reach_and_is_exported_and_erased_with_the_patient() {
+    let Scene { shop, carer, ednas, .. } = Scene::new().await;
+    let entry = done(carer.call("join_waitlist", waiting("Edna Dias")).await)["wish"]["id"].take();
+    let by_name = json!({"text": "Late", "customer_name": "Edna Dias"});
+    for message in [by_name.clone(), by_name, json!({"text": "Edna needs the ramp", "booking_id": ednas})] {
+        done(carer.call("leave_message", message).await);
+    }
+    done(carer.call("leave_message", json!({"text": "Do you do nails?", "customer_name": "Cida"})).await);
+    done(shop.set_customer("edna", json!({"other_phones": []})).await);
+    assert_eq!(entries_seen_by(&carer).await, 0);
+    assert_eq!(carer.call("leave_waitlist", json!({"wish_id": entry})).await["removed"], json!([]));
+
+    let whose = json!({"customer_id": shop.customer_id("edna").await});
+    let export = done(shop.staff("export_customer", whose.clone()).await);
+    assert_eq!(each(&export["messages"], "ring_back"), [phone(1).as_str(); 2]);
+    assert_eq!(list(&export["waitlist"]).len(), 1);
+    done(shop.staff("erase", whose).await);
+    assert_eq!([shop.holds("edna"), shop.holds("do you do nails")], [false, true]);
+    done(shop.verify(json!({})).await);
 }

@@ -80,9 +80,11 @@ async fn a_record_that_is_corrected_into_a_known_customer_becomes_hers() {
     let shop = Shop::open(salon()).await;
     shop.seat(json!({"date": "2026-12-01"})).await;
     let id = shop.seat(json!({"customer_name": "Crala Dias"})).await;
-    done(shop.set_customer("crala", json!({"note": "Allergic to PPD"})).await);
-    done(shop.staff("edit", json!({"booking_id": id, "customer_name": "Carla Dias"})).await);
+    done(shop.set_customer("crala", json!({"note": "Allergic to PPD", "other_phones": [phone(2)]})).await);
+    let edited = done(shop.staff("edit", json!({"booking_id": id, "customer_name": "Carla Dias"})).await);
+    assert_eq!(each(&edited["warnings"], "code"), ["records_merged"]);
     let found = shop.customers("dias").await;
+    assert_eq!(shop.customers(&phone(2)).await, json!([]));
     assert_eq!((each(&found, "name"), each(&found, "note")), (vec!["Carla Dias"], vec!["Allergic to PPD"]));
     assert_eq!((&found[0]["other_names"], &found[0]["next_booking"]["id"]), (&Value::Null, &json!(id)));
     done(shop.verify(json!({})).await);
@@ -127,4 +129,45 @@ async fn a_booking_that_is_handed_over_is_no_longer_attended_and_a_respelt_one_s
     let edit = async |fields| shop.staff("edit", with(json!({"booking_id": id}), fields)).await["booking"].take();
     assert_eq!(edit(json!({"customer_name": "Karla Dias"})).await["attending"], true);
     assert_eq!(edit(json!({"customer_phone": phone(1)})).await["attending"], Value::Null);
+}
+
+#[tokio::test]
+async fn a_first_booking_that_goes_to_another_person_leaves_its_record_as_it_was() {
+    for other in ["Berta Lima", "Alice Lima"] {
+        let shop = Shop::open(salon()).await;
+        let other = json!({"customer_name": other, "customer_phone": phone(1)});
+        shop.seat(with(other.clone(), json!({"date": "2026-12-01"}))).await;
+        let id = shop.seat(json!({"customer_name": "Alice Reis"})).await;
+        let hers = json!({"note": "Allergic", "email": "a@example.com", "other_phones": [phone(2)], "texts": false});
+        done(shop.set_customer("reis", hers).await);
+        let edited = done(shop.staff("edit", with(other, json!({"booking_id": id}))).await);
+        assert_eq!(edited["booking"]["customer_id"], shop.customer_id("lima").await);
+        assert_eq!((&edited["booking"]["customer_note"], &edited["warnings"]), (&Value::Null, &json!([])));
+        assert_eq!(shop.customers("lima").await[0]["opted_out"], false);
+        let acted_for = shop.customers(&phone(2)).await;
+        assert_eq!((each(&acted_for, "name"), each(&acted_for, "note")), (vec!["Alice Reis"], vec!["Allergic"]));
+        done(shop.verify(json!({})).await);
+    }
+}
+
+#[tokio::test]
+async fn a_record_that_holds_only_a_mistaken_name_goes() {
+    let shop = Shop::open(salon()).await;
+    shop.seat(json!({"date": "2026-12-01"})).await;
+    let id = shop.seat(json!({"customer_name": "Alice Reis"})).await;
+    done(shop.staff("edit", json!({"booking_id": id, "customer_name": "Carla Dias"})).await);
+    assert_eq!(each(&shop.customers(CARLA).await, "name"), ["Carla Dias"]);
+    done(shop.verify(json!({})).await);
+}
+
+#[tokio::test]
+async fn an_edit_to_a_near_name_lists_the_pair_and_still_shows_her_note() {
+    let shop = Shop::open(salon()).await;
+    shop.seat(json!({"date": "2026-12-01"})).await;
+    done(shop.set_customer("carla", json!({"note": "Allergic to PPD"})).await);
+    let id = shop.seat(json!({})).await;
+    done(shop.staff("edit", json!({"booking_id": id, "customer_name": "Carla Dias Lima"})).await);
+    let booking = shop.staff("booking", json!({"booking_id": id})).await["booking"].take();
+    assert_eq!(each(&booking["possible_duplicates"], "note"), ["Allergic to PPD"]);
+    assert_eq!(list(&shop.staff("pending", json!({})).await["possible_duplicates"]).len(), 1);
 }

@@ -18,10 +18,12 @@ async fn family() -> Shop {
 }
 
 #[tokio::test]
-async fn a_shared_number_is_refused_with_its_names() {
+async fn a_shared_number_is_refused_with_its_names_and_ids() {
     let shop = family().await;
     let refused = shop.staff("erase", json!({"customer_phone": CARLA})).await;
     assert_eq!((outcome(&refused), &refused["details"]["names"]), ("bad_input", &json!(["Carla Dias", "Nina Dias"])));
+    let nina = format!("Nina Dias ({})", shop.customer_id("nina").await);
+    assert!(refused["message"].as_str().unwrap().contains(&nina), "{refused}");
     assert_eq!(list(&shop.customers("dias").await).len(), 2);
 }
 
@@ -158,7 +160,7 @@ async fn erasure_takes_every_record_and_note_on_a_number_and_leaves_namesakes() 
     assert_eq!(traces(), [true; 4]);
     let erased =
         shop.staff("erase", json!({"customer_phone": CARLA, "everyone": true, "idempotency_key": "once"})).await;
-    assert_eq!(erased, json!({"ok": true, "erased": 1, "cancelled": 1, "notes": 13, "messages": 0}));
+    assert_eq!(erased, json!({"ok": true, "records": 13, "erased": 1, "cancelled": 1, "notes": 13, "messages": 0}));
     assert_eq!(traces(), [false; 4]);
     assert_eq!(each(&shop.customers("dias").await, "name"), ["Rui Dias"]);
     assert_eq!(outcome(&shop.ask(json!({"date": THU})).await), "preview");

@@ -21,7 +21,7 @@ async fn duplicates(shop: &Shop) -> Value {
 async fn every_spelling_is_one_customer_who_cannot_be_in_two_chairs() {
     let shop = Shop::open(salon()).await;
     shop.book(json!({"customer_name": "Ann-Marie O'Brien"})).await;
-    for name in ["ann marie obrien", "O Brien, Annmarie", "Mrs. Ánn-Marie O’Brien"] {
+    for name in ["ann marie obrien", "O Brien, Annmarie", "Mrs OBrien, Ann Marie", "Mrs. Ánn-Marie O’Brien"] {
         assert_eq!(outcome(&shop.ask(json!({"customer_name": name, "staff": "bia"})).await), "customer_busy", "{name}");
     }
     shop.book(json!({"customer_name": "OBRIEN, ANN MARIE", "date": THU})).await;

@@ -111,3 +111,38 @@ async fn a_customer_with_no_number_takes_that_of_the_one_merged_into_her() {
     assert_eq!(merge(&shop, json!({})).await["reason"], "merge_with_itself");
     done(shop.verify(json!({})).await);
 }
+
+#[tokio::test]
+async fn a_merge_keeps_a_second_email_address_in_the_note() {
+    let shop = open().await;
+    done(shop.set_customer("beatriz", json!({"email": "bea@example.com"})).await);
+    let her = done(merge(&shop, json!({})).await)["customer"].take();
+    assert_eq!(
+        [&her["email"], &her["note"]],
+        ["bea@example.com", "Likes tea / Allergic to PPD / Email: tiz@example.com"]
+    );
+}
+
+#[tokio::test]
+async fn a_record_that_takes_in_a_verified_one_is_verified() {
+    let shop = Shop::open(salon()).await;
+    shop.as_role(json!({"role": "customer"})).await.book(json!({"customer_name": "Beatriz Fonseca"})).await;
+    shop.seat(json!({"customer_name": "Tiz", "date": "2026-12-01"})).await;
+    done(merge(&shop, json!({})).await);
+    let asked = done(shop.caller(CARLA).await.ask(json!({"date": THU})).await);
+    assert_eq!(asked["names_on_file"], json!(["Beatriz Fonseca"]));
+}
+
+#[tokio::test]
+async fn a_merge_and_its_dry_run_name_those_whom_the_bar_then_stops() {
+    let shop = open().await;
+    shop.seat(json!({"customer_name": "Nina Fonseca", "date": THU})).await;
+    done(shop.set_customer("tiz", json!({"barred": true})).await);
+    for dry_run in [true, false] {
+        let merged = done(merge(&shop, json!({"dry_run": dry_run})).await);
+        let warning = "A bar stops everyone on a number, so it now also stops Nina Fonseca.";
+        assert_eq!(each(&merged["warnings"], "message"), [warning]);
+    }
+    done(shop.staff("erase", json!({"customer_id": shop.customer_id("nina").await})).await);
+    assert!(!shop.holds("nina"));
+}

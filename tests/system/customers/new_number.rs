@@ -120,3 +120,19 @@ async fn one_customers_choice_about_texts_is_not_her_whole_numbers() {
     done(shop.staff("set_customer", json!({"customer_phone": CARLA, "texts": true})).await);
     assert_eq!(shop.customers("nina").await[0]["opted_out"], false);
 }
+
+#[tokio::test]
+async fn a_bar_that_comes_to_a_shared_number_or_stays_on_one_names_whom_it_stops() {
+    let shop = open().await;
+    shop.seat(json!({})).await;
+    shop.seat(json!({"customer_name": "Rui Melo", "customer_phone": phone(1), "date": THU})).await;
+    done(shop.set_customer("carla", json!({"barred": true})).await);
+    for (change, warning) in [
+        (json!({"customer_phone": phone(1)}), "A bar stops everyone on a number, so it now also stops Rui Melo."),
+        (json!({"no_phone": true}), "The old number stays barred, which still stops Rui Melo."),
+    ] {
+        assert_eq!(each(&done(shop.set_customer("carla", change).await)["warnings"], "message"), [warning]);
+    }
+    done(shop.staff("erase", json!({"customer_phone": phone(1)})).await);
+    assert!(!shop.holds("rui melo"));
+}

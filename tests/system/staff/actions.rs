@@ -83,7 +83,7 @@ async fn erasing_leaves_no_trace_in_any_table_but_keeps_the_revenue() {
     assert_eq!(traces(), [true; 2]);
     assert_eq!(outcome(&shop.staff("erase", json!({"booking_id": late})).await), "bad_input");
     let erased = shop.staff("erase", json!({"customer_phone": "(11) 95555-0100", "everyone": true})).await;
-    assert_eq!(erased, json!({"ok": true, "erased": 32, "cancelled": 2, "notes": 0, "messages": 0}));
+    assert_eq!(erased, json!({"ok": true, "records": 2, "erased": 32, "cancelled": 2, "notes": 0, "messages": 0}));
     assert_eq!(shop.staff("erase", json!({"booking_id": walk_in})).await["erased"], 1);
     assert_eq!(traces(), [false; 2]);
     assert_eq!(shop.call("get_revenue_summary", json!({"period": "year"})).await["totalRevenueCents"], 30 * 8000);

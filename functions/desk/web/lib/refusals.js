@@ -137,13 +137,15 @@ function ownSentence(refusal) {
 export const describeRefusal = (refusal) => capitalised(ownSentence(refusal) ?? refusal.message);
 
 /**
- * The server's warning about another customer gives an id and an action's name.
+ * The server's warnings about customers' records give ids, which the desk never shows.
  * @type {(warning: Api.Warning) => string}
  */
 export const describeWarning = ({ code, message }) =>
   code === "other_customer"
     ? "It now belongs to another customer, without the note or history. For a new number, press Undo, and then change it in their record."
-    : message;
+    : code === "records_merged"
+      ? "The two records are now one customer, with both notes."
+      : message;
 
 /**
  * Why a booking is flagged for staff. The server's sentence for a block gives the block's id, which the desk never shows.

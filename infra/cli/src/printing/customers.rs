@@ -31,6 +31,8 @@ const PAIRS: &[Column] = &[
     ("May be", &["/other/customer_id", "/other/name"]),
     ("Their note", &["/other/note"]),
 ];
+const OVERLAPS: &[Column] =
+    &[("Date", &["/date"]), ("Booking", &["/start", "/booking_id"]), ("Overlaps", &["/other_start", "/other_id"])];
 
 /// A table under its title. `None` if it has no rows.
 fn titled(title: &str, rows: &Value, columns: &[Column]) -> Option<String> {
@@ -103,7 +105,7 @@ pub fn merged(reply: &Value) -> String {
     paragraphs([
         Some(format!("{verb} brought over: {}. Of those, upcoming: {}.", reply["bookings"], reply["upcoming"])),
         Some(table(std::slice::from_ref(&reply["customer"]), CUSTOMERS, "")),
-        labelled("These bookings overlap, so move or cancel one", &reply["overlaps"]),
+        titled("These bookings overlap, so move or cancel one of each pair", &reply["overlap_pairs"], OVERLAPS),
     ])
 }
 
@@ -116,9 +118,15 @@ pub fn erased(reply: &Value) -> String {
             "Nothing is erased yet.{who}\nBookings: {erased}. Of those, upcoming and to be cancelled: {cancelled}. Notes: {notes}. Messages: {messages}."
         );
     }
-    let others =
-        if reply["notes"] == 0 && reply["messages"] == 0 { "" } else { " Notes, messages and any bar are gone too." };
-    format!("Bookings erased: {erased}. Of those, upcoming and cancelled: {cancelled}.{others}")
+    let records = text(&reply["records"]);
+    let kept = if reply["records"] == 0 {
+        ""
+    } else {
+        "\nA number that another customer still has keeps its shared note and any bar."
+    };
+    format!(
+        "Customers erased: {records}. Bookings erased: {erased}. Of those, upcoming and cancelled: {cancelled}. Notes: {notes}. Messages: {messages}.{kept}"
+    )
 }
 
 /// Who a booking's customer is, what is noted on her, and who else she may be.

@@ -85,7 +85,7 @@ fn a_merge_says_whether_it_was_made_and_which_bookings_overlap() {
     let said = desk.ok(&["merge-customers", &rachel, &rachael]);
     has_line(&said, &["Merged."]);
     has_line(&said, &[&rachel, "Rachel Adams", "Rachael Adams"]);
-    has_line(&said, &["overlap", &booking]);
+    has_line(&said, &["2027-01-13", &format!("10:00 {booking}")]);
 }
 
 #[test]
@@ -95,4 +95,14 @@ fn a_dry_run_of_erasure_names_who_would_go() {
     has_line(&said, &["Nothing is erased yet. This would erase: Rachel Adams."]);
     has_line(&said, &["Bookings: 1. Of those, upcoming and to be cancelled: 1."]);
     assert_eq!(desk.names().len(), 2);
+}
+
+#[test]
+fn an_erasure_counts_a_customer_with_no_bookings_and_says_what_a_shared_number_keeps() {
+    let desk = Desk::salon();
+    desk.ok(&["set-customer", PHONE, "--name", "Nina Dias"]);
+    let said = desk.ok(&["erase", "--phone", PHONE]);
+    has_line(&said, &["Customers erased: 1. Bookings erased: 0."]);
+    has_line(&said, &["keeps its shared note"]);
+    has_line(&desk.ok(&["erase", "--phone", PHONE]), &["Customers erased: 0."]);
 }

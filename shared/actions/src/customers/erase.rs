@@ -34,6 +34,9 @@ pub struct Erase {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Erased {
+    /// Customers' records.
+    records: usize,
+    /// Bookings.
     erased: usize,
     cancelled: usize,
     /// Staff's notes. A number's own record, such as its bar, counts as one.
@@ -82,7 +85,7 @@ impl Operation for Erase {
             let round = jobs::round(context, job, self.cursor).await?;
             (round.tally, None, round.cursor)
         };
-        let Tally { erased, cancelled, notes, messages, .. } = tally;
-        Ok(Erased { erased, cancelled, notes, messages, customers, cursor })
+        let Tally { records, erased, cancelled, notes, messages, .. } = tally;
+        Ok(Erased { records, erased, cancelled, notes, messages, customers, cursor })
     }
 }

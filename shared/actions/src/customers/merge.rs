@@ -1,15 +1,20 @@
 //! Making one customer of two records.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::cursor::Cursor;
 use slotkeeper_engine::customer::numbers;
 use slotkeeper_engine::customer::search::{self, CustomerMatch};
-use slotkeeper_engine::jobs::customer_change::{self, Merged};
+use slotkeeper_engine::jobs::customer_change::{self, Joining, Merged};
 use slotkeeper_engine::personal::Personal;
+use slotkeeper_engine::view::{Warning, clock};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::time::Zone;
+use slotkeeper_rules::booking::Booking;
 use slotkeeper_store::Access;
 
 use super::view::CustomerView;
@@ -37,8 +42,35 @@ pub struct CustomersMerged {
     upcoming: usize,
     /// Her upcoming bookings that overlap another of hers. They are all kept.
     overlaps: Vec<BookingId>,
+    /// The same bookings in pairs, earliest first.
+    overlap_pairs: Vec<OverlapPair>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warnings: Option<Personal<Vec<Warning>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct OverlapPair {
+    /// The date on which the first of the two starts.
+    date: String,
+    start: String,
+    booking_id: BookingId,
+    other_start: String,
+    other_id: BookingId,
+}
+
+impl OverlapPair {
+    fn of((first, second): &(Booking, Booking), zone: &Zone) -> Self {
+        let start = zone.wall(first.plan.start());
+        Self {
+            date: start.date().to_string(),
+            start: clock(start),
+            booking_id: first.id.clone(),
+            other_start: clock(zone.wall(second.plan.start())),
+            other_id: second.id.clone(),
+        }
+    }
 }
 
 impl StaffAction for MergeCustomers {
@@ -56,12 +88,23 @@ impl Operation for MergeCustomers {
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomersMerged, Failure> {
         let job = customer_change::MergeCustomers { keep: &self.keep, merge: &self.merge, dry_run: self.dry_run };
         let round = jobs::round(context, job, self.cursor).await?;
-        let (Merged { customer, history, overlaps }, (bookings, upcoming)) = round.outcome;
+        let (Merged { customer, history, overlaps }, Joining { bookings, upcoming, bar }) = round.outcome;
+        let warnings = bar.warnings(context).await?;
         let number = customer.phone.as_ref().map(|phone| numbers::record_of(context, phone)).transpose()?;
         let mut kept = [CustomerMatch::of(customer, Some(&history), number, context.now)];
         search::note_opt_outs(context, &mut kept).await?;
         let [kept] = kept;
         let customer = Personal::once(CustomerView::of(kept, &context.business.zone));
-        Ok(CustomersMerged { dry_run: self.dry_run, customer, bookings, upcoming, overlaps, cursor: round.cursor })
+        let overlapping: BTreeSet<_> = overlaps.iter().flat_map(|(first, second)| [&first.id, &second.id]).collect();
+        Ok(CustomersMerged {
+            dry_run: self.dry_run,
+            customer,
+            bookings,
+            upcoming,
+            overlaps: overlapping.into_iter().cloned().collect(),
+            overlap_pairs: overlaps.iter().map(|pair| OverlapPair::of(pair, &context.business.zone)).collect(),
+            warnings: (!warnings.is_empty()).then(|| Personal::once(warnings)),
+            cursor: round.cursor,
+        })
     }
 }

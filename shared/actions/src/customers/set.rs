@@ -82,8 +82,8 @@ pub struct CustomerSet {
     customers: Personal<Vec<CustomerView>>,
     /// How many bookings have gone to her new number.
     moved: usize,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<Warning>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warnings: Option<Personal<Vec<Warning>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<Cursor>,
 }
@@ -123,9 +123,12 @@ impl Operation for SetCustomer {
             customer_change::SetCustomer { customer_id: self.customer_id.as_deref(), change, must_be_new: self.new };
         let round = jobs::round(context, job, self.cursor.clone()).await?;
 
-        let customer_id = round.outcome.as_ref().map(|customer| customer.id.clone());
-        let phone = round.outcome.as_ref().map_or(phone, |customer| customer.phone.clone());
-        let mut on_number = search::on_number(context, phone.as_ref(), round.outcome).await?;
+        let (customer, bar) = round.outcome;
+        let mut warnings = bar.warnings(context).await?;
+        warnings.extend(is_doubtful.then(|| Warning::of(&Refusal::DoubtfulPhone)));
+        let customer_id = customer.as_ref().map(|customer| customer.id.clone());
+        let phone = customer.as_ref().map_or(phone, |customer| customer.phone.clone());
+        let mut on_number = search::on_number(context, phone.as_ref(), customer).await?;
         if self.texts != Some(true) {
             search::note_opt_outs(context, &mut on_number).await?;
         }
@@ -136,7 +139,7 @@ impl Operation for SetCustomer {
             customer_id,
             customers: Personal::once(shown),
             moved: round.tally.moved,
-            warnings: Vec::from_iter(is_doubtful.then(|| Warning::of(&Refusal::DoubtfulPhone))),
+            warnings: (!warnings.is_empty()).then(|| Personal::once(warnings)),
             cursor: round.cursor,
         })
     }

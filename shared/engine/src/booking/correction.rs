@@ -40,7 +40,8 @@ pub async fn correct(
 /// Stores what the correction means for customers' records, and gives the customer whom the booking is then for.
 ///
 /// If the booking made its customer's record and is all that she has, the record had the same mistake, and is corrected with it.
-/// Otherwise the record stays as it is, and the booking goes to whomever the new name and number lead to.
+/// Otherwise the record stays as it is, and the booking goes to whomever the new name and number lead to. If they lead to a
+/// known customer, the booking's own record is merged into hers only if the two are plainly one person.
 async fn settle_customer(
     context: &mut CallContext<'_>,
     booking: &Booking,
@@ -67,9 +68,11 @@ async fn settle_customer(
 
     let is_trusted = correction.name.is_some() || booking.has_trusted_name();
     let given = if is_trusted { Verification::Verified } else { Verification::Unverified };
-    let found = identify::on_its_number(context, &identity, given, Some(&booking.id), std::slice::from_ref(&own.id))?;
     let has_no_other = context.work.history(&own.reference())?.is_some_and(|history| history.count() == 1);
     let is_its_own = own.made_by.as_ref() == Some(&booking.id) && has_no_other && own.left_behind.is_empty();
+    // A record that is corrected is no duplicate of itself.
+    let corrected = is_its_own.then(|| own.id.clone());
+    let found = identify::on_its_number(context, &identity, given, Some(&booking.id), corrected.as_slice())?;
     let is_her = found.customer.id == own.id;
     let old_number = own.phone.as_ref().map(|phone| numbers::record_of(context, phone)).transpose()?;
     let has_new_number = found.customer.phone != own.phone;
@@ -79,7 +82,7 @@ async fn settle_customer(
     let refuses_texts = !own.gets_texts(old_number.as_ref());
 
     let mut customer = found.customer;
-    if is_its_own {
+    if is_its_own && (is_her || found.is_new || own.is_a_mistake_for(&customer)) {
         context.work.check_history_unchanged(&own.reference());
         if is_her || found.is_new {
             let near = std::mem::replace(&mut customer, own.clone()).possible_duplicates;
@@ -93,11 +96,21 @@ async fn settle_customer(
             customer.settle()?;
             context.work.expect_no_history(&customer.reference());
         } else {
-            let left = customer.absorb(&own)?;
+            // Only `set_customer` and a merge that staff ask for may let a number act for her.
+            let mut mistaken = own.clone();
+            mistaken.other_phones.clear();
+            let left = customer.absorb(&mistaken)?;
+            warnings.push(Refusal::RecordsMerged { customer_id: customer.id.clone() });
             customers::put(&mut context.work, ChangeKind::CustomersMerged, &left).await?;
         }
         if refuses_texts && has_new_number {
             customer.wants_texts = Some(false);
+        }
+    } else if is_its_own {
+        // The booking was for someone else. A record that has only the mistaken name goes, and any other stays.
+        if own.is_bare() && old_number.is_none_or(|number| number.settled().phone.is_none()) {
+            context.work.check_history_unchanged(&own.reference());
+            customers::put(&mut context.work, ChangeKind::CustomerSet, &Customer::blank(own.id.clone())).await?;
         }
     } else if has_new_number && own.answers_to(&identity.name) {
         warnings.push(Refusal::OtherCustomer { customer_id: own.id.clone() });

@@ -10,6 +10,7 @@ use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::record::{Customer, check_note};
 use slotkeeper_store::{Fault, Needs, customers, texts};
 
+use super::shared_bar::{self, SharedBar};
 use super::{identify, numbers};
 use crate::{CallContext, Failure};
 
@@ -79,7 +80,7 @@ pub async fn by_id(
     context: &mut CallContext<'_>,
     old: Customer,
     change: CustomerChange<'_>,
-) -> Result<Customer, Failure> {
+) -> Result<(Customer, SharedBar), Failure> {
     check_note(&old.note, change.if_note)?;
     let mut new = old.clone();
     if let Some(name) = change.name {
@@ -97,10 +98,19 @@ pub async fn by_id(
     }
 
     let mut barred = change.barred;
+    let mut bar = SharedBar::default();
     if new.phone != old.phone {
         check_room_on_number(context, &old, new.phone.as_ref())?;
-        if leave_number(context, &mut new, old.phone.as_ref()).await? && new.phone.is_some() {
-            barred = barred.or(Some(true));
+        if let Some(phone) = &old.phone
+            && leave_number(context, &mut new, phone).await?
+        {
+            barred = barred.or(new.phone.is_some().then_some(true));
+            bar.stays_on = shared_bar::others_on(context, phone, &new.id).await?;
+        }
+        if let (Some(phone), Some(true)) = (&new.phone, barred)
+            && !context.work.phone_state(phone)?.is_barred
+        {
+            bar.spreads_to = shared_bar::others_on(context, phone, &new.id).await?;
         }
     }
     new.wants_texts = change.texts.or(new.wants_texts);
@@ -114,13 +124,12 @@ pub async fn by_id(
     if let (Some(phone), Some(true)) = (&new.phone, change.texts) {
         texts::forget_opt_out(&mut context.work, phone).await?;
     }
-    Ok(new)
+    Ok((new, bar))
 }
 
 /// Takes along what her old number held for her, and gives whether it was barred. If no one else has that number, nothing is kept
 /// about it, since it may be given to a stranger. A bar stays there only if she has no new number to take it to.
-async fn leave_number(context: &mut CallContext<'_>, new: &mut Customer, old: Option<&Phone>) -> Result<bool, Failure> {
-    let Some(old) = old else { return Ok(false) };
+async fn leave_number(context: &mut CallContext<'_>, new: &mut Customer, old: &Phone) -> Result<bool, Failure> {
     let was_barred = numbers::take_along(context, new, old).await?;
     if !numbers::is_shared(context, old, &new.id)? && new.phones().all(|own| own != old) {
         let stays_barred = was_barred && new.phone.is_none();

@@ -20,12 +20,12 @@ const MAX_PAST: usize = 20;
 const MAX_READ: usize = 1000;
 
 /// The upcoming bookings that a verified caller reaches, earliest first: those under her number, and those of anyone whom it acts
-/// for. `include_past` adds the latest [`MAX_PAST`] past or cancelled ones.
+/// for. `include_past` adds the latest [`MAX_PAST`] past or cancelled ones. It also gives the customers whom she acts for.
 pub async fn bookings(
     context: &CallContext<'_>,
     claimed: &Claimed,
     include_past: bool,
-) -> Result<Vec<Booking>, Failure> {
+) -> Result<(Vec<Booking>, Vec<Customer>), Failure> {
     let own = async {
         let max_past = if include_past { MAX_PAST } else { 0 };
         if claimed.other.is_some() { Ok(vec![]) } else { under(context, claimed.phone(), max_past).await }
@@ -42,7 +42,7 @@ pub async fn bookings(
     for (customer, on_her_number) in acted_for.iter().zip(try_join_all(reads).await?) {
         found.extend(on_her_number.into_iter().filter(|booking| is_hers(booking, customer)));
     }
-    Ok(latest(context, found, if include_past { MAX_PAST } else { 0 }))
+    Ok((latest(context, found, if include_past { MAX_PAST } else { 0 }), acted_for))
 }
 
 /// A number's bookings from now on, and its latest `max_past` before now.

@@ -1,6 +1,7 @@
 //! Decisions about customers, shared by the tools and the staff actions.
 
 pub mod belongings;
+pub mod carers;
 pub mod change;
 pub mod history;
 pub mod identify;
@@ -9,4 +10,5 @@ pub mod numbers;
 pub mod profile;
 pub mod review;
 pub mod search;
+pub mod shared_bar;
 pub mod waitlist;

@@ -1,22 +1,27 @@
 //! Joining, leaving and listing the waitlist.
 
 use chrono::NaiveDate;
+use futures::future::try_join_all;
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::base::id::WaitlistId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::limits::CustomerLimits;
+use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_rules::scheduling::availability::RuleSet;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_rules::scheduling::search::{self, Shortage, Window};
 use slotkeeper_rules::scheduling::waitlist::{WaitlistCriteria, WaitlistEntry};
 use slotkeeper_store::{Fault, quotas, waitlist};
 
+use super::carers;
 use crate::{CallContext, Failure};
 
 /// How many of a number's entries an agent is shown.
 const MAX_LISTED: usize = 10;
+/// Up to this many entries, one transaction can remove those of several numbers. Each takes up to three actions.
+const MAX_REMOVED_TOGETHER: usize = 25;
 
 pub struct Joined {
     /// The new entry, or an earlier one for the same thing.
@@ -30,6 +35,7 @@ pub struct Joined {
     pub is_hopeless: bool,
 }
 
+/// An entry for someone whom the caller acts for goes under her main number, as her bookings do.
 pub async fn join(
     context: &mut CallContext<'_>,
     claimed: &Claimed,
@@ -38,25 +44,36 @@ pub async fn join(
     date: NaiveDate,
     window: Window,
 ) -> Result<Joined, Failure> {
-    claimed.check_uncontradicted()?;
     RuleSet::Customer.check_date(context.business, context.now, date)?;
     let store = context.store;
     let call = context.call;
     let today = context.today();
-    let phone = claimed.phone();
-    let (own, queue, count, ()) = futures::try_join!(
+    let mut phone = claimed.phone();
+    let (on_number, mut own, queue, count, ()) = futures::try_join!(
+        carers::on_number(store, claimed),
         waitlist::of_phone(store, phone),
         waitlist::on(store, Dates::single(date)),
         quotas::count(store, call.caller.allowance(context.business, &call.actor), today),
         context.load(Dates::single(date), Some(phone)),
     )?;
+    let acted_for = carers::acted_for(claimed, &name, &on_number);
+    if let Some(hers) = acted_for.and_then(|customer| customer.phone.as_ref()) {
+        context.work.phone_state(phone)?.check_not_barred(context.actor())?;
+        phone = hers;
+        (own, ()) =
+            futures::try_join!(waitlist::of_phone(store, phone), context.load(Dates::single(date), Some(phone)))?;
+    } else {
+        claimed.check_uncontradicted()?;
+    }
     let customer = context.work.phone_state(phone)?;
     customer.check_not_barred(context.actor())?;
 
     let criteria = WaitlistCriteria::of(query, date, window.clone());
     let availability = context.availability(RuleSet::Customer);
-    let free_now =
-        criteria.times(&availability, CustomerLimits::new(None, &name, claimed.verification, customer.active, None));
+    let free_now = criteria.times(
+        &availability,
+        CustomerLimits::new(acted_for.map(|it| &it.id), &name, claimed.verification, customer.active, None),
+    );
     let is_hopeless = free_now.is_empty()
         && search::slots(availability, query, date, &window).is_err_and(|why| why != Shortage::Full);
 
@@ -75,7 +92,9 @@ pub async fn join(
     if let Some(earlier) = entry.repeats(own.entries()) {
         return Ok(Joined { entry: earlier.clone(), may_tell_id: is_verified, free_now, is_hopeless });
     }
-    entry.check_room(own.entries().filter(|entry| entry.criteria.date >= today))?;
+    // A carer must learn nothing of the others on the number, so their entries do not count.
+    let counts = |entry: &&WaitlistEntry| acted_for.is_none_or(|customer| is_hers(entry, customer));
+    entry.check_room(own.entries().filter(|entry| entry.criteria.date >= today).filter(counts))?;
     context.check_quota(count.as_ref()).await?;
     context.use_quota(count)?;
     waitlist::join(&mut context.work, own, entry.clone(), today)?;
@@ -88,30 +107,76 @@ pub struct Left {
     pub has_more: bool,
 }
 
-/// Removes the entry whose id was `typed` or, with no id, all of a verified number's entries.
+/// Removes the entry whose id was `typed` or, with no id, all that a verified number reaches: its own entries, and those of anyone
+/// whom it acts for.
 pub async fn leave(context: &mut CallContext<'_>, claimed: &Claimed, typed: Option<&str>) -> Result<Left, Failure> {
-    claimed.check_uncontradicted()?;
     if typed.is_none() {
         claimed.check_may_list()?;
     }
-    let own = waitlist::of_phone(context.store, claimed.phone()).await?;
+    let store = context.store;
+    let (own, mut acted_for) =
+        futures::try_join!(waitlist::of_phone(store, claimed.phone()), carers::on_number(store, claimed))?;
+    acted_for.retain(|customer| claimed.acts_for(customer));
+    if acted_for.is_empty() {
+        claimed.check_uncontradicted()?;
+    }
     let today = context.today();
     let is_meant = |entry: &WaitlistEntry| {
-        entry.criteria.date >= today && typed.is_none_or(|typed| WaitlistId::parse(typed).as_ref() == Some(&entry.id))
+        let is_own = claimed.other.is_none() && entry.phone == *claimed.phone();
+        (is_own || acted_for.iter().any(|customer| is_hers(entry, customer)))
+            && entry.criteria.date >= today
+            && typed.is_none_or(|typed| WaitlistId::parse(typed).as_ref() == Some(&entry.id))
     };
-    let removed = waitlist::leave(&mut context.work, &own, is_meant)?;
-    let has_more = own.entries().filter(|entry| is_meant(entry)).count() > removed.len();
-    Ok(Left { removed, has_more })
+    let reads: Vec<_> = numbers_of(&acted_for).into_iter().map(|phone| waitlist::of_phone(store, phone)).collect();
+    let theirs = try_join_all(reads).await?;
+    let mut removed = vec![];
+    let mut meant = 0;
+    for on_number in [own].iter().chain(&theirs) {
+        meant += on_number.entries().filter(|entry| is_meant(entry)).count();
+        if removed.is_empty() || meant <= MAX_REMOVED_TOGETHER {
+            removed.extend(waitlist::leave(&mut context.work, on_number, is_meant)?);
+        }
+    }
+    Ok(Left { has_more: meant > removed.len(), removed })
 }
 
-/// A number's entries from today on, by date. If there are too many, those that unverified callers made are left out first.
+fn is_hers(entry: &WaitlistEntry, customer: &Customer) -> bool {
+    customer.has_phone(&entry.phone) && customer.answers_to(&entry.name)
+}
+
+/// The customers' main numbers, each once.
+fn numbers_of(customers: &[Customer]) -> Vec<&Phone> {
+    let mut numbers = vec![];
+    for phone in customers.iter().filter_map(|customer| customer.phone.as_ref()) {
+        if !numbers.contains(&phone) {
+            numbers.push(phone);
+        }
+    }
+    numbers
+}
+
+/// A number's entries from today on, the verified ones first.
 pub async fn entries_of(context: &CallContext<'_>, phone: &Phone) -> Result<Vec<WaitlistEntry>, Fault> {
     if !context.business.waitlist {
         return Ok(vec![]);
     }
     let own = waitlist::of_phone(context.store, phone).await?;
-    let current = own.entries().filter(|entry| entry.criteria.date >= context.today());
-    let mut entries: Vec<_> = current.take(MAX_LISTED).cloned().collect();
+    Ok(own.entries().filter(|entry| entry.criteria.date >= context.today()).cloned().collect())
+}
+
+/// What a caller is shown of her `own` entries and those of the customers whom she has `acted_for`, by date. If there are too
+/// many, those that unverified callers made are left out first.
+pub async fn listed(
+    context: &CallContext<'_>,
+    own: Vec<WaitlistEntry>,
+    acted_for: &[Customer],
+) -> Result<Vec<WaitlistEntry>, Fault> {
+    let mut entries = own;
+    let reads: Vec<_> = numbers_of(acted_for).into_iter().map(|phone| entries_of(context, phone)).collect();
+    let on_their_numbers = try_join_all(reads).await?.into_iter().flatten();
+    entries.extend(on_their_numbers.filter(|entry| acted_for.iter().any(|customer| is_hers(entry, customer))));
+    entries.sort_by_key(|entry| entry.verification == Verification::Unverified);
+    entries.truncate(MAX_LISTED);
     entries.sort_by_key(|entry| entry.criteria.date);
     Ok(entries)
 }

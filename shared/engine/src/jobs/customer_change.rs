@@ -1,8 +1,9 @@
 //! Changing a customer, and merging two. The first round changes the records, so that every later booking goes to the right one.
 //! Her record then lists what was left behind, and further rounds bring that over. Any later change to her finishes the work.
 
+use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::ChangeKind;
-use slotkeeper_rules::base::id::{BookingId, CustomerId};
+use slotkeeper_rules::base::id::CustomerId;
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::history::BookingHistory;
@@ -14,6 +15,7 @@ use slotkeeper_store::{Needs, bookings, customers, waitlist};
 use super::{BOOKINGS_PER_BATCH, Batch, Job, Tally};
 use crate::booking::steps;
 use crate::customer::change::{self, CustomerChange};
+use crate::customer::shared_bar::{self, SharedBar};
 use crate::customer::{belongings, identify, numbers};
 use crate::{CallContext, Failure};
 
@@ -25,28 +27,29 @@ pub struct SetCustomer<'a> {
 }
 
 impl Job for SetCustomer<'_> {
-    type Position = CustomerId;
-    /// `None` if the change was to a number.
-    type Outcome = Option<Customer>;
+    type Position = (CustomerId, SharedBar);
+    /// There is no customer if the change was to a number.
+    type Outcome = (Option<Customer>, SharedBar);
 
     async fn next_batch(
         self,
         context: &mut CallContext<'_>,
-        from: Option<CustomerId>,
+        from: Option<Self::Position>,
         tally: &mut Tally,
-    ) -> Result<Batch<Self::Outcome, CustomerId>, Failure> {
-        let customer = match (from, self.customer_id) {
-            (Some(id), _) => Some(identify::by_id(context, id.as_str()).await?),
+    ) -> Result<Batch<Self::Outcome, Self::Position>, Failure> {
+        let (customer, bar) = match (from, self.customer_id) {
+            (Some((id, bar)), _) => (Some(identify::by_id(context, id.as_str()).await?), bar),
             (None, Some(typed)) => {
                 let old = identify::by_id(context, typed).await?;
-                Some(change::by_id(context, old, self.change).await?)
+                let (new, bar) = change::by_id(context, old, self.change).await?;
+                (Some(new), bar)
             }
-            (None, None) => change::by_name(context, self.change, self.must_be_new).await?,
+            (None, None) => (change::by_name(context, self.change, self.must_be_new).await?, SharedBar::default()),
         };
-        let Some(mut customer) = customer else { return Ok(Batch { outcome: None, next: None }) };
+        let Some(mut customer) = customer else { return Ok(Batch { outcome: (None, bar), next: None }) };
         bring_over(context, &mut customer, tally).await?;
-        let next = (!customer.left_behind.is_empty()).then(|| customer.id.clone());
-        Ok(Batch { outcome: Some(customer), next })
+        let next = (!customer.left_behind.is_empty()).then(|| (customer.id.clone(), bar.clone()));
+        Ok(Batch { outcome: (Some(customer), bar), next })
     }
 }
 
@@ -61,14 +64,22 @@ pub struct Merged {
     pub customer: Customer,
     /// Both records' bookings.
     pub history: BookingHistory,
-    /// Her upcoming bookings that overlap another of hers. The merge keeps them all.
-    pub overlaps: Vec<BookingId>,
+    /// The pairs of her upcoming bookings that overlap, earliest first. The merge keeps them all.
+    pub overlaps: Vec<(Booking, Booking)>,
+}
+
+/// What only the first round of a merge can see.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Joining {
+    /// How many bookings the merged record had, and how many of them were upcoming.
+    pub bookings: usize,
+    pub upcoming: usize,
+    pub bar: SharedBar,
 }
 
 impl Job for MergeCustomers<'_> {
-    /// How many bookings the merged record had, and how many of them were upcoming.
-    type Position = (usize, usize);
-    type Outcome = (Merged, (usize, usize));
+    type Position = Joining;
+    type Outcome = (Merged, Joining);
 
     async fn next_batch(
         self,
@@ -92,7 +103,7 @@ impl Job for MergeCustomers<'_> {
             .try_fold(false, |so_far, phone| context.work.phone_state(phone).map(|state| so_far || state.is_barred))?;
         let theirs = context.work.history(&other.reference())?.cloned().unwrap_or_default();
         let upcoming = theirs.bookings.iter().filter(|it| it.is_upcoming(context.now)).count();
-        let counts = from.unwrap_or(if other.id == old.id { (0, 0) } else { (theirs.count(), upcoming) });
+        let mut joining = from.unwrap_or_default();
 
         // If both ids lead to one record, an earlier round or call has joined them.
         let mut kept = old.clone();
@@ -101,15 +112,17 @@ impl Job for MergeCustomers<'_> {
             if let Some(phone) = other.phone.clone().filter(|phone| old.phone.is_some() && !old.has_phone(phone)) {
                 numbers::take_along(context, &mut other, &phone).await?;
             }
-            join(context, &mut kept, &other, is_barred).await?;
+            let bar = join(context, &mut kept, &other, is_barred).await?;
+            joining = Joining { bookings: theirs.count(), upcoming, bar };
         }
         let merged = describe(context, kept.clone()).await?;
         if self.dry_run {
             context.work.writes = before;
-            return Ok(Batch { outcome: (merged, counts), next: None });
+            return Ok(Batch { outcome: (merged, joining), next: None });
         }
         bring_over(context, &mut kept, tally).await?;
-        Ok(Batch { outcome: (merged, counts), next: (!kept.left_behind.is_empty()).then_some(counts) })
+        let next = (!kept.left_behind.is_empty()).then(|| joining.clone());
+        Ok(Batch { outcome: (merged, joining), next })
     }
 }
 
@@ -118,7 +131,7 @@ async fn join(
     kept: &mut Customer,
     other: &Customer,
     is_barred: bool,
-) -> Result<(), Failure> {
+) -> Result<SharedBar, Failure> {
     let old = kept.clone();
     let left = kept.merge(other)?;
     change::check_room_on_number(context, other, kept.phone.as_ref())?;
@@ -128,10 +141,14 @@ async fn join(
         kept.check_is_distinct(&context.work.namesakes(&kept.identity())?)?;
     }
     customers::put(&mut context.work, ChangeKind::CustomerSet, kept).await?;
+    let mut bar = SharedBar::default();
     if let Some(phone) = &kept.phone {
+        if is_barred && !context.work.phone_state(phone)?.is_barred {
+            bar.spreads_to = shared_bar::others_on(context, phone, &kept.id).await?;
+        }
         numbers::update(context, phone, |number| number.is_barred = is_barred)?;
     }
-    Ok(())
+    Ok(bar)
 }
 
 async fn describe(context: &mut CallContext<'_>, customer: Customer) -> Result<Merged, Failure> {
@@ -147,9 +164,14 @@ async fn describe(context: &mut CallContext<'_>, customer: Customer) -> Result<M
     let ids: Vec<_> =
         history.bookings.iter().filter(|it| it.is_upcoming(context.now)).map(|it| it.id.clone()).collect();
     let stored = bookings::by_ids(context.store, &ids).await?;
-    let clash = |a: &Booking, b: &Booking| a.id != b.id && a.plan.during().overlaps(b.plan.during());
-    let overlapping = stored.values().filter(|a| stored.values().any(|b| clash(a, b)));
-    Ok(Merged { overlaps: overlapping.map(|it| it.id.clone()).collect(), customer, history })
+    let mut upcoming: Vec<Booking> = stored.into_values().map(|it| it.value).collect();
+    upcoming.sort_by_key(|booking| booking.plan.start());
+    let mut overlaps = vec![];
+    for (n, first) in upcoming.iter().enumerate() {
+        let later = upcoming[n + 1..].iter().filter(|it| it.plan.during().overlaps(first.plan.during()));
+        overlaps.extend(later.map(|second| (first.clone(), second.clone())));
+    }
+    Ok(Merged { customer, history, overlaps })
 }
 
 /// Brings over as much of what `customer` has left behind as fits in this transaction, her upcoming bookings first.

@@ -92,6 +92,7 @@ impl EraseCustomer<'_> {
                 tally.cancelled += history.bookings.iter().filter(|it| it.is_upcoming(context.now)).count();
             }
         }
+        tally.records = customers.len();
         let mut messages = vec![];
         let mut numbers = vec![];
         for customer in &customers {
@@ -129,9 +130,9 @@ impl EraseCustomer<'_> {
                 let on_number = customers::on_number(context.store, phone, usize::MAX).await?.into_iter();
                 let customers: Vec<Customer> = on_number.map(|it| it.value).filter(|it| it.has_phone(phone)).collect();
                 if customers.len() > 1 && !everyone {
-                    let mut names: Vec<String> = customers.into_iter().take(MAX_NAMES).map(|it| it.name).collect();
-                    names.sort();
-                    return Err(Refusal::SharedNumber { names }.into());
+                    let named: BTreeSet<_> = customers.into_iter().take(MAX_NAMES).map(|it| (it.name, it.id)).collect();
+                    let (names, customer_ids) = named.into_iter().unzip();
+                    return Err(Refusal::SharedNumber { names, customer_ids }.into());
                 }
                 Ok(Subject::Customers(customers))
             }
@@ -198,6 +199,7 @@ async fn erase_customer(context: &mut CallContext<'_>, customer: &Customer, tall
             return Ok(());
         }
     }
+    tally.records += 1;
     tally.notes += usize::from(!customer.note.is_empty());
     Ok(customers::put(&mut context.work, ChangeKind::Erased, &Customer::blank(customer.id.clone())).await?)
 }

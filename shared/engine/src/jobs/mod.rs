@@ -62,6 +62,9 @@ pub struct Tally {
     pub cancelled: usize,
     pub moved: usize,
     pub erased: usize,
+    /// The customers whose records were erased.
+    #[serde(default)]
+    pub records: usize,
     /// Staff's notes on customers. A number's own record, such as its bar, counts as one.
     pub notes: usize,
     pub messages: usize,

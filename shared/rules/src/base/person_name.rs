@@ -34,7 +34,7 @@ pub struct PersonName {
 }
 
 impl PersonName {
-    /// Reads "Mr John Smith Jr", "Smith, Mr. John, Jr." and "MR JOHN SMITH JUNIOR" alike.
+    /// Reads "Mr John Smith Jr", "Smith, Mr. John, Jr.", "Mr Smith, John Jr" and "MR JOHN SMITH JUNIOR" alike.
     pub fn parse(name: &str) -> Self {
         let mut parts: Vec<Vec<String>> = name.split(',').map(name_words).filter(|part| !part.is_empty()).collect();
         let mut suffix = None;
@@ -46,7 +46,9 @@ impl PersonName {
             last.pop();
         }
         parts.retain(|part| !part.is_empty());
-        if parts.len() == 2 {
+        if let [surname, given] = parts.as_mut_slice() {
+            let titles = surname[..surname.len() - 1].iter().take_while(|word| spelt(TITLES, word).is_some()).count();
+            *given = surname.drain(..titles).chain(given.drain(..)).collect();
             parts.reverse();
         }
         let mut words = parts.concat();
@@ -100,6 +102,11 @@ impl PersonName {
             || own.starts_with(theirs)
             || theirs.starts_with(own)
             || strsim::osa_distance(own, theirs) <= slips
+    }
+
+    /// As [`Self::is_near`], for names on two numbers. Many people share a first name, so the last names must be the same too.
+    pub fn is_near_across_numbers(&self, other: &Self) -> bool {
+        self.is_same_as(other) || (self.is_near(other) && self.words.last() == other.words.last())
     }
 }
 
@@ -159,6 +166,8 @@ mod tests {
             ("John Smith Jr", "Smith, John, Jr."),
             ("John Smith, Junior", "Smith Jr, Mr John"),
             ("John Smith Sr", "Smith, John Sr."),
+            ("Mrs OBrien, Ann Marie", "Ann-Marie O'Brien"),
+            ("Mr Smith, John Jr", "John Smith Jr"),
             ("李 明", "李明"),
             ("🙂", "🙂"),
         ];
@@ -174,6 +183,7 @@ mod tests {
             ("John Smith Sr", "John Smith Jr"),
             ("Sr. João Silva", "João Silva Sr"),
             ("Mr", "Mrs"),
+            ("Mrs Adams, Sam", "Mr Sam Adams"),
             ("Carla", "Carla Dias"),
             ("???", "!!!"),
         ];

@@ -73,6 +73,12 @@ pub enum Refusal {
     Barred,
     #[error("The old number is barred, and a bar does not go with the booking.")]
     OldNumberBarred,
+    /// A warning, after a new number or a merge.
+    #[error("A bar stops everyone on a number, so it now also stops {}.", .names.join(", "))]
+    BarSpreads { names: Vec<String> },
+    /// A warning, after a customer has left a barred number.
+    #[error("The old number stays barred, which still stops {}.", .names.join(", "))]
+    BarStays { names: Vec<String> },
     /// Says nothing of which detail was wrong, so that bookings cannot be probed.
     #[error("No booking matches those details. Check the booking id and whose it is.")]
     NoBooking,
@@ -106,9 +112,14 @@ pub enum Refusal {
     SameCustomer { customer_id: CustomerId },
     #[error(
         "{} share that number. Give one customer's \"customer_id\", or \"everyone\" to erase them all.",
-        .names.join(", ")
+        .names.iter().zip(.customer_ids).map(|(name, id)| format!("{name} ({id})")).collect::<Vec<_>>().join(", ")
     )]
-    SharedNumber { names: Vec<String> },
+    SharedNumber { names: Vec<String>, customer_ids: Vec<CustomerId> },
+    /// A warning. A correction has made one customer of two records.
+    #[error(
+        "The record that this booking made is merged into {customer_id}, with its note but without any numbers that acted for it."
+    )]
+    RecordsMerged { customer_id: CustomerId },
     /// A warning. The booking has gone to another customer.
     #[error(
         "Only this booking has the new number, and it now belongs to another record, without her note or history. If she has changed her number, undo that, and give it to {customer_id} with set_customer."
@@ -340,6 +351,8 @@ impl Refusal {
             Self::NeedsUpgrade => "needs_upgrade",
             Self::SameCustomer { .. } | Self::SharedNumber { .. } => "bad_input",
             Self::OtherCustomer { .. } => "other_customer",
+            Self::RecordsMerged { .. } => "records_merged",
+            Self::BarSpreads { .. } | Self::BarStays { .. } => "shared_bar",
             Self::NoBooking
             | Self::OtherCallersBooking
             | Self::NoSuchCustomer

@@ -49,6 +49,14 @@ impl Customer {
         self.fit(&PersonName::parse(name)).is_some()
     }
 
+    /// Whether this record is plainly `other`'s under a mistaken name or number.
+    pub fn is_a_mistake_for(&self, other: &Self) -> bool {
+        let own = PersonName::parse(&self.name);
+        let is_on_one_number = self.phone.is_some() && self.phone == other.phone;
+        let is_near = if is_on_one_number { PersonName::is_near } else { PersonName::is_near_across_numbers };
+        other.names().any(|name| is_near(&own, &PersonName::parse(name)))
+    }
+
     /// Records that staff or a verified caller has called her `name`, which she answers to. That replaces a stranger's spelling,
     /// and may show her title.
     pub fn hear(&mut self, name: &str) {

@@ -8,6 +8,11 @@ impl Customer {
     /// Takes in what is recorded about `other`, apart from her names and her main number. Gives what is left of that record.
     pub fn absorb(&mut self, other: &Self) -> Result<Self, Refusal> {
         self.note = join_notes(&self.note, &other.note);
+        if let (Some(own), Some(second)) = (&self.email, &other.email)
+            && !own.eq_ignore_ascii_case(second)
+        {
+            self.note = join_notes(&self.note, &format!("Email: {second}"));
+        }
         if self.note.chars().count() > MAX_CUSTOMER_NOTE {
             return Err(BadInput::JoinedNoteTooLong { max: MAX_CUSTOMER_NOTE }.into());
         }
@@ -19,6 +24,7 @@ impl Customer {
         self.email = self.email.take().or(other.email.clone());
         self.language = self.language.or(other.language);
         self.is_noted |= other.is_noted;
+        self.is_verified |= other.is_verified;
         self.made_by = None;
         self.possible_duplicates.retain(|id| *id != other.id);
         self.left_behind.extend(other.left_behind.iter().cloned());

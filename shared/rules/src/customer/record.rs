@@ -118,6 +118,13 @@ impl Customer {
         !self.name.is_empty()
     }
 
+    /// Whether the record holds no more than a name and a number.
+    pub fn is_bare(&self) -> bool {
+        let has_lists = !(self.other_names.is_empty() && self.other_phones.is_empty() && self.spare_phones.is_empty());
+        let has_details = self.email.is_some() || self.language.is_some() || self.wants_texts.is_some();
+        !has_lists && !has_details && !self.is_noted && self.note.is_empty()
+    }
+
     pub fn identity(&self) -> CustomerIdentity {
         CustomerIdentity { name: self.name.clone(), phone: self.phone.clone() }
     }

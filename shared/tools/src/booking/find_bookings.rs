@@ -56,7 +56,9 @@ impl Operation for FindBookings {
                     waitlist::entries_of(context, claimed.phone()).await?
                 })
             };
-            futures::try_join!(history::bookings(context, &claimed, self.include_past), own_entries)?
+            let ((bookings, acted_for), own_entries) =
+                futures::try_join!(history::bookings(context, &claimed, self.include_past), own_entries)?;
+            (bookings, waitlist::listed(context, own_entries, &acted_for).await?)
         };
         Ok(CustomerBookings {
             bookings: bookings.iter().map(|booking| context.shown(booking)).collect(),

@@ -58,7 +58,7 @@ impl Operation for JoinWaitlist {
         .and(shelves::READ_PHONE)
         .and(shelves::COUNT_ALLOWANCE)
         .and(shelves::CHANGE_WAITLIST)
-        .lists(&[Shelf::WaitlistByDate]);
+        .lists(&[Shelf::WaitlistByDate, Shelf::CustomersByPhone]);
     type Output = Joined;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Joined, Failure> {

@@ -38,7 +38,7 @@ impl Operation for LeaveMessage {
     const ALLOWED: Allowed = super::ALLOWED;
     const ACCESS: Access = shelves::COUNT_ALLOWANCE
         .and(shelves::COUNT_CALLER)
-        .lists(&[Shelf::MessagesByPhone])
+        .lists(&[Shelf::MessagesByPhone, Shelf::CustomersByPhone])
         .and(shelves::CLAIM_BOOKING)
         .puts(&[Shelf::Messages, Shelf::Inbox, Shelf::MessagesByPhone]);
     type Output = Received;

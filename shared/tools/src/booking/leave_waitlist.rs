@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::waitlist;
-use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves, view};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
 
 use super::changing::claim;
@@ -32,7 +32,7 @@ impl Operation for LeaveWaitlist {
     const NAME: &str = "leave_waitlist";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access = shelves::CHANGE_WAITLIST;
+    const ACCESS: Access = shelves::CHANGE_WAITLIST.lists(&[Shelf::CustomersByPhone]);
     type Output = Left;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Left, Failure> {
