@@ -166,3 +166,12 @@ async fn erasure_takes_every_record_and_note_on_a_number_and_leaves_namesakes() 
     assert_eq!(outcome(&shop.ask(json!({"date": THU})).await), "preview");
     done(shop.verify(json!({})).await);
 }
+
+#[tokio::test]
+async fn an_erasure_that_is_repeated_with_its_key_gives_the_same_counts() {
+    let shop = family().await;
+    let erasure = json!({"customer_phone": CARLA, "everyone": true, "idempotency_key": "once"});
+    let first = done(shop.staff("erase", erasure.clone()).await);
+    assert_eq!([&first["records"], &first["erased"]], [2, 2]);
+    assert_eq!(shop.staff("erase", erasure).await, first);
+}

@@ -297,7 +297,9 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
             summary.outcome = Outcome::Refused;
             summary.error = Some(problem.explanation.error.into());
         }
-        let kept = writes.changes_anything().then(|| blanked(reply.0.clone(), &writes.titles));
+        // A round of a job may write only scratch items. Its reply is kept too, or a repeat of the job would stop at that round.
+        let is_mid_job = self.write_mode() != WriteMode::NoChanges && reply.0["cursor"].is_string();
+        let kept = (writes.changes_anything() || is_mid_job).then(|| blanked(reply.0.clone(), &writes.titles));
         Ok(Decision { answer: TypedReply { typed, reply: Reply(shown(reply.0)) }, kept, writes, summary })
     }
 
@@ -324,7 +326,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
         };
         // A refusal does not use up an idempotency key.
         let mut receipt_keys = vec![receipt::call_key(self.call)];
-        receipt_keys.extend(receipt::idempotency_key(self.call).filter(|_| changing));
+        receipt_keys.extend(receipt::idempotency_key(self.call).filter(|_| kept.is_some()));
         Commit {
             file_seq: self.config.seq(),
             writes,
