@@ -433,7 +433,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+                  dynamodb:LeadingKeys: ["*#away", "*#customer_phones", "*#days"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -484,6 +484,12 @@ Resources:
         - Statement:
             - Effect: Allow
               Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#customer_phones"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
@@ -516,7 +522,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#senders"]
+                  dynamodb:LeadingKeys: ["*#customer_phones", "*#senders"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn

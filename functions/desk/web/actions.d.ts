@@ -439,6 +439,8 @@ declare namespace Api {
         bookings: number;
         upcoming: number;
         overlaps: Array<string>;
+        overlap_pairs: Array<OverlapPair>;
+        warnings?: Array<Warning>;
         cursor?: string;
       };
     };
@@ -465,6 +467,7 @@ declare namespace Api {
         cursor?: string | null;
       };
       reply: {
+        records: number;
         erased: number;
         cancelled: number;
         notes: number;
@@ -908,6 +911,13 @@ declare namespace Api {
     date: string;
     start: string;
   };
+  type OverlapPair = {
+    date: string;
+    start: string;
+    booking_id: string;
+    other_start: string;
+    other_id: string;
+  };
   type ExportedBooking = {
     id: string;
     service: string;
@@ -1111,6 +1121,16 @@ declare namespace Api {
   } | {
     reason: "old_number_barred";
   } | {
+    reason: "bar_spreads";
+    details: {
+      names: Array<string>;
+    };
+  } | {
+    reason: "bar_stays";
+    details: {
+      names: Array<string>;
+    };
+  } | {
     reason: "no_booking";
   } | {
     reason: "no_longer_active";
@@ -1150,6 +1170,12 @@ declare namespace Api {
     reason: "shared_number";
     details: {
       names: Array<string>;
+      customer_ids: Array<string>;
+    };
+  } | {
+    reason: "records_merged";
+    details: {
+      customer_id: string;
     };
   } | {
     reason: "other_customer";
@@ -1498,6 +1524,16 @@ declare namespace Api {
   } | {
     reason: "old_number_barred";
   } | {
+    reason: "bar_spreads";
+    details: {
+      names: Array<string>;
+    };
+  } | {
+    reason: "bar_stays";
+    details: {
+      names: Array<string>;
+    };
+  } | {
     reason: "no_booking";
   } | {
     reason: "no_longer_active";
@@ -1537,6 +1573,12 @@ declare namespace Api {
     reason: "shared_number";
     details: {
       names: Array<string>;
+      customer_ids: Array<string>;
+    };
+  } | {
+    reason: "records_merged";
+    details: {
+      customer_id: string;
     };
   } | {
     reason: "other_customer";
