@@ -90,6 +90,7 @@ def care_for_someone(stack: Stack) -> None:
     assert edna["customer_id"] in [it.get("customer_id") for it in desk.staff("customers")["customers"]]
     same(len(desk.staff("export_customer", **whose)["waitlist"]), 1)
     same(desk.finish("erase", **whose)["erased"], 3)
+    same(desk.finish("erase", customer_phone=CARER)["erased"], 1)
 
 
 def upgrade_a_released_diary(stack: Stack) -> None:
@@ -114,4 +115,3 @@ def upgrade_a_released_diary(stack: Stack) -> None:
     same(stack.slotkeeper("upgrade")["bookings"], 8)
     same([it["name"] for it in stack.slotkeeper("customers", "dias")["customers"]], ["Carla Dias", "Nina Dias"])
     done(stack.staff({"action": "verify", "checkpoint": kept["checkpoint"]}))
-    same(desk.finish("erase", customer_phone=CARER)["erased"], 1)
