@@ -100,7 +100,7 @@ impl Driver<'_> {
             if self.rng.random_bool(0.25) {
                 wish = with(
                     wish,
-                    json!({"also_for": ["Nina"], "extra_services": null, "notes": "Carla's note", "language": "es"}),
+                    json!({"also_for": ["Nina"], "extra_services": null, "notes": "Carla's note", "language": "en"}),
                 );
             }
             if town.tool(&key, "create_booking", wish.clone()).await["status"] == "preview" {

@@ -51,7 +51,7 @@ fn services(plan: &Plan) -> String {
 impl Letter {
     /// Gives `None` if staff have nothing to do, as when they have decided the matter since the notice was queued.
     pub fn of(news: &LoadedNews, business: &Business) -> Option<Self> {
-        let writer = Writer { business, dates: DateFormatter::of(business) };
+        let writer = Writer { business, dates: DateFormatter::new(business, business.language) };
         match news {
             LoadedNews::Change(change) if change.kind == EventKind::Requested => writer.request(change),
             LoadedNews::Change(change) if change.facts.status == Status::PendingConfirmation => {

@@ -26,6 +26,8 @@ const ALARMING_ATTEMPT: u32 = 3;
 const QUICK_TRIES: u64 = 3;
 /// Timers fall on whole minutes, so an invocation waits by itself, once, for what is due this soon.
 const SHORT_WAIT: TimeDelta = TimeDelta::seconds(3);
+/// How often `serve` looks whether the diary has changed.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
 
 /// The first multiple of `minutes` after `instant`.
 fn next_multiple(instant: Instant, minutes: i64) -> Instant {
@@ -70,13 +72,13 @@ impl Notifier {
     /// Runs `business` whenever its diary has changed or something is due, for ever. This is what the stream and the schedule do
     /// on AWS. Runs may overlap, so that a slow receiver holds up no one else.
     pub async fn watch(self, business: BusinessId) {
-        let mut seconds = tokio::time::interval(Duration::from_secs(1));
-        seconds.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let mut looks = tokio::time::interval(BETWEEN_LOOKS);
+        looks.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         let mut runs = JoinSet::new();
         let mut seen = None;
         let mut next = Due::NEVER;
         loop {
-            seconds.tick().await;
+            looks.tick().await;
             while let Some(ended) = runs.try_join_next() {
                 next = next.or(ended.unwrap_or(Due::NOW));
             }

@@ -43,12 +43,7 @@ pub(crate) fn plain(text: impl ToString) -> String {
 }
 
 impl DateFormatter {
-    /// In the business's own language.
-    pub fn of(business: &Business) -> Self {
-        Self::in_language(business, business.language)
-    }
-
-    pub fn in_language(business: &Business, language: Language) -> Self {
+    pub fn new(business: &Business, language: Language) -> Self {
         let language = crate::code(language);
         let country = business.country;
         let local = locale_of_country(business);

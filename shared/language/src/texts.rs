@@ -139,7 +139,7 @@ pub(crate) fn one_line(text: &str) -> String {
 
 impl Text {
     pub(crate) fn when(&self, business: &Business) -> [String; 2] {
-        let dates = DateFormatter::in_language(business, self.language);
+        let dates = DateFormatter::new(business, self.language);
         [dates.date(self.date), self.times.iter().map(|time| dates.time(*time)).collect::<Vec<_>>().join(", ")]
     }
 
@@ -151,7 +151,7 @@ impl Text {
             Some(Sentence::SomeOfSeries { more, until }) => (None, Some(more.to_string()), Some(until)),
             _ => (None, None, None),
         };
-        let until = until.map(|date| DateFormatter::in_language(business, self.language).date_with_year(date));
+        let until = until.map(|date| DateFormatter::new(business, self.language).date_with_year(date));
         let value = |name: &str| {
             Some(match name {
                 "business" => business.name.as_str(),

@@ -68,6 +68,14 @@ def text_a_customer(stack: Stack) -> None:
         staff("approve", request_id=request["id"])
         told("is cancelled")
 
+        # A party has one text, and one page.
+        party = {"service": "yoga", "date": str(today + timedelta(days=27)), "time": "14:00", "also_for": ["Nina Reis"]}
+        party |= {"customer_name": "Eva Reis", "customer_phone": "+5511955550176"}
+        for is_confirmed in (False, True):
+            arguments = party | {"customer_confirmed": is_confirmed}
+            staff("call_tool", role="front_desk", tool="create_booking", arguments=arguments)
+        assert "Nina" in browser.get(told("is booked")).text
+
         # Someone who gets no texts must be rung, and the desk says that she has been.
         desk = Device(stack)
         seat(25, "17:00")

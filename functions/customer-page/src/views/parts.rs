@@ -64,7 +64,7 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     pub fn of(details: &'a Details<'a>) -> Self {
         let link = details.link;
-        Self { details, link, dates: DateFormatter::in_language(&link.business, details.language) }
+        Self { details, link, dates: DateFormatter::new(&link.business, details.language) }
     }
 
     pub(super) fn say(&self, phrase: Phrase) -> &'static str {

@@ -24,7 +24,7 @@ const FRESH: TimeDelta = TimeDelta::minutes(15);
 /// A text waits for the quiet hours to end only if that leaves the customer at least this long.
 pub const LEAST_NOTICE: TimeDelta = TimeDelta::hours(2);
 /// A change to a long series takes several transactions. Its text waits until none has come for this long.
-const BETWEEN_ROUNDS: TimeDelta = TimeDelta::seconds(2);
+const BETWEEN_ROUNDS: TimeDelta = TimeDelta::seconds(1);
 
 /// It holds nothing personal.
 #[derive(Clone, Debug, Serialize, Deserialize)]
