@@ -238,7 +238,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
                 Ok(()) => return Ok(Some(decision.answer)),
                 // Another call with the same idempotency key won. Deciding again finds its reply, and logs this call.
                 Err(Rejection::Repeated(receipt))
-                    if changing
+                    if decision.kept.is_some()
                         && self.call.idempotency_key.is_some()
                         && receipt.answered != receipt::answered(self.call, &decision.answer.reply) =>
                 {
