@@ -38,7 +38,9 @@ pub async fn play(owner: &Shop, n: usize) -> Vec<(&'static str, Duration)> {
     call("get_customer_by_phone", json!({"phone": phone(n)})).await;
     call("get_revenue_summary", json!({"period": "year"})).await;
     call("get_report", json!({"from": "2027-01-01", "to": "2027-01-15", "by": "staff"})).await;
-    call("find_customers", json!({"query": phone(n)})).await;
+    let customer = call("find_customers", json!({"query": phone(n)})).await["customers"][0]["customerId"].take();
+    call("add_customer_note", json!({"customerId": customer, "note": "6N, 20 vol"})).await;
+    call("get_waiting", json!({})).await;
     let paid =
         json!({"appointmentId": id, "professionalId": "ana", "status": "confirmed", "paymentStatus": "authorized"});
     call("update_appointment_status", paid).await;

@@ -120,6 +120,9 @@ assert.deepEqual([report.total.revenueCents, report.rows[0].bookedMinutes], [800
 await owner.refuses("bad_date", "find_customers", { notSeenSince: "spring" });
 const { customers } = await owner.call("find_customers", { query: "dias" });
 assert.equal(customers[0].nextBooking, `${day.date} 15:00`);
+const formula = { customerId: customers[0].customerId, note: "6N, 20 vol" };
+await owner.refuses("bad_input", "add_customer_note", { ...formula, note: " " });
+assert.equal((await owner.call("add_customer_note", formula)).noChange, false);
 
 // The owner thinks of closing that afternoon.
 await owner.refuses("bad_input", "block_time", {});
@@ -132,6 +135,8 @@ await owner.call("block_time", { undo: blockId });
 assert.equal((await carla.call("cancel_booking", { booking_id: booking.id })).status, "cancelled");
 const soon = await book(rui, { ...day, date: inDays(2), time, customer_name: "Rui Melo" });
 assert.equal((await rui.call("cancel_booking", { booking_id: soon.id })).status, "pending_approval");
+await owner.refuses("bad_input", "get_waiting", { cursor: "more" });
+assert.ok((await owner.call("get_waiting", {})).items.some((it) => it.appointment?.id === soon.id));
 
 assert.deepEqual(answered, new Set(owner.tools));
 assert.deepEqual(refused, new Set(owner.tools.filter((name) => name !== "list_services")));

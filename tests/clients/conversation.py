@@ -117,6 +117,11 @@ async def as_owner(url: str, key: str, staff: Staff, mode: str, day: date) -> No
         for query in ("carla", seated["id"], None):
             found = done(await call(client, "find_customers", query=query))["customers"]
             same([it["name"] for it in found], ["Carla Dias"])
+        (best,) = done(await call(client, "find_customers", sortBy="spend"))["customers"]
+        same(best["spentCents"], before + 8000)
+        formula = {"customerId": best["customerId"], "note": f"6N, 20 vol, on {day}"}
+        same(done(await call(client, "add_customer_note", **formula))["noChange"], False)
+        done(await call(client, "get_waiting"))
 
 
 async def wait_and_leave(url: str, key: str) -> None:

@@ -17,7 +17,7 @@ BOOKING_WRITERS = {
     "staff",
 }
 # They write other shelves of the diary. The emulator ignores the keys that confine them: see leading_keys.
-DIARY_WRITERS = BOOKING_WRITERS | {"join-waitlist", "leave-message", "block-time", "sync"}
+DIARY_WRITERS = BOOKING_WRITERS | {"join-waitlist", "leave-message", "block-time", "add-customer-note", "sync"}
 
 
 def assume(stack: Stack, role: str) -> Identity:

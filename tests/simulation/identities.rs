@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::callers::CallRecord;
 use super::checker::History;
+use super::note_lines;
 use super::record_changes::PRIVATE_NAME;
 use super::revision::{RecordState, name_key, text};
 use super::rules::broken;
@@ -23,8 +24,8 @@ fn has_name(customer: &Value, name: &str) -> bool {
 
 /// Whether the customer's note has everything that was joined to make `note`.
 fn has_note(customer: &Value, note: &Value) -> bool {
-    let own: Vec<&str> = text(&customer["note"]).split(" / ").collect();
-    text(note).split(" / ").all(|part| part.is_empty() || own.contains(&part))
+    let own: Vec<&str> = note_lines::parts(&customer["note"]).collect();
+    note_lines::parts(note).all(|part| part.is_empty() || own.contains(&part))
 }
 
 /// The id and the number that a booking's contact, a customer's record or a place that she has left is under.
@@ -76,6 +77,9 @@ impl History {
                 "customer_records" => {
                     found.extend(self.broken_names(old, &new.data));
                     found.extend(self.lost_by_a_customer(old, written, entry, asked));
+                    if entry["tool"] == note_lines::TOOL {
+                        found.extend(note_lines::broken_by_a_line(old, &new.data));
+                    }
                     let is_a_strangers = self.is_from_a_customer(entry) && call.is_some_and(|it| it.number.is_none());
                     found.extend(broken([("a stranger changed a record", is_a_strangers && old.is_object())]));
                 }

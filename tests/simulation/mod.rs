@@ -17,6 +17,7 @@ mod customers;
 mod formats;
 mod identities;
 mod news;
+mod note_lines;
 mod page;
 mod quotas;
 mod record_changes;

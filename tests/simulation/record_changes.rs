@@ -97,7 +97,8 @@ impl Driver<'_> {
         }
     }
 
-    /// Makes one `kind` of change to a customer, just as she books and someone else makes another change.
+    /// Makes one `kind` of change to a customer, just as she books and someone else makes another change. Assistants may be
+    /// adding to her note too.
     pub async fn change_a_customer(&mut self, kind: u32) -> Value {
         let town = self.town;
         let hers = self.someones_booking().await;
@@ -116,7 +117,9 @@ impl Driver<'_> {
         let changes = vec![self.change_to(kind, &hers, &other), self.change_to(rival, &other, &hers)];
         let mut numbers = vec![hers["customer_phone"].clone(), other["customer_phone"].clone()];
         numbers.extend(changes.iter().map(|(_, fields)| fields["customer_phone"].clone()).filter(Value::is_string));
-        let reply = town.confirm_during(&key, wish, changes).await;
+        let is_noted = self.rng.random_bool(0.4);
+        let lines = join_all(is_noted.then(|| town.add_note_lines(&hers["customer_id"])));
+        let (reply, _) = join!(town.confirm_during(&key, wish, changes), lines);
 
         // Otherwise every number would soon be barred.
         if note_or_bar.max(rival) == CHANGES - 1 {

@@ -1,4 +1,5 @@
 mod access;
+mod assistant;
 mod bookings;
 mod customers;
 mod deployment;

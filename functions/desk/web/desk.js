@@ -4,6 +4,7 @@ import { showCustomer } from "./customers/customer_record.js";
 import { customersView } from "./customers/customers_view.js";
 import { showBooking } from "./diary/booking_details.js";
 import { diaryView, scrollDiary } from "./diary/diary_view.js";
+import { openLinkedForm } from "./diary/linked_form.js";
 import { invitationSecret } from "./lib/api.js";
 import { byId, enteredValue, h } from "./lib/dom.js";
 import { options } from "./lib/elements.js";
@@ -88,6 +89,7 @@ hooks.draw = () => {
     ),
   );
   scrollDiary();
+  openLinkedForm();
 };
 hooks.reload = () => {
   shownView?.reload?.();

@@ -16,13 +16,17 @@ use crate::rate::Rate;
 pub struct Dispatcher {
     pub engine: Engine,
     pub tools: Arc<dyn Invoke>,
+    /// The origin of the hosted desk, if there is one.
+    pub desk_site: Option<String>,
 }
 
 impl Dispatcher {
     /// Answers a `tools/call`. `arguments` is `None` if the request broke the protocol, and the call is only to be logged.
     pub async fn call(&self, admission: &Admission, tool: &str, arguments: Option<Value>) -> Reply {
         let is_malformed = arguments.is_none();
-        let call = admission.identity.requester.clone().call(&self.engine.world, tool, arguments.unwrap_or_default());
+        let mut call =
+            admission.identity.requester.clone().call(&self.engine.world, tool, arguments.unwrap_or_default());
+        call.host.desk_site = self.desk_site.clone();
         let store = self.engine.store.of(&call.business);
         let rate = match Rate::of(admission, store).await {
             Ok(rate) => rate,

@@ -53,7 +53,7 @@ impl Router {
     pub fn new(engine: Engine, tools: impl Invoke + 'static, url_policy: UrlPolicy) -> Self {
         let engine = engine.limited_to("the router", ACCESS);
         let gate = Gate { engine: engine.clone(), issuers: Issuers::new(url_policy).into(), has_desk: false };
-        Self { gate, dispatcher: Dispatcher { engine, tools: Arc::new(tools) } }
+        Self { gate, dispatcher: Dispatcher { engine, tools: Arc::new(tools), desk_site: None } }
     }
 
     /// Runs the tools in this process instead of in their own functions.
@@ -61,9 +61,10 @@ impl Router {
         Self::new(engine.clone(), InProcess(engine), UrlPolicy::PublicOrLoopback)
     }
 
-    /// Says whether there is a hosted desk, through which assistants can sign in.
-    pub fn with_desk(mut self, has_desk: bool) -> Self {
-        self.gate.has_desk = has_desk;
+    /// `site` is the origin of the hosted desk, if there is one. Assistants can sign in through it, and tools link to it.
+    pub fn with_desk(mut self, site: Option<String>) -> Self {
+        self.gate.has_desk = site.is_some();
+        self.dispatcher.desk_site = site;
         self
     }
 
@@ -193,10 +194,11 @@ async fn answer_message(router: &Router, address: &Address, parts: Parts, body: 
 /// The MCP server for one request. `admission` is `None` if the credentials could not be checked, and every call is then
 /// refused as `unavailable`.
 fn server(dispatcher: &Dispatcher, admission: Option<Arc<Admission>>, was_called: Arc<AtomicBool>) -> Server {
-    let tools = match admission.as_ref().map(|admission| &admission.identity.requester) {
-        Some(requester) => Tool::open_to(requester.caller.role, &requester.config.file).collect(),
-        None => Tool::open_to(Role::Customer, &Value::Null).collect(),
+    let (role, file) = match admission.as_ref().map(|admission| &admission.identity.requester) {
+        Some(requester) => (requester.caller.role, &requester.config.file),
+        None => (Role::Customer, &Value::Null),
     };
+    let tools = Tool::open_to(role, file).collect();
     let dispatcher = dispatcher.clone();
     let calls: Calls = Arc::new(move |tool, arguments| {
         was_called.store(true, Ordering::Relaxed);
@@ -209,7 +211,7 @@ fn server(dispatcher: &Dispatcher, admission: Option<Arc<Admission>>, was_called
             }
         })
     });
-    Server { tools, calls }
+    Server { role, tools, calls }
 }
 
 async fn speak_mcp(server: Server, mut parts: Parts, body: String) -> Response {

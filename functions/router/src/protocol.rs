@@ -11,24 +11,27 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 use slotkeeper_engine::Reply;
+use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_tools::{Effect, INSTRUCTIONS, Tool};
+use slotkeeper_tools::{Effect, Tool, instructions};
 
 /// Answers a call, given the tool's name and its arguments.
 pub type Calls = Arc<dyn Fn(String, Value) -> BoxFuture<'static, Reply> + Send + Sync>;
 
 #[derive(Clone)]
 pub struct Server {
+    pub role: Role,
     pub tools: Vec<&'static Tool>,
     pub calls: Calls,
 }
 
-/// Serves `tools` on standard input and output, until input ends.
+/// Serves the `tools` of `role` on standard input and output, until input ends.
 pub async fn serve_stdio(
+    role: Role,
     tools: Vec<&'static Tool>,
     calls: Calls,
 ) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
-    match (Server { tools, calls }).serve(rmcp::transport::stdio()).await {
+    match (Server { role, tools, calls }).serve(rmcp::transport::stdio()).await {
         Err(rmcp::service::ServerInitializeError::ConnectionClosed(_)) => {}
         running => drop(running?.waiting().await?),
     }
@@ -66,7 +69,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("slotkeeper", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(instructions(self.role))
     }
 
     async fn list_tools(

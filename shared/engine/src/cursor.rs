@@ -44,7 +44,21 @@ impl Cursor {
     }
 }
 
-pub(crate) fn refusal(why: &str) -> Refusal {
+/// Gives as many `items` as fit in a page of `max_bytes`, and always the first.
+pub fn that_fit<T: Serialize>(items: impl Iterator<Item = T>, max_bytes: usize) -> Vec<T> {
+    let mut shown = vec![];
+    let mut bytes = 0;
+    for item in items {
+        bytes += serde_json::to_string(&item).map_or(0, |text| text.len() + 1);
+        if bytes > max_bytes && !shown.is_empty() {
+            break;
+        }
+        shown.push(item);
+    }
+    shown
+}
+
+pub fn refusal(why: &str) -> Refusal {
     BadInput::WrongValue { argument: "cursor".into(), why: format!("{why}. Start again without it") }.into()
 }
 

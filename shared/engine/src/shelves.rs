@@ -46,6 +46,9 @@ pub const PUT_CUSTOMER: Access = Access::NONE
     .puts(&[Customers])
     .puts(FOUND_THROUGH)
     .deletes(FOUND_THROUGH);
+/// Adding to a customer's note. Her record's copies are written again, but nothing that she is found under changes.
+pub const ADD_TO_NOTE: Access =
+    Access::NONE.gets(&[Customers, Histories]).puts(&[Customers, CustomersByName, CustomersByPhone, CustomersToReview]);
 /// Adding or changing a customer, or her number's record.
 pub const CHANGE_CUSTOMER: Access =
     IDENTIFY.and(PUT_CUSTOMER).puts(&[PhoneRecords, PhoneRecordsByPhone]).deletes(&[PhoneRecordsByPhone]);

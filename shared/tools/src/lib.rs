@@ -1,10 +1,13 @@
 //! The MCP tools: their arguments, descriptions and replies.
 
 pub mod booking;
+mod desk_form;
+mod instructions;
 pub mod owner;
 mod tool;
 
-pub use tool::{Effect, INSTRUCTIONS, Tool};
+pub use instructions::instructions;
+pub use tool::{Effect, Tool};
 
 pub static ALL: &[&Tool] = &[
     &booking::list_services::TOOL,
@@ -23,4 +26,6 @@ pub static ALL: &[&Tool] = &[
     &owner::get_report::TOOL,
     &owner::find_customers::TOOL,
     &owner::block_time::TOOL,
+    &owner::get_waiting::TOOL,
+    &owner::add_customer_note::TOOL,
 ];

@@ -32,6 +32,7 @@ def mind_the_customers(stack: Stack) -> None:
             day = date.fromisoformat(done(await call(owner, "list_services"))["today"]) + timedelta(days=55)
             tinted = await book(stranger, day, "12:00", service="tint", customer_phone=NINA)
             same(doubtful(), [tinted["id"]])
+            assert {"kind": "doubtful", "count": 1} in done(await call(owner, "get_waiting"))["counts"]
             for tool in ("reschedule_booking", "cancel_booking", "update_appointment_status"):
                 cut = (await book(owner, day - timedelta(days=1), "10:00", customer_phone=NINA))["id"]
                 same(doubtful(), [])
@@ -52,6 +53,15 @@ def mind_the_customers(stack: Stack) -> None:
     clients.write_text(f"Name,Mobile,Note\nJoe,{NINA},Her brother\n")
     same(stack.slotkeeper(*AURORA, "import", "--clients", str(clients))["clients"]["new"], 1)
     same(stack.slotkeeper(*AURORA, "erase", "--phone", NINA, "--everyone")["notes"], 2)
+
+
+async def note_a_possible_duplicate(stack: Stack, customer_id: str) -> None:
+    """Her record has a copy among those to review, and a professional's line is checked against her history."""
+    owners = stack.slotkeeper(*AURORA, "create-key", "--role", "owner")["key"]
+    anas = stack.slotkeeper(*AURORA, "create-key", "--role", "professional", "--staff", "ana")["key"]
+    async with connect(stack.url("McpUrl"), owners) as owner, connect(stack.url("McpUrl"), anas) as ana:
+        assert "possible_duplicate" in [it["kind"] for it in done(await call(owner, "get_waiting"))["counts"]]
+        done(await call(ana, "add_customer_note", customerId=customer_id, note="Needs the ramp"))
 
 
 def care_for_someone(stack: Stack) -> None:
@@ -84,6 +94,7 @@ def care_for_someone(stack: Stack) -> None:
     (imported,) = (it for it in desk.staff("bookings", customer_phone=EDNA)["bookings"] if it["start"] == "17:00")
     desk.staff("move", booking_id=imported["id"], new_time="16:00")
     (pair,) = (it for it in desk.staff("day")["pending"]["possible_duplicates"] if it["other"]["phone"] == EDNA)
+    asyncio.run(note_a_possible_duplicate(stack, pair["id"]))
     whose = {"customer_id": edna["customer_id"]}
     same(desk.finish("merge_customers", keep=edna["customer_id"], merge=pair["id"])["bookings"], 2)
     same(desk.finish("set_customer", **whose, customer_phone=NINA, barred=True)["moved"], 3)

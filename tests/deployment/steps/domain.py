@@ -1,5 +1,6 @@
 """The rehearsal's step for the business's own domain. The emulator routes by the Host header, so no DNS is asked."""
 
+import asyncio
 import queue
 import re
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from tests.clients.conversation import BUSINESS, Json, done, same
+from tests.clients.conversation import BUSINESS, Json, call, connect, done, same
 from tests.clients.twilio_stand_in import ACCOUNT, TOKEN, Request, stand_in
 from tests.deployment.stack import NAME, Stack
 from tests.deployment.steps.desk import AURORA, Assistant, Device
@@ -51,6 +52,13 @@ def next_link(requests: queue.Queue[Request], to: str) -> str:
     return str(re.findall(r"https?://\S+", form["Body"])[0])
 
 
+async def link_to_a_form(stack: Stack, key: str, day: date) -> str:
+    """The owner's assistant asks for a time after closing. It still uses the API's own address."""
+    wish = {"service": "haircut", "date": str(day), "time": "21:00", "customer_name": "Eva Luz"}
+    async with connect(stack.url("McpUrl"), key) as owner:
+        return str((await call(owner, "create_booking", **wish, customer_phone="+5511955550181"))["desk_url"])
+
+
 def add_the_domain(stack: Stack) -> None:
     route53 = stack.client("route53")
     zone = route53.create_hosted_zone(Name="aurora.test", CallerReference="1")["HostedZone"]["Id"].rpartition("/")[2]
@@ -87,7 +95,8 @@ def move_to_an_own_domain(stack: Stack) -> None:
         staff("remove_webhook", webhook_id=owner)
 
     invitations = (staff("invite", name="Rui", role="front_desk")["url"], old_device.staff("add_device")["url"])
-    for new in (link, desk_link, staff("create_feed")["url"], *invitations):
+    form = asyncio.run(link_to_a_form(stack, staff("create_key", role="owner")["key"], day))
+    for new in (link, desk_link, form, staff("create_feed")["url"], *invitations):
         same((new.startswith(f"{SITE}/"), status_of(stack, new)), (True, 200))
     assert f"{SITE}/mcp" in stack.slotkeeper(*AURORA, "connect", "vapi")["settings"]
     device = Device(stack)

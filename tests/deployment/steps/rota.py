@@ -76,6 +76,7 @@ def work_the_rota(stack: Stack) -> None:
             sync()
             same((await call(owner, "find_slots", service="haircut", date=str(day)))["reason"], "staff_off")
             assert booking["id"] in [it["booking"]["id"] for it in staff("pending")["conflicts"]]
+            assert {"conflict", "holiday"} <= {it["kind"] for it in done(await call(owner, "get_waiting"))["counts"]}
 
             desk = Device(stack)
             (holiday,) = desk.staff("day")["pending"]["holidays"]

@@ -31,7 +31,7 @@ async fn it_is_the_issuer_only_where_there_are_people_a_desk_and_no_other() {
     let tokens = desk.token(&desk.allow().await).await;
     assert_eq!((issuers(&shop).await, desk.status(&tokens).await), (json!([here, here]), 200));
 
-    shop.router = shop.router.with_desk(false);
+    shop.router = shop.router.with_desk(None);
     assert_eq!((issuers(&shop).await[0].take(), Browser::new(&shop).status(&tokens).await), (Value::Null, 401));
     let oauth = json!({"issuer": "https://login.example.com", "users": []});
     done(shop.staff("apply", json!({"config": with(salon(), json!({"oauth": oauth}))})).await);

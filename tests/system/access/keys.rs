@@ -56,7 +56,7 @@ async fn a_key_needs_a_role_and_lists_only_the_tools_of_that_role() {
     assert_eq!(outcome(&shop.staff("create_key", json!({"name": "Kiosk"})).await), "bad_input");
     let booking = "list_services find_slots create_booking find_bookings reschedule_booking cancel_booking";
     let managing = "get_appointments_today get_customer_by_phone get_revenue_summary update_appointment_status \
-                    get_report find_customers block_time";
+                    get_report find_customers block_time get_waiting add_customer_note";
     for (role, wanted) in [
         (json!({"role": "customer"}), booking.to_owned()),
         (json!({"role": "front_desk"}), booking.to_owned()),

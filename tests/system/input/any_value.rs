@@ -57,7 +57,8 @@ async fn ready_for(handler: &Handler, is_tool: bool, calendar: &str) -> (Shop, V
     if is_tool {
         let for_agents = json!({"booking_id": id, "new_date": THU, "new_time": "10:00", "text": "Hello"});
         let for_owners = json!({"appointmentId": id, "professionalId": "ana", "status": "cancelled", "phone": CARLA, "period": "week", "from": WED, "to": THU, "query": "carla"});
-        let (all, schema) = (wish(with(for_agents, for_owners)), (handler.input_schema)());
+        let for_notes = json!({"customerId": desk.customer_id("carla").await, "note": "6N, 20 vol"});
+        let (all, schema) = (wish(with(with(for_agents, for_owners), for_notes)), (handler.input_schema)());
         let names = schema["properties"].as_object().expect("properties").keys();
         return (
             desk.as_role(json!({"role": "owner"})).await,

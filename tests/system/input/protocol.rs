@@ -1,6 +1,7 @@
 //! The endpoint, as MCP clients meet it.
 
 use serde_json::{Value, json};
+use slotkeeper_rules::access::role::Role;
 use slotkeeper_tests::shop::*;
 
 #[tokio::test]
@@ -40,7 +41,7 @@ async fn each_protocol_version_is_agreed_to_and_needs_no_session() {
         let result = shop.rpc_with(&header, "initialize", hello).await.1["result"].take();
         assert_eq!(
             (&result["protocolVersion"], &result["instructions"]),
-            (&json!(version), &json!(slotkeeper_tools::INSTRUCTIONS))
+            (&json!(version), &json!(slotkeeper_tools::instructions(Role::FrontDesk)))
         );
         let (_, called) = shop.rpc_with(&header, "tools/call", json!({"name": "list_services"})).await;
         assert_eq!(called["result"]["structuredContent"]["today"], TODAY);

@@ -57,8 +57,8 @@ const messageField = (watched, draft, onChange) =>
     maxLength: limits().message_length,
   });
 
-/** @type {(watched: WatchedBooking, to: Partial<import("./booking_fields.js").TimeDraft & import("./booking_fields.js").ServicesDraft>, opensOnFailure?: boolean) => ReturnType<typeof bookingForm>} */
-export function moveForm(watched, to, opensOnFailure) {
+/** @type {(watched: WatchedBooking, to: Partial<import("./booking_fields.js").TimeDraft & import("./booking_fields.js").ServicesDraft>, how?: {opensOnFailure?: boolean, remark?: string}) => ReturnType<typeof bookingForm>} */
+export function moveForm(watched, to, { opensOnFailure, remark } = {}) {
   const draft = {
     date: watched.seen().date,
     time: watched.seen().start,
@@ -83,6 +83,7 @@ export function moveForm(watched, to, opensOnFailure) {
       }
       return {
         body: () => [
+          remark && notice(remark),
           h("div", { key: "when" }, ...timeFields(draft, saving.clearRefusal)),
           ...serviceFields(draft, "The same", saving.clearRefusal),
           messageField(watched, draft, saving.clearRefusal),

@@ -41,7 +41,7 @@ const handlers = {
       };
       if (booking.pending_request) return openPanel(moveForm(watched, to).panel);
       // A booking with no request is moved at once, and the form opens only if the move is refused.
-      const { saving } = moveForm(watched, to, true);
+      const { saving } = moveForm(watched, to, { opensOnFailure: true });
       toast(`Moving ${customerName(booking)}…`);
       saving.send(moveChange(watched, to));
     });

@@ -2,7 +2,7 @@
 
 import { customerSearch } from "../customers/customer_search.js";
 import { h } from "../lib/dom.js";
-import { button, pair, quiet } from "../lib/elements.js";
+import { button, notice, pair, quiet } from "../lib/elements.js";
 import { controlsFor, submitButton } from "../lib/fields.js";
 import { closeTopPanel, openPanel, panelSaver } from "../lib/panel.js";
 import { limits, may, pageOf, redraw, shownDate, state } from "../lib/state.js";
@@ -11,7 +11,7 @@ import { serviceFields, timeFields } from "./booking_fields.js";
 import { freeTimesPanel } from "./free_times.js";
 import { newDates, undoNewBooking } from "./undo_new_booking.js";
 
-/** @typedef {Partial<import("./booking_fields.js").TimeDraft & import("./booking_fields.js").ServicesDraft & {name: string, phone: string}>} Prefilled */
+/** @typedef {Partial<import("./booking_fields.js").TimeDraft & import("./booking_fields.js").ServicesDraft & {name: string, phone: string, notes: string, count: string, weeks: string}>} Prefilled */
 
 /** @type {(staff?: string) => string[]} */
 const usualService = (staff = "") => {
@@ -32,10 +32,11 @@ function focusFirstMatch(event) {
 }
 
 /**
- * `chosenCustomer` is the known customer whose name is filled in. The form shows their note and bar.
- * @type {(prefilled?: Prefilled, chosenCustomer?: Pick<Api.CustomerView, "name" | "barred" | "note">) => void}
+ * `chosenCustomer` is the known customer whose name is filled in. The form shows their note and bar. A `remark` is
+ * shown above the fields.
+ * @type {(prefilled?: Prefilled, chosenCustomer?: Pick<Api.CustomerView, "name" | "barred" | "note">, remark?: string) => void}
  */
-export function openNewBooking(prefilled = {}, chosenCustomer = undefined) {
+export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remark = "") {
   const start = { date: shownDate(), time: "", page: pageOf(shownDate()) };
   if (!state.date && state.latest) {
     start.date = state.latest.now.slice(0, 10);
@@ -126,6 +127,7 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined) {
   const panel = {
     title: () => "New booking",
     body: () => [
+      remark && notice(remark),
       pair(
         input("Name", "name", {
           required: true,

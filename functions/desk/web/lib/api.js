@@ -9,7 +9,9 @@ const pageId = crypto.randomUUID();
 const fragment = location.hash.slice(1);
 /** An invitation stays in the address until it is used, so that a chat app's "Open in browser" takes it along. */
 export const invitationSecret = fragment.startsWith("sli_") ? fragment : "";
-if (fragment && !invitationSecret) {
+/** The fields of a form that a link fills in. They too stay in the address until they are used. */
+export const formFragment = fragment.startsWith("form=") ? fragment : "";
+if (fragment && !invitationSecret && !formFragment) {
   // Take the token out of the address bar, where it could be seen or bookmarked.
   sessionStorage.setItem("token", fragment);
   history.replaceState(null, "", location.pathname + location.search);

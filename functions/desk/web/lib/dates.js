@@ -22,3 +22,6 @@ export const formatTimestamp = (stamp) => `${formatDate(stamp.slice(0, 10))} at 
 
 /** @type {(date: string, days: number) => string} */
 export const addDays = (date, days) => new Date(Date.parse(date) + days * 86_400_000).toISOString().slice(0, 10);
+
+/** @type {(text: string) => boolean} */
+export const isDate = (text) => /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));

@@ -1,5 +1,7 @@
 // The state that every view is drawn from.
 
+import { isDate } from "./dates.js";
+
 /** The page is idle once no one has touched it for this long. */
 const IDLE_AFTER_MS = 300_000;
 
@@ -10,10 +12,9 @@ const IDLE_AFTER_MS = 300_000;
 export const readRoute = () => {
   const query = new URLSearchParams(location.search);
   const date = query.get("date") ?? "";
-  const isADate = /^\d{4}-\d\d-\d\d$/.test(date) && !Number.isNaN(Date.parse(date));
   return {
     view: query.get("view") ?? "diary",
-    date: isADate ? date : "",
+    date: isDate(date) ? date : "",
     staff: query.get("staff") ?? "",
     week: query.has("week"),
   };

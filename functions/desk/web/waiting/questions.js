@@ -128,7 +128,8 @@ function messageQuestion({ id, at, text, customer, phone, ring_back, verified, b
     verified,
     booking,
     quote: text,
-    answers: [["Done", () => dismiss]],
+    // A professional sees the messages about their own bookings, and the front desk answers them.
+    answers: may("approve") ? [["Done", () => dismiss]] : [],
   };
 }
 
@@ -173,7 +174,7 @@ function duplicateQuestion({ id, customer, other }) {
     describe: () => `${customer.name} and ${other.name} stay two customers.`,
   };
   return {
-    id,
+    id: `${id}-${other.customer_id}`,
     name: customer.name,
     asks: `may be the same person as ${other.name}`,
     customers: [customer, other],

@@ -17,6 +17,8 @@ import { allowanceNotice } from "./unverified_callers.js";
 
 /** Answered cards are cleared automatically once no one has touched the page for this long. */
 const CLEAR_AFTER_MS = 60_000;
+/** The id of the one notice that comes before the cards. */
+const TEXTS_FAILING = "texts-failing";
 
 /**
  * @typedef {object} QuestionCard
@@ -35,7 +37,7 @@ export const waitingCount = () => questions().length + Number(!!state.diary?.pen
  * @type {QuestionCard[]}
  */
 let cards = [];
-/** The id of the question that a link in a mail or a text points to. Its card goes first, and is highlighted. */
+/** The id of the question or notice that a link points to, from a mail, a text or an assistant. It goes first, and is highlighted. */
 export const linkedId = new URLSearchParams(location.search).get("show") ?? "";
 let wasFound = !linkedId;
 
@@ -126,13 +128,41 @@ function drawCard({
   );
 }
 
+/**
+ * The notices that are no questions, each with the id by which a link points to it.
+ * @type {(diary: Diary) => [id: string, notice: HTMLElement][]}
+ */
+function notices({ pending, team }) {
+  const { allowances_reached, calendars_failing, texts_capped, texts_failing } = pending;
+  /** @type {[string, HTMLElement][]} */
+  const found = [];
+  if (texts_failing) {
+    const text = `Texts to customers have been failing since ${formatTimestamp(texts_failing.since)}, so ring anyone whose booking you change. ${texts_failing.why}`;
+    found.push([TEXTS_FAILING, errorNotice(text)]);
+  }
+  for (const allowance of allowances_reached) found.push([`allowance-${allowance.key_id}`, allowanceNotice(allowance)]);
+  for (const { calendar_id, staff_id, read_at, last_error } of calendars_failing) {
+    const name = team.find((it) => it.id === staff_id)?.name ?? staff_id;
+    const text = `${name}’s own calendar has not been readable since ${formatTimestamp(read_at)}: ${last_error}.`;
+    found.push([`calendar-${calendar_id}`, errorNotice(text)]);
+  }
+  if (texts_capped && may("approve"))
+    found.push([
+      "texts-capped",
+      errorNotice("Today's texts have reached their cap, so some customers are not being told."),
+    ]);
+  return found;
+}
+
 /** @returns {Child[]} */
 export function waitingList() {
   if (!state.diary) return [];
   updateCards();
-  const { allowances_reached, calendars_failing, texts_capped, texts_failing, cursor } = state.diary.pending;
-  /** @type {(id: string) => string} */
-  const nameOf = (id) => state.diary?.team.find((it) => it.id === id)?.name ?? id;
+  const { cursor } = state.diary.pending;
+  const all = notices(state.diary);
+  const linked = all.find(([id]) => id === linkedId)?.[1];
+  wasFound ||= !!linked;
+  const others = all.filter(([id]) => id !== linkedId);
   const past = cards.filter(({ question }) => question.isPast && question.id !== linkedId);
   return [
     h(
@@ -141,21 +171,11 @@ export function waitingList() {
       h("h2", {}, "Waiting for you"),
       button("Clear answered", cards.some(({ isGone }) => isGone) && clearAnswered, { className: "end link" }),
     ),
-    !wasFound && notice("What that link was about no longer waits."),
-    texts_failing &&
-      errorNotice(
-        `Texts to customers have been failing since ${formatTimestamp(texts_failing.since)}, so ring anyone whose booking you change. ${texts_failing.why}`,
-      ),
+    !wasFound && notice(`What that link was about no longer waits${cursor ? ", or comes after all of these" : ""}.`),
+    linked && h("div", { key: "linked", className: "asked" }, linked),
+    others.find(([id]) => id === TEXTS_FAILING)?.[1],
     ...cards.filter((card) => !past.includes(card)).map(drawCard),
-    ...allowances_reached.map(allowanceNotice),
-    ...calendars_failing.map((it) =>
-      errorNotice(
-        `${nameOf(it.staff_id)}’s own calendar has not been readable since ${formatTimestamp(it.read_at)}: ${it.last_error}.`,
-      ),
-    ),
-    texts_capped &&
-      may("approve") &&
-      errorNotice("Today's texts have reached their cap, so some customers are not being told."),
+    ...others.filter(([id]) => id !== TEXTS_FAILING).map(([, it]) => it),
     past.length > 0 && h("h3", { key: "past" }, "From earlier days"),
     ...past.map(drawCard),
     waitingCount() === 0 && quiet("Nothing is waiting."),

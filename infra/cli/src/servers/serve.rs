@@ -60,7 +60,7 @@ pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result
         .route("/.well-known/oauth-authorization-server/{*path}", desk)
         .route("/calendar/{*path}", any_service(slotkeeper_calendar::routes(local.engine.clone())))
         .route("/b/{*path}", any_service(slotkeeper_page::routes(local.engine.clone())))
-        .fallback_service(Router::in_process(local.engine.clone()).with_desk(true).routes(hosts));
+        .fallback_service(Router::in_process(local.engine.clone()).with_desk(Some(site)).routes(hosts));
     run(listener, gateway).await
 }
 

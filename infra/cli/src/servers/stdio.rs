@@ -31,5 +31,5 @@ pub async fn serve(mut backend: Backend, role: Role, staff: Option<String>) -> R
             })
         }) as _
     };
-    slotkeeper_router::serve_stdio(tools, Arc::new(call)).await.map_err(|error| anyhow!(error))
+    slotkeeper_router::serve_stdio(role, tools, Arc::new(call)).await.map_err(|error| anyhow!(error))
 }

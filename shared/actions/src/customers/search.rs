@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::cursor::Cursor;
+use slotkeeper_engine::cursor::{Cursor, that_fit};
 use slotkeeper_engine::customer::search::{self, CustomerFilter, CustomerMatches, Everyone, MAX_SEARCH_BYTES, Place};
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
@@ -59,7 +59,7 @@ async fn matching(context: &CallContext<'_>, query: &str, cursor: Option<Cursor>
     let filter = CustomerFilter { search: Some(Search::parse(query, context.business.country)?), ..Default::default() };
     let CustomerMatches { total, mut batch } = search::find(context, &filter, given.min(u32::MAX as usize)).await?;
     search::note_opt_outs(context, &mut batch).await?;
-    let shown = search::that_fit(batch, MAX_SEARCH_BYTES, |it| CustomerView::of(it, &context.business.zone));
+    let shown = that_fit(batch.into_iter().map(|it| CustomerView::of(it, &context.business.zone)), MAX_SEARCH_BYTES);
     let next = Some(given.saturating_add(shown.len())).filter(|next| !shown.is_empty() && *next < total);
     let cursor = next.map(|next| Cursor::new(SearchCustomers::NAME, &next)).transpose()?;
     Ok(CustomerList { total, customers: Personal::once(shown), cursor })
@@ -72,7 +72,7 @@ async fn everyone(context: &CallContext<'_>, cursor: Option<Cursor>) -> Result<C
     let total = total.or(earlier_total).unwrap_or_default();
     let (mut page, places): (Vec<_>, Vec<_>) = page.into_iter().unzip();
     search::note_opt_outs(context, &mut page).await?;
-    let shown = search::that_fit(page, MAX_PAGE_BYTES, |it| CustomerView::of(it, &context.business.zone));
+    let shown = that_fit(page.into_iter().map(|it| CustomerView::of(it, &context.business.zone)), MAX_PAGE_BYTES);
     let next = places[..shown.len()].last().filter(|_| !is_last || shown.len() < places.len());
     let cursor = next.map(|place| Cursor::new(SearchCustomers::NAME, &(total, place))).transpose()?;
     Ok(CustomerList { total, customers: Personal::once(shown), cursor })

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::cursor::Cursor;
+use slotkeeper_engine::cursor::{Cursor, that_fit};
 use slotkeeper_engine::customer::change::CustomerChange;
 use slotkeeper_engine::customer::search::{self, MAX_SEARCH_BYTES};
 use slotkeeper_engine::jobs::{self, customer_change};
@@ -133,7 +133,7 @@ impl Operation for SetCustomer {
             search::note_opt_outs(context, &mut on_number).await?;
         }
         let barred = on_number.first().is_some_and(|first| first.is_barred());
-        let shown = search::that_fit(on_number, MAX_SEARCH_BYTES, |it| CustomerView::of(it, &business.zone));
+        let shown = that_fit(on_number.into_iter().map(|it| CustomerView::of(it, &business.zone)), MAX_SEARCH_BYTES);
         Ok(CustomerSet {
             barred,
             customer_id,

@@ -42,6 +42,14 @@ pub(crate) fn read_from_a_model<T: DeserializeOwned + JsonSchema>(
     })
 }
 
+/// Reads a model's arguments into a type that has only some of them.
+pub fn read_some<T: DeserializeOwned + JsonSchema>(given: &Value, business: &Business) -> Result<T, Refusal> {
+    let schema = schema::of_arguments::<T>();
+    let mut wanted = given.as_object().cloned().unwrap_or_default();
+    wanted.retain(|name, _| schema["properties"].get(name).is_some());
+    read_from_a_model(&wanted.into(), business)
+}
+
 fn read_with<T: DeserializeOwned + JsonSchema>(given: &Value, means_nothing: MeansNothing) -> Result<T, Refusal> {
     let tidied = tidy_all(given, &Value::Object(schema::of_arguments::<T>()), means_nothing)?;
     serde_path_to_error::deserialize(Value::Object(tidied)).map_err(|error| {

@@ -1,9 +1,11 @@
 //! What an operation has to hand while it decides.
 
 use chrono::NaiveDate;
+use rand::SeedableRng;
 use rand::rngs::StdRng;
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::access::quota::{AllowanceReached, Quota};
+use slotkeeper_rules::access::site::{DeskPlace, desk_link};
 use slotkeeper_rules::audit::{CallSummary, Outcome};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::parse::DIARY_DATES;
@@ -38,6 +40,8 @@ pub struct CallContext<'a> {
     pub records: WantedRecords,
     /// The caller's number, once it has reached a booking as one of the customer's `other_phones`.
     pub(crate) proxy: Option<Phone>,
+    /// For a call that is refused, the form at the desk in which staff could do what it asked.
+    pub(super) desk_url: Option<String>,
 }
 
 impl<'a> CallContext<'a> {
@@ -74,7 +78,34 @@ impl<'a> CallContext<'a> {
             notes: RoomForNotes::default(),
             records: WantedRecords::default(),
             proxy: None,
+            desk_url: None,
         }
+    }
+
+    /// A context in which to see how another `call` would be decided. Nothing that it writes or logs is kept.
+    pub(crate) fn for_a_trial<'t>(&mut self, call: &'t Call) -> CallContext<'t>
+    where
+        'a: 't,
+    {
+        CallContext {
+            call,
+            config: self.config,
+            business: self.business,
+            store: self.store,
+            work: self.config.start_work(self.store, self.now),
+            now: self.now,
+            rng: self.rng.fork(),
+            summary: self.summary.clone(),
+            notes: RoomForNotes::default(),
+            records: WantedRecords::default(),
+            proxy: None,
+            desk_url: None,
+        }
+    }
+
+    /// The link to `place` on the hosted desk, if there is one.
+    pub fn link_to(&self, place: &DeskPlace) -> Option<String> {
+        self.call.host.desk_site.as_ref().map(|site| desk_link(site, &self.business.id, place))
     }
 
     pub fn actor(&self) -> Actor {

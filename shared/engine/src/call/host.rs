@@ -1,25 +1,30 @@
-//! What the program that runs a staff action supplies to it, apart from the database.
+//! What the program that runs a call supplies to it, apart from the database.
 
 use std::fmt;
 use std::sync::Arc;
 
 use futures::future::BoxFuture;
+use serde::{Deserialize, Serialize};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_store::Fault;
 use slotkeeper_store::verify::Checkpoint;
 
-/// The default suits the tools, which use none of this.
-#[derive(Clone, Default)]
+/// Tools use only `desk_site`, so that is all that the router sends to their functions.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Host {
     /// Where a webhook or a calendar's address may point.
+    #[serde(skip)]
     pub url_policy: UrlPolicy,
     /// The origin that new links name, such as a calendar feed's.
+    #[serde(skip)]
     pub site: Option<String>,
-    /// The origin of the hosted desk, if there is one. Invitations lead there.
+    /// The origin of the hosted desk, if there is one. Invitations lead there, and so do the owner's assistant's links.
     pub desk_site: Option<String>,
+    #[serde(skip)]
     pub checkpoints: Option<Arc<dyn Checkpoints>>,
     /// Only the embedded database needs this. DynamoDB's indexes cannot be edited apart from their table.
+    #[serde(skip)]
     pub index_repair: Option<Arc<IndexRepair>>,
 }
 

@@ -5,6 +5,8 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::access::site::DeskPlace;
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_store::{Access, Shelf};
 
 use super::context::CallContext;
@@ -37,12 +39,18 @@ pub trait Operation: DeserializeOwned + JsonSchema + Send + 'static {
     const ACCESS: Access;
     /// False for the calls that repair the stored business file. If that file cannot be read, they get a blank business.
     const NEEDS_FILE: bool = true;
+    /// For a tool whose refusals may have a `desk_url`.
+    const DESK_FORM: Option<DeskForm> = None;
     type Output: Serialize + Send;
 
     /// Loads, decides, and notes any writes in the context's unit of work. It runs again after a lost race,
     /// so it must have no other effect.
     fn decide(self, context: &mut CallContext) -> impl Future<Output = Result<Self::Output, Failure>> + Send;
 }
+
+/// Finds the form at the desk in which staff could do what a call asked, although it got this refusal.
+pub type DeskForm =
+    for<'t, 'a> fn(&'t mut CallContext<'a>, &'t Refusal) -> BoxFuture<'t, Result<Option<DeskPlace>, Failure>>;
 
 type Decide = for<'t, 'a> fn(&'t mut CallContext<'a>) -> BoxFuture<'t, Result<Reply, Failure>>;
 
@@ -108,7 +116,15 @@ fn decide<'t, T: Operation>(context: &'t mut CallContext<'_>) -> BoxFuture<'t, R
             Allowed::Roles(_) => arguments::read_from_a_model(given, context.business)?,
             Allowed::Desk(_) | Allowed::Staff => arguments::read(given)?,
         };
-        let output = operation.decide(context).await?;
+        let decided = operation.decide(context).await;
+        if let (Err(Failure::Refused(refusal, _)), Some(desk_form)) = (&decided, T::DESK_FORM) {
+            context.desk_url = match desk_form(context, refusal).await {
+                Ok(form) => form.and_then(|form| context.link_to(&form)),
+                Err(Failure::Refused(..)) => None,
+                Err(fault) => return Err(fault),
+            };
+        }
+        let output = decided?;
         context.fill_records().await?;
         Ok(Reply::success(&output)?)
     })

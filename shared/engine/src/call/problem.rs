@@ -9,6 +9,7 @@ use slotkeeper_rules::booking::By;
 use slotkeeper_rules::business::Business;
 
 use super::request::Call;
+use crate::personal::Personal;
 use crate::view::Alternative;
 
 /// The answer to a call that was refused.
@@ -29,13 +30,24 @@ pub struct Problem {
     today: Option<NaiveDate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     alternatives: Option<Vec<Alternative>>,
+    /// For the owner's assistant, the form at the desk in which a person can set the rule aside.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    desk_url: Option<Personal>,
 }
 
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
         let path = if let Refusal::BadConfig(mistake) = &refusal { Some(mistake.path.clone()) } else { None };
         let overridable = matches!(refusal, Refusal::Strict { .. }).then_some(true);
-        Self { ok: false, explanation: refusal.into(), path, overridable, today: None, alternatives: None }
+        Self {
+            ok: false,
+            explanation: refusal.into(),
+            path,
+            overridable,
+            today: None,
+            alternatives: None,
+            desk_url: None,
+        }
     }
 }
 
@@ -63,6 +75,13 @@ impl Problem {
             }
         }
         problem
+    }
+
+    pub(super) fn with_desk_url(mut self, url: Option<String>) -> Self {
+        if url.is_some() {
+            self.explanation.message.push_str(" Staff can set this aside at the desk: give the owner desk_url.");
+        }
+        Self { desk_url: url.map(Personal::once), ..self }
     }
 
     /// Whether the time that was asked for is what was refused, so that another time might do.

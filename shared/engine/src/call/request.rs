@@ -25,7 +25,7 @@ pub struct Call {
     pub arguments: Value,
     /// Separate calls with the same key count as one change.
     pub idempotency_key: Option<String>,
-    #[serde(skip)]
+    #[serde(default)]
     pub host: Host,
 }
 

@@ -289,7 +289,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
             Err(Failure::Fault(fault)) => return Err(fault),
             Err(Failure::Refused(refusal, alternatives)) => {
                 let problem = Problem::from(refusal).in_call(self.call, &business, context.today(), alternatives);
-                (TypedReply::refused(problem), context.work.writes.despite_a_refusal())
+                (TypedReply::refused(problem.with_desk_url(context.desk_url)), context.work.writes.despite_a_refusal())
             }
         };
         let mut summary = context.summary;

@@ -6,6 +6,7 @@ pub mod change;
 pub mod history;
 pub mod identify;
 pub mod messages;
+pub mod note;
 pub mod numbers;
 pub mod profile;
 pub mod review;

@@ -31,6 +31,30 @@ pub struct CustomerFilter {
     /// Finds only this staff member's customers, and counts only the bookings with this staff member.
     pub staff: Option<StaffId>,
     pub not_seen_since: Option<Instant>,
+    /// With none, a search goes by how well each customer fits it, and a list of everyone by the last visit.
+    pub ranking: Option<Ranking>,
+}
+
+/// What puts a customer before others. Those who are level stay in order of name, or of how well they fit the search.
+#[derive(Debug)]
+pub enum Ranking {
+    LastVisit,
+    NoShows,
+    Visits,
+    /// What each has paid, in the currency's minor units.
+    Spend(BTreeMap<CustomerId, u64>),
+}
+
+impl Ranking {
+    /// The highest comes first. Someone who has never been has no last visit, and comes after everyone who has.
+    fn score(&self, id: &CustomerId, summary: Option<&CustomerSummary>) -> Option<u64> {
+        match self {
+            Self::LastVisit => Some(summary?.last_visit.as_ref()?.start().timestamp().max(0).unsigned_abs()),
+            Self::NoShows => Some(summary.map_or(0, |summary| summary.no_shows as u64)),
+            Self::Visits => Some(summary.map_or(0, |summary| summary.visits as u64)),
+            Self::Spend(spent) => Some(spent.get(id).copied().unwrap_or(0)),
+        }
+    }
 }
 
 /// A customer, or a number that staff have noted or barred and on which no one is named. That has a blank record.
@@ -83,24 +107,6 @@ pub struct CustomerMatches {
     pub batch: Vec<CustomerMatch>,
 }
 
-/// Gives the `view` of as many customers as fit in `max_bytes`, and always of the first.
-pub fn that_fit<T: Serialize>(
-    found: Vec<CustomerMatch>,
-    max_bytes: usize,
-    view: impl Fn(CustomerMatch) -> T,
-) -> Vec<T> {
-    let mut shown = vec![];
-    let mut bytes = 0;
-    for customer in found.into_iter().map(view) {
-        bytes += serde_json::to_string(&customer).map_or(0, |text| text.len() + 1);
-        if bytes > max_bytes && !shown.is_empty() {
-            break;
-        }
-        shown.push(customer);
-    }
-    shown
-}
-
 /// Marks the customers who have opted out at Twilio.
 pub async fn note_opt_outs(context: &CallContext<'_>, found: &mut [CustomerMatch]) -> Result<(), Fault> {
     let phones: Vec<&Phone> = found.iter().filter_map(|it| it.customer.phone.as_ref()).collect();
@@ -111,8 +117,7 @@ pub async fn note_opt_outs(context: &CallContext<'_>, found: &mut [CustomerMatch
     Ok(())
 }
 
-/// Gives the matches after the first `skipped`. With a search, those who fit it best come first. Without one, those whose last
-/// visit is latest do.
+/// Gives the matches after the first `skipped`, in the order of the filter's ranking.
 pub async fn find(
     context: &CallContext<'_>,
     filter: &CustomerFilter,
@@ -135,7 +140,8 @@ async fn find_by(
     mut skipped: usize,
 ) -> Result<CustomerMatches, Fault> {
     let store = context.store;
-    let goes_by_bookings = filter.staff.is_some() || filter.not_seen_since.is_some() || search.is_none();
+    let ranking = filter.ranking.as_ref().or(search.is_none().then_some(&Ranking::LastVisit));
+    let goes_by_bookings = filter.staff.is_some() || filter.not_seen_since.is_some() || ranking.is_some();
     let is_of_numbers = matches!(search, Some(Search::Number { .. })) && !goes_by_bookings;
     let noted_numbers = async { if is_of_numbers { phone_records::all(store).await } else { Ok(vec![]) } };
     let (candidates, mut noted_numbers) = futures::try_join!(candidates(context, filter, search), noted_numbers)?;
@@ -168,10 +174,8 @@ async fn find_by(
             Some(summary) => filter.not_seen_since.is_none_or(|since| summary.has_lapsed(since)),
             None => filter.staff.is_none() && filter.not_seen_since.is_none(),
         });
-        if search.is_none() {
-            fitting.sort_by_cached_key(|it| {
-                Reverse(found.get(&it.id).and_then(|it| Some(it.last_visit.as_ref()?.start())))
-            });
+        if let Some(ranking) = ranking {
+            fitting.sort_by_cached_key(|it| Reverse(ranking.score(&it.id, found.get(&it.id))));
         }
         summaries = Some(found);
     }

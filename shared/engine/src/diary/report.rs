@@ -7,12 +7,13 @@ use chrono::TimeDelta;
 use futures::future::try_join_all;
 use schemars::JsonSchema;
 use serde::Serialize;
-use slotkeeper_rules::base::id::StaffId;
+use slotkeeper_rules::base::id::{CustomerId, StaffId};
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Staff;
 use slotkeeper_rules::business::lookup::{Naming, member_among};
+use slotkeeper_rules::report::unpaid::Unpaid;
 use slotkeeper_rules::report::{Figures, GroupBy, Report, Row};
 use slotkeeper_store::{Fault, blocks, bookings, past_hours};
 
@@ -29,6 +30,9 @@ pub struct Reported {
     currency: &'static str,
     total: Figures,
     rows: Vec<Row>,
+    /// It names customers, so whoever shows it gives it a view of their own.
+    #[serde(skip)]
+    pub unpaid: Unpaid,
 }
 
 /// The figures from the date `from` to the date `to`. The dates and `staff` are as the caller typed them.
@@ -50,17 +54,48 @@ pub async fn report(
         typed => context.call.caller.scope(business, typed)?,
     };
 
-    let report = Mutex::new(Report::new(business, dates, by, staff));
-    let add = |booking| report.lock().unwrap_or_else(PoisonError::into_inner).add(&booking);
-    let parts = dates.split(dates.iter().count().div_ceil(7).min(MAX_PARALLEL_READS));
-    let agenda =
-        try_join_all(parts.into_iter().map(|part| bookings::walk_agenda(store, business.zone.span(part), add)));
+    let mut report = Report::new(business, dates, by, staff.clone());
+    let mut unpaid = Unpaid::default();
+    let agenda = walk_in_parts(context, dates, |booking| {
+        report.add(&booking);
+        unpaid.add(&booking, staff.as_ref(), context.now);
+    });
     let span = business.zone.span(dates);
-    let (_, blocks, past_hours) =
+    let ((), blocks, past_hours) =
         futures::try_join!(agenda, blocks::during(store, span), past_hours::during(store, span))?;
-    let (total, rows) = report.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&blocks, &past_hours);
+    let (total, rows) = report.finish(&blocks, &past_hours);
     let currency = business.currency.code();
-    Ok(Reported { from: dates.first.to_string(), to: dates.last.to_string(), currency, total, rows })
+    Ok(Reported { from: dates.first.to_string(), to: dates.last.to_string(), currency, total, rows, unpaid })
+}
+
+/// Calls `each` for every booking that starts on `dates`, in no particular order.
+async fn walk_in_parts(context: &CallContext<'_>, dates: Dates, each: impl FnMut(Booking)) -> Result<(), Fault> {
+    let each = Mutex::new(each);
+    let add = |booking| each.lock().unwrap_or_else(PoisonError::into_inner)(booking);
+    let parts = dates.split(dates.iter().count().div_ceil(7).min(MAX_PARALLEL_READS));
+    let walk = |part| bookings::walk_agenda(context.store, context.business.zone.span(part), add);
+    try_join_all(parts.into_iter().map(walk)).await.map(drop)
+}
+
+/// What was paid for `booking`, or for one staff member's part of it, in the currency's minor units.
+fn paid_for(booking: &Booking, staff: Option<&StaffId>) -> Option<u64> {
+    booking.as_paid()?.part_of(staff).map(|segment| segment.price.minor).reduce(|a, b| a + b)
+}
+
+/// What each customer has paid for the bookings that start on `dates`, or for one staff member's parts of them.
+pub async fn spend(
+    context: &CallContext<'_>,
+    dates: Dates,
+    staff: Option<&StaffId>,
+) -> Result<BTreeMap<CustomerId, u64>, Fault> {
+    let mut spent = BTreeMap::new();
+    let add = |booking: Booking| {
+        if let (Some(paid), Some(customer)) = (paid_for(&booking, staff), booking.customer.id) {
+            *spent.entry(customer).or_default() += paid;
+        }
+    };
+    walk_in_parts(context, dates, add).await?;
+    Ok(spent)
 }
 
 /// Finds the staff member whom `typed` names. An exact name wins over a partial one, and then current staff over former.
@@ -109,9 +144,7 @@ pub async fn revenue(
 ) -> Result<Revenue, Fault> {
     let mut revenue = Revenue::default();
     let add = |booking: Booking| {
-        if let Some(plan) = booking.as_paid()
-            && let Some(paid) = plan.part_of(staff).map(|segment| segment.price.minor).reduce(|a, b| a + b)
-        {
+        if let Some(paid) = paid_for(&booking, staff) {
             revenue.bookings += 1;
             revenue.total += paid;
         }

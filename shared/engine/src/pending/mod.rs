@@ -2,13 +2,15 @@
 
 mod holidays;
 mod pager;
+pub mod queue;
 pub mod untold;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use slotkeeper_rules::access::quota::AllowanceReached;
 use slotkeeper_rules::base::id::{BookingId, CalendarId, CustomerId, HolidayId, MessageId, StaffId};
 use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::calendars::holiday::Holiday;
 use slotkeeper_rules::customer::message::Message;
@@ -37,7 +39,7 @@ pub struct PendingItems<'a> {
     pub unconfirmed: Vec<Booking>,
     /// Bookings that are in doubt or lack a prerequisite, each with the reasons.
     pub doubtful: Vec<(Booking, String)>,
-    /// Newest first, each with the booking that it is about.
+    /// Newest first, each with the booking that it is about. A professional gets those about their own bookings.
     pub messages: Vec<(Message, Option<Booking>)>,
     pub texts_capped: bool,
     pub texts_failing: Option<Failures>,
@@ -53,15 +55,29 @@ pub struct PendingItems<'a> {
 }
 
 pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> Result<PendingItems<'a>, Failure> {
+    let previous = cursor.map(|cursor| cursor.read(ACTION)).transpose()?;
+    page(context, previous, PAGE_SIZE).await
+}
+
+/// The instant at which the business's present day began. Bookings before it are past.
+fn start_of_today(context: &CallContext) -> Instant {
+    context.business.business_day(context.business.business_day_of(context.now)).start
+}
+
+/// The page after the `previous` one, with up to `size` items of each list.
+async fn page<'a>(
+    context: &mut CallContext<'a>,
+    previous: Option<Bookmarks>,
+    size: usize,
+) -> Result<PendingItems<'a>, Failure> {
     let store = context.store;
     let business = context.business;
     let caller = &context.call.caller;
     let today = context.today();
-    let previous: Option<Bookmarks> = cursor.map(|cursor| cursor.read(ACTION)).transpose()?;
     let is_first_page = previous.is_none();
     let is_professional = caller.staff.is_some();
     // Reading one more than a page holds shows whether there is another page.
-    let max_unmet = if is_first_page { PAGE_SIZE + 1 } else { usize::MAX };
+    let max_unmet = if is_first_page { size.saturating_add(1) } else { usize::MAX };
     let max_conflicts = if is_first_page { MAX_CONFLICTS } else { 0 };
     // Every waiting booking is read. They are stored in order of time, so any one page of them could leave out a whole
     // kind, or all of one professional's.
@@ -69,18 +85,27 @@ pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> 
     let to_review = async {
         if is_first_page && !is_professional { review::list(store, now).await } else { Ok(ToReview::default()) }
     };
-    let (customers, waiting, inbox, allowances_reached, unmet, conflicts, stored_holidays, calendars_failing, texts) =
-        futures::try_join!(
-            to_review,
-            bookings::awaiting_staff(store, None, usize::MAX),
-            slotkeeper_store::messages::inbox(store, if is_professional { 0 } else { usize::MAX }),
-            alerts::on(store, today),
-            prerequisites::unmet(store, business, context.now, max_unmet, |booking| caller.reaches(booking)),
-            conflicts::list(&mut context.work, business, max_conflicts, |booking| caller.reaches(booking)),
-            slotkeeper_store::holidays::current(store, context.config),
-            calendars::failing(store),
-            untold::read(store),
-        )?;
+    let (
+        customers,
+        waiting,
+        mut inbox,
+        allowances_reached,
+        unmet,
+        conflicts,
+        stored_holidays,
+        calendars_failing,
+        texts,
+    ) = futures::try_join!(
+        to_review,
+        bookings::awaiting_staff(store, None, usize::MAX),
+        slotkeeper_store::messages::inbox(store, usize::MAX),
+        alerts::on(store, today),
+        prerequisites::unmet(store, business, context.now, max_unmet, |booking| caller.reaches(booking)),
+        conflicts::list(&mut context.work, business, max_conflicts, |booking| caller.reaches(booking)),
+        slotkeeper_store::holidays::current(store, context.config),
+        calendars::failing(store),
+        untold::read(store),
+    )?;
 
     let (status, owed) = texts;
     let texts_capped = status.capped_on == Some(today);
@@ -102,7 +127,7 @@ pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> 
     for (booking, why) in doubts.chain(unmet) {
         reasons.entry(&booking.id).or_insert((booking, vec![])).1.push(why);
     }
-    let mut pager = Pager::new(previous, business.business_day(business.business_day_of(context.now)).start);
+    let mut pager = Pager::new(previous, start_of_today(context), size);
     items.requests = pager.bookings(List::Requests, waiting.iter().copied().filter(|it| it.request.is_some()));
     let unconfirmed = waiting.iter().copied().filter(|booking| booking.status == Status::PendingConfirmation);
     items.unconfirmed = pager.bookings(List::Unconfirmed, unconfirmed);
@@ -111,13 +136,21 @@ pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> 
         items.doubtful.push((booking, why));
     }
 
-    let messages = pager.messages(inbox);
-    let ids: Vec<BookingId> = messages.iter().filter_map(|message| message.booking.clone()).collect();
+    // Only its booking tells whether a message is a professional's, so theirs are paged once the bookings have been read.
+    let mut messages = if is_professional { vec![] } else { pager.messages(std::mem::take(&mut inbox)) };
+    let unpaged = inbox.iter().map(|message| &message.value);
+    let ids: BTreeSet<BookingId> = messages.iter().chain(unpaged).filter_map(|it| it.booking.clone()).collect();
+    let ids = Vec::from_iter(ids);
     let calls = untold::calls(context, &status, if is_first_page { &owed } else { &[] });
     let (bookings, calls) = futures::try_join!(bookings::by_ids(store, &ids), calls)?;
     items.untold = calls;
+    let booking_of = |message: &Message| message.booking.as_ref().and_then(|id| bookings.get(id));
+    if is_professional {
+        inbox.retain(|message| booking_of(message).is_some_and(|booking| caller.reaches(booking)));
+        messages = pager.messages(inbox);
+    }
     for message in messages {
-        let booking = message.booking.as_ref().and_then(|id| bookings.get(id)).map(|stored| stored.value.clone());
+        let booking = booking_of(&message).map(|stored| stored.value.clone());
         items.messages.push((message, booking));
     }
     items.cursor = pager.next_page().map(|bookmarks| Cursor::new(ACTION, &bookmarks)).transpose()?;
@@ -141,7 +174,7 @@ pub async fn dismiss(
         holidays::dismiss(context, &id).await?;
         return Ok(DismissedItem::Holiday(id));
     }
-    // A professional has no inbox, so for them a message's id is refused like any other that names no booking.
+    // Only the front desk answers messages, so for a professional a message's id is refused like any other that names no booking.
     if let Some(id) = MessageId::parse(typed).filter(|_| context.call.caller.staff.is_none()) {
         messages::dismiss(context, &id).await?;
         return Ok(DismissedItem::Message(id));

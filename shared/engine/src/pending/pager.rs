@@ -8,8 +8,6 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::customer::message::Message;
 use slotkeeper_store::Stored;
 
-use crate::cursor::PAGE_SIZE;
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum List {
     Requests,
@@ -20,7 +18,7 @@ pub enum List {
 
 /// Where something stands in its list. What lies ahead comes first, soonest first, and then what is past, latest first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-struct Rank {
+pub struct Rank {
     is_past: bool,
     /// In Unix seconds, and negated for what is past.
     time: i64,
@@ -28,7 +26,7 @@ struct Rank {
 }
 
 impl Rank {
-    fn new(is_past: bool, at: Instant, id: &str) -> Self {
+    pub fn new(is_past: bool, at: Instant, id: &str) -> Self {
         Self { is_past, time: if is_past { -at.timestamp() } else { at.timestamp() }, id: id.into() }
     }
 }
@@ -46,13 +44,15 @@ pub struct Pager {
     /// `None` for the first page.
     previous: Option<Bookmarks>,
     next: Bookmarks,
+    /// How many items of each list a page holds.
+    size: usize,
 }
 
 impl Pager {
     /// `today` is the instant at which today began.
-    pub fn new(previous: Option<Bookmarks>, today: Instant) -> Self {
+    pub fn new(previous: Option<Bookmarks>, today: Instant, size: usize) -> Self {
         let today = previous.as_ref().map_or(today, |previous| previous.today);
-        Self { previous, next: Bookmarks { today, after: BTreeMap::new() } }
+        Self { previous, next: Bookmarks { today, after: BTreeMap::new() }, size }
     }
 
     /// Takes all the `items` of `list`, and gives those that belong on this page.
@@ -61,10 +61,10 @@ impl Pager {
         if let Some(previous) = &self.previous {
             items.retain(|rank, _| previous.after.get(&list).is_some_and(|after| rank > after));
         }
-        if items.len() > PAGE_SIZE {
-            self.next.after.extend(items.keys().nth(PAGE_SIZE - 1).map(|last| (list, last.clone())));
+        if items.len() > self.size {
+            self.next.after.extend(items.keys().nth(self.size - 1).map(|last| (list, last.clone())));
         }
-        items.into_values().take(PAGE_SIZE).collect()
+        items.into_values().take(self.size).collect()
     }
 
     pub fn bookings<'b>(&mut self, list: List, bookings: impl Iterator<Item = &'b Booking>) -> Vec<Booking> {

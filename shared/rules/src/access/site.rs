@@ -1,7 +1,7 @@
 //! The addresses at which Slotkeeper is reached.
 
 use chrono::NaiveDate;
-use url::{Host, Url};
+use url::{Host, Url, form_urlencoded};
 
 use crate::base::id::BusinessId;
 
@@ -75,14 +75,21 @@ pub enum DeskPlace {
     Day(NaiveDate),
     /// The card with this id, among what waits.
     Waiting(String),
+    /// A form, with these names and values. They go in the fragment, which a browser sends to no server.
+    Form(Vec<(&'static str, String)>),
 }
 
-/// The link is no secret, and grants nothing.
+/// The link grants nothing. It is no secret, except that a form's may hold a customer's details.
 pub fn desk_link(site: &str, business: &BusinessId, place: &DeskPlace) -> String {
     let place = match place {
         DeskPlace::Today => String::new(),
         DeskPlace::Day(date) => format!("&date={date}"),
-        DeskPlace::Waiting(id) => format!("&show={id}"),
+        DeskPlace::Waiting(id) => {
+            format!("&show={}", String::from_iter(form_urlencoded::byte_serialize(id.as_bytes())))
+        }
+        DeskPlace::Form(fields) => {
+            form_urlencoded::Serializer::for_suffix("#".to_owned(), 1).extend_pairs(fields).finish()
+        }
     };
     format!("{site}{DESK}?business={business}{place}")
 }

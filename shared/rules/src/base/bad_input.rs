@@ -144,6 +144,8 @@ pub enum BadInput {
     TooManyNames { max: usize },
     #[error("Together, the notes would be over {max} characters. Shorten one first.")]
     JoinedNoteTooLong { max: usize },
+    #[error("With that line, the customer's note would be over {max} characters. Staff can shorten it at the desk.")]
+    CustomerNoteFull { max: usize },
     #[error("\"keep\" and \"merge\" are the same customer.")]
     MergeWithItself,
     #[error("Give one of \"customer_id\", \"customer_phone\" and, for a booking without a phone, \"booking_id\".")]
@@ -306,6 +308,7 @@ impl BadInput {
             Self::BarNeedsPhone => "barred",
             Self::OtherPhonesNeedPhone => "other_phones",
             Self::MergeWithItself => "merge",
+            Self::CustomerNoteFull { .. } => "note",
             Self::EmptySearch => "query",
             Self::ToBeforeFrom { .. } | Self::DailyReportTooLong { .. } | Self::ReportTooLong => "to",
             Self::OtherBusinessCheckpoint { .. } => "checkpoint",

@@ -6,6 +6,7 @@ pub mod limits;
 pub mod matching;
 pub mod merging;
 pub mod message;
+pub mod note_line;
 pub mod phone_record;
 pub mod prerequisites;
 pub mod record;

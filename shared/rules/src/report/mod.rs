@@ -1,5 +1,7 @@
 //! Reports: the bookings, time and revenue of a span of dates, in total and by staff, service, month or day.
 
+pub mod unpaid;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;

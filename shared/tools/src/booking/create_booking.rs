@@ -106,6 +106,7 @@ impl Operation for CreateBooking {
     const ALLOWED: Allowed = super::ALLOWED;
     const ACCESS: Access =
         shelves::ADD_BOOKING.and(shelves::PREVIEW).and(shelves::COUNT_ALLOWANCE).and(shelves::COUNT_CALLER);
+    const DESK_FORM: Option<slotkeeper_engine::DeskForm> = Some(crate::desk_form::to_book);
     type Output = Created;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Created, Failure> {

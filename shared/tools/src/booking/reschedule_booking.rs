@@ -55,6 +55,7 @@ impl Operation for RescheduleBooking {
         .and(shelves::PREVIEW)
         .and(shelves::COUNT_CALLER)
         .puts(&[Shelf::Requests]);
+    const DESK_FORM: Option<slotkeeper_engine::DeskForm> = Some(crate::desk_form::to_move);
     type Output = Rescheduled;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Rescheduled, Failure> {

@@ -1,11 +1,13 @@
 //! The tools for the owner's assistant, or one professional's.
 
+pub mod add_customer_note;
 pub mod block_time;
 pub mod find_customers;
 pub mod get_appointments_today;
 pub mod get_customer_by_phone;
 pub mod get_report;
 pub mod get_revenue_summary;
+pub mod get_waiting;
 pub mod update_appointment_status;
 
 use schemars::JsonSchema;

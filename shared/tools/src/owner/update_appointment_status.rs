@@ -19,8 +19,8 @@ pub static TOOL: Tool = Tool::of::<UpdateAppointmentStatus>("Update an appointme
 #[serde(rename_all = "camelCase")]
 struct UpdateAppointmentStatus {
     appointment_id: String,
-    /// The id or name of the staff member whose appointment it is.
-    professional_id: String,
+    /// The id or name of the staff member whose appointment it is. It may be left out.
+    professional_id: Option<String>,
     status: Status,
     /// Added to the notes.
     reason: Option<String>,
@@ -45,7 +45,11 @@ impl Operation for UpdateAppointmentStatus {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Updated, Failure> {
         let booking = context.booking(&self.appointment_id, |_| true).await?;
-        let staff = context.call.caller.professional_of(context.business, &self.professional_id, &booking)?;
+        let caller = &context.call.caller;
+        let staff = match &self.professional_id {
+            Some(typed) => Some(caller.professional_of(context.business, typed, &booking)?),
+            None => caller.staff.clone(),
+        };
         let paid = self.paid_cents.map(|minor| Money::of_minor(minor, context.business.currency)).transpose();
         let paid = paid.map_err(|why| BadInput::WrongAmount { argument: "paidCents".into(), why: why.to_string() })?;
         let mark = Mark {
@@ -56,7 +60,7 @@ impl Operation for UpdateAppointmentStatus {
             ..Mark::default()
         };
         let marked = steps::change(context, &booking, Command::Mark(mark)).await?;
-        let appointment = Appointment::of(marked.booking(), Some(&staff), context);
+        let appointment = Appointment::of(marked.booking(), staff.as_ref(), context);
         Ok(Updated {
             appointment: appointment.ok_or(Refusal::NoBooking)?,
             no_change: marked.events().is_empty()
