@@ -687,7 +687,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#customer_list", "*#customer_terms", "*#customers", "*#phones"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#customer_list", "*#customer_terms", "*#customers",
+                                         "*#phones"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -748,6 +749,66 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#log"]
+
+  GetWaitingFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-get-waiting}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-get-waiting
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#alerts", "*#away", "*#customer_review", "*#days", "*#holidays",
+                                         "*#inbox", "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#bookings", "*#customer_records", "*#customers", "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#conflicts", "*#owed_texts", "*#unmet"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#texts_status"]
+
+  AddCustomerNoteFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-add-customer-note}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-add-customer-note
+      Policies:
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#business", "*#customer_records", "*#customers", "*#file_revision"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#customer_list", "*#customer_phones", "*#customer_records",
+                                         "*#customer_review"]
   # END GENERATED
 
   # The endpoint
@@ -809,6 +870,8 @@ Resources:
                 - !GetAtt GetReportFunction.Arn
                 - !GetAtt FindCustomersFunction.Arn
                 - !GetAtt BlockTimeFunction.Arn
+                - !GetAtt GetWaitingFunction.Arn
+                - !GetAtt AddCustomerNoteFunction.Arn
                 # END GENERATED
 
   Api:

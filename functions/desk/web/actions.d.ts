@@ -1064,6 +1064,7 @@ declare namespace Api {
     overridable?: boolean;
     today?: string;
     alternatives?: Array<Alternative>;
+    desk_url?: string;
   } & ({
     reason: "visit_too_large";
   } | {
@@ -2056,6 +2057,11 @@ declare namespace Api {
     };
   } | {
     reason: "joined_note_too_long";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "customer_note_full";
     details: {
       max: number;
     };
