@@ -243,6 +243,10 @@ async fn simulate(settings: Settings) -> Report {
     let mut digest = Sha256::new();
     for call in &calls {
         *outcomes.entry(outcome(&call.reply).into()).or_default() += 1;
+        if call.tool == note_lines::TOOL && call.reply["ok"] == true {
+            let fate = if call.reply["noChange"] == true { "line repeated" } else { "line added" };
+            *outcomes.entry(fate.into()).or_default() += 1;
+        }
         digest.update(call.reply.to_string());
     }
     if let Some(received) = received {

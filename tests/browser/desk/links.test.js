@@ -13,7 +13,14 @@ async function hosted(t) {
   await shop.start("serve");
   return {
     ...shop,
-    assistant: (tool, input, who = { role: "owner" }) => shop.staff("call_tool", { ...who, tool, arguments: input }),
+    assistant(tool, input, who = { role: "owner" }) {
+      try {
+        return shop.staff("call_tool", { ...who, tool, arguments: input });
+      } catch (refused) {
+        // The command prints a refusal, and then fails.
+        return JSON.parse(refused.stdout);
+      }
+    },
     invitation: (who = { role: "owner" }) => shop.staff("invite", { name: "Mira", ...who }).url,
     onFriday: () => shop.staff("bookings", { from: FRIDAY }).bookings,
   };

@@ -30,6 +30,8 @@ fn the_guarantees_hold_under_faults() {
         "ask_staff",
         "needs_first",
         "received",
+        "line added",
+        "line repeated",
     ];
     for wanted in faults.iter().chain(&reads).chain(&news).chain(&outcomes) {
         assert!(seen.contains(*wanted), "the runs never came to {wanted}");
