@@ -276,7 +276,9 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
         };
         let mut context =
             CallContext::new(self.call, self.task.logged_name(), &self.config, &business, self.store, self.world);
-        let decided = match (&self.task, self.earlier_change().await?) {
+        let earlier = self.earlier_change().await?;
+        let is_replayed = earlier.is_some();
+        let decided = match (&self.task, earlier) {
             (Task::Refuse(refusal, _), _) => Err(refusal.clone().into()),
             (Task::Decide(..), Some(receipt)) => self.replay(receipt).await,
             (Task::Decide(_, decide), None) => {
@@ -298,7 +300,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
             summary.error = Some(problem.explanation.error.into());
         }
         // A round of a job may write only scratch items. Its reply is kept too, or a repeat of the job would stop at that round.
-        let is_mid_job = self.write_mode() != WriteMode::NoChanges && reply.0["cursor"].is_string();
+        let is_mid_job = !is_replayed && self.write_mode() != WriteMode::NoChanges && reply.0["cursor"].is_string();
         let kept = (writes.changes_anything() || is_mid_job).then(|| blanked(reply.0.clone(), &writes.titles));
         Ok(Decision { answer: TypedReply { typed, reply: Reply(shown(reply.0)) }, kept, writes, summary })
     }
