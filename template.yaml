@@ -218,7 +218,19 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#customer_phones", "*#history"]
+                  dynamodb:LeadingKeys: ["*#away", "*#customer_phones", "*#customers", "*#days", "*#history"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#bookings", "*#customers", "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
 
   FindSlotsFunction:
     Type: AWS::Serverless::Function
@@ -235,13 +247,13 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+                  dynamodb:LeadingKeys: ["*#away", "*#customer_phones", "*#customers", "*#days"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#customer_records", "*#phones", "*#visits",
+                  dynamodb:LeadingKeys: ["*#bookings", "*#customer_records", "*#customers", "*#phones", "*#visits",
                                          "*#wide_blocks"]
 
   CreateBookingFunction:
@@ -276,7 +288,7 @@ Resources:
                   dynamodb:LeadingKeys: ["*#agenda", "*#alerts", "*#bookings", "*#customer_list",
                                          "*#customer_names", "*#customer_phones", "*#customer_records",
                                          "*#customer_review", "*#customer_terms", "*#customers", "*#days",
-                                         "*#history", "*#visits", "*#waiting"]
+                                         "*#history", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -312,19 +324,19 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#customer_phones", "*#history"]
+                  dynamodb:LeadingKeys: ["*#away", "*#customer_phones", "*#days", "*#history"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#customer_records"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#customer_records", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#waiters"]
+                  dynamodb:LeadingKeys: ["*#conflicts", "*#waiters"]
 
   RescheduleBookingFunction:
     Type: AWS::Serverless::Function
@@ -341,27 +353,38 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+                  dynamodb:LeadingKeys: ["*#away", "*#customer_phones", "*#customers", "*#days"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customer_records", "*#customers",
-                                         "*#file_revision", "*#phones", "*#visits", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customer_names", "*#customer_records",
+                                         "*#customer_terms", "*#customers", "*#file_revision", "*#phones",
+                                         "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customers", "*#days", "*#history",
-                                         "*#requests", "*#series", "*#visits", "*#waiting"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customer_list", "*#customer_names",
+                                         "*#customer_phones", "*#customer_records", "*#customer_review",
+                                         "*#customer_terms", "*#customers", "*#days", "*#history", "*#requests",
+                                         "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#series", "*#visits", "*#waiting"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#customer_list", "*#customer_names", "*#customer_phones",
+                                         "*#customer_review", "*#customer_terms", "*#customers", "*#days",
+                                         "*#history", "*#series", "*#visits", "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -412,6 +435,12 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
+            - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
@@ -439,8 +468,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#alerts", "*#business", "*#file_revision", "*#phones", "*#visits",
-                                         "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#alerts", "*#business", "*#customer_names", "*#customer_records",
+                                         "*#customers", "*#file_revision", "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -452,7 +481,7 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#waiters", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#messengers", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -571,6 +600,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
 
   GetCustomerByPhoneFunction:
     Type: AWS::Serverless::Function
@@ -587,13 +622,19 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#customer_phones", "*#history"]
+                  dynamodb:LeadingKeys: ["*#away", "*#customer_phones", "*#days", "*#history"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#phones"]
+                  dynamodb:LeadingKeys: ["*#phones", "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
 
   GetRevenueSummaryFunction:
     Type: AWS::Serverless::Function
@@ -648,6 +689,12 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#series", "*#visits", "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#conflicts"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -1052,7 +1099,8 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#failed", "*#held",
-                                         "*#owed_texts", "*#texted", "*#unmet", "*#waiters", "*#waitlist"]
+                                         "*#messengers", "*#owed_texts", "*#texted", "*#unmet", "*#waiters",
+                                         "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -1066,14 +1114,15 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#previews", "*#public",
-                                         "*#receipts", "*#texted", "*#unmet", "*#waiters", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#messengers",
+                                         "*#previews", "*#public", "*#receipts", "*#texted", "*#unmet",
+                                         "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#callers", "*#texted", "*#waiters", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#messengers", "*#texted", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt AuditTable.Arn
@@ -1271,8 +1320,8 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#calendars", "*#customer_names",
-                                         "*#customer_records", "*#endpoints", "*#messages", "*#phones", "*#visits",
-                                         "*#wide_blocks"]
+                                         "*#customer_records", "*#customers", "*#endpoints", "*#messages",
+                                         "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn

@@ -108,7 +108,8 @@ impl Operation for UsePage {
                 let services = NewServices::default();
                 let staff = self.staff.as_deref();
                 let to = Amendment::parse(context.business, context.actor(), date, time.as_deref(), services, staff)?;
-                let preview = by_link::move_one(context, &claimed, seen, to, self.customer_confirmed).await?;
+                let preview =
+                    by_link::move_one(context, &claimed, seen, to.unless_empty()?, self.customer_confirmed).await?;
                 return Ok(Changed { new_price: preview.map(|plan| plan.price()), has_more: false });
             }
             _ => return Err(Refusal::NoBooking.into()),

@@ -177,18 +177,22 @@ declare namespace Api {
         until?: string | null;
         weekdays?: Array<string>;
         staff?: string | null;
+        not_staff?: Array<string>;
         after?: string | null;
         before?: string | null;
+        ends_by?: string | null;
         booking_id?: string | null;
         detailed?: boolean;
       };
       reply: {
         date?: string;
         weekday?: string;
-        suggested: Array<Alternative>;
+        suggested: Array<PricedTime>;
+        earliest?: PricedTime;
         slots?: Array<StartTimes>;
         days?: Array<FreeDay>;
         reason?: Shortage;
+        nearest?: Array<PricedTime>;
         next?: NextFreeDay;
         waitlist?: string;
         needs_first?: string;
@@ -829,12 +833,13 @@ declare namespace Api {
     error?: string;
   };
   type TextOutcome = "delivered" | "undelivered" | "sent" | "printed";
-  type Alternative = {
+  type PricedTime = {
     date: string;
     weekday: string;
     time: string;
     staff: string;
     staff_id: string;
+    price: string;
   };
   type StartTimes = {
     times: Array<string>;
@@ -847,7 +852,7 @@ declare namespace Api {
     first: string;
     last: string;
   };
-  type Shortage = "closed" | "staff_off" | "outside_hours" | "too_soon" | "full";
+  type Shortage = "closed" | "staff_off" | "outside_hours" | "too_soon" | "needs_first" | "full" | "window_full";
   type NextFreeDay = {
     date: string;
     weekday: string;
@@ -1116,6 +1121,10 @@ declare namespace Api {
   } | {
     reason: "needs_caller";
   } | {
+    reason: "course_needs_caller";
+  } | {
+    reason: "name_needs_caller";
+  } | {
     reason: "ask_staff";
   } | {
     reason: "barred";
@@ -1246,6 +1255,7 @@ declare namespace Api {
     details: {
       service: string;
       any_of: Array<string>;
+      or_itself: boolean;
       hours_before: number;
       within_days?: number;
       has_one: boolean;
@@ -1342,6 +1352,12 @@ declare namespace Api {
     reason: "room_for";
     details: {
       people: number;
+    };
+  } | {
+    reason: "course_too_long";
+    details: {
+      dates: number;
+      refusal: Explanation;
     };
   } | {
     reason: "class_full";
@@ -1519,6 +1535,10 @@ declare namespace Api {
   } | {
     reason: "needs_caller";
   } | {
+    reason: "course_needs_caller";
+  } | {
+    reason: "name_needs_caller";
+  } | {
     reason: "ask_staff";
   } | {
     reason: "barred";
@@ -1649,6 +1669,7 @@ declare namespace Api {
     details: {
       service: string;
       any_of: Array<string>;
+      or_itself: boolean;
       hours_before: number;
       within_days?: number;
       has_one: boolean;
@@ -1745,6 +1766,12 @@ declare namespace Api {
     reason: "room_for";
     details: {
       people: number;
+    };
+  } | {
+    reason: "course_too_long";
+    details: {
+      dates: number;
+      refusal: Explanation;
     };
   } | {
     reason: "class_full";
@@ -1980,6 +2007,24 @@ declare namespace Api {
     reason: "same_name_in_party";
   } | {
     reason: "party_too_large";
+  } | {
+    reason: "course_out_of_range";
+    details: {
+      max_times: number;
+      max_every_weeks: number;
+    };
+  } | {
+    reason: "course_for_a_party";
+  } | {
+    reason: "no_one_left";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "ends_too_early";
+    details: {
+      minutes: number;
+    };
   } | {
     reason: "repeat_out_of_range";
     details: {
@@ -2247,5 +2292,12 @@ declare namespace Api {
       service: string;
       time: string;
     };
+  };
+  type Alternative = {
+    date: string;
+    weekday: string;
+    time: string;
+    staff: string;
+    staff_id: string;
   };
 }

@@ -16,7 +16,7 @@ pub const ACCESS: Access = Access::NONE
     .and(shelves::READ_DAYS)
     .and(shelves::READ_PHONE)
     .lists(&[WaitlistByDate])
-    .gets(&[WaitlistByDate])
+    .gets(&[WaitlistByDate, Histories])
     // Its own queues and timers.
     .lists(QUEUES)
     .gets(QUEUES)

@@ -94,7 +94,7 @@ impl TextDraft {
 
     pub fn of_opening(entry: &WaitlistEntry, times: &[String], business: &Business) -> Option<Self> {
         let criteria = &entry.criteria;
-        let wanted = std::iter::once(&criteria.service).chain(&criteria.extra_services);
+        let wanted = criteria.service_ids();
         let services: Vec<&str> =
             wanted.map(|id| Some(business.service_by_id(id)?.name.as_str())).collect::<Option<_>>()?;
         let staff = criteria.staff.as_ref().and_then(|id| business.member_by_id(id));

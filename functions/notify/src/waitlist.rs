@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use slotkeeper_rules::base::time::{Dates, Instant};
+use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::limits::CustomerLimits;
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
-use slotkeeper_store::{BusinessStore, Fault, Logged, Needs, UnitOfWork, bookings, waitlist};
+use slotkeeper_store::{BusinessStore, Fault, Logged, Needs, UnitOfWork, bookings, prerequisites, waitlist};
 
 use crate::changed::TO_EVERY_DAY;
 
@@ -32,6 +33,10 @@ pub async fn updates(
     let mut touched = BTreeSet::new();
     for change in entries.iter().filter_map(|logged| logged.entry.change.as_ref()) {
         match &change.booking {
+            // A patch test on one day can allow a colour on any later one.
+            Some(facts) if facts.plan.as_ref().is_some_and(|plan| is_a_prerequisite(plan, business)) => {
+                touched.extend(horizon.iter());
+            }
             Some(facts) => {
                 let starts = facts.was.iter().map(|was| was.starts_at).chain([facts.starts_at]);
                 touched.extend(starts.flat_map(|start| Dates::single(business.zone.date(start)).widened(1, 1).iter()));
@@ -62,6 +67,11 @@ pub async fn updates(
     Ok(updates)
 }
 
+fn is_a_prerequisite(plan: &Plan, business: &Business) -> bool {
+    let mut required = business.services.iter().flat_map(|service| &service.requires).flat_map(|it| &it.any_of);
+    required.any(|id| plan.segments().any(|segment| segment.service_id == *id))
+}
+
 /// The times that `entry` could be offered now. There are none if its customer is barred, or has booked what they were
 /// waiting for.
 pub async fn free_for(
@@ -73,11 +83,12 @@ pub async fn free_for(
     let date = Dates::single(entry.criteria.date);
     work.load(Needs { days: vec![days_needed(business, date)], phones: vec![entry.phone.clone()], ..Needs::default() })
         .await?;
+    let prerequisites = prerequisites::of_entry(work, business, entry).await?;
     let state = work.phone_state(&entry.phone)?;
     let customer = CustomerLimits::new(None, &entry.name, entry.verification, state.active, None);
     let that_day: Vec<_> = customer.bookings(business.zone.span(date)).cloned().collect();
     let booked = bookings::by_ids(work.store, &that_day).await?;
     let has_it = booked.values().any(|booking| entry.criteria.are_met_by(booking, business));
     let availability = Availability { business, diary: work.diary(), now, rule_set: RuleSet::Customer };
-    Ok(if has_it || state.is_barred { vec![] } else { entry.criteria.times(&availability, customer) })
+    Ok(if has_it || state.is_barred { vec![] } else { entry.criteria.times(&availability, customer, prerequisites) })
 }

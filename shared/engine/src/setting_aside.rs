@@ -21,7 +21,7 @@ pub fn is_for_the_desk(context: &CallContext, refusal: &Refusal) -> bool {
 
 fn staff_are_free_of(refusal: &Refusal) -> bool {
     match refusal {
-        Refusal::ForPartyMember { refusal, .. } => staff_are_free_of(refusal),
+        Refusal::ForPartyMember { refusal, .. } | Refusal::CourseTooLong { refusal, .. } => staff_are_free_of(refusal),
         Refusal::Barred
         | Refusal::InPast
         | Refusal::AlreadyStarted

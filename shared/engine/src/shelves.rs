@@ -28,6 +28,8 @@ pub const CHANGE_BOOKING: Access =
     PUT_BOOKING.puts(&[Series]).deletes(&[Agenda, History, AwaitingStaff, Series, Days, ActiveBookings]);
 /// Finding a booking by its id, for a caller whose number may act for its customer.
 pub const CLAIM_BOOKING: Access = Access::NONE.gets(&[Bookings, Customers]);
+/// Finding which of some bookings cannot go ahead as they are.
+pub const JUDGE_BOOKINGS: Access = READ_DAYS.lists(&[Conflicts]);
 /// Showing bookings to staff, with their customers' notes.
 pub const SHOW_BOOKINGS: Access = Access::NONE.gets(&[Customers, PhoneRecordsByPhone]);
 /// Showing a preview, and checking a confirmation against it.
@@ -37,8 +39,10 @@ pub const COUNT_ALLOWANCE: Access = Access::NONE.gets(&[AllowanceCounts, Alerts]
 /// Counting a change against its caller's daily limit.
 pub const COUNT_CALLER: Access = Access::NONE.gets(&[CallerCounts]).puts(&[CallerCounts]);
 
+/// Reading everyone on a number, with their histories.
+pub const READ_NUMBER: Access = Access::NONE.lists(&[CustomersByPhone, Histories]).gets(&[Histories]);
 /// Finding the customer whom a name and number lead to, and everyone else on that number.
-pub const IDENTIFY: Access = READ_PHONE.gets(&[Namesakes, Customers, Histories]).lists(&[CustomersByPhone, Histories]);
+pub const IDENTIFY: Access = READ_PHONE.and(READ_NUMBER).gets(&[Namesakes, Customers]);
 const FOUND_THROUGH: &[Shelf] = &[CustomersByName, CustomersByPhone, CustomersToReview, Namesakes, SearchTerms];
 /// Storing a customer's record. Verifying her name can change every key that she is found under.
 pub const PUT_CUSTOMER: Access = Access::NONE
@@ -97,7 +101,8 @@ pub const READ_LOG: Access = Access::NONE.with(Verb::List, Partition::LogIndexes
 pub const CHANGE_FILE: Access = Access::NONE.puts(&[Business, FileRevision]);
 /// Inviting or removing someone at the desk, or adding or ending one of their sign-ins.
 pub const CHANGE_ACCOUNT: Access = Access::NONE.lists(&[Accounts]).gets(&[Accounts, SignInUsage]).puts(&[Accounts]);
-pub const CHANGE_ENDPOINT: Access = Access::NONE.lists(&[Endpoints]).puts(&[Endpoints]);
+pub const CHANGE_ENDPOINT: Access =
+    Access::NONE.lists(&[Endpoints]).puts(&[Endpoints, Messengers]).deletes(&[Messengers]);
 
 /// Logging a call and leaving its receipt, as the loop does for every call.
 pub const LOG_CALL: Access = Access::NONE.lists(&[Log]).puts(&[Log, Receipts]);

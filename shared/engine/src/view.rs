@@ -3,7 +3,6 @@
 use chrono::{NaiveDateTime, SecondsFormat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::{Instant, Zone, hh_mm, minute_of};
@@ -222,16 +221,22 @@ pub struct Alternative {
     date: Date,
     time: String,
     staff: String,
+    /// Book with this as staff. If several share the visit, it has an id for each service.
     staff_id: String,
 }
 
 impl Alternative {
-    pub fn at(wall: NaiveDateTime, staff_id: &StaffId, staff: &str) -> Self {
-        Self { date: wall.date().into(), time: clock(wall), staff: staff.into(), staff_id: staff_id.to_string() }
-    }
-
     pub fn of(plan: &Plan) -> Self {
-        Self::at(plan.promised, &plan.first().staff_id, &plan.first().staff)
+        let mut ids: Vec<&str> = plan.segments().map(|it| it.staff_id.as_str()).collect();
+        if !plan.is_shared_by(&plan.first().staff_id) {
+            ids.truncate(1);
+        }
+        Self {
+            date: plan.promised.date().into(),
+            time: clock(plan.promised),
+            staff: joined(plan.segments(), |it| &it.staff),
+            staff_id: ids.join(" + "),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, NaiveDate, NaiveTime, Timelike};
 use icu_calendar::{Date, Gregorian};
-use icu_datetime::fieldsets::{E, M, MDE, T, YMD};
+use icu_datetime::fieldsets::{E, M, MDE, T, YMD, YMDE};
 use icu_datetime::input::Time;
 use icu_datetime::{FixedCalendarDateTimeFormatter, NoCalendarFormatter};
 use icu_locale::{Locale, LocaleExpander};
@@ -74,6 +74,19 @@ impl DateFormatter {
     pub fn date_with_year(&self, date: NaiveDate) -> String {
         let format = FixedCalendarDateTimeFormatter::<Gregorian, _>::try_new((&self.locale).into(), YMD::medium());
         let written = format.ok().zip(gregorian(date)).map(|(format, day)| plain(format.format(&day)));
+        written.unwrap_or_else(|| date.to_string())
+    }
+
+    /// Writes a date as it is spoken, with nothing cut short: "Wednesday, January 13".
+    pub fn date_in_full(&self, date: NaiveDate, with_year: bool) -> String {
+        let locale = (&self.locale).into();
+        let written = gregorian(date).and_then(|day| {
+            Some(if with_year {
+                plain(FixedCalendarDateTimeFormatter::<Gregorian, _>::try_new(locale, YMDE::long()).ok()?.format(&day))
+            } else {
+                plain(FixedCalendarDateTimeFormatter::<Gregorian, _>::try_new(locale, MDE::long()).ok()?.format(&day))
+            })
+        });
         written.unwrap_or_else(|| date.to_string())
     }
 

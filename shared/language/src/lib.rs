@@ -1,8 +1,9 @@
-//! What customers read, in their own language: the texts, the page's phrases, and dates, times and prices.
+//! What customers read and hear, in their own language: the texts, the page's phrases, what an agent says, and dates, times and prices.
 
 mod dates;
 mod phrases;
 mod prices;
+mod say;
 pub mod sms;
 pub mod staff;
 mod texts;
@@ -11,6 +12,7 @@ pub mod whatsapp;
 pub use dates::{DateFormatter, how_often};
 pub use phrases::Phrase;
 pub use prices::price;
+pub use say::{Course, Speaker};
 pub use sms::segments;
 pub use texts::{HowToStop, Text};
 

@@ -137,6 +137,11 @@ pub(crate) fn one_line(text: &str) -> String {
         .join(" ")
 }
 
+/// A time such as "2:30 p. m." ends its sentence by itself.
+pub(crate) fn with_one_full_stop(text: &str) -> String {
+    text.replace("m..", "m.")
+}
+
 impl Text {
     pub(crate) fn when(&self, business: &Business) -> [String; 2] {
         let dates = DateFormatter::new(business, self.language);
@@ -172,8 +177,7 @@ impl Text {
         let own = business.texts.get(&kind).filter(|_| self.language == business.language).map(String::as_str);
         let mut wordings = own.into_iter().chain([usual(kind), FIRST_OF_A_SERIES].map(|it| pick(self.language, it)));
         let filled = wordings.find_map(|wording| fill(wording, value).ok()).unwrap_or_default();
-        // A time such as "2:30 p. m." ends its sentence by itself.
-        filled.replace("m..", "m.").trim().into()
+        with_one_full_stop(filled.trim())
     }
 
     /// Gives the business's own `words` a full stop if they lack one, and would run into the sentence on how to stop.

@@ -100,6 +100,8 @@ macro_rules! with_shelves {
         /// The texts whose outcome Twilio has yet to be asked for.
         Lookups = "lookups": Scratch, NothingPersonal;
         TextsStatus = "texts_status": Scratch, NothingPersonal;
+        /// The endpoints by which a message can reach a customer, without their secrets.
+        Messengers = "messengers": Scratch, NothingPersonal;
         SignInUsage = "usage": Scratch, NothingPersonal;
         /// The free times that each waitlist entry has been offered.
         WaitlistOffers = "told": Scratch, NothingPersonal;

@@ -60,7 +60,7 @@ pub fn to_book<'t>(context: &'t mut CallContext<'_>, refusal: &'t Refusal) -> Fo
         let asked: AskedBooking = arguments::read_some(&context.call.arguments, business)?;
         let wall = context.actor().start(business, &asked.date, &asked.time)?;
         let phone = Phone::parse(&asked.customer_phone, business.country)?;
-        let query = SlotQuery::assigned(business, &asked.service, &asked.extra_services, asked.staff.as_deref())?;
+        let query = SlotQuery::new(business, &asked.service, &asked.extra_services, asked.staff.as_deref())?;
         let fields = [
             ("form", Some("book".into())),
             ("name", Some(asked.customer_name.clone())),

@@ -18,7 +18,7 @@ const DATES: &str = "Dates are YYYY-MM-DD and times are HH:MM, local to the busi
 
 const RECEPTION: &str = "\
 To book: list_services (it also gives today's date), find_slots, then create_booking for a preview. Offer the suggested \
-times first. Read the preview to the customer. Only when they agree, repeat that call with customer_confirmed true, and give them the booking id.
+times first. Read out the preview's say. Only when they agree, repeat that call with customer_confirmed true, and give them the booking id.
 To change a booking: find_bookings, find_slots with its booking_id, then reschedule_booking or cancel_booking.
 pending_approval and pending_confirmation mean that the business has yet to agree: say so, and do not promise it.";
 
@@ -32,7 +32,8 @@ const MANAGING: &str = "\
 get_appointments_today gives any day's appointments, and today's date. get_waiting lists all that waits for a decision. \
 You cannot approve or reject a customer's request: give the item's deskUrl, where a person decides it.
 find_customers finds and ranks customers, and add_customer_note adds to a customer's note. get_report gives figures, and \
-what is finished and unpaid. update_appointment_status confirms, cancels, marks a visit or records a payment. Sums that \
+what is finished and unpaid. An appointment with needsChange cannot go ahead as booked: say so. \
+update_appointment_status confirms, cancels, marks a visit or records a payment. Sums that \
 end in Cents are in the currency's minor units.";
 
 const OWNERS_BOOKING: &str = "\

@@ -50,7 +50,9 @@ impl<'a> Member<'a> {
         let in_the_week = |it: &Standing| (business.zone.wall(it.start).weekday(), business.zone.wall(it.start).time());
         let fits = match (self.booking.series.is_some(), self.wording.kind) {
             (false, _) => own.start == theirs.start,
-            (true, TextKind::Booked) => own.has_parts_of(theirs) && in_the_week(own) == in_the_week(theirs),
+            (true, TextKind::Booked | TextKind::Awaiting) => {
+                own.has_parts_of(theirs) && in_the_week(own) == in_the_week(theirs)
+            }
             (true, kind) => kind == TextKind::Cancelled,
         };
         fits && self.wording.kind == other.wording.kind && self.message == other.message

@@ -81,7 +81,7 @@ impl Operation for Book {
         check_customer_name(&self.customer_name)?;
         let staff = staff_in_reach(context, self.staff, self.extra_services.iter().chain([&self.service]))?;
         let details = BookingDetails {
-            query: SlotQuery::assigned(context.business, &self.service, &self.extra_services, staff.as_deref())?,
+            query: SlotQuery::new(context.business, &self.service, &self.extra_services, staff.as_deref())?,
             name: &self.customer_name,
             phone,
             is_phone_doubtful,

@@ -72,7 +72,8 @@ impl Operation for Move {
         let time = self.new_time.as_deref();
         let services = NewServices { first: self.service.as_deref(), extra: &self.extra_services };
         let staff = staff_in_reach(context, self.staff, self.extra_services.iter().chain(&self.service))?;
-        let amendment = Amendment::parse(context.business, context.actor(), date, time, services, staff.as_deref())?;
+        let amendment = Amendment::parse(context.business, context.actor(), date, time, services, staff.as_deref())?
+            .unless_empty()?;
         let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
         let amendment = Amendment { price, strict: self.strict, message: self.message.as_deref(), ..amendment };
         let moved = steps::change_by_id(context, &self.booking_id, self.if_revision, Command::Amend(amendment)).await?;

@@ -4,7 +4,8 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::by_staff::staff_in_reach;
-use slotkeeper_engine::booking::search::{self, FreeTimes, SlotSearch};
+use slotkeeper_engine::booking::free_times::FreeTimes;
+use slotkeeper_engine::booking::search::{self, SlotSearch};
 use slotkeeper_engine::view::{clock, joined};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
@@ -67,6 +68,7 @@ impl StaffAction for FindSlots {
             Usage::Positional(&["service"]),
             Usage::RequiredUnless("service", &["booking_id"]),
             Usage::CommaSeparated("weekdays"),
+            Usage::CommaSeparated("not_staff"),
             Usage::Help("service", "Needed without --booking"),
             Usage::Help("weekdays", "Search only these days, such as thu,fri"),
             Usage::Omitted(&["detailed"]),
@@ -86,7 +88,7 @@ impl Operation for FindSlots {
         let services = self.search.extra_services.iter().chain(&self.search.service);
         self.search.staff = staff_in_reach(context, self.search.staff, services)?;
         let found = search::find_slots(context, &self.search, self.detailed).await?;
-        let best = found.suggested_plans.iter().map(Offer::of).collect();
+        let best = found.suggested_plans.iter().filter(|_| self.detailed).map(Offer::of).collect();
         let offers = found.day_plans.iter().map(Offer::of).collect();
         Ok(FreeTimesForStaff { found, best, offers })
     }

@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::Serialize;
 use slotkeeper_engine::arguments::LONGEST_TEXT;
-use slotkeeper_engine::jobs::series::{MAX_OCCURRENCES, MAX_WEEKS_APART};
+use slotkeeper_engine::booking::repeating::{MAX_OCCURRENCES, MAX_WEEKS_APART};
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{Call, Engine};
 use slotkeeper_rules::access::permission::Allowed;

@@ -34,7 +34,9 @@ impl Operation for Upgrade {
     const ALLOWED: Allowed = Allowed::Staff;
     const ACCESS: Access = shelves::CHANGE_FILE
         .and(shelves::HAND_OVER_BOOKING)
-        .lists(&[Shelf::Bookings, Shelf::PhoneRecords, Shelf::TermsOfFormat2])
+        .lists(&[Shelf::Bookings, Shelf::PhoneRecords, Shelf::TermsOfFormat2, Shelf::Endpoints])
+        .gets(&[Shelf::Endpoints])
+        .puts(&[Shelf::Messengers])
         .deletes(&[Shelf::TermsOfFormat2]);
     const NEEDS_FILE: bool = false;
     type Output = Upgraded;

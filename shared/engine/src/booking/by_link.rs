@@ -19,7 +19,8 @@ use slotkeeper_rules::customer::CustomerState;
 use slotkeeper_rules::lifecycle::{Actor, Amendment, Cancellation, Command, Grouping, Lifecycle};
 use slotkeeper_store::{BusinessStore, Fault, Needs, Stored, bookings, texts};
 
-use super::{previews, steps};
+use super::moving::{self, Move};
+use super::steps;
 use crate::{CallContext, Failure};
 
 /// A booking, with the revision that her page showed.
@@ -129,8 +130,16 @@ pub async fn move_one(
     agreed: bool,
 ) -> Result<Option<Plan>, Failure> {
     let id = seen.booking_id.as_str();
-    match previews::move_if_confirmed(context, id, Some(claimed), Some(seen.revision), amendment, agreed).await {
-        Ok(moved) if claimed.owns(&moved.booking) => Ok(moved.preview),
+    let asked = Move {
+        booking_id: id,
+        claimed: Some(claimed),
+        if_revision: Some(seen.revision),
+        amendment,
+        customer_name: None,
+        is_agreed: agreed,
+    };
+    match moving::move_if_confirmed(context, asked).await {
+        Ok(moved) if claimed.owns(&moved.booking) => Ok(moved.preview.as_ref().map(moving::plan_wanted).cloned()),
         Ok(_) => Err(Refusal::NoBooking.into()),
         Err(Failure::Refused(Refusal::StaleRevision { .. }, _)) => {
             let booking = context.booking(id, |booking| claimed.owns(booking)).await?;
@@ -158,6 +167,7 @@ pub(super) fn needs_to_change<'b>(bookings: impl Iterator<Item = &'b Booking>) -
     let mut needs = Needs::default();
     for booking in bookings {
         needs.contacts.push(booking.customer.clone());
+        needs.customers.extend(booking.customer.id.clone());
         needs.days.extend(booking.uses().iter().map(|used| used.busy.during.days()));
     }
     needs

@@ -68,8 +68,7 @@ async fn settle_customer(
 
     let is_trusted = correction.name.is_some() || booking.has_trusted_name();
     let given = if is_trusted { Verification::Verified } else { Verification::Unverified };
-    let has_no_other = context.work.history(&own.reference())?.is_some_and(|history| history.count() == 1);
-    let is_its_own = own.made_by.as_ref() == Some(&booking.id) && has_no_other && own.left_behind.is_empty();
+    let is_its_own = identify::is_made_by_alone(context, &own, booking)?;
     // A record that is corrected is no duplicate of itself.
     let corrected = is_its_own.then(|| own.id.clone());
     let found = identify::on_its_number(context, &identity, given, Some(&booking.id), corrected.as_slice())?;

@@ -1,4 +1,4 @@
-//! Booking and moving for an agent, who must read a preview to the customer and hear them agree before anything changes.
+//! Booking for an agent, who must read a preview to the customer and hear them agree before anything changes.
 
 use chrono::NaiveDateTime;
 use slotkeeper_rules::access::caller::Claimed;
@@ -16,11 +16,13 @@ use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::texts::Language;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::matching;
-use slotkeeper_rules::lifecycle::{Actor, Amendment, Command, NewBooking, Source};
+use slotkeeper_rules::lifecycle::{Actor, NewBooking, Source};
 use slotkeeper_rules::scheduling::preview::Preview;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_store::{Fault, Needs, bookings, previews, quotas};
 
+use super::course::{self, Course, Repeating};
+use super::repeating::Clash;
 use super::steps::{self, Decided};
 use crate::customer::identify;
 use crate::{CallContext, Failure};
@@ -38,6 +40,8 @@ pub struct Party<'a, 'n> {
     pub claimed: &'n Claimed,
     pub notes: Option<&'n str>,
     pub language: Option<Language>,
+    /// For a course, which is for one person.
+    pub repeating: Option<Repeating>,
 }
 
 /// Checks the names of a customer and their companions, and lists them with the customer's first.
@@ -63,39 +67,53 @@ pub fn party_names<'n>(
     Ok(names)
 }
 
-/// What came of a party's call. Each list is in the order of the party's names.
-pub enum BookingOutcome {
-    /// Nothing has changed. A confirmation would book these plans.
-    Previewed {
-        plans: Vec<Plan>,
-        /// If a verified caller gave a name that her number does not have, the names that it does have.
-        names_on_file: Vec<String>,
-    },
-    Booked(Vec<Booking>),
+pub struct BookingOutcome {
+    pub stage: Stage,
+    /// In the order of the party's names, or of the course's dates. A preview's bookings are not stored.
+    pub bookings: Vec<Booking>,
+    /// The dates of a course that are left out.
+    pub clashes: Vec<Clash>,
+    /// If a verified caller's preview has a name that her number does not have, the names that it does have.
+    pub names_on_file: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Nothing has changed. A confirmation would make these bookings.
+    Previewed,
+    Booked,
     /// An earlier call booked these. If this caller is unverified, that call may have been someone else's, so the reply
     /// must not give the ids.
-    BookedAlready(Vec<Booking>),
+    BookedAlready,
 }
 
 /// Books only if the customer has `agreed`, and only exactly what a preview showed this caller. Otherwise it stores a
-/// new preview. Either the whole party is booked or no one is.
+/// new preview. A party or a course is booked whole, or not at all.
 pub async fn book_if_confirmed<'a>(
     context: &mut CallContext<'a>,
     party: Party<'a, '_>,
     agreed: bool,
 ) -> Result<BookingOutcome, Failure> {
-    let Party { query, wall, names, claimed, notes, language } = &party;
+    let Party { query, wall, names, claimed, notes, language, repeating } = &party;
+    if repeating.is_some() && names.len() > 1 {
+        return Err(BadInput::CourseForAParty.into());
+    }
+    if repeating.is_some() && claimed.verification == Verification::Unverified {
+        return Err(Refusal::CourseNeedsCaller.into());
+    }
+    let starts = repeating.map_or(Ok(vec![*wall]), |repeating| repeating.starts(context, *wall))?;
     let store = context.store;
     let now = context.now;
     let mut subject = vec![claimed.phone().identity(), query.services(), wall.to_string()];
     subject.extend(names.iter().map(|name| fold(name)));
+    subject.extend(starts[1..].iter().map(ToString::to_string));
     let key = preview_key(context, &subject);
     let count =
         quotas::count(store, context.call.caller.quota_to_book(context.business, &context.call.actor), context.today());
-    let days = steps::needs_for_start(context, Some(wall.date()), None).days;
+    let days = starts.iter().flat_map(|start| steps::needs_for_start(context, Some(start.date()), None).days).collect();
     let customer = |name: &&str| CustomerIdentity { name: (*name).into(), phone: Some(claimed.phone().clone()) };
     let mut needs = Needs { days, ..identify::needs(names.iter().map(customer).collect()) };
-    if agreed {
+    if agreed || repeating.is_some() {
         needs.customers_to_add = needs.names.clone();
     }
     let (mut previews, count, ()) = futures::try_join!(previews::get(store, &key), count, context.work.load(needs))?;
@@ -125,7 +143,8 @@ pub async fn book_if_confirmed<'a>(
         if bookings[0].status == Status::PendingConfirmation {
             context.summary.outcome = Outcome::NeedsApproval;
         }
-        return Ok(BookingOutcome::BookedAlready(bookings));
+        let stage = Stage::BookedAlready;
+        return Ok(BookingOutcome { stage, bookings, clashes: vec![], names_on_file: vec![] });
     }
 
     let shown = earlier.first().filter(|it| agreed && !stored.contains_key(&it.booking)).map(|it| (*it).clone());
@@ -135,26 +154,47 @@ pub async fn book_if_confirmed<'a>(
         return Err(BadInput::PreviewHadNotes.into());
     }
     let new = new_bookings(context, &party, shown.as_ref(), language);
-    let decided = steps::decide_party(context, new).await?;
     let count = count.map(|count| count.for_party(names.len()));
-    context.check_quota(count.as_ref()).await?;
+    // Only saving a course shows whether it fits, so a preview undoes that.
+    let mut unsaved = None;
+    let (decided, clashes) = if repeating.is_some() {
+        context.check_quota(count.as_ref()).await?;
+        unsaved = Some((context.work.clone(), context.summary.clone()));
+        context.use_quota(count.clone())?;
+        let Course { booked, clashes } = course::save(context, &new[0], &starts, shown.as_ref()).await?;
+        (booked, clashes)
+    } else {
+        let decided = steps::decide_party(context, new).await?;
+        context.check_quota(count.as_ref()).await?;
+        (decided, vec![])
+    };
     let bookings: Vec<Booking> = decided.iter().map(|decided| decided.booking().clone()).collect();
-    if shown.is_some_and(|shown| shown.party().map(|(_, plan)| plan).eq(bookings.iter().map(|it| &it.plan))) {
-        context.use_quota(count)?;
-        for decided in &decided {
-            if !steps::save_if_room(context, decided).await? {
-                return Err(BadInput::PartyTooLarge.into());
-            }
+    if shown.is_some_and(|shown| shown.party().eq(bookings.iter().map(|it| (&it.id, &it.plan)))) {
+        if unsaved.is_none() {
+            context.use_quota(count)?;
+            save_party(context, &decided).await?;
         }
-        return Ok(BookingOutcome::Booked(bookings));
+        return Ok(BookingOutcome { stage: Stage::Booked, bookings, clashes, names_on_file: vec![] });
     }
 
-    let mut planned: Vec<(BookingId, Plan)> = bookings.into_iter().map(|it| (it.id, it.plan)).collect();
-    let plans = planned.iter().map(|(_, plan)| plan.clone()).collect();
+    if let Some(before) = unsaved {
+        (context.work, context.summary) = before;
+    }
+    let mut planned: Vec<(BookingId, Plan)> = bookings.iter().map(|it| (it.id.clone(), it.plan.clone())).collect();
     let (id, plan) = planned.remove(0);
     previews.add(Preview { companions: planned, had_notes: notes.is_some(), language, ..Preview::of(id, plan, now) });
     previews::put(&mut context.work, &key, &previews)?;
-    Ok(BookingOutcome::Previewed { plans, names_on_file: names_on_file(context, claimed, &decided)? })
+    let names_on_file = names_on_file(context, claimed, &decided)?;
+    Ok(BookingOutcome { stage: Stage::Previewed, bookings, clashes, names_on_file })
+}
+
+async fn save_party(context: &mut CallContext<'_>, party: &[Decided]) -> Result<(), Failure> {
+    for decided in party {
+        if !steps::save_if_room(context, decided).await? {
+            return Err(BadInput::PartyTooLarge.into());
+        }
+    }
+    Ok(())
 }
 
 /// The names that the agent can ask about, with those that are near a new name first.
@@ -197,52 +237,8 @@ fn new_bookings<'a>(
     bookings
 }
 
-pub struct MoveOutcome {
-    /// The booking as it now stands.
-    pub booking: Booking,
-    /// If this is set, nothing has changed yet, and a confirmation would move the booking to this plan.
-    pub preview: Option<Plan>,
-}
-
-/// Moves the booking whose id was `typed`, or asks staff to. If that would change its price or drop a service, it only
-/// stores a preview, until the customer has `agreed` to one.
-pub async fn move_if_confirmed(
-    context: &mut CallContext<'_>,
-    typed: &str,
-    claimed: Option<&Claimed>,
-    if_revision: Option<u32>,
-    amendment: Amendment<'_>,
-    agreed: bool,
-) -> Result<MoveOutcome, Failure> {
-    let id = BookingId::parse(typed).ok_or_else(|| claimed.map_or(Refusal::NoBooking, Claimed::no_booking))?;
-    let store = context.store;
-    let key = preview_key(context, &[id.to_string()]);
-    let needs = steps::needs_for_start(context, amendment.date, claimed.map(Claimed::phone));
-    let count = quotas::count(store, context.call.caller.quota_to_move(context.business, &id), context.today());
-    let scratch = async { Ok(futures::try_join!(previews::get(store, &key), count)?) };
-    let (booking, (mut previews, count)) = futures::try_join!(context.claimed_booking(typed, claimed, needs), scratch)?;
-
-    booking.check_revision(if_revision)?;
-    let decided = steps::decide(context, &booking, Command::Amend(amendment)).await?;
-    let is_a_change = decided.step().is_some();
-    let count = count.filter(|_| is_a_change);
-    context.check_quota(count.as_ref()).await?;
-
-    let requested = decided.booking().request.as_ref().and_then(|request| request.asks.plan());
-    let new = requested.unwrap_or(&decided.booking().plan);
-    let needs_preview = new.price() != booking.plan.price() || new.segments().count() < booking.plan.segments().count();
-    let is_confirmed = agreed && previews.valid(context.now).any(|preview| preview.plan == *new);
-    if is_a_change && needs_preview && !is_confirmed {
-        previews.add(Preview::of(id, new.clone(), context.now));
-        previews::put(&mut context.work, &key, &previews)?;
-        return Ok(MoveOutcome { booking: booking.value, preview: Some(new.clone()) });
-    }
-    context.use_quota(count)?;
-    Ok(MoveOutcome { booking: steps::save(context, decided).await?.booking().clone(), preview: None })
-}
-
 /// Where previews are stored. Two calls share previews only if they have the same key, kind of caller and `subject`.
-fn preview_key(context: &CallContext, subject: &[String]) -> Digest {
+pub(super) fn preview_key(context: &CallContext, subject: &[String]) -> Digest {
     let kind_of_caller = match context.actor() {
         Actor::Customer(Verification::Verified) => "Customer(Verified)",
         Actor::Customer(Verification::Unverified) => "Customer(Unverified)",

@@ -2,32 +2,31 @@
 
 use chrono::NaiveDate;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use slotkeeper_rules::base::parse;
+use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::Dates;
-use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::{Booking, By};
-use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::hours::Weekday;
-use slotkeeper_rules::customer::prerequisites;
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::Slot;
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_rules::scheduling::moving::NewServices;
 use slotkeeper_rules::scheduling::query::SlotQuery;
-use slotkeeper_rules::scheduling::search::{self, DaysFound, Shortage};
-use slotkeeper_rules::scheduling::suggestions::{self, Suggestion};
-use slotkeeper_store::Needs;
+use slotkeeper_rules::scheduling::search::{self, ALL_DAY, DaysFound, Shortage, Window};
+use slotkeeper_rules::scheduling::suggestions;
+use slotkeeper_store::{Fault, Needs};
 
-use crate::view::{self, Alternative};
-use crate::{CallContext, Failure};
+use super::free_times::{FreeDay, FreeTimes, NextFreeDay, PricedTime, StartTimes};
+use crate::customer::prerequisites;
+use crate::{CallContext, Failure, view};
 
 /// How many days with a free time a search of many days lists.
 const MAX_DAYS: usize = 14;
 /// How far past its first date a search by staff follows `until`.
 const MAX_DAYS_UNTIL: u64 = 730;
-const WAITLIST: &str = "Offer join_waitlist, to hear if a time opens. leave_waitlist undoes it.";
+const WAITLIST: &str = "Offer join_waitlist. Its reply says whether they will get a message if a time opens.";
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SlotSearch {
@@ -45,88 +44,17 @@ pub struct SlotSearch {
     weekdays: Vec<String>,
     /// Id or name. Leave out for anyone.
     pub staff: Option<String>,
+    /// Ids or names of staff to leave out.
+    #[serde(default)]
+    not_staff: Vec<String>,
     /// Earliest start, HH:MM.
     after: Option<String>,
     /// Latest start, HH:MM.
     before: Option<String>,
+    /// Latest finish, HH:MM.
+    ends_by: Option<String>,
     /// To search for a move of this booking, with the same person unless staff is given.
     booking_id: Option<String>,
-}
-
-#[derive(Default, Serialize, JsonSchema)]
-pub struct FreeTimes {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    date: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    weekday: Option<&'static str>,
-    /// The times to offer first, best first.
-    suggested: Vec<Alternative>,
-    /// Every free time of the day.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    slots: Option<Vec<StartTimes>>,
-    /// In a search of many days, the first 14 with a free time.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    days: Option<Vec<FreeDay>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<Shortage>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next: Option<NextFreeDay>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    waitlist: Option<&'static str>,
-    /// What must come first, which the times take no account of.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    needs_first: Option<String>,
-    /// With `with_plans`, the plan of each suggestion.
-    #[serde(skip)]
-    pub suggested_plans: Vec<Plan>,
-    /// With `with_plans`, a plan for each free time and staff member of the one day that is shown.
-    #[serde(skip)]
-    pub day_plans: Vec<Plan>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct NextFreeDay {
-    #[serde(flatten)]
-    date: view::Date,
-    slots: Vec<StartTimes>,
-}
-
-/// Not every time between its first and last start need be free.
-#[derive(Serialize, JsonSchema)]
-struct FreeDay {
-    #[serde(flatten)]
-    date: view::Date,
-    first: String,
-    last: String,
-}
-
-/// Start times that share the same free staff.
-#[derive(Serialize, JsonSchema)]
-struct StartTimes {
-    times: Vec<String>,
-    staff: Vec<String>,
-    /// For a class.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    seats_left: Option<u32>,
-}
-
-impl FreeDay {
-    fn of(date: NaiveDate, slots: &[Slot]) -> Option<Self> {
-        Some(Self { date: date.into(), first: view::clock(slots.first()?.wall), last: view::clock(slots.last()?.wall) })
-    }
-}
-
-impl StartTimes {
-    /// Joins consecutive slots that have the same free staff and seats, which keeps the reply short.
-    fn group(slots: &[Slot], business: &Business) -> Vec<Self> {
-        let staff = |slot: &Slot| slot.leads.iter().map(|lead| &lead.staff(business).name).collect::<Vec<_>>();
-        let joined = |slots: &[Slot]| Self {
-            times: slots.iter().map(|slot| view::clock(slot.wall)).collect(),
-            staff: staff(&slots[0]).into_iter().cloned().collect(),
-            seats_left: slots[0].seats_left,
-        };
-        slots.chunk_by(|a, b| staff(a) == staff(b) && a.seats_left == b.seats_left).map(joined).collect()
-    }
 }
 
 /// What is wanted: the services and staff that were named or, for a move, those of the `moved` booking.
@@ -134,6 +62,7 @@ fn query<'a>(context: &CallContext<'a>, asked: &SlotSearch, moved: Option<&Booki
     let business = context.business;
     let extra = &asked.extra_services;
     let staff = asked.staff.as_deref();
+    let unwanted = || asked.not_staff.iter().map(|typed| business.member(typed)).collect::<Result<Vec<_>, _>>();
     if let Some(booking) = moved {
         context.call.caller.check_is_all_theirs(booking)?;
         if !booking.status.is_active() {
@@ -143,16 +72,12 @@ fn query<'a>(context: &CallContext<'a>, asked: &SlotSearch, moved: Option<&Booki
             return Err(Refusal::AlreadyStarted);
         }
         let services = NewServices { first: asked.service.as_deref(), extra };
-        return SlotQuery::moving(business, &booking.id, &booking.plan, services, staff);
+        return SlotQuery::moving_away_from(business, &booking.id, &booking.plan, services, staff, &unwanted()?);
     }
     let Some(service) = &asked.service else {
         return Err(BadInput::MissingArgument { argument: "service".into() }.into());
     };
-    if context.actor() == Actor::Staff {
-        SlotQuery::assigned(business, service, extra, staff)
-    } else {
-        SlotQuery::new(business, service, extra, staff)
-    }
+    SlotQuery::new(business, service, extra, staff)?.without(&unwanted()?)
 }
 
 /// The dates to look at, in order, from `first` on.
@@ -170,14 +95,43 @@ fn dates_to_search(context: &CallContext, asked: &SlotSearch, first: NaiveDate) 
     Ok(dates.filter(|date| weekdays.is_empty() || weekdays.contains(&Weekday::of(*date))).collect())
 }
 
-/// Tells the agent what the customer must have had before these services, if anything.
-fn prerequisites_in_words(business: &Business, query: &SlotQuery) -> Option<String> {
-    let services = query.legs().iter().map(|leg| leg.service);
-    let sentences: Vec<String> = services
-        .filter_map(|it| Some(prerequisites::by_name(business, it, it.requires.as_ref()?).to_string()))
-        .collect();
-    (!sentences.is_empty())
-        .then(|| format!("{} Offer only a time at which that holds for this customer.", sentences.join(" ")))
+/// The dates on which to look for the `next` free day, once none of those `searched` has a time. If it was a search `by_weekday`,
+/// later dates on the same weekdays come first.
+fn other_dates(context: &CallContext, searched: &[NaiveDate], first: NaiveDate, by_weekday: bool) -> Vec<NaiveDate> {
+    let horizon = context.actor().rule_set_for_offers().dates_to_search(context.business, context.now, first);
+    let is_new = |date: &NaiveDate| *date >= first && searched.binary_search(date).is_err();
+    let mut dates: Vec<NaiveDate> = horizon.iter().filter(is_new).collect();
+    dates.sort_by_key(|date| by_weekday && searched.iter().take(7).all(|it| Weekday::of(*it) != Weekday::of(*date)));
+    dates
+}
+
+fn needs(context: &CallContext, dates: &[NaiveDate], caller: Option<&Phone>) -> Needs {
+    let phones = Vec::from_iter(caller.cloned());
+    Needs {
+        days: dates.iter().map(|date| days_needed(context.business, Dates::single(*date))).collect(),
+        numbers: if context.business.has_prerequisites() { phones.clone() } else { vec![] },
+        phones,
+        ..Needs::default()
+    }
+}
+
+/// Loads and searches each batch of dates in turn, until `wanted` days have a free time.
+async fn find_days(
+    context: &mut CallContext<'_>,
+    query: &SlotQuery<'_>,
+    batches: &[&[NaiveDate]],
+    window: &Window,
+    wanted: usize,
+) -> Result<DaysFound, Fault> {
+    let mut free = DaysFound::default();
+    for dates in batches {
+        if free.days.len() < wanted {
+            context.work.load(needs(context, dates, None)).await?;
+            let availability = context.availability(context.actor().rule_set_for_offers());
+            search::find_days(availability, query, dates, window, wanted, &mut free);
+        }
+    }
+    Ok(free)
 }
 
 /// `with_plans` also works out the staff, length and price of each time that is found.
@@ -194,81 +148,92 @@ pub async fn find_slots(
     let asked_date = asked.date.as_deref().map(read_date).transpose()?;
     let first_date = asked_date.unwrap_or(context.today());
     let dates = dates_to_search(context, asked, first_date)?;
-    let window = search::window(asked.after.as_deref(), asked.before.as_deref(), first_date, business)?;
+    let mut window = search::window(asked.after.as_deref(), asked.before.as_deref(), first_date, business)?;
 
     // The first few dates are loaded in one round trip, and the rest only if those have too few free times.
-    let days_wanted = if is_of_many_days { MAX_DAYS } else { 1 };
     let (soon, later) = dates.split_at(dates.len().min(if is_of_many_days { 31 } else { 4 }));
-    let caller = context.call.caller.verified_phone(business);
-    let needs = |dates: &[NaiveDate]| Needs {
-        days: dates.iter().map(|date| days_needed(business, Dates::single(*date))).collect(),
-        phones: caller.iter().map(|caller| caller.phone.clone()).collect(),
-        ..Needs::default()
-    };
+    let caller = context.call.caller.verified_phone(business).map(|lookup| lookup.phone);
     let claimed = caller.as_ref().map(|_| context.call.caller.claim(business, None)).transpose()?;
+    let first_needs = |context: &CallContext| needs(context, soon, caller.as_ref());
     let moved = match &asked.booking_id {
-        Some(id) => Some(context.claimed_booking(id, claimed.as_ref(), needs(soon)).await?.value),
+        Some(id) => Some(context.claimed_booking(id, claimed.as_ref(), first_needs(context)).await?.value),
         None => None,
     };
-    let query = query(context, asked, moved.as_ref())?;
+    let mut query = query(context, asked, moved.as_ref())?;
+    if let Some(typed) = &asked.ends_by {
+        window = search::ending_by(typed, window, &mut query, first_date, business)?;
+    }
     rules.check_date(business, context.now, first_date)?;
     if dates.is_empty() {
         return Err(BadInput::NoDateOnWeekdays.into());
     }
-    let mut free = DaysFound::default();
-    for dates in [soon, later] {
-        if free.days.len() < days_wanted {
-            context.work.load(needs(dates)).await?;
-            search::find_days(context.availability(rules), &query, dates, &window, days_wanted, &mut free);
-        }
+    context.work.load(first_needs(context)).await?;
+    let known = prerequisites::for_a_search(context, &query, caller.as_ref(), moved.as_ref()).await?;
+    let query = query.allowed_by(known.allowed.clone());
+
+    let days_wanted = if is_of_many_days { MAX_DAYS } else { 1 };
+    let DaysFound { mut days, shortage } = find_days(context, &query, &[soon, later], &window, days_wanted).await?;
+    // The dates that the answer is about. Any others were searched only for the next day with a time.
+    let asked_dates = if asked_date.is_some() && !is_of_many_days { &dates[..1] } else { &dates[..] };
+    let has_a_time = days.first().is_some_and(|(date, _)| asked_dates.contains(date));
+    if days.is_empty() && is_of_many_days {
+        let others = other_dates(context, &dates, first_date, !asked.weekdays.is_empty());
+        let (near, far) = others.split_at(others.len().min(7));
+        days = find_days(context, &query, &[near, far], &window, 1).await?.days;
     }
 
     let availability = context.availability(rules);
-    // A verified caller is not suggested a time at which they already have a booking.
-    let own_bookings = caller.as_ref().map(|caller| context.work.active_bookings(&caller.phone)).transpose()?;
-    let moved_id = moved.as_ref().map(|booking| &booking.id);
-    let avoid = own_bookings.map(|own| own.times(business, moved_id, context.now)).unwrap_or_default();
-    let plan = |wall, lead| {
-        let plan = with_plans.then(|| search::plan_led_by(availability, &query, wall, lead))??;
-        Some(match &moved {
-            Some(booking) => context.actor().priced_for_a_move(plan, &booking.plan),
-            None => plan,
-        })
+    let priced = |plan| match &moved {
+        Some(booking) => context.actor().priced_for_a_move(plan, &booking.plan),
+        None => plan,
     };
-    let mut found = FreeTimes { reason: free.days.is_empty().then_some(free.shortage), ..FreeTimes::default() };
-    let mut suggestions: Vec<Suggestion> = vec![];
+    let at = |query: &SlotQuery, wall| Some(PricedTime::of(&priced(search::plan_at(availability, query, wall)?)));
+    let led_by = |wall, lead| search::plan_led_by(availability, &query, wall, lead).map(priced);
+    let group = |slots: &[Slot]| StartTimes::group(slots, &query, business);
+    let mut found = FreeTimes::default();
     if is_of_many_days {
-        found.days = Some(free.days.iter().filter_map(|(date, slots)| FreeDay::of(*date, slots)).collect());
-        suggestions = suggestions::for_days(availability, &query, &free.days, &avoid);
+        found.days = Some(days.iter().filter(|_| has_a_time).filter_map(|(date, it)| FreeDay::of(*date, it)).collect());
     } else {
-        let first_free = free.days.pop();
-        let shown_date = asked_date.or(first_free.as_ref().map(|(date, _)| *date)).unwrap_or(first_date);
+        let shown_date = asked_date.or(days.first().map(|(date, _)| *date)).unwrap_or(first_date);
         let view::Date { date, weekday } = shown_date.into();
         found.date = Some(date);
         found.weekday = Some(weekday);
-        found.slots = Some(vec![]);
-        if let Some((date, slots)) = first_free {
-            suggestions = suggestions::for_day(availability, &query, date, &slots, &avoid);
-            for slot in &slots {
-                found.day_plans.extend(slot.leads.iter().filter_map(|lead| plan(slot.wall, *lead)));
-            }
-            let slots = StartTimes::group(&slots, business);
-            if date == shown_date {
-                found.slots = Some(slots);
-            } else {
-                found.next = Some(NextFreeDay { date: date.into(), slots });
-            }
-        }
-        if asked_date.is_some() && found.slots.as_ref().is_some_and(Vec::is_empty) {
-            found.reason = search::slots(availability, &query, shown_date, &window).err();
+        found.slots = Some(days.first().filter(|_| has_a_time).map(|(_, slots)| group(slots)).unwrap_or_default());
+        for slot in days.iter().filter(|_| with_plans).flat_map(|(_, slots)| slots) {
+            found.day_plans.extend(slot.leads.iter().filter_map(|lead| led_by(slot.wall, *lead)));
         }
     }
-    for Suggestion { wall, lead, .. } in suggestions {
-        let staff = lead.staff(business);
-        found.suggested.push(Alternative::at(wall, &staff.id, &staff.name));
-        found.suggested_plans.extend(plan(wall, lead));
+    if !has_a_time {
+        found.next = days.first().map(|(date, slots)| NextFreeDay { date: (*date).into(), slots: group(slots) });
+        let of_the_day =
+            if let [date] = asked_dates { search::slots(availability, &query, *date, &window).err() } else { None };
+        let reason = of_the_day.unwrap_or(shortage);
+        // The hours that were asked for may be all that is wrong, and the agent must not send her to another day.
+        let all_day = query.clone().at_any_hour();
+        let mut open = DaysFound::default();
+        if window != ALL_DAY {
+            search::find_days(availability, &all_day, asked_dates, &ALL_DAY, 1, &mut open);
+        }
+        let nearest = open.days.first().map(|(_, slots)| search::nearest_to(&window, slots)).unwrap_or_default();
+        found.nearest = nearest.into_iter().filter_map(|wall| at(&all_day, wall)).collect();
+        let is_full = reason == Shortage::Full;
+        found.reason = Some(if is_full && !found.nearest.is_empty() { Shortage::WindowFull } else { reason });
+        found.waitlist = (business.waitlist && !is_for_staff && is_full).then_some(WAITLIST);
     }
-    found.needs_first = prerequisites_in_words(business, &query);
-    found.waitlist = (business.waitlist && !is_for_staff && found.reason == Some(Shortage::Full)).then_some(WAITLIST);
+
+    // A verified caller is not suggested a time at which they already have a booking.
+    let own_bookings = caller.as_ref().map(|phone| context.work.active_bookings(phone)).transpose()?;
+    let moved_id = moved.as_ref().map(|booking| &booking.id);
+    let avoid = own_bookings.map(|own| own.times(business, moved_id, context.now)).unwrap_or_default();
+    let suggested = match &days[..] {
+        [(date, slots)] if !(is_of_many_days && has_a_time) => {
+            suggestions::for_day(availability, &query, *date, slots, &avoid)
+        }
+        days => suggestions::for_days(availability, &query, days, &avoid),
+    };
+    found.suggested_plans = suggested.into_iter().filter_map(|it| led_by(it.wall, it.lead)).collect();
+    found.suggested = found.suggested_plans.iter().map(PricedTime::of).collect();
+    found.earliest = days.first().and_then(|(_, slots)| at(&query, slots.first()?.wall));
+    found.needs_first = known.advice(found.reason == Some(Shortage::NeedsFirst));
     Ok(found)
 }

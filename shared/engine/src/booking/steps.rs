@@ -32,7 +32,7 @@ use crate::{CallContext, Failure};
 pub struct Decided {
     old: Option<Stored<Booking>>,
     transition: Transition,
-    /// For a new booking, its customer, whose record is stored with it.
+    /// For a new booking or a new name, the customer, whose record is stored with it.
     pub(super) customer: Option<Identified>,
 }
 
@@ -213,8 +213,8 @@ pub async fn decide(
     let days_to_write = booking.uses().iter().map(|used| used.busy.during.days()).collect();
     let mut needs = needs_for_start(context, None, context.proxy.as_ref());
     needs.contacts.push(customer.clone());
-    // Staff's view of the booking shows her note.
-    if context.actor() == Actor::Staff {
+    // Staff's view of the booking shows her note, and a verified caller is answered in her language.
+    if [Actor::Staff, Actor::Customer(Verification::Verified)].contains(&context.actor()) {
         needs.customers.extend(customer.id.clone());
     }
     if let Some(date) = command.date(booking, context.business) {

@@ -1,5 +1,7 @@
 //! What an operation has to hand while it decides.
 
+use std::collections::BTreeSet;
+
 use chrono::NaiveDate;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
@@ -40,6 +42,8 @@ pub struct CallContext<'a> {
     pub records: WantedRecords,
     /// The caller's number, once it has reached a booking as one of the customer's `other_phones`.
     pub(crate) proxy: Option<Phone>,
+    /// The bookings that have been found unable to go ahead as they are.
+    pub(crate) to_change: BTreeSet<BookingId>,
     /// For a call that is refused, the form at the desk in which staff could do what it asked.
     pub(super) desk_url: Option<String>,
 }
@@ -78,6 +82,7 @@ impl<'a> CallContext<'a> {
             notes: RoomForNotes::default(),
             records: WantedRecords::default(),
             proxy: None,
+            to_change: BTreeSet::new(),
             desk_url: None,
         }
     }
@@ -99,6 +104,7 @@ impl<'a> CallContext<'a> {
             notes: RoomForNotes::default(),
             records: WantedRecords::default(),
             proxy: None,
+            to_change: BTreeSet::new(),
             desk_url: None,
         }
     }

@@ -20,6 +20,30 @@ pub fn of_reply<T: JsonSchema>() -> Schema {
     schema
 }
 
+/// For `#[schemars(transform)]` on a reply. It keeps the reply's own fields whole. Of their fields it keeps the names and types, and
+/// of any deeper object only that it is one. A client fetches the schemas for every conversation, and most of their bytes would
+/// repeat the same booking.
+pub fn abridge(schema: &mut schemars::Schema) {
+    fn cut(node: &mut Value, has_fields: bool) {
+        let Some(node) = node.as_object_mut() else { return };
+        node.retain(|keyword, _| match keyword.as_str() {
+            "properties" => has_fields,
+            keyword => !["required", "description"].contains(&keyword),
+        });
+        node.get_mut("items").into_iter().for_each(|items| cut(items, has_fields));
+        let fields = node.get_mut("properties").and_then(Value::as_object_mut);
+        fields.into_iter().flat_map(Map::values_mut).for_each(|field| cut(field, false));
+    }
+    let fields = schema.get_mut("properties").and_then(Value::as_object_mut);
+    for field in fields.into_iter().flat_map(Map::values_mut) {
+        let description = field.get("description").cloned();
+        cut(field, true);
+        if let Some(description) = description {
+            field["description"] = description;
+        }
+    }
+}
+
 fn generate<T: JsonSchema>(settings: SchemaSettings) -> Schema {
     let settings = settings.with(|settings| {
         settings.inline_subschemas = true;

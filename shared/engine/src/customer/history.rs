@@ -6,21 +6,19 @@ use futures::future::try_join_all;
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::customer::history::ListedBooking;
-use slotkeeper_rules::customer::matching;
 use slotkeeper_rules::customer::record::Customer;
-use slotkeeper_store::customers::READ_OF_A_NUMBER;
 use slotkeeper_store::{Fault, bookings, customers, phone_records};
 
+use super::carers;
 use super::search::CustomerMatch;
 use crate::{CallContext, Failure};
 
-const MAX_PAST: usize = 20;
+pub(super) const MAX_PAST: usize = 20;
 /// How many of a number's bookings are read to find one customer's. It is twenty years of weekly visits.
 const MAX_READ: usize = 1000;
 
 /// The upcoming bookings that a verified caller reaches, earliest first: those under her number, and those of anyone whom it acts
-/// for. `include_past` adds the latest [`MAX_PAST`] past or cancelled ones. It also gives the customers whom she acts for.
+/// for. `include_past` adds the latest [`MAX_PAST`] past or cancelled ones. It also gives the customers who have her number.
 pub async fn bookings(
     context: &CallContext<'_>,
     claimed: &Claimed,
@@ -30,8 +28,8 @@ pub async fn bookings(
         let max_past = if include_past { MAX_PAST } else { 0 };
         if claimed.other.is_some() { Ok(vec![]) } else { under(context, claimed.phone(), max_past).await }
     };
-    let (mut found, mut acted_for) = futures::try_join!(own, on_number(context, claimed.phone(), READ_OF_A_NUMBER))?;
-    acted_for.retain(|customer| claimed.acts_for(customer));
+    let (mut found, on_number) = futures::try_join!(own, carers::on_number(context.store, claimed))?;
+    let acted_for: Vec<&Customer> = on_number.iter().filter(|customer| claimed.acts_for(customer)).collect();
     if acted_for.is_empty() {
         claimed.check_uncontradicted()?;
     }
@@ -42,11 +40,11 @@ pub async fn bookings(
     for (customer, on_her_number) in acted_for.iter().zip(try_join_all(reads).await?) {
         found.extend(on_her_number.into_iter().filter(|booking| is_hers(booking, customer)));
     }
-    Ok((latest(context, found, if include_past { MAX_PAST } else { 0 }), acted_for))
+    Ok((latest(context, found, if include_past { MAX_PAST } else { 0 }), on_number))
 }
 
 /// A number's bookings from now on, and its latest `max_past` before now.
-async fn under(context: &CallContext<'_>, phone: &Phone, max_past: usize) -> Result<Vec<Booking>, Fault> {
+pub(super) async fn under(context: &CallContext<'_>, phone: &Phone, max_past: usize) -> Result<Vec<Booking>, Fault> {
     let past = async {
         if max_past == 0 {
             return Ok(vec![]);
@@ -73,60 +71,6 @@ async fn on_number(context: &CallContext<'_>, phone: &Phone, limit: usize) -> Re
 
 fn is_hers(booking: &Booking, customer: &Customer) -> bool {
     booking.customer.id.as_ref() == Some(&customer.id)
-}
-
-/// What is known of a verified caller.
-pub struct ReturningCaller {
-    /// The name of whoever the number books for most, who is taken to be the caller.
-    pub name: Option<String>,
-    /// The others whom it acts for, or has booked for lately. No name here is one that only unverified callers gave.
-    pub others: Vec<String>,
-    /// The caller's visits on the last day that they came, in order.
-    pub last_visits: Vec<Booking>,
-    pub next_booking: Option<Booking>,
-}
-
-/// Gives `None` unless the caller is verified, and has booked before or acts for someone.
-pub async fn returning_caller(context: &CallContext<'_>) -> Result<Option<ReturningCaller>, Fault> {
-    let Some(lookup) = context.call.caller.verified_phone(context.business) else { return Ok(None) };
-    let phone = &lookup.phone;
-    let (bookings, on_number) =
-        futures::try_join!(under(context, phone, MAX_PAST), on_number(context, phone, READ_OF_A_NUMBER))?;
-    let mut bookings = latest(context, bookings, MAX_PAST);
-    let (own, acted_for): (Vec<_>, Vec<_>) =
-        matching::known_to(phone, &on_number).into_iter().partition(|customer| customer.has_phone(phone));
-    if bookings.is_empty() && acted_for.is_empty() {
-        return Ok(None);
-    }
-
-    // Each name with its bookings. A stranger's bookings must not decide who the caller is taken for.
-    let mut named: Vec<(&str, Vec<&Booking>)> = vec![];
-    for booking in bookings.iter().filter(|booking| booking.is_verified()) {
-        let recorded = own.iter().find(|customer| is_hers(booking, customer)).map(|customer| &customer.name);
-        let before_the_upgrade =
-            (booking.customer.id.is_none() && booking.has_trusted_name()).then_some(&booking.customer.name);
-        let Some(name) = recorded.or(before_the_upgrade) else { continue };
-        match named.iter_mut().find(|(_, theirs)| theirs[0].customer.is_same_customer(&booking.customer)) {
-            Some((_, theirs)) => theirs.push(booking),
-            None => named.push((name, vec![booking])),
-        }
-    }
-    // When a party is booked, the caller gives their own name first.
-    let is_companion = |booking: &Booking| booking.party.as_ref().is_some_and(|first| *first != booking.id);
-    named.sort_by_key(|(_, theirs)| (Reverse(theirs.len()), is_companion(theirs[0]), theirs[0].created_at));
-    let caller = named.first().map(|(_, theirs)| theirs[0].customer.clone());
-    let mut names = named.into_iter().map(|(name, _)| name.to_owned());
-    let name = names.next();
-    let others = acted_for.into_iter().map(|customer| customer.name.clone()).chain(names).collect();
-
-    if let Some(caller) = caller {
-        bookings.retain(|booking| booking.customer.is_same_customer(&caller));
-    }
-    let next_booking = bookings.iter().find(|booking| booking.is_upcoming(context.now)).cloned();
-    bookings.retain(|booking| ListedBooking::of(booking).is_a_visit(context.now));
-    let last_day = bookings.last().map(|visit| visit.plan.promised.date());
-    bookings.retain(|visit| Some(visit.plan.promised.date()) == last_day);
-    Ok(Some(ReturningCaller { name, others, last_visits: bookings, next_booking }))
 }
 
 pub struct PhoneUsers {

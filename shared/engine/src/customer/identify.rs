@@ -3,6 +3,7 @@
 use slotkeeper_rules::base::id::{BookingId, CustomerId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::matching;
@@ -98,4 +99,10 @@ pub async fn by_id(context: &mut CallContext<'_>, typed: &str) -> Result<Custome
     let customer = context.work.current_customer(&id).ok_or(Refusal::NoSuchCustomer)?.clone();
     context.summary.phone = customer.phone.as_ref().map(Phone::masked);
     Ok(customer)
+}
+
+/// Whether `booking` made the record `own`, and is the only one that she has. Her history must have been loaded.
+pub fn is_made_by_alone(context: &CallContext, own: &Customer, booking: &Booking) -> Result<bool, Fault> {
+    let has_no_other = context.work.history(&own.reference())?.is_some_and(|history| history.count() == 1);
+    Ok(own.made_by.as_ref() == Some(&booking.id) && has_no_other && own.left_behind.is_empty())
 }

@@ -8,12 +8,14 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::limits::CustomerLimits;
+use slotkeeper_rules::customer::matching;
+use slotkeeper_rules::customer::prerequisites::in_words;
 use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_rules::scheduling::availability::RuleSet;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_rules::scheduling::search::{self, Shortage, Window};
 use slotkeeper_rules::scheduling::waitlist::{WaitlistCriteria, WaitlistEntry};
-use slotkeeper_store::{Fault, quotas, waitlist};
+use slotkeeper_store::{Fault, messengers, prerequisites, quotas, waitlist};
 
 use super::carers;
 use crate::{CallContext, Failure};
@@ -33,6 +35,12 @@ pub struct Joined {
     pub free_now: Vec<String>,
     /// The service is not offered then at all, so no cancellation can open a time.
     pub is_hopeless: bool,
+    /// Something is connected that would send her a message about an opening.
+    pub will_be_told: bool,
+    /// What the services require first, unless she is known to have it.
+    pub needs_first: Option<String>,
+    /// Her record, if the caller may know of it.
+    pub customer: Option<Customer>,
 }
 
 /// An entry for someone whom the caller acts for goes under her main number, as her bookings do.
@@ -44,16 +52,18 @@ pub async fn join(
     date: NaiveDate,
     window: Window,
 ) -> Result<Joined, Failure> {
-    RuleSet::Customer.check_date(context.business, context.now, date)?;
+    let business = context.business;
+    RuleSet::Customer.check_date(business, context.now, date)?;
     let store = context.store;
     let call = context.call;
     let today = context.today();
     let mut phone = claimed.phone();
-    let (on_number, mut own, queue, count, ()) = futures::try_join!(
+    let (is_connected, on_number, mut own, queue, count, ()) = futures::try_join!(
+        messengers::any(store),
         carers::on_number(store, claimed),
         waitlist::of_phone(store, phone),
         waitlist::on(store, Dates::single(date)),
-        quotas::count(store, call.caller.allowance(context.business, &call.actor), today),
+        quotas::count(store, call.caller.allowance(business, &call.actor), today),
         context.load(Dates::single(date), Some(phone)),
     )?;
     let acted_for = carers::acted_for(claimed, &name, &on_number);
@@ -65,40 +75,56 @@ pub async fn join(
     } else {
         claimed.check_uncontradicted()?;
     }
-    let customer = context.work.phone_state(phone)?;
-    customer.check_not_barred(context.actor())?;
-
-    let criteria = WaitlistCriteria::of(query, date, window.clone());
-    let availability = context.availability(RuleSet::Customer);
-    let free_now = criteria.times(
-        &availability,
-        CustomerLimits::new(acted_for.map(|it| &it.id), &name, claimed.verification, customer.active, None),
-    );
-    let is_hopeless = free_now.is_empty()
-        && search::slots(availability, query, date, &window).is_err_and(|why| why != Shortage::Full);
+    context.work.phone_state(phone)?.check_not_barred(context.actor())?;
 
     let is_verified = claimed.verification == Verification::Verified;
-    let entry = WaitlistEntry {
+    let mut entry = WaitlistEntry {
         id: WaitlistId::random(&mut context.rng),
-        criteria,
+        criteria: WaitlistCriteria::of(query, date, window.clone()),
         name,
         phone: phone.clone(),
         verification: claimed.verification,
         through: (!is_verified).then(|| call.actor.clone()),
         joined_at: context.now,
         position: queue.iter().map(|entry| entry.position + 1).max().unwrap_or(0),
-        free_then: free_now.clone(),
+        free_then: vec![],
+    };
+    let required = prerequisites::of_entry(&mut context.work, business, &entry).await?;
+    let availability = context.availability(RuleSet::Customer);
+    let active = context.work.active_bookings(phone)?;
+    let limits = CustomerLimits::new(acted_for.map(|it| &it.id), &entry.name, claimed.verification, active, None);
+    entry.free_then = entry.criteria.times(&availability, limits, required.clone());
+    let shortage = |query: &SlotQuery| search::slots(availability, query, date, &window).err();
+    let is_lacking = !is_verified || shortage(&query.clone().allowed_by(required)) == Some(Shortage::NeedsFirst);
+
+    let customer =
+        acted_for.or_else(|| matching::named(&entry.name, on_number.iter().filter(|it| it.has_phone(phone))));
+    let number = context.work.phone_record(phone)?.map(|record| &record.value);
+    let gets_texts = match customer {
+        // A stranger must not learn that the number has opted out.
+        _ if !is_verified => phone.is_in(business.country),
+        Some(customer) => customer.gets_texts(number),
+        None => !number.is_some_and(|number| number.wants_no_texts),
+    };
+    let joined = Joined {
+        may_tell_id: true,
+        free_now: entry.free_then.clone(),
+        is_hopeless: entry.free_then.is_empty() && shortage(query).is_some_and(|why| why != Shortage::Full),
+        will_be_told: is_connected && gets_texts,
+        needs_first: in_words(business, query.service_ids()).filter(|_| is_lacking),
+        customer: customer.cloned(),
+        entry: entry.clone(),
     };
     if let Some(earlier) = entry.repeats(own.entries()) {
-        return Ok(Joined { entry: earlier.clone(), may_tell_id: is_verified, free_now, is_hopeless });
+        return Ok(Joined { entry: earlier.clone(), may_tell_id: is_verified, ..joined });
     }
     // A carer must learn nothing of the others on the number, so their entries do not count.
     let counts = |entry: &&WaitlistEntry| acted_for.is_none_or(|customer| is_hers(entry, customer));
     entry.check_room(own.entries().filter(|entry| entry.criteria.date >= today).filter(counts))?;
     context.check_quota(count.as_ref()).await?;
     context.use_quota(count)?;
-    waitlist::join(&mut context.work, own, entry.clone(), today)?;
-    Ok(Joined { entry, may_tell_id: true, free_now, is_hopeless })
+    waitlist::join(&mut context.work, own, entry, today)?;
+    Ok(joined)
 }
 
 pub struct Left {

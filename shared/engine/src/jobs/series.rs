@@ -1,6 +1,6 @@
 //! Booking a series: the same appointment every so many weeks.
 
-use chrono::{Days, NaiveDate, NaiveDateTime};
+use chrono::{NaiveDate, NaiveDateTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::{BookingId, SeriesId};
@@ -15,12 +15,10 @@ use slotkeeper_store::{Fault, Needs, bookings};
 
 use super::{Batch, Job, PreviousReply, Tally};
 use crate::booking::by_staff::BookingDetails;
+use crate::booking::repeating::{Clash, MAX_OCCURRENCES, MAX_WEEKS_APART, starts_of};
 use crate::booking::steps;
 use crate::view::Warning;
 use crate::{CallContext, Failure};
-
-pub const MAX_OCCURRENCES: u64 = 104;
-pub const MAX_WEEKS_APART: u64 = 52;
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 pub struct Repeat {
@@ -31,7 +29,6 @@ pub struct Repeat {
 }
 
 impl Repeat {
-    /// The start of each occurrence. All are at the same wall-clock time, even if the clocks change in between.
     fn starts(self, first: NaiveDateTime) -> Result<Vec<NaiveDateTime>, Refusal> {
         let weeks = self.every_weeks.unwrap_or(1);
         if !(1..=MAX_WEEKS_APART).contains(&weeks) || !(1..=MAX_OCCURRENCES).contains(&self.count) {
@@ -39,7 +36,7 @@ impl Repeat {
                 BadInput::RepeatOutOfRange { max_every_weeks: MAX_WEEKS_APART, max_count: MAX_OCCURRENCES }.into()
             );
         }
-        let starts = (0..self.count).map(|n| first + Days::new(7 * weeks * n));
+        let starts = starts_of(first, weeks, self.count);
         starts.map(|start| parse::diary_date(&start.date().to_string()).map(|_| start)).collect()
     }
 }
@@ -55,14 +52,6 @@ impl Occurrence {
     pub(super) fn of(booking: &Booking) -> Self {
         Self { id: booking.id.clone(), date: booking.plan.promised.date() }
     }
-}
-
-/// A date that was left out, with the refusal that a single booking on it would have got.
-#[derive(Serialize, Deserialize, JsonSchema)]
-struct Clash {
-    date: NaiveDate,
-    error: String,
-    message: String,
 }
 
 /// A series, as far as it has been booked.
@@ -176,9 +165,7 @@ impl Job for BookSeries<'_> {
                     warnings.extend(new_warnings);
                 }
                 Err(Failure::Refused(refusal, _)) => {
-                    let clash =
-                        Clash { date: start.date(), error: refusal.code().into(), message: refusal.to_string() };
-                    series.clashes.push(clash);
+                    series.clashes.push(Clash::of(start.date(), &refusal));
                     first_refusal.get_or_insert(refusal);
                 }
                 Err(fault) => return Err(fault),

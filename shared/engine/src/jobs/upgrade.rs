@@ -14,11 +14,12 @@ use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::record::join_notes;
 use slotkeeper_rules::lifecycle::Command;
 use slotkeeper_store::upgrade::{self, ACTIONS_TO_SAVE, Stage};
-use slotkeeper_store::{Needs, Stored, customers, phone_records};
+use slotkeeper_store::{Needs, Stored, customers, messengers, phone_records};
 
 use super::{BOOKINGS_PER_BATCH, Batch, Job, Tally};
 use crate::booking::steps;
 use crate::customer::{identify, numbers};
+use crate::setup::endpoints;
 use crate::{CallContext, Failure};
 
 /// How many numbers' records a batch reads. It is more than one transaction can change.
@@ -46,7 +47,7 @@ impl Job for UpgradeDiary {
         // The rest of the file may be unreadable, and the upgrade must work all the same.
         let country = Country::deserialize(&context.config.file["country"]).unwrap_or(context.business.country);
         progress.stage = match progress.stage {
-            Stage::Starting => Stage::Bookings { after: None },
+            Stage::Starting => list_messengers(context).await?,
             Stage::Bookings { after } => link_bookings(context, after, country, &mut progress.bookings).await?,
             Stage::Notes { after } => move_notes(context, after, country).await?,
             Stage::Tidying if upgrade::tidy(&mut context.work).await? => Stage::Tidying,
@@ -55,6 +56,14 @@ impl Job for UpgradeDiary {
         upgrade::save(&mut context.work, context.config, old.as_ref(), &progress)?;
         Ok(Batch { outcome: progress.bookings, next: (progress.stage != Stage::Done).then_some(()) })
     }
+}
+
+async fn list_messengers(context: &mut CallContext<'_>) -> Result<Stage, Failure> {
+    for endpoint in endpoints::current(context).await? {
+        context.work.check_record_unchanged(&endpoint);
+        messengers::note(&mut context.work, &endpoint)?;
+    }
+    Ok(Stage::Bookings { after: None })
 }
 
 async fn link_bookings(

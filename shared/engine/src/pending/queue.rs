@@ -155,6 +155,7 @@ pub async fn list<'a>(context: &mut CallContext<'a>, cursor: Option<Cursor>) -> 
     let previous: Option<Bookmark> = cursor.map(|cursor| cursor.read(TOOL)).transpose()?;
     let today = previous.as_ref().map_or_else(|| start_of_today(context), |previous| previous.today);
     let mut items = page(context, None, usize::MAX).await?;
+    context.note_conflicts(&items.conflicts);
     // As at the desk, a professional is shown neither the cap, nor a request to move a shared visit to a plan without them.
     let staff = context.call.caller.staff.as_ref();
     items.texts_capped &= staff.is_none();

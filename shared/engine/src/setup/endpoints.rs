@@ -12,7 +12,7 @@ use slotkeeper_rules::base::limits::MAX_ENDPOINTS;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
-use slotkeeper_store::{Fault, Stored, log};
+use slotkeeper_store::{Fault, Stored, log, messengers};
 
 use crate::view::Warning;
 use crate::{CallContext, Failure};
@@ -44,6 +44,7 @@ pub async fn add(context: &mut CallContext<'_>, target: Target) -> Result<Endpoi
         endpoint = endpoint.replacing(old);
     }
     context.work.put(ChangeKind::EndpointAdded, None, &endpoint)?;
+    messengers::note(&mut context.work, &endpoint)?;
     Ok(endpoint.id)
 }
 
@@ -103,5 +104,6 @@ pub async fn change(context: &mut CallContext<'_>, typed: &str, kind: ChangeKind
         }
     }
     context.work.put(kind, Some(&old), &new)?;
+    messengers::note(&mut context.work, &new)?;
     Ok(new.id)
 }

@@ -80,6 +80,14 @@ pub enum BadInput {
     SameNameInParty,
     #[error("That is too much for one party. Book them one by one.")]
     PartyTooLarge,
+    #[error("\"repeat_times\" is from 1 to {max_times}, and \"repeat_every_weeks\" from 1 to {max_every_weeks}.")]
+    CourseOutOfRange { max_times: u64, max_every_weeks: u64 },
+    #[error("\"repeat_times\" is for one person. Book a course for each, without \"also_for\".")]
+    CourseForAParty,
+    #[error("\"not_staff\" leaves no one for {service}.")]
+    NoOneLeft { service: String },
+    #[error("The visit takes {minutes} minutes, so it cannot be over by \"ends_by\" if it starts when asked.")]
+    EndsTooEarly { minutes: u32 },
     #[error("\"repeat\" takes \"every_weeks\" from 1 to {max_every_weeks}, and \"count\" from 1 to {max_count}.")]
     RepeatOutOfRange { max_every_weeks: u64, max_count: u64 },
     #[error("The argument \"text\" is empty. Ask what to pass on.")]
@@ -296,6 +304,9 @@ impl BadInput {
                 "also_for"
             }
             Self::RepeatOutOfRange { .. } => "repeat",
+            Self::CourseOutOfRange { .. } | Self::CourseForAParty => "repeat_times",
+            Self::NoOneLeft { .. } => "not_staff",
+            Self::EndsTooEarly { .. } => "ends_by",
             Self::EmptyMessage => "text",
             Self::PhoneAndNoPhone => "no_phone",
             Self::SeatHasFixedLength | Self::LengthOutOfRange { .. } => "minutes",

@@ -41,8 +41,10 @@ fn or_something_else(occupant: &Option<Occupant>) -> String {
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Prerequisite {
     pub service: String,
-    /// The other services, any one of which will do. If there are none, it needs an earlier booking of itself.
+    /// The other services, any one of which will do.
     pub any_of: Vec<String>,
+    /// An earlier visit for the same service will do too.
+    pub or_itself: bool,
     pub hours_before: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub within_days: Option<u32>,
@@ -50,9 +52,9 @@ pub struct Prerequisite {
 
 impl fmt::Display for Prerequisite {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { service, any_of, hours_before, within_days } = self;
-        let first = if any_of.is_empty() { format!("an earlier {service}") } else { any_of.join(" or ") };
-        write!(out, "{service} needs {first} first")?;
+        let Self { service, any_of, or_itself, hours_before, within_days } = self;
+        let choices = any_of.iter().cloned().chain(or_itself.then(|| format!("an earlier {service}")));
+        write!(out, "{service} needs {} first", choices.collect::<Vec<_>>().join(" or "))?;
         if *hours_before > 0 {
             write!(out, ", at least {hours_before} hours before")?;
         }

@@ -64,6 +64,14 @@ pub enum Refusal {
     NeedsBookingId,
     #[error("Booking here needs a verified caller's number. Ask the customer to contact the business directly.")]
     NeedsCaller,
+    #[error(
+        "A course needs a verified caller's number. Book one date at a time, or ask the customer to contact the business."
+    )]
+    CourseNeedsCaller,
+    #[error(
+        "The name on this booking can be changed only by a call from the booking's own number. Ask the customer to contact the business."
+    )]
+    NameNeedsCaller,
     /// What the agent is told when the caller's number is barred. It does not say why.
     #[error(
         "Say politely that you cannot arrange this yourself, and ask the customer to contact the business directly. Give no reason."
@@ -212,6 +220,14 @@ pub enum Refusal {
     ChangeTooLarge,
     #[error("There is room for only {people} of them at that time. They can also be booked one by one.")]
     RoomFor { people: usize },
+    /// The `refusal` is what the first date past the end would get.
+    #[error("{refusal} Only {dates} of those dates would fit: offer to book that many, with repeat_times {dates}.")]
+    CourseTooLong {
+        dates: usize,
+        #[serde(serialize_with = "explain_one")]
+        #[schemars(with = "Explanation")]
+        refusal: Box<Self>,
+    },
     #[error("That class is full.")]
     ClassFull,
     #[error("The booking has changed since then, and is now at revision {revision}. Look at it again.")]
@@ -345,7 +361,11 @@ impl Refusal {
             | Self::NoSession => "bad_time",
             Self::BadPhone | Self::DoubtfulPhone | Self::HiddenNumber => "bad_phone",
             Self::MissingName => "missing_name",
-            Self::OtherCaller | Self::NeedsBookingId | Self::NeedsCaller => "caller_unverified",
+            Self::OtherCaller
+            | Self::NeedsBookingId
+            | Self::NeedsCaller
+            | Self::CourseNeedsCaller
+            | Self::NameNeedsCaller => "caller_unverified",
             Self::AskStaff | Self::Barred | Self::OldNumberBarred => "ask_staff",
             Self::NeedsFirst { .. } | Self::BookingsLack { .. } => "needs_first",
             Self::NeedsUpgrade => "needs_upgrade",
@@ -406,7 +426,7 @@ impl Refusal {
             | Self::UndoesTheDesk { .. } => "stale_request",
             Self::Strict { rules } => rules.first().map_or("bad_input", Self::code),
             Self::BadTransition { .. } | Self::NotStarted { .. } | Self::RequestWaits => "bad_transition",
-            Self::ForPartyMember { refusal, .. } => refusal.code(),
+            Self::ForPartyMember { refusal, .. } | Self::CourseTooLong { refusal, .. } => refusal.code(),
             Self::BadConfig(_) => "bad_config",
             Self::Contradiction { .. } => "contradiction",
             Self::RateLimited { .. } | Self::TooManyAttempts => "rate_limited",
@@ -427,6 +447,8 @@ impl Refusal {
             Self::VisitTooLarge => Some("extra_services"),
             Self::OtherCaller | Self::SharedNumber { .. } => Some("customer_phone"),
             Self::StaleRevision { .. } => Some("if_revision"),
+            Self::CourseNeedsCaller | Self::CourseTooLong { .. } => Some("repeat_times"),
+            Self::NameNeedsCaller => Some("customer_name"),
             _ => None,
         }
     }
@@ -453,6 +475,8 @@ impl Refusal {
                 | Self::OtherCaller
                 | Self::OtherCallersBooking
                 | Self::NeedsCaller
+                | Self::CourseNeedsCaller
+                | Self::NameNeedsCaller
                 | Self::NeedsBookingId
                 | Self::NeedsFirst { .. }
                 | Self::AlreadyStarted

@@ -68,6 +68,12 @@ impl Conflict {
         }
     }
 
+    /// Whether the customer must be told that her booking cannot go ahead as it is. She need not be if staff can put it right
+    /// at the same time.
+    pub fn needs_a_change(&self) -> bool {
+        !self.is_fixed_by_replanning()
+    }
+
     /// Whether moving the booking to its own time would resolve the conflict.
     pub(crate) fn is_fixed_by_replanning(&self) -> bool {
         matches!(self, Self::OtherTeacher | Self::HoldsTooLittle)

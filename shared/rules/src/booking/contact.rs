@@ -31,6 +31,9 @@ pub struct Contact {
     /// An unverified caller wrote the name, although the holder of the number has since verified the booking.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_named_by_a_stranger: bool,
+    /// A caller replaced the name after the booking was made.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wrote_name: bool,
     /// The language that the caller chose when booking. A language on the customer's record comes before it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<Language>,
@@ -64,6 +67,7 @@ impl Contact {
             phone,
             given_phone: None,
             is_named_by_a_stranger: false,
+            wrote_name: false,
             language: None,
             notes: String::new(),
             wrote_notes: false,

@@ -60,7 +60,7 @@ pub struct Booking {
     /// How many times the booking has changed.
     #[serde(default)]
     pub changes: u32,
-    /// Whether the customer cancelled inside the late window, at a business that allows that.
+    /// Whether the customer cancelled inside the late window, at once or with staff's approval.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
     /// Whether a completed booking still holds its seat. A pupil who is marked as completed is still in the class.
@@ -159,7 +159,8 @@ impl Booking {
     /// was imported or its maker is unknown.
     pub fn customers_words(&self) -> (bool, bool) {
         let is_unknown = self.made_by.is_none() || self.origin.is_some();
-        let name = (is_unknown || self.made_by == Some(By::Customer)) && self.customer.name != Contact::ERASED;
+        let is_hers = self.made_by == Some(By::Customer) || self.customer.wrote_name;
+        let name = (is_unknown || is_hers) && self.customer.name != Contact::ERASED;
         (name, (is_unknown || self.customer.wrote_notes) && !self.customer.notes.is_empty())
     }
 

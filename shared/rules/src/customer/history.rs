@@ -11,6 +11,7 @@ use crate::customer::identity::CustomerIdentity;
 
 /// A history is one DynamoDB item. This size holds about a thousand bookings.
 const MAX_BYTES: usize = 128 * 1024;
+const VISITS_FOR_THE_USUAL: usize = 10;
 
 /// A history lists bookings rather than counting them, so recording one twice does no harm, and any status can be undone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -134,6 +135,17 @@ impl BookingHistory {
             self.unlisted = self.unlisted.saturating_sub(1);
         }
         self.bookings.retain(|listed| listed.id != *id);
+    }
+
+    /// The services and staff that the customer has had most often in her latest visits. Of equals, it is the latest.
+    pub fn usual(&self, now: Instant) -> Option<&[ListedService]> {
+        let mut visits: Vec<&ListedBooking> = self.bookings.iter().filter(|it| it.is_a_visit(now)).collect();
+        visits.sort_by_key(|it| it.start());
+        let latest = &visits[visits.len().saturating_sub(VISITS_FOR_THE_USUAL)..];
+        let choice =
+            |it: &ListedBooking| Vec::from_iter(it.parts.iter().map(|it| (it.service.clone(), it.staff.clone())));
+        let times = |visit: &&&ListedBooking| latest.iter().filter(|other| choice(other) == choice(visit)).count();
+        latest.iter().max_by_key(times).map(|visit| &visit.parts[..])
     }
 
     /// Totals the bookings that `staff` has a part in or, with `None`, all of them. Returns `None` if `staff` has had

@@ -13,8 +13,10 @@ use crate::business::{Business, Requires, Service};
 use crate::customer::history::{BookingHistory, ListedBooking};
 
 /// What the services of one visit require first, and when the customer has had those services.
+///
+/// It has one list of needs for each person whom the visit may be for. There are several only in a search from a shared number.
 #[derive(Clone, Debug, Default)]
-pub struct Prerequisites(Vec<Need>);
+pub struct Prerequisites(Vec<Vec<Need>>);
 
 #[derive(Clone, Debug)]
 struct Need {
@@ -30,12 +32,12 @@ impl Prerequisites {
     pub fn of<'s, 'h>(
         business: &Business,
         services: impl Iterator<Item = &'s ServiceId>,
-        own: &BookingId,
+        own: Option<&BookingId>,
         history: impl Iterator<Item = &'h ListedBooking> + Clone,
         now: Instant,
     ) -> Self {
         let services: Vec<&ServiceId> = services.collect();
-        let others = || history.clone().filter(|it| it.id != *own && counts(it, now));
+        let others = || history.clone().filter(|it| Some(&it.id) != own && counts(it, now));
         let need = |(n, id): (usize, &&ServiceId)| {
             let service = business.service_by_id(id)?;
             let requires = service.requires.clone()?;
@@ -45,23 +47,38 @@ impl Prerequisites {
             let refusal = refusal(business, service, &requires, !had.is_empty());
             (!is_in_the_visit || requires.hours_before > 0).then_some(Need { requires, had, refusal })
         };
-        Self(services.iter().enumerate().filter_map(need).collect())
+        Self(vec![services.iter().enumerate().filter_map(need).collect()])
+    }
+
+    /// Allows a time if any one of `people` may have it.
+    pub fn of_anyone(people: impl Iterator<Item = Self>) -> Self {
+        Self(people.flat_map(|person| person.0).collect())
+    }
+
+    /// Whether the customer has, or has booked, something for each need that is not too old by `now`.
+    pub fn are_had(&self, zone: &Zone, now: Instant) -> bool {
+        let is_had = |need: &Need| need.had.iter().any(|had| need.is_recent(zone, *had, now));
+        self.0.iter().any(|needs| needs.iter().all(is_had))
     }
 
     /// Refuses a visit at `start` unless each prerequisite was had early enough, and recently enough.
     ///
     /// With `hours_before = 48`, a patch test on Monday at 10:00 allows a colour from Wednesday at 10:00.
     pub fn check(&self, zone: &Zone, start: Instant) -> Result<(), Refusal> {
-        let is_met = |Need { requires, had, .. }: &&Need| {
-            had.iter().any(|had| {
-                *had < start
-                    && start - *had >= TimeDelta::hours(requires.hours_before.into())
-                    && requires
-                        .within_days
-                        .is_none_or(|days| (zone.date(start) - zone.date(*had)).num_days() <= days.into())
-            })
-        };
-        self.0.iter().find(|need| !is_met(need)).map_or(Ok(()), |need| Err(need.refusal.clone()))
+        let refusal = |needs: &Vec<Need>| Some(needs.iter().find(|need| !need.is_met(zone, start))?.refusal.clone());
+        let of_everyone: Option<Vec<Refusal>> = self.0.iter().map(refusal).collect();
+        of_everyone.and_then(|refusals| refusals.into_iter().next()).map_or(Ok(()), Err)
+    }
+}
+
+impl Need {
+    fn is_recent(&self, zone: &Zone, had: Instant, at: Instant) -> bool {
+        self.requires.within_days.is_none_or(|days| (zone.date(at) - zone.date(had)).num_days() <= days.into())
+    }
+
+    fn is_met(&self, zone: &Zone, start: Instant) -> bool {
+        let wait = TimeDelta::hours(self.requires.hours_before.into());
+        self.had.iter().any(|had| *had < start && start - *had >= wait && self.is_recent(zone, *had, start))
     }
 }
 
@@ -74,7 +91,7 @@ pub fn check_plan<'h>(
     now: Instant,
 ) -> Result<(), Refusal> {
     let services = plan.segments().map(|segment| &segment.service_id);
-    Prerequisites::of(business, services, own, history, now).check(&business.zone, plan.start())
+    Prerequisites::of(business, services, Some(own), history, now).check(&business.zone, plan.start())
 }
 
 /// Whether a booking can satisfy a prerequisite. One that awaits confirmation counts only while it is upcoming, and
@@ -84,14 +101,23 @@ fn counts(listed: &ListedBooking, now: Instant) -> bool {
 }
 
 /// The rule, with the services' names in place of their ids.
-pub fn by_name(business: &Business, service: &Service, requires: &Requires) -> Prerequisite {
+fn by_name(business: &Business, service: &Service, requires: &Requires) -> Prerequisite {
     let others = requires.any_of.iter().filter(|id| **id != service.id).filter_map(|id| business.service_by_id(id));
     Prerequisite {
         service: service.name.clone(),
         any_of: others.map(|it| it.name.clone()).collect(),
+        or_itself: requires.any_of.contains(&service.id),
         hours_before: requires.hours_before,
         within_days: requires.within_days,
     }
+}
+
+/// Says what must come before any of `services`, if anything must.
+pub fn in_words<'s>(business: &Business, services: impl Iterator<Item = &'s ServiceId>) -> Option<String> {
+    let services = services.filter_map(|id| business.service_by_id(id));
+    let sentences: Vec<String> =
+        services.filter_map(|it| Some(by_name(business, it, it.requires.as_ref()?).to_string())).collect();
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 fn refusal(business: &Business, service: &Service, requires: &Requires, has_one: bool) -> Refusal {
@@ -115,7 +141,7 @@ impl BookingHistory {
             let needs = Prerequisites::of(
                 business,
                 it.parts.iter().map(|part| &part.service),
-                &it.id,
+                Some(&it.id),
                 self.bookings.iter(),
                 moment,
             );

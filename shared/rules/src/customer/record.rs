@@ -125,6 +125,11 @@ impl Customer {
         !has_lists && !has_details && !self.is_noted && self.note.is_empty()
     }
 
+    /// As [`Self::is_bare`], but for a language that came with the booking of `contact`.
+    pub fn holds_no_more_than(&self, contact: &Contact) -> bool {
+        Self { language: self.language.filter(|it| Some(*it) != contact.language), ..self.clone() }.is_bare()
+    }
+
     pub fn identity(&self) -> CustomerIdentity {
         CustomerIdentity { name: self.name.clone(), phone: self.phone.clone() }
     }

@@ -59,6 +59,11 @@ impl Target {
     pub fn is_for_customers(&self) -> bool {
         matches!(self, Self::Texts(_) | Self::Printed)
     }
+
+    /// Whether a message for a customer can go out this way. A webhook's receiver may send its own.
+    pub fn can_reach_customers(&self) -> bool {
+        matches!(self, Self::Texts(_) | Self::Webhook { .. })
+    }
 }
 
 impl Endpoint {

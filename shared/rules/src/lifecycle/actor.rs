@@ -23,6 +23,14 @@ pub enum Actor {
 }
 
 impl Actor {
+    /// A caller whose number no one vouches for.
+    pub const STRANGER: Self = Self::Customer(Verification::Unverified);
+
+    /// Staff are only warned of a missing prerequisite, and a stranger must not learn of one.
+    pub fn is_held_to_prerequisites(self) -> bool {
+        ![Self::Staff, Self::STRANGER].contains(&self)
+    }
+
     pub fn by(self) -> By {
         match self {
             Self::Customer(_) => By::Customer,

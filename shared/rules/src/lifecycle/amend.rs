@@ -4,7 +4,7 @@ use chrono::{NaiveDate, NaiveDateTime};
 use rand::Rng;
 
 use super::transition::Draft;
-use super::{Actor, EventKind, Grouping, Lifecycle, Refused, Step, Transition, customer_checks};
+use super::{Actor, EventKind, Grouping, Lifecycle, NewName, Refused, Step, Transition, customer_checks, rename};
 use crate::base::money::Money;
 use crate::base::parse::Time;
 use crate::base::refusal::{BadInput, Refusal};
@@ -18,7 +18,7 @@ use crate::business::{Business, Staff};
 use crate::scheduling::availability::RuleSet;
 use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
-use crate::scheduling::{conflicts, obstacles, planner};
+use crate::scheduling::{conflicts, obstacles};
 
 /// What a move changes. Whatever is left out stays as it is.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,6 +28,8 @@ pub struct Amendment<'a> {
     pub services: NewServices<'a>,
     /// The new staff, as typed. `None` keeps the same people.
     pub staff: Option<&'a str>,
+    /// Whom the booking is really for. That changes at once, even if the rest has to wait for staff.
+    pub name: Option<NewName<'a>>,
     /// A new price for the whole visit, set by staff. Without one, their move keeps the price that was agreed.
     pub price: Option<Money>,
     /// Whether to refuse, rather than warn, if the move breaks a rule that staff may set aside.
@@ -37,8 +39,7 @@ pub struct Amendment<'a> {
 }
 
 impl<'a> Amendment<'a> {
-    /// Reads a move. Fails if the time cannot be read, or if nothing is to change, since such a move would withdraw a
-    /// waiting request.
+    /// Reads a move. Fails if the time cannot be read.
     pub fn parse(
         business: &Business,
         actor: Actor,
@@ -49,10 +50,17 @@ impl<'a> Amendment<'a> {
     ) -> Result<Self, Refusal> {
         let time = time.map(|typed| actor.start_time(business, typed, date)).transpose()?;
         date.zip(time).map(|(date, time)| time.on(date, &business.zone)).transpose()?;
-        if date.is_none() && time.is_none() && !services.are_given() && staff.is_none() {
-            return Err(BadInput::NothingToMove.into());
-        }
         Ok(Self { date, time, services, staff, ..Self::default() })
+    }
+
+    /// Whether any time, service or staff member was given.
+    pub fn is_a_move(&self) -> bool {
+        self.date.is_some() || self.time.is_some() || self.services.are_given() || self.staff.is_some()
+    }
+
+    /// Refuses a move that gives nothing to change, since it would withdraw a waiting request.
+    pub fn unless_empty(self) -> Result<Self, Refusal> {
+        if self.is_a_move() { Ok(self) } else { Err(BadInput::NothingToMove.into()) }
     }
 
     pub(super) fn date(&self, booking: &Booking) -> NaiveDate {
@@ -64,10 +72,16 @@ impl<'a> Amendment<'a> {
 /// withdraws any request.
 pub(super) fn amend<'b>(
     lifecycle: &Lifecycle<'b, '_>,
-    booking: &Booking,
+    before: &Booking,
     amendment: Amendment,
     rng: &mut impl Rng,
 ) -> Result<Transition, Refused<'b>> {
+    let renamed = amendment.name.map(|new| rename::renamed(lifecycle, before, new));
+    let booking = renamed.as_ref().unwrap_or(before);
+    let check_name = |draft: &mut Draft| match amendment.name {
+        Some(new) => rename::check_in_place(lifecycle, draft, rename::is_for_another(lifecycle, before, new)),
+        None => Ok(()),
+    };
     let Amendment { time, services, staff, price, strict, .. } = amendment;
     let date = amendment.date(booking);
     let wall =
@@ -81,12 +95,20 @@ pub(super) fn amend<'b>(
             query.as_ref().map_or(staff.is_none() && !services.are_given(), |query| query.describes(plan));
         plan.promised == wall && lifecycle.business.zone.wall(plan.start()) == wall && is_as_asked
     };
-    let mut draft = Draft::of(booking, lifecycle.actor);
+    let mut draft = Draft::of(before, lifecycle.actor);
+    draft.booking.clone_from(booking);
     draft.message = amendment.message;
-    if is_at(&booking.plan) {
+    if !amendment.is_a_move() || is_at(&booking.plan) {
         lifecycle.check_not_started(booking)?;
-        draft.end_request(EventKind::Withdrawn)?;
-        let mut step = if draft.has_events() { Step::Withdrawn } else { Step::Marked };
+        if amendment.is_a_move() {
+            draft.end_request(EventKind::Withdrawn)?;
+        }
+        let mut step = match amendment.name {
+            _ if draft.has_events() => Step::Withdrawn,
+            Some(_) => Step::Edited,
+            None => Step::Marked,
+        };
+        check_name(&mut draft)?;
         let conflicts = conflicts::all(lifecycle.availability(RuleSet::Staff), &booking.id, &booking.plan);
         if lifecycle.actor == Actor::Staff && conflicts.iter().any(Conflict::is_fixed_by_replanning) {
             let mut plan = lifecycle.plan_at(query?, wall, RuleSet::Staff, &booking.id, None)?;
@@ -110,13 +132,16 @@ pub(super) fn amend<'b>(
     lifecycle.check_not_started(booking)?;
     let keeps_services = query.has_services_of(&booking.plan);
     let query = customer_checks::admit(lifecycle, query, &booking.id, booking.waived && keeps_services)?;
+    if is_late {
+        check_name(&mut draft)?;
+    }
     if is_late && asked_before {
-        return Ok(draft.finish(Step::Requested, None));
+        return Ok(draft.finish(if renamed.is_some() { Step::Edited } else { Step::Requested }, None));
     }
 
     draft.end_request(EventKind::Superseded)?;
     let verification = lifecycle.actor.verification().unwrap_or(booking.counts_as());
-    let must_wait = customer_checks::must_wait(lifecycle, &query);
+    let must_wait = customer_checks::must_wait(lifecycle, query.legs().iter().map(|leg| leg.service));
     let limits = lifecycle.limits(&booking.id, &booking.customer, verification);
     let plan = lifecycle.plan_at(query, wall, lifecycle.actor.rule_set(), &booking.id, limits.clone())?;
     let plan = lifecycle.actor.priced_for_a_move(plan, &booking.plan);
@@ -137,30 +162,19 @@ pub(super) fn amend<'b>(
     Ok(draft.finish(Step::Rescheduled, None))
 }
 
-/// Builds the query for a move.
-///
-/// A named staff member normally takes every service that they offer. But an agent may be passing on a suggestion,
-/// which names only who begins. So if that person cannot do more at the new time, they keep only the first service.
 fn query_for<'b>(
     lifecycle: &Lifecycle<'b, '_>,
     booking: &Booking,
     amendment: Amendment,
     wall: NaiveDateTime,
 ) -> Result<SlotQuery<'b>, Refusal> {
-    let is_kept = wall == booking.plan.promised && (amendment.staff.is_none() || lifecycle.is_late(booking));
-    let by = |staff| {
-        let mut query = SlotQuery::moving(lifecycle.business, &booking.id, &booking.plan, amendment.services, staff)?;
-        query.keeps_start = is_kept.then_some(wall);
-        Ok::<_, Refusal>(query)
-    };
-    let query = by(amendment.staff)?;
-    let fits = |it: &SlotQuery| planner::plan(lifecycle.availability(lifecycle.actor.rule_set()), it, wall).is_ok();
-    let is_an_offer =
-        lifecycle.actor != Actor::Staff && amendment.time.and(amendment.staff).is_some() && query.legs().len() > 1;
-    if !is_an_offer || fits(&query) {
-        return Ok(query);
-    }
-    Ok(by(None).ok().and_then(|open| open.begun_by(&query.legs()[0].offers[0].staff.id)).filter(fits).unwrap_or(query))
+    let Amendment { services, staff, .. } = amendment;
+    let is_kept = wall == booking.plan.promised && (staff.is_none() || lifecycle.is_late(booking));
+    let mut query = SlotQuery::moving(lifecycle.business, &booking.id, &booking.plan, services, staff)?;
+    query.keeps_start = is_kept.then_some(wall);
+    // If her person has left, an agent previews another. Staff get no preview, and withdrawing a request chooses no one.
+    let is_a_withdrawal = is_kept && staff.is_none() && booking.request.is_some();
+    if lifecycle.actor == Actor::Staff || is_a_withdrawal { query.with_its_staff() } else { Ok(query) }
 }
 
 /// Moves a pupil's seat to the session's new `teacher`. The price stays, and so does any waiting request.

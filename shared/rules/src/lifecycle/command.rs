@@ -54,10 +54,11 @@ pub enum Command<'a> {
 }
 
 impl Command<'_> {
-    /// The customer whose state must be loaded for this step. For an edit, that is the corrected customer.
+    /// The customer whose state must be loaded for this step. After a new name, that is whom the name leads to.
     pub fn customer(&self, booking: &Booking) -> Contact {
         match self {
             Self::Edit(correction) => correction.of(&booking.customer),
+            Self::Amend(Amendment { name: Some(new), .. }) => new.on(&booking.customer),
             _ => booking.customer.clone(),
         }
     }

@@ -93,7 +93,7 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
     let query = customer_checks::admit(lifecycle, query, &id, false)?;
     let limits = lifecycle.limits(&id, &customer, verification);
     let plan_at = |query, limits| lifecycle.plan_at(query, wall, lifecycle.actor.rule_set(), &id, limits);
-    let waits = customer_checks::must_wait(lifecycle, &query);
+    let waits = customer_checks::must_wait(lifecycle, query.legs().iter().map(|leg| leg.service));
     // An imported booking's prerequisites were the concern of the diary that it came from.
     let waived = matches!(source, Source::Import(_)) && query.has_prerequisites();
     let is_active = !matches!(&source, Source::Import(row) if !row.status.is_active());
@@ -150,7 +150,9 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
             .with_grouping(grouping))
         }
         Source::Series(series, grouping) => {
-            let plan = plan_at(query, limits).map_err(|refused| refused.refusal)?;
+            // Only the first date of an agent's course is worth other times. Any other date is just left out.
+            let is_asked_for = lifecycle.actor != Actor::Staff && grouping != Grouping::Further;
+            let plan = plan_at(query, limits).map_err(|it| if is_asked_for { it } else { it.refusal.into() })?;
             let warnings = warnings_for(&plan)?;
             // Staff have chosen the series' hour, but have not looked at each date. So a warning about one date refuses
             // that date.

@@ -9,12 +9,11 @@ use crate::base::refusal::Refusal;
 use crate::booking::Booking;
 use crate::booking::plan::Plan;
 use crate::booking::verification::{Doubt, Verification};
+use crate::business::Service;
 use crate::customer::CustomerState;
 use crate::customer::limits::CustomerLimits;
 use crate::customer::prerequisites::{self, Prerequisites};
 use crate::scheduling::query::SlotQuery;
-
-const STRANGER: Actor = Actor::Customer(Verification::Unverified);
 
 /// Refuses a barred number. Otherwise adds the services' prerequisites to `query`, unless the actor is not held to them
 /// or staff have `waived` them.
@@ -25,23 +24,24 @@ pub(super) fn admit<'b>(
     waived: bool,
 ) -> Result<SlotQuery<'b>, Refusal> {
     lifecycle.customer.check_not_barred(lifecycle.actor)?;
-    if ![Actor::Staff, STRANGER].contains(&lifecycle.actor) && !waived {
-        let services = query.legs().iter().map(|leg| &leg.service.id);
+    if lifecycle.actor.is_held_to_prerequisites() && !waived {
+        let history = lifecycle.customer.bookings();
         query.prerequisites =
-            Prerequisites::of(lifecycle.business, services, id, lifecycle.customer.bookings(), lifecycle.now);
+            Prerequisites::of(lifecycle.business, query.service_ids(), Some(id), history, lifecycle.now);
     }
     Ok(query)
 }
 
 /// Whether what this actor books must wait for the business to confirm it.
-pub(super) fn must_wait(lifecycle: &Lifecycle, query: &SlotQuery) -> bool {
+pub(super) fn must_wait<'s>(lifecycle: &Lifecycle, mut services: impl Iterator<Item = &'s Service>) -> bool {
+    let is_a_stranger = lifecycle.actor == Actor::STRANGER;
     lifecycle.actor != Actor::Staff
-        && (query.needs_confirmation() || (lifecycle.actor == STRANGER && query.has_prerequisites()))
+        && services.any(|it| it.needs_confirmation || (is_a_stranger && it.requires.is_some()))
 }
 
 /// Why staff should look at `plan`, if it is an unverified caller who wants it.
 pub(super) fn doubt(lifecycle: &Lifecycle, limits: Option<&CustomerLimits>, plan: &Plan) -> Option<Doubt> {
-    let limits = limits.filter(|_| lifecycle.actor == STRANGER)?;
+    let limits = limits.filter(|_| lifecycle.actor == Actor::STRANGER)?;
     lifecycle
         .customer
         .is_barred

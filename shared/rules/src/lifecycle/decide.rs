@@ -28,10 +28,12 @@ pub(super) fn approve<'b>(
     match asks {
         Asks::Cancel => {
             draft.call_off()?;
+            draft.booking.late = true;
             draft.booking.customer.add_own_note(reason);
         }
         Asks::Reschedule { to, verification } => {
-            let mut query = SlotQuery::moving(lifecycle.business, &booking.id, to, NewServices::default(), None)?;
+            let mut query = SlotQuery::moving(lifecycle.business, &booking.id, to, NewServices::default(), None)?
+                .with_its_staff()?;
             query.keeps_start = Some(booking.plan.promised);
             let limits = lifecycle.limits(&booking.id, &booking.customer, *verification);
             let mut plan = lifecycle.plan_at(

@@ -13,6 +13,7 @@ mod decide;
 mod edit;
 mod link;
 mod mark_part;
+mod rename;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ pub use amend::Amendment;
 pub use command::Command;
 pub use create::{ImportedRow, NewBooking, Source};
 pub use edit::Correction;
+pub use rename::NewName;
 pub use status::{Cancellation, Mark};
 pub use transition::{Event, EventKind, Grouping, Step, Transition};
 

@@ -4,7 +4,7 @@ use crate::base::id::BookingId;
 use crate::base::refusal::Refusal;
 use crate::booking::plan::{Plan, Segment};
 use crate::business::lookup::Naming;
-use crate::business::{Business, Service};
+use crate::business::{Business, Service, Staff};
 use crate::scheduling::query::{Leg, SlotQuery, assigned, typed_services};
 
 /// The services that a move asks for, as they were typed.
@@ -37,10 +37,11 @@ impl NewServices<'_> {
 impl<'a> SlotQuery<'a> {
     /// The query for moving the booking `own`, whose current plan is `plan`.
     ///
-    /// A service that it keeps stays with the same staff member, unless `staff` [assigns](assigned) it to another. A
-    /// new first service stays with the same person if they offer it. Any other new service may go to anyone.
+    /// A service that it keeps stays with the same staff member, unless `staff` [assigns](assigned) it to another, or that
+    /// person has left or no longer offers it. A new first service stays with the same person if they offer it. Any other
+    /// service may go to anyone.
     ///
-    /// Fails if a service or staff member is unknown, or no longer offers what is asked.
+    /// Fails if a name is unknown, or if someone is named for a service that they do not offer.
     pub fn moving(
         business: &'a Business,
         own: &BookingId,
@@ -48,21 +49,55 @@ impl<'a> SlotQuery<'a> {
         services: NewServices,
         staff: Option<&str>,
     ) -> Result<Self, Refusal> {
+        Self::moving_away_from(business, own, plan, services, staff, &[])
+    }
+
+    /// As [`Self::moving`], where no service stays with or goes to any of the `unwanted` staff.
+    pub fn moving_away_from(
+        business: &'a Business,
+        own: &BookingId,
+        plan: &Plan,
+        services: NewServices,
+        staff: Option<&str>,
+        unwanted: &[&Staff],
+    ) -> Result<Self, Refusal> {
         let services = services.of(business, plan)?;
         let usual = &plan.first().staff_id;
+        let is_wanted = |staff: &&Staff| unwanted.iter().all(|it| it.id != staff.id);
         let mut unused: Vec<&Segment> = plan.segments().collect();
+        let mut lost_staff = None;
         let legs = services.iter().zip(assigned(business, &services, staff, Naming::Words)?).enumerate();
-        let mut query = Self::of(legs.map(|(n, (service, staff))| {
-            if let Some(kept) = unused.iter().position(|segment| segment.service_id == service.id) {
-                return Leg::again(business, service, unused.remove(kept), staff);
-            }
-            let stays = business.offering(service).find(|it| it.id == *usual && n == 0 && service.class.is_none());
-            Leg::new(business, service, staff.or(stays))
+        let query = Self::of(legs.map(|(n, (service, named))| {
+            // Each session of a class has its own teacher, so a seat moves to whoever that is.
+            let may_stay = named.is_none() && service.class.is_none();
+            let Some(kept) = unused.iter().position(|segment| segment.service_id == service.id) else {
+                let stays = business.offering(service).find(|it| it.id == *usual && n == 0 && may_stay);
+                return Leg::new(business, service, named.or(stays.filter(is_wanted)));
+            };
+            let kept = unused.remove(kept);
+            let stays = may_stay.then(|| still_offering(business, service, kept)).transpose().unwrap_or_else(|lost| {
+                lost_staff.get_or_insert(lost);
+                None
+            });
+            Leg::again(business, service, kept, named.or(stays.filter(is_wanted)))
         }))?;
+        let mut query = query.without(unwanted)?;
         query.own = Some(own.clone());
         query.usual = Some(usual.clone());
+        query.lost_staff = lost_staff;
         Ok(query)
     }
+
+    /// Refuses a move that would have to find another person, for a caller who would not be shown the choice first.
+    pub(crate) fn with_its_staff(self) -> Result<Self, Refusal> {
+        self.lost_staff.clone().map_or(Ok(self), Err)
+    }
+}
+
+/// The person who has the segment `kept`. Fails if they have left, or no longer offer its `service`.
+fn still_offering<'a>(business: &'a Business, service: &'a Service, kept: &Segment) -> Result<&'a Staff, Refusal> {
+    let staff = business.member_by_id(&kept.staff_id).ok_or_else(|| business.unknown_staff(&kept.staff))?;
+    Leg::new(business, service, Some(staff)).map(|_| staff)
 }
 
 #[cfg(test)]

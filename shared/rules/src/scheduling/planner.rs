@@ -5,7 +5,7 @@
 //! about those belongs in `check` and `starts`. A time that only `slots` leaves out is reported as `full`, unless `search.rs`
 //! gives it another `Shortage`.
 
-use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
+use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 
 use crate::base::refusal::Refusal;
 use crate::base::time::{Instant, Interval, minutes};
@@ -111,9 +111,21 @@ impl<'a> DayPlanner<'a> {
         Ok((start, demands))
     }
 
+    /// When the customer must be done: her next booking starts then, or she has asked to be.
     fn customer_free_until(&self, start: Instant) -> Result<Instant, Refusal> {
-        let Some(customer) = &self.query.customer else { return Ok(Instant::MAX_UTC) };
-        customer.free_until(Interval::lasting(start, self.shortest), self.availability.rule_set != RuleSet::Customer)
+        let during = Interval::lasting(start, self.shortest);
+        let asked = self.query.ends_by.map(|minute| self.date.and_time(NaiveTime::MIN) + minutes(minute));
+        let asked = asked.map_or(Instant::MAX_UTC, |wall| self.availability.business.zone.reaching(wall));
+        if during.end > asked {
+            return Err(Refusal::CustomerBusy);
+        }
+        let Some(customer) = &self.query.customer else { return Ok(asked) };
+        Ok(asked.min(customer.free_until(during, self.availability.rule_set != RuleSet::Customer)?))
+    }
+
+    /// Whether the customer's prerequisites allow any of `starts`.
+    pub fn prerequisites_allow(&self, starts: &[Start]) -> bool {
+        starts.iter().any(|start| self.query.prerequisites.check(&self.availability.business.zone, start.at).is_ok())
     }
 
     /// Refuses if the customer's phone has reached a limit. The answer is the same for every start on one date.
@@ -238,7 +250,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::base::id::BookingId;
     use crate::customer::prerequisites::Prerequisites;
     use crate::fixture::{MON, Salon, TUE, wall};
 
@@ -272,8 +283,7 @@ mod tests {
         for (service, time, expected) in table {
             let mut query = salon.query(&format!("{service} by ana"));
             let services = query.legs().iter().map(|leg| &leg.service.id);
-            query.prerequisites =
-                Prerequisites::of(&salon.business, services, &BookingId::from_bits(0), [].iter(), salon.now);
+            query.prerequisites = Prerequisites::of(&salon.business, services, None, [].iter(), salon.now);
             query.customer = Some(salon.carla());
             assert_eq!(salon.outcome(&query, time), expected, "{service} at {time}");
         }

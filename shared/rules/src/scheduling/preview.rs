@@ -19,7 +19,7 @@ pub struct Preview {
     pub booking: BookingId,
     pub plan: Plan,
     pub shown_at: Instant,
-    /// The ids and plans of the rest of a party.
+    /// The ids and plans of the rest of a party, or of a course.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub companions: Vec<(BookingId, Plan)>,
     /// Whether the preview had notes. The notes themselves are personal, so they are not stored here.

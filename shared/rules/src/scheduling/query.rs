@@ -2,7 +2,7 @@
 
 use chrono::{NaiveDateTime, TimeDelta};
 
-use crate::base::id::{BookingId, StaffId};
+use crate::base::id::{BookingId, ServiceId, StaffId};
 use crate::base::limits::{MAX_MINUTES, MAX_SEGMENTS, MAX_USES};
 use crate::base::money::Money;
 use crate::base::parse;
@@ -62,7 +62,7 @@ impl<'a> Leg<'a> {
         Self { service, offers, cleanup: service.cleanup, is_named: true, name: service.name.clone(), gap: service.gap }
     }
 
-    /// A leg that repeats the segment `kept`, by `staff` or else by the same person.
+    /// A leg that repeats the segment `kept`, by `staff` or else by anyone who offers `service`.
     ///
     /// The same person keeps the length and price that were agreed. Another person takes their own length, and their
     /// own price if their list price differs from the first person's. A seat takes its session's length.
@@ -73,22 +73,22 @@ impl<'a> Leg<'a> {
         staff: Option<&'a Staff>,
     ) -> Result<Self, Refusal> {
         let usual = business.member_by_id(&kept.staff_id);
-        // Each session of a class has its own teacher, so a seat moves to whoever that is.
-        let is_seat = service.class.is_some();
-        let staff =
-            if is_seat { staff } else { Some(staff.or(usual).ok_or_else(|| business.unknown_staff(&kept.staff))?) };
         let mut leg = Self { name: kept.service.clone(), ..Self::new(business, service, staff)? };
 
         let usual_price = usual.map_or(service.price, |usual| usual.length_and_price(service).1);
         for offer in leg.offers.iter_mut().filter(|offer| offer.price == usual_price) {
             offer.price = kept.price;
         }
-        if !is_seat && leg.offers[0].staff.id == kept.staff_id {
+        if service.class.is_none() && staff.is_some_and(|staff| staff.id == kept.staff_id) {
             leg.offers[0].length = kept.during.length();
             leg.cleanup = minutes(kept.cleanup_minutes);
             leg.gap = kept.gap;
         }
         Ok(leg)
+    }
+
+    pub(super) fn is_only_by(&self, staff: &Staff) -> bool {
+        self.offers.iter().all(|offer| offer.staff.id == staff.id)
     }
 
     /// The service's processing gap, unless the `offer` is too short for it, as an imported booking may be.
@@ -141,8 +141,12 @@ pub fn assigned<'a>(
         let services = services.len();
         return Err(BadInput::StaffCountDiffers { people, services }.into());
     }
+    Ok(shared_out(services, &named))
+}
+
+fn shared_out<'a>(services: &[&Service], named: &[&'a Staff]) -> Vec<Option<&'a Staff>> {
     let offering = |service: &Service| named.first().filter(|only| only.services.contains(&service.id));
-    Ok(services.iter().enumerate().map(|(n, service)| named.get(n).or(offering(service)).copied()).collect())
+    services.iter().enumerate().map(|(n, service)| named.get(n).or(offering(service)).copied()).collect()
 }
 
 /// What is wanted, with its names looked up: the services in order, and who may do each.
@@ -162,34 +166,29 @@ pub struct SlotQuery<'a> {
     pub(crate) prerequisites: Prerequisites,
     /// How many more customers want the same service at the same time. This affects only the listing of times.
     pub(crate) companions: usize,
+    /// The minute of the day by which the visit must be over.
+    pub(crate) ends_by: Option<u32>,
+    /// For a move, why a service cannot stay with its person and is open to anyone.
+    pub(super) lost_staff: Option<Refusal>,
 }
 
 impl<'a> SlotQuery<'a> {
-    /// The query as a customer asks it: `staff` does the first service, and as many of the `extra` ones as they can.
+    /// The query for services and staff as they were typed. [`assigned`] says how `staff` is read.
     ///
-    /// Fails if a name is unknown, if `staff` does not offer the first service, or as [`Self::of`] does.
+    /// Fails if a name is unknown, if someone is named for a service that they do not offer, or as [`Self::of`] does.
     pub fn new(business: &'a Business, service: &str, extra: &[String], staff: Option<&str>) -> Result<Self, Refusal> {
         let services = typed_services(business, service, extra)?;
-        Self::led_by(business, &services, staff.map(|staff| business.member(staff)).transpose()?)
+        let staff = assigned(business, &services, staff, Naming::Words)?;
+        Self::of(services.iter().zip(staff).map(|(service, staff)| Leg::new(business, service, staff)))
     }
 
+    /// `lead` does the first service, and every other that they offer.
     pub(crate) fn led_by(
         business: &'a Business,
         services: &[&'a Service],
         lead: Option<&'a Staff>,
     ) -> Result<Self, Refusal> {
-        Self::of(services.iter().enumerate().map(|(n, service)| Leg::new(business, service, lead.filter(|_| n == 0))))
-    }
-
-    /// The query as staff ask it, where `staff` is read by [`assigned`].
-    pub fn assigned(
-        business: &'a Business,
-        service: &str,
-        extra: &[String],
-        staff: Option<&str>,
-    ) -> Result<Self, Refusal> {
-        let services = typed_services(business, service, extra)?;
-        let staff = assigned(business, &services, staff, Naming::Words)?;
+        let staff = shared_out(services, lead.as_slice());
         Self::of(services.iter().zip(staff).map(|(service, staff)| Leg::new(business, service, staff)))
     }
 
@@ -216,7 +215,30 @@ impl<'a> SlotQuery<'a> {
             customer: None,
             prerequisites: Prerequisites::default(),
             companions: 0,
+            ends_by: None,
+            lost_staff: None,
         })
+    }
+
+    /// This query, with no service done by any of `unwanted`. Fails if that leaves no one for a service.
+    pub fn without(mut self, unwanted: &[&Staff]) -> Result<Self, Refusal> {
+        for leg in &mut self.legs {
+            leg.offers.retain(|offer| unwanted.iter().all(|staff| staff.id != offer.staff.id));
+            if leg.offers.is_empty() {
+                return Err(BadInput::NoOneLeft { service: leg.name.clone() }.into());
+            }
+        }
+        Ok(self)
+    }
+
+    /// This query, with no time by which the visit must be over.
+    pub fn at_any_hour(self) -> Self {
+        Self { ends_by: None, ..self }
+    }
+
+    /// This query, for only the times that `prerequisites` allow.
+    pub fn allowed_by(self, prerequisites: Prerequisites) -> Self {
+        Self { prerequisites, ..self }
     }
 
     /// The query for another member of the party: the same service by anyone or, for a class, with the same teacher.
@@ -238,12 +260,12 @@ impl<'a> SlotQuery<'a> {
         self.legs.iter().filter_map(|leg| leg.offers.iter().map(|offer| offer.length).min()).sum()
     }
 
-    pub fn needs_confirmation(&self) -> bool {
-        self.legs.iter().any(|leg| leg.service.needs_confirmation)
+    pub fn has_prerequisites(&self) -> bool {
+        self.legs.iter().any(|leg| leg.service.requires.is_some())
     }
 
-    pub(crate) fn has_prerequisites(&self) -> bool {
-        self.legs.iter().any(|leg| leg.service.requires.is_some())
+    pub fn service_ids(&self) -> impl Iterator<Item = &ServiceId> {
+        self.legs.iter().map(|leg| &leg.service.id)
     }
 
     /// The services' ids, joined by `+`.
@@ -256,7 +278,7 @@ impl<'a> SlotQuery<'a> {
         self.has_services_of(plan) && self.admits(plan)
     }
 
-    pub(crate) fn has_services_of(&self, plan: &Plan) -> bool {
+    pub fn has_services_of(&self, plan: &Plan) -> bool {
         plan.segments().map(|segment| &segment.service_id).eq(self.legs.iter().map(|leg| &leg.service.id))
     }
 
@@ -271,7 +293,7 @@ impl<'a> SlotQuery<'a> {
     }
 
     /// This query, with its first service restricted to `staff`. Returns `None` if it does not allow them.
-    pub(crate) fn begun_by(mut self, staff: &StaffId) -> Option<Self> {
+    pub fn begun_by(mut self, staff: &StaffId) -> Option<Self> {
         self.legs[0].offers.retain(|offer| offer.staff.id == *staff);
         (!self.legs[0].offers.is_empty()).then_some(self)
     }

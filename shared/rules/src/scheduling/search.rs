@@ -10,8 +10,8 @@ use crate::base::parse::Time;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{DAY, minute_of};
 use crate::booking::plan::Plan;
-use crate::business::Business;
 use crate::business::half_day::{Meaning, in_order};
+use crate::business::{Business, Staff};
 use crate::scheduling::Slot;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::party;
@@ -59,9 +59,53 @@ pub fn window(
     Ok(first..=last)
 }
 
+/// Narrows `window` and `query` to the visits that are over by the time that was `typed`. Fails if none could be.
+pub fn ending_by(
+    typed: &str,
+    window: Window,
+    query: &mut SlotQuery,
+    date: NaiveDate,
+    business: &Business,
+) -> Result<Window, Refusal> {
+    let end = *self::window(None, Some(typed), date, business)?.end();
+    let minutes = query.shortest().num_minutes() as u32;
+    let last = end.checked_sub(minutes).filter(|last| last >= window.start());
+    query.ends_by = Some(end);
+    Ok(*window.start()..=last.ok_or(BadInput::EndsTooEarly { minutes })?.min(*window.end()))
+}
+
+/// Up to three of a day's `slots`, at least an hour apart, that are nearest to `window`. They are in order of time.
+pub fn nearest_to(window: &Window, slots: &[Slot]) -> Vec<NaiveDateTime> {
+    let mut walls: Vec<NaiveDateTime> = slots.iter().map(|slot| slot.wall).collect();
+    walls.sort_by_key(|wall| minute_of(*wall).clamp(*window.start(), *window.end()).abs_diff(minute_of(*wall)));
+    let mut chosen: Vec<NaiveDateTime> = vec![];
+    for wall in walls {
+        if chosen.len() < MAX_OFFERED && chosen.iter().all(|other| (*other - wall).abs() >= MIN_SPACING) {
+            chosen.push(wall);
+        }
+    }
+    chosen.sort();
+    chosen
+}
+
+/// The staff of `slot` who can be booked for it by their name alone. That leaves out someone who offers a later service of the
+/// visit, but would have to hand it to a colleague.
+pub fn staff_to_name<'a>(slot: &Slot, query: &SlotQuery, business: &'a Business) -> Vec<&'a Staff> {
+    let keeps_all = |lead: &&Lead| {
+        let staff = lead.staff(business);
+        query.legs()[lead.legs..].iter().all(|leg| !staff.services.contains(&leg.service.id) || leg.is_only_by(staff))
+    };
+    slot.leads.iter().filter(keeps_all).map(|lead| lead.staff(business)).collect()
+}
+
+/// The plan that booking `wall` would make, if there is one.
+pub fn plan_at(availability: Availability, query: &SlotQuery, wall: NaiveDateTime) -> Option<Plan> {
+    planner::plan(availability, query, wall).ok()
+}
+
 /// The plan in which `lead` begins the visit at `wall`, if there is one.
 pub fn plan_led_by(availability: Availability, query: &SlotQuery, wall: NaiveDateTime, lead: Lead) -> Option<Plan> {
-    planner::plan(availability, &query.clone().begun_by(&lead.staff(availability.business).id)?, wall).ok()
+    plan_at(availability, &query.clone().begun_by(&lead.staff(availability.business).id)?, wall)
 }
 
 /// The days that a search has found so far.
@@ -86,7 +130,10 @@ pub enum Shortage {
     StaffOff,
     OutsideHours,
     TooSoon,
+    NeedsFirst,
     Full,
+    // The times that were asked for are taken, but the day has others.
+    WindowFull,
 }
 
 /// The free times on `date`, in order, or why there are none.
@@ -105,7 +152,8 @@ pub fn slots(
     }
 
     Err(match day.last_staffed(&wanted) {
-        Some(start) if availability.check_notice(start).is_ok() => Shortage::Full,
+        Some(start) if availability.check_notice(start).is_ok() && day.prerequisites_allow(&wanted) => Shortage::Full,
+        Some(start) if availability.check_notice(start).is_ok() => Shortage::NeedsFirst,
         _ if day.is_closed() => Shortage::Closed,
         Some(_) => Shortage::TooSoon,
         None if open.is_empty() => Shortage::OutsideHours,

@@ -13,6 +13,7 @@ use crate::booking::Booking;
 use crate::booking::verification::Verification;
 use crate::business::{Business, Service};
 use crate::customer::limits::CustomerLimits;
+use crate::customer::prerequisites::Prerequisites;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::query::SlotQuery;
 use crate::scheduling::search::{self, Window};
@@ -42,8 +43,7 @@ impl WaitlistCriteria {
 
     /// The search for these criteria. Returns `None` if the business no longer has the services or the staff member.
     fn query<'a>(&self, business: &'a Business) -> Option<SlotQuery<'a>> {
-        let ids = std::iter::once(&self.service).chain(&self.extra_services);
-        let services: Vec<&Service> = ids.map(|id| business.service_by_id(id)).collect::<Option<_>>()?;
+        let services: Vec<&Service> = self.service_ids().map(|id| business.service_by_id(id)).collect::<Option<_>>()?;
         let lead = self.staff.as_ref().map(|id| business.member_by_id(id).ok_or(())).transpose().ok()?;
         SlotQuery::led_by(business, &services, lead).ok()
     }
@@ -56,9 +56,20 @@ impl WaitlistCriteria {
             && self.query(business).is_some_and(|query| query.describes(&booking.plan))
     }
 
-    /// The free starts that fit these criteria, as HH:MM. Times at which `customer` has another booking are left out.
-    pub fn times(&self, availability: &Availability, customer: CustomerLimits) -> Vec<String> {
-        let Some(mut query) = self.query(availability.business) else { return vec![] };
+    pub fn service_ids(&self) -> impl Iterator<Item = &ServiceId> {
+        std::iter::once(&self.service).chain(&self.extra_services)
+    }
+
+    /// The free starts that fit these criteria, as HH:MM. Times at which `customer` has another booking are left out, and so are
+    /// those that her `prerequisites` do not allow.
+    pub fn times(
+        &self,
+        availability: &Availability,
+        customer: CustomerLimits,
+        prerequisites: Prerequisites,
+    ) -> Vec<String> {
+        let Some(query) = self.query(availability.business) else { return vec![] };
+        let mut query = query.allowed_by(prerequisites);
         query.customer = Some(customer.unlimited());
         let slots = search::slots(*availability, &query, self.date, &self.window).unwrap_or_default();
         slots.iter().map(|slot| hh_mm(minute_of(slot.wall))).collect()
@@ -134,16 +145,25 @@ mod tests {
     #[test]
     fn the_times_are_those_in_the_window_at_which_the_customer_is_free() {
         let mut salon = Salon::usual();
-        assert_eq!(criteria(&salon).times(&salon.availability(), salon.carla()), ["10:00", "10:30", "11:00"]);
+        assert_eq!(
+            criteria(&salon).times(&salon.availability(), salon.carla(), Prerequisites::default()),
+            ["10:00", "10:30", "11:00"]
+        );
         salon.book_carla("cut by bia", "09:30");
-        assert_eq!(criteria(&salon).times(&salon.availability(), salon.carla()), ["10:30", "11:00"]);
+        assert_eq!(
+            criteria(&salon).times(&salon.availability(), salon.carla(), Prerequisites::default()),
+            ["10:30", "11:00"]
+        );
     }
 
     #[test]
     fn a_customer_at_the_days_limit_is_still_told_of_times() {
         let mut salon = Salon::with(json!({"rules.max_bookings_per_day": 1}));
         salon.book_carla("cut by bia", "12:00");
-        assert_eq!(criteria(&salon).times(&salon.availability(), salon.carla()), ["10:00", "10:30", "11:00"]);
+        assert_eq!(
+            criteria(&salon).times(&salon.availability(), salon.carla(), Prerequisites::default()),
+            ["10:00", "10:30", "11:00"]
+        );
     }
 
     #[test]

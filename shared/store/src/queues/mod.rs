@@ -2,6 +2,7 @@
 
 pub mod booking_texts;
 pub mod delivery;
+pub mod messengers;
 pub mod meters;
 pub mod outbox;
 pub mod quotas;

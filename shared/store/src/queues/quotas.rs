@@ -14,7 +14,7 @@ const KEPT_FOR: TimeDelta = TimeDelta::days(2);
 const MAX_ERASED: usize = 10;
 
 /// A quota, how much of it has been used today, and how much this call would add.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct QuotaCount {
     pub quota: Quota,
     key: ItemKey,

@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
+use slotkeeper_engine::booking::needs_change::Suspected;
 use slotkeeper_engine::booking::steps;
 use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
@@ -25,14 +26,18 @@ impl Operation for CancelBooking {
     const NAME: &str = "cancel_booking";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access = shelves::CHANGE_BOOKING.and(shelves::CLAIM_BOOKING).puts(&[Shelf::Requests]);
+    const ACCESS: Access =
+        shelves::CHANGE_BOOKING.and(shelves::CLAIM_BOOKING).and(shelves::JUDGE_BOOKINGS).puts(&[Shelf::Requests]);
     type Output = Changed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
         let claimed = claim_with_id(context, self.customer_phone.as_deref())?;
-        let booking = context.claimed_booking(&self.booking_id, claimed.as_ref(), Default::default()).await?;
+        let suspected = Suspected::read(context.store, context.now);
+        let found = context.claimed_booking(&self.booking_id, claimed.as_ref(), Default::default());
+        let (suspected, booking) = futures::try_join!(suspected, found)?;
         let cancellation = Cancellation { reason: self.reason.as_deref(), ..Cancellation::default() };
         let cancelled = steps::change(context, &booking, Command::Cancel(cancellation)).await?;
+        suspected.judge(context, [cancelled.booking()]).await?;
         Ok(Changed::of("cancelled", cancelled.booking(), context))
     }
 }

@@ -2,35 +2,48 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use slotkeeper_engine::{CallContext, view};
+use slotkeeper_engine::{CallContext, schema};
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::Booking;
 
+use super::telling::{Shown, record_read, speaker};
+
 #[derive(Serialize, JsonSchema)]
+#[schemars(transform = schema::abridge)]
 pub struct Changed {
     /// pending_approval: nothing has changed yet, and staff will decide.
     status: &'static str,
+    say: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     request: Option<String>,
-    booking: view::Booking,
+    booking: Shown,
 }
 
 impl Changed {
-    /// `status` is what to say if the change went through. A change that goes through ends any earlier request, so a
+    /// `status` is what to say if the change went through. A move or cancellation that goes through ends any earlier request, so a
     /// request that the booking still has must be this change, waiting for staff.
     pub fn of(status: &'static str, booking: &Booking, context: &CallContext) -> Self {
         let request = booking.request.as_ref().map(|request| request.id.to_string());
+        let speaker = speaker(booking, record_read(booking, context), context);
         Self {
             status: if request.is_some() { "pending_approval" } else { status },
+            say: speaker.booking(booking, context.needs_change(booking), true),
             request,
-            booking: context.shown(booking),
+            booking: Shown::of(booking, context),
         }
     }
 
-    pub fn not_yet(booking: &Booking, context: &CallContext) -> Self {
-        Self { status: "preview", request: None, booking: context.shown(booking) }
+    /// After a change of name alone, which never waits and leaves any request as it was.
+    pub fn renamed(booking: &Booking, context: &CallContext) -> Self {
+        Self { status: "rescheduled", request: None, ..Self::of("rescheduled", booking, context) }
+    }
+
+    /// For a change that would leave `booking` as `after`.
+    pub fn not_yet(booking: &Booking, after: &Booking, context: &CallContext) -> Self {
+        let say = speaker(booking, record_read(booking, context), context).change(booking, after);
+        Self { status: "preview", say, request: None, booking: Shown::of(booking, context) }
     }
 }
 

@@ -1,25 +1,28 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::booking::previews::{self, BookingOutcome, Party};
+use slotkeeper_engine::booking::course::Repeating;
+use slotkeeper_engine::booking::previews::{self, BookingOutcome, Party, Stage};
+use slotkeeper_engine::booking::repeating::Clash;
 use slotkeeper_engine::personal::{Detail, Personal};
-use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves, view};
+use slotkeeper_engine::{Access, CallContext, DeskForm, Failure, Operation, Shelf, WriteMode, schema, shelves, view};
+use slotkeeper_language::Course;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::texts::Language;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 
 use super::changing::claim;
-use crate::{Effect, Tool};
+use super::telling::{record_read, speaker};
+use crate::{Effect, Tool, desk_form};
 
 pub static TOOL: Tool = Tool::of::<CreateBooking>("Book an appointment", Effect::Adds);
 
-/// Books in two calls. The first returns a preview and books nothing: read it to the customer. When they agree, call
+/// Books in two calls. The first returns a preview and books nothing: read out its say. When they agree, call
 /// again with the same details and customer_confirmed true. If that returns a preview, something changed: ask again.
 #[derive(Deserialize, JsonSchema)]
 struct CreateBooking {
@@ -32,7 +35,7 @@ struct CreateBooking {
     date: String,
     /// Local start time, HH:MM.
     time: String,
-    /// Id or name. Leave out for anyone.
+    /// Id or name, or a suggestion's staff_id. Leave out for anyone.
     staff: Option<String>,
     /// Who the appointment is for.
     #[schemars(length(max = MAX_NAME))]
@@ -41,9 +44,13 @@ struct CreateBooking {
     #[serde(default)]
     #[schemars(inner(length(max = MAX_NAME)))]
     also_for: Vec<String>,
+    /// For a course: how many dates in all, counting the first. Not with also_for.
+    repeat_times: Option<u64>,
+    /// Weeks between them. Default 1.
+    repeat_every_weeks: Option<u64>,
     /// What the customer wants staff to know.
     notes: Option<String>,
-    /// en, pt or es: the one that the customer is speaking, for their texts.
+    /// en, pt or es: the one that the customer is speaking, for say and their texts.
     language: Option<String>,
     /// Needed unless the platform supplies the caller's number.
     customer_phone: Option<String>,
@@ -53,9 +60,11 @@ struct CreateBooking {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[schemars(transform = schema::abridge)]
 struct Created {
     /// preview, confirmed, or pending_confirmation (the time is held, and the business has yet to accept).
     status: String,
+    say: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     preview: Option<Previewed>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -63,6 +72,12 @@ struct Created {
     /// With also_for, everyone's. Each is then a booking of its own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     party: Vec<Made>,
+    /// With repeat_times, each date. Each is then a booking of its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    dates: Vec<CourseDate>,
+    /// The dates of the course that are left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    clashes: Vec<Clash>,
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'static str>,
     /// The name is new to this number, which has these. Ask whether one of them is meant, and if so book under that name.
@@ -89,6 +104,14 @@ struct Made {
     status: Option<Status>,
 }
 
+#[derive(Serialize, JsonSchema)]
+struct CourseDate {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+    #[serde(flatten)]
+    date: view::Date,
+}
+
 const REPEATED: &str = "This was booked already. Its id is given only once: a customer who lacks it must contact the business to change the booking.";
 
 const NEW_NAME: &str = "That name is new to this number. If the caller means one of names_on_file, ask again with that name, so that their notes and history are kept.";
@@ -104,9 +127,12 @@ impl Operation for CreateBooking {
     const NAME: &str = "create_booking";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access =
-        shelves::ADD_BOOKING.and(shelves::PREVIEW).and(shelves::COUNT_ALLOWANCE).and(shelves::COUNT_CALLER);
-    const DESK_FORM: Option<slotkeeper_engine::DeskForm> = Some(crate::desk_form::to_book);
+    const ACCESS: Access = shelves::ADD_BOOKING
+        .and(shelves::PREVIEW)
+        .and(shelves::COUNT_ALLOWANCE)
+        .and(shelves::COUNT_CALLER)
+        .puts(&[Shelf::Series]);
+    const DESK_FORM: Option<DeskForm> = Some(desk_form::to_book);
     type Output = Created;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Created, Failure> {
@@ -122,54 +148,58 @@ impl Operation for CreateBooking {
 
         let language = self.language.as_deref().map(language).transpose()?;
         let notes = self.notes.as_deref();
-        let party = Party { query, wall, names: names.clone(), claimed: &claimed, notes, language };
-        // This shows the name as this caller gave it, and no id, so it tells them nothing that they did not know.
-        let as_asked = |n: usize, plan: &Plan, status| Made {
-            id: None,
-            details: view::Preview::of(plan, Some(Personal::once(names[n].into())), &business.zone),
-            status,
-        };
-        let in_full = |booking: &Booking| Made {
-            id: Some(booking.id.to_string()),
-            details: view::Preview::of(&booking.plan, Some(Personal::on(booking, Detail::Name)), &business.zone),
-            status: Some(booking.status),
-        };
-        let mut names_on_file = vec![];
-        let (mut party, message): (Vec<Made>, _) =
-            match previews::book_if_confirmed(context, party, self.customer_confirmed).await? {
-                BookingOutcome::Previewed { plans, names_on_file: names } => {
-                    names_on_file = names.into_iter().map(Personal::once).collect();
-                    let message = (!names_on_file.is_empty()).then_some(NEW_NAME);
-                    (plans.iter().enumerate().map(|(n, plan)| as_asked(n, plan, None)).collect(), message)
-                }
-                BookingOutcome::Booked(made) => (made.iter().map(in_full).collect(), None),
-                BookingOutcome::BookedAlready(made) if claimed.verification == Verification::Unverified => (
-                    made.iter().enumerate().map(|(n, it)| as_asked(n, &it.plan, Some(it.status))).collect(),
-                    Some(REPEATED),
-                ),
-                BookingOutcome::BookedAlready(made) => {
-                    let has_new_notes = self.notes.as_ref().is_some_and(|notes| !made[0].customer.has_note(notes));
-                    (made.iter().map(in_full).collect(), has_new_notes.then_some(NOTES_NOT_ADDED))
-                }
-            };
-        let first = if party.len() == 1 { party.remove(0) } else { party[0].clone() };
-        Ok(match first.status {
-            Some(status) => Created {
-                status: status.to_string(),
-                preview: None,
-                booking: Some(first),
-                party,
-                message,
-                names_on_file,
-            },
-            None => {
-                let phone = self
-                    .customer_phone
-                    .is_some()
-                    .then(|| Personal::once(claimed.other.as_ref().unwrap_or(claimed.phone()).to_string()));
-                let preview = Some(Previewed { details: first.details, phone });
-                Created { status: "preview".into(), preview, booking: None, party, message, names_on_file }
+        let repeating = Repeating::parse(self.repeat_times, self.repeat_every_weeks)?;
+        let party = Party { query, wall, names: names.clone(), claimed: &claimed, notes, language, repeating };
+        let BookingOutcome { stage, bookings, clashes, names_on_file } =
+            previews::book_if_confirmed(context, party, self.customer_confirmed).await?;
+        let first = &bookings[0];
+        let is_booked = stage != Stage::Previewed;
+        let is_a_strangers_repeat = stage == Stage::BookedAlready && claimed.verification == Verification::Unverified;
+
+        let shown = |(booking, name): (&Booking, &&str)| {
+            // The name as this caller gave it, with no id, tells them nothing that they did not know.
+            let is_as_asked = !is_booked || is_a_strangers_repeat;
+            let name = if is_as_asked { Personal::once((*name).into()) } else { Personal::on(booking, Detail::Name) };
+            Made {
+                id: (!is_as_asked).then(|| booking.id.to_string()),
+                details: view::Preview::of(&booking.plan, Some(name), &business.zone),
+                status: is_booked.then_some(booking.status),
             }
+        };
+        let mut party: Vec<Made> = bookings.iter().zip(&names).map(shown).collect();
+        let made = if party.len() == 1 { party.remove(0) } else { party[0].clone() };
+        let phone = self.customer_phone.as_ref().map(|_| claimed.other.as_ref().unwrap_or(claimed.phone()));
+        let (preview, booking) = if is_booked {
+            (None, Some(made))
+        } else {
+            (Some(Previewed { details: made.details, phone: phone.map(|it| Personal::once(it.to_string())) }), None)
+        };
+        let has_new_notes = notes.is_some_and(|notes| !first.customer.has_note(notes));
+        let message = match stage {
+            Stage::Previewed => (!names_on_file.is_empty()).then_some(NEW_NAME),
+            Stage::BookedAlready if is_a_strangers_repeat => Some(REPEATED),
+            Stage::BookedAlready => has_new_notes.then_some(NOTES_NOT_ADDED),
+            Stage::Booked => None,
+        };
+
+        let left_out = clashes.iter().map(|clash| clash.date).collect();
+        let course = repeating.map(|repeating| Course { every_weeks: repeating.every_weeks as u32, left_out });
+        // The caller may be speaking another language than the customer's record has.
+        let record = record_read(first, context).filter(|_| first.customer.language.is_none());
+        let course_date = |booking: &Booking| CourseDate {
+            id: is_booked.then(|| booking.id.to_string()),
+            date: booking.plan.promised.date().into(),
+        };
+        Ok(Created {
+            status: if is_booked { first.status.to_string() } else { "preview".into() },
+            say: speaker(first, record, context).new_bookings(&bookings, course.as_ref(), is_booked),
+            preview,
+            booking,
+            party,
+            dates: bookings.iter().filter(|_| repeating.is_some()).map(course_date).collect(),
+            clashes,
+            message,
+            names_on_file: names_on_file.into_iter().map(Personal::once).collect(),
         })
     }
 }

@@ -1,11 +1,16 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::customer::{history, waitlist};
-use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves, view};
+use slotkeeper_engine::booking::needs_change::Suspected;
+use slotkeeper_engine::customer::{carers, history, waitlist};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, schema, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::customer::record::Customer;
+use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
 use super::changing::{claim, claim_with_id};
+use super::telling::Told;
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool = Tool::of::<FindBookings>("Find a customer's bookings", Effect::Reads);
@@ -23,8 +28,9 @@ struct FindBookings {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[schemars(transform = schema::abridge)]
 struct CustomerBookings {
-    bookings: Vec<view::Booking>,
+    bookings: Vec<Told>,
     /// What they are waiting for, earliest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     waitlist: Vec<view::WaitlistEntry>,
@@ -34,35 +40,65 @@ impl Operation for FindBookings {
     const NAME: &str = "find_bookings";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access =
-        shelves::CLAIM_BOOKING.lists(&[Shelf::History, Shelf::WaitlistByPhone, Shelf::CustomersByPhone]);
+    const ACCESS: Access = shelves::CLAIM_BOOKING.and(shelves::JUDGE_BOOKINGS).lists(&[
+        Shelf::History,
+        Shelf::WaitlistByPhone,
+        Shelf::CustomersByPhone,
+    ]);
     type Output = CustomerBookings;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerBookings, Failure> {
-        let phone = self.customer_phone.as_deref();
-        let (bookings, waitlist) = if let Some(id) = &self.booking_id {
-            let claimed = claim_with_id(context, phone)?;
-            match context.claimed_booking(id, claimed.as_ref(), Default::default()).await {
-                Err(Failure::Refused(Refusal::OtherCallersBooking, _)) => return Err(Refusal::OtherCaller.into()),
-                found => (vec![found?.value], vec![]),
+        let suspected = Suspected::read(context.store, context.now);
+        let found = async {
+            match &self.booking_id {
+                Some(id) => by_id(context, id, self.customer_phone.as_deref()).await,
+                None => by_phone(context, self.customer_phone.as_deref(), self.include_past).await,
             }
-        } else {
-            let claimed = claim(context, phone)?;
-            claimed.check_may_list()?;
-            let own_entries = async {
-                Ok(if claimed.other.is_some() {
-                    vec![]
-                } else {
-                    waitlist::entries_of(context, claimed.phone()).await?
-                })
-            };
-            let ((bookings, acted_for), own_entries) =
-                futures::try_join!(history::bookings(context, &claimed, self.include_past), own_entries)?;
-            (bookings, waitlist::listed(context, own_entries, &acted_for).await?)
+        };
+        let (suspected, Found { bookings, waitlist, on_number }) = futures::try_join!(suspected, found)?;
+        suspected.judge(context, &bookings).await?;
+        let told = |booking: &Booking| {
+            let record = on_number.iter().find(|customer| booking.customer.id.as_ref() == Some(&customer.id));
+            Told::of(booking, record, context)
         };
         Ok(CustomerBookings {
-            bookings: bookings.iter().map(|booking| context.shown(booking)).collect(),
+            bookings: bookings.iter().map(told).collect(),
             waitlist: waitlist.iter().map(view::WaitlistEntry::of).collect(),
         })
     }
+}
+
+struct Found {
+    bookings: Vec<Booking>,
+    waitlist: Vec<WaitlistEntry>,
+    /// The customers who have the caller's number, if it is verified.
+    on_number: Vec<Customer>,
+}
+
+async fn by_id(context: &mut CallContext<'_>, id: &str, phone: Option<&str>) -> Result<Found, Failure> {
+    let claimed = claim_with_id(context, phone)?;
+    let store = context.store;
+    let on_number = async {
+        Ok(match &claimed {
+            Some(claimed) => carers::on_number(store, claimed).await?,
+            None => vec![],
+        })
+    };
+    match futures::try_join!(context.claimed_booking(id, claimed.as_ref(), Default::default()), on_number) {
+        Ok((booking, on_number)) => Ok(Found { bookings: vec![booking.value], waitlist: vec![], on_number }),
+        Err(Failure::Refused(Refusal::OtherCallersBooking, _)) => Err(Refusal::OtherCaller.into()),
+        Err(failure) => Err(failure),
+    }
+}
+
+async fn by_phone(context: &mut CallContext<'_>, phone: Option<&str>, include_past: bool) -> Result<Found, Failure> {
+    let claimed = claim(context, phone)?;
+    claimed.check_may_list()?;
+    let own_entries = async {
+        Ok(if claimed.other.is_some() { vec![] } else { waitlist::entries_of(context, claimed.phone()).await? })
+    };
+    let ((bookings, on_number), own_entries) =
+        futures::try_join!(history::bookings(context, &claimed, include_past), own_entries)?;
+    let acted_for: Vec<Customer> = on_number.iter().filter(|customer| claimed.acts_for(customer)).cloned().collect();
+    Ok(Found { bookings, waitlist: waitlist::listed(context, own_entries, &acted_for).await?, on_number })
 }

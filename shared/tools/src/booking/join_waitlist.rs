@@ -2,10 +2,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::customer::waitlist;
 use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves, view};
+use slotkeeper_language::Speaker;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::parse;
+use slotkeeper_rules::customer::record::language_for;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_rules::scheduling::search;
 
@@ -15,7 +17,7 @@ use crate::{Effect, Tool};
 pub static TOOL: Tool =
     Tool { switch: Some("waitlist"), ..Tool::of::<JoinWaitlist>("Join the waitlist", Effect::Adds) };
 
-/// When a day is full: the customer gets a message if a time opens. It books and holds nothing. Give them the id.
+/// When a day is full, puts the customer on its waitlist. It books and holds nothing. Promise a message only if will_be_told is true.
 #[derive(Deserialize, JsonSchema)]
 struct JoinWaitlist {
     /// Id or name.
@@ -39,12 +41,18 @@ struct JoinWaitlist {
 #[derive(Serialize, JsonSchema)]
 struct Joined {
     status: &'static str,
+    say: String,
+    /// Whether they will get a message if a time opens.
+    will_be_told: bool,
     wish: view::WaitlistEntry,
     /// Times that fit and can be booked already.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     free_now: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     warning: Option<&'static str>,
+    /// Until they have this, they can neither book nor be sure to hear of a time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    needs_first: Option<String>,
 }
 
 const HOPELESS: &str = "That is not offered then at all, so no cancellation can open a time. Tell the customer, offer another day, and use leave_waitlist.";
@@ -58,7 +66,8 @@ impl Operation for JoinWaitlist {
         .and(shelves::READ_PHONE)
         .and(shelves::COUNT_ALLOWANCE)
         .and(shelves::CHANGE_WAITLIST)
-        .lists(&[Shelf::WaitlistByDate, Shelf::CustomersByPhone]);
+        .lists(&[Shelf::WaitlistByDate, Shelf::CustomersByPhone, Shelf::Messengers])
+        .gets(&[Shelf::Namesakes, Shelf::Customers, Shelf::Histories]);
     type Output = Joined;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Joined, Failure> {
@@ -71,15 +80,21 @@ impl Operation for JoinWaitlist {
         check_customer_name(&self.customer_name)?;
         caller.check_may_book(&claimed)?;
         let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
+        // An entry keeps one person's name, and not one for each service.
+        self.staff.as_deref().map(|typed| business.member(typed)).transpose()?;
 
         let joined = waitlist::join(context, &claimed, self.customer_name, &query, date, window).await?;
         let mut wish = view::WaitlistEntry::of(&joined.entry);
         wish.id = wish.id.filter(|_| joined.may_tell_id);
+        let speaker = Speaker::new(business, language_for(None, joined.customer.as_ref(), business), context.now);
         Ok(Joined {
             status: "waiting",
+            say: speaker.waitlist(&joined.entry.criteria, joined.will_be_told),
+            will_be_told: joined.will_be_told,
             wish,
             free_now: joined.free_now,
             warning: joined.is_hopeless.then_some(HOPELESS),
+            needs_first: joined.needs_first,
         })
     }
 }

@@ -12,6 +12,7 @@ pub mod reschedule_booking;
 
 mod changing;
 mod regular;
+mod telling;
 
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;

@@ -1,21 +1,23 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::booking::previews::{self, MoveOutcome};
-use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves, view};
+use slotkeeper_engine::booking::moving::{self, Move, MoveOutcome};
+use slotkeeper_engine::booking::needs_change::Suspected;
+use slotkeeper_engine::{Access, CallContext, DeskForm, Failure, Operation, Shelf, WriteMode, schema, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
+use slotkeeper_rules::base::limits::MAX_NAME;
+use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::lifecycle::Amendment;
 use slotkeeper_rules::scheduling::moving::NewServices;
 
 use super::changing::{Changed, claim_with_id, needs_no_phone};
-use crate::{Effect, Tool};
+use crate::{Effect, Tool, desk_form};
 
 pub static TOOL: Tool = Tool::of::<RescheduleBooking>("Move or change a booking", Effect::Alters);
 
 /// Changes a booking's time, person or service at once, so agree that with the customer first. Close to the appointment it returns
-/// pending_approval instead: it stands as it was until staff agree. If the price would change it returns a preview: when
-/// the customer agrees, call again with customer_confirmed true. Moving a booking to its own time withdraws its
-/// pending_request.
+/// pending_approval instead: it stands as it was until staff agree. If it returns a preview, read out say: when the customer
+/// agrees, call again with customer_confirmed true. Moving a booking to its own time withdraws its pending_request.
 #[derive(Deserialize, JsonSchema)]
 struct RescheduleBooking {
     booking_id: String,
@@ -32,12 +34,16 @@ struct RescheduleBooking {
     extra_services: Vec<String>,
     /// Id or name. Leave out to keep the same person.
     staff: Option<String>,
+    /// Only to correct a wrong name: who this appointment is really for.
+    #[schemars(length(max = MAX_NAME))]
+    customer_name: Option<String>,
     /// True only after the customer has agreed to a preview.
     #[serde(default)]
     customer_confirmed: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
+#[schemars(transform = schema::abridge)]
 struct Rescheduled {
     #[serde(flatten)]
     changed: Changed,
@@ -54,8 +60,12 @@ impl Operation for RescheduleBooking {
         .and(shelves::CLAIM_BOOKING)
         .and(shelves::PREVIEW)
         .and(shelves::COUNT_CALLER)
-        .puts(&[Shelf::Requests]);
-    const DESK_FORM: Option<slotkeeper_engine::DeskForm> = Some(crate::desk_form::to_move);
+        .and(shelves::JUDGE_BOOKINGS)
+        .and(shelves::IDENTIFY)
+        .and(shelves::PUT_CUSTOMER)
+        .puts(&[Shelf::Requests])
+        .deletes(&[Shelf::Histories]);
+    const DESK_FORM: Option<DeskForm> = Some(desk_form::to_move);
     type Output = Rescheduled;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Rescheduled, Failure> {
@@ -68,23 +78,32 @@ impl Operation for RescheduleBooking {
         let time = self.new_time.as_deref();
         let services = NewServices { first: self.service.as_deref(), extra: &self.extra_services };
         let amendment = Amendment::parse(business, context.actor(), date, time, services, self.staff.as_deref())?;
+        let customer_name = self.customer_name.as_deref();
+        match customer_name {
+            Some(name) => check_customer_name(name)?,
+            None => _ = amendment.unless_empty()?,
+        }
         let claimed = claim_with_id(context, phone)?;
 
-        let moved = previews::move_if_confirmed(
-            context,
-            &self.booking_id,
-            claimed.as_ref(),
-            None,
+        let asked = Move {
+            booking_id: &self.booking_id,
+            claimed: claimed.as_ref(),
+            if_revision: None,
             amendment,
-            self.customer_confirmed,
-        );
-        let MoveOutcome { booking, preview } = moved.await?;
-        let changed = if preview.is_some() {
-            Changed::not_yet(&booking, context)
-        } else {
-            Changed::of("rescheduled", &booking, context)
+            customer_name,
+            is_agreed: self.customer_confirmed,
         };
-        let preview = preview.map(|plan| view::Preview::of(&plan, context.name_on(&booking), &business.zone));
+        let suspected = Suspected::read(context.store, context.now);
+        let (suspected, moved) = futures::try_join!(suspected, moving::move_if_confirmed(context, asked))?;
+        let MoveOutcome { booking, preview } = moved;
+        suspected.judge(context, [&booking]).await?;
+        let changed = match &preview {
+            Some(after) => Changed::not_yet(&booking, after, context),
+            None if amendment.is_a_move() => Changed::of("rescheduled", &booking, context),
+            None => Changed::renamed(&booking, context),
+        };
+        let preview = preview
+            .map(|after| view::Preview::of(moving::plan_wanted(&after), context.name_on(&after), &business.zone));
         Ok(Rescheduled { changed, preview })
     }
 }

@@ -83,6 +83,7 @@ impl Operation for BlockTime {
                 return Err(BadInput::BlockOrUndo.into());
             }
         };
+        context.note_conflicts(&conflicts);
         let seen: Vec<_> =
             conflicts.iter().filter_map(|(it, _)| Appointment::of(it, caller.staff.as_ref(), context)).collect();
         Ok(BlockChanged {

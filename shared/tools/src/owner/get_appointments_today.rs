@@ -1,5 +1,7 @@
+use futures::TryFutureExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::booking::needs_change::Suspected;
 use slotkeeper_engine::diary::day::{self, DayList, UnavailableTime};
 use slotkeeper_engine::view::stamp;
 use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves};
@@ -65,7 +67,7 @@ impl Operation for GetAppointmentsToday {
     const NAME: &str = "get_appointments_today";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access = shelves::READ_DAYS.lists(&[Shelf::Agenda, Shelf::Blocks]);
+    const ACCESS: Access = shelves::JUDGE_BOOKINGS.lists(&[Shelf::Agenda, Shelf::Blocks]);
     type Output = Agenda;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Agenda, Failure> {
@@ -74,8 +76,10 @@ impl Operation for GetAppointmentsToday {
         let date = self.date.as_deref().map_or(Ok(zone.date(context.now)), parse::diary_date)?;
         let staff = context.call.caller.scope(context.business, self.professional_id.as_deref())?;
 
-        let DayList { bookings, unavailable } =
-            day::list(context, zone.span(Dates::single(date)), staff.as_ref()).await?;
+        let suspected = Suspected::read(context.store, context.now);
+        let day = day::list(context, zone.span(Dates::single(date)), staff.as_ref()).err_into();
+        let (suspected, DayList { bookings, unavailable }) = futures::try_join!(suspected, day)?;
+        suspected.judge(context, &bookings).await?;
         let appointments =
             bookings.iter().filter_map(|it| Appointment::in_zone(it, staff.as_ref(), &zone, context)).collect();
         Ok(Agenda {

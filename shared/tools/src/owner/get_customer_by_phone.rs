@@ -1,7 +1,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::booking::needs_change::Suspected;
 use slotkeeper_engine::customer::history::{self, PhoneUsers};
-use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode};
+use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::CustomerId;
 use slotkeeper_rules::base::phone::Phone;
@@ -56,12 +57,15 @@ impl Operation for GetCustomerByPhone {
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = super::ALLOWED;
     const ACCESS: Access =
-        Access::NONE.lists(&[Shelf::History, Shelf::CustomersByPhone]).gets(&[Shelf::PhoneRecordsByPhone]);
+        shelves::JUDGE_BOOKINGS.lists(&[Shelf::History, Shelf::CustomersByPhone]).gets(&[Shelf::PhoneRecordsByPhone]);
     type Output = PhoneMatches;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<PhoneMatches, Failure> {
         let phone = Phone::parse(&self.phone, context.business.country)?;
-        let PhoneUsers { users, is_truncated } = history::users_of(context, &phone).await?;
+        let suspected = Suspected::read(context.store, context.now);
+        let users = history::users_of(context, &phone);
+        let (suspected, PhoneUsers { users, is_truncated }) = futures::try_join!(suspected, users)?;
+        suspected.judge(context, users.iter().flat_map(|(_, bookings)| bookings)).await?;
         let appointment = |booking| Appointment::of(&booking, context.call.caller.staff.as_ref(), context);
         let matches = users.into_iter().map(|(user, bookings)| Match {
             client: Client {

@@ -57,6 +57,9 @@ struct Appointment {
     /// The reply had room for only the start of the notes.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     notes_truncated: bool,
+    /// It cannot go ahead as booked, as when its person has left or is blocked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    needs_change: bool,
     /// The customer cancelled at short notice.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     late: bool,
@@ -124,6 +127,7 @@ impl Appointment {
             paid_cents: part.paid.filter(|_| whole.payment == Payment::Captured).map(|paid| paid.minor),
             notes: notes.text,
             notes_truncated: notes.is_truncated,
+            needs_change: context.needs_change(whole),
             late: whole.late,
             pending_request: PendingRequest::of(if context.call.caller.staff.is_some() { &part } else { whole }, zone),
         })

@@ -1,5 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::booking::needs_change::Suspected;
 use slotkeeper_engine::booking::steps;
 use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
@@ -40,11 +41,12 @@ impl Operation for UpdateAppointmentStatus {
     const NAME: &str = "update_appointment_status";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access = shelves::CHANGE_BOOKING;
+    const ACCESS: Access = shelves::CHANGE_BOOKING.and(shelves::JUDGE_BOOKINGS);
     type Output = Updated;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Updated, Failure> {
-        let booking = context.booking(&self.appointment_id, |_| true).await?;
+        let suspected = Suspected::read(context.store, context.now);
+        let (suspected, booking) = futures::try_join!(suspected, context.booking(&self.appointment_id, |_| true))?;
         let caller = &context.call.caller;
         let staff = match &self.professional_id {
             Some(typed) => Some(caller.professional_of(context.business, typed, &booking)?),
@@ -60,6 +62,7 @@ impl Operation for UpdateAppointmentStatus {
             ..Mark::default()
         };
         let marked = steps::change(context, &booking, Command::Mark(mark)).await?;
+        suspected.judge(context, [marked.booking()]).await?;
         let appointment = Appointment::of(marked.booking(), staff.as_ref(), context);
         Ok(Updated {
             appointment: appointment.ok_or(Refusal::NoBooking)?,

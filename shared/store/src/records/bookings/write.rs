@@ -44,9 +44,10 @@ pub async fn put(
     let newly_unsure = &prerequisites::unsure(work, business, &histories)? - &was_unsure;
     prerequisites::note_after_change(work, new, newly_unsure)?;
 
-    // An agent's booking or move was decided on whether the number is barred, so that must not have changed.
+    // An agent's booking, move or new name was decided on whether the number is barred, so that must not have changed.
     let is_placed = matches!(event, ChangeKind::Booked | ChangeKind::Rescheduled);
-    if let Some(phone) = new.customer.phone.as_ref().filter(|_| is_placed && transition.by() != By::Staff) {
+    let is_judged = is_placed || event == ChangeKind::Edited;
+    if let Some(phone) = new.customer.phone.as_ref().filter(|_| is_judged && transition.by() != By::Staff) {
         work.check_unchanged(phones::record_key(phone));
     }
     // A booking that is placed or takes more time commits only if the wide blocks are as they were read. Otherwise a new

@@ -1,8 +1,9 @@
 //! The bookings that are in conflict with a new business file, a block or a calendar. `suspects.rs` says how they are listed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use slotkeeper_rules::base::time::{Dates, Interval};
+use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
@@ -12,7 +13,7 @@ use slotkeeper_rules::scheduling::conflicts;
 
 use crate::records::bookings::read as bookings;
 use crate::records::bookings::review::suspects::{self, Suspects};
-use crate::{Fault, Needs, Shelf, UnitOfWork};
+use crate::{BusinessStore, Fault, Needs, Shelf, UnitOfWork};
 
 /// A booking, with the conflicts that staff have neither chosen nor dismissed.
 pub type InConflict = (Booking, Vec<Conflict>);
@@ -51,9 +52,14 @@ pub async fn forget(work: &mut UnitOfWork<'_>, cause: &str) -> Result<(), Fault>
     suspects::clear(work, Shelf::Conflicts, cause).await
 }
 
+/// The bookings that have been noted. Any other is in no conflict, so its days need not be read.
+pub async fn noted(store: BusinessStore<'_>, now: Instant) -> Result<BTreeSet<BookingId>, Fault> {
+    Ok(Suspects::read(store, Shelf::Conflicts, now).await?.ids(|_| true).into_iter().cloned().collect())
+}
+
 /// Whether the booking has been noted, and is still in conflict.
 pub async fn include(work: &mut UnitOfWork<'_>, business: &Business, booking: &Booking) -> Result<bool, Fault> {
-    let is_noted = Suspects::read(work.store, Shelf::Conflicts, work.now).await?.ids(|_| true).contains(&booking.id);
+    let is_noted = noted(work.store, work.now).await?.contains(&booking.id);
     Ok(is_noted && !judge(work, business, vec![booking.clone()]).await?.is_empty())
 }
 

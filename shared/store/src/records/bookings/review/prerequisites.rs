@@ -6,15 +6,35 @@ use std::collections::{BTreeMap, BTreeSet};
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::history::BookingHistory;
-use slotkeeper_rules::customer::prerequisites::{Unsure, check_plan};
+use slotkeeper_rules::customer::identity::CustomerIdentity;
+use slotkeeper_rules::customer::prerequisites::{Prerequisites, Unsure, check_plan, in_words};
+use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
 use crate::db::item::ItemKey;
 use crate::derived::histories;
 use crate::records::bookings::read as bookings;
 use crate::records::bookings::review::suspects::{self, Suspects};
-use crate::{BusinessStore, Fault, Shelf, UnitOfWork};
+use crate::{BusinessStore, Fault, Needs, Shelf, UnitOfWork};
+
+/// What a waitlist entry's services require first, and when its customer has had that. An unverified entry is held to none, since
+/// its times would tell a stranger of her history.
+pub async fn of_entry(
+    work: &mut UnitOfWork<'_>,
+    business: &Business,
+    entry: &WaitlistEntry,
+) -> Result<Prerequisites, Fault> {
+    let services = || entry.criteria.service_ids();
+    if entry.verification == Verification::Unverified || in_words(business, services()).is_none() {
+        return Ok(Prerequisites::default());
+    }
+    let identity = CustomerIdentity { name: entry.name.clone(), phone: Some(entry.phone.clone()) };
+    work.load(Needs { names: vec![identity.clone()], ..Needs::default() }).await?;
+    let history = work.history_by_name(&identity)?.map_or(&[][..], |history| &history.bookings);
+    Ok(Prerequisites::of(business, services(), None, history.iter(), work.now))
+}
 
 /// The upcoming bookings in these loaded histories whose prerequisite may not be met.
 pub(crate) fn unsure(

@@ -1,0 +1,268 @@
+//! What an agent reads out about a booking: one sentence for what it is, and one for anything else that the customer must know.
+//!
+//! As in a text, no part of it comes from a caller.
+
+use chrono::{NaiveDate, TimeDelta};
+use slotkeeper_rules::base::money::Money;
+use slotkeeper_rules::base::status::Status;
+use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::plan::{Plan, Segment};
+use slotkeeper_rules::booking::request::Asks;
+use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::texts::{Language, fill};
+use slotkeeper_rules::scheduling::waitlist::WaitlistCriteria;
+
+use crate::dates::{DateFormatter, how_often};
+use crate::texts::{one_line, with_one_full_stop};
+use crate::{pick, price};
+
+/// A date that is further from today than this is said with its year.
+const NEAR: TimeDelta = TimeDelta::days(180);
+
+/// In English, Portuguese and Spanish.
+type Words = [&'static str; 3];
+
+const AND: Words = [" and ", " e ", " y "];
+const WITH: Words = ["{service} with {staff}", "{service} com {staff}", "{service} con {staff}"];
+const WHEN: Words = ["{who} on {date} at {time}", "{who}, {date}, às {time}", "{who}, el {date}, a las {time}"];
+const FOR_PEOPLE: Words =
+    ["{service} for {count} people", "{service} para {count} pessoas", "{service} para {count} personas"];
+const REPEATED: Words = [
+    "{what}, then {how_often} until {until}: {count} visits",
+    "{what}, e depois {how_often} até {until}: {count} horários",
+    "{what}, y luego {how_often} hasta el {until}: {count} citas",
+];
+const PRICED: Words = ["{what}, for {price}", "{what}, por {price}", "{what}, por {price}"];
+const PRICED_IN_ALL: Words =
+    ["{what}, for {price} in all", "{what}, por {price} no total", "{what}, por {price} en total"];
+const REPRICED: Words = [
+    "{what}, for {price} instead of {old}",
+    "{what}, por {price} em vez de {old}",
+    "{what}, por {price} en lugar de {old}",
+];
+
+const BOOKED: Words = ["You are booked for {what}", "Está marcado: {what}", "Tu cita está reservada: {what}"];
+const HELD: Words = ["We are holding {what}", "Está pré-reservado: {what}", "Tu cita está prerreservada: {what}"];
+const WOULD_BE: Words = ["It would be {what}", "Ficaria assim: {what}", "Quedaría así: {what}"];
+const STANDS: Words =
+    ["You are still booked for {what}", "Seu horário continua valendo: {what}", "Tu cita sigue en pie: {what}"];
+const NEEDS_CHANGE: Words = [
+    "{what} cannot go ahead as it was booked, and needs to be changed",
+    "Não podemos manter este horário, e ele precisa ser alterado: {what}",
+    "No podemos mantener esta cita, y hay que cambiarla: {what}",
+];
+const CANCELLED: Words = ["{what} is cancelled", "Seu horário foi cancelado: {what}", "Tu cita está cancelada: {what}"];
+const DECLINED: Words =
+    ["We could not accept {what}", "Não pudemos aceitar seu pedido: {what}", "No pudimos aceptar tu solicitud: {what}"];
+const WAS: Words = ["You were booked for {what}", "Seu horário era: {what}", "Tu cita era: {what}"];
+const WAITING: Words = [
+    "You are on the waitlist for {service} on {date}",
+    "Você está na lista de espera: {service}, {date}",
+    "Estás en la lista de espera: {service}, el {date}",
+];
+
+// Each of these is a clause of the second sentence.
+const TO_ACCEPT: Words = [
+    "it is not confirmed until we accept it",
+    "só fica confirmado quando aceitarmos",
+    "no queda confirmada hasta que la aceptemos",
+];
+const LEAVES_OUT: Words = [
+    "that leaves out {dates}, which cannot be booked",
+    "não é possível marcar para {dates}",
+    "no se puede reservar el {dates}",
+];
+const WAS_LATE: Words = [
+    "that counts as a late cancellation",
+    "isso conta como cancelamento em cima da hora",
+    "cuenta como cancelación tardía",
+];
+const WOULD_BE_LATE: Words = [
+    "that is a late change, so we have to approve it first",
+    "falta pouco para o horário, então precisamos aprovar a alteração",
+    "falta poco para la cita, así que debemos aprobar el cambio",
+];
+const ASKS_TO_CANCEL: Words = [
+    "yours is a late cancellation, which we have yet to approve",
+    "ainda precisamos aprovar o cancelamento, que foi pedido em cima da hora",
+    "aún debemos aprobar la cancelación, que es tardía",
+];
+const ASKS_TO_MOVE: Words = [
+    "we have yet to approve your late change to {what}",
+    "ainda precisamos aprovar a alteração para {what}",
+    "aún debemos aprobar el cambio a {what}",
+];
+const ONE_DATE: Words = ["that is for this date only", "vale só para esta data", "es solo para esta fecha"];
+const WILL_TELL: Words = [
+    "nothing is held, and we will send you a message if a time opens",
+    "nada fica reservado, e avisaremos por mensagem se abrir um horário",
+    "no queda nada reservado, y te enviaremos un mensaje si hay un hueco",
+];
+const CANNOT_TELL: Words = [
+    "nothing is held and no message will come, so please check with us again",
+    "nada fica reservado e não enviaremos mensagem, então fale conosco de novo",
+    "no queda nada reservado y no enviaremos ningún mensaje, así que vuelve a consultarnos",
+];
+
+/// How new bookings repeat, if they are a course.
+pub struct Course {
+    pub every_weeks: u32,
+    /// The dates that were asked for and cannot be booked.
+    pub left_out: Vec<NaiveDate>,
+}
+
+pub struct Speaker<'a> {
+    business: &'a Business,
+    language: Language,
+    now: Instant,
+    dates: DateFormatter,
+}
+
+impl<'a> Speaker<'a> {
+    pub fn new(business: &'a Business, language: Language, now: Instant) -> Self {
+        Self { business, language, now, dates: DateFormatter::new(business, language) }
+    }
+
+    /// For a booking, a party or a `course` that is only previewed, or that `is_booked`.
+    pub fn new_bookings(&self, bookings: &[Booking], course: Option<&Course>, is_booked: bool) -> String {
+        let Some((first, last)) = bookings.first().zip(bookings.last()) else { return String::new() };
+        let count = bookings.len().to_string();
+        let total = Money { minor: bookings.iter().map(|it| it.plan.price().minor).sum(), ..first.plan.price() };
+        let what = match course {
+            _ if bookings.len() == 1 => self.priced(PRICED, self.visit(&first.plan), total),
+            Some(course) => {
+                let how_often = how_often(Some(course.every_weeks), self.language);
+                let until = self.date(last.plan.promised.date());
+                let values =
+                    [("what", self.visit(&first.plan)), ("how_often", how_often), ("until", until), ("count", count)];
+                self.priced(PRICED_IN_ALL, self.said(REPEATED, &values), total)
+            }
+            None => {
+                let service =
+                    self.said(FOR_PEOPLE, &[("service", first.plan.first().service.clone()), ("count", count)]);
+                let staff = self.list(bookings.iter().map(|it| it.plan.first().staff.clone()));
+                let who = self.said(WITH, &[("service", service), ("staff", staff)]);
+                self.priced(PRICED_IN_ALL, self.when(who, &first.plan), total)
+            }
+        };
+        let waits = first.status == Status::PendingConfirmation;
+        let main = if is_booked { self.about(if waits { HELD } else { BOOKED }, what) } else { what };
+        let left_out = course.filter(|course| !course.left_out.is_empty()).map(|course| {
+            self.said(LEAVES_OUT, &[("dates", self.list(course.left_out.iter().map(|date| self.date(*date))))])
+        });
+        self.sentences(main, [left_out, self.clause(waits, TO_ACCEPT)])
+    }
+
+    /// For a change to `booking` that is only previewed, and would leave it as `after`.
+    pub fn change(&self, booking: &Booking, after: &Booking) -> String {
+        let requested = after.request.as_ref().and_then(|request| request.asks.plan());
+        let what = self.changed(requested.unwrap_or(&after.plan), booking);
+        let waits = requested.is_none() && after.status == Status::PendingConfirmation;
+        let more = [self.clause(requested.is_some(), WOULD_BE_LATE), self.clause(waits, TO_ACCEPT)];
+        self.sentences(self.about(WOULD_BE, what), more)
+    }
+
+    /// How `booking` stands. `is_just_changed` says that this call moved or cancelled it.
+    pub fn booking(&self, booking: &Booking, needs_change: bool, is_just_changed: bool) -> String {
+        let plan = booking.plan_without_name(self.business);
+        let visit = self.visit(&plan);
+        let waits = booking.status == Status::PendingConfirmation && booking.is_upcoming(self.now);
+        let main = match booking.status {
+            Status::Cancelled => self.about(CANCELLED, visit),
+            Status::Rejected => self.about(DECLINED, visit),
+            _ if !booking.status.is_active() || plan.during().end <= self.now => self.about(WAS, visit),
+            _ if needs_change => self.about(NEEDS_CHANGE, visit),
+            _ if waits => self.about(HELD, self.priced(PRICED, visit, plan.price())),
+            _ if booking.request.is_some() => self.about(STANDS, visit),
+            _ => self.about(BOOKED, self.priced(PRICED, visit, plan.price())),
+        };
+        let request = booking.request.as_ref().map(|request| match &request.asks {
+            Asks::Cancel => self.said(ASKS_TO_CANCEL, &[]),
+            Asks::Reschedule { to, .. } => self.about(ASKS_TO_MOVE, self.changed(to, booking)),
+        });
+        let more = [
+            self.clause(waits && !needs_change, TO_ACCEPT),
+            request,
+            self.clause(booking.late, WAS_LATE),
+            self.clause(is_just_changed && booking.series.is_some(), ONE_DATE),
+        ];
+        self.sentences(main, more)
+    }
+
+    pub fn waitlist(&self, criteria: &WaitlistCriteria, will_be_told: bool) -> String {
+        let services = criteria.service_ids().filter_map(|id| self.business.service_by_id(id));
+        let values = [("service", self.list(services.map(|it| it.name.clone()))), ("date", self.date(criteria.date))];
+        self.sentences(
+            self.said(WAITING, &values),
+            [self.clause(true, if will_be_told { WILL_TELL } else { CANNOT_TELL })],
+        )
+    }
+
+    /// The plan that `booking` would move `to`, with its price.
+    fn changed(&self, to: &Plan, booking: &Booking) -> String {
+        let to = Booking { plan: to.clone(), ..booking.clone() }.plan_without_name(self.business);
+        if to.price() == booking.plan.price() {
+            return self.priced(PRICED, self.visit(&to), to.price());
+        }
+        let [new, old] = [&to, &booking.plan].map(|plan| price(plan.price(), self.business, self.language));
+        self.said(REPRICED, &[("what", self.visit(&to)), ("price", new), ("old", old)])
+    }
+
+    /// For example, "Haircut with Ana Lima and Manicure with Bia Rocha on Wednesday, January 13 at 2:15 PM".
+    fn visit(&self, plan: &Plan) -> String {
+        let segments: Vec<&Segment> = plan.segments().collect();
+        let by_one_person = |run: &[&Segment]| {
+            let service = self.list(run.iter().map(|it| it.service.clone()));
+            self.said(WITH, &[("service", service), ("staff", run[0].staff.clone())])
+        };
+        self.when(self.list(segments.chunk_by(|a, b| a.staff_id == b.staff_id).map(by_one_person)), plan)
+    }
+
+    fn when(&self, who: String, plan: &Plan) -> String {
+        let start = self.business.zone.wall(plan.start());
+        let values = [("who", who), ("date", self.date(start.date())), ("time", self.dates.time(start.time()))];
+        // In Spanish, one o'clock is singular.
+        self.said(WHEN, &values).replace(" a las 1:", " a la 1:")
+    }
+
+    fn date(&self, date: NaiveDate) -> String {
+        self.dates.date_in_full(date, (date - self.business.zone.date(self.now)).abs() > NEAR)
+    }
+
+    /// A price of nothing is left unsaid, since many businesses enter none.
+    fn priced(&self, words: Words, what: String, money: Money) -> String {
+        if money.minor == 0 {
+            return what;
+        }
+        self.said(words, &[("what", what), ("price", price(money, self.business, self.language))])
+    }
+
+    /// "A, B and C", without an item that repeats the one before it.
+    fn list(&self, items: impl Iterator<Item = String>) -> String {
+        let mut items: Vec<String> = items.collect();
+        items.dedup();
+        let last = items.pop().unwrap_or_default();
+        if items.is_empty() { last } else { items.join(", ") + pick(self.language, AND) + &last }
+    }
+
+    fn about(&self, words: Words, what: String) -> String {
+        self.said(words, &[("what", what)])
+    }
+
+    fn clause(&self, applies: bool, words: Words) -> Option<String> {
+        applies.then(|| self.said(words, &[]))
+    }
+
+    fn said(&self, words: Words, values: &[(&str, String)]) -> String {
+        let value = |name: &str| values.iter().find(|(own, _)| *own == name).map(|(_, value)| value.as_str());
+        fill(pick(self.language, words), value).unwrap_or_default()
+    }
+
+    fn sentences(&self, main: String, clauses: impl IntoIterator<Item = Option<String>>) -> String {
+        let more = clauses.into_iter().flatten().collect::<Vec<_>>().join("; ");
+        let mut letters = more.chars();
+        let more = letters.next().map(|first| format!(" {}{}.", first.to_uppercase(), letters.as_str()));
+        one_line(&with_one_full_stop(&format!("{main}.{}", more.unwrap_or_default())))
+    }
+}
