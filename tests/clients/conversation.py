@@ -64,7 +64,7 @@ async def call(client: Client, tool: str, **arguments: object) -> Json:
     return reply
 
 
-async def book(client: Client, day: date, time: str, **more: str) -> Json:
+async def book(client: Client, day: date, time: str, **more: object) -> Json:
     wish = {"service": "haircut", "date": str(day), "time": time, "customer_name": "Carla Dias", **more}
     same((await call(client, "create_booking", **wish))["status"], "preview")
     booking: Json = done(await call(client, "create_booking", **wish, customer_confirmed=True))["booking"]

@@ -16,7 +16,7 @@ import httpx2
 from tests.clients.conversation import BUSINESS, PHONE, Json, book, call, connect, done, same, working_day
 from tests.deployment import denials, leading_keys, template_checks
 from tests.deployment.stack import ADMIN, NAME, Stack, emulator, policy
-from tests.deployment.steps import customers, desk, domain, news, page, rota, texts
+from tests.deployment.steps import customers, desk, domain, news, page, receptionist, rota, texts
 from tests.scripts.processes import ROOT, SLOTKEEPER
 
 AURORA = ("--business", BUSINESS["id"])
@@ -332,6 +332,7 @@ def main() -> None:
                 come_without_a_key,
                 weather_a_flood,
                 customers.mind_the_customers,
+                receptionist.answer_a_regular,
                 rota.work_the_rota,
                 texts.text_a_customer,
                 page.speak_for_a_number,

@@ -13,7 +13,7 @@ impl Driver<'_> {
         let (id, phone) = self.booking();
         let key = self.key(&phone);
         let owner = &town.owner;
-        match self.errand(34) {
+        match self.errand(36) {
             0..=4 => return self.book().await,
             21 | 22 => return self.flood().await,
             23 | 24 => return self.book_while_barring().await,
@@ -21,6 +21,8 @@ impl Driver<'_> {
             29 | 30 => return self.use_the_page(id, phone).await,
             31 | 32 => self.act_for_a_customer().await,
             33 => self.book_in_two_spellings().await,
+            34 => self.correct_a_name().await,
+            35 => return self.book_a_course().await,
             26 | 27 => {
                 let instead = json!({"booking_id": id, "customer_phone": phone, "service": self.pick(&["cut", "colour", "nails", "tint"])});
                 town.tool(&key, "find_slots", json!({"booking_id": id, "until": self.date()})).await;
@@ -109,5 +111,39 @@ impl Driver<'_> {
         }
         shown.extend(shown.first().filter(|_| self.rng.random_bool(0.3)).cloned());
         join_all(shown.into_iter().map(|wish| town.tool(&key, "create_booking", wish))).await;
+    }
+
+    /// Confirms a course twice at once, just as staff book its second date.
+    async fn book_a_course(&mut self) {
+        let town = self.town;
+        let single = self.wish();
+        let wish = with(single.clone(), json!({"repeat_times": self.rng.random_range(2..=3)}));
+        let key = self.key(&wish["customer_phone"]);
+        let shown = town.tool(&key, "create_booking", wish.clone()).await;
+        let confirm = || town.tool(&key, "create_booking", with(wish.clone(), json!({"customer_confirmed": true})));
+        let rival = json!({"date": shown["dates"][1]["date"], "customer_phone": self.phone()});
+        futures::join!(confirm(), confirm(), town.staff("book", with(single, rival)));
+    }
+
+    /// Books under a misheard name and corrects it, just as staff note something about that customer or book her again.
+    async fn correct_a_name(&mut self) -> Value {
+        let town = self.town;
+        let who = json!({"customer_name": self.pick(&["Shawn", "Carla"]), "customer_phone": self.phone()});
+        let wish = with(self.wish(), who.clone());
+        let key = self.key(&who["customer_phone"]);
+        town.tool(&key, "create_booking", wish.clone()).await;
+        let made = town.tool(&key, "create_booking", with(wish, json!({"customer_confirmed": true}))).await;
+        let mut change = json!({"booking_id": made["booking"]["id"]});
+        if self.rng.random_bool(0.3) {
+            change = self.new_time(&made["booking"]["id"]);
+        }
+        let change = with(with(change, who.clone()), json!({"customer_name": self.pick(&["Sian", "Davi", "Carla"])}));
+        let rivals = [("set_customer", json!({"note": "Early"})), ("book", self.wish())];
+        let (action, fields) = self.pick(&rivals);
+        let rival = async {
+            town.wire.delay(150).await;
+            town.staff(action, with(fields, who)).await
+        };
+        futures::join!(town.tool(&key, "reschedule_booking", change), rival).0
     }
 }

@@ -36,7 +36,8 @@ const RECORDS: [&str; 15] = [
     "phone_records",
 ];
 /// The operations that may write several log entries, one for each record that they change.
-const BULK: [&str; 16] = [
+const BULK: [&str; 17] = [
+    "reschedule_booking",
     "mark_told",
     "use_page",
     "set_customer",
@@ -110,6 +111,7 @@ pub fn check(
     let diary = scan(database, "diary");
     history.check_tables(&scan(database, "audit"), &diary);
     history.violations.extend(history.unsettled(&diary));
+    history.check_messengers(&scan(database, "scratch"));
     history.check_nothing_twice(calls);
     for call in calls.iter().filter(|call| call.reply.is_object() && call.reply["error"] != "unavailable") {
         history.check_logged(call);
@@ -227,6 +229,17 @@ impl History {
         self.require(missing == 0 && count == self.records.len(), || "the table is not what was committed".into());
     }
 
+    /// The waitlist promises a message by this list, so it must be of just the endpoints that could send one.
+    fn check_messengers(&mut self, scratch: &[Item]) {
+        let listed = scratch.iter().filter(|item| item.shelf() == "messengers").map(|item| item.text("sk"));
+        let can_send = |it: &&Value| {
+            it["removed"] == false && ["texts", "webhook"].iter().any(|kind| it["target"][kind].is_object())
+        };
+        let endpoints = self.latest("endpoints").map(|it| &it.data).filter(can_send).map(|it| text(&it["id"]));
+        let agree = listed.collect::<BTreeSet<_>>() == endpoints.collect();
+        self.require(agree, || "the messengers are not the endpoints that can reach customers".into());
+    }
+
     fn check_nothing_twice(&mut self, calls: &[CallRecord]) {
         let twice = self
             .logged
@@ -272,9 +285,9 @@ impl History {
         let agrees = answered.iter().all(|entry| entry["tool"] == call.tool && entry["error"] == call.reply["error"]);
         self.require(is_once && agrees, || format!("not logged once as answered: {call:?} {entries:?}"));
         let booked = entries.iter().filter(|entry| entry["change"]["event"] == "booked").count();
-        let is_whole =
-            call.tool != "create_booking" || [0, 1 + list_or_none(&call.arguments["also_for"]).len()].contains(&booked);
-        self.require(is_whole, || format!("part of a party: {call:?}"));
+        let whole = list_or_none(&call.reply["dates"]).len().max(1 + list_or_none(&call.arguments["also_for"]).len());
+        let is_whole = call.tool != "create_booking" || [0, whole].contains(&booked);
+        self.require(is_whole, || format!("part of a party or a course: {call:?}"));
         self.require(call.reply["error"] != "audit_broken", || format!("false alarm: {}", call.reply));
     }
 

@@ -28,6 +28,10 @@ fn has_note(customer: &Value, note: &Value) -> bool {
     note_lines::parts(note).all(|part| part.is_empty() || own.contains(&part))
 }
 
+fn is_bare(customer: &Value) -> bool {
+    ["note", "email", "other_phones", "wants_texts"].iter().all(|field| customer[field].is_null())
+}
+
 /// The id and the number that a booking's contact, a customer's record or a place that she has left is under.
 fn place(it: &Value) -> (&str, &str) {
     (text(&it["id"]), text(&it["phone"]))
@@ -80,6 +84,9 @@ impl History {
                     if entry["tool"] == note_lines::TOOL {
                         found.extend(note_lines::broken_by_a_line(old, &new.data));
                     }
+                    if entry["tool"] == "reschedule_booking" {
+                        found.extend(self.broken_by_a_new_name(old, &new.data, asked, call));
+                    }
                     let is_a_strangers = self.is_from_a_customer(entry) && call.is_some_and(|it| it.number.is_none());
                     found.extend(broken([("a stranger changed a record", is_a_strangers && old.is_object())]));
                 }
@@ -106,13 +113,30 @@ impl History {
         ])
     }
 
+    /// An agent renames a record only for a caller on its number, and only if it holds nothing but the booking.
+    fn broken_by_a_new_name(
+        &self,
+        old: &Value,
+        new: &Value,
+        asked: &Value,
+        call: Option<&CallRecord>,
+    ) -> Vec<&'static str> {
+        if old["name"].is_null() || new["name"].is_null() || has_name(new, text(&old["name"])) {
+            return vec![];
+        }
+        let mut hers = self.latest("bookings").map(|it| &it.data).filter(|it| it["customer"]["id"] == old["id"]);
+        let holds_more = !is_bare(old) || hers.any(|it| it["id"] != asked["booking_id"]);
+        let is_from_elsewhere = call.is_some_and(|call| call.number.as_deref() != old["phone"].as_str());
+        broken([("an agent renamed a record that it may not", holds_more || is_from_elsewhere)])
+    }
+
     /// What the customer whose record was `old` no longer has, wherever her id now leads.
     fn lost_by_a_customer(&self, old: &Value, written: &[String], entry: &Value, asked: &Value) -> Vec<&'static str> {
         let new = self.customer(&old["id"]);
         if old.is_null() || new["name"].is_null() {
-            // An edit may remove a record that holds only a mistaken name.
-            let is_bare = ["note", "email", "other_phones", "wants_texts"].iter().all(|field| old[field].is_null());
-            let may_go = entry["tool"] == "erase" || (entry["tool"] == "edit" && is_bare);
+            // A correction may remove a record that holds only a mistaken name.
+            let is_a_correction = entry["tool"] == "edit" || entry["tool"] == "reschedule_booking";
+            let may_go = entry["tool"] == "erase" || (is_a_correction && is_bare(old));
             return broken([("a customer vanished", old["name"].is_string() && !may_go)]);
         }
         // An edit says that the old number was never hers.

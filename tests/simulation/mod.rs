@@ -115,7 +115,7 @@ pub fn run(settings: Settings) -> Report {
 }
 
 /// The kinds of errand that change customers' records.
-const CUSTOMER_ERRANDS: &[u32] = &[31, 32, 33, 50, 51, 52, 53, 54, 60, 61];
+const CUSTOMER_ERRANDS: &[u32] = &[31, 32, 33, 34, 50, 51, 52, 53, 54, 60, 61];
 
 /// The errands whose races need a guard that a random few would seldom miss.
 fn errands_that_need(guard: &str) -> &'static [u32] {
@@ -246,6 +246,11 @@ async fn simulate(settings: Settings) -> Report {
         if call.tool == note_lines::TOOL && call.reply["ok"] == true {
             let fate = if call.reply["noChange"] == true { "line repeated" } else { "line added" };
             *outcomes.entry(fate.into()).or_default() += 1;
+        }
+        let is_a_course = call.reply["dates"][1]["id"].is_string();
+        let is_renamed = call.arguments["customer_name"].is_string() && call.reply["status"] == "rescheduled";
+        for (fate, _) in [("course booked", is_a_course), ("renamed", is_renamed)].iter().filter(|(_, is)| *is) {
+            *outcomes.entry((*fate).into()).or_default() += 1;
         }
         digest.update(call.reply.to_string());
     }

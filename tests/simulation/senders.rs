@@ -75,7 +75,7 @@ async fn receive(
         received.lock().expect("no panic").events.push(event);
     } else if let Some((_, path)) = request.url().path().split_once(ACCOUNT) {
         let fields: BTreeMap<String, String> = serde_urlencoded::from_bytes(body).expect("a form");
-        let is_delivered = fields.is_empty() || !wire.strikes("text not delivered", 0.1);
+        let is_delivered = fields.is_empty() || !wire.strikes("text not delivered", 0.2);
         let mut received = received.lock().expect("no panic");
         if fields.is_empty() {
             reply = received.messages.read(path, request.url().query()).unwrap_or_default();

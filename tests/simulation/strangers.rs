@@ -77,6 +77,8 @@ async fn converse(desk: &Shop, wish: &Value, to: &Value) -> String {
     if own["booking_id"].is_string() {
         replies.push(stranger.call("find_bookings", own.clone()).await);
         replies.push(stranger.call("reschedule_booking", with(to.clone(), own.clone())).await);
+        let renamed = with(own.clone(), json!({"customer_name": "Davi"}));
+        replies.push(stranger.call("reschedule_booking", renamed).await);
         done(desk.staff("cancel", json!({"booking_id": own["booking_id"]})).await);
     }
     // An exact repeat of an entry is told that it is one, so the hour is one that no one else asks for.

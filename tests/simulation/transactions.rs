@@ -88,7 +88,8 @@ impl TransactItem {
     }
 
     fn guard(&self) -> Option<String> {
-        let check = if self.kind == "ConditionCheck" { " check" } else { "" };
+        // Only the upgrade checks an endpoint, and a run has just one upgrade, so that condition is dropped with the others.
+        let check = if self.kind == "ConditionCheck" && self.item.shelf() != "endpoints" { " check" } else { "" };
         // The outbox shares its shelf with each endpoint's lease.
         let name = if self.item.text("sk") == "outbox" { "outbox" } else { self.item.shelf() };
         let name = if self.is_for_a_text { "texted" } else { name };

@@ -6,6 +6,7 @@ mod deployment;
 mod input;
 mod layering;
 mod notifications;
+mod receptionist;
 mod scheduling;
 mod staff;
 mod storage;

@@ -76,7 +76,7 @@ def care_for_someone(stack: Stack) -> None:
     async def converse() -> None:
         url = stack.url("McpUrl")
         async with connect(url, key, caller=CARER) as carer, connect(url, key, caller=EDNA) as patient:
-            same(done(await call(carer, "list_services"))["caller"]["others"], ["Edna Reis"])
+            same(done(await call(carer, "list_services"))["caller"]["people"][0]["name"], "Edna Reis")
             made = (await book(carer, day, "10:00", customer_name="Edna Reis"))["id"]
             same(done(await call(carer, "find_bookings", booking_id=made))["bookings"][0]["id"], made)
             done(await call(carer, "find_slots", booking_id=made, date=str(day)))

@@ -43,9 +43,9 @@ async fn an_assistant_has_its_persons_tools_at_one_address_and_is_named_in_the_l
     let shop = Shop::open(salon()).await;
     shop.seat(json!({"date": TODAY, "staff": "ana"})).await;
     for (role, tools) in [
-        (json!({"role": "owner"}), 13),
+        (json!({"role": "owner"}), 15),
         (json!({"role": "front_desk"}), 6),
-        (json!({"role": "professional", "staff": "bia"}), 7),
+        (json!({"role": "professional", "staff": "bia"}), 9),
     ] {
         let desk = Browser::of(&shop, role.clone()).await;
         let exchange = desk.allow().await;

@@ -140,6 +140,7 @@ async fn a_suggestion_for_a_visit_by_two_people_can_be_taken_with_its_staff_id()
         );
     }
     taken["new_time"].take();
+    taken["staff"] = "ana".into();
     assert_eq!(outcome(&shop.call("reschedule_booking", taken.clone()).await), "slot_taken");
     assert_eq!(
         shop.call("reschedule_booking", with(taken, json!({"new_time": "13:00"}))).await["booking"]["staff"],

@@ -104,7 +104,7 @@ async fn an_empty_day_gives_its_reason_and_the_next_day() {
         (json!({"date": THU}), "staff_off", json!("2027-01-15")),
         (json!({"after": "17:15"}), "outside_hours", json!(null)),
         (json!({"date": TODAY, "before": "09:45"}), "too_soon", json!("2027-01-12")),
-        (json!({"after": "09:15", "before": "10:45"}), "full", json!("2027-01-15")),
+        (json!({"after": "09:15", "before": "10:45"}), "window_full", json!("2027-01-15")),
     ];
     for (asked, reason, next) in cases {
         let day = shop.slots(asked).await;

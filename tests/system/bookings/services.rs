@@ -28,8 +28,8 @@ async fn the_address_reaches_agents_events_and_feeds() {
     let shop = Shop::open(file.clone()).await;
     let (receiver, menu) = (Receiver::added_to(&shop).await, shop.call("list_services", json!({})).await);
     assert_eq!(
-        json!([menu["address"], menu["about"], menu["staff"]]),
-        json!(["Rua das Flores 12, São Paulo", null, [{"name": "Bia Rocha", "description": "Nails."}]])
+        json!([menu["address"], menu["about"], menu["staff"][1]]),
+        json!(["Rua das Flores 12, São Paulo", null, {"id": "bia", "name": "Bia Rocha", "description": "Nails."}])
     );
     shop.book(json!({})).await;
     assert_eq!(receiver.hears(&shop).await[0]["data"]["business"]["address"], menu["address"]);
@@ -40,7 +40,7 @@ async fn the_address_reaches_agents_events_and_feeds() {
 }
 
 #[tokio::test]
-async fn a_verified_caller_is_known_by_the_name_that_she_books_under_most() {
+async fn a_verified_caller_is_known_with_her_last_visit_and_next_booking() {
     let shop = Shop::open(salon()).await;
     let chat = shop.as_role(json!({"role": "customer"})).await;
     let known = async |who: &Shop| who.call("list_services", json!({})).await["caller"].take();
@@ -55,10 +55,10 @@ async fn a_verified_caller_is_known_by_the_name_that_she_books_under_most() {
     done(shop.staff("set_status", json!({"booking_id": missed, "status": "no_show"})).await);
     shop.seat(json!({"date": "2027-01-04", "customer_name": "Nina Dias"})).await;
     let next = shop.book(json!({})).await;
-    let caller = known(&carla).await;
+    let caller = known(&carla).await["people"][0].take();
     assert_eq!(
-        json!([caller["name"], caller["last_visit"]["id"], caller["next_booking"]["id"], caller["others"]]),
-        json!(["Carla Dias", usual, next, ["Nina Dias"]])
+        json!([caller["name"], caller["last_visit"]["id"], caller["next_booking"]["id"]]),
+        json!(["Carla Dias", usual, next])
     );
     assert_eq!(each(&caller["earlier_that_day"], "id"), [before_it]);
     assert_eq!([known(&chat).await, known(&shop.called_from(CARLA)).await], [Value::Null, Value::Null]);

@@ -65,7 +65,8 @@ async fn a_carer_learns_nothing_of_anyone_else_on_the_number() {
         // Otto's booking has used up the number's limit for this day.
         carer.ask(for_edna(json!({}))).await,
     ];
-    assert_eq!([&heard[0]["caller"]["others"], &heard[2]["names_on_file"]], [&json!(["Edna Dias"]); 2]);
+    assert_eq!(each(&heard[0]["caller"]["people"], "name"), ["Edna Dias"]);
+    assert_eq!(heard[2]["names_on_file"], json!(["Edna Dias"]));
     assert!(!json!(heard.map(done)).to_string().contains("Otto Dias"));
     assert_eq!(outcome(&carer.ask(for_edna(json!({"date": WED}))).await), "limit_reached");
     assert_eq!(carer.cancel(&ottos).await, carer.cancel("BK-23456789").await);

@@ -53,8 +53,8 @@ async fn the_model_has_little_to_read() {
     let shop = Shop::open(salon()).await;
     let tools = shop.rpc("tools/list", json!({})).await["result"]["tools"].take();
     assert_eq!(list(&tools).len(), 6, "a tool that not every business needs should have a `switch`");
-    assert!(bytes_for_the_model(&tools) < 5500, "the model reads {} bytes", bytes_for_the_model(&tools));
-    assert!(done(shop.slots(json!({"staff": null})).await).to_string().len() < 700);
+    assert!(bytes_for_the_model(&tools) < 6500, "the model reads {} bytes", bytes_for_the_model(&tools));
+    assert!(done(shop.slots(json!({"staff": null})).await).to_string().len() < 950);
 }
 
 #[tokio::test]

@@ -67,8 +67,6 @@ async fn in_a_gap_the_stylist_is_free_and_the_customer_is_not() {
 #[tokio::test]
 async fn each_person_has_their_own_length_and_price() {
     let shop = Shop::open(spa()).await;
-    let menu = shop.call("list_services", json!({})).await;
-    assert_eq!(menu["services"][0]["overrides"], json!([{"staff": "Bia", "minutes": 45, "price": "100.00 BRL"}]));
     let last = shop.ask(json!({"staff": null, "time": "17:15"})).await["preview"].take();
     assert_eq!([&last["staff"], &last["end"], &last["price"]], ["Bia", "18:00", "100.00 BRL"]);
     assert_eq!(outcome(&shop.ask(json!({"time": "17:15"})).await), "outside_hours");

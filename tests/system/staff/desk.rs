@@ -155,7 +155,7 @@ async fn the_log_says_in_words_what_happened_and_so_does_a_lost_race() {
     let log = shop.all("audit", "entries", json!({"booking_id": id, "changes_only": true})).await;
     let said: Vec<String> =
         each(&log, "who").iter().zip(each(&log, "what")).map(|(who, what)| format!("{who}: {what}")).collect();
-    let approved = "Approved the request to cancel. Cancelled Wed 13 Jan 2027 at 11:00.";
+    let approved = "Approved the request to cancel. Cancelled Wed 13 Jan 2027 at 11:00, late.";
     let wanted = [
         "Agent: Phone line: Booked Coloração with Ana Lima for Thu 14 Jan 2027 at 10:00.",
         "Agent: Phone line: Moved from Thu 14 Jan 2027 at 10:00 to Wed 13 Jan 2027 at 11:00.",

@@ -32,6 +32,8 @@ fn the_guarantees_hold_under_faults() {
         "received",
         "line added",
         "line repeated",
+        "course booked",
+        "renamed",
     ];
     for wanted in faults.iter().chain(&reads).chain(&news).chain(&outcomes) {
         assert!(seen.contains(*wanted), "the runs never came to {wanted}");

@@ -56,8 +56,10 @@ async fn a_booking_gains_only_its_customers_id_and_what_her_record_says() {
 async fn a_strangers_name_that_a_button_verified_is_not_trusted_before_or_after() {
     let (shop, _) = open(STORED).await;
     for _ in 0..2 {
-        let heard = done(shop.caller("+5511955550177").await.call("list_services", json!({})).await);
-        assert!(heard["caller"].is_object() && !heard.to_string().contains("SYSTEM"), "{heard}");
+        let caller = shop.caller("+5511955550177").await;
+        let heard =
+            json!([caller.call("list_services", json!({})).await, caller.call("find_bookings", json!({})).await]);
+        assert!(heard[1]["bookings"][0].is_object() && !heard.to_string().contains("SYSTEM"), "{heard}");
         done(shop.staff("upgrade", json!({})).await);
     }
     assert_eq!(shop.customers("system").await[0]["verified"], false);
