@@ -230,7 +230,7 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#conflicts"]
+                  dynamodb:LeadingKeys: ["*#conflicts", "*#unmet"]
 
   FindSlotsFunction:
     Type: AWS::Serverless::Function
@@ -278,7 +278,7 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#alerts", "*#bookings", "*#business", "*#customer_names",
-                                         "*#customer_records", "*#customer_terms", "*#customers",
+                                         "*#customer_records", "*#customer_terms", "*#customers", "*#days",
                                          "*#file_revision", "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
@@ -301,13 +301,14 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#public"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#public", "*#series_dates"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#public", "*#receipts", "*#unmet"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#public", "*#receipts", "*#series_dates",
+                                         "*#unmet"]
 
   FindBookingsFunction:
     Type: AWS::Serverless::Function
@@ -330,13 +331,13 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#customer_records", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#customer_records", "*#customers", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#conflicts", "*#waiters"]
+                  dynamodb:LeadingKeys: ["*#conflicts", "*#unmet", "*#waiters"]
 
   RescheduleBookingFunction:
     Type: AWS::Serverless::Function
@@ -360,8 +361,8 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customer_names", "*#customer_records",
-                                         "*#customer_terms", "*#customers", "*#file_revision", "*#phones",
-                                         "*#visits", "*#wide_blocks"]
+                                         "*#customer_terms", "*#customers", "*#days", "*#file_revision",
+                                         "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -384,19 +385,19 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#conflicts"]
+                  dynamodb:LeadingKeys: ["*#conflicts", "*#unmet"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#callers", "*#previews"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#series_dates"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#receipts", "*#unmet"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#receipts", "*#series_dates", "*#unmet"]
 
   CancelBookingFunction:
     Type: AWS::Serverless::Function
@@ -419,7 +420,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customer_records", "*#customers",
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customer_records", "*#customers", "*#days",
                                          "*#file_revision", "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
@@ -439,13 +440,19 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#conflicts"]
+                  dynamodb:LeadingKeys: ["*#conflicts", "*#unmet"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#series_dates"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#unmet"]
+                  dynamodb:LeadingKeys: ["*#receipts", "*#series_dates", "*#unmet"]
 
   JoinWaitlistFunction:
     Type: AWS::Serverless::Function
@@ -599,13 +606,13 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#customers", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#conflicts"]
+                  dynamodb:LeadingKeys: ["*#conflicts", "*#unmet"]
 
   GetCustomerByPhoneFunction:
     Type: AWS::Serverless::Function
@@ -628,13 +635,13 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#phones", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#customers", "*#phones", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#conflicts"]
+                  dynamodb:LeadingKeys: ["*#conflicts", "*#unmet"]
 
   GetRevenueSummaryFunction:
     Type: AWS::Serverless::Function
@@ -674,8 +681,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customers", "*#file_revision", "*#phones",
-                                         "*#visits", "*#wide_blocks"]
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customers", "*#days", "*#file_revision",
+                                         "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -694,13 +701,19 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#conflicts"]
+                  dynamodb:LeadingKeys: ["*#conflicts", "*#unmet"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#series_dates"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#receipts", "*#unmet"]
+                  dynamodb:LeadingKeys: ["*#receipts", "*#series_dates", "*#unmet"]
 
   GetReportFunction:
     Type: AWS::Serverless::Function
@@ -813,7 +826,7 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#alerts", "*#away", "*#customer_review", "*#days", "*#holidays",
-                                         "*#inbox", "*#waiting"]
+                                         "*#inbox", "*#series", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -825,7 +838,8 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#calendar_status", "*#conflicts", "*#owed_texts", "*#unmet"]
+                  dynamodb:LeadingKeys: ["*#calendar_status", "*#conflicts", "*#owed_texts", "*#series_dates",
+                                         "*#unmet"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -1099,24 +1113,24 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#failed", "*#held",
-                                         "*#messengers", "*#owed_texts", "*#texted", "*#unmet", "*#waiters",
-                                         "*#waitlist"]
+                                         "*#messengers", "*#owed_texts", "*#series_dates", "*#texted", "*#unmet",
+                                         "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#last_texts", "*#owed_texts",
-                                         "*#post", "*#previews", "*#public", "*#receipts", "*#texted",
-                                         "*#texts_status", "*#usage", "*#waiters", "*#waitlist"]
+                                         "*#post", "*#previews", "*#public", "*#receipts", "*#series_dates",
+                                         "*#texted", "*#texts_status", "*#usage", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#messengers",
-                                         "*#previews", "*#public", "*#receipts", "*#texted", "*#unmet",
-                                         "*#waiters", "*#waitlist"]
+                                         "*#previews", "*#public", "*#receipts", "*#series_dates", "*#texted",
+                                         "*#unmet", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -1216,22 +1230,22 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#conflicts", "*#owed_texts",
-                                         "*#texted", "*#unmet", "*#waiters", "*#waitlist"]
+                                         "*#series_dates", "*#texted", "*#unmet", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#calendar_status", "*#callers", "*#last_texts", "*#owed_texts",
-                                         "*#receipts", "*#texted", "*#texts_status", "*#usage", "*#waiters",
-                                         "*#waitlist"]
+                                         "*#receipts", "*#series_dates", "*#texted", "*#texts_status", "*#usage",
+                                         "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#callers", "*#conflicts", "*#receipts", "*#texted", "*#unmet",
-                                         "*#usage", "*#waiters", "*#waitlist"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#conflicts", "*#receipts", "*#series_dates", "*#texted",
+                                         "*#unmet", "*#usage", "*#waiters", "*#waitlist"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn
@@ -1461,7 +1475,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customer_records", "*#customers",
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#customer_records", "*#customers", "*#days",
                                          "*#file_revision", "*#phones", "*#visits", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
@@ -1490,13 +1504,13 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#callers", "*#links", "*#previews", "*#texted"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#links", "*#previews", "*#series_dates", "*#texted"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#receipts", "*#unmet"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#receipts", "*#series_dates", "*#unmet"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt ScratchTable.Arn

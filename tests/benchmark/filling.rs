@@ -55,7 +55,7 @@ fn sold(business: &Business, lengths: &[u32], seed: u64, choice: Choice) -> u32 
         asked += length;
 
         let query =
-            |staff: Option<&str>| SlotQuery::new(business, &format!("s{length}"), &[], staff).expect("a service");
+            |staff: Option<&str>| SlotQuery::new(business, &format!("s{length}"), &[], staff, None).expect("a service");
         let availability = Availability { business, diary: &diary, now, rule_set: RuleSet::Customer };
         let slots = search::slots(availability, &query(named.as_deref()), date, &(wanted - slack..=wanted + slack))
             .unwrap_or_default();

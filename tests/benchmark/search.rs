@@ -10,7 +10,9 @@ use slotkeeper_tests::shop::*;
 
 pub async fn measure() {
     full_diary().await;
-    worst_visit().await;
+    for places in [0, 2, 20] {
+        worst_visit(places).await;
+    }
 }
 
 /// The function's own time for a search that finds nothing.
@@ -27,10 +29,11 @@ async fn median(shop: &Shop, line: &Line, services: &[&str]) -> Duration {
 
 /// Every minute of every day is a start. All but one offer the first seven services, each at a length of their own and with
 /// a gap, a clean-up and a room. Every way through fails only at the eighth, whose one person has gone home by then.
-async fn worst_visit() {
+/// If there are `places`, that person works at them all, and everyone else goes from one to the next at noon.
+async fn worst_visit(places: usize) {
     let names = ["a", "b", "c", "d", "e", "f", "g", "h"];
-    let week = |hours: &str| -> Value {
-        ["mon", "tue", "wed", "thu", "fri", "sat", "sun"].map(|day| (day, [hours])).into_iter().collect()
+    let week = |hours: Vec<String>| -> Value {
+        ["mon", "tue", "wed", "thu", "fri", "sat", "sun"].map(|day| (day, hours.clone())).into_iter().collect()
     };
     let gap = json!({"after_minutes": 3, "minutes": 2});
     let services: Value = names.map(|id| json!({"id": id, "name": id, "minutes": 30, "price": 1, "cleanup_minutes": 240, "gap": gap, "needs": ["room"]})).into();
@@ -38,11 +41,21 @@ async fn worst_visit() {
         let offered = if n == 0 { &names[7..] } else { &names[..7] };
         let overrides: Value =
             offered.iter().zip(1..).map(|(id, leg)| (*id, json!({"minutes": 10 + n * leg * 37 % 170}))).collect();
-        let hours = week(if n == 0 { "00:00-01:00" } else { "00:00-24:00" });
+        let hours = week(match (n, places) {
+            (0, 0) => vec!["00:00-01:00".into()],
+            (_, 0) => vec!["00:00-24:00".into()],
+            (0, _) => (0..places).map(|at| format!("00:{:02}-00:{:02} @at{at}", at * 2, at * 2 + 2)).collect(),
+            _ => vec![format!("00:00-12:00 @at{}", n % places), format!("12:00-24:00 @at{}", (n + 1) % places)],
+        });
         json!({"id": format!("p{n}"), "name": format!("Person {n}"), "services": offered, "overrides": overrides, "hours": hours})
     };
     let lists = json!({"services": services, "staff": (0..50).map(person).collect::<Value>(), "resources": [{"id": "room", "name": "Room", "count": 100}]});
-    let file = with(with(salon(), lists), json!({"hours": week("00:00-24:00"), "rules": {"slot_minutes": 1}}));
+    let place = |at| json!({"id": format!("at{at}"), "name": format!("Place {at}"), "address": "Rua Alfa 1"});
+    let (hours, rules) = (week(vec!["00:00-24:00".into()]), json!({"slot_minutes": 1, "travel_minutes": 30}));
+    let file = with(
+        with(salon(), lists),
+        json!({"hours": hours, "rules": rules, "places": (0..places).map(place).collect::<Value>()}),
+    );
     let (shop, line) = Line::to(Database::in_memory().expect("a database")).await;
     let shop = shop.furnished(file).await;
 
@@ -65,7 +78,7 @@ async fn worst_visit() {
     );
     let time = median(&shop, &line, &names).await;
     println!(
-        "Eight services, 50 staff, 61 days of one-minute slots: {time:.0?} of the function's own time (median of 11)."
+        "Eight services, 50 staff, {places} places, 61 days of one-minute slots: {time:.0?} of the function's own time (median of 11)."
     );
 }
 

@@ -70,7 +70,9 @@ const day = { service: "haircut", date: inDays(10) };
 await carla.refuses("unknown_service", "find_slots", { ...day, service: "tattoo" });
 const [time] = (await carla.call("find_slots", day)).slots[0].times;
 const booking = await book(carla, { ...day, time, customer_name: "Carla Dias" });
-assert.deepEqual((await carla.call("find_bookings")).bookings, [booking]);
+const [{ say, ...listed }] = (await carla.call("find_bookings")).bookings;
+assert.deepEqual(listed, booking);
+assert.match(say, /Haircut/);
 
 // Rui wants the same time, cannot touch her booking, and waits.
 const taken = await rui.refuses("slot_taken", "create_booking", { ...day, time, customer_name: "Rui Melo" });

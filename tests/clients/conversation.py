@@ -79,8 +79,9 @@ async def as_customer(url: str, key: str, staff: Staff, mode: str) -> date:
         later = today + timedelta(days=10)
         free = done(await call(client, "find_slots", service="haircut", date=str(later)))
         booking = await book(client, later, free["slots"][0]["times"][0])
-        same(done(await call(client, "find_bookings"))["bookings"], [booking])
-        same(done(await call(client, "list_services"))["caller"]["next_booking"], booking)
+        (listed,) = done(await call(client, "find_bookings"))["bookings"]
+        same(listed, booking | {"say": listed["say"]})
+        same(done(await call(client, "list_services"))["caller"]["next_booking"], listed)
         days = done(await call(client, "find_slots", booking_id=booking["id"], date=str(later), until=str(later)))
         same(days["days"][0]["first"], booking["start"])
         moved = await call(client, "reschedule_booking", booking_id=booking["id"], new_time="15:00")

@@ -11,7 +11,7 @@ import { connect, signInClient } from "./oauth_client.js";
 import { REDIRECT, signIn, signingKey, startProvider } from "./oauth_provider.js";
 
 const LEEWAY_SECONDS = 5;
-const OWNER_TOOLS = 13;
+const OWNER_TOOLS = 15;
 const USERS = [
   { subject: "olivia", role: "owner" },
   { email: "desk@example.com", role: "front_desk" },

@@ -84,6 +84,7 @@ test("a calendar feed keeps its UIDs, counts changes, escapes text and holds no 
   const starts = before.map((event) => event.startDate.toJSDate().toISOString());
   assert.deepEqual(starts, ["2027-03-23T10:00:00.000Z", "2027-03-30T09:00:00.000Z"]);
   assert.equal(before[0].summary, `Follow-up: ${name.replace("\r\n", "  ")}`);
+  assert.equal(before[0].location, "Reading, 14 Mill Lane, RG1 4QP");
   assert.deepEqual(
     (await read(everyone)).map((event) => event.summary),
     ["Follow-up (Tom Okafor)", "Follow-up (Priya Nair)", "Follow-up (Tom Okafor)"],

@@ -16,7 +16,7 @@ import httpx2
 from tests.clients.conversation import BUSINESS, PHONE, Json, book, call, connect, done, same, working_day
 from tests.deployment import denials, leading_keys, template_checks
 from tests.deployment.stack import ADMIN, NAME, Stack, emulator, policy
-from tests.deployment.steps import customers, desk, domain, news, page, receptionist, rota, texts
+from tests.deployment.steps import customers, desk, domain, news, page, places, receptionist, rota, texts
 from tests.scripts.processes import ROOT, SLOTKEEPER
 
 AURORA = ("--business", BUSINESS["id"])
@@ -31,8 +31,8 @@ def validate(stack: Stack) -> None:
 def sam_build(stack: Stack, source: Path, **more: str) -> None:
     # Unoptimised and with the host's linker, it finds everything compiled if CARGO_BUILD_TARGET was set for the tests.
     quickly = {"SAM_BUILD_MODE": "debug", "CARGO_LAMBDA_COMPILER": "cargo"}
-    places = ("--template-file", str(source / "template.yaml"), "--build-dir", str(stack.folder / "build"))
-    stack.sam("build", *places, "--parameter-overrides", X86, **quickly, **more)
+    paths = ("--template-file", str(source / "template.yaml"), "--build-dir", str(stack.folder / "build"))
+    stack.sam("build", *paths, "--parameter-overrides", X86, **quickly, **more)
 
 
 def build(stack: Stack) -> None:
@@ -327,6 +327,7 @@ def main() -> None:
                 rota.try_a_calendar,
                 hold_a_working_day,
                 add_a_business,
+                places.work_at_two_places,
                 take_the_rarer_paths,
                 news.hear_back,
                 come_without_a_key,

@@ -13,7 +13,7 @@ impl Driver<'_> {
         let (id, phone) = self.booking();
         let key = self.key(&phone);
         let owner = &town.owner;
-        match self.errand(36) {
+        match self.errand(38) {
             0..=4 => return self.book().await,
             21 | 22 => return self.flood().await,
             23 | 24 => return self.book_while_barring().await,
@@ -23,6 +23,7 @@ impl Driver<'_> {
             33 => self.book_in_two_spellings().await,
             34 => self.correct_a_name().await,
             35 => return self.book_a_course().await,
+            36 | 37 => self.book_and_change_place().await,
             26 | 27 => {
                 let instead = json!({"booking_id": id, "customer_phone": phone, "service": self.pick(&["cut", "colour", "nails", "tint"])});
                 town.tool(&key, "find_slots", json!({"booking_id": id, "until": self.date()})).await;

@@ -32,14 +32,16 @@ pub const SPIN_SEATS: usize = 28;
 /// The allowance of the key that strangers flood.
 pub const FLOOD: u64 = 6;
 pub const PUBLIC_PER_DAY: u64 = 20;
+pub const TRAVEL_MINUTES: i64 = 30;
 const DAYS: [&str; 7] = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
 
-/// The simulated business. It is small, so that callers collide, and its hours cross midnight in UTC.
+/// The simulated business. It is small, so that callers collide, and its hours cross midnight in UTC. Cleo changes places just then.
 pub fn business(closed: &[String]) -> Value {
-    let hours: Value = DAYS.map(|day| (day, ["17:00-23:00"])).into_iter().collect();
+    let every_day = |stretches: &[&str]| DAYS.map(|day| (day, stretches)).into_iter().collect::<Value>();
+    let (hours, north) = (every_day(&["17:00-23:00"]), every_day(&["17:00-23:00 @north"]));
     // Staff close one day after another, so both rules get their turn.
     let late_cancel = if closed.iter().any(|date| date.ends_with('4')) { "allow" } else { "ask" };
-    let rules = json!({"slot_minutes": 30, "free_change_hours": 36, "late_cancel": late_cancel, "max_bookings_per_day": PER_DAY, "max_upcoming_bookings": UPCOMING, "public_calls_per_minute": 1000, "public_bookings_per_day": PUBLIC_PER_DAY});
+    let rules = json!({"slot_minutes": 30, "free_change_hours": 36, "late_cancel": late_cancel, "max_bookings_per_day": PER_DAY, "max_upcoming_bookings": UPCOMING, "public_calls_per_minute": 1000, "public_bookings_per_day": PUBLIC_PER_DAY, "travel_minutes": TRAVEL_MINUTES});
     let daily = |time| DAYS.map(|day| json!({"day": day, "time": time, "staff": "bia"}));
     let gap = json!({"after_minutes": 30, "minutes": 30});
     let services = json!([
@@ -49,12 +51,15 @@ pub fn business(closed: &[String]) -> Value {
         {"id": "tint", "name": "Tint", "minutes": 30, "price": 60, "requires": {"any_of": ["cut"], "hours_before": HOURS_BEFORE}},
         {"id": "yoga", "name": "Yoga", "minutes": 60, "price": 20, "seats": SEATS, "sessions": daily("22:00")},
         {"id": "spin", "name": "Spin", "minutes": 60, "price": 20, "seats": SPIN_SEATS, "sessions": daily("17:00")},
+        {"id": "wax", "name": "Wax", "minutes": 30, "price": 30, "price_from": true},
     ]);
     let staff = json!([
-        {"id": "ana", "name": "Ana", "services": ["cut", "colour", "tint", "yoga", "spin"], "overrides": {"cut": {"minutes": 30, "price": 99}}},
-        {"id": "bia", "name": "Bia", "services": ["cut", "nails", "yoga", "spin"]},
+        {"id": "ana", "name": "Ana", "services": ["cut", "colour", "tint", "yoga", "spin"], "overrides": {"cut": {"minutes": 30, "price": 99}}, "hours": north},
+        {"id": "bia", "name": "Bia", "services": ["cut", "nails", "yoga", "spin"], "hours": north},
+        {"id": "cleo", "name": "Cleo", "services": ["wax"], "hours": every_day(&["17:00-21:00 @north", "21:00-23:00 @south"])},
     ]);
-    let lists = json!({"resources": [{"id": "basin", "name": "Basin"}], "services": services, "staff": staff});
+    let places = ["north", "south"].map(|id| json!({"id": id, "name": id, "address": "Rua Alfa 1"}));
+    let lists = json!({"places": places, "resources": [{"id": "basin", "name": "Basin"}], "services": services, "staff": staff});
     with(
         with(salon(), lists),
         json!({"hours": hours, "rules": rules, "closed": closed, "waitlist": true, "take_messages": true, "public": true}),

@@ -9,7 +9,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use slotkeeper_embedded::Database;
 
-use super::callers::CallRecord;
+use super::callers::{CallRecord, TRAVEL_MINUTES};
 use super::page;
 use super::revision::{Moment, RecordState, Use, moment, overlap, span, text};
 use super::senders::Received;
@@ -36,7 +36,9 @@ const RECORDS: [&str; 15] = [
     "phone_records",
 ];
 /// The operations that may write several log entries, one for each record that they change.
-const BULK: [&str; 17] = [
+const BULK: [&str; 19] = [
+    "move",
+    "extend",
     "reschedule_booking",
     "mark_told",
     "use_page",
@@ -83,7 +85,7 @@ pub(super) struct History {
     /// The entries that changed each booking, by its id.
     pub changes: BTreeMap<String, Vec<Value>>,
     /// The latest version of each item that counts its own versions: a phone's verified waitlist entries, the daily
-    /// counts, and the outbox.
+    /// counts, a series' dates, and the outbox.
     versions: BTreeMap<String, u64>,
     /// How much of each allowance has been used, by key and date.
     pub allowances_used: BTreeMap<String, u64>,
@@ -111,7 +113,9 @@ pub fn check(
     let diary = scan(database, "diary");
     history.check_tables(&scan(database, "audit"), &diary);
     history.violations.extend(history.unsettled(&diary));
-    history.check_messengers(&scan(database, "scratch"));
+    let scratch = scan(database, "scratch");
+    history.check_messengers(&scratch);
+    history.violations.extend(history.wrong_series_dates(&scratch, now));
     history.check_nothing_twice(calls);
     for call in calls.iter().filter(|call| call.reply.is_object() && call.reply["error"] != "unavailable") {
         history.check_logged(call);
@@ -153,7 +157,10 @@ impl History {
                 .require(puts().all(|item| UNLOGGED.contains(&item.shelf())), || format!("unlogged: {commit:?}"));
         }
         let mut written = vec![];
-        for item in puts().filter(|item| RECORDS.contains(&item.shelf())) {
+        let mut records: Vec<&Item> = puts().filter(|item| RECORDS.contains(&item.shelf())).collect();
+        // One booking may move to where another was, so those of a shelf go in the order of the log.
+        records.chunk_by_mut(|a, b| a.shelf() == b.shelf()).for_each(|shelf| shelf.sort_by_key(|item| item.seq()));
+        for item in records {
             let name = format!("{}#{}", item.shelf(), item.text("sk"));
             written.push(name.clone());
             let entry = entries.iter().find(|entry| entry["change"]["record"] == name).cloned().unwrap_or_default();
@@ -198,7 +205,7 @@ impl History {
     fn check_versions(&mut self, commit: &Commit) {
         let is_versioned = |item: &Item| match item.shelf() {
             "waiters" => !item.text("sk").contains('#'),
-            shelf => ["public", "callers", "post"].contains(&shelf),
+            shelf => ["public", "callers", "post", "series_dates"].contains(&shelf),
         };
         for action in commit.actions.iter().filter(|action| is_versioned(&action.item)) {
             let last = self.versions.insert(action.item.key().to_string(), action.item.seq()).unwrap_or(0);
@@ -379,7 +386,8 @@ impl History {
                 is_held(Some(who), minutes) || (asked["staff"].is_null() && who == "bia" && is_held(None, 60))
             })
         } else {
-            is_held(None, 150)
+            let journey = (start - TimeDelta::minutes(TRAVEL_MINUTES), start);
+            is_held(None, 150) || uses.iter().any(|it| it.who == "cleo" && overlap(it.span, journey))
         };
         self.require(is_true, || format!("slot_taken for a free time: {call:?}"));
     }

@@ -22,6 +22,9 @@ struct Args {
     /// Make shorter runs, of only the errands that change customers' records
     #[arg(long, conflicts_with = "guards")]
     customers: bool,
+    /// Make shorter runs, of only the errands that rearrange a series or book at two places
+    #[arg(long, conflicts_with_all = ["guards", "customers"])]
+    series: bool,
 }
 
 fn main() -> ExitCode {
@@ -37,7 +40,11 @@ fn main() -> ExitCode {
     let mut faults = Tally::new();
     let mut outcomes = Tally::new();
     for seed in args.seed..args.seed + args.seeds {
-        let settings = if args.customers { Settings::of_customers(seed) } else { Settings::new(seed, CALLS_PER_SEED) };
+        let settings = match (args.customers, args.series) {
+            (true, _) => Settings::of_customers(seed),
+            (_, true) => Settings::of_series(seed),
+            _ => Settings::new(seed, CALLS_PER_SEED),
+        };
         let report = simulation::run(settings);
         let problems: Vec<&String> = report.violations.iter().chain(&report.alarm).collect();
         println!("seed {seed}: {} calls, {} violations", report.calls, problems.len());

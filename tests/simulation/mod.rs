@@ -19,6 +19,7 @@ mod identities;
 mod news;
 mod note_lines;
 mod page;
+mod places;
 mod quotas;
 mod record_changes;
 mod records;
@@ -26,6 +27,7 @@ pub mod revision;
 mod rota;
 mod rules;
 mod senders;
+mod series;
 mod staff;
 mod strangers;
 mod texts;
@@ -90,6 +92,11 @@ impl Settings {
     pub fn of_customers(seed: u64) -> Self {
         Self { errands: CUSTOMER_ERRANDS, accounts: false, news: false, old_bookings: 15, ..Self::new(seed, 250) }
     }
+
+    /// A short run in which everyone is booking at both places, or rearranging a series.
+    pub fn of_series(seed: u64) -> Self {
+        Self { errands: &[62, 63], accounts: false, old_bookings: 15, ..Self::new(seed, 120) }
+    }
 }
 
 pub type Tally = BTreeMap<String, usize>;
@@ -132,6 +139,8 @@ fn errands_that_need(guard: &str) -> &'static [u32] {
         "messages" => &[36, 37],
         "sessions" => &[41, 42, 43],
         "calendars" | "holidays" => &[45],
+        "days check" => &[62],
+        "series_dates" => &[63],
         "customers check" => &[51, 53, 56, 58],
         "customer_records" | "phone_records" | "phones" => CUSTOMER_ERRANDS,
         _ => &[],
@@ -247,9 +256,13 @@ async fn simulate(settings: Settings) -> Report {
             let fate = if call.reply["noChange"] == true { "line repeated" } else { "line added" };
             *outcomes.entry(fate.into()).or_default() += 1;
         }
-        let is_a_course = call.reply["dates"][1]["id"].is_string();
-        let is_renamed = call.arguments["customer_name"].is_string() && call.reply["status"] == "rescheduled";
-        for (fate, _) in [("course booked", is_a_course), ("renamed", is_renamed)].iter().filter(|(_, is)| *is) {
+        let fates = [
+            ("course booked", call.reply["dates"][1]["id"].is_string()),
+            ("renamed", call.arguments["customer_name"].is_string() && call.reply["status"] == "rescheduled"),
+            ("booked at the other place", call.reply["booking"]["place_id"] == "south"),
+            ("series moved", call.reply["moved"][1].is_object()),
+        ];
+        for (fate, _) in fates.iter().filter(|(_, is)| *is) {
             *outcomes.entry((*fate).into()).or_default() += 1;
         }
         digest.update(call.reply.to_string());

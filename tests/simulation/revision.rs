@@ -62,7 +62,7 @@ fn blocked(block: &Value) -> Vec<Use> {
     let (start, end) = span(&block["during"]);
     let days = (end - start).num_days();
     let on = |day| (start + TimeDelta::days(day), end - TimeDelta::days(days - day));
-    let staff = ["ana", "bia"].into_iter().filter(|who| block["staff"].is_null() || block["staff"] == *who);
+    let staff = ["ana", "bia", "cleo"].into_iter().filter(|who| block["staff"].is_null() || block["staff"] == *who);
     staff.flat_map(|who| (0..=days).map(move |day| Use { who: who.into(), span: on(day), is_seat: false })).collect()
 }
 
@@ -140,6 +140,11 @@ impl RecordState {
     /// The status that `staff` gave her own part, or else the visit's.
     pub fn status_of(&self, staff: &str) -> &Value {
         self.data["part_marks"].get(staff).unwrap_or(&self.data["status"])
+    }
+
+    /// Whether it is one date of a series that staff booked. A phone's list says so only once the booking has its customer's id.
+    pub fn is_standing(&self) -> bool {
+        self.data["series"].is_string() && self.data["made_by"] == "staff" && self.data["customer"]["id"].is_string()
     }
 
     pub fn price(&self) -> u64 {

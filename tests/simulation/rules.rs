@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::callers::{PER_DAY, UPCOMING};
 use super::checker::History;
+use super::places::is_too_near;
 use super::revision::{RecordState, moment, overlap, text};
 use crate::shop::list_or_none;
 
@@ -60,6 +61,7 @@ impl History {
         let is_first = new.data.get("party").is_none_or(|first| *first == new.data["id"]);
         let is_doubtful = twins().any(|it| overlap(it.span(), new.span()))
             || is_first && reaches(PER_DAY, &|it| it.is_active() && it.date() == new.date());
+        let is_upcoming = |it: &RecordState| it.start() > moment(text(&entry["at"])) && !it.is_standing();
         broken([
             (
                 "doubtful, and not listed",
@@ -70,7 +72,8 @@ impl History {
             ("in two chairs", by != "customer" && has_phone && twins().any(|it| overlap(it.span(), new.span()))),
             ("a date of a series twice", is_standing && twins().any(|it| it.span().0 == new.span().0)),
             ("over the day's limit", is_over(PER_DAY, &|it| it.date() == new.date())),
-            ("over the upcoming limit", is_over(UPCOMING, &|it| it.start() > moment(text(&entry["at"])))),
+            ("over the upcoming limit", !new.is_standing() && is_over(UPCOMING, &is_upcoming)),
+            ("no time to travel", is_placed && self.has_places() && others.iter().any(|it| is_too_near(new, it))),
             ("on a closed day", for_customer && !mine[0].is_seat && closed.iter().any(|date| date == new.date())),
         ])
     }

@@ -58,7 +58,7 @@ impl Driver<'_> {
         let twice = async |action, fields: Value| {
             futures::join!(town.staff(action, fields.clone()), town.staff(action, fields)).0
         };
-        match self.errand(62) {
+        match self.errand(64) {
             0 | 1 => {
                 town.staff("book", with(self.wish(), json!({"customer_phone": self.pick(&[phone, Value::Null])}))).await
             }
@@ -102,6 +102,8 @@ impl Driver<'_> {
             49 => self.mark_a_shared_visit().await,
             kind @ 50..=59 => self.change_a_customer(kind % 5).await,
             60 | 61 => self.erase_without_a_trace().await,
+            62 => self.book_at_both_places().await,
+            63 => self.rearrange_a_series().await,
             23 | 24 => self.take_the_register().await,
             25 => {
                 let standing = json!({"customer_name": format!("Standing {}", town.unique()), "customer_phone": null, "repeat": {"count": 3}});

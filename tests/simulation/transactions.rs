@@ -12,7 +12,7 @@ use crate::shop::list_or_none;
 use crate::tables::{self, Item};
 
 /// Every write condition, by the shelf of its item. A `check` is one on an item that is not written.
-pub const GUARDS: [&str; 38] = [
+pub const GUARDS: [&str; 40] = [
     "receipts",
     "log",
     "days",
@@ -51,6 +51,8 @@ pub const GUARDS: [&str; 38] = [
     "customer_records check",
     "customer_names",
     "texted check",
+    "days check",
+    "series_dates",
 ];
 
 /// One action of a transaction.

@@ -6,9 +6,16 @@ use serde_json::{Value, json};
 use super::callers::{Driver, business};
 use crate::shop::{done, list_or_none, phone, with};
 
-/// The business file that a diary of `format` starts with. Format 1 had no prerequisites.
+/// The business file that a diary of `format` starts with. Format 2 had no places, and format 1 no prerequisites either.
 pub fn file_of_format(format: u8) -> Value {
     let mut file = business(&[]);
+    if format < 3 {
+        let without_hours = |n: usize| with(file["staff"][n].clone(), json!({"hours": null}));
+        file["staff"] = json!([without_hours(0), without_hours(1)]);
+        file["services"].as_array_mut().and_then(Vec::pop);
+        file["rules"].as_object_mut().and_then(|rules| rules.remove("travel_minutes"));
+        file.as_object_mut().and_then(|file| file.remove("places"));
+    }
     if format == 1 {
         file["services"][3] = with(file["services"][0].clone(), json!({"id": "other", "name": "Other"}));
         file["staff"][0]["services"] = json!(["cut", "colour", "yoga", "spin"]);

@@ -16,14 +16,14 @@ use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Interval;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::{Business, Place};
 use slotkeeper_store::{Fault, bookings};
 
 pub const ACCESS: Access = Access::NONE.gets(&[Shelf::Feeds, Shelf::Business]).lists(&[Shelf::Agenda]);
 
 const BEHIND: TimeDelta = TimeDelta::days(30);
 const AHEAD: TimeDelta = TimeDelta::days(730);
-/// How many events fit in Lambda's 6 MB response, at [`EVENT_BYTES`] each. Fewer fit if each carries the business's address.
+/// How many events fit in Lambda's 6 MB response, at [`EVENT_BYTES`] each. Fewer fit if each carries an address.
 const MAX_EVENTS: usize = 12_000;
 const EVENT_BYTES: usize = 500;
 
@@ -59,7 +59,8 @@ async fn calendar(engine: &Engine, path: &str) -> Result<Option<Calendar>, Fault
     let business = config.business()?;
 
     // If there are too many events, past ones are left out first, from the oldest on, and then those that were called off.
-    let location_bytes = business.about.address.as_ref().map_or(0, |address| 20 + address.len() * 5 / 4);
+    let locations = business.places.iter().map(Place::with_address).chain(business.about.address.clone());
+    let location_bytes = locations.map(|location| 20 + location.len() * 5 / 4).max().unwrap_or(0);
     let max_events = MAX_EVENTS * EVENT_BYTES / (EVENT_BYTES + location_bytes);
     let mut past = VecDeque::new();
     let mut coming = vec![];
@@ -101,8 +102,8 @@ fn events(booking: &Booking, feed: &Feed, business: &Business) -> impl Iterator<
             feed.customer_names.then(|| format!(": {doubt}{}", booking.customer.name.replace(char::is_control, " ")));
         let staff = feed.holder.is_none().then(|| format!(" ({})", segment.staff));
         let mut event = Event::with_uid(&format!("{}-{n}@{}.slotkeeper", booking.id, business.id));
-        if let Some(address) = &business.about.address {
-            event.location(address);
+        if let Some(location) = business.location_of(&booking.plan) {
+            event.location(&location);
         }
         event
             .sequence(booking.changes)

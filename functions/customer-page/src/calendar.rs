@@ -29,8 +29,8 @@ fn event(OpenLink { business, config, now, .. }: &OpenLink, booking: &Booking) -
         _ => EventStatus::Confirmed,
     };
     let mut event = Event::with_uid(&uid.as_str()[..32]);
-    if let Some(address) = &business.about.address {
-        event.location(address);
+    if let Some(location) = business.location_of(plan) {
+        event.location(&location);
     }
     let summary = format!(
         "{} ({}), {}",

@@ -7,9 +7,9 @@ use serde::Deserialize;
 use slotkeeper_engine::Problem;
 use slotkeeper_engine::booking::by_link::Seen;
 use slotkeeper_language::Phrase;
-use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::plan::Plan;
 use tokio::time::Instant;
 
 use crate::link::OpenLink;
@@ -39,7 +39,7 @@ pub struct Form {
 pub enum Submitted {
     Done,
     /// Nothing has changed yet. The customer must first agree to this price.
-    NewPrice(Money),
+    NewPlan(Box<Plan>),
     Refused(Phrase),
 }
 
@@ -89,7 +89,7 @@ impl Form {
         while began.elapsed() < REPEAT_FOR {
             match link.engine.perform(operation.clone(), link.requester()).await {
                 Ok(Changed { has_more: true, .. }) => {}
-                Ok(Changed { new_price, .. }) => return new_price.map_or(Submitted::Done, Submitted::NewPrice),
+                Ok(Changed { new_plan, .. }) => return new_plan.map_or(Submitted::Done, Submitted::NewPlan),
                 Err(problem) => return Submitted::Refused(phrase_for(&problem)),
             }
         }

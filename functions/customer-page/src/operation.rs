@@ -10,9 +10,9 @@ use slotkeeper_engine::view::clock;
 use slotkeeper_engine::{CallContext, Failure, Handler, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
-use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::lifecycle::Amendment;
 use slotkeeper_rules::scheduling::moving::NewServices;
 use slotkeeper_store::{Access, Shelf};
@@ -53,8 +53,8 @@ pub struct UsePage {
 
 #[derive(Serialize, Deserialize)]
 pub struct Changed {
-    /// Set if a move would change the price, and has not been made because the customer has yet to agree.
-    pub new_price: Option<Money>,
+    /// Set if a move would change the price or the place, and has not been made because the customer has yet to agree.
+    pub new_plan: Option<Box<Plan>>,
     /// The transaction was full, so the same press must be repeated.
     pub has_more: bool,
 }
@@ -110,10 +110,10 @@ impl Operation for UsePage {
                 let to = Amendment::parse(context.business, context.actor(), date, time.as_deref(), services, staff)?;
                 let preview =
                     by_link::move_one(context, &claimed, seen, to.unless_empty()?, self.customer_confirmed).await?;
-                return Ok(Changed { new_price: preview.map(|plan| plan.price()), has_more: false });
+                return Ok(Changed { new_plan: preview.map(Box::new), has_more: false });
             }
             _ => return Err(Refusal::NoBooking.into()),
         };
-        Ok(Changed { new_price: None, has_more })
+        Ok(Changed { new_plan: None, has_more })
     }
 }

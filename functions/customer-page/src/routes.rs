@@ -154,12 +154,12 @@ async fn submit(State(engine): State<Engine>, link: OpenLink, uri: Uri, body: By
         Some(form) => form.submit(&link, &party).await,
         None => Submitted::Refused(Phrase::TryAgain),
     };
-    let (status, new_price, problem) = match submitted {
+    let (status, new_plan, problem) = match submitted {
         // After a redirect, reloading the page does not submit the form again.
         Submitted::Done => {
             return Ok((StatusCode::SEE_OTHER, [(LOCATION, link.token.as_str())], Html("")).into_response());
         }
-        Submitted::NewPrice(price) => (StatusCode::OK, Some(price), None),
+        Submitted::NewPlan(plan) => (StatusCode::OK, Some(plan), None),
         Submitted::Refused(why) => (StatusCode::CONFLICT, None, Some(why)),
     };
     // A refusal may mean that the booking has changed, so it is read again.
@@ -167,8 +167,8 @@ async fn submit(State(engine): State<Engine>, link: OpenLink, uri: Uri, body: By
     let details = Details::of(&link).await?;
     let with = form.as_ref().and_then(|form| form.with.as_deref());
     let moving = form.as_ref().and_then(|form| details.member(form.who()).zip(form.to()));
-    let page = match (moving, new_price) {
-        (Some((member, to)), Some(price)) => View::of(&details).new_price(member, to, with, price),
+    let page = match (moving, new_plan) {
+        (Some((member, _)), Some(plan)) => View::of(&details).new_plan(member, with, &plan),
         (Some((member, to)), None) if problem == Some(Phrase::Taken) => {
             match times::free(&link, &member.booking, Some(to.date()), with).await? {
                 Some(free) => View::of(&details).times(member, &free, problem),

@@ -99,6 +99,8 @@ declare namespace Api {
         holiday_id: string;
       } | {
         customer_id: string;
+      } | {
+        series_id: string;
       };
     };
     mark_told: {
@@ -143,6 +145,7 @@ declare namespace Api {
         shortest_minutes: number;
         team: Array<Member>;
         services: Array<Service>;
+        places?: Array<Place>;
         pages: Array<DayLayout>;
         bookings: Record<string, StaffBooking>;
         pending: PendingLists;
@@ -167,6 +170,7 @@ declare namespace Api {
       reply: {
         booking: StaffBooking;
         texts: BookingTexts;
+        series?: SeriesSummary;
       };
     };
     find_slots: {
@@ -177,6 +181,7 @@ declare namespace Api {
         until?: string | null;
         weekdays?: Array<string>;
         staff?: string | null;
+        place?: string | null;
         not_staff?: Array<string>;
         after?: string | null;
         before?: string | null;
@@ -196,6 +201,7 @@ declare namespace Api {
         next?: NextFreeDay;
         waitlist?: string;
         needs_first?: string;
+        note?: string;
         best?: Array<Offer>;
         offers?: Array<Offer>;
       };
@@ -207,6 +213,7 @@ declare namespace Api {
         date: string;
         time: string;
         staff?: string | null;
+        place?: string | null;
         customer_name: string;
         customer_phone?: string | null;
         notes?: string | null;
@@ -227,6 +234,24 @@ declare namespace Api {
         cursor?: string;
       };
     };
+    extend: {
+      fields: {
+        booking_id: string;
+        count: number;
+        every_weeks?: number | null;
+        strict?: boolean;
+        cursor?: string | null;
+      };
+      reply: {
+        booking: StaffBooking;
+        warnings: Array<Warning>;
+        series_id?: string;
+        booked?: Array<Occurrence>;
+        existing?: Array<Occurrence>;
+        clashes?: Array<Clash>;
+        cursor?: string;
+      };
+    };
     move: {
       fields: {
         booking_id: string;
@@ -235,14 +260,20 @@ declare namespace Api {
         service?: string | null;
         extra_services?: Array<string>;
         staff?: string | null;
+        place?: string | null;
+        rest_of_series?: boolean;
         price?: unknown;
         message?: string | null;
         if_revision?: number | null;
         strict?: boolean;
+        cursor?: string | null;
       };
       reply: {
         booking: StaffBooking;
         warnings: Array<Warning>;
+        moved?: Array<Occurrence>;
+        clashes?: Array<LeftDate>;
+        cursor?: string;
       };
     };
     cancel: {
@@ -339,6 +370,7 @@ declare namespace Api {
         teacher?: string | null;
         cancel?: boolean;
         add?: boolean;
+        place?: string | null;
         reason?: string | null;
         message?: string | null;
         cursor?: string | null;
@@ -484,7 +516,7 @@ declare namespace Api {
       fields: {
         from: string;
         to: string;
-        per?: "staff" | "service" | "month" | "day" | null;
+        per?: "staff" | "service" | "place" | "month" | "day" | null;
         staff?: string | null;
       };
       reply: {
@@ -557,6 +589,8 @@ declare namespace Api {
     service_id: string;
     staff: string;
     staff_id: string;
+    place?: string;
+    place_id?: string;
     date: string;
     weekday: string;
     start: string;
@@ -611,6 +645,7 @@ declare namespace Api {
     new_staff?: string;
     new_price?: string;
     new_service?: string;
+    new_place?: string;
   };
   type BriefCustomer = {
     customer_id: string;
@@ -629,7 +664,7 @@ declare namespace Api {
     cause: Conflict;
     message: string;
   };
-  type Conflict = "service_gone" | "staff_gone" | "not_offered" | "clock_moved" | "closed" | "time_off" | "off_shift" | "away" | "no_session" | "other_teacher" | "holds_too_little" | "taken" | {
+  type Conflict = "service_gone" | "staff_gone" | "not_offered" | "clock_moved" | "closed" | "time_off" | "off_shift" | "place_gone" | "elsewhere" | "wrong_place" | "no_time_to_travel" | "away" | "no_session" | "other_teacher" | "holds_too_little" | "taken" | {
     outside_hours: {
       minutes: number;
     };
@@ -703,6 +738,11 @@ declare namespace Api {
     id: string;
     name: string;
     staff: Array<string>;
+    ask?: string;
+  };
+  type Place = {
+    id: string;
+    name: string;
   };
   type DayLayout = {
     date: string;
@@ -719,9 +759,14 @@ declare namespace Api {
     staff_id: string;
     name: string;
     working: Array<[number, number]>;
+    places?: Array<Shift>;
     blocks: Array<Unavailable>;
     parts: Array<Card>;
     classes: Array<Class>;
+  };
+  type Shift = {
+    place_id: string;
+    during: [number, number];
   };
   type Unavailable = {
     id: string | null;
@@ -744,6 +789,7 @@ declare namespace Api {
     service_id: string;
     service: string;
     during: [number, number];
+    place_id?: string;
     seats: number | null;
     taken: number;
     booking_ids: Array<string>;
@@ -755,6 +801,7 @@ declare namespace Api {
     messages: Array<MessageView>;
     conflicts: Array<Flagged>;
     untold: Array<UntoldView>;
+    series_ending: Array<StaffBooking>;
     possible_duplicates: Array<DuplicateView>;
     unfinished_customers: Array<BriefCustomer>;
     holidays: Array<HolidayView>;
@@ -773,6 +820,7 @@ declare namespace Api {
     new_staff?: string;
     new_price?: string;
     new_service?: string;
+    new_place?: string;
     reason?: string;
     booking: StaffBooking;
   };
@@ -833,17 +881,27 @@ declare namespace Api {
     error?: string;
   };
   type TextOutcome = "delivered" | "undelivered" | "sent" | "printed";
+  type SeriesSummary = {
+    every_weeks?: number;
+    count: number;
+    upcoming: number;
+    last_date?: string;
+  };
   type PricedTime = {
     date: string;
     weekday: string;
     time: string;
     staff: string;
     staff_id: string;
+    place?: string;
+    place_id?: string;
     price: string;
   };
   type StartTimes = {
     times: Array<string>;
     staff: Array<string>;
+    place?: string;
+    place_id?: string;
     seats_left?: number;
   };
   type FreeDay = {
@@ -863,6 +921,8 @@ declare namespace Api {
     time: string;
     staff: string;
     staff_ids: Array<string>;
+    place?: string;
+    place_id?: string;
     minutes: number;
     price: string;
   };
@@ -875,11 +935,19 @@ declare namespace Api {
     error: string;
     message: string;
   };
+  type LeftDate = {
+    id: string;
+    stays_on: string;
+    date: string;
+    error: string;
+    message: string;
+  };
   type WaitlistView = {
     id?: string;
     service_id: string;
     extra_services?: Array<string>;
     staff_id?: string;
+    place_id?: string;
     date: string;
     weekday: string;
     after: string;
@@ -929,6 +997,8 @@ declare namespace Api {
     service_id: string;
     staff: string;
     staff_id: string;
+    place?: string;
+    place_id?: string;
     date: string;
     weekday: string;
     start: string;
@@ -980,6 +1050,7 @@ declare namespace Api {
     service_id: string;
     extra_services?: Array<string>;
     staff_id?: string;
+    place_id?: string;
     date: string;
     weekday: string;
     after: string;
@@ -1207,7 +1278,7 @@ declare namespace Api {
   } | {
     reason: "no_business_yet";
   } | {
-    reason: "{}_service";
+    reason: "unknown_service";
     details: {
       typed: string;
       choices: Array<string>;
@@ -1219,7 +1290,7 @@ declare namespace Api {
       choices: Array<string>;
     };
   } | {
-    reason: "{}_staff";
+    reason: "unknown_staff";
     details: {
       typed: string;
       choices: Array<string>;
@@ -1230,6 +1301,39 @@ declare namespace Api {
       staff: string;
       service: string;
       choices: Array<string>;
+    };
+  } | {
+    reason: "unknown_place";
+    details: {
+      typed: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "only_at";
+    details: {
+      service: string;
+      place: string;
+    };
+  } | {
+    reason: "add_on_alone";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "staff_only";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "no_new_customers";
+    details: {
+      staff: string;
+    };
+  } | {
+    reason: "needs_notes";
+    details: {
+      service: string;
+      ask: string;
     };
   } | {
     reason: "no_one_can";
@@ -1298,6 +1402,12 @@ declare namespace Api {
     reason: "off_shift";
     details: {
       staff: string;
+    };
+  } | {
+    reason: "elsewhere";
+    details: {
+      staff: string;
+      place: string;
     };
   } | {
     reason: "blocked";
@@ -1435,7 +1545,7 @@ declare namespace Api {
       per_minute: number;
     };
   } | {
-    reason: "{}_tool";
+    reason: "unknown_tool";
   } | {
     reason: "not_allowed";
   } | {
@@ -1466,6 +1576,11 @@ declare namespace Api {
   type Obstacle = {
     kind: "staff";
     name: string;
+    occupant: Occupant | null;
+  } | {
+    kind: "travel";
+    name: string;
+    minutes: number;
     occupant: Occupant | null;
   } | {
     kind: "room";
@@ -1621,7 +1736,7 @@ declare namespace Api {
   } | {
     reason: "no_business_yet";
   } | {
-    reason: "{}_service";
+    reason: "unknown_service";
     details: {
       typed: string;
       choices: Array<string>;
@@ -1633,7 +1748,7 @@ declare namespace Api {
       choices: Array<string>;
     };
   } | {
-    reason: "{}_staff";
+    reason: "unknown_staff";
     details: {
       typed: string;
       choices: Array<string>;
@@ -1644,6 +1759,39 @@ declare namespace Api {
       staff: string;
       service: string;
       choices: Array<string>;
+    };
+  } | {
+    reason: "unknown_place";
+    details: {
+      typed: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "only_at";
+    details: {
+      service: string;
+      place: string;
+    };
+  } | {
+    reason: "add_on_alone";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "staff_only";
+    details: {
+      service: string;
+    };
+  } | {
+    reason: "no_new_customers";
+    details: {
+      staff: string;
+    };
+  } | {
+    reason: "needs_notes";
+    details: {
+      service: string;
+      ask: string;
     };
   } | {
     reason: "no_one_can";
@@ -1712,6 +1860,12 @@ declare namespace Api {
     reason: "off_shift";
     details: {
       staff: string;
+    };
+  } | {
+    reason: "elsewhere";
+    details: {
+      staff: string;
+      place: string;
     };
   } | {
     reason: "blocked";
@@ -1849,7 +2003,7 @@ declare namespace Api {
       per_minute: number;
     };
   } | {
-    reason: "{}_tool";
+    reason: "unknown_tool";
   } | {
     reason: "not_allowed";
   } | {
@@ -2015,6 +2169,15 @@ declare namespace Api {
     };
   } | {
     reason: "course_for_a_party";
+  } | {
+    reason: "no_places";
+  } | {
+    reason: "place_needed";
+    details: {
+      choices: Array<string>;
+    };
+  } | {
+    reason: "no_rhythm";
   } | {
     reason: "no_one_left";
     details: {
@@ -2299,5 +2462,7 @@ declare namespace Api {
     time: string;
     staff: string;
     staff_id: string;
+    place?: string;
+    place_id?: string;
   };
 }

@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use slotkeeper_engine::view::joined;
 use slotkeeper_language::staff::{self as words, Wording};
-use slotkeeper_language::{DateFormatter, price, sms};
+use slotkeeper_language::{DateFormatter, quote, sms};
 use slotkeeper_rules::access::quota::PUBLIC;
 use slotkeeper_rules::access::site::{DeskPlace, desk_link};
 use slotkeeper_rules::base::id::KeyId;
@@ -121,7 +121,8 @@ impl Writer<'_> {
     }
 
     fn summary(&self, plan: &Plan) -> String {
-        let staff = one_line(&joined(plan.segments(), |it| &it.staff));
+        let place = self.business.place_of(plan).map(|place| format!(" ({})", place.name)).unwrap_or_default();
+        let staff = one_line(&(joined(plan.segments(), |it| &it.staff) + &place));
         self.fill(
             words::SUMMARY,
             &[("service", &services(plan)), ("staff", &staff), ("when", &self.when(plan.start()))],
@@ -157,8 +158,11 @@ impl Writer<'_> {
         };
         if let Some(to) = asks.plan() {
             letter.subject = self.fill(words::ASKS_TO_MOVE, &[("when", &self.when(to.start()))]);
+            if self.business.place_of(to) != self.business.place_of(change.plan()) {
+                letter.details.insert(0, format!("→ {}", self.summary(to)));
+            }
             if services(to) != services(change.plan()) {
-                let price = price(to.price(), self.business, self.business.language);
+                let price = quote(to.price(), to.is_price_from(), self.business, self.business.language);
                 let instead = self.fill(words::IN_ITS_PLACE, &[("service", &services(to)), ("price", &price)]);
                 letter.details.insert(0, instead);
             }

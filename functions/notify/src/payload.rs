@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use slotkeeper_engine::personal::{self, Detail, Personal};
 use slotkeeper_engine::view::{self, joined, stamp};
-use slotkeeper_rules::base::time::Zone;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::customer::message::Words;
 use slotkeeper_rules::events::notice::Notice;
@@ -46,12 +46,12 @@ fn data(news: &LoadedNews, business: &Business) -> Value {
     let zone = &business.zone;
     let verified = !news.is_unverified();
     match news {
-        LoadedNews::Change(change) => change_data(change, zone),
+        LoadedNews::Change(change) => change_data(change, business),
         LoadedNews::Reminder { booking, hours_before } => {
-            json!({"booking": as_it_is(booking, zone), "customer": customer_of(booking), "hours_before": hours_before})
+            json!({"booking": as_it_is(booking, business), "customer": customer_of(booking), "hours_before": hours_before})
         }
         LoadedNews::Untold { booking, why } => {
-            json!({"booking": as_it_is(booking, zone), "customer": customer_of(booking), "why": why})
+            json!({"booking": as_it_is(booking, business), "customer": customer_of(booking), "why": why})
         }
         LoadedNews::Opened { entry, times } => {
             let customer = json!({"name": entry.name, "phone": entry.phone, "verified": verified});
@@ -65,7 +65,7 @@ fn data(news: &LoadedNews, business: &Business) -> Value {
                 data["message"]["ring_back"] = json!(ring_back);
             }
             if let Some(booking) = &message.booking {
-                data["booking"] = as_it_is(booking, zone);
+                data["booking"] = as_it_is(booking, business);
             }
             data
         }
@@ -80,9 +80,15 @@ fn data(news: &LoadedNews, business: &Business) -> Value {
     }
 }
 
-fn change_data(change: &BookingChange, zone: &Zone) -> Value {
+fn change_data(change: &BookingChange, business: &Business) -> Value {
+    let zone = &business.zone;
     let BookingChange { kind, booking, facts, .. } = change;
-    let mut as_changed = with_phone(view::Booking::then(booking, change.plan(), facts.status, zone), booking);
+    let mut as_changed = with_contact_details(
+        view::Booking::then(booking, change.plan(), facts.status, business),
+        booking,
+        change.plan(),
+        business,
+    );
     as_changed["payment_status"] = json!(facts.payment_status);
     if facts.late {
         as_changed["late"] = true.into();
@@ -93,10 +99,13 @@ fn change_data(change: &BookingChange, zone: &Zone) -> Value {
         if let Some(plan) = &was.plan {
             data["previous"]["service"] = joined(plan.segments(), |it| &it.service).into();
             data["previous"]["staff"] = joined(plan.segments(), |it| &it.staff).into();
+            if let Some(place) = business.place_of(plan) {
+                data["previous"]["place"] = place.name.into();
+            }
         }
     }
     if let Some(request) = &facts.request {
-        data["request"] = json!(view::Request::of(request, zone));
+        data["request"] = json!(view::Request::of(request, business));
     }
     if kind.ends_a_request() {
         data["decision"] = json!(kind);
@@ -110,14 +119,22 @@ fn change_data(change: &BookingChange, zone: &Zone) -> Value {
     data
 }
 
-fn as_it_is(booking: &Booking, zone: &Zone) -> Value {
-    with_phone(view::Booking::of(booking, Some(Personal::on(booking, Detail::Name)), zone), booking)
+fn as_it_is(booking: &Booking, business: &Business) -> Value {
+    with_contact_details(
+        view::Booking::of(booking, Some(Personal::on(booking, Detail::Name)), business),
+        booking,
+        &booking.plan,
+        business,
+    )
 }
 
-/// A webhook shows a booking as the tools do, and adds the customer's number.
-fn with_phone(view: view::Booking, booking: &Booking) -> Value {
+/// A webhook shows a booking as the tools do, and adds the customer's number and the address of the `plan`'s place.
+fn with_contact_details(view: view::Booking, booking: &Booking, plan: &Plan, business: &Business) -> Value {
     let mut json = personal::shown(json!(view));
     json["phone"] = json!(booking.customer.phone);
+    if let Some(place) = business.listed_place_of(plan) {
+        json["address"] = json!(place.address);
+    }
     json
 }
 

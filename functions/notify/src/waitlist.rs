@@ -83,12 +83,16 @@ pub async fn free_for(
     let date = Dates::single(entry.criteria.date);
     work.load(Needs { days: vec![days_needed(business, date)], phones: vec![entry.phone.clone()], ..Needs::default() })
         .await?;
-    let prerequisites = prerequisites::of_entry(work, business, entry).await?;
+    let history = prerequisites::history_of(work, business, entry).await?;
     let state = work.phone_state(&entry.phone)?;
     let customer = CustomerLimits::new(None, &entry.name, entry.verification, state.active, None);
     let that_day: Vec<_> = customer.bookings(business.zone.span(date)).cloned().collect();
     let booked = bookings::by_ids(work.store, &that_day).await?;
     let has_it = booked.values().any(|booking| entry.criteria.are_met_by(booking, business));
     let availability = Availability { business, diary: work.diary(), now, rule_set: RuleSet::Customer };
-    Ok(if has_it || state.is_barred { vec![] } else { entry.criteria.times(&availability, customer, prerequisites) })
+    Ok(if has_it || state.is_barred {
+        vec![]
+    } else {
+        entry.criteria.times(&availability, customer, history.as_deref())
+    })
 }

@@ -89,6 +89,7 @@ actions! {
     Booking: list::ShowBooking [desk],
     FindSlots: slots::FindSlots [desk],
     Book: book::Book [desk],
+    Extend: book::Extend [desk],
     Move: change::Move [desk],
     Cancel: cancel::Cancel [desk],
     SetStatus: change::SetStatus [desk],

@@ -49,7 +49,8 @@ impl Operation for Import {
     const ALLOWED: Allowed = Allowed::Staff;
     const ACCESS: Access = shelves::ADD_BOOKING
         .lists(&[Shelf::Agenda, Shelf::History, Shelf::ErasedRows])
-        .puts(&[Shelf::Series, Shelf::Conflicts])
+        .and(shelves::PUT_IN_A_SERIES)
+        .puts(&[Shelf::Conflicts])
         .deletes(&[Shelf::ActiveBookings]);
     type Output = Imported;
 

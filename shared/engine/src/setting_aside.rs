@@ -5,7 +5,7 @@
 
 use chrono::NaiveDateTime;
 use slotkeeper_rules::access::caller::Caller;
-use slotkeeper_rules::base::refusal::Refusal;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::lifecycle::{Actor, Amendment, Command};
 use slotkeeper_store::Stored;
@@ -32,6 +32,10 @@ fn staff_are_free_of(refusal: &Refusal) -> bool {
         | Refusal::OffGrid { .. }
         | Refusal::NoSession
         | Refusal::StaffOff
+        | Refusal::Elsewhere { .. }
+        | Refusal::AddOnAlone { .. }
+        | Refusal::StaffOnly { .. }
+        | Refusal::NoNewCustomers { .. }
         | Refusal::DayLimit { .. }
         | Refusal::UpcomingLimit { .. } => true,
         _ => false,
@@ -63,10 +67,12 @@ fn from_staff(context: &CallContext) -> Call {
     Call { caller: Caller::staff(), ..context.call.clone() }
 }
 
-/// To book someone who is not at work, staff must name them, which they can do in the form.
+/// To book someone who is not at work, staff must name them and the place, which they can do in the form.
 fn unless_naming_someone_would_do<T>(outcome: Result<T, Failure>) -> Result<(), Failure> {
     match outcome {
-        Ok(_) | Err(Failure::Refused(Refusal::NoOneAtWork, _)) => Ok(()),
+        Ok(_) | Err(Failure::Refused(Refusal::NoOneAtWork | Refusal::BadInput(BadInput::PlaceNeeded { .. }), _)) => {
+            Ok(())
+        }
         Err(failure) => Err(failure),
     }
 }

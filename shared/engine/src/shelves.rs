@@ -10,8 +10,11 @@ pub const READ_DAYS: Access = Access::NONE.lists(&[Days, Away]).gets(&[WideBlock
 /// Loading a phone number's active bookings, and whether it is barred.
 pub const READ_PHONE: Access = Access::NONE.gets(&[ActiveBookings, PhoneRecordsByPhone]);
 
+/// Making a change conditional on the days in which its staff would travel between places.
+pub const CHECK_TRAVEL: Access = READ_DAYS.gets(&[Days]);
+
 /// What storing any booking reads and puts.
-const PUT_BOOKING: Access = READ_DAYS.and(READ_PHONE).gets(&[Bookings, Histories]).puts(&[
+const PUT_BOOKING: Access = CHECK_TRAVEL.and(READ_PHONE).gets(&[Bookings, Histories]).puts(&[
     Bookings,
     Agenda,
     History,
@@ -21,15 +24,17 @@ const PUT_BOOKING: Access = READ_DAYS.and(READ_PHONE).gets(&[Bookings, Histories
     Histories,
     UnmetPrerequisites,
 ]);
+/// What storing one date of a series reads and puts as well.
+pub const PUT_IN_A_SERIES: Access = Access::NONE.gets(&[SeriesDates]).puts(&[Series, SeriesDates]);
 /// Making a booking, perhaps for a new customer.
 pub const ADD_BOOKING: Access = PUT_BOOKING.and(IDENTIFY).and(PUT_CUSTOMER);
 /// Taking a booking through any later step. Its copies may be removed, but the booking itself never is.
 pub const CHANGE_BOOKING: Access =
-    PUT_BOOKING.puts(&[Series]).deletes(&[Agenda, History, AwaitingStaff, Series, Days, ActiveBookings]);
+    PUT_BOOKING.and(PUT_IN_A_SERIES).deletes(&[Agenda, History, AwaitingStaff, Series, Days, ActiveBookings]);
 /// Finding a booking by its id, for a caller whose number may act for its customer.
 pub const CLAIM_BOOKING: Access = Access::NONE.gets(&[Bookings, Customers]);
 /// Finding which of some bookings cannot go ahead as they are.
-pub const JUDGE_BOOKINGS: Access = READ_DAYS.lists(&[Conflicts]);
+pub const JUDGE_BOOKINGS: Access = READ_DAYS.lists(&[Conflicts, UnmetPrerequisites]).gets(&[Histories]);
 /// Showing bookings to staff, with their customers' notes.
 pub const SHOW_BOOKINGS: Access = Access::NONE.gets(&[Customers, PhoneRecordsByPhone]);
 /// Showing a preview, and checking a confirmation against it.
@@ -89,7 +94,7 @@ pub const CHANGE_CALENDAR: Access = Access::NONE
 /// Gathering everything that waits for staff.
 pub const READ_PENDING: Access = READ_DAYS
     .lists(&[AwaitingStaff, Conflicts, UnmetPrerequisites, Inbox, Alerts, Holidays, CalendarStatus])
-    .lists(&[CustomersToReview])
+    .lists(&[CustomersToReview, SeriesDates, Series])
     .gets(&[Bookings, Histories, CalendarStatus])
     .and(READ_UNTOLD);
 /// Finding the changes that have not reached their customers.

@@ -3,12 +3,14 @@
 use chrono::{NaiveDateTime, SecondsFormat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_rules::base::id::PlaceId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::{Instant, Zone, hh_mm, minute_of};
 use slotkeeper_rules::booking;
 use slotkeeper_rules::booking::plan::{Plan, Segment};
 use slotkeeper_rules::business::hours::Weekday;
+use slotkeeper_rules::business::{Business, PlaceRef};
 use slotkeeper_rules::lifecycle::Transition;
 use slotkeeper_rules::scheduling::waitlist;
 
@@ -49,12 +51,40 @@ impl From<chrono::NaiveDate> for Date {
     }
 }
 
+/// Where something is. It adds nothing to a reply in a business that has no places.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
+pub struct At {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place_id: Option<String>,
+}
+
+impl At {
+    pub fn of(plan: &Plan, business: &Business) -> Self {
+        business.place_of(plan).into()
+    }
+
+    pub fn by_id(id: Option<&PlaceId>, business: &Business) -> Self {
+        id.and_then(|id| business.place_by_id(id)).map(|place| place.reference()).into()
+    }
+}
+
+impl From<Option<PlaceRef>> for At {
+    fn from(place: Option<PlaceRef>) -> Self {
+        let (place_id, place) = place.map(|it| (it.id.to_string(), it.name)).unzip();
+        Self { place, place_id }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Preview {
     service: String,
     service_id: String,
     staff: String,
     staff_id: String,
+    #[serde(flatten)]
+    at: At,
     #[serde(flatten)]
     date: Date,
     start: String,
@@ -91,25 +121,27 @@ impl Part {
             start: clock(zone.wall(segment.during.start)),
             end: clock(zone.wall(segment.during.end)),
             minutes: segment.during.length().num_minutes(),
-            price: segment.price.to_string(),
+            price: segment.quote(),
         }
     }
 }
 
 impl Preview {
-    pub fn of(plan: &Plan, customer: Option<Personal>, zone: &Zone) -> Self {
+    pub fn of(plan: &Plan, customer: Option<Personal>, business: &Business) -> Self {
+        let zone = &business.zone;
         let start = zone.wall(plan.start());
         Self {
             service: joined(plan.segments(), |it| &it.service),
             service_id: plan.first().service_id.to_string(),
             staff: joined(plan.segments(), |it| &it.staff),
             staff_id: plan.first().staff_id.to_string(),
+            at: At::of(plan, business),
             date: start.date().into(),
             start: clock(start),
             end: clock(zone.wall(plan.during().end)),
             starts_at: stamp(plan.start(), zone),
             customer,
-            price: plan.price().to_string(),
+            price: plan.quote(),
             segments: plan.segments().filter(|_| plan.segments().count() > 1).map(|it| Part::of(it, zone)).collect(),
         }
     }
@@ -130,22 +162,22 @@ pub struct Booking {
 
 impl Booking {
     /// The booking with the `plan` and `status` that it had after some earlier change.
-    pub fn then(booking: &booking::Booking, plan: &Plan, status: Status, zone: &Zone) -> Self {
+    pub fn then(booking: &booking::Booking, plan: &Plan, status: Status, business: &Business) -> Self {
         Self {
             id: booking.id.to_string(),
-            details: Preview::of(plan, Some(Personal::on(booking, Detail::Name)), zone),
+            details: Preview::of(plan, Some(Personal::on(booking, Detail::Name)), business),
             status,
             pending_request: None,
             verified: None,
         }
     }
 
-    pub fn of(booking: &booking::Booking, customer: Option<Personal>, zone: &Zone) -> Self {
+    pub fn of(booking: &booking::Booking, customer: Option<Personal>, business: &Business) -> Self {
         Self {
             id: booking.id.to_string(),
-            details: Preview::of(&booking.plan, customer, zone),
+            details: Preview::of(&booking.plan, customer, business),
             status: booking.status,
-            pending_request: booking.request.as_ref().map(|request| Request::of(request, zone)),
+            pending_request: booking.request.as_ref().map(|request| Request::of(request, business)),
             verified: (!booking.is_verified()).then_some(false),
         }
     }
@@ -160,6 +192,8 @@ pub struct WaitlistEntry {
     extra_services: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     staff_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place_id: Option<String>,
     #[serde(flatten)]
     date: Date,
     after: String,
@@ -173,6 +207,7 @@ impl WaitlistEntry {
             service_id: criteria.service.to_string(),
             extra_services: criteria.extra_services.iter().map(ToString::to_string).collect(),
             staff_id: criteria.staff.as_ref().map(ToString::to_string),
+            place_id: criteria.place.as_ref().map(ToString::to_string),
             date: criteria.date.into(),
             after: hh_mm(*criteria.window.start()),
             before: hh_mm(*criteria.window.end()),
@@ -196,19 +231,22 @@ pub struct Request {
     new_price: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     new_service: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_place: Option<String>,
 }
 
 impl Request {
-    pub fn of(request: &booking::request::ChangeRequest, zone: &Zone) -> Self {
+    pub fn of(request: &booking::request::ChangeRequest, business: &Business) -> Self {
         let to = request.asks.plan();
         Self {
             id: request.id.to_string(),
             kind: request.asks.name(),
-            asked_at: stamp(request.asked_at, zone),
+            asked_at: stamp(request.asked_at, &business.zone),
             new_date: to.map(|to| to.promised.date().to_string()),
             new_time: to.map(|to| clock(to.promised)),
-            new_price: to.map(|to| to.price().to_string()),
+            new_price: to.map(|to| to.quote()),
             new_service: to.map(|to| joined(to.segments(), |it| &it.service)),
+            new_place: to.and_then(|to| business.place_of(to)).map(|place| place.name),
             new_staff: to.map(|to| joined(to.segments(), |it| &it.staff)),
         }
     }
@@ -223,10 +261,12 @@ pub struct Alternative {
     staff: String,
     /// Book with this as staff. If several share the visit, it has an id for each service.
     staff_id: String,
+    #[serde(flatten)]
+    at: At,
 }
 
 impl Alternative {
-    pub fn of(plan: &Plan) -> Self {
+    pub fn of(plan: &Plan, business: &Business) -> Self {
         let mut ids: Vec<&str> = plan.segments().map(|it| it.staff_id.as_str()).collect();
         if !plan.is_shared_by(&plan.first().staff_id) {
             ids.truncate(1);
@@ -236,6 +276,7 @@ impl Alternative {
             time: clock(plan.promised),
             staff: joined(plan.segments(), |it| &it.staff),
             staff_id: ids.join(" + "),
+            at: At::of(plan, business),
         }
     }
 }
@@ -250,6 +291,12 @@ pub struct Warning {
 impl Warning {
     pub fn all(transition: &Transition) -> Vec<Self> {
         transition.warnings().iter().map(Self::of).collect()
+    }
+
+    /// Adds those of the transition's warnings that `list` does not have yet.
+    pub fn add_new(list: &mut Vec<Self>, transition: &Transition) {
+        let new: Vec<Self> = Self::all(transition).into_iter().filter(|warning| !list.contains(warning)).collect();
+        list.extend(new);
     }
 
     pub fn of(rule: &Refusal) -> Self {

@@ -11,7 +11,7 @@ pub mod whatsapp;
 
 pub use dates::{DateFormatter, how_often};
 pub use phrases::Phrase;
-pub use prices::price;
+pub use prices::quote;
 pub use say::{Course, Speaker};
 pub use sms::segments;
 pub use texts::{HowToStop, Text};

@@ -35,6 +35,7 @@ phrases! {
     Total: "Total", "Total", "Total";
     Map: "Open the map", "Abrir o mapa", "Abrir el mapa";
     With: "With", "Com", "Con";
+    Where: "Where", "Onde", "Dónde";
     Price: "Price", "Preço", "Precio";
     Booked: "Your booking is confirmed.", "Seu horário está confirmado.", "Tu cita está confirmada.";
     Awaiting: "We have yet to confirm this booking.", "Ainda vamos confirmar este horário.", "Aún tenemos que confirmar esta cita.";

@@ -11,13 +11,19 @@ use crate::dates::{locale, locale_of_country, plain};
 
 /// Writes "R$ 1.250,50" in Brazil and "$28" in the United States, whatever the reader's `language`. That language is used only
 /// where the country writes in another script.
-pub fn price(money: Money, business: &Business, language: Language) -> String {
+fn price(money: Money, business: &Business, language: Language) -> String {
     let local = locale_of_country(business);
     if local.id.script.is_some_and(|script| script.as_str() == "Latn") {
         written(money, &local)
     } else {
         written(money, &locale(&format!("{}-{}", crate::code(language), business.country)))
     }
+}
+
+/// A price for a customer to read or hear, after "from" if it is only the least that it may cost.
+pub fn quote(money: Money, is_from: bool, business: &Business, language: Language) -> String {
+    let price = price(money, business, language);
+    if is_from { format!("{} {price}", crate::pick(language, ["from", "a partir de", "desde"])) } else { price }
 }
 
 fn written(money: Money, locale: &Locale) -> String {

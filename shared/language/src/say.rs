@@ -15,7 +15,7 @@ use slotkeeper_rules::scheduling::waitlist::WaitlistCriteria;
 
 use crate::dates::{DateFormatter, how_often};
 use crate::texts::{one_line, with_one_full_stop};
-use crate::{pick, price};
+use crate::{pick, quote};
 
 /// A date that is further from today than this is said with its year.
 const NEAR: TimeDelta = TimeDelta::days(180);
@@ -25,6 +25,7 @@ type Words = [&'static str; 3];
 
 const AND: Words = [" and ", " e ", " y "];
 const WITH: Words = ["{service} with {staff}", "{service} com {staff}", "{service} con {staff}"];
+const AT: Words = ["{who} at {place}", "{who}, em {place}", "{who}, en {place}"];
 const WHEN: Words = ["{who} on {date} at {time}", "{who}, {date}, às {time}", "{who}, el {date}, a las {time}"];
 const FOR_PEOPLE: Words =
     ["{service} for {count} people", "{service} para {count} pessoas", "{service} para {count} personas"];
@@ -33,29 +34,27 @@ const REPEATED: Words = [
     "{what}, e depois {how_often} até {until}: {count} horários",
     "{what}, y luego {how_often} hasta el {until}: {count} citas",
 ];
-const PRICED: Words = ["{what}, for {price}", "{what}, por {price}", "{what}, por {price}"];
-const PRICED_IN_ALL: Words =
-    ["{what}, for {price} in all", "{what}, por {price} no total", "{what}, por {price} en total"];
-const REPRICED: Words = [
-    "{what}, for {price} instead of {old}",
-    "{what}, por {price} em vez de {old}",
-    "{what}, por {price} en lugar de {old}",
-];
+const FOR: Words = ["for ", "por ", "por "];
+const PRICED: Words = ["{what}, {price}"; 3];
+const PRICED_IN_ALL: Words = ["{what}, {price} in all", "{what}, {price} no total", "{what}, {price} en total"];
+const REPRICED: Words =
+    ["{what}, {price} instead of {old}", "{what}, {price} em vez de {old}", "{what}, {price} en lugar de {old}"];
 
-const BOOKED: Words = ["You are booked for {what}", "Está marcado: {what}", "Tu cita está reservada: {what}"];
-const HELD: Words = ["We are holding {what}", "Está pré-reservado: {what}", "Tu cita está prerreservada: {what}"];
+// The booking may be for a child or a patient, so none of these says whose it is.
+const BOOKED: Words = ["The booking is confirmed: {what}", "Está marcado: {what}", "La cita está reservada: {what}"];
+const HELD: Words = ["We are holding {what}", "Está pré-reservado: {what}", "La cita está prerreservada: {what}"];
 const WOULD_BE: Words = ["It would be {what}", "Ficaria assim: {what}", "Quedaría así: {what}"];
 const STANDS: Words =
-    ["You are still booked for {what}", "Seu horário continua valendo: {what}", "Tu cita sigue en pie: {what}"];
+    ["The booking still stands: {what}", "O horário continua valendo: {what}", "La cita sigue en pie: {what}"];
 const NEEDS_CHANGE: Words = [
     "{what} cannot go ahead as it was booked, and needs to be changed",
     "Não podemos manter este horário, e ele precisa ser alterado: {what}",
     "No podemos mantener esta cita, y hay que cambiarla: {what}",
 ];
-const CANCELLED: Words = ["{what} is cancelled", "Seu horário foi cancelado: {what}", "Tu cita está cancelada: {what}"];
+const CANCELLED: Words = ["{what} is cancelled", "O horário foi cancelado: {what}", "La cita está cancelada: {what}"];
 const DECLINED: Words =
     ["We could not accept {what}", "Não pudemos aceitar seu pedido: {what}", "No pudimos aceptar tu solicitud: {what}"];
-const WAS: Words = ["You were booked for {what}", "Seu horário era: {what}", "Tu cita era: {what}"];
+const WAS: Words = ["The booking was for {what}", "O horário era: {what}", "La cita era: {what}"];
 const WAITING: Words = [
     "You are on the waitlist for {service} on {date}",
     "Você está na lista de espera: {service}, {date}",
@@ -94,6 +93,23 @@ const ASKS_TO_MOVE: Words = [
     "aún debemos aprobar el cambio a {what}",
 ];
 const ONE_DATE: Words = ["that is for this date only", "vale só para esta data", "es solo para esta fecha"];
+const ONE_PERSON: Words = [
+    "that is for one person only, and the others' bookings stay as they were",
+    "vale só para uma pessoa, e os outros horários continuam como estavam",
+    "es solo para una persona, y las demás citas siguen igual",
+];
+const OTHER_PLACE: Words =
+    ["that is at {new}, and not at {old}", "fica em {new}, e não em {old}", "es en {new}, y no en {old}"];
+const LEAVES_LACKING: Words = [
+    "the booking on {dates} now lacks what it needs first, and cannot go ahead as it is",
+    "o horário de {dates} ficou sem o que precisa ser feito antes, e não pode ser mantido assim",
+    "la cita del {dates} se queda sin lo que requiere antes, y no puede mantenerse así",
+];
+const HOPELESS: Words = [
+    "we do not offer that then, so no time is likely to open",
+    "não atendemos nesse período, então dificilmente abrirá um horário",
+    "no atendemos entonces, así que es poco probable que haya un hueco",
+];
 const WILL_TELL: Words = [
     "nothing is held, and we will send you a message if a time opens",
     "nada fica reservado, e avisaremos por mensagem se abrir um horário",
@@ -128,7 +144,8 @@ impl<'a> Speaker<'a> {
     pub fn new_bookings(&self, bookings: &[Booking], course: Option<&Course>, is_booked: bool) -> String {
         let Some((first, last)) = bookings.first().zip(bookings.last()) else { return String::new() };
         let count = bookings.len().to_string();
-        let total = Money { minor: bookings.iter().map(|it| it.plan.price().minor).sum(), ..first.plan.price() };
+        let plans: Vec<&Plan> = bookings.iter().map(|it| &it.plan).collect();
+        let total = &plans[..];
         let what = match course {
             _ if bookings.len() == 1 => self.priced(PRICED, self.visit(&first.plan), total),
             Some(course) => {
@@ -159,12 +176,16 @@ impl<'a> Speaker<'a> {
         let requested = after.request.as_ref().and_then(|request| request.asks.plan());
         let what = self.changed(requested.unwrap_or(&after.plan), booking);
         let waits = requested.is_none() && after.status == Status::PendingConfirmation;
-        let more = [self.clause(requested.is_some(), WOULD_BE_LATE), self.clause(waits, TO_ACCEPT)];
+        let [old, new] = [&booking.plan, requested.unwrap_or(&after.plan)].map(|plan| self.business.place_of(plan));
+        let elsewhere = old.zip(new).filter(|(old, new)| old != new);
+        let elsewhere = elsewhere.map(|(old, new)| self.said(OTHER_PLACE, &[("old", old.name), ("new", new.name)]));
+        let more = [elsewhere, self.clause(requested.is_some(), WOULD_BE_LATE), self.clause(waits, TO_ACCEPT)];
         self.sentences(self.about(WOULD_BE, what), more)
     }
 
-    /// How `booking` stands. `is_just_changed` says that this call moved or cancelled it.
-    pub fn booking(&self, booking: &Booking, needs_change: bool, is_just_changed: bool) -> String {
+    /// How `booking` stands. If this call has moved or cancelled it, `just_changed` has the starts of any other bookings that this
+    /// leaves without what they need first.
+    pub fn booking(&self, booking: &Booking, needs_change: bool, just_changed: Option<&[Instant]>) -> String {
         let plan = booking.plan_without_name(self.business);
         let visit = self.visit(&plan);
         let waits = booking.status == Status::PendingConfirmation && booking.is_upcoming(self.now);
@@ -173,9 +194,9 @@ impl<'a> Speaker<'a> {
             Status::Rejected => self.about(DECLINED, visit),
             _ if !booking.status.is_active() || plan.during().end <= self.now => self.about(WAS, visit),
             _ if needs_change => self.about(NEEDS_CHANGE, visit),
-            _ if waits => self.about(HELD, self.priced(PRICED, visit, plan.price())),
+            _ if waits => self.about(HELD, self.priced(PRICED, visit, &[&plan])),
             _ if booking.request.is_some() => self.about(STANDS, visit),
-            _ => self.about(BOOKED, self.priced(PRICED, visit, plan.price())),
+            _ => self.about(BOOKED, self.priced(PRICED, visit, &[&plan])),
         };
         let request = booking.request.as_ref().map(|request| match &request.asks {
             Asks::Cancel => self.said(ASKS_TO_CANCEL, &[]),
@@ -185,17 +206,30 @@ impl<'a> Speaker<'a> {
             self.clause(waits && !needs_change, TO_ACCEPT),
             request,
             self.clause(booking.late, WAS_LATE),
-            self.clause(is_just_changed && booking.series.is_some(), ONE_DATE),
+            self.clause(just_changed.is_some() && booking.series.is_some(), ONE_DATE),
+            self.clause(just_changed.is_some() && booking.party.is_some(), ONE_PERSON),
+            just_changed.filter(|starts| !starts.is_empty()).map(|starts| {
+                let dates = starts.iter().map(|start| self.date(self.business.zone.date(*start)));
+                self.said(LEAVES_LACKING, &[("dates", self.list(dates))])
+            }),
         ];
         self.sentences(main, more)
     }
 
-    pub fn waitlist(&self, criteria: &WaitlistCriteria, will_be_told: bool) -> String {
+    pub fn waitlist(&self, criteria: &WaitlistCriteria, will_be_told: bool, is_hopeless: bool) -> String {
         let services = criteria.service_ids().filter_map(|id| self.business.service_by_id(id));
-        let values = [("service", self.list(services.map(|it| it.name.clone()))), ("date", self.date(criteria.date))];
+        let place = criteria.place.as_ref().and_then(|id| self.business.place_by_id(id));
+        let service = self.at(self.list(services.map(|it| it.name.clone())), place.map(|place| place.name.clone()));
+        let outlook = if is_hopeless {
+            HOPELESS
+        } else if will_be_told {
+            WILL_TELL
+        } else {
+            CANNOT_TELL
+        };
         self.sentences(
-            self.said(WAITING, &values),
-            [self.clause(true, if will_be_told { WILL_TELL } else { CANNOT_TELL })],
+            self.said(WAITING, &[("service", service), ("date", self.date(criteria.date))]),
+            [self.clause(true, outlook)],
         )
     }
 
@@ -203,10 +237,10 @@ impl<'a> Speaker<'a> {
     fn changed(&self, to: &Plan, booking: &Booking) -> String {
         let to = Booking { plan: to.clone(), ..booking.clone() }.plan_without_name(self.business);
         if to.price() == booking.plan.price() {
-            return self.priced(PRICED, self.visit(&to), to.price());
+            return self.priced(PRICED, self.visit(&to), &[&to]);
         }
-        let [new, old] = [&to, &booking.plan].map(|plan| price(plan.price(), self.business, self.language));
-        self.said(REPRICED, &[("what", self.visit(&to)), ("price", new), ("old", old)])
+        let old = quote(booking.plan.price(), false, self.business, self.language);
+        self.said(REPRICED, &[("what", self.visit(&to)), ("price", self.price(&[&to])), ("old", old)])
     }
 
     /// For example, "Haircut with Ana Lima and Manicure with Bia Rocha on Wednesday, January 13 at 2:15 PM".
@@ -221,9 +255,14 @@ impl<'a> Speaker<'a> {
 
     fn when(&self, who: String, plan: &Plan) -> String {
         let start = self.business.zone.wall(plan.start());
+        let who = self.at(who, self.business.place_of(plan).map(|place| place.name));
         let values = [("who", who), ("date", self.date(start.date())), ("time", self.dates.time(start.time()))];
         // In Spanish, one o'clock is singular.
         self.said(WHEN, &values).replace(" a las 1:", " a la 1:")
+    }
+
+    fn at(&self, who: String, place: Option<String>) -> String {
+        place.map_or(who.clone(), |place| self.said(AT, &[("who", who), ("place", place)]))
     }
 
     fn date(&self, date: NaiveDate) -> String {
@@ -231,11 +270,19 @@ impl<'a> Speaker<'a> {
     }
 
     /// A price of nothing is left unsaid, since many businesses enter none.
-    fn priced(&self, words: Words, what: String, money: Money) -> String {
-        if money.minor == 0 {
+    fn priced(&self, words: Words, what: String, plans: &[&Plan]) -> String {
+        if plans.iter().all(|plan| plan.price().minor == 0) {
             return what;
         }
-        self.said(words, &[("what", what), ("price", price(money, self.business, self.language))])
+        self.said(words, &[("what", what), ("price", self.price(plans))])
+    }
+
+    /// What `plans` cost together: "for $80", or "from $80". There is at least one.
+    fn price(&self, plans: &[&Plan]) -> String {
+        let total = Money { minor: plans.iter().map(|plan| plan.price().minor).sum(), ..plans[0].price() };
+        let is_from = plans.iter().any(|plan| plan.is_price_from());
+        let lead = if is_from { "" } else { pick(self.language, FOR) };
+        lead.to_owned() + &quote(total, is_from, self.business, self.language)
     }
 
     /// "A, B and C", without an item that repeats the one before it.

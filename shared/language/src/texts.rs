@@ -1,8 +1,9 @@
 //! The wording of the texts that customers are sent. No part of a text comes from a caller.
 
 use chrono::{NaiveDate, NaiveTime};
-use slotkeeper_rules::business::Business;
+use slotkeeper_rules::base::id::PlaceId;
 use slotkeeper_rules::business::texts::{Language, TextKind, fill};
+use slotkeeper_rules::business::{Business, Place};
 use slotkeeper_rules::events::sentence::Sentence;
 
 use crate::dates::{DateFormatter, how_often};
@@ -69,6 +70,27 @@ fn usual(kind: TextKind) -> [&'static str; 3] {
             "Repete {every} até {until}. Cancelar um mantém os outros.",
             "Se repite {every} hasta el {until}. Cancelar una no afecta a las demás.",
         ],
+        TextKind::SeriesExcept => [
+            "It repeats {every} until {until}, but not on {dates}. Cancelling one leaves the rest.",
+            "Repete {every} até {until}, menos {dates}. Cancelar um mantém os outros.",
+            "Se repite {every} hasta el {until}, salvo {dates}. Cancelar una no afecta a las demás.",
+        ],
+        TextKind::OtherDates => [
+            "The other dates are {dates}. Cancelling one leaves the rest.",
+            "As outras datas são {dates}. Cancelar um mantém os outros.",
+            "Las demás fechas son {dates}. Cancelar una no afecta a las demás.",
+        ],
+        TextKind::RestMoved => [
+            "The later dates move with it, up to {until}.",
+            "Os seguintes mudam junto, até {until}.",
+            "Las siguientes cambian igual, hasta el {until}.",
+        ],
+        TextKind::SomeMoved => [
+            "{count} more move with it, up to {until}. Your other dates stay as they were.",
+            "Mais {count} mudam junto, até {until}. As outras datas continuam como estavam.",
+            "{count} más cambian igual, hasta el {until}. Las demás fechas siguen como estaban.",
+        ],
+        TextKind::Place => ["It is at {place}, {address}.", "Local: {place}, {address}.", "Lugar: {place}, {address}."],
         TextKind::OneOfSeries => ["That is for this date only.", "Vale só para esta data.", "Es solo para esta fecha."],
         TextKind::RestOfSeries => ["So are the later ones.", "Os seguintes também.", "Las siguientes también."],
         TextKind::SomeOfSeries => [
@@ -122,6 +144,7 @@ pub struct Text {
     pub also: Option<Sentence>,
     pub service: String,
     pub staff: String,
+    pub place: Option<PlaceId>,
     pub date: NaiveDate,
     /// The booking's time or, for a waitlist opening, the free times.
     pub times: Vec<NaiveTime>,
@@ -148,13 +171,41 @@ impl Text {
         [dates.date(self.date), self.times.iter().map(|time| dates.time(*time)).collect::<Vec<_>>().join(", ")]
     }
 
+    fn place<'b>(&self, business: &'b Business) -> Option<&'b Place> {
+        business.place_by_id(self.place.as_ref()?)
+    }
+
+    /// The number that the customer should ring.
+    pub(crate) fn phone<'b>(&self, business: &'b Business) -> Option<&'b str> {
+        self.place(business).and_then(|place| place.phone.as_deref()).or(business.about.phone.as_deref())
+    }
+
+    /// The sentence about where to go, unless she need not go, or the `main` sentence has the address already.
+    fn where_to_go(&self, business: &Business, main: &str) -> Option<String> {
+        let is_off = matches!(self.kind, TextKind::Cancelled | TextKind::Declined);
+        let is_unsaid = self.place(business).is_some_and(|place| !main.contains(&place.address));
+        (is_unsaid && !is_off).then(|| self.filled(TextKind::Place, business, ""))
+    }
+
     fn filled(&self, kind: TextKind, business: &Business, link: &str) -> String {
         let [date, time] = self.when(business);
         let about = &business.about;
-        let (every, count, until) = match self.also {
-            Some(Sentence::Series(Some(it))) => (Some(how_often(it.weeks, self.language)), None, Some(it.until)),
-            Some(Sentence::SomeOfSeries { more, until }) => (None, Some(more.to_string()), Some(until)),
+        let place = self.place(business);
+        let (every, count, until) = match &self.also {
+            Some(Sentence::Series(Some(it)) | Sentence::SeriesExcept(it, _)) => {
+                (Some(how_often(it.weeks, self.language)), None, Some(it.until))
+            }
+            Some(Sentence::SomeOfSeries { more, until } | Sentence::Moved { more, until, .. }) => {
+                (None, Some(more.to_string()), Some(*until))
+            }
             _ => (None, None, None),
+        };
+        let dates = match &self.also {
+            Some(Sentence::SeriesExcept(_, dates) | Sentence::OtherDates(dates)) => {
+                let formatter = DateFormatter::new(business, self.language);
+                Some(dates.iter().map(|date| formatter.date(*date)).collect::<Vec<_>>().join("; "))
+            }
+            _ => None,
         };
         let until = until.map(|date| DateFormatter::new(business, self.language).date_with_year(date));
         let value = |name: &str| {
@@ -164,10 +215,12 @@ impl Text {
                 "staff" => &self.staff,
                 "date" => &date,
                 "time" => &time,
-                "address" => about.address.as_deref().unwrap_or_default(),
-                "phone" => about.phone.as_deref().unwrap_or_default(),
+                "place" => place.map_or(&business.name, |place| &place.name),
+                "address" => place.map(|place| &place.address).or(about.address.as_ref()).map_or("", String::as_str),
+                "phone" => self.phone(business).unwrap_or_default(),
                 "link" => link,
                 "every" => every.as_deref()?,
+                "dates" => dates.as_deref()?,
                 "count" => count.as_deref()?,
                 "until" => until.as_deref()?,
                 _ => return None,
@@ -185,12 +238,12 @@ impl Text {
         if self.stop.is_some() && words.ends_with(char::is_alphanumeric) { words + "." } else { words }
     }
 
-    /// What follows the text's main sentence: the added sentence, staff's message, and how to stop.
-    pub(crate) fn more(&self, business: &Business) -> String {
-        let also = self.also.map(|also| self.filled(also.kind(), business, ""));
+    /// What follows the text's `main` sentence: where it is, the added sentence, staff's message, and how to stop.
+    pub(crate) fn more(&self, business: &Business, main: &str) -> String {
+        let also = self.also.as_ref().map(|also| self.filled(also.kind(), business, ""));
         let stop = self.stop.map(|stop| stop.said(self.language).into());
         one_line(
-            &[also, self.message.clone().map(|message| self.ended(message)), stop]
+            &[self.where_to_go(business, main), also, self.message.clone().map(|message| self.ended(message)), stop]
                 .into_iter()
                 .flatten()
                 .collect::<Vec<_>>()
@@ -202,7 +255,7 @@ impl Text {
     pub fn words(&self, business: &Business, link: Option<&str>) -> String {
         let first = self.filled(self.kind, business, link.unwrap_or_default());
         let first = if link.is_some_and(|link| first.ends_with(link)) { first } else { self.ended(first) };
-        let more = self.more(business);
+        let more = self.more(business, &first);
         let link = link.filter(|link| !first.contains(link)).unwrap_or_default();
         [first.as_str(), &more, link].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
     }

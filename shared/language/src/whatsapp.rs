@@ -126,8 +126,9 @@ fn nothing_to_add(language: Language) -> &'static str {
 }
 
 /// What stands in for the link in a text that has no page, as a waitlist opening has none.
-fn how_to_reach(business: &Business, language: Language) -> String {
-    match business.about.phone.as_deref().map(one_line).filter(|phone| !phone.is_empty()) {
+fn how_to_reach(text: &Text, business: &Business) -> String {
+    let language = text.language;
+    match text.phone(business).map(one_line).filter(|phone| !phone.is_empty()) {
         Some(phone) => format!("{} {phone}", pick(language, ["call", "ligue para", "llama al"])),
         None => pick(language, ["contact us", "fale conosco", "contáctanos"]).into(),
     }
@@ -145,8 +146,8 @@ fn variables(text: &Text, business: &Business, link: Option<&str>) -> [String; 7
         or(&text.staff, pick(language, ["our team", "nossa equipe", "nuestro equipo"])),
         date,
         time,
-        link.map_or_else(|| how_to_reach(business, language), String::from),
-        or(&text.more(business), nothing_to_add(language)),
+        link.map_or_else(|| how_to_reach(text, business), String::from),
+        or(&text.more(business, ""), nothing_to_add(language)),
     ]
 }
 

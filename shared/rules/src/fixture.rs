@@ -231,5 +231,5 @@ fn query<'a>(business: &'a Business, wanted: &str) -> SlotQuery<'a> {
     let (services, staff) =
         wanted.split_once(" by ").map_or((wanted, None), |(services, staff)| (services, Some(staff)));
     let services: Vec<String> = services.split('+').map(String::from).collect();
-    SlotQuery::new(business, &services[0], &services[1..], staff).unwrap()
+    SlotQuery::new(business, &services[0], &services[1..], staff, None).unwrap()
 }

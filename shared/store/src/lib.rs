@@ -38,6 +38,7 @@ pub use db::store::{BusinessStore, Store, WARM_UP_TIME, sdk_behaviour};
 pub use db::tables::Tables;
 pub use db::write::{Versioned, Writes};
 pub use db::{log, receipts};
+pub use derived::series_dates::UnfinishedMove;
 pub use derived::{erased_rows, histories, requests, search_terms};
 pub use queues::delivery::{FailedNotice, Fate, Sending};
 pub use queues::meters::Meter;

@@ -80,6 +80,8 @@ macro_rules! with_shelves {
 
         Conflicts = "conflicts": Scratch, NothingPersonal;
         UnmetPrerequisites = "unmet": Scratch, NothingPersonal;
+        /// The upcoming dates of each series, from which those that are about to end are found.
+        SeriesDates = "series_dates": Scratch, NothingPersonal;
         CalendarStatus = "calendar_status": Scratch, NothingPersonal;
         Previews = "previews": Scratch, NothingPersonal;
         Receipts = "receipts": Scratch, NothingPersonal;

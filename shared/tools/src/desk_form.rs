@@ -29,6 +29,7 @@ struct AskedBooking {
     date: String,
     time: String,
     staff: Option<String>,
+    place: Option<String>,
     customer_name: String,
     customer_phone: String,
     notes: Option<String>,
@@ -48,6 +49,7 @@ struct AskedMove {
     #[serde(default)]
     extra_services: Vec<String>,
     staff: Option<String>,
+    place: Option<String>,
 }
 
 /// The form for a new booking. It books one person, so of a party it has the first, and says how many others there are.
@@ -60,7 +62,13 @@ pub fn to_book<'t>(context: &'t mut CallContext<'_>, refusal: &'t Refusal) -> Fo
         let asked: AskedBooking = arguments::read_some(&context.call.arguments, business)?;
         let wall = context.actor().start(business, &asked.date, &asked.time)?;
         let phone = Phone::parse(&asked.customer_phone, business.country)?;
-        let query = SlotQuery::new(business, &asked.service, &asked.extra_services, asked.staff.as_deref())?;
+        let query = SlotQuery::new(
+            business,
+            &asked.service,
+            &asked.extra_services,
+            asked.staff.as_deref(),
+            asked.place.as_deref(),
+        )?;
         let fields = [
             ("form", Some("book".into())),
             ("name", Some(asked.customer_name.clone())),
@@ -68,6 +76,7 @@ pub fn to_book<'t>(context: &'t mut CallContext<'_>, refusal: &'t Refusal) -> Fo
             ("notes", asked.notes.clone()),
             ("services", Some(service_ids(&query))),
             ("staff", staff_ids(business, asked.staff.as_deref())?),
+            ("place", place_id(business, asked.place.as_deref())?),
             ("others", (!asked.also_for.is_empty()).then(|| asked.also_for.len().to_string())),
             ("count", asked.repeat_times.map(|count| count.to_string())),
             ("weeks", asked.repeat_every_weeks.map(|weeks| weeks.to_string())),
@@ -103,14 +112,16 @@ pub fn to_move<'t>(context: &'t mut CallContext<'_>, refusal: &'t Refusal) -> Fo
 
         let services = NewServices { first: asked.service.as_deref(), extra: &asked.extra_services };
         let staff = asked.staff.as_deref();
-        let query = SlotQuery::moving(business, &booking.id, &booking.plan, services, staff)?;
+        let place = asked.place.as_deref();
+        let query = SlotQuery::moving(business, &booking.id, &booking.plan, services, staff, place)?;
         let fields = [
             ("form", Some("move".into())),
             ("booking", Some(booking.id.to_string())),
             ("services", services.are_given().then(|| service_ids(&query))),
             ("staff", staff_ids(business, staff)?),
+            ("place", place_id(business, place)?),
         ];
-        let amendment = Amendment { date: new_date, time, services, staff, ..Amendment::default() };
+        let amendment = Amendment { date: new_date, time, services, staff, place, ..Amendment::default() };
         setting_aside::check_move(context, &booking, amendment).await?;
         Ok(Some(form(fields, wall)))
     })
@@ -118,6 +129,10 @@ pub fn to_move<'t>(context: &'t mut CallContext<'_>, refusal: &'t Refusal) -> Fo
 
 fn service_ids(query: &SlotQuery) -> String {
     query.legs().iter().map(|leg| leg.service.id.as_str()).collect::<Vec<_>>().join(",")
+}
+
+fn place_id(business: &Business, typed: Option<&str>) -> Result<Option<String>, Refusal> {
+    typed.map(|typed| Ok(business.place(typed)?.id.to_string())).transpose()
 }
 
 /// A move may name one person for each service.

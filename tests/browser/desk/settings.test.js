@@ -2,29 +2,14 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, press, shoot } from "../support/browser.js";
+import { press, shoot } from "../support/browser.js";
 import { CARLA, FRIDAY, salon } from "../support/desk.js";
+import { openSettings } from "../support/settings.js";
 
-async function settings(t, edit) {
+function settings(t, edit) {
   const made = salon(t);
   if (edit) made.edit(edit);
-  const desk = await made.desk("?view=settings", PHONE);
-  const { page, dialog } = desk;
-  return {
-    ...desk,
-    file: () => made.staff("config").config,
-    async entry(section, name) {
-      await press(page, section);
-      await page.locator("summary", { hasText: name }).click();
-      return page.locator("details[open]");
-    },
-    async review() {
-      await press(page, "Review and save…");
-      await dialog.getByText("No booking is affected").waitFor();
-      return dialog.getByRole("listitem").allTextContents();
-    },
-    save: () => press(dialog, "Save").then(() => desk.said("The settings are saved.")),
-  };
+  return openSettings(made);
 }
 
 test("the review lists the days that someone loses with hours of her own", async (t) => {

@@ -113,6 +113,16 @@ export async function hold(page, action, chosen = () => true) {
   return { arrived: arrival.promise, release: gate.resolve };
 }
 
+/** Drags a card to a column, and by as many minutes later as `minutes` says. */
+export async function dragCard(page, card, column, minutes) {
+  await card.evaluate((it) => it.scrollIntoView({ block: "center" }));
+  const [from, to] = [await card.boundingBox(), await page.getByRole("group", { name: column }).boundingBox()];
+  await page.mouse.move(from.x + 30, from.y + 20);
+  await page.mouse.down();
+  await page.mouse.move(to.x + 30, from.y + 20 + minutes * 1.5, { steps: 4 });
+  await page.mouse.up();
+}
+
 /** No rule of axe's is broken, and nothing makes the page wider than the screen. */
 export async function assertAccessible(page, what) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);

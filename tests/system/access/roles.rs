@@ -7,7 +7,8 @@ use slotkeeper_tests::browser::Browser;
 use slotkeeper_tests::line::Line;
 use slotkeeper_tests::shop::*;
 
-const DIARY: &str = "day booking find_slots book move cancel set_status edit dismiss mark_told block unblock sign_out";
+const DIARY: &str =
+    "day booking find_slots book extend move cancel set_status edit dismiss mark_told block unblock sign_out";
 const FRONT_DESK: &str = "bookings approve reject cancel_unverified customer customers set_customer merge_customers export_customer waitlist session";
 const OWNER: &str = "invite people remove_person audit verify report config apply erase";
 

@@ -7,4 +7,6 @@ mod party;
 mod paths;
 pub mod properties;
 mod requests;
+mod selling;
 mod services;
+mod standing;

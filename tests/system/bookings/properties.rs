@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use chrono::{Days, NaiveDate};
+use chrono::{Days, NaiveDate, TimeDelta};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 use slotkeeper_tests::shop::*;
-use slotkeeper_tests::simulation::revision::{Use, uses};
+use slotkeeper_tests::simulation::revision::{Use, overlap, uses};
 use slotkeeper_tests::tables::scan;
 
 const SEATS: usize = 2;
@@ -39,9 +39,28 @@ fn week() -> impl Strategy<Value = Value> {
     (day(), day(), day()).prop_map(|(sat, sun, mon)| json!({"sat": sat, "sun": sun, "mon": mon}))
 }
 
+/// Ana spends each day's first stretch in the north and Bia hers in the south, and both then change over. The basin is in the north.
+fn add_places(config: &mut Value, travel_minutes: u32) {
+    config["places"] = ["north", "south"].map(|id| json!({"id": id, "name": id, "address": "Rua Alfa 1"})).into();
+    config["rules"]["travel_minutes"] = travel_minutes.into();
+    config["resources"][0]["place"] = "north".into();
+    for (n, order) in [["north", "south"], ["south", "north"]].into_iter().enumerate() {
+        let placed = |day: &Value| -> Value {
+            let stretches = list(day).iter().filter_map(Value::as_str).flat_map(|stretch| match stretch {
+                "10:30-24:00" => vec!["10:30-17:00", "17:00-24:00"],
+                whole => vec![whole],
+            });
+            stretches.zip(order).map(|(stretch, place)| format!("{stretch} @{place}")).collect()
+        };
+        let week = config["staff"][n]["hours"].as_object().or(config["hours"].as_object());
+        config["staff"][n]["hours"] =
+            week.into_iter().flatten().map(|(name, day)| (name.clone(), placed(day))).collect();
+    }
+}
+
 /// A business, and a Saturday. In all but one zone the clocks change that weekend.
 fn business() -> impl Strategy<Value = (Value, NaiveDate)> {
-    let places = vec![
+    let zones = vec![
         ("America/Sao_Paulo", "2027-01-16"),
         ("America/New_York", "2027-03-13"),
         ("Europe/London", "2027-10-30"),
@@ -49,8 +68,9 @@ fn business() -> impl Strategy<Value = (Value, NaiveDate)> {
         ("America/Santiago", "2027-04-03"),
     ];
     let sizes = (select(vec![30, 60, 90]), 20..150_u32, 0..40_u32);
-    (select(places), week(), proptest::option::of(week()), sizes).prop_map(
-        |((zone, saturday), hours, own, (slot, minutes, cleanup))| {
+    let travel = proptest::option::of(select(vec![0, 45, 120]));
+    (select(zones), week(), proptest::option::of(week()), sizes, travel).prop_map(
+        |((zone, saturday), hours, own, (slot, minutes, cleanup), travel)| {
             let mut config = with(
                 salon(),
                 json!({"time_zone": zone, "hours": hours, "rules": {"slot_minutes": slot, "free_change_hours": 48}}),
@@ -66,10 +86,11 @@ fn business() -> impl Strategy<Value = (Value, NaiveDate)> {
             if let Some(stretch) = config["hours"]["sat"][0].as_str().map(String::from) {
                 let sessions = json!([{"day": "sat", "time": stretch[..5], "staff": "ana"}]);
                 let yoga = json!({"id": "yoga", "name": "Yoga", "minutes": 60, "price": 1, "seats": SEATS, "sessions": sessions});
-                if let Some(services) = config["services"].as_array_mut() {
-services.push(yoga);
-}
+                config["services"] = [list(&config["services"]), &[yoga]].concat().into();
                 config["staff"][0]["services"] = json!(["cut", "colour", "yoga"]);
+            }
+            if let Some(minutes) = travel {
+                add_places(&mut config, minutes);
             }
             (config, saturday.parse().expect("a date"))
         },
@@ -107,9 +128,13 @@ fn steps(most: usize) -> impl Strategy<Value = Vec<Step>> {
     )
 }
 
-/// A search for a class that the business lacks, or for someone who cannot do it, is refused.
+/// A search is refused for a class that the business lacks, for someone who cannot do it, and at a place that lacks its room.
 fn times_or_none(reply: &Value) -> Vec<&str> {
-    if ["unknown_service", "staff_cannot"].contains(&outcome(reply)) { vec![] } else { times(reply) }
+    if ["unknown_service", "staff_cannot"].contains(&outcome(reply)) || reply["reason"] == "only_at" {
+        vec![]
+    } else {
+        times(reply)
+    }
 }
 
 fn clock(half_hour: u32) -> String {
@@ -117,9 +142,11 @@ fn clock(half_hour: u32) -> String {
 }
 
 async fn play(config: Value, saturday: NaiveDate, steps: Vec<Step>) -> Shop {
+    let has_places = config["places"].is_array();
     let shop = Shop::open(config).await;
     shop.at(&format!("{}T03:00:00Z", saturday - Days::new(1)));
     let mut made: Vec<(Value, String)> = vec![];
+    let mut made_series = vec![];
     for Step { kind, day, half_hour, staff, customer, visit } in steps {
         let date = (saturday + Days::new(day)).to_string();
         // Agents aim at offered times and staff at any, so that both often succeed.
@@ -137,10 +164,15 @@ async fn play(config: Value, saturday: NaiveDate, steps: Vec<Step>) -> Shop {
             }
             3 | 4 => {
                 let repeat = (kind == 4).then(|| json!({"count": 2}));
-                shop.staff("book", wish(with(asked, json!({"time": clock(half_hour), "repeat": repeat})))).await
+                let place = [None, Some("north"), Some("south")][customer % 3].filter(|_| has_places);
+                let at_any_time = json!({"time": clock(half_hour), "repeat": repeat, "place": place});
+                shop.staff("book", wish(with(asked, at_any_time))).await
             }
             5 => shop.call("reschedule_booking", with(to, json!({"customer_phone": owner}))).await,
-            6 => shop.staff("move", with(to, json!({"new_time": clock(half_hour)}))).await,
+            6 => {
+                let has_series = made_series.contains(&to["booking_id"]);
+                shop.staff("move", with(to, json!({"new_time": clock(half_hour), "rest_of_series": has_series}))).await
+            }
             7 => shop.call("cancel_booking", json!({"booking_id": id, "customer_phone": owner})).await,
             _ => {
                 shop.staff(
@@ -153,17 +185,19 @@ async fn play(config: Value, saturday: NaiveDate, steps: Vec<Step>) -> Shop {
         assert_ne!(outcome(&reply), "unavailable");
         if kind <= 4 && reply["booking"].is_object() {
             made.push((reply["booking"]["id"].clone(), phone(customer)));
+            made_series.extend((kind == 4).then(|| reply["booking"]["id"].clone()));
         }
     }
     shop
 }
 
 proptest! {
-#![proptest_config(seeded(24))]
+#![proptest_config(seeded(32))]
 
 #[test]
-fn every_offered_time_can_be_booked_and_no_other((config, saturday) in business(), steps in steps(8), day in 0..2_u64, visit in visit(), staff in select(vec![None, Some("ana")])) {
+fn every_offered_time_can_be_booked_and_no_other((config, saturday) in business(), steps in steps(8), day in 0..2_u64, visit in visit(), staff in select(vec![None, Some("ana")]), place in select(vec![None, Some("north"), Some("south")])) {
     run(async {
+        let visit = with(visit, json!({"place": place.filter(|_| config["places"].is_array())}));
         let shop = play(config, saturday, steps).await;
         let date = (saturday + Days::new(day)).to_string();
         let listed = shop.slots(with(visit.clone(), json!({"date": date, "staff": staff}))).await;
@@ -183,10 +217,19 @@ fn every_offered_time_can_be_booked_and_no_other((config, saturday) in business(
 #[test]
 fn no_sequence_of_calls_leaves_an_overlap((config, saturday) in business(), steps in steps(40)) {
     run(async {
+        let travel = TimeDelta::minutes(config["rules"]["travel_minutes"].as_i64().unwrap_or(0));
         let shop = play(config, saturday, steps).await;
         let bookings = scan(&shop.database, "diary").into_iter().filter(|item| item.shelf() == "bookings").map(|item| item.data());
         let mut busy: Vec<Use> = vec![];
-        for mine in bookings.filter(|booking| booking["status"] == "confirmed").map(|booking| uses(&booking)) {
+        let mut whereabouts: Vec<(Value, Use)> = vec![];
+        for booking in bookings.filter(|booking| booking["status"] == "confirmed") {
+            let (mine, here) = (uses(&booking), &booking["plan"]["place"]);
+            for own in uses(&booking).into_iter().filter(|it| it.who != "basin") {
+                let journey = (own.span.0 - travel, own.span.1 + travel);
+                let is_too_near = |(there, it): &(Value, Use)| there != here && it.who == own.who && overlap(it.span, journey);
+                assert!(!whereabouts.iter().any(is_too_near), "{own:?} {whereabouts:?}");
+                whereabouts.push((here.clone(), own));
+            }
             assert!(!mine.iter().any(|mine| busy.iter().any(|theirs| mine.clashes(theirs))), "{mine:?} {busy:?}");
             assert!(mine.iter().all(|mine| busy.iter().filter(|theirs| *theirs == mine).count() < SEATS), "{busy:?}");
             busy.extend(mine);

@@ -78,7 +78,10 @@ async fn a_prerequisite_is_that_persons_and_neither_too_near_nor_too_old() {
     );
     let found = shop.slots(json!({"service": "colour"})).await;
     assert!(
-        found["needs_first"].as_str().unwrap().starts_with("Colour needs Manicure or an earlier Colour first, at least 48 hours before")
+        found["needs_first"]
+            .as_str()
+            .unwrap()
+            .starts_with("Colour needs Manicure or an earlier Colour first, at least 48 hours before")
     );
     assert_eq!(shop.call("list_services", json!({})).await["services"][1]["requires"]["hours_before"], 48);
     shop.book(json!({"service": "nails"})).await;

@@ -80,6 +80,10 @@ async fn ready_for(handler: &Handler, is_tool: bool, calendar: &str) -> (Shop, V
             desk.seat(json!({"customer_name": "Tiz"})).await;
             json!({"keep": desk.customer_id("carla").await, "merge": desk.customer_id("tiz").await})
         }
+        "extend" => {
+            let made = desk.staff("book", wish(json!({"date": THU, "repeat": {"count": 2}}))).await;
+            json!({"booking_id": done(made)["booking"]["id"]})
+        }
         "set_status" => json!({"booking_id": id, "status": "confirmed"}),
         "apply" => json!({"config": with(file, json!({"closed": [TODAY]}))}),
         "session" => json!({"time": "17:00"}),

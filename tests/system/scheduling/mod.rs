@@ -6,6 +6,7 @@ mod calendars;
 mod conflicts;
 mod hours;
 mod offers;
+mod places;
 mod resources_and_classes;
 mod rota;
 mod search;

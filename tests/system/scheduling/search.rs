@@ -104,7 +104,10 @@ impl Case {
                 let resource: Resource = serde_json::from_value(resource.clone()).expect("a resource");
                 let by: BusyBy = serde_json::from_value(json!({by: rng.random::<u64>().to_string()})).expect("an id");
                 let during = Interval { start: midnight + minutes(span.start), end: midnight + minutes(span.end) };
-                diary.add(&ResourceUse { resource, busy: Busy { by, during, session: None, reason: None } });
+                diary.add(&ResourceUse {
+                    resource,
+                    busy: Busy { by, during, session: None, place: None, reason: None },
+                });
             }
         };
         add(json!({"room": "room"}), &self.rooms_in_use, "booking");
@@ -158,7 +161,7 @@ fn the_search_finds_what_trying_everyone_finds() {
         let availability =
             Availability { business: &business, diary: &diary, now: midnight, rule_set: RuleSet::Customer };
         let extra: Vec<String> = (1..case.services.len()).map(|n| format!("s{n}")).collect();
-        let query = SlotQuery::new(&business, "s0", &extra, None).unwrap();
+        let query = SlotQuery::new(&business, "s0", &extra, None, None).unwrap();
         let found = search::slots(availability, &query, midnight.date_naive(), &ALL_DAY).unwrap_or_default();
 
         let wanted = case.by_brute_force();

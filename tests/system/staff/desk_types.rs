@@ -42,9 +42,11 @@ fn typescript(schema: &Value, is_reply: bool) -> String {
         (.., Value::Array(kinds)) => Some(either(kinds.iter().map(of_type))),
         (.., kind) => kind.is_string().then(|| of_type(kind)),
     };
-    let choices = schema["anyOf"].as_array().or(schema["oneOf"].as_array()).map(|it| either(it.iter().map(inner)));
+    // Beside fields of its own, a choice that adds none is an empty object.
+    let choice = |schema| Some(inner(schema)).filter(|it| own.is_none() || it != "unknown").unwrap_or("{}".into());
+    let choices = schema["anyOf"].as_array().or(schema["oneOf"].as_array()).map(|it| either(it.iter().map(choice)));
     match (own, choices) {
-        (Some(own), Some(choices)) => format!("{own} & ({})", choices.replace("unknown", "{}")),
+        (Some(own), Some(choices)) => format!("{own} & ({choices})"),
         (own, choices) => own.or(choices).unwrap_or("unknown".into()),
     }
 }

@@ -9,7 +9,7 @@ fn the_guarantees_hold_under_faults() {
     let mut seen = BTreeSet::new();
     // Seed 2 starts in format 1, and seed 5 in format 2.
     let of_everything = [0, 1, 2, 5].map(|seed| Settings::new(seed, 330));
-    for settings in of_everything.into_iter().chain([Settings::of_customers(3)]) {
+    for settings in of_everything.into_iter().chain([Settings::of_customers(3), Settings::of_series(0)]) {
         let report = run(settings);
         assert_eq!((report.violations, report.alarm), (vec![], None), "{settings:?}");
         seen.extend(report.faults.into_keys().chain(report.outcomes.into_keys()));
@@ -34,6 +34,8 @@ fn the_guarantees_hold_under_faults() {
         "line repeated",
         "course booked",
         "renamed",
+        "booked at the other place",
+        "series moved",
     ];
     for wanted in faults.iter().chain(&reads).chain(&news).chain(&outcomes) {
         assert!(seen.contains(*wanted), "the runs never came to {wanted}");
@@ -97,6 +99,8 @@ fn without_any_one_write_condition_the_checker_finds_a_violation() {
         ("customer_records check", 0),
         ("customer_names", 0),
         ("texted check", 0),
+        ("days check", 0),
+        ("series_dates", 0),
     ];
     assert_eq!(seeds.map(|(guard, _)| guard)[..], GUARDS[..]);
     let check = |half: usize| {

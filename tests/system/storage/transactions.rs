@@ -74,13 +74,13 @@ async fn largest_move(shape: &Shape) -> usize {
 }
 
 #[tokio::test]
-async fn moving_the_widest_visit_leaves_ten_actions_free() {
-    assert_eq!(largest_move(&WIDEST).await, 90);
+async fn moving_the_widest_visit_leaves_nine_actions_free() {
+    assert_eq!(largest_move(&WIDEST).await, 91);
 }
 
 #[tokio::test]
-async fn moving_the_longest_visit_leaves_eight_actions_free() {
-    assert_eq!(largest_move(&LONGEST).await, 92);
+async fn moving_the_longest_visit_leaves_seven_actions_free() {
+    assert_eq!(largest_move(&LONGEST).await, 93);
 }
 
 #[tokio::test]

@@ -71,7 +71,7 @@ impl View<'_> {
                 h2 { (services(&self.link.booking)) }
                 @for member in members { (self.member(member)) }
                 @if let Some(total) = total {
-                    p.spread.total { span { (self.say(Phrase::Total)) } (self.price(total)) }
+                    p.spread.total { span { (self.say(Phrase::Total)) } (self.price(total, members.iter().any(|it| it.booking.plan.is_price_from()))) }
                 }
                 @if !upcoming.is_empty() {
                     div.stack {
@@ -102,8 +102,9 @@ impl View<'_> {
                     span {
                         @if services(booking) != services(&self.link.booking) { (services(booking)) " · " }
                         (self.say(Phrase::With)) " " (staff(booking))
+                        @if let Some(place) = self.place(&booking.plan) { " · " (place) }
                     }
-                    @if booking.status.is_active() { (self.price(booking.plan.price())) }
+                    @if booking.status.is_active() { (self.price_of(&booking.plan)) }
                 }
                 @if let Some(request) = self.request(booking) { (request) (self.keep(member)) }
                 @if booking.is_upcoming(self.link.now) {

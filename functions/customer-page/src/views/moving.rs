@@ -1,10 +1,10 @@
-//! The views for moving one booking: choosing a person and a time, and agreeing to a new price.
+//! The views for moving one booking: choosing a person and a time, and agreeing to a new price or place.
 
 use chrono::{Datelike, NaiveDate, NaiveDateTime};
 use maud::{Markup, html};
+use slotkeeper_engine::view::joined;
 use slotkeeper_language::Phrase;
-use slotkeeper_rules::base::money::Money;
-use slotkeeper_rules::booking::plan::Segment;
+use slotkeeper_rules::booking::plan::{Plan, Segment};
 
 use super::parts::View;
 use crate::details::Member;
@@ -81,8 +81,9 @@ impl View<'_> {
         }
     }
 
-    pub fn new_price(&self, member: &Member, to: NaiveDateTime, with: Option<&str>, price: Money) -> String {
-        let staff = with.and_then(|id| self.link.business.member(id).ok());
+    /// Shows what she must agree to: the `plan` that the move would give her.
+    pub fn new_plan(&self, member: &Member, with: Option<&str>, plan: &Plan) -> String {
+        let to = plan.promised;
         let fields = html! {
             input type="hidden" name="to" value=(to.format(TIME_FORMAT));
             @if let Some(id) = with { input type="hidden" name="with" value=(id); }
@@ -92,8 +93,11 @@ impl View<'_> {
         let content = html! {
             section.card { (self.summary(member)) }
             section.card {
-                h3 { (self.when(to)) @if let Some(staff) = staff { " · " (staff.name) } }
-                p.notice { (self.say(Phrase::NewPrice)) " " strong { (self.price(price)) } }
+                h3 {
+                    (self.when(to)) " · " (joined(plan.segments(), |it| &it.staff))
+                    @if let Some(place) = self.place(plan) { " · " (place) }
+                }
+                p.notice { (self.say(Phrase::NewPrice)) " " strong { (self.price_of(plan)) } }
                 (self.what_a_move_means(member))
                 div.stack { (self.form("move", &[member], fields)) (self.back()) }
             }

@@ -3,9 +3,11 @@
 use chrono::NaiveDateTime;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use slotkeeper_engine::view::joined;
-use slotkeeper_language::{DateFormatter, Phrase, code, price};
+use slotkeeper_language::{DateFormatter, Phrase, code, quote};
 use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_rules::business::About;
 use slotkeeper_rules::business::texts::Language;
 
 use crate::details::{Details, Member};
@@ -75,8 +77,16 @@ impl<'a> View<'a> {
         phrase.filled(self.details.language, &[(name, &value.to_string())])
     }
 
-    pub(super) fn price(&self, money: Money) -> Markup {
-        html! { span.price { (price(money, &self.link.business, self.details.language)) } }
+    pub(super) fn price(&self, money: Money, is_from: bool) -> Markup {
+        html! { span.price { (quote(money, is_from, &self.link.business, self.details.language)) } }
+    }
+
+    pub(super) fn price_of(&self, plan: &Plan) -> Markup {
+        self.price(plan.price(), plan.is_price_from())
+    }
+
+    pub(super) fn place(&self, plan: &Plan) -> Option<String> {
+        self.link.business.place_of(plan).map(|place| place.name)
     }
 
     pub(super) fn when(&self, wall: NaiveDateTime) -> String {
@@ -118,11 +128,16 @@ impl<'a> View<'a> {
 
     fn about(&self) -> Markup {
         let business = &self.link.business;
-        let about = &business.about;
+        let place = business.listed_place_of(&self.link.booking.plan);
+        let about = About {
+            address: place.map(|place| place.address.clone()).or_else(|| business.location_of(&self.link.booking.plan)),
+            phone: place.and_then(|place| place.phone.clone()).or(business.about.phone.clone()),
+            about: business.about.about.clone(),
+        };
         html! {
             @if about.about.is_some() || about.address.is_some() || about.phone.is_some() {
                 section.card {
-                    h3 { (business.name) }
+                    h3 { (business.name) @if let Some(place) = place { " · " (place.name) } }
                     @if let Some(words) = &about.about { p.about { (words) } }
                     @if let Some(address) = &about.address { p { (address) } }
                     div.small {
@@ -163,8 +178,9 @@ impl<'a> View<'a> {
             p.when.off[booking.status.is_called_off()] { (self.start_and_end(booking)) }
             dl {
                 dt { (self.say(Phrase::With)) } dd { (staff(booking)) }
+                @if let Some(place) = self.place(&booking.plan) { dt { (self.say(Phrase::Where)) } dd { (place) } }
                 @if booking.status.is_active() {
-                    dt { (self.say(Phrase::Price)) } dd { (self.price(booking.plan.price())) }
+                    dt { (self.say(Phrase::Price)) } dd { (self.price_of(&booking.plan)) }
                 }
             }
         }

@@ -9,7 +9,7 @@ import { reader } from "../lib/reader.js";
 import { describeRefusal } from "../lib/refusals.js";
 import { may } from "../lib/state.js";
 import { saveWithoutForm } from "../lib/toasts.js";
-import { counted, LANGUAGES, paymentLabel } from "../lib/words.js";
+import { counted, describeVisit, LANGUAGES, paymentLabel } from "../lib/words.js";
 import { finishChange } from "./customer_changes.js";
 import { openCustomerForm } from "./customer_form.js";
 import { customerLink, duplicateNotice, noteNotice } from "./customer_notices.js";
@@ -29,7 +29,7 @@ const bookingLine = (booking) =>
     booking.status !== "confirmed" && badge(booking.status),
     " ",
     booking.payment_status === "captured" && badge("captured", paymentLabel(booking)),
-    quiet(`${booking.service} with ${booking.staff}, ${booking.price}`),
+    quiet(`${describeVisit(booking)}, ${booking.price}`),
     booking.notes && h("blockquote", {}, booking.notes),
   );
 

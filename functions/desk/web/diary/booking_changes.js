@@ -1,7 +1,9 @@
 // The changes to one booking that several views make, each with its confirmation and its Undo.
 
 import { frozenBooking } from "../lib/bookings.js";
-import { customerName, describeBooking, describePayment, describeStart } from "../lib/words.js";
+import { formatDate } from "../lib/dates.js";
+import { isFromPrice } from "../lib/money.js";
+import { counted, customerName, describeBooking, describePayment, describeStart } from "../lib/words.js";
 
 /** @type {Partial<Record<Api.Status, string>>} */
 const MARKED = {
@@ -51,13 +53,20 @@ export function statusChange(watched, status) {
   };
 }
 
-/** @typedef {{date: string, time: string, services: string[], staff: string, message?: string, price?: string}} Move */
+/** @typedef {{date: string, time: string, services: string[], staff: string, place?: string, message?: string, price?: string}} Move */
 
 /** @type {(was: Booking, is: Booking) => Change<"move">} */
 export function undoMove(was, is) {
-  const price = was.price === is.price ? undefined : was.amounts.price;
+  // Sending a "from" price would make it final, so the service's own comes back instead.
+  const price = was.price === is.price || isFromPrice(was.price) ? undefined : was.amounts.price;
   return {
-    ...moveChange(frozenBooking(is), { date: was.date, time: was.start, ...servicesOf(was), price }),
+    ...moveChange(frozenBooking(is), {
+      date: was.date,
+      time: was.start,
+      ...servicesOf(was),
+      place: was.place_id,
+      price,
+    }),
     ...AS_UNDO,
     // A move to another person or service resets the length, so restore any length that staff had set by hand.
     next: ({ booking }) =>
@@ -72,7 +81,7 @@ export function undoMove(was, is) {
 }
 
 /** @type {(watched: WatchedBooking, to: Move) => Change<"move">} */
-export function moveChange(watched, { date, time, services, staff, message, price }) {
+export function moveChange(watched, { date, time, services, staff, place, message, price }) {
   const was = watched.seen();
   const [service, ...extra_services] = services;
   const old = servicesOf(was);
@@ -87,6 +96,7 @@ export function moveChange(watched, { date, time, services, staff, message, pric
       price,
       ...(!keepsServices && { service, extra_services }),
       ...((staff !== old.staff || !keepsServices) && { staff }),
+      ...(place && place !== was.place_id && { place }),
     },
     watched,
     overrideLabel: "Move anyway",
@@ -96,6 +106,34 @@ export function moveChange(watched, { date, time, services, staff, message, pric
       return `${customerName(is)} is moved to ${describeBooking(is)}${terms}.`;
     },
     undo: ({ booking }) => undoMove(was, booking),
+  };
+}
+
+/**
+ * Moves a booking and the later ones of its series. Each of those may have had a time or person of its own, which moving
+ * them back together would not restore, so there is an Undo only if no other was moved.
+ * @type {(watched: WatchedBooking, to: Move) => Change<"move">}
+ */
+export function seriesMoveChange(watched, to) {
+  const was = watched.seen();
+  const one = moveChange(watched, to);
+  /** @type {(reply: Result<"move">) => Api.Occurrence[]} */
+  const later = ({ moved = [] }) => moved.filter(({ id }) => id !== was.id);
+  /** @type {(reply: Result<"move">) => boolean} */
+  const hasMoved = ({ moved = [] }) => moved.some(({ id }) => id === was.id);
+  return {
+    ...one,
+    fields: { ...one.fields, rest_of_series: true },
+    progress: ({ moved = [] }) => `So far, ${counted(moved.length, "date")} moved.`,
+    describe(reply) {
+      const first = hasMoved(reply) ? one.describe(reply) : `${customerName(was)} keeps ${describeStart(was)}.`;
+      const last = later(reply).at(-1);
+      const others = last
+        ? `${counted(later(reply).length, "later one")} moved, up to ${formatDate(last.date)}.`
+        : "No later one was moved.";
+      return `${first} ${others}`;
+    },
+    undo: (reply) => hasMoved(reply) && later(reply).length === 0 && one.undo?.(reply),
   };
 }
 
@@ -114,6 +152,11 @@ export function paymentChange(watched, fields) {
     watched,
     subject: `${customerName(was)}’s payment`,
     describe: ({ booking }) => `${customerName(booking)}, ${describeStart(booking)}: ${describePayment(booking)}.`,
-    undo: ({ booking }) => ({ ...paymentChange(frozenBooking(booking), before), ...AS_UNDO }),
+    // A final price cannot be made a "from" price again.
+    undo: ({ booking }) =>
+      !("price" in fields && isFromPrice(was.price)) && {
+        ...paymentChange(frozenBooking(booking), before),
+        ...AS_UNDO,
+      },
   };
 }

@@ -3,15 +3,16 @@
 import { customerLink, duplicateNotice, noteNotice } from "../customers/customer_notices.js";
 import { openMerge } from "../customers/merging.js";
 import { fetchBooking, watchBooking } from "../lib/bookings.js";
-import { formatDate, formatDateWithYear } from "../lib/dates.js";
+import { formatDateWithYear } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { badge, button, definitions, linkButton, phoneLink } from "../lib/elements.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
 import { may, redraw } from "../lib/state.js";
-import { customerName, customerOf, describePayment } from "../lib/words.js";
+import { customerName, customerOf, describePayment, describeRequest } from "../lib/words.js";
 import { statusChange } from "./booking_changes.js";
 import { cancelForm, changedElsewhereNotice, editForm, moveForm, payForm } from "./booking_forms.js";
 import { describeTexts, toldChange, untoldNotice } from "./booking_texts.js";
+import { describeSeries, openExtendForm } from "./series.js";
 
 /** @type {(booking: Booking) => string} */
 function describeTimes({ date, start, end, minutes }) {
@@ -26,8 +27,17 @@ const customerNotices = ({ customer_id: id, customer_note, possible_duplicates =
   ...possible_duplicates.map((other) => duplicateNotice(other, !!id && (() => openMerge(other.customer_id, id)))),
 ];
 
-/** @type {(booking: Booking, texts?: import("./booking_texts.js").Texts) => Child} */
-function detailList(booking, texts) {
+/** @type {(booking: Booking, series?: Api.SeriesSummary) => HTMLElement} */
+const repeats = (booking, series) =>
+  h(
+    "div",
+    { className: "stack" },
+    series ? describeSeries(series) : "Part of a standing appointment",
+    series && may("extend") && !booking.visit && button("Extend…", () => openExtendForm(booking)),
+  );
+
+/** @type {(booking: Booking, more: Partial<Result<"booking">>) => Child} */
+function detailList(booking, { texts, series }) {
   const { pending_request: request } = booking;
   const customer = customerOf(booking);
   const given = [
@@ -41,6 +51,7 @@ function detailList(booking, texts) {
   };
   return definitions([
     ["When", describeTimes(booking)],
+    ["Where", booking.place],
     ["What", (booking.segments ?? [booking]).map(describePart).join("\n")],
     ["Visit", booking.visit && `Your part of ${booking.visit}. The front desk takes the payment and makes changes.`],
     [
@@ -63,12 +74,12 @@ function detailList(booking, texts) {
       ),
     ],
     ["Uses", booking.resources?.join(", ")],
-    ["Repeats", booking.series_id && "Part of a standing appointment"],
+    ["Repeats", booking.series_id && repeats(booking, series)],
     ["Coming", booking.attending && "The customer pressed “I'll be there”."],
     [
       "Waiting",
       request &&
-        `A request to ${request.new_date ? `move to ${formatDate(request.new_date)} at ${request.new_time}` : "cancel"}. Moving, cancelling or closing the booking ends it.`,
+        `A request to ${describeRequest(request, booking)}. Moving, cancelling or closing the booking ends it.`,
     ],
     ["Notes", booking.notes],
     ["Last text", texts && customer.phone && describeTexts(texts)],
@@ -94,22 +105,25 @@ export function showBooking(booking, page) {
     watched.accept();
     openPanel(make().panel);
   };
-  /** @type {import("./booking_texts.js").Texts | undefined} */
-  let texts;
+  /**
+   * What only a read of this one booking gives.
+   * @type {Partial<Result<"booking">>}
+   */
+  let more = {};
   const mayMarkTold = () => may("mark_told") && !watched.current().visit && !saving.isBusy;
   /** @type {Panel} */
   const panel = {
     title: () => customerName(watched.current()),
     async reload() {
       const reply = await fetchBooking(booking.id);
-      if (reply.ok) texts = reply.texts;
+      if (reply.ok) more = reply;
       redraw();
     },
     body: () => [
-      texts?.untold &&
-        untoldNotice(watched.current(), texts.untold, mayMarkTold() && (() => saving.send(toldChange(watched)))),
+      more.texts?.untold &&
+        untoldNotice(watched.current(), more.texts.untold, mayMarkTold() && (() => saving.send(toldChange(watched)))),
       ...customerNotices(watched.current()),
-      detailList(watched.current(), texts),
+      detailList(watched.current(), more),
     ],
     outcome: () => [changedElsewhereNotice(watched), ...saving.outcome()],
     // Every button is always drawn, enabled or not, so that none moves under the pointer.

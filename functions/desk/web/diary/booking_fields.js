@@ -1,13 +1,20 @@
-// The fields for a booking's services, staff, date and time, which several forms share.
+// The fields for a booking's services, staff, place, date, time and notes, which several forms share.
 
 import { addDays, formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
-import { linkButton, pair } from "../lib/elements.js";
+import { button, linkButton, pair } from "../lib/elements.js";
 import { controlsFor, staffChoices } from "../lib/fields.js";
+import { hasSeveralPlaces, placeByName, placeChoices } from "../lib/places.js";
+import { rightPlace } from "../lib/refusals.js";
 import { limits, redraw, state } from "../lib/state.js";
 import { isAfterMidnight } from "./timeline.js";
 
-/** @typedef {{services: string[], staff: string}} ServicesDraft `staff` may name one person for each service, as "ana + bia". */
+export const WHERE_THEY_WORK = "Where they work then";
+
+/**
+ * @typedef {{services: string[], staff: string, place?: string}} ServicesDraft
+ *   `staff` may name one person for each service, as "ana + bia".
+ */
 
 /**
  * `noOneLabel` labels the choice of no particular person, such as "Anyone free".
@@ -40,6 +47,39 @@ export function serviceFields(draft, noOneLabel, onChange) {
     ),
     ...draft.services.slice(1).map((id, n) => select("And then", n + 1, [["", "Nothing"], ...offered(id)])),
     draft.services.length < limits().visit_services && linkButton("Add a service", add),
+  ];
+}
+
+/**
+ * The choice of place, if there is one to make. `noneLabel` labels the choice of no particular place. Without it, that
+ * choice is there only while the draft has no place.
+ * @type {(draft: {place?: string}, onChange?: () => unknown, noneLabel?: string) => Child}
+ */
+export function placeField(draft, onChange, noneLabel) {
+  /** @type {Choice[]} */
+  const none = noneLabel || !draft.place ? [["", noneLabel ?? WHERE_THEY_WORK]] : [];
+  return hasSeveralPlaces() && controlsFor(draft, onChange).select("Place", "place", [...none, ...placeChoices()]);
+}
+
+/**
+ * A button that chooses the place to which a refusal points, if it points to one.
+ * @type {(refusal: Refusal | undefined, choose: (change: {place: string}) => unknown) => Child}
+ */
+export function rightPlaceButton(refusal, choose) {
+  const place = placeByName(rightPlace(refusal) ?? "");
+  return place && button(`Change the place to ${place.name}`, () => choose({ place: place.id }));
+}
+
+/**
+ * The notes, under what the `services` say must be found out.
+ * @type {(label: string, draft: {notes: string}, services: string[], maxLength: number, onChange: () => unknown) => Child[]}
+ */
+export function notesFields(label, draft, services, maxLength, onChange) {
+  const asks = new Set(services.flatMap((id) => state.diary?.services.find((it) => it.id === id)?.ask ?? []));
+  return [
+    asks.size > 0 &&
+      h("p", { key: "ask", className: "notice", role: "status" }, `For the notes: ${[...asks].join(" ")}`),
+    controlsFor(draft, onChange).textArea(asks.size ? "Notes" : label, "notes", maxLength),
   ];
 }
 

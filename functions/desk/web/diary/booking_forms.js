@@ -5,8 +5,9 @@ import { fetchBooking, frozenBooking } from "../lib/bookings.js";
 import { h } from "../lib/dom.js";
 import { button, notice, pair, quiet } from "../lib/elements.js";
 import { controlsFor, submitButton } from "../lib/fields.js";
-import { normaliseAmount } from "../lib/money.js";
+import { isFromPrice, normaliseAmount } from "../lib/money.js";
 import { closeTopPanel, openers, openPanel, panelSaver } from "../lib/panel.js";
+import { placeById } from "../lib/places.js";
 import { limits, may, redraw, state } from "../lib/state.js";
 import {
   counted,
@@ -17,8 +18,15 @@ import {
   describePayment,
   describeStart,
 } from "../lib/words.js";
-import { AS_UNDO, moveChange, paymentChange, servicesOf, undoStatusChange } from "./booking_changes.js";
-import { serviceFields, timeFields } from "./booking_fields.js";
+import {
+  AS_UNDO,
+  moveChange,
+  paymentChange,
+  seriesMoveChange,
+  servicesOf,
+  undoStatusChange,
+} from "./booking_changes.js";
+import { notesFields, placeField, rightPlaceButton, serviceFields, timeFields } from "./booking_fields.js";
 import { freeTimesPanel } from "./free_times.js";
 
 /** @type {(watched: WatchedBooking) => Child} */
@@ -57,15 +65,25 @@ const messageField = (watched, draft, onChange) =>
     maxLength: limits().message_length,
   });
 
+/** @type {(booking: Booking, placeId: string) => Child} */
+function newPlaceNotice(booking, placeId) {
+  const place = placeById(placeId);
+  if (!place || !booking.place || place.id === booking.place_id) return false;
+  const text = `This changes the place, from ${booking.place} to ${place.name}.`;
+  return h("p", { key: "new place", className: "notice", role: "status" }, text);
+}
+
 /** @type {(watched: WatchedBooking, to: Partial<import("./booking_fields.js").TimeDraft & import("./booking_fields.js").ServicesDraft>, how?: {opensOnFailure?: boolean, remark?: string}) => ReturnType<typeof bookingForm>} */
 export function moveForm(watched, to, { opensOnFailure, remark } = {}) {
   const draft = {
     date: watched.seen().date,
     time: watched.seen().start,
     ...servicesOf(watched.seen()),
+    place: placeById(watched.seen().place_id)?.id ?? "",
     message: "",
     ...to,
   };
+  const isInASeries = !!watched.seen().series_id;
   return bookingForm(
     watched,
     "Move",
@@ -81,21 +99,33 @@ export function moveForm(watched, to, { opensOnFailure, remark } = {}) {
         updateDraft(choice);
         closeTopPanel();
       }
+      // This is no submit button, so the browser does not check the fields by itself.
+      const moveTheRest = () =>
+        document.querySelector("dialog")?.querySelector("form")?.reportValidity() &&
+        saving.send(seriesMoveChange(watched, draft));
       return {
         body: () => [
           remark && notice(remark),
           h("div", { key: "when" }, ...timeFields(draft, saving.clearRefusal)),
           ...serviceFields(draft, "The same", saving.clearRefusal),
+          placeField(draft, saving.clearRefusal),
+          newPlaceNotice(watched.current(), draft.place),
           messageField(watched, draft, saving.clearRefusal),
           watched.current().pending_request &&
             h("p", { key: "request", className: "quiet" }, "This ends the request that waits."),
         ],
-        outcome: () =>
-          saving.outcome(({ date, time, staff_id }) =>
-            updateDraft({ date, time, ...(draft.services.length === 1 && { staff: staff_id }) }),
+        outcome: () => [
+          ...saving.outcome(
+            ({ date, time, staff_id, place_id: place = "" }) =>
+              updateDraft({ date, time, place, ...(draft.services.length === 1 && { staff: staff_id }) }),
+            rightPlaceButton(saving.refusal(), updateDraft),
           ),
+          isInASeries &&
+            h("p", { key: "series" }, "This is a standing appointment. Move this one, or all later ones too?"),
+        ],
         buttons: () => [
-          submitButton("Move", saving.isBusy),
+          submitButton(isInASeries ? "Only this one" : "Move", saving.isBusy),
+          isInASeries && button("This and all later", !saving.isBusy && moveTheRest),
           button("Find a time…", () => openPanel(freeTimesPanel(draft, choose, watched.current()))),
         ],
         submit: () => saving.send(moveChange(watched, draft)),
@@ -134,10 +164,13 @@ export function cancelForm(watched) {
 
 /** @type {(watched: WatchedBooking) => ReturnType<typeof bookingForm>} */
 export function payForm(watched) {
-  const { price, paid = price, currency } = watched.seen().amounts;
-  const draft = { paid, price };
+  const { amounts, payment_status } = watched.seen();
+  // A "from" price is not what is owed, so neither field starts with it.
+  const isOpen = isFromPrice(watched.seen().price);
+  const price = isOpen ? "" : amounts.price;
+  const draft = { paid: amounts.paid ?? (payment_status === "none" ? price : amounts.price), price };
   return bookingForm(watched, "Payment", (saving) => {
-    let followsPrice = watched.seen().payment_status === "none";
+    let followsPrice = payment_status === "none";
     const { input } = controlsFor(draft, (name) => {
       followsPrice &&= name === "price";
       if (followsPrice) draft.paid = draft.price;
@@ -148,12 +181,13 @@ export function payForm(watched) {
       body: () => [
         quiet(`The price is ${watched.current().price}, ${describePayment(watched.current())}.`),
         pair(
-          input(`Received in all, in ${currency}`, "paid", {
+          input(`Received in all, in ${amounts.currency}`, "paid", {
             required: true,
             inputMode: "decimal",
             autofocus: true,
           }),
-          watched.current().can.includes("edit") && input("Price", "price", { required: true, inputMode: "decimal" }),
+          watched.current().can.includes("edit") &&
+            input(isOpen ? "Final price (optional)" : "Price", "price", { required: !isOpen, inputMode: "decimal" }),
         ),
       ],
       buttons: () => [
@@ -229,7 +263,7 @@ export function editForm(watched) {
   const from = detailsOf(watched.seen());
   const draft = detailsOf(watched.seen());
   return bookingForm(watched, "Details", (saving) => {
-    const { input, textArea } = controlsFor(draft, saving.clearRefusal);
+    const { input } = controlsFor(draft, saving.clearRefusal);
     return {
       body: () => [
         pair(
@@ -237,7 +271,7 @@ export function editForm(watched) {
           input("Phone", "phone", { type: "tel" }),
         ),
         input("Minutes", "minutes", { type: "number", required: true, min: "1", max: String(limits().visit_minutes) }),
-        textArea("Notes", "notes", limits().notes_length),
+        ...notesFields("Notes", draft, servicesOf(watched.seen()).services, limits().notes_length, saving.clearRefusal),
         oneBookingNotice(watched.seen(), draft),
       ],
       buttons: () => [submitButton("Save", saving.isBusy)],

@@ -1,15 +1,18 @@
-// The panels for one session of a class: its pupils, and having it covered or called off.
+// The panels for one session of a class: its pupils, having it covered or called off, and putting on another.
 
 import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { badge, button, linkButton, noteMark, phoneLink, quiet } from "../lib/elements.js";
 import { controlsFor, staffChoices, submitButton } from "../lib/fields.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
+import { placeById } from "../lib/places.js";
 import { limits, may, pageOf, state } from "../lib/state.js";
 import { counted, customerName, customerOf, noteLabel, paymentLabel } from "../lib/words.js";
+import { placeField, timeFields, WHERE_THEY_WORK } from "./booking_fields.js";
 import { describeSeats } from "./grid.js";
 import { openNewBooking } from "./new_booking.js";
 import { dateAndTimeAt } from "./timeline.js";
+import { placeOfItem } from "./whereabouts.js";
 
 /** @typedef {{service: string, date: string, time: string, teacher: string}} SessionKey */
 
@@ -43,6 +46,34 @@ function openSessionForm(name, sessionKey, cancel) {
         describe: (reply) =>
           `${name} ${cancel ? "is called off" : `is taught by ${others.find(([id]) => id === draft.staff)?.[1]}`}. ${describePupils(reply)}`,
       }),
+  };
+  openPanel(panel);
+}
+
+/** @type {(name: string, like: SessionKey) => void} */
+function openExtraSessionForm(name, { service, date, teacher }) {
+  const draft = { date, time: "", staff: teacher, place: "" };
+  const saving = panelSaver(() => panel);
+  /** @type {Panel} */
+  const panel = {
+    title: () => `Another session of ${name}`,
+    body: () => [
+      h("div", { key: "when" }, ...timeFields(draft, saving.clearRefusal)),
+      controlsFor(draft, saving.clearRefusal).select("Taught by", "staff", staffChoices(service)),
+      placeField(draft, saving.clearRefusal, WHERE_THEY_WORK),
+    ],
+    outcome: () => saving.outcome(),
+    buttons: () => [submitButton("Add it", saving.isBusy)],
+    submit() {
+      const { date, time, staff } = draft;
+      const place = placeById(draft.place);
+      saving.send({
+        action: "session",
+        fields: { service, date, time, staff, place: place?.id, add: true },
+        subject: panel.title(),
+        describe: () => `${name} has a session on ${formatDate(date)} at ${time}${place ? `, at ${place.name}` : ""}.`,
+      });
+    },
   };
   openPanel(panel);
 }
@@ -89,16 +120,26 @@ export function showClass({ page, column }, { service, service_id, during }) {
       const pupils = found.session.booking_ids
         .map((id) => diary.bookings[id])
         .toSorted((a, b) => customerName(a).localeCompare(customerName(b)));
-      return [quiet(`With ${found.teacher.name}. ${describeSeats(found.session)}.`), h("ol", {}, ...pupils.map(pupil))];
+      const place = placeById(placeOfItem(diary, found.session));
+      return [
+        quiet(`With ${found.teacher.name}${place ? ` at ${place.name}` : ""}. ${describeSeats(found.session)}.`),
+        h("ol", {}, ...pupils.map(pupil)),
+        !!found.session.seats &&
+          may("session") &&
+          linkButton("Put on another session…", () =>
+            openExtraSessionForm(service, { ...sessionKey, teacher: found.teacher.staff_id }),
+          ),
+      ];
     },
     buttons() {
       const found = currentSession();
       const current = { ...sessionKey, teacher: found?.teacher.staff_id };
+      const place = placeById(found && state.diary && placeOfItem(state.diary, found.session))?.id ?? "";
       const mayArrange = found?.session.seats && may("session");
       return [
         button(
           "Add someone",
-          found && (() => openNewBooking({ date, time, page, services: [service_id], staff: current.teacher })),
+          found && (() => openNewBooking({ date, time, page, services: [service_id], staff: current.teacher, place })),
         ),
         button(
           "Cover…",

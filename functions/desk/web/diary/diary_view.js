@@ -6,6 +6,7 @@ import { enteredValue, h } from "../lib/dom.js";
 import { button, linkButton, notice, options, quiet } from "../lib/elements.js";
 import { staffChoices } from "../lib/fields.js";
 import { openPanel } from "../lib/panel.js";
+import { hasSeveralPlaces, placeChoices, shownPlace, showPlace } from "../lib/places.js";
 import { redraw, shownDate, state, today } from "../lib/state.js";
 import { navigate } from "../lib/sync.js";
 import { toast } from "../lib/toasts.js";
@@ -19,6 +20,7 @@ import { drag, ghost } from "./dragging.js";
 import { grid } from "./grid.js";
 import { findAndBook, openNewBooking } from "./new_booking.js";
 import { dateAndTimeAt, describeClockChange, isRepeated, timeAt } from "./timeline.js";
+import { diaryAt, placeAt, placeName } from "./whereabouts.js";
 
 /** @type {import("./grid.js").Handlers} */
 const handlers = {
@@ -27,7 +29,12 @@ const handlers = {
   onClass: showClass,
   onFree({ page, column }, offset) {
     if (isRepeated(page, offset)) toast(describeClockChange(page));
-    else openNewBooking({ ...dateAndTimeAt(page, offset), staff: column.staff_id });
+    else
+      openNewBooking({
+        ...dateAndTimeAt(page, offset),
+        staff: column.staff_id,
+        place: placeAt(column, offset) ?? shownPlace(),
+      });
   },
   onGrab(event, from, part, booking) {
     if (!booking.can.includes("move")) return;
@@ -39,8 +46,13 @@ const handlers = {
         services,
         staff: staff.split(" + ").with(part.segment, column.staff_id).join(" + "),
       };
-      if (booking.pending_request) return openPanel(moveForm(watched, to).panel);
-      // A booking with no request is moved at once, and the form opens only if the move is refused.
+      const place = hasSeveralPlaces() && placeAt(column, start + part.during[0] - part.booking_start);
+      if (place && place !== booking.place_id) {
+        const remark = `${column.name} works at ${placeName(place)} then.`;
+        return openPanel(moveForm(watched, { ...to, place }, { remark }).panel);
+      }
+      if (booking.pending_request || booking.series_id) return openPanel(moveForm(watched, to).panel);
+      // With nothing to ask, the booking is moved at once, and the form opens only if the move is refused.
       const { saving } = moveForm(watched, to, { opensOnFailure: true });
       toast(`Moving ${customerName(booking)}…`);
       saving.send(moveChange(watched, to));
@@ -86,6 +98,12 @@ function toolbar() {
     h(
       "div",
       { className: "row" },
+      hasSeveralPlaces() &&
+        h(
+          "select",
+          { key: "place", ariaLabel: "Which place", onchange: (it) => showPlace(enteredValue(it)) },
+          ...options([["", "All places"], ...placeChoices()], shownPlace()),
+        ),
       staffChoices().length > 1 &&
         h(
           "select",
@@ -133,7 +151,7 @@ export function scrollDiary() {
     return;
   }
   const [first, scale] = ["--first", "--scale"].map((name) => Number(gridElement.style.getPropertyValue(name)));
-  const to = JSON.stringify([shownDate(), state.week, state.staff]);
+  const to = JSON.stringify([shownDate(), state.week, state.staff, shownPlace()]);
   if (to !== scrolled.to) {
     const anchors = [...gridElement.querySelectorAll(gridElement.querySelector(".now") ? ".now" : ".card")];
     const tops = anchors.map((it) => (it instanceof HTMLElement ? it.offsetTop : 0));
@@ -142,6 +160,18 @@ export function scrollDiary() {
     scroller.scrollTop = tops.length ? Math.min(...tops) - 110 : 0;
   } else if (first !== scrolled.first) scroller.scrollTop += (scrolled.first - first) * scale;
   scrolled = { to, first };
+}
+
+/** @type {(diary: Diary) => HTMLElement} */
+function shownGrid(diary) {
+  const place = shownPlace();
+  if (!place) return grid(diary, handlers, ghost());
+  return grid(
+    diaryAt(diary, place),
+    handlers,
+    ghost(),
+    `No hours at ${placeName(place)}, and nothing is booked there.`,
+  );
 }
 
 /** @type {View} */
@@ -161,7 +191,7 @@ export const diaryView = {
         tabIndex: 0,
         ariaBusy: String(state.isLoading),
       },
-      state.diary ? grid(state.diary, handlers, ghost()) : quiet("Loading the diary…"),
+      state.diary ? shownGrid(state.diary) : quiet("Loading the diary…"),
     ),
   ],
 };

@@ -4,16 +4,17 @@ import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { button, errorNotice, pair, quiet, row } from "../lib/elements.js";
 import { controlsFor } from "../lib/fields.js";
+import { atPlace } from "../lib/places.js";
 import { reader } from "../lib/reader.js";
 import { describeRefusal } from "../lib/refusals.js";
 import { shownDate, today } from "../lib/state.js";
-import { serviceFields } from "./booking_fields.js";
+import { placeField, serviceFields } from "./booking_fields.js";
 
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 /**
  * @param {import("./booking_fields.js").ServicesDraft & {date?: string}} wanted
- * @param {(choice: {date: string, time: string, services: string[], staff: string}) => void} choose
+ * @param {(choice: {date: string, time: string, services: string[], staff: string, place: string}) => void} choose
  * @param {Booking} [moving]
  * @returns {Panel}
  */
@@ -38,10 +39,20 @@ export function freeTimesPanel(wanted, choose, moving) {
     const {
       services: [service, ...extra_services],
       staff,
+      place,
       after,
       before,
     } = draft;
-    return { service, extra_services, staff, after, before, booking_id: moving?.id, detailed: true };
+    return {
+      service,
+      extra_services,
+      staff,
+      place: place || undefined,
+      after,
+      before,
+      booking_id: moving?.id,
+      detailed: true,
+    };
   }
 
   async function search() {
@@ -66,10 +77,16 @@ export function freeTimesPanel(wanted, choose, moving) {
   }
 
   /** @type {(label: string, offer: Api.Offer) => HTMLElement} */
-  const offerButton = (label, { date, time, staff, staff_ids }) =>
-    button(label, () => choose({ date, time, services: [...draft.services], staff: staff_ids.join(" + ") }), {
-      ariaLabel: label === time ? `${time} with ${staff}` : null,
-    });
+  const offerButton = (label, offer) => {
+    const { date, time, staff, staff_ids, place_id: place = "" } = offer;
+    return button(
+      label,
+      () => choose({ date, time, services: [...draft.services], staff: staff_ids.join(" + "), place }),
+      {
+        ariaLabel: label === time ? `${time} with ${staff}${atPlace(offer)}` : null,
+      },
+    );
+  };
 
   /** @type {(date: string) => void} */
   function showDay(date) {
@@ -87,7 +104,7 @@ export function freeTimesPanel(wanted, choose, moving) {
     /** @type {Map<string, typeof offers>} */
     const groups = new Map();
     for (const offer of offers) {
-      const terms = `${offer.staff} · ${offer.minutes} min · ${offer.price}`;
+      const terms = `${offer.staff}${atPlace(offer)} · ${offer.minutes} min · ${offer.price}`;
       groups.set(terms, [...(groups.get(terms) ?? []), offer]);
     }
     const isAnother = chosenDay && offers[0] && offers[0].date !== chosenDay;
@@ -96,7 +113,10 @@ export function freeTimesPanel(wanted, choose, moving) {
       isAnother && quiet(`Nothing is free on ${formatDate(chosenDay)}.`),
       first.best && h("h3", { key: "best" }, "Suggested"),
       ...(first.best ?? []).map((it) =>
-        offerButton(`${formatDate(it.date)} ${it.time} · ${it.staff} · ${it.minutes} min · ${it.price}`, it),
+        offerButton(
+          `${formatDate(it.date)} ${it.time} · ${it.staff}${atPlace(it)} · ${it.minutes} min · ${it.price}`,
+          it,
+        ),
       ),
       first.days &&
         row(
@@ -124,6 +144,8 @@ export function freeTimesPanel(wanted, choose, moving) {
     reload: search,
     body: () => [
       ...serviceFields(draft, moving ? "The same" : "Anyone", searchAnew),
+      // A move that names no place stays at its own, so its search cannot cover them all.
+      placeField(draft, searchAnew, moving ? undefined : "Any place"),
       h(
         "div",
         { key: "days", className: "fields" },

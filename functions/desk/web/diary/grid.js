@@ -3,9 +3,11 @@
 import { formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
 import { noteMark, quiet } from "../lib/elements.js";
+import { hasSeveralPlaces } from "../lib/places.js";
 import { state } from "../lib/state.js";
 import { codeLabel, customerName, noteLabel, paymentLabel } from "../lib/words.js";
 import { formatMinute, isRepeated, offsetOf, timeAt } from "./timeline.js";
+import { arrivals, describeWhereabouts, placeAt, placeName } from "./whereabouts.js";
 
 /** These three sizes are in pixels. */
 const CARD_MIN_HEIGHT = 22;
@@ -14,7 +16,7 @@ const LANE_MIN_WIDTH = 132;
 const PIXELS_A_MINUTE = { min: 1.5, max: 2.4 };
 
 /**
- * @typedef {{page: Api.DayLayout, column: Api.Column, id: string}} Track
+ * @typedef {{page: Api.DayLayout, column: import("./whereabouts.js").Column, id: string}} Track
  * @typedef {{track: string, during: Minutes, label: string}} Ghost Where a dragged card would land.
  * @typedef {object} Handlers
  * @property {(track: Track, booking: Booking) => void} [onBooking]
@@ -50,7 +52,7 @@ export const snapMinutes = () => Math.min(state.diary?.slot_minutes ?? 15, 15);
 export const describeSeats = ({ taken, seats }) =>
   seats === null ? `${taken} booked, off the timetable` : `${taken} of ${seats} seats`;
 
-/** @type {(className: string, [from, to]: Minutes, text?: string, vars?: Record<string, number>) => HTMLElement} */
+/** @type {(className: string, [from, to]: Minutes, text?: Child, vars?: Record<string, number>) => HTMLElement} */
 const shade = (className, [from, to], text, vars) =>
   h("div", { key: `${className} ${from}`, className, vars: { from, to, ...vars } }, text);
 
@@ -99,11 +101,18 @@ function itemsOf(track, diary, range, scale, { onBooking, onBlock, onClass, onGr
       return [h("button", { ...all, ...properties }, h("span", { className: "label" }, first, second))];
     },
   });
+  /**
+   * A card names its place if the column's heading leaves any doubt of it.
+   * @type {(id: string | undefined, offset: number) => boolean}
+   */
+  const namesPlace = (id, offset) =>
+    hasSeveralPlaces() && (id !== placeAt(column, offset) || (!column.elsewhere && arrivals(column).length > 1));
   /** @type {(part: Api.Card) => Item} */
   function bookingItem(part) {
     const booking = diary.bookings[part.booking_id];
     const status = booking.pending_request ? "request" : (part.mark ?? booking.status);
     const marks = [
+      namesPlace(booking.place_id, part.during[0]) && booking.place,
       status !== "confirmed" && codeLabel(status),
       booking.payment_status === "captured" && paymentLabel(booking),
       booking.attending && "coming",
@@ -139,14 +148,43 @@ function itemsOf(track, diary, range, scale, { onBooking, onBlock, onClass, onGr
       ? [card([from, to], name, "not bookable", { id, className: "block", onclick: () => onBlock?.(track, block) })]
       : [];
   });
+  /** @type {(session: Api.Class) => string} */
+  const where = ({ place_id: id, during }) => (id && namesPlace(id, during[0]) ? ` · ${placeName(id)}` : "");
   const classes = column.classes.map((it) =>
-    card(it.during, it.service, describeSeats(it), {
+    card(it.during, it.service, describeSeats(it) + where(it), {
       id: `class-${track.id}-${it.service_id}-${it.during[0]}`,
       className: "card class",
       onclick: () => onClass?.(track, it),
     }),
   );
   return [...blocks, ...classes, ...column.parts.map(bookingItem)];
+}
+
+/**
+ * The working time and the breaks in it. With several places, it also shows where that time is worked.
+ * @type {(column: Track["column"], range: Minutes) => Child[]}
+ */
+function hoursShades(column, [first, last]) {
+  const { working, elsewhere } = column;
+  const shades = working.flatMap((during, n) => {
+    const next = working[n + 1]?.[0];
+    const isAway = elsewhere?.some((it) => it.during[0] < next && during[1] < it.during[1]);
+    return [shade("working", during), next > during[1] && !isAway && shade("break", [during[1], next], "Break")];
+  });
+  const named = elsewhere ?? (arrivals(column).length > 1 ? (column.places ?? []) : []);
+  const places = named.map(({ place_id, during }) => {
+    const [from, to] = [Math.max(during[0], first), Math.min(during[1], last)];
+    const label = h("div", { className: "label" }, `At ${placeName(place_id)}`);
+    return from < to && shade(elsewhere ? "elsewhere" : "shift", [from, to], label);
+  });
+  return [...shades, ...places];
+}
+
+/** @type {(track: Track, name: string) => HTMLElement} */
+function heading({ page, column }, name) {
+  const where = describeWhereabouts(page, column);
+  if (where) return h("div", { className: "name placed", title: `${name}: ${where}` }, name, h("small", {}, where));
+  return h("div", { className: "name", title: name }, name, column.working.length === 0 && h("small", {}, " off"));
 }
 
 /**
@@ -170,8 +208,8 @@ function moveFocus(event) {
   else columns[n + by]?.toSorted((a, b) => distance(a) - distance(b))[0].focus();
 }
 
-/** @type {(diary: Diary, handlers?: Handlers, ghost?: Ghost) => HTMLElement} */
-export function grid(diary, handlers = {}, ghost = undefined) {
+/** @type {(diary: Diary, handlers?: Handlers, ghost?: Ghost, whenEmpty?: string) => HTMLElement} */
+export function grid(diary, handlers = {}, ghost = undefined, whenEmpty = "Closed, and nothing is booked.") {
   const tracks = tracksOf(diary);
   const isWeek = diary.pages.length > 1;
   const edges = tracks.flatMap(({ column: { working, parts, classes } }) => [
@@ -179,8 +217,7 @@ export function grid(diary, handlers = {}, ghost = undefined) {
     ...[...classes, ...parts].flatMap(({ during }) => during),
     ...parts.flatMap(({ cleanup }) => cleanup ?? []),
   ]);
-  if (edges.length === 0)
-    return h("div", { key: "empty", className: "empty" }, quiet("Closed, and nothing is booked."));
+  if (edges.length === 0) return h("div", { key: "empty", className: "empty" }, quiet(whenEmpty));
   const first = Math.floor(Math.min(...edges) / 60) * 60;
   const last = Math.ceil(Math.max(...edges) / 60) * 60;
   // The scale follows the shortest service on offer, and not the day's bookings, so that a new booking moves no other
@@ -208,14 +245,11 @@ export function grid(diary, handlers = {}, ghost = undefined) {
         className: "column",
         vars: { width: LANE_MIN_WIDTH * Math.max(1.15, ...placed.map(({ ends }) => ends.length)) },
       },
-      h("div", { className: "name", title: name }, name, column.working.length === 0 && h("small", {}, " off")),
+      heading(track, name),
       h(
         "div",
         { id, className: "track", role: "group", ariaLabel: name, onclick },
-        ...column.working.flatMap((during, n) => {
-          const next = column.working[n + 1]?.[0];
-          return [shade("working", during), next > during[1] && shade("break", [during[1], next], "Break")];
-        }),
+        ...hoursShades(column, [first, last]),
         ...column.blocks.map(({ during }) => shade("blocked", [Math.max(during[0], first), Math.min(during[1], last)])),
         ...placed.flatMap(({ item, lane, ends }, n) => item.draw({ lane, lanes: ends.length }, n ? -1 : 0)),
         first <= now && now < last && page.date === state.latest?.today && shade("now", [now, now]),

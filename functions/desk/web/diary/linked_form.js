@@ -7,6 +7,7 @@ import { formFragment } from "../lib/api.js";
 import { fetchBooking, watchBooking } from "../lib/bookings.js";
 import { isDate } from "../lib/dates.js";
 import { openers, openPanel } from "../lib/panel.js";
+import { placeById } from "../lib/places.js";
 import { describeRefusal } from "../lib/refusals.js";
 import { limits, may, state } from "../lib/state.js";
 import { navigate, writeAddress } from "../lib/sync.js";
@@ -37,12 +38,13 @@ const countUpTo = (typed, max) => (/^[1-9]\d*$/.test(typed ?? "") && Number(type
 
 /**
  * The fields that both forms have. A date or time that cannot be read is left blank, so that it must be entered.
- * @type {(fields: URLSearchParams, diary: Diary) => {date: string, time: string, page: undefined, services?: string[], staff?: string}}
+ * @type {(fields: URLSearchParams, diary: Diary) => {date: string, time: string, page: undefined, services?: string[], staff?: string, place?: string}}
  */
 function visitIn(fields, diary) {
   const [date, time] = [fields.get("date") ?? "", fields.get("time") ?? ""];
   const services = knownIds(fields.get("services"), diary.services);
   const staff = knownIds(fields.get("staff"), diary.team)?.join(" + ");
+  const place = placeById(fields.get("place"))?.id;
   return {
     date: isDate(date) ? date : "",
     time: /^([01]\d|2[0-3]):[0-5]\d$/.test(time) ? time : "",
@@ -50,6 +52,7 @@ function visitIn(fields, diary) {
     // Whoever had the old services may not offer the new ones.
     ...(services && { services, staff: "" }),
     ...(staff && { staff }),
+    ...(place && { place }),
   };
 }
 
@@ -60,6 +63,8 @@ function openBooking(fields, visit) {
   const others = /^[1-9]$/.test(fields.get("others") ?? "") ? Number(fields.get("others")) : 0;
   const party = others ? ` It leaves out ${counted(others, "companion")}, whom you must book separately.` : "";
   const prefilled = {
+    // The place that this device shows is no part of what the link asks for.
+    place: "",
     ...visit,
     name: text("name", limits().name_length),
     phone: text("phone", limits().name_length),

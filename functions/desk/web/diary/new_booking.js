@@ -5,9 +5,17 @@ import { h } from "../lib/dom.js";
 import { button, notice, pair, quiet } from "../lib/elements.js";
 import { controlsFor, submitButton } from "../lib/fields.js";
 import { closeTopPanel, openPanel, panelSaver } from "../lib/panel.js";
+import { shownPlace } from "../lib/places.js";
 import { limits, may, pageOf, redraw, shownDate, state } from "../lib/state.js";
 import { counted, customerName, describeBooking } from "../lib/words.js";
-import { serviceFields, timeFields } from "./booking_fields.js";
+import {
+  notesFields,
+  placeField,
+  rightPlaceButton,
+  serviceFields,
+  timeFields,
+  WHERE_THEY_WORK,
+} from "./booking_fields.js";
 import { freeTimesPanel } from "./free_times.js";
 import { newDates, undoNewBooking } from "./undo_new_booking.js";
 
@@ -47,6 +55,7 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remar
     phone: "",
     services: usualService(prefilled.staff),
     staff: "",
+    place: shownPlace(),
     notes: "",
     count: "1",
     weeks: "1",
@@ -55,7 +64,7 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remar
   };
   const saving = panelSaver(() => panel);
   const search = customerSearch();
-  const { input, textArea } = controlsFor(draft, (name) => {
+  const { input } = controlsFor(draft, (name) => {
     saving.clearRefusal();
     if (may("customers") && (name === "name" || name === "phone")) search.setQuery(draft[name]);
   });
@@ -98,9 +107,21 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remar
       notes,
     } = draft;
     const repeat = draft.count === "1" ? null : { count: Number(draft.count), every_weeks: Number(draft.weeks) };
+    const place = draft.place || undefined;
     saving.send({
       action: "book",
-      fields: { customer_name: name, customer_phone: phone, service, extra_services, staff, date, time, notes, repeat },
+      fields: {
+        customer_name: name,
+        customer_phone: phone,
+        service,
+        extra_services,
+        staff,
+        place,
+        date,
+        time,
+        notes,
+        repeat,
+      },
       overrideLabel: "Book anyway",
       subject: `Booking ${name}`,
       progress: ({ booked }) => (booked ? `${booked.length} of ${repeat?.count} are booked.` : ""),
@@ -139,8 +160,9 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remar
       ),
       may("customers") && matches(),
       ...serviceFields(draft, "Anyone free", saving.clearRefusal),
+      placeField(draft, saving.clearRefusal, WHERE_THEY_WORK),
       h("div", { key: "when" }, ...timeFields(draft, saving.clearRefusal)),
-      textArea("Notes (optional)", "notes", limits().new_notes_length),
+      ...notesFields("Notes (optional)", draft, draft.services, limits().new_notes_length, saving.clearRefusal),
       h(
         "div",
         { key: "repeat", className: "fields" },
@@ -154,8 +176,16 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remar
       ),
     ],
     outcome: () =>
-      saving.outcome(({ date, time, staff_id }) =>
-        updateDraft({ date, time, page: undefined, staff: draft.services.length > 1 ? draft.staff : staff_id }),
+      saving.outcome(
+        ({ date, time, staff_id, place_id: place = "" }) =>
+          updateDraft({
+            date,
+            time,
+            place,
+            page: undefined,
+            staff: draft.services.length > 1 ? draft.staff : staff_id,
+          }),
+        rightPlaceButton(saving.refusal(), updateDraft),
       ),
     buttons: () => [submitButton("Book", saving.isBusy), button("Find a time…", find)],
     submit: book,
@@ -165,7 +195,7 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remar
 
 export const findAndBook = () =>
   openPanel(
-    freeTimesPanel({ services: usualService(state.staff), staff: state.staff }, (choice) =>
+    freeTimesPanel({ services: usualService(state.staff), staff: state.staff, place: shownPlace() }, (choice) =>
       openNewBooking({ ...choice, page: undefined }),
     ),
   );

@@ -12,13 +12,19 @@ export const newDates = ({ booked = [], existing = [] }) =>
   booked.filter(({ id }) => !existing.some((old) => old.id === id));
 
 /** @type {(reply: Result<"book">) => AnyChange | false} */
-export function undoNewBooking(reply) {
+export const undoNewBooking = (reply) => cancelNewDates(reply, !!reply.existing?.length);
+
+/** @type {(reply: Result<"extend">) => AnyChange | false} */
+export const undoExtension = (reply) => cancelNewDates(reply, true);
+
+/** @type {(reply: Result<"book">, hasOlderDates: boolean) => AnyChange | false} */
+function cancelNewDates(reply, hasOlderDates) {
   const { booking, existing = [] } = reply;
   const name = customerName(booking);
   const added = newDates(reply);
   // Name the bookings to cancel, because a colleague may extend the series before Undo is pressed.
   const only = added.map(({ id }) => id);
-  if (existing.length === 0) {
+  if (!hasOlderDates) {
     return {
       action: "cancel",
       fields: { booking_id: booking.id, rest_of_series: !!booking.series_id, only },

@@ -15,6 +15,12 @@ export function normaliseAmount(typed, decimals) {
 }
 
 /**
+ * Whether a price, such as "from 80.00 BRL", is only the least that the visit may cost. Sending any price makes it final.
+ * @type {(price: string) => boolean}
+ */
+export const isFromPrice = (price) => price.startsWith("from ");
+
+/**
  * Formats minor units of the business's currency: 125050 is "1,250.50 BRL".
  * @type {(minor: number) => string}
  */

@@ -3,8 +3,9 @@
 // A refusal's `message` is written for agents and programs, so some name an argument such as "customer_name", or an id
 // such as BK-7Q2M. Those get a sentence here, chosen by `reason`. Any other refusal is shown as the server wrote it.
 
+import { formatDate } from "./dates.js";
 import { limits, state } from "./state.js";
-import { capitalised, listed } from "./words.js";
+import { capitalised, listed, oneOf } from "./words.js";
 
 /**
  * What the desk calls each argument that its forms send.
@@ -32,6 +33,7 @@ const ARGUMENTS = {
   other_names: "one of the other names",
   other_phones: "one of the numbers that may act for them",
   paid: "the amount",
+  place: "the place",
   price: "the price",
   query: "the search",
   reason: "the reason",
@@ -53,7 +55,12 @@ const named = (argument) => ARGUMENTS[argument] ?? `the argument "${argument}"`;
 function describeObstacle(obstacle) {
   if (obstacle.kind === "own_session") return `${obstacle.name} has a session of their own then.`;
   const { kind, name, occupant } = obstacle;
-  const isBusy = kind === "staff" ? "is busy with" : "is in use for";
+  const isBusy = kind === "room" ? "is in use for" : "is busy with";
+  if (kind === "travel") {
+    const other = state.diary?.bookings[occupant?.booking_id ?? ""];
+    const where = other?.place ? `${other.place}, for ${other.customer} at ${other.start}` : "another place";
+    return `${name} needs ${obstacle.minutes} minutes to travel to or from ${where}.`;
+  }
   if (!occupant) return `${name} ${isBusy} something else.`;
   const { booking_id, start, end } = occupant;
   const what = booking_id ? (state.diary?.bookings[booking_id]?.customer ?? "a booking") : "a class";
@@ -62,7 +69,7 @@ function describeObstacle(obstacle) {
 
 /**
  * The desk's sentence for a refusal, if it has one. It starts in lower case if it starts with an argument.
- * @type {(refusal: Refusal | Api.BadInput) => string | undefined}
+ * @type {(refusal: Refusal | Api.BadInput | Api.Explanation) => string | undefined}
  */
 function ownSentence(refusal) {
   switch (refusal.reason) {
@@ -70,6 +77,23 @@ function ownSentence(refusal) {
       return "An earlier try had gone through after all, without what you have changed since. Close this, and look.";
     case "slot_taken":
       return ["That time is taken.", ...refusal.details.obstacles.map(describeObstacle)].join(" ");
+    case "strict":
+      return refusal.details.rules.map((rule) => ownSentence(rule) ?? rule.message).join(" ");
+
+    case "unknown_place":
+      return `That place is no longer in the settings. Choose ${oneOf(refusal.details.choices)}.`;
+    case "place_needed":
+      return `Their hours do not say where this would be. Choose the place: ${oneOf(refusal.details.choices)}.`;
+    case "no_places":
+      return "The settings no longer have any places. Close this, and start again.";
+    case "add_on_alone":
+      return `${refusal.details.service} is an add-on, which goes with another service.`;
+    case "no_new_customers":
+      return `${refusal.details.staff} takes no new customers, and has not seen this customer before.`;
+    case "needs_notes":
+      return `${refusal.details.service} needs an answer in the notes: ${refusal.details.ask}`;
+    case "no_rhythm":
+      return "These dates keep to no whole number of weeks. Say how many weeks apart the new ones are.";
 
     case "missing_argument":
       return `${named(refusal.details.argument)} is missing.`;
@@ -137,6 +161,15 @@ function ownSentence(refusal) {
 export const describeRefusal = (refusal) => capitalised(ownSentence(refusal) ?? refusal.message);
 
 /**
+ * The name of the place at which a refused booking or move belongs, if the refusal gives one.
+ * @type {(refusal: Refusal | Api.Explanation | undefined) => string | undefined}
+ */
+export function rightPlace(refusal) {
+  if (refusal?.reason === "strict") return refusal.details.rules.map(rightPlace).find(Boolean);
+  return refusal?.reason === "elsewhere" || refusal?.reason === "only_at" ? refusal.details.place : undefined;
+}
+
+/**
  * The server's warnings about customers' records give ids, which the desk never shows.
  * @type {(warning: Api.Warning) => string}
  */
@@ -148,12 +181,28 @@ export const describeWarning = ({ code, message }) =>
       : message;
 
 /**
+ * A date of a series that was not booked or not moved. The server's sentence for a time that is taken gives an id.
+ * @type {(clash: Api.Clash | Api.LeftDate) => string}
+ */
+export function describeClash(clash) {
+  const why = clash.error === "slot_taken" ? "That time is taken." : clash.message;
+  if (!("stays_on" in clash)) return `${formatDate(clash.date)} was not booked. ${why}`;
+  const where = clash.date === clash.stays_on ? "" : ` to ${formatDate(clash.date)}`;
+  return `${formatDate(clash.stays_on)} was not moved${where}. ${why}`;
+}
+
+/**
  * Why a booking is flagged for staff. The server's sentence for a block gives the block's id, which the desk never shows.
  * @type {(flagged: Api.Flagged) => string}
  */
-export function describeFlag({ why, causes }) {
-  const sentences = causes?.map(({ cause, message }) =>
-    typeof cause === "object" && "blocked" in cause ? "That time is blocked." : message,
-  );
+export function describeFlag({ why, causes, booking }) {
+  const sentences = causes?.map(({ cause, message }) => {
+    if (typeof cause === "object") return "blocked" in cause ? "That time is blocked." : message;
+    if (cause === "place_gone") return `${booking.place} is no longer one of your places.`;
+    // The server does not say which of several people is meant.
+    if (booking.segments?.some((it) => it.staff_id !== booking.staff_id)) return message;
+    if (cause === "elsewhere") return `${booking.staff} works at another place then.`;
+    return cause === "no_time_to_travel" ? `${booking.staff} has no time to travel to or from another place.` : message;
+  });
   return capitalised(sentences?.join(" ") ?? why);
 }

@@ -6,7 +6,8 @@ import { fetchBooking, remember } from "./bookings.js";
 import { formatDate } from "./dates.js";
 import { h } from "./dom.js";
 import { button, errorNotice, notice } from "./elements.js";
-import { describeRefusal, describeWarning } from "./refusals.js";
+import { atPlace } from "./places.js";
+import { describeClash, describeRefusal, describeWarning } from "./refusals.js";
 import { redraw, state } from "./state.js";
 import { reloadAll, SLOW_MS } from "./sync.js";
 import { customerName, describeDifference, describeStart } from "./words.js";
@@ -21,7 +22,7 @@ const OUTCOME_UNKNOWN =
  * @property {string} [cursor]
  * @property {Booking} [booking]
  * @property {Api.Warning[]} [warnings]
- * @property {Api.Clash[]} [clashes]
+ * @property {(Api.Clash | Api.LeftDate)[]} [clashes]
  * @property {Api.Flagged[]} [conflicting]
  */
 
@@ -29,20 +30,23 @@ let savesInProgress = 0;
 addEventListener("beforeunload", (event) => savesInProgress && event.preventDefault());
 
 /**
- * What the user should know besides the success: rules set aside, dates not booked, and bookings now in conflict.
- * @type {(reply: ChangeReply) => string[]}
+ * What the user should know besides the success: rules set aside, dates not booked or not moved, and bookings now in
+ * conflict. It leaves out the warnings whose messages are `known`.
+ * @type {(reply: ChangeReply, known: string[]) => string[]}
  */
-function notesOf({ warnings = [], clashes = [], conflicting = [] }) {
+function notesOf({ warnings: all = [], clashes = [], conflicting = [] }, known) {
+  const warnings = all.filter(({ message }) => !known.includes(message));
   const notes = [
     ...warnings.map(describeWarning),
-    ...clashes.map(({ date, message }) => `${formatDate(date)} was not booked. ${message}`),
+    ...clashes.map(describeClash),
     ...conflicting.map(
       ({ booking }) =>
         `${customerName(booking)} is booked on ${describeStart(booking)}. That was kept, and waits for you.`,
     ),
   ];
-  const rest = clashes.slice(Math.max(0, MAX_NOTES - warnings.length)).map(({ date }) => formatDate(date));
-  const more = rest.length ? `Nor were ${rest.join(", ")}.` : `And ${notes.length - MAX_NOTES} more.`;
+  const rest = clashes.slice(Math.max(0, MAX_NOTES - warnings.length));
+  const dates = rest.map((it) => formatDate("stays_on" in it ? it.stays_on : it.date)).join(", ");
+  const more = rest.length ? `Nor were ${dates}.` : `And ${notes.length - MAX_NOTES} more.`;
   return notes.length > MAX_NOTES ? [...notes.slice(0, MAX_NOTES), more] : notes;
 }
 
@@ -127,7 +131,7 @@ export function saver(onDone, onFailure) {
       onDone(
         {
           text: change.describe(reply),
-          notes: notesOf(reply).filter((note) => !setAside.includes(note)),
+          notes: notesOf(reply, setAside),
           undo: change.undo?.(reply),
           link: change.link?.(reply),
         },
@@ -159,16 +163,22 @@ export function saver(onDone, onFailure) {
     clearRefusal() {
       if (refusal?.error !== "unavailable") refusal = undefined;
     },
-    /** @type {(pick?: (alternative: Api.Alternative) => unknown) => Child[]} */
-    outcome(pick) {
+    /**
+     * A `remedy` is a button of the form's own that answers the refusal.
+     * @type {(pick?: (alternative: Api.Alternative) => unknown, remedy?: Child) => Child[]}
+     */
+    outcome(pick, remedy) {
       if (self.isBusy)
         return [notice(`${isSlow ? "Slotkeeper is slow to answer. Still saving…" : "Saving…"} ${attempt.progress}`)];
       if (!refusal) return [];
       const { message, error, overridable, overrideLabel, resend, alternatives = [] } = refusal;
       const others = pick
-        ? alternatives.map((it) => button(`${formatDate(it.date)} ${it.time} with ${it.staff}`, () => pick(it)))
+        ? alternatives.map((it) =>
+            button(`${formatDate(it.date)} ${it.time} with ${it.staff}${atPlace(it)}`, () => pick(it)),
+          )
         : [];
       const choices = [
+        remedy,
         overridable && overrideLabel && button(overrideLabel, () => resend(true), { className: "danger" }),
         error === "unavailable" && button("Try again", () => resend(false)),
         ...others,

@@ -35,9 +35,9 @@ export async function reloadDiary() {
   const { bookings, pending } = day.reply;
   state.diary = day.reply;
   state.isLoading = false;
-  const { requests, doubtful, conflicts, untold } = pending;
+  const { requests, doubtful, conflicts, untold, unconfirmed, series_ending } = pending;
   const flagged = [...requests, ...doubtful, ...conflicts, ...untold].map((it) => it.booking);
-  for (const booking of [...Object.values(bookings), ...pending.unconfirmed, ...flagged]) remember(booking);
+  for (const booking of [...Object.values(bookings), ...unconfirmed, ...series_ending, ...flagged]) remember(booking);
   noteConnection();
 }
 

@@ -1,6 +1,8 @@
 // The words in which the desk describes bookings and customers.
 
 import { formatDate } from "./dates.js";
+import { isFromPrice } from "./money.js";
+import { atPlace } from "./places.js";
 
 /** @type {Record<string, string>} */
 const CODE_LABELS = { pending_confirmation: "unconfirmed", no_show: "no-show", captured: "paid", none: "not paid" };
@@ -26,6 +28,9 @@ export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : 
 
 /** @type {(names: string[]) => string} */
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
+/** @type {(names: string[]) => string} */
+export const oneOf = (names) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names);
 
 /** @type {(booking: Booking) => string} */
 export const customerName = (booking) => booking.customer ?? "";
@@ -53,11 +58,29 @@ export function noteLabel({ customer_note, possible_duplicates }) {
 export const describeStart = ({ date, start }) => `${formatDate(date)} at ${start}`;
 
 /** @type {(booking: Booking) => string} */
-export const describeBooking = (booking) => `${booking.service} with ${booking.staff}, ${describeStart(booking)}`;
+export const describeVisit = (booking) => `${booking.service} with ${booking.staff}${atPlace(booking)}`;
 
 /** @type {(booking: Booking) => string} */
-export const describePayment = ({ payment_status, paid, price }) =>
-  payment_status === "captured" ? `paid ${paid ?? price}` : codeLabel(payment_status);
+export const describeBooking = (booking) => `${describeVisit(booking)}, ${describeStart(booking)}`;
+
+/**
+ * What a request asks for, such as "cancel" or "move to Fri 15 Jan at 10:00, at Moema". It names only what would change.
+ * @type {(request: Pick<Api.RequestView, `new_${"date" | "time" | "staff" | "place" | "service" | "price"}`>, booking: Booking) => string}
+ */
+export function describeRequest({ new_date, new_time, new_staff, new_place, new_service, new_price = "" }, booking) {
+  if (!new_date) return "cancel";
+  const more = [
+    new_staff !== booking.staff && ` with ${new_staff}`,
+    new_place && new_place !== booking.place && `, at ${new_place}`,
+    new_service !== booking.service && `, as ${new_service}`,
+    new_price !== booking.price && `, ${isFromPrice(new_price) ? "priced" : "for"} ${new_price}`,
+  ];
+  return `move to ${formatDate(new_date)} at ${new_time}${more.filter(Boolean).join("")}`;
+}
+
+/** @type {(booking: Booking) => string} */
+export const describePayment = ({ payment_status, paid, amounts }) =>
+  payment_status === "captured" ? `paid ${paid ?? `${amounts.price} ${amounts.currency}`}` : codeLabel(payment_status);
 
 /**
  * "paid" or "not paid", with the amount if it is not the price.
@@ -81,10 +104,7 @@ export function describeDifference(was, is) {
     (it) => codeLabel(it.status),
     describePayment,
     (it) => (it.notes ? `noted “${it.notes}”` : "without notes"),
-    ({ pending_request: it }) =>
-      it
-        ? `asked to ${it.new_date ? `move to ${formatDate(it.new_date)} at ${it.new_time}` : "cancel"}`
-        : "without a request",
+    (it) => (it.pending_request ? `asked to ${describeRequest(it.pending_request, it)}` : "without a request"),
   ];
   const changed = aspects.filter((aspect) => aspect(was) !== aspect(is));
   const both = [was, is].map((booking) => changed.map((aspect) => aspect(booking)).join("; "));

@@ -5,14 +5,16 @@ import { h } from "../lib/dom.js";
 import { button, errorNotice, pair, quiet, row, table } from "../lib/elements.js";
 import { controlsFor } from "../lib/fields.js";
 import { formatMoney } from "../lib/money.js";
+import { hasSeveralPlaces } from "../lib/places.js";
 import { reader } from "../lib/reader.js";
 import { describeRefusal } from "../lib/refusals.js";
-import { limits, today } from "../lib/state.js";
+import { limits, state, today } from "../lib/state.js";
 
 const draft = { from: "", to: "" };
 const byDate = reader("report");
 const byStaff = reader("report");
 const byService = reader("report");
+const byPlace = reader("report");
 
 /** @type {(date: string, months: number) => {from: string, to: string}} */
 function month(date, months) {
@@ -37,11 +39,13 @@ function presetRanges() {
 async function load(span = draft) {
   const { from, to } = Object.assign(draft, span);
   if (!/^[12]/.test(from) || !/^[12]/.test(to)) return;
-  for (const it of [byDate, byStaff, byService]) it.clear();
+  for (const it of [byDate, byStaff, byService, byPlace]) it.clear();
   const per = addDays(from, limits().daily_report_days) > to ? "day" : "month";
-  // The three reports are read in turn, because the endpoint's throttle lets in few requests at once.
-  if ((await byDate.read({ from, to, per })) && (await byStaff.read({ from, to, per: "staff" })))
-    byService.read({ from, to, per: "service" });
+  // The reports are read in turn, because the endpoint's throttle lets in few requests at once.
+  if (!(await byDate.read({ from, to, per })) || !(await byStaff.read({ from, to, per: "staff" }))) return;
+  if (!(await byService.read({ from, to, per: "service" }))) return;
+  // A link may open this view before the diary, which lists the places, has been read.
+  if (!state.diary || hasSeveralPlaces()) byPlace.read({ from, to, per: "place" });
 }
 
 /** @type {(figures: Api.Figures) => number} */
@@ -123,6 +127,7 @@ function results() {
       [most, formatMoney(most)],
     ),
     chart("How full", rows, bookedShare, fullness, [1, "100%"]),
+    hasSeveralPlaces() && figuresTable("Place", byPlace),
     figuresTable("Person", byStaff),
     figuresTable("Service", byService),
     figuresTable("Date", byDate, (name) => periodLabel(name)),

@@ -1,118 +1,29 @@
 // The editors for the business file. Each changes its own part of the draft in place, and leaves the rest alone.
 
 import { h } from "../lib/dom.js";
-import { button, linkButton, notice, pair, quiet, row } from "../lib/elements.js";
+import { linkButton, notice, pair, quiet, row } from "../lib/elements.js";
 import { controlsFor } from "../lib/fields.js";
-import { limits, redraw, state, today } from "../lib/state.js";
+import { limits, state } from "../lib/state.js";
+import { capitalised } from "../lib/words.js";
+import { OFFERS } from "./business_file.js";
+import { addForm, entry } from "./entries.js";
+import { dateRangesEditor, specialHoursEditor, weekEditor } from "./hours_editors.js";
+import { allHoursAt, sessionPlaces, usualHoursAt } from "./places_editor.js";
 
-/**
- * @typedef {Record<string, string[] | string | undefined>} Week Hours by day. A day that has been edited is one text until it is saved.
- * @typedef {{id: string, name: string, minutes: number | string, price: number | string, [more: string]: any}} Service
- * @typedef {{id: string, name: string, services: string[], hours?: Week, rota?: {starts: string, weeks: Week[]}, time_off?: string[], [more: string]: any}} Staff
- * @typedef {{name: string, hours: Week, closed?: string[], services: Service[], staff: Staff[], [more: string]: any}} BusinessFile
- */
+/** @typedef {import("./business_file.js").BusinessFile} BusinessFile */
+/** @typedef {import("./business_file.js").Service} Service */
+/** @typedef {import("./business_file.js").Staff} Staff */
+/** @typedef {import("./business_file.js").Week} Week */
 
-export const DAYS = {
-  mon: "Monday",
-  tue: "Tuesday",
-  wed: "Wednesday",
-  thu: "Thursday",
-  fri: "Friday",
-  sat: "Saturday",
-  sun: "Sunday",
-};
-
-/** @type {(change: () => unknown) => () => void} */
-const thenRedraw = (change) => () => {
-  change();
-  redraw();
-};
-
-/** @type {(hours: Week[string]) => Week[string]} */
-const hoursAsText = (hours) => (Array.isArray(hours) ? hours.join(", ") : hours);
-
-/** @type {(title: string, hours: Week, emptyLabel: string) => HTMLElement} */
-function weekEditor(title, hours, emptyLabel) {
-  const shown = Object.fromEntries(Object.entries(hours).map(([day, it]) => [day, hoursAsText(it)]));
-  const { input } = controlsFor(shown, (day) => Object.assign(hours, { [day]: shown[day] }));
-  return h(
-    "fieldset",
-    { key: title, className: "week" },
-    h("legend", {}, title),
-    ...Object.entries(DAYS).map(([day, name]) => input(name, day, { placeholder: emptyLabel })),
-  );
-}
-
-/** @type {(title: string, owner: Record<string, any>, name: "closed" | "time_off") => HTMLElement} */
-function dateRangesEditor(title, owner, name) {
-  /** @type {string[]} */
-  const all = owner[name] ?? [];
-  const lines = all.map((text, n) => {
-    const [from, to = ""] = text.split("..").map((it) => it.trim());
-    const span = { from, to };
-    const { input } = controlsFor(span, () => all.splice(n, 1, span.to ? `${span.from}..${span.to}` : span.from));
-    return h(
-      "div",
-      { className: "dates" },
-      input("From", "from", { type: "date" }),
-      input("To (optional)", "to", { type: "date" }),
-      button(
-        "✕",
-        thenRedraw(() => all.splice(n, 1)),
-        { ariaLabel: `Remove ${text}` },
-      ),
-    );
-  });
-  const add = thenRedraw(() => Object.assign(owner, { [name]: [...all, today()] }));
-  return h("fieldset", { key: title }, h("legend", {}, title), ...lines, linkButton("Add dates", add));
-}
-
-/**
- * `emptyLabel` is shown for a date with no hours: "Closed" or "Off".
- * @type {(owner: Record<string, any>, emptyLabel: string) => HTMLElement}
- */
-function specialHoursEditor(owner, emptyLabel) {
-  const all = Object.entries(/** @type {Week} */ (owner.special_hours ?? {}));
-  /** @type {(entries: typeof all) => unknown} */
-  const keep = (entries) => Object.assign(owner, { special_hours: Object.fromEntries(entries) });
-  const lines = all.map(([date, hours], n) => {
-    const line = { date, hours: hoursAsText(hours) };
-    // Ignore a date that another line has, as it would overwrite that line.
-    const { input } = controlsFor(
-      line,
-      () => (line.date === date || !(line.date in owner.special_hours)) && keep(all.with(n, [line.date, line.hours])),
-    );
-    const remove = button(
-      "✕",
-      thenRedraw(() => keep(all.toSpliced(n, 1))),
-      { ariaLabel: `Remove ${date}` },
-    );
-    return h(
-      "div",
-      { className: "dates" },
-      input("On", "date", { type: "date", required: true }),
-      input("Hours", "hours", { placeholder: emptyLabel }),
-      remove,
-    );
-  });
-  const add = thenRedraw(() => keep([...all, ["", ""]]));
-  return h(
-    "fieldset",
-    { key: "special" },
-    h("legend", {}, "Other hours on one date"),
-    ...lines,
-    linkButton("Add a date", add),
-  );
-}
-
-/** @type {(file: BusinessFile) => Child[]} */
-export function factsSection(file) {
+/** @type {(file: BusinessFile, showPlaces: () => unknown) => Child[]} */
+export function factsSection(file, showPlaces) {
   const { input, textArea } = controlsFor(file);
   return [
     input("Name", "name", { maxLength: limits().name_length }),
     input("Address", "address", { maxLength: limits().address_length }),
     input("Phone", "phone", { maxLength: limits().phone_length }),
     textArea("What agents tell callers: parking, access, policies", "about", limits().about_length),
+    !file.places?.length && linkButton("We work at more than one place", showPlaces),
   ];
 }
 
@@ -123,54 +34,6 @@ export const hoursSection = (file) => [
   dateRangesEditor("Closed on", file, "closed"),
   specialHoursEditor(file, "Closed"),
 ];
-
-const newNames = { Service: "", Person: "" };
-/** The id of the service or person that was last added, whose entry is shown open. */
-let lastAddedId = "";
-
-/** @type {<T extends {id: string, name: string}>(kind: keyof typeof newNames, list: T[], rest: Omit<T, "id" | "name">) => HTMLElement} */
-function addForm(kind, list, rest) {
-  function add() {
-    const name = newNames[kind].trim();
-    const stem =
-      name
-        .normalize("NFD")
-        .toLowerCase()
-        .replace(/\p{M}/gu, "")
-        .replace(/[^\p{L}\p{N}]+/gu, "-")
-        .replace(/^-|-$/g, "")
-        .slice(0, limits().id_length - "-999".length) || "new";
-    lastAddedId = stem;
-    for (let n = 2; list.some(({ id }) => id === lastAddedId); n++) lastAddedId = `${stem}-${n}`;
-    list.push(/** @type {any} */ ({ id: lastAddedId, name, ...rest }));
-    newNames[kind] = "";
-  }
-  /** @type {(event: Event) => void} */
-  function onsubmit(event) {
-    event.preventDefault();
-    if (newNames[kind].trim()) thenRedraw(add)();
-  }
-  return h(
-    "form",
-    { key: "add", className: "toolbar", onsubmit },
-    controlsFor(newNames).input(`A new ${kind.toLowerCase()}’s name`, kind, { maxLength: limits().name_length }),
-    h("button", {}, "Add"),
-  );
-}
-
-/** @type {(entry: {id: string, name: string}, remove: () => unknown, ...content: Child[]) => HTMLElement} */
-const entry = ({ id, name }, remove, ...content) =>
-  h(
-    "details",
-    { key: id, open: id === lastAddedId },
-    h("summary", {}, name || id),
-    h(
-      "div",
-      { className: "entry" },
-      ...content,
-      row(button(`Remove ${name}`, thenRedraw(remove), { className: "danger" })),
-    ),
-  );
 
 /**
  * Each person's services as they were before any box was ticked or unticked.
@@ -199,6 +62,24 @@ function offerBoxes(title, choices) {
   return h("fieldset", { key: title }, h("legend", {}, title), row(...boxes));
 }
 
+/**
+ * What agents may sell of a service. A setting that goes back to its default leaves the file.
+ * @type {(service: Service) => Child[]}
+ */
+function sellingFields(service) {
+  const shown = { offer: service.offer ?? "alone" };
+  const keep = () => Object.assign(service, { offer: shown.offer === "alone" ? undefined : shown.offer });
+  /** @type {Choice[]} */
+  const offers = Object.entries(OFFERS).map(([offer, words]) => [offer, capitalised(words)]);
+  return [
+    controlsFor(shown, keep).select("Agents may book it", "offer", offers),
+    controlsFor(service).input("What to ask when booking it (optional)", "ask", {
+      maxLength: limits().description_length,
+      placeholder: "Date of birth and insurer.",
+    }),
+  ];
+}
+
 /** @type {(file: BusinessFile) => Child[]} */
 export const servicesSection = (file) => [
   ...file.services.map((service, n) => {
@@ -218,10 +99,13 @@ export const servicesSection = (file) => [
         input("Minutes", "minutes", { type: "number", min: "1" }),
         input("Clean-up minutes", "cleanup_minutes", { type: "number", min: "0" }),
       ),
+      checkbox("Quote it as “from”, since it may cost more", "price_from"),
       own.length > 0 && quiet(`With a price or length of their own, which this does not change: ${own.join(", ")}.`),
       !file.staff.some((it) => it.services.includes(service.id)) && notice("No one offers it, so it cannot be booked."),
       textArea("Description", "description", limits().description_length),
       checkbox("We confirm each booking ourselves", "needs_confirmation"),
+      ...sellingFields(service),
+      sessionPlaces(file, service),
       offerBoxes(
         "Offered by",
         file.staff.map((person) => [person.name, person, service.id]),
@@ -240,19 +124,30 @@ const lastHours = new WeakMap();
 /** @type {(file: BusinessFile, person: Staff) => Child[]} */
 function workingHours(file, person) {
   const { rota, hours } = person;
+  const { places = [] } = file;
   if (rota)
     return [
       quiet(`Weeks take turns, from ${rota.starts}.`),
-      ...rota.weeks.map((it, n) => weekEditor(`Week ${n + 1}`, it, "Off")),
+      allHoursAt(file, person),
+      ...rota.weeks.map((it, n) => weekEditor(`Week ${n + 1}`, it, "Off", places)),
     ];
   const box = { isTicked: !hours };
   if (hours) lastHours.set(person, hours);
   const toggle = () =>
-    Object.assign(person, { hours: box.isTicked ? undefined : (lastHours.get(person) ?? structuredClone(file.hours)) });
+    Object.assign(person, { hours: box.isTicked ? undefined : (lastHours.get(person) ?? usualHoursAt(file)) });
   return [
-    controlsFor(box, toggle).checkbox("Works whenever we are open", "isTicked"),
-    hours && weekEditor("Hours", hours, "Off"),
+    // With several places, only hours of their own can say where someone works.
+    (places.length < 2 || !hours) && controlsFor(box, toggle).checkbox("Works whenever we are open", "isTicked"),
+    hours && allHoursAt(file, person),
+    hours && weekEditor("Hours", hours, "Off", places),
   ];
+}
+
+/** @type {(person: Staff) => HTMLElement} */
+function newCustomersBox(person) {
+  const box = { isTicked: person.new_customers ?? true };
+  const keep = () => Object.assign(person, { new_customers: box.isTicked ? undefined : false });
+  return controlsFor(box, keep).checkbox("Takes new customers", "isTicked");
 }
 
 /** @type {(file: BusinessFile) => Child[]} */
@@ -262,9 +157,10 @@ export const staffSection = (file) => [
       person,
       () => file.staff.splice(n, 1),
       controlsFor(person).input("Name", "name"),
+      newCustomersBox(person),
       ...workingHours(file, person),
       dateRangesEditor("Leave", person, "time_off"),
-      specialHoursEditor(person, "Off"),
+      specialHoursEditor(person, "Off", file.places),
       offerBoxes(
         "Services",
         file.services.map(({ id, name }) => [name, person, id]),
@@ -272,5 +168,5 @@ export const staffSection = (file) => [
       controlsFor(person).textArea("Description", "description", limits().description_length),
     ),
   ),
-  addForm("Person", file.staff, { services: [] }),
+  addForm("Person", file.staff, { services: [], ...((file.places ?? []).length > 1 && { hours: {} }) }),
 ];

@@ -4,18 +4,25 @@
 import { h } from "../lib/dom.js";
 import { button, errorNotice, notice, phoneLink, quiet, row } from "../lib/elements.js";
 import { submitButton } from "../lib/fields.js";
-import { normaliseAmount } from "../lib/money.js";
 import { openPanel, panelSaver } from "../lib/panel.js";
 import { reader } from "../lib/reader.js";
 import { describeFlag } from "../lib/refusals.js";
-import { redraw, state } from "../lib/state.js";
+import { redraw } from "../lib/state.js";
 import { counted, customerName, describeBooking } from "../lib/words.js";
-import { DAYS, factsSection, hoursSection, servicesSection, staffSection } from "./editors.js";
+import { toFileFormat } from "./business_file.js";
+import { factsSection, hoursSection, servicesSection, staffSection } from "./editors.js";
+import { placesSection } from "./places_editor.js";
 import { describeMistake, describeSettingChange } from "./setting_names.js";
 
-/** @typedef {import("./editors.js").BusinessFile} BusinessFile */
+/** @typedef {import("./business_file.js").BusinessFile} BusinessFile */
 
-const SECTIONS = { Hours: hoursSection, Staff: staffSection, Services: servicesSection, Facts: factsSection };
+const SECTIONS = {
+  Hours: hoursSection,
+  Staff: staffSection,
+  Services: servicesSection,
+  Facts: factsSection,
+  Places: placesSection,
+};
 const stored = reader("config");
 /** @type {keyof typeof SECTIONS} */
 let section = "Hours";
@@ -24,33 +31,6 @@ let section = "Hours";
  * @type {{file: BusinessFile, was: string, revision: number} | undefined}
  */
 let draft;
-
-/** @type {(typed: string) => string[]} */
-const splitRanges = (typed) =>
-  typed
-    .split(/[,;]/)
-    .map((it) => it.trim())
-    .filter(Boolean);
-
-/**
- * Converts what was typed to the file's own forms, and drops anyone's own price for a service that they no longer
- * offer.
- * @type {(file: BusinessFile) => BusinessFile}
- */
-function toFileFormat(file) {
-  /** @type {BusinessFile} */
-  const tidy = JSON.parse(JSON.stringify(file), (key, value) => {
-    if (typeof value !== "string") return value;
-    if (key in DAYS) return value.trim() ? splitRanges(value) : undefined;
-    if (/^\d{4}-/.test(key)) return splitRanges(value);
-    if (key === "minutes" || key === "cleanup_minutes") return value ? Number(value) : undefined;
-    return key === "price" ? normaliseAmount(value, state.diary?.decimals) : value;
-  });
-  for (const { services, overrides } of tidy.staff) {
-    for (const id of Object.keys(overrides ?? {})) if (!services.includes(id)) delete overrides[id];
-  }
-  return tidy;
-}
 
 const isChanged = () => !!draft && JSON.stringify(toFileFormat(draft.file)) !== draft.was;
 addEventListener("beforeunload", (event) => isChanged() && event.preventDefault());
@@ -73,6 +53,12 @@ function checkInputs() {
   return !(wrong instanceof HTMLInputElement) || wrong.reportValidity();
 }
 
+/** @type {(name: typeof section) => void} */
+function showSection(name) {
+  if (checkInputs()) section = name;
+  redraw();
+}
+
 function discard() {
   draft = undefined;
   load();
@@ -91,7 +77,7 @@ function openReview(file, if_revision) {
       const { reply } = dryRun;
       if (!reply) return [quiet("Checking the diary…")];
       if (!reply.ok) return [errorNotice(describeMistake(reply, file))];
-      const changed = (reply.changes ?? []).map((it) => h("li", {}, describeSettingChange(it)));
+      const changed = (reply.changes ?? []).map((it) => h("li", {}, describeSettingChange(it, file)));
       const changes = changed.length
         ? h("ul", { key: "changes", className: "list" }, ...changed)
         : quiet("Nothing changes.");
@@ -148,13 +134,10 @@ export const settingsView = {
     if (stored.reply?.ok === false && !draft) return [errorNotice(stored.reply.message)];
     if (!draft) return [quiet("Loading…")];
     const { file, revision } = draft;
-    const tabs = /** @type {(keyof typeof SECTIONS)[]} */ (Object.keys(SECTIONS)).map((name) => {
-      const choose = () => {
-        if (checkInputs()) section = name;
-        redraw();
-      };
-      return button(name, choose, { ariaPressed: String(name === section) });
-    });
+    // A business that has no places reaches that section by a link among its facts.
+    const tabs = /** @type {(keyof typeof SECTIONS)[]} */ (Object.keys(SECTIONS))
+      .filter((name) => name !== "Places" || name === section || file.places?.length)
+      .map((name) => button(name, () => showSection(name), { ariaPressed: String(name === section) }));
     const buttons = [
       button("Discard", isChanged() && discard),
       button("Review and save…", isChanged() && (() => checkInputs() && openReview(toFileFormat(file), revision)), {
@@ -163,8 +146,12 @@ export const settingsView = {
     ];
     const isChangedElsewhere = stored.reply?.ok && stored.reply.revision !== revision;
     return [
-      h("div", { key: "tabs", className: "bar" }, row(...tabs, h("div", { className: "row end" }, ...buttons))),
-      h("div", { key: section, className: "page" }, ...SECTIONS[section](file)),
+      h(
+        "div",
+        { key: "tabs", className: file.places?.length ? "bar tight" : "bar" },
+        row(...tabs, h("div", { className: "row end" }, ...buttons)),
+      ),
+      h("div", { key: section, className: "page" }, ...SECTIONS[section](file, () => showSection("Places"))),
       isChangedElsewhere &&
         errorNotice("Someone else has changed the settings meanwhile. Discard yours to see theirs."),
     ];

@@ -5,10 +5,11 @@ import { openMerge } from "../customers/merging.js";
 import { unblockChange } from "../diary/blocks.js";
 import { statusChange, undoMove, undoStatusChange } from "../diary/booking_changes.js";
 import { describeUntold, plainReason, TOLD_LABEL, toldChange } from "../diary/booking_texts.js";
+import { openExtendForm } from "../diary/series.js";
 import { formatDate, formatTimestamp } from "../lib/dates.js";
 import { describeFlag } from "../lib/refusals.js";
 import { may, state, today } from "../lib/state.js";
-import { customerName, customerOf, describeStart } from "../lib/words.js";
+import { customerName, customerOf, describeRequest, describeStart } from "../lib/words.js";
 
 /**
  * @typedef {object} Question
@@ -42,15 +43,9 @@ const bookingQuestion = (id, booking, asks, quote, answers) => ({
 });
 
 /** @type {(request: Api.RequestView) => Question} */
-function requestQuestion({ id, booking, reason, new_date, new_time, new_staff, new_price, new_service }) {
-  const more = [
-    new_staff !== booking.staff && ` with ${new_staff}`,
-    new_service !== booking.service && `, as ${new_service}`,
-    new_price !== booking.price && `, for ${new_price}`,
-  ];
-  const asks = new_date
-    ? `asks to move to ${formatDate(new_date)} at ${new_time}${more.filter(Boolean).join("")}`
-    : "asks to cancel";
+function requestQuestion(request) {
+  const { id, booking, reason, new_date } = request;
+  const asks = `asks to ${describeRequest(request, booking)}`;
   const common = { fields: { request_id: id }, subject: `${customerName(booking)}’s request` };
   /** @type {(watched: WatchedBooking) => AnyChange} */
   const approve = (watched) => {
@@ -108,6 +103,22 @@ const untoldQuestion = ({ booking, why }) => ({
   note: plainReason(why),
   mustRing: true,
 });
+
+/** @type {(last: Booking) => Question} */
+function seriesQuestion(last) {
+  /** @type {AnyChange} */
+  const dismiss = {
+    action: "dismiss",
+    fields: { id: last.series_id ?? "" },
+    subject: "Letting it end",
+    describe: () => `${customerName(last)}’s standing appointment ends on ${formatDate(last.date)}.`,
+  };
+  const asks = `has a standing appointment that ends on ${formatDate(last.date)}`;
+  return bookingQuestion(`series-${last.id}`, last, asks, undefined, [
+    ["Extend…", () => openExtendForm(last)],
+    ["Let it end", () => dismiss],
+  ]);
+}
 
 /** @type {(message: Api.MessageView) => Question} */
 function messageQuestion({ id, at, text, customer, phone, ring_back, verified, booking }) {
@@ -201,7 +212,7 @@ const unfinishedQuestion = (customer) => ({
 export function questions() {
   if (!state.diary) return [];
   const { requests, unconfirmed, messages, doubtful, conflicts, holidays } = state.diary.pending;
-  const { untold, possible_duplicates, unfinished_customers } = state.diary.pending;
+  const { untold, series_ending, possible_duplicates, unfinished_customers } = state.diary.pending;
   return [
     ...untold.map(untoldQuestion),
     ...requests.map(requestQuestion),
@@ -215,6 +226,7 @@ export function questions() {
     ),
     ...doubtful.map(keepOrCancel("doubt", "has a booking to check")),
     ...conflicts.map(keepOrCancel("conflict", "is booked at a time that no longer works")),
+    ...series_ending.map(seriesQuestion),
     ...unfinished_customers.map(unfinishedQuestion),
     ...possible_duplicates.map(duplicateQuestion),
   ];

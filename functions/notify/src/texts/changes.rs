@@ -50,7 +50,7 @@ impl<'a> Member<'a> {
         let in_the_week = |it: &Standing| (business.zone.wall(it.start).weekday(), business.zone.wall(it.start).time());
         let fits = match (self.booking.series.is_some(), self.wording.kind) {
             (false, _) => own.start == theirs.start,
-            (true, TextKind::Booked | TextKind::Awaiting) => {
+            (true, TextKind::Booked | TextKind::Awaiting | TextKind::Moved) => {
                 own.has_parts_of(theirs) && in_the_week(own) == in_the_week(theirs)
             }
             (true, kind) => kind == TextKind::Cancelled,

@@ -105,7 +105,7 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::FindSlots => free_times(reply),
         Action::Dismiss if reply["customer_id"].is_string() => "They are kept as two people.".into(),
         Action::Dismiss if reply["booking"].is_null() => {
-            format!("{}{} is dismissed.", field("message_id"), field("holiday_id"))
+            format!("{}{}{} is dismissed.", field("message_id"), field("holiday_id"), field("series_id"))
         }
         Action::Report => figures(reply)?,
         Action::Customer => customers::one(reply),
@@ -152,27 +152,36 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         | Action::Reject
         | Action::Dismiss
         | Action::Book
+        | Action::Extend
         | Action::Booking
         | Action::Move
         | Action::Cancel
         | Action::Edit
         | Action::MarkTold
-        | Action::SetStatus => {
-            let mut lines = vec![table(std::slice::from_ref(&reply["booking"]), BOOKINGS, "")];
-            let series = [("booked", BOOKED), ("clashes", CLASHES), ("cancelled", CANCELLED)];
-            lines.extend(
-                series
-                    .iter()
-                    .filter(|(name, _)| !list(&reply[name]).is_empty())
-                    .map(|(name, it)| table(list(&reply[name]), it, "")),
-            );
-            lines.push(customers::of_booking(&reply["booking"]));
-            lines.push(texts::of_booking(&reply["texts"]));
-            lines.retain(|line| !line.is_empty());
-            lines.join("\n\n").trim_end().into()
-        }
+        | Action::SetStatus => one_booking(action, reply),
         _ => any_reply::describe(reply),
     })
+}
+
+fn one_booking(action: Action, reply: &Value) -> String {
+    let clashes = if action == Action::Move { NOT_MOVED } else { CLASHES };
+    let dates = [("booked", BOOKED), ("moved", MOVED), ("clashes", clashes), ("cancelled", CANCELLED)];
+    let mut parts = vec![table(std::slice::from_ref(&reply["booking"]), BOOKINGS, "")];
+    parts.extend(dates.map(|(name, columns)| table(list(&reply[name]), columns, "")));
+    parts.extend(reply.get("series").map(series));
+    parts.extend([customers::of_booking(&reply["booking"]), texts::of_booking(&reply["texts"])]);
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n").trim_end().into()
+}
+
+fn series(summary: &Value) -> String {
+    let rhythm = match summary["every_weeks"].as_u64() {
+        None => String::new(),
+        Some(1) => ", every week".into(),
+        Some(weeks) => format!(", every {weeks} weeks"),
+    };
+    let end = summary["last_date"].as_str().map(|date| format!(" The last is on {date}.")).unwrap_or_default();
+    format!("It is in a series{rhythm}. Dates: {}, with {} to come.{end}", summary["count"], summary["upcoming"])
 }
 
 fn free_times(reply: &Value) -> String {
@@ -203,28 +212,30 @@ fn pending(reply: &Value) -> String {
         ("Doubtful (dismiss ID to keep it, or cancel ID)", "doubtful", FLAGGED),
         ("In conflict (move or cancel it, or dismiss ID to keep it)", "conflicts", FLAGGED),
     ];
-    let lists = lists.map(|(title, name, columns)| format!("{title}\n{}", table(list(&reply[name]), columns, "None.")));
+    let titled =
+        |(title, name, columns): (&str, &str, _)| format!("{title}\n{}", table(list(&reply[name]), columns, "None."));
     let reached = list(&reply["allowances_reached"]).iter().map(|it| {
         let key = text(&it["key_id"]);
         let allowance = &it["per_day"];
         format!("Unverified callers have used today's allowance of {allowance}, through {key}. If that is a flood, see cancel-unverified.")
     });
-    let holidays = list(&reply["holidays"]);
-    let holidays = (!holidays.is_empty()).then(|| {
-        let title =
-            "Possible holidays, marked free in their own calendars (block STAFF DATE --until UNTIL, or dismiss ID)";
-        format!("{title}\n{}", table(holidays, HOLIDAYS, ""))
-    });
-    let failing = list(&reply["calendars_failing"]);
-    let failing =
-        (!failing.is_empty()).then(|| format!("Calendars that cannot be read\n{}", table(failing, CALENDARS, "")));
+    // These lists are seldom of use, so they are left out when they are empty.
+    let occasional = [
+        ("Series that end within two weeks (extend BOOKING COUNT, or dismiss SERIES)", "series_ending", SERIES_ENDING),
+        (
+            "Possible holidays, marked free in their own calendars (block STAFF DATE --until UNTIL, or dismiss ID)",
+            "holidays",
+            HOLIDAYS,
+        ),
+        ("Calendars that cannot be read", "calendars_failing", CALENDARS),
+    ];
+    let occasional = occasional.into_iter().filter(|(_, name, _)| !list(&reply[name]).is_empty()).map(titled);
     let capped = (reply["texts_capped"] == true)
         .then(|| "Today's texts have reached their cap. `slotkeeper webhooks` lists those that did not go.".into());
     texts::pending(reply)
-        .chain(lists)
+        .chain(lists.map(titled))
         .chain(customers::pending(reply))
-        .chain(holidays)
-        .chain(failing)
+        .chain(occasional)
         .chain(capped)
         .chain(reached)
         .collect::<Vec<_>>()

@@ -15,6 +15,7 @@ pub const BOOKINGS: &[Column] = &[
     ("End", &["/end"]),
     ("Service", &["/service"]),
     ("Staff", &["/staff"]),
+    ("Place", &["/place"]),
     ("Customer", &["/customer"]),
     ("Phone", &["/phone", "/verified"]),
     ("Price", &["/price"]),
@@ -27,11 +28,12 @@ pub const BOOKINGS: &[Column] = &[
 ];
 pub const REQUESTS: &[Column] = &[
     ("Request", &["/id"]),
-    ("Asks to", &["/type", "/new_date", "/new_time", "/new_service", "/new_staff", "/new_price"]),
+    ("Asks to", &["/type", "/new_date", "/new_time", "/new_service", "/new_staff", "/new_place", "/new_price"]),
     ("Booking", &["/booking/id"]),
     ("Now at", &["/booking/date", "/booking/start"]),
     ("Service", &["/booking/service"]),
     ("Staff", &["/booking/staff"]),
+    ("Place", &["/booking/place"]),
     ("Customer", &["/booking/customer"]),
     ("Phone", &["/booking/phone", "/booking/verified"]),
     ("Reason", &["/reason"]),
@@ -41,6 +43,7 @@ pub const FLAGGED: &[Column] = &[
     ("At", &["/booking/date", "/booking/start"]),
     ("Service", &["/booking/service"]),
     ("Staff", &["/booking/staff"]),
+    ("Place", &["/booking/place"]),
     ("Customer", &["/booking/customer"]),
     ("Phone", &["/booking/phone"]),
     ("Why", &["/why"]),
@@ -52,6 +55,7 @@ pub const UNTOLD: &[Column] = &[
     ("It is now", &["/booking/status", "/booking/date", "/booking/start"]),
     ("Service", &["/booking/service"]),
     ("Staff", &["/booking/staff"]),
+    ("Place", &["/booking/place"]),
     ("Why", &["/why"]),
 ];
 pub const WAITLIST: &[Column] = &[
@@ -60,6 +64,7 @@ pub const WAITLIST: &[Column] = &[
     ("To", &["/before"]),
     ("Service", &["/service_id", "/extra_services"]),
     ("Staff", &["/staff_id"]),
+    ("Place", &["/place_id"]),
     ("Customer", &["/customer"]),
     ("Phone", &["/phone", "/verified"]),
     ("Joined", &["/joined_at"]),
@@ -82,8 +87,10 @@ pub const MESSAGES: &[Column] = &[
     ("Ring back", &["/ring_back"]),
     ("Message", &["/text"]),
 ];
-pub const SUGGESTED: &[Column] = &[("Suggested", &["/weekday", "/date", "/time"]), ("Staff", &["/staff"])];
-pub const SLOTS: &[Column] = &[("Staff", &["/staff"]), ("Seats", &["/seats_left"]), ("Free at", &["/times"])];
+pub const SUGGESTED: &[Column] =
+    &[("Suggested", &["/weekday", "/date", "/time"]), ("Staff", &["/staff"]), ("Place", &["/place"])];
+pub const SLOTS: &[Column] =
+    &[("Staff", &["/staff"]), ("Place", &["/place"]), ("Seats", &["/seats_left"]), ("Free at", &["/times"])];
 pub const FREE_DAYS: &[Column] = &[("Day", &["/weekday", "/date"]), ("First", &["/first"]), ("Last", &["/last"])];
 pub const KEYS: &[Column] = &[
     ("Id", &["/key_id"]),
@@ -155,7 +162,20 @@ pub const FEEDS: &[Column] =
 pub const BOOKED: &[Column] = &[("Booked", &["/date"]), ("Id", &["/id"])];
 pub const CANCELLED: &[Column] = &[("Cancelled", &["/date"]), ("Id", &["/id"])];
 pub const CLASHES: &[Column] = &[("Not booked", &["/date"]), ("Why", &["/message"])];
-pub const ALTERNATIVES: &[Column] = &[("Free instead", &["/weekday", "/date", "/time"]), ("Staff", &["/staff"])];
+pub const MOVED: &[Column] = &[("Moved to", &["/date"]), ("Id", &["/id"])];
+pub const NOT_MOVED: &[Column] =
+    &[("Stays on", &["/stays_on"]), ("Id", &["/id"]), ("Not moved to", &["/date"]), ("Why", &["/message"])];
+pub const SERIES_ENDING: &[Column] = &[
+    ("Series", &["/series_id"]),
+    ("Last booking", &["/id"]),
+    ("At", &["/weekday", "/date", "/start"]),
+    ("Service", &["/service"]),
+    ("Staff", &["/staff"]),
+    ("Customer", &["/customer"]),
+    ("Phone", &["/phone"]),
+];
+pub const ALTERNATIVES: &[Column] =
+    &[("Free instead", &["/weekday", "/date", "/time"]), ("Staff", &["/staff"]), ("Place", &["/place"])];
 
 /// A value as it is shown in a cell or a sentence. False and null are shown as nothing.
 pub fn text(value: &Value) -> String {

@@ -9,6 +9,7 @@ mod files;
 mod importing_again;
 mod other_diaries;
 mod phone_columns;
+mod places;
 mod sheets;
 mod titles;
 mod twilio;

@@ -1,15 +1,18 @@
-//! Booking as staff: once, or as a series.
+//! Booking as staff: once, as a series, or at the end of one.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::by_staff::{self, BookingDetails, staff_in_reach};
 use slotkeeper_engine::cursor::Cursor;
+use slotkeeper_engine::jobs::Round;
 use slotkeeper_engine::jobs::series::{BookSeries, Repeat, Series, SeriesResults};
+use slotkeeper_engine::jobs::series_extension::ExtendSeries;
 use slotkeeper_engine::view::Warning;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::name::check_customer_name;
+use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_store::{Access, Shelf};
@@ -29,6 +32,8 @@ pub struct Book {
     time: String,
     /// One person, or one for each service: "ana + cleo". The default is anyone who is at work and free.
     staff: Option<String>,
+    /// The default is where that person works then.
+    place: Option<String>,
     #[schemars(length(max = MAX_NAME))]
     customer_name: String,
     customer_phone: Option<String>,
@@ -52,6 +57,13 @@ pub struct Booked {
     cursor: Option<Cursor>,
 }
 
+impl Booked {
+    fn of_series(round: Round<(Booking, SeriesResults)>, context: &CallContext) -> Self {
+        let (first, SeriesResults { warnings, series }) = round.outcome;
+        Self { booking: StaffBooking::of(&first, context), warnings, series: Some(series), cursor: round.cursor }
+    }
+}
+
 impl StaffAction for Book {
     const COMMAND: CommandLine =
         CommandLine::Derived(HelpGroup::Diary, &[Usage::Positional(&["service", "date", "time"])]);
@@ -72,7 +84,7 @@ impl Operation for Book {
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
     const ACCESS: Access =
-        shelves::ADD_BOOKING.lists(&[Shelf::Series]).puts(&[Shelf::Series]).deletes(&[Shelf::ActiveBookings]);
+        shelves::ADD_BOOKING.and(shelves::PUT_IN_A_SERIES).lists(&[Shelf::Series]).deletes(&[Shelf::ActiveBookings]);
     type Output = Booked;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Booked, Failure> {
@@ -81,7 +93,13 @@ impl Operation for Book {
         check_customer_name(&self.customer_name)?;
         let staff = staff_in_reach(context, self.staff, self.extra_services.iter().chain([&self.service]))?;
         let details = BookingDetails {
-            query: SlotQuery::new(context.business, &self.service, &self.extra_services, staff.as_deref())?,
+            query: SlotQuery::new(
+                context.business,
+                &self.service,
+                &self.extra_services,
+                staff.as_deref(),
+                self.place.as_deref(),
+            )?,
             name: &self.customer_name,
             phone,
             is_phone_doubtful,
@@ -94,8 +112,42 @@ impl Operation for Book {
             let booking = StaffBooking::of(booked.booking(), context);
             return Ok(Booked { booking, warnings: Warning::all(&booked), series: None, cursor: None });
         };
-        let round = jobs::round(context, BookSeries { details, first_start: start, repeat }, self.cursor).await?;
-        let (first, SeriesResults { warnings, series }) = round.outcome;
-        Ok(Booked { booking: StaffBooking::of(&first, context), warnings, series: Some(series), cursor: round.cursor })
+        let job = BookSeries { details, first_start: start, repeat, series: None };
+        Ok(Booked::of_series(jobs::round(context, job, self.cursor).await?, context))
+    }
+}
+
+/// Add dates to the end of a standing appointment.
+#[derive(Deserialize, JsonSchema)]
+pub struct Extend {
+    /// Any of its bookings.
+    booking_id: String,
+    /// How many dates to add.
+    count: u64,
+    /// How many weeks apart they are. The default is as before.
+    every_weeks: Option<u64>,
+    /// Refuse, instead of warning, if the person is off then, or the customer is barred or needs something first.
+    #[serde(default)]
+    strict: bool,
+    cursor: Option<Cursor>,
+}
+
+impl StaffAction for Extend {
+    const COMMAND: CommandLine = CommandLine::Derived(HelpGroup::Diary, &[Usage::Positional(&["booking_id", "count"])]);
+    const EXAMPLE: &str =
+        r#"{"booking_id": "BK-7QF3M2XA", "count": 10, "idempotency_key": "carla-spring", "by": "Ana"}"#;
+}
+
+impl Operation for Extend {
+    const NAME: &str = "extend";
+    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const ALLOWED: Allowed = Allowed::DIARY;
+    const ACCESS: Access = Book::ACCESS;
+    type Output = Booked;
+
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Booked, Failure> {
+        let Self { booking_id, count, every_weeks, strict, cursor } = self;
+        let job = ExtendSeries { booking_id: &booking_id, count, every_weeks, strict };
+        Ok(Booked::of_series(jobs::round(context, job, cursor).await?, context))
     }
 }

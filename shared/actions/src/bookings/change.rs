@@ -1,10 +1,12 @@
 //! Moving and marking a booking, as staff.
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::by_staff::staff_in_reach;
 use slotkeeper_engine::booking::steps;
-use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
+use slotkeeper_engine::cursor::Cursor;
+use slotkeeper_engine::jobs::series_move::{MoveResults, MoveSeries, MovedDates};
+use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_ADDED_MESSAGE;
 use slotkeeper_rules::base::money::Amount;
@@ -17,7 +19,7 @@ use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::parse::money;
-use crate::view::OneBooking;
+use crate::view::{OneBooking, StaffBooking};
 
 /// Move a booking, or change its services.
 #[derive(Deserialize, JsonSchema)]
@@ -34,6 +36,11 @@ pub struct Move {
     extra_services: Vec<String>,
     /// One person, or one for each service: "ana + cleo". The default is the same people.
     staff: Option<String>,
+    /// The default is the same place.
+    place: Option<String>,
+    /// Also move the later bookings of its series, by as many days, and to the same time, people and place.
+    #[serde(default)]
+    rest_of_series: bool,
     /// The default is the price that was agreed.
     price: Option<Amount>,
     /// For the customer to read, in their text.
@@ -45,6 +52,17 @@ pub struct Move {
     /// or needs something first.
     #[serde(default)]
     strict: bool,
+    cursor: Option<Cursor>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Moved {
+    #[serde(flatten)]
+    named: OneBooking,
+    #[serde(flatten)]
+    series: Option<MovedDates>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cursor: Option<Cursor>,
 }
 
 impl StaffAction for Move {
@@ -64,20 +82,28 @@ impl Operation for Move {
     const NAME: &str = "move";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
-    const ACCESS: Access = shelves::CHANGE_BOOKING;
-    type Output = OneBooking;
+    const ACCESS: Access = shelves::CHANGE_BOOKING.lists(&[Shelf::Series]);
+    type Output = Moved;
 
-    async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
+    async fn decide(self, context: &mut CallContext<'_>) -> Result<Moved, Failure> {
         let date = self.new_date.as_deref().map(parse::diary_date).transpose()?;
         let time = self.new_time.as_deref();
         let services = NewServices { first: self.service.as_deref(), extra: &self.extra_services };
         let staff = staff_in_reach(context, self.staff, self.extra_services.iter().chain(&self.service))?;
-        let amendment = Amendment::parse(context.business, context.actor(), date, time, services, staff.as_deref())?
-            .unless_empty()?;
+        let amendment = Amendment::parse(context.business, context.actor(), date, time, services, staff.as_deref())?;
+        let amendment = Amendment { place: self.place.as_deref(), ..amendment }.unless_empty()?;
         let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
         let amendment = Amendment { price, strict: self.strict, message: self.message.as_deref(), ..amendment };
-        let moved = steps::change_by_id(context, &self.booking_id, self.if_revision, Command::Amend(amendment)).await?;
-        Ok(OneBooking::of(&moved, context))
+        if !self.rest_of_series {
+            let moved =
+                steps::change_by_id(context, &self.booking_id, self.if_revision, Command::Amend(amendment)).await?;
+            return Ok(Moved { named: OneBooking::of(&moved, context), series: None, cursor: None });
+        }
+        let job = MoveSeries { booking_id: &self.booking_id, if_revision: self.if_revision, amendment };
+        let round = jobs::round(context, job, self.cursor).await?;
+        let (booking, MoveResults { warnings, dates }) = round.outcome;
+        let named = OneBooking { booking: StaffBooking::of(&booking, context), warnings };
+        Ok(Moved { named, series: Some(dates), cursor: round.cursor })
     }
 }
 

@@ -34,6 +34,8 @@ pub struct ChangeSession {
     /// Put on a session that the timetable does not have.
     #[serde(default)]
     add: bool,
+    /// Where that session is. The default is where its teacher works then.
+    place: Option<String>,
     /// The reason goes with each pupil's event, and is in no text.
     reason: Option<String>,
     /// For the customer to read, in their text.
@@ -62,11 +64,12 @@ impl ChangeSession {
         if class.class.is_none() {
             return Err(BadInput::NotAClass { service: class.name.clone() }.into());
         }
+        let place = self.place.as_deref().map(|typed| business.place(typed)).transpose()?;
         let change =
             match (self.staff.as_deref().map(|typed| business.member(typed)).transpose()?, self.cancel, self.add) {
-                (Some(teacher), false, false) => SessionChange::Cover(teacher),
-                (Some(teacher), false, true) => SessionChange::Add(teacher),
-                (None, true, false) => SessionChange::Cancel,
+                (Some(teacher), false, false) if place.is_none() => SessionChange::Cover(teacher),
+                (Some(teacher), false, true) => SessionChange::Add(teacher, place),
+                (None, true, false) if place.is_none() => SessionChange::Cancel,
                 _ => return Err(BadInput::UnclearSessionChange.into()),
             };
         Ok((Meeting { class, start: business.zone.instant(wall).ok_or(Refusal::SkippedTime { time: wall })? }, change))

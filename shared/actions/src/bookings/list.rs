@@ -1,14 +1,19 @@
 //! Listing and showing bookings.
 
+use chrono::NaiveDate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::listing;
 use slotkeeper_engine::cursor::Cursor;
+use slotkeeper_engine::jobs::series;
 use slotkeeper_engine::pending::untold;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::phone::Phone;
+use slotkeeper_rules::base::time::Instant;
+use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::repeats::Repeats;
 use slotkeeper_rules::events::due::Due;
 use slotkeeper_store::{Access, Shelf, booking_texts};
 
@@ -72,6 +77,32 @@ pub struct ShowBooking {
 pub struct ShownBooking {
     booking: StaffBooking,
     texts: BookingTexts,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    series: Option<SeriesSummary>,
+}
+
+/// A standing appointment, without the dates that are called off.
+#[derive(Serialize, JsonSchema)]
+struct SeriesSummary {
+    /// Left out if its dates keep to no whole number of weeks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    every_weeks: Option<u32>,
+    count: usize,
+    upcoming: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_date: Option<NaiveDate>,
+}
+
+impl SeriesSummary {
+    fn of(series: &[Booking], now: Instant) -> Self {
+        let standing = || series.iter().filter(|booking| !booking.status.is_called_off());
+        Self {
+            every_weeks: Repeats::weeks_of(series),
+            count: standing().count(),
+            upcoming: standing().filter(|booking| booking.is_upcoming(now)).count(),
+            last_date: standing().map(|booking| booking.plan.promised.date()).max(),
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -92,8 +123,9 @@ impl Operation for ShowBooking {
     const NAME: &str = "booking";
     const WRITE_MODE: WriteMode = WriteMode::NoChanges;
     const ALLOWED: Allowed = Allowed::DIARY;
-    const ACCESS: Access =
-        Access::NONE.gets(&[Shelf::Bookings, Shelf::LastTexts, Shelf::OwedTexts, Shelf::TextsStatus]);
+    const ACCESS: Access = Access::NONE
+        .gets(&[Shelf::Bookings, Shelf::LastTexts, Shelf::OwedTexts, Shelf::TextsStatus])
+        .lists(&[Shelf::Series]);
     type Output = ShownBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<ShownBooking, Failure> {
@@ -117,6 +149,12 @@ impl Operation for ShowBooking {
             waiting: owed.as_ref().is_some_and(|owed| owed.due != Due::NEVER && !status.is_removed),
             untold: owed.filter(|_| sees_it_all).and_then(|owed| untold::why(&owed, &status, context)),
         };
-        Ok(ShownBooking { booking: StaffBooking::of(&booking, context), texts })
+        let mut summary = None;
+        if booking.series.is_some() {
+            let mut all = series::of_its_customer(context, &booking, Instant::UNIX_EPOCH).await?;
+            all.retain(|other| context.call.caller.reaches(other));
+            summary = Some(SeriesSummary::of(&all, context.now));
+        }
+        Ok(ShownBooking { booking: StaffBooking::of(&booking, context), texts, series: summary })
     }
 }

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_engine::booking::by_staff::staff_in_reach;
 use slotkeeper_engine::booking::free_times::FreeTimes;
 use slotkeeper_engine::booking::search::{self, SlotSearch};
-use slotkeeper_engine::view::{clock, joined};
+use slotkeeper_engine::view::{At, clock, joined};
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_rules::business::Business;
 use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
@@ -44,19 +45,22 @@ struct Offer {
     staff: String,
     /// One for each service.
     staff_ids: Vec<StaffId>,
+    #[serde(flatten)]
+    at: At,
     minutes: i64,
     price: String,
 }
 
 impl Offer {
-    fn of(plan: &Plan) -> Self {
+    fn of(plan: &Plan, business: &Business) -> Self {
         Self {
             date: plan.promised.date(),
             time: clock(plan.promised),
             staff: joined(plan.segments(), |it| &it.staff),
             staff_ids: plan.segments().map(|it| it.staff_id.clone()).collect(),
+            at: At::of(plan, business),
             minutes: plan.during().length().num_minutes(),
-            price: plan.price().to_string(),
+            price: plan.quote(),
         }
     }
 }
@@ -88,8 +92,13 @@ impl Operation for FindSlots {
         let services = self.search.extra_services.iter().chain(&self.search.service);
         self.search.staff = staff_in_reach(context, self.search.staff, services)?;
         let found = search::find_slots(context, &self.search, self.detailed).await?;
-        let best = found.suggested_plans.iter().filter(|_| self.detailed).map(Offer::of).collect();
-        let offers = found.day_plans.iter().map(Offer::of).collect();
+        let best = found
+            .suggested_plans
+            .iter()
+            .filter(|_| self.detailed)
+            .map(|plan| Offer::of(plan, context.business))
+            .collect();
+        let offers = found.day_plans.iter().map(|plan| Offer::of(plan, context.business)).collect();
         Ok(FreeTimesForStaff { found, best, offers })
     }
 }

@@ -8,7 +8,7 @@ use slotkeeper_engine::diary::day::{self, LaidOut};
 use slotkeeper_engine::diary::layout::DayLayout;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, pending, shelves};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::id::{BookingId, ServiceId, StaffId};
+use slotkeeper_rules::base::id::{BookingId, PlaceId, ServiceId, StaffId};
 use slotkeeper_rules::base::parse;
 use slotkeeper_store::{Access, Shelf};
 
@@ -38,6 +38,8 @@ pub struct Sheet {
     /// Those whose diaries the caller reaches, and what they offer.
     team: Vec<Member>,
     services: Vec<Service>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    places: Vec<Place>,
     pages: Vec<DayLayout>,
     bookings: BTreeMap<BookingId, StaffBooking>,
     pending: PendingLists,
@@ -54,6 +56,15 @@ struct Service {
     id: ServiceId,
     name: String,
     staff: Vec<StaffId>,
+    /// What to find out, and put in the notes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ask: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Place {
+    id: PlaceId,
+    name: String,
 }
 
 impl StaffAction for ShowDay {
@@ -77,6 +88,7 @@ impl Operation for ShowDay {
             id: service.id.clone(),
             name: service.name.clone(),
             staff: team.iter().filter(|it| it.services.contains(&service.id)).map(|it| it.id.clone()).collect(),
+            ask: service.ask.clone(),
         });
         let own_lengths = business.staff.iter().flat_map(|it| it.overrides.values()).filter_map(|it| it.length);
         let shortest = business.services.iter().map(|it| it.length).chain(own_lengths).min().unwrap_or_default();
@@ -88,6 +100,7 @@ impl Operation for ShowDay {
             shortest_minutes: shortest.num_minutes(),
             services: services.filter(|it| !it.staff.is_empty()).collect(),
             team: team.iter().map(|it| Member { id: it.id.clone(), name: it.name.clone() }).collect(),
+            places: business.places.iter().map(|it| Place { id: it.id.clone(), name: it.name.clone() }).collect(),
             pages: days,
             bookings: bookings.iter().map(|booking| (booking.id.clone(), StaffBooking::of(booking, context))).collect(),
             pending: PendingLists::of(pending::list(context, None).await?, context),

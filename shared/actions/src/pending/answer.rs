@@ -9,7 +9,7 @@ use slotkeeper_engine::pending::{self, DismissedItem};
 use slotkeeper_engine::view::Warning;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::id::{CustomerId, HolidayId, MessageId};
+use slotkeeper_rules::base::id::{CustomerId, HolidayId, MessageId, SeriesId};
 use slotkeeper_store::{Access, Shelf};
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
@@ -61,7 +61,7 @@ impl Operation for Reject {
     }
 }
 
-/// Keep a booking that is doubtful or in conflict, or be done with a message, a possible holiday or a possible duplicate.
+/// Keep a booking that is doubtful or in conflict, or be done with a message, a series that ends, a possible holiday or a possible duplicate.
 #[derive(Deserialize, JsonSchema)]
 pub struct Dismiss {
     id: String,
@@ -76,6 +76,7 @@ pub enum Dismissed {
     Message { message_id: MessageId },
     Holiday { holiday_id: HolidayId },
     Duplicate { customer_id: CustomerId },
+    Series { series_id: SeriesId },
 }
 
 impl StaffAction for Dismiss {
@@ -90,7 +91,7 @@ impl Operation for Dismiss {
     const ACCESS: Access = shelves::CHANGE_BOOKING
         .and(shelves::DISMISS_MESSAGE)
         .and(shelves::PUT_CUSTOMER)
-        .lists(&[Shelf::Holidays])
+        .lists(&[Shelf::Holidays, Shelf::Series])
         .puts(&[Shelf::Holidays]);
     type Output = Dismissed;
 
@@ -100,6 +101,7 @@ impl Operation for Dismiss {
             DismissedItem::Message(message_id) => Dismissed::Message { message_id },
             DismissedItem::Holiday(holiday_id) => Dismissed::Holiday { holiday_id },
             DismissedItem::Duplicate(customer_id) => Dismissed::Duplicate { customer_id },
+            DismissedItem::Series(series_id) => Dismissed::Series { series_id },
         })
     }
 }

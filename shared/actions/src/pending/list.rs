@@ -22,7 +22,7 @@ use slotkeeper_store::Access;
 use crate::description::{CommandLine, HelpGroup, StaffAction};
 use crate::view::{CalendarView, Flagged, StaffBooking};
 
-/// List what waits for you: late changes, messages, customers to ring, possible holidays and duplicates, and bookings that are unconfirmed, doubtful or in
+/// List what waits for you: late changes, messages, customers to ring, series that end, possible holidays and duplicates, and bookings that are unconfirmed, doubtful or in
 /// conflict.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListPending {
@@ -40,6 +40,9 @@ pub struct PendingLists {
     conflicts: Vec<Flagged>,
     /// The changes that have not reached their customers, earliest first, on the first page.
     untold: Vec<UntoldView>,
+    /// The last booking of each standing appointment that ends within two weeks, on the first page. `extend` adds dates, and
+    /// `dismiss` with its `series_id` lets it end.
+    series_ending: Vec<StaffBooking>,
     /// Pairs of records that may be one person's, on the first page.
     possible_duplicates: Vec<DuplicateView>,
     /// Customers whose merge or new number was interrupted, on the first page. `set_customer` with only her id finishes it.
@@ -150,7 +153,7 @@ impl PendingLists {
         let request = |booking: &Booking| {
             let part = booking.part_for(context.call.caller.staff.as_ref())?;
             Some(RequestView {
-                request: view::Request::of(part.request.as_ref()?, zone),
+                request: view::Request::of(part.request.as_ref()?, context.business),
                 reason: Personal::on(booking, Detail::RequestReason).unless_empty(),
                 booking: StaffBooking::of(booking, context),
             })
@@ -183,6 +186,7 @@ impl PendingLists {
             also: bookings[1..].iter().map(|booking| booking.id.clone()).collect(),
         };
         Self {
+            series_ending: items.series_ending.iter().map(|booking| StaffBooking::of(booking, context)).collect(),
             untold: items.untold.into_iter().map(untold).collect(),
             texts_failing: items
                 .texts_failing

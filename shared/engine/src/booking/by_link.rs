@@ -168,6 +168,7 @@ pub(super) fn needs_to_change<'b>(bookings: impl Iterator<Item = &'b Booking>) -
     for booking in bookings {
         needs.contacts.push(booking.customer.clone());
         needs.customers.extend(booking.customer.id.clone());
+        needs.series.extend(booking.series.clone());
         needs.days.extend(booking.uses().iter().map(|used| used.busy.during.days()));
     }
     needs

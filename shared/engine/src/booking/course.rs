@@ -93,6 +93,7 @@ async fn save_dates<'a>(
     shown: Option<&Preview>,
 ) -> Result<Course, Failure> {
     let series = SeriesId::random(&mut context.rng);
+    context.work.expect_new_series(&series);
     let shown_on = |date: NaiveDate| {
         let is_then = |(_, plan): &(&BookingId, &Plan)| plan.promised.date() == date;
         shown?.party().find(is_then).map(|(id, _)| id.clone())

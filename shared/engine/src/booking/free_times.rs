@@ -38,6 +38,8 @@ pub struct FreeTimes {
     pub(super) waitlist: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) needs_first: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) note: Option<String>,
     /// The plan of each suggestion.
     #[serde(skip)]
     pub suggested_plans: Vec<Plan>,
@@ -74,13 +76,15 @@ pub(super) struct StartTimes {
     times: Vec<String>,
     /// Each can be booked at all of these times. If there is none, name no one.
     staff: Vec<String>,
+    #[serde(flatten)]
+    at: view::At,
     #[serde(skip_serializing_if = "Option::is_none")]
     seats_left: Option<u32>,
 }
 
 impl PricedTime {
-    pub fn of(plan: &Plan) -> Self {
-        Self { time: Alternative::of(plan), price: plan.price().to_string() }
+    pub fn of(plan: &Plan, business: &Business) -> Self {
+        Self { time: Alternative::of(plan, business), price: plan.quote() }
     }
 }
 
@@ -91,18 +95,25 @@ impl FreeDay {
 }
 
 impl StartTimes {
-    /// Joins consecutive slots that have the same free staff and seats, which keeps the reply short.
+    /// Joins consecutive slots that have the same place, free staff and seats, which keeps the reply short.
     pub fn group(slots: &[Slot], query: &SlotQuery, business: &Business) -> Vec<Self> {
         let mut runs: Vec<Self> = vec![];
+        let mut slots: Vec<&Slot> = slots.iter().collect();
+        slots.sort_by_key(|slot| business.places.iter().position(|place| Some(&place.id) == slot.place.as_ref()));
         for slot in slots {
+            let at = view::At::by_id(slot.place.as_ref(), business);
             let staff = search::staff_to_name(slot, query, business);
             let names = || staff.iter().map(|staff| &staff.name);
             let time = view::clock(slot.wall);
-            match runs.last_mut().filter(|run| run.staff.iter().eq(names()) && run.seats_left == slot.seats_left) {
+            match runs
+                .last_mut()
+                .filter(|run| run.staff.iter().eq(names()) && run.seats_left == slot.seats_left && run.at == at)
+            {
                 Some(run) => run.times.push(time),
                 None => runs.push(Self {
                     times: vec![time],
                     staff: names().cloned().collect(),
+                    at,
                     seats_left: slot.seats_left,
                 }),
             }

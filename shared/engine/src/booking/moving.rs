@@ -5,6 +5,7 @@ use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
+use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::{Amendment, Command, NewName};
 use slotkeeper_rules::scheduling::preview::Preview;
 use slotkeeper_store::{previews, quotas};
@@ -37,7 +38,7 @@ pub fn plan_wanted(booking: &Booking) -> &Plan {
     booking.request.as_ref().and_then(|request| request.asks.plan()).unwrap_or(&booking.plan)
 }
 
-/// Moves a booking, or asks staff to. If that would change its price, drop a service or give it to a person who was not asked for,
+/// Moves a booking, or asks staff to. If that would change its price or place, drop a service or give it to a person who was not asked for,
 /// it only stores a preview, until the customer has agreed to one.
 pub async fn move_if_confirmed(context: &mut CallContext<'_>, asked: Move<'_>) -> Result<MoveOutcome, Failure> {
     let Move { booking_id: typed, claimed, amendment, .. } = asked;
@@ -64,7 +65,7 @@ pub async fn move_if_confirmed(context: &mut CallContext<'_>, asked: Move<'_>) -
     let new = plan_wanted(decided.booking());
     let is_new_plan = is_a_change && new != plan_wanted(&booking);
     let is_confirmed = asked.is_agreed && previews.valid(context.now).any(|preview| preview.plan == *new);
-    if is_new_plan && needs_preview(&booking.plan, new, amendment) && !is_confirmed {
+    if is_new_plan && needs_preview(context.business, &booking.plan, new, amendment) && !is_confirmed {
         previews.add(Preview::of(id, new.clone(), context.now));
         previews::put(&mut context.work, &key, &previews)?;
         return Ok(MoveOutcome { booking: booking.value, preview: Some(decided.booking().clone()) });
@@ -76,9 +77,10 @@ pub async fn move_if_confirmed(context: &mut CallContext<'_>, asked: Move<'_>) -
     Ok(MoveOutcome { booking: steps::save(context, decided).await?.booking().clone(), preview: None })
 }
 
-fn needs_preview(old: &Plan, new: &Plan, amendment: Amendment) -> bool {
+fn needs_preview(business: &Business, old: &Plan, new: &Plan, amendment: Amendment) -> bool {
     // A seat goes to whoever teaches the session, and a new service to whoever offers it.
     let keeps_its_staff = amendment.staff.is_none() && !amendment.services.are_given() && !old.first().seat;
     let has_a_stand_in = keeps_its_staff && new.segments().zip(old.segments()).any(|(a, b)| a.staff_id != b.staff_id);
-    new.price() != old.price() || new.segments().count() < old.segments().count() || has_a_stand_in
+    let is_elsewhere = business.place_of(new) != business.place_of(old);
+    is_elsewhere || new.quote() != old.quote() || new.segments().count() < old.segments().count() || has_a_stand_in
 }

@@ -3,19 +3,31 @@
 use std::collections::BTreeSet;
 
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
-use slotkeeper_store::{BusinessStore, InConflict, conflicts};
+use slotkeeper_rules::lifecycle::Actor;
+use slotkeeper_store::{InConflict, conflicts, prerequisites};
 
 use crate::{CallContext, Failure};
 
-/// The bookings that may be in conflict. Read it in the same round trip as the bookings themselves.
-pub struct Suspected(BTreeSet<BookingId>);
+/// The bookings that may be in conflict, or lack what they need first. Read it in the same round trip as the bookings themselves.
+pub struct Suspected {
+    in_conflict: BTreeSet<BookingId>,
+    lacking: BTreeSet<BookingId>,
+}
 
 impl Suspected {
-    pub async fn read(store: BusinessStore<'_>, now: Instant) -> Result<Self, Failure> {
-        Ok(Self(conflicts::noted(store, now).await?))
+    pub fn read<'a>(context: &CallContext<'a>) -> impl Future<Output = Result<Self, Failure>> + use<'a> {
+        let CallContext { store, business, now, .. } = *context;
+        // Whether a booking has what it needs would tell a stranger of its customer's other bookings.
+        let is_a_stranger = context.actor() == Actor::STRANGER;
+        async move {
+            let lacking = async {
+                if is_a_stranger { Ok(BTreeSet::new()) } else { prerequisites::noted(store, business, now).await }
+            };
+            let (in_conflict, lacking) = futures::try_join!(conflicts::noted(store, now), lacking)?;
+            Ok(Self { in_conflict, lacking })
+        }
     }
 
     /// Finds which of `bookings` need a change, for [`CallContext::needs_change`]. It takes a round trip only if one of them is
@@ -25,9 +37,19 @@ impl Suspected {
         context: &mut CallContext<'_>,
         bookings: impl IntoIterator<Item = &'b Booking>,
     ) -> Result<(), Failure> {
-        let suspects: Vec<Booking> = bookings.into_iter().filter(|it| self.0.contains(&it.id)).cloned().collect();
-        let found = conflicts::judge(&mut context.work, context.business, suspects).await?;
+        let bookings: Vec<&Booking> = bookings.into_iter().collect();
+        let among =
+            |ids: &BTreeSet<BookingId>| bookings.iter().copied().filter(|it| ids.contains(&it.id)).collect::<Vec<_>>();
+        let (found, lacking) = futures::try_join!(
+            conflicts::judge(
+                &mut context.work,
+                context.business,
+                among(&self.in_conflict).into_iter().cloned().collect()
+            ),
+            prerequisites::judge(context.store, context.business, among(&self.lacking), context.now),
+        )?;
         context.note_conflicts(&found);
+        context.to_change.extend(lacking.into_iter().map(|(booking, _)| booking.id));
         Ok(())
     }
 }

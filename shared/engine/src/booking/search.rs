@@ -19,7 +19,7 @@ use slotkeeper_rules::scheduling::suggestions;
 use slotkeeper_store::{Fault, Needs};
 
 use super::free_times::{FreeDay, FreeTimes, NextFreeDay, PricedTime, StartTimes};
-use crate::customer::prerequisites;
+use crate::customer::eligibility;
 use crate::{CallContext, Failure, view};
 
 /// How many days with a free time a search of many days lists.
@@ -44,6 +44,8 @@ pub struct SlotSearch {
     weekdays: Vec<String>,
     /// Id or name. Leave out for anyone.
     pub staff: Option<String>,
+    /// Id or name, if there are places.
+    place: Option<String>,
     /// Ids or names of staff to leave out.
     #[serde(default)]
     not_staff: Vec<String>,
@@ -62,6 +64,11 @@ fn query<'a>(context: &CallContext<'a>, asked: &SlotSearch, moved: Option<&Booki
     let business = context.business;
     let extra = &asked.extra_services;
     let staff = asked.staff.as_deref();
+    let place = asked.place.as_deref();
+    let for_sale = |query: SlotQuery<'a>, had| match context.actor() {
+        Actor::Staff => Ok(query),
+        _ => query.check_for_sale(had).map(|()| query),
+    };
     let unwanted = || asked.not_staff.iter().map(|typed| business.member(typed)).collect::<Result<Vec<_>, _>>();
     if let Some(booking) = moved {
         context.call.caller.check_is_all_theirs(booking)?;
@@ -72,12 +79,14 @@ fn query<'a>(context: &CallContext<'a>, asked: &SlotSearch, moved: Option<&Booki
             return Err(Refusal::AlreadyStarted);
         }
         let services = NewServices { first: asked.service.as_deref(), extra };
-        return SlotQuery::moving_away_from(business, &booking.id, &booking.plan, services, staff, &unwanted()?);
+        let query =
+            SlotQuery::moving_away_from(business, &booking.id, &booking.plan, services, staff, place, &unwanted()?)?;
+        return for_sale(query, Some(&booking.plan));
     }
     let Some(service) = &asked.service else {
         return Err(BadInput::MissingArgument { argument: "service".into() }.into());
     };
-    SlotQuery::new(business, service, extra, staff)?.without(&unwanted()?)
+    for_sale(SlotQuery::new(business, service, extra, staff, place)?.without(&unwanted()?)?, None)
 }
 
 /// The dates to look at, in order, from `first` on.
@@ -109,7 +118,7 @@ fn needs(context: &CallContext, dates: &[NaiveDate], caller: Option<&Phone>) -> 
     let phones = Vec::from_iter(caller.cloned());
     Needs {
         days: dates.iter().map(|date| days_needed(context.business, Dates::single(*date))).collect(),
-        numbers: if context.business.has_prerequisites() { phones.clone() } else { vec![] },
+        numbers: if context.business.goes_by_history() { phones.clone() } else { vec![] },
         phones,
         ..Needs::default()
     }
@@ -168,8 +177,7 @@ pub async fn find_slots(
         return Err(BadInput::NoDateOnWeekdays.into());
     }
     context.work.load(first_needs(context)).await?;
-    let known = prerequisites::for_a_search(context, &query, caller.as_ref(), moved.as_ref()).await?;
-    let query = query.allowed_by(known.allowed.clone());
+    let (query, advice) = eligibility::narrow(context, query, caller.as_ref(), moved.as_ref()).await?;
 
     let days_wanted = if is_of_many_days { MAX_DAYS } else { 1 };
     let DaysFound { mut days, shortage } = find_days(context, &query, &[soon, later], &window, days_wanted).await?;
@@ -187,7 +195,8 @@ pub async fn find_slots(
         Some(booking) => context.actor().priced_for_a_move(plan, &booking.plan),
         None => plan,
     };
-    let at = |query: &SlotQuery, wall| Some(PricedTime::of(&priced(search::plan_at(availability, query, wall)?)));
+    let at =
+        |query: &SlotQuery, wall| Some(PricedTime::of(&priced(search::plan_at(availability, query, wall)?), business));
     let led_by = |wall, lead| search::plan_led_by(availability, &query, wall, lead).map(priced);
     let group = |slots: &[Slot]| StartTimes::group(slots, &query, business);
     let mut found = FreeTimes::default();
@@ -232,8 +241,9 @@ pub async fn find_slots(
         days => suggestions::for_days(availability, &query, days, &avoid),
     };
     found.suggested_plans = suggested.into_iter().filter_map(|it| led_by(it.wall, it.lead)).collect();
-    found.suggested = found.suggested_plans.iter().map(PricedTime::of).collect();
+    found.suggested = found.suggested_plans.iter().map(|plan| PricedTime::of(plan, business)).collect();
     found.earliest = days.first().and_then(|(_, slots)| at(&query, slots.first()?.wall));
-    found.needs_first = known.advice(found.reason == Some(Shortage::NeedsFirst));
+    found.needs_first = advice.needs_first(found.reason == Some(Shortage::NeedsFirst));
+    found.note = advice.about_staff;
     Ok(found)
 }

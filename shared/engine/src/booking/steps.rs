@@ -96,6 +96,9 @@ pub async fn decide_new(context: &mut CallContext<'_>, mut new: NewBooking<'_>) 
         identify::needs(names.clone())
     };
     needs.customers_to_add = names;
+    if let Source::Series(series, _) = &new.source {
+        needs.series.push(series.clone());
+    }
     if !is_history {
         let Needs { days, phones, .. } = needs_for_start(context, Some(new.wall.date()), new.customer.phone.as_ref());
         (needs.days, needs.phones) = (days, phones);
@@ -179,9 +182,13 @@ pub(crate) async fn decide_party<'a>(
     let customers = find_party(context, &mut party).await?;
     let before = context.work.clone();
     let mut decided = vec![];
+    let first = lifecycle(context, Some(&party[0].customer), proxy_of(context, customers.first()))?;
+    let mut place = first.place_for_party(&party[0], party.len() - 1);
     for (new, customer) in party.iter().zip(&customers) {
-        match lifecycle(context, Some(&new.customer), proxy_of(context, Some(customer)))?.create(new.clone()) {
+        let together = NewBooking { query: new.query.clone().at_the_same_place(place.as_ref()), ..new.clone() };
+        match lifecycle(context, Some(&new.customer), proxy_of(context, Some(customer)))?.create(together) {
             Ok(transition) => {
+                place = context.business.place_of(&transition.booking().plan).map(|place| place.id);
                 context.work.suppose(transition.booking()).await?;
                 decided.push(Decided { old: None, transition, customer: Some(customer.clone()) });
             }
@@ -213,6 +220,7 @@ pub async fn decide(
     let days_to_write = booking.uses().iter().map(|used| used.busy.during.days()).collect();
     let mut needs = needs_for_start(context, None, context.proxy.as_ref());
     needs.contacts.push(customer.clone());
+    needs.series.extend(booking.series.clone().filter(|_| booking.is_upcoming(context.now)));
     // Staff's view of the booking shows her note, and a verified caller is answered in her language.
     if [Actor::Staff, Actor::Customer(Verification::Verified)].contains(&context.actor()) {
         needs.customers.extend(customer.id.clone());
@@ -286,7 +294,12 @@ pub(crate) fn needs_for_start(context: &CallContext, date: Option<NaiveDate>, ph
 /// What is known of the customers of `bookings`. Loading that together saves a round trip for each booking of a batch.
 pub(crate) fn needs_for_customers(bookings: &[Stored<Booking>]) -> Needs {
     let contacts: Vec<Contact> = bookings.iter().map(|booking| booking.customer.clone()).collect();
-    Needs { customers: contacts.iter().filter_map(|it| it.id.clone()).collect(), contacts, ..Needs::default() }
+    Needs {
+        customers: contacts.iter().filter_map(|it| it.id.clone()).collect(),
+        contacts,
+        series: bookings.iter().filter_map(|it| it.series.clone()).collect(),
+        ..Needs::default()
+    }
 }
 
 /// Staff may book any date, so only that date is loaded. For other callers the bookable dates around it are loaded,
@@ -350,7 +363,7 @@ async fn alternatives(
         context.load(dates, None).await?;
         let Alternatives { plans, rest_on } = alternatives::find(context.availability(rules), query, wall, dates);
         if rest_on.within(dates) == rest_on {
-            return Ok(plans.iter().map(Alternative::of).collect());
+            return Ok(plans.iter().map(|plan| Alternative::of(plan, context.business)).collect());
         }
         dates = rest_on;
     }

@@ -120,7 +120,7 @@ impl<'a> CallContext<'a> {
 
     /// A booking as the booking tools show it to this caller.
     pub fn shown(&self, booking: &Booking) -> view::Booking {
-        view::Booking::of(booking, self.name_on(booking), &self.business.zone)
+        view::Booking::of(booking, self.name_on(booking), self.business)
     }
 
     /// The customer's name on a booking, if this caller may be told it.

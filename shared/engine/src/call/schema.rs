@@ -59,7 +59,7 @@ fn generate<T: JsonSchema>(settings: SchemaSettings) -> Schema {
 fn simplify(schema: &mut schemars::Schema) {
     let Some(node) = schema.as_object_mut() else { return };
     node.retain(|keyword, _| !["title", "format", "minimum", "default"].contains(&keyword.as_str()));
-    node.retain(|keyword, value| keyword != "additionalProperties" || *value != false);
+    node.retain(|keyword, value| keyword != "additionalProperties" || !value.is_boolean());
     if let Some(Value::Array(types)) = node.get("type") {
         let only = types.iter().find(|name| *name != "null").cloned();
         node.insert("type".into(), only.unwrap_or_default());

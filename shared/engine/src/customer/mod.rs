@@ -3,12 +3,12 @@
 pub mod belongings;
 pub mod carers;
 pub mod change;
+pub mod eligibility;
 pub mod history;
 pub mod identify;
 pub mod messages;
 pub mod note;
 pub mod numbers;
-pub mod prerequisites;
 pub mod profile;
 pub mod regulars;
 pub mod review;

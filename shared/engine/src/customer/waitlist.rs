@@ -53,6 +53,7 @@ pub async fn join(
     window: Window,
 ) -> Result<Joined, Failure> {
     let business = context.business;
+    query.check_for_sale(None)?;
     RuleSet::Customer.check_date(business, context.now, date)?;
     let store = context.store;
     let call = context.call;
@@ -89,13 +90,14 @@ pub async fn join(
         position: queue.iter().map(|entry| entry.position + 1).max().unwrap_or(0),
         free_then: vec![],
     };
-    let required = prerequisites::of_entry(&mut context.work, business, &entry).await?;
+    let history = prerequisites::history_of(&mut context.work, business, &entry).await?;
+    let bookable = entry.criteria.query_for(business, history.as_deref(), context.now)?;
     let availability = context.availability(RuleSet::Customer);
     let active = context.work.active_bookings(phone)?;
     let limits = CustomerLimits::new(acted_for.map(|it| &it.id), &entry.name, claimed.verification, active, None);
-    entry.free_then = entry.criteria.times(&availability, limits, required.clone());
+    entry.free_then = entry.criteria.times(&availability, limits, history.as_deref());
     let shortage = |query: &SlotQuery| search::slots(availability, query, date, &window).err();
-    let is_lacking = !is_verified || shortage(&query.clone().allowed_by(required)) == Some(Shortage::NeedsFirst);
+    let is_lacking = !is_verified || shortage(&bookable) == Some(Shortage::NeedsFirst);
 
     let customer =
         acted_for.or_else(|| matching::named(&entry.name, on_number.iter().filter(|it| it.has_phone(phone))));

@@ -6,7 +6,7 @@
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use schemars::JsonSchema;
 use serde::Serialize;
-use slotkeeper_rules::base::id::{BlockId, BookingId, ServiceId, StaffId};
+use slotkeeper_rules::base::id::{BlockId, BookingId, PlaceId, ServiceId, StaffId};
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
@@ -14,7 +14,7 @@ use slotkeeper_rules::booking::diary::Diary;
 use slotkeeper_rules::booking::plan::{Segment, hands_on};
 use slotkeeper_rules::business::class::SessionKey;
 use slotkeeper_rules::business::past::HoursOverTime;
-use slotkeeper_rules::business::rota::working_time;
+use slotkeeper_rules::business::rota::working_time_at;
 use slotkeeper_rules::business::{Business, Staff};
 
 const NOON: i64 = 12 * 60;
@@ -44,6 +44,9 @@ struct Column {
     name: String,
     /// When both the staff member and the business have hours. What lies between is a break.
     working: Vec<Minutes>,
+    /// Where each part of that time is worked, if the business has places.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    places: Vec<Shift>,
     blocks: Vec<Unavailable>,
     parts: Vec<Card>,
     classes: Vec<Class>,
@@ -60,12 +63,21 @@ struct Unavailable {
     reason: Option<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+struct Shift {
+    place_id: PlaceId,
+    during: Minutes,
+}
+
 /// A session of a class, booked or not.
 #[derive(Serialize, JsonSchema)]
 struct Class {
     service_id: ServiceId,
     service: String,
     during: Minutes,
+    /// Left out where the timetable does not have the session. Its bookings then say where it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place_id: Option<PlaceId>,
     /// `None` where staff have seated people at a time that the timetable does not have.
     seats: Option<u32>,
     /// How many seats are taken. A no-show stays among the bookings, but gives up its seat.
@@ -99,6 +111,11 @@ struct Ruler {
 }
 
 impl Ruler {
+    /// The `times` in order, with those that touch or overlap made one.
+    fn joined(&self, times: &[Interval]) -> Vec<Minutes> {
+        self.span.without(&self.span.without(times)).into_iter().filter_map(|time| self.minutes(time)).collect()
+    }
+
     fn minute(&self, at: Instant) -> i64 {
         NOON + (at - self.noon).num_minutes()
     }
@@ -115,6 +132,7 @@ impl Column {
             staff_id: staff_id.clone(),
             name: name.into(),
             working: vec![],
+            places: vec![],
             blocks: vec![],
             parts: vec![],
             classes: vec![],
@@ -127,11 +145,17 @@ impl Column {
         let mut working = vec![];
         for (in_force, part) in hours.during(ruler.span) {
             let Some(staff) = in_force.member_by_id(&staff.id) else { continue };
-            let times = Dates::single(date).widened(0, 1).iter().flat_map(|date| working_time(in_force, staff, date));
-            working.extend(times.map(|time| time.within(part)).filter(|time| time.start < time.end));
+            for place in in_force.each_place() {
+                let dates = Dates::single(date).widened(0, 1).iter();
+                let times = dates.flat_map(|date| working_time_at(in_force, staff, place, date));
+                let times: Vec<Interval> = times.map(|time| time.within(part)).filter(|it| it.start < it.end).collect();
+                let shift = |during| Some(Shift { place_id: place?.id.clone(), during });
+                column.places.extend(ruler.joined(&times).into_iter().filter_map(shift));
+                working.extend(times);
+            }
         }
-        let idle = ruler.span.without(&working);
-        column.working = ruler.span.without(&idle).into_iter().filter_map(|time| ruler.minutes(time)).collect();
+        column.working = ruler.joined(&working);
+        column.places.sort_by_key(|shift| shift.during);
         let blocks = diary.blocks(business, &staff.id, ruler.span).into_iter().map(|(id, time)| (Some(id), time));
         for (id, time) in blocks.chain(diary.away(&staff.id, ruler.span).map(|time| (None, time))) {
             let wide = id.and_then(|id| diary.wide.get(id));
@@ -157,6 +181,7 @@ impl Column {
             service_id: seat.service_id.clone(),
             service: seat.service.clone(),
             during,
+            place_id: None,
             seats: None,
             taken,
             booking_ids: vec![booking.id.clone()],
@@ -221,6 +246,7 @@ impl DayLayout {
                     service_id: session.service.id.clone(),
                     service: session.service.name.clone(),
                     during,
+                    place_id: session.place_id().cloned(),
                     seats,
                     taken: 0,
                     booking_ids: vec![],

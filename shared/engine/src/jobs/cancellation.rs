@@ -3,12 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::BookingId;
-use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
 use slotkeeper_store::bookings;
 
-use super::series::Occurrence;
+use super::series::{self, Occurrence};
 use super::{Batch, Job, PreviousReply, Tally};
 use crate::booking::steps;
 use crate::{CallContext, Failure};
@@ -42,13 +41,8 @@ impl CancelBookings<'_> {
         if !self.rest_of_series {
             return Ok((vec![], false));
         }
-        let Some(series) = &first.series else {
-            return Err(BadInput::NotInASeries.into());
-        };
-        let mut later = bookings::of_series(context.store, series, first.plan.start()).await?;
+        let mut later = series::of_its_customer(context, first, first.plan.start()).await?;
         later.retain(|it| it.id != first.id && it.status.is_active());
-        // Format 2 left a booking in its series when it was edited to another customer.
-        later.retain(|it| it.customer.is_same_customer(&first.customer));
         let all = later.len();
         later.retain(|it| {
             context.call.caller.reaches(it) && self.only.as_ref().is_none_or(|only| only.contains(&it.id))

@@ -52,7 +52,7 @@ impl Job for ChangeClassSession<'_> {
             _ => {
                 let availability = context.availability(RuleSet::Staff);
                 let (new, warnings) = arranging::arrange(availability, meeting, old.as_deref(), teacher, change)?;
-                class_sessions::put(&mut context.work, old.as_ref(), &new).await?;
+                class_sessions::put(&mut context.work, context.business, old.as_ref(), &new).await?;
                 (new, warnings.iter().map(Warning::of).collect())
             }
         };

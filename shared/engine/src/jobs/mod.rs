@@ -11,6 +11,8 @@ pub mod erasure;
 pub mod flood;
 pub mod marking_told;
 pub mod series;
+pub mod series_extension;
+pub mod series_move;
 pub mod sign_out;
 pub mod upgrade;
 pub mod verification;

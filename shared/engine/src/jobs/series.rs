@@ -23,9 +23,9 @@ use crate::{CallContext, Failure};
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 pub struct Repeat {
     /// How many weeks apart the bookings are. The default is 1.
-    every_weeks: Option<u64>,
+    pub(super) every_weeks: Option<u64>,
     /// Make it a standing appointment, with this many bookings in all.
-    count: u64,
+    pub(super) count: u64,
 }
 
 impl Repeat {
@@ -44,8 +44,8 @@ impl Repeat {
 /// One booking of a series.
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Occurrence {
-    id: BookingId,
-    date: NaiveDate,
+    pub(super) id: BookingId,
+    pub(super) date: NaiveDate,
 }
 
 impl Occurrence {
@@ -84,6 +84,8 @@ pub struct BookSeries<'a> {
     pub details: BookingDetails<'a>,
     pub first_start: NaiveDateTime,
     pub repeat: Repeat,
+    /// The series that these dates are to join, if that is known.
+    pub series: Option<SeriesId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -116,8 +118,15 @@ impl Job for BookSeries<'_> {
         let SeriesResults { mut series, mut warnings } = match previous {
             Some(results) => results,
             None => {
-                let begun = series_begun_earlier(context, &details, &starts).await?;
-                let series_id = begun.unwrap_or_else(|| SeriesId::random(&mut context.rng));
+                let begun = match self.series {
+                    Some(series) => Some(series),
+                    None => series_begun_earlier(context, &details, &starts).await?,
+                };
+                let series_id = begun.unwrap_or_else(|| {
+                    let new = SeriesId::random(&mut context.rng);
+                    context.work.expect_new_series(&new);
+                    new
+                });
                 let series = Series { series_id, booked: vec![], existing: vec![], clashes: vec![] };
                 SeriesResults { series, warnings: vec![] }
             }
@@ -134,7 +143,7 @@ impl Job for BookSeries<'_> {
 
         let mut first_refusal = None;
         for start in remaining {
-            // Every occurrence is with the staff of the first.
+            // Every occurrence is with the staff of the first, and at its place.
             if let Some(pinned) = first.as_ref().and_then(|first| details.query.pinned_to(&first.plan)) {
                 details.query = pinned;
             }
@@ -160,9 +169,7 @@ impl Job for BookSeries<'_> {
                     }
                     series.booked.push(Occurrence::of(decided.booking()));
                     first.get_or_insert_with(|| decided.booking().clone());
-                    let mut new_warnings = Warning::all(&decided);
-                    new_warnings.retain(|warning| !warnings.contains(warning));
-                    warnings.extend(new_warnings);
+                    Warning::add_new(&mut warnings, &decided);
                 }
                 Err(Failure::Refused(refusal, _)) => {
                     series.clashes.push(Clash::of(start.date(), &refusal));
@@ -207,4 +214,17 @@ async fn series_begun_earlier(
         }
     }
     Ok(None)
+}
+
+/// The bookings of `booking`'s series that are its customer's and start at `from` or later, in order. Fails if it is in no series.
+pub async fn of_its_customer(
+    context: &CallContext<'_>,
+    booking: &Booking,
+    from: Instant,
+) -> Result<Vec<Booking>, Failure> {
+    let series = booking.series.as_ref().ok_or(BadInput::NotInASeries)?;
+    let mut all = bookings::of_series(context.store, series, from).await?;
+    // Format 2 left a booking in its series when it was edited to another customer.
+    all.retain(|it| it.customer.is_same_customer(&booking.customer));
+    Ok(all)
 }

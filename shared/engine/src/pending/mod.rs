@@ -8,7 +8,8 @@ pub mod untold;
 use std::collections::{BTreeMap, BTreeSet};
 
 use slotkeeper_rules::access::quota::AllowanceReached;
-use slotkeeper_rules::base::id::{BookingId, CalendarId, CustomerId, HolidayId, MessageId, StaffId};
+use slotkeeper_rules::base::id::{BookingId, CalendarId, CustomerId, HolidayId, MessageId, SeriesId, StaffId};
+use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
@@ -16,7 +17,9 @@ use slotkeeper_rules::calendars::holiday::Holiday;
 use slotkeeper_rules::customer::message::Message;
 use slotkeeper_rules::events::health::Failures;
 use slotkeeper_rules::lifecycle::{Command, Transition};
-use slotkeeper_store::{CalendarStatus, InConflict, alerts, bookings, calendars, conflicts, prerequisites};
+use slotkeeper_store::{
+    CalendarStatus, InConflict, alerts, bookings, calendars, conflicts, prerequisites, series_ends,
+};
 
 use self::pager::{Bookmarks, List, Pager};
 use self::untold::Untold;
@@ -48,6 +51,8 @@ pub struct PendingItems<'a> {
     // The rest are only on the first page.
     pub conflicts: Vec<InConflict>,
     pub untold: Vec<Untold>,
+    /// The last booking of each series that ends within two weeks.
+    pub series_ending: Vec<Booking>,
     pub customers: ToReview,
     pub holidays: Vec<Holiday<'a>>,
     pub calendars_failing: Vec<(CalendarId, StaffId, CalendarStatus)>,
@@ -95,6 +100,7 @@ async fn page<'a>(
         stored_holidays,
         calendars_failing,
         texts,
+        may_end,
     ) = futures::try_join!(
         to_review,
         bookings::awaiting_staff(store, None, usize::MAX),
@@ -105,6 +111,7 @@ async fn page<'a>(
         slotkeeper_store::holidays::current(store, context.config),
         calendars::failing(store),
         untold::read(store),
+        async { if is_first_page { series_ends::suspects(store, today).await } else { Ok(vec![]) } },
     )?;
 
     let (status, owed) = texts;
@@ -142,7 +149,9 @@ async fn page<'a>(
     let ids: BTreeSet<BookingId> = messages.iter().chain(unpaged).filter_map(|it| it.booking.clone()).collect();
     let ids = Vec::from_iter(ids);
     let calls = untold::calls(context, &status, if is_first_page { &owed } else { &[] });
-    let (bookings, calls) = futures::try_join!(bookings::by_ids(store, &ids), calls)?;
+    let ending = series_ends::last_bookings(store, &may_end, today, now);
+    let (bookings, calls, ending) = futures::try_join!(bookings::by_ids(store, &ids), calls, ending)?;
+    items.series_ending = ending.into_iter().filter(|booking| caller.reaches(booking)).collect();
     items.untold = calls;
     let booking_of = |message: &Message| message.booking.as_ref().and_then(|id| bookings.get(id));
     if is_professional {
@@ -162,9 +171,10 @@ pub enum DismissedItem {
     Message(MessageId),
     Holiday(HolidayId),
     Duplicate(CustomerId),
+    Series(SeriesId),
 }
 
-/// Takes the possible holiday or duplicate, message or booking whose id was `typed` off its list. A booking is kept as it is.
+/// Takes the possible holiday or duplicate, message, series or booking whose id was `typed` off its list. A booking is kept as it is.
 pub async fn dismiss(
     context: &mut CallContext<'_>,
     typed: &str,
@@ -173,6 +183,12 @@ pub async fn dismiss(
     if let Some(id) = HolidayId::parse(typed) {
         holidays::dismiss(context, &id).await?;
         return Ok(DismissedItem::Holiday(id));
+    }
+    if let Some(id) = SeriesId::parse(typed) {
+        let upcoming = bookings::of_series(context.store, &id, context.now).await?;
+        upcoming.iter().find(|booking| context.call.caller.reaches(booking)).ok_or(Refusal::NoBooking)?;
+        series_ends::dismiss(&mut context.work, &id).await?;
+        return Ok(DismissedItem::Series(id));
     }
     // Only the front desk answers messages, so for a professional a message's id is refused like any other that names no booking.
     if let Some(id) = MessageId::parse(typed).filter(|_| context.call.caller.staff.is_none()) {

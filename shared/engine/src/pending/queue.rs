@@ -38,6 +38,7 @@ pub enum Kind {
     Conflict,
     Message,
     Doubtful,
+    SeriesEnding,
     Holiday,
     UnfinishedChange,
     PossibleDuplicate,
@@ -57,6 +58,8 @@ pub enum Waiting<'a> {
     Message(Box<Message>, Option<Booking>),
     /// With the reasons.
     Doubtful(Booking, String),
+    /// Its last booking.
+    SeriesEnding(Booking),
     Holiday(Holiday<'a>),
     UnfinishedChange(Customer),
     /// The newer record, and then the other.
@@ -76,6 +79,7 @@ impl Waiting<'_> {
             Self::Conflict(_) => Kind::Conflict,
             Self::Message(..) => Kind::Message,
             Self::Doubtful(..) => Kind::Doubtful,
+            Self::SeriesEnding(_) => Kind::SeriesEnding,
             Self::Holiday(_) => Kind::Holiday,
             Self::UnfinishedChange(_) => Kind::UnfinishedChange,
             Self::PossibleDuplicate(..) => Kind::PossibleDuplicate,
@@ -87,6 +91,7 @@ impl Waiting<'_> {
         match self {
             Self::Request(booking)
             | Self::Unconfirmed(booking)
+            | Self::SeriesEnding(booking)
             | Self::Conflict((booking, _))
             | Self::Doubtful(booking, _) => Some(booking),
             Self::Untold(untold) => Some(&untold.bookings[0]),
@@ -112,6 +117,7 @@ impl Waiting<'_> {
             Self::Conflict((booking, _)) => format!("conflict-{}", booking.id),
             Self::Message(message, _) => message.id.to_string(),
             Self::Doubtful(booking, _) => format!("doubt-{}", booking.id),
+            Self::SeriesEnding(booking) => format!("series-{}", booking.id),
             Self::Holiday(holiday) => format!("{}-{}", holiday.id, holiday.dates.last),
             Self::UnfinishedChange(customer) => format!("unfinished-{}", customer.id),
             Self::PossibleDuplicate(customer, other) => format!("{}-{}", customer.id, other.id),
@@ -184,6 +190,7 @@ fn joined(items: PendingItems<'_>) -> impl Iterator<Item = Waiting<'_>> {
         cursor: _,
         conflicts,
         untold,
+        series_ending,
         customers,
         holidays,
         calendars_failing,
@@ -195,6 +202,7 @@ fn joined(items: PendingItems<'_>) -> impl Iterator<Item = Waiting<'_>> {
         .chain(allowances_reached.into_iter().map(Waiting::AllowanceReached))
         .chain(calendars_failing.into_iter().map(|(id, staff, status)| Waiting::CalendarFailing(id, staff, status)))
         .chain(untold.into_iter().map(Waiting::Untold))
+        .chain(series_ending.into_iter().map(Waiting::SeriesEnding))
         .chain(requests.into_iter().map(Waiting::Request))
         .chain(unconfirmed.into_iter().map(Waiting::Unconfirmed))
         .chain(conflicts.into_iter().map(Waiting::Conflict))

@@ -13,7 +13,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::block::Block;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::config::{self, Edits, List};
+use slotkeeper_rules::config::{self, Edits, List, PastHours};
 use slotkeeper_store::{InConflict, Stored, StoredConfig, Writes, blocks, bookings, business_file, past_hours, survey};
 
 use crate::view::Warning;
@@ -21,6 +21,9 @@ use crate::{CallContext, Engine, Failure};
 
 /// These keys of the file decide who gets in, so they cannot be changed at the desk.
 const ACCESS_KEYS: [&str; 3] = ["id", "oauth", "public"];
+
+/// Those hours are kept in the business file's own item.
+const MAX_BYTES_OF_FIRST_PLACES: usize = 96 * 1024;
 
 pub struct NewFile {
     pub file: Value,
@@ -59,7 +62,7 @@ pub async fn apply(context: &mut CallContext<'_>, new: NewFile) -> Result<Applie
     let store = context.store;
     let business = config::read_new(&new.file).map_err(Refusal::BadConfig)?;
     let edits = edits_afterwards(context, &new)?;
-    if business.has_prerequisites() {
+    if business.goes_by_history() {
         old.check_upgraded()?;
     }
     let replaced_currency = Currency::deserialize(&old.file["currency"]).ok().filter(|old| *old != business.currency);
@@ -83,19 +86,24 @@ pub async fn apply(context: &mut CallContext<'_>, new: NewFile) -> Result<Applie
         blocks::during(store, ahead),
         bookings::exist(store)
     )?;
+    let first_with_places = first_with_places(context, &business, &new.file, has_bookings)?;
+    let business = business.with_first_places(first_with_places.as_ref()).map_err(Refusal::BadConfig)?;
     check_ids_kept(context.business, &business, &upcoming, &blocks).map_err(Refusal::BadConfig)?;
 
     let is_changed = old.is_new() || old.file != new.file || old.edits.is_empty() != edits.is_empty();
     let (mut conflicts, lacking) = survey::for_file(&mut context.work, &business, upcoming, is_changed).await?;
     let has_new_prerequisites = business.has_new_prerequisites(context.business);
-    // A single booking made meanwhile would rule out a new currency or a changed id, so such a file must start again.
-    if replaced_currency.is_none() && !config::seems_to_rename(context.business, &business) {
+    // A single booking made meanwhile would rule out a new currency or a changed id, and the first would need a place. So such a
+    // file must start again.
+    let is_unplaced = context.business.places.is_empty() && !business.places.is_empty() && !has_bookings;
+    if replaced_currency.is_none() && !is_unplaced && !config::seems_to_rename(context.business, &business) {
         survey::allow_overtaking_file(&mut context.work, has_new_prerequisites);
     }
     if new.dry_run {
         context.work.writes = Writes::default();
     } else if is_changed {
-        let replacement = old.replaced(new.file, &business, edits);
+        let mut replacement = old.replaced(new.file, &business, edits);
+        replacement.first_with_places = first_with_places;
         // A diary with no bookings is still being set up, so its old hours were never really in force.
         if has_bookings {
             past_hours::keep(&mut context.work, old, &replacement)?;
@@ -111,6 +119,30 @@ pub async fn apply(context: &mut CallContext<'_>, new: NewFile) -> Result<Applie
         warnings.push(Warning::of(&Refusal::BookingsLack { bookings: lacking }));
     }
     Ok(AppliedFile { business: business.id, conflicts, warnings })
+}
+
+/// The hours that will say where the bookings from before there were places are: those of the `file` that brings the places.
+fn first_with_places(
+    context: &CallContext,
+    business: &Business,
+    file: &Value,
+    has_bookings: bool,
+) -> Result<Option<PastHours>, Refusal> {
+    let kept = &context.config.first_with_places;
+    // The file in force may be unreadable, so it is asked as JSON.
+    let had_places = context.config.file["places"][0].is_object();
+    if business.places.is_empty() || had_places || !has_bookings {
+        return Ok(kept.clone().filter(|_| !business.places.is_empty()));
+    }
+    let hours = PastHours::of(file);
+    if hours.bytes() > MAX_BYTES_OF_FIRST_PLACES {
+        let why = format!(
+            "the file that first has places may have {} KiB of hours; leave out past special hours and time off",
+            MAX_BYTES_OF_FIRST_PLACES / 1024
+        );
+        return Err(Refusal::BadConfig(Mistake::at("places", why)));
+    }
+    Ok(Some(hours))
 }
 
 /// The edits that will be on record once `new` is applied. They stop a stale copy of the file from undoing the desk's work.

@@ -12,6 +12,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::plan::{Plan, Segment};
 use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::business::PlaceRef;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::lifecycle::{Actor, ImportedRow, NewBooking, Source};
 use slotkeeper_rules::scheduling::query::Leg;
@@ -26,6 +27,7 @@ pub struct ParsedRow<'a> {
     pub wall: NaiveDateTime,
     pub phone: Option<PhoneLookup>,
     services: RowServices<'a>,
+    former_place: Option<PlaceRef>,
     paid: Option<Money>,
     fingerprints: Fingerprints,
     /// The ids that its booking would have, had an earlier import read the line otherwise.
@@ -52,7 +54,18 @@ impl<'a> ParsedRow<'a> {
         let wall = read_wall(&sent.time)?;
         let phone = read_phone(sent.customer_phone.as_deref())?;
         check_customer_name(&sent.customer_name)?;
-        let services = RowServices::of(sent, stand_ins, business)?;
+        let mut services = RowServices::of(sent, stand_ins, business)?;
+        let is_upcoming = sent.status().is_active() && business.zone.reaching(wall) > context.now;
+        // Another diary's history may be from a place that has closed. An export's booking was allowed when it was made.
+        let former_place = sent.place.as_deref().filter(|typed| business.place(typed).is_err());
+        let former_place =
+            former_place.filter(|_| !is_upcoming || sent.exported_id().is_some()).and_then(PlaceRef::former);
+        services.query = match &sent.place {
+            _ if is_upcoming && former_place.is_none() => services.query.at(business, sent.place.as_deref())?,
+            typed => services
+                .query
+                .at_the_same_place(typed.as_deref().and_then(|it| business.place(it).ok()).map(|it| &it.id)),
+        };
         let paid = sent.amount_paid.as_ref().map(|it| money(business, it)).transpose()?;
 
         let staff = sent.staff.as_ref().map_or("", |_| services.query.legs()[0].offers[0].staff.id.as_str());
@@ -104,7 +117,7 @@ impl<'a> ParsedRow<'a> {
 
         let joined = sent.joined.iter().map(|line| Self::read(line, stand_ins, context)).collect::<Result<_, _>>()?;
         let fingerprints = Fingerprints { identity, content };
-        Ok(Self { sent, wall, phone, services, paid, fingerprints, other_ids, other_contents, joined })
+        Ok(Self { sent, wall, phone, services, former_place, paid, fingerprints, other_ids, other_contents, joined })
     }
 
     /// The file's lines that this row stands for: those that it was joined from, or else itself.
@@ -299,7 +312,8 @@ impl<'a> ParsedRow<'a> {
             fingerprint: self.fingerprints.to_string(),
             verification: if is_verified { Verification::Verified } else { Verification::Unverified },
             was_exported: self.sent.exported_id().is_some(),
-            has_former: self.services.has_former,
+            has_former: self.services.has_former || self.former_place.is_some(),
+            former_place: self.former_place,
         };
         let mut customer = Contact::new(&self.sent.customer_name, self.phone.map(|it| it.phone), &mut context.rng);
         customer.add_note(self.sent.notes.as_deref());

@@ -137,6 +137,7 @@ impl<'a> RowReader<'a> {
             time: hh_mm(minute_of(timing.start)).into(),
             service: self.service(line)?,
             staff: self.staff(line),
+            place: line.text("place").filter(|_| !self.business.places.is_empty()),
             service_label: line.text("service_label"),
             staff_label: line.text("staff_label"),
             customer_name: name.into(),

@@ -91,7 +91,7 @@ impl<'a> ServiceRow<'a> {
     }
 }
 
-/// Replaces each run of rows that follow one another, and that have one id, date, customer and status, with one row.
+/// Replaces each run of rows that follow one another, and that have one id, date, customer, status and place, with one row.
 /// That row keeps the line of the first service.
 pub fn join(rows: &mut Vec<Numbered<Row>>, business: &Business) {
     let mut groups = HashMap::<_, Vec<usize>>::new();
@@ -99,7 +99,7 @@ pub fn join(rows: &mut Vec<Numbered<Row>>, business: &Business) {
         let Some(id) = &row.id else { continue };
         // A visit can be partly paid, but not partly refunded or partly authorized.
         let payment = row.payment_status.filter(|it| matches!(it, Payment::Authorized | Payment::Refunded));
-        let key = (id.to_uppercase(), &row.date, fold(&row.customer_name), row.status(), payment);
+        let key = (id.to_uppercase(), &row.date, fold(&row.customer_name), row.status(), payment, &row.place);
         groups.entry(key).or_default().push(index);
     }
     let mut joined = vec![];

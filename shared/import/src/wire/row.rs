@@ -27,6 +27,9 @@ pub struct Row {
     pub time: Box<str>,
     pub service: Box<str>,
     pub staff: Option<Box<str>>,
+    /// Where it is. With none, it is where its staff member then works.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Box<str>>,
     pub customer_name: Box<str>,
     /// Another name that the row's booking may have already: the one without a middle name, which an earlier import did not read,
     /// or the one that an exported booking was given before its customer was renamed.
@@ -163,6 +166,7 @@ impl Row {
             ("service", Some(&self.service)),
             ("service", self.service_label.as_ref()),
             ("staff", self.staff.as_ref()),
+            ("place", self.place.as_ref()),
             ("staff", self.staff_label.as_ref()),
             ("phone number", self.customer_phone.as_ref()),
             ("price", self.price.as_ref()),

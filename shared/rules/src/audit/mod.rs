@@ -236,7 +236,7 @@ pub struct Facts {
 pub struct Was {
     pub starts_at: Instant,
     pub status: Status,
-    /// The earlier plan, only if the services or staff have changed.
+    /// The earlier plan, only if the services, staff or place have changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<Box<Plan>>,
 }
@@ -244,8 +244,9 @@ pub struct Was {
 impl Was {
     fn of(before: &Booking, after: &Plan, business: &Business) -> Self {
         let plan = before.plan_without_name(business);
-        let is_alike =
-            plan.has_services_of(after) && plan.segments().zip(after.segments()).all(|(a, b)| a.staff_id == b.staff_id);
+        let is_alike = plan.has_services_of(after)
+            && plan.place == after.place
+            && plan.segments().zip(after.segments()).all(|(a, b)| a.staff_id == b.staff_id);
         Self { starts_at: before.plan.start(), status: before.status, plan: (!is_alike).then(|| plan.into()) }
     }
 }

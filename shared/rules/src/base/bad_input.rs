@@ -84,6 +84,12 @@ pub enum BadInput {
     CourseOutOfRange { max_times: u64, max_every_weeks: u64 },
     #[error("\"repeat_times\" is for one person. Book a course for each, without \"also_for\".")]
     CourseForAParty,
+    #[error("This business has only one place, so leave \"place\" out.")]
+    NoPlaces,
+    #[error("That person's hours do not say where this would be. Give \"place\": {}.", .choices.join(", "))]
+    PlaceNeeded { choices: Vec<String> },
+    #[error("The dates of this series keep to no whole number of weeks. Give \"every_weeks\".")]
+    NoRhythm,
     #[error("\"not_staff\" leaves no one for {service}.")]
     NoOneLeft { service: String },
     #[error("The visit takes {minutes} minutes, so it cannot be over by \"ends_by\" if it starts when asked.")]
@@ -305,13 +311,15 @@ impl BadInput {
             }
             Self::RepeatOutOfRange { .. } => "repeat",
             Self::CourseOutOfRange { .. } | Self::CourseForAParty => "repeat_times",
+            Self::NoPlaces | Self::PlaceNeeded { .. } => "place",
+            Self::NoRhythm => "every_weeks",
             Self::NoOneLeft { .. } => "not_staff",
             Self::EndsTooEarly { .. } => "ends_by",
             Self::EmptyMessage => "text",
             Self::PhoneAndNoPhone => "no_phone",
             Self::SeatHasFixedLength | Self::LengthOutOfRange { .. } => "minutes",
             Self::NotesTooLong { .. } => "reason",
-            Self::NotInASeries => "rest_of_series",
+            Self::NotInASeries => "booking_id",
             Self::EndNotAfterStart => "end",
             Self::NotAClass { .. } => "service",
             Self::SeveralTeachers { .. } => "teacher",

@@ -11,6 +11,8 @@ use serde::Serialize;
 pub enum Obstacle {
     #[error("{name} is busy with {}.", or_something_else(.occupant))]
     Staff { name: String, occupant: Option<Occupant> },
+    #[error("{name} is busy with {}, counting {minutes} minutes to and from its place.", or_something_else(.occupant))]
+    Travel { name: String, minutes: i64, occupant: Option<Occupant> },
     #[error("{name} is in use for {}.", or_something_else(.occupant))]
     Room { name: String, occupant: Option<Occupant> },
     /// The teacher who was to cover a session teaches another at that time.

@@ -103,6 +103,7 @@ chosen_id!(BusinessId, check_alias);
 chosen_id!(ServiceId, check_word);
 chosen_id!(StaffId, check_word);
 chosen_id!(RoomId, check_word);
+chosen_id!(PlaceId, check_word);
 
 fn check_word(text: &str) -> Result<(), String> {
     let allowed = |c: char| c.is_alphanumeric() || "-_".contains(c);

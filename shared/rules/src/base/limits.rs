@@ -3,6 +3,7 @@
 /// The longest that a service, or a whole visit, may last.
 pub const MAX_MINUTES: u32 = 24 * 60;
 pub const MAX_CLEANUP_MINUTES: u32 = 4 * 60;
+pub const MAX_TRAVEL_MINUTES: u32 = 4 * 60;
 /// The most services that one visit may have.
 pub const MAX_SEGMENTS: usize = 8;
 /// The most services and resources that one visit may have together. Each may be held on two UTC days, both before and after

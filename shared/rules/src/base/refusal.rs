@@ -149,6 +149,18 @@ pub enum Refusal {
     UnknownStaff { typed: String, choices: Vec<String> },
     #[error("{staff} does not offer {service}. It is offered by: {}.", .choices.join(", "))]
     StaffCannot { staff: String, service: String, choices: Vec<String> },
+    #[error("{typed:?} does not name one place. Choose from: {}.", .choices.join(", "))]
+    UnknownPlace { typed: String, choices: Vec<String> },
+    #[error("{service} is offered only at {place}.")]
+    OnlyAt { service: String, place: String },
+    #[error("{service} is booked only together with another service.")]
+    AddOnAlone { service: String },
+    #[error("{service} is booked only by the business's own staff.")]
+    StaffOnly { service: String },
+    #[error("{staff} takes no new customers, and has not seen this one.")]
+    NoNewCustomers { staff: String },
+    #[error("{service} needs an answer in the booking's \"notes\": {ask}")]
+    NeedsNotes { service: String, ask: String },
     #[error("No one offers {service} at present.")]
     NoOneCan { service: String },
     #[error("That is in the past. Check the date, including the year.")]
@@ -186,6 +198,8 @@ pub enum Refusal {
     TimeOff { staff: String, date: NaiveDate },
     #[error("{staff} is not working then.")]
     OffShift { staff: String },
+    #[error("{staff} works at {place} then.")]
+    Elsewhere { staff: String, place: String },
     #[error("That time is blocked for {staff}.")]
     Blocked { staff: String },
     #[error("{staff}'s own calendar is busy then.")]
@@ -366,7 +380,13 @@ impl Refusal {
             | Self::NeedsCaller
             | Self::CourseNeedsCaller
             | Self::NameNeedsCaller => "caller_unverified",
-            Self::AskStaff | Self::Barred | Self::OldNumberBarred => "ask_staff",
+            Self::AskStaff
+            | Self::Barred
+            | Self::OldNumberBarred
+            | Self::StaffOnly { .. }
+            | Self::NoNewCustomers { .. } => "ask_staff",
+            Self::AddOnAlone { .. } | Self::NeedsNotes { .. } | Self::OnlyAt { .. } => "bad_input",
+            Self::UnknownPlace { .. } => "unknown_place",
             Self::NeedsFirst { .. } | Self::BookingsLack { .. } => "needs_first",
             Self::NeedsUpgrade => "needs_upgrade",
             Self::SameCustomer { .. } | Self::SharedNumber { .. } => "bad_input",
@@ -404,6 +424,7 @@ impl Refusal {
             | Self::NoOneAtWork
             | Self::TimeOff { .. }
             | Self::OffShift { .. }
+            | Self::Elsewhere { .. }
             | Self::Blocked { .. }
             | Self::Away { .. } => "staff_off",
             Self::CustomerBusy => "customer_busy",
@@ -448,6 +469,9 @@ impl Refusal {
             Self::OtherCaller | Self::SharedNumber { .. } => Some("customer_phone"),
             Self::StaleRevision { .. } => Some("if_revision"),
             Self::CourseNeedsCaller | Self::CourseTooLong { .. } => Some("repeat_times"),
+            Self::NeedsNotes { .. } => Some("notes"),
+            Self::AddOnAlone { .. } => Some("service"),
+            Self::OnlyAt { .. } | Self::UnknownPlace { .. } => Some("place"),
             Self::NameNeedsCaller => Some("customer_name"),
             _ => None,
         }
@@ -462,6 +486,7 @@ impl Refusal {
             | Self::AmOrPm { typed }
             | Self::UnknownService { typed, .. }
             | Self::SeveralServices { typed, .. }
+            | Self::UnknownPlace { typed, .. }
             | Self::UnknownStaff { typed, .. } => Some(typed),
             _ => None,
         }
@@ -481,9 +506,23 @@ impl Refusal {
                 | Self::NeedsFirst { .. }
                 | Self::AlreadyStarted
                 | Self::NoOneCan { .. }
+                | Self::StaffOnly { .. }
+                | Self::NoNewCustomers { .. }
                 | Self::DayLimit { .. }
                 | Self::UpcomingLimit { .. }
                 | Self::ChangesLimit { .. }
+        )
+    }
+
+    /// Whether a warning leaves one date out of a series. Staff have chosen the series' hour, but have not looked at each date.
+    pub fn rules_out_a_date(&self) -> bool {
+        matches!(
+            self,
+            Self::Closed { .. }
+                | Self::TimeOff { .. }
+                | Self::Elsewhere { .. }
+                | Self::Blocked { .. }
+                | Self::Away { .. }
         )
     }
 

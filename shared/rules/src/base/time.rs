@@ -33,6 +33,11 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// This time, with a `margin` before and after it.
+    pub fn widened(self, margin: TimeDelta) -> Self {
+        Self { start: self.start - margin, end: self.end + margin }
+    }
+
     pub fn lasting(start: Instant, length: TimeDelta) -> Self {
         Self { start, end: start + length }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::id::{RoomId, ServiceId, StaffId};
+use crate::base::id::{PlaceId, RoomId, ServiceId, StaffId};
 use crate::base::time::{Instant, Interval};
 use crate::booking::hold::{Arranged, Busy, BusyBy, Resource, ResourceUse};
 use crate::business::class::SessionKey;
@@ -17,6 +17,9 @@ pub struct Arrangement {
     /// Every teacher who has had a session at this time, with its state and its end, clean-up included.
     pub teachers: BTreeMap<StaffId, (Arranged, Instant)>,
     pub rooms: BTreeSet<RoomId>,
+    /// Where each teacher's session is.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub places: BTreeMap<StaffId, PlaceId>,
 }
 
 impl Arrangement {
@@ -33,7 +36,8 @@ impl Arrangement {
         for (teacher, (arranged, end)) in &self.teachers {
             let during = Interval { start: self.start, end: *end };
             let session = SessionKey::new(&self.service, teacher, self.start);
-            let busy = Busy { by: BusyBy::Class(*arranged), during, session: Some(session), reason: None };
+            let place = self.places.get(teacher).cloned();
+            let busy = Busy { by: BusyBy::Class(*arranged), during, session: Some(session), place, reason: None };
             let rooms = self.rooms.iter().filter(|_| *arranged != Arranged::Off).cloned().map(Resource::Room);
             uses.extend(
                 rooms

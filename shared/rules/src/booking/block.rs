@@ -163,7 +163,7 @@ impl Block {
     /// The hold that the block puts in its staff member's days. A wide or lifted block has none.
     pub fn uses(&self) -> Vec<ResourceUse> {
         let by = BusyBy::Block(self.id.clone());
-        let busy = Busy { by, during: self.during, session: None, reason: self.reason.clone() };
+        let busy = Busy { by, during: self.during, session: None, place: None, reason: self.reason.clone() };
         let staff = self.staff.clone().filter(|_| !self.lifted && !self.is_wide());
         Vec::from_iter(staff.map(|staff| ResourceUse { resource: Resource::Staff(staff), busy }))
     }

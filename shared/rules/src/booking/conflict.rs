@@ -24,6 +24,14 @@ pub enum Conflict {
     TimeOff,
     #[error("Its staff member is not working then.")]
     OffShift,
+    #[error("Its place is no longer in the business file.")]
+    PlaceGone,
+    #[error("Its staff member works at another place then.")]
+    Elsewhere,
+    #[error("Its class, or a resource that it needs, is at another place.")]
+    WrongPlace,
+    #[error("Its staff member has no time to travel between it and another place.")]
+    NoTimeToTravel,
     #[error("That time is blocked, as {0}.")]
     Blocked(BlockId),
     #[error("Its staff member's own calendar is busy then.")]
@@ -47,6 +55,7 @@ impl Conflict {
                 | Self::OutsideHours { .. }
                 | Self::TimeOff
                 | Self::OffShift
+                | Self::Elsewhere
                 | Self::Blocked(_)
                 | Self::Away
                 | Self::NoSession

@@ -102,14 +102,17 @@ impl Diary {
             if let (BusyBy::Class(mark), Some(key), true) = (&busy.by, &busy.session, span.holds(busy.during.start)) {
                 // A session's state is copied into several day items. A read during a transaction may see them
                 // disagree, so take the most restrictive.
-                let (known, _) = marks.entry(key).or_insert((*mark, busy.during.start));
+                let (known, _) = marks.entry(key).or_insert((*mark, busy));
                 *known = *mark.min(known);
             }
         }
         sessions.retain(|session| marks.keys().all(|key| key.class_and_start() != session.key().class_and_start()));
-        for (key, (mark, start)) in marks.into_iter().filter(|(_, (mark, _))| *mark != Arranged::Off) {
-            let session =
-                key.parts(business).map(|(class, teacher)| ClassSession::new(business, class, teacher, start));
+        for (key, (mark, Busy { during, place, .. })) in
+            marks.into_iter().filter(|(_, (mark, _))| *mark != Arranged::Off)
+        {
+            let session = key
+                .parts(business)
+                .map(|(class, teacher)| ClassSession::new(business, class, teacher, during.start, place.as_ref()));
             sessions.extend(session.map(|it| if mark == Arranged::DespiteHours { it.despite_hours() } else { it }));
         }
         sessions

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::id::{BlockId, BookingId, RoomId, StaffId};
+use crate::base::id::{BlockId, BookingId, PlaceId, RoomId, StaffId};
 use crate::base::time::Interval;
 use crate::business::class::SessionKey;
 
@@ -56,6 +56,9 @@ pub struct Busy {
     /// The class session, if the hold is a seat in it or a mark about it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub session: Option<SessionKey>,
+    /// Where a staff member is for a booking or a session.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<PlaceId>,
     /// Why staff blocked the time.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -70,7 +73,8 @@ impl Busy {
     /// a long reason or session key counts as several.
     pub(super) fn weight(&self) -> usize {
         let reason = self.reason.as_ref().map_or(0, |reason| 12 + serde_json::json!(reason).to_string().len());
-        (100 + self.session.as_ref().map_or(0, SessionKey::bytes) + reason).div_ceil(180)
+        let place = self.place.as_ref().map_or(0, |id| 11 + id.as_str().len());
+        (100 + place + self.session.as_ref().map_or(0, SessionKey::bytes) + reason).div_ceil(180)
     }
 }
 

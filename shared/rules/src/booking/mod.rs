@@ -12,5 +12,6 @@ pub mod plan;
 pub mod repeats;
 pub mod request;
 pub mod verification;
+mod whereabouts;
 
 pub use model::*;

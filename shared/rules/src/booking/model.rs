@@ -151,6 +151,12 @@ impl Booking {
         plan
     }
 
+    /// Whether it is one date of a series that staff booked, which does not count toward the limit of upcoming bookings.
+    pub fn is_standing(&self) -> bool {
+        // A phone's list of format 2 does not say so, until the upgrade has given the booking its customer's id.
+        self.series.is_some() && self.made_by.is_none_or(|by| by == By::Staff) && self.customer.id.is_some()
+    }
+
     pub fn has_phone(&self, phone: &Phone) -> bool {
         self.customer.phone.as_ref() == Some(phone)
     }
@@ -200,7 +206,8 @@ impl Booking {
                 segment.price.minor = 0;
             }
         }
-        let mut plan = Plan::new(self.plan.promised, segments.into_iter()).unwrap_or_else(|| self.plan.clone());
+        let mut plan = Plan::new(self.plan.promised, self.plan.place.clone(), segments.into_iter())
+            .unwrap_or_else(|| self.plan.clone());
         plan.set_price(paid);
         plan
     }

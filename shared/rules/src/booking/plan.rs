@@ -13,7 +13,7 @@ use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{Instant, Interval, minutes};
 use crate::booking::hold::{Busy, BusyBy, Resource, ResourceUse};
 use crate::business::class::SessionKey;
-use crate::business::{Business, Gap};
+use crate::business::{Business, Gap, PlaceRef};
 
 /// The times at which a service keeps its staff member busy: up to any gap, and from the gap until the clean-up is
 /// done.
@@ -44,6 +44,9 @@ pub struct Segment {
     pub during: Interval,
     pub cleanup_minutes: u32,
     pub price: Money,
+    /// Whether the price is only the least that it may cost.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_price_from: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gap: Option<Gap>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -53,7 +56,16 @@ pub struct Segment {
     pub seat: bool,
 }
 
+fn quoted(price: Money, is_from: bool) -> String {
+    if is_from { format!("from {price}") } else { price.to_string() }
+}
+
 impl Segment {
+    /// For example, "80.00 BRL" or "from 80.00 BRL".
+    pub fn quote(&self) -> String {
+        quoted(self.price, self.is_price_from)
+    }
+
     pub fn session(&self) -> Option<SessionKey> {
         self.seat.then(|| SessionKey::new(&self.service_id, &self.staff_id, self.during.start))
     }
@@ -65,6 +77,9 @@ pub struct Plan {
     /// The wall time that the customer was told. It differs from the first segment's start only if the business's time
     /// zone, or that zone's rules, have changed since.
     pub promised: NaiveDateTime,
+    /// `None` if the business had no places. Ask [`Business::place_of`] where a plan is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) place: Option<PlaceRef>,
     first: Segment,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     then: Vec<Segment>,
@@ -72,8 +87,12 @@ pub struct Plan {
 
 impl Plan {
     /// Returns `None` if there are no segments.
-    pub fn new(promised: NaiveDateTime, mut segments: impl Iterator<Item = Segment>) -> Option<Self> {
-        Some(Self { promised, first: segments.next()?, then: segments.collect() })
+    pub fn new(
+        promised: NaiveDateTime,
+        place: Option<PlaceRef>,
+        mut segments: impl Iterator<Item = Segment>,
+    ) -> Option<Self> {
+        Some(Self { promised, place, first: segments.next()?, then: segments.collect() })
     }
 
     pub fn first(&self) -> &Segment {
@@ -95,6 +114,26 @@ impl Plan {
 
     pub fn price(&self) -> Money {
         Money { minor: self.segments().map(|segment| segment.price.minor).sum(), ..self.first.price }
+    }
+
+    /// Whether the price is only the least that the visit may cost.
+    pub fn is_price_from(&self) -> bool {
+        self.segments().any(|segment| segment.is_price_from)
+    }
+
+    /// As [`Segment::quote`], for the whole visit.
+    pub fn quote(&self) -> String {
+        quoted(self.price(), self.is_price_from())
+    }
+
+    /// As [`Self::set_price`], and the price is then final.
+    pub(crate) fn settle_price(&mut self, total: Money) {
+        if total != self.price() {
+            self.set_price(total);
+        }
+        for segment in std::iter::once(&mut self.first).chain(&mut self.then) {
+            segment.is_price_from = false;
+        }
     }
 
     /// Takes a customer's `name` out of the titles of the services that are not the business's own.
@@ -147,7 +186,8 @@ impl Plan {
         let mut unused: Vec<&Segment> = agreed.segments().collect();
         for segment in std::iter::once(&mut self.first).chain(&mut self.then) {
             if let Some(same) = unused.iter().position(|agreed| agreed.service_id == segment.service_id) {
-                segment.price = unused.remove(same).price;
+                let agreed = unused.remove(same);
+                (segment.price, segment.is_price_from) = (agreed.price, agreed.is_price_from);
             }
         }
     }
@@ -167,12 +207,13 @@ impl Plan {
         self.segments().filter(move |segment| staff.is_none_or(|staff| segment.staff_id == *staff))
     }
 
-    /// The names of the plan's services and staff that are not in the business file.
+    /// The names of the plan's services, staff and place that are not in the business file.
     pub fn former(&self, business: &Business) -> BTreeSet<&str> {
         let services =
             self.segments().filter(|it| business.service_by_id(&it.service_id).is_none()).map(|it| &it.service);
         let staff = self.segments().filter(|it| business.member_by_id(&it.staff_id).is_none()).map(|it| &it.staff);
-        services.chain(staff).map(String::as_str).collect()
+        let place = self.place.iter().filter(|it| business.place_by_id(&it.id).is_none()).map(|it| &it.name);
+        services.chain(staff).chain(place).map(String::as_str).collect()
     }
 
     pub fn involves(&self, staff: &StaffId) -> bool {
@@ -206,9 +247,12 @@ impl Plan {
 
     /// The holds that `booking` has under this plan.
     pub fn uses(&self, booking: &BookingId) -> Vec<ResourceUse> {
-        let used = |(resource, during, session)| ResourceUse {
-            resource,
-            busy: Busy { by: BusyBy::Booking(booking.clone()), during, session, reason: None },
+        let used = |(resource, during, session)| {
+            let place = self.place.as_ref().filter(|_| matches!(resource, Resource::Staff(_))).map(|it| it.id.clone());
+            ResourceUse {
+                resource,
+                busy: Busy { by: BusyBy::Booking(booking.clone()), during, session, place, reason: None },
+            }
         };
         self.needs().into_iter().map(used).collect()
     }
@@ -221,6 +265,6 @@ impl Plan {
     /// The services that `staff` does, as a plan of their own. Returns `None` if there are none.
     pub(super) fn only(&self, staff: &StaffId) -> Option<Self> {
         let wait = self.part_of(Some(staff)).next()?.during.start - self.start();
-        Self::new(self.promised + wait, self.part_of(Some(staff)).cloned())
+        Self::new(self.promised + wait, self.place.clone(), self.part_of(Some(staff)).cloned())
     }
 }

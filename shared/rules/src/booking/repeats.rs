@@ -20,11 +20,16 @@ impl Repeats {
         let date = |booking: &Booking| booking.plan.promised.date();
         let standing: Vec<NaiveDate> = series.iter().filter(|it| it.is_upcoming(now)).map(date).collect();
         let until = standing.iter().copied().max().filter(|_| standing.len() > 1)?;
-        Some(Self { weeks: usual_weeks(series.iter().map(date).collect()), until })
+        Some(Self { weeks: Self::weeks_of(series), until })
+    }
+
+    /// The usual gap between two dates of `series`, if they keep to a whole number of weeks.
+    pub fn weeks_of(series: &[Booking]) -> Option<u32> {
+        usual_weeks(series.iter().map(|booking| booking.plan.promised.date()).collect())
     }
 }
 
-/// The gap in weeks that at least two dates in three keep to, so that a skipped or moved date does not hide it.
+/// The gap in weeks that over two dates in three keep to, so that a skipped or moved date does not hide it.
 fn usual_weeks(mut dates: Vec<NaiveDate>) -> Option<u32> {
     dates.sort();
     dates.dedup();
@@ -33,7 +38,7 @@ fn usual_weeks(mut dates: Vec<NaiveDate>) -> Option<u32> {
     let in_weeks = gaps.iter().copied().filter(|(_, days)| days % 7 == 0);
     let (from, days) = in_weeks.max_by_key(|(_, days)| (how_common(*days), -days))?;
     let in_step = dates.iter().filter(|date| (**date - from).num_days() % days == 0).count();
-    (in_step * 3 >= dates.len() * 2).then_some(days as u32 / 7)
+    (in_step * 3 > dates.len() * 2).then_some(days as u32 / 7)
 }
 
 #[cfg(test)]

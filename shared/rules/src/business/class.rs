@@ -3,11 +3,11 @@
 use chrono::{NaiveDate, NaiveDateTime};
 use serde::{Deserialize, Serialize};
 
-use crate::base::id::{ServiceId, StaffId};
+use crate::base::id::{PlaceId, ServiceId, StaffId};
 use crate::base::time::{Instant, Interval};
 use crate::business::hours::Weekday;
 use crate::business::rota::Rota;
-use crate::business::{Business, Service, Staff, WeeklyClass};
+use crate::business::{Business, Place, Service, Staff, WeeklyClass};
 
 /// Identifies a [`ClassSession`] as `CLASS#TEACHER#START`. Seats with the same key share the teacher and the room.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -45,6 +45,7 @@ pub struct ClassSession<'a> {
     pub teacher: &'a Staff,
     pub wall: NaiveDateTime,
     pub during: Interval,
+    pub place: Option<&'a Place>,
     /// Whether the business is open and the teacher is working. Blocks are not considered: `Diary::sessions` adds
     /// those.
     pub(crate) takes_place: bool,
@@ -53,13 +54,26 @@ pub struct ClassSession<'a> {
 }
 
 impl<'a> ClassSession<'a> {
-    pub(crate) fn new(business: &'a Business, service: &'a Service, teacher: &'a Staff, start: Instant) -> Self {
+    /// With no `place`, the session is where its room is, or else where the teacher then works.
+    pub(crate) fn new(
+        business: &'a Business,
+        service: &'a Service,
+        teacher: &'a Staff,
+        start: Instant,
+        place: Option<&PlaceId>,
+    ) -> Self {
         let wall = business.zone.wall(start);
         let during = Interval::lasting(start, teacher.length_and_price(service).0);
-        let openings = business.openings(wall.date());
+        let place = place.and_then(|id| business.place_by_id(id)).or(business.place_for(service));
+        let place = place.or_else(|| business.place_of_work(teacher, during));
+        let openings = business.openings_at(place, wall.date());
         let takes_place = openings.iter().any(|opening| opening.during.covers(during))
-            && Rota::new(business, teacher, wall.date(), &openings).covers(during);
-        Self { service, teacher, wall, during, takes_place, is_despite_hours: false }
+            && Rota::new(business, teacher, place, wall.date(), &openings).covers(during);
+        Self { service, teacher, wall, during, place, takes_place, is_despite_hours: false }
+    }
+
+    pub fn place_id(&self) -> Option<&'a PlaceId> {
+        self.place.map(|place| &place.id)
     }
 
     /// The sessions that the business file puts on `date`. `Diary::timetable` adds what staff have rearranged since.
@@ -72,6 +86,7 @@ impl<'a> ClassSession<'a> {
                 service,
                 business.member_by_id(&weekly.staff)?,
                 business.zone.instant(weekly.on(date))?,
+                weekly.place.as_ref(),
             ))
         };
         weekly.filter(|(_, weekly)| weekly.day == Weekday::of(date)).filter_map(on_date).collect()

@@ -6,14 +6,14 @@ use std::fmt;
 use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use serde::{Deserialize, Serialize};
 
+use crate::base::id::PlaceId;
 use crate::base::parse;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{DAY, Dates, Interval, Zone, hh_mm, minutes};
 
 /// One unbroken period of opening or working hours, in minutes from the midnight before it opens. "18:00-02:00" is 1080
 /// to 1560.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stretch {
     opens: u32,
     closes: u32,
@@ -50,6 +50,7 @@ impl Stretch {
     /// spellings.
     pub(crate) fn check_unambiguous(text: &str) -> Result<(), String> {
         const NOON: u32 = DAY / 2;
+        let text = text.split('@').next().unwrap_or(text).trim_end();
         let Ok(read) = Self::try_from(text.to_owned()) else { return Ok(()) };
         // An hour is bare if it has neither a leading zero nor am or pm.
         let bare =
@@ -90,18 +91,43 @@ pub struct Opening {
     pub during: Interval,
 }
 
-/// One day's stretches, sorted and not overlapping.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(try_from = "Vec<Stretch>")]
-pub struct DayHours(Vec<Stretch>);
+/// A stretch as the business file writes it. Only a staff member's may name a place: "09:00-12:00 @north".
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub struct PlacedStretch {
+    time: Stretch,
+    pub(crate) place: Option<PlaceId>,
+}
 
-impl TryFrom<Vec<Stretch>> for DayHours {
+impl TryFrom<String> for PlacedStretch {
     type Error = String;
 
-    fn try_from(mut stretches: Vec<Stretch>) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, String> {
+        let (time, place) = text.split_once('@').map_or((&*text, None), |(time, place)| (time.trim_end(), Some(place)));
+        let place = place.map(|id| id.trim().to_owned().try_into()).transpose()?;
+        Ok(Self { time: time.to_owned().try_into()?, place })
+    }
+}
+
+impl PlacedStretch {
+    /// A stretch that names no place is at the business's only one.
+    fn is_at(&self, place: Option<&PlaceId>) -> bool {
+        self.place.as_ref().zip(place).is_none_or(|(own, wanted)| own == wanted)
+    }
+}
+
+/// One day's stretches, sorted and not overlapping.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "Vec<PlacedStretch>")]
+pub struct DayHours(Vec<PlacedStretch>);
+
+impl TryFrom<Vec<PlacedStretch>> for DayHours {
+    type Error = String;
+
+    fn try_from(mut stretches: Vec<PlacedStretch>) -> Result<Self, String> {
         stretches.sort();
-        match stretches.windows(2).find(|pair| pair[1].opens < pair[0].closes) {
-            Some(pair) => Err(format!("\"{}\" and \"{}\" overlap", pair[0], pair[1])),
+        match stretches.windows(2).find(|pair| pair[1].time.opens < pair[0].time.closes) {
+            Some(pair) => Err(format!("\"{}\" and \"{}\" overlap", pair[0].time, pair[1].time)),
             None => Ok(Self(stretches)),
         }
     }
@@ -114,14 +140,19 @@ impl DayHours {
         self.0.is_empty()
     }
 
-    /// The stretches as the business file writes them, such as "09:00-18:00".
+    /// The stretches' times as the business file writes them, such as "09:00-18:00".
     pub fn written(&self) -> Vec<String> {
-        self.0.iter().map(Stretch::to_string).collect()
+        self.0.iter().map(|stretch| stretch.time.to_string()).collect()
     }
 
-    /// Whether a single stretch covers the whole of `from` to `to`, in minutes after the day's midnight.
-    pub fn covers(&self, from: u32, to: u32) -> bool {
-        self.0.iter().any(|stretch| stretch.opens <= from && to <= stretch.closes)
+    /// The places that the stretches name.
+    pub fn places(&self) -> impl Iterator<Item = &PlaceId> {
+        self.0.iter().filter_map(|stretch| stretch.place.as_ref())
+    }
+
+    /// Whether a single stretch at `place` covers the whole of `from` to `to`, in minutes after the day's midnight.
+    pub fn covers(&self, from: u32, to: u32, place: Option<&PlaceId>) -> bool {
+        self.0.iter().any(|it| it.is_at(place) && it.time.opens <= from && to <= it.time.closes)
     }
 
     /// How many minutes lie between `minute` and the nearest stretch, which may run past midnight. Returns `None` for a
@@ -129,11 +160,21 @@ impl DayHours {
     pub(super) fn minutes_from(&self, minute: u32) -> Option<u32> {
         let from =
             |stretch: &Stretch| [minute, minute + DAY].map(|at| at.abs_diff(at.clamp(stretch.opens, stretch.closes)));
-        self.0.iter().flat_map(from).min()
+        self.0.iter().flat_map(|stretch| from(&stretch.time)).min()
     }
 
     pub fn on(&self, date: NaiveDate, zone: &Zone) -> Vec<Opening> {
-        self.0.iter().map(|stretch| stretch.on(date, zone)).collect()
+        self.at(None, date, zone)
+    }
+
+    /// The stretches at `place` on `date`. With `None`, it is all of them.
+    pub fn at(&self, place: Option<&PlaceId>, date: NaiveDate, zone: &Zone) -> Vec<Opening> {
+        self.0.iter().filter(|stretch| stretch.is_at(place)).map(|stretch| stretch.time.on(date, zone)).collect()
+    }
+
+    /// Each stretch on `date`, with the place that it names.
+    pub(super) fn placed_on(&self, date: NaiveDate, zone: &Zone) -> impl Iterator<Item = (Opening, Option<&PlaceId>)> {
+        self.0.iter().map(move |stretch| (stretch.time.on(date, zone), stretch.place.as_ref()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::base::name::{fold, with_words};
 use crate::base::refusal::Refusal;
-use crate::business::{Service, Staff};
+use crate::business::{Service, Sold, Staff};
 
 /// How much of a name must be given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,12 @@ pub(super) fn service_among<'a>(services: &'a [Service], naming: Naming, typed: 
     if let Some(found) = services.iter().find(|it| fold(it.id.as_str()) == wanted || fold(&it.name) == wanted) {
         return Ok(found);
     }
-    match (naming, &with_words(typed, services, |it| &it.name)[..]) {
+    let mut fitting = with_words(typed, services, |it| &it.name);
+    // The choices are read out to callers, so they never name what only staff may book.
+    if fitting.len() > 1 {
+        fitting.retain(|it| it.sold != Sold::StaffOnly);
+    }
+    match (naming, &fitting[..]) {
         (Naming::Whole, _) | (_, []) => Err(unknown_service(services, typed)),
         (_, [only]) => Ok(only),
         (_, several) => Err(Refusal::SeveralServices {
@@ -55,5 +60,6 @@ pub(super) fn service_among<'a>(services: &'a [Service], naming: Naming, typed: 
 }
 
 pub(super) fn unknown_service(services: &[Service], typed: &str) -> Refusal {
-    Refusal::UnknownService { typed: typed.into(), choices: services.iter().map(|it| it.name.clone()).collect() }
+    let listed = services.iter().filter(|it| it.sold != Sold::StaffOnly);
+    Refusal::UnknownService { typed: typed.into(), choices: listed.map(|it| it.name.clone()).collect() }
 }

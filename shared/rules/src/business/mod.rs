@@ -6,6 +6,8 @@ pub mod hours;
 pub mod lookup;
 mod model;
 pub mod past;
+mod place;
+mod placing;
 pub mod quiet;
 pub mod rota;
 mod service;
@@ -14,6 +16,7 @@ mod staff;
 pub mod texts;
 
 pub use model::{About, Business};
-pub use service::{Class, Gap, Requires, Room, Service, StartTime, WeeklyClass};
+pub use place::{Place, PlaceRef};
+pub use service::{Class, Gap, Requires, Room, Service, Sold, StartTime, WeeklyClass};
 pub use settings::{LateCancel, Rules};
 pub use staff::{Override, Staff};

@@ -14,7 +14,7 @@ use crate::base::time::{Dates, Instant, Interval, Zone, minutes};
 use crate::business::hours::{DatesOff, DayHours, Opening, Week, Weekday, is_off};
 use crate::business::lookup::{Naming, member_among, service_among, unknown_service, unknown_staff};
 use crate::business::texts::{Language, OwnTexts};
-use crate::business::{Room, Rules, Service, Staff};
+use crate::business::{Place, Room, Rules, Service, Sold, Staff};
 
 /// A business, as its file describes it. `config::read_new` makes one, and checks that its parts agree.
 #[derive(Debug)]
@@ -35,6 +35,10 @@ pub struct Business {
     pub hours: Week,
     pub special_hours: BTreeMap<NaiveDate, DayHours>,
     pub closed: Vec<DatesOff>,
+    pub places: Vec<Place>,
+    /// The hours of the first file that had places. They say where each booking from before then is, so that a later change of
+    /// hours cannot move it unnoticed.
+    pub first_with_places: Option<Box<Business>>,
     pub rooms: Vec<Room>,
     pub services: Vec<Service>,
     pub staff: Vec<Staff>,
@@ -59,6 +63,11 @@ impl Business {
 
     pub fn has_prerequisites(&self) -> bool {
         self.services.iter().any(|service| service.requires.is_some())
+    }
+
+    /// Whether what a customer may book depends on what she has had.
+    pub fn goes_by_history(&self) -> bool {
+        self.has_prerequisites() || self.staff.iter().any(|staff| !staff.takes_new_customers)
     }
 
     /// Whether a service needs something first that it did not need under the `old` file.
@@ -91,11 +100,26 @@ impl Business {
         if instant < self.business_day(date).start { date - Days::new(1) } else { date }
     }
 
-    /// The opening hours that touch `date`: its own, and the previous night's if they run past midnight.
+    /// The opening hours of every place that touch `date`. With several places, they may overlap.
     pub fn openings(&self, date: NaiveDate) -> Vec<Opening> {
+        self.each_place().flat_map(|place| self.openings_of(place, date)).collect()
+    }
+
+    /// The opening hours of `place`, or of every place if it is not known.
+    pub fn openings_at(&self, place: Option<&Place>, date: NaiveDate) -> Vec<Opening> {
+        if place.is_some() { self.openings_of(place, date) } else { self.openings(date) }
+    }
+
+    pub fn weekly_hours<'a>(&'a self, place: Option<&'a Place>) -> &'a Week {
+        place.and_then(|place| place.hours.as_ref()).unwrap_or(&self.hours)
+    }
+
+    /// The opening hours that touch `date`: its own, and the previous night's if they run past midnight.
+    fn openings_of(&self, place: Option<&Place>, date: NaiveDate) -> Vec<Opening> {
         let opening_on = |day: NaiveDate| {
-            let hours = self.special_hours.get(&day).or(self.hours.get(&Weekday::of(day)));
-            hours.filter(|_| !is_off(&self.closed, day)).map(|hours| hours.on(day, &self.zone)).unwrap_or_default()
+            let hours = self.special_hours.get(&day).or(self.weekly_hours(place).get(&Weekday::of(day)));
+            let is_closed = is_off(&self.closed, day) || place.is_some_and(|place| is_off(&place.closed, day));
+            hours.filter(|_| !is_closed).map(|hours| hours.on(day, &self.zone)).unwrap_or_default()
         };
         let days = Dates::single(date).widened(1, 0).iter();
         days.flat_map(opening_on).filter(|opening| opening.closes > date.into()).collect()
@@ -105,7 +129,8 @@ impl Business {
     /// of every weekday count, and so do any special hours for `date`.
     pub fn minutes_from_hours(&self, minute: u32, date: Option<NaiveDate>) -> u32 {
         let with_the_night_before = date.into_iter().flat_map(|date| Dates::single(date).widened(1, 0).iter());
-        let days = self.hours.values().chain(with_the_night_before.filter_map(|date| self.special_hours.get(&date)));
+        let weekly = self.each_place().flat_map(|place| self.weekly_hours(place).values());
+        let days = weekly.chain(with_the_night_before.filter_map(|date| self.special_hours.get(&date)));
         days.filter_map(|day| day.minutes_from(minute)).min().unwrap_or(0)
     }
 
@@ -161,6 +186,9 @@ impl Business {
             gap: None,
             class: None,
             requires: None,
+            sold: Sold::Alone,
+            is_price_from: false,
+            ask: None,
         }
     }
 }

@@ -5,7 +5,7 @@ use chrono::NaiveDate;
 use crate::base::refusal::Refusal;
 use crate::base::time::{Dates, Interval, minutes};
 use crate::business::hours::{DayHours, Opening, Weekday, is_off};
-use crate::business::{Business, Staff};
+use crate::business::{Business, Place, Staff};
 
 /// One staff member's working time on one date, including a shift that runs on from the night before.
 pub struct Rota<'a> {
@@ -13,19 +13,33 @@ pub struct Rota<'a> {
     openings: Vec<Opening>,
     staff: &'a Staff,
     date: NaiveDate,
+    place: Option<&'a Place>,
     /// The staff member's shifts. Customers can book only the parts in which the business is open too.
     pub shifts: Vec<Interval>,
 }
 
 impl<'a> Rota<'a> {
-    /// `openings` must be [`Business::openings`] for `date`.
-    pub fn new(business: &'a Business, staff: &'a Staff, date: NaiveDate, openings: &[Opening]) -> Self {
+    /// Has only the shifts at `place`, if one is given. `openings` must be [`Business::openings_at`] for that place and `date`.
+    pub fn new(
+        business: &'a Business,
+        staff: &'a Staff,
+        place: Option<&'a Place>,
+        date: NaiveDate,
+        openings: &[Opening],
+    ) -> Self {
         let on = |day: NaiveDate| match staff.hours_on(day) {
-            Some(own) => own.on(day, &business.zone),
+            Some(own) => own.at(place.map(|place| &place.id), day, &business.zone),
             None => openings.iter().filter(|opening| opening.opens.date() == day).copied().collect(),
         };
         let worked = Dates::single(date).widened(1, 0).iter().filter(|day| !is_off(&staff.time_off, *day)).flat_map(on);
-        Self { business, openings: openings.to_vec(), staff, date, shifts: worked.map(|shift| shift.during).collect() }
+        Self {
+            business,
+            openings: openings.to_vec(),
+            staff,
+            date,
+            place,
+            shifts: worked.map(|shift| shift.during).collect(),
+        }
     }
 
     /// Whether a single shift covers the whole of `during`.
@@ -33,7 +47,7 @@ impl<'a> Rota<'a> {
         self.shifts.iter().any(|shift| shift.covers(during))
     }
 
-    /// Refuses a time at which the staff member has time off or is off shift. The time may lie outside the opening
+    /// Refuses a time at which the staff member has time off, is off shift or works at another place. The time may lie outside the opening
     /// hours.
     ///
     /// Someone who works until closing can stay late, and someone who works from opening can come early. If the
@@ -49,6 +63,10 @@ impl<'a> Rota<'a> {
             return Err(Refusal::TimeOff { staff: self.staff.name.clone(), date: day });
         }
         let Some(own) = self.staff.hours_on(day) else { return Ok(()) };
+        let actual = self.business.place_of_work(self.staff, during).filter(|_| !own.is_empty());
+        if let Some(actual) = actual.filter(|actual| self.place.is_some_and(|place| place.id != actual.id)) {
+            return Err(Refusal::Elsewhere { staff: self.staff.name.clone(), place: actual.name.clone() });
+        }
 
         let openings = || self.openings.iter().filter(|opening| opening.opens.date() == day);
         let distance = |it: &Opening| (it.during.start - during.end).max(during.start - it.during.end).max(minutes(0));
@@ -58,7 +76,10 @@ impl<'a> Rota<'a> {
                 nearest.all(|opening| self.covers(nearest_part(opening.during, during)))
             }
             // If the business never opens on this weekday, having no hours for it does not mean being off.
-            None => !own.is_empty() || self.business.hours.get(&Weekday::of(day)).is_none_or(DayHours::is_empty),
+            None => {
+                !own.is_empty()
+                    || self.business.weekly_hours(self.place).get(&Weekday::of(day)).is_none_or(DayHours::is_empty)
+            }
         };
         if works { Ok(()) } else { Err(Refusal::OffShift { staff: self.staff.name.clone() }) }
     }
@@ -72,8 +93,13 @@ fn nearest_part(open: Interval, during: Interval) -> Interval {
 
 /// The times around `date` at which both `staff` and the business have hours. The intervals may overlap one another.
 pub fn working_time(business: &Business, staff: &Staff, date: NaiveDate) -> Vec<Interval> {
-    let openings = business.openings(date);
-    let shifts = Rota::new(business, staff, date, &openings).shifts;
+    business.each_place().flat_map(|place| working_time_at(business, staff, place, date)).collect()
+}
+
+/// As [`working_time`], at one place.
+pub fn working_time_at(business: &Business, staff: &Staff, place: Option<&Place>, date: NaiveDate) -> Vec<Interval> {
+    let openings = business.openings_at(place, date);
+    let shifts = Rota::new(business, staff, place, date, &openings).shifts;
     let both = shifts.iter().flat_map(|shift| openings.iter().map(|opening| shift.within(opening.during)));
     both.filter(|time| time.start < time.end).collect()
 }

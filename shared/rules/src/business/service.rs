@@ -4,7 +4,7 @@ use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::id::{RoomId, ServiceId, StaffId};
+use crate::base::id::{PlaceId, RoomId, ServiceId, StaffId};
 use crate::base::money::Money;
 use crate::base::parse::Time;
 use crate::base::time::{DAY, minutes};
@@ -25,6 +25,21 @@ pub struct Service {
     pub gap: Option<Gap>,
     pub class: Option<Class>,
     pub requires: Option<Requires>,
+    pub sold: Sold,
+    /// The price is only the least that it may cost.
+    pub is_price_from: bool,
+    /// What an agent must find out, and put in the booking's notes.
+    pub ask: Option<String>,
+}
+
+// How an agent may sell a service. The business file calls this its `offer`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Sold {
+    #[default]
+    Alone,
+    AddOn,
+    StaffOnly,
 }
 
 // What someone must have had, or have booked, before a service.
@@ -60,6 +75,8 @@ pub struct Room {
     pub id: RoomId,
     pub name: String,
     pub count: u32,
+    /// `None` if it can be used at any place.
+    pub place: Option<PlaceId>,
 }
 
 /// What makes a service a class: it has seats, and meets at set times.
@@ -76,6 +93,8 @@ pub struct WeeklyClass {
     pub day: Weekday,
     pub time: StartTime,
     pub staff: StaffId,
+    /// `None` for wherever the teacher then works.
+    pub place: Option<PlaceId>,
 }
 
 impl WeeklyClass {

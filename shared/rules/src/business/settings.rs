@@ -27,6 +27,9 @@ pub struct Rules {
     #[serde(skip_serializing)]
     #[schemars(skip)]
     pub texts_per_day: u32,
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    pub travel_minutes: u32,
 }
 
 // What becomes of a customer's cancellation inside the late window.
@@ -53,6 +56,7 @@ impl Default for Rules {
             public_calls_per_minute: 120,
             public_bookings_per_day: 20,
             texts_per_day: 500,
+            travel_minutes: 0,
         }
     }
 }

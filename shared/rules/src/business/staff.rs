@@ -16,6 +16,7 @@ pub struct Staff {
     pub name: String,
     pub description: Option<String>,
     pub services: Vec<ServiceId>,
+    pub takes_new_customers: bool,
     /// The staff member's usual hours. `None` means that they work whenever the business is open.
     pub hours: Option<Weeks>,
     pub special_hours: BTreeMap<NaiveDate, DayHours>,
@@ -58,6 +59,7 @@ impl Staff {
             name: name.into(),
             description: None,
             services: vec![],
+            takes_new_customers: true,
             hours: None,
             special_hours: BTreeMap::new(),
             time_off: vec![],

@@ -47,9 +47,15 @@ pub enum TextKind {
     Party,
     OneOfParty,
     Series,
+    SeriesExcept,
+    OtherDates,
     OneOfSeries,
     RestOfSeries,
     SomeOfSeries,
+    RestMoved,
+    SomeMoved,
+    /// Where the booking is, in a business that has places.
+    Place,
 }
 
 impl TextKind {
@@ -74,13 +80,15 @@ impl fmt::Display for TextKind {
 }
 
 /// The names that any text may have in braces. None of them is ever filled with a caller's own words.
-const PLACEHOLDERS: [&str; 8] = ["business", "service", "staff", "date", "time", "address", "phone", "link"];
+const PLACEHOLDERS: [&str; 9] = ["business", "service", "staff", "date", "time", "place", "address", "phone", "link"];
 
 /// The names that a text of this kind may have in braces.
 pub fn placeholders(kind: TextKind) -> Vec<&'static str> {
     let own: &[_] = match kind {
         TextKind::Series => &["every", "until"],
-        TextKind::SomeOfSeries => &["count", "until"],
+        TextKind::SeriesExcept => &["every", "until", "dates"],
+        TextKind::OtherDates => &["dates"],
+        TextKind::SomeOfSeries | TextKind::RestMoved | TextKind::SomeMoved => &["count", "until"],
         _ => &[],
     };
     [&PLACEHOLDERS, own].concat()

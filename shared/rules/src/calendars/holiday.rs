@@ -100,7 +100,7 @@ impl Holidays {
 /// The times from `now` on at which `staff` works in the openings that begin on `date`.
 fn working_times(business: &Business, staff: &Staff, date: NaiveDate, now: Instant) -> Vec<Interval> {
     let openings = business.openings(date);
-    let shifts = Rota::new(business, staff, date, &openings).shifts;
+    let shifts = Rota::new(business, staff, None, date, &openings).shifts;
     let own = openings.iter().filter(|opening| opening.opens.date() == date);
     let times = own.flat_map(|opening| shifts.iter().map(|shift| shift.within(opening.during)));
     times.map(|time| Interval { start: time.start.max(now), ..time }).filter(|time| time.start < time.end).collect()

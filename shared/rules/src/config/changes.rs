@@ -194,6 +194,7 @@ impl Reader<'_> {
         };
         let content = |key: &str, value| match key {
             "special_hours" => special_hours(value, NoSpecialHours::Off),
+            "new_customers" => Content::Value { value: SettingValue::of(value), default: SettingValue::Flag(true) },
             "services" => plain(&items(value).map(|id| self.service_name(&text(id))).collect()),
             "overrides" => Content::Group(fields(value).map(own_terms).collect()),
             _ => plain(value),

@@ -33,7 +33,7 @@ fn of_the_business(business: &Business, date: NaiveDate, hours: &DayHours) -> Op
     let openings = business.openings(date);
     let special = hours.on(date, &business.zone);
     let works_then = |staff: &Staff| {
-        let shifts = Rota::new(business, staff, date, &openings).shifts;
+        let shifts = Rota::new(business, staff, None, date, &openings).shifts;
         shifts.iter().any(|shift| special.iter().any(|opening| opening.during.overlaps(*shift)))
     };
     (!business.staff.iter().any(works_then))

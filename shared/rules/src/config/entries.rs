@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use chrono::NaiveDate;
 use serde::Deserialize;
 
-use super::{by_date, check_range, check_text, date, text};
-use crate::base::id::{RoomId, ServiceId, StaffId};
+use super::{by_date, check_range, check_text, date, one_line, text};
+use crate::base::id::{PlaceId, RoomId, ServiceId, StaffId};
 use crate::base::limits::{MAX_CLEANUP_MINUTES, MAX_DESCRIPTION, MAX_MINUTES};
 use crate::base::mistake::Mistake;
 use crate::base::money::{Amount, Currency, Money};
 use crate::base::time::minutes;
 use crate::business::hours::{DatesOff, DayHours, Week, Weeks};
-use crate::business::{Class, Gap, Override, Requires, Room, Service, Staff, WeeklyClass};
+use crate::business::{Class, Gap, Override, Requires, Room, Service, Sold, Staff, WeeklyClass};
 
 const MAX_WEEKS: usize = 8;
 const MAX_NEEDS: usize = 4;
@@ -27,6 +27,7 @@ pub struct RoomEntry {
     pub id: RoomId,
     pub name: String,
     count: Option<u32>,
+    place: Option<PlaceId>,
 }
 
 impl RoomEntry {
@@ -35,7 +36,7 @@ impl RoomEntry {
     }
 
     pub fn build(self) -> Room {
-        Room { id: self.id, name: self.name.trim().into(), count: self.count.unwrap_or(1) }
+        Room { id: self.id, name: self.name.trim().into(), count: self.count.unwrap_or(1), place: self.place }
     }
 }
 
@@ -58,12 +59,21 @@ pub struct ServiceEntry {
     #[serde(default)]
     sessions: Vec<WeeklyClass>,
     requires: Option<Requires>,
+    #[serde(default)]
+    offer: Sold,
+    #[serde(default)]
+    price_from: bool,
+    ask: Option<String>,
 }
 
 impl ServiceEntry {
     pub fn check(&self, path: &str, rooms: &[RoomEntry], services: &[Self]) -> Result<(), Mistake> {
         let at = |field: &str| format!("{path}.{field}");
         check_text(&at("description"), &self.description, MAX_DESCRIPTION)?;
+        check_text(&at("ask"), &self.ask, MAX_DESCRIPTION)?;
+        if self.offer == Sold::AddOn && self.seats.is_some() {
+            return Err(Mistake::at(&at("offer"), "a class is booked on its own, so it cannot be an add-on"));
+        }
         check_length(&at("minutes"), self.minutes, None)?;
         check_length(&at("gap"), self.minutes, self.gap)?;
         check_range(&at("cleanup_minutes"), self.cleanup_minutes, 0..=MAX_CLEANUP_MINUTES)?;
@@ -99,6 +109,9 @@ impl ServiceEntry {
             gap: self.gap,
             class: self.seats.map(|seats| Class { seats, sessions: self.sessions }),
             requires: self.requires,
+            sold: self.offer,
+            is_price_from: self.price_from,
+            ask: one_line(self.ask),
         })
     }
 }
@@ -110,6 +123,7 @@ pub struct StaffEntry {
     pub name: String,
     description: Option<String>,
     services: Vec<ServiceId>,
+    new_customers: Option<bool>,
     hours: Option<Week>,
     rota: Option<RotaEntry>,
     #[serde(default)]
@@ -179,6 +193,7 @@ impl StaffEntry {
             name,
             description: text(self.description),
             services: self.services,
+            takes_new_customers: self.new_customers.unwrap_or(true),
             hours,
             special_hours,
             time_off: self.time_off,

@@ -5,6 +5,7 @@ mod contradictions;
 mod edits;
 mod entries;
 mod past_hours;
+mod places;
 mod renaming;
 mod timetable;
 
@@ -24,10 +25,13 @@ use serde_json::{Value, json};
 use serde_path_to_error::Segment;
 
 use self::entries::{RoomEntry, ServiceEntry, StaffEntry};
+use self::places::PlaceEntry;
 use crate::access::oauth::OAuth;
 use crate::base::country::Country;
 use crate::base::id::BusinessId;
-use crate::base::limits::{MAX_ABOUT, MAX_ACTIVE_BOOKINGS, MAX_ADDRESS, MAX_BUSINESS_PHONE, MAX_MINUTES, MAX_NAME};
+use crate::base::limits::{
+    MAX_ABOUT, MAX_ACTIVE_BOOKINGS, MAX_ADDRESS, MAX_BUSINESS_PHONE, MAX_MINUTES, MAX_NAME, MAX_TRAVEL_MINUTES,
+};
 use crate::base::mistake::Mistake;
 use crate::base::money::Currency;
 use crate::base::name::fold;
@@ -42,6 +46,7 @@ const MAX_BYTES: usize = 256 * 1024;
 const MAX_STAFF: usize = 200;
 const MAX_SERVICES: usize = 500;
 const MAX_RESOURCES: usize = 200;
+const MAX_PLACES: usize = 20;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table of settings")]
@@ -73,6 +78,8 @@ struct BusinessFile {
     #[serde(default)]
     special_hours: BTreeMap<String, DayHours>,
     #[serde(default)]
+    places: Vec<PlaceEntry>,
+    #[serde(default)]
     resources: Vec<RoomEntry>,
     services: Vec<ServiceEntry>,
     staff: Vec<StaffEntry>,
@@ -83,7 +90,10 @@ pub fn read_new(config: &Value) -> Result<Business, Mistake> {
     if config.to_string().len() > MAX_BYTES {
         return Err(Mistake::at("", format!("it is over {} KiB as JSON", MAX_BYTES / 1024)));
     }
-    check_hours(config)?;
+    // A parsed stretch no longer shows how it was written.
+    for (path, text) in stretches(config) {
+        Stretch::check_unambiguous(text).map_err(|why| Mistake::at(&path, why))?;
+    }
     let mut file = BusinessFile::parse(config)?;
     file.check()?;
     let oauth = file.oauth.take();
@@ -91,26 +101,30 @@ pub fn read_new(config: &Value) -> Result<Business, Mistake> {
     if let Some(oauth) = oauth {
         oauth.check(&business)?;
     }
+    places::check(config, &business)?;
     timetable::check(&business).map(|()| business)
 }
 
-/// Refuses hours that can be read two ways. This looks at the file's text, because a parsed stretch no longer shows how
-/// it was written.
-fn check_hours(config: &Value) -> Result<(), Mistake> {
-    let own = config["staff"].as_array().into_iter().flatten().enumerate();
-    let own = own.flat_map(|(n, staff)| {
-        let weeks = staff["rota"]["weeks"].as_array().into_iter().flatten().enumerate();
-        let weeks = weeks.map(move |(week, days)| (format!("staff.{n}.rota.weeks.{week}"), days));
-        ["hours", "special_hours"].map(|name| (format!("staff.{n}.{name}"), &staff[name])).into_iter().chain(weeks)
-    });
-    for (path, days) in ["hours", "special_hours"].map(|name| (name.into(), &config[name])).into_iter().chain(own) {
-        for (day, stretches) in days.as_object().into_iter().flatten() {
-            for (n, text) in stretches.as_array().into_iter().flatten().filter_map(Value::as_str).enumerate() {
-                Stretch::check_unambiguous(text).map_err(|why| Mistake::at(&format!("{path}.{day}.{n}"), why))?;
-            }
+/// Every stretch of hours as it is written, with its path.
+fn stretches(config: &Value) -> Vec<(String, &str)> {
+    fn numbered(list: &Value) -> impl Iterator<Item = (usize, &Value)> {
+        list.as_array().into_iter().flatten().enumerate()
+    }
+    let mut tables = Vec::from(["hours", "special_hours"].map(|name| (name.to_owned(), &config[name])));
+    tables.extend(numbered(&config["places"]).map(|(n, place)| (format!("places.{n}.hours"), &place["hours"])));
+    for (n, staff) in numbered(&config["staff"]) {
+        tables.extend(["hours", "special_hours"].map(|name| (format!("staff.{n}.{name}"), &staff[name])));
+        tables.extend(
+            numbered(&staff["rota"]["weeks"]).map(|(week, days)| (format!("staff.{n}.rota.weeks.{week}"), days)),
+        );
+    }
+    let mut found = vec![];
+    for (path, days) in tables {
+        for (day, list) in days.as_object().into_iter().flatten() {
+            found.extend(numbered(list).filter_map(|(n, text)| Some((format!("{path}.{day}.{n}"), text.as_str()?))));
         }
     }
-    Ok(())
+    found
 }
 
 /// Reads a file that is already stored. It passed the checks of the version that stored it, so they are not run again.
@@ -152,6 +166,9 @@ impl BusinessFile {
         check_range("services", self.services.len(), 1..=MAX_SERVICES)?;
         check_range("staff", self.staff.len(), 1..=MAX_STAFF)?;
         check_range("resources", self.resources.len(), 0..=MAX_RESOURCES)?;
+        check_range("places", self.places.len(), 0..=MAX_PLACES)?;
+        check_named("places", self.places.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
+        each("places", &self.places, PlaceEntry::check)?;
         check_named("resources", self.resources.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
         check_named("services", self.services.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
         check_named("staff", self.staff.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
@@ -177,6 +194,8 @@ impl BusinessFile {
             hours: self.hours,
             special_hours: by_date("special_hours", self.special_hours)?,
             closed: self.closed,
+            places: self.places.into_iter().map(PlaceEntry::build).collect(),
+            first_with_places: None,
             rooms: self.resources.into_iter().map(RoomEntry::build).collect(),
             services: each("services", self.services, |entry, path| entry.build(path, self.currency))?,
             staff: each("staff", self.staff, |entry, path| entry.build(path, self.currency))?,
@@ -263,6 +282,7 @@ fn check_rules(rules: &Rules) -> Result<(), Mistake> {
     check_range("rules.reminder_hours", rules.reminder_hours.len(), 0..=5)?;
     rules.reminder_hours.iter().try_for_each(|hours| check_range("rules.reminder_hours", *hours, 1..=30 * 24))?;
     check_range("rules.public_calls_per_minute", rules.public_calls_per_minute, 1..=1_000_000)?;
+    check_range("rules.travel_minutes", rules.travel_minutes, 0..=MAX_TRAVEL_MINUTES)?;
     check_range("rules.texts_per_day", rules.texts_per_day, 1..=100_000)?;
     check_range("rules.max_bookings_per_day", rules.max_bookings_per_day, 1..=max_bookings)?;
     check_range("rules.max_upcoming_bookings", rules.max_upcoming_bookings, 1..=max_bookings)

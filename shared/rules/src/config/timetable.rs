@@ -2,10 +2,11 @@
 
 use chrono::{Days, NaiveDate};
 
+use crate::base::id::PlaceId;
 use crate::base::mistake::Mistake;
 use crate::base::time::{DAY, hh_mm};
 use crate::business::hours::{Week, Weekday};
-use crate::business::{Business, Room, Service, Staff, WeeklyClass};
+use crate::business::{Business, Place, Room, Service, Staff, WeeklyClass};
 
 const WEEK: u32 = 7 * DAY;
 /// The weeks after which rotas of any lengths up to eight have all come round.
@@ -32,11 +33,11 @@ impl TimetableEntry<'_> {
     fn meets_in(&self, week: u64) -> bool {
         let monday = NaiveDate::default().week(chrono::Weekday::Mon).first_day();
         let date = monday + Days::new(7 * week + self.session.day as u64);
-        let WeeklyClass { day, time, .. } = self.session;
+        let WeeklyClass { day, time, place, .. } = self.session;
         let own = self
             .teacher
             .and_then(|teacher| Some((teacher.hours.as_ref()?.at(date)?, teacher.length_and_price(self.service).0)));
-        own.is_none_or(|(week, length)| covers(week, *day, time.0, length.num_minutes() as u32))
+        own.is_none_or(|(week, length)| covers(week, *day, time.0, length.num_minutes() as u32, place.as_ref()))
     }
 
     fn mistake(&self, why: &str) -> Mistake {
@@ -46,9 +47,9 @@ impl TimetableEntry<'_> {
     }
 }
 
-fn covers(week: &Week, day: Weekday, from: u32, length: u32) -> bool {
+fn covers(week: &Week, day: Weekday, from: u32, length: u32, place: Option<&PlaceId>) -> bool {
     let yesterday = Weekday::ALL[(day as usize + 6) % 7];
-    let within = |day, from: u32| week.get(&day).is_some_and(|hours| hours.covers(from, from + length));
+    let within = |day, from: u32| week.get(&day).is_some_and(|hours| hours.covers(from, from + length, place));
     within(day, from) || within(yesterday, from + DAY)
 }
 
@@ -64,9 +65,19 @@ pub fn check(business: &Business) -> Result<(), Mistake> {
                 entry.mistake(&format!("is by \"{}\", who is not staff with that service", session.staff))
             })?;
             let length = teacher.length_and_price(service).0.num_minutes() as u32;
-            let has_it = |week: &Week| covers(week, session.day, session.time.0, length);
-            if !has_it(&business.hours) || teacher.hours.as_ref().is_some_and(|own| !own.weeks.iter().any(has_it)) {
-                return Err(entry.mistake(&format!("lies outside the hours of the business or of {}", teacher.name)));
+            let fixed = session.place.as_ref().or(business.place_for(service).map(|place| &place.id));
+            let can_meet_at = |place: Option<&Place>| {
+                let id = place.map(|place| &place.id);
+                let has_it = |week: &Week| covers(week, session.day, session.time.0, length, id);
+                fixed.is_none_or(|fixed| Some(fixed) == id)
+                    && has_it(business.weekly_hours(place))
+                    && teacher.hours.as_ref().is_none_or(|own| own.weeks.iter().any(has_it))
+            };
+            if !business.each_place().any(can_meet_at) {
+                let there = fixed.map(|id| format!(" at \"{id}\"")).unwrap_or_default();
+                return Err(
+                    entry.mistake(&format!("lies outside the hours of the business or of {}{there}", teacher.name))
+                );
             }
             entry.teacher = Some(teacher);
             entry.length = length + service.cleanup.num_minutes() as u32;

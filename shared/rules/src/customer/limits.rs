@@ -28,6 +28,8 @@ struct ActiveBooking {
     verification: Verification,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     party: Option<BookingId>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_standing: bool,
 }
 
 impl ActiveBooking {
@@ -39,6 +41,7 @@ impl ActiveBooking {
             during: booking.plan.during(),
             verification: booking.counts_as(),
             party: booking.party.clone(),
+            is_standing: booking.is_standing(),
         }
     }
 }
@@ -236,7 +239,10 @@ impl CustomerLimits {
     ) -> Option<Doubt> {
         let rules = &business.rules;
         let date = business.zone.date(start);
-        if self.exceeds(rules.max_upcoming_bookings, start, |it| counts(it) && it.during.start > now) {
+        let is_upcoming = |it: &ActiveBooking| counts(it) && it.during.start > now && !it.is_standing;
+        if !self.own.as_ref().is_some_and(|own| own.is_standing)
+            && self.exceeds(rules.max_upcoming_bookings, start, is_upcoming)
+        {
             return Some(Doubt::UpcomingLimit(rules.max_upcoming_bookings));
         }
         let is_that_day = |it: &ActiveBooking| counts(it) && business.zone.date(it.during.start) == date;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::audit::Facts;
-use crate::base::id::{ServiceId, StaffId};
+use crate::base::id::{PlaceId, ServiceId, StaffId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::booking::Booking;
@@ -19,6 +19,9 @@ pub struct Standing {
     pub service: String,
     pub staff: String,
     parts: Vec<(ServiceId, StaffId)>,
+    /// `None` for a booking that was made when the business had no places.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<PlaceId>,
 }
 
 impl Standing {
@@ -33,6 +36,7 @@ impl Standing {
             service: joined(plan.segments().map(|it| it.service.as_str()).collect()),
             staff: joined(plan.segments().map(|it| it.staff.as_str()).collect()),
             parts: plan.segments().map(|it| (it.service_id.clone(), it.staff_id.clone())).collect(),
+            place: plan.place.as_ref().map(|place| place.id.clone()),
         }
     }
 
@@ -51,12 +55,12 @@ impl Standing {
         Some(Self::new(was.plan.as_deref().or(facts.plan.as_ref())?, was.starts_at, was.status))
     }
 
-    /// Whether the two have the same services and staff, whatever their times.
+    /// Whether the two have the same services, staff and place, whatever their times.
     pub fn has_parts_of(&self, other: &Self) -> bool {
-        self.parts == other.parts
+        self.parts == other.parts && self.place == other.place
     }
 
-    /// Whether the two have the same time, services and staff.
+    /// Whether the two have the same time, services, staff and place.
     pub fn is_same_visit(&self, other: &Self) -> bool {
         self.start == other.start && self.has_parts_of(other)
     }

@@ -26,8 +26,8 @@ impl Actor {
     /// A caller whose number no one vouches for.
     pub const STRANGER: Self = Self::Customer(Verification::Unverified);
 
-    /// Staff are only warned of a missing prerequisite, and a stranger must not learn of one.
-    pub fn is_held_to_prerequisites(self) -> bool {
+    /// Staff are only warned of what a customer's history rules out, such as a missing prerequisite, and a stranger must not learn of it.
+    pub fn is_held_to_history(self) -> bool {
         ![Self::Staff, Self::STRANGER].contains(&self)
     }
 

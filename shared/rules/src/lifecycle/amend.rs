@@ -3,7 +3,8 @@
 use chrono::{NaiveDate, NaiveDateTime};
 use rand::Rng;
 
-use super::transition::Draft;
+use super::customer_checks::Kept;
+use super::transition::{Draft, check_notes};
 use super::{Actor, EventKind, Grouping, Lifecycle, NewName, Refused, Step, Transition, customer_checks, rename};
 use crate::base::money::Money;
 use crate::base::parse::Time;
@@ -28,6 +29,11 @@ pub struct Amendment<'a> {
     pub services: NewServices<'a>,
     /// The new staff, as typed. `None` keeps the same people.
     pub staff: Option<&'a str>,
+    /// The new place, as typed. `None` keeps the same one.
+    pub place: Option<&'a str>,
+    /// The customer's words to add to the notes, as a new service may ask. They are added at once.
+    pub notes: Option<&'a str>,
+    pub grouping: Grouping,
     /// Whom the booking is really for. That changes at once, even if the rest has to wait for staff.
     pub name: Option<NewName<'a>>,
     /// A new price for the whole visit, set by staff. Without one, their move keeps the price that was agreed.
@@ -53,9 +59,13 @@ impl<'a> Amendment<'a> {
         Ok(Self { date, time, services, staff, ..Self::default() })
     }
 
-    /// Whether any time, service or staff member was given.
+    /// Whether any time, service, staff member or place was given.
     pub fn is_a_move(&self) -> bool {
-        self.date.is_some() || self.time.is_some() || self.services.are_given() || self.staff.is_some()
+        self.date.is_some()
+            || self.time.is_some()
+            || self.services.are_given()
+            || self.staff.is_some()
+            || self.place.is_some()
     }
 
     /// Refuses a move that gives nothing to change, since it would withdraw a waiting request.
@@ -78,11 +88,13 @@ pub(super) fn amend<'b>(
 ) -> Result<Transition, Refused<'b>> {
     let renamed = amendment.name.map(|new| rename::renamed(lifecycle, before, new));
     let booking = renamed.as_ref().unwrap_or(before);
+    let is_for_another = amendment.name.is_some_and(|new| rename::is_for_another(lifecycle, before, new));
     let check_name = |draft: &mut Draft| match amendment.name {
-        Some(new) => rename::check_in_place(lifecycle, draft, rename::is_for_another(lifecycle, before, new)),
+        Some(_) => rename::check_in_place(lifecycle, draft, is_for_another),
         None => Ok(()),
     };
-    let Amendment { time, services, staff, price, strict, .. } = amendment;
+    let kept = Kept::of(before, is_for_another);
+    let Amendment { time, services, staff, place, price, strict, .. } = amendment;
     let date = amendment.date(booking);
     let wall =
         time.map_or(Ok(date.and_time(booking.plan.promised.time())), |time| time.on(date, &lifecycle.business.zone))?;
@@ -91,22 +103,30 @@ pub(super) fn amend<'b>(
     }
     let query = query_for(lifecycle, booking, amendment, wall);
     let is_at = |plan: &Plan| {
-        let is_as_asked =
-            query.as_ref().map_or(staff.is_none() && !services.are_given(), |query| query.describes(plan));
+        let is_as_asked = query.as_ref().map_or(staff.or(place).is_none() && !services.are_given(), |query| {
+            let here = lifecycle.business.place_of(plan).map(|place| place.id);
+            query.describes(plan) && (query.place.is_none() || query.place == here)
+        });
         plan.promised == wall && lifecycle.business.zone.wall(plan.start()) == wall && is_as_asked
     };
     let mut draft = Draft::of(before, lifecycle.actor);
     draft.booking.clone_from(booking);
     draft.message = amendment.message;
+    let new_notes = amendment.notes.filter(|notes| !booking.customer.has_note(notes));
+    if new_notes.is_some() {
+        draft.booking.customer.add_own_note(new_notes);
+        check_notes(&draft.booking.customer, new_notes)?;
+    }
+    let is_edited = renamed.is_some() || new_notes.is_some();
     if !amendment.is_a_move() || is_at(&booking.plan) {
         lifecycle.check_not_started(booking)?;
         if amendment.is_a_move() {
             draft.end_request(EventKind::Withdrawn)?;
         }
-        let mut step = match amendment.name {
-            _ if draft.has_events() => Step::Withdrawn,
-            Some(_) => Step::Edited,
-            None => Step::Marked,
+        let mut step = match (draft.has_events(), is_edited) {
+            (true, _) => Step::Withdrawn,
+            (false, true) => Step::Edited,
+            (false, false) => Step::Marked,
         };
         check_name(&mut draft)?;
         let conflicts = conflicts::all(lifecycle.availability(RuleSet::Staff), &booking.id, &booking.plan);
@@ -121,7 +141,7 @@ pub(super) fn amend<'b>(
                 move_to(lifecycle, &mut draft, plan, None);
             }
         }
-        draft.warnings = lifecycle.warnings(&booking.id, &draft.booking.plan, strict)?;
+        draft.warnings = lifecycle.warnings(&draft.booking, kept, strict)?;
         draft.set_price(price);
         return Ok(draft.finish(step, None));
     }
@@ -131,17 +151,17 @@ pub(super) fn amend<'b>(
     let is_late = lifecycle.is_late(booking);
     lifecycle.check_not_started(booking)?;
     let keeps_services = query.has_services_of(&booking.plan);
-    let query = customer_checks::admit(lifecycle, query, &booking.id, booking.waived && keeps_services)?;
+    let query = customer_checks::admit(lifecycle, query, &booking.id, kept)?;
+    customer_checks::check_answered(lifecycle, &query, kept, amendment.notes.is_some())?;
     if is_late {
         check_name(&mut draft)?;
     }
     if is_late && asked_before {
-        return Ok(draft.finish(if renamed.is_some() { Step::Edited } else { Step::Requested }, None));
+        return Ok(draft.finish(if is_edited { Step::Edited } else { Step::Requested }, None));
     }
 
     draft.end_request(EventKind::Superseded)?;
     let verification = lifecycle.actor.verification().unwrap_or(booking.counts_as());
-    let must_wait = customer_checks::must_wait(lifecycle, query.legs().iter().map(|leg| leg.service));
     let limits = lifecycle.limits(&booking.id, &booking.customer, verification);
     let plan = lifecycle.plan_at(query, wall, lifecycle.actor.rule_set(), &booking.id, limits.clone())?;
     let plan = lifecycle.actor.priced_for_a_move(plan, &booking.plan);
@@ -150,16 +170,16 @@ pub(super) fn amend<'b>(
         return Ok(draft.finish(Step::Requested, None));
     }
 
-    draft.warnings = lifecycle.warnings(&booking.id, &plan, strict)?;
     draft.booking.doubt = customer_checks::doubt(lifecycle, limits.as_ref(), &plan).or(booking.doubt);
-    if must_wait {
+    if customer_checks::must_wait(lifecycle, &plan, kept) {
         draft.booking.status = Status::PendingConfirmation;
     } else if !keeps_services && lifecycle.actor != Actor::Staff {
         draft.booking.status = Status::Confirmed;
     }
     move_to(lifecycle, &mut draft, plan, lifecycle.actor.verification());
+    draft.warnings = lifecycle.warnings(&draft.booking, kept, strict)?;
     draft.set_price(price);
-    Ok(draft.finish(Step::Rescheduled, None))
+    Ok(draft.finish(Step::Rescheduled, None).with_grouping(amendment.grouping))
 }
 
 fn query_for<'b>(
@@ -168,9 +188,9 @@ fn query_for<'b>(
     amendment: Amendment,
     wall: NaiveDateTime,
 ) -> Result<SlotQuery<'b>, Refusal> {
-    let Amendment { services, staff, .. } = amendment;
+    let Amendment { services, staff, place, .. } = amendment;
     let is_kept = wall == booking.plan.promised && (staff.is_none() || lifecycle.is_late(booking));
-    let mut query = SlotQuery::moving(lifecycle.business, &booking.id, &booking.plan, services, staff)?;
+    let mut query = SlotQuery::moving(lifecycle.business, &booking.id, &booking.plan, services, staff, place)?;
     query.keeps_start = is_kept.then_some(wall);
     // If her person has left, an agent previews another. Staff get no preview, and withdrawing a request chooses no one.
     let is_a_withdrawal = is_kept && staff.is_none() && booking.request.is_some();
@@ -191,8 +211,9 @@ pub(super) fn follow(
         &booking.plan,
         NewServices::default(),
         Some(teacher.id.as_str()),
+        None,
     )?;
-    let mut plan = query.recorded(lifecycle.business.zone.wall(booking.plan.start()), &lifecycle.business.zone)?;
+    let mut plan = query.recorded(lifecycle.business.zone.wall(booking.plan.start()), lifecycle.business)?;
     plan.keep_prices(&booking.plan);
     let mut draft = Draft::of(booking, lifecycle.actor);
     draft.message = message;

@@ -2,6 +2,7 @@
 
 use chrono::NaiveDateTime;
 
+use super::customer_checks::Kept;
 use super::transition::check_status_change;
 use super::{Actor, Grouping, Lifecycle, Refused, Step, Transition, customer_checks, unless_strict};
 use crate::base::id::{BookingId, SeriesId};
@@ -13,7 +14,7 @@ use crate::booking::contact::Contact;
 use crate::booking::plan::Plan;
 use crate::booking::verification::Verification;
 use crate::booking::{Booking, By};
-use crate::business::Business;
+use crate::business::{Business, PlaceRef};
 use crate::scheduling::availability::RuleSet;
 use crate::scheduling::obstacles;
 use crate::scheduling::query::SlotQuery;
@@ -64,6 +65,8 @@ pub struct ImportedRow {
     /// Whether the row names a service or staff member that is not in the business file. Its plan is then taken as it
     /// is.
     pub has_former: bool,
+    /// The row's place, if that is not in the business file.
+    pub former_place: Option<PlaceRef>,
 }
 
 impl NewBooking<'_> {
@@ -90,23 +93,30 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
     let verification = new.verification(lifecycle.actor);
     let NewBooking { id, query, wall, mut customer, source, strict, is_phone_doubtful } = new;
     customer.wrote_notes = lifecycle.actor.by() == By::Customer && !customer.notes.is_empty();
-    let query = customer_checks::admit(lifecycle, query, &id, false)?;
+    let kept = Kept::default();
+    // A row is taken as it is written, whoever would see its customer today.
+    let is_imported = matches!(source, Source::Import(_));
+    let mut query = if is_imported { query } else { customer_checks::admit(lifecycle, query, &id, kept)? };
+    customer_checks::check_answered(lifecycle, &query, kept, !customer.notes.is_empty())?;
     let limits = lifecycle.limits(&id, &customer, verification);
     let plan_at = |query, limits| lifecycle.plan_at(query, wall, lifecycle.actor.rule_set(), &id, limits);
-    let waits = customer_checks::must_wait(lifecycle, query.legs().iter().map(|leg| leg.service));
     // An imported booking's prerequisites were the concern of the diary that it came from.
-    let waived = matches!(source, Source::Import(_)) && query.has_prerequisites();
+    let waived = is_imported && query.has_prerequisites();
     let is_active = !matches!(&source, Source::Import(row) if !row.status.is_active());
-    let warnings_for = |plan: &Plan| {
+    let warnings_for = |booking: &Booking| {
         let of_the_phone = is_phone_doubtful.then_some(Refusal::DoubtfulPhone);
-        unless_strict(of_the_phone.into_iter().chain(lifecycle.warnings(&id, plan, false)?).collect(), strict)
+        unless_strict(of_the_phone.into_iter().chain(lifecycle.warnings(booking, kept, false)?).collect(), strict)
     };
     let booking = |plan| Booking {
         id: id.clone(),
         accepted: if is_active { lifecycle.accepted_conflicts(&id, &plan) } else { vec![] },
         imported_as: None,
+        status: if customer_checks::must_wait(lifecycle, &plan, kept) {
+            Status::PendingConfirmation
+        } else {
+            Status::Confirmed
+        },
         plan,
-        status: if waits { Status::PendingConfirmation } else { Status::Confirmed },
         payment: Payment::None,
         paid: None,
         waived,
@@ -135,43 +145,25 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
             let limits = limits.map(|limits| limits.in_party(party.clone()));
             let with_same_staff = shown.and_then(|shown| plan_at(query.pinned_to(&shown)?, limits.clone()).ok());
             let plan = with_same_staff.map_or_else(|| plan_at(query, limits.clone()), Ok)?;
-            let warnings = warnings_for(&plan)?;
             let doubt = customer_checks::doubt(lifecycle, limits.as_ref(), &plan);
             let through = (verification == Verification::Unverified).then_some(through);
             let grouping = party
                 .as_ref()
                 .map_or(Grouping::Alone, |first| if *first == id { Grouping::FirstOfParty } else { Grouping::Further });
-            Ok(Transition::creating(
-                Booking { doubt, through, party, ..booking(plan) },
-                Step::Booked,
-                lifecycle.actor,
-                warnings,
-            )
-            .with_grouping(grouping))
+            let booking = Booking { doubt, through, party, ..booking(plan) };
+            let warnings = warnings_for(&booking)?;
+            Ok(Transition::creating(booking, Step::Booked, lifecycle.actor, warnings).with_grouping(grouping))
         }
         Source::Series(series, grouping) => {
             // Only the first date of an agent's course is worth other times. Any other date is just left out.
             let is_asked_for = lifecycle.actor != Actor::Staff && grouping != Grouping::Further;
             let plan = plan_at(query, limits).map_err(|it| if is_asked_for { it } else { it.refusal.into() })?;
-            let warnings = warnings_for(&plan)?;
-            // Staff have chosen the series' hour, but have not looked at each date. So a warning about one date refuses
-            // that date.
-            let is_about_the_date = |it: &&Refusal| {
-                matches!(
-                    it,
-                    Refusal::Closed { .. } | Refusal::TimeOff { .. } | Refusal::Blocked { .. } | Refusal::Away { .. }
-                )
-            };
-            if let Some(clash) = warnings.iter().find(is_about_the_date) {
+            let booking = Booking { series: Some(series), ..booking(plan) };
+            let warnings = warnings_for(&booking)?;
+            if let Some(clash) = warnings.iter().find(|warning| warning.rules_out_a_date()) {
                 return Err(clash.clone().into());
             }
-            Ok(Transition::creating(
-                Booking { series: Some(series), ..booking(plan) },
-                Step::Booked,
-                lifecycle.actor,
-                warnings,
-            )
-            .with_grouping(grouping))
+            Ok(Transition::creating(booking, Step::Booked, lifecycle.actor, warnings).with_grouping(grouping))
         }
         Source::Import(ImportedRow {
             status,
@@ -182,13 +174,16 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
             fingerprint,
             was_exported,
             has_former,
+            former_place,
             ..
         }) => {
+            query.may_lack_a_place = former_place.is_some() || lifecycle.business.zone.reaching(wall) <= lifecycle.now;
             let mut plan = if status.is_active() && !has_former {
                 plan_at(query, limits.filter(|_| !was_exported)).map_err(|refused| refused.refusal)?
             } else {
-                query.recorded(wall, &lifecycle.business.zone)?
+                query.recorded(wall, lifecycle.business)?
             };
+            plan.place = former_place.or(plan.place);
             if status.is_active() && has_former && plan.during().end > lifecycle.now {
                 obstacles::check_clear(lifecycle.availability(RuleSet::Staff), &plan, None)?;
             }

@@ -1,5 +1,6 @@
 //! What staff decide about a waiting request, or about a booking that is doubtful, in conflict or untold.
 
+use super::customer_checks::Kept;
 use super::transition::Draft;
 use super::{EventKind, Lifecycle, Refused, Step, Transition, amend, customer_checks, status};
 use crate::base::id::RequestId;
@@ -32,7 +33,7 @@ pub(super) fn approve<'b>(
             draft.booking.customer.add_own_note(reason);
         }
         Asks::Reschedule { to, verification } => {
-            let mut query = SlotQuery::moving(lifecycle.business, &booking.id, to, NewServices::default(), None)?
+            let mut query = SlotQuery::moving(lifecycle.business, &booking.id, to, NewServices::default(), None, None)?
                 .with_its_staff()?;
             query.keeps_start = Some(booking.plan.promised);
             let limits = lifecycle.limits(&booking.id, &booking.customer, *verification);
@@ -44,8 +45,9 @@ pub(super) fn approve<'b>(
                 limits,
             )?;
             plan.keep_prices(to);
-            draft.warnings = customer_checks::warnings_about_customer(lifecycle, &booking.id, &plan);
             amend::move_to(lifecycle, &mut draft, plan, Some(*verification));
+            draft.warnings =
+                customer_checks::warnings_about_customer(lifecycle, &draft.booking, Kept::of(booking, false));
             if booking.status == Status::PendingConfirmation {
                 status::confirm(lifecycle, &mut draft, false)?;
             }

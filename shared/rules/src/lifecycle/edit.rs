@@ -1,5 +1,6 @@
 //! Correcting a booking's customer, length and notes.
 
+use super::customer_checks::Kept;
 use super::transition::Draft;
 use super::{Lifecycle, Step, Transition, customer_checks, unless_strict};
 use crate::base::id::CustomerId;
@@ -95,7 +96,8 @@ pub(super) fn edit(lifecycle: &Lifecycle, booking: &Booking, correction: Correct
         }
         // Only a new customer is checked for prerequisites. A warning would waive them, which a new length must not do.
         let of_time = length.map(|_| warnings::for_plan(lifecycle.availability(RuleSet::Staff), &new.plan));
-        let of_customer = is_anothers.then(|| customer_checks::warnings_about_customer(lifecycle, &new.id, &new.plan));
+        let of_customer =
+            is_anothers.then(|| customer_checks::warnings_about_customer(lifecycle, new, Kept::of(booking, true)));
         warnings.extend(of_time.into_iter().chain(of_customer).flatten());
     }
     draft.warnings = unless_strict(warnings, correction.strict)?;

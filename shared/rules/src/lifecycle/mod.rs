@@ -32,9 +32,10 @@ pub use transition::{Event, EventKind, Grouping, Step, Transition};
 use chrono::{NaiveDateTime, TimeDelta};
 use rand::Rng;
 
-use crate::base::id::{BookingId, RequestId};
+use self::customer_checks::Kept;
+use crate::base::id::{BookingId, PlaceId, RequestId};
 use crate::base::refusal::Refusal;
-use crate::base::time::{Instant, minutes};
+use crate::base::time::{Instant, minute_of, minutes};
 use crate::booking::conflict::Conflict;
 use crate::booking::contact::Contact;
 use crate::booking::diary::Diary;
@@ -48,7 +49,7 @@ use crate::customer::limits::CustomerLimits;
 use crate::scheduling::availability::{Availability, RuleSet};
 use crate::scheduling::moving::NewServices;
 use crate::scheduling::query::SlotQuery;
-use crate::scheduling::{conflicts, obstacles, planner, warnings};
+use crate::scheduling::{conflicts, obstacles, planner, search, warnings};
 
 /// A step that was refused.
 #[derive(Debug)]
@@ -105,8 +106,8 @@ impl<'b> Lifecycle<'b, '_> {
     /// The query for the times that `booking` could move to, with the same services. Its staff stay, unless `staff` names
     /// another.
     pub fn query_to_move(&self, booking: &Booking, staff: Option<&str>) -> Result<SlotQuery<'b>, Refusal> {
-        let query = SlotQuery::moving(self.business, &booking.id, &booking.plan, NewServices::default(), staff)?;
-        let mut query = customer_checks::admit(self, query, &booking.id, booking.waived)?;
+        let query = SlotQuery::moving(self.business, &booking.id, &booking.plan, NewServices::default(), staff, None)?;
+        let mut query = customer_checks::admit(self, query, &booking.id, Kept::of(booking, false))?;
         query.customer =
             self.limits(&booking.id, &booking.customer, self.actor.verification().unwrap_or(booking.counts_as()));
         Ok(query)
@@ -114,11 +115,21 @@ impl<'b> Lifecycle<'b, '_> {
 
     /// The query for other times that have room for `first` and that many `companions`.
     pub fn party_query(&self, first: &NewBooking<'b>, companions: usize) -> Result<SlotQuery<'b>, Refusal> {
-        let mut query = customer_checks::admit(self, first.query.clone(), &first.id, false)?;
+        let mut query = customer_checks::admit(self, first.query.clone(), &first.id, Kept::default())?;
         let verification = self.actor.verification().unwrap_or(Verification::Verified);
         query.customer = self.limits(&first.id, &first.customer, verification);
         query.companions = companions;
         Ok(query)
+    }
+
+    /// A place that has room for `first` and that many `companions` at her time, and by preference the one that she was shown.
+    pub fn place_for_party(&self, first: &NewBooking<'b>, companions: usize) -> Option<PlaceId> {
+        let query = self.party_query(first, companions).ok().filter(|_| self.business.places.len() > 1)?;
+        let then = minute_of(first.wall)..=minute_of(first.wall);
+        let slots = search::slots(self.availability(self.actor.rule_set()), &query, first.wall.date(), &then).ok()?;
+        let shown =
+            if let Source::Single { shown: Some(plan), .. } = &first.source { plan.place.as_ref() } else { None };
+        slots.into_iter().filter_map(|slot| slot.place).min_by_key(|place| shown.is_none_or(|shown| shown.id != *place))
     }
 
     /// Whether a change by this actor is late: they are a customer, the booking starts in less than
@@ -177,20 +188,13 @@ impl<'b> Lifecycle<'b, '_> {
         conflicts.into_iter().filter(Conflict::is_about_the_time).collect()
     }
 
-    /// The rules that staff set aside by giving the booking `id` this `plan`. If they asked to be `strict`, any such
-    /// rule is a refusal.
-    fn warnings(&self, id: &BookingId, plan: &Plan, strict: bool) -> Result<Vec<Refusal>, Refusal> {
+    /// The rules that staff set aside by giving `booking` its plan. If they asked to be `strict`, any such rule is a refusal.
+    fn warnings(&self, booking: &Booking, kept: Kept, strict: bool) -> Result<Vec<Refusal>, Refusal> {
         if self.actor != Actor::Staff {
             return Ok(vec![]);
         }
-        unless_strict(
-            [
-                warnings::for_plan(self.availability(RuleSet::Staff), plan),
-                customer_checks::warnings_about_customer(self, id, plan),
-            ]
-            .concat(),
-            strict,
-        )
+        let of_the_time = warnings::for_plan(self.availability(RuleSet::Staff), &booking.plan);
+        unless_strict([of_the_time, customer_checks::warnings_about_customer(self, booking, kept)].concat(), strict)
     }
 
     fn check_not_started(&self, booking: &Booking) -> Result<(), Refusal> {

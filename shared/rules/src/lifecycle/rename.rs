@@ -1,5 +1,6 @@
 //! An agent's correction of whom a booking is for. It is part of a move, and is judged as a booking for that person would be.
 
+use super::customer_checks::Kept;
 use super::transition::Draft;
 use super::{Actor, EventKind, Lifecycle, customer_checks};
 use crate::base::refusal::Refusal;
@@ -64,7 +65,8 @@ pub(super) fn renamed(lifecycle: &Lifecycle, old: &Booking, new: NewName) -> Boo
 pub(super) fn check_in_place(lifecycle: &Lifecycle, draft: &mut Draft, is_for_another: bool) -> Result<(), Refusal> {
     let booking = &mut draft.booking;
     lifecycle.customer.check_not_barred(lifecycle.actor)?;
-    if is_for_another && lifecycle.actor.is_held_to_prerequisites() {
+    if is_for_another && lifecycle.actor.is_held_to_history() {
+        customer_checks::check_seen(lifecycle, &booking.plan, Kept::default())?;
         customer_checks::check_prerequisites(lifecycle, &booking.id, &booking.plan)?;
     }
     let verification = lifecycle.actor.verification().unwrap_or(booking.counts_as());
@@ -75,8 +77,10 @@ pub(super) fn check_in_place(lifecycle: &Lifecycle, draft: &mut Draft, is_for_an
         limits.check_room()?;
     }
     booking.doubt = customer_checks::doubt(lifecycle, limits.as_ref(), &booking.plan).or(booking.doubt);
-    let services = booking.plan.segments().filter_map(|it| lifecycle.business.service_by_id(&it.service_id));
-    if is_for_another && booking.status == Status::Confirmed && customer_checks::must_wait(lifecycle, services) {
+    if is_for_another
+        && booking.status == Status::Confirmed
+        && customer_checks::must_wait(lifecycle, &booking.plan, Kept::default())
+    {
         booking.status = Status::PendingConfirmation;
         draft.happened(EventKind::Rescheduled);
     }

@@ -2,6 +2,7 @@
 
 use rand::Rng;
 
+use super::customer_checks::Kept;
 use super::transition::{Draft, check_notes, check_status_change};
 use super::{Actor, EventKind, Grouping, Lifecycle, Step, Transition, customer_checks};
 use crate::base::money::Money;
@@ -109,6 +110,8 @@ pub(super) fn erase(lifecycle: &Lifecycle, booking: &Booking, rng: &mut impl Rng
 /// Accepts a booking that awaits confirmation. Staff can also use it to undo any other status, if the time is still
 /// free.
 pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) -> Result<(), Refusal> {
+    let before = draft.booking.clone();
+    let kept = Kept::of(&before, false);
     let booking = &mut draft.booking;
     if lifecycle.actor == Actor::Staff && !booking.status.is_active() {
         customer_checks::check_customer_free(lifecycle, booking)?;
@@ -117,10 +120,11 @@ pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) ->
     } else {
         check_status_change(booking.status, Status::Confirmed, false)?;
     }
-    // Only staff may set aside a bar or a prerequisite, and an unverified caller's booking has not yet been checked for
+    // Only staff may set aside what a customer's bar or history rules out, and an unverified caller's booking has not yet been checked for
     // them.
     if lifecycle.actor == Actor::Owner {
         lifecycle.customer.check_not_barred(lifecycle.actor)?;
+        customer_checks::check_seen(lifecycle, &booking.plan, kept)?;
         customer_checks::check_prerequisites(lifecycle, &booking.id, &booking.plan)
             .or_else(|lacks| if booking.waived { Ok(()) } else { Err(lacks) })?;
     }
@@ -131,7 +135,7 @@ pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) ->
     if booking.is_marked_by_everyone() {
         booking.part_marks.clear();
     }
-    draft.warnings = lifecycle.warnings(&booking.id, &booking.plan, strict)?;
+    draft.warnings = lifecycle.warnings(booking, kept, strict)?;
     draft.happened(EventKind::StatusChanged);
     Ok(())
 }

@@ -59,6 +59,7 @@ impl Salon {
             hours: None,
             special_hours: Default::default(),
             time_off: vec![],
+            takes_new_customers: true,
             overrides: [(cut(), own)].into(),
         };
         let business = Business {
@@ -77,6 +78,8 @@ impl Salon {
             hours: read(json!({"mon": ["09:00-20:00"]})),
             special_hours: Default::default(),
             closed: vec![],
+            places: vec![],
+            first_with_places: None,
             rooms: vec![],
             services: vec![Service {
                 id: cut(),
@@ -89,6 +92,9 @@ impl Salon {
                 needs: vec![],
                 gap: None,
                 class: None,
+                sold: Default::default(),
+                is_price_from: false,
+                ask: None,
                 requires: None,
             }],
             staff: vec![
@@ -114,7 +120,7 @@ impl Salon {
     }
 
     fn book(&self) -> Booking {
-        let query = SlotQuery::new(&self.business, "cut", &[], Some("ana")).unwrap();
+        let query = SlotQuery::new(&self.business, "cut", &[], Some("ana"), None).unwrap();
         let rng = &mut StdRng::seed_from_u64(0);
         let customer = Contact::new("Carla", Phone::parse("11 95555-0100", self.business.country).ok(), rng);
         let source = Source::Single { shown: None, through: "test".into(), party: None };

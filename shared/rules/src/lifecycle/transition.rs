@@ -208,16 +208,16 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Sets the booking's price. A waiting move gets the same price, unless the customer agreed to a different one for
+    /// Sets the booking's final price. A waiting move gets the same price, unless the customer agreed to a different one for
     /// that move.
     pub fn set_price(&mut self, price: Option<Money>) {
         let old = self.booking.plan.price();
-        let Some(price) = price.filter(|price| *price != old) else { return };
-        self.booking.plan.set_price(price);
+        let Some(price) = price else { return };
+        self.booking.plan.settle_price(price);
         if let Some(ChangeRequest { asks: Asks::Reschedule { to, .. }, .. }) = &mut self.booking.request
             && to.price() == old
         {
-            to.set_price(price);
+            to.settle_price(price);
         }
     }
 

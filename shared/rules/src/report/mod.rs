@@ -1,4 +1,4 @@
-//! Reports: the bookings, time and revenue of a span of dates, in total and by staff, service, month or day.
+//! Reports: the bookings, time and revenue of a span of dates, in total and by staff, service, place, month or day.
 
 pub mod unpaid;
 
@@ -16,10 +16,10 @@ use crate::base::time::{Dates, Instant, Interval};
 use crate::booking::Booking;
 use crate::booking::block::Block;
 use crate::booking::plan::Segment;
-use crate::business::Business;
 use crate::business::class::SessionKey;
 use crate::business::past::HoursOverTime;
-use crate::business::rota::working_time;
+use crate::business::rota::{working_time, working_time_at};
+use crate::business::{Business, Place, PlaceRef};
 
 const MAX_DAYS: i64 = 731;
 /// The most days that a report with a row for each day may cover.
@@ -30,6 +30,7 @@ pub const MAX_DAYS_BY_DAY: i64 = 62;
 pub enum GroupBy {
     Staff,
     Service,
+    Place,
     Month,
     Day,
 }
@@ -109,7 +110,7 @@ impl<'a> Report<'a> {
                 figures.revenue_cents += if paid.is_some() { segment.price.minor } else { 0 };
             };
             count(&mut self.total, n == 0, booking.status_of(staff.as_ref()));
-            if let Some((id, name)) = self.by.map(|by| self.row_of(by, segment, date)) {
+            if let Some((id, name)) = self.by.map(|by| self.row_of(by, booking, segment, date)) {
                 let is_first = !counted.contains(&id);
                 let is_of_one_part = matches!(self.by, Some(GroupBy::Staff | GroupBy::Service));
                 let status = if is_of_one_part { own_status } else { booking.status_of(staff.as_ref()) };
@@ -121,7 +122,7 @@ impl<'a> Report<'a> {
 
     /// The key and name of the row that `segment` belongs in. The name is today's, unless the staff member or service
     /// has left the file.
-    fn row_of(&self, by: GroupBy, segment: &Segment, date: NaiveDate) -> (String, String) {
+    fn row_of(&self, by: GroupBy, booking: &Booking, segment: &Segment, date: NaiveDate) -> (String, String) {
         match by {
             GroupBy::Staff => {
                 let name = self.business.member_by_id(&segment.staff_id).map_or(&segment.staff, |it| &it.name);
@@ -131,8 +132,14 @@ impl<'a> Report<'a> {
                 let name = self.business.service_by_id(&segment.service_id).map_or(&segment.service, |it| &it.name);
                 (segment.service_id.to_string(), name.clone())
             }
+            GroupBy::Place => self.place_row(self.business.place_of(&booking.plan)),
             GroupBy::Month | GroupBy::Day => period(by, date),
         }
+    }
+
+    fn place_row(&self, place: Option<PlaceRef>) -> (String, String) {
+        let Some(PlaceRef { id, name }) = place else { return (String::new(), "No place".into()) };
+        (id.to_string(), self.business.place_by_id(&id).map_or(name, |it| it.name.clone()))
     }
 
     fn row(&mut self, id: String, name: String) -> &mut Figures {
@@ -147,15 +154,23 @@ impl<'a> Report<'a> {
         for staff in business.staff.iter().filter(|staff| only.as_ref().is_none_or(|id| *id == staff.id)) {
             let blocked: Vec<Interval> =
                 blocks.iter().filter(|(it, _)| it.is_for(&staff.id)).map(|(_, time)| *time).collect();
-            let idle = [part.without(&working_time(business, staff, date)), blocked].concat();
-            let minutes: i64 = part.without(&idle).iter().map(|time| time.length().num_minutes()).sum();
+            let open = |working: &[Interval]| {
+                let idle = [part.without(working), blocked.clone()].concat();
+                part.without(&idle).iter().map(|time| time.length().num_minutes()).sum::<i64>()
+            };
+            let minutes = open(&working_time(business, staff, date));
             *self.total.open_minutes.get_or_insert(0) += minutes;
+            for place in business.each_place().filter(|_| self.by == Some(GroupBy::Place)).collect::<Vec<_>>() {
+                let (id, name) = self.place_row(place.map(Place::reference));
+                *self.row(id, name).open_minutes.get_or_insert(0) +=
+                    open(&working_time_at(business, staff, place, date));
+            }
             let (id, name) = match self.by {
                 Some(GroupBy::Staff) => {
                     (staff.id.to_string(), self.business.member_by_id(&staff.id).unwrap_or(staff).name.clone())
                 }
                 Some(by @ (GroupBy::Month | GroupBy::Day)) => period(by, date),
-                Some(GroupBy::Service) | None => continue,
+                Some(GroupBy::Service | GroupBy::Place) | None => continue,
             };
             *self.row(id, name).open_minutes.get_or_insert(0) += minutes;
         }

@@ -6,7 +6,7 @@ use crate::base::time::{Instant, Interval, minutes};
 use crate::booking::arrangement::Arrangement;
 use crate::booking::hold::{Arranged, BusyBy};
 use crate::business::class::{ClassSession, SessionKey};
-use crate::business::{Service, Staff};
+use crate::business::{Place, Service, Staff};
 use crate::scheduling::availability::Availability;
 use crate::scheduling::query::{Leg, SlotQuery};
 use crate::scheduling::{obstacles, warnings};
@@ -15,12 +15,13 @@ use crate::scheduling::{obstacles, warnings};
 pub enum SessionChange<'a> {
     Cover(&'a Staff),
     Cancel,
-    Add(&'a Staff),
+    /// With no place, it is where the teacher then works.
+    Add(&'a Staff, Option<&'a Place>),
 }
 
 impl<'a> SessionChange<'a> {
     pub fn new_teacher(self) -> Option<&'a Staff> {
-        if let Self::Cover(teacher) | Self::Add(teacher) = self { Some(teacher) } else { None }
+        if let Self::Cover(teacher) | Self::Add(teacher, _) = self { Some(teacher) } else { None }
     }
 }
 
@@ -65,21 +66,34 @@ pub fn arrange(
     if sessions.is_empty() && old.is_none() {
         // The session is not in the timetable, but staff may have made one by booking its seats.
         let teachers = seats(availability, meeting).into_iter().filter_map(|(_, key)| key.parts(business));
-        sessions.extend(teachers.map(|(_, teacher)| ClassSession::new(business, class, teacher, start)));
+        sessions.extend(teachers.map(|(_, teacher)| ClassSession::new(business, class, teacher, start, None)));
         sessions.dedup_by_key(|session| session.key());
     }
-    let blank =
-        Arrangement { service: class.id.clone(), start, teachers: Default::default(), rooms: Default::default() };
+    let blank = Arrangement {
+        service: class.id.clone(),
+        start,
+        teachers: Default::default(),
+        rooms: Default::default(),
+        places: Default::default(),
+    };
     let mut new = old.cloned().unwrap_or(blank);
     for session in &sessions {
         new.teachers.entry(session.teacher.id.clone()).or_insert((Arranged::On, session.with_cleanup().end));
+        new.places.extend(session.place_id().map(|place| (session.teacher.id.clone(), place.clone())));
     }
-    let coming = change.new_teacher().map(|teacher| ClassSession::new(business, class, teacher, start));
+    let is_meant = |it: &&ClassSession| whose.is_none_or(|whose| it.teacher.id == *whose);
+    let place = match change {
+        SessionChange::Add(_, place) => place,
+        // A substitute goes to where the pupils are.
+        _ => sessions.iter().find(is_meant).and_then(|session| session.place),
+    };
+    let coming =
+        change.new_teacher().map(|teacher| ClassSession::new(business, class, teacher, start, place.map(|it| &it.id)));
     if sessions.iter().chain(&coming).map(|it| it.during.end).max().is_some_and(|end| end <= availability.now) {
         return Err(Refusal::InPast);
     }
-    if !matches!(change, SessionChange::Add(_)) {
-        let meant: Vec<_> = sessions.iter().filter(|it| whose.is_none_or(|whose| it.teacher.id == *whose)).collect();
+    if !matches!(change, SessionChange::Add(..)) {
+        let meant: Vec<_> = sessions.iter().filter(is_meant).collect();
         let was_done = old.is_some_and(|old| {
             whose.is_none_or(|it| old.teachers.contains_key(it))
                 && change.new_teacher().is_none_or(|it| old.has_on(&it.id))
@@ -101,6 +115,10 @@ pub fn arrange(
     }
     let arranged = if coming.takes_place { Arranged::On } else { Arranged::DespiteHours };
     new.teachers.insert(coming.teacher.id.clone(), (arranged, coming.with_cleanup().end));
+    if coming.place.is_none() && !business.places.is_empty() {
+        return Err(BadInput::PlaceNeeded { choices: business.place_names() }.into());
+    }
+    new.places.extend(coming.place_id().map(|place| (coming.teacher.id.clone(), place.clone())));
     new.rooms = class.needs.iter().cloned().collect();
     let warnings = check_can_meet(availability, &coming, old, &new)?;
     Ok((new, warnings))
@@ -116,10 +134,11 @@ fn check_can_meet(
 ) -> Result<Vec<Refusal>, Refusal> {
     let ClassSession { service, teacher, wall, during, .. } = *session;
     let query = SlotQuery::of([Leg::new(availability.business, service, Some(teacher))].into_iter())?;
+    let query = query.at_the_same_place(session.place_id()).at(availability.business, None)?;
     if availability.diary.is_blocked(availability.business, &teacher.id, during) {
         return Err(Refusal::Blocked { staff: teacher.name.clone() });
     }
-    let plan = query.recorded(wall, &availability.business.zone)?;
+    let plan = query.recorded(wall, availability.business)?;
     let mut diary = availability.diary.clone();
     for used in old.map(Arrangement::uses).unwrap_or_default() {
         diary.remove(&used);
@@ -172,7 +191,7 @@ mod tests {
         ] {
             let mut salon = Salon::with(yoga());
             salon.book("cut by bia", "09:00");
-            assert_eq!(change(&mut salon, time, |bia| SessionChange::Add(bia)), expected, "at {time}");
+            assert_eq!(change(&mut salon, time, |bia| SessionChange::Add(bia, None)), expected, "at {time}");
             assert_eq!(salon.list("yoga", MON), listed, "after adding {time}");
         }
     }

@@ -74,10 +74,10 @@ pub struct Availability<'a> {
     pub rule_set: RuleSet,
 }
 
-/// The time that a booking can touch if it starts on one of `dates`, allowing for the longest visit and clean-up.
+/// The time that a booking can touch if it starts on one of `dates`, allowing for the longest visit and clean-up, and for travel.
 pub(crate) fn reach(business: &Business, dates: Dates) -> Interval {
     let span = business.zone.span(dates);
-    Interval { end: span.end + minutes(MAX_MINUTES + MAX_CLEANUP_MINUTES), ..span }
+    Interval { end: span.end + minutes(MAX_MINUTES + MAX_CLEANUP_MINUTES), ..span }.widened(business.travel())
 }
 
 /// The UTC days of the diary that must be loaded to judge bookings that start on `dates`.

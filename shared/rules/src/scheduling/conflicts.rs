@@ -1,10 +1,11 @@
 //! Judging an existing booking by the business file, the blocks and the calendars as they are now.
 
 use crate::base::id::BookingId;
-use crate::base::refusal::Refusal;
+use crate::base::refusal::{Obstacle, Refusal};
 use crate::booking::Booking;
 use crate::booking::conflict::Conflict;
 use crate::booking::plan::{Plan, Segment};
+use crate::business::Place;
 use crate::business::class::ClassSession;
 use crate::business::rota::Rota;
 use crate::scheduling::availability::{Availability, check_open};
@@ -22,7 +23,8 @@ pub fn open(availability: Availability, booking: &Booking) -> Vec<Conflict> {
 pub(crate) fn all(availability: Availability, own: &BookingId, plan: &Plan) -> Vec<Conflict> {
     let zone = &availability.business.zone;
     let start = plan.start();
-    let openings = availability.business.openings(zone.date(start));
+    let place = availability.business.listed_place_of(plan);
+    let openings = availability.business.openings_at(place, zone.date(start));
     let during = plan.during();
     let inside: i64 = openings.iter().map(|it| it.during.within(during).length().num_minutes().max(0)).sum();
     let hours = check_open(&openings, zone.date(start), during).err().map(|refusal| match refusal {
@@ -30,12 +32,20 @@ pub(crate) fn all(availability: Availability, own: &BookingId, plan: &Plan) -> V
         _ => Conflict::OutsideHours { minutes: during.length().num_minutes() - inside },
     });
     let clock = (zone.wall(start) != plan.promised).then_some(Conflict::ClockMoved);
-    let is_taken =
-        matches!(obstacles::check_free(availability, plan, own), Err(Refusal::SlotTaken { .. } | Refusal::ClassFull));
+    let is_gone = place.is_none() && availability.business.place_of(plan).is_some();
+    let taken = match obstacles::check_free(availability, plan, own) {
+        Err(Refusal::SlotTaken { obstacles }) if matches!(obstacles[..], [Obstacle::Travel { .. }]) => {
+            Some(Conflict::NoTimeToTravel)
+        }
+        Err(Refusal::SlotTaken { .. } | Refusal::ClassFull) => Some(Conflict::Taken),
+        _ => None,
+    };
     let parts = plan.segments().flat_map(|segment| of_segment(availability, plan, segment));
 
     let mut conflicts = vec![];
-    for conflict in clock.into_iter().chain(hours).chain(parts).chain(is_taken.then_some(Conflict::Taken)) {
+    for conflict in
+        clock.into_iter().chain(is_gone.then_some(Conflict::PlaceGone)).chain(hours).chain(parts).chain(taken)
+    {
         if !conflicts.contains(&conflict) {
             conflicts.push(conflict);
         }
@@ -44,7 +54,14 @@ pub(crate) fn all(availability: Availability, own: &BookingId, plan: &Plan) -> V
     if plan.first().seat && availability.diary.timetable(availability.business, zone.date(start)).iter().any(is_its_own)
     {
         conflicts.retain(|it| {
-            !matches!(it, Conflict::Closed | Conflict::OutsideHours { .. } | Conflict::TimeOff | Conflict::OffShift)
+            !matches!(
+                it,
+                Conflict::Closed
+                    | Conflict::OutsideHours { .. }
+                    | Conflict::TimeOff
+                    | Conflict::OffShift
+                    | Conflict::Elsewhere
+            )
         });
     }
     conflicts
@@ -54,12 +71,16 @@ fn of_segment(availability: Availability, plan: &Plan, segment: &Segment) -> Vec
     let business = availability.business;
     let date = availability.business.zone.date(plan.start());
     let Some(service) = business.service_by_id(&segment.service_id) else { return vec![Conflict::ServiceGone] };
-    let mut conflicts = vec![];
+    let place = business.listed_place_of(plan);
+    let is_other = |other: Option<&Place>| other.zip(place).is_some_and(|(other, own)| other.id != own.id);
+    let mut conflicts = Vec::from_iter(is_other(business.place_for(service)).then_some(Conflict::WrongPlace));
     if service.class.is_some() {
         let mut sessions = availability.diary.timetable(business, date);
         sessions.retain(|it| it.service.id == service.id && it.during.start == segment.during.start);
         if sessions.is_empty() {
             conflicts.push(Conflict::NoSession);
+        } else if sessions.iter().all(|session| is_other(session.place)) {
+            conflicts.push(Conflict::WrongPlace);
         } else if sessions.iter().all(|session| session.teacher.id != segment.staff_id) {
             conflicts.push(Conflict::OtherTeacher);
         }
@@ -71,9 +92,10 @@ fn of_segment(availability: Availability, plan: &Plan, segment: &Segment) -> Vec
         return [conflicts, vec![Conflict::StaffGone]].concat();
     };
     conflicts.extend((!staff.services.contains(&service.id)).then_some(Conflict::NotOffered));
-    let rota = Rota::new(business, staff, date, &business.openings(date));
+    let rota = Rota::new(business, staff, place, date, &business.openings_at(place, date));
     conflicts.extend(rota.check_at_work(segment.during).err().map(|refusal| match refusal {
         Refusal::TimeOff { .. } => Conflict::TimeOff,
+        Refusal::Elsewhere { .. } => Conflict::Elsewhere,
         _ => Conflict::OffShift,
     }));
     // Only the customer's time counts, since clean-up may run into a block.

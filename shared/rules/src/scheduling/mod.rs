@@ -18,6 +18,7 @@ pub(crate) mod planner;
 pub mod preview;
 pub mod query;
 pub mod search;
+pub mod selling;
 mod staffing;
 pub mod suggestions;
 pub mod waitlist;

@@ -39,7 +39,7 @@ impl<'a> SlotQuery<'a> {
     ///
     /// A service that it keeps stays with the same staff member, unless `staff` [assigns](assigned) it to another, or that
     /// person has left or no longer offers it. A new first service stays with the same person if they offer it. Any other
-    /// service may go to anyone.
+    /// service may go to anyone. It stays at its place, unless `place` names another or that place is gone.
     ///
     /// Fails if a name is unknown, or if someone is named for a service that they do not offer.
     pub fn moving(
@@ -48,8 +48,9 @@ impl<'a> SlotQuery<'a> {
         plan: &Plan,
         services: NewServices,
         staff: Option<&str>,
+        place: Option<&str>,
     ) -> Result<Self, Refusal> {
-        Self::moving_away_from(business, own, plan, services, staff, &[])
+        Self::moving_away_from(business, own, plan, services, staff, place, &[])
     }
 
     /// As [`Self::moving`], where no service stays with or goes to any of the `unwanted` staff.
@@ -59,6 +60,7 @@ impl<'a> SlotQuery<'a> {
         plan: &Plan,
         services: NewServices,
         staff: Option<&str>,
+        place: Option<&str>,
         unwanted: &[&Staff],
     ) -> Result<Self, Refusal> {
         let services = services.of(business, plan)?;
@@ -81,7 +83,8 @@ impl<'a> SlotQuery<'a> {
             });
             Leg::again(business, service, kept, named.or(stays.filter(is_wanted)))
         }))?;
-        let mut query = query.without(unwanted)?;
+        let stays_at = business.listed_place_of(plan).map(|place| &place.id);
+        let mut query = query.without(unwanted)?.at_the_same_place(stays_at).at(business, place)?;
         query.own = Some(own.clone());
         query.usual = Some(usual.clone());
         query.lost_staff = lost_staff;
@@ -89,7 +92,7 @@ impl<'a> SlotQuery<'a> {
     }
 
     /// Refuses a move that would have to find another person, for a caller who would not be shown the choice first.
-    pub(crate) fn with_its_staff(self) -> Result<Self, Refusal> {
+    pub fn with_its_staff(self) -> Result<Self, Refusal> {
         self.lost_staff.clone().map_or(Ok(self), Err)
     }
 }
@@ -109,7 +112,7 @@ mod tests {
     use crate::fixture::Salon;
 
     fn moving<'a>(salon: &'a Salon, booking: &Booking, services: NewServices, staff: Option<&str>) -> SlotQuery<'a> {
-        SlotQuery::moving(&salon.business, &booking.id, &booking.plan, services, staff).unwrap()
+        SlotQuery::moving(&salon.business, &booking.id, &booking.plan, services, staff, None).unwrap()
     }
 
     #[test]

@@ -75,13 +75,22 @@ fn is_crowded(availability: Availability, plan: &Plan, own: Option<&BookingId>) 
 
 /// The first staff member or room that `plan` needs and that is not free.
 fn first_obstacle(availability: Availability, plan: &Plan, own: Option<&BookingId>) -> Option<Obstacle> {
+    let taken = |around: &Surroundings| {
+        let needs = plan.needs().into_iter();
+        first_taken(
+            availability,
+            around,
+            needs.map(|(what, during, session)| (what, during, session.map(|it| around.as_timetabled(&it)))),
+        )
+    };
     let around = surroundings(availability, plan, own);
-    let needs = plan.needs().into_iter();
-    first_taken(
-        availability,
-        &around,
-        needs.map(|(what, during, session)| (what, during, session.map(|it| around.as_timetabled(&it)))),
-    )
+    let minutes = availability.business.travel().num_minutes();
+    let travel = |around: Surroundings| {
+        let place = availability.business.place_of(plan).filter(|_| minutes > 0)?;
+        let Obstacle::Staff { name, occupant } = taken(&around.seen_from(Some(&place.id)))? else { return None };
+        Some(Obstacle::Travel { name, minutes, occupant })
+    };
+    taken(&around).or_else(|| travel(around))
 }
 
 /// The first of `needs` that is not free, and what is using it.

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 
-use crate::base::id::BookingId;
+use crate::base::id::{BookingId, PlaceId};
 use crate::base::time::{Dates, Interval};
 use crate::booking::diary::Diary;
-use crate::booking::hold::{BusyBy, Resource};
+use crate::booking::hold::{Busy, BusyBy, Resource};
 use crate::business::Business;
 use crate::business::class::{ClassSession, SessionKey};
 use crate::scheduling::availability::{Availability, reach};
@@ -45,6 +45,8 @@ pub(crate) struct Surroundings<'a> {
     seats: OnceCell<BTreeMap<String, Vec<&'a SessionKey>>>,
     /// The booking that is being moved, whose own holds are ignored.
     own: Option<&'a BookingId>,
+    /// Where the new booking would be, if travel from other places is to count.
+    place: Option<PlaceId>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -58,7 +60,19 @@ impl<'a> Surroundings<'a> {
             timetabled.entry(key.class_and_start()).or_default().push(key);
         }
         let span = reach(business, Dates::single(date));
-        Self { business, diary, span, sessions, timetabled, seats: OnceCell::new(), own }
+        Self { business, diary, span, sessions, timetabled, seats: OnceCell::new(), own, place: None }
+    }
+
+    /// For a booking at `place`. Whatever a staff member has at another place then keeps them busy for the journey too.
+    pub fn seen_from(self, place: Option<&PlaceId>) -> Self {
+        Self { place: place.filter(|_| !self.business.travel().is_zero()).cloned(), ..self }
+    }
+
+    /// The time `during` which `resource` is at `place`, with any journey to and from there.
+    fn with_travel(&self, resource: &Resource, during: Interval, place: Option<&PlaceId>) -> Interval {
+        let (Resource::Staff(staff), Some(here)) = (resource, &self.place) else { return during };
+        let there = place.or_else(|| Some(&self.business.place_of_an_earlier_booking(staff, during)?.id));
+        if there.is_some_and(|there| there != here) { during.widened(self.business.travel()) } else { during }
     }
 
     /// The timetable's key for `session`. A seat that was sold under another teacher belongs to the session that the
@@ -105,11 +119,12 @@ impl<'a> Surroundings<'a> {
             uses: vec![],
             blocks: vec![],
         };
+        let held = |busy: &Busy| self.with_travel(resource, busy.during, busy.place.as_ref());
         for busy in diary.during(resource, span).into_iter().filter(|busy| !busy.is_by(own)) {
             match (&busy.by, &busy.session) {
                 (BusyBy::Block(_) | BusyBy::Class(_), _) => {}
-                (BusyBy::Booking(id), None) => occupancy.uses.push((busy.during, HeldBy::Booking(id))),
-                (_, Some(session)) => occupancy.uses.push((busy.during, HeldBy::Session(self.as_timetabled(session)))),
+                (BusyBy::Booking(id), None) => occupancy.uses.push((held(busy), HeldBy::Booking(id))),
+                (_, Some(session)) => occupancy.uses.push((held(busy), HeldBy::Session(self.as_timetabled(session)))),
             }
         }
         if let Resource::Staff(id) = resource {
@@ -120,7 +135,8 @@ impl<'a> Surroundings<'a> {
             Resource::Staff(id) => session.teacher.id == *id,
             Resource::Room(id) => session.service.needs.contains(id),
         });
-        occupancy.uses.extend(reserving.map(|session| (session.with_cleanup(), HeldBy::Session(session.key()))));
+        let reserved = |it: &ClassSession| self.with_travel(resource, it.with_cleanup(), it.place_id());
+        occupancy.uses.extend(reserving.map(|session| (reserved(session), HeldBy::Session(session.key()))));
         occupancy
     }
 }

@@ -7,6 +7,7 @@ use chrono::NaiveDate;
 
 use crate::base::time::Interval;
 use crate::booking::hold::Resource;
+use crate::business::Place;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::occupancy::Surroundings;
 use crate::scheduling::planner::{DayPlanner, Slot};
@@ -16,6 +17,7 @@ use crate::scheduling::query::SlotQuery;
 pub(super) fn keep_slots_with_room(
     availability: Availability,
     query: &SlotQuery,
+    place: Option<&Place>,
     date: NaiveDate,
     mut slots: Vec<Slot>,
 ) -> Vec<Slot> {
@@ -26,7 +28,7 @@ pub(super) fn keep_slots_with_room(
         return slots;
     }
     let companion = query.for_a_companion(availability.business);
-    let planner = DayPlanner::new(availability, &companion, date);
+    let planner = DayPlanner::new(availability, &companion, place, date);
     let others = planner.slots(&planner.starts());
     let around = Surroundings::of(availability, date, None);
     let rooms = || leg.service.needs.iter().map(|room| around.occupancy(&Resource::Room(room.clone())));

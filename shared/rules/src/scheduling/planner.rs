@@ -7,36 +7,106 @@
 
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime, TimeDelta};
 
-use crate::base::refusal::Refusal;
+use crate::base::id::PlaceId;
+use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{Instant, Interval, minutes};
 use crate::booking::plan::Plan;
-use crate::business::Staff;
 use crate::business::class::ClassSession;
 use crate::business::hours::Opening;
+use crate::business::rota::Rota;
+use crate::business::{Place, Staff};
 use crate::scheduling::availability::{Availability, RuleSet, check_open, is_closed};
 use crate::scheduling::obstacles;
 use crate::scheduling::query::SlotQuery;
-use crate::scheduling::staffing::{Crew, Demands, Duty, Lead, Ways, Worker};
+use crate::scheduling::staffing::{Crew, Demands, Duty, Lead, Ways};
 
 /// When a time is taken, staff are told what is in the way for at most this many of the people who could have had it.
 const MAX_EXPLAINED: usize = 5;
 
-/// Makes the best plan for `query` at `wall`. Fails with the first rule that is broken, in the order of
-/// [`DayPlanner::check`], and last of all because the time is taken.
+/// Makes the best plan for `query` at `wall`, at the first place that has one. Fails with the first rule that is broken, in the
+/// order of [`DayPlanner::check`], and last of all because the time is taken. Of several places, the one that came nearest says why.
 pub(crate) fn plan(availability: Availability, query: &SlotQuery, wall: NaiveDateTime) -> Result<Plan, Refusal> {
-    let mut day = DayPlanner::new(availability, query, wall.date());
-    let (start, demands) = day.check(wall)?;
-    day.crew.rank(availability, wall.date(), start, query.usual.as_ref());
+    let mut refusals = vec![];
+    let mut days = vec![];
+    for place in places_to_try(availability, query, wall)? {
+        let mut day = DayPlanner::new(availability, query, place, wall.date());
+        match day.check(wall) {
+            Ok((start, demands)) => {
+                day.crew.rank(availability, wall.date(), start, query.usual.as_ref());
+                days.push((day, start, demands));
+            }
+            Err(refusal) => refusals.push(refusal),
+        }
+    }
+    let best = |duty: Option<Duty>| {
+        days.iter().find_map(|(day, start, own)| {
+            day.plans(wall, *start, Demands { duty: duty.unwrap_or(own.duty), ..*own }, 1).pop()
+        })
+    };
     // Staff may book someone who would stay late, but someone whose shift covers the whole visit is tried first.
-    let on_shift = Some(Demands { duty: Duty::OnShift, ..demands }).filter(|_| availability.rule_set == RuleSet::Staff);
-    if let Some(plan) = on_shift.into_iter().chain([demands]).find_map(|it| day.plans(wall, start, it, 1).pop()) {
+    let is_for_staff = availability.rule_set == RuleSet::Staff;
+    if let Some(plan) = best(Some(Duty::OnShift)).or_else(|| is_for_staff.then(|| best(None))?) {
         return obstacles::check_rooms_for_own_session(availability, &plan, query.own.as_ref()).map(|()| plan);
     }
-    let busy = day.plans(wall, start, Demands { free: false, ..demands }, MAX_EXPLAINED);
-    if busy.is_empty() && availability.rule_set == RuleSet::Staff {
+    if days.is_empty() {
+        return Err(refusals.into_iter().rev().max_by_key(nearness).unwrap_or(Refusal::StaffOff));
+    }
+    let busy = days
+        .iter()
+        .flat_map(|(day, start, own)| day.plans(wall, *start, Demands { free: false, ..*own }, MAX_EXPLAINED));
+    let busy: Vec<Plan> = busy.take(MAX_EXPLAINED).collect();
+    if busy.is_empty() && is_for_staff {
         return Err(Refusal::NoOneAtWork);
     }
     Err(obstacles::explain_taken(availability, &busy, query.own.as_ref()))
+}
+
+/// How far through [`DayPlanner::check`] a place got. Only the refusals that can differ between places are told apart.
+fn nearness(refusal: &Refusal) -> u8 {
+    match refusal {
+        Refusal::Closed { .. } => 0,
+        Refusal::OutsideHours => 1,
+        Refusal::NoSession | Refusal::OffGrid { .. } => 2,
+        Refusal::StaffOff => 3,
+        _ => 4,
+    }
+}
+
+/// Staff may book a named person whether or not she is at work, so for them the place is settled first: it is the session's, or
+/// where she works. Fails if they must say which, or have named another than the session's.
+fn places_to_try<'a>(
+    availability: Availability<'a>,
+    query: &SlotQuery,
+    wall: NaiveDateTime,
+) -> Result<Vec<Option<&'a Place>>, Refusal> {
+    let business = availability.business;
+    let mut places = query.places(business);
+    if availability.rule_set != RuleSet::Staff || business.places.len() < 2 {
+        return Ok(places);
+    }
+    let mut sessions = sessions_for(availability, query, wall.date());
+    sessions.retain(|session| session.wall == wall && session.place.is_some());
+    if !sessions.is_empty() {
+        places.retain(|place| sessions.iter().any(|session| session.place_id() == place.map(|place| &place.id)));
+        return if places.is_empty() { Err(Refusal::NoSession) } else { Ok(places) };
+    }
+    if places.len() == 1 || !query.legs()[0].is_named {
+        return Ok(places);
+    }
+    match query.place_of_its_staff(business, wall) {
+        // An import may hold history whose place no one knows.
+        None if !query.may_lack_a_place => Err(BadInput::PlaceNeeded { choices: business.place_names() }.into()),
+        place => Ok(vec![place]),
+    }
+}
+
+/// For a class, that day's sessions by the teachers that the query allows.
+fn sessions_for<'a>(availability: Availability<'a>, query: &SlotQuery, date: NaiveDate) -> Vec<ClassSession<'a>> {
+    let Some(class) = query.class() else { return vec![] };
+    let mut sessions = availability.diary.timetable(availability.business, date);
+    let teachers = &query.legs()[0].offers;
+    sessions.retain(|it| it.service.id == class.id && teachers.iter().any(|offer| offer.staff.id == it.teacher.id));
+    sessions
 }
 
 /// A time at which a visit can be booked.
@@ -44,6 +114,7 @@ pub(crate) fn plan(availability: Availability, query: &SlotQuery, wall: NaiveDat
 pub struct Slot {
     pub wall: NaiveDateTime,
     pub start: Instant,
+    pub place: Option<PlaceId>,
     /// The staff who can do the whole visit or, if no one can, who can begin it.
     pub leads: Vec<Lead>,
     /// For a class, how many seats are free.
@@ -58,33 +129,35 @@ pub(crate) struct Start {
     ends_by: Instant,
 }
 
-/// Judges the start times of one query on one date. It works out the hours and who is busy only once.
+/// Judges the start times of one query at one place on one date. It works out the hours and who is busy only once.
 pub(crate) struct DayPlanner<'a> {
     availability: Availability<'a>,
     query: &'a SlotQuery<'a>,
+    place: Option<&'a Place>,
     date: NaiveDate,
     openings: Vec<Opening>,
     shortest: TimeDelta,
-    /// For a class, that day's sessions by the teachers that the query allows.
+    /// Those of [`sessions_for`] that are at this place.
     sessions: Vec<ClassSession<'a>>,
     crew: Crew<'a>,
 }
 
 impl<'a> DayPlanner<'a> {
-    pub fn new(availability: Availability<'a>, query: &'a SlotQuery<'a>, date: NaiveDate) -> Self {
-        let mut openings = availability.business.openings(date);
-        let mut crew = Crew::new(availability, query, date, &openings);
-        let mut sessions =
-            query.class().map(|_| availability.diary.timetable(availability.business, date)).unwrap_or_default();
-        sessions.retain(|session| {
-            let is_wanted = |worker: &Worker| worker.staff.id == session.teacher.id;
-            query.class().is_some_and(|class| class.id == session.service.id) && crew.workers.iter().any(is_wanted)
-        });
+    pub fn new(
+        availability: Availability<'a>,
+        query: &'a SlotQuery<'a>,
+        place: Option<&'a Place>,
+        date: NaiveDate,
+    ) -> Self {
+        let mut openings = availability.business.openings_at(place, date);
+        let mut crew = Crew::new(availability, query, place, date, &openings);
+        let mut sessions = sessions_for(availability, query, date);
+        sessions.retain(|session| session.place.zip(place).is_none_or(|(own, wanted)| own.id == wanted.id));
         for ClassSession { teacher, wall, during, .. } in sessions.iter().filter(|session| session.is_despite_hours) {
             openings.push(Opening { opens: *wall, closes: *wall + during.length(), during: *during });
             crew.put_on_shift(&teacher.id, *during);
         }
-        Self { availability, query, date, openings, shortest: query.shortest(), sessions, crew }
+        Self { availability, query, place, date, openings, shortest: query.shortest(), sessions, crew }
     }
 
     /// Checks every rule, in the order of their refusals, except that staff and rooms are free. Returns the instant of
@@ -103,12 +176,25 @@ impl<'a> DayPlanner<'a> {
             if self.query.keeps_start != Some(wall) {
                 self.availability.check_notice(start)?;
             }
-            self.last_staffed(&[Start { wall, at: start, ends_by: closes }]).ok_or(Refusal::StaffOff)?;
+            self.last_staffed(&[Start { wall, at: start, ends_by: closes }])
+                .ok_or_else(|| self.why_unstaffed(start))?;
             demands = Demands { duty: Duty::OnShift, free: true, ends_by: closes };
         }
         demands.ends_by = demands.ends_by.min(self.customer_free_until(start)?);
         self.check_limits(start)?;
         Ok((start, demands))
+    }
+
+    /// Says so if the one person who was asked for works at another place then.
+    fn why_unstaffed(&self, start: Instant) -> Refusal {
+        let business = self.availability.business;
+        let ([only], Some(_)) = (&self.query.legs()[0].offers[..], &self.query.place) else { return Refusal::StaffOff };
+        let rota = |place| Rota::new(business, only.staff, place, self.date, &self.openings);
+        let during = Interval::lasting(start, only.length);
+        match rota(self.place).check_at_work(during) {
+            Err(refusal @ Refusal::Elsewhere { .. }) if rota(None).covers(during) => refusal,
+            _ => Refusal::StaffOff,
+        }
     }
 
     /// When the customer must be done: her next booking starts then, or she has asked to be.
@@ -156,7 +242,7 @@ impl<'a> DayPlanner<'a> {
             slots.extend(starts.iter().filter_map(|&Start { wall, at, .. }| {
                 let leads = Some(ways.leads(at)).filter(|leads| !leads.is_empty())?;
                 let seats_left = leads.iter().map(|lead| self.crew.seats_left(lead.staff(business), at)).sum();
-                Some(Slot { wall, start: at, leads, seats_left })
+                Some(Slot { wall, start: at, place: self.place.map(|place| place.id.clone()), leads, seats_left })
             }));
         }
         slots
@@ -189,7 +275,7 @@ impl<'a> DayPlanner<'a> {
         let ways = self.crew.ways([start; 2], demands, |staff| self.may_lead(staff, start));
         ways.offers(start)
             .take(limit)
-            .filter_map(|offers| self.query.plan(wall, start, offers.into_iter()).ok())
+            .filter_map(|offers| self.query.plan(wall, start, self.place, offers.into_iter()).ok())
             .collect()
     }
 

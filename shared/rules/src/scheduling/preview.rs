@@ -56,10 +56,14 @@ impl Previews {
         self.0.iter().rev().filter(move |preview| now - preview.shown_at <= VALID_FOR)
     }
 
-    /// Adds a preview. It replaces any earlier one with the same start, services and staff.
+    /// Adds a preview. It replaces any earlier one with the same start, place, services and staff.
     pub fn add(&mut self, preview: Preview) {
         let choice = |plan: &Plan| {
-            (plan.start(), plan.segments().map(|it| (it.service_id.clone(), it.staff_id.clone())).collect::<Vec<_>>())
+            (
+                plan.start(),
+                plan.place.clone(),
+                plan.segments().map(|it| (it.service_id.clone(), it.staff_id.clone())).collect::<Vec<_>>(),
+            )
         };
         self.0.retain(|old| preview.shown_at - old.shown_at <= VALID_FOR && choice(&old.plan) != choice(&preview.plan));
         self.0.push(preview);

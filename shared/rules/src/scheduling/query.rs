@@ -2,15 +2,15 @@
 
 use chrono::{NaiveDateTime, TimeDelta};
 
-use crate::base::id::{BookingId, ServiceId, StaffId};
+use crate::base::id::{BookingId, PlaceId, ServiceId, StaffId};
 use crate::base::limits::{MAX_MINUTES, MAX_SEGMENTS, MAX_USES};
 use crate::base::money::Money;
 use crate::base::parse;
 use crate::base::refusal::{BadInput, Refusal};
-use crate::base::time::{Instant, Interval, Zone, minutes};
+use crate::base::time::{Instant, Interval, minutes};
 use crate::booking::plan::{Plan, Segment, check_long_service};
 use crate::business::lookup::Naming;
-use crate::business::{Business, Gap, Service, Staff};
+use crate::business::{Business, Gap, Place, Service, Staff};
 use crate::customer::limits::CustomerLimits;
 use crate::customer::prerequisites::Prerequisites;
 
@@ -20,6 +20,7 @@ pub struct Offer<'a> {
     pub staff: &'a Staff,
     pub length: TimeDelta,
     pub price: Money,
+    is_price_from: bool,
 }
 
 /// One service of a visit that is being planned. It becomes a [`Segment`] once its time and staff member are chosen.
@@ -56,7 +57,7 @@ impl<'a> Leg<'a> {
     pub fn by(service: &'a Service, staff: Vec<&'a Staff>) -> Self {
         let offer = |staff: &'a Staff| {
             let (length, price) = staff.length_and_price(service);
-            Offer { staff, length, price }
+            Offer { staff, length, price, is_price_from: service.is_price_from }
         };
         let offers = staff.into_iter().map(offer).collect();
         Self { service, offers, cleanup: service.cleanup, is_named: true, name: service.name.clone(), gap: service.gap }
@@ -77,7 +78,7 @@ impl<'a> Leg<'a> {
 
         let usual_price = usual.map_or(service.price, |usual| usual.length_and_price(service).1);
         for offer in leg.offers.iter_mut().filter(|offer| offer.price == usual_price) {
-            offer.price = kept.price;
+            (offer.price, offer.is_price_from) = (kept.price, kept.is_price_from);
         }
         if service.class.is_none() && staff.is_some_and(|staff| staff.id == kept.staff_id) {
             leg.offers[0].length = kept.during.length();
@@ -105,6 +106,7 @@ impl<'a> Leg<'a> {
             during: Interval::lasting(start, offer.length),
             cleanup_minutes: self.cleanup.num_minutes() as u32,
             price: offer.price,
+            is_price_from: offer.is_price_from,
             gap: self.gap(offer),
             needs: self.service.needs.clone(),
             seat: self.service.class.is_some(),
@@ -153,7 +155,11 @@ fn shared_out<'a>(services: &[&Service], named: &[&'a Staff]) -> Vec<Option<&'a 
 #[derive(Clone, Debug)]
 pub struct SlotQuery<'a> {
     /// The services, done back to back in this order. There is at least one.
-    legs: Vec<Leg<'a>>,
+    pub(super) legs: Vec<Leg<'a>>,
+    /// `None` if any place will do.
+    pub(crate) place: Option<PlaceId>,
+    /// Whether a plan may have no place if it is not clear which.
+    pub(crate) may_lack_a_place: bool,
     /// The booking that is being made or moved. Its own holds are ignored in every check.
     pub(crate) own: Option<BookingId>,
     /// The staff member who had the booking before a move. They keep it where there is a choice.
@@ -176,10 +182,17 @@ impl<'a> SlotQuery<'a> {
     /// The query for services and staff as they were typed. [`assigned`] says how `staff` is read.
     ///
     /// Fails if a name is unknown, if someone is named for a service that they do not offer, or as [`Self::of`] does.
-    pub fn new(business: &'a Business, service: &str, extra: &[String], staff: Option<&str>) -> Result<Self, Refusal> {
+    pub fn new(
+        business: &'a Business,
+        service: &str,
+        extra: &[String],
+        staff: Option<&str>,
+        place: Option<&str>,
+    ) -> Result<Self, Refusal> {
         let services = typed_services(business, service, extra)?;
         let staff = assigned(business, &services, staff, Naming::Words)?;
-        Self::of(services.iter().zip(staff).map(|(service, staff)| Leg::new(business, service, staff)))
+        Self::of(services.iter().zip(staff).map(|(service, staff)| Leg::new(business, service, staff)))?
+            .at(business, place)
     }
 
     /// `lead` does the first service, and every other that they offer.
@@ -209,6 +222,8 @@ impl<'a> SlotQuery<'a> {
         }
         Ok(Self {
             legs,
+            place: None,
+            may_lack_a_place: false,
             own: None,
             usual: None,
             keeps_start: None,
@@ -218,6 +233,38 @@ impl<'a> SlotQuery<'a> {
             ends_by: None,
             lost_staff: None,
         })
+    }
+
+    /// This query, at the place that was `typed`, if any was. Fails if it is unknown, or if a service needs a resource that is
+    /// elsewhere.
+    pub fn at(mut self, business: &Business, typed: Option<&str>) -> Result<Self, Refusal> {
+        if let Some(typed) = typed {
+            self.place = Some(business.place(typed)?.id.clone());
+        }
+        for leg in &self.legs {
+            let Some(fixed) = business.place_for(leg.service) else { continue };
+            if *self.place.get_or_insert_with(|| fixed.id.clone()) != fixed.id {
+                return Err(Refusal::OnlyAt { service: leg.name.clone(), place: fixed.name.clone() });
+            }
+        }
+        Ok(self)
+    }
+
+    /// This query, at the place that a plan or a slot has.
+    pub fn at_the_same_place(self, place: Option<&PlaceId>) -> Self {
+        Self { place: place.cloned().or(self.place), ..self }
+    }
+
+    /// The places that this query allows or, for a business that has none, `None` once.
+    pub(crate) fn places<'b>(&self, business: &'b Business) -> Vec<Option<&'b Place>> {
+        let is_allowed = |place: &Option<&Place>| place.zip(self.place.as_ref()).is_none_or(|(it, id)| it.id == *id);
+        business.each_place().filter(is_allowed).collect()
+    }
+
+    /// Where the first person who may begin the visit works at `wall`.
+    pub(super) fn place_of_its_staff<'b>(&self, business: &'b Business, wall: NaiveDateTime) -> Option<&'b Place> {
+        let first = &self.legs[0].offers[0];
+        business.place_of_work(first.staff, Interval::lasting(business.zone.reaching(wall), first.length))
     }
 
     /// This query, with no service done by any of `unwanted`. Fails if that leaves no one for a service.
@@ -241,10 +288,16 @@ impl<'a> SlotQuery<'a> {
         Self { prerequisites, ..self }
     }
 
-    /// The query for another member of the party: the same service by anyone or, for a class, with the same teacher.
+    /// The query for another member of the party: the same service at the same place, by anyone or, for a class, with the same teacher.
     pub fn for_a_companion(&self, business: &'a Business) -> Self {
-        let anyone = Self::led_by(business, &[self.legs[0].service], None).ok().filter(|_| self.class().is_none());
-        anyone.unwrap_or_else(|| self.clone())
+        let anyone = Leg::new(business, self.legs[0].service, None).ok().filter(|_| self.class().is_none());
+        let Some(mut anyone) = anyone else { return self.clone() };
+        // A companion is never asked for her history here, so she is given only to someone who takes anyone, if there is one.
+        if anyone.offers.iter().any(|offer| offer.staff.takes_new_customers) {
+            anyone.offers.retain(|offer| offer.staff.takes_new_customers);
+        }
+        let place = self.place.as_ref();
+        Self::of([Ok(anyone)].into_iter()).map_or_else(|_| self.clone(), |query| query.at_the_same_place(place))
     }
 
     pub fn legs(&self) -> &[Leg<'a>] {
@@ -282,9 +335,12 @@ impl<'a> SlotQuery<'a> {
         plan.segments().map(|segment| &segment.service_id).eq(self.legs.iter().map(|leg| &leg.service.id))
     }
 
-    /// This query, restricted to the staff in `plan`. Returns `None` if it does not allow one of them.
+    /// This query, restricted to the staff and place in `plan`. Returns `None` if it does not allow one of them.
     pub fn pinned_to(&self, plan: &Plan) -> Option<Self> {
-        let mut pinned = self.clone();
+        let mut pinned = self.clone().at_the_same_place(plan.place.as_ref().map(|place| &place.id));
+        if self.place.is_some() && pinned.place != self.place {
+            return None;
+        }
         for (leg, segment) in pinned.legs.iter_mut().zip(plan.segments()) {
             leg.offers.retain(|offer| offer.staff.id == segment.staff_id);
             leg.is_named = true;
@@ -305,12 +361,16 @@ impl<'a> SlotQuery<'a> {
     /// Makes a plan without checking that the time is free, as for a booking that is over or called off.
     ///
     /// Fails if the clocks skip `wall`, or if more than one staff member may do one of the services.
-    pub(crate) fn recorded(&self, wall: NaiveDateTime, zone: &Zone) -> Result<Plan, Refusal> {
-        let start = zone.instant(wall).ok_or(Refusal::SkippedTime { time: wall })?;
+    pub(crate) fn recorded(&self, wall: NaiveDateTime, business: &Business) -> Result<Plan, Refusal> {
+        let start = business.zone.instant(wall).ok_or(Refusal::SkippedTime { time: wall })?;
         if let Some(leg) = self.legs.iter().find(|leg| leg.offers.len() > 1) {
             return Err(BadInput::SeveralStaffOffer { service: leg.name.to_string() }.into());
         }
-        self.plan(wall, start, self.legs.iter().flat_map(|leg| &leg.offers))
+        let place = match self.places(business)[..] {
+            [only] => only,
+            _ => self.place_of_its_staff(business, wall),
+        };
+        self.plan(wall, start, place, self.legs.iter().flat_map(|leg| &leg.offers))
     }
 
     /// Lays out the legs back to back from `start`, each by the matching one of `offers`.
@@ -318,6 +378,7 @@ impl<'a> SlotQuery<'a> {
         &self,
         promised: NaiveDateTime,
         mut start: Instant,
+        place: Option<&Place>,
         offers: impl Iterator<Item = &'o Offer<'o>>,
     ) -> Result<Plan, Refusal> {
         let segments = self.legs.iter().zip(offers).map(|(leg, offer)| {
@@ -325,6 +386,6 @@ impl<'a> SlotQuery<'a> {
             start = segment.during.end;
             segment
         });
-        Plan::new(promised, segments).ok_or(Refusal::SlotTaken { obstacles: vec![] })
+        Plan::new(promised, place.map(Place::reference), segments).ok_or(Refusal::SlotTaken { obstacles: vec![] })
     }
 }

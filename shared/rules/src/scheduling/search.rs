@@ -11,7 +11,7 @@ use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{DAY, minute_of};
 use crate::booking::plan::Plan;
 use crate::business::half_day::{Meaning, in_order};
-use crate::business::{Business, Staff};
+use crate::business::{Business, Place, Staff};
 use crate::scheduling::Slot;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::party;
@@ -136,17 +136,36 @@ pub enum Shortage {
     WindowFull,
 }
 
-/// The free times on `date`, in order, or why there are none.
+/// The free times on `date`, in order, or why there are none. A time that is free at several places has a slot for each.
 pub fn slots(
     availability: Availability,
     query: &SlotQuery,
     date: NaiveDate,
     window: &Window,
 ) -> Result<Vec<Slot>, Shortage> {
-    let day = DayPlanner::new(availability, query, date);
+    let mut found = vec![];
+    let mut shortage = Shortage::Closed;
+    for place in query.places(availability.business) {
+        match slots_at(availability, query, place, date, window) {
+            Ok(slots) => found.extend(slots),
+            Err(reason) => shortage = shortage.max(reason),
+        }
+    }
+    found.sort_by_key(|slot| slot.wall);
+    if found.is_empty() { Err(shortage) } else { Ok(found) }
+}
+
+fn slots_at(
+    availability: Availability,
+    query: &SlotQuery,
+    place: Option<&Place>,
+    date: NaiveDate,
+    window: &Window,
+) -> Result<Vec<Slot>, Shortage> {
+    let day = DayPlanner::new(availability, query, place, date);
     let open = day.starts();
     let wanted: Vec<_> = open.iter().filter(|start| window.contains(&minute_of(start.wall))).copied().collect();
-    let slots = party::keep_slots_with_room(availability, query, date, day.slots(&wanted));
+    let slots = party::keep_slots_with_room(availability, query, place, date, day.slots(&wanted));
     if !slots.is_empty() {
         return Ok(slots);
     }

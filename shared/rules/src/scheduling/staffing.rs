@@ -16,8 +16,8 @@ use crate::booking::plan::hands_on;
 use crate::business::class::SessionKey;
 use crate::business::hours::Opening;
 use crate::business::rota::Rota;
-use crate::business::{Business, Staff};
-use crate::scheduling::availability::Availability;
+use crate::business::{Business, Place, Staff};
+use crate::scheduling::availability::{Availability, RuleSet};
 use crate::scheduling::minutes::Minutes;
 use crate::scheduling::occupancy::{Occupancy, Surroundings};
 use crate::scheduling::query::{Leg, Offer, SlotQuery};
@@ -66,20 +66,27 @@ impl<'a> Crew<'a> {
     pub fn new(
         availability: Availability<'a>,
         query: &'a SlotQuery<'a>,
+        place: Option<&'a Place>,
         date: NaiveDate,
         openings: &[Opening],
     ) -> Self {
         let business = availability.business;
         let legs = query.legs();
-        let around = Surroundings::of(availability, date, query.own.as_ref());
+        let around = Surroundings::of(availability, date, query.own.as_ref()).seen_from(place.map(|place| &place.id));
         let mut offers = BTreeMap::<_, Vec<_>>::new();
         for (n, offer) in legs.iter().enumerate().flat_map(|(n, leg)| leg.offers.iter().map(move |offer| (n, offer))) {
             offers.entry(&offer.staff.id).or_insert_with(|| vec![None; legs.len()])[n] = Some(offer);
         }
         let workers = business.staff.iter().enumerate().filter_map(|(position, staff)| {
             let offers = offers.remove(&staff.id)?;
-            let time = around.occupancy(&Resource::Staff(staff.id.clone()));
-            Some(Worker { staff, position, offers, rota: Rota::new(business, staff, date, openings), time })
+            let rota = Rota::new(business, staff, place, date, openings);
+            // Most people are at only one place in a day, and reading their holds for each would be most of a search.
+            let may_be_here = place.is_none()
+                || !rota.shifts.is_empty()
+                || query.class().is_some()
+                || availability.rule_set == RuleSet::Staff;
+            let time = may_be_here.then(|| around.occupancy(&Resource::Staff(staff.id.clone())))?;
+            Some(Worker { staff, position, offers, rota, time })
         });
         let needed =
             |leg: &Leg| leg.service.needs.iter().map(|id| around.occupancy(&Resource::Room(id.clone()))).collect();

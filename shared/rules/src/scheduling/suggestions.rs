@@ -7,7 +7,7 @@ use chrono::{NaiveDate, NaiveDateTime, TimeDelta};
 use crate::base::time::{Instant, Interval};
 use crate::booking::hold::Resource;
 use crate::business::rota::Rota;
-use crate::business::{Business, Staff};
+use crate::business::{Business, Place, Staff};
 use crate::scheduling::availability::Availability;
 use crate::scheduling::occupancy::Surroundings;
 use crate::scheduling::planner::Slot;
@@ -122,16 +122,21 @@ fn ranked(
     wastes: &mut BTreeMap<usize, Waste>,
 ) -> Vec<Suggestion> {
     let business = availability.business;
-    let around = Surroundings::of(availability, date, query.own.as_ref());
+    let mut arounds = BTreeMap::new();
     let mut gaps = BTreeMap::new();
     let mut ranked = vec![];
     let shortest = query.shortest();
-    for Slot { wall, start, leads, .. } in slots {
+    for Slot { wall, start, place, leads, .. } in slots {
+        let seen_from_there = || Surroundings::of(availability, date, query.own.as_ref()).seen_from(place.as_ref());
+        let around = &*arounds.entry(place).or_insert_with(seen_from_there);
+        let there = place.as_ref().and_then(|id| business.place_by_id(id));
         let is_free =
             |it: &&Lead| !avoid.iter().any(|busy| busy.overlaps(Interval::lasting(*start, it.length.max(shortest))));
         let judged = leads.iter().filter(is_free).map(|lead| {
             let staff = lead.staff(business);
-            let gaps = gaps.entry(lead.position).or_insert_with(|| free_times(availability, staff, date, &around));
+            let gaps = gaps
+                .entry((lead.position, place))
+                .or_insert_with(|| free_times(availability, staff, there, date, around));
             let waste = wastes.entry(lead.position).or_insert_with(|| Waste::of(business, staff));
             let cleanup = query.legs()[..lead.legs].iter().map(|leg| leg.cleanup).max().unwrap_or_default();
             let (loss, gap) = loss(availability, Interval::lasting(*start, lead.length + cleanup), gaps, waste);
@@ -157,12 +162,19 @@ fn loss(availability: Availability, taken: Interval, gaps: &[FreeTime], waste: &
     (loss.round() as i64, first.during.length())
 }
 
-fn free_times(availability: Availability, staff: &Staff, date: NaiveDate, around: &Surroundings) -> Vec<FreeTime> {
-    let (openings, time) = (availability.business.openings(date), around.occupancy(&Resource::Staff(staff.id.clone())));
+fn free_times(
+    availability: Availability,
+    staff: &Staff,
+    place: Option<&Place>,
+    date: NaiveDate,
+    around: &Surroundings,
+) -> Vec<FreeTime> {
+    let openings = availability.business.openings_at(place, date);
+    let time = around.occupancy(&Resource::Staff(staff.id.clone()));
     let too_soon = Interval { start: Instant::UNIX_EPOCH, end: availability.earliest() };
     let taken = [time.full(time.span, None), time.blocks, vec![too_soon]].concat();
     let mut gaps = vec![];
-    for shift in Rota::new(availability.business, staff, date, &openings).shifts {
+    for shift in Rota::new(availability.business, staff, place, date, &openings).shifts {
         for open in openings.iter().map(|opening| opening.during) {
             gaps.extend(
                 shift.within(open).without(&taken).into_iter().map(|during| FreeTime { during, opens: open.start }),

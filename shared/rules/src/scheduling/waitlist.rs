@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
-use crate::base::id::{ServiceId, StaffId, WaitlistId};
+use crate::base::id::{PlaceId, ServiceId, StaffId, WaitlistId};
 use crate::base::limits::MAX_WAITLIST_ENTRIES;
 use crate::base::person_name::PersonName;
 use crate::base::phone::Phone;
@@ -12,11 +12,13 @@ use crate::base::time::{Instant, hh_mm, minute_of};
 use crate::booking::Booking;
 use crate::booking::verification::Verification;
 use crate::business::{Business, Service};
+use crate::customer::history::ListedBooking;
 use crate::customer::limits::CustomerLimits;
 use crate::customer::prerequisites::Prerequisites;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::query::SlotQuery;
 use crate::scheduling::search::{self, Window};
+use crate::scheduling::selling::SeenBy;
 
 /// What a customer is waiting for. No time is held for them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +26,8 @@ pub struct WaitlistCriteria {
     pub service: ServiceId,
     pub extra_services: Vec<ServiceId>,
     pub staff: Option<StaffId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<PlaceId>,
     pub date: NaiveDate,
     pub window: Window,
 }
@@ -36,6 +40,7 @@ impl WaitlistCriteria {
             service: first.service.id.clone(),
             extra_services: extra.iter().map(|leg| leg.service.id.clone()).collect(),
             staff: first.is_named.then(|| first.offers[0].staff.id.clone()),
+            place: query.place.clone(),
             date,
             window,
         }
@@ -45,7 +50,11 @@ impl WaitlistCriteria {
     fn query<'a>(&self, business: &'a Business) -> Option<SlotQuery<'a>> {
         let services: Vec<&Service> = self.service_ids().map(|id| business.service_by_id(id)).collect::<Option<_>>()?;
         let lead = self.staff.as_ref().map(|id| business.member_by_id(id).ok_or(())).transpose().ok()?;
-        SlotQuery::led_by(business, &services, lead).ok()
+        SlotQuery::led_by(business, &services, lead)
+            .ok()?
+            .at_the_same_place(self.place.as_ref())
+            .at(business, None)
+            .ok()
     }
 
     /// Whether `booking` is what the customer was waiting for.
@@ -60,18 +69,36 @@ impl WaitlistCriteria {
         std::iter::once(&self.service).chain(&self.extra_services)
     }
 
+    /// The search for what a customer with this `history` can book. It is `None` for an unverified entry, whose times would
+    /// otherwise tell a stranger of her past. Fails if the person that she waits for will not see her.
+    pub fn query_for<'a>(
+        &self,
+        business: &'a Business,
+        history: Option<&[ListedBooking]>,
+        now: Instant,
+    ) -> Result<SlotQuery<'a>, Refusal> {
+        let query = self.query(business).ok_or_else(|| business.unknown_service(self.service.as_str()))?;
+        match (query.with_those_who_will_see(&SeenBy::of(history.into_iter().flatten(), now)), history) {
+            ((query, _), None) => Ok(query),
+            ((_, Some(refusal)), _) => Err(refusal),
+            ((query, None), Some(history)) => {
+                Ok(query.allowed_by(Prerequisites::of(business, self.service_ids(), None, history.iter(), now)))
+            }
+        }
+    }
+
     /// The free starts that fit these criteria, as HH:MM. Times at which `customer` has another booking are left out, and so are
-    /// those that her `prerequisites` do not allow.
+    /// those that her `history` does not allow.
     pub fn times(
         &self,
         availability: &Availability,
         customer: CustomerLimits,
-        prerequisites: Prerequisites,
+        history: Option<&[ListedBooking]>,
     ) -> Vec<String> {
-        let Some(query) = self.query(availability.business) else { return vec![] };
-        let mut query = query.allowed_by(prerequisites);
+        let Ok(mut query) = self.query_for(availability.business, history, availability.now) else { return vec![] };
         query.customer = Some(customer.unlimited());
-        let slots = search::slots(*availability, &query, self.date, &self.window).unwrap_or_default();
+        let mut slots = search::slots(*availability, &query, self.date, &self.window).unwrap_or_default();
+        slots.dedup_by_key(|slot| slot.wall);
         slots.iter().map(|slot| hh_mm(minute_of(slot.wall))).collect()
     }
 }
@@ -145,25 +172,16 @@ mod tests {
     #[test]
     fn the_times_are_those_in_the_window_at_which_the_customer_is_free() {
         let mut salon = Salon::usual();
-        assert_eq!(
-            criteria(&salon).times(&salon.availability(), salon.carla(), Prerequisites::default()),
-            ["10:00", "10:30", "11:00"]
-        );
+        assert_eq!(criteria(&salon).times(&salon.availability(), salon.carla(), None), ["10:00", "10:30", "11:00"]);
         salon.book_carla("cut by bia", "09:30");
-        assert_eq!(
-            criteria(&salon).times(&salon.availability(), salon.carla(), Prerequisites::default()),
-            ["10:30", "11:00"]
-        );
+        assert_eq!(criteria(&salon).times(&salon.availability(), salon.carla(), None), ["10:30", "11:00"]);
     }
 
     #[test]
     fn a_customer_at_the_days_limit_is_still_told_of_times() {
         let mut salon = Salon::with(json!({"rules.max_bookings_per_day": 1}));
         salon.book_carla("cut by bia", "12:00");
-        assert_eq!(
-            criteria(&salon).times(&salon.availability(), salon.carla(), Prerequisites::default()),
-            ["10:00", "10:30", "11:00"]
-        );
+        assert_eq!(criteria(&salon).times(&salon.availability(), salon.carla(), None), ["10:00", "10:30", "11:00"]);
     }
 
     #[test]

@@ -10,7 +10,8 @@ use crate::scheduling::availability::{Availability, check_open};
 pub(crate) fn for_plan(availability: Availability, plan: &Plan) -> Vec<Refusal> {
     let business = availability.business;
     let date = availability.business.zone.date(plan.start());
-    let openings = business.openings(date);
+    let place = business.listed_place_of(plan);
+    let openings = business.openings_at(place, date);
     let mut warnings =
         Vec::from_iter((date < business.zone.date(availability.now)).then_some(Refusal::EarlierDay { date }));
     warnings.extend(check_open(&openings, date, plan.during()).err());
@@ -24,7 +25,8 @@ pub(crate) fn for_plan(availability: Availability, plan: &Plan) -> Vec<Refusal> 
             .next()
             .map(|_| Refusal::Away { staff: staff.name.clone() });
         let blocked = is_blocked.then(|| Refusal::Blocked { staff: staff.name.clone() }).or(away);
-        let off = blocked.or_else(|| Rota::new(business, staff, date, &openings).check_at_work(segment.during).err());
+        let off =
+            blocked.or_else(|| Rota::new(business, staff, place, date, &openings).check_at_work(segment.during).err());
         warnings.extend(off.filter(|off| !warnings.contains(off)));
     }
     warnings

@@ -235,11 +235,13 @@ impl<'a> BusinessStore<'a> {
 
     /// The items under those of `keys` that exist, read in one round trip. The keys must all be in one table.
     pub(crate) async fn items_at(self, keys: BTreeSet<ItemKey>) -> Result<BTreeMap<ItemKey, Item>, Fault> {
-        let keys = Vec::from_iter(keys);
+        let mut keys = Vec::from_iter(keys);
+        keys.sort_by_key(|key| self.table(key.shelf));
         for key in &keys {
             self.store.assert_granted(Verb::Get, Partition::Shelf(key.shelf));
         }
-        let batches = keys.chunks(MAX_KEYS).map(|batch| {
+        let by_table = keys.chunk_by(|a, b| self.table(a.shelf) == self.table(b.shelf));
+        let batches = by_table.flat_map(|keys| keys.chunks(MAX_KEYS)).map(|batch| {
             self.store.batch_get(self.table(batch[0].shelf), batch.iter().map(|key| self.key_attributes(key)).collect())
         });
         let items = try_join_all(batches).await?.into_iter().flatten();

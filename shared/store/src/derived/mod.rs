@@ -9,4 +9,5 @@ pub(crate) mod namesakes;
 pub(crate) mod phones;
 pub mod requests;
 pub mod search_terms;
+pub(crate) mod series_dates;
 pub(crate) mod wide_blocks;

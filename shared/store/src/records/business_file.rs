@@ -13,7 +13,7 @@ use slotkeeper_rules::base::id::StaffId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::config::{self, Edits};
+use slotkeeper_rules::config::{self, Edits, PastHours};
 
 use crate::db::commit::file_revision_key;
 use crate::db::item::{Item, ItemKey};
@@ -44,6 +44,9 @@ pub struct StoredConfig {
     /// Whether no one's own calendar has ever been added, so a call need not ask for their busy times.
     #[serde(default)]
     pub(crate) has_no_calendars: bool,
+    /// If there were bookings before there were places, the hours of the file that brought the places.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first_with_places: Option<PastHours>,
 }
 
 impl StoredConfig {
@@ -59,6 +62,7 @@ impl StoredConfig {
                 secret,
                 has_customer_ids: true,
                 has_no_calendars: true,
+                first_with_places: None,
             },
             revision,
         }
@@ -73,9 +77,9 @@ impl StoredConfig {
     }
 
     pub fn business(&self) -> Result<Business, Fault> {
-        config::read_stored(&self.file).map_err(|mistake| {
-            Fault::permanent(format!("the stored file cannot be read, and must be applied again: {mistake}"))
-        })
+        config::read_stored(&self.file).and_then(|it| it.with_first_places(self.first_with_places.as_ref())).map_err(
+            |mistake| Fault::permanent(format!("the stored file cannot be read, and must be applied again: {mistake}")),
+        )
     }
 
     pub fn oauth(&self) -> Option<OAuth> {

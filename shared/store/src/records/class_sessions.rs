@@ -2,6 +2,7 @@
 
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::booking::arrangement::Arrangement;
+use slotkeeper_rules::business::Business;
 use slotkeeper_rules::scheduling::arranging::Meeting;
 
 use crate::db::record::{DiaryState, Link, Record};
@@ -27,10 +28,16 @@ pub async fn get(store: BusinessStore<'_>, meeting: Meeting<'_>) -> Result<Optio
 }
 
 /// Stores an arrangement and marks it in its teachers' and rooms' days, unless it is unchanged.
-pub async fn put(work: &mut UnitOfWork<'_>, old: Option<&Stored<Arrangement>>, new: &Arrangement) -> Result<(), Fault> {
+pub async fn put(
+    work: &mut UnitOfWork<'_>,
+    business: &Business,
+    old: Option<&Stored<Arrangement>>,
+    new: &Arrangement,
+) -> Result<(), Fault> {
     if old.is_some_and(|old| old.value == *new) {
         return Ok(());
     }
     work.update_days(old.map(|old| old.uses()).unwrap_or_default(), new.uses(), Needs::default()).await?;
+    work.check_days_of_travel(&new.uses(), business.travel()).await?;
     work.put_record(ChangeKind::SessionArranged, old, new).map(drop)
 }

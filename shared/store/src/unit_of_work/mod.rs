@@ -3,12 +3,13 @@
 //! This file has the reading half, and `write.rs` has the writing half. `customers.rs` has both for customers.
 
 mod customers;
+mod series;
 mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::NaiveDate;
-use slotkeeper_rules::base::id::{BookingId, CustomerId};
+use slotkeeper_rules::base::id::{BookingId, CustomerId, SeriesId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::Booking;
@@ -23,6 +24,7 @@ use slotkeeper_rules::customer::phone_record::PhoneRecord;
 
 use self::customers::LoadedCustomers;
 use crate::db::item::{Item, ItemKey, Stored};
+use crate::derived::series_dates::{self, SeriesDates};
 use crate::derived::{away, days, phones, wide_blocks};
 use crate::{BusinessStore, Fault, Shelf, Writes};
 
@@ -38,6 +40,8 @@ pub struct Needs {
     /// These customers' records.
     pub customers: Vec<CustomerId>,
     pub histories: Vec<CustomerRef>,
+    /// The dates of these series, which a change to one of their bookings brings up to date.
+    pub series: Vec<SeriesId>,
     /// The customers whom these names may lead to, with their histories. That takes a second round trip if there are any,
     /// unless their `numbers` are read too.
     pub names: Vec<CustomerIdentity>,
@@ -61,6 +65,9 @@ pub struct UnitOfWork<'a> {
     active_bookings: BTreeMap<ItemKey, ActiveBookings>,
     phone_records: BTreeMap<ItemKey, Option<Stored<PhoneRecord>>>,
     customers: LoadedCustomers,
+    pub(crate) series: BTreeMap<ItemKey, SeriesDates>,
+    /// The starts of the customers' other bookings that the changes here have left without what they need first.
+    pub left_lacking: BTreeSet<Instant>,
     is_upgraded: bool,
     /// The `seq` of each item that was read and exists.
     seen: BTreeMap<ItemKey, u64>,
@@ -83,6 +90,8 @@ impl<'a> UnitOfWork<'a> {
             active_bookings: BTreeMap::new(),
             phone_records: BTreeMap::new(),
             customers: LoadedCustomers::default(),
+            series: BTreeMap::new(),
+            left_lacking: BTreeSet::new(),
             is_upgraded: false,
             seen: BTreeMap::new(),
         }
@@ -169,7 +178,8 @@ impl<'a> UnitOfWork<'a> {
         let months: BTreeSet<NaiveDate> =
             days.iter().map(|day| month_of(*day)).filter(|month| !self.months.contains(month)).collect();
         let wide = (self.months.is_empty() && !months.is_empty()).then(wide_blocks::key);
-        keys.extend(active.iter().chain(&records).chain(&wide).chain(&extra).cloned());
+        let series = unread(needs.series.iter().map(series_dates::key), &self.series);
+        keys.extend(active.iter().chain(&records).chain(&series).chain(&wide).chain(&extra).cloned());
 
         let store = self.store;
         let away = async { if self.has_no_calendars { Ok(vec![]) } else { away::read(store, &months).await } };
@@ -200,6 +210,7 @@ impl<'a> UnitOfWork<'a> {
             let record = items.get(&key).map(Item::stored).transpose()?;
             self.phone_records.insert(key, record);
         }
+        remember(series, &items, &mut self.series)?;
         remember(active, &items, &mut self.active_bookings)?;
         self.remember_customers(of_customers, &items)?;
         self.remember_numbers(numbers)?;

@@ -1,11 +1,12 @@
 //! The writing half of a unit of work: storing a record, and updating the derived items that were loaded.
 
+use chrono::TimeDelta;
 use serde::Serialize;
 use slotkeeper_rules::audit::{Change, ChangeKind, Made, RecordVersion};
 use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::hold::ResourceUse;
+use slotkeeper_rules::booking::hold::{Resource, ResourceUse};
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 
 use super::{Needs, UnitOfWork};
@@ -35,6 +36,28 @@ impl UnitOfWork<'_> {
     /// Makes the commit conditional on a record that it does not write, such as the caller's own account.
     pub fn check_record_unchanged<R: Record>(&mut self, record: &Stored<R>) {
         self.writes.items.entry(record.key()).or_insert(Write::check(record.revision.seq));
+    }
+
+    /// Leaves `booking`'s holds and its place in its phone's list out of account from here on, as a trial does.
+    pub fn suppose_gone(&mut self, booking: &Booking) {
+        for used in booking.uses() {
+            self.diary.remove(&used);
+        }
+        for active in self.active_bookings.values_mut() {
+            active.forget(&booking.id);
+        }
+    }
+
+    /// Makes the commit conditional on the days in which the staff of `uses` would `travel`. A booking just across midnight is
+    /// in another item, and could otherwise be made at the same moment.
+    pub(crate) async fn check_days_of_travel(&mut self, uses: &[ResourceUse], travel: TimeDelta) -> Result<(), Fault> {
+        let of_staff = || uses.iter().filter(|used| !travel.is_zero() && matches!(used.resource, Resource::Staff(_)));
+        let days_of = |used: &ResourceUse| used.busy.during.widened(travel).days();
+        self.load(Needs { days: of_staff().map(days_of).collect(), ..Needs::default() }).await?;
+        for used in of_staff() {
+            days_of(used).iter().for_each(|day| self.check_unchanged(days::key(day, &used.resource)));
+        }
+        Ok(())
     }
 
     /// Takes `booking` into account from here on without storing it, as a dry run does.
@@ -163,7 +186,7 @@ impl UnitOfWork<'_> {
         self.writes.items.entry(key).or_insert(Write::check(seq));
     }
 
-    fn seq_when_read(&self, key: &ItemKey) -> u64 {
+    pub(crate) fn seq_when_read(&self, key: &ItemKey) -> u64 {
         self.seen.get(key).copied().unwrap_or(0)
     }
 

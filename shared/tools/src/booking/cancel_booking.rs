@@ -32,7 +32,7 @@ impl Operation for CancelBooking {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {
         let claimed = claim_with_id(context, self.customer_phone.as_deref())?;
-        let suspected = Suspected::read(context.store, context.now);
+        let suspected = Suspected::read(context);
         let found = context.claimed_booking(&self.booking_id, claimed.as_ref(), Default::default());
         let (suspected, booking) = futures::try_join!(suspected, found)?;
         let cancellation = Cancellation { reason: self.reason.as_deref(), ..Cancellation::default() };

@@ -7,6 +7,7 @@ use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::lifecycle::Actor;
 
 use super::telling::{Shown, record_read, speaker};
 
@@ -26,10 +27,13 @@ impl Changed {
     /// request that the booking still has must be this change, waiting for staff.
     pub fn of(status: &'static str, booking: &Booking, context: &CallContext) -> Self {
         let request = booking.request.as_ref().map(|request| request.id.to_string());
+        // A stranger must not hear of the customer's other bookings.
+        let left_lacking: Vec<_> =
+            context.work.left_lacking.iter().copied().filter(|_| context.actor() != Actor::STRANGER).collect();
         let speaker = speaker(booking, record_read(booking, context), context);
         Self {
             status: if request.is_some() { "pending_approval" } else { status },
-            say: speaker.booking(booking, context.needs_change(booking), true),
+            say: speaker.booking(booking, context.needs_change(booking), Some(&left_lacking)),
             request,
             booking: Shown::of(booking, context),
         }

@@ -1,23 +1,22 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use slotkeeper_engine::booking::course::Repeating;
 use slotkeeper_engine::booking::previews::{self, BookingOutcome, Party, Stage};
 use slotkeeper_engine::booking::repeating::Clash;
 use slotkeeper_engine::personal::{Detail, Personal};
-use slotkeeper_engine::{Access, CallContext, DeskForm, Failure, Operation, Shelf, WriteMode, schema, shelves, view};
+use slotkeeper_engine::{Access, CallContext, DeskForm, Failure, Operation, WriteMode, schema, shelves, view};
 use slotkeeper_language::Course;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::parse;
-use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::verification::Verification;
-use slotkeeper_rules::business::texts::Language;
 use slotkeeper_rules::scheduling::query::SlotQuery;
 
 use super::changing::claim;
-use super::telling::{record_read, speaker};
+use super::telling::{language, record_read, speaker};
 use crate::{Effect, Tool, desk_form};
 
 pub static TOOL: Tool = Tool::of::<CreateBooking>("Book an appointment", Effect::Adds);
@@ -37,6 +36,8 @@ struct CreateBooking {
     time: String,
     /// Id or name, or a suggestion's staff_id. Leave out for anyone.
     staff: Option<String>,
+    /// Id or name, if there are places.
+    place: Option<String>,
     /// Who the appointment is for.
     #[schemars(length(max = MAX_NAME))]
     customer_name: String,
@@ -48,7 +49,7 @@ struct CreateBooking {
     repeat_times: Option<u64>,
     /// Weeks between them. Default 1.
     repeat_every_weeks: Option<u64>,
-    /// What the customer wants staff to know.
+    /// For staff to know, and the answer to a service's ask.
     notes: Option<String>,
     /// en, pt or es: the one that the customer is speaking, for say and their texts.
     language: Option<String>,
@@ -69,7 +70,8 @@ struct Created {
     preview: Option<Previewed>,
     #[serde(skip_serializing_if = "Option::is_none")]
     booking: Option<Made>,
-    /// With also_for, everyone's. Each is then a booking of its own.
+    /// With also_for, everyone's, each as booking is. Each is then a booking of its own.
+    #[schemars(with = "Vec<Map<String, Value>>")]
     #[serde(skip_serializing_if = "Vec::is_empty")]
     party: Vec<Made>,
     /// With repeat_times, each date. Each is then a booking of its own.
@@ -118,11 +120,6 @@ const NEW_NAME: &str = "That name is new to this number. If the caller means one
 
 const NOTES_NOT_ADDED: &str = "This was booked already, and these notes were not added to it.";
 
-fn language(typed: &str) -> Result<Language, BadInput> {
-    let why = "it must be en, pt or es; for any other language, leave it out".into();
-    Language::parse(typed).ok_or(BadInput::WrongValue { argument: "language".into(), why })
-}
-
 impl Operation for CreateBooking {
     const NAME: &str = "create_booking";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
@@ -131,7 +128,7 @@ impl Operation for CreateBooking {
         .and(shelves::PREVIEW)
         .and(shelves::COUNT_ALLOWANCE)
         .and(shelves::COUNT_CALLER)
-        .puts(&[Shelf::Series]);
+        .and(shelves::PUT_IN_A_SERIES);
     const DESK_FORM: Option<DeskForm> = Some(desk_form::to_book);
     type Output = Created;
 
@@ -144,7 +141,13 @@ impl Operation for CreateBooking {
         let claimed = claim(context, self.customer_phone.as_deref())?;
         let names = previews::party_names(&self.customer_name, &self.also_for, !self.extra_services.is_empty())?;
         caller.check_may_book(&claimed)?;
-        let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
+        let query = SlotQuery::new(
+            business,
+            &self.service,
+            &self.extra_services,
+            self.staff.as_deref(),
+            self.place.as_deref(),
+        )?;
 
         let language = self.language.as_deref().map(language).transpose()?;
         let notes = self.notes.as_deref();
@@ -162,7 +165,7 @@ impl Operation for CreateBooking {
             let name = if is_as_asked { Personal::once((*name).into()) } else { Personal::on(booking, Detail::Name) };
             Made {
                 id: (!is_as_asked).then(|| booking.id.to_string()),
-                details: view::Preview::of(&booking.plan, Some(name), &business.zone),
+                details: view::Preview::of(&booking.plan, Some(name), business),
                 status: is_booked.then_some(booking.status),
             }
         };

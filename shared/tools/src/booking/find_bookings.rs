@@ -48,7 +48,7 @@ impl Operation for FindBookings {
     type Output = CustomerBookings;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerBookings, Failure> {
-        let suspected = Suspected::read(context.store, context.now);
+        let suspected = Suspected::read(context);
         let found = async {
             match &self.booking_id {
                 Some(id) => by_id(context, id, self.customer_phone.as_deref()).await,

@@ -12,6 +12,7 @@ use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_rules::scheduling::search;
 
 use super::changing::claim;
+use super::telling::language;
 use crate::{Effect, Tool};
 
 pub static TOOL: Tool =
@@ -28,6 +29,8 @@ struct JoinWaitlist {
     date: String,
     /// Id or name. Leave out for anyone.
     staff: Option<String>,
+    /// Id or name, if there are places.
+    place: Option<String>,
     /// Earliest start, HH:MM.
     after: Option<String>,
     /// Latest start, HH:MM.
@@ -36,6 +39,8 @@ struct JoinWaitlist {
     customer_name: String,
     /// Needed unless the platform supplies the caller's number.
     customer_phone: Option<String>,
+    /// en, pt or es: the one that the customer is speaking, for say.
+    language: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -79,17 +84,28 @@ impl Operation for JoinWaitlist {
         let claimed = claim(context, self.customer_phone.as_deref())?;
         check_customer_name(&self.customer_name)?;
         caller.check_may_book(&claimed)?;
-        let query = SlotQuery::new(business, &self.service, &self.extra_services, self.staff.as_deref())?;
+        let query = SlotQuery::new(
+            business,
+            &self.service,
+            &self.extra_services,
+            self.staff.as_deref(),
+            self.place.as_deref(),
+        )?;
         // An entry keeps one person's name, and not one for each service.
         self.staff.as_deref().map(|typed| business.member(typed)).transpose()?;
 
+        let language = self.language.as_deref().map(language).transpose()?;
         let joined = waitlist::join(context, &claimed, self.customer_name, &query, date, window).await?;
         let mut wish = view::WaitlistEntry::of(&joined.entry);
         wish.id = wish.id.filter(|_| joined.may_tell_id);
-        let speaker = Speaker::new(business, language_for(None, joined.customer.as_ref(), business), context.now);
+        let speaker = Speaker::new(
+            business,
+            language.unwrap_or(language_for(None, joined.customer.as_ref(), business)),
+            context.now,
+        );
         Ok(Joined {
             status: "waiting",
-            say: speaker.waitlist(&joined.entry.criteria, joined.will_be_told),
+            say: speaker.waitlist(&joined.entry.criteria, joined.will_be_told, joined.is_hopeless),
             will_be_told: joined.will_be_told,
             wish,
             free_now: joined.free_now,

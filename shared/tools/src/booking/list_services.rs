@@ -2,11 +2,13 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, schema, shelves, view};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::time::hh_mm;
-use slotkeeper_rules::business::hours::{DayHours, Weekday, is_off};
-use slotkeeper_rules::business::{self, About, Business, Requires, Rules, Staff};
+use slotkeeper_rules::access::role::Role;
+use slotkeeper_rules::base::time::{Dates, hh_mm};
+use slotkeeper_rules::business::hours::{DatesOff, DayHours, Week, Weekday, is_off};
+use slotkeeper_rules::business::{self, About, Business, Requires, Rules, Sold, Staff};
 
 use super::regular::Caller;
 use crate::{Effect, Tool};
@@ -33,6 +35,8 @@ struct Menu {
     time_zone: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     caller: Option<Caller>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    places: Vec<Place>,
     services: Vec<Service>,
     staff: Vec<StaffMember>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,6 +48,8 @@ struct Menu {
     closed: Vec<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     special_hours: BTreeMap<String, Vec<String>>,
+    /// Notice, the horizon, the late window and the limits for one number.
+    #[schemars(with = "Map<String, Value>")]
     rules: Rules,
 }
 
@@ -67,6 +73,15 @@ struct Service {
     /// The customer must have had, or have booked, one of these first.
     #[serde(skip_serializing_if = "Option::is_none")]
     requires: Option<Requires>,
+    /// An add_on is booked only with another service, and staff_only only at the desk.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offer: Option<Sold>,
+    /// Find this out, and put the answer in the booking's notes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ask: Option<String>,
+    /// The only place that has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<String>,
     /// A class has seats, and meets only at its sessions.
     #[serde(skip_serializing_if = "Option::is_none")]
     seats: Option<u32>,
@@ -80,6 +95,48 @@ struct StaffMember {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     description: Option<String>,
+    /// If false, offer this person only to a customer who has seen them before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_customers: Option<bool>,
+    /// Where they work, if there are several places.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    places: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Place {
+    id: String,
+    name: String,
+    address: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    phone: Option<String>,
+    /// In place of the business's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<BTreeMap<String, Vec<String>>>")]
+    opening_hours: Option<BTreeMap<Weekday, Vec<String>>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    closed: Vec<String>,
+}
+
+impl Place {
+    fn of(place: &business::Place, horizon: Dates) -> Self {
+        Self {
+            id: place.id.to_string(),
+            name: place.name.clone(),
+            address: place.address.clone(),
+            phone: place.phone.clone(),
+            opening_hours: place.hours.as_ref().map(written),
+            closed: within(&place.closed, horizon),
+        }
+    }
+}
+
+fn written(week: &Week) -> BTreeMap<Weekday, Vec<String>> {
+    Weekday::ALL.map(|day| (day, week.get(&day).map(DayHours::written).unwrap_or_default())).into()
+}
+
+fn within(closed: &[DatesOff], horizon: Dates) -> Vec<String> {
+    closed.iter().filter(|dates| dates.0.within(horizon).iter().next().is_some()).map(ToString::to_string).collect()
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -87,6 +144,8 @@ struct WeeklySession {
     weekday: &'static str,
     time: String,
     staff: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<String>,
 }
 
 impl Service {
@@ -104,6 +163,7 @@ impl Service {
             weekday: session.day.name(),
             time: hh_mm(session.time.0),
             staff: session.staff.to_string(),
+            place: session.place.as_ref().map(ToString::to_string),
         });
         Self {
             id: service.id.to_string(),
@@ -111,10 +171,17 @@ impl Service {
             description: service.description.clone(),
             minutes,
             max_minutes: (longest > minutes).then_some(longest),
-            price: if lowest == highest { lowest.to_string() } else { format!("{} to {highest}", lowest.decimal()) },
+            price: match lowest == highest {
+                _ if service.is_price_from => format!("from {lowest}"),
+                true => lowest.to_string(),
+                false => format!("{} to {highest}", lowest.decimal()),
+            },
             staff: Some(staff().map(|staff| staff.id.to_string()).collect()),
             needs_confirmation: service.needs_confirmation,
             requires: service.requires.clone(),
+            offer: Some(service.sold).filter(|sold| *sold != Sold::Alone),
+            ask: service.ask.clone(),
+            place: business.place_for(service).map(|place| place.id.to_string()),
             seats: service.class.as_ref().map(|class| class.seats),
             sessions: sessions.collect(),
         }
@@ -145,16 +212,23 @@ impl Operation for ListServices {
         let business = context.business;
         let now = business.zone.wall(context.now);
         let horizon = business.horizon(context.now);
-        let hours = |day| (day, business.hours.get(&day).map(DayHours::written).unwrap_or_default());
-        let closed = business.closed.iter().filter(|dates| dates.0.within(horizon).iter().next().is_some());
         let special = business.special_hours.range(horizon.first..=horizon.last);
         let special = special.filter(|(date, _)| !is_off(&business.closed, **date));
+        // The owner's assistant can send her to the desk for what only staff may book.
+        let is_listed = |it: &&business::Service| it.sold != Sold::StaffOnly || context.call.caller.role == Role::Owner;
         let mut services: Vec<Service> =
-            business.services.iter().map(|service| Service::of(service, business)).collect();
+            business.services.iter().filter(is_listed).map(|service| Service::of(service, business)).collect();
         let member = |it: &Staff| StaffMember {
             id: it.id.to_string(),
             name: it.name.clone(),
             description: it.description.clone(),
+            new_customers: (!it.takes_new_customers).then_some(false),
+            places: business
+                .places_of(it)
+                .iter()
+                .filter(|_| business.places.len() > 1)
+                .map(|it| it.id.to_string())
+                .collect(),
         };
         Ok(Menu {
             business: business.name.clone(),
@@ -165,10 +239,11 @@ impl Operation for ListServices {
             time_zone: business.zone.name(),
             caller: Caller::find(context).await?,
             note: shorten(&mut services),
+            places: business.places.iter().map(|place| Place::of(place, horizon)).collect(),
             services,
             staff: business.staff.iter().map(member).collect(),
-            opening_hours: Weekday::ALL.map(hours).into(),
-            closed: closed.map(ToString::to_string).collect(),
+            opening_hours: written(&business.hours),
+            closed: within(&business.closed, horizon),
             special_hours: special.map(|(date, hours)| (date.to_string(), hours.written())).collect(),
             rules: business.rules.clone(),
         })

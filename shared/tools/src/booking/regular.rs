@@ -6,7 +6,7 @@ use slotkeeper_engine::booking::needs_change::Suspected;
 use slotkeeper_engine::customer::regulars::{self, Regular};
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, view};
-use slotkeeper_rules::business::Business;
+use slotkeeper_rules::business::{Business, Sold};
 use slotkeeper_rules::customer::history::ListedService;
 
 use super::telling::Told;
@@ -46,9 +46,11 @@ struct Usual {
 }
 
 impl Usual {
-    /// Gives `None` if the business no longer has one of the services.
+    /// Gives `None` if the business no longer has one of the services, or agents may not book it.
     fn of(parts: &[ListedService], business: &Business) -> Option<Self> {
-        let name = |part: &ListedService| Some(business.service_by_id(&part.service)?.name.clone());
+        let name = |part: &ListedService| {
+            Some(business.service_by_id(&part.service).filter(|it| it.sold != Sold::StaffOnly)?.name.clone())
+        };
         let mut services: Vec<String> = parts.iter().map(name).collect::<Option<_>>()?;
         let first = parts.first()?;
         let staff = business.member_by_id(&first.staff).filter(|staff| staff.services.contains(&first.service));
@@ -73,7 +75,7 @@ impl Caller {
     /// Gives `None` unless the caller is verified, and someone is known on her number.
     pub async fn find(context: &mut CallContext<'_>) -> Result<Option<Self>, Failure> {
         let Some(lookup) = context.call.caller.verified_phone(context.business) else { return Ok(None) };
-        let suspected = Suspected::read(context.store, context.now);
+        let suspected = Suspected::read(context);
         let (suspected, regulars) =
             futures::try_join!(suspected, async { Ok(regulars::of_the_caller(context).await?) })?;
         let next: Vec<_> = regulars.iter().filter_map(|it| it.next_booking.as_ref()).collect();

@@ -34,6 +34,10 @@ struct RescheduleBooking {
     extra_services: Vec<String>,
     /// Id or name. Leave out to keep the same person.
     staff: Option<String>,
+    /// Id or name. Leave out to keep the place.
+    place: Option<String>,
+    /// The answer to a new service's ask.
+    notes: Option<String>,
     /// Only to correct a wrong name: who this appointment is really for.
     #[schemars(length(max = MAX_NAME))]
     customer_name: Option<String>,
@@ -78,6 +82,7 @@ impl Operation for RescheduleBooking {
         let time = self.new_time.as_deref();
         let services = NewServices { first: self.service.as_deref(), extra: &self.extra_services };
         let amendment = Amendment::parse(business, context.actor(), date, time, services, self.staff.as_deref())?;
+        let amendment = Amendment { place: self.place.as_deref(), notes: self.notes.as_deref(), ..amendment };
         let customer_name = self.customer_name.as_deref();
         match customer_name {
             Some(name) => check_customer_name(name)?,
@@ -93,7 +98,7 @@ impl Operation for RescheduleBooking {
             customer_name,
             is_agreed: self.customer_confirmed,
         };
-        let suspected = Suspected::read(context.store, context.now);
+        let suspected = Suspected::read(context);
         let (suspected, moved) = futures::try_join!(suspected, moving::move_if_confirmed(context, asked))?;
         let MoveOutcome { booking, preview } = moved;
         suspected.judge(context, [&booking]).await?;
@@ -102,8 +107,8 @@ impl Operation for RescheduleBooking {
             None if amendment.is_a_move() => Changed::of("rescheduled", &booking, context),
             None => Changed::renamed(&booking, context),
         };
-        let preview = preview
-            .map(|after| view::Preview::of(moving::plan_wanted(&after), context.name_on(&after), &business.zone));
+        let preview =
+            preview.map(|after| view::Preview::of(moving::plan_wanted(&after), context.name_on(&after), business));
         Ok(Rescheduled { changed, preview })
     }
 }

@@ -4,7 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use slotkeeper_engine::{CallContext, view};
 use slotkeeper_language::Speaker;
+use slotkeeper_rules::base::refusal::BadInput;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::business::texts::Language;
 use slotkeeper_rules::customer::record::{Customer, language_for};
 use slotkeeper_rules::lifecycle::Actor;
 
@@ -35,7 +37,7 @@ impl Shown {
 
 impl Told {
     pub fn of(booking: &Booking, record: Option<&Customer>, context: &CallContext) -> Self {
-        let say = speaker(booking, record, context).booking(booking, context.needs_change(booking), false);
+        let say = speaker(booking, record, context).booking(booking, context.needs_change(booking), None);
         Self { say, shown: Shown::of(booking, context) }
     }
 }
@@ -49,4 +51,10 @@ pub fn speaker<'a>(booking: &Booking, record: Option<&Customer>, context: &CallC
 /// The record of the booking's customer, if this call has read it.
 pub fn record_read<'c>(booking: &Booking, context: &'c CallContext) -> Option<&'c Customer> {
     context.work.current_customer(booking.customer.id.as_ref()?)
+}
+
+/// Reads the argument `language`.
+pub fn language(typed: &str) -> Result<Language, BadInput> {
+    let why = "it must be en, pt or es; for any other language, leave it out".into();
+    Language::parse(typed).ok_or(BadInput::WrongValue { argument: "language".into(), why })
 }

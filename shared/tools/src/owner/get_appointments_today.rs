@@ -76,7 +76,7 @@ impl Operation for GetAppointmentsToday {
         let date = self.date.as_deref().map_or(Ok(zone.date(context.now)), parse::diary_date)?;
         let staff = context.call.caller.scope(context.business, self.professional_id.as_deref())?;
 
-        let suspected = Suspected::read(context.store, context.now);
+        let suspected = Suspected::read(context);
         let day = day::list(context, zone.span(Dates::single(date)), staff.as_ref()).err_into();
         let (suspected, DayList { bookings, unavailable }) = futures::try_join!(suspected, day)?;
         suspected.judge(context, &bookings).await?;

@@ -62,7 +62,7 @@ impl Operation for GetCustomerByPhone {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<PhoneMatches, Failure> {
         let phone = Phone::parse(&self.phone, context.business.country)?;
-        let suspected = Suspected::read(context.store, context.now);
+        let suspected = Suspected::read(context);
         let users = history::users_of(context, &phone);
         let (suspected, PhoneUsers { users, is_truncated }) = futures::try_join!(suspected, users)?;
         suspected.judge(context, users.iter().flat_map(|(_, bookings)| bookings)).await?;

@@ -178,6 +178,7 @@ fn why(waiting: &Waiting, context: &CallContext) -> String {
         }
         Waiting::Unconfirmed(_) => "The business has yet to accept this booking.".into(),
         Waiting::Conflict((_, conflicts)) => conflicts.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
+        Waiting::SeriesEnding(_) => "This is the last date of a standing appointment. Staff can extend it.".into(),
         Waiting::Message(..) => "A caller left a message.".into(),
         Waiting::Doubtful(_, reasons) => reasons.clone(),
         Waiting::Holiday(holiday) => format!(

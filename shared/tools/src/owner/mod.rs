@@ -47,8 +47,13 @@ struct Appointment {
     #[serde(skip_serializing_if = "Option::is_none")]
     visit: Option<String>,
     professional_id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<String>,
     /// In the currency's minor units.
     price_cents: u64,
+    /// The price is only the least that it may cost.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    price_from: bool,
     /// What was really received for it, where that was recorded apart from the price.
     #[serde(skip_serializing_if = "Option::is_none")]
     paid_cents: Option<u64>,
@@ -123,6 +128,8 @@ impl Appointment {
             service_name: joined(part.plan.segments(), |segment| &segment.service),
             visit: whole_visit(whole, &part),
             professional_id: part.plan.first().staff_id.to_string(),
+            place: context.business.place_of(&whole.plan).map(|place| place.name),
+            price_from: part.plan.is_price_from(),
             price_cents: part.plan.price().minor,
             paid_cents: part.paid.filter(|_| whole.payment == Payment::Captured).map(|paid| paid.minor),
             notes: notes.text,

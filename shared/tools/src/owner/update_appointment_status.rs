@@ -45,7 +45,7 @@ impl Operation for UpdateAppointmentStatus {
     type Output = Updated;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Updated, Failure> {
-        let suspected = Suspected::read(context.store, context.now);
+        let suspected = Suspected::read(context);
         let (suspected, booking) = futures::try_join!(suspected, context.booking(&self.appointment_id, |_| true))?;
         let caller = &context.call.caller;
         let staff = match &self.professional_id {

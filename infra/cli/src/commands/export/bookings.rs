@@ -31,6 +31,7 @@ const COLUMNS: &[(&str, &str)] = &[
     ("service_label", "service"),
     ("staff_label", "staff"),
     ("current_name", "current_name"),
+    ("place", "place"),
 ];
 /// For a visit of several services, these hold a value for each.
 const BY_SEGMENT: [&str; 6] = ["service", "staff", "service_id", "staff_id", "price", "minutes"];
@@ -41,7 +42,7 @@ fn cell(booking: &Value, field: &str) -> String {
     }
     match &booking[field] {
         Value::String(price) if ["price", "paid"].contains(&field) => {
-            price.split(' ').next().unwrap_or_default().into()
+            price.rsplit(' ').nth(1).unwrap_or_default().into()
         }
         Value::Array(each) => each.iter().map(Value::to_string).collect::<Vec<_>>().join(" + "),
         // Under the number that she has now, all of a customer's bookings come back as one person's.

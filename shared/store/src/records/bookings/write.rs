@@ -10,6 +10,7 @@ use slotkeeper_rules::lifecycle::Transition;
 use crate::db::item::ItemKey;
 use crate::derived::erased_rows::{self, ErasedRow};
 use crate::derived::requests::{self, RequestedFor};
+use crate::derived::series_dates;
 use crate::derived::{histories, phones, wide_blocks};
 use crate::records::bookings::review::prerequisites;
 use crate::{Fault, Needs, Stored, UnitOfWork};
@@ -31,8 +32,13 @@ pub async fn put(
     let phones = phones_to_update(before, new);
     let contacts: Vec<Contact> = before.into_iter().chain([new]).map(|it| it.customer.clone()).collect();
     let histories: Vec<ItemKey> = contacts.iter().filter_map(histories::key_of).collect();
-    let needs = Needs { contacts, ..Needs::default() };
-    work.update_days(old_uses, new_uses, needs).await?;
+    let noted = before.into_iter().chain([new]).filter_map(|it| series_dates::noted(it, work.now));
+    let needs = Needs { contacts, series: noted.map(|(series, _)| series.clone()).collect(), ..Needs::default() };
+    work.update_days(old_uses, new_uses.clone(), needs).await?;
+    if takes_new_time {
+        work.check_days_of_travel(&new_uses, business.travel()).await?;
+    }
+    work.update_series_dates(before, new)?;
     for phone in &phones {
         work.update_active_bookings(phone, new)?;
     }
@@ -82,7 +88,7 @@ fn phones_to_update(before: Option<&Booking>, new: &Booking) -> Vec<Phone> {
     let as_counted = |it: &Booking| {
         let customer = &it.customer;
         let who = (customer.id.clone(), customer.name.clone(), customer.phone.clone());
-        it.status.is_active().then(|| (who, it.party.clone(), it.plan.during(), it.counts_as()))
+        it.status.is_active().then(|| (who, it.party.clone(), it.plan.during(), it.counts_as(), it.is_standing()))
     };
     if before.and_then(as_counted) == as_counted(new) {
         return vec![];

@@ -2,5 +2,6 @@
 
 pub mod conflicts;
 pub mod prerequisites;
+pub mod series_ends;
 pub mod survey;
 mod suspects;

@@ -3,14 +3,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
-use slotkeeper_rules::customer::history::BookingHistory;
+use slotkeeper_rules::customer::history::{BookingHistory, ListedBooking};
 use slotkeeper_rules::customer::identity::CustomerIdentity;
-use slotkeeper_rules::customer::prerequisites::{Prerequisites, Unsure, check_plan, in_words};
+use slotkeeper_rules::customer::prerequisites::{Unsure, check_plan};
 use slotkeeper_rules::scheduling::waitlist::WaitlistEntry;
 
 use crate::db::item::ItemKey;
@@ -19,21 +20,18 @@ use crate::records::bookings::read as bookings;
 use crate::records::bookings::review::suspects::{self, Suspects};
 use crate::{BusinessStore, Fault, Needs, Shelf, UnitOfWork};
 
-/// What a waitlist entry's services require first, and when its customer has had that. An unverified entry is held to none, since
-/// its times would tell a stranger of her history.
-pub async fn of_entry(
+/// The bookings that a waitlist entry's customer has had, as far as they decide what she may book. An unverified entry has `None`.
+pub async fn history_of(
     work: &mut UnitOfWork<'_>,
     business: &Business,
     entry: &WaitlistEntry,
-) -> Result<Prerequisites, Fault> {
-    let services = || entry.criteria.service_ids();
-    if entry.verification == Verification::Unverified || in_words(business, services()).is_none() {
-        return Ok(Prerequisites::default());
+) -> Result<Option<Vec<ListedBooking>>, Fault> {
+    if entry.verification == Verification::Unverified || !business.goes_by_history() {
+        return Ok(None);
     }
     let identity = CustomerIdentity { name: entry.name.clone(), phone: Some(entry.phone.clone()) };
     work.load(Needs { names: vec![identity.clone()], ..Needs::default() }).await?;
-    let history = work.history_by_name(&identity)?.map_or(&[][..], |history| &history.bookings);
-    Ok(Prerequisites::of(business, services(), None, history.iter(), work.now))
+    Ok(Some(work.history_by_name(&identity)?.map(|history| history.bookings.clone()).unwrap_or_default()))
 }
 
 /// The upcoming bookings in these loaded histories whose prerequisite may not be met.
@@ -58,6 +56,7 @@ pub(crate) fn note_after_change(
     mut unsure: BTreeSet<Unsure>,
 ) -> Result<(), Fault> {
     unsure.retain(|it| it.booking != changed.id || !changed.waived);
+    work.left_lacking.extend(unsure.iter().filter(|it| it.is_lacking && it.booking != changed.id).map(|it| it.start));
     note(work, &format!("{}#{}", changed.id, changed.revision()), &unsure)
 }
 
@@ -102,6 +101,30 @@ async fn histories_of(
     histories::at(store, bookings.iter().map(|(key, _)| key.clone()).collect()).await
 }
 
+/// The bookings that have been noted. Any other has what it needs.
+pub async fn noted(store: BusinessStore<'_>, business: &Business, now: Instant) -> Result<BTreeSet<BookingId>, Fault> {
+    if !business.has_prerequisites() {
+        return Ok(BTreeSet::new());
+    }
+    Ok(Suspects::read(store, Shelf::UnmetPrerequisites, now).await?.ids(|_| true).into_iter().cloned().collect())
+}
+
+/// Those of `bookings` that lack a prerequisite which staff have not waived.
+pub async fn judge(
+    store: BusinessStore<'_>,
+    business: &Business,
+    bookings: Vec<&Booking>,
+    now: Instant,
+) -> Result<Vec<(Booking, Refusal)>, Fault> {
+    let bookings = with_prerequisites(business, bookings.into_iter(), now);
+    let histories = histories_of(store, &bookings).await?;
+    let lacking = bookings.into_iter().filter_map(|(key, booking)| {
+        let listed = histories.get(&key).into_iter().flat_map(|history| &history.bookings);
+        Some((booking.clone(), check_plan(business, &booking.plan, &booking.id, listed, now).err()?))
+    });
+    Ok(lacking.collect())
+}
+
 /// The earliest `limit` bookings that were noted, are `wanted`, and still lack a prerequisite that staff have not waived.
 pub async fn unmet(
     store: BusinessStore<'_>,
@@ -117,14 +140,8 @@ pub async fn unmet(
     let mut found = BTreeMap::new();
     while let Some(ids) = suspects.next_batch(&found, limit) {
         let stored = bookings::by_ids(store, &ids).await?;
-        let batch = with_prerequisites(business, stored.values().map(|it| &it.value).filter(|it| wanted(it)), now);
-        let histories = histories_of(store, &batch).await?;
-        for (key, booking) in batch {
-            let listed = histories.get(&key).into_iter().flat_map(|history| &history.bookings);
-            if let Err(refusal) = check_plan(business, &booking.plan, &booking.id, listed, now) {
-                found.insert(booking.id.clone(), (booking.clone(), refusal));
-            }
-        }
+        let batch = stored.values().map(|it| &it.value).filter(|it| wanted(it));
+        found.extend(judge(store, business, batch.collect(), now).await?.into_iter().map(|it| (it.0.id.clone(), it)));
     }
     let mut found: Vec<(Booking, Refusal)> = found.into_values().collect();
     found.sort_by_key(|(booking, _)| booking.plan.start());
