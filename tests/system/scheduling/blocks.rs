@@ -108,3 +108,14 @@ async fn an_assistant_cannot_block_a_day_that_is_over() {
     done(shop.staff("block", json!({"staff": "ana", "date": "2026-01-13", "start": "13:00", "end": "18:00"})).await);
     assert_eq!(list(&shop.staff("blocks", json!({"from": "2026-01-01"})).await["blocks"]).len(), 1);
 }
+
+#[tokio::test]
+async fn a_block_that_lies_wholly_in_a_services_gap_is_a_conflict() {
+    let mut file = salon();
+    file["services"][1]["gap"] = json!({"after_minutes": 30, "minutes": 30});
+    let shop = Shop::open(file).await;
+    let id = shop.seat(json!({"service": "colour"})).await;
+    let blocked = shop.staff("block", json!({"staff": "ana", "date": WED, "start": "10:30", "end": "11:00"})).await;
+    assert_eq!(blocked["conflicts"], json!([id]));
+    assert_eq!(shop.staff("pending", json!({})).await["conflicts"][0]["booking"]["id"], id);
+}

@@ -28,7 +28,9 @@ pub async fn block(
 ) -> Result<BlockOutcome, Failure> {
     let business = context.business;
     let mut block = Block::new(BlockId::random(&mut context.rng), staff, times, reason, business, context.now)?;
-    context.work.load(Needs { days: vec![block.during.days()], ..Needs::default() }).await?;
+    // No one is held during a service's gap, so a booking whose gap has the whole block in it is found by the work around that.
+    let gap = business.longest_gap();
+    context.work.load(Needs { days: vec![block.during.widened(gap).days()], ..Needs::default() }).await?;
     let diary = context.work.diary();
     if let Some(earlier) = blocks_around(&block, diary).into_iter().find(|it| block.repeats(it, context.now)) {
         block = earlier;
@@ -44,7 +46,7 @@ pub async fn block(
     // A booking that is under way is listed in the reply too, although it is too late for it to wait for staff.
     let staff = business.staff.iter().filter(|staff| block.is_for(&staff.id));
     let staff: Vec<Resource> = staff.map(|staff| Resource::Staff(staff.id.clone())).collect();
-    let blocked = block.times(business, block.during).into_iter().map(|time| (staff.clone(), time));
+    let blocked = block.times(business, block.during).into_iter().map(|time| (staff.clone(), time.widened(gap)));
     let mut inside = bookings_holding(context, blocked.collect()).await?;
     inside.retain(|booking| {
         let mut parts = booking.plan.part_of(block.staff.as_ref());

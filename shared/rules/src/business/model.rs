@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use chrono::{Days, NaiveDate};
+use chrono::{Days, NaiveDate, TimeDelta};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -63,6 +63,10 @@ impl Business {
 
     pub fn has_prerequisites(&self) -> bool {
         self.services.iter().any(|service| service.requires.is_some())
+    }
+
+    pub fn longest_gap(&self) -> TimeDelta {
+        minutes(self.services.iter().filter_map(|service| Some(service.gap?.minutes)).max().unwrap_or(0))
     }
 
     /// Whether what a customer may book depends on what she has had.
