@@ -301,7 +301,7 @@ Resources:
               Resource: !GetAtt ScratchTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#public", "*#series_dates"]
+                  dynamodb:LeadingKeys: ["*#callers", "*#previews", "*#public"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt ScratchTable.Arn

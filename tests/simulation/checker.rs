@@ -191,6 +191,10 @@ impl History {
         }
         // A job's later rounds have the call's id, with a dot and a number after it.
         let call = text(&entries[0]["call"]).split('.').next().and_then(|id| calls.get(id));
+        if let Some(number) = call.filter(|it| it.tool == "use_page").and_then(|it| it.number.as_deref()) {
+            let is_written_back = puts().any(|it| it.shelf() == "phone_records") && !self.is_in_use(number, commit);
+            self.require(!is_written_back, || format!("a page wrote back the number {number}"));
+        }
         let broken = [
             self.broken_quotas(commit, &entries[0]),
             self.broken_records(commit),
@@ -365,7 +369,9 @@ impl History {
             .filter(was_there)
             .filter(|it| it.data.get("id") != Some(&asked["booking_id"]));
         let mut uses: Vec<Use> = others.flat_map(RecordState::uses).collect();
-        uses.extend(Use::classes(field("date")).into_iter().filter(|_| asked["service"] != "yoga"));
+        uses.extend(
+            Use::classes(wall.split('T').next().unwrap_or_default()).into_iter().filter(|_| asked["service"] != "yoga"),
+        );
         // Where Bia is booked, Ana's own calendar may account for the rest.
         let read = calls
             .iter()

@@ -93,9 +93,9 @@ impl Settings {
         Self { errands: CUSTOMER_ERRANDS, accounts: false, news: false, old_bookings: 15, ..Self::new(seed, 250) }
     }
 
-    /// A short run in which everyone is booking at both places, or rearranging a series.
+    /// A short run in which everyone is booking at both places, or booking and rearranging a series.
     pub fn of_series(seed: u64) -> Self {
-        Self { errands: &[62, 63], accounts: false, old_bookings: 15, ..Self::new(seed, 120) }
+        Self { errands: &[35, 36, 62, 63], accounts: false, old_bookings: 15, ..Self::new(seed, 120) }
     }
 }
 
@@ -131,6 +131,7 @@ fn errands_that_need(guard: &str) -> &'static [u32] {
         "blocks" => &[9, 10],
         "business" | "file_revision check" => &[11, 12],
         "keys" => &[13],
+        "bookings check" => &[14],
         "waiters" => &[15],
         "alerts" => &[21, 22],
         "phones check" => &[23, 24],

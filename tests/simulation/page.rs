@@ -1,6 +1,6 @@
 //! Errands of whoever holds a text's link.
 
-use futures::future::join;
+use futures::future::{join, join_all};
 use rand::RngExt;
 use serde_json::{Value, json};
 use slotkeeper_page::USE_PAGE;
@@ -21,6 +21,16 @@ impl Driver<'_> {
         let second = if self.rng.random_bool(0.3) { first.clone() } else { self.press(&id, &phone) };
         let run = |press| town.run(&USE_PAGE, "page", holder.clone(), press);
         join(run(first), run(second)).await;
+    }
+
+    /// Staff erase everyone on a number, just as the page of one of its bookings is asked to stop the texts.
+    pub async fn erase_as_she_stops_her_texts(&mut self) -> Value {
+        let (town, phone) = (self.town, self.phone());
+        let hers = town.bookings.borrow().iter().rfind(|(_, number)| *number == phone).map(|(id, _)| id.clone());
+        let holder = Caller { number: Some(phone.clone()), ..Caller::of(Role::Customer, None) };
+        let press = hers.map(|id| json!({"button": "stop_texts", "bookings": [{"booking_id": id, "revision": 1}]}));
+        let stop = join_all(press.map(|press| town.run(&USE_PAGE, "page", holder, press)));
+        join(town.staff("erase", json!({"customer_phone": phone, "everyone": true})), stop).await.0
     }
 
     /// A press on the page of the booking `id`. Some are also for other bookings of its number, as a party's are.

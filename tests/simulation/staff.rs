@@ -133,7 +133,7 @@ impl Driver<'_> {
                 )
                 .await
             }
-            14 => town.staff("erase", json!({"customer_phone": self.phone(), "everyone": true})).await,
+            14 => self.erase_as_she_stops_her_texts().await,
             15 => twice("import", json!({"rows": [self.row(), self.row()]})).await,
             19 => {
                 let repeat = json!({"repeat": {"every_weeks": 1, "count": self.pick(&[3, 20])}});

@@ -51,7 +51,8 @@ impl History {
             booking[group].is_string() && self.states(named).iter().any(|it| it.data[group] == booking[group])
         };
         let for_a_party = words.contains("includes those who") || words.contains("a reminder of");
-        let for_a_series = ["It repeats", "So are"].iter().any(|it| words.contains(it));
+        let for_a_series =
+            ["It repeats", "So are", "move with it", "The other dates are"].iter().any(|it| words.contains(it));
         let is_alike = ["is cancelled", "cannot confirm"].iter().any(|it| words.contains(it)) == is_off(booking);
         is_alike && ((for_a_party && shares("party")) || (for_a_series && shares("series")))
     }

@@ -24,8 +24,10 @@ const PUT_BOOKING: Access = CHECK_TRAVEL.and(READ_PHONE).gets(&[Bookings, Histor
     Histories,
     UnmetPrerequisites,
 ]);
-/// What storing one date of a series reads and puts as well.
-pub const PUT_IN_A_SERIES: Access = Access::NONE.gets(&[SeriesDates]).puts(&[Series, SeriesDates]);
+/// What storing the dates of a new series puts as well.
+pub const START_A_SERIES: Access = Access::NONE.puts(&[Series, SeriesDates]);
+/// The same for a series that may have dates already.
+pub const PUT_IN_A_SERIES: Access = START_A_SERIES.gets(&[SeriesDates]);
 /// Making a booking, perhaps for a new customer.
 pub const ADD_BOOKING: Access = PUT_BOOKING.and(IDENTIFY).and(PUT_CUSTOMER);
 /// Taking a booking through any later step. Its copies may be removed, but the booking itself never is.

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PHONE, press, shoot } from "../support/browser.js";
-import { assertAccessible, CARLA, dragCard, intercept, RUI, salon } from "../support/desk.js";
+import { assertAccessible, CARLA, dragCard, RUI, salon } from "../support/desk.js";
 
 /** Carla has a haircut with Ana on Wednesdays at 14:00, from today. */
 function standing(t, repeat) {
@@ -41,14 +41,9 @@ test("dragging asks whether to move the later ones too, and says which stayed", 
   await shoot(page, "series-moved");
 });
 
-test("a long series is moved to another day in several rounds, on a phone, past a rule", async (t) => {
+test("a long series is moved to another day, on a phone, past a rule", async (t) => {
   const { dates, desk } = standing(t, { count: 40 });
   const { page, dialog, card, said } = await desk("", PHONE);
-  let rounds = 0;
-  await intercept(page, "move", (route, { cursor }) => {
-    rounds += Number(!!cursor);
-    return route.fallback();
-  });
   await card("Carla").click();
   await press(dialog, "Move…");
   await dialog.getByLabel("Date").fill("");
@@ -61,7 +56,7 @@ test("a long series is moved to another day in several rounds, on a phone, past 
   await assertAccessible(page, "moving a series");
   await press(dialog, "Move anyway");
   await said(/Fri 15 Jan at 19:30\. \d+ later ones moved/);
-  assert.ok(rounds > 0);
+  assert.ok(dates().every((date) => date.endsWith("19:30")));
   assert.deepEqual(dates().slice(0, 2), ["01-15 19:30", "01-22 19:30"]);
 });
 

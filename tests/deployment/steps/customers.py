@@ -13,6 +13,8 @@ AURORA = ("--business", BUSINESS["id"])
 NINA = "+5511955550177"
 EDNA = "+5511955550188"
 CARER = "+5511955550189"
+# An earlier step has texted this number.
+TEXTED = "+5511955550178"
 
 
 def mind_the_customers(stack: Stack) -> None:
@@ -79,7 +81,10 @@ def care_for_someone(stack: Stack) -> None:
             same(done(await call(carer, "list_services"))["caller"]["people"][0]["name"], "Edna Reis")
             made = (await book(carer, day, "10:00", customer_name="Edna Reis"))["id"]
             same(done(await call(carer, "find_bookings", booking_id=made))["bookings"][0]["id"], made)
+            same(done(await call(carer, "list_services"))["caller"]["people"][0]["next_booking"]["id"], made)
             done(await call(carer, "find_slots", booking_id=made, date=str(day)))
+            async with connect(url, key, caller=NINA) as stranger:
+                same((await call(stranger, "find_slots", booking_id=made))["error"], "not_found")
             done(await call(carer, "reschedule_booking", booking_id=made, new_time="11:00"))
             done(await call(carer, "leave_message", text="She needs the ramp", booking_id=made))
             done(await call(carer, "cancel_booking", booking_id=made))
@@ -102,6 +107,7 @@ def care_for_someone(stack: Stack) -> None:
     same(len(desk.staff("export_customer", **whose)["waitlist"]), 1)
     same(desk.finish("erase", **whose)["erased"], 3)
     same(desk.finish("erase", customer_phone=CARER)["erased"], 1)
+    assert desk.finish("erase", customer_phone=TEXTED)["erased"]
 
 
 def upgrade_a_released_diary(stack: Stack) -> None:

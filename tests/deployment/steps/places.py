@@ -29,7 +29,7 @@ def work_at_two_places(stack: Stack) -> None:
             booking = staff("book", "shockwave", day, "09:00", *patient)["booking"]
             same(booking["place_id"], "reading")
             same(len(staff("move", booking["id"], day, "11:00", "--rest-of-series")["moved"]), 2)
-            same(done(await call(owner, "get_waiting"))["counts"]["series_ending"], 1)
+            same([it["kind"] for it in done(await call(owner, "get_waiting"))["items"]], ["series_ending"])
             staff("extend", booking["id"], "3")
             same(done(await call(owner, "get_waiting"))["total"], 0)
 

@@ -41,8 +41,16 @@ def answer_a_regular(stack: Stack) -> None:
             same([it.get("needs_change", False) for it in bookings], [True, False, False, False])
             matches = done(await call(owner, "get_customer_by_phone", phone=SIAN))["matches"]
             assert matches[0]["appointments"][-1]["needsChange"]
+            done(await call(owner, "block_time", undo=block["blockId"]))
+
+            # Her tint rests on the first haircut.
+            tint = await book(sian, day, "17:00", service="tint", customer_name="Sian Maier")
             for booking in bookings:
                 done(await call(sian, "cancel_booking", booking_id=booking["id"]))
-            done(await call(owner, "block_time", undo=block["blockId"]))
+            agenda = done(await call(owner, "get_appointments_today", date=str(day)))["appointments"]
+            matches = done(await call(owner, "get_customer_by_phone", phone=SIAN))["matches"]
+            for listed in (agenda, matches[0]["appointments"]):
+                same([it["id"] for it in listed if it.get("needsChange")], [tint["id"]])
+            done(await call(sian, "cancel_booking", booking_id=tint["id"]))
 
     asyncio.run(converse())

@@ -43,6 +43,7 @@ fn the_guarantees_hold_under_faults() {
 }
 
 #[test]
+#[ignore = "slow, so .ci/run runs it apart"]
 fn a_seed_replays_its_run() {
     let digest = |seed| run(Settings::new(seed, 60)).digest;
     let [first, again, other] = [8, 8, 7].map(digest);
@@ -50,6 +51,7 @@ fn a_seed_replays_its_run() {
 }
 
 #[test]
+#[ignore = "slow, so .ci/run runs it apart"]
 fn contention_alone_is_never_unavailable_with_sixty_four_callers() {
     let report = run(Settings { callers: 64, faults: false, news: false, ..Settings::new(0, 400) });
     assert_eq!((report.violations, report.outcomes.get("unavailable")), (vec![], None));
@@ -63,41 +65,41 @@ fn without_any_one_write_condition_the_checker_finds_a_violation() {
     let seeds = [
         ("receipts", 0),
         ("log", 0),
-        ("days", 0),
-        ("visits", 36),
+        ("days", 3),
+        ("visits", 7),
         ("bookings", 2),
-        ("blocks", 71),
-        ("keys", 2),
-        ("business", 14),
-        ("file_revision check", 27),
-        ("waiters", 4),
+        ("blocks", 0),
+        ("keys", 0),
+        ("business", 0),
+        ("file_revision check", 7),
+        ("waiters", 0),
         ("public", 0),
-        ("callers", 8),
-        ("alerts", 11),
-        ("customers", 3),
-        ("customer_terms", 0),
-        ("phone_records", 7),
-        ("phones", 7),
-        ("phones check", 15),
-        ("customers check", 8),
-        ("bookings check", 2),
-        ("messages", 3),
-        ("wide_blocks", 1),
-        ("wide_blocks check", 4),
-        ("sessions", 19),
-        ("calendars", 6),
-        ("accounts", 1),
-        ("usage", 1),
+        ("callers", 36),
+        ("alerts", 4),
+        ("customers", 4),
+        ("customer_terms", 1),
+        ("phone_records", 150),
+        ("phones", 61),
+        ("phones check", 1),
+        ("customers check", 13),
+        ("bookings check", 7),
+        ("messages", 0),
+        ("wide_blocks", 12),
+        ("wide_blocks check", 12),
+        ("sessions", 1),
+        ("calendars", 0),
+        ("accounts", 3),
+        ("usage", 6),
         ("endpoints", 0),
         ("feeds", 0),
         ("outbox", 0),
         ("post", 0),
-        ("due", 3),
-        ("holidays", 6),
+        ("due", 121),
+        ("holidays", 0),
         ("accounts check", 2),
         ("customer_records", 0),
         ("customer_records check", 0),
-        ("customer_names", 0),
+        ("customer_names", 4),
         ("texted check", 0),
         ("days check", 0),
         ("series_dates", 0),

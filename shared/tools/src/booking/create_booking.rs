@@ -128,7 +128,7 @@ impl Operation for CreateBooking {
         .and(shelves::PREVIEW)
         .and(shelves::COUNT_ALLOWANCE)
         .and(shelves::COUNT_CALLER)
-        .and(shelves::PUT_IN_A_SERIES);
+        .and(shelves::START_A_SERIES);
     const DESK_FORM: Option<DeskForm> = Some(desk_form::to_book);
     type Output = Created;
 

@@ -1,5 +1,7 @@
 //! The last text that a customer got is true, whatever happened before it could go.
 
+use slotkeeper_tests::tables::scan;
+
 use super::*;
 
 #[tokio::test]
@@ -160,4 +162,15 @@ async fn the_two_hours_are_real_ones_on_a_night_when_the_clocks_change() {
     shop.at("2027-03-13T22:00:00-05:00");
     cancel(&shop, &booking).await;
     assert_eq!(twilio.words(&shop).await.len(), 1);
+}
+
+#[tokio::test]
+async fn nothing_about_texts_is_kept_under_a_number_that_she_has_left() {
+    let (shop, twilio, _) = with_a_booking().await;
+    twilio.hears(&shop).await;
+    let counted = || scan(&shop.database, "scratch").iter().filter(|item| item.shelf() == "texted").count();
+    assert_eq!(counted(), 1);
+    let new_number = json!({"customer_id": shop.customer_id("carla").await, "customer_phone": phone(1)});
+    done(shop.staff("set_customer", new_number).await);
+    assert_eq!(counted(), 0);
 }
