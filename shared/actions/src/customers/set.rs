@@ -110,7 +110,7 @@ impl StaffAction for SetCustomer {
 
 impl Operation for SetCustomer {
     const NAME: &str = "set_customer";
-    const WRITE_MODE: WriteMode = WriteMode::Changes;
+    const WRITE_MODE: WriteMode = WriteMode::ChangesAlone;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
     const ACCESS: Access = shelves::BRING_OVER;
     type Output = CustomerSet;
@@ -119,6 +119,8 @@ impl Operation for SetCustomer {
         let business = context.business;
         let (phone, is_doubtful) = parse::phone(business, self.customer_phone.as_deref())?;
         let change = self.change(business, phone.clone())?;
+        // Only lifting the bar from a number that she leaves rests on more, and that step says so.
+        context.work.writes.is_covered_by_conditions = true;
         let job =
             customer_change::SetCustomer { customer_id: self.customer_id.as_deref(), change, must_be_new: self.new };
         let round = jobs::round(context, job, self.cursor.clone()).await?;

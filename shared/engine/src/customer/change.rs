@@ -133,6 +133,8 @@ async fn leave_number(context: &mut CallContext<'_>, new: &mut Customer, old: &P
     let was_barred = numbers::take_along(context, new, old).await?;
     if !numbers::is_shared(context, old, &new.id)? && new.phones().all(|own| own != old) {
         let stays_barred = was_barred && new.phone.is_none();
+        // No write condition can show that no one else has come to the number, who would lose its bar.
+        context.work.writes.is_covered_by_conditions &= !was_barred;
         numbers::update(context, old, |number| {
             number.set_shared_note("");
             number.wants_no_texts = false;
