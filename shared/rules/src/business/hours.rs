@@ -84,7 +84,7 @@ impl fmt::Display for Stretch {
 }
 
 /// A [`Stretch`] on a particular date: its wall times, and the instants that they stand for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Opening {
     pub opens: NaiveDateTime,
     pub closes: NaiveDateTime,

@@ -31,6 +31,7 @@ pub(crate) struct Occupancy<'a> {
     unusable_days: Vec<Interval>,
     /// For a staff member, the times that are blocked or busy in their own calendar.
     pub blocks: Vec<Interval>,
+    full_times: OnceCell<Vec<Interval>>,
 }
 
 /// The holds and class sessions that can bear on a booking that starts on one date.
@@ -118,6 +119,7 @@ impl<'a> Surroundings<'a> {
             unusable_days: unusable_days.collect(),
             uses: vec![],
             blocks: vec![],
+            full_times: OnceCell::new(),
         };
         let held = |busy: &Busy| self.with_travel(resource, busy.during, busy.place.as_ref());
         for busy in diary.during(resource, span).into_iter().filter(|busy| !busy.is_by(own)) {
@@ -146,6 +148,11 @@ impl<'a> Occupancy<'a> {
     pub fn short_of(mut self, occupants: usize) -> Vec<Interval> {
         self.capacity = (self.capacity + 1).saturating_sub(occupants);
         if self.capacity == 0 { vec![self.span] } else { self.full(self.span, None) }
+    }
+
+    /// As [`Self::full`] for the whole span and no session. It is worked out once.
+    pub fn full_times(&self) -> &[Interval] {
+        self.full_times.get_or_init(|| self.full(self.span, None))
     }
 
     /// Whatever uses the resource at some point of `during`, apart from `session`.

@@ -29,7 +29,7 @@ pub(super) fn keep_slots_with_room(
     }
     let companion = query.for_a_companion(availability.business);
     let planner = DayPlanner::new(availability, &companion, place, date);
-    let others = planner.slots(&planner.starts());
+    let others = planner.slots(&planner.allowed(&planner.starts()));
     let around = Surroundings::of(availability, date, None);
     let rooms = || leg.service.needs.iter().map(|room| around.occupancy(&Resource::Room(room.clone())));
     let short: Vec<Vec<Interval>> =

@@ -1,6 +1,6 @@
 //! The rules for whether a time can be booked. Listing, booking, moving, approving and importing all come here.
 //!
-//! [`DayPlanner::check`] judges one time and says why it is refused. [`DayPlanner::slots`] judges a whole day at once.
+//! [`DayPlanner::check`] judges one time and says why it is refused. [`DayPlanner::allowed`] and then [`DayPlanner::slots`] judge a whole day at once.
 //! A property test checks that the two agree. [`DayPlanner::starts`] lists the times that the hours and the grid allow, so a rule
 //! about those belongs in `check` and `starts`. A time that only `slots` leaves out is reported as `full`, unless `search.rs`
 //! gives it another `Shortage`.
@@ -149,8 +149,23 @@ impl<'a> DayPlanner<'a> {
         place: Option<&'a Place>,
         date: NaiveDate,
     ) -> Self {
+        Self::sharing(availability, query, place, date, None)
+    }
+
+    /// The planner for the same query and date at another `place`.
+    pub fn at(&self, place: Option<&'a Place>) -> Self {
+        Self::sharing(self.availability, self.query, place, self.date, Some(&self.crew))
+    }
+
+    fn sharing(
+        availability: Availability<'a>,
+        query: &'a SlotQuery<'a>,
+        place: Option<&'a Place>,
+        date: NaiveDate,
+        elsewhere: Option<&Crew<'a>>,
+    ) -> Self {
         let mut openings = availability.business.openings_at(place, date);
-        let mut crew = Crew::new(availability, query, place, date, &openings);
+        let mut crew = Crew::new(availability, query, place, date, &openings, elsewhere);
         let mut sessions = sessions_for(availability, query, date);
         sessions.retain(|session| session.place.zip(place).is_none_or(|(own, wanted)| own.id == wanted.id));
         for ClassSession { teacher, wall, during, .. } in sessions.iter().filter(|session| session.is_despite_hours) {
@@ -223,8 +238,13 @@ impl<'a> DayPlanner<'a> {
         customer.check_room()
     }
 
-    /// Keeps those of `starts` that pass the rules of [`Self::check`], and for which staff and rooms are free.
-    pub fn slots(&self, starts: &[Start]) -> Vec<Slot> {
+    /// Whether [`Self::starts`], and so [`Self::allowed`], are the same for both.
+    pub fn has_the_starts_of(&self, other: &Self) -> bool {
+        self.query.class().is_none() && self.openings == other.openings
+    }
+
+    /// Keeps those of `starts` that pass the rules of [`Self::check`] on the date, the notice and the customer.
+    pub fn allowed(&self, starts: &[Start]) -> Vec<Start> {
         let Availability { business, now, rule_set, .. } = self.availability;
         let is_allowed =
             |first: &Start| rule_set.check_date(business, now, self.date).and(self.check_limits(first.at)).is_ok();
@@ -235,10 +255,14 @@ impl<'a> DayPlanner<'a> {
         let timely = timely.filter(|start| self.query.prerequisites.check(&business.zone, start.at).is_ok());
         let bounded =
             |it: &Start| Some(Start { ends_by: it.ends_by.min(self.customer_free_until(it.at).ok()?), ..*it });
-        let starts: Vec<Start> = timely.filter_map(bounded).collect();
+        timely.filter_map(bounded).collect()
+    }
 
+    /// Keeps those of the [`allowed`](Self::allowed) starts for which staff and rooms are free.
+    pub fn slots(&self, allowed: &[Start]) -> Vec<Slot> {
+        let business = self.availability.business;
         let mut slots = vec![];
-        for (starts, ways) in self.ways_by_stretch(&starts, true) {
+        for (starts, ways) in self.ways_by_stretch(allowed, true) {
             slots.extend(starts.iter().filter_map(|&Start { wall, at, .. }| {
                 let leads = Some(ways.leads(at)).filter(|leads| !leads.is_empty())?;
                 let seats_left = leads.iter().map(|lead| self.crew.seats_left(lead.staff(business), at)).sum();
@@ -256,17 +280,18 @@ impl<'a> DayPlanner<'a> {
     }
 
     /// Works out who can do the visit, at once for each group of starts that must end by the same time. Each session of
-    /// a class is a group of its own.
+    /// a class is a group of its own. A group that no one can do is left out.
     fn ways_by_stretch<'s>(
         &self,
         starts: &'s [Start],
         free: bool,
     ) -> impl DoubleEndedIterator<Item = (&'s [Start], Ways<'_, 'a>)> {
-        starts.chunk_by(|a, b| a.ends_by == b.ends_by && self.query.class().is_none()).map(move |starts| {
+        starts.chunk_by(|a, b| a.ends_by == b.ends_by && self.query.class().is_none()).filter_map(move |starts| {
             let first = starts[0];
             let last = starts[starts.len() - 1];
             let demands = Demands { duty: Duty::OnShift, free, ends_by: first.ends_by };
-            (starts, self.crew.ways([first.at, last.at], demands, |staff| self.may_lead(staff, first.at)))
+            let ways = self.crew.ways([first.at, last.at], demands, |staff| self.may_lead(staff, first.at));
+            ways.are_any().then_some((starts, ways))
         })
     }
 

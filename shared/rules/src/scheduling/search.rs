@@ -11,11 +11,11 @@ use crate::base::refusal::{BadInput, Refusal};
 use crate::base::time::{DAY, minute_of};
 use crate::booking::plan::Plan;
 use crate::business::half_day::{Meaning, in_order};
-use crate::business::{Business, Place, Staff};
+use crate::business::{Business, Staff};
 use crate::scheduling::Slot;
 use crate::scheduling::availability::Availability;
 use crate::scheduling::party;
-use crate::scheduling::planner::{self, DayPlanner};
+use crate::scheduling::planner::{self, DayPlanner, Start};
 use crate::scheduling::query::SlotQuery;
 use crate::scheduling::staffing::Lead;
 
@@ -145,40 +145,49 @@ pub fn slots(
 ) -> Result<Vec<Slot>, Shortage> {
     let mut found = vec![];
     let mut shortage = Shortage::Closed;
+    let mut last: Option<(DayPlanner, Starts)> = None;
     for place in query.places(availability.business) {
-        match slots_at(availability, query, place, date, window) {
-            Ok(slots) => found.extend(slots),
-            Err(reason) => shortage = shortage.max(reason),
+        let day =
+            last.as_ref().map_or_else(|| DayPlanner::new(availability, query, place, date), |(it, _)| it.at(place));
+        // Most places keep the same hours, and listing a day's starts is much of a search.
+        let same = last.take().filter(|(other, _)| day.has_the_starts_of(other));
+        let starts = same.map_or_else(|| Starts::of(&day, window), |(_, starts)| starts);
+        let slots = party::keep_slots_with_room(availability, query, place, date, day.slots(&starts.allowed));
+        if slots.is_empty() {
+            shortage = shortage.max(why_none(availability, &day, &starts));
         }
+        found.extend(slots);
+        last = Some((day, starts));
     }
     found.sort_by_key(|slot| slot.wall);
     if found.is_empty() { Err(shortage) } else { Ok(found) }
 }
 
-fn slots_at(
-    availability: Availability,
-    query: &SlotQuery,
-    place: Option<&Place>,
-    date: NaiveDate,
-    window: &Window,
-) -> Result<Vec<Slot>, Shortage> {
-    let day = DayPlanner::new(availability, query, place, date);
-    let open = day.starts();
-    let wanted: Vec<_> = open.iter().filter(|start| window.contains(&minute_of(start.wall))).copied().collect();
-    let slots = party::keep_slots_with_room(availability, query, place, date, day.slots(&wanted));
-    if !slots.is_empty() {
-        return Ok(slots);
-    }
+/// One day's starts at one place. Each list is part of the one before it.
+struct Starts {
+    open: Vec<Start>,
+    wanted: Vec<Start>,
+    allowed: Vec<Start>,
+}
 
-    Err(match day.last_staffed(&wanted) {
-        Some(start) if availability.check_notice(start).is_ok() && day.prerequisites_allow(&wanted) => Shortage::Full,
+impl Starts {
+    fn of(day: &DayPlanner, window: &Window) -> Self {
+        let open = day.starts();
+        let wanted: Vec<_> = open.iter().filter(|start| window.contains(&minute_of(start.wall))).copied().collect();
+        Self { allowed: day.allowed(&wanted), open, wanted }
+    }
+}
+
+fn why_none(availability: Availability, day: &DayPlanner, Starts { open, wanted, .. }: &Starts) -> Shortage {
+    match day.last_staffed(wanted) {
+        Some(start) if availability.check_notice(start).is_ok() && day.prerequisites_allow(wanted) => Shortage::Full,
         Some(start) if availability.check_notice(start).is_ok() => Shortage::NeedsFirst,
         _ if day.is_closed() => Shortage::Closed,
         Some(_) => Shortage::TooSoon,
         None if open.is_empty() => Shortage::OutsideHours,
-        None if wanted.is_empty() && day.last_staffed(&open).is_some() => Shortage::OutsideHours,
+        None if wanted.is_empty() && day.last_staffed(open).is_some() => Shortage::OutsideHours,
         None => Shortage::StaffOff,
-    })
+    }
 }
 
 /// Searches `dates` in order, adding to `found` until it has `limit` days with a free time.

@@ -4,12 +4,13 @@
 //! [`Minutes`]. Its cost grows with the number of staff and the square of the number of services, whatever the diary
 //! holds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::rc::Rc;
 
 use chrono::{NaiveDate, TimeDelta};
 
-use crate::base::id::StaffId;
+use crate::base::id::{RoomId, StaffId};
 use crate::base::time::{Dates, Instant, Interval, minutes};
 use crate::booking::hold::Resource;
 use crate::booking::plan::hands_on;
@@ -58,8 +59,8 @@ pub(crate) struct Crew<'a> {
     around: Surroundings<'a>,
     /// The workers are in the order of the business file until [`Self::rank`] sorts them.
     pub workers: Vec<Worker<'a>>,
-    /// For each leg, the rooms that it needs.
-    rooms: Vec<Vec<Occupancy<'a>>>,
+    /// Every room that a leg needs. They are as full at one place as at another, so the crews of one date share them.
+    rooms: Rc<BTreeMap<&'a RoomId, Occupancy<'a>>>,
 }
 
 impl<'a> Crew<'a> {
@@ -69,6 +70,7 @@ impl<'a> Crew<'a> {
         place: Option<&'a Place>,
         date: NaiveDate,
         openings: &[Opening],
+        elsewhere: Option<&Self>,
     ) -> Self {
         let business = availability.business;
         let legs = query.legs();
@@ -88,9 +90,12 @@ impl<'a> Crew<'a> {
             let time = may_be_here.then(|| around.occupancy(&Resource::Staff(staff.id.clone())))?;
             Some(Worker { staff, position, offers, rota, time })
         });
-        let needed =
-            |leg: &Leg| leg.service.needs.iter().map(|id| around.occupancy(&Resource::Room(id.clone()))).collect();
-        Self { legs, workers: workers.collect(), rooms: legs.iter().map(needed).collect(), around }
+        let read_rooms = || {
+            let needed: BTreeSet<&RoomId> = legs.iter().flat_map(|leg| &leg.service.needs).collect();
+            Rc::new(needed.into_iter().map(|id| (id, around.occupancy(&Resource::Room(id.clone())))).collect())
+        };
+        let rooms = elsewhere.map_or_else(read_rooms, |crew| crew.rooms.clone());
+        Self { legs, workers: workers.collect(), rooms, around }
     }
 
     /// Sorts the workers, best first. Whoever already has pupils in this class then comes first, and then the `usual`
@@ -148,10 +153,11 @@ impl<'a> Crew<'a> {
         let mut runs: Vec<Vec<Vec<Minutes>>> = vec![vec![]; self.legs.len()];
         let mut relieved = vec![Minutes::ALL; workers.len()];
         for (n, leg) in self.legs.iter().enumerate().rev() {
-            let rooms = leg.service.class.is_none().then(|| frame.free(&self.rooms[n], None));
+            let needed = || leg.service.needs.iter().filter_map(|id| self.rooms.get(id));
+            let rooms = leg.service.class.is_none().then(|| frame.free(needed(), None));
             let runs_of = |(w, worker): (usize, &&Worker)| {
                 let Some(offer) = worker.offers[n] else { return vec![] };
-                let rooms = rooms.unwrap_or_else(|| frame.free(&self.rooms[n], sessions[w].as_ref()));
+                let rooms = rooms.unwrap_or_else(|| frame.free(needed(), sessions[w].as_ref()));
                 let may =
                     frame.on_duty(worker, leg, offer, reaches[n].clone()) & frame.fitting(leg, offer, idle[w], rooms);
                 // Someone who goes straight on cleans up for every leg of the run at its end.
@@ -201,7 +207,10 @@ impl Frame {
     /// The minutes at which all of `resources` have room. If that is not demanded, every minute.
     fn free<'o>(self, resources: impl IntoIterator<Item = &'o Occupancy<'o>>, session: Option<&SessionKey>) -> Minutes {
         let resources = resources.into_iter().filter(|_| self.demands.free);
-        self.outside(resources.flat_map(|it| it.full(Interval { start: self.origin, ..it.span }, session)))
+        match session {
+            Some(_) => self.outside(resources.flat_map(|it| it.full(it.span, session))),
+            None => self.outside(resources.flat_map(Occupancy::full_times).copied()),
+        }
     }
 
     /// The starts at which the worker is `idle` whenever the leg needs them, and its `rooms` are free throughout.
@@ -248,6 +257,10 @@ pub(crate) struct Ways<'c, 'a> {
 }
 
 impl<'a> Ways<'_, 'a> {
+    pub fn are_any(&self) -> bool {
+        self.any != Minutes::NONE
+    }
+
     /// The staff who can begin the visit at `start`, best first. If any of them can do all of it, only those are
     /// returned.
     pub fn leads(&self, start: Instant) -> Vec<Lead> {
