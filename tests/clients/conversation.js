@@ -59,7 +59,7 @@ await assert.rejects(connect("no-such-key"), { code: 401 });
 const carla = await connect(process.env.CUSTOMER_KEY, CARLA);
 const rui = await connect(process.env.CUSTOMER_KEY, RUI);
 const owner = await connect(process.env.OWNER_KEY);
-assert.deepEqual([carla.tools.length, owner.tools.length], [9, 16]);
+assert.deepEqual([carla.tools.length, owner.tools.length], [9, 18]);
 await assert.rejects(carla.call("get_revenue_summary", { period: "week" }), { code: -32602 });
 
 const { today } = await carla.call("list_services");
