@@ -108,3 +108,11 @@ async fn it_leaves_nothing_that_erasure_would_miss() {
     assert!(scan(&shop.database, "diary").iter().all(|item| item.shelf() != "terms"));
     done(shop.verify(checkpoint).await);
 }
+
+#[tokio::test]
+async fn a_series_from_before_the_upgrade_is_listed_when_it_nears_its_end() {
+    let (shop, _) = open(include_str!("../../stored/format-2.jsonl")).await;
+    done(shop.staff("upgrade", json!({})).await);
+    shop.at("2027-01-18T12:00:00Z");
+    assert_eq!(each(&shop.staff("pending", json!({})).await["series_ending"], "date"), ["2027-01-29"]);
+}
