@@ -36,21 +36,25 @@ export function salon(t, now = undefined) {
   };
 }
 
-/** An edit that adds a class on Wednesdays at 16:30, which Ana teaches and Bia could. */
-export const withAClass = ({ services, staff }) => ({
-  services: [
-    ...services,
-    {
-      id: "plaits",
-      name: "Plaiting",
-      minutes: 60,
-      price: 30,
-      seats: 8,
-      sessions: [{ day: "wed", time: "16:30", staff: "ana" }],
-    },
-  ],
-  staff: staff.map((it) => ({ ...it, services: [...it.services, "plaits"] })),
-});
+/** An edit that adds a class with one session on Wednesdays, which Ana teaches and Bia could. */
+export const withAClassAt =
+  (session) =>
+  ({ services, staff }) => ({
+    services: [
+      ...services,
+      {
+        id: "plaits",
+        name: "Plaiting",
+        minutes: 60,
+        price: 30,
+        seats: 8,
+        sessions: [{ day: "wed", staff: "ana", ...session }],
+      },
+    ],
+    staff: staff.map((it) => ({ ...it, services: [...it.services, "plaits"] })),
+  });
+
+export const withAClass = withAClassAt({ time: "16:30" });
 
 /** Starts `serve`, and gives the way to call a tool there as an agent whose caller is verified to have `phone`. */
 export async function asVerifiedCaller({ staff, start }, phone) {

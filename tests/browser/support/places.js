@@ -1,6 +1,6 @@
 // A salon with two places, for the desk's tests.
 
-import { salon } from "./desk.js";
+import { salon, withAClassAt } from "./desk.js";
 
 export const PLACES = [
   { id: "north", name: "Santana", address: "Rua Alfa 1" },
@@ -28,17 +28,4 @@ export function twoPlaces(t, now = undefined) {
 }
 
 /** An edit that adds a class, which Ana teaches at Moema on Wednesdays at 18:00. */
-export const withAClassAtMoema = ({ services, staff }) => ({
-  services: [
-    ...services,
-    {
-      id: "plaits",
-      name: "Plaiting",
-      minutes: 60,
-      price: 30,
-      seats: 8,
-      sessions: [{ day: "wed", time: "18:00", staff: "ana", place: "south" }],
-    },
-  ],
-  staff: staff.map((it) => ({ ...it, services: [...it.services, "plaits"] })),
-});
+export const withAClassAtMoema = withAClassAt({ time: "18:00", place: "south" });
