@@ -119,7 +119,7 @@ impl Operation for SetCustomer {
         let business = context.business;
         let (phone, is_doubtful) = parse::phone(business, self.customer_phone.as_deref())?;
         let change = self.change(business, phone.clone())?;
-        // Only lifting the bar from a number that she leaves rests on more, and that step says so.
+        // Write conditions cover this change unless it lifts the bar from the customer's old number. `leave_number` then clears this.
         context.work.writes.is_covered_by_conditions = true;
         let job =
             customer_change::SetCustomer { customer_id: self.customer_id.as_deref(), change, must_be_new: self.new };

@@ -28,7 +28,7 @@ pub async fn block(
 ) -> Result<BlockOutcome, Failure> {
     let business = context.business;
     let mut block = Block::new(BlockId::random(&mut context.rng), staff, times, reason, business, context.now)?;
-    // No one is held during a service's gap, so a booking whose gap has the whole block in it is found by the work around that.
+    // A booking does not hold its staff member during a gap. So the search for bookings in the block reaches a gap's length past it.
     let gap = business.longest_gap();
     context.work.load(Needs { days: vec![block.during.widened(gap).days()], ..Needs::default() }).await?;
     let diary = context.work.diary();

@@ -23,7 +23,7 @@ use crate::call::receipt;
 use crate::view::Warning;
 use crate::{Call, CallContext, Failure, cursor};
 
-/// The same move, asked for again within this time of a start that was cut short, finishes that one.
+/// If an interrupted move is asked for again within this time of its start, it goes on from where it stopped.
 const RESUMED_WITHIN: TimeDelta = TimeDelta::days(1);
 
 pub struct MoveSeries<'a> {
@@ -105,7 +105,7 @@ impl Job for MoveSeries<'_> {
             check_alone(context, &named, &left, self.amendment).await?;
         }
 
-        // It is noted before the bookings are, so that there is room for it.
+        // The move's progress is written before any booking, so that the transaction has room for it.
         let this_round = UnfinishedMove { asked, began, from, days, receipt: receipt::call_key(context.call) };
         context.work.set_unfinished_move(series, Some(this_round))?;
         let mut shown = named.value.clone();
@@ -141,7 +141,7 @@ impl Job for MoveSeries<'_> {
     }
 }
 
-/// It is the same for every round, and for a second try by someone who has seen the booking as the first try left it.
+/// A digest of the move's arguments. It leaves out the cursor and the revision, which differ when the same move is tried again.
 fn what_is_asked(call: &Call) -> Digest {
     let arguments = call.arguments.as_object().into_iter().flatten();
     let arguments: BTreeMap<_, _> =
@@ -179,7 +179,8 @@ async fn check_alone(
     trial.map(drop)
 }
 
-/// Staff have looked at the date that they named, and at no other.
+/// Decides the move of one date. Staff have looked only at the date that they named, so on any other, a warning such as a
+/// closed day is a refusal.
 async fn decide(
     context: &mut CallContext<'_>,
     booking: &Stored<Booking>,
