@@ -95,6 +95,7 @@ Globals:
         SLOTKEEPER_AUDIT_TABLE: !Ref AuditTable
         SLOTKEEPER_SCRATCH_TABLE: !Ref ScratchTable
         SLOTKEEPER_CHECKPOINTS: !Sub s3://${CheckpointBucket}
+        SLOTKEEPER_SECRETS: !Sub ssm:/slotkeeper/${AWS::StackName}
         SLOTKEEPER_SITE: !If [HasDomain, !Sub "https://${DomainName}", !GetAtt Api.ApiEndpoint]
         SLOTKEEPER_HAS_DESK: !Ref HostedDesk
 
@@ -1150,6 +1151,10 @@ Resources:
             - Effect: Allow
               Action: [s3:ListBucket, s3:GetObject]
               Resource: [!GetAtt CheckpointBucket.Arn, !Sub "${CheckpointBucket.Arn}/*"]
+            # It stores and deletes outside services' secrets, and can read none.
+            - Effect: Allow
+              Action: [ssm:PutParameter, ssm:DeleteParameter]
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/slotkeeper/${AWS::StackName}/*
 
   StaffPolicy:
     Type: AWS::IAM::ManagedPolicy
@@ -1383,6 +1388,10 @@ Resources:
             - Effect: Allow
               Action: [sns:CreateTopic, sns:DeleteTopic, sns:Subscribe, sns:ListSubscriptionsByTopic, sns:Publish]
               Resource: !Sub arn:${AWS::Partition}:sns:${AWS::Region}:${AWS::AccountId}:${AWS::StackName}-mail-*
+            # The secrets of webhooks and of Twilio.
+            - Effect: Allow
+              Action: ssm:GetParameter
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/slotkeeper/${AWS::StackName}/endpoint/*
 
   # The stream only wakes the notify function, which reads what to send from the log. As one of the function's Events,
   # this would come with leave to read every stream in the account.
@@ -1613,6 +1622,10 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#calendar_status", "*#conflicts", "*#receipts"]
         # END GENERATED
+            # Calendars' addresses. It deletes one when it removes the calendar of someone who has left.
+            - Effect: Allow
+              Action: [ssm:GetParameter, ssm:DeleteParameter]
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/slotkeeper/${AWS::StackName}/calendar/*
 
   # Checkpoints: what can write to the tables cannot write here, and what writes here cannot write to the tables.
 

@@ -26,6 +26,7 @@ mod records;
 pub mod revision;
 mod rota;
 mod rules;
+mod secrets;
 mod senders;
 mod series;
 mod staff;
@@ -115,10 +116,15 @@ pub struct Report {
 }
 
 pub fn run(settings: Settings) -> Report {
-    // The SDK draws its jitter and its tokens from here.
-    fastrand::seed(settings.seed);
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
-    runtime.expect("a runtime").block_on(simulate(settings))
+    let work = move || {
+        // The SDK draws its jitter and its tokens from here.
+        fastrand::seed(settings.seed);
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build();
+        runtime.expect("a runtime").block_on(simulate(settings))
+    };
+    // Unoptimised, a run needs more than the 2 MiB of stack that a test's thread has.
+    let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(work).expect("a thread");
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 /// The kinds of errand that change customers' records.
@@ -244,6 +250,7 @@ async fn simulate(settings: Settings) -> Report {
     let now = shop.engine.world.now().fixed_offset();
     let mut violations = checker::check(&shop.database, &wire.commits(), &calls, received.as_ref(), &pending, now);
     violations.extend(sign_in_violations.into_iter().map(String::from));
+    violations.extend(secrets::broken(&shop));
     // Without a guard, the diary may be in no state to be probed.
     if settings.without.is_none() {
         violations.extend(Driver::new(&town, rng).probe().await);

@@ -36,7 +36,7 @@ impl Operation for AddCalendar {
         let holder = context.config.holder(&context.business.staff[0].id);
         let url = "https://example.com/".parse();
         let Some((holder, url)) = holder.zip(url.ok()) else { return Ok(json!({})) };
-        let calendar = Calendar::new(CalendarId::random(&mut context.rng), holder, url, context.now);
+        let calendar = Calendar::new(CalendarId::random(&mut context.rng), holder, &url, context.now);
         calendars::put(
             &mut context.work,
             context.config,

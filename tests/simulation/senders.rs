@@ -116,7 +116,14 @@ impl<'a> Senders<'a> {
         let wire = town.wire.clone();
         let kept = received.clone();
         let outside = World::new(move || first + started.elapsed() * CLOCK_SPEED, engine.world.rng());
-        let notifier = Notifier::new(engine, outside.clone(), UrlPolicy::Public, Mail::Printed(|_, _| {}), SITE.into());
+        let notifier = Notifier::new(
+            engine,
+            town.desk.secrets.clone(),
+            outside.clone(),
+            UrlPolicy::Public,
+            Mail::Printed(|_, _| {}),
+            SITE.into(),
+        );
         let transport =
             Arc::new(move |request| Box::pin(receive(wire.clone(), kept.clone(), outside.clone(), request)) as _);
         let (streamed, invocations) = Default::default();

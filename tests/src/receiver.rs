@@ -63,8 +63,15 @@ pub async fn notify(shop: &Shop) -> Option<Instant> {
 }
 
 pub async fn notify_by(shop: &Shop, url_policy: UrlPolicy, mail: Mail) -> Option<Instant> {
-    let notifier =
-        Notifier::new(shop.engine.clone(), shop.engine.world.clone(), url_policy, mail, SITE.into()).expect("a client");
+    let notifier = Notifier::new(
+        shop.engine.clone(),
+        shop.secrets.clone(),
+        shop.engine.world.clone(),
+        url_policy,
+        mail,
+        SITE.into(),
+    )
+    .expect("a client");
     notifier
         .with_desk(Some(SITE.into()))
         .run(&"aurora".to_owned().try_into().expect("an id"))

@@ -16,6 +16,7 @@ use slotkeeper_router::Router;
 use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::access::site::Hosts;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_secrets::InMemory;
 use slotkeeper_store::Store;
 use slotkeeper_vault::Vault;
 use tempfile::TempDir;
@@ -124,6 +125,7 @@ pub struct Shop {
     /// The key that calls are made with. It is a `front_desk` key, unless [`Self::as_role`] made another.
     pub key: String,
     pub path: &'static str,
+    pub secrets: Arc<InMemory>,
     checkpoints: Arc<TempDir>,
     clock: Arc<AtomicI64>,
     requests: Arc<AtomicU64>,
@@ -145,6 +147,7 @@ impl Shop {
         let router = Router::in_process(engine.clone()).with_desk(Some(HERE.into()));
         let checkpoints = TempDir::new().expect("a folder").into();
         let shop = Self {
+            secrets: Arc::default(),
             checkpoints,
             database,
             router,
@@ -197,6 +200,7 @@ impl Shop {
 
     pub fn staff_function(&self) -> StaffFunction {
         StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
+            .with_secrets(self.secrets.clone())
             .with_site(HERE.into())
             .with_desk(Some(HERE.into()))
     }
@@ -325,7 +329,8 @@ impl Shop {
         let business = self.engine.store.businesses(1).await.expect("a database").remove(0);
         let config = self.engine.store.of(&business).config().await.expect("a database").expect("a file");
         let staff = Requester { business, config, actor: "staff".into(), caller: Caller::staff() };
-        let call = staff.call(&self.engine.world, action, arguments);
+        let mut call = staff.call(&self.engine.world, action, arguments);
+        call.host.secrets = Some(self.secrets.clone());
         self.engine.run(Action::named(action).expect("an action").handler(), &call).await.0
     }
 

@@ -1,13 +1,16 @@
 //! Reads every staff member's own calendar again. A reading is logged only if the calendar has changed, or has been
 //! unreadable for an hour.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use futures::{StreamExt, TryStreamExt, stream};
 use rand::seq::SliceRandom;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use slotkeeper_engine::{CallContext, Done, Engine, Failure, Handler, Operation, Requester, WriteMode, shelves};
+use slotkeeper_engine::{
+    CallContext, Done, Engine, Failure, Handler, Host, Operation, Requester, SecretKind, Secrets, WriteMode, shelves,
+};
 use slotkeeper_rules::access::caller::Caller;
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::url_policy::UrlPolicy;
@@ -20,6 +23,7 @@ use slotkeeper_store::{
     Access, CalendarStatus, Fault, Partition, Shelf, UnitOfWork, Verb, calendars, conflicts, holidays,
 };
 use tokio::time::Instant;
+use url::Url;
 
 /// The function finds every business's calendars, and writes their times. It cannot write a booking.
 pub const ACCESS: Access = Handler::of::<ReadCalendar>()
@@ -34,6 +38,9 @@ pub const ACCESS: Access = Handler::of::<ReadCalendar>()
 const AT_ONCE: usize = 6;
 /// No reading starts later than this. One can take 50 seconds, and the function has 280.
 const LAST_START: Duration = Duration::from_secs(210);
+
+/// The error of a calendar whose address is not among the secrets, as after the tables alone were restored.
+const NO_ADDRESS: &str = "its address is missing from the stored secrets, so add the calendar again";
 
 pub static READ_CALENDAR: Handler = Handler::of::<ReadCalendar>();
 
@@ -57,13 +64,16 @@ impl Operation for ReadCalendar {
     type Output = Done;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Done, Failure> {
-        let Some(old) = context.store.get::<Calendar>(&self.calendar_id).await?.filter(|it| it.url.is_some()) else {
+        let Some(old) = context.store.get::<Calendar>(&self.calendar_id).await?.filter(|it| !it.is_removed()) else {
             return Ok(Done {});
         };
         let mut away = Default::default();
         let mut free_days = vec![];
         let (event, new) = match self.times {
-            _ if !context.config.still_has(Some(&old.holder)) => (ChangeKind::CalendarRemoved, old.removed()),
+            _ if !context.config.still_has(Some(&old.holder)) => {
+                context.secrets.remove(SecretKind::Calendar, old.id.as_str());
+                (ChangeKind::CalendarRemoved, old.removed())
+            }
             None => (ChangeKind::CalendarFailing, old.failing()),
             Some(times) => {
                 let reading = CalendarContents { times, free_days: self.free_days };
@@ -84,7 +94,7 @@ impl Operation for ReadCalendar {
 }
 
 /// Slotkeeper's own faults go to the function's log. An error from a calendar's host goes to that calendar's status.
-pub async fn run(engine: &Engine, url_policy: UrlPolicy) {
+pub async fn run(engine: &Engine, secrets: &Arc<dyn Secrets>, url_policy: UrlPolicy) {
     let engine = &engine.limited_to("the calendar sync", ACCESS);
     let last_start = Instant::now() + LAST_START;
     let log = |fault: Fault| tracing::error!(%fault, "a calendar was not read");
@@ -95,7 +105,7 @@ pub async fn run(engine: &Engine, url_policy: UrlPolicy) {
         if Instant::now() > last_start {
             return log(Fault::permanent("slower calendars used up the time of this run"));
         }
-        refresh(engine, url_policy, &business, &calendar).await.unwrap_or_else(log)
+        refresh(engine, secrets, url_policy, &business, &calendar).await.unwrap_or_else(log)
     };
     stream::iter(calendars).for_each_concurrent(AT_ONCE, each).await
 }
@@ -108,8 +118,17 @@ async fn all_calendars(engine: &Engine) -> Result<Vec<(BusinessId, Calendar)>, F
     stream::iter(engine.store.businesses(usize::MAX).await?).map(of).buffer_unordered(AT_ONCE).try_concat().await
 }
 
+async fn address(secrets: &dyn Secrets, business: &BusinessId, calendar: &Calendar) -> Result<Option<Url>, Fault> {
+    if let Some(url) = &calendar.unmoved_url {
+        return Ok(Some(url.clone()));
+    }
+    let stored = secrets.get(SecretKind::Calendar, business, calendar.id.as_str()).await?;
+    Ok(stored.and_then(|text| text.parse().ok()))
+}
+
 async fn refresh(
     engine: &Engine,
+    secrets: &Arc<dyn Secrets>,
     url_policy: UrlPolicy,
     business: &BusinessId,
     calendar: &Calendar,
@@ -122,15 +141,22 @@ async fn refresh(
     let is_wanted = config.still_has(Some(&calendar.holder));
     let calendar_id = calendar.id.clone();
     let requester = Requester { business: business.clone(), config, actor: "sync".into(), caller: Caller::staff() };
+    let host = Host { secrets: Some(secrets.clone()), ..Host::default() };
     let record = async move |reading: Option<CalendarContents>| {
         let (times, free_days) = reading.map(|it| (Some(it.times), it.free_days)).unwrap_or_default();
-        let recorded = engine.perform(ReadCalendar { calendar_id, times, free_days }, requester).await;
+        let recorded = engine.perform_on(host, ReadCalendar { calendar_id, times, free_days }, requester).await;
         recorded.map(drop).map_err(|problem| Fault::permanent(problem.explanation.error))
     };
-    let Some(url) = calendar.url.as_ref().filter(|_| is_wanted) else { return record(None).await };
+    if !is_wanted {
+        return record(None).await;
+    }
+    let reading = match address(secrets.as_ref(), business, calendar).await? {
+        Some(url) => slotkeeper_ical::read(&url, url_policy, &zone, Calendar::span(now)).await,
+        None => Err(NO_ADDRESS.into()),
+    };
 
     let mut work = UnitOfWork::new(store, now);
-    match slotkeeper_ical::read(url, url_policy, &zone, Calendar::span(now)).await {
+    match reading {
         Ok(reading) => {
             let has_changed = calendar.with_reading(&reading, now).is_some();
             if has_changed {

@@ -14,7 +14,8 @@ pub fn access() -> Access {
         .updates(&[Shelf::Meters]);
     let needed = offered.fold(signing_in, |access, handler| access.and(handler.access));
 
-    // At the desk, `verify` leaves out the shelves that hold outside services' secrets, and `apply` makes no new business.
+    // At the desk, `verify` leaves out the shelves that hold outside services' secrets until a diary is upgraded, and `apply`
+    // makes no new business.
     let secrets = [Shelf::Endpoints, Shelf::Calendars];
     let withheld = Access::NONE.lists(&secrets).gets(&secrets).with(Verb::Put, Partition::Businesses);
     needed.without(withheld)

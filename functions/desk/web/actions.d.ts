@@ -2354,6 +2354,11 @@ declare namespace Api {
       why: string;
     };
   } | {
+    reason: "secret_too_long";
+    details: {
+      max: number;
+    };
+  } | {
     reason: "too_many_calendars";
     details: {
       staff: string;

@@ -56,9 +56,16 @@ async fn main() -> Result<(), Error> {
         topics: setting("SLOTKEEPER_MAIL_TOPICS")?,
         stack: setting("SLOTKEEPER_STACK")?,
     };
-    let notifier =
-        &Notifier::new(engine, World::real(), slotkeeper_runtime::url_policy(), mail, slotkeeper_runtime::site()?)?
-            .with_desk(slotkeeper_runtime::desk());
+    let secrets = slotkeeper_secrets::at(&setting("SLOTKEEPER_SECRETS")?, &aws);
+    let notifier = &Notifier::new(
+        engine,
+        secrets,
+        World::real(),
+        slotkeeper_runtime::url_policy(),
+        mail,
+        slotkeeper_runtime::site()?,
+    )?
+    .with_desk(slotkeeper_runtime::desk());
     let lambda = &aws_sdk_lambda::Client::new(&aws);
     let log = |error: &Error| tracing::error!(%error, "news was not handed out");
     lambda_runtime::run(service_fn(|event| async move { wake(notifier, lambda, event).await.inspect_err(log) })).await

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use chrono::TimeDelta;
-use slotkeeper_engine::{Engine, World};
+use slotkeeper_engine::{Engine, Secrets, World};
 use slotkeeper_outbound::{Outbound, Transport};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::audit::Chain;
@@ -24,6 +24,7 @@ const MAX_ENTRIES_CAUGHT_UP: u64 = 10_000;
 #[derive(Clone)]
 pub struct Notifier {
     pub(crate) engine: Engine,
+    pub(crate) secrets: Arc<dyn Secrets>,
     /// The clock for retries and signatures. They go by the real time, even where the diary's clock is frozen.
     pub(crate) outside: World,
     pub(crate) outbound: Outbound,
@@ -57,10 +58,17 @@ impl Printer {
 }
 
 impl Notifier {
-    pub fn new(engine: Engine, outside: World, url_policy: UrlPolicy, mail: Mail, site: String) -> Result<Self, Fault> {
+    pub fn new(
+        engine: Engine,
+        secrets: Arc<dyn Secrets>,
+        outside: World,
+        url_policy: UrlPolicy,
+        mail: Mail,
+        site: String,
+    ) -> Result<Self, Fault> {
         let engine = engine.limited_to("the notify function", ACCESS);
         let outbound = Outbound::new(url_policy).map_err(Fault::permanent)?;
-        Ok(Self { engine, outside, outbound, mail, site, desk: None, printer: None })
+        Ok(Self { engine, secrets, outside, outbound, mail, site, desk: None, printer: None })
     }
 
     pub fn with_desk(self, desk: Option<String>) -> Self {

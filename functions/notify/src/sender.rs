@@ -1,6 +1,7 @@
 //! The lease that gives one run an endpoint to itself, and the progress that is saved with it.
 
 use chrono::TimeDelta;
+use slotkeeper_engine::SecretKind;
 use slotkeeper_rules::access::link::{self, LinkToken};
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
@@ -28,6 +29,22 @@ pub struct Run<'a> {
     pub head: u64,
 }
 
+impl Run<'_> {
+    /// Reads the secret of an `endpoint` that needs one, and gives `None` if it is missing. Call this before taking the lease, which
+    /// has time for one request only.
+    pub async fn secret_of(self, endpoint: &Endpoint) -> Result<Option<String>, Interrupted> {
+        if let Some(secret) = endpoint.target.unmoved_secret() {
+            return Ok(Some(secret.into()));
+        }
+        let secret = self.notifier.secrets.get(SecretKind::Endpoint, &self.business.id, endpoint.id.as_str()).await?;
+        // An endpoint that was removed since this run began has lost its secret, and that is no failure.
+        if secret.is_none() && self.store.get::<Endpoint>(&endpoint.id).await?.is_some_and(|now| now.removed) {
+            return Err(Interrupted::Lost);
+        }
+        Ok(secret)
+    }
+}
+
 pub struct Sender<'a> {
     pub run: Run<'a>,
     pub endpoint: &'a Endpoint,
@@ -41,7 +58,7 @@ pub struct Sender<'a> {
 pub enum Interrupted {
     /// Another sender has the endpoint, or the endpoint is resting, until this real time.
     Busy(Instant),
-    /// Another sender has taken the endpoint over, or this one's time is up.
+    /// Another sender has taken the endpoint over, this one's time is up, or the endpoint has just been removed.
     Lost,
     Fault(Fault),
 }

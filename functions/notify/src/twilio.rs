@@ -9,15 +9,35 @@ use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::events::delivery::{Trouble, Unsent};
+use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::health::Blame;
 use slotkeeper_rules::events::twilio::{Twilio, WHATSAPP, is_sid};
 use url::form_urlencoded;
 
 use crate::draft::TextDraft;
+use crate::sender::{Interrupted, Run};
 
 pub const OPTED_OUT: &str = "The customer has opted out at Twilio.";
+const NO_SECRET: &str =
+    "Twilio's token or key is missing from the stored secrets. Remove the connection and add it again.";
 /// How far Twilio's clock may be behind ours.
 const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(5);
+
+/// A business's account, with the secret that signs its requests.
+pub struct Account<'a> {
+    pub settings: &'a Twilio,
+    /// If this is missing, every request fails as if Twilio had refused it.
+    secret: Option<String>,
+}
+
+impl<'a> Account<'a> {
+    /// Gives `None` unless `endpoint` sends through Twilio.
+    pub async fn of(run: Run<'_>, endpoint: &'a Endpoint) -> Result<Option<Self>, Interrupted> {
+        let Target::Texts(settings) = &endpoint.target else { return Ok(None) };
+        let secret = if endpoint.removed { None } else { run.secret_of(endpoint).await? };
+        Ok(Some(Self { settings, secret }))
+    }
+}
 
 /// Why Twilio did not take a request, or did not deliver a message.
 pub struct Failure {
@@ -89,13 +109,19 @@ impl Message {
 /// Gives the answer's status with its failure, unless Twilio did not answer.
 async fn call(
     outbound: &Outbound,
-    twilio: &Twilio,
+    account: &Account<'_>,
     path: &str,
     form: Option<String>,
 ) -> Result<Value, (Option<u16>, Failure)> {
-    let url =
-        format!("{}/2010-04-01/Accounts/{}/{path}", twilio.api_url.as_str().trim_end_matches('/'), twilio.account_sid);
-    let (status, body) = match outbound.call_api(&url, twilio.credentials(), form).await {
+    let Account { settings, secret: Some(secret) } = account else {
+        return Err((
+            None,
+            Failure { unsent: Trouble::Outage.with(NO_SECRET), blame: Blame::Account, may_have_gone: false },
+        ));
+    };
+    let api = settings.api_url.as_str().trim_end_matches('/');
+    let url = format!("{api}/2010-04-01/Accounts/{}/{path}", settings.account_sid);
+    let (status, body) = match outbound.call_api(&url, [settings.user_name(), secret], form).await {
         Ok(answer) => answer,
         Err(NoAnswer { why, may_have_arrived }) => {
             let unsent = Trouble::Outage.with(format!("Twilio did not answer: {why}"));
@@ -115,8 +141,8 @@ async fn call(
 }
 
 /// Asks Twilio about messages. It gives null if Twilio will not say, as to a key that may only send, and fails if Twilio is down.
-async fn ask(outbound: &Outbound, twilio: &Twilio, path: &str) -> Result<Value, Failure> {
-    match call(outbound, twilio, path, None).await {
+async fn ask(outbound: &Outbound, account: &Account<'_>, path: &str) -> Result<Value, Failure> {
+    match call(outbound, account, path, None).await {
         Err((Some(400..=404), _)) => Ok(Value::Null),
         Err((_, failure)) => Err(Failure { unsent: Trouble::Outage.with(failure.unsent.error), ..failure }),
         Ok(answer) => Ok(answer),
@@ -124,62 +150,71 @@ async fn ask(outbound: &Outbound, twilio: &Twilio, path: &str) -> Result<Value, 
 }
 
 /// Whether Twilio takes the account's credentials. An API key may read messages, and not the account itself.
-pub async fn test(outbound: &Outbound, twilio: &Twilio) -> Result<(), Failure> {
-    call(outbound, twilio, "Messages.json?PageSize=1", None).await.map(drop).map_err(|(_, failure)| failure)
+pub async fn test(outbound: &Outbound, account: &Account<'_>) -> Result<(), Failure> {
+    call(outbound, account, "Messages.json?PageSize=1", None).await.map(drop).map_err(|(_, failure)| failure)
 }
 
-pub async fn message(outbound: &Outbound, twilio: &Twilio, sid: &str) -> Result<Message, Failure> {
-    Ok(Message::deserialize(ask(outbound, twilio, &format!("Messages/{sid}.json")).await?).unwrap_or_default())
+pub async fn message(outbound: &Outbound, account: &Account<'_>, sid: &str) -> Result<Message, Failure> {
+    Ok(Message::deserialize(ask(outbound, account, &format!("Messages/{sid}.json")).await?).unwrap_or_default())
 }
 
 /// The latest messages to the address `to`.
-pub async fn sent_to(outbound: &Outbound, twilio: &Twilio, to: String) -> Result<Vec<Message>, Failure> {
+pub async fn sent_to(outbound: &Outbound, account: &Account<'_>, to: String) -> Result<Vec<Message>, Failure> {
     let query = form_urlencoded::Serializer::new(String::new()).append_pair("To", &to).finish();
-    let listed = ask(outbound, twilio, &format!("Messages.json?{query}&PageSize=50")).await?;
+    let listed = ask(outbound, account, &format!("Messages.json?{query}&PageSize=50")).await?;
     Ok(Vec::deserialize(&listed["messages"]).unwrap_or_default())
 }
 
 /// A customer's number as Twilio writes it for this sender.
-pub fn address(twilio: &Twilio, phone: &Phone) -> String {
-    format!("{}{phone}", if twilio.from.starts_with(WHATSAPP) { WHATSAPP } else { "" })
+pub fn address(account: &Account<'_>, phone: &Phone) -> String {
+    format!("{}{phone}", if account.settings.from.starts_with(WHATSAPP) { WHATSAPP } else { "" })
 }
 
 /// Gives Twilio's id for the message.
 pub async fn send(
     outbound: &Outbound,
-    twilio: &Twilio,
+    account: &Account<'_>,
     business: &Business,
     draft: &TextDraft,
     link: Option<&str>,
 ) -> Result<Option<String>, Failure> {
     let TextDraft { to, text, .. } = draft;
-    let Some((template, values)) = whatsapp::message(twilio, text, business, link) else {
-        return send_sms(outbound, twilio, to, text.sms(business, link)).await;
+    let Some((template, values)) = whatsapp::message(account.settings, text, business, link) else {
+        return send_sms(outbound, account, to, text.sms(business, link)).await;
     };
     let variables: Value = (1..).map(|n| format!("{n}")).zip(values).collect();
     let fields = [
-        ("From", twilio.from.clone()),
-        ("To", address(twilio, to)),
+        ("From", account.settings.from.clone()),
+        ("To", address(account, to)),
         ("ContentSid", template),
         ("ContentVariables", variables.to_string()),
     ];
-    post(outbound, twilio, &fields).await
+    post(outbound, account, &fields).await
 }
 
 /// Sends an SMS. A WhatsApp sender also does this, from its own number, because WhatsApp would accept only a template.
 pub async fn send_sms(
     outbound: &Outbound,
-    twilio: &Twilio,
+    account: &Account<'_>,
     to: &Phone,
     body: String,
 ) -> Result<Option<String>, Failure> {
-    let sender = if is_sid(&twilio.from, "MG") { "MessagingServiceSid" } else { "From" };
-    post(outbound, twilio, &[(sender, twilio.from.replace(WHATSAPP, "")), ("To", to.to_string()), ("Body", body)]).await
+    let sender = if is_sid(&account.settings.from, "MG") { "MessagingServiceSid" } else { "From" };
+    post(
+        outbound,
+        account,
+        &[(sender, account.settings.from.replace(WHATSAPP, "")), ("To", to.to_string()), ("Body", body)],
+    )
+    .await
 }
 
-async fn post(outbound: &Outbound, twilio: &Twilio, fields: &[(&str, String)]) -> Result<Option<String>, Failure> {
+async fn post(
+    outbound: &Outbound,
+    account: &Account<'_>,
+    fields: &[(&str, String)],
+) -> Result<Option<String>, Failure> {
     let form = form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
-    let taken = call(outbound, twilio, "Messages.json", Some(form)).await.map_err(|(_, failure)| failure)?;
+    let taken = call(outbound, account, "Messages.json", Some(form)).await.map_err(|(_, failure)| failure)?;
     // The id becomes part of a path.
     Ok(taken["sid"].as_str().filter(|sid| is_sid(sid, "SM") || is_sid(sid, "MM")).map(String::from))
 }

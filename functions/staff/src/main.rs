@@ -12,6 +12,7 @@ async fn main() -> Result<(), Error> {
         Vault::at(&setting("SLOTKEEPER_CHECKPOINTS")?, &aws),
         slotkeeper_runtime::url_policy(),
     )
+    .with_secrets(slotkeeper_secrets::at(&setting("SLOTKEEPER_SECRETS")?, &aws))
     .with_site(slotkeeper_runtime::site()?)
     .with_desk(slotkeeper_runtime::desk());
     let answer = |LambdaEvent { payload, context }: LambdaEvent<Value>| async move {

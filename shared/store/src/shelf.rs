@@ -149,7 +149,8 @@ pub(crate) enum Contents {
 }
 
 impl Shelf {
-    /// Whether checking this shelf means reading the secrets of outside services, which the hosted desk may not do.
+    /// Whether checking this shelf means reading records that hold outside services' secrets until the diary is upgraded.
+    /// The hosted desk may not read those. Its role serves every business in the stack, upgraded or not.
     pub(crate) fn rests_on_secrets(self) -> bool {
         matches!(self, Self::Endpoints | Self::Calendars | Self::Away)
     }

@@ -190,7 +190,7 @@ fn only_the_staff_function_makes_keys_and_only_it_and_the_desk_sign_anyone_in() 
 }
 
 #[test]
-fn no_function_that_the_internet_reaches_reads_the_secrets_of_outside_services() {
+fn no_function_that_the_internet_reaches_reads_the_records_that_held_secrets_before_the_upgrade() {
     assert_eq!(who_may(READ, Shelf::Endpoints), ["staff", "notify", "checkpoint"]);
     assert_eq!(who_may(READ, Shelf::Calendars), ["staff", "notify", "calendar sync", "checkpoint"]);
 }

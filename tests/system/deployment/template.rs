@@ -28,6 +28,7 @@ fn the_tool_functions_do_not_depend_on_what_only_other_programs_need() {
         "aws-sdk-lambda",
         "aws-sdk-s3",
         "aws-sdk-sns",
+        "aws-sdk-ssm",
         "axum",
         "calamine",
         "dynoxide-rs",

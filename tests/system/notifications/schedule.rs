@@ -20,8 +20,15 @@ async fn a_business_that_keeps_failing_is_run_ever_less_often_and_loses_nothing(
     let shop = shop.furnished(with(salon(), json!({"rules": {"reminder_hours": []}}))).await;
     let receiver = Receiver::added_to(&shop).await;
     let (engine, mail) = (shop.engine.clone(), Mail::Printed(|_, _| {}));
-    let notifier =
-        Notifier::new(engine.clone(), engine.world.clone(), UrlPolicy::PublicOrLoopback, mail, String::new()).unwrap();
+    let notifier = Notifier::new(
+        engine.clone(),
+        shop.secrets.clone(),
+        engine.world.clone(),
+        UrlPolicy::PublicOrLoopback,
+        mail,
+        String::new(),
+    )
+    .unwrap();
     let timers = || scan(&shop.database, "scratch").iter().filter(|item| item.text("pk") == "#due").count();
 
     // Each run is lost, as if its function had died.

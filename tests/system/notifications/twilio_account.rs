@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 use slotkeeper_rules::business::texts::TextKind;
 use slotkeeper_tests::shop::*;
-use slotkeeper_tests::tables::scan;
 use slotkeeper_tests::twilio::{ACCOUNT, API_KEY, API_SECRET, TOKEN, Twilio};
 
 fn api_key() -> Value {
@@ -39,12 +38,11 @@ async fn texts_go_with_an_api_key() {
 async fn an_api_secret_is_never_shown_and_is_wiped_on_removal() {
     let shop = Shop::open(salon()).await;
     let twilio = Twilio::added_with(&shop, api_key()).await;
-    let holding =
-        |table| scan(&shop.database, table).iter().filter(|item| item.0.to_string().contains(API_SECRET)).count();
     assert!(!done(shop.staff("webhooks", json!({})).await).to_string().contains(API_SECRET));
-    assert_eq!(["diary", "audit", "scratch"].map(holding), [1, 0, 0]);
+    assert!(!shop.holds(API_SECRET));
+    assert_eq!(Vec::from_iter(shop.secrets.contents().values()), [API_SECRET]);
     done(shop.staff("remove_webhook", json!({"webhook_id": twilio.webhook_id})).await);
-    assert_eq!(["diary", "audit", "scratch"].map(holding), [0, 0, 0]);
+    assert!(shop.secrets.contents().is_empty());
 }
 
 #[tokio::test]

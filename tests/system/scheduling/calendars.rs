@@ -58,7 +58,7 @@ const MORNING: &str = "UID:1 DTSTART:20270113T120000Z DTEND:20270113T150000Z";
 
 async fn sync(shop: &Shop, minutes_later: i64) {
     shop.advance(60 * minutes_later);
-    slotkeeper_sync::run(&shop.engine, UrlPolicy::PublicOrLoopback).await;
+    slotkeeper_sync::run(&shop.engine, &(shop.secrets.clone() as _), UrlPolicy::PublicOrLoopback).await;
 }
 
 async fn first_time(shop: &Shop, date: &str) -> String {
@@ -87,14 +87,13 @@ async fn busy_times_are_kept_free_and_followed_and_nothing_else_is_kept() {
     assert_eq!((list(&conflicts).len(), &conflicts[0]["booking"]["id"]), (1, &json!(late)));
     let shown =
         [added, shop.staff("calendars", json!({})).await, shop.all("audit", "entries", json!({"raw": true})).await];
-    assert!(!format!("{shown:?}{:?}", scan(&shop.database, "scratch")).contains("secret.ics"));
-    let diary = format!("{:?}", scan(&shop.database, "diary"));
-    assert!(diary.contains("secret.ics") && !diary.contains("Dentist"));
+    assert!(!format!("{shown:?}").contains("secret.ics"));
+    assert!(!shop.holds("secret.ics") && !shop.holds("Dentist"));
     done(shop.verify(json!({})).await);
 
     done(shop.staff("remove_calendar", json!({"calendar_id": shown[0]["calendar_id"]})).await);
     assert_eq!(shop.staff("pending", json!({})).await["conflicts"], json!([]));
-    assert!(!format!("{:?}", scan(&shop.database, "diary")).contains("secret.ics"));
+    assert!(shop.secrets.contents().is_empty());
     done(host.add(&shop, "/secret.ics").await);
     done(shop.verify(json!({})).await);
     delete(&shop.database, "diary", scan(&shop.database, "diary").iter().find(|item| item.shelf() == "away").unwrap());

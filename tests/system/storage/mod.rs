@@ -4,6 +4,7 @@ mod busy;
 mod log;
 mod released_formats;
 mod round_trips;
+mod secrets;
 mod simulation;
 mod tampering;
 mod transactions;

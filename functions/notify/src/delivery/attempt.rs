@@ -5,7 +5,6 @@ use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::events::delivery::{Held, Trouble, Unsent};
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
 use slotkeeper_rules::events::notice::News;
-use slotkeeper_rules::events::twilio::Twilio;
 
 use crate::content::NoticeContent;
 use crate::letter::Letter;
@@ -13,9 +12,12 @@ use crate::news::LoadedNews;
 use crate::notifier::Notifier;
 use crate::payload::{self, CustomerText};
 use crate::sender::{Interrupted, Run, Sender};
+use crate::twilio::Account;
 use crate::{subscription, twilio, webhook};
 
 const TOO_MANY_FOR_A_NUMBER: &str = "The number had had as many texts as it may that day.";
+const NO_SIGNING_SECRET: &str =
+    "Its signing secret is missing from the stored secrets. Remove the webhook and add it again.";
 
 /// The outer error stops the sender. The inner one says why this notice was not sent.
 type Attempted = Result<Result<(), Unsent>, Interrupted>;
@@ -24,7 +26,10 @@ pub async fn send(sender: &mut Sender<'_>, held: &Held, content: &NoticeContent)
     let Sender { run: Run { notifier, business, .. }, endpoint, .. } = *sender;
     let notice = &held.queued.notice;
     match &endpoint.target {
-        Target::Webhook { url, secret, links } => {
+        Target::Webhook { url, links, .. } => {
+            let Some(secret) = sender.run.secret_of(endpoint).await? else {
+                return Ok(Err(Trouble::Outage.with(NO_SIGNING_SECRET)));
+            };
             let mut text = None;
             if let Some(draft) = content.draft.as_deref().filter(|draft| !draft.is_unwanted) {
                 let link = if *links { sender.new_link(draft).await?.map(|(_, address)| address) } else { None };
@@ -32,7 +37,7 @@ pub async fn send(sender: &mut Sender<'_>, held: &Held, content: &NoticeContent)
             }
             let body = payload::of(notice, content, business, text);
             sender.take_lease().await?;
-            Ok(webhook::post(&notifier.outbound, url, secret, &notice.id, &body, notifier.outside.now()).await)
+            Ok(webhook::post(&notifier.outbound, url, &secret, &notice.id, &body, notifier.outside.now()).await)
         }
         Target::Email { address } => {
             sender.take_lease().await?;
@@ -55,10 +60,11 @@ async fn text_staff(sender: &mut Sender<'_>, number: &Phone, held: &Held, news: 
     let Some(tally) = tally_before.for_staff(today, news.is_unverified()) else {
         return Ok(Err(Trouble::Unwanted.with(TOO_MANY_FOR_A_NUMBER)));
     };
-    let twilio = store.all::<Endpoint>().await?.into_iter().find_map(|it| match it.value {
-        Endpoint { target: Target::Texts(twilio), removed: false, .. } => Some(twilio),
-        _ => None,
-    });
+    let endpoints = store.all_values::<Endpoint>().await?;
+    let twilio = match endpoints.iter().find(|it| it.target.is_for_customers() && !it.removed) {
+        Some(texts) => Account::of(sender.run, texts).await?,
+        None => None,
+    };
     *sender.delivery().staff_tally(about) = tally;
     sender.take_lease().await?;
     let sent = match (twilio, &notifier.printer) {
@@ -76,7 +82,13 @@ async fn text_staff(sender: &mut Sender<'_>, number: &Phone, held: &Held, news: 
 }
 
 /// Sends an SMS, unless Twilio has it from an earlier attempt whose reply was lost.
-async fn send_once(notifier: &Notifier, twilio: &Twilio, to: &Phone, text: String, held: &Held) -> Result<(), Unsent> {
+async fn send_once(
+    notifier: &Notifier,
+    twilio: &Account<'_>,
+    to: &Phone,
+    text: String,
+    held: &Held,
+) -> Result<(), Unsent> {
     if held.attempts > 0 {
         let sent = twilio::sent_to(&notifier.outbound, twilio, to.to_string()).await.map_err(|it| it.unsent)?;
         if sent.iter().any(|message| message.is_since(held.queued.queued_at) && message.body().contains(&text)) {

@@ -118,8 +118,11 @@ pub async fn send(round: &mut TextsRound<'_>, outgoing: Outgoing) -> Result<Sent
         }
         return settle(round, &attempt, None, None).await.map(|()| Sent::Yes);
     };
-    let how =
-        if account.takes_stop() { HowToStop::Reply } else { link.as_ref().map_or(HowToStop::Ask, |_| HowToStop::Link) };
+    let how = if account.settings.takes_stop() {
+        HowToStop::Reply
+    } else {
+        link.as_ref().map_or(HowToStop::Ask, |_| HowToStop::Link)
+    };
     draft.text.stop = (!number.texted.knows_how_to_stop).then_some(how);
     let failure = match twilio::send(&notifier.outbound, account, business, &draft, link.as_deref()).await {
         Ok(sid) => return settle(round, &attempt, sid, Some(number)).await.map(|()| Sent::Yes),

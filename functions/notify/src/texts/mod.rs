@@ -16,10 +16,12 @@ use slotkeeper_rules::events::texting::Priority;
 
 use self::round::TextsRound;
 use crate::sender::{Interrupted, Run, Sender};
+use crate::twilio::Account;
 
 /// Sends all the texts that can go now, and says when to come back.
 pub async fn send_all(run: Run<'_>, endpoint: &Endpoint) -> Result<Due, Interrupted> {
-    let mut round = TextsRound::open(Sender::start(run, endpoint).await?).await?;
+    let account = Account::of(run, endpoint).await?;
+    let mut round = TextsRound::open(Sender::start(run, endpoint).await?, account.as_ref()).await?;
     if endpoint.removed {
         round.save().await?;
         return Ok(Due::NEVER);

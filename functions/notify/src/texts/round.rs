@@ -6,23 +6,21 @@ use chrono::TimeDelta;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::events::delivery::{AccountState, Held, Queued, Trouble, backoff};
 use slotkeeper_rules::events::due::{Clocks, Due};
-use slotkeeper_rules::events::endpoint::Target;
 use slotkeeper_rules::events::health::{Failures, TextsStatus};
 use slotkeeper_rules::events::notice::{News, Notice};
 use slotkeeper_rules::events::owed::OwedText;
 use slotkeeper_rules::events::texting::Priority;
-use slotkeeper_rules::events::twilio::Twilio;
 use slotkeeper_store::{FailedNotice, Fate, Fault, booking_texts, delivery, outbox};
 
 use crate::sender::{Interrupted, Run, Sender};
-use crate::twilio::Failure;
+use crate::twilio::{Account, Failure};
 
 const LONGEST_PAUSE: TimeDelta = TimeDelta::minutes(1);
 
 pub struct TextsRound<'a> {
     pub sender: Sender<'a>,
     /// `None` if the texts are printed.
-    pub twilio: Option<&'a Twilio>,
+    pub twilio: Option<&'a Account<'a>>,
     pub owed: BTreeMap<BookingId, OwedText>,
     /// The reminders, openings and tests that have yet to go, by their numbers in the outbox.
     pub held: BTreeMap<u64, Held>,
@@ -32,7 +30,7 @@ pub struct TextsRound<'a> {
 }
 
 impl<'a> TextsRound<'a> {
-    pub async fn open(mut sender: Sender<'a>) -> Result<Self, Fault> {
+    pub async fn open(mut sender: Sender<'a>, twilio: Option<&'a Account<'a>>) -> Result<Self, Fault> {
         let Sender { run: Run { store, .. }, endpoint, .. } = sender;
         let (mut owed, held, status) = futures::try_join!(
             booking_texts::all_owed(store),
@@ -48,7 +46,7 @@ impl<'a> TextsRound<'a> {
         }
         Ok(Self {
             sender,
-            twilio: if let Target::Texts(twilio) = &endpoint.target { Some(twilio) } else { None },
+            twilio,
             owed: owed.into_iter().map(|owed| (owed.booking.clone(), owed)).collect(),
             held: held.into_iter().map(|held| (held.queued.number, held)).collect(),
             status,

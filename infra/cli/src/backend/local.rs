@@ -2,13 +2,14 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use slotkeeper_actions::{Invocation, StaffFunction};
 use slotkeeper_checkpoint::Order;
 use slotkeeper_embedded::Database;
-use slotkeeper_engine::{Engine, Reply, World};
+use slotkeeper_engine::{Engine, Reply, Secrets, World};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::id;
 use slotkeeper_rules::base::refusal::Refusal;
@@ -62,6 +63,12 @@ impl Local {
                 complain(&format!("Upgrading the diary of {business}. This happens once."));
                 let payload = json!({"action": "upgrade", "business": business});
                 while accepted(self.invoke(payload.clone()).await?)?.get("cursor").is_some() {}
+                if self.secrets_folder().exists() {
+                    complain(&format!("Secrets are now in {}. Back it up too.", self.secrets_folder().display()));
+                }
+                self.database
+                    .scrub()
+                    .context("traces of the secrets that were moved may remain in the database file")?;
             }
         }
         Ok(())
@@ -69,6 +76,14 @@ impl Local {
 
     fn vault(&self) -> Vault {
         Vault::Folder(self.folder.join("checkpoints"))
+    }
+
+    fn secrets_folder(&self) -> PathBuf {
+        self.folder.join("secrets")
+    }
+
+    pub fn secrets(&self) -> Arc<dyn Secrets> {
+        Arc::new(slotkeeper_secrets::Folder::new(self.secrets_folder()))
     }
 
     fn repair_indexes(&self) -> Result<()> {
@@ -92,6 +107,7 @@ impl Local {
     pub fn staff(&self) -> StaffFunction {
         let local = self.clone();
         StaffFunction::new(self.engine.clone(), self.vault(), UrlPolicy::PublicOrLoopback)
+            .with_secrets(self.secrets())
             .with_site(self.site())
             .with_desk(Some(self.site()))
             .with_index_repair(move || local.repair_indexes().map_err(|error| Fault::permanent(format!("{error:#}"))))

@@ -31,7 +31,14 @@ pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result
     let site = tunnel.clone().unwrap_or(here);
     local.save_site(&site)?;
     let mail = Mail::Printed(|subject, text| complain(&format!("Mail to staff: {subject}\n{text}")));
-    let notifier = Notifier::new(local.engine.clone(), World::real(), UrlPolicy::PublicOrLoopback, mail, site.clone())?;
+    let notifier = Notifier::new(
+        local.engine.clone(),
+        local.secrets(),
+        World::real(),
+        UrlPolicy::PublicOrLoopback,
+        mail,
+        site.clone(),
+    )?;
     let businesses = local.engine.store.businesses(usize::MAX).await?;
     let is_new = businesses.is_empty();
     let notifier = notifier.with_desk(Some(site.clone())).printing(complain, businesses).await?;
@@ -45,7 +52,7 @@ pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result
     }
     say(&format!("To sign in to the desk at {site}{DESK}: slotkeeper --data \"{folder}\" invite NAME --role owner"))?;
     tokio::spawn(hourly(backend.clone(), local.clone()));
-    tokio::spawn(read_calendars(local.engine.clone()));
+    tokio::spawn(read_calendars(local.clone()));
     tokio::spawn(notify(local.engine.clone(), notifier));
     // Through a tunnel, someone who is not at this machine can name the address of a client's document.
     let (hosts, documents) =
@@ -84,12 +91,12 @@ async fn notify(engine: Engine, notifier: Notifier) {
 }
 
 /// Reads staff's own calendars, as a schedule makes a deployment do.
-async fn read_calendars(engine: Engine) {
+async fn read_calendars(local: Local) {
     let mut turns = tokio::time::interval(Duration::from_secs(5 * 60));
     turns.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
     loop {
         turns.tick().await;
-        slotkeeper_sync::run(&engine, UrlPolicy::PublicOrLoopback).await;
+        slotkeeper_sync::run(&local.engine, &local.secrets(), UrlPolicy::PublicOrLoopback).await;
     }
 }
 

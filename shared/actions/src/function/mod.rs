@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use futures::future::BoxFuture;
 use serde_json::Value;
-use slotkeeper_engine::{Call, Checkpoints, Engine, Failure, Host, Reply, jobs};
+use slotkeeper_engine::{Call, Checkpoints, Engine, Failure, Host, Reply, Secrets, jobs};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
 use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_rules::base::refusal::Refusal;
@@ -57,6 +57,12 @@ impl StaffFunction {
     pub fn new(engine: Engine, vault: Vault, url_policy: UrlPolicy) -> Self {
         let host = Host { url_policy, checkpoints: Some(Arc::new(VaultCheckpoints(vault))), ..Host::default() };
         Self { engine, host }
+    }
+
+    /// Without `secrets`, an action that would store one answers `unavailable`.
+    pub fn with_secrets(mut self, secrets: Arc<dyn Secrets>) -> Self {
+        self.host.secrets = Some(secrets);
+        self
     }
 
     /// `site` is the origin that new links name.

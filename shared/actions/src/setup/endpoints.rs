@@ -151,9 +151,9 @@ impl Operation for AddTexts {
         let Self { account_sid, api_key, api_secret, auth_token, from, templates, api_url } = self;
         let (api_key, secret) = twilio::key_and_secret(auth_token, api_key, api_secret)?;
         let api_url = context.call.host.url_policy.check(api_url.as_deref().unwrap_or(twilio::API))?;
-        let twilio =
-            Twilio { api_url, account_sid, api_key, secret, from, templates }.checked(context.business.country)?;
-        Ok(EndpointChanged { webhook_id: endpoints::add(context, Target::Texts(twilio)).await?, secret: None })
+        let twilio = Twilio { api_url, account_sid, api_key, unmoved_secret: None, from, templates };
+        let twilio = twilio.checked(context.business.country)?;
+        Ok(EndpointChanged { webhook_id: endpoints::add_texts(context, twilio, &secret).await?, secret: None })
     }
 }
 

@@ -34,9 +34,9 @@ impl Operation for Upgrade {
     const ALLOWED: Allowed = Allowed::Staff;
     const ACCESS: Access = shelves::CHANGE_FILE
         .and(shelves::HAND_OVER_BOOKING)
-        .lists(&[Shelf::Bookings, Shelf::PhoneRecords, Shelf::TermsOfFormat2, Shelf::Endpoints])
+        .lists(&[Shelf::Bookings, Shelf::PhoneRecords, Shelf::TermsOfFormat2, Shelf::Endpoints, Shelf::Calendars])
         .gets(&[Shelf::Endpoints])
-        .puts(&[Shelf::Messengers])
+        .puts(&[Shelf::Endpoints, Shelf::Calendars, Shelf::Messengers])
         .deletes(&[Shelf::TermsOfFormat2]);
     const NEEDS_FILE: bool = false;
     type Output = Upgraded;

@@ -20,6 +20,7 @@ use slotkeeper_rules::lifecycle::Actor;
 use slotkeeper_rules::scheduling::availability::{Availability, RuleSet, days_needed};
 use slotkeeper_store::{BusinessStore, Fault, Needs, QuotaCount, Stored, StoredConfig, UnitOfWork, alerts, quotas};
 
+use super::secret_changes::SecretChanges;
 use crate::notes::RoomForNotes;
 use crate::on_record::WantedRecords;
 use crate::personal::{Detail, Personal};
@@ -34,6 +35,8 @@ pub struct CallContext<'a> {
     pub store: BusinessStore<'a>,
     /// What has been loaded, and the writes that will be committed with the log entry.
     pub work: UnitOfWork<'a>,
+    /// The secrets to store or delete along with those writes.
+    pub secrets: SecretChanges,
     pub now: Instant,
     pub rng: StdRng,
     /// What the log will say of the call. An operation adds the booking or the masked number that it was about.
@@ -76,6 +79,7 @@ impl<'a> CallContext<'a> {
             business,
             store,
             work,
+            secrets: SecretChanges::default(),
             now,
             rng: world.rng(),
             summary,
@@ -98,6 +102,7 @@ impl<'a> CallContext<'a> {
             business: self.business,
             store: self.store,
             work: self.config.start_work(self.store, self.now),
+            secrets: SecretChanges::default(),
             now: self.now,
             rng: self.rng.fork(),
             summary: self.summary.clone(),

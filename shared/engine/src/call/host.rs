@@ -10,6 +10,8 @@ use slotkeeper_rules::base::id::BusinessId;
 use slotkeeper_store::Fault;
 use slotkeeper_store::verify::Checkpoint;
 
+use crate::secrets::Secrets;
+
 /// Tools use only `desk_site`, so that is all that the router sends to their functions.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Host {
@@ -23,6 +25,9 @@ pub struct Host {
     pub desk_site: Option<String>,
     #[serde(skip)]
     pub checkpoints: Option<Arc<dyn Checkpoints>>,
+    /// Where outside services' secrets are kept. An operation changes them through `context.secrets`.
+    #[serde(skip)]
+    pub secrets: Option<Arc<dyn Secrets>>,
     /// Only the embedded database needs this. DynamoDB's indexes cannot be edited apart from their table.
     #[serde(skip)]
     pub index_repair: Option<Arc<IndexRepair>>,
@@ -43,6 +48,11 @@ impl fmt::Debug for Host {
 }
 
 impl Host {
+    /// Fails in a program that has no access to secrets, such as the hosted desk or a tool's function.
+    pub fn secrets(&self) -> Result<&dyn Secrets, Fault> {
+        self.secrets.as_deref().ok_or_else(|| Fault::permanent("this program has no access to secrets"))
+    }
+
     /// Call this before the first page of the log is read.
     pub fn repair_log_indexes(&self) -> Result<(), Fault> {
         self.index_repair.as_ref().map_or(Ok(()), |repair| repair())

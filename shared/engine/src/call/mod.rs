@@ -13,4 +13,5 @@ pub(crate) mod reply;
 pub(crate) mod request;
 pub(crate) mod run;
 pub mod schema;
+pub(crate) mod secret_changes;
 pub(crate) mod world;

@@ -11,6 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use slotkeeper_rules::access::caller::Entrance;
 use slotkeeper_rules::audit::{CallSummary, Chain, Head, Outcome};
+use slotkeeper_rules::base::digest::Digest;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::config;
 use slotkeeper_store::{
@@ -22,11 +23,13 @@ use tracing::Instrument;
 
 use super::context::CallContext;
 use super::failure::Failure;
+use super::host::Host;
 use super::operation::{Handler, Operation, WriteMode};
 use super::problem::Problem;
 use super::receipt;
 use super::reply::{Done, Reply};
 use super::request::{Call, Requester};
+use super::secret_changes::{SecretAttempts, SecretChanges};
 use super::world::World;
 use crate::personal::{blanked, shown};
 
@@ -94,7 +97,16 @@ impl Engine {
         T: Operation + Clone + Sync,
         T::Output: DeserializeOwned + Send + Sync,
     {
-        let call = requester.call(&self.world, T::NAME, Value::Null);
+        self.perform_on(Host::default(), operation, requester).await
+    }
+
+    /// As [`Self::perform`], for an operation that needs something of its `host`, such as secrets.
+    pub async fn perform_on<T>(&self, host: Host, operation: T, requester: Requester) -> Result<T::Output, Problem>
+    where
+        T: Operation + Clone + Sync,
+        T::Output: DeserializeOwned + Send + Sync,
+    {
+        let call = Call { host, ..requester.call(&self.world, T::NAME, Value::Null) };
         let decide: &DecideTyped<T::Output> = &|context| {
             let operation = operation.clone();
             Box::pin(async move {
@@ -136,13 +148,15 @@ impl Engine {
         };
         let span = tracing::info_span!("call", id = call.id, business = %call.business, tool = name);
         let work = async {
-            let answer = match Run::new(&engine, task, call, PATIENCE).finish().await {
+            let secrets = &mut SecretAttempts::default();
+            let answer = match Run::new(&engine, task, call, secrets, PATIENCE).finish().await {
                 Ok(answer) => answer,
                 Err(fault) => {
                     tracing::error!(%fault, "unavailable");
                     // Logging the failure writes the call's receipt. That stops a commit which is still in flight, or
                     // shows that it landed after all.
-                    let logging = Run::new(&engine, Task::Refuse(fault.refusal(), name), call, Duration::from_secs(2));
+                    let logging =
+                        Run::new(&engine, Task::Refuse(fault.refusal(), name), call, secrets, Duration::from_secs(2));
                     logging.finish().await.unwrap_or_else(|_| TypedReply::refused(fault.refusal().into()))
                 }
             };
@@ -161,6 +175,8 @@ struct Decision<O> {
     kept: Option<Value>,
     writes: Writes,
     summary: CallSummary,
+    /// The digest of its changes to secrets, if it has any.
+    secrets: Option<Digest>,
 }
 
 /// One call, over all its attempts.
@@ -169,6 +185,7 @@ struct Run<'a, O> {
     call: &'a Call,
     store: BusinessStore<'a>,
     world: &'a World,
+    secrets: &'a mut SecretAttempts,
     rng: StdRng,
     config: Stored<StoredConfig>,
     began: Instant,
@@ -178,12 +195,19 @@ struct Run<'a, O> {
 }
 
 impl<'a, O: DeserializeOwned> Run<'a, O> {
-    fn new(engine: &'a Engine, task: Task<'a, O>, call: &'a Call, patience: Duration) -> Self {
+    fn new(
+        engine: &'a Engine,
+        task: Task<'a, O>,
+        call: &'a Call,
+        secrets: &'a mut SecretAttempts,
+        patience: Duration,
+    ) -> Self {
         Self {
             task,
             call,
             store: engine.store.of(&call.business),
             world: &engine.world,
+            secrets,
             rng: engine.world.rng(),
             config: call.config.clone(),
             began: Instant::now(),
@@ -235,7 +259,10 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
         };
         loop {
             match self.commit(&decision, place.take()).await {
-                Ok(()) => return Ok(Some(decision.answer)),
+                Ok(receipt) => {
+                    self.secrets.settle(self.call, &receipt).await;
+                    return Ok(Some(decision.answer));
+                }
                 // Another call with the same idempotency key won. Deciding again finds its reply, and logs this call.
                 Err(Rejection::Repeated(receipt))
                     if decision.kept.is_some()
@@ -244,7 +271,10 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
                 {
                     return self.after_race().await.map(|()| None);
                 }
-                Err(Rejection::Repeated(receipt)) => return self.repeated(decision, receipt).await.map(Some),
+                Err(Rejection::Repeated(receipt)) => {
+                    self.secrets.settle(self.call, &receipt).await;
+                    return self.repeated(decision, receipt).await.map(Some);
+                }
                 // A call that changes nothing has other chains to try at once.
                 Err(Rejection::Contended) if !changing && self.races_lost < 8 => self.races_lost += 1,
                 Err(Rejection::Contended) if !is_alone => self.after_race().await?,
@@ -294,6 +324,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
                 (TypedReply::refused(problem.with_desk_url(context.desk_url)), context.work.writes.despite_a_refusal())
             }
         };
+        let secret_changes = if typed.is_ok() { context.secrets } else { SecretChanges::default() };
         let mut summary = context.summary;
         if let Err(problem) = &typed {
             summary.outcome = Outcome::Refused;
@@ -302,12 +333,13 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
         // A round of a job may write only scratch items. Its reply is kept too, or a repeat of the job would stop at that round.
         let is_mid_job = !is_replayed && self.write_mode() != WriteMode::NoChanges && reply.0["cursor"].is_string();
         let kept = (writes.changes_anything() || is_mid_job).then(|| blanked(reply.0.clone(), &writes.titles));
-        Ok(Decision { answer: TypedReply { typed, reply: Reply(shown(reply.0)) }, kept, writes, summary })
+        let secrets = self.secrets.prepare(self.call, secret_changes).await?;
+        Ok(Decision { answer: TypedReply { typed, reply: Reply(shown(reply.0)) }, kept, writes, summary, secrets })
     }
 
-    /// Commits with the log entry at `place`, or else at the present end of a suitable chain.
-    async fn commit(&mut self, decision: &Decision<O>, place: Option<(Chain, Head)>) -> Result<(), Rejection> {
-        let Decision { answer, kept, writes, summary } = decision;
+    /// Commits with the log entry at `place`, or else at the present end of a suitable chain. Gives the receipt that it stored.
+    async fn commit(&mut self, decision: &Decision<O>, place: Option<(Chain, Head)>) -> Result<Receipt, Rejection> {
+        let Decision { answer, kept, writes, summary, secrets } = decision;
         let changing = writes.changes_anything();
         let (chain, head) = match place {
             Some(place) => place,
@@ -325,6 +357,7 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
             asked: receipt::asked(self.call),
             answered: receipt::answered(self.call, &answer.reply),
             reply: kept.clone(),
+            secrets: secrets.clone(),
         };
         // A refusal does not use up an idempotency key.
         let mut receipt_keys = vec![receipt::call_key(self.call)];
@@ -339,7 +372,8 @@ impl<'a, O: DeserializeOwned> Run<'a, O> {
             receipt: &receipt,
         }
         .send(self.store)
-        .await
+        .await?;
+        Ok(receipt)
     }
 
     /// The call turns out to be logged already, so the answer must be the one that was logged.

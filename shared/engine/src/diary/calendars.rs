@@ -9,7 +9,7 @@ use slotkeeper_rules::calendars::calendar::{Calendar, CalendarContents};
 use slotkeeper_store::{CalendarStatus, Fault, InConflict, calendars, conflicts, holidays};
 use url::Url;
 
-use crate::{CallContext, Failure};
+use crate::{CallContext, Failure, SecretKind};
 
 /// How many calendars one staff member may have. Every search for a free time reads them all.
 const MAX_CALENDARS: usize = 5;
@@ -21,7 +21,8 @@ pub struct ConnectedCalendar {
     pub conflicts: Vec<InConflict>,
 }
 
-/// Connects the calendar at `url` or, if `staff` has it already, brings it up to date.
+/// Connects the calendar at `url` or, if `staff` has it already, brings it up to date and stores its address again, in
+/// case that was lost.
 ///
 /// `fetch` reads it. The caller supplies that, so that the tools' functions link no HTTP client or calendar parser.
 pub async fn connect(
@@ -35,18 +36,23 @@ pub async fn connect(
         context.config.holder(&staff.id).ok_or_else(|| Fault::permanent("someone in the file has not joined"))?;
     let mut theirs = calendars::current(context.store).await?;
     theirs.retain(|calendar| calendar.holder == holder);
-    let old = theirs.iter().find(|calendar| calendar.url.as_ref() == Some(url));
+    let old = theirs.iter().find(|calendar| calendar.is_at(url));
     if old.is_none() && theirs.len() >= MAX_CALENDARS {
         return Err(BadInput::TooManyCalendars { staff: staff.name.clone(), max: MAX_CALENDARS }.into());
     }
 
-    let reading = fetch.await?;
     let (calendar, kind) = match old {
-        Some(old) => (old.value.clone(), ChangeKind::CalendarChanged),
+        Some(old) => {
+            context.secrets.store_again(SecretKind::Calendar, old.id.as_str(), url.as_str())?;
+            (old.value.clone(), ChangeKind::CalendarChanged)
+        }
         None => {
-            (Calendar::new(CalendarId::random(&mut context.rng), holder, url.clone(), now), ChangeKind::CalendarAdded)
+            let id = CalendarId::random(&mut context.rng);
+            context.secrets.add(SecretKind::Calendar, id.as_str(), url.as_str())?;
+            (Calendar::new(id, holder, url, now), ChangeKind::CalendarAdded)
         }
     };
+    let reading = fetch.await?;
     if let Some((new, away)) = calendar.with_reading(&reading, now) {
         calendars::put(&mut context.work, context.config, kind, old, &new, &away)?;
         holidays::put_found(&mut context.work, &calendar, &new, &reading.free_days).await?;
@@ -69,7 +75,8 @@ pub async fn list(context: &CallContext<'_>) -> Result<Vec<(Calendar, CalendarSt
 pub async fn remove(context: &mut CallContext<'_>, typed: &str) -> Result<CalendarId, Failure> {
     let id = CalendarId::parse(typed).ok_or(Refusal::NoSuchCalendar)?;
     let old = context.store.get::<Calendar>(&id).await?.ok_or(Refusal::NoSuchCalendar)?;
-    if old.url.is_some() {
+    if !old.is_removed() {
+        context.secrets.remove(SecretKind::Calendar, id.as_str());
         conflicts::forget(&mut context.work, id.as_str()).await?;
         let new = old.removed();
         calendars::put(

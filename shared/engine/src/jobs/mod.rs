@@ -15,6 +15,7 @@ pub mod series_extension;
 pub mod series_move;
 pub mod sign_out;
 pub mod upgrade;
+mod upgrade_secrets;
 pub mod verification;
 
 use std::time::Duration;

@@ -1,7 +1,8 @@
 //! Bringing a diary of format 1 or 2 up to format 3, in which each customer has a record with an id.
 //!
-//! It gives each booking its customer's id, moves staff's notes from the numbers' records to the customers', and removes the
-//! old search terms. A booking that is made meanwhile has its id already, so one pass is enough.
+//! It moves outside services' secrets out of the tables, gives each booking its customer's id, moves staff's notes from the
+//! numbers' records to the customers', and removes the old search terms.
+//! A booking that is made meanwhile has its id already, so one pass is enough.
 
 use serde::Deserialize;
 use slotkeeper_rules::audit::ChangeKind;
@@ -12,14 +13,14 @@ use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 use slotkeeper_rules::customer::record::join_notes;
+use slotkeeper_rules::events::endpoint::Endpoint;
 use slotkeeper_rules::lifecycle::Command;
 use slotkeeper_store::upgrade::{self, ACTIONS_TO_SAVE, Stage};
 use slotkeeper_store::{Needs, Stored, customers, messengers, phone_records};
 
-use super::{BOOKINGS_PER_BATCH, Batch, Job, Tally};
+use super::{BOOKINGS_PER_BATCH, Batch, Job, Tally, upgrade_secrets};
 use crate::booking::steps;
 use crate::customer::{identify, numbers};
-use crate::setup::endpoints;
 use crate::{CallContext, Failure};
 
 /// How many numbers' records a batch reads. It is more than one transaction can change.
@@ -47,7 +48,7 @@ impl Job for UpgradeDiary {
         // The rest of the file may be unreadable, and the upgrade must work all the same.
         let country = Country::deserialize(&context.config.file["country"]).unwrap_or(context.business.country);
         progress.stage = match progress.stage {
-            Stage::Starting => list_messengers(context).await?,
+            Stage::Starting => start(context).await?,
             Stage::Bookings { after } => link_bookings(context, after, country, &mut progress.bookings).await?,
             Stage::Notes { after } => move_notes(context, after, country).await?,
             Stage::Tidying if upgrade::tidy(&mut context.work).await? => Stage::Tidying,
@@ -58,10 +59,14 @@ impl Job for UpgradeDiary {
     }
 }
 
-async fn list_messengers(context: &mut CallContext<'_>) -> Result<Stage, Failure> {
-    for endpoint in endpoints::current(context).await? {
-        context.work.check_record_unchanged(&endpoint);
-        messengers::note(&mut context.work, &endpoint)?;
+async fn start(context: &mut CallContext<'_>) -> Result<Stage, Failure> {
+    let endpoints = context.store.all::<Endpoint>().await?;
+    if upgrade_secrets::move_a_batch(context, &endpoints).await? {
+        return Ok(Stage::Starting);
+    }
+    for endpoint in endpoints.iter().filter(|endpoint| !endpoint.removed) {
+        context.work.check_record_unchanged(endpoint);
+        messengers::note(&mut context.work, endpoint)?;
     }
     Ok(Stage::Bookings { after: None })
 }

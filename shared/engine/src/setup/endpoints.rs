@@ -12,10 +12,11 @@ use slotkeeper_rules::base::limits::MAX_ENDPOINTS;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::events::endpoint::{Endpoint, Target};
+use slotkeeper_rules::events::twilio::Twilio;
 use slotkeeper_store::{Fault, Stored, log, messengers};
 
 use crate::view::Warning;
-use crate::{CallContext, Failure};
+use crate::{CallContext, Failure, SecretKind};
 
 /// The endpoints that have not been removed.
 pub async fn current(context: &CallContext<'_>) -> Result<Vec<Stored<Endpoint>>, Fault> {
@@ -25,7 +26,7 @@ pub async fn current(context: &CallContext<'_>) -> Result<Vec<Stored<Endpoint>>,
 }
 
 /// Adds an endpoint, which hears of every change from now on. A sender of texts goes on where one that it replaces stopped.
-pub async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId, Failure> {
+async fn add(context: &mut CallContext<'_>, target: Target) -> Result<EndpointId, Failure> {
     let changes = Chain::changes();
     let (all, head) = futures::try_join!(context.store.all_values::<Endpoint>(), log::head(context.store, &changes))?;
     let (removed, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|endpoint| endpoint.removed);
@@ -56,7 +57,16 @@ pub async fn add_webhook(
 ) -> Result<(EndpointId, String), Failure> {
     let url = context.call.host.url_policy.check(url)?;
     let secret = format!("whsec_{}", BASE64_STANDARD.encode(context.rng.random::<[u8; 32]>()));
-    Ok((add(context, Target::Webhook { url, secret: secret.clone(), links }).await?, secret))
+    let id = add(context, Target::Webhook { url, unmoved_secret: None, links }).await?;
+    context.secrets.add(SecretKind::Endpoint, id.as_str(), &secret)?;
+    Ok((id, secret))
+}
+
+/// `secret` is the API key's, or else the account's auth token.
+pub async fn add_texts(context: &mut CallContext<'_>, twilio: Twilio, secret: &str) -> Result<EndpointId, Failure> {
+    let id = add(context, Target::Texts(twilio)).await?;
+    context.secrets.add(SecretKind::Endpoint, id.as_str(), secret)?;
+    Ok(id)
 }
 
 pub async fn add_email(context: &mut CallContext<'_>, address: String) -> Result<EndpointId, Failure> {
@@ -98,9 +108,12 @@ pub async fn change(context: &mut CallContext<'_>, typed: &str, kind: ChangeKind
     let mut new = old.value.clone();
     if kind == ChangeKind::EndpointRemoved {
         new.removed = true;
-        if let Target::Texts(twilio) = &mut new.target {
+        if new.target.is_for_customers() {
             new.removed_at = Some(context.now);
-            twilio.secret.clear();
+        }
+        if new.target.needs_secret() {
+            new.target.forget_unmoved_secret();
+            context.secrets.remove(SecretKind::Endpoint, new.id.as_str());
         }
     }
     context.work.put(kind, Some(&old), &new)?;

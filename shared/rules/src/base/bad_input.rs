@@ -215,6 +215,8 @@ pub enum BadInput {
     UrlNotHttps,
     #[error("That \"url\" cannot be read: {why}.")]
     UnreadableCalendar { why: String },
+    #[error("That secret is too long to keep. A key, a token or a calendar's address may have {max} bytes.")]
+    SecretTooLong { max: usize },
     #[error("{staff} has {max} calendars already. Remove one.")]
     TooManyCalendars { staff: String, max: usize },
     #[error("There are already {max} webhooks and addresses. Remove one.")]

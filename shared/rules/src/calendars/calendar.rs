@@ -26,8 +26,12 @@ pub const PATIENCE: TimeDelta = TimeDelta::hours(1);
 pub struct Calendar {
     pub id: CalendarId,
     pub holder: Holder,
-    /// The calendar's address, which is a secret. `None` once the calendar is removed.
-    pub url: Option<Url>,
+    /// Recognises the calendar's address, which is a secret and is kept apart from the tables. `None` once the calendar is removed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    url_digest: Option<Digest>,
+    /// The address itself, in place of its digest, in a record of format 2 that the upgrade has not reached.
+    #[serde(rename = "url", default, skip_serializing_if = "Option::is_none")]
+    pub unmoved_url: Option<Url>,
     pub added_at: Instant,
     /// The first day of the first month whose times are not kept.
     until: NaiveDate,
@@ -86,17 +90,39 @@ fn months(first: NaiveDate, count: u32) -> Interval {
     Interval { start, end }
 }
 
+/// The calendar's random id is the salt, so two calendars with one address have different digests.
+fn url_digest(id: &CalendarId, url: &Url) -> Digest {
+    Digest::of_parts(&[id.as_str(), url.as_str()])
+}
+
 impl Calendar {
-    pub fn new(id: CalendarId, holder: Holder, url: Url, now: Instant) -> Self {
+    pub fn new(id: CalendarId, holder: Holder, url: &Url, now: Instant) -> Self {
         Self {
+            url_digest: Some(url_digest(&id, url)),
+            unmoved_url: None,
             id,
             holder,
-            url: Some(url),
             added_at: now,
             until: NaiveDate::MIN,
             months: BTreeMap::new(),
             is_failing: false,
             free_days: None,
+        }
+    }
+
+    pub fn is_removed(&self) -> bool {
+        self.url_digest.is_none() && self.unmoved_url.is_none()
+    }
+
+    pub fn is_at(&self, url: &Url) -> bool {
+        self.unmoved_url.as_ref() == Some(url) || self.url_digest == Some(url_digest(&self.id, url))
+    }
+
+    /// The calendar with a digest in place of any address that its record holds.
+    pub fn with_url_moved(&self) -> Self {
+        match &self.unmoved_url {
+            Some(url) => Self { url_digest: Some(url_digest(&self.id, url)), unmoved_url: None, ..self.clone() },
+            None => self.clone(),
         }
     }
 
@@ -137,7 +163,14 @@ impl Calendar {
     }
 
     pub fn removed(&self) -> Self {
-        Self { url: None, months: BTreeMap::new(), free_days: None, is_failing: false, ..self.clone() }
+        Self {
+            url_digest: None,
+            unmoved_url: None,
+            months: BTreeMap::new(),
+            free_days: None,
+            is_failing: false,
+            ..self.clone()
+        }
     }
 }
 

@@ -34,7 +34,9 @@ pub struct Endpoint {
 pub enum Target {
     Webhook {
         url: Url,
-        secret: String,
+        /// The signing secret, in a record of format 1 or 2 that the upgrade has not reached.
+        #[serde(rename = "secret", default, skip_serializing_if = "Option::is_none")]
+        unmoved_secret: Option<String>,
         /// Whether the webhook is sent the link to the customer's page.
         #[serde(default)]
         links: bool,
@@ -63,6 +65,28 @@ impl Target {
     /// Whether a message for a customer can go out this way. A webhook's receiver may send its own.
     pub fn can_reach_customers(&self) -> bool {
         matches!(self, Self::Texts(_) | Self::Webhook { .. })
+    }
+
+    /// Whether sending this way takes a secret. That is kept apart from the tables, under the endpoint's id.
+    pub fn needs_secret(&self) -> bool {
+        matches!(self, Self::Texts(_) | Self::Webhook { .. })
+    }
+
+    /// The secret that the record itself holds, as those of formats 1 and 2 do until the upgrade.
+    pub fn unmoved_secret(&self) -> Option<&str> {
+        match self {
+            Self::Webhook { unmoved_secret, .. } | Self::Texts(Twilio { unmoved_secret, .. }) => {
+                // Format 2 emptied the token of a sender that was removed.
+                unmoved_secret.as_deref().filter(|secret| !secret.is_empty())
+            }
+            _ => None,
+        }
+    }
+
+    pub fn forget_unmoved_secret(&mut self) {
+        if let Self::Webhook { unmoved_secret, .. } | Self::Texts(Twilio { unmoved_secret, .. }) = self {
+            *unmoved_secret = None;
+        }
     }
 }
 

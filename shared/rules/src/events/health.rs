@@ -49,7 +49,7 @@ impl Failures {
     }
 }
 
-/// What the sender of texts tells `pending`. The desk may not read the endpoint itself, which has the account's secret.
+/// What the sender of texts tells `pending`. The desk may not read the endpoint itself, which may hold the account's secret.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TextsStatus {
     /// The queue of the sender that ran last.

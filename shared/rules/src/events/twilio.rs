@@ -21,9 +21,9 @@ pub struct Twilio {
     /// The id of the API key that signs requests. Without one, the account's auth token does.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub api_key: Option<String>,
-    /// The API key's secret, or else the auth token. It is emptied when the endpoint is removed.
-    #[serde(rename = "auth_token")]
-    pub secret: String,
+    /// The API key's secret, or else the auth token, in a record of format 2 that the upgrade has not reached.
+    #[serde(rename = "auth_token", default, skip_serializing_if = "Option::is_none")]
+    pub unmoved_secret: Option<String>,
     /// The sender: a number, `whatsapp:` and a number, a sender's name, or a messaging service's id.
     pub from: String,
     /// For WhatsApp, the ids of the approved templates. A key such as `booked` is for the business's language, and one
@@ -65,9 +65,9 @@ fn template_key(key: &str) -> Option<(TextKind, Option<Language>)> {
 }
 
 impl Twilio {
-    /// The user name and password of each request.
-    pub fn credentials(&self) -> [&str; 2] {
-        [self.api_key.as_deref().unwrap_or(&self.account_sid), &self.secret]
+    /// The user name of each request. The endpoint's secret is the password.
+    pub fn user_name(&self) -> &str {
+        self.api_key.as_deref().unwrap_or(&self.account_sid)
     }
 
     /// Whether a customer can opt out by replying STOP. She cannot reply to a sender's name, and Twilio does not act on
@@ -123,7 +123,7 @@ mod tests {
                 api_url: API.parse().unwrap(),
                 account_sid: String::new(),
                 api_key: None,
-                secret: String::new(),
+                unmoved_secret: None,
                 from: from.into(),
                 templates: BTreeMap::new(),
             };

@@ -19,6 +19,9 @@ pub struct Receipt {
     pub answered: Digest,
     /// The reply to a call that changed something, without personal data or secrets.
     pub reply: Option<Value>,
+    /// The digest of the names of the secrets that the call added and removed, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub secrets: Option<Digest>,
 }
 
 pub(crate) fn key(call: &Digest) -> ItemKey {

@@ -1,6 +1,7 @@
 //! Whether anything is connected that could send a customer a message.
 //!
-//! An endpoint's record has its secret, which no tool may read. So each endpoint that can reach customers also has an empty item here.
+//! No tool may read an endpoint's record, which holds its secret until the diary is upgraded. So each endpoint that can reach
+//! customers also has an empty item here.
 
 use slotkeeper_rules::events::endpoint::Endpoint;
 

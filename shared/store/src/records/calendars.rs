@@ -1,6 +1,6 @@
 //! Staff's own calendars, and how the last reading of each one went.
 //!
-//! The record holds the calendar's secret address. Its busy times and its status are on other shelves, which more roles may read.
+//! Until a diary is upgraded, the record holds the calendar's secret address. So its busy times and its status are on other shelves, which more roles may read.
 
 use std::collections::BTreeMap;
 
@@ -50,7 +50,7 @@ pub struct CalendarStatus {
 /// The calendars that have not been removed.
 pub async fn current(store: BusinessStore<'_>) -> Result<Vec<Stored<Calendar>>, Fault> {
     let mut calendars = store.all::<Calendar>().await?;
-    calendars.retain(|calendar| calendar.url.is_some());
+    calendars.retain(|calendar| !calendar.is_removed());
     Ok(calendars)
 }
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::calendars::calendar::Calendar;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::phone_record::PhoneRecord;
 
@@ -29,6 +30,7 @@ pub struct Upgrade {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
+    /// It moves the secrets out of the records, and then lists the endpoints that can reach customers.
     #[default]
     Starting,
     Bookings {
@@ -66,6 +68,16 @@ pub fn save(
         business_file::put_as(work, ChangeKind::Upgraded, config, &upgraded)?;
     }
     Ok(())
+}
+
+/// The calendars whose records still hold their addresses.
+pub async fn calendars_with_urls(
+    store: BusinessStore<'_>,
+    config: &StoredConfig,
+) -> Result<Vec<Stored<Calendar>>, Fault> {
+    let mut calendars = if config.has_no_calendars { vec![] } else { store.all::<Calendar>().await? };
+    calendars.retain(|calendar| calendar.unmoved_url.is_some());
+    Ok(calendars)
 }
 
 pub async fn bookings_after(

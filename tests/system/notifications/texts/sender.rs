@@ -1,7 +1,6 @@
 //! Twilio's refusals, outages and lost replies, and connecting and replacing the account.
 
 use slotkeeper_tests::receiver::{Receiver, notify};
-use slotkeeper_tests::tables::scan;
 use slotkeeper_tests::twilio::{ACCOUNT, TOKEN};
 
 use super::*;
@@ -167,12 +166,11 @@ async fn the_account_is_checked_tested_and_removed_and_its_token_is_never_shown(
     assert_eq!(twilio.words(&shop).await, NOTHING);
     let listed = done(shop.staff("webhooks", json!({})).await);
     assert_eq!((each(&listed["webhooks"], "from"), list(&listed["failed"]).len()), (vec!["+551135550100"], 0));
-    let holding = |table| scan(&shop.database, table).iter().filter(|item| item.0.to_string().contains(TOKEN)).count();
-    assert_eq!((listed.to_string().contains(TOKEN), ["diary", "audit", "scratch"].map(holding)), (false, [1, 0, 0]));
+    assert!(!listed.to_string().contains(TOKEN) && !shop.holds(TOKEN));
     shop.seat(json!({"date": THU})).await;
     assert_eq!(twilio.words(&shop).await.len(), 1);
     done(shop.staff("remove_webhook", json!({"webhook_id": twilio.webhook_id})).await);
     shop.seat(json!({})).await;
-    assert_eq!((twilio.words(&shop).await.len(), holding("diary")), (0, 0));
+    assert_eq!((twilio.words(&shop).await.len(), shop.secrets.contents().len()), (0, 0));
     done(shop.verify(json!({})).await);
 }

@@ -65,8 +65,14 @@ async fn what_changed_while_nothing_ran_is_printed_once() {
     let start_and_run = async || {
         let business = || "aurora".to_owned().try_into().unwrap();
         let mail = Mail::Printed(|_, _| {});
-        let notifier =
-            Notifier::new(shop.engine.clone(), shop.engine.world.clone(), UrlPolicy::Public, mail, SITE.into());
+        let notifier = Notifier::new(
+            shop.engine.clone(),
+            shop.secrets.clone(),
+            shop.engine.world.clone(),
+            UrlPolicy::Public,
+            mail,
+            SITE.into(),
+        );
         let printing =
             notifier.unwrap().printing(|text| PRINTED.lock().unwrap().push(text.into()), vec![business()]).await;
         printing.unwrap().run(&business()).await.unwrap();
