@@ -6,6 +6,7 @@ from botocore.exceptions import ClientError
 
 from tests.clients.conversation import Json, same
 from tests.deployment.stack import ADMIN, NAME, Identity, Stack, policy
+from tests.deployment.steps.parameters import PREFIX
 
 BOOKING_WRITERS = {
     "create-booking",
@@ -18,6 +19,10 @@ BOOKING_WRITERS = {
 }
 # They write other shelves of the diary. The emulator ignores the keys that confine them: see leading_keys.
 DIARY_WRITERS = BOOKING_WRITERS | {"join-waitlist", "leave-message", "block-time", "add-customer-note", "sync"}
+
+# The functions that may read each kind of secret, and those that may delete it. Only the staff function stores one.
+SECRET_READERS: dict[str, set[str]] = {"endpoint": {"notify"}, "calendar": {"sync"}, "stripe": set()}
+SECRET_DELETERS = {"endpoint": {"staff"}, "calendar": {"staff", "sync"}, "stripe": {"staff"}}
 
 
 def assume(stack: Stack, role: str) -> Identity:
@@ -62,6 +67,39 @@ def gets_through(request: Callable[..., object], arguments: Json) -> bool:
     return True
 
 
+def secrets_are_confined(stack: Stack, everyone: dict[str, Identity]) -> None:
+    """It leaves a secret of each kind behind, which belongs to no business."""
+
+    def allowed(parameter: Json, method: str, arguments: Json) -> set[str]:
+        found = set()
+        for name, who in everyone.items():
+            # Whoever came before may have deleted it.
+            stack.client("ssm").put_parameter(**parameter)
+            if gets_through(getattr(stack.client("ssm", who), method), arguments):
+                found.add(name)
+        stack.client("ssm").put_parameter(**parameter)
+        assert "admin" in found, method
+        return found - {"admin"}
+
+    for kind, readers in SECRET_READERS.items():
+        name = f"{PREFIX}/{kind}/nobody/probe"
+        probe = {"Name": name, "Value": "probe", "Type": "SecureString", "Overwrite": True}
+        requests: list[tuple[str, Json, set[str]]] = [
+            ("get_parameter", {"Name": name, "WithDecryption": True}, readers),
+            ("get_parameters", {"Names": [name], "WithDecryption": True}, set()),
+            ("get_parameter_history", {"Name": name, "WithDecryption": True}, set()),
+            ("get_parameters_by_path", {"Path": PREFIX, "Recursive": True, "WithDecryption": True}, set()),
+            ("put_parameter", probe, {"staff"}),
+            ("delete_parameter", {"Name": name}, SECRET_DELETERS[kind]),
+        ]
+        for method, arguments, wanted in requests:
+            same((kind, method, allowed(probe, method, arguments)), (kind, method, wanted))
+
+    # Another stack's name may start with this one's.
+    other = {"Name": f"{PREFIX}-2/endpoint/nobody/probe", "Value": "probe", "Type": "SecureString", "Overwrite": True}
+    same(allowed(other, "put_parameter", other), set())
+
+
 def roles_are_confined(stack: Stack) -> None:
     """Someone gets through with each request, and each role with some request, so no denial is a mere mistake."""
     roles = {function: assume(stack, role) for function, role in stack.roles().items()}
@@ -91,6 +129,8 @@ def roles_are_confined(stack: Stack) -> None:
     for way, request in writes(tables["AuditTable"], "log").items():
         appenders = set(roles) - {"checkpoint", "notify", "calendar"} if way.startswith("put") else set()
         same((way, allowed("dynamodb", *request)), (way, appenders | {"admin"}))
+
+    secrets_are_confined(stack, everyone)
 
     probe = {"Bucket": bucket, "Key": "probe"}
     same(allowed("s3", "put_object", probe | {"Body": b"probe"}) - {"admin"}, {"checkpoint"})

@@ -16,7 +16,7 @@ import httpx2
 from tests.clients.conversation import BUSINESS, PHONE, Json, book, call, connect, done, same, working_day
 from tests.deployment import denials, leading_keys, template_checks
 from tests.deployment.stack import ADMIN, NAME, Stack, emulator, policy
-from tests.deployment.steps import customers, desk, domain, news, page, places, receptionist, rota, texts
+from tests.deployment.steps import customers, desk, domain, news, page, parameters, places, receptionist, rota, texts
 from tests.scripts.processes import ROOT, SLOTKEEPER
 
 AURORA = ("--business", BUSINESS["id"])
@@ -310,6 +310,7 @@ def remove(stack: Stack) -> None:
     for table in tables.values():
         assert stack.client("dynamodb").scan(TableName=table, Limit=1)["Items"], table
     stack.client("s3").head_object(Bucket=bucket, Key="aurora.json")
+    parameters.delete_all(stack)
 
 
 def main() -> None:

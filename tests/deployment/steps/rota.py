@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 from tests.clients.conversation import BUSINESS, PHONE, Json, book, call, connect, done, same
 from tests.deployment.stack import NAME, Stack
-from tests.deployment.steps import news
+from tests.deployment.steps import news, parameters
 from tests.deployment.steps.desk import Device
 
 
@@ -44,7 +44,10 @@ def try_a_calendar(stack: Stack) -> None:
     """Until a business has had one, no tool asks for calendars' times."""
     with calendar_of([date(2020, 1, 1)]) as url:
         added = done(stack.staff({"action": "add_calendar", "staff": "ana", "url": url}))
+    path = f"calendar/aurora/{added['calendar_id']}"
+    parameters.is_kept_apart(stack, path, url)
     done(stack.staff({"action": "remove_calendar", "calendar_id": added["calendar_id"]}))
+    parameters.is_deleted(stack, path)
 
 
 def work_the_rota(stack: Stack) -> None:

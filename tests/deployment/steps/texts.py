@@ -9,6 +9,7 @@ import httpx2
 from tests.clients.conversation import BUSINESS, Json, done, same
 from tests.clients.twilio_stand_in import ACCOUNT, TOKEN, stand_in
 from tests.deployment.stack import Stack
+from tests.deployment.steps import parameters
 from tests.deployment.steps.desk import Device
 
 
@@ -31,6 +32,7 @@ def text_a_customer(stack: Stack) -> None:
     with stand_in() as (url, requests), httpx2.Client(trust_env=False, timeout=60) as browser:
         account = {"account_sid": ACCOUNT, "auth_token": TOKEN, "from": "+551135550100", "api_url": url}
         texts = staff("add_texts", **account)["webhook_id"]
+        parameters.is_kept_apart(stack, f"endpoint/aurora/{texts}", TOKEN)
 
         def told(words: str) -> str:
             """The address of the next text's page."""
@@ -94,3 +96,4 @@ def text_a_customer(stack: Stack) -> None:
         desk.staff("mark_told", booking_id=last["id"])
         same(staff("pending")["untold"], [])
         staff("remove_webhook", webhook_id=texts)
+        parameters.is_deleted(stack, f"endpoint/aurora/{texts}")
