@@ -289,7 +289,7 @@ Resources:
                   dynamodb:LeadingKeys: ["*#agenda", "*#alerts", "*#bookings", "*#customer_list",
                                          "*#customer_names", "*#customer_phones", "*#customer_records",
                                          "*#customer_review", "*#customer_terms", "*#customers", "*#days",
-                                         "*#history", "*#series", "*#visits", "*#waiting"]
+                                         "*#history", "*#money_due", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -371,8 +371,8 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customer_list", "*#customer_names",
                                          "*#customer_phones", "*#customer_records", "*#customer_review",
-                                         "*#customer_terms", "*#customers", "*#days", "*#history", "*#requests",
-                                         "*#series", "*#visits", "*#waiting"]
+                                         "*#customer_terms", "*#customers", "*#days", "*#history", "*#money_due",
+                                         "*#requests", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -380,7 +380,7 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#agenda", "*#customer_list", "*#customer_names", "*#customer_phones",
                                          "*#customer_review", "*#customer_terms", "*#customers", "*#days",
-                                         "*#history", "*#series", "*#visits", "*#waiting"]
+                                         "*#history", "*#money_due", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
@@ -415,7 +415,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+                  dynamodb:LeadingKeys: ["*#away", "*#days", "*#series"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -429,13 +429,14 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customers", "*#days", "*#history",
-                                         "*#requests", "*#series", "*#visits", "*#waiting"]
+                                         "*#money_due", "*#requests", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#series", "*#visits", "*#waiting"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#money_due", "*#series", "*#visits",
+                                         "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
@@ -676,7 +677,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#away", "*#days"]
+                  dynamodb:LeadingKeys: ["*#away", "*#days", "*#series"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -690,13 +691,14 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customers", "*#days", "*#history",
-                                         "*#series", "*#visits", "*#waiting"]
+                                         "*#money_due", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#series", "*#visits", "*#waiting"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#money_due", "*#series", "*#visits",
+                                         "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
@@ -731,7 +733,7 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#blocks", "*#past_hours"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#blocks", "*#pack_sales", "*#past_hours"]
 
   FindCustomersFunction:
     Type: AWS::Serverless::Function
@@ -827,7 +829,7 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#alerts", "*#away", "*#customer_review", "*#days", "*#holidays",
-                                         "*#inbox", "*#series", "*#waiting"]
+                                         "*#inbox", "*#money_due", "*#series", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1066,26 +1068,29 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["#businesses", "*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks",
-                                         "*#bookings", "*#business", "*#calendars", "*#customer_list",
-                                         "*#customer_names", "*#customer_phones", "*#customer_records",
-                                         "*#customer_review", "*#customer_terms", "*#customers", "*#days",
-                                         "*#endpoints", "*#erased", "*#feeds", "*#file_revision", "*#history",
-                                         "*#holidays", "*#inbox", "*#keys", "*#messages", "*#past_hours",
-                                         "*#phone_records", "*#phones", "*#requests", "*#senders", "*#series",
-                                         "*#sessions", "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
+                                         "*#bookings", "*#business", "*#calendars", "*#checkouts",
+                                         "*#customer_list", "*#customer_names", "*#customer_phones",
+                                         "*#customer_records", "*#customer_review", "*#customer_terms",
+                                         "*#customers", "*#days", "*#endpoints", "*#erased", "*#feeds",
+                                         "*#file_revision", "*#history", "*#holidays", "*#inbox", "*#keys",
+                                         "*#messages", "*#money_due", "*#open_checkouts", "*#pack_sales",
+                                         "*#past_hours", "*#phone_records", "*#phones", "*#requests", "*#senders",
+                                         "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
+                                         "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
-                                         "*#business", "*#calendars", "*#customer_list", "*#customer_names",
-                                         "*#customer_phones", "*#customer_records", "*#customer_review",
-                                         "*#customer_terms", "*#customers", "*#days", "*#endpoints", "*#erased",
-                                         "*#feeds", "*#file_revision", "*#history", "*#holidays", "*#inbox",
-                                         "*#keys", "*#messages", "*#past_hours", "*#phone_records", "*#phones",
-                                         "*#requests", "*#senders", "*#series", "*#sessions", "*#terms",
-                                         "*#visits", "*#waiting", "*#wide_blocks"]
+                                         "*#business", "*#calendars", "*#checkouts", "*#customer_list",
+                                         "*#customer_names", "*#customer_phones", "*#customer_records",
+                                         "*#customer_review", "*#customer_terms", "*#customers", "*#days",
+                                         "*#endpoints", "*#erased", "*#feeds", "*#file_revision", "*#history",
+                                         "*#holidays", "*#inbox", "*#keys", "*#messages", "*#money_due",
+                                         "*#open_checkouts", "*#pack_sales", "*#past_hours", "*#phone_records",
+                                         "*#phones", "*#requests", "*#senders", "*#series", "*#sessions",
+                                         "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1096,9 +1101,10 @@ Resources:
                                          "*#customer_names", "*#customer_phones", "*#customer_records",
                                          "*#customer_review", "*#customer_terms", "*#customers", "*#days",
                                          "*#endpoints", "*#erased", "*#feeds", "*#file_revision", "*#history",
-                                         "*#holidays", "*#inbox", "*#keys", "*#messages", "*#past_hours",
-                                         "*#phone_records", "*#phones", "*#requests", "*#senders", "*#series",
-                                         "*#sessions", "*#visits", "*#waiting", "*#wide_blocks"]
+                                         "*#holidays", "*#inbox", "*#keys", "*#messages", "*#money_due",
+                                         "*#pack_sales", "*#past_hours", "*#phone_records", "*#phones",
+                                         "*#requests", "*#senders", "*#series", "*#sessions", "*#visits",
+                                         "*#waiting", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1106,8 +1112,8 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#agenda", "*#away", "*#customer_list", "*#customer_names",
                                          "*#customer_phones", "*#customer_review", "*#customer_terms",
-                                         "*#customers", "*#days", "*#history", "*#inbox", "*#phones", "*#senders",
-                                         "*#series", "*#terms", "*#visits", "*#waiting"]
+                                         "*#customers", "*#days", "*#history", "*#inbox", "*#money_due",
+                                         "*#phones", "*#senders", "*#series", "*#terms", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
@@ -1188,10 +1194,11 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
-                                         "*#business", "*#customer_list", "*#customer_names", "*#customer_phones",
-                                         "*#customer_records", "*#customer_review", "*#customer_terms",
-                                         "*#customers", "*#days", "*#erased", "*#feeds", "*#file_revision",
-                                         "*#history", "*#holidays", "*#inbox", "*#keys", "*#messages",
+                                         "*#business", "*#checkouts", "*#customer_list", "*#customer_names",
+                                         "*#customer_phones", "*#customer_records", "*#customer_review",
+                                         "*#customer_terms", "*#customers", "*#days", "*#erased", "*#feeds",
+                                         "*#file_revision", "*#history", "*#holidays", "*#inbox", "*#keys",
+                                         "*#messages", "*#money_due", "*#open_checkouts", "*#pack_sales",
                                          "*#past_hours", "*#phone_records", "*#phones", "*#requests", "*#senders",
                                          "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
                                          "*#wide_blocks"]
@@ -1201,10 +1208,11 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
-                                         "*#business", "*#customer_list", "*#customer_names", "*#customer_phones",
-                                         "*#customer_records", "*#customer_review", "*#customer_terms",
-                                         "*#customers", "*#days", "*#erased", "*#feeds", "*#file_revision",
-                                         "*#history", "*#holidays", "*#inbox", "*#keys", "*#messages",
+                                         "*#business", "*#checkouts", "*#customer_list", "*#customer_names",
+                                         "*#customer_phones", "*#customer_records", "*#customer_review",
+                                         "*#customer_terms", "*#customers", "*#days", "*#erased", "*#feeds",
+                                         "*#file_revision", "*#history", "*#holidays", "*#inbox", "*#keys",
+                                         "*#messages", "*#money_due", "*#open_checkouts", "*#pack_sales",
                                          "*#past_hours", "*#phone_records", "*#phones", "*#requests", "*#senders",
                                          "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
                                          "*#wide_blocks"]
@@ -1217,9 +1225,9 @@ Resources:
                                          "*#customer_list", "*#customer_names", "*#customer_phones",
                                          "*#customer_records", "*#customer_review", "*#customer_terms",
                                          "*#customers", "*#days", "*#erased", "*#file_revision", "*#history",
-                                         "*#holidays", "*#inbox", "*#messages", "*#past_hours", "*#phone_records",
-                                         "*#phones", "*#senders", "*#series", "*#sessions", "*#visits",
-                                         "*#waiting", "*#wide_blocks"]
+                                         "*#holidays", "*#inbox", "*#messages", "*#money_due", "*#pack_sales",
+                                         "*#past_hours", "*#phone_records", "*#phones", "*#senders", "*#series",
+                                         "*#sessions", "*#visits", "*#waiting", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
@@ -1227,8 +1235,8 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#agenda", "*#customer_list", "*#customer_names", "*#customer_phones",
                                          "*#customer_review", "*#customer_terms", "*#customers", "*#days",
-                                         "*#history", "*#inbox", "*#phones", "*#senders", "*#series", "*#visits",
-                                         "*#waiting"]
+                                         "*#history", "*#inbox", "*#money_due", "*#phones", "*#senders",
+                                         "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
@@ -1493,15 +1501,15 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#customer_list", "*#customer_phones",
                                          "*#customer_records", "*#customer_review", "*#customers", "*#days",
-                                         "*#history", "*#messages", "*#phone_records", "*#phones", "*#requests",
-                                         "*#senders", "*#series", "*#visits", "*#waiting"]
+                                         "*#history", "*#messages", "*#money_due", "*#phone_records", "*#phones",
+                                         "*#requests", "*#senders", "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:DeleteItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#inbox", "*#phones", "*#series",
-                                         "*#visits", "*#waiting"]
+                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#inbox", "*#money_due", "*#phones",
+                                         "*#series", "*#visits", "*#waiting"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt ScratchTable.Arn
@@ -1689,26 +1697,29 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["#businesses", "*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks",
-                                         "*#bookings", "*#business", "*#calendars", "*#customer_list",
-                                         "*#customer_names", "*#customer_phones", "*#customer_records",
-                                         "*#customer_review", "*#customer_terms", "*#customers", "*#days",
-                                         "*#endpoints", "*#erased", "*#feeds", "*#file_revision", "*#history",
-                                         "*#holidays", "*#inbox", "*#keys", "*#messages", "*#past_hours",
-                                         "*#phone_records", "*#phones", "*#requests", "*#senders", "*#series",
-                                         "*#sessions", "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
+                                         "*#bookings", "*#business", "*#calendars", "*#checkouts",
+                                         "*#customer_list", "*#customer_names", "*#customer_phones",
+                                         "*#customer_records", "*#customer_review", "*#customer_terms",
+                                         "*#customers", "*#days", "*#endpoints", "*#erased", "*#feeds",
+                                         "*#file_revision", "*#history", "*#holidays", "*#inbox", "*#keys",
+                                         "*#messages", "*#money_due", "*#open_checkouts", "*#pack_sales",
+                                         "*#past_hours", "*#phone_records", "*#phones", "*#requests", "*#senders",
+                                         "*#series", "*#sessions", "*#terms", "*#visits", "*#waiting",
+                                         "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys: ["*#accounts", "*#agenda", "*#alerts", "*#away", "*#blocks", "*#bookings",
-                                         "*#business", "*#calendars", "*#customer_list", "*#customer_names",
-                                         "*#customer_phones", "*#customer_records", "*#customer_review",
-                                         "*#customer_terms", "*#customers", "*#days", "*#endpoints", "*#erased",
-                                         "*#feeds", "*#file_revision", "*#history", "*#holidays", "*#inbox",
-                                         "*#keys", "*#messages", "*#past_hours", "*#phone_records", "*#phones",
-                                         "*#requests", "*#senders", "*#series", "*#sessions", "*#terms",
-                                         "*#visits", "*#waiting", "*#wide_blocks"]
+                                         "*#business", "*#calendars", "*#checkouts", "*#customer_list",
+                                         "*#customer_names", "*#customer_phones", "*#customer_records",
+                                         "*#customer_review", "*#customer_terms", "*#customers", "*#days",
+                                         "*#endpoints", "*#erased", "*#feeds", "*#file_revision", "*#history",
+                                         "*#holidays", "*#inbox", "*#keys", "*#messages", "*#money_due",
+                                         "*#open_checkouts", "*#pack_sales", "*#past_hours", "*#phone_records",
+                                         "*#phones", "*#requests", "*#senders", "*#series", "*#sessions",
+                                         "*#terms", "*#visits", "*#waiting", "*#wide_blocks"]
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !GetAtt AuditTable.Arn

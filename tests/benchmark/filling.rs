@@ -85,6 +85,7 @@ fn sold(business: &Business, lengths: &[u32], seed: u64, choice: Choice) -> u32 
         let (customer, source) =
             (Contact::new("Caller", None, rng), Source::Single { shown: None, through: String::new(), party: None });
         let new = NewBooking {
+            invoicing: Default::default(),
             id: BookingId::random(rng),
             query: query(staff),
             wall,
@@ -93,8 +94,16 @@ fn sold(business: &Business, lengths: &[u32], seed: u64, choice: Choice) -> u32 
             strict: false,
             is_phone_doubtful: false,
         };
-        let booked = Lifecycle { business, diary: &diary, now, actor: Actor::Owner, customer: CustomerState::UNKNOWN }
-            .create(new);
+        let booked = Lifecycle {
+            author: "staff",
+            has_next_date: false,
+            business,
+            diary: &diary,
+            now,
+            actor: Actor::Owner,
+            customer: CustomerState::UNKNOWN,
+        }
+        .create(new);
         booked.expect("an offered time").booking().uses().iter().for_each(|used| diary.add(used));
         sold += length;
     }

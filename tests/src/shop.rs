@@ -144,7 +144,7 @@ impl Shop {
         let seconds = clock.clone();
         let now = move || DateTime::from_timestamp(seconds.load(Ordering::Relaxed), 0).unwrap_or_default();
         let engine = Engine { store, world: World::new(now, StdRng::seed_from_u64(seed)) };
-        let router = Router::in_process(engine.clone()).with_desk(Some(HERE.into()));
+        let router = Router::in_process(engine.clone()).with_site(HERE.into()).with_desk(Some(HERE.into()));
         let checkpoints = TempDir::new().expect("a folder").into();
         let shop = Self {
             secrets: Arc::default(),

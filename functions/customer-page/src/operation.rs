@@ -19,9 +19,9 @@ use slotkeeper_store::{Access, Shelf};
 
 pub static USE_PAGE: Handler = Handler::of::<UsePage>();
 
-/// Beyond its presses, the page lists a series, and counts requests against a link's rate. It can read a link, and cannot make
+/// Beyond its presses, the page counts requests against a link's rate. It can read a link, and cannot make
 /// or list any.
-pub const ACCESS: Access = Handler::of::<UsePage>().access.lists(&[Shelf::Series]).updates(&[Shelf::Meters]);
+pub const ACCESS: Access = Handler::of::<UsePage>().access.updates(&[Shelf::Meters]);
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -78,7 +78,7 @@ impl Operation for UsePage {
     const NAME: &str = "use_page";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Roles(&[Role::Customer]);
-    const ACCESS: Access = shelves::CHANGE_BOOKING
+    const ACCESS: Access = shelves::CALL_OFF_BOOKING
         .and(shelves::CLAIM_BOOKING)
         .and(shelves::PREVIEW)
         .and(shelves::COUNT_CALLER)

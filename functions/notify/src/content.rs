@@ -69,7 +69,13 @@ pub async fn load(
             if booking.customer.is_erased() && *kind != EventKind::Cancelled {
                 return Ok(ERASED);
             }
-            let draft = text.as_ref().and_then(|text| TextDraft::of_event(&booking, facts, text, business, now));
+            let party = if booking.bill.deposit_due() > 0 {
+                slotkeeper_store::bookings::of_party(store, &booking, now).await?
+            } else {
+                vec![]
+            };
+            let draft =
+                text.as_ref().and_then(|text| TextDraft::of_event(&booking, &party, facts, text, business, now));
             let change = BookingChange { kind: *kind, booking, facts: *facts.clone(), grouping: *grouping };
             send(LoadedNews::Change(Box::new(change)), draft)
         }

@@ -6,6 +6,7 @@ use slotkeeper_rules::audit::Facts;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::money_news::MoneyNews;
 use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::texts::TextKind;
@@ -54,6 +55,15 @@ pub async fn fit_to_customer(
     Ok(found)
 }
 
+/// What a text of this `kind` about the `covered` bookings says of money. One link pays for all their `relatives` too.
+pub fn money_news(kind: TextKind, covered: &[&Booking], relatives: &[Booking]) -> Vec<MoneyNews> {
+    let invoice = |booking: &Booking| booking.bill.open_invoice().map(|invoice| invoice.id.clone());
+    let shares_it =
+        |other: &&Booking| invoice(other) == invoice(covered[0]) && covered.iter().all(|it| it.id != other.id);
+    let others = relatives.iter().filter(|_| kind == TextKind::Held).filter(shares_it);
+    MoneyNews::of(&covered.iter().copied().chain(others).collect::<Vec<_>>())
+}
+
 impl TextDraft {
     /// A text of `kind` that says `about` of the booking. Gives `None` if the booking has no number.
     pub fn of(booking: &Booking, about: &Standing, kind: TextKind, business: &Business) -> Option<Self> {
@@ -69,6 +79,8 @@ impl TextDraft {
             times: vec![start.time()],
             message: None,
             stop: None,
+            money: vec![],
+            site: String::new(),
         };
         Some(Self {
             to: booking.customer.phone.clone()?,
@@ -79,9 +91,10 @@ impl TextDraft {
         })
     }
 
-    /// The words for a webhook's event, unless its appointment has started.
+    /// The words for a webhook's event, unless its appointment has started. The whole `party` pays one deposit.
     pub fn of_event(
         booking: &Booking,
+        party: &[Booking],
         facts: &Facts,
         event: &EventText,
         business: &Business,
@@ -90,7 +103,9 @@ impl TextDraft {
         let about = Standing::after(facts).filter(|about| about.start > now)?;
         let message = facts.revision.and_then(|revision| booking.customer.message_for(revision)).map(String::from);
         let draft = Self::of(booking, &about, event.kind, business)?;
-        Some(Self { text: Text { also: event.also(booking), message, ..draft.text }, ..draft })
+        // What is said of money is how that stands now, so it is left out once the booking has moved on.
+        let money = if booking.status == facts.status { money_news(event.kind, &[booking], party) } else { vec![] };
+        Some(Self { text: Text { also: event.also(booking), message, money, ..draft.text }, ..draft })
     }
 
     pub fn of_opening(entry: &WaitlistEntry, times: &[String], business: &Business) -> Option<Self> {
@@ -111,6 +126,8 @@ impl TextDraft {
             times: times.take(MAX_OFFERED).collect(),
             message: None,
             stop: None,
+            money: vec![],
+            site: String::new(),
         };
         Some(Self {
             to: entry.phone.clone(),

@@ -8,7 +8,6 @@ use slotkeeper_rules::access::quota::PUBLIC;
 use slotkeeper_rules::access::site::{DeskPlace, desk_link};
 use slotkeeper_rules::base::id::KeyId;
 use slotkeeper_rules::base::phone::Phone;
-use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
@@ -54,9 +53,8 @@ impl Letter {
         let writer = Writer { business, dates: DateFormatter::new(business, business.language) };
         match news {
             LoadedNews::Change(change) if change.kind == EventKind::Requested => writer.request(change),
-            LoadedNews::Change(change) if change.facts.status == Status::PendingConfirmation => {
-                writer.unconfirmed(change)
-            }
+            LoadedNews::Change(change) if change.facts.money_waits => writer.money(&change.booking),
+            LoadedNews::Change(change) if change.facts.is_unconfirmed() => writer.unconfirmed(change),
             LoadedNews::Change(change) => writer.customers_change(change),
             LoadedNews::Message(message) => (!message.is_dismissed).then(|| writer.message(message)),
             LoadedNews::Untold { booking, why } => Some(writer.untold(booking, why)),
@@ -172,14 +170,23 @@ impl Writer<'_> {
 
     fn unconfirmed(&self, change: &BookingChange) -> Option<Letter> {
         let booking = &change.booking;
-        let still_waits =
-            booking.status == Status::PendingConfirmation && booking.plan.has_same_staff_and_times(change.plan());
+        let still_waits = booking.is_unconfirmed() && booking.plan.has_same_staff_and_times(change.plan());
         let mark = |status| format!("set-status {} {status} --if-revision {}", booking.id, booking.revision());
         still_waits.then(|| Letter {
             subject: self.say(words::AWAITS),
             commands: vec![(words::TO_AGREE, mark("confirmed")), (words::TO_REFUSE, mark("rejected"))],
             place: DeskPlace::Waiting(booking.id.to_string()),
             ..self.about(booking, change.plan())
+        })
+    }
+
+    fn money(&self, booking: &Booking) -> Option<Letter> {
+        let command = |action| format!("{action} {} --if-revision {}", booking.id, booking.revision());
+        booking.bill.waits_for_staff().then(|| Letter {
+            subject: self.say(words::MONEY_WAITS),
+            commands: vec![(words::TO_GIVE_BACK, command("refund")), (words::TO_KEEP, command("dismiss"))],
+            place: DeskPlace::Waiting(format!("money-{}", booking.id)),
+            ..self.about(booking, &booking.plan)
         })
     }
 

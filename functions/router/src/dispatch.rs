@@ -18,6 +18,8 @@ pub struct Dispatcher {
     pub tools: Arc<dyn Invoke>,
     /// The origin of the hosted desk, if there is one.
     pub desk_site: Option<String>,
+    /// The origin of the links at which deposits are paid.
+    pub site: Option<String>,
 }
 
 impl Dispatcher {
@@ -27,6 +29,7 @@ impl Dispatcher {
         let mut call =
             admission.identity.requester.clone().call(&self.engine.world, tool, arguments.unwrap_or_default());
         call.host.desk_site = self.desk_site.clone();
+        call.host.site = self.site.clone();
         let store = self.engine.store.of(&call.business);
         let rate = match Rate::of(admission, store).await {
             Ok(rate) => rate,

@@ -53,12 +53,18 @@ impl Router {
     pub fn new(engine: Engine, tools: impl Invoke + 'static, url_policy: UrlPolicy) -> Self {
         let engine = engine.limited_to("the router", ACCESS);
         let gate = Gate { engine: engine.clone(), issuers: Issuers::new(url_policy).into(), has_desk: false };
-        Self { gate, dispatcher: Dispatcher { engine, tools: Arc::new(tools), desk_site: None } }
+        Self { gate, dispatcher: Dispatcher { engine, tools: Arc::new(tools), desk_site: None, site: None } }
     }
 
     /// Runs the tools in this process instead of in their own functions.
     pub fn in_process(engine: Engine) -> Self {
         Self::new(engine.clone(), InProcess(engine), UrlPolicy::PublicOrLoopback)
+    }
+
+    /// `site` is the origin of the links at which deposits are paid.
+    pub fn with_site(mut self, site: String) -> Self {
+        self.dispatcher.site = Some(site);
+        self
     }
 
     /// `site` is the origin of the hosted desk, if there is one. Assistants can sign in through it, and tools link to it.

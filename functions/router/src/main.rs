@@ -8,5 +8,8 @@ async fn main() -> Result<(), Error> {
     let tools = Lambda::new(&aws, setting("SLOTKEEPER_STACK")?);
     tools.warm_up().await;
     let router = Router::new(engine, tools, slotkeeper_runtime::url_policy());
-    lambda_http::run(router.with_desk(slotkeeper_runtime::desk()).routes(Hosts::Any)).await
+    lambda_http::run(
+        router.with_site(slotkeeper_runtime::site()?).with_desk(slotkeeper_runtime::desk()).routes(Hosts::Any),
+    )
+    .await
 }

@@ -1,7 +1,7 @@
-//! Reads files and standard input, up to a limit on their size. Text is UTF-8, or UTF-16 with a byte-order mark.
+//! Reads files and standard input, up to a limit on their size, and secrets. Text is UTF-8, or UTF-16 with a byte-order mark.
 
 use std::fmt::Display;
-use std::io::Read;
+use std::io::{IsTerminal, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -43,4 +43,20 @@ fn decode(bytes: &[u8], name: impl Display) -> Result<String> {
 /// The number of the line, counting from 1, that has the byte at `offset`.
 pub fn line_of(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+}
+
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// Reads a secret from the environment variable `name`, or else asks for it. No secret is an argument, because other users and the
+/// shell's history could read that.
+pub fn secret(name: &str, what: &str) -> Result<String> {
+    match variable(name) {
+        Some(secret) => Ok(secret),
+        None if std::io::stdin().is_terminal() => {
+            rpassword::prompt_password(format!("{what}: ")).with_context(|| format!("cannot read the {what}"))
+        }
+        None => bail!("set {name}, or run this in a terminal to be asked for the {what}"),
+    }
 }

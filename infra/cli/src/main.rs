@@ -74,6 +74,7 @@ async fn run(Args { options, command }: Args) -> Result<bool> {
             show(Action::Apply, business_file::apply(&backend.await?, &file, create, overwrite).await?)
         }
         Command::AddTexts(texts) => show(Action::AddTexts, backend.await?.invoke(texts.payload()?).await?),
+        Command::AddPayments(payments) => show(Action::AddPayments, backend.await?.invoke(payments.payload()?).await?),
         Command::WhatsappTemplates { language } => texts::print_templates(language, options.json).map(|()| true),
         Command::Import(import) => show(Action::Import, import::import(&backend.await?, &import).await?),
         Command::Export(export) => export::export(&backend.await?, export).await.map(|()| true),

@@ -11,6 +11,7 @@ use crate::bookings::{book, cancel, change, class_session, edit, flood, list, sl
 use crate::customers::{erase, merge, profile, search, set, waitlist};
 use crate::description::{CommandLine, StaffAction};
 use crate::diary::{blocks, calendars, day, report};
+use crate::money::{packs, payments, stripe};
 use crate::pending::answer;
 use crate::setup::{business_file, endpoints, upgrade};
 use crate::{import, log, pending};
@@ -98,6 +99,10 @@ actions! {
     Blocks: blocks::Blocks,
     Unblock: blocks::Unblock [desk],
     Session: class_session::ChangeSession [desk],
+    Pay: payments::Pay [desk],
+    Refund: payments::Refund [desk],
+    SellPack: packs::SellPack [desk],
+    SetPack: packs::SetPack [desk],
     Waitlist: waitlist::ListWaitlist [desk],
     Customers: search::SearchCustomers [desk],
     Customer: profile::ShowCustomer [desk],
@@ -114,6 +119,8 @@ actions! {
     TestWebhook: endpoints::TestWebhook,
     ResendWebhook: endpoints::ResendWebhook,
     RemoveWebhook: endpoints::RemoveWebhook,
+    AddPayments: stripe::AddPayments,
+    RemovePayments: stripe::RemovePayments,
     AddCalendar: calendars::AddCalendar,
     Calendars: calendars::Calendars,
     RemoveCalendar: calendars::RemoveCalendar,

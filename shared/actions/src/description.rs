@@ -43,6 +43,7 @@ pub enum HelpGroup {
     People,
     Pending,
     Diary,
+    Money,
     Customers,
     Connections,
     Upkeep,

@@ -11,6 +11,8 @@ mod diary;
 mod function;
 mod import;
 mod log;
+mod money;
+mod money_entries;
 mod parse;
 mod pending;
 mod setup;

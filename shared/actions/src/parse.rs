@@ -8,10 +8,13 @@ use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::{Dates, Interval};
 use slotkeeper_rules::business::Business;
 
-/// Reads the amount in the argument `name`.
-pub fn money(business: &Business, name: &str, amount: &Amount) -> Result<Money, Refusal> {
-    Money::parse(amount, business.currency)
-        .map_err(|why| BadInput::WrongAmount { argument: name.into(), why: why.to_string() }.into())
+/// Reads the amount in the argument `name`, if it was given.
+pub fn money(business: &Business, name: &str, amount: Option<Amount>) -> Result<Option<Money>, Refusal> {
+    let read = |amount| {
+        Money::parse(&amount, business.currency)
+            .map_err(|why| BadInput::WrongAmount { argument: name.into(), why }.into())
+    };
+    amount.map(read).transpose()
 }
 
 /// The time from the start of the date `from` to the end of `to`, with no limit on a side that is left out.

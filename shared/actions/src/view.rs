@@ -6,18 +6,21 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use slotkeeper_engine::CallContext;
 use slotkeeper_engine::booking::by_staff::Can;
+use slotkeeper_engine::money::view::HowToPay;
 use slotkeeper_engine::on_record::Promised;
 use slotkeeper_engine::pending::MAX_CONFLICTS;
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::view::{self, Warning, stamp};
 use slotkeeper_rules::base::id::{BookingId, CalendarId, CustomerId, SeriesId, StaffId};
-use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::status::{PaymentStatus, Status};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::conflict::Conflict;
 use slotkeeper_rules::business::texts::TextKind;
 use slotkeeper_rules::events::sent::{LastText, TextOutcome};
 use slotkeeper_rules::lifecycle::Transition;
 use slotkeeper_store::{CalendarStatus, InConflict};
+
+use crate::money_entries::MoneyEntry;
 
 #[derive(Serialize, JsonSchema)]
 pub struct StaffBooking {
@@ -39,11 +42,19 @@ pub struct StaffBooking {
     name_verified: Option<bool>,
     #[serde(flatten)]
     on_record: Promised,
-    payment_status: Payment,
-    /// What was really received, where that was recorded apart from the price.
+    payment_status: PaymentStatus,
+    /// Earliest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    payments: Vec<MoneyEntry>,
+    /// What staff have yet to give back.
     #[serde(skip_serializing_if = "Option::is_none")]
-    paid: Option<String>,
-    amounts: Amounts,
+    refund_owed: Option<String>,
+    /// `cancel` needs to be told `whose` cancellation it is.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    asks_whose: bool,
+    #[serde(flatten)]
+    how_to_pay: HowToPay,
+    amounts: PlainAmounts,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     late: bool,
     /// The customer has pressed "I'll be there".
@@ -68,19 +79,35 @@ pub struct StaffBooking {
     can: Vec<Can>,
 }
 
-/// A booking's `price` and `paid` without their currency, such as "45.50", which is how actions take an amount.
+/// A booking's amounts without their currency, such as "45.50", which is how actions take an amount.
 #[derive(Serialize, JsonSchema)]
-struct Amounts {
+struct PlainAmounts {
     currency: &'static str,
     price: String,
+    /// The total that goes with the payment status, unless that is just the price.
     #[serde(skip_serializing_if = "Option::is_none")]
     paid: Option<String>,
+    balance: String,
+    deposit_due: String,
+    /// The most that `refund` can give back, and what of that is owed.
+    refundable: String,
+    refund_owed: String,
 }
 
-impl Amounts {
+impl PlainAmounts {
     fn of(booking: &Booking) -> Self {
         let price = booking.plan.price();
-        Self { currency: price.currency.code(), price: price.decimal(), paid: booking.paid.map(|paid| paid.decimal()) }
+        let bill = &booking.bill;
+        let plain = |amount| booking.money(amount).decimal();
+        Self {
+            currency: price.currency.code(),
+            price: price.decimal(),
+            paid: bill.total_apart_from_the_price().map(plain),
+            balance: booking.balance().decimal(),
+            deposit_due: plain(bill.deposit_due()),
+            refundable: plain(bill.received()),
+            refund_owed: plain(bill.refund_owed),
+        }
     }
 }
 
@@ -98,6 +125,7 @@ impl StaffBooking {
             context.business.rooms.iter().filter(|room| booking.plan.segments().any(|it| it.needs.contains(&room.id)));
         let mut shown = context.shown(booking);
         shown.verified = Some(booking.is_verified());
+        shown.amounts.balance = Some(booking.balance().to_string());
         Self {
             shown,
             revision: booking.revision(),
@@ -112,9 +140,12 @@ impl StaffBooking {
             customer_id: booking.customer.id.clone(),
             name_verified: (booking.is_verified() && !booking.has_trusted_name()).then_some(false),
             on_record: Promised::default(),
-            payment_status: booking.payment,
-            paid: booking.paid.map(|paid| paid.to_string()),
-            amounts: Amounts::of(booking),
+            payment_status: whole.bill.status(),
+            payments: MoneyEntry::all(booking, &context.business.zone),
+            refund_owed: (booking.bill.refund_owed > 0).then(|| booking.money(booking.bill.refund_owed).to_string()),
+            asks_whose: whole.status.is_active() && whole.must_say_whose(context.business, context.now),
+            how_to_pay: HowToPay::of([booking], context),
+            amounts: PlainAmounts::of(booking),
             notes: notes.text,
             notes_truncated: notes.is_truncated,
             series_id: booking.series.clone(),

@@ -11,6 +11,7 @@ pub mod customer;
 pub mod diary;
 pub mod jobs;
 pub mod log_words;
+pub mod money;
 pub mod pending;
 pub mod personal;
 mod secrets;

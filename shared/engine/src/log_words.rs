@@ -3,7 +3,7 @@
 use slotkeeper_rules::access::key::Key;
 use slotkeeper_rules::access::quota::PUBLIC;
 use slotkeeper_rules::audit::{Change, ChangeKind, Facts};
-use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::status::{PaymentStatus, Status};
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::business::Business;
@@ -28,6 +28,7 @@ pub fn who(actor: &str, keys: &[Key]) -> String {
         "staff" => format!("Staff, signed \"{rest}\""),
         "page" => "The customer, by their link".into(),
         "sync" => "Someone's own calendar".into(),
+        "payments" => "The payments timer, or Stripe".into(),
         PUBLIC => "Agent: the public address".into(),
         _ => actor.into(),
     }
@@ -45,10 +46,10 @@ fn status(facts: &Facts) -> String {
     let was = facts.was.as_ref().map(|was| was.status);
     let amount = facts.paid.as_ref().unwrap_or(&facts.price);
     let said = match (facts.status, facts.payment_status) {
-        (status, Payment::Captured) if was == Some(status) => return format!("Paid {amount}."),
-        (status, Payment::Refunded) if was == Some(status) => "Refunded.",
-        (status, Payment::Authorized) if was == Some(status) => "Payment authorised.",
-        (status, Payment::None) if was == Some(status) => "Marked as not paid.",
+        (status, PaymentStatus::Captured) if was == Some(status) => return format!("Paid {amount}."),
+        (status, PaymentStatus::Refunded) if was == Some(status) => "Refunded.",
+        (status, PaymentStatus::Authorized) if was == Some(status) => "Payment authorised.",
+        (status, PaymentStatus::None) if was == Some(status) => "Marked as not paid.",
         (Status::Confirmed, _) if was == Some(Status::PendingConfirmation) => "Confirmed.",
         (Status::Confirmed, _) => "Restored.",
         (Status::Completed, _) => "Marked completed.",
@@ -58,7 +59,7 @@ fn status(facts: &Facts) -> String {
         (Status::PendingConfirmation, _) => "Awaits confirmation.",
     };
     // The log does not say whether the payment came with this change.
-    if facts.payment_status == Payment::Captured { format!("{said} {amount} is paid.") } else { said.into() }
+    if facts.payment_status == PaymentStatus::Captured { format!("{said} {amount} is paid.") } else { said.into() }
 }
 
 fn event(business: &Business, facts: &Facts, Event { kind, request, .. }: &Event) -> String {
@@ -95,6 +96,21 @@ pub fn what(business: &Business, change: &Change) -> String {
     let events = events_of(change);
     let said = match (&change.booking, change.event) {
         (_, ChangeKind::Erased) => "Erased a customer's details.",
+        (Some(facts), kind @ (ChangeKind::Paid | ChangeKind::Refunded | ChangeKind::DepositPassed)) => {
+            let did = match kind {
+                ChangeKind::Paid => "Recorded a payment.",
+                ChangeKind::Refunded => "Gave money or a credit back.",
+                _ => "Passed it the deposit of an earlier date.",
+            };
+            let is_confirmed = facts.ends_a_hold() && facts.status == Status::Confirmed;
+            let paid = facts.paid.as_deref().unwrap_or("Nothing");
+            return format!("{did} {paid} is paid in all.{}", if is_confirmed { " Confirmed." } else { "" });
+        }
+        (_, ChangeKind::Released) => "Stopped holding it for the deposit of its series.",
+        (_, ChangeKind::Lapsed) => "Cancelled, because its deposit was not paid in time.",
+        (_, ChangeKind::Overdue) => "Left it to staff, because its deposit was not paid in time.",
+        (_, ChangeKind::RefundFollowed) => "Heard from Stripe that a refund is made or under way.",
+        (_, ChangeKind::RefundFailed) => "Heard from Stripe that a refund has failed.",
         (Some(facts), _) if !events.is_empty() => {
             return events.iter().map(|it| event(business, facts, it)).collect::<Vec<_>>().join(" ");
         }

@@ -23,6 +23,7 @@ const PUT_BOOKING: Access = CHECK_TRAVEL.and(READ_PHONE).gets(&[Bookings, Histor
     ActiveBookings,
     Histories,
     UnmetPrerequisites,
+    MoneyDue,
 ]);
 /// What storing the dates of a new series puts as well.
 pub const START_A_SERIES: Access = Access::NONE.puts(&[Series, SeriesDates]);
@@ -32,7 +33,9 @@ pub const PUT_IN_A_SERIES: Access = START_A_SERIES.gets(&[SeriesDates]);
 pub const ADD_BOOKING: Access = PUT_BOOKING.and(IDENTIFY).and(PUT_CUSTOMER);
 /// Taking a booking through any later step. Its copies may be removed, but the booking itself never is.
 pub const CHANGE_BOOKING: Access =
-    PUT_BOOKING.and(PUT_IN_A_SERIES).deletes(&[Agenda, History, AwaitingStaff, Series, Days, ActiveBookings]);
+    PUT_BOOKING.and(PUT_IN_A_SERIES).deletes(&[Agenda, History, AwaitingStaff, Series, Days, ActiveBookings, MoneyDue]);
+/// Cancelling or rejecting a booking, whose deposit may then pass to the next date of its series.
+pub const CALL_OFF_BOOKING: Access = CHANGE_BOOKING.lists(&[Series]);
 /// Finding a booking by its id, for a caller whose number may act for its customer.
 pub const CLAIM_BOOKING: Access = Access::NONE.gets(&[Bookings, Customers]);
 /// Finding which of some bookings cannot go ahead as they are.
@@ -57,8 +60,8 @@ pub const PUT_CUSTOMER: Access = Access::NONE
     .puts(&[Customers])
     .puts(FOUND_THROUGH)
     .deletes(FOUND_THROUGH);
-/// Adding to a customer's note. Her record's copies are written again, but nothing that she is found under changes.
-pub const ADD_TO_NOTE: Access =
+/// Changing a customer's note or packs. Her record's copies are written again, but nothing that she is found under changes.
+pub const CHANGE_RECORD_IN_PLACE: Access =
     Access::NONE.gets(&[Customers, Histories]).puts(&[Customers, CustomersByName, CustomersByPhone, CustomersToReview]);
 /// Adding or changing a customer, or her number's record.
 pub const CHANGE_CUSTOMER: Access =
@@ -96,12 +99,12 @@ pub const CHANGE_CALENDAR: Access = Access::NONE
 /// Gathering everything that waits for staff.
 pub const READ_PENDING: Access = READ_DAYS
     .lists(&[AwaitingStaff, Conflicts, UnmetPrerequisites, Inbox, Alerts, Holidays, CalendarStatus])
-    .lists(&[CustomersToReview, SeriesDates, Series])
+    .lists(&[CustomersToReview, SeriesDates, Series, MoneyDue])
     .gets(&[Bookings, Histories, CalendarStatus])
     .and(READ_UNTOLD);
 /// Finding the changes that have not reached their customers.
 pub const READ_UNTOLD: Access = Access::NONE.lists(&[OwedTexts]).gets(&[TextsStatus, Bookings]);
-pub const READ_REPORT: Access = Access::NONE.lists(&[Agenda, Blocks, PastHours]);
+pub const READ_REPORT: Access = Access::NONE.lists(&[Agenda, Blocks, PastHours, PackSales]);
 /// Listing log entries by time or by subject, with the names of the keys that made them.
 pub const READ_LOG: Access = Access::NONE.with(Verb::List, Partition::LogIndexes).lists(&[Keys]);
 

@@ -147,12 +147,62 @@ impl Preview {
     }
 }
 
+// It adds nothing to a reply for a booking that has had nothing asked or paid.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct Amounts {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paid: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub balance: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deposit: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deposit_due: Option<String>,
+    /// The pack whose credit pays for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pack: Option<String>,
+}
+
+impl Amounts {
+    pub fn of(booking: &booking::Booking) -> Self {
+        let bill = &booking.bill;
+        if bill.is_empty() {
+            return Self::default();
+        }
+        Self {
+            paid: Some(booking.paid().to_string()),
+            balance: Some(booking.balance().to_string()),
+            deposit: written(booking, bill.deposit.unwrap_or(0)),
+            deposit_due: written(booking, bill.deposit_due()),
+            pack: bill.credits.first().map(|credit| credit.name.clone()),
+        }
+    }
+
+    /// For a preview: the deposit that `bookings` would ask for together, and the pack that they would spend from.
+    pub fn to_agree(bookings: &[booking::Booking]) -> Self {
+        let due = bookings.iter().map(|booking| booking.bill.deposit_due()).sum();
+        let pack = bookings.iter().find_map(|booking| booking.bill.credits.first()).map(|credit| credit.name.clone());
+        Self { deposit: bookings.first().and_then(|first| written(first, due)), pack, ..Self::default() }
+    }
+
+    /// Leaves out what a credit has paid, of which an unverified caller must learn nothing.
+    pub fn without_credits(self, booking: &booking::Booking) -> Self {
+        Self { paid: self.paid.map(|_| booking.money(booking.bill.received()).to_string()), pack: None, ..self }
+    }
+}
+
+fn written(booking: &booking::Booking, amount: u64) -> Option<String> {
+    (amount > 0).then(|| booking.money(amount).to_string())
+}
+
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Booking {
     id: String,
     #[serde(flatten)]
     details: Preview,
     status: Status,
+    #[serde(flatten)]
+    pub amounts: Amounts,
     #[serde(skip_serializing_if = "Option::is_none")]
     pending_request: Option<Request>,
     /// False if whoever booked only claimed this phone number.
@@ -167,6 +217,7 @@ impl Booking {
             id: booking.id.to_string(),
             details: Preview::of(plan, Some(Personal::on(booking, Detail::Name)), business),
             status,
+            amounts: Amounts::of(booking),
             pending_request: None,
             verified: None,
         }
@@ -177,6 +228,7 @@ impl Booking {
             id: booking.id.to_string(),
             details: Preview::of(&booking.plan, customer, business),
             status: booking.status,
+            amounts: Amounts::of(booking),
             pending_request: booking.request.as_ref().map(|request| Request::of(request, business)),
             verified: (!booking.is_verified()).then_some(false),
         }

@@ -1,6 +1,7 @@
 //! What customers read and hear, in their own language: the texts, the page's phrases, what an agent says, and dates, times and prices.
 
 mod dates;
+mod money;
 mod phrases;
 mod prices;
 mod say;
@@ -10,6 +11,7 @@ mod texts;
 pub mod whatsapp;
 
 pub use dates::{DateFormatter, how_often};
+pub use money::{MoneyWords, PayLink};
 pub use phrases::Phrase;
 pub use prices::quote;
 pub use say::{Course, Speaker};

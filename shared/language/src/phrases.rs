@@ -102,6 +102,22 @@ phrases! {
     KeepYours: "If one of these bookings is yours, first open its link and confirm that you will be there.", "Se algum destes horários for seu, abra antes o link dele e confirme sua presença.", "Si alguna de estas citas es tuya, abre antes su enlace y confirma tu asistencia.";
     YesClear: "Yes, clear it all", "Sim, remover tudo", "Sí, borrarlo todo";
 
+    Paid: "Paid", "Pago", "Pagado";
+    Balance: "Left to pay", "Falta pagar", "Queda por pagar";
+    Pack: "Pack", "Pacote", "Bono";
+    Held: "We are holding this booking until its deposit is paid.", "Este horário fica pré-reservado até o pagamento do sinal.", "Esta cita queda prerreservada hasta que se pague el anticipo.";
+    PayDeposit: "Pay the deposit", "Pagar o sinal", "Pagar el anticipo";
+    Forfeits: "You may not get your deposit or credit back.", "Você pode não receber o sinal ou o crédito de volta.", "Puede que no recuperes el anticipo o el crédito.";
+    // The page at which a deposit is paid.
+    Deposit: "Deposit", "Sinal", "Anticipo";
+    PayBy: "Please pay by {time}", "Pague até {time}", "Plazo para pagar: {time}";
+    PayByCard: "Pay by card", "Pagar com cartão", "Pagar con tarjeta";
+    Received: "Thank you. Your deposit is paid.", "Obrigado. Seu sinal está pago.", "Gracias. Tu anticipo está pagado.";
+    ReceivedTooLate: "Your payment was no longer due, so it is being refunded. Please contact us about your booking.", "Seu pagamento não era mais devido e será devolvido. Fale conosco sobre seu horário.", "Tu pago ya no correspondía y se te devolverá. Contáctanos sobre tu cita.";
+    Checking: "We have yet to see your payment. If you have paid, it will show here shortly.", "Ainda não vimos seu pagamento. Se você pagou, ele aparecerá aqui em instantes.", "Aún no vemos tu pago. Si ya pagaste, aparecerá aquí en breve.";
+    NothingToPay: "There is nothing to pay at this link.", "Não há nada a pagar neste link.", "No hay nada que pagar en este enlace.";
+    TooLateToPay: "The time to pay has run out. Please contact us.", "O prazo para pagar acabou. Fale conosco.", "El plazo para pagar terminó. Contáctanos.";
+    CannotPay: "We cannot take a card just now. Please try again in a minute, or contact us.", "Não conseguimos receber cartão agora. Tente de novo em um minuto ou fale conosco.", "No podemos aceptar tarjetas ahora. Inténtalo en un minuto o contáctanos.";
     StopTexts: "Stop texts", "Parar de receber mensagens", "Dejar de recibir mensajes";
     TextsStopped: "We send no texts to your number, even if a booking changes.", "Não enviamos mensagens para o seu número, nem se um horário mudar.", "No enviamos mensajes a tu número, ni siquiera si cambia una cita.";
     ReplyStart: "If you replied STOP to one of our texts, reply START too.", "Se você respondeu STOP a uma mensagem nossa, responda também START.", "Si respondiste STOP a uno de nuestros mensajes, responde también START.";

@@ -3,10 +3,10 @@
 //! As in a text, no part of it comes from a caller.
 
 use chrono::{NaiveDate, TimeDelta};
-use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::money_news::MoneyNews;
 use slotkeeper_rules::booking::plan::{Plan, Segment};
 use slotkeeper_rules::booking::request::Asks;
 use slotkeeper_rules::business::Business;
@@ -14,6 +14,7 @@ use slotkeeper_rules::business::texts::{Language, fill};
 use slotkeeper_rules::scheduling::waitlist::WaitlistCriteria;
 
 use crate::dates::{DateFormatter, how_often};
+use crate::money::{MoneyWords, PayLink};
 use crate::texts::{one_line, with_one_full_stop};
 use crate::{pick, quote};
 
@@ -133,19 +134,25 @@ pub struct Speaker<'a> {
     language: Language,
     now: Instant,
     dates: DateFormatter,
+    tells_of_packs: bool,
 }
 
 impl<'a> Speaker<'a> {
     pub fn new(business: &'a Business, language: Language, now: Instant) -> Self {
-        Self { business, language, now, dates: DateFormatter::new(business, language) }
+        Self { business, language, now, dates: DateFormatter::new(business, language), tells_of_packs: true }
+    }
+
+    /// For an unverified caller, who must learn nothing of a customer's packs.
+    pub fn silent_on_packs(self) -> Self {
+        Self { tells_of_packs: false, ..self }
     }
 
     /// For a booking, a party or a `course` that is only previewed, or that `is_booked`.
     pub fn new_bookings(&self, bookings: &[Booking], course: Option<&Course>, is_booked: bool) -> String {
         let Some((first, last)) = bookings.first().zip(bookings.last()) else { return String::new() };
         let count = bookings.len().to_string();
-        let plans: Vec<&Plan> = bookings.iter().map(|it| &it.plan).collect();
-        let total = &plans[..];
+        let all: Vec<&Booking> = bookings.iter().collect();
+        let total = &all[..];
         let what = match course {
             _ if bookings.len() == 1 => self.priced(PRICED, self.visit(&first.plan), total),
             Some(course) => {
@@ -163,24 +170,31 @@ impl<'a> Speaker<'a> {
                 self.priced(PRICED_IN_ALL, self.when(who, &first.plan), total)
             }
         };
-        let waits = first.status == Status::PendingConfirmation;
+        let waits = bookings.iter().any(|it| it.status == Status::PendingConfirmation);
         let main = if is_booked { self.about(if waits { HELD } else { BOOKED }, what) } else { what };
         let left_out = course.filter(|course| !course.left_out.is_empty()).map(|course| {
             self.said(LEAVES_OUT, &[("dates", self.list(course.left_out.iter().map(|date| self.date(*date))))])
         });
-        self.sentences(main, [left_out, self.clause(waits, TO_ACCEPT)])
+        let more = [left_out, self.clause(!first.needs_no_staff(), TO_ACCEPT), self.credits(total)];
+        let deposit = if is_booked { self.money_news(total) } else { self.terms(total) };
+        self.sentences(main, more.into_iter().chain([deposit]))
     }
 
     /// For a change to `booking` that is only previewed, and would leave it as `after`.
     pub fn change(&self, booking: &Booking, after: &Booking) -> String {
         let requested = after.request.as_ref().and_then(|request| request.asks.plan());
-        let what = self.changed(requested.unwrap_or(&after.plan), booking);
-        let waits = requested.is_none() && after.status == Status::PendingConfirmation;
+        let what = self.changed(requested.unwrap_or(&after.plan), booking, after);
+        let waits = requested.is_none() && !after.needs_no_staff();
         let [old, new] = [&booking.plan, requested.unwrap_or(&after.plan)].map(|plan| self.business.place_of(plan));
         let elsewhere = old.zip(new).filter(|(old, new)| old != new);
         let elsewhere = elsewhere.map(|(old, new)| self.said(OTHER_PLACE, &[("old", old.name), ("new", new.name)]));
         let more = [elsewhere, self.clause(requested.is_some(), WOULD_BE_LATE), self.clause(waits, TO_ACCEPT)];
-        self.sentences(self.about(WOULD_BE, what), more)
+        let gives_back = after.bill.credits.len() < booking.bill.credits.len();
+        let returned = gives_back.then(|| self.news(&MoneyNews::CreditReturned)).flatten();
+        self.sentences(
+            self.about(WOULD_BE, what),
+            more.into_iter().chain([self.credits(&[after]), returned, self.terms(&[after])]),
+        )
     }
 
     /// How `booking` stands. If this call has moved or cancelled it, `just_changed` has the starts of any other bookings that this
@@ -194,16 +208,16 @@ impl<'a> Speaker<'a> {
             Status::Rejected => self.about(DECLINED, visit),
             _ if !booking.status.is_active() || plan.during().end <= self.now => self.about(WAS, visit),
             _ if needs_change => self.about(NEEDS_CHANGE, visit),
-            _ if waits => self.about(HELD, self.priced(PRICED, visit, &[&plan])),
+            _ if waits => self.about(HELD, self.priced(PRICED, visit, &[booking])),
             _ if booking.request.is_some() => self.about(STANDS, visit),
-            _ => self.about(BOOKED, self.priced(PRICED, visit, &[&plan])),
+            _ => self.about(BOOKED, self.priced(PRICED, visit, &[booking])),
         };
         let request = booking.request.as_ref().map(|request| match &request.asks {
             Asks::Cancel => self.said(ASKS_TO_CANCEL, &[]),
-            Asks::Reschedule { to, .. } => self.about(ASKS_TO_MOVE, self.changed(to, booking)),
+            Asks::Reschedule { to, .. } => self.about(ASKS_TO_MOVE, self.changed(to, booking, booking)),
         });
         let more = [
-            self.clause(waits && !needs_change, TO_ACCEPT),
+            self.clause(waits && !needs_change && (booking.is_unconfirmed() || !booking.needs_no_staff()), TO_ACCEPT),
             request,
             self.clause(booking.late, WAS_LATE),
             self.clause(just_changed.is_some() && booking.series.is_some(), ONE_DATE),
@@ -212,6 +226,10 @@ impl<'a> Speaker<'a> {
                 let dates = starts.iter().map(|start| self.date(self.business.zone.date(*start)));
                 self.said(LEAVES_LACKING, &[("dates", self.list(dates))])
             }),
+            self.credits(&[booking]),
+            (booking.status.is_active() && booking.bill.received() > 0)
+                .then(|| self.money().paid(booking.money(booking.bill.received()))),
+            self.money_news(&[booking]),
         ];
         self.sentences(main, more)
     }
@@ -233,14 +251,44 @@ impl<'a> Speaker<'a> {
         )
     }
 
-    /// The plan that `booking` would move `to`, with its price.
-    fn changed(&self, to: &Plan, booking: &Booking) -> String {
-        let to = Booking { plan: to.clone(), ..booking.clone() }.plan_without_name(self.business);
-        if to.price() == booking.plan.price() {
-            return self.priced(PRICED, self.visit(&to), &[&to]);
+    fn money(&self) -> MoneyWords<'_> {
+        MoneyWords { business: self.business, language: self.language }
+    }
+
+    fn news(&self, news: &MoneyNews) -> Option<String> {
+        let is_of_a_pack = matches!(news, MoneyNews::CreditKept | MoneyNews::CreditReturned);
+        let today = self.business.zone.date(self.now);
+        (self.tells_of_packs || !is_of_a_pack).then(|| self.money().news(news, Some(today), PayLink::Mentioned))
+    }
+
+    fn money_news(&self, bookings: &[&Booking]) -> Option<String> {
+        MoneyNews::of(bookings).iter().filter_map(|news| self.news(news)).reduce(|a, b| format!("{a}; {b}"))
+    }
+
+    /// The deposit that `bookings` would ask for, and when it is refunded.
+    fn terms(&self, bookings: &[&Booking]) -> Option<String> {
+        let first = bookings.iter().find(|it| it.bill.deposit_due() > 0)?;
+        let due = first.money(bookings.iter().map(|it| it.bill.deposit_due()).sum());
+        Some(self.money().terms(due, (first.plan.start() - self.now).num_minutes()))
+    }
+
+    fn credits(&self, bookings: &[&Booking]) -> Option<String> {
+        let credits =
+            bookings.iter().filter(|it| it.status.is_active() && self.tells_of_packs).flat_map(|it| &it.bill.credits);
+        let count = credits.clone().count();
+        (count > 0).then(|| self.money().credits(count, &self.list(credits.map(|credit| credit.name.clone()))))
+    }
+
+    /// The plan that `booking` would move `to`, with its price. It would then have the credits of `after`.
+    fn changed(&self, to: &Plan, booking: &Booking, after: &Booking) -> String {
+        let mut moved = after.clone();
+        moved.plan = to.clone();
+        let visit = self.visit(&moved.plan_without_name(self.business));
+        if to.price() == booking.plan.price() || !moved.bill.credits.is_empty() {
+            return self.priced(PRICED, visit, &[&moved]);
         }
         let old = quote(booking.plan.price(), false, self.business, self.language);
-        self.said(REPRICED, &[("what", self.visit(&to)), ("price", self.price(&[&to])), ("old", old)])
+        self.said(REPRICED, &[("what", visit), ("price", self.price(&[&moved])), ("old", old)])
     }
 
     /// For example, "Haircut with Ana Lima and Manicure with Bia Rocha on Wednesday, January 13 at 2:15 PM".
@@ -269,18 +317,18 @@ impl<'a> Speaker<'a> {
         self.dates.date_in_full(date, (date - self.business.zone.date(self.now)).abs() > NEAR)
     }
 
-    /// A price of nothing is left unsaid, since many businesses enter none.
-    fn priced(&self, words: Words, what: String, plans: &[&Plan]) -> String {
-        if plans.iter().all(|plan| plan.price().minor == 0) {
+    /// A price of nothing is left unsaid, since many businesses enter none. So is the price of what a credit pays for.
+    fn priced(&self, words: Words, what: String, bookings: &[&Booking]) -> String {
+        if bookings.iter().all(|booking| booking.charge() == 0) {
             return what;
         }
-        self.said(words, &[("what", what), ("price", self.price(plans))])
+        self.said(words, &[("what", what), ("price", self.price(bookings))])
     }
 
-    /// What `plans` cost together: "for $80", or "from $80". There is at least one.
-    fn price(&self, plans: &[&Plan]) -> String {
-        let total = Money { minor: plans.iter().map(|plan| plan.price().minor).sum(), ..plans[0].price() };
-        let is_from = plans.iter().any(|plan| plan.is_price_from());
+    /// What `bookings` cost together: "for $80", or "from $80". There is at least one.
+    fn price(&self, bookings: &[&Booking]) -> String {
+        let total = bookings[0].money(bookings.iter().map(|booking| booking.charge()).sum());
+        let is_from = bookings.iter().flat_map(|booking| booking.charged_segments()).any(|it| it.is_price_from);
         let lead = if is_from { "" } else { pick(self.language, FOR) };
         lead.to_owned() + &quote(total, is_from, self.business, self.language)
     }

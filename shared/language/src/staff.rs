@@ -87,6 +87,9 @@ wordings! {
         "Desde {when}, não é possível ler o calendário pessoal de {staff}. Os compromissos que ele tinha continuam protegidos, mas os agentes podem marcar por cima dos mais novos.",
         "Desde el {when}, no se puede leer el calendario personal de {staff}. Los compromisos que tenía siguen protegidos, pero los agentes pueden reservar sobre los más nuevos.";
     IF_ITS_ADDRESS_CHANGED: "If its address has changed, add the new one, and then", "Se o endereço mudou, adicione o novo e depois", "Si su dirección cambió, añade la nueva y luego";
+    MONEY_WAITS: "A refund waits for you", "Um reembolso espera por você", "Un reembolso te espera";
+    TO_GIVE_BACK: "To give it back", "Para devolver", "Para devolverlo";
+    TO_KEEP: "To keep it", "Para não devolver", "Para no devolverlo";
     TEST: "A test", "Um teste", "Una prueba";
     TEST_DETAILS: "What waits for staff will be told here.", "O que depender da equipe será avisado aqui.", "Aquí se avisará de lo que dependa del equipo.";
 }

@@ -1,12 +1,15 @@
 //! The wording of the texts that customers are sent. No part of a text comes from a caller.
 
 use chrono::{NaiveDate, NaiveTime};
+use slotkeeper_rules::access::pay_link;
 use slotkeeper_rules::base::id::PlaceId;
+use slotkeeper_rules::booking::money_news::MoneyNews;
 use slotkeeper_rules::business::texts::{Language, TextKind, fill};
 use slotkeeper_rules::business::{Business, Place};
 use slotkeeper_rules::events::sentence::Sentence;
 
 use crate::dates::{DateFormatter, how_often};
+use crate::money::{MoneyWords, PayLink};
 use crate::{pick, sms};
 
 /// The built-in wording, in English, Portuguese and Spanish.
@@ -21,6 +24,11 @@ fn usual(kind: TextKind) -> [&'static str; 3] {
             "{business}: {service} with {staff} is held for {date} at {time}. We will confirm it soon.",
             "{business}: pré-reservamos seu horário. {service} com {staff}, {date}, {time}. Aguarde nossa confirmação.",
             "{business}: tu cita está prerreservada. {service} con {staff}, {date}, {time}. Espera nuestra confirmación.",
+        ],
+        TextKind::Held => [
+            "{business}: {service} with {staff} is held for {date} at {time}.",
+            "{business}: pré-reservamos seu horário. {service} com {staff}, {date}, {time}.",
+            "{business}: tu cita está prerreservada. {service} con {staff}, {date}, {time}.",
         ],
         TextKind::Accepted => [
             "{business}: {service} with {staff} on {date} at {time} is confirmed.",
@@ -151,6 +159,9 @@ pub struct Text {
     /// A message that staff wrote for the customer.
     pub message: Option<String>,
     pub stop: Option<HowToStop>,
+    pub money: Vec<MoneyNews>,
+    /// The origin of the link at which a deposit is paid.
+    pub site: String,
 }
 
 pub(crate) fn one_line(text: &str) -> String {
@@ -238,16 +249,31 @@ impl Text {
         if self.stop.is_some() && words.ends_with(char::is_alphanumeric) { words + "." } else { words }
     }
 
-    /// What follows the text's `main` sentence: where it is, the added sentence, staff's message, and how to stop.
+    /// What follows the text's `main` sentence: where it is, the added sentence, any news of money, staff's message, and how to stop.
     pub(crate) fn more(&self, business: &Business, main: &str) -> String {
         let also = self.also.as_ref().map(|also| self.filled(also.kind(), business, ""));
         let stop = self.stop.map(|stop| stop.said(self.language).into());
+        let money = self.money.iter().map(|news| {
+            let url = if let MoneyNews::Due { invoice, .. } = news {
+                pay_link::address(&self.site, &business.id, invoice)
+            } else {
+                String::new()
+            };
+            MoneyWords { business, language: self.language }.sentence(news, None, PayLink::Written(&url))
+        });
+        let money = money.reduce(|a, b| format!("{a} {b}"));
         one_line(
-            &[self.where_to_go(business, main), also, self.message.clone().map(|message| self.ended(message)), stop]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join(" "),
+            &[
+                self.where_to_go(business, main),
+                also,
+                money,
+                self.message.clone().map(|message| self.ended(message)),
+                stop,
+            ]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(" "),
         )
     }
 
@@ -257,7 +283,14 @@ impl Text {
         let first = if link.is_some_and(|link| first.ends_with(link)) { first } else { self.ended(first) };
         let more = self.more(business, &first);
         let link = link.filter(|link| !first.contains(link)).unwrap_or_default();
-        [first.as_str(), &more, link].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+        // Two links in a row would leave her to guess which is which.
+        let is_after_another = !link.is_empty() && matches!(self.money.last(), Some(MoneyNews::Due { .. }));
+        let label = if is_after_another {
+            pick(self.language, ["- Your booking:", "- Seu horário:", "- Tu cita:"])
+        } else {
+            ""
+        };
+        [first.as_str(), &more, label, link].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
     }
 
     pub fn sms(&self, business: &Business, link: Option<&str>) -> String {

@@ -154,10 +154,11 @@ fn variables(text: &Text, business: &Business, link: Option<&str>) -> [String; 7
 /// The template's id and the values of its variables, or `None` if the sender is not on WhatsApp. If no template was
 /// given for the text's language, the whole message is in the business's.
 pub fn message(twilio: &Twilio, text: &Text, business: &Business, link: Option<&str>) -> Option<(String, [String; 7])> {
-    if let Some(id) = twilio.template(text.kind, Some(text.language)) {
+    let kind = if text.kind == TextKind::Held { TextKind::Awaiting } else { text.kind };
+    if let Some(id) = twilio.template(kind, Some(text.language)) {
         return Some((id.into(), variables(text, business, link)));
     }
-    let id = twilio.template(text.kind, None)?;
+    let id = twilio.template(kind, None)?;
     Some((id.into(), variables(&Text { language: business.language, ..text.clone() }, business, link)))
 }
 

@@ -1,4 +1,4 @@
-//! HTTP requests to addresses that a business chose: its webhooks, its OAuth issuer, Twilio, and its staff's calendars.
+//! HTTP requests to addresses that a business chose: its webhooks, its OAuth issuer, Twilio, Stripe, and its staff's calendars.
 
 use std::io::Read;
 use std::net::SocketAddr;
@@ -116,9 +116,32 @@ impl Outbound {
         [user, password]: [&str; 2],
         form: Option<String>,
     ) -> Result<(StatusCode, Vec<u8>), NoAnswer> {
+        self.exchange(url, form, |request| request.basic_auth(user, Some(password))).await
+    }
+
+    /// As [`Self::call_api`], with a bearer `token` and further `headers`.
+    pub async fn call_with_token(
+        &self,
+        url: &str,
+        token: &str,
+        headers: &[(&str, &str)],
+        form: Option<String>,
+    ) -> Result<(StatusCode, Vec<u8>), NoAnswer> {
+        let with_headers = |request: RequestBuilder| {
+            headers.iter().fold(request.bearer_auth(token), |request, (name, value)| request.header(*name, *value))
+        };
+        self.exchange(url, form, with_headers).await
+    }
+
+    async fn exchange(
+        &self,
+        url: &str,
+        form: Option<String>,
+        with_headers: impl FnOnce(RequestBuilder) -> RequestBuilder,
+    ) -> Result<(StatusCode, Vec<u8>), NoAnswer> {
         let method = if form.is_some() { Method::POST } else { Method::GET };
         let request = self.request(method, url).map_err(|why| NoAnswer { why, may_have_arrived: false })?;
-        let mut request = request.basic_auth(user, Some(password)).header(ACCEPT, "application/json");
+        let mut request = with_headers(request).header(ACCEPT, "application/json");
         if let Some(form) = form {
             request = request.header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form);
         }

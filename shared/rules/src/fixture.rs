@@ -181,6 +181,7 @@ impl Salon {
         let customer = Contact::new("Walk-in", None, &mut self.rng);
         let id = BookingId::random(&mut self.rng);
         let new = NewBooking {
+            invoicing: Default::default(),
             id,
             query: query(&self.business, wanted),
             wall: wall(time),
@@ -190,6 +191,8 @@ impl Salon {
             is_phone_doubtful: false,
         };
         let lifecycle = Lifecycle {
+            author: "staff",
+            has_next_date: false,
             business: &self.business,
             diary: &self.diary,
             now: self.now,

@@ -43,6 +43,9 @@ macro_rules! with_shelves {
         Calendars = "calendars": Records(rules::calendars::calendar::Calendar), NothingPersonal;
         Holidays = "holidays": Records(rules::calendars::holiday::Holidays), NothingPersonal;
         PastHours = "past_hours": Records(_), NothingPersonal;
+        /// How far the paying of each invoice has got.
+        Checkouts = "checkouts": Records(rules::booking::checkout::Checkout), NothingPersonal;
+        PackSales = "pack_sales": Records(_), NothingPersonal;
         Accounts = "accounts": Records(rules::access::account::Account), NothingPersonal;
 
         /// Every booking, by its start.
@@ -52,6 +55,10 @@ macro_rules! with_shelves {
         /// The bookings that have a request, or that staff have yet to confirm.
         AwaitingStaff = "waiting": Copies(rules::booking::Booking), WithItsOriginal;
         Series = "series": Copies(rules::booking::Booking), WithItsOriginal;
+        /// The bookings that wait for a deposit, or have a refund to follow at Stripe.
+        MoneyDue = "money_due": Copies(rules::booking::Booking), WithItsOriginal;
+        /// The checkouts whose session can still be paid.
+        OpenCheckouts = "open_checkouts": Copies(rules::booking::checkout::Checkout), NothingPersonal;
         PhoneRecordsByPhone = "phones": Copies(rules::customer::phone_record::PhoneRecord), WithItsOriginal;
         CustomersByName = "customer_list": Copies(rules::customer::record::Customer), WithTheCustomer;
         /// The customers who have each number, as their main one or otherwise.

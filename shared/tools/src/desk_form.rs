@@ -82,6 +82,7 @@ pub fn to_book<'t>(context: &'t mut CallContext<'_>, refusal: &'t Refusal) -> Fo
             ("weeks", asked.repeat_every_weeks.map(|weeks| weeks.to_string())),
         ];
         let details = BookingDetails {
+            asks_deposit: false,
             query,
             name: &asked.customer_name,
             phone: Some(phone),

@@ -20,7 +20,7 @@ const RECEPTION: &str = "\
 To book: list_services (it also gives today's date), find_slots, then create_booking for a preview. Offer the suggested \
 times first. Read out the preview's say. Only when they agree, repeat that call with customer_confirmed true, and give them the booking id.
 To change a booking: find_bookings, find_slots with its booking_id, then reschedule_booking or cancel_booking.
-pending_approval and pending_confirmation mean that the business has yet to agree: say so, and do not promise it.";
+pending_approval and pending_confirmation mean that the business has yet to agree: say so, and do not promise it. If a deposit is due, give the reply's pay_url or how_to_pay.";
 
 const REPLIES_ABOUT_BOOKINGS: &str = "A reply's say is for the customer, and can be read out as it is. It never has a name, so \
 add whom the booking is for. A booking with needs_change cannot go ahead as booked: say so, and offer to move it. To find a \

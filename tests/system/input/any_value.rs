@@ -52,6 +52,8 @@ async fn ready_for(handler: &Handler, is_tool: bool, calendar: &str) -> (Shop, V
     file["services"][2] =
         json!({"id": "mat", "name": "Mat", "minutes": 60, "price": 1, "seats": 4, "sessions": sessions});
     file["staff"][1]["services"] = json!(["mat"]);
+    file["packs"] =
+        json!([{"id": "ten-classes", "name": "Ten", "services": ["mat"], "count": 10, "price": 90, "valid_days": 60}]);
     let desk = Shop::open(file.clone()).await;
     let id = desk.seat(json!({"date": TODAY, "time": "15:00"})).await;
     if is_tool {
@@ -75,7 +77,12 @@ async fn ready_for(handler: &Handler, is_tool: bool, calendar: &str) -> (Shop, V
             done(desk.call("leave_message", json!({"text": "Hello", "customer_phone": CARLA})).await);
             json!({"id": desk.staff("pending", json!({})).await["messages"][0]["id"]})
         }
-        "export_customer" => json!({"customer_id": desk.customer_id("carla").await}),
+        "add_payments" => json!({"secret_key": "rk_test_hush", "api_url": calendar}),
+        "refund" => {
+            done(desk.staff("pay", json!({"booking_id": id})).await);
+            json!({"booking_id": id})
+        }
+        "export_customer" | "sell_pack" | "set_pack" => json!({"customer_id": desk.customer_id("carla").await}),
         "merge_customers" => {
             desk.seat(json!({"customer_name": "Tiz"})).await;
             json!({"keep": desk.customer_id("carla").await, "merge": desk.customer_id("tiz").await})

@@ -44,9 +44,10 @@ async fn every_action_understands_its_example() {
     let shop = Shop::open(salon()).await;
     for (name, event) in events() {
         let reply = shop.staff(name, event).await;
-        // The ids, the class and the calendar's address in the examples are there to be replaced.
+        // The ids, the class, the key and the calendar's address in the examples are there to be replaced.
         match name {
             "add_calendar" => assert_eq!([&reply["reason"], &reply["field"]], ["malformed_url", "url"]),
+            "add_payments" => assert_eq!([&reply["reason"], &reply["field"]], ["bad_stripe_key", "secret_key"]),
             "session" => assert_eq!([&reply["reason"], &reply["field"]], ["unknown_service", "service"]),
             _ => assert!(["ok", "not_found"].contains(&outcome(&reply)), "{name}: {reply}"),
         }

@@ -1,10 +1,12 @@
 //! The first view: how a booking or a party stands, with its buttons.
 
 use maud::{Markup, html};
-use slotkeeper_language::{Phrase, how_often};
+use slotkeeper_language::{MoneyWords, PayLink, Phrase, how_often};
+use slotkeeper_rules::access::pay_link;
 use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::money_news::MoneyNews;
 use slotkeeper_rules::booking::repeats::Repeats;
 
 use super::parts::{View, services, staff};
@@ -16,7 +18,7 @@ const DATES_LISTED: usize = 5;
 
 /// Whether "I'll be there" is offered for an upcoming booking.
 fn may_attend(booking: &Booking) -> bool {
-    booking.request.is_none() && !booking.is_attending()
+    booking.request.is_none() && !booking.is_attending() && booking.bill.open_invoice().is_none()
 }
 
 impl View<'_> {
@@ -43,6 +45,7 @@ impl View<'_> {
                         @if is_upcoming && booking.is_attending() { " " (self.say(Phrase::Attending)) }
                     }
                 }
+                (self.money())
                 @if is_upcoming {
                     div.stack {
                         (self.keep(member))
@@ -73,6 +76,7 @@ impl View<'_> {
                 @if let Some(total) = total {
                     p.spread.total { span { (self.say(Phrase::Total)) } (self.price(total, members.iter().any(|it| it.booking.plan.is_price_from()))) }
                 }
+                (self.money())
                 @if !upcoming.is_empty() {
                     div.stack {
                         @if undecided.len() > 1 {
@@ -84,6 +88,23 @@ impl View<'_> {
                         }
                         (self.disown_button())
                     }
+                }
+            }
+        }
+    }
+
+    /// The deposit that is due, with the way to pay it, or what became of one.
+    fn money(&self) -> Markup {
+        let business = &self.link.business;
+        let words = MoneyWords { business, language: self.details.language };
+        let members = self.details.members.iter().map(|member| &member.booking);
+        let awaited = self.details.other_dates().filter(|_| self.link.booking.bill.invoice.is_some());
+        let today = business.zone.date(self.link.now);
+        html! {
+            @for news in MoneyNews::of(&members.chain(awaited).collect::<Vec<_>>()) {
+                p.notice { (words.sentence(&news, Some(today), PayLink::Unsaid)) }
+                @if let MoneyNews::Due { invoice, .. } = &news {
+                    @if let Some(url) = pay_link::url("", business, invoice) { div.stack { (self.button_to(&url, Phrase::PayDeposit)) } }
                 }
             }
         }
@@ -129,6 +150,7 @@ impl View<'_> {
             Status::Cancelled => (Phrase::Cancelled, Phrase::IsCancelled),
             Status::Rejected => (Phrase::Declined, Phrase::IsDeclined),
             _ if !booking.is_upcoming(self.link.now) => (Phrase::Started, Phrase::IsOver),
+            _ if booking.bill.open_invoice().is_some() => (Phrase::Held, Phrase::IsAwaiting),
             Status::PendingConfirmation => (Phrase::Awaiting, Phrase::IsAwaiting),
             _ if booking.is_attending() => (Phrase::Booked, Phrase::IsComing),
             _ => (Phrase::Booked, Phrase::IsBooked),

@@ -26,6 +26,7 @@ impl View<'_> {
             section.card {
                 h3 { (self.say(Phrase::Sure)) }
                 @if is_late { p.notice.alarm { (self.lateness()) } }
+                (self.forfeit(&[member]))
                 (self.what_stays(member))
                 (self.yes_or_back(button, &[member], Phrase::Yes))
             }
@@ -53,6 +54,7 @@ impl View<'_> {
                 @if !late.is_empty() {
                     p.notice.alarm { @if late.len() < members.len() { (late.join(", ")) ": " } (self.lateness()) }
                 }
+                (self.forfeit(&members))
                 (self.yes_or_back("cancel", &members, Phrase::YesToAll))
             }
         };
@@ -88,6 +90,12 @@ impl View<'_> {
             }
         };
         self.page(None, content)
+    }
+
+    /// A warning, if cancelling may cost her a deposit or a credit.
+    fn forfeit(&self, members: &[&Member]) -> Markup {
+        let may_cost = members.iter().any(|it| it.booking.must_say_whose(&self.link.business, self.link.now));
+        html! { @if may_cost { p.notice.alarm { (self.say(Phrase::Forfeits)) } } }
     }
 
     /// What it means at this business to cancel late.

@@ -181,6 +181,13 @@ impl<'a> View<'a> {
                 @if let Some(place) = self.place(&booking.plan) { dt { (self.say(Phrase::Where)) } dd { (place) } }
                 @if booking.status.is_active() {
                     dt { (self.say(Phrase::Price)) } dd { (self.price_of(&booking.plan)) }
+                    @if let Some(credit) = booking.bill.credits.first() { dt { (self.say(Phrase::Pack)) } dd { (credit.name) } }
+                    @if booking.bill.received() > 0 {
+                        dt { (self.say(Phrase::Paid)) } dd { (self.price(booking.money(booking.bill.received()), false)) }
+                    }
+                    @if booking.paid().minor > 0 && booking.balance().minor > 0 {
+                        dt { (self.say(Phrase::Balance)) } dd { (self.price(booking.balance(), booking.plan.is_price_from())) }
+                    }
                 }
             }
         }

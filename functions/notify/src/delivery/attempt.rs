@@ -1,5 +1,6 @@
 //! One attempt to send one notice, in the way that its kind of endpoint needs.
 
+use slotkeeper_language::Text;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::events::delivery::{Held, Trouble, Unsent};
@@ -33,7 +34,8 @@ pub async fn send(sender: &mut Sender<'_>, held: &Held, content: &NoticeContent)
             let mut text = None;
             if let Some(draft) = content.draft.as_deref().filter(|draft| !draft.is_unwanted) {
                 let link = if *links { sender.new_link(draft).await?.map(|(_, address)| address) } else { None };
-                text = Some(CustomerText { words: draft.text.words(business, link.as_deref()), link });
+                let words = Text { site: notifier.site.clone(), ..draft.text.clone() }.words(business, link.as_deref());
+                text = Some(CustomerText { words, link });
             }
             let body = payload::of(notice, content, business, text);
             sender.take_lease().await?;

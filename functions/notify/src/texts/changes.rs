@@ -50,7 +50,7 @@ impl<'a> Member<'a> {
         let in_the_week = |it: &Standing| (business.zone.wall(it.start).weekday(), business.zone.wall(it.start).time());
         let fits = match (self.booking.series.is_some(), self.wording.kind) {
             (false, _) => own.start == theirs.start,
-            (true, TextKind::Booked | TextKind::Awaiting | TextKind::Moved) => {
+            (true, TextKind::Booked | TextKind::Awaiting | TextKind::Held | TextKind::Accepted | TextKind::Moved) => {
                 own.has_parts_of(theirs) && in_the_week(own) == in_the_week(theirs)
             }
             (true, kind) => kind == TextKind::Cancelled,
@@ -104,6 +104,9 @@ pub async fn tell(round: &mut TextsRound<'_>, id: &BookingId) -> Result<(), Inte
     let draft = TextDraft::of(first.booking, &first.wording.about, first.wording.kind, business);
     let mut draft = draft.ok_or_else(|| Fault::permanent("a text was worded for a booking with no number"))?;
     draft.text.also = also;
+    draft.text.money =
+        draft::money_news(first.wording.kind, &Vec::from_iter(members.iter().map(|it| it.booking)), &relatives);
+    draft.text.site.clone_from(&round.sender.run.notifier.site);
     draft.text.message.clone_from(&first.message);
     draft::fit_to_customer(store, business, Some(&mut draft), draft::customer_of(store, first.booking, now.diary))
         .await?;

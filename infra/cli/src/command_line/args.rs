@@ -16,6 +16,7 @@ use crate::commands::connect;
 use crate::commands::doctor::DoctorArgs;
 use crate::commands::export::ExportArgs;
 use crate::commands::import::ImportArgs;
+use crate::commands::payments::AddPaymentsArgs;
 use crate::commands::texts::{self, AddTextsArgs};
 
 /// Appointment booking for AI receptionists, over MCP.
@@ -94,6 +95,9 @@ pub enum Command {
     /// Text customers through Twilio. The secret comes from TWILIO_API_SECRET or TWILIO_AUTH_TOKEN, or is asked for
     #[command(alias = "add_texts")]
     AddTexts(AddTextsArgs),
+    /// Take deposits by card, through Stripe. The key comes from STRIPE_SECRET_KEY, or is asked for
+    #[command(alias = "add_payments")]
+    AddPayments(AddPaymentsArgs),
     /// Print the wording of the WhatsApp templates, to submit at Twilio
     WhatsappTemplates {
         /// en, pt or es
@@ -152,8 +156,14 @@ impl Args {
     /// Exits if some options do not go together. clap cannot check that for options on both sides of the subcommand.
     fn checked(self) -> Self {
         let Options { data, stack, now, idempotency_key, business, by, .. } = &self.options;
-        let is_one_change =
-            matches!(self.command, Command::Action(_) | Command::Apply { .. } | Command::AddTexts(_) | Command::Invoke);
+        let is_one_change = matches!(
+            self.command,
+            Command::Action(_)
+                | Command::Apply { .. }
+                | Command::AddTexts(_)
+                | Command::AddPayments(_)
+                | Command::Invoke
+        );
         let restarts = matches!(self.command, Command::Checkpoint { restart: Some(_) });
         let clash = if stack.is_some() && data.is_some() {
             "--stack and --data cannot be used together"

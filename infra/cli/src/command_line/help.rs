@@ -10,15 +10,16 @@ use slotkeeper_actions::description::{CommandLine, HelpGroup};
 use super::action::with_dashes;
 
 /// Each group's heading, and the commands in it that are not staff actions: those before its actions, and those after them.
-const GROUPS: [(HelpGroup, &str, &[&str], &[&str]); 10] = [
+const GROUPS: [(HelpGroup, &str, &[&str], &[&str]); 11] = [
     (HelpGroup::Running, "Trying and running it", &["demo", "serve", "desk", "stdio"], &[]),
     (HelpGroup::Setup, "Setting up", &["init"], &["export"]),
     (HelpGroup::Agents, "Agents", &["connect", "doctor"], &[]),
     (HelpGroup::People, "People at the desk", &[], &[]),
     (HelpGroup::Pending, "What waits for you", &[], &[]),
     (HelpGroup::Diary, "The diary", &[], &[]),
+    (HelpGroup::Money, "Payments and packs", &[], &[]),
     (HelpGroup::Customers, "Customers and figures", &[], &[]),
-    (HelpGroup::Connections, "Texts, mail and calendars", &[], &["whatsapp-templates"]),
+    (HelpGroup::Connections, "Texts, mail, cards and calendars", &[], &["whatsapp-templates"]),
     (HelpGroup::Upkeep, "Upkeep", &[], &["completions"]),
     (HelpGroup::Plumbing, "Plumbing", &["table", "invoke", "checkpoint"], &[]),
 ];

@@ -7,5 +7,6 @@ pub mod export;
 pub mod import;
 pub mod invoke;
 pub mod log;
+pub mod payments;
 pub mod texts;
 pub mod workbook_reader;

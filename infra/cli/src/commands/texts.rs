@@ -1,14 +1,11 @@
 //! Connects a Twilio account, and prints the WhatsApp templates to submit there.
-//!
-//! No secret is an argument, because other users and the shell's history could read that.
 
-use std::io::IsTerminal;
-
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use serde_json::{Value, json};
 use slotkeeper_language::whatsapp;
 use slotkeeper_rules::business::texts::{Language, TextKind};
 
+use crate::input::{secret, variable};
 use crate::printing::terminal;
 
 const TOKEN_VARIABLE: &str = "TWILIO_AUTH_TOKEN";
@@ -34,21 +31,6 @@ pub struct AddTextsArgs {
     api_url: Option<String>,
 }
 
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
-}
-
-/// Reads a secret from the environment variable `name`, or else asks for it.
-fn secret(name: &str, what: &str) -> Result<String> {
-    match variable(name) {
-        Some(secret) => Ok(secret),
-        None if std::io::stdin().is_terminal() => {
-            rpassword::prompt_password(format!("Twilio {what}: ")).with_context(|| format!("cannot read the {what}"))
-        }
-        None => bail!("set {name}, or run this in a terminal to be asked for the {what}"),
-    }
-}
-
 impl AddTextsArgs {
     pub fn payload(self) -> Result<Value> {
         let templates: Value = self.template.into_iter().collect();
@@ -61,9 +43,9 @@ impl AddTextsArgs {
         match self.api_key.or(variable(KEY_VARIABLE).filter(|_| !has_only_a_token)) {
             Some(key) => {
                 payload["api_key"] = key.into();
-                payload["api_secret"] = secret(SECRET_VARIABLE, "API key's secret")?.into();
+                payload["api_secret"] = secret(SECRET_VARIABLE, "Twilio API key's secret")?.into();
             }
-            None => payload["auth_token"] = secret(TOKEN_VARIABLE, "auth token")?.into(),
+            None => payload["auth_token"] = secret(TOKEN_VARIABLE, "Twilio auth token")?.into(),
         }
         Ok(payload)
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::tables::{BOOKINGS, Column, list, table, text};
+use super::tables::{BOOKINGS, Column, PACKS, list, table, text};
 
 const CUSTOMERS: &[Column] = &[
     ("Id", &["/customer_id"]),
@@ -70,6 +70,7 @@ pub fn one(reply: &Value) -> String {
         ("Spare phones", "spare_phones"),
         ("Email", "email"),
         ("Language", "language"),
+        ("Pays deposits", "deposit"),
         ("Note on the number", "shared_note"),
         ("Note", "note"),
     ];
@@ -88,6 +89,7 @@ pub fn one(reply: &Value) -> String {
     }
     paragraphs([
         Some(lines.join("\n")),
+        titled("Packs (set-pack CUSTOMER ID adjusts one)", &reply["packs"], PACKS),
         titled("On the same number", &reply["shares_number_with"], IN_BRIEF),
         titled("May be the same person (merge-customers KEEP MERGE)", &reply["possible_duplicates"], IN_BRIEF),
         Some(table(&[list(&reply["upcoming"]), list(&reply["history"])].concat(), BOOKINGS, "No bookings.")),

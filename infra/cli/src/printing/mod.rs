@@ -2,8 +2,9 @@
 
 mod any_reply;
 mod customers;
+mod money;
 mod people;
 pub mod replies;
-mod tables;
+pub mod tables;
 pub mod terminal;
 mod texts;

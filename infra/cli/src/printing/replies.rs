@@ -6,11 +6,10 @@ use qrcode::render::unicode::Dense1x2;
 use serde_json::Value;
 use slotkeeper_actions::Action;
 use slotkeeper_engine::Reply;
-use slotkeeper_rules::base::money::Money;
 
 use super::tables::*;
 use super::terminal::{self, complain, say};
-use super::{any_reply, customers, people, texts};
+use super::{any_reply, customers, money, people, texts};
 
 pub fn show(action: Action, reply: &Reply, as_json: bool) -> Result<()> {
     print(reply, as_json, |fields| describe(action, fields))
@@ -107,7 +106,10 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         Action::Dismiss if reply["booking"].is_null() => {
             format!("{}{}{} is dismissed.", field("message_id"), field("holiday_id"), field("series_id"))
         }
-        Action::Report => figures(reply)?,
+        Action::Report => money::report(reply)?,
+        Action::SellPack | Action::SetPack => money::packs(reply),
+        Action::AddPayments => "Connected. A booking that needs a deposit now gets a link at which to pay it.".into(),
+        Action::RemovePayments => "No cards are taken any more.".into(),
         Action::Customer => customers::one(reply),
         Action::Customers => customers::listing(reply),
         Action::SetCustomer => customers::changed(reply),
@@ -158,6 +160,8 @@ fn describe(action: Action, reply: &Value) -> Result<String> {
         | Action::Cancel
         | Action::Edit
         | Action::MarkTold
+        | Action::Pay
+        | Action::Refund
         | Action::SetStatus => one_booking(action, reply),
         _ => any_reply::describe(reply),
     })
@@ -169,7 +173,11 @@ fn one_booking(action: Action, reply: &Value) -> String {
     let mut parts = vec![table(std::slice::from_ref(&reply["booking"]), BOOKINGS, "")];
     parts.extend(dates.map(|(name, columns)| table(list(&reply[name]), columns, "")));
     parts.extend(reply.get("series").map(series));
-    parts.extend([customers::of_booking(&reply["booking"]), texts::of_booking(&reply["texts"])]);
+    parts.extend([
+        money::of_booking(&reply["booking"]),
+        customers::of_booking(&reply["booking"]),
+        texts::of_booking(&reply["texts"]),
+    ]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n").trim_end().into()
 }
@@ -193,17 +201,6 @@ fn free_times(reply: &Value) -> String {
     none.into_iter().chain(tables).collect::<Vec<_>>().join("\n\n")
 }
 
-fn figures(reply: &Value) -> Result<String> {
-    let currency = serde_json::from_value(reply["currency"].clone())?;
-    let mut total = reply["total"].clone();
-    total["name"] = "Total".into();
-    let mut rows = [list(&reply["rows"]), &[total]].concat();
-    for row in &mut rows {
-        row["revenue"] = Money { minor: row["revenueCents"].as_u64().unwrap_or_default(), currency }.to_string().into();
-    }
-    Ok(table(&rows, REPORT, ""))
-}
-
 fn pending(reply: &Value) -> String {
     let lists = [
         ("Late changes (approve ID, or reject ID)", "requests", REQUESTS),
@@ -221,6 +218,7 @@ fn pending(reply: &Value) -> String {
     });
     // These lists are seldom of use, so they are left out when they are empty.
     let occasional = [
+        ("Money (refund ID to give it back, or dismiss ID to keep it)", "money", FLAGGED),
         ("Series that end within two weeks (extend BOOKING COUNT, or dismiss SERIES)", "series_ending", SERIES_ENDING),
         (
             "Possible holidays, marked free in their own calendars (block STAFF DATE --until UNTIL, or dismiss ID)",

@@ -23,6 +23,8 @@ pub const BOOKINGS: &[Column] = &[
     ("Late", &["/late"]),
     ("Will be there", &["/attending"]),
     ("Payment", &["/payment_status", "/paid"]),
+    ("Deposit due", &["/deposit_due"]),
+    ("Pack", &["/pack"]),
     ("Revision", &["/revision"]),
     ("Notes", &["/notes"]),
 ];
@@ -78,7 +80,22 @@ pub const REPORT: &[Column] = &[
     ("Minutes booked", &["/bookedMinutes"]),
     ("Minutes open", &["/openMinutes"]),
     ("Revenue", &["/revenue"]),
+    ("Deposits kept", &["/depositsKept"]),
+    ("Refunds", &["/refunds"]),
+    ("Tips", &["/tips"]),
 ];
+pub const TAKINGS: &[Column] = &[("Taken by", &["/method"]), ("Amount", &["/amount"])];
+pub const PAYMENTS: &[Column] = &[
+    ("At", &["/at"]),
+    ("Money", &["/type", "/amount"]),
+    ("Tip", &["/tip"]),
+    ("Method", &["/method"]),
+    ("By", &["/by"]),
+    ("Under way", &["/under_way"]),
+    ("Failed", &["/failure"]),
+];
+pub const PACKS: &[Column] =
+    &[("Pack", &["/name"]), ("Id", &["/id"]), ("Credits left", &["/left"]), ("Until", &["/until"])];
 pub const MESSAGES: &[Column] = &[
     ("Id", &["/id"]),
     ("At", &["/at"]),

@@ -11,9 +11,12 @@ use slotkeeper_checkpoint::Order;
 use slotkeeper_desk::Desk;
 use slotkeeper_engine::{Engine, World};
 use slotkeeper_notify::{Mail, Notifier};
+use slotkeeper_payments::Payments;
+use slotkeeper_pretend_stripe::PretendStripe;
 use slotkeeper_router::Router;
 use slotkeeper_rules::access::site::{DESK, Hosts};
 use slotkeeper_rules::access::url_policy::UrlPolicy;
+use slotkeeper_rules::base::id;
 
 use crate::backend::{Backend, Local, Location, accepted};
 use crate::commands::business_file::Sample;
@@ -53,6 +56,11 @@ pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result
     say(&format!("To sign in to the desk at {site}{DESK}: slotkeeper --data \"{folder}\" invite NAME --role owner"))?;
     tokio::spawn(hourly(backend.clone(), local.clone()));
     tokio::spawn(read_calendars(local.clone()));
+    let pretend = PretendStripe::new(&site, &id::secret(&mut rand::rng()), chrono::Utc::now);
+    let payments =
+        Payments::new(local.engine.clone(), local.secrets(), World::real(), UrlPolicy::PublicOrLoopback, site.clone())?
+            .with_pretend(pretend.transport());
+    tokio::spawn(settle_payments(payments.clone()));
     tokio::spawn(notify(local.engine.clone(), notifier));
     // Through a tunnel, someone who is not at this machine can name the address of a client's document.
     let (hosts, documents) =
@@ -67,7 +75,11 @@ pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result
         .route("/.well-known/oauth-authorization-server/{*path}", desk)
         .route("/calendar/{*path}", any_service(slotkeeper_calendar::routes(local.engine.clone())))
         .route("/b/{*path}", any_service(slotkeeper_page::routes(local.engine.clone())))
-        .fallback_service(Router::in_process(local.engine.clone()).with_desk(Some(site)).routes(hosts));
+        .route("/pay/{*path}", any_service(payments.routes()))
+        .route(&format!("{}{{*path}}", slotkeeper_pretend_stripe::PREFIX), any_service(pretend.routes()))
+        .fallback_service(
+            Router::in_process(local.engine.clone()).with_site(site.clone()).with_desk(Some(site)).routes(hosts),
+        );
     run(listener, gateway).await
 }
 
@@ -87,6 +99,16 @@ async fn notify(engine: Engine, notifier: Notifier) {
             }
         }
         tokio::time::sleep(Duration::from_secs(1)).await;
+    }
+}
+
+/// Ends holds and makes refunds, as a schedule makes a deployment do.
+async fn settle_payments(payments: Payments) {
+    loop {
+        if let Err(fault) = payments.run().await {
+            complain(&format!("Payments were not settled: {fault}"));
+        }
+        tokio::time::sleep(Duration::from_secs(5)).await;
     }
 }
 

@@ -33,7 +33,7 @@ fn flags_end_times_and_names_apart_are_read() {
     assert_eq!(
         desk.diary(&["date", "start", "end", "staff", "customer", "phone", "status", "payment_status", "paid"]),
         [
-            "2027-01-06|10:00|11:00|Unassigned|Lia Prado|no_show|captured",
+            "2027-01-06|10:00|11:00|Unassigned|Lia Prado|no_show|captured|80.00 BRL",
             "2027-01-13|15:30|16:00|Ana Lima|Rui|cancelled|none",
             "2027-01-13|15:30|17:00|Ana Lima|Carla Dias|+5511955550100|confirmed|captured|20.00 BRL",
         ]

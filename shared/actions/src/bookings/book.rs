@@ -42,6 +42,9 @@ pub struct Book {
     /// or needs something first.
     #[serde(default)]
     strict: bool,
+    /// Hold it until the customer has paid its services' deposit.
+    #[serde(default)]
+    deposit: bool,
     repeat: Option<Repeat>,
     cursor: Option<Cursor>,
 }
@@ -105,6 +108,7 @@ impl Operation for Book {
             is_phone_doubtful,
             notes: self.notes.as_deref(),
             strict: self.strict,
+            asks_deposit: self.deposit,
         };
 
         let Some(repeat) = self.repeat else {

@@ -8,7 +8,8 @@ use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, jobs, shelve
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::limits::MAX_ADDED_MESSAGE;
-use slotkeeper_store::{Access, Shelf};
+use slotkeeper_rules::lifecycle::Whose;
+use slotkeeper_store::Access;
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
 use crate::view::StaffBooking;
@@ -21,6 +22,8 @@ pub struct Cancel {
     /// For the customer to read, in their text.
     #[schemars(length(max = MAX_ADDED_MESSAGE))]
     message: Option<String>,
+    /// customer or business. A late cancellation keeps a deposit or credit only if it is the customer's.
+    whose: Option<Whose>,
     /// Also cancel the later bookings of its series.
     #[serde(default)]
     rest_of_series: bool,
@@ -50,7 +53,7 @@ impl Operation for Cancel {
     const NAME: &str = "cancel";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
-    const ACCESS: Access = shelves::CHANGE_BOOKING.lists(&[Shelf::Series]);
+    const ACCESS: Access = shelves::CALL_OFF_BOOKING;
     type Output = Cancelled;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Cancelled, Failure> {
@@ -59,6 +62,7 @@ impl Operation for Cancel {
             if_revision: self.if_revision,
             reason: self.reason.as_deref(),
             message: self.message.as_deref(),
+            whose: self.whose,
             rest_of_series: self.rest_of_series,
             only: self.only.map(|ids| ids.iter().filter_map(|typed| BookingId::parse(typed)).collect()),
         };

@@ -12,7 +12,7 @@ use slotkeeper_rules::base::limits::MAX_ADDED_MESSAGE;
 use slotkeeper_rules::base::money::Amount;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::BadInput;
-use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::status::{PaymentStatus, Status};
 use slotkeeper_rules::lifecycle::{Amendment, Command, Mark};
 use slotkeeper_rules::scheduling::moving::NewServices;
 use slotkeeper_store::{Access, Shelf};
@@ -92,7 +92,7 @@ impl Operation for Move {
         let staff = staff_in_reach(context, self.staff, self.extra_services.iter().chain(&self.service))?;
         let amendment = Amendment::parse(context.business, context.actor(), date, time, services, staff.as_deref())?;
         let amendment = Amendment { place: self.place.as_deref(), ..amendment }.unless_empty()?;
-        let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
+        let price = money(context.business, "price", self.price)?;
         let amendment = Amendment { price, strict: self.strict, message: self.message.as_deref(), ..amendment };
         if !self.rest_of_series {
             let moved =
@@ -114,8 +114,8 @@ pub struct SetStatus {
     /// confirmed (which also undoes any other), rejected, cancelled, completed or no_show.
     status: Option<Status>,
     /// none, authorized, captured or refunded.
-    payment_status: Option<Payment>,
-    /// What was really received, which revenue counts in place of the price. It marks the payment captured.
+    payment_status: Option<PaymentStatus>,
+    /// All that was really received, which revenue counts in place of the price. It marks the payment captured.
     paid: Option<Amount>,
     /// What was really charged.
     price: Option<Amount>,
@@ -150,15 +150,15 @@ impl Operation for SetStatus {
     const NAME: &str = "set_status";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::DIARY;
-    const ACCESS: Access = shelves::CHANGE_BOOKING.puts(&[Shelf::Conflicts]);
+    const ACCESS: Access = shelves::CALL_OFF_BOOKING.puts(&[Shelf::Conflicts]);
     type Output = OneBooking;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<OneBooking, Failure> {
         if self.status.is_none() && self.payment_status.is_none() && self.price.is_none() && self.paid.is_none() {
             return Err(BadInput::NothingToMark.into());
         }
-        let price = self.price.map(|amount| money(context.business, "price", &amount)).transpose()?;
-        let paid = self.paid.map(|amount| money(context.business, "paid", &amount)).transpose()?;
+        let price = money(context.business, "price", self.price)?;
+        let paid = money(context.business, "paid", self.paid)?;
         let mark =
             Mark { status: self.status, payment: self.payment_status, price, paid, reason: None, strict: self.strict };
         let marked = steps::change_by_id(context, &self.booking_id, self.if_revision, Command::Mark(mark)).await?;

@@ -99,7 +99,7 @@ impl Operation for ChangeSession {
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::FRONT_DESK;
     const ACCESS: Access =
-        shelves::CHANGE_BOOKING.gets(&[Shelf::ClassSessions]).puts(&[Shelf::ClassSessions, Shelf::Conflicts]);
+        shelves::CALL_OFF_BOOKING.gets(&[Shelf::ClassSessions]).puts(&[Shelf::ClassSessions, Shelf::Conflicts]);
     type Output = Arranged;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Arranged, Failure> {

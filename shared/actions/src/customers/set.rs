@@ -60,6 +60,9 @@ pub struct SetCustomer {
     /// en, pt or es. "" clears it.
     #[schemars(length(min = 0))]
     language: Option<String>,
+    /// Whether she pays deposits: always or never. "" leaves it to the business's rule.
+    #[schemars(length(min = 0))]
+    deposit: Option<String>,
     /// The numbers that may find, book, move and cancel for her, such as a carer's. They replace the last, and "" clears them.
     #[schemars(inner(length(min = 0)))]
     other_phones: Option<Vec<String>>,
@@ -169,6 +172,7 @@ impl SetCustomer {
             other_phones: self.other_phones.as_deref().map(|typed| phones(business, typed)).transpose()?,
             spare_phones: self.spare_phones.as_deref().map(|typed| phones(business, typed)).transpose()?,
             other_names,
+            pays_deposits: self.deposit.as_deref().map(pays_deposits).transpose()?,
         };
         if self.customer_id.is_none() && change.is_empty() { Err(BadInput::NothingToNote.into()) } else { Ok(change) }
     }
@@ -191,4 +195,13 @@ fn language(typed: &str) -> Result<Option<Language>, Refusal> {
     }
     let unknown = |_| BadInput::WrongValue { argument: "language".into(), why: "use en, pt or es".into() }.into();
     serde_json::from_value(typed.to_lowercase().into()).map(Some).map_err(unknown)
+}
+
+fn pays_deposits(typed: &str) -> Result<Option<bool>, BadInput> {
+    match typed.trim().to_lowercase().as_str() {
+        "" => Ok(None),
+        "always" => Ok(Some(true)),
+        "never" => Ok(Some(false)),
+        _ => Err(BadInput::WrongValue { argument: "deposit".into(), why: "use always or never".into() }),
+    }
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use slotkeeper_engine::customer::search::CustomerMatch;
+use slotkeeper_engine::money::view::PackView;
 use slotkeeper_engine::view;
 use slotkeeper_rules::base::id::{BookingId, CustomerId};
 use slotkeeper_rules::base::phone::Phone;
@@ -27,6 +28,12 @@ pub struct CustomerDetails {
     other_names: Vec<String>,
     email: Option<String>,
     language: Option<Language>,
+    /// "always" or "never", if staff have decided whether she pays deposits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deposit: Option<&'static str>,
+    /// In the order in which they end, with those that have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    packs: Vec<PackView>,
     /// False if only unverified callers have given her name.
     verified: bool,
     barred: bool,
@@ -39,6 +46,7 @@ impl CustomerDetails {
         let customer = found.customer.clone();
         Self {
             customer_id: found.id(),
+            packs: PackView::all(&customer, &found.summary.credits_spent),
             name: customer.name,
             phone: customer.phone,
             other_phones: customer.other_phones,
@@ -46,6 +54,7 @@ impl CustomerDetails {
             other_names: customer.other_names,
             email: customer.email,
             language: customer.language,
+            deposit: customer.pays_deposits.map(|pays| if pays { "always" } else { "never" }),
             verified: customer.is_verified,
             barred: found.is_barred(),
             visits: found.summary.visits,

@@ -61,7 +61,7 @@ impl Operation for Reject {
     }
 }
 
-/// Keep a booking that is doubtful or in conflict, or be done with a message, a series that ends, a possible holiday or a possible duplicate.
+/// Keep a booking that is doubtful or in conflict, keep money that waits to be refunded, or be done with a message, a series that ends, a possible holiday or a possible duplicate.
 #[derive(Deserialize, JsonSchema)]
 pub struct Dismiss {
     id: String,

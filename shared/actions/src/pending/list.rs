@@ -22,7 +22,7 @@ use slotkeeper_store::Access;
 use crate::description::{CommandLine, HelpGroup, StaffAction};
 use crate::view::{CalendarView, Flagged, StaffBooking};
 
-/// List what waits for you: late changes, messages, customers to ring, series that end, possible holidays and duplicates, and bookings that are unconfirmed, doubtful or in
+/// List what waits for you: late changes, refunds, messages, customers to ring, series that end, possible holidays and duplicates, and bookings that are unconfirmed, doubtful or in
 /// conflict.
 #[derive(Deserialize, JsonSchema)]
 pub struct ListPending {
@@ -34,6 +34,8 @@ pub struct PendingLists {
     requests: Vec<RequestView>,
     unconfirmed: Vec<StaffBooking>,
     doubtful: Vec<Flagged>,
+    /// Refunds that are owed or in question, which `refund` gives and `dismiss` keeps, and what is stuck at Stripe.
+    money: Vec<Flagged>,
     /// Newest first.
     messages: Vec<MessageView>,
     /// Only on the first page.
@@ -195,6 +197,7 @@ impl PendingLists {
             unfinished_customers: items.customers.unfinished.iter().map(brief).collect(),
             requests: items.requests.iter().filter_map(request).collect(),
             unconfirmed: items.unconfirmed.iter().map(|booking| StaffBooking::of(booking, context)).collect(),
+            money: items.money.into_iter().map(flagged).collect(),
             doubtful: items.doubtful.into_iter().map(flagged).collect(),
             messages: items.messages.into_iter().filter_map(message).collect(),
             conflicts: Flagged::conflicts(&items.conflicts, context),

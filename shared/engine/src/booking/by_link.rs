@@ -53,7 +53,15 @@ impl<'a> LinkRules<'a> {
 
     pub fn lifecycle<'d>(self, diary: &'d Diary, customer: CustomerState<'d>) -> Lifecycle<'a, 'd> {
         let actor = Actor::Customer(Verification::Verified);
-        Lifecycle { business: self.business, diary, now: self.now, actor, customer }
+        Lifecycle {
+            business: self.business,
+            diary,
+            now: self.now,
+            actor,
+            author: "page",
+            customer,
+            has_next_date: false,
+        }
     }
 
     /// Whether cancelling or moving `booking` would be a late change.

@@ -3,13 +3,13 @@
 use chrono::NaiveDateTime;
 use schemars::JsonSchema;
 use serde::Serialize;
-use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::id::{BookingId, InvoiceId};
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
-use slotkeeper_rules::lifecycle::{NewBooking, Source, Transition};
+use slotkeeper_rules::lifecycle::{Invoicing, NewBooking, Source, Transition};
 use slotkeeper_rules::scheduling::query::SlotQuery;
 
 use super::steps;
@@ -44,6 +44,8 @@ pub struct BookingDetails<'a> {
     pub notes: Option<&'a str>,
     /// Refuses whatever would otherwise be booked with a warning.
     pub strict: bool,
+    /// Holds the booking until its services' deposit is paid.
+    pub asks_deposit: bool,
 }
 
 impl<'a> BookingDetails<'a> {
@@ -56,6 +58,11 @@ impl<'a> BookingDetails<'a> {
             wall,
             customer,
             source,
+            invoicing: if self.asks_deposit {
+                Invoicing::IfDue(InvoiceId::random(&mut context.rng))
+            } else {
+                Invoicing::Never
+            },
             strict: self.strict,
             is_phone_doubtful: self.is_phone_doubtful,
         }
@@ -85,6 +92,7 @@ pub enum Can {
     Move,
     Edit,
     Pay,
+    Refund,
 }
 
 impl Can {
@@ -107,6 +115,7 @@ impl Can {
             (Self::Move, status.is_active() && is_all_theirs),
             (Self::Edit, !booking.customer.is_erased() && is_all_theirs),
             (Self::Pay, is_all_theirs),
+            (Self::Refund, caller.staff.is_none() && (booking.bill.received() > 0 || !booking.bill.credits.is_empty())),
         ];
         options.into_iter().filter_map(|(option, is_open)| is_open.then_some(option)).collect()
     }

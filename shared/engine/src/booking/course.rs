@@ -5,7 +5,7 @@ use slotkeeper_rules::base::id::{BookingId, SeriesId};
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::plan::Plan;
-use slotkeeper_rules::lifecycle::{Grouping, NewBooking, Source};
+use slotkeeper_rules::lifecycle::{Grouping, Invoicing, NewBooking, Source};
 use slotkeeper_rules::scheduling::preview::Preview;
 
 use super::repeating::{Clash, MAX_OCCURRENCES, MAX_WEEKS_APART, starts_of};
@@ -112,6 +112,9 @@ async fn save_dates<'a>(
                     return Err(too_long(Refusal::ChangeTooLarge));
                 }
                 new.query = new.query.pinned_to(&decided.booking().plan).unwrap_or(new.query);
+                if course.booked.is_empty() {
+                    new.invoicing = Invoicing::following(decided.booking());
+                }
                 course.booked.push(decided);
             }
             Err(Failure::Refused(refusal @ Refusal::UpcomingLimit { .. }, _)) if dates > 0 => {

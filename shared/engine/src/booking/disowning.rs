@@ -37,7 +37,7 @@ pub struct UnconfirmedBooking {
 }
 
 fn is_unconfirmed(booking: &Booking, phone: &Phone, now: Instant) -> bool {
-    booking.has_phone(phone) && booking.counts_as() == Verification::Unverified && booking.is_upcoming(now)
+    booking.has_phone(phone) && booking.rests_on_a_strangers_word(now)
 }
 
 impl Unconfirmed {
@@ -79,7 +79,7 @@ pub async fn clear(context: &mut CallContext<'_>, claimed: &Claimed, seen: &Seen
     let phone = claimed.phone();
     let listing = async { Ok::<_, Failure>(Unconfirmed::under(phone, rules).await?) };
     let (own, found) = futures::try_join!(context.booking(seen.booking_id.as_str(), |it| claimed.owns(it)), listing)?;
-    if own.counts_as() == Verification::Verified {
+    if own.counts_as() == Verification::Verified || own.bill.has_stake() {
         return by_link::answer(context, claimed, std::slice::from_ref(seen), Answer::Disown).await;
     }
     let mut others: Vec<Booking> = found.bookings.into_iter().map(|it| it.booking).collect();

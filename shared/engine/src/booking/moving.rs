@@ -7,7 +7,7 @@ use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::lifecycle::{Amendment, Command, NewName};
-use slotkeeper_rules::scheduling::preview::Preview;
+use slotkeeper_rules::scheduling::preview::{PaymentTerms, Preview};
 use slotkeeper_store::{previews, quotas};
 
 use super::previews::preview_key;
@@ -38,7 +38,7 @@ pub fn plan_wanted(booking: &Booking) -> &Plan {
     booking.request.as_ref().and_then(|request| request.asks.plan()).unwrap_or(&booking.plan)
 }
 
-/// Moves a booking, or asks staff to. If that would change its price or place, drop a service or give it to a person who was not asked for,
+/// Moves a booking, or asks staff to. If that would change its price, deposit, credits or place, drop a service or give it to a person who was not asked for,
 /// it only stores a preview, until the customer has agreed to one.
 pub async fn move_if_confirmed(context: &mut CallContext<'_>, asked: Move<'_>) -> Result<MoveOutcome, Failure> {
     let Move { booking_id: typed, claimed, amendment, .. } = asked;
@@ -64,9 +64,13 @@ pub async fn move_if_confirmed(context: &mut CallContext<'_>, asked: Move<'_>) -
 
     let new = plan_wanted(decided.booking());
     let is_new_plan = is_a_change && new != plan_wanted(&booking);
-    let is_confirmed = asked.is_agreed && previews.valid(context.now).any(|preview| preview.plan == *new);
-    if is_new_plan && needs_preview(context.business, &booking.plan, new, amendment) && !is_confirmed {
-        previews.add(Preview::of(id, new.clone(), context.now));
+    let terms = vec![PaymentTerms::of(decided.booking())];
+    let is_confirmed = asked.is_agreed && previews.valid(context.now).any(|it| it.plan == *new && it.terms == terms);
+    let has_new_terms = terms[0] != PaymentTerms::of(&booking);
+    if (has_new_terms || (is_new_plan && needs_preview(context.business, &booking.plan, new, amendment)))
+        && !is_confirmed
+    {
+        previews.add(Preview { terms, ..Preview::of(id, new.clone(), context.now) });
         previews::put(&mut context.work, &key, &previews)?;
         return Ok(MoveOutcome { booking: booking.value, preview: Some(decided.booking().clone()) });
     }

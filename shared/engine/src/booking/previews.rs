@@ -4,11 +4,10 @@ use chrono::NaiveDateTime;
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::audit::Outcome;
 use slotkeeper_rules::base::digest::Digest;
-use slotkeeper_rules::base::id::BookingId;
+use slotkeeper_rules::base::id::{BookingId, InvoiceId};
 use slotkeeper_rules::base::name::{check_customer_name, fold};
 use slotkeeper_rules::base::person_name::PersonName;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::plan::Plan;
@@ -16,8 +15,8 @@ use slotkeeper_rules::booking::verification::Verification;
 use slotkeeper_rules::business::texts::Language;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::matching;
-use slotkeeper_rules::lifecycle::{Actor, NewBooking, Source};
-use slotkeeper_rules::scheduling::preview::Preview;
+use slotkeeper_rules::lifecycle::{Actor, Invoicing, NewBooking, Source};
+use slotkeeper_rules::scheduling::preview::{PaymentTerms, Preview};
 use slotkeeper_rules::scheduling::query::SlotQuery;
 use slotkeeper_store::{Fault, Needs, bookings, previews, quotas};
 
@@ -140,7 +139,7 @@ pub async fn book_if_confirmed<'a>(
     let all_booked = |preview: &&Preview| preview.party().map(booked_as_shown).collect::<Option<Vec<Booking>>>();
     if let Some(bookings) = earlier.iter().find_map(all_booked) {
         context.summary.booking_id = Some(bookings[0].id.clone());
-        if bookings[0].status == Status::PendingConfirmation {
+        if bookings[0].is_unconfirmed() {
             context.summary.outcome = Outcome::NeedsApproval;
         }
         let stage = Stage::BookedAlready;
@@ -169,7 +168,9 @@ pub async fn book_if_confirmed<'a>(
         (decided, vec![])
     };
     let bookings: Vec<Booking> = decided.iter().map(|decided| decided.booking().clone()).collect();
-    if shown.is_some_and(|shown| shown.party().eq(bookings.iter().map(|it| (&it.id, &it.plan)))) {
+    let terms: Vec<PaymentTerms> = bookings.iter().map(PaymentTerms::of).collect();
+    if shown.is_some_and(|shown| shown.terms == terms && shown.party().eq(bookings.iter().map(|it| (&it.id, &it.plan))))
+    {
         if unsaved.is_none() {
             context.use_quota(count)?;
             save_party(context, &decided).await?;
@@ -182,7 +183,13 @@ pub async fn book_if_confirmed<'a>(
     }
     let mut planned: Vec<(BookingId, Plan)> = bookings.iter().map(|it| (it.id.clone(), it.plan.clone())).collect();
     let (id, plan) = planned.remove(0);
-    previews.add(Preview { companions: planned, had_notes: notes.is_some(), language, ..Preview::of(id, plan, now) });
+    previews.add(Preview {
+        companions: planned,
+        had_notes: notes.is_some(),
+        language,
+        terms,
+        ..Preview::of(id, plan, now)
+    });
     previews::put(&mut context.work, &key, &previews)?;
     let names_on_file = names_on_file(context, claimed, &decided)?;
     Ok(BookingOutcome { stage: Stage::Previewed, bookings, clashes, names_on_file })
@@ -218,6 +225,7 @@ fn new_bookings<'a>(
 ) -> Vec<NewBooking<'a>> {
     let mut shown = shown.into_iter().flat_map(Preview::party);
     let mut bookings: Vec<NewBooking> = vec![];
+    let invoicing = Invoicing::IfDue(InvoiceId::random(&mut context.rng));
     for name in &party.names {
         let (id, plan) = shown.next().unzip();
         let id = id.cloned().unwrap_or_else(|| BookingId::random(&mut context.rng));
@@ -232,7 +240,17 @@ fn new_bookings<'a>(
         let query =
             if bookings.is_empty() { party.query.clone() } else { party.query.for_a_companion(context.business) };
         let wall = party.wall;
-        bookings.push(NewBooking { id, query, wall, customer, source, strict: false, is_phone_doubtful: false });
+        let invoicing = invoicing.clone();
+        bookings.push(NewBooking {
+            id,
+            query,
+            wall,
+            customer,
+            source,
+            invoicing,
+            strict: false,
+            is_phone_doubtful: false,
+        });
     }
     bookings
 }

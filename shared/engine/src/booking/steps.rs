@@ -11,7 +11,6 @@ use slotkeeper_rules::audit::{ChangeKind, Outcome};
 use slotkeeper_rules::base::id::CustomerId;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::verification::Verification;
@@ -34,6 +33,8 @@ pub struct Decided {
     transition: Transition,
     /// For a new booking or a new name, the customer, whose record is stored with it.
     pub(super) customer: Option<Identified>,
+    /// The step in which the next date of the booking's series takes over its deposit.
+    heir: Option<Box<Decided>>,
 }
 
 impl Deref for Decided {
@@ -190,7 +191,7 @@ pub(crate) async fn decide_party<'a>(
             Ok(transition) => {
                 place = context.business.place_of(&transition.booking().plan).map(|place| place.id);
                 context.work.suppose(transition.booking()).await?;
-                decided.push(Decided { old: None, transition, customer: Some(customer.clone()) });
+                decided.push(Decided { old: None, transition, customer: Some(customer.clone()), heir: None });
             }
             Err(Refused { refusal: refusal @ (Refusal::CustomerBusy | Refusal::NeedsFirst { .. }), .. }) => {
                 return Err(Refusal::ForPartyMember { name: new.customer.name.clone(), refusal: refusal.into() }.into());
@@ -222,7 +223,9 @@ pub async fn decide(
     needs.contacts.push(customer.clone());
     needs.series.extend(booking.series.clone().filter(|_| booking.is_upcoming(context.now)));
     // Staff's view of the booking shows her note, and a verified caller is answered in her language.
-    if [Actor::Staff, Actor::Customer(Verification::Verified)].contains(&context.actor()) {
+    // A move may also need her packs, and whether she pays deposits.
+    let is_a_move = matches!(command, Command::Amend(_)) && context.actor() != Actor::STRANGER;
+    if is_a_move || [Actor::Staff, Actor::Customer(Verification::Verified)].contains(&context.actor()) {
         needs.customers.extend(customer.id.clone());
     }
     if let Some(date) = command.date(booking, context.business) {
@@ -231,10 +234,24 @@ pub async fn decide(
         let dates = if is_a_mark { Dates::single(date) } else { dates_to_load(context, date) };
         needs.days.push(days_needed(context.business, dates));
     }
-    context.work.load(Needs { days_to_write, ..needs }).await?;
+    let store = context.store;
+    let now = context.now;
+    let next_date = async {
+        if command.may_pass_deposit(booking) { bookings::next_to_pay(store, booking, now).await } else { Ok(None) }
+    };
+    let (next_date, ()) = futures::try_join!(next_date, context.work.load(Needs { days_to_write, ..needs }))?;
     let mut rng = context.rng.fork();
-    let outcome = lifecycle(context, Some(&customer), proxy_of(context, None))?.apply(booking, command, &mut rng);
-    conclude(context, Some(booking), outcome).await
+    let lifecycle = Lifecycle {
+        has_next_date: next_date.is_some(),
+        ..lifecycle(context, Some(&customer), proxy_of(context, None))?
+    };
+    let outcome = lifecycle.apply(booking, command, &mut rng);
+    let mut heir = None;
+    if let (Some(passed), Some(next)) = (outcome.as_ref().ok().and_then(Transition::passed_deposit), next_date) {
+        let transition = lifecycle.apply(&next, Command::Inherit(passed), &mut rng).map_err(|it| it.refusal)?;
+        heir = Some(Box::new(Decided { old: Some(next), transition, customer: None, heir: None }));
+    }
+    Ok(Decided { heir, ..conclude(context, Some(booking), outcome).await? })
 }
 
 pub async fn save(context: &mut CallContext<'_>, decided: Decided) -> Result<Transition, Fault> {
@@ -263,14 +280,23 @@ async fn store(context: &mut CallContext<'_>, decided: &Decided) -> Result<(), F
         customers::put_for_a_booking(&mut context.work, customer).await?;
     }
     // The step was allowed because this number acts for her and is not barred, so neither may have changed.
-    if let Some(proxy) = proxy_of(context, decided.customer.as_ref()).cloned() {
-        phone_records::check_unchanged(&mut context.work, &proxy);
+    let proxy = proxy_of(context, decided.customer.as_ref()).cloned();
+    if let Some(proxy) = &proxy {
+        phone_records::check_unchanged(&mut context.work, proxy);
+    }
+    // Nor may the pack that a credit comes from.
+    let had = decided.old.as_ref().map_or(&[][..], |old| &old.bill.credits);
+    let credits = &decided.booking().bill.credits;
+    if proxy.is_some() || (!credits.is_empty() && credits != had) {
         let id = decided.booking().customer.id.as_ref();
         if let Some(customer) = id.and_then(|id| context.work.current_customer(id)).cloned() {
             customers::put(&mut context.work, ChangeKind::CustomerSet, &customer).await?;
         }
     }
-    bookings::put(&mut context.work, context.business, decided.old.as_ref(), &decided.transition).await
+    for step in std::iter::once(decided).chain(decided.heir.as_deref()) {
+        bookings::put(&mut context.work, context.business, step.old.as_ref(), &step.transition).await?;
+    }
+    Ok(())
 }
 
 /// Has the log say so if the step leaves something for staff to approve.
@@ -278,7 +304,7 @@ fn note_outcome(context: &mut CallContext, transition: &Transition) {
     let booking = transition.booking();
     let is_placed = matches!(transition.step(), Some(Step::Booked | Step::Rescheduled));
     let request = booking.request.as_ref().filter(|_| transition.by() == By::Customer);
-    let is_unconfirmed = is_placed && booking.status == Status::PendingConfirmation && transition.by() != By::Staff;
+    let is_unconfirmed = is_placed && booking.is_unconfirmed() && transition.by() != By::Staff;
     if request.is_some() || is_unconfirmed {
         context.summary.outcome = Outcome::NeedsApproval;
         context.summary.request_id = request.map(|request| request.id.clone());
@@ -328,6 +354,8 @@ fn lifecycle<'a, 'c>(
         diary: context.work.diary(),
         now: context.now,
         actor: context.actor(),
+        author: &context.call.actor,
+        has_next_date: false,
         customer,
     })
 }
@@ -339,7 +367,7 @@ async fn conclude(
     outcome: Result<Transition, Refused<'_>>,
 ) -> Result<Decided, Failure> {
     let Refused { mut refusal, wanted } = match outcome {
-        Ok(transition) => return Ok(Decided { old: old.cloned(), transition, customer: None }),
+        Ok(transition) => return Ok(Decided { old: old.cloned(), transition, customer: None, heir: None }),
         Err(refused) => refused,
     };
     // A professional is not told what is in the way, because it may be a colleague's booking.

@@ -125,7 +125,11 @@ impl<'a> CallContext<'a> {
 
     /// A booking as the booking tools show it to this caller.
     pub fn shown(&self, booking: &Booking) -> view::Booking {
-        view::Booking::of(booking, self.name_on(booking), self.business)
+        let mut shown = view::Booking::of(booking, self.name_on(booking), self.business);
+        if self.actor() == Actor::STRANGER {
+            shown.amounts = shown.amounts.without_credits(booking);
+        }
+        shown
     }
 
     /// The customer's name on a booking, if this caller may be told it.

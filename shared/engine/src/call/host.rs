@@ -12,14 +12,13 @@ use slotkeeper_store::verify::Checkpoint;
 
 use crate::secrets::Secrets;
 
-/// Tools use only `desk_site`, so that is all that the router sends to their functions.
+/// Tools use only the two sites, so those are all that the router sends to their functions.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Host {
     /// Where a webhook or a calendar's address may point.
     #[serde(skip)]
     pub url_policy: UrlPolicy,
-    /// The origin that new links name, such as a calendar feed's.
-    #[serde(skip)]
+    /// The origin that new links name, such as a calendar feed's or a deposit's.
     pub site: Option<String>,
     /// The origin of the hosted desk, if there is one. Invitations lead there, and so do the owner's assistant's links.
     pub desk_site: Option<String>,

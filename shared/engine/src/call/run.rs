@@ -163,7 +163,7 @@ impl Engine {
             tracing::info!(outcome = answer.reply.error().unwrap_or("ok"), "answered");
             answer
         };
-        // The SDK's futures are so large that, unboxed, they would overflow the stack of every caller.
+        // Unboxed, a whole call's future would be part of every caller's.
         Box::pin(work.instrument(span)).await
     }
 }

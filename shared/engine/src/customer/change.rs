@@ -32,6 +32,8 @@ pub struct CustomerChange<'a> {
     pub texts: Option<bool>,
     pub email: Option<&'a str>,
     pub language: Option<Option<Language>>,
+    /// `Some(None)` leaves it to the rule `deposit_from`.
+    pub pays_deposits: Option<Option<bool>>,
     pub other_phones: Option<Vec<Phone>>,
     pub spare_phones: Option<Vec<Phone>>,
     pub other_names: Option<Vec<String>>,
@@ -48,7 +50,7 @@ impl CustomerChange<'_> {
     /// Whether it sets something that only a customer can have, and not a number.
     fn needs_a_customer(&self) -> bool {
         let lists = [self.other_phones.is_some(), self.spare_phones.is_some(), self.other_names.is_some()];
-        self.email.is_some() || self.language.is_some() || lists.contains(&true)
+        self.email.is_some() || self.language.is_some() || self.pays_deposits.is_some() || lists.contains(&true)
     }
 
     /// Applies all but the name, the number, the bar and the choice about texts.
@@ -60,6 +62,7 @@ impl CustomerChange<'_> {
             customer.set_email(email)?;
         }
         customer.language = self.language.unwrap_or(customer.language);
+        customer.pays_deposits = self.pays_deposits.unwrap_or(customer.pays_deposits);
         for (list, given) in
             [(&mut customer.other_phones, &self.other_phones), (&mut customer.spare_phones, &self.spare_phones)]
         {

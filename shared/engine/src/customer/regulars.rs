@@ -12,6 +12,7 @@ use slotkeeper_store::{Fault, Needs, bookings};
 
 use super::history::{self, MAX_PAST};
 use crate::CallContext;
+use crate::money::view::PackView;
 
 /// A diary may have put every walk-in on one number, so only this many are given.
 const MAX_PEOPLE: usize = 6;
@@ -23,6 +24,7 @@ pub struct Regular {
     /// Her visits on the last day that she came, in order.
     pub last_visits: Vec<Booking>,
     pub next_booking: Option<Booking>,
+    pub packs: Vec<PackView>,
 }
 
 /// Everyone who has the caller's number or whom it acts for, with those who have a booking or came lately first. There is no one
@@ -62,7 +64,10 @@ pub async fn of_the_caller(context: &mut CallContext<'_>) -> Result<Vec<Regular>
         let mut hers =
             |it: ListedBooking| stored.remove(&it.id).filter(|it| it.customer.id.as_ref() == Some(&customer.id));
         let last_visits = last_day.into_iter().filter_map(&mut hers).collect();
-        Regular { next_booking: next.and_then(hers), last_visits, usual, customer }
+        let history = work.history(&customer.reference()).ok().flatten();
+        let spent = Vec::from_iter(history.into_iter().flat_map(|it| it.credits_spent()).cloned());
+        let packs = PackView::usable(&customer, &spent, context.today());
+        Regular { packs, next_booking: next.and_then(hers), last_visits, usual, customer }
     });
     Ok(regulars.collect())
 }

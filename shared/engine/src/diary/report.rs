@@ -13,9 +13,10 @@ use slotkeeper_rules::base::time::{Dates, Instant, Interval};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::business::Staff;
 use slotkeeper_rules::business::lookup::{Naming, member_among};
+use slotkeeper_rules::report::takings::Takings;
 use slotkeeper_rules::report::unpaid::Unpaid;
 use slotkeeper_rules::report::{Figures, GroupBy, Report, Row};
-use slotkeeper_store::{Fault, blocks, bookings, past_hours};
+use slotkeeper_store::{Fault, blocks, bookings, pack_sales, past_hours};
 
 use crate::{CallContext, Failure};
 
@@ -30,6 +31,8 @@ pub struct Reported {
     currency: &'static str,
     total: Figures,
     rows: Vec<Row>,
+    #[serde(flatten)]
+    takings: Takings,
     /// It names customers, so whoever shows it gives it a view of their own.
     #[serde(skip)]
     pub unpaid: Unpaid,
@@ -56,16 +59,26 @@ pub async fn report(
 
     let mut report = Report::new(business, dates, by, staff.clone());
     let mut unpaid = Unpaid::default();
+    let mut takings = Takings::default();
     let agenda = walk_in_parts(context, dates, |booking| {
         report.add(&booking);
+        takings.add(&booking, staff.as_ref());
         unpaid.add(&booking, staff.as_ref(), context.now);
     });
     let span = business.zone.span(dates);
-    let ((), blocks, past_hours) =
-        futures::try_join!(agenda, blocks::during(store, span), past_hours::during(store, span))?;
+    let ((), blocks, past_hours, sales) = futures::try_join!(
+        agenda,
+        blocks::during(store, span),
+        past_hours::during(store, span),
+        pack_sales::during(store, span)
+    )?;
+    // A pack is no one person's work.
+    for sale in sales.iter().filter(|_| staff.is_none()) {
+        takings.add_sale(sale);
+    }
     let (total, rows) = report.finish(&blocks, &past_hours);
     let currency = business.currency.code();
-    Ok(Reported { from: dates.first.to_string(), to: dates.last.to_string(), currency, total, rows, unpaid })
+    Ok(Reported { from: dates.first.to_string(), to: dates.last.to_string(), currency, total, rows, takings, unpaid })
 }
 
 /// Calls `each` for every booking that starts on `dates`, in no particular order.
@@ -79,7 +92,8 @@ async fn walk_in_parts(context: &CallContext<'_>, dates: Dates, each: impl FnMut
 
 /// What was paid for `booking`, or for one staff member's part of it, in the currency's minor units.
 fn paid_for(booking: &Booking, staff: Option<&StaffId>) -> Option<u64> {
-    booking.as_paid()?.part_of(staff).map(|segment| segment.price.minor).reduce(|a, b| a + b)
+    booking.plan.part_of(staff).next()?;
+    Some(booking.sum_for(staff, booking.revenue()?))
 }
 
 /// What each customer has paid for the bookings that start on `dates`, or for one staff member's parts of them.

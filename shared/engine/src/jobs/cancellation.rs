@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
+use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping, Whose};
 use slotkeeper_store::bookings;
 
 use super::series::{self, Occurrence};
@@ -17,6 +17,7 @@ pub struct CancelBookings<'a> {
     pub if_revision: Option<u32>,
     pub reason: Option<&'a str>,
     pub message: Option<&'a str>,
+    pub whose: Option<Whose>,
     pub rest_of_series: bool,
     /// Limits `rest_of_series` to these bookings.
     pub only: Option<Vec<BookingId>>,
@@ -72,7 +73,8 @@ impl Job for CancelBookings<'_> {
             named.check_revision(self.if_revision)?;
         }
 
-        let cancel = |grouping| Command::Cancel(Cancellation { reason: self.reason, message: self.message, grouping });
+        let Self { reason, message, whose, rest_of_series: ends_series, .. } = self;
+        let cancel = |grouping| Command::Cancel(Cancellation { reason, message, grouping, whose, ends_series });
         let (ids, are_all) = self.later_bookings(context, &named).await?;
         let grouping = match (ids.is_empty(), are_all) {
             (true, _) => Grouping::Alone,

@@ -6,7 +6,7 @@ use slotkeeper_rules::base::id::{BookingId, StaffId};
 use slotkeeper_rules::base::time::Dates;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::arrangement::Arrangement;
-use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping};
+use slotkeeper_rules::lifecycle::{Cancellation, Command, Grouping, Whose};
 use slotkeeper_rules::scheduling::arranging::{self, Meeting, SessionChange};
 use slotkeeper_rules::scheduling::availability::RuleSet;
 use slotkeeper_store::{Fault, Stored, bookings, class_sessions, conflicts};
@@ -62,7 +62,17 @@ impl Job for ChangeClassSession<'_> {
             let (command, count) = match change.new_teacher() {
                 Some(teacher) => (Command::Follow { teacher, reason, message }, &mut tally.moved),
                 None => {
-                    (Command::Cancel(Cancellation { reason, message, grouping: Grouping::All }), &mut tally.cancelled)
+                    let whose = Some(Whose::Business);
+                    (
+                        Command::Cancel(Cancellation {
+                            reason,
+                            message,
+                            grouping: Grouping::All,
+                            whose,
+                            ends_series: false,
+                        }),
+                        &mut tally.cancelled,
+                    )
                 }
             };
             let pupils = pupils_without_a_teacher(context, meeting, &arrangement, command).await?;

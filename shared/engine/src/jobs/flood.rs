@@ -58,7 +58,7 @@ impl Flood {
     fn includes_booking(&self, booking: &Booking, now: Instant) -> bool {
         // An imported booking's `created_at` is the time of the import, and not when the customer booked.
         let is_imported = booking.origin.is_some();
-        booking.is_upcoming(now)
+        booking.rests_on_a_strangers_word(now)
             && !is_imported
             && self.includes(booking.counts_as(), booking.created_at, &booking.through)
     }

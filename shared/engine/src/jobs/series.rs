@@ -9,7 +9,7 @@ use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::base::time::{Dates, Instant};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::hold::{BusyBy, Resource};
-use slotkeeper_rules::lifecycle::{Grouping, Source};
+use slotkeeper_rules::lifecycle::{Grouping, Invoicing, Source};
 use slotkeeper_rules::scheduling::availability::days_needed;
 use slotkeeper_store::{Fault, Needs, bookings};
 
@@ -161,7 +161,10 @@ impl Job for BookSeries<'_> {
             } else {
                 Grouping::Alone
             };
-            let new = details.at(*start, Source::Series(series.series_id.clone(), grouping), context);
+            let mut new = details.at(*start, Source::Series(series.series_id.clone(), grouping), context);
+            if let Some(first) = first.as_ref().or(stored.first()) {
+                new.invoicing = Invoicing::following(first);
+            }
             match steps::decide_new(context, new).await {
                 Ok(decided) => {
                     if !steps::save_if_room(context, &decided).await? {

@@ -80,6 +80,7 @@ impl Job for ExtendSeries<'_> {
         let customer = CustomerIdentity::of(&like.customer).ok_or(BadInput::BookingErased)?;
         let query = SlotQuery::moving(business, &like.id, &like.plan, NewServices::default(), None, None)?;
         let details = BookingDetails {
+            asks_deposit: false,
             query: query.with_its_staff()?,
             name: &customer.name,
             phone: customer.phone.clone(),

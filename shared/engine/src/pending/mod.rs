@@ -10,7 +10,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use slotkeeper_rules::access::quota::AllowanceReached;
 use slotkeeper_rules::base::id::{BookingId, CalendarId, CustomerId, HolidayId, MessageId, SeriesId, StaffId};
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::base::status::Status;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::calendars::holiday::Holiday;
@@ -42,6 +41,8 @@ pub struct PendingItems<'a> {
     pub unconfirmed: Vec<Booking>,
     /// Bookings that are in doubt or lack a prerequisite, each with the reasons.
     pub doubtful: Vec<(Booking, String)>,
+    /// Bookings with money to give back or decide about, or that is stuck at Stripe, each with the reason.
+    pub money: Vec<(Booking, String)>,
     /// Newest first, each with the booking that it is about. A professional gets those about their own bookings.
     pub messages: Vec<(Message, Option<Booking>)>,
     pub texts_capped: bool,
@@ -101,6 +102,7 @@ async fn page<'a>(
         calendars_failing,
         texts,
         may_end,
+        money_due,
     ) = futures::try_join!(
         to_review,
         bookings::awaiting_staff(store, None, usize::MAX),
@@ -112,6 +114,7 @@ async fn page<'a>(
         calendars::failing(store),
         untold::read(store),
         async { if is_first_page { series_ends::suspects(store, today).await } else { Ok(vec![]) } },
+        bookings::with_money_due(store, now),
     )?;
 
     let (status, owed) = texts;
@@ -136,13 +139,20 @@ async fn page<'a>(
     }
     let mut pager = Pager::new(previous, start_of_today(context), size);
     items.requests = pager.bookings(List::Requests, waiting.iter().copied().filter(|it| it.request.is_some()));
-    let unconfirmed = waiting.iter().copied().filter(|booking| booking.status == Status::PendingConfirmation);
+    let unconfirmed = waiting.iter().copied().filter(|booking| booking.is_unconfirmed());
     items.unconfirmed = pager.bookings(List::Unconfirmed, unconfirmed);
     for booking in pager.bookings(List::Doubtful, reasons.values().map(|(booking, _)| *booking)) {
         let why = reasons[&booking.id].1.join(" ");
         items.doubtful.push((booking, why));
     }
 
+    let with_money = waiting.iter().copied().chain(&money_due).filter(|_| !is_professional);
+    let money: BTreeMap<_, _> =
+        with_money.filter_map(|it| Some((&it.id, (it, crate::money::waiting::why(it, now)?)))).collect();
+    for booking in pager.bookings(List::Money, money.values().map(|(booking, _)| *booking)) {
+        let why = money[&booking.id].1.clone();
+        items.money.push((booking, why));
+    }
     // Only its booking tells whether a message is a professional's, so theirs are paged once the bookings have been read.
     let mut messages = if is_professional { vec![] } else { pager.messages(std::mem::take(&mut inbox)) };
     let unpaged = inbox.iter().map(|message| &message.value);

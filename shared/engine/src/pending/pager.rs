@@ -13,6 +13,7 @@ pub enum List {
     Requests,
     Unconfirmed,
     Doubtful,
+    Money,
     Messages,
 }
 

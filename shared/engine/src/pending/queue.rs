@@ -35,6 +35,7 @@ pub enum Kind {
     Untold,
     Request,
     Unconfirmed,
+    Money,
     Conflict,
     Message,
     Doubtful,
@@ -53,6 +54,8 @@ pub enum Waiting<'a> {
     /// The booking has the request.
     Request(Booking),
     Unconfirmed(Booking),
+    /// With the reason.
+    Money(Booking, String),
     Conflict(InConflict),
     /// With the booking that it is about.
     Message(Box<Message>, Option<Booking>),
@@ -76,6 +79,7 @@ impl Waiting<'_> {
             Self::Untold(_) => Kind::Untold,
             Self::Request(_) => Kind::Request,
             Self::Unconfirmed(_) => Kind::Unconfirmed,
+            Self::Money(..) => Kind::Money,
             Self::Conflict(_) => Kind::Conflict,
             Self::Message(..) => Kind::Message,
             Self::Doubtful(..) => Kind::Doubtful,
@@ -93,6 +97,7 @@ impl Waiting<'_> {
             | Self::Unconfirmed(booking)
             | Self::SeriesEnding(booking)
             | Self::Conflict((booking, _))
+            | Self::Money(booking, _)
             | Self::Doubtful(booking, _) => Some(booking),
             Self::Untold(untold) => Some(&untold.bookings[0]),
             Self::Message(_, booking) => booking.as_ref(),
@@ -115,6 +120,7 @@ impl Waiting<'_> {
             Self::Request(booking) => booking.request.as_ref().map(|it| it.id.to_string()).unwrap_or_default(),
             Self::Unconfirmed(booking) => booking.id.to_string(),
             Self::Conflict((booking, _)) => format!("conflict-{}", booking.id),
+            Self::Money(booking, _) => format!("money-{}", booking.id),
             Self::Message(message, _) => message.id.to_string(),
             Self::Doubtful(booking, _) => format!("doubt-{}", booking.id),
             Self::SeriesEnding(booking) => format!("series-{}", booking.id),
@@ -184,6 +190,7 @@ fn joined(items: PendingItems<'_>) -> impl Iterator<Item = Waiting<'_>> {
         requests,
         unconfirmed,
         doubtful,
+        money,
         messages,
         texts_capped,
         texts_failing,
@@ -208,6 +215,7 @@ fn joined(items: PendingItems<'_>) -> impl Iterator<Item = Waiting<'_>> {
         .chain(conflicts.into_iter().map(Waiting::Conflict))
         .chain(messages.into_iter().map(|(message, booking)| Waiting::Message(message.into(), booking)))
         .chain(doubtful.into_iter().map(|(booking, why)| Waiting::Doubtful(booking, why)))
+        .chain(money.into_iter().map(|(booking, why)| Waiting::Money(booking, why)))
         .chain(holidays.into_iter().map(Waiting::Holiday))
         .chain(customers.unfinished.into_iter().map(Waiting::UnfinishedChange))
         .chain(duplicates.map(|(customer, other)| Waiting::PossibleDuplicate(customer, other)))

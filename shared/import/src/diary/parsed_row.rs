@@ -7,7 +7,7 @@ use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::name::{check_customer_name, fold};
 use slotkeeper_rules::base::phone::{Phone, PhoneLookup};
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_rules::base::status::Payment;
+use slotkeeper_rules::base::status::PaymentStatus;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::contact::Contact;
 use slotkeeper_rules::booking::plan::{Plan, Segment};
@@ -152,8 +152,8 @@ impl<'a> ParsedRow<'a> {
     }
 
     /// A row that has an amount received and no payment status has been paid.
-    fn payment(&self) -> Payment {
-        let by_amount = self.paid.filter(|paid| paid.minor > 0).map(|_| Payment::Captured);
+    fn payment(&self) -> PaymentStatus {
+        let by_amount = self.paid.filter(|paid| paid.minor > 0).map(|_| PaymentStatus::Captured);
         self.sent.payment_status.or(by_amount).unwrap_or_default()
     }
 
@@ -223,7 +223,7 @@ impl<'a> ParsedRow<'a> {
                 && is_as_long
                 && self.services.total_price.is_none_or(|it| it == plan.price()));
         found.changes > 0
-            || (is_the_same_visit && found.status == self.sent.status() && found.payment == self.payment())
+            || (is_the_same_visit && found.status == self.sent.status() && found.bill.status() == self.payment())
     }
 
     /// For a row that matches none of `booked`. It fails if the row must be one of them with a detail corrected, because
@@ -318,6 +318,7 @@ impl<'a> ParsedRow<'a> {
         let mut customer = Contact::new(&self.sent.customer_name, self.phone.map(|it| it.phone), &mut context.rng);
         customer.add_note(self.sent.notes.as_deref());
         NewBooking {
+            invoicing: Default::default(),
             id,
             query: self.services.query,
             wall: self.wall,

@@ -1,6 +1,6 @@
 //! Reads what became of a line's booking and of its payment, from whichever columns say.
 
-use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::status::{PaymentStatus, Status};
 
 use crate::file::Line;
 use crate::values::times;
@@ -59,14 +59,16 @@ pub fn is_set_aside(line: &Line) -> bool {
 }
 
 /// Reads a payment status, or a yes or no for whether the booking was paid.
-fn payment_word(cell: &str) -> Option<Payment> {
-    WORDS.payment(cell).or(WORDS.flag(cell).map(|is_paid| if is_paid { Payment::Captured } else { Payment::None }))
+fn payment_word(cell: &str) -> Option<PaymentStatus> {
+    WORDS
+        .payment(cell)
+        .or(WORDS.flag(cell).map(|is_paid| if is_paid { PaymentStatus::Captured } else { PaymentStatus::None }))
 }
 
-fn stated_payment(line: &Line) -> Result<Option<Payment>, String> {
+fn stated_payment(line: &Line) -> Result<Option<PaymentStatus>, String> {
     // In any other column, "none" is a placeholder for an empty cell.
     if line.raw("payment_status").is_some_and(|cell| cell.eq_ignore_ascii_case("none")) {
-        return Ok(Some(Payment::None));
+        return Ok(Some(PaymentStatus::None));
     }
     let Some(cell) = line.get("payment_status") else { return Ok(None) };
     payment_word(cell).map(Some).ok_or_else(|| {
@@ -75,16 +77,16 @@ fn stated_payment(line: &Line) -> Result<Option<Payment>, String> {
 }
 
 /// The payment's status, and the cell that has the amount received.
-pub fn payment<'a>(line: &'a Line) -> Result<(Option<Payment>, Option<&'a str>), String> {
+pub fn payment<'a>(line: &'a Line) -> Result<(Option<PaymentStatus>, Option<&'a str>), String> {
     // A column headed "Paid" holds either a yes or no, or an amount.
     let paid = line.get("paid");
     let paid_word = paid.filter(|cell| !cell.contains(['.', ','])).and_then(payment_word);
     let amount = line.get("amount_paid").or(paid.filter(|_| paid_word.is_none()));
-    let payment = stated_payment(line)?.or(paid_word.filter(|word| *word != Payment::None || amount.is_none()));
+    let payment = stated_payment(line)?.or(paid_word.filter(|word| *word != PaymentStatus::None || amount.is_none()));
     // If nothing else was paid, a deposit that is not zero is all that was received.
     let deposit = line.get("deposit_paid").filter(|cell| cell.contains(|c: char| ('1'..='9').contains(&c)));
-    if deposit.is_some() && amount.is_none() && payment.is_none_or(|it| it == Payment::None) {
-        return Ok((Some(Payment::Captured), deposit));
+    if deposit.is_some() && amount.is_none() && payment.is_none_or(|it| it == PaymentStatus::None) {
+        return Ok((Some(PaymentStatus::Captured), deposit));
     }
     Ok((payment, amount))
 }

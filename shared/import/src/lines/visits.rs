@@ -6,7 +6,7 @@ use chrono::{NaiveTime, TimeDelta};
 use slotkeeper_rules::base::limits::{MAX_SEGMENTS, MAX_USES};
 use slotkeeper_rules::base::money::{Amount, Money};
 use slotkeeper_rules::base::name::fold;
-use slotkeeper_rules::base::status::Payment;
+use slotkeeper_rules::base::status::PaymentStatus;
 use slotkeeper_rules::base::time::minutes;
 use slotkeeper_rules::business::Business;
 use slotkeeper_rules::business::lookup::Naming;
@@ -85,7 +85,7 @@ impl<'a> ServiceRow<'a> {
     fn received(&self, business: &Business) -> Option<u64> {
         match &self.row.amount_paid {
             Some(amount) => money(amount, business).map(|it| it.minor),
-            None if self.row.payment_status == Some(Payment::Captured) => Some(self.price.minor),
+            None if self.row.payment_status == Some(PaymentStatus::Captured) => Some(self.price.minor),
             None => Some(0),
         }
     }
@@ -98,7 +98,7 @@ pub fn join(rows: &mut Vec<Numbered<Row>>, business: &Business) {
     for (index, (_, row)) in rows.iter().enumerate().filter(|(_, (_, row))| row.exported_id().is_none()) {
         let Some(id) = &row.id else { continue };
         // A visit can be partly paid, but not partly refunded or partly authorized.
-        let payment = row.payment_status.filter(|it| matches!(it, Payment::Authorized | Payment::Refunded));
+        let payment = row.payment_status.filter(|it| matches!(it, PaymentStatus::Authorized | PaymentStatus::Refunded));
         let key = (id.to_uppercase(), &row.date, fold(&row.customer_name), row.status(), payment, &row.place);
         groups.entry(key).or_default().push(index);
     }
@@ -182,7 +182,7 @@ fn as_one_row(visit: &[ServiceRow], business: &Business) -> Option<Row> {
     if rows().any(|row| row.amount_paid.is_some() || row.payment_status != first.payment_status) {
         let minor = visit.iter().map(|part| part.received(business)).sum::<Option<u64>>()?;
         row.amount_paid = Some(Money { minor, currency: business.currency }.decimal().into());
-        row.payment_status = rows().find_map(|row| row.payment_status.filter(|it| *it != Payment::None));
+        row.payment_status = rows().find_map(|row| row.payment_status.filter(|it| *it != PaymentStatus::None));
     }
     Some(row)
 }

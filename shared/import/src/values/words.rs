@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 use slotkeeper_rules::base::name::{fold, words};
-use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::status::{PaymentStatus, Status};
 use slotkeeper_rules::business::texts::Language;
 
 /// This is longer than any heading, status or other word that is looked for.
@@ -68,7 +68,7 @@ pub struct Words {
     pub exported_clients: Headings,
     pub both: Headings,
     status: HashMap<Status, WordList>,
-    payment: HashMap<Payment, WordList>,
+    payment: HashMap<PaymentStatus, WordList>,
     pub words: CommonWords,
     languages: Languages,
     months: BTreeMap<u32, WordList>,
@@ -157,7 +157,7 @@ impl Words {
         self.words.archived.has(text) || self.words.rescheduled.has(text)
     }
 
-    pub fn payment(&self, text: &str) -> Option<Payment> {
+    pub fn payment(&self, text: &str) -> Option<PaymentStatus> {
         meaning(&self.payment, text)
     }
 

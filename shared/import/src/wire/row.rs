@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::limits::{MAX_NOTES, MAX_SEGMENTS};
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::status::{PaymentStatus, Status};
 use slotkeeper_rules::business::texts::Language;
 
 /// The most rows that one call may be sent.
@@ -38,7 +38,7 @@ pub struct Row {
     pub customer_phone: Option<Box<str>>,
     pub status: Option<Status>,
     pub price: Option<Box<str>>,
-    pub payment_status: Option<Payment>,
+    pub payment_status: Option<PaymentStatus>,
     /// What was really received, if that is not the price.
     pub amount_paid: Option<Box<str>>,
     pub notes: Option<Box<str>>,

@@ -173,10 +173,14 @@ impl Caller {
     /// Restricts `command` to what this caller may do. On a shared visit, a professional can only mark her own part,
     /// because the price, the payment and any cancellation belong to the whole visit.
     pub fn confine<'a>(&'a self, booking: &Booking, command: Command<'a>) -> Result<Command<'a>, Refusal> {
+        // Dismissing would keep money that is to be given back, which is for the front desk to decide.
+        if self.staff.is_some() && matches!(command, Command::Dismiss) && booking.bill.waits_for_staff() {
+            return Err(Refusal::NotAllowed);
+        }
         let Some(staff) = self.staff.as_ref().filter(|own| booking.plan.is_shared_by(own)) else { return Ok(command) };
         match command {
             Command::Mark(Mark { status: Some(status), payment, price: None, paid: None, reason, .. })
-                if payment.is_none_or(|payment| payment == booking.payment) =>
+                if payment.is_none_or(|payment| payment == booking.bill.status()) =>
             {
                 Ok(Command::MarkPart { staff, status, reason })
             }

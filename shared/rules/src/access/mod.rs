@@ -8,6 +8,7 @@ pub mod key;
 pub mod link;
 pub mod oauth;
 pub mod pass;
+pub mod pay_link;
 pub mod permission;
 pub mod quota;
 pub mod role;

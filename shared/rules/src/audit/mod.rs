@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::digest::Digest;
 use crate::base::id::{BookingId, BusinessId, RequestId, ServiceId, StaffId};
-use crate::base::status::{Payment, Status};
+use crate::base::status::{PaymentStatus, Status};
 use crate::base::time::Instant;
 use crate::booking::plan::Plan;
 use crate::booking::request::ChangeRequest;
@@ -100,7 +100,21 @@ pub enum ChangeKind {
     MarkedTold,
     Attending,
     Linked,
+    Paid,
+    Refunded,
+    Released,
+    Lapsed,
+    Overdue,
+    DepositPassed,
+    RefundFollowed,
+    RefundFailed,
     Erased,
+    CheckoutChanged,
+    PackSold,
+    PackAdjusted,
+    PackRefunded,
+    PaymentsConnected,
+    PaymentsRemoved,
     Blocked,
     Unblocked,
     KeyCreated,
@@ -153,6 +167,14 @@ impl From<Step> for ChangeKind {
             Step::MarkedTold => Self::MarkedTold,
             Step::Attending => Self::Attending,
             Step::Linked => Self::Linked,
+            Step::Paid => Self::Paid,
+            Step::Refunded => Self::Refunded,
+            Step::Released => Self::Released,
+            Step::Lapsed => Self::Lapsed,
+            Step::Overdue => Self::Overdue,
+            Step::DepositPassed => Self::DepositPassed,
+            Step::RefundFollowed => Self::RefundFollowed,
+            Step::RefundFailed => Self::RefundFailed,
             Step::Erased => Self::Erased,
         }
     }
@@ -206,7 +228,7 @@ pub struct Facts {
     pub service_id: ServiceId,
     pub staff_id: StaffId,
     pub status: Status,
-    pub payment_status: Payment,
+    pub payment_status: PaymentStatus,
     pub price: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub paid: Option<String>,
@@ -226,6 +248,12 @@ pub struct Facts {
     pub revision: Option<u32>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
+    /// While the booking waits for a deposit, its own part of that, in minor units.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deposit_due: Option<u64>,
+    /// Whether the change left staff money to give back, or to decide about.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub money_waits: bool,
     /// Whether the change gave the booking a number that it did not have.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_new_number: bool,
@@ -239,6 +267,8 @@ pub struct Was {
     /// The earlier plan, only if the services, staff or place have changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<Box<Plan>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deposit_due: Option<u64>,
 }
 
 impl Was {
@@ -247,11 +277,26 @@ impl Was {
         let is_alike = plan.has_services_of(after)
             && plan.place == after.place
             && plan.segments().zip(after.segments()).all(|(a, b)| a.staff_id == b.staff_id);
-        Self { starts_at: before.plan.start(), status: before.status, plan: (!is_alike).then(|| plan.into()) }
+        Self {
+            starts_at: before.plan.start(),
+            status: before.status,
+            plan: (!is_alike).then(|| plan.into()),
+            deposit_due: before.bill.awaited(),
+        }
     }
 }
 
 impl Facts {
+    /// Whether the booking then waited for the business to accept it.
+    pub fn is_unconfirmed(&self) -> bool {
+        self.status == Status::PendingConfirmation && self.deposit_due.is_none()
+    }
+
+    /// Whether the change ended the booking's wait for a deposit.
+    pub fn ends_a_hold(&self) -> bool {
+        self.deposit_due.is_none() && self.was.as_ref().is_some_and(|was| was.deposit_due.is_some())
+    }
+
     pub fn of(before: Option<&Booking>, transition: &Transition, business: &Business) -> Self {
         let after = transition.booking();
         let plan = after.plan_without_name(business);
@@ -264,9 +309,11 @@ impl Facts {
             service_id: plan.first().service_id.clone(),
             staff_id: after.plan.first().staff_id.clone(),
             status: after.status,
-            payment_status: after.payment,
+            payment_status: after.bill.status(),
+            deposit_due: after.bill.awaited(),
+            money_waits: after.bill.waits_for_staff() && before.is_none_or(|before| !before.bill.waits_for_staff()),
             price: after.plan.price().to_string(),
-            paid: after.paid.map(|paid| paid.to_string()),
+            paid: (after.bill.status() != PaymentStatus::None).then(|| after.paid().to_string()),
             plan: Some(plan.clone()).filter(|_| !transition.events().is_empty()),
             request: None,
             by: Some(transition.by()),

@@ -27,6 +27,32 @@ pub enum BadInput {
     #[error("{why}.")]
     CommandFailed { why: String },
 
+    // Money.
+    #[error("None of these services has a deposit to ask for.")]
+    NoDepositToAsk,
+    #[error(
+        "This is a late cancellation of a booking with a deposit or credit. Say whose it is: the customer's keeps that, and the business's gives it back."
+    )]
+    WhoseCancellation,
+    #[error("That is more than the {most} that is left to pay. Give the rest as a tip, or raise the price.")]
+    PaymentTooLarge { most: String },
+    #[error("That is more than the {most} that can be given back.")]
+    RefundTooLarge { most: String },
+    #[error("One booking can have {max} payments and refunds.")]
+    TooManyPayments { max: usize },
+    #[error("Only Stripe itself records a payment as \"stripe\". For a card that you took, say \"card\".")]
+    MethodIsStripes,
+    #[error("A credit pays for a whole service, so give no amount or tip with it.")]
+    PackTakesNoAmount,
+    #[error("Stripe is no longer connected. Give the money back in another way, and name that method.")]
+    StripeNotConnected,
+    #[error("That is not a secret or restricted key of Stripe's, which starts with sk_ or rk_.")]
+    BadStripeKey,
+    #[error("Stripe does not accept that key: {why}")]
+    StripeRefusesKey { why: String },
+    #[error("The pretend checkout is only for trials with `slotkeeper serve`.")]
+    PretendIsLocal,
+
     // The form of an argument.
     #[error("The arguments must be a JSON object.")]
     ArgumentsNotAnObject,
@@ -299,6 +325,11 @@ impl BadInput {
             | Self::OnlyForRole { argument, .. }
             | Self::TooManyRows { argument, .. } => argument,
             Self::UnknownAction { .. } => "action",
+            Self::NoDepositToAsk => "deposit",
+            Self::WhoseCancellation => "whose",
+            Self::PaymentTooLarge { .. } | Self::RefundTooLarge { .. } | Self::PackTakesNoAmount => "amount",
+            Self::MethodIsStripes | Self::StripeNotConnected => "method",
+            Self::BadStripeKey | Self::StripeRefusesKey { .. } | Self::PretendIsLocal => "secret_key",
             Self::SeveralBusinesses => "business",
             Self::IdempotencyKeyReused => "idempotency_key",
             Self::MissingPhone => "customer_phone",

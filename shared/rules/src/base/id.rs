@@ -80,6 +80,25 @@ made_id!(PhoneRecordId, "PH");
 made_id!(CustomerId, "CU");
 made_id!(AccountId, "PR");
 made_id!(SignInId, "SI");
+made_id!(OwnedPackId, "PK");
+
+id!(
+    /// It is also the secret in the link at which the invoice is paid.
+    InvoiceId
+);
+
+impl InvoiceId {
+    /// This many letters and digits make 130 bits.
+    const LENGTH: usize = 22;
+
+    pub fn random(rng: &mut impl Rng) -> Self {
+        Self((0..Self::LENGTH).map(|_| char::from(rng.sample(rand::distr::Alphanumeric))).collect())
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        (text.len() == Self::LENGTH && text.bytes().all(|byte| byte.is_ascii_alphanumeric())).then(|| Self(text.into()))
+    }
+}
 
 /// Defines an id that the owner chooses in the business file, such as `haircut`.
 macro_rules! chosen_id {
@@ -104,6 +123,7 @@ chosen_id!(ServiceId, check_word);
 chosen_id!(StaffId, check_word);
 chosen_id!(RoomId, check_word);
 chosen_id!(PlaceId, check_word);
+chosen_id!(PackId, check_word);
 
 fn check_word(text: &str) -> Result<(), String> {
     let allowed = |c: char| c.is_alphanumeric() || "-_".contains(c);

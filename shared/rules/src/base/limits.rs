@@ -52,3 +52,7 @@ pub const MAX_CUSTOMER_NOTE: usize = 10_000;
 pub const MAX_BLOCK_REASON: usize = 200;
 /// What staff add to the text that tells a customer of a change.
 pub const MAX_ADDED_MESSAGE: usize = 300;
+/// How a payment was made, such as "pix".
+pub const MAX_METHOD: usize = 30;
+/// What customers are told about paying a deposit, where no card provider is connected.
+pub const MAX_HOW_TO_PAY: usize = 300;

@@ -39,6 +39,19 @@ impl Currency {
     pub fn decimals(self) -> usize {
         self.0.exponent().unwrap_or(0).into()
     }
+
+    /// A card is charged a multiple of this many minor units.
+    pub fn smallest_charge(self) -> u64 {
+        match (self.code(), self.decimals()) {
+            ("MGA", _) => 100,
+            (_, 3) => 10,
+            _ => 1,
+        }
+    }
+
+    pub fn amount(self, minor: u64) -> Money {
+        Money { minor, currency: self }
+    }
 }
 
 /// A price as it was written: `80`, `45.5` or `"45.50"`.

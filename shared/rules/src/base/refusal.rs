@@ -274,6 +274,33 @@ pub enum Refusal {
     NotStarted { to: Status },
     #[error("A request for this booking waits for staff, who must approve or reject it first.")]
     RequestWaits,
+    #[error("This booking waits for its deposit. Only a payment, or staff at the desk, can confirm it.")]
+    DepositUnpaid,
+    #[error(
+        "That would alter a payment or credit that is not yours to alter. Staff can give one back with \"refund\"."
+    )]
+    PaymentIsFixed,
+    #[error("Someone has paid for this booking, so it cannot be disowned.")]
+    PaidIsNotDisowned,
+    #[error("Nothing is left to pay for this booking.")]
+    NothingToPay,
+    #[error("Nothing is left to give back for this booking.")]
+    NothingToRefund,
+    #[error("This customer has no credit left that can pay for this booking.")]
+    NoCredit,
+    #[error("{typed:?} does not name one pack. Choose from: {}.", .choices.join(", "))]
+    UnknownPack { typed: String, choices: Vec<String> },
+    #[error("One customer can have {max} packs that have not ended.")]
+    TooManyPacks { max: usize },
+    #[error(
+        "Her bookings are still being brought over after a merge or a new number. Finish that first, with set_customer."
+    )]
+    CustomerUnsettled,
+    #[error("Stripe still has a payment or refund under way for this business. Try again once that has ended.")]
+    PaymentsUnderWay,
+    /// A warning.
+    #[error("The key is stored, but could not be tried at Stripe: {why}")]
+    StripeUntried { why: String },
     #[error("For {name:?}: {refusal}")]
     ForPartyMember {
         name: String,
@@ -447,6 +474,12 @@ impl Refusal {
             | Self::UndoesTheDesk { .. } => "stale_request",
             Self::Strict { rules } => rules.first().map_or("bad_input", Self::code),
             Self::BadTransition { .. } | Self::NotStarted { .. } | Self::RequestWaits => "bad_transition",
+            Self::DepositUnpaid | Self::PaymentIsFixed | Self::NothingToPay | Self::NothingToRefund => "bad_transition",
+            Self::PaidIsNotDisowned | Self::CustomerUnsettled | Self::PaymentsUnderWay => "bad_transition",
+            Self::NoCredit => "no_credit",
+            Self::UnknownPack { .. } => "unknown_pack",
+            Self::TooManyPacks { .. } => "limit_reached",
+            Self::StripeUntried { .. } => "stripe_untried",
             Self::ForPartyMember { refusal, .. } | Self::CourseTooLong { refusal, .. } => refusal.code(),
             Self::BadConfig(_) => "bad_config",
             Self::Contradiction { .. } => "contradiction",
@@ -487,6 +520,7 @@ impl Refusal {
             | Self::UnknownService { typed, .. }
             | Self::SeveralServices { typed, .. }
             | Self::UnknownPlace { typed, .. }
+            | Self::UnknownPack { typed, .. }
             | Self::UnknownStaff { typed, .. } => Some(typed),
             _ => None,
         }

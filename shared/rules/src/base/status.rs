@@ -50,7 +50,7 @@ impl fmt::Display for Status {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Payment {
+pub enum PaymentStatus {
     #[default]
     None,
     Authorized,

@@ -1,21 +1,22 @@
 //! A booking, as it is stored.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
 use crate::base::id::{BookingId, SeriesId, StaffId};
 use crate::base::money::Money;
 use crate::base::phone::Phone;
 use crate::base::refusal::Refusal;
-use crate::base::status::{Payment, Status};
-use crate::base::time::Instant;
+use crate::base::status::{PaymentStatus, Status};
+use crate::base::time::{Instant, minutes};
+use crate::booking::bill::Bill;
 use crate::booking::conflict::Conflict;
 use crate::booking::contact::Contact;
 use crate::booking::hold::ResourceUse;
-use crate::booking::plan::{Plan, Segment};
-use crate::booking::request::{Asks, ChangeRequest};
+use crate::booking::plan::Plan;
+use crate::booking::request::ChangeRequest;
 use crate::booking::verification::{Doubt, Verification};
 use crate::business::Business;
 
@@ -26,17 +27,24 @@ pub enum By {
     Customer,
     Owner,
     Staff,
+    /// A timer, as when a deposit is not paid in time.
+    System,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// `stored.rs` wraps the functions that this derives.
+#[serde(remote = "Self")]
 pub struct Booking {
     pub id: BookingId,
     pub plan: Plan,
     pub status: Status,
-    pub payment: Payment,
-    /// The amount that was really received, if it was recorded separately from the price.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub paid: Option<Money>,
+    #[serde(default, skip_serializing_if = "Bill::is_empty")]
+    pub bill: Bill,
+    // These two are emptied into `bill` as the booking is read.
+    #[serde(default, rename = "payment", skip_serializing)]
+    pub(crate) payment_in_format_2: Option<PaymentStatus>,
+    #[serde(default, rename = "paid", skip_serializing)]
+    pub(crate) paid_in_format_2: Option<Money>,
     /// Whether the caller who made the booking was verified, or the holder of its number has said "I'll be there".
     #[serde(rename = "pool")]
     pub verification: Verification,
@@ -121,6 +129,15 @@ impl Booking {
         self.status.is_active() && !self.has_started(now)
     }
 
+    /// Whether the booking starts in less than `free_change_hours`, and any grace period is over.
+    pub fn is_in_late_window(&self, business: &Business, now: Instant) -> bool {
+        let rules = &business.rules;
+        // An imported booking was made earlier than its record was.
+        let is_in_grace =
+            rules.grace_minutes > 0 && self.origin.is_none() && now - self.created_at <= minutes(rules.grace_minutes);
+        self.plan.start() - now < TimeDelta::hours(rules.free_change_hours.into()) && !is_in_grace
+    }
+
     pub fn is_attending(&self) -> bool {
         self.attending == Some(self.plan.start()) && !self.status.is_called_off()
     }
@@ -132,6 +149,11 @@ impl Booking {
     /// Whether the booking is known to belong to its phone number, and so counts toward that number's limits.
     pub fn counts_as(&self) -> Verification {
         if self.adopted { Verification::Verified } else { self.verification }
+    }
+
+    /// Whether the booking is upcoming, and nothing vouches for it: neither its number's holder, nor a payment.
+    pub fn rests_on_a_strangers_word(&self, now: Instant) -> bool {
+        self.counts_as() == Verification::Unverified && self.is_upcoming(now) && !self.bill.has_stake()
     }
 
     /// Whether staff or a verified caller gave the name. Otherwise it is a stranger's words, which no agent is told to use.
@@ -170,20 +192,23 @@ impl Booking {
         (name, (is_unknown || self.customer.wrote_notes) && !self.customer.notes.is_empty())
     }
 
-    /// The booking's plan, with each price replaced by that service's share of the revenue. Returns `None` unless
-    /// payment is captured.
-    pub fn as_paid(&self) -> Option<Cow<'_, Plan>> {
-        let shared_out = || self.paid.map_or(Cow::Borrowed(&self.plan), |paid| Cow::Owned(self.sharing_out(paid)));
-        (self.payment == Payment::Captured).then(shared_out)
-    }
-
     pub fn open_doubt(&self) -> Option<Doubt> {
         self.doubt.filter(|_| self.status.is_active())
     }
 
-    /// Whether staff have something to decide: a request, a confirmation or a doubt.
+    /// Whether the business has yet to accept the booking. While a deposit is awaited, it is not asked to.
+    pub fn is_unconfirmed(&self) -> bool {
+        self.status == Status::PendingConfirmation && self.bill.open_invoice().is_none()
+    }
+
+    /// Whether the booking would be confirmed, but for any deposit.
+    pub fn needs_no_staff(&self) -> bool {
+        self.bill.invoice.as_ref().map_or(self.status != Status::PendingConfirmation, |invoice| !invoice.needs_staff)
+    }
+
+    /// Whether staff have something to decide: a request, a confirmation, a doubt or a refund.
     pub fn waits(&self) -> bool {
-        self.request.is_some() || self.status == Status::PendingConfirmation || self.open_doubt().is_some()
+        self.request.is_some() || self.is_unconfirmed() || self.open_doubt().is_some() || self.bill.waits_for_staff()
     }
 
     /// The holds that the booking has now. One that is over or called off has none, unless it keeps a seat.
@@ -196,47 +221,8 @@ impl Booking {
         self.plan.segments().all(|segment| self.part_marks.contains_key(&segment.staff_id))
     }
 
-    /// The booking's plan, with each price replaced by that service's share of what was `paid`. A part that was marked
-    /// as a no-show gets no share, unless every part was.
-    fn sharing_out(&self, paid: Money) -> Plan {
-        let is_missed = |segment: &Segment| self.part_marks.get(&segment.staff_id) == Some(&Status::NoShow);
-        let mut segments: Vec<Segment> = self.plan.segments().cloned().collect();
-        if !segments.iter().all(is_missed) {
-            for segment in segments.iter_mut().filter(|segment| is_missed(segment)) {
-                segment.price.minor = 0;
-            }
-        }
-        let mut plan = Plan::new(self.plan.promised, self.plan.place.clone(), segments.into_iter())
-            .unwrap_or_else(|| self.plan.clone());
-        plan.set_price(paid);
-        plan
-    }
-
     /// The status that `staff` has given their own part, or else the status of the whole visit.
     pub fn status_of(&self, staff: Option<&StaffId>) -> Status {
         staff.and_then(|staff| self.part_marks.get(staff)).copied().unwrap_or(self.status)
-    }
-
-    /// The booking as `staff` is shown it: only their services, with the times, prices, status and share of the payment
-    /// of those.
-    ///
-    /// Returns the whole booking if no one is named, and `None` if `staff` has no part in it.
-    pub fn part_for(&self, staff: Option<&StaffId>) -> Option<Cow<'_, Self>> {
-        let Some(staff) = staff.filter(|staff| self.plan.is_shared_by(staff)) else { return Some(Cow::Borrowed(self)) };
-        let share_of = |paid| Some(self.sharing_out(paid).only(staff)?.price());
-        let her_part_of = |mut request: ChangeRequest| {
-            if let Asks::Reschedule { to, .. } = &mut request.asks {
-                **to = to.only(staff)?;
-            }
-            Some(request)
-        };
-        Some(Cow::Owned(Self {
-            plan: self.plan.only(staff)?,
-            status: self.status_of(Some(staff)),
-            paid: self.paid.and_then(share_of),
-            request: self.request.clone().and_then(her_part_of),
-            part_marks: Default::default(),
-            ..self.clone()
-        }))
     }
 }

@@ -1,10 +1,12 @@
 //! The business: its services, staff, hours and classes.
 
 pub mod class;
+pub mod deposit;
 pub mod half_day;
 pub mod hours;
 pub mod lookup;
 mod model;
+pub mod pack;
 pub mod past;
 mod place;
 mod placing;

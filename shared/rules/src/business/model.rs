@@ -13,6 +13,7 @@ use crate::base::refusal::Refusal;
 use crate::base::time::{Dates, Instant, Interval, Zone, minutes};
 use crate::business::hours::{DatesOff, DayHours, Opening, Week, Weekday, is_off};
 use crate::business::lookup::{Naming, member_among, service_among, unknown_service, unknown_staff};
+use crate::business::pack::Pack;
 use crate::business::texts::{Language, OwnTexts};
 use crate::business::{Place, Room, Rules, Service, Sold, Staff};
 
@@ -42,6 +43,10 @@ pub struct Business {
     pub rooms: Vec<Room>,
     pub services: Vec<Service>,
     pub staff: Vec<Staff>,
+    pub packs: Vec<Pack>,
+    pub how_to_pay: Option<String>,
+    /// Whether a card provider is connected. The store sets this, since the file does not say.
+    pub takes_cards: bool,
 }
 
 // What callers ask about the business itself.
@@ -193,6 +198,7 @@ impl Business {
             sold: Sold::Alone,
             is_price_from: false,
             ask: None,
+            deposit: None,
         }
     }
 }

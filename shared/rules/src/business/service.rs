@@ -8,6 +8,7 @@ use crate::base::id::{PlaceId, RoomId, ServiceId, StaffId};
 use crate::base::money::Money;
 use crate::base::parse::Time;
 use crate::base::time::{DAY, minutes};
+use crate::business::deposit::Deposit;
 use crate::business::hours::Weekday;
 
 #[derive(Debug)]
@@ -30,6 +31,7 @@ pub struct Service {
     pub is_price_from: bool,
     /// What an agent must find out, and put in the booking's notes.
     pub ask: Option<String>,
+    pub deposit: Option<Deposit>,
 }
 
 // How an agent may sell a service. The business file calls this its `offer`.

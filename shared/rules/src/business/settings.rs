@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::business::deposit::DepositFrom;
 use crate::business::quiet::QuietHours;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -30,6 +31,12 @@ pub struct Rules {
     #[serde(skip_serializing)]
     #[schemars(skip)]
     pub travel_minutes: u32,
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    pub deposit_from: DepositFrom,
+    #[serde(skip_serializing)]
+    #[schemars(skip)]
+    pub hold_minutes: u32,
 }
 
 // What becomes of a customer's cancellation inside the late window.
@@ -57,6 +64,8 @@ impl Default for Rules {
             public_bookings_per_day: 20,
             texts_per_day: 500,
             travel_minutes: 0,
+            deposit_from: DepositFrom::Everyone,
+            hold_minutes: 30,
         }
     }
 }

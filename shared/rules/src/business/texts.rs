@@ -37,6 +37,8 @@ pub enum TextKind {
     Booked,
     /// The booking was made or moved, and the business has yet to accept it.
     Awaiting,
+    /// The booking waits for a deposit. WhatsApp sends this with the template of `Awaiting`.
+    Held,
     Accepted,
     Declined,
     Moved,

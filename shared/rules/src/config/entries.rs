@@ -11,6 +11,7 @@ use crate::base::limits::{MAX_CLEANUP_MINUTES, MAX_DESCRIPTION, MAX_MINUTES};
 use crate::base::mistake::Mistake;
 use crate::base::money::{Amount, Currency, Money};
 use crate::base::time::minutes;
+use crate::business::deposit::Deposit;
 use crate::business::hours::{DatesOff, DayHours, Week, Weeks};
 use crate::business::{Class, Gap, Override, Requires, Room, Service, Sold, Staff, WeeklyClass};
 
@@ -64,6 +65,7 @@ pub struct ServiceEntry {
     #[serde(default)]
     price_from: bool,
     ask: Option<String>,
+    deposit: Option<Amount>,
 }
 
 impl ServiceEntry {
@@ -97,6 +99,7 @@ impl ServiceEntry {
     }
 
     pub fn build(self, path: &str, currency: Currency) -> Result<Service, Mistake> {
+        let deposit = self.deposit.map(|written| Deposit::parse(&written, currency)).transpose();
         Ok(Service {
             id: self.id,
             name: self.name.trim().into(),
@@ -112,6 +115,7 @@ impl ServiceEntry {
             sold: self.offer,
             is_price_from: self.price_from,
             ask: one_line(self.ask),
+            deposit: deposit.map_err(|why| Mistake::at(&format!("{path}.deposit"), why))?,
         })
     }
 }
@@ -202,7 +206,7 @@ impl StaffEntry {
     }
 }
 
-fn check_known(path: &str, ids: &[ServiceId], services: &[ServiceEntry]) -> Result<(), Mistake> {
+pub(super) fn check_known(path: &str, ids: &[ServiceId], services: &[ServiceEntry]) -> Result<(), Mistake> {
     match ids.iter().enumerate().find(|(_, id)| services.iter().all(|service| service.id != **id)) {
         Some((n, id)) => Err(Mistake::at(&format!("{path}.{n}"), format!("no service has the id \"{id}\""))),
         None => Ok(()),
@@ -218,7 +222,7 @@ fn check_requires(path: &str, requires: &Requires, services: &[ServiceEntry]) ->
     within_days.map_or(Ok(()), |days| check_range(&format!("{path}.within_days"), days, possible))
 }
 
-fn price(path: &str, amount: &Amount, currency: Currency) -> Result<Money, Mistake> {
+pub(super) fn price(path: &str, amount: &Amount, currency: Currency) -> Result<Money, Mistake> {
     Money::parse(amount, currency).map_err(|why| Mistake::at(path, why))
 }
 

@@ -4,6 +4,7 @@ mod changes;
 mod contradictions;
 mod edits;
 mod entries;
+mod packs;
 mod past_hours;
 mod places;
 mod renaming;
@@ -25,12 +26,14 @@ use serde_json::{Value, json};
 use serde_path_to_error::Segment;
 
 use self::entries::{RoomEntry, ServiceEntry, StaffEntry};
+use self::packs::PackEntry;
 use self::places::PlaceEntry;
 use crate::access::oauth::OAuth;
 use crate::base::country::Country;
 use crate::base::id::BusinessId;
 use crate::base::limits::{
-    MAX_ABOUT, MAX_ACTIVE_BOOKINGS, MAX_ADDRESS, MAX_BUSINESS_PHONE, MAX_MINUTES, MAX_NAME, MAX_TRAVEL_MINUTES,
+    MAX_ABOUT, MAX_ACTIVE_BOOKINGS, MAX_ADDRESS, MAX_BUSINESS_PHONE, MAX_HOW_TO_PAY, MAX_MINUTES, MAX_NAME,
+    MAX_TRAVEL_MINUTES,
 };
 use crate::base::mistake::Mistake;
 use crate::base::money::Currency;
@@ -47,6 +50,7 @@ const MAX_STAFF: usize = 200;
 const MAX_SERVICES: usize = 500;
 const MAX_RESOURCES: usize = 200;
 const MAX_PLACES: usize = 20;
+const MAX_PACKS: usize = 100;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table of settings")]
@@ -83,6 +87,9 @@ struct BusinessFile {
     resources: Vec<RoomEntry>,
     services: Vec<ServiceEntry>,
     staff: Vec<StaffEntry>,
+    #[serde(default)]
+    packs: Vec<PackEntry>,
+    how_to_pay: Option<String>,
 }
 
 /// Reads a file that is about to be stored. Fails on the first mistake.
@@ -160,6 +167,7 @@ impl BusinessFile {
         check_text("address", &self.address, MAX_ADDRESS)?;
         check_text("phone", &self.phone, MAX_BUSINESS_PHONE)?;
         check_text("about", &self.about, MAX_ABOUT)?;
+        check_text("how_to_pay", &self.how_to_pay, MAX_HOW_TO_PAY)?;
         self.country.check().map_err(|why| Mistake::at("country", why))?;
         self.texts.iter().try_for_each(|(kind, text)| check_own_text(&format!("texts.{kind}"), *kind, text))?;
         check_rules(&self.rules)?;
@@ -172,6 +180,9 @@ impl BusinessFile {
         check_named("resources", self.resources.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
         check_named("services", self.services.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
         check_named("staff", self.staff.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
+        check_range("packs", self.packs.len(), 0..=MAX_PACKS)?;
+        check_named("packs", self.packs.iter().map(|it| (it.id.as_str(), it.name.as_str())))?;
+        each("packs", &self.packs, |entry, path| entry.check(path, &self.services))?;
         each("resources", &self.resources, RoomEntry::check)?;
         each("services", &self.services, |entry, path| entry.check(path, &self.resources, &self.services))?;
         each("staff", &self.staff, |entry, path| entry.check(path, &self.services)).map(drop)
@@ -199,6 +210,9 @@ impl BusinessFile {
             rooms: self.resources.into_iter().map(RoomEntry::build).collect(),
             services: each("services", self.services, |entry, path| entry.build(path, self.currency))?,
             staff: each("staff", self.staff, |entry, path| entry.build(path, self.currency))?,
+            packs: each("packs", self.packs, |entry, path| entry.build(path, self.currency))?,
+            how_to_pay: one_line(self.how_to_pay),
+            takes_cards: false,
         })
     }
 }
@@ -283,6 +297,7 @@ fn check_rules(rules: &Rules) -> Result<(), Mistake> {
     rules.reminder_hours.iter().try_for_each(|hours| check_range("rules.reminder_hours", *hours, 1..=30 * 24))?;
     check_range("rules.public_calls_per_minute", rules.public_calls_per_minute, 1..=1_000_000)?;
     check_range("rules.travel_minutes", rules.travel_minutes, 0..=MAX_TRAVEL_MINUTES)?;
+    check_range("rules.hold_minutes", rules.hold_minutes, 5..=7 * 24 * 60)?;
     check_range("rules.texts_per_day", rules.texts_per_day, 1..=100_000)?;
     check_range("rules.max_bookings_per_day", rules.max_bookings_per_day, 1..=max_bookings)?;
     check_range("rules.max_upcoming_bookings", rules.max_upcoming_bookings, 1..=max_bookings)

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::id::{BookingId, ServiceId, StaffId};
+use crate::base::id::{BookingId, OwnedPackId, ServiceId, StaffId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::booking::Booking;
@@ -34,6 +34,9 @@ pub struct ListedBooking {
     pub unverified: bool,
     /// The booking's services. There is at least one.
     pub parts: Vec<ListedService>,
+    /// The pack of each credit that it has.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub credits: Vec<OwnedPackId>,
 }
 
 /// One service of a visit.
@@ -52,7 +55,8 @@ impl ListedBooking {
             start: it.during.start,
         });
         let unverified = booking.counts_as() == Verification::Unverified;
-        Self { id: booking.id.clone(), status: booking.status, unverified, parts: parts.collect() }
+        let credits = booking.bill.credits.iter().map(|credit| credit.pack.clone()).collect();
+        Self { id: booking.id.clone(), status: booking.status, unverified, parts: parts.collect(), credits }
     }
 
     pub fn start(&self) -> Instant {
@@ -72,7 +76,7 @@ impl ListedBooking {
     /// About how many bytes the entry takes as JSON.
     fn bytes(&self) -> usize {
         let part = |it: &ListedService| 57 + it.service.as_str().len() + it.staff.as_str().len();
-        64 + self.parts.iter().map(part).sum::<usize>()
+        64 + 26 * self.credits.len() + self.parts.iter().map(part).sum::<usize>()
     }
 }
 
@@ -85,6 +89,8 @@ pub struct CustomerSummary {
     pub no_shows: usize,
     pub last_visit: Option<ListedBooking>,
     pub next_booking: Option<ListedBooking>,
+    /// The pack of each credit that she has spent.
+    pub credits_spent: Vec<OwnedPackId>,
     /// The history had no room for some bookings, which are not counted.
     pub is_truncated: bool,
 }
@@ -106,16 +112,24 @@ impl BookingHistory {
         self.bookings.len() + self.unlisted as usize
     }
 
+    /// The pack of each credit that her bookings have.
+    pub fn credits_spent(&self) -> impl Iterator<Item = &OwnedPackId> {
+        self.bookings.iter().flat_map(|listed| &listed.credits)
+    }
+
     pub fn listing(&self, id: &BookingId) -> Option<&ListedBooking> {
         self.bookings.iter().find(|listed| listed.id == *id)
     }
 
     /// Lists a booking that is new to this customer. If the history is then too large, the least informative entry is
-    /// dropped: a cancelled one first, then an unverified one, and then the furthest from `now`.
+    /// dropped: a cancelled one first, then an unverified one, and then the furthest from `now`. One that has a credit
+    /// goes last, since that credit would come back.
     pub fn add(&mut self, booking: &Booking, now: Instant) {
         self.bookings.push(ListedBooking::of(booking));
         while self.bookings.iter().map(ListedBooking::bytes).sum::<usize>() > MAX_BYTES {
-            let remoteness = |it: &ListedBooking| (it.status.is_called_off(), it.unverified, (it.start() - now).abs());
+            let remoteness = |it: &ListedBooking| {
+                (it.credits.is_empty(), it.status.is_called_off(), it.unverified, (it.start() - now).abs())
+            };
             let least = (0..self.bookings.len()).max_by_key(|n| remoteness(&self.bookings[*n]));
             self.bookings.remove(least.unwrap_or_default());
             self.unlisted += 1;
@@ -160,6 +174,7 @@ impl BookingHistory {
             no_shows: seen().filter(|it| it.status == Status::NoShow).count(),
             last_visit: visits().max_by_key(|it| it.start()).cloned(),
             next_booking: seen().filter(|it| it.is_upcoming(now)).min_by_key(|it| it.start()).cloned(),
+            credits_spent: self.credits_spent().cloned().collect(),
             is_truncated: self.unlisted > 0,
         })
     }

@@ -23,6 +23,8 @@ impl Customer {
         self.spare_phones.extend(other.spare_phones.iter().cloned());
         self.email = self.email.take().or(other.email.clone());
         self.language = self.language.or(other.language);
+        self.pays_deposits = self.pays_deposits.or(other.pays_deposits);
+        self.packs.extend(other.packs.iter().cloned());
         self.is_noted |= other.is_noted;
         self.is_verified |= other.is_verified;
         self.made_by = None;

@@ -14,6 +14,7 @@ use crate::booking::contact::Contact;
 use crate::business::Business;
 use crate::business::texts::Language;
 use crate::customer::identity::{CustomerIdentity, CustomerRef};
+use crate::customer::packs::OwnedPack;
 use crate::customer::phone_record::PhoneRecord;
 
 /// A record is never deleted. Erasing her, or merging her into another, leaves only its id.
@@ -47,6 +48,11 @@ pub struct Customer {
     /// Her own choice about texts. With none, her number's record decides.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wants_texts: Option<bool>,
+    /// Whether she pays deposits, if staff have decided that for her.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pays_deposits: Option<bool>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub packs: Vec<OwnedPack>,
     /// Whether staff or a verified caller has given her name.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_verified: bool,
@@ -103,6 +109,8 @@ impl Customer {
             language: None,
             note: String::new(),
             wants_texts: None,
+            pays_deposits: None,
+            packs: vec![],
             is_verified: false,
             is_noted: false,
             made_by: None,
@@ -122,7 +130,8 @@ impl Customer {
     pub fn is_bare(&self) -> bool {
         let has_lists = !(self.other_names.is_empty() && self.other_phones.is_empty() && self.spare_phones.is_empty());
         let has_details = self.email.is_some() || self.language.is_some() || self.wants_texts.is_some();
-        !has_lists && !has_details && !self.is_noted && self.note.is_empty()
+        let has_terms = self.pays_deposits.is_some() || !self.packs.is_empty();
+        !has_lists && !has_details && !has_terms && !self.is_noted && self.note.is_empty()
     }
 
     /// As [`Self::is_bare`], but for a language that came with the booking of `contact`.

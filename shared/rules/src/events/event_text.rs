@@ -21,6 +21,8 @@ impl EventText {
         let was = facts.was.as_ref().map(|was| was.status);
         let waits = facts.status == Status::PendingConfirmation;
         let kind = match (event.kind, facts.status) {
+            (EventKind::Created | EventKind::Rescheduled, _) if facts.deposit_due.is_some() => TextKind::Held,
+            (EventKind::StatusChanged, _) if waits && facts.ends_a_hold() => TextKind::Awaiting,
             (EventKind::Created | EventKind::Rescheduled, _) if waits => TextKind::Awaiting,
             (EventKind::Created, _) => TextKind::Booked,
             (EventKind::Rescheduled, _) => TextKind::Moved,

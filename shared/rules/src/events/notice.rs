@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use crate::audit::{Change, ChangeKind, Entry, Facts};
 use crate::base::digest::Digest;
 use crate::base::id::{BookingId, CalendarId, EndpointId, MessageId, WaitlistId};
-use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::booking::By;
 use crate::events::event_text::EventText;
@@ -126,7 +125,7 @@ impl News {
     pub fn bears_on_texts(&self) -> bool {
         match self {
             Self::Change { kind: EventKind::StatusChanged, facts, .. } => {
-                facts.was.as_ref().is_some_and(|was| was.status != facts.status)
+                facts.was.as_ref().is_some_and(|was| was.status != facts.status) || facts.ends_a_hold()
             }
             Self::Change { kind, .. } => {
                 matches!(kind, EventKind::Created | EventKind::Rescheduled | EventKind::Cancelled | EventKind::Rejected)
@@ -148,8 +147,9 @@ impl News {
 
     pub fn waits_for_staff(&self) -> bool {
         match self {
-            Self::Change { kind: EventKind::Created | EventKind::Rescheduled, facts, .. } => {
-                facts.status == Status::PendingConfirmation
+            Self::Change { kind: EventKind::Created | EventKind::Rescheduled, facts, .. } => facts.is_unconfirmed(),
+            Self::Change { kind: EventKind::StatusChanged | EventKind::Cancelled, facts, .. } => {
+                facts.money_waits || (facts.ends_a_hold() && facts.is_unconfirmed())
             }
             Self::Change { kind, .. } => *kind == EventKind::Requested,
             Self::AllowanceReached { .. } | Self::Message { .. } | Self::CalendarFailing { .. } => true,

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::id::{BookingId, EndpointId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
+use crate::booking::bill::Ending;
 use crate::booking::{Booking, By};
 use crate::business::Business;
 use crate::business::texts::TextKind;
@@ -60,7 +61,8 @@ pub struct Wording {
     pub kind: TextKind,
     /// The booking as it stands or, for a cancellation, as she knows it.
     pub about: Standing,
-    /// When she would set out: the booking's start, or the one that she was told if that is earlier.
+    /// When she would set out: the booking's start, or the one that she was told if that is earlier. A deposit's
+    /// deadline comes before either.
     pub matters_at: Instant,
 }
 
@@ -75,7 +77,7 @@ impl OwedText {
         };
         let revision = facts.revision.unwrap_or_default();
         let told = kind.and_then(|_| Standing::before(facts));
-        let is_by_the_business = facts.by != Some(By::Customer) && grouping != Grouping::Flood;
+        let is_by_the_business = !matches!(facts.by, Some(By::Customer | By::System)) && grouping != Grouping::Flood;
         Some(Self {
             booking: booking.clone(),
             queue: queue.clone(),
@@ -157,7 +159,9 @@ impl OwedText {
 
         if current.status.is_called_off() {
             // She knows of a booking that was made for her even if no text has gone, unless a stranger made it.
-            let is_news = told.map_or(self.priority == Priority::Business, |it| must_go || !it.status.is_called_off());
+            let has_lapsed = booking.bill.ending == Some(Ending::Lapsed);
+            let is_news = told
+                .map_or(self.priority == Priority::Business || has_lapsed, |it| must_go || !it.status.is_called_off());
             let kind = if current.status == Status::Rejected { TextKind::Declined } else { TextKind::Cancelled };
             let about = expected.cloned().unwrap_or(current);
             return (is_news && about.start > now).then_some(Wording { kind, matters_at: about.start, about });
@@ -169,6 +173,7 @@ impl OwedText {
         let kind = match told.filter(|told| told.status.is_active()) {
             _ if is_unchanged && self.is_request_declined && booking.request.is_none() => TextKind::RequestDeclined,
             _ if is_unchanged && !must_go => return None,
+            _ if current.deposit_due.is_some() => TextKind::Held,
             _ if current.status == Status::PendingConfirmation => TextKind::Awaiting,
             None => TextKind::Booked,
             Some(told) if told.status == Status::PendingConfirmation && told.is_same_visit(&current) => {
@@ -177,6 +182,7 @@ impl OwedText {
             Some(_) => TextKind::Moved,
         };
         let matters_at = expected.map_or(current.start, |told| told.start.min(current.start));
+        let matters_at = booking.bill.open_invoice().map_or(matters_at, |invoice| invoice.due_at.min(matters_at));
         Some(Wording { kind, about: current, matters_at })
     }
 

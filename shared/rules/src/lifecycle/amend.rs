@@ -5,12 +5,14 @@ use rand::Rng;
 
 use super::customer_checks::Kept;
 use super::transition::{Draft, check_notes};
-use super::{Actor, EventKind, Grouping, Lifecycle, NewName, Refused, Step, Transition, customer_checks, rename};
+use super::{
+    Actor, EventKind, Grouping, Lifecycle, NewName, Refused, Step, Transition, customer_checks, deposits, rename,
+};
 use crate::base::money::Money;
 use crate::base::parse::Time;
 use crate::base::refusal::{BadInput, Refusal};
-use crate::base::status::{Payment, Status};
 use crate::booking::Booking;
+use crate::booking::bill::LateMove;
 use crate::booking::conflict::Conflict;
 use crate::booking::plan::Plan;
 use crate::booking::request::Asks;
@@ -142,6 +144,7 @@ pub(super) fn amend<'b>(
             }
         }
         draft.warnings = lifecycle.warnings(&draft.booking, kept, strict)?;
+        deposits::judge_change(lifecycle, &mut draft, lifecycle.actor, is_for_another, rng);
         draft.set_price(price);
         return Ok(draft.finish(step, None));
     }
@@ -155,6 +158,7 @@ pub(super) fn amend<'b>(
     customer_checks::check_answered(lifecycle, &query, kept, amendment.notes.is_some())?;
     if is_late {
         check_name(&mut draft)?;
+        deposits::judge_change(lifecycle, &mut draft, lifecycle.actor, is_for_another, rng);
     }
     if is_late && asked_before {
         return Ok(draft.finish(if is_edited { Step::Edited } else { Step::Requested }, None));
@@ -172,11 +176,19 @@ pub(super) fn amend<'b>(
 
     draft.booking.doubt = customer_checks::doubt(lifecycle, limits.as_ref(), &plan).or(booking.doubt);
     if customer_checks::must_wait(lifecycle, &plan, kept) {
-        draft.booking.status = Status::PendingConfirmation;
+        deposits::set_needs_staff(&mut draft.booking, true);
     } else if !keeps_services && lifecycle.actor != Actor::Staff {
-        draft.booking.status = Status::Confirmed;
+        deposits::set_needs_staff(&mut draft.booking, false);
+    }
+    if before.is_in_late_window(lifecycle.business, lifecycle.now)
+        && plan.start() != before.plan.start()
+        && before.bill.has_stake()
+        && !before.bill.is_an_unpaid_hold()
+    {
+        draft.booking.bill.late_move.get_or_insert(LateMove::ByTheBusiness);
     }
     move_to(lifecycle, &mut draft, plan, lifecycle.actor.verification());
+    deposits::judge_change(lifecycle, &mut draft, lifecycle.actor, is_for_another, rng);
     draft.warnings = lifecycle.warnings(&draft.booking, kept, strict)?;
     draft.set_price(price);
     Ok(draft.finish(Step::Rescheduled, None).with_grouping(amendment.grouping))
@@ -233,8 +245,8 @@ pub(super) fn move_to(lifecycle: &Lifecycle, draft: &mut Draft, plan: Plan, aske
     if booking.origin.is_some() && booking.imported_as.is_none() {
         booking.imported_as = Some(booking.plan.clone().into());
     }
-    if booking.payment == Payment::Captured && plan.price() != booking.plan.price() {
-        booking.paid.get_or_insert(booking.plan.price());
+    if plan.price() != booking.plan.price() {
+        booking.bill.fix_amounts();
     }
     // A part that is done stays done when a colleague's is changed.
     let has_started = plan.start() <= lifecycle.now;

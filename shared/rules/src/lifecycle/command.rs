@@ -2,7 +2,9 @@
 
 use chrono::NaiveDate;
 
-use super::{Amendment, Cancellation, Correction, Mark};
+use super::{
+    Amendment, Cancellation, CardPayment, Correction, Grouping, Mark, PassedDeposit, Paying, RefundNews, Refunding,
+};
 use crate::base::id::{RequestId, StaffId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
@@ -49,6 +51,24 @@ pub enum Command<'a> {
     MarkTold,
     /// Puts the booking under its customer's id and main number.
     Link(&'a CustomerRef),
+    Pay(Paying<'a>),
+    Refund(Refunding<'a>),
+    /// Money has come through Stripe.
+    Receive(CardPayment<'a>),
+    /// The deposit that a later date of a series waited for is no longer due.
+    Release,
+    /// The deposit was not paid in time.
+    Lapse {
+        to_staff: bool,
+        grouping: Grouping,
+    },
+    /// Takes over the deposit of an earlier date of its series, which was cancelled in time.
+    Inherit(&'a PassedDeposit),
+    /// Stripe has answered about the refund that has this idempotency key.
+    FollowRefund {
+        key: &'a str,
+        news: &'a RefundNews,
+    },
     /// Removes the customer's details, and cancels the booking if it is upcoming.
     Erase,
 }
@@ -61,6 +81,16 @@ impl Command<'_> {
             Self::Amend(Amendment { name: Some(new), .. }) => new.on(&booking.customer),
             _ => booking.customer.clone(),
         }
+    }
+
+    /// Whether this step may pass the booking's deposit to the next date of its series, which must then be looked for.
+    pub fn may_pass_deposit(&self, booking: &Booking) -> bool {
+        let calls_off = match self {
+            Self::Cancel(cancellation) => !cancellation.ends_series,
+            Self::Mark(mark) => mark.status.is_some_and(Status::is_called_off),
+            _ => false,
+        };
+        calls_off && booking.series.is_some() && booking.status.is_active() && booking.bill.deposit > Some(0)
     }
 
     /// The date whose diary must be loaded for this step, if any.

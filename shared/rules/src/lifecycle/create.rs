@@ -4,13 +4,17 @@ use chrono::NaiveDateTime;
 
 use super::customer_checks::Kept;
 use super::transition::check_status_change;
-use super::{Actor, Grouping, Lifecycle, Refused, Step, Transition, customer_checks, unless_strict};
+use super::{
+    Actor, Grouping, Invoicing, Lifecycle, Refused, Step, Transition, customer_checks, deposits, unless_strict,
+};
 use crate::base::id::{BookingId, SeriesId};
 use crate::base::money::Money;
 use crate::base::refusal::Refusal;
-use crate::base::status::{Payment, Status};
+use crate::base::status::{PaymentStatus, Status};
 use crate::base::time::Instant;
+use crate::booking::bill::Bill;
 use crate::booking::contact::Contact;
+use crate::booking::payment::Recorder;
 use crate::booking::plan::Plan;
 use crate::booking::verification::Verification;
 use crate::booking::{Booking, By};
@@ -26,6 +30,7 @@ pub struct NewBooking<'b> {
     pub wall: NaiveDateTime,
     pub customer: Contact,
     pub source: Source,
+    pub invoicing: Invoicing,
     /// Whether to refuse, rather than warn, if the booking breaks a rule that staff may set aside.
     pub strict: bool,
     /// Whether staff typed a number that probably has a digit missing or doubled. They are only warned, whereas an
@@ -52,7 +57,7 @@ pub enum Source {
 #[derive(Clone)]
 pub struct ImportedRow {
     pub status: Status,
-    pub payment: Payment,
+    pub payment: PaymentStatus,
     /// The price of the whole visit.
     pub price: Option<Money>,
     pub paid: Option<Money>,
@@ -91,7 +96,7 @@ impl NewBooking<'_> {
 pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> Result<Transition, Refused<'b>> {
     let may_keep_seat = !new.is_history(lifecycle.business, lifecycle.now);
     let verification = new.verification(lifecycle.actor);
-    let NewBooking { id, query, wall, mut customer, source, strict, is_phone_doubtful } = new;
+    let NewBooking { id, query, wall, mut customer, source, invoicing, strict, is_phone_doubtful } = new;
     customer.wrote_notes = lifecycle.actor.by() == By::Customer && !customer.notes.is_empty();
     let kept = Kept::default();
     // A row is taken as it is written, whoever would see its customer today.
@@ -117,8 +122,9 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
             Status::Confirmed
         },
         plan,
-        payment: Payment::None,
-        paid: None,
+        bill: Bill::default(),
+        payment_in_format_2: None,
+        paid_in_format_2: None,
         waived,
         verification,
         customer,
@@ -150,7 +156,8 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
             let grouping = party
                 .as_ref()
                 .map_or(Grouping::Alone, |first| if *first == id { Grouping::FirstOfParty } else { Grouping::Further });
-            let booking = Booking { doubt, through, party, ..booking(plan) };
+            let mut booking = Booking { doubt, through, party, ..booking(plan) };
+            deposits::charge_new(lifecycle, &mut booking, invoicing)?;
             let warnings = warnings_for(&booking)?;
             Ok(Transition::creating(booking, Step::Booked, lifecycle.actor, warnings).with_grouping(grouping))
         }
@@ -158,7 +165,8 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
             // Only the first date of an agent's course is worth other times. Any other date is just left out.
             let is_asked_for = lifecycle.actor != Actor::Staff && grouping != Grouping::Further;
             let plan = plan_at(query, limits).map_err(|it| if is_asked_for { it } else { it.refusal.into() })?;
-            let booking = Booking { series: Some(series), ..booking(plan) };
+            let mut booking = Booking { series: Some(series), ..booking(plan) };
+            deposits::charge_new(lifecycle, &mut booking, invoicing)?;
             let warnings = warnings_for(&booking)?;
             if let Some(clash) = warnings.iter().find(|warning| warning.rules_out_a_date()) {
                 return Err(clash.clone().into());
@@ -194,8 +202,10 @@ pub(super) fn create<'b>(lifecycle: &Lifecycle<'b, '_>, new: NewBooking<'b>) -> 
                 plan.set_price(price);
             }
             let keeps_seat = status == Status::Completed && may_keep_seat && lifecycle.has_free_seat(&plan, &id);
-            let booking =
-                Booking { status, payment, paid, series, origin: Some(fingerprint), keeps_seat, ..booking(plan) };
+            let total = paid.map(|paid| paid.minor);
+            let bill =
+                Bill::stated(payment, total, plan.price().minor, lifecycle.now, lifecycle.author, Recorder::Staff);
+            let booking = Booking { status, bill, series, origin: Some(fingerprint), keeps_seat, ..booking(plan) };
             Ok(Transition::creating(booking, Step::Imported, lifecycle.actor, vec![]))
         }
     }

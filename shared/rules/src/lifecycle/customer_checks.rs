@@ -6,7 +6,6 @@
 use super::{Actor, Lifecycle};
 use crate::base::id::BookingId;
 use crate::base::refusal::Refusal;
-use crate::base::status::Status;
 use crate::booking::Booking;
 use crate::booking::plan::Plan;
 use crate::booking::verification::{Doubt, Verification};
@@ -30,7 +29,7 @@ pub(super) struct Kept<'a> {
 impl<'a> Kept<'a> {
     /// `is_for_another` says that the booking is going to another customer, who has none of this one's privileges.
     pub fn of(booking: &'a Booking, is_for_another: bool) -> Self {
-        let is_accepted = booking.status != Status::PendingConfirmation && !is_for_another;
+        let is_accepted = booking.needs_no_staff() && !is_for_another;
         Self { plan: Some(&booking.plan), is_accepted, is_waived: booking.waived && !is_for_another }
     }
 

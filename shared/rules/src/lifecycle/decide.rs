@@ -1,12 +1,16 @@
 //! What staff decide about a waiting request, or about a booking that is doubtful, in conflict or untold.
 
+use rand::Rng;
+
 use super::customer_checks::Kept;
+use super::settling::{self, Settlement};
 use super::transition::Draft;
-use super::{EventKind, Lifecycle, Refused, Step, Transition, amend, customer_checks, status};
+use super::{Actor, EventKind, Lifecycle, Refused, Step, Transition, amend, customer_checks, deposits, status};
 use crate::base::id::RequestId;
 use crate::base::refusal::Refusal;
 use crate::base::status::Status;
 use crate::booking::Booking;
+use crate::booking::bill::LateMove;
 use crate::booking::request::{Asks, ChangeRequest};
 use crate::scheduling::availability::RuleSet;
 use crate::scheduling::conflicts;
@@ -21,6 +25,7 @@ pub(super) fn approve<'b>(
     lifecycle: &Lifecycle<'b, '_>,
     booking: &Booking,
     id: &RequestId,
+    rng: &mut impl Rng,
 ) -> Result<Transition, Refused<'b>> {
     let ChangeRequest { asked_at, asks, .. } = waiting(booking, id)?;
     let mut draft = Draft::of(booking, lifecycle.actor);
@@ -28,7 +33,7 @@ pub(super) fn approve<'b>(
     draft.end_request(EventKind::Approved)?;
     match asks {
         Asks::Cancel => {
-            draft.call_off()?;
+            settling::call_off(lifecycle, &mut draft, Settlement::Keep)?;
             draft.booking.late = true;
             draft.booking.customer.add_own_note(reason);
         }
@@ -48,20 +53,34 @@ pub(super) fn approve<'b>(
             amend::move_to(lifecycle, &mut draft, plan, Some(*verification));
             draft.warnings =
                 customer_checks::warnings_about_customer(lifecycle, &draft.booking, Kept::of(booking, false));
-            if booking.status == Status::PendingConfirmation {
+            if booking.bill.invoice.is_some() {
+                deposits::set_needs_staff(&mut draft.booking, false);
+            } else if booking.status == Status::PendingConfirmation {
                 status::confirm(lifecycle, &mut draft, false)?;
+            }
+            deposits::judge_change(lifecycle, &mut draft, Actor::Customer(*verification), false, rng);
+            if draft.booking.plan.start() != booking.plan.start() && booking.bill.has_stake() {
+                draft.booking.bill.late_move = Some(LateMove::ByTheCustomer);
             }
         }
     }
     Ok(draft.finish(Step::Approved, reason))
 }
 
-/// Keeps the booking as it is, accepting its doubt, its conflicts and any missing prerequisite.
+/// Keeps the booking as it is, accepting its doubt, its conflicts and any missing prerequisite. If it has none of those, this keeps
+/// the money that it waits for staff to give back.
 pub(super) fn dismiss(lifecycle: &Lifecycle, booking: &Booking) -> Transition {
     let mut draft = Draft::of(booking, lifecycle.actor);
     draft.booking.doubt = None;
     draft.booking.waived |= customer_checks::check_prerequisites(lifecycle, &booking.id, &booking.plan).is_err();
     draft.booking.accepted.extend(conflicts::open(lifecycle.availability(RuleSet::Staff), booking));
+    if booking.bill.waits_for_staff() && (!booking.status.is_active() || draft.booking == *booking) {
+        draft.booking.bill.refund_owed = 0;
+        if std::mem::take(&mut draft.booking.bill.is_undecided) {
+            draft.booking.late = true;
+            settling::settle(lifecycle, &mut draft, Settlement::Keep);
+        }
+    }
     draft.finish(Step::Dismissed, None)
 }
 

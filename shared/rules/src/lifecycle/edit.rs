@@ -2,7 +2,7 @@
 
 use super::customer_checks::Kept;
 use super::transition::Draft;
-use super::{Lifecycle, Step, Transition, customer_checks, unless_strict};
+use super::{Lifecycle, Step, Transition, credits, customer_checks, unless_strict};
 use crate::base::id::CustomerId;
 use crate::base::phone::Phone;
 use crate::base::refusal::{BadInput, Refusal};
@@ -84,6 +84,9 @@ pub(super) fn edit(lifecycle: &Lifecycle, booking: &Booking, correction: Correct
     if is_anothers {
         new.doubt = None;
         new.waived = false;
+    }
+    if new.customer.id != booking.customer.id {
+        credits::reassign(lifecycle, booking, new);
     }
     let mut warnings = Vec::from_iter(correction.is_phone_doubtful.then_some(Refusal::DoubtfulPhone));
     if new.status.is_active() && (is_anothers || length.is_some()) {

@@ -8,12 +8,18 @@ mod actor;
 mod amend;
 mod command;
 mod create;
+mod credits;
 mod customer_checks;
 mod decide;
+mod deposits;
 mod edit;
 mod link;
 mod mark_part;
+mod payments;
+mod refunds;
 mod rename;
+mod settling;
+mod stated_payments;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -24,18 +30,22 @@ pub use actor::Actor;
 pub use amend::Amendment;
 pub use command::Command;
 pub use create::{ImportedRow, NewBooking, Source};
+pub use deposits::Invoicing;
 pub use edit::Correction;
+pub use payments::{CardPayment, Paying};
+pub use refunds::{RefundNews, Refunding};
 pub use rename::NewName;
+pub use settling::{PassedDeposit, Whose};
 pub use status::{Cancellation, Mark};
 pub use transition::{Event, EventKind, Grouping, Step, Transition};
 
-use chrono::{NaiveDateTime, TimeDelta};
+use chrono::NaiveDateTime;
 use rand::Rng;
 
 use self::customer_checks::Kept;
 use crate::base::id::{BookingId, PlaceId, RequestId};
 use crate::base::refusal::Refusal;
-use crate::base::time::{Instant, minute_of, minutes};
+use crate::base::time::{Instant, minute_of};
 use crate::booking::conflict::Conflict;
 use crate::booking::contact::Contact;
 use crate::booking::diary::Diary;
@@ -72,7 +82,11 @@ pub struct Lifecycle<'b, 'd> {
     pub diary: &'d Diary,
     pub now: Instant,
     pub actor: Actor,
+    /// Who takes the step, as the log names them.
+    pub author: &'d str,
     pub customer: CustomerState<'d>,
+    /// Whether the booking's series has a later date that can take over its deposit.
+    pub has_next_date: bool,
 }
 
 impl<'b> Lifecycle<'b, '_> {
@@ -94,11 +108,18 @@ impl<'b> Lifecycle<'b, '_> {
             }
             Command::Edit(correction) => Ok(edit::edit(self, booking, correction)?),
             Command::Follow { teacher, reason, message } => Ok(amend::follow(self, booking, teacher, reason, message)?),
-            Command::Approve(id) => decide::approve(self, booking, id),
+            Command::Approve(id) => decide::approve(self, booking, id, rng),
             Command::Reject(id) => Ok(decide::reject(self, booking, id)?),
             Command::Dismiss => Ok(decide::dismiss(self, booking)),
             Command::MarkTold => Ok(decide::mark_told(self, booking)),
             Command::Link(customer) => Ok(link::link(self, booking, customer)),
+            Command::Pay(paying) => Ok(payments::pay(self, booking, paying)?),
+            Command::Refund(refunding) => Ok(refunds::refund(self, booking, refunding)?),
+            Command::Receive(card) => Ok(payments::receive(self, booking, card)),
+            Command::Release => Ok(payments::release(self, booking)),
+            Command::Lapse { to_staff, grouping } => Ok(settling::lapse(self, booking, to_staff, grouping)?),
+            Command::Inherit(passed) => Ok(settling::inherit(self, booking, passed)),
+            Command::FollowRefund { key, news } => Ok(refunds::follow(self, booking, key, news)),
             Command::Erase => Ok(status::erase(self, booking, rng)?),
         }
     }
@@ -132,22 +153,17 @@ impl<'b> Lifecycle<'b, '_> {
         slots.into_iter().filter_map(|slot| slot.place).min_by_key(|place| shown.is_none_or(|shown| shown.id != *place))
     }
 
-    /// Whether a change by this actor is late: they are a customer, the booking starts in less than
-    /// `free_change_hours`, and any grace period is over.
+    /// Whether a change by this actor is late: they are a customer, and the booking is in its late window. An unpaid hold is not
+    /// yet a promise, so no change to it is late.
     pub fn is_late(&self, booking: &Booking) -> bool {
-        let rules = &self.business.rules;
-        // An imported booking was made earlier than its record was.
-        let is_in_grace = rules.grace_minutes > 0
-            && booking.origin.is_none()
-            && self.now - booking.created_at <= minutes(rules.grace_minutes);
-        let is_close = booking.plan.start() - self.now < TimeDelta::hours(rules.free_change_hours.into());
-        self.actor.by() == By::Customer && is_close && !is_in_grace
+        self.actor.by() == By::Customer
+            && booking.is_in_late_window(self.business, self.now)
+            && !booking.bill.is_an_unpaid_hold()
     }
 
     /// Whether the holder of the number may cancel this unverified booking at once, by saying that it is not theirs.
     pub fn may_disown(&self, booking: &Booking, first_texted_at: Instant) -> bool {
-        booking.counts_as() == Verification::Unverified
-            && booking.is_upcoming(self.now)
+        booking.rests_on_a_strangers_word(self.now)
             && (!self.is_late(booking) || self.now <= vouching::last_moment_to_disown(self.business, first_texted_at))
     }
 

@@ -2,9 +2,8 @@
 
 use super::customer_checks::Kept;
 use super::transition::Draft;
-use super::{Actor, EventKind, Lifecycle, customer_checks};
+use super::{Actor, EventKind, Lifecycle, customer_checks, deposits};
 use crate::base::refusal::Refusal;
-use crate::base::status::Status;
 use crate::booking::contact::Contact;
 use crate::booking::verification::Verification;
 use crate::booking::{Booking, By};
@@ -78,10 +77,10 @@ pub(super) fn check_in_place(lifecycle: &Lifecycle, draft: &mut Draft, is_for_an
     }
     booking.doubt = customer_checks::doubt(lifecycle, limits.as_ref(), &booking.plan).or(booking.doubt);
     if is_for_another
-        && booking.status == Status::Confirmed
+        && booking.needs_no_staff()
         && customer_checks::must_wait(lifecycle, &booking.plan, Kept::default())
     {
-        booking.status = Status::PendingConfirmation;
+        deposits::set_needs_staff(booking, true);
         draft.happened(EventKind::Rescheduled);
     }
     Ok(())

@@ -3,11 +3,14 @@
 use rand::Rng;
 
 use super::customer_checks::Kept;
+use super::settling::{self, Settlement};
 use super::transition::{Draft, check_notes, check_status_change};
-use super::{Actor, EventKind, Grouping, Lifecycle, Step, Transition, customer_checks};
+use super::{
+    Actor, EventKind, Grouping, Lifecycle, Step, Transition, Whose, customer_checks, deposits, stated_payments,
+};
 use crate::base::money::Money;
-use crate::base::refusal::Refusal;
-use crate::base::status::{Payment, Status};
+use crate::base::refusal::{BadInput, Refusal};
+use crate::base::status::{PaymentStatus, Status};
 use crate::booking::Booking;
 use crate::booking::contact::Contact;
 use crate::booking::request::Asks;
@@ -19,7 +22,7 @@ use crate::scheduling::obstacles;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mark<'a> {
     pub status: Option<Status>,
-    pub payment: Option<Payment>,
+    pub payment: Option<PaymentStatus>,
     pub price: Option<Money>,
     /// The amount that was really received. Unless `payment` says otherwise, the payment becomes captured.
     pub paid: Option<Money>,
@@ -36,13 +39,17 @@ pub struct Cancellation<'a> {
     /// What staff want the customer to be told.
     pub message: Option<&'a str>,
     pub grouping: Grouping,
+    /// Whose cancellation staff say that it is.
+    pub whose: Option<Whose>,
+    /// The later dates of its series are being cancelled too, so none can take over its deposit.
+    pub ends_series: bool,
 }
 
 /// Cancels `booking` or, if a customer asks late and the business wants to be asked, records a request.
 pub(super) fn cancel(
     lifecycle: &Lifecycle,
     booking: &Booking,
-    Cancellation { reason, message, grouping }: Cancellation,
+    Cancellation { reason, message, grouping, whose, .. }: Cancellation,
     rng: &mut impl Rng,
 ) -> Result<Transition, Refusal> {
     let mut draft = Draft::of(booking, lifecycle.actor);
@@ -60,8 +67,15 @@ pub(super) fn cancel(
         }
         return Ok(draft.finish(Step::Requested, reason));
     }
-    draft.call_off()?;
-    draft.booking.late = is_late;
+    let whose = if lifecycle.actor.verification().is_some() { Some(Whose::Customer) } else { whose };
+    let settlement = settling::of_cancellation(booking, whose, lifecycle.business, lifecycle.now);
+    settling::call_off(lifecycle, &mut draft, settlement)?;
+    if settlement == Settlement::Undecided && whose.is_none() && lifecycle.actor == Actor::Staff {
+        return Err(BadInput::WhoseCancellation.into());
+    }
+    let is_hers_and_late =
+        whose == Some(Whose::Customer) && booking.is_in_late_window(lifecycle.business, lifecycle.now);
+    draft.booking.late = is_hers_and_late && !booking.bill.is_an_unpaid_hold();
     match lifecycle.actor {
         Actor::Customer(_) => draft.booking.customer.add_own_note(reason),
         Actor::Owner | Actor::Staff => draft.booking.customer.add_note(reason),
@@ -76,16 +90,23 @@ pub(super) fn mark(lifecycle: &Lifecycle, booking: &Booking, mark: Mark) -> Resu
         // An assistant repeats the status to record a payment. Staff repeat it to overrule the marks of single parts.
         None if mark.status.is_some() && lifecycle.actor == Actor::Staff => draft.booking.part_marks.clear(),
         None => {}
-        Some(Status::Cancelled) => draft.call_off()?,
+        Some(Status::Cancelled) => {
+            // Staff who give a total as they cancel have said what is kept.
+            let is_said = mark.paid.is_some() && lifecycle.actor == Actor::Staff;
+            let settlement = if is_said {
+                Settlement::Keep
+            } else {
+                settling::of_cancellation(booking, None, lifecycle.business, lifecycle.now)
+            };
+            settling::call_off(lifecycle, &mut draft, settlement)?;
+        }
         Some(Status::Confirmed) => confirm(lifecycle, &mut draft, mark.strict)?,
         Some(status) => close(lifecycle, &mut draft, status)?,
     }
-    draft.booking.payment = mark.payment.or(mark.paid.map(|_| Payment::Captured)).unwrap_or(booking.payment);
-    draft.booking.paid = mark.paid.or(booking.paid).filter(|_| mark.payment != Some(Payment::None));
-    if status.is_none() && draft.booking.payment != booking.payment {
-        draft.happened(EventKind::StatusChanged);
-    }
     draft.set_price(mark.price);
+    stated_payments::state(lifecycle, &mut draft.booking, mark.payment, mark.paid.map(|paid| paid.minor))?;
+    deposits::release_if_paid(&mut draft.booking);
+    draft.note_payment_status();
     let note = draft.add_note(mark.reason, draft.has_events())?;
     Ok(draft.finish(if status == Some(Status::Cancelled) { Step::Cancelled } else { Step::Marked }, note))
 }
@@ -95,7 +116,7 @@ pub(super) fn erase(lifecycle: &Lifecycle, booking: &Booking, rng: &mut impl Rng
     let mut draft = Draft::of(booking, lifecycle.actor);
     draft.end_request(EventKind::Superseded)?;
     if booking.is_upcoming(lifecycle.now) {
-        draft.call_off()?;
+        settling::call_off(lifecycle, &mut draft, Settlement::GiveBack)?;
     }
     draft.booking.customer = Contact::new(Contact::ERASED, None, rng);
     if let Some(fingerprint) = &mut draft.booking.origin {
@@ -128,6 +149,10 @@ pub(super) fn confirm(lifecycle: &Lifecycle, draft: &mut Draft, strict: bool) ->
         customer_checks::check_prerequisites(lifecycle, &booking.id, &booking.plan)
             .or_else(|lacks| if booking.waived { Ok(()) } else { Err(lacks) })?;
     }
+    deposits::waive(lifecycle, booking)?;
+    if !booking.status.is_active() {
+        settling::reopen(lifecycle, booking);
+    }
     booking.status = Status::Confirmed;
     booking.late = false;
     booking.keeps_seat = false;
@@ -150,6 +175,12 @@ pub(super) fn close(lifecycle: &Lifecycle, draft: &mut Draft, status: Status) ->
         && (booking.status.is_active() || lifecycle.has_free_seat(&booking.plan, &booking.id));
     booking.status = status;
     booking.keeps_seat = status == Status::Completed && has_seat;
+    match status {
+        Status::Rejected => settling::settle(lifecycle, draft, Settlement::GiveBack),
+        Status::NoShow => settling::settle(lifecycle, draft, Settlement::Keep),
+        _ if draft.before.status == Status::NoShow => settling::reopen(lifecycle, booking),
+        _ => {}
+    }
     draft.happened(EventKind::StatusChanged);
     Ok(())
 }

@@ -10,12 +10,18 @@ use super::*;
 use crate::base::money::{Amount, Money};
 use crate::base::parse::Time;
 use crate::base::phone::Phone;
-use crate::base::status::{Payment, Status};
+use crate::base::status::{PaymentStatus, Status};
 use crate::base::time::{Dates, minutes};
 use crate::business::{LateCancel, Override, Rules, Service, Staff};
 
 const CUSTOMER: Actor = Actor::Customer(Verification::Verified);
-const CANCEL: Command = Command::Cancel(Cancellation { reason: None, message: None, grouping: Grouping::Alone });
+const CANCEL: Command = Command::Cancel(Cancellation {
+    reason: None,
+    message: None,
+    grouping: Grouping::Alone,
+    whose: None,
+    ends_series: false,
+});
 
 struct Salon {
     business: Business,
@@ -63,6 +69,9 @@ impl Salon {
             overrides: [(cut(), own)].into(),
         };
         let business = Business {
+            how_to_pay: None,
+            packs: vec![],
+            takes_cards: false,
             language: Default::default(),
             texts: Default::default(),
             id: read(json!("aurora")),
@@ -82,6 +91,7 @@ impl Salon {
             first_with_places: None,
             rooms: vec![],
             services: vec![Service {
+                deposit: None,
                 id: cut(),
                 name: "Cut".into(),
                 description: None,
@@ -111,6 +121,8 @@ impl Salon {
 
     fn as_actor(&self, actor: Actor) -> Lifecycle<'_, '_> {
         Lifecycle {
+            author: "staff",
+            has_next_date: false,
             business: &self.business,
             diary: &self.diary,
             now: self.now,
@@ -125,6 +137,7 @@ impl Salon {
         let customer = Contact::new("Carla", Phone::parse("11 95555-0100", self.business.country).ok(), rng);
         let source = Source::Single { shown: None, through: "test".into(), party: None };
         let new = NewBooking {
+            invoicing: Default::default(),
             id: BookingId::random(rng),
             query,
             wall: monday("15:00"),
@@ -162,7 +175,7 @@ fn a_waiting_request_ends_only_with_an_event_and_never_at_the_owners_word() {
         (Actor::Owner, to("16:00", None), Err("bad_transition")),
         (Actor::Owner, status(Status::Rejected), Err("bad_transition")),
         (Actor::Owner, status(Status::Confirmed), Ok(&[StatusChanged])),
-        (Actor::Owner, mark(Mark { payment: Some(Payment::Captured), ..Mark::default() }), Ok(&[StatusChanged])),
+        (Actor::Owner, mark(Mark { payment: Some(PaymentStatus::Captured), ..Mark::default() }), Ok(&[StatusChanged])),
         (Actor::Owner, mark(Mark { reason: Some("Rang her"), ..Mark::default() }), Ok(&[])),
         (Actor::Staff, mark(Mark { price: Some(brl(1)), ..Mark::default() }), Ok(&[])),
         (Actor::Staff, to("16:00", None), Ok(&[Superseded, Rescheduled])),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Actor;
+use super::{Actor, PassedDeposit};
 use crate::base::limits::MAX_NOTES;
 use crate::base::money::Money;
 use crate::base::refusal::{BadInput, Refusal};
@@ -29,6 +29,14 @@ pub enum Step {
     MarkedTold,
     Attending,
     Linked,
+    Paid,
+    Refunded,
+    Released,
+    Lapsed,
+    Overdue,
+    DepositPassed,
+    RefundFollowed,
+    RefundFailed,
     Erased,
 }
 
@@ -95,6 +103,7 @@ pub struct Transition {
     by: By,
     events: Vec<Event>,
     warnings: Vec<Refusal>,
+    passed: Option<PassedDeposit>,
 }
 
 impl Transition {
@@ -106,7 +115,7 @@ impl Transition {
             request: None,
             grouping: Grouping::Alone,
         });
-        Self { booking, step: Some(step), by: actor.by(), events: Vec::from_iter(created), warnings }
+        Self { booking, step: Some(step), by: actor.by(), events: Vec::from_iter(created), warnings, passed: None }
     }
 
     pub(super) fn with_grouping(mut self, grouping: Grouping) -> Self {
@@ -119,6 +128,15 @@ impl Transition {
     pub(super) fn at_revision_of(mut self, before: &Booking) -> Self {
         self.booking.changes = before.changes;
         self
+    }
+
+    pub(super) fn made_by(self, by: By) -> Self {
+        Self { by, ..self }
+    }
+
+    /// The deposit that the same transaction must give to the next date of the booking's series.
+    pub fn passed_deposit(&self) -> Option<&PassedDeposit> {
+        self.passed.as_ref()
     }
 
     pub fn booking(&self) -> &Booking {
@@ -153,22 +171,43 @@ fn waives(warnings: &[Refusal]) -> bool {
 
 /// A step in progress: a copy of the booking that is being changed, and the events so far.
 pub(super) struct Draft<'a> {
-    before: &'a Booking,
+    pub before: &'a Booking,
     actor: Actor,
     events: Vec<Event>,
     pub booking: Booking,
     pub warnings: Vec<Refusal>,
     /// What staff want the customer to be told.
     pub message: Option<&'a str>,
+    pub passed: Option<PassedDeposit>,
 }
 
 impl<'a> Draft<'a> {
     pub fn of(before: &'a Booking, actor: Actor) -> Self {
-        Self { before, actor, events: vec![], booking: before.clone(), warnings: vec![], message: None }
+        Self { before, actor, events: vec![], booking: before.clone(), warnings: vec![], message: None, passed: None }
     }
 
     pub fn has_events(&self) -> bool {
         !self.events.is_empty()
+    }
+
+    pub fn has_event(&self, kind: EventKind) -> bool {
+        self.events.iter().any(|event| event.kind == kind)
+    }
+
+    /// States an event if the payment status has changed, or the wait for a deposit has ended, and no other event says so.
+    pub fn note_payment_status(&mut self) {
+        let state = |booking: &Booking| {
+            (
+                booking.bill.status(),
+                booking.bill.open_invoice().is_some(),
+                booking.status,
+                booking.bill.waits_for_staff(),
+            )
+        };
+        let is_said = self.has_event(EventKind::StatusChanged) || self.has_event(EventKind::Cancelled);
+        if state(&self.booking) != state(self.before) && !is_said {
+            self.happened(EventKind::StatusChanged);
+        }
     }
 
     /// States an event. If it follows an approval, it carries the request that was approved.
@@ -214,6 +253,8 @@ impl<'a> Draft<'a> {
         let old = self.booking.plan.price();
         let Some(price) = price else { return };
         self.booking.plan.settle_price(price);
+        let charge = self.booking.charge();
+        self.booking.bill.follow_price(charge);
         if let Some(ChangeRequest { asks: Asks::Reschedule { to, .. }, .. }) = &mut self.booking.request
             && to.price() == old
         {
@@ -223,7 +264,7 @@ impl<'a> Draft<'a> {
 
     /// Ends the step. If the booking has changed, its revision goes up by one.
     pub fn finish(self, step: Step, reason: Option<&str>) -> Transition {
-        let Self { before, actor, events, mut booking, warnings, message } = self;
+        let Self { before, actor, events, mut booking, warnings, message, passed } = self;
         booking.waived |= waives(&warnings);
         let step = (booking != *before).then_some(step);
         if step.is_some() {
@@ -232,9 +273,10 @@ impl<'a> Draft<'a> {
                 booking.customer.keep_words(booking.revision(), reason, message.filter(|_| actor == Actor::Staff));
             }
         }
-        Transition { booking, step, by: actor.by(), events, warnings }
+        Transition { booking, step, by: actor.by(), events, warnings, passed }
     }
 
+    /// Cancels the booking, and leaves its money to [`super::settling::call_off`].
     pub fn call_off(&mut self) -> Result<(), Refusal> {
         check_status_change(self.booking.status, Status::Cancelled, false)?;
         self.end_request(EventKind::Superseded)?;

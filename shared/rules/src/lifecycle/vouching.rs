@@ -3,6 +3,7 @@
 use chrono::TimeDelta;
 use rand::Rng;
 
+use super::settling::{self, Settlement};
 use super::transition::Draft;
 use super::{Cancellation, Lifecycle, Step, Transition, status};
 use crate::base::refusal::Refusal;
@@ -40,17 +41,20 @@ pub(super) fn attend(lifecycle: &Lifecycle, booking: &Booking) -> Result<Transit
 }
 
 /// Cancels a booking that the holder of the number did not make. If it is too late to disown it, this is an ordinary
-/// cancellation.
+/// cancellation. Fails for a booking that someone has paid for.
 pub(super) fn disown(
     lifecycle: &Lifecycle,
     booking: &Booking,
     first_texted_at: Instant,
     rng: &mut impl Rng,
 ) -> Result<Transition, Refusal> {
+    if booking.bill.has_stake() && booking.status.is_active() {
+        return Err(Refusal::PaidIsNotDisowned);
+    }
     if !lifecycle.may_disown(booking, first_texted_at) {
         return status::cancel(lifecycle, booking, Cancellation::default(), rng);
     }
     let mut draft = Draft::of(booking, lifecycle.actor);
-    draft.call_off()?;
+    settling::call_off(lifecycle, &mut draft, Settlement::GiveBack)?;
     Ok(draft.finish(Step::Cancelled, None))
 }

@@ -1,5 +1,6 @@
 //! Reports: the bookings, time and revenue of a span of dates, in total and by staff, service, place, month or day.
 
+pub mod takings;
 pub mod unpaid;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,6 +16,7 @@ use crate::base::status::Status;
 use crate::base::time::{Dates, Instant, Interval};
 use crate::booking::Booking;
 use crate::booking::block::Block;
+use crate::booking::payment::is_zero;
 use crate::booking::plan::Segment;
 use crate::business::class::SessionKey;
 use crate::business::past::HoursOverTime;
@@ -50,6 +52,17 @@ pub struct Figures {
     #[serde(skip_serializing_if = "Option::is_none")]
     open_minutes: Option<i64>,
     revenue_cents: u64,
+    /// Part of the revenue: deposits of late cancellations and no-shows.
+    #[serde(skip_serializing_if = "is_zero")]
+    #[schemars(default)]
+    deposits_kept_cents: u64,
+    #[serde(skip_serializing_if = "is_zero")]
+    #[schemars(default)]
+    refunds_cents: u64,
+    /// No part of the revenue.
+    #[serde(skip_serializing_if = "is_zero")]
+    #[schemars(default)]
+    tips_cents: u64,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -94,10 +107,20 @@ impl<'a> Report<'a> {
     /// Counts a booking: once in the total, and once in each row that has a part of it.
     pub fn add(&mut self, booking: &Booking) {
         let date = self.business.zone.date(booking.plan.start());
-        let paid = booking.as_paid();
+        let shares = |amount| if amount > 0 { booking.shares(amount) } else { vec![] };
+        let revenue = booking.revenue().unwrap_or_default();
+        let deposits_kept = shares(booking.deposit_kept());
+        let refunds = shares(booking.bill.refunds().map(|refund| refund.amount).sum());
+        let tips = shares(booking.bill.payments.iter().map(|payment| payment.tip).sum());
         let staff = self.staff.clone();
         let mut counted = vec![];
-        for (n, segment) in paid.as_deref().unwrap_or(&booking.plan).part_of(staff.as_ref()).enumerate() {
+        let parts = booking
+            .plan
+            .segments()
+            .enumerate()
+            .filter(|(_, it)| staff.as_ref().is_none_or(|staff| it.staff_id == *staff));
+        for (n, (place, segment)) in parts.enumerate() {
+            let share = |shares: &[u64]| shares.get(place).copied().unwrap_or(0);
             let own_status = booking.status_of(Some(&segment.staff_id));
             let takes_time = !own_status.is_called_off() && segment.session().is_none_or(|it| self.sessions.insert(it));
             let hands_on = segment.during.length().num_minutes() - segment.gap.map_or(0, |gap| i64::from(gap.minutes));
@@ -107,7 +130,10 @@ impl<'a> Report<'a> {
                 figures.no_shows += u64::from(is_first && status == Status::NoShow);
                 figures.cancelled += u64::from(is_first && status.is_called_off());
                 figures.booked_minutes += if takes_time { hands_on } else { 0 };
-                figures.revenue_cents += if paid.is_some() { segment.price.minor } else { 0 };
+                figures.revenue_cents += share(&revenue);
+                figures.deposits_kept_cents += share(&deposits_kept);
+                figures.refunds_cents += share(&refunds);
+                figures.tips_cents += share(&tips);
             };
             count(&mut self.total, n == 0, booking.status_of(staff.as_ref()));
             if let Some((id, name)) = self.by.map(|by| self.row_of(by, booking, segment, date)) {

@@ -3,8 +3,9 @@
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-use crate::base::id::BookingId;
+use crate::base::id::{BookingId, ServiceId};
 use crate::base::time::Instant;
+use crate::booking::Booking;
 use crate::booking::plan::Plan;
 use crate::business::texts::Language;
 
@@ -28,11 +29,29 @@ pub struct Preview {
     /// The language that the preview was asked in, which a confirmation keeps if it names none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<Language>,
+    /// How each of its bookings would be paid for.
+    #[serde(default)]
+    pub terms: Vec<PaymentTerms>,
+}
+
+/// What a customer agrees to pay a booking with, beyond its price.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PaymentTerms {
+    deposit_due: u64,
+    /// The services that credits pay for.
+    credits: Vec<ServiceId>,
+}
+
+impl PaymentTerms {
+    pub fn of(booking: &Booking) -> Self {
+        let credits = booking.bill.credits.iter().map(|credit| credit.service.clone()).collect();
+        Self { deposit_due: booking.bill.deposit_due(), credits }
+    }
 }
 
 impl Preview {
     pub fn of(booking: BookingId, plan: Plan, shown_at: Instant) -> Self {
-        Self { booking, plan, shown_at, companions: vec![], had_notes: false, language: None }
+        Self { booking, plan, shown_at, companions: vec![], had_notes: false, language: None, terms: vec![] }
     }
 
     /// Whether a confirmation that names this `language` contradicts the preview.

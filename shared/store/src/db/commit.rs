@@ -5,6 +5,7 @@ use aws_sdk_dynamodb::types::{
     AttributeValue, CancellationReason, ConditionCheck, Delete, Put, ReturnValuesOnConditionCheckFailure,
     TransactWriteItem,
 };
+use futures::FutureExt;
 use slotkeeper_rules::audit::{CallSummary, Chain, Entry, Head};
 use slotkeeper_rules::base::digest::Digest;
 
@@ -132,7 +133,7 @@ pub(crate) async fn unlogged(store: BusinessStore<'_>, writes: Vec<(ItemKey, Wri
 
 /// The first `logged` actions are the receipts and the log entries.
 async fn transact(store: BusinessStore<'_>, actions: Vec<TransactWriteItem>, logged: usize) -> Result<(), Rejection> {
-    let Err(error) = store.store.client.transact_write_items().set_transact_items(Some(actions)).send().await else {
+    let Err(error) = store.store.client.transact_write_items().set_transact_items(Some(actions)).send().boxed().await else {
         return Ok(());
     };
     match error.as_service_error() {

@@ -1,4 +1,6 @@
 //! The connection to the tables, and one business's part of them. Every read of a table is strongly consistent.
+//!
+//! The SDK's futures are boxed. They are so large that, as part of every caller's, they would overflow the stack of a debug build.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -7,6 +9,7 @@ use aws_sdk_dynamodb::config::retry::RetryConfig;
 use aws_sdk_dynamodb::config::timeout::TimeoutConfig;
 use aws_sdk_dynamodb::config::{BehaviorVersion, Builder, StalledStreamProtectionConfig};
 use aws_sdk_dynamodb::types::{AttributeValue, Get, KeysAndAttributes, Select, TransactGetItem};
+use futures::FutureExt;
 use futures::future::try_join_all;
 use serde::de::DeserializeOwned;
 use slotkeeper_rules::base::id::BusinessId;
@@ -116,6 +119,7 @@ impl Store {
                 .set_limit(i32::try_from(limit - items.len()).ok())
                 .set_exclusive_start_key(start)
                 .send()
+                .boxed()
                 .await?;
             items.extend(page.items.unwrap_or_default().into_iter().map(Item::from_attributes));
             start = page.last_evaluated_key;
@@ -131,7 +135,7 @@ impl Store {
         let mut items = vec![];
         for attempt in 0..MAX_ATTEMPTS {
             let wanted = KeysAndAttributes::builder().set_keys(Some(keys)).consistent_read(true).build()?;
-            let reply = self.client.batch_get_item().request_items(table, wanted).send().await?;
+            let reply = self.client.batch_get_item().request_items(table, wanted).send().boxed().await?;
             items.extend(reply.responses.unwrap_or_default().into_values().flatten().map(Item::from_attributes));
             keys = reply.unprocessed_keys.unwrap_or_default().into_values().flat_map(|left| left.keys).collect();
             if keys.is_empty() {
@@ -277,7 +281,7 @@ impl<'a> BusinessStore<'a> {
             let get = Get::builder().table_name(self.table(key.shelf)).set_key(Some(self.key_attributes(key)));
             gets.push(TransactGetItem::builder().get(get.build()?).build());
         }
-        self.store.client.transact_get_items().set_transact_items(Some(gets)).send().await?;
+        self.store.client.transact_get_items().set_transact_items(Some(gets)).send().boxed().await?;
         Ok(())
     }
 }

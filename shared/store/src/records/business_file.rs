@@ -47,6 +47,9 @@ pub struct StoredConfig {
     /// If there were bookings before there were places, the hours of the file that brought the places.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub first_with_places: Option<PastHours>,
+    /// If Stripe is connected, the name of the secret that has its key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stripe: Option<String>,
 }
 
 impl StoredConfig {
@@ -63,6 +66,7 @@ impl StoredConfig {
                 has_customer_ids: true,
                 has_no_calendars: true,
                 first_with_places: None,
+                stripe: None,
             },
             revision,
         }
@@ -77,9 +81,10 @@ impl StoredConfig {
     }
 
     pub fn business(&self) -> Result<Business, Fault> {
-        config::read_stored(&self.file).and_then(|it| it.with_first_places(self.first_with_places.as_ref())).map_err(
-            |mistake| Fault::permanent(format!("the stored file cannot be read, and must be applied again: {mistake}")),
-        )
+        let read = config::read_stored(&self.file).and_then(|it| it.with_first_places(self.first_with_places.as_ref()));
+        let unreadable =
+            |mistake| Fault::permanent(format!("the stored file cannot be read, and must be applied again: {mistake}"));
+        Ok(Business { takes_cards: self.stripe.is_some(), ..read.map_err(unreadable)? })
     }
 
     pub fn oauth(&self) -> Option<OAuth> {
@@ -148,6 +153,12 @@ pub(crate) async fn with_record<R: Record>(
 pub fn put(work: &mut UnitOfWork<'_>, old: &Stored<StoredConfig>, new: &StoredConfig) -> Result<(), Fault> {
     work.writes.registers = old.is_new();
     put_as(work, ChangeKind::FileApplied, old, new)
+}
+
+/// Connects Stripe with the secret of this name or, with none, disconnects it.
+pub fn set_stripe(work: &mut UnitOfWork<'_>, old: &Stored<StoredConfig>, stripe: Option<String>) -> Result<(), Fault> {
+    let event = if stripe.is_some() { ChangeKind::PaymentsConnected } else { ChangeKind::PaymentsRemoved };
+    put_as(work, event, old, &StoredConfig { stripe, ..old.value.clone() })
 }
 
 /// Every write of the business file's item goes through here, which keeps its revision item in step.

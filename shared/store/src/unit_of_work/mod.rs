@@ -137,7 +137,8 @@ impl<'a> UnitOfWork<'a> {
         for (history, key) in histories.iter_mut().zip(self.history_keys(contact)) {
             *history = self.history_at(&key)?;
         }
-        Ok(CustomerState { histories, ..of_phone })
+        let record = contact.id.as_ref().and_then(|id| self.customer(id)).filter(|record| record.exists());
+        Ok(CustomerState { histories, record, ..of_phone })
     }
 
     /// Reads whatever of `needs` has not been read yet.

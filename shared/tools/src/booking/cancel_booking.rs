@@ -27,7 +27,7 @@ impl Operation for CancelBooking {
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
     const ACCESS: Access =
-        shelves::CHANGE_BOOKING.and(shelves::CLAIM_BOOKING).and(shelves::JUDGE_BOOKINGS).puts(&[Shelf::Requests]);
+        shelves::CALL_OFF_BOOKING.and(shelves::CLAIM_BOOKING).and(shelves::JUDGE_BOOKINGS).puts(&[Shelf::Requests]);
     type Output = Changed;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Changed, Failure> {

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use slotkeeper_engine::money::view::HowToPay;
 use slotkeeper_engine::{CallContext, schema};
 use slotkeeper_rules::access::caller::Claimed;
 use slotkeeper_rules::access::role::Role;
@@ -17,6 +18,8 @@ pub struct Changed {
     /// pending_approval: nothing has changed yet, and staff will decide.
     status: &'static str,
     say: String,
+    #[serde(flatten)]
+    how_to_pay: HowToPay,
     #[serde(skip_serializing_if = "Option::is_none")]
     request: Option<String>,
     booking: Shown,
@@ -35,6 +38,7 @@ impl Changed {
             status: if request.is_some() { "pending_approval" } else { status },
             say: speaker.booking(booking, context.needs_change(booking), Some(&left_lacking)),
             request,
+            how_to_pay: HowToPay::of([booking], context),
             booking: Shown::of(booking, context),
         }
     }
@@ -47,7 +51,13 @@ impl Changed {
     /// For a change that would leave `booking` as `after`.
     pub fn not_yet(booking: &Booking, after: &Booking, context: &CallContext) -> Self {
         let say = speaker(booking, record_read(booking, context), context).change(booking, after);
-        Self { status: "preview", say, request: None, booking: Shown::of(booking, context) }
+        Self {
+            status: "preview",
+            say,
+            request: None,
+            how_to_pay: HowToPay::default(),
+            booking: Shown::of(booking, context),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 use slotkeeper_engine::booking::course::Repeating;
 use slotkeeper_engine::booking::previews::{self, BookingOutcome, Party, Stage};
 use slotkeeper_engine::booking::repeating::Clash;
+use slotkeeper_engine::money::view::HowToPay;
 use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::{Access, CallContext, DeskForm, Failure, Operation, WriteMode, schema, shelves, view};
 use slotkeeper_language::Course;
@@ -63,9 +64,11 @@ struct CreateBooking {
 #[derive(Serialize, JsonSchema)]
 #[schemars(transform = schema::abridge)]
 struct Created {
-    /// preview, confirmed, or pending_confirmation (the time is held, and the business has yet to accept).
+    /// preview, confirmed, or pending_confirmation (the time is held, until a deposit is paid or the business accepts).
     status: String,
     say: String,
+    #[serde(flatten)]
+    how_to_pay: HowToPay,
     #[serde(skip_serializing_if = "Option::is_none")]
     preview: Option<Previewed>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -91,6 +94,8 @@ struct Created {
 struct Previewed {
     #[serde(flatten)]
     details: view::Preview,
+    #[serde(flatten)]
+    amounts: view::Amounts,
     /// How customer_phone was understood. Read it back to the customer.
     #[serde(skip_serializing_if = "Option::is_none")]
     phone: Option<Personal>,
@@ -104,6 +109,8 @@ struct Made {
     details: view::Preview,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<Status>,
+    #[serde(flatten)]
+    amounts: view::Amounts,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -167,6 +174,11 @@ impl Operation for CreateBooking {
                 id: (!is_as_asked).then(|| booking.id.to_string()),
                 details: view::Preview::of(&booking.plan, Some(name), business),
                 status: is_booked.then_some(booking.status),
+                amounts: if is_booked {
+                    context.shown(booking).amounts
+                } else {
+                    view::Amounts::to_agree(std::slice::from_ref(booking))
+                },
             }
         };
         let mut party: Vec<Made> = bookings.iter().zip(&names).map(shown).collect();
@@ -175,7 +187,14 @@ impl Operation for CreateBooking {
         let (preview, booking) = if is_booked {
             (None, Some(made))
         } else {
-            (Some(Previewed { details: made.details, phone: phone.map(|it| Personal::once(it.to_string())) }), None)
+            (
+                Some(Previewed {
+                    details: made.details,
+                    amounts: view::Amounts::to_agree(&bookings),
+                    phone: phone.map(|it| Personal::once(it.to_string())),
+                }),
+                None,
+            )
         };
         let has_new_notes = notes.is_some_and(|notes| !first.customer.has_note(notes));
         let message = match stage {
@@ -194,7 +213,12 @@ impl Operation for CreateBooking {
             date: booking.plan.promised.date().into(),
         };
         Ok(Created {
-            status: if is_booked { first.status.to_string() } else { "preview".into() },
+            how_to_pay: HowToPay::of(bookings.iter().filter(|_| is_booked), context),
+            status: if is_booked {
+                bookings.iter().find(|it| it.bill.invoice.is_some()).unwrap_or(first).status.to_string()
+            } else {
+                "preview".into()
+            },
             say: speaker(first, record, context).new_bookings(&bookings, course.as_ref(), is_booked),
             preview,
             booking,

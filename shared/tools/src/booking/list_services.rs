@@ -39,6 +39,9 @@ struct Menu {
     places: Vec<Place>,
     services: Vec<Service>,
     staff: Vec<StaffMember>,
+    /// Only staff can sell these.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    packs: Vec<Pack>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'static str>,
     /// By weekday. An empty list means closed.
@@ -65,6 +68,9 @@ struct Service {
     max_minutes: Option<i64>,
     /// A range if it depends on the person.
     price: String,
+    /// The preview says whether this caller pays it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deposit: Option<String>,
     /// The ids of those who offer it.
     #[serde(skip_serializing_if = "Option::is_none")]
     staff: Option<Vec<String>>,
@@ -87,6 +93,28 @@ struct Service {
     seats: Option<u32>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     sessions: Vec<WeeklySession>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Pack {
+    name: String,
+    services: Vec<String>,
+    count: u32,
+    price: String,
+    valid_days: u32,
+}
+
+impl Pack {
+    fn of(pack: &business::pack::Pack) -> Self {
+        let services = pack.services.iter().map(ToString::to_string).collect();
+        Self {
+            name: pack.name.clone(),
+            services,
+            count: pack.count,
+            price: pack.price.to_string(),
+            valid_days: pack.valid_days,
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -177,6 +205,7 @@ impl Service {
                 false => format!("{} to {highest}", lowest.decimal()),
             },
             staff: Some(staff().map(|staff| staff.id.to_string()).collect()),
+            deposit: service.deposit.map(|deposit| deposit.to_string()),
             needs_confirmation: service.needs_confirmation,
             requires: service.requires.clone(),
             offer: Some(service.sold).filter(|sold| *sold != Sold::Alone),
@@ -242,6 +271,7 @@ impl Operation for ListServices {
             places: business.places.iter().map(|place| Place::of(place, horizon)).collect(),
             services,
             staff: business.staff.iter().map(member).collect(),
+            packs: business.packs.iter().map(Pack::of).collect(),
             opening_hours: written(&business.hours),
             closed: within(&business.closed, horizon),
             special_hours: special.map(|(date, hours)| (date.to_string(), hours.written())).collect(),

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use slotkeeper_engine::booking::needs_change::Suspected;
 use slotkeeper_engine::customer::regulars::{self, Regular};
+use slotkeeper_engine::money::view::PackView;
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, view};
 use slotkeeper_rules::business::{Business, Sold};
@@ -32,6 +33,9 @@ struct Person {
     earlier_that_day: Vec<view::Booking>,
     #[serde(skip_serializing_if = "Option::is_none")]
     next_booking: Option<Told>,
+    /// A booking spends their credits by itself.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    packs: Vec<PackView>,
 }
 
 /// As the arguments of a search.
@@ -66,6 +70,7 @@ impl Person {
             usual: regular.usual.as_ref().and_then(|parts| Usual::of(parts, context.business)),
             last_visit: visits.pop(),
             earlier_that_day: visits,
+            packs: regular.packs.clone(),
             next_booking: regular.next_booking.as_ref().map(|it| Told::of(it, Some(&regular.customer), context)),
         }
     }

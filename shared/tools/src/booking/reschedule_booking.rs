@@ -7,7 +7,7 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::limits::MAX_NAME;
 use slotkeeper_rules::base::name::check_customer_name;
 use slotkeeper_rules::base::parse;
-use slotkeeper_rules::lifecycle::Amendment;
+use slotkeeper_rules::lifecycle::{Actor, Amendment};
 use slotkeeper_rules::scheduling::moving::NewServices;
 
 use super::changing::{Changed, claim_with_id, needs_no_phone};
@@ -53,7 +53,15 @@ struct Rescheduled {
     changed: Changed,
     /// Nothing has changed yet.
     #[serde(skip_serializing_if = "Option::is_none")]
-    preview: Option<view::Preview>,
+    preview: Option<Previewed>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Previewed {
+    #[serde(flatten)]
+    details: view::Preview,
+    #[serde(flatten)]
+    amounts: view::Amounts,
 }
 
 impl Operation for RescheduleBooking {
@@ -107,8 +115,15 @@ impl Operation for RescheduleBooking {
             None if amendment.is_a_move() => Changed::of("rescheduled", &booking, context),
             None => Changed::renamed(&booking, context),
         };
-        let preview =
-            preview.map(|after| view::Preview::of(moving::plan_wanted(&after), context.name_on(&after), business));
+        let preview = preview.map(|mut after| {
+            if context.actor() == Actor::STRANGER {
+                after.bill.credits.clear();
+            }
+            Previewed {
+                details: view::Preview::of(moving::plan_wanted(&after), context.name_on(&after), business),
+                amounts: view::Amounts::to_agree(&[after]),
+            }
+        });
         Ok(Rescheduled { changed, preview })
     }
 }

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use slotkeeper_engine::money::view::HowToPay;
 use slotkeeper_engine::{CallContext, view};
 use slotkeeper_language::Speaker;
 use slotkeeper_rules::base::refusal::BadInput;
@@ -26,6 +27,8 @@ pub struct Shown {
 pub struct Told {
     say: String,
     #[serde(flatten)]
+    how_to_pay: HowToPay,
+    #[serde(flatten)]
     shown: Shown,
 }
 
@@ -38,14 +41,16 @@ impl Shown {
 impl Told {
     pub fn of(booking: &Booking, record: Option<&Customer>, context: &CallContext) -> Self {
         let say = speaker(booking, record, context).booking(booking, context.needs_change(booking), None);
-        Self { say, shown: Shown::of(booking, context) }
+        Self { say, how_to_pay: HowToPay::of([booking], context), shown: Shown::of(booking, context) }
     }
 }
 
 /// Speaks the language of the booking's customer. An unverified caller must learn nothing from her `record`.
 pub fn speaker<'a>(booking: &Booking, record: Option<&Customer>, context: &CallContext<'a>) -> Speaker<'a> {
     let record = record.filter(|_| context.actor() != Actor::STRANGER);
-    Speaker::new(context.business, language_for(Some(&booking.customer), record, context.business), context.now)
+    let speaker =
+        Speaker::new(context.business, language_for(Some(&booking.customer), record, context.business), context.now);
+    if context.actor() == Actor::STRANGER { speaker.silent_on_packs() } else { speaker }
 }
 
 /// The record of the booking's customer, if this call has read it.

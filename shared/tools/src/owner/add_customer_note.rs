@@ -41,7 +41,7 @@ impl Operation for AddCustomerNote {
     const NAME: &str = "add_customer_note";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access = shelves::ADD_TO_NOTE;
+    const ACCESS: Access = shelves::CHANGE_RECORD_IN_PLACE;
     type Output = Noted;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Noted, Failure> {

@@ -5,7 +5,7 @@ use slotkeeper_engine::personal::{Detail, Personal};
 use slotkeeper_engine::view::{joined, stamp};
 use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::status::{PaymentStatus, Status};
 use slotkeeper_rules::base::time::Zone;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::report::GroupBy;
@@ -33,7 +33,7 @@ struct GetReport {
 struct OwnersReport {
     #[serde(flatten)]
     figures: Reported,
-    /// Those that are completed, or confirmed and over, and for which no payment has been captured.
+    /// Those that are completed, or confirmed and over, and for which something is left to pay.
     unpaid: UnpaidList,
 }
 
@@ -52,7 +52,7 @@ struct UnpaidAppointment {
     id: String,
     starts_at: String,
     status: Status,
-    payment_status: Payment,
+    payment_status: PaymentStatus,
     customer_name: Personal,
     /// Empty for a walk-in.
     customer_phone: Personal,
@@ -61,6 +61,7 @@ struct UnpaidAppointment {
     service_name: String,
     professional_id: String,
     price_cents: u64,
+    balance_cents: u64,
 }
 
 impl UnpaidAppointment {
@@ -70,13 +71,14 @@ impl UnpaidAppointment {
             id: booking.id.to_string(),
             starts_at: stamp(booking.plan.start(), zone),
             status: booking.status,
-            payment_status: booking.payment,
+            payment_status: booking.bill.status(),
             customer_name: Personal::on(booking, Detail::Name),
             customer_phone: Personal::on(booking, Detail::Phone),
             customer_words: Vec::from_iter(is_customers_name.then_some("customerName")),
             service_name: joined(booking.plan.segments(), |segment| &segment.service),
             professional_id: booking.plan.first().staff_id.to_string(),
             price_cents: booking.plan.price().minor,
+            balance_cents: booking.balance().minor,
         }
     }
 }

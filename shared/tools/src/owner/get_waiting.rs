@@ -20,7 +20,7 @@ pub static TOOL: Tool = Tool::of::<GetWaiting>("What waits", Effect::Reads);
 /// The most that one page's items take, unless the first alone takes more.
 const MAX_PAGE_BYTES: usize = 16_000;
 
-/// All that waits for staff: customers to ring, late requests, bookings to confirm or check, messages, and problems with
+/// All that waits for staff: customers to ring, late requests, bookings to confirm or check, refunds, messages, and problems with
 /// texts or calendars. A person decides each at its deskUrl.
 #[derive(Deserialize, JsonSchema)]
 struct GetWaiting {
@@ -176,11 +176,12 @@ fn why(waiting: &Waiting, context: &CallContext) -> String {
         Waiting::Request(_) => {
             "The customer has asked for a late change. The booking stands until staff decide.".into()
         }
+        Waiting::Unconfirmed(booking) if booking.bill.invoice.is_some() => "Its deposit was not paid in time.".into(),
         Waiting::Unconfirmed(_) => "The business has yet to accept this booking.".into(),
         Waiting::Conflict((_, conflicts)) => conflicts.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "),
         Waiting::SeriesEnding(_) => "This is the last date of a standing appointment. Staff can extend it.".into(),
         Waiting::Message(..) => "A caller left a message.".into(),
-        Waiting::Doubtful(_, reasons) => reasons.clone(),
+        Waiting::Doubtful(_, reasons) | Waiting::Money(_, reasons) => reasons.clone(),
         Waiting::Holiday(holiday) => format!(
             "{} may be away from {} to {}, by their own calendar. Customers can book those days until they are blocked.",
             holiday.staff.name, holiday.dates.first, holiday.dates.last

@@ -18,7 +18,7 @@ use slotkeeper_engine::view::{joined, stamp, whole_visit};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::id::{CustomerId, StaffId};
-use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::status::{PaymentStatus, Status};
 use slotkeeper_rules::base::time::Zone;
 use slotkeeper_rules::booking::Booking;
 
@@ -31,7 +31,7 @@ struct Appointment {
     starts_at: String,
     ends_at: String,
     status: Status,
-    payment_status: Payment,
+    payment_status: PaymentStatus,
     /// Left out once the customer has been erased.
     #[serde(skip_serializing_if = "Option::is_none")]
     customer_id: Option<CustomerId>,
@@ -57,6 +57,12 @@ struct Appointment {
     /// What was really received for it, where that was recorded apart from the price.
     #[serde(skip_serializing_if = "Option::is_none")]
     paid_cents: Option<u64>,
+    /// What is left to pay, once something has been asked for or paid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    balance_cents: Option<u64>,
+    /// It waits for this deposit, which you cannot waive or record.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deposit_due_cents: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     notes: Option<Personal>,
     /// The reply had room for only the start of the notes.
@@ -119,7 +125,7 @@ impl Appointment {
             starts_at: stamp(part.plan.start(), zone),
             ends_at: stamp(part.plan.during().end, zone),
             status: part.status,
-            payment_status: whole.payment,
+            payment_status: whole.bill.status(),
             customer_id: whole.customer.id.clone(),
             customer_name: Personal::on(whole, Detail::Name),
             customer_phone: Personal::on(whole, Detail::Phone),
@@ -131,7 +137,12 @@ impl Appointment {
             place: context.business.place_of(&whole.plan).map(|place| place.name),
             price_from: part.plan.is_price_from(),
             price_cents: part.plan.price().minor,
-            paid_cents: part.paid.filter(|_| whole.payment == Payment::Captured).map(|paid| paid.minor),
+            paid_cents: part
+                .bill
+                .total_apart_from_the_price()
+                .filter(|_| whole.bill.status() == PaymentStatus::Captured),
+            balance_cents: Some(part.balance().minor).filter(|balance| *balance > 0 && !whole.bill.is_empty()),
+            deposit_due_cents: Some(part.bill.deposit_due()).filter(|due| *due > 0),
             notes: notes.text,
             notes_truncated: notes.is_truncated,
             needs_change: context.needs_change(whole),

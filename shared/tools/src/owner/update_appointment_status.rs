@@ -6,7 +6,7 @@ use slotkeeper_engine::{Access, CallContext, Failure, Operation, WriteMode, shel
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_rules::base::status::{Payment, Status};
+use slotkeeper_rules::base::status::{PaymentStatus, Status};
 use slotkeeper_rules::lifecycle::{Command, Mark};
 
 use super::Appointment;
@@ -25,7 +25,7 @@ struct UpdateAppointmentStatus {
     status: Status,
     /// Added to the notes.
     reason: Option<String>,
-    payment_status: Option<Payment>,
+    payment_status: Option<PaymentStatus>,
     /// What was really received for the whole visit, if not its price, in the currency's minor units.
     paid_cents: Option<u64>,
 }
@@ -41,7 +41,7 @@ impl Operation for UpdateAppointmentStatus {
     const NAME: &str = "update_appointment_status";
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = super::ALLOWED;
-    const ACCESS: Access = shelves::CHANGE_BOOKING.and(shelves::JUDGE_BOOKINGS);
+    const ACCESS: Access = shelves::CALL_OFF_BOOKING.and(shelves::JUDGE_BOOKINGS);
     type Output = Updated;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<Updated, Failure> {
@@ -67,7 +67,7 @@ impl Operation for UpdateAppointmentStatus {
         Ok(Updated {
             appointment: appointment.ok_or(Refusal::NoBooking)?,
             no_change: marked.events().is_empty()
-                && (marked.booking().paid, &marked.booking().part_marks) == (booking.paid, &booking.part_marks),
+                && (&marked.booking().bill, &marked.booking().part_marks) == (&booking.bill, &booking.part_marks),
         })
     }
 }

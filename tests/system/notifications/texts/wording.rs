@@ -156,6 +156,8 @@ async fn the_samples_texts_fit_two_segments() {
         for service in &business.services {
             for kind in slotkeeper_rules::business::texts::TextKind::WHOLE {
                 let text = slotkeeper_language::Text {
+                    money: vec![],
+                    site: String::new(),
                     place: business.places.iter().max_by_key(|it| it.with_address().len()).map(|it| it.id.clone()),
                     kind,
                     language: business.language,

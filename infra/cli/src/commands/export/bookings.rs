@@ -41,9 +41,8 @@ fn cell(booking: &Value, field: &str) -> String {
         return segments.iter().map(|segment| cell(segment, field)).collect::<Vec<_>>().join(" + ");
     }
     match &booking[field] {
-        Value::String(price) if ["price", "paid"].contains(&field) => {
-            price.rsplit(' ').nth(1).unwrap_or_default().into()
-        }
+        Value::String(price) if field == "price" => price.rsplit(' ').nth(1).unwrap_or_default().into(),
+        _ if field == "paid" => plain_cell(&booking["amounts"]["paid"]),
         Value::Array(each) => each.iter().map(Value::to_string).collect::<Vec<_>>().join(" + "),
         // Under the number that she has now, all of a customer's bookings come back as one person's.
         _ if field == "phone" && booking["current_phone"].is_string() => cell(booking, "current_phone"),

@@ -8,9 +8,10 @@ use slotkeeper_engine::Reply;
 
 use super::{Sheet, create, plain_cell};
 use crate::backend::{Backend, accepted};
+use crate::printing::tables::text;
 use crate::printing::terminal;
 
-/// The last four are worked out from the bookings, so `import` does not read them.
+/// `import` does not read the last six.
 const COLUMNS: &[(&str, &str)] = &[
     ("customer_name", "name"),
     ("customer_phone", "phone"),
@@ -29,12 +30,18 @@ const COLUMNS: &[(&str, &str)] = &[
     ("no_shows", "no_shows"),
     ("last_visit", "last_visit"),
     ("next_booking", "next_booking"),
+    ("pays_deposits", "deposit"),
+    ("packs", "packs"),
 ];
 
 fn cell(customer: &Value, field: &str) -> String {
     match &customer[field] {
         // On a number that has a shared note, `note` is both notes together.
         _ if field == "note" && customer["shared_note"].is_string() => plain_cell(&customer["own_note"]),
+        Value::Array(packs) if field == "packs" => {
+            let line = |it: &Value| format!("{}: {} left until {}", text(&it["name"]), it["left"], text(&it["until"]));
+            plain_cell(&packs.iter().map(line).collect::<Vec<_>>().join("\n").into())
+        }
         Value::Array(each) => {
             let lines = each.iter().filter_map(Value::as_str).map(terminal::cell);
             plain_cell(&lines.collect::<Vec<_>>().join("\n").into())

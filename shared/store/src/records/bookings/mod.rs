@@ -1,9 +1,11 @@
 //! Bookings. This file describes the record, `read.rs` lists bookings from their copies, and `write.rs` stores one.
 
+pub(crate) mod money_due;
 pub(crate) mod read;
 pub(crate) mod review;
 mod write;
 
+pub use money_due::{on_invoice, with_money_due};
 pub use read::*;
 pub use write::*;
 
@@ -41,6 +43,7 @@ impl Record for Booking {
         if let Some(series) = &self.series {
             copies.push(Shelf::Series.at(format!("{series}#{by_start}")));
         }
+        copies.extend(money_due::keys(self));
         copies
     }
 

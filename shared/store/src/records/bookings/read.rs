@@ -72,6 +72,19 @@ pub async fn of_series(store: BusinessStore<'_>, series: &SeriesId, from: Instan
     Ok(read_page(store, range, None, usize::MAX).await?.items)
 }
 
+/// The next date of `booking`'s series that is its customer's, and that has something left to pay.
+pub async fn next_to_pay(
+    store: BusinessStore<'_>,
+    booking: &Booking,
+    now: Instant,
+) -> Result<Option<Stored<Booking>>, Fault> {
+    let Some(series) = &booking.series else { return Ok(None) };
+    let from = format!("{series}#{}", sortable_bound(booking.plan.start().max(now)));
+    let later = store.records::<Booking>(store.shelf(Shelf::Series).between(from, end_of(series)), usize::MAX).await?;
+    let is_hers = |it: &Booking| it.id != booking.id && it.customer.is_same_customer(&booking.customer);
+    Ok(later.into_iter().find(|it| is_hers(it) && it.is_upcoming(now) && it.balance().minor > 0))
+}
+
 /// Every member of `booking`'s party who is under its number, with itself and those who have cancelled. The first member comes
 /// first, and the others in an order that no move changes. A booking with no party is alone, and nothing is read.
 pub async fn of_party(store: BusinessStore<'_>, booking: &Booking, now: Instant) -> Result<Vec<Booking>, Fault> {

@@ -1,0 +1,5 @@
+//! Actions on payments, packs and the card provider.
+
+pub mod packs;
+pub mod payments;
+pub mod stripe;

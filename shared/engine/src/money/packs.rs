@@ -1,0 +1,115 @@
+//! Selling a customer a pack, and adjusting one that she has.
+
+use chrono::NaiveDate;
+use slotkeeper_rules::audit::ChangeKind;
+use slotkeeper_rules::base::id::OwnedPackId;
+use slotkeeper_rules::base::money::Money;
+use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_rules::business::pack;
+use slotkeeper_rules::customer::packs::{MAX_CREDITS, MAX_OWNED, OwnedPack, PackSale};
+use slotkeeper_rules::customer::record::Customer;
+use slotkeeper_store::{Needs, customers, pack_sales};
+
+use crate::customer::identify;
+use crate::{CallContext, Failure};
+
+/// What staff change about a pack. Whatever is left out stays as it is.
+pub struct Adjustment<'a> {
+    pub left: Option<u32>,
+    pub until: Option<NaiveDate>,
+    /// Money that she gets back for it, and how.
+    pub refund: Option<(Money, &'a str)>,
+}
+
+/// The customer whose id was `typed`, with her history loaded.
+async fn find(context: &mut CallContext<'_>, typed: &str) -> Result<Customer, Failure> {
+    let customer = identify::by_id(context, typed).await?;
+    if !customer.left_behind.is_empty() {
+        return Err(Refusal::CustomerUnsettled.into());
+    }
+    context.work.load(Needs { histories: vec![customer.reference()], ..Needs::default() }).await?;
+    Ok(customer)
+}
+
+/// Gives her `pack`. If her record is full, the pack that ended longest ago makes room.
+fn give(customer: &mut Customer, pack: OwnedPack, today: NaiveDate) -> Result<(), Refusal> {
+    customer.packs.sort_by_key(|pack| pack.until);
+    if customer.packs.len() >= MAX_OWNED {
+        customer.packs.first().filter(|oldest| oldest.until < today).ok_or(Refusal::TooManyPacks { max: MAX_OWNED })?;
+        customer.packs.remove(0);
+    }
+    customer.packs.push(pack);
+    // A correction of one booking must not take her packs to someone else.
+    customer.made_by = None;
+    Ok(())
+}
+
+/// Sells her the pack that was `typed`, at its own price unless staff give one.
+pub async fn sell(
+    context: &mut CallContext<'_>,
+    customer_id: &str,
+    typed: &str,
+    price: Option<Money>,
+    method: &str,
+) -> Result<Customer, Failure> {
+    let mut customer = find(context, customer_id).await?;
+    let pack = pack::named(&context.business.packs, typed)?;
+    let price = price.unwrap_or(pack.price);
+    let mut owned = OwnedPack::new(pack, price, context.today(), &mut context.rng);
+    owned.paid = price.minor;
+    let sale =
+        PackSale { pack: owned.id.clone(), at: context.now, amount: price, is_a_refund: false, method: method.into() };
+    give(&mut customer, owned, context.today())?;
+    customers::put(&mut context.work, ChangeKind::CustomerSet, &customer).await?;
+    pack_sales::add(&mut context.work, &sale, price.minor)?;
+    Ok(customer)
+}
+
+/// Adjusts the pack of hers whose id was `typed`, or her latest of that kind. If she has none of that kind, she gets one with no
+/// sale, which is how a balance from another diary is brought in.
+pub async fn adjust(
+    context: &mut CallContext<'_>,
+    customer_id: &str,
+    typed: &str,
+    adjustment: Adjustment<'_>,
+) -> Result<Customer, Failure> {
+    let Adjustment { left, until, refund } = adjustment;
+    if left.is_some_and(|left| left > MAX_CREDITS) {
+        return Err(BadInput::WrongValue { argument: "left".into(), why: format!("the most is {MAX_CREDITS}") }.into());
+    }
+    let mut customer = find(context, customer_id).await?;
+    let id = OwnedPackId::parse(typed);
+    let n = match customer.packs.iter().position(|pack| Some(&pack.id) == id.as_ref()) {
+        Some(n) => n,
+        None => {
+            let kind = pack::named(&context.business.packs, typed)?;
+            let today = context.today();
+            let is_current = |pack: &OwnedPack| pack.kind == kind.id && pack.until >= today;
+            if !customer.packs.iter().any(is_current) {
+                left.ok_or(BadInput::MissingArgument { argument: "left".into() })?;
+                give(&mut customer, OwnedPack::new(kind, kind.price, today, &mut context.rng), today)?;
+            }
+            customer.packs.iter().rposition(is_current).unwrap_or_default()
+        }
+    };
+    let reference = customer.reference();
+    let pack = &mut customer.packs[n];
+    if let Some(left) = left {
+        pack.credits =
+            left + pack.used(context.work.history(&reference)?.into_iter().flat_map(|it| it.credits_spent()));
+        context.work.check_history_unchanged(&reference);
+    }
+    pack.until = until.unwrap_or(pack.until);
+    if let Some((amount, method)) = refund.filter(|(amount, _)| amount.minor > 0) {
+        let too_large = BadInput::WrongAmount {
+            argument: "refund".into(),
+            why: format!("she paid {} for it", amount.currency.amount(pack.paid)),
+        };
+        pack.paid = pack.paid.checked_sub(amount.minor).ok_or(too_large)?;
+        let sale =
+            PackSale { pack: pack.id.clone(), at: context.now, amount, is_a_refund: true, method: method.into() };
+        pack_sales::add(&mut context.work, &sale, pack.paid)?;
+    }
+    customers::put(&mut context.work, ChangeKind::PackAdjusted, &customer).await?;
+    Ok(customer)
+}
