@@ -218,6 +218,7 @@ declare namespace Api {
         customer_phone?: string | null;
         notes?: string | null;
         strict?: boolean;
+        deposit?: boolean;
         repeat?: {
           every_weeks?: number | null;
           count: number;
@@ -281,6 +282,7 @@ declare namespace Api {
         booking_id: string;
         reason?: string | null;
         message?: string | null;
+        whose?: "customer" | "business" | null;
         rest_of_series?: boolean;
         only?: Array<string> | null;
         if_revision?: number | null;
@@ -383,6 +385,58 @@ declare namespace Api {
         cursor?: string;
       };
     };
+    pay: {
+      fields: {
+        booking_id: string;
+        amount?: unknown;
+        method?: string | null;
+        tip?: unknown;
+        price?: unknown;
+        if_revision?: number | null;
+      };
+      reply: {
+        booking: StaffBooking;
+        warnings: Array<Warning>;
+      };
+    };
+    refund: {
+      fields: {
+        booking_id: string;
+        amount?: unknown;
+        method?: string | null;
+        if_revision?: number | null;
+      };
+      reply: {
+        booking: StaffBooking;
+        warnings: Array<Warning>;
+      };
+    };
+    sell_pack: {
+      fields: {
+        customer_id: string;
+        pack: string;
+        price?: unknown;
+        method?: string | null;
+      };
+      reply: {
+        customer_id: string;
+        packs: Array<PackView>;
+      };
+    };
+    set_pack: {
+      fields: {
+        customer_id: string;
+        pack: string;
+        left?: number | null;
+        until?: string | null;
+        refund?: unknown;
+        method?: string | null;
+      };
+      reply: {
+        customer_id: string;
+        packs: Array<PackView>;
+      };
+    };
     waitlist: {
       fields: {
         date?: string | null;
@@ -419,6 +473,8 @@ declare namespace Api {
         other_names?: Array<string>;
         email: string | null;
         language: Language | null;
+        deposit?: string;
+        packs?: Array<PackView>;
         verified: boolean;
         barred: boolean;
         visits: number;
@@ -448,6 +504,7 @@ declare namespace Api {
         texts?: boolean | null;
         email?: string | null;
         language?: string | null;
+        deposit?: string | null;
         other_phones?: Array<string> | null;
         spare_phones?: Array<string> | null;
         other_names?: Array<string> | null;
@@ -525,6 +582,8 @@ declare namespace Api {
         currency: string;
         total: Figures;
         rows: Array<Row>;
+        takingsCents: Record<string, number>;
+        packsSoldCents: number;
       };
     };
     audit: {
@@ -600,6 +659,11 @@ declare namespace Api {
     price: string;
     segments?: Array<Part>;
     status: Status;
+    paid?: string;
+    balance?: string;
+    deposit?: string;
+    deposit_due?: string;
+    pack?: string;
     pending_request?: Request;
     verified?: boolean;
     revision: number;
@@ -612,9 +676,14 @@ declare namespace Api {
     customer_note?: string;
     current_name?: string;
     possible_duplicates?: Array<BriefCustomer>;
-    payment_status: Payment;
-    paid?: string;
-    amounts: Amounts;
+    payment_status: PaymentStatus;
+    payments?: Array<MoneyEntry>;
+    refund_owed?: string;
+    asks_whose?: boolean;
+    pay_url?: string;
+    how_to_pay?: string;
+    pay_by?: string;
+    amounts: PlainAmounts;
     late?: boolean;
     attending?: boolean;
     notes?: string;
@@ -653,13 +722,28 @@ declare namespace Api {
     phone: string | null;
     note: string;
   };
-  type Payment = "none" | "authorized" | "captured" | "refunded";
-  type Amounts = {
+  type PaymentStatus = "none" | "authorized" | "captured" | "refunded";
+  type MoneyEntry = {
+    type: EntryKind;
+    amount: string;
+    tip?: string;
+    method: string;
+    at: string;
+    by: string;
+    under_way?: boolean;
+    failure?: string;
+  };
+  type EntryKind = "payment" | "authorization" | "refund";
+  type PlainAmounts = {
     currency: string;
     price: string;
     paid?: string;
+    balance: string;
+    deposit_due: string;
+    refundable: string;
+    refund_owed: string;
   };
-  type Can = "confirm" | "reject" | "complete" | "no_show" | "restore" | "cancel" | "move" | "edit" | "pay";
+  type Can = "confirm" | "reject" | "complete" | "no_show" | "restore" | "cancel" | "move" | "edit" | "pay" | "refund";
   type ConflictCause = {
     cause: Conflict;
     message: string;
@@ -798,6 +882,7 @@ declare namespace Api {
     requests: Array<RequestView>;
     unconfirmed: Array<StaffBooking>;
     doubtful: Array<Flagged>;
+    money: Array<Flagged>;
     messages: Array<MessageView>;
     conflicts: Array<Flagged>;
     untold: Array<UntoldView>;
@@ -942,6 +1027,12 @@ declare namespace Api {
     error: string;
     message: string;
   };
+  type PackView = {
+    id?: string;
+    name: string;
+    left: number;
+    until: string;
+  };
   type WaitlistView = {
     id?: string;
     service_id: string;
@@ -966,6 +1057,8 @@ declare namespace Api {
     other_names?: Array<string>;
     email: string | null;
     language: Language | null;
+    deposit?: string;
+    packs?: Array<PackView>;
     verified: boolean;
     barred: boolean;
     visits: number;
@@ -1008,6 +1101,11 @@ declare namespace Api {
     price: string;
     segments?: Array<Part>;
     status: Status;
+    paid?: string;
+    balance?: string;
+    deposit?: string;
+    deposit_due?: string;
+    pack?: string;
     pending_request?: Request;
     verified?: boolean;
     revision: number;
@@ -1020,9 +1118,14 @@ declare namespace Api {
     customer_note?: string;
     current_name?: string;
     possible_duplicates?: Array<BriefCustomer>;
-    payment_status: Payment;
-    paid?: string;
-    amounts: Amounts;
+    payment_status: PaymentStatus;
+    payments?: Array<MoneyEntry>;
+    refund_owed?: string;
+    asks_whose?: boolean;
+    pay_url?: string;
+    how_to_pay?: string;
+    pay_by?: string;
+    amounts: PlainAmounts;
     late?: boolean;
     attending?: boolean;
     notes?: string;
@@ -1064,6 +1167,9 @@ declare namespace Api {
     bookedMinutes: number;
     openMinutes?: number;
     revenueCents: number;
+    depositsKeptCents?: number;
+    refundsCents?: number;
+    tipsCents?: number;
   };
   type Row = {
     name: string;
@@ -1074,6 +1180,9 @@ declare namespace Api {
     bookedMinutes: number;
     openMinutes?: number;
     revenueCents: number;
+    depositsKeptCents?: number;
+    refundsCents?: number;
+    tipsCents?: number;
   };
   type EntryView = {
     business: string;
@@ -1513,6 +1622,38 @@ declare namespace Api {
     };
   } | {
     reason: "request_waits";
+  } | {
+    reason: "deposit_unpaid";
+  } | {
+    reason: "payment_is_fixed";
+  } | {
+    reason: "paid_is_not_disowned";
+  } | {
+    reason: "nothing_to_pay";
+  } | {
+    reason: "nothing_to_refund";
+  } | {
+    reason: "no_credit";
+  } | {
+    reason: "unknown_pack";
+    details: {
+      typed: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "too_many_packs";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "customer_unsettled";
+  } | {
+    reason: "payments_under_way";
+  } | {
+    reason: "stripe_untried";
+    details: {
+      why: string;
+    };
   } | {
     reason: "for_party_member";
     details: {
@@ -1972,6 +2113,38 @@ declare namespace Api {
   } | {
     reason: "request_waits";
   } | {
+    reason: "deposit_unpaid";
+  } | {
+    reason: "payment_is_fixed";
+  } | {
+    reason: "paid_is_not_disowned";
+  } | {
+    reason: "nothing_to_pay";
+  } | {
+    reason: "nothing_to_refund";
+  } | {
+    reason: "no_credit";
+  } | {
+    reason: "unknown_pack";
+    details: {
+      typed: string;
+      choices: Array<string>;
+    };
+  } | {
+    reason: "too_many_packs";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "customer_unsettled";
+  } | {
+    reason: "payments_under_way";
+  } | {
+    reason: "stripe_untried";
+    details: {
+      why: string;
+    };
+  } | {
     reason: "for_party_member";
     details: {
       name: string;
@@ -2058,6 +2231,40 @@ declare namespace Api {
     details: {
       why: string;
     };
+  } | {
+    reason: "no_deposit_to_ask";
+  } | {
+    reason: "whose_cancellation";
+  } | {
+    reason: "payment_too_large";
+    details: {
+      most: string;
+    };
+  } | {
+    reason: "refund_too_large";
+    details: {
+      most: string;
+    };
+  } | {
+    reason: "too_many_payments";
+    details: {
+      max: number;
+    };
+  } | {
+    reason: "method_is_stripes";
+  } | {
+    reason: "pack_takes_no_amount";
+  } | {
+    reason: "stripe_not_connected";
+  } | {
+    reason: "bad_stripe_key";
+  } | {
+    reason: "stripe_refuses_key";
+    details: {
+      why: string;
+    };
+  } | {
+    reason: "pretend_is_local";
   } | {
     reason: "arguments_not_an_object";
   } | {

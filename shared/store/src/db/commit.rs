@@ -133,7 +133,8 @@ pub(crate) async fn unlogged(store: BusinessStore<'_>, writes: Vec<(ItemKey, Wri
 
 /// The first `logged` actions are the receipts and the log entries.
 async fn transact(store: BusinessStore<'_>, actions: Vec<TransactWriteItem>, logged: usize) -> Result<(), Rejection> {
-    let Err(error) = store.store.client.transact_write_items().set_transact_items(Some(actions)).send().boxed().await else {
+    let Err(error) = store.store.client.transact_write_items().set_transact_items(Some(actions)).send().boxed().await
+    else {
         return Ok(());
     };
     match error.as_service_error() {
