@@ -7,6 +7,7 @@ mod cost;
 mod crowd;
 mod customers;
 mod filling;
+mod money;
 mod past;
 mod round;
 mod scale;
@@ -28,6 +29,7 @@ enum Part {
     Filling,
     Customers,
     Records,
+    Money,
     Texts,
     Desk,
     Businesses,
@@ -57,6 +59,7 @@ fn main() {
             Part::Filling => filling::measure(),
             Part::Customers => runtime.block_on(customers::measure()),
             Part::Records => command::records(),
+            Part::Money => runtime.block_on(money::measure()),
             Part::Texts => command::texts(),
             Part::Desk => command::desk(),
             Part::Businesses => runtime.block_on(scale::businesses()),

@@ -5,6 +5,7 @@ mod customers;
 mod deployment;
 mod input;
 mod layering;
+mod money;
 mod notifications;
 mod receptionist;
 mod scheduling;

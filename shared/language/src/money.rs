@@ -46,6 +46,16 @@ const CREDIT_RETURNED: Words =
 const CREDIT_KEPT: Words = ["the credit counts as used", "o crédito conta como usado", "el crédito cuenta como usado"];
 const PAID: Words = ["{amount} is paid", "já recebemos {amount}", "ya recibimos {amount}"];
 
+const MAY_BE_KEPT: Words =
+    ["you may not get {what} back", "você pode não receber {what} de volta", "puede que no recuperes {what}"];
+const KEPT_AFTER_A_MOVE: Words = [
+    "if you cancel after a late move, you do not get {what} back",
+    "se cancelar depois de remarcar em cima da hora, você não recebe {what} de volta",
+    "si cancelas tras un cambio de última hora, no recuperas {what}",
+];
+const THE_DEPOSIT: Words = ["the deposit", "o sinal", "el anticipo"];
+const THE_CREDIT: Words = ["the credit", "o crédito", "el crédito"];
+
 const WOULD_BE_DUE: Words = [
     "a deposit of {amount} is due within {time}",
     "é preciso pagar um sinal de {amount} em até {time}",
@@ -163,6 +173,12 @@ impl MoneyWords<'_> {
         };
         let due = self.about(WOULD_BE_DUE, deposit, &[("time", &self.length(rules.hold_minutes))]);
         format!("{due}; {}", self.said(words, &[("time", &self.length(minutes))]))
+    }
+
+    /// What a late request to cancel, or else to move, may cost her.
+    pub(crate) fn at_risk(&self, is_a_credit: bool, is_a_cancellation: bool) -> String {
+        let what = self.said(if is_a_credit { THE_CREDIT } else { THE_DEPOSIT }, &[]);
+        self.said(if is_a_cancellation { MAY_BE_KEPT } else { KEPT_AFTER_A_MOVE }, &[("what", &what)])
     }
 
     pub(crate) fn paid(&self, amount: Money) -> String {

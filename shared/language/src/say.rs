@@ -229,6 +229,7 @@ impl<'a> Speaker<'a> {
             self.credits(&[booking]),
             (booking.status.is_active() && booking.bill.received() > 0)
                 .then(|| self.money().paid(booking.money(booking.bill.received()))),
+            booking.request.as_ref().and_then(|request| self.at_risk(booking, &request.asks)),
             self.money_news(&[booking]),
         ];
         self.sentences(main, more)
@@ -259,6 +260,12 @@ impl<'a> Speaker<'a> {
         let is_of_a_pack = matches!(news, MoneyNews::CreditKept | MoneyNews::CreditReturned);
         let today = self.business.zone.date(self.now);
         (self.tells_of_packs || !is_of_a_pack).then(|| self.money().news(news, Some(today), PayLink::Mentioned))
+    }
+
+    /// What a late request may cost her. It comes while she can still withdraw the request.
+    fn at_risk(&self, booking: &Booking, asks: &Asks) -> Option<String> {
+        let has_stake = booking.bill.at_stake() > 0 || (self.tells_of_packs && booking.bill.has_stake());
+        has_stake.then(|| self.money().at_risk(booking.bill.at_stake() == 0, matches!(asks, Asks::Cancel)))
     }
 
     fn money_news(&self, bookings: &[&Booking]) -> Option<String> {

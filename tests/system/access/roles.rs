@@ -8,8 +8,8 @@ use slotkeeper_tests::line::Line;
 use slotkeeper_tests::shop::*;
 
 const DIARY: &str =
-    "day booking find_slots book extend move cancel set_status edit dismiss mark_told block unblock sign_out";
-const FRONT_DESK: &str = "bookings approve reject cancel_unverified customer customers set_customer merge_customers export_customer waitlist session";
+    "day booking find_slots book extend move cancel set_status edit dismiss mark_told block unblock sign_out pay";
+const FRONT_DESK: &str = "bookings approve reject cancel_unverified customer customers set_customer merge_customers export_customer waitlist session refund sell_pack set_pack";
 const OWNER: &str = "invite people remove_person audit verify report config apply erase";
 
 fn event(name: &str) -> Value {

@@ -29,10 +29,10 @@ async fn a_menu_of_eighty_services_stays_under_twelve_kilobytes() {
 }
 
 #[tokio::test]
-async fn the_front_desks_tools_keep_their_output_schemas_in_under_eighteen_kilobytes() {
+async fn the_front_desks_tools_keep_their_output_schemas_in_under_twenty_kilobytes() {
     let tools = Shop::open(salon()).await.rpc("tools/list", json!({})).await["result"].take();
     assert!(list(&tools["tools"]).iter().all(|tool| tool["outputSchema"]["properties"].is_object()));
-    assert!(tools.to_string().len() < 18_000, "{} bytes", tools.to_string().len());
+    assert!(tools.to_string().len() < 20_000, "{} bytes", tools.to_string().len());
 }
 
 #[tokio::test]

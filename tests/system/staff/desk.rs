@@ -176,7 +176,8 @@ async fn a_booking_has_its_amounts_apart_from_their_currency() {
     let shop = Shop::open(salon()).await;
     let id = done(shop.staff("book", wish(json!({}))).await)["booking"]["id"].take();
     let paid = done(shop.staff("set_status", json!({"booking_id": id, "price": "45.5", "paid": 50})).await);
-    assert_eq!(paid["booking"]["amounts"], json!({"currency": "BRL", "price": "45.50", "paid": "50.00"}));
+    let amounts = ["currency", "price", "paid", "balance"].map(|name| &paid["booking"]["amounts"][name]);
+    assert_eq!(amounts, ["BRL", "45.50", "50.00", "0.00"]);
 }
 
 #[tokio::test]

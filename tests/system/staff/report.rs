@@ -25,19 +25,19 @@ async fn rows_share_out_a_visit_and_what_was_paid_for_it() {
     ])
     .await;
     let (from, to) = ("2026-12-31", "2027-01-02");
-    // name, bookings, completed, no-shows, cancelled, minutes booked and open, revenue
-    let total = json!([3, 1, 1, 1, 165, 3240, 12500]);
+    // name, bookings, completed, no-shows, cancelled, minutes booked and open, revenue, any refunds
+    let total = json!([3, 1, 1, 1, 165, 3240, 12500, 8000]);
     assert_eq!(
         report(&shop, from, to, "staff").await,
-        json!([["Ana Lima", 3, 1, 1, 1, 120, 1620, 8875], ["Bia Rocha", 1, 1, 0, 0, 45, 1620, 3625], total])
+        json!([["Ana Lima", 3, 1, 1, 1, 120, 1620, 8875, 8000], ["Bia Rocha", 1, 1, 0, 0, 45, 1620, 3625], total])
     );
     assert_eq!(
         report(&shop, from, to, "service").await,
-        json!([["Haircut", 3, 1, 1, 1, 120, 8875], ["Manicure", 1, 1, 0, 0, 45, 3625], total])
+        json!([["Haircut", 3, 1, 1, 1, 120, 8875, 8000], ["Manicure", 1, 1, 0, 0, 45, 3625], total])
     );
     assert_eq!(
         report(&shop, from, to, "month").await,
-        json!([["2026-12", 1, 1, 0, 0, 105, 1080, 10000], ["2027-01", 2, 0, 1, 1, 60, 2160, 2500], total])
+        json!([["2026-12", 1, 1, 0, 0, 105, 1080, 10000], ["2027-01", 2, 0, 1, 1, 60, 2160, 2500, 8000], total])
     );
     assert_eq!(report(&shop, from, to, "day").await[1], json!(["2027-01-01", 0, 0, 0, 0, 0, 1080, 0]));
     let bia = shop.as_role(json!({"role": "professional", "staff": "bia"})).await;
@@ -110,6 +110,7 @@ async fn what_was_paid_counts_in_place_of_the_price_and_can_be_corrected() {
         assert_eq!(revenue().await, wanted, "{fields}");
     }
     assert_eq!(outcome(&shop.staff("set_status", json!({"booking_id": id, "paid": -1})).await), "bad_input");
+    done(shop.staff("set_status", json!({"booking_id": id, "payment_status": "none"})).await);
     let mark = json!({"appointmentId": id, "professionalId": "ana", "status": "no_show", "paidCents": 1000});
     let marked = shop.call("update_appointment_status", mark).await;
     assert_eq!(

@@ -54,7 +54,9 @@ async fn the_log_and_the_receipts_hold_nothing_personal() {
 
 #[tokio::test]
 async fn only_the_shelves_that_erasure_knows_of_hold_anything_personal() {
-    let shop = Shop::open(with(salon(), json!({"waitlist": true, "take_messages": true}))).await;
+    let mut file = with(salon(), json!({"waitlist": true, "take_messages": true}));
+    file["services"][2]["deposit"] = json!(10);
+    let shop = Shop::open(file).await;
     let receiver = Receiver::added_to(&shop).await;
     slotkeeper_tests::twilio::Twilio::added_to(&shop).await;
     let carla = shop.as_role(json!({"role": "customer"})).await.called_from(CARLA);
@@ -65,6 +67,7 @@ async fn only_the_shelves_that_erasure_knows_of_hold_anything_personal() {
     done(shop.staff("set_customer", json!({"customer_phone": CARLA, "note": "Carla pays late", "barred": true})).await);
     done(carla.call("leave_message", json!({"text": "Carla is late"})).await);
     shop.seat(json!({"customer_name": "Carla", "date": THU})).await;
+    shop.seat(json!({"service": "nails", "staff": "bia", "time": "15:00", "deposit": true})).await;
     receiver.hears(&shop).await;
     let personal = || -> BTreeSet<String> {
         let items = ["diary", "audit", "scratch"].into_iter().flat_map(|table| scan(&shop.database, table));

@@ -121,6 +121,18 @@ async fn a_diary_of_format_two_still_has_its_bookings_customers_and_figures() {
 }
 
 #[tokio::test]
+async fn an_amount_of_format_two_is_its_bookings_first_payment_and_can_be_refunded() {
+    let (shop, checkpoint) = open(FORMAT_2).await;
+    shop.at(SOON_AFTER);
+    done(shop.staff("upgrade", json!({})).await);
+    let december = shop.all("bookings", "bookings", json!({"from": "2026-12-01", "to": "2026-12-01"})).await;
+    let refunded = done(shop.staff("refund", json!({"booking_id": december[0]["id"], "amount": 5})).await);
+    assert_eq!(each(&refunded["booking"]["payments"], "amount")[0], "75.00 BRL");
+    assert_eq!(refunded["booking"]["paid"], "70.00 BRL");
+    done(shop.verify(checkpoint).await);
+}
+
+#[tokio::test]
 async fn what_waited_for_staff_in_format_two_still_waits_and_can_be_decided() {
     let (shop, checkpoint) = open(FORMAT_2).await;
     shop.at(SOON_AFTER);

@@ -174,3 +174,33 @@ fn an_unverified_caller_comes_back_unverified() {
     desk.ok(&["import", "diary.csv"]);
     assert_eq!(moved(&desk).customer("obey")["verified"], false);
 }
+
+fn selling_packs() -> Desk {
+    let desk = Desk::salon();
+    let pack =
+        "[[packs]]\nid = 'cuts'\nname = 'Cuts: five'\nservices = ['haircut']\ncount = 5\nprice = 300\nvalid_days = 90";
+    desk.write("business.toml", format!("{}\n{pack}", desk.read("business.toml")));
+    desk.ok(&["apply", "business.toml"]);
+    desk
+}
+
+#[test]
+fn pack_balances_come_in_once_and_move_with_an_export() {
+    let (old, new) = (selling_packs(), selling_packs());
+    let list = "Name,Phone,Pack balances,Pays deposits\nLia Prado,11 95555-0100,cuts: 3,no\n\
+        Rui Melo,11 95555-0101,\"Cuts: five: 2 left until 2027-02-28\nGone: 4 left until 2020-01-01\",\n";
+    old.write("clients.csv", list);
+    old.ok(&["import", "--clients", "clients.csv"]);
+    old.ok(&["book", "haircut", "2027-01-13", "10:00", "--name", "Lia Prado", "--phone", "11 95555-0100"]);
+    old.ok(&["import", "--clients", "clients.csv"]);
+    new.write("clients.csv", old.ok(&["export", "--clients"]));
+    new.ok(&["import", "--clients", "clients.csv"]);
+    let (lia, rui) = (new.customer("lia"), new.customer("rui"));
+    assert_eq!(json!([lia["deposit"], lia["packs"][0]["left"], lia["packs"][1]]), json!(["never", 2, null]));
+    assert_eq!(json!([rui["packs"][0]["until"], rui["packs"][1]]), json!(["2027-02-28", null]));
+    for (cell, said) in [("three cuts", "Write a pack's balance"), ("Yoga: 3", "Cuts: five"), ("cuts: 9999", "500")] {
+        new.write("bad.csv", format!("Name,Phone,Pack balances\nNina Dias,11 95555-0102,{cell}\n"));
+        let refused = new.refused(&["import", "--clients", "bad.csv"]);
+        assert!(refused.contains(said), "{refused}");
+    }
+}

@@ -2,8 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use slotkeeper_engine::customer::pack_view::PackView;
 use slotkeeper_engine::customer::search::CustomerMatch;
-use slotkeeper_engine::money::view::PackView;
 use slotkeeper_engine::view;
 use slotkeeper_rules::base::id::{BookingId, CustomerId};
 use slotkeeper_rules::base::phone::Phone;

@@ -2,8 +2,8 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use slotkeeper_engine::customer::pack_view::PackView;
 use slotkeeper_engine::money::packs::{self, Adjustment};
-use slotkeeper_engine::money::view::PackView;
 use slotkeeper_engine::{Access, CallContext, Failure, Operation, Shelf, WriteMode, shelves};
 use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::CustomerId;

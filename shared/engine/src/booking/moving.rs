@@ -64,9 +64,9 @@ pub async fn move_if_confirmed(context: &mut CallContext<'_>, asked: Move<'_>) -
 
     let new = plan_wanted(decided.booking());
     let is_new_plan = is_a_change && new != plan_wanted(&booking);
-    let terms = vec![PaymentTerms::of(decided.booking())];
+    let terms = PaymentTerms::of_each(std::slice::from_ref(decided.booking()));
     let is_confirmed = asked.is_agreed && previews.valid(context.now).any(|it| it.plan == *new && it.terms == terms);
-    let has_new_terms = terms[0] != PaymentTerms::of(&booking);
+    let has_new_terms = terms != PaymentTerms::of_each(std::slice::from_ref(&booking));
     if (has_new_terms || (is_new_plan && needs_preview(context.business, &booking.plan, new, amendment)))
         && !is_confirmed
     {

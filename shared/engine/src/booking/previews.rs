@@ -168,7 +168,7 @@ pub async fn book_if_confirmed<'a>(
         (decided, vec![])
     };
     let bookings: Vec<Booking> = decided.iter().map(|decided| decided.booking().clone()).collect();
-    let terms: Vec<PaymentTerms> = bookings.iter().map(PaymentTerms::of).collect();
+    let terms = PaymentTerms::of_each(&bookings);
     if shown.is_some_and(|shown| shown.terms == terms && shown.party().eq(bookings.iter().map(|it| (&it.id, &it.plan))))
     {
         if unsaved.is_none() {

@@ -9,6 +9,7 @@ pub mod identify;
 pub mod messages;
 pub mod note;
 pub mod numbers;
+pub mod pack_view;
 pub mod profile;
 pub mod regulars;
 pub mod review;

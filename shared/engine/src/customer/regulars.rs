@@ -11,8 +11,8 @@ use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_store::{Fault, Needs, bookings};
 
 use super::history::{self, MAX_PAST};
+use super::pack_view::PackView;
 use crate::CallContext;
-use crate::money::view::PackView;
 
 /// A diary may have put every walk-in on one number, so only this many are given.
 const MAX_PEOPLE: usize = 6;

@@ -12,8 +12,8 @@ use crate::{CallContext, Failure};
 /// This is the one cursor that grows with the diary. It holds the head of each of the log's chains, as a checkpoint does,
 /// and every month adds chains.
 pub const MAX_CURSOR_CHARACTERS: usize = 5_000_000;
-/// A batch is about 10,000 entries, so that a long check shows progress.
-const PAGES_PER_BATCH: usize = 40;
+/// A batch is about 12,000 entries, so that a long check shows progress. A small diary, with a page on each shelf, takes one batch.
+const PAGES_PER_BATCH: usize = 48;
 
 pub struct VerifyLog {
     /// `None` stands for the latest checkpoint that is kept, if there is one.

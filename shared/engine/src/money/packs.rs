@@ -5,7 +5,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::OwnedPackId;
 use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
-use slotkeeper_rules::business::pack;
+use slotkeeper_rules::business::pack::{self, Pack};
 use slotkeeper_rules::customer::packs::{MAX_CREDITS, MAX_OWNED, OwnedPack, PackSale};
 use slotkeeper_rules::customer::record::Customer;
 use slotkeeper_store::{Needs, customers, pack_sales};
@@ -44,6 +44,26 @@ fn give(customer: &mut Customer, pack: OwnedPack, today: NaiveDate) -> Result<()
     Ok(())
 }
 
+fn check_left(left: u32) -> Result<u32, Refusal> {
+    let too_many = || BadInput::WrongValue { argument: "left".into(), why: format!("the most is {MAX_CREDITS}") };
+    if left > MAX_CREDITS { Err(too_many().into()) } else { Ok(left) }
+}
+
+/// Gives her the credits that are `left` of a pack that she bought elsewhere. It records no sale.
+pub fn bring_in(
+    context: &mut CallContext<'_>,
+    customer: &mut Customer,
+    kind: &Pack,
+    left: u32,
+    until: Option<NaiveDate>,
+) -> Result<(), Refusal> {
+    let today = context.today();
+    let mut owned = OwnedPack::new(kind, kind.price, today, &mut context.rng);
+    owned.credits = check_left(left)?;
+    owned.until = until.unwrap_or(owned.until);
+    give(customer, owned, today)
+}
+
 /// Sells her the pack that was `typed`, at its own price unless staff give one.
 pub async fn sell(
     context: &mut CallContext<'_>,
@@ -74,9 +94,7 @@ pub async fn adjust(
     adjustment: Adjustment<'_>,
 ) -> Result<Customer, Failure> {
     let Adjustment { left, until, refund } = adjustment;
-    if left.is_some_and(|left| left > MAX_CREDITS) {
-        return Err(BadInput::WrongValue { argument: "left".into(), why: format!("the most is {MAX_CREDITS}") }.into());
-    }
+    let left = left.map(check_left).transpose()?;
     let mut customer = find(context, customer_id).await?;
     let id = OwnedPackId::parse(typed);
     let n = match customer.packs.iter().position(|pack| Some(&pack.id) == id.as_ref()) {
@@ -86,8 +104,8 @@ pub async fn adjust(
             let today = context.today();
             let is_current = |pack: &OwnedPack| pack.kind == kind.id && pack.until >= today;
             if !customer.packs.iter().any(is_current) {
-                left.ok_or(BadInput::MissingArgument { argument: "left".into() })?;
-                give(&mut customer, OwnedPack::new(kind, kind.price, today, &mut context.rng), today)?;
+                let left = left.ok_or(BadInput::MissingArgument { argument: "left".into() })?;
+                bring_in(context, &mut customer, kind, left, None)?;
             }
             customer.packs.iter().rposition(is_current).unwrap_or_default()
         }

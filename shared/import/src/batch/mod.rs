@@ -88,6 +88,7 @@ impl Importable for ClientRow {
     fn note_bytes(&self) -> usize {
         self.note.iter().chain(&self.shared_note).chain(&self.other_names).map(String::len).sum::<usize>()
             + self.customer_name.len()
+            + self.packs.iter().map(|it| it.pack.len()).sum::<usize>()
     }
 }
 

@@ -5,6 +5,7 @@
 
 use slotkeeper_engine::customer::identify::{self, Identified};
 use slotkeeper_engine::customer::numbers;
+use slotkeeper_engine::money::packs;
 use slotkeeper_engine::{CallContext, Failure};
 use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::country::Country;
@@ -15,6 +16,7 @@ use slotkeeper_rules::base::person_name::PersonName;
 use slotkeeper_rules::base::phone::Phone;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
 use slotkeeper_rules::booking::verification::Verification;
+use slotkeeper_rules::business::pack;
 use slotkeeper_rules::customer::identity::CustomerIdentity;
 use slotkeeper_rules::customer::matching;
 use slotkeeper_rules::customer::record::{Customer, join_notes};
@@ -22,7 +24,7 @@ use slotkeeper_store::{Fault, Needs, customers};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::wire::result::{Imported, RowOutcome, RowResult};
-use crate::wire::row::{ClientRow, MAX_ADDED, MAX_ROWS};
+use crate::wire::row::{ClientRow, MAX_ADDED, MAX_ROWS, PackBalance};
 
 /// A row whose texts have been checked, and whose numbers have been read.
 struct Client<'a> {
@@ -120,6 +122,7 @@ async fn add(context: &mut CallContext<'_>, client: &Client<'_>, dry_run: bool) 
             }
         }
         client.add_to(&mut customer, is_recorded)?;
+        add_packs(context, &mut customer, &row.packs)?;
         lacks_note = row.note.as_ref().is_some_and(|listed| !says_all_of(&customer.note, listed));
         has_changed = context.work.customer(&customer.id) != Some(&customer);
         if has_changed && dry_run {
@@ -145,6 +148,19 @@ async fn add(context: &mut CallContext<'_>, client: &Client<'_>, dry_run: bool) 
         }
     }
     Ok(RowResult { lacks_note, ..RowResult::of(if has_changed { RowOutcome::Added } else { RowOutcome::Present }) })
+}
+
+/// She gets no balance of a kind of pack that she has or has had here, so importing a list again gives back no credit.
+fn add_packs(context: &mut CallContext<'_>, customer: &mut Customer, balances: &[PackBalance]) -> Result<(), Refusal> {
+    let had: Vec<_> = customer.packs.iter().map(|pack| pack.kind.clone()).collect();
+    let today = context.today();
+    for balance in balances.iter().filter(|it| it.left > 0 && it.until.is_none_or(|until| until >= today)) {
+        let kind = pack::named(&context.business.packs, &balance.pack)?;
+        if !had.contains(&kind.id) {
+            packs::bring_in(context, customer, kind, balance.left, balance.until)?;
+        }
+    }
+    Ok(())
 }
 
 /// The client's record, or a new one.
@@ -287,6 +303,7 @@ impl<'a> Client<'a> {
         if !is_recorded {
             customer.set_note(&join_notes(&customer.note, row.note.as_deref().unwrap_or_default()));
             customer.other_phones.extend(self.other_phones.iter().cloned());
+            customer.pays_deposits = customer.pays_deposits.or(row.pays_deposits);
             customer.is_noted = true;
             customer.made_by = None;
         }

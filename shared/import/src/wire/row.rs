@@ -1,5 +1,6 @@
 //! The rows that an import sends: a booking, or a client.
 
+use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 use slotkeeper_rules::base::id::BookingId;
 use slotkeeper_rules::base::limits::{MAX_NOTES, MAX_SEGMENTS};
@@ -109,6 +110,22 @@ pub struct ClientRow {
     pub verified: Option<bool>,
     /// The id that she had, if Slotkeeper exported the row.
     pub customer_id: Option<String>,
+    /// Whether she always or never pays a deposit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pays_deposits: Option<bool>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub packs: Vec<PackBalance>,
+}
+
+/// The credits that a client has left of a pack.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PackBalance {
+    /// The pack's id or name.
+    pub pack: String,
+    pub left: u32,
+    /// The default is as for a pack that is sold today.
+    pub until: Option<NaiveDate>,
 }
 
 impl Row {

@@ -70,6 +70,13 @@ pub enum InvoiceKind {
     Difference,
 }
 
+/// The deposit of a series' cancelled date, on its way to the next.
+#[derive(Clone, Debug)]
+pub struct PassedDeposit {
+    pub(crate) deposit: u64,
+    pub(crate) payments: Vec<Payment>,
+}
+
 /// A move that was made inside the late window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -2,13 +2,12 @@
 
 use chrono::NaiveDate;
 
-use super::{
-    Amendment, Cancellation, CardPayment, Correction, Grouping, Mark, PassedDeposit, Paying, RefundNews, Refunding,
-};
+use super::{Amendment, Cancellation, CardPayment, Correction, Grouping, Mark, Paying, RefundNews, Refunding};
 use crate::base::id::{RequestId, StaffId};
 use crate::base::status::Status;
 use crate::base::time::Instant;
 use crate::booking::Booking;
+use crate::booking::bill::PassedDeposit;
 use crate::booking::contact::Contact;
 use crate::booking::request::Asks;
 use crate::business::{Business, Staff};

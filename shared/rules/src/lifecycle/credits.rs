@@ -2,7 +2,7 @@
 
 use super::{Actor, Lifecycle};
 use crate::booking::Booking;
-use crate::booking::bill::Credit;
+use crate::booking::bill::{Credit, Ending};
 use crate::booking::plan::Segment;
 use crate::customer::packs::OwnedPack;
 
@@ -47,5 +47,11 @@ pub(super) fn reassign(lifecycle: &Lifecycle, before: &Booking, booking: &mut Bo
     if booking.bill.received() == 0 && !booking.status.is_called_off() {
         let was_charged = |segment: &Segment| before.charged_segments().any(|it| it.service_id == segment.service_id);
         spend(lifecycle, booking, |segment| is_anothers || !was_charged(segment));
+    }
+}
+
+pub(super) fn give_back(booking: &mut Booking) {
+    if !std::mem::take(&mut booking.bill.credits).is_empty() && !booking.status.is_active() {
+        booking.bill.ending = Some(Ending::CreditReturned);
     }
 }

@@ -35,7 +35,7 @@ pub use edit::Correction;
 pub use payments::{CardPayment, Paying};
 pub use refunds::{RefundNews, Refunding};
 pub use rename::NewName;
-pub use settling::{PassedDeposit, Whose};
+pub use settling::Whose;
 pub use status::{Cancellation, Mark};
 pub use transition::{Event, EventKind, Grouping, Step, Transition};
 

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 use serde::Deserialize;
 
 use super::transition::Draft;
-use super::{EventKind, Lifecycle, Step, Transition, settling};
+use super::{EventKind, Lifecycle, Step, Transition, credits};
 use crate::base::refusal::{BadInput, Refusal};
 use crate::booking::payment::{PACK, Recorder, Refund, STRIPE, StripeRefund};
 use crate::booking::{Booking, By};
@@ -78,7 +78,7 @@ pub(super) fn refund(
     let booking = &mut draft.booking;
     let owed = Some(before.bill.refund_owed).filter(|owed| *owed > 0 && !before.bill.is_undecided);
     if method == Some(PACK) || (amount.is_none() && owed.is_none()) {
-        settling::return_credits(booking);
+        credits::give_back(booking);
     }
     let can_refund = |n: &usize| {
         method != Some(PACK) && (method != Some(STRIPE) || before.bill.payments[*n].recorder == Recorder::Stripe)

@@ -7,8 +7,7 @@ use super::transition::Draft;
 use super::{EventKind, Grouping, Lifecycle, Step, Transition, credits, deposits, refunds};
 use crate::base::refusal::Refusal;
 use crate::base::time::Instant;
-use crate::booking::bill::{Ending, InvoiceKind, LateMove};
-use crate::booking::payment::Payment;
+use crate::booking::bill::{Ending, InvoiceKind, LateMove, PassedDeposit};
 use crate::booking::{Booking, By};
 use crate::business::Business;
 
@@ -26,13 +25,6 @@ pub(super) enum Settlement {
     Keep,
     /// Staff are to say.
     Undecided,
-}
-
-/// The deposit of a series' cancelled date, on its way to the next.
-#[derive(Clone, Debug)]
-pub struct PassedDeposit {
-    deposit: u64,
-    payments: Vec<Payment>,
 }
 
 /// How a cancellation of `booking` is settled, if it is known `whose` it is.
@@ -85,7 +77,7 @@ pub(super) fn settle(lifecycle: &Lifecycle, draft: &mut Draft, settlement: Settl
             refunds::give_back(lifecycle, booking, beyond);
         }
         Settlement::GiveBack if lifecycle.has_next_date && deposit > 0 => {
-            return_credits(booking);
+            credits::give_back(booking);
             let all = std::mem::take(&mut booking.bill.payments);
             let (payments, rest) = all.into_iter().partition(|it| booking.bill.is_at_stake(it) && it.net() > 0);
             booking.bill.payments = rest;
@@ -94,15 +86,9 @@ pub(super) fn settle(lifecycle: &Lifecycle, draft: &mut Draft, settlement: Settl
             draft.passed = Some(PassedDeposit { deposit, payments });
         }
         Settlement::GiveBack => {
-            return_credits(booking);
+            credits::give_back(booking);
             refunds::give_back(lifecycle, booking, booking.bill.at_stake());
         }
-    }
-}
-
-pub(super) fn return_credits(booking: &mut Booking) {
-    if !std::mem::take(&mut booking.bill.credits).is_empty() && !booking.status.is_active() {
-        booking.bill.ending = Some(Ending::CreditReturned);
     }
 }
 

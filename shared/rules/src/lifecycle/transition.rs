@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, PassedDeposit};
+use super::Actor;
 use crate::base::limits::MAX_NOTES;
 use crate::base::money::Money;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::status::Status;
+use crate::booking::bill::PassedDeposit;
 use crate::booking::contact::Contact;
 use crate::booking::request::{Asks, ChangeRequest};
 use crate::booking::{Booking, By};

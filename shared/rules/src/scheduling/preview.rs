@@ -29,7 +29,7 @@ pub struct Preview {
     /// The language that the preview was asked in, which a confirmation keeps if it names none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub language: Option<Language>,
-    /// How each of its bookings would be paid for.
+    /// See [`PaymentTerms::of_each`].
     #[serde(default)]
     pub terms: Vec<PaymentTerms>,
 }
@@ -43,7 +43,13 @@ pub struct PaymentTerms {
 }
 
 impl PaymentTerms {
-    pub fn of(booking: &Booking) -> Self {
+    /// It is empty if none of `bookings` has a deposit or a credit, as in a preview of format 2.
+    pub fn of_each(bookings: &[Booking]) -> Vec<Self> {
+        let each: Vec<Self> = bookings.iter().map(Self::of).collect();
+        if each.iter().all(|it| *it == Self::default()) { vec![] } else { each }
+    }
+
+    fn of(booking: &Booking) -> Self {
         let credits = booking.bill.credits.iter().map(|credit| credit.service.clone()).collect();
         Self { deposit_due: booking.bill.deposit_due(), credits }
     }

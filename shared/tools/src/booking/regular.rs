@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use slotkeeper_engine::booking::needs_change::Suspected;
+use slotkeeper_engine::customer::pack_view::PackView;
 use slotkeeper_engine::customer::regulars::{self, Regular};
-use slotkeeper_engine::money::view::PackView;
 use slotkeeper_engine::personal::Personal;
 use slotkeeper_engine::{CallContext, Failure, view};
 use slotkeeper_rules::business::{Business, Sold};

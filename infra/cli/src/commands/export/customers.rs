@@ -11,7 +11,7 @@ use crate::backend::{Backend, accepted};
 use crate::printing::tables::text;
 use crate::printing::terminal;
 
-/// `import` does not read the last six.
+/// `import` does not read the visits, no-shows, last visit and next booking.
 const COLUMNS: &[(&str, &str)] = &[
     ("customer_name", "name"),
     ("customer_phone", "phone"),
@@ -31,13 +31,14 @@ const COLUMNS: &[(&str, &str)] = &[
     ("last_visit", "last_visit"),
     ("next_booking", "next_booking"),
     ("pays_deposits", "deposit"),
-    ("packs", "packs"),
+    ("pack_balances", "packs"),
 ];
 
 fn cell(customer: &Value, field: &str) -> String {
     match &customer[field] {
         // On a number that has a shared note, `note` is both notes together.
         _ if field == "note" && customer["shared_note"].is_string() => plain_cell(&customer["own_note"]),
+        Value::String(rule) if field == "deposit" => plain_cell(&(rule == "always").into()),
         Value::Array(packs) if field == "packs" => {
             let line = |it: &Value| format!("{}: {} left until {}", text(&it["name"]), it["left"], text(&it["until"]));
             plain_cell(&packs.iter().map(line).collect::<Vec<_>>().join("\n").into())

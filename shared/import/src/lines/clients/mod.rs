@@ -1,6 +1,7 @@
 //! Reads a client list: the records that it makes, and the phone number that goes with each name.
 
 mod numbers;
+mod packs;
 mod row;
 mod standing;
 mod texts;

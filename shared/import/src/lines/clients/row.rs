@@ -7,7 +7,7 @@ use slotkeeper_rules::base::email::is_address;
 use slotkeeper_rules::base::limits::MAX_FURTHER_PHONES;
 use slotkeeper_rules::base::phone::Phone;
 
-use super::{ClientNotes, standing, texts, titles};
+use super::{ClientNotes, packs, standing, texts, titles};
 use crate::file::{CLIENT_PHONE_COLUMNS, Cell, Line};
 use crate::lines::phones;
 use crate::values::words::{WORDS, keyword};
@@ -36,6 +36,8 @@ impl Client {
             shared_note: line.text("shared_note").map(String::from),
             verified: line.flag("name_verified")?,
             customer_id: line.text("customer_id").map(String::from),
+            pays_deposits: line.flag("pays_deposits")?,
+            packs: packs::balances(line)?,
             ..ClientRow::default()
         };
         let mut client = Self { row, notes: death.into_iter().chain(notes(line)).collect(), leftovers: vec![] };
@@ -138,6 +140,10 @@ impl Client {
         self.leftovers.extend(leftovers);
         self.row.barred |= row.barred;
         self.row.no_texts |= row.no_texts;
+        self.row.pays_deposits = self.row.pays_deposits.or(row.pays_deposits);
+        // A line that is only repeated must not double her credits.
+        let known = self.row.packs.clone();
+        self.row.packs.extend(row.packs.into_iter().filter(|pack| !known.contains(pack)));
         // A later line that has her main number, and yet prefers another, has a better one.
         let mut displaced = row.customer_phone;
         if row.spare_phones.contains(&self.row.customer_phone) && !self.row.spare_phones.contains(&displaced) {
