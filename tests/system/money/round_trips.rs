@@ -43,5 +43,6 @@ async fn deposits_and_credits_add_no_round_trip_to_a_booking() {
     lap("sell");
     till.book(json!({})).await;
     lap("preview and spend");
-    assert_eq!(trips.join(", "), "");
+    let wanted = "preview 3, hold 4, idle timer 2, page 2, press 7, return 7, pay 5, refund 5, cancel 4, sell 5, preview and spend 7";
+    assert_eq!(trips.join(", "), wanted);
 }

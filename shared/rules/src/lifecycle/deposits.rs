@@ -105,7 +105,7 @@ pub(super) fn judge_change(
         let old = before.bill.deposit.unwrap_or(0);
         let new = if is_for_another { wanted(booking) } else { (old + wanted(booking)).saturating_sub(wanted(before)) };
         // The later dates of a series wait for this one's deposit, and must not be let off by a change to it.
-        let holds_a_series = booking.series.is_some() && before.bill.is_an_unpaid_hold();
+        let holds_a_series = before.series.is_some() && before.bill.is_an_unpaid_hold();
         let least = if holds_a_series { old.min(booking.charge()) } else { 0 };
         let new = if asker == Actor::Staff { new.min(old) } else { new.max(least) };
         if new != old {
