@@ -146,6 +146,7 @@ declare namespace Api {
         team: Array<Member>;
         services: Array<Service>;
         places?: Array<Place>;
+        packs?: Array<Pack>;
         pages: Array<DayLayout>;
         bookings: Record<string, StaffBooking>;
         pending: PendingLists;
@@ -679,6 +680,7 @@ declare namespace Api {
     payment_status: PaymentStatus;
     payments?: Array<MoneyEntry>;
     refund_owed?: string;
+    refund_undecided?: boolean;
     asks_whose?: boolean;
     pay_url?: string;
     how_to_pay?: string;
@@ -823,10 +825,19 @@ declare namespace Api {
     name: string;
     staff: Array<string>;
     ask?: string;
+    deposit?: string;
   };
   type Place = {
     id: string;
     name: string;
+  };
+  type Pack = {
+    id: string;
+    name: string;
+    services: Array<string>;
+    count: number;
+    price: string;
+    valid_days: number;
   };
   type DayLayout = {
     date: string;
@@ -1121,6 +1132,7 @@ declare namespace Api {
     payment_status: PaymentStatus;
     payments?: Array<MoneyEntry>;
     refund_owed?: string;
+    refund_undecided?: boolean;
     asks_whose?: boolean;
     pay_url?: string;
     how_to_pay?: string;
@@ -1220,6 +1232,7 @@ declare namespace Api {
     address_length: number;
     phone_length: number;
     about_length: number;
+    how_to_pay_length: number;
     description_length: number;
     search_length: number;
     search_min_digits: number;

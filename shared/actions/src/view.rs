@@ -49,6 +49,9 @@ pub struct StaffBooking {
     /// What staff have yet to give back.
     #[serde(skip_serializing_if = "Option::is_none")]
     refund_owed: Option<String>,
+    /// Staff have yet to say whether its deposit or credit is kept.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    refund_undecided: bool,
     /// `cancel` needs to be told `whose` cancellation it is.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     asks_whose: bool,
@@ -143,6 +146,7 @@ impl StaffBooking {
             payment_status: whole.bill.status(),
             payments: MoneyEntry::all(booking, &context.business.zone),
             refund_owed: (booking.bill.refund_owed > 0).then(|| booking.money(booking.bill.refund_owed).to_string()),
+            refund_undecided: booking.bill.is_undecided,
             asks_whose: whole.status.is_active() && whole.must_say_whose(context.business, context.now),
             how_to_pay: HowToPay::of([booking], context),
             amounts: PlainAmounts::of(booking),

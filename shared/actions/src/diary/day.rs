@@ -8,7 +8,7 @@ use slotkeeper_engine::diary::day::{self, LaidOut};
 use slotkeeper_engine::diary::layout::DayLayout;
 use slotkeeper_engine::{CallContext, Failure, Operation, WriteMode, pending, shelves};
 use slotkeeper_rules::access::permission::Allowed;
-use slotkeeper_rules::base::id::{BookingId, PlaceId, ServiceId, StaffId};
+use slotkeeper_rules::base::id::{BookingId, PackId, PlaceId, ServiceId, StaffId};
 use slotkeeper_rules::base::parse;
 use slotkeeper_store::{Access, Shelf};
 
@@ -40,6 +40,8 @@ pub struct Sheet {
     services: Vec<Service>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     places: Vec<Place>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    packs: Vec<Pack>,
     pages: Vec<DayLayout>,
     bookings: BTreeMap<BookingId, StaffBooking>,
     pending: PendingLists,
@@ -59,6 +61,20 @@ struct Service {
     /// What to find out, and put in the notes.
     #[serde(skip_serializing_if = "Option::is_none")]
     ask: Option<String>,
+    /// Such as "50.00 BRL" or "30%".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deposit: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Pack {
+    id: PackId,
+    name: String,
+    services: Vec<ServiceId>,
+    count: u32,
+    /// Without its currency, which is how actions take an amount.
+    price: String,
+    valid_days: u32,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -89,6 +105,15 @@ impl Operation for ShowDay {
             name: service.name.clone(),
             staff: team.iter().filter(|it| it.services.contains(&service.id)).map(|it| it.id.clone()).collect(),
             ask: service.ask.clone(),
+            deposit: service.deposit.map(|deposit| deposit.to_string()),
+        });
+        let packs = business.packs.iter().map(|pack| Pack {
+            id: pack.id.clone(),
+            name: pack.name.clone(),
+            services: pack.services.clone(),
+            count: pack.count,
+            price: pack.price.decimal(),
+            valid_days: pack.valid_days,
         });
         let own_lengths = business.staff.iter().flat_map(|it| it.overrides.values()).filter_map(|it| it.length);
         let shortest = business.services.iter().map(|it| it.length).chain(own_lengths).min().unwrap_or_default();
@@ -101,6 +126,7 @@ impl Operation for ShowDay {
             services: services.filter(|it| !it.staff.is_empty()).collect(),
             team: team.iter().map(|it| Member { id: it.id.clone(), name: it.name.clone() }).collect(),
             places: business.places.iter().map(|it| Place { id: it.id.clone(), name: it.name.clone() }).collect(),
+            packs: packs.collect(),
             pages: days,
             bookings: bookings.iter().map(|booking| (booking.id.clone(), StaffBooking::of(booking, context))).collect(),
             pending: PendingLists::of(pending::list(context, None).await?, context),

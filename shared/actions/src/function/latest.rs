@@ -44,6 +44,7 @@ struct Limits {
     /// The business's own phone number.
     phone_length: usize,
     about_length: usize,
+    how_to_pay_length: usize,
     description_length: usize,
     search_length: usize,
     search_min_digits: usize,
@@ -69,6 +70,7 @@ const LIMITS: Limits = Limits {
     address_length: limits::MAX_ADDRESS,
     phone_length: limits::MAX_BUSINESS_PHONE,
     about_length: limits::MAX_ABOUT,
+    how_to_pay_length: limits::MAX_HOW_TO_PAY,
     description_length: limits::MAX_DESCRIPTION,
     search_length: limits::MAX_QUERY,
     search_min_digits: MIN_DIGITS,
