@@ -50,6 +50,7 @@ fn status(facts: &Facts) -> String {
         (status, PaymentStatus::Refunded) if was == Some(status) => "Refunded.",
         (status, PaymentStatus::Authorized) if was == Some(status) => "Payment authorised.",
         (status, PaymentStatus::None) if was == Some(status) => "Marked as not paid.",
+        (Status::Confirmed, PaymentStatus::None) if facts.ends_a_hold() => "Confirmed, with no deposit.",
         (Status::Confirmed, _) if was == Some(Status::PendingConfirmation) => "Confirmed.",
         (Status::Confirmed, _) => "Restored.",
         (Status::Completed, _) => "Marked completed.",
@@ -69,7 +70,10 @@ fn event(business: &Business, facts: &Facts, Event { kind, request, .. }: &Event
         None => "to cancel".into(),
     };
     match (kind, &facts.was, facts.plan.as_ref().map(services_and_staff)) {
-        (EventKind::Created, _, what) => format!("Booked {} for {at}.", what.unwrap_or(facts.service_id.to_string())),
+        (EventKind::Created, _, what) => {
+            let held = if facts.deposit_due.is_some() { " It is held for a deposit." } else { "" };
+            format!("Booked {} for {at}.{held}", what.unwrap_or(facts.service_id.to_string()))
+        }
         (EventKind::Rescheduled, Some(was), what) => {
             let moved = (was.starts_at != facts.starts_at)
                 .then(|| format!("Moved from {} to {at}.", when(business, was.starts_at)));
@@ -111,6 +115,10 @@ pub fn what(business: &Business, change: &Change) -> String {
         (_, ChangeKind::Overdue) => "Left it to staff, because its deposit was not paid in time.",
         (_, ChangeKind::RefundFollowed) => "Heard from Stripe that a refund is made or under way.",
         (_, ChangeKind::RefundFailed) => "Heard from Stripe that a refund has failed.",
+        (_, ChangeKind::CheckoutChanged) => "Noted how a request for a deposit stands.",
+        (_, ChangeKind::PackSold) => "Sold a pack.",
+        (_, ChangeKind::PackAdjusted) => "Adjusted a customer's pack.",
+        (_, ChangeKind::PackRefunded) => "Gave money back for a pack.",
         (Some(facts), _) if !events.is_empty() => {
             return events.iter().map(|it| event(business, facts, it)).collect::<Vec<_>>().join(" ");
         }
@@ -120,6 +128,7 @@ pub fn what(business: &Business, change: &Change) -> String {
             return format!("Changed a note or an amount: the price is {}{paid}.", facts.price);
         }
         (_, ChangeKind::Edited) => "Corrected the name, number, length or notes.",
+        (Some(facts), ChangeKind::Dismissed) if facts.status.is_called_off() => "Kept what was paid for it.",
         (Some(_), ChangeKind::Dismissed) => "Looked at it, and kept it.",
         (None, ChangeKind::Dismissed) => "Dealt with a message, or with a possible duplicate.",
         (Some(_), ChangeKind::Linked) => "Filed it under the customer's record and present number.",
