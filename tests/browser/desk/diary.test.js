@@ -35,19 +35,22 @@ test("a walk-in is seated by keyboard, shown as text, and moved, corrected and p
   await dialog.getByLabel("Phone").fill("11 95555-0100");
   await press(dialog, "Save");
   await card("Carla Dias").click();
-  await press(dialog, "Paid…");
+  await press(dialog, "Payment…");
   await dialog.getByLabel("Price").fill("45,5");
-  assert.equal(await dialog.getByLabel("Received").inputValue(), "45,5");
+  assert.equal(await dialog.getByLabel("Received").inputValue(), "45.50");
   await dialog.getByLabel("Received").fill("1,250");
-  await press(dialog, "Mark paid");
-  assert.doesNotMatch(await dialog.getByRole("alert").textContent(), /"paid"/);
-  await dialog.getByLabel("Received").fill("R$ 65,50");
-  await press(dialog, "Mark paid");
-  await card("paid 65.50 BRL").waitFor();
+  await press(dialog, "Cash");
+  assert.doesNotMatch(await dialog.getByRole("alert").textContent(), /"amount"/);
+  await dialog.getByLabel("Received").fill("65,50");
+  await press(dialog, "Cash");
+  await dialog.getByText("That is more than the 45.50 BRL that is left to pay.").waitFor();
+  await dialog.getByLabel("Received").fill("R$ 25,50");
+  await press(dialog, "Cash");
+  await card("paid 25.50 of 45.50 BRL").waitFor();
   const [{ customer, phone, start, service, price, paid, notes }] = staff("bookings").bookings;
   assert.deepEqual(
     [customer, phone, start, service, price, paid, notes],
-    ["Carla Dias", CARLA, "14:00", "Manicure", "45.50 BRL", "65.50 BRL", "No perfume"],
+    ["Carla Dias", CARLA, "14:00", "Manicure", "45.50 BRL", "25.50 BRL", "No perfume"],
   );
 });
 

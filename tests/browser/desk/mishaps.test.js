@@ -69,9 +69,9 @@ test("a booking that an agent has moved is not confirmed, moved or paid unseen",
   await dialog.getByLabel("Time", { exact: true }).fill("16:00");
   await isRefused(dialog, "Move", "11:00", "12:00");
   await press(dialog, "Back");
-  await press(dialog, "Paid…");
+  await press(dialog, "Payment…");
   await dialog.getByLabel("Received").fill("200");
-  await isRefused(dialog, "Mark paid", "12:00", "13:00");
+  await isRefused(dialog, "Cash", "12:00", "13:00");
 
   // An open dialog follows the diary, and keeps what is being typed.
   await dialog.getByLabel("Received").press("End");
@@ -79,9 +79,9 @@ test("a booking that an agent has moved is not confirmed, moved or paid unseen",
   await tick();
   await dialog.getByText(/has just been changed.*14:00/).waitFor();
   await page.keyboard.type(",50");
-  await press(dialog, "Mark paid");
+  await press(dialog, "Cash");
   await dialog.getByText("nothing was done").waitFor();
-  await press(dialog, "Mark paid");
+  await press(dialog, "Cash");
   await said("14:00: paid 200.50 BRL");
 });
 

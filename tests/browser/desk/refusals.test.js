@@ -22,10 +22,10 @@ test("a refusal names a field as the form does", async (t) => {
   await press(dialog, "Close");
 
   await card("Carla Dias").click();
-  await press(dialog, "Paid…");
+  await press(dialog, "Payment…");
   await dialog.getByLabel("Received").fill("45.555");
   assert.equal(
-    await refusalOf(dialog, "Mark paid"),
+    await refusalOf(dialog, "Cash"),
     "The amount is wrong: the price 45.555 has too many decimals: BRL has 2.",
   );
   await press(dialog, "Close");

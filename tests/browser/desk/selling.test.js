@@ -46,13 +46,13 @@ test("a from price is not taken for what is owed, and becomes final only when on
   const { page, dialog, card, said } = await desk("", PHONE);
   async function pay() {
     await card("Carla").click();
-    await press(dialog, "Paid…");
+    await press(dialog, "Payment…");
     await dialog.getByText("The price is from 80.00 BRL, not paid.").waitFor();
   }
   await pay();
   assert.equal(await dialog.getByLabel("Received").inputValue(), "");
   await dialog.getByLabel("Received").fill("20");
-  await press(dialog, "Mark paid");
+  await press(dialog, "Cash");
   await said("paid 20.00 BRL");
   assert.equal(stored(id).price, "from 80.00 BRL");
   await press(page, "Undo");
@@ -61,7 +61,7 @@ test("a from price is not taken for what is owed, and becomes final only when on
   await pay();
   await dialog.getByLabel("Final price").fill("80");
   await shoot(page, "from-price");
-  await press(dialog, "Mark paid");
+  await press(dialog, "Cash");
   await said("paid 80.00 BRL");
   assert.equal(stored(id).price, "80.00 BRL");
   assert.equal(await page.getByRole("button", { name: "Undo" }).count(), 0);

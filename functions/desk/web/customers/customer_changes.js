@@ -6,6 +6,12 @@ import { counted, listed } from "../lib/words.js";
 
 const LISTS = /** @type {const} */ (["other_phones", "spare_phones", "other_names"]);
 
+/** @type {Choice[]} */
+export const DEPOSIT_CHOICES = [
+  ["always", "Always asked"],
+  ["never", "Never asked"],
+];
+
 /**
  * A record as its form holds it, with each list as lines of text. With no record, it is a new customer's.
  * @param {CustomerRecord} [record]
@@ -19,6 +25,7 @@ export const draftOf = (record) => ({
   texts: record?.texts ?? true,
   email: record?.email ?? "",
   language: String(record?.language ?? ""),
+  deposit: record?.deposit ?? "",
   other_phones: record?.other_phones.join("\n") ?? "",
   spare_phones: record?.spare_phones?.join("\n") ?? "",
   other_names: record?.other_names?.join("\n") ?? "",
@@ -42,6 +49,7 @@ function changedFields(from, to) {
     ...(to.texts !== from.texts && { texts: to.texts }),
     ...(to.email !== from.email && { email: to.email }),
     ...(to.language !== from.language && { language: to.language }),
+    ...(to.deposit !== from.deposit && { deposit: to.deposit }),
     ...Object.fromEntries(LISTS.filter((list) => to[list] !== from[list]).map((list) => [list, linesOf(to[list])])),
   };
 }

@@ -10,7 +10,7 @@ import { describeRefusal } from "../lib/refusals.js";
 import { limits } from "../lib/state.js";
 import { toast } from "../lib/toasts.js";
 import { LANGUAGES, listed } from "../lib/words.js";
-import { additionChange, draftOf, isUnchanged, recordChange } from "./customer_changes.js";
+import { additionChange, DEPOSIT_CHOICES, draftOf, isUnchanged, recordChange } from "./customer_changes.js";
 import { DEBOUNCE_MS } from "./customer_search.js";
 import { openMerge } from "./merging.js";
 
@@ -67,6 +67,10 @@ function furtherFields({ input, select, lines }) {
   return [
     input("Email", "email", { inputMode: "email" }),
     select("Language", "language", [["", "The business’s own"], ...LANGUAGES]),
+    select("Deposits, when they book through an agent", "deposit", [
+      ["", "By the business’s rule"],
+      ...DEPOSIT_CHOICES,
+    ]),
     lines(
       "Numbers that may act for them",
       "other_phones",

@@ -9,8 +9,9 @@ import { reader } from "../lib/reader.js";
 import { describeRefusal } from "../lib/refusals.js";
 import { may } from "../lib/state.js";
 import { saveWithoutForm } from "../lib/toasts.js";
-import { counted, describeVisit, LANGUAGES, paymentLabel } from "../lib/words.js";
-import { finishChange } from "./customer_changes.js";
+import { counted, describeVisit, LANGUAGES, paymentLabel, shownStatus } from "../lib/words.js";
+import { packList } from "../money/packs.js";
+import { DEPOSIT_CHOICES, finishChange } from "./customer_changes.js";
 import { openCustomerForm } from "./customer_form.js";
 import { customerLink, duplicateNotice, noteNotice } from "./customer_notices.js";
 import { openErasure } from "./erasing.js";
@@ -26,7 +27,7 @@ const bookingLine = (booking) =>
       id: `visit-${booking.id}`,
     }),
     " ",
-    booking.status !== "confirmed" && badge(booking.status),
+    booking.status !== "confirmed" && badge(shownStatus(booking)),
     " ",
     booking.payment_status === "captured" && badge("captured", paymentLabel(booking)),
     quiet(`${describeVisit(booking)}, ${booking.price}`),
@@ -37,10 +38,19 @@ const bookingLine = (booking) =>
 const stacked = (items) => items.length > 0 && h("div", { className: "stack" }, ...items);
 
 /** @type {(record: CustomerRecord) => Child} */
-const detailList = ({ email, language, other_phones, spare_phones = [], other_names = [], shares_number_with }) =>
+const detailList = ({
+  email,
+  language,
+  deposit,
+  other_phones,
+  spare_phones = [],
+  other_names = [],
+  shares_number_with,
+}) =>
   definitions([
     ["Email", email && h("a", { href: `mailto:${encodeURIComponent(email).replace("%40", "@")}` }, email)],
     ["Language", LANGUAGES.find(([code]) => code === language)?.[1]],
+    ["Deposits", DEPOSIT_CHOICES.find(([choice]) => choice === deposit)?.[1]],
     ["May act for them", stacked(other_phones.map((it) => phoneLink(it)))],
     ["Spare numbers", stacked(spare_phones.map((it) => phoneLink(it)))],
     ["Other names", other_names.join("\n")],
@@ -76,6 +86,7 @@ function recordBody(record, onMerged) {
       duplicateNotice(other, !!id && (() => openMerge(other.customer_id, id, onMerged))),
     ),
     detailList(record),
+    id && packList({ ...record, customer_id: id }),
     h("h3", {}, "Next"),
     upcoming.length
       ? h("ul", { key: "next", className: "list" }, ...upcoming.map(bookingLine))

@@ -3,7 +3,8 @@
 import { frozenBooking } from "../lib/bookings.js";
 import { formatDate } from "../lib/dates.js";
 import { isFromPrice } from "../lib/money.js";
-import { counted, customerName, describeBooking, describePayment, describeStart } from "../lib/words.js";
+import { counted, customerName, describeBooking, describeStart } from "../lib/words.js";
+import { describeSettlement } from "../money/money_words.js";
 
 /** @type {Partial<Record<Api.Status, string>>} */
 const MARKED = {
@@ -39,6 +40,12 @@ export function undoStatusChange(was, is) {
   return canGoBack && { ...statusChange(frozenBooking(is), was.status), ...AS_UNDO };
 }
 
+/**
+ * Confirming a booking lets its customer off any deposit that is due, so the button says that.
+ * @type {(booking: Booking) => string}
+ */
+export const confirmLabel = ({ deposit_due }) => (deposit_due ? "Waive deposit" : "Confirm");
+
 /** @type {(watched: WatchedBooking, status: Api.Status) => Change<"set_status">} */
 export function statusChange(watched, status) {
   const was = watched.seen();
@@ -48,7 +55,10 @@ export function statusChange(watched, status) {
     watched,
     overrideLabel: "Confirm anyway",
     subject: `Marking ${customerName(was)}’s booking`,
-    describe: ({ booking }) => `${customerName(booking)}, ${describeStart(booking)}, ${MARKED[status]}.`,
+    describe({ booking }) {
+      const waived = status === "confirmed" && was.deposit_due ? ` The deposit of ${was.deposit_due} is waived.` : "";
+      return `${customerName(booking)}, ${describeStart(booking)}, ${MARKED[status]}.${waived}${describeSettlement(was, booking)}`;
+    },
     undo: ({ booking }) => undoStatusChange(was, booking),
   };
 }
@@ -103,7 +113,7 @@ export function moveChange(watched, { date, time, services, staff, place, messag
     subject: `Moving ${customerName(was)}`,
     describe({ booking: is }) {
       const terms = is.minutes === was.minutes && is.price === was.price ? "" : `: ${is.minutes} minutes, ${is.price}`;
-      return `${customerName(is)} is moved to ${describeBooking(is)}${terms}.`;
+      return `${customerName(is)} is moved to ${describeBooking(is)}${terms}.${describeSettlement(was, is)}`;
     },
     undo: ({ booking }) => undoMove(was, booking),
   };
@@ -134,29 +144,5 @@ export function seriesMoveChange(watched, to) {
       return `${first} ${others}`;
     },
     undo: (reply) => hasMoved(reply) && later(reply).length === 0 && one.undo?.(reply),
-  };
-}
-
-/** @type {(watched: WatchedBooking, fields: Omit<Fields<"set_status">, "booking_id">) => Change<"set_status">} */
-export function paymentChange(watched, fields) {
-  const was = watched.seen();
-  const { price, paid = price } = was.amounts;
-  const before = {
-    payment_status: was.payment_status,
-    ...(was.payment_status !== "none" && { paid }),
-    ...("price" in fields && { price }),
-  };
-  return {
-    action: "set_status",
-    fields: { booking_id: was.id, ...fields },
-    watched,
-    subject: `${customerName(was)}’s payment`,
-    describe: ({ booking }) => `${customerName(booking)}, ${describeStart(booking)}: ${describePayment(booking)}.`,
-    // A final price cannot be made a "from" price again.
-    undo: ({ booking }) =>
-      !("price" in fields && isFromPrice(was.price)) && {
-        ...paymentChange(frozenBooking(booking), before),
-        ...AS_UNDO,
-      },
   };
 }

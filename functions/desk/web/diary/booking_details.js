@@ -8,9 +8,11 @@ import { h } from "../lib/dom.js";
 import { badge, button, definitions, linkButton, phoneLink } from "../lib/elements.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
 import { may, redraw } from "../lib/state.js";
-import { customerName, customerOf, describePayment, describeRequest } from "../lib/words.js";
-import { statusChange } from "./booking_changes.js";
-import { cancelForm, changedElsewhereNotice, editForm, moveForm, payForm } from "./booking_forms.js";
+import { customerName, customerOf, describePayment, describeRequest, shownStatus } from "../lib/words.js";
+import { depositNotice, moneyTerms, paymentList, refundNotice } from "../money/booking_money.js";
+import { payForm, refundForm } from "../money/payment_forms.js";
+import { confirmLabel, statusChange } from "./booking_changes.js";
+import { cancelForm, changedElsewhereNotice, editForm, moveForm } from "./booking_forms.js";
 import { describeTexts, toldChange, untoldNotice } from "./booking_texts.js";
 import { describeSeries, openExtendForm } from "./series.js";
 
@@ -62,7 +64,8 @@ function detailList(booking, { texts, series }) {
     ["Phone", phoneLink(customer.phone, booking.verified)],
     ["Booked as", given.filter(Boolean).join(", ")],
     ["Price", `${booking.price}, ${describePayment(booking)}`],
-    ["Status", h("span", {}, badge(booking.status), " ", booking.late && badge("late"))],
+    ...moneyTerms(booking),
+    ["Status", h("span", {}, badge(shownStatus(booking)), " ", booking.late && badge("late"))],
     [
       "Booking",
       h(
@@ -123,19 +126,22 @@ export function showBooking(booking, page) {
       more.texts?.untold &&
         untoldNotice(watched.current(), more.texts.untold, mayMarkTold() && (() => saving.send(toldChange(watched)))),
       ...customerNotices(watched.current()),
+      depositNotice(watched.current()),
+      refundNotice(watched.current()),
       detailList(watched.current(), more),
+      paymentList(watched.current(), can("refund") && opening(() => refundForm(watched))),
     ],
     outcome: () => [changedElsewhereNotice(watched), ...saving.outcome()],
     // Every button is always drawn, enabled or not, so that none moves under the pointer.
     buttons: () => [
       button("Move…", can("move") && opening(() => moveForm(watched, { page }))),
-      button("Paid…", can("pay") && opening(() => payForm(watched))),
+      button("Payment…", can("pay") && opening(() => payForm(watched))),
       // Saving the form would cut the notes short, so it waits for the whole booking to be fetched.
       button("Edit…", can("edit") && !watched.current().notes_truncated && opening(() => editForm(watched))),
       button("Completed", can("complete") && marking("completed")),
       button("No-show", can("no_show") && marking("no_show")),
       button("Cancel…", can("cancel") && opening(() => cancelForm(watched)), { className: "danger" }),
-      button("Confirm", can("confirm") && marking("confirmed")),
+      button(confirmLabel(watched.current()), can("confirm") && marking("confirmed")),
       button("Decline", can("reject") && marking("rejected")),
       button("Restore", can("restore") && marking("confirmed")),
     ],

@@ -3,29 +3,14 @@
 import { openCorrectedRecord } from "../customers/customer_form.js";
 import { fetchBooking, frozenBooking } from "../lib/bookings.js";
 import { h } from "../lib/dom.js";
-import { button, notice, pair, quiet } from "../lib/elements.js";
+import { button, notice, pair } from "../lib/elements.js";
 import { controlsFor, submitButton } from "../lib/fields.js";
-import { isFromPrice, normaliseAmount } from "../lib/money.js";
-import { closeTopPanel, openers, openPanel, panelSaver } from "../lib/panel.js";
+import { checkOpenForm, closeTopPanel, openers, openPanel, panelSaver } from "../lib/panel.js";
 import { placeById } from "../lib/places.js";
-import { limits, may, redraw, state } from "../lib/state.js";
-import {
-  counted,
-  customerName,
-  customerOf,
-  describeBooking,
-  describeDifference,
-  describePayment,
-  describeStart,
-} from "../lib/words.js";
-import {
-  AS_UNDO,
-  moveChange,
-  paymentChange,
-  seriesMoveChange,
-  servicesOf,
-  undoStatusChange,
-} from "./booking_changes.js";
+import { limits, may, redraw } from "../lib/state.js";
+import { counted, customerName, customerOf, describeBooking, describeDifference, describeStart } from "../lib/words.js";
+import { describeSettlement, stakeOf } from "../money/money_words.js";
+import { AS_UNDO, moveChange, seriesMoveChange, servicesOf, undoStatusChange } from "./booking_changes.js";
 import { notesFields, placeField, rightPlaceButton, serviceFields, timeFields } from "./booking_fields.js";
 import { freeTimesPanel } from "./free_times.js";
 
@@ -41,7 +26,7 @@ export function changedElsewhereNotice(watched) {
  * @param {string} title
  * @param {(saving: ReturnType<typeof panelSaver>) => Omit<Panel, "title">} make
  */
-function bookingForm(watched, title, make, opensOnFailure = false) {
+export function bookingForm(watched, title, make, opensOnFailure = false) {
   const saving = panelSaver(() => panel, { opensOnFailure });
   const content = make(saving);
   /** @type {Panel} */
@@ -99,10 +84,7 @@ export function moveForm(watched, to, { opensOnFailure, remark } = {}) {
         updateDraft(choice);
         closeTopPanel();
       }
-      // This is no submit button, so the browser does not check the fields by itself.
-      const moveTheRest = () =>
-        document.querySelector("dialog")?.querySelector("form")?.reportValidity() &&
-        saving.send(seriesMoveChange(watched, draft));
+      const moveTheRest = () => checkOpenForm() && saving.send(seriesMoveChange(watched, draft));
       return {
         body: () => [
           remark && notice(remark),
@@ -139,65 +121,42 @@ export function moveForm(watched, to, { opensOnFailure, remark } = {}) {
 export function cancelForm(watched) {
   const draft = { reason: "", message: "", rest: false };
   const { input, checkbox } = controlsFor(draft);
-  return bookingForm(watched, "Cancel", (saving) => ({
-    body: () => [
-      input("Reason, for the notes (optional)", "reason", { autofocus: true }),
-      messageField(watched, draft),
-      watched.current().series_id && checkbox("And all later ones", "rest"),
-    ],
-    buttons: () => [submitButton("Cancel it", saving.isBusy, "danger")],
-    submit() {
+  /** A later date of the series may raise the question, although this one does not. */
+  let wasAsked = false;
+  const asksWhose = () => wasAsked || watched.current().asks_whose;
+  return bookingForm(watched, "Cancel", (saving) => {
+    /** @type {(whose?: Fields<"cancel">["whose"]) => Promise<void>} */
+    async function cancel(whose) {
       const was = watched.seen();
-      saving.send({
+      await saving.send({
         action: "cancel",
-        fields: { booking_id: was.id, reason: draft.reason, message: draft.message, rest_of_series: draft.rest },
+        fields: { booking_id: was.id, reason: draft.reason, message: draft.message, rest_of_series: draft.rest, whose },
         watched,
         subject: `Cancelling ${customerName(was)}`,
         progress: ({ cancelled = [] }) => `This one and ${counted(cancelled.length, "later one")} are cancelled.`,
         describe: ({ booking, cancelled }) =>
-          `${customerName(booking)}, ${describeStart(booking)}, is cancelled${cancelled ? `, with ${counted(cancelled.length, "later one")}` : ""}.`,
+          `${customerName(booking)}, ${describeStart(booking)}, is cancelled${cancelled ? `, with ${counted(cancelled.length, "later one")}` : ""}.${describeSettlement(was, booking)}`,
         undo: ({ booking, cancelled }) => !cancelled && undoStatusChange(was, booking),
       });
-    },
-  }));
-}
-
-/** @type {(watched: WatchedBooking) => ReturnType<typeof bookingForm>} */
-export function payForm(watched) {
-  const { amounts, payment_status } = watched.seen();
-  // A "from" price is not what is owed, so neither field starts with it.
-  const isOpen = isFromPrice(watched.seen().price);
-  const price = isOpen ? "" : amounts.price;
-  const draft = { paid: amounts.paid ?? (payment_status === "none" ? price : amounts.price), price };
-  return bookingForm(watched, "Payment", (saving) => {
-    let followsPrice = payment_status === "none";
-    const { input } = controlsFor(draft, (name) => {
-      followsPrice &&= name === "price";
-      if (followsPrice) draft.paid = draft.price;
-      saving.clearRefusal();
-    });
-    const newPrice = () => draft.price !== price && { price: normaliseAmount(draft.price, state.diary?.decimals) };
+      wasAsked ||= saving.refusal()?.reason === "whose_cancellation";
+      redraw();
+    }
+    /** @type {(label: string, whose: Fields<"cancel">["whose"]) => HTMLElement} */
+    const answer = (label, whose) => button(label, !saving.isBusy && (() => cancel(whose)), { className: "danger" });
+    const question = () =>
+      `This is late. Whose cancellation is it? If it is the customer’s, you keep ${stakeOf(watched.current())}. If it is ours, that goes back.`;
     return {
       body: () => [
-        quiet(`The price is ${watched.current().price}, ${describePayment(watched.current())}.`),
-        pair(
-          input(`Received in all, in ${amounts.currency}`, "paid", {
-            required: true,
-            inputMode: "decimal",
-            autofocus: true,
-          }),
-          watched.current().can.includes("edit") &&
-            input(isOpen ? "Final price (optional)" : "Price", "price", { required: !isOpen, inputMode: "decimal" }),
-        ),
+        input("Reason, for the notes (optional)", "reason", { autofocus: true }),
+        messageField(watched, draft),
+        watched.current().series_id && checkbox("And all later ones", "rest"),
       ],
-      buttons: () => [
-        submitButton("Mark paid", saving.isBusy),
-        button("Mark not paid", () => saving.send(paymentChange(watched, { payment_status: "none", ...newPrice() }))),
-      ],
-      submit: () =>
-        saving.send(
-          paymentChange(watched, { paid: normaliseAmount(draft.paid, state.diary?.decimals), ...newPrice() }),
-        ),
+      outcome: () => [...saving.outcome(), asksWhose() && !saving.refusal() && h("p", { key: "whose" }, question())],
+      buttons: () =>
+        asksWhose()
+          ? [answer("The customer’s", "customer"), answer("Ours", "business")]
+          : [submitButton("Cancel it", saving.isBusy, "danger")],
+      submit: () => asksWhose() || cancel(),
     };
   });
 }

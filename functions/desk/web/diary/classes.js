@@ -7,7 +7,7 @@ import { controlsFor, staffChoices, submitButton } from "../lib/fields.js";
 import { openers, openPanel, panelSaver } from "../lib/panel.js";
 import { placeById } from "../lib/places.js";
 import { limits, may, pageOf, state } from "../lib/state.js";
-import { counted, customerName, customerOf, noteLabel, paymentLabel } from "../lib/words.js";
+import { counted, customerName, customerOf, noteLabel, paymentLabel, shownStatus } from "../lib/words.js";
 import { placeField, timeFields, WHERE_THEY_WORK } from "./booking_fields.js";
 import { describeSeats } from "./grid.js";
 import { openNewBooking } from "./new_booking.js";
@@ -29,7 +29,9 @@ function openSessionForm(name, sessionKey, cancel) {
   const panel = {
     title: () => `${cancel ? "Call off" : "Cover"} ${name}`,
     body: () => [
-      cancel ? quiet("Every seat is cancelled, and each pupil is told.") : select("Taught by", "staff", others),
+      cancel
+        ? quiet("Every seat is cancelled, and each pupil is told. Deposits and credits go back.")
+        : select("Taught by", "staff", others),
       input("Reason, for the notes (optional)", "reason"),
       input("Add to the pupils' text (optional)", "message", { maxLength: limits().message_length }),
     ],
@@ -104,7 +106,7 @@ export function showClass({ page, column }, { service, service_id, during }) {
         h(
           "span",
           { className: "end" },
-          booking.status !== "confirmed" && badge(booking.status),
+          booking.status !== "confirmed" && badge(shownStatus(booking)),
           " ",
           badge(booking.payment_status, paymentLabel(booking)),
         ),

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { noteMark, quiet } from "../lib/elements.js";
 import { hasSeveralPlaces } from "../lib/places.js";
 import { state } from "../lib/state.js";
-import { codeLabel, customerName, noteLabel, paymentLabel } from "../lib/words.js";
+import { codeLabel, customerName, noteLabel, paymentLabel, shownStatus } from "../lib/words.js";
 import { formatMinute, isRepeated, offsetOf, timeAt } from "./timeline.js";
 import { arrivals, describeWhereabouts, placeAt, placeName } from "./whereabouts.js";
 
@@ -110,7 +110,7 @@ function itemsOf(track, diary, range, scale, { onBooking, onBlock, onClass, onGr
   /** @type {(part: Api.Card) => Item} */
   function bookingItem(part) {
     const booking = diary.bookings[part.booking_id];
-    const status = booking.pending_request ? "request" : (part.mark ?? booking.status);
+    const status = booking.pending_request ? "request" : (part.mark ?? shownStatus(booking));
     const marks = [
       namesPlace(booking.place_id, part.during[0]) && booking.place,
       status !== "confirmed" && codeLabel(status),

@@ -4,10 +4,11 @@ import { customerSearch } from "../customers/customer_search.js";
 import { h } from "../lib/dom.js";
 import { button, notice, pair, quiet } from "../lib/elements.js";
 import { controlsFor, submitButton } from "../lib/fields.js";
-import { closeTopPanel, openPanel, panelSaver } from "../lib/panel.js";
+import { closeTopPanel, openers, openPanel, panelSaver } from "../lib/panel.js";
 import { shownPlace } from "../lib/places.js";
 import { limits, may, pageOf, redraw, shownDate, state } from "../lib/state.js";
 import { counted, customerName, describeBooking } from "../lib/words.js";
+import { describeHold } from "../money/money_words.js";
 import {
   notesFields,
   placeField,
@@ -26,6 +27,17 @@ const usualService = (staff = "") => {
   const services = state.diary?.services ?? [];
   return [(services.find((it) => it.staff.includes(staff)) ?? services[0])?.id ?? ""];
 };
+
+/**
+ * The deposits that these services ask for, such as "30% + 20.00 BRL". It is empty if none does.
+ * @type {(services: string[]) => string}
+ */
+const depositOn = (services) =>
+  services.flatMap((id) => state.diary?.services.find((it) => it.id === id)?.deposit ?? []).join(" + ");
+
+/** @type {(booking: Booking) => string} */
+const describeTerms = (booking) =>
+  `${booking.pack ? ` It spends a credit of ${booking.pack}.` : ""}${booking.pay_by ? ` ${describeHold(booking)}` : ""}`;
 
 /**
  * Enter and Down go to the first matching customer, if any are shown, as what was typed is probably only part of a
@@ -57,6 +69,7 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remar
     staff: "",
     place: shownPlace(),
     notes: "",
+    deposit: false,
     count: "1",
     weeks: "1",
     ...start,
@@ -64,7 +77,7 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remar
   };
   const saving = panelSaver(() => panel);
   const search = customerSearch();
-  const { input } = controlsFor(draft, (name) => {
+  const { input, checkbox } = controlsFor(draft, (name) => {
     saving.clearRefusal();
     if (may("customers") && (name === "name" || name === "phone")) search.setQuery(draft[name]);
   });
@@ -121,6 +134,7 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remar
         time,
         notes,
         repeat,
+        deposit: draft.deposit && !!depositOn(draft.services),
       },
       overrideLabel: "Book anyway",
       subject: `Booking ${name}`,
@@ -130,8 +144,10 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remar
         const already = (booked?.length ?? 0) - newDates(reply).length;
         const dates = booked && `${counted(booked.length, "date")} of ${repeat?.count}`;
         const series = dates ? ` ${dates}${already ? `, of which ${already} had been booked before` : ""}.` : "";
-        return `${customerName(booking)} is booked: ${describeBooking(booking)}.${series}`;
+        return `${customerName(booking)} is booked: ${describeBooking(booking)}.${series}${describeTerms(booking)}`;
       },
+      link: ({ booking }) =>
+        !!(booking.pay_url ?? booking.how_to_pay) && ["How to pay", () => openers.booking(booking)],
       undo: undoNewBooking,
     });
   }
@@ -163,6 +179,7 @@ export function openNewBooking(prefilled = {}, chosenCustomer = undefined, remar
       placeField(draft, saving.clearRefusal, WHERE_THEY_WORK),
       h("div", { key: "when" }, ...timeFields(draft, saving.clearRefusal)),
       ...notesFields("Notes (optional)", draft, draft.services, limits().new_notes_length, saving.clearRefusal),
+      depositOn(draft.services) && checkbox(`Ask for the deposit (${depositOn(draft.services)})`, "deposit"),
       h(
         "div",
         { key: "repeat", className: "fields" },

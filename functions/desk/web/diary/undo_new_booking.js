@@ -6,6 +6,8 @@ import { counted, customerName } from "../lib/words.js";
 
 /** The revision of a booking that has not changed since it was made. */
 const UNCHANGED = 1;
+/** The mistake was the desk's, so a credit that the booking spent goes back, however soon it starts. */
+const WHOSE = "business";
 
 /** @type {(reply: Result<"book">) => Api.Occurrence[]} */
 export const newDates = ({ booked = [], existing = [] }) =>
@@ -27,7 +29,7 @@ function cancelNewDates(reply, hasOlderDates) {
   if (!hasOlderDates) {
     return {
       action: "cancel",
-      fields: { booking_id: booking.id, rest_of_series: !!booking.series_id, only },
+      fields: { booking_id: booking.id, rest_of_series: !!booking.series_id, only, whose: WHOSE },
       watched: frozenBooking(booking),
       subject: `Cancelling ${name}`,
       describe: () => `${name} is no longer booked.`,
@@ -46,7 +48,7 @@ function cancelNewDates(reply, hasOlderDates) {
     const isLast = isAfterTheOld || index === added.length - 1;
     return {
       action: "cancel",
-      fields: { booking_id: id, rest_of_series: isAfterTheOld, only, if_revision: UNCHANGED },
+      fields: { booking_id: id, rest_of_series: isAfterTheOld, only, whose: WHOSE, if_revision: UNCHANGED },
       subject: `Cancelling ${name} on ${formatDate(date)}`,
       describe: () => (isLast ? allDone : `${name} is no longer booked on ${formatDate(date)}.`),
       next: () => !isLast && cancelFrom(index + 1),

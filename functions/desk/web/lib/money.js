@@ -5,11 +5,11 @@ import { state } from "./state.js";
 /**
  * Turns a typed amount into the server's form: "R$ 1.250,50" becomes "1250.50". An amount that could be read two ways,
  * such as "1,250", is left as it is, for the server to refuse.
- * @type {(typed: string, decimals?: number) => string}
+ * @type {(typed: string) => string}
  */
-export function normaliseAmount(typed, decimals) {
+export function normaliseAmount(typed) {
   const text = typed.replace(/\p{Sc}|^[A-Z]{1,3}|[A-Z]{3}$|\s/gu, "");
-  if (decimals === 0 && /^\d{1,3}([.,]\d{3})+$/.test(text)) return text.replace(/\D/g, "");
+  if (state.diary?.decimals === 0 && /^\d{1,3}([.,]\d{3})+$/.test(text)) return text.replace(/\D/g, "");
   if (/^(\d+|\d{1,3}(\.\d{3})+),\d{1,2}$/.test(text)) return text.replaceAll(".", "").replace(",", ".");
   return /^\d{1,3}(,\d{3})+\.\d+$/.test(text) ? text.replaceAll(",", "") : text;
 }
@@ -19,6 +19,12 @@ export function normaliseAmount(typed, decimals) {
  * @type {(price: string) => boolean}
  */
 export const isFromPrice = (price) => price.startsWith("from ");
+
+/**
+ * Whether an amount without its currency, such as "0.00", is nothing.
+ * @type {(amount: string) => boolean}
+ */
+export const isZero = (amount) => Number(amount) === 0;
 
 /**
  * Formats minor units of the business's currency: 125050 is "1,250.50 BRL".

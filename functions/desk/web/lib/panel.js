@@ -56,6 +56,8 @@ function closeDownTo(count) {
 
 export const closeAllPanels = () => closeDownTo(0);
 export const closeTopPanel = () => closeDownTo(stack.length - 1);
+/** Points out an invalid field, and returns whether all are valid. The browser does this only for a submit button. */
+export const checkOpenForm = () => dialog.querySelector("form")?.reportValidity();
 export const reloadPanel = () => stack.at(-1)?.panel.reload?.();
 
 /**

@@ -13,6 +13,7 @@ import { capitalised, listed, oneOf } from "./words.js";
  */
 const ARGUMENTS = {
   after: "the earliest time",
+  amount: "the amount",
   before: "the latest time",
   count: "times in all",
   customer_name: "the name",
@@ -23,7 +24,9 @@ const ARGUMENTS = {
   every_weeks: "weeks apart",
   extra_services: "the further services",
   from: "the first day",
+  left: "the number of credits",
   message: "the message",
+  method: "the method",
   minutes: "the length",
   name: "the name",
   new_date: "the date",
@@ -37,12 +40,14 @@ const ARGUMENTS = {
   price: "the price",
   query: "the search",
   reason: "the reason",
+  refund: "the refund",
   repeat: "a standing appointment",
   service: "the service",
   spare_phones: "one of the spare numbers",
   staff: "the person",
   start: "the start",
   time: "the time",
+  tip: "the tip",
   to: "the last day",
   until: "the last day",
   weekdays: "the days chosen",
@@ -138,6 +143,15 @@ function ownSentence(refusal) {
       return "The end must be later than the start.";
     case "to_before_from":
       return `The last day (${refusal.details.to}) is before the first day (${refusal.details.from}).`;
+
+    case "payment_is_fixed":
+      return "That would alter a credit, a refund or what came through Stripe. Use Refund… in the booking to give one back.";
+    case "pack_takes_no_amount":
+      return "To spend a credit, clear the method and press Pack credit.";
+    case "unknown_pack":
+      return "That pack is no longer in the settings or the record. Close this, and start again.";
+    case "customer_unsettled":
+      return "A merge or a change of number was interrupted. Press Finish it in their record first.";
 
     case "nothing_to_note":
     case "unclear_customer":

@@ -1,11 +1,17 @@
 // The words in which the desk describes bookings and customers.
 
 import { formatDate } from "./dates.js";
-import { isFromPrice } from "./money.js";
+import { isFromPrice, isZero } from "./money.js";
 import { atPlace } from "./places.js";
 
 /** @type {Record<string, string>} */
-const CODE_LABELS = { pending_confirmation: "unconfirmed", no_show: "no-show", captured: "paid", none: "not paid" };
+const CODE_LABELS = {
+  pending_confirmation: "unconfirmed",
+  hold: "deposit due",
+  no_show: "no-show",
+  captured: "paid",
+  none: "not paid",
+};
 
 /** @type {Choice[]} */
 export const LANGUAGES = [
@@ -78,16 +84,28 @@ export function describeRequest({ new_date, new_time, new_staff, new_place, new_
   return `move to ${formatDate(new_date)} at ${new_time}${more.filter(Boolean).join("")}`;
 }
 
-/** @type {(booking: Booking) => string} */
-export const describePayment = ({ payment_status, paid, amounts }) =>
-  payment_status === "captured" ? `paid ${paid ?? `${amounts.price} ${amounts.currency}`}` : codeLabel(payment_status);
-
 /**
- * "paid" or "not paid", with the amount if it is not the price.
+ * A booking's status, which is "hold" while it waits for a deposit and not for staff.
  * @type {(booking: Booking) => string}
  */
-export const paymentLabel = (it) =>
-  (it.paid ?? it.price) === it.price ? codeLabel(it.payment_status) : describePayment(it);
+export const shownStatus = ({ status, pay_by }) => (pay_by ? "hold" : status);
+
+/** @type {(booking: Booking) => string} */
+export function describePayment({ payment_status, paid, pack, amounts: { refundable, currency } }) {
+  if (pack) return `paid with a credit${isZero(refundable) ? "" : ` and ${refundable} ${currency}`}`;
+  return payment_status === "captured" ? `paid ${paid}` : codeLabel(payment_status);
+}
+
+/**
+ * "paid" or "not paid", with the amount if it is not the price, and the price if some of it is still to pay.
+ * @type {(booking: Booking) => string}
+ */
+export function paymentLabel(booking) {
+  const { payment_status, paid, price, pack, amounts } = booking;
+  if (payment_status !== "captured" || (paid === price && !pack)) return codeLabel(payment_status);
+  if (isZero(amounts.balance)) return describePayment(booking);
+  return pack ? "part paid" : `paid ${amounts.paid} of ${price}`;
+}
 
 /**
  * Says how a booking has changed. It is empty if nothing that the desk shows has changed.
@@ -101,8 +119,9 @@ export function describeDifference(was, is) {
     (it) => it.phone ?? "no number",
     (it) => `${it.minutes} minutes`,
     (it) => it.price,
-    (it) => codeLabel(it.status),
+    (it) => codeLabel(shownStatus(it)),
     describePayment,
+    (it) => (it.refund_owed ? `owed a refund of ${it.refund_owed}` : "owed no refund"),
     (it) => (it.notes ? `noted “${it.notes}”` : "without notes"),
     (it) => (it.pending_request ? `asked to ${describeRequest(it.pending_request, it)}` : "without a request"),
   ];

@@ -2,8 +2,9 @@
 
 import { formatTimestamp } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
-import { button, field, quiet } from "../lib/elements.js";
+import { field, quiet } from "../lib/elements.js";
 import { openPanel } from "../lib/panel.js";
+import { shareButtons } from "../lib/sharing.js";
 import { toast } from "../lib/toasts.js";
 
 /** The width of the white border that a scanner needs, in the code's own squares. */
@@ -41,9 +42,6 @@ export function showInvitation(reply) {
       qrCode(qr),
       field("Link", h("input", { readOnly: true, value: url })),
     ],
-    buttons: () => [
-      button("Copy", () => navigator.clipboard.writeText(url).then(() => toast("The link is copied."))),
-      "share" in navigator && button("Send…", () => navigator.share({ url }).catch(() => {})),
-    ],
+    buttons: () => shareButtons(url),
   });
 }

@@ -1,4 +1,4 @@
-// The Report view: takings, and how full each day is.
+// The Report view: revenue, takings, and how full each day is.
 
 import { addDays, formatDate } from "../lib/dates.js";
 import { h } from "../lib/dom.js";
@@ -9,6 +9,7 @@ import { hasSeveralPlaces } from "../lib/places.js";
 import { reader } from "../lib/reader.js";
 import { describeRefusal } from "../lib/refusals.js";
 import { limits, state, today } from "../lib/state.js";
+import { capitalised } from "../lib/words.js";
 
 const draft = { from: "", to: "" };
 const byDate = reader("report");
@@ -88,7 +89,7 @@ const figuresTable = (title, { reply }, name = String) =>
   reply?.ok &&
   table(
     `By ${title.toLowerCase()}`,
-    [title, "Takings", "Bookings", "No-shows", "Full"],
+    [title, "Revenue", "Bookings", "No-shows", "Full"],
     reply.rows.map((it) => [
       name(it.name),
       formatMoney(it.revenueCents),
@@ -98,19 +99,38 @@ const figuresTable = (title, { reply }, name = String) =>
     ]),
   );
 
+/** @type {(byMethod: Record<string, number>) => Child[]} */
+function takingsTable(byMethod) {
+  const methods = Object.entries(byMethod);
+  if (methods.length === 0) return [];
+  const rows = methods.map(([method, it]) => [capitalised(method), formatMoney(it)]);
+  const sum = methods.reduce((sum, [, it]) => sum + it, 0);
+  return [
+    table("By method", ["Method", "Takings"], [...rows, ["In all", formatMoney(sum)]]),
+    quiet("Takings are payments, tips and packs sold, less refunds. A deposit counts on the day of its appointment."),
+  ];
+}
+
 /** @returns {Child[]} */
 function results() {
   const { reply } = byDate;
   if (!reply) return [quiet("Counting…")];
   if (!reply.ok) return [errorNotice(describeRefusal(reply))];
-  const { total, rows } = reply;
+  const { total, rows, takingsCents, packsSoldCents } = reply;
+  const extras = {
+    "Deposits kept": total.depositsKeptCents,
+    Refunds: total.refundsCents,
+    Tips: total.tipsCents,
+    "Packs sold": packsSoldCents,
+  };
   const most = Math.max(0, ...rows.map((it) => it.revenueCents));
   const tiles = {
-    Takings: formatMoney(total.revenueCents),
+    Revenue: formatMoney(total.revenueCents),
     Bookings: total.bookings - total.cancelled,
     Full: fullness(total),
     "No-shows": total.noShows,
     Cancelled: total.cancelled,
+    ...Object.fromEntries(Object.entries(extras).flatMap(([name, it]) => (it ? [[name, formatMoney(it)]] : []))),
   };
   return [
     h(
@@ -118,9 +138,10 @@ function results() {
       { className: "tiles" },
       ...Object.entries(tiles).map(([name, it]) => h("div", {}, h("dt", {}, name), h("dd", {}, String(it)))),
     ),
-    quiet("Takings are what is marked paid, by the day of the appointment."),
+    quiet("Revenue is payments less refunds, and credits spent, by the day of the appointment. It has no tips."),
+    ...takingsTable(takingsCents),
     chart(
-      "Takings",
+      "Revenue",
       rows,
       (it) => it.revenueCents,
       (it) => formatMoney(it.revenueCents),

@@ -1,7 +1,6 @@
 // The business file as Settings holds it while it is edited, and the way back to the file's own forms.
 
 import { normaliseAmount } from "../lib/money.js";
-import { state } from "../lib/state.js";
 
 /**
  * @typedef {Record<string, string[] | string | undefined>} Week Hours by day. A day that has been edited is one text until it is saved.
@@ -9,8 +8,9 @@ import { state } from "../lib/state.js";
  * @typedef {{id: string, name: string, services: string[], hours?: Week, rota?: {starts: string, weeks: Week[]}, special_hours?: Week, time_off?: string[], [more: string]: any}} Staff
  * @typedef {{id: string, name: string, address: string, phone?: string, hours?: Week, closed?: string[]}} Place
  * @typedef {{id: string, name: string, place?: string}} Resource
+ * @typedef {{id: string, name: string, services: string[], count: number | string, price: number | string, valid_days: number | string}} Pack
  * @typedef {{day: keyof typeof DAYS, time: string, staff: string, place?: string}} Session
- * @typedef {{name: string, hours: Week, closed?: string[], places?: Place[], resources?: Resource[], services: Service[], staff: Staff[], [more: string]: any}} BusinessFile
+ * @typedef {{name: string, hours: Week, closed?: string[], places?: Place[], resources?: Resource[], packs?: Pack[], services: Service[], staff: Staff[], [more: string]: any}} BusinessFile
  */
 
 export const DAYS = {
@@ -34,15 +34,25 @@ export const OFFERS = {
 };
 
 /**
+ * Who pays a deposit, by the rule `deposit_from`.
+ * @type {Record<string, string>}
+ */
+export const DEPOSIT_FROM = {
+  everyone: "everyone",
+  new: "new customers, and recent no-shows",
+};
+
+/**
  * For example, "Wednesday 16:30 with Ana Lima".
  * @type {(file: BusinessFile, session: Session) => string}
  */
 export const describeSession = (file, { day, time, staff }) =>
   `${DAYS[day] ?? day} ${time} with ${file.staff.find(({ id }) => id === staff)?.name ?? staff}`;
 
-const NUMBERS = ["minutes", "cleanup_minutes", "travel_minutes"];
+const NUMBERS = ["minutes", "cleanup_minutes", "travel_minutes", "hold_minutes", "count", "valid_days"];
+const AMOUNTS = ["price", "deposit"];
 /** These settings are left out of the file when they are empty. */
-const OPTIONAL = ["ask", "place"];
+const OPTIONAL = ["ask", "place", "deposit", "how_to_pay"];
 
 /** @type {(typed: string) => string[]} */
 const splitRanges = (typed) =>
@@ -91,10 +101,11 @@ export function toFileFormat(file) {
     if (/^\d{4}-/.test(key)) return splitRanges(value);
     if (NUMBERS.includes(key)) return value ? Number(value) : undefined;
     if (OPTIONAL.includes(key) && !value.trim()) return undefined;
-    return key === "price" ? normaliseAmount(value, state.diary?.decimals) : value;
+    return AMOUNTS.includes(key) ? normaliseAmount(value) : value;
   });
   for (const { services, overrides } of tidy.staff) {
     for (const id of Object.keys(overrides ?? {})) if (!services.includes(id)) delete overrides[id];
   }
+  if (tidy.packs?.length === 0) delete tidy.packs;
   return tidy;
 }

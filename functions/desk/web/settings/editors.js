@@ -8,6 +8,7 @@ import { capitalised } from "../lib/words.js";
 import { OFFERS } from "./business_file.js";
 import { addForm, entry } from "./entries.js";
 import { dateRangesEditor, specialHoursEditor, weekEditor } from "./hours_editors.js";
+import { setCovered } from "./money_editor.js";
 import { allHoursAt, sessionPlaces, usualHoursAt } from "./places_editor.js";
 
 /** @typedef {import("./business_file.js").BusinessFile} BusinessFile */
@@ -87,6 +88,7 @@ export const servicesSection = (file) => [
     function remove() {
       file.services.splice(n, 1);
       for (const person of file.staff) setOffered(person, service.id, false);
+      for (const pack of file.packs ?? []) setCovered(pack, service.id, false);
     }
     const own = file.staff
       .filter((it) => it.services.includes(service.id) && it.overrides?.[service.id])
@@ -102,6 +104,7 @@ export const servicesSection = (file) => [
       checkbox("Quote it as “from”, since it may cost more", "price_from"),
       own.length > 0 && quiet(`With a price or length of their own, which this does not change: ${own.join(", ")}.`),
       !file.staff.some((it) => it.services.includes(service.id)) && notice("No one offers it, so it cannot be booked."),
+      input("Deposit, as an amount or a percentage (optional)", "deposit", { placeholder: "50, or 30%" }),
       textArea("Description", "description", limits().description_length),
       checkbox("We confirm each booking ourselves", "needs_confirmation"),
       ...sellingFields(service),

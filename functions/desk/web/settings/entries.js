@@ -1,4 +1,4 @@
-// The lists of Settings, whose entries are services, people or places: opening an entry, adding one and removing one.
+// The lists of Settings, whose entries are services, people, places or packs: opening an entry, adding one and removing one.
 
 import { h } from "../lib/dom.js";
 import { button, row } from "../lib/elements.js";
@@ -11,7 +11,7 @@ export const thenRedraw = (change) => () => {
   redraw();
 };
 
-const newNames = { Service: "", Person: "", Place: "" };
+const newNames = { Service: "", Person: "", Place: "", Pack: "" };
 /** The id of the entry that was last added, which is shown open. */
 let lastAddedId = "";
 

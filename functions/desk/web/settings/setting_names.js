@@ -2,7 +2,7 @@
 
 import { placeById } from "../lib/places.js";
 import { capitalised, codeLabel } from "../lib/words.js";
-import { DAYS, describeSession, OFFERS } from "./business_file.js";
+import { DAYS, DEPOSIT_FROM, describeSession, OFFERS } from "./business_file.js";
 
 /** @typedef {import("./business_file.js").BusinessFile} BusinessFile */
 
@@ -17,6 +17,9 @@ const NAMES = {
   offer: "agents may book it",
   price_from: "quoted as “from”",
   ask: "what to ask",
+  deposit_from: "who pays a deposit",
+  hold_minutes: "minutes to hold an unpaid booking",
+  valid_days: "days that it lasts",
 };
 const SPECIAL_HOURS = { usual: "the usual hours", closed: "closed", off: "off" };
 
@@ -37,6 +40,8 @@ function describeValue(value, key, placeName) {
     return value.list.map(placed).join(", ").replaceAll("..", " to ") || "none";
   }
   if (key === "offer") return OFFERS[value.text || "alone"];
+  if (key === "deposit_from") return DEPOSIT_FROM[value.text || "everyone"];
+  if (key === "hold_minutes") return value.text || "the default";
   if (key === "place") return value.text ? placeName(value.text) : "not fixed";
   return value.text || "none";
 }
@@ -64,8 +69,11 @@ export function describeSettingChange(change, file) {
   const last = change.path.at(-1);
   /** @type {(id: string) => string} */
   const placeName = (id) => (file.places?.find((it) => it.id === id) ?? placeById(id))?.name ?? id;
+  const key = last && "key" in last ? last.key : "";
+  /** @type {(id: string) => string} */
+  const serviceName = (id) => file.services.find((it) => it.id === id)?.name ?? id;
   const values = [change.before, change.after].map((it) =>
-    describeValue(it, last && "key" in last ? last.key : "", placeName),
+    describeValue(key === "services" && "list" in it ? { list: it.list.map(serviceName) } : it, key, placeName),
   );
   return `${setting}: ${values.join(" → ")}`;
 }

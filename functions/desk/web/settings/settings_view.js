@@ -11,6 +11,7 @@ import { redraw } from "../lib/state.js";
 import { counted, customerName, describeBooking } from "../lib/words.js";
 import { toFileFormat } from "./business_file.js";
 import { factsSection, hoursSection, servicesSection, staffSection } from "./editors.js";
+import { moneySection } from "./money_editor.js";
 import { placesSection } from "./places_editor.js";
 import { describeMistake, describeSettingChange } from "./setting_names.js";
 
@@ -20,6 +21,7 @@ const SECTIONS = {
   Hours: hoursSection,
   Staff: staffSection,
   Services: servicesSection,
+  Money: moneySection,
   Facts: factsSection,
   Places: placesSection,
 };
@@ -146,11 +148,7 @@ export const settingsView = {
     ];
     const isChangedElsewhere = stored.reply?.ok && stored.reply.revision !== revision;
     return [
-      h(
-        "div",
-        { key: "tabs", className: file.places?.length ? "bar tight" : "bar" },
-        row(...tabs, h("div", { className: "row end" }, ...buttons)),
-      ),
+      h("div", { key: "tabs", className: "bar" }, row(...tabs, h("div", { className: "row end" }, ...buttons))),
       h("div", { key: section, className: "page" }, ...SECTIONS[section](file, () => showSection("Places"))),
       isChangedElsewhere &&
         errorNotice("Someone else has changed the settings meanwhile. Discard yours to see theirs."),

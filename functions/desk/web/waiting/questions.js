@@ -3,17 +3,22 @@
 import { finishChange } from "../customers/customer_changes.js";
 import { openMerge } from "../customers/merging.js";
 import { unblockChange } from "../diary/blocks.js";
-import { statusChange, undoMove, undoStatusChange } from "../diary/booking_changes.js";
+import { confirmLabel, statusChange, undoMove, undoStatusChange } from "../diary/booking_changes.js";
+import { cancelForm } from "../diary/booking_forms.js";
 import { describeUntold, plainReason, TOLD_LABEL, toldChange } from "../diary/booking_texts.js";
 import { openExtendForm } from "../diary/series.js";
 import { formatDate, formatTimestamp } from "../lib/dates.js";
+import { openers, openPanel } from "../lib/panel.js";
 import { describeFlag } from "../lib/refusals.js";
 import { may, state, today } from "../lib/state.js";
 import { customerName, customerOf, describeRequest, describeStart } from "../lib/words.js";
+import { describeHold, describeSettlement, stakeOf } from "../money/money_words.js";
+import { refundForm } from "../money/payment_forms.js";
 
 /**
  * @typedef {object} Question
  * @property {string} id
+ * @property {string} [stage] Tells apart the questions that follow one another under one id.
  * @property {string} name
  * @property {string} asks
  * @property {string | null} [phone]
@@ -54,7 +59,7 @@ function requestQuestion(request) {
       ...common,
       action: "approve",
       describe: ({ booking }) =>
-        `Approved: ${customerName(booking)} is ${new_date ? `moved to ${describeStart(booking)}` : "cancelled"}.`,
+        `Approved: ${customerName(booking)} is ${new_date ? `moved to ${describeStart(booking)}` : "cancelled"}.${describeSettlement(was, booking)}`,
       undo: ({ booking }) =>
         was.status === "confirmed" && (new_date ? undoMove(was, booking) : undoStatusChange(was, booking)),
     };
@@ -65,18 +70,15 @@ function requestQuestion(request) {
     action: "reject",
     describe: ({ booking }) => `Rejected: ${customerName(booking)} keeps ${describeStart(booking)}.`,
   };
-  return bookingQuestion(
-    id,
-    booking,
-    asks,
-    reason,
-    may("approve")
-      ? [
-          ["Approve", approve],
-          ["Reject", () => reject],
-        ]
-      : [],
-  );
+  /** @type {Question["answers"]} */
+  const answers = [
+    ["Approve", approve],
+    ["Reject", () => reject],
+  ];
+  return {
+    ...bookingQuestion(id, booking, asks, reason, may("approve") ? answers : []),
+    note: !new_date && booking.asks_whose ? `If you approve, you keep ${stakeOf(booking)}.` : undefined,
+  };
 }
 
 /** @type {(kind: string, asks: string) => (flagged: Api.Flagged) => Question} */
@@ -93,9 +95,52 @@ const keepOrCancel = (kind, asks) => (flagged) => {
         describe: () => `${customerName(booking)}’s booking is kept.`,
       }),
     ],
-    ["Cancel it", (watched) => statusChange(watched, "cancelled")],
+    booking.asks_whose
+      ? ["Cancel…", (watched) => openPanel(cancelForm(watched).panel)]
+      : ["Cancel it", (watched) => statusChange(watched, "cancelled")],
   ]);
 };
+
+/** @type {(booking: Booking) => Question} */
+const unconfirmedQuestion = (booking) => ({
+  ...bookingQuestion(booking.id, booking, "awaits confirmation", undefined, [
+    [confirmLabel(booking), (watched) => statusChange(watched, "confirmed")],
+    ["Decline", (watched) => statusChange(watched, "rejected")],
+  ]),
+  note: booking.deposit_due && describeHold(booking),
+});
+
+/** @type {(flagged: Api.Flagged) => Question} */
+function moneyQuestion({ booking, why }) {
+  const { id, refund_owed, refund_undecided } = booking;
+  /** @type {(watched: WatchedBooking) => AnyChange} */
+  const keep = (watched) => ({
+    action: "dismiss",
+    fields: { id },
+    watched,
+    subject: "Keeping it",
+    describe: () => `You keep ${refund_undecided ? stakeOf(booking) : refund_owed}. The booking can still refund it.`,
+  });
+  /** @type {Question["answers"]} */
+  const answers = [
+    ["Refund…", (watched) => openPanel(refundForm(watched).panel)],
+    ["Keep it", keep],
+  ];
+  const owed = refund_undecided ? "may be owed a refund" : refund_owed && "is owed a refund";
+  const asks = owed || "has money that is stuck at Stripe";
+  return {
+    ...bookingQuestion(
+      `money-${id}`,
+      booking,
+      asks,
+      undefined,
+      owed ? answers : [["Open", () => openers.booking(booking)]],
+    ),
+    // Keeping a deposit leaves owed whatever was paid beyond it.
+    stage: asks,
+    note: why,
+  };
+}
 
 /** @type {(untold: Diary["pending"]["untold"][number]) => Question} */
 const untoldQuestion = ({ booking, why }) => ({
@@ -212,18 +257,14 @@ const unfinishedQuestion = (customer) => ({
 export function questions() {
   if (!state.diary) return [];
   const { requests, unconfirmed, messages, doubtful, conflicts, holidays } = state.diary.pending;
-  const { untold, series_ending, possible_duplicates, unfinished_customers } = state.diary.pending;
+  const { untold, money, series_ending, possible_duplicates, unfinished_customers } = state.diary.pending;
   return [
     ...untold.map(untoldQuestion),
     ...requests.map(requestQuestion),
     ...messages.map(messageQuestion),
     ...holidays.map(holidayQuestion),
-    ...unconfirmed.map((it) =>
-      bookingQuestion(it.id, it, "awaits confirmation", undefined, [
-        ["Confirm", (watched) => statusChange(watched, "confirmed")],
-        ["Decline", (watched) => statusChange(watched, "rejected")],
-      ]),
-    ),
+    ...unconfirmed.map(unconfirmedQuestion),
+    ...money.map(moneyQuestion),
     ...doubtful.map(keepOrCancel("doubt", "has a booking to check")),
     ...conflicts.map(keepOrCancel("conflict", "is booked at a time that no longer works")),
     ...series_ending.map(seriesQuestion),

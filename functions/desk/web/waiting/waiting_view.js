@@ -46,14 +46,17 @@ export function clearAnswered() {
   redraw();
 }
 
+/** @type {(question: import("./questions.js").Question) => string} */
+const identity = ({ id, stage = "" }) => `${id} ${stage}`;
+
 /** Brings `cards` up to date with the questions that the server lists. */
 function updateCards() {
-  const open = new Map(questions().map((it) => [it.id, it]));
+  const open = new Map(questions().map((it) => [identity(it), it]));
   // A card that is gone is never revived. If its question waits again, it gets a new card.
   for (const card of cards.filter(({ isGone }) => !isGone)) {
-    const question = open.get(card.question.id);
+    const question = open.get(identity(card.question));
     Object.assign(card, { question: question ?? card.question, isGone: !question });
-    open.delete(card.question.id);
+    open.delete(identity(card.question));
   }
   for (const question of open.values()) {
     /** @type {QuestionCard} */
