@@ -76,7 +76,7 @@ pub async fn http(backend: Backend, port: u16, tunnel: Option<String>) -> Result
         .route("/calendar/{*path}", any_service(slotkeeper_calendar::routes(local.engine.clone())))
         .route("/b/{*path}", any_service(slotkeeper_page::routes(local.engine.clone())))
         .route("/pay/{*path}", any_service(payments.routes()))
-        .route(&format!("{}{{*path}}", slotkeeper_pretend_stripe::PREFIX), any_service(pretend.routes()))
+        .merge(pretend.routes())
         .fallback_service(
             Router::in_process(local.engine.clone()).with_site(site.clone()).with_desk(Some(site)).routes(hosts),
         );
