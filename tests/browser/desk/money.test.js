@@ -156,7 +156,7 @@ test("a customer pays by the link that the desk gives, and a refund goes back th
   await page.locator(".card.hold").click();
   await look(page, "pay-link");
   await page.goto(await dialog.getByText(/^http\S+\/pay\//).textContent());
-  await page.getByText(/20\.00/).waitFor();
+  await page.getByText("R$ 20").waitFor();
   await look(page, "pay-page");
   await page.getByRole("button").click();
   await page.getByRole("heading", { name: "Pretend checkout" }).waitFor();

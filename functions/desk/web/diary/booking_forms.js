@@ -144,7 +144,7 @@ export function cancelForm(watched) {
     /** @type {(label: string, whose: Fields<"cancel">["whose"]) => HTMLElement} */
     const answer = (label, whose) => button(label, !saving.isBusy && (() => cancel(whose)), { className: "danger" });
     const question = () =>
-      `This is late. Whose cancellation is it? If it is the customer’s, you keep ${stakeOf(watched.current())}. If it is ours, that goes back.`;
+      `To cancel this late, say whose cancellation it is. If it is the customer’s, you keep ${stakeOf(watched.current())}. If it is ours, that goes back.`;
     return {
       body: () => [
         input("Reason, for the notes (optional)", "reason", { autofocus: true }),

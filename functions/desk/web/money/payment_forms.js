@@ -55,7 +55,8 @@ export function payForm(watched) {
   const price = finalPrice(was);
   const balance = balanceAt(was, price);
   const isForDeposit = !!was.deposit_due;
-  const draft = { amount: isForDeposit ? was.amounts.deposit_due : balance, tip: "", price };
+  const offered = isForDeposit ? was.amounts.deposit_due : balance;
+  const draft = { amount: offered, tip: "", price };
   return bookingForm(watched, "Payment", (saving) => {
     let followsPrice = !isForDeposit;
     const { input } = controlsFor(draft, (name) => {
@@ -89,7 +90,8 @@ export function payForm(watched) {
           input(`Received now, in ${was.amounts.currency}`, "amount", {
             required: !draft.tip && draft.price === price,
             inputMode: "decimal",
-            autofocus: true,
+            // A phone's keyboard would cover the methods.
+            autofocus: !offered,
           }),
           input("Tip (optional)", "tip", { inputMode: "decimal" }),
         ),
@@ -173,7 +175,7 @@ export function refundForm(watched) {
         hasMoney && was.pack && button("Only the credit", !saving.isBusy && returnCredit),
       ],
       submit() {
-        const amount = draft.amount === offered ? undefined : normaliseAmount(draft.amount);
+        const amount = takesCredit() ? undefined : normaliseAmount(draft.amount);
         saving.send(refundChange(watched, { amount, method: draft.method.trim() || undefined }));
       },
     };

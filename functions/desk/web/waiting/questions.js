@@ -119,7 +119,8 @@ function moneyQuestion({ booking, why }) {
     fields: { id },
     watched,
     subject: "Keeping it",
-    describe: () => `You keep ${refund_undecided ? stakeOf(booking) : refund_owed}. The booking can still refund it.`,
+    describe: () =>
+      `You keep ${refund_undecided ? stakeOf(booking) : refund_owed}. To change that, press Refund… in the booking.`,
   });
   /** @type {Question["answers"]} */
   const answers = [
