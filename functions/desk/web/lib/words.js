@@ -93,7 +93,9 @@ export const shownStatus = ({ status, pay_by }) => (pay_by ? "hold" : status);
 /** @type {(booking: Booking) => string} */
 export function describePayment({ payment_status, paid, pack, amounts: { refundable, currency } }) {
   if (pack) return `paid with a credit${isZero(refundable) ? "" : ` and ${refundable} ${currency}`}`;
-  return payment_status === "captured" ? `paid ${paid}` : codeLabel(payment_status);
+  if (payment_status !== "captured") return codeLabel(payment_status);
+  // A professional's part has nothing `paid` if all that the visit has is a credit for a colleague's service.
+  return paid ? `paid ${paid}` : codeLabel("none");
 }
 
 /**
@@ -103,7 +105,7 @@ export function describePayment({ payment_status, paid, pack, amounts: { refunda
 export function paymentLabel(booking) {
   const { payment_status, paid, price, pack, amounts } = booking;
   if (payment_status !== "captured" || (paid === price && !pack)) return codeLabel(payment_status);
-  if (isZero(amounts.balance)) return describePayment(booking);
+  if (!paid || isZero(amounts.balance)) return describePayment(booking);
   return pack ? "part paid" : `paid ${amounts.paid} of ${price}`;
 }
 
@@ -119,7 +121,7 @@ export function describeDifference(was, is) {
     (it) => it.phone ?? "no number",
     (it) => `${it.minutes} minutes`,
     (it) => it.price,
-    (it) => codeLabel(shownStatus(it)),
+    (it) => (it.pay_by ? "held for a deposit" : codeLabel(it.status)),
     describePayment,
     (it) => (it.refund_owed ? `owed a refund of ${it.refund_owed}` : "owed no refund"),
     (it) => (it.notes ? `noted “${it.notes}”` : "without notes"),

@@ -1,7 +1,7 @@
 // The Money section of Settings: who pays deposits and how, and the packs that are on sale.
 
 import { h } from "../lib/dom.js";
-import { pair, quiet, row } from "../lib/elements.js";
+import { notice, pair, quiet, row } from "../lib/elements.js";
 import { controlsFor } from "../lib/fields.js";
 import { limits, state } from "../lib/state.js";
 import { capitalised } from "../lib/words.js";
@@ -51,6 +51,7 @@ function packFields(file, pack) {
     pair(input("Name", "name"), input(`Price, in ${state.diary?.currency}`, "price", { inputMode: "decimal" })),
     pair(input("Credits", "count", number), input("Days that it lasts", "valid_days", number)),
     h("fieldset", {}, h("legend", {}, "A credit pays for"), row(...boxes)),
+    pack.services.length === 0 && notice("Tick at least one service."),
   ];
 }
 
