@@ -5,7 +5,7 @@ use axum::body::Bytes;
 use axum::extract::{FromRequestParts, State};
 use axum::http::header::{ALLOW, CONTENT_DISPOSITION, CONTENT_TYPE, LOCATION, RETRY_AFTER};
 use axum::http::request::Parts;
-use axum::http::{HeaderValue, StatusCode, Uri};
+use axum::http::{StatusCode, Uri};
 use axum::middleware::map_response;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::any;
@@ -21,19 +21,8 @@ use crate::details::Details;
 use crate::form::{Form, Submitted};
 use crate::link::OpenLink;
 use crate::operation::ACCESS;
-use crate::views::{self, View};
+use crate::views::{FRAME, View};
 use crate::{calendar, times};
-
-const HEADERS: [(&str, &str); 5] = [
-    ("cache-control", "no-store"),
-    ("referrer-policy", "no-referrer"),
-    (
-        "content-security-policy",
-        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
-    ),
-    ("x-content-type-options", "nosniff"),
-    ("x-robots-tag", "noindex"),
-];
 
 pub fn routes(engine: Engine) -> Router {
     let other_method = async |_: OpenLink| (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET, HEAD, POST")], Html(""));
@@ -45,9 +34,7 @@ pub fn routes(engine: Engine) -> Router {
 }
 
 async fn add_headers(mut response: Response) -> Response {
-    for (name, value) in HEADERS {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
-    }
+    FRAME.add_headers(response.headers_mut());
     response
 }
 
@@ -66,9 +53,9 @@ impl From<Fault> for NoPage {
 
 impl IntoResponse for NoPage {
     fn into_response(self) -> Response {
-        let try_again = || Html(views::in_every_language(Phrase::TryAgain));
+        let try_again = || Html(FRAME.in_every_language(Phrase::TryAgain));
         match self {
-            Self::Gone => (StatusCode::NOT_FOUND, Html(views::in_every_language(Phrase::Gone))).into_response(),
+            Self::Gone => (StatusCode::NOT_FOUND, Html(FRAME.in_every_language(Phrase::Gone))).into_response(),
             Self::TooManyRequests => {
                 (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "60")], try_again()).into_response()
             }

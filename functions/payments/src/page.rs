@@ -1,44 +1,23 @@
 //! The page's HTML. Its link may be passed on to whoever pays, so it names no one and changes no booking.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::html;
 use slotkeeper_engine::money::invoices::InvoiceState;
 use slotkeeper_engine::view::joined;
-use slotkeeper_language::{DateFormatter, Phrase, code, quote};
+use slotkeeper_frame::Frame;
+use slotkeeper_language::{DateFormatter, Phrase, quote};
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::bill::Ending;
 use slotkeeper_rules::booking::checkout::CheckoutState;
-use slotkeeper_rules::business::texts::Language;
 use slotkeeper_rules::customer::record::language_for;
 use slotkeeper_store::{Fault, bookings, customers};
 
 use crate::till::Till;
 
-fn document(language: Language, title: &str, body: Markup) -> String {
-    let markup = html! {
-        (DOCTYPE)
-        html lang=(code(language)) {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (title) }
-                link rel="icon" href="data:,";
-                style { (PreEscaped(include_str!("style.css"))) }
-            }
-            body { (body) }
-        }
-    };
-    markup.into_string()
-}
-
-/// A page for when the business, and so its language, is not known.
-pub fn in_every_language(phrase: Phrase) -> String {
-    let each = [Language::En, Language::Pt, Language::Es];
-    document(
-        Language::En,
-        phrase.said(Language::En),
-        html! { main { @for language in each { p lang=(code(language)) { (phrase.said(language)) } } } },
-    )
-}
+pub const FRAME: Frame = Frame {
+    stylesheet: include_str!("style.css"),
+    // Chromium holds a form's redirect to this too, and an account may have a Checkout domain of its own.
+    form_action: "'self' https:",
+};
 
 /// What is said of an invoice that cannot be paid. Its `payers` are the bookings that owed it.
 fn ending(invoice: &InvoiceState, payers: &[Booking]) -> Phrase {
@@ -92,5 +71,5 @@ pub async fn of(till: &Till<'_>, invoice: &InvoiceState, problem: Option<Phrase>
             @if let Some(phone) = &business.about.phone { p.muted { (phone) } }
         }
     };
-    Ok(document(language, &business.name, body))
+    Ok(FRAME.document(language, &business.name, body))
 }

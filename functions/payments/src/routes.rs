@@ -5,7 +5,7 @@
 use axum::Router;
 use axum::extract::State;
 use axum::http::header::LOCATION;
-use axum::http::{HeaderValue, Method, StatusCode, Uri};
+use axum::http::{Method, StatusCode, Uri};
 use axum::middleware::map_response;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
@@ -16,23 +16,11 @@ use slotkeeper_rules::booking::checkout::CheckoutState;
 use slotkeeper_store::Fault;
 
 use crate::function::Payments;
-use crate::page;
+use crate::page::{self, FRAME};
 use crate::till::{BACK, Till};
 
 /// The schedule's event is a POST to this path. The HTTP API has no route to it.
 pub const TIMER_PATH: &str = "/timer";
-
-const HEADERS: [(&str, &str); 5] = [
-    ("cache-control", "no-store"),
-    ("referrer-policy", "no-referrer"),
-    // Chromium holds a form's redirect to `form-action` too, and an account may have a Checkout domain of its own.
-    (
-        "content-security-policy",
-        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; form-action 'self' https:; frame-ancestors 'none'; base-uri 'none'",
-    ),
-    ("x-content-type-options", "nosniff"),
-    ("x-robots-tag", "noindex"),
-];
 
 impl Payments {
     pub fn routes(self) -> Router {
@@ -46,19 +34,17 @@ impl Payments {
 }
 
 async fn add_headers(mut response: Response) -> Response {
-    for (name, value) in HEADERS {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
-    }
+    FRAME.add_headers(response.headers_mut());
     response
 }
 
 fn unknown() -> Response {
-    (StatusCode::NOT_FOUND, Html(page::in_every_language(Phrase::NothingToPay))).into_response()
+    (StatusCode::NOT_FOUND, Html(FRAME.in_every_language(Phrase::NothingToPay))).into_response()
 }
 
 fn unavailable(fault: Fault) -> Response {
     tracing::error!(%fault, "unavailable");
-    (StatusCode::SERVICE_UNAVAILABLE, Html(page::in_every_language(Phrase::TryAgain))).into_response()
+    (StatusCode::SERVICE_UNAVAILABLE, Html(FRAME.in_every_language(Phrase::TryAgain))).into_response()
 }
 
 async fn run(State(payments): State<Payments>) -> Response {

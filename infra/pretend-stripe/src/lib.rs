@@ -7,7 +7,7 @@ mod checkout;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use api::{Ledger, Refund, Request, Session, SessionStatus};
-pub use checkout::PREFIX;
+use checkout::PREFIX;
 use slotkeeper_outbound::Transport;
 use slotkeeper_rules::base::time::Instant;
 

@@ -94,4 +94,11 @@ async fn a_professional_takes_payment_for_her_own_visits_and_refunds_none() {
     assert_eq!(outcome(&ana.staff("pay", json!({"booking_id": other})).await), "not_found");
     assert_eq!(outcome(&ana.staff("refund", json!({"booking_id": hers})).await), "not_allowed");
     assert_eq!(till.states().await, ["confirmed, paid 80.00", "confirmed"]);
+    let held = till.paid_by_pix(json!({"date": THU})).await;
+    for fields in [json!({"payment_status": "none"}), json!({"paid": 5})] {
+        assert_eq!(outcome(&ana.staff("set_status", with(json!({"booking_id": held}), fields)).await), "not_allowed");
+    }
+    done(ana.staff("set_status", json!({"booking_id": held, "paid": 70})).await);
+    done(till.cancel(&held).await);
+    assert_eq!(outcome(&ana.staff("dismiss", json!({"id": held})).await), "not_allowed");
 }

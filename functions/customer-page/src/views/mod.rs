@@ -5,4 +5,4 @@ mod cancelling;
 mod moving;
 mod parts;
 
-pub use parts::{View, in_every_language};
+pub use parts::{FRAME, View};

@@ -1,14 +1,14 @@
 //! What the views share: the business's header and footer, a booking's summary, and forms and links.
 
 use chrono::NaiveDateTime;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 use slotkeeper_engine::view::joined;
-use slotkeeper_language::{DateFormatter, Phrase, code, quote};
+use slotkeeper_frame::Frame;
+use slotkeeper_language::{DateFormatter, Phrase, quote};
 use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::booking::Booking;
 use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::business::About;
-use slotkeeper_rules::business::texts::Language;
 
 use crate::details::{Details, Member};
 use crate::form::members_field;
@@ -17,31 +17,7 @@ use crate::link::OpenLink;
 /// Google's address for a search, which a phone opens in its maps app if it has Google's.
 const MAP: &str = "https://www.google.com/maps/search/";
 
-fn document(language: Language, title: &str, body: Markup) -> String {
-    let markup = html! {
-        (DOCTYPE)
-        html lang=(code(language)) {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (title) }
-                link rel="icon" href="data:,";
-                style { (PreEscaped(include_str!("../style.css"))) }
-            }
-            body { (body) }
-        }
-    };
-    markup.into_string()
-}
-
-/// A page for when the business, and so its language, is not known.
-pub fn in_every_language(phrase: Phrase) -> String {
-    let each = [Language::En, Language::Pt, Language::Es];
-    let body = html! {
-        main { section.card { @for language in each { p lang=(code(language)) { (phrase.said(language)) } } } }
-    };
-    document(Language::En, phrase.said(Language::En), body)
-}
+pub const FRAME: Frame = Frame { stylesheet: include_str!("../style.css"), form_action: "'self'" };
 
 /// A query string with those of `fields` that have a value.
 pub(super) fn query(fields: &[(&str, Option<&str>)]) -> String {
@@ -123,7 +99,7 @@ impl<'a> View<'a> {
             }
             footer { (self.about()) (self.texts()) }
         };
-        document(self.details.language, &business.name, body)
+        FRAME.document(self.details.language, &business.name, body)
     }
 
     fn about(&self) -> Markup {

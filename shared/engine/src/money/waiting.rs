@@ -12,8 +12,10 @@ pub(crate) fn why(booking: &Booking, now: Instant) -> Option<String> {
     let bill = &booking.bill;
     if bill.is_undecided {
         let what = if bill.at_stake() > 0 { booking.money(bill.at_stake()).to_string() } else { "its credit".into() };
+        let has_paid_more = bill.deposit.is_some_and(|deposit| bill.at_stake() > deposit);
+        let kept = if has_paid_more { "keep the deposit, and the rest is then owed" } else { "keep that" };
         return Some(format!(
-            "This was cancelled or moved late. If that was the business's doing, give {what} back. If it was the customer's, keep that."
+            "This was cancelled or moved late. If that was the business's doing, give {what} back. If it was the customer's, {kept}."
         ));
     }
     if bill.refund_owed > 0 {

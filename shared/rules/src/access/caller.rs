@@ -7,6 +7,7 @@ use crate::access::role::Role;
 use crate::base::id::{AccountId, SignInId, StaffId};
 use crate::base::phone::{Phone, PhoneLookup};
 use crate::base::refusal::{BadInput, Refusal};
+use crate::base::status::PaymentStatus;
 use crate::booking::Booking;
 use crate::booking::verification::Verification;
 use crate::business::Business;
@@ -173,8 +174,18 @@ impl Caller {
     /// Restricts `command` to what this caller may do. On a shared visit, a professional can only mark her own part,
     /// because the price, the payment and any cancellation belong to the whole visit.
     pub fn confine<'a>(&'a self, booking: &Booking, command: Command<'a>) -> Result<Command<'a>, Refusal> {
-        // Dismissing would keep money that is to be given back, which is for the front desk to decide.
-        if self.staff.is_some() && matches!(command, Command::Dismiss) && booking.bill.waits_for_staff() {
+        // Whether a deposit is kept or written off is for the front desk to decide.
+        let bill = &booking.bill;
+        let decides_money = match command {
+            Command::Dismiss => bill.waits_for_staff(),
+            Command::Mark(Mark { payment, paid, .. }) if self.entrance == Entrance::Desk && bill.secured() > 0 => {
+                let takes_back = payment.is_some_and(|it| it != PaymentStatus::Captured)
+                    || paid.is_some_and(|paid| paid.minor < bill.secured().min(bill.deposit.unwrap_or(u64::MAX)));
+                takes_back && (bill.deposit.is_some() || bill.waits_for_staff())
+            }
+            _ => false,
+        };
+        if self.staff.is_some() && decides_money {
             return Err(Refusal::NotAllowed);
         }
         let Some(staff) = self.staff.as_ref().filter(|own| booking.plan.is_shared_by(own)) else { return Ok(command) };
