@@ -61,7 +61,11 @@ fn unavailable(fault: Fault) -> Response {
     (StatusCode::SERVICE_UNAVAILABLE, Html(page::in_every_language(Phrase::TryAgain))).into_response()
 }
 
-async fn run(State(payments): State<Payments>) -> Response {
+async fn run(State(payments): State<Payments>, uri: Uri) -> Response {
+    // `lambda_http` resolves dot segments after the HTTP API has chosen the route. Only the schedule's event names no host.
+    if uri.host().is_some() {
+        return unknown();
+    }
     payments.run().await.map_or_else(unavailable, |()| StatusCode::NO_CONTENT.into_response())
 }
 
