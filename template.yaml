@@ -1565,6 +1565,106 @@ Resources:
       Principal: apigateway.amazonaws.com
       SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*
 
+  # The page at which a deposit is paid, and the timer that ends holds and makes refunds. No other role can read Stripe's key.
+
+  PaymentsFunction:
+    Type: AWS::Serverless::Function
+    Metadata:
+      BuildMethod: rust-cargolambda
+      BuildProperties: {Binary: slotkeeper-payments}
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-payments
+      # A run starts no work after 45 seconds, and one invoice or refund can take 30.
+      Timeout: 90
+      # The next run is never far off.
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 120}
+      Events:
+        EveryMinute:
+          Type: Schedule
+          Properties:
+            Schedule: rate(1 minute)
+            # The function takes only the HTTP API's events, so this has their shape. No route leads to its path.
+            Input: '{"version": "2.0", "rawPath": "/timer", "requestContext": {"http": {"method": "POST"}}}'
+      Policies:
+        # BEGIN GENERATED payments
+        - !Ref LogCallsPolicy
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["#businesses", "*#away", "*#days", "*#money_due", "*#open_checkouts"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#bookings", "*#business", "*#checkouts", "*#customer_records",
+                                         "*#customers", "*#days", "*#file_revision", "*#phones", "*#visits",
+                                         "*#wide_blocks"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda", "*#bookings", "*#checkouts", "*#customers", "*#days",
+                                         "*#history", "*#money_due", "*#open_checkouts", "*#series", "*#visits",
+                                         "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:DeleteItem]
+              Resource: !GetAtt DiaryTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#agenda", "*#days", "*#history", "*#money_due", "*#open_checkouts",
+                                         "*#series", "*#visits", "*#waiting"]
+            - Effect: Allow
+              Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#series_dates"]
+            - Effect: Allow
+              Action: [dynamodb:PutItem]
+              Resource: !GetAtt ScratchTable.Arn
+              Condition:
+                ForAllValues:StringLike:
+                  dynamodb:LeadingKeys: ["*#receipts", "*#series_dates", "*#unmet"]
+        # END GENERATED
+            - Effect: Allow
+              Action: ssm:GetParameter
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/slotkeeper/${AWS::StackName}/stripe/*
+
+  PaymentsIntegration:
+    Type: AWS::ApiGatewayV2::Integration
+    Properties:
+      ApiId: !Ref Api
+      IntegrationType: AWS_PROXY
+      IntegrationUri: !GetAtt PaymentsFunction.Arn
+      PayloadFormatVersion: "2.0"
+
+  PayPageRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref Api
+      RouteKey: GET /pay/{token}
+      Target: !Sub integrations/${PaymentsIntegration}
+
+  PayButtonRoute:
+    Type: AWS::ApiGatewayV2::Route
+    Properties:
+      ApiId: !Ref Api
+      RouteKey: POST /pay/{token}
+      Target: !Sub integrations/${PaymentsIntegration}
+
+  PaymentsPermission:
+    Type: AWS::Lambda::Permission
+    Properties:
+      FunctionName: !Ref PaymentsFunction
+      Action: lambda:InvokeFunction
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*
+
   # Staff's own calendars. It can write their times, and no booking.
 
   SyncFunction:
@@ -1799,7 +1899,7 @@ Resources:
   ErrorAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A call was answered "unavailable", news could not be sent, or a function crashed. The log group has the cause.
+      AlarmDescription: A call was answered "unavailable", news could not be sent, a payment could not be settled, or a function crashed. The log group has the cause.
       Namespace: Slotkeeper
       MetricName: !Sub ${AWS::StackName}-errors
       Statistic: Sum

@@ -14,6 +14,7 @@ BOOKING_WRITERS = {
     "cancel-booking",
     "update-appointment-status",
     "page",
+    "payments",
     "desk",
     "staff",
 }
@@ -21,7 +22,7 @@ BOOKING_WRITERS = {
 DIARY_WRITERS = BOOKING_WRITERS | {"join-waitlist", "leave-message", "block-time", "add-customer-note", "sync"}
 
 # The functions that may read each kind of secret, and those that may delete it. Only the staff function stores one.
-SECRET_READERS: dict[str, set[str]] = {"endpoint": {"notify"}, "calendar": {"sync"}, "stripe": set()}
+SECRET_READERS: dict[str, set[str]] = {"endpoint": {"notify"}, "calendar": {"sync"}, "stripe": {"payments"}}
 SECRET_DELETERS = {"endpoint": {"staff"}, "calendar": {"staff", "sync"}, "stripe": {"staff"}}
 
 
@@ -115,6 +116,7 @@ def roles_are_confined(stack: Stack) -> None:
 
     same(may_invoke("staff"), {"admin", "staff member"})
     same(may_invoke("desk"), {"admin"})
+    same(may_invoke("payments"), {"admin"})
     same(may_invoke("checkpoint"), {"admin"})
     same(may_invoke("notify"), {"admin", "notify"})
     same(may_invoke("cancel-booking"), {"admin", "router"})

@@ -7,6 +7,19 @@ from cfnlint.decode import cfn_yaml
 from tests.clients.conversation import Json, same
 from tests.scripts.processes import ROOT
 
+# IAM's limit for all of a role's own policies, in characters other than white space. cfn-lint checks the other sizes.
+INLINE_POLICIES = 10_240
+# It is longer than any ARN of a stack with the longest name, in the region with the longest name.
+ARN = "x" * 160
+
+
+def policy_size(policy: Json) -> int:
+    def resolved(value: Json) -> object:
+        return ARN if any(key.startswith("Fn::") for key in value) else value
+
+    whole = json.loads(json.dumps(policy | {"Version": "2012-10-17"}), object_hook=resolved)
+    return len(json.dumps(whole, separators=(",", ":")))
+
 
 def check() -> None:
     template: Json = cfn_yaml.load(ROOT / "template.yaml")
@@ -25,9 +38,11 @@ def check() -> None:
         same(function["LoggingConfig"], {"LogGroup": {"Ref": "LogGroup"}})
         assert "ReservedConcurrentExecutions" not in function, f"{name} would not deploy in a new account"
         assert "FunctionUrlConfig" not in function, f"{name} has a way in that is not throttled"
+        size = sum(policy_size(it) for it in function["Policies"] if "Statement" in it)
+        assert size <= INLINE_POLICIES, f"{name}'s policies could have {size} characters, which IAM would refuse"
 
     # The API may invoke these, and no service may invoke anything else but by a function's own Events.
-    public = ["RouterFunction", "DeskFunction", "CalendarFunction", "PageFunction"]
+    public = ["RouterFunction", "DeskFunction", "CalendarFunction", "PageFunction", "PaymentsFunction"]
     source = {"Fn::Sub": "arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/*"}
     by_api = {"Action": "lambda:InvokeFunction", "Principal": "apigateway.amazonaws.com", "SourceArn": source}
     same(list(of_type("Lambda::Permission").values()), [by_api | {"FunctionName": {"Ref": it}} for it in public])
@@ -36,7 +51,11 @@ def check() -> None:
     same(parameters["HostedDesk"]["Default"], "false")
     assert "LOOPBACK" not in str(template)
     check_limits(resources)
-    same(of_type("Serverless::Function")["NotifyFunction"]["EventInvokeConfig"]["MaximumRetryAttempts"], 0)
+    for name in ("NotifyFunction", "PaymentsFunction", "SyncFunction"):
+        same(of_type("Serverless::Function")[name]["EventInvokeConfig"]["MaximumRetryAttempts"], 0)
+    to_payments = {"Fn::Sub": "integrations/${PaymentsIntegration}"}
+    routes = [it["RouteKey"] for it in of_type("ApiGatewayV2::Route").values() if it["Target"] == to_payments]
+    same(routes, ["GET /pay/{token}", "POST /pay/{token}"])
 
     tables, buckets = of_type("DynamoDB::Table"), of_type("S3::Bucket")
     for name in tables | buckets:
@@ -61,6 +80,8 @@ def check() -> None:
     syncs = of_type("Serverless::Function")["SyncFunction"]
     same(syncs["Events"]["EveryFiveMinutes"]["Properties"], {"Schedule": "rate(5 minutes)", "Input": "{}"})
     assert syncs["Timeout"] < 5 * 60, "two runs would overlap"
+    payments = of_type("Serverless::Function")["PaymentsFunction"]
+    same(payments["Events"]["EveryMinute"]["Properties"]["Schedule"], "rate(1 minute)")
     alarms = of_type("CloudWatch::Alarm")
     for alarm in alarms.values():
         same(alarm["AlarmActions"], [{"Ref": "AlarmTopic"}])

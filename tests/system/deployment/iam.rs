@@ -24,6 +24,7 @@ fn roles() -> Vec<(&'static str, Access)> {
         ("notify", slotkeeper_notify::ACCESS),
         ("calendar feed", slotkeeper_calendar::ACCESS),
         ("customer page", slotkeeper_page::ACCESS),
+        ("payments", slotkeeper_payments::ACCESS),
         ("calendar sync", slotkeeper_sync::ACCESS),
         ("checkpoint", slotkeeper_checkpoint::ACCESS),
     ];
@@ -193,6 +194,13 @@ fn only_the_staff_function_makes_keys_and_only_it_and_the_desk_sign_anyone_in() 
 fn no_function_that_the_internet_reaches_reads_the_records_that_held_secrets_before_the_upgrade() {
     assert_eq!(who_may(READ, Shelf::Endpoints), ["staff", "notify", "checkpoint"]);
     assert_eq!(who_may(READ, Shelf::Calendars), ["staff", "notify", "calendar sync", "checkpoint"]);
+}
+
+#[test]
+fn only_the_payments_function_records_what_stripe_says_of_a_checkout() {
+    for shelf in [Shelf::Checkouts, Shelf::OpenCheckouts] {
+        assert_eq!(who_may(WRITE, shelf), ["payments"], "{shelf}");
+    }
 }
 
 #[test]
