@@ -16,7 +16,19 @@ import httpx2
 from tests.clients.conversation import BUSINESS, PHONE, Json, book, call, connect, done, same, working_day
 from tests.deployment import denials, leading_keys, template_checks
 from tests.deployment.stack import ADMIN, NAME, Stack, emulator, policy
-from tests.deployment.steps import customers, desk, domain, news, page, parameters, places, receptionist, rota, texts
+from tests.deployment.steps import (
+    customers,
+    desk,
+    domain,
+    money,
+    news,
+    page,
+    parameters,
+    places,
+    receptionist,
+    rota,
+    texts,
+)
 from tests.scripts.processes import ROOT, SLOTKEEPER
 
 AURORA = ("--business", BUSINESS["id"])
@@ -44,7 +56,9 @@ def build(stack: Stack) -> None:
     # The build must have read .cargo/config.toml.
     same([it in tool for it in (b"RAND_bytes", b"jent_read_entropy")], [True, False])
     stack.run("cargo", "build", "--locked", "--bin", "slotkeeper")
-    same([it in Path(SLOTKEEPER).read_bytes() for it in sign_ins], [True, True])
+    command, pretend = Path(SLOTKEEPER).read_bytes(), b"/pretend-checkout/"
+    same([it in command for it in (*sign_ins, pretend)], [True, True, True])
+    same([it.parent.name for it in stack.folder.glob("build/*/bootstrap") if pretend in it.read_bytes()], [])
 
 
 def deploy(stack: Stack, parameter: str = X86) -> None:
@@ -196,7 +210,7 @@ def weather_a_flood(stack: Stack) -> None:
 def keep_a_checkpoint(stack: Stack) -> None:
     same(stack.slotkeeper(*AURORA, "verify")["against"], None)
     assert "not authorized" in stack.refusal("checkpoint")
-    same(stack.slotkeeper("checkpoint", who=ADMIN)["businesses"], 2)
+    same(stack.slotkeeper("checkpoint", who=ADMIN)["businesses"], 3)
     assert stack.slotkeeper(*AURORA, "verify")["against"]
 
 
@@ -284,7 +298,7 @@ def tamper_and_restore(stack: Stack) -> None:
     same(bookings(stack), before)
     same(stack.slotkeeper(*AURORA, "waitlist")["waitlist"], waitlist)
     assert f"{NAME}-checkpoint failed: aurora" in stack.refusal("checkpoint", who=ADMIN)
-    for business in ("aurora", "riverside"):
+    for business in ("aurora", "riverside", money.ID):
         stack.slotkeeper("--business", business, "--by", "Ana", "checkpoint", "--restart", "Restored", who=ADMIN)
     stack.slotkeeper("checkpoint", who=ADMIN)
     restarts = stack.slotkeeper(*AURORA, "verify")["checkpoint"]["restarts"]
@@ -322,12 +336,15 @@ def main() -> None:
                 step(stack)
                 print(f"{time.monotonic() - start:5.0f} s  {step.__name__.replace('_', ' ')}", flush=True)
 
-        take(validate, build, deploy, give_staff_access, add_the_desk)
+        take(validate, build, deploy, give_staff_access, add_the_desk, money.refuse_the_pretend_checkout)
         with leading_keys.recording(stack) as used:
             take(
                 rota.try_a_calendar,
                 hold_a_working_day,
                 add_a_business,
+                money.let_a_hold_lapse,
+                money.take_deposits,
+                money.take_money_at_the_desk,
                 places.work_at_two_places,
                 take_the_rarer_paths,
                 news.hear_back,

@@ -29,11 +29,11 @@ def there_is_none(stack: Stack) -> None:
 class Device:
     """An owner's, which reaches the API by its own host name, as a browser does."""
 
-    def __init__(self, stack: Stack) -> None:
+    def __init__(self, stack: Stack, business: str = BUSINESS["id"]) -> None:
         self.site = stack.outputs()["DeskUrl"].removesuffix("/desk/")
         headers = {"Host": urlsplit(self.site).netloc, "Origin": self.site}
         self.http = httpx2.Client(base_url=stack.endpoint, headers=headers, trust_env=False, timeout=60)
-        self.invited = stack.slotkeeper(*AURORA, "invite", "Ana", "--role", "owner")
+        self.invited = stack.slotkeeper("--business", business, "invite", "Ana", "--role", "owner")
         joined = self.http.post("/desk/join", json={"link": self.invited["url"], "press": secrets.token_hex(16)})
         self.http.headers["Cookie"] = joined.headers["set-cookie"].partition(";")[0]
 

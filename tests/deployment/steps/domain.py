@@ -19,11 +19,11 @@ DOMAIN = "book.aurora.test"
 SITE = f"https://{DOMAIN}"
 
 
-def status_of(stack: Stack, url: str) -> int:
+def get(stack: Stack, url: str) -> httpx2.Response:
     """Asks the emulator for `url`, under that URL's host name."""
     parts = urlsplit(url)
     with httpx2.Client(base_url=stack.endpoint, trust_env=False, timeout=60) as http:
-        return http.get(parts.path, headers={"Host": parts.netloc}).status_code
+        return http.get(parts.path, headers={"Host": parts.netloc})
 
 
 @contextmanager
@@ -97,13 +97,15 @@ def move_to_an_own_domain(stack: Stack) -> None:
     invitations = (staff("invite", name="Rui", role="front_desk")["url"], old_device.staff("add_device")["url"])
     form = asyncio.run(link_to_a_form(stack, staff("create_key", role="owner")["key"], day))
     for new in (link, desk_link, form, staff("create_feed")["url"], *invitations):
-        same((new.startswith(f"{SITE}/"), status_of(stack, new)), (True, 200))
+        same((new.startswith(f"{SITE}/"), get(stack, new).status_code), (True, 200))
+    # The desk has every route that no other function has, so the words show who answered.
+    assert "nothing to pay" in get(stack, f"{SITE}/pay/none").text
     assert f"{SITE}/mcp" in stack.slotkeeper(*AURORA, "connect", "vapi")["settings"]
     device = Device(stack)
     same(device.staff("latest")["site"], SITE)
     done(Assistant(device).agenda().json()["result"]["structuredContent"])
 
     for old in (old_link, old_feed):
-        same((old.startswith(f"{old_device.site}/"), status_of(stack, old)), (True, 200))
+        same((old.startswith(f"{old_device.site}/"), get(stack, old).status_code), (True, 200))
     old_assistant.refresh()
     done(old_assistant.agenda().json()["result"]["structuredContent"])

@@ -15,7 +15,8 @@ def stored(stack: Stack) -> dict[str, tuple[str, str]]:
 
 def is_kept_apart(stack: Stack, path: str, secret: str) -> None:
     """Checks that `secret` is encrypted at `path`, and is in no table."""
-    same(stored(stack)[path], ("SecureString", secret))
+    kind, value = stored(stack)[path]
+    same((kind, secret in value), ("SecureString", True))
     for table in stack.tables().values():
         items = stack.client("dynamodb").get_paginator("scan").paginate(TableName=table).search("Items")
         assert not any(secret in str(item) for item in items), f"{table} holds the secret of {path}"
