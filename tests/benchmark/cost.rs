@@ -98,10 +98,12 @@ pub async fn measure() {
 
     // Each minute the notify function makes one query. Each hour the checkpoint function makes about 25 small ones.
     // Every five minutes the sync function, which has twice the memory, makes two.
+    // Each minute the payments function lists the businesses, and then makes two queries at once.
     let (minutes, hours) = (30.0 * 24.0 * 60.0, 30.0 * 24.0);
     let hourly = lambda(1.0, 1.0) + 25.0 * READ_UNIT + S3_LIST_AND_GET;
     let idle = 5.0 * ALARM_MONTH
         + minutes * (lambda(1.0, 2.0 * ROUND_TRIP_SECONDS) + READ_UNIT)
+        + minutes * (lambda(1.0, 2.0 * ROUND_TRIP_SECONDS) + 3.0 * READ_UNIT)
         + hours * hourly
         + minutes / 5.0 * (lambda(1.0, 2.0 * 2.0 * ROUND_TRIP_SECONDS) + 2.0 * READ_UNIT);
     println!("An idle month, with one business and before storage: ${idle:.2}.");
