@@ -72,6 +72,9 @@ def bring_in_an_old_hold(stack: Stack) -> str:
         )
 
     locally("apply", config=CONFIG)
+    # Until a business has had a calendar, no function asks for calendars' times.
+    with rota.calendar_of([date(2020, 1, 1)]) as url:
+        locally("remove_calendar", calendar_id=locally("add_calendar", staff="ana", url=url)["calendar_id"])
     wish = {"time": "09:00", "customer_name": "Rui Melo", "customer_phone": "+5511955550161"}
     hold = locally("book", service="haircut", date=day(10), **wish, deposit=True, repeat={"count": 2})["booking"]
     locally("book", service="tint", date=day(11), **wish)
@@ -96,7 +99,6 @@ def let_a_hold_lapse(stack: Stack) -> None:
 
 def take_deposits(stack: Stack) -> None:
     """Each function that writes a booking changes one that waits for its deposit, or that is owed it back."""
-    rota.try_a_calendar(stack, ID)
     site, here = (it.removesuffix("/mcp") for it in (stack.outputs()["McpUrl"], stack.url("McpUrl")))
     keys = {it: staff(stack, "create-key", "--role", it)["key"] for it in ("customer", "owner")}
 

@@ -40,13 +40,13 @@ def calendar_of(busy: list[date]) -> Iterator[str]:
         host.shutdown()
 
 
-def try_a_calendar(stack: Stack, business: str = BUSINESS["id"]) -> None:
-    """Until a business has had one, no function asks for calendars' times."""
+def try_a_calendar(stack: Stack) -> None:
+    """Until a business has had one, no tool asks for calendars' times."""
     with calendar_of([date(2020, 1, 1)]) as url:
-        added = done(stack.staff({"action": "add_calendar", "business": business, "staff": "ana", "url": url}))
-    path = f"calendar/{business}/{added['calendar_id']}"
+        added = done(stack.staff({"action": "add_calendar", "staff": "ana", "url": url}))
+    path = f"calendar/aurora/{added['calendar_id']}"
     parameters.is_kept_apart(stack, path, url)
-    done(stack.staff({"action": "remove_calendar", "business": business, "calendar_id": added["calendar_id"]}))
+    done(stack.staff({"action": "remove_calendar", "calendar_id": added["calendar_id"]}))
     parameters.is_deleted(stack, path)
 
 
