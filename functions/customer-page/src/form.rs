@@ -5,11 +5,10 @@ use std::time::Duration;
 use chrono::NaiveDateTime;
 use serde::Deserialize;
 use slotkeeper_engine::Problem;
-use slotkeeper_engine::booking::by_link::Seen;
+use slotkeeper_engine::booking::by_link::{Proposal, Seen};
 use slotkeeper_language::Phrase;
 use slotkeeper_rules::base::refusal::Refusal;
 use slotkeeper_rules::booking::Booking;
-use slotkeeper_rules::booking::plan::Plan;
 use tokio::time::Instant;
 
 use crate::link::OpenLink;
@@ -39,7 +38,7 @@ pub struct Form {
 pub enum Submitted {
     Done,
     /// Nothing has changed yet. The customer must first agree to this price.
-    NewPlan(Box<Plan>),
+    NewPlan(Box<Proposal>),
     Refused(Phrase),
 }
 

@@ -3,7 +3,7 @@
 use chrono::NaiveDateTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use slotkeeper_engine::booking::by_link::{self, Answer, Seen};
+use slotkeeper_engine::booking::by_link::{self, Answer, Proposal, Seen};
 use slotkeeper_engine::booking::disowning;
 use slotkeeper_engine::customer::change;
 use slotkeeper_engine::view::clock;
@@ -12,7 +12,6 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::access::role::Role;
 use slotkeeper_rules::base::parse;
 use slotkeeper_rules::base::refusal::Refusal;
-use slotkeeper_rules::booking::plan::Plan;
 use slotkeeper_rules::lifecycle::Amendment;
 use slotkeeper_rules::scheduling::moving::NewServices;
 use slotkeeper_store::{Access, Shelf};
@@ -53,8 +52,8 @@ pub struct UsePage {
 
 #[derive(Serialize, Deserialize)]
 pub struct Changed {
-    /// Set if a move would change the price or the place, and has not been made because the customer has yet to agree.
-    pub new_plan: Option<Box<Plan>>,
+    /// Set if a move would change the price, the place or the deposit's terms, and has not been made because the customer has yet to agree.
+    pub new_plan: Option<Box<Proposal>>,
     /// The transaction was full, so the same press must be repeated.
     pub has_more: bool,
 }

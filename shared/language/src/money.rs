@@ -36,6 +36,11 @@ const KEPT: Words = [
     "o sinal de {amount} não é devolvido",
     "el anticipo de {amount} no se devuelve",
 ];
+const PAYMENT_KEPT: Words = [
+    "your payment of {amount} is not refunded",
+    "seu pagamento de {amount} não é devolvido",
+    "tu pago de {amount} no se devuelve",
+];
 const UNDECIDED: Words = [
     "we have yet to decide about what you paid",
     "ainda vamos decidir sobre o que você pagou",
@@ -52,6 +57,11 @@ const KEPT_AFTER_A_MOVE: Words = [
     "if you cancel after a late move, you do not get {what} back",
     "se cancelar depois de remarcar em cima da hora, você não recebe {what} de volta",
     "si cancelas tras un cambio de última hora, no recuperas {what}",
+];
+const KEPT_ONCE_SOON: Words = [
+    "the new time is so soon that you do not get {what} back if you cancel",
+    "como falta pouco para o novo horário, você não recebe {what} de volta se cancelar",
+    "como falta poco para la nueva hora, no recuperas {what} si cancelas",
 ];
 const THE_DEPOSIT: Words = ["the deposit", "o sinal", "el anticipo"];
 const THE_CREDIT: Words = ["the credit", "o crédito", "el crédito"];
@@ -103,6 +113,14 @@ pub enum PayLink<'a> {
     Unsaid,
 }
 
+/// What she is doing that may cost her a deposit or a credit.
+#[derive(Clone, Copy)]
+pub(crate) enum Risk {
+    LateCancellation,
+    LateMove,
+    MoveIntoLateWindow,
+}
+
 impl MoneyWords<'_> {
     fn said(&self, words: Words, values: &[(&str, &str)]) -> String {
         fill(pick(self.language, words), |name| values.iter().find(|(own, _)| *own == name).map(|(_, value)| *value))
@@ -147,6 +165,7 @@ impl MoneyWords<'_> {
             MoneyNews::PassedOn => self.said(PASSED_ON, &[]),
             MoneyNews::Refunded(amount) => self.about(REFUNDED, *amount, &[]),
             MoneyNews::Kept(amount) => self.about(KEPT, *amount, &[]),
+            MoneyNews::PaymentKept(amount) => self.about(PAYMENT_KEPT, *amount, &[]),
             MoneyNews::Undecided => self.said(UNDECIDED, &[]),
             MoneyNews::CreditReturned => self.said(CREDIT_RETURNED, &[]),
             MoneyNews::CreditKept => self.said(CREDIT_KEPT, &[]),
@@ -175,10 +194,14 @@ impl MoneyWords<'_> {
         format!("{due}; {}", self.said(words, &[("time", &self.length(minutes))]))
     }
 
-    /// What a late request to cancel, or else to move, may cost her.
-    pub(crate) fn at_risk(&self, is_a_credit: bool, is_a_cancellation: bool) -> String {
+    pub(crate) fn at_risk(&self, is_a_credit: bool, risk: Risk) -> String {
         let what = self.said(if is_a_credit { THE_CREDIT } else { THE_DEPOSIT }, &[]);
-        self.said(if is_a_cancellation { MAY_BE_KEPT } else { KEPT_AFTER_A_MOVE }, &[("what", &what)])
+        let words = match risk {
+            Risk::LateCancellation => MAY_BE_KEPT,
+            Risk::LateMove => KEPT_AFTER_A_MOVE,
+            Risk::MoveIntoLateWindow => KEPT_ONCE_SOON,
+        };
+        self.said(words, &[("what", &what)])
     }
 
     pub(crate) fn paid(&self, amount: Money) -> String {

@@ -107,6 +107,7 @@ phrases! {
     Pack: "Pack", "Pacote", "Bono";
     Held: "We are holding this booking until its deposit is paid.", "Este horário fica pré-reservado até o pagamento do sinal.", "Esta cita queda prerreservada hasta que se pague el anticipo.";
     PayDeposit: "Pay the deposit", "Pagar o sinal", "Pagar el anticipo";
+    TooSoonToRefund: "That time is so soon that you will not get your deposit or credit back if you cancel.", "Como falta pouco para esse horário, você não recebe o sinal ou o crédito de volta se cancelar.", "Como falta poco para esa hora, no recuperas el anticipo o el crédito si cancelas.";
     Forfeits: "You may not get your deposit or credit back.", "Você pode não receber o sinal ou o crédito de volta.", "Puede que no recuperes el anticipo o el crédito.";
     // The page at which a deposit is paid.
     Deposit: "Deposit", "Sinal", "Anticipo";

@@ -14,7 +14,7 @@ use slotkeeper_rules::business::texts::{Language, fill};
 use slotkeeper_rules::scheduling::waitlist::WaitlistCriteria;
 
 use crate::dates::{DateFormatter, how_often};
-use crate::money::{MoneyWords, PayLink};
+use crate::money::{MoneyWords, PayLink, Risk};
 use crate::texts::{one_line, with_one_full_stop};
 use crate::{pick, quote};
 
@@ -191,9 +191,14 @@ impl<'a> Speaker<'a> {
         let more = [elsewhere, self.clause(requested.is_some(), WOULD_BE_LATE), self.clause(waits, TO_ACCEPT)];
         let gives_back = after.bill.credits.len() < booking.bill.credits.len();
         let returned = gives_back.then(|| self.news(&MoneyNews::CreditReturned)).flatten();
+        let surplus = (after.bill.refund_owed + after.bill.refunded())
+            .saturating_sub(booking.bill.refund_owed + booking.bill.refunded());
+        let refund = (surplus > 0).then(|| self.news(&MoneyNews::Refunded(after.money(surplus)))).flatten();
+        let is_at_risk = booking.is_put_at_risk_by(after, self.business, self.now);
+        let risk = || self.at_risk(after, Risk::MoveIntoLateWindow).filter(|_| is_at_risk);
         self.sentences(
             self.about(WOULD_BE, what),
-            more.into_iter().chain([self.credits(&[after]), returned, self.terms(&[after])]),
+            more.into_iter().chain([self.credits(&[after]), returned, refund, self.terms(&[after]).or_else(risk)]),
         )
     }
 
@@ -229,7 +234,12 @@ impl<'a> Speaker<'a> {
             self.credits(&[booking]),
             (booking.status.is_active() && booking.bill.received() > 0)
                 .then(|| self.money().paid(booking.money(booking.bill.received()))),
-            booking.request.as_ref().and_then(|request| self.at_risk(booking, &request.asks)),
+            booking.request.as_ref().and_then(|request| {
+                self.at_risk(
+                    booking,
+                    if matches!(request.asks, Asks::Cancel) { Risk::LateCancellation } else { Risk::LateMove },
+                )
+            }),
             self.money_news(&[booking]),
         ];
         self.sentences(main, more)
@@ -262,10 +272,9 @@ impl<'a> Speaker<'a> {
         (self.tells_of_packs || !is_of_a_pack).then(|| self.money().news(news, Some(today), PayLink::Mentioned))
     }
 
-    /// What a late request may cost her. It comes while she can still withdraw the request.
-    fn at_risk(&self, booking: &Booking, asks: &Asks) -> Option<String> {
+    fn at_risk(&self, booking: &Booking, risk: Risk) -> Option<String> {
         let has_stake = booking.bill.at_stake() > 0 || (self.tells_of_packs && booking.bill.has_stake());
-        has_stake.then(|| self.money().at_risk(booking.bill.at_stake() == 0, matches!(asks, Asks::Cancel)))
+        has_stake.then(|| self.money().at_risk(booking.bill.at_stake() == 0, risk))
     }
 
     fn money_news(&self, bookings: &[&Booking]) -> Option<String> {

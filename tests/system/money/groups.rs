@@ -86,7 +86,10 @@ async fn if_a_long_series_is_not_paid_for_every_date_goes_and_if_it_is_every_dat
 #[tokio::test]
 async fn cancelling_the_unpaid_first_date_does_not_free_the_rest_from_paying() {
     let till = Till::without_cards().await;
-    done(till.cancel(&id_in(&till.hold(course()).await)).await);
+    let first = id_in(&till.hold(course()).await);
+    let dates = till.all("bookings", "bookings", json!({})).await;
+    assert_eq!(outcome(&till.act("pay", each(&dates, "id")[1], json!({"amount": 20})).await), "bad_input");
+    done(till.cancel(&first).await);
     till.wait(60).await;
     assert_eq!(till.states().await, ["cancelled", "pending_confirmation, due 20.00", "pending_confirmation"]);
     till.wait(PAST_THE_HOLD).await;

@@ -139,3 +139,15 @@ async fn a_class_that_is_called_off_late_gives_back_each_credit_and_deposit() {
     done(till.staff("session", json!({"service": "cut", "date": WED, "time": "10:00", "cancel": true})).await);
     assert_eq!((left(&till).await, till.state(&rui).await), (vec![2], "cancelled, paid 20.00, owed 20.00".into()));
 }
+
+#[tokio::test]
+async fn a_pack_that_has_ended_can_be_extended_and_one_that_is_refunded_ends() {
+    let till = sold().await;
+    till.at("2027-02-15T08:00:00-03:00");
+    done(on_pack(&till, "set_pack", json!({"until": "2027-03-31"})).await);
+    let id = till.book(json!({"date": "2027-02-24"})).await;
+    assert_eq!(left(&till).await, [1]);
+    done(on_pack(&till, "set_pack", json!({"left": 0, "refund": 100})).await);
+    done(till.cancel(&id).await);
+    assert_eq!((left(&till).await, till.report().await["takingsCents"].take()), (vec![], json!({"card": 2000})));
+}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use slotkeeper_tests::shop::*;
 
-use super::{AFTERWARDS, LATE, Till, assert_has, salon_with_deposits};
+use super::{AFTERWARDS, LATE, PAST_THE_HOLD, Till, assert_has, id_in, salon_with_deposits};
 
 async fn paid() -> (Till, String) {
     let till = Till::without_cards().await;
@@ -111,4 +111,51 @@ async fn clearing_a_flood_of_strangers_leaves_those_who_have_paid() {
     done(till.act("pay", &paid, json!({"amount": 20})).await);
     done(till.staff("cancel_unverified", json!({"since": NOW})).await);
     assert_eq!(till.states().await, ["confirmed, paid 20.00", "cancelled"]);
+}
+
+#[tokio::test]
+async fn she_is_told_only_what_this_cancellation_gives_back_or_keeps() {
+    let (till, id) = paid().await;
+    done(till.act("refund", &id, json!({"amount": 5})).await);
+    assert_has(&till.cancel(&id).await["say"], "get R$ 15 back");
+    let prepaid = till.seat(json!({})).await;
+    done(till.act("pay", &prepaid, json!({})).await);
+    till.at(LATE);
+    done(till.act("cancel", &prepaid, json!({"whose": "customer"})).await);
+    assert_has(&till.cancel(&prepaid).await["say"], "payment of R$ 80 is not refunded");
+}
+
+#[tokio::test]
+async fn a_transfer_that_comes_after_the_hold_has_ended_waits_for_staff() {
+    let till = Till::without_cards().await;
+    let id = id_in(&till.hold(json!({})).await);
+    till.wait(PAST_THE_HOLD).await;
+    done(till.act("pay", &id, json!({"amount": 20})).await);
+    assert_has(&till.waiting().await[0], "restore the booking");
+    assert_eq!(kept(&till).await, json!([0, 0]));
+    done(till.act("set_status", &id, json!({"status": "confirmed"})).await);
+    assert_eq!((till.state(&id).await, till.waiting().await), ("confirmed, paid 20.00".into(), vec![]));
+}
+
+#[tokio::test]
+async fn a_cheaper_service_gives_back_what_is_beyond_its_price_and_a_late_change_frees_no_more() {
+    let till = Till::with_cards().await;
+    let id = till.paid_by_card(json!({"service": "colour"})).await;
+    till.at(LATE);
+    let nails =
+        json!({"booking_id": id, "customer_phone": CARLA, "service": "nails", "staff": "bia", "new_time": "15:00"});
+    till.call("reschedule_booking", nails.clone()).await;
+    let asked = till.call("reschedule_booking", with(nails, json!({"customer_confirmed": true}))).await;
+    done(till.staff("approve", json!({"request_id": asked["request"]})).await);
+    done(till.act("cancel", &id, json!({"whose": "customer"})).await);
+    till.wait(60).await;
+    assert_eq!((till.refunds_at_stripe(), kept(&till).await), (vec![2950], json!([4550, 4550])));
+}
+
+#[tokio::test]
+async fn a_move_that_would_put_her_deposit_at_risk_is_previewed() {
+    let (till, id) = paid().await;
+    let preview = till.reschedule(&id, TODAY, "15:00").await;
+    assert_eq!(outcome(&preview), "preview");
+    assert_has(&preview["say"], "you do not get the deposit back if you cancel");
 }

@@ -57,6 +57,8 @@ async fn her_page_has_the_money_and_a_paid_booking_cannot_be_disowned() {
     assert_has(show("").await, "R$ 60");
     till.page("POST", &path, &format!("press=disown&revision={}", paid["booking"]["revision"])).await;
     assert_eq!(till.state(&id).await, "confirmed, paid 20.00");
+    let form = format!("press=move&to={TODAY}T15:00&revision={}", paid["booking"]["revision"]);
+    assert_has(till.page("POST", &path, &form).await.into_body(), "will not get your deposit");
     till.at(LATE);
     assert_has(show("?show=cancel").await, "deposit");
 }

@@ -2,9 +2,10 @@
 
 use chrono::{Datelike, NaiveDate, NaiveDateTime};
 use maud::{Markup, html};
+use slotkeeper_engine::booking::by_link::Proposal;
 use slotkeeper_engine::view::joined;
-use slotkeeper_language::Phrase;
-use slotkeeper_rules::booking::plan::{Plan, Segment};
+use slotkeeper_language::{Phrase, quote};
+use slotkeeper_rules::booking::plan::Segment;
 
 use super::parts::View;
 use crate::details::Member;
@@ -81,8 +82,9 @@ impl View<'_> {
         }
     }
 
-    /// Shows what she must agree to: the `plan` that the move would give her.
-    pub fn new_plan(&self, member: &Member, with: Option<&str>, plan: &Plan) -> String {
+    /// Shows what she must agree to: what the move would give her.
+    pub fn new_plan(&self, member: &Member, with: Option<&str>, proposal: &Proposal) -> String {
+        let plan = &proposal.plan;
         let to = plan.promised;
         let fields = html! {
             input type="hidden" name="to" value=(to.format(TIME_FORMAT));
@@ -98,6 +100,11 @@ impl View<'_> {
                     @if let Some(place) = self.place(plan) { " · " (place) }
                 }
                 p.notice { (self.say(Phrase::NewPrice)) " " strong { (self.price_of(plan)) } }
+                @if proposal.deposit_due > 0 {
+                    @let deposit = member.booking.money(proposal.deposit_due);
+                    p.notice { (self.say(Phrase::Deposit)) ": " strong { (quote(deposit, false, &self.link.business, self.details.language)) } }
+                }
+                @if proposal.is_at_risk { p.notice.alarm { (self.say(Phrase::TooSoonToRefund)) } }
                 (self.what_a_move_means(member))
                 div.stack { (self.form("move", &[member], fields)) (self.back()) }
             }

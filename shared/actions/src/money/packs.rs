@@ -9,7 +9,7 @@ use slotkeeper_rules::access::permission::Allowed;
 use slotkeeper_rules::base::id::CustomerId;
 use slotkeeper_rules::base::money::Amount;
 use slotkeeper_rules::base::parse;
-use slotkeeper_rules::booking::payment::{OTHER, method};
+use slotkeeper_rules::booking::payment::{OTHER, method_of_a_sale};
 use slotkeeper_rules::customer::record::Customer;
 
 use crate::description::{CommandLine, HelpGroup, StaffAction, Usage};
@@ -58,7 +58,7 @@ impl Operation for SellPack {
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerPacks, Failure> {
         let price = money(context.business, "price", self.price)?;
-        let method = method(self.method.as_deref().unwrap_or(OTHER))?;
+        let method = method_of_a_sale(self.method.as_deref().unwrap_or(OTHER))?;
         CustomerPacks::of(packs::sell(context, &self.customer_id, &self.pack, price, &method).await?, context)
     }
 }
@@ -93,11 +93,12 @@ impl Operation for SetPack {
     type Output = CustomerPacks;
 
     async fn decide(self, context: &mut CallContext<'_>) -> Result<CustomerPacks, Failure> {
-        let method = method(self.method.as_deref().unwrap_or(OTHER))?;
+        let method = self.method.as_deref().map(method_of_a_sale).transpose()?;
         let adjustment = Adjustment {
             left: self.left,
             until: self.until.as_deref().map(parse::diary_date).transpose()?,
-            refund: money(context.business, "refund", self.refund)?.map(|amount| (amount, method.as_str())),
+            refund: money(context.business, "refund", self.refund)?,
+            method: method.as_deref(),
         };
         CustomerPacks::of(packs::adjust(context, &self.customer_id, &self.pack, adjustment).await?, context)
     }

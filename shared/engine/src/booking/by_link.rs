@@ -129,14 +129,24 @@ pub async fn answer(
     Ok(false)
 }
 
-/// Moves one booking, or asks staff to. If she must first agree to a new price, nothing changes, and this gives the plan.
+/// What a move would give her.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Proposal {
+    pub plan: Plan,
+    /// In minor units.
+    pub deposit_due: u64,
+    /// Cancelling would then cost her a deposit or a credit.
+    pub is_at_risk: bool,
+}
+
+/// Moves one booking, or asks staff to. If she must first agree to new terms, nothing changes, and this gives them.
 pub async fn move_one(
     context: &mut CallContext<'_>,
     claimed: &Claimed,
     seen: &Seen,
     amendment: Amendment<'_>,
     agreed: bool,
-) -> Result<Option<Plan>, Failure> {
+) -> Result<Option<Proposal>, Failure> {
     let id = seen.booking_id.as_str();
     let asked = Move {
         booking_id: id,
@@ -147,7 +157,11 @@ pub async fn move_one(
         is_agreed: agreed,
     };
     match moving::move_if_confirmed(context, asked).await {
-        Ok(moved) if claimed.owns(&moved.booking) => Ok(moved.preview.as_ref().map(moving::plan_wanted).cloned()),
+        Ok(moved) if claimed.owns(&moved.booking) => Ok(moved.preview.map(|after| Proposal {
+            plan: moving::plan_wanted(&after).clone(),
+            deposit_due: after.bill.deposit_due(),
+            is_at_risk: moved.booking.is_put_at_risk_by(&after, context.business, context.now),
+        })),
         Ok(_) => Err(Refusal::NoBooking.into()),
         Err(Failure::Refused(Refusal::StaleRevision { .. }, _)) => {
             let booking = context.booking(id, |booking| claimed.owns(booking)).await?;

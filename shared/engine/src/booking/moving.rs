@@ -66,7 +66,8 @@ pub async fn move_if_confirmed(context: &mut CallContext<'_>, asked: Move<'_>) -
     let is_new_plan = is_a_change && new != plan_wanted(&booking);
     let terms = PaymentTerms::of_each(std::slice::from_ref(decided.booking()));
     let is_confirmed = asked.is_agreed && previews.valid(context.now).any(|it| it.plan == *new && it.terms == terms);
-    let has_new_terms = terms != PaymentTerms::of_each(std::slice::from_ref(&booking));
+    let has_new_terms = terms != PaymentTerms::of_each(std::slice::from_ref(&booking))
+        || booking.is_put_at_risk_by(decided.booking(), context.business, context.now);
     if (has_new_terms || (is_new_plan && needs_preview(context.business, &booking.plan, new, amendment)))
         && !is_confirmed
     {

@@ -5,6 +5,7 @@ use slotkeeper_rules::audit::ChangeKind;
 use slotkeeper_rules::base::id::OwnedPackId;
 use slotkeeper_rules::base::money::Money;
 use slotkeeper_rules::base::refusal::{BadInput, Refusal};
+use slotkeeper_rules::booking::payment::OTHER;
 use slotkeeper_rules::business::pack::{self, Pack};
 use slotkeeper_rules::customer::packs::{MAX_CREDITS, MAX_OWNED, OwnedPack, PackSale};
 use slotkeeper_rules::customer::record::Customer;
@@ -17,8 +18,10 @@ use crate::{CallContext, Failure};
 pub struct Adjustment<'a> {
     pub left: Option<u32>,
     pub until: Option<NaiveDate>,
-    /// Money that she gets back for it, and how.
-    pub refund: Option<(Money, &'a str)>,
+    /// Money that she gets back for it.
+    pub refund: Option<Money>,
+    /// How she gets that. The default is the way in which she paid.
+    pub method: Option<&'a str>,
 }
 
 /// The customer whose id was `typed`, with her history loaded.
@@ -77,6 +80,7 @@ pub async fn sell(
     let price = price.unwrap_or(pack.price);
     let mut owned = OwnedPack::new(pack, price, context.today(), &mut context.rng);
     owned.paid = price.minor;
+    owned.method = Some(method.into());
     let sale =
         PackSale { pack: owned.id.clone(), at: context.now, amount: price, is_a_refund: false, method: method.into() };
     give(&mut customer, owned, context.today())?;
@@ -93,7 +97,7 @@ pub async fn adjust(
     typed: &str,
     adjustment: Adjustment<'_>,
 ) -> Result<Customer, Failure> {
-    let Adjustment { left, until, refund } = adjustment;
+    let Adjustment { left, until, refund, method } = adjustment;
     let left = left.map(check_left).transpose()?;
     let mut customer = find(context, customer_id).await?;
     let id = OwnedPackId::parse(typed);
@@ -102,12 +106,14 @@ pub async fn adjust(
         None => {
             let kind = pack::named(&context.business.packs, typed)?;
             let today = context.today();
-            let is_current = |pack: &OwnedPack| pack.kind == kind.id && pack.until >= today;
-            if !customer.packs.iter().any(is_current) {
+            // A new balance is not for a pack that has ended, but a new last date or a refund may be.
+            let may_have_ended = left.is_none() || refund.is_some();
+            let is_meant = |pack: &OwnedPack| pack.kind == kind.id && (may_have_ended || pack.until >= today);
+            if !customer.packs.iter().any(is_meant) {
                 let left = left.ok_or(BadInput::MissingArgument { argument: "left".into() })?;
                 bring_in(context, &mut customer, kind, left, None)?;
             }
-            customer.packs.iter().rposition(is_current).unwrap_or_default()
+            customer.packs.iter().rposition(is_meant).unwrap_or_default()
         }
     };
     let reference = customer.reference();
@@ -117,15 +123,18 @@ pub async fn adjust(
             left + pack.used(context.work.history(&reference)?.into_iter().flat_map(|it| it.credits_spent()));
         context.work.check_history_unchanged(&reference);
     }
-    pack.until = until.unwrap_or(pack.until);
-    if let Some((amount, method)) = refund.filter(|(amount, _)| amount.minor > 0) {
+    let refund = refund.filter(|amount| amount.minor > 0);
+    // A pack that she gives up ends, so that a credit which comes back to it later cannot be spent.
+    let ended = context.today().pred_opt().filter(|_| left == Some(0) && refund.is_some());
+    pack.until = until.or(ended.map(|ended| ended.min(pack.until))).unwrap_or(pack.until);
+    if let Some(amount) = refund {
+        let method = method.or(pack.method.as_deref()).unwrap_or(OTHER).to_owned();
         let too_large = BadInput::WrongAmount {
             argument: "refund".into(),
             why: format!("she paid {} for it", amount.currency.amount(pack.paid)),
         };
         pack.paid = pack.paid.checked_sub(amount.minor).ok_or(too_large)?;
-        let sale =
-            PackSale { pack: pack.id.clone(), at: context.now, amount, is_a_refund: true, method: method.into() };
+        let sale = PackSale { pack: pack.id.clone(), at: context.now, amount, is_a_refund: true, method };
         pack_sales::add(&mut context.work, &sale, pack.paid)?;
     }
     customers::put(&mut context.work, ChangeKind::PackAdjusted, &customer).await?;

@@ -3,6 +3,7 @@
 use chrono::TimeDelta;
 use slotkeeper_rules::base::time::Instant;
 use slotkeeper_rules::booking::Booking;
+use slotkeeper_rules::booking::bill::Ending;
 
 /// The timer runs every minute, so anything that it has left for this long is stuck.
 const PATIENCE: TimeDelta = TimeDelta::minutes(15);
@@ -22,7 +23,10 @@ pub(crate) fn why(booking: &Booking, now: Instant) -> Option<String> {
         let refunds = bill.payments.iter().flat_map(|payment| &payment.refunds);
         let failure = refunds.filter_map(|refund| refund.failure()).next_back();
         let failure = failure.map(|why| format!(" Stripe could not refund it: {why}")).unwrap_or_default();
-        return Some(format!("A refund of {} is owed.{failure}", booking.money(bill.refund_owed)));
+        let has_lapsed = bill.ending == Some(Ending::Lapsed);
+        let or =
+            if has_lapsed { " It came after the hold had ended, so you may restore the booking instead." } else { "" };
+        return Some(format!("A refund of {} is owed.{failure}{or}", booking.money(bill.refund_owed)));
     }
     let mut unsent =
         bill.refunds_to_follow().filter(|(_, refund, at_stripe)| at_stripe.id.is_none() && now - refund.at > PATIENCE);

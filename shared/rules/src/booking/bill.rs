@@ -25,6 +25,9 @@ pub struct Bill {
     /// What staff have yet to give back, because Stripe did not take the money or could not refund it.
     #[serde(skip_serializing_if = "is_zero")]
     pub refund_owed: u64,
+    /// What had been refunded already when the booking was called off or missed.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub refunded_before: u64,
     /// The booking was cancelled late, and staff have yet to say whether its deposit or credit is kept.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub is_undecided: bool,
@@ -152,6 +155,11 @@ impl Bill {
     /// The refunds that have not failed.
     pub fn refunds(&self) -> impl Iterator<Item = &Refund> {
         self.payments.iter().flat_map(Payment::refunds_made)
+    }
+
+    /// What has really been given back, as opposed to marked so.
+    pub fn refunded(&self) -> u64 {
+        self.refunds().filter(|it| !it.is_stated).map(|it| it.amount).sum()
     }
 
     /// The money that was received and not refunded, without tips.

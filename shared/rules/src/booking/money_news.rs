@@ -19,6 +19,8 @@ pub enum MoneyNews {
     PassedOn,
     Refunded(Money),
     Kept(Money),
+    /// What she paid in advance for a booking that had no deposit is kept.
+    PaymentKept(Money),
     /// Staff have yet to say whether the deposit or credit is kept.
     Undecided,
     CreditReturned,
@@ -34,8 +36,10 @@ impl MoneyNews {
             Some(first.money(over().map(|it| amount(it)).sum())).filter(|it| it.minor > 0)
         };
         let ended = |ending| over().any(|it| it.bill.ending == Some(ending));
-        let refunded = total(|it| {
-            it.bill.refund_owed + it.bill.refunds().filter(|it| !it.is_stated).map(|it| it.amount).sum::<u64>()
+        let refunded = total(|it| it.bill.refund_owed + it.bill.refunded().saturating_sub(it.bill.refunded_before));
+        let prepaid = total(|it| match it.bill.deposit {
+            None if !it.bill.is_undecided => it.bill.at_stake().saturating_sub(it.bill.refund_owed),
+            _ => 0,
         });
         let keeps_credit = over().any(|it| !it.bill.credits.is_empty() && !it.bill.is_undecided);
         let news = [
@@ -43,6 +47,7 @@ impl MoneyNews {
             ended(Ending::Lapsed).then_some(Self::Lapsed),
             ended(Ending::PassedOn).then_some(Self::PassedOn),
             total(Booking::deposit_kept).map(Self::Kept),
+            prepaid.map(Self::PaymentKept),
             refunded.map(Self::Refunded),
             over().any(|it| it.bill.is_undecided).then_some(Self::Undecided),
             ended(Ending::CreditReturned).then_some(Self::CreditReturned),
@@ -58,7 +63,7 @@ impl MoneyNews {
         Some(Self::Due {
             amount: first.money(on_it.map(|it| it.bill.deposit_due()).sum()),
             by: invoice.due_at,
-            is_a_difference: invoice.kind == InvoiceKind::Difference,
+            is_a_difference: invoice.kind == InvoiceKind::Difference && first.bill.secured() > 0,
             invoice: invoice.id.clone(),
         })
     }

@@ -25,6 +25,15 @@ pub fn method(typed: &str) -> Result<String, BadInput> {
     Err(BadInput::WrongValue { argument: "method".into(), why })
 }
 
+/// As [`method`], for a pack. Neither a credit nor Stripe can pay for one.
+pub fn method_of_a_sale(typed: &str) -> Result<String, BadInput> {
+    match method(typed)?.as_str() {
+        STRIPE => Err(BadInput::MethodIsStripes),
+        PACK => Err(BadInput::WrongValue { argument: "method".into(), why: "a pack cannot pay for a pack".into() }),
+        other => Ok(other.into()),
+    }
+}
+
 pub(crate) fn is_zero(amount: &u64) -> bool {
     *amount == 0
 }

@@ -33,6 +33,8 @@ pub struct OwnedPack {
     pub until: NaiveDate,
     /// What she paid here for it, less any refunds, in minor units.
     pub paid: u64,
+    /// How she paid that.
+    pub method: Option<String>,
 }
 
 impl OwnedPack {
@@ -47,6 +49,7 @@ impl OwnedPack {
             credit_value: average(price.minor, pack.count.into()),
             until: today + Days::new(pack.valid_days.into()),
             paid: 0,
+            method: None,
         }
     }
 

@@ -144,8 +144,8 @@ pub(super) fn amend<'b>(
             }
         }
         draft.warnings = lifecycle.warnings(&draft.booking, kept, strict)?;
-        deposits::judge_change(lifecycle, &mut draft, lifecycle.actor, is_for_another, rng);
         draft.set_price(price);
+        deposits::judge_change(lifecycle, &mut draft, lifecycle.actor, is_for_another, rng);
         return Ok(draft.finish(step, None));
     }
     let asked_before =
@@ -188,9 +188,9 @@ pub(super) fn amend<'b>(
         draft.booking.bill.late_move.get_or_insert(LateMove::ByTheBusiness);
     }
     move_to(lifecycle, &mut draft, plan, lifecycle.actor.verification());
+    draft.set_price(price);
     deposits::judge_change(lifecycle, &mut draft, lifecycle.actor, is_for_another, rng);
     draft.warnings = lifecycle.warnings(&draft.booking, kept, strict)?;
-    draft.set_price(price);
     Ok(draft.finish(Step::Rescheduled, None).with_grouping(amendment.grouping))
 }
 

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 use rand::Rng;
 
 use super::transition::Draft;
-use super::{Actor, EventKind, Lifecycle, credits};
+use super::{Actor, EventKind, Lifecycle, credits, refunds};
 use crate::base::id::InvoiceId;
 use crate::base::refusal::{BadInput, Refusal};
 use crate::base::status::Status;
@@ -106,7 +106,9 @@ pub(super) fn judge_change(
         let new = if is_for_another { wanted(booking) } else { (old + wanted(booking)).saturating_sub(wanted(before)) };
         // The later dates of a series wait for this one's deposit, and must not be let off by a change to it.
         let holds_a_series = before.series.is_some() && before.bill.is_an_unpaid_hold();
-        let least = if holds_a_series { old.min(booking.charge()) } else { 0 };
+        // Nor may a late change to another service free a deposit that a late cancellation would keep.
+        let is_forfeitable = before.must_say_whose(lifecycle.business, lifecycle.now);
+        let least = if holds_a_series || is_forfeitable { old.min(booking.charge()) } else { 0 };
         let new = if asker == Actor::Staff { new.min(old) } else { new.max(least) };
         if new != old {
             booking.bill.deposit = Some(new);
@@ -118,6 +120,10 @@ pub(super) fn judge_change(
                 _ => hold(lifecycle, booking, InvoiceId::random(rng), InvoiceKind::Difference),
             }
         }
+    }
+    // What she has paid beyond a lower final price is hers.
+    if booking.charge() < before.charge() && !booking.plan.is_price_from() {
+        refunds::give_back(lifecycle, booking, booking.bill.at_stake().saturating_sub(booking.charge()));
     }
     release_if_paid(booking);
     let as_told = |booking: &Booking| (booking.status, booking.bill.deposit_due());

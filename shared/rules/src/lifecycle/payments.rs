@@ -4,6 +4,7 @@ use super::transition::Draft;
 use super::{Grouping, Lifecycle, Step, Transition, credits, deposits, refunds};
 use crate::base::money::Money;
 use crate::base::refusal::{BadInput, Refusal};
+use crate::booking::bill::InvoiceKind;
 use crate::booking::payment::{OTHER, PACK, Payment, Recorder, STRIPE};
 use crate::booking::{Booking, By};
 
@@ -65,6 +66,10 @@ fn pay_with_money(lifecycle: &Lifecycle, booking: &mut Booking, paying: Paying, 
     if amount == 0 && paying.tip == 0 {
         return if paying.price.is_some() { Ok(()) } else { Err(Refusal::NothingToPay) };
     }
+    if booking.bill.open_invoice().is_some_and(|it| it.kind == InvoiceKind::LaterDate) {
+        let why = "this date waits for the deposit of its series, so record that on the first date".into();
+        return Err(BadInput::WrongValue { argument: "booking_id".into(), why }.into());
+    }
     // An amount past a final price is a slip of the finger, or the same payment for a second time.
     let most = booking.charge().saturating_sub(booking.bill.secured()).max(booking.bill.deposit_due());
     if amount > most && !booking.plan.is_price_from() && booking.plan.price().minor > 0 {
@@ -74,6 +79,10 @@ fn pay_with_money(lifecycle: &Lifecycle, booking: &mut Booking, paying: Paying, 
         booking,
         Payment { tip: paying.tip, ..Payment::new(amount, method, lifecycle.now, lifecycle.author, Recorder::Staff) },
     );
+    // A transfer that comes after the hold has ended is hers, unless staff restore the booking.
+    if booking.status.is_called_off() && !booking.late && booking.bill.deposit > Some(0) {
+        booking.bill.refund_owed += amount;
+    }
     refunds::check_room(booking)
 }
 
@@ -82,7 +91,7 @@ fn pay_with_credits(lifecycle: &Lifecycle, booking: &mut Booking) -> Result<(), 
     let had = booking.bill.credits.len();
     credits::spend(lifecycle, booking, |_| true);
     if booking.bill.credits.len() == had {
-        return Err(Refusal::NoCredit);
+        return Err(if booking.charge() == 0 { Refusal::NothingToPay } else { Refusal::NoCredit });
     }
     let charge = booking.charge();
     booking.bill.ending = None;

@@ -52,6 +52,13 @@ impl Booking {
     pub fn must_say_whose(&self, business: &Business, now: Instant) -> bool {
         of_cancellation(self, None, business, now) == Settlement::Undecided
     }
+
+    /// Whether becoming `moved` takes the booking into the late window, so that cancelling would cost her a deposit or credit.
+    pub fn is_put_at_risk_by(&self, moved: &Self, business: &Business, now: Instant) -> bool {
+        (moved.bill.has_stake() || moved.bill.deposit_due() > 0)
+            && moved.is_in_late_window(business, now)
+            && !self.is_in_late_window(business, now)
+    }
 }
 
 /// Cancels the booking, and settles its money.
@@ -68,6 +75,7 @@ pub(super) fn settle(lifecycle: &Lifecycle, draft: &mut Draft, settlement: Settl
     let still_due =
         if bill.open_invoice().is_some_and(|it| it.kind == InvoiceKind::Hold) { bill.deposit_due() } else { 0 };
     bill.invoice = None;
+    bill.refunded_before = bill.refunded();
     let deposit = bill.deposit.unwrap_or(0).min(bill.at_stake() + still_due);
     match settlement {
         Settlement::Undecided => bill.is_undecided = true,
