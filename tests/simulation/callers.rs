@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use chrono::Days;
 use futures::future::BoxFuture;
-use rand::RngExt;
 use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 use slotkeeper_actions::Invocation;
 use slotkeeper_engine::{Call, Engine, Handler, Reply};
@@ -26,6 +26,7 @@ pub const PER_DAY: usize = 2;
 pub const UPCOMING: usize = 3;
 /// How many hours before a tint its prerequisite, a cut, must be.
 pub const HOURS_BEFORE: i64 = 12;
+pub const FREE_CHANGE_HOURS: i64 = 36;
 pub const SEATS: usize = 2;
 /// The spin class has more seats than can follow a new teacher in one transaction.
 pub const SPIN_SEATS: usize = 28;
@@ -41,7 +42,7 @@ pub fn business(closed: &[String]) -> Value {
     let (hours, north) = (every_day(&["17:00-23:00"]), every_day(&["17:00-23:00 @north"]));
     // Staff close one day after another, so both rules get their turn.
     let late_cancel = if closed.iter().any(|date| date.ends_with('4')) { "allow" } else { "ask" };
-    let rules = json!({"slot_minutes": 30, "free_change_hours": 36, "late_cancel": late_cancel, "max_bookings_per_day": PER_DAY, "max_upcoming_bookings": UPCOMING, "public_calls_per_minute": 1000, "public_bookings_per_day": PUBLIC_PER_DAY, "travel_minutes": TRAVEL_MINUTES});
+    let rules = json!({"slot_minutes": 30, "free_change_hours": FREE_CHANGE_HOURS, "late_cancel": late_cancel, "max_bookings_per_day": PER_DAY, "max_upcoming_bookings": UPCOMING, "public_calls_per_minute": 1000, "public_bookings_per_day": PUBLIC_PER_DAY, "travel_minutes": TRAVEL_MINUTES});
     let daily = |time| DAYS.map(|day| json!({"day": day, "time": time, "staff": "bia"}));
     let gap = json!({"after_minutes": 30, "minutes": 30});
     let services = json!([
@@ -169,9 +170,9 @@ impl Town {
         .await
     }
 
-    /// Runs a staff action as the command sends it: with an idempotency key, and sometimes twice.
+    /// Runs a staff action as the command sends it: with an idempotency key, unless `fields` have one, and sometimes twice.
     pub async fn staff(&self, action: &str, fields: Value) -> Value {
-        let fields = &with(fields, json!({"action": action, "idempotency_key": self.unique()}));
+        let fields = &with(json!({"action": action, "idempotency_key": self.unique()}), fields);
         let send = |delay| async move {
             self.wire.delay(delay).await;
             let invocation = Invocation { request_id: self.unique(), alias: None };
@@ -254,6 +255,11 @@ pub struct Driver<'a> {
 impl<'a> Driver<'a> {
     pub fn new(town: &'a Town, rng: StdRng) -> Self {
         Self { town, rng }
+    }
+
+    /// A driver who can run an errand at the same time as this one.
+    pub fn another(&mut self) -> Self {
+        Self::new(self.town, StdRng::from_rng(&mut self.rng))
     }
 
     pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {

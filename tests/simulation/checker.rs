@@ -18,7 +18,9 @@ use crate::shop::list_or_none;
 use crate::tables::{Item, scan};
 
 /// The shelves on which every change must be logged.
-const RECORDS: [&str; 15] = [
+const RECORDS: [&str; 17] = [
+    "checkouts",
+    "pack_sales",
     "customer_records",
     "endpoints",
     "feeds",
@@ -36,7 +38,8 @@ const RECORDS: [&str; 15] = [
     "phone_records",
 ];
 /// The operations that may write several log entries, one for each record that they change.
-const BULK: [&str; 19] = [
+const BULK: [&str; 20] = [
+    "pay",
     "move",
     "extend",
     "reschedule_booking",
@@ -285,7 +288,10 @@ impl History {
             entries.iter().map(|it| &it["change"]["event"]).eq(["calendars_enabled", "calendar_added"]);
         // A calendar's possible holidays are a record of their own, which changes with it.
         let is_with_holidays = entries.len() == 2 && entries[1]["change"]["event"] == "possible_holidays_changed";
-        let is_once = entries.len() == 1
+        // A deposit is passed on, and a pack's sale is noted, with the change that causes it.
+        let is_a_consequence =
+            |it: &&Value| ["deposit_passed", "pack_sold", "pack_refunded"].contains(&text(&it["change"]["event"]));
+        let is_once = entries.len() - entries.iter().filter(is_a_consequence).count() == 1
             || is_with_holidays
             || is_first_calendar
             || (entries.len() > 1 && records.len() == entries.len() && BULK.contains(&call.tool.as_str()));

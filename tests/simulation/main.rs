@@ -25,13 +25,18 @@ struct Args {
     /// Make shorter runs, of only the errands that rearrange a series or book at two places
     #[arg(long, conflicts_with_all = ["guards", "customers"])]
     series: bool,
+    /// Make shorter runs, of deposits, payments, refunds and packs. With --guards, try the conditions that keep those right
+    #[arg(long, conflicts_with_all = ["customers", "series"])]
+    money: bool,
 }
 
 fn main() -> ExitCode {
     let args = Args::parse();
     if args.guards {
-        let first = |guard| (args.seed..args.seed + args.seeds).find(|seed| simulation::shows_absence(guard, *seed));
-        let wanted = simulation::GUARDS.into_iter().filter(|guard| args.only.as_ref().is_none_or(|only| only == guard));
+        let guards = if args.money { &simulation::MONEY_GUARDS[..] } else { &simulation::GUARDS };
+        let shows = if args.money { simulation::money_shows_absence } else { simulation::shows_absence };
+        let first = |guard| (args.seed..args.seed + args.seeds).find(|seed| shows(guard, *seed));
+        let wanted = guards.iter().copied().filter(|guard| args.only.as_ref().is_none_or(|only| only == guard));
         wanted.for_each(|guard| println!("{guard}: {:?}", first(guard)));
         return ExitCode::SUCCESS;
     }
@@ -43,12 +48,13 @@ fn main() -> ExitCode {
         let settings = match (args.customers, args.series) {
             (true, _) => Settings::of_customers(seed),
             (_, true) => Settings::of_series(seed),
+            _ if args.money => Settings::of_money(seed, 300),
             _ => Settings::new(seed, CALLS_PER_SEED),
         };
         let report = simulation::run(settings);
         let problems: Vec<&String> = report.violations.iter().chain(&report.alarm).collect();
         println!("seed {seed}: {} calls, {} violations", report.calls, problems.len());
-        problems.iter().take(5).for_each(|problem| println!("  {problem}"));
+        problems.iter().take(500).for_each(|problem| println!("  {problem}"));
         calls += report.calls;
         failed += u64::from(!problems.is_empty());
         for (total, part) in [(&mut faults, report.faults), (&mut outcomes, report.outcomes)] {

@@ -6,7 +6,7 @@
 //!
 //! Several `Driver`s run errands at once: see `agents` and `staff`. `wire` and `transactions` play DynamoDB, and keep
 //! every commit. Afterwards, `checker` replays the commits into a `History`, and judges each by its own statement of
-//! the rules.
+//! the rules. Runs with deposits and packs have errands and checks of their own, in `money`.
 
 mod accounts;
 mod agents;
@@ -16,6 +16,7 @@ mod conflicts;
 mod customers;
 mod formats;
 mod identities;
+mod money;
 mod news;
 mod note_lines;
 mod page;
@@ -40,7 +41,7 @@ mod wire;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use futures::future::join_all;
+use futures::future::{join_all, join3};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
@@ -48,11 +49,12 @@ use sha2::{Digest, Sha256};
 use slotkeeper_embedded::{Database, store_over};
 
 use self::callers::{Driver, Town};
+use self::money::Cashier;
 use self::senders::Senders;
 use self::wire::Wire;
 use crate::shop::{Shop, outcome, with};
 
-pub use self::transactions::GUARDS;
+pub use self::transactions::{GUARDS, MONEY_GUARDS};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -70,6 +72,8 @@ pub struct Settings {
     pub accounts: bool,
     /// Whether webhooks and texts are sent during the run.
     pub news: bool,
+    /// Whether the business takes deposits and sells packs, and most errands are about those.
+    pub money: bool,
     /// How many past bookings a run has if it starts in format 1 or 2. The upgrade takes a round for every 10 or so.
     pub old_bookings: usize,
 }
@@ -85,6 +89,7 @@ impl Settings {
             errands: &[],
             accounts: true,
             news: seed.is_multiple_of(2),
+            money: false,
             old_bookings: 45,
         }
     }
@@ -97,6 +102,11 @@ impl Settings {
     /// A short run in which everyone is booking at both places, or booking and rearranging a series.
     pub fn of_series(seed: u64) -> Self {
         Self { errands: &[35, 36, 62, 63], accounts: false, old_bookings: 15, ..Self::new(seed, 120) }
+    }
+
+    /// A run in which everyone is paying, refunding or spending credits, and now and then using a page or changing a class or a series.
+    pub fn of_money(seed: u64, calls: usize) -> Self {
+        Self { errands: &[29, 41, 63], accounts: false, news: false, money: true, ..Self::new(seed, calls) }
     }
 }
 
@@ -174,6 +184,16 @@ pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
     shows
 }
 
+/// Whether the checks on money find a violation in a short run without `guard`. Panics if the run has one with every guard in place too.
+pub fn money_shows_absence(guard: &'static str, seed: u64) -> bool {
+    let violations = |without| run(Settings { without: Some(without), ..Settings::of_money(seed, 150) }).violations;
+    let shows = violations(guard).iter().any(|violation| violation.starts_with(money::MARK));
+    if shows {
+        assert_eq!(violations("nothing"), [""; 0], "seed {seed}");
+    }
+    shows
+}
+
 /// A shop with no business yet.
 async fn open(rng: StdRng, settings: Settings) -> (Shop, Wire) {
     let database = Database::in_memory().expect("a database");
@@ -189,11 +209,12 @@ pub async fn with_latency(config: Value, seed: u64) -> Shop {
 }
 
 async fn simulate(settings: Settings) -> Report {
+    let t0 = std::time::Instant::now(); // TMP
     let mut rng = StdRng::seed_from_u64(settings.seed);
     let (shop, wire) = open(StdRng::from_rng(&mut rng), settings).await;
     // Every third run is upgraded, and each earlier format has its turn with news and without.
-    let format = [3, 3, 1, 3, 3, 2, 3, 3, 2, 3, 3, 1][(settings.seed % 12) as usize];
-    let shop = shop.furnished(upgrade::file_of_format(format)).await;
+    let format = if settings.money { 3 } else { [3, 3, 1, 3, 3, 2, 3, 3, 2, 3, 3, 1][(settings.seed % 12) as usize] };
+    let shop = shop.furnished(if settings.money { money::file() } else { upgrade::file_of_format(format) }).await;
     let mut town = Town::new(&shop, wire.clone(), settings.faults).await;
     // A short run with only a few kinds of errand meets their races far more often.
     if !settings.errands.is_empty() {
@@ -202,16 +223,21 @@ async fn simulate(settings: Settings) -> Report {
         town.errands = rng.random::<u64>() & rng.random::<u64>();
     }
     let senders = if settings.news { Some(Senders::new(&town).await) } else { None };
+    let cashier = if settings.money { Some(Cashier::new(&shop, wire.clone()).await) } else { None };
     let mut operator = Driver::new(&town, StdRng::from_rng(&mut rng));
     let old = if format < 3 { operator.book_in_format(format, settings.old_bookings).await } else { Value::Null };
 
     wire.misbehave(settings.faults);
     let staff_one_in = if settings.errands.is_empty() { 4 } else { 2 };
     let errands = (0..settings.callers).map(|n| {
-        let (town, mut caller) = (&town, Driver::new(&town, StdRng::from_rng(&mut rng)));
+        let (town, cashier, mut caller) = (&town, &cashier, Driver::new(&town, StdRng::from_rng(&mut rng)));
         async move {
             while town.calls.borrow().len() < settings.calls {
-                if n % staff_one_in == 0 { caller.as_staff().await } else { caller.as_agent().await }
+                match cashier {
+                    Some(cashier) => Box::pin(caller.handle_money(cashier)).await,
+                    None if n % staff_one_in == 0 => caller.as_staff().await,
+                    None => caller.as_agent().await,
+                }
             }
         }
     });
@@ -237,26 +263,36 @@ async fn simulate(settings: Settings) -> Report {
         // The senders are always behind.
         tokio::time::sleep(Duration::from_secs(if settings.news { settings.calls as u64 / 30 } else { 0 })).await;
     };
-    tokio::select! { biased; () = everyone => {}, _ = futures::future::join(clock, join_all(senders.iter().map(Senders::work))) => {} }
+    let timers = join3(clock, join_all(senders.iter().map(Senders::work)), join_all(cashier.iter().map(Cashier::work)));
+    tokio::select! { biased; () = everyone => {}, _ = timers => {} }
     wire.misbehave(false);
+    eprintln!("TMP ran {:?}", t0.elapsed());
     // Lets the transactions of callers who died run to their end.
     tokio::time::sleep(Duration::from_secs(60)).await;
     town.finish_changes_to_customers().await;
 
     let received = join_all(senders.map(Senders::finish)).await.pop();
     let calls = town.calls.take();
+    let mut outcomes = Tally::new();
+    let imbalances = match &cashier {
+        Some(cashier) => cashier.balance(&calls, &mut outcomes).await,
+        None => vec![],
+    };
+    eprintln!("TMP balanced {:?}", t0.elapsed());
     let doubtful = shop.all("pending", "doubtful", json!({})).await;
     let pending = with(shop.staff("pending", json!({})).await, json!({"doubtful": doubtful}));
     let now = shop.engine.world.now().fixed_offset();
     let mut violations = checker::check(&shop.database, &wire.commits(), &calls, received.as_ref(), &pending, now);
     violations.extend(sign_in_violations.into_iter().map(String::from));
+    violations.extend(imbalances);
+    eprintln!("TMP checked {:?}", t0.elapsed());
     violations.extend(secrets::broken(&shop));
     // Without a guard, the diary may be in no state to be probed.
     if settings.without.is_none() {
         violations.extend(Driver::new(&town, rng).probe().await);
     }
     let verified = if settings.without.is_none() { shop.verify(json!({})).await } else { Value::Null };
-    let mut outcomes = Tally::new();
+    eprintln!("TMP verified {:?}", t0.elapsed());
     let mut digest = Sha256::new();
     for call in &calls {
         *outcomes.entry(outcome(&call.reply).into()).or_default() += 1;

@@ -72,7 +72,7 @@ impl Driver<'_> {
     }
 
     /// One `kind` of change to the customer of the booking `hers`. A merge is with the customer of `other`.
-    fn change_to(&mut self, kind: u32, hers: &Value, other: &Value) -> Change {
+    pub fn change_to(&mut self, kind: u32, hers: &Value, other: &Value) -> Change {
         let id = &hers["customer_id"];
         let set = |fields| ("set_customer", with(json!({"customer_id": id}), fields));
         match kind {

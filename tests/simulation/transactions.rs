@@ -55,6 +55,10 @@ pub const GUARDS: [&str; 40] = [
     "series_dates",
 ];
 
+/// The write conditions that keep money right. Only runs with money meet those that are not in [`GUARDS`].
+pub const MONEY_GUARDS: [&str; 6] =
+    ["checkouts", "bookings", "customers", "customers check", "customer_records", "customer_records check"];
+
 /// One action of a transaction.
 #[derive(Clone, Debug)]
 pub struct TransactItem {
@@ -94,6 +98,8 @@ impl TransactItem {
         let check = if self.kind == "ConditionCheck" && self.item.shelf() != "endpoints" { " check" } else { "" };
         // The outbox shares its shelf with each endpoint's lease.
         let name = if self.item.text("sk") == "outbox" { "outbox" } else { self.item.shelf() };
+        // A pack's sale is only ever written with its customer's record.
+        let name = if name == "pack_sales" { "customer_records" } else { name };
         let name = if self.is_for_a_text { "texted" } else { name };
         self.action.get("ConditionExpression").map(|_| format!("{name}{check}"))
     }
@@ -202,7 +208,10 @@ impl Wire {
 
     fn failed_conditions(&self, actions: &[TransactItem]) -> Option<Answer> {
         for guard in actions.iter().filter_map(TransactItem::guard) {
-            assert!(GUARDS.contains(&guard.as_str()), "the condition on {guard} is missing from GUARDS");
+            assert!(
+                GUARDS.iter().chain(&MONEY_GUARDS).any(|it| *it == guard),
+                "the condition on {guard} is missing from GUARDS"
+            );
         }
         let is_checked = |action: &&TransactItem| action.guard().is_some() && action.guard().as_deref() != self.without;
         let checks: Vec<Value> = actions.iter().filter(is_checked).map(TransactItem::check).collect();
