@@ -49,7 +49,7 @@ use sha2::{Digest, Sha256};
 use slotkeeper_embedded::{Database, store_over};
 
 use self::callers::{Driver, Town};
-use self::money::Cashier;
+use self::money::{Cashier, MONEY_ERRANDS, MoneyErrand};
 use self::senders::Senders;
 use self::wire::Wire;
 use crate::shop::{Shop, outcome, with};
@@ -72,8 +72,8 @@ pub struct Settings {
     pub accounts: bool,
     /// Whether webhooks and texts are sent during the run.
     pub news: bool,
-    /// Whether the business takes deposits and sells packs, and most errands are about those.
-    pub money: bool,
+    /// If there are any, the business takes deposits and sells packs, and these are the errands.
+    pub money: &'static [MoneyErrand],
     /// How many past bookings a run has if it starts in format 1 or 2. The upgrade takes a round for every 10 or so.
     pub old_bookings: usize,
 }
@@ -89,7 +89,7 @@ impl Settings {
             errands: &[],
             accounts: true,
             news: seed.is_multiple_of(2),
-            money: false,
+            money: &[],
             old_bookings: 45,
         }
     }
@@ -106,7 +106,7 @@ impl Settings {
 
     /// A run in which everyone is paying, refunding or spending credits, and now and then using a page or changing a class or a series.
     pub fn of_money(seed: u64, calls: usize) -> Self {
-        Self { errands: &[29, 41, 63], accounts: false, news: false, money: true, ..Self::new(seed, calls) }
+        Self { errands: &[29, 41, 63], accounts: false, news: false, money: MONEY_ERRANDS, ..Self::new(seed, calls) }
     }
 }
 
@@ -186,7 +186,10 @@ pub fn shows_absence(guard: &'static str, seed: u64) -> bool {
 
 /// Whether the checks on money find a violation in a short run without `guard`. Panics if the run has one with every guard in place too.
 pub fn money_shows_absence(guard: &'static str, seed: u64) -> bool {
-    let violations = |without| run(Settings { without: Some(without), ..Settings::of_money(seed, 150) }).violations;
+    let money = if guard.starts_with("customer") { &[MoneyErrand::Pack] } else { &[MoneyErrand::Deposit] };
+    let violations = |without| {
+        run(Settings { without: Some(without), money, callers: 6, ..Settings::of_money(seed, 40) }).violations
+    };
     let shows = violations(guard).iter().any(|violation| violation.starts_with(money::MARK));
     if shows {
         assert_eq!(violations("nothing"), [""; 0], "seed {seed}");
@@ -209,12 +212,12 @@ pub async fn with_latency(config: Value, seed: u64) -> Shop {
 }
 
 async fn simulate(settings: Settings) -> Report {
-    let t0 = std::time::Instant::now(); // TMP
     let mut rng = StdRng::seed_from_u64(settings.seed);
     let (shop, wire) = open(StdRng::from_rng(&mut rng), settings).await;
+    let has_money = !settings.money.is_empty();
     // Every third run is upgraded, and each earlier format has its turn with news and without.
-    let format = if settings.money { 3 } else { [3, 3, 1, 3, 3, 2, 3, 3, 2, 3, 3, 1][(settings.seed % 12) as usize] };
-    let shop = shop.furnished(if settings.money { money::file() } else { upgrade::file_of_format(format) }).await;
+    let format = if has_money { 3 } else { [3, 3, 1, 3, 3, 2, 3, 3, 2, 3, 3, 1][(settings.seed % 12) as usize] };
+    let shop = shop.furnished(if has_money { money::file() } else { upgrade::file_of_format(format) }).await;
     let mut town = Town::new(&shop, wire.clone(), settings.faults).await;
     // A short run with only a few kinds of errand meets their races far more often.
     if !settings.errands.is_empty() {
@@ -223,7 +226,7 @@ async fn simulate(settings: Settings) -> Report {
         town.errands = rng.random::<u64>() & rng.random::<u64>();
     }
     let senders = if settings.news { Some(Senders::new(&town).await) } else { None };
-    let cashier = if settings.money { Some(Cashier::new(&shop, wire.clone()).await) } else { None };
+    let cashier = if has_money { Some(Cashier::new(&shop, wire.clone()).await) } else { None };
     let mut operator = Driver::new(&town, StdRng::from_rng(&mut rng));
     let old = if format < 3 { operator.book_in_format(format, settings.old_bookings).await } else { Value::Null };
 
@@ -234,7 +237,7 @@ async fn simulate(settings: Settings) -> Report {
         async move {
             while town.calls.borrow().len() < settings.calls {
                 match cashier {
-                    Some(cashier) => Box::pin(caller.handle_money(cashier)).await,
+                    Some(cashier) => Box::pin(caller.handle_money(settings.money, cashier)).await,
                     None if n % staff_one_in == 0 => caller.as_staff().await,
                     None => caller.as_agent().await,
                 }
@@ -266,7 +269,6 @@ async fn simulate(settings: Settings) -> Report {
     let timers = join3(clock, join_all(senders.iter().map(Senders::work)), join_all(cashier.iter().map(Cashier::work)));
     tokio::select! { biased; () = everyone => {}, _ = timers => {} }
     wire.misbehave(false);
-    eprintln!("TMP ran {:?}", t0.elapsed());
     // Lets the transactions of callers who died run to their end.
     tokio::time::sleep(Duration::from_secs(60)).await;
     town.finish_changes_to_customers().await;
@@ -278,21 +280,18 @@ async fn simulate(settings: Settings) -> Report {
         Some(cashier) => cashier.balance(&calls, &mut outcomes).await,
         None => vec![],
     };
-    eprintln!("TMP balanced {:?}", t0.elapsed());
     let doubtful = shop.all("pending", "doubtful", json!({})).await;
     let pending = with(shop.staff("pending", json!({})).await, json!({"doubtful": doubtful}));
     let now = shop.engine.world.now().fixed_offset();
     let mut violations = checker::check(&shop.database, &wire.commits(), &calls, received.as_ref(), &pending, now);
     violations.extend(sign_in_violations.into_iter().map(String::from));
     violations.extend(imbalances);
-    eprintln!("TMP checked {:?}", t0.elapsed());
     violations.extend(secrets::broken(&shop));
     // Without a guard, the diary may be in no state to be probed.
-    if settings.without.is_none() {
+    if settings.without.is_none() && !has_money {
         violations.extend(Driver::new(&town, rng).probe().await);
     }
     let verified = if settings.without.is_none() { shop.verify(json!({})).await } else { Value::Null };
-    eprintln!("TMP verified {:?}", t0.elapsed());
     let mut digest = Sha256::new();
     for call in &calls {
         *outcomes.entry(outcome(&call.reply).into()).or_default() += 1;

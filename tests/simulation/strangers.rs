@@ -89,7 +89,7 @@ async fn converse(desk: &Shop, wish: &Value, to: &Value) -> String {
     // A preview says back the number that was typed.
     let text =
         Value::from(replies).to_string().replace(wish["customer_phone"].as_str().unwrap_or_default(), "the number");
-    let is_id = |word: &&str| ["BK-", "RQ-", "WL-", "aurora-"].iter().any(|prefix| word.starts_with(prefix));
+    let is_id = |word: &&str| ["BK-", "RQ-", "WL-"].iter().any(|prefix| word.starts_with(prefix));
     let ids: BTreeSet<&str> = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(is_id).collect();
     ids.iter().fold(text.clone(), |text, id| text.replace(id, "an id"))
 }

@@ -1,6 +1,6 @@
 //! The rules about money as the checker states them, to judge each commit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::TimeDelta;
 use serde_json::Value;
@@ -62,7 +62,8 @@ impl Change<'_> {
 
 impl Books {
     pub fn of(diary: &[Item]) -> Self {
-        let shelf = |name| diary.iter().filter(|it| it.shelf() == name).map(|it| (it.text("sk").into(), it.data())).collect();
+        let shelf =
+            |name| diary.iter().filter(|it| it.shelf() == name).map(|it| (it.text("sk").into(), it.data())).collect();
         Self { bookings: shelf("bookings"), customers: shelf("customer_records") }
     }
 
@@ -74,6 +75,8 @@ impl Books {
         expired: &BTreeMap<String, Instant>,
     ) -> Vec<String> {
         let (mut books, mut violations) = (Self::default(), vec![]);
+        // The invoices that have been paid or waived for some booking.
+        let mut honoured = BTreeSet::new();
         for commit in commits {
             let puts = |shelf: &'static str| {
                 let puts = commit.actions.iter().filter(move |it| it.kind == "Put" && it.item.shelf() == shelf);
@@ -99,11 +102,19 @@ impl Books {
             violations.extend(of_the_commit.iter().map(|rule| format!("{rule}: {first} {call:?}")));
             let has_expired = |session: &Session| expired.get(&session.id).is_some_and(|at| *at <= commit.began);
             let live: Vec<&Session> = sessions.iter().filter(|it| !has_expired(it)).collect();
+            let let_stand = change.bookings.iter().filter(|(old, new, _)| is_let_stand(old, new));
+            let by_its_own_right = let_stand.filter(|(.., entry)| entry["change"]["event"] != "released");
+            honoured.extend(by_its_own_right.filter_map(|(old, ..)| invoice(old)).map(String::from));
             for (old, new, entry) in &change.bookings {
+                let is_honoured = invoice(old).is_some_and(|id| honoured.contains(id));
                 let rules = [
                     books.broken_at_stripe(old, new, &live),
                     books.broken_hold(old, new, entry, &live),
                     broken_settlement(old, new, entry, &change),
+                    broken([(
+                        "a series stands with no deposit",
+                        entry["change"]["event"] == "released" && !is_honoured,
+                    )]),
                 ];
                 let (tool, at) = (change.tool, &entry["at"]);
                 violations
@@ -152,7 +163,7 @@ impl Books {
             session.cancel_url.ends_with(id) && (self.parts_of(session).count() == 0 || net(self.parts_of(session)) > 0)
         };
         let is_early = moment(text(&entry["at"])) < moment(text(&old["bill"]["invoice"]["due_at"]));
-        let is_let_stand = old["bill"]["invoice"].is_object() && new["bill"]["invoice"].is_null() && is_active(new);
+        let is_let_stand = is_let_stand(old, new);
         let is_a_later_date = old["bill"]["invoice"]["kind"] == "later_date";
         let is_paid_by_card = is_by_the_function && entry["change"]["event"] == "paid";
         let most = if is_active(old) { secured(old) + shortfall(old) } else { secured(old) };
@@ -175,6 +186,11 @@ impl Books {
             ),
         ])
     }
+}
+
+/// Whether a booking has ceased to wait for a deposit, and keeps its time.
+fn is_let_stand(old: &Value, new: &Value) -> bool {
+    old["bill"]["invoice"].is_object() && new["bill"]["invoice"].is_null() && is_active(new)
 }
 
 /// What is wrong with the money of a booking that has just been called off, or that an assistant has marked.

@@ -5,9 +5,25 @@ use futures::join;
 use rand::RngExt;
 use serde_json::{Value, json};
 
+use self::MoneyErrand::{Deposit, Other, Pack, Refunds, Revisit};
 use super::{Cashier, HOLD_MINUTES};
 use crate::shop::{list_or_none, phone, with};
 use crate::simulation::callers::Driver;
+
+#[derive(Clone, Copy, Debug)]
+pub enum MoneyErrand {
+    Deposit,
+    Pack,
+    /// Changes a recent booking in several ways at once, and pays any deposit that it then waits for.
+    Revisit,
+    Refunds,
+    /// One of the errands in `agents` and `staff`.
+    Other,
+}
+
+/// Every kind, each as often as it is to be picked.
+pub const MONEY_ERRANDS: &[MoneyErrand] =
+    &[Deposit, Deposit, Deposit, Deposit, Deposit, Deposit, Pack, Revisit, Revisit, Refunds, Other];
 
 /// One of the things that may happen to a booking while its money is on its way.
 enum Rival {
@@ -21,19 +37,19 @@ enum Rival {
 }
 
 impl Driver<'_> {
-    pub async fn handle_money(&mut self, cashier: &Cashier) {
-        match self.rng.random_range(0..16) {
-            0..=7 => self.pay_a_deposit(cashier).await,
-            8..=10 => self.spend_a_pack().await,
-            11..=13 => {
+    pub async fn handle_money(&mut self, errands: &[MoneyErrand], cashier: &Cashier) {
+        match self.pick(errands) {
+            Deposit => self.pay_a_deposit(cashier).await,
+            Pack => self.spend_a_pack().await,
+            Revisit => {
                 let id = self.booking().0;
                 let bookings = [self.look_up(&id).await];
                 self.meddle(&bookings, 3, 100).await;
                 self.check_out(cashier, &self.look_up(&id).await).await;
             }
-            14 => self.clear_the_refunds().await,
-            _ if self.rng.random() => self.as_staff().await,
-            _ => self.as_agent().await,
+            Refunds => self.clear_the_refunds().await,
+            Other if self.rng.random() => self.as_staff().await,
+            Other => self.as_agent().await,
         }
     }
 
@@ -200,7 +216,11 @@ impl Driver<'_> {
 
     /// Sells a customer a pack. She then books more than it pays for, all at once, while staff adjust it or change her booking.
     async fn spend_a_pack(&mut self) {
-        let wish = self.roomy_wish();
+        let mut wish = with(self.roomy_wish(), json!({"service": "cut", "staff": null}));
+        // Nothing but her history keeps a walk-in's bookings from racing one another.
+        if self.rng.random_bool(0.4) {
+            wish = with(wish, json!({"customer_phone": null}));
+        }
         let first = self.town.staff("book", wish).await["booking"].take();
         let pack = json!({"customer_id": first["customer_id"], "pack": self.pick(&["pair", "pair", "brief"])});
         if pack["customer_id"].is_null() {
@@ -211,17 +231,20 @@ impl Driver<'_> {
         let mut rivals = vec![];
         for _ in 0..3 {
             let wish = with(with(self.roomy_wish(), who.clone()), json!({"service": "cut", "staff": null}));
-            rivals.push(if self.rng.random() {
+            rivals.push(if who["customer_phone"].is_null() || self.rng.random() {
                 Rival::Staff("book", wish)
             } else {
                 Rival::Agent("create_booking", wish)
             });
         }
         let adjustment = json!({"left": self.rng.random_range(0..2), "refund": self.pick(&[None, Some(30)])});
-        let choices =
-            [("set_pack", with(pack, adjustment)), ("pay", json!({"booking_id": first["id"], "method": "pack"}))];
-        let (action, fields) = self.pick(&choices);
-        rivals.extend([Rival::Staff(action, fields), self.rival(&first)]);
+        let choices = [
+            ("set_pack", with(pack.clone(), adjustment)),
+            ("sell_pack", pack),
+            ("pay", json!({"booking_id": first["id"], "method": "pack"})),
+        ];
+        rivals.extend([self.pick(&choices), self.pick(&choices)].map(|(action, fields)| Rival::Staff(action, fields)));
+        rivals.push(self.rival(&first));
         join_all(rivals.into_iter().map(|rival| self.another().act(rival, 150)).collect::<Vec<_>>()).await;
 
         let made = self.town.bookings.borrow().iter().rfind(|(_, number)| *number == who["customer_phone"]).cloned();

@@ -14,6 +14,7 @@ mod stripe;
 use serde_json::{Value, json};
 
 pub use self::cashier::Cashier;
+pub use self::errands::{MONEY_ERRANDS, MoneyErrand};
 use super::callers::business;
 use crate::shop::with;
 
