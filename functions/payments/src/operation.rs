@@ -58,7 +58,7 @@ impl Operation for Settle {
     const WRITE_MODE: WriteMode = WriteMode::Changes;
     const ALLOWED: Allowed = Allowed::Staff;
     const ACCESS: Access = shelves::CHANGE_BOOKING
-        .lists(&[Shelf::MoneyDue])
+        .lists(&[Shelf::MoneyDue, Shelf::Series])
         .gets(&[Shelf::Checkouts])
         .puts(&[Shelf::Checkouts, Shelf::OpenCheckouts])
         .deletes(&[Shelf::OpenCheckouts]);

@@ -1,6 +1,7 @@
 //! What is stored: the audit log, released formats, transactions and races.
 
 mod busy;
+mod invoices;
 mod log;
 mod released_formats;
 mod round_trips;

@@ -25,12 +25,20 @@ pub struct InvoiceState {
     /// Those that owe part of it come first.
     pub bookings: Vec<Stored<Booking>>,
     pub checkout: Option<Stored<Checkout>>,
+    /// Only later dates of a series are left, and the deposit that they waited for has been paid or waived.
+    is_met: bool,
 }
 
 impl InvoiceState {
     pub async fn read(store: BusinessStore<'_>, id: &InvoiceId) -> Result<Self, Fault> {
         let (bookings, checkout) = futures::try_join!(bookings::on_invoice(store, id), store.get::<Checkout>(id))?;
-        Ok(Self { id: id.clone(), bookings, checkout })
+        let mut invoice = Self { id: id.clone(), bookings, checkout, is_met: false };
+        // It is not enough that none of them owes anything. The date that does may be half written, or have been cancelled unpaid.
+        if let Some(series) = invoice.bookings.iter().find_map(|it| it.series.as_ref()).filter(|_| invoice.due() == 0) {
+            let dates = bookings::of_series(store, series, Instant::UNIX_EPOCH).await?;
+            invoice.is_met = dates.iter().any(|it| it.bill.invoice.is_none() && !it.status.is_called_off());
+        }
+        Ok(invoice)
     }
 
     pub fn state(&self) -> Option<&CheckoutState> {
@@ -61,22 +69,28 @@ impl InvoiceState {
         self.checkout.as_ref().is_some_and(|checkout| self.payable(now) == Some(checkout.amount.minor))
     }
 
+    fn has_been_paid(&self) -> bool {
+        self.checkout.as_ref().is_some_and(|checkout| checkout.has_been_paid)
+    }
+
     /// Whether [`conclude`] has anything to do.
     pub fn can_conclude(&self, now: Instant) -> bool {
         let may_be_paid = self.checkout.as_ref().is_some_and(|checkout| checkout.is_open());
-        !self.bookings.is_empty() && (self.due() == 0 || (self.has_run_out(now) && !may_be_paid))
+        self.is_met || (!self.bookings.is_empty() && self.has_run_out(now) && !may_be_paid)
     }
 
     /// Stores the checkout's new `state`. A new `attempt` is for what is due now.
     fn put(&self, context: &mut CallContext, state: CheckoutState, is_a_new_attempt: bool) -> Result<Checkout, Fault> {
+        let has_been_paid = self.has_been_paid() || state == CheckoutState::Paid;
         let new = match self.checkout.as_ref().filter(|_| !is_a_new_attempt) {
-            Some(old) => Checkout { state, ..old.value.clone() },
+            Some(old) => Checkout { state, has_been_paid, ..old.value.clone() },
             None => Checkout {
                 invoice: self.id.clone(),
                 attempt: self.checkout.as_ref().map_or(0, |old| old.attempt) + u32::from(is_a_new_attempt),
                 amount: self.bookings.first().map_or(context.business.currency.amount(0), |it| it.money(self.due())),
                 payers: self.payers().map(|booking| booking.id.clone()).collect(),
                 state,
+                has_been_paid,
             },
         };
         context.work.put(ChangeKind::CheckoutChanged, self.checkout.as_ref(), &new)?;
@@ -213,11 +227,12 @@ pub async fn conclude(context: &mut CallContext<'_>, id: &InvoiceId) -> Result<(
     let (to_staff, is_first_batch) = match invoice.state() {
         Some(CheckoutState::Lapsed) => (false, false),
         Some(CheckoutState::Overdue) => (true, false),
-        _ if invoice.due() == 0 => return release(context, batch).await,
+        _ if invoice.is_met => return release(context, batch).await,
         state => {
             // She may be in the chair already.
             let may_come = invoice.payers().any(|it| !it.bill.is_an_unpaid_hold() || it.has_started(now));
-            let to_staff = may_come || state == Some(&CheckoutState::Lost);
+            let may_have_paid = invoice.has_been_paid() || state == Some(&CheckoutState::Lost);
+            let to_staff = may_come || may_have_paid || invoice.due() == 0;
             invoice.put(context, if to_staff { CheckoutState::Overdue } else { CheckoutState::Lapsed }, false)?;
             (to_staff, true)
         }

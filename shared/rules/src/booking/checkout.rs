@@ -17,6 +17,8 @@ pub struct Checkout {
     /// The bookings that owed that amount. Money that comes when it is no longer due is recorded on one of them, and refunded.
     pub payers: Vec<BookingId>,
     pub state: CheckoutState,
+    /// This session or an earlier one was paid. If more has fallen due since, the invoice is not one that the timer may cancel.
+    pub has_been_paid: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
