@@ -54,7 +54,7 @@ fn main() -> ExitCode {
         let report = simulation::run(settings);
         let problems: Vec<&String> = report.violations.iter().chain(&report.alarm).collect();
         println!("seed {seed}: {} calls, {} violations", report.calls, problems.len());
-        problems.iter().take(500).for_each(|problem| println!("  {problem}"));
+        problems.iter().take(5).for_each(|problem| println!("  {problem}"));
         calls += report.calls;
         failed += u64::from(!problems.is_empty());
         for (total, part) in [(&mut faults, report.faults), (&mut outcomes, report.outcomes)] {

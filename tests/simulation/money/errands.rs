@@ -1,5 +1,6 @@
 //! The errands that hold, pay for and refund bookings, and that sell and spend packs.
 
+use chrono::TimeDelta;
 use futures::future::join_all;
 use futures::join;
 use rand::RngExt;
@@ -9,6 +10,7 @@ use self::MoneyErrand::{Deposit, Other, Pack, Refunds, Revisit};
 use super::{Cashier, HOLD_MINUTES};
 use crate::shop::{list_or_none, phone, with};
 use crate::simulation::callers::Driver;
+use crate::simulation::revision::{moment, text};
 
 #[derive(Clone, Copy, Debug)]
 pub enum MoneyErrand {
@@ -115,10 +117,18 @@ impl Driver<'_> {
     async fn check_out(&mut self, cashier: &Cashier, booking: &Value) {
         let Some(url) = booking["pay_url"].as_str() else { return };
         let wire = &self.town.wire;
+        let last_moment = moment(text(&booking["pay_by"])) - TimeDelta::minutes(2);
+        let is_last_moment = self.rng.random_bool(0.25);
+        while is_last_moment && self.town.desk.engine.world.now() < last_moment {
+            wire.delay(100).await;
+        }
         let phones = self.pick(&[0, 1, 1, 1, 2, 2]);
         let visits = (0..phones).map(|_| {
-            let (hesitation, pays, comes_back) =
-                (self.pick(&[50, 400, 1500]), self.rng.random_bool(0.85), self.rng.random_bool(0.6));
+            let (hesitation, pays, comes_back) = (
+                if is_last_moment { 200 } else { self.pick(&[50, 400, 1500]) },
+                self.rng.random_bool(0.85),
+                self.rng.random_bool(0.6),
+            );
             async move {
                 wire.delay(hesitation).await;
                 let session = cashier.press(url).await;
@@ -214,38 +224,32 @@ impl Driver<'_> {
         }
     }
 
-    /// Sells a customer a pack. She then books more than it pays for, all at once, while staff adjust it or change her booking.
+    /// Sells a pack to a customer who has two bookings. Those and new ones then take its credits all at once, while staff adjust it.
     async fn spend_a_pack(&mut self) {
-        let mut wish = with(self.roomy_wish(), json!({"service": "cut", "staff": null}));
-        // Nothing but her history keeps a walk-in's bookings from racing one another.
-        if self.rng.random_bool(0.4) {
-            wish = with(wish, json!({"customer_phone": null}));
-        }
-        let first = self.town.staff("book", wish).await["booking"].take();
-        let pack = json!({"customer_id": first["customer_id"], "pack": self.pick(&["pair", "pair", "brief"])});
+        let town = self.town;
+        let who = json!({"customer_name": "Carla", "customer_phone": self.roomy_wish()["customer_phone"]});
+        let mut wish = || with(with(self.roomy_wish(), who.clone()), json!({"service": "cut", "staff": null}));
+        let [first, second, third, fourth] = [wish(), wish(), wish(), wish()];
+        let booked = join_all([first, second].map(|wish| town.staff("book", wish))).await;
+        let first = &booked[0]["booking"];
+        let pack = json!({"customer_id": first["customer_id"], "pack": self.pick(&["pair", "brief"])});
         if pack["customer_id"].is_null() {
             return;
         }
         self.another().act(Rival::Repeated("sell_pack", with(pack.clone(), json!({"method": "card"}))), 1).await;
-        let who = json!({"customer_name": first["customer_name"], "customer_phone": first["customer_phone"]});
-        let mut rivals = vec![];
-        for _ in 0..3 {
-            let wish = with(with(self.roomy_wish(), who.clone()), json!({"service": "cut", "staff": null}));
-            rivals.push(if who["customer_phone"].is_null() || self.rng.random() {
-                Rival::Staff("book", wish)
-            } else {
-                Rival::Agent("create_booking", wish)
-            });
-        }
+        let spend =
+            |reply: &Value| Rival::Staff("pay", json!({"booking_id": reply["booking"]["id"], "method": "pack"}));
+        let mut rivals: Vec<Rival> = booked.iter().map(spend).collect();
         let adjustment = json!({"left": self.rng.random_range(0..2), "refund": self.pick(&[None, Some(30)])});
-        let choices = [
-            ("set_pack", with(pack.clone(), adjustment)),
-            ("sell_pack", pack),
-            ("pay", json!({"booking_id": first["id"], "method": "pack"})),
+        let others = [
+            Rival::Staff("book", third),
+            Rival::Agent("create_booking", fourth),
+            Rival::Staff("set_pack", with(pack.clone(), adjustment)),
+            Rival::Staff("sell_pack", pack),
+            self.rival(first),
         ];
-        rivals.extend([self.pick(&choices), self.pick(&choices)].map(|(action, fields)| Rival::Staff(action, fields)));
-        rivals.push(self.rival(&first));
-        join_all(rivals.into_iter().map(|rival| self.another().act(rival, 150)).collect::<Vec<_>>()).await;
+        rivals.extend(others.into_iter().filter(|_| self.rng.random_bool(0.6)));
+        join_all(rivals.into_iter().map(|rival| self.another().act(rival, 100)).collect::<Vec<_>>()).await;
 
         let made = self.town.bookings.borrow().iter().rfind(|(_, number)| *number == who["customer_phone"]).cloned();
         if let Some((id, _)) = made {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use slotkeeper_tests::simulation::{GUARDS, Settings, run, shows_absence};
+use slotkeeper_tests::simulation::{GUARDS, MONEY_GUARDS, Settings, money_shows_absence, run, shows_absence};
 
 #[test]
 fn the_guarantees_hold_under_faults() {
@@ -115,4 +115,44 @@ fn without_any_one_write_condition_the_checker_finds_a_violation() {
         scope.spawn(|| check(0));
         check(1);
     });
+}
+
+#[test]
+fn the_money_balances_under_faults() {
+    let report = run(Settings { callers: 6, ..Settings::of_money(9000, 40) });
+    assert_eq!((report.violations, report.alarm), (vec![], None));
+    assert!(report.outcomes.contains_key("paid by card"));
+}
+
+#[test]
+#[ignore = "slow, so .ci/run runs it apart"]
+fn the_money_balances_through_every_fault_of_stripe() {
+    let report = run(Settings::of_money(9000, 300));
+    assert_eq!((report.violations, report.alarm), (vec![], None));
+    let faults =
+        ["Stripe unreachable", "Stripe's reply lost", "Stripe's 500 after the work", "timer died", "pay page died"];
+    let outcomes = ["paid by card", "refunded by card", "hold lapsed", "credit spent"];
+    let seen: BTreeSet<String> = report.faults.into_keys().chain(report.outcomes.into_keys()).collect();
+    for wanted in faults.iter().chain(&outcomes) {
+        assert!(seen.contains(*wanted), "the run never came to {wanted}");
+    }
+}
+
+#[test]
+#[ignore = "slow, so .ci/run runs it apart"]
+fn without_any_one_write_condition_on_money_the_books_do_not_balance() {
+    // From `simulate --money --guards`.
+    let seeds = [
+        ("checkouts", 9000),
+        ("bookings", 9000),
+        ("customers", 9000),
+        ("customers check", 9000),
+        ("customer_records", 9000),
+        ("customer_records check", 9000),
+    ];
+    assert_eq!(seeds.map(|(guard, _)| guard), MONEY_GUARDS);
+    for (guard, first) in seeds {
+        let shows = |seed| money_shows_absence(guard, seed);
+        assert!((first..first + 60).any(shows), "the books balanced without the condition on {guard}");
+    }
 }
