@@ -143,11 +143,11 @@ fn the_money_balances_through_every_fault_of_stripe() {
 fn without_any_one_write_condition_on_money_the_books_do_not_balance() {
     // From `simulate --money --guards`.
     let seeds = [
-        ("checkouts", 9000),
-        ("bookings", 9000),
+        ("checkouts", 9005),
+        ("bookings", 9002),
         ("customers", 9000),
         ("customers check", 9000),
-        ("customer_records", 9000),
+        ("customer_records", 9001),
         ("customer_records check", 9000),
     ];
     assert_eq!(seeds.map(|(guard, _)| guard), MONEY_GUARDS);
