@@ -75,7 +75,7 @@ impl Books {
         expired: &BTreeMap<String, Instant>,
     ) -> Vec<String> {
         let (mut books, mut violations) = (Self::default(), vec![]);
-        // The invoices that have been paid or waived for some booking.
+        // The series and invoices of the bookings that have been paid for or waived. Staff who restore a booking waive its deposit.
         let mut honoured = BTreeSet::new();
         for commit in commits {
             let puts = |shelf: &'static str| {
@@ -102,11 +102,16 @@ impl Books {
             violations.extend(of_the_commit.iter().map(|rule| format!("{rule}: {first} {call:?}")));
             let has_expired = |session: &Session| expired.get(&session.id).is_some_and(|at| *at <= commit.began);
             let live: Vec<&Session> = sessions.iter().filter(|it| !has_expired(it)).collect();
-            let let_stand = change.bookings.iter().filter(|(old, new, _)| is_let_stand(old, new));
-            let by_its_own_right = let_stand.filter(|(.., entry)| entry["change"]["event"] != "released");
-            honoured.extend(by_its_own_right.filter_map(|(old, ..)| invoice(old)).map(String::from));
             for (old, new, entry) in &change.bookings {
-                let is_honoured = invoice(old).is_some_and(|id| honoured.contains(id));
+                let is_restored = old.is_object() && !is_active(old) && is_active(new);
+                if is_restored || (is_let_stand(old, new) && entry["change"]["event"] != "released") {
+                    honoured.extend([&old["series"], &old["bill"]["invoice"]["id"]].map(|id| text(id).to_owned()));
+                    honoured.remove("");
+                }
+            }
+            for (old, new, entry) in &change.bookings {
+                let is_honoured =
+                    [&old["series"], &old["bill"]["invoice"]["id"]].iter().any(|id| honoured.contains(text(id)));
                 let rules = [
                     books.broken_at_stripe(old, new, &live),
                     books.broken_hold(old, new, entry, &live),

@@ -24,7 +24,7 @@ impl Salon {
         let payments =
             Payments::new(engine, shop.secrets.clone(), world.clone(), UrlPolicy::PublicOrLoopback, HERE.into());
         let stripe = PretendStripe::new(HERE, "test", move || world.now());
-        Self { payments: payments.unwrap().with_pretend(stripe.transport()), shop, stripe }
+        Self { payments: payments.expect("a client").with_pretend(stripe.transport()), shop, stripe }
     }
 
     /// Holds three weekly haircuts, and gives their ids.
@@ -38,7 +38,7 @@ impl Salon {
     }
 
     async fn press_pay(&self, id: &str) {
-        let request = http::Request::post(self.booking(id).await["pay_url"].as_str().unwrap());
+        let request = http::Request::post(self.booking(id).await["pay_url"].as_str().expect("a link"));
         assert_eq!(fetch(self.payments.clone().routes(), request, String::new()).await.status(), 303);
     }
 
@@ -51,11 +51,14 @@ impl Salon {
 
     /// Runs the timer, now and once the hold is over. It gives the bookings that then wait for staff to confirm them.
     async fn unconfirmed_after_the_hold(&self) -> Vec<String> {
-        self.payments.run().await.unwrap();
+        self.payments.run().await.expect("a database");
         self.shop.advance(3600);
-        self.payments.run().await.unwrap();
+        self.payments.run().await.expect("a database");
         let unconfirmed = self.shop.all("pending", "unconfirmed", json!({})).await;
-        list(&unconfirmed).iter().map(|it| it.get("booking").unwrap_or(it)["id"].as_str().unwrap().into()).collect()
+        list(&unconfirmed)
+            .iter()
+            .map(|it| it.get("booking").unwrap_or(it)["id"].as_str().expect("an id").into())
+            .collect()
     }
 }
 
