@@ -86,6 +86,19 @@ async fn later_dates_wait_for_staff_if_the_unpaid_first_goes_and_none_takes_its_
 }
 
 #[tokio::test]
+async fn a_payment_that_is_refunded_in_full_confirms_no_later_date() {
+    let salon = Salon::open().await;
+    let ids = salon.hold_a_series().await;
+    salon.press_pay(&ids[0]).await;
+    salon.change(&ids[0], json!({"new_date": "2027-02-03", "new_time": "10:00"})).await;
+    done(salon.shop.cancel(&ids[0]).await);
+    salon.stripe.ledger().pay("cs_test0").unwrap();
+
+    assert_eq!(salon.unconfirmed_after_the_hold().await, ids[1..]);
+    assert_eq!(salon.stripe.ledger().refunded("pi_test0"), 2000);
+}
+
+#[tokio::test]
 async fn later_dates_stand_once_staff_waive_the_deposit_of_the_first() {
     let salon = Salon::open().await;
     let ids = salon.hold_a_series().await;

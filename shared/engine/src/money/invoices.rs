@@ -192,7 +192,8 @@ pub async fn receive(
         )
         .await?;
     }
-    if checkout.amount.minor >= invoice.due() {
+    // A payment that all goes back lets no later date stand.
+    if (1..=checkout.amount.minor).contains(&invoice.due()) {
         let is_left = |it: &&Stored<Booking>| parts.iter().all(|(paid, _)| paid.id != it.id);
         release(context, &Vec::from_iter(invoice.bookings.iter().filter(is_left).cloned())).await?;
     }
