@@ -1594,7 +1594,8 @@ Resources:
               Resource: !GetAtt DiaryTable.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ["#businesses", "*#away", "*#days", "*#money_due", "*#open_checkouts"]
+                  dynamodb:LeadingKeys: ["#businesses", "*#away", "*#days", "*#money_due", "*#open_checkouts",
+                                         "*#series"]
             - Effect: Allow
               Action: [dynamodb:BatchGetItem, dynamodb:GetItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt DiaryTable.Arn
