@@ -328,7 +328,10 @@ impl History {
 
     /// Staff change only the revision that they name, and a customer's price changes only with their yes.
     fn check_consent(&mut self, call: &CallRecord) {
-        for entry in self.entries_of(call).iter().filter(|entry| entry["change"]["before"].is_object()) {
+        // No one names the date to which a deposit passes.
+        let is_asked_for =
+            |it: &&Value| it["change"]["before"].is_object() && it["change"]["event"] != "deposit_passed";
+        for entry in self.entries_of(call).iter().filter(is_asked_for) {
             let revisions = &self.records[text(&entry["change"]["record"])];
             let Some([old, new]) = revisions.windows(2).find(|pair| pair[1].item.seq() == entry["seq"]) else {
                 continue;
