@@ -73,7 +73,7 @@ impl Till {
         let weather = Arc::<Mutex<Weather>>::default();
         let (inner, current) = (stripe.clone(), weather.clone());
         let transport: Transport = Arc::new(move |request| {
-            let (weather, asked) = (*current.lock().unwrap(), Request::from(&request));
+            let (weather, asked) = (*current.lock().expect("no panic"), Request::from(&request));
             if weather == Weather::BreaksAfterwards && asked.is_post {
                 inner.ledger().break_down(&asked, true);
             }
@@ -85,7 +85,7 @@ impl Till {
         });
         let (engine, world) = (shop.engine.clone(), shop.engine.world.clone());
         let payments = Payments::new(engine, shop.secrets.clone(), world, UrlPolicy::PublicOrLoopback, HERE.into());
-        Self { payments: payments.unwrap().with_pretend(transport), shop, stripe, weather }
+        Self { payments: payments.expect("a function").with_pretend(transport), shop, stripe, weather }
     }
 
     async fn without_cards() -> Self {
@@ -99,13 +99,13 @@ impl Till {
     }
 
     fn set_weather(&self, weather: Weather) {
-        *self.weather.lock().unwrap() = weather;
+        *self.weather.lock().expect("no panic") = weather;
     }
 
     /// Lets `seconds` pass, and runs the timer.
     async fn wait(&self, seconds: i64) {
         self.advance(seconds);
-        self.payments.run().await.unwrap();
+        self.payments.run().await.expect("a run");
     }
 
     /// Carla previews and confirms. Gives the reply.
@@ -173,7 +173,7 @@ impl Till {
     /// Why each booking's money waits for staff.
     async fn waiting(&self) -> Vec<String> {
         let pending = done(self.staff("pending", json!({})).await);
-        list_or_none(&pending["money"]).iter().map(|it| it["why"].as_str().unwrap().into()).collect()
+        list_or_none(&pending["money"]).iter().map(|it| it["why"].as_str().expect("a reason").into()).collect()
     }
 
     async fn report(&self) -> Value {
@@ -201,7 +201,7 @@ fn state_of(booking: &Value) -> String {
         amount.map(|it| format!(", {word} {it}")).unwrap_or_default()
     };
     let amounts = [amount("paid", "paid"), amount("deposit_due", "due"), amount("refund_owed", "owed")];
-    format!("{}{}", booking["status"].as_str().unwrap(), amounts.concat())
+    format!("{}{}", booking["status"].as_str().expect("a status"), amounts.concat())
 }
 
 #[track_caller]

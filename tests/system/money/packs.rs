@@ -19,7 +19,7 @@ async fn sold() -> Till {
 
 async fn left(till: &Till) -> Vec<u64> {
     let menu = till.caller(CARLA).await.call("list_services", json!({})).await;
-    list_or_none(&menu["caller"]["packs"]).iter().map(|pack| pack["left"].as_u64().unwrap()).collect()
+    list_or_none(&menu["caller"]["packs"]).iter().map(|pack| pack["left"].as_u64().expect("a count")).collect()
 }
 
 #[tokio::test]

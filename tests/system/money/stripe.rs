@@ -37,7 +37,8 @@ async fn a_time_is_freed_only_once_stripe_says_that_it_cannot_be_paid() {
     till.set_weather(Weather::Fine);
     till.wait(60).await;
     assert_eq!(till.states().await, ["confirmed, paid 20.00", "cancelled"]);
-    assert_eq!((till.stripe.ledger().sessions[1].status, till.press(&leaves).await), (SessionStatus::Expired, None));
+    assert_eq!(till.press(&leaves).await, None);
+    assert_eq!(till.stripe.ledger().sessions[1].status, SessionStatus::Expired);
 }
 
 #[tokio::test]
