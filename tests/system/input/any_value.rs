@@ -146,6 +146,7 @@ async fn any_value_in_any_argument_of_a_tool_gets_an_answer() {
 }
 
 #[tokio::test]
+#[ignore = "slow, so .ci/run runs it apart"]
 async fn any_value_in_any_field_of_an_action_gets_an_answer() {
     try_anything(Action::ALL.iter().map(|action| action.handler()), false).await;
 }
