@@ -171,6 +171,15 @@ def take_deposits(stack: Stack) -> None:
         browser.get(reached(stripe.pay(checkout_of(held))))
         same([it["id"] for it in staff(stack, "pending")["unconfirmed"]], [held["booking"]["id"]])
 
+        # Staff waive the deposit of a series, and the timer lets its later date stand.
+        waived = hold("haircut", 18, repeat_times=2)["booking"]["id"]
+        staff(stack, "set-status", waived, "confirmed")
+        run_the_timer(stack)
+        same(
+            [it["status"] for it in staff(stack, "bookings", "--from", day(25), "--to", day(25))["bookings"]],
+            ["confirmed"],
+        )
+
         staff(stack, "remove-payments")
         parameters.is_deleted(stack, secret)
 
