@@ -60,8 +60,8 @@ async fn measure_with(past: u64, holds: usize) {
         lap("staff's refund");
         payments.run().await.expect("a run");
         lap("the timer");
-        done(desk.staff("pending", json!({})).await);
-        lap("the desk's list of what waits");
+        done(shop.staff("pending", json!({})).await);
+        lap("the list of what waits");
     }
     assert_eq!(stripe.ledger().refunds.len(), ROUNDS);
     let medians = times.into_iter().map(|(name, times)| format!("{name} {:.1?}", crate::percentile(times, 50)));
