@@ -213,7 +213,8 @@ impl<'a> Senders<'a> {
     /// The day's last change comes while the one before it is being sent, and its own run dies.
     async fn overtake_a_run(&self) {
         let town = self.town;
-        let wish = wish(json!({"date": "2027-06-01", "time": "18:00"}));
+        // It has no number, since a text would leave a timer of its own, for asking Twilio what became of it.
+        let wish = wish(json!({"date": "2027-06-01", "time": "18:00", "customer_phone": null}));
         let booking = json!({"booking_id": town.staff("book", wish).await["booking"]["id"]});
         let woken = async || self.notifier.runs_after_changes(aurora(), &self.invocation()).await.unwrap_or_default();
         let overtaking = async {

@@ -84,7 +84,7 @@ fn without_any_one_write_condition_the_checker_finds_a_violation() {
         ("customers check", 37),
         ("bookings check", 7),
         ("messages", 0),
-        ("wide_blocks", 46),
+        ("wide_blocks", 62),
         ("wide_blocks check", 18),
         ("sessions", 1),
         ("calendars", 0),
@@ -94,7 +94,7 @@ fn without_any_one_write_condition_the_checker_finds_a_violation() {
         ("feeds", 0),
         ("outbox", 0),
         ("post", 0),
-        ("due", 24),
+        ("due", 0),
         ("holidays", 0),
         ("accounts check", 7),
         ("customer_records", 0),
@@ -127,15 +127,20 @@ fn the_money_balances_under_faults() {
 #[test]
 #[ignore = "slow, so .ci/run runs it apart"]
 fn the_money_balances_through_every_fault_of_stripe() {
-    let report = run(Settings::of_money(9000, 300));
-    assert_eq!((report.violations, report.alarm), (vec![], None));
     let faults =
         ["Stripe unreachable", "Stripe's reply lost", "Stripe's 500 after the work", "timer died", "pay page died"];
     let outcomes = ["paid by card", "refunded by card", "hold lapsed", "credit spent"];
-    let seen: BTreeSet<String> = report.faults.into_keys().chain(report.outcomes.into_keys()).collect();
-    for wanted in faults.iter().chain(&outcomes) {
-        assert!(seen.contains(*wanted), "the run never came to {wanted}");
+    let mut unseen = BTreeSet::from_iter(faults.into_iter().chain(outcomes));
+    // A change to the calls reshuffles every run, so further seeds are tried until each has come up.
+    for seed in 9001..9010 {
+        let report = run(Settings::of_money(seed, 300));
+        assert_eq!((report.violations, report.alarm), (vec![], None), "seed {seed}");
+        unseen.retain(|it| !report.faults.contains_key(*it) && !report.outcomes.contains_key(*it));
+        if unseen.is_empty() {
+            return;
+        }
     }
+    panic!("no run came to {unseen:?}");
 }
 
 #[test]
@@ -143,8 +148,8 @@ fn the_money_balances_through_every_fault_of_stripe() {
 fn without_any_one_write_condition_on_money_the_books_do_not_balance() {
     // From `simulate --money --guards`.
     let seeds = [
-        ("checkouts", 9005),
-        ("bookings", 9002),
+        ("checkouts", 9007),
+        ("bookings", 9005),
         ("customers", 9000),
         ("customers check", 9000),
         ("customer_records", 9001),
