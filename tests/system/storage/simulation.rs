@@ -94,7 +94,7 @@ fn without_any_one_write_condition_the_checker_finds_a_violation() {
         ("feeds", 0),
         ("outbox", 0),
         ("post", 0),
-        ("due", 0),
+        ("due", 6),
         ("holidays", 0),
         ("accounts check", 7),
         ("customer_records", 0),
